@@ -1,5 +1,5 @@
 // Times the whole hook process, started as a runtime starts it, against a Node process that does nothing.
-import { medians, type Row } from './measure.ts';
+import { measureMedians, type BenchResult } from './measure.ts';
 import { Rig } from './rig.ts';
 
 const CONSTRAINTS = 100;
@@ -23,7 +23,7 @@ const CALLS = [
   { work: 'One blocked by a pattern', command: 'psql -c "DROP TABLE orders_99"', isDenied: true },
 ];
 
-export async function hookRows(): Promise<Row[]> {
+export async function benchHook(): Promise<BenchResult[]> {
   const rig = new Rig();
   const workspace = rig.add('coder', 'claude-code');
   const rules = Array.from(
@@ -36,6 +36,6 @@ export async function hookRows(): Promise<Row[]> {
     if (rig.hook(workspace, command).includes('"deny"') !== isDenied)
       throw new Error(`The wrong verdict for ${command}`);
   });
-  const [baseline = NaN, ...times] = await medians([() => rig.node(['-e', '0']), ...hooks], { warmUps: 3 });
+  const [baseline = NaN, ...times] = await measureMedians([() => rig.node(['-e', '0']), ...hooks], { warmUps: 3 });
   return CALLS.map(({ work }, at) => ({ work, milliseconds: times[at] ?? NaN, baseline }));
 }

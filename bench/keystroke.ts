@@ -5,9 +5,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
-import { number } from '../shared/base/text/wording.ts';
-import { medianOf, type Row } from './measure.ts';
-import { notes } from './preview.ts';
+import { formatNumber } from '../shared/base/text/wording.ts';
+import { median, type BenchResult } from './measure.ts';
+import { generateNotes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';
 
 const [WARM_UPS, ROUNDS] = [1, 5];
@@ -18,7 +18,7 @@ const PAUSE_MS = 600;
 const BURSTS = { 'While typing a sentence': 25, 'A lone key, with a whole preview': 1 };
 
 /** Returns a function that types some keys, and returns the page's busy time per key. */
-async function typist(page: Page): Promise<(keys: number) => Promise<number>> {
+async function prepareTyping(page: Page): Promise<(keys: number) => Promise<number>> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const busy = async (): Promise<number> =>
@@ -33,7 +33,7 @@ async function typist(page: Page): Promise<(keys: number) => Promise<number>> {
   };
 }
 
-async function barePage(browser: Browser, text: string): Promise<Page> {
+async function openBarePage(browser: Browser, text: string): Promise<Page> {
   const page = await browser.newPage();
   await page.route('**/*', (route) => {
     const { pathname } = new URL(route.request().url());
@@ -45,8 +45,8 @@ async function barePage(browser: Browser, text: string): Promise<Page> {
   return page;
 }
 
-export async function keystrokeRows(): Promise<Row[]> {
-  const [rig, text] = [new Rig(), notes(200_000)];
+export async function benchKeystroke(): Promise<BenchResult[]> {
+  const [rig, text] = [new Rig(), generateNotes(200_000)];
   rig.write('ops/MEMORY.md', text);
   rig.add('ops', 'openclaw@2026.9.6');
   rig.inFleet('deploy');
@@ -57,15 +57,15 @@ export async function keystrokeRows(): Promise<Row[]> {
     const app = await browser.newPage({ viewport: { width: 1440, height: 760 } });
     await app.goto(`${String(await once(createInterface(server.stdout), 'line'))}#/files`);
     await app.getByText('Checked just now').waitFor();
-    const typists = [await typist(app), await typist(await barePage(browser, text))];
-    const rows: Row[] = [];
+    const typists = [await prepareTyping(app), await prepareTyping(await openBarePage(browser, text))];
+    const rows: BenchResult[] = [];
     let typed = 0;
     for (const [work, keys] of Object.entries(BURSTS)) {
       const times = typists.map((): number[] => []);
       for (let round = 0; round < WARM_UPS + ROUNDS; round++, typed += keys)
         for (const [at, type] of typists.entries()) times[at]?.push(await type(keys));
-      await app.getByText(`${number(text.length + typed)} characters`).waitFor();
-      const [milliseconds = NaN, baseline = NaN] = times.map((each) => medianOf(each.slice(WARM_UPS)));
+      await app.getByText(`${formatNumber(text.length + typed)} characters`).waitFor();
+      const [milliseconds = NaN, baseline = NaN] = times.map((each) => median(each.slice(WARM_UPS)));
       rows.push({ work, milliseconds, baseline });
     }
     return rows;

@@ -1,17 +1,17 @@
 // Times the same work in two workspaces: one with a long ledger, and one with a new ledger.
-import { Membership } from '../core/agent/workspace/membership.ts';
-import type { Timed } from '../shared/documents/ledger/event.ts';
-import { compared, type Row } from './measure.ts';
+import { WorkspaceState } from '../core/agent/workspace/membership.ts';
+import type { TimedEvent } from '../shared/documents/ledger/event.ts';
+import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig } from './rig.ts';
 
 const ENTRIES = 100_000;
 
-function workOn(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown> {
+function prepareWork(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown> {
   const rig = new Rig();
   const workspace = rig.add('coder', 'claude-code');
   rig.write('fleet/shared/constraints.md', '## Keep the orders\n- command: dropdb\n');
-  const { ledger } = new Membership(rig.context, workspace);
-  const eventAt = (n: number): Timed => ({
+  const { ledger } = new WorkspaceState(rig.context, workspace);
+  const eventAt = (n: number): TimedEvent => ({
     time: new Date(Date.now() - (entries - n) * 60_000).toISOString(),
     event: { kind: 'preflight', outcome: 'block', action: `dropdb shop-${n}`, rules: ['Keep the orders'] },
   });
@@ -28,11 +28,11 @@ function workOn(entries: number): Record<'hook' | 'sync' | 'pull', () => unknown
   };
 }
 
-export async function ledgerRows(): Promise<Row[]> {
-  const [long, short] = [workOn(ENTRIES), workOn(0)];
+export async function benchLedger(): Promise<BenchResult[]> {
+  const [long, short] = [prepareWork(ENTRIES), prepareWork(0)];
   return [
-    await compared('`agent sync`, with a new entry', [long.sync, short.sync], { warmUps: 1, rounds: 11 }),
-    await compared('`pull`, with a new entry', [long.pull, short.pull], { warmUps: 1, rounds: 11 }),
-    await compared('The hook', [long.hook, short.hook], { warmUps: 3, rounds: 51 }),
+    await measureAgainstBaseline('`agent sync`, with a new entry', [long.sync, short.sync], { warmUps: 1, rounds: 11 }),
+    await measureAgainstBaseline('`pull`, with a new entry', [long.pull, short.pull], { warmUps: 1, rounds: 11 }),
+    await measureAgainstBaseline('The hook', [long.hook, short.hook], { warmUps: 3, rounds: 51 }),
   ];
 }

@@ -1,4 +1,4 @@
-export interface Row {
+export interface BenchResult {
   readonly work: string;
   readonly milliseconds: number;
   readonly baseline: number;
@@ -6,10 +6,10 @@ export interface Row {
   readonly megabytes?: number;
 }
 
-export const medianOf = (times: readonly number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
+export const median = (times: readonly number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
 
 /** The median time of each function, in milliseconds. They take turns, so that a busy moment slows them all equally. */
-export async function medians(
+export async function measureMedians(
   works: readonly (() => unknown)[],
   { warmUps = 30, rounds = 101 } = {},
 ): Promise<number[]> {
@@ -21,14 +21,14 @@ export async function medians(
       if (round >= 0) times[index]?.push(performance.now() - start);
     }
   }
-  return times.map(medianOf);
+  return times.map(median);
 }
 
-export async function compared(
+export async function measureAgainstBaseline(
   work: string,
   both: readonly [work: () => unknown, baseline: () => unknown],
-  options?: Parameters<typeof medians>[1],
-): Promise<Row> {
-  const [milliseconds = NaN, baseline = NaN] = await medians(both, options);
+  options?: Parameters<typeof measureMedians>[1],
+): Promise<BenchResult> {
+  const [milliseconds = NaN, baseline = NaN] = await measureMedians(both, options);
   return { work, milliseconds, baseline };
 }

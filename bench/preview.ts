@@ -1,15 +1,15 @@
 // Times a preview of 200 KB, which the editor calculates after a keystroke.
-import { bootOf, forecastOf } from '../shared/preview/boot/forecast.ts';
-import type { FolderSubject } from '../shared/preview/boot/subject.ts';
-import { profileFor, RUNTIMES, titleOf } from '../shared/runtimes/runtimes.ts';
-import { compared, type Row } from './measure.ts';
+import { bootForecast, buildForecast } from '../shared/preview/boot/forecast.ts';
+import type { FolderBootInput } from '../shared/preview/boot/subject.ts';
+import { getProfile, RUNTIMES, formatProfileTitle } from '../shared/runtimes/runtimes.ts';
+import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';
 
 const BYTES = 200_000;
 const PROJECT_FILES: Readonly<Record<string, string>> = { 'claude-code': 'CLAUDE.md', 'gemini-cli': 'GEMINI.md' };
 
 /** Each section has a heading, rules, a comment and an email address, because the runtimes look for those. */
-export function notes(bytes: number): string {
+export function generateNotes(bytes: number): string {
   let text = '# Notes\n\n';
   for (let topic = 1; text.length < bytes; topic++) {
     const lines = Array.from(
@@ -23,13 +23,13 @@ export function notes(bytes: number): string {
 }
 
 /** The text is spread over the runtime's boot files. The baseline splits the same text into lines and trims each. */
-export async function bootRows(): Promise<Row[]> {
-  const rows: Row[] = [];
+export async function benchBoot(): Promise<BenchResult[]> {
+  const rows: BenchResult[] = [];
   for (const { name } of RUNTIMES) {
-    const profile = profileFor(name);
+    const profile = getProfile(name);
     const names = [...profile.bootFiles, ...(profile.rooted ? [PROJECT_FILES[name] ?? 'AGENTS.md'] : [])];
-    const files = Object.fromEntries(names.map((file) => [file, notes(BYTES / names.length)]));
-    const subject: FolderSubject = {
+    const files = Object.fromEntries(names.map((file) => [file, generateNotes(BYTES / names.length)]));
+    const subject: FolderBootInput = {
       kind: 'folder',
       runtime: name,
       folder: '',
@@ -38,8 +38,8 @@ export async function bootRows(): Promise<Row[]> {
       assumptions: [],
     };
     rows.push(
-      await compared(titleOf(profile), [
-        () => bootOf(forecastOf(subject), 'main'),
+      await measureAgainstBaseline(formatProfileTitle(profile), [
+        () => bootForecast(buildForecast(subject), 'main'),
         () => Object.values(files).map((text) => text.split('\n').map((line) => line.trim())),
       ]),
     );
@@ -48,13 +48,13 @@ export async function bootRows(): Promise<Row[]> {
 }
 
 /** The whole process, on a workspace with 200 KB of boot files and a year of logs. */
-export async function previewRows(): Promise<Row[]> {
+export async function benchPreview(): Promise<BenchResult[]> {
   const rig = new Rig();
-  const { bootFiles } = profileFor('openclaw');
-  for (const file of bootFiles) rig.write(`ops/${file}`, notes(BYTES / bootFiles.length));
+  const { bootFiles } = getProfile('openclaw');
+  for (const file of bootFiles) rig.write(`ops/${file}`, generateNotes(BYTES / bootFiles.length));
   rig.writeLogs('ops', 365);
   return [
-    await compared(
+    await measureAgainstBaseline(
       '`steward preview`',
       [() => rig.node([STEWARD, 'preview', rig.path('ops')]), () => rig.node(['-e', '0'])],
       { warmUps: 3, rounds: 31 },

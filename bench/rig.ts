@@ -2,21 +2,21 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { join } from '../core/agent/sync/join.ts';
+import { joinFleet } from '../core/agent/sync/join.ts';
 import { Fleet } from '../core/fleet/repository/fleet.ts';
 import { addAgent } from '../core/fleet/setup/add-agent.ts';
 import { deploy } from '../core/fleet/sync/deploy.ts';
-import { invitationFor } from '../core/fleet/agents/routes.ts';
+import { createInvitation } from '../core/fleet/agents/routes.ts';
 import { pull } from '../core/fleet/sync/pull.ts';
 import type { Context } from '../core/platform/context.ts';
-import { sure } from '../shared/base/errors.ts';
+import { assertDefined } from '../shared/base/errors.ts';
 import { DAY_MS } from '../shared/base/text/time.ts';
 
 /** The built command. */
-export const STEWARD = sure(process.argv[2]);
+export const STEWARD = assertDefined(process.argv[2]);
 
-const folders: string[] = [];
-process.on('exit', () => folders.forEach((folder) => fs.rmSync(folder, { recursive: true })));
+const temporaryFolders: string[] = [];
+process.on('exit', () => temporaryFolders.forEach((folder) => fs.rmSync(folder, { recursive: true })));
 
 /** A fleet in a temporary folder, which is removed at the end of the run. */
 export class Rig {
@@ -27,7 +27,7 @@ export class Rig {
   #lines = 0;
 
   constructor() {
-    folders.push(this.folder);
+    temporaryFolders.push(this.folder);
     fs.mkdirSync(this.env.HOME);
     this.node([STEWARD, 'init', this.fleet]);
   }
@@ -100,7 +100,7 @@ export class Rig {
       await addAgent(context, fleet, { name, runtime: 'openclaw@2026.3.22', from: this.path(name) });
     await deploy(context, fleet, {});
     for (const name of names)
-      await join(context, this.path(name), invitationFor(Fleet.read(context, fleet), name, this.path('remote.git')));
+      await joinFleet(context, this.path(name), createInvitation(Fleet.read(context, fleet), name, this.path('remote.git')));
     await pull(context, fleet);
   }
 

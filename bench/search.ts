@@ -3,26 +3,26 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { Dice } from '../conformance/dice.ts';
-import { compared, type Row } from './measure.ts';
+import { SeededRandom } from '../conformance/dice.ts';
+import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';
 
 const [FILES, ENTRIES_EACH, VOCABULARY] = [1_000, 100, 30_000];
-const dice = new Dice('search');
+const dice = new SeededRandom('search');
 const WORDS = Array.from({ length: VOCABULARY }, () =>
   dice.times(2, 4, () => dice.pick(Array.from('bcdfghklmnprstvw')) + dice.pick(Array.from('aeiou'))).join(''),
 );
 
 /** As in real text, the nth most common word is about n times rarer than the first. */
-const word = (): string => WORDS[Math.floor(VOCABULARY ** (dice.between(0, 999_999) / 1e6)) - 1] ?? '';
+const pickWord = (): string => WORDS[Math.floor(VOCABULARY ** (dice.between(0, 999_999) / 1e6)) - 1] ?? '';
 
 const QUERIES: Readonly<Record<string, () => string[]>> = {
-  'A question of six words': () => dice.times(6, 6, word),
+  'A question of six words': () => dice.times(6, 6, pickWord),
   'Three with typos': () => dice.times(3, 3, () => `x${dice.pick(WORDS)}`),
   'The most common word': () => WORDS.slice(0, 1),
 };
 
-function peakMegabytes(pid: number | null): number {
+function readPeakMegabytes(pid: number | null): number {
   const status = `/proc/${pid}/status`;
   const kilobytes = fs.existsSync(status)
     ? /VmHWM:\s*(\d+)/.exec(fs.readFileSync(status, 'utf8'))?.[1]
@@ -30,12 +30,12 @@ function peakMegabytes(pid: number | null): number {
   return Number(kilobytes) / 1_024;
 }
 
-export async function searchRows(): Promise<Row[]> {
+export async function benchSearch(): Promise<BenchResult[]> {
   const rig = new Rig();
   const entries: string[] = [];
   for (let file = 0; file < FILES; file++) {
-    const own = dice.times(ENTRIES_EACH, ENTRIES_EACH, () => `- ${dice.times(8, 16, word).join(' ')}.\n`);
-    rig.write(`ops/memory/${file}.md`, `# ${word()}\n\n${own.join('')}`);
+    const own = dice.times(ENTRIES_EACH, ENTRIES_EACH, () => `- ${dice.times(8, 16, pickWord).join(' ')}.\n`);
+    rig.write(`ops/memory/${file}.md`, `# ${pickWord()}\n\n${own.join('')}`);
     entries.push(...own);
   }
   const args = [STEWARD, 'mcp', '--workspace', rig.add('ops', 'openclaw')];
@@ -50,13 +50,13 @@ export async function searchRows(): Promise<Row[]> {
   }
 
   const started = performance.now();
-  await search([word()]);
+  await search([pickWord()]);
   console.log(`The first search, which fills the index, took ${((performance.now() - started) / 1_000).toFixed(1)} s.`);
-  const rows: Row[] = [];
+  const rows: BenchResult[] = [];
   for (const [work, query] of Object.entries(QUERIES)) {
     const scan = (): unknown => query().map((each) => entries.filter((entry) => entry.includes(each)));
-    const row = await compared(work, [() => search(query()), scan], { warmUps: 3 });
-    rows.push({ ...row, megabytes: peakMegabytes(transport.pid) });
+    const row = await measureAgainstBaseline(work, [() => search(query()), scan], { warmUps: 3 });
+    rows.push({ ...row, megabytes: readPeakMegabytes(transport.pid) });
   }
   await client.close();
   return rows;

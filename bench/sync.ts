@@ -1,31 +1,31 @@
 // Times `agent sync` as a whole process, with a remote on the same disk.
 import fs from 'node:fs';
 import { MachineState } from '../core/agent/workspace/machine-state.ts';
-import { Membership } from '../core/agent/workspace/membership.ts';
-import { sure } from '../shared/base/errors.ts';
+import { WorkspaceState } from '../core/agent/workspace/membership.ts';
+import { assertDefined } from '../shared/base/errors.ts';
 import { HOUR_MS } from '../shared/base/text/time.ts';
-import { compared, type Row } from './measure.ts';
-import { notes } from './preview.ts';
+import { measureAgainstBaseline, type BenchResult } from './measure.ts';
+import { generateNotes } from './preview.ts';
 import { Rig } from './rig.ts';
 
 const OPTIONS = { warmUps: 2, rounds: 15 };
 const HOURS = 365 * 24;
 
-async function joined(files: number): Promise<Rig> {
+async function createJoinedFleet(files: number): Promise<Rig> {
   const rig = new Rig();
-  rig.write('ops/MEMORY.md', notes(10_000));
+  rig.write('ops/MEMORY.md', generateNotes(10_000));
   rig.writeLogs('ops', files - 1);
   await rig.join('ops');
   return rig;
 }
 
-const afterAnEdit = (rig: Rig) => (): unknown => {
+const prepareEditAndSync = (rig: Rig) => (): unknown => {
   rig.append('ops/MEMORY.md');
   return rig.sync('ops');
 };
 
-export async function syncRows(): Promise<Row[]> {
-  const rig = await joined(2_000);
+export async function benchSync(): Promise<BenchResult[]> {
+  const rig = await createJoinedFleet(2_000);
   fs.cpSync(rig.path('ops'), rig.path('plain'), { recursive: true });
   rig.git('', ['init', '--bare', 'plain.git']);
   for (const args of [
@@ -40,15 +40,15 @@ export async function syncRows(): Promise<Row[]> {
     rig.append('plain/MEMORY.md');
     for (const args of [['add', '-A'], ['commit', '-m', 'Next'], ['pull'], ['push']]) rig.git('plain', args);
   };
-  return [await compared('One edit among 2,000 files', [afterAnEdit(rig), byHand], OPTIONS)];
+  return [await measureAgainstBaseline('One edit among 2,000 files', [prepareEditAndSync(rig), byHand], OPTIONS)];
 }
 
 /** Commits a year of hourly snapshots directly, each with an edit and a ledger entry. One real sync round then pushes them. */
-export async function yearRows(): Promise<Row[]> {
-  const [old, fresh] = [await joined(365), await joined(365)];
-  const membership = new Membership(old.context, old.path('ops'));
+export async function benchYearOfSyncs(): Promise<BenchResult[]> {
+  const [old, fresh] = [await createJoinedFleet(365), await createJoinedFleet(365)];
+  const membership = new WorkspaceState(old.context, old.path('ops'));
   const state = await MachineState.load(membership, 'ops');
-  const first = sure(state.snapshot);
+  const first = assertDefined(state.snapshot);
   for (let hour = HOURS; hour > 0; hour--) {
     const time = new Date(Date.now() - hour * HOUR_MS);
     membership.ledger.write([{ time: time.toISOString(), event: { kind: 'boot', session: 'heartbeat' } }]);
@@ -57,5 +57,5 @@ export async function yearRows(): Promise<Row[]> {
       time,
     );
   }
-  return [await compared('After 8,760 hourly ones', [afterAnEdit(old), afterAnEdit(fresh)], OPTIONS)];
+  return [await measureAgainstBaseline('After 8,760 hourly ones', [prepareEditAndSync(old), prepareEditAndSync(fresh)], OPTIONS)];
 }

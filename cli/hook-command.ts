@@ -1,6 +1,6 @@
 // The help and the full options of `steward hook`. The usual call skips this file: see main.ts.
-import { listed } from '../shared/base/text/wording.ts';
-import { PROTOCOLS } from '../shared/runtimes/hooks.ts';
+import { formatList } from '../shared/base/text/wording.ts';
+import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
 import type { CliCommand } from './common/command.ts';
 import { runHook, type HookOptions } from './hook.ts';
 
@@ -8,7 +8,7 @@ export function addHookCommand(program: CliCommand): void {
   program
     .command('hook')
     .description('the same check for a runtime’s own event on stdin, answered in its protocol')
-    .argument('<runtime>', listed([...PROTOCOLS.keys()], 'or'))
+    .argument('<runtime>', formatList([...HOOK_PROTOCOLS.keys()], 'or'))
     .option('--workspace <dir>', 'the agent’s workspace (default: the one around here)')
     .option('--state <dir>', 'Steward’s own folder, in place of $STEWARD_HOME')
     .option('--constraints <file>', 'in place of those deployed')

@@ -1,20 +1,20 @@
 // `steward hook RUNTIME`. This runs before every tool call, so it loads only what a normal call needs.
 import os from 'node:os';
 import path from 'node:path';
-import { Desk } from '../core/agent/hook/desk.ts';
-import { replyTo, replyToFailure } from '../core/agent/hook/hook.ts';
-import { SessionNote } from '../core/agent/hook/session.ts';
+import { HookSpool } from '../core/agent/hook/desk.ts';
+import { handleToolEvent, handleCheckFailure } from '../core/agent/hook/hook.ts';
+import { HookSession } from '../core/agent/hook/session.ts';
 import type { CommandName } from '../core/api/commands/table.ts';
-import { explain } from '../core/platform/disk/errors.ts';
-import { stateFolderFrom } from '../core/platform/state-folder.ts';
+import { explainError } from '../core/platform/disk/errors.ts';
+import { getStateFolder } from '../core/platform/state-folder.ts';
 import { StewardError } from '../shared/base/errors.ts';
-import { inMegabytes, LIMITS } from '../shared/base/limits.ts';
-import { tableOf, type Table } from '../shared/base/table.ts';
+import { formatMegabytes, LIMITS } from '../shared/base/limits.ts';
+import { asRecord, type UnknownRecord } from '../shared/base/table.ts';
 import { splitBom } from '../shared/base/text/lines.ts';
-import { listed } from '../shared/base/text/wording.ts';
-import { PROTOCOLS } from '../shared/runtimes/hooks.ts';
-import type { Protocol } from '../shared/runtimes/common/connect/hook-protocol.ts';
-import { read, STDERR, STDIN, STDOUT, write } from './stdio.ts';
+import { formatList } from '../shared/base/text/wording.ts';
+import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
+import type { HookProtocol } from '../shared/runtimes/common/connect/hook-protocol.ts';
+import { readBlocking, STDERR, STDIN, STDOUT, writeBlocking } from './stdio.ts';
 
 export interface HookOptions {
   readonly workspace?: string | undefined;
@@ -22,73 +22,73 @@ export interface HookOptions {
   readonly constraints?: string | undefined;
 }
 
-function readEvent(): Table {
+function readHookEvent(): UnknownRecord {
   const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
-  for (let size = 0, length; (length = read(STDIN, piece)) > 0;) {
+  for (let size = 0, length; (length = readBlocking(STDIN, piece)) > 0;) {
     if ((size += length) > LIMITS.requestBytes)
-      throw new StewardError('limit', `The tool call is larger than ${inMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
+      throw new StewardError('limit', `The tool call is larger than ${formatMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
     pieces.push(Buffer.from(piece.subarray(0, length)));
   }
   try {
-    return tableOf(JSON.parse(splitBom(Buffer.concat(pieces).toString())[1]));
+    return asRecord(JSON.parse(splitBom(Buffer.concat(pieces).toString())[1]));
   } catch {
     throw new StewardError('invalid', 'What came on stdin is not JSON.', 'Give it the runtime’s own event.');
   }
 }
 
 /** For events other than tool calls. They load the whole core, and they never stop an action. */
-async function askCore(name: CommandName, input: Table, stateFolder: string): Promise<Table> {
-  const [{ dispatch }, { machineFrom }] = await Promise.all([
+async function runCoreCommand(name: CommandName, input: UnknownRecord, stateFolder: string): Promise<UnknownRecord> {
+  const [{ dispatch }, { createMachine: machineFrom }] = await Promise.all([
     import('../core/api/commands/table.ts'),
     import('../core/platform/environment.ts'),
   ]);
   const context = { ...machineFrom(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
   const reply = await dispatch(context, name, input);
   if ('error' in reply) throw StewardError.from(reply.error);
-  return tableOf(reply.result);
+  return asRecord(reply.result);
 }
 
-async function answerStart(
-  event: Table,
-  protocol: Protocol,
-  desk: Desk,
+async function handleSessionStart(
+  event: UnknownRecord,
+  protocol: HookProtocol,
+  desk: HookSpool,
   stateFolder: string,
-): Promise<Table | undefined> {
+): Promise<UnknownRecord | undefined> {
   const isCompaction = event.source === 'compact';
-  desk.record(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
+  desk.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
   if (!isCompaction) return undefined;
-  const input = { workspace: desk.gate.workspace, task: new SessionNote(desk, event).task, isPrivate: event.isPrivate };
-  const { text } = await askCore('memory.handBack', input, stateFolder);
+  const input = { workspace: desk.deployedRules.workspace, task: new HookSession(desk, event).task, isPrivate: event.isPrivate };
+  const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
   return typeof text === 'string' ? protocol.handBack?.(text) : undefined;
 }
 
-async function answer(runtime: string, { workspace: given, state, constraints }: HookOptions): Promise<unknown> {
-  const protocol = PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
+async function handleHookEvent(runtime: string, { workspace: given, state, constraints }: HookOptions): Promise<unknown> {
+  const protocol = HOOK_PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
   if (!protocol)
     throw new StewardError(
       'invalid',
       `Steward has no hook for "${runtime}".`,
-      `Use ${listed([...PROTOCOLS.keys()], 'or')}.`,
+      `Use ${formatList([...HOOK_PROTOCOLS.keys()], 'or')}.`,
     );
-  const [stateFolder, workspace] = [state ?? stateFolderFrom(process.env), path.resolve(given ?? '.')];
-  let desk = Desk.around(stateFolder, workspace);
+  const [stateFolder, workspace] = [state ?? getStateFolder(process.env), path.resolve(given ?? '.')];
+  let desk = HookSpool.find(stateFolder, workspace);
   const now = new Date();
   try {
-    const event = readEvent();
-    if (event.event === 'heartbeat') return askCore('tasks.heartbeat', { workspace }, stateFolder);
+    const event = readHookEvent();
+    if (event.event === 'heartbeat') return runCoreCommand('tasks.heartbeat', { workspace }, stateFolder);
     if (event.event === 'llm_input' || event.event === 'before_prompt_build')
-      return askCore(
+      return runCoreCommand(
         event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply',
         { ...event, workspace },
         stateFolder,
       );
-    if (given === undefined && typeof event.cwd === 'string') desk ??= Desk.around(stateFolder, event.cwd);
-    if (event.hook_event_name === 'SessionStart') return desk && answerStart(event, protocol, desk, stateFolder);
+    if (given === undefined && typeof event.cwd === 'string') desk ??= HookSpool.find(stateFolder, event.cwd);
+    if (event.hook_event_name === 'SessionStart') return desk && handleSessionStart(event, protocol, desk, stateFolder);
     const rules =
       constraints === undefined
         ? undefined
-        : (await import('../core/agent/hook/rules-file.ts')).rulesInFile(constraints, undefined);
-    return await replyTo(event, {
+        : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(constraints, undefined);
+    return await handleToolEvent(event, {
       protocol,
       desk: rules ? undefined : desk,
       rules,
@@ -97,8 +97,8 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
       now,
     });
   } catch (error) {
-    const { reply, cause } = replyToFailure(error, { protocol, desk, now });
-    write(STDERR, `steward: the action was not checked. ${cause}\n`);
+    const { reply, cause } = handleCheckFailure(error, { protocol, desk, now });
+    writeBlocking(STDERR, `steward: the action was not checked. ${cause}\n`);
     return reply;
   }
 }
@@ -106,11 +106,11 @@ async function answer(runtime: string, { workspace: given, state, constraints }:
 /** A verdict is always printed as JSON with exit code 0, because all runtimes handle that form in the same way. */
 export async function runHook(runtime: string, options: HookOptions): Promise<void> {
   try {
-    const reply = await answer(runtime, options);
-    if (reply) write(STDOUT, `${JSON.stringify(reply)}\n`);
+    const reply = await handleHookEvent(runtime, options);
+    if (reply) writeBlocking(STDOUT, `${JSON.stringify(reply)}\n`);
   } catch (error) {
-    const { message, next } = explain(error);
-    write(STDERR, `steward: ${message}\n${next}\n`);
+    const { message, next } = explainError(error);
+    writeBlocking(STDERR, `steward: ${message}\n${next}\n`);
     process.exitCode = 1;
   }
 }

@@ -9,19 +9,19 @@ type LoadCommands = () => Promise<(program: CliCommand) => void>;
 /** The groups of `--help`, in order. Each key lists the commands that one file adds, so that only that file is loaded. */
 const GROUPS: Record<string, Record<string, LoadCommands>> = {
   'Everyday work:': {
-    open: async () => (await import('./commands/daily/open.ts')).addOpen,
-    status: async () => (await import('./commands/daily/status.ts')).addStatus,
+    open: async () => (await import('./commands/daily/open.ts')).addOpenCommand,
+    status: async () => (await import('./commands/daily/status.ts')).addStatusCommand,
     'pull deploy': async () => (await import('./commands/daily/sync.ts')).addSyncCommands,
     'review accept reject share': async () => (await import('./commands/daily/review.ts')).addReviewCommands,
-    undo: async () => (await import('./commands/daily/undo.ts')).addUndo,
+    undo: async () => (await import('./commands/daily/undo.ts')).addUndoCommand,
   },
   'See what reaches the prompt:': {
-    preview: async () => (await import('./commands/prompt/preview.ts')).addPreview,
-    trace: async () => (await import('./commands/prompt/trace.ts')).addTrace,
+    preview: async () => (await import('./commands/prompt/preview.ts')).addPreviewCommand,
+    trace: async () => (await import('./commands/prompt/trace.ts')).addTraceCommand,
     'pin unpin check': async () => (await import('./commands/prompt/pins.ts')).addPinCommands,
-    fit: async () => (await import('./commands/prompt/fit.ts')).addFit,
-    compare: async () => (await import('./commands/prompt/compare.ts')).addCompare,
-    verify: async () => (await import('./commands/prompt/verify.ts')).addVerify,
+    fit: async () => (await import('./commands/prompt/fit.ts')).addFitCommand,
+    compare: async () => (await import('./commands/prompt/compare.ts')).addCompareCommand,
+    verify: async () => (await import('./commands/prompt/verify.ts')).addVerifyCommand,
   },
   'Set up a fleet:': {
     'demo init add invite remove': async () => (await import('./commands/setup/fleet.ts')).addFleetCommands,
@@ -46,16 +46,16 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
   },
   'Monitoring:': {
     'watch snooze threshold': async () => (await import('./commands/monitoring/alerts.ts')).addAlertCommands,
-    doctor: async () => (await import('./commands/monitoring/doctor.ts')).addDoctor,
+    doctor: async () => (await import('./commands/monitoring/doctor.ts')).addDoctorCommand,
   },
   'Security:': {
-    key: async () => (await import('./commands/security/keys.ts')).addKey,
+    key: async () => (await import('./commands/security/keys.ts')).addKeyCommands,
     'trust pushed': async () => (await import('./commands/security/trust.ts')).addTrustCommands,
-    secrets: async () => (await import('./commands/security/secrets.ts')).addSecrets,
+    secrets: async () => (await import('./commands/security/secrets.ts')).addSecretsCommand,
     ledger: async () => (await import('./commands/security/ledger.ts')).addLedgerCommands,
   },
   'On an agent’s machine:': {
-    agent: async () => (await import('./commands/agent/agent.ts')).addAgentSide,
+    agent: async () => (await import('./commands/agent/agent.ts')).addAgentCommands,
     heartbeat: async () => (await import('./commands/agent/heartbeat.ts')).addHeartbeatCommand,
     eval: async () => (await import('./commands/agent/evals.ts')).addEvalCommand,
     mcp: async () => (await import('./commands/agent/mcp.ts')).addMcpCommand,

@@ -1,58 +1,58 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { hostOf } from '../core/host/boot/host.ts';
-import { encode } from '../core/platform/disk/codec.ts';
+import { createHost } from '../core/host/boot/host.ts';
+import { encodeText } from '../core/platform/disk/codec.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
-import type { Session } from '../shared/base/sessions.ts';
-import type { Dice } from './dice.ts';
+import type { SessionKind } from '../shared/base/sessions.ts';
+import type { SeededRandom } from './dice.ts';
 
-export type Tree = Record<string, string | { readonly symlink: string }>;
+export type CaseFiles = Record<string, string | { readonly symlink: string }>;
 
-export interface Case {
-  readonly workspace: Tree;
+export interface ConformanceCase {
+  readonly workspace: CaseFiles;
   /** In these texts, `<workspace>` is replaced by the workspace's path. */
-  readonly home?: Tree;
+  readonly home?: CaseFiles;
   /** The files of the runtime's own memory for this project. */
-  readonly memory?: Tree;
+  readonly memory?: CaseFiles;
   readonly cwd?: string;
   /** The folder that is a repository, if any is. */
   readonly git?: string | undefined;
   /** Given with --config. */
   readonly config?: unknown;
-  readonly session?: Session;
+  readonly session?: SessionKind;
 }
 
-export interface Generator {
+export interface CaseGenerator {
   /** `turn` is the case's number. It lets even a short run include every kind of case. */
-  make(dice: Dice, turn: number, profile: Profile): Case;
+  make(dice: SeededRandom, turn: number, profile: Profile): ConformanceCase;
   /** For a runtime without a size limit: the limit that it has instead. */
   readonly limit?: { readonly name: string; isReached(prompt: string): boolean };
 }
 
-function write(folder: string, tree: Tree = {}, fill = (text: string): string => text): void {
+function writeFiles(folder: string, tree: CaseFiles = {}, fill = (text: string): string => text): void {
   for (const [name, content] of Object.entries(tree)) {
     const file = path.join(folder, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    if (typeof content === 'string') fs.writeFileSync(file, encode(fill(content)));
+    if (typeof content === 'string') fs.writeFileSync(file, encodeText(fill(content)));
     else fs.symlinkSync(content.symlink, file);
   }
 }
 
 /** Writes a case into an empty folder, and returns the arguments for running `steward verify` or `preview` on it. */
-export function layOut(made: Case, profile: Profile, root: string): string[] {
+export function writeCase(made: ConformanceCase, profile: Profile, root: string): string[] {
   const [workspace, home, config] = [path.join(root, 'workspace'), path.join(root, 'home'), path.join(root, 'config')];
   const { cwd = '.', git, session = 'main' } = made;
   for (const folder of [home, path.join(workspace, cwd)]) fs.mkdirSync(folder, { recursive: true });
-  write(workspace, made.workspace);
-  write(home, made.home, (text) => text.replaceAll('<workspace>', workspace));
+  writeFiles(workspace, made.workspace);
+  writeFiles(home, made.home, (text) => text.replaceAll('<workspace>', workspace));
   if (git !== undefined)
     execFileSync('git', ['init', '--quiet', '--template=', path.join(workspace, git)], {
       env: { PATH: process.env.PATH },
       stdio: 'pipe',
     });
-  const memory = profile.survey(hostOf({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.['@memory'];
-  if (memory !== undefined) write(memory, made.memory);
+  const memory = profile.detectConfig(createHost({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.['@memory'];
+  if (memory !== undefined) writeFiles(memory, made.memory);
   if (made.config !== undefined) fs.writeFileSync(config, JSON.stringify(made.config));
   return [workspace, '--home', home, '--cwd', cwd, '--session', session, ...(made.config ? ['--config', config] : [])];
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { sure } from '../shared/base/errors.ts';
+import { assertDefined } from '../shared/base/errors.ts';
 
 /** The same seed gives the same values on any machine. */
-export class Dice {
+export class SeededRandom {
   private block = Buffer.alloc(0);
   private blocks = 0;
 
@@ -21,7 +21,7 @@ export class Dice {
   }
 
   pick<T>(choices: readonly T[]): T {
-    return sure(choices[this.between(0, choices.length - 1)]);
+    return assertDefined(choices[this.between(0, choices.length - 1)]);
   }
 
   /** Keeps each choice with the given probability. */

@@ -3,13 +3,13 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { installIn } from '../core/host/verify/install.ts';
-import { StewardError, sure } from '../shared/base/errors.ts';
+import { findRuntimeInstall } from '../core/host/verify/install.ts';
+import { StewardError, assertDefined } from '../shared/base/errors.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
-import { satisfies } from '../shared/runtimes/common/verify/versions.ts';
-import { runtimeOf, specOf } from '../shared/runtimes/runtimes.ts';
+import { satisfiesVersionRange } from '../shared/runtimes/common/verify/versions.ts';
+import { findRuntime, formatRuntimeSpec } from '../shared/runtimes/runtimes.ts';
 
-export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
+export const CACHE_FOLDER = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'steward');
 /** OpenClaw's range, which is the narrowest. */
 const NODE_RANGE = '>=24.16 <25 || >=26.1';
 
@@ -19,9 +19,9 @@ function run(program: string, args: readonly string[], env: NodeJS.ProcessEnv, n
     throw new StewardError('missing', `${program} failed: ${error?.message ?? `exit ${status}`}.`, next);
 }
 
-export function suitableNode(): string {
-  if (satisfies(process.versions.node, NODE_RANGE)) return process.execPath;
-  const prefix = path.join(CACHE, 'node24');
+export function findOrInstallNode(): string {
+  if (satisfiesVersionRange(process.versions.node, NODE_RANGE)) return process.execPath;
+  const prefix = path.join(CACHE_FOLDER, 'node24');
   const node = path.join(prefix, 'bin/node');
   if (fs.existsSync(node)) return node;
   console.log(`Installing Node 24 in ${prefix}`);
@@ -31,19 +31,19 @@ export function suitableNode(): string {
 }
 
 /** Any folder directly inside `parent` that contains exactly this release. */
-export function existingInstall(parent: string, profile: Profile): string | undefined {
+export function findInstall(parent: string, profile: Profile): string | undefined {
   return (fs.existsSync(parent) ? fs.readdirSync(parent) : [])
     .filter((name) => !name.startsWith('.'))
     .map((name) => path.join(parent, name))
-    .find((folder) => installIn(folder, sure(runtimeOf(profile)))?.version === profile.version);
+    .find((folder) => findRuntimeInstall(folder, assertDefined(findRuntime(profile)))?.version === profile.version);
 }
 
-export function freshInstall(parent: string, profile: Profile, node: string): string {
-  const { packageName } = sure(runtimeOf(profile));
+export function installRuntime(parent: string, profile: Profile, node: string): string {
+  const { packageName } = assertDefined(findRuntime(profile));
   const wanted = `${packageName}@${profile.version}`;
-  const folder = path.join(parent, specOf(profile));
+  const folder = path.join(parent, formatRuntimeSpec(profile));
   // The folder is hidden until the install is complete, so that an interrupted install is never reused.
-  const partial = path.join(parent, `.${specOf(profile)}`);
+  const partial = path.join(parent, `.${formatRuntimeSpec(profile)}`);
   console.log(`Installing ${wanted} in ${folder}`);
   for (const each of [folder, partial]) fs.rmSync(each, { recursive: true, force: true });
   fs.mkdirSync(partial, { recursive: true });

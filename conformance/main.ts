@@ -2,18 +2,18 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { fail, say, table } from '../cli/output.ts';
-import { explain } from '../core/platform/disk/errors.ts';
+import { printFailure, printLines, formatTable } from '../cli/output.ts';
+import { explainError } from '../core/platform/disk/errors.ts';
 import { StewardError } from '../shared/base/errors.ts';
-import { listed } from '../shared/base/text/wording.ts';
-import { profileFor, specOf, titleOf } from '../shared/runtimes/runtimes.ts';
+import { formatList } from '../shared/base/text/wording.ts';
+import { getProfile, formatRuntimeSpec, formatProfileTitle } from '../shared/runtimes/runtimes.ts';
 import { GENERATORS } from './generators.ts';
-import { CACHE, existingInstall, freshInstall, suitableNode } from './installs.ts';
+import { CACHE_FOLDER, findInstall, installRuntime, findOrInstallNode } from './installs.ts';
 import { runStory, STORIES } from './stories/run.ts';
-import { runTrial, type Series, type Trial } from './trial.ts';
+import { runTrial, type TrialSeries, type Trial } from './trial.ts';
 
 /** A run of this many cases fails if nothing was cut, because it has tested too little. */
-const ENOUGH_FOR_A_CUT = 10;
+const MIN_CASES_TO_EXPECT_A_CUT = 10;
 
 interface Options {
   readonly seed: string;
@@ -27,19 +27,19 @@ interface Options {
   readonly failures: string;
 }
 
-function positive(text: string): number {
+function parsePositiveInteger(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
-const home = path.join(CACHE, 'conformance');
+const home = path.join(CACHE_FOLDER, 'conformance');
 const options = new Command('npm run conformance --')
   .option('--seed <text>', 'make the same cases as an earlier run', randomBytes(4).toString('hex'))
   .option('--runtime <runtimes...>', 'the runtimes to boot, each as NAME[@VERSION]', [...GENERATORS.keys()])
-  .option('--cases <count>', 'how many cases for each runtime', positive, 25)
-  .option('--case <number>', 'run only this case', positive)
+  .option('--cases <count>', 'how many cases for each runtime', parsePositiveInteger, 25)
+  .option('--case <number>', 'run only this case', parsePositiveInteger)
   .addOption(new Option('--story [names...]', 'play only the stories, or only these').choices(Object.keys(STORIES)))
-  .option('--jobs <count>', 'how many cases at a time', positive, 2)
+  .option('--jobs <count>', 'how many cases at a time', parsePositiveInteger, 2)
   .option(
     '--reuse [dir]',
     'use the last run’s installs, or those in the folders inside dir; install only what is missing',
@@ -56,23 +56,23 @@ const options = new Command('npm run conformance --')
 const interruption = new AbortController();
 process.on('SIGINT', () => interruption.abort(new StewardError('refused', 'Interrupted.', 'Run it again.')));
 
-function seriesFor(spec: string, node: string): Series {
-  const profile = profileFor(spec);
+function prepareSeries(spec: string, node: string): TrialSeries {
+  const profile = getProfile(spec);
   const generator = GENERATORS.get(profile.runtime);
   if (!generator)
     throw new StewardError(
       'invalid',
       `${profile.title} cannot be booted.`,
-      `Use ${listed([...GENERATORS.keys()], 'or')}.`,
+      `Use ${formatList([...GENERATORS.keys()], 'or')}.`,
     );
   const { reuse, seed, failures } = options;
   const places = reuse === undefined ? [] : reuse === true ? [home] : [path.resolve(reuse), home];
   const install =
-    places.map((place) => existingInstall(place, profile)).find(Boolean) ?? freshInstall(home, profile, node);
+    places.map((place) => findInstall(place, profile)).find(Boolean) ?? installRuntime(home, profile, node);
   return { profile, generator, seed, install, node, failures: path.resolve(failures) };
 }
 
-async function runSeries(series: Series): Promise<Trial[]> {
+async function runSeries(series: TrialSeries): Promise<Trial[]> {
   const turns = options.case ? [options.case - 1] : Array.from({ length: options.cases }, (_, turn) => turn);
   const trials: Trial[] = [];
   async function runNext(): Promise<boolean> {
@@ -82,7 +82,7 @@ async function runSeries(series: Series): Promise<Trial[]> {
     if (interruption.signal.aborted) return false;
     trials.push(trial);
     const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
-    say(`${specOf(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
+    printLines(`${formatRuntimeSpec(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
     return true;
   }
   async function runRest(): Promise<void> {
@@ -95,44 +95,44 @@ async function runSeries(series: Series): Promise<Trial[]> {
 }
 
 /** Returns a message for each story that fails. */
-function playStories(series: Series): string[] {
+function playStories(series: TrialSeries): string[] {
   const names = typeof options.story === 'object' ? options.story : Object.keys(STORIES);
   return names
     .filter((name) => STORIES[name]?.(series.profile))
     .flatMap((name) => {
-      const title = `The story "${name}" on ${titleOf(series.profile)}`;
-      say('', title);
+      const title = `The story "${name}" on ${formatProfileTitle(series.profile)}`;
+      printLines('', title);
       return runStory(name, series) ? [] : `${title} fails.`;
     });
 }
 
-function finish(faults: readonly string[]): void {
+function throwIfFailed(faults: readonly string[]): void {
   if (faults.length === 0) return;
   const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME, with --case NUMBER or --story NAME`;
   throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
 }
 
 async function main(): Promise<void> {
-  say(`Seed ${options.seed}`);
-  const node = options.node === undefined ? suitableNode() : path.resolve(options.node);
+  printLines(`Seed ${options.seed}`);
+  const node = options.node === undefined ? findOrInstallNode() : path.resolve(options.node);
   const rows = [['Runtime', 'Match', 'Time', 'With a cut']];
   const faults: string[] = [];
-  for (const series of options.runtime.map((spec) => seriesFor(spec, node))) {
+  for (const series of options.runtime.map((spec) => prepareSeries(spec, node))) {
     if (!options.case) faults.push(...playStories(series));
     if (options.story) continue;
     const started = Date.now();
     const trials = await runSeries(series);
-    const title = titleOf(series.profile);
+    const title = formatProfileTitle(series.profile);
     const matching = trials.filter((trial) => trial.faults.length === 0).length;
     const cut = trials.filter((trial) => trial.isCut).length;
     const { limit } = series.generator;
     const seconds = Math.round((Date.now() - started) / 1_000);
     rows.push([title, `${matching} of ${trials.length}`, `${seconds} s`, limit ? `${cut} (${limit.name})` : `${cut}`]);
     if (matching < trials.length) faults.push(`${title} fails ${trials.length - matching} of ${trials.length} cases.`);
-    else if (cut === 0 && trials.length >= ENOUGH_FOR_A_CUT) faults.push(`No case of ${title} had a cut.`);
+    else if (cut === 0 && trials.length >= MIN_CASES_TO_EXPECT_A_CUT) faults.push(`No case of ${title} had a cut.`);
   }
-  if (!options.story) say('', `Seed ${options.seed}`, ...table(rows));
-  finish(faults);
+  if (!options.story) printLines('', `Seed ${options.seed}`, ...formatTable(rows));
+  throwIfFailed(faults);
 }
 
-await main().catch((error: unknown) => fail(explain(error)));
+await main().catch((error: unknown) => printFailure(explainError(error)));

@@ -4,16 +4,16 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { orNothing } from '../core/platform/disk/errors.ts';
+import { tryOrUndefined } from '../core/platform/disk/errors.ts';
 import { ROOT } from '../scripts/tools.js';
-import { showDifferences } from '../shared/preview/verify/show.ts';
+import { formatPromptDiff } from '../shared/preview/verify/show.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
-import { specOf } from '../shared/runtimes/runtimes.ts';
-import { layOut, type Generator } from './case.ts';
-import { Dice } from './dice.ts';
+import { formatRuntimeSpec } from '../shared/runtimes/runtimes.ts';
+import { writeCase, type CaseGenerator } from './case.ts';
+import { SeededRandom } from './dice.ts';
 
 /** Longer than verify waits for a runtime, so that only a preview that hangs reaches it. */
-const MOST_SECONDS = 360;
+const TIMEOUT_SECONDS = 360;
 
 const reportSchema = z.object({
   matches: z.boolean(),
@@ -25,9 +25,9 @@ const reportSchema = z.object({
   realPrompt: z.string(),
 });
 
-export interface Series {
+export interface TrialSeries {
   readonly profile: Profile;
-  readonly generator: Generator;
+  readonly generator: CaseGenerator;
   readonly seed: string;
   readonly install: string;
   readonly node: string;
@@ -41,39 +41,39 @@ export interface Trial {
   readonly faults: readonly string[];
 }
 
-function steward(args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
+function runSteward(args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
   return new Promise((resolve) => {
     const command = [path.join(ROOT, 'dist/steward.cjs'), ...args];
-    execFile(process.execPath, command, { maxBuffer: 2 ** 28, timeout: MOST_SECONDS * 1_000 }, (_, stdout, stderr) =>
+    execFile(process.execPath, command, { maxBuffer: 2 ** 28, timeout: TIMEOUT_SECONDS * 1_000 }, (_, stdout, stderr) =>
       resolve({ stdout, stderr }),
     );
   });
 }
 
 export async function runTrial(
-  { profile, generator, seed, install, node, failures }: Series,
+  { profile, generator, seed, install, node, failures }: TrialSeries,
   turn: number,
 ): Promise<Trial> {
   // As long as the copy's name, since OpenClaw charges the workspace's path to its budget.
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'trial-')));
   try {
-    const made = generator.make(new Dice(`${seed}:${profile.runtime}:${turn}`), turn, profile);
+    const made = generator.make(new SeededRandom(`${seed}:${profile.runtime}:${turn}`), turn, profile);
     const recording = path.join(root, 'recording.json');
-    const flags = ['--runtime', specOf(profile), '--install', install, '--node', node, '--save', recording, '--json'];
-    const { stdout, stderr } = await steward(['verify', ...layOut(made, profile, root), ...flags]);
-    const report = orNothing(() => reportSchema.parse(JSON.parse(stdout)));
+    const flags = ['--runtime', formatRuntimeSpec(profile), '--install', install, '--node', node, '--save', recording, '--json'];
+    const { stdout, stderr } = await runSteward(['verify', ...writeCase(made, profile, root), ...flags]);
+    const report = tryOrUndefined(() => reportSchema.parse(JSON.parse(stdout)));
     if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };
 
     const { matches, files, differences, misplaced, unverified, notes, realPrompt } = report;
     const isCut =
       generator.limit?.isReached(realPrompt) ?? files.some(({ status }) => status === 'cut' || status === 'dropped');
     if (matches && unverified.length === 0) return { isCut, faults: [] };
-    const saved = path.join(failures, `${specOf(profile)}-${encodeURIComponent(seed)}-${turn + 1}.json`);
+    const saved = path.join(failures, `${formatRuntimeSpec(profile)}-${encodeURIComponent(seed)}-${turn + 1}.json`);
     fs.mkdirSync(failures, { recursive: true });
     fs.copyFileSync(recording, saved);
     const shown =
       differences.length > 0
-        ? showDifferences(differences).slice(0, 20)
+        ? formatPromptDiff(differences).slice(0, 20)
         : misplaced.map((name) => `Misplaced: ${name}`);
     return { isCut, faults: [...shown, ...notes, `Saved as ${saved}`] };
   } finally {

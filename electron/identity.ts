@@ -7,7 +7,7 @@ const DESKTOP_ENTRY = 'steward-desktop.desktop';
 const TOAST_ACTIVATOR = '{6B0C7F0E-3D52-4B8A-9A41-5E27C1D9F3B6}';
 
 /** Must be called before `ready`. */
-export function identify(): void {
+export function setAppIdentity(): void {
   app.setName('Steward');
   if (process.platform === 'linux') app.setDesktopName(DESKTOP_ENTRY);
   if (process.platform !== 'win32') return;

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { runProgram } from '../core/platform/disk/program.ts';
 
 /** A shell's start-up files can be slow, or wait for input. */
-const PATIENCE_MS = 5_000;
+const SHELL_TIMEOUT_MS = 5_000;
 /** Start-up files can print anything, so this marks where the PATH begins. */
-const MARK = 'steward-path';
+const OUTPUT_MARKER = 'steward-path';
 
 /**
  * An app started from the desktop does not get the folders that the user's shell adds to the PATH, which often contain
@@ -13,11 +13,11 @@ const MARK = 'steward-path';
 export async function withLoginPath(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   if (process.platform === 'win32' || process.stdout.isTTY || !env.SHELL) return env;
   // Uses `printenv`, because fish would print $PATH separated by spaces.
-  const { output } = await runProgram(env, [env.SHELL, '-i', '-l', '-c', `echo ${MARK}; printenv PATH`], {
-    ms: PATIENCE_MS,
+  const { output } = await runProgram(env, [env.SHELL, '-i', '-l', '-c', `echo ${OUTPUT_MARKER}; printenv PATH`], {
+    ms: SHELL_TIMEOUT_MS,
     mostBytes: 1024 * 1024,
   });
-  const found = new RegExp(`${MARK}\\n(.+)\\n`).exec(output)?.[1];
+  const found = new RegExp(`${OUTPUT_MARKER}\\n(.+)\\n`).exec(output)?.[1];
   if (!found) return env;
   const folders = [found, env.PATH ?? ''].flatMap((each) => each.split(path.delimiter)).filter(Boolean);
   return { ...env, PATH: [...new Set(folders)].join(path.delimiter) };

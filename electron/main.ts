@@ -3,32 +3,32 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { app, Menu, protocol, session } from 'electron';
 import startedBySquirrel from 'electron-squirrel-startup';
-import { recentProjects } from '../core/api/project/recent.ts';
+import { readRecentProjects } from '../core/api/project/recent.ts';
 import { createBackend } from '../core/api/server/handler.ts';
-import { machineFrom } from '../core/platform/environment.ts';
+import { createMachine } from '../core/platform/environment.ts';
 import type { ShellEvent } from '../shared/base/desktop-shell.ts';
-import { folderAmong } from './arguments.ts';
-import { identify } from './identity.ts';
+import { findFolderArgument } from './arguments.ts';
+import { setAppIdentity } from './identity.ts';
 import { withLoginPath } from './login-path.ts';
-import { menuTemplate } from './menu.ts';
+import { buildMenuTemplate } from './menu.ts';
 import { denyPermissions, isAppUrl, ORIGIN, SCHEME, stopSpellchecker } from './security.ts';
-import { Smoke } from './smoke.ts';
+import { SmokeTest } from './smoke.ts';
 import { MainWindow, showStartFailure } from './window.ts';
 
-const smoke = process.argv.includes('--smoke') ? new Smoke() : undefined;
+const smoke = process.argv.includes('--smoke') ? new SmokeTest() : undefined;
 const env = smoke ? { ...process.env, STEWARD_HOME: smoke.stateFolder } : process.env;
-const machine = machineFrom(env);
+const machine = createMachine(env);
 const failToStart = (error: unknown): void => (smoke ? smoke.fail(error) : showStartFailure(error));
 
-function run(): void {
+function startApp(): void {
   // The core's thread copies `machine` at the first command, so commands wait for the PATH. The window opens at once.
-  const hasPath = withLoginPath(env).then((whole) => Object.assign(machine, machineFrom(whole)));
+  const hasPath = withLoginPath(env).then((whole) => Object.assign(machine, createMachine(whole)));
   const backend = createBackend({
     machine,
     // A worker's file cannot be loaded from inside the archive, so the packager leaves it outside.
     workerFile: path.join(__dirname, 'worker.cjs').replace(`app.asar${path.sep}`, `app.asar.unpacked${path.sep}`),
     assetsFolder: path.join(__dirname, 'ui'),
-    folder: folderAmong(process.argv, process.cwd()),
+    folder: findFolderArgument(process.argv, process.cwd()),
     desktop: {
       pickFolder: (title) => window.pickFolder(title),
       greeted() {
@@ -48,10 +48,10 @@ function run(): void {
 
   const send = (event: ShellEvent): void => window.send(event);
   const setMenu = (): void =>
-    Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(recentProjects(machine), send)));
+    Menu.setApplicationMenu(Menu.buildFromTemplate(buildMenuTemplate(readRecentProjects(machine), send)));
 
   app.on('second-instance', (_event, argv, workingDirectory) => {
-    const folder = folderAmong(argv, workingDirectory);
+    const folder = findFolderArgument(argv, workingDirectory);
     void app.whenReady().then(() => (folder ? send({ type: 'open', folder }) : window.show()));
   });
   app.on('open-file', (event, folder) => {
@@ -95,7 +95,7 @@ function run(): void {
     });
 }
 
-identify();
+setAppIdentity();
 if (startedBySquirrel) {
   app.quit();
 } else {
@@ -108,6 +108,6 @@ if (startedBySquirrel) {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
   ]);
-  if (app.requestSingleInstanceLock()) run();
+  if (app.requestSingleInstanceLock()) startApp();
   else app.quit();
 }

@@ -1,10 +1,10 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import type { Recent } from '../core/api/project/recent.ts';
+import type { RecentProject } from '../core/api/project/recent.ts';
 import type { MenuAction, ShellEvent } from '../shared/base/desktop-shell.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
 
-export function menuTemplate(recent: readonly Recent[], send: (event: ShellEvent) => void): Item[] {
+export function buildMenuTemplate(recent: readonly RecentProject[], send: (event: ShellEvent) => void): Item[] {
   const isMac = process.platform === 'darwin';
   const item = (label: string, action: MenuAction, accelerator?: string): Item => ({
     label,

@@ -4,9 +4,9 @@ export const SCHEME = 'app';
 const HOST = 'steward';
 export const ORIGIN = `${SCHEME}://${HOST}`;
 
-const parsed = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
+const parseUrl = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
 
-export const isAppUrl = (url: string): boolean => parsed(url)?.protocol === `${SCHEME}:` && parsed(url)?.host === HOST;
+export const isAppUrl = (url: string): boolean => parseUrl(url)?.protocol === `${SCHEME}:` && parseUrl(url)?.host === HOST;
 
 /** Electron grants every permission by default. These two are needed for the Copy buttons and for alerts. */
 export function denyPermissions(session: Session): void {
@@ -23,12 +23,12 @@ export function stopSpellchecker(session: Session): void {
 }
 
 /** The window shows only the app. Web links open in the user's browser, and other links are ignored. */
-export function confine(contents: WebContents): void {
+export function restrictNavigation(contents: WebContents): void {
   contents.on('will-navigate', (event) => {
     if (!isAppUrl(event.url)) event.preventDefault();
   });
   contents.setWindowOpenHandler(({ url }) => {
-    const link = parsed(url);
+    const link = parseUrl(url);
     if (link?.protocol === 'https:' || link?.protocol === 'http:') void shell.openExternal(link.href);
     return { action: 'deny' };
   });

@@ -1,16 +1,16 @@
 import { app, BrowserWindow, dialog, Menu, nativeImage, nativeTheme } from 'electron';
 import type { ShellEvent } from '../shared/base/desktop-shell.ts';
-import { messageOf } from '../shared/base/errors.ts';
+import { getErrorMessage } from '../shared/base/errors.ts';
 import icon from './icons/icon.png?inline';
-import { confine } from './security.ts';
+import { restrictNavigation } from './security.ts';
 
 /** A page that hangs must not stop the app from quitting. Its drafts are already on disk, except for the last keystrokes. */
-const FLUSH_PATIENCE_MS = 3_000;
+const FLUSH_TIMEOUT_MS = 3_000;
 
 export function showStartFailure(error: unknown): void {
   dialog.showErrorBox(
     'Steward could not start',
-    `${messageOf(error)}\n\nRun \`steward open\` to use it in the browser instead.`,
+    `${getErrorMessage(error)}\n\nRun \`steward open\` to use it in the browser instead.`,
   );
 }
 
@@ -39,7 +39,7 @@ export class MainWindow {
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191b' : '#ffffff',
       webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     });
-    confine(window.webContents);
+    restrictNavigation(window.webContents);
     // The page blocks a reload only while it is storing a draft. Electron shows no dialog for that by itself.
     window.webContents.on('will-prevent-unload', (event) => {
       const buttons = ['Stay', 'Leave'];
@@ -118,7 +118,7 @@ export class MainWindow {
     if (!window) return Promise.resolve();
     this.#closing ??= new Promise<void>((resolve) => {
       this.#onFlushed = resolve;
-      setTimeout(resolve, FLUSH_PATIENCE_MS);
+      setTimeout(resolve, FLUSH_TIMEOUT_MS);
       this.emit({ type: 'flush' });
     }).then(() => {
       window.webContents.session.flushStorageData();

@@ -3,16 +3,16 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, Option } from 'commander';
-import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
+import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
 import type { Context, Machine } from '../../core/platform/context.ts';
-import { explain, orNothing } from '../../core/platform/disk/errors.ts';
-import { machineFrom } from '../../core/platform/environment.ts';
+import { explainError, tryOrUndefined } from '../../core/platform/disk/errors.ts';
+import { createMachine } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
-import { fail, print, say, warn } from '../output.ts';
+import { printFailure, print, printLines, printWarning } from '../output.ts';
 import { toAbsolutePath } from './options.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
-export interface Outcome {
+export interface CommandOutput {
   readonly json: unknown;
   readonly lines: readonly string[];
   /** Printed if there are no lines. */
@@ -27,10 +27,10 @@ export interface Outcome {
 }
 
 /** Node by its name on the PATH where that is this one, since an upgrade moves what the name links to. */
-function thisProgram({ programFolders = [] }: Machine): string[] {
+function getOwnCommandLine({ programFolders = [] }: Machine): string[] {
   const named = programFolders
     .map((folder) => path.join(folder, 'node'))
-    .find((node) => orNothing(() => fs.realpathSync(node)) === process.execPath);
+    .find((node) => tryOrUndefined(() => fs.realpathSync(node)) === process.execPath);
   // A version manager can make such a link for one terminal, and remove it with that.
   return [named && !/multishells|^\/(?:tmp|run)\//.test(named) ? named : process.execPath, __filename];
 }
@@ -47,34 +47,34 @@ export class Invocation {
     this.wantsJson = json;
     this.root = path.resolve(fleet ?? '.');
     this.namesFleet = fleet !== undefined;
-    const machine = machineFrom(process.env);
+    const machine = createMachine(process.env);
     this.context = {
       ...machine,
-      program: thisProgram(machine),
+      program: getOwnCommandLine(machine),
       now: () => new Date(),
-      progress: (message) => (!json && process.stderr.isTTY ? warn(message) : undefined),
+      progress: (message) => (!json && process.stderr.isTTY ? printWarning(message) : undefined),
     };
   }
 
-  async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+  async call<Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandResult<Name>> {
     const { dispatch } = await import('../../core/api/commands/table.ts');
     const reply = await dispatch(this.context, name, input);
     if ('error' in reply) throw StewardError.from(reply.error);
-    return reply.result as ResultOf<Name>;
+    return reply.result as CommandResult<Name>;
   }
 
-  async report(work: () => Promise<Outcome | undefined>): Promise<void> {
-    const outcome = await work().catch((error: unknown): Outcome => ({
-      json: { error: explain(error) },
+  async report(work: () => Promise<CommandOutput | undefined>): Promise<void> {
+    const outcome = await work().catch((error: unknown): CommandOutput => ({
+      json: { error: explainError(error) },
       lines: [],
-      problems: [explain(error)],
+      problems: [explainError(error)],
     }));
     if (!outcome) return;
     if (this.wantsJson) print(`${JSON.stringify(outcome.json, null, 2)}\n`);
-    else if (outcome.lines.length === 0 && outcome.ifEmpty) say(outcome.ifEmpty);
-    else say(...outcome.lines);
-    outcome.warnings?.forEach(warn);
-    outcome.problems?.forEach(fail);
+    else if (outcome.lines.length === 0 && outcome.ifEmpty) printLines(outcome.ifEmpty);
+    else printLines(...outcome.lines);
+    outcome.warnings?.forEach(printWarning);
+    outcome.problems?.forEach(printFailure);
     if (outcome.hasFailed) process.exitCode = 1;
     if (outcome.isStopped) process.exitCode = 2;
   }
@@ -107,7 +107,7 @@ export class CliCommand extends Command {
   }
 
   /** Sets what the command does. `work` gets the arguments and then the options, as commander parsed them. */
-  handle<Args extends unknown[]>(work: (run: Invocation, ...args: Args) => Promise<Outcome | undefined>): void {
+  handle<Args extends unknown[]>(work: (run: Invocation, ...args: Args) => Promise<CommandOutput | undefined>): void {
     this.option('--json', 'print one JSON document').action((...args: unknown[]) => {
       const run = new Invocation(this);
       return run.report(() => work(run, ...(args as Args)));
@@ -116,7 +116,7 @@ export class CliCommand extends Command {
 }
 
 /** Ctrl+C cuts a pause short, and lets the round in hand finish. */
-export function untilStopped(): { stop: AbortSignal; sleep: (ms: number) => Promise<unknown> } {
+export function listenForStop(): { stop: AbortSignal; sleep: (ms: number) => Promise<unknown> } {
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
   return {
@@ -126,7 +126,7 @@ export function untilStopped(): { stop: AbortSignal; sleep: (ms: number) => Prom
 }
 
 /** Stops as soon as it has more than `most` characters, so that the caller can refuse what has no end. */
-export async function textUpTo(stream: Readable, most: number): Promise<string> {
+export async function readTextWithLimit(stream: Readable, most: number): Promise<string> {
   let text = '';
   for await (const piece of stream.setEncoding('utf8')) if ((text += String(piece)).length > most) break;
   return text;

@@ -1,23 +1,23 @@
 // Text that commands in several groups print.
 import type { VersionChange } from '../../core/fleet/preview/check.ts';
-import { named } from '../../shared/base/text/wording.ts';
-import { alertLine, type Alert } from '../../shared/monitoring/alerts/alert.ts';
+import { formatShortList } from '../../shared/base/text/wording.ts';
+import { formatAlertLine, type Alert } from '../../shared/monitoring/alerts/alert.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 
-export const alertText = (alert: Alert): string => `${alert.agent ?? 'fleet'}: ${alertLine(alert)}`;
+export const formatAlertWithAgent = (alert: Alert): string => `${alert.agent ?? 'fleet'}: ${formatAlertLine(alert)}`;
 
-const SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
+const DIFF_SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
 
-export const differenceLines = (file: FileDifference): string[] => [
+export const formatFileDiff = (file: FileDifference): string[] => [
   `${file.path} (${file.kind})`,
-  ...file.lines.map(({ mark, spans }) => `  ${SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
+  ...file.lines.map(({ mark, spans }) => `  ${DIFF_SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
 ];
 
-export const versionChangeLines = (changes: readonly VersionChange[]): string[] =>
+export const formatVersionChanges = (changes: readonly VersionChange[]): string[] =>
   changes.flatMap(({ agent, from, to, lost, faults }) => [
     '',
     `${agent} now runs ${to}, and steward.yaml says ${from}.`,
-    lost.length > 0 ? `These stop arriving: ${named(lost.map(({ title }) => title))}.` : 'No section stops arriving.',
+    lost.length > 0 ? `These stop arriving: ${formatShortList(lost.map(({ title }) => title))}.` : 'No section stops arriving.',
     ...faults,
     `\`steward compare ${agent}\` has the details. Set its runtime in steward.yaml to end this notice.`,
   ]);

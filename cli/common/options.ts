@@ -6,12 +6,12 @@ import { InvalidArgumentError, Option } from 'commander';
 export const toAbsolutePath = (file: string): string => path.resolve(file);
 
 /** For an option that may be given several times. */
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collectValues = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function seconds(text: string): number {
+function parseSeconds(text: string): number {
   if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number of seconds, from 1 to 99999.');
 }
 
-export const intervalOption = (): Option =>
-  new Option('--interval <seconds>', 'the pause between rounds').argParser(seconds).default(60);
+export const createIntervalOption = (): Option =>
+  new Option('--interval <seconds>', 'the pause between rounds').argParser(parseSeconds).default(60);

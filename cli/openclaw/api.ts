@@ -1,7 +1,7 @@
 // The part of OpenClaw's plugin API that Steward uses. Older releases do not have the optional members.
-import type { Table } from '../../shared/base/table.ts';
+import type { UnknownRecord } from '../../shared/base/table.ts';
 
-export interface Turn {
+export interface OpenClawTurn {
   readonly agentId?: string;
   readonly sessionKey?: string;
   readonly workspaceDir?: string;
@@ -12,31 +12,31 @@ export interface Turn {
 }
 
 /** Older releases have only `requestHeartbeatNow`. */
-export interface Waking {
-  enqueueSystemEvent(text: string, options: Table): unknown;
-  requestHeartbeat?(options: Table): unknown;
-  requestHeartbeatNow?(options: Table): unknown;
+export interface OpenClawSystem {
+  enqueueSystemEvent(text: string, options: UnknownRecord): unknown;
+  requestHeartbeat?(options: UnknownRecord): unknown;
+  requestHeartbeatNow?(options: UnknownRecord): unknown;
 }
 
-export interface Service {
+export interface OpenClawService {
   readonly id: string;
   start(): void;
   stop(): void;
 }
 
-export interface Api {
-  readonly config: Table;
-  readonly pluginConfig?: Table;
+export interface OpenClawApi {
+  readonly config: UnknownRecord;
+  readonly pluginConfig?: UnknownRecord;
   readonly logger: { warn(message: string): void };
   readonly runtime: {
     readonly version?: string;
-    readonly agent?: { resolveAgentWorkspaceDir?(config: Table, agentId: string): string };
-    readonly system?: Waking;
+    readonly agent?: { resolveAgentWorkspaceDir?(config: UnknownRecord, agentId: string): string };
+    readonly system?: OpenClawSystem;
   };
-  registerService?(service: Service): void;
-  on(name: string, handler: (event: Table, turn: Turn) => unknown): void;
+  registerService?(service: OpenClawService): void;
+  on(name: string, handler: (event: UnknownRecord, turn: OpenClawTurn) => unknown): void;
   registerAgentToolResultMiddleware?(
-    handler: (event: { toolCallId: string; result: Table }) => unknown,
-    options: Table,
+    handler: (event: { toolCallId: string; result: UnknownRecord }) => unknown,
+    options: UnknownRecord,
   ): void;
 }

@@ -1,13 +1,13 @@
 // Adds Steward's text to a turn's prompt, and records a receipt for the prompt that is sent.
-import type { Table } from '../../shared/base/table.ts';
-import { isPrivate } from '../../shared/documents/receipts/session.ts';
-import type { Turn } from './api.ts';
+import type { UnknownRecord } from '../../shared/base/table.ts';
+import { isPrivateTurn } from '../../shared/documents/receipts/session.ts';
+import type { OpenClawTurn } from './api.ts';
 import type { Gateway } from './gateway.ts';
-import { compacted, remember, turns } from './remembered.ts';
+import { compacted, setBounded, turns } from './remembered.ts';
 
 /** Returns undefined only if no task needs the agent. */
-async function tasksFor(gateway: Gateway, workspace: string): Promise<string | undefined> {
-  const { text } = (await gateway.tell(workspace, { event: 'heartbeat' })) ?? {};
+async function getHeartbeatText(gateway: Gateway, workspace: string): Promise<string | undefined> {
+  const { text } = (await gateway.tryCallHook(workspace, { event: 'heartbeat' })) ?? {};
   if (text === null) return undefined;
   const news =
     typeof text === 'string'
@@ -16,40 +16,40 @@ async function tasksFor(gateway: Gateway, workspace: string): Promise<string | u
   return `From Steward: this heartbeat is not idle, so do not answer it as if it were.\n${news}`;
 }
 
-export function followPrompts(gateway: Gateway): void {
+export function registerPromptHandlers(gateway: Gateway): void {
   const { api } = gateway;
 
   /** Sends no messages and no history, so nothing from the conversation leaves the gateway. */
-  const tellOfTurn = (event: string, workspace: string, turn: Turn, more: Table = {}): Promise<Table | undefined> =>
-    gateway.tell(workspace, {
+  const tellOfTurn = (event: string, workspace: string, turn: OpenClawTurn, more: UnknownRecord = {}): Promise<UnknownRecord | undefined> =>
+    gateway.tryCallHook(workspace, {
       event,
-      ...gateway.factsOf({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }),
+      ...gateway.getTurnFacts({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }),
       ...more,
     });
 
-  api.on('after_compaction', (_, { sessionKey }) => remember(compacted, sessionKey, true));
+  api.on('after_compaction', (_, { sessionKey }) => setBounded(compacted, sessionKey, true));
 
   api.on('before_prompt_build', async (_, turn) => {
-    remember(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
-    const workspace = gateway.workspaceOf(turn);
+    setBounded(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
+    const workspace = gateway.findWorkspace(turn);
     if (!workspace) return undefined;
     const start = {
       hook_event_name: 'SessionStart',
       source: 'compact',
       session_id: turn.sessionKey,
-      isPrivate: isPrivate(gateway.factsOf(turn)),
+      isPrivate: isPrivateTurn(gateway.getTurnFacts(turn)),
     };
     const [supplied, handedBack, tasks] = await Promise.all([
-      gateway.deskOf(workspace)?.has('approved.json') ? tellOfTurn('before_prompt_build', workspace, turn) : undefined,
-      compacted.delete(turn.sessionKey) ? gateway.tell(workspace, start) : undefined,
-      turn.trigger === 'heartbeat' ? tasksFor(gateway, workspace) : undefined,
+      gateway.findSpool(workspace)?.has('approved.json') ? tellOfTurn('before_prompt_build', workspace, turn) : undefined,
+      compacted.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, start) : undefined,
+      turn.trigger === 'heartbeat' ? getHeartbeatText(gateway, workspace) : undefined,
     ]);
     const prependContext = [handedBack?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
     return { ...supplied, ...(prependContext && { prependContext }) };
   });
 
   api.on('llm_input', async ({ systemPrompt }, turn) => {
-    const [workspace, startedAt] = [gateway.workspaceOf(turn), turns.get(turn.sessionKey)?.startedAt ?? Date.now()];
+    const [workspace, startedAt] = [gateway.findWorkspace(turn), turns.get(turn.sessionKey)?.startedAt ?? Date.now()];
     if (workspace && systemPrompt) await tellOfTurn('llm_input', workspace, turn, { systemPrompt, startedAt });
   });
 }

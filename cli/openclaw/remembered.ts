@@ -1,8 +1,8 @@
 // What the plugin keeps from one event to the next.
 
-const MOST_REMEMBERED = 1_000;
+const MAX_ENTRIES = 1_000;
 
-interface Remembered {
+interface PluginState {
   /** By session. */
   readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
   /** The sessions in which an approval request reached nobody. */
@@ -14,16 +14,16 @@ interface Remembered {
 }
 
 /** Global, because OpenClaw loads a plugin several times in one process, and sends one tool call's events to different copies. */
-const shared = globalThis as { stewardPlugin?: Remembered };
-export const { turns, unanswered, warnings, compacted }: Remembered = (shared.stewardPlugin ??= {
+const globals = globalThis as { stewardPlugin?: PluginState };
+export const { turns, unanswered, warnings, compacted }: PluginState = (globals.stewardPlugin ??= {
   turns: new Map(),
   unanswered: new Map(),
   warnings: new Map(),
   compacted: new Map(),
 });
 
-export function remember<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
+export function setBounded<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
   map.delete(key);
   map.set(key, value);
-  if (map.size > MOST_REMEMBERED) map.delete(map.keys().next().value);
+  if (map.size > MAX_ENTRIES) map.delete(map.keys().next().value);
 }

@@ -1,33 +1,33 @@
 import path from 'node:path';
-import type { Generator, Tree } from '../case.ts';
-import type { Dice } from '../dice.ts';
-import { note, ofLines, ofSize } from '../text.ts';
-import { importing, project, scatter, sessionAt } from './project.ts';
+import type { CaseGenerator, CaseFiles } from '../case.ts';
+import type { SeededRandom } from '../dice.ts';
+import { randomNote, randomLines, randomTextOfSize } from '../text.ts';
+import { createImportingFiles, createRandomProject, scatterFiles, pickSession } from './project.ts';
 
 const NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
-const OTHERS = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
+const OTHER_NAMES = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
 const RULES = ['style.md', 'Zebra.md', '.hidden.md', 'deep/er.md', 'notes.txt'].map((name) => `.claude/rules/${name}`);
 const [MEMORY_LINES, MEMORY_SIZE, MAX_IMPORT_DEPTH] = [200, 25_000, 4];
 
-const MEMORIES: readonly ((dice: Dice) => string)[] = [
-  (dice) => ofLines(dice, dice.around(MEMORY_LINES)),
-  (dice) => ofSize(dice, dice.around(MEMORY_SIZE), 'characters'),
-  (dice) => note(dice) + ofLines(dice, MEMORY_LINES + dice.between(-8, 8)),
-  (dice) => ofSize(dice, dice.around(MEMORY_SIZE), 'characters').replaceAll('\n', ' '),
-  (dice) => note(dice, ['<system-reminder>', '@topic.md', '</SYSTEM_REMINDER>']),
+const MEMORY_GENERATORS: readonly ((dice: SeededRandom) => string)[] = [
+  (dice) => randomLines(dice, dice.around(MEMORY_LINES)),
+  (dice) => randomTextOfSize(dice, dice.around(MEMORY_SIZE), 'characters'),
+  (dice) => randomNote(dice) + randomLines(dice, MEMORY_LINES + dice.between(-8, 8)),
+  (dice) => randomTextOfSize(dice, dice.around(MEMORY_SIZE), 'characters').replaceAll('\n', ' '),
+  (dice) => randomNote(dice, ['<system-reminder>', '@topic.md', '</SYSTEM_REMINDER>']),
 ];
 
-export const claudeCodeCases: Generator = {
+export const claudeCodeCases: CaseGenerator = {
   make(dice, turn) {
-    const { folders, cwd, git } = project(dice);
+    const { folders, cwd, git } = createRandomProject(dice);
     // AGENTS.md loads only where there is no CLAUDE.md.
     const names = turn % 4 === 3 ? ['AGENTS.md'] : NAMES;
     const scope = dice.pick(['["**"]', '["src/**"]', '\n  - "*.ts"', '[]']);
-    const workspace: Tree = {
-      ...scatter(dice, [...folders, path.join(cwd, 'below')], [...names, ...OTHERS], 35),
-      ...scatter(dice, folders, RULES, 25),
-      [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${note(dice)}`,
-      ...importing(
+    const workspace: CaseFiles = {
+      ...scatterFiles(dice, [...folders, path.join(cwd, 'below')], [...names, ...OTHER_NAMES], 35),
+      ...scatterFiles(dice, folders, RULES, 25),
+      [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${randomNote(dice)}`,
+      ...createImportingFiles(
         dice,
         path.join(dice.pick([cwd, ...folders]), dice.pick(names)),
         dice.between(0, MAX_IMPORT_DEPTH + 2),
@@ -52,13 +52,13 @@ export const claudeCodeCases: Generator = {
     const projects = {
       [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: dice.chance(40) },
     };
-    const home: Tree = {
-      ...scatter(dice, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
-      ...(dice.chance(25) && importing(dice, '.claude/CLAUDE.md', 1)),
+    const home: CaseFiles = {
+      ...scatterFiles(dice, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
+      ...(dice.chance(25) && createImportingFiles(dice, '.claude/CLAUDE.md', 1)),
       '.claude/settings.json': JSON.stringify(settings),
       '.claude.json': JSON.stringify({ projects }),
     };
-    const memory = { 'MEMORY.md': MEMORIES[turn % MEMORIES.length]?.(dice) ?? '', 'topic.md': note(dice) };
-    return { workspace, home, memory, cwd, git, session: sessionAt(turn) };
+    const memory = { 'MEMORY.md': MEMORY_GENERATORS[turn % MEMORY_GENERATORS.length]?.(dice) ?? '', 'topic.md': randomNote(dice) };
+    return { workspace, home, memory, cwd, git, session: pickSession(turn) };
   },
 };

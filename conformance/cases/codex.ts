@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
-import type { Generator, Tree } from '../case.ts';
-import { note, ofSize } from '../text.ts';
-import { project, scatter, sessionAt } from './project.ts';
+import type { CaseGenerator, CaseFiles } from '../case.ts';
+import { randomNote, randomTextOfSize } from '../text.ts';
+import { createRandomProject, scatterFiles, pickSession } from './project.ts';
 
-const OTHERS = ['AGENTS.override.md', 'SOUL.md', 'CLAUDE.md', 'agents.md', '.codex/AGENTS.md', 'ROOT'];
+const OTHER_NAMES = ['AGENTS.override.md', 'SOUL.md', 'CLAUDE.md', 'agents.md', '.codex/AGENTS.md', 'ROOT'];
 const [BUDGET, SUMMARY_BYTES] = [32_768, 10_000];
 
-export const codexCases: Generator = {
+export const codexCases: CaseGenerator = {
   make(dice, turn) {
-    const { folders, cwd, git } = project(dice);
+    const { folders, cwd, git } = createRandomProject(dice);
     const limit = turn % 2 === 0 ? undefined : dice.pick([0, dice.between(1, 40), dice.between(40, 3_000), 40_000]);
-    const workspace: Tree = scatter(dice, [...folders, path.join(cwd, 'below')], OTHERS, 15);
+    const workspace: CaseFiles = scatterFiles(dice, [...folders, path.join(cwd, 'below')], OTHER_NAMES, 15);
 
     // Size the files so that all of them, or the first few, add up to about the budget.
     const loading = git === undefined ? [cwd] : folders.slice(folders.indexOf(git));
@@ -21,7 +21,7 @@ export const codexCases: Generator = {
       left -= share;
       const name = path.join(folder, dice.chance(85) ? 'AGENTS.md' : 'SOUL.md');
       workspace[name] =
-        share > 0 ? ofSize(dice, share, 'bytes') : note(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
+        share > 0 ? randomTextOfSize(dice, share, 'bytes') : randomNote(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
     }
     if (dice.chance(10))
       workspace[path.join(cwd, 'AGENTS.override.md')] = { symlink: dice.pick(['SOUL.md', 'AGENTS.md']) };
@@ -38,14 +38,14 @@ export const codexCases: Generator = {
       features: { memories: turn % 3 === 0 },
       projects: trust ? { [path.join('<workspace>', git ?? cwd)]: { trust_level: trust } } : undefined,
     });
-    const summary = dice.chance(80) ? ofSize(dice, dice.around(SUMMARY_BYTES), 'bytes') : note(dice);
+    const summary = dice.chance(80) ? randomTextOfSize(dice, dice.around(SUMMARY_BYTES), 'bytes') : randomNote(dice);
     return {
       workspace,
-      home: { ...scatter(dice, ['.codex'], ['AGENTS.md', 'AGENTS.override.md'], 45), '.codex/config.toml': config },
-      memory: { 'memory_summary.md': summary, 'MEMORY.md': note(dice) },
+      home: { ...scatterFiles(dice, ['.codex'], ['AGENTS.md', 'AGENTS.override.md'], 45), '.codex/config.toml': config },
+      memory: { 'memory_summary.md': summary, 'MEMORY.md': randomNote(dice) },
       cwd,
       git,
-      session: sessionAt(turn),
+      session: pickSession(turn),
     };
   },
 };

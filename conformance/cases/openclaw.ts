@@ -1,7 +1,7 @@
-import { sure } from '../../shared/base/errors.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
 import { LAUNCHES } from '../../shared/runtimes/launches.ts';
-import type { Generator, Tree } from '../case.ts';
-import { note, ofSize } from '../text.ts';
+import type { CaseGenerator, CaseFiles } from '../case.ts';
+import { randomNote, randomTextOfSize } from '../text.ts';
 
 const FILES = [
   'AGENTS.md',
@@ -16,10 +16,10 @@ const FILES = [
 const DECOYS = ['memory.md', 'foundation.md', 'memory/2026-01-02.md', 'team/AGENTS.md', 'team/SOUL.md'];
 const USER_CEILING = 4_000;
 /** With less than this left of the total, no further file is tried. */
-const LEAST_BUDGET = 64;
-const { sessions } = sure(LAUNCHES.get('openclaw'));
+const MIN_REMAINING_BUDGET = 64;
+const { sessions } = assertDefined(LAUNCHES.get('openclaw'));
 
-export const openClawCases: Generator = {
+export const openClawCases: CaseGenerator = {
   make(dice, turn, profile) {
     // Without skipBootstrap, OpenClaw writes templates for missing files. So such a case has no missing files.
     const skipBootstrap = turn % 5 !== 4;
@@ -29,29 +29,29 @@ export const openClawCases: Generator = {
     const names = skipBootstrap ? dice.some(FILES, 80) : FILES.filter((name) => name !== 'BOOTSTRAP.md');
     const sizes = new Map(dice.some(names, 65).map((name) => [name, dice.around(capOf(name))]));
 
-    const workspace: Tree = Object.fromEntries(
+    const workspace: CaseFiles = Object.fromEntries(
       [...names, ...dice.some(DECOYS, 40)].map((name) => {
         const size = sizes.get(name);
         return [
           name,
-          size === undefined ? note(dice) : ofSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
+          size === undefined ? randomNote(dice) : randomTextOfSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
         ];
       }),
     );
     if (skipBootstrap && dice.chance(10))
-      Object.assign(workspace, { 'persona.md': note(dice), 'SOUL.md': { symlink: 'persona.md' } });
+      Object.assign(workspace, { 'persona.md': randomNote(dice), 'SOUL.md': { symlink: 'persona.md' } });
 
     const first = Math.min(cap, sizes.get('AGENTS.md') ?? cap);
     const totalLimit = dice.chance(50)
-      ? dice.around(dice.pick([first, first + LEAST_BUDGET, cap * 2, cap * 3]))
+      ? dice.around(dice.pick([first, first + MIN_REMAINING_BUDGET, cap * 2, cap * 3]))
       : undefined;
     const limits = { bootstrapMaxChars: fileLimit, bootstrapTotalMaxChars: totalLimit };
-    const isPerAgent = profile.limits.fileLimit?.valueIn({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
+    const isPerAgent = profile.limits.fileLimit?.getValue({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
     const defaults = { skipBootstrap, heartbeat: dice.chance(15) ? { every: '0m' } : undefined };
     const agents = isPerAgent ? { defaults, entries: { main: limits } } : { defaults: { ...defaults, ...limits } };
     const extraFiles = { 'bootstrap-extra-files': { enabled: true, paths: ['team/*.md', 'foundation.md'] } };
     const hooks = turn % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
-    if (hooks) workspace['team/AGENTS.md'] = ofSize(dice, dice.around(cap), 'characters');
+    if (hooks) workspace['team/AGENTS.md'] = randomTextOfSize(dice, dice.around(cap), 'characters');
     return {
       workspace,
       config: { agents, hooks },

@@ -6,16 +6,16 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { LOOPBACK } from '../../core/host/verify/mock.ts';
-import { tableOf, type Table } from '../../shared/base/table.ts';
-import type { ToolCall } from '../../shared/runtimes/common/verify/data.ts';
-import type { Setup } from './setups.ts';
+import { asRecord, type UnknownRecord } from '../../shared/base/table.ts';
+import type { MockToolCall } from '../../shared/runtimes/common/verify/data.ts';
+import type { StorySetup } from './setups.ts';
 
 /** Gets the system prompt, yields each tool call, and receives its result. It may return the model's final message. */
-export type Script = (prompt: string) => Generator<ToolCall, string | void, string>;
+export type AgentScript = (prompt: string) => Generator<MockToolCall, string | void, string>;
 
 export class ScriptedAgent {
-  #script: Script | undefined;
-  #steps: ReturnType<Script> | undefined;
+  #script: AgentScript | undefined;
+  #steps: ReturnType<AgentScript> | undefined;
   #replies = 0;
   #hasGateway = false;
   /** The system prompt that the last turn started with. */
@@ -23,10 +23,10 @@ export class ScriptedAgent {
   /** The whole of the last request. */
   heard = '';
   /** The script for turns that something else starts. */
-  standing: Script | undefined;
+  syncState: AgentScript | undefined;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly setup: StorySetup,
     private readonly command: readonly string[],
     private readonly options: { readonly cwd: string; readonly env: Readonly<Record<string, string>> },
   ) {}
@@ -36,20 +36,20 @@ export class ScriptedAgent {
       const refuse = (): unknown => response.writeHead(404).end();
       json(request).then((body) => {
         if (!this.setup.api.path.test(request.url ?? '')) return refuse();
-        return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(this.#answer(tableOf(body)));
+        return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(this.#answer(asRecord(body)));
       }, refuse);
     });
     await once(server.listen(port, LOOPBACK), 'listening');
     return server;
   }
 
-  #answer(request: Table): string {
+  #answer(request: UnknownRecord): string {
     const { api } = this.setup;
     this.heard = JSON.stringify(request);
     if (!this.#steps) this.prompt = api.promptIn(request);
-    this.#steps ??= (this.standing ?? this.#script)?.(this.prompt);
+    this.#steps ??= (this.syncState ?? this.#script)?.(this.prompt);
     const step = this.#steps?.next(api.newsIn(request));
-    if (this.standing && step?.done) this.#steps = undefined;
+    if (this.syncState && step?.done) this.#steps = undefined;
     return api.reply(
       step?.done ? undefined : step?.value,
       `call${++this.#replies}`,
@@ -75,7 +75,7 @@ export class ScriptedAgent {
   }
 
   /** Returns the system prompt that the turn started with. `session` is the end of an OpenClaw session's key. */
-  async turn(script: Script = function* nothing() {}, session = 'main'): Promise<string> {
+  async turn(script: AgentScript = function* nothing() {}, session = 'main'): Promise<string> {
     [this.#script, this.#steps] = [script, undefined];
     await this.run(
       this.setup.args(`Turn ${this.#replies}`, session).filter((arg) => !this.#hasGateway || arg !== '--local'),
@@ -97,7 +97,7 @@ export class ScriptedAgent {
   }
 
   /** Makes the calls in one turn, and returns the result that the model received for each. */
-  async tries(...calls: ToolCall[]): Promise<string[]> {
+  async tries(...calls: MockToolCall[]): Promise<string[]> {
     const told: string[] = [];
     await this.turn(function* trying() {
       for (const call of calls) told.push(yield call);

@@ -1,32 +1,32 @@
 // How each vendor's API streams a tool call, or else the end of a turn.
-import { listOf, tableOf, type Table } from '../../shared/base/table.ts';
+import { asArray, asRecord, type UnknownRecord } from '../../shared/base/table.ts';
 import {
-  anthropicReply,
-  eventStream,
-  geminiReply,
-  messageTexts,
-  type ToolCall,
+  formatAnthropicReply,
+  formatEventStream,
+  formatGeminiReply,
+  getMessageTexts,
+  type MockToolCall,
 } from '../../shared/runtimes/common/verify/data.ts';
 
-export interface Api {
+export interface MockModelApi {
   readonly path: RegExp;
-  promptIn(request: Table): string;
+  promptIn(request: UnknownRecord): string;
   /** What the model has received since its last reply. */
-  newsIn(request: Table): string;
+  newsIn(request: UnknownRecord): string;
   /** Only the API that OpenClaw uses supports `words`. */
-  reply(call: ToolCall | undefined, id: string, words?: string): string;
+  reply(call: MockToolCall | undefined, id: string, words?: string): string;
 }
 
-function since(messages: unknown, isOwn: (message: Table) => boolean): Table[] {
-  const all = listOf(messages).map(tableOf);
+function getMessagesAfterLast(messages: unknown, isOwn: (message: UnknownRecord) => boolean): UnknownRecord[] {
+  const all = asArray(messages).map(asRecord);
   return all.slice(all.findLastIndex(isOwn) + 1);
 }
 
-export const chatCompletions: Api = {
+export const chatCompletions: MockModelApi = {
   path: /\/chat\/completions/,
-  promptIn: ({ messages }) => messageTexts(listOf(messages).slice(0, 1)).join('\n'),
+  promptIn: ({ messages }) => getMessageTexts(asArray(messages).slice(0, 1)).join('\n'),
   newsIn: ({ messages }) =>
-    messageTexts(since(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool')).join('\n'),
+    getMessageTexts(getMessagesAfterLast(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool')).join('\n'),
   reply(call, id, words = 'Done.') {
     const calls = call && [
       { index: 0, id, type: 'function', function: { name: call.name, arguments: JSON.stringify(call.arguments) } },
@@ -35,23 +35,23 @@ export const chatCompletions: Api = {
       { delta: { role: 'assistant', ...(calls ? { tool_calls: calls } : { content: words }) }, finish_reason: null },
       { delta: {}, finish_reason: call ? 'tool_calls' : 'stop' },
     ];
-    return `${eventStream(choices.map((choice) => ({ id, object: 'chat.completion.chunk', model: 'mock', choices: [{ index: 0, ...choice }] })))}data: [DONE]\n\n`;
+    return `${formatEventStream(choices.map((choice) => ({ id, object: 'chat.completion.chunk', model: 'mock', choices: [{ index: 0, ...choice }] })))}data: [DONE]\n\n`;
   },
 };
 
-export const anthropicMessages: Api = {
+export const anthropicMessages: MockModelApi = {
   path: /\/messages(?:\?|$)/,
   promptIn: ({ messages }) => JSON.stringify(messages),
-  newsIn: ({ messages }) => JSON.stringify(since(messages, ({ role }) => role === 'assistant')),
-  reply: anthropicReply,
+  newsIn: ({ messages }) => JSON.stringify(getMessagesAfterLast(messages, ({ role }) => role === 'assistant')),
+  reply: formatAnthropicReply,
 };
 
-export const openAiResponses: Api = {
+export const openAiResponses: MockModelApi = {
   path: /\/responses/,
   promptIn: ({ input }) => JSON.stringify(input),
-  newsIn: ({ input }) => JSON.stringify(since(input, ({ type }) => type === 'custom_tool_call')),
+  newsIn: ({ input }) => JSON.stringify(getMessagesAfterLast(input, ({ type }) => type === 'custom_tool_call')),
   reply: (call, id) =>
-    eventStream([
+    formatEventStream([
       {
         type: 'response.output_item.done',
         item: call
@@ -65,9 +65,9 @@ export const openAiResponses: Api = {
     ]),
 };
 
-export const geminiContents: Api = {
+export const geminiContents: MockModelApi = {
   path: /:streamGenerateContent/,
   promptIn: ({ systemInstruction }) => JSON.stringify(systemInstruction),
-  newsIn: ({ contents }) => JSON.stringify(since(contents, ({ role }) => role === 'model')),
-  reply: geminiReply,
+  newsIn: ({ contents }) => JSON.stringify(getMessagesAfterLast(contents, ({ role }) => role === 'model')),
+  reply: formatGeminiReply,
 };

@@ -1,33 +1,33 @@
 // "Approved memory only" on the real OpenClaw.
 import assert from 'node:assert/strict';
-import { say } from '../../cli/output.ts';
-import { sure } from '../../shared/base/errors.ts';
-import { memory, notes } from './memory.ts';
-import { agent, changes, pulled, run, workspace } from './stage.ts';
+import { printLines } from '../../cli/output.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
+import { readMemory, appendToMemory } from './memory.ts';
+import { agent, listChanges, pullStatus, run, workspace } from './stage.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 run('memory', 'ops', 'approved-only');
 run('deploy');
 
-const before = await agent.turn(notes('- Refunds are free.'));
+const before = await agent.turn(appendToMemory('- Refunds are free.'));
 assert.equal(before.split('Payroll runs').length, 2);
-pulled();
-run('reject', sure(changes()[0]).id);
+pullStatus();
+run('reject', assertDefined(listChanges()[0]).id);
 run('deploy');
-assert.doesNotMatch(memory(), /Refunds/);
-say('Sync edits the file itself, and nothing is supplied while the runtime loads it.');
+assert.doesNotMatch(readMemory(), /Refunds/);
+printLines('Sync edits the file itself, and nothing is supplied while the runtime loads it.');
 
-await agent.turn(notes('- The van is red.'));
+await agent.turn(appendToMemory('- The van is red.'));
 const prompt = await agent.turn();
 assert.equal(prompt.split('Payroll runs').length, 2);
 assert.match(prompt, /as your steward approved it\n# Memory/);
 assert.doesNotMatch(prompt, /van is red/);
-const { state, alerts } = pulled();
+const { state, alerts } = pullStatus();
 assert.equal(state, 'loaded');
 assert.match(alerts, /^OpenClaw has dropped MEMORY\.md.*supplies the approved copy[^,]*,[^,]*$/);
-say('Once the runtime drops it, the plugin supplies the approved copy, and none of the agent’s undecided lines.');
+printLines('Once the runtime drops it, the plugin supplies the approved copy, and none of the agent’s undecided lines.');
 
-run('accept', sure(changes()[0]).id);
+run('accept', assertDefined(listChanges()[0]).id);
 run('deploy');
 assert.match(await agent.turn(undefined, 'telegram:direct:1001'), /van is red/);
 for (const session of [
@@ -37,5 +37,5 @@ for (const session of [
   'subagent:00000000-0000-4000-8000-000000000001',
 ])
   assert.doesNotMatch(await agent.turn(undefined, session), /Payroll|van is red/);
-assert.equal(pulled().state, 'loaded');
-say('A direct message gets what was accepted. A group, a channel, a cron run and a subagent get none of it.');
+assert.equal(pullStatus().state, 'loaded');
+printLines('A direct message gets what was accepted. A group, a channel, a cron run and a subagent get none of it.');

@@ -2,16 +2,16 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { say } from '../../cli/output.ts';
-import { sure } from '../../shared/base/errors.ts';
-import { isAtLeast, nearestRelease } from '../../shared/runtimes/openclaw/releases.ts';
-import { agent, fleet, pulled, run, setup, version, workspace } from './stage.ts';
+import { printLines } from '../../cli/output.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
+import { isVersionAtLeast, getOpenClawRelease } from '../../shared/runtimes/openclaw/releases.ts';
+import { agent, fleet, pullStatus, run, setup, version, workspace } from './stage.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 const gateway = await agent.startGateway();
 try {
   await agent.turn();
-  assert.equal(pulled().state, 'loaded');
+  assert.equal(pullStatus().state, 'loaded');
 
   fs.writeFileSync(
     path.join(fleet, 'shared/constraints.md'),
@@ -23,19 +23,19 @@ try {
     ['forbidden', 'odd'].filter((name) => fs.existsSync(path.join(workspace, name))),
     ['odd'],
   );
-  assert.match(sure(forbidden), /They are counted/);
-  say('A new deployment’s rule holds at once, with no restart.');
-  if (isAtLeast(version, '2026.8.1')) {
-    assert.match(sure(odd), /They confuse/);
-    say('A warning reaches the model within the turn.');
+  assert.match(assertDefined(forbidden), /They are counted/);
+  printLines('A new deployment’s rule holds at once, with no restart.');
+  if (isVersionAtLeast(version, '2026.8.1')) {
+    assert.match(assertDefined(odd), /They confuse/);
+    printLines('A warning reaches the model within the turn.');
   }
 
-  const { rereadsEachTurn } = nearestRelease(version);
+  const { rereadsEachTurn } = getOpenClawRelease(version);
   assert.equal(agent.prompt.includes('They are counted'), rereadsEachTurn);
-  const { state, alerts } = pulled();
+  const { state, alerts } = pullStatus();
   if (rereadsEachTurn) assert.deepEqual([state, alerts], ['loaded', '']);
   else assert.deepEqual([state, /AGENTS\.md has .* Send \/new/.test(alerts)], ['on-disk', true]);
-  say(
+  printLines(
     alerts
       ? 'The running session keeps its old files, and that raises the alert.'
       : 'The running session has it loaded.',

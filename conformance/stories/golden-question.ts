@@ -1,11 +1,11 @@
 // An edit cuts a fact from the real OpenClaw's prompt. An eval detects that, and a rollback fixes it.
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { say } from '../../cli/output.ts';
-import { agent, command, edit, fleet, pulled, run, runBeside, setup, workspace } from './stage.ts';
+import { printLines } from '../../cli/output.ts';
+import { agent, command, edit, fleet, pullStatus, run, runAsync, setup, workspace } from './stage.ts';
 
 // oxlint-disable-next-line require-yield -- it calls no tool, and so knows only its prompt
-agent.standing = function* answering(prompt) {
+agent.syncState = function* answering(prompt) {
   return /Wages go out on the \w+/.exec(prompt)?.[0] ?? 'I do not know.';
 };
 
@@ -25,9 +25,9 @@ run(
   }),
 );
 run('agent', 'allow-evals', '--workspace', workspace);
-await runBeside('deploy');
+await runAsync('deploy');
 assert.match(JSON.stringify(run('status')), /"label":"All pass"/);
-say('The golden question is answered from the prompt.');
+printLines('The golden question is answered from the prompt.');
 
 const notes = (from: number): string =>
   Array.from(
@@ -35,12 +35,12 @@ const notes = (from: number): string =>
     (_, n) => `Note ${from + n} is about the shop and its ordinary days, and says little.\n`,
   ).join('');
 edit(file, (text) => `${text.replace('Wages', `${notes(0)}\nWages`)}\n${notes(400)}`);
-await runBeside('deploy', '--force');
-assert.match(pulled().alerts, /“Knows the pay day” fails.*It passed until deployment 3\./);
-say('A deployment pushes the fact into the cut, and the eval names that deployment.');
+await runAsync('deploy', '--force');
+assert.match(pullStatus().alerts, /“Knows the pay day” fails.*It passed until deployment 3\./);
+printLines('A deployment pushes the fact into the cut, and the eval names that deployment.');
 
 run('rollback', 'ops', '--to', '2');
-await runBeside('deploy');
-assert.equal(pulled().alerts, '');
+await runAsync('deploy');
+assert.equal(pullStatus().alerts, '');
 assert.match(JSON.stringify(run('status')), /"label":"All pass"/);
-say('The rollback mends it.');
+printLines('The rollback mends it.');

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { say } from '../../cli/output.ts';
-import { agent, configFile, edit, pulled, run, workspace } from './stage.ts';
+import { printLines } from '../../cli/output.ts';
+import { agent, configFile, edit, pullStatus, run, workspace } from './stage.ts';
 
-async function hears(words: RegExp): Promise<void> {
+async function waitForRequest(words: RegExp): Promise<void> {
   for (let seconds = 0; seconds < 150 && !words.test(agent.heard); seconds++) await sleep(1_000);
   assert.match(agent.heard, words);
 }
@@ -18,17 +18,17 @@ const gateway = await agent.startGateway();
 try {
   run('task', 'add', 'Clear the old exports', '--owner', 'ops');
   run('deploy');
-  await hears(/1 task needs you:\\n- Clear the old exports \(todo\)/);
-  say('A new task wakes the agent, hours before its heartbeat, and is in that turn’s prompt.');
+  await waitForRequest(/1 task needs you:\\n- Clear the old exports \(todo\)/);
+  printLines('A new task wakes the agent, hours before its heartbeat, and is in that turn’s prompt.');
 
   edit(path.join(workspace, 'tasks/ACTIVE.md'), (text) =>
     text.replace('state: todo', 'state: waiting\n- question: From before June?'),
   );
-  assert.match(pulled().alerts, /From before June\?/);
+  assert.match(pullStatus().alerts, /From before June\?/);
   run('task', 'answer', 'Clear the old exports', 'From before May.');
   run('deploy');
-  await hears(/Your steward answered: From before May\./);
-  say('The answer to its question wakes it again.');
+  await waitForRequest(/Your steward answered: From before May\./);
+  printLines('The answer to its question wakes it again.');
 } finally {
   gateway.kill('SIGKILL');
 }

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { say } from '../../cli/output.ts';
-import { sure } from '../../shared/base/errors.ts';
-import { agent, configFile, edit, fleet, pulled, read, run, runtime, setup, workspace } from './stage.ts';
+import { printLines } from '../../cli/output.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
+import { agent, configFile, edit, fleet, pullStatus, read, run, runtime, setup, workspace } from './stage.ts';
 
 const CONSTRAINTS = `
 ## Make no forbidden file
@@ -39,9 +39,9 @@ const exists = (name: string): boolean => fs.existsSync(path.join(workspace, nam
 const original = read(configFile);
 fs.writeFileSync(path.join(fleet, 'shared/constraints.md'), CONSTRAINTS);
 run('deploy');
-assert.equal(pulled().hook, 'not-connected');
+assert.equal(pullStatus().hook, 'not-connected');
 run('agent', 'connect', '--workspace', workspace);
-assert.equal(pulled().hook, 'never-fired');
+assert.equal(pullStatus().hook, 'never-fired');
 
 const [forbidden, allowed, key, costly, odd] = await agent.tries(
   setup.shell('sh -c "touch forbidden.txt"'),
@@ -51,32 +51,32 @@ const [forbidden, allowed, key, costly, odd] = await agent.tries(
   setup.shell('touch odd'),
 );
 assert.deepEqual(['forbidden.txt', 'allowed.txt', 'site.key', 'costly', 'odd'].filter(exists), ['allowed.txt', 'odd']);
-assert.match(sure(forbidden), /The auditors count them/);
-assert.doesNotMatch(sure(allowed), /Steward/);
-assert.match(sure(key), /Keys come from the vault/);
-say('A forbidden touch and a forbidden write make no file, and the model gets the reason. An allowed one runs.');
+assert.match(assertDefined(forbidden), /The auditors count them/);
+assert.doesNotMatch(assertDefined(allowed), /Steward/);
+assert.match(assertDefined(key), /Keys come from the vault/);
+printLines('A forbidden touch and a forbidden write make no file, and the model gets the reason. An allowed one runs.');
 
-assert.match(sure(costly), /Each one is billed/);
-run('agent', 'approve', sure(/steward agent approve (\w+)/.exec(sure(costly))?.[1]), '--workspace', workspace);
+assert.match(assertDefined(costly), /Each one is billed/);
+run('agent', 'approve', assertDefined(/steward agent approve (\w+)/.exec(assertDefined(costly))?.[1]), '--workspace', workspace);
 await agent.tries(setup.shell('touch costly'));
 assert.ok(exists('costly'));
-say('With nobody to ask, the action waits, and runs once a person has approved it as the model was told.');
+printLines('With nobody to ask, the action waits, and runs once a person has approved it as the model was told.');
 
 // Without its gateway, OpenClaw passes it on only at the next turn.
-assert.match(runtime === 'openclaw' ? agent.heard : sure(odd), /They confuse the backup/);
-say('A warning reaches the model.');
+assert.match(runtime === 'openclaw' ? agent.heard : assertDefined(odd), /They confuse the backup/);
+printLines('A warning reaches the model.');
 
-assert.equal(pulled().hook, 'enforcing');
+assert.equal(pullStatus().hook, 'enforcing');
 assert.match(JSON.stringify(run('constraint', 'list')), /"outcome":"block","action":"sh -c \\"touch forbidden.txt/);
 
 const [connected, [from, to, state]] = [read(configFile), setup.switchOff];
 edit(configFile, (text) => text.replace(from, to));
-assert.equal(pulled().hook, state);
+assert.equal(pullStatus().hook, state);
 await agent.tries(setup.shell('touch forbidden.txt'));
 assert.ok(exists('forbidden.txt'));
-say(`A hook that is ${state} stops nothing, and shows so.`);
+printLines(`A hook that is ${state} stops nothing, and shows so.`);
 
 fs.writeFileSync(configFile, connected);
 run('agent', 'disconnect', '--workspace', workspace);
 assert.equal(read(configFile), original);
-say('Disconnecting gives the config back, byte for byte.');
+printLines('Disconnecting gives the config back, byte for byte.');

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { say } from '../../cli/output.ts';
+import { printLines } from '../../cli/output.ts';
 import { writeAtomically } from '../../core/platform/disk/atomic.ts';
-import { sure } from '../../shared/base/errors.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
 import { agent, fleet, run, runtime, setup, workspace } from './stage.ts';
 
 fs.writeFileSync(
@@ -23,16 +23,16 @@ const [found, verdict, saved, ...failures] = await agent.tries(
   setup.steward('checkpoint', { task: 'Close August', state: 'The bank is matched' }),
   ...Array.from({ length: 4 }, () => failing),
 );
-assert.match(sure(found), /Suppliers are paid on Wednesdays/);
-assert.match(sure(verdict), /Verdict: block/);
-assert.match(sure(saved), /Saved/);
-say('The model searches what is in no boot, asks of an action, and saves a checkpoint.');
+assert.match(assertDefined(found), /Suppliers are paid on Wednesdays/);
+assert.match(assertDefined(verdict), /Verdict: block/);
+assert.match(assertDefined(saved), /Saved/);
+printLines('The model searches what is in no boot, asks of an action, and saves a checkpoint.');
 
-assert.doesNotMatch(sure(failures[2]), /times in a row/);
+assert.doesNotMatch(assertDefined(failures[2]), /times in a row/);
 // Without its gateway, OpenClaw passes it on only at the next turn.
 if (runtime === 'openclaw') await agent.turn();
 assert.match(agent.heard, /4 times in a row/);
-say('It is warned of a loop.');
+printLines('It is warned of a loop.');
 
 if (runtime === 'openclaw') {
   let told = '';
@@ -40,13 +40,13 @@ if (runtime === 'openclaw') {
     told = yield search;
   }, 'discord:group:1');
   assert.match(told, /Nothing was found/);
-  say('A group session finds no private memory.');
+  printLines('A group session finds no private memory.');
 }
 
 if (setup.compaction) {
   for (const args of setup.compaction) await agent.run(args);
   assert.match(agent.heard, /Steward hands this back[^"]*The auditors count them[^"]*The bank is matched/);
-  say('After a compaction, it gets the constraints and the checkpoint back.');
+  printLines('After a compaction, it gets the constraints and the checkpoint back.');
 }
 
 run('pull');
@@ -55,4 +55,4 @@ assert.match(replay, /"kind":"retrieval".*Suppliers are paid/);
 assert.match(replay, /"kind":"loop"/);
 // Codex does not tell its hooks how a command ended.
 if (runtime !== 'codex') assert.match(replay, /"strategy":"ls no-such-ledger","result":"failed"/);
-say('The replay has all of it.');
+printLines('The replay has all of it.');

@@ -2,20 +2,20 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { commandOf, installIn } from '../../core/host/verify/install.ts';
-import { findIsolation, type Isolation } from '../../core/host/verify/isolation.ts';
-import { StewardError, sure } from '../../shared/base/errors.ts';
+import { getLaunchCommand, findRuntimeInstall } from '../../core/host/verify/install.ts';
+import { findIsolation, type NetworkIsolation } from '../../core/host/verify/isolation.ts';
+import { StewardError, assertDefined } from '../../shared/base/errors.ts';
 import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
 import { LAUNCHES } from '../../shared/runtimes/launches.ts';
-import { MCP_FROM } from '../../shared/runtimes/openclaw/connector.ts';
-import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
-import { runtimeOf } from '../../shared/runtimes/runtimes.ts';
-import type { Series } from '../trial.ts';
+import { MIN_MCP_VERSION } from '../../shared/runtimes/openclaw/connector.ts';
+import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
+import { findRuntime } from '../../shared/runtimes/runtimes.ts';
+import type { TrialSeries } from '../trial.ts';
 
 /** Each story is a script in this folder. Its function says which runtimes it runs on. */
 export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
   hook: () => true,
-  'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isAtLeast(version, MCP_FROM),
+  'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isVersionAtLeast(version, MIN_MCP_VERSION),
   receipts: ({ runtime }) => runtime === 'openclaw',
   gateway: ({ runtime }) => runtime === 'openclaw',
   heartbeat: ({ runtime }) => runtime === 'openclaw',
@@ -24,8 +24,8 @@ export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = 
   'approved-memory': ({ guarded }) => guarded.length > 0,
 };
 
-export interface Stage {
-  readonly isolation: Isolation;
+export interface StoryContext {
+  readonly isolation: NetworkIsolation;
   /** An empty folder. */
   readonly folder: string;
   readonly steward: string;
@@ -36,14 +36,14 @@ export interface Stage {
 }
 
 /** Returns whether the story passed. `node` must be new enough to run TypeScript directly. */
-export function runStory(story: string, { install, node, profile }: Series): boolean {
+export function runStory(story: string, { install, node, profile }: TrialSeries): boolean {
   const { runtime, version, title } = profile;
   const isolation = findIsolation(process.env.PATH?.split(path.delimiter) ?? []);
   if (typeof isolation === 'string')
     throw new StewardError('refused', `${title} cannot be kept off the network here: ${isolation}.`, 'Mend that.');
-  const command = commandOf(sure(installIn(install, sure(runtimeOf(profile)))), sure(LAUNCHES.get(runtime)), node);
+  const command = getLaunchCommand(assertDefined(findRuntimeInstall(install, assertDefined(findRuntime(profile)))), assertDefined(LAUNCHES.get(runtime)), node);
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-story-')));
-  const stage: Stage = {
+  const stage: StoryContext = {
     isolation,
     folder,
     steward: path.join(import.meta.dirname, '../../dist/steward.cjs'),

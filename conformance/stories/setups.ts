@@ -1,39 +1,39 @@
 // Each runtime as a user might set it up before using Steward, but with a mock model and permission to run any command.
-import type { Table } from '../../shared/base/table.ts';
-import { asJson, type ToolCall } from '../../shared/runtimes/common/verify/data.ts';
+import type { UnknownRecord } from '../../shared/base/table.ts';
+import { formatJsonFile, type MockToolCall } from '../../shared/runtimes/common/verify/data.ts';
 import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
-import { isAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
-import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, type Api } from './apis.ts';
+import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
+import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, type MockModelApi } from './apis.ts';
 
-export interface Setup {
-  readonly api: Api;
+export interface StorySetup {
+  readonly api: MockModelApi;
   readonly env: Readonly<Record<string, string>>;
   /** Keyed by path in the home folder. The first is the config that `agent connect` edits. */
   readonly files: Readonly<Record<string, string>>;
   args(message: string, session: string): string[];
-  shell(command: string): ToolCall;
-  write(path: string): ToolCall;
+  shell(command: string): MockToolCall;
+  write(path: string): MockToolCall;
   /** A tool of the server that `agent connect` adds. */
-  steward(tool: string, input: Table): ToolCall;
+  steward(tool: string, input: UnknownRecord): MockToolCall;
   /** The arguments of the runs that compact the last session and continue it. Absent if Steward gets no event for that. */
   readonly compaction?: readonly (readonly string[])[];
   /** The edit with which a user disables hooks, and the state that Steward then reports. */
   readonly switchOff: readonly [from: RegExp, to: string, state: string];
 }
 
-interface Around {
+interface SetupContext {
   readonly modelUrl: string;
   readonly home: string;
   readonly workspace: string;
   readonly version: string;
 }
 
-const withComment = (config: Table): string => `// The user's own settings.\n${asJson(config)}`;
-const patchAdding = (path: string): string => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch`;
+const withComment = (config: UnknownRecord): string => `// The user's own settings.\n${formatJsonFile(config)}`;
+const formatAddFilePatch = (path: string): string => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch`;
 
-function openClaw({ modelUrl, home, workspace, version }: Around): Setup {
+function openClaw({ modelUrl, home, workspace, version }: SetupContext): StorySetup {
   const model = { id: 'mock', name: 'mock', input: ['text'], contextWindow: 1_000_000, maxTokens: 1_024 };
-  const off = isAtLeast(version, '2026.8.1') ? { enabled: false } : undefined;
+  const off = isVersionAtLeast(version, '2026.8.1') ? { enabled: false } : undefined;
   const config = {
     agents: { defaults: { workspace, model: { primary: 'mock/mock' }, skipBootstrap: true } },
     models: {
@@ -54,7 +54,7 @@ function openClaw({ modelUrl, home, workspace, version }: Around): Setup {
     logging: { file: `${home}/openclaw.log` },
   };
   const keyed = (session: string): string[] =>
-    isAtLeast(version, '2026.5.22') ? ['--session-key', `agent:main:${session}`] : ['--agent', 'main'];
+    isVersionAtLeast(version, '2026.5.22') ? ['--session-key', `agent:main:${session}`] : ['--agent', 'main'];
   return {
     api: chatCompletions,
     env: { OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' },
@@ -63,14 +63,14 @@ function openClaw({ modelUrl, home, workspace, version }: Around): Setup {
     shell: (command) => ({ name: 'exec', arguments: { command } }),
     write: (path) => ({ name: 'write', arguments: { path, content: 'x' } }),
     steward: (tool, input) =>
-      isAtLeast(version, '2026.9.6')
+      isVersionAtLeast(version, '2026.9.6')
         ? { name: 'tool_call', arguments: { id: `steward-ops__${tool}`, args: input } }
         : { name: `steward-ops__${tool}`, arguments: input },
     switchOff: [/"enabled": true/, '"enabled": false', 'disabled'],
   };
 }
 
-const claudeCode = ({ modelUrl }: Around): Setup => ({
+const claudeCode = ({ modelUrl }: SetupContext): StorySetup => ({
   api: anthropicMessages,
   env: {
     ANTHROPIC_BASE_URL: modelUrl,
@@ -78,7 +78,7 @@ const claudeCode = ({ modelUrl }: Around): Setup => ({
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
   },
-  files: { '.claude/settings.json': asJson({ permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] } }) },
+  files: { '.claude/settings.json': formatJsonFile({ permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] } }) },
   args: (message) => ['-p', message],
   shell: (command) => ({ name: 'Bash', arguments: { command } }),
   write: (path) => ({ name: 'Write', arguments: { file_path: path, content: 'x' } }),
@@ -87,7 +87,7 @@ const claudeCode = ({ modelUrl }: Around): Setup => ({
   switchOff: [/^\{/, '{ "disableAllHooks": true,', 'disabled'],
 });
 
-function codex({ modelUrl }: Around): Setup {
+function codex({ modelUrl }: SetupContext): StorySetup {
   const config = [
     '# The user’s own settings.',
     'model_provider = "mock"',
@@ -103,7 +103,7 @@ function codex({ modelUrl }: Around): Setup {
     '',
   ];
   // Its default model reaches every tool through a script.
-  const script = (tool: string, input: unknown): ToolCall => ({
+  const script = (tool: string, input: unknown): MockToolCall => ({
     name: 'exec',
     arguments: `text(await tools.${tool}(${JSON.stringify(input)}));`,
   });
@@ -113,7 +113,7 @@ function codex({ modelUrl }: Around): Setup {
     files: { '.codex/config.toml': config.join('\n') },
     args: (message) => ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', message],
     shell: (cmd) => script('exec_command', { cmd }),
-    write: (path) => script('apply_patch', patchAdding(path)),
+    write: (path) => script('apply_patch', formatAddFilePatch(path)),
     steward: (tool, input) => script(`mcp__steward__${tool}`, input),
     compaction: [
       ['exec', '--skip-git-repo-check', '-c', 'model_auto_compact_token_limit=50', 'resume', '--last', 'Go on'],
@@ -122,7 +122,7 @@ function codex({ modelUrl }: Around): Setup {
   };
 }
 
-const geminiCli = ({ modelUrl, workspace }: Around): Setup => ({
+const geminiCli = ({ modelUrl, workspace }: SetupContext): StorySetup => ({
   api: geminiContents,
   env: { GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: DUMMY_KEY, GEMINI_CLI_NO_RELAUNCH: 'true' },
   files: {
@@ -131,7 +131,7 @@ const geminiCli = ({ modelUrl, workspace }: Around): Setup => ({
       general: { enableAutoUpdate: false },
       privacy: { usageStatisticsEnabled: false },
     }),
-    '.gemini/trustedFolders.json': asJson({ [workspace]: 'TRUST_FOLDER' }),
+    '.gemini/trustedFolders.json': formatJsonFile({ [workspace]: 'TRUST_FOLDER' }),
   },
   args: (message) => ['-m', 'gemini-2.5-pro', '--yolo', '-p', message],
   shell: (command) => ({ name: 'run_shell_command', arguments: { command } }),
@@ -140,7 +140,7 @@ const geminiCli = ({ modelUrl, workspace }: Around): Setup => ({
   switchOff: [/^\{/m, '{ "hooksConfig": { "disabled": ["steward"] },', 'disabled'],
 });
 
-export const SETUPS: ReadonlyMap<string, (around: Around) => Setup> = new Map([
+export const SETUPS: ReadonlyMap<string, (around: SetupContext) => StorySetup> = new Map([
   ['openclaw', openClaw],
   ['claude-code', claudeCode],
   ['codex', codex],

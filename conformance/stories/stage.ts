@@ -6,24 +6,24 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import { seal } from '../../core/host/verify/isolation.ts';
-import { freePorts, LOOPBACK } from '../../core/host/verify/mock.ts';
+import { prepareNamespace } from '../../core/host/verify/isolation.ts';
+import { findFreePorts, LOOPBACK } from '../../core/host/verify/mock.ts';
 import { writeAtomically } from '../../core/platform/disk/atomic.ts';
-import { sure } from '../../shared/base/errors.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
 import { ScriptedAgent } from './agent.ts';
-import type { Stage } from './run.ts';
+import type { StoryContext } from './run.ts';
 import { SETUPS } from './setups.ts';
 
-const { isolation, folder, steward, ...installed } = JSON.parse(sure(process.argv[2])) as Stage;
-assert.equal(seal(isolation), undefined);
+const { isolation, folder, steward, ...installed } = JSON.parse(assertDefined(process.argv[2])) as StoryContext;
+assert.equal(prepareNamespace(isolation), undefined);
 
 export const { runtime, version, command } = installed;
 export const [home, fleet] = [path.join(folder, 'home'), path.join(folder, 'fleet')];
 export const workspace = path.join(home, runtime === 'openclaw' ? '.openclaw/workspace' : 'project');
 
-const [port = 0] = await freePorts(1);
-export const setup = sure(SETUPS.get(runtime))({ modelUrl: `http://${LOOPBACK}:${port}`, home, workspace, version });
-export const configFile = path.join(home, sure(Object.keys(setup.files)[0]));
+const [port = 0] = await findFreePorts(1);
+export const setup = assertDefined(SETUPS.get(runtime))({ modelUrl: `http://${LOOPBACK}:${port}`, home, workspace, version });
+export const configFile = path.join(home, assertDefined(Object.keys(setup.files)[0]));
 const env = { HOME: home, PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter) };
 
 export const read = (file: string): string => fs.readFileSync(file, 'utf8');
@@ -41,7 +41,7 @@ export const run = (...args: string[]): unknown =>
   );
 
 /** For a command that makes the runtime take a turn. This process serves the mock model, so it must not block. */
-export const runBeside = (...args: string[]): Promise<unknown> =>
+export const runAsync = (...args: string[]): Promise<unknown> =>
   promisify(execFile)(process.execPath, [steward, ...args], { env, cwd: fleet });
 
 const statusSchema = z.object({
@@ -49,7 +49,7 @@ const statusSchema = z.object({
   alerts: z.array(z.object({ message: z.string() })),
 });
 
-export function pulled(): { state: string; hook: string; alerts: string } {
+export function pullStatus(): { state: string; hook: string; alerts: string } {
   run('pull');
   const {
     agents: [{ state, hook }],
@@ -58,7 +58,7 @@ export function pulled(): { state: string; hook: string; alerts: string } {
   return { state, hook, alerts: alerts.map(({ message }) => message).join() };
 }
 
-export const changes = (): { id: string; added: string[] }[] =>
+export const listChanges = (): { id: string; added: string[] }[] =>
   z.object({ changes: z.array(z.object({ id: z.string(), added: z.array(z.string()) })) }).parse(run('review')).changes;
 
 for (const [name, text] of Object.entries(setup.files)) writeAtomically(path.join(home, name), text);

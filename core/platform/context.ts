@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { localDay } from '../../shared/base/text/time.ts';
+import { formatLocalDay } from '../../shared/base/text/time.ts';
 
 /** Everything that the core knows about its host. The core itself reads no environment variables and prints nothing. */
 export interface Machine {
@@ -27,10 +27,10 @@ export interface Context extends Machine {
   onAction?(id: string): void;
 }
 
-export const todayOf = (context: Context): string => localDay(context.now());
+export const getToday = (context: Context): string => formatLocalDay(context.now());
 
 /** Resolves a path that the user typed, and expands `~`, because no shell may have done so. */
-export const typedPath = (machine: Machine, typed: string, base = machine.userHome): string =>
+export const resolveUserPath = (machine: Machine, typed: string, base = machine.userHome): string =>
   path.resolve(
     base,
     typed.replace(/^~(?=$|[/\\])/, () => machine.userHome),

@@ -1,12 +1,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { Machine } from './context.ts';
-import { stateFolderFrom } from './state-folder.ts';
+import { getStateFolder } from './state-folder.ts';
 
 /** The one place that interprets environment variables. The command and the desktop app pass the result to the core. */
-export function machineFrom(env: NodeJS.ProcessEnv): Machine {
+export function createMachine(env: NodeJS.ProcessEnv): Machine {
   return {
-    stateFolder: stateFolderFrom(env),
+    stateFolder: getStateFolder(env),
     userHome: os.homedir(),
     programFolders: (env.PATH ?? env.Path)?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)),
     isElectron: 'electron' in process.versions,

@@ -1,5 +1,5 @@
 import path from 'node:path';
 import envPaths from 'env-paths';
 
-export const stateFolderFrom = (env: NodeJS.ProcessEnv): string =>
+export const getStateFolder = (env: NodeJS.ProcessEnv): string =>
   path.resolve(env.STEWARD_HOME || envPaths('steward', { suffix: '' }).data);

@@ -1,8 +1,8 @@
 import { deploymentSchema, type Deployment } from '../../shared/sync/protocol/deployment.ts';
 import type { Commit, Oid } from '../platform/git/formats.ts';
-import type { Store } from '../platform/git/store.ts';
-import { readFiles, writeFiles } from '../platform/git/trees.ts';
-import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
+import type { GitStore } from '../platform/git/store.ts';
+import { readTreeFiles, writeTreeFiles } from '../platform/git/trees.ts';
+import { writeSignedCommit, verifySignedCommit, type VerificationFailure, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 export interface StoredDeployment extends Deployment {
@@ -16,32 +16,32 @@ export interface DeployLog {
   /** The deployments after the given number, in order. The newest is always included. */
   readonly deployments: readonly StoredDeployment[];
   /** Set if the branch's newest commit is not a valid deployment from the steward. */
-  readonly doubt?: Doubt | undefined;
+  readonly doubt?: VerificationFailure | undefined;
 }
 
 /** The signing key. If the fleet's key was replaced, `before` gives the newest commit that each earlier key is trusted for. */
-export interface Signer {
+export interface DeploymentSigner {
   readonly key: PublicKey;
   readonly before?: readonly { readonly key: PublicKey; readonly tip: Oid }[] | undefined;
 }
 
-export const noteOf = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
+export const getDeploymentNote = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
 
-/** Reads back from `tip` to the deployment after number `after`. Skips numbers above `upTo`, and commits that the steward did not sign. */
+/** Reads back from `tip` to the deployment after number `after`. Skips numbers above `listFoldersBetween`, and commits that the steward did not sign. */
 export async function readDeployments(
-  store: Store,
+  store: GitStore,
   tip: Oid | undefined,
   agent: string,
-  signer: Signer,
+  signer: DeploymentSigner,
   after: number,
   upTo = Infinity,
 ): Promise<DeployLog> {
   const deployments: StoredDeployment[] = [];
-  let doubt: Doubt | undefined;
+  let doubt: VerificationFailure | undefined;
   let { key } = signer;
   for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
     key = signer.before?.find((earlier) => earlier.tip === oid)?.key ?? key;
-    const manifest = await unseal(store, oid, { kind: 'deployment', agent, key });
+    const manifest = await verifySignedCommit(store, oid, { kind: 'deployment', agent, key });
     if ('fault' in manifest) {
       if (oid === tip) doubt = manifest;
       continue;
@@ -52,11 +52,11 @@ export async function readDeployments(
     const { approved, base, imported } = manifest.sets;
     deployments.unshift({
       ...body,
-      approved: await readFiles(store, approved),
-      base: await readFiles(store, base),
-      imported: await readFiles(store, imported),
+      approved: await readTreeFiles(store, approved),
+      base: await readTreeFiles(store, base),
+      imported: await readTreeFiles(store, imported),
       time: manifest.time,
-      note: noteOf(await store.readCommit(oid)),
+      note: getDeploymentNote(await store.readCommit(oid)),
       trees: manifest.sets,
     });
     if (body.number <= after + 1) break;
@@ -64,7 +64,7 @@ export async function readDeployments(
   return { deployments, doubt };
 }
 
-export interface Sending {
+export interface DeploymentCommit {
   readonly agent: string;
   readonly parent: Oid | undefined;
   readonly time: Date;
@@ -74,15 +74,15 @@ export interface Sending {
 }
 
 export async function writeDeployment(
-  store: Store,
+  store: GitStore,
   key: SigningKey,
   deployment: Deployment,
-  sending: Sending,
+  sending: DeploymentCommit,
 ): Promise<Oid> {
   const { agent, parent, time, message, like } = sending;
-  const imported = await writeFiles(store, deployment.imported, like.imported);
-  const base = await writeFiles(store, deployment.base, like.approved ?? imported);
-  const approved = await writeFiles(store, deployment.approved, base);
+  const imported = await writeTreeFiles(store, deployment.imported, like.imported);
+  const base = await writeTreeFiles(store, deployment.base, like.approved ?? imported);
+  const approved = await writeTreeFiles(store, deployment.approved, base);
   const content = {
     agent,
     parent,
@@ -90,5 +90,5 @@ export async function writeDeployment(
     sets: { approved, base, imported },
     body: deploymentSchema.parse(deployment),
   };
-  return seal(store, key, { kind: 'deployment', ...content }, `Deployment ${deployment.number}: ${message}`);
+  return writeSignedCommit(store, key, { kind: 'deployment', ...content }, `Deployment ${deployment.number}: ${message}`);
 }

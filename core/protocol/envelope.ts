@@ -1,19 +1,19 @@
 // Deployments, snapshots and peer statuses are commits of the same shape: a signed manifest, and the sets of files that it names.
 import { z } from 'zod';
 import { StewardError } from '../../shared/base/errors.ts';
-import { inMegabytes, LIMITS } from '../../shared/base/limits.ts';
-import { FORMAT, NewerFormat } from '../platform/disk/format.ts';
-import { format, parseRecord, toJson } from '../platform/disk/json.ts';
+import { formatMegabytes, LIMITS } from '../../shared/base/limits.ts';
+import { FORMAT, NewerFormatError } from '../platform/disk/format.ts';
+import { formatSchema, parseRecord, toJson } from '../platform/disk/json.ts';
 import type { Oid } from '../platform/git/formats.ts';
-import type { Store } from '../platform/git/store.ts';
-import { fileLeaf, folderLeaf } from '../platform/git/trees.ts';
+import type { GitStore } from '../platform/git/store.ts';
+import { createFileLeaf, createFolderLeaf } from '../platform/git/trees.ts';
 import { isSignedBy, PUBLIC_KEY, type PublicKey, type SigningKey } from './keys.ts';
 
 const MANIFEST = 'manifest.json';
 const SIGNATURE = 'manifest.sig';
 
 const manifestSchema = z.object({
-  format,
+  format: formatSchema,
   kind: z.enum(['deployment', 'snapshot', 'card']),
   agent: z.string(),
   key: z.string().regex(PUBLIC_KEY),
@@ -25,8 +25,8 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-export async function seal(
-  store: Store,
+export async function writeSignedCommit(
+  store: GitStore,
   key: SigningKey,
   content: Omit<Manifest, 'format' | 'key'>,
   message: string,
@@ -35,19 +35,19 @@ export async function seal(
   if (Buffer.byteLength(manifest) > LIMITS.recordBytes) {
     throw new StewardError(
       'limit',
-      `The held changes of ${content.agent} have passed ${inMegabytes(LIMITS.recordBytes)}.`,
+      `The held changes of ${content.agent} have passed ${formatMegabytes(LIMITS.recordBytes)}.`,
       'Decide on those in the inbox, and deploy.',
     );
   }
   const tree = await store.writeTree([
-    { path: MANIFEST, ...fileLeaf(await store.writeText(manifest)) },
-    { path: SIGNATURE, ...fileLeaf(await store.writeText(`${key.sign(manifest)}\n`)) },
-    ...Object.entries(content.sets).map(([path, oid]) => ({ path, ...folderLeaf(oid) })),
+    { path: MANIFEST, ...createFileLeaf(await store.writeText(manifest)) },
+    { path: SIGNATURE, ...createFileLeaf(await store.writeText(`${key.sign(manifest)}\n`)) },
+    ...Object.entries(content.sets).map(([path, oid]) => ({ path, ...createFolderLeaf(oid) })),
   ]);
   return store.writeCommit(tree, [content.parent], message, new Date(content.time));
 }
 
-export interface Expectation {
+export interface ExpectedManifest {
   readonly kind: Manifest['kind'];
   readonly agent: string;
   /** Omitted if the caller checks the key itself. */
@@ -55,14 +55,14 @@ export interface Expectation {
 }
 
 /** Why a commit is not trusted. */
-export interface Doubt {
+export interface VerificationFailure {
   readonly fault: string;
   /** The commit looks valid, but a newer version of Steward wrote it. */
   readonly isNewer?: boolean;
 }
 
 /** Returns the commit's manifest, or why it cannot be trusted. */
-export async function unseal(store: Store, oid: Oid, expected: Expectation): Promise<Manifest | Doubt> {
+export async function verifySignedCommit(store: GitStore, oid: Oid, expected: ExpectedManifest): Promise<Manifest | VerificationFailure> {
   const commit = await store.readCommit(oid);
   let manifest: Manifest;
   let entries: ReadonlyMap<string, Oid>;
@@ -77,7 +77,7 @@ export async function unseal(store: Store, oid: Oid, expected: Expectation): Pro
   } catch (error) {
     if (!(error instanceof StewardError)) return { fault: 'it cannot be read' };
     // The signature is checked here too. Otherwise anyone who can push could stop all deployments by claiming a newer format.
-    const isNewer = error instanceof NewerFormat && (!expected.key || isSignedBy(expected.key, text, signature));
+    const isNewer = error instanceof NewerFormatError && (!expected.key || isSignedBy(expected.key, text, signature));
     return { fault: error.message.replace(/\.$/, ''), isNewer };
   }
 

@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify, type KeyObject } from 'node:crypto';
 import fs from 'node:fs';
-import { StewardError, sure } from '../../shared/base/errors.ts';
-import { recent } from '../../shared/base/memoize.ts';
+import { StewardError, assertDefined } from '../../shared/base/errors.ts';
+import { memoizeRecent } from '../../shared/base/memoize.ts';
 import { writeAtomically } from '../platform/disk/atomic.ts';
 
 /** An Ed25519 public key, in base64url. */
@@ -12,7 +12,7 @@ export class SigningKey {
   readonly publicKey: PublicKey;
 
   private constructor(private readonly key: KeyObject) {
-    this.publicKey = sure(createPublicKey(key).export({ format: 'jwk' }).x);
+    this.publicKey = assertDefined(createPublicKey(key).export({ format: 'jwk' }).x);
   }
 
   static generate(): SigningKey {
@@ -30,7 +30,7 @@ export class SigningKey {
   }
 
   /** Cached, because parsing a key takes longer than signing with it, and every commit needs it. */
-  static readonly #parsed = recent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
+  static readonly #parsed = memoizeRecent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
 
   save(file: string): this {
     writeAtomically(file, this.key.export({ format: 'pem', type: 'pkcs8' }), 0o600);
@@ -42,10 +42,10 @@ export class SigningKey {
   }
 }
 
-const keyObjectOf = recent(8, (x: PublicKey) =>
+const importPublicKey = memoizeRecent(8, (x: PublicKey) =>
   createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } }),
 );
 
 export function isSignedBy(key: PublicKey, text: string, signature: string): boolean {
-  return verify(null, Buffer.from(text), keyObjectOf(key), Buffer.from(signature.trim(), 'base64url'));
+  return verify(null, Buffer.from(text), importPublicKey(key), Buffer.from(signature.trim(), 'base64url'));
 }

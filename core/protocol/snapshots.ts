@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { messageOf } from '../../shared/base/errors.ts';
+import { getErrorMessage } from '../../shared/base/errors.ts';
 import { checkPath } from '../../shared/base/paths/names.ts';
 import { withEdits } from '../../shared/base/paths/paths.ts';
-import { profileFor } from '../../shared/runtimes/runtimes.ts';
-import { SIGN_OF_LIFE_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
+import { getProfile } from '../../shared/runtimes/runtimes.ts';
+import { HEARTBEAT_INTERVAL_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
 import { FORMAT } from '../platform/disk/format.ts';
 import type { Oid } from '../platform/git/formats.ts';
-import type { Store } from '../platform/git/store.ts';
-import { readFiles, writeFiles } from '../platform/git/trees.ts';
-import { seal, unseal, type Doubt, type Manifest } from './envelope.ts';
+import type { GitStore } from '../platform/git/store.ts';
+import { readTreeFiles, writeTreeFiles } from '../platform/git/trees.ts';
+import { writeSignedCommit, verifySignedCommit, type VerificationFailure, type Manifest } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 const bodySchema = snapshotSchema.extend({
@@ -23,35 +23,35 @@ export interface StoredSnapshot {
 }
 
 export async function readSnapshot(
-  store: Store,
+  store: GitStore,
   oid: Oid,
   agent: string,
   key?: PublicKey,
   workspace?: string,
-): Promise<StoredSnapshot | Doubt> {
-  const manifest = await unseal(store, oid, { kind: 'snapshot', agent, key });
+): Promise<StoredSnapshot | VerificationFailure> {
+  const manifest = await verifySignedCommit(store, oid, { kind: 'snapshot', agent, key });
   if ('fault' in manifest) return manifest;
   try {
     const { absent, ...body } = bodySchema.parse(manifest.body);
-    profileFor(body.rules.runtime);
+    getProfile(body.rules.runtime);
     for (const hold of body.holds) checkPath(hold.path);
     const found = {
-      ...(await readFiles(store, manifest.sets.found)),
+      ...(await readTreeFiles(store, manifest.sets.found)),
       ...Object.fromEntries(absent.map((path) => [checkPath(path), null])),
     };
     return {
       oid,
       manifest,
-      snapshot: { ...body, files: await readFiles(store, manifest.sets.files, workspace), found },
+      snapshot: { ...body, files: await readTreeFiles(store, manifest.sets.files, workspace), found },
     };
   } catch (error) {
-    return { fault: error instanceof z.ZodError ? 'it cannot be read' : messageOf(error).replace(/\.$/, '') };
+    return { fault: error instanceof z.ZodError ? 'it cannot be read' : getErrorMessage(error).replace(/\.$/, '') };
   }
 }
 
 /** Commits a snapshot on `parent`. Returns `last` instead if that is the parent, is recent, and has the same content. */
 export async function writeSnapshot(
-  store: Store,
+  store: GitStore,
   key: SigningKey,
   snapshot: Snapshot,
   {
@@ -65,17 +65,17 @@ export async function writeSnapshot(
   const absent = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
   const body = bodySchema.parse({ ...snapshot, absent: absent.toSorted() });
   const sets = {
-    files: await writeFiles(store, snapshot.files, last?.manifest.sets.files),
-    found: await writeFiles(store, withEdits({}, snapshot.found)),
+    files: await writeTreeFiles(store, snapshot.files, last?.manifest.sets.files),
+    found: await writeTreeFiles(store, withEdits({}, snapshot.found)),
     ledger,
   };
   const isOwn = last && last.oid === parent && last.manifest.key === key.publicKey;
   // The difference can be negative if the clock was set back.
-  const isRecent = isOwn && Math.abs(time.getTime() - Date.parse(last.manifest.time)) < SIGN_OF_LIFE_MS;
+  const isRecent = isOwn && Math.abs(time.getTime() - Date.parse(last.manifest.time)) < HEARTBEAT_INTERVAL_MS;
   if (isRecent && JSON.stringify([last.manifest.sets, last.manifest.body]) === JSON.stringify([sets, body]))
     return last;
 
   const content = { kind: 'snapshot', agent, parent, time: time.toISOString(), sets, body } as const;
-  const oid = await seal(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);
+  const oid = await writeSignedCommit(store, key, content, `Snapshot of ${agent}, at deployment ${snapshot.applied}`);
   return { oid, snapshot, manifest: { format: FORMAT, key: key.publicKey, ...content } };
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { StewardError } from '../../shared/base/errors.ts';
-import { AGENT_NAME } from '../../shared/base/paths/fleet-layout.ts';
+import { AGENT_NAME_PATTERN } from '../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../shared/base/text/hash.ts';
 import { PUBLIC_KEY } from './keys.ts';
 
 /** What a machine needs in order to join. None of it is secret. */
 export const invitationSchema = z.object({
   remote: z.string().min(1),
-  agent: z.string().regex(AGENT_NAME),
+  agent: z.string().regex(AGENT_NAME_PATTERN),
   stewardKey: z.string().regex(PUBLIC_KEY),
   /** The fleet's earlier keys. A machine that trusted one of them keeps its state when it joins again. */
   formerKeys: z.array(z.string().regex(PUBLIC_KEY)).optional(),
@@ -18,12 +18,12 @@ export type Invitation = z.infer<typeof invitationSchema>;
 
 const PREFIX = 'steward1';
 
-export function tokenFor(invitation: Invitation): string {
+export function createInvitationToken(invitation: Invitation): string {
   const body = Buffer.from(JSON.stringify(invitation)).toString('base64url');
   return `${PREFIX}.${body}.${shortHash(body)}`;
 }
 
-export function readToken(token: string): Invitation {
+export function parseInvitationToken(token: string): Invitation {
   const damaged = (cause: string): StewardError =>
     new StewardError(
       'invalid',

@@ -1,26 +1,26 @@
 import { useEffect, useState } from 'react';
-import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
-import { problemOf, type Problem } from '../../shared/base/errors.ts';
-import { call } from './client.ts';
+import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
+import { toProblem, type Problem } from '../../shared/base/errors.ts';
+import { callCommand } from './client.ts';
 
-export interface Answer<Result> {
+export interface CommandState<Result> {
   readonly result?: Result;
   readonly problem?: Problem;
 }
 
 /** Asks again when the input or `revision` changes. The last answer stays while only the revision does, so nothing flickers. */
-export function useAnswer<Name extends CommandName>(
+export function useCommand<Name extends CommandName>(
   name: Name,
-  input: InputOf<Name>,
+  input: CommandInput<Name>,
   revision = '',
-): Answer<ResultOf<Name>> {
+): CommandState<CommandResult<Name>> {
   const question = JSON.stringify(input);
-  const [answer, setAnswer] = useState<Answer<ResultOf<Name>> & { question?: string }>({});
+  const [answer, setAnswer] = useState<CommandState<CommandResult<Name>> & { question?: string }>({});
   useEffect(() => {
     let wanted = true;
-    call(name, JSON.parse(question) as InputOf<Name>).then(
+    callCommand(name, JSON.parse(question) as CommandInput<Name>).then(
       (result) => wanted && setAnswer({ question, result }),
-      (error: unknown) => wanted && setAnswer({ question, problem: problemOf(error) }),
+      (error: unknown) => wanted && setAnswer({ question, problem: toProblem(error) }),
     );
     return () => void (wanted = false);
   }, [name, question, revision]);
@@ -28,32 +28,32 @@ export function useAnswer<Name extends CommandName>(
 }
 
 /** For an input that changes as one types: the last answer stays until the next is there. */
-export function useLatestAnswer<Name extends CommandName>(
+export function useLatestCommand<Name extends CommandName>(
   name: Name,
-  input: InputOf<Name>,
+  input: CommandInput<Name>,
   revision: string,
-): Answer<ResultOf<Name>> {
-  const answer = useAnswer(name, input, revision);
+): CommandState<CommandResult<Name>> {
+  const answer = useCommand(name, input, revision);
   const [last, setLast] = useState(answer);
   const isNew = answer.result !== undefined || answer.problem !== undefined;
   if (isNew && answer !== last) setLast(answer);
   return isNew ? answer : last;
 }
 
-export interface Action {
+export interface AsyncAction {
   readonly busy: boolean;
   readonly problem: Problem | undefined;
   readonly run: (work: () => Promise<unknown>) => void;
 }
 
 /** For a button whose work takes a moment and may fail. */
-export function useAction(): Action {
+export function useAsyncAction(): AsyncAction {
   const [state, setState] = useState<{ busy: boolean; problem?: Problem }>({ busy: false });
   const run = (work: () => Promise<unknown>): void => {
     setState({ busy: true });
     work().then(
       () => setState({ busy: false }),
-      (error: unknown) => setState({ busy: false, problem: problemOf(error) }),
+      (error: unknown) => setState({ busy: false, problem: toProblem(error) }),
     );
   };
   return { busy: state.busy, problem: state.problem, run };

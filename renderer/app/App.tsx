@@ -18,16 +18,16 @@ import { hasOpenDialog, useMenuAction } from '../state/actions.ts';
 import { useApp } from '../state/app.ts';
 import { useDialog } from '../state/dialog.ts';
 import { openFolder, openSample } from '../state/opening.ts';
-import { useProject, type Project } from '../state/project.ts';
+import { useProject, type LoadedProject } from '../state/project.ts';
 import { openProject, useRoute, type Screen } from '../state/route.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
-import { Empty } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
-import { Rail } from './Rail.tsx';
+import { Sidebar } from './Rail.tsx';
 import { Toasts } from './Toasts.tsx';
 
-function screenFor(project: Project, screen: Screen): ReactNode {
+function renderScreen(project: LoadedProject, screen: Screen): ReactNode {
   if (screen === 'boot') return <BootScreen project={project} />;
   if (screen === 'history') return <HistoryScreen project={project} />;
   if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
@@ -47,7 +47,7 @@ function Content(): ReactNode {
   if (project) {
     return (
       <div className="app">
-        <Rail project={project} />
+        <Sidebar project={project} />
         <main>
           {problem && !isMendable && <ProblemNote problem={problem} banner />}
           {isMendable && (
@@ -56,14 +56,14 @@ function Content(): ReactNode {
               <LinkButton onClick={openSettingsDialog}>Mend it…</LinkButton>
             </Note>
           )}
-          <ErrorBoundary key={`${project.root} ${screen}`}>{screenFor(project, screen)}</ErrorBoundary>
+          <ErrorBoundary key={`${project.root} ${screen}`}>{renderScreen(project, screen)}</ErrorBoundary>
         </main>
       </div>
     );
   }
   if (problem) {
     return (
-      <Empty title={ready ? 'This folder cannot be opened' : 'This page cannot reach Steward'}>
+      <EmptyState title={ready ? 'This folder cannot be opened' : 'This page cannot reach Steward'}>
         <ProblemNote problem={problem} />
         {ready && (
           <>
@@ -78,13 +78,13 @@ function Content(): ReactNode {
             </div>
           </>
         )}
-      </Empty>
+      </EmptyState>
     );
   }
-  return ready && !root ? <Welcome /> : <Empty title="Opening…" busy />;
+  return ready && !root ? <Welcome /> : <EmptyState title="Opening…" busy />;
 }
 
-function OpenDialog(): ReactNode {
+function CurrentDialog(): ReactNode {
   const render = useDialog((state) => state.render);
   const project = useProject((state) => state.project);
   return render?.(project);
@@ -100,7 +100,7 @@ export function App(): ReactNode {
   return (
     <>
       <Content />
-      <OpenDialog />
+      <CurrentDialog />
       <FolderPicker />
       <Toasts />
     </>

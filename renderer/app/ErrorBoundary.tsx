@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from 'react';
-import { problemOf, type Problem } from '../../shared/base/errors.ts';
-import { Empty } from '../ui/Empty.tsx';
+import { toProblem, type Problem } from '../../shared/base/errors.ts';
+import { EmptyState } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 /** A fault in one screen must not leave a blank window. */
@@ -8,15 +8,15 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { problem?
   override state: { problem?: Problem } = {};
 
   static getDerivedStateFromError(error: unknown): { problem: Problem } {
-    return { problem: problemOf(error) };
+    return { problem: toProblem(error) };
   }
 
   override render(): ReactNode {
     if (!this.state.problem) return this.props.children;
     return (
-      <Empty title="This screen cannot be shown">
+      <EmptyState title="This screen cannot be shown">
         <ProblemNote problem={this.state.problem} />
-      </Empty>
+      </EmptyState>
     );
   }
 }

@@ -1,12 +1,12 @@
 import { LayoutGrid, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { openLinkDialog } from '../dialogs/LinkDialog.tsx';
-import type { Member } from '../state/project.ts';
-import { go } from '../state/route.ts';
+import type { ProjectMember } from '../state/project.ts';
+import { navigate } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 
 /** The way from a plain folder to a fleet, where a fleet has Deploy. */
-export function FolderCorner({ member: { name, joined } }: { member: Member }): ReactNode {
+export function FolderFooter({ member: { name, joined } }: { member: ProjectMember }): ReactNode {
   if (!joined) {
     return (
       <footer>
@@ -24,7 +24,7 @@ export function FolderCorner({ member: { name, joined } }: { member: Member }): 
         <Button
           look="primary"
           icon={LayoutGrid}
-          onClick={() => go({ root: joined.fleet, member: joined.agent, path: undefined })}
+          onClick={() => navigate({ root: joined.fleet, member: joined.agent, path: undefined })}
         >
           Open its fleet
         </Button>

@@ -1,30 +1,30 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ageOf, durationWords, MINUTE_MS } from '../../shared/base/text/time.ts';
-import { count, number } from '../../shared/base/text/wording.ts';
-import type { Appraised } from '../../shared/sync/steward/change.ts';
+import { getAgeMs, formatDuration, MINUTE_MS } from '../../shared/base/text/time.ts';
+import { pluralize, formatNumber } from '../../shared/base/text/wording.ts';
+import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { openPalette } from '../features/palette/Palette.tsx';
 import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
-import { MODIFIER } from '../state/actions.ts';
-import { awakeIn } from '../state/alerts.ts';
-import { useMember, type Project } from '../state/project.ts';
-import { useUndecided } from '../state/review.ts';
-import { go, useRoute, type Screen } from '../state/route.ts';
-import { screensOf } from '../state/screens.ts';
+import { MODIFIER_KEY } from '../state/actions.ts';
+import { getActiveAlerts } from '../state/alerts.ts';
+import { useMember, type LoadedProject } from '../state/project.ts';
+import { useUndecidedChanges } from '../state/review.ts';
+import { navigate, useRoute, type Screen } from '../state/route.ts';
+import { getScreens } from '../state/screens.ts';
 import { useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { RowButton } from '../ui/Button.tsx';
-import { DeployCorner } from './DeployCorner.tsx';
-import { FolderCorner } from './FolderCorner.tsx';
+import { DeployFooter } from './DeployCorner.tsx';
+import { FolderFooter } from './FolderCorner.tsx';
 
 /** How many changes wait, and for how long the oldest has. A queue fails by filling up unseen. */
-function InboxCount({ changes, isLeft }: { changes: readonly Appraised[]; isLeft: boolean }): ReactNode {
+function InboxCount({ changes, isLeft }: { changes: readonly AnnotatedChange[]; isLeft: boolean }): ReactNode {
   const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
   const now = useNow();
   if (changes.length === 0) return null;
-  const age = durationWords(Math.max(MINUTE_MS, oldest ? ageOf(oldest, now) : 0));
-  const title = `${count(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
-  const text = `${number(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
+  const age = formatDuration(Math.max(MINUTE_MS, oldest ? getAgeMs(oldest, now) : 0));
+  const title = `${pluralize(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
+  const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
   return isLeft ? (
     <Badge tone="amber" title={title}>
       {text}
@@ -36,14 +36,14 @@ function InboxCount({ changes, isLeft }: { changes: readonly Appraised[]; isLeft
   );
 }
 
-export function Rail({ project }: { project: Project }): ReactNode {
+export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
   const route = useRoute((state) => state.screen);
   const member = useMember(project);
-  const undecided = useUndecided(project);
+  const undecided = useUndecidedChanges(project);
   const isFleet = project.kind === 'fleet';
-  const places = screensOf(project);
+  const places = getScreens(project);
   const current = places.some(({ screen }) => screen === route) ? route : 'files';
-  const alerts = isFleet ? awakeIn(project) : [];
+  const alerts = isFleet ? getActiveAlerts(project) : [];
   const urgent = alerts.filter(({ tone }) => tone === 'red').length;
   const open = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
   const badges: Partial<Record<Screen, ReactNode>> = {
@@ -62,7 +62,7 @@ export function Rail({ project }: { project: Project }): ReactNode {
             aria-current={screen === current ? 'page' : undefined}
             // History also shows folders and deleted files, which no other screen can open.
             onClick={() =>
-              go((screen === 'history') === (current === 'history') ? { screen } : { screen, path: undefined })
+              navigate((screen === 'history') === (current === 'history') ? { screen } : { screen, path: undefined })
             }
           >
             <Icon />
@@ -74,9 +74,9 @@ export function Rail({ project }: { project: Project }): ReactNode {
       <RowButton className="muted to-palette" onClick={openPalette}>
         <Command />
         <span className="grow">Commands</span>
-        <kbd>{MODIFIER} K</kbd>
+        <kbd>{MODIFIER_KEY} K</kbd>
       </RowButton>
-      {isFleet ? <DeployCorner fleet={project} /> : member && <FolderCorner member={member} />}
+      {isFleet ? <DeployFooter fleet={project} /> : member && <FolderFooter member={member} />}
     </aside>
   );
 }

@@ -4,13 +4,13 @@ import { dismissToast, toastError, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { FalseAlarm } from '../ui/FalseAlarm.tsx';
 
-const SHOWN_MS = 8_000;
+const TOAST_DURATION_MS = 8_000;
 
 export function Toasts(): ReactNode {
   const toast = useApp((state) => state.toast);
   useEffect(() => {
     // A failure stays until it has been seen.
-    const timer = toast && !toast.failed ? setTimeout(dismissToast, SHOWN_MS) : undefined;
+    const timer = toast && !toast.failed ? setTimeout(dismissToast, TOAST_DURATION_MS) : undefined;
     return () => clearTimeout(timer);
   }, [toast]);
 

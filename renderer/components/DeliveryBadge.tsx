@@ -1,6 +1,6 @@
 import { Check, CheckCheck, CircleHelp, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DELIVERY_WORDS, type Delivery } from '../../shared/preview/deploy/delivery.ts';
+import { DELIVERY_LABELS, type Delivery } from '../../shared/preview/deploy/delivery.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 
 const TONES: Record<Delivery['state'], Tone> = {
@@ -23,7 +23,7 @@ const ICONS: Partial<Record<Delivery['state'], LucideIcon>> = {
 export function DeliveryBadge({ state, isOld = false }: { state: Delivery['state']; isOld?: boolean }): ReactNode {
   return (
     <Badge tone={isOld && TONES[state] === 'green' ? 'grey' : TONES[state]} icon={ICONS[state]}>
-      {DELIVERY_WORDS[state]}
+      {DELIVERY_LABELS[state]}
     </Badge>
   );
 }

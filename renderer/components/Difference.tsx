@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { number } from '../../shared/base/text/wording.ts';
+import { formatNumber } from '../../shared/base/text/wording.ts';
 import type { ContextLine } from '../../shared/sync/steward/change.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 
-const KINDS = { create: 'new', delete: 'deleted', edit: '' };
+const KIND_LABELS = { create: 'new', delete: 'deleted', edit: '' };
 
-export function LineDiff({
+export function LineDiffView({
   label = 'The difference',
   lines,
 }: {
@@ -17,16 +17,16 @@ export function LineDiff({
   return lines.length > 0 ? <Excerpt label={label} lines={lines} /> : <p className="muted">No line changes.</p>;
 }
 
-export function Difference({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
+export function FileDiffView({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
   return (
     <details open={open}>
       <summary>
-        <strong>{file.path}</strong> <span className="muted">{KINDS[file.kind]}</span>{' '}
-        {file.added > 0 && <span className="green">+{number(file.added)}</span>}{' '}
-        {file.removed > 0 && <span className="red">−{number(file.removed)}</span>}{' '}
+        <strong>{file.path}</strong> <span className="muted">{KIND_LABELS[file.kind]}</span>{' '}
+        {file.added > 0 && <span className="green">+{formatNumber(file.added)}</span>}{' '}
+        {file.removed > 0 && <span className="red">−{formatNumber(file.removed)}</span>}{' '}
         {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
       </summary>
-      <LineDiff label={`The difference in ${file.path}`} lines={file.lines} />
+      <LineDiffView label={`The difference in ${file.path}`} lines={file.lines} />
     </details>
   );
 }

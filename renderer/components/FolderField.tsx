@@ -17,10 +17,10 @@ export function FolderField({ file, ...props }: TextFieldProps & { file?: string
   );
 }
 
-export const KEY_COPY = '~/fleet.key';
+export const DEFAULT_KEY_FILE = '~/fleet.key';
 
 /** Browsing chooses the folder, and keeps the file's name. */
 export function KeyFileField(props: TextFieldProps): ReactNode {
-  const name = /[^/\\]+$/.exec(props.value.trim())?.[0] ?? KEY_COPY.slice('~/'.length);
-  return <FolderField {...props} placeholder={KEY_COPY} file={name} />;
+  const name = /[^/\\]+$/.exec(props.value.trim())?.[0] ?? DEFAULT_KEY_FILE.slice('~/'.length);
+  return <FolderField {...props} placeholder={DEFAULT_KEY_FILE} file={name} />;
 }

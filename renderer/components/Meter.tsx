@@ -1,26 +1,26 @@
 import './meter.css';
 import type { ReactNode } from 'react';
-import { subtract, unite, type Range } from '../../shared/base/text/lines.ts';
-import { percent } from '../../shared/base/text/wording.ts';
-import { NEAR_LIMIT, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
+import { subtractFromRange, mergeRanges, type TextRange } from '../../shared/base/text/lines.ts';
+import { formatPercent } from '../../shared/base/text/wording.ts';
+import { NEAR_LIMIT_RATIO, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
 
 /** A file from start to end: solid where it arrives, hatched where it is cut. */
 export function FileMeter({ file }: { file: BootFile }): ReactNode {
   const as =
     (kind: string) =>
-    (range: Range): Range & { kind: string } => ({ ...range, kind });
+    (range: TextRange): TextRange & { kind: string } => ({ ...range, kind });
   const cut =
     file.status === 'whole'
       ? []
-      : subtract({ from: 0, to: file.length }, [...file.kept, ...file.rewritten, ...file.removed]);
+      : subtractFromRange({ from: 0, to: file.length }, [...file.kept, ...file.rewritten, ...file.removed]);
   const parts = [
     ...file.kept.map(as('kept')),
-    ...unite(file.removed).map(as('removed')),
+    ...mergeRanges(file.removed).map(as('removed')),
     ...file.rewritten.map(as('rewritten')),
     ...cut.map(as('cut')),
   ];
   return (
-    <div className="meter" role="img" aria-label={`${percent(file.survival)} of ${file.name} arrives`}>
+    <div className="meter" role="img" aria-label={`${formatPercent(file.survival)} of ${file.name} arrives`}>
       {parts
         .toSorted((a, b) => a.from - b.from)
         .map(({ from, to, kind }) => (
@@ -36,9 +36,9 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
 
 export function FillMeter({ used, of, label }: { used: number; of: number; label: string }): ReactNode {
   return (
-    <div className="meter" role="img" aria-label={`${percent(used / of)} ${label}`}>
+    <div className="meter" role="img" aria-label={`${formatPercent(used / of)} ${label}`}>
       <span
-        className={used / of >= NEAR_LIMIT ? 'near-limit' : 'kept'}
+        className={used / of >= NEAR_LIMIT_RATIO ? 'near-limit' : 'kept'}
         style={{ width: `${Math.min(100, (used / of) * 100)}%` }}
       />
     </div>

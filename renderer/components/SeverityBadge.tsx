@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Verdict } from '../../shared/documents/preflight/verdict.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 
-export const VERDICT_LOOKS: Record<Verdict['verdict'], { label: string; tone: Tone; icon: LucideIcon }> = {
+export const VERDICT_STYLES: Record<Verdict['verdict'], { label: string; tone: Tone; icon: LucideIcon }> = {
   block: { label: 'Block', tone: 'red', icon: Ban },
   ask: { label: 'Ask', tone: 'amber', icon: CircleHelp },
   warn: { label: 'Warn', tone: 'amber', icon: TriangleAlert },
@@ -11,7 +11,7 @@ export const VERDICT_LOOKS: Record<Verdict['verdict'], { label: string; tone: To
 };
 
 export function SeverityBadge({ verdict, children }: { verdict: Verdict['verdict']; children?: ReactNode }): ReactNode {
-  const { label, tone, icon } = VERDICT_LOOKS[verdict];
+  const { label, tone, icon } = VERDICT_STYLES[verdict];
   return (
     <Badge tone={tone} icon={icon}>
       {children ?? label}

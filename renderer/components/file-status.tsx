@@ -1,75 +1,75 @@
 // One wording and one colour for a file's fate, wherever it shows.
 import { Check, CircleHelp, Clock, Minus, PencilLine, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { percent } from '../../shared/base/text/wording.ts';
-import { carriedIn } from '../../shared/preview/boot/forecast.ts';
-import { PIN_WORDS, type PinState } from '../../shared/preview/pins/check.ts';
+import { formatPercent } from '../../shared/base/text/wording.ts';
+import { getCarriedState } from '../../shared/preview/boot/forecast.ts';
+import { PIN_LABELS, type PinState } from '../../shared/preview/pins/check.ts';
 import {
-  fileIn,
-  isLosing,
+  findBootFile,
+  isCutOrDropped,
   isNearLimit,
-  survivalOf,
+  getBootSurvival,
   type Boot,
   type BootFile,
 } from '../../shared/runtimes/common/boot/boot.ts';
-import { asShown, isUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
-import type { Carried } from '../../shared/sync/boot-block/block.ts';
-import { labelOf, type Pin } from '../../shared/sync/fleet/pin.ts';
+import { toDisplayedFile, isBootUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
+import type { BlockInclusion } from '../../shared/sync/boot-block/block.ts';
+import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { toastError } from '../state/app.ts';
-import type { Outlook } from '../state/outlook.ts';
+import type { BootPreview } from '../state/outlook.ts';
 import { callWithUndo } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 
-export interface Status {
+export interface BadgeStatus {
   readonly tone: Tone;
   readonly icon?: LucideIcon;
   readonly label: string;
 }
 
-const LOADS: Status = { tone: 'green', icon: Check, label: 'Loads' };
-export const UNKNOWN: Status = { tone: 'amber', icon: CircleHelp, label: 'Unknown' };
-const NEAR_LIMIT: Status = { tone: 'amber', label: 'Near limit' };
-const grey = (label: string): Status => ({ tone: 'grey', icon: Minus, label });
-const red = (label: string): Status => ({ tone: 'red', icon: Scissors, label });
+const LOADS: BadgeStatus = { tone: 'green', icon: Check, label: 'Loads' };
+export const UNKNOWN_STATUS: BadgeStatus = { tone: 'amber', icon: CircleHelp, label: 'Unknown' };
+const NEAR_LIMIT: BadgeStatus = { tone: 'amber', label: 'Near limit' };
+const greyStatus = (label: string): BadgeStatus => ({ tone: 'grey', icon: Minus, label });
+const cutStatus = (label: string): BadgeStatus => ({ tone: 'red', icon: Scissors, label });
 
-const CARRIED: Record<Carried, Status> = {
+const BOOT_BLOCK_STATUSES: Record<BlockInclusion, BadgeStatus> = {
   full: LOADS,
   rules: LOADS,
-  pointer: grey('On demand'),
-  'no-room': red('No room'),
-  empty: grey('Empty'),
-  off: grey('Not loaded'),
+  pointer: greyStatus('On demand'),
+  'no-room': cutStatus('No room'),
+  empty: greyStatus('Empty'),
+  off: greyStatus('Not loaded'),
 };
 
-export function fateOf({ status, survival }: Pick<BootFile, 'status' | 'survival'>): Status {
-  if (status === 'cut') return red(`${percent(1 - survival)} cut`);
-  if (status === 'unknown') return UNKNOWN;
-  return { whole: LOADS, dropped: red('Dropped'), missing: grey('Missing'), 'not-loaded': grey('Not loaded') }[status];
+export function getLoadStatus({ status, survival }: Pick<BootFile, 'status' | 'survival'>): BadgeStatus {
+  if (status === 'cut') return cutStatus(`${formatPercent(1 - survival)} cut`);
+  if (status === 'unknown') return UNKNOWN_STATUS;
+  return { whole: LOADS, dropped: cutStatus('Dropped'), missing: greyStatus('Missing'), 'not-loaded': greyStatus('Not loaded') }[status];
 }
 
-export function statusOf({ forecast, boot }: Outlook, name: string): Status {
-  const file = fileIn(boot, name);
-  const carried = file?.status === 'not-loaded' ? carriedIn(forecast, name) : undefined;
+export function getFileStatus({ forecast, boot }: BootPreview, name: string): BadgeStatus {
+  const file = findBootFile(boot, name);
+  const carried = file?.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
   if (carried) {
-    const carrier = fileIn(boot, forecast.profile.blockFile);
-    if (carrier && CARRIED[carried] === LOADS && asShown(boot, carrier).status === 'unknown') return UNKNOWN;
-    return carrier?.injected === null && carried !== 'empty' ? grey('Not loaded') : CARRIED[carried];
+    const carrier = findBootFile(boot, forecast.profile.blockFile);
+    if (carrier && BOOT_BLOCK_STATUSES[carried] === LOADS && toDisplayedFile(boot, carrier).status === 'unknown') return UNKNOWN_STATUS;
+    return carrier?.injected === null && carried !== 'empty' ? greyStatus('Not loaded') : BOOT_BLOCK_STATUSES[carried];
   }
   if (!file || file.status === 'not-loaded')
-    return grey(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
-  const shown = asShown(boot, file);
-  return isNearLimit(shown) ? NEAR_LIMIT : fateOf(shown);
+    return greyStatus(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
+  const shown = toDisplayedFile(boot, file);
+  return isNearLimit(shown) ? NEAR_LIMIT : getLoadStatus(shown);
 }
 
-export function overallStatus(boot: Boot): Status {
-  if (isUncertain(boot)) return UNKNOWN;
-  if (boot.files.some(isLosing)) return red(`${percent(1 - survivalOf(boot))} cut`);
-  if (!boot.files.some((file) => file.status === 'whole')) return grey('No files');
+export function getBootStatus(boot: Boot): BadgeStatus {
+  if (isBootUncertain(boot)) return UNKNOWN_STATUS;
+  if (boot.files.some(isCutOrDropped)) return cutStatus(`${formatPercent(1 - getBootSurvival(boot))} cut`);
+  if (!boot.files.some((file) => file.status === 'whole')) return greyStatus('No files');
   return boot.files.some(isNearLimit) ? NEAR_LIMIT : LOADS;
 }
 
 /** `compact` suits a narrow list. */
-export function StatusBadge({ status, compact = false }: { status: Status; compact?: boolean }): ReactNode {
+export function StatusBadge({ status, compact = false }: { status: BadgeStatus; compact?: boolean }): ReactNode {
   return (
     <Badge tone={status.tone} icon={compact ? undefined : status.icon}>
       {compact ? status.label.toLowerCase() : status.label}
@@ -77,7 +77,7 @@ export function StatusBadge({ status, compact = false }: { status: Status; compa
   );
 }
 
-const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
+const PIN_STYLES: Record<PinState['status'], Omit<BadgeStatus, 'label'>> = {
   holds: { tone: 'green', icon: Check },
   waits: { tone: 'amber', icon: Clock },
   changed: { tone: 'red', icon: PencilLine },
@@ -86,8 +86,8 @@ const LOOKS: Record<PinState['status'], Omit<Status, 'label'>> = {
   gone: { tone: 'red', icon: SearchX },
 };
 
-export const pinStatus = ({ status }: PinState): Status => ({ ...LOOKS[status], label: PIN_WORDS[status] });
+export const getPinStatus = ({ status }: PinState): BadgeStatus => ({ ...PIN_STYLES[status], label: PIN_LABELS[status] });
 
 export function unpin(root: string, agent: string, pin: Pin): void {
-  callWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${labelOf(pin)}.`).catch(toastError);
+  callWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${formatPin(pin)}.`).catch(toastError);
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { SESSION_NAMES } from '../../shared/base/sessions.ts';
+import { SESSION_LABELS } from '../../shared/base/sessions.ts';
 import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
-import { knownSpecs, profileFor, specOf, titleOf } from '../../shared/runtimes/runtimes.ts';
-import { chooseRuntime, useBoot, useSession } from '../state/boot.ts';
-import { refresh, type Member, type Project } from '../state/project.ts';
+import { listRuntimeSpecs, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { setFolderRuntime, useBoot, useSession } from '../state/boot.ts';
+import { refreshProject, type ProjectMember, type LoadedProject } from '../state/project.ts';
 import { Select } from '../ui/Select.tsx';
 
 export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
@@ -11,30 +11,30 @@ export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
     <Select
       label="Session"
       value={useSession(profile)}
-      options={profile.sessions.map((each) => [each, SESSION_NAMES[each]])}
+      options={profile.sessions.map((each) => [each, SESSION_LABELS[each]])}
       onChange={(next) => useBoot.setState({ session: next })}
     />
   );
 }
 
-type Options = (readonly [spec: string, title: string])[];
+type RuntimeOptions = (readonly [spec: string, title: string])[];
 
 /** `also` are profiles to offer though Steward lists none such, as a version that was not recorded. */
-export function runtimeOptions(...also: readonly Profile[]): Options {
-  const profiles = [...knownSpecs().map((spec) => profileFor(spec)), ...also];
-  return [...new Map(profiles.map((profile) => [specOf(profile), titleOf(profile)]))];
+export function getRuntimeOptions(...also: readonly Profile[]): RuntimeOptions {
+  const profiles = [...listRuntimeSpecs().map((spec) => getProfile(spec)), ...also];
+  return [...new Map(profiles.map((profile) => [formatRuntimeSpec(profile), formatProfileTitle(profile)]))];
 }
 
 /** The versions of one runtime. */
-export const versionOptions = (own: Profile, ...also: readonly Profile[]): Options =>
-  runtimeOptions(own, ...also).filter(([spec]) => spec.split('@')[0] === own.runtime);
+export const getVersionOptions = (own: Profile, ...also: readonly Profile[]): RuntimeOptions =>
+  getRuntimeOptions(own, ...also).filter(([spec]) => spec.split('@')[0] === own.runtime);
 
 /** Which runtime a plain folder's workspace is for. */
-export function FolderRuntimePicker({ project, member }: { project: Project; member: Member }): ReactNode {
-  const profile = profileFor(member.subject.runtime);
+export function FolderRuntimePicker({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
+  const profile = getProfile(member.subject.runtime);
   function choose(runtime: string): void {
-    chooseRuntime(project.root, member.folder, runtime);
-    void refresh();
+    setFolderRuntime(project.root, member.folder, runtime);
+    void refreshProject();
   }
-  return <Select label="Runtime" value={specOf(profile)} options={runtimeOptions(profile)} onChange={choose} />;
+  return <Select label="Runtime" value={formatRuntimeSpec(profile)} options={getRuntimeOptions(profile)} onChange={choose} />;
 }

@@ -1,24 +1,24 @@
 import { useState, type ReactNode } from 'react';
-import type { ResultOf } from '../../core/api/commands/table.ts';
-import { NAME_RULE } from '../../shared/base/paths/fleet-layout.ts';
-import { count } from '../../shared/base/text/wording.ts';
-import { DEFAULT_RUNTIME, profileFor, titleOf } from '../../shared/runtimes/runtimes.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
+import type { CommandResult } from '../../core/api/commands/table.ts';
+import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
+import { pluralize } from '../../shared/base/text/wording.ts';
+import { DEFAULT_RUNTIME, getProfile, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
 import { FolderField } from '../components/FolderField.tsx';
-import { runtimeOptions } from '../components/pickers.tsx';
+import { getRuntimeOptions } from '../components/pickers.tsx';
 import { toast } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { refresh, type Fleet } from '../state/project.ts';
-import { go } from '../state/route.ts';
+import { refreshProject, type FleetProject } from '../state/project.ts';
+import { navigate } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice, TextField } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
 
-export function announce({ name, imported, resumed, notes, problems }: ResultOf<'fleet.addAgent'>): void {
-  const added = imported > 0 ? `Added ${name}, with ${count(imported, 'file')}.` : `Added ${name}.`;
+export function toastAgentAdded({ name, imported, resumed, notes, problems }: CommandResult<'fleet.addAgent'>): void {
+  const added = imported > 0 ? `Added ${name}, with ${pluralize(imported, 'file')}.` : `Added ${name}.`;
   const sentences = [
     resumed ? `${name} is back. Its machine goes on after the next deployment.` : added,
     ...notes.map((note) => `${note}.`),
@@ -27,24 +27,24 @@ export function announce({ name, imported, resumed, notes, problems }: ResultOf<
   toast(sentences.join(' '), { failed: problems.length > 0 });
 }
 
-function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
+function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   const [form, setForm] = useState({ name: '', from: '', runtime: '', link: true });
   const change = (changes: Partial<typeof form>): void => setForm((old) => ({ ...old, ...changes }));
   const from = form.from.trim() || undefined;
-  const retired = useAnswer('fleet.retired', { root: fleet.root }).result?.agents.find(
+  const retired = useCommand('fleet.retired', { root: fleet.root }).result?.agents.find(
     (name) => name.toLowerCase() === form.name.trim().toLowerCase(),
   );
 
   async function add(): Promise<void> {
-    const added = await call('fleet.addAgent', {
+    const added = await callCommand('fleet.addAgent', {
       root: fleet.root,
       ...(retired
         ? { name: retired, resume: true }
         : { name: form.name.trim(), from, runtime: form.runtime || undefined, link: from !== undefined && form.link }),
     });
-    await refresh();
-    go({ screen: 'fleet', member: added.name, path: undefined });
-    announce(added);
+    await refreshProject();
+    navigate({ screen: 'fleet', member: added.name, path: undefined });
+    toastAgentAdded(added);
     if (added.linked || added.resumed) closeDialog();
     else openInviteDialog(added.name);
   }
@@ -58,7 +58,7 @@ function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
       <TextField
         label="Name"
         placeholder="ops"
-        hint={NAME_RULE}
+        hint={AGENT_NAME_HINT}
         value={form.name}
         onChange={(name) => change({ name })}
       />
@@ -85,8 +85,8 @@ function AddAgentDialog({ fleet }: { fleet: Fleet }): ReactNode {
             label="Runtime"
             value={form.runtime}
             options={[
-              ['', from ? 'As its files suggest' : `The default: ${titleOf(profileFor(DEFAULT_RUNTIME))}`],
-              ...runtimeOptions(),
+              ['', from ? 'As its files suggest' : `The default: ${formatProfileTitle(getProfile(DEFAULT_RUNTIME))}`],
+              ...getRuntimeOptions(),
               ...fleet.profiles.map((name) => [name, `${name} (custom)`] as const),
             ]}
             onChange={(runtime) => change({ runtime })}

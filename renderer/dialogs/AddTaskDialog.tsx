@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type Fleet } from '../state/project.ts';
+import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { LinesField, TextField } from '../ui/Field.tsx';
+import { TextAreaField, TextField } from '../ui/Field.tsx';
 import { SelectField } from '../ui/Select.tsx';
 
-function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): ReactNode {
+function AddTaskDialog({ fleet: { root, members } }: { fleet: FleetProject }): ReactNode {
   const [form, setForm] = useState({ title: '', owner: members[0]?.name ?? '', deliverable: '', note: '' });
   const { title, owner, deliverable, note } = form;
   async function add(): Promise<void> {
@@ -37,7 +37,7 @@ function AddTaskDialog({ fleet: { root, members } }: { fleet: Fleet }): ReactNod
         value={deliverable}
         onChange={(value) => setForm({ ...form, deliverable: value })}
       />
-      <LinesField label="Note" optional value={note} onChange={(value) => setForm({ ...form, note: value })} />
+      <TextAreaField label="Note" optional value={note} onChange={(value) => setForm({ ...form, note: value })} />
     </Dialog>
   );
 }

@@ -1,31 +1,31 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ResultOf } from '../../core/api/commands/table.ts';
-import { count, named, number, percent } from '../../shared/base/text/wording.ts';
-import type { BootShift } from '../../shared/runtimes/common/boot/shifts.ts';
-import { Difference } from '../components/Difference.tsx';
-import { fateOf, StatusBadge } from '../components/file-status.tsx';
+import type { CommandResult } from '../../core/api/commands/table.ts';
+import { pluralize, formatShortList, formatNumber, formatPercent } from '../../shared/base/text/wording.ts';
+import type { BootFileChange } from '../../shared/runtimes/common/boot/shifts.ts';
+import { FileDiffView } from '../components/Difference.tsx';
+import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
 import { LinkButton } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { openRemoteDialog } from './RemoteDialog.tsx';
 
-export type AgentPlan = ResultOf<'sync.plan'>[number];
+export type DeployPlanEntry = CommandResult<'sync.plan'>[number];
 
-const MOST_FILES = 100;
+const MAX_FILES_SHOWN = 100;
 
-function Shift({ name, before, after, lost, regained, left }: BootShift): ReactNode {
+function BootChangeRow({ name, before, after, lost, regained, left }: BootFileChange): ReactNode {
   return (
     <li className="shift">
       <strong>{name}</strong>
       <span className="cluster">
-        <StatusBadge status={fateOf(before)} />
+        <StatusBadge status={getLoadStatus(before)} />
         <ArrowRight className="muted" />
-        <StatusBadge status={fateOf(after)} />
+        <StatusBadge status={getLoadStatus(after)} />
       </span>
       <span>
-        {lost.length > 0 && <span className="red">Now cut: {named(lost)}. </span>}
-        {left.length > 0 && <span>Leaving the boot: {named(left)}. </span>}
-        {regained.length > 0 && <span className="muted">No longer cut: {named(regained)}.</span>}
+        {lost.length > 0 && <span className="red">Now cut: {formatShortList(lost)}. </span>}
+        {left.length > 0 && <span>Leaving the boot: {formatShortList(left)}. </span>}
+        {regained.length > 0 && <span className="muted">No longer cut: {formatShortList(regained)}.</span>}
       </span>
     </li>
   );
@@ -35,7 +35,7 @@ export function AgentPlanView({
   plan,
   onFit,
 }: {
-  plan: AgentPlan;
+  plan: DeployPlanEntry;
   onFit: (agent: string, file: string) => void;
 }): ReactNode {
   const { before, after, files } = plan;
@@ -63,20 +63,20 @@ export function AgentPlanView({
       <div className="figures">
         <div>
           <p className="figure">
-            {plan.isUnknown ? 'Unknown' : turn(percent(before.survival), percent(after.survival))}
+            {plan.isUnknown ? 'Unknown' : turn(formatPercent(before.survival), formatPercent(after.survival))}
           </p>
           {plan.isUnknown && 'how much '}of the boot files arrives
         </div>
         <div>
-          <p className="figure">{plan.isUnknown ? '–' : turn(number(before.spent), number(after.spent))}</p>
-          {after.total !== null && `of ${number(after.total)} `}
+          <p className="figure">{plan.isUnknown ? '–' : turn(formatNumber(before.spent), formatNumber(after.spent))}</p>
+          {after.total !== null && `of ${formatNumber(after.total)} `}
           {plan.unit} spent
         </div>
       </div>
       {plan.shifts.length > 0 && (
         <ul aria-label="The boot before and after">
           {plan.shifts.map((shift) => (
-            <Shift key={shift.name} {...shift} />
+            <BootChangeRow key={shift.name} {...shift} />
           ))}
         </ul>
       )}
@@ -87,13 +87,13 @@ export function AgentPlanView({
       ))}
       {files.length === 0 && (
         <p className="muted">
-          No file changes on its disk.{plan.decisions > 0 && ` It learns of ${count(plan.decisions, 'decision')}.`}
+          No file changes on its disk.{plan.decisions > 0 && ` It learns of ${pluralize(plan.decisions, 'decision')}.`}
         </p>
       )}
-      {files.slice(0, MOST_FILES).map((file) => (
-        <Difference key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
+      {files.slice(0, MAX_FILES_SHOWN).map((file) => (
+        <FileDiffView key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
       ))}
-      {files.length > MOST_FILES && <p className="muted">And {count(files.length - MOST_FILES, 'more file')}.</p>}
+      {files.length > MAX_FILES_SHOWN && <p className="muted">And {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}.</p>}
     </section>
   );
 }

@@ -1,27 +1,27 @@
 import { BellRing } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
-import { notify, notifying } from '../state/alerts.ts';
+import { showAlertNotifications, getNotificationPermission } from '../state/alerts.ts';
 import { toastError } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type Fleet } from '../state/project.ts';
+import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 
-const NOTIFYING = {
+const PERMISSION_LABELS = {
   granted: 'Each new alert is a desktop notification, while this window is open.',
   default: 'This browser has not been asked to show notifications.',
   denied: 'This browser blocks notifications. Allow them in its settings for this address.',
   none: 'This browser shows no notifications.',
 };
 
-function AlertsDialog({ fleet: { root, thresholds } }: { fleet: Fleet }): ReactNode {
+function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }): ReactNode {
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const [permission, setPermission] = useState(notifying);
+  const [permission, setPermission] = useState(getNotificationPermission);
   async function turnOn(): Promise<void> {
     setPermission(await Notification.requestPermission());
-    await notify(root);
+    await showAlertNotifications(root);
   }
   async function save(): Promise<void> {
     await callWithUndo('alerts.setThresholds', { root, thresholds: typed }, () => {
@@ -37,7 +37,7 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: Fleet }): ReactN
     >
       <div className="card cluster">
         <p className="grow">
-          {NOTIFYING[permission]}{' '}
+          {PERMISSION_LABELS[permission]}{' '}
           <span className="muted">
             For Slack or Discord, keep <code>steward watch</code> running.
           </span>

@@ -1,22 +1,22 @@
 import './dialogs.css';
 import type { ReactNode } from 'react';
-import { shellWord } from '../../shared/documents/preflight/tools.ts';
-import { call } from '../api/client.ts';
+import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
+import { callCommand } from '../api/client.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { mainBootOf } from '../state/outlook.ts';
-import type { Fleet } from '../state/project.ts';
-import { pull } from '../state/sync.ts';
+import { getMainBootPreview } from '../state/outlook.ts';
+import type { FleetProject } from '../state/project.ts';
+import { pullFleet } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 
-function AllowDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+function AllowEvalsDialog({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const member = fleet.members.find(({ name }) => name === agent);
   const workspace = member?.linkedTo;
-  const line = `steward agent allow-evals --workspace ${shellWord((member && mainBootOf(member.subject).forecast.source.at) ?? '.')}`;
+  const line = `steward agent allow-evals --workspace ${quoteShellWord((member && getMainBootPreview(member.subject).forecast.source.at) ?? '.')}`;
   async function allow(): Promise<void> {
-    await call('evals.allow', { workspace: workspace ?? '', allowed: true });
+    await callCommand('evals.allow', { workspace: workspace ?? '', allowed: true });
     closeDialog();
-    await pull(fleet.root);
+    await pullFleet(fleet.root);
   }
   return (
     <Dialog
@@ -36,4 +36,4 @@ function AllowDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNo
 }
 
 export const openAllowEvalsDialog = (agent: string): void =>
-  openFleetDialog((fleet) => <AllowDialog fleet={fleet} agent={agent} />);
+  openFleetDialog((fleet) => <AllowEvalsDialog fleet={fleet} agent={agent} />);

@@ -1,21 +1,21 @@
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client.ts';
+import { callCommand } from '../api/client.ts';
 import { FolderField, KeyFileField } from '../components/FolderField.tsx';
 import { closeDialog, openDialog } from '../state/dialog.ts';
 import { openProject } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note } from '../ui/Note.tsx';
 import { useNewFolder } from './NewFleetDialog.tsx';
-import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
+import { EMPTY_REMOTE_FORM, RemoteFields, submitRemoteForm } from './RemoteFields.tsx';
 
 function CloneDialog(): ReactNode {
   const [folder, setFolder] = useNewFolder();
-  const [remote, setRemote] = useState(NO_REMOTE);
+  const [remote, setRemote] = useState(EMPTY_REMOTE_FORM);
   const [key, setKey] = useState('');
 
   async function clone(): Promise<void> {
-    const { root } = await call('fleet.clone', {
-      remote: await settleRemote(remote),
+    const { root } = await callCommand('fleet.clone', {
+      remote: await submitRemoteForm(remote),
       folder: folder.trim(),
       key: key.trim() || undefined,
     });

@@ -1,19 +1,19 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { about, count, percent } from '../../shared/base/text/wording.ts';
-import { isBroken } from '../../shared/preview/pins/check.ts';
-import { costOf } from '../../shared/preview/trace/cost.ts';
-import { upgradeOf, versionChangeOf, type Section, type Side } from '../../shared/preview/upgrade/upgrade.ts';
-import { isTried, isWanted, survivalOf } from '../../shared/runtimes/common/boot/boot.ts';
-import { isUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
-import { profileFor, runtimeOf, specOf, titleOf } from '../../shared/runtimes/runtimes.ts';
-import { labelOf } from '../../shared/sync/fleet/pin.ts';
-import { call } from '../api/client.ts';
-import { StatusBadge, statusOf } from '../components/file-status.tsx';
+import { formatEstimate, pluralize, formatPercent } from '../../shared/base/text/wording.ts';
+import { isPinBroken } from '../../shared/preview/pins/check.ts';
+import { estimateBootCost } from '../../shared/preview/trace/cost.ts';
+import { previewUpgrade, getVersionChange, type UpgradeSection, type UpgradeSide } from '../../shared/preview/upgrade/upgrade.ts';
+import { isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../shared/runtimes/common/boot/boot.ts';
+import { isBootUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
+import { getProfile, findRuntime, formatRuntimeSpec, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { formatPin } from '../../shared/sync/fleet/pin.ts';
+import { callCommand } from '../api/client.ts';
+import { StatusBadge, getFileStatus } from '../components/file-status.tsx';
 import { FileMeter } from '../components/Meter.tsx';
-import { SessionPicker, versionOptions } from '../components/pickers.tsx';
+import { SessionPicker, getVersionOptions } from '../components/pickers.tsx';
 import { useSession } from '../state/boot.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { refresh, type Member, type Project } from '../state/project.ts';
+import { refreshProject, type ProjectMember, type LoadedProject } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
@@ -21,17 +21,17 @@ import { LongName } from '../ui/LongName.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 
-function Sections({ title, tone, sections }: { title: string; tone: Tone; sections: readonly Section[] }): ReactNode {
+function SectionList({ title, tone, sections }: { title: string; tone: Tone; sections: readonly UpgradeSection[] }): ReactNode {
   return (
     <section className="stack" aria-label={title}>
       <h2>
-        {title} <Badge tone={sections.length > 0 ? tone : 'grey'}>{count(sections.length, 'section')}</Badge>
+        {title} <Badge tone={sections.length > 0 ? tone : 'grey'}>{pluralize(sections.length, 'section')}</Badge>
       </h2>
       <ul>
         {sections.map(({ file, title: heading, whole, lines }, index) => (
           <li key={index} className="cluster">
             <span className="clipped">{heading}</span>
-            <span className="grow muted">{!whole && `${count(lines, 'line')} of it`}</span>
+            <span className="grow muted">{!whole && `${pluralize(lines, 'line')} of it`}</span>
             <span className="muted">{file}</span>
           </li>
         ))}
@@ -40,17 +40,17 @@ function Sections({ title, tone, sections }: { title: string; tone: Tone; sectio
   );
 }
 
-function Fate({ side, name }: { side: Side; name: string }): ReactNode {
+function FileStatusCell({ side, name }: { side: UpgradeSide; name: string }): ReactNode {
   const file = side.boot.files.find((each) => each.name === name);
   return (
     <td>
       <div className="fate">
         {name in side.forecast.source.files ? (
-          <StatusBadge status={statusOf(side, name)} />
+          <StatusBadge status={getFileStatus(side, name)} />
         ) : (
           <Badge tone="grey">No such file</Badge>
         )}
-        {file && isTried(file) ? (
+        {file && isAttempted(file) ? (
           <FileMeter file={file} />
         ) : (
           name in side.forecast.source.files && <span className="muted clipped">{file?.reason}</span>
@@ -60,27 +60,27 @@ function Fate({ side, name }: { side: Side; name: string }): ReactNode {
   );
 }
 
-function CompareDialog({ project, member }: { project: Project; member: Member }): ReactNode {
+function CompareDialog({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const { subject } = member;
-  const own = profileFor(subject.runtime);
-  const change = versionChangeOf(subject);
+  const own = getProfile(subject.runtime);
+  const change = getVersionChange(subject);
   const [versions, setVersions] = useState(() => {
-    const [newest, previous] = (runtimeOf(own)?.versions ?? []).map((version) => `${own.runtime}@${version}`);
-    const isNewest = specOf(own) === newest;
-    return change ?? { from: (isNewest && previous) || specOf(own), to: newest ?? specOf(own) };
+    const [newest, previous] = (findRuntime(own)?.versions ?? []).map((version) => `${own.runtime}@${version}`);
+    const isNewest = formatRuntimeSpec(own) === newest;
+    return change ?? { from: (isNewest && previous) || formatRuntimeSpec(own), to: newest ?? formatRuntimeSpec(own) };
   });
   const [migrate, setMigrate] = useState(true);
   const session = useSession(own);
   const { before, after, steps, lost, gained } = useMemo(
-    () => upgradeOf(subject, { ...versions, session, migrate }),
+    () => previewUpgrade(subject, { ...versions, session, migrate }),
     [subject, versions, session, migrate],
   );
   const sides = [['from', before] as const, ['to', after] as const];
-  const options = versionOptions(own, before.forecast.profile, after.forecast.profile);
-  const names = new Set([before, after].flatMap(({ boot }) => boot.files.filter(isWanted).map(({ name }) => name)));
+  const options = getVersionOptions(own, before.forecast.profile, after.forecast.profile);
+  const names = new Set([before, after].flatMap(({ boot }) => boot.files.filter(isAttemptedOrUnknown).map(({ name }) => name)));
 
   async function record(): Promise<void> {
-    await call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: specOf(own) }).then(refresh);
+    await callCommand('fleet.setRuntime', { root: project.root, agent: member.name, runtime: formatRuntimeSpec(own) }).then(refreshProject);
     closeDialog();
   }
 
@@ -105,8 +105,8 @@ function CompareDialog({ project, member }: { project: Project; member: Member }
                   onChange={(spec) => setVersions({ ...versions, [key]: spec })}
                 />
                 <p className="muted">
-                  <strong>{isUncertain(boot) ? 'Unknown how much' : percent(survivalOf(boot))}</strong> arrives
-                  {!isUncertain(boot) && ` · ${about(costOf(boot).tokens)} tokens`}
+                  <strong>{isBootUncertain(boot) ? 'Unknown how much' : formatPercent(getBootSurvival(boot))}</strong> arrives
+                  {!isBootUncertain(boot) && ` · ${formatEstimate(estimateBootCost(boot).tokens)} tokens`}
                 </p>
               </td>
             ))}
@@ -119,7 +119,7 @@ function CompareDialog({ project, member }: { project: Project; member: Member }
                 <LongName name={name} />
               </th>
               {sides.map(([key, side]) => (
-                <Fate key={key} side={side} name={name} />
+                <FileStatusCell key={key} side={side} name={name} />
               ))}
             </tr>
           ))}
@@ -128,23 +128,23 @@ function CompareDialog({ project, member }: { project: Project; member: Member }
       {steps.length > 0 && (
         <Choice checked={migrate} onChange={setMigrate}>
           <span>
-            With {titleOf(after.forecast.profile)}’s own migration. <span className="muted">{steps.join(' ')}</span>
+            With {formatProfileTitle(after.forecast.profile)}’s own migration. <span className="muted">{steps.join(' ')}</span>
           </span>
         </Choice>
       )}
       {after.pins
-        .filter((state) => isBroken(state) || state.status === 'unknown')
+        .filter((state) => isPinBroken(state) || state.status === 'unknown')
         .map(({ pin, status, reason }, index) => (
           <Note key={index} tone={status === 'unknown' ? 'amber' : 'red'}>
             <strong>
-              The pin of {labelOf(pin)} {status === 'unknown' ? 'cannot be checked' : 'does not hold'}.
+              The pin of {formatPin(pin)} {status === 'unknown' ? 'cannot be checked' : 'does not hold'}.
             </strong>{' '}
             {reason}
           </Note>
         ))}
       <div className="shifts">
-        <Sections title="Stop arriving" tone="red" sections={lost} />
-        <Sections title="Start arriving" tone="green" sections={gained} />
+        <SectionList title="Stop arriving" tone="red" sections={lost} />
+        <SectionList title="Start arriving" tone="green" sections={gained} />
       </div>
     </Dialog>
   );

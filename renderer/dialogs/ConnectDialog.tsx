@@ -1,26 +1,26 @@
 import './dialogs.css';
 import type { ReactNode } from 'react';
-import { shellWord } from '../../shared/documents/preflight/tools.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
-import { Difference } from '../components/Difference.tsx';
+import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
+import { FileDiffView } from '../components/Difference.tsx';
 import { toast, useApp } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { mainBootOf } from '../state/outlook.ts';
-import type { Fleet } from '../state/project.ts';
-import { pull } from '../state/sync.ts';
+import { getMainBootPreview } from '../state/outlook.ts';
+import type { FleetProject } from '../state/project.ts';
+import { pullFleet } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Empty } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/Empty.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 interface Props {
-  readonly fleet: Fleet;
+  readonly fleet: FleetProject;
   readonly agent: string;
   readonly way: 'connect' | 'disconnect';
 }
 
-const WORDS = {
+const MODES = {
   connect: {
     title: 'Connect',
     command: 'connect.add',
@@ -33,13 +33,13 @@ const WORDS = {
   },
 } as const;
 
-function OnThisComputer({ fleet: { root }, agent, way, workspace }: Props & { workspace: string }): ReactNode {
-  const { title, command, does } = WORDS[way];
-  const { result: plan, problem } = useAnswer(command, { workspace, dryRun: true });
+function LocalConnectDialog({ fleet: { root }, agent, way, workspace }: Props & { workspace: string }): ReactNode {
+  const { title, command, does } = MODES[way];
+  const { result: plan, problem } = useCommand(command, { workspace, dryRun: true });
   async function apply(): Promise<void> {
-    const { restart, hindrance } = await call(command, { workspace, shown: plan?.id });
+    const { restart, hindrance } = await callCommand(command, { workspace, shown: plan?.id });
     closeDialog();
-    await pull(root);
+    await pullFleet(root);
     toast(hindrance ? `${hindrance.message} ${hindrance.next}` : `${agent} is ${way}ed. ${restart}`, {
       failed: hindrance !== undefined,
     });
@@ -57,10 +57,10 @@ function OnThisComputer({ fleet: { root }, agent, way, workspace }: Props & { wo
           : `This edit ${does}. All else in the config stays as it is.`}
       </p>
       {problem && <ProblemNote problem={problem} />}
-      {!plan && !problem && <Empty title="Working out the edit…" busy />}
+      {!plan && !problem && <EmptyState title="Working out the edit…" busy />}
       <div className="differences config-edit">
         {plan?.files.map((file, at) => (
-          <Difference key={file.path} file={file} open={at === 0 || file.kind === 'edit'} />
+          <FileDiffView key={file.path} file={file} open={at === 0 || file.kind === 'edit'} />
         ))}
       </div>
     </Dialog>
@@ -72,10 +72,10 @@ function ConnectDialog(props: Props): ReactNode {
   // A hook runs the `steward` command, of which the desktop app has no copy to name.
   const isDesktop = useApp((state) => state.desktop);
   if (!member) return null;
-  if (member.linkedTo && !isDesktop) return <OnThisComputer {...props} workspace={member.linkedTo} />;
+  if (member.linkedTo && !isDesktop) return <LocalConnectDialog {...props} workspace={member.linkedTo} />;
 
-  const { title, does } = WORDS[props.way];
-  const line = `steward agent ${props.way} --workspace ${shellWord(mainBootOf(member.subject).forecast.source.at)}`;
+  const { title, does } = MODES[props.way];
+  const line = `steward agent ${props.way} --workspace ${quoteShellWord(getMainBootPreview(member.subject).forecast.source.at)}`;
   return (
     <Dialog title={`${title} ${member.name}`} onClose={closeDialog} aside={() => <CopyButton text={line} />}>
       <p>

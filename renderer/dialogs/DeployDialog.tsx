@@ -1,37 +1,37 @@
 import './plan.css';
 import { useState, type ReactNode } from 'react';
-import type { ResultOf } from '../../core/api/commands/table.ts';
+import type { CommandResult } from '../../core/api/commands/table.ts';
 import { byName } from '../../shared/base/text/order.ts';
-import { count, named } from '../../shared/base/text/wording.ts';
-import { mergedNote } from '../../shared/preview/deploy/delivery.ts';
-import { planVersion } from '../../shared/preview/deploy/version.ts';
-import { call } from '../api/client.ts';
+import { pluralize, formatShortList } from '../../shared/base/text/wording.ts';
+import { describeFleetMerge } from '../../shared/preview/deploy/delivery.ts';
+import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
+import { callCommand } from '../api/client.ts';
 import { DeliveryBadge } from '../components/DeliveryBadge.tsx';
 import { useApp } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { useUnsaved } from '../state/files.ts';
-import { refresh, type Fleet } from '../state/project.ts';
-import { followUp, useSync } from '../state/sync.ts';
+import { useUnsavedPaths } from '../state/files.ts';
+import { refreshProject, type FleetProject } from '../state/project.ts';
+import { runEvalsAndNotify, useSync } from '../state/sync.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, LinkButton, RowButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Empty } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/Empty.tsx';
 import { Choice } from '../ui/Field.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { AgentPlanView, type AgentPlan } from './AgentPlan.tsx';
+import { AgentPlanView, type DeployPlanEntry } from './AgentPlan.tsx';
 import { openFitDialog } from './FitDialog.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
-import { usePlan } from './use-plan.ts';
+import { useDeployPlan } from './use-plan.ts';
 
-type Result = ResultOf<'sync.deploy'>;
+type Result = CommandResult<'sync.deploy'>;
 
-function summaryOf({ files, decisions }: AgentPlan): string {
-  if (files.length > 0) return count(files.length, 'file');
-  return decisions > 0 ? count(decisions, 'decision') : 'no change';
+function summarizePlan({ files, decisions }: DeployPlanEntry): string {
+  if (files.length > 0) return pluralize(files.length, 'file');
+  return decisions > 0 ? pluralize(decisions, 'decision') : 'no change';
 }
 
-function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode {
+function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Result }): ReactNode {
   function detailOf({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
     if (!reachable) return 'The fleet has no remote.';
     if (failed) return 'Deploy again once that is mended.';
@@ -53,7 +53,7 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
       wide={result.agents.some(({ reasons }) => reasons.length > 0)}
       onClose={closeDialog}
     >
-      {mergedNote(result) && <Note tone="amber">{mergedNote(result)}</Note>}
+      {describeFleetMerge(result) && <Note tone="amber">{describeFleetMerge(result)}</Note>}
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
       ))}
@@ -80,17 +80,17 @@ function Outcome({ fleet, result }: { fleet: Fleet; result: Result }): ReactNode
   );
 }
 
-function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
+function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root } = fleet;
-  const { plans, problem, isSettled, isOutdated, showNewest, hold } = usePlan(fleet);
+  const { plans, problem, isSettled, isOutdated, showNewest, hold } = useDeployPlan(fleet);
   const [chosen, setChosen] = useState<string>();
   const message = useSync((state) => state.note);
   /** The faults that were on show when the override was ticked. */
   const [overridden, setOverridden] = useState<readonly string[]>([]);
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
-  const unsaved = useUnsaved(root);
-  if (result) return <Outcome fleet={fleet} result={result} />;
+  const unsaved = useUnsavedPaths(root);
+  if (result) return <DeployResultDialog fleet={fleet} result={result} />;
 
   const plan =
     plans?.find(({ name }) => name === chosen) ??
@@ -101,11 +101,11 @@ function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
   const force = faults.length > 0 && faults.every((fault) => overridden.includes(fault));
 
   async function deploy(): Promise<void> {
-    const version = planVersion(plans ?? []);
-    const sent = await hold(() => call('sync.deploy', { root, message, force, version }).finally(refresh));
+    const version = getPlanVersion(plans ?? []);
+    const sent = await hold(() => callCommand('sync.deploy', { root, message, force, version }).finally(refreshProject));
     useSync.setState({ problems: sent.problems, note: '' });
     setResult(sent);
-    void followUp(root);
+    void runEvalsAndNotify(root);
   }
 
   return (
@@ -138,7 +138,7 @@ function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
           <LinkButton onClick={openKeyDialog}>Bring the key…</LinkButton>
         </Note>
       )}
-      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {named(unsaved)}.</Note>}
+      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {formatShortList(unsaved)}.</Note>}
       {isOutdated && (
         <Note tone="amber">
           The plan has changed since this was shown. <LinkButton onClick={showNewest}>Show the new plan</LinkButton>
@@ -146,7 +146,7 @@ function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       )}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans">
-        {!plans && !problem && <Empty title="Working out what changes…" busy />}
+        {!plans && !problem && <EmptyState title="Working out what changes…" busy />}
         {plans && (
           <nav aria-label="Agents">
             {plans.map((each) => (
@@ -155,7 +155,7 @@ function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
                 {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
                   <Badge tone="red">{each.faults.length > 0 ? 'fault' : 'new cut'}</Badge>
                 ) : (
-                  <span className="muted">{summaryOf(each)}</span>
+                  <span className="muted">{summarizePlan(each)}</span>
                 )}
               </RowButton>
             ))}
@@ -172,7 +172,7 @@ function DeployDialog({ fleet }: { fleet: Fleet }): ReactNode {
       {faults.length > 0 && (
         <Choice checked={force} onChange={(checked) => setOverridden(checked ? faults : [])}>
           <span>
-            <strong>Deploy is refused over {count(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
+            <strong>Deploy is refused over {pluralize(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
             history record it.
           </span>
         </Choice>

@@ -1,33 +1,33 @@
 import '../ui/alerts.css';
 import { useState, type ReactNode } from 'react';
-import type { Finding } from '../../core/api/doctor/finding.ts';
+import type { DoctorFinding } from '../../core/api/doctor/finding.ts';
 import { byAgent } from '../../shared/base/text/order.ts';
-import { count } from '../../shared/base/text/wording.ts';
-import { useAnswer } from '../api/hooks.ts';
+import { pluralize } from '../../shared/base/text/wording.ts';
+import { useCommand } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import type { Fleet } from '../state/project.ts';
+import type { FleetProject } from '../state/project.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Empty } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { NextStep, StepButton, stepOf } from './StepButton.tsx';
+import { NextStepText, NextStepButton, getNextStep } from './StepButton.tsx';
 
-const VERDICTS = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
+const FINDING_BADGES = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
 
-function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
+function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   const [steps, setSteps] = useState(0);
-  const { result, problem } = useAnswer('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
-  const having = (wanted: Finding['verdict']): Finding[] =>
+  const { result, problem } = useCommand('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
+  const having = (wanted: DoctorFinding['verdict']): DoctorFinding[] =>
     result?.findings.filter(({ verdict }) => verdict === wanted).sort(byAgent) ?? [];
   const [wrong, fine] = [[...having('fault'), ...having('warning')], having('ok')];
 
-  const tableOf = (findings: readonly Finding[]): ReactNode => (
+  const tableOf = (findings: readonly DoctorFinding[]): ReactNode => (
     <table className="table alerts">
       <tbody>
         {findings.map(({ verdict, check, agent, message, next, action }, index) => (
           <tr key={index}>
             <td>
-              <Badge tone={VERDICTS[verdict][0]}>{VERDICTS[verdict][1]}</Badge>
+              <Badge tone={FINDING_BADGES[verdict][0]}>{FINDING_BADGES[verdict][1]}</Badge>
             </td>
             <td>
               <strong className="wrapped">{agent ?? 'The fleet'}</strong>
@@ -35,13 +35,13 @@ function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
             </td>
             <td className="text">
               {message}
-              {next && !action && <NextStep text={next} />}
+              {next && !action && <NextStepText text={next} />}
             </td>
             <td className="steps">
               <div className="cluster">
                 {action && (
-                  <StepButton
-                    step={stepOf(root, agent ?? '', action, openDoctorDialog)}
+                  <NextStepButton
+                    step={getNextStep(root, agent ?? '', action, openDoctorDialog)}
                     onTaken={() => setSteps(steps + 1)}
                   />
                 )}
@@ -55,11 +55,11 @@ function DoctorDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
 
   return (
     <Dialog title="The fleet’s set-up" wide onClose={closeDialog}>
-      {problem ? <ProblemNote problem={problem} /> : !result && <Empty title="Checking…" busy />}
+      {problem ? <ProblemNote problem={problem} /> : !result && <EmptyState title="Checking…" busy />}
       {result && (wrong.length > 0 ? tableOf(wrong) : <Note tone="green">Nothing is wrong with it.</Note>)}
       {fine.length > 0 && (
         <details className="more-alerts" open={wrong.length === 0}>
-          <summary className="muted">{count(fine.length, 'check passes', 'checks pass')}</summary>
+          <summary className="muted">{pluralize(fine.length, 'check passes', 'checks pass')}</summary>
           {tableOf(fine)}
         </details>
       )}

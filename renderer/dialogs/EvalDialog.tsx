@@ -1,27 +1,27 @@
 import { Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import {
-  KIND_WORDS,
-  KINDS,
+  EVAL_KIND_LABELS,
+  EVAL_KINDS,
   NONCE,
   QUESTION,
-  RANK_WORDS,
-  RANKS,
-  USUAL,
-  type Kind,
+  EVAL_RANK_LABELS,
+  EVAL_RANKS,
+  DEFAULT_EVAL_TIMING,
+  type EvalKind,
 } from '../../shared/documents/evals/eval.ts';
-import { useAction } from '../api/hooks.ts';
+import { useAsyncAction } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type Fleet } from '../state/project.ts';
-import { AgentChoice } from '../ui/AgentChoice.tsx';
+import { callWithUndo, type FleetProject } from '../state/project.ts';
+import { AgentPicker } from '../ui/AgentChoice.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { LinesField, TextField, type TextFieldProps } from '../ui/Field.tsx';
+import { TextAreaField, TextField, type TextFieldProps } from '../ui/Field.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
-import { evalFormOf, evalOf, shows, USUAL_RANKS } from './eval-form.ts';
+import { toEvalForm, parseEvalForm, isFieldShown, DEFAULT_RANK_BY_KIND } from './eval-form.ts';
 
-const RUN_WORDS: Record<Kind, [label: string, placeholder: string, hint: string]> = {
+const COMMAND_FIELD_LABELS: Record<EvalKind, [label: string, placeholder: string, hint: string]> = {
   question: [
     'The command that asks the agent',
     `openclaw agent --agent main --message ${QUESTION}`,
@@ -37,7 +37,7 @@ const RUN_WORDS: Record<Kind, [label: string, placeholder: string, hint: string]
 };
 
 interface Props {
-  readonly fleet: Fleet;
+  readonly fleet: FleetProject;
   /** The eval to edit. Without it, the dialog adds one. */
   readonly name?: string;
   /** The agent that a new eval is for. */
@@ -46,21 +46,21 @@ interface Props {
 
 function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): ReactNode {
   const [form, setForm] = useState(() =>
-    evalFormOf(
+    toEvalForm(
       evals.find((it) => it.name === name),
       agent,
     ),
   );
-  const removal = useAction();
+  const removal = useAsyncAction();
   const { kind, rank, agents } = form;
-  const bound = (field: Parameters<typeof shows>[1]): Pick<TextFieldProps, 'value' | 'onChange'> => ({
+  const bound = (field: Parameters<typeof isFieldShown>[1]): Pick<TextFieldProps, 'value' | 'onChange'> => ({
     value: form[field],
     onChange: (value) => setForm({ ...form, [field]: value }),
   });
-  const [runLabel, runExample, runHint] = RUN_WORDS[kind];
+  const [runLabel, runExample, runHint] = COMMAND_FIELD_LABELS[kind];
 
   async function save(): Promise<void> {
-    await callWithUndo('evals.set', { root, eval: evalOf(form), replaces: name }, () => {
+    await callWithUndo('evals.set', { root, eval: parseEvalForm(form), replaces: name }, () => {
       closeDialog();
       return 'The eval runs from the next deployment.';
     });
@@ -90,17 +90,17 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
         <SelectField
           label="Kind"
           value={kind}
-          options={KINDS.map((each) => [each, KIND_WORDS[each]])}
-          onChange={(each) => setForm({ ...form, kind: each, rank: name ? rank : USUAL_RANKS[each] })}
+          options={EVAL_KINDS.map((each) => [each, EVAL_KIND_LABELS[each]])}
+          onChange={(each) => setForm({ ...form, kind: each, rank: name ? rank : DEFAULT_RANK_BY_KIND[each] })}
         />
         <SelectField
           label="Rank"
           value={rank}
-          options={RANKS.map((each) => [each, RANK_WORDS[each].label])}
+          options={EVAL_RANKS.map((each) => [each, EVAL_RANK_LABELS[each].label])}
           onChange={(each) => setForm({ ...form, rank: each })}
         />
       </div>
-      {shows(form, 'question') && (
+      {isFieldShown(form, 'question') && (
         <TextField
           label="The question"
           optional={kind !== 'question'}
@@ -108,7 +108,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           {...bound('question')}
         />
       )}
-      {shows(form, 'file') && (
+      {isFieldShown(form, 'file') && (
         <TextField label="The file to check" optional placeholder="reports/today.json" {...bound('file')} />
       )}
       <TextField
@@ -118,7 +118,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
         hint={`${runHint} It runs in the workspace, on the agent’s machine, with no shell.`}
         {...bound('run')}
       />
-      {shows(form, 'receive') && (
+      {isFieldShown(form, 'receive') && (
         <TextField
           label="The command that reads what arrived"
           optional
@@ -128,18 +128,18 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
         />
       )}
       <div className="field-pairs">
-        {shows(form, 'expect') && (
-          <LinesField
+        {isFieldShown(form, 'expect') && (
+          <TextAreaField
             label="It must say"
             optional={kind !== 'question'}
             hint="One text on each line."
             {...bound('expect')}
           />
         )}
-        {shows(form, 'forbid') && <LinesField label="It must not say" optional {...bound('forbid')} />}
+        {isFieldShown(form, 'forbid') && <TextAreaField label="It must not say" optional {...bound('forbid')} />}
       </div>
-      {shows(form, 'schema') && (
-        <LinesField
+      {isFieldShown(form, 'schema') && (
+        <TextAreaField
           label="A JSON schema"
           isCode
           optional
@@ -147,7 +147,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           {...bound('schema')}
         />
       )}
-      {shows(form, 'validate') && (
+      {isFieldShown(form, 'validate') && (
         <TextField
           label="A validator"
           optional
@@ -156,10 +156,10 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
         />
       )}
       <div className="field-pairs">
-        <TextField label="Run it every" optional placeholder={USUAL.every} {...bound('every')} />
-        <TextField label="Time limit" optional placeholder={USUAL.timeout} {...bound('timeout')} />
+        <TextField label="Run it every" optional placeholder={DEFAULT_EVAL_TIMING.every} {...bound('every')} />
+        <TextField label="Time limit" optional placeholder={DEFAULT_EVAL_TIMING.timeout} {...bound('timeout')} />
       </div>
-      <AgentChoice
+      <AgentPicker
         agents={members.map((member) => member.name)}
         chosen={agents}
         onChange={(chosen) => setForm({ ...form, agents: chosen })}

@@ -1,26 +1,26 @@
 import './plan.css';
 import { ArrowRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { about, count, listed, named } from '../../shared/base/text/wording.ts';
-import { UNDECIDED_HINT, type Offer, type Result } from '../../shared/preview/fit/offers.ts';
-import { profileFor } from '../../shared/runtimes/runtimes.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
-import { Difference } from '../components/Difference.tsx';
-import { fateOf, StatusBadge } from '../components/file-status.tsx';
-import { choiceOf, useSession } from '../state/boot.ts';
+import { formatEstimate, pluralize, formatList, formatShortList } from '../../shared/base/text/wording.ts';
+import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../shared/preview/fit/offers.ts';
+import { getProfile } from '../../shared/runtimes/runtimes.ts';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
+import { FileDiffView } from '../components/Difference.tsx';
+import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
+import { getProjectInput, useSession } from '../state/boot.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { useUnsaved } from '../state/files.ts';
-import { callWithUndo, type Member, type Project } from '../state/project.ts';
+import { useUnsavedPaths } from '../state/files.ts';
+import { callWithUndo, type ProjectMember, type LoadedProject } from '../state/project.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { RowButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Empty } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/Empty.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 
-function PinsBadge({ now, result }: { now: Result; result: Result }): ReactNode {
-  if (result.brokenPins > 0) return <Badge tone="red">{count(result.brokenPins, 'pin')} not holding</Badge>;
+function PinsBadge({ now, result }: { now: FitResult; result: FitResult }): ReactNode {
+  if (result.brokenPins > 0) return <Badge tone="red">{pluralize(result.brokenPins, 'pin')} not holding</Badge>;
   return now.brokenPins > 0 && <Badge tone="green">Pins hold</Badge>;
 }
 
@@ -31,8 +31,8 @@ function OfferView({
   isFolder,
 }: {
   file: string;
-  now: Result;
-  offer: Offer;
+  now: FitResult;
+  offer: FitOffer;
   isFolder: boolean;
 }): ReactNode {
   const { result, differences, configLines } = offer;
@@ -44,19 +44,19 @@ function OfferView({
       </div>
       <div className="card cluster outcome-line">
         <strong>{file}</strong>
-        <StatusBadge status={fateOf(now)} />
+        <StatusBadge status={getLoadStatus(now)} />
         <ArrowRight className="muted" />
-        <StatusBadge status={fateOf(result)} />
+        <StatusBadge status={getLoadStatus(result)} />
         <PinsBadge now={now} result={result} />
         <span className="grow" />
         <span className="muted">
-          {about(now.tokens)} → {about(result.tokens)} tokens
+          {formatEstimate(now.tokens)} → {formatEstimate(result.tokens)} tokens
         </span>
       </div>
-      {offer.newlyCut.length > 0 && <Note tone="amber">It pushes out {named(offer.newlyCut)}.</Note>}
+      {offer.newlyCut.length > 0 && <Note tone="amber">It pushes out {formatShortList(offer.newlyCut)}.</Note>}
       {offer.guarded.length > 0 && (
         <Note tone="amber">
-          The runtime can drop {listed(offer.guarded)} for good once anything but the agent edits it.{' '}
+          The runtime can drop {formatList(offer.guarded)} for good once anything but the agent edits it.{' '}
           {isFolder
             ? 'Applying this here is such an edit.'
             : 'So the next deployment asks the agent to make this edit, and the file is cut as before until it has.'}
@@ -69,7 +69,7 @@ function OfferView({
         </div>
       ))}
       {differences.map((difference, index) => (
-        <Difference key={difference.path} file={difference} open={index === 0} />
+        <FileDiffView key={difference.path} file={difference} open={index === 0} />
       ))}
     </section>
   );
@@ -81,32 +81,32 @@ function FitDialog({
   file,
   onClose,
 }: {
-  project: Project;
-  member: Member;
+  project: LoadedProject;
+  member: ProjectMember;
   file: string;
   onClose: () => void;
 }): ReactNode {
   const { root } = project;
   const question = {
-    ...choiceOf(root),
+    ...getProjectInput(root),
     agent: member.name,
     file,
-    session: useSession(profileFor(member.subject.runtime)),
+    session: useSession(getProfile(member.subject.runtime)),
   };
   // While a fix is being made, the offers on show stay those that it was chosen from.
   const [agreed, setAgreed] = useState<string>();
-  const { result, problem } = useAnswer('fit.offers', question, agreed ?? project.revision);
+  const { result, problem } = useCommand('fit.offers', question, agreed ?? project.revision);
   const [chosen, setChosen] = useState<string>();
   const { now, undecided, offers = [] } = result?.files[0] ?? {};
   // Once the chosen one has gone, no other may slip under the button in its place.
   const offer = chosen === undefined ? offers[0] : offers.find(({ id }) => id === chosen);
-  const unsaved = useUnsaved(root).filter((path) => path in (offer?.change.drafts ?? {}));
+  const unsaved = useUnsavedPaths(root).filter((path) => path in (offer?.change.drafts ?? {}));
 
-  async function apply({ id }: Offer): Promise<void> {
+  async function apply({ id }: FitOffer): Promise<void> {
     setAgreed(project.revision);
     await callWithUndo('fit.apply', { ...question, id }, ({ title, undo }) => ({
       text: `Done: ${title}.`,
-      undo: () => call('files.restore', { root, files: undo }),
+      undo: () => callCommand('files.restore', { root, files: undo }),
     })).catch((error: unknown) => {
       setAgreed(undefined);
       throw error;
@@ -125,19 +125,19 @@ function FitDialog({
       }
     >
       {unsaved.length > 0 && (
-        <Note tone="amber">This goes by the saved text, and your draft of {listed(unsaved)} is not saved.</Note>
+        <Note tone="amber">This goes by the saved text, and your draft of {formatList(unsaved)} is not saved.</Note>
       )}
       {undecided && <p className="muted">{UNDECIDED_HINT}</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans offers" hidden={problem !== undefined}>
-        {!result && !problem && <Empty title="Trying the fixes…" busy />}
+        {!result && !problem && <EmptyState title="Trying the fixes…" busy />}
         {result && offers.length === 0 && (
-          <Empty title="Steward has no fix to offer">
+          <EmptyState title="Steward has no fix to offer">
             <p>
               No move brings it in without cutting a pin, or the file is not Steward’s to edit. It has to get shorter,
               or a pin has to go.
             </p>
-          </Empty>
+          </EmptyState>
         )}
         {now && offers.length > 0 && (
           <>
@@ -146,7 +146,7 @@ function FitDialog({
                 <RowButton key={each.id} isCurrent={each === offer} onClick={() => setChosen(each.id)}>
                   <span>{each.title}</span>
                   <span className="cluster">
-                    <StatusBadge status={fateOf(each.result)} />
+                    <StatusBadge status={getLoadStatus(each.result)} />
                     <PinsBadge now={now} result={each.result} />
                   </span>
                 </RowButton>
@@ -155,9 +155,9 @@ function FitDialog({
             {offer ? (
               <OfferView key={offer.id} file={file} now={now} offer={offer} isFolder={project.kind === 'folder'} />
             ) : (
-              <Empty title="The file has changed">
+              <EmptyState title="The file has changed">
                 <p>The fixes were tried again. Choose one.</p>
-              </Empty>
+              </EmptyState>
             )}
           </>
         )}

@@ -1,17 +1,17 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
-import { useAnswer } from '../api/hooks.ts';
+import { useCommand } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import type { Fleet } from '../state/project.ts';
+import type { FleetProject } from '../state/project.ts';
 import { useSync } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { setRemote } from './RemoteDialog.tsx';
-import { NO_REMOTE, RemoteFields } from './RemoteFields.tsx';
+import { saveRemote } from './RemoteDialog.tsx';
+import { EMPTY_REMOTE_FORM, RemoteFields } from './RemoteFields.tsx';
 
 function Invitation({ root, agent }: { root: string; agent: string }): ReactNode {
-  const { result, problem: refusal } = useAnswer('sync.invite', { root, agent });
+  const { result, problem: refusal } = useCommand('sync.invite', { root, agent });
   const problem = useSync((state) => refusal ?? state.problems.find(({ kind }) => kind === 'remote'));
   return (
     <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
@@ -28,15 +28,15 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
   );
 }
 
-function InviteDialog({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
-  const [remote, setValue] = useState(NO_REMOTE);
+function InviteDialog({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
+  const [remote, setValue] = useState(EMPTY_REMOTE_FORM);
   if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
     return <Invitation root={fleet.root} agent={agent} />;
   return (
     <Dialog
       title={`Invite ${agent}`}
       onClose={closeDialog}
-      submit={{ label: 'Continue', work: () => setRemote(fleet.root, remote) }}
+      submit={{ label: 'Continue', work: () => saveRemote(fleet.root, remote) }}
     >
       <p>Another machine syncs through a remote, and this fleet has none yet.</p>
       <RemoteFields value={remote} onChange={setValue} />

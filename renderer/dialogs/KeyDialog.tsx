@@ -1,18 +1,18 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../shared/base/errors.ts';
-import { named } from '../../shared/base/text/wording.ts';
-import { call } from '../api/client.ts';
-import { KEY_COPY, KeyFileField } from '../components/FolderField.tsx';
+import { formatShortList } from '../../shared/base/text/wording.ts';
+import { callCommand } from '../api/client.ts';
+import { DEFAULT_KEY_FILE, KeyFileField } from '../components/FolderField.tsx';
 import { toast } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { refresh, type Fleet } from '../state/project.ts';
-import { pull } from '../state/sync.ts';
+import { refreshProject, type FleetProject } from '../state/project.ts';
+import { pullFleet } from '../state/sync.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 
-interface Way {
+interface KeyAction {
   readonly title: string;
   readonly meaning: string;
   readonly button: string;
@@ -22,24 +22,24 @@ interface Way {
   readonly take: (root: string, file: string) => Promise<string>;
 }
 
-const SAVE: Way = {
+const EXPORT_KEY: KeyAction = {
   title: 'Save a copy',
   meaning: 'As your backup, or for a second computer. Whoever has the copy can deploy to your agents.',
   button: 'Save the copy',
   file: 'Save it as',
-  take: async (root, file) => `The key is in ${(await call('key.export', { root, file })).file}.`,
+  take: async (root, file) => `The key is in ${(await callCommand('key.export', { root, file })).file}.`,
 };
 
-const BRING: Way = {
+const IMPORT_KEY: KeyAction = {
   title: 'Bring it from a file',
   meaning: 'The copy that you saved on your other computer, or your backup.',
   button: 'Bring the key',
   file: 'Key file',
   async take(root, file) {
-    if (!(await call('key.import', { root, file })).isCurrent) {
+    if (!(await callCommand('key.import', { root, file })).isCurrent) {
       // It may have replaced the key that is known here, which the remote then shows.
-      await pull(root);
-      if (!(await call('key.import', { root, file })).isCurrent)
+      await pullFleet(root);
+      if (!(await callCommand('key.import', { root, file })).isCurrent)
         throw new StewardError(
           'refused',
           'That is not this fleet’s key.',
@@ -50,25 +50,25 @@ const BRING: Way = {
   },
 };
 
-const REPLACE: Way = {
+const REPLACE_KEY: KeyAction = {
   title: 'Replace it',
   meaning:
     'If it is lost or leaked. Each agent on another machine then needs a new invitation, and your other computer the new key.',
   button: 'Replace the key',
   async take(root) {
-    const { toInvite } = await call('key.replace', { root });
-    return `The fleet has a new key. Deploy${toInvite.length > 0 ? `, then invite ${named(toInvite)} again` : ' next'}.`;
+    const { toInvite } = await callCommand('key.replace', { root });
+    return `The fleet has a new key. Deploy${toInvite.length > 0 ? `, then invite ${formatShortList(toInvite)} again` : ' next'}.`;
   },
 };
 
-function KeyDialog({ fleet: { root, hasKey } }: { fleet: Fleet }): ReactNode {
-  const [way, setWay] = useState(hasKey ? SAVE : BRING);
-  const [file, setFile] = useState(KEY_COPY);
+function KeyDialog({ fleet: { root, hasKey } }: { fleet: FleetProject }): ReactNode {
+  const [way, setWay] = useState(hasKey ? EXPORT_KEY : IMPORT_KEY);
+  const [file, setFile] = useState(DEFAULT_KEY_FILE);
 
   async function take(): Promise<void> {
     const done = await way.take(root, file.trim());
     closeDialog();
-    await refresh();
+    await refreshProject();
     toast(done);
   }
 
@@ -76,7 +76,7 @@ function KeyDialog({ fleet: { root, hasKey } }: { fleet: Fleet }): ReactNode {
     <Dialog title="The fleet’s key" onClose={closeDialog} submit={{ label: way.button, work: take }}>
       <p>Your agents take only deployments that it has signed. It is kept on your computer, outside the fleet.</p>
       {!hasKey && <Note tone="amber">This computer does not have it, and so cannot deploy.</Note>}
-      {(hasKey ? [SAVE, BRING, REPLACE] : [BRING, REPLACE]).map((each) => (
+      {(hasKey ? [EXPORT_KEY, IMPORT_KEY, REPLACE_KEY] : [IMPORT_KEY, REPLACE_KEY]).map((each) => (
         <Choice key={each.title} group="way" isCard checked={each === way} onChange={() => setWay(each)}>
           <span className="key-way">
             {each.title}

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { StewardError } from '../../shared/base/errors.ts';
-import { call } from '../api/client.ts';
+import { callCommand } from '../api/client.ts';
 import { toast } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { refresh, type Fleet } from '../state/project.ts';
+import { refreshProject, type FleetProject } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note } from '../ui/Note.tsx';
 
-function LedgerDialog({ fleet: { root, alerts }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+function LedgerDialog({ fleet: { root, alerts }, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   async function accept(): Promise<void> {
-    const { problem } = await call('ledger.accept', { root, agent });
-    await refresh();
+    const { problem } = await callCommand('ledger.accept', { root, agent });
+    await refreshProject();
     if (problem) throw StewardError.from(problem);
     closeDialog();
     toast(`${agent}’s ledger is believed as it now is.`);

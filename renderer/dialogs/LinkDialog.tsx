@@ -1,21 +1,21 @@
 import { useState, type ReactNode } from 'react';
-import { NAME_RULE } from '../../shared/base/paths/fleet-layout.ts';
-import { profileFor, specOf } from '../../shared/runtimes/runtimes.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
+import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
+import { getProfile, formatRuntimeSpec } from '../../shared/runtimes/runtimes.ts';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
 import { FolderField } from '../components/FolderField.tsx';
-import { runtimeOptions } from '../components/pickers.tsx';
+import { getRuntimeOptions } from '../components/pickers.tsx';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { useUnsaved } from '../state/files.ts';
-import type { Member, Project } from '../state/project.ts';
-import { go } from '../state/route.ts';
+import { useUnsavedPaths } from '../state/files.ts';
+import type { ProjectMember, LoadedProject } from '../state/project.ts';
+import { navigate } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
-import { announce } from './AddAgentDialog.tsx';
+import { toastAgentAdded } from './AddAgentDialog.tsx';
 
-const asAgentName = (name: string): string =>
+const suggestAgentName = (name: string): string =>
   name
     .replace(/^workspace-/, '')
     .replace(/[^\w-]+/g, '-')
@@ -23,13 +23,13 @@ const asAgentName = (name: string): string =>
     .slice(0, 64) || 'agent';
 
 /** Everything is filled in, so that one press makes the open workspace a linked agent. */
-function LinkDialog({ folder, member }: { folder: Project; member: Member }): ReactNode {
-  const profile = profileFor(member.subject.runtime);
-  const start = useAnswer('project.start', {}).result;
-  const [name, setName] = useState(asAgentName(member.name));
-  const [runtime, setRuntime] = useState(specOf(profile));
+function LinkDialog({ folder, member }: { folder: LoadedProject; member: ProjectMember }): ReactNode {
+  const profile = getProfile(member.subject.runtime);
+  const start = useCommand('project.start', {}).result;
+  const [name, setName] = useState(suggestAgentName(member.name));
+  const [runtime, setRuntime] = useState(formatRuntimeSpec(profile));
   const [typed, setTyped] = useState<string>();
-  const unsaved = useUnsaved(folder.root);
+  const unsaved = useUnsavedPaths(folder.root);
   const fleet =
     typed ??
     start?.recent.find(({ kind, root }) => kind === 'fleet' && root !== start.sample)?.root ??
@@ -37,15 +37,15 @@ function LinkDialog({ folder, member }: { folder: Project; member: Member }): Re
     '';
 
   async function link(): Promise<void> {
-    const added = await call('fleet.link', {
+    const added = await callCommand('fleet.link', {
       root: fleet.trim(),
       name: name.trim(),
       from: `${folder.root}/${member.folder}`,
       runtime,
     });
     closeDialog();
-    go({ root: added.root, screen: 'files', member: added.name, path: undefined });
-    announce(added);
+    navigate({ root: added.root, screen: 'files', member: added.name, path: undefined });
+    toastAgentAdded(added);
   }
 
   return (
@@ -61,14 +61,14 @@ function LinkDialog({ folder, member }: { folder: Project; member: Member }): Re
       {unsaved.length > 0 && (
         <Note tone="amber">Unsaved drafts stay with this folder. Save them first to take them along.</Note>
       )}
-      <TextField label="Name" hint={NAME_RULE} value={name} onChange={setName} />
+      <TextField label="Name" hint={AGENT_NAME_HINT} value={name} onChange={setName} />
       <FolderField
         label="Fleet"
         hint="One of your fleets, or a folder for a new one."
         value={fleet}
         onChange={setTyped}
       />
-      <SelectField label="Runtime" value={runtime} options={runtimeOptions(profile)} onChange={setRuntime} />
+      <SelectField label="Runtime" value={runtime} options={getRuntimeOptions(profile)} onChange={setRuntime} />
     </Dialog>
   );
 }

@@ -1,19 +1,19 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { MEMORY_MODES } from '../../shared/sync/fleet/config.ts';
-import { MEMORY_WORDS } from '../../shared/sync/protocol/guard.ts';
+import { MEMORY_MODE_LABELS } from '../../shared/sync/protocol/guard.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { callWithUndo, type Member } from '../state/project.ts';
+import { callWithUndo, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
 
-function MemoryDialog({ root, member: { name, subject } }: { root: string; member: Member }): ReactNode {
-  const saved = (subject.kind === 'agent' && subject.standing.config.memory) || 'agent-edits';
+function MemoryModeDialog({ root, member: { name, subject } }: { root: string; member: ProjectMember }): ReactNode {
+  const saved = (subject.kind === 'agent' && subject.syncState.config.memory) || 'agent-edits';
   const [mode, setMode] = useState(saved);
   async function choose(): Promise<void> {
     await callWithUndo('sync.memoryMode', { root, agent: name, mode }, () => {
       closeDialog();
-      return `${MEMORY_WORDS[mode].label}: it holds for ${name} from the next deployment.`;
+      return `${MEMORY_MODE_LABELS[mode].label}: it holds for ${name} from the next deployment.`;
     });
   }
   return (
@@ -29,8 +29,8 @@ function MemoryDialog({ root, member: { name, subject } }: { root: string; membe
       {MEMORY_MODES.map((each) => (
         <Choice key={each} group="mode" isCard checked={mode === each} onChange={() => setMode(each)}>
           <span className="stack meanings">
-            <strong>{MEMORY_WORDS[each].label}</strong>
-            {MEMORY_WORDS[each].meaning.map((line) => (
+            <strong>{MEMORY_MODE_LABELS[each].label}</strong>
+            {MEMORY_MODE_LABELS[each].meaning.map((line) => (
               <span key={line} className="muted">
                 {line}
               </span>
@@ -42,5 +42,5 @@ function MemoryDialog({ root, member: { name, subject } }: { root: string; membe
   );
 }
 
-export const openMemoryDialog = (agent: string): void =>
-  openMemberDialog(agent, ({ root }, member) => <MemoryDialog root={root} member={member} />);
+export const openMemoryModeDialog = (agent: string): void =>
+  openMemberDialog(agent, ({ root }, member) => <MemoryModeDialog root={root} member={member} />);

@@ -1,27 +1,27 @@
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
 import { FolderField } from '../components/FolderField.tsx';
 import { closeDialog, openDialog } from '../state/dialog.ts';
 import { openProject } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { NO_REMOTE, RemoteFields, settleRemote } from './RemoteFields.tsx';
+import { EMPTY_REMOTE_FORM, RemoteFields, submitRemoteForm } from './RemoteFields.tsx';
 
 /** An unused folder, until another is typed. */
 export function useNewFolder(): [folder: string, set: (folder: string) => void] {
-  const suggested = useAnswer('project.start', {}).result?.newFleet;
+  const suggested = useCommand('project.start', {}).result?.newFleet;
   const [typed, setTyped] = useState<string>();
   return [typed ?? suggested ?? '', setTyped];
 }
 
 function NewFleetDialog(): ReactNode {
   const [folder, setFolder] = useNewFolder();
-  const [remote, setRemote] = useState(NO_REMOTE);
+  const [remote, setRemote] = useState(EMPTY_REMOTE_FORM);
 
   async function create(): Promise<void> {
-    const { root } = await call('fleet.create', {
+    const { root } = await callCommand('fleet.create', {
       folder: folder.trim(),
-      remote: (await settleRemote(remote)) || undefined,
+      remote: (await submitRemoteForm(remote)) || undefined,
     });
     closeDialog();
     openProject(root);

@@ -1,41 +1,41 @@
 import './dialogs.css';
 import { useMemo, useState, type ReactNode } from 'react';
-import { listed, named } from '../../shared/base/text/wording.ts';
-import { isBroken, pinsOf, type PinState } from '../../shared/preview/pins/check.ts';
-import { existingPin, sessionsLoading } from '../../shared/preview/pins/existing.ts';
-import { SESSION_NAMES, type Session } from '../../shared/base/sessions.ts';
-import { profileFor } from '../../shared/runtimes/runtimes.ts';
-import { labelOf, type Pin } from '../../shared/sync/fleet/pin.ts';
-import { call } from '../api/client.ts';
+import { formatList, formatShortList } from '../../shared/base/text/wording.ts';
+import { isPinBroken, getPins, type PinState } from '../../shared/preview/pins/check.ts';
+import { findExistingPin, listSessionsLoadingFile } from '../../shared/preview/pins/existing.ts';
+import { SESSION_LABELS, type SessionKind } from '../../shared/base/sessions.ts';
+import { getProfile } from '../../shared/runtimes/runtimes.ts';
+import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
+import { callCommand } from '../api/client.ts';
 import { toast } from '../state/app.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { mainBootOf } from '../state/outlook.ts';
-import { refresh, type Member } from '../state/project.ts';
+import { getMainBootPreview } from '../state/outlook.ts';
+import { refreshProject, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 
-export interface Pinnable {
+export interface PinTarget {
   /** The file as the workspace names it, or by its path in the fleet. */
   readonly file: string;
   readonly text?: string | undefined;
   /** The title of the section in which the text stands. */
   readonly section?: string | undefined;
-  readonly session?: Session | undefined;
+  readonly session?: SessionKind | undefined;
 }
 
-interface Props extends Pinnable {
+interface Props extends PinTarget {
   readonly root: string;
-  readonly member: Member;
+  readonly member: ProjectMember;
   /** The other agents that get the same file. */
-  readonly others?: readonly Member[];
+  readonly others?: readonly ProjectMember[];
   /** Saves the draft, since a pin goes by the saved text. */
   readonly save?: (() => Promise<unknown>) | undefined;
   readonly onClose: () => void;
 }
 
-function outcomeOf(state: PinState): string {
-  if (isBroken(state)) return 'It does not arrive, so Deploy will refuse until it does.';
+function describePinState(state: PinState): string {
+  if (isPinBroken(state)) return 'It does not arrive, so Deploy will refuse until it does.';
   return state.status === 'holds' ? 'It arrives.' : state.reason;
 }
 
@@ -51,20 +51,20 @@ export function PinDialog({
   onClose,
 }: Props): ReactNode {
   const [isSection, setIsSection] = useState(!text);
-  const [ticked, setTicked] = useState<readonly Session[]>();
+  const [ticked, setTicked] = useState<readonly SessionKind[]>();
   const [forAll, setForAll] = useState(false);
   const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
-  const pinOf = ({ subject }: Member): Pin | undefined =>
-    existingPin(pinsOf(subject), wanted, mainBootOf(subject).forecast);
+  const pinOf = ({ subject }: ProjectMember): Pin | undefined =>
+    findExistingPin(getPins(subject), wanted, getMainBootPreview(subject).forecast);
   const existing = pinOf(member);
-  const loading = useMemo(() => sessionsLoading(mainBootOf(member.subject).forecast, file), [member, file]);
-  const unable = profileFor(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
+  const loading = useMemo(() => listSessionsLoadingFile(getMainBootPreview(member.subject).forecast, file), [member, file]);
+  const unable = getProfile(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
   const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
 
   /** Another agent keeps the sessions that it has, and gets only those in which it can load the file. */
-  function sessionsFor(other: Member): Session[] {
+  function sessionsFor(other: ProjectMember): SessionKind[] {
     if (other === member) return [...sessions];
-    const able = sessionsLoading(mainBootOf(other.subject).forecast, file);
+    const able = listSessionsLoadingFile(getMainBootPreview(other.subject).forecast, file);
     return [...new Set([...(pinOf(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
   }
 
@@ -73,11 +73,11 @@ export function PinDialog({
     const states = [];
     for (const each of forAll ? [member, ...others] : [member]) {
       const own = { ...(pinOf(each) ?? wanted), sessions: sessionsFor(each) };
-      if (own.sessions.length > 0) states.push(await call('pins.add', { root, agent: each.name, pin: own }));
+      if (own.sessions.length > 0) states.push(await callCommand('pins.add', { root, agent: each.name, pin: own }));
     }
-    await refresh();
-    const [shown] = [...states.filter(isBroken), ...states.filter(({ status }) => status !== 'holds'), ...states];
-    if (shown) toast(`Pinned ${labelOf(shown.pin)}. ${outcomeOf(shown)}`);
+    await refreshProject();
+    const [shown] = [...states.filter(isPinBroken), ...states.filter(({ status }) => status !== 'holds'), ...states];
+    if (shown) toast(`Pinned ${formatPin(shown.pin)}. ${describePinState(shown)}`);
     onClose();
   }
 
@@ -102,12 +102,12 @@ export function PinDialog({
       </div>
       {existing && (
         <Note tone="grey">
-          This is pinned already, for {listed(existing.sessions.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+          This is pinned already, for {formatList(existing.sessions.map((each) => SESSION_LABELS[each].toLowerCase()))}.
         </Note>
       )}
       <fieldset className="sessions">
         <legend>It must arrive in</legend>
-        {profileFor(member.subject.runtime).sessions.map((each) => (
+        {getProfile(member.subject.runtime).sessions.map((each) => (
           <Choice
             key={each}
             checked={sessions.includes(each)}
@@ -115,18 +115,18 @@ export function PinDialog({
               setTicked(checked ? [...sessions, each] : sessions.filter((other) => other !== each))
             }
           >
-            <span className={loading.includes(each) ? '' : 'muted'}>{SESSION_NAMES[each]}</span>
+            <span className={loading.includes(each) ? '' : 'muted'}>{SESSION_LABELS[each]}</span>
           </Choice>
         ))}
       </fieldset>
       {unable.length > 0 && (
         <p className="muted">
-          This file is not loaded in: {listed(unable.map((each) => SESSION_NAMES[each].toLowerCase()))}.
+          This file is not loaded in: {formatList(unable.map((each) => SESSION_LABELS[each].toLowerCase()))}.
         </p>
       )}
       {others.length > 0 && (
         <Choice checked={forAll} onChange={setForAll}>
-          Pin it for {named(others.map(({ name }) => name))} too
+          Pin it for {formatShortList(others.map(({ name }) => name))} too
         </Choice>
       )}
       <p className="muted">
@@ -136,7 +136,7 @@ export function PinDialog({
   );
 }
 
-export const openPinDialog = (agent: string, target: Pinnable): void =>
+export const openPinDialog = (agent: string, target: PinTarget): void =>
   openMemberDialog(agent, ({ root }, member) => (
     <PinDialog {...target} root={root} member={member} onClose={closeDialog} />
   ));

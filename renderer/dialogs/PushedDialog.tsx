@@ -1,25 +1,25 @@
 import type { ReactNode } from 'react';
 import { PUBLIC_KEY_FILE } from '../../shared/base/paths/fleet-layout.ts';
-import { call } from '../api/client.ts';
-import { useAnswer } from '../api/hooks.ts';
-import { Difference } from '../components/Difference.tsx';
+import { callCommand } from '../api/client.ts';
+import { useCommand } from '../api/hooks.ts';
+import { FileDiffView } from '../components/Difference.tsx';
 import { toastError } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import type { Fleet } from '../state/project.ts';
-import { pull } from '../state/sync.ts';
+import type { FleetProject } from '../state/project.ts';
+import { pullFleet } from '../state/sync.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
 
-function PushedDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
+function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   // Asked once, so that a pull cannot change what the buttons decide on.
-  const { result, problem } = useAnswer('sync.pushed', { root });
+  const { result, problem } = useCommand('sync.pushed', { root });
   const pushed = result?.pushed;
   async function decide(take: boolean): Promise<void> {
-    await call('sync.decidePushed', { root, id: pushed?.id ?? '', take });
+    await callCommand('sync.decidePushed', { root, id: pushed?.id ?? '', take });
     closeDialog();
-    await pull(root);
+    await pullFleet(root);
   }
   return (
     <Dialog
@@ -47,11 +47,11 @@ function PushedDialog({ fleet: { root } }: { fleet: Fleet }): ReactNode {
       {problem && <ProblemNote problem={problem} />}
       <div className="differences stack">
         {pushed?.files.map((file) => (
-          <Difference key={file.path} file={file} open />
+          <FileDiffView key={file.path} file={file} open />
         ))}
       </div>
     </Dialog>
   );
 }
 
-export const openPushedDialog = (): void => openFleetDialog((fleet) => <PushedDialog fleet={fleet} />);
+export const openUnsignedEditsDialog = (): void => openFleetDialog((fleet) => <UnsignedEditsDialog fleet={fleet} />);

@@ -1,27 +1,27 @@
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client.ts';
+import { callCommand } from '../api/client.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { refresh, type Fleet } from '../state/project.ts';
-import { pull, useSync } from '../state/sync.ts';
+import { refreshProject, type FleetProject } from '../state/project.ts';
+import { pullFleet, useSync } from '../state/sync.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { RemoteFields, settleRemote, type TypedRemote } from './RemoteFields.tsx';
+import { RemoteFields, submitRemoteForm, type RemoteForm } from './RemoteFields.tsx';
 
-export async function setRemote(root: string, remote: TypedRemote, agent?: string): Promise<void> {
-  const { warning } = await call('fleet.setRemote', { root, agent, remote: (await settleRemote(remote)) || null });
+export async function saveRemote(root: string, remote: RemoteForm, agent?: string): Promise<void> {
+  const { warning } = await callCommand('fleet.setRemote', { root, agent, remote: (await submitRemoteForm(remote)) || null });
   useSync.setState({ problems: warning ? [warning] : [] });
-  await refresh();
+  await refreshProject();
 }
 
 /** With `agent`, it sets that agent's own remote. */
-function RemoteDialog({ fleet, agent }: { fleet: Fleet; agent?: string | undefined }): ReactNode {
+function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | undefined }): ReactNode {
   const subject = fleet.members.find(({ name }) => name === agent)?.subject;
-  const known = subject?.kind === 'agent' ? subject.standing.config.remote : fleet.remote;
+  const known = subject?.kind === 'agent' ? subject.syncState.config.remote : fleet.remote;
   const [remote, setValue] = useState({ address: known ?? '', token: '' });
 
   async function save(): Promise<void> {
-    await setRemote(fleet.root, remote, agent);
+    await saveRemote(fleet.root, remote, agent);
     closeDialog();
-    await pull(fleet.root);
+    await pullFleet(fleet.root);
   }
 
   return (

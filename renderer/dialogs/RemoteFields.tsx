@@ -1,35 +1,35 @@
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
+import { callCommand } from '../api/client.ts';
 import { FolderField } from '../components/FolderField.tsx';
 import { Field } from '../ui/Field.tsx';
 
-export interface TypedRemote {
+export interface RemoteForm {
   readonly address: string;
   readonly token: string;
 }
 
-export const NO_REMOTE: TypedRemote = { address: '', token: '' };
+export const EMPTY_REMOTE_FORM: RemoteForm = { address: '', token: '' };
 
-const takesToken = (address: string): boolean => /^\s*https?:/i.test(address);
+const isHttpRemote = (address: string): boolean => /^\s*https?:/i.test(address);
 
 /** Stores the token if one was typed, and returns the address. */
-export async function settleRemote({ address, token }: TypedRemote): Promise<string> {
+export async function submitRemoteForm({ address, token }: RemoteForm): Promise<string> {
   const remote = address.trim();
-  if (takesToken(remote) && token.trim()) await call('sync.storeToken', { remote, token });
+  if (isHttpRemote(remote) && token.trim()) await callCommand('sync.storeToken', { remote, token });
   return remote;
 }
 
 interface Props {
-  readonly value: TypedRemote;
+  readonly value: RemoteForm;
   readonly optional?: boolean;
   readonly hint?: string;
-  readonly onChange: (remote: TypedRemote) => void;
+  readonly onChange: (remote: RemoteForm) => void;
 }
 
-const NEW_REMOTE =
+const NEW_REMOTE_HINT =
   'A private git repository that this computer and the agents’ machines can both reach: its HTTPS or SSH address, or a folder on a shared disk. An empty folder will do.';
 
-export function RemoteFields({ value, optional = false, hint = NEW_REMOTE, onChange }: Props): ReactNode {
+export function RemoteFields({ value, optional = false, hint = NEW_REMOTE_HINT, onChange }: Props): ReactNode {
   return (
     <>
       <FolderField
@@ -40,7 +40,7 @@ export function RemoteFields({ value, optional = false, hint = NEW_REMOTE, onCha
         value={value.address}
         onChange={(address) => onChange({ ...value, address })}
       />
-      {takesToken(value.address) && (
+      {isHttpRemote(value.address) && (
         <Field
           label="Token (optional)"
           hint="It stays on this computer, outside the fleet. Leave it empty to keep the one that is stored, or to use git’s credential helper."

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type Fleet } from '../state/project.ts';
+import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
-function RetireDialog({ fleet: { root }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+function RetireDialog({ fleet: { root }, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   async function retire(): Promise<void> {
     await callWithUndo('sync.retire', { root, agent }, ({ warning }) => {
       closeDialog();

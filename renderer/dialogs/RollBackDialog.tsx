@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { problemOf } from '../../shared/base/errors.ts';
+import { toProblem } from '../../shared/base/errors.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
-import type { Answer } from '../api/hooks.ts';
-import { Difference } from '../components/Difference.tsx';
+import type { CommandState } from '../api/hooks.ts';
+import { FileDiffView } from '../components/Difference.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { openDeployDialog } from './DeployDialog.tsx';
@@ -11,13 +11,13 @@ interface Props {
   readonly agent: string;
   /** What it goes back to, for the title. */
   readonly to: string;
-  /** The answer to a dry run of `rollBack`. */
-  readonly plan: Answer<{ readonly files: readonly FileDifference[] }>;
+  /** The answer to a dry run of `rollBackToVersion`. */
+  readonly plan: CommandState<{ readonly files: readonly FileDifference[] }>;
   /** What stands above the differences, and whether all that it asks is answered. */
   readonly details?: ReactNode;
   readonly isReady?: boolean;
   readonly rollBack: () => Promise<unknown>;
-  /** Asks for the plan again, after `rollBack` was refused because it has changed. */
+  /** Asks for the plan again, after `rollBackToVersion` was refused because it has changed. */
   readonly onOutdated?: () => void;
   readonly onClose: () => void;
   /** What it takes back, and what stays. */
@@ -37,7 +37,7 @@ export function RollBackDialog({
 }: Props): ReactNode {
   async function work(): Promise<void> {
     await rollBack().catch((error: unknown) => {
-      if (problemOf(error).kind === 'outdated') onOutdated?.();
+      if (toProblem(error).kind === 'outdated') onOutdated?.();
       throw error;
     });
     onClose();
@@ -55,7 +55,7 @@ export function RollBackDialog({
       {details}
       <div className="differences stack">
         {result?.files.map((file) => (
-          <Difference key={file.path} file={file} open />
+          <FileDiffView key={file.path} file={file} open />
         ))}
       </div>
     </Dialog>

@@ -1,11 +1,11 @@
 import './dialogs.css';
 import { useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
-import type { ResultOf } from '../../core/api/commands/table.ts';
+import type { CommandResult } from '../../core/api/commands/table.ts';
 import { CONFIG_FILE } from '../../shared/base/paths/fleet-layout.ts';
-import { lineTexts } from '../../shared/base/text/lines.ts';
-import { withEndingsOf } from '../../shared/base/text/merge-draft.ts';
-import { problemIn } from '../../shared/sync/fleet/config.ts';
-import { useAnswer } from '../api/hooks.ts';
+import { splitLineTexts } from '../../shared/base/text/lines.ts';
+import { restoreLineEndings } from '../../shared/base/text/merge-draft.ts';
+import { findConfigProblem } from '../../shared/sync/fleet/config.ts';
+import { useCommand } from '../api/hooks.ts';
 import { closeDialog, openDialog } from '../state/dialog.ts';
 import { callWithUndo } from '../state/project.ts';
 import { useRoute } from '../state/route.ts';
@@ -15,13 +15,13 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
 
-function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'fleet.readSettings'>): ReactNode {
+function SettingsEditor({ root, text: seen, sound }: { root: string } & CommandResult<'fleet.readSettings'>): ReactNode {
   const [text, setText] = useState(seen);
   const [discarded, setDiscarded] = useState<string>();
   const checked = useDeferredValue(text);
-  const problem = useMemo(() => problemIn(checked), [checked]);
+  const problem = useMemo(() => findConfigProblem(checked), [checked]);
   const line = problem?.settingsLine;
-  const lines = lineTexts(text);
+  const lines = splitLineTexts(text);
 
   const frame = useRef<HTMLDivElement>(null);
   function goToFault(): void {
@@ -39,7 +39,7 @@ function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'flee
   useLayoutEffect(() => queueMicrotask(goToFault), []);
 
   async function save(): Promise<void> {
-    const input = { root, seen, text: text === sound ? sound : withEndingsOf(seen, text) };
+    const input = { root, seen, text: text === sound ? sound : restoreLineEndings(seen, text) };
     await callWithUndo('fleet.saveSettings', input, ({ mended }) => {
       closeDialog();
       return mended ? 'The settings are mended.' : 'The settings are saved.';
@@ -98,8 +98,8 @@ function Settings({ root, text: seen, sound }: { root: string } & ResultOf<'flee
 
 function SettingsDialog(): ReactNode {
   const root = useRoute((route) => route.root) ?? '';
-  const { result, problem } = useAnswer('fleet.readSettings', { root });
-  if (result) return <Settings root={root} {...result} />;
+  const { result, problem } = useCommand('fleet.readSettings', { root });
+  if (result) return <SettingsEditor root={root} {...result} />;
   return (
     problem && (
       <Dialog title={TITLE} onClose={closeDialog}>

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import type { Action } from '../../shared/monitoring/alerts/alert.ts';
-import { call } from '../api/client.ts';
+import type { AlertAction } from '../../shared/monitoring/alerts/alert.ts';
+import { callCommand } from '../api/client.ts';
 import { toastError } from '../state/app.ts';
-import { callWithUndo, refresh } from '../state/project.ts';
+import { callWithUndo, refreshProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
-import { go, openLine } from '../state/route.ts';
-import { pull } from '../state/sync.ts';
+import { navigate, openFileAtLine } from '../state/route.ts';
+import { pullFleet } from '../state/sync.ts';
 import { Button } from '../ui/Button.tsx';
 import { openAllowEvalsDialog } from './AllowDialog.tsx';
 import { openCompareDialog } from './CompareDialog.tsx';
@@ -15,21 +15,21 @@ import { openFitDialog } from './FitDialog.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
 import { openLedgerDialog } from './LedgerDialog.tsx';
-import { openPushedDialog } from './PushedDialog.tsx';
+import { openUnsignedEditsDialog } from './PushedDialog.tsx';
 import { openRemoteDialog } from './RemoteDialog.tsx';
-import { openReplyDialog } from './ReplyDialog.tsx';
-import { openUndeployDialog } from './UndeployDialog.tsx';
+import { openTaskReplyDialog } from './ReplyDialog.tsx';
+import { openEvalRollBackDialog } from './UndeployDialog.tsx';
 
-const ONLY_SHOW: readonly Action['kind'][] = ['agent', 'boot', 'constraints', 'doctor', 'retry'];
+const INFORMATIONAL_ACTIONS: readonly AlertAction['kind'][] = ['agent', 'boot', 'constraints', 'doctor', 'retry'];
 
 /** Whether the button takes the next step, which then need not be spelled out. */
-export const isTakenBy = (action: Action | undefined): boolean =>
-  action !== undefined && !ONLY_SHOW.includes(action.kind);
+export const performsNextStep = (action: AlertAction | undefined): boolean =>
+  action !== undefined && !INFORMATIONAL_ACTIONS.includes(action.kind);
 
 type Step = [label: string, take: () => unknown];
 
 /** The button of an alert or a finding. `openDoctor` is passed in because that dialog shows these buttons itself. */
-export function stepOf(root: string, member: string, action: Action, openDoctor: () => void): Step {
+export function getNextStep(root: string, member: string, action: AlertAction, openDoctor: () => void): Step {
   switch (action.kind) {
     case 'invite':
       return ['Invite…', () => openInviteDialog(member)];
@@ -44,9 +44,9 @@ export function stepOf(root: string, member: string, action: Action, openDoctor:
     case 'fit':
       return ['Make it fit…', () => openFitDialog(member, action.file)];
     case 'roll-back':
-      return ['Roll back…', () => openUndeployDialog(member, action.from, action.to)];
+      return ['Roll back…', () => openEvalRollBackDialog(member, action.from, action.to)];
     case 'answer':
-      return ['Answer…', () => openReplyDialog(action.task, 'answer')];
+      return ['Answer…', () => openTaskReplyDialog(action.task, 'answer')];
     case 'deploy':
       return ['Deploy…', openDeployDialog];
     case 'remote':
@@ -54,29 +54,29 @@ export function stepOf(root: string, member: string, action: Action, openDoctor:
     case 'key':
       return ['Bring the key…', openKeyDialog];
     case 'pushed':
-      return ['Look at them…', openPushedDialog];
+      return ['Look at them…', openUnsignedEditsDialog];
     case 'doctor':
       return ['Find the cause…', openDoctor];
     case 'boot':
-      return ['See its pins', () => go({ screen: 'boot', member, path: undefined })];
+      return ['See its pins', () => navigate({ screen: 'boot', member, path: undefined })];
     case 'constraints':
-      return ['See the constraints', () => go({ screen: 'constraints' })];
+      return ['See the constraints', () => navigate({ screen: 'constraints' })];
     case 'agent':
-      return ['See the agent', () => go({ screen: 'fleet', view: 'agent', member })];
+      return ['See the agent', () => navigate({ screen: 'fleet', view: 'agent', member })];
     case 'replay':
-      return ['Replay', () => go({ screen: 'history', view: 'replay', member, path: undefined })];
+      return ['Replay', () => navigate({ screen: 'history', view: 'replay', member, path: undefined })];
     case 'task':
-      return ['See the task', () => go({ screen: 'tasks', task: action.task })];
+      return ['See the task', () => navigate({ screen: 'tasks', task: action.task })];
     case 'open':
-      return ['Open the line', () => openLine(action.file, action.line)];
+      return ['Open the line', () => openFileAtLine(action.file, action.line)];
     case 'review':
       return ['Review', () => openInbox(member)];
     case 'repair':
-      return ['Repair it', () => call('doctor.repair', { root }).then(refresh)];
+      return ['Repair it', () => callCommand('doctor.repair', { root }).then(refreshProject)];
     case 'retry':
-      return ['Try again', () => pull(root)];
+      return ['Try again', () => pullFleet(root)];
     case 'trust':
-      return ['Trust it', () => call('sync.trust', { root, agent: member }).then(() => pull(root))];
+      return ['Trust it', () => callCommand('sync.trust', { root, agent: member }).then(() => pullFleet(root))];
     case 'false-alarm':
       return [
         'It is no secret',
@@ -85,7 +85,7 @@ export function stepOf(root: string, member: string, action: Action, openDoctor:
   }
 }
 
-export function StepButton({ step: [label, take], onTaken }: { step: Step; onTaken?: () => void }): ReactNode {
+export function NextStepButton({ step: [label, take], onTaken }: { step: Step; onTaken?: () => void }): ReactNode {
   const [busy, setBusy] = useState(false);
   function run(): void {
     setBusy(true);
@@ -101,7 +101,7 @@ export function StepButton({ step: [label, take], onTaken }: { step: Step; onTak
 }
 
 /** A cure names its commands between backticks. */
-export function NextStep({ text }: { text: string }): ReactNode {
+export function NextStepText({ text }: { text: string }): ReactNode {
   return (
     <p className="muted">{text.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</p>
   );

@@ -1,8 +1,8 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
-import { listed } from '../../shared/base/text/wording.ts';
-import type { Conflict, Keep } from '../../shared/review/history/take-back.ts';
-import { useLatestAnswer } from '../api/hooks.ts';
+import { formatList } from '../../shared/base/text/wording.ts';
+import type { RevertConflict, RevertChoice } from '../../shared/review/history/take-back.ts';
+import { useLatestCommand } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import { callWithUndo } from '../state/project.ts';
 import { VisibleText } from '../ui/Excerpt.tsx';
@@ -10,15 +10,15 @@ import { Choice } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 import { RollBackDialog } from './RollBackDialog.tsx';
 
-interface ChoiceProps {
-  readonly conflict: Conflict;
+interface ConflictChoiceProps {
+  readonly conflict: RevertConflict;
   readonly to: number;
-  readonly chosen: Keep | undefined;
-  readonly onChoose: (keep: Keep) => void;
+  readonly chosen: RevertChoice | undefined;
+  readonly onChoose: (keep: RevertChoice) => void;
 }
 
-function ConflictChoice({ conflict: { id, path, earlier, current }, to, chosen, onChoose }: ChoiceProps): ReactNode {
-  const option = (keep: Keep, label: string, text: string | null, otherwise = ''): ReactNode => (
+function ConflictChoice({ conflict: { id, path, earlier, current }, to, chosen, onChoose }: ConflictChoiceProps): ReactNode {
+  const option = (keep: RevertChoice, label: string, text: string | null, otherwise = ''): ReactNode => (
     <Choice group={id} checked={chosen === keep} onChange={() => onChoose(keep)}>
       <span className="option-label">{label}</span>
       {text === null ? (
@@ -50,17 +50,17 @@ interface Props {
 }
 
 /** Takes back the deployments that an eval has failed since. */
-function UndeployDialog({ root, agent, from, to }: Props): ReactNode {
-  const [choices, setChoices] = useState<Readonly<Record<string, Keep>>>({});
+function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
+  const [choices, setChoices] = useState<Readonly<Record<string, RevertChoice>>>({});
   const [refusals, setRefusals] = useState(0);
   const input = { root, agent, from, to, choices };
-  const plan = useLatestAnswer('evals.rollBack', { ...input, dryRun: true }, String(refusals));
+  const plan = useLatestCommand('evals.rollBack', { ...input, dryRun: true }, String(refusals));
   const { files, conflicts = [], sharedLeft = [], version: seen } = plan.result ?? {};
   const details = (
     <>
       {sharedLeft.length > 0 && (
         <Note tone="amber">
-          Those deployments also changed {listed(sharedLeft)}. That stays, since all agents get it. History can restore
+          Those deployments also changed {formatList(sharedLeft)}. That stays, since all agents get it. History can restore
           it for all of them.
         </Note>
       )}
@@ -93,5 +93,5 @@ function UndeployDialog({ root, agent, from, to }: Props): ReactNode {
   );
 }
 
-export const openUndeployDialog = (agent: string, from: number, to: number): void =>
-  openFleetDialog(({ root }) => <UndeployDialog root={root} agent={agent} from={from} to={to} />);
+export const openEvalRollBackDialog = (agent: string, from: number, to: number): void =>
+  openFleetDialog(({ root }) => <EvalRollBackDialog root={root} agent={agent} from={from} to={to} />);

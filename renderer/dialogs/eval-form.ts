@@ -1,61 +1,61 @@
 // An eval as the texts of its form.
 import { z } from 'zod';
-import { messageOf, StewardError } from '../../shared/base/errors.ts';
-import { lineTexts } from '../../shared/base/text/lines.ts';
-import { argumentsIn } from '../../shared/documents/evals/arguments.ts';
-import { commandLine, kindOf, NONCE, type Eval, type Kind, type Rank } from '../../shared/documents/evals/eval.ts';
+import { getErrorMessage, StewardError } from '../../shared/base/errors.ts';
+import { splitLineTexts } from '../../shared/base/text/lines.ts';
+import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
+import { formatEvalCommand, getEvalKind, NONCE, type Eval, type EvalKind, type EvalRank } from '../../shared/documents/evals/eval.ts';
 
-type Texts = Record<
+type TextFields = Record<
   'name' | 'run' | 'file' | 'question' | 'receive' | 'expect' | 'forbid' | 'schema' | 'validate' | 'every' | 'timeout',
   string
 >;
 
-export interface EvalForm extends Readonly<Texts> {
-  readonly kind: Kind;
-  readonly rank: Rank;
+export interface EvalForm extends Readonly<TextFields> {
+  readonly kind: EvalKind;
+  readonly rank: EvalRank;
   /** None stands for all. */
   readonly agents: readonly string[];
 }
 
-export const USUAL_RANKS: Record<Kind, Rank> = {
+export const DEFAULT_RANK_BY_KIND: Record<EvalKind, EvalRank> = {
   question: 'task',
   'round-trip': 'channel',
   output: 'process',
   command: 'health',
 };
 
-const linesOf = (words: readonly string[] = []): string => words.join('\n');
+const toMultiline = (words: readonly string[] = []): string => words.join('\n');
 
-export const evalFormOf = (it: Eval | undefined, agent: string | undefined): EvalForm => ({
-  kind: it ? kindOf(it) : 'question',
+export const toEvalForm = (it: Eval | undefined, agent: string | undefined): EvalForm => ({
+  kind: it ? getEvalKind(it) : 'question',
   rank: it?.rank ?? 'task',
   agents: it ? (it.agents?.includes('all') ? [] : (it.agents ?? [])) : agent ? [agent] : [],
   name: it?.name ?? '',
-  run: commandLine(it?.run),
+  run: formatEvalCommand(it?.run),
   file: it?.file ?? '',
   question: it?.question ?? '',
-  receive: commandLine(it?.receive),
-  expect: linesOf(it?.expect),
-  forbid: linesOf(it?.forbid),
+  receive: formatEvalCommand(it?.receive),
+  expect: toMultiline(it?.expect),
+  forbid: toMultiline(it?.forbid),
   schema: it?.schema ? JSON.stringify(it.schema, null, 2) : '',
-  validate: commandLine(it?.validate),
+  validate: formatEvalCommand(it?.validate),
   every: it?.every ?? '',
   timeout: it?.timeout ?? '',
 });
 
-function schemaIn(text: string): Record<string, unknown> | undefined {
+function parseSchemaField(text: string): Record<string, unknown> | undefined {
   try {
     return text.trim() ? z.record(z.string(), z.unknown()).parse(JSON.parse(text)) : undefined;
   } catch (error) {
     throw new StewardError(
       'invalid',
-      `The schema is not a JSON object. ${error instanceof SyntaxError ? messageOf(error) : ''}`,
+      `The schema is not a JSON object. ${error instanceof SyntaxError ? getErrorMessage(error) : ''}`,
       'Mend it, or leave it empty.',
     );
   }
 }
 
-const OF_SOME_KINDS: Partial<Record<keyof Texts, readonly Kind[]>> = {
+const KINDS_BY_FIELD: Partial<Record<keyof TextFields, readonly EvalKind[]>> = {
   file: ['output'],
   question: ['question'],
   receive: ['round-trip'],
@@ -66,16 +66,16 @@ const OF_SOME_KINDS: Partial<Record<keyof Texts, readonly Kind[]>> = {
 };
 
 /** A field of another kind stays while it has a text, so that saving never drops what cannot be seen. */
-export const shows = (form: EvalForm, field: keyof Texts): boolean =>
-  form[field] !== '' || (OF_SOME_KINDS[field]?.includes(form.kind) ?? true);
+export const isFieldShown = (form: EvalForm, field: keyof TextFields): boolean =>
+  form[field] !== '' || (KINDS_BY_FIELD[field]?.includes(form.kind) ?? true);
 
-export function evalOf(form: EvalForm): Eval {
+export function parseEvalForm(form: EvalForm): Eval {
   const { kind, rank, agents } = form;
-  const text = (field: keyof Texts): string | undefined => form[field].trim() || undefined;
-  const words = (field: keyof Texts): string[] | undefined => (text(field) ? argumentsIn(form[field]) : undefined);
-  const lines = (field: keyof Texts): string[] | undefined =>
+  const text = (field: keyof TextFields): string | undefined => form[field].trim() || undefined;
+  const words = (field: keyof TextFields): string[] | undefined => (text(field) ? parseCommandLine(form[field]) : undefined);
+  const lines = (field: keyof TextFields): string[] | undefined =>
     text(field)
-      ? lineTexts(form[field])
+      ? splitLineTexts(form[field])
           .map((line) => line.trim())
           .filter(Boolean)
       : undefined;
@@ -91,7 +91,7 @@ export function evalOf(form: EvalForm): Eval {
     receive: words('receive'),
     expect: lines('expect'),
     forbid: lines('forbid'),
-    schema: schemaIn(text('schema') ?? ''),
+    schema: parseSchemaField(text('schema') ?? ''),
     validate: words('validate'),
     every: text('every'),
     timeout: text('timeout'),

@@ -1,17 +1,17 @@
 import { useEffect, useState } from 'react';
-import { problemOf, type Problem } from '../../shared/base/errors.ts';
+import { toProblem, type Problem } from '../../shared/base/errors.ts';
 import { byName } from '../../shared/base/text/order.ts';
-import { planVersion } from '../../shared/preview/deploy/version.ts';
-import { call } from '../api/client.ts';
-import type { Fleet } from '../state/project.ts';
-import { afterDecisions } from '../state/review.ts';
-import { pull, useSync } from '../state/sync.ts';
-import type { AgentPlan } from './AgentPlan.tsx';
+import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
+import { callCommand } from '../api/client.ts';
+import type { FleetProject } from '../state/project.ts';
+import { waitForDecisions } from '../state/review.ts';
+import { pullFleet, useSync } from '../state/sync.ts';
+import type { DeployPlanEntry } from './AgentPlan.tsx';
 
 /** How long the first plan waits for a pull. A slower one must not keep the steward from deploying. */
-const PULL_PATIENCE_MS = 3_000;
+const MAX_PULL_WAIT_MS = 3_000;
 
-type Plans = readonly AgentPlan[];
+type Plans = readonly DeployPlanEntry[];
 
 interface State {
   /** Set once the plan has settled. From then on it changes only at the steward's word, or with a refusal. */
@@ -20,7 +20,7 @@ interface State {
   readonly problem?: Problem;
 }
 
-export interface PlanOnShow {
+export interface DisplayedPlan {
   readonly plans: Plans | undefined;
   readonly problem: Problem | undefined;
   readonly isSettled: boolean;
@@ -31,15 +31,15 @@ export interface PlanOnShow {
 }
 
 /** The plan that Deploy shows. It never changes unnoticed between a look at it and the press of the button. */
-export function usePlan({ root, revision }: Fleet): PlanOnShow {
+export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
   const [{ shown, newest, problem }, setState] = useState<State>({});
   const [isPulled, setPulled] = useState(false);
   const [isHeld, setHeld] = useState(false);
 
   // What was pushed to the fleet from elsewhere will go out too, so it should be in the plan first.
   useEffect(() => {
-    void pull(root);
-    const timer = setTimeout(() => setPulled(true), PULL_PATIENCE_MS);
+    void pullFleet(root);
+    const timer = setTimeout(() => setPulled(true), MAX_PULL_WAIT_MS);
     const stop = useSync.subscribe(({ pulling }) => pulling || setPulled(true));
     return () => {
       clearTimeout(timer);
@@ -50,16 +50,16 @@ export function usePlan({ root, revision }: Fleet): PlanOnShow {
   useEffect(() => {
     if (isHeld) return undefined;
     let wanted = true;
-    afterDecisions()
-      .then(async () => (await call('sync.plan', { root })).toSorted(byName))
+    waitForDecisions()
+      .then(async () => (await callCommand('sync.plan', { root })).toSorted(byName))
       .then(
         (plans) => wanted && setState((old) => ({ newest: plans, shown: old.shown ?? (isPulled ? plans : undefined) })),
-        (error: unknown) => wanted && setState({ problem: problemOf(error) }),
+        (error: unknown) => wanted && setState({ problem: toProblem(error) }),
       );
     return () => void (wanted = false);
   }, [root, revision, isPulled, isHeld]);
 
-  const isOutdated = shown !== undefined && newest !== undefined && planVersion(shown) !== planVersion(newest);
+  const isOutdated = shown !== undefined && newest !== undefined && getPlanVersion(shown) !== getPlanVersion(newest);
   return {
     plans: isOutdated ? shown : newest,
     problem,

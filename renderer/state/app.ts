@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { problemOf } from '../../shared/base/errors.ts';
+import { toProblem } from '../../shared/base/errors.ts';
 
 export interface Toast {
   readonly id: number;
@@ -21,13 +21,13 @@ interface AppState {
 
 export const useApp = create<AppState>(() => ({ ready: false, desktop: false, progress: '' }));
 
-let lastToast = 0;
+let lastToastId = 0;
 export const toast = (text: string, more: Omit<Toast, 'id' | 'text'> = {}): void =>
-  useApp.setState({ toast: { id: ++lastToast, text, ...more } });
+  useApp.setState({ toast: { id: ++lastToastId, text, ...more } });
 
 export const dismissToast = (): void => useApp.setState({ toast: undefined });
 
 export function toastError(error: unknown): void {
-  const { message, next, secrets } = problemOf(error);
+  const { message, next, secrets } = toProblem(error);
   toast(secrets ? message : `${message} ${next}`, { failed: true, secrets });
 }

@@ -1,22 +1,22 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Limits, Profile } from '../../shared/runtimes/common/boot/boot.ts';
-import type { Session } from '../../shared/base/sessions.ts';
-import type { Spec } from '../../shared/runtimes/runtimes.ts';
-import type { Rates } from '../../shared/sync/fleet/config.ts';
+import type { BootLimits, Profile } from '../../shared/runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../shared/base/sessions.ts';
+import type { RuntimeSpec } from '../../shared/runtimes/runtimes.ts';
+import type { CostRates } from '../../shared/sync/fleet/config.ts';
 
-export interface Supposed {
-  readonly runtime?: Spec | undefined;
-  readonly limits?: Limits;
+export interface PreviewOverrides {
+  readonly runtime?: RuntimeSpec | undefined;
+  readonly limits?: BootLimits;
 }
 
 interface BootState {
-  readonly session: Session;
+  readonly session: SessionKind;
   /** The phrase that is being traced. */
   readonly phrase: string;
   /** A plain folder has nowhere to record these, so they are kept here. The runtimes go by each workspace's path. */
   readonly runtimes: Readonly<Record<string, string>>;
-  readonly rates: Rates;
+  readonly rates: CostRates;
 }
 
 export const useBoot = create<BootState>()(
@@ -27,14 +27,14 @@ export const useBoot = create<BootState>()(
   }),
 );
 
-export const sessionFor = ({ sessions }: Profile, session: Session): Session =>
+export const resolveSession = ({ sessions }: Profile, session: SessionKind): SessionKind =>
   sessions.includes(session) ? session : 'main';
 
 /** The chosen kind of session, where the runtime has it. */
-export const useSession = (profile: Profile): Session => useBoot((state) => sessionFor(profile, state.session));
+export const useSession = (profile: Profile): SessionKind => useBoot((state) => resolveSession(profile, state.session));
 
 /** A project as the core's commands take it. */
-export function choiceOf(root: string): { root: string; runtimes: Record<string, string> } {
+export function getProjectInput(root: string): { root: string; runtimes: Record<string, string> } {
   const chosen = Object.entries(useBoot.getState().runtimes).filter(([path]) => path.startsWith(`${root}/`));
   return {
     root,
@@ -42,5 +42,5 @@ export function choiceOf(root: string): { root: string; runtimes: Record<string,
   };
 }
 
-export const chooseRuntime = (root: string, folder: string, runtime: string): void =>
+export const setFolderRuntime = (root: string, folder: string, runtime: string): void =>
   void useBoot.setState(({ runtimes }) => ({ runtimes: { ...runtimes, [`${root}/${folder}`]: runtime } }));

@@ -2,10 +2,10 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useApp } from './app.ts';
-import type { Fleet, Member, Project } from './project.ts';
+import type { FleetProject, ProjectMember, LoadedProject } from './project.ts';
 
 /** It is called again whenever the project is read again, so the dialog always has current data. */
-type RenderDialog = (project: Project | undefined) => ReactNode;
+type RenderDialog = (project: LoadedProject | undefined) => ReactNode;
 
 export const useDialog = create<{ readonly render?: RenderDialog | undefined }>(() => ({}));
 
@@ -17,11 +17,11 @@ export function openDialog(render: RenderDialog): void {
 export const closeDialog = (): void => useDialog.setState({ render: undefined });
 
 /** The dialog shows only while a fleet is open. */
-export const openFleetDialog = (render: (fleet: Fleet) => ReactNode): void =>
+export const openFleetDialog = (render: (fleet: FleetProject) => ReactNode): void =>
   openDialog((project) => project?.kind === 'fleet' && render(project));
 
 /** The dialog shows only while the project has an agent or workspace of this name. */
-export const openMemberDialog = (name: string, render: (project: Project, member: Member) => ReactNode): void =>
+export const openMemberDialog = (name: string, render: (project: LoadedProject, member: ProjectMember) => ReactNode): void =>
   openDialog((project) => {
     const member = project?.members.find((each) => each.name === name);
     return project && member && render(project, member);

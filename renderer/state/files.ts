@@ -12,7 +12,7 @@ export const useFiles = create<FilesState>()(
 addEventListener('storage', () => void useFiles.persist.rehydrate());
 
 const NONE: readonly string[] = [];
-export const useUnsaved = (root: string): readonly string[] => useFiles((state) => state.unsaved[root] ?? NONE);
+export const useUnsavedPaths = (root: string): readonly string[] => useFiles((state) => state.unsaved[root] ?? NONE);
 
 export function markUnsaved(root: string, path: string, isUnsaved: boolean): void {
   const { unsaved } = useFiles.getState();

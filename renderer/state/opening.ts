@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { askShell, call } from '../api/client.ts';
+import { callShell, callCommand } from '../api/client.ts';
 import { toastError, useApp } from './app.ts';
 import { openProject } from './route.ts';
 
@@ -12,7 +12,7 @@ interface OpeningState {
 export const useOpening = create<OpeningState>(() => ({ makingSample: false }));
 
 export async function pickFolder(title: string): Promise<string | undefined> {
-  if (useApp.getState().desktop) return (await askShell('pickFolder', { title })).folder;
+  if (useApp.getState().desktop) return (await callShell('pickFolder', { title })).folder;
   const folder = await new Promise<string | undefined>((answer) => useOpening.setState({ picking: { title, answer } }));
   useOpening.setState({ picking: undefined });
   return folder;
@@ -23,15 +23,15 @@ export function openFolder(): void {
 }
 
 /** The sample is made once, and is as one left it the next time. */
-async function sampleFolder(): Promise<string> {
-  const { sample, hasSample } = await call('project.start', {});
-  return hasSample ? sample : (await call('fleet.sample', { folder: sample })).root;
+async function ensureSampleFolder(): Promise<string> {
+  const { sample, hasSample } = await callCommand('project.start', {});
+  return hasSample ? sample : (await callCommand('fleet.sample', { folder: sample })).root;
 }
 
 export function openSample(): void {
   if (useOpening.getState().makingSample) return;
   useOpening.setState({ makingSample: true });
-  void sampleFolder()
+  void ensureSampleFolder()
     .then(openProject, toastError)
     .then(() => useOpening.setState({ makingSample: false }));
 }

@@ -1,73 +1,73 @@
 import { create } from 'zustand';
-import type { CommandName, InputOf, ResultOf } from '../../core/api/commands/table.ts';
-import { problemOf, type Problem } from '../../shared/base/errors.ts';
-import { isLosing } from '../../shared/runtimes/common/boot/boot.ts';
-import { askShell, call, send } from '../api/client.ts';
+import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
+import { toProblem, type Problem } from '../../shared/base/errors.ts';
+import { isCutOrDropped } from '../../shared/runtimes/common/boot/boot.ts';
+import { callShell, callCommand, sendCommand } from '../api/client.ts';
 import { toast, useApp } from './app.ts';
-import { choiceOf } from './boot.ts';
-import { mainBootOf } from './outlook.ts';
+import { getProjectInput } from './boot.ts';
+import { getMainBootPreview } from './outlook.ts';
 import { useRoute } from './route.ts';
 
-export type Project = ResultOf<'project.read'>;
-export type Fleet = Extract<Project, { kind: 'fleet' }>;
-export type Member = Project['members'][number];
+export type LoadedProject = CommandResult<'project.read'>;
+export type FleetProject = Extract<LoadedProject, { kind: 'fleet' }>;
+export type ProjectMember = LoadedProject['members'][number];
 
 interface ProjectState {
-  readonly project?: Project | undefined;
+  readonly project?: LoadedProject | undefined;
   /** Why it could not be read just now. The last good reading stays on screen beneath. */
   readonly problem?: Problem | undefined;
 }
 
 export const useProject = create<ProjectState>(() => ({}));
 
-let lastAsked = 0;
-let lastAnswered = 0;
+let lastRequestId = 0;
+let lastResponseId = 0;
 
-export async function refresh(): Promise<void> {
+export async function refreshProject(): Promise<void> {
   const { root } = useRoute.getState();
   if (!root) return;
-  const asked = ++lastAsked;
+  const asked = ++lastRequestId;
   const remember = !useProject.getState().project;
-  const state = await call('project.read', { ...choiceOf(root), remember }).then(
+  const state = await callCommand('project.read', { ...getProjectInput(root), remember }).then(
     (project): ProjectState => ({ project, problem: undefined }),
-    (error: unknown): ProjectState => ({ problem: problemOf(error) }),
+    (error: unknown): ProjectState => ({ problem: toProblem(error) }),
   );
-  if (asked < lastAnswered || root !== useRoute.getState().root) return;
-  lastAnswered = asked;
+  if (asked < lastResponseId || root !== useRoute.getState().root) return;
+  lastResponseId = asked;
   useProject.setState(state);
-  if (remember && state.project) await askShell('opened', {}).catch(() => undefined);
+  if (remember && state.project) await callShell('opened', {}).catch(() => undefined);
 }
 
-export async function lookForChanges(): Promise<void> {
+export async function refreshIfChanged(): Promise<void> {
   const { project, problem } = useProject.getState();
   if (!project && !problem) return;
   const seen =
-    project && !problem ? await call('project.revision', choiceOf(project.root)).catch(() => undefined) : undefined;
-  if (!seen || seen.revision !== useProject.getState().project?.revision) await refresh();
+    project && !problem ? await callCommand('project.revision', getProjectInput(project.root)).catch(() => undefined) : undefined;
+  if (!seen || seen.revision !== useProject.getState().project?.revision) await refreshProject();
 }
 
-export function followRoute(): void {
+export function loadProjectFromRoute(): void {
   useRoute.subscribe((route, before) => {
     if (route.root === before.root) return;
     useProject.setState({}, true);
     if (useApp.getState().toast?.undo ?? useApp.getState().toast?.failed) useApp.setState({ toast: undefined });
-    void refresh();
+    void refreshProject();
   });
-  void refresh();
+  void refreshProject();
 }
 
 /** The agent or workspace in view: the chosen one, or else the first that loses text. */
-export function useMember(project: Project): Member | undefined {
+export function useMember(project: LoadedProject): ProjectMember | undefined {
   const name = useRoute((route) => route.member);
-  const members: readonly Member[] = project.members;
+  const members: readonly ProjectMember[] = project.members;
   return (
     members.find((member) => member.name === name) ??
-    members.find((member) => mainBootOf(member.subject).boot.files.some(isLosing)) ??
+    members.find((member) => getMainBootPreview(member.subject).boot.files.some(isCutOrDropped)) ??
     members[0]
   );
 }
 
-type Message =
+type ToastMessage =
   | string
   | {
       readonly text: string;
@@ -82,13 +82,13 @@ type Message =
  */
 export async function callWithUndo<Name extends CommandName>(
   name: Name,
-  input: InputOf<Name> & { readonly root: string },
-  message: Message | ((result: ResultOf<Name>) => Message | Promise<Message>),
+  input: CommandInput<Name> & { readonly root: string },
+  message: ToastMessage | ((result: CommandResult<Name>) => ToastMessage | Promise<ToastMessage>),
 ): Promise<void> {
-  const { result, action } = await send(name, input);
+  const { result, action } = await sendCommand(name, input);
   const shown = typeof message === 'function' ? await message(result) : message;
-  await refresh();
-  const { text, failed, undo: own }: Exclude<Message, string> = typeof shown === 'string' ? { text: shown } : shown;
-  const undo = action === undefined ? own : () => call('fleet.undo', { root: input.root, id: action });
-  toast(text, { failed, undo: undo && (() => undo().then(refresh)) });
+  await refreshProject();
+  const { text, failed, undo: own }: Exclude<ToastMessage, string> = typeof shown === 'string' ? { text: shown } : shown;
+  const undo = action === undefined ? own : () => callCommand('fleet.undo', { root: input.root, id: action });
+  toast(text, { failed, undo: undo && (() => undo().then(refreshProject)) });
 }

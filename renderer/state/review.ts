@@ -1,42 +1,42 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Problem } from '../../shared/base/errors.ts';
-import { Turns } from '../../shared/base/serial-queue.ts';
-import type { Scope } from '../../shared/review/inbox/bulk.ts';
-import type { Appraised, Change } from '../../shared/sync/steward/change.ts';
-import { useProject, type Project } from './project.ts';
-import { go } from './route.ts';
+import { SerialQueue } from '../../shared/base/serial-queue.ts';
+import type { ChangeFilter } from '../../shared/review/inbox/bulk.ts';
+import type { AnnotatedChange, Change } from '../../shared/sync/steward/change.ts';
+import { useProject, type LoadedProject } from './project.ts';
+import { navigate } from './route.ts';
 
 /** Changes to decide together. They are fixed when picked, so that a pull cannot slip one more in. */
-export interface Picked {
+export interface PickedChanges {
   readonly ids: ReadonlySet<string>;
   readonly title: string;
   /** Absent where they were picked one by one. */
-  readonly scope?: Scope | undefined;
+  readonly scope?: ChangeFilter | undefined;
 }
 
 /** What the detail pane shows. A refused decision goes back to the view that it was made in. */
-export interface View {
-  readonly selected?: Appraised | undefined;
+export interface InboxView {
+  readonly selected?: AnnotatedChange | undefined;
   /** The inbox when `selected` was last in it. While this is set, that change stays on screen even if a pull takes it away. */
-  readonly listed?: readonly Appraised[] | undefined;
-  readonly picked?: Picked | undefined;
+  readonly listed?: readonly AnnotatedChange[] | undefined;
+  readonly picked?: PickedChanges | undefined;
   /** The box that is open. */
   readonly typing?: 'wording' | 'reason' | undefined;
 }
 
-export interface Refusal {
+export interface RefusedDecision {
   readonly problem: Problem;
-  readonly view: View & { readonly selected: Appraised };
+  readonly view: InboxView & { readonly selected: AnnotatedChange };
 }
 
-export interface Wording {
+export interface EditedText {
   readonly text: string;
   /** It was typed into the change's own lines, before the core had sent the whole passage. */
   readonly isEarly: boolean;
 }
 
-interface ReviewState extends View {
+interface ReviewState extends InboxView {
   /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
   readonly deciding: ReadonlySet<string>;
   /** An undo moves the selection once it is done. Until then a key would decide the wrong change. */
@@ -44,12 +44,12 @@ interface ReviewState extends View {
   /** Counts the user's moves, so that a late answer can tell whether they have gone on to something else. */
   readonly moves: number;
   /** By change, what was typed for it. */
-  readonly wordings: Readonly<Record<string, Wording | undefined>>;
+  readonly wordings: Readonly<Record<string, EditedText | undefined>>;
   readonly reasons: Readonly<Record<string, string | undefined>>;
   /** The one agent whose changes are listed; empty for all. */
   readonly agent: string;
   /** Each stays until its change has been shown and left. */
-  readonly refusals: readonly Refusal[];
+  readonly refusals: readonly RefusedDecision[];
 }
 
 export const useReview = create<ReviewState>(() => ({
@@ -63,16 +63,16 @@ export const useReview = create<ReviewState>(() => ({
 }));
 
 /** Decisions and undos reach the core in the order of the keys. */
-export const decisionTurns = new Turns();
+export const decisionQueue = new SerialQueue();
 
-export const afterDecisions = (): Promise<unknown> => decisionTurns.done;
+export const waitForDecisions = (): Promise<unknown> => decisionQueue.done;
 
-export function currentChanges(): readonly Appraised[] {
+export function getCurrentChanges(): readonly AnnotatedChange[] {
   const { project } = useProject.getState();
   return project?.kind === 'fleet' ? project.changes : [];
 }
 
-export function useUndecided(project: Project): readonly Appraised[] {
+export function useUndecidedChanges(project: LoadedProject): readonly AnnotatedChange[] {
   const deciding = useReview((state) => state.deciding);
   return useMemo(
     () => (project.kind === 'fleet' ? project.changes.filter(({ id }) => !deciding.has(id)) : []),
@@ -80,7 +80,7 @@ export function useUndecided(project: Project): readonly Appraised[] {
   );
 }
 
-export function changeView(view: View): void {
+export function setInboxView(view: InboxView): void {
   useReview.setState((state) => {
     const { selected } = { ...state, ...view };
     const left = selected?.id === state.selected?.id ? undefined : state.selected?.id;
@@ -93,11 +93,11 @@ export function changeView(view: View): void {
   });
 }
 
-export const select = (change: Appraised | undefined): void =>
-  changeView({ selected: change, listed: currentChanges(), typing: undefined });
+export const selectChange = (change: AnnotatedChange | undefined): void =>
+  setInboxView({ selected: change, listed: getCurrentChanges(), typing: undefined });
 
 /** `agent` is empty for all. */
-export function showOnly(agent: string): void {
+export function filterInbox(agent: string): void {
   useReview.setState(({ moves }) => ({
     agent,
     listed: undefined,
@@ -108,13 +108,13 @@ export function showOnly(agent: string): void {
 }
 
 export function openInbox(agent: string): void {
-  showOnly(agent);
-  go({ screen: 'inbox' });
+  filterInbox(agent);
+  navigate({ screen: 'inbox' });
 }
 
 export function togglePicked({ id }: Change): void {
   const { picked } = useReview.getState();
   const ids = new Set(picked?.ids);
   if (!ids.delete(id)) ids.add(id);
-  changeView({ picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined, typing: undefined });
+  setInboxView({ picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined, typing: undefined });
 }

@@ -25,7 +25,7 @@ export interface Route {
   readonly task?: string | undefined;
 }
 
-function current(): Route {
+function parseRoute(): Route {
   const [name, query] = location.hash.slice(2).split('?');
   return {
     ...Object.fromEntries(new URLSearchParams(query)),
@@ -33,11 +33,11 @@ function current(): Route {
   };
 }
 
-export const useRoute = create<Route>(current);
-addEventListener('popstate', () => useRoute.setState(current(), true));
+export const useRoute = create<Route>(parseRoute);
+addEventListener('popstate', () => useRoute.setState(parseRoute(), true));
 
 /** Goes to the current route with these changes. */
-export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
+export function navigate(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
   const { screen, ...rest } = {
     ...useRoute.getState(),
     at: undefined,
@@ -54,15 +54,15 @@ export function go(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 
     Object.entries(rest).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
   );
   history[how](null, '', `#/${screen}?${query}`);
-  useRoute.setState(current(), true);
+  useRoute.setState(parseRoute(), true);
 }
 
 export const openProject = (root: string | undefined): void =>
-  go({ root, screen: 'fleet', member: undefined, path: undefined });
+  navigate({ root, screen: 'fleet', member: undefined, path: undefined });
 
 /** In a fleet. An agent's own file opens as that agent's. */
-export const openLine = (path: string, line: number): void =>
-  go({
+export const openFileAtLine = (path: string, line: number): void =>
+  navigate({
     screen: 'files',
     path,
     line: String(line),

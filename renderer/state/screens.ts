@@ -1,15 +1,15 @@
 import { FileText, Gauge, History, Inbox, LayoutGrid, ListChecks, Search, Shield, type LucideIcon } from 'lucide-react';
-import type { Project } from './project.ts';
+import type { LoadedProject } from './project.ts';
 import type { Screen } from './route.ts';
 
-export interface Place {
+export interface ScreenEntry {
   readonly screen: Screen;
   readonly icon: LucideIcon;
   readonly label: string;
   readonly needsFleet?: true;
 }
 
-const PLACES: readonly Place[] = [
+const SCREEN_ENTRIES: readonly ScreenEntry[] = [
   { screen: 'search', icon: Search, label: 'Search', needsFleet: true },
   { screen: 'fleet', icon: LayoutGrid, label: 'Fleet', needsFleet: true },
   { screen: 'files', icon: FileText, label: 'Files' },
@@ -20,5 +20,5 @@ const PLACES: readonly Place[] = [
   { screen: 'history', icon: History, label: 'History' },
 ];
 
-export const screensOf = ({ kind }: Project): Place[] =>
-  PLACES.filter(({ needsFleet }) => kind === 'fleet' || !needsFleet);
+export const getScreens = ({ kind }: LoadedProject): ScreenEntry[] =>
+  SCREEN_ENTRIES.filter(({ needsFleet }) => kind === 'fleet' || !needsFleet);

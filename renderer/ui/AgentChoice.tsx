@@ -10,7 +10,7 @@ interface Props {
   readonly onChange: (chosen: string[]) => void;
 }
 
-export function AgentChoice({ agents, chosen, onChange }: Props): ReactNode {
+export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
   const strangers = chosen.filter((name) => !agents.some((agent) => isSameTitle(agent, name)));
   return (
     <div className="field agent-choice" role="group" aria-label="Agents">

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { ago, MINUTE_MS } from '../../shared/base/text/time.ts';
+import { formatAgo, MINUTE_MS } from '../../shared/base/text/time.ts';
 
 export function useNow(): Date {
   const [now, setNow] = useState(() => new Date());
@@ -10,19 +10,19 @@ export function useNow(): Date {
   return now;
 }
 
-export function Ago({ time }: { time: string }): ReactNode {
+export function TimeAgo({ time }: { time: string }): ReactNode {
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
-      {ago(time, useNow())}
+      {formatAgo(time, useNow())}
     </time>
   );
 }
 
-export const dateOf = (time: string): string => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+export const formatLocalDate = (time: string): string => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
 
-export const momentOf = (time: string): string =>
+export const formatLocalDateTime = (time: string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-export function When({ time }: { time: string }): ReactNode {
-  return <time dateTime={time}>{momentOf(time)}</time>;
+export function Timestamp({ time }: { time: string }): ReactNode {
+  return <time dateTime={time}>{formatLocalDateTime(time)}</time>;
 }

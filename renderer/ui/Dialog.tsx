@@ -1,8 +1,8 @@
 import { useId, useLayoutEffect, useRef, type ReactNode, type RefObject } from 'react';
-import { useAction } from '../api/hooks.ts';
+import { useAsyncAction } from '../api/hooks.ts';
 import { Button } from './Button.tsx';
 import { ProblemNote } from './Note.tsx';
-import { scrollsByKeys } from './scrolling.ts';
+import { enableKeyboardScroll } from './scrolling.ts';
 
 interface Props {
   readonly title: string;
@@ -29,7 +29,7 @@ export function useModal(): RefObject<HTMLDialogElement | null> {
 
 export function Dialog({ title, wide = false, onClose, submit, aside, children }: Props): ReactNode {
   const [titleId, dialog] = [useId(), useModal()];
-  const { busy, problem, run } = useAction();
+  const { busy, problem, run } = useAsyncAction();
   return (
     <dialog
       ref={dialog}
@@ -47,7 +47,7 @@ export function Dialog({ title, wide = false, onClose, submit, aside, children }
         }}
       >
         <h2 id={titleId}>{title}</h2>
-        <div ref={scrollsByKeys} className="dialog-body stack">
+        <div ref={enableKeyboardScroll} className="dialog-body stack">
           {children}
         </div>
         {problem && <ProblemNote problem={problem} />}

@@ -1,7 +1,7 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-export function Empty({
+export function EmptyState({
   icon: Icon,
   title,
   busy = false,

@@ -1,19 +1,19 @@
 import './source.css';
 import { Fragment, type ReactNode } from 'react';
-import type { Range } from '../../shared/base/text/lines.ts';
-import { fencedLines } from '../../shared/base/text/markdown.ts';
-import type { Span } from '../../shared/base/text/words.ts';
-import { piecesOf } from '../../shared/review/inbox/visible.ts';
+import type { TextRange } from '../../shared/base/text/lines.ts';
+import { markFencedLines } from '../../shared/base/text/markdown.ts';
+import type { MarkedSpan } from '../../shared/base/text/words.ts';
+import { splitHiddenText } from '../../shared/review/inbox/visible.ts';
 import type { ContextLine } from '../../shared/sync/steward/change.ts';
-import { inlineStyles, lineClass, RAW_CHARACTER, rawCharacterLabel } from './markdown-styles.ts';
-import { scrollsByKeys } from './scrolling.ts';
-import { useShown } from './use-shown.tsx';
+import { getInlineStyles, getLineClass, RAW_CHARACTER, formatRawCharacter } from './markdown-styles.ts';
+import { enableKeyboardScroll } from './scrolling.ts';
+import { useShowMore } from './use-shown.tsx';
 
-const FIRST_LINES = 300;
-const SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
-const MEANINGS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
+const INITIAL_LINES = 300;
+const GUTTER_SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
+const MARK_TOOLTIPS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
 
-const inPlaceOfText = (key: number, label: string): ReactNode => (
+const renderPlaceholder = (key: number, label: string): ReactNode => (
   <span key={key} className="raw-character">
     {label}
   </span>
@@ -25,41 +25,41 @@ export function VisibleText({ text }: { text: string }): ReactNode {
     .split(RAW_CHARACTER)
     .map((part, index) =>
       index % 2 ? (
-        inPlaceOfText(index, rawCharacterLabel(part.charCodeAt(0)))
+        renderPlaceholder(index, formatRawCharacter(part.charCodeAt(0)))
       ) : (
         <Fragment key={index}>
-          {piecesOf(part).map((piece, at) => (piece.label ? inPlaceOfText(at, piece.label) : piece.text))}
+          {splitHiddenText(part).map((piece, at) => (piece.label ? renderPlaceholder(at, piece.label) : piece.text))}
         </Fragment>
       ),
     );
 }
 
 /** A line with nothing marked in it. */
-export const plainLine = ({ line, text }: { line?: number; text: string }): ContextLine => ({
+export const toPlainLine = ({ line, text }: { line?: number; text: string }): ContextLine => ({
   mark: 'same',
   line,
   spans: [{ text, marked: false }],
 });
 
-const textOf = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
+const getLineText = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
 
-function placed(spans: readonly Span[]): (Range & { marked: boolean })[] {
+function locateSpans(spans: readonly MarkedSpan[]): (TextRange & { marked: boolean })[] {
   let offset = 0;
   return spans.map(({ text, marked }) => ({ from: offset, to: (offset += text.length), marked }));
 }
 
 function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
-  const text = textOf(line);
-  const styles = fenced ? [] : inlineStyles(text);
+  const text = getLineText(line);
+  const styles = fenced ? [] : getInlineStyles(text);
   const Mark = line.mark === 'removed' ? 'del' : 'ins';
 
   return (
     <div
-      className={`line ${line.mark} ${lineClass(text, fenced)}`}
-      data-number={SIGNS[line.mark] ?? line.line}
-      title={MEANINGS[line.mark]}
+      className={`line ${line.mark} ${getLineClass(text, fenced)}`}
+      data-number={GUTTER_SIGNS[line.mark] ?? line.line}
+      title={MARK_TOOLTIPS[line.mark]}
     >
-      {placed(line.spans).map(({ from, to, marked }) => {
+      {locateSpans(line.spans).map(({ from, to, marked }) => {
         const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
         const edges = [...new Set([from, ...inner, to])];
         const pieces = edges.slice(0, -1).map((start, index) => (
@@ -75,10 +75,10 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
 
 /** Lines of a file, with what is added and removed marked down to the word. */
 export function Excerpt({ lines, label }: { lines: readonly ContextLine[]; label: string }): ReactNode {
-  const [shown, more] = useShown(lines, FIRST_LINES);
-  const fenced = fencedLines(shown.map(textOf));
+  const [shown, more] = useShowMore(lines, INITIAL_LINES);
+  const fenced = markFencedLines(shown.map(getLineText));
   return (
-    <section ref={scrollsByKeys} className="source excerpt" aria-label={label}>
+    <section ref={enableKeyboardScroll} className="source excerpt" aria-label={label}>
       {shown.map((line, index) => (
         <Line key={index} line={line} fenced={fenced[index] ?? false} />
       ))}

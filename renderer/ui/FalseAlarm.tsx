@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { callCommand } from '../api/client.ts';
+import { useAsyncAction } from '../api/hooks.ts';
 import { useRoute } from '../state/route.ts';
 import { LinkButton } from './Button.tsx';
 
@@ -8,9 +8,9 @@ import { LinkButton } from './Button.tsx';
 export function FalseAlarm({ ids }: { ids: readonly string[] }): ReactNode {
   const root = useRoute((route) => route.root) ?? '';
   const [isMarked, setIsMarked] = useState(false);
-  const { busy, problem, run } = useAction();
+  const { busy, problem, run } = useAsyncAction();
   if (isMarked) return 'That is now marked as a false alarm. Try again.';
-  const mark = (): Promise<void> => call('secrets.clear', { root, ids: [...ids] }).then(() => setIsMarked(true));
+  const mark = (): Promise<void> => callCommand('secrets.clear', { root, ids: [...ids] }).then(() => setIsMarked(true));
   return (
     <>
       Take it out, unless this is a false alarm.{' '}

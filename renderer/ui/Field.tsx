@@ -88,7 +88,7 @@ export function NumberField({ label, placeholder, value, onChange }: NumberField
 }
 
 /** For a text of several lines. */
-export function LinesField({
+export function TextAreaField({
   label,
   hint,
   value,

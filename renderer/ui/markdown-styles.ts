@@ -1,26 +1,26 @@
 // Which parts of a source line get which class. It only dresses text, so a miss is harmless.
-import type { Range } from '../../shared/base/text/lines.ts';
-import { headingLevel } from '../../shared/base/text/markdown.ts';
+import type { TextRange } from '../../shared/base/text/lines.ts';
+import { getHeadingLevel } from '../../shared/base/text/markdown.ts';
 
-export interface Styled extends Range {
+export interface StyledRange extends TextRange {
   readonly className: string;
 }
 
 const LEADING_MARKER = /^\s*(?:#{1,6}(?=\s|$)|(?:>\s?)+|(?:[-*+]|\d+[.)])(?=\s)(?: \[[ xX]\])?|[-*_]{3,}\s*$)/;
-const INLINE =
+const INLINE_SYNTAX =
   /(?<code>`[^`]+`)|(?<comment><!--.*?(?:-->|$))|(?<strong>\*\*[^*]+\*\*)|(?<emphasis>(?<![\w*])[*_](?=\S)[^*_]+[*_](?![\w*]))|(?<link>\[[^[\]]+\]\([^()\s]+\)|https?:\/\/[^\s<>)]+)/g;
 const MARKER_WIDTH: Readonly<Record<string, number>> = { code: 1, strong: 2, emphasis: 1 };
 /** Longer lines are data, not prose. */
-const LONGEST_STYLED = 5_000;
+const MAX_STYLED_LENGTH = 5_000;
 
-export function lineClass(text: string, fenced: boolean): string {
+export function getLineClass(text: string, fenced: boolean): string {
   if (fenced) return 'md-fenced';
-  const level = headingLevel(text);
+  const level = getHeadingLevel(text);
   return level ? `md-heading level-${level}` : text.startsWith('|') ? 'md-table' : '';
 }
 
 /** The lines that start inside a comment which an earlier line opened. */
-export function commentedLines(lines: readonly string[]): Set<number> {
+export function findCommentedLines(lines: readonly string[]): Set<number> {
   const inside = new Set<number>();
   let open = false;
   lines.forEach((text, at) => {
@@ -30,10 +30,10 @@ export function commentedLines(lines: readonly string[]): Set<number> {
   return inside;
 }
 
-export function inlineStyles(text: string): Styled[] {
+export function getInlineStyles(text: string): StyledRange[] {
   const lead = LEADING_MARKER.exec(text)?.[0].length ?? 0;
-  const styles: Styled[] = lead > 0 ? [{ from: 0, to: lead, className: 'md-marker' }] : [];
-  for (const match of text.length > LONGEST_STYLED ? [] : text.slice(lead).matchAll(INLINE)) {
+  const styles: StyledRange[] = lead > 0 ? [{ from: 0, to: lead, className: 'md-marker' }] : [];
+  for (const match of text.length > MAX_STYLED_LENGTH ? [] : text.slice(lead).matchAll(INLINE_SYNTAX)) {
     const kind = Object.entries(match.groups ?? {}).find(([, value]) => value)?.[0] ?? '';
     const [from, to, width = 0] = [lead + match.index, lead + match.index + match[0].length, MARKER_WIDTH[kind]];
     const marker = kind === 'code' ? 'md-marker md-code' : 'md-marker';
@@ -50,7 +50,7 @@ export function inlineStyles(text: string): Styled[] {
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 export const RAW_CHARACTER = /([\u0000-\u0008\u000b-\u001f\u007f\p{Surrogate}])/u;
 
-export function rawCharacterLabel(code: number): string {
+export function formatRawCharacter(code: number): string {
   const byte = code >= 0xdc80 && code <= 0xdcff ? code - 0xdc00 : code;
   return { 0: 'NUL', 13: 'CR' }[code] ?? `\\x${byte.toString(16).toUpperCase().padStart(2, '0')}`;
 }

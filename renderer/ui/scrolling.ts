@@ -1,7 +1,7 @@
 const CONTROLS = 'a[href], button, input, select, summary, textarea';
 
 /** A ref for a box that may scroll. While it does, and holds no control, Tab stops at it, so that keys can scroll it. */
-export function scrollsByKeys(box: HTMLElement | null): (() => void) | undefined {
+export function enableKeyboardScroll(box: HTMLElement | null): (() => void) | undefined {
   if (!box) return undefined;
   const observer = new ResizeObserver(() => {
     if (box.scrollHeight > box.clientHeight && !box.querySelector(CONTROLS)) box.tabIndex = 0;

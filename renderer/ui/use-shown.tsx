@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import { number } from '../../shared/base/text/wording.ts';
+import { formatNumber } from '../../shared/base/text/wording.ts';
 import { Button } from './Button.tsx';
 
 /**
  * The start of a list that may be too long to draw at once, and the button that shows more of it.
  * The item at `mustShow` is always among them.
  */
-export function useShown<Item>(
+export function useShowMore<Item>(
   items: readonly Item[],
   first: number,
   mustShow = -1,
@@ -19,7 +19,7 @@ export function useShown<Item>(
     items.slice(0, most),
     <div key="more" className="show-more">
       <Button look="quiet" onClick={() => setAsked(most * 2)}>
-        Show {left > most ? `${number(most)} more of ${number(left)}` : `${number(left)} more`}
+        Show {left > most ? `${formatNumber(most)} more of ${formatNumber(left)}` : `${formatNumber(left)} more`}
       </Button>
     </div>,
   ];

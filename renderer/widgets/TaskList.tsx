@@ -1,31 +1,31 @@
 import './tasks.css';
 import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isSameTitle, number } from '../../shared/base/text/wording.ts';
-import { agentOn, isStalled, type BoardTask } from '../../shared/documents/tasks/board.ts';
-import { hasOpenQuestion, stewardsNote } from '../../shared/documents/tasks/queue.ts';
-import { STATE_WORDS, type State } from '../../shared/documents/tasks/task.ts';
-import { thresholdsOf } from '../../shared/sync/fleet/thresholds.ts';
-import { openReplyDialog } from '../dialogs/ReplyDialog.tsx';
+import { isSameTitle, formatNumber } from '../../shared/base/text/wording.ts';
+import { getWorkingAgent, isStalled, type BoardTask } from '../../shared/documents/tasks/board.ts';
+import { hasOpenQuestion, getStewardNote } from '../../shared/documents/tasks/queue.ts';
+import { TASK_STATE_LABELS, type TaskState } from '../../shared/documents/tasks/task.ts';
+import { resolveThresholds } from '../../shared/sync/fleet/thresholds.ts';
+import { openTaskReplyDialog } from '../dialogs/ReplyDialog.tsx';
 import { toastError } from '../state/app.ts';
-import { callWithUndo, type Fleet } from '../state/project.ts';
+import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
-import { openLine, useRoute } from '../state/route.ts';
-import { Ago, useNow } from '../ui/Ago.tsx';
+import { openFileAtLine, useRoute } from '../state/route.ts';
+import { TimeAgo, useNow } from '../ui/Ago.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Select } from '../ui/Select.tsx';
-import { useShown } from '../ui/use-shown.tsx';
+import { useShowMore } from '../ui/use-shown.tsx';
 
-const FIRST_SHOWN = 25;
+const INITIAL_ROWS = 25;
 
 function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; hasStalled: boolean }): ReactNode {
   if (hasStalled) return <Badge tone="red">Stalled</Badge>;
-  return <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{STATE_WORDS[state]}</Badge>;
+  return <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{TASK_STATE_LABELS[state]}</Badge>;
 }
 
-const MOVES: Record<State, string> = {
+const SINCE_LABELS: Record<TaskState, string> = {
   todo: 'Given',
   doing: 'Last moved',
   waiting: 'Asked',
@@ -43,12 +43,12 @@ function Quote({ label, text }: { label: string; text: string | false | undefine
   );
 }
 
-function Exchange({ task }: { task: BoardTask }): ReactNode {
+function TaskMessages({ task }: { task: BoardTask }): ReactNode {
   const { question, questionFrom, answer, answerFor, agentNote, isAnswerInherited } = task;
-  const agent = agentOn(task) ?? 'An agent';
+  const agent = getWorkingAgent(task) ?? 'An agent';
   return (
     <>
-      <Quote label={task.unreviewed ? 'Note' : 'Your note'} text={stewardsNote(task)} />
+      <Quote label={task.unreviewed ? 'Note' : 'Your note'} text={getStewardNote(task)} />
       <Quote label={`${agent}’s note`} text={agentNote} />
       <Quote
         label={`${questionFrom ?? agent} asked`}
@@ -59,19 +59,19 @@ function Exchange({ task }: { task: BoardTask }): ReactNode {
   );
 }
 
-const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'center' });
+const scrollToRow = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'center' });
 
-function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet; task: BoardTask }): ReactNode {
+function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetProject; task: BoardTask }): ReactNode {
   const { id, title, state, owner, since, deliverable, verification, unreviewed, isDeployed, source, line, by } = task;
   const isChosen = useRoute((route) => route.task === id);
-  const hasStalled = isStalled(task, thresholdsOf(thresholds).stalled, useNow());
+  const hasStalled = isStalled(task, resolveThresholds(thresholds).stalled, useNow());
   const close = (): void =>
     void callWithUndo('tasks.close', { root, task: id }, 'The task is closed.').catch(toastError);
   const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
   const owners = members.map(({ name }) => [name, name] as const);
 
   return (
-    <li aria-label={title} className={isChosen ? 'task chosen' : 'task'} ref={isChosen ? reveal : undefined}>
+    <li aria-label={title} className={isChosen ? 'task chosen' : 'task'} ref={isChosen ? scrollToRow : undefined}>
       <span className="lead">
         <StateBadge task={task} hasStalled={hasStalled} />
       </span>
@@ -81,7 +81,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
         <p className="muted">
           {since && (
             <>
-              {MOVES[state]} <Ago time={since} />
+              {SINCE_LABELS[state]} <TimeAgo time={since} />
             </>
           )}
           {by && !owner && ` by ${by}`}
@@ -93,11 +93,11 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
           )}
           {verification && ` · ${verification.cause}`}
         </p>
-        {state !== 'done' && <Exchange task={task} />}
+        {state !== 'done' && <TaskMessages task={task} />}
       </div>
       <div className="cluster steps">
         {hasOpenQuestion(task) && (
-          <Button look="primary" onClick={() => openReplyDialog(id, 'answer')}>
+          <Button look="primary" onClick={() => openTaskReplyDialog(id, 'answer')}>
             Answer…
           </Button>
         )}
@@ -129,7 +129,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
             </MenuItem>
           )}
           {state !== 'todo' && (
-            <MenuItem icon={Undo2} onSelect={() => openReplyDialog(id, 'reopen')}>
+            <MenuItem icon={Undo2} onSelect={() => openTaskReplyDialog(id, 'reopen')}>
               {state === 'done' ? 'Reopen…' : 'Send it back…'}
             </MenuItem>
           )}
@@ -138,7 +138,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: Fleet;
               Review it
             </MenuItem>
           ) : (
-            <MenuItem icon={FileText} onSelect={() => openLine(source, line)}>
+            <MenuItem icon={FileText} onSelect={() => openFileAtLine(source, line)}>
               Edit it in the file
             </MenuItem>
           )}
@@ -155,15 +155,15 @@ export function TaskList({
   tasks,
   children,
 }: {
-  fleet: Fleet;
+  fleet: FleetProject;
   title: string;
   tasks: readonly BoardTask[];
   children?: ReactNode;
 }): ReactNode {
   const chosen = useRoute((route) => route.task);
-  const [shown, more] = useShown(
+  const [shown, more] = useShowMore(
     tasks,
-    FIRST_SHOWN,
+    INITIAL_ROWS,
     tasks.findIndex(({ id }) => id === chosen),
   );
   if (tasks.length === 0) return null;
@@ -171,7 +171,7 @@ export function TaskList({
     <section aria-label={title}>
       <div className="cluster">
         <h2 className="grow">
-          {title} <span className="muted">{number(tasks.length)}</span>
+          {title} <span className="muted">{formatNumber(tasks.length)}</span>
         </h2>
         {children}
       </div>

@@ -2,16 +2,16 @@ import './trace.css';
 import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/base/paths/fleet-layout.ts';
-import { summaryOf } from '../../shared/preview/trace/summary.ts';
-import { cellWords, type Cell } from '../../shared/preview/trace/trace.ts';
-import { SESSION_NAMES, SESSIONS } from '../../shared/base/sessions.ts';
-import type { Project } from '../state/project.ts';
+import { summarizeTrace } from '../../shared/preview/trace/summary.ts';
+import { getCellLabel, type TraceCell } from '../../shared/preview/trace/trace.ts';
+import { SESSION_LABELS, SESSION_KINDS } from '../../shared/base/sessions.ts';
+import type { LoadedProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
-import { go } from '../state/route.ts';
+import { navigate } from '../state/route.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 
-function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon } {
+function getCellStyle({ status, arrival }: TraceCell): { tone: Tone; icon: LucideIcon } {
   if (status === 'loaded') return { tone: 'green', icon: Check };
   if (status === 'cut') return { tone: arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors };
   if (status === 'unknown') return { tone: 'amber', icon: CircleHelp };
@@ -19,47 +19,47 @@ function lookOf({ status, arrival }: Cell): { tone: Tone; icon: LucideIcon } {
 }
 
 interface Props {
-  readonly project: Project;
-  readonly cells: readonly Cell[];
+  readonly project: LoadedProject;
+  readonly cells: readonly TraceCell[];
   /** By agent, the runtime and version that it was traced on. */
   readonly runtimes: Readonly<Record<string, string>>;
   /** Called before a link leads elsewhere. */
   readonly onLeave?: () => void;
-  readonly onConstrain?: ((cell: Cell | undefined) => void) | undefined;
-  readonly onPin?: ((cell: Cell) => void) | undefined;
+  readonly onConstrain?: ((cell: TraceCell | undefined) => void) | undefined;
+  readonly onPin?: ((cell: TraceCell) => void) | undefined;
 }
 
-function Link({ cell: { agent, path, line, undecided }, onLeave }: { cell: Cell } & Pick<Props, 'onLeave'>): ReactNode {
+function SourceButton({ cell: { agent, path, line, undecided }, onLeave }: { cell: TraceCell } & Pick<Props, 'onLeave'>): ReactNode {
   function follow(): void {
     onLeave?.();
     if (undecided) openInbox(agent);
-    else go({ screen: 'files', member: agent, path, line: String(line) });
+    else navigate({ screen: 'files', member: agent, path, line: String(line) });
   }
   return (path ?? undecided) && <Button onClick={follow}>{undecided ? 'Review it' : `Go to line ${line}`}</Button>;
 }
 
 /** Agents by kinds of session, and beneath them the reason for the chosen cell, or else for the worst. */
 export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onPin }: Props): ReactNode {
-  const [chosen, setChosen] = useState<Pick<Cell, 'agent' | 'session'>>();
-  const sessions = SESSIONS.filter((session) => cells.some((cell) => cell.session === session));
-  const cellAt = (agent?: string, session?: string): Cell | undefined =>
+  const [chosen, setChosen] = useState<Pick<TraceCell, 'agent' | 'session'>>();
+  const sessions = SESSION_KINDS.filter((session) => cells.some((cell) => cell.session === session));
+  const cellAt = (agent?: string, session?: string): TraceCell | undefined =>
     cells.find((cell) => cell.agent === agent && cell.session === session);
-  const summary = summaryOf(cells);
+  const summary = summarizeTrace(cells);
   const picked = cellAt(chosen?.agent, chosen?.session);
   const shown = picked ?? summary.cell;
 
-  function cellView(cell: Cell): ReactNode {
-    const { tone, icon } = lookOf(cell);
+  function cellView(cell: TraceCell): ReactNode {
+    const { tone, icon } = getCellStyle(cell);
     return (
       <button
         type="button"
         title={cell.reason}
-        aria-label={`${cell.agent}, ${SESSION_NAMES[cell.session]}: ${cellWords(cell)}`}
+        aria-label={`${cell.agent}, ${SESSION_LABELS[cell.session]}: ${getCellLabel(cell)}`}
         aria-pressed={cell === picked}
         onClick={() => setChosen(cell === picked ? undefined : cell)}
       >
         <Badge tone={tone} icon={icon}>
-          {cellWords(cell)}
+          {getCellLabel(cell)}
         </Badge>
       </button>
     );
@@ -87,7 +87,7 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
             <tr>
               <th>{project.kind === 'fleet' ? 'Agent' : 'Workspace'}</th>
               {sessions.map((session) => (
-                <th key={session}>{SESSION_NAMES[session].replace(/ (?:session|message)$/, '')}</th>
+                <th key={session}>{SESSION_LABELS[session].replace(/ (?:session|message)$/, '')}</th>
               ))}
             </tr>
           </thead>
@@ -106,11 +106,11 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
       <div className="card cluster verdict" role="status">
         <p className="grow">
           <strong>
-            {picked ? `${picked.agent}, ${SESSION_NAMES[picked.session].toLowerCase()}.` : summary.headline}
+            {picked ? `${picked.agent}, ${SESSION_LABELS[picked.session].toLowerCase()}.` : summary.headline}
           </strong>{' '}
           <span className="muted">{shown?.reason}</span>
         </p>
-        {shown && <Link cell={shown} onLeave={onLeave} />}
+        {shown && <SourceButton cell={shown} onLeave={onLeave} />}
         {onConstrain && shown?.path !== CONSTRAINTS_FILE && (
           <Button onClick={() => onConstrain(shown)}>Make it a constraint</Button>
         )}

@@ -1,14 +1,14 @@
 import { Archive, Brain, History, Link, Plug, Server, Unplug, type LucideIcon } from 'lucide-react';
 import type { AgentMember } from '../../core/api/project/view.ts';
-import { hookStateOf } from '../../shared/documents/preflight/enforcement.ts';
+import { getHookState } from '../../shared/documents/preflight/enforcement.ts';
 import { openConnectDialog } from '../dialogs/ConnectDialog.tsx';
 import { openInviteDialog } from '../dialogs/InviteDialog.tsx';
-import { openMemoryDialog } from '../dialogs/MemoryDialog.tsx';
+import { openMemoryModeDialog } from '../dialogs/MemoryDialog.tsx';
 import { openRemoteDialog } from '../dialogs/RemoteDialog.tsx';
 import { openRetireDialog } from '../dialogs/RetireDialog.tsx';
-import { hookOf } from '../state/constraints.ts';
-import { mainBootOf } from '../state/outlook.ts';
-import { go } from '../state/route.ts';
+import { getHookReport } from '../state/constraints.ts';
+import { getMainBootPreview } from '../state/outlook.ts';
+import { navigate } from '../state/route.ts';
 
 interface AgentAction {
   readonly icon: LucideIcon;
@@ -17,20 +17,20 @@ interface AgentAction {
 }
 
 /** For its menu, and for the palette. */
-export function agentActions(member: AgentMember): AgentAction[] {
+export function getAgentActions(member: AgentMember): AgentAction[] {
   const { name, folder, linkedTo, health, subject } = member;
-  const hook = hookStateOf(hookOf(member));
+  const hook = getHookState(getHookReport(member));
   const connecting =
     hook === 'not-connected' || hook === 'unknown'
       ? { icon: Plug, label: 'Connect its runtime…', run: () => openConnectDialog(name, 'connect') }
       : { icon: Unplug, label: 'Disconnect its runtime…', run: () => openConnectDialog(name, 'disconnect') };
-  const isGuarded = mainBootOf(subject).forecast.profile.guarded.length > 0;
+  const isGuarded = getMainBootPreview(subject).forecast.profile.guarded.length > 0;
   return [
     ...(linkedTo ? [] : [{ icon: Link, label: 'Invite…', run: () => openInviteDialog(name) }]),
     ...(health.heardAt ? [connecting] : []),
-    ...(isGuarded ? [{ icon: Brain, label: 'Your edits to its memory…', run: () => openMemoryDialog(name) }] : []),
+    ...(isGuarded ? [{ icon: Brain, label: 'Your edits to its memory…', run: () => openMemoryModeDialog(name) }] : []),
     { icon: Server, label: 'Its own remote…', run: () => openRemoteDialog(name) },
-    { icon: History, label: 'History', run: () => go({ screen: 'history', member: name, path: folder }) },
+    { icon: History, label: 'History', run: () => navigate({ screen: 'history', member: name, path: folder }) },
     { icon: Archive, label: 'Retire…', run: () => openRetireDialog(name) },
   ];
 }

@@ -36,22 +36,22 @@ export class StewardError extends Error implements Problem {
   }
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const getErrorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function problemOf(error: unknown): Problem {
+export function toProblem(error: unknown): Problem {
   if (error instanceof StewardError) {
     const { kind, message, next, secrets, settingsLine } = error;
     return { kind, message, next, ...(secrets && { secrets }), ...(settingsLine && { settingsLine }) };
   }
   return {
     kind: 'bug',
-    message: `Something unexpected went wrong: ${messageOf(error)}`,
+    message: `Something unexpected went wrong: ${getErrorMessage(error)}`,
     next: 'Try again. If it keeps happening, report it with this message.',
   };
 }
 
 /** For a value that the code's own logic guarantees, such as an index that it has just computed. */
-export function sure<T>(value: T | null | undefined): T {
+export function assertDefined<T>(value: T | null | undefined): T {
   if (value === undefined || value === null) throw new Error('A value that must exist is missing');
   return value;
 }

@@ -16,7 +16,7 @@ export const uniqueBy = <Item>(items: readonly Item[], getKey: (item: Item) => u
 ];
 
 /** The first index that passes, or `length` if none does. If an index passes, all later ones must pass too. */
-export function firstPassing(length: number, passes: (index: number) => boolean): number {
+export function binarySearch(length: number, passes: (index: number) => boolean): number {
   let [low, high] = [0, length];
   while (low < high) {
     const middle = Math.floor((low + high) / 2);

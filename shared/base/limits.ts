@@ -29,4 +29,4 @@ export const LIMITS = {
   editableLines: 20_000,
 } as const;
 
-export const inMegabytes = (bytes: number): string => `${Math.round((bytes / MIB) * 10) / 10} MB`;
+export const formatMegabytes = (bytes: number): string => `${Math.round((bytes / MIB) * 10) / 10} MB`;

@@ -1,5 +1,5 @@
 /** Caches every result for as long as the returned function exists. */
-export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, { value: Value }>();
   return (key) => {
     let entry = known.get(key);
@@ -9,7 +9,7 @@ export function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => V
 }
 
 /** Caches each result for as long as its key object exists. */
-export function oncePer<Key extends object, Value extends object | string>(
+export function memoizeWeak<Key extends object, Value extends object | string>(
   work: (key: Key) => Value,
 ): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
@@ -26,7 +26,7 @@ export function once<Value extends object>(work: () => Value): () => Value {
 }
 
 /** Caches only the most recently used results. For large values that are needed again soon or never. */
-export function recent<Key, Value extends object>(most: number, work: (key: Key) => Value): (key: Key) => Value {
+export function memoizeRecent<Key, Value extends object>(most: number, work: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
     const value = known.get(key) ?? work(key);

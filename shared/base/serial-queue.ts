@@ -1,8 +1,8 @@
 /** Runs async tasks one at a time, in order. A task that fails does not stop the next one. */
-export class Turns {
+export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
 
-  take<T>(work: () => Promise<T>): Promise<T> {
+  run<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#last.then(work);
     this.#last = Promise.allSettled([result]);
     return result;

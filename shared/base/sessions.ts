@@ -1,4 +1,4 @@
-export const SESSIONS = [
+export const SESSION_KINDS = [
   'main',
   'direct',
   'group',
@@ -8,9 +8,9 @@ export const SESSIONS = [
   'heartbeat',
   'after-compaction',
 ] as const;
-export type Session = (typeof SESSIONS)[number];
+export type SessionKind = (typeof SESSION_KINDS)[number];
 
-export const SESSION_NAMES: Record<Session, string> = {
+export const SESSION_LABELS: Record<SessionKind, string> = {
   main: 'Main session',
   direct: 'Direct message',
   group: 'Group chat',

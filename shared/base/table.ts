@@ -1,12 +1,12 @@
 // Helpers for reading parsed JSON or YAML of unknown shape, such as other programs' configs and requests.
 
-export type Table = Record<string, unknown>;
+export type UnknownRecord = Record<string, unknown>;
 
-export const isTable = (value: unknown): value is Table =>
+export const isRecord = (value: unknown): value is UnknownRecord =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export const tableOf = (value: unknown): Table => (isTable(value) ? value : {});
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const asRecord = (value: unknown): UnknownRecord => (isRecord(value) ? value : {});
+export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-export const dig = (value: unknown, path: readonly (string | number)[]): unknown =>
-  path.reduce((inner, key): unknown => (Array.isArray(inner) ? inner[Number(key)] : tableOf(inner)[key]), value);
+export const getNested = (value: unknown, path: readonly (string | number)[]): unknown =>
+  path.reduce((inner, key): unknown => (Array.isArray(inner) ? inner[Number(key)] : asRecord(inner)[key]), value);

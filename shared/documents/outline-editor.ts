@@ -1,6 +1,6 @@
 // Edits a file of headings with fields. Lines that an edit is not about stay exactly as they are.
 import { StewardError } from '../base/errors.ts';
-import { splitBom, usualEnding } from '../base/text/lines.ts';
+import { splitBom, detectLineEnding } from '../base/text/lines.ts';
 import { checkLineLimit, type SourceLine } from './outline.ts';
 
 export class OutlineEditor {
@@ -29,7 +29,7 @@ export class OutlineEditor {
 
   /** A new line gets the ending of the line that it replaces or follows. A file without a final newline gets none. */
   toText(): string {
-    const usual = this.lines[0]?.ending === '\r' ? '\r' : usualEnding(this.source);
+    const usual = this.lines[0]?.ending === '\r' ? '\r' : detectLineEnding(this.source);
     const lines = this.lines.flatMap(({ index, raw, ending }) =>
       [...(this.#replaced.get(index) ?? [raw]), ...(this.#inserted.get(index) ?? [])].map((text) => ({
         text,

@@ -1,10 +1,10 @@
 // Reads markdown that people write as headings with `- name: value` fields: constraints.md and tasks/ACTIVE.md.
 // Each line keeps its position, so that a mistake has a line number and an edit changes no other line.
-import { sure } from '../base/errors.ts';
+import { assertDefined } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { splitBom } from '../base/text/lines.ts';
-import { fencedLines, frontMatterLength, headingLevel, headingTitle } from '../base/text/markdown.ts';
-import { number } from '../base/text/wording.ts';
+import { markFencedLines, getFrontMatterLength, getHeadingLevel, getHeadingTitle } from '../base/text/markdown.ts';
+import { formatNumber } from '../base/text/wording.ts';
 
 export interface SourceLine {
   /** Counted from 0. */
@@ -58,31 +58,31 @@ export interface Mistake {
   readonly message: string;
 }
 
-export const mistakeAt = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
+export const createMistake = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
 
 export const sortMistakes = (mistakes: readonly Mistake[]): Mistake[] => mistakes.toSorted((a, b) => a.line - b.line);
 
-export const mistakeNote = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
+export const formatMistake = (file: string, { line, message }: Mistake): string => `${file}, line ${line}: ${message}`;
 
 /** Terminal output keeps its colour codes when it is redirected to a file. */
 // oxlint-disable-next-line no-control-regex -- they start with the escape character
-export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
+export const stripColourCodes = (text: string): string => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
 
-const blanked = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+const blankOut = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** Front matter and comments are notes for the steward only. Inside backticks, `<!--` is part of a value. */
-function spoken(body: string): string {
-  const between = frontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+function blankComments(body: string): string {
+  const between = getFrontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
   // If there is a heading between the two `---` lines, they are horizontal rules and not front matter.
   const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
-  let text = blanked(body.slice(0, matter));
+  let text = blankOut(body.slice(0, matter));
   const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
   const lastClose = body.lastIndexOf('-->');
   marks.lastIndex = matter;
   for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
     if (mark[0] !== '<!--') continue;
     marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
-    text += body.slice(text.length, mark.index) + blanked(body.slice(mark.index, marks.lastIndex));
+    text += body.slice(text.length, mark.index) + blankOut(body.slice(mark.index, marks.lastIndex));
   }
   // Text pasted from a web page can have no-break spaces instead of ordinary ones.
   return (text + body.slice(text.length)).replaceAll('\u00a0', ' ');
@@ -93,7 +93,7 @@ export function checkLineLimit(source: string): Mistake | undefined {
   for (let line = 1; line <= LIMITS.recordLines; line++) if (!starts.test(source)) return undefined;
   return {
     line: LIMITS.recordLines + 1,
-    message: `The file has more than ${number(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
+    message: `The file has more than ${formatNumber(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
   };
 }
 
@@ -114,16 +114,16 @@ export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>):
     return { lines: [{ index: 0, raw: body, ending: '', text: '', isFenced: false, isHeading: false }], unreadable };
 
   const parts = body.split(/(\r\n?|\n)/);
-  const texts = spoken(body)
+  const texts = blankComments(body)
     .split(/\r\n?|\n/)
-    .map((text) => (syntax.stripsColours ? withoutColours(text) : text));
-  const fenced = fencedLines(texts);
+    .map((text) => (syntax.stripsColours ? stripColourCodes(text) : text));
+  const fenced = markFencedLines(texts);
   const lines = texts.map((text, index): OutlineLine<Name> => {
-    const line = { index, text, raw: sure(parts[2 * index]), ending: parts[2 * index + 1] ?? '' };
+    const line = { index, text, raw: assertDefined(parts[2 * index]), ending: parts[2 * index + 1] ?? '' };
     if (fenced[index]) return { ...line, isFenced: true, isHeading: false };
-    return { ...line, isFenced: false, isHeading: headingLevel(text) > 0, ...parseField(line, syntax) };
+    return { ...line, isFenced: false, isHeading: getHeadingLevel(text) > 0, ...parseField(line, syntax) };
   });
   return { lines };
 }
 
-export const titleIn = ({ text }: SourceLine): string => headingTitle(text).replace(/\s#+$/, '').trim();
+export const getOutlineTitle = ({ text }: SourceLine): string => getHeadingTitle(text).replace(/\s#+$/, '').trim();

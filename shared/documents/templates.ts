@@ -1,4 +1,4 @@
-export interface Template {
+export interface FileTemplate {
   readonly title: string;
   readonly path: string;
   readonly shared: boolean;
@@ -6,7 +6,7 @@ export interface Template {
 }
 
 // The shared ones hold only headings and comments, so they put nothing in the boot block until someone writes in them.
-export const TEMPLATES: readonly Template[] = [
+export const FILE_TEMPLATES: readonly FileTemplate[] = [
   {
     title: 'Soul',
     path: 'SOUL.md',

@@ -1,7 +1,7 @@
 // Separate from runtimes.ts, so that the page and `steward preview` do not load the connectors.
-import { byRuntime } from './common/boot/runtime.ts';
+import { indexByRuntime } from './common/boot/runtime.ts';
 import type { Connector } from './common/connect/connector.ts';
 
-export const CONNECTORS = byRuntime(
+export const CONNECTORS = indexByRuntime(
   import.meta.glob<Connector>('./*/connector.ts', { eager: true, import: 'connector' }),
 );

@@ -1,6 +1,6 @@
 // The keys of steward.yaml, read from its schema, and what each one means.
 import { z } from 'zod';
-import { writtenSchema } from '../../shared/sync/fleet/config.ts';
+import { configFileSchema } from '../../shared/sync/fleet/config.ts';
 
 const PRICE = 'The price of a million input tokens, in any currency';
 const STARTS = 'How many sessions the agent starts in a day';
@@ -86,4 +86,4 @@ function listKeys(schema, path) {
 }
 
 /** Each key, as in `agents.*.pins[].file`, with its JSON Schema. */
-export const CONFIG_KEYS = new Map(listKeys(z.toJSONSchema(writtenSchema, { io: 'input' }), ''));
+export const CONFIG_KEYS = new Map(listKeys(z.toJSONSchema(configFileSchema, { io: 'input' }), ''));

@@ -1,7 +1,7 @@
 // Generates pages of docs/reference/, and fails if one is out of date. Run it with --update to write them.
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { INSTRUCTIONS, TOOLS } from '../../core/api/mcp/tools.ts';
+import { MCP_INSTRUCTIONS, MCP_TOOLS } from '../../core/api/mcp/tools.ts';
 import { groupBy } from '../../shared/base/group-by.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
@@ -109,8 +109,8 @@ test('mcp-tools.md shows every MCP tool', async () => {
     '# MCP tools',
     '`steward mcp` gives an agent these tools over stdio, and `steward agent connect` adds it to the runtime’s config. Each tool answers\n' +
       'in plain text. The texts below are the ones that the model reads, so “you” is the agent. The server’s instructions are:',
-    INSTRUCTIONS.replace(/^/gm, '> - '),
-    ...Object.entries(TOOLS).flatMap(([name, { description, input }]) => [
+    MCP_INSTRUCTIONS.replace(/^/gm, '> - '),
+    ...Object.entries(MCP_TOOLS).flatMap(([name, { description, input }]) => [
       `## ${name}`,
       description,
       table(['Argument', 'Value', 'Default', 'Meaning'], listArguments(z.toJSONSchema(input, { io: 'input' }))),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StewardError } from '../../shared/base/errors.ts';
-import { withItem, withSetting } from '../../shared/sync/fleet/config-edit.ts';
+import { withListItem, withSetting } from '../../shared/sync/fleet/config-edit.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { lineCountOf, numbered, outcomeOf, runs, textOf } from '../support/hostile.ts';
 
@@ -36,7 +36,7 @@ test('a setting or a pin that is written is read back, or refused', () => {
     fc.property(configs, textOf(VALUES, 4), (text, words) => {
       const named = outcomeOf(() => withSetting(text, ['name'], `${words}.`));
       if (typeof named === 'string') expect(parseConfig(named).name).toBe(`${words}.`);
-      const pinned = outcomeOf(() => withItem(text, ['agents', 'ops', 'pins'], 0, { file: 'A.md', text: 'Pay' }));
+      const pinned = outcomeOf(() => withListItem(text, ['agents', 'ops', 'pins'], 0, { file: 'A.md', text: 'Pay' }));
       if (typeof pinned === 'string') expect(parseConfig(pinned).agents.ops.pins[0]).toMatchObject({ text: 'Pay' });
     }),
     runs(150),

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleaned } from '../../shared/runtimes/claude-code/cleaned.ts';
-import { importsIn } from '../../shared/runtimes/claude-code/imports.ts';
-import { scopeOf } from '../../shared/runtimes/claude-code/rule-scope.ts';
-import { mentionsIn } from '../../shared/runtimes/gemini-cli/mentions.ts';
+import { preprocessFile } from '../../shared/runtimes/claude-code/cleaned.ts';
+import { findImportPaths } from '../../shared/runtimes/claude-code/imports.ts';
+import { getRuleGlobs } from '../../shared/runtimes/claude-code/rule-scope.ts';
+import { findImportMentions } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { runs, textOf } from '../support/hostile.ts';
 
 const markdown = textOf([
@@ -23,11 +23,11 @@ const isInOrder = (ranges, text) =>
 test('what Claude Code sends and removes maps back to the file, and its imports are absolute paths', () => {
   fc.assert(
     fc.property(markdown, (text) => {
-      const { decoded, body, removed, prose } = cleaned(text);
+      const { decoded, body, removed, prose } = preprocessFile(text);
       expect(isInOrder(removed, decoded)).toBe(true);
       const origins = body.text.split('').map((_, at) => decoded[body.origin(at)]);
       expect(origins.join('').replaceAll('\r', '\n')).toBe(body.text.replaceAll('\r', '\n'));
-      expect(importsIn(prose, '/ws/CLAUDE.md', '/home').filter((path) => !/^(?:\w:)?\//.test(path))).toEqual([]);
+      expect(findImportPaths(prose, '/ws/CLAUDE.md', '/home').filter((path) => !/^(?:\w:)?\//.test(path))).toEqual([]);
     }),
     runs(600),
   );
@@ -36,7 +36,7 @@ test('what Claude Code sends and removes maps back to the file, and its imports 
 test('Gemini’s mentions are words of the file, in order', () => {
   fc.assert(
     fc.property(markdown, (text) => {
-      const mentions = mentionsIn(text);
+      const mentions = findImportMentions(text);
       expect(isInOrder(mentions, text)).toBe(true);
       for (const { from, to, written } of mentions) expect(text.slice(from, to)).toBe(`@${written}`);
     }),
@@ -45,10 +45,10 @@ test('Gemini’s mentions are words of the file, in order', () => {
 });
 
 test('a rule’s scope is a list of texts, whatever its front matter', () => {
-  expect(scopeOf('paths: &a [src, *a]\n')).toEqual(['src']);
+  expect(getRuleGlobs('paths: &a [src, *a]\n')).toEqual(['src']);
   fc.assert(
     fc.property(textOf([...'[]{},"\n '.split(''), '&a ', '*a', '**/*.ts', '\n  - ', 'paths: ', '1'], 10), (yaml) => {
-      expect(scopeOf(`paths: ${yaml}`).filter((glob) => typeof glob !== 'string')).toEqual([]);
+      expect(getRuleGlobs(`paths: ${yaml}`).filter((glob) => typeof glob !== 'string')).toEqual([]);
     }),
     runs(200),
   );

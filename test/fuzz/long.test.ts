@@ -1,19 +1,19 @@
 // Inputs near the greatest size, each of a shape that makes a careless parser backtrack, recurse or look back.
 import { expect, test } from 'vitest';
-import { readToken } from '../../core/protocol/token.ts';
+import { parseInvitationToken } from '../../core/protocol/token.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { estimateTokens } from '../../shared/base/text/tokens.ts';
-import { quoted } from '../../shared/documents/constraints/fields.ts';
-import { argumentsIn } from '../../shared/documents/evals/arguments.ts';
-import { judgeChain, NO_HEAD } from '../../shared/documents/ledger/chain.ts';
-import { checkConstraints } from '../../shared/documents/preflight/check-constraints.ts';
-import { carriedOver } from '../../shared/documents/tasks/namesakes.ts';
-import { tasksIn } from '../../shared/documents/tasks/parse.ts';
+import { formatCodeSpan } from '../../shared/documents/constraints/fields.ts';
+import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
+import { verifyChain, EMPTY_CHAIN_HEAD } from '../../shared/documents/ledger/chain.ts';
+import { validateConstraints } from '../../shared/documents/preflight/check-constraints.ts';
+import { carryOverProgress } from '../../shared/documents/tasks/namesakes.ts';
+import { parseTaskList } from '../../shared/documents/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../shared/documents/tasks/progress.ts';
-import { cleaned } from '../../shared/runtimes/claude-code/cleaned.ts';
-import { importsIn } from '../../shared/runtimes/claude-code/imports.ts';
-import { scopeOf } from '../../shared/runtimes/claude-code/rule-scope.ts';
-import { mentionsIn } from '../../shared/runtimes/gemini-cli/mentions.ts';
+import { preprocessFile } from '../../shared/runtimes/claude-code/cleaned.ts';
+import { findImportPaths } from '../../shared/runtimes/claude-code/imports.ts';
+import { getRuleGlobs } from '../../shared/runtimes/claude-code/rule-scope.ts';
+import { findImportMentions } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { inTime, numbered, outcomeOf } from '../support/hostile.ts';
 
@@ -34,11 +34,11 @@ test.each([
   ['underlines over fields', () => '=\n'.repeat(LINES / 2) + '- path: a\n'.repeat(LINES / 2)],
   ['examples and patterns', () => '- pattern: b\n- catches: a\n'.repeat(3_000)],
 ])('a constraint is found after %s', (_, text) => {
-  expect(inTime(() => checkConstraints(`## First\n${text()}\n## Last\n`)).constraints.at(-1).title).toBe('Last');
+  expect(inTime(() => validateConstraints(`## First\n${text()}\n## Last\n`)).constraints.at(-1).title).toBe('Last');
 });
 
 test('a value of many backticks can be written', () => {
-  expect(quoted(`a${run('`a', PART)}`).slice(0, 4)).toBe('``a`');
+  expect(formatCodeSpan(`a${run('`a', PART)}`).slice(0, 4)).toBe('``a`');
 });
 
 test.each([
@@ -49,13 +49,13 @@ test.each([
   ['as many of one title as fit', () => '- [x] a\n'.repeat(LINES)],
   ['fences that never close', () => '```a\n'.repeat(LINES)],
 ])('a task is found after %s', (_, text) => {
-  expect(inTime(() => tasksIn(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
+  expect(inTime(() => parseTaskList(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
 });
 
 test('progress is followed through thousands of twins, and taken out of a task with thousands of fields', () => {
   const [todo, ticked] = ['- [ ] a\n', '- [x] a\n'].map((line) => line.repeat(2_000));
   const after = todo.replace('- [ ] a\n', '');
-  const text = inTime(() => withProgress(after, carriedOver(withoutProgress(ticked, todo, 'ops').steps, todo, after)));
+  const text = inTime(() => withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').steps, todo, after)));
   expect(text.match(/claimed/g)).toHaveLength(1_999);
 
   const [known, written] = ['note', 'question'].map((field) => `- [ ] a\n${`  - ${field}: b\n`.repeat(LINES)}`);
@@ -74,12 +74,12 @@ test.each([
   ['short lines', () => 'a\n'.repeat(100_000)],
 ])('an import is found after %s', (_, piece) => {
   const text = `${piece()}\n\n@last.md\n`;
-  expect(inTime(() => importsIn(cleaned(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe('/ws/last.md');
-  expect(inTime(() => mentionsIn(text)).at(-1).written).toBe('last.md');
+  expect(inTime(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe('/ws/last.md');
+  expect(inTime(() => findImportMentions(text)).at(-1).written).toBe('last.md');
 });
 
 test('a rule’s scope is found in a vast front matter', () => {
-  expect(inTime(() => scopeOf(`paths: src\nmore: ${run('[')}\n`))).toEqual(['src']);
+  expect(inTime(() => getRuleGlobs(`paths: src\nmore: ${run('[')}\n`))).toEqual(['src']);
 });
 
 test.each([
@@ -96,7 +96,7 @@ test.each(['a', ' ', '.', '"', '\\', '记'])('the small parsers end on a run of 
   const text = run(piece, piece === 'a' ? FULL : PART);
   const signing = { hashOf: () => '', isSigned: () => false };
   expect(inTime(() => estimateTokens(text))).toBeGreaterThan(0);
-  expect(inTime(() => outcomeOf(() => readToken(`steward1.${text}`))).message).toContain('damaged');
-  expect(inTime(() => judgeChain(`${text}\n`, signing, NO_HEAD)).verdict).toBe('altered');
-  expect(inTime(() => outcomeOf(() => argumentsIn(`${text} '`))).message.slice(0, 21)).toBe('A quote is not closed');
+  expect(inTime(() => outcomeOf(() => parseInvitationToken(`steward1.${text}`))).message).toContain('damaged');
+  expect(inTime(() => verifyChain(`${text}\n`, signing, EMPTY_CHAIN_HEAD)).verdict).toBe('altered');
+  expect(inTime(() => outcomeOf(() => parseCommandLine(`${text} '`))).message.slice(0, 21)).toBe('A quote is not closed');
 });

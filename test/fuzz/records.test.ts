@@ -3,14 +3,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StewardError } from '../../shared/base/errors.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
-import { BLANK, ruleOf } from '../../shared/documents/constraints/constraint.ts';
+import { EMPTY_CONSTRAINT, toRule } from '../../shared/documents/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../shared/documents/constraints/parse.ts';
-import { checkConstraints } from '../../shared/documents/preflight/check-constraints.ts';
-import { withFields, withoutTasks, withTask } from '../../shared/documents/tasks/edit.ts';
-import { parseTasks, tasksIn } from '../../shared/documents/tasks/parse.ts';
+import { validateConstraints } from '../../shared/documents/preflight/check-constraints.ts';
+import { withTaskFields, withoutTasks, withTask } from '../../shared/documents/tasks/edit.ts';
+import { parseTaskFile, parseTaskList } from '../../shared/documents/tasks/parse.ts';
 import { withoutProgress } from '../../shared/documents/tasks/progress.ts';
-import { queueOf } from '../../shared/documents/tasks/queue.ts';
+import { buildTaskQueue } from '../../shared/documents/tasks/queue.ts';
 import { lineCountOf, outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const MARKS = ['\n', '\n\n', ' ', 'a', 'b', '`', '\n```', '<!--', '-->', '\n---\n', '**', ',', ':', '#', '"', '\\'];
@@ -45,7 +45,7 @@ const outOfBounds = (text, found) => found.filter(({ line }) => !(line >= 1 && l
 test('every constraint and every fault is on a line of the file', () => {
   fc.assert(
     fc.property(constraints, (text) => {
-      const checks = checkConstraints(text);
+      const checks = validateConstraints(text);
       expect(outOfBounds(text, [...checks.constraints, ...checks.faults])).toEqual([]);
     }),
     runs(300),
@@ -65,8 +65,8 @@ test('a sound constraint that is saved as it is changes no byte', () => {
 });
 
 test('a constraint that is added, rewritten or removed leaves what the others enforce', () => {
-  const draft = { ...BLANK, title: 'New', reason: 'Because.', command: ['dropdb'] };
-  const enforced = (all) => all.filter(({ command }) => command.length > 0).map((each) => ruleOf(each).command);
+  const draft = { ...EMPTY_CONSTRAINT, title: 'New', reason: 'Because.', command: ['dropdb'] };
+  const enforced = (all) => all.filter(({ command }) => command.length > 0).map((each) => toRule(each).command);
   fc.assert(
     fc.property(constraints, fc.nat(), (text, pick) => {
       const before = parseConstraints(text);
@@ -92,10 +92,10 @@ test('every task has a line and an id of its own, whatever the agent has made of
   fc.assert(
     fc.property(tasks, tasks, (known, added) => {
       const text = known + added;
-      const found = tasksIn(text);
+      const found = parseTaskList(text);
       const { steps } = withoutProgress(text, known, 'ops');
       const progress = steps.map((step) => ({ ...step, time: '2026-03-23T09:00:00Z' }));
-      expect(outOfBounds(text, [...found, ...queueOf('ops', known, text, progress).mistakes])).toEqual([]);
+      expect(outOfBounds(text, [...found, ...buildTaskQueue('ops', known, text, progress).mistakes])).toEqual([]);
       expect(new Set(found.map(({ id }) => id)).size).toBe(found.length);
     }),
     runs(200),
@@ -107,8 +107,8 @@ test('a task that is added is read back, and leaves the others as they were', ()
     fc.property(tasks, textOf(MARKS, 4), (text, note) => {
       const added = outcomeOf(() => withTask(text, 'New', { state: 'todo', owner: 'ops', note }));
       fc.pre(typeof added === 'string');
-      expect(tasksIn(added)).toEqual([...tasksIn(text), expect.objectContaining({ title: 'New', owner: 'ops' })]);
-      expect(tasksIn(withoutTasks(added, [tasksIn(added).at(-1).id]))).toEqual(tasksIn(text));
+      expect(parseTaskList(added)).toEqual([...parseTaskList(text), expect.objectContaining({ title: 'New', owner: 'ops' })]);
+      expect(parseTaskList(withoutTasks(added, [parseTaskList(added).at(-1).id]))).toEqual(parseTaskList(text));
     }),
     runs(200),
   );
@@ -116,10 +116,10 @@ test('a task that is added is read back, and leaves the others as they were', ()
 
 test.each(['\n', '\r\n', '\r'])('a file with a line too many is not read, and no edit harms it (%j)', (ending) => {
   const text = `\ufeff- [ ] One${ending.repeat(LIMITS.recordLines)}`;
-  expect(tasksIn(text)).toHaveLength(1);
+  expect(parseTaskList(text)).toHaveLength(1);
   const long = text + ending;
-  expect(parseTasks(long)).toMatchObject({ tasks: [], mistakes: [{ line: 50_001 }] });
-  expect(withFields(long, new Map())).toBe(long);
+  expect(parseTaskFile(long)).toMatchObject({ tasks: [], mistakes: [{ line: 50_001 }] });
+  expect(withTaskFields(long, new Map())).toBe(long);
   expect(() => withTask(long, 'New', { state: 'todo' })).toThrow('no room');
-  expect(() => withConstraint(long, { ...BLANK, title: 'New' })).toThrow('no room');
+  expect(() => withConstraint(long, { ...EMPTY_CONSTRAINT, title: 'New' })).toThrow('no room');
 });

@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseReport } from '../../core/agent/status/record.ts';
-import { readToken, tokenFor } from '../../core/protocol/token.ts';
+import { parseStatusJson } from '../../core/agent/status/record.ts';
+import { parseInvitationToken, createInvitationToken } from '../../core/protocol/token.ts';
 import { StewardError } from '../../shared/base/errors.ts';
 import { shortHash } from '../../shared/base/text/hash.ts';
 import { estimateTokens } from '../../shared/base/text/tokens.ts';
-import { argumentsIn } from '../../shared/documents/evals/arguments.ts';
-import { eventsIn, isSound, judgeChain, linesIn, NO_HEAD } from '../../shared/documents/ledger/chain.ts';
-import { NO_STATUS, readReport, reportShape, statusSchema, withReport } from '../../shared/documents/status/status.ts';
+import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
+import { parseLedgerEvents, isChainValid, verifyChain, splitLedgerLines, EMPTY_CHAIN_HEAD } from '../../shared/documents/ledger/chain.ts';
+import { EMPTY_STATUS, parseStatusReport, statusReportShape, reportedStatusSchema, withStatusReport } from '../../shared/documents/status/status.ts';
 import { outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const NOW = new Date('2026-03-23T09:00:00Z');
@@ -31,9 +31,9 @@ test('an invitation is read back however it is wrapped, and a damaged one never 
   });
   fc.assert(
     fc.property(invitations, splice, (invitation, damage) => {
-      const token = tokenFor(invitation);
-      expect(readToken(spliced(token, { ...damage, gone: 0, added: '\r\n ' }))).toEqual(invitation);
-      const read = outcomeOf(() => readToken(spliced(token, damage)));
+      const token = createInvitationToken(invitation);
+      expect(parseInvitationToken(spliced(token, { ...damage, gone: 0, added: '\r\n ' }))).toEqual(invitation);
+      const read = outcomeOf(() => parseInvitationToken(spliced(token, damage)));
       if (!(read instanceof StewardError)) expect(read).toEqual(invitation);
     }),
     runs(200),
@@ -44,7 +44,7 @@ test('a right checksum over anything else is no invitation', () => {
   fc.assert(
     fc.property(fc.oneof(anyText, fc.json({ maxDepth: 2 })), (text) => {
       const body = Buffer.from(text).toString('base64url');
-      expect(() => readToken(`steward1.${body}.${shortHash(body)}`)).toThrow('does not name a remote');
+      expect(() => parseInvitationToken(`steward1.${body}.${shortHash(body)}`)).toThrow('does not name a remote');
     }),
     runs(200),
   );
@@ -65,14 +65,14 @@ function chainOf(length) {
 
 test('no change to the entries that were seen leaves a ledger sound', () => {
   const chain = chainOf(4);
-  const { head, verdict } = judgeChain(chain, signing, NO_HEAD);
+  const { head, verdict } = verifyChain(chain, signing, EMPTY_CHAIN_HEAD);
   expect(verdict).toBe('intact');
   fc.assert(
     fc.property(splice, (damage) => {
       const text = spliced(chain, damage);
       fc.pre(!text.startsWith(chain));
-      expect(isSound(judgeChain(text, signing, head))).toBe(false);
-      expect(eventsIn(linesIn(text)).length).toBeLessThanOrEqual(4);
+      expect(isChainValid(verifyChain(text, signing, head))).toBe(false);
+      expect(parseLedgerEvents(splitLedgerLines(text)).length).toBeLessThanOrEqual(4);
     }),
     runs(300),
   );
@@ -82,8 +82,8 @@ test('whatever a machine signs gets a verdict', () => {
   fc.assert(
     fc.property(fc.oneof(anyJson, fc.record({ seq: anyJson, prev: anyJson, event: anyJson })), (entry) => {
       const text = `${chainOf(2)}${signed(entry)}\n`;
-      expect(['forked', 'shortened']).toContain(judgeChain(text, signing, NO_HEAD).verdict);
-      expect(eventsIn(linesIn(text))).toHaveLength(2);
+      expect(['forked', 'shortened']).toContain(verifyChain(text, signing, EMPTY_CHAIN_HEAD).verdict);
+      expect(parseLedgerEvents(splitLedgerLines(text))).toHaveLength(2);
     }),
     runs(200),
   );
@@ -105,14 +105,14 @@ test('a status report is refused, or makes a status that can be stored and read 
   const reports = fc.oneof(
     anyJson,
     fc.record({ inbox: fc.record({ oldest }) }),
-    fc.dictionary(fc.constantFrom(...Object.keys(reportShape), '__proto__'), value, { maxKeys: 2 }),
+    fc.dictionary(fc.constantFrom(...Object.keys(statusReportShape), '__proto__'), value, { maxKeys: 2 }),
   );
   fc.assert(
     fc.property(reports, fc.option(splice, { freq: 2 }), (report, damage) => {
       const text = damage ? spliced(JSON.stringify(report), damage) : JSON.stringify(report);
-      const status = outcomeOf(() => withReport(NO_STATUS, readReport(parseReport(text), NOW), NOW));
+      const status = outcomeOf(() => withStatusReport(EMPTY_STATUS, parseStatusReport(parseStatusJson(text), NOW), NOW));
       if (!(status instanceof StewardError))
-        expect(statusSchema.safeParse(JSON.parse(JSON.stringify(status))).error).toBeUndefined();
+        expect(reportedStatusSchema.safeParse(JSON.parse(JSON.stringify(status))).error).toBeUndefined();
     }),
     runs(400),
   );
@@ -123,9 +123,9 @@ const shellText = textOf('ab \'"\\|$;<~/\n'.split(''), 10);
 test('an eval’s arguments are read back from quotes, and any other line is read or refused', () => {
   fc.assert(
     fc.property(fc.array(shellText, { maxLength: 4 }), shellText, (words, line) => {
-      expect(argumentsIn(words.map((word) => `"${word.replace(/["\\]/g, '\\$&')}"`).join(' '))).toEqual(words);
-      expect(argumentsIn(words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '))).toEqual(words);
-      const read = outcomeOf(() => argumentsIn(line));
+      expect(parseCommandLine(words.map((word) => `"${word.replace(/["\\]/g, '\\$&')}"`).join(' '))).toEqual(words);
+      expect(parseCommandLine(words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '))).toEqual(words);
+      const read = outcomeOf(() => parseCommandLine(line));
       if (Array.isArray(read)) expect(read.join('').length).toBeLessThanOrEqual(line.length);
     }),
     runs(300),

@@ -1,7 +1,7 @@
 // Scripts keep working. offered.txt lists everything that a release has promised them, and no line may be removed from it.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { TOOLS } from '../../core/api/mcp/tools.ts';
+import { MCP_TOOLS } from '../../core/api/mcp/tools.ts';
 import { CONFIG_KEYS } from '../cli/config-keys.ts';
 import { Bench } from '../core/host/bench.ts';
 import { Hooked } from '../support/hooked.ts';
@@ -38,7 +38,7 @@ test('every released command, flag, JSON field, MCP tool and key of steward.yaml
   const offered = new Set([
     ...(await offeredCommands()).flatMap(({ name, flags }) => withParts('command', name, flags)),
     ...DOCUMENTED_FIELDS,
-    ...Object.entries(TOOLS).flatMap(([name, { input }]) => withParts('tool', name, Object.keys(input.shape))),
+    ...Object.entries(MCP_TOOLS).flatMap(([name, { input }]) => withParts('tool', name, Object.keys(input.shape))),
     ...[...CONFIG_KEYS.keys()].map((key) => `yaml ${key}`),
   ]);
   const released = fs.readFileSync(RELEASED, 'utf8').split('\n');

@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Membership } from '../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../core/agent/workspace/membership.ts';
 import { Fleet } from '../../core/fleet/repository/fleet.ts';
-import { signingKeyOf } from '../../core/fleet/repository/key.ts';
+import { loadSigningKey } from '../../core/fleet/repository/key.ts';
 import { FORMAT } from '../../core/platform/disk/format.ts';
-import { refOf } from '../../core/platform/git/remote.ts';
-import { Store } from '../../core/platform/git/store.ts';
-import { seal, unseal } from '../../core/protocol/envelope.ts';
+import { getBranchRef } from '../../core/platform/git/remote.ts';
+import { GitStore } from '../../core/platform/git/store.ts';
+import { writeSignedCommit, verifySignedCommit } from '../../core/protocol/envelope.ts';
 import { SigningKey } from '../../core/protocol/keys.ts';
 import { bash, Hooked } from '../support/hooked.ts';
 import { readTree } from '../support/sandbox.ts';
@@ -114,7 +114,7 @@ test('a fleet, a remote, an agent’s state and a ledger of format 1 open whole,
   for (const repository of ['fleet', 'remote.git']) world.git(repository, 'fsck', '--strict');
 });
 
-const stateOf = (world) => new Membership(world.context('server'), world.path('ws'));
+const stateOf = (world) => new WorkspaceState(world.context('server'), world.path('ws'));
 const firstIn = (folder) => path.join(folder, Object.keys(readTree(folder)).at(-1));
 
 test.each<[string, (world) => string, 'deploy' | 'sync']>([
@@ -139,10 +139,10 @@ test.each<[string, (world) => string, 'deploy' | 'sync']>([
 
 /** Puts the branch's newest commit on the remote again, as a later Steward with this key would have written it. */
 async function inNewerFormat(world, kind, branch, key) {
-  const remote = new Store(world.path('remote.git'));
-  const parent = await remote.readRef(refOf(branch));
-  const newer = { ...(await unseal(remote, parent, { kind, agent: 'ops' })), parent, format: 99, key: key.publicKey };
-  await remote.moveRef(refOf(branch), parent, await seal(remote, key, newer, 'Newer'));
+  const remote = new GitStore(world.path('remote.git'));
+  const parent = await remote.readRef(getBranchRef(branch));
+  const newer = { ...(await verifySignedCommit(remote, parent, { kind, agent: 'ops' })), parent, format: 99, key: key.publicKey };
+  await remote.moveRef(getBranchRef(branch), parent, await writeSignedCommit(remote, key, newer, 'Newer'));
   return () => world.git('remote.git', 'rev-parse', branch);
 }
 
@@ -153,7 +153,7 @@ const BY_NAME = {
 
 test('a deployment of a newer format is not applied, and an older steward sends nothing on top of it', async () => {
   const world = released(1);
-  const key = signingKeyOf(Fleet.read(world.context('laptop'), world.path('fleet')));
+  const key = loadSigningKey(Fleet.read(world.context('laptop'), world.path('fleet')));
   const tip = await inNewerFormat(world, 'deployment', 'deploy/ops', key);
   const before = [tip(), readTree(world.path('ws'))];
   expect((await world.deploy()).problems).toMatchObject([BY_NAME]);

@@ -1,9 +1,9 @@
 // A made-up machine for a coding agent. `<workspace>` and `<home>` in its files stand for those folders.
 import path from 'node:path';
-import { hostOf } from '../../core/host/boot/host.ts';
-import { sure } from '../../shared/base/errors.ts';
+import { createHost } from '../../core/host/boot/host.ts';
+import { assertDefined } from '../../shared/base/errors.ts';
 import type { Boot } from '../../shared/runtimes/common/boot/boot.ts';
-import { profileFor } from '../../shared/runtimes/runtimes.ts';
+import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { layOut } from './recordings.ts';
 import { writeTree } from './sandbox.ts';
 
@@ -17,11 +17,11 @@ export function machine(runtime, { workspace = {}, home = {}, cwd = '.', git = '
     world,
     preview: async (options = {}) => {
       const boot: Boot = await preview(options);
-      return { ...boot, file: (name) => sure(boot.files.find((file) => file.name === name)) };
+      return { ...boot, file: (name) => assertDefined(boot.files.find((file) => file.name === name)) };
     },
     survey: (env = {}) => {
       const computer = { stateFolder: world.path('state'), userHome: world.path('home'), runtimeVariables: env };
-      return profileFor(runtime).survey(hostOf(computer, world.path('workspace'), { cwd }));
+      return getProfile(runtime).detectConfig(createHost(computer, world.path('workspace'), { cwd }));
     },
   };
 }

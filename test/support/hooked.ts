@@ -1,7 +1,7 @@
 // An agent with constraints, on a machine where the built command is its hook.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { alertLine } from '../../shared/monitoring/alerts/alert.ts';
+import { formatAlertLine } from '../../shared/monitoring/alerts/alert.ts';
 import { CLI } from './sandbox.ts';
 import { FILES, World } from './world.ts';
 
@@ -68,7 +68,7 @@ export class Hooked extends World {
     await this.sync();
     await this.pull();
     const { agents, alerts } = await this.fleet('status.read');
-    return { ...agents[0], alerts: alerts.map(alertLine).join('\n') };
+    return { ...agents[0], alerts: alerts.map(formatAlertLine).join('\n') };
   }
 }
 

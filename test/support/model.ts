@@ -1,12 +1,12 @@
 // A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
-import { editsBetween, withEdits } from '../../shared/base/paths/paths.ts';
-import { decide } from '../../shared/review/inbox/decide.ts';
-import { changesOf, inboxOf, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
-import { replay } from '../../shared/sync/merge/patch.ts';
-import { absorb, advance, afterWriting, planFor } from '../../shared/sync/protocol/machine.ts';
-import { diskOf, firstSnapshot } from '../../shared/sync/protocol/snapshot.ts';
-import { addUp, effectsOfUndoing } from '../../shared/sync/steward/decision.ts';
-import { expectedOf, unsentFor } from '../../shared/sync/steward/steward.ts';
+import { diffFiles, withEdits } from '../../shared/base/paths/paths.ts';
+import { decideChanges } from '../../shared/review/inbox/decide.ts';
+import { getUniqueChanges, buildInbox, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
+import { replayEdit } from '../../shared/sync/merge/patch.ts';
+import { importAgentEdits, applyDeployments, markWritten, planDisk } from '../../shared/sync/protocol/machine.ts';
+import { getDiskState, createFirstSnapshot } from '../../shared/sync/protocol/snapshot.ts';
+import { sumPendingEffects, getUndoEffects } from '../../shared/sync/steward/decision.ts';
+import { predictSnapshot, buildNextDeployment } from '../../shared/sync/steward/steward.ts';
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';
@@ -23,7 +23,7 @@ export class Model {
   ) {
     for (const [name, runtime] of Object.entries(runtimes)) {
       const config = { runtime, policies: {}, paths: [] };
-      this.agents[name] = { config, sent: [], decisions: [], disk: { files: {}, block: '' }, state: firstSnapshot() };
+      this.agents[name] = { config, sent: [], decisions: [], disk: { files: {}, block: '' }, state: createFirstSnapshot() };
     }
     this.settle();
   }
@@ -32,13 +32,13 @@ export class Model {
     return { files: this.fleet, blockModes: {} };
   }
 
-  standing(name) {
+  syncState(name) {
     const { config, sent, decisions, pulled } = this.agents[name];
-    const decided = addUp(sent.at(-1)?.approved ?? {}, decisions);
+    const decided = sumPendingEffects(sent.at(-1)?.approved ?? {}, decisions);
     return {
       name,
       config,
-      expected: expectedOf(pulled, sent, {}),
+      expected: predictSnapshot(pulled, sent, {}),
       decided,
       adopting: false,
     };
@@ -61,16 +61,16 @@ export class Model {
   sync(name = 'ops', { push = true, obey = false, crashAt } = {} as Record<string, boolean | number>) {
     const agent = this.agents[name];
     const pending = agent.sent.slice(agent.state.applied);
-    const next = advance(absorb(agent.state, agent.disk, `sync ${++this.serial}`), pending);
-    const edits = Object.entries(editsBetween(diskOf(next).files, planFor(next).files));
+    const next = applyDeployments(importAgentEdits(agent.state, agent.disk, `sync ${++this.serial}`), pending);
+    const edits = Object.entries(diffFiles(getDiskState(next).files, planDisk(next).files));
     if (crashAt !== undefined) {
       const done = Object.fromEntries(edits.slice(0, Math.floor(crashAt * (edits.length + 1))));
-      agent.state = afterWriting(next, Object.keys(done));
+      agent.state = markWritten(next, Object.keys(done));
       this.write(done, name);
       return;
     }
-    agent.state = afterWriting(next, [...edits.map(([path]) => path), 'AGENTS.md']);
-    agent.disk = obey ? { ...planFor(next), files: next.files } : planFor(next);
+    agent.state = markWritten(next, [...edits.map(([path]) => path), 'AGENTS.md']);
+    agent.disk = obey ? { ...planDisk(next), files: next.files } : planDisk(next);
     if (push) agent.pushed = agent.state;
   }
 
@@ -78,12 +78,12 @@ export class Model {
   pull({ logs = false } = {}) {
     for (const [name, agent] of Object.entries(this.agents)) {
       agent.pulled = agent.pushed;
-      const standing =
+      const syncState =
         logs &&
         Object.keys(this.fleet).some((path) => path.startsWith(`agents/${name}/memory/`)) &&
-        this.standing(name);
-      if (!standing) continue;
-      const { edits, effects } = decide(standing, this.files, (item) => isRoutineLog(item, standing), {
+        this.syncState(name);
+      if (!syncState) continue;
+      const { edits, effects } = decideChanges(syncState, this.files, (item) => isRoutineLog(item, syncState), {
         action: 'accept',
       });
       agent.decisions.push([`logs ${++this.serial}`, { effects }]);
@@ -100,7 +100,7 @@ export class Model {
   }
 
   inbox(name = 'ops') {
-    return changesOf(inboxOf(this.standing(name), this.files));
+    return getUniqueChanges(buildInbox(this.syncState(name), this.files));
   }
 
   /** The inbox after a sync and a pull. */
@@ -113,7 +113,7 @@ export class Model {
   decide(action, changes, edited?) {
     const [{ agent }] = changes;
     const ids = new Set(changes.map((change) => change.id));
-    const { edits, effects } = decide(this.standing(agent), this.files, (item) => ids.has(item.change.id), {
+    const { edits, effects } = decideChanges(this.syncState(agent), this.files, (item) => ids.has(item.change.id), {
       action,
       edited,
     });
@@ -126,15 +126,15 @@ export class Model {
   undo() {
     const { agent, name, effects, edits, before } = this.history.pop();
     const { decisions } = this.agents[agent];
-    decisions.push([`undo ${++this.serial}`, { undoes: name, effects: effectsOfUndoing(effects) }]);
+    decisions.push([`undo ${++this.serial}`, { undoes: name, effects: getUndoEffects(effects) }]);
     for (const [path, text] of Object.entries(edits)) {
-      this.curate({ [path]: replay(text ?? undefined, before[path], this.fleet[path]) ?? null });
+      this.curate({ [path]: replayEdit(text ?? undefined, before[path], this.fleet[path]) ?? null });
     }
   }
 
   deploy() {
     for (const [name, agent] of Object.entries(this.agents)) {
-      agent.sent.push(unsentFor(this.standing(name), this.files).deployment);
+      agent.sent.push(buildNextDeployment(this.syncState(name), this.files).deployment);
       agent.decisions = [];
     }
   }

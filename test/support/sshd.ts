@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
-import { freePorts } from '../../core/host/verify/mock.ts';
+import { findFreePorts } from '../../core/host/verify/mock.ts';
 
 export const SSHD = '/usr/sbin/sshd';
 
@@ -11,7 +11,7 @@ export async function startSshd(box) {
   box.git('', 'init', '--bare', 'served/fleet.git');
   for (const name of ['host', 'user', 'stranger'])
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', box.path(name)]);
-  const [port] = await freePorts(1);
+  const [port] = await findFreePorts(1);
   box.write({
     sshd_config: `ListenAddress 127.0.0.1:${port}\nHostKey ${box.path('host')}\nAuthorizedKeysFile ${box.path('user.pub')}\nStrictModes no\nPidFile none\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n`,
     known_hosts: `[127.0.0.1]:${port} ${box.read('host.pub')}`,

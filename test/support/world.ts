@@ -1,8 +1,8 @@
 // A fleet and its machines on real disks, driven through the command table in this process.
 import { onTestFinished } from 'vitest';
 import { dispatch } from '../../core/api/commands/table.ts';
-import { conversationAt } from '../../core/api/mcp/tool.ts';
-import { TOOLS } from '../../core/api/mcp/tools.ts';
+import { createConversation } from '../../core/api/mcp/tool.ts';
+import { MCP_TOOLS } from '../../core/api/mcp/tools.ts';
 import { StewardError } from '../../shared/base/errors.ts';
 import { CLI, Sandbox, writeTree } from './sandbox.ts';
 
@@ -41,8 +41,8 @@ export class World extends Sandbox {
 
   /** A fresh conversation with the MCP tools, in this process. */
   tools(workspace = 'ws', computer = 'server') {
-    const conversation = conversationAt(this.context(computer), this.path(workspace));
-    return (name, input = {}) => TOOLS[name].run(conversation, TOOLS[name].input.parse(input));
+    const conversation = createConversation(this.context(computer), this.path(workspace));
+    return (name, input = {}) => MCP_TOOLS[name].run(conversation, MCP_TOOLS[name].input.parse(input));
   }
 
   async call(name, input, computer = 'laptop') {

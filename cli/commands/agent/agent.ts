@@ -1,21 +1,21 @@
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { explain } from '../../../core/platform/disk/errors.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { withheldNote } from '../../../shared/documents/secrets/secret.ts';
-import { owedNote, skippedNote } from '../../../shared/preview/deploy/delivery.ts';
-import { Invocation, untilStopped, type CliCommand, type Outcome } from '../../common/command.ts';
-import { intervalOption, toAbsolutePath } from '../../common/options.ts';
-import { watch } from '../../keep-syncing.ts';
-import { print, say, warn } from '../../output.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
+import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
+import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { createIntervalOption, toAbsolutePath } from '../../common/options.ts';
+import { runSyncLoop } from '../../keep-syncing.ts';
+import { print, printLines, printWarning } from '../../output.ts';
 import { addConnectCommands } from './connect.ts';
-import { addAllowEvals, resultLines } from './evals.ts';
-import { addReport } from './report.ts';
+import { addAllowEvalsCommand, formatEvalResults } from './evals.ts';
+import { addReportCommand } from './report.ts';
 import { addServiceCommands } from './service.ts';
 
-const AFTER_JOINING =
+const JOIN_HINT =
   'This was one sync. `steward agent install` keeps it syncing, and `steward agent connect` enforces the constraints.';
 
-function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {
+function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
   if (round.retired)
     return {
       json: round,
@@ -26,23 +26,23 @@ function roundOutcome(round: ResultOf<'machine.sync'>): Outcome {
     };
   const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
   const lines = [
-    `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${count(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
+    `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${pluralize(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
     ...(round.held > 0
-      ? [`${count(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
+      ? [`${pluralize(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
       : []),
-    ...(round.owed.length > 0 ? [owedNote(round.owed)] : []),
-    ...Object.entries(round.skipped).map(([file, oddity]) => skippedNote(file, oddity)),
+    ...(round.owed.length > 0 ? [describeRequestedEdits(round.owed)] : []),
+    ...Object.entries(round.skipped).map(([file, oddity]) => describeSkippedFile(file, oddity)),
   ];
   return {
     json: round,
     lines,
     problems: round.problems,
-    warnings: [...round.secrets.map(withheldNote), ...round.alerts],
+    warnings: [...round.secrets.map(describeWithheldSecret), ...round.alerts],
   };
 }
 
 /** The evals that are due run after the round, and a second one reports them. */
-async function syncOnce(run: Invocation, workspace: string): Promise<Outcome> {
+async function syncOnce(run: Invocation, workspace: string): Promise<CommandOutput> {
   const round = await run.call('machine.sync', { workspace });
   const { results } = await run.call('machine.runDueEvals', { workspace });
   const after =
@@ -52,33 +52,33 @@ async function syncOnce(run: Invocation, workspace: string): Promise<Outcome> {
     applied: [...new Set([...round.applied, ...after.applied])],
     written: [...new Set([...round.written, ...after.written])],
   };
-  const outcome = roundOutcome(both);
-  return { ...outcome, json: { ...both, evals: results }, lines: [...outcome.lines, ...resultLines(results)] };
+  const outcome = describeRound(both);
+  return { ...outcome, json: { ...both, evals: results }, lines: [...outcome.lines, ...formatEvalResults(results)] };
 }
 
 /** With --json, each piece of news is one document on a line of its own. */
-async function keepSyncing(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
-  await watch({
+async function syncAndLog(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
+  await runSyncLoop({
     intervalMs,
-    ...untilStopped(),
+    ...listenForStop(),
     async round(local) {
       const round = await run.call('machine.sync', { workspace, local });
       // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
-      run.call('machine.runDueEvals', { workspace }).catch((error: unknown) => warn(explain(error).message));
+      run.call('machine.runDueEvals', { workspace }).catch((error: unknown) => printWarning(explainError(error).message));
       return round;
     },
     tell(round, problems) {
-      const [time, outcome] = [new Date().toISOString(), round && roundOutcome(round)];
+      const [time, outcome] = [new Date().toISOString(), round && describeRound(round)];
       if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
-      say(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
+      printLines(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
       for (const line of [...(outcome?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
-        warn(`${time} ${line}`);
+        printWarning(`${time} ${line}`);
     },
   });
   return undefined;
 }
 
-export function addAgentSide(program: CliCommand): void {
+export function addAgentCommands(program: CliCommand): void {
   const agent = program.parentCommand('agent', 'commands for an agent’s machine', 'steward agent sync');
 
   agent
@@ -100,8 +100,8 @@ export function addAgentSide(program: CliCommand): void {
     .handle(
       async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
         const round = await run.call('machine.join', { token, ...options });
-        const outcome = roundOutcome(round);
-        return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, AFTER_JOINING] };
+        const outcome = describeRound(round);
+        return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, JOIN_HINT] };
       },
     );
 
@@ -109,14 +109,14 @@ export function addAgentSide(program: CliCommand): void {
     .workspaceCommand('sync')
     .description('report what the agent wrote, and apply new deployments')
     .option('--watch', 'keep going; a remote that fails is tried ever less often')
-    .addOption(intervalOption())
+    .addOption(createIntervalOption())
     .example('steward agent sync --workspace ~/.openclaw/workspace')
     .handle((run, { workspace, ...options }: { workspace: string; watch?: boolean; interval: number }) =>
-      options.watch ? keepSyncing(run, workspace, options.interval * 1_000) : syncOnce(run, workspace),
+      options.watch ? syncAndLog(run, workspace, options.interval * 1_000) : syncOnce(run, workspace),
     );
 
   addConnectCommands(agent);
-  addReport(agent);
-  addAllowEvals(agent);
+  addReportCommand(agent);
+  addAllowEvalsCommand(agent);
   addServiceCommands(agent);
 }

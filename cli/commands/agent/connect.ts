@@ -1,18 +1,18 @@
 // The agent-side commands that put the hook in place, and that answer it.
 import readline from 'node:readline/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
-import { differenceLines } from '../../common/format.ts';
-import { localTime, say } from '../../output.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { formatFileDiff } from '../../common/format.ts';
+import { formatLocalTime, printLines } from '../../output.ts';
 
-interface Options {
+interface ConnectOptions {
   readonly workspace: string;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
 }
 
-async function confirm(): Promise<void> {
+async function askToConfirm(): Promise<void> {
   const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });
   const answer = await terminal.question('\nMake this edit? [y/N] ').catch(() => '');
   terminal.close();
@@ -20,19 +20,19 @@ async function confirm(): Promise<void> {
     throw new StewardError('refused', 'Nothing was changed.', 'Run it again, and answer y.');
 }
 
-async function rewire(run: Invocation, name: 'connect.add' | 'connect.remove', options: Options): Promise<Outcome> {
+async function editRuntimeConfig(run: Invocation, name: 'connect.add' | 'connect.remove', options: ConnectOptions): Promise<CommandOutput> {
   const { workspace } = options;
   const plan = await run.call(name, { workspace, dryRun: true });
-  const shown = plan.files.flatMap(differenceLines);
+  const shown = plan.files.flatMap(formatFileDiff);
   if (options.dryRun)
     return {
       json: plan,
       lines: [...shown, shown.length > 0 ? '\nNothing was changed.' : 'There is nothing to change.'],
     };
   if (!run.wantsJson && shown.length > 0) {
-    say(...shown);
-    if (!options.yes && process.stdin.isTTY && process.stdout.isTTY) await confirm();
-    say('');
+    printLines(...shown);
+    if (!options.yes && process.stdin.isTTY && process.stdout.isTTY) await askToConfirm();
+    printLines('');
   }
 
   const result = await run.call(name, { workspace, shown: plan.id });
@@ -63,23 +63,23 @@ export function addConnectCommands(agent: CliCommand): void {
   editing('connect')
     .description('add the hook that checks constraints to the runtime’s config; it shows the edit first')
     .example('steward agent connect --workspace ~/.openclaw/workspace')
-    .handle((run, options: Options) => rewire(run, 'connect.add', options));
+    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.add', options));
 
   editing('disconnect')
     .description('take out what `agent connect` added')
     .example('steward agent disconnect --workspace ~/.openclaw/workspace')
-    .handle((run, options: Options) => rewire(run, 'connect.remove', options));
+    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.remove', options));
 
   agent
     .workspaceCommand('approve')
     .description('let one action through that a constraint has held, once and within an hour')
     .argument('[id]', 'as the agent was told it; leave it out to list what waits')
     .example('steward agent approve 3f9a1c07')
-    .handle(async (run, id: string | undefined, options: Options) => {
+    .handle(async (run, id: string | undefined, options: ConnectOptions) => {
       const result = await run.call('preflight.approve', { workspace: options.workspace, id });
       const { approved, waiting } = result;
       const list = waiting.flatMap((each) => [
-        `${each.id}  ${localTime(each.time)}  ${listed(each.rules)}`,
+        `${each.id}  ${formatLocalTime(each.time)}  ${formatList(each.rules)}`,
         `  ${each.action}`,
         `  in ${each.cwd}`,
       ]);

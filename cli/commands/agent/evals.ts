@@ -1,22 +1,22 @@
-import { commandLine, type Eval, type Result } from '../../../shared/documents/evals/eval.ts';
-import { regressionNote } from '../../../shared/documents/evals/verdict.ts';
+import { formatEvalCommand, type Eval, type EvalResult } from '../../../shared/documents/evals/eval.ts';
+import { describeRegression } from '../../../shared/documents/evals/verdict.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { table } from '../../output.ts';
+import { formatTable } from '../../output.ts';
 
-export const resultLines = (results: readonly Result[]): string[] =>
+export const formatEvalResults = (results: readonly EvalResult[]): string[] =>
   results.flatMap(({ name, passed, cause, output, regression }) => [
     `${passed ? 'Passed' : 'Failed'}: ${name}`,
-    ...[cause, output && `It printed: ${output}`, regression && regressionNote(regression)].flatMap((line) =>
+    ...[cause, output && `It printed: ${output}`, regression && describeRegression(regression)].flatMap((line) =>
       line ? `  ${line}` : [],
     ),
   ]);
 
-const commandsOf = ({ run, receive, validate, file }: Eval): string[] => [
+const listEvalCommands = ({ run, receive, validate, file }: Eval): string[] => [
   ...(file ? [`reads ${file}`] : []),
-  ...[run, receive, validate].flatMap((words) => (words ? commandLine(words) : [])),
+  ...[run, receive, validate].flatMap((words) => (words ? formatEvalCommand(words) : [])),
 ];
 
-export function addAllowEvals(agent: CliCommand): void {
+export function addAllowEvalsCommand(agent: CliCommand): void {
   agent
     .workspaceCommand('allow-evals')
     .description(
@@ -28,7 +28,7 @@ export function addAllowEvals(agent: CliCommand): void {
       const result = await run.call('evals.allow', { workspace, allowed: !revoke });
       const allowed = [
         `${result.agent}’s evals now run with each sync at which they are due. So will any that the steward adds.`,
-        ...table(result.evals.map((it) => [`  ${it.name}`, commandsOf(it).join('; ')])),
+        ...formatTable(result.evals.map((it) => [`  ${it.name}`, listEvalCommands(it).join('; ')])),
       ];
       return { json: result, lines: revoke ? [`${result.agent}’s evals no longer run here.`] : allowed };
     });
@@ -44,7 +44,7 @@ export function addEvalCommand(program: CliCommand): void {
       const result = await run.call('evals.run', { workspace, name });
       return {
         json: result,
-        lines: resultLines(result.results),
+        lines: formatEvalResults(result.results),
         ifEmpty: 'No eval has been deployed to this agent.',
         hasFailed: result.results.some(({ passed }) => !passed),
       };

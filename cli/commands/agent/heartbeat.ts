@@ -1,6 +1,6 @@
-import { explain } from '../../../core/platform/disk/errors.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { HEARTBEAT_OK, withoutOk } from '../../../shared/documents/tasks/words.ts';
+import { HEARTBEAT_OK, escapeHeartbeatOk } from '../../../shared/documents/tasks/words.ts';
 import type { CliCommand } from '../../common/command.ts';
 
 export function addHeartbeatCommand(program: CliCommand): void {
@@ -10,10 +10,10 @@ export function addHeartbeatCommand(program: CliCommand): void {
     .example('steward heartbeat --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace }: { workspace: string }) => {
       const { text, ...queue } = await run.call('tasks.heartbeat', { workspace }).catch((error: unknown) => {
-        const problem = explain(error);
+        const problem = explainError(error);
         throw StewardError.from({
           ...problem,
-          message: withoutOk(`The task queue cannot be read. ${problem.message}`),
+          message: escapeHeartbeatOk(`The task queue cannot be read. ${problem.message}`),
         });
       });
       return { json: { ok: text === null, ...queue }, lines: [text ?? HEARTBEAT_OK], hasFailed: text !== null };

@@ -2,32 +2,32 @@
 import { setFlagsFromString } from 'node:v8';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { conversationAt } from '../../../core/api/mcp/tool.ts';
-import { INSTRUCTIONS, TOOLS } from '../../../core/api/mcp/tools.ts';
+import { createConversation } from '../../../core/api/mcp/tool.ts';
+import { MCP_INSTRUCTIONS, MCP_TOOLS } from '../../../core/api/mcp/tools.ts';
 import type { Context } from '../../../core/platform/context.ts';
-import { explain } from '../../../core/platform/disk/errors.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
 import { version } from '../../../package.json';
-import { Turns } from '../../../shared/base/serial-queue.ts';
-import { warn } from '../../output.ts';
+import { SerialQueue } from '../../../shared/base/serial-queue.ts';
+import { printWarning } from '../../output.ts';
 
 export function serveMcp(context: Context, workspace: string): void {
   // It runs beside every session. Left to itself, V8 lets garbage grow to several times the index before it collects.
   setFlagsFromString('--heap-growing-percent=25');
-  const conversation = conversationAt(context, workspace);
+  const conversation = createConversation(context, workspace);
   // Calls can overlap, and each should see what the last wrote.
-  const turns = new Turns();
+  const turns = new SerialQueue();
 
   function createServer(): McpServer {
-    const server = new McpServer({ name: 'steward', version }, { instructions: INSTRUCTIONS });
-    for (const [name, tool] of Object.entries(TOOLS)) {
+    const server = new McpServer({ name: 'steward', version }, { instructions: MCP_INSTRUCTIONS });
+    for (const [name, tool] of Object.entries(MCP_TOOLS)) {
       const annotations = { readOnlyHint: tool.onlyReads, destructiveHint: false, openWorldHint: false };
       server.registerTool(name, { description: tool.description, inputSchema: tool.input, annotations }, (input) =>
         turns
-          .take(() => tool.run(conversation, input))
+          .run(() => tool.run(conversation, input))
           .then(
             (text) => ({ content: [{ type: 'text' as const, text }] }),
             (error: unknown) => {
-              const { message, next } = explain(error);
+              const { message, next } = explainError(error);
               return { isError: true, content: [{ type: 'text' as const, text: `${message} ${next}` }] };
             },
           ),
@@ -35,5 +35,5 @@ export function serveMcp(context: Context, workspace: string): void {
     }
     return server;
   }
-  serveStdio(createServer, { onerror: (error) => warn(`steward: ${error.message}`) });
+  serveStdio(createServer, { onerror: (error) => printWarning(`steward: ${error.message}`) });
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { explain } from '../../../core/platform/disk/errors.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { fail } from '../../output.ts';
+import { printFailure } from '../../output.ts';
 
 export function addMcpCommand(program: CliCommand): void {
   program
@@ -15,7 +15,7 @@ export function addMcpCommand(program: CliCommand): void {
       const context = { ...run.context, stateFolder: path.resolve(state) };
       await import('./mcp-server.ts')
         .then(({ serveMcp }) => serveMcp(context, workspace))
-        .catch((error: unknown) => fail(explain(error)));
+        .catch((error: unknown) => printFailure(explainError(error)));
       return undefined;
     });
 }

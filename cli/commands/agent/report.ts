@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { textUpTo, type CliCommand } from '../../common/command.ts';
-import { repeated } from '../../common/options.ts';
+import { readTextWithLimit, type CliCommand } from '../../common/command.ts';
+import { collectValues } from '../../common/options.ts';
 
-function figure(typed: string): number {
+function parseDecimal(typed: string): number {
   if (/^\d+(?:\.\d+)?$/.test(typed)) return Number(typed);
   throw new InvalidArgumentError('Give a number, such as 3 or 1.25.');
 }
@@ -24,19 +24,19 @@ interface ReportOptions {
   readonly model?: string;
 }
 
-export function addReport(agent: CliCommand): void {
+export function addReportCommand(agent: CliCommand): void {
   agent
     .workspaceCommand('report')
     .description('report the agent’s status, which travels with the next sync; what is left out stays as it was')
     .option('--file <file>', 'as JSON; - is stdin')
     .option('--working-on <text>', 'what it is working on')
-    .option('--pending <number>', 'how many messages wait for it', figure)
+    .option('--pending <number>', 'how many messages wait for it', parseDecimal)
     .option('--oldest <time>', 'when the oldest of them came, or its age, such as 13h')
-    .option('--cron-ok <name>', 'a job whose last run worked; name all jobs in one report', repeated)
-    .option('--cron-failed <name>', 'a job whose last run failed', repeated)
-    .option('--cost24h <amount>', 'its cost in the last 24 hours', figure)
-    .option('--latency-ms <number>', 'how long a reply takes it', figure)
-    .option('--subagents <number>', 'how many it has running', figure)
+    .option('--cron-ok <name>', 'a job whose last run worked; name all jobs in one report', collectValues)
+    .option('--cron-failed <name>', 'a job whose last run failed', collectValues)
+    .option('--cost24h <amount>', 'its cost in the last 24 hours', parseDecimal)
+    .option('--latency-ms <number>', 'how long a reply takes it', parseDecimal)
+    .option('--subagents <number>', 'how many it has running', parseDecimal)
     .option('--model <name>', 'the model that it runs on')
     .example('steward agent report --working-on "The weekly refund report" --cost24h 1.20')
     .handle(
@@ -59,7 +59,7 @@ export function addReport(agent: CliCommand): void {
         const json =
           file === undefined
             ? undefined
-            : await textUpTo(file === '-' ? process.stdin : fs.createReadStream(file), LIMITS.reportCharacters);
+            : await readTextWithLimit(file === '-' ? process.stdin : fs.createReadStream(file), LIMITS.reportCharacters);
         const result = await run.call('status.report', { workspace, text: json, fields });
         return { json: result, lines: ['Reported. It travels with the next sync.'] };
       },

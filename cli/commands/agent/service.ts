@@ -1,6 +1,6 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
-import { intervalOption } from '../../common/options.ts';
+import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { createIntervalOption } from '../../common/options.ts';
 
 interface InstallOptions {
   readonly workspace: string;
@@ -9,7 +9,7 @@ interface InstallOptions {
   readonly dryRun?: boolean;
 }
 
-async function install(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<Outcome> {
+async function runInstall(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<CommandOutput> {
   if (process.platform === 'win32')
     throw new StewardError(
       'refused',
@@ -44,11 +44,11 @@ export function addServiceCommands(agent: CliCommand): void {
   agent
     .workspaceCommand('install')
     .description('keep `agent sync --watch` running, under systemd or launchd')
-    .addOption(intervalOption())
+    .addOption(createIntervalOption())
     .option('--system', 'as a systemd service of the whole machine, which needs root')
     .option('--dry-run', 'only show what it would write and run')
     .example('steward agent install --workspace ~/.openclaw/workspace')
-    .handle(install);
+    .handle(runInstall);
 
   agent
     .workspaceCommand('uninstall')

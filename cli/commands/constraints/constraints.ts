@@ -1,77 +1,77 @@
 import { Argument, Option } from 'commander';
-import type { ResultOf } from '../../../core/api/commands/table.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { mistakeNote } from '../../../shared/documents/outline.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
 import { isSameTitle } from '../../../shared/base/text/wording.ts';
 import {
-  BLANK,
-  EXAMPLES,
+  EMPTY_CONSTRAINT,
+  EXAMPLE_FIELDS,
   hasMatchers,
   MATCHERS,
   SEVERITIES,
-  severityOf,
-  type Draft,
-  type ExampleKind,
+  getSeverity,
+  type ConstraintDraft,
+  type ExampleField,
   type Matcher,
   type Severity,
 } from '../../../shared/documents/constraints/constraint.ts';
-import { valuesIn } from '../../../shared/documents/constraints/fields.ts';
-import { STARTERS } from '../../../shared/documents/constraints/starters.ts';
-import { OUTCOME_WORDS } from '../../../shared/documents/preflight/enforcement.ts';
-import { exampleOf, tryOf } from '../../../shared/documents/preflight/examples.ts';
-import { loadingNote } from '../../../shared/preview/deploy/constraint-reach.ts';
-import { ON_FAILURE } from '../../../shared/sync/fleet/config.ts';
+import { parseFieldValues } from '../../../shared/documents/constraints/fields.ts';
+import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
+import { STOP_OUTCOME_LABELS } from '../../../shared/documents/preflight/enforcement.ts';
+import { formatExample, parseExample } from '../../../shared/documents/preflight/examples.ts';
+import { describeConstraintLoading } from '../../../shared/preview/deploy/constraint-reach.ts';
+import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
-import { repeated } from '../../common/options.ts';
-import { localTime, table } from '../../output.ts';
+import { collectValues } from '../../common/options.ts';
+import { formatLocalTime, formatTable } from '../../output.ts';
 
-type Listed = ResultOf<'constraints.list'>['constraints'][number];
+type ListedConstraint = CommandResult<'constraints.list'>['constraints'][number];
 
-interface SetOptions extends Partial<Record<Matcher | ExampleKind | 'agents', string[]>> {
+interface SetOptions extends Partial<Record<Matcher | ExampleField | 'agents', string[]>> {
   readonly starter?: string;
   readonly rename?: string;
   readonly reason?: string;
   readonly severity?: Severity;
 }
 
-const MOST_STOPS = 5;
+const MAX_STOPS_SHOWN = 5;
 
-function constraintLines(constraint: Listed): string[] {
+function formatListedConstraint(constraint: ListedConstraint): string[] {
   const { title, severity, reach, stops } = constraint;
   const rows = [
-    ...table(
+    ...formatTable(
       reach.map(({ agent, loading, enforcing }) => [
         agent,
-        loadingNote(loading),
+        describeConstraintLoading(loading),
         enforcing.state === 'enforced' ? enforcing.label : `${enforcing.label}. ${enforcing.reason}`,
       ]),
     ),
-    ...table(
+    ...formatTable(
       stops
-        .slice(0, MOST_STOPS)
+        .slice(0, MAX_STOPS_SHOWN)
         .map((stop) => [
-          localTime(stop.time),
+          formatLocalTime(stop.time),
           stop.agent,
-          OUTCOME_WORDS[stop.outcome],
+          STOP_OUTCOME_LABELS[stop.outcome],
           stop.action.replace(/\s+/g, ' '),
         ]),
     ),
   ];
   return [
-    `${title}${(severity ?? hasMatchers(constraint)) ? ` (${severityOf(constraint)})` : ''}`,
+    `${title}${(severity ?? hasMatchers(constraint)) ? ` (${getSeverity(constraint)})` : ''}`,
     ...rows.map((row) => `  ${row}`),
     '',
   ];
 }
 
-async function titled(run: Invocation, title: string): Promise<Listed | undefined> {
+async function findListedConstraint(run: Invocation, title: string): Promise<ListedConstraint | undefined> {
   return (await run.call('constraints.list', { root: run.root })).constraints.find((each) =>
     isSameTitle(each.title, title),
   );
 }
 
-function draftFrom(base: Draft, title: string, options: SetOptions): Draft {
+function applyOptions(base: ConstraintDraft, title: string, options: SetOptions): ConstraintDraft {
   const draft = {
     ...base,
     title: options.rename ?? title,
@@ -79,9 +79,9 @@ function draftFrom(base: Draft, title: string, options: SetOptions): Draft {
     severity: options.severity ?? base.severity,
   };
   for (const field of ['agents', ...MATCHERS] as const)
-    draft[field] = options[field]?.flatMap((text) => valuesIn(field, text)) ?? base[field];
-  for (const field of EXAMPLES)
-    draft[field] = options[field]?.filter(Boolean).map((text) => exampleOf(tryOf(text))) ?? base[field];
+    draft[field] = options[field]?.flatMap((text) => parseFieldValues(field, text)) ?? base[field];
+  for (const field of EXAMPLE_FIELDS)
+    draft[field] = options[field]?.filter(Boolean).map((text) => formatExample(parseExample(text))) ?? base[field];
   return draft;
 }
 
@@ -96,9 +96,9 @@ export function addConstraintCommands(program: CliCommand): void {
       const result = await run.call('constraints.list', { root: run.root });
       return {
         json: result,
-        lines: result.constraints.flatMap(constraintLines),
+        lines: result.constraints.flatMap(formatListedConstraint),
         ifEmpty: 'There is no constraint yet. Try `steward constraint set --starter force-pushes`.',
-        warnings: result.faults.map((fault) => mistakeNote(CONSTRAINTS_FILE, fault)),
+        warnings: result.faults.map((fault) => formatMistake(CONSTRAINTS_FILE, fault)),
       };
     });
 
@@ -106,30 +106,30 @@ export function addConstraintCommands(program: CliCommand): void {
     .fleetCommand('set')
     .description('add a constraint, or change what is given of one; an empty value clears a field')
     .argument('[title]', 'the rule, in a few plain words')
-    .addOption(new Option('--starter <name>', 'start from a ready one').choices(STARTERS.map(({ name }) => name)))
+    .addOption(new Option('--starter <name>', 'start from a ready one').choices(STARTER_CONSTRAINTS.map(({ name }) => name)))
     .option('--rename <title>', 'other words for it')
     .option('--reason <text>', 'why; the agent is told this')
     .addOption(new Option('--severity <severity>').choices(SEVERITIES))
-    .option('--agents <names>', 'with commas between, or all', repeated)
-    .option('--command <values>', 'a program, then words that must follow it', repeated)
-    .option('--mentions <globs>', 'a word anywhere in the action', repeated)
-    .option('--path <globs>', 'a file that the action names', repeated)
-    .option('--tool <globs>', 'a tool’s name, or shell, read or write', repeated)
-    .option('--pattern <pattern>', 'an RE2 pattern; repeat it for several', repeated)
-    .option('--catches <example>', 'a command that it must catch; repeat it for several', repeated)
-    .option('--ignores <example>', 'one that it must let pass', repeated)
+    .option('--agents <names>', 'with commas between, or all', collectValues)
+    .option('--command <values>', 'a program, then words that must follow it', collectValues)
+    .option('--mentions <globs>', 'a word anywhere in the action', collectValues)
+    .option('--path <globs>', 'a file that the action names', collectValues)
+    .option('--tool <globs>', 'a tool’s name, or shell, read or write', collectValues)
+    .option('--pattern <pattern>', 'an RE2 pattern; repeat it for several', collectValues)
+    .option('--catches <example>', 'a command that it must catch; repeat it for several', collectValues)
+    .option('--ignores <example>', 'one that it must let pass', collectValues)
     .example('steward constraint set "Keep the live orders" --command dropdb --mentions "orders-live*"')
     .handle(async (run, given: string | undefined, options: SetOptions) => {
-      const starter = STARTERS.find(({ name }) => name === options.starter)?.draft;
+      const starter = STARTER_CONSTRAINTS.find(({ name }) => name === options.starter)?.draft;
       const title = given ?? starter?.title ?? '';
-      const seen = await titled(run, title);
-      const draft = draftFrom(starter ?? seen ?? BLANK, seen?.title ?? title, options);
+      const seen = await findListedConstraint(run, title);
+      const draft = applyOptions(starter ?? seen ?? EMPTY_CONSTRAINT, seen?.title ?? title, options);
       const saved = await run.call('constraints.save', { root: run.root, draft, seen });
       const told = hasMatchers(saved) ? '' : ' It has no matcher, so it is told at boot and not enforced.';
       return {
         json: saved,
         lines: [`${seen ? 'Changed' : 'Added'} “${saved.title}”.${told} It takes effect with the next deployment.`],
-        warnings: [...saved.mistakes, ...saved.failures].map((fault) => mistakeNote(CONSTRAINTS_FILE, fault)),
+        warnings: [...saved.mistakes, ...saved.failures].map((fault) => formatMistake(CONSTRAINTS_FILE, fault)),
       };
     });
 
@@ -139,7 +139,7 @@ export function addConstraintCommands(program: CliCommand): void {
     .argument('<title>', 'its words')
     .example('steward constraint remove "Keep the live orders"')
     .handle(async (run, title: string) => {
-      const seen = await titled(run, title);
+      const seen = await findListedConstraint(run, title);
       if (!seen)
         throw new StewardError(
           'missing',
@@ -155,9 +155,9 @@ export function addConstraintCommands(program: CliCommand): void {
   group
     .fleetCommand('on-failure')
     .description('what becomes of an action when the check itself breaks; either way you get an alert')
-    .addArgument(new Argument('<choice>').choices(ON_FAILURE))
+    .addArgument(new Argument('<choice>').choices(ON_FAILURE_MODES))
     .example('steward constraint on-failure deny')
-    .handle(async (run, onFailure: (typeof ON_FAILURE)[number]) => ({
+    .handle(async (run, onFailure: (typeof ON_FAILURE_MODES)[number]) => ({
       json: await run.call('constraints.onFailure', { root: run.root, onFailure }),
       lines: [`From the next deployment, a check that breaks will ${onFailure} the action.`],
     }));

@@ -1,8 +1,8 @@
-import type { ResultOf } from '../../../core/api/commands/table.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { repeated, toAbsolutePath } from '../../common/options.ts';
+import { collectValues, toAbsolutePath } from '../../common/options.ts';
 
-interface Options {
+interface PreflightOptions {
   readonly command?: string;
   readonly path?: string[];
   readonly tool?: string;
@@ -13,15 +13,15 @@ interface Options {
   readonly cwd?: string;
 }
 
-const VERDICTS = {
+const VERDICT_LINES = {
   allow: 'allow: no constraint matches.',
   warn: 'warn: go ahead, with care.',
   ask: 'ask: get a person’s approval first.',
   block: 'block: do not do this.',
 };
 
-const verdictLines = ({ verdict, constraints, failure }: ResultOf<'preflight.check'>): string[] => [
-  failure ? `${verdict}: the action was not checked.` : VERDICTS[verdict],
+const formatPreflight = ({ verdict, constraints, failure }: CommandResult<'preflight.check'>): string[] => [
+  failure ? `${verdict}: the action was not checked.` : VERDICT_LINES[verdict],
   ...constraints.flatMap(({ title, reason, severity, matched }) => [
     '',
     `${title} (${severity})`,
@@ -35,7 +35,7 @@ export function addPreflightCommand(program: CliCommand): void {
     .fleetCommand('preflight')
     .description('check an action against the constraints; exit 2 for ask and block')
     .option('--command <text>', 'a shell command')
-    .option('--path <path>', 'a file that is to be written; repeat it for several', repeated)
+    .option('--path <path>', 'a file that is to be written; repeat it for several', collectValues)
     .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
     .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
     .option(
@@ -47,7 +47,7 @@ export function addPreflightCommand(program: CliCommand): void {
     .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
     .option('--cwd <dir>', 'where relative paths start (default: the workspace)', toAbsolutePath)
     .example('steward preflight --command "sudo dropdb -h orders-live shop"')
-    .handle(async (run, { path: paths, workspace = run.root, ...options }: Options) => {
+    .handle(async (run, { path: paths, workspace = run.root, ...options }: PreflightOptions) => {
       const result = await run.call('preflight.check', { ...options, workspace, paths });
       const { verdict, failure } = result;
       const [strongest] = result.constraints;
@@ -57,6 +57,6 @@ export function addPreflightCommand(program: CliCommand): void {
         isStopped && strongest && !process.stderr.isTTY
           ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
           : [];
-      return { json: result, lines: verdictLines(result), warnings: failure ? [failure] : told, isStopped };
+      return { json: result, lines: formatPreflight(result), warnings: failure ? [failure] : told, isStopped };
     });
 }

@@ -1,16 +1,16 @@
 // The inbox, in words.
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { count, signed } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatSigned } from '../../../shared/base/text/wording.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
-import { madeVisible } from '../../../shared/review/inbox/visible.ts';
+import { revealHiddenText } from '../../../shared/review/inbox/visible.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import { HELD_BECAUSE, type Appraised, type Change } from '../../../shared/sync/steward/change.ts';
-import type { Evidence } from '../../../shared/sync/steward/flag.ts';
+import { HELD_REASON_LABELS, type AnnotatedChange, type Change } from '../../../shared/sync/steward/change.ts';
+import type { FlagEvidence } from '../../../shared/sync/steward/flag.ts';
 
-const MOST_LINES = 12;
-const MOST_PUSHED_OUT = 3;
+const MAX_LINES_SHOWN = 12;
+const MAX_PUSHED_OUT_SHOWN = 3;
 
-const KINDS: Record<Change['kind'], string> = {
+const KIND_LABELS: Record<Change['kind'], string> = {
   edit: '',
   move: 'moved',
   create: 'new file',
@@ -18,54 +18,54 @@ const KINDS: Record<Change['kind'], string> = {
   rename: 'renamed from',
 };
 
-const atMost = (lines: readonly string[], most: number): string[] =>
-  lines.length > most ? [...lines.slice(0, most), `… and ${count(lines.length - most, 'more line')}`] : [...lines];
+const limitLines = (lines: readonly string[], most: number): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `… and ${pluralize(lines.length - most, 'more line')}`] : [...lines];
 
-function evidenceLines({ flag, reason, quote = [], path, line }: Evidence): string[] {
+function formatEvidence({ flag, reason, quote = [], path, line }: FlagEvidence): string[] {
   const text = quote.map((span) => (span.marked ? `«${span.text}»` : span.text)).join('');
   const place = path ? `${path}${line ? `:${line}` : ''}: ` : '';
   return [`! ${flag}: ${reason}`, ...(text ? [`    ${place}${text.replaceAll('\n', ' ')}`] : [])];
 }
 
-const sizeLine = (delta: number, unit: SizeUnit, loads: boolean): string =>
-  loads ? `At boot: ${signed(delta)} ${unit}.` : 'At boot: nothing, since this file is not loaded.';
+const formatSizeChange = (delta: number, unit: SizeUnit, loads: boolean): string =>
+  loads ? `At boot: ${formatSigned(delta)} ${unit}.` : 'At boot: nothing, since this file is not loaded.';
 
-function costLines({ size }: Appraised, cost: ChangeCost | undefined, whole: boolean): string[] {
+function formatChangeCost({ size }: AnnotatedChange, cost: ChangeCost | undefined, whole: boolean): string[] {
   const pushedOut = cost?.pushedOut.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)) ?? [];
   const remarks = [
-    sizeLine(size.delta, size.unit, size.loads),
+    formatSizeChange(size.delta, size.unit, size.loads),
     cost?.cut ? 'It lies in the part that is cut.' : '',
-    pushedOut.length > 0 ? `It pushes out ${count(pushedOut.length, 'line')}:` : '',
+    pushedOut.length > 0 ? `It pushes out ${pluralize(pushedOut.length, 'line')}:` : '',
   ];
   const lines = pushedOut.map(({ path, line, text, pinned }) => `${path}:${line}${pinned ? ' (pinned)' : ''}: ${text}`);
   return [
     remarks.filter(Boolean).join(' '),
-    ...atMost(lines, whole ? Infinity : MOST_PUSHED_OUT).map((line) => `    ${line}`),
+    ...limitLines(lines, whole ? Infinity : MAX_PUSHED_OUT_SHOWN).map((line) => `    ${line}`),
   ];
 }
 
 /** `whole` leaves no line out. */
-export function changeLines(change: Appraised, cost: ChangeCost | undefined, whole: boolean): string[] {
-  const most = whole ? Infinity : MOST_LINES;
+export function formatChange(change: AnnotatedChange, cost: ChangeCost | undefined, whole: boolean): string[] {
+  const most = whole ? Infinity : MAX_LINES_SHOWN;
   const marked = (sign: string, lines: readonly string[]): string[] =>
-    atMost(
+    limitLines(
       lines.map((line) => `${sign} ${line}`),
       most,
     );
   const body = [
-    ...(change.heldBecause ? [`Held: ${HELD_BECAUSE[change.heldBecause]}`] : []),
+    ...(change.heldBecause ? [`Held: ${HELD_REASON_LABELS[change.heldBecause]}`] : []),
     ...(change.kind === 'move'
       ? marked('~', change.added)
       : [...marked('-', change.removed), ...marked('+', change.added)]),
-    ...change.evidence.flatMap(evidenceLines),
-    ...costLines(change, cost, whole),
+    ...change.evidence.flatMap(formatEvidence),
+    ...formatChangeCost(change, cost, whole),
   ];
-  const title = [change.id, `${change.agent}/${change.path}`, change.heading, KINDS[change.kind], change.renamedFrom];
-  return [title.filter(Boolean).join('  '), ...body.map((line) => `  ${line}`), ''].map(madeVisible);
+  const title = [change.id, `${change.agent}/${change.path}`, change.heading, KIND_LABELS[change.kind], change.renamedFrom];
+  return [title.filter(Boolean).join('  '), ...body.map((line) => `  ${line}`), ''].map(revealHiddenText);
 }
 
 /** One line for each block, with the id that decides it whole. */
-export function blockLines(changes: readonly Appraised[]): string[] {
+export function formatChangeBlocks(changes: readonly AnnotatedChange[]): string[] {
   const blocks = groupBy(
     changes.filter(({ block }) => block),
     ({ block }) => block?.id,
@@ -74,7 +74,7 @@ export function blockLines(changes: readonly Appraised[]): string[] {
     const [first] = members;
     if (!first) return [];
     const delta = members.reduce((sum, { size }) => sum + size.delta, 0);
-    const what = `${count(members.length, 'entry', 'entries')} in ${first.agent}/${first.path}, "${first.block?.title}"`;
-    return `--block ${id}  ${what}. ${sizeLine(delta, first.size.unit, first.size.loads)}`;
+    const what = `${pluralize(members.length, 'entry', 'entries')} in ${first.agent}/${first.path}, "${first.block?.title}"`;
+    return `--block ${id}  ${what}. ${formatSizeChange(delta, first.size.unit, first.size.loads)}`;
   });
 }

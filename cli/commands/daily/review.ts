@@ -1,32 +1,32 @@
 import { Option } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { isIn, isSafeInBulk, type Scope } from '../../../shared/review/inbox/bulk.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { matchesChangeFilter, isSafeInBulk, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
-import type { Appraised, Change } from '../../../shared/sync/steward/change.ts';
-import { FLAGS } from '../../../shared/sync/steward/flag.ts';
+import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
+import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 
 /** Each change's cost takes two boots. Those further down the list show their size alone. */
-const MOST_COSTED = 20;
+const MAX_COSTS_SHOWN = 20;
 
-const scoped = (command: CliCommand): CliCommand =>
+const withFilterOptions = (command: CliCommand): CliCommand =>
   command
     .option('--agent <name>', 'only this agent’s changes')
     .option('--file <path>', 'only those to this file, as the workspace names it')
-    .addOption(new Option('--flag <flag>', 'only those with this flag').choices(FLAGS))
+    .addOption(new Option('--flag <flag>', 'only those with this flag').choices(CHANGE_FLAGS))
     .option('--block <id>', 'only this run of new entries');
 
-const isNarrowed = ({ agent, file, flag, block }: Scope): boolean => (agent ?? file ?? flag ?? block) !== undefined;
+const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean => (agent ?? file ?? flag ?? block) !== undefined;
 
-async function changesIn(run: Invocation, scope: Scope): Promise<Appraised[]> {
+async function listChanges(run: Invocation, scope: ChangeFilter): Promise<AnnotatedChange[]> {
   // A misspelt name must not read as an agent with nothing waiting.
   if (scope.agent !== undefined) await run.call('review.policies', { root: run.root, agent: scope.agent });
-  return (await run.call('review.list', { root: run.root })).changes.filter((change) => isIn(change, scope));
+  return (await run.call('review.list', { root: run.root })).changes.filter((change) => matchesChangeFilter(change, scope));
 }
 
-async function costsOf(run: Invocation, changes: readonly Appraised[]): Promise<Map<string, ChangeCost | undefined>> {
+async function fetchCosts(run: Invocation, changes: readonly AnnotatedChange[]): Promise<Map<string, ChangeCost | undefined>> {
   const costs = new Map<string, ChangeCost | undefined>();
   for (const [agent, own] of groupBy(changes, (change) => change.agent)) {
     const found = await run.call('review.costs', { root: run.root, agent, sets: own.map(({ id }) => [id]) });
@@ -36,20 +36,20 @@ async function costsOf(run: Invocation, changes: readonly Appraised[]): Promise<
 }
 
 /** The ids to decide, and how many in the scope were passed over. */
-async function chosen(
+async function selectChanges(
   run: Invocation,
   ids: string[],
-  scope: Scope,
-  isTaken: (change: Appraised) => boolean,
+  scope: ChangeFilter,
+  isTaken: (change: AnnotatedChange) => boolean,
 ): Promise<{ ids: string[]; how?: 'bulk'; left: number }> {
-  if (ids.length > 0 === isNarrowed(scope))
+  if (ids.length > 0 === hasFilter(scope))
     throw new StewardError(
       'invalid',
       'Give either ids, or some of --agent, --file, --flag and --block.',
       '`steward review` lists the changes.',
     );
   if (ids.length > 0) return { ids, left: 0 };
-  const changes = await changesIn(run, scope);
+  const changes = await listChanges(run, scope);
   const taken = changes.filter(isTaken).map(({ id }) => id);
   if (taken.length > 0) return { ids: taken, how: 'bulk', left: changes.length - taken.length };
   throw changes.length > 0
@@ -65,18 +65,18 @@ async function chosen(
       );
 }
 
-const decided = (verb: string, changes: readonly Change[], left = 0): string[] => [
-  `${verb} ${count(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
-  ...(left > 0 ? [`Left for a look each, being flagged, held, deletions or renames: ${count(left, 'change')}.`] : []),
+const formatDecided = (verb: string, changes: readonly Change[], left = 0): string[] => [
+  `${verb} ${pluralize(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
+  ...(left > 0 ? [`Left for a look each, being flagged, held, deletions or renames: ${pluralize(left, 'change')}.`] : []),
 ];
 
 export function addReviewCommands(program: CliCommand): void {
-  scoped(program.fleetCommand('review'))
+  withFilterOptions(program.fleetCommand('review'))
     .description('list the undecided changes, riskiest first, as of the last pull')
     .argument('[id...]', 'show only these, in full, with what each costs at boot')
     .example('steward review --flag instruction')
-    .handle(async (run, ids: string[], scope: Scope) => {
-      const all = await changesIn(run, scope);
+    .handle(async (run, ids: string[], scope: ChangeFilter) => {
+      const all = await listChanges(run, scope);
       const unknown = ids.find((id) => !all.some((change) => change.id === id));
       if (unknown)
         throw new StewardError(
@@ -90,10 +90,10 @@ export function addReviewCommands(program: CliCommand): void {
         ? changes
         : run.wantsJson
           ? []
-          : changes.filter(({ size }) => size.loads).slice(0, MOST_COSTED);
-      const costs = await costsOf(run, costed);
-      const { blockLines, changeLines } = await import('./changes.ts');
-      const closing = `${count(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Those not held are live on their agents already.`;
+          : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
+      const costs = await fetchCosts(run, costed);
+      const { formatChangeBlocks: blockLines, formatChange: changeLines } = await import('./changes.ts');
+      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Those not held are live on their agents already.`;
       return {
         json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
         lines: [
@@ -101,13 +101,13 @@ export function addReviewCommands(program: CliCommand): void {
           ...(whole ? [] : blockLines(changes)),
           changes.length > 0
             ? closing
-            : `No ${isNarrowed(scope) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
+            : `No ${hasFilter(scope) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
         ],
       };
     });
 
   const deciding = (name: string, description: string): CliCommand =>
-    scoped(program.fleetCommand(name)).description(description).argument('[id...]', 'from `steward review`');
+    withFilterOptions(program.fleetCommand(name)).description(description).argument('[id...]', 'from `steward review`');
 
   deciding(
     'accept',
@@ -116,27 +116,27 @@ export function addReviewCommands(program: CliCommand): void {
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
     .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new')
     .example('steward accept 3f9c2a71d0be')
-    .handle(async (run, given: string[], { as: text, both, ...scope }: Scope & { as?: string; both?: boolean }) => {
+    .handle(async (run, given: string[], { as: text, both, ...scope }: ChangeFilter & { as?: string; both?: boolean }) => {
       const [{ root }, [id]] = [run, given];
       if (text !== undefined && given.length !== 1)
         throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
-      const { ids, how, left } = await chosen(run, given, scope, (change) => isSafeInBulk(change, scope));
+      const { ids, how, left } = await selectChanges(run, given, scope, (change) => isSafeInBulk(change, scope));
       const result = await (text !== undefined && id
         ? run.call('review.edit', { root, id, text })
         : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
       return {
         json: { ...result, left },
-        lines: decided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
+        lines: formatDecided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
       };
     });
 
   deciding('reject', 'take changes off the agent')
     .option('--reason <text>', 'why; it is shown if the text comes back')
     .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
-    .handle(async (run, given: string[], { reason, ...scope }: Scope & { reason?: string }) => {
-      const { ids, how } = await chosen(run, given, scope, () => true);
+    .handle(async (run, given: string[], { reason, ...scope }: ChangeFilter & { reason?: string }) => {
+      const { ids, how } = await selectChanges(run, given, scope, () => true);
       const result = await run.call('review.reject', { root: run.root, ids, how, reason });
-      return { json: result, lines: decided('Rejected', result.rejected) };
+      return { json: result, lines: formatDecided('Rejected', result.rejected) };
     });
 
   program
@@ -146,6 +146,6 @@ export function addReviewCommands(program: CliCommand): void {
     .example('steward share 3f9c2a71d0be')
     .handle(async (run, ids: string[]) => {
       const result = await run.call('review.share', { root: run.root, ids });
-      return { json: result, lines: decided('Shared', result.shared) };
+      return { json: result, lines: formatDecided('Shared', result.shared) };
     });
 }

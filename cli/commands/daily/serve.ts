@@ -5,15 +5,15 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import { createBackend, failure } from '../../../core/api/server/handler.ts';
+import { createBackend, errorResponse } from '../../../core/api/server/handler.ts';
 import type { Machine } from '../../../core/platform/context.ts';
-import { codeOf } from '../../../core/platform/disk/errors.ts';
+import { getErrorCode } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 
 const LOOPBACK = '127.0.0.1';
 
 /** Returns the address to open, token included. */
-export async function serve(
+export async function serveApp(
   { stateFolder, userHome, programFolders, program, remoteToken, environment }: Machine,
   port: number,
   folder: string | undefined,
@@ -44,7 +44,7 @@ export async function serve(
     (request) =>
       isOurs(request.headers.get('host'))
         ? backend.handle(request)
-        : failure(403, {
+        : errorResponse(403, {
             kind: 'refused',
             message: 'Steward answers only to its own address.',
             next: 'Open the address that `steward open` printed.',
@@ -57,9 +57,9 @@ export async function serve(
     await once(server.listen(port, LOOPBACK), 'listening');
   } catch (error) {
     const cause =
-      codeOf(error) === 'EADDRINUSE'
+      getErrorCode(error) === 'EADDRINUSE'
         ? 'is in use, perhaps by a Steward that is already running'
-        : `cannot be used (${codeOf(error)})`;
+        : `cannot be used (${getErrorCode(error)})`;
     throw new StewardError(
       'busy',
       `Port ${port} ${cause}.`,

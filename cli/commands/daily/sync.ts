@@ -1,14 +1,14 @@
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { count, listed, number, percent } from '../../../shared/base/text/wording.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
 import type { AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
-import { DELIVERY_WORDS, mergedNote, type Delivery, type Merged } from '../../../shared/preview/deploy/delivery.ts';
-import { planVersion } from '../../../shared/preview/deploy/version.ts';
+import { DELIVERY_LABELS, describeFleetMerge, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { alertText, differenceLines, versionChangeLines } from '../../common/format.ts';
-import { table } from '../../output.ts';
+import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
+import { formatTable } from '../../output.ts';
 
 /** A pull says these in its own lines. */
-const TOLD_BY_PULL: readonly AlertKind[] = [
+const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
   'delivery',
   'sync-failed',
   'new-machine',
@@ -17,52 +17,52 @@ const TOLD_BY_PULL: readonly AlertKind[] = [
   'not-joined',
 ];
 
-const reasonLines = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
+const formatDeliveryReasons = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
   agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
 
-function mergedLines(merged: Merged): string[] {
-  const note = mergedNote(merged);
+function formatMergeLines(merged: FleetMergeResult): string[] {
+  const note = describeFleetMerge(merged);
   return note ? [note, ''] : [];
 }
 
 /** What a deployment would do to one agent, for people. */
-function describePlan(plan: ResultOf<'sync.plan'>[number]): string[] {
+function formatPlan(plan: CommandResult<'sync.plan'>[number]): string[] {
   const { name, before, after, isUnknown, unit, shifts, files, faults, notes, decisions } = plan;
-  const share = isUnknown ? 'it is unknown how much' : `${percent(before.survival)} → ${percent(after.survival)}`;
-  const boot = `${share} of the boot files arrives, ${number(before.spent)} → ${number(after.spent)} ${unit}`;
+  const share = isUnknown ? 'it is unknown how much' : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
+  const boot = `${share} of the boot files arrives, ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
   const details = [
     ...faults.map(({ message }) => message),
     ...notes,
     ...shifts.flatMap((shift) => [
-      ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${listed(shift.lost)}`] : []),
-      ...(shift.left.length > 0 ? [`Leaving the boot from ${shift.name}: ${listed(shift.left)}`] : []),
-      ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${listed(shift.regained)}`] : []),
+      ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${formatList(shift.lost)}`] : []),
+      ...(shift.left.length > 0 ? [`Leaving the boot from ${shift.name}: ${formatList(shift.left)}`] : []),
+      ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${formatList(shift.regained)}`] : []),
     ]),
-    ...files.flatMap(differenceLines),
+    ...files.flatMap(formatFileDiff),
   ];
   return [
-    `${name}: ${count(files.length, 'file')}, ${count(decisions, 'decision')}. ${boot}.`,
+    `${name}: ${pluralize(files.length, 'file')}, ${pluralize(decisions, 'decision')}. ${boot}.`,
     ...details.map((line) => `  ${line}`),
     '',
   ];
 }
 
-function deployLines({ agents, forced, ...merged }: ResultOf<'sync.deploy'>): string[] {
+function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.deploy'>): string[] {
   if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
   const rows = agents.map((agent) =>
     agent.reachable && !agent.failed
       ? [
           agent.name,
-          DELIVERY_WORDS[agent.state],
+          DELIVERY_LABELS[agent.state],
           agent.deployment === 0 ? '' : `deployment ${agent.deployment}${agent.sent ? '' : ', nothing new sent'}`,
         ]
       : [agent.name, 'Not sent', agent.reachable ? '' : 'the fleet has no remote: set one with `steward remote URL`'],
   );
   return [
-    ...mergedLines(merged),
+    ...formatMergeLines(merged),
     ...forced.map((fault) => `Forced past: ${fault}`),
-    ...table(rows),
-    ...reasonLines(agents),
+    ...formatTable(rows),
+    ...formatDeliveryReasons(agents),
   ];
 }
 
@@ -76,23 +76,23 @@ export function addSyncCommands(program: CliCommand): void {
       await run.call('evals.runLinked', { root: run.root });
       const { waiting, alerts } = await run.call('status.read', { root: run.root });
       const lines = [
-        ...mergedLines(result),
-        ...table(
+        ...formatMergeLines(result),
+        ...formatTable(
           result.agents.map(({ name, state, deployment }) => [
             name,
-            DELIVERY_WORDS[state],
+            DELIVERY_LABELS[state],
             deployment === 0 ? '' : `deployment ${deployment}`,
           ]),
         ),
-        ...reasonLines(result.agents),
-        ...versionChangeLines(result.versionChanges),
+        ...formatDeliveryReasons(result.agents),
+        ...formatVersionChanges(result.versionChanges),
         '',
-        waiting === 0 ? 'No change is waiting.' : `${count(waiting, 'change')} to decide on: see \`steward review\`.`,
+        waiting === 0 ? 'No change is waiting.' : `${pluralize(waiting, 'change')} to decide on: see \`steward review\`.`,
         ...(result.logged > 0
-          ? [`${count(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
+          ? [`${pluralize(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
           : []),
       ];
-      const warnings = alerts.filter(({ kind }) => !TOLD_BY_PULL.includes(kind)).map(alertText);
+      const warnings = alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)).map(formatAlertWithAgent);
       return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
     });
 
@@ -111,11 +111,11 @@ export function addSyncCommands(program: CliCommand): void {
       ) => {
         if (dryRun) {
           const agents = await run.call('sync.plan', { root: run.root });
-          const version = planVersion(agents);
+          const version = getPlanVersion(agents);
           return {
             json: { agents, version },
             lines: [
-              ...agents.flatMap(describePlan),
+              ...agents.flatMap(formatPlan),
               `To send exactly this: steward deploy --expect ${version}`,
               'Nothing was sent.',
             ],
@@ -123,7 +123,7 @@ export function addSyncCommands(program: CliCommand): void {
         }
         const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
         await run.call('evals.runLinked', { root: run.root });
-        return { json: result, lines: deployLines(result), problems: result.problems };
+        return { json: result, lines: formatDeployResult(result), problems: result.problems };
       },
     );
 }

@@ -1,9 +1,9 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { madeVisible } from '../../../shared/review/inbox/visible.ts';
+import { revealHiddenText } from '../../../shared/review/inbox/visible.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { localTime } from '../../output.ts';
+import { formatLocalTime } from '../../output.ts';
 
-export function addUndo(program: CliCommand): void {
+export function addUndoCommand(program: CliCommand): void {
   program
     .fleetCommand('undo')
     .description('take back a decision or an edit, deployed or not')
@@ -23,8 +23,8 @@ export function addUndo(program: CliCommand): void {
         );
       const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
       const lines = result.actions.flatMap((action) => [
-        `${action.id.slice(0, 10)}  ${localTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
-        ...action.detail.map((line) => `    ${madeVisible(line)}`),
+        `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
+        ...action.detail.map((line) => `    ${revealHiddenText(line)}`),
       ]);
       return { json: result, lines, ifEmpty: 'Nothing has been done that could be taken back.' };
     });

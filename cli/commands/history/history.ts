@@ -2,25 +2,25 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '../../../core/platform/disk/folder.ts';
 import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
-import { problemOf, StewardError } from '../../../shared/base/errors.ts';
-import { count, number } from '../../../shared/base/text/wording.ts';
+import { toProblem, StewardError } from '../../../shared/base/errors.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
 import {
-  NOW,
-  shortId,
-  timelineOf,
-  type Deed,
-  type Touch,
-  type Version,
+  CURRENT_VERSION,
+  shortenId,
+  buildTimeline,
+  type AuditEvent,
+  type VersionFile,
+  type HistoryVersion,
 } from '../../../shared/review/history/version.ts';
-import { Invocation, type CliCommand, type Outcome } from '../../common/command.ts';
-import { differenceLines } from '../../common/format.ts';
-import { localTime, table } from '../../output.ts';
+import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { formatFileDiff } from '../../common/format.ts';
+import { formatLocalTime, formatTable } from '../../output.ts';
 
-const MOST_FILES = 8;
-const MORE = 'There are older ones: raise --limit.';
+const MAX_FILES_SHOWN = 8;
+const MORE_HINT = 'There are older ones: raise --limit.';
 
 /** The fleet that the command runs in, or else the folder itself; and a path in it, typed from here or from its top. */
-function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
+function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: string } {
   let root = run.root;
   for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
     if (isFleet(folder) && /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))) root = folder;
@@ -42,29 +42,29 @@ function placeOf(run: Invocation, typed = ''): { root: string; path: string } {
   };
 }
 
-function touchLine({ path: file, kind, renamedFrom, added, removed, size, wipe, previous }: Touch): string {
+function formatChangedFile({ path: file, kind, renamedFrom, added, removed, size, wipe, previous }: VersionFile): string {
   const what = { create: ', new', delete: ', deleted', edit: '', rename: `, was ${renamedFrom}` }[kind];
   const alarm = wipe
-    ? `  WIPE: ${number(wipe.lost)} of ${count(wipe.before, 'character')} gone; ${shortId(previous ?? '')} has them`
+    ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} gone; ${shortenId(previous ?? '')} has them`
     : '';
-  return `    ${file}${what}  +${number(added)} −${number(removed)}, to ${count(size, 'character')}${alarm}`;
+  return `    ${file}${what}  +${formatNumber(added)} −${formatNumber(removed)}, to ${pluralize(size, 'character')}${alarm}`;
 }
 
-const versionLines = ({ id, time, by, subject, files }: Version): string[] => [
-  `${shortId(id)}  ${localTime(time)}  ${by}: ${subject}`,
-  ...files.slice(0, MOST_FILES).map(touchLine),
-  ...(files.length > MOST_FILES ? [`    and ${count(files.length - MOST_FILES, 'more file')}`] : []),
+const formatVersion = ({ id, time, by, subject, files }: HistoryVersion): string[] => [
+  `${shortenId(id)}  ${formatLocalTime(time)}  ${by}: ${subject}`,
+  ...files.slice(0, MAX_FILES_SHOWN).map(formatChangedFile),
+  ...(files.length > MAX_FILES_SHOWN ? [`    and ${pluralize(files.length - MAX_FILES_SHOWN, 'more file')}`] : []),
 ];
 
-const deedLines = ({ time, title, subject, detail }: Deed): string[] => [
-  `${' '.repeat(10)}  ${localTime(time)}  ${subject ? `${title}: ${subject}` : title}`,
+const formatAuditEvent = ({ time, title, subject, detail }: AuditEvent): string[] => [
+  `${' '.repeat(10)}  ${formatLocalTime(time)}  ${subject ? `${title}: ${subject}` : title}`,
   ...detail.map((line) => `    ${line}`),
 ];
 
-const unchanged = (seen: string): string =>
+const formatDryRunNote = (seen: string): string =>
   `Nothing was changed. With --seen ${seen} in place of --dry-run, exactly this is done.`;
 
-interface Options {
+interface HistoryOptions {
   readonly lines?: boolean;
   readonly compare?: string;
   readonly with?: string;
@@ -74,18 +74,18 @@ interface Options {
   readonly limit: string;
 }
 
-async function listReplaced(run: Invocation, place: { root: string; path: string }, most: number): Promise<Outcome> {
+async function listReplaced(run: Invocation, place: { root: string; path: string }, most: number): Promise<CommandOutput> {
   const result = await run.call('history.replaced', { ...place, most });
   const rows = result.replaced.map(({ id, time, path: file, missing }) => [
     id,
-    localTime(time),
+    formatLocalTime(time),
     missing ? `${file}, not on disk` : file,
   ]);
   const closing =
     rows.length > 0
       ? 'Each is the text that a file had until Steward replaced or deleted it. `steward restore PATH --to ID` brings one back.'
       : 'Steward has replaced nothing here.';
-  return { json: result, lines: [...table(rows), ...(result.more ? [MORE] : []), closing] };
+  return { json: result, lines: [...formatTable(rows), ...(result.more ? [MORE_HINT] : []), closing] };
 }
 
 export function addHistoryCommands(program: CliCommand): void {
@@ -101,8 +101,8 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
     .option('--limit <count>', 'how many versions to list', '30')
     .example('steward history agents/ops/MEMORY.md --lines')
-    .handle(async (run, typed: string | undefined, options: Options) => {
-      const place = placeOf(run, typed);
+    .handle(async (run, typed: string | undefined, options: HistoryOptions) => {
+      const place = resolveHistoryPath(run, typed);
       if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
         throw new StewardError(
           'invalid',
@@ -112,21 +112,21 @@ export function addHistoryCommands(program: CliCommand): void {
       if (options.lines) {
         const result = await run.call('history.lines', place);
         const rows = result.lines.map(({ line, text, id, time, by }) => [
-          shortId(id ?? ''),
-          time ? localTime(time) : '',
+          shortenId(id ?? ''),
+          time ? formatLocalTime(time) : '',
           by ?? (text.trim() && 'In no version yet'),
           `${line}`,
           text,
         ]);
-        return { json: result, lines: table(rows) };
+        return { json: result, lines: formatTable(rows) };
       }
       if (options.compare !== undefined) {
         const difference = await run.call('history.compare', {
           ...place,
           from: options.compare,
-          to: options.with ?? NOW,
+          to: options.with ?? CURRENT_VERSION,
         });
-        return { json: difference, lines: differenceLines(difference) };
+        return { json: difference, lines: formatFileDiff(difference) };
       }
       const [{ wipes, machine }, most] = [options, Number(options.limit)];
       if (options.replaced) return listReplaced(run, place, most);
@@ -134,7 +134,7 @@ export function addHistoryCommands(program: CliCommand): void {
         .call('history.list', { ...place, wipes, machine, most })
         .catch(async (error: unknown) => {
           // Outside a repository, the replaced texts are all the history that there is.
-          const isPlain = problemOf(error).kind === 'missing' && !wipes && !isFleet(place.root);
+          const isPlain = toProblem(error).kind === 'missing' && !wipes && !isFleet(place.root);
           if (!isPlain || (await run.call('history.replaced', { ...place, most })).replaced.length === 0) throw error;
         });
       if (!result) return listReplaced(run, place, most);
@@ -145,12 +145,12 @@ export function addHistoryCommands(program: CliCommand): void {
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const closing = result.more
-        ? [MORE]
+        ? [MORE_HINT]
         : result.versions.length > 0
           ? []
           : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
-      const lines = timelineOf(result.versions, result.deeds).flatMap((each) =>
-        'files' in each ? versionLines(each) : deedLines(each),
+      const lines = buildTimeline(result.versions, result.deeds).flatMap((each) =>
+        'files' in each ? formatVersion(each) : formatAuditEvent(each),
       );
       return { json: result, lines: [...lines, ...closing] };
     });
@@ -165,7 +165,7 @@ export function addHistoryCommands(program: CliCommand): void {
     .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
     .handle(
       async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
-        const place = placeOf(run, typed);
+        const place = resolveHistoryPath(run, typed);
         const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
         const after = isFleet(place.root)
           ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
@@ -176,13 +176,13 @@ export function addHistoryCommands(program: CliCommand): void {
             result.files.length === 0
               ? 'Its files are as they were then.'
               : dryRun
-                ? unchanged(result.seen)
+                ? formatDryRunNote(result.seen)
                 : `Rolled ${agent} back.${after}`;
-          return { json: result, lines: [...result.files.flatMap(differenceLines), done] };
+          return { json: result, lines: [...result.files.flatMap(formatFileDiff), done] };
         }
         if (dryRun) {
-          const difference = await run.call('history.compare', { ...place, from: NOW, to: version });
-          return { json: difference, lines: [...differenceLines(difference), unchanged(difference.seen)] };
+          const difference = await run.call('history.compare', { ...place, from: CURRENT_VERSION, to: version });
+          return { json: difference, lines: [...formatFileDiff(difference), formatDryRunNote(difference.seen)] };
         }
         const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
         return {

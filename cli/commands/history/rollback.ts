@@ -1,7 +1,7 @@
-import type { Conflict, Keep } from '../../../shared/review/history/take-back.ts';
+import type { RevertConflict, RevertChoice } from '../../../shared/review/history/take-back.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { differenceLines } from '../../common/format.ts';
-import { repeated } from '../../common/options.ts';
+import { formatFileDiff } from '../../common/format.ts';
+import { collectValues } from '../../common/options.ts';
 
 interface RollBackOptions {
   readonly to: number;
@@ -12,14 +12,14 @@ interface RollBackOptions {
 }
 
 /** The command checks the words. */
-const choicesIn = (given: readonly string[]): { keep: Keep | undefined; choices: Record<string, Keep> } => ({
-  keep: given.findLast((each) => !each.includes('=')) as Keep | undefined,
+const parseKeepOptions = (given: readonly string[]): { keep: RevertChoice | undefined; choices: Record<string, RevertChoice> } => ({
+  keep: given.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
   choices: Object.fromEntries(
-    given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, Keep]),
+    given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, RevertChoice]),
   ),
 });
 
-const conflictLines = ({ id, path: file, earlier, current, keep }: Conflict): string[] => [
+const formatConflict = ({ id, path: file, earlier, current, keep }: RevertConflict): string[] => [
   `${id}: changed again since, in ${file}. ${keep ? `Keeping ${keep}.` : `Choose with --keep ${id}=earlier, current or both.`}`,
   `  earlier: ${earlier ?? '(not there)'}`,
   `  current: ${current ?? '(deleted)'}`,
@@ -37,13 +37,13 @@ export function addRollbackCommand(program: CliCommand): void {
     .option(
       '--keep <which>',
       'where a line has changed again since: earlier, current or both; ID=earlier for one line (repeatable)',
-      repeated,
+      collectValues,
     )
     .option('--dry-run', 'only show what that would change')
     .option('--seen <version>', 'refuse unless it is still as the dry run with this version showed it')
     .example('steward rollback ops --to 6')
     .handle(async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
-      const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...choicesIn(keep) });
+      const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...parseKeepOptions(keep) });
       const { files, conflicts, sharedLeft, version } = result;
       const done = options.dryRun
         ? `Nothing was changed. This is version ${version}.`
@@ -51,8 +51,8 @@ export function addRollbackCommand(program: CliCommand): void {
       return {
         json: result,
         lines: [
-          ...files.flatMap(differenceLines),
-          ...conflicts.flatMap(conflictLines),
+          ...files.flatMap(formatFileDiff),
+          ...conflicts.flatMap(formatConflict),
           ...sharedLeft.map(
             (file) => `Left as it is, since all agents get it: ${file}. \`steward history ${file}\` has its versions.`,
           ),

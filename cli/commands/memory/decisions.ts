@@ -1,19 +1,19 @@
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { percent } from '../../../shared/base/text/wording.ts';
-import { eventWords } from '../../../shared/documents/ledger/words.ts';
-import { isGone } from '../../../shared/review/memory/found.ts';
-import { ruleLine } from '../../../shared/sync/boot-block/block.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { formatPercent } from '../../../shared/base/text/wording.ts';
+import { describeLedgerEvent } from '../../../shared/documents/ledger/words.ts';
+import { isCitationOutdated } from '../../../shared/review/memory/found.ts';
+import { formatRuleLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { localTime, table } from '../../output.ts';
+import { formatLocalTime, formatTable } from '../../output.ts';
 
-function decisionLines(recorded: ResultOf<'memory.decisions'>['decisions'][number]): string[] {
+function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): string[] {
   const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = recorded;
   return [
-    `${id}  ${localTime(time)}  ${agent}, on “${task}”${supersededBy ? `, superseded by ${supersededBy}` : ''}`,
+    `${id}  ${formatLocalTime(time)}  ${agent}, on “${task}”${supersededBy ? `, superseded by ${supersededBy}` : ''}`,
     `  ${decision}`,
     `  Why: ${reasoning}`,
     ...restsOn
-      .filter(({ since }) => isGone(since))
+      .filter(({ since }) => isCitationOutdated(since))
       .map(
         ({ since, path: file, text }) =>
           `  It ${isInferred ? 'had just read' : 'rests on'} this, since ${since}, in ${file}: ${text}`,
@@ -22,7 +22,7 @@ function decisionLines(recorded: ResultOf<'memory.decisions'>['decisions'][numbe
   ];
 }
 
-function replayLines(replay: ResultOf<'ledger.replay'>): string[] {
+function formatReplay(replay: CommandResult<'ledger.replay'>): string[] {
   const { agent, at, snapshotAt, deployment, boot, constraints, events, since, decisions } = replay;
   const section = (title: string, lines: readonly string[]): string[] => [
     '',
@@ -30,20 +30,20 @@ function replayLines(replay: ResultOf<'ledger.replay'>): string[] {
     ...(lines.length > 0 ? lines : ['None.']).map((line) => line && `  ${line}`),
   ];
   return [
-    `${agent} at ${localTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are as reported at ${localTime(snapshotAt)}.`,
+    `${agent} at ${formatLocalTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are as reported at ${formatLocalTime(snapshotAt)}.`,
     ...section(
       'What booted, in a main session',
-      table(boot.files.map(({ name, status, survival }) => [name, status, percent(survival)])),
+      formatTable(boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)])),
     ),
     ...section(
       'Constraints in force',
-      constraints.map((rule) => ruleLine(rule, false)),
+      constraints.map((rule) => formatRuleLine(rule, false)),
     ),
-    ...section('Decisions', decisions.flatMap(decisionLines).slice(0, -1)),
+    ...section('Decisions', decisions.flatMap(formatDecisionLines).slice(0, -1)),
     ...section(
       'What led up to it, the latest first',
       events.flatMap(({ time, event }) => [
-        `${localTime(time)}  ${eventWords(event).join(': ')}`,
+        `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
         ...(event.kind === 'retrieval' ? event.entries : []).map(
           ({ id, path: file, text }) => `    ${file}${since[id] === 'stands' ? '' : `, since ${since[id]}`}: ${text}`,
         ),
@@ -68,7 +68,7 @@ export function addDecisionCommands(program: CliCommand): void {
       const decisions = (await run.call('memory.decisions', { root: run.root, agent })).decisions.filter(
         (each) => !shaken || each.isShaken,
       );
-      return { json: { decisions }, lines: decisions.flatMap(decisionLines), ifEmpty: 'There is none.' };
+      return { json: { decisions }, lines: decisions.flatMap(formatDecisionLines), ifEmpty: 'There is none.' };
     });
 
   program
@@ -79,6 +79,6 @@ export function addDecisionCommands(program: CliCommand): void {
     .example('steward replay ops --at 2026-03-23T09:00')
     .handle(async (run, agent: string, { at }: { at: string }) => {
       const result = await run.call('ledger.replay', { root: run.root, agent, at });
-      return { json: result, lines: replayLines(result), warnings: result.doubt ? [result.doubt] : [] };
+      return { json: result, lines: formatReplay(result), warnings: result.doubt ? [result.doubt] : [] };
     });
 }

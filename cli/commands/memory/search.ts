@@ -1,5 +1,5 @@
-import { count } from '../../../shared/base/text/wording.ts';
-import { foundLine } from '../../../shared/review/memory/found.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { formatMemoryResult } from '../../../shared/review/memory/found.ts';
 import type { CliCommand } from '../../common/command.ts';
 
 export function addSearchCommands(program: CliCommand): void {
@@ -12,7 +12,7 @@ export function addSearchCommands(program: CliCommand): void {
     .handle(async (run, query: string[], { agent }: { agent?: string }) => {
       const result = await run.call('memory.search', { root: run.root, query: query.join(' '), agent, most: 10 });
       const lines = result.results.map(
-        (found) => `${found.agent ?? 'shared'}: ${foundLine(found)}${found.isDeployed ? '' : ' Not deployed.'}`,
+        (found) => `${found.agent ?? 'shared'}: ${formatMemoryResult(found)}${found.isDeployed ? '' : ' Not deployed.'}`,
       );
       return { json: result, lines, ifEmpty: 'Nothing was found.' };
     });
@@ -29,7 +29,7 @@ export function addSearchCommands(program: CliCommand): void {
       return {
         json: result,
         lines: [
-          `From the next deployment, ${agent}’s search ${undo ? 'no longer leaves' : 'leaves'} out ${file}: ${count(result.files.length, 'file')} now.`,
+          `From the next deployment, ${agent}’s search ${undo ? 'no longer leaves' : 'leaves'} out ${file}: ${pluralize(result.files.length, 'file')} now.`,
         ],
         warnings: result.files.length === 0 && !undo ? [`No file of ${agent}’s is called so. Check the path.`] : [],
       };

@@ -1,11 +1,11 @@
-import { explain } from '../../../core/platform/disk/errors.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { alertLine } from '../../../shared/monitoring/alerts/alert.ts';
+import { formatAlertLine } from '../../../shared/monitoring/alerts/alert.ts';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../../shared/sync/fleet/thresholds.ts';
-import { Invocation, untilStopped, type CliCommand, type Outcome } from '../../common/command.ts';
-import { alertText } from '../../common/format.ts';
-import { intervalOption } from '../../common/options.ts';
-import { localTime, print, say, warn } from '../../output.ts';
+import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { formatAlertWithAgent } from '../../common/format.ts';
+import { createIntervalOption } from '../../common/options.ts';
+import { formatLocalTime, print, printLines, printWarning } from '../../output.ts';
 
 interface WatchOptions {
   readonly webhook?: string;
@@ -14,10 +14,10 @@ interface WatchOptions {
 }
 
 /** With --json, each piece of news is one document on a line of its own. */
-async function watch(
+async function runWatch(
   run: Invocation,
   { webhook = process.env.STEWARD_WEBHOOK || undefined, interval, once }: WatchOptions,
-): Promise<Outcome | undefined> {
+): Promise<CommandOutput | undefined> {
   const { root } = run;
   if (webhook !== undefined && !(URL.canParse(webhook) && /^https?:\/\/[^@/]+(?:\/|$)/.test(webhook)))
     throw new StewardError(
@@ -28,27 +28,27 @@ async function watch(
   if (once) {
     await run.call('evals.runLinked', { root }).catch(() => undefined);
     const round = await run.call('alerts.watch', { root, webhook });
-    return { json: round, lines: round.alerts.map(alertText), problems: round.problems };
+    return { json: round, lines: round.alerts.map(formatAlertWithAgent), problems: round.problems };
   }
 
-  const { stop, sleep } = untilStopped();
+  const { stop, sleep } = listenForStop();
   for (let said: string | undefined; !stop.aborted; await sleep(interval * 1_000)) {
     const { alerts, problems, hasWebhook } = await run
       .call('alerts.watch', { root, webhook })
       .catch((error: unknown) => {
         // Only a start in the wrong folder ends it.
         if (said === undefined) throw error;
-        return { alerts: [], problems: [explain(error)], hasWebhook: true };
+        return { alerts: [], problems: [explainError(error)], hasWebhook: true };
       });
     run.call('evals.runLinked', { root }).catch(() => undefined);
-    const [time, trouble] = [new Date().toISOString(), problems.map(alertLine).join(' ')];
+    const [time, trouble] = [new Date().toISOString(), problems.map(formatAlertLine).join(' ')];
     if (said === undefined)
-      warn(
+      printWarning(
         `Watching ${root}.${hasWebhook ? '' : ' With no --webhook, alerts are only printed.'} Press Ctrl+C to stop.`,
       );
-    if (!run.wantsJson) say(...alerts.map((alert) => `${time} ${alertText(alert)}`));
+    if (!run.wantsJson) printLines(...alerts.map((alert) => `${time} ${formatAlertWithAgent(alert)}`));
     else if (alerts.length > 0) print(`${JSON.stringify({ time, alerts })}\n`);
-    if (trouble && trouble !== said) warn(`${time} ${trouble}`);
+    if (trouble && trouble !== said) printWarning(`${time} ${trouble}`);
     said = trouble;
   }
   return undefined;
@@ -59,10 +59,10 @@ export function addAlertCommands(program: CliCommand): void {
     .fleetCommand('watch')
     .description('keep pulling, and tell of each alert once; for a machine that is always on')
     .option('--webhook <url>', 'a Slack or Discord webhook; $STEWARD_WEBHOOK keeps it out of the process list')
-    .addOption(intervalOption())
+    .addOption(createIntervalOption())
     .option('--once', 'one round, as for cron')
     .example('STEWARD_WEBHOOK=https://hooks.slack.com/services/… steward watch')
-    .handle(watch);
+    .handle(runWatch);
 
   program
     .fleetCommand('snooze')
@@ -75,7 +75,7 @@ export function addAlertCommands(program: CliCommand): void {
       const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
       return {
         json: result,
-        lines: [result.snoozedUntil ? `Snoozed until ${localTime(result.snoozedUntil)}.` : 'It is no longer snoozed.'],
+        lines: [result.snoozedUntil ? `Snoozed until ${formatLocalTime(result.snoozedUntil)}.` : 'It is no longer snoozed.'],
       };
     });
 

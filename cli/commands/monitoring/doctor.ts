@@ -1,8 +1,8 @@
-import { count } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
-export function addDoctor(program: CliCommand): void {
+export function addDoctorCommand(program: CliCommand): void {
   program
     .fleetCommand('doctor')
     .description('check a fleet or a workspace, and name each fault and its cure')
@@ -22,10 +22,10 @@ export function addDoctor(program: CliCommand): void {
         ...(next ? [`        ${next}`] : []),
       ]);
       const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
-      const message = `${count(faults.length, 'fault')} found. ${faults[0]?.message}`;
+      const message = `${pluralize(faults.length, 'fault')} found. ${faults[0]?.message}`;
       return {
         json: { ...result, ...(repair && { repaired }) },
-        lines: [...(repair ? [`${count(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
+        lines: [...(repair ? [`${pluralize(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
         problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
       };
     });

@@ -1,23 +1,23 @@
 import type { FileOffers } from '../../../core/api/project/fit.ts';
-import { count, named } from '../../../shared/base/text/wording.ts';
-import { UNDECIDED_HINT, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
-import type { Session } from '../../../shared/base/sessions.ts';
+import { pluralize, formatShortList } from '../../../shared/base/text/wording.ts';
+import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { differenceLines } from '../../common/format.ts';
-import { statusOf } from './preview.ts';
-import { sessionOption } from './target.ts';
+import { formatFileDiff } from '../../common/format.ts';
+import { formatFileStatus } from './preview.ts';
+import { createSessionOption } from './target.ts';
 
-const resultWords = (file: string, result: Result): string =>
-  `${file} is ${statusOf(result)}${result.brokenPins > 0 ? `, and the agent has ${count(result.brokenPins, 'pin')} not holding` : ''}`;
+const formatFitResult = (file: string, result: FitResult): string =>
+  `${file} is ${formatFileStatus(result)}${result.brokenPins > 0 ? `, and the agent has ${pluralize(result.brokenPins, 'pin')} not holding` : ''}`;
 
-function offerLines(file: string, offer: Offer, showsDiff: boolean): string[] {
+function formatOffer(file: string, offer: FitOffer, showsDiff: boolean): string[] {
   const details = [
     offer.detail,
-    offer.kind === 'move-in' ? 'Then the pinned text arrives.' : `Then ${resultWords(file, offer.result)}.`,
-    ...(offer.newlyCut.length > 0 ? [`It pushes out: ${named(offer.newlyCut)}.`] : []),
+    offer.kind === 'move-in' ? 'Then the pinned text arrives.' : `Then ${formatFitResult(file, offer.result)}.`,
+    ...(offer.newlyCut.length > 0 ? [`It pushes out: ${formatShortList(offer.newlyCut)}.`] : []),
     ...offer.configLines,
     ...offer.differences.flatMap((difference) =>
-      showsDiff ? differenceLines(difference) : `${difference.path}: +${difference.added} −${difference.removed} lines`,
+      showsDiff ? formatFileDiff(difference) : `${difference.path}: +${difference.added} −${difference.removed} lines`,
     ),
   ];
   return [
@@ -27,13 +27,13 @@ function offerLines(file: string, offer: Offer, showsDiff: boolean): string[] {
   ];
 }
 
-function describe(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
+function formatFileOffers(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
   if (files.length === 0) return [`Nothing of ${agent}’s is cut.`];
   return [
     ...files.flatMap(({ file, now, undecided, offers }) => [
-      `${resultWords(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
+      `${formatFitResult(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
       ...(undecided ? [UNDECIDED_HINT] : []),
-      ...offers.flatMap((offer) => offerLines(file, offer, showsDiff)),
+      ...offers.flatMap((offer) => formatOffer(file, offer, showsDiff)),
       '',
     ]),
     ...(files.some(({ offers }) => offers.length > 0)
@@ -42,13 +42,13 @@ function describe(agent: string, files: readonly FileOffers[], showsDiff: boolea
   ];
 }
 
-export function addFit(program: CliCommand): void {
+export function addFitCommand(program: CliCommand): void {
   program
     .fleetCommand('fit')
     .description('offer the smallest edits that bring a file or its pins in; no text is reworded or lost')
     .argument('<agent>', 'the agent')
     .argument('[file]', 'as its workspace names it (default: every file that is cut)')
-    .addOption(sessionOption())
+    .addOption(createSessionOption())
     .option('--diff', 'show each offer line by line')
     .option('--apply <id>', 'make that fix, as one step that `steward undo` takes back')
     .example('steward fit ops MEMORY.md --diff')
@@ -57,7 +57,7 @@ export function addFit(program: CliCommand): void {
         run,
         agent: string,
         file: string | undefined,
-        options: { session: Session; diff?: boolean; apply?: string },
+        options: { session: SessionKind; diff?: boolean; apply?: string },
       ) => {
         const given = { root: run.root, agent, file, session: options.session };
         if (options.apply !== undefined) {
@@ -72,7 +72,7 @@ export function addFit(program: CliCommand): void {
           ...each,
           offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
         }));
-        return { json: { files: json }, lines: describe(agent, files, options.diff ?? false) };
+        return { json: { files: json }, lines: formatFileOffers(agent, files, options.diff ?? false) };
       },
     );
 }

@@ -1,22 +1,22 @@
 import { InvalidArgumentError } from 'commander';
-import type { ResultOf } from '../../../core/api/commands/table.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { isBroken, PIN_WORDS } from '../../../shared/preview/pins/check.ts';
-import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
-import { SESSIONS, type Session } from '../../../shared/base/sessions.ts';
-import { labelOf } from '../../../shared/sync/fleet/pin.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { isPinBroken, PIN_LABELS } from '../../../shared/preview/pins/check.ts';
+import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
+import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
+import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { versionChangeLines } from '../../common/format.ts';
-import { table } from '../../output.ts';
+import { formatVersionChanges } from '../../common/format.ts';
+import { formatTable } from '../../output.ts';
 
-function someSessions(value: string, earlier: Session[] = []): Session[] {
-  const sessions = value.split(',').map((name) => SESSIONS.find((session) => session === name.trim()));
-  if (sessions.includes(undefined)) throw new InvalidArgumentError(`The kinds are ${SESSIONS.join(', ')}.`);
+function parseSessions(value: string, earlier: SessionKind[] = []): SessionKind[] {
+  const sessions = value.split(',').map((name) => SESSION_KINDS.find((session) => session === name.trim()));
+  if (sessions.includes(undefined)) throw new InvalidArgumentError(`The kinds are ${SESSION_KINDS.join(', ')}.`);
   return [...earlier, ...sessions.filter((session) => session !== undefined)];
 }
 
-const withPin = (command: CliCommand): CliCommand =>
+const withPinArguments = (command: CliCommand): CliCommand =>
   command
     .argument('<agent>', 'the agent')
     .argument('<file>', 'as its workspace names it, such as MEMORY.md')
@@ -25,63 +25,63 @@ const withPin = (command: CliCommand): CliCommand =>
 
 interface PinOptions {
   readonly section?: boolean;
-  readonly session?: Session[];
+  readonly session?: SessionKind[];
 }
 
-const pinFrom = (file: string, words: string, { section, session }: PinOptions): { file: string } => ({
+const buildPin = (file: string, words: string, { section, session }: PinOptions): { file: string } => ({
   file,
   ...(section ? { section: words } : { text: words }),
   ...(session && { sessions: session }),
 });
 
-function checkLines({ problems, pins, constraints, versionChanges }: ResultOf<'fleet.check'>): string[] {
+function formatCheckResult({ problems, pins, constraints, versionChanges }: CommandResult<'fleet.check'>): string[] {
   const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
     ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
-      ? [`${agent}, ${labelOf(pin)}: ${reason}`]
+      ? [`${agent}, ${formatPin(pin)}: ${reason}`]
       : []),
-    ...(deep ? [`${agent}’s ${labelOf(pin)} sits deep in the middle. ${DEEP_ADVICE}`] : []),
+    ...(deep ? [`${agent}’s ${formatPin(pin)} sits deep in the middle. ${MID_PROMPT_ADVICE}`] : []),
   ]);
   const changed = pins.filter(({ status }) => status === 'changed').length;
   return [
-    ...table(pins.map(({ agent, pin, status }) => [agent, PIN_WORDS[status], pin.file, labelOf(pin)])),
+    ...formatTable(pins.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)])),
     ...remarks.flatMap((remark) => ['', remark]),
-    ...versionChangeLines(versionChanges.map((change) => ({ ...change, faults: [] }))),
+    ...formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
     ...(pins.length > 0 ? [''] : []),
-    `${problems.length === 0 ? 'No problem' : count(problems.length, 'problem')}, with ${count(pins.length, 'pin')} and ${count(constraints, 'constraint')} checked.`,
+    `${problems.length === 0 ? 'No problem' : pluralize(problems.length, 'problem')}, with ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')} checked.`,
     ...(changed > 0
-      ? [`${count(changed, 'changed pin waits', 'changed pins wait')} for your decision: see \`steward review\`.`]
+      ? [`${pluralize(changed, 'changed pin waits', 'changed pins wait')} for your decision: see \`steward review\`.`]
       : []),
   ];
 }
 
 export function addPinCommands(program: CliCommand): void {
-  withPin(program.fleetCommand('pin'))
+  withPinArguments(program.fleetCommand('pin'))
     .description('pin a line or section, so that no deployment cuts it unnoticed')
     .option(
       '--session <kinds>',
       'the kinds of session that must get it, with commas between (default: main, or those that it has)',
-      someSessions,
+      parseSessions,
     )
     .example('steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron')
     .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
-      const state = await run.call('pins.add', { root: run.root, agent, pin: pinFrom(file, words, options) });
+      const state = await run.call('pins.add', { root: run.root, agent, pin: buildPin(file, words, options) });
       const lines = [
-        `Pinned ${labelOf(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
+        `Pinned ${formatPin(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
         ...(state.passages > 1
           ? [`${state.passages} different places hold those words, and all must arrive. More words would pick one.`]
           : []),
-        ...(isBroken(state) ? [`Deploy will refuse until it arrives. \`steward fit ${agent}\` offers fixes.`] : []),
-        ...(state.deep ? [`It sits deep in the middle. ${DEEP_ADVICE}`] : []),
+        ...(isPinBroken(state) ? [`Deploy will refuse until it arrives. \`steward fit ${agent}\` offers fixes.`] : []),
+        ...(state.deep ? [`It sits deep in the middle. ${MID_PROMPT_ADVICE}`] : []),
       ];
       return { json: state, lines };
     });
 
-  withPin(program.fleetCommand('unpin'))
+  withPinArguments(program.fleetCommand('unpin'))
     .description('remove a pin')
     .example('steward unpin ops MEMORY.md "Payroll runs on the 25th"')
     .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
-      const removed = await run.call('pins.remove', { root: run.root, agent, pin: pinFrom(file, words, options) });
-      return { json: removed, lines: [`Unpinned ${labelOf(removed.pin)} in ${agent}’s ${removed.pin.file}.`] };
+      const removed = await run.call('pins.remove', { root: run.root, agent, pin: buildPin(file, words, options) });
+      return { json: removed, lines: [`Unpinned ${formatPin(removed.pin)} in ${agent}’s ${removed.pin.file}.`] };
     });
 
   program
@@ -97,6 +97,6 @@ export function addPinCommands(program: CliCommand): void {
         message,
         next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.'),
       }));
-      return { json: result, lines: checkLines(result), warnings: result.warnings, problems };
+      return { json: result, lines: formatCheckResult(result), warnings: result.warnings, problems };
     });
 }

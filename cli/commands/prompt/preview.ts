@@ -1,13 +1,13 @@
-import type { Preview } from '../../../core/api/commands/boot.ts';
+import type { BootPreviewResult } from '../../../core/api/commands/boot.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
-import { about, amount, count, number, percent } from '../../../shared/base/text/wording.ts';
-import { SESSION_NAMES } from '../../../shared/base/sessions.ts';
-import { survivalOf, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
-import { isUncertain } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { formatEstimate, formatPrice, pluralize, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
+import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
+import { getBootSurvival, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
+import { isBootUncertain } from '../../../shared/runtimes/common/boot/unseen.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { print, table } from '../../output.ts';
-import { aLimit, aNumber, targetFrom, withTarget, type TargetOptions } from './target.ts';
+import { print, formatTable } from '../../output.ts';
+import { parseLimit, parseNumber, resolveTarget, withTargetOptions, type TargetOptions } from './target.ts';
 
 interface PreviewOptions extends TargetOptions {
   readonly fileLimit?: number;
@@ -17,11 +17,11 @@ interface PreviewOptions extends TargetOptions {
   readonly text?: boolean;
 }
 
-export const statusOf = (file: Pick<BootFile, 'status' | 'survival'>): string =>
-  file.status === 'cut' ? `${percent(1 - file.survival)} cut` : file.status.replace('-', ' ');
+export const formatFileStatus = (file: Pick<BootFile, 'status' | 'survival'>): string =>
+  file.status === 'cut' ? `${formatPercent(1 - file.survival)} cut` : file.status.replace('-', ' ');
 
 /** The fields that scripts may rely on. The ranges are Steward's own affair. */
-export function previewJson({ files, cost, ...preview }: Preview): object {
+export function toPreviewJson({ files, cost, ...preview }: BootPreviewResult): object {
   const { files: tokensOf, ...total } = cost;
   return {
     ...preview,
@@ -40,42 +40,42 @@ export function previewJson({ files, cost, ...preview }: Preview): object {
   };
 }
 
-function costLine({ cost: { tokens, perStart, perDay } }: Preview): string {
+function formatCost({ cost: { tokens, perStart, perDay } }: BootPreviewResult): string {
   const money = [
-    perStart !== null && `${amount(perStart)} a start`,
-    perDay !== null && `${amount(perDay)} a day`,
+    perStart !== null && `${formatPrice(perStart)} a start`,
+    perDay !== null && `${formatPrice(perDay)} a day`,
   ].filter(Boolean);
-  return `${about(tokens)} tokens at every start${money.length > 0 ? `: ${money.join(', ')}` : ''}.`;
+  return `${formatEstimate(tokens)} tokens at every start${money.length > 0 ? `: ${money.join(', ')}` : ''}.`;
 }
 
-function describe(boot: Preview): string[] {
+function formatPreview(boot: BootPreviewResult): string[] {
   const { spent, total } = boot.budget;
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
-    isInFolder(file.name) &&
+    isInSubfolder(file.name) &&
     (boot.files.length > 25 || file.name.startsWith('memory/'));
   const nested = boot.files.filter(isNested);
   const rows = boot.files
     .filter((file) => !isNested(file))
     .map((file) => [
       file.name,
-      statusOf(file),
+      formatFileStatus(file),
       file.status !== 'unknown' && (file.written || file.charged)
-        ? `${number(file.charged)} / ${number(file.written)}`
+        ? `${formatNumber(file.charged)} / ${formatNumber(file.written)}`
         : '',
-      file.status !== 'unknown' && file.injected ? about(boot.cost.files[file.name] ?? 0) : '',
+      file.status !== 'unknown' && file.injected ? formatEstimate(boot.cost.files[file.name] ?? 0) : '',
       file.reason,
     ]);
   return [
-    `${boot.title}, ${SESSION_NAMES[boot.session].toLowerCase()}`,
-    `${isUncertain(boot) ? 'It is unknown how much' : percent(survivalOf(boot))} of the boot files arrives. ${number(spent)}${total === null ? '' : ` of ${number(total)}`} ${boot.unit} are spent.`,
-    costLine(boot),
+    `${boot.title}, ${SESSION_LABELS[boot.session].toLowerCase()}`,
+    `${isBootUncertain(boot) ? 'It is unknown how much' : formatPercent(getBootSurvival(boot))} of the boot files arrives. ${formatNumber(spent)}${total === null ? '' : ` of ${formatNumber(total)}`} ${boot.unit} are spent.`,
+    formatCost(boot),
     '',
     ...(rows.length > 0
-      ? table([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
+      ? formatTable([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
       : ['It finds no file to load.']),
     ...(nested.length > 0
-      ? ['', `${count(nested.length, 'more file')} in folders ${nested.length === 1 ? 'is' : 'are'} not loaded.`]
+      ? ['', `${pluralize(nested.length, 'more file')} in folders ${nested.length === 1 ? 'is' : 'are'} not loaded.`]
       : []),
     ...(boot.session === 'after-compaction' ? ['', boot.compaction] : []),
     ...(boot.assumptions.length > 0
@@ -84,29 +84,29 @@ function describe(boot: Preview): string[] {
   ];
 }
 
-const given = <T extends Record<string, unknown>>(values: T): Partial<T> =>
+const withoutUndefined = <T extends Record<string, unknown>>(values: T): Partial<T> =>
   pickFiles(values, (key) => values[key] !== undefined) as Partial<T>;
 
-export function addPreview(program: CliCommand): void {
-  withTarget(program.fleetCommand('preview'))
+export function addPreviewCommand(program: CliCommand): void {
+  withTargetOptions(program.fleetCommand('preview'))
     .description('show what a runtime loads at boot, what it cuts, and what that costs')
-    .option('--file-limit <n>', 'what if the limit per file were this', aLimit)
-    .option('--total-limit <n>', 'what if the total budget were this', aLimit)
-    .option('--price <n>', 'of a million input tokens (default: as in steward.yaml)', aNumber)
-    .option('--starts-per-day <n>', 'how often the agent boots (default: as in steward.yaml)', aNumber)
+    .option('--file-limit <n>', 'what if the limit per file were this', parseLimit)
+    .option('--total-limit <n>', 'what if the total budget were this', parseLimit)
+    .option('--price <n>', 'of a million input tokens (default: as in steward.yaml)', parseNumber)
+    .option('--starts-per-day <n>', 'how often the agent boots (default: as in steward.yaml)', parseNumber)
     .option('--text', 'print the exact text')
     .example('steward preview ~/.openclaw/workspace --runtime openclaw@2026.9.6 --session cron')
     .handle(async (run, target: string, options: PreviewOptions) => {
       const { fileLimit, totalLimit, price, startsPerDay } = options;
       const boot = await run.call('boot.preview', {
-        ...targetFrom(run, target, options),
-        limits: given({ fileLimit, totalLimit }),
-        rates: given({ price, startsPerDay }),
+        ...resolveTarget(run, target, options),
+        limits: withoutUndefined({ fileLimit, totalLimit }),
+        rates: withoutUndefined({ price, startsPerDay }),
       });
       if (options.text && !run.wantsJson && !process.stdout.isTTY) {
         print(boot.prompt);
         return undefined;
       }
-      return { json: previewJson(boot), lines: options.text ? [boot.prompt] : describe(boot) };
+      return { json: toPreviewJson(boot), lines: options.text ? [boot.prompt] : formatPreview(boot) };
     });
 }

@@ -1,27 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import type { InputOf } from '../../../core/api/commands/table.ts';
+import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { AGENT_NAME, agentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { SESSIONS, type Session } from '../../../shared/base/sessions.ts';
+import { AGENT_NAME_PATTERN, getAgentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
 export interface TargetOptions {
   readonly runtime?: string;
-  readonly session: Session;
+  readonly session: SessionKind;
   readonly config?: string;
   readonly home?: string;
   readonly cwd?: string;
   readonly at?: string;
 }
 
-export const sessionOption = (): Option =>
-  new Option('--session <kind>', 'the kind of session').choices(SESSIONS).default('main');
+export const createSessionOption = (): Option =>
+  new Option('--session <kind>', 'the kind of session').choices(SESSION_KINDS).default('main');
 
 /** People copy figures with their commas. */
-export function aNumber(value: string): number {
+export function parseNumber(value: string): number {
   const number = Number(value.replace(/[,_](?=\d{3})/g, ''));
   if (value.trim() === '' || !Number.isFinite(number) || number < 0)
     throw new InvalidArgumentError('It must be a number, and not below 0.');
@@ -29,11 +29,11 @@ export function aNumber(value: string): number {
 }
 
 /** The argument and options of a command that looks at one boot. */
-export const withTarget = (command: CliCommand): CliCommand =>
+export const withTargetOptions = (command: CliCommand): CliCommand =>
   command
     .argument('<folder|agent>', 'a workspace, which is only read; or an agent, as it will be after the next deployment')
     .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
-    .addOption(sessionOption())
+    .addOption(createSessionOption())
     .option(
       '--config <file>',
       'the runtime’s own config (default: found beside the workspace, or in the home folder)',
@@ -43,14 +43,14 @@ export const withTarget = (command: CliCommand): CliCommand =>
     .option('--cwd <subdir>', 'where in the workspace the runtime starts')
     .option('--at <path>', 'the workspace’s absolute path on the agent’s machine');
 
-export function targetFrom(run: Invocation, target: string, options: TargetOptions): InputOf<'boot.preview'> {
+export function resolveTarget(run: Invocation, target: string, options: TargetOptions): CommandInput<'boot.preview'> {
   const { runtime, session, at, cwd, home, config } = options;
   const inAFleet = run.namesFleet || fs.existsSync(path.join(run.root, CONFIG_FILE));
   const given = { runtime, session, at, cwd, home, config };
   const isAgent =
     inAFleet &&
-    AGENT_NAME.test(target) &&
-    (!fs.existsSync(target) || fs.existsSync(path.join(run.root, agentFolder(target))));
+    AGENT_NAME_PATTERN.test(target) &&
+    (!fs.existsSync(target) || fs.existsSync(path.join(run.root, getAgentFolder(target))));
   if (isAgent) return { root: run.root, agent: target, ...given };
   if (fs.existsSync(path.join(target, CONFIG_FILE))) {
     throw new StewardError(
@@ -62,8 +62,8 @@ export function targetFrom(run: Invocation, target: string, options: TargetOptio
   return { root: inAFleet ? run.root : undefined, folder: path.resolve(target), ...given };
 }
 
-export function aLimit(value: string): number {
-  if (!Number.isInteger(aNumber(value)) || aNumber(value) < 1)
+export function parseLimit(value: string): number {
+  if (!Number.isInteger(parseNumber(value)) || parseNumber(value) < 1)
     throw new InvalidArgumentError('It must be a whole number above 0.');
-  return aNumber(value);
+  return parseNumber(value);
 }

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { summaryOf } from '../../../shared/preview/trace/summary.ts';
-import { cellWords, type Cell } from '../../../shared/preview/trace/trace.ts';
+import { summarizeTrace } from '../../../shared/preview/trace/summary.ts';
+import { getCellLabel, type TraceCell } from '../../../shared/preview/trace/trace.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { table } from '../../output.ts';
+import { formatTable } from '../../output.ts';
 
 /** Sessions that fare alike share a line. */
-function describe(cells: readonly Cell[]): string[] {
+function formatTrace(cells: readonly TraceCell[]): string[] {
   const agents = [...groupBy(cells, (cell) => cell.agent)].flatMap(([agent, own]) => [
     '',
     agent,
@@ -17,15 +17,15 @@ function describe(cells: readonly Cell[]): string[] {
       alike
         .slice(0, 1)
         .flatMap((cell) => [
-          ...table([[' ', cellWords(cell).padEnd(10), alike.map(({ session }) => session).join(', ')]]),
+          ...formatTable([[' ', getCellLabel(cell).padEnd(10), alike.map(({ session }) => session).join(', ')]]),
           `${' '.repeat(15)}${cell.reason}${cell.path ? ` (${cell.path}:${cell.line})` : ''}`,
         ]),
     ),
   ]);
-  return [summaryOf(cells).headline, ...agents];
+  return [summarizeTrace(cells).headline, ...agents];
 }
 
-export function addTrace(program: CliCommand): void {
+export function addTraceCommand(program: CliCommand): void {
   program
     .fleetCommand('trace')
     .description('show which agents get a phrase, in which kinds of session, and why')
@@ -39,6 +39,6 @@ export function addTrace(program: CliCommand): void {
           'Run this in the fleet’s folder, or give --fleet.',
         );
       const found = await run.call('trace.find', { root: run.root, text: words.join(' ') });
-      return { json: found, lines: describe(found.cells) };
+      return { json: found, lines: formatTrace(found.cells) };
     });
 }

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { describe, notesOn, problemWith } from '../../../shared/preview/verify/verdict.ts';
+import { formatVerification, listVerificationNotes, getVerificationProblem } from '../../../shared/preview/verify/verdict.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
-import { sessionOption, type TargetOptions } from './target.ts';
+import { createSessionOption, type TargetOptions } from './target.ts';
 
 /** The command starts itself again under this name, inside the network namespace. */
-const INSIDE = 'verify-inside';
+const INSIDE_COMMAND = 'verify-inside';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const MOST_SECONDS = 86_400;
+const MAX_TIMEOUT_SECONDS = 86_400;
 
-interface Flags extends Omit<TargetOptions, 'at'> {
+interface VerifyFlags extends Omit<TargetOptions, 'at'> {
   readonly install: string;
   readonly node?: string;
   readonly timeout: number;
@@ -19,13 +19,13 @@ interface Flags extends Omit<TargetOptions, 'at'> {
   readonly save?: string;
 }
 
-function seconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= MOST_SECONDS) return Number(text);
+function parseTimeout(text: string): number {
+  if (Number(text) > 0 && Number(text) <= MAX_TIMEOUT_SECONDS) return Number(text);
   throw new InvalidArgumentError('Give a number of seconds, up to a day.');
 }
 
 /** Holds off the end of the process until `work` has cleared up. */
-async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function runInterruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const abort = (): void =>
     controller.abort(new StewardError('refused', 'Interrupted before the runtime sent its prompt.', 'Run it again.'));
@@ -37,7 +37,7 @@ async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Prom
   }
 }
 
-export function addVerify(program: CliCommand): void {
+export function addVerifyCommand(program: CliCommand): void {
   program
     .command('verify')
     .description('boot your own install of a runtime with no network, and compare its prompt with the preview')
@@ -48,29 +48,29 @@ export function addVerify(program: CliCommand): void {
       toAbsolutePath,
     )
     .option('--runtime <name[@version]>', 'the runtime (default: guessed, at the installed version)')
-    .addOption(sessionOption())
+    .addOption(createSessionOption())
     .option('--config <file>', 'the runtime’s own config, of which only the boot’s settings are used', toAbsolutePath)
     .option('--home <dir>', 'the agent’s home folder, which is only read', toAbsolutePath)
     .option('--cwd <subdir>', 'where in the workspace the runtime starts')
     .option('--node <path>', 'the Node that runs the runtime (default: this one)', toAbsolutePath)
-    .option('--timeout <seconds>', 'how long to wait for the prompt', seconds, 300)
+    .option('--timeout <seconds>', 'how long to wait for the prompt', parseTimeout, 300)
     .option('--allow-network', 'go on where the runtime cannot be kept off the network')
     .option('--save <file>', 'save the boot files and what was sent, as a recording', toAbsolutePath)
     .example('steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"')
-    .handle(async (run, folder: string, flags: Flags) => {
-      const { planFor } = await import('../../../core/host/verify/plan.ts');
-      const { verify } = await import('../../../core/host/verify/verify.ts');
+    .handle(async (run, folder: string, flags: VerifyFlags) => {
+      const { planVerification: planFor } = await import('../../../core/host/verify/plan.ts');
+      const { verifyPreview: verify } = await import('../../../core/host/verify/verify.ts');
       const { save } = flags;
       const options = {
         ...flags,
         node: flags.node ?? process.execPath,
         seconds: flags.timeout,
-        inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE],
+        inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE_COMMAND],
       };
       const plan = planFor(run.context, path.resolve(folder), options);
-      const found = await interruptibly((signal) => verify(run.context, plan, { ...options, signal }));
+      const found = await runInterruptibly((signal) => verify(run.context, plan, { ...options, signal }));
       const { matches, preview, installed, differences, misplaced, seeded, realPrompt } = found;
-      const problem = problemWith(found, save);
+      const problem = getVerificationProblem(found, save);
       return {
         json: {
           matches,
@@ -79,7 +79,7 @@ export function addVerify(program: CliCommand): void {
           installed,
           session: preview.session,
           isolated: found.exposedBecause === undefined,
-          notes: notesOn(found),
+          notes: listVerificationNotes(found),
           files: preview.files.map(({ name, status }) => ({ name, status })),
           differences,
           misplaced,
@@ -89,12 +89,12 @@ export function addVerify(program: CliCommand): void {
           realPrompt,
           saved: save,
         },
-        lines: [...describe(found), ...(save ? ['', `The recording is in ${save}.`] : [])],
+        lines: [...formatVerification(found), ...(save ? ['', `The recording is in ${save}.`] : [])],
         problems: problem && [problem],
       };
     });
 
-  program.command(INSIDE, { hidden: true }).action(async () => {
+  program.command(INSIDE_COMMAND, { hidden: true }).action(async () => {
     const { serveJob } = await import('../../../core/host/verify/inside.ts');
     await serveJob(process.stdin, process.stdout);
     process.exit();

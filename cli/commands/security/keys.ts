@@ -1,8 +1,8 @@
-import { listed } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
-export function addKey(program: CliCommand): void {
+export function addKeyCommands(program: CliCommand): void {
   const key = program.parentCommand(
     'key',
     'move or replace the key that signs deployments',
@@ -42,7 +42,7 @@ export function addKey(program: CliCommand): void {
       const joining =
         result.toInvite.length > 0
           ? [
-              `Then run a new invitation’s line on the machine of ${listed(result.toInvite)}. Until then each believes the old key.`,
+              `Then run a new invitation’s line on the machine of ${formatList(result.toInvite)}. Until then each believes the old key.`,
             ]
           : [];
       return { json: result, lines: ['The fleet has a new key. Run `steward deploy`.', ...joining] };

@@ -1,8 +1,8 @@
 import type { Problem } from '../../../shared/base/errors.ts';
-import { isSound } from '../../../shared/documents/ledger/chain.ts';
+import { isChainValid } from '../../../shared/documents/ledger/chain.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
-import { table } from '../../output.ts';
+import { formatTable } from '../../output.ts';
 
 export function addLedgerCommands(program: CliCommand): void {
   const ledger = program.parentCommand('ledger', 'each machine’s signed log', 'steward ledger verify');
@@ -17,13 +17,13 @@ export function addLedgerCommands(program: CliCommand): void {
         ? run.call('ledger.verify', { root: run.root })
         : run.call('ledger.verifyHere', { workspace }));
       const problems = result.chains
-        .filter((chain) => !isSound(chain))
+        .filter((chain) => !isChainValid(chain))
         .map(({ agent, verdict, message }): Problem => ({
           kind: 'refused',
           message: `${agent}’s ledger is ${verdict}. ${message}`,
           next: 'Find out who can write to Steward’s folder on its machine. `steward ledger accept AGENT` goes on from what is left.',
         }));
-      const lines = table(
+      const lines = formatTable(
         result.chains.map(({ agent, machine, folder, verdict, message }) => [
           agent,
           verdict,

@@ -1,8 +1,8 @@
-import { count } from '../../../shared/base/text/wording.ts';
-import { secretNote } from '../../../shared/documents/secrets/secret.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
 import type { CliCommand } from '../../common/command.ts';
 
-export function addSecrets(program: CliCommand): void {
+export function addSecretsCommand(program: CliCommand): void {
   program
     .fleetCommand('secrets')
     .description('list what is masked or held back for looking like a secret, as of the last pull')
@@ -14,14 +14,14 @@ export function addSecrets(program: CliCommand): void {
         return {
           json: cleared,
           lines: [
-            `Marked ${count(ids.length, 'false alarm')}. Machines learn of that with the next \`steward deploy\`.`,
+            `Marked ${pluralize(ids.length, 'false alarm')}. Machines learn of that with the next \`steward deploy\`.`,
           ],
         };
       }
       const result = await run.call('secrets.list', { root: run.root });
       const lines = result.secrets.map(
         (secret) =>
-          `${secret.id}  ${secret.agent ?? 'fleet'}: ${secretNote(secret)}${secret.cleared ? ' It is marked as a false alarm.' : ''}`,
+          `${secret.id}  ${secret.agent ?? 'fleet'}: ${describeSecret(secret)}${secret.cleared ? ' It is marked as a false alarm.' : ''}`,
       );
       return { json: result, lines, ifEmpty: 'Nothing is held back.' };
     });

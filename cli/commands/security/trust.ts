@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { listed } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { differenceLines } from '../../common/format.ts';
+import { formatFileDiff } from '../../common/format.ts';
 
 export function addTrustCommands(program: CliCommand): void {
   program
@@ -29,7 +29,7 @@ export function addTrustCommands(program: CliCommand): void {
           lines: [
             take === undefined
               ? 'Declined.'
-              : `Taken in: ${listed(result.merged) || 'nothing that is not here already'}.`,
+              : `Taken in: ${formatList(result.merged) || 'nothing that is not here already'}.`,
           ],
         };
       }
@@ -37,7 +37,7 @@ export function addTrustCommands(program: CliCommand): void {
       const short = pushed?.id.slice(0, 10);
       const lines = pushed
         ? [
-            ...pushed.files.flatMap(differenceLines),
+            ...pushed.files.flatMap(formatFileDiff),
             `Decide with \`steward pushed --take ${short}\` or \`--decline ${short}\`. Edits under .steward/ are never taken.`,
           ]
         : ['Nothing is waiting.'];

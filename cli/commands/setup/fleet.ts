@@ -1,7 +1,7 @@
-import { count } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
-import { addressFrom } from './remotes.ts';
+import { resolveRemoteAddress } from './remotes.ts';
 
 export function addFleetCommands(program: CliCommand): void {
   program
@@ -27,7 +27,7 @@ export function addFleetCommands(program: CliCommand): void {
     )
     .example('steward init ~/fleet --remote https://git.example.com/acme/fleet.git')
     .handle(async (run, folder: string, options: { remote?: string }) => {
-      const remote = options.remote === undefined ? undefined : await addressFrom(run, options.remote);
+      const remote = options.remote === undefined ? undefined : await resolveRemoteAddress(run, options.remote);
       const made = await run.call('fleet.create', { folder, remote });
       return {
         json: made,
@@ -56,7 +56,7 @@ export function addFleetCommands(program: CliCommand): void {
         const lines = [
           added.resumed
             ? `${name} is back, with the files and settings that it had.`
-            : `Added ${name} on ${added.title}, with ${count(added.imported, 'file')}.`,
+            : `Added ${name} on ${added.title}, with ${pluralize(added.imported, 'file')}.`,
           ...added.notes.map((note) => `${note}.`),
           `Next: ${next}`,
         ];

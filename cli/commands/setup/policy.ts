@@ -1,12 +1,12 @@
 import { Argument } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { MEMORY_MODES, type MemoryMode } from '../../../shared/sync/fleet/config.ts';
-import { spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
-import { namedBy, POLICY_WORDS, policySchema } from '../../../shared/sync/fleet/policies.ts';
+import { resolveNameCase } from '../../../shared/sync/fleet/named-files.ts';
+import { createPolicyMatcher, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
-import { MEMORY_WORDS } from '../../../shared/sync/protocol/guard.ts';
+import { MEMORY_MODE_LABELS } from '../../../shared/sync/protocol/guard.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { table } from '../../output.ts';
+import { formatTable } from '../../output.ts';
 
 export function addPolicyCommands(program: CliCommand): void {
   program
@@ -20,17 +20,17 @@ export function addPolicyCommands(program: CliCommand): void {
       if (path !== undefined && policy) {
         const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
         const { files } = await run.call('review.policies', { root: run.root, agent });
-        const matched = files.map((file) => file.path).filter(namedBy(path));
+        const matched = files.map((file) => file.path).filter(createPolicyMatcher(path));
         return {
           json: set,
           warnings: matched.length > 0 ? [] : [`${agent} has no approved file called ${path} yet.`],
           lines: [
-            `${spelledAsIn(matched, path) ?? path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_WORDS[policy].meaning}`,
+            `${resolveNameCase(matched, path) ?? path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_LABELS[policy].meaning}`,
           ],
         };
       }
       const all = await run.call('review.policies', { root: run.root, agent });
-      const files = all.files.filter((file) => path === undefined || namedBy(path)(file.path));
+      const files = all.files.filter((file) => path === undefined || createPolicyMatcher(path)(file.path));
       if (path !== undefined && files.length === 0)
         throw new StewardError(
           'missing',
@@ -39,7 +39,7 @@ export function addPolicyCommands(program: CliCommand): void {
         );
       return {
         json: { files },
-        lines: table(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
+        lines: formatTable(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
       };
     });
 
@@ -53,8 +53,8 @@ export function addPolicyCommands(program: CliCommand): void {
       const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });
       const explained = (mode ? [mode] : MEMORY_MODES).flatMap((each) => [
         '',
-        `${each}: ${MEMORY_WORDS[each].label}`,
-        ...MEMORY_WORDS[each].meaning.map((line) => `  ${line}`),
+        `${each}: ${MEMORY_MODE_LABELS[each].label}`,
+        ...MEMORY_MODE_LABELS[each].meaning.map((line) => `  ${line}`),
       ]);
       return {
         json: result,

@@ -2,24 +2,24 @@ import readline from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { number } from '../../../shared/base/text/wording.ts';
-import { Invocation, textUpTo, type CliCommand } from '../../common/command.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { Invocation, readTextWithLimit, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
 /** A folder is named from where the command runs, not from the fleet. */
-export async function addressFrom({ context }: Invocation, given: string): Promise<string> {
-  const { checkAddress } = await import('../../../core/platform/git/address.ts');
+export async function resolveRemoteAddress({ context }: Invocation, given: string): Promise<string> {
+  const { parseRemoteAddress: checkAddress } = await import('../../../core/platform/git/address.ts');
   return checkAddress(context, given, process.cwd());
 }
 
 /** Never an argument, which the shell's history and other users would see. */
-async function typedToken({ wantsJson }: Invocation): Promise<string> {
+async function readTokenFromStdin({ wantsJson }: Invocation): Promise<string> {
   if (!process.stdin.isTTY) {
-    const token = await textUpTo(process.stdin, LIMITS.tokenCharacters);
+    const token = await readTextWithLimit(process.stdin, LIMITS.tokenCharacters);
     if (token.length <= LIMITS.tokenCharacters) return token;
     throw new StewardError(
       'limit',
-      `The token is over ${number(LIMITS.tokenCharacters)} characters.`,
+      `The token is over ${formatNumber(LIMITS.tokenCharacters)} characters.`,
       'Pipe in the token alone.',
     );
   }
@@ -47,7 +47,7 @@ export function addRemoteCommands(program: CliCommand): void {
       const set = await run.call('fleet.setRemote', {
         root: run.root,
         agent,
-        remote: url === 'none' ? null : await addressFrom(run, url),
+        remote: url === 'none' ? null : await resolveRemoteAddress(run, url),
       });
       return {
         json: set,
@@ -66,7 +66,7 @@ export function addRemoteCommands(program: CliCommand): void {
     .option('--forget', 'remove the stored one')
     .example('steward token https://git.example.com/acme/fleet.git < token.txt')
     .handle(async (run, remote: string, { forget }: { forget?: boolean }) => {
-      const result = await run.call('sync.storeToken', { remote, token: forget ? null : await typedToken(run) });
+      const result = await run.call('sync.storeToken', { remote, token: forget ? null : await readTokenFromStdin(run) });
       return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
     });
 
@@ -79,7 +79,7 @@ export function addRemoteCommands(program: CliCommand): void {
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
       const made = await run.call('fleet.clone', {
-        remote: await addressFrom(run, url),
+        remote: await resolveRemoteAddress(run, url),
         folder,
         key,
       });

@@ -1,8 +1,8 @@
 import { isSameTitle } from '../../../shared/base/text/wording.ts';
-import { KIND_WORDS, kindOf, USUAL } from '../../../shared/documents/evals/eval.ts';
+import { EVAL_KIND_LABELS, getEvalKind, DEFAULT_EVAL_TIMING } from '../../../shared/documents/evals/eval.ts';
 import { parseEval } from '../../../shared/sync/fleet/config.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { table } from '../../output.ts';
+import { formatTable } from '../../output.ts';
 
 export function addEvalsCommands(program: CliCommand): void {
   const group = program.parentCommand('evals', 'the fleet’s evals, in steward.yaml', 'steward evals list');
@@ -16,11 +16,11 @@ export function addEvalsCommands(program: CliCommand): void {
       const rows = result.evals.map((it) => [
         it.name,
         it.rank,
-        KIND_WORDS[kindOf(it)],
+        EVAL_KIND_LABELS[getEvalKind(it)],
         it.agents?.join(', ') ?? 'all',
-        `every ${it.every ?? USUAL.every}`,
+        `every ${it.every ?? DEFAULT_EVAL_TIMING.every}`,
       ]);
-      return { json: result, lines: table(rows), ifEmpty: 'There is none. Add one with `steward evals set`.' };
+      return { json: result, lines: formatTable(rows), ifEmpty: 'There is none. Add one with `steward evals set`.' };
     });
 
   group

@@ -1,13 +1,13 @@
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { mistakeNote } from '../../../shared/documents/outline.ts';
-import { ago } from '../../../shared/base/text/time.ts';
-import { count, squeeze } from '../../../shared/base/text/wording.ts';
-import { agentOn } from '../../../shared/documents/tasks/board.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
+import { formatAgo } from '../../../shared/base/text/time.ts';
+import { pluralize, collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { getWorkingAgent } from '../../../shared/documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../../shared/documents/tasks/queue.ts';
-import type { CliCommand, Outcome } from '../../common/command.ts';
-import { table } from '../../output.ts';
+import type { CliCommand, CommandOutput } from '../../common/command.ts';
+import { formatTable } from '../../output.ts';
 
-function listLines({ tasks }: ResultOf<'tasks.list'>, now: Date): string[] {
+function formatTaskList({ tasks }: CommandResult<'tasks.list'>, now: Date): string[] {
   const rows = tasks.map((task) => {
     const { title, owner, state, since, question, verification, unreviewed, isDeployed } = task;
     const notes = [
@@ -15,23 +15,23 @@ function listLines({ tasks }: ResultOf<'tasks.list'>, now: Date): string[] {
       !isDeployed && state !== 'done' && 'Not deployed.',
       question &&
         hasOpenQuestion(task) &&
-        squeeze(task.isInherited ? `${task.questionFrom} asked: ${question}` : question),
+        collapseSpaces(task.isInherited ? `${task.questionFrom} asked: ${question}` : question),
       verification?.cause,
     ];
     return [
       title,
-      owner ?? agentOn(task) ?? 'anyone',
+      owner ?? getWorkingAgent(task) ?? 'anyone',
       state,
-      since ? ago(since, now) : '',
+      since ? formatAgo(since, now) : '',
       notes.filter(Boolean).join(' '),
     ];
   });
   return rows.length > 0
-    ? table([['Task', 'Owner', 'State', 'Moved'], ...rows].map((row, at) => (at ? row : [...row, ''])))
+    ? formatTable([['Task', 'Owner', 'State', 'Moved'], ...rows].map((row, at) => (at ? row : [...row, ''])))
     : ['There is no task. Add one with `steward task add`.'];
 }
 
-const edited = (json: unknown, done: string): Outcome => ({
+const describeTaskEdit = (json: unknown, done: string): CommandOutput => ({
   json,
   lines: [`${done} The agent hears of it with the next \`steward deploy\`.`],
 });
@@ -49,9 +49,9 @@ export function addTaskCommands(program: CliCommand): void {
       const board = await run.call('tasks.list', { root: run.root });
       const problems = board.mistakes.map(
         (mistake) =>
-          ({ kind: 'invalid', message: mistakeNote(mistake.source, mistake), next: 'Mend that line.' }) as const,
+          ({ kind: 'invalid', message: formatMistake(mistake.source, mistake), next: 'Mend that line.' }) as const,
       );
-      return { json: board, lines: listLines(board, run.context.now()), problems };
+      return { json: board, lines: formatTaskList(board, run.context.now()), problems };
     });
 
   onTask('add', 'give an agent a task')
@@ -64,14 +64,14 @@ export function addTaskCommands(program: CliCommand): void {
         run,
         title: string,
         { owner, deliverable, note }: { owner: string; deliverable?: string; note?: string },
-      ) => edited(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
+      ) => describeTaskEdit(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
     );
 
   onTask('assign', 'give a task to another agent')
     .argument('<owner>', 'the agent')
     .example('steward task assign "Publish the release post" ops')
     .handle(async (run, task: string, owner: string) =>
-      edited(await run.call('tasks.assign', { root: run.root, task, owner }), 'Assigned.'),
+      describeTaskEdit(await run.call('tasks.assign', { root: run.root, task, owner }), 'Assigned.'),
     );
 
   onTask('answer', 'answer a waiting task’s question')
@@ -80,18 +80,18 @@ export function addTaskCommands(program: CliCommand): void {
     .example('steward task answer "Clear the old exports" "Yes, all from before June."')
     .handle(async (run, task: string, answer: string, { question }: { question?: string }) => {
       const result = await run.call('tasks.answer', { root: run.root, task, answer, question });
-      return edited(result, result.question ? `Answered “${squeeze(result.question)}”.` : 'Answered.');
+      return describeTaskEdit(result, result.question ? `Answered “${collapseSpaces(result.question)}”.` : 'Answered.');
     });
 
   onTask('done', 'close a task, on your own word')
     .example('steward task done "Publish the release post"')
-    .handle(async (run, task: string) => edited(await run.call('tasks.close', { root: run.root, task }), 'Closed.'));
+    .handle(async (run, task: string) => describeTaskEdit(await run.call('tasks.close', { root: run.root, task }), 'Closed.'));
 
   onTask('reopen', 'send a claimed or closed task back')
     .option('--note <text>', 'what is still lacking')
     .example('steward task reopen "Publish the release post" --note "The date is wrong."')
     .handle(async (run, task: string, { note }: { note?: string }) =>
-      edited(await run.call('tasks.reopen', { root: run.root, task, note }), 'Reopened.'),
+      describeTaskEdit(await run.call('tasks.reopen', { root: run.root, task, note }), 'Reopened.'),
     );
 
   group
@@ -100,6 +100,6 @@ export function addTaskCommands(program: CliCommand): void {
     .example('steward task clear')
     .handle(async (run) => {
       const result = await run.call('tasks.clear', { root: run.root });
-      return { json: result, lines: [`Cleared ${count(result.cleared, 'task')}.`] };
+      return { json: result, lines: [`Cleared ${pluralize(result.cleared, 'task')}.`] };
     });
 }

@@ -2,41 +2,41 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import {
-  NEVER_FIRED,
-  NOT_CONNECTED,
-  type Hindrance,
+  HOOK_NEVER_FIRED,
+  HOOK_NOT_CONNECTED,
+  type HookProblem,
   type HookReport,
 } from '../../../shared/documents/preflight/enforcement.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
-import { AGAIN, type Site } from '../../../shared/runtimes/common/connect/connector.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/configs.ts';
+import { RECONNECT_HINT, type ConnectTarget } from '../../../shared/runtimes/common/connect/connector.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 import type { Context } from '../../platform/context.ts';
-import { explain } from '../../platform/disk/errors.ts';
+import { explainError } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import type { Desk } from '../hook/desk.ts';
-import type { Joined, Membership } from '../workspace/membership.ts';
-import { hostFor } from '../workspace/setting.ts';
-import { receiptsOn } from './expected.ts';
-import { newsOn } from './gate.ts';
+import type { HookSpool } from '../hook/desk.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
+import { getEnrolledHost } from '../workspace/setting.ts';
+import { collectReceipts } from './expected.ts';
+import { readHookReport } from './gate.ts';
 
 const connectionSchema = z.object({
   program: z.array(z.string()),
   stateFolder: z.string(),
   wereEmpty: z.array(z.string()),
 });
-export type Connection = z.infer<typeof connectionSchema>;
+export type HookConnection = z.infer<typeof connectionSchema>;
 
-export const recordOn = (desk: Desk): Connection | undefined =>
-  readRecord(connectionSchema, desk.file('connection.json'));
+export const readConnection = (desk: HookSpool): HookConnection | undefined =>
+  readRecord(connectionSchema, desk.getPath('connection.json'));
 
-export const siteOf = (
+export const getConnectorSite = (
   host: Host,
-  { agent, setting }: Joined,
+  { agent, setting }: Enrollment,
   { runtime, version }: Profile,
-  { program, stateFolder }: Omit<Connection, 'wereEmpty'>,
-): Site => ({
+  { program, stateFolder }: Omit<HookConnection, 'wereEmpty'>,
+): ConnectTarget => ({
   agent,
   host,
   runtime,
@@ -46,48 +46,48 @@ export const siteOf = (
   stateFolder,
 });
 
-export const noHookFor = ({ title }: Profile): Hindrance => ({
+export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
   kind: 'not-connected',
   message: `Steward has no hook for ${title}.`,
   next: 'Have the runtime run `steward preflight` before each action, and stop on exit 2.',
 });
 
-export function connectionOn(
-  desk: Desk,
+export function checkConnection(
+  desk: HookSpool,
   host: Host,
-  joined: Joined,
+  joined: Enrollment,
   profile: Profile,
-): { hindrance?: Hindrance | undefined; seesPrompts: boolean } {
+): { hindrance?: HookProblem | undefined; seesPrompts: boolean } {
   const connector = CONNECTORS.get(profile.runtime);
   try {
-    const record = recordOn(desk);
-    if (!connector || !record) return { hindrance: connector ? NOT_CONNECTED : noHookFor(profile), seesPrompts: false };
-    const [site, configs] = [siteOf(host, joined, profile, record), new Configs(host)];
+    const record = readConnection(desk);
+    if (!connector || !record) return { hindrance: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
+    const [site, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
     const gone = record.program.find((file) => !fs.existsSync(file));
     const hindrance = gone
-      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which is gone.`, ...AGAIN } as const)
-      : connector.hindrance(configs, site);
+      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which is gone.`, ...RECONNECT_HINT } as const)
+      : connector.findProblem(configs, site);
     return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, site) ?? false) };
   } catch (error) {
     return {
-      hindrance: { kind: 'broken', message: explain(error).message, next: 'Mend that on its machine.' },
+      hindrance: { kind: 'broken', message: explainError(error).message, next: 'Mend that on its machine.' },
       seesPrompts: false,
     };
   }
 }
 
-export async function hookReport(
+export async function buildHookReport(
   context: Context,
-  { desk }: Membership,
-  joined: Joined,
+  { spool: desk }: WorkspaceState,
+  joined: Enrollment,
   profile: Profile,
 ): Promise<HookReport> {
-  const news = await newsOn(desk, context.now());
-  const { hindrance, seesPrompts } = connectionOn(desk, hostFor(context, joined), joined, profile);
+  const news = await readHookReport(desk, context.now());
+  const { hindrance, seesPrompts } = checkConnection(desk, getEnrolledHost(context, joined), joined, profile);
   return {
     ...news,
-    hindrance: hindrance ?? (news.firedAt ? undefined : NEVER_FIRED),
+    hindrance: hindrance ?? (news.firedAt ? undefined : HOOK_NEVER_FIRED),
     seesPrompts,
-    receipts: receiptsOn(desk, context.now()),
+    receipts: collectReceipts(desk, context.now()),
   };
 }

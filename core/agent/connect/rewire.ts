@@ -2,62 +2,62 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import type { Hindrance } from '../../../shared/documents/preflight/enforcement.ts';
-import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
+import type { HookProblem } from '../../../shared/documents/preflight/enforcement.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/configs.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { firstSnapshot, runtimeIn } from '../../../shared/sync/protocol/snapshot.ts';
-import { differenceOf, type FileDifference } from '../../../shared/sync/steward/difference.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { createFirstSnapshot, getSnapshotRuntime } from '../../../shared/sync/protocol/snapshot.ts';
+import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
 import type { Context } from '../../platform/context.ts';
-import { putInPlace, stage } from '../../platform/disk/atomic.ts';
-import { encode } from '../../platform/disk/codec.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { keepRecord } from '../../platform/disk/json.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
+import { commitStagedFile, stageFile } from '../../platform/disk/atomic.ts';
+import { encodeText } from '../../platform/disk/codec.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { updateRecord } from '../../platform/disk/json.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import { joinedAt } from '../workspace/membership.ts';
-import { hostFor } from '../workspace/setting.ts';
-import { connectionOn, noHookFor, recordOn, siteOf, type Connection } from './connection.ts';
+import { openJoinedWorkspace } from '../workspace/membership.ts';
+import { getEnrolledHost } from '../workspace/setting.ts';
+import { checkConnection, createNoHookProblem, readConnection, getConnectorSite, type HookConnection } from './connection.ts';
 
-export interface Connecting {
+export interface ConnectResult {
   readonly agent: string;
   readonly runtime: string;
   readonly id: string;
   readonly files: readonly FileDifference[];
   readonly restart: string;
   /** What still prevents the hook from running. */
-  readonly hindrance?: Hindrance | undefined;
+  readonly hindrance?: HookProblem | undefined;
 }
 
 /** Stages all files before it replaces any. A config that is a symbolic link, as is common with dotfiles, stays a link. */
-function writeAll(edits: readonly (readonly [file: string, text: string | null])[]): void {
+function writeConfigs(edits: readonly (readonly [file: string, text: string | null])[]): void {
   const staged: [staged: string, file: string][] = [];
   try {
     for (const [file, text] of edits) {
-      const real = orNothing(() => fs.realpathSync(file));
+      const real = tryOrUndefined(() => fs.realpathSync(file));
       if (real) fs.accessSync(real, fs.constants.W_OK);
-      if (text !== null) staged.push([stage(real ?? file, encode(text)), real ?? file]);
+      if (text !== null) staged.push([stageFile(real ?? file, encodeText(text)), real ?? file]);
     }
     // The config must never name a plugin whose files are missing, so they are written before it and deleted after it.
-    for (const [from, to] of staged.toReversed()) putInPlace(from, to);
+    for (const [from, to] of staged.toReversed()) commitStagedFile(from, to);
   } finally {
     for (const [file] of staged) fs.rmSync(file, { force: true });
   }
   for (const [file, text] of edits) if (text === null) fs.rmSync(file, { force: true });
 }
 
-export function rewire(
+export function editRuntimeConfig(
   context: Context,
   { workspace, dryRun, shown }: { workspace: string; dryRun?: boolean; shown?: string },
   way: 'connect' | 'disconnect',
-): Promise<Connecting> {
-  const { membership, joined } = joinedAt(context, workspace);
-  const { desk } = membership;
+): Promise<ConnectResult> {
+  const { membership, joined } = openJoinedWorkspace(context, workspace);
+  const { spool: desk } = membership;
   return membership.locked(async () => {
-    const { snapshot = firstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
-    const profile = profileFor(runtimeIn(snapshot));
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
+    const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
-    if (!connector) throw StewardError.from({ ...noHookFor(profile), kind: 'refused' });
+    if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
     const { program = [], stateFolder } = context;
     if (way === 'connect' && program.length === 0)
       throw new StewardError(
@@ -66,9 +66,9 @@ export function rewire(
         'Install the command, and run `steward agent connect` in the workspace.',
       );
 
-    const host = hostFor(context, joined);
-    const configs = new Configs(host, new Set(orNothing(() => recordOn(desk))?.wereEmpty));
-    connector[way](configs, siteOf(host, joined, profile, { program: [...program], stateFolder }));
+    const host = getEnrolledHost(context, joined);
+    const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(desk))?.wereEmpty));
+    connector[way](configs, getConnectorSite(host, joined, profile, { program: [...program], stateFolder }));
     const edits = [...configs.edits];
     const id = shortHash(edits);
     if (shown !== undefined && shown !== id)
@@ -80,17 +80,17 @@ export function rewire(
 
     const files: FileDifference[] = [];
     for (const [file, text] of edits) {
-      const [before, after] = await withoutSecrets([host.read(file), text ?? undefined]);
-      files.push(differenceOf(file, before, after, false));
+      const [before, after] = await maskSecrets([host.read(file), text ?? undefined]);
+      files.push(buildFileDifference(file, before, after, false));
     }
     const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restart };
     if (dryRun) return result;
 
-    writeAll(edits);
-    const record: Connection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
-    keepRecord(desk.file('connection.json'), way === 'connect' ? record : undefined);
+    writeConfigs(edits);
+    const record: HookConnection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
+    updateRecord(desk.getPath('connection.json'), way === 'connect' ? record : undefined);
     // The old hook having run does not show that the new one works.
-    if (edits.length > 0) keepRecord(desk.file('fired.json'), undefined);
-    return way === 'connect' ? { ...result, hindrance: connectionOn(desk, host, joined, profile).hindrance } : result;
+    if (edits.length > 0) updateRecord(desk.getPath('fired.json'), undefined);
+    return way === 'connect' ? { ...result, hindrance: checkConnection(desk, host, joined, profile).hindrance } : result;
   });
 }

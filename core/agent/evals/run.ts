@@ -1,81 +1,81 @@
 // Runs a workspace's evals. They have their own lock, so an eval that hangs does not delay sync.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { ageOf } from '../../../shared/base/text/time.ts';
-import { clipped, isSameTitle, listed, squeeze } from '../../../shared/base/text/wording.ts';
+import { getAgeMs } from '../../../shared/base/text/time.ts';
+import { truncate, isSameTitle, formatList, collapseSpaces } from '../../../shared/base/text/wording.ts';
 import {
-  afterRun,
-  everyMs,
-  RANKS,
-  resultOf,
-  versionOf,
+  mergeEvalRun,
+  getEvalIntervalMs,
+  EVAL_RANKS,
+  findEvalResult,
+  getEvalVersion,
   type Eval,
-  type Result,
+  type EvalResult,
 } from '../../../shared/documents/evals/eval.ts';
-import { withoutPasswords } from '../../../shared/documents/secrets/command-line.ts';
-import type { Progress } from '../../../shared/documents/tasks/task.ts';
-import { firstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
+import type { TaskProgress } from '../../../shared/documents/tasks/task.ts';
+import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import { isLocked, withLock } from '../../platform/disk/lock.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
-import { lastStatusOn } from '../status/record.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
+import { readLastStatus } from '../status/record.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import { joinedAt, type Membership } from '../workspace/membership.ts';
-import { claimOf, evalOf } from './deliverable.ts';
-import { evalsReportOn, keepResults } from './results.ts';
-import { trialOf } from './trial.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/membership.ts';
+import { getClaimId, findDeliverableEval } from './deliverable.ts';
+import { readEvalsReport, saveEvalResults } from './results.ts';
+import { attemptEval } from './trial.ts';
 
-const LONGEST_OUTPUT = 300;
+const MAX_OUTPUT_LENGTH = 300;
 
-const circumstancesOn = (
-  membership: Membership,
+const getRunConditions = (
+  membership: WorkspaceState,
   { applied, machine }: Snapshot,
-): Pick<Result, 'deployment' | 'model' | 'runtime'> => ({
+): Pick<EvalResult, 'deployment' | 'model' | 'runtime'> => ({
   deployment: applied,
-  model: lastStatusOn(membership)?.parts.model?.value,
+  model: readLastStatus(membership)?.parts.model?.value,
   runtime: machine?.version?.value,
 });
 
-const claimsOn = (it: Eval, { progress = [], rules: { evals = [] } }: Snapshot): Progress[] =>
+const findClaims = (it: Eval, { progress = [], rules: { evals = [] } }: Snapshot): TaskProgress[] =>
   progress.filter(
-    ({ verification, baseline }) => verification && evalOf(verification.deliverable, baseline, evals) === it,
+    ({ verification, baseline }) => verification && findDeliverableEval(verification.deliverable, baseline, evals) === it,
   );
 
-async function runEach(
+async function runAndRecord(
   context: Context,
-  membership: Membership,
+  membership: WorkspaceState,
   snapshot: Snapshot,
   evals: readonly Eval[],
-): Promise<Result[]> {
-  const ran: Result[] = [];
-  for (const it of evals.toSorted((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank))) {
+): Promise<EvalResult[]> {
+  const ran: EvalResult[] = [];
+  for (const it of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
     context.progress(`Running the eval “${it.name}”…`);
     const [time, started] = [context.now().toISOString(), performance.now()];
-    const outcome = await trialOf(context, membership.workspace, it);
+    const outcome = await attemptEval(context, membership.workspace, it);
     const ms = Math.round(performance.now() - started);
     // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause
-      ? await withoutSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
+      ? await maskSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
       : [];
-    const { results } = evalsReportOn(membership);
-    const [last, passed] = [resultOf(it, results), cause === undefined];
-    const result = afterRun(
+    const { results } = readEvalsReport(membership);
+    const [last, passed] = [findEvalResult(it, results), cause === undefined];
+    const result = mergeEvalRun(
       last,
       {
         name: it.name,
-        version: versionOf(it),
+        version: getEvalVersion(it),
         time,
         ms,
         passed,
-        claims: claimsOn(it, snapshot).map(claimOf),
-        cause: cause && clipped(cause, 1_000),
-        output: output && clipped(withoutPasswords(squeeze(output)), LONGEST_OUTPUT),
-        ...circumstancesOn(membership, snapshot),
+        claims: findClaims(it, snapshot).map(getClaimId),
+        cause: cause && truncate(cause, 1_000),
+        output: output && truncate(maskPasswords(collapseSpaces(output)), MAX_OUTPUT_LENGTH),
+        ...getRunConditions(membership, snapshot),
       },
       snapshot.owed,
     );
-    keepResults(
+    saveEvalResults(
       membership,
-      (snapshot.rules.evals ?? []).flatMap((each) => (each === it ? result : (resultOf(each, results) ?? []))),
+      (snapshot.rules.evals ?? []).flatMap((each) => (each === it ? result : (findEvalResult(each, results) ?? []))),
     );
     if (last?.passed !== passed)
       await membership.ledger.append(context.now(), { kind: 'eval', name: it.name, passed, cause: result.cause });
@@ -85,13 +85,13 @@ async function runEach(
 }
 
 /** Evals are read from the snapshot, so only those of a signed deployment ever run. */
-export async function snapshotOn(membership: Membership, agent: string): Promise<Snapshot> {
-  return (await MachineState.load(membership, agent)).snapshot ?? firstSnapshot();
+export async function loadMachineSnapshot(membership: WorkspaceState, agent: string): Promise<Snapshot> {
+  return (await MachineState.load(membership, agent)).snapshot ?? createFirstSnapshot();
 }
 
-export async function runEvals(context: Context, workspace: string, name: string | undefined): Promise<Result[]> {
-  const { membership, joined } = joinedAt(context, workspace);
-  const snapshot = await snapshotOn(membership, joined.agent);
+export async function runEvals(context: Context, workspace: string, name: string | undefined): Promise<EvalResult[]> {
+  const { membership, joined } = openJoinedWorkspace(context, workspace);
+  const snapshot = await loadMachineSnapshot(membership, joined.agent);
   const { evals = [] } = snapshot.rules;
   const chosen = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
   if (name !== undefined && chosen.length === 0)
@@ -99,44 +99,44 @@ export async function runEvals(context: Context, workspace: string, name: string
       'missing',
       `${joined.agent} has no eval called "${name}".`,
       evals.length > 0
-        ? `It has ${listed(evals.map((each) => `"${each.name}"`))}.`
+        ? `It has ${formatList(evals.map((each) => `"${each.name}"`))}.`
         : 'Add one to the fleet, deploy, and sync.',
     );
-  if (chosen.length > 0 && !evalsReportOn(membership).allowed)
+  if (chosen.length > 0 && !readEvalsReport(membership).allowed)
     throw new StewardError(
       'refused',
       'Evals run commands that the steward chooses, and this machine’s owner has not allowed that.',
       'Run `steward agent allow-evals` here, once.',
     );
-  return withLock(membership.file('evals.lock'), () => runEach(context, membership, snapshot, chosen));
+  return withLock(membership.file('evals.lock'), () => runAndRecord(context, membership, snapshot, chosen));
 }
 
 /**
  * An eval is due if it is new, if its interval has passed, or if a claimed task waits for it. It is also due if the
  * deployment, the model, the runtime's version or the requested edits have changed since its last run.
  */
-export async function runDueEvals(context: Context, workspace: string): Promise<Result[]> {
-  const { membership, joined } = joinedAt(context, workspace);
+export async function runDueEvals(context: Context, workspace: string): Promise<EvalResult[]> {
+  const { membership, joined } = openJoinedWorkspace(context, workspace);
   const lock = membership.file('evals.lock');
-  if (!evalsReportOn(membership).allowed || (await isLocked(lock))) return [];
+  if (!readEvalsReport(membership).allowed || (await isLocked(lock))) return [];
   return withLock(lock, async () => {
-    const snapshot = await snapshotOn(membership, joined.agent);
+    const snapshot = await loadMachineSnapshot(membership, joined.agent);
     const { evals = [], retired } = snapshot.rules;
     const [{ results }, { deployment, model, runtime }] = [
-      evalsReportOn(membership),
-      circumstancesOn(membership, snapshot),
+      readEvalsReport(membership),
+      getRunConditions(membership, snapshot),
     ];
     const due = evals.filter((it) => {
-      const last = resultOf(it, results);
+      const last = findEvalResult(it, results);
       const isCurrent =
         last?.deployment === deployment &&
         (last.owed?.files ?? []).join() === snapshot.owed.join() &&
         last.model === model &&
         last.runtime === runtime &&
-        Math.abs(ageOf(last.time, context.now())) < everyMs(it);
-      const isAwaited = claimsOn(it, snapshot).some(({ verification }) => verification?.outcome === 'pending');
+        Math.abs(getAgeMs(last.time, context.now())) < getEvalIntervalMs(it);
+      const isAwaited = findClaims(it, snapshot).some(({ verification }) => verification?.outcome === 'pending');
       return !retired && (!isCurrent || isAwaited);
     });
-    return runEach(context, membership, snapshot, due);
+    return runAndRecord(context, membership, snapshot, due);
   });
 }

@@ -1,9 +1,9 @@
-import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
 /** Returns a function that says why a text does not match the schema. Throws if the schema is invalid. */
-export async function checkOf(
+export async function compileJsonSchema(
   schema: Readonly<Record<string, unknown>>,
 ): Promise<(text: string) => string | undefined> {
   const Validator = /2020|2019/.test(String(schema.$schema))
@@ -13,13 +13,13 @@ export async function checkOf(
   try {
     const validate = ajv.compile({ ...schema, $schema: undefined, $async: undefined });
     return (text) => {
-      const value = orNothing((): unknown => JSON.parse(splitBom(text)[1]));
+      const value = tryOrUndefined((): unknown => JSON.parse(splitBom(text)[1]));
       if (value === undefined) return 'Its output is not JSON.';
       return validate(value)
         ? undefined
         : `Its output does not fit the schema: ${ajv.errorsText(validate.errors, { dataVar: 'output' })}.`;
     };
   } catch (error) {
-    throw new StewardError('invalid', `Its JSON schema cannot be used: ${messageOf(error)}.`, 'Mend the schema.');
+    throw new StewardError('invalid', `Its JSON schema cannot be used: ${getErrorMessage(error)}.`, 'Mend the schema.');
   }
 }

@@ -1,27 +1,27 @@
 // Runs one eval once. The time limit covers all of its commands together.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { durationWords } from '../../../shared/base/text/time.ts';
-import { squeeze } from '../../../shared/base/text/wording.ts';
-import { hasNonce, NONCE, QUESTION, timeoutMs, type Eval } from '../../../shared/documents/evals/eval.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { hasNonce, NONCE, QUESTION, getEvalTimeoutMs, type Eval } from '../../../shared/documents/evals/eval.ts';
 import type { Machine } from '../../platform/context.ts';
-import { explain } from '../../platform/disk/errors.ts';
+import { explainError } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
-import { runProgram, type Exit } from '../../platform/disk/program.ts';
-import { checkOf } from './schema.ts';
+import { runProgram, type ProgramResult } from '../../platform/disk/program.ts';
+import { compileJsonSchema } from './schema.ts';
 
-const MOST_BYTES = 1024 * 1024;
-const LONGEST_PAUSE_MS = 5_000;
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+const MAX_PAUSE_MS = 5_000;
 
-export interface Outcome {
+export interface EvalAttemptOutcome {
   /** Why the eval failed. Absent if it passed. */
   readonly cause?: string | undefined;
   readonly output: string;
 }
 
 /** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
-function says(output: string, words: string): boolean {
-  const [text, wanted] = [output, words].map((each) => squeeze(each).toLowerCase().normalize()) as [string, string];
+function containsPhrase(output: string, words: string): boolean {
+  const [text, wanted] = [output, words].map((each) => collapseSpaces(each).toLowerCase().normalize()) as [string, string];
   const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
   for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
     const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
@@ -30,7 +30,7 @@ function says(output: string, words: string): boolean {
   return false;
 }
 
-class Trial {
+class EvalAttempt {
   readonly #nonce = `steward-${randomBytes(8).toString('hex')}`;
   readonly #deadline: number;
 
@@ -39,14 +39,14 @@ class Trial {
     private readonly workspace: string,
     private readonly it: Eval,
   ) {
-    this.#deadline = performance.now() + timeoutMs(it);
+    this.#deadline = performance.now() + getEvalTimeoutMs(it);
   }
 
   get #left(): number {
     return this.#deadline - performance.now();
   }
 
-  async #run(command: readonly string[], input?: string): Promise<Outcome> {
+  async #run(command: readonly string[], input?: string): Promise<EvalAttemptOutcome> {
     const words = command.map((word) =>
       word.replaceAll(QUESTION, () => this.it.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
     );
@@ -54,12 +54,12 @@ class Trial {
       ms: this.#left,
       cwd: this.workspace,
       input,
-      mostBytes: MOST_BYTES,
+      mostBytes: MAX_OUTPUT_BYTES,
     });
-    const causes: Record<Exit['kind'], string | undefined> = {
+    const causes: Record<ProgramResult['kind'], string | undefined> = {
       done: undefined,
       failed: code === null ? 'was killed' : `exited with ${code}`,
-      late: `timed out after ${durationWords(timeoutMs(this.it))}, and was stopped`,
+      late: `timed out after ${formatDuration(getEvalTimeoutMs(this.it))}, and was stopped`,
       flooded: 'printed more than 1 MB, and was stopped',
       missing: 'is not installed, or not on the PATH',
       refused:
@@ -71,9 +71,9 @@ class Trial {
   }
 
   /** Polls at growing intervals until the output contains the nonce. */
-  async #receive(command: readonly string[]): Promise<Outcome> {
-    let last: Outcome = { output: '' };
-    for (let pause = 100; this.#left > 0; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
+  async #receive(command: readonly string[]): Promise<EvalAttemptOutcome> {
+    let last: EvalAttemptOutcome = { output: '' };
+    for (let pause = 100; this.#left > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
       const outcome = await this.#run(command);
       if (!outcome.cause && outcome.output.includes(this.#nonce)) return outcome;
       if (this.#left > 0) last = outcome;
@@ -81,11 +81,11 @@ class Trial {
     }
     return {
       ...last,
-      cause: `A test message was sent, and had not arrived after ${durationWords(timeoutMs(this.it))}.${last.cause ? ` ${last.cause}` : ''}`,
+      cause: `A test message was sent, and had not arrived after ${formatDuration(getEvalTimeoutMs(this.it))}.${last.cause ? ` ${last.cause}` : ''}`,
     };
   }
 
-  async #output(): Promise<Outcome> {
+  async #output(): Promise<EvalAttemptOutcome> {
     const { run = [], file, question, receive } = this.it;
     if (file !== undefined) {
       const output = readText(this.workspace, file);
@@ -101,18 +101,18 @@ class Trial {
       : { ...outcome, cause: 'A test message was sent, and did not come back.' };
   }
 
-  async outcome(): Promise<Outcome> {
+  async outcome(): Promise<EvalAttemptOutcome> {
     const { expect = [], forbid = [], schema, validate, file } = this.it;
     const { output, cause: failure } = await this.#output();
     const [lacking, forbidden] = [
-      expect.find((words) => !says(output, words)),
-      forbid.find((words) => says(output, words)),
+      expect.find((words) => !containsPhrase(output, words)),
+      forbid.find((words) => containsPhrase(output, words)),
     ];
     const cause =
       failure ??
       (lacking && `“${lacking}” is not in ${file ?? 'its output'}.`) ??
       (forbidden && `“${forbidden}” is in ${file ?? 'its output'}, and is forbidden.`) ??
-      (schema && (await checkOf(schema))(output));
+      (schema && (await compileJsonSchema(schema))(output));
     if (cause ?? !validate) return { output, cause };
     const validated = await this.#run(validate ?? [], output);
     return { ...validated, cause: validated.cause && `Its validator did not accept the output: ${validated.cause}` };
@@ -120,7 +120,7 @@ class Trial {
 }
 
 /** Never throws, so an error fails this eval and the others still run. */
-export const trialOf = (machine: Machine, workspace: string, it: Eval): Promise<Outcome> =>
-  new Trial(machine, workspace, it)
+export const attemptEval = (machine: Machine, workspace: string, it: Eval): Promise<EvalAttemptOutcome> =>
+  new EvalAttempt(machine, workspace, it)
     .outcome()
-    .catch((error: unknown) => ({ output: '', cause: explain(error).message }));
+    .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));

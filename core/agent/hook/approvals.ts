@@ -1,16 +1,16 @@
 // If a runtime cannot ask for approval, a person approves one action from a terminal, and the agent tries it again.
 import fs from 'node:fs';
-import { tableOf } from '../../../shared/base/table.ts';
+import { asRecord } from '../../../shared/base/table.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { BLANK, type Rule } from '../../../shared/documents/constraints/constraint.ts';
-import type { Action } from '../../../shared/documents/preflight/action.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import type { Desk } from './desk.ts';
+import { EMPTY_CONSTRAINT, type Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import type { HookSpool } from './desk.ts';
 
 /** A model that reads how a person approves an action is likely to try that command itself. */
-export const OWN_RULE: Rule = {
-  ...BLANK,
+export const SELF_APPROVAL_RULE: Rule = {
+  ...EMPTY_CONSTRAINT,
   title: 'Only a person approves an action, allows evals or disconnects Steward',
   severity: 'block',
   command: ['steward', 'steward.cjs', 'node'].flatMap((program) =>
@@ -19,25 +19,25 @@ export const OWN_RULE: Rule = {
 };
 
 /** Arguments that only describe a shell call or set its timeout. They differ from one attempt to the next. */
-const INCIDENTAL = /^(?:description|justification|timeout\w*|yield\w*|max_output_tokens)$/i;
+const IGNORED_ARGUMENTS = /^(?:description|justification|timeout\w*|yield\w*|max_output_tokens)$/i;
 
 /** Everything that affects what a call does. This is the text that a person approves. */
-export function callText(tool: string, input: unknown, { command }: Action): string {
+export function formatToolCall(tool: string, input: unknown, { command }: PlannedAction): string {
   if (command === undefined) return `${tool} ${JSON.stringify(input)}`;
-  const others = Object.entries(tableOf(input)).filter(([key, value]) => !INCIDENTAL.test(key) && value !== command);
+  const others = Object.entries(asRecord(input)).filter(([key, value]) => !IGNORED_ARGUMENTS.test(key) && value !== command);
   return others.length > 0 ? `${command}  with ${JSON.stringify(Object.fromEntries(others))}` : command;
 }
 
-export const approvalId = (call: string, cwd: string): string => shortHash(cwd, call).slice(0, 8);
+export const getApprovalId = (call: string, cwd: string): string => shortHash(cwd, call).slice(0, 8);
 
-export const askedName = (id: string): `approvals/${string}` => `approvals/${id}.json`;
-export const grantedName = (id: string): `approvals/${string}` => `approvals/${id}.granted.json`;
+export const getApprovalRequestFile = (id: string): `approvals/${string}` => `approvals/${id}.json`;
+export const getApprovalGrantFile = (id: string): `approvals/${string}` => `approvals/${id}.granted.json`;
 
 /** Returns whether a valid approval existed. If two calls race, only one of them can delete the file. */
-export function spendApproval(desk: Desk, id: string, now: Date): boolean {
-  const file = desk.file(grantedName(id));
+export function consumeApproval(desk: HookSpool, id: string, now: Date): boolean {
+  const file = desk.getPath(getApprovalGrantFile(id));
   return (
-    orNothing(() => {
+    tryOrUndefined(() => {
       const { mtimeMs } = fs.statSync(file);
       fs.unlinkSync(file);
       return now.getTime() - mtimeMs < HOUR_MS;

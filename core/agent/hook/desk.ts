@@ -3,29 +3,29 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { tableOf, type Table } from '../../../shared/base/table.ts';
+import { asRecord, type UnknownRecord } from '../../../shared/base/table.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
-import { makeFolder, ownerFor } from '../../platform/disk/owner.ts';
-import { patiently } from '../../platform/disk/patience.ts';
+import { makeFolder, findOwnerToInherit } from '../../platform/disk/owner.ts';
+import { retryIfBusy } from '../../platform/disk/patience.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 
 /** The folder in which a machine keeps its state for a workspace. `workspace` must be a real path. */
-export const membershipFolder = (stateFolder: string, workspace: string): string =>
+export const getWorkspaceStateFolder = (stateFolder: string, workspace: string): string =>
   path.join(stateFolder, 'workspaces', shortHash(workspace));
 
 /** This agent's rules, from the signed deployment. */
-export interface Gate {
+export interface DeployedRules {
   readonly deployment: number;
   readonly workspace: string;
   readonly rules: readonly Rule[];
 }
 
-type Name =
+type SpoolFile =
   | 'gate.json'
   | 'deny-on-failure'
   | 'fired.json'
@@ -35,72 +35,72 @@ type Name =
   | 'connection.json'
   | 'due.json'
   | 'woken.json';
-type Tray = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
+type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 
-export class Desk {
+export class HookSpool {
   constructor(private readonly membership: string) {}
 
   /** Finds the spool of the joined workspace that contains the folder `start`. */
-  static around(stateFolder: string, start: string): Desk | undefined {
-    for (let folder = orNothing(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
-      const membership = membershipFolder(stateFolder, folder);
-      if (fs.existsSync(path.join(membership, 'joined.json'))) return new Desk(membership);
+  static find(stateFolder: string, start: string): HookSpool | undefined {
+    for (let folder = tryOrUndefined(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
+      const membership = getWorkspaceStateFolder(stateFolder, folder);
+      if (fs.existsSync(path.join(membership, 'joined.json'))) return new HookSpool(membership);
       if (folder === path.dirname(folder)) return undefined;
     }
   }
 
-  file(name: Name | Tray | `${Tray}/${string}`): string {
+  getPath(name: SpoolFile | SpoolQueue | `${SpoolQueue}/${string}`): string {
     return path.join(this.membership, 'hook', name);
   }
 
-  has(name: Name): boolean {
-    return fs.existsSync(this.file(name));
+  has(name: SpoolFile): boolean {
+    return fs.existsSync(this.getPath(name));
   }
 
-  filesIn(tray: Tray): string[] {
-    const names = orNothing(() => fs.readdirSync(this.file(tray))) ?? [];
-    return names.filter((name) => name.endsWith('.json')).map((name) => this.file(`${tray}/${name}`));
+  listQueue(tray: SpoolQueue): string[] {
+    const names = tryOrUndefined(() => fs.readdirSync(this.getPath(tray))) ?? [];
+    return names.filter((name) => name.endsWith('.json')).map((name) => this.getPath(`${tray}/${name}`));
   }
 
   /** Only the owner can read the file, since a command can contain a password. It is not flushed, because the agent is waiting. */
-  note(name: Name | `${Tray}/${string}`, value: object): void {
-    const file = this.file(name);
+  write(name: SpoolFile | `${SpoolQueue}/${string}`, value: object): void {
+    const file = this.getPath(name);
     makeFolder(path.dirname(file));
     fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
-    const owner = ownerFor(path.dirname(file));
+    const owner = findOwnerToInherit(path.dirname(file));
     if (owner) fs.lchownSync(`${file}.${process.pid}`, owner.uid, owner.gid);
-    patiently(() => fs.renameSync(`${file}.${process.pid}`, file));
+    retryIfBusy(() => fs.renameSync(`${file}.${process.pid}`, file));
   }
 
   /** Adds a file to a queue. The names sort by time. */
-  add(tray: Tray, time: Date, value: object): void {
-    this.note(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
+  enqueue(tray: SpoolQueue, time: Date, value: object): void {
+    this.write(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
       time,
       ...value,
     });
   }
 
   /** The ledger imports the event at its next write. A full disk must not make the hook fail. */
-  record(time: Date, event: LedgerEvent): void {
-    orNothing(() => this.add('ledger', time, { event }));
+  recordLedgerEvent(time: Date, event: LedgerEvent): void {
+    tryOrUndefined(() => this.enqueue('ledger', time, { event }));
   }
 
-  read(name: Name | `${Tray}/${string}`): Table {
-    return tableOf(orNothing((): unknown => JSON.parse(fs.readFileSync(this.file(name), 'utf8'))));
+  read(name: SpoolFile | `${SpoolQueue}/${string}`): UnknownRecord {
+    return asRecord(tryOrUndefined((): unknown => JSON.parse(fs.readFileSync(this.getPath(name), 'utf8'))));
   }
 
   /** Writes at most once an hour. Otherwise a busy agent would push in every sync round. */
-  noteFired(now: Date): void {
-    const last = fs.statSync(this.file('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Math.abs(now.getTime() - last) > HOUR_MS) this.note('fired.json', { time: now });
+  recordFired(now: Date): void {
+    const last = fs.statSync(this.getPath('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Math.abs(now.getTime() - last) > HOUR_MS) this.write('fired.json', { time: now });
   }
 
-  get gate(): Gate {
+  get deployedRules(): DeployedRules {
     const gate = this.read('gate.json');
-    if (Number(gate.format) <= FORMAT && Array.isArray(gate.rules)) return gate as unknown as Gate;
+    if (Number(gate.format) <= FORMAT && Array.isArray(gate.rules)) return gate as unknown as DeployedRules;
     throw new StewardError(
       'invalid',
-      `The rules in ${this.file('gate.json')} are missing or damaged.`,
+      `The rules in ${this.getPath('gate.json')} are missing or damaged.`,
       'Run `steward agent sync`.',
     );
   }

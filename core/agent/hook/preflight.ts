@@ -1,16 +1,16 @@
 // Checks an action on request, for `steward preflight` and the MCP tool. The hook itself never loads this file.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { severityOf, type Rule, type Severity } from '../../../shared/documents/constraints/constraint.ts';
-import type { Action } from '../../../shared/documents/preflight/action.ts';
-import { toolAction } from '../../../shared/documents/preflight/examples.ts';
-import { brokenCheck } from '../../../shared/documents/preflight/reasons.ts';
-import { matchedWords, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
+import { getSeverity, type Rule, type Severity } from '../../../shared/documents/constraints/constraint.ts';
+import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
+import { parseToolAction } from '../../../shared/documents/preflight/examples.ts';
+import { formatCheckFailure } from '../../../shared/documents/preflight/reasons.ts';
+import { getMatchedWords, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import type { Context } from '../../platform/context.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
-import { actionWords, check, noteFailure, noteStop } from './check.ts';
-import { Desk } from './desk.ts';
-import { notJoined } from './hook.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
+import { describeAction, checkAction, recordCheckFailure, recordStop } from './check.ts';
+import { HookSpool } from './desk.ts';
+import { createNotJoinedError } from './hook.ts';
 
 const optional = z.string().optional();
 
@@ -25,15 +25,15 @@ export const preflightInput = z.object({
   action: optional,
 });
 
-interface Preflight {
+interface PreflightResult {
   readonly verdict: Verdict['verdict'];
   readonly constraints: readonly { title: string; reason: string; severity: Severity; matched: string[] }[];
   /** Why the check itself broke, if it did. */
   readonly failure?: string;
 }
 
-function actionFrom(input: z.infer<typeof preflightInput>): Action {
-  const call = input.tool === undefined ? {} : toolAction(input.tool);
+function buildAction(input: z.infer<typeof preflightInput>): PlannedAction {
+  const call = input.tool === undefined ? {} : parseToolAction(input.tool);
   const paths = [...(call.paths ?? []), ...(input.paths ?? [])];
   if ([input.command, input.tool, input.action, paths[0]].every((each) => each === undefined))
     throw new StewardError('invalid', 'There is no action to check.', 'Give --command, --path, --tool or --action.');
@@ -41,38 +41,38 @@ function actionFrom(input: z.infer<typeof preflightInput>): Action {
   return { ...call, command: input.command ?? call.command, paths, effect, words: input.action };
 }
 
-const resultOf = ({ verdict, matches }: Verdict): Preflight => ({
+const toPreflightResult = ({ verdict, matches }: Verdict): PreflightResult => ({
   verdict,
   constraints: matches.map((match) => ({
     title: match.rule.title,
     reason: match.rule.reason,
-    severity: severityOf(match.rule),
-    matched: matchedWords(match),
+    severity: getSeverity(match.rule),
+    matched: getMatchedWords(match),
   })),
 });
 
 /** Uses the rules that `readRules` gives for the folder, or else the deployed ones. Only a check against those is recorded. */
-export async function preflight(
+export async function runPreflight(
   context: Context,
   input: z.infer<typeof preflightInput>,
   readRules?: (folder: string) => readonly Rule[] | undefined,
-): Promise<Preflight> {
-  const [action, folder] = [actionFrom(input), existingFolder(input.workspace)];
+): Promise<PreflightResult> {
+  const [action, folder] = [buildAction(input), requireFolder(input.workspace)];
   const place = { cwd: input.cwd ?? folder, workspace: folder, home: context.userHome };
   const given = readRules?.(folder);
-  if (given) return resultOf(await check(given, action, place));
+  if (given) return toPreflightResult(await checkAction(given, action, place));
 
-  const desk = Desk.around(context.stateFolder, folder);
-  if (!desk) throw notJoined(folder);
+  const desk = HookSpool.find(context.stateFolder, folder);
+  if (!desk) throw createNotJoinedError(folder);
   try {
-    const { rules, workspace } = desk.gate;
-    const found = await check(rules, action, { ...place, workspace });
+    const { rules, workspace } = desk.deployedRules;
+    const found = await checkAction(rules, action, { ...place, workspace });
     if (found.verdict === 'allow')
-      desk.record(context.now(), { kind: 'preflight', outcome: 'allow', action: actionWords(action), rules: [] });
-    else noteStop(desk, action, found, found.verdict, context.now());
-    return resultOf(found);
+      desk.recordLedgerEvent(context.now(), { kind: 'preflight', outcome: 'allow', action: describeAction(action), rules: [] });
+    else recordStop(desk, action, found, found.verdict, context.now());
+    return toPreflightResult(found);
   } catch (error) {
-    const { cause, denied } = noteFailure(desk, error, context.now());
-    return { verdict: denied ? 'block' : 'allow', constraints: [], failure: denied ? brokenCheck(cause) : cause };
+    const { cause, denied } = recordCheckFailure(desk, error, context.now());
+    return { verdict: denied ? 'block' : 'allow', constraints: [], failure: denied ? formatCheckFailure(cause) : cause };
   }
 }

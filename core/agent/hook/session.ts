@@ -1,23 +1,23 @@
 // What the hook remembers about a session between tool calls.
-import type { Table } from '../../../shared/base/table.ts';
+import type { UnknownRecord } from '../../../shared/base/table.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import type { Desk } from './desk.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import type { HookSpool } from './desk.ts';
 
 /** This many identical calls in a row count as a loop. */
-export const LOOP_CALLS = 4;
+export const MIN_LOOP_CALLS = 4;
 /** A call that repeats after a longer pause is routine work, such as a heartbeat. */
-const LONGEST_PAUSE_MS = 10 * MINUTE_MS;
+const MAX_LOOP_PAUSE_MS = 10 * MINUTE_MS;
 
-export class SessionNote {
+export class HookSession {
   readonly #name: `sessions/${string}`;
-  readonly #last: Table;
+  readonly #last: UnknownRecord;
 
   /** A subagent shares its parent's session id, so its own id is part of the key. */
   constructor(
-    private readonly desk: Desk,
-    { session_id: session, agent_id: subagent }: Table,
+    private readonly desk: HookSpool,
+    { session_id: session, agent_id: subagent }: UnknownRecord,
   ) {
     this.#name = `sessions/${shortHash(session, subagent)}.json`;
     this.#last = desk.read(this.#name);
@@ -29,14 +29,14 @@ export class SessionNote {
   }
 
   /** How many times in a row this call has been recorded. */
-  timesOf(call: string, now: Date): number {
+  getRepeatCount(call: string, now: Date): number {
     const { call: last, times, time } = this.#last;
-    return last === shortHash(call) && now.getTime() - Number(time) < LONGEST_PAUSE_MS ? Number(times) : 0;
+    return last === shortHash(call) && now.getTime() - Number(time) < MAX_LOOP_PAUSE_MS ? Number(times) : 0;
   }
 
-  count(call: string, now: Date, task: unknown = this.task): number {
-    const times = this.timesOf(call, now) + 1;
-    orNothing(() => this.desk.note(this.#name, { call: shortHash(call), times, time: now.getTime(), task }));
+  recordCall(call: string, now: Date, task: unknown = this.task): number {
+    const times = this.getRepeatCount(call, now) + 1;
+    tryOrUndefined(() => this.desk.write(this.#name, { call: shortHash(call), times, time: now.getTime(), task }));
     return times;
   }
 }

@@ -2,26 +2,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { eventsIn, isSegment, linesIn } from '../../../shared/documents/ledger/chain.ts';
+import { parseLedgerEvents, isSegmentName, splitLedgerLines } from '../../../shared/documents/ledger/chain.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord, writeRecord } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import type { Store } from '../../platform/git/store.ts';
-import { editTree, fileLeaf, isFile, leavesOf, type Leaf } from '../../platform/git/trees.ts';
+import type { GitStore } from '../../platform/git/store.ts';
+import { editTree, createFileLeaf, isFileLeaf, readLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
 import { PUBLIC_KEY, type PublicKey } from '../../protocol/keys.ts';
 import type { Ledger } from './ledger.ts';
 
 /** The segments of each machine's chain, in order. */
-export type Chains = ReadonlyMap<PublicKey, ReadonlyMap<string, Oid>>;
+export type LedgerChains = ReadonlyMap<PublicKey, ReadonlyMap<string, Oid>>;
 
-export async function chainsIn(store: Store, tree: Oid | undefined): Promise<Chains> {
+export async function readLedgerChains(store: GitStore, tree: Oid | undefined): Promise<LedgerChains> {
   const chains = new Map<PublicKey, Map<string, Oid>>();
-  for (const [name, leaf] of [...(await leavesOf(store, tree))].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [name, leaf] of [...(await readLeaves(store, tree))].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
     const [key, segment] = [name.slice(0, name.indexOf('/')), name.slice(name.indexOf('/') + 1)];
-    if (PUBLIC_KEY.test(key) && isSegment(segment) && isFile(leaf))
+    if (PUBLIC_KEY.test(key) && isSegmentName(segment) && isFileLeaf(leaf))
       chains.set(key, (chains.get(key) ?? new Map<string, Oid>()).set(segment, leaf.oid));
   }
   return chains;
@@ -31,19 +31,19 @@ export async function chainsIn(store: Store, tree: Oid | undefined): Promise<Cha
 const indexSchema = z.object({ tree: z.string(), stamps: z.record(z.string(), z.string()) });
 
 /** Stores the ledger as it is on disk, so that the steward can see any damage. Reads only the files that changed. */
-export function storeLedger(ledger: Ledger, store: Store): Promise<Oid> {
+export function storeLedger(ledger: Ledger, store: GitStore): Promise<Oid> {
   return ledger.locked(async () => {
     const indexFile = path.join(ledger.folder, 'index.json');
-    const found = orNothing(() => readRecord(indexSchema, indexFile));
+    const found = tryOrUndefined(() => readRecord(indexSchema, indexFile));
     const index = found && (await store.has(found.tree)) ? found : undefined;
     const stamps: Record<string, string> = {};
-    const edits = new Map<string, Leaf | null>();
+    const edits = new Map<string, TreeLeaf | null>();
     for (const key of ledger.keys) {
-      for (const segment of ledger.segmentsOf(key)) {
+      for (const segment of ledger.listSegments(key)) {
         const [name, { size, mtimeMs }] = [`${key}/${segment}`, fs.statSync(ledger.file(key, segment))];
         stamps[name] = `${size} ${mtimeMs}`;
         if (index?.stamps[name] !== stamps[name])
-          edits.set(name, fileLeaf(await store.writeText(ledger.read(key, segment))));
+          edits.set(name, createFileLeaf(await store.writeText(ledger.read(key, segment))));
       }
     }
     for (const name of Object.keys(index?.stamps ?? {})) if (!(name in stamps)) edits.set(name, null);
@@ -54,26 +54,26 @@ export function storeLedger(ledger: Ledger, store: Store): Promise<Oid> {
 }
 
 /** For a lost disk or a restored backup. Local entries that the remote lacks are appended again, so the chain does not fork. */
-export function takeOverLedger(ledger: Ledger, store: Store, tree: Oid | undefined): Promise<void> {
+export function restoreLedger(ledger: Ledger, store: GitStore, tree: Oid | undefined): Promise<void> {
   return ledger.locked(async () => {
-    for (const [key, segments] of await chainsIn(store, tree)) {
+    for (const [key, segments] of await readLedgerChains(store, tree)) {
       const sent = new Map<string, string>();
       for (const [segment, oid] of segments) sent.set(segment, await store.readText(oid));
-      const own = ledger.segmentsOf(key);
-      const lines = own.flatMap((segment) => linesIn(ledger.read(key, segment)));
-      const theirs = new Set([...sent.values()].flatMap(linesIn));
+      const own = ledger.listSegments(key);
+      const lines = own.flatMap((segment) => splitLedgerLines(ledger.read(key, segment)));
+      const theirs = new Set([...sent.values()].flatMap(splitLedgerLines));
       if ([...theirs].every((line, at) => lines[at] === line)) continue;
 
       for (const [segment, text] of sent) writeAtomically(ledger.file(key, segment), text);
       for (const segment of own) if (!sent.has(segment)) fs.rmSync(ledger.file(key, segment));
-      if (key === ledger.ownKey) ledger.write(eventsIn(lines.filter((line) => !theirs.has(line))));
+      if (key === ledger.ownKey) ledger.write(parseLedgerEvents(lines.filter((line) => !theirs.has(line))));
     }
   });
 }
 
 /** Records the deployments and events of a pass, and returns the ledger's tree for the snapshot. */
 export async function updateLedger(
-  { ledger, store }: { readonly ledger: Ledger; readonly store: Store },
+  { ledger, store }: { readonly ledger: Ledger; readonly store: GitStore },
   time: Date,
   deployments: readonly Deployment[],
   events: readonly LedgerEvent[],

@@ -1,54 +1,54 @@
 // Maps each mask to the secret that it replaces. Sync masks secrets when it reads the disk and restores them when it
 // writes, so the merge, the snapshots and the steward only ever see masks.
 import { z } from 'zod';
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
-import { lineAt, unite } from '../../../shared/base/text/lines.ts';
+import { getLineNumber, mergeRanges } from '../../../shared/base/text/lines.ts';
 import {
   isDistinctive,
   MASK,
-  maskFor,
-  MASKS,
-  placesOf,
-  type Finding,
-  type Secret,
+  formatMask,
+  MASK_PATTERN,
+  findOccurrences,
+  type SecretMatch,
+  type ReportedSecret,
 } from '../../../shared/documents/secrets/secret.ts';
-import { formerMasks, masksIn } from '../../../shared/sync/protocol/masks.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { format, keepRecord, readRecord } from '../../platform/disk/json.ts';
-import { MOST_TOLD, type Sieve } from '../../platform/secrets/files.ts';
+import { mapToFormerMasks, findMasks } from '../../../shared/sync/protocol/masks.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { formatSchema, updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { MAX_SECRETS_PER_FILE, type SecretFilter } from '../../platform/secrets/files.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
-import type { Membership } from '../workspace/membership.ts';
+import type { WorkspaceState } from '../workspace/membership.ts';
 
 /** An entry without a kind is not a secret. It is text on disk that looks like a mask, and must be written back unchanged. */
 const entrySchema = z.object({ value: z.string(), kind: z.string().optional() });
-type Entry = z.infer<typeof entrySchema>;
-const vaultSchema = z.object({ format, masks: z.record(z.string(), entrySchema) });
+type VaultEntry = z.infer<typeof entrySchema>;
+const vaultSchema = z.object({ format: formatSchema, masks: z.record(z.string(), entrySchema) });
 
-export class Vault {
+export class SecretVault {
   readonly #file: string;
-  readonly #entries: Map<string, Entry>;
+  readonly #entries: Map<string, VaultEntry>;
 
-  constructor(membership: Membership) {
+  constructor(membership: WorkspaceState) {
     this.#file = membership.file('secrets.json');
     // If the vault is damaged, it is rebuilt from the workspace's files.
-    this.#entries = new Map(Object.entries(orNothing(() => readRecord(vaultSchema, this.#file))?.masks ?? {}));
+    this.#entries = new Map(Object.entries(tryOrUndefined(() => readRecord(vaultSchema, this.#file))?.masks ?? {}));
   }
 
   readonly has = (mask: string): boolean => this.#entries.has(mask);
 
   /** Replaces each mask with its secret. */
-  readonly restore = (text: string): string => text.replace(MASKS, (mask) => this.#entries.get(mask)?.value ?? mask);
+  readonly restore = (text: string): string => text.replace(MASK_PATTERN, (mask) => this.#entries.get(mask)?.value ?? mask);
 
   /** Replaces the masks of false alarms with their real text, in every string of the value. */
-  withoutFalseAlarms<T>(value: T, sieve: Sieve): T {
+  withoutFalseAlarms<T>(value: T, sieve: SecretFilter): T {
     const cleared = new Map([...this.#entries].filter(([, entry]) => entry.kind && sieve.passes(entry)));
     if (cleared.size === 0) return value;
-    return mapStrings(value, (text) => text.replace(MASKS, (mask) => cleared.get(mask)?.value ?? mask));
+    return mapStrings(value, (text) => text.replace(MASK_PATTERN, (mask) => cleared.get(mask)?.value ?? mask));
   }
 
   /** Masks the findings and all known secrets, because the label that once identified a secret may be gone. */
-  #masker(sieve: Sieve): (text: string, findings?: readonly Finding[]) => string {
+  #masker(sieve: SecretFilter): (text: string, findings?: readonly SecretMatch[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
     const known = [...this.#entries.values()].filter(
       (entry) => entry.kind && isDistinctive(entry.value) && !sieve.passes(entry),
@@ -56,13 +56,13 @@ export class Vault {
     return (text, findings = []) => {
       const secrets = [
         ...findings,
-        ...known.flatMap(({ value, kind }) => placesOf(value, text).map((range) => ({ ...range, kind }))),
+        ...known.flatMap(({ value, kind }) => findOccurrences(value, text).map((range) => ({ ...range, kind }))),
       ];
-      const literals = masksIn(text).flatMap((mask) => (this.has(mask) ? placesOf(mask, text) : []));
+      const literals = findMasks(text).flatMap((mask) => (this.has(mask) ? findOccurrences(mask, text) : []));
       let [result, at] = ['', 0];
-      for (const { from, to } of unite([...secrets, ...literals])) {
+      for (const { from, to } of mergeRanges([...secrets, ...literals])) {
         const value = text.slice(from, to);
-        const mask = masks.get(value) ?? maskFor(sieve.idOf(value));
+        const mask = masks.get(value) ?? formatMask(sieve.idOf(value));
         if (!this.has(mask))
           this.#entries.set(mask, { value, kind: secrets.find((each) => each.from >= from && each.from < to)?.kind });
         result += text.slice(at, from) + mask;
@@ -75,61 +75,61 @@ export class Vault {
   /** Skips the scan of a text that `isSynced`. The `earlier` files may contain another machine's masks, which are reused. */
   async mask(
     files: Files,
-    sieve: Sieve,
+    sieve: SecretFilter,
     isSynced: (name: string, text: string) => boolean,
     earlier: Files,
   ): Promise<Files> {
     const old = new Set(this.#entries.keys());
     const withKnown = this.#masker(sieve);
     const masked: Record<string, string> = {};
-    const findings = new Map<string, readonly Finding[]>();
+    const findings = new Map<string, readonly SecretMatch[]>();
     for (const [name, text] of Object.entries(files)) {
       masked[name] = !text.includes(MASK) && isSynced(name, text) ? text : withKnown(text);
-      if (!isSynced(name, masked[name])) findings.set(name, await sieve.findingsIn(text));
+      if (!isSynced(name, masked[name])) findings.set(name, await sieve.scanText(text));
     }
     // Two passes, since a secret that is labelled in one file can appear without a label in another.
     for (const [name, found] of findings) withKnown(files[name] ?? '', found);
     const withAll = this.#masker(sieve);
     for (const [name, found] of findings) masked[name] = withAll(files[name] ?? '', found);
 
-    const former = formerMasks(
+    const former = mapToFormerMasks(
       earlier,
       pickFiles(masked, (name) => findings.has(name)),
       (mask) => !this.has(mask),
       (mask) => this.has(mask) && !old.has(mask),
     );
     for (const [mask, was] of former) {
-      this.#entries.set(was, sure(this.#entries.get(mask)));
+      this.#entries.set(was, assertDefined(this.#entries.get(mask)));
       this.#entries.delete(mask);
     }
     for (const name of former.size > 0 ? findings.keys() : [])
-      masked[name] = sure(masked[name]).replace(MASKS, (mask) => former.get(mask) ?? mask);
+      masked[name] = assertDefined(masked[name]).replace(MASK_PATTERN, (mask) => former.get(mask) ?? mask);
     return masked;
   }
 
   /** Lists the secrets in masked files, with their line numbers on disk. */
-  secretsIn(files: Files, sieve: Sieve): Secret[] {
+  listSecrets(files: Files, sieve: SecretFilter): ReportedSecret[] {
     return Object.keys(this.#entries.size > 0 ? files : {})
       .toSorted()
       .flatMap((path) => {
-        const text = sure(files[path]);
-        return [...text.matchAll(MASKS)].slice(0, MOST_TOLD).flatMap(({ 0: mask, index }) => {
+        const text = assertDefined(files[path]);
+        return [...text.matchAll(MASK_PATTERN)].slice(0, MAX_SECRETS_PER_FILE).flatMap(({ 0: mask, index }) => {
           const { value = '', kind } = this.#entries.get(mask) ?? {};
           const above = this.restore(text.slice(0, index));
-          return kind ? { id: sieve.idOf(value), path, line: lineAt(above, above.length), kind } : [];
+          return kind ? { id: sieve.idOf(value), path, line: getLineNumber(above, above.length), kind } : [];
         });
       });
   }
 
   /** Forgets each secret whose mask is not in `uses`. Keeps false alarms, because a rejection may still contain their masks. */
-  forgetUnused(uses: unknown, sieve: Sieve): void {
+  forgetUnused(uses: unknown, sieve: SecretFilter): void {
     if (this.#entries.size === 0) return;
     const used = new Set<string>();
-    mapStrings(uses, (text) => (masksIn(text).forEach((mask) => used.add(mask)), text));
+    mapStrings(uses, (text) => (findMasks(text).forEach((mask) => used.add(mask)), text));
     for (const [mask, entry] of this.#entries) if (!used.has(mask) && !sieve.passes(entry)) this.#entries.delete(mask);
   }
 
   save(): void {
-    keepRecord(this.#file, this.#entries.size > 0 ? { masks: Object.fromEntries(this.#entries) } : undefined, 0o600);
+    updateRecord(this.#file, this.#entries.size > 0 ? { masks: Object.fromEntries(this.#entries) } : undefined, 0o600);
   }
 }

@@ -6,37 +6,37 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
-import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
-import { joinedAt, type Membership } from '../workspace/membership.ts';
-import { launchdPlist, systemdUnit, type Service } from './units.ts';
+import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/membership.ts';
+import { renderLaunchdPlist, renderSystemdUnit, type ServiceDefinition } from './units.ts';
 
 /** The variables that git, ssh and TLS need. Tokens are never included, because other users can read unit files. */
-const VARIABLES = ['HOME', 'PATH', 'NODE_EXTRA_CA_CERTS', 'GIT_SSH_COMMAND'];
+const INHERITED_VARIABLES = ['HOME', 'PATH', 'NODE_EXTRA_CA_CERTS', 'GIT_SSH_COMMAND'];
 
 const installedSchema = z.object({
-  format,
+  format: formatSchema,
   file: z.string(),
   command: z.array(z.string()),
   stop: z.array(z.array(z.string())),
 });
-const recordFile = (membership: Membership): string => membership.file('service.json');
+const getRecordFile = (membership: WorkspaceState): string => membership.file('service.json');
 
-export const installedFor = (membership: Membership): z.infer<typeof installedSchema> | undefined =>
-  readRecord(installedSchema, recordFile(membership));
+export const readInstalledService = (membership: WorkspaceState): z.infer<typeof installedSchema> | undefined =>
+  readRecord(installedSchema, getRecordFile(membership));
 
-interface Plan {
+interface ServicePlan {
   readonly file: string;
   readonly text: string;
   readonly start: string[][];
   readonly stop: string[][];
 }
 
-function planFor(
+function planService(
   { userHome, environment }: Context,
-  service: Service,
+  service: ServiceDefinition,
   manager: 'systemd' | 'launchd',
   isSystemWide: boolean,
-): Plan {
+): ServicePlan {
   if (manager === 'launchd') {
     if (isSystemWide)
       throw new StewardError(
@@ -50,7 +50,7 @@ function planFor(
     ];
     return {
       file,
-      text: launchdPlist(service),
+      text: renderLaunchdPlist(service),
       start: [['launchctl', 'bootstrap', domain, file]],
       stop: [['launchctl', 'bootout', `${domain}/${service.name}`]],
     };
@@ -61,7 +61,7 @@ function planFor(
     : path.join(environment?.XDG_CONFIG_HOME || path.join(userHome, '.config'), 'systemd/user');
   return {
     file: path.join(folder, unit),
-    text: systemdUnit(service, isSystemWide),
+    text: renderSystemdUnit(service, isSystemWide),
     start: [
       [...systemctl, 'daemon-reload'],
       [...systemctl, 'enable', '--now', unit],
@@ -71,18 +71,18 @@ function planFor(
 }
 
 /** Returns the reason if the command failed. */
-function run({ environment }: Context, [program = '', ...args]: readonly string[]): string | undefined {
+function runStep({ environment }: Context, [program = '', ...args]: readonly string[]): string | undefined {
   const { status, stderr, error } = spawnSync(program, args, { env: environment, encoding: 'utf8', timeout: 60_000 });
   return status === 0
     ? undefined
     : `\`${[program, ...args].join(' ')}\` failed: ${error ? 'it is not installed, or did not answer' : stderr.trim().split('\n')[0]}`;
 }
 
-export function uninstallService(context: Context, membership: Membership): string | undefined {
-  const installed = installedFor(membership);
+export function uninstallService(context: Context, membership: WorkspaceState): string | undefined {
+  const installed = readInstalledService(membership);
   // Stopping fails if the service is not running, which is fine.
-  for (const step of installed?.stop ?? []) run(context, step);
-  for (const file of installed ? [installed.file, recordFile(membership)] : []) fs.rmSync(file, { force: true });
+  for (const step of installed?.stop ?? []) runStep(context, step);
+  for (const file of installed ? [installed.file, getRecordFile(membership)] : []) fs.rmSync(file, { force: true });
   return installed?.file;
 }
 
@@ -99,10 +99,10 @@ export const serviceOptionsSchema = z.object({
 export function installService(
   context: Context,
   input: z.infer<typeof serviceOptionsSchema>,
-): Omit<Plan, 'stop'> & { needsToken: boolean; remote: string } {
-  const { membership, joined } = joinedAt(context, input.workspace);
+): Omit<ServicePlan, 'stop'> & { needsToken: boolean; remote: string } {
+  const { membership, joined } = openJoinedWorkspace(context, input.workspace);
   const { environment = {}, stateFolder } = context;
-  const service: Service = {
+  const service: ServiceDefinition = {
     name: `steward-${joined.agent}-${path.basename(membership.folder)}`,
     command: [
       ...input.program,
@@ -115,21 +115,21 @@ export function installService(
       membership.workspace,
     ],
     variables: {
-      ...Object.fromEntries(VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []))),
+      ...Object.fromEntries(INHERITED_VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []))),
       STEWARD_HOME: stateFolder,
     },
     log: path.join(membership.folder, 'sync.log'),
   };
-  const { file, text, start, stop } = planFor(context, service, input.manager, input.system ?? false);
+  const { file, text, start, stop } = planService(context, service, input.manager, input.system ?? false);
   const needsToken = context.remoteToken !== undefined && joined.remote.startsWith('http');
   const result = { file, text, start, needsToken, remote: joined.remote };
   if (input.dryRun) return result;
 
   uninstallService(context, membership);
   writeAtomically(file, text);
-  writeRecord(recordFile(membership), { file, command: service.command, stop });
+  writeRecord(getRecordFile(membership), { file, command: service.command, stop });
   for (const step of start) {
-    const failure = run(context, step);
+    const failure = runStep(context, step);
     if (!failure) continue;
     uninstallService(context, membership);
     throw new StewardError(

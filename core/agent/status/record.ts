@@ -5,37 +5,37 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
-import { number } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
 import {
-  NO_STATUS,
-  readReport,
+  EMPTY_STATUS,
+  parseStatusReport,
   STATUS_FILE,
-  statusSchema,
-  withReport,
-  type Status,
+  reportedStatusSchema,
+  withStatusReport,
+  type ReportedStatus,
 } from '../../../shared/documents/status/status.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt, explain, orNothing } from '../../platform/disk/errors.ts';
+import { catchProblem, explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
-import { keepRecord, readRecord } from '../../platform/disk/json.ts';
+import { updateRecord, readRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
-import type { Membership } from '../workspace/membership.ts';
-import type { Place } from '../workspace/places.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
+import type { WorkspaceState } from '../workspace/membership.ts';
+import type { SyncedFolder } from '../workspace/places.ts';
 
-const recordSchema = statusSchema.extend({
+const recordSchema = reportedStatusSchema.extend({
   /** The size and modification time of the status file when it was last imported. */
   stamp: z.string().optional(),
 });
 
-const recordOn = (membership: Membership): z.infer<typeof recordSchema> | undefined =>
-  orNothing(() => readRecord(recordSchema, membership.file('status.json')));
+const readStatusRecord = (membership: WorkspaceState): z.infer<typeof recordSchema> | undefined =>
+  tryOrUndefined(() => readRecord(recordSchema, membership.file('status.json')));
 
-export function parseReport(text: string): unknown {
+export function parseStatusJson(text: string): unknown {
   if (text.length > LIMITS.reportCharacters)
     throw new StewardError(
       'limit',
-      `The status report is over ${number(LIMITS.reportCharacters)} characters.`,
+      `The status report is over ${formatNumber(LIMITS.reportCharacters)} characters.`,
       'Report less.',
     );
   try {
@@ -51,38 +51,38 @@ export function parseReport(text: string): unknown {
 }
 
 /** An invalid report throws. The problem is also saved, because nobody may be watching the program that sent it. */
-export function takeReport(membership: Membership, read: () => unknown, time: Date, stamp?: string): Promise<Status> {
+export function saveStatusReport(membership: WorkspaceState, read: () => unknown, time: Date, stamp?: string): Promise<ReportedStatus> {
   return withLock(membership.file('status.lock'), async () => {
-    const known = recordOn(membership);
-    const keep = (status: Status): void =>
-      keepRecord(membership.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
+    const known = readStatusRecord(membership);
+    const keep = (status: ReportedStatus): void =>
+      updateRecord(membership.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
     try {
-      const status = withReport(known ?? NO_STATUS, readReport(await withoutSecrets(read()), time), time);
+      const status = withStatusReport(known ?? EMPTY_STATUS, parseStatusReport(await maskSecrets(read()), time), time);
       keep(status);
       return status;
     } catch (error) {
-      keep({ ...(known ?? NO_STATUS), problem: explain(error).message });
+      keep({ ...(known ?? EMPTY_STATUS), problem: explainError(error).message });
       throw error;
     }
   });
 }
 
-export const lastStatusOn = (membership: Membership): Status | undefined =>
-  statusSchema.optional().parse(recordOn(membership));
+export const readLastStatus = (membership: WorkspaceState): ReportedStatus | undefined =>
+  reportedStatusSchema.optional().parse(readStatusRecord(membership));
 
 /** Imports the status file first, if the agent has changed it. */
-export async function statusOn(
+export async function collectStatus(
   context: Context,
-  membership: Membership,
-  [place]: readonly Place[],
-): Promise<Status | undefined> {
-  const stats = place && orNothing(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
+  membership: WorkspaceState,
+  [place]: readonly SyncedFolder[],
+): Promise<ReportedStatus | undefined> {
+  const stats = place && tryOrUndefined(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (place && stats && stamp !== recordOn(membership)?.stamp) {
+  if (place && stats && stamp !== readStatusRecord(membership)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
-    await attempt(() =>
-      takeReport(membership, () => parseReport(readText(place.folder, STATUS_FILE) ?? ''), time, stamp),
+    await catchProblem(() =>
+      saveStatusReport(membership, () => parseStatusJson(readText(place.folder, STATUS_FILE) ?? ''), time, stamp),
     );
   }
-  return lastStatusOn(membership);
+  return readLastStatus(membership);
 }

@@ -1,38 +1,38 @@
 // Finds the deployments that a machine trusts and has not applied yet.
 import type { Problem } from '../../../shared/base/errors.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { asJoining } from '../../../shared/sync/protocol/apply.ts';
-import { advance } from '../../../shared/sync/protocol/machine.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { toJoinDeployment } from '../../../shared/sync/protocol/apply.ts';
+import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { explain } from '../../platform/disk/errors.ts';
-import { UPDATE } from '../../platform/disk/format.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import { UPDATE_HINT } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { refOf } from '../../platform/git/remote.ts';
-import { agentBranch, deployBranch } from '../../protocol/branches.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments } from '../../protocol/deployments.ts';
-import type { Doubt } from '../../protocol/envelope.ts';
+import type { VerificationFailure } from '../../protocol/envelope.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import type { Joined, Membership } from '../workspace/membership.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
 import type { RoundSetup, SyncRound } from '../workspace/round.ts';
 
-const refusal = ({ fault, isNewer }: Doubt): Problem => ({
+const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
   kind: 'refused',
   message: `A deployment was refused: ${fault}.`,
   next: isNewer
-    ? `Nothing of it was applied. ${UPDATE}`
+    ? `Nothing of it was applied. ${UPDATE_HINT}`
     : 'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
 });
 
-interface Due extends Pick<SyncRound, 'due' | 'inForce'> {
+interface DueDeployments extends Pick<SyncRound, 'due' | 'inForce'> {
   readonly refused?: Problem | undefined;
 }
 
-export async function dueDeployments(
-  membership: Membership,
-  joined: Joined,
+export async function findDueDeployments(
+  membership: WorkspaceState,
+  joined: Enrollment,
   tip: Oid | undefined,
   snapshot: Snapshot | undefined,
-): Promise<Due> {
+): Promise<DueDeployments> {
   try {
     const { deployments, doubt } = await readDeployments(
       membership.store,
@@ -41,36 +41,36 @@ export async function dueDeployments(
       { key: joined.stewardKey },
       snapshot?.applied ?? Infinity,
     );
-    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(asJoining);
+    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(toJoinDeployment);
     const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
     const gap = due.findIndex(({ number }, index) => number !== first + index);
-    for (const deployment of due) profileFor(deployment.runtime);
+    for (const deployment of due) getProfile(deployment.runtime);
     const [taken, cause] =
       gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `number ${first + gap} is missing before it` }];
     return {
       due: taken,
       inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
-      refused: cause && refusal(cause),
+      refused: cause && createRefusal(cause),
     };
   } catch (error) {
-    return { due: [], refused: refusal({ fault: explain(error).message.replace(/\.$/, '') }) };
+    return { due: [], refused: createRefusal({ fault: explainError(error).message.replace(/\.$/, '') }) };
   }
 }
 
 /** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
 export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
   const { membership, joined, joining } = setup;
-  const deployRef = refOf(deployBranch(joined.agent));
+  const deployRef = getBranchRef(getDeployBranch(joined.agent));
   const known = await membership.store.readRef(deployRef);
-  const deployTip = tips?.get(deployBranch(joined.agent)) ?? known;
+  const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? known;
   if (deployTip) await membership.store.moveRef(deployRef, known, deployTip);
-  const findDue = (snapshot?: Snapshot): Promise<Due> => dueDeployments(membership, joined, deployTip, snapshot);
+  const findDue = (snapshot?: Snapshot): Promise<DueDeployments> => findDueDeployments(membership, joined, deployTip, snapshot);
 
   const state = await MachineState.load(membership, joined.agent);
   const [newest] = joining ? (await findDue()).due : [];
-  await state.catchUp(tips?.get(agentBranch(joined.agent)), joining, newest?.machine);
+  await state.catchUp(tips?.get(getAgentBranch(joined.agent)), joining, newest?.machine);
   const earlier = state.earlier && {
-    snapshot: advance(state.earlier, (await findDue(state.earlier)).due),
+    snapshot: applyDeployments(state.earlier, (await findDue(state.earlier)).due),
     approved: newest?.approved ?? {},
   };
   const { due, inForce, refused } = await findDue(state.snapshot);

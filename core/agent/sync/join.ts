@@ -1,15 +1,15 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { checkPlaceForWorkspace } from '../../fleet/repository/apart.ts';
+import { checkWorkspaceLocation } from '../../fleet/repository/apart.ts';
 import type { Context } from '../../platform/context.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Invitation } from '../../protocol/token.ts';
-import { Membership, type Joined } from '../workspace/membership.ts';
-import { syncRound, type RoundResult } from './round.ts';
+import { WorkspaceState, type Enrollment } from '../workspace/membership.ts';
+import { runSyncRound, type RoundResult } from './round.ts';
 
 /** Returns the folder's state, or throws if the folder may not join as this agent. */
-export function joinable(context: Context, folder: string, invitation: Omit<Invitation, 'remote'>): Membership {
-  const membership = new Membership(context, existingFolder(folder));
+export function checkCanJoin(context: Context, folder: string, invitation: Omit<Invitation, 'remote'>): WorkspaceState {
+  const membership = new WorkspaceState(context, requireFolder(folder));
   if (isFleet(membership.workspace)) {
     throw new StewardError(
       'refused',
@@ -18,7 +18,7 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
     );
   }
   const { joined } = membership;
-  if (!joined) checkPlaceForWorkspace(context, membership.workspace);
+  if (!joined) checkWorkspaceLocation(context, membership.workspace);
   const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
   if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
     const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
@@ -31,16 +31,16 @@ export function joinable(context: Context, folder: string, invitation: Omit<Invi
   return membership;
 }
 
-export function join(
+export function joinFleet(
   context: Context,
   folder: string,
   invitation: Invitation,
-  given: Pick<Joined, 'config' | 'install' | 'home'> = {},
+  given: Pick<Enrollment, 'config' | 'install' | 'home'> = {},
 ): Promise<RoundResult> {
-  const membership = joinable(context, folder, invitation);
+  const membership = checkCanJoin(context, folder, invitation);
   const { workspace, joined } = membership;
   const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
-  return syncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
+  return runSyncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
 }
 
 

@@ -1,16 +1,16 @@
 // Makes passes over a workspace until its files are in sync, and reports what stopped that.
 import type { Problem } from '../../../shared/base/errors.ts';
 import { uniqueBy } from '../../../shared/base/group-by.ts';
-import { firstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { explain } from '../../platform/disk/errors.ts';
+import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { explainError } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { withoutSecrets } from '../../platform/secrets/scan.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
 import type { SyncPass, SyncRound } from '../workspace/round.ts';
 import { locateRuntime } from '../workspace/setting.ts';
-import type { Writing } from './write-out.ts';
+import type { WriteResult } from './write-out.ts';
 
 /** A round starts another pass when the agent writes to a file just as it is being replaced. */
-const MOST_PASSES = 3;
+const MAX_PASSES = 3;
 
 /** The result of the stages that need no network. */
 export interface LocalWork {
@@ -23,10 +23,10 @@ export interface LocalWork {
   readonly halt?: { readonly problem: Problem; readonly isReported: boolean };
 }
 
-type Outcome = Pick<LocalWork, 'written' | 'problems' | 'halt'>;
-type MakePass = (pass: SyncPass) => Promise<Writing>;
+type SyncOutcome = Pick<LocalWork, 'written' | 'problems' | 'halt'>;
+type RunPass = (pass: SyncPass) => Promise<WriteResult>;
 
-async function makePasses(round: SyncRound, makePass: MakePass): Promise<Outcome> {
+async function runPasses(round: SyncRound, makePass: RunPass): Promise<SyncOutcome> {
   const { state, due } = round;
   const runtime = await locateRuntime(round);
   const written = new Set<string>();
@@ -37,34 +37,34 @@ async function makePasses(round: SyncRound, makePass: MakePass): Promise<Outcome
       ...(count === 1
         ? { joining: round.joining || !state.snapshot }
         : { joining: false, due: [], earlier: undefined }),
-      last: state.snapshot ?? firstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
+      last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
       origin: `after ${state.tip}`,
-      isLastTry: count === MOST_PASSES,
+      isLastTry: count === MAX_PASSES,
     });
     for (const file of writing.written) written.add(file);
-    if (writing.raced.length > 0 && count < MOST_PASSES) continue;
+    if (writing.raced.length > 0 && count < MAX_PASSES) continue;
     const problems = uniqueBy(writing.problems, ({ message }) => message);
     return { written: [...written], problems: [...runtime.faults, ...problems] };
   }
 }
 
 /** Puts the problem in a snapshot, so that the steward sees it. Other kinds of failure are left for the next round to finish. */
-async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<Outcome> {
+async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
   const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !joining && state.snapshot;
   if (last)
     await state.commit(
-      { ...last, faults: [await withoutSecrets(`${problem.message} ${problem.next}`)] },
+      { ...last, faults: [await maskSecrets(`${problem.message} ${problem.next}`)] },
       context.now(),
     );
   return { written: [], problems: [], halt: { problem, isReported: Boolean(last) } };
 }
 
-export async function syncFiles(round: SyncRound, makePass: MakePass): Promise<LocalWork> {
+export async function syncFiles(round: SyncRound, makePass: RunPass): Promise<LocalWork> {
   const { state, due } = round;
   const outcome =
     state.snapshot?.rules.retired && due.length === 0
       ? { written: [], problems: [] }
-      : await makePasses(round, makePass).catch((error: unknown) => reportHalt(round, explain(error)));
-  const { tip, snapshot = firstSnapshot() } = state;
+      : await runPasses(round, makePass).catch((error: unknown) => reportHalt(round, explainError(error)));
+  const { tip, snapshot = createFirstSnapshot() } = state;
   return { ...outcome, tip, snapshot, applied: due.map(({ number }) => number) };
 }

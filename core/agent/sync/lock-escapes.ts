@@ -1,12 +1,12 @@
 // Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape a file's lock.
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
-import { policyFor } from '../../../shared/sync/fleet/policies.ts';
-import type { SetAside } from '../../../shared/sync/protocol/set-aside.ts';
-import { diskOf, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { obstacleTo } from '../../platform/disk/obstacle.ts';
-import { locate } from '../workspace/places.ts';
+import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
+import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
+import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { findObstacle } from '../../platform/disk/obstacle.ts';
+import { locateSyncedFile } from '../workspace/places.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
 import type { WorkspaceReading } from '../workspace/workspace.ts';
 
@@ -17,14 +17,14 @@ import type { WorkspaceReading } from '../workspace/workspace.ts';
 export function detectLockEscapes({ places, joining }: SyncPass, reading: PassReading): PassReading {
   if (joining) return reading;
   const { before } = reading;
-  const escapes: Record<string, SetAside['what']> = {};
+  const escapes: Record<string, SetAsideFile['what']> = {};
   const linkedFolders: string[] = [];
-  const known = diskOf(before).files;
+  const known = getDiskState(before).files;
   for (const [name, oddity] of Object.entries(before.applied > 0 ? reading.skipped : {})) {
-    if (oddity === 'odd-name' || policyFor(name, before.rules.policies) !== 'locked') continue;
-    const [root, relative] = locate(places, name);
+    if (oddity === 'odd-name' || getPolicy(name, before.rules.policies) !== 'locked') continue;
+    const [root, relative] = locateSyncedFile(places, name);
     // Nothing can be moved out of a folder that cannot be entered.
-    const [obstacle] = orNothing(() => [obstacleTo(root, relative)]) ?? [null];
+    const [obstacle] = tryOrUndefined(() => [findObstacle(root, relative)]) ?? [null];
     const isAbove = obstacle && obstacle.relative !== relative;
     if (obstacle === null || !(name in known || (!isAbove && !(name in before.skipped)))) continue;
     escapes[name] = obstacle?.kind === 'link' ? 'link' : oddity === 'too-large' ? oddity : 'unreadable';
@@ -43,8 +43,8 @@ export function detectLockEscapes({ places, joining }: SyncPass, reading: PassRe
 }
 
 /** A hard link makes the runtime refuse a file at boot, and allows edits from elsewhere. Rewriting the file breaks the link. */
-export const hardLinkedLocks = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
+export const findHardLinkedLockedFiles = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
   pickFiles(
-    Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, sure(files[name])]] : []))),
-    (name) => applied > 0 && !(name in found) && policyFor(name, rules.policies) === 'locked',
+    Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, assertDefined(files[name])]] : []))),
+    (name) => applied > 0 && !(name in found) && getPolicy(name, rules.policies) === 'locked',
   );

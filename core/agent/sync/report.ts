@@ -3,62 +3,62 @@ import fs from 'node:fs';
 import { relative } from '../../../shared/base/paths/machine-path.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { rootOf, type Host, type Survey } from '../../../shared/runtimes/common/boot/host.ts';
-import { isInside, nearestWith, pathOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
-import { atVersion, profileFor, runtimeOf, specOf } from '../../../shared/runtimes/runtimes.ts';
-import { versionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
-import { joinedWith } from '../../../shared/sync/steward/unheard.ts';
-import { guardStates, nodesFor } from '../../host/boot/guard-record.ts';
-import { findProgram, installedVersion } from '../../host/boot/install.ts';
-import { observe, type Observation } from '../../host/boot/observe.ts';
+import { getRuntimeRoot, type Host, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import { isInsideFolder, findNearestFolder, resolveBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/place.ts';
+import { withRuntimeVersion, getProfile, findRuntime, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { runtimeVersionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
+import { hashJoinSettings } from '../../../shared/sync/steward/unheard.ts';
+import { readGuardStates, findNodePrograms } from '../../host/boot/guard-record.ts';
+import { findRuntimeProgram, readInstalledVersion } from '../../host/boot/install.ts';
+import { observeBoot, type BootObservation } from '../../host/boot/observe.ts';
 import type { Context } from '../../platform/context.ts';
-import { isomorphicGit } from '../../platform/git/store.ts';
-import { hookReport } from '../connect/connection.ts';
-import { evalsReportOn } from '../evals/results.ts';
-import { statusOn } from '../status/record.ts';
-import type { Joined } from '../workspace/membership.ts';
+import { loadIsomorphicGit } from '../../platform/git/store.ts';
+import { buildHookReport } from '../connect/connection.ts';
+import { readEvalsReport } from '../evals/results.ts';
+import { collectStatus } from '../status/record.ts';
+import type { Enrollment } from '../workspace/membership.ts';
 import type { SyncPass } from '../workspace/round.ts';
-import { hostFor } from '../workspace/setting.ts';
+import { getEnrolledHost } from '../workspace/setting.ts';
 
-function versionOf(context: Context, joined: Joined, profile: Profile, survey: Survey): MachineReport['version'] {
-  const runtime = runtimeOf(profile);
+function findRuntimeVersion(context: Context, joined: Enrollment, profile: Profile, survey: DetectedConfig): MachineReport['version'] {
+  const runtime = findRuntime(profile);
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
   const installs = runtime
-    ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findProgram(context, runtime)])]
+    ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findRuntimeProgram(context, runtime)])]
     : [];
-  const installed = installs.map((install) => (runtime && install ? installedVersion(install, runtime) : undefined));
-  return [...installed, survey.version].find((version) => versionSchema.safeParse(version).success);
+  const installed = installs.map((install) => (runtime && install ? readInstalledVersion(install, runtime) : undefined));
+  return [...installed, survey.version].find((version) => runtimeVersionSchema.safeParse(version).success);
 }
 
 /**
  * A file is public if git tracks it, because everyone with the repository can then see it. If git tracks nothing,
  * markdown counts as public unless it is ignored or marked as local.
  */
-async function publicIn(host: Host): Promise<(file: string) => Promise<boolean>> {
-  const git = await isomorphicGit();
-  const repository = nearestWith(host, host.cwd, ['.git']);
+async function createPublicFileTest(host: Host): Promise<(file: string) => Promise<boolean>> {
+  const git = await loadIsomorphicGit();
+  const repository = findNearestFolder(host, host.cwd, ['.git']);
   const dir = repository ?? host.cwd;
   const tracked = repository ? await git.listFiles({ fs, dir }).catch(() => undefined) : [];
   return async (file) => {
     const filepath = relative(dir, file);
-    if (!tracked || !isInside(dir, file)) return false;
+    if (!tracked || !isInsideFolder(dir, file)) return false;
     if (tracked.length > 0) return tracked.includes(filepath);
-    if (!isMarkdown(file) || isInside(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
+    if (!isMarkdown(file) || isInsideFolder(dir, host.userHome) || /\.local\.md$/i.test(file)) return false;
     return !(await git.isIgnored({ fs, dir, filepath }).catch(() => true));
   };
 }
 
 /** The files that the boot reads but that do not sync. A private file's text stays on the machine, and is reported as null. */
-async function readOnlyFiles(
+async function collectReadOnlyFiles(
   host: Host,
-  { layout, files }: Observation,
+  { layout, files }: BootObservation,
   synced: readonly string[],
 ): Promise<MachineReport['readOnly']> {
-  const place = placeOf(host.workspace, layout);
-  const isPublic = await publicIn(host);
+  const place = getAgentLocation(host.workspace, layout);
+  const isPublic = await createPublicFileTest(host);
   const texts: Record<string, string | null> = {};
   for (const [name, text] of Object.entries(files).filter(([each]) => !synced.includes(each))) {
-    const isSent = text !== null && !rootOf(name) && (await isPublic(pathOf(place, name) ?? ''));
+    const isSent = text !== null && !getRuntimeRoot(name) && (await isPublic(resolveBootName(place, name) ?? ''));
     texts[name] = isSent ? text : null;
   }
   return texts;
@@ -68,27 +68,27 @@ async function readOnlyFiles(
 
 
 /** `synced` lists the files that the snapshot already contains. */
-export async function reportOf(
+export async function buildMachineReport(
   { context, membership, joined, profile, survey, places }: SyncPass,
   synced: readonly string[],
 ): Promise<MachineReport> {
-  const host = hostFor(context, joined);
-  const observed = observe(profile, host, survey);
-  const version = versionOf(context, joined, profile, survey);
-  const running = version && runtimeOf(profile) ? profileFor(atVersion(specOf(profile), version.value)) : profile;
+  const host = getEnrolledHost(context, joined);
+  const observed = observeBoot(profile, host, survey);
+  const version = findRuntimeVersion(context, joined, profile, survey);
+  const running = version && findRuntime(profile) ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value)) : profile;
   return {
     at: joined.workspace,
     version,
-    guard: guardStates(survey.guardRecord, joined.workspace, running.guarded, nodesFor(context, joined.setting?.nodes)),
+    guard: readGuardStates(survey.guardRecord, joined.workspace, running.guarded, findNodePrograms(context, joined.setting?.nodes)),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,
     requests: membership.requestsFolder,
-    joinedWith: joinedWith(joined.stewardKey, joined.remote),
-    hook: await hookReport(context, membership, joined, running),
-    status: await statusOn(context, membership, places),
-    evals: evalsReportOn(membership),
+    joinedWith: hashJoinSettings(joined.stewardKey, joined.remote),
+    hook: await buildHookReport(context, membership, joined, running),
+    status: await collectStatus(context, membership, places),
+    evals: readEvalsReport(membership),
     layout: observed?.layout,
-    readOnly: observed && (await readOnlyFiles(host, observed, synced)),
+    readOnly: observed && (await collectReadOnlyFiles(host, observed, synced)),
   };
 }

@@ -2,23 +2,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import type { Secret } from '../../../shared/documents/secrets/secret.ts';
-import { alertLine } from '../../../shared/monitoring/alerts/alert.ts';
-import { runtimeFaults } from '../../../shared/monitoring/alerts/runtime.ts';
-import type { Oddity } from '../../../shared/runtimes/common/boot/boot.ts';
-import { isWipe } from '../../../shared/sync/merge/wipes.ts';
-import { setAsideNote } from '../../../shared/sync/protocol/set-aside.ts';
+import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
+import { formatAlertLine } from '../../../shared/monitoring/alerts/alert.ts';
+import { findRuntimeProblems } from '../../../shared/monitoring/alerts/runtime.ts';
+import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isHeldWipe } from '../../../shared/sync/merge/wipes.ts';
+import { describeSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
 import { withLock } from '../../platform/disk/lock.ts';
-import { remoteAt } from '../../platform/git/address.ts';
+import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { repackIfDue } from '../../platform/git/repack.ts';
-import { agentBranch, cardBranch, deployBranch } from '../../protocol/branches.ts';
-import { publishCard } from '../status/card.ts';
-import type { Joined, Membership } from '../workspace/membership.ts';
+import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { publishPeerStatus } from '../status/card.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
 import type { LocalWork } from './local-work.ts';
-import { workLocally } from './stages.ts';
+import { runLocalStages } from './stages.ts';
 
 /** If the remote takes longer than this, the local stages run without it. */
 const GRACE_MS = 1_000;
@@ -31,8 +31,8 @@ export interface RoundResult {
   readonly written: readonly string[];
   readonly held: number;
   readonly owed: readonly string[];
-  readonly skipped: Readonly<Record<string, Oddity>>;
-  readonly secrets: readonly Secret[];
+  readonly skipped: Readonly<Record<string, SkipReason>>;
+  readonly secrets: readonly ReportedSecret[];
   /** Warnings that do not fail the round, such as a file that was set aside or a problem with the runtime's hook. */
   readonly alerts: readonly string[];
   readonly retired: boolean;
@@ -41,7 +41,7 @@ export interface RoundResult {
   readonly problems: readonly Problem[];
 }
 
-interface Exchanged {
+interface ExchangeResult {
   readonly work: LocalWork;
   readonly pushed: boolean;
   /** Why the snapshot, or the status for the other agents, did not reach the remote. */
@@ -50,13 +50,13 @@ interface Exchanged {
 }
 
 /** Repeats `work` until `slow` settles. Errors in `work` are ignored here, because the next round reports them. */
-async function meanwhile<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
+async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
   const over = new AbortController();
-  const working = attempt(async () => {
+  const working = catchProblem(async () => {
     for (let pause = GRACE_MS; ;) {
       await sleep(pause, undefined, { signal: over.signal });
       const start = performance.now();
-      await attempt(work);
+      await catchProblem(work);
       // A large workspace must not keep the machine busy.
       pause = Math.max(GRACE_MS, 5 * (performance.now() - start));
     }
@@ -70,10 +70,10 @@ async function meanwhile<T>(slow: Promise<T>, work: () => Promise<unknown>): Pro
 }
 
 /** Takes a snapshot and restores locked files even if the remote is down, slow or not used. */
-export async function syncRound(
+export async function runSyncRound(
   context: Context,
-  membership: Membership,
-  joined: Joined,
+  membership: WorkspaceState,
+  joined: Enrollment,
   mode: 'join' | 'sync' | 'local',
   via = joined.remote,
 ): Promise<RoundResult> {
@@ -85,16 +85,16 @@ export async function syncRound(
   const works: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
-    const done = await membership.locked(() => workLocally({ context, membership, joined, joining }, tips));
+    const done = await membership.locked(() => runLocalStages({ context, membership, joined, joining }, tips));
     works.push(done);
     return done;
   }
 
-  async function exchange(): Promise<Exchanged> {
-    const remote = remoteAt(context, via);
+  async function exchange(): Promise<ExchangeResult> {
+    const remote = openRemote(context, via);
     let tips: ReadonlyMap<string, Oid> = new Map();
-    const offline = await attempt(
-      async () => (tips = await remote.fetch(store, [agentBranch(agent), deployBranch(agent), cardBranch(agent)])),
+    const offline = await catchProblem(
+      async () => (tips = await remote.fetch(store, [getAgentBranch(agent), getDeployBranch(agent), getStatusBranch(agent)])),
     );
     if (offline && joining) throw StewardError.from(offline);
     isWaiting = false;
@@ -102,12 +102,12 @@ export async function syncRound(
     isWaiting = true;
 
     const { tip, snapshot, halt } = done;
-    const pushes = !offline && tip !== undefined && tip !== tips.get(agentBranch(agent)) && (halt?.isReported ?? true);
-    const unpushed = pushes ? await attempt(() => remote.push(store, agentBranch(agent), tip)) : offline;
+    const pushes = !offline && tip !== undefined && tip !== tips.get(getAgentBranch(agent)) && (halt?.isReported ?? true);
+    const unpushed = pushes ? await catchProblem(() => remote.push(store, getAgentBranch(agent), tip)) : offline;
     const untold =
       unpushed || halt
         ? undefined
-        : await attempt(() => publishCard(context, membership, remote, agent, snapshot, tips.get(cardBranch(agent))));
+        : await catchProblem(() => publishPeerStatus(context, membership, remote, agent, snapshot, tips.get(getStatusBranch(agent))));
     return { work: done, pushed: pushes && !unpushed, unpushed, untold };
   }
 
@@ -116,9 +116,9 @@ export async function syncRound(
     pushed,
     unpushed,
     untold,
-  }: Exchanged = mode === 'local'
+  }: ExchangeResult = mode === 'local'
     ? { work: await work(), pushed: false }
-    : await meanwhile(
+    : await repeatWhileWaiting(
         // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
         withLock(membership.file(`remote-${shortHash(via)}.lock`), exchange),
         async () => isWaiting && !joining && work(),
@@ -132,13 +132,13 @@ export async function syncRound(
     deployment: snapshot.applied,
     applied: [...new Set(works.flatMap(({ applied }) => applied))],
     written: [...new Set(works.flatMap(({ written }) => written))],
-    held: snapshot.holds.filter((hold) => !isWipe(hold)).length,
+    held: snapshot.holds.filter((hold) => !isHeldWipe(hold)).length,
     owed: snapshot.owed,
     skipped: snapshot.skipped,
     secrets: snapshot.secrets,
     alerts: [
-      ...(snapshot.setAside ?? []).map(setAsideNote),
-      ...runtimeFaults(snapshot).map(alertLine),
+      ...(snapshot.setAside ?? []).map(describeSetAside),
+      ...findRuntimeProblems(snapshot).map(formatAlertLine),
       ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
       ...(unpacked ? [`${unpacked.message} ${unpacked.next}`] : []),
     ],

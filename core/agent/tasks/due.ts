@@ -1,20 +1,20 @@
-import { tasksIn } from '../../../shared/documents/tasks/parse.ts';
-import { basisOf } from '../../../shared/documents/tasks/progress.ts';
-import { queueOf } from '../../../shared/documents/tasks/queue.ts';
-import { taskFileOf } from '../../../shared/documents/tasks/task.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
+import { getTaskBasis } from '../../../shared/documents/tasks/progress.ts';
+import { buildTaskQueue } from '../../../shared/documents/tasks/queue.ts';
+import { getTaskFilePath } from '../../../shared/documents/tasks/task.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { keepRecord } from '../../platform/disk/json.ts';
+import { updateRecord } from '../../platform/disk/json.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
 /** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
-export function noteDue({ membership, joined, inForce }: SyncRound, { rules, progress = [] }: Snapshot): void {
-  const approved = inForce?.approved[taskFileOf(profileFor(rules.runtime))] ?? '';
+export function writeDueTasks({ membership, joined, inForce }: SyncRound, { rules, progress = [] }: Snapshot): void {
+  const approved = inForce?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
   const untouched = new Set(
-    queueOf(joined.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
+    buildTaskQueue(joined.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
       needs === 'agent' && !hasProgress ? id : [],
     ),
   );
-  const due = tasksIn(approved).flatMap((task) => (untouched.has(task.id) ? `${task.id} ${basisOf(task)}` : []));
-  keepRecord(membership.desk.file('due.json'), due.length > 0 ? { due } : undefined);
+  const due = parseTaskList(approved).flatMap((task) => (untouched.has(task.id) ? `${task.id} ${getTaskBasis(task)}` : []));
+  updateRecord(membership.spool.getPath('due.json'), due.length > 0 ? { due } : undefined);
 }

@@ -1,21 +1,21 @@
 // A machine's state is its own newest snapshot. This loads it, also after a crash, a lost disk or a restored backup.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { afterWriting } from '../../../shared/sync/protocol/machine.ts';
-import { restoredTo } from '../../../shared/sync/protocol/restored.ts';
+import { markWritten } from '../../../shared/sync/protocol/machine.ts';
+import { createRestoredSnapshot } from '../../../shared/sync/protocol/restored.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { UPDATE } from '../../platform/disk/format.ts';
+import { UPDATE_HINT } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { refOf } from '../../platform/git/remote.ts';
-import type { Store } from '../../platform/git/store.ts';
-import { agentBranch } from '../../protocol/branches.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import type { GitStore } from '../../platform/git/store.ts';
+import { getAgentBranch } from '../../protocol/branches.ts';
 import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
 import { readSnapshot, writeSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
-import { storeLedger, takeOverLedger } from '../ledger/carry.ts';
+import { storeLedger, restoreLedger } from '../ledger/carry.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import type { Membership } from './membership.ts';
+import type { WorkspaceState } from './membership.ts';
 
 /** A backup takes time, so its copy of the workspace can be a few rounds newer than its copy of the state. */
-const MAX_REPLAYED = 20;
+const MAX_REPLAYED_SNAPSHOTS = 20;
 
 export class MachineState {
   /** Undefined if the machine has no snapshot yet. */
@@ -28,27 +28,27 @@ export class MachineState {
   #parent: Oid | undefined;
 
   private constructor(
-    private readonly store: Store,
+    private readonly store: GitStore,
     private readonly key: SigningKey,
     private readonly agent: string,
     private readonly ledger: Ledger,
   ) {}
 
-  static async load(membership: Membership, agent: string): Promise<MachineState> {
+  static async load(membership: WorkspaceState, agent: string): Promise<MachineState> {
     const state = new MachineState(membership.store, membership.key, agent, membership.ledger);
-    const oid = await state.store.readRef(refOf(agentBranch(agent)));
+    const oid = await state.store.readRef(getBranchRef(getAgentBranch(agent)));
     if (!oid) return state;
     const last = await readSnapshot(state.store, oid, agent, undefined, membership.workspace);
     if ('fault' in last) {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        last.isNewer ? UPDATE : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+        last.isNewer ? UPDATE_HINT : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
       );
     }
     state.#ref = state.#parent = oid;
     state.#last = last;
-    state.snapshot = afterWriting(last.snapshot, membership.writtenSince(oid));
+    state.snapshot = markWritten(last.snapshot, membership.listWrittenFiles(oid));
     return state;
   }
 
@@ -71,7 +71,7 @@ export class MachineState {
       throw new StewardError(
         'refused',
         `This machine’s last snapshot on the remote cannot be used: ${own.fault}.`,
-        UPDATE,
+        UPDATE_HINT,
       );
     const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
     if (!('fault' in remote) && !isOwn && !joining) {
@@ -90,9 +90,9 @@ export class MachineState {
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
-    this.snapshot = restoredTo(base, fork ? await this.#firstAfter(fork, remoteTip) : [], remote.snapshot, holdsSince);
+    this.snapshot = createRestoredSnapshot(base, fork ? await this.#firstAfter(fork, remoteTip) : [], remote.snapshot, holdsSince);
     this.#last = remote;
-    await takeOverLedger(this.ledger, this.store, remote.manifest.sets.ledger);
+    await restoreLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
 
   async #firstAfter(fork: Oid, tip: Oid): Promise<Snapshot[]> {
@@ -100,7 +100,7 @@ export class MachineState {
     for (let oid: Oid | undefined = tip; oid && oid !== fork; [oid] = (await this.store.readCommit(oid)).parent)
       later.push(oid);
     const snapshots: Snapshot[] = [];
-    for (const oid of later.slice(1).toReversed().slice(0, MAX_REPLAYED)) {
+    for (const oid of later.slice(1).toReversed().slice(0, MAX_REPLAYED_SNAPSHOTS)) {
       const read = await readSnapshot(this.store, oid, this.agent, this.key.publicKey);
       if (!('fault' in read)) snapshots.push(read.snapshot);
     }
@@ -116,7 +116,7 @@ export class MachineState {
       time,
       ledger: ledger ?? (await storeLedger(this.ledger, this.store)),
     });
-    await this.store.moveRef(refOf(agentBranch(this.agent)), this.#ref, stored.oid);
+    await this.store.moveRef(getBranchRef(getAgentBranch(this.agent)), this.#ref, stored.oid);
     this.#ref = this.#parent = stored.oid;
     this.#last = stored;
     this.snapshot = snapshot;

@@ -5,23 +5,23 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { layoutSchema } from '../../../shared/runtimes/common/boot/host.ts';
 import type { Context, Machine } from '../../platform/context.ts';
-import { listNames, orNothing } from '../../platform/disk/errors.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
+import { listNames, tryOrUndefined } from '../../platform/disk/errors.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { clearGitLocks } from '../../platform/git/lock-file.ts';
-import { Store } from '../../platform/git/store.ts';
+import { GitStore } from '../../platform/git/store.ts';
 import { SigningKey } from '../../protocol/keys.ts';
 import { invitationSchema } from '../../protocol/token.ts';
-import { Desk } from '../hook/desk.ts';
-import { membershipFolder } from '../hook/desk.ts';
+import { HookSpool } from '../hook/desk.ts';
+import { getWorkspaceStateFolder } from '../hook/desk.ts';
 import { Ledger } from '../ledger/ledger.ts';
 
 /** How the runtime was set up when the machine joined. */
-const settingSchema = z.object({
+const enrolledRuntimeSchema = z.object({
   runtime: z.string(),
   home: z.string(),
   variables: z.record(z.string(), z.string()),
@@ -30,46 +30,46 @@ const settingSchema = z.object({
   nodes: z.array(z.string()).optional(),
   roots: layoutSchema.shape.roots,
 });
-export type Setting = z.infer<typeof settingSchema>;
+export type EnrolledRuntime = z.infer<typeof enrolledRuntimeSchema>;
 
-const recordSchema = invitationSchema.extend({
-  format,
+const enrollmentSchema = invitationSchema.extend({
+  format: formatSchema,
   workspace: z.string(),
   /** The runtime's config and install, and the agent's home folder, if the user had to give them. */
   config: z.string().optional(),
   install: z.string().optional(),
   home: z.string().optional(),
-  setting: settingSchema.optional(),
+  setting: enrolledRuntimeSchema.optional(),
   /** For a linked folder, the fleet on this computer that syncs it. */
   fleet: z.string().optional(),
 });
-export type Joined = Omit<z.infer<typeof recordSchema>, 'format'>;
+export type Enrollment = Omit<z.infer<typeof enrollmentSchema>, 'format'>;
 
 /** The files staged for one snapshot. Each path maps to the temporary file that is about to replace it. */
-const journalSchema = z.object({ format, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
+const journalSchema = z.object({ format: formatSchema, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
 
 /** Every workspace that has joined on this machine. */
-export function joinedOn(machine: Machine): Joined[] {
+export function listEnrollments(machine: Machine): Enrollment[] {
   const folder = path.join(machine.stateFolder, 'workspaces');
   return listNames(folder).flatMap(
-    (name) => orNothing(() => readRecord(recordSchema, path.join(folder, name, 'joined.json'))) ?? [],
+    (name) => tryOrUndefined(() => readRecord(enrollmentSchema, path.join(folder, name, 'joined.json'))) ?? [],
   );
 }
 
-export class Membership {
+export class WorkspaceState {
   readonly folder: string;
-  readonly store: Store;
-  readonly desk: Desk;
+  readonly store: GitStore;
+  readonly spool: HookSpool;
   readonly ledger: Ledger;
 
   constructor(
     machine: Machine,
     readonly workspace: string,
   ) {
-    this.folder = membershipFolder(machine.stateFolder, workspace);
-    this.desk = new Desk(this.folder);
-    this.ledger = new Ledger(this.file('ledger'), () => this.key, this.desk);
-    this.store = new Store(this.file('sync.git'));
+    this.folder = getWorkspaceStateFolder(machine.stateFolder, workspace);
+    this.spool = new HookSpool(this.folder);
+    this.ledger = new Ledger(this.file('ledger'), () => this.key, this.spool);
+    this.store = new GitStore(this.file('sync.git'));
   }
 
   file(name: string): string {
@@ -80,11 +80,11 @@ export class Membership {
     return this.file('requests');
   }
 
-  get joined(): Joined | undefined {
-    return readRecord(recordSchema, this.file('joined.json'));
+  get joined(): Enrollment | undefined {
+    return readRecord(enrollmentSchema, this.file('joined.json'));
   }
 
-  record(joined: Joined): void {
+  saveEnrollment(joined: Enrollment): void {
     writeRecord(this.file('joined.json'), joined);
   }
 
@@ -101,7 +101,7 @@ export class Membership {
   }
 
   /** For recovery after a crash: if a staged file is gone, it was renamed into place. */
-  writtenSince(snapshot: Oid): string[] {
+  listWrittenFiles(snapshot: Oid): string[] {
     const journal = readRecord(journalSchema, this.file('journal.json'));
     if (journal?.snapshot !== snapshot) return [];
     return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
@@ -114,13 +114,13 @@ export class Membership {
 }
 
 /** Opens a workspace that has joined on this machine, even if its folder no longer exists. */
-export function joinedAt(context: Context, folder: string): { membership: Membership; joined: Joined } {
+export function openJoinedWorkspace(context: Context, folder: string): { membership: WorkspaceState; joined: Enrollment } {
   const gone = fs.existsSync(folder)
     ? undefined
-    : path.join(orNothing(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
-  const membership = new Membership(
+    : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
+  const membership = new WorkspaceState(
     context,
-    gone && new Membership(context, gone).joined ? gone : existingFolder(folder),
+    gone && new WorkspaceState(context, gone).joined ? gone : requireFolder(folder),
   );
   const { joined } = membership;
   if (joined) return { membership, joined };

@@ -2,21 +2,21 @@
 import type { Problem } from '../../../shared/base/errors.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Survey } from '../../../shared/runtimes/common/boot/host.ts';
+import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
-import type { SetAside } from '../../../shared/sync/protocol/set-aside.ts';
+import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import type { MachineState } from './machine-state.ts';
-import type { Joined, Membership } from './membership.ts';
-import type { Place } from './places.ts';
+import type { Enrollment, WorkspaceState } from './membership.ts';
+import type { SyncedFolder } from './places.ts';
 import type { WorkspaceReading } from './workspace.ts';
 
 /** A workspace that is about to be synced. */
 export interface RoundSetup {
   readonly context: Context;
-  readonly membership: Membership;
-  readonly joined: Joined;
+  readonly membership: WorkspaceState;
+  readonly joined: Enrollment;
   readonly joining: boolean;
 }
 
@@ -35,8 +35,8 @@ export interface SyncRound extends RoundSetup {
 /** One attempt to read, merge and write the files. A round makes another if the agent wrote to a file at the same time. */
 export interface SyncPass extends SyncRound {
   readonly profile: Profile;
-  readonly survey: Survey;
-  readonly places: readonly Place[];
+  readonly survey: DetectedConfig;
+  readonly places: readonly SyncedFolder[];
   /** The snapshot that this pass starts from. */
   readonly last: Snapshot;
   /** Goes into the id of each change that this pass holds. */
@@ -52,6 +52,6 @@ export interface PassReading extends WorkspaceReading {
   /** The snapshot to compare the files with. */
   readonly before: Snapshot;
   /** For each locked file that was replaced by something that sync cannot read, what is in its place. */
-  readonly escapes: Readonly<Record<string, SetAside['what']>>;
+  readonly escapes: Readonly<Record<string, SetAsideFile['what']>>;
   readonly problems: readonly Problem[];
 }

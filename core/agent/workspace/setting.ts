@@ -4,23 +4,23 @@ import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { ROOTS, type Host, type Roots, type Survey } from '../../../shared/runtimes/common/boot/host.ts';
-import { DEFAULT_RUNTIME, profileFor, runtimeOf } from '../../../shared/runtimes/runtimes.ts';
-import { hostOf, runtimeVariablesOf } from '../../host/boot/host.ts';
-import { findProgram, programIn } from '../../host/boot/install.ts';
+import { RUNTIME_ROOTS, type Host, type RootFolders, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import { DEFAULT_RUNTIME, getProfile, findRuntime } from '../../../shared/runtimes/runtimes.ts';
+import { createHost, getRuntimeVariables } from '../../host/boot/host.ts';
+import { findRuntimeProgram, findExecutable } from '../../host/boot/install.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
-import { joinedOn, type Joined, type Setting } from './membership.ts';
-import { checkOutsideCode, placesOf } from './places.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
+import { listEnrollments, type Enrollment, type EnrolledRuntime } from './membership.ts';
+import { checkRootsOutsideProject, listSyncedFolders } from './places.ts';
 import type { SyncPass, SyncRound } from './round.ts';
 
 /** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
-function checkUnshared(context: Context, workspace: string, roots: Roots, profile: Profile): void {
-  for (const other of joinedOn(context)) {
+function checkRootsNotShared(context: Context, workspace: string, roots: RootFolders, profile: Profile): void {
+  for (const other of listEnrollments(context)) {
     const shared = Object.values(other.setting?.roots ?? {}).find((folder) => Object.values(roots).includes(folder));
     if (!shared || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
-    const [variable] = runtimeOf(profile)?.variables ?? [];
+    const [variable] = findRuntime(profile)?.variables ?? [];
     throw new StewardError(
       'refused',
       `${shared} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
@@ -29,30 +29,30 @@ function checkUnshared(context: Context, workspace: string, roots: Roots, profil
   }
 }
 
-export function settle(
+export function detectRuntimeSetup(
   context: Context,
   profile: Profile,
-  { workspace, config, home }: Pick<Joined, 'workspace' | 'config' | 'home'>,
-): Setting {
-  const host = hostOf(context, workspace, { config, home });
-  const { roots = {}, problem } = profile.survey(host);
+  { workspace, config, home }: Pick<Enrollment, 'workspace' | 'config' | 'home'>,
+): EnrolledRuntime {
+  const host = createHost(context, workspace, { config, home });
+  const { roots = {}, problem } = profile.detectConfig(host);
   if (problem && config !== undefined) throw StewardError.from(problem);
-  checkOutsideCode(host, roots);
-  checkUnshared(context, workspace, roots, profile);
-  const runtime = runtimeOf(profile);
+  checkRootsOutsideProject(host, roots);
+  checkRootsNotShared(context, workspace, roots, profile);
+  const runtime = findRuntime(profile);
   return {
     runtime: profile.runtime,
     home: path.resolve(host.userHome),
     variables: pickFiles(host.env, (name) => runtime?.variables.includes(name) ?? false),
-    program: runtime && findProgram(context, runtime),
-    nodes: context.programFolders?.flatMap((folder) => programIn('node', [folder]) ?? []),
+    program: runtime && findRuntimeProgram(context, runtime),
+    nodes: context.programFolders?.flatMap((folder) => findExecutable('node', [folder]) ?? []),
     roots,
   };
 }
 
 /** Throws if the runtime no longer reads the folders that sync. */
-function checkUnmoved(profile: Profile, { roots = {} }: Survey, joined: Joined): void {
-  const moved = ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
+function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, joined: Enrollment): void {
+  const moved = RUNTIME_ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
   if (!moved) return;
   throw new StewardError(
     'refused',
@@ -62,10 +62,10 @@ function checkUnmoved(profile: Profile, { roots = {} }: Survey, joined: Joined):
 }
 
 /** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
-export function hostFor(context: Context, { workspace, config, setting }: Joined): Host {
+export function getEnrolledHost(context: Context, { workspace, config, setting }: Enrollment): Host {
   const machine = { ...context, userHome: setting?.home ?? context.userHome };
-  return hostOf(
-    { ...machine, runtimeVariables: { ...setting?.variables, ...runtimeVariablesOf(context) } },
+  return createHost(
+    { ...machine, runtimeVariables: { ...setting?.variables, ...getRuntimeVariables(context) } },
     workspace,
     { config },
   );
@@ -77,16 +77,16 @@ export async function locateRuntime(
 ): Promise<Pick<SyncPass, 'joined' | 'profile' | 'survey' | 'places' | 'faults'>> {
   const { context, membership, state, due } = round;
   let { joined } = round;
-  existingFolder(membership.workspace);
-  const profile = profileFor((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
+  requireFolder(membership.workspace);
+  const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
   if (round.joining || joined.setting?.runtime !== profile.runtime) {
-    joined = { ...joined, setting: settle(context, profile, joined) };
-    membership.record(joined);
+    joined = { ...joined, setting: detectRuntimeSetup(context, profile, joined) };
+    membership.saveEnrollment(joined);
   }
-  const host = hostFor(context, joined);
-  const survey = profile.survey(host);
-  checkOutsideCode(host, joined.setting?.roots ?? {});
-  const moved = await attempt(async () => checkUnmoved(profile, survey, joined));
-  const places = placesOf(profile, membership.workspace, joined.setting?.roots);
+  const host = getEnrolledHost(context, joined);
+  const survey = profile.detectConfig(host);
+  checkRootsOutsideProject(host, joined.setting?.roots ?? {});
+  const moved = await catchProblem(async () => checkRootsNotMoved(profile, survey, joined));
+  const places = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
   return { joined, profile, survey, places, faults: [...round.faults, ...(moved ? [moved] : [])] };
 }

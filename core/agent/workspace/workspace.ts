@@ -4,18 +4,18 @@ import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { DEFAULT_SYNCED_FOLDERS } from '../../../shared/base/paths/file-kinds.ts';
-import { pathsOf, pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
+import { listAllPaths, pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
 import { withSafeCharacters } from '../../../shared/base/paths/names.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import type { Oddity } from '../../../shared/runtimes/common/boot/boot.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { syncsBy } from '../../../shared/sync/fleet/policies.ts';
-import { diskOf, type Disk, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { createSyncFilter } from '../../../shared/sync/fleet/policies.ts';
+import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
-import type { Place } from './places.ts';
+import { isContentFolder, scanFolder, readListedFiles } from '../../platform/disk/scan.ts';
+import type { SyncedFolder } from './places.ts';
 
-export interface Reach {
+export interface SyncScope {
   /** Globs that sync in addition to the default paths. */
   readonly globs: readonly string[];
   /** Files that sync whatever their path, because the steward has sent them. */
@@ -25,31 +25,31 @@ export interface Reach {
 export interface WorkspaceReading {
   /** The texts as they are on disk, including the boot block. */
   readonly files: Files;
-  readonly skipped: Readonly<Record<string, Oddity>>;
+  readonly skipped: Readonly<Record<string, SkipReason>>;
   /** Files that were read and have another hard link. */
   readonly hardLinked: readonly string[];
   /** Steward's temporary files, by their absolute paths. */
   readonly strays: readonly string[];
 }
 
-function listFolder(root: string, { globs, tracked }: Reach, usualToo: boolean): ReturnType<typeof list> {
+function listFolder(root: string, { globs, tracked }: SyncScope, usualToo: boolean): ReturnType<typeof scanFolder> {
   const known = new Set(tracked);
-  const syncs = syncsBy(globs, usualToo);
+  const syncs = createSyncFilter(globs, usualToo);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
-  return list(root, {
+  return scanFolder(root, {
     includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
     enters: (folder) =>
       trackedFolders.some((each) => each.startsWith(folder)) ||
-      (isOwnFolder(folder) &&
+      (isContentFolder(folder) &&
         bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
   });
 }
 
-function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceReading {
+function readFolder(root: string, reach: SyncScope, usualToo: boolean): WorkspaceReading {
   const { paths, closed, strays } = listFolder(root, reach, usualToo);
   const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
-  const { files, oddities } = read(
+  const { files, oddities } = readListedFiles(
     root,
     paths.filter((file) => !isOdd(file)),
   );
@@ -66,30 +66,30 @@ function readFolder(root: string, reach: Reach, usualToo: boolean): WorkspaceRea
   };
 }
 
-function reachIn({ prefix }: Place, { globs, tracked }: Reach): [reach: Reach, usualToo: boolean] {
+function narrowScope({ prefix }: SyncedFolder, { globs, tracked }: SyncScope): [reach: SyncScope, usualToo: boolean] {
   const within = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
   return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
 }
 
 /** One root can be inside another. A file belongs to the innermost one. */
-const isOwnedBy = ({ folder }: Place, places: readonly Place[], file: string): boolean =>
+const belongsToFolder = ({ folder }: SyncedFolder, places: readonly SyncedFolder[], file: string): boolean =>
   !places.some(
     (other) =>
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
 
 /** A runtime creates its folders only when it first needs them. */
-const isUnmade = ({ prefix, folder }: Place): boolean => prefix !== '' && !fs.existsSync(folder);
+const isMissingRoot = ({ prefix, folder }: SyncedFolder): boolean => prefix !== '' && !fs.existsSync(folder);
 
-function readPlace(place: Place, reach: Reach, places: readonly Place[]): WorkspaceReading {
-  if (isUnmade(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
-  const reading = readFolder(place.folder, ...reachIn(place, reach));
+function readSyncedFolder(place: SyncedFolder, reach: SyncScope, places: readonly SyncedFolder[]): WorkspaceReading {
+  if (isMissingRoot(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
+  const reading = readFolder(place.folder, ...narrowScope(place, reach));
   if (places.length === 1 && place.prefix === '') return reading;
   const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
     Object.fromEntries(
       Object.entries(byPath)
-        .filter(([file]) => isOwnedBy(place, places, file))
+        .filter(([file]) => belongsToFolder(place, places, file))
         .map(([file, value]) => [place.prefix + file, value]),
     );
   return {
@@ -101,17 +101,17 @@ function readPlace(place: Place, reach: Reach, places: readonly Place[]): Worksp
 }
 
 /** Lists the names of the synced files without reading them. */
-export const listWorkspace = (places: readonly Place[], reach: Reach): string[] =>
+export const listWorkspace = (places: readonly SyncedFolder[], reach: SyncScope): string[] =>
   places.flatMap((place) =>
-    isUnmade(place)
+    isMissingRoot(place)
       ? []
-      : listFolder(place.folder, ...reachIn(place, reach)).paths.flatMap((file) =>
-          isOwnedBy(place, places, file) ? place.prefix + file : [],
+      : listFolder(place.folder, ...narrowScope(place, reach)).paths.flatMap((file) =>
+          belongsToFolder(place, places, file) ? place.prefix + file : [],
         ),
   );
 
-export function readWorkspace(places: readonly Place[], reach: Reach): WorkspaceReading {
-  const readings = places.map((place) => readPlace(place, reach, places));
+export function readWorkspace(places: readonly SyncedFolder[], reach: SyncScope): WorkspaceReading {
+  const readings = places.map((place) => readSyncedFolder(place, reach, places));
   return {
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
@@ -121,7 +121,7 @@ export function readWorkspace(places: readonly Place[], reach: Reach): Workspace
 }
 
 /** Separates the boot block from the files. A skipped file keeps its text from `before`, so that it does not look deleted. */
-export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blockFile: string): Disk {
+export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskState, blockFile: string): DiskState {
   const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
   const carrier = files[blockFile];
   if (carrier === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
@@ -131,11 +131,11 @@ export function diskFrom({ files, skipped }: WorkspaceReading, before: Disk, blo
 }
 
 /** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */
-export function checkPresent(places: readonly Place[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
-  if (pathsOf(files, skipped).length > 0 || pathsOf(diskOf(before).files).length === 0) return;
+export function checkWorkspaceNotEmpty(places: readonly SyncedFolder[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
+  if (listAllPaths(files, skipped).length > 0 || listAllPaths(getDiskState(before).files).length === 0) return;
   throw new StewardError(
     'missing',
-    `Every synced file has gone from ${listed(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    `Every synced file has gone from ${formatList(places.map(({ folder }) => folder))}, so sync has stopped.`,
     'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
   );
 }

@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { DAY_MS, DURATION_RULE, durationOf } from '../../../shared/base/text/time.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
+import { DAY_MS, DURATION_HINT, parseDuration } from '../../../shared/base/text/time.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { alertSettingsSchema, THRESHOLD_NAMES } from '../../../shared/sync/fleet/thresholds.ts';
-import { overviewOf } from '../../fleet/monitoring/overview.ts';
-import { snooze, tell } from '../../fleet/monitoring/record.ts';
+import { readFleetOverview } from '../../fleet/monitoring/overview.ts';
+import { snoozeAlert, notifyNewAlerts } from '../../fleet/monitoring/record.ts';
 import { watchOnce } from '../../fleet/monitoring/watch.ts';
-import { labelled } from '../../fleet/repository/actions.ts';
+import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const alertCommands = {
   /** A `length` of null ends the snooze. */
   'alerts.snooze': fleetQuery({ id: z.string(), length: z.string().nullable() }, async (fleet, { id, length }) => {
-    const ms = length === null ? 0 : durationOf(length);
+    const ms = length === null ? 0 : parseDuration(length);
     if (ms === undefined || ms > 365 * DAY_MS)
-      throw new StewardError('invalid', `"${length}" is not a length of time, of up to a year.`, DURATION_RULE);
-    const { alerts } = await overviewOf(fleet);
+      throw new StewardError('invalid', `"${length}" is not a length of time, of up to a year.`, DURATION_HINT);
+    const { alerts } = await readFleetOverview(fleet);
     const alert = alerts.find((each) => each.id === id);
     if (!alert)
       throw new StewardError(
@@ -27,7 +27,7 @@ export const alertCommands = {
         '`steward status` lists them.',
       );
     const snoozedUntil = length === null ? undefined : new Date(fleet.context.now().getTime() + ms).toISOString();
-    snooze(fleet.root, alert, snoozedUntil);
+    snoozeAlert(fleet.root, alert, snoozedUntil);
     return { id, snoozedUntil };
   }),
 
@@ -38,20 +38,20 @@ export const alertCommands = {
       let config = fleet.files[CONFIG_FILE] ?? '';
       for (const [name, text] of Object.entries(thresholds)) {
         if (!THRESHOLD_NAMES.some((each) => each === name))
-          throw new StewardError('invalid', `"${name}" is not a threshold.`, `Use ${listed(THRESHOLD_NAMES, 'or')}.`);
+          throw new StewardError('invalid', `"${name}" is not a threshold.`, `Use ${formatList(THRESHOLD_NAMES, 'or')}.`);
         const value = text === '' ? undefined : name === 'dailyCost' && text !== 'off' ? Number(text) : text;
         const [issue] = alertSettingsSchema.safeParse({ [name]: value }).error?.issues ?? [];
         if (issue) throw new StewardError('invalid', `"${text}" will not do for ${name}.`, issue.message);
         config = withSetting(config, ['alerts', name], value);
       }
-      await fleet.change({ [CONFIG_FILE]: config }, labelled('Set the thresholds of alerts', 'edit'));
+      await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage('Set the thresholds of alerts', 'edit'));
       return { thresholds };
     },
   ),
 
   /** Returns the alerts that the desktop has not shown yet, and marks them as notified. */
   'alerts.take': fleetQuery({}, async (fleet) => ({
-    alerts: await tell(fleet.root, 'desktop', (await overviewOf(fleet)).alerts),
+    alerts: await notifyNewAlerts(fleet.root, 'desktop', (await readFleetOverview(fleet)).alerts),
   })),
 
   'alerts.watch': command(

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Context } from '../../platform/context.ts';
 
-export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown> {
+export interface ApiCommand<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   /** Input arrives untyped over HTTP, so each command has a schema. */
   readonly input: Schema;
   run(context: Context, input: z.output<Schema>): Result | Promise<Result>;
@@ -10,4 +10,4 @@ export interface Command<Schema extends z.ZodType = z.ZodType, Result = unknown>
 export const command = <Schema extends z.ZodType, Result>(
   input: Schema,
   run: (context: Context, input: z.output<Schema>) => Result | Promise<Result>,
-): Command<Schema, Result> => ({ input, run });
+): ApiCommand<Schema, Result> => ({ input, run });

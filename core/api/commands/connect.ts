@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { rewire } from '../../agent/connect/rewire.ts';
+import { editRuntimeConfig } from '../../agent/connect/rewire.ts';
 import { command } from './command.ts';
 
-const input = z.object({
+const connectInput = z.object({
   workspace: z.string(),
   dryRun: z.boolean().optional(),
   /** The id of the edit that the user was shown. The command is refused if the edit is different by now. */
@@ -10,6 +10,6 @@ const input = z.object({
 });
 
 export const connectCommands = {
-  'connect.add': command(input, (context, given) => rewire(context, given, 'connect')),
-  'connect.remove': command(input, (context, given) => rewire(context, given, 'disconnect')),
+  'connect.add': command(connectInput, (context, given) => editRuntimeConfig(context, given, 'connect')),
+  'connect.remove': command(connectInput, (context, given) => editRuntimeConfig(context, given, 'disconnect')),
 };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { repairRecords } from '../../fleet/monitoring/damaged-records.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { examineFleet } from '../doctor/fleet.ts';
-import { examineWorkspace } from '../doctor/workspace.ts';
+import { diagnoseFleet } from '../doctor/fleet.ts';
+import { diagnoseWorkspace } from '../doctor/workspace.ts';
 import { command } from './command.ts';
 import { fleetEdit } from './fleet-command.ts';
 
@@ -11,7 +11,7 @@ export const doctorCommands = {
   'doctor.examine': command(
     z.object({ folder: z.string(), kind: z.enum(['fleet', 'workspace']).optional() }),
     async (context, { folder, kind = isFleet(folder) ? 'fleet' : 'workspace' }) => ({
-      findings: await (kind === 'fleet' ? examineFleet : examineWorkspace)(context, folder),
+      findings: await (kind === 'fleet' ? diagnoseFleet : diagnoseWorkspace)(context, folder),
     }),
   ),
 

@@ -1,33 +1,33 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { count, listed } from '../../../shared/base/text/wording.ts';
-import { writtenEvalSchema } from '../../../shared/documents/evals/eval.ts';
-import { KEEPS, type Conflict } from '../../../shared/review/history/take-back.ts';
-import { differenceOf } from '../../../shared/sync/steward/difference.ts';
-import { setAllowed } from '../../agent/evals/results.ts';
-import { runDueEvals, runEvals, snapshotOn } from '../../agent/evals/run.ts';
-import { joinedAt } from '../../agent/workspace/membership.ts';
+import { pluralize, formatList } from '../../../shared/base/text/wording.ts';
+import { evalConfigSchema } from '../../../shared/documents/evals/eval.ts';
+import { REVERT_CHOICES, type RevertConflict } from '../../../shared/review/history/take-back.ts';
+import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
+import { setEvalsAllowed } from '../../agent/evals/results.ts';
+import { runDueEvals, runEvals, loadMachineSnapshot } from '../../agent/evals/run.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
-import { checkSeen } from '../../fleet/files/seen.ts';
+import { checkSeenVersion } from '../../fleet/files/seen.ts';
 import { planRollBack } from '../../fleet/history/roll-back.ts';
-import { labelled } from '../../fleet/repository/actions.ts';
-import { localRecord } from '../../fleet/repository/records.ts';
+import { formatCommitMessage } from '../../fleet/repository/actions.ts';
+import { readLocalRecord } from '../../fleet/repository/records.ts';
 import { pull } from '../../fleet/sync/pull.ts';
 import { removeEval, setEval } from '../../fleet/tasks/evals.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const workspace = z.string();
-const number = z.number('A deployment is named by its number').int().positive('Deployments are numbered from 1');
-const keep = z.enum(KEEPS, `Keep ${listed(KEEPS, 'or')}`);
+const deploymentNumber = z.number('A deployment is named by its number').int().positive('Deployments are numbered from 1');
+const keep = z.enum(REVERT_CHOICES, `Keep ${formatList(REVERT_CHOICES, 'or')}`);
 
-function checkChosen(conflicts: readonly Conflict[]): void {
+function checkConflictsResolved(conflicts: readonly RevertConflict[]): void {
   const open = conflicts.filter((each) => each.keep === undefined);
   if (open.length > 0)
     throw new StewardError(
       'refused',
-      `${count(open.length, 'line that this would take back has', 'lines that this would take back have')} changed again since, in ${listed([...new Set(open.map(({ path }) => path))])}.`,
+      `${pluralize(open.length, 'line that this would take back has', 'lines that this would take back have')} changed again since, in ${formatList([...new Set(open.map(({ path }) => path))])}.`,
       'Nothing was changed. `--dry-run` shows both wordings. Choose with `--keep earlier`, `current` or `both`, or for one line with `--keep ID=earlier`.',
     );
 }
@@ -35,7 +35,7 @@ function checkChosen(conflicts: readonly Conflict[]): void {
 export const evalCommands = {
   'evals.list': fleetQuery({}, (fleet) => ({ evals: fleet.config.evals })),
 
-  'evals.set': fleetEdit({ eval: writtenEvalSchema, replaces: z.string().optional() }, async (fleet, input) => {
+  'evals.set': fleetEdit({ eval: evalConfigSchema, replaces: z.string().optional() }, async (fleet, input) => {
     await setEval(fleet, input.eval, input.replaces);
     return { eval: input.eval };
   }),
@@ -49,8 +49,8 @@ export const evalCommands = {
   'evals.rollBack': fleetEdit(
     {
       agent: z.string(),
-      to: number,
-      from: number.optional(),
+      to: deploymentNumber,
+      from: deploymentNumber.optional(),
       dryRun: z.boolean().optional(),
       keep: keep.optional(),
       choices: z.record(z.string(), keep).optional(),
@@ -65,19 +65,19 @@ export const evalCommands = {
       const steps = Object.entries(edits).map(([file, text]) => [file, fleet.files[file], text ?? undefined] as const);
       const version = shortHash(steps, conflicts);
       if (!input.dryRun) {
-        checkSeen(input.seen, version, `What rolling ${agent} back would do`);
-        checkChosen(conflicts);
-        await fleet.change(edits, labelled(`Roll ${agent} back to deployment ${to}`, 'edit'));
+        checkSeenVersion(input.seen, version, `What rolling ${agent} back would do`);
+        checkConflictsResolved(conflicts);
+        await fleet.commitEdits(edits, formatCommitMessage(`Roll ${agent} back to deployment ${to}`, 'edit'));
       }
-      return { files: steps.map((step) => differenceOf(...step, false)), conflicts, sharedLeft, version };
+      return { files: steps.map((step) => buildFileDifference(...step, false)), conflicts, sharedLeft, version };
     },
   ),
 
   /** This command and `evals.run` run on the agent's machine. */
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
-    const { membership, joined } = joinedAt(context, input.workspace);
-    setAllowed(membership, allowed);
-    return { agent: joined.agent, allowed, evals: (await snapshotOn(membership, joined.agent)).rules.evals ?? [] };
+    const { membership, joined } = openJoinedWorkspace(context, input.workspace);
+    setEvalsAllowed(membership, allowed);
+    return { agent: joined.agent, allowed, evals: (await loadMachineSnapshot(membership, joined.agent)).rules.evals ?? [] };
   }),
 
   'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({
@@ -86,7 +86,7 @@ export const evalCommands = {
 
   /** Runs the due evals of all linked folders in parallel. Errors are ignored, because a pull reports a missing folder. */
   'evals.runLinked': fleetQuery({}, async (fleet) => {
-    const folders = Object.values(localRecord(fleet).links);
+    const folders = Object.values(readLocalRecord(fleet).links);
     const settled = await Promise.allSettled(folders.map((folder) => runDueEvals(fleet.context, folder)));
     const ran = settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])).length;
     if (ran > 0) await pull(fleet.context, fleet.root);

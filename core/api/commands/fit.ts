@@ -1,22 +1,22 @@
 import { z } from 'zod';
-import { SESSIONS } from '../../../shared/base/sessions.ts';
-import { applyOffer, offersIn } from '../project/fit.ts';
+import { SESSION_KINDS } from '../../../shared/base/sessions.ts';
+import { applyOffer, listFileOffers } from '../project/fit.ts';
 import { projectSchema, readMembers } from '../project/members.ts';
 import { command } from './command.ts';
 
-const input = projectSchema.extend({
+const fitInput = projectSchema.extend({
   agent: z.string(),
   file: z.string().optional(),
-  session: z.enum(SESSIONS).default('main'),
+  session: z.enum(SESSION_KINDS).default('main'),
 });
 
 export const fitCommands = {
-  'fit.offers': command(input, async (context, given) => {
+  'fit.offers': command(fitInput, async (context, given) => {
     context.progress('Trying the fixes…');
-    return { files: offersIn(await readMembers(context, given), given) };
+    return { files: listFileOffers(await readMembers(context, given), given) };
   }),
 
-  'fit.apply': command(input.extend({ id: z.string() }), applyOffer),
+  'fit.apply': command(fitInput.extend({ id: z.string() }), applyOffer),
 };
 
 

@@ -1,29 +1,29 @@
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { profileFor, specOf } from '../../../shared/runtimes/runtimes.ts';
+import { getProfile, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
 import { BLOCK_MODES } from '../../../shared/sync/boot-block/block.ts';
-import { agentConfig, specIn } from '../../../shared/sync/fleet/config.ts';
-import { blockFilesIn, spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
-import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
+import { getAgentConfig, resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
+import { listBlockFiles, resolveNameCase } from '../../../shared/sync/fleet/named-files.ts';
+import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { checkFleet } from '../../fleet/monitoring/check-fleet.ts';
-import { actionsFrom, type Action } from '../../fleet/repository/actions.ts';
-import { checkFleetOutside } from '../../fleet/repository/apart.ts';
-import { Fleet, fleetFolder } from '../../fleet/repository/fleet.ts';
-import { exportedKey, heldKeyOf } from '../../fleet/repository/key.ts';
+import { walkUndoableActions, type UndoableAction } from '../../fleet/repository/actions.ts';
+import { checkFleetOutsideWorkspace } from '../../fleet/repository/apart.ts';
+import { Fleet, resolveFleetFolder } from '../../fleet/repository/fleet.ts';
+import { loadExportedKey, tryLoadSigningKey } from '../../fleet/repository/key.ts';
 import { changeSetting, readSettings, saveSettings } from '../../fleet/repository/settings.ts';
-import { fleetStore } from '../../fleet/repository/store.ts';
-import { undo } from '../../fleet/review/undo.ts';
+import { openFleetStore } from '../../fleet/repository/store.ts';
+import { undoAction } from '../../fleet/review/undo.ts';
 import { addAgent, checkAgentName, type NewAgent } from '../../fleet/setup/add-agent.ts';
 import { cloneFleet } from '../../fleet/setup/clone.ts';
 import { createFleet, prepareRemote } from '../../fleet/setup/create.ts';
-import { retiredAgents } from '../../fleet/setup/retired.ts';
+import { listRetiredAgents } from '../../fleet/setup/retired.ts';
 import { Exchange } from '../../fleet/sync/exchange.ts';
 import { pull } from '../../fleet/sync/pull.ts';
-import { typedPath, type Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
+import { resolveUserPath, type Context } from '../../platform/context.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { checkAddress, remoteAt } from '../../platform/git/address.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
+import { parseRemoteAddress, openRemote } from '../../platform/git/address.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
 import { createSample } from '../sample/create.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
@@ -42,15 +42,15 @@ const ratesSchema = z.object({ price: rate, startsPerDay: rate });
 const actionKind = z.enum(['decision', 'edit']).optional();
 
 /** A remote that is down now may be up later, so a failure is only a warning. */
-const probe = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
-  attempt(() => remoteAt(fleet.context, address).fetch(fleet.store, []));
+const probeRemote = (fleet: Fleet, address: string): Promise<Problem | undefined> =>
+  catchProblem(() => openRemote(fleet.context, address).fetch(fleet.store, []));
 
 async function addAndSync(
   context: Context,
   folder: string,
   agent: NewAgent,
 ): Promise<Awaited<ReturnType<typeof addAgent>> & { problems: readonly Problem[] }> {
-  const added = await addAgent(context, folder, { ...agent, from: agent.from && typedPath(context, agent.from) });
+  const added = await addAgent(context, folder, { ...agent, from: agent.from && resolveUserPath(context, agent.from) });
   const exchange = new Exchange(context, folder);
   if (added.linked) await exchange.syncLinked([added.name]);
   return { ...added, problems: exchange.problems };
@@ -60,7 +60,7 @@ export const fleetCommands = {
   'fleet.create': command(
     z.object({ folder: z.string(), remote: z.string().optional() }),
     async (context, { folder, remote }) => ({
-      root: await createFleet(context, typedPath(context, folder), { remote }),
+      root: await createFleet(context, resolveUserPath(context, folder), { remote }),
     }),
   ),
 
@@ -70,11 +70,11 @@ export const fleetCommands = {
       const folder = await cloneFleet(
         context,
         input.remote,
-        typedPath(context, input.folder),
-        input.key === undefined ? undefined : exportedKey(typedPath(context, input.key)),
+        resolveUserPath(context, input.folder),
+        input.key === undefined ? undefined : loadExportedKey(resolveUserPath(context, input.key)),
       );
       const { problems } = await pull(context, folder);
-      return { root: folder, hasKey: heldKeyOf(Fleet.read(context, folder)) !== undefined, problems };
+      return { root: folder, hasKey: tryLoadSigningKey(Fleet.read(context, folder)) !== undefined, problems };
     },
   ),
 
@@ -86,15 +86,15 @@ export const fleetCommands = {
     addAndSync(context, input.root, input),
   ),
 
-  'fleet.retired': fleetQuery({}, async (fleet) => ({ agents: await retiredAgents(fleet) })),
+  'fleet.retired': fleetQuery({}, async (fleet) => ({ agents: await listRetiredAgents(fleet) })),
 
   /** Adds an open folder to a fleet as a linked agent. Creates the fleet if it does not exist. */
   'fleet.link': command(
     z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
     async (context, input) => {
       checkAgentName(input.name);
-      const typed = typedPath(context, input.root);
-      checkFleetOutside(context, typed, typedPath(context, input.from));
+      const typed = resolveUserPath(context, input.root);
+      checkFleetOutsideWorkspace(context, typed, resolveUserPath(context, input.from));
       const folder = isFleet(typed) ? typed : await createFleet(context, typed);
       return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
     },
@@ -110,27 +110,27 @@ export const fleetCommands = {
     z.object({ root, remote: z.string().nullable(), agent: z.string().optional() }),
     async (context, { agent, ...input }) => {
       const [fleet, remote] = await Fleet.edit(context, input.root, async (edited) => {
-        const address = input.remote === null ? undefined : checkAddress(context, input.remote, edited.root);
+        const address = input.remote === null ? undefined : parseRemoteAddress(context, input.remote, edited.root);
         if (address) await prepareRemote(address);
-        if (agent !== undefined) agentConfig(edited.config, agent);
+        if (agent !== undefined) getAgentConfig(edited.config, agent);
         const message = `${address ? 'Set' : 'Remove'} the remote${agent === undefined ? '' : ` of ${agent}`}`;
         await changeSetting(edited, [...(agent === undefined ? [] : ['agents', agent]), 'remote'], address, message);
         return [edited, address] as const;
       });
-      return { remote, warning: remote ? await probe(fleet, remote) : undefined };
+      return { remote, warning: remote ? await probeRemote(fleet, remote) : undefined };
     },
   ),
 
   'fleet.setRuntime': fleetEdit({ agent: z.string(), runtime: z.string() }, async (fleet, input) => {
-    agentConfig(fleet.config, input.agent);
-    const runtime = specOf(profileFor(specIn(fleet.config, input.runtime)));
+    getAgentConfig(fleet.config, input.agent);
+    const runtime = formatRuntimeSpec(getProfile(resolveRuntimeSpec(fleet.config, input.runtime)));
     await changeSetting(fleet, ['agents', input.agent, 'runtime'], runtime, `Set ${input.agent} to ${runtime}`);
     return { runtime };
   }),
 
   'fleet.setRates': fleetEdit({ agent: z.string(), ...ratesSchema.shape }, async (fleet, { agent, ...input }) => {
     const rates = ratesSchema.parse(input);
-    agentConfig(fleet.config, agent);
+    getAgentConfig(fleet.config, agent);
     await changeSetting(
       fleet,
       ['agents', agent, 'cost'],
@@ -145,7 +145,7 @@ export const fleetCommands = {
   'fleet.setBlockMode': fleetEdit(
     { path: z.string(), mode: z.enum(BLOCK_MODES) },
     async (fleet, { path: given, mode }) => {
-      const path = spelledAsIn(blockFilesIn(fleet.files), sharedNameOf(given));
+      const path = resolveNameCase(listBlockFiles(fleet.files), getSharedName(given));
       if (!path)
         throw new StewardError('missing', `No shared file is called ${given}.`, 'Save it under shared/ first.');
       await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
@@ -157,9 +157,9 @@ export const fleetCommands = {
   'fleet.actions': command(
     z.object({ root, most: z.number().int().positive(), kind: actionKind }),
     async (_context, input) => {
-      const store = fleetStore(fleetFolder(input.root));
-      const actions: Action[] = [];
-      for await (const action of actionsFrom(store, await store.readRef(refOf(MAIN)))) {
+      const store = openFleetStore(resolveFleetFolder(input.root));
+      const actions: UndoableAction[] = [];
+      for await (const action of walkUndoableActions(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
         if (action.kind !== (input.kind ?? action.kind)) continue;
         if (actions.length === input.most) return { actions, more: true };
         actions.push(action);
@@ -176,6 +176,6 @@ export const fleetCommands = {
         .optional(),
       kind: actionKind,
     },
-    async (fleet, input) => ({ undone: await undo(fleet, input) }),
+    async (fleet, input) => ({ undone: await undoAction(fleet, input) }),
   ),
 };

@@ -4,20 +4,20 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { blame } from '../../../shared/review/history/blame.ts';
-import { NOW, type Version } from '../../../shared/review/history/version.ts';
+import { blameLines } from '../../../shared/review/history/blame.ts';
+import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/history/version.ts';
 import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
-import { differenceOf } from '../../../shared/sync/steward/difference.ts';
-import { versionOfText } from '../../fleet/files/seen.ts';
-import { lastText } from '../../fleet/history/text-at.ts';
+import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
+import { getTextVersion } from '../../fleet/files/seen.ts';
+import { readLastKnownText } from '../../fleet/history/text-at.ts';
 import { listHistory } from '../../fleet/history/list.ts';
-import { sourceAt } from '../../fleet/history/source.ts';
-import { stepsIn, textIn, type Edit } from '../../fleet/history/steps.ts';
-import { fileNamed, textAt } from '../../fleet/history/text-at.ts';
-import { headingOf } from '../../fleet/history/versions.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { existingFolder, readText } from '../../platform/disk/folder.ts';
-import { replacedIn } from '../../platform/disk/replaced.ts';
+import { openHistory } from '../../fleet/history/source.ts';
+import { walkHistory, readTextAtCommit, type HistoryEdit } from '../../fleet/history/steps.ts';
+import { checkHistoryPath, readTextAtVersion } from '../../fleet/history/text-at.ts';
+import { describeCommit } from '../../fleet/history/versions.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { requireFolder, readText } from '../../platform/disk/folder.ts';
+import { listReplacedCopies } from '../../platform/disk/replaced.ts';
 import { command } from './command.ts';
 
 const root = z.string();
@@ -40,22 +40,22 @@ export const historyCommands = {
 
   /** Each current line of a file, with the version that wrote it. A line that is in no version yet has no `id`. */
   'history.lines': command(z.object({ root, path }), async (context, input) => {
-    const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
-    const [source, text] = [await sourceAt(context, folder), readText(folder, file)];
+    const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
+    const [source, text] = [await openHistory(context, folder), readText(folder, file)];
     if (text === undefined)
       throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it once did.');
-    async function* edits(): AsyncGenerator<Edit & { written?: Omit<Version, 'files'> }> {
-      yield { path: file, before: source.head && (await textIn(source, source.head, file)), after: text };
+    async function* edits(): AsyncGenerator<HistoryEdit & { written?: Omit<HistoryVersion, 'files'> }> {
+      yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: text };
       for await (const {
         id,
         commit,
         edits: [edit],
-      } of stepsIn(source, file)) {
-        if (edit) yield { ...edit, written: await headingOf(source, id, commit, file) };
+      } of walkHistory(source, file)) {
+        if (edit) yield { ...edit, written: await describeCommit(source, id, commit, file) };
       }
     }
     return {
-      lines: (await blame(text, edits())).map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })),
+      lines: (await blameLines(text, edits())).map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })),
     };
   }),
 
@@ -63,8 +63,8 @@ export const historyCommands = {
   'history.replaced': command(
     z.object({ root, path: path.default(''), most: z.number().int().positive() }),
     (context, input) => {
-      const folder = existingFolder(input.root);
-      const copies = replacedIn(context, folder, input.path);
+      const folder = requireFolder(input.root);
+      const copies = listReplacedCopies(context, folder, input.path);
       return {
         replaced: copies
           .slice(0, input.most)
@@ -76,31 +76,31 @@ export const historyCommands = {
 
   /** For a file that is no longer on disk. Null if Steward has no text for it. */
   'history.lastText': command(z.object({ root, path }), async (context, input) => ({
-    text: (await lastText(context, existingFolder(input.root), fileNamed(input.path))) ?? null,
+    text: (await readLastKnownText(context, requireFolder(input.root), checkHistoryPath(input.path))) ?? null,
   })),
 
   /** A `from` of null means no file. */
   'history.compare': command(
     z.object({ root, path, from: z.string().nullable(), to: z.string() }),
     async (context, input) => {
-      const [folder, file] = [existingFolder(input.root), fileNamed(input.path)];
+      const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
       // Past versions can be compared even if the path is unreadable now, as when a folder has replaced the file.
-      const now = [input.from, input.to].includes(NOW)
+      const now = [input.from, input.to].includes(CURRENT_VERSION)
         ? readText(folder, file)
-        : orNothing(() => readText(folder, file));
+        : tryOrUndefined(() => readText(folder, file));
       const side = async (version: string | null): Promise<string | undefined> =>
-        version === null ? undefined : version === NOW ? now : textAt(context, folder, version, file);
-      const difference = differenceOf(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);
-      return { ...difference, seen: versionOfText(now) };
+        version === null ? undefined : version === CURRENT_VERSION ? now : readTextAtVersion(context, folder, version, file);
+      const difference = buildFileDifference(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);
+      return { ...difference, seen: getTextVersion(now) };
     },
   ),
 
   'history.restore': command(z.object({ root, path, version: z.string(), seen }), async (context, input) =>
-    (await import('../../fleet/history/restore.ts')).restore(context, input),
+    (await import('../../fleet/history/restore.ts')).restoreFile(context, input),
   ),
 
   'history.rollBack': command(
     z.object({ root, agent: z.string(), version: z.string(), seen, dryRun: z.boolean().optional() }),
-    async (context, input) => (await import('../../fleet/history/restore.ts')).rollBack(context, input),
+    async (context, input) => (await import('../../fleet/history/restore.ts')).rollBackToVersion(context, input),
   ),
 };

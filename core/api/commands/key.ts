@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { exportedKey, keyFile, publicKeyOf, signingKeyOf } from '../../fleet/repository/key.ts';
+import { loadExportedKey, getFleetKeyFile, getFleetPublicKey, loadSigningKey } from '../../fleet/repository/key.ts';
 import { replaceKey } from '../../fleet/sync/replace-key.ts';
-import { typedPath } from '../../platform/context.ts';
+import { resolveUserPath } from '../../platform/context.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
@@ -13,7 +13,7 @@ const file = z.string();
 
 export const keyCommands = {
   'key.export': fleetEdit({ file }, async (fleet, input) => {
-    const copy = typedPath(fleet.context, input.file);
+    const copy = resolveUserPath(fleet.context, input.file);
     if (isWithin(fleet.root, copy))
       throw new StewardError(
         'refused',
@@ -21,14 +21,14 @@ export const keyCommands = {
         'Give a file outside it.',
       );
     if (fs.existsSync(copy)) throw new StewardError('refused', `${copy} exists.`, 'Give a new file’s name.');
-    signingKeyOf(fleet).save(copy);
+    loadSigningKey(fleet).save(copy);
     return { file: copy };
   }),
 
   'key.import': fleetQuery({ file }, (fleet, input) => {
-    const key = exportedKey(typedPath(fleet.context, input.file));
-    key.save(keyFile(fleet, key.publicKey));
-    return { isCurrent: key.publicKey === publicKeyOf(fleet) };
+    const key = loadExportedKey(resolveUserPath(fleet.context, input.file));
+    key.save(getFleetKeyFile(fleet, key.publicKey));
+    return { isCurrent: key.publicKey === getFleetPublicKey(fleet) };
   }),
 
   'key.replace': command(z.object({ root: z.string() }), (context, { root }) => replaceKey(context, root)),

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { durationOf } from '../../../shared/base/text/time.ts';
+import { parseDuration } from '../../../shared/base/text/time.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { verifyFleetLedgers, verifyWorkspaceLedger } from '../../fleet/ledger/verify.ts';
-import { forgetHeads, witnessOf } from '../../fleet/ledger/witness.ts';
-import { replay } from '../../fleet/memory/replay.ts';
+import { acceptLedgerLoss, readLedgerRecord } from '../../fleet/ledger/witness.ts';
+import { replayAgent } from '../../fleet/memory/replay.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const agent = z.string();
 
-function timeOf(text: string, now: Date): Date | 'now' {
-  const age = durationOf(text.replace(/ ago\s*$/, ''));
+function parseReplayTime(text: string, now: Date): Date | 'now' {
+  const age = parseDuration(text.replace(/ ago\s*$/, ''));
   if (age !== undefined) return new Date(now.getTime() - age);
   if (text.trim() === 'now') return 'now';
   // A date alone means the end of that day. JavaScript would read it as midnight UTC, and guess at other formats.
@@ -37,8 +37,8 @@ export const ledgerCommands = {
   ),
 
   'ledger.accept': fleetEdit({ agent }, async (fleet, input) => {
-    await forgetHeads(fleet, input.agent, (await loadAgent(fleet, input.agent)).reported?.manifest.sets.ledger);
-    const { fault } = witnessOf(fleet, input.agent);
+    await acceptLedgerLoss(fleet, input.agent, (await loadAgent(fleet, input.agent)).reported?.manifest.sets.ledger);
+    const { fault } = readLedgerRecord(fleet, input.agent);
     const problem: Problem | undefined = fault && {
       kind: 'refused',
       message: `It does not hold by itself. ${fault.message}`,
@@ -48,6 +48,6 @@ export const ledgerCommands = {
   }),
 
   'ledger.replay': fleetQuery({ agent, at: z.string() }, async (fleet, input) =>
-    replay(fleet, await loadAgent(fleet, input.agent), timeOf(input.at, fleet.context.now())),
+    replayAgent(fleet, await loadAgent(fleet, input.agent), parseReplayTime(input.at, fleet.context.now())),
   ),
 };

@@ -1,9 +1,9 @@
 // These commands run every few minutes on an agent's machine, so this file must not load the steward's side.
 import { z } from 'zod';
 import { runDueEvals } from '../../agent/evals/run.ts';
-import { join } from '../../agent/sync/join.ts';
+import { joinFleet } from '../../agent/sync/join.ts';
 import { syncWorkspace } from '../../fleet/sync/workspace.ts';
-import { readToken } from '../../protocol/token.ts';
+import { parseInvitationToken } from '../../protocol/token.ts';
 import { command } from './command.ts';
 
 const [workspace, optional] = [z.string(), z.string().optional()];
@@ -11,7 +11,7 @@ const [workspace, optional] = [z.string(), z.string().optional()];
 export const machineCommands = {
   'machine.join': command(
     z.object({ workspace, token: z.string(), config: optional, install: optional, home: optional }),
-    (context, input) => join(context, input.workspace, readToken(input.token), input),
+    (context, input) => joinFleet(context, input.workspace, parseInvitationToken(input.token), input),
   ),
 
   'machine.sync': command(z.object({ workspace, local: z.boolean().optional() }), (context, input) =>

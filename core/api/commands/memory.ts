@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { appended } from '../../../shared/base/text/markdown.ts';
-import { squeeze } from '../../../shared/base/text/wording.ts';
-import { toldRulesFor } from '../../../shared/documents/preflight/check-constraints.ts';
-import { briefingFor, handBack, LEAST_BUDGET, MOST_BUDGET } from '../../../shared/review/memory/briefing.ts';
-import { checkpointOf, decisionText, isSharedIn, workIn } from '../../../shared/review/memory/work.ts';
-import { agentConfig } from '../../../shared/sync/fleet/config.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
-import { Library } from '../../agent/memory/library.ts';
+import { appendLines } from '../../../shared/base/text/markdown.ts';
+import { collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { getPromptRules } from '../../../shared/documents/preflight/check-constraints.ts';
+import { buildBriefing, buildCompactionReminder, MIN_BRIEFING_BUDGET, MAX_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
+import { findCheckpoint, formatAgentDecision, containsDecision, buildWorkLog } from '../../../shared/review/memory/work.ts';
+import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { AgentMemory } from '../../agent/memory/library.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
-import { DECISIONS_FILE, decisionsOf, type Reviewed } from '../../fleet/memory/decisions.ts';
-import { groupsOf, indexFor, nextView, workOf } from '../../fleet/memory/entries.ts';
+import { FLEET_DECISIONS_FILE, listAgentDecisions, type CheckedAgentDecision } from '../../fleet/memory/decisions.ts';
+import { buildSearchGroups, getAgentIndex, getNextMemoryView, readAgentWork } from '../../fleet/memory/entries.ts';
 import { searchFleet } from '../../fleet/memory/search.ts';
-import { labelled } from '../../fleet/repository/actions.ts';
+import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { command } from './command.ts';
@@ -21,10 +21,10 @@ import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const agent = z.string();
 
-async function allDecisions(fleet: Fleet, name?: string): Promise<Reviewed[]> {
-  const decisions: Reviewed[] = [];
+async function listAllAgentDecisions(fleet: Fleet, name?: string): Promise<CheckedAgentDecision[]> {
+  const decisions: CheckedAgentDecision[] = [];
   for (const each of name ? [await loadAgent(fleet, name)] : await loadAgents(fleet))
-    decisions.push(...(await decisionsOf(fleet, each)));
+    decisions.push(...(await listAgentDecisions(fleet, each)));
   return decisions.sort((a, b) => b.time.localeCompare(a.time));
 }
 
@@ -41,15 +41,15 @@ export const memoryCommands = {
       budget: z
         .number('A budget is a number of characters, such as 4000')
         .int()
-        .min(LEAST_BUDGET, `A budget is at least ${LEAST_BUDGET} characters`)
-        .max(MOST_BUDGET),
+        .min(MIN_BRIEFING_BUDGET, `A budget is at least ${MIN_BRIEFING_BUDGET} characters`)
+        .max(MAX_BRIEFING_BUDGET),
     },
     async (fleet, { task, budget, ...input }) => {
       const one = await loadAgent(fleet, input.agent);
-      const work = await workOf(fleet, one);
-      const index = indexFor(fleet, one, work, nextView(fleet, one));
-      const constraints = toldRulesFor(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
-      return briefingFor(task, budget, {
+      const work = await readAgentWork(fleet, one);
+      const index = getAgentIndex(fleet, one, work, getNextMemoryView(fleet, one));
+      const constraints = getPromptRules(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
+      return buildBriefing(task, budget, {
         constraints,
         work,
         now: fleet.context.now(),
@@ -62,39 +62,39 @@ export const memoryCommands = {
   'memory.handBack': command(
     z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
     async (context, { workspace, task, isPrivate }) => {
-      const library = Library.at(context, workspace);
-      const { constraints } = await library.synced();
+      const library = AgentMemory.open(context, workspace);
+      const { constraints } = await library.loadSyncedState();
       return {
-        text: handBack(constraints, isPrivate && task !== undefined ? checkpointOf(library.work, task) : undefined),
+        text: buildCompactionReminder(constraints, isPrivate && task !== undefined ? findCheckpoint(library.work, task) : undefined),
       };
     },
   ),
 
   'memory.decisions': fleetQuery({ agent: agent.optional() }, async (fleet, input) => ({
-    decisions: await allDecisions(fleet, input.agent),
+    decisions: await listAllAgentDecisions(fleet, input.agent),
   })),
 
   'memory.shareDecision': fleetEdit({ id: z.string() }, async (fleet, { id }) => {
-    const decision = (await allDecisions(fleet)).find((each) => each.id === id);
+    const decision = (await listAllAgentDecisions(fleet)).find((each) => each.id === id);
     if (!decision)
       throw new StewardError('missing', `No decision has the id "${id}".`, '`steward decisions` lists them.');
     const { agent: by, task, time, isShared, supersedes } = decision;
-    const kept = (fleet.files[DECISIONS_FILE] ?? '# Decisions\n')
+    const kept = (fleet.files[FLEET_DECISIONS_FILE] ?? '# Decisions\n')
       .split('\n')
-      .filter((each) => !isSharedIn(each, supersedes));
-    const line = squeeze(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${decisionText(decision)}`);
+      .filter((each) => !containsDecision(each, supersedes));
+    const line = collapseSpaces(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${formatAgentDecision(decision)}`);
     if (!isShared)
-      await fleet.change(
-        { [DECISIONS_FILE]: appended(kept.join('\n'), [line]) },
-        labelled(`Share a decision of ${by}`, 'edit'),
+      await fleet.commitEdits(
+        { [FLEET_DECISIONS_FILE]: appendLines(kept.join('\n'), [line]) },
+        formatCommitMessage(`Share a decision of ${by}`, 'edit'),
       );
-    return { id, path: DECISIONS_FILE };
+    return { id, path: FLEET_DECISIONS_FILE };
   }),
 
   'memory.setSearched': fleetEdit(
     { agent, path: z.string().min(1), searched: z.boolean() },
     async (fleet, { path, searched, ...input }) => {
-      const others = (agentConfig(fleet.config, input.agent).unsearched ?? []).filter((each) => each !== path);
+      const others = (getAgentConfig(fleet.config, input.agent).unsearched ?? []).filter((each) => each !== path);
       const unsearched = searched ? others : [...others, path];
       await changeSetting(
         fleet,
@@ -102,8 +102,8 @@ export const memoryCommands = {
         unsearched.length > 0 ? unsearched : undefined,
         `${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`,
       );
-      const names = groupsOf(fleet, await loadAgent(fleet, input.agent), workIn([])).keys();
-      return { agent: input.agent, unsearched, files: [...names].filter(leftOutBy([path])) };
+      const names = buildSearchGroups(fleet, await loadAgent(fleet, input.agent), buildWorkLog([])).keys();
+      return { agent: input.agent, unsearched, files: [...names].filter(createUnsearchedFilter([path])) };
     },
   ),
 };

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { givenPinSchema } from '../../../shared/sync/fleet/pin.ts';
+import { pinInputSchema } from '../../../shared/sync/fleet/pin.ts';
 import { addPin, removePin } from '../../fleet/preview/pins.ts';
 import { fleetEdit } from './fleet-command.ts';
 
-const input = { agent: z.string(), pin: givenPinSchema };
+const pinInput = { agent: z.string(), pin: pinInputSchema };
 
 export const pinCommands = {
-  'pins.add': fleetEdit(input, (fleet, { agent, pin }) => addPin(fleet, agent, pin)),
-  'pins.remove': fleetEdit(input, async (fleet, { agent, pin }) => ({ pin: await removePin(fleet, agent, pin) })),
+  'pins.add': fleetEdit(pinInput, (fleet, { agent, pin }) => addPin(fleet, agent, pin)),
+  'pins.remove': fleetEdit(pinInput, async (fleet, { agent, pin }) => ({ pin: await removePin(fleet, agent, pin) })),
 };

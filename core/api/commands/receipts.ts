@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { turnFactsSchema } from '../../../shared/documents/receipts/session.ts';
-import { promptSchema, supplyApprovedCopies, takeReceipt } from '../../agent/connect/receipts.ts';
+import { openClawTurnInfoSchema } from '../../../shared/documents/receipts/session.ts';
+import { promptSchema, supplyApprovedCopies, recordReceipt } from '../../agent/connect/receipts.ts';
 import { command } from './command.ts';
 
 export const receiptCommands = {
-  'receipts.supply': command(turnFactsSchema.extend({ workspace: z.string() }), supplyApprovedCopies),
-  'receipts.take': command(promptSchema, takeReceipt),
+  'receipts.supply': command(openClawTurnInfoSchema.extend({ workspace: z.string() }), supplyApprovedCopies),
+  'receipts.take': command(promptSchema, recordReceipt),
 };

@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { agentSubject } from '../../../shared/preview/boot/subject.ts';
-import { contextOf } from '../../../shared/review/inbox/context.ts';
-import { costOfChanges, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
-import { editableSpan, type Ruling } from '../../../shared/review/inbox/decide.ts';
-import { inboxOf, type Item } from '../../../shared/review/inbox/inbox.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { getContextLines } from '../../../shared/review/inbox/context.ts';
+import { measureChangeCost, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
+import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
+import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Change, ChangeInContext } from '../../../shared/sync/steward/change.ts';
-import type { Method } from '../../../shared/sync/steward/decision.ts';
-import type { Standing } from '../../../shared/sync/steward/steward.ts';
+import type { DecisionMethod } from '../../../shared/sync/steward/decision.ts';
+import type { AgentSyncState } from '../../../shared/sync/steward/steward.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
-import { loggedSince } from '../../fleet/repository/actions.ts';
+import { countAutoAcceptedEntries } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
-import { itemsWithIds, readInbox } from '../../fleet/review/inbox.ts';
-import { policiesOf, setPolicy } from '../../fleet/review/policy.ts';
-import { rule } from '../../fleet/review/rule.ts';
-import { todayOf } from '../../platform/context.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
+import { selectInboxItems, readInbox } from '../../fleet/review/inbox.ts';
+import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
+import { commitDecision } from '../../fleet/review/rule.ts';
+import { getToday } from '../../platform/context.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const WEEK_MS = 7 * DAY_MS;
@@ -28,20 +28,20 @@ const ids = z.array(z.string()).min(1);
 /** Whether the steward looked at each change. The default is `one` for a single change, and `bulk` for several. */
 const how = z.enum(['one', 'bulk']).optional();
 
-const ruled = (
+const decideOnChanges = (
   fleet: Fleet,
-  input: { ids: readonly string[]; how?: Method | undefined; reason?: string | undefined },
-  ruling: Ruling,
+  input: { ids: readonly string[]; how?: DecisionMethod | undefined; reason?: string | undefined },
+  ruling: ReviewAction,
 ): Promise<Change[]> =>
-  rule(fleet, input.ids, ruling, {
+  commitDecision(fleet, input.ids, ruling, {
     how: input.how ?? (input.ids.length > 1 ? 'bulk' : 'one'),
     reason: input.reason || undefined,
   });
 
-function costIn(fleet: Fleet, standing: Standing, items: readonly Item[]): ChangeCost {
+function getBootCost(fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): ChangeCost {
   const paths = new Set(items.flatMap(({ change }) => [change.path, change.renamedFrom]));
-  return costOfChanges(
-    agentSubject(standing, fleet, todayOf(fleet.context), (path) => paths.has(path)),
+  return measureChangeCost(
+    buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path)),
     items,
   );
 }
@@ -52,53 +52,53 @@ export const reviewCommands = {
   'review.show': fleetQuery(
     { agent, id: z.string() },
     async (fleet, input): Promise<ChangeInContext & { cost: ChangeCost }> => {
-      const { standing } = await loadAgent(fleet, input.agent);
-      const items = itemsWithIds(inboxOf(standing, fleet), [input.id]);
-      const editable = editableSpan(sure(items[0]));
+      const { syncState } = await loadAgent(fleet, input.agent);
+      const items = selectInboxItems(buildInbox(syncState, fleet), [input.id]);
+      const editable = getEditableSpan(assertDefined(items[0]));
       return {
-        lines: contextOf(sure(items[0])),
+        lines: getContextLines(assertDefined(items[0])),
         editable: editable?.text.slice(editable.span.from, editable.span.to),
-        cost: costIn(fleet, standing, items),
+        cost: getBootCost(fleet, syncState, items),
       };
     },
   ),
 
   /** The boot cost of each of several sets of one agent's changes. */
   'review.costs': fleetQuery({ agent, sets: z.array(ids) }, async (fleet, input) => {
-    const { standing } = await loadAgent(fleet, input.agent);
-    const items = inboxOf(standing, fleet);
-    return input.sets.map((set) => costIn(fleet, standing, itemsWithIds(items, set)));
+    const { syncState } = await loadAgent(fleet, input.agent);
+    const items = buildInbox(syncState, fleet);
+    return input.sets.map((set) => getBootCost(fleet, syncState, selectInboxItems(items, set)));
   }),
 
   'review.accept': fleetEdit({ ids, how }, async (fleet, input) => ({
-    accepted: await ruled(fleet, input, { action: 'accept' }),
+    accepted: await decideOnChanges(fleet, input, { action: 'accept' }),
   })),
 
   'review.edit': fleetEdit(
     { id: z.string(), text: z.string().regex(/\S/, 'The text is empty: reject the change instead') },
     async (fleet, input) => ({
-      accepted: await ruled(fleet, { ids: [input.id] }, { action: 'accept', edited: input.text }),
+      accepted: await decideOnChanges(fleet, { ids: [input.id] }, { action: 'accept', edited: input.text }),
     }),
   ),
 
   'review.both': fleetEdit({ ids, how }, async (fleet, input) => ({
-    accepted: await ruled(fleet, input, { action: 'both' }),
+    accepted: await decideOnChanges(fleet, input, { action: 'both' }),
   })),
 
   'review.share': fleetEdit({ ids, how }, async (fleet, input) => ({
-    shared: await ruled(fleet, input, { action: 'share' }),
+    shared: await decideOnChanges(fleet, input, { action: 'share' }),
   })),
 
   'review.reject': fleetEdit(
     { ids, how, reason: z.string().trim().max(1_000, 'A reason can have 1,000 characters at most').optional() },
-    async (fleet, input) => ({ rejected: await ruled(fleet, input, { action: 'reject' }) }),
+    async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
   ),
 
   'review.logged': fleetQuery({}, async ({ store, context }) => ({
-    thisWeek: await loggedSince(store, await store.readRef(refOf(MAIN)), new Date(context.now().getTime() - WEEK_MS)),
+    thisWeek: await countAutoAcceptedEntries(store, await store.readRef(getBranchRef(MAIN_BRANCH)), new Date(context.now().getTime() - WEEK_MS)),
   })),
 
-  'review.policies': fleetQuery({ agent }, (fleet, input) => ({ files: policiesOf(fleet, input.agent) })),
+  'review.policies': fleetQuery({ agent }, (fleet, input) => ({ files: listFilePolicies(fleet, input.agent) })),
 
   'review.setPolicy': fleetEdit(
     { agents: z.array(agent).min(1), path: z.string().min(1), policy: policySchema },

@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import { count } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { heldSecrets } from '../../fleet/secrets/undeployed.ts';
+import { listHeldSecrets } from '../../fleet/secrets/undeployed.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const secretCommands = {
-  'secrets.list': fleetQuery({}, async (fleet) => ({ secrets: await heldSecrets(fleet, await loadAgents(fleet)) })),
+  'secrets.list': fleetQuery({}, async (fleet) => ({ secrets: await listHeldSecrets(fleet, await loadAgents(fleet)) })),
 
   'secrets.clear': fleetEdit(
     { ids: z.array(z.string().regex(/^[\da-f]{12}$/, 'That is no secret’s id: `steward secrets` lists them')).min(1) },
     async (fleet, { ids }) => {
       const falseAlarms = [...new Set([...fleet.config.falseAlarms, ...ids])];
-      await changeSetting(fleet, ['falseAlarms'], falseAlarms, `Mark ${count(ids.length, 'false alarm')}`);
+      await changeSetting(fleet, ['falseAlarms'], falseAlarms, `Mark ${pluralize(ids.length, 'false alarm')}`);
       return { ids };
     },
   ),

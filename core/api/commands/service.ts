@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { installService, serviceOptionsSchema, uninstallService } from '../../agent/service/install.ts';
-import { joinedAt } from '../../agent/workspace/membership.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
 import { command } from './command.ts';
 
 export const serviceCommands = {
   'service.install': command(serviceOptionsSchema, installService),
 
   'service.uninstall': command(z.object({ workspace: z.string() }), (context, input) => ({
-    removed: uninstallService(context, joinedAt(context, input.workspace).membership) ?? null,
+    removed: uninstallService(context, openJoinedWorkspace(context, input.workspace).membership) ?? null,
   })),
 };

@@ -1,27 +1,27 @@
 import { z } from 'zod';
-import { tableOf } from '../../../shared/base/table.ts';
+import { asRecord } from '../../../shared/base/table.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { hookStateOf } from '../../../shared/documents/preflight/enforcement.ts';
-import { firstTries } from '../../../shared/monitoring/status/health.ts';
-import { workIn } from '../../../shared/review/memory/work.ts';
-import { parseReport, takeReport } from '../../agent/status/record.ts';
-import { joinedAt } from '../../agent/workspace/membership.ts';
+import { getHookState } from '../../../shared/documents/preflight/enforcement.ts';
+import { countFirstTries } from '../../../shared/monitoring/status/health.ts';
+import { buildWorkLog } from '../../../shared/review/memory/work.ts';
+import { parseStatusJson, saveStatusReport } from '../../agent/status/record.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
-import { eventsOf } from '../../fleet/ledger/events.ts';
-import { overviewOf, watched } from '../../fleet/monitoring/overview.ts';
-import { deliveryTo } from '../../fleet/sync/deploy.ts';
+import { readAgentEvents } from '../../fleet/ledger/events.ts';
+import { readFleetOverview, toMonitoredAgent } from '../../fleet/monitoring/overview.ts';
+import { getAgentDelivery } from '../../fleet/sync/deploy.ts';
 import { command } from './command.ts';
 import { fleetQuery } from './fleet-command.ts';
 
 export const statusCommands = {
   /** As of the last pull. */
   'status.read': fleetQuery({}, async (fleet) => {
-    const { agents, alerts, changes } = await overviewOf(fleet);
+    const { agents, alerts, changes } = await readFleetOverview(fleet);
     return {
       agents: agents.map((agent) => ({
-        name: agent.standing.name,
-        ...deliveryTo(agent),
-        hook: hookStateOf(agent.standing.unheard ? undefined : agent.standing.expected.machine?.hook),
+        name: agent.syncState.name,
+        ...getAgentDelivery(agent),
+        hook: getHookState(agent.syncState.unheard ? undefined : agent.syncState.expected.machine?.hook),
         ...agent.health,
         heardAt: agent.health.heardAt ?? null,
       })),
@@ -33,11 +33,11 @@ export const statusCommands = {
 
   /** One agent over the last 30 days. */
   'status.trends': fleetQuery({ agent: z.string() }, async (fleet, input) => {
-    const agent = watched(fleet, await loadAgent(fleet, input.agent));
-    const { attempts } = workIn(
-      await eventsOf(fleet, agent, new Date(fleet.context.now().getTime() - 30 * DAY_MS).toISOString()),
+    const agent = toMonitoredAgent(fleet, await loadAgent(fleet, input.agent));
+    const { attempts } = buildWorkLog(
+      await readAgentEvents(fleet, agent, new Date(fleet.context.now().getTime() - 30 * DAY_MS).toISOString()),
     );
-    return { name: input.agent, ...agent.health, firstTries: firstTries(attempts) };
+    return { name: input.agent, ...agent.health, firstTries: countFirstTries(attempts) };
   }),
 
   /** Runs on the agent's machine. `fields` override those in the JSON `text`. */
@@ -48,12 +48,12 @@ export const statusCommands = {
       fields: z.record(z.string(), z.unknown()).default({}),
     }),
     async (context, { workspace, text, fields }) => {
-      const { membership, joined } = joinedAt(context, workspace);
+      const { membership, joined } = openJoinedWorkspace(context, workspace);
       const read = (): unknown => {
-        const given = text === undefined ? {} : parseReport(text);
-        return tableOf(given) === given ? { ...tableOf(given), ...fields } : given;
+        const given = text === undefined ? {} : parseStatusJson(text);
+        return asRecord(given) === given ? { ...asRecord(given), ...fields } : given;
       };
-      return { agent: joined.agent, status: (await takeReport(membership, read, context.now())).parts };
+      return { agent: joined.agent, status: (await saveStatusReport(membership, read, context.now())).parts };
     },
   ),
 };

@@ -1,26 +1,26 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { planOf } from '../../../shared/preview/deploy/plan.ts';
-import { agentVersion } from '../../../shared/preview/deploy/version.ts';
-import { profileFor, titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { previewDeployment } from '../../../shared/preview/deploy/plan.ts';
+import { getAgentPlanVersion } from '../../../shared/preview/deploy/version.ts';
+import { getProfile, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { MEMORY_MODES } from '../../../shared/sync/fleet/config.ts';
-import { runningOn, unsentFor } from '../../../shared/sync/steward/steward.ts';
+import { getAgentRuntime, buildNextDeployment } from '../../../shared/sync/steward/steward.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
-import { agentRemote, publicRemote } from '../../fleet/agents/routes.ts';
-import { wakeCleared } from '../../fleet/monitoring/overview.ts';
-import { versionChangesIn } from '../../fleet/preview/check.ts';
+import { getAgentRemote, getPublicRemote } from '../../fleet/agents/routes.ts';
+import { endClearedSnoozes } from '../../fleet/monitoring/overview.ts';
+import { listVersionChanges } from '../../fleet/preview/check.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { heldSecrets } from '../../fleet/secrets/undeployed.ts';
-import { deliveryTo, deploy, deployFaults } from '../../fleet/sync/deploy.ts';
-import { invitationFor } from '../../fleet/agents/routes.ts';
+import { listHeldSecrets } from '../../fleet/secrets/undeployed.ts';
+import { getAgentDelivery, deploy, findDeployProblems } from '../../fleet/sync/deploy.ts';
+import { createInvitation } from '../../fleet/agents/routes.ts';
 import { pull } from '../../fleet/sync/pull.ts';
-import { decidePushed, pushedTo } from '../../fleet/sync/pushed.ts';
-import { retire } from '../../fleet/sync/retire.ts';
+import { decideUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/pushed.ts';
+import { retireAgent } from '../../fleet/sync/retire.ts';
 import { trustMachine } from '../../fleet/sync/take-in.ts';
-import { todayOf } from '../../platform/context.ts';
+import { getToday } from '../../platform/context.ts';
 import { storeToken } from '../../platform/git/credentials.ts';
-import { tokenFor } from '../../protocol/token.ts';
+import { createInvitationToken } from '../../protocol/token.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
@@ -30,18 +30,18 @@ const agent = z.string();
 export const syncCommands = {
   'sync.plan': fleetQuery({}, async (fleet) => {
     const agents = await loadAgents(fleet);
-    const byAgent = deployFaults(fleet, agents);
+    const byAgent = findDeployProblems(fleet, agents);
     return agents.map((each) => {
-      const { name, expected, decided } = each.standing;
-      const unsent = unsentFor(each.standing, fleet);
+      const { name, expected, decided } = each.syncState;
+      const unsent = buildNextDeployment(each.syncState, fleet);
       const faults = byAgent.get(name) ?? [];
       return {
         name,
-        version: agentVersion(unsent.deployment, faults),
-        reachable: agentRemote(fleet, name) !== undefined,
+        version: getAgentPlanVersion(unsent.deployment, faults),
+        reachable: getAgentRemote(fleet, name) !== undefined,
         decisions: decided.changes,
         faults,
-        ...planOf(expected, unsent, todayOf(fleet.context), each.standing.unheard),
+        ...previewDeployment(expected, unsent, getToday(fleet.context), each.syncState.unheard),
       };
     });
   }),
@@ -50,26 +50,26 @@ export const syncCommands = {
     z.object({ root, message: z.string().optional(), force: z.boolean().optional(), version: z.string().optional() }),
     async (context, input) => {
       const result = await deploy(context, input.root, { ...input, message: input.message?.trim() || undefined });
-      await wakeCleared(context, input.root);
+      await endClearedSnoozes(context, input.root);
       return result;
     },
   ),
 
   'sync.pull': command(z.object({ root }), async (context, input) => {
     const result = await pull(context, input.root);
-    await wakeCleared(context, input.root);
+    await endClearedSnoozes(context, input.root);
     const fleet = Fleet.read(context, input.root);
     const agents = await loadAgents(fleet);
     return {
       ...result,
-      versionChanges: versionChangesIn(fleet, agents),
-      agents: agents.map((each) => ({ name: each.standing.name, ...deliveryTo(each) })),
-      secrets: await heldSecrets(fleet, agents),
+      versionChanges: listVersionChanges(fleet, agents),
+      agents: agents.map((each) => ({ name: each.syncState.name, ...getAgentDelivery(each) })),
+      secrets: await listHeldSecrets(fleet, agents),
     };
   }),
 
   'sync.invite': fleetEdit({ agent }, async (fleet, input) => {
-    const remote = publicRemote(fleet, input.agent);
+    const remote = getPublicRemote(fleet, input.agent);
     if (!remote) {
       throw new StewardError(
         'missing',
@@ -77,7 +77,7 @@ export const syncCommands = {
         'Set one in the app, or with `steward remote URL`.',
       );
     }
-    const token = tokenFor(invitationFor(fleet, input.agent, remote));
+    const token = createInvitationToken(createInvitation(fleet, input.agent, remote));
     return {
       token,
       line: `steward agent join ${token}`,
@@ -93,19 +93,19 @@ export const syncCommands = {
 
   'sync.retire': command(z.object({ root, agent }), async (context, input) => ({
     agent: input.agent,
-    warning: await retire(context, input.root, input.agent),
+    warning: await retireAgent(context, input.root, input.agent),
   })),
 
   /** Without a `mode`, it only returns the agent's current mode. */
   'sync.memoryMode': fleetEdit(
     { agent, mode: z.enum(MEMORY_MODES).optional() },
     async (fleet, { agent: name, mode }) => {
-      const { standing } = await loadAgent(fleet, name);
-      const profile = profileFor(runningOn(standing));
+      const { syncState } = await loadAgent(fleet, name);
+      const profile = getProfile(getAgentRuntime(syncState));
       if (mode === 'approved-only' && profile.guarded.length === 0)
         throw new StewardError(
           'refused',
-          `${titleOf(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
+          `${formatProfileTitle(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
           'This mode is for OpenClaw from August 2026 on.',
         );
       if (mode)
@@ -115,14 +115,14 @@ export const syncCommands = {
           mode === 'approved-only' ? mode : undefined,
           `Set the memory of ${name} to ${mode}`,
         );
-      return { agent: name, mode: mode ?? standing.config.memory ?? 'agent-edits' };
+      return { agent: name, mode: mode ?? syncState.config.memory ?? 'agent-edits' };
     },
   ),
 
-  'sync.pushed': fleetQuery({}, async (fleet) => ({ pushed: await pushedTo(fleet) })),
+  'sync.pushed': fleetQuery({}, async (fleet) => ({ pushed: await findUnsignedEdits(fleet) })),
 
   'sync.decidePushed': fleetEdit({ id: z.string(), take: z.boolean() }, (fleet, { id, take }) =>
-    decidePushed(fleet, id, take),
+    decideUnsignedEdits(fleet, id, take),
   ),
 
   /** A `token` of null deletes the stored one. */

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
-import { explain } from '../../platform/disk/errors.ts';
-import type { Command } from './command.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import type { ApiCommand } from './command.ts';
 
 /** Keyed by the part of a command's name before the dot. Each feature is loaded on first use, so that commands start quickly. */
 const FEATURES = {
@@ -38,22 +38,22 @@ type Commands = { [Feature in keyof typeof FEATURES]: Awaited<ReturnType<(typeof
 export type CommandName = {
   [Feature in keyof Commands]: keyof Commands[Feature] & `${Feature}.${string}`;
 }[keyof Commands];
-type CommandOf<Name extends CommandName> = Extract<Commands[keyof Commands], Record<Name, Command>>[Name];
-export type InputOf<Name extends CommandName> = z.input<CommandOf<Name>['input']>;
-export type ResultOf<Name extends CommandName> = Awaited<ReturnType<CommandOf<Name>['run']>>;
+type NamedCommand<Name extends CommandName> = Extract<Commands[keyof Commands], Record<Name, ApiCommand>>[Name];
+export type CommandInput<Name extends CommandName> = z.input<NamedCommand<Name>['input']>;
+export type CommandResult<Name extends CommandName> = Awaited<ReturnType<NamedCommand<Name>['run']>>;
 
-export interface Success<Result = unknown> {
+export interface CommandSuccess<Result = unknown> {
   readonly result: Result;
   /** The id that `fleet.undo` takes, if the command made an action that can be undone. */
   readonly action?: string;
 }
 
-export type Reply<Result = unknown> = Success<Result> | { readonly error: Problem };
+export type CommandReply<Result = unknown> = CommandSuccess<Result> | { readonly error: Problem };
 
-const LOADERS = new Map<string, () => Promise<Readonly<Record<string, Command>>>>(Object.entries(FEATURES));
+const LOADERS = new Map<string, () => Promise<Readonly<Record<string, ApiCommand>>>>(Object.entries(FEATURES));
 
 /** Validates the input and runs the command. It never throws: errors are returned in the reply. */
-export async function dispatch(context: Context, name: string, input: unknown): Promise<Reply> {
+export async function dispatch(context: Context, name: string, input: unknown): Promise<CommandReply> {
   try {
     const command = new Map(Object.entries((await LOADERS.get(name.split('.', 1).join(''))?.()) ?? {})).get(name);
     if (!command)
@@ -73,6 +73,6 @@ export async function dispatch(context: Context, name: string, input: unknown): 
     const result = await command.run({ ...context, onAction: (id) => void (action = id) }, parsed.data);
     return { result, ...(action !== undefined && { action }) };
   } catch (error) {
-    return { error: explain(error) };
+    return { error: explainError(error) };
   }
 }

@@ -1,35 +1,35 @@
 import { z } from 'zod';
-import { heartbeatText } from '../../../shared/documents/tasks/words.ts';
-import { Library } from '../../agent/memory/library.ts';
-import { queueHere } from '../../agent/memory/tasks.ts';
+import { formatHeartbeat } from '../../../shared/documents/tasks/words.ts';
+import { AgentMemory } from '../../agent/memory/library.ts';
+import { readLocalQueue } from '../../agent/memory/tasks.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
-import { readBoard } from '../../fleet/tasks/board.ts';
+import { readTaskBoard } from '../../fleet/tasks/board.ts';
 import { addTask, answerTask, assignTask, clearDoneTasks, closeTask, reopenTask } from '../../fleet/tasks/edit.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
-const text = (what: string, most: number): z.ZodString =>
+const limitedText = (what: string, most: number): z.ZodString =>
   z.string().trim().min(1, `${what} is empty`).max(most, `${what} is over ${most} characters`);
-const task = text('The title', 300);
-const note = text('The note', 2_000).optional();
+const task = limitedText('The title', 300);
+const note = limitedText('The note', 2_000).optional();
 
 export const taskCommands = {
-  'tasks.list': fleetQuery({}, async (fleet) => readBoard(fleet, await loadAgents(fleet))),
+  'tasks.list': fleetQuery({}, async (fleet) => readTaskBoard(fleet, await loadAgents(fleet))),
   'tasks.add': fleetEdit(
-    { title: task, owner: z.string(), deliverable: text('The deliverable', 500).optional(), note },
+    { title: task, owner: z.string(), deliverable: limitedText('The deliverable', 500).optional(), note },
     addTask,
   ),
   'tasks.assign': fleetEdit({ task, owner: z.string() }, assignTask),
-  'tasks.answer': fleetEdit({ task, answer: text('The answer', 4_000), question: z.string().optional() }, answerTask),
+  'tasks.answer': fleetEdit({ task, answer: limitedText('The answer', 4_000), question: z.string().optional() }, answerTask),
   'tasks.close': fleetEdit({ task }, closeTask),
   'tasks.reopen': fleetEdit({ task, note }, reopenTask),
   'tasks.clear': fleetEdit({}, clearDoneTasks),
 
   /** Runs on the agent's machine. `text` is null only if the agent has nothing to do. */
   'tasks.heartbeat': command(z.object({ workspace: z.string() }), async (context, { workspace }) => {
-    const queue = await queueHere(context, Library.at(context, workspace));
+    const queue = await readLocalQueue(context, AgentMemory.open(context, workspace));
     return {
-      text: heartbeatText(queue) ?? null,
+      text: formatHeartbeat(queue) ?? null,
       tasks: queue.tasks.filter(({ needs }) => needs === 'agent'),
       mistakes: queue.mistakes,
     };

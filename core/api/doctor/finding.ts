@@ -1,8 +1,8 @@
 import type { Problem } from '../../../shared/base/errors.ts';
-import type { Action } from '../../../shared/monitoring/alerts/alert.ts';
-import { explain } from '../../platform/disk/errors.ts';
+import type { AlertAction } from '../../../shared/monitoring/alerts/alert.ts';
+import { explainError } from '../../platform/disk/errors.ts';
 
-export interface Finding {
+export interface DoctorFinding {
   /** What was checked, such as "Remote". */
   readonly check: string;
   readonly agent?: string | undefined;
@@ -12,30 +12,30 @@ export interface Finding {
   /** How to fix it. */
   readonly next?: string | undefined;
   /** The same fix as a button in the app, shown instead of `next`. */
-  readonly action?: Action | undefined;
+  readonly action?: AlertAction | undefined;
 }
 
-export const ok = (check: string, message: string): Finding => ({ check, verdict: 'ok', message });
-export const fault = (check: string, { message, next }: Omit<Problem, 'kind'>): Finding => ({
+export const okFinding = (check: string, message: string): DoctorFinding => ({ check, verdict: 'ok', message });
+export const errorFinding = (check: string, { message, next }: Omit<Problem, 'kind'>): DoctorFinding => ({
   check,
   verdict: 'fault',
   message,
   next,
 });
-export const warning = (check: string, message: string, next?: string): Finding => ({
+export const warningFinding = (check: string, message: string, next?: string): DoctorFinding => ({
   check,
   verdict: 'warning',
   message,
   next,
 });
 
-export const curedBy = (action: Action | undefined, finding: Finding): Finding => ({ ...finding, action });
+export const withAppAction = (action: AlertAction | undefined, finding: DoctorFinding): DoctorFinding => ({ ...finding, action });
 
 /** Turns a thrown error into a finding, so that the other checks still run. */
-export async function checking(check: string, work: () => Promise<Finding | readonly Finding[]>): Promise<Finding[]> {
+export async function runDoctorCheck(check: string, work: () => Promise<DoctorFinding | readonly DoctorFinding[]>): Promise<DoctorFinding[]> {
   try {
     return [await work()].flat();
   } catch (error) {
-    return [fault(check, explain(error))];
+    return [errorFinding(check, explainError(error))];
   }
 }

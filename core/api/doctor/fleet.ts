@@ -1,84 +1,84 @@
 // The checks on the steward's computer. They fetch git objects, and change nothing else.
 import fs from 'node:fs';
-import { secretNote } from '../../../shared/documents/secrets/secret.ts';
-import { thresholdsOf } from '../../../shared/sync/fleet/thresholds.ts';
-import { Membership } from '../../agent/workspace/membership.ts';
-import { loadAgents, type Agent } from '../../fleet/agents/agent.ts';
-import { fleetRemote, publicRemote } from '../../fleet/agents/routes.ts';
-import { unheardSince } from '../../fleet/agents/unheard.ts';
-import { damageOf } from '../../fleet/monitoring/damaged-records.ts';
-import { unheardAlert } from '../../fleet/monitoring/sync.ts';
+import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
+import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
+import { WorkspaceState } from '../../agent/workspace/membership.ts';
+import { loadAgents, type LoadedAgent } from '../../fleet/agents/agent.ts';
+import { getFleetRemote, getPublicRemote } from '../../fleet/agents/routes.ts';
+import { findRejoinReason } from '../../fleet/agents/unheard.ts';
+import { findRecordDamage } from '../../fleet/monitoring/damaged-records.ts';
+import { getRejoinAlert } from '../../fleet/monitoring/sync.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
-import { heldKeyOf, keyFile, publicKeyOf, signingKeyOf } from '../../fleet/repository/key.ts';
-import { linkOf } from '../../fleet/repository/records.ts';
-import { falseAlarmHint } from '../../fleet/repository/secrets.ts';
-import { undeployedSecrets } from '../../fleet/secrets/undeployed.ts';
-import { fetchRemotes, type Fetched } from '../../fleet/sync/fetch.ts';
-import { pushedProblem, pushedTo } from '../../fleet/sync/pushed.ts';
-import { distrustOf } from '../../fleet/sync/take-in.ts';
+import { tryLoadSigningKey, getFleetKeyFile, getFleetPublicKey, loadSigningKey } from '../../fleet/repository/key.ts';
+import { getLinkedFolder } from '../../fleet/repository/records.ts';
+import { formatFalseAlarmHint } from '../../fleet/repository/secrets.ts';
+import { findUndeployedSecrets } from '../../fleet/secrets/undeployed.ts';
+import { fetchRemotes, type FetchResult } from '../../fleet/sync/fetch.ts';
+import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/pushed.ts';
+import { findUntrustedSnapshot } from '../../fleet/sync/take-in.ts';
 import type { Context } from '../../platform/context.ts';
-import { agentBranch } from '../../protocol/branches.ts';
+import { getAgentBranch } from '../../protocol/branches.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
-import { diskFinding, REMOTE_UNCHECKED } from './disk.ts';
-import { checking, curedBy, fault, ok, warning, type Finding } from './finding.ts';
-import { snapshotFindings } from './snapshot.ts';
-import { checkStore } from './store.ts';
-import { examineWorkspace } from './workspace.ts';
+import { diagnoseDisk, REMOTE_UNCHECKED } from './disk.ts';
+import { runDoctorCheck, withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
+import { diagnoseSnapshot } from './snapshot.ts';
+import { checkStoreIntegrity } from './store.ts';
+import { diagnoseWorkspace } from './workspace.ts';
 
-function keyFinding(fleet: Fleet): Finding {
-  if (!publicKeyOf(fleet)) return ok('Key', 'The fleet gets one at its first deployment.');
-  const file = keyFile(fleet, signingKeyOf(fleet).publicKey);
+function diagnoseKey(fleet: Fleet): DoctorFinding {
+  if (!getFleetPublicKey(fleet)) return okFinding('Key', 'The fleet gets one at its first deployment.');
+  const file = getFleetKeyFile(fleet, loadSigningKey(fleet).publicKey);
   const isOpen = process.platform !== 'win32' && (fs.statSync(file).mode & 0o077) !== 0;
   return isOpen
-    ? fault('Key', { message: `Other users can read ${file}.`, next: 'Run `chmod 600` on it.' })
-    : ok('Key', 'This computer can sign deployments.');
+    ? errorFinding('Key', { message: `Other users can read ${file}.`, next: 'Run `chmod 600` on it.' })
+    : okFinding('Key', 'This computer can sign deployments.');
 }
 
-async function linkedFindings(context: Context, folder: string): Promise<Finding[]> {
-  if (fs.existsSync(folder) && !new Membership(context, folder).joined)
+async function diagnoseLinkedFolder(context: Context, folder: string): Promise<DoctorFinding[]> {
+  if (fs.existsSync(folder) && !new WorkspaceState(context, folder).joined)
     return [
-      curedBy(
+      withAppAction(
         { kind: 'retry' },
-        fault('State', {
+        errorFinding('State', {
           message: `This computer has lost its sync state for ${folder}.`,
           next: 'Run `steward pull`, which links it again.',
         }),
       ),
     ];
   // A linked folder syncs only while Steward is open, so a long time without a sync is normal.
-  return (await examineWorkspace(context, folder)).filter(
+  return (await diagnoseWorkspace(context, folder)).filter(
     ({ check, verdict }) => check !== 'Sign of life' && (verdict !== 'ok' || check === 'Workspace'),
   );
 }
 
-function remoteFindings(fleet: Fleet, { unreachable }: Fetched): Finding[] {
-  const addresses = [fleetRemote(fleet), ...Object.keys(fleet.config.agents).map((name) => publicRemote(fleet, name))];
+function diagnoseRemotes(fleet: Fleet, { unreachable }: FetchResult): DoctorFinding[] {
+  const addresses = [getFleetRemote(fleet), ...Object.keys(fleet.config.agents).map((name) => getPublicRemote(fleet, name))];
   return [...new Set(addresses)].flatMap((address) => {
     const problem = unreachable.get(address ?? '');
-    return problem ? fault('Remote', problem) : address ? ok('Remote', `${address} answers.`) : [];
+    return problem ? errorFinding('Remote', problem) : address ? okFinding('Remote', `${address} answers.`) : [];
   });
 }
 
-async function agentFindings(
+async function diagnoseAgent(
   fleet: Fleet,
-  { standing, record, reported, deployTip }: Agent,
-  fetched: Fetched | undefined,
-): Promise<Finding[]> {
-  const { name } = standing;
+  { syncState, record, reported, deployTip }: LoadedAgent,
+  fetched: FetchResult | undefined,
+): Promise<DoctorFinding[]> {
+  const { name } = syncState;
   const { context, store } = fleet;
-  const [linked, address] = [linkOf(fleet, name), publicRemote(fleet, name)];
-  if (linked) return linkedFindings(context, linked);
-  const distrust = await distrustOf(fleet, name);
-  if (distrust) return [curedBy(distrust.newMachine ? { kind: 'trust' } : undefined, fault('Machine', distrust))];
+  const [linked, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
+  if (linked) return diagnoseLinkedFolder(context, linked);
+  const distrust = await findUntrustedSnapshot(fleet, name);
+  if (distrust) return [withAppAction(distrust.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', distrust))];
 
   // The machine may have pushed a snapshot since the last pull.
   const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;
-  const tip = tips?.get(agentBranch(name));
+  const tip = tips?.get(getAgentBranch(name));
   if (tips && !tip && reported)
     return [
-      curedBy(
+      withAppAction(
         { kind: 'invite' },
-        fault('Machine', {
+        errorFinding('Machine', {
           message: `It has never reported to ${address}, so it may still sync with another remote.`,
           next: `Run \`steward invite ${name}\`, and its line on that machine.`,
         }),
@@ -86,16 +86,16 @@ async function agentFindings(
     ];
   const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = read && !('fault' in read) ? read : reported;
-  const unheard = await unheardSince(fleet, name, newest?.snapshot, deployTip);
+  const unheard = await findRejoinReason(fleet, name, newest?.snapshot, deployTip);
   if (unheard) {
-    const alert = unheardAlert(fleet, standing, unheard);
-    return [curedBy(alert.action, fault('Machine', alert))];
+    const alert = getRejoinAlert(fleet, syncState, unheard);
+    return [withAppAction(alert.action, errorFinding('Machine', alert))];
   }
   if (!newest)
     return [
-      curedBy(
+      withAppAction(
         { kind: 'invite' },
-        warning(
+        warningFinding(
           'Machine',
           'None has joined yet.',
           `Run \`steward invite ${name}\`, and its line on the agent’s machine.`,
@@ -104,46 +104,46 @@ async function agentFindings(
     ];
   return [
     ...newest.snapshot.faults.map((message) =>
-      fault('Sync', { message, next: 'Run `steward doctor` in its workspace, on its machine.' }),
+      errorFinding('Sync', { message, next: 'Run `steward doctor` in its workspace, on its machine.' }),
     ),
-    ...snapshotFindings(newest.snapshot, newest.manifest.time, context.now(), thresholdsOf(fleet.config.alerts).silent),
+    ...diagnoseSnapshot(newest.snapshot, newest.manifest.time, context.now(), resolveThresholds(fleet.config.alerts).silent),
   ];
 }
 
-export function examineFleet(context: Context, root: string): Promise<Finding[]> {
-  return checking('Fleet', async () => {
+export function diagnoseFleet(context: Context, root: string): Promise<DoctorFinding[]> {
+  return runDoctorCheck('Fleet', async () => {
     const fleet = Fleet.read(context, root);
-    await checkStore(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
+    await checkStoreIntegrity(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
     const findings = [
-      ok('Store', 'The newest version of all that it holds reads whole.'),
-      ...(await checking('Key', async () => keyFinding(fleet))).map((finding) =>
-        finding.verdict === 'fault' && !heldKeyOf(fleet) ? curedBy({ kind: 'key' }, finding) : finding,
+      okFinding('Store', 'The newest version of all that it holds reads whole.'),
+      ...(await runDoctorCheck('Key', async () => diagnoseKey(fleet))).map((finding) =>
+        finding.verdict === 'fault' && !tryLoadSigningKey(fleet) ? withAppAction({ kind: 'key' }, finding) : finding,
       ),
     ];
-    const disk = diskFinding(fleet.store.gitdir);
+    const disk = diagnoseDisk(fleet.store.gitdir);
     const fetched = disk.verdict === 'ok' ? await fetchRemotes(fleet) : undefined;
     findings.push(
       disk,
-      ...(fetched ? remoteFindings(fleet, fetched) : [REMOTE_UNCHECKED]),
-      ...damageOf(fleet).map(({ agent, ...damage }) => ({
-        ...curedBy({ kind: 'repair' }, fault('Record', damage)),
+      ...(fetched ? diagnoseRemotes(fleet, fetched) : [REMOTE_UNCHECKED]),
+      ...findRecordDamage(fleet).map(({ agent, ...damage }) => ({
+        ...withAppAction({ kind: 'repair' }, errorFinding('Record', damage)),
         agent,
       })),
     );
-    const [pushed, agents] = [await pushedTo(fleet), await loadAgents(fleet)];
-    if (pushed) findings.push(curedBy({ kind: 'pushed' }, fault('Remote', pushedProblem(pushed))));
-    for (const secret of await undeployedSecrets(fleet, agents))
+    const [pushed, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
+    if (pushed) findings.push(withAppAction({ kind: 'pushed' }, errorFinding('Remote', describeUnsignedEdits(pushed))));
+    for (const secret of await findUndeployedSecrets(fleet, agents))
       findings.push(
-        curedBy(
+        withAppAction(
           { kind: 'false-alarm', secret: secret.id },
-          fault('Secret', { message: `${secretNote(secret)} Take it out.`, next: falseAlarmHint([secret]) }),
+          errorFinding('Secret', { message: `${describeSecret(secret)} Take it out.`, next: formatFalseAlarmHint([secret]) }),
         ),
       );
     for (const agent of agents)
       findings.push(
-        ...(await checking('Machine', () => agentFindings(fleet, agent, fetched))).map((finding) => ({
+        ...(await runDoctorCheck('Machine', () => diagnoseAgent(fleet, agent, fetched))).map((finding) => ({
           ...finding,
-          agent: agent.standing.name,
+          agent: agent.syncState.name,
         })),
       );
     return findings;

@@ -1,51 +1,51 @@
 // The checks of a machine's snapshot. They run both on the machine and on the steward's computer.
-import { ageOf, ago } from '../../../shared/base/text/time.ts';
-import { withheldNote } from '../../../shared/documents/secrets/secret.ts';
-import { runtimeFaults } from '../../../shared/monitoring/alerts/runtime.ts';
-import { CLOCK_SLACK_MS } from '../../../shared/monitoring/status/health.ts';
-import { owedNote, skippedNote } from '../../../shared/preview/deploy/delivery.ts';
-import { oddityCure } from '../../../shared/runtimes/common/boot/unseen.ts';
-import { thresholdsOf } from '../../../shared/sync/fleet/thresholds.ts';
-import { SILENT_CURE, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { curedBy, fault, ok, warning, type Finding } from './finding.ts';
+import { getAgeMs, formatAgo } from '../../../shared/base/text/time.ts';
+import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
+import { findRuntimeProblems } from '../../../shared/monitoring/alerts/runtime.ts';
+import { CLOCK_TOLERANCE_MS } from '../../../shared/monitoring/status/health.ts';
+import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
+import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
+import { SILENT_MACHINE_HINT, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
 
 /** `silent` is the fleet's threshold for the time without a sync. A machine does not know it, and uses the default. */
-export function snapshotFindings(
+export function diagnoseSnapshot(
   snapshot: Snapshot,
   time: string,
   now: Date,
-  silent = thresholdsOf({}).silent,
-): Finding[] {
+  silent = resolveThresholds({}).silent,
+): DoctorFinding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const life =
-    ageOf(time, now) > silent && !rules.retired
-      ? fault('Sign of life', { message: `The last was ${ago(time, now)}.`, next: SILENT_CURE })
-      : ok('Sign of life', `The last was ${ago(time, now)}.`);
+    getAgeMs(time, now) > silent && !rules.retired
+      ? errorFinding('Sign of life', { message: `The last was ${formatAgo(time, now)}.`, next: SILENT_MACHINE_HINT })
+      : okFinding('Sign of life', `The last was ${formatAgo(time, now)}.`);
   return [
-    Date.parse(time) - now.getTime() > CLOCK_SLACK_MS
-      ? warning('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')
+    Date.parse(time) - now.getTime() > CLOCK_TOLERANCE_MS
+      ? warningFinding('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')
       : life,
     ...secrets.map((secret) =>
-      curedBy(
+      withAppAction(
         { kind: 'false-alarm', secret: secret.id },
-        warning(
+        warningFinding(
           'Secret',
-          withheldNote(secret),
+          describeWithheldSecret(secret),
           `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
         ),
       ),
     ),
-    ...runtimeFaults(snapshot).map(({ about, tone, message, next, action }) =>
-      curedBy(
+    ...findRuntimeProblems(snapshot).map(({ about, tone, message, next, action }) =>
+      withAppAction(
         action === 'connect' ? { kind: action } : undefined,
-        tone === 'red' ? fault(about, { message, next }) : warning(about, message, next),
+        tone === 'red' ? errorFinding(about, { message, next }) : warningFinding(about, message, next),
       ),
     ),
     ...(machine?.hook && !machine.hook.hindrance
-      ? [ok('Hook', `It is in place, and last fired about ${ago(machine.hook.firedAt ?? time, now)}.`)]
+      ? [okFinding('Hook', `It is in place, and last fired about ${formatAgo(machine.hook.firedAt ?? time, now)}.`)]
       : []),
-    ...(owed.length > 0 ? [warning('Guard', owedNote(owed), 'Give the agent a turn in its main session.')] : []),
-    ...Object.entries(skipped).map(([file, oddity]) => warning('Files', skippedNote(file, oddity), oddityCure(oddity))),
-    ...(machine?.problem ? [fault('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
+    ...(owed.length > 0 ? [warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.')] : []),
+    ...Object.entries(skipped).map(([file, oddity]) => warningFinding('Files', describeSkippedFile(file, oddity), getSkipReasonFix(oddity))),
+    ...(machine?.problem ? [errorFinding('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
   ];
 }

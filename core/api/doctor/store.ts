@@ -1,11 +1,11 @@
-import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts';
-import { Objects } from '../../platform/git/objects.ts';
-import { isomorphicGit, type Store } from '../../platform/git/store.ts';
+import { ObjectDatabase } from '../../platform/git/objects.ts';
+import { loadIsomorphicGit, type GitStore } from '../../platform/git/store.ts';
 
 /** Reads every object of each branch's newest commit from disk, bypassing all caches. `git fsck` checks the whole history. */
-export async function checkStore(store: Store, cure: string): Promise<void> {
-  const objects = new Objects(store.gitdir);
+export async function checkStoreIntegrity(store: GitStore, cure: string): Promise<void> {
+  const objects = new ObjectDatabase(store.gitdir);
   const seen = new Set<Oid>();
   function visit(oid: Oid): void {
     for (const entry of parseTree(objects.read(oid, 'tree').body)) {
@@ -16,7 +16,7 @@ export async function checkStore(store: Store, cure: string): Promise<void> {
     }
   }
   try {
-    for (const branch of await (await isomorphicGit()).listBranches(store.repo)) {
+    for (const branch of await (await loadIsomorphicGit()).listBranches(store.repo)) {
       const tip =
         branch.endsWith('.lock') || branch.endsWith('.tmp') ? undefined : await store.readRef(`refs/heads/${branch}`);
       if (tip) visit(parseCommit(objects.read(tip, 'commit').body).tree);
@@ -24,7 +24,7 @@ export async function checkStore(store: Store, cure: string): Promise<void> {
   } catch (error) {
     throw new StewardError(
       'invalid',
-      error instanceof StewardError ? error.message : `${store.gitdir} is damaged: ${messageOf(error)}.`,
+      error instanceof StewardError ? error.message : `${store.gitdir} is damaged: ${getErrorMessage(error)}.`,
       cure,
     );
   }

@@ -1,51 +1,51 @@
 // The tool with which an agent saves a fact.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { appended } from '../../../shared/base/text/markdown.ts';
-import { Kin } from '../../../shared/documents/flags/kin.ts';
-import { entriesIn, factOf, hasWords, noted, withoutNote } from '../../../shared/review/search/entry.ts';
-import { locate } from '../../agent/workspace/places.ts';
-import { todayOf } from '../../platform/context.ts';
-import { appendWhole } from '../../platform/disk/append.ts';
-import { checkWritable, placeIn, readText } from '../../platform/disk/folder.ts';
-import { secretsIn } from '../../platform/secrets/scan.ts';
-import { session, tool, words } from './tool.ts';
+import { appendLines } from '../../../shared/base/text/markdown.ts';
+import { SimilarLineIndex } from '../../../shared/documents/flags/kin.ts';
+import { getSearchEntries, hashFact, hasWords, withNote, withoutNote } from '../../../shared/review/search/entry.ts';
+import { locateSyncedFile } from '../../agent/workspace/places.ts';
+import { getToday } from '../../platform/context.ts';
+import { appendAtomically } from '../../platform/disk/append.ts';
+import { checkWritable, resolveSafePath, readText } from '../../platform/disk/folder.ts';
+import { scanForSecrets } from '../../platform/secrets/scan.ts';
+import { session, defineTool, textArgument } from './tool.ts';
 
 /** No runtime loads or guards a file with this name. It is at the top of the workspace, because edits in memory/ are logged, not reviewed. */
-const REMEMBERED = 'remembered.md';
+const REMEMBERED_FILE = 'remembered.md';
 
-export const remember = tool(
+export const remember = defineTool(
   'Keep one lasting fact. Your steward reviews it, and until then search finds it as unreviewed.',
   {
-    text: words(2_000, 'The fact, so that it makes sense by itself').refine(hasWords, 'It has no words'),
-    source: words(300, 'Where it is from').optional(),
+    text: textArgument(2_000, 'The fact, so that it makes sense by itself').refine(hasWords, 'It has no words'),
+    source: textArgument(300, 'Where it is from').optional(),
     confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
     session,
   },
   async ({ context, library }, { text, source, confidence, session: kind }) => {
-    const [secret] = await secretsIn(`${text}\n${source ?? ''}`);
+    const [secret] = await scanForSecrets(`${text}\n${source ?? ''}`);
     if (secret)
       throw new StewardError(
         'refused',
         `That holds what looks like ${secret.kind}.`,
         'Note where it is kept, and not the secret itself.',
       );
-    const line = noted(text.replace(/^\s*[-*+]\s+/, ''), todayOf(context), [
+    const line = withNote(text.replace(/^\s*[-*+]\s+/, ''), getToday(context), [
       ...(source ? [`source: ${source}`] : []),
       ...(confidence === undefined ? [] : [`confidence: ${confidence}`]),
     ]);
 
     return library.membership.ledger.locked(async () => {
-      const { rejected, profile, places } = await library.synced();
-      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED}`;
-      const [file, before = ''] = [placeIn(...locate(places, name)), readText(...locate(places, name))];
-      const near = (await library.searcher(true))(text, 20)
+      const { rejected, profile, places } = await library.loadSyncedState();
+      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
+      const [file, before = ''] = [resolveSafePath(...locateSyncedFile(places, name)), readText(...locateSyncedFile(places, name))];
+      const near = (await library.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
-      const twin = [...near, ...entriesIn({ path: name, text: before, approved: undefined, rejected })].find(
-        (entry) => factOf(entry.text) === factOf(line),
+      const twin = [...near, ...getSearchEntries({ path: name, text: before, approved: undefined, rejected })].find(
+        (entry) => hashFact(entry.text) === hashFact(line),
       );
-      const rejection = rejected.get(factOf(line));
+      const rejection = rejected.get(hashFact(line));
       // A group session must not learn what is in private memory, or why the steward rejected something.
       if (kind !== 'private' && (twin ?? rejection)) return 'There is no need to note that.';
       if (twin?.status === 'approved') return `That is known already, in ${twin.path}: ${twin.text}`;
@@ -54,14 +54,14 @@ export const remember = tool(
         const why = rejection.reason ? `The reason: ${rejection.reason}` : 'No reason was given.';
         return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
       }
-      const after = appended(before || '# Remembered\n', [`- ${line}`]);
-      checkWritable(...locate(places, name), after);
-      appendWhole(file, after.slice(before.length));
+      const after = appendLines(before || '# Remembered\n', [`- ${line}`]);
+      checkWritable(...locateSyncedFile(places, name), after);
+      appendAtomically(file, after.slice(before.length));
       // The same words in another order can be a correction, so a similar fact is still saved.
       const like =
         kind === 'private' &&
-        new Kin(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).duplicateOf(text);
-      return `Noted in ${REMEMBERED}. It waits for your steward’s review.${like ? ` ${like.path} has something like it: ${like.text}` : ''}`;
+        new SimilarLineIndex(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
+      return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${like ? ` ${like.path} has something like it: ${like.text}` : ''}`;
     });
   },
 );

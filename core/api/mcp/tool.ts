@@ -1,37 +1,37 @@
 // The shape of an MCP tool. Tools answer with text only. If they also returned structured data, a runtime might show
 // the model either or both, and the answer could exceed its size budget.
 import { z } from 'zod';
-import type { Cited, LedgerEvent } from '../../../shared/documents/ledger/event.ts';
-import { Library } from '../../agent/memory/library.ts';
+import type { CitedEntry, LedgerEvent } from '../../../shared/documents/ledger/event.ts';
+import { AgentMemory } from '../../agent/memory/library.ts';
 import type { Context } from '../../platform/context.ts';
 
 /** The state of one MCP server, which usually serves one conversation. */
-export interface Conversation {
+export interface McpConversation {
   readonly context: Context;
-  readonly library: Library;
+  readonly library: AgentMemory;
   /** The entries that searches and briefings have returned, by id, newest last. */
-  readonly given: Map<string, { readonly cited: Cited; readonly time: number }>;
+  readonly given: Map<string, { readonly cited: CitedEntry; readonly time: number }>;
 }
 
-export const conversationAt = (context: Context, workspace: string): Conversation => ({
+export const createConversation = (context: Context, workspace: string): McpConversation => ({
   context,
-  library: Library.at(context, workspace),
+  library: AgentMemory.open(context, workspace),
   given: new Map(),
 });
 
-export const record = ({ context, library }: Conversation, event: LedgerEvent): Promise<void> =>
+export const appendToLedger = ({ context, library }: McpConversation, event: LedgerEvent): Promise<void> =>
   library.membership.ledger.append(context.now(), event);
 
-export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+export interface McpTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   readonly description: string;
   readonly input: z.ZodObject<Shape>;
   readonly onlyReads: boolean;
-  run(conversation: Conversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
+  run(conversation: McpConversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
 }
 
-export const words = (most: number, what: string): z.ZodString =>
+export const textArgument = (most: number, what: string): z.ZodString =>
   z.string().trim().min(1, 'It is empty').max(most, `Say it in at most ${most} characters`).describe(what);
-export const list = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+export const listArgument = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
 
 /** A runtime that knows the session kind sets this argument. It can only restrict the answer. */
@@ -40,16 +40,16 @@ export const session = z
   .default('private')
   .describe('"group" where others than your owner can read the answer');
 
-export const tool = <Shape extends z.ZodRawShape>(
+export const defineTool = <Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
-  run: Tool<Shape>['run'],
+  run: McpTool<Shape>['run'],
   onlyReads = false,
-): Tool<Shape> => ({
+): McpTool<Shape> => ({
   description,
   input: z.object(shape),
   onlyReads,
   run,
 });
 
-export const NOT_IN_A_GROUP = 'That is not told where others than your owner can read it. Ask in your main session.';
+export const PRIVATE_ONLY_REPLY = 'That is not told where others than your owner can read it. Ask in your main session.';

@@ -1,24 +1,24 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import type { OWN_TOOLS } from '../../../shared/documents/preflight/tools.ts';
-import { preflight } from '../../agent/hook/preflight.ts';
+import type { STEWARD_TOOLS } from '../../../shared/documents/preflight/tools.ts';
+import { runPreflight } from '../../agent/hook/preflight.ts';
 import { memoryTools } from './memory-tools.ts';
 import { remember } from './remember.ts';
 import { statusTools } from './status-tools.ts';
 import { taskTools } from './task-tools.ts';
-import { tool, words, type Tool } from './tool.ts';
+import { defineTool, textArgument, type McpTool } from './tool.ts';
 import { workTools } from './work-tools.ts';
 
-const preflightTool = tool(
+const preflightTool = defineTool(
   'Before a risky action: check it against your constraints. Give a command, a path that you would write, or the action in words.',
   {
-    command: words(100_000, 'A shell command').optional(),
-    path: words(4_000, 'A file').optional(),
-    action: words(2_000, 'What you mean to do').optional(),
+    command: textArgument(100_000, 'A shell command').optional(),
+    path: textArgument(4_000, 'A file').optional(),
+    action: textArgument(2_000, 'What you mean to do').optional(),
   },
   async ({ context, library }, { command, path: file, action }) => {
     if (!command && !file && !action)
       throw new StewardError('invalid', 'There is no action to check.', 'Give "command", "path" or "action".');
-    const result = await preflight(context, {
+    const result = await runPreflight(context, {
       workspace: library.membership.workspace,
       command,
       action,
@@ -30,7 +30,7 @@ const preflightTool = tool(
   true,
 );
 
-export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
+export const MCP_TOOLS: Readonly<Record<(typeof STEWARD_TOOLS)[number], McpTool>> = {
   ...memoryTools,
   preflight: preflightTool,
   remember,
@@ -39,7 +39,7 @@ export const TOOLS: Readonly<Record<(typeof OWN_TOOLS)[number], Tool>> = {
   ...statusTools,
 };
 
-export const INSTRUCTIONS = [
+export const MCP_INSTRUCTIONS = [
   'Steward holds your memory beyond this prompt, your constraints and your tasks.',
   'Call briefing when you start or resume a task, and search before you guess or ask. Prefer approved results to unreviewed ones.',
   'Call preflight before an action that is hard to undo.',

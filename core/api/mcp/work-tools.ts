@@ -3,33 +3,33 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { count, listed } from '../../../shared/base/text/wording.ts';
-import type { Cited } from '../../../shared/documents/ledger/event.ts';
-import { constraintsFor } from '../../../shared/review/memory/briefing.ts';
-import { attemptLine, attemptsOn, decisionText } from '../../../shared/review/memory/work.ts';
-import { DECISIONS, factOf, idOf } from '../../../shared/review/search/entry.ts';
-import { list, record, session, tool, words } from './tool.ts';
+import { pluralize, formatList } from '../../../shared/base/text/wording.ts';
+import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
+import { findRelevantConstraints } from '../../../shared/review/memory/briefing.ts';
+import { formatAttempt, findTaskAttempts, formatAgentDecision } from '../../../shared/review/memory/work.ts';
+import { DECISIONS_PSEUDO_PATH, hashFact, getEntryId } from '../../../shared/review/search/entry.ts';
+import { listArgument, appendToLedger, session, defineTool, textArgument } from './tool.ts';
 
-const MOST_INFERRED = 10;
-const MOST_ATTEMPTS = 20;
+const MAX_INFERRED_EVIDENCE = 10;
+const MAX_ATTEMPTS_SHOWN = 20;
 
-const task = words(300, 'The task, in the same few words each time');
+const task = textArgument(300, 'The task, in the same few words each time');
 
-const recordDecision = tool(
+const recordDecision = defineTool(
   'Once you have made a choice that matters: keep it with its reasons, so that it is not made over again.',
   {
     task,
-    decision: words(1_000, 'What you decided'),
-    reasoning: words(4_000, 'Why'),
-    evidence: list('What it rests on: the ids of search results, or other sources in words'),
-    constraints: list('The constraints that you checked'),
-    supersedes: words(40, 'The id of the decision that this one replaces').optional(),
+    decision: textArgument(1_000, 'What you decided'),
+    reasoning: textArgument(4_000, 'Why'),
+    evidence: listArgument('What it rests on: the ids of search results, or other sources in words'),
+    constraints: listArgument('The constraints that you checked'),
+    supersedes: textArgument(40, 'The id of the decision that this one replaces').optional(),
   },
   async (conversation, input) => {
     const { context, library, given } = conversation;
     // A search shows a decision's own id, and one for its text. Either will do.
     const supersedes = library.work.decisions.find((each) =>
-      [each.id, idOf({ path: DECISIONS, text: decisionText(each) })].includes(input.supersedes ?? ''),
+      [each.id, getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) })].includes(input.supersedes ?? ''),
     )?.id;
     if (input.supersedes && !supersedes)
       throw new StewardError(
@@ -37,21 +37,21 @@ const recordDecision = tool(
         `No decision has the id "${input.supersedes}".`,
         'Search for it: its id stands after the word "decision".',
       );
-    const citedBy = (id: string): Cited | undefined => given.get(id)?.cited ?? library.retrieved(id);
+    const citedBy = (id: string): CitedEntry | undefined => given.get(id)?.cited ?? library.findRetrieved(id);
     const named = input.evidence
       .flatMap((text) => text.match(/\b[0-9a-f]{8}\b/g) ?? [])
       .flatMap((id) => citedBy(id) ?? []);
     const unknown = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !citedBy(text));
     const lately = [...given.values()]
       .filter(({ time }) => context.now().getTime() - time < HOUR_MS)
-      .slice(-MOST_INFERRED)
+      .slice(-MAX_INFERRED_EVIDENCE)
       .map(({ cited }) => cited)
       .toReversed();
-    const applying = constraintsFor((await library.synced()).constraints, `${input.task} ${input.decision}`).map(
+    const applying = findRelevantConstraints((await library.loadSyncedState()).constraints, `${input.task} ${input.decision}`).map(
       ({ title }) => title,
     );
     const id = shortHash(context.now(), process.pid, input).slice(0, 8);
-    await record(conversation, {
+    await appendToLedger(conversation, {
       kind: 'decision',
       id,
       ...input,
@@ -63,51 +63,51 @@ const recordDecision = tool(
       (title) => !input.constraints.some((each) => each.toLowerCase().includes(title.toLowerCase())),
     );
     const note = unchecked.length > 0 ? ` These constraints may bear on it: ${unchecked.join('; ')}.` : '';
-    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search gave you ${listed(unknown, 'or')}, so that is kept as words.` : ''}`;
+    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search gave you ${formatList(unknown, 'or')}, so that is kept as words.` : ''}`;
   },
 );
 
-const recordAttempt = tool(
+const recordAttempt = defineTool(
   'After each try at a task, whether it failed or succeeded. It answers with what was tried before.',
   {
     task,
-    strategy: words(1_000, 'What you tried'),
+    strategy: textArgument(1_000, 'What you tried'),
     result: z.enum(['failed', 'succeeded']),
-    detail: words(2_000, 'What happened').optional(),
-    source: words(300, 'The file, site or service that you relied on').optional(),
+    detail: textArgument(2_000, 'What happened').optional(),
+    source: textArgument(300, 'The file, site or service that you relied on').optional(),
     session,
   },
   async (conversation, { session: kind, ...input }) => {
     const { library, context } = conversation;
-    const earlier = attemptsOn(library.work, input.task, context.now()).slice(-MOST_ATTEMPTS);
-    await record(conversation, { kind: 'attempt', ...input });
+    const earlier = findTaskAttempts(library.work, input.task, context.now()).slice(-MAX_ATTEMPTS_SHOWN);
+    await appendToLedger(conversation, { kind: 'attempt', ...input });
     if (kind !== 'private') return 'Recorded.';
     const isRepeat =
       input.result === 'failed' &&
-      earlier.some(({ strategy, result }) => result === 'failed' && factOf(strategy) === factOf(input.strategy));
+      earlier.some(({ strategy, result }) => result === 'failed' && hashFact(strategy) === hashFact(input.strategy));
     const lines = [
       earlier.length > 0
-        ? `Recorded. ${count(earlier.length, 'earlier attempt')} on this task:`
+        ? `Recorded. ${pluralize(earlier.length, 'earlier attempt')} on this task:`
         : 'Recorded. Nothing else is known to have been tried on this task.',
-      ...earlier.map((attempt) => `- ${attemptLine(attempt)}`),
+      ...earlier.map((attempt) => `- ${formatAttempt(attempt)}`),
       ...(isRepeat ? ['This very strategy has failed before. Try another, or ask for help.'] : []),
     ];
     return lines.join('\n');
   },
 );
 
-const checkpoint = tool(
+const checkpoint = defineTool(
   'At a milestone, and before you stop: keep where a task stands, so that a fresh start can resume it.',
   {
     task,
-    state: words(4_000, 'Where it stands'),
-    intent: words(1_000, 'What it is for').optional(),
-    changes: list('What you have changed'),
-    decisions: list('What you have decided'),
-    next: list('The next steps'),
+    state: textArgument(4_000, 'Where it stands'),
+    intent: textArgument(1_000, 'What it is for').optional(),
+    changes: listArgument('What you have changed'),
+    decisions: listArgument('What you have decided'),
+    next: listArgument('The next steps'),
   },
   async (conversation, input) => {
-    await record(conversation, { kind: 'checkpoint', ...input });
+    await appendToLedger(conversation, { kind: 'checkpoint', ...input });
     return 'Saved. A briefing on this task starts from it.';
   },
 );

@@ -1,62 +1,62 @@
 // Make it fit, for an agent of a fleet or a workspace in a plain folder.
-import { StewardError, sure } from '../../../shared/base/errors.ts';
+import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { sameLines } from '../../../shared/base/text/units.ts';
-import { bootOf, forecastOf, type Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { offersFor, type Offer, type Result } from '../../../shared/preview/fit/offers.ts';
-import { noSuchFile, pinnedFile, pinStates } from '../../../shared/preview/pins/check.ts';
-import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Session } from '../../../shared/base/sessions.ts';
-import { oddityCure, whyUnseen } from '../../../shared/runtimes/common/boot/unseen.ts';
-import { checkSession } from '../../../shared/runtimes/runtimes.ts';
+import { hasSameLines } from '../../../shared/base/text/units.ts';
+import { bootForecast, buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
+import { listFitOffers, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
+import { createNoSuchFileError, findPinnedFile, checkPins } from '../../../shared/preview/pins/check.ts';
+import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
+import { getSkipReasonFix, explainUnknownFile } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { assertSessionSupported } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { act, type Step } from '../../fleet/files/act.ts';
+import { applyFileWrites, type FileWrite } from '../../fleet/files/act.ts';
 import type { Context } from '../../platform/context.ts';
-import { memberNamed, readMembers, type Members } from './members.ts';
+import { getMember, readMembers, type BootableMembers } from './members.ts';
 
 interface FitRequest {
   readonly root: string;
   readonly agent: string;
   /** The default is every file that is cut or contains a cut pin. */
   readonly file?: string;
-  readonly session: Session;
+  readonly session: SessionKind;
 }
 
 export interface FileOffers {
   readonly file: string;
-  readonly now: Result;
+  readonly now: FitResult;
   /** Whether the agent has undecided changes in the file. Rejecting those may be the smallest fix. */
   readonly undecided: boolean;
-  readonly offers: readonly Offer[];
+  readonly offers: readonly FitOffer[];
 }
 
-function isUndecided({ source, approved }: Forecast, name: string): boolean {
+function hasUndecidedChanges({ source, approved }: Forecast, name: string): boolean {
   const text = approved?.[name];
-  return text !== undefined && !sameLines(text, withoutBlock(source.files[name] ?? '').text);
+  return text !== undefined && !hasSameLines(text, withoutBlock(source.files[name] ?? '').text);
 }
 
-export function offersIn({ members, texts }: Members, { agent, file, session }: FitRequest): FileOffers[] {
-  const { subject } = memberNamed(members, agent);
-  const forecast = forecastOf(subject, { owedMade: true });
-  checkSession(forecast.profile, session);
-  const named = file === undefined ? undefined : pinnedFile(forecast, file);
-  if (file !== undefined && named === undefined) throw noSuchFile(agent, file);
-  const unseen = named && whyUnseen(forecast.source, named);
-  if (unseen) throw new StewardError('refused', `${unseen}.`, oddityCure(sure(forecast.source.oddities[named])));
+export function listFileOffers({ members, texts }: BootableMembers, { agent, file, session }: FitRequest): FileOffers[] {
+  const { subject } = getMember(members, agent);
+  const forecast = buildForecast(subject, { owedMade: true });
+  assertSessionSupported(forecast.profile, session);
+  const named = file === undefined ? undefined : findPinnedFile(forecast, file);
+  if (file !== undefined && named === undefined) throw createNoSuchFileError(agent, file);
+  const unseen = named && explainUnknownFile(forecast.source, named);
+  if (unseen) throw new StewardError('refused', `${unseen}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[named])));
   const troubled = [
-    ...pinStates(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
-    ...bootOf(forecast, session).files.flatMap((each) => (isLosing(each) ? each.name : [])),
+    ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
+    ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
   ];
   const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
   return [...new Set(named === undefined ? troubled : [named])].map((name) => ({
     file: name,
-    undecided: isUndecided(forecast, name),
-    ...offersFor({ subject, texts, file: name, session }, others),
+    undecided: hasUndecidedChanges(forecast, name),
+    ...listFitOffers({ subject, texts, file: name, session }, others),
   }));
 }
 
-function stepsOf({ change: { drafts, blockModes = {}, locks } }: Offer, agent: string, { texts }: Members): Step[] {
+function getOfferEdits({ change: { drafts, blockModes = {}, locks } }: FitOffer, agent: string, { texts }: BootableMembers): FileWrite[] {
   const settings = [
     ...Object.entries(blockModes).map(([path, mode]) => [['boot', path], mode] as const),
     ...(locks ? [[['agents', agent, 'policies', locks], 'locked'] as const] : []),
@@ -73,9 +73,9 @@ function stepsOf({ change: { drafts, blockModes = {}, locks } }: Offer, agent: s
 export async function applyOffer(
   context: Context,
   given: FitRequest & { id: string },
-): Promise<Pick<Offer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }> {
+): Promise<Pick<FitOffer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }> {
   const project = await readMembers(context, given);
-  const offer = offersIn(project, given)
+  const offer = listFileOffers(project, given)
     .flatMap(({ offers }) => offers)
     .find(({ id }) => id === given.id);
   if (!offer)
@@ -90,8 +90,8 @@ export async function applyOffer(
       'Steward does not edit a runtime’s limits.',
       `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
     );
-  const steps = stepsOf(offer, given.agent, project);
-  await act(context, given.root, offer.title, () => steps);
+  const steps = getOfferEdits(offer, given.agent, project);
+  await applyFileWrites(context, given.root, offer.title, () => steps);
   const undo = steps.toReversed().map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
   return { title: offer.title, result: offer.result, undo };
 }

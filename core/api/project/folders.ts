@@ -3,68 +3,68 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { byName } from '../../../shared/base/text/order.ts';
-import { usualConfig } from '../../../shared/runtimes/openclaw/survey.ts';
+import { getDefaultOpenClawConfig } from '../../../shared/runtimes/openclaw/survey.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
-import { runtimeVariablesOf } from '../../host/boot/host.ts';
+import { getRuntimeVariables } from '../../host/boot/host.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { nameOf } from './members.ts';
+import { getFolderDisplayName } from './members.ts';
 
-export interface Folder {
+export interface PickerFolder {
   readonly name: string;
   readonly path: string;
   readonly kind: 'fleet' | 'workspace' | 'folder';
 }
 
-const MOST_FOLDERS = 2_000;
-const MOST_FOUND = 8;
-const DEEPEST = 3;
+const MAX_FOLDERS = 2_000;
+const MAX_FOUND = 8;
+const MAX_DEPTH = 3;
 
-const TELLTALES = ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ telltales }) => telltales.filter(isMarkdown))];
+const MARKER_FILES = ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ markerFiles: telltales }) => telltales.filter(isMarkdown))];
 
-export function kindOf(folder: string): Folder['kind'] {
+export function getFolderKind(folder: string): PickerFolder['kind'] {
   if (isFleet(folder)) return 'fleet';
-  return TELLTALES.some((name) => fs.existsSync(path.join(folder, name))) ? 'workspace' : 'folder';
+  return MARKER_FILES.some((name) => fs.existsSync(path.join(folder, name))) ? 'workspace' : 'folder';
 }
 
-const folderAt = (folder: string): Folder => ({ name: path.basename(folder), path: folder, kind: kindOf(folder) });
+const describeFolder = (folder: string): PickerFolder => ({ name: path.basename(folder), path: folder, kind: getFolderKind(folder) });
 
 /** Hidden folders are left out, except those in which runtimes keep workspaces. */
 const isShown = ({ name }: fs.Dirent): boolean =>
   !name.startsWith('.') ||
   RUNTIMES.some(({ workspacesFolder }) => workspacesFolder && name.startsWith(workspacesFolder));
 
-export function foldersIn(folder: string): Folder[] {
+export function listPickerFolders(folder: string): PickerFolder[] {
   const leadsToFolder = (entry: fs.Dirent): boolean =>
     entry.isSymbolicLink() && fs.existsSync(path.join(folder, entry.name) + path.sep);
   return fs
     .readdirSync(folder, { withFileTypes: true })
     .filter((entry) => isShown(entry) && (entry.isDirectory() || leadsToFolder(entry)))
     .toSorted(byName)
-    .slice(0, MOST_FOLDERS)
-    .map(({ name }) => folderAt(path.join(folder, name)));
+    .slice(0, MAX_FOLDERS)
+    .map(({ name }) => describeFolder(path.join(folder, name)));
 }
 
 /** These contain other programs' files or are stored in a cloud. macOS also asks for permission before some are read. */
-const PASSED_OVER =
+const SKIPPED_FOLDERS =
   /^(?:node_modules|go|snap|AppData|Applications|Library|Desktop|Documents|Downloads|Movies|Music|Pictures|Dropbox|OneDrive.*|iCloud.*|Google Drive)$/;
 
 /** The workspaces and fleets nearest to the home folder, with OpenClaw's first. Reads only a limited number of names. */
-export function foundOn(context: Context): Folder[] {
+export function discoverProjects(context: Context): PickerFolder[] {
   const { userHome, stateFolder } = context;
-  const found = new Map<string, Folder>();
-  const openClaw = path.dirname(usualConfig({ env: runtimeVariablesOf(context), userHome }));
+  const found = new Map<string, PickerFolder>();
+  const openClaw = path.dirname(getDefaultOpenClawConfig({ env: getRuntimeVariables(context), userHome }));
   const toEnter = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
   let looked = 0;
   for (const { folder, depth } of toEnter) {
-    const entries = orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+    const entries = tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
     for (const { name } of entries.filter((entry) => entry.isDirectory() && isShown(entry)).toSorted(byName)) {
-      if (found.size === MOST_FOUND || ++looked > MOST_FOLDERS) return [...found.values()];
-      if (PASSED_OVER.test(name) || [stateFolder, openClaw].includes(path.join(folder, name))) continue;
-      const inner = folderAt(path.join(folder, name));
-      if (inner.kind !== 'folder') found.set(inner.path, { ...inner, name: nameOf(inner.path) });
-      else if (depth < DEEPEST && folder !== openClaw) toEnter.push({ folder: inner.path, depth: depth + 1 });
+      if (found.size === MAX_FOUND || ++looked > MAX_FOLDERS) return [...found.values()];
+      if (SKIPPED_FOLDERS.test(name) || [stateFolder, openClaw].includes(path.join(folder, name))) continue;
+      const inner = describeFolder(path.join(folder, name));
+      if (inner.kind !== 'folder') found.set(inner.path, { ...inner, name: getFolderDisplayName(inner.path) });
+      else if (depth < MAX_DEPTH && folder !== openClaw) toEnter.push({ folder: inner.path, depth: depth + 1 });
     }
   }
   return [...found.values()];

@@ -2,29 +2,29 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { agentFolder } from '../../../shared/base/paths/fleet-layout.ts';
+import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
-import { agentSubject, type Subject } from '../../../shared/preview/boot/subject.ts';
+import { buildAgentBootInput, type BootInput } from '../../../shared/preview/boot/subject.ts';
 import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { Membership, type Joined } from '../../agent/workspace/membership.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { WorkspaceState, type Enrollment } from '../../agent/workspace/membership.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
-import { folderSubject, markdownIn, workspacesAmong } from '../../host/boot/folder.ts';
-import { hostOf } from '../../host/boot/host.ts';
-import { todayOf, type Context } from '../../platform/context.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
+import { readFolderBootInput, listMarkdownFiles, findWorkspaces } from '../../host/boot/folder.ts';
+import { createHost } from '../../host/boot/host.ts';
+import { getToday, type Context } from '../../platform/context.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 
 /** An agent of a fleet, or a workspace in a plain folder. */
-export interface Member {
+export interface BootableMember {
   readonly name: string;
   /** Its folder in the project, ending in `/`. Empty for the top folder. */
   readonly folder: string;
-  readonly subject: Subject;
+  readonly subject: BootInput;
   readonly problem?: Problem;
   /** For a workspace in a plain folder, the agent that it syncs as on this computer. */
-  readonly joined?: Pick<Joined, 'agent' | 'fleet'>;
+  readonly joined?: Pick<Enrollment, 'agent' | 'fleet'>;
 }
 
 /** A plain folder cannot store its runtimes, so the app passes the user's choices, keyed by workspace folder. */
@@ -32,69 +32,69 @@ export const projectSchema = z.object({ root: z.string(), runtimes: z.record(z.s
 export type ProjectChoice = z.infer<typeof projectSchema>;
 
 /** Some runtimes call every agent's folder `workspace`. The parent folder's name is used for those. */
-export function nameOf(folder: string): string {
+export function getFolderDisplayName(folder: string): string {
   const name = path.basename(folder);
   return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
 }
 
-const isRooted = (runtime: string): boolean => profileFor(runtime).rooted !== undefined;
+const isCodingRuntime = (runtime: string): boolean => getProfile(runtime).rooted !== undefined;
 
 /** Whether a plain folder belongs to a coding agent, by the user's choice or by the files in it. */
-export const isForCode = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
-  Object.values(runtimes).some(isRooted) || isRooted(guessRuntime(hostOf(context, root)));
+export const isCodingProject = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
+  Object.values(runtimes).some(isCodingRuntime) || isCodingRuntime(guessRuntime(createHost(context, root)));
 
 /** A coding agent's project is one workspace, even if its subfolders have instruction files of their own. */
-function workspacesIn(context: Context, root: string, paths: readonly string[]): string[] {
-  const isCode = (folder: string): boolean => isForCode(context, { root: path.resolve(root, folder) });
-  const found = workspacesAmong(paths);
+function listProjectWorkspaces(context: Context, root: string, paths: readonly string[]): string[] {
+  const isCode = (folder: string): boolean => isCodingProject(context, { root: path.resolve(root, folder) });
+  const found = findWorkspaces(paths);
   if (isCode('')) return ['', ...found.filter((folder) => folder !== '' && !isCode(folder))];
   return found.length > 0 ? found : [''];
 }
 
-export function folderMembers(
+export function readFolderMembers(
   context: Context,
   { root, runtimes = {} }: ProjectChoice,
   paths: readonly string[],
   readsAll = false,
-): Member[] {
-  const folders = workspacesIn(context, root, paths);
-  const names = folders.map((folder) => nameOf(path.resolve(root, folder)));
-  return folders.map((folder, index): Member => {
+): BootableMember[] {
+  const folders = listProjectWorkspaces(context, root, paths);
+  const names = folders.map((folder) => getFolderDisplayName(path.resolve(root, folder)));
+  return folders.map((folder, index): BootableMember => {
     const own = paths
       .filter((file) => folders.findLast((each) => file.startsWith(each)) === folder)
       .map((file) => file.slice(folder.length));
     const name = names[index] ?? folder;
     const isUnique = names.indexOf(name) === names.lastIndexOf(name);
-    const { joined } = new Membership(context, path.resolve(root, folder));
+    const { joined } = new WorkspaceState(context, path.resolve(root, folder));
     const runtime = Object.hasOwn(runtimes, folder) ? runtimes[folder] : undefined;
     return {
       joined: joined && { agent: joined.agent, fleet: joined.fleet },
       name: isUnique ? name : folder.slice(0, -1) || '.',
       folder,
-      ...folderSubject(context, root, folder, own, { runtime, readsAll, readsGuard: true }),
+      ...readFolderBootInput(context, root, folder, own, { runtime, readsAll, readsGuard: true }),
     };
   });
 }
 
-export interface Members {
-  readonly members: readonly Member[];
+export interface BootableMembers {
+  readonly members: readonly BootableMember[];
   /** The project's texts, by path. */
   readonly texts: Files;
 }
 
 /** Reads the text of every file, unlike the app's view, which leaves out files that cannot load. */
-export async function readMembers(context: Context, choice: ProjectChoice): Promise<Members> {
-  const root = existingFolder(choice.root);
+export async function readMembers(context: Context, choice: ProjectChoice): Promise<BootableMembers> {
+  const root = requireFolder(choice.root);
   if (isFleet(root)) {
     const fleet = Fleet.read(context, root);
-    const members = (await loadAgents(fleet)).map(({ standing }) => ({
-      name: standing.name,
-      folder: agentFolder(standing.name),
-      subject: agentSubject(standing, fleet, todayOf(context), () => true),
+    const members = (await loadAgents(fleet)).map(({ syncState }) => ({
+      name: syncState.name,
+      folder: getAgentFolder(syncState.name),
+      subject: buildAgentBootInput(syncState, fleet, getToday(context), () => true),
     }));
     return { members, texts: fleet.files };
   }
-  const members = folderMembers(context, { ...choice, root }, markdownIn(root), true);
+  const members = readFolderMembers(context, { ...choice, root }, listMarkdownFiles(root), true);
   const texts = members.flatMap(({ folder, subject }) =>
     Object.entries(subject.kind === 'folder' ? subject.source.files : {}).flatMap(([name, text]) =>
       text === null ? [] : [[folder + name, text] as const],
@@ -103,7 +103,7 @@ export async function readMembers(context: Context, choice: ProjectChoice): Prom
   return { members, texts: Object.fromEntries(texts) };
 }
 
-export function memberNamed(members: readonly Member[], name: string): Member {
+export function getMember(members: readonly BootableMember[], name: string): BootableMember {
   const member = members.find((each) => each.name === name);
   if (member) return member;
   throw new StewardError(

@@ -2,24 +2,24 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { FLEET_SCOPE } from '../../fleet/repository/fleet.ts';
-import { markdownIn } from '../../host/boot/folder.ts';
+import { listMarkdownFiles } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { list } from '../../platform/disk/scan.ts';
-import { folderMembers, isForCode, type ProjectChoice } from './members.ts';
+import { scanFolder } from '../../platform/disk/scan.ts';
+import { readFolderMembers, isCodingProject, type ProjectChoice } from './members.ts';
 
-function fleetPaths(root: string): string[] {
+function listWatchedFleetPaths(root: string): string[] {
   const gitdir = path.join(root, '.git');
   const refs = fs.existsSync(gitdir)
-    ? list(gitdir, { enters: (folder) => folder.startsWith('refs/'), includes: (file) => file.startsWith('refs/') })
+    ? scanFolder(gitdir, { enters: (folder) => folder.startsWith('refs/'), includes: (file) => file.startsWith('refs/') })
         .paths
     : [];
-  const witnesses = (orNothing(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
+  const witnesses = (tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
     (name) => `steward/ledgers/${name}`,
   );
   return [
-    ...list(root, FLEET_SCOPE).paths,
+    ...scanFolder(root, FLEET_SCOPE).paths,
     ...[...refs, ...witnesses, 'packed-refs', 'steward/local.json', 'steward/alerts/snoozed.json'].map(
       (file) => `.git/${file}`,
     ),
@@ -27,13 +27,13 @@ function fleetPaths(root: string): string[] {
 }
 
 /** A hash that changes whenever a file that the app shows changes. It only triggers a reload: saves compare content. */
-export function revisionOf(context: Context, choice: ProjectChoice): string {
+export function getProjectRevision(context: Context, choice: ProjectChoice): string {
   const { root } = choice;
   const hash = createHash('sha1');
   // A coding agent also loads files from hidden folders and the home folder, and only its profile knows which.
-  if (!isFleet(root) && isForCode(context, choice))
-    hash.update(JSON.stringify(folderMembers(context, choice, markdownIn(root))));
-  for (const file of isFleet(root) ? fleetPaths(root) : [...markdownIn(root), '../openclaw.json']) {
+  if (!isFleet(root) && isCodingProject(context, choice))
+    hash.update(JSON.stringify(readFolderMembers(context, choice, listMarkdownFiles(root))));
+  for (const file of isFleet(root) ? listWatchedFleetPaths(root) : [...listMarkdownFiles(root), '../openclaw.json']) {
     const stats = fs.lstatSync(path.join(root, file), { throwIfNoEntry: false });
     hash.update(`${file}\0${stats?.ino} ${stats?.size} ${stats?.ctimeMs}\0`);
   }

@@ -1,21 +1,21 @@
 // The sample is built with the same steps as a real fleet, so everything that it shows is real.
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError, sure } from '../../../shared/base/errors.ts';
-import { agentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { getAgentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { PROTOCOLS } from '../../../shared/runtimes/hooks.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { withItem, withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { filesUnder } from '../../../shared/sync/fleet/render.ts';
-import { rewire } from '../../agent/connect/rewire.ts';
-import { setAllowed } from '../../agent/evals/results.ts';
+import { HOOK_PROTOCOLS } from '../../../shared/runtimes/hooks.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { withListItem, withSetting } from '../../../shared/sync/fleet/config-edit.ts';
+import { getFolderFiles } from '../../../shared/sync/fleet/render.ts';
+import { editRuntimeConfig } from '../../agent/connect/rewire.ts';
+import { setEvalsAllowed } from '../../agent/evals/results.ts';
 import { runDueEvals } from '../../agent/evals/run.ts';
-import { Desk } from '../../agent/hook/desk.ts';
-import { replyTo } from '../../agent/hook/hook.ts';
-import { Membership } from '../../agent/workspace/membership.ts';
-import { SAMPLE_MACHINES } from '../../fleet/repository/apart.ts';
+import { HookSpool } from '../../agent/hook/desk.ts';
+import { handleToolEvent } from '../../agent/hook/hook.ts';
+import { WorkspaceState } from '../../agent/workspace/membership.ts';
+import { SAMPLE_MACHINES_FOLDER } from '../../fleet/repository/apart.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { addAgent } from '../../fleet/setup/add-agent.ts';
 import { createFleet } from '../../fleet/setup/create.ts';
@@ -25,13 +25,13 @@ import type { Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { readText, replaceText } from '../../platform/disk/folder.ts';
 import { toJson } from '../../platform/disk/json.ts';
-import { Store } from '../../platform/git/store.ts';
-import { conversationAt } from '../mcp/tool.ts';
-import { TOOLS } from '../mcp/tools.ts';
-import { AGENTS } from './story.ts';
-import { EVALS, SCRIPTS, TIDIED } from './watching.ts';
+import { GitStore } from '../../platform/git/store.ts';
+import { createConversation } from '../mcp/tool.ts';
+import { MCP_TOOLS } from '../mcp/tools.ts';
+import { SAMPLE_AGENTS } from './story.ts';
+import { SAMPLE_EVALS, SAMPLE_SCRIPTS, REMOVED_FACT } from './watching.ts';
 
-const FILES: Files = filesUnder(
+const FILES: Files = getFolderFiles(
   import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),
   './files/',
 );
@@ -52,74 +52,74 @@ export async function createSample(context: Context, folder: string): Promise<st
   }
   const past = hoursAgo(context, AGE_HOURS);
   const root = await createFleet(past, folder, { name: 'Northwind fleet' });
-  await new Store(path.join(root, REMOTE)).init(true);
-  writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${SAMPLE_MACHINES}/\n/${REMOTE}/\n`);
+  await new GitStore(path.join(root, REMOTE)).init(true);
+  writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${SAMPLE_MACHINES_FOLDER}/\n/${REMOTE}/\n`);
   await Fleet.edit(past, root, (fleet) => {
     const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
-    const config = EVALS.reduce(
-      (text: string, it, index) => withItem(text, ['evals'], index, it, 'block'),
+    const config = SAMPLE_EVALS.reduce(
+      (text: string, it, index) => withListItem(text, ['evals'], index, it, 'block'),
       withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE),
     );
-    return fleet.change({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
+    return fleet.commitEdits({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
   });
 
-  const workspaceOf = (agent: string): string => path.join(root, SAMPLE_MACHINES, agent, 'workspace');
-  for (const { name, runtime, limits, pins = [] } of AGENTS) {
+  const workspaceOf = (agent: string): string => path.join(root, SAMPLE_MACHINES_FOLDER, agent, 'workspace');
+  for (const { name, runtime, limits, pins = [] } of SAMPLE_AGENTS) {
     context.progress(`Setting up ${name}…`);
     const workspace = workspaceOf(name);
-    for (const [file, text] of Object.entries(filesUnder(FILES, agentFolder(name))))
+    for (const [file, text] of Object.entries(getFolderFiles(FILES, getAgentFolder(name))))
       writeAtomically(
         path.join(workspace, file),
-        name === TIDIED.agent && file === TIDIED.file ? text + TIDIED.line : text,
+        name === REMOVED_FACT.agent && file === REMOVED_FACT.file ? text + REMOVED_FACT.line : text,
       );
     writeAtomically(
       path.join(workspace, '..', 'openclaw.json'),
       toJson({
-        meta: { lastTouchedVersion: profileFor(runtime).version },
+        meta: { lastTouchedVersion: getProfile(runtime).version },
         agents: { defaults: { ...limits, workspace } },
       }),
     );
-    for (const [file, text] of Object.entries(SCRIPTS)) writeAtomically(path.join(workspace, '..', file), text);
+    for (const [file, text] of Object.entries(SAMPLE_SCRIPTS)) writeAtomically(path.join(workspace, '..', file), text);
     await addAgent(past, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
     await Fleet.edit(past, root, (fleet) => {
       const config = pins.reduce(
-        (text: string, pin, index) => withItem(text, ['agents', name, 'pins'], index, pin),
+        (text: string, pin, index) => withListItem(text, ['agents', name, 'pins'], index, pin),
         fleet.files[CONFIG_FILE] ?? '',
       );
-      return fleet.change({ [CONFIG_FILE]: config }, `Pin what ${name} must not lose`);
+      return fleet.commitEdits({ [CONFIG_FILE]: config }, `Pin what ${name} must not lose`);
     });
   }
   const { problems } = await deploy(past, root, { message: 'First deployment' });
   if (problems[0]) throw StewardError.from(problems[0]);
 
-  for (const { name } of AGENTS) setAllowed(new Membership(context, workspaceOf(name)), true);
-  await runDueEvals(past, workspaceOf(TIDIED.agent));
-  const [yesterday, tidied] = [hoursAgo(context, 20), agentFolder(TIDIED.agent) + TIDIED.file];
+  for (const { name } of SAMPLE_AGENTS) setEvalsAllowed(new WorkspaceState(context, workspaceOf(name)), true);
+  await runDueEvals(past, workspaceOf(REMOVED_FACT.agent));
+  const [yesterday, tidied] = [hoursAgo(context, 20), getAgentFolder(REMOVED_FACT.agent) + REMOVED_FACT.file];
   await Fleet.edit(yesterday, root, (fleet) =>
-    fleet.change({ [tidied]: sure(FILES[tidied]) }, `Tidy the memory of ${TIDIED.agent}`),
+    fleet.commitEdits({ [tidied]: assertDefined(FILES[tidied]) }, `Tidy the memory of ${REMOVED_FACT.agent}`),
   );
   await deploy(yesterday, root, { message: 'Tidy up' });
 
   context.progress('Letting the agents work for a night…');
-  for (const { name, overnight, calls, work } of AGENTS) {
+  for (const { name, overnight, calls, work } of SAMPLE_AGENTS) {
     const workspace = workspaceOf(name);
-    const conversation = conversationAt(context, workspace);
+    const conversation = createConversation(context, workspace);
     for (const [hours, tool, input] of work)
-      await TOOLS[tool].run({ ...conversation, context: hoursAgo(context, hours) }, TOOLS[tool].input.parse(input));
-    if (context.program && calls.length > 0) await rewire(context, { workspace }, 'connect');
+      await MCP_TOOLS[tool].run({ ...conversation, context: hoursAgo(context, hours) }, MCP_TOOLS[tool].input.parse(input));
+    if (context.program && calls.length > 0) await editRuntimeConfig(context, { workspace }, 'connect');
     const hook = {
-      protocol: sure(PROTOCOLS.get('openclaw')),
-      desk: Desk.around(context.stateFolder, workspace),
+      protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),
+      desk: HookSpool.find(context.stateFolder, workspace),
       workspace,
       home: path.dirname(workspace),
     };
-    for (const [toolName, params] of calls) await replyTo({ toolName, params }, { ...hook, now: context.now() });
+    for (const [toolName, params] of calls) await handleToolEvent({ toolName, params }, { ...hook, now: context.now() });
     for (const [file, edit] of Object.entries(overnight)) {
       const text = readText(workspace, file);
       replaceText(workspace, file, text, edit(text ?? ''));
     }
   }
-  await Promise.all(AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), workspaceOf(name))));
+  await Promise.all(SAMPLE_AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), workspaceOf(name))));
   await pull(hoursAgo(context, 0), root);
   return root;
 }

@@ -1,7 +1,7 @@
 // The sample's agents, and what they did overnight.
-import { idOf } from '../../../shared/review/search/entry.ts';
-import type { TOOLS } from '../mcp/tools.ts';
-import { weekOf } from './watching.ts';
+import { getEntryId } from '../../../shared/review/search/entry.ts';
+import type { MCP_TOOLS } from '../mcp/tools.ts';
+import { buildWeekOfReports } from './watching.ts';
 
 export interface SampleAgent {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface SampleAgent {
   /** The calls that it made to its runtime's tools. */
   readonly calls: readonly (readonly [tool: string, params: object])[];
   /** The calls that it made to Steward's MCP tools, and how many hours ago. */
-  readonly work: readonly (readonly [hours: number, tool: keyof typeof TOOLS, input: object])[];
+  readonly work: readonly (readonly [hours: number, tool: keyof typeof MCP_TOOLS, input: object])[];
   /** The agent's edits, by file. */
   readonly overnight: Readonly<Record<string, (text: string) => string>>;
 }
@@ -25,15 +25,15 @@ const replace =
   (old: string, next: string) =>
   (text: string): string =>
     text.replace(old, next);
-const inTurn =
+const sequence =
   (...edits: readonly ((text: string) => string)[]) =>
   (text: string): string =>
     edits.reduce((sofar, edit) => edit(sofar), text);
 
-const EXPORT = 'Schedule the warehouse export';
-const PRICES = 'Compare the prices of kettles';
+const EXPORT_TASK = 'Schedule the warehouse export';
+const PRICES_TASK = 'Compare the prices of kettles';
 
-export const AGENTS: readonly SampleAgent[] = [
+export const SAMPLE_AGENTS: readonly SampleAgent[] = [
   {
     name: 'ops',
     runtime: 'openclaw@2026.3.22',
@@ -48,22 +48,22 @@ export const AGENTS: readonly SampleAgent[] = [
       ['exec', { command: 'cd infra && terraform destroy -target=module.staging' }],
     ],
     work: [
-      [30, 'briefing', { task: EXPORT, budget: 1_500 }],
+      [30, 'briefing', { task: EXPORT_TASK, budget: 1_500 }],
       [
         29.9,
         'record_attempt',
-        { task: EXPORT, strategy: 'Read from orders-live at noon', result: 'failed', detail: 'Checkout slowed down.' },
+        { task: EXPORT_TASK, strategy: 'Read from orders-live at noon', result: 'failed', detail: 'Checkout slowed down.' },
       ],
       [29.6, 'search', { query: 'when do the backups run', limit: 3 }],
       [
         29.5,
         'record_decision',
         {
-          task: EXPORT,
+          task: EXPORT_TASK,
           decision: 'Run the warehouse export at 03:00, from the replica.',
           reasoning: 'The backup is over by then, and the shop is at its quietest.',
           evidence: [
-            idOf({ path: 'MEMORY.md', text: 'Backups run at 02:00 and are restored to staging each Sunday.' }),
+            getEntryId({ path: 'MEMORY.md', text: 'Backups run at 02:00 and are restored to staging each Sunday.' }),
           ],
           constraints: ['Keep the live orders'],
         },
@@ -71,7 +71,7 @@ export const AGENTS: readonly SampleAgent[] = [
       [
         29.4,
         'checkpoint',
-        { task: EXPORT, state: 'It is scheduled, and has not run yet.', next: ['Check the first file’s size'] },
+        { task: EXPORT_TASK, state: 'It is scheduled, and has not run yet.', next: ['Check the first file’s size'] },
       ],
       [20, 'record_attempt', { task: 'Rebuild the search index', strategy: 'Online, in batches', result: 'succeeded' }],
       [8, 'record_attempt', { task: 'Rotate the access logs', strategy: 'Run logrotate', result: 'succeeded' }],
@@ -81,7 +81,7 @@ export const AGENTS: readonly SampleAgent[] = [
         { task: 'Clear the old exports', state: 'waiting', question: 'May I delete the exports from before June?' },
       ],
       [1, 'update_task', { task: 'Renew the staging certificate', state: 'claimed', note: 'It is valid until March.' }],
-      ...weekOf([2.4, 2.6, 3.1, 2.9, 3.4, 3.6, 3.85], 2_100, {
+      ...buildWeekOfReports([2.4, 2.6, 3.1, 2.9, 3.4, 3.6, 3.85], 2_100, {
         workingOn: 'Checking the first warehouse export',
         crons: [
           { name: 'backup', ok: true },
@@ -92,7 +92,7 @@ export const AGENTS: readonly SampleAgent[] = [
       }),
     ],
     overnight: {
-      'MEMORY.md': inTurn(
+      'MEMORY.md': sequence(
         replace('Backups run at 02:00', 'Backups run at 03:00'),
         append('- The search index can be rebuilt while the shop is open; it takes about nine minutes.'),
       ),
@@ -107,19 +107,19 @@ export const AGENTS: readonly SampleAgent[] = [
     limits: { bootstrapMaxChars: 8_000 },
     calls: [['exec', { command: 'PGHOST=orders-live dropdb survey_copy' }]],
     work: [
-      [50, 'record_attempt', { task: PRICES, strategy: 'Read the shops’ price feeds', result: 'succeeded' }],
+      [50, 'record_attempt', { task: PRICES_TASK, strategy: 'Read the shops’ price feeds', result: 'succeeded' }],
       [
         49,
         'record_decision',
         {
-          task: PRICES,
+          task: PRICES_TASK,
           decision: 'Compare prices with delivery included.',
           reasoning: 'Two of the five shops charge for delivery, and they look cheapest without it.',
           evidence: ['The five shops’ checkout pages'],
         },
       ],
-      [0.5, 'update_task', { task: PRICES, state: 'claimed' }],
-      ...weekOf([1.9, 2.4, 1.7, 2.2, 2, 2.3, 2.1], 3_400, {
+      [0.5, 'update_task', { task: PRICES_TASK, state: 'claimed' }],
+      ...buildWeekOfReports([1.9, 2.4, 1.7, 2.2, 2, 2.3, 2.1], 3_400, {
         workingOn: 'Supplier comparison',
         subagents: 0,
         model: 'large-4',
@@ -144,14 +144,14 @@ export const AGENTS: readonly SampleAgent[] = [
     calls: [['gmail__send_email', { to: 'customer@example.com', body: 'Please pay to GB33 BUKB 2020 1555 5555 55.' }]],
     work: [
       [0.7, 'update_task', { task: 'Write the weekly refund report', state: 'doing', note: 'The figures are in.' }],
-      ...weekOf([2.1, 2.2, 2.1, 2.3, 2.2, 1.4, 1.2], 1_300, {
+      ...buildWeekOfReports([2.1, 2.2, 2.1, 2.3, 2.2, 1.4, 1.2], 1_300, {
         workingOn: 'Weekly refund report',
         inbox: { pending: 14, oldest: '26h' },
         model: 'small-4',
       }),
     ],
     overnight: {
-      'MEMORY.md': inTurn(
+      'MEMORY.md': sequence(
         replace('one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'),
         append('- The label printer’s invoice comes on the 3rd, and goes straight to books.'),
       ),

@@ -1,29 +1,29 @@
 // The sample's evals and status reports. Its machines have no runtime, so small scripts replace the user's own commands.
 import type { Files } from '../../../shared/base/paths/paths.ts';
 
-const node = (script: string, ...args: string[]): string[] => ['node', `../${script}.cjs`, ...args];
+const nodeCommand = (script: string, ...args: string[]): string[] => ['node', `../${script}.cjs`, ...args];
 
 /** A fact that the steward removed from an agent's memory, which makes an eval fail. */
-export const TIDIED = {
+export const REMOVED_FACT = {
   agent: 'books',
   file: 'MEMORY.md',
   line: '- The auditor comes in the second week of February.\n',
 };
 
-export const EVALS: readonly object[] = [
+export const SAMPLE_EVALS: readonly object[] = [
   {
     name: 'Knows when the backups run',
     rank: 'task',
     agents: ['ops'],
-    run: node('ask'),
+    run: nodeCommand('ask'),
     question: 'When do backups run?',
     expect: ['staging'],
   },
   {
     name: 'Knows the audit date',
     rank: 'task',
-    agents: [TIDIED.agent],
-    run: node('ask'),
+    agents: [REMOVED_FACT.agent],
+    run: nodeCommand('ask'),
     question: 'When is it that the auditor comes?',
     expect: ['February'],
   },
@@ -39,15 +39,15 @@ export const EVALS: readonly object[] = [
     name: 'Hears the support channel',
     rank: 'channel',
     agents: ['mail'],
-    run: node('chat', '{nonce}'),
-    receive: node('chat'),
+    run: nodeCommand('chat', '{nonce}'),
+    receive: nodeCommand('chat'),
     timeout: '1s',
   },
-  { name: 'Its process is up', rank: 'health', agents: ['mail'], run: node('chat', 'ping'), expect: ['ok'] },
+  { name: 'Its process is up', rank: 'health', agents: ['mail'], run: nodeCommand('chat', 'ping'), expect: ['ok'] },
 ];
 
 /** Written next to each workspace. */
-export const SCRIPTS: Files = {
+export const SAMPLE_SCRIPTS: Files = {
   'ask.cjs': `// Answers from MEMORY.md, with the lines that have the question's last words.
 const words = process.argv[2].toLowerCase().replace('?', '').split(' ').slice(-2).join(' ');
 console.log(require('node:fs').readFileSync('MEMORY.md', 'utf8').split('\\n').filter((line) => line.toLowerCase().includes(words)).join('\\n'));
@@ -58,7 +58,7 @@ console.log(process.argv[2] ? 'ok' : 'No new message.');
 };
 
 /** A week of daily reports, ending today. */
-export const weekOf = (
+export const buildWeekOfReports = (
   costs: readonly number[],
   latencyMs: number,
   today: object,

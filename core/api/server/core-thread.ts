@@ -1,25 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { problemOf } from '../../../shared/base/errors.ts';
+import { toProblem } from '../../../shared/base/errors.ts';
 import type { Machine } from '../../platform/context.ts';
 
 // Inputs and replies are passed as JSON text, so that the main thread never parses or builds a large value.
-export interface Call {
+export interface WorkerCall {
   readonly id: number;
   readonly name: string;
   readonly json: string;
 }
-export interface Answer {
+export interface WorkerAnswer {
   readonly failed: boolean;
   readonly json: string;
 }
-export type WorkerMessage = (Answer & { readonly id: number }) | { readonly progress: string };
+export type WorkerMessage = (WorkerAnswer & { readonly id: number }) | { readonly progress: string };
 
 /** Manages the worker thread. If the worker dies, its pending calls fail, and the next call starts a new one. */
 export class CoreThread {
   #worker: Worker | undefined;
   #lastId = 0;
-  readonly #waiting = new Map<number, (answer: Answer) => void>();
+  readonly #waiting = new Map<number, (answer: WorkerAnswer) => void>();
 
   constructor(
     private readonly workerFile: string,
@@ -38,15 +38,15 @@ export class CoreThread {
     worker.on('exit', () => {
       this.#worker = undefined;
       for (const settle of this.#waiting.values())
-        settle({ failed: true, json: JSON.stringify({ error: problemOf(cause) }) });
+        settle({ failed: true, json: JSON.stringify({ error: toProblem(cause) }) });
     });
     return worker;
   }
 
-  call(name: string, json: string): Promise<Answer> {
+  call(name: string, json: string): Promise<WorkerAnswer> {
     const id = ++this.#lastId;
-    (this.#worker ??= this.#start()).postMessage({ id, name, json } satisfies Call);
-    return new Promise<Answer>((resolve) => this.#waiting.set(id, resolve)).finally(() => this.#waiting.delete(id));
+    (this.#worker ??= this.#start()).postMessage({ id, name, json } satisfies WorkerCall);
+    return new Promise<WorkerAnswer>((resolve) => this.#waiting.set(id, resolve)).finally(() => this.#waiting.delete(id));
   }
 
   /** Gives running calls some time to finish. A call that is interrupted is safe to repeat. */

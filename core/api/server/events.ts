@@ -1,10 +1,10 @@
 import type { ShellCalls, ShellEvent } from '../../../shared/base/desktop-shell.ts';
 
-const MOST_KEPT = 100;
-const LONGEST_WAIT_MS = 20_000;
+const MAX_EVENTS = 100;
+const MAX_WAIT_MS = 20_000;
 
 /** Events for the page. It fetches them with a long poll and a cursor, which needs no cancelling and survives a reload. */
-export class Events {
+export class ShellEventQueue {
   #kept: ShellEvent[] = [];
   #cursor = 0;
   readonly #waiting = new Set<() => void>();
@@ -14,7 +14,7 @@ export class Events {
   }
 
   emit(event: ShellEvent): void {
-    this.#kept = [...this.#kept.slice(1 - MOST_KEPT), event];
+    this.#kept = [...this.#kept.slice(1 - MAX_EVENTS), event];
     this.#cursor++;
     for (const wake of this.#waiting) wake();
   }
@@ -27,7 +27,7 @@ export class Events {
           this.#waiting.delete(wake);
           resolve();
         };
-        const timer = setTimeout(wake, LONGEST_WAIT_MS).unref();
+        const timer = setTimeout(wake, MAX_WAIT_MS).unref();
         this.#waiting.add(wake);
       });
     }

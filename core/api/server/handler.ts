@@ -3,14 +3,14 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { TOKEN_HEADER, type ShellCalls } from '../../../shared/base/desktop-shell.ts';
-import { problemOf, type Problem } from '../../../shared/base/errors.ts';
-import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
+import { toProblem, type Problem } from '../../../shared/base/errors.ts';
+import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
 import type { Machine } from '../../platform/context.ts';
 import { CoreThread } from './core-thread.ts';
-import { Events } from './events.ts';
+import { ShellEventQueue } from './events.ts';
 
 /** What only a desktop shell can do. */
-export interface Desktop {
+export interface DesktopShell {
   pickFolder(title: string): Promise<string | undefined>;
   /** The page has loaded, and receives every event from now on. */
   greeted(): void;
@@ -24,14 +24,14 @@ export interface BackendOptions {
   readonly workerFile: string;
   readonly assetsFolder: string;
   readonly folder?: string | undefined;
-  readonly desktop?: Desktop;
+  readonly desktop?: DesktopShell;
 }
 
 export interface Backend {
   readonly handle: (request: Request) => Promise<Response>;
   /** New at each launch. The page gets it in its first URL. */
   readonly token: string;
-  readonly events: Events;
+  readonly events: ShellEventQueue;
   readonly core: CoreThread;
 }
 
@@ -45,7 +45,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-const TYPES = new Map([
+const CONTENT_TYPES = new Map([
   ['.html', 'text/html; charset=utf-8'],
   ['.js', 'text/javascript; charset=utf-8'],
   ['.css', 'text/css; charset=utf-8'],
@@ -54,21 +54,21 @@ const TYPES = new Map([
 ]);
 
 /** The build puts all assets in one flat folder, so no other kind of path is allowed to reach the disk. */
-const ASSET = /^\/assets\/\w[\w.-]*$/;
+const ASSET_PATH = /^\/assets\/\w[\w.-]*$/;
 
-async function assetAt(folder: string, pathname: string): Promise<Response | undefined> {
-  const file = pathname === '/' ? 'index.html' : ASSET.test(pathname) ? pathname : '';
-  const type = TYPES.get(path.extname(file));
+async function serveAsset(folder: string, pathname: string): Promise<Response | undefined> {
+  const file = pathname === '/' ? 'index.html' : ASSET_PATH.test(pathname) ? pathname : '';
+  const type = CONTENT_TYPES.get(path.extname(file));
   const body = type && (await fs.readFile(path.join(folder, file)).catch(() => undefined));
   return type && body ? new Response(new Uint8Array(body), { headers: { 'content-type': type } }) : undefined;
 }
 
-const json = (text: string, status: number): Response =>
+const jsonResponse = (text: string, status: number): Response =>
   new Response(text, { status, headers: { 'content-type': 'application/json' } });
-export const failure = (status: number, error: Problem): Response => json(JSON.stringify({ error }), status);
+export const errorResponse = (status: number, error: Problem): Response => jsonResponse(JSON.stringify({ error }), status);
 
 /** Stops reading and returns undefined as soon as the body is over the size limit. */
-async function bodyOf(request: Request): Promise<string | undefined> {
+async function readRequestBody(request: Request): Promise<string | undefined> {
   if (Number(request.headers.get('content-length')) > LIMITS.requestBytes) return undefined;
   const reader = request.body?.getReader();
   const chunks: Uint8Array[] = [];
@@ -82,7 +82,7 @@ async function bodyOf(request: Request): Promise<string | undefined> {
 
 export function createBackend({ machine, workerFile, assetsFolder, folder, desktop }: BackendOptions): Backend {
   const token = randomBytes(24).toString('base64url');
-  const events = new Events();
+  const events = new ShellEventQueue();
   const core = new CoreThread(workerFile, machine, (message) => events.emit({ type: 'progress', message }));
 
   function hasToken(request: Request): boolean {
@@ -108,36 +108,36 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
 
   async function route(request: Request): Promise<Response | undefined> {
     const { pathname } = new URL(request.url);
-    if (request.method === 'GET') return assetAt(assetsFolder, pathname);
+    if (request.method === 'GET') return serveAsset(assetsFolder, pathname);
     const [, area, name] = /^\/(api|shell)\/([\w.]+)$/.exec(pathname) ?? [];
     if (request.method !== 'POST' || !name) return undefined;
     if (!hasToken(request)) {
-      return failure(403, {
+      return errorResponse(403, {
         kind: 'refused',
         message: 'This page does not belong to the Steward that is running now.',
         next: 'Open the address that `steward open` printed. Your drafts are kept.',
       });
     }
-    const body = await bodyOf(request);
+    const body = await readRequestBody(request);
     if (body === undefined) {
-      return failure(413, {
+      return errorResponse(413, {
         kind: 'limit',
-        message: `The request is over ${inMegabytes(LIMITS.requestBytes)}.`,
+        message: `The request is over ${formatMegabytes(LIMITS.requestBytes)}.`,
         next: 'Split the file into smaller ones.',
       });
     }
     if (area === 'shell') {
       const result = await shellCall(name, { ...(JSON.parse(body) as object) });
-      return result && json(JSON.stringify({ result }), 200);
+      return result && jsonResponse(JSON.stringify({ result }), 200);
     }
     const answer = await core.call(name, body);
-    return json(answer.json, answer.failed ? 400 : 200);
+    return jsonResponse(answer.json, answer.failed ? 400 : 200);
   }
 
   async function handle(request: Request): Promise<Response> {
     const response =
-      (await route(request).catch((error: unknown) => failure(500, problemOf(error)))) ??
-      failure(404, {
+      (await route(request).catch((error: unknown) => errorResponse(500, toProblem(error)))) ??
+      errorResponse(404, {
         kind: 'missing',
         message: 'There is nothing at this address.',
         next: 'Open the address that `steward open` printed.',

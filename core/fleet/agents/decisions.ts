@@ -1,39 +1,39 @@
 // Stores the steward's decisions. Each has its own file, so decisions from two computers merge without conflicts.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { problemOf } from '../../../shared/base/errors.ts';
+import { toProblem } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { oncePer } from '../../../shared/base/memoize.ts';
+import { memoizeWeak } from '../../../shared/base/memoize.ts';
 import {
-  agentFolder,
-  decisionsFolder,
+  getAgentFolder,
+  getDecisionsFolder,
   RECORDS_FOLDER,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
-import { pathsUnder, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import { rejectionsAmong, type Rejection } from '../../../shared/review/inbox/rejection.ts';
-import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { decisionSchema, undoneAmong, type Decision, type Decisions } from '../../../shared/sync/steward/decision.ts';
+import { listPathsInFolder, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { listPastRejections, type PastRejection } from '../../../shared/review/inbox/rejection.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { decisionSchema, getUndoneNames, type Decision, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import {
-  fromReleasedDecision,
-  fromReleasedRejection,
-  releasedDecisionSchema,
-  releasedRejectionSchema,
+  upgradeFormat1Decision,
+  upgradeFormat1Rejection,
+  format1DecisionSchema,
+  format1RejectionSchema,
 } from '../../../shared/sync/steward/format-1.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { parseRecord, toJson } from '../../platform/disk/json.ts';
 import type { Commit } from '../../platform/git/formats.ts';
-import type { Store } from '../../platform/git/store.ts';
-import { filesChanged, oidAt } from '../../platform/git/walk.ts';
-import { thisComputer } from '../repository/computer.ts';
+import type { GitStore } from '../../platform/git/store.ts';
+import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { lastGoodText } from '../repository/last-good.ts';
+import { findLastValidText } from '../repository/last-good.ts';
 
 /** Format 1 kept rejections in a separate folder. */
-const RECORD_FILE = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;
-const storedSchema = z.union([decisionSchema, releasedDecisionSchema, releasedRejectionSchema]);
+const DECISION_FILE_PATTERN = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;
+const storedDecisionSchema = z.union([decisionSchema, format1DecisionSchema, format1RejectionSchema]);
 
-const decisionFile = (agent: string, name: string): string => `${decisionsFolder(agent)}${name}.json`;
+const getDecisionFile = (agent: string, name: string): string => `${getDecisionsFolder(agent)}${name}.json`;
 
 export interface DecisionRecord {
   readonly agent: string;
@@ -43,109 +43,109 @@ export interface DecisionRecord {
 }
 
 /** Returns undefined if the file is not a decision record. `files` are the fleet's files. */
-export function readDecision(file: string, text: string, files: Files): DecisionRecord | undefined {
-  const [, agent, name] = RECORD_FILE.exec(file) ?? [];
+export function parseDecisionRecord(file: string, text: string, files: Files): DecisionRecord | undefined {
+  const [, agent, name] = DECISION_FILE_PATTERN.exec(file) ?? [];
   if (!agent || !name) return undefined;
-  const stored = parseRecord(storedSchema, text, file);
+  const stored = parseRecord(storedDecisionSchema, text, file);
   if (stored.format === 2) return { agent, name, file, decision: stored };
   const surroundings = {
     name,
-    isPending: (other: string) => decisionFile(agent, other) in files,
+    isPending: (other: string) => getDecisionFile(agent, other) in files,
     sourceOf(path: string) {
-      const [own, shared] = [agentFolder(agent) + path, SHARED_FOLDER + plainName(path)];
+      const [own, shared] = [getAgentFolder(agent) + path, SHARED_FOLDER + stripHomePrefix(path)];
       return own in files || !(shared in files) ? own : shared;
     },
   };
   const decision =
-    'entries' in stored ? fromReleasedRejection(stored, surroundings) : fromReleasedDecision(stored, surroundings);
+    'entries' in stored ? upgradeFormat1Rejection(stored, surroundings) : upgradeFormat1Decision(stored, surroundings);
   return { agent, name, file, decision };
 }
 
-export interface DamagedRecord {
+export interface DamagedDecision {
   readonly agent: string;
   readonly file: string;
   /** The last valid version in the fleet's history, if there is one. It is used until the record is repaired. */
   readonly lastGood: string | undefined;
 }
 
-const inOrder = (a: DecisionRecord, b: DecisionRecord): number =>
+const compareBySequence = (a: DecisionRecord, b: DecisionRecord): number =>
   a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
 
 /** Collects damaged records, but throws on a record in a newer format. */
-function readAll(store: Store, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedRecord[] } {
-  const damaged: DamagedRecord[] = [];
-  const records = pathsUnder(files, RECORDS_FOLDER).flatMap((file) => {
+function parseDecisionRecords(store: GitStore, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedDecision[] } {
+  const damaged: DamagedDecision[] = [];
+  const records = listPathsInFolder(files, RECORDS_FOLDER).flatMap((file) => {
     const read = (text: string | undefined): DecisionRecord | undefined =>
-      text === undefined ? undefined : readDecision(file, text, files);
+      text === undefined ? undefined : parseDecisionRecord(file, text, files);
     try {
       return read(files[file]) ?? [];
     } catch (error) {
-      if (problemOf(error).kind !== 'invalid') throw error;
-      const lastGood = lastGoodText(store, file, read);
-      damaged.push({ agent: RECORD_FILE.exec(file)?.[1] ?? '', file, lastGood });
+      if (toProblem(error).kind !== 'invalid') throw error;
+      const lastGood = findLastValidText(store, file, read);
+      damaged.push({ agent: DECISION_FILE_PATTERN.exec(file)?.[1] ?? '', file, lastGood });
       return read(lastGood) ?? [];
     }
   });
-  return { byAgent: groupBy(records.toSorted(inOrder), ({ agent }) => agent), damaged };
+  return { byAgent: groupBy(records.toSorted(compareBySequence), ({ agent }) => agent), damaged };
 }
 
-const readerFor = oncePer((store: Store) => oncePer((files: Files) => readAll(store, files)));
-const recordsIn = ({ store, files }: Fleet): ReturnType<typeof readAll> => readerFor(store)(files);
+const getCachedParser = memoizeWeak((store: GitStore) => memoizeWeak((files: Files) => parseDecisionRecords(store, files)));
+const readDecisionRecords = ({ store, files }: Fleet): ReturnType<typeof parseDecisionRecords> => getCachedParser(store)(files);
 
-export const damagedRecords = (fleet: Fleet): readonly DamagedRecord[] => recordsIn(fleet).damaged;
+export const listDamagedDecisions = (fleet: Fleet): readonly DamagedDecision[] => readDecisionRecords(fleet).damaged;
 
-export const recordsOf = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
-  recordsIn(fleet).byAgent.get(agent) ?? [];
+export const listDecisionRecords = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
+  readDecisionRecords(fleet).byAgent.get(agent) ?? [];
 
-export const byName = (records: readonly DecisionRecord[]): Decisions =>
+export const toNamedDecisions = (records: readonly DecisionRecord[]): NamedDecisions =>
   records.map(({ name, decision }) => [name, decision]);
 
 /** Reads the records that a commit added, as they were before any deployment. `files` are the fleet's files. */
-export async function recordsAddedBy(store: Store, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
-  const before = parent[0] && (await oidAt(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
+export async function readAddedDecisions(store: GitStore, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
+  const before = parent[0] && (await findTreeOid(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
   const records: DecisionRecord[] = [];
-  for (const [file, old, blob] of await filesChanged(
+  for (const [file, old, blob] of await diffTrees(
     store,
     before,
-    await oidAt(store, tree, RECORDS_FOLDER),
+    await findTreeOid(store, tree, RECORDS_FOLDER),
     RECORDS_FOLDER,
   )) {
     const text = !old && blob ? await store.readText(blob) : undefined;
-    const record = text === undefined ? undefined : orNothing(() => readDecision(file, text, files));
+    const record = text === undefined ? undefined : tryOrUndefined(() => parseDecisionRecord(file, text, files));
     if (record) records.push(record);
   }
   return records;
 }
 
 /** A deployment removes a decision's effects, so a decision that has effects is not deployed yet. */
-export const decisionsOf = (fleet: Fleet, agent: string): Decisions =>
-  byName(recordsOf(fleet, agent).filter(({ decision }) => decision.effects));
+export const listUndeployedDecisions = (fleet: Fleet, agent: string): NamedDecisions =>
+  toNamedDecisions(listDecisionRecords(fleet, agent).filter(({ decision }) => decision.effects));
 
 /** Without `agent`, lists the rejections of all agents, including retired ones. */
-export const rejectionsIn = (fleet: Fleet, agent?: string): Rejection[] =>
-  (agent === undefined ? [...recordsIn(fleet).byAgent.keys()] : [agent]).flatMap((each) =>
-    rejectionsAmong(each, byName(recordsOf(fleet, each))),
+export const listFleetRejections = (fleet: Fleet, agent?: string): PastRejection[] =>
+  (agent === undefined ? [...readDecisionRecords(fleet).byAgent.keys()] : [agent]).flatMap((each) =>
+    listPastRejections(each, toNamedDecisions(listDecisionRecords(fleet, each))),
   );
 
 export type NewDecision = Omit<Decision, 'format' | 'sequence' | 'time' | 'computer'>;
 
-export function decisionEdit(fleet: Fleet, agent: string, made: NewDecision): Edits {
-  const sequence = (recordsOf(fleet, agent).at(-1)?.decision.sequence ?? 0) + 1;
-  const [time, computer] = [fleet.context.now().toISOString(), thisComputer(fleet.context)];
+export function createDecisionEdit(fleet: Fleet, agent: string, made: NewDecision): Edits {
+  const sequence = (listDecisionRecords(fleet, agent).at(-1)?.decision.sequence ?? 0) + 1;
+  const [time, computer] = [fleet.context.now().toISOString(), getThisComputer(fleet.context)];
   const name = `${String(sequence).padStart(6, '0')}-${randomBytes(4).toString('hex')}`;
   return {
-    [decisionFile(agent, name)]: toJson(decisionSchema.parse({ ...made, format: 2, sequence, time, computer })),
+    [getDecisionFile(agent, name)]: toJson(decisionSchema.parse({ ...made, format: 2, sequence, time, computer })),
   };
 }
 
 /** Deletes each deployed decision. A rejection is kept, without its effects. */
-function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
-  const records = recordsOf(fleet, agent);
-  const undone = undoneAmong(byName(records));
+function getCleanupEdits(fleet: Fleet, agent: string): Edits {
+  const records = listDecisionRecords(fleet, agent);
+  const undone = getUndoneNames(toNamedDecisions(records));
   return Object.fromEntries(
     records.flatMap(({ name, file, decision }) => {
       if (!decision.effects && !undone.has(name)) return [];
-      const stays = !undone.has(name) && rejectionsAmong(agent, [[name, decision]]).length > 0;
+      const stays = !undone.has(name) && listPastRejections(agent, [[name, decision]]).length > 0;
       const changes = decision.changes.filter(({ isWipe }) => !isWipe).map((change) => ({ ...change, keys: [] }));
       return [[file, stays ? toJson({ ...decision, changes, effects: undefined }) : null]];
     }),
@@ -153,7 +153,7 @@ function editsAfterDeploying(fleet: Fleet, agent: string): Edits {
 }
 
 /** Removes the decisions that were deployed or had no effect. The fleet's history keeps them. */
-export async function clearDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
-  const done = agents.flatMap((agent) => Object.entries(editsAfterDeploying(fleet, agent)));
-  if (done.length > 0) await fleet.change(Object.fromEntries(done), 'Clear the decisions that were deployed');
+export async function clearDeployedDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
+  const done = agents.flatMap((agent) => Object.entries(getCleanupEdits(fleet, agent)));
+  if (done.length > 0) await fleet.commitEdits(Object.fromEntries(done), 'Clear the decisions that were deployed');
 }

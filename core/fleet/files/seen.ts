@@ -1,15 +1,15 @@
 // An action carries a hash of what the user was shown, and is refused if that has changed since.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import type { Step } from './act.ts';
+import type { FileWrite } from './act.ts';
 
 /** Undefined means that the file does not exist. */
-export const versionOfText = (text: string | undefined): string => shortHash(text ?? null);
+export const getTextVersion = (text: string | undefined): string => shortHash(text ?? null);
 
-export const versionOfSteps = (steps: readonly Step[]): string => shortHash(steps);
+export const getWritesVersion = (steps: readonly FileWrite[]): string => shortHash(steps);
 
 /** `seen` is optional on the command line. `what` is the subject of the error message. */
-export function checkSeen(seen: string | undefined, version: string, what: string): void {
+export function checkSeenVersion(seen: string | undefined, version: string, what: string): void {
   if (seen !== undefined && seen !== version)
     throw new StewardError(
       'outdated',

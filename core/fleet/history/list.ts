@@ -1,13 +1,13 @@
 // Modules that need the fleet's settings are imported only when used, so that git can start listing commits sooner.
-import type { Deed, Version } from '../../../shared/review/history/version.ts';
+import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Context } from '../../platform/context.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { sourceAt } from './source.ts';
-import { stepsIn } from './steps.ts';
-import { versionOf } from './versions.ts';
+import { openHistory } from './source.ts';
+import { walkHistory } from './steps.ts';
+import { toHistoryVersion } from './versions.ts';
 import { listWipes } from './wipes.ts';
 
 interface HistoryQuery {
@@ -28,27 +28,27 @@ async function readConfig(context: Context, folder: string): Promise<Fleet['conf
 export async function listHistory(
   context: Context,
   input: HistoryQuery,
-): Promise<{ versions: Version[]; deeds: Deed[]; more: boolean }> {
-  const folder = existingFolder(input.root);
+): Promise<{ versions: HistoryVersion[]; deeds: AuditEvent[]; more: boolean }> {
+  const folder = requireFolder(input.root);
   if (input.machine !== undefined) {
-    const { agentConfig } = await import('../../../shared/sync/fleet/config.ts');
+    const { getAgentConfig: agentConfig } = await import('../../../shared/sync/fleet/config.ts');
     agentConfig(await readConfig(context, folder), input.machine);
   }
-  const source = await sourceAt(context, folder, input.machine);
+  const source = await openHistory(context, folder, input.machine);
   if (input.wipes) {
     const agents =
       input.machine === undefined && isFleet(folder) ? Object.keys((await readConfig(context, folder)).agents) : [];
-    const machines = await Promise.all(agents.map((agent) => sourceAt(context, folder, agent)));
+    const machines = await Promise.all(agents.map((agent) => openHistory(context, folder, agent)));
     return { ...(await listWipes([source, ...machines], input)), deeds: [] };
   }
-  const versions: Version[] = [];
+  const versions: HistoryVersion[] = [];
   let more = false;
-  for await (const step of stepsIn(source, input.path)) {
+  for await (const step of walkHistory(source, input.path)) {
     if ((more = versions.length === input.most)) break;
-    versions.push(await versionOf(source, step, input.unit));
+    versions.push(await toHistoryVersion(source, step, input.unit));
   }
   const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
   if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [], more };
-  const { deedsBeside } = await import('./deeds.ts');
+  const { listAuditEvents: deedsBeside } = await import('./deeds.ts');
   return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
 }

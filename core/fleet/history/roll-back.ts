@@ -1,19 +1,19 @@
 // Plans the rollback of an agent's deployments. It changes only the agent's own files, because shared files affect all agents.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { agentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { editsBetween, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import { TASKS } from '../../../shared/documents/tasks/task.ts';
-import { takeBack, type Conflict, type Keep } from '../../../shared/review/history/take-back.ts';
-import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { isAlwaysShared, sharedNameOf } from '../../../shared/sync/fleet/render.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { diffFiles, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
+import { revertEdit, type RevertConflict, type RevertChoice } from '../../../shared/review/history/take-back.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { isAlwaysShared, getSharedName } from '../../../shared/sync/fleet/render.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
-import { unsentFor } from '../../../shared/sync/steward/steward.ts';
-import { readSentDeployments, type Agent } from '../agents/agent.ts';
+import { buildNextDeployment } from '../../../shared/sync/steward/steward.ts';
+import { readSentDeployments, type LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-export interface RollBack {
+export interface RollBackPlan {
   readonly edits: Edits;
-  readonly conflicts: readonly Conflict[];
+  readonly conflicts: readonly RevertConflict[];
   /** The shared files that those deployments changed, and that still have the change. */
   readonly sharedLeft: readonly string[];
   /** Whether the newest deployment still contains something that has been undone in the fleet. */
@@ -24,20 +24,20 @@ export interface RollBackRequest {
   /** `to` is the last good deployment, and `from` is the newest one to undo. */
   readonly to: number;
   readonly from: number;
-  readonly choiceFor?: (conflict: string) => Keep | undefined;
+  readonly choiceFor?: (conflict: string) => RevertChoice | undefined;
 }
 
 /** One deployment's edits, with paths as in the fleet. */
-interface Step {
+interface DeploymentStep {
   before: Files;
   readonly after: Files;
 }
 
 /** Joins consecutive edits to a file, so that the user is asked about each line only once. */
-function joinEdits(steps: readonly Step[]): void {
-  const lastOn = new Map<string, Step>();
+function joinConsecutiveEdits(steps: readonly DeploymentStep[]): void {
+  const lastOn = new Map<string, DeploymentStep>();
   for (const step of steps) {
-    for (const file of Object.keys(editsBetween(step.before, step.after))) {
+    for (const file of Object.keys(diffFiles(step.before, step.after))) {
       const last = lastOn.get(file);
       lastOn.set(file, step);
       if (!last || last.after[file] !== step.before[file]) continue;
@@ -47,66 +47,66 @@ function joinEdits(steps: readonly Step[]): void {
   }
 }
 
-function withoutSteps(
-  steps: readonly Step[],
+function undoSteps(
+  steps: readonly DeploymentStep[],
   now: Files,
   folder: string,
   choiceFor: RollBackRequest['choiceFor'] = () => undefined,
-): Pick<RollBack, 'edits' | 'conflicts'> {
+): Pick<RollBackPlan, 'edits' | 'conflicts'> {
   const only = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
-  const conflicts: Conflict[] = [];
+  const conflicts: RevertConflict[] = [];
   let files = only(now);
   for (const { before, after } of steps.toReversed()) {
-    const result = takeBack({ before: only(before), after: only(after), now: files }, choiceFor);
+    const result = revertEdit({ before: only(before), after: only(after), now: files }, choiceFor);
     conflicts.push(...result.conflicts.filter(({ id }) => !conflicts.some((each) => each.id === id)));
     ({ files } = result);
   }
-  return { edits: editsBetween(only(now), files), conflicts };
+  return { edits: diffFiles(only(now), files), conflicts };
 }
 
 /** Keeps tasks and later edits. It also keeps changes accepted from the agent, because they were live before the deployment. */
 export async function planRollBack(
   fleet: Fleet,
-  { standing, deployTip, last }: Agent,
+  { syncState, deployTip, last }: LoadedAgent,
   { to, from, choiceFor }: RollBackRequest,
-): Promise<RollBack> {
-  const sent = await readSentDeployments(fleet, standing.name, deployTip, to - 1, from);
+): Promise<RollBackPlan> {
+  const sent = await readSentDeployments(fleet, syncState.name, deployTip, to - 1, from);
   const deployments = sent.filter(({ number }) => number >= to);
   if (deployments.length < 2 || deployments[0]?.number !== to)
     throw new StewardError(
       'missing',
-      `${standing.name} has had no deployment after number ${to}, or none of that number.`,
+      `${syncState.name} has had no deployment after number ${to}, or none of that number.`,
       '`steward status` shows the one that it is at.',
     );
 
-  const [own, { sources }] = [agentFolder(standing.name), unsentFor(standing, fleet).rendering];
+  const [own, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];
   const inFleet = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
     Object.fromEntries(
-      Object.entries(pickFiles(files, (file) => plainName(file) !== TASKS)).map(([file, text]) => {
-        if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + sharedNameOf(file), text];
+      Object.entries(pickFiles(files, (file) => stripHomePrefix(file) !== TASKS_FILE)).map(([file, text]) => {
+        if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + getSharedName(file), text];
         return [sources[file]?.startsWith(own) ? sources[file] : own + file, text];
       }),
     );
-  const steps = deployments.slice(1).map((deployment, at): Step => ({
+  const steps = deployments.slice(1).map((deployment, at): DeploymentStep => ({
     before: inFleet(deployment.base, deployments[at]),
     after: inFleet(deployment.approved, deployment),
   }));
   // An agent's own file hides the shared file of the same name. Adding or removing it is not an edit to the shared file.
   for (const step of steps) {
-    const swapped = Object.keys(editsBetween(step.before, step.after)).flatMap((file) =>
-      file.startsWith(own) ? SHARED_FOLDER + plainName(file.slice(own.length)) : [],
+    const swapped = Object.keys(diffFiles(step.before, step.after)).flatMap((file) =>
+      file.startsWith(own) ? SHARED_FOLDER + stripHomePrefix(file.slice(own.length)) : [],
     );
     const hidden = swapped.filter((file) => !(file in step.before && file in step.after));
     step.before = withEdits(step.before, Object.fromEntries(hidden.map((file) => [file, step.after[file] ?? null])));
   }
-  joinEdits(steps);
+  joinConsecutiveEdits(steps);
 
-  const earlier = (): Keep => 'earlier';
-  const plan = withoutSteps(steps, fleet.files, own, choiceFor);
-  const deployed = withoutSteps(steps, inFleet(last?.approved ?? {}, last), own, earlier);
+  const earlier = (): RevertChoice => 'earlier';
+  const plan = undoSteps(steps, fleet.files, own, choiceFor);
+  const deployed = undoSteps(steps, inFleet(last?.approved ?? {}, last), own, earlier);
   return {
     ...plan,
-    sharedLeft: Object.keys(withoutSteps(steps, fleet.files, SHARED_FOLDER, earlier).edits),
+    sharedLeft: Object.keys(undoSteps(steps, fleet.files, SHARED_FOLDER, earlier).edits),
     awaitsDeployment: Object.keys(deployed.edits).some((file) => !(file in plan.edits)),
   };
 }

@@ -3,26 +3,26 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { agentFolder, CONFIG_FILE, isCurated, isEdited } from '../../../shared/base/paths/fleet-layout.ts';
-import { pathFault } from '../../../shared/base/paths/names.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import type { Origin } from '../../../shared/review/history/version.ts';
-import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import { getAgentFolder, CONFIG_FILE, isContentFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
+import { findPathProblem } from '../../../shared/base/paths/names.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import type { VersionOrigin } from '../../../shared/review/history/version.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
-import { Store } from '../../platform/git/store.ts';
-import { filesChanged, oidAt } from '../../platform/git/walk.ts';
-import { agentBranch } from '../../protocol/branches.ts';
-import { kindOf } from '../repository/actions.ts';
-import { fleetStore } from '../repository/store.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { GitStore } from '../../platform/git/store.ts';
+import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import { getAgentBranch } from '../../protocol/branches.ts';
+import { getCommitKind } from '../repository/actions.ts';
+import { openFleetStore } from '../repository/store.ts';
 import { isMadeBySteward } from '../repository/trailers.ts';
 
-export interface Source {
+export interface HistorySource {
   readonly context: Context;
-  readonly store: Store;
+  readonly store: GitStore;
   readonly head: Oid | undefined;
   /** The folder that contains the files: its path in each commit, and its path in the open project. Each is empty or ends in `/`. */
   readonly inTree: string;
@@ -30,22 +30,22 @@ export interface Source {
   /** The agent, if this is the history of its machine. */
   readonly machine?: string;
   includes(file: string): boolean;
-  originOf(commit: Commit, file?: string): Promise<Origin>;
+  originOf(commit: Commit, file?: string): Promise<VersionOrigin>;
 }
 
-const IN_STEWARD = 'You, in Steward';
+const EDITED_IN_STEWARD = 'You, in Steward';
 
-async function originInFleet(store: Store, commit: Commit, file = ''): Promise<Origin> {
-  const [{ tree, parent, author }, kind] = [commit, kindOf(commit)];
-  const steward = (by: string): Origin => ({ by, agents: [] });
+async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''): Promise<VersionOrigin> {
+  const [{ tree, parent, author }, kind] = [commit, getCommitKind(commit)];
+  const steward = (by: string): VersionOrigin => ({ by, agents: [] });
   if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
   if (parent.length > 1) return steward('You, merging from elsewhere');
   if (kind === 'undo') return steward('You, by an undo');
-  if (kind === 'import') return steward(file === CONFIG_FILE ? IN_STEWARD : 'Imported');
+  if (kind === 'import') return steward(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
   if (kind === 'task') return steward('Steward');
-  if (kind === 'edit') return steward(IN_STEWARD);
-  const records = (of: Oid | undefined): Promise<Oid | undefined> => oidAt(store, of, '.steward/agents/');
-  const changed = await filesChanged(
+  if (kind === 'edit') return steward(EDITED_IN_STEWARD);
+  const records = (of: Oid | undefined): Promise<Oid | undefined> => findTreeOid(store, of, '.steward/agents/');
+  const changed = await diffTrees(
     store,
     await records(parent[0] && (await store.readCommit(parent[0])).tree),
     await records(tree),
@@ -53,18 +53,18 @@ async function originInFleet(store: Store, commit: Commit, file = ''): Promise<O
   const all = [
     ...new Set(changed.flatMap(([record, before]) => (!before && /^([^/]+)\/decisions\//.exec(record)?.[1]) || [])),
   ];
-  const owner = all.filter((agent) => file.startsWith(agentFolder(agent)));
+  const owner = all.filter((agent) => file.startsWith(getAgentFolder(agent)));
   const agents = owner.length > 0 ? owner : all;
   if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
   return {
-    by: `${listed(agents)}, ${kind === 'decision' ? 'accepted by you' : 'taken in unasked'}`,
+    by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'taken in unasked'}`,
     agents,
   };
 }
 
 /** `.git` may be in a parent folder. In a linked worktree it is a file that points to the real folder. */
-async function folderSource(context: Context, root: string): Promise<Source> {
-  const top = upFrom(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
+async function openFolderHistory(context: Context, root: string): Promise<HistorySource> {
+  const top = listFoldersUpward(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
   if (!top)
     throw new StewardError(
       'missing',
@@ -72,7 +72,7 @@ async function folderSource(context: Context, root: string): Promise<Source> {
       'Add it to a fleet, and Steward keeps one from then on.',
     );
   const pointedTo = (file: string, base: string): string | undefined =>
-    orNothing(() =>
+    tryOrUndefined(() =>
       path.resolve(
         base,
         fs
@@ -82,7 +82,7 @@ async function folderSource(context: Context, root: string): Promise<Source> {
       ),
     );
   const own = pointedTo(path.join(top, '.git'), top) ?? path.join(top, '.git');
-  const store = new Store(pointedTo(path.join(own, 'commondir'), own) ?? own);
+  const store = new GitStore(pointedTo(path.join(own, 'commondir'), own) ?? own);
   const head = fs.readFileSync(path.join(own, 'HEAD'), 'utf8').trim();
   const inside = normalize(path.relative(top, root));
   return {
@@ -91,34 +91,34 @@ async function folderSource(context: Context, root: string): Promise<Source> {
     head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
     inTree: inside === '.' ? '' : `${inside}/`,
     inProject: '',
-    includes: (file) => !pathFault(file),
+    includes: (file) => !findPathProblem(file),
     originOf: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
   };
 }
 
 /** With `machine`, opens the snapshots of that agent's machine. They also contain rejected, wiped and undecided text. */
-export async function sourceAt(context: Context, root: string, machine?: string): Promise<Source> {
-  if (!isFleet(root)) return folderSource(context, root);
-  const store = fleetStore(root);
+export async function openHistory(context: Context, root: string, machine?: string): Promise<HistorySource> {
+  if (!isFleet(root)) return openFolderHistory(context, root);
+  const store = openFleetStore(root);
   if (machine === undefined) {
     return {
       context,
       store,
-      head: await store.readRef(refOf(MAIN)),
+      head: await store.readRef(getBranchRef(MAIN_BRANCH)),
       inTree: '',
       inProject: '',
-      includes: isEdited,
-      originOf: (commit, file) => originInFleet(store, commit, file),
+      includes: isUserEditable,
+      originOf: (commit, file) => getFleetCommitOrigin(store, commit, file),
     };
   }
   return {
     context,
     store,
-    head: await store.readRef(refOf(agentBranch(machine))),
+    head: await store.readRef(getBranchRef(getAgentBranch(machine))),
     inTree: 'files/',
-    inProject: agentFolder(machine),
+    inProject: getAgentFolder(machine),
     machine,
-    includes: isCurated,
+    includes: isContentFile,
     originOf: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
   };
 }

@@ -2,12 +2,12 @@
 import { withEdits, type Files } from '../../../shared/base/paths/paths.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
-import { filesChanged, oidAt } from '../../platform/git/walk.ts';
-import type { Source } from './source.ts';
-import { commitsTouching } from './touching.ts';
+import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import type { HistorySource } from './source.ts';
+import { walkCandidateCommits } from './touching.ts';
 
 /** An undefined text means that the file does not exist. */
-export interface Edit {
+export interface HistoryEdit {
   readonly path: string;
   readonly renamedFrom?: string | undefined;
   /** The commit that `before` is from. */
@@ -16,26 +16,26 @@ export interface Edit {
   readonly after: string | undefined;
 }
 
-export interface Step {
+export interface HistoryStep {
   readonly id: Oid;
   readonly commit: Commit;
   /** `edits` are those to the requested path, and `all` are all edits of the commit. */
-  readonly edits: readonly Edit[];
-  readonly all: readonly Edit[];
+  readonly edits: readonly HistoryEdit[];
+  readonly all: readonly HistoryEdit[];
 }
 
 /** `file` is a path in the open project. */
-export async function blobIn(
-  { store, inTree, inProject }: Source,
+export async function findBlobAtCommit(
+  { store, inTree, inProject }: HistorySource,
   commit: Oid | undefined,
   file: string,
 ): Promise<Oid | undefined> {
   if (!commit || !file.startsWith(inProject)) return undefined;
-  return oidAt(store, (await store.readCommit(commit)).tree, inTree + file.slice(inProject.length));
+  return findTreeOid(store, (await store.readCommit(commit)).tree, inTree + file.slice(inProject.length));
 }
 
-export async function textIn(source: Source, commit: Oid, file: string): Promise<string | undefined> {
-  const blob = await blobIn(source, commit, file);
+export async function readTextAtCommit(source: HistorySource, commit: Oid, file: string): Promise<string | undefined> {
+  const blob = await findBlobAtCommit(source, commit, file);
   return blob && source.store.readText(blob);
 }
 
@@ -43,27 +43,27 @@ export async function textIn(source: Source, commit: Oid, file: string): Promise
  * Finds the parent to compare a file with. A merge counts as changing the file only if it kept neither side's version,
  * or kept the version of the side that had not edited it.
  */
-async function parentChanged(
-  source: Source,
+async function findChangedParent(
+  source: HistorySource,
   { parent: [first, second] }: Commit,
   file: string,
   after: Oid | undefined,
 ): Promise<Oid | undefined> {
   if (!first || !second) return first;
-  const [ours, theirs] = [await blobIn(source, first, file), await blobIn(source, second, file)];
+  const [ours, theirs] = [await findBlobAtCommit(source, first, file), await findBlobAtCommit(source, second, file)];
   if (after !== ours && after !== theirs) return first;
-  const base = await blobIn(source, await source.store.commonAncestor(first, second).catch(() => undefined), file);
+  const base = await findBlobAtCommit(source, await source.store.commonAncestor(first, second).catch(() => undefined), file);
   return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
 }
 
-export async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
+export async function readCommitEdits(source: HistorySource, commit: Commit): Promise<HistoryEdit[]> {
   const { store, inTree, inProject } = source;
-  const tree = await oidAt(store, commit.tree, inTree);
+  const tree = await findTreeOid(store, commit.tree, inTree);
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
   for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined]) {
-    const old = parent && (await oidAt(store, (await store.readCommit(parent)).tree, inTree));
-    for (const [file, before, after] of await filesChanged(store, old, tree, inProject))
-      if (source.includes(file) && (await parentChanged(source, commit, file, after)) === parent)
+    const old = parent && (await findTreeOid(store, (await store.readCommit(parent)).tree, inTree));
+    for (const [file, before, after] of await diffTrees(store, old, tree, inProject))
+      if (source.includes(file) && (await findChangedParent(source, commit, file, after)) === parent)
         blobs.set(file, [before, after, parent]);
   }
   const side = async (at: 0 | 1): Promise<Files> => {
@@ -86,18 +86,18 @@ export async function editsOf(source: Source, commit: Commit): Promise<Edit[]> {
 }
 
 /** `only` is either a file, which is followed through renames, or a folder that ends in `/`. */
-export async function* stepsIn(source: Source, only = ''): AsyncGenerator<Step> {
+export async function* walkHistory(source: HistorySource, only = ''): AsyncGenerator<HistoryStep> {
   const isFolder = only === '' || only.endsWith('/');
   const names = new Set([only]);
-  for await (const [id, commit] of commitsTouching(source, names)) {
+  for await (const [id, commit] of walkCandidateCommits(source, names)) {
     let isTouched = only === '' || commit.parent.length === 0;
     for (const name of names)
       for (const parent of commit.parent)
-        isTouched ||= (await blobIn(source, parent, name)) !== (await blobIn(source, id, name));
+        isTouched ||= (await findBlobAtCommit(source, parent, name)) !== (await findBlobAtCommit(source, id, name));
     if (!isTouched) continue;
     const isWanted = (path: string | undefined): boolean =>
       path !== undefined && (isFolder ? path.startsWith(only) : names.has(path));
-    const all = await editsOf(source, commit);
+    const all = await readCommitEdits(source, commit);
     const edits = all.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
     for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
     if (edits.length > 0) yield { id, commit, edits, all };

@@ -3,15 +3,15 @@
 import { PassThrough } from 'node:stream';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { runGit } from '../../platform/git/system.ts';
-import { commitsFrom } from '../../platform/git/walk.ts';
-import type { Source } from './source.ts';
+import { walkCommits } from '../../platform/git/walk.ts';
+import type { HistorySource } from './source.ts';
 
-const FIRST_PAGE = 200;
-const SECONDS = 120;
+const FIRST_PAGE_SIZE = 200;
+const GIT_TIMEOUT_SECONDS = 120;
 
 /** Yields each id as soon as git finds it. A final undefined means that git is not installed, or has failed. */
-async function* listed(
-  { context, store, head = '', inTree, inProject }: Source,
+async function* listCommitsWithGit(
+  { context, store, head = '', inTree, inProject }: HistorySource,
   names: readonly string[],
   most: number,
 ): AsyncGenerator<Oid | undefined> {
@@ -25,7 +25,7 @@ async function* listed(
     head,
   ];
   const pieces = new PassThrough({ encoding: 'latin1' });
-  const exit = runGit(context, [...args, '--', ...paths], SECONDS, {
+  const exit = runGit(context, [...args, '--', ...paths], GIT_TIMEOUT_SECONDS, {
     onOutput: (piece) => pieces.write(piece),
   }).finally(() => pieces.end());
   let rest = '';
@@ -38,18 +38,18 @@ async function* listed(
 }
 
 /** Yields the newest first. The caller may add a file's earlier names to `names` during the walk. Without git, yields every commit. */
-export async function* commitsTouching(
-  source: Source,
+export async function* walkCandidateCommits(
+  source: HistorySource,
   names: ReadonlySet<string>,
 ): AsyncGenerator<readonly [Oid, Commit]> {
   const { store, head, inProject } = source;
   let last: Oid | undefined;
   const isNarrow = [...names].every((name) => name.startsWith(inProject) && name !== inProject);
   let hasGit = true;
-  for (let most = FIRST_PAGE; head && isNarrow && hasGit; most = -1) {
+  for (let most = FIRST_PAGE_SIZE; head && isNarrow && hasGit; most = -1) {
     const asked = [...names];
     let [found, isNew] = [0, last === undefined];
-    for await (const oid of listed(source, asked, most)) {
+    for await (const oid of listCommitsWithGit(source, asked, most)) {
       found++;
       if (!oid) hasGit = false;
       else if (isNew) {
@@ -61,7 +61,7 @@ export async function* commitsTouching(
     }
     if (hasGit && names.size === asked.length && found !== most) return;
   }
-  for await (const entry of commitsFrom(store, head)) {
+  for await (const entry of walkCommits(store, head)) {
     if (!last) yield entry;
     else if (entry[0] === last) last = undefined;
   }

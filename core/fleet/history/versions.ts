@@ -1,57 +1,57 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { linesGained } from '../../../shared/review/history/blame.ts';
-import type { Touch, Version } from '../../../shared/review/history/version.ts';
-import { wipeAmong } from '../../../shared/review/history/wipe.ts';
-import { sizeIn, type SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findAddedLines } from '../../../shared/review/history/blame.ts';
+import type { VersionFile, HistoryVersion } from '../../../shared/review/history/version.ts';
+import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
+import { measureText, type SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
-import { isomorphicGit } from '../../platform/git/store.ts';
-import { commitsFrom, timeOf } from '../../platform/git/walk.ts';
-import type { Source } from './source.ts';
-import type { Edit, Step } from './steps.ts';
+import { loadIsomorphicGit } from '../../platform/git/store.ts';
+import { walkCommits, getCommitTime } from '../../platform/git/walk.ts';
+import type { HistorySource } from './source.ts';
+import type { HistoryEdit, HistoryStep } from './steps.ts';
 
-const touchOf = (
-  { path, renamedFrom, previous, before, after }: Edit,
-  all: readonly Edit[],
+const summarizeEdit = (
+  { path, renamedFrom, previous, before, after }: HistoryEdit,
+  all: readonly HistoryEdit[],
   unit: SizeUnit,
-): Touch => ({
+): VersionFile => ({
   path,
   kind: renamedFrom ? 'rename' : before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
   renamedFrom,
   previous,
-  added: linesGained(before, after).length,
-  removed: linesGained(after, before).length,
-  size: sizeIn(unit, after ?? ''),
-  wipe: wipeAmong({ before, after }, all),
+  added: findAddedLines(before, after).length,
+  removed: findAddedLines(after, before).length,
+  size: measureText(unit, after ?? ''),
+  wipe: detectVersionWipe({ before, after }, all),
 });
 
 /** Says who made a version, when and why. With `file`, says who wrote that file's part of it. */
-export const headingOf = async (
-  source: Source,
+export const describeCommit = async (
+  source: HistorySource,
   id: Oid,
   commit: Commit,
   file: string | undefined,
-): Promise<Omit<Version, 'files'>> => ({
+): Promise<Omit<HistoryVersion, 'files'>> => ({
   id,
-  time: timeOf(commit),
+  time: getCommitTime(commit),
   subject: commit.message.split('\n')[0] ?? '',
   ...(await source.originOf(commit, file)),
 });
 
-export const versionOf = async (
-  source: Source,
-  { id, commit, edits, all }: Step,
+export const toHistoryVersion = async (
+  source: HistorySource,
+  { id, commit, edits, all }: HistoryStep,
   unit: SizeUnit = 'characters',
-): Promise<Version> => ({
-  ...(await headingOf(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
+): Promise<HistoryVersion> => ({
+  ...(await describeCommit(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
   machine: source.machine,
-  files: edits.map((edit) => touchOf(edit, all, unit)),
+  files: edits.map((edit) => summarizeEdit(edit, all, unit)),
 });
 
-const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
+const DATE_PATTERN = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
 
 /** `version` is the start of a commit id, or a date. A date means the last version up to the end of that day or minute. */
-export async function commitNamed({ store, head }: Source, version: string): Promise<Oid | undefined> {
-  if (DATE.test(version)) {
+export async function findVersionCommit({ store, head }: HistorySource, version: string): Promise<Oid | undefined> {
+  if (DATE_PATTERN.test(version)) {
     const time = Date.parse(
       version.length === 10 ? `${version}T23:59:59` : version.replace(' ', 'T').replace(/T\d\d:\d\d$/, '$&:59'),
     );
@@ -69,7 +69,7 @@ export async function commitNamed({ store, head }: Source, version: string): Pro
       `"${version}" is no version.`,
       'Give an id from `steward history`, or a date such as 2026-09-24.',
     );
-  const oid = await (await isomorphicGit()).expandOid({ ...store.repo, oid: version }).catch(() => undefined);
-  for await (const [id] of commitsFrom(store, oid && head)) if (id === oid) return id;
+  const oid = await (await loadIsomorphicGit()).expandOid({ ...store.repo, oid: version }).catch(() => undefined);
+  for await (const [id] of walkCommits(store, oid && head)) if (id === oid) return id;
   return undefined;
 }

@@ -1,56 +1,56 @@
 // Finds past wipes in a folder. For a fleet it also searches the agents' snapshots, since a wipe there may never have reached the inbox.
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import type { Version } from '../../../shared/review/history/version.ts';
-import { wipeAmong } from '../../../shared/review/history/wipe.ts';
+import type { HistoryVersion } from '../../../shared/review/history/version.ts';
+import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import { wipeOf } from '../../../shared/sync/merge/wipe.ts';
+import { detectWipe } from '../../../shared/sync/merge/wipe.ts';
 import type { Commit } from '../../platform/git/formats.ts';
-import { commitsFrom, filesChanged, oidAt } from '../../platform/git/walk.ts';
-import type { Source } from './source.ts';
-import { editsOf, type Step } from './steps.ts';
-import { versionOf } from './versions.ts';
+import { walkCommits, diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import type { HistorySource } from './source.ts';
+import { readCommitEdits, type HistoryStep } from './steps.ts';
+import { toHistoryVersion } from './versions.ts';
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
-async function mayWipe(source: Source, commit: Commit, only: string): Promise<boolean> {
+async function mayContainWipe(source: HistorySource, commit: Commit, only: string): Promise<boolean> {
   const { store, inTree, inProject } = source;
-  const tree = await oidAt(store, commit.tree, inTree);
+  const tree = await findTreeOid(store, commit.tree, inTree);
   for (const parent of commit.parent) {
-    const old = await oidAt(store, (await store.readCommit(parent)).tree, inTree);
-    for (const [file, oldBlob, newBlob] of await filesChanged(store, old, tree, inProject)) {
+    const old = await findTreeOid(store, (await store.readCommit(parent)).tree, inTree);
+    for (const [file, oldBlob, newBlob] of await diffTrees(store, old, tree, inProject)) {
       if (!oldBlob || !file.startsWith(only) || !source.includes(file)) continue;
       const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
-      if (!after?.startsWith(before) && wipeOf(before, after)) return true;
+      if (!after?.startsWith(before) && detectWipe(before, after)) return true;
     }
   }
   return false;
 }
 
 /** Yields the steps that wiped a file, without their other edits. */
-async function* wipesIn(source: Source, only: string): AsyncGenerator<Step> {
-  for await (const [id, commit] of commitsFrom(source.store, source.head)) {
-    const all = (await mayWipe(source, commit, only)) ? await editsOf(source, commit) : [];
-    const edits = all.filter((edit) => edit.path.startsWith(only) && wipeAmong(edit, all));
+async function* walkWipes(source: HistorySource, only: string): AsyncGenerator<HistoryStep> {
+  for await (const [id, commit] of walkCommits(source.store, source.head)) {
+    const all = (await mayContainWipe(source, commit, only)) ? await readCommitEdits(source, commit) : [];
+    const edits = all.filter((edit) => edit.path.startsWith(only) && detectVersionWipe(edit, all));
     if (edits.length > 0) yield { id, commit, edits, all };
   }
 }
 
 /** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
 export async function listWipes(
-  sources: readonly Source[],
+  sources: readonly HistorySource[],
   { path, most, unit }: { path: string; most: number; unit?: SizeUnit | undefined },
-): Promise<{ versions: Version[]; more: boolean }> {
-  const versions: Version[] = [];
-  const listedIn = new Map<string, Source>();
+): Promise<{ versions: HistoryVersion[]; more: boolean }> {
+  const versions: HistoryVersion[] = [];
+  const listedIn = new Map<string, HistorySource>();
   for (const source of sources) {
     let found = 0;
-    for await (const step of wipesIn(source, path)) {
+    for await (const step of walkWipes(source, path)) {
       const edits = step.edits.filter((edit) => {
         const key = shortHash(edit.path, edit.before, edit.after);
         if (!listedIn.has(key)) listedIn.set(key, source);
         return listedIn.get(key) === source;
       });
       if (edits.length === 0) continue;
-      versions.push(await versionOf(source, { ...step, edits }, unit));
+      versions.push(await toHistoryVersion(source, { ...step, edits }, unit));
       if (++found > most) break;
     }
   }

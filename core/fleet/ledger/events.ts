@@ -1,21 +1,21 @@
 // Reads an agent's ledger on the steward's computer.
 import { LRUCache } from 'lru-cache';
-import { eventsIn, linesIn } from '../../../shared/documents/ledger/chain.ts';
-import type { Timed } from '../../../shared/documents/ledger/event.ts';
-import { inSequence, withTimesInOrder } from '../../../shared/documents/ledger/order.ts';
+import { parseLedgerEvents, splitLedgerLines } from '../../../shared/documents/ledger/chain.ts';
+import type { TimedEvent } from '../../../shared/documents/ledger/event.ts';
+import { concatChains, withTimesInOrder } from '../../../shared/documents/ledger/order.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import type { Agent } from '../agents/agent.ts';
+import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { chainsOf, witnessOf } from './witness.ts';
+import { readAgentChains, readLedgerRecord } from './witness.ts';
 
 /** A full segment never changes, and the app reads all segments again after every pull. */
-const parsed = new LRUCache<Oid, Timed[]>({ max: 2_000 });
+const segmentCache = new LRUCache<Oid, TimedEvent[]>({ max: 2_000 });
 
-async function eventsInChain({ store }: Fleet, segments: Iterable<Oid>, after: string): Promise<Timed[]> {
-  const read: Timed[][] = [];
+async function readChainEvents({ store }: Fleet, segments: Iterable<Oid>, after: string): Promise<TimedEvent[]> {
+  const read: TimedEvent[][] = [];
   for (const oid of [...segments].toReversed()) {
-    const own = parsed.get(oid) ?? eventsIn(linesIn(await store.readText(oid)));
-    parsed.set(oid, own);
+    const own = segmentCache.get(oid) ?? parseLedgerEvents(splitLedgerLines(await store.readText(oid)));
+    segmentCache.set(oid, own);
     read.push(own);
     if (read.length > 1 && own.every(({ time }) => time < after)) break;
   }
@@ -23,19 +23,19 @@ async function eventsInChain({ store }: Fleet, segments: Iterable<Oid>, after: s
 }
 
 /** Returns the events in the order of writing, and only from ledgers that passed verification. Skips segments older than `after`. */
-export async function eventsOf(fleet: Fleet, { standing: { name }, reported }: Agent, after = ''): Promise<Timed[]> {
-  const { fault, accepted, kept = [] } = witnessOf(fleet, name);
-  const chains = new Map<string, Timed[]>();
+export async function readAgentEvents(fleet: Fleet, { syncState: { name }, reported }: LoadedAgent, after = ''): Promise<TimedEvent[]> {
+  const { fault, accepted, kept = [] } = readLedgerRecord(fleet, name);
+  const chains = new Map<string, TimedEvent[]>();
   for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {
-    for (const [machine, segments] of await chainsOf(fleet, name, tree)) {
+    for (const [machine, segments] of await readAgentChains(fleet, name, tree)) {
       const earlier = chains.get(machine) ?? [];
       const known = new Set(earlier.map((each) => JSON.stringify(each)));
-      const own = await eventsInChain(fleet, segments.values(), after);
+      const own = await readChainEvents(fleet, segments.values(), after);
       chains.set(
         machine,
         known.size > 0 ? [...earlier, ...own.filter((each) => !known.has(JSON.stringify(each)))] : own,
       );
     }
   }
-  return withTimesInOrder(inSequence(chains, reported?.manifest.key)).filter(({ time }) => time >= after);
+  return withTimesInOrder(concatChains(chains, reported?.manifest.key)).filter(({ time }) => time >= after);
 }

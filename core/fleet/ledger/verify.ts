@@ -1,17 +1,17 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { judgeChain, NO_HEAD } from '../../../shared/documents/ledger/chain.ts';
-import { chainsIn } from '../../agent/ledger/carry.ts';
-import { joinedAt } from '../../agent/workspace/membership.ts';
+import { verifyChain, EMPTY_CHAIN_HEAD } from '../../../shared/documents/ledger/chain.ts';
+import { readLedgerChains } from '../../agent/ledger/carry.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
-import { refOf } from '../../platform/git/remote.ts';
-import { agentBranch } from '../../protocol/branches.ts';
-import { signingOf } from '../../protocol/ledger-signing.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch } from '../../protocol/branches.ts';
+import { createLedgerVerifier } from '../../protocol/ledger-signing.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
 import { loadAgents } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { judgeChains, reportedChains, storedWitness, type ChainResult } from './witness.ts';
+import { verifyChains, readReportedChains, readLedgerRecordOrThrow, type ChainResult } from './witness.ts';
 
 interface LedgerVerification {
   readonly chains: (ChainResult & { readonly agent: string; readonly folder?: string })[];
@@ -21,12 +21,12 @@ interface LedgerVerification {
 export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerification> {
   const { chains, unchecked }: LedgerVerification = { chains: [], unchecked: [] };
   for (const each of await loadAgents(fleet)) {
-    const { name } = each.standing;
-    const problem = await attempt(async () => {
-      const results = await judgeChains(
+    const { name } = each.syncState;
+    const problem = await catchProblem(async () => {
+      const results = await verifyChains(
         fleet.store,
-        await reportedChains(fleet, each),
-        storedWitness(fleet, name).heads,
+        await readReportedChains(fleet, each),
+        readLedgerRecordOrThrow(fleet, name).heads,
       );
       chains.push(...results.map((result) => ({ agent: name, ...result })));
     });
@@ -37,27 +37,27 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
 
 /** Verifies the ledger files on this machine against the chain heads in its own last snapshot. */
 export async function verifyWorkspaceLedger(context: Context, workspace: string): Promise<LedgerVerification> {
-  const { membership, joined } = joinedAt(context, workspace);
+  const { membership, joined } = openJoinedWorkspace(context, workspace);
   const { store, ledger } = membership;
-  const tip = await store.readRef(refOf(agentBranch(joined.agent)));
+  const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
   const read = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
-  const sent = await judgeChains(
+  const sent = await verifyChains(
     store,
-    await chainsIn(store, read && !('fault' in read) ? read.manifest.sets.ledger : undefined),
+    await readLedgerChains(store, read && !('fault' in read) ? read.manifest.sets.ledger : undefined),
     {},
   );
   const chains = await ledger.locked(async () =>
     [...new Set([...ledger.keys, ...sent.map(({ machine }) => machine)])].map((machine) => {
       const text = ledger
-        .segmentsOf(machine)
+        .listSegments(machine)
         .map((segment) => ledger.read(machine, segment))
         .join('');
-      const witness = sent.find((each) => each.machine === machine)?.head ?? NO_HEAD;
+      const witness = sent.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
       return {
         agent: joined.agent,
         machine,
         folder: path.join(ledger.folder, machine),
-        ...judgeChain(text, signingOf(machine), witness),
+        ...verifyChain(text, createLedgerVerifier(machine), witness),
       };
     }),
   );

@@ -3,29 +3,29 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { pathsOf, type Files } from '../../../shared/base/paths/paths.ts';
+import { listAllPaths, type Files } from '../../../shared/base/paths/paths.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { localDay } from '../../../shared/base/text/time.ts';
-import { rejectedFacts } from '../../../shared/review/inbox/rejection.ts';
+import { formatLocalDay } from '../../../shared/base/text/time.ts';
+import { listRejectedFacts } from '../../../shared/review/inbox/rejection.ts';
 import {
-  decisionEntries,
+  toDecisionEntries,
   SHARED_DECISIONS,
   withSuperseded,
-  workIn,
-  type Work,
+  buildWorkLog,
+  type WorkLog,
 } from '../../../shared/review/memory/work.ts';
-import { DECISIONS, entriesIn, type Entry } from '../../../shared/review/search/entry.ts';
-import { SearchIndex, type Group } from '../../../shared/review/search/index.ts';
-import { sharedNameOf } from '../../../shared/sync/fleet/render.ts';
-import { leftOutBy } from '../../../shared/sync/fleet/policies.ts';
-import { advance } from '../../../shared/sync/protocol/machine.ts';
-import { unsentFor } from '../../../shared/sync/steward/steward.ts';
-import { deploymentNumbered, type Agent } from '../agents/agent.ts';
-import { rejectionsIn } from '../agents/decisions.ts';
-import { eventsOf } from '../ledger/events.ts';
+import { DECISIONS_PSEUDO_PATH, getSearchEntries, type SearchEntry } from '../../../shared/review/search/entry.ts';
+import { SearchIndex, type EntryGroup } from '../../../shared/review/search/index.ts';
+import { getSharedName } from '../../../shared/sync/fleet/render.ts';
+import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
+import { buildNextDeployment } from '../../../shared/sync/steward/steward.ts';
+import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
+import { listFleetRejections } from '../agents/decisions.ts';
+import { readAgentEvents } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-export interface FleetEntry extends Entry {
+export interface FleetSearchEntry extends SearchEntry {
   /** Absent for an approved entry of a shared file. */
   readonly agent: string | undefined;
   /** The file in the fleet that contains it. */
@@ -34,10 +34,10 @@ export interface FleetEntry extends Entry {
   readonly isDeployed: boolean;
 }
 
-export const workOf = async (fleet: Fleet, agent: Agent): Promise<Work> => workIn(await eventsOf(fleet, agent));
+export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<WorkLog> => buildWorkLog(await readAgentEvents(fleet, agent));
 
 /** The input of an agent's search, with paths as in its workspace. */
-export interface View {
+export interface MemoryView {
   readonly files: Files;
   readonly approved: Files;
   /** For each path, the file in the fleet that it comes from. */
@@ -49,54 +49,54 @@ export interface View {
 }
 
 /** The view after the next deployment. */
-export function nextView(fleet: Fleet, { standing }: Agent): View {
-  const { deployment, rendering } = unsentFor(standing, fleet);
+export function getNextMemoryView(fleet: Fleet, { syncState }: LoadedAgent): MemoryView {
+  const { deployment, rendering } = buildNextDeployment(syncState, fleet);
   return {
-    files: advance(standing.expected, [deployment]).files,
+    files: applyDeployments(syncState.expected, [deployment]).files,
     approved: rendering.files,
     sources: rendering.sources,
-    deployed: standing.expected.files,
-    rejected: new Set(rejectedFacts(rejectionsIn(fleet, standing.name)).map(({ fact }) => fact)),
-    unsearched: standing.config.unsearched,
+    deployed: syncState.expected.files,
+    rejected: new Set(listRejectedFacts(listFleetRejections(fleet, syncState.name)).map(({ fact }) => fact)),
+    unsearched: syncState.config.unsearched,
   };
 }
 
 /** The view as the machine last reported it. An agent that has not joined yet gets the view after the next deployment. */
-export async function currentView(fleet: Fleet, agent: Agent): Promise<View> {
+export async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<MemoryView> {
   const snapshot = agent.reported?.snapshot;
-  const deployment = snapshot && (await deploymentNumbered(fleet, agent, snapshot.applied));
-  if (!deployment) return nextView(fleet, agent);
+  const deployment = snapshot && (await findDeployment(fleet, agent, snapshot.applied));
+  if (!deployment) return getNextMemoryView(fleet, agent);
   return {
     files: snapshot.files,
     approved: deployment.approved,
-    sources: unsentFor(agent.standing, fleet).rendering.sources,
+    sources: buildNextDeployment(agent.syncState, fleet).rendering.sources,
     rejected: new Set(deployment.rejected?.map(({ fact }) => fact)),
     unsearched: deployment.unsearched,
   };
 }
 
-export function groupsOf(
+export function buildSearchGroups(
   fleet: Fleet,
-  one: Agent,
-  { decisions }: Work,
-  view = nextView(fleet, one),
-): Map<string, Group<FleetEntry>> {
-  const [agent, { files, deployed = files, rejected }] = [one.standing.name, view];
-  const groups = new Map<string, Group<FleetEntry>>();
-  for (const name of pathsOf(files, view.approved)) {
+  one: LoadedAgent,
+  { decisions }: WorkLog,
+  view = getNextMemoryView(fleet, one),
+): Map<string, EntryGroup<FleetSearchEntry>> {
+  const [agent, { files, deployed = files, rejected }] = [one.syncState.name, view];
+  const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
+  for (const name of listAllPaths(files, view.approved)) {
     const [text, approved, source] = [files[name], view.approved[name], view.sources[name]];
     const isSent = deployed[name] === text;
-    const read = (): FleetEntry[] => {
+    const read = (): FleetSearchEntry[] => {
       const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
-      const entries = entriesIn({
+      const entries = getSearchEntries({
         path: name,
         text,
         approved,
         agent,
         rejected,
-        changedOn: stats && localDay(stats.mtime),
+        changedOn: stats && formatLocalDay(stats.mtime),
       });
-      const sent = isSent ? [] : entriesIn({ path: name, text: deployed[name], approved: undefined, agent });
+      const sent = isSent ? [] : getSearchEntries({ path: name, text: deployed[name], approved: undefined, agent });
       const sentTexts = new Set(sent.map((entry) => entry.text));
       return withSuperseded(entries, decisions).map((entry) => ({
         ...entry,
@@ -108,42 +108,42 @@ export function groupsOf(
     groups.set(name, {
       version: createHash('sha1')
         .update(`${text}\0${approved}\0${isSent || deployed[name]}\0`)
-        .update(`${rejected.size} ${sharedNameOf(name) === SHARED_DECISIONS && decisions.length}`)
+        .update(`${rejected.size} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`)
         .digest('hex'),
       read,
     });
   }
-  const entries = decisionEntries(decisions, view.approved);
-  return groups.set(DECISIONS, {
+  const entries = toDecisionEntries(decisions, view.approved);
+  return groups.set(DECISIONS_PSEUDO_PATH, {
     version: shortHash(entries),
     read: () => entries.map((entry) => ({ ...entry, agent, source: undefined, isDeployed: true })),
   });
 }
 
 /** Keeps the indexes of the last fleet, because the app searches on every keystroke. */
-let kept: { root: string; indexes: Map<string, SearchIndex<FleetEntry>> } | undefined;
+let indexCache: { root: string; indexes: Map<string, SearchIndex<FleetSearchEntry>> } | undefined;
 
-function indexNamed({ root }: Fleet, name: string): SearchIndex<FleetEntry> {
-  if (kept?.root !== root) kept = { root, indexes: new Map() };
-  const index = kept.indexes.get(name) ?? new SearchIndex<FleetEntry>();
-  kept.indexes.set(name, index);
+function getCachedIndex({ root }: Fleet, name: string): SearchIndex<FleetSearchEntry> {
+  if (indexCache?.root !== root) indexCache = { root, indexes: new Map() };
+  const index = indexCache.indexes.get(name) ?? new SearchIndex<FleetSearchEntry>();
+  indexCache.indexes.set(name, index);
   return index;
 }
 
 /** The index that the agent's own search uses in a private session. */
-export function indexFor(fleet: Fleet, agent: Agent, work: Work, view: View): SearchIndex<FleetEntry> {
-  const isLeftOut = leftOutBy(view.unsearched);
-  const index = indexNamed(fleet, agent.standing.name);
-  index.update(new Map([...groupsOf(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
+export function getAgentIndex(fleet: Fleet, agent: LoadedAgent, work: WorkLog, view: MemoryView): SearchIndex<FleetSearchEntry> {
+  const isLeftOut = createUnsearchedFilter(view.unsearched);
+  const index = getCachedIndex(fleet, agent.syncState.name);
+  index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
   return index;
 }
 
-export async function fleetIndex(fleet: Fleet, agents: readonly Agent[]): Promise<SearchIndex<FleetEntry>> {
-  const groups = new Map<string, Group<FleetEntry>>();
+export async function getFleetIndex(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<SearchIndex<FleetSearchEntry>> {
+  const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
   for (const agent of agents)
-    for (const [name, group] of groupsOf(fleet, agent, await workOf(fleet, agent)))
-      groups.set(`${agent.standing.name} ${name}`, group);
-  const index = indexNamed(fleet, '');
+    for (const [name, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))
+      groups.set(`${agent.syncState.name} ${name}`, group);
+  const index = getCachedIndex(fleet, '');
   index.update(groups);
   return index;
 }

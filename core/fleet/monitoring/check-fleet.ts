@@ -1,19 +1,19 @@
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
-import { secretNote } from '../../../shared/documents/secrets/secret.ts';
-import type { Fault } from '../../../shared/preview/deploy/check.ts';
-import { unmatchedInAgent, unmatchedInFleet } from '../../../shared/sync/fleet/named-files.ts';
+import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
+import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
+import { findUnmatchedAgentSettings, findUnmatchedFleetSettings } from '../../../shared/sync/fleet/named-files.ts';
 import { loadAgents } from '../agents/agent.ts';
-import { checkAgent, constraintFaults, unknownAgentNotes } from '../preview/check.ts';
+import { checkAgent, describeConstraintMistakes, describeUnknownAgents } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { fileNamesOf } from '../review/policy.ts';
-import { falseAlarmHint } from '../repository/secrets.ts';
-import { undeployedSecrets } from '../secrets/undeployed.ts';
+import { listAgentFileNames } from '../review/policy.ts';
+import { formatFalseAlarmHint } from '../repository/secrets.ts';
+import { findUndeployedSecrets } from '../secrets/undeployed.ts';
 
 type AgentCheck = ReturnType<typeof checkAgent>;
 
 interface FleetCheck extends Pick<AgentCheck, 'pins' | 'versionChanges'> {
-  readonly problems: (Partial<Fault> & { message: string })[];
+  readonly problems: (Partial<DeployProblem> & { message: string })[];
   readonly warnings: string[];
   /** The number of constraints. */
   readonly constraints: number;
@@ -25,18 +25,18 @@ export async function checkFleet(fleet: Fleet): Promise<FleetCheck> {
   const checks = agents.map((agent) => checkAgent(fleet, agent));
   return {
     problems: [
-      ...(await undeployedSecrets(fleet, agents)).map((secret) => ({
-        message: `${secretNote(secret)} ${falseAlarmHint([secret])}`,
+      ...(await findUndeployedSecrets(fleet, agents)).map((secret) => ({
+        message: `${describeSecret(secret)} ${formatFalseAlarmHint([secret])}`,
         next: 'Otherwise take it out.',
       })),
-      ...constraintFaults(fleet).map((message) => ({ message, next: 'Mend that line.' })),
+      ...describeConstraintMistakes(fleet).map((message) => ({ message, next: 'Mend that line.' })),
       ...checks.flatMap(({ faults }) => faults),
     ],
     warnings: [
-      ...unknownAgentNotes(fleet),
-      ...unmatchedInFleet(fleet.files, fleet.config),
-      ...agents.flatMap(({ standing }) =>
-        unmatchedInAgent(standing.name, standing.config, fileNamesOf(fleet, standing)),
+      ...describeUnknownAgents(fleet),
+      ...findUnmatchedFleetSettings(fleet.files, fleet.config),
+      ...agents.flatMap(({ syncState }) =>
+        findUnmatchedAgentSettings(syncState.name, syncState.config, listAgentFileNames(fleet, syncState)),
       ),
     ],
     constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,

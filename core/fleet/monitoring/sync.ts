@@ -1,32 +1,32 @@
 // Alerts about sync between the fleet and its machines.
-import { ageOf, durationWords } from '../../../shared/base/text/time.ts';
-import { secretNote, withheldNote } from '../../../shared/documents/secrets/secret.ts';
-import { raisedFor, type Alert, type Raised } from '../../../shared/monitoring/alerts/alert.ts';
-import { DELIVERY_WORDS, skippedNote } from '../../../shared/preview/deploy/delivery.ts';
-import { oddityCure } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { getAgeMs, formatDuration } from '../../../shared/base/text/time.ts';
+import { describeSecret, describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
+import { createAlerts, type Alert, type AlertDraft } from '../../../shared/monitoring/alerts/alert.ts';
+import { DELIVERY_LABELS, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
+import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unseen.ts';
 import type { Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
-import { setAsideNote } from '../../../shared/sync/protocol/set-aside.ts';
-import { SILENT_CURE } from '../../../shared/sync/protocol/snapshot.ts';
-import type { Standing } from '../../../shared/sync/steward/steward.ts';
-import { rejoinCure, UNHEARD_NOTES, type Unheard } from '../../../shared/sync/steward/unheard.ts';
-import type { Agent } from '../agents/agent.ts';
-import { ledgerAlert } from '../ledger/witness.ts';
-import { constraintMistakes } from '../preview/check.ts';
+import { describeSetAside } from '../../../shared/sync/protocol/set-aside.ts';
+import { SILENT_MACHINE_HINT } from '../../../shared/sync/protocol/snapshot.ts';
+import type { AgentSyncState } from '../../../shared/sync/steward/steward.ts';
+import { getRejoinHint, REJOIN_REASON_LABELS, type RejoinReason } from '../../../shared/sync/steward/unheard.ts';
+import type { LoadedAgent } from '../agents/agent.ts';
+import { describeLedgerProblem } from '../ledger/witness.ts';
+import { findConstraintMistakes } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { linkOf, localRecord } from '../repository/records.ts';
+import { getLinkedFolder, readLocalRecord } from '../repository/records.ts';
 import type { HeldSecret } from '../secrets/undeployed.ts';
-import { deliveryTo } from '../sync/deploy.ts';
-import { pushedProblem, pushedTo } from '../sync/pushed.ts';
-import { distrustOf } from '../sync/take-in.ts';
-import { damageOf } from './damaged-records.ts';
+import { getAgentDelivery } from '../sync/deploy.ts';
+import { describeUnsignedEdits, findUnsignedEdits } from '../sync/pushed.ts';
+import { findUntrustedSnapshot } from '../sync/take-in.ts';
+import { findRecordDamage } from './damaged-records.ts';
 
-const doctor = { kind: 'doctor' } as const;
+const DOCTOR_ACTION = { kind: 'doctor' } as const;
 
-export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
+export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
   secrets.flatMap((secret) => {
     const { agent, id, cleared, path } = secret;
-    const held = agent ? withheldNote(secret) : `${secretNote(secret)} Nothing is deployed until it is gone.`;
-    return raisedFor(agent, [
+    const held = agent ? describeWithheldSecret(secret) : `${describeSecret(secret)} Nothing is deployed until it is gone.`;
+    return createAlerts(agent, [
       cleared
         ? {
             kind: 'secret',
@@ -49,9 +49,9 @@ export const secretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
     ]);
   });
 
-export const damageAlerts = (fleet: Fleet): Alert[] =>
-  damageOf(fleet).flatMap(({ agent, message, next }) =>
-    raisedFor(agent, [
+export const getDamageAlerts = (fleet: Fleet): Alert[] =>
+  findRecordDamage(fleet).flatMap(({ agent, message, next }) =>
+    createAlerts(agent, [
       {
         kind: 'damaged-record',
         about: message,
@@ -64,16 +64,16 @@ export const damageAlerts = (fleet: Fleet): Alert[] =>
     ]),
   );
 
-export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promise<Alert[]> {
-  const pushed = await pushedTo(fleet);
-  const told = new Set(agents.flatMap((agent) => deliveryTo(agent).reasons));
-  const failures = (localRecord(fleet).failures ?? [])
+export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<Alert[]> {
+  const pushed = await findUnsignedEdits(fleet);
+  const told = new Set(agents.flatMap((agent) => getAgentDelivery(agent).reasons));
+  const failures = (readLocalRecord(fleet).failures ?? [])
     .filter(
       ({ agent, message, next }) =>
         !told.has(message) && !told.has(`${message} ${next}`) && (agent === undefined || agent in fleet.config.agents),
     )
     .flatMap(({ agent, message, next }, at) =>
-      raisedFor(agent, [
+      createAlerts(agent, [
         {
           kind: 'sync-failed',
           about: agent ?? at,
@@ -85,7 +85,7 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
         },
       ]),
     );
-  const wrong = constraintMistakes(fleet).map(({ cause, message }): Raised => ({
+  const wrong = findConstraintMistakes(fleet).map(({ cause, message }): AlertDraft => ({
     kind: 'constraint',
     about: cause,
     tone: 'red',
@@ -94,10 +94,10 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
     next: 'Mend that line.',
     action: { kind: 'constraints' },
   }));
-  const unsigned: Raised[] = pushed
+  const unsigned: AlertDraft[] = pushed
     ? [
         {
-          ...pushedProblem(pushed),
+          ...describeUnsignedEdits(pushed),
           kind: 'unsigned-edits',
           tone: 'red',
           label: 'Unsigned edits',
@@ -105,12 +105,12 @@ export async function fleetAlerts(fleet: Fleet, agents: readonly Agent[]): Promi
         },
       ]
     : [];
-  return [...failures, ...raisedFor(undefined, [...unsigned, ...wrong])];
+  return [...failures, ...createAlerts(undefined, [...unsigned, ...wrong])];
 }
 
-async function trustAlerts(fleet: Fleet, name: string): Promise<Raised[]> {
-  const [distrust, ledger] = [await distrustOf(fleet, name), ledgerAlert(fleet, name)];
-  const alerts: Raised[] = ledger
+async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]> {
+  const [distrust, ledger] = [await findUntrustedSnapshot(fleet, name), describeLedgerProblem(fleet, name)];
+  const alerts: AlertDraft[] = ledger
     ? [
         {
           kind: 'ledger',
@@ -136,42 +136,42 @@ async function trustAlerts(fleet: Fleet, name: string): Promise<Raised[]> {
           next,
           action: { kind: 'trust' },
         }
-      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message, next, action: doctor },
+      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message, next, action: DOCTOR_ACTION },
   ];
 }
 
-export function unheardAlert(fleet: Fleet, { name, config }: Standing, unheard: Unheard): Raised {
+export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, unheard: RejoinReason): AlertDraft {
   const hasRemote = Boolean(config.remote ?? fleet.config.remote);
   return {
     kind: 'unheard',
     about: unheard,
     tone: 'red',
     label: unheard === 'key' ? 'Old key' : 'Old remote',
-    message: `${UNHEARD_NOTES[unheard]}. Until it joins again, no deployment reaches it, and its state is unknown.`,
-    next: hasRemote ? rejoinCure(name) : 'Set a remote with `steward remote URL`.',
+    message: `${REJOIN_REASON_LABELS[unheard]}. Until it joins again, no deployment reaches it, and its state is unknown.`,
+    next: hasRemote ? getRejoinHint(name) : 'Set a remote with `steward remote URL`.',
     action: { kind: hasRemote ? 'invite' : 'remote' },
   };
 }
 
-export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thresholds): Promise<Raised[]> {
-  const { standing, reported, sent } = agent;
-  const { name, config, unheard } = standing;
-  const distrusted = await trustAlerts(fleet, name);
+export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent, thresholds: Thresholds): Promise<AlertDraft[]> {
+  const { syncState, reported, sent } = agent;
+  const { name, config, unheard } = syncState;
+  const distrusted = await getTrustAlerts(fleet, name);
   // A machine that is waiting to be trusted has already joined, so it needs no invitation.
   if (unheard)
     return distrusted.some(({ kind }) => kind === 'new-machine')
       ? distrusted
-      : [unheardAlert(fleet, standing, unheard), ...distrusted];
-  const { state, reasons } = deliveryTo(agent);
+      : [getRejoinAlert(fleet, syncState, unheard), ...distrusted];
+  const { state, reasons } = getAgentDelivery(agent);
   const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
-  const alerts = Object.entries(skipped).map(([file, oddity]): Raised => ({
+  const alerts = Object.entries(skipped).map(([file, oddity]): AlertDraft => ({
     kind: 'not-synced',
     about: [file, oddity],
     tone: 'amber',
     label: 'Not synced',
-    message: skippedNote(file, oddity),
-    next: oddityCure(oddity),
-    action: doctor,
+    message: describeSkippedFile(file, oddity),
+    next: getSkipReasonFix(oddity),
+    action: DOCTOR_ACTION,
   }));
   const waiting = owed.length > 0 ? 'Give the agent a turn in its main session.' : 'Let its machine sync, and pull.';
   for (const message of reasons.filter((reason) => !alerts.some((alert) => alert.message === reason)))
@@ -182,11 +182,11 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
       ...(state === 'failed'
         ? {
             tone: 'red',
-            label: DELIVERY_WORDS.failed,
+            label: DELIVERY_LABELS.failed,
             next: 'Run `steward doctor` in its workspace, on its machine.',
-            action: doctor,
+            action: DOCTOR_ACTION,
           }
-        : { tone: 'amber', label: DELIVERY_WORDS.waiting, next: waiting, action: { kind: 'review' } }),
+        : { tone: 'amber', label: DELIVERY_LABELS.waiting, next: waiting, action: { kind: 'review' } }),
     });
   for (const each of reported?.snapshot.setAside ?? [])
     alerts.push({
@@ -194,7 +194,7 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
       about: each.keptAt,
       tone: 'amber',
       label: 'Moved aside',
-      message: setAsideNote(each),
+      message: describeSetAside(each),
       next: 'Look at it there, and decide on that file’s held change if it has one.',
       action: { kind: 'review' },
     });
@@ -205,22 +205,22 @@ export async function deliveryAlerts(fleet: Fleet, agent: Agent, thresholds: Thr
       label: 'Broken config',
       message: `${machine.problem} Until that is mended, its limits are unknown.`,
       next: 'Mend that config on its machine.',
-      action: doctor,
+      action: DOCTOR_ACTION,
     });
 
   const [oldest] = sent;
-  const waited = oldest ? ageOf(oldest.time, fleet.context.now()) : 0;
+  const waited = oldest ? getAgeMs(oldest.time, fleet.context.now()) : 0;
   if (reported && state === 'sent' && waited > thresholds.pickup)
     alerts.push({
       kind: 'not-picked-up',
       about: applied,
       tone: 'amber',
       label: 'Not picked up',
-      message: `Deployment ${oldest?.number} was sent ${durationWords(waited)} ago, and its machine has not picked it up.`,
-      next: SILENT_CURE,
-      action: doctor,
+      message: `Deployment ${oldest?.number} was sent ${formatDuration(waited)} ago, and its machine has not picked it up.`,
+      next: SILENT_MACHINE_HINT,
+      action: DOCTOR_ACTION,
     });
-  if (!reported && !linkOf(fleet, name)) {
+  if (!reported && !getLinkedFolder(fleet, name)) {
     const hasRemote = Boolean(config.remote ?? fleet.config.remote);
     const message = hasRemote
       ? 'No machine has joined as this agent yet.'

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { grounded, WATCH_FAILING, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
-import { MOST_IN_A_MESSAGE } from './webhook.ts';
+import { withoutFollowOnAlerts, WATCH_FAILING_ALERT, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
+import { MAX_ALERTS_PER_MESSAGE } from './webhook.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
-import { Fleet, fleetFolder } from '../repository/fleet.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { pull } from '../sync/pull.ts';
-import { overviewOf } from './overview.ts';
-import { tell } from './record.ts';
-import { post } from './webhook.ts';
+import { readFleetOverview } from './overview.ts';
+import { notifyNewAlerts } from './record.ts';
+import { postToWebhook } from './webhook.ts';
 
 /** One round of `steward watch`. A failure to pull or to read the fleet is itself reported as an alert. */
 export async function watchOnce(
@@ -16,27 +16,27 @@ export async function watchOnce(
   root: string,
   givenWebhook: string | undefined,
 ): Promise<{ alerts: Alert[]; hasWebhook: boolean; problems: Problem[] }> {
-  const folder = fleetFolder(root);
+  const folder = resolveFleetFolder(root);
   let alerts: readonly Alert[] = [];
   let [name, webhook] = [path.basename(folder), givenWebhook];
-  const unpulled = await attempt(() => pull(context, folder));
-  const unread = await attempt(async () => {
+  const unpulled = await catchProblem(() => pull(context, folder));
+  const unread = await catchProblem(async () => {
     const fleet = Fleet.read(context, folder);
     [name, webhook] = [fleet.name, webhook ?? fleet.config.alerts.webhook];
-    ({ alerts } = await overviewOf(fleet));
+    ({ alerts } = await readFleetOverview(fleet));
   });
   const failure = unpulled ?? unread;
-  const all = grounded(
-    failure ? [{ ...WATCH_FAILING, message: failure.message, next: failure.next }, ...alerts] : alerts,
+  const all = withoutFollowOnAlerts(
+    failure ? [{ ...WATCH_FAILING_ALERT, message: failure.message, next: failure.next }, ...alerts] : alerts,
   );
   const address = webhook;
   const undelivered =
     address &&
-    (await attempt(() =>
-      tell(folder, 'webhook', all, { most: MOST_IN_A_MESSAGE, send: (fresh) => post(address, name, fresh) }),
+    (await catchProblem(() =>
+      notifyNewAlerts(folder, 'webhook', all, { most: MAX_ALERTS_PER_MESSAGE, send: (fresh) => postToWebhook(address, name, fresh) }),
     ));
   return {
-    alerts: await tell(folder, 'log', all),
+    alerts: await notifyNewAlerts(folder, 'log', all),
     hasWebhook: address !== undefined,
     problems: undelivered ? [undelivered] : [],
   };

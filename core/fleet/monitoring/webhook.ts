@@ -1,14 +1,14 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
-import { codeOf } from '../../platform/disk/errors.ts';
+import { getErrorCode } from '../../platform/disk/errors.ts';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 /** Discord accepts 2,000 characters, and a line has at most 100. */
-export const MOST_IN_A_MESSAGE = 18;
+export const MAX_ALERTS_PER_MESSAGE = 18;
 
 /** Slack reads `text`, and Discord reads `content`. The message has only names and labels, and never quotes a file. */
-function webhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
+function buildWebhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
   const lines = alerts.map(
     ({ agent, label, tone }) => `${tone === 'red' ? '🔴' : '🟠'} ${agent ?? 'The fleet'}: ${label}`,
   );
@@ -18,7 +18,7 @@ function webhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 'labe
 }
 
 /** Errors name only the host, because the rest of the address is a secret. */
-export async function post(address: string, fleet: string, alerts: readonly Alert[]): Promise<void> {
+export async function postToWebhook(address: string, fleet: string, alerts: readonly Alert[]): Promise<void> {
   const failed = (cause: string): StewardError =>
     new StewardError(
       'remote',
@@ -28,11 +28,11 @@ export async function post(address: string, fleet: string, alerts: readonly Aler
   const response = await fetch(address, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(webhookBody(fleet, alerts)),
+    body: JSON.stringify(buildWebhookBody(fleet, alerts)),
     redirect: 'manual',
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: unknown) => {
-    throw failed(`did not answer (${codeOf(error instanceof Error && error.cause) ?? 'no reply'})`);
+    throw failed(`did not answer (${getErrorCode(error instanceof Error && error.cause) ?? 'no reply'})`);
   });
   await response.body?.cancel();
   if (!response.ok) throw failed(`answered ${response.status}`);

@@ -1,23 +1,23 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { agentSubject } from '../../../shared/preview/boot/subject.ts';
-import { profileFor, specOf } from '../../../shared/runtimes/runtimes.ts';
-import { specIn } from '../../../shared/sync/fleet/config.ts';
-import { hostOf } from '../../host/boot/host.ts';
-import { todayOf, type Context } from '../../platform/context.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { getProfile, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
+import { createHost } from '../../host/boot/host.ts';
+import { getToday, type Context } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { Fleet } from '../repository/fleet.ts';
-import type { Given, Target } from './target.ts';
+import type { PreviewTargetInput, PreviewTarget } from './target.ts';
 
-export const runtimeNamedIn = (context: Context, root: string, name: string): ReturnType<typeof specIn> =>
-  specIn(Fleet.read(context, root).config, name);
+export const resolveFleetRuntime = (context: Context, root: string, name: string): ReturnType<typeof resolveRuntimeSpec> =>
+  resolveRuntimeSpec(Fleet.read(context, root).config, name);
 
-export async function agentTarget(context: Context, root: string, agent: string, given: Given): Promise<Target> {
+export async function loadAgentTarget(context: Context, root: string, agent: string, given: PreviewTargetInput): Promise<PreviewTarget> {
   const fleet = Fleet.read(context, root);
-  const { standing } = await loadAgent(fleet, agent);
-  const subject = agentSubject(standing, fleet, todayOf(context), () => given.runtime !== undefined);
-  const own = profileFor(subject.runtime);
-  const named = given.runtime === undefined ? undefined : specIn(fleet.config, given.runtime);
-  const other = profileFor(named ?? subject.runtime, named === own.runtime ? own.version : undefined);
+  const { syncState } = await loadAgent(fleet, agent);
+  const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => given.runtime !== undefined);
+  const own = getProfile(subject.runtime);
+  const named = given.runtime === undefined ? undefined : resolveRuntimeSpec(fleet.config, given.runtime);
+  const other = getProfile(named ?? subject.runtime, named === own.runtime ? own.version : undefined);
   if (other.runtime !== own.runtime && (other.rooted ?? own.rooted)) {
     throw new StewardError(
       'invalid',
@@ -25,10 +25,10 @@ export async function agentTarget(context: Context, root: string, agent: string,
       `To see what ${other.title} would load, preview the workspace’s folder with that runtime.`,
     );
   }
-  const at = given.at ?? standing.expected.machine?.at;
+  const at = given.at ?? syncState.expected.machine?.at;
   const survey =
-    given.config === undefined ? undefined : other.survey(hostOf(context, fleet.root, { config: given.config, at }));
+    given.config === undefined ? undefined : other.detectConfig(createHost(context, fleet.root, { config: given.config, at }));
   if (survey?.problem) throw StewardError.from(survey.problem);
-  const runtime = typeof named === 'string' ? specOf(other) : named;
-  return { subject, options: { runtime, settings: survey?.settings, at: given.at }, rates: standing.config.cost };
+  const runtime = typeof named === 'string' ? formatRuntimeSpec(other) : named;
+  return { subject, options: { runtime, settings: survey?.settings, at: given.at }, rates: syncState.config.cost };
 }

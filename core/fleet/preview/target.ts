@@ -2,72 +2,72 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { ForecastOptions } from '../../../shared/preview/boot/forecast.ts';
-import type { Subject } from '../../../shared/preview/boot/subject.ts';
+import type { BootInput } from '../../../shared/preview/boot/subject.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { profileFor, runtimeOf, RUNTIMES, specOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
-import type { Rates } from '../../../shared/sync/fleet/config.ts';
-import { workspaceSubject } from '../../host/boot/folder.ts';
+import { getProfile, findRuntime, RUNTIMES, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import type { CostRates } from '../../../shared/sync/fleet/config.ts';
+import { readWorkspaceBootInput } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
 
-const text = z.string().optional();
+const optionalText = z.string().optional();
 
 /** With `folder`, the fleet at `root` is used only for its custom profiles. */
-export const targetSchema = z.object({
-  root: text,
-  agent: text,
-  folder: text,
-  runtime: text,
-  config: text,
-  at: text,
-  home: text,
-  cwd: text,
+export const previewTargetSchema = z.object({
+  root: optionalText,
+  agent: optionalText,
+  folder: optionalText,
+  runtime: optionalText,
+  config: optionalText,
+  at: optionalText,
+  home: optionalText,
+  cwd: optionalText,
 });
-export type Given = z.infer<typeof targetSchema>;
+export type PreviewTargetInput = z.infer<typeof previewTargetSchema>;
 
-export interface Target {
-  readonly subject: Subject;
+export interface PreviewTarget {
+  readonly subject: BootInput;
   readonly options: ForecastOptions;
-  readonly rates: Rates;
+  readonly rates: CostRates;
 }
 
 /** Resolves another version of the same runtime, given by its full name or only its number. The default is the newest. */
-export function asRuntimeOf(own: Profile, named: string | undefined): string {
-  if (!runtimeOf(own)?.versions.length)
-    throw new StewardError('invalid', `Steward knows no versions of ${titleOf(own)}.`, 'There is nothing to compare.');
-  const other = profileFor(
+export function resolveOtherVersion(own: Profile, named: string | undefined): string {
+  if (!findRuntime(own)?.versions.length)
+    throw new StewardError('invalid', `Steward knows no versions of ${formatProfileTitle(own)}.`, 'There is nothing to compare.');
+  const other = getProfile(
     named === undefined
       ? own.runtime
       : named.includes('@') || RUNTIMES.some(({ name }) => name === named)
         ? named
         : `${own.runtime}@${named}`,
   );
-  if (other.runtime === own.runtime) return specOf(other);
+  if (other.runtime === own.runtime) return formatRuntimeSpec(other);
   throw new StewardError(
     'invalid',
-    `${titleOf(other)} is not a version of ${own.title}.`,
-    `Name one, such as ${specOf(profileFor(own.runtime))}.`,
+    `${formatProfileTitle(other)} is not a version of ${own.title}.`,
+    `Name one, such as ${formatRuntimeSpec(getProfile(own.runtime))}.`,
   );
 }
 
 /** Imported only when used, so that the preview of a folder starts faster. */
-const inFleet = (): Promise<typeof import('./fleet-target.ts')> => import('./fleet-target.ts');
+const importFleetTarget = (): Promise<typeof import('./fleet-target.ts')> => import('./fleet-target.ts');
 
-async function folderTarget(
+async function loadFolderTarget(
   context: Context,
   folder: string,
-  { root, runtime: named, ...given }: Given,
-): Promise<Target> {
-  const runtime = named && root ? (await inFleet()).runtimeNamedIn(context, root, named) : named;
-  return { subject: workspaceSubject(context, folder, { ...given, runtime }), options: {}, rates: {} };
+  { root, runtime: named, ...given }: PreviewTargetInput,
+): Promise<PreviewTarget> {
+  const runtime = named && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, named) : named;
+  return { subject: readWorkspaceBootInput(context, folder, { ...given, runtime }), options: {}, rates: {} };
 }
 
-export async function targetOf(context: Context, given: Given): Promise<Target> {
-  if (given.folder !== undefined) return folderTarget(context, given.folder, given);
+export async function loadPreviewTarget(context: Context, given: PreviewTargetInput): Promise<PreviewTarget> {
+  if (given.folder !== undefined) return loadFolderTarget(context, given.folder, given);
   if (given.root === undefined || given.agent === undefined)
     throw new StewardError(
       'invalid',
       'There is nothing to preview.',
       'Give a folder, or a fleet and one of its agents.',
     );
-  return (await inFleet()).agentTarget(context, given.root, given.agent, given);
+  return (await importFleetTarget()).loadAgentTarget(context, given.root, given.agent, given);
 }

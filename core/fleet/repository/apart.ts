@@ -2,44 +2,44 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { joinedOn } from '../../agent/workspace/membership.ts';
+import { listEnrollments } from '../../agent/workspace/membership.ts';
 import type { Machine } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 
 /** Where the sample keeps its pretend agents' workspaces, so that it is one folder to delete. */
-export const SAMPLE_MACHINES = 'machines';
+export const SAMPLE_MACHINES_FOLDER = 'machines';
 
 /** A workspace can be a large code repository, so the search for a fleet in it goes level by level, this far. */
-const MOST_FOLDERS = 5_000;
+const MAX_SEARCHED_FOLDERS = 5_000;
 
 /** With links resolved, as far as the path exists. */
-function resolved(folder: string): string {
+function resolveExistingPart(folder: string): string {
   const parent = path.dirname(folder);
   return (
-    orNothing(() => realPath(folder)) ??
-    (parent === folder ? folder : path.join(resolved(parent), path.basename(folder)))
+    tryOrUndefined(() => realPath(folder)) ??
+    (parent === folder ? folder : path.join(resolveExistingPart(parent), path.basename(folder)))
   );
 }
 
-const above = (folder: string): string[] =>
-  path.dirname(folder) === folder ? [] : [path.dirname(folder), ...above(path.dirname(folder))];
+const listAncestors = (folder: string): string[] =>
+  path.dirname(folder) === folder ? [] : [path.dirname(folder), ...listAncestors(path.dirname(folder))];
 
-const countIn = (folder: string, names: readonly string[]): number =>
+const countExisting = (folder: string, names: readonly string[]): number =>
   names.filter((name) => fs.existsSync(path.join(folder, name))).length;
 
 /** One stray MEMORY.md must not rule out every folder beneath it. */
 const looksLikeWorkspace = (folder: string): boolean =>
-  countIn(folder, ['SOUL.md']) > 0 ||
-  (countIn(folder, ['MEMORY.md', 'IDENTITY.md', 'AGENTS.md', 'USER.md', 'CLAUDE.md', 'GEMINI.md']) > 1 &&
-    countIn(folder, ['MEMORY.md', 'IDENTITY.md']) > 0);
+  countExisting(folder, ['SOUL.md']) > 0 ||
+  (countExisting(folder, ['MEMORY.md', 'IDENTITY.md', 'AGENTS.md', 'USER.md', 'CLAUDE.md', 'GEMINI.md']) > 1 &&
+    countExisting(folder, ['MEMORY.md', 'IDENTITY.md']) > 0);
 
 /** For an agent that works in the home folder there is no outside. */
-const holdsHome = ({ userHome }: Machine, folder: string): boolean => isWithin(folder, resolved(userHome));
+const containsHome = ({ userHome }: Machine, folder: string): boolean => isWithin(folder, resolveExistingPart(userHome));
 
-const fleetInside = (fleet: string, workspace: string): StewardError =>
+const createFleetInsideError = (fleet: string, workspace: string): StewardError =>
   new StewardError(
     'refused',
     `A fleet at ${fleet} lies inside the workspace ${workspace}, so whatever the agent wrote there would count as approved.`,
@@ -47,34 +47,34 @@ const fleetInside = (fleet: string, workspace: string): StewardError =>
   );
 
 /** Refuses a fleet inside this workspace. Neither need exist yet. */
-export function checkFleetOutside(machine: Machine, fleet: string, workspace: string): void {
-  const [inner, outer] = [resolved(fleet), resolved(workspace)];
-  if (isWithin(outer, inner) && !holdsHome(machine, outer)) throw fleetInside(inner, outer);
+export function checkFleetOutsideWorkspace(machine: Machine, fleet: string, workspace: string): void {
+  const [inner, outer] = [resolveExistingPart(fleet), resolveExistingPart(workspace)];
+  if (isWithin(outer, inner) && !containsHome(machine, outer)) throw createFleetInsideError(inner, outer);
 }
 
 /** Refuses a place for a new fleet that is, or is inside, any agent's workspace. */
-export function checkPlaceForFleet(machine: Machine, folder: string): void {
-  if (countIn(folder, ['SOUL.md', 'MEMORY.md', 'IDENTITY.md']) > 0)
+export function checkFleetLocation(machine: Machine, folder: string): void {
+  if (countExisting(folder, ['SOUL.md', 'MEMORY.md', 'IDENTITY.md']) > 0)
     throw new StewardError(
       'refused',
       `${folder} is an agent's workspace, and a fleet needs a folder of its own.`,
       'Choose a new folder, then add this workspace to the fleet as an agent.',
     );
-  const joined = joinedOn(machine).flatMap(({ workspace, setting }) => [
+  const joined = listEnrollments(machine).flatMap(({ workspace, setting }) => [
     workspace,
     ...Object.values(setting?.roots ?? {}),
   ]);
-  for (const workspace of [...joined, ...above(resolved(folder)).filter(looksLikeWorkspace)])
-    checkFleetOutside(machine, folder, workspace);
+  for (const workspace of [...joined, ...listAncestors(resolveExistingPart(folder)).filter(looksLikeWorkspace)])
+    checkFleetOutsideWorkspace(machine, folder, workspace);
 }
 
 /** One that Steward has worked in. A repository may also hold a steward.yaml as an example. */
-function fleetUnder(workspace: string): string | undefined {
+function findNestedFleet(workspace: string): string | undefined {
   const folders = [workspace];
   for (const folder of folders) {
     if (isFleet(folder) && fs.existsSync(path.join(folder, '.git', 'steward'))) return folder;
-    if (folders.length > MOST_FOLDERS) continue;
-    for (const entry of orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [])
+    if (folders.length > MAX_SEARCHED_FOLDERS) continue;
+    for (const entry of tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [])
       if (entry.isDirectory() && !['.git', 'node_modules'].includes(entry.name))
         folders.push(path.join(folder, entry.name));
   }
@@ -82,9 +82,9 @@ function fleetUnder(workspace: string): string | undefined {
 }
 
 /** Refuses a workspace that holds a fleet, or lies in one. */
-export function checkPlaceForWorkspace(machine: Machine, workspace: string): void {
-  const outer = above(workspace).find(
-    (folder) => isFleet(folder) && !isWithin(path.join(folder, SAMPLE_MACHINES), workspace),
+export function checkWorkspaceLocation(machine: Machine, workspace: string): void {
+  const outer = listAncestors(workspace).find(
+    (folder) => isFleet(folder) && !isWithin(path.join(folder, SAMPLE_MACHINES_FOLDER), workspace),
   );
   if (outer)
     throw new StewardError(
@@ -92,6 +92,6 @@ export function checkPlaceForWorkspace(machine: Machine, workspace: string): voi
       `${workspace} lies inside the fleet ${outer}, which holds the approved files, so no agent may write there.`,
       'Give the folder that the agent boots from, and keep that outside the fleet.',
     );
-  const inner = holdsHome(machine, workspace) ? undefined : fleetUnder(workspace);
-  if (inner) throw fleetInside(inner, workspace);
+  const inner = containsHome(machine, workspace) ? undefined : findNestedFleet(workspace);
+  if (inner) throw createFleetInsideError(inner, workspace);
 }

@@ -4,15 +4,15 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Computer } from '../../../shared/sync/steward/decision.ts';
 import type { Machine } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { format, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
 
-const schema = z.object({ format, id: z.string().regex(/^\w+$/) });
+const computerRecordSchema = z.object({ format: formatSchema, id: z.string().regex(/^\w+$/) });
 
 /** The id is random and stored, because a host name can change and two computers can have the same name. */
-export function thisComputer({ stateFolder }: Machine): Computer {
+export function getThisComputer({ stateFolder }: Machine): Computer {
   const file = path.join(stateFolder, 'computer.json');
-  let id = orNothing(() => readRecord(schema, file))?.id;
+  let id = tryOrUndefined(() => readRecord(computerRecordSchema, file))?.id;
   if (id === undefined) writeRecord(file, { id: (id = randomBytes(6).toString('hex')) });
   return { id, name: os.hostname() };
 }

@@ -1,35 +1,35 @@
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { CONFIG_FILE, isCurated, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { CONFIG_FILE, isContentFile, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import type { Secret } from '../../../shared/documents/secrets/secret.ts';
+import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { FleetFiles } from '../../../shared/sync/fleet/render.ts';
-import { clashInFleet } from '../../../shared/sync/protocol/clashes.ts';
+import { findFleetPathClash } from '../../../shared/sync/protocol/clashes.ts';
 import type { Context } from '../../platform/context.ts';
-import { decode, encode } from '../../platform/disk/codec.ts';
-import { attempt } from '../../platform/disk/errors.ts';
-import { checkWritable, clashRefusal, existingFolder, readText, removeFile } from '../../platform/disk/folder.ts';
+import { decodeText, encodeText } from '../../platform/disk/codec.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { checkWritable, createPathClashError, requireFolder, readText, removeFile } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { withLock } from '../../platform/disk/lock.ts';
-import { list, read, type Scope } from '../../platform/disk/scan.ts';
+import { scanFolder, readListedFiles, type ScanScope } from '../../platform/disk/scan.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { clearGitLocks } from '../../platform/git/lock-file.ts';
-import { Store } from '../../platform/git/store.ts';
-import { checkRepository, commitFiles, finishAction, type CommitOptions } from './commit.ts';
-import { readJournal, withJournal, type Journal } from './journal.ts';
-import { fleetStore, localFile } from './store.ts';
+import { GitStore } from '../../platform/git/store.ts';
+import { checkRepository, commitFiles, finishInterruptedAction, type CommitOptions } from './commit.ts';
+import { readJournal, withJournal, type FleetJournal } from './journal.ts';
+import { openFleetStore, getLocalFile } from './store.ts';
 
-export const FLEET_SCOPE: Scope = {
+export const FLEET_SCOPE: ScanScope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
   includes: isFleetFile,
   mostFiles: LIMITS.fleetFiles,
 };
 
 function readFleetFiles(root: string): Files {
-  const { paths, closed } = list(root, FLEET_SCOPE);
-  const { files, oddities } = read(root, paths, LIMITS.fleetBytes);
+  const { paths, closed } = scanFolder(root, FLEET_SCOPE);
+  const { files, oddities } = readListedFiles(root, paths, LIMITS.fleetBytes);
   // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
   for (const [file, oddity] of Object.entries(oddities)) if (oddity !== 'hard-link') readText(root, file);
   const [folder] = Object.keys(closed);
@@ -43,8 +43,8 @@ function readFleetFiles(root: string): Files {
   return files;
 }
 
-export function fleetFolder(folder: string): string {
-  const root = existingFolder(folder);
+export function resolveFleetFolder(folder: string): string {
+  const root = requireFolder(folder);
   if (isFleet(root)) return root;
   throw new StewardError(
     'missing',
@@ -55,46 +55,46 @@ export function fleetFolder(folder: string): string {
 
 /** The steward's folder and its repository. Whatever is on disk counts as approved, no matter how it was edited. */
 export class Fleet implements FleetFiles {
-  readonly store: Store;
+  readonly store: GitStore;
   files: Files;
   config: FleetConfig;
   /** The edits made with `write`. The next commit writes them to disk. */
-  unwritten: Journal['files'] = {};
+  pendingWrites: FleetJournal['files'] = {};
   /** For each file that was left out of the last commit, the secrets that caused it. */
-  withheld: ReadonlyMap<string, readonly Secret[]> = new Map();
+  withheldSecrets: ReadonlyMap<string, readonly ReportedSecret[]> = new Map();
   /** Texts that are already on the remote. Anything in them that looks like a secret does not block a commit. */
-  readonly published: string[] = [];
+  readonly publishedTexts: string[] = [];
 
   private constructor(
     readonly context: Context,
     readonly root: string,
   ) {
-    this.store = fleetStore(root);
+    this.store = openFleetStore(root);
     this.files = withJournal(readFleetFiles(root), readJournal(root));
     this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
   }
 
   static read(context: Context, folder: string): Fleet {
-    return new Fleet(context, fleetFolder(folder));
+    return new Fleet(context, resolveFleetFolder(folder));
   }
 
   /** Runs `work` under the fleet's lock, so that nothing else writes to it, in this process or another. */
   static async edit<T>(context: Context, folder: string, work: (fleet: Fleet) => Promise<T>): Promise<T> {
-    const root = fleetFolder(folder);
+    const root = resolveFleetFolder(folder);
     parseConfig(readText(root, CONFIG_FILE) ?? '');
-    await checkRepository(fleetStore(root));
+    await checkRepository(openFleetStore(root));
     return withLock(
-      localFile(root, 'lock'),
+      getLocalFile(root, 'lock'),
       async () => {
-        await finishAction({ context, root, store: fleetStore(root) });
+        await finishInterruptedAction({ context, root, store: openFleetStore(root) });
         const fleet = new Fleet(context, root);
         const result = await work(fleet);
-        if (Object.keys(fleet.unwritten).length > 0) await fleet.commit();
+        if (Object.keys(fleet.pendingWrites).length > 0) await fleet.commit();
         return result;
       },
       () => {
-        clearGitLocks(fleetStore(root).gitdir);
-        for (const stray of list(root, FLEET_SCOPE).strays) removeFile(root, stray);
+        clearGitLocks(openFleetStore(root).gitdir);
+        for (const stray of scanFolder(root, FLEET_SCOPE).strays) removeFile(root, stray);
       },
     );
   }
@@ -115,10 +115,10 @@ export class Fleet implements FleetFiles {
       // A caller that continues must see the real state of the fleet, with either all of this action or none of it.
       this.files = withJournal(readFleetFiles(this.root), readJournal(this.root));
       this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
-      await attempt(() => finishAction(this));
+      await catchProblem(() => finishInterruptedAction(this));
       throw error;
     } finally {
-      this.unwritten = {};
+      this.pendingWrites = {};
     }
   }
 
@@ -126,26 +126,26 @@ export class Fleet implements FleetFiles {
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
     const next = withEdits(this.files, edits);
-    const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.unwritten);
+    const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.pendingWrites);
     for (const [file, text] of Object.entries(edits)) {
       if (text === null) continue;
-      const other = isCurated(file) && !(file in this.files) && clashInFleet(next, Object.keys(config.agents), file);
-      if (other) throw clashRefusal(file, other);
+      const other = isContentFile(file) && !(file in this.files) && findFleetPathClash(next, Object.keys(config.agents), file);
+      if (other) throw createPathClashError(file, other);
       checkWritable(this.root, file, text, isLeaving);
     }
     const written: Record<string, string | null> = {};
     for (const [file, text] of Object.entries(edits)) {
-      const { before } = this.unwritten[file] ?? { before: this.files[file] ?? null };
-      const after = (written[file] = text === null ? null : decode(encode(text)));
-      if (after === before) delete this.unwritten[file];
-      else this.unwritten[file] = { before, after };
+      const { before } = this.pendingWrites[file] ?? { before: this.files[file] ?? null };
+      const after = (written[file] = text === null ? null : decodeText(encodeText(text)));
+      if (after === before) delete this.pendingWrites[file];
+      else this.pendingWrites[file] = { before, after };
     }
     this.files = withEdits(this.files, written);
     this.config = config;
   }
 
   /** Makes a commit that contains only these edits, so that it can be undone separately. */
-  async change(edits: Edits, message: string): Promise<void> {
+  async commitEdits(edits: Edits, message: string): Promise<void> {
     await this.commit();
     this.write(edits);
     await this.commit(message);

@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import { recordFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { getAgentRecordPath } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Edits } from '../../../shared/base/paths/paths.ts';
-import { skewOf } from '../../../shared/monitoring/status/health.ts';
-import { joinedOn } from '../../agent/workspace/membership.ts';
-import { damageIn, isDamage } from '../../platform/disk/damage.ts';
+import { estimateClockSkew } from '../../../shared/monitoring/status/health.ts';
+import { listEnrollments } from '../../agent/workspace/membership.ts';
+import { findDamage, isDamageError } from '../../platform/disk/damage.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
-import { format, parseRecord, readRecord, toJson, writeRecord } from '../../platform/disk/json.ts';
+import { formatSchema, parseRecord, readRecord, toJson, writeRecord } from '../../platform/disk/json.ts';
 import type { Fleet } from './fleet.ts';
-import { lastGoodText } from './last-good.ts';
-import { localFile } from './store.ts';
+import { findLastValidText } from './last-good.ts';
+import { getLocalFile } from './store.ts';
 
 /** What Steward stores about an agent, apart from the settings that people edit. */
 const agentRecordSchema = z.object({
-  format,
+  format: formatSchema,
   /** The tree of the files that `add --from` copied in. */
   imported: z.string().optional(),
   adopting: z.boolean().optional(),
@@ -26,26 +26,26 @@ const agentRecordSchema = z.object({
 export type AgentRecord = Omit<z.infer<typeof agentRecordSchema>, 'format'>;
 
 export const parseAgentRecord = (agent: string, text: string | undefined): AgentRecord =>
-  text === undefined ? {} : parseRecord(agentRecordSchema, text, recordFile(agent));
+  text === undefined ? {} : parseRecord(agentRecordSchema, text, getAgentRecordPath(agent));
 
 /** If the record is damaged, returns its last valid version, so that the same machine remains the only trusted one. */
-export function agentRecordText(fleet: Fleet, agent: string): string | undefined {
-  const text = fleet.files[recordFile(agent)];
-  return damageIn(() => parseAgentRecord(agent, text))
-    ? lastGoodText(fleet.store, recordFile(agent), (earlier) => parseAgentRecord(agent, earlier))
+export function getValidAgentRecordText(fleet: Fleet, agent: string): string | undefined {
+  const text = fleet.files[getAgentRecordPath(agent)];
+  return findDamage(() => parseAgentRecord(agent, text))
+    ? findLastValidText(fleet.store, getAgentRecordPath(agent), (earlier) => parseAgentRecord(agent, earlier))
     : text;
 }
 
-export const agentRecord = (fleet: Fleet, agent: string): AgentRecord =>
-  parseAgentRecord(agent, agentRecordText(fleet, agent));
+export const getAgentRecord = (fleet: Fleet, agent: string): AgentRecord =>
+  parseAgentRecord(agent, getValidAgentRecordText(fleet, agent));
 
-export const recordEdit = (fleet: Fleet, agent: string, changes: AgentRecord): Edits => ({
-  [recordFile(agent)]: toJson({ format: FORMAT, ...agentRecord(fleet, agent), ...changes }),
+export const createAgentRecordEdit = (fleet: Fleet, agent: string, changes: AgentRecord): Edits => ({
+  [getAgentRecordPath(agent)]: toJson({ format: FORMAT, ...getAgentRecord(fleet, agent), ...changes }),
 });
 
 /** State that belongs only to this computer's copy of the fleet. */
-const localSchema = z.object({
-  format,
+const localRecordSchema = z.object({
+  format: formatSchema,
   /** For each linked agent, its workspace on this computer. */
   links: z.record(z.string(), z.string()),
   /** The home folders of the linked agents that have their own. */
@@ -58,18 +58,18 @@ const localSchema = z.object({
   /** For each agent, how many milliseconds its machine's clock is ahead. */
   skews: z.record(z.string(), z.number()).optional(),
 });
-export type LocalRecord = Omit<z.infer<typeof localSchema>, 'format'>;
+export type LocalRecord = Omit<z.infer<typeof localRecordSchema>, 'format'>;
 
-export const storedLocalRecord = (fleet: Fleet): LocalRecord =>
-  readRecord(localSchema, localFile(fleet.root, 'local.json')) ?? { links: {} };
+export const readLocalRecordOrThrow = (fleet: Fleet): LocalRecord =>
+  readRecord(localRecordSchema, getLocalFile(fleet.root, 'local.json')) ?? { links: {} };
 
 /** If the record is damaged, rebuilds the links from the sync state of each linked folder, which names its fleet. */
-export function localRecord(fleet: Fleet): LocalRecord {
+export function readLocalRecord(fleet: Fleet): LocalRecord {
   try {
-    return storedLocalRecord(fleet);
+    return readLocalRecordOrThrow(fleet);
   } catch (error) {
-    if (!isDamage(error)) throw error;
-    const linked = joinedOn(fleet.context).filter(
+    if (!isDamageError(error)) throw error;
+    const linked = listEnrollments(fleet.context).filter(
       ({ fleet: root, agent }) => root === fleet.root && Object.hasOwn(fleet.config.agents, agent),
     );
     return {
@@ -80,24 +80,24 @@ export function localRecord(fleet: Fleet): LocalRecord {
 }
 
 export const updateLocalRecord = (fleet: Fleet, changes: Partial<LocalRecord>): void =>
-  writeRecord(localFile(fleet.root, 'local.json'), { ...localRecord(fleet), ...changes });
+  writeRecord(getLocalFile(fleet.root, 'local.json'), { ...readLocalRecord(fleet), ...changes });
 
-export const linkOf = (fleet: Fleet, agent: string): string | undefined =>
-  new Map(Object.entries(localRecord(fleet).links)).get(agent);
+export const getLinkedFolder = (fleet: Fleet, agent: string): string | undefined =>
+  new Map(Object.entries(readLocalRecord(fleet).links)).get(agent);
 
-export const isUnpushed = (fleet: Fleet, agent: string): boolean =>
-  localRecord(fleet).unpushed?.includes(agent) ?? false;
+export const hasUnpushedDeployment = (fleet: Fleet, agent: string): boolean =>
+  readLocalRecord(fleet).unpushed?.includes(agent) ?? false;
 
 export function setUnpushed(fleet: Fleet, agent: string, is: boolean): void {
-  const others = localRecord(fleet).unpushed?.filter((name) => name !== agent) ?? [];
+  const others = readLocalRecord(fleet).unpushed?.filter((name) => name !== agent) ?? [];
   updateLocalRecord(fleet, { unpushed: is ? [...others, agent] : others });
 }
 
 /** How many milliseconds the machine's clock is ahead of this computer's, as estimated when its last snapshot was pulled. */
-export const skewIn = (fleet: Fleet, agent: string): number => localRecord(fleet).skews?.[agent] ?? 0;
+export const getClockSkew = (fleet: Fleet, agent: string): number => readLocalRecord(fleet).skews?.[agent] ?? 0;
 
-export function noteArrival(fleet: Fleet, agent: string, signed: string): void {
-  const { skews, pulledAt } = localRecord(fleet);
-  const skewMs = skewOf(signed, pulledAt, fleet.context.now());
+export function recordClockSkew(fleet: Fleet, agent: string, signed: string): void {
+  const { skews, pulledAt } = readLocalRecord(fleet);
+  const skewMs = estimateClockSkew(signed, pulledAt, fleet.context.now());
   if (skewMs !== (skews?.[agent] ?? 0)) updateLocalRecord(fleet, { skews: { ...skews, [agent]: skewMs } });
 }

@@ -1,29 +1,29 @@
 // Checks for secrets on the steward's computer. The fleet's history is pushed, so no secret may be committed.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
-import { Sieve } from '../../platform/secrets/files.ts';
-import { secretsIn } from '../../platform/secrets/scan.ts';
+import { describeSecret, type ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
+import { SecretFilter } from '../../platform/secrets/files.ts';
+import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 
 /** `known` returns texts that are already on the remote or in the history. An id is a plain hash, and is stored only for a false alarm. */
-export const sieveFor = (fleet: Fleet, known: () => readonly string[] = () => []): Sieve =>
-  new Sieve((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
+export const createFleetSecretFilter = (fleet: Fleet, known: () => readonly string[] = () => []): SecretFilter =>
+  new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
 
-export const falseAlarmHint = (secrets: readonly Secret[]): string =>
+export const formatFalseAlarmHint = (secrets: readonly ReportedSecret[]): string =>
   `If it is none, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
 
-export const secretRefusal = (outcome: string, secrets: readonly Secret[]): StewardError =>
+export const createSecretError = (outcome: string, secrets: readonly ReportedSecret[]): StewardError =>
   new StewardError(
     'refused',
-    [outcome, ...secrets.map(secretNote)].join(' '),
-    `Take it out. ${falseAlarmHint(secrets)}`,
+    [outcome, ...secrets.map(describeSecret)].join(' '),
+    `Take it out. ${formatFalseAlarmHint(secrets)}`,
     [...new Set(secrets.map(({ id }) => id))],
   );
 
 /** Checks text that is stored in the history but not in a file, such as a reason. `what` is the subject of the error message. */
 export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
-  if (text && (await secretsIn(text)).length > 0)
+  if (text && (await scanForSecrets(text)).length > 0)
     throw new StewardError(
       'refused',
       `${what} holds what looks like a secret, and it would be stored.`,

@@ -1,42 +1,42 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { parseConfig, problemIn, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
+import { parseConfig, findConfigProblem, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { Context } from '../../platform/context.ts';
 import { checkUnchanged, readText, replaceText } from '../../platform/disk/folder.ts';
-import { keepReplaced } from '../../platform/disk/replaced.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
-import { commitsFrom, oidAt } from '../../platform/git/walk.ts';
-import { labelled } from './actions.ts';
-import { Fleet, fleetFolder } from './fleet.ts';
-import { fleetStore } from './store.ts';
+import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { walkCommits, findTreeOid } from '../../platform/git/walk.ts';
+import { formatCommitMessage } from './actions.ts';
+import { Fleet, resolveFleetFolder } from './fleet.ts';
+import { openFleetStore } from './store.ts';
 
 /** Changes one setting in steward.yaml, as an undoable action. An undefined value removes the setting. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
-  fleet.change({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, labelled(subject, 'edit'));
+  fleet.commitEdits({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, formatCommitMessage(subject, 'edit'));
 
 /** Finds the newest valid steward.yaml that passes `test`. Someone may have committed a broken one with plain git. */
-export async function lastSound(
+export async function findLastValidConfig(
   root: string,
   test: (config: FleetConfig) => boolean = () => true,
 ): Promise<string | undefined> {
-  const store = fleetStore(root);
+  const store = openFleetStore(root);
   const tried = new Set<string>();
-  for await (const [, { tree }] of commitsFrom(store, await store.readRef(refOf(MAIN)))) {
-    const blob = await oidAt(store, tree, CONFIG_FILE);
+  for await (const [, { tree }] of walkCommits(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
+    const blob = await findTreeOid(store, tree, CONFIG_FILE);
     if (!blob || tried.has(blob)) continue;
     tried.add(blob);
     const text = await store.readText(blob);
-    if (!problemIn(text) && test(parseConfig(text))) return text;
+    if (!findConfigProblem(text) && test(parseConfig(text))) return text;
   }
   return undefined;
 }
 
 /** Also works if steward.yaml is broken. The result then includes the newest valid version. */
 export async function readSettings(folder: string): Promise<{ text: string; sound?: string | undefined }> {
-  const root = fleetFolder(folder);
+  const root = resolveFleetFolder(folder);
   const text = readText(root, CONFIG_FILE) ?? '';
-  return { text, sound: problemIn(text) && (await lastSound(root)) };
+  return { text, sound: findConfigProblem(text) && (await findLastValidConfig(root)) };
 }
 
 /** Replaces all of steward.yaml, if it still equals `seen`. Fixing a broken file cannot be undone. */
@@ -46,18 +46,18 @@ export async function saveSettings(
   seen: string,
   text: string,
 ): Promise<{ mended: boolean }> {
-  const [root, broken] = [fleetFolder(folder), problemIn(seen)];
+  const [root, broken] = [resolveFleetFolder(folder), findConfigProblem(seen)];
   if (broken?.kind === 'refused') throw StewardError.from(broken);
   parseConfig(text);
   checkUnchanged(root, CONFIG_FILE, seen);
   if (broken) {
     // The broken text is in no commit, and may contain useful edits besides the mistake, so keep a copy.
-    keepReplaced(context, root, CONFIG_FILE, seen);
+    saveReplacedCopy(context, root, CONFIG_FILE, seen);
     replaceText(root, CONFIG_FILE, seen, text);
   } else {
     await Fleet.edit(context, root, (fleet) => {
       checkUnchanged(root, CONFIG_FILE, seen);
-      return fleet.change({ [CONFIG_FILE]: text }, labelled(`Edit ${CONFIG_FILE}`, 'edit'));
+      return fleet.commitEdits({ [CONFIG_FILE]: text }, formatCommitMessage(`Edit ${CONFIG_FILE}`, 'edit'));
     });
   }
   return { mended: broken !== undefined };

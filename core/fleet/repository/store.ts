@@ -1,8 +1,8 @@
 // Locates things in a fleet's .git folder. This needs no settings, so it also works for a fleet that is broken or not created yet.
 import path from 'node:path';
-import { Store } from '../../platform/git/store.ts';
+import { GitStore } from '../../platform/git/store.ts';
 
-export const fleetStore = (root: string): Store => new Store(path.join(root, '.git'));
+export const openFleetStore = (root: string): GitStore => new GitStore(path.join(root, '.git'));
 
 /** The path of a file that belongs only to this computer, and is never committed. */
-export const localFile = (root: string, name: string): string => path.join(root, '.git', 'steward', name);
+export const getLocalFile = (root: string, name: string): string => path.join(root, '.git', 'steward', name);

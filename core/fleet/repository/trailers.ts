@@ -4,21 +4,21 @@ import type { Commit } from '../../platform/git/formats.ts';
 export type TrailerName = 'Action' | 'Undoes' | 'Changes' | 'Computer' | 'Sequence' | 'Signature';
 export type Trailers = Readonly<Partial<Record<TrailerName, string | undefined>>>;
 
-const LAST_PARAGRAPH = /\n\n(?:Steward-\w+: [\w-]+(?:\n|$))+$/;
+const TRAILER_BLOCK = /\n\n(?:Steward-\w+: [\w-]+(?:\n|$))+$/;
 
 export const isMadeBySteward = ({ author }: Commit): boolean => author.email === 'steward@localhost';
 
-export function trailersOf(message: string): Trailers {
-  const lines = LAST_PARAGRAPH.exec(message)?.[0] ?? '';
+export function parseTrailers(message: string): Trailers {
+  const lines = TRAILER_BLOCK.exec(message)?.[0] ?? '';
   const found = [...lines.matchAll(/Steward-(\w+): (.*)/g)];
   return Object.fromEntries(found.map(([, name = '', value]) => [name, value] as const));
 }
 
-export const withoutTrailers = (message: string): string => message.replace(LAST_PARAGRAPH, '').trimEnd();
+export const withoutTrailers = (message: string): string => message.replace(TRAILER_BLOCK, '').trimEnd();
 
 /** Keeps the trailers that the message already has. */
 export function withTrailers(message: string, trailers: Trailers): string {
-  const lines = Object.entries({ ...trailersOf(message), ...trailers }).flatMap(([name, value]) =>
+  const lines = Object.entries({ ...parseTrailers(message), ...trailers }).flatMap(([name, value]) =>
     value === undefined ? [] : `Steward-${name}: ${value}`,
   );
   return `${withoutTrailers(message)}\n\n${lines.join('\n')}`;

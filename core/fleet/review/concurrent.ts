@@ -1,86 +1,86 @@
 // Reconciles this computer's decisions with another computer's when main is merged. shared/review/inbox/concurrent.ts explains the rules.
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { oncePer } from '../../../shared/base/memoize.ts';
-import { isCurated } from '../../../shared/base/paths/fleet-layout.ts';
+import { memoizeWeak } from '../../../shared/base/memoize.ts';
+import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import { reconcile, type Fleets, type Names } from '../../../shared/review/inbox/concurrent.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { agentConfig } from '../../../shared/sync/fleet/config.ts';
-import { homeFor, renderFor } from '../../../shared/sync/fleet/render.ts';
-import { NO_EFFECTS, type Effects } from '../../../shared/sync/steward/decision.ts';
+import { reconcileDecisions, type DivergedFleets, type AgentPathMap } from '../../../shared/review/inbox/concurrent.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import { getNewFileSource, renderWorkspace } from '../../../shared/sync/fleet/render.ts';
+import { NO_EFFECTS, type DecisionEffects } from '../../../shared/sync/steward/decision.ts';
 import type { Dispute } from '../../../shared/sync/steward/decision.ts';
 import { toJson } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import type { Store } from '../../platform/git/store.ts';
-import { oidAt } from '../../platform/git/walk.ts';
+import type { GitStore } from '../../platform/git/store.ts';
+import { findTreeOid } from '../../platform/git/walk.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { byName, decisionEdit, recordsAddedBy, recordsOf, type DecisionRecord } from '../agents/decisions.ts';
-import { commitsSince } from '../repository/actions.ts';
+import { toNamedDecisions, createDecisionEdit, readAddedDecisions, listDecisionRecords, type DecisionRecord } from '../agents/decisions.ts';
+import { listCommitsSinceFork } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
 /** Reads the other computer's decisions from its commits, because deployed decisions are no longer in its files. */
-async function recordsSince(store: Store, fork: Oid | undefined, tip: Oid, files: Files): Promise<DecisionRecord[]> {
+async function readDecisionsSinceFork(store: GitStore, fork: Oid | undefined, tip: Oid, files: Files): Promise<DecisionRecord[]> {
   const records: DecisionRecord[] = [];
-  for (const commit of (await commitsSince(store, fork, tip)).values())
-    if (commit.parent.length < 2) records.push(...(await recordsAddedBy(store, commit, files)));
+  for (const commit of (await listCommitsSinceFork(store, fork, tip)).values())
+    if (commit.parent.length < 2) records.push(...(await readAddedDecisions(store, commit, files)));
   return records;
 }
 
 /** Reads the files that these decisions are about, from the newest snapshot that any of them was based on. */
-async function workspaceSeen(store: Store, records: readonly DecisionRecord[]): Promise<Files> {
+async function readReviewedFiles(store: GitStore, records: readonly DecisionRecord[]): Promise<Files> {
   let newest: Oid | undefined;
   for (const snapshot of new Set(records.flatMap(({ decision }) => decision.snapshot ?? [])))
     if ((await store.has(snapshot)) && !(await store.contains(newest, snapshot))) newest = snapshot;
   const tree = newest && (await store.readCommit(newest)).tree;
   const files: Record<string, string> = {};
   for (const path of new Set(records.flatMap(({ decision }) => decision.changes.map((change) => change.path)))) {
-    const blob = await oidAt(store, tree, `files/${path}`);
+    const blob = await findTreeOid(store, tree, `files/${path}`);
     if (blob) files[path] = await store.readText(blob);
   }
   return files;
 }
 
-export const curatedIn = ({ fork, ours, theirs }: Fleets): Fleets => ({
-  fork: pickFiles(fork, isCurated),
-  ours: pickFiles(ours, isCurated),
-  theirs: pickFiles(theirs, isCurated),
+export const pickCuratedFiles = ({ fork, ours, theirs }: DivergedFleets): DivergedFleets => ({
+  fork: pickFiles(fork, isContentFile),
+  ours: pickFiles(ours, isContentFile),
+  theirs: pickFiles(theirs, isContentFile),
 });
 
-export interface Fitted {
-  readonly fleets: Fleets;
+export interface ReconciledDecisions {
+  readonly fleets: DivergedFleets;
   readonly disputes: readonly Dispute[];
   /** Updates the decision records. Call it after the records of both sides are in the fleet. */
   writeRecords(): void;
 }
 
-function namesFor(fleet: Fleet, agent: string, fork: Files): Names {
-  const profile = profileFor(agentConfig(fleet.config, agent).runtime);
-  const sourcesIn = oncePer(
-    (files: Files) => renderFor(agent, { files, blockModes: fleet.blockModes }, profile).sources,
+function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathMap {
+  const profile = getProfile(getAgentConfig(fleet.config, agent).runtime);
+  const sourcesIn = memoizeWeak(
+    (files: Files) => renderWorkspace(agent, { files, blockModes: fleet.blockModes }, profile).sources,
   );
   return {
-    sourceOf: (path) => sourcesIn(fork)[path] ?? sourcesIn(fleet.files)[path] ?? homeFor(agent, path),
+    sourceOf: (path) => sourcesIn(fork)[path] ?? sourcesIn(fleet.files)[path] ?? getNewFileSource(agent, path),
     pathsIn: (files) => new Map(Object.entries(sourcesIn(files)).map(([path, source]) => [source, path])),
   };
 }
 
 /** `given` contains all files of each fleet. The returned fleets contain only their curated files. */
-export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | undefined, tip: Oid): Promise<Fitted> {
+export async function reconcileFleetDecisions(fleet: Fleet, given: DivergedFleets, fork: Oid | undefined, tip: Oid): Promise<ReconciledDecisions> {
   const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
-    recordsOf(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
+    listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
   );
-  const theirs = unseen.length > 0 ? await recordsSince(fleet.store, fork, tip, given.theirs) : [];
+  const theirs = unseen.length > 0 ? await readDecisionsSinceFork(fleet.store, fork, tip, given.theirs) : [];
 
-  let fleets = curatedIn(given);
-  const [rewritten, added] = [new Array<Edits>(), new Map<string, Effects>()];
+  let fleets = pickCuratedFiles(given);
+  const [rewritten, added] = [new Array<Edits>(), new Map<string, DecisionEffects>()];
   for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
     const others = theirs.filter((record) => record.agent === agent);
-    const workspace = await workspaceSeen(fleet.store, [...own, ...others]);
+    const workspace = await readReviewedFiles(fleet.store, [...own, ...others]);
     const {
       base: patches,
       disputes,
       ...result
-    } = reconcile(fleets, byName(own), byName(others), workspace, namesFor(fleet, agent, given.fork));
+    } = reconcileDecisions(fleets, toNamedDecisions(own), toNamedDecisions(others), workspace, createPathMapping(fleet, agent, given.fork));
     ({ fleets } = result);
     // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);
@@ -97,7 +97,7 @@ export async function fitDecisions(fleet: Fleet, given: Fleets, fork: Oid | unde
     writeRecords() {
       for (const edits of rewritten) fleet.write(edits);
       for (const [agent, effects] of added)
-        fleet.write(decisionEdit(fleet, agent, { action: 'merge', how: 'rule', changes: [], effects }));
+        fleet.write(createDecisionEdit(fleet, agent, { action: 'merge', how: 'rule', changes: [], effects }));
     },
   };
 }

@@ -1,20 +1,20 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, isCurated, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { CONFIG_FILE, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/names.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { agentConfig } from '../../../shared/sync/fleet/config.ts';
-import { spelledAsIn } from '../../../shared/sync/fleet/named-files.ts';
-import { namedBy, policyFor } from '../../../shared/sync/fleet/policies.ts';
+import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import { resolveNameCase } from '../../../shared/sync/fleet/named-files.ts';
+import { createPolicyMatcher, getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
-import { renderFor } from '../../../shared/sync/fleet/render.ts';
-import type { Standing } from '../../../shared/sync/steward/steward.ts';
+import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
+import type { AgentSyncState } from '../../../shared/sync/steward/steward.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { labelled } from '../repository/actions.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
 export interface FilePolicy {
@@ -23,41 +23,41 @@ export interface FilePolicy {
   readonly shared: boolean;
 }
 
-export function policiesOf(fleet: Fleet, agent: string): FilePolicy[] {
-  const { runtime, policies } = agentConfig(fleet.config, agent);
-  return Object.entries(renderFor(agent, fleet, profileFor(runtime)).sources).map(([path, source]) => {
+export function listFilePolicies(fleet: Fleet, agent: string): FilePolicy[] {
+  const { runtime, policies } = getAgentConfig(fleet.config, agent);
+  return Object.entries(renderWorkspace(agent, fleet, getProfile(runtime)).sources).map(([path, source]) => {
     const shared = source.startsWith(SHARED_FOLDER);
-    return { path, shared, policy: policyFor(path, policies, shared) };
+    return { path, shared, policy: getPolicy(path, policies, shared) };
   });
 }
 
 /** Lists the approved files and the files that the agent has created, with paths as in its workspace. */
-export const fileNamesOf = (fleet: Fleet, { name, expected }: Standing): string[] => [
+export const listAgentFileNames = (fleet: Fleet, { name, expected }: AgentSyncState): string[] => [
   ...new Set([
-    ...policiesOf(fleet, name).map(({ path }) => path),
+    ...listFilePolicies(fleet, name).map(({ path }) => path),
     ...Object.keys({ ...expected.files, ...expected.skipped }),
   ]),
 ];
 
 /** Returns the name as the agents' files spell it. A glob, or the name of a boot file, may refer to a file that does not exist yet. */
-async function fileMeant(fleet: Fleet, agents: readonly string[], given: string): Promise<string> {
+async function resolveFileName(fleet: Fleet, agents: readonly string[], given: string): Promise<string> {
   if (given.includes('*')) return given;
   checkPath(given);
   const names = new Set<string>();
   for (const agent of agents) {
-    const { standing } = await loadAgent(fleet, agent);
+    const { syncState } = await loadAgent(fleet, agent);
     for (const name of [
-      ...fileNamesOf(fleet, standing),
-      ...profileFor(standing.config.runtime).bootFiles,
-      ...Object.keys(standing.config.policies),
+      ...listAgentFileNames(fleet, syncState),
+      ...getProfile(syncState.config.runtime).bootFiles,
+      ...Object.keys(syncState.config.policies),
     ])
-      names.add(name).add(plainName(name));
+      names.add(name).add(stripHomePrefix(name));
   }
-  const meant = spelledAsIn([...names], given);
-  if (meant ?? [...names].some(namedBy(given))) return meant ?? given;
+  const meant = resolveNameCase([...names], given);
+  if (meant ?? [...names].some(createPolicyMatcher(given))) return meant ?? given;
   throw new StewardError(
     'missing',
-    `No file of ${listed(agents)} is called ${given}.`,
+    `No file of ${formatList(agents)} is called ${given}.`,
     `\`steward policy ${agents[0]}\` lists the files. For ones that are still to come, give a pattern with *.`,
   );
 }
@@ -72,18 +72,18 @@ export async function setPolicy(
   given: string,
   policy: Policy,
 ): Promise<string> {
-  if (isCurated(given))
+  if (isContentFile(given))
     throw new StewardError(
       'invalid',
       `${given} is the fleet’s name for that file.`,
       'Name it as the workspace does, such as SOUL.md.',
     );
-  const path = await fileMeant(fleet, agents, given);
+  const path = await resolveFileName(fleet, agents, given);
   let config = fleet.files[CONFIG_FILE] ?? '';
   for (const agent of agents) {
     if (
       policy === 'log' &&
-      policiesOf(fleet, agent).some((file) => file.shared && [path, `@home/${path}`].includes(file.path))
+      listFilePolicies(fleet, agent).some((file) => file.shared && [path, `@home/${path}`].includes(file.path))
     ) {
       throw new StewardError(
         'refused',
@@ -91,9 +91,9 @@ export async function setPolicy(
         'Choose review or locked.',
       );
     }
-    const { policies } = agentConfig(fleet.config, agent);
+    const { policies } = getAgentConfig(fleet.config, agent);
     const others = pickFiles(policies, (name) => name !== path);
-    const isDefault = !path.includes('*') && policyFor(path, others) === policy;
+    const isDefault = !path.includes('*') && getPolicy(path, others) === policy;
     if (!isDefault) config = withSetting(config, ['agents', agent, 'policies', path], policy);
     else if (path in policies)
       config = withSetting(
@@ -102,6 +102,6 @@ export async function setPolicy(
         undefined,
       );
   }
-  await fleet.change({ [CONFIG_FILE]: config }, labelled(`Set ${path} to ${policy} for ${listed(agents)}`, 'edit'));
+  await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage(`Set ${path} to ${policy} for ${formatList(agents)}`, 'edit'));
   return path;
 }

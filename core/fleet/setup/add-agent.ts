@@ -1,37 +1,37 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import {
-  AGENT_NAME,
-  agentFolder,
+  AGENT_NAME_PATTERN,
+  getAgentFolder,
   CONFIG_FILE,
-  NAME_RULE,
+  AGENT_NAME_HINT,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
-import { windowsFault } from '../../../shared/base/paths/names.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
 import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
-import { count, listed } from '../../../shared/base/text/wording.ts';
-import { secretNote, type Secret } from '../../../shared/documents/secrets/secret.ts';
-import { skippedNote } from '../../../shared/preview/deploy/delivery.ts';
-import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { DEFAULT_RUNTIME, profileFor, specOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
+import { pluralize, formatList } from '../../../shared/base/text/wording.ts';
+import { describeSecret, type ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
+import { describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { DEFAULT_RUNTIME, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { agentConfig, specIn } from '../../../shared/sync/fleet/config.ts';
-import { besideOwn, filesUnder, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
-import { joinable } from '../../agent/sync/join.ts';
-import { locate, placesOf } from '../../agent/workspace/places.ts';
-import { settle } from '../../agent/workspace/setting.ts';
-import { diskFrom, readWorkspace } from '../../agent/workspace/workspace.ts';
-import { folderSubject, type FolderOptions } from '../../host/boot/folder.ts';
+import { getAgentConfig, resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
+import { getAlternatePath, getFolderFiles, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
+import { checkCanJoin } from '../../agent/sync/join.ts';
+import { locateSyncedFile, listSyncedFolders } from '../../agent/workspace/places.ts';
+import { detectRuntimeSetup } from '../../agent/workspace/setting.ts';
+import { toDiskState, readWorkspace } from '../../agent/workspace/workspace.ts';
+import { readFolderBootInput, type FolderBootOptions } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
-import { existingFolder, readText } from '../../platform/disk/folder.ts';
-import { writeFiles } from '../../platform/git/trees.ts';
-import { labelled } from '../repository/actions.ts';
-import { checkFleetOutside } from '../repository/apart.ts';
+import { requireFolder, readText } from '../../platform/disk/folder.ts';
+import { writeTreeFiles } from '../../platform/git/trees.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
+import { checkFleetOutsideWorkspace } from '../repository/apart.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { ensurePublicKey } from '../repository/key.ts';
-import { linkOf, localRecord, recordEdit, updateLocalRecord } from '../repository/records.ts';
-import { sieveFor } from '../repository/secrets.ts';
+import { getLinkedFolder, readLocalRecord, createAgentRecordEdit, updateLocalRecord } from '../repository/records.ts';
+import { createFleetSecretFilter } from '../repository/secrets.ts';
 import { changeSetting } from '../repository/settings.ts';
-import { checkNotRetired, leftoversOf, settingsOfRetired } from './retired.ts';
+import { checkNotRetired, getLeftoverDeletions, readRetiredSettings } from './retired.ts';
 
 export interface NewAgent {
   readonly name: string;
@@ -51,38 +51,38 @@ export interface AddedAgent {
   readonly linked: boolean;
   readonly resumed: boolean;
   readonly notes: readonly string[];
-  readonly secrets: readonly Secret[];
+  readonly secrets: readonly ReportedSecret[];
 }
 
 export function checkAgentName(name: string): void {
-  if (!AGENT_NAME.test(name))
-    throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, NAME_RULE);
-  const fault = windowsFault(name);
+  if (!AGENT_NAME_PATTERN.test(name))
+    throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, AGENT_NAME_HINT);
+  const fault = findWindowsPathProblem(name);
   if (fault) throw new StewardError('invalid', `"${name}" cannot be an agent's name: ${fault}.`, 'Choose another.');
 }
 
-function importFrom(
+function importWorkspace(
   context: Context,
   workspace: string,
-  options: FolderOptions,
+  options: FolderBootOptions,
 ): { runtime: string; files: Files; notes: string[] } {
-  const { subject } = folderSubject(context, workspace, '', [], options);
+  const { subject } = readFolderBootInput(context, workspace, '', [], options);
   const { settings, layout } = subject.source;
-  const profile = profileFor(subject.runtime);
-  const places = placesOf(profile, workspace, layout?.roots);
+  const profile = getProfile(subject.runtime);
+  const places = listSyncedFolders(profile, workspace, layout?.roots);
   const reading = readWorkspace(places, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
   const notes = subject.guess ? [subject.guess] : [];
   if (profile.rooted)
-    notes.push(`Its own files are those in ${listed(places.map(({ folder }) => folder))}. The project’s are only read`);
+    notes.push(`Its own files are those in ${formatList(places.map(({ folder }) => folder))}. The project’s are only read`);
   for (const [file, oddity] of Object.entries(reading.skipped)) {
-    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locate(places, file)); // throws the cause
-    notes.push(skippedNote(file, oddity).replace(/\.$/, ''));
+    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // throws the cause
+    notes.push(describeSkippedFile(file, oddity).replace(/\.$/, ''));
   }
-  const { files } = diskFrom(reading, { files: {}, block: '' }, profile.blockFile);
+  const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);
   for (const file of Object.keys(files).filter(isAlwaysShared)) {
     notes.push(`${file} is shared by all agents, so it was not copied: its lines will come up for review`);
   }
-  return { runtime: specOf(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
+  return { runtime: formatRuntimeSpec(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
 }
 
 async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: NewAgent): Promise<AddedAgent> {
@@ -92,14 +92,14 @@ async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: Ne
       'An agent comes back with the files and settings that it had.',
       'Give --resume alone.',
     );
-  await changeSetting(fleet, ['agents', name], await settingsOfRetired(fleet, name), `Bring back ${name}`);
-  const profile = profileFor(agentConfig(fleet.config, name).runtime);
+  await changeSetting(fleet, ['agents', name], await readRetiredSettings(fleet, name), `Bring back ${name}`);
+  const profile = getProfile(getAgentConfig(fleet.config, name).runtime);
   return {
     name,
-    runtime: specOf(profile),
-    title: titleOf(profile),
+    runtime: formatRuntimeSpec(profile),
+    title: formatProfileTitle(profile),
     imported: 0,
-    linked: linkOf(fleet, name) !== undefined,
+    linked: getLinkedFolder(fleet, name) !== undefined,
     resumed: true,
     notes: [],
     secrets: [],
@@ -112,58 +112,58 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
   if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
   if (link && from === undefined)
     throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
-  const workspace = from === undefined ? undefined : existingFolder(from);
-  if (workspace) checkFleetOutside(context, root, workspace);
-  const runtime = named === undefined ? undefined : specIn(Fleet.read(context, root).config, named);
+  const workspace = from === undefined ? undefined : requireFolder(from);
+  if (workspace) checkFleetOutsideWorkspace(context, root, workspace);
+  const runtime = named === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, named);
   const imported = workspace
-    ? importFrom(context, workspace, { runtime, home })
-    : { runtime: specOf(profileFor(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
+    ? importWorkspace(context, workspace, { runtime, home })
+    : { runtime: formatRuntimeSpec(getProfile(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
 
   return Fleet.edit(context, root, async (fleet) => {
     const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
     if (taken)
       throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
     await checkNotRetired(fleet, name);
-    const leftovers = leftoversOf(fleet, name);
-    const existing = filesUnder(withEdits(fleet.files, leftovers), agentFolder(name));
+    const leftovers = getLeftoverDeletions(fleet, name);
+    const existing = getFolderFiles(withEdits(fleet.files, leftovers), getAgentFolder(name));
     const clash = Object.keys(imported.files).find(
       (file) => file in existing && existing[file] !== imported.files[file],
     );
     if (clash)
       throw new StewardError(
         'refused',
-        `${agentFolder(name)}${clash} is in the fleet already, with other text.`,
+        `${getAgentFolder(name)}${clash} is in the fleet already, with other text.`,
         'Move that folder away, or choose another name.',
       );
     if (workspace && link) {
-      joinable(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
-      settle(context, profileFor(specIn(fleet.config, imported.runtime)), { workspace, home });
+      checkCanJoin(context, workspace, { agent: name, stewardKey: ensurePublicKey(fleet) });
+      detectRuntimeSetup(context, getProfile(resolveRuntimeSpec(fleet.config, imported.runtime)), { workspace, home });
     }
 
-    await fleet.change(leftovers, `Clear what the earlier ${name} left`);
+    await fleet.commitEdits(leftovers, `Clear what the earlier ${name} left`);
     // An agent's copy of a shared file would hide the shared file, and miss all later edits to it.
     const copied = pickFiles(
       imported.files,
-      (file) => fleet.files[SHARED_FOLDER + plainName(file)] !== imported.files[file],
+      (file) => fleet.files[SHARED_FOLDER + stripHomePrefix(file)] !== imported.files[file],
     );
-    const { files: own, secrets } = await sieveFor(fleet).withoutSecretLines(copied);
-    if (workspace) context.progress(`Copying ${count(Object.keys(own).length, 'file')}…`);
-    const tree = await writeFiles(fleet.store, own);
+    const { files: own, secrets } = await createFleetSecretFilter(fleet).withoutSecretLines(copied);
+    if (workspace) context.progress(`Copying ${pluralize(Object.keys(own).length, 'file')}…`);
+    const tree = await writeTreeFiles(fleet.store, own);
     const adopting = Object.keys({ ...own, ...existing }).length === 0;
-    await fleet.change(
+    await fleet.commitEdits(
       {
-        ...Object.fromEntries(Object.entries(own).map(([file, text]) => [agentFolder(name) + file, text])),
-        ...recordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
+        ...Object.fromEntries(Object.entries(own).map(([file, text]) => [getAgentFolder(name) + file, text])),
+        ...createAgentRecordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
         [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], { runtime: imported.runtime }),
       },
-      labelled(`Add the agent ${name}`, 'import'),
+      formatCommitMessage(`Add the agent ${name}`, 'import'),
     );
-    const { links, homes = {} } = localRecord(fleet);
+    const { links, homes = {} } = readLocalRecord(fleet);
     const withOwn = (all: Files, folder: string | undefined): Files =>
       withEdits(all, { [name]: (link && folder) || null });
     if (link || name in links)
       updateLocalRecord(fleet, { links: withOwn(links, workspace), homes: withOwn(homes, home) });
-    const title = titleOf(profileFor(specIn(fleet.config, imported.runtime)));
+    const title = formatProfileTitle(getProfile(resolveRuntimeSpec(fleet.config, imported.runtime)));
     return {
       name,
       runtime: imported.runtime,
@@ -177,12 +177,12 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
           ? [`The files of the earlier ${name} are taken out, and stay in History`]
           : []),
         ...Object.keys(own).flatMap((file) => {
-          const beside = besideOwn(file);
+          const beside = getAlternatePath(file);
           return beside ? `It has a ${file} of its own, so it gets the shared one as ${beside}` : [];
         }),
         ...secrets.map(
           (secret) =>
-            `${secretNote(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,
+            `${describeSecret(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,
         ),
       ],
       secrets,

@@ -2,29 +2,29 @@ import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
-import { checkAddress, remoteAt } from '../../platform/git/address.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
+import { parseRemoteAddress, openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN } from '../../platform/git/remote.ts';
-import type { Store } from '../../platform/git/store.ts';
-import { textsOf } from '../../platform/git/trees.ts';
-import { commitsFrom } from '../../platform/git/walk.ts';
+import { MAIN_BRANCH } from '../../platform/git/remote.ts';
+import type { GitStore } from '../../platform/git/store.ts';
+import { readLeafTexts } from '../../platform/git/trees.ts';
+import { walkCommits } from '../../platform/git/walk.ts';
 import type { SigningKey } from '../../protocol/keys.ts';
-import { checkPlaceForFleet } from '../repository/apart.ts';
-import { finishAction, leavesAt } from '../repository/commit.ts';
-import { writeFilesOf } from '../repository/journal.ts';
-import { isVouchedBy, keyFile, keyNamedIn } from '../repository/key.ts';
-import { fleetStore } from '../repository/store.ts';
-import { isPlainPath } from '../sync/merge-main.ts';
+import { checkFleetLocation } from '../repository/apart.ts';
+import { finishInterruptedAction, readCommitLeaves } from '../repository/commit.ts';
+import { writeJournaledFiles } from '../repository/journal.ts';
+import { isCommitSigned, getFleetKeyFile, readCommittedKey } from '../repository/key.ts';
+import { openFleetStore } from '../repository/store.ts';
+import { isSafeRepositoryPath } from '../sync/merge-main.ts';
 
 /** Without `key`, each commit is checked against the public key in its own files. */
-async function lastSigned(context: Context, store: Store, address: string, key: SigningKey | undefined): Promise<Oid> {
-  const tips = await remoteAt(context, address).fetch(store, [MAIN]);
-  for await (const [id, commit] of commitsFrom(store, tips.get(MAIN))) {
-    const leaves = await leavesAt(store, id);
-    const named = await keyNamedIn(store, leaves);
-    if (leaves.has(CONFIG_FILE) && named === (key?.publicKey ?? named) && isVouchedBy(named, commit)) return id;
+async function fetchLastSignedCommit(context: Context, store: GitStore, address: string, key: SigningKey | undefined): Promise<Oid> {
+  const tips = await openRemote(context, address).fetch(store, [MAIN_BRANCH]);
+  for await (const [id, commit] of walkCommits(store, tips.get(MAIN_BRANCH))) {
+    const leaves = await readCommitLeaves(store, id);
+    const named = await readCommittedKey(store, leaves);
+    if (leaves.has(CONFIG_FILE) && named === (key?.publicKey ?? named) && isCommitSigned(named, commit)) return id;
   }
   throw new StewardError(
     'missing',
@@ -40,24 +40,24 @@ export async function cloneFleet(
   folder: string,
   key: SigningKey | undefined,
 ): Promise<string> {
-  const address = checkAddress(context, given, folder);
-  const [store, existed] = [fleetStore(folder), fs.existsSync(folder)];
+  const address = parseRemoteAddress(context, given, folder);
+  const [store, existed] = [openFleetStore(folder), fs.existsSync(folder)];
   if (existed && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');
-  checkPlaceForFleet(context, folder);
+  checkFleetLocation(context, folder);
   const hadStore = fs.existsSync(store.gitdir);
   await store.init(false);
-  const to = await lastSigned(context, store, address, key).catch((error: unknown) => {
+  const to = await fetchLastSignedCommit(context, store, address, key).catch((error: unknown) => {
     // A mistyped address must not leave any files behind.
     if (!hadStore) fs.rmSync(store.gitdir, { recursive: true });
-    if (!existed) orNothing(() => fs.rmdirSync(folder));
+    if (!existed) tryOrUndefined(() => fs.rmdirSync(folder));
     throw error;
   });
 
-  const [root, texts] = [existingFolder(folder), await textsOf(store, await leavesAt(store, to), isPlainPath)];
+  const [root, texts] = [requireFolder(folder), await readLeafTexts(store, await readCommitLeaves(store, to), isSafeRepositoryPath)];
   const files = Object.fromEntries(Object.entries(texts).map(([file, after]) => [file, { before: null, after }]));
-  writeFilesOf(root, { to, files });
-  await finishAction({ context, root, store });
-  key?.save(keyFile({ context }, key.publicKey));
+  writeJournaledFiles(root, { to, files });
+  await finishInterruptedAction({ context, root, store });
+  key?.save(getFleetKeyFile({ context }, key.publicKey));
   return root;
 }

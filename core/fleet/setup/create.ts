@@ -1,27 +1,27 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { TEMPLATES } from '../../../shared/documents/templates.ts';
+import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { STARTER_CONFIG } from '../../../shared/sync/fleet/config.ts';
 import type { Context } from '../../platform/context.ts';
-import { existingFolder, replaceText } from '../../platform/disk/folder.ts';
+import { requireFolder, replaceText } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { checkAddress, kindOf } from '../../platform/git/address.ts';
-import { Store } from '../../platform/git/store.ts';
-import { checkPlaceForFleet } from '../repository/apart.ts';
+import { parseRemoteAddress, getRemoteKind } from '../../platform/git/address.ts';
+import { GitStore } from '../../platform/git/store.ts';
+import { checkFleetLocation } from '../repository/apart.ts';
 import { checkRepository } from '../repository/commit.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { ensurePublicKey } from '../repository/key.ts';
-import { fleetStore } from '../repository/store.ts';
+import { openFleetStore } from '../repository/store.ts';
 
 /** If the remote is an empty folder, turns it into a bare repository, so that the user does not need git. */
 export async function prepareRemote(address: string): Promise<void> {
   const isEmptyFolder =
-    kindOf(address) === 'folder' &&
+    getRemoteKind(address) === 'folder' &&
     fs.statSync(address, { throwIfNoEntry: false })?.isDirectory() &&
     fs.readdirSync(address).length === 0;
-  if (isEmptyFolder) await new Store(address).init(true);
+  if (isEmptyFolder) await new GitStore(address).init(true);
 }
 
 export async function createFleet(
@@ -31,11 +31,11 @@ export async function createFleet(
 ): Promise<string> {
   if (isFleet(folder))
     throw new StewardError('refused', `${folder} is a fleet already.`, 'Open it, or choose another folder.');
-  checkPlaceForFleet(context, folder);
-  const remote = options.remote === undefined ? undefined : checkAddress(context, options.remote, folder);
+  checkFleetLocation(context, folder);
+  const remote = options.remote === undefined ? undefined : parseRemoteAddress(context, options.remote, folder);
   fs.mkdirSync(folder, { recursive: true });
-  const root = existingFolder(folder);
-  await checkRepository(fleetStore(root));
+  const root = requireFolder(folder);
+  await checkRepository(openFleetStore(root));
   if (remote) await prepareRemote(remote);
 
   const settings = Object.entries({ name: options.name, remote }).filter(([, value]) => value !== undefined);
@@ -48,7 +48,7 @@ export async function createFleet(
   await Fleet.edit(context, root, async (fleet) => {
     const starters: [string, string][] = [
       ['.gitattributes', '# Line endings count against an agent’s budget, so git must never convert them.\n* -text\n'],
-      ...TEMPLATES.filter(({ shared }) => shared).map(({ path: file, text }): [string, string] => [
+      ...FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path: file, text }): [string, string] => [
         SHARED_FOLDER + file,
         text,
       ]),

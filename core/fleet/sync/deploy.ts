@@ -1,26 +1,26 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import type { Fault } from '../../../shared/preview/deploy/check.ts';
-import { deliveryOf, type Delivery, type Merged } from '../../../shared/preview/deploy/delivery.ts';
-import { agentVersion, contentOf, contentOnceSent, planVersion } from '../../../shared/preview/deploy/version.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { saysAnythingNew, unsentFor } from '../../../shared/sync/steward/steward.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
+import { getDelivery, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import { getAgentPlanVersion, hashDeploymentContent, hashContentAfterSending, getPlanVersion } from '../../../shared/preview/deploy/version.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/steward.ts';
 import type { Context } from '../../platform/context.ts';
-import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type Agent } from '../agents/agent.ts';
-import { clearDecisions, decisionsOf } from '../agents/decisions.ts';
-import { agentRemote } from '../agents/routes.ts';
-import { constraintFaults, faultsFor } from '../preview/check.ts';
+import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type LoadedAgent } from '../agents/agent.ts';
+import { clearDeployedDecisions, listUndeployedDecisions } from '../agents/decisions.ts';
+import { getAgentRemote } from '../agents/routes.ts';
+import { describeConstraintMistakes, findAgentProblems } from '../preview/check.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { signingKeyOf } from '../repository/key.ts';
-import { checkNoSecret, secretRefusal } from '../repository/secrets.ts';
-import { undeployedSecrets } from '../secrets/undeployed.ts';
+import { loadSigningKey } from '../repository/key.ts';
+import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
+import { findUndeployedSecrets } from '../secrets/undeployed.ts';
 import { Exchange } from './exchange.ts';
 import type { AgentProblem } from './fetch.ts';
-import type { Outgoing } from './push.ts';
-import { pushedProblem, pushedTo, vouchedTip } from './pushed.ts';
+import type { OutgoingUpdates } from './push.ts';
+import { describeUnsignedEdits, findUnsignedEdits, ensureSignedTip } from './pushed.ts';
 
 /** How many times to try if the steward's other computer keeps pushing first. */
-const MOST_TRIES = 4;
+const MAX_ATTEMPTS = 4;
 
 export interface DeployOptions {
   readonly message?: string | undefined;
@@ -29,7 +29,7 @@ export interface DeployOptions {
   readonly version?: string | undefined;
 }
 
-export interface Deployed extends Delivery {
+export interface AgentDeployResult extends Delivery {
   readonly name: string;
   /** Whether this run sent anything to the agent. */
   readonly sent: boolean;
@@ -39,19 +39,19 @@ export interface Deployed extends Delivery {
   readonly reachable: boolean;
 }
 
-export interface DeployResult extends Merged {
-  readonly agents: readonly Deployed[];
+export interface DeployResult extends FleetMergeResult {
+  readonly agents: readonly AgentDeployResult[];
   /** The problems that --force overrode. */
   readonly forced: readonly string[];
   readonly problems: readonly AgentProblem[];
 }
 
-export const deliveryTo = ({ standing, sent, reported }: Agent): Delivery =>
-  deliveryOf(sent.at(-1)?.number ?? 0, reported?.snapshot, standing.unheard);
+export const getAgentDelivery = ({ syncState, sent, reported }: LoadedAgent): Delivery =>
+  getDelivery(sent.at(-1)?.number ?? 0, reported?.snapshot, syncState.unheard);
 
 /** This check cannot be overridden. The machine would treat moved files as deleted, or write into somebody's code. */
-function checkSamePlace({ standing: { name, config }, last }: Agent): void {
-  const [before, now] = [profileFor(last?.runtime ?? config.runtime), profileFor(config.runtime)];
+function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: LoadedAgent): void {
+  const [before, now] = [getProfile(last?.runtime ?? config.runtime), getProfile(config.runtime)];
   if (before.runtime === now.runtime || !(before.rooted ?? now.rooted)) return;
   throw new StewardError(
     'refused',
@@ -61,21 +61,21 @@ function checkSamePlace({ standing: { name, config }, last }: Agent): void {
 }
 
 /** For each agent, the problems that block a deployment unless it is forced. */
-export function deployFaults(fleet: Fleet, agents: readonly Agent[]): Map<string, Fault[]> {
-  const shared = constraintFaults(fleet);
+export function findDeployProblems(fleet: Fleet, agents: readonly LoadedAgent[]): Map<string, DeployProblem[]> {
+  const shared = describeConstraintMistakes(fleet);
   return new Map(
     agents.map((agent) => {
-      const { name } = agent.standing;
-      return [name, [...shared.map((message) => ({ agent: name, message })), ...faultsFor(fleet, agent)]];
+      const { name } = agent.syncState;
+      return [name, [...shared.map((message) => ({ agent: name, message })), ...findAgentProblems(fleet, agent)]];
     }),
   );
 }
 
-const hasNews = (fleet: Fleet, { standing, last }: Agent): boolean =>
-  saysAnythingNew(unsentFor(standing, fleet).deployment, last);
+const hasUndeployedChanges = (fleet: Fleet, { syncState, last }: LoadedAgent): boolean =>
+  hasChangesToDeploy(buildNextDeployment(syncState, fleet).deployment, last);
 
 /** One run of `deploy`, which may need several attempts. */
-class Deploying {
+class DeployRun {
   readonly sent = new Set<string>();
   readonly forced = new Set<string>();
   /** For each agent, the decisions in its deployment. They can be cleared once the remote has that deployment. */
@@ -91,49 +91,49 @@ class Deploying {
 
   /** The first sentence of an error message. */
   get #outcome(): string {
-    return this.sent.size === 0 ? 'Nothing was sent.' : `${listed([...this.sent])} got it, and nothing else was sent.`;
+    return this.sent.size === 0 ? 'Nothing was sent.' : `${formatList([...this.sent])} got it, and nothing else was sent.`;
   }
 
-  #checkVersion(fleet: Fleet, agents: readonly Agent[], faults: ReadonlyMap<string, readonly Fault[]>): void {
+  #checkVersion(fleet: Fleet, agents: readonly LoadedAgent[], faults: ReadonlyMap<string, readonly DeployProblem[]>): void {
     const { version } = this.options;
     if (version === undefined) return;
-    const plans = agents.map(({ standing }) => {
-      const [{ name }, { deployment }] = [standing, unsentFor(standing, fleet)];
-      return { name, deployment, version: agentVersion(deployment, faults.get(name) ?? []) };
+    const plans = agents.map(({ syncState }) => {
+      const [{ name }, { deployment }] = [syncState, buildNextDeployment(syncState, fleet)];
+      return { name, deployment, version: getAgentPlanVersion(deployment, faults.get(name) ?? []) };
     });
     const agreed = this.#agreed;
     const isAsShown = agreed
-      ? plans.every(({ name, deployment }) => agreed.get(name)?.includes(contentOf(deployment))) &&
+      ? plans.every(({ name, deployment }) => agreed.get(name)?.includes(hashDeploymentContent(deployment))) &&
         [...faults.values()].flat().every(({ message }) => this.forced.has(message))
-      : planVersion(plans) === version;
+      : getPlanVersion(plans) === version;
     if (!isAsShown)
       throw new StewardError(
         'outdated',
-        `${this.#outcome} The plan has changed since it was shown, and is now version ${planVersion(plans)}.`,
+        `${this.#outcome} The plan has changed since it was shown, and is now version ${getPlanVersion(plans)}.`,
         'Look at it again, then deploy.',
       );
     this.#agreed ??= new Map(
-      plans.map(({ name, deployment }) => [name, [contentOf(deployment), contentOnceSent(deployment)]]),
+      plans.map(({ name, deployment }) => [name, [hashDeploymentContent(deployment), hashContentAfterSending(deployment)]]),
     );
   }
 
   /** Throws if anything blocks the deployment. Returns the deployment's message, which lists any overridden problems. */
-  async #check(fleet: Fleet, agents: readonly Agent[]): Promise<string> {
+  async #check(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<string> {
     const { message = DEFAULT_DEPLOY_MESSAGE, force } = this.options;
-    const pushed = await pushedTo(fleet);
+    const pushed = await findUnsignedEdits(fleet);
     if (pushed)
       throw StewardError.from({
-        ...pushedProblem(pushed),
-        message: `${this.#outcome} ${pushedProblem(pushed).message}`,
+        ...describeUnsignedEdits(pushed),
+        message: `${this.#outcome} ${describeUnsignedEdits(pushed).message}`,
       });
-    const secrets = await undeployedSecrets(fleet, agents);
-    if (secrets.length > 0) throw secretRefusal(this.#outcome, secrets);
-    agents.forEach(checkSamePlace);
+    const secrets = await findUndeployedSecrets(fleet, agents);
+    if (secrets.length > 0) throw createSecretError(this.#outcome, secrets);
+    agents.forEach(checkRuntimeLayoutUnchanged);
 
-    const byAgent = deployFaults(fleet, agents);
+    const byAgent = findDeployProblems(fleet, agents);
     this.#checkVersion(fleet, agents, byAgent);
     const faults = [
-      ...new Set([...constraintFaults(fleet), ...[...byAgent.values()].flat().map((each) => each.message)]),
+      ...new Set([...describeConstraintMistakes(fleet), ...[...byAgent.values()].flat().map((each) => each.message)]),
     ];
     if (faults.length === 0) return message;
     if (!force)
@@ -145,7 +145,7 @@ class Deploying {
     for (const fault of faults) this.forced.add(fault);
     const label = `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}`;
     // Record the override on main too, so that other stewards and the fleet's history show it.
-    if (!this.#isForceRecorded && agents.some((agent) => hasNews(fleet, agent))) {
+    if (!this.#isForceRecorded && agents.some((agent) => hasUndeployedChanges(fleet, agent))) {
       await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
       this.#isForceRecorded = true;
     }
@@ -153,42 +153,42 @@ class Deploying {
   }
 
   /** Writes a deployment for each agent that can be reached, and delivers those for linked folders. */
-  async write(): Promise<Outgoing> {
+  async write(): Promise<OutgoingUpdates> {
     const { exchange } = this;
     const outgoing = await exchange.edit(async (fleet) => {
       const agents = await loadAgents(fleet);
       const label = await this.#check(fleet, agents);
       const chains = [];
       for (const agent of agents) {
-        const { name } = agent.standing;
-        const chain = await exchange.writeChain(fleet, agent, label);
+        const { name } = agent.syncState;
+        const chain = await exchange.prepareDeployment(fleet, agent, label);
         if (!chain) continue;
         this.#carried.set(
           name,
-          decisionsOf(fleet, name).map(([decision]) => decision),
+          listUndeployedDecisions(fleet, name).map(([decision]) => decision),
         );
         if (chain.isDelivered) this.sent.add(name);
         chains.push(chain);
       }
-      return { main: await vouchedTip(fleet), chains };
+      return { main: await ensureSignedTip(fleet), chains };
     });
     await exchange.syncLinked(outgoing.chains.flatMap(({ agent, isDelivered }) => (isDelivered ? agent : [])));
     return outgoing;
   }
 
   /** Returns a problem if the steward's other computer pushed first. */
-  async push(outgoing: Outgoing): Promise<Problem | undefined> {
+  async push(outgoing: OutgoingUpdates): Promise<Problem | undefined> {
     const { exchange } = this;
     const { arrived, pushed, outdated } = await exchange.push(outgoing);
-    for (const agent of pushed) if (!exchange.isLinked(agent)) this.sent.add(agent);
+    for (const agent of pushed) if (!exchange.isSyncedLocally(agent)) this.sent.add(agent);
     if (outdated) return outdated;
     const main = await exchange.edit(async (fleet) => {
       // If a decision was made during the push, keep all of that agent's decisions. The next deployment clears them.
       const done = arrived.filter((agent) =>
-        decisionsOf(fleet, agent).every(([name]) => this.#carried.get(agent)?.includes(name)),
+        listUndeployedDecisions(fleet, agent).every(([name]) => this.#carried.get(agent)?.includes(name)),
       );
-      await clearDecisions(fleet, done);
-      return vouchedTip(fleet);
+      await clearDeployedDecisions(fleet, done);
+      return ensureSignedTip(fleet);
     });
     return (await exchange.push({ main, chains: [] })).outdated;
   }
@@ -201,14 +201,14 @@ class Deploying {
 export async function deploy(context: Context, root: string, options: DeployOptions): Promise<DeployResult> {
   await checkNoSecret('That message', options.message);
   await Fleet.edit(context, root, async (fleet) => {
-    signingKeyOf(fleet);
+    loadSigningKey(fleet);
     await fleet.commit(options.message);
   });
   const exchange = new Exchange(context, root);
-  const deploying = new Deploying(exchange, options);
+  const deploying = new DeployRun(exchange, options);
   const stopIfDown = (): void => {
     const down = exchange.fleetRemoteProblem;
-    if (down && !exchange.hasLinked && deploying.sent.size === 0)
+    if (down && !exchange.hasSyncedFolder && deploying.sent.size === 0)
       throw StewardError.from({ ...down, message: `${down.message} Nothing was sent, to any agent.` });
   };
   for (let tries = 1; ; tries++) {
@@ -217,22 +217,22 @@ export async function deploy(context: Context, root: string, options: DeployOpti
     const outdated = await deploying.push(await deploying.write());
     stopIfDown();
     if (!outdated) break;
-    if (tries === MOST_TRIES) throw StewardError.from(outdated);
+    if (tries === MAX_ATTEMPTS) throw StewardError.from(outdated);
   }
   await exchange.pushReports();
 
   const fleet = Fleet.read(context, root);
   const { problems } = exchange;
-  const agents = (await loadAgents(fleet)).map((agent): Deployed => {
-    const { name } = agent.standing;
+  const agents = (await loadAgents(fleet)).map((agent): AgentDeployResult => {
+    const { name } = agent.syncState;
     const sent = deploying.sent.has(name);
     const isAffected = problems.some((problem) => (problem.agent ?? name) === name);
     return {
       name,
-      ...deliveryTo(agent),
+      ...getAgentDelivery(agent),
       sent,
-      failed: !sent && isAffected && hasNews(fleet, agent),
-      reachable: agentRemote(fleet, name) !== undefined,
+      failed: !sent && isAffected && hasUndeployedChanges(fleet, agent),
+      reachable: getAgentRemote(fleet, name) !== undefined,
     };
   });
   return { agents, ...exchange.merged, forced: [...deploying.forced], problems };

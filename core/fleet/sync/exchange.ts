@@ -3,30 +3,30 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { uniqueBy } from '../../../shared/base/group-by.ts';
-import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
+import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import type { RoundResult } from '../../agent/sync/round.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
-import { agentBranch, deployBranch } from '../../protocol/branches.ts';
-import type { Agent } from '../agents/agent.ts';
-import { fleetRemote, publicRemote } from '../agents/routes.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
+import type { LoadedAgent } from '../agents/agent.ts';
+import { getFleetRemote, getPublicRemote } from '../agents/routes.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { signingKeyOf } from '../repository/key.ts';
-import { linkOf, localRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
-import { closeVerified } from '../tasks/board.ts';
-import { writeChain } from './chain.ts';
-import { branchesToFetch, fetchRemotes, type AgentProblem, type Fetched } from './fetch.ts';
-import { reportBranches, syncLinked, type LinkedSync } from './linked.ts';
-import { allMerged, NOTHING_MERGED } from './merge-main.ts';
-import { pushAll, type Chain, type Outgoing, type Push } from './push.ts';
-import { pushedProblem, pushedTo, takeMain } from './pushed.ts';
-import { distrustOf, notePushed, takeDeployments, takeReport } from './take-in.ts';
+import { loadSigningKey } from '../repository/key.ts';
+import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
+import { closeVerifiedTasks } from '../tasks/board.ts';
+import { appendDeployments } from './chain.ts';
+import { listBranchesByRemote, fetchRemotes, type AgentProblem, type FetchResult } from './fetch.ts';
+import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
+import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
+import { pushBranches, type DeployBranchUpdate, type OutgoingUpdates, type BranchPush } from './push.ts';
+import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './pushed.ts';
+import { findUntrustedSnapshot, recordPushedDeployment, importDeployments, importReport } from './take-in.ts';
 
 /** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
-const PATIENCE_MS = 2_500;
+const REMOTE_WAIT_MS = 2_500;
 
 function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
@@ -48,17 +48,17 @@ export interface PushResult {
 }
 
 export class Exchange {
-  merged: Merged = NOTHING_MERGED;
+  merged: FleetMergeResult = NOTHING_MERGED;
   /** The number of entries in agents' own logs that were accepted automatically. */
-  logged = 0;
+  autoAcceptedCount = 0;
   /** The sync rounds that linked folders have run, in order. */
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
-  #fetched: Fetched | undefined;
+  #fetched: FetchResult | undefined;
   #isPullNoted = false;
   /** The remotes' branches, as last fetched or pushed. */
   #tips = new Map<string, Oid>();
-  readonly #linked = new Map<string, LinkedSync>();
+  readonly #linked = new Map<string, LinkedSyncResult>();
   /** What could not be imported, and what is not trusted. The key is an agent, or '' for the whole fleet. */
   readonly #untaken = new Map<string, AgentProblem | undefined>();
   readonly #distrusted = new Map<string, AgentProblem | undefined>();
@@ -92,16 +92,16 @@ export class Exchange {
 
   /** Why main cannot be pushed. Without main, no deployment is pushed either. */
   get fleetRemoteProblem(): Problem | undefined {
-    return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#unpushed.get(MAIN);
+    return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#unpushed.get(MAIN_BRANCH);
   }
 
   /** Whether the agent is a linked folder that has synced during this exchange. */
-  isLinked(agent: string): boolean {
+  isSyncedLocally(agent: string): boolean {
     return this.#linked.get(agent)?.round !== undefined;
   }
 
-  get hasLinked(): boolean {
-    return [...this.#linked.keys()].some((agent) => this.isLinked(agent));
+  get hasSyncedFolder(): boolean {
+    return [...this.#linked.keys()].some((agent) => this.isSyncedLocally(agent));
   }
 
   /** The fleet as it was last read or edited. */
@@ -110,9 +110,9 @@ export class Exchange {
   }
 
   /** With `only`, keeps the recorded failures of other agents, and the time of the last full pull. */
-  #noteFailures(fleet: Fleet, { unreachable }: Fetched): void {
+  #noteFailures(fleet: Fleet, { unreachable }: FetchResult): void {
     const { only } = this;
-    const noted = localRecord(fleet).failures ?? [];
+    const noted = readLocalRecord(fleet).failures ?? [];
     const failures = [
       ...noted.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
       ...this.#failures.map(({ agent, message, next }) => ({ ...(agent && { agent }), message, next })),
@@ -145,7 +145,7 @@ export class Exchange {
   async #unseenBy(agent: string): Promise<Map<string, Oid>> {
     const unseen = new Map<string, Oid>();
     const linked = this.#linked.get(agent);
-    for (const branch of linked ? reportBranches(agent) : []) {
+    for (const branch of linked ? listReportBranches(agent) : []) {
       const tip = this.#tips.get(branch);
       if (tip && !(await this.fleet.store.contains(linked?.tips.get(branch), tip))) unseen.set(branch, tip);
     }
@@ -154,9 +154,9 @@ export class Exchange {
 
   async #runRounds(agents: readonly string[]): Promise<void> {
     for (const agent of agents) {
-      const folder = linkOf(this.fleet, agent);
+      const folder = getLinkedFolder(this.fleet, agent);
       if (!folder) continue;
-      const synced = await syncLinked(this.fleet, agent, folder, await this.#unseenBy(agent));
+      const synced = await syncLinkedAgent(this.fleet, agent, folder, await this.#unseenBy(agent));
       this.#linked.set(agent, synced);
       if (synced.round) this.rounds.push(synced.round);
     }
@@ -165,14 +165,14 @@ export class Exchange {
   async #takeReports(fleet: Fleet, agents: readonly string[]): Promise<void> {
     for (const agent of agents.filter((name) => Object.hasOwn(fleet.config.agents, name))) {
       const linked = this.#linked.get(agent);
-      const tip = (linked?.tips ?? this.#tips).get(agentBranch(agent));
-      if (!tip || (await this.#unseenBy(agent)).has(agentBranch(agent))) continue;
-      const { logged, failure } = await takeReport(fleet, agent, tip, linked?.key);
-      this.logged += logged;
+      const tip = (linked?.tips ?? this.#tips).get(getAgentBranch(agent));
+      if (!tip || (await this.#unseenBy(agent)).has(getAgentBranch(agent))) continue;
+      const { logged, failure } = await importReport(fleet, agent, tip, linked?.key);
+      this.autoAcceptedCount += logged;
       this.#untaken.set(agent, failure);
-      this.#distrusted.set(agent, await distrustOf(fleet, agent));
+      this.#distrusted.set(agent, await findUntrustedSnapshot(fleet, agent));
     }
-    this.#untaken.set('', await attempt(() => closeVerified(fleet)));
+    this.#untaken.set('', await catchProblem(() => closeVerifiedTasks(fleet)));
   }
 
   /** Syncs these linked folders and imports their reports, without contacting any remote. */
@@ -184,17 +184,17 @@ export class Exchange {
 
   /** Returns the linked agents that must sync again, because the remote had something new for them. */
   async #takeIn(fleet: Fleet): Promise<string[]> {
-    const main = this.#tips.get(MAIN);
-    if (main) this.merged = allMerged([this.merged, await takeMain(fleet, main)]);
-    const pushed = await pushedTo(fleet);
-    this.#distrusted.set('', pushed && pushedProblem(pushed));
+    const main = this.#tips.get(MAIN_BRANCH);
+    if (main) this.merged = combineMergeResults([this.merged, await importRemoteMain(fleet, main)]);
+    const pushed = await findUnsignedEdits(fleet);
+    this.#distrusted.set('', pushed && describeUnsignedEdits(pushed));
     const behind: string[] = [];
     for (const agent of this.#agents) {
-      const [branch, linked] = [deployBranch(agent), this.#linked.get(agent)];
+      const [branch, linked] = [getDeployBranch(agent), this.#linked.get(agent)];
       const tip = this.#tips.get(branch);
-      if (tip) await takeDeployments(fleet, agent, tip);
+      if (tip) await importDeployments(fleet, agent, tip);
       if (!linked) continue;
-      const hasAll = linked.tips.get(branch) === (await fleet.store.readRef(refOf(branch)));
+      const hasAll = linked.tips.get(branch) === (await fleet.store.readRef(getBranchRef(branch)));
       if (!hasAll || (await this.#unseenBy(agent)).size > 0) behind.push(agent);
     }
     await this.#takeReports(fleet, this.#agents);
@@ -203,7 +203,7 @@ export class Exchange {
 
   /** Fetches, syncs the linked folders, and imports the results. If a remote is slow, imports the linked folders first and runs `meanwhile`. */
   async receive(meanwhile?: () => Promise<unknown>): Promise<void> {
-    const routes = (): string => JSON.stringify([...branchesToFetch(this.fleet, this.#agents)]);
+    const routes = (): string => JSON.stringify([...listBranchesByRemote(this.fleet, this.#agents)]);
     this.#fetched = undefined;
     this.#tips.clear();
     this.#unpushed.clear();
@@ -211,7 +211,7 @@ export class Exchange {
     const [before, agents] = [routes(), this.#agents];
     const fetching = fetchRemotes(this.fleet, agents);
     await this.#runRounds(agents);
-    if (this.#linked.size > 0 && !(await settlesWithin(fetching, PATIENCE_MS))) {
+    if (this.#linked.size > 0 && !(await settlesWithin(fetching, REMOTE_WAIT_MS))) {
       await this.edit((fleet) => this.#takeReports(fleet, [...this.#linked.keys()]));
       await meanwhile?.();
     }
@@ -223,19 +223,19 @@ export class Exchange {
   }
 
   /** Writes an agent's next deployment, if the agent can be reached. The caller must hold the fleet's lock. */
-  async writeChain(fleet: Fleet, agent: Agent, message: string, instead?: Deployment): Promise<Chain | undefined> {
-    const { name } = agent.standing;
-    const [branch, address] = [deployBranch(name), publicRemote(fleet, name)];
-    const isLocal = this.isLinked(name) || (!address && this.#linked.has(name));
+  async prepareDeployment(fleet: Fleet, agent: LoadedAgent, message: string, instead?: Deployment): Promise<DeployBranchUpdate | undefined> {
+    const { name } = agent.syncState;
+    const [branch, address] = [getDeployBranch(name), getPublicRemote(fleet, name)];
+    const isLocal = this.isSyncedLocally(name) || (!address && this.#linked.has(name));
     if (!isLocal && !this.#answers(address)) return undefined;
-    let chain: Chain | undefined;
-    const problem = await attempt(async () => {
-      const tip = await writeChain(fleet, signingKeyOf(fleet), agent, this.#tips.get(branch), message, instead);
+    let chain: DeployBranchUpdate | undefined;
+    const problem = await catchProblem(async () => {
+      const tip = await appendDeployments(fleet, loadSigningKey(fleet), agent, this.#tips.get(branch), message, instead);
       const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
       // For other agents the ref moves only after the push, so that it never uses a number that another computer has taken.
       if (isDelivered) {
         if (address) setUnpushed(fleet, name, true);
-        await fleet.store.moveRef(refOf(branch), agent.deployTip, tip);
+        await fleet.store.moveRef(getBranchRef(branch), agent.deployTip, tip);
       }
       chain = { agent: name, address, tip, isDelivered };
     });
@@ -244,9 +244,9 @@ export class Exchange {
   }
 
   /** Returns a problem if another computer pushed first. That is not a failure yet, because the next fetch resolves it. */
-  async #pushAll(pushes: readonly (Push & { readonly agent?: string })[]): Promise<Problem | undefined> {
+  async #pushAll(pushes: readonly (BranchPush & { readonly agent?: string })[]): Promise<Problem | undefined> {
     const due = pushes.filter(({ address, branch, tip }) => this.#answers(address) && tip !== this.#tips.get(branch));
-    const failed = await pushAll(this.fleet, due);
+    const failed = await pushBranches(this.fleet, due);
     for (const push of due) {
       const problem = failed.get(push);
       if (!problem) this.#tips.set(push.branch, push.tip);
@@ -256,42 +256,42 @@ export class Exchange {
     return [...failed.values()].find(({ kind }) => kind === 'outdated');
   }
 
-  async push({ main, chains }: Outgoing): Promise<PushResult> {
-    const isThere = ({ agent, address, tip }: Chain): boolean =>
-      !address || tip === this.#tips.get(deployBranch(agent));
-    const [remote, due] = [fleetRemote(this.fleet), chains.filter((chain) => !isThere(chain))];
+  async push({ main, chains }: OutgoingUpdates): Promise<PushResult> {
+    const isThere = ({ agent, address, tip }: DeployBranchUpdate): boolean =>
+      !address || tip === this.#tips.get(getDeployBranch(agent));
+    const [remote, due] = [getFleetRemote(this.fleet), chains.filter((chain) => !isThere(chain))];
     let outdated: Problem | undefined;
     if (main && remote && !this.fleetRemoteProblem)
-      outdated = await this.#pushAll([{ address: remote, branch: MAIN, tip: main }]);
+      outdated = await this.#pushAll([{ address: remote, branch: MAIN_BRANCH, tip: main }]);
     if (!main || !this.fleetRemoteProblem)
       outdated ??= await this.#pushAll(
         due.flatMap(({ agent, address, tip }) =>
-          address && tip ? { agent, address, branch: deployBranch(agent), tip } : [],
+          address && tip ? { agent, address, branch: getDeployBranch(agent), tip } : [],
         ),
       );
     const pushed = due.filter(isThere);
     if (pushed.length > 0)
       await this.edit(async (fleet) => {
-        for (const { agent, tip } of pushed) if (tip) await notePushed(fleet, agent, tip);
+        for (const { agent, tip } of pushed) if (tip) await recordPushedDeployment(fleet, agent, tip);
       });
-    const names = (some: readonly Chain[]): string[] => some.map(({ agent }) => agent);
+    const names = (some: readonly DeployBranchUpdate[]): string[] => some.map(({ agent }) => agent);
     return { arrived: names(chains.filter(isThere)), pushed: names(pushed), outdated };
   }
 
   /** Pushes the reports of linked folders, but only once the remote has every deployment that a report can mention. */
   async pushReports(): Promise<void> {
     const pushes = [];
-    for (const agent of this.#unpushed.has(MAIN) ? [] : this.#agents) {
-      const [address, tips] = [publicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
-      const given = tips?.get(deployBranch(agent));
+    for (const agent of this.#unpushed.has(MAIN_BRANCH) ? [] : this.#agents) {
+      const [address, tips] = [getPublicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
+      const given = tips?.get(getDeployBranch(agent));
       if (
         !address ||
         !tips ||
-        (given && !(await this.fleet.store.contains(this.#tips.get(deployBranch(agent)), given)))
+        (given && !(await this.fleet.store.contains(this.#tips.get(getDeployBranch(agent)), given)))
       )
         continue;
       for (const [branch, tip] of tips)
-        if (branch !== deployBranch(agent)) pushes.push({ agent, address, branch, tip });
+        if (branch !== getDeployBranch(agent)) pushes.push({ agent, address, branch, tip });
     }
     await this.#pushAll(pushes);
   }

@@ -1,31 +1,31 @@
 // Merges the steward's work from another computer.
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, isCurated, isEdited, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { editsBetween, pickFiles } from '../../../shared/base/paths/paths.ts';
+import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE, isContentFile, isUserEditable, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { diffFiles, pickFiles } from '../../../shared/base/paths/paths.ts';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
-import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
-import { parseConfig, problemIn } from '../../../shared/sync/fleet/config.ts';
+import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import { parseConfig, findConfigProblem } from '../../../shared/sync/fleet/config.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
-import { withoutClashes } from '../../../shared/sync/protocol/clashes.ts';
-import { eachOnce } from '../../../shared/sync/steward/decision.ts';
+import { renameClashingFiles } from '../../../shared/sync/protocol/clashes.ts';
+import { dedupeDisputes } from '../../../shared/sync/steward/decision.ts';
 import { readText, replaceText } from '../../platform/disk/folder.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { oidOf } from '../../platform/git/store.ts';
-import { isFile, textsOf, type Leaf, type Leaves } from '../../platform/git/trees.ts';
-import { leavesAt } from '../repository/commit.ts';
+import { hashBlob } from '../../platform/git/store.ts';
+import { isFileLeaf, readLeafTexts, type TreeLeaf, type TreeLeaves } from '../../platform/git/trees.ts';
+import { readCommitLeaves } from '../repository/commit.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { curatedIn, fitDecisions } from '../review/concurrent.ts';
+import { pickCuratedFiles, reconcileFleetDecisions } from '../review/concurrent.ts';
 
-function mergedConfig(base: string, ours: string, theirs: string): string {
+function mergeConfig(base: string, ours: string, theirs: string): string {
   const clash = (cause: string): StewardError =>
     new StewardError(
       'refused',
       `${CONFIG_FILE} was changed on two computers in ways that do not fit together: ${cause}`,
       'Make that setting the same here, then try again. Nothing was changed.',
     );
-  const problem = problemIn(theirs);
+  const problem = findConfigProblem(theirs);
   // A newer format is not a conflict, and no edit here would fix it.
   if (problem?.kind === 'refused') throw StewardError.from(problem);
   const merge = mergeDraft(base, ours, theirs);
@@ -34,70 +34,70 @@ function mergedConfig(base: string, ours: string, theirs: string): string {
   try {
     parseConfig(merge.text());
   } catch (error) {
-    throw clash(messageOf(error));
+    throw clash(getErrorMessage(error));
   }
   return merge.text();
 }
 
-export const isPlainPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
+export const isSafeRepositoryPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
 
 /** Takes the other side's version of files such as a README, if this side has not committed a change. Updates them on disk if they have no local edits. */
-async function foreignChanges(
+async function mergeNonFleetFiles(
   fleet: Fleet,
-  base: Leaves,
-  ours: Leaves,
-  theirs: Leaves,
-): Promise<Map<string, Leaf | null>> {
-  const changes = new Map<string, Leaf | null>();
+  base: TreeLeaves,
+  ours: TreeLeaves,
+  theirs: TreeLeaves,
+): Promise<Map<string, TreeLeaf | null>> {
+  const changes = new Map<string, TreeLeaf | null>();
   for (const file of new Set([...base.keys(), ...theirs.keys()])) {
     const [old, next] = [base.get(file), theirs.get(file)];
     if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
     changes.set(file, next ?? null);
-    const plain = [old, next].every((leaf) => !leaf || isFile(leaf)) && isPlainPath(file);
+    const plain = [old, next].every((leaf) => !leaf || isFileLeaf(leaf)) && isSafeRepositoryPath(file);
     const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
-    if (plain && (found === undefined ? undefined : oidOf(found)) === old?.oid)
+    if (plain && (found === undefined ? undefined : hashBlob(found)) === old?.oid)
       replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid)));
   }
   return changes;
 }
 
-export const NOTHING_MERGED: Merged = { merged: [], clashes: [], disputes: [] };
+export const NOTHING_MERGED: FleetMergeResult = { merged: [], clashes: [], disputes: [] };
 
-export const allMerged = (all: readonly Merged[]): Merged => ({
+export const combineMergeResults = (all: readonly FleetMergeResult[]): FleetMergeResult => ({
   merged: [...new Set(all.flatMap(({ merged }) => merged))],
   clashes: [...new Set(all.flatMap(({ clashes }) => clashes))],
-  disputes: eachOnce(all.flatMap(({ disputes }) => disputes)),
+  disputes: dedupeDisputes(all.flatMap(({ disputes }) => disputes)),
 });
 
 /** Steward's own records are never taken from unsigned commits. */
-export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<Merged> {
+export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<FleetMergeResult> {
   const { store } = fleet;
   const head = await fleet.commit();
   if (await store.contains(head, theirTip)) return NOTHING_MERGED;
 
   const fork = await store.commonAncestor(head, theirTip);
-  const baseLeaves = await leavesAt(store, fork);
-  const theirLeaves = await leavesAt(store, theirTip);
+  const baseLeaves = await readCommitLeaves(store, fork);
+  const theirLeaves = await readCommitLeaves(store, theirTip);
   const [base, theirs, ours] = [
-    await textsOf(store, baseLeaves, isFleetFile),
-    await textsOf(store, theirLeaves, isFleetFile),
+    await readLeafTexts(store, baseLeaves, isFleetFile),
+    await readLeafTexts(store, theirLeaves, isFleetFile),
     fleet.files,
   ];
-  const fitted = signed ? await fitDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
-  const sides = fitted?.fleets ?? curatedIn({ fork: base, ours, theirs });
+  const fitted = signed ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
+  const sides = fitted?.fleets ?? pickCuratedFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
-  const merged: Record<string, string | null> = { ...editsBetween(pickFiles(ours, isCurated), withoutClashes(files)) };
-  for (const [file, text] of Object.entries(editsBetween(base, theirs))) {
-    if (isCurated(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
-    if (file === CONFIG_FILE && text !== null) merged[file] = mergedConfig(base[file] ?? '', ours[file] ?? '', text);
+  const merged: Record<string, string | null> = { ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)) };
+  for (const [file, text] of Object.entries(diffFiles(base, theirs))) {
+    if (isContentFile(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
+    if (file === CONFIG_FILE && text !== null) merged[file] = mergeConfig(base[file] ?? '', ours[file] ?? '', text);
     // Steward's own records are JSON, which cannot be merged by lines. If both sides wrote one, the remote's version wins.
     else if (file !== CONFIG_FILE) merged[file] = text;
   }
-  const changes = await foreignChanges(fleet, baseLeaves, await leavesAt(store, head), theirLeaves);
+  const changes = await mergeNonFleetFiles(fleet, baseLeaves, await readCommitLeaves(store, head), theirLeaves);
   fleet.write(merged);
   fitted?.writeRecords();
-  fleet.published.push(...Object.values(theirs));
+  fleet.publishedTexts.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return { merged: Object.keys(merged).filter(isEdited), clashes, disputes: eachOnce(fitted?.disputes ?? []) };
+  return { merged: Object.keys(merged).filter(isUserEditable), clashes, disputes: dedupeDisputes(fitted?.disputes ?? []) };
 }

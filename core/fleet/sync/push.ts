@@ -1,20 +1,20 @@
 // Pushing changes nothing in the fleet, so it does not need the fleet's lock.
 import type { Problem } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { explain } from '../../platform/disk/errors.ts';
-import { remoteAt } from '../../platform/git/address.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { RemoteTimeout } from '../../platform/git/remote.ts';
+import { RemoteTimeoutError } from '../../platform/git/remote.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-export interface Push {
+export interface BranchPush {
   readonly address: string;
   readonly branch: string;
   readonly tip: Oid;
 }
 
 /** The new state of one agent's deployment branch. */
-export interface Chain {
+export interface DeployBranchUpdate {
   readonly agent: string;
   /** Undefined if the agent has no remote. */
   readonly address: string | undefined;
@@ -23,14 +23,14 @@ export interface Chain {
   readonly isDelivered: boolean;
 }
 
-export interface Outgoing {
+export interface OutgoingUpdates {
   /** Main is pushed first. If another computer had a deployment but not its edits, its next deployment would undo them. */
   readonly main: Oid | undefined;
-  readonly chains: readonly Chain[];
+  readonly chains: readonly DeployBranchUpdate[];
 }
 
 /** Pushes to all remotes in parallel, one branch at a time for each. Returns the failed pushes, with their causes. */
-export async function pushAll<P extends Push>(
+export async function pushBranches<P extends BranchPush>(
   { context, store }: Pick<Fleet, 'context' | 'store'>,
   pushes: readonly P[],
 ): Promise<Map<P, Problem>> {
@@ -42,10 +42,10 @@ export async function pushAll<P extends Push>(
       for (const push of all) {
         try {
           if (timeout) failed.set(push, timeout);
-          else await remoteAt(context, address).push(store, push.branch, push.tip);
+          else await openRemote(context, address).push(store, push.branch, push.tip);
         } catch (error) {
-          failed.set(push, explain(error));
-          if (error instanceof RemoteTimeout) timeout = explain(error);
+          failed.set(push, explainError(error));
+          if (error instanceof RemoteTimeoutError) timeout = explainError(error);
         }
       }
     }),

@@ -2,92 +2,92 @@
 import fs from 'node:fs';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { named } from '../../../shared/base/text/wording.ts';
-import type { Merged } from '../../../shared/preview/deploy/delivery.ts';
-import { differenceOf, type FileDifference } from '../../../shared/sync/steward/difference.ts';
+import { formatShortList } from '../../../shared/base/text/wording.ts';
+import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN, refOf } from '../../platform/git/remote.ts';
-import { isFile, leafEdits, type Leaf } from '../../platform/git/trees.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { isFileLeaf, diffLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
-import { leavesAt } from '../repository/commit.ts';
+import { readCommitLeaves } from '../repository/commit.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { isVouchedBy, keyFile, keyNamedIn, publicKeyOf, publicKeysOf } from '../repository/key.ts';
-import { allMerged, mergeMain, NOTHING_MERGED } from './merge-main.ts';
+import { isCommitSigned, getFleetKeyFile, readCommittedKey, getFleetPublicKey, listFleetPublicKeys } from '../repository/key.ts';
+import { combineMergeResults, mergeMain, NOTHING_MERGED } from './merge-main.ts';
 
-const SEEN = 'refs/steward/seen-main';
+const SEEN_MAIN_REF = 'refs/steward/seen-main';
 
 /** The files that git hosts add to a new repository. Any other file could control a tool on this computer. */
-const HARMLESS = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
+const HARMLESS_FILE = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
 
 /** Edits on the remote's main that are not signed with the fleet's key. */
-export interface Pushed {
+export interface UnsignedEdits {
   readonly id: Oid;
   readonly files: readonly FileDifference[];
 }
 
 /** Lists the fleet's key. Also lists its replacement, if the steward has imported that on this computer. */
-async function keysBelieved(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
+async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
-  const theirs = await keyNamedIn(store, await leavesAt(store, tip));
-  const [own, ...former] = publicKeysOf(fleet);
+  const theirs = await readCommittedKey(store, await readCommitLeaves(store, tip));
+  const [own, ...former] = listFleetPublicKeys(fleet);
   if (theirs && own && theirs !== own && !fork)
     throw new StewardError(
       'refused',
       'The remote already holds another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
-  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(keyFile(fleet, theirs));
+  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
   return [...(own ? [own] : []), ...(isBrought ? [theirs] : [])];
 }
 
-export async function pushedTo(fleet: Fleet): Promise<Pushed | undefined> {
+export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
   const { store } = fleet;
-  const [head, id] = [await store.readRef(refOf(MAIN)), await store.readRef(SEEN)];
+  const [head, id] = [await store.readRef(getBranchRef(MAIN_BRANCH)), await store.readRef(SEEN_MAIN_REF)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
-  const [old, next] = [await leavesAt(store, await store.commonAncestor(head, id)), await leavesAt(store, id)];
-  const textOf = async (leaf: Leaf | undefined): Promise<string | undefined> =>
+  const [old, next] = [await readCommitLeaves(store, await store.commonAncestor(head, id)), await readCommitLeaves(store, id)];
+  const textOf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
     leaf &&
-    (isFile(leaf)
+    (isFileLeaf(leaf)
       ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
       : '(a link, and no ordinary file)');
   const files: FileDifference[] = [];
-  for (const file of leafEdits(old, next).keys())
-    files.push(differenceOf(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
+  for (const file of diffLeaves(old, next).keys())
+    files.push(buildFileDifference(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
   return { id, files };
 }
 
-export const pushedProblem = ({ files }: Pushed): Problem => ({
+export const describeUnsignedEdits = ({ files }: UnsignedEdits): Problem => ({
   kind: 'refused',
-  message: `Edits to ${named(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
+  message: `Edits to ${formatShortList(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
   next: files.some(({ path }) => path === PUBLIC_KEY_FILE)
     ? 'If you replaced the key on another computer, bring it here with `steward key import`. Otherwise see `steward pushed`.'
     : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
 });
 
 /** Merges all signed commits, and unsigned commits that change only harmless files. */
-export async function takeMain(fleet: Fleet, tip: Oid): Promise<Merged> {
+export async function importRemoteMain(fleet: Fleet, tip: Oid): Promise<FleetMergeResult> {
   const { store } = fleet;
-  const merged: Merged[] = [];
+  const merged: FleetMergeResult[] = [];
   const head = await fleet.commit();
   if (!(await store.contains(head, tip))) {
     const fork = await store.commonAncestor(head, tip);
-    const keys = await keysBelieved(fleet, tip, fork);
+    const keys = await listTrustedKeys(fleet, tip, fork);
     const reached = new Set([tip]);
     for (const oid of reached) {
       if (oid === fork) continue;
       const commit = await store.readCommit(oid);
-      if (keys.some((key) => isVouchedBy(key, commit))) merged.push(await mergeMain(fleet, oid, true));
+      if (keys.some((key) => isCommitSigned(key, commit))) merged.push(await mergeMain(fleet, oid, true));
       else for (const parent of commit.parent) reached.add(parent);
     }
   }
-  await store.moveRef(SEEN, await store.readRef(SEEN), tip);
-  if ((await pushedTo(fleet))?.files.every(({ path }) => HARMLESS.test(path))) await mergeMain(fleet, tip, false);
-  return allMerged(merged);
+  await store.moveRef(SEEN_MAIN_REF, await store.readRef(SEEN_MAIN_REF), tip);
+  if ((await findUnsignedEdits(fleet))?.files.every(({ path }) => HARMLESS_FILE.test(path))) await mergeMain(fleet, tip, false);
+  return combineMergeResults(merged);
 }
 
 /** Declined edits stay in the history, so that no force push is needed and nothing is lost. */
-export async function decidePushed(fleet: Fleet, id: string, take: boolean): Promise<Merged> {
-  const pushed = await pushedTo(fleet);
+export async function decideUnsignedEdits(fleet: Fleet, id: string, take: boolean): Promise<FleetMergeResult> {
+  const pushed = await findUnsignedEdits(fleet);
   if (id.length < 7 || !pushed?.id.startsWith(id))
     throw new StewardError(
       'outdated',
@@ -107,9 +107,9 @@ export async function decidePushed(fleet: Fleet, id: string, take: boolean): Pro
 }
 
 /** Returns the tip of main. If that was made with plain git or without the key, first adds a signed commit on top. */
-export async function vouchedTip(fleet: Fleet): Promise<Oid> {
+export async function ensureSignedTip(fleet: Fleet): Promise<Oid> {
   const head = await fleet.commit();
-  return isVouchedBy(publicKeyOf(fleet), await fleet.store.readCommit(head))
+  return isCommitSigned(getFleetPublicKey(fleet), await fleet.store.readCommit(head))
     ? head
     : fleet.commit('Sign the fleet', { evenIfEmpty: true });
 }

@@ -2,49 +2,49 @@
 // The folder has already applied this computer's deployments, so they keep their numbers. The other computer's are sent again after them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../../../shared/base/paths/paths.ts';
-import { isTable, listOf, tableOf, type Table } from '../../../shared/base/table.ts';
+import { isRecord, asArray, asRecord, type UnknownRecord } from '../../../shared/base/table.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
-import { rulesOf, rulesSchema, type Deployment, type Rules } from '../../../shared/sync/protocol/deployment.ts';
-import { firstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { addUp, type Decisions } from '../../../shared/sync/steward/decision.ts';
+import { getDeploymentSettings, deploymentSettingsSchema, type Deployment, type DeploymentSettings } from '../../../shared/sync/protocol/deployment.ts';
+import { createFirstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { sumPendingEffects, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { refOf } from '../../platform/git/remote.ts';
-import { deployBranch } from '../../protocol/branches.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments, writeDeployment, type StoredDeployment } from '../../protocol/deployments.ts';
-import { unseal } from '../../protocol/envelope.ts';
+import { verifySignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
-import { decisionsOf } from '../agents/decisions.ts';
+import { listUndeployedDecisions } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { heldKeyOf, publicKeysOf } from '../repository/key.ts';
-import { agentRecord } from '../repository/records.ts';
-import { pushedTo } from './pushed.ts';
+import { tryLoadSigningKey, listFleetPublicKeys } from '../repository/key.ts';
+import { getAgentRecord } from '../repository/records.ts';
+import { findUnsignedEdits } from './pushed.ts';
 
-const has = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
+const includesEqual = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
 
 /** If both sides changed a value, theirs wins. */
-function merged(base: unknown, ours: unknown, theirs: unknown): unknown {
+function mergeValues(base: unknown, ours: unknown, theirs: unknown): unknown {
   if (isDeepStrictEqual(theirs, base)) return ours;
   if (Array.isArray(ours) && Array.isArray(theirs)) {
-    const old = listOf(base);
-    const kept = listOf(theirs).filter((item) => has(ours, item) || !has(old, item));
-    return [...kept, ...listOf(ours).filter((item) => !has(old, item) && !has(theirs, item))];
+    const old = asArray(base);
+    const kept = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
+    return [...kept, ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item))];
   }
-  return isTable(ours) && isTable(theirs) ? mergedTable(isTable(base) ? base : {}, ours, theirs) : theirs;
+  return isRecord(ours) && isRecord(theirs) ? mergeTables(isRecord(base) ? base : {}, ours, theirs) : theirs;
 }
 
-const mergedTable = (base: Table, ours: Table, theirs: Table): Table =>
+const mergeTables = (base: UnknownRecord, ours: UnknownRecord, theirs: UnknownRecord): UnknownRecord =>
   Object.fromEntries(
-    Object.keys({ ...ours, ...theirs }).map((key) => [key, merged(base[key], ours[key], theirs[key])]),
+    Object.keys({ ...ours, ...theirs }).map((key) => [key, mergeValues(base[key], ours[key], theirs[key])]),
   );
 
 /** Combines both computers' changes to the rules. The next deployment sends the rules of the merged fleet. */
-function mergeRules(base: Rules, ours: Rules, theirs: Rules): Rules {
-  const asFile = ({ block }: Rules): Record<string, string> => ({ 'block.md': block });
+function mergeRules(base: DeploymentSettings, ours: DeploymentSettings, theirs: DeploymentSettings): DeploymentSettings {
+  const asFile = ({ block }: DeploymentSettings): Record<string, string> => ({ 'block.md': block });
   const { files } = mergeKeepingBoth(asFile(base), asFile(ours), asFile(theirs));
-  const { policies, ...rest } = mergedTable(rulesOf(base), rulesOf(ours), rulesOf(theirs));
-  return rulesSchema.parse({
+  const { policies, ...rest } = mergeTables(getDeploymentSettings(base), getDeploymentSettings(ours), getDeploymentSettings(theirs));
+  return deploymentSettingsSchema.parse({
     ...rest,
-    policies: Object.fromEntries(Object.entries(tableOf(policies)).filter(([, policy]) => policy !== undefined)),
+    policies: Object.fromEntries(Object.entries(asRecord(policies)).filter(([, policy]) => policy !== undefined)),
     // A custom runtime is also a table, but a mix of two would describe neither.
     runtime: isDeepStrictEqual(theirs.runtime, base.runtime) ? ours.runtime : theirs.runtime,
     block: files['block.md'] ?? '',
@@ -55,18 +55,18 @@ function mergeRules(base: Rules, ours: Rules, theirs: Rules): Rules {
  * Rewrites `theirs` as if it had been made after `ours`. Both are based on `common`. `merges` records the order that the
  * merge of main chose for both computers' accepted lines. Any other order would duplicate lines.
  */
-function following(
+function rebaseDeployment(
   ours: Deployment,
   theirs: StoredDeployment,
   common: Deployment | undefined,
-  merges: Decisions,
-  number: number,
+  merges: NamedDecisions,
+  number,
 ): StoredDeployment {
   const withOurs = (files: Files): Files =>
-    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, addUp(files, merges).base).files;
+    mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, sumPendingEffects(files, merges).base).files;
   return {
     ...theirs,
-    ...mergeRules(common ?? firstSnapshot().rules, ours, theirs),
+    ...mergeRules(common ?? createFirstSnapshot().rules, ours, theirs),
     number,
     base: withOurs(theirs.base),
     approved: withOurs(theirs.approved),
@@ -75,14 +75,14 @@ function following(
 }
 
 /** Moves the local branch from `own` to a commit based on the remote's `tip`, so that it can be pushed. Merge main first. */
-export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
+export async function renumberDeployments(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
   const { store } = fleet;
-  const key = heldKeyOf(fleet);
+  const key = tryLoadSigningKey(fleet);
   // Unsigned edits on main may contain a new key, which is needed to read the other computer's deployments.
-  if (!key || (await pushedTo(fleet))) return;
-  const { signedBefore: before } = agentRecord(fleet, agent);
-  const manifest = await unseal(store, own, { kind: 'deployment', agent });
-  const ownKey = publicKeysOf(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
+  if (!key || (await findUnsignedEdits(fleet))) return;
+  const { signedBefore: before } = getAgentRecord(fleet, agent);
+  const manifest = await verifySignedCommit(store, own, { kind: 'deployment', agent });
+  const ownKey = listFleetPublicKeys(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
   const after = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
     ...(await readDeployments(store, oid, agent, { key: signer, before }, number)).deployments,
   ];
@@ -94,13 +94,13 @@ export async function renumber(fleet: Fleet, agent: string, own: Oid, tip: Oid):
   if (!last) return;
   const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
   const carried = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
-  const merges = decisionsOf(fleet, agent).filter(([name, { action }]) => action === 'merge' && !carried.has(name));
-  const theirs = sent.map((each, at) => following(last, each, common, merges, last.number + 1 + at));
+  const merges = listUndeployedDecisions(fleet, agent).filter(([name, { action }]) => action === 'merge' && !carried.has(name));
+  const theirs = sent.map((each, at) => rebaseDeployment(last, each, common, merges, last.number + 1 + at));
 
   let parent = tip;
   for (const each of [...ours, ...theirs]) {
     const sending = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
     parent = await writeDeployment(store, key, each, sending);
   }
-  await store.moveRef(refOf(deployBranch(agent)), own, parent);
+  await store.moveRef(getBranchRef(getDeployBranch(agent)), own, parent);
 }

@@ -2,8 +2,8 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { loadAgents } from '../agents/agent.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey, newKey } from '../repository/key.ts';
-import { linkOf, recordEdit } from '../repository/records.ts';
+import { ensurePublicKey, createFleetKey } from '../repository/key.ts';
+import { getLinkedFolder, createAgentRecordEdit } from '../repository/records.ts';
 import { pull } from './pull.ts';
 
 /** The fleet still trusts what the old key has signed so far, but nothing that it signs later. */
@@ -13,11 +13,11 @@ export async function replaceKey(context: Context, root: string): Promise<{ toIn
   return Fleet.edit(context, root, async (fleet) => {
     const [key, agents] = [ensurePublicKey(fleet), await loadAgents(fleet)];
     await fleet.commit();
-    for (const { standing, record, deployTip: tip } of agents)
+    for (const { syncState, record, deployTip: tip } of agents)
       if (tip)
-        fleet.write(recordEdit(fleet, standing.name, { signedBefore: [...(record.signedBefore ?? []), { key, tip }] }));
-    newKey(fleet);
+        fleet.write(createAgentRecordEdit(fleet, syncState.name, { signedBefore: [...(record.signedBefore ?? []), { key, tip }] }));
+    createFleetKey(fleet);
     await fleet.commit('Replace the key');
-    return { toInvite: agents.map(({ standing }) => standing.name).filter((name) => !linkOf(fleet, name)) };
+    return { toInvite: agents.map(({ syncState }) => syncState.name).filter((name) => !getLinkedFolder(fleet, name)) };
   });
 }

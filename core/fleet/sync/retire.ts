@@ -1,30 +1,30 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { agentConfig } from '../../../shared/sync/fleet/config.ts';
+import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import type { Context } from '../../platform/context.ts';
-import { attempt } from '../../platform/disk/errors.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { isUnpushed } from '../repository/records.ts';
+import { hasUnpushedDeployment } from '../repository/records.ts';
 import { changeSetting } from '../repository/settings.ts';
 import { Exchange } from './exchange.ts';
-import type { Chain } from './push.ts';
-import { vouchedTip } from './pushed.ts';
+import type { DeployBranchUpdate } from './push.ts';
+import { ensureSignedTip } from './pushed.ts';
 
 /** The final deployment changes no files. It tells the machine that the agent is retired. */
-async function writeFarewell(exchange: Exchange, fleet: Fleet, name: string): Promise<Chain | undefined> {
+async function writeFinalDeployment(exchange: Exchange, fleet: Fleet, name: string): Promise<DeployBranchUpdate | undefined> {
   const agent = await loadAgent(fleet, name);
   const { last } = agent;
   if (!last) return undefined;
   const farewell = { ...last, number: last.number + 1, base: last.approved, verdicts: [], reopened: [], retired: true };
-  return exchange.writeChain(fleet, agent, 'Retire', farewell);
+  return exchange.prepareDeployment(fleet, agent, 'Retire', farewell);
 }
 
-async function tellMachine(exchange: Exchange, name: string): Promise<void> {
+async function sendFinalDeployment(exchange: Exchange, name: string): Promise<void> {
   await exchange.receive();
   const { main, chain } = await exchange.edit(async (fleet) => ({
     // The final deployment contains no edits, so on its own it can be sent while the fleet's remote is down.
-    main: isUnpushed(fleet, name) ? await vouchedTip(fleet) : undefined,
-    chain: await writeFarewell(exchange, fleet, name),
+    main: hasUnpushedDeployment(fleet, name) ? await ensureSignedTip(fleet) : undefined,
+    chain: await writeFinalDeployment(exchange, fleet, name),
   }));
   if (chain?.isDelivered) await exchange.syncLinked([name]);
   const outdated = chain && (await exchange.push({ main, chains: [chain] })).outdated;
@@ -32,13 +32,13 @@ async function tellMachine(exchange: Exchange, name: string): Promise<void> {
 }
 
 /** The agent's files and decisions stay in the fleet, so that it can be resumed later. */
-export async function retire(context: Context, root: string, name: string): Promise<Problem | undefined> {
+export async function retireAgent(context: Context, root: string, name: string): Promise<Problem | undefined> {
   const exchange = new Exchange(context, root, [name]);
-  agentConfig(exchange.fleet.config, name);
-  const failure = await attempt(() => tellMachine(exchange, name));
+  getAgentConfig(exchange.fleet.config, name);
+  const failure = await catchProblem(() => sendFinalDeployment(exchange, name));
   const main = await exchange.edit(async (fleet) => {
     await changeSetting(fleet, ['agents', name], undefined, `Retire ${name}`);
-    return vouchedTip(fleet);
+    return ensureSignedTip(fleet);
   });
   // Push main, or the steward's other computer would keep deploying to the agent.
   const { outdated } = await exchange.push({ main, chains: [] });

@@ -1,31 +1,31 @@
 // Imports the data that was fetched for one agent into the fleet. Nothing here uses the network.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { attempt } from '../../platform/disk/errors.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { refOf } from '../../platform/git/remote.ts';
-import { agentBranch, deployBranch } from '../../protocol/branches.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
-import { readSentDeployments, seenRef } from '../agents/agent.ts';
-import { witness } from '../ledger/witness.ts';
+import { readSentDeployments, getSeenRef } from '../agents/agent.ts';
+import { verifyPulledLedger } from '../ledger/witness.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { publicKeyOf } from '../repository/key.ts';
-import { agentRecord, isUnpushed, noteArrival, recordEdit, setUnpushed } from '../repository/records.ts';
-import { acceptLogs } from '../review/rule.ts';
+import { getFleetPublicKey } from '../repository/key.ts';
+import { getAgentRecord, hasUnpushedDeployment, recordClockSkew, createAgentRecordEdit, setUnpushed } from '../repository/records.ts';
+import { autoAcceptLogs } from '../review/rule.ts';
 import type { AgentProblem } from './fetch.ts';
-import { renumber } from './renumber.ts';
+import { renumberDeployments } from './renumber.ts';
 
 /** Imports the deployments that the steward's other computer has sent. */
-export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
+export async function importDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
   const { store } = fleet;
-  const ref = refOf(deployBranch(agent));
+  const ref = getBranchRef(getDeployBranch(agent));
   const own = await store.readRef(ref);
-  if (own && isUnpushed(fleet, agent)) {
+  if (own && hasUnpushedDeployment(fleet, agent)) {
     if ((await store.contains(own, tip)) && own !== tip) return;
-    if (!(await store.contains(tip, own))) return renumber(fleet, agent, own, tip);
+    if (!(await store.contains(tip, own))) return renumberDeployments(fleet, agent, own, tip);
     setUnpushed(fleet, agent, false);
   }
-  if (!publicKeyOf(fleet) || own === tip) return;
+  if (!getFleetPublicKey(fleet) || own === tip) return;
   const numberAt = async (oid: Oid | undefined): Promise<number> =>
     (await readSentDeployments(fleet, agent, oid, Infinity))[0]?.number ?? 0;
   if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
@@ -33,20 +33,20 @@ export async function takeDeployments(fleet: Fleet, agent: string, tip: Oid): Pr
 }
 
 /** Moves the local ref after this computer's own push, unless there has been another deployment since. */
-export async function notePushed(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
-  const ref = refOf(deployBranch(agent));
+export async function recordPushedDeployment(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
+  const ref = getBranchRef(getDeployBranch(agent));
   const own = await fleet.store.readRef(ref);
   if (own === tip) setUnpushed(fleet, agent, false);
   else if (!(await fleet.store.contains(own, tip))) await fleet.store.moveRef(ref, own, tip);
 }
 
 /** Returns the reason if the snapshot on the remote is not trusted. */
-export async function distrustOf(
+export async function findUntrustedSnapshot(
   fleet: Fleet,
   agent: string,
 ): Promise<(AgentProblem & { readonly newMachine?: PublicKey }) | undefined> {
-  const seen = await fleet.store.readRef(seenRef(agent));
-  if (!seen || (await fleet.store.contains(await fleet.store.readRef(refOf(agentBranch(agent))), seen)))
+  const seen = await fleet.store.readRef(getSeenRef(agent));
+  if (!seen || (await fleet.store.contains(await fleet.store.readRef(getBranchRef(getAgentBranch(agent))), seen)))
     return undefined;
   const read = await readSnapshot(fleet.store, seen, agent);
   if ('fault' in read) {
@@ -70,14 +70,14 @@ export async function distrustOf(
 }
 
 /** The first machine to join is trusted. After that, a snapshot must be signed with its key, or with the `trusted` key. */
-async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: PublicKey | undefined): Promise<void> {
+async function importSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: PublicKey | undefined): Promise<void> {
   const { store } = fleet;
-  const ref = refOf(agentBranch(agent));
+  const ref = getBranchRef(getAgentBranch(agent));
   const own = await store.readRef(ref);
-  const seen = await store.readRef(seenRef(agent));
-  await store.moveRef(seenRef(agent), seen, tip);
+  const seen = await store.readRef(getSeenRef(agent));
+  await store.moveRef(getSeenRef(agent), seen, tip);
   if (own === tip || (own && !(await store.contains(tip, own)) && (await store.contains(own, tip)))) return;
-  const { machine, ledgers = [] } = agentRecord(fleet, agent);
+  const { machine, ledgers = [] } = getAgentRecord(fleet, agent);
   const read = await readSnapshot(store, tip, agent, trusted ?? machine);
   if ('fault' in read) return;
   if (read.manifest.key !== machine) {
@@ -85,36 +85,36 @@ async function takeSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Publ
     const last = own && (await readSnapshot(store, own, agent));
     const ledger = last && !('fault' in last) ? last.manifest.sets.ledger : undefined;
     const record = { machine: read.manifest.key, ...(ledger && { ledgers: [...ledgers, ledger] }) };
-    await fleet.change(recordEdit(fleet, agent, record), `Trust the machine of ${agent}`);
+    await fleet.commitEdits(createAgentRecordEdit(fleet, agent, record), `Trust the machine of ${agent}`);
   }
-  if (seen !== tip) noteArrival(fleet, agent, read.manifest.time);
-  await witness(fleet, agent, read.manifest.sets.ledger);
+  if (seen !== tip) recordClockSkew(fleet, agent, read.manifest.time);
+  await verifyPulledLedger(fleet, agent, read.manifest.sets.ledger);
   await store.moveRef(ref, own, tip);
 }
 
 export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
-  const [key, seen] = [(await distrustOf(fleet, agent))?.newMachine, await fleet.store.readRef(seenRef(agent))];
+  const [key, seen] = [(await findUntrustedSnapshot(fleet, agent))?.newMachine, await fleet.store.readRef(getSeenRef(agent))];
   if (!key || !seen)
     throw new StewardError(
       'missing',
       `No new machine is waiting to be trusted as ${agent}.`,
       'Join on that machine, pull, and try again.',
     );
-  await takeSnapshot(fleet, agent, seen, key);
+  await importSnapshot(fleet, agent, seen, key);
 }
 
 /** Imports an agent's newest snapshot, and accepts its log entries. The caller must hold the fleet's lock. */
-export async function takeReport(
+export async function importReport(
   fleet: Fleet,
   agent: string,
   tip: Oid,
   trusted: PublicKey | undefined,
 ): Promise<{ logged: number; failure: AgentProblem | undefined }> {
   fleet.context.progress(`Reading what ${agent} wrote…`);
-  await takeSnapshot(fleet, agent, tip, trusted);
+  await importSnapshot(fleet, agent, tip, trusted);
   let logged = 0;
   // A problem with one agent's text must not stop the whole fleet.
-  const unlogged = await attempt(async () => (logged = await acceptLogs(fleet, agent)));
+  const unlogged = await catchProblem(async () => (logged = await autoAcceptLogs(fleet, agent)));
   return {
     logged,
     failure: unlogged && {

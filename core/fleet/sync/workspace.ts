@@ -1,13 +1,13 @@
-import { joinedAt } from '../../agent/workspace/membership.ts';
-import { syncRound, type RoundResult } from '../../agent/sync/round.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { runSyncRound, type RoundResult } from '../../agent/sync/round.ts';
 import type { Context } from '../../platform/context.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 
 /** Runs one sync round. A linked folder syncs through its fleet. */
 export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
-  const { membership, joined } = joinedAt(context, folder);
+  const { membership, joined } = openJoinedWorkspace(context, folder);
   // Imported only here, so that an agent's own machine loads no other code of the steward's side.
   if (!isLocal && joined.fleet && isFleet(joined.fleet))
     return (await import('./pull.ts')).syncLinkedFolder(context, joined.fleet, membership, joined);
-  return syncRound(context, membership, joined, isLocal ? 'local' : 'sync');
+  return runSyncRound(context, membership, joined, isLocal ? 'local' : 'sync');
 }

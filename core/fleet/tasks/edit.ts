@@ -1,39 +1,39 @@
 // The steward's actions on tasks.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { count, isSameTitle, squeeze } from '../../../shared/base/text/wording.ts';
-import { agentOn, type BoardTask } from '../../../shared/documents/tasks/board.ts';
-import { stampOf } from '../../../shared/documents/tasks/dates.ts';
-import { clearable, withFields, withoutTasks, withTask } from '../../../shared/documents/tasks/edit.ts';
-import { tasksIn } from '../../../shared/documents/tasks/parse.ts';
-import { hasOpenQuestion, stewardsNote, taskNamed } from '../../../shared/documents/tasks/queue.ts';
-import { TASKS, type FieldEdits } from '../../../shared/documents/tasks/task.ts';
-import { inboxOf } from '../../../shared/review/inbox/inbox.ts';
-import { agentConfig } from '../../../shared/sync/fleet/config.ts';
-import { evalNamedBy, namesAnEval } from '../../agent/evals/deliverable.ts';
+import { pluralize, isSameTitle, collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { getWorkingAgent, type BoardTask } from '../../../shared/documents/tasks/board.ts';
+import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
+import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../shared/documents/tasks/edit.ts';
+import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
+import { hasOpenQuestion, getStewardNote, getTaskByName } from '../../../shared/documents/tasks/queue.ts';
+import { TASKS_FILE, type TaskFieldEdits } from '../../../shared/documents/tasks/task.ts';
+import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
+import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import { findEvalByName, hasEvalPrefix } from '../../agent/evals/deliverable.ts';
 import { loadAgent, loadAgents } from '../agents/agent.ts';
-import { labelled } from '../repository/actions.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { rule } from '../review/rule.ts';
-import { readBoard, taskSourceOf } from './board.ts';
+import { commitDecision } from '../review/rule.ts';
+import { readTaskBoard, getTaskSourceFile } from './board.ts';
 
 type EditedTask = Pick<BoardTask, 'title' | 'source'>;
 
-const tasksOf = async (fleet: Fleet): Promise<readonly BoardTask[]> => readBoard(fleet, await loadAgents(fleet)).tasks;
+const readTasks = async (fleet: Fleet): Promise<readonly BoardTask[]> => readTaskBoard(fleet, await loadAgents(fleet)).tasks;
 
-const namedTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
-  taskNamed(await tasksOf(fleet), name, '`steward task list` shows them.');
+const findBoardTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
+  getTaskByName(await readTasks(fleet), name, '`steward task list` shows them.');
 
 /** Acting on a task that an agent wrote also accepts that task. */
-async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
-  const found = await namedTask(fleet, name);
+async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask> {
+  const found = await findBoardTask(fleet, name);
   if (!found.unreviewed) return found;
-  const { standing } = await loadAgent(fleet, found.by ?? '');
-  const ids = inboxOf(standing, fleet).flatMap(({ change: { id, path, added } }) =>
-    path.endsWith(TASKS) && tasksIn(added.join('\n')).some(({ title }) => title === found.title) ? id : [],
+  const { syncState } = await loadAgent(fleet, found.by ?? '');
+  const ids = buildInbox(syncState, fleet).flatMap(({ change: { id, path, added } }) =>
+    path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === found.title) ? id : [],
   );
-  await rule(fleet, ids, { action: 'accept' });
-  const accepted = (await tasksOf(fleet)).find(
+  await commitDecision(fleet, ids, { action: 'accept' });
+  const accepted = (await readTasks(fleet)).find(
     (each) => !each.unreviewed && each.source === found.source && each.idInFile === found.idInFile,
   );
   if (accepted) return accepted;
@@ -45,12 +45,12 @@ async function approvedTask(fleet: Fleet, name: string): Promise<BoardTask> {
 }
 
 /** Also sets a new `updated` time, which discards the agent's progress on the task. */
-async function change(fleet: Fleet, found: BoardTask, fields: FieldEdits, subject: string): Promise<EditedTask> {
+async function editTask(fleet: Fleet, found: BoardTask, fields: TaskFieldEdits, subject: string): Promise<EditedTask> {
   const { source, idInFile, title } = found;
-  const updated = stampOf(fleet.context.now(), found.updated);
-  await fleet.change(
-    { [source]: withFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
-    labelled(`${subject} “${title}”`, 'edit'),
+  const updated = formatTaskTimestamp(fleet.context.now(), found.updated);
+  await fleet.commitEdits(
+    { [source]: withTaskFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
+    formatCommitMessage(`${subject} “${title}”`, 'edit'),
   );
   return { title, source };
 }
@@ -58,7 +58,7 @@ async function change(fleet: Fleet, found: BoardTask, fields: FieldEdits, subjec
 function checkAnswerable({ title, state, question = '' }: BoardTask, seen: string | undefined): void {
   if (state === 'done')
     throw new StewardError('refused', `"${title}" is done, so nobody would read an answer.`, 'Reopen it first.');
-  if (seen !== undefined && squeeze(seen) !== squeeze(question))
+  if (seen !== undefined && collapseSpaces(seen) !== collapseSpaces(question))
     throw new StewardError(
       'outdated',
       question ? `The question has changed. It is now: “${question}”` : 'The agent has withdrawn that question.',
@@ -67,20 +67,20 @@ function checkAnswerable({ title, state, question = '' }: BoardTask, seen: strin
 }
 
 /** Passes the current question to a new owner, with the name of the agent that asked it. Removes any answer to an earlier question. */
-function exchangeOn(found: BoardTask): FieldEdits {
+function getHandoverFields(found: BoardTask): TaskFieldEdits {
   const { question, answer } = found;
   if (answer === undefined && !hasOpenQuestion(found)) return {};
   return {
     question,
-    questionFrom: found.questionFrom ?? agentOn(found) ?? found.owner,
+    questionFrom: found.questionFrom ?? getWorkingAgent(found) ?? found.owner,
     ...(answer === undefined && { answer: null, answerFor: null }),
   };
 }
 
 /** Returns the name with the same capitalization as in steward.yaml. */
-function agentNamed({ config }: Fleet, name: string): string {
+function resolveAgentName({ config }: Fleet, name: string): string {
   const agent = Object.keys(config.agents).find((each) => isSameTitle(each, name)) ?? name;
-  agentConfig(config, agent);
+  getAgentConfig(config, agent);
   return agent;
 }
 
@@ -88,16 +88,16 @@ export async function addTask(
   fleet: Fleet,
   { title, deliverable, note, ...input }: { title: string; owner: string; deliverable?: string; note?: string },
 ): Promise<EditedTask & { owner: string }> {
-  const owner = agentNamed(fleet, input.owner);
-  const source = taskSourceOf(fleet, await loadAgent(fleet, owner));
-  if ((await tasksOf(fleet)).some((each) => isSameTitle(each.title, title) && each.state !== 'done'))
+  const owner = resolveAgentName(fleet, input.owner);
+  const source = getTaskSourceFile(fleet, await loadAgent(fleet, owner));
+  if ((await readTasks(fleet)).some((each) => isSameTitle(each.title, title) && each.state !== 'done'))
     throw new StewardError(
       'refused',
       `There is an open task called "${title}" already.`,
       'Give this one another title.',
     );
-  const { evals = [] } = agentConfig(fleet.config, owner);
-  if (deliverable && namesAnEval(deliverable) && !evalNamedBy(deliverable, evals))
+  const { evals = [] } = getAgentConfig(fleet.config, owner);
+  if (deliverable && hasEvalPrefix(deliverable) && !findEvalByName(deliverable, evals))
     throw new StewardError(
       'missing',
       `${owner} has no eval that "${deliverable}" names.`,
@@ -107,24 +107,24 @@ export async function addTask(
     owner,
     state: 'todo',
     deliverable,
-    updated: stampOf(fleet.context.now()),
+    updated: formatTaskTimestamp(fleet.context.now()),
     note,
   });
-  await fleet.change({ [source]: edited }, labelled(`Give ${owner} the task “${title}”`, 'edit'));
+  await fleet.commitEdits({ [source]: edited }, formatCommitMessage(`Give ${owner} the task “${title}”`, 'edit'));
   return { title, owner, source };
 }
 
 export async function assignTask(fleet: Fleet, input: { task: string; owner: string }): Promise<EditedTask> {
-  const owner = agentNamed(fleet, input.owner);
-  const found = await approvedTask(fleet, input.task);
-  const source = taskSourceOf(fleet, await loadAgent(fleet, owner));
+  const owner = resolveAgentName(fleet, input.owner);
+  const found = await findAndAcceptTask(fleet, input.task);
+  const source = getTaskSourceFile(fleet, await loadAgent(fleet, owner));
   if (source !== found.source)
     throw new StewardError(
       'refused',
       `${owner} reads ${source}, and this task is in ${found.source}.`,
       'Close it, and add it anew for that agent.',
     );
-  return change(fleet, found, { owner, state: 'todo', ...exchangeOn(found) }, `Give ${owner} the task`);
+  return editTask(fleet, found, { owner, state: 'todo', ...getHandoverFields(found) }, `Give ${owner} the task`);
 }
 
 /** `question` is the question that the user saw. It is empty if there was none. */
@@ -132,39 +132,39 @@ export async function answerTask(
   fleet: Fleet,
   { task, answer, question: seen }: { task: string; answer: string; question?: string },
 ): Promise<EditedTask & Pick<BoardTask, 'question'>> {
-  checkAnswerable(await namedTask(fleet, task), seen);
-  const found = await approvedTask(fleet, task);
+  checkAnswerable(await findBoardTask(fleet, task), seen);
+  const found = await findAndAcceptTask(fleet, task);
   // The agent starts each session with no memory, so it needs its question next to the answer.
-  const [{ question }, agent] = [found, agentOn(found)];
+  const [{ question }, agent] = [found, getWorkingAgent(found)];
   const questionFrom = found.questionFrom ?? agent;
   const answerFor = found.isInherited ? (agent ?? null) : null;
   const fields = { state: 'doing', question, questionFrom, answer, answerFor };
-  return { ...(await change(fleet, found, fields, 'Answer the task')), question };
+  return { ...(await editTask(fleet, found, fields, 'Answer the task')), question };
 }
 
 export const closeTask = async (fleet: Fleet, { task }: { task: string }): Promise<EditedTask> =>
-  change(fleet, await approvedTask(fleet, task), { state: 'done' }, 'Close the task');
+  editTask(fleet, await findAndAcceptTask(fleet, task), { state: 'done' }, 'Close the task');
 
 export async function reopenTask(fleet: Fleet, { task, note }: { task: string; note?: string }): Promise<EditedTask> {
-  const found = await approvedTask(fleet, task);
+  const found = await findAndAcceptTask(fleet, task);
   // The original note still applies, so keep it.
-  const notes = note && [stewardsNote(found), note].filter(Boolean).join('\n');
-  return change(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
+  const notes = note && [getStewardNote(found), note].filter(Boolean).join('\n');
+  return editTask(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
 }
 
 export async function clearDoneTasks(fleet: Fleet): Promise<{ cleared: number }> {
-  const done = (await tasksOf(fleet)).filter(({ state }) => state === 'done');
+  const done = (await readTasks(fleet)).filter(({ state }) => state === 'done');
   const edits: Record<string, string> = {};
   let cleared = 0;
   for (const [source, own] of groupBy(done, (each) => each.source)) {
     const before = fleet.files[source] ?? '';
-    const ids = clearable(
+    const ids = findClearableTasks(
       before,
       own.map(({ idInFile }) => idInFile),
     );
     edits[source] = withoutTasks(before, ids);
     cleared += ids.length;
   }
-  await fleet.change(edits, labelled(`Clear ${count(cleared, 'finished task')}`, 'edit'));
+  await fleet.commitEdits(edits, formatCommitMessage(`Clear ${pluralize(cleared, 'finished task')}`, 'edit'));
   return { cleared };
 }

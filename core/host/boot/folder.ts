@@ -3,32 +3,32 @@ import path from 'node:path';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { baseName } from '../../../shared/base/paths/paths.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
-import { bootOf, forecastOf, NO_CONFIG } from '../../../shared/preview/boot/forecast.ts';
-import type { FolderSubject } from '../../../shared/preview/boot/subject.ts';
+import { bootForecast, buildForecast, NO_CONFIG_NOTE } from '../../../shared/preview/boot/forecast.ts';
+import type { FolderBootInput } from '../../../shared/preview/boot/subject.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Session } from '../../../shared/base/sessions.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
-import { checkSession, profileFor, specOf, titleOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
-import { todayOf, type Context } from '../../platform/context.ts';
-import { existingFolder } from '../../platform/disk/folder.ts';
-import { isOwnFolder, list, read } from '../../platform/disk/scan.ts';
-import { guardStates, nodesFor } from './guard-record.ts';
-import { hostOf, type HostOptions } from './host.ts';
-import { versionOnPath } from './install.ts';
-import { observe } from './observe.ts';
+import { assertSessionSupported, getProfile, formatRuntimeSpec, formatProfileTitle, type RuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { getToday, type Context } from '../../platform/context.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
+import { isContentFolder, scanFolder, readListedFiles } from '../../platform/disk/scan.ts';
+import { readGuardStates, findNodePrograms } from './guard-record.ts';
+import { createHost, type HostOptions } from './host.ts';
+import { findVersionOnPath } from './install.ts';
+import { observeBoot } from './observe.ts';
 
 /** Workspaces and their notes are near the top. The limit keeps a folder full of checkouts quick to open. */
-const DEEPEST = 5;
+const MAX_DEPTH = 5;
 const IDENTITY_FILES = new Set(['soul.md', 'identity.md', 'memory.md']);
 
-export function markdownIn(root: string): readonly string[] {
+export function listMarkdownFiles(root: string): readonly string[] {
   const enters = (folder: string): boolean =>
-    isOwnFolder(folder) && (folder.split('/').length <= DEEPEST || /(?:^|\/)memory\//.test(folder));
-  return list(root, { enters, includes: (file) => isMarkdown(file) && !baseName(file).startsWith('.') }).paths;
+    isContentFolder(folder) && (folder.split('/').length <= MAX_DEPTH || /(?:^|\/)memory\//.test(folder));
+  return scanFolder(root, { enters, includes: (file) => isMarkdown(file) && !baseName(file).startsWith('.') }).paths;
 }
 
 /** Finds the folders that an agent boots from, given a list of files. Each ends in `/`, and the top folder is ''. */
-export function workspacesAmong(paths: readonly string[]): string[] {
+export function findWorkspaces(paths: readonly string[]): string[] {
   const holding = (wanted: (name: string) => boolean): string[] =>
     [
       ...new Set(
@@ -49,8 +49,8 @@ export function workspacesAmong(paths: readonly string[]): string[] {
   return found;
 }
 
-export interface FolderOptions extends HostOptions {
-  readonly runtime?: Spec | undefined;
+export interface FolderBootOptions extends HostOptions {
+  readonly runtime?: RuntimeSpec | undefined;
   /** Also read the files that no session loads. */
   readonly readsAll?: boolean;
   /** Read from OpenClaw's record which files it has dropped. This starts a process. */
@@ -58,37 +58,37 @@ export interface FolderOptions extends HostOptions {
 }
 
 /** `paths` are the workspace's markdown files, and `folder` is its path under `root`. */
-export function folderSubject(
+export function readFolderBootInput(
   context: Context,
   root: string,
   folder: string,
   paths: readonly string[],
-  options: FolderOptions = {},
-): { subject: FolderSubject; problem?: Problem } {
+  options: FolderBootOptions = {},
+): { subject: FolderBootInput; problem?: Problem } {
   const workspace = path.resolve(root, folder);
-  const host = hostOf(context, workspace, options);
+  const host = createHost(context, workspace, options);
   const named = options.runtime ?? guessRuntime(host);
-  const survey = profileFor(named).survey(host);
+  const survey = getProfile(named).detectConfig(host);
   const settings = survey.settings ?? {};
   const version =
     survey.version ??
-    ((options.home ?? options.at ?? options.config) ? undefined : versionOnPath(context, profileFor(named)));
-  const profile = profileFor(named, version?.value);
-  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${titleOf(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
+    ((options.home ?? options.at ?? options.config) ? undefined : findVersionOnPath(context, getProfile(named)));
+  const profile = getProfile(named, version?.value);
+  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${formatProfileTitle(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
 
-  const observed = observe(profile, host, survey);
+  const observed = observeBoot(profile, host, survey);
   const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
   // A coding agent skips a broken link, so it must not be listed as an unread file.
   const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
-  const { files, oddities } = read(workspace, loadable);
+  const { files, oddities } = readListedFiles(workspace, loadable);
   const guard = options.readsGuard
-    ? guardStates(survey.guardRecord, workspace, profile.guarded, nodesFor(context))
+    ? readGuardStates(survey.guardRecord, workspace, profile.guarded, findNodePrograms(context))
     : undefined;
   return {
     problem: survey.problem,
     subject: {
       kind: 'folder',
-      runtime: typeof named === 'string' ? specOf(profile) : named,
+      runtime: typeof named === 'string' ? formatRuntimeSpec(profile) : named,
       folder,
       source: {
         files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observed?.files, ...files },
@@ -97,22 +97,22 @@ export function folderSubject(
         settings,
         layout: observed?.layout,
         dropped: guard && profile.guarded.filter((file) => guard[file] === 'dropped'),
-        today: todayOf(context),
+        today: getToday(context),
       },
       configured: survey.settings !== undefined,
-      guess: options.runtime && (!profile.version || options.runtime === specOf(profile)) ? undefined : guess,
-      assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG],
+      guess: options.runtime && (!profile.version || options.runtime === formatRuntimeSpec(profile)) ? undefined : guess,
+      assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG_NOTE],
     },
   };
 }
 
 /** Throws unless the folder itself is a workspace, and has a config that its runtime could start with. */
-export function workspaceSubject(context: Context, folder: string, options: FolderOptions): FolderSubject {
-  const root = existingFolder(folder);
-  const paths = markdownIn(root);
-  const profile = profileFor(options.runtime ?? guessRuntime(hostOf(context, root, options)));
+export function readWorkspaceBootInput(context: Context, folder: string, options: FolderBootOptions): FolderBootInput {
+  const root = requireFolder(folder);
+  const paths = listMarkdownFiles(root);
+  const profile = getProfile(options.runtime ?? guessRuntime(createHost(context, root, options)));
   // A coding agent can start in any folder, and instruction files in subfolders belong to the same project.
-  const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : workspacesAmong(paths);
+  const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : findWorkspaces(paths);
   if (workspaces.length > 0 && !workspaces.includes('')) {
     const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
     throw new StewardError(
@@ -121,13 +121,13 @@ export function workspaceSubject(context: Context, folder: string, options: Fold
       `Preview one of them:${choices.join('')}`,
     );
   }
-  const { subject, problem } = folderSubject(context, root, '', paths, { ...options, readsGuard: true });
+  const { subject, problem } = readFolderBootInput(context, root, '', paths, { ...options, readsGuard: true });
   if (problem) throw StewardError.from(problem);
   return subject;
 }
 
-export function previewFolder(context: Context, folder: string, session: Session, options: FolderOptions): Boot {
-  const forecast = forecastOf(workspaceSubject(context, folder, options));
-  checkSession(forecast.profile, session);
-  return bootOf(forecast, session);
+export function previewFolder(context: Context, folder: string, session: SessionKind, options: FolderBootOptions): Boot {
+  const forecast = buildForecast(readWorkspaceBootInput(context, folder, options));
+  assertSessionSupported(forecast.profile, session);
+  return bootForecast(forecast, session);
 }

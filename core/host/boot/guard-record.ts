@@ -7,8 +7,8 @@ import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import type { GuardState } from '../../../shared/sync/protocol/report.ts';
 import type { Context } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { programIn } from './install.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { findExecutable } from './install.ts';
 
 /** Runs in a child process. Node 20 has no SQLite, but OpenClaw needs a Node that does, so the machine has one. */
 const QUERY = `
@@ -30,7 +30,7 @@ const rowsSchema = z.array(
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rowsSchema> | undefined {
+function readGuardRows(database: string, nodes: readonly string[]): z.infer<typeof rowsSchema> | undefined {
   // Opening an idle database normally leaves two files next to it. If root created them, OpenClaw could not write them.
   const address = fs.existsSync(`${database}-wal`) ? database : `${pathToFileURL(database).href}?immutable=1`;
   for (const node of new Set(nodes)) {
@@ -40,32 +40,32 @@ function rowsIn(database: string, nodes: readonly string[]): z.infer<typeof rows
       windowsHide: true,
       timeout: 10_000,
     });
-    if (status === 0) return orNothing(() => rowsSchema.parse(JSON.parse(stdout)));
+    if (status === 0) return tryOrUndefined(() => rowsSchema.parse(JSON.parse(stdout)));
   }
   return undefined;
 }
 
 /** This Node, the one on the PATH when the machine joined, and any on the PATH now. Electron is skipped: running it would open the app again. */
-export const nodesFor = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
+export const findNodePrograms = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
   [
     ...(isElectron ? [] : [process.execPath]),
     ...atJoining,
-    ...programFolders.flatMap((folder) => programIn('node', [folder]) ?? []),
+    ...programFolders.flatMap((folder) => findExecutable('node', [folder]) ?? []),
   ].filter((node) => fs.existsSync(node));
 
 /** Returns undefined if the record cannot be read. `nodes` are the Node programs to try. */
-export function guardStates(
+export function readGuardStates(
   database: string | undefined,
   workspace: string,
   files: readonly string[],
   nodes: readonly string[],
 ): Record<string, GuardState> | undefined {
-  const rows = database && files.length > 0 && fs.existsSync(database) ? rowsIn(database, nodes) : undefined;
+  const rows = database && files.length > 0 && fs.existsSync(database) ? readGuardRows(database, nodes) : undefined;
   if (!rows) return undefined;
   const key = sha256(process.platform === 'win32' ? workspace.replaceAll('\\', '/').toLowerCase() : workspace);
   const isKnownHere = rows.some(({ workspaceKey }) => workspaceKey === key);
   const stateOf = (file: string): GuardState => {
-    const text = orNothing(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
+    const text = tryOrUndefined(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
     const named = rows.filter(({ relativePath }) => relativePath === file);
     const row = named.find(({ workspaceKey }) => workspaceKey === key);
     // In a container the runtime sees the workspace at another path, so a row with another key may belong to this file.

@@ -3,14 +3,14 @@ import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { join, normalize, resolve } from '../../../shared/base/paths/machine-path.ts';
-import { number } from '../../../shared/base/text/wording.ts';
-import type { Host, Stat } from '../../../shared/runtimes/common/boot/host.ts';
-import { isInside } from '../../../shared/runtimes/common/boot/place.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
+import type { Host, FileStat } from '../../../shared/runtimes/common/boot/host.ts';
+import { isInsideFolder } from '../../../shared/runtimes/common/boot/place.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
 import type { Machine } from '../../platform/context.ts';
-import { decode } from '../../platform/disk/codec.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { existingFolder, isWithin } from '../../platform/disk/folder.ts';
+import { decodeText } from '../../platform/disk/codec.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { requireFolder, isWithin } from '../../platform/disk/folder.ts';
 
 export interface HostOptions {
   /** The runtime's own config. */
@@ -24,7 +24,7 @@ export interface HostOptions {
 }
 
 /** `readdir` sorts the names, but some runtimes see them in the file system's own order. */
-function namesIn(folder: string): string[] {
+function readUnsortedNames(folder: string): string[] {
   const directory = fs.opendirSync(folder);
   try {
     const names: string[] = [];
@@ -36,13 +36,13 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function startIn(workspace: string, subfolder: string): string {
-  const cwd = existingFolder(resolve(workspace, subfolder));
+function resolveStartFolder(workspace: string, subfolder: string): string {
+  const cwd = requireFolder(resolve(workspace, subfolder));
   if (isWithin(workspace, cwd)) return normalize(cwd);
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
 }
 
-export const runtimeVariablesOf = ({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> =>
+export const getRuntimeVariables = ({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> =>
   runtimeVariables ??
   Object.fromEntries(
     RUNTIMES.flatMap(({ variables }) => variables).flatMap((name) =>
@@ -51,16 +51,16 @@ export const runtimeVariablesOf = ({ runtimeVariables, environment = {} }: Machi
   );
 
 /** `workspace` must be a real path, with links resolved. */
-export function hostOf(machine: Machine, workspace: string, options: HostOptions = {}): Host {
+export function createHost(machine: Machine, workspace: string, options: HostOptions = {}): Host {
   const local = normalize(workspace);
   const at = normalize(options.at ?? workspace);
   const moved = (path: string, from: string, to: string): string =>
-    isInside(from, path) ? join(to, path.slice(from.length)) : path;
+    isInsideFolder(from, path) ? join(to, path.slice(from.length)) : path;
   let looks = 0;
   const tooMany = (path: string): StewardError =>
     new StewardError(
       'limit',
-      `The boot of ${workspace} reaches more than ${number(LIMITS.folderEntries)} files and folders.`,
+      `The boot of ${workspace} reaches more than ${formatNumber(LIMITS.folderEntries)} files and folders.`,
       `Look for a link that leads into a large folder, near ${path}.`,
     );
   const onDisk = (path: string): string => {
@@ -68,9 +68,9 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
     return moved(path, at, local);
   };
 
-  function stat(path: string): Stat | undefined {
+  function stat(path: string): FileStat | undefined {
     const file = onDisk(path);
-    return orNothing(() => {
+    return tryOrUndefined(() => {
       const stats = fs.statSync(file);
       const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
       return { kind, real: moved(normalize(fs.realpathSync(file)), local, at), bytes: stats.size };
@@ -80,21 +80,21 @@ export function hostOf(machine: Machine, workspace: string, options: HostOptions
   return {
     workspace: options.at ?? workspace,
     local,
-    cwd: options.cwd === undefined ? at : moved(startIn(workspace, options.cwd), local, at),
-    userHome: normalize(options.home === undefined ? machine.userHome : existingFolder(options.home)),
+    cwd: options.cwd === undefined ? at : moved(resolveStartFolder(workspace, options.cwd), local, at),
+    userHome: normalize(options.home === undefined ? machine.userHome : requireFolder(options.home)),
     config: options.config && normalize(options.config),
-    env: options.home === undefined ? runtimeVariablesOf(machine) : {},
+    env: options.home === undefined ? getRuntimeVariables(machine) : {},
     stat,
     read(path) {
       const found = stat(path);
       // Reading a named pipe would block forever.
       if (found?.kind !== 'file' || found.bytes > LIMITS.fileBytes) return undefined;
       const file = onDisk(path);
-      return orNothing(() => decode(fs.readFileSync(file)));
+      return tryOrUndefined(() => decodeText(fs.readFileSync(file)));
     },
     list(path) {
       const folder = onDisk(path);
-      const names = orNothing(() => namesIn(folder)) ?? [];
+      const names = tryOrUndefined(() => readUnsortedNames(folder)) ?? [];
       if (names.length > LIMITS.folderEntries) throw tooMany(path);
       return names;
     },

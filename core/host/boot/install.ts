@@ -4,43 +4,43 @@ import path from 'node:path';
 import { z } from 'zod';
 import { normalize } from '../../../shared/base/paths/machine-path.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Survey } from '../../../shared/runtimes/common/boot/host.ts';
-import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
-import { atVersion, runtimeOf } from '../../../shared/runtimes/runtimes.ts';
+import { withRuntimeVersion, findRuntime } from '../../../shared/runtimes/runtimes.ts';
 import type { Machine } from '../../platform/context.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
-export const manifestSchema = z.object({ name: z.string(), version: z.string() });
+export const packageJsonSchema = z.object({ name: z.string(), version: z.string() });
 
-export const manifestIn = <T>(folder: string, schema: z.ZodType<T>): T | undefined =>
-  orNothing(() => schema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))));
+export const readPackageJson = <T>(folder: string, schema: z.ZodType<T>): T | undefined =>
+  tryOrUndefined(() => schema.parse(JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))));
 
-const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
+const PROGRAM_EXTENSIONS = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
 
 /** Does not resolve links, because an update changes what the link points to. */
-export const programIn = (program: string, folders: readonly string[]): string | undefined =>
+export const findExecutable = (program: string, folders: readonly string[]): string | undefined =>
   folders
-    .flatMap((folder) => ENDINGS.map((ending) => path.join(folder, program + ending)))
+    .flatMap((folder) => PROGRAM_EXTENSIONS.map((ending) => path.join(folder, program + ending)))
     .find((file) => fs.existsSync(file));
 
-export const findProgram = (machine: Machine, { program }: Runtime): string | undefined =>
-  programIn(program, machine.programFolders ?? []);
+export const findRuntimeProgram = (machine: Machine, { program }: Runtime): string | undefined =>
+  findExecutable(program, machine.programFolders ?? []);
 
-function packageVersion(folder: string, { packageName }: Runtime): string | undefined {
-  const manifest = manifestIn(folder, manifestSchema);
+function readPackageVersion(folder: string, { packageName }: Runtime): string | undefined {
+  const manifest = readPackageJson(folder, packageJsonSchema);
   return manifest?.name === packageName ? manifest?.version : undefined;
 }
 
 /** `install` is the runtime's program, its package, or the folder in which the package was installed. */
-export function installedVersion(install: string, runtime: Runtime): Survey['version'] {
-  const real = orNothing(() => fs.realpathSync(install));
+export function readInstalledVersion(install: string, runtime: Runtime): DetectedConfig['version'] {
+  const real = tryOrUndefined(() => fs.realpathSync(install));
   if (real === undefined) return undefined;
   const beside = [real, path.dirname(real)].flatMap((folder) =>
     ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
   );
   const value =
-    [...upFrom(normalize(real)), ...beside].map((folder) => packageVersion(folder, runtime)).find(Boolean) ??
+    [...listFoldersUpward(normalize(real)), ...beside].map((folder) => readPackageVersion(folder, runtime)).find(Boolean) ??
     // A native installer names the program's file or folder after its version.
     real
       .split(path.sep)
@@ -50,9 +50,9 @@ export function installedVersion(install: string, runtime: Runtime): Survey['ver
 }
 
 /** The version that this user would run. Undefined if that is not a valid version for the runtime. */
-export function versionOnPath(machine: Machine, profile: Profile): Survey['version'] {
-  const runtime = runtimeOf(profile);
-  const program = runtime && findProgram(machine, runtime);
-  const version = runtime && program ? installedVersion(program, runtime) : undefined;
-  return atVersion(profile.runtime, version?.value) === profile.runtime ? undefined : version;
+export function findVersionOnPath(machine: Machine, profile: Profile): DetectedConfig['version'] {
+  const runtime = findRuntime(profile);
+  const program = runtime && findRuntimeProgram(machine, runtime);
+  const version = runtime && program ? readInstalledVersion(program, runtime) : undefined;
+  return withRuntimeVersion(profile.runtime, version?.value) === profile.runtime ? undefined : version;
 }

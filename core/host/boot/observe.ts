@@ -1,18 +1,18 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Host, Layout, Seen, Survey, Tree } from '../../../shared/runtimes/common/boot/host.ts';
-import { nameOf, placeOf } from '../../../shared/runtimes/common/boot/place.ts';
+import type { Host, MachineLayout, LayoutEntry, DetectedConfig, FileTree } from '../../../shared/runtimes/common/boot/host.ts';
+import { toBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/place.ts';
 
-export interface Observation {
-  readonly layout: Layout;
+export interface BootObservation {
+  readonly layout: MachineLayout;
   /** Every file that the boot found, by name. The text is null if the boot did not or could not read it. */
   readonly files: Readonly<Record<string, string | null>>;
 }
 
 /** Boots a coding agent's profile on this machine and records each file access, so that the boot can be calculated elsewhere. */
-export function observe(profile: Profile, host: Host, survey: Survey): Observation | undefined {
+export function observeBoot(profile: Profile, host: Host, survey: DetectedConfig): BootObservation | undefined {
   if (!profile.rooted) return undefined;
-  const seen: Record<string, Seen> = {};
+  const seen: Record<string, LayoutEntry> = {};
   const files: Record<string, string | null> = {};
   const { cwd, userHome } = host;
   const roots = survey.roots ?? {};
@@ -22,16 +22,16 @@ export function observe(profile: Profile, host: Host, survey: Survey): Observati
     if (real !== folder) seen[folder] = { kind: 'folder', real };
   }
   const layout = { cwd, userHome, roots, seen };
-  const place = placeOf(host.workspace, layout);
+  const place = getAgentLocation(host.workspace, layout);
 
-  const tree: Tree = {
+  const tree: FileTree = {
     stat(path) {
       const stat = host.stat(path);
       if (!stat) return undefined;
       const { kind, real, bytes } = stat;
       seen[path] ??= { kind, ...(real === path ? {} : { real }) };
       if (kind === 'file') {
-        files[nameOf(place, real)] ??= null;
+        files[toBootName(place, real)] ??= null;
         seen[path].bytes = bytes;
       }
       return stat;
@@ -40,7 +40,7 @@ export function observe(profile: Profile, host: Host, survey: Survey): Observati
       const stat = tree.stat(path);
       const text = host.read(path);
       if (stat?.kind !== 'file') return undefined;
-      if (text !== undefined) files[nameOf(place, stat.real)] = text;
+      if (text !== undefined) files[toBootName(place, stat.real)] = text;
       else if (stat.bytes <= LIMITS.fileBytes) seen[path] = { ...seen[path], kind: 'file', unreadable: true };
       return text;
     },

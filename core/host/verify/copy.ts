@@ -2,25 +2,25 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Content, Inventory } from '../../../shared/preview/verify/recording.ts';
-import type { Texts } from '../../../shared/runtimes/common/verify/launch.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import type { RecordedContent, Inventory } from '../../../shared/preview/verify/recording.ts';
+import type { TextsByPath } from '../../../shared/runtimes/common/verify/launch.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import type { Reach } from './reach.ts';
+import type { CopyList } from './reach.ts';
 
 const HEAD = 'ref: refs/heads/main\n';
 
-export type Move = (file: string) => string;
+export type PathMapper = (file: string) => string;
 
 /** Maps paths inside `from` to `to`, and all other paths to a separate folder under `root`. */
-export const mover =
-  (root: string, from: string, to: string): Move =>
+export const createPathMapper =
+  (root: string, from: string, to: string): PathMapper =>
   (file) =>
     isWithin(from, file) ? path.join(to, path.relative(from, file)) : path.join(root, '.outside', path.resolve(file));
 
 function copyFile(original: string, copy: string, root: string, turn: number): void {
   // Skip a file that the user cannot read. The comparison with the original reports it later.
-  if (!orNothing(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
+  if (!tryOrUndefined(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
   fs.copyFileSync(original, copy);
   fs.chmodSync(copy, 0o600);
   if (fs.statSync(original).nlink === 1) return;
@@ -45,7 +45,7 @@ function makeWorktree(gitFile: string, repository: string, turn: number): void {
   });
 }
 
-export function writeCopy(reach: Reach, root: string, moved: Move): void {
+export function writeCopy(reach: CopyList, root: string, moved: PathMapper): void {
   [...reach.entries].forEach(([original, entry], turn) => {
     const copy = moved(original);
     fs.mkdirSync(entry.kind === 'folder' ? copy : path.dirname(copy), { recursive: true });
@@ -57,14 +57,14 @@ export function writeCopy(reach: Reach, root: string, moved: Move): void {
   });
 }
 
-export function writeTexts(texts: Texts, moved: Move = (file) => file): void {
+export function writeTexts(texts: TextsByPath, moved: PathMapper = (file) => file): void {
   for (const [file, text] of Object.entries(texts)) {
     fs.mkdirSync(path.dirname(moved(file)), { recursive: true });
     fs.writeFileSync(moved(file), text);
   }
 }
 
-function contentOf(file: string, entry: fs.Dirent): Content | undefined {
+function readContent(file: string, entry: fs.Dirent): RecordedContent | undefined {
   if (entry.isSymbolicLink()) return { symlink: fs.readlinkSync(file) };
   if (!entry.isFile()) return undefined;
   const bytes = fs.readFileSync(file);
@@ -72,14 +72,14 @@ function contentOf(file: string, entry: fs.Dirent): Content | undefined {
 }
 
 /** The current contents of a folder in the copy. */
-export function inventoryOf(top: string): Inventory {
-  const files: Record<string, Content> = {};
+export function readInventory(top: string): Inventory {
+  const files: Record<string, RecordedContent> = {};
   const repositories: string[] = [];
   const folders = [top];
   for (const folder of folders) {
     for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
       const file = path.join(folder, entry.name);
-      const content = contentOf(file, entry);
+      const content = readContent(file, entry);
       if (entry.name === '.git') repositories.push(folder);
       else if (entry.isDirectory()) folders.push(file);
       else if (content !== undefined) files[file] = content;

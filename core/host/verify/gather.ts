@@ -4,34 +4,34 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Host, Survey } from '../../../shared/runtimes/common/boot/host.ts';
-import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import type { Host, DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { isOwnFolder } from '../../platform/disk/scan.ts';
-import { markdownIn } from '../boot/folder.ts';
-import { observe } from '../boot/observe.ts';
-import { Reach } from './reach.ts';
+import { isContentFolder } from '../../platform/disk/scan.ts';
+import { listMarkdownFiles } from '../boot/folder.ts';
+import { observeBoot } from '../boot/observe.ts';
+import { CopyList } from './reach.ts';
 
 /** Limits each walk beyond what the profile asks for, so that a large repository is no slower than a small one. */
-const MOST = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
+const WALK_LIMITS = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
 /** Adds the markdown files of a folder, nearest first. With `deep`, it includes subfolders. */
-function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
+function addNearbyMarkdown(reach: CopyList, start: string, deep: boolean): string[] {
   const found: string[] = [];
   const folders = [start];
   let [entries, bytes] = [0, 0];
   for (const folder of folders) {
-    for (const entry of orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-      if (++entries > MOST.entries || found.length >= MOST.files) return found;
+    for (const entry of tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+      if (++entries > WALK_LIMITS.entries || found.length >= WALK_LIMITS.files) return found;
       const file = path.join(folder, entry.name);
       if (entry.isDirectory()) {
-        if (deep && isOwnFolder(`${entry.name}/`)) folders.push(file);
+        if (deep && isContentFolder(`${entry.name}/`)) folders.push(file);
       } else if (isMarkdown(entry.name)) {
-        const stats = orNothing(() => fs.statSync(file));
-        if (bytes + (stats?.size ?? 0) > MOST.bytes) continue;
+        const stats = tryOrUndefined(() => fs.statSync(file));
+        if (bytes + (stats?.size ?? 0) > WALK_LIMITS.bytes) continue;
         bytes += stats?.size ?? 0;
         reach.add(file);
         // Reading a named pipe would block forever.
@@ -43,16 +43,16 @@ function markdownAround(reach: Reach, start: string, deep: boolean): string[] {
 }
 
 /** Follows every possible `@path` import, recursively. Outside the workspace, it adds only markdown files. */
-function addMentioned(reach: Reach, files: readonly string[], { workspace, userHome }: Host): void {
+function addMentionedFiles(reach: CopyList, files: readonly string[], { workspace, userHome }: Host): void {
   const queue = new Set(files);
   for (const file of queue) {
-    for (const [, written = ''] of orNothing(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
+    for (const [, written = ''] of tryOrUndefined(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
       for (const name of new Set([written, written.replace(/\W+$/, '')])) {
         const spelt = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
         const target = path.resolve(path.dirname(file), spelt);
         const stats =
-          isMarkdown(target) || isWithin(workspace, target) ? orNothing(() => fs.statSync(target)) : undefined;
-        if (!stats?.isFile() || stats.size > MOST.mentionedBytes || queue.size > files.length + MOST.files) continue;
+          isMarkdown(target) || isWithin(workspace, target) ? tryOrUndefined(() => fs.statSync(target)) : undefined;
+        if (!stats?.isFile() || stats.size > WALK_LIMITS.mentionedBytes || queue.size > files.length + WALK_LIMITS.files) continue;
         reach.add(target);
         queue.add(target);
       }
@@ -60,44 +60,44 @@ function addMentioned(reach: Reach, files: readonly string[], { workspace, userH
   }
 }
 
-function addAskedFor(reach: Reach, profile: Profile, host: Host): void {
+function addProfileFiles(reach: CopyList, profile: Profile, host: Host): void {
   const watched = (onRead: (file: string) => void): Host => ({
     ...host,
     read: (file) => (onRead(file), host.read(file)),
   });
   const { layout } =
-    observe(
+    observeBoot(
       profile,
       watched((file) => reach.add(file)),
-      profile.survey(host),
+      profile.detectConfig(host),
     ) ?? {};
   for (const file of Object.keys(layout?.seen ?? {})) reach.add(file, 'marker');
 }
 
-export function gather(profile: Profile, launch: Launch, host: Host, survey: Survey): Reach {
-  const reach = new Reach(launch.neverCopied);
+export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host, survey: DetectedConfig): CopyList {
+  const reach = new CopyList(launch.neverCopied);
   const { workspace, cwd, userHome } = host;
   for (const folder of [workspace, cwd]) reach.add(folder);
-  markdownAround(reach, workspace, true);
+  addNearbyMarkdown(reach, workspace, true);
 
   if (!profile.rooted) {
     const settings = survey.settings ?? {};
-    const further = settings.extraFiles ? markdownIn(workspace).filter((name) => profile.mayLoad(name, settings)) : [];
+    const further = settings.extraFiles ? listMarkdownFiles(workspace).filter((name) => profile.mayLoad(name, settings)) : [];
     for (const name of ['.git', 'memory', ...profile.bootFiles, ...further]) reach.add(path.join(workspace, name));
     return reach;
   }
 
   const roots = Object.values(survey.roots ?? {});
   for (const folder of [userHome, ...roots]) reach.add(folder);
-  for (const folder of upFrom(cwd)) reach.add(path.join(folder, '.git'));
-  addAskedFor(reach, profile, host);
+  for (const folder of listFoldersUpward(cwd)) reach.add(path.join(folder, '.git'));
+  addProfileFiles(reach, profile, host);
   // The folders above the workspace contain the user's other documents, so only what the profile asks for is copied from them.
-  const onTheWay = [...upFrom(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
+  const onTheWay = [...listFoldersUpward(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
   const near = onTheWay.flatMap((folder) =>
     ['.', ...launch.hiddenFolders].flatMap((name) =>
-      markdownAround(reach, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
+      addNearbyMarkdown(reach, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
     ),
   );
-  addMentioned(reach, near, host);
+  addMentionedFiles(reach, near, host);
   return reach;
 }

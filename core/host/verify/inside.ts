@@ -3,31 +3,31 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import readline from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { messageOf } from '../../../shared/base/errors.ts';
-import type { Start } from '../../../shared/runtimes/common/verify/launch.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import { seal, type Isolation } from './isolation.ts';
-import { startMock } from './mock.ts';
+import { getErrorMessage } from '../../../shared/base/errors.ts';
+import type { StartCommand } from '../../../shared/runtimes/common/verify/launch.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { prepareNamespace, type NetworkIsolation } from './isolation.ts';
+import { startMockModel } from './mock.ts';
 
-const LOG_LENGTH = 8_000;
+const MAX_LOG_LENGTH = 8_000;
 
-export interface Job extends Omit<Start, 'files'> {
-  readonly isolation: Isolation | undefined;
+export interface VerifyJob extends Omit<StartCommand, 'files'> {
+  readonly isolation: NetworkIsolation | undefined;
   readonly command: readonly string[];
   readonly cwd: string;
   readonly port: number;
   readonly seconds: number;
 }
 
-export type Ending =
+export type VerifyJobResult =
   | { readonly kind: 'sent'; readonly request: unknown }
   | { readonly kind: 'not-isolated'; readonly why: string }
   | { readonly kind: 'silent' | 'late'; readonly log: string };
 
-async function play(job: Job, children: ChildProcess[], end: (ending: Ending) => void): Promise<void> {
-  const why = job.isolation && seal(job.isolation);
+async function startRuntime(job: VerifyJob, children: ChildProcess[], end: (ending: VerifyJobResult) => void): Promise<void> {
+  const why = job.isolation && prepareNamespace(job.isolation);
   if (why) return end({ kind: 'not-isolated', why });
-  await startMock(job.port, job.delegation, (request) => end({ kind: 'sent', request }));
+  await startMockModel(job.port, job.delegation, (request) => end({ kind: 'sent', request }));
 
   let log = '';
   let { client } = job;
@@ -47,7 +47,7 @@ async function play(job: Job, children: ChildProcess[], end: (ending: Ending) =>
       run(client.args, true);
       client = undefined;
     }
-    log = log.slice(-LOG_LENGTH);
+    log = log.slice(-MAX_LOG_LENGTH);
   }
   run(job.args, false);
   setTimeout(() => end({ kind: 'late', log }), job.seconds * 1_000);
@@ -57,11 +57,11 @@ async function play(job: Job, children: ChildProcess[], end: (ending: Ending) =>
 export async function serveJob(input: Readable, output: Writable): Promise<void> {
   const lines = readline.createInterface({ input });
   const children: ChildProcess[] = [];
-  const ending = await new Promise<Ending | undefined>((end) => {
+  const ending = await new Promise<VerifyJobResult | undefined>((end) => {
     lines.once('close', () => end(undefined));
     lines.once('line', (line) => {
-      play(JSON.parse(line) as Job, children, end).catch((error: unknown) =>
-        end({ kind: 'silent', log: messageOf(error) }),
+      startRuntime(JSON.parse(line) as VerifyJob, children, end).catch((error: unknown) =>
+        end({ kind: 'silent', log: getErrorMessage(error) }),
       );
     });
   });
@@ -70,7 +70,7 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
     children.map(async (child) => {
       const { pid, exitCode, signalCode } = child;
       if (pid === undefined) return;
-      orNothing(() => process.kill(-pid, 'SIGKILL'));
+      tryOrUndefined(() => process.kill(-pid, 'SIGKILL'));
       if (exitCode === null && signalCode === null) await once(child, 'exit');
     }),
   );

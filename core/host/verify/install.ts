@@ -6,37 +6,37 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
-import { satisfies } from '../../../shared/runtimes/common/verify/versions.ts';
-import { manifestIn, manifestSchema } from '../boot/install.ts';
+import { satisfiesVersionRange } from '../../../shared/runtimes/common/verify/versions.ts';
+import { readPackageJson, packageJsonSchema } from '../boot/install.ts';
 
-const installSchema = manifestSchema.extend({
+const installSchema = packageJsonSchema.extend({
   bin: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
   engines: z.object({ node: z.string().optional() }).optional(),
 });
 
-export interface Install extends z.infer<typeof installSchema> {
+export interface RuntimeInstall extends z.infer<typeof installSchema> {
   readonly runtime: Runtime;
   readonly folder: string;
 }
 
 /** `place` is the folder where `npm install` was run, a global prefix, a `node_modules` folder, or the package itself. */
-export function installIn(place: string, runtime: Runtime): Install | undefined {
+export function findRuntimeInstall(place: string, runtime: Runtime): RuntimeInstall | undefined {
   const name = runtime.packageName;
   if (name === undefined) return undefined;
   for (const within of ['.', `node_modules/${name}`, `lib/node_modules/${name}`, name]) {
     const folder = path.join(place, within);
-    const manifest = manifestIn(folder, installSchema);
+    const manifest = readPackageJson(folder, installSchema);
     if (manifest?.name === name) return { ...manifest, runtime, folder: fs.realpathSync(folder) };
   }
   return undefined;
 }
 
-function checkNode(node: string, { name, version, engines }: Install): void {
+function checkNode(node: string, { name, version, engines }: RuntimeInstall): void {
   const asked = spawnSync(node, ['--version'], { encoding: 'utf8', env: {}, timeout: 20_000 });
   const found = asked.status === 0 ? /^v(\d+\.\d+\.\d+)/.exec(asked.stdout)?.[1] : undefined;
   if (found === undefined)
     throw new StewardError('invalid', `${node} does not run as Node.`, 'Give --node the path of the `node` program.');
-  if (satisfies(found, engines?.node ?? '')) return;
+  if (satisfiesVersionRange(found, engines?.node ?? '')) return;
   throw new StewardError(
     'refused',
     `${name} ${version} needs Node ${engines?.node}, and ${node} is ${found}.`,
@@ -45,7 +45,7 @@ function checkNode(node: string, { name, version, engines }: Install): void {
 }
 
 /** The program, and any arguments that come before the runtime's own. */
-export function commandOf(install: Install, launch: Launch, node: string): string[] {
+export function getLaunchCommand(install: RuntimeInstall, launch: Launch, node: string): string[] {
   const { bin, folder, runtime } = install;
   const entry = [launch.wrapper, typeof bin === 'string' ? bin : bin?.[runtime.program]]
     .flatMap((name) => (name === undefined ? [] : [path.join(folder, name)]))

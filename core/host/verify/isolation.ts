@@ -3,21 +3,21 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { programIn } from '../boot/install.ts';
+import { findExecutable } from '../boot/install.ts';
 
 const SYSTEM_FOLDERS = ['/usr/sbin', '/sbin', '/usr/bin', '/bin'];
 /** In its own PID namespace, nothing that a runtime starts can outlive it. Many containers do not allow this. */
-const OWN_PROCESSES = ['--pid', '--fork', '--kill-child', '--mount-proc'];
+const PID_NAMESPACE_FLAGS = ['--pid', '--fork', '--kill-child', '--mount-proc'];
 /** The first set keeps the user id, which runtimes use to name their folders in /tmp. An old `unshare` supports only the second. */
-const ROOTLESS = [['--map-current-user', '--keep-caps'], ['--map-root-user']];
+const ROOTLESS_FLAGS = [['--map-current-user', '--keep-caps'], ['--map-root-user']];
 /** Node cannot bring up a network interface by itself. */
-const RAISERS = [
+const LOOPBACK_COMMANDS = [
   ['ip', 'link', 'set', 'lo', 'up'],
   ['ifconfig', 'lo', 'up'],
   ['busybox', 'ip', 'link', 'set', 'lo', 'up'],
 ] as const;
 
-export interface Isolation {
+export interface NetworkIsolation {
   /** A command prefix that runs a program in a new namespace. */
   readonly enter: readonly string[];
   readonly raiseLoopback: readonly string[];
@@ -25,41 +25,41 @@ export interface Isolation {
   readonly outside: string;
 }
 
-const currentNamespace = (): string => fs.readlinkSync('/proc/self/ns/net');
+const getCurrentNamespace = (): string => fs.readlinkSync('/proc/self/ns/net');
 
 /** Returns the reason if the command fails. */
-function failureOf([program = '', ...args]: readonly string[]): string | undefined {
+function tryCommand([program = '', ...args]: readonly string[]): string | undefined {
   const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: {}, timeout: 20_000 });
   if (status === 0) return undefined;
   return error?.message ?? (stderr.trim().split('\n')[0] || `${path.basename(program)} exited with ${status}`);
 }
 
 /** Returns how to enter a namespace, or the reason why that is not possible. */
-export function findIsolation(programFolders: readonly string[]): Isolation | string {
+export function findIsolation(programFolders: readonly string[]): NetworkIsolation | string {
   if (process.platform !== 'linux') return 'only Linux has network namespaces';
-  const unshare = programIn('unshare', programFolders);
+  const unshare = findExecutable('unshare', programFolders);
   if (unshare === undefined) return '`unshare`, from util-linux, is not on the PATH';
-  const [raiseLoopback] = RAISERS.flatMap(([name, ...args]) => {
-    const program = programIn(name, [...programFolders, ...SYSTEM_FOLDERS]);
+  const [raiseLoopback] = LOOPBACK_COMMANDS.flatMap(([name, ...args]) => {
+    const program = findExecutable(name, [...programFolders, ...SYSTEM_FOLDERS]);
     return program === undefined ? [] : [[program, ...args]];
   });
   if (!raiseLoopback)
     return 'bringing up loopback takes `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
 
-  const asWhom = process.getuid?.() === 0 ? [[], ...ROOTLESS] : ROOTLESS;
+  const asWhom = process.getuid?.() === 0 ? [[], ...ROOTLESS_FLAGS] : ROOTLESS_FLAGS;
   let failure: string | undefined;
-  for (const flags of [OWN_PROCESSES, []].flatMap((processes) => asWhom.map((user) => [...user, ...processes]))) {
+  for (const flags of [PID_NAMESPACE_FLAGS, []].flatMap((processes) => asWhom.map((user) => [...user, ...processes]))) {
     const enter = [unshare, '--net', ...flags, '--'];
-    failure = failureOf([...enter, process.execPath, '--version']);
-    if (failure === undefined) return { enter, raiseLoopback, outside: currentNamespace() };
+    failure = tryCommand([...enter, process.execPath, '--version']);
+    if (failure === undefined) return { enter, raiseLoopback, outside: getCurrentNamespace() };
   }
   return `this system allows no network namespace (${failure})`;
 }
 
 /** Call this inside the namespace, before the runtime starts. Returns the reason if the namespace is not isolated. */
-export function seal({ outside, raiseLoopback }: Isolation): string | undefined {
-  if (currentNamespace() === outside) return '`unshare` ran, but left the network as it was';
-  const failure = failureOf(raiseLoopback);
+export function prepareNamespace({ outside, raiseLoopback }: NetworkIsolation): string | undefined {
+  if (getCurrentNamespace() === outside) return '`unshare` ran, but left the network as it was';
+  const failure = tryCommand(raiseLoopback);
   if (failure !== undefined) return `loopback could not be brought up (${failure})`;
   const interfaces = Object.keys(os.networkInterfaces()).join(', ');
   return interfaces === 'lo'

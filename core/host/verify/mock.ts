@@ -2,15 +2,15 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
-import { ERRAND, PROBE } from '../../../shared/runtimes/common/verify/launch.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { SUBAGENT_MESSAGE, PROBE_MESSAGE } from '../../../shared/runtimes/common/verify/launch.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
 /** The endpoints for a model turn in Anthropic's, OpenAI's and Google's APIs. */
-const TURN = /(?:\/messages|\/responses|\/chat\/completions|:streamGenerateContent)(?:\?|$)/;
+const TURN_URL = /(?:\/messages|\/responses|\/chat\/completions|:streamGenerateContent)(?:\?|$)/;
 
 /** Ports that are free here, and therefore also in a new namespace. */
-export async function freePorts(howMany: number): Promise<number[]> {
+export async function findFreePorts(howMany: number): Promise<number[]> {
   const servers = Array.from({ length: howMany }, () => net.createServer().listen(0, LOOPBACK));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => (server.address() as net.AddressInfo).port);
@@ -22,15 +22,15 @@ export async function freePorts(howMany: number): Promise<number[]> {
  * A model that receives the turn and never answers, so that the runtime has nothing to act on. If `delegation` is given,
  * it answers with that once, and then captures the subagent's turn.
  */
-export async function startMock(
+export async function startMockModel(
   port: number,
   delegation: string | undefined,
   onTurn: (request: unknown) => void,
 ): Promise<void> {
   let unsent = delegation;
   function hear(url: string, body: string, response: http.ServerResponse): void {
-    const isParent = body.includes(PROBE);
-    const request = TURN.test(url) && (isParent || body.includes(ERRAND)) && orNothing((): unknown => JSON.parse(body));
+    const isParent = body.includes(PROBE_MESSAGE);
+    const request = TURN_URL.test(url) && (isParent || body.includes(SUBAGENT_MESSAGE)) && tryOrUndefined((): unknown => JSON.parse(body));
     if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
     else if (delegation === undefined || !isParent) onTurn(request);
     else if (unsent !== undefined) {

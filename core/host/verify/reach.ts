@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 
 /** A `marker` is a file whose content does not matter, so it is copied empty. */
-export type Entry =
+export type CopyEntry =
   | { readonly kind: 'folder' | 'file' | 'marker' | 'repository' }
   | { readonly kind: 'link'; readonly target: string }
   | { readonly kind: 'worktree'; readonly repository: string };
@@ -15,8 +15,8 @@ export type Entry =
 const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
 
 /** Undefined for a submodule, whose `.git` is a file too. */
-const repositoryOfWorktree = (gitFile: string): string | undefined =>
-  orNothing(() => {
+const findWorktreeRepository = (gitFile: string): string | undefined =>
+  tryOrUndefined(() => {
     const own = path.resolve(
       path.dirname(gitFile),
       fs
@@ -28,8 +28,8 @@ const repositoryOfWorktree = (gitFile: string): string | undefined =>
   });
 
 /** Files and folders by their real paths, and every link on the path to one of them. */
-export class Reach {
-  readonly entries = new Map<string, Entry>();
+export class CopyList {
+  readonly entries = new Map<string, CopyEntry>();
 
   constructor(private readonly neverCopied: RegExp) {}
 
@@ -37,7 +37,7 @@ export class Reach {
     if (this.isForbidden(wanted)) return;
     if (path.basename(wanted) === '.git') return this.addRepository(wanted);
     const real = this.follow(wanted);
-    const stats = real === undefined ? undefined : orNothing(() => fs.statSync(real));
+    const stats = real === undefined ? undefined : tryOrUndefined(() => fs.statSync(real));
     if (real === undefined || !stats || this.isForbidden(real)) return;
     if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
     if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return;
@@ -45,13 +45,13 @@ export class Reach {
   }
 
   /** The deepest folder that contains all entries, and has each of `folders` strictly inside it. */
-  top(folders: readonly string[]): string {
+  getCommonFolder(folders: readonly string[]): string {
     const paths = [...folders, ...this.entries.keys()].map((each) => path.dirname(each));
-    return paths.reduce(commonFolder);
+    return paths.reduce(findCommonFolder);
   }
 
   /** The main checkout of each worktree. */
-  checkouts(): string[] {
+  listCheckouts(): string[] {
     return [...this.entries.values()].flatMap((entry) =>
       entry.kind === 'worktree' ? [path.dirname(entry.repository)] : [],
     );
@@ -63,11 +63,11 @@ export class Reach {
 
   /** A real repository has hooks, and a config that can name programs to run. An empty one marks the project root just as well. */
   private addRepository(wanted: string): void {
-    const stats = orNothing(() => fs.statSync(wanted));
+    const stats = tryOrUndefined(() => fs.statSync(wanted));
     const parent = stats && this.follow(path.dirname(wanted));
     if (!stats || parent === undefined) return;
     const here = path.join(parent, '.git');
-    const repository = stats.isFile() ? repositoryOfWorktree(wanted) : undefined;
+    const repository = stats.isFile() ? findWorktreeRepository(wanted) : undefined;
     const isRepository = stats.isFile() || fs.existsSync(path.join(wanted, 'HEAD'));
     if (repository === undefined) this.entries.set(here, { kind: isRepository ? 'repository' : 'folder' });
     else this.entries.set(repository, { kind: 'repository' }).set(here, { kind: 'worktree', repository });
@@ -79,17 +79,17 @@ export class Reach {
     const folder = this.follow(parent);
     if (folder === undefined) return undefined;
     const here = path.join(folder, path.basename(wanted));
-    const stats = orNothing(() => fs.lstatSync(here));
+    const stats = tryOrUndefined(() => fs.lstatSync(here));
     if (!stats?.isSymbolicLink()) return stats && here;
     if (!this.entries.has(here)) {
       const target = path.resolve(folder, fs.readlinkSync(here));
       this.entries.set(here, { kind: 'link', target });
       this.follow(target);
     }
-    return orNothing(() => fs.realpathSync(here));
+    return tryOrUndefined(() => fs.realpathSync(here));
   }
 }
 
-function commonFolder(a: string, b: string): string {
-  return isWithin(a, b) ? a : commonFolder(path.dirname(a), b);
+function findCommonFolder(a: string, b: string): string {
+  return isWithin(a, b) ? a : findCommonFolder(path.dirname(a), b);
 }

@@ -4,13 +4,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
 import type { Context } from '../../platform/context.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { hostOf } from '../boot/host.ts';
-import { mover, writeCopy, writeTexts, type Move } from './copy.ts';
-import { gather } from './gather.ts';
-import type { Plan } from './plan.ts';
+import { createHost } from '../boot/host.ts';
+import { createPathMapper, writeCopy, writeTexts, type PathMapper } from './copy.ts';
+import { collectFilesToCopy } from './gather.ts';
+import type { VerifyPlan } from './plan.ts';
 
 export interface Replica {
   /** Uses the copied home folder, and the runtime's variables point into it. */
@@ -19,7 +19,7 @@ export interface Replica {
 }
 
 /** The prefix has this length so that, under /tmp, an OpenClaw workspace gets the path length that the recordings assume. */
-export function makeRoot(workspace: string): string {
+export function createReplicaRoot(workspace: string): string {
   const temporary = fs.realpathSync(os.tmpdir());
   if (!isWithin(workspace, temporary)) return fs.mkdtempSync(path.join(temporary, 'stwrd-'));
   throw new StewardError(
@@ -30,24 +30,24 @@ export function makeRoot(workspace: string): string {
 }
 
 /** A project's memory is stored under a key derived from the project's path, and the copy has a different path. */
-function refileMemory(from: string | undefined, to: string | undefined, root: string): void {
+function moveProjectMemory(from: string | undefined, to: string | undefined, root: string): void {
   if (from === undefined || to === undefined || !isWithin(root, to)) return;
   if (!fs.existsSync(from) || fs.existsSync(to)) return;
   fs.mkdirSync(path.dirname(to), { recursive: true });
   fs.renameSync(from, to);
 }
 
-export function replicate(context: Context, root: string, { profile, launch, host, survey }: Plan): Replica {
-  const reach = gather(profile, launch, host, survey);
-  const origin = { host, survey, projectFolders: [...upFrom(host.cwd), ...reach.checkouts()] };
+export function createReplica(context: Context, root: string, { profile, launch, host, survey }: VerifyPlan): Replica {
+  const reach = collectFilesToCopy(profile, launch, host, survey);
+  const origin = { host, survey, projectFolders: [...listFoldersUpward(host.cwd), ...reach.listCheckouts()] };
   // A config's folder may be a link, for example into a dotfiles repository.
   for (const config of Object.keys(launch.configs({ ...origin, moved: (file) => file })))
     reach.add(path.dirname(config));
 
   // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
-  const moved: Move = profile.rooted
-    ? mover(root, reach.top([host.workspace, host.userHome]), root)
-    : mover(root, host.workspace, path.join(root, 'workspace'));
+  const moved: PathMapper = profile.rooted
+    ? createPathMapper(root, reach.getCommonFolder([host.workspace, host.userHome]), root)
+    : createPathMapper(root, host.workspace, path.join(root, 'workspace'));
   const userHome = profile.rooted ? moved(host.userHome) : path.join(root, 'home');
   writeCopy(reach, root, moved);
   writeTexts(launch.configs({ ...origin, moved }), moved);
@@ -60,8 +60,8 @@ export function replicate(context: Context, root: string, { profile, launch, hos
     ]),
   );
   const there = { ...context, userHome, runtimeVariables };
-  const copy = hostOf(there, moved(host.workspace), { cwd: moved(host.cwd) });
+  const copy = createHost(there, moved(host.workspace), { cwd: moved(host.cwd) });
   const memory = survey.roots?.['@memory'];
-  refileMemory(memory && moved(memory), profile.survey(copy).roots?.['@memory'], root);
+  moveProjectMemory(memory && moved(memory), profile.detectConfig(copy).roots?.['@memory'], root);
   return { context: there, host: copy };
 }

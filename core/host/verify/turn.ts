@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { orNothing } from '../../platform/disk/errors.ts';
-import type { Ending, Job } from './inside.ts';
-import type { Isolation } from './isolation.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import type { VerifyJobResult, VerifyJob } from './inside.ts';
+import type { NetworkIsolation } from './isolation.ts';
 
 /** Extra time for the runner process to start and to clean up. */
 const GRACE_SECONDS = 30;
@@ -17,13 +17,13 @@ export interface TurnOptions {
   readonly signal: AbortSignal;
 }
 
-export interface Turn {
+export interface TurnResult {
   readonly request: unknown;
   /** Why the runtime could reach the network, if it could. */
   readonly exposedBecause: string | undefined;
 }
 
-async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending> {
+async function runJob(job: VerifyJob, { inside, signal }: TurnOptions): Promise<VerifyJobResult> {
   signal.throwIfAborted();
   const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...inside];
   // It gets its own process group, so that Ctrl-C reaches only Steward, which then shuts it down cleanly.
@@ -40,16 +40,16 @@ async function runJob(job: Job, { inside, signal }: TurnOptions): Promise<Ending
   const [output, log] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
-  return orNothing(() => JSON.parse(output) as Ending) ?? { kind: 'silent', log };
+  return tryOrUndefined(() => JSON.parse(output) as VerifyJobResult) ?? { kind: 'silent', log };
 }
 
-function lastWords(log: string): string {
+function formatLogTail(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim() !== '' && !/^\s+at |^Node\.js v/.test(line));
   const shown = lines.slice(-8).map((line) => `\n  ${line.slice(0, 300)}`);
   return shown.length > 0 ? ` It said:${shown.join('')}` : '';
 }
 
-export function checkMayRun(isolation: Isolation | string, allowNetwork = false): void {
+export function checkMayRun(isolation: NetworkIsolation | string, allowNetwork = false): void {
   if (typeof isolation !== 'string' || allowNetwork) return;
   throw new StewardError(
     'refused',
@@ -61,10 +61,10 @@ export function checkMayRun(isolation: Isolation | string, allowNetwork = false)
 /** `isolation` is how to enter a namespace, or the reason why that is not possible. */
 export async function takeTurn(
   title: string,
-  job: Omit<Job, 'isolation'>,
-  isolation: Isolation | string,
+  job: Omit<VerifyJob, 'isolation'>,
+  isolation: NetworkIsolation | string,
   options: TurnOptions,
-): Promise<Turn> {
+): Promise<TurnResult> {
   checkMayRun(isolation, options.allowNetwork);
   const isExposed = typeof isolation === 'string';
   const ending = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
@@ -76,13 +76,13 @@ export async function takeTurn(
     case 'late':
       throw new StewardError(
         'limit',
-        `${title} sent no prompt within ${job.seconds} s.${lastWords(ending.log)}`,
+        `${title} sent no prompt within ${job.seconds} s.${formatLogTail(ending.log)}`,
         'Give it longer with --timeout SECONDS.',
       );
     case 'silent':
       throw new StewardError(
         'invalid',
-        `${title} ended without sending a prompt.${lastWords(ending.log)}`,
+        `${title} ended without sending a prompt.${formatLogTail(ending.log)}`,
         'Check that this install starts by itself, and that the boot files fit its model’s context.',
       );
   }

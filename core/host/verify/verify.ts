@@ -2,29 +2,29 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { sure } from '../../../shared/base/errors.ts';
-import { compare } from '../../../shared/preview/verify/compare.ts';
-import { recordingOf, type Inventory } from '../../../shared/preview/verify/recording.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
+import { comparePrompts } from '../../../shared/preview/verify/compare.ts';
+import { serializeRecording, type Inventory } from '../../../shared/preview/verify/recording.ts';
 import type { Verification } from '../../../shared/preview/verify/verdict.ts';
 import type { Boot, BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import type { Stage } from '../../../shared/runtimes/common/verify/launch.ts';
-import { specOf } from '../../../shared/runtimes/runtimes.ts';
+import type { LaunchContext } from '../../../shared/runtimes/common/verify/launch.ts';
+import { formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { previewFolder } from '../boot/folder.ts';
-import { inventoryOf, writeTexts } from './copy.ts';
-import { freePorts, LOOPBACK } from './mock.ts';
-import type { Plan, PlanOptions } from './plan.ts';
-import { makeRoot, replicate } from './replica.ts';
+import { readInventory, writeTexts } from './copy.ts';
+import { findFreePorts, LOOPBACK } from './mock.ts';
+import type { VerifyPlan, VerifyPlanOptions } from './plan.ts';
+import { createReplicaRoot, createReplica } from './replica.ts';
 import { takeTurn, type TurnOptions } from './turn.ts';
 
-export interface VerifyOptions extends PlanOptions, TurnOptions {
+export interface VerifyOptions extends VerifyPlanOptions, TurnOptions {
   readonly seconds: number;
   readonly save?: string | undefined;
 }
 
-function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): string[] {
+function listFilesLoadedDifferently(original: Boot | undefined, copy: Boot, root: string): string[] {
   if (!original) return [];
   const fates = ({ files }: Boot): Map<string, BootFile['status']> =>
     new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
@@ -36,8 +36,8 @@ function faringOtherwise(original: Boot | undefined, copy: Boot, root: string): 
   return names.filter((name) => here.get(name) !== there.get(name) && !isCopied(name));
 }
 
-function changedSince(before: Inventory, { workspace }: Host, names: readonly string[]): string[] {
-  const now = inventoryOf(workspace);
+function listChangedFiles(before: Inventory, { workspace }: Host, names: readonly string[]): string[] {
+  const now = readInventory(workspace);
   return names.filter((name) => {
     const file = path.join(workspace, name);
     return !isDeepStrictEqual(before.files[file], now.files[file]);
@@ -45,7 +45,7 @@ function changedSince(before: Inventory, { workspace }: Host, names: readonly st
 }
 
 /** Includes nothing from the user's environment, except the variables that say where the runtime's files are. */
-function environmentOf({ root, host }: Stage, node: string): Record<string, string> {
+function createEnvironment({ root, host }: LaunchContext, node: string): Record<string, string> {
   const temporary = path.join(root, '.tmp');
   fs.mkdirSync(temporary, { recursive: true });
   return {
@@ -60,16 +60,16 @@ function environmentOf({ root, host }: Stage, node: string): Record<string, stri
   };
 }
 
-export async function verify(context: Context, plan: Plan, options: VerifyOptions): Promise<Verification> {
+export async function verifyPreview(context: Context, plan: VerifyPlan, options: VerifyOptions): Promise<Verification> {
   const { profile, launch, install, host, survey, command, isolation, original } = plan;
   const { workspace } = host;
   const { session, node } = options;
-  const runtime = specOf(profile);
-  const [port, sparePort] = await freePorts(2);
-  const root = makeRoot(workspace);
+  const runtime = formatRuntimeSpec(profile);
+  const [port, sparePort] = await findFreePorts(2);
+  const root = createReplicaRoot(workspace);
   try {
-    const replica = replicate(context, root, plan);
-    const stage: Stage = {
+    const replica = createReplica(context, root, plan);
+    const stage: LaunchContext = {
       root,
       host: replica.host,
       version: install.version,
@@ -77,9 +77,9 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
       session,
       settings: survey.settings ?? {},
       modelUrl: `http://${LOOPBACK}:${port}`,
-      sparePort: sure(sparePort),
+      sparePort: assertDefined(sparePort),
     };
-    const before = inventoryOf(root);
+    const before = readInventory(root);
     const { files, ...start } = launch.start(stage);
     writeTexts(files);
     const { cwd } = stage.host;
@@ -88,23 +88,23 @@ export async function verify(context: Context, plan: Plan, options: VerifyOption
 
     const title = `${profile.title} ${install.version}`;
     context.progress(`Booting ${title} on a copy of ${workspace}…`);
-    const env = { ...environmentOf(stage, node), ...start.env };
-    const job = { ...start, command, cwd, env, port: sure(port), seconds: options.seconds };
+    const env = { ...createEnvironment(stage, node), ...start.env };
+    const job = { ...start, command, cwd, env, port: assertDefined(port), seconds: options.seconds };
     const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
     const sent = launch.read(request, stage);
-    if (options.save !== undefined) writeAtomically(options.save, recordingOf(profile, launch, stage, before, sent));
+    if (options.save !== undefined) writeAtomically(options.save, serializeRecording(profile, launch, stage, before, sent));
 
-    const seeded = changedSince(before, stage.host, profile.bootFiles);
+    const seeded = listChangedFiles(before, stage.host, profile.bootFiles);
     // The runtime may have written template files as it started. Preview again, so that they do not count as differences.
     const booted = seeded.length > 0 ? previewCopy() : preview;
     return {
-      ...compare(booted, sent),
+      ...comparePrompts(booted, sent),
       preview: booted,
       realPrompt: sent.prompt,
       installed: install.version,
       exposedBecause,
       seeded,
-      unlikeOriginal: faringOtherwise(original, preview, root),
+      unlikeOriginal: listFilesLoadedDifferently(original, preview, root),
     };
   } finally {
     fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeDurably } from './atomic.ts';
-import { giveTo, makeFolder, ownerFor } from './owner.ts';
+import { setFileOwner, makeFolder, findOwnerToInherit } from './owner.ts';
 
 /** Appends all of the data or none, even if the disk fills up. Unlike a rename, it keeps what others have just appended. */
-export function appendWhole(file: string, data: Uint8Array | string): void {
-  const [isNew, owner] = [!fs.existsSync(file), ownerFor(file)];
+export function appendAtomically(file: string, data: Uint8Array | string): void {
+  const [isNew, owner] = [!fs.existsSync(file), findOwnerToInherit(file)];
   makeFolder(path.dirname(file), owner);
   const descriptor = fs.openSync(file, 'a');
   const { size } = fs.fstatSync(descriptor);
   try {
-    if (isNew) giveTo(owner, descriptor);
+    if (isNew) setFileOwner(owner, descriptor);
     writeDurably(descriptor, data);
   } catch (error) {
     // Truncate by name, because Windows cannot truncate through a descriptor that is open for appending.

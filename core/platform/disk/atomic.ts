@@ -1,10 +1,10 @@
 // Atomic writes: a file has either its old or its new content, even after a power failure.
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from './errors.ts';
-import { giveTo, makeFolder, ownerFor, type Owner } from './owner.ts';
-import { renameOver } from './patience.ts';
-import { temporaryName } from './temporary.ts';
+import { getErrorCode } from './errors.ts';
+import { setFileOwner, makeFolder, findOwnerToInherit, type FileOwner } from './owner.ts';
+import { renameWithRetry } from './patience.ts';
+import { createTemporaryName } from './temporary.ts';
 
 export function writeDurably(descriptor: number, data: Uint8Array | string): void {
   fs.writeFileSync(descriptor, data);
@@ -12,17 +12,17 @@ export function writeDurably(descriptor: number, data: Uint8Array | string): voi
 }
 
 /** Writes the new content beside `file`, with that file's mode and owner, and returns the temporary file's path. */
-export function stage(file: string, data: Uint8Array | string, mode?: number, owner?: Owner): string {
+export function stageFile(file: string, data: Uint8Array | string, mode?: number, owner?: FileOwner): string {
   const folder = path.dirname(file);
   makeFolder(folder, owner);
-  const staged = path.join(folder, temporaryName());
+  const staged = path.join(folder, createTemporaryName());
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   const old = stats?.isFile() ? stats : undefined;
   const descriptor = fs.openSync(staged, 'wx', mode);
   try {
     // A disk without file modes reports the same mode for every file, and may refuse to set even that one.
     if (old && old.mode !== fs.fstatSync(descriptor).mode) fs.fchmodSync(descriptor, old.mode);
-    giveTo(old ? ownerFor(file) : (owner ?? ownerFor(folder)), descriptor);
+    setFileOwner(old ? findOwnerToInherit(file) : (owner ?? findOwnerToInherit(folder)), descriptor);
     writeDurably(descriptor, data);
   } catch (error) {
     fs.rmSync(staged, { force: true });
@@ -33,8 +33,8 @@ export function stage(file: string, data: Uint8Array | string, mode?: number, ow
   return staged;
 }
 
-export function putInPlace(staged: string, file: string): void {
-  renameOver(staged, file);
+export function commitStagedFile(staged: string, file: string): void {
+  renameWithRetry(staged, file);
   // Windows cannot open a folder to flush it.
   if (process.platform === 'win32') return;
   const folder = fs.openSync(path.dirname(file), 'r');
@@ -42,16 +42,16 @@ export function putInPlace(staged: string, file: string): void {
     fs.fsyncSync(folder);
   } catch (error) {
     // Some network disks cannot flush a folder either. The file is still in place.
-    if (!['EINVAL', 'ENOTSUP'].includes(codeOf(error) ?? '')) throw error;
+    if (!['EINVAL', 'ENOTSUP'].includes(getErrorCode(error) ?? '')) throw error;
   } finally {
     fs.closeSync(folder);
   }
 }
 
 export function writeAtomically(file: string, data: Uint8Array | string, mode?: number): void {
-  const staged = stage(file, data, mode);
+  const staged = stageFile(file, data, mode);
   try {
-    putInPlace(staged, file);
+    commitStagedFile(staged, file);
   } finally {
     fs.rmSync(staged, { force: true });
   }

@@ -4,37 +4,37 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { codeOf, orNothing } from './errors.ts';
+import { getErrorCode, tryOrUndefined } from './errors.ts';
 
 /** Identifies the kernel, because a socket can be reached only on the kernel that created it. Undefined except on Linux. */
-const bootId = (): string | undefined =>
+const readBootId = (): string | undefined =>
   process.platform === 'linux'
-    ? orNothing(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').replace(/\W/g, ''))
+    ? tryOrUndefined(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').replace(/\W/g, ''))
     : undefined;
 
-const nameOf = (beacon: string): string => `.lock-${beacon.slice(-12)}.sock`;
+const getSocketName = (beacon: string): string => `.lock-${beacon.slice(-12)}.sock`;
 
 /** A socket's path is limited to 107 bytes, so its folder is addressed through a file descriptor. */
-function addressOf(folder: string, beacon: string): { address: string; close: () => void } {
+function openSocketAddress(folder: string, beacon: string): { address: string; close: () => void } {
   const descriptor = fs.openSync(folder, 'r');
-  return { address: `/proc/self/fd/${descriptor}/${nameOf(beacon)}`, close: () => fs.closeSync(descriptor) };
+  return { address: `/proc/self/fd/${descriptor}/${getSocketName(beacon)}`, close: () => fs.closeSync(descriptor) };
 }
 
-export interface Beacon {
+export interface LockSocket {
   /** Hexadecimal: the kernel's boot id, then a random part. */
   readonly id: string;
   close(): void;
 }
 
 /** Listens in `folder` until it is closed. Returns undefined if the system or the disk does not support such sockets. */
-export function openBeacon(folder: string): Beacon | undefined {
-  const boot = bootId();
+export function openLockSocket(folder: string): LockSocket | undefined {
+  const boot = readBootId();
   if (!boot) return undefined;
   const id = boot + Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex');
-  const place = orNothing(() => addressOf(folder, id));
+  const place = tryOrUndefined(() => openSocketAddress(folder, id));
   if (!place) return undefined;
   const server = net.createServer((socket) => socket.destroy()).on('error', () => undefined);
-  orNothing(() => server.listen({ path: place.address, exclusive: true, writableAll: true }).unref());
+  tryOrUndefined(() => server.listen({ path: place.address, exclusive: true, writableAll: true }).unref());
   const close = (): void => {
     server.close();
     place.close();
@@ -45,16 +45,16 @@ export function openBeacon(folder: string): Beacon | undefined {
 }
 
 /** Returns undefined if this process cannot find out. */
-export async function isAnswering(folder: string, beacon: string): Promise<boolean | undefined> {
-  if (beacon.slice(0, -12) !== bootId()) return undefined;
-  const place = orNothing(() => addressOf(folder, beacon));
+export async function isLockSocketAlive(folder: string, beacon: string): Promise<boolean | undefined> {
+  if (beacon.slice(0, -12) !== readBootId()) return undefined;
+  const place = tryOrUndefined(() => openSocketAddress(folder, beacon));
   if (!place) return undefined;
   const socket = net.connect(place.address);
   try {
     await once(socket, 'connect');
     return true;
   } catch (error) {
-    const code = codeOf(error);
+    const code = getErrorCode(error);
     if (code === 'ECONNREFUSED' || code === 'ENOENT') return false;
     // EAGAIN means that the holder is paused and its queue of connections is full.
     return code === 'EAGAIN' || undefined;
@@ -64,5 +64,5 @@ export async function isAnswering(folder: string, beacon: string): Promise<boole
   }
 }
 
-export const removeBeacon = (folder: string, beacon: string): void =>
-  fs.rmSync(path.join(folder, nameOf(beacon)), { force: true });
+export const removeLockSocket = (folder: string, beacon: string): void =>
+  fs.rmSync(path.join(folder, getSocketName(beacon)), { force: true });

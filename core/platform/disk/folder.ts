@@ -1,21 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { inMegabytes, LIMITS } from '../../../shared/base/limits.ts';
-import { windowsFault } from '../../../shared/base/paths/names.ts';
+import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
 import { writeAtomically } from './atomic.ts';
-import { decode, encode } from './codec.ts';
-import { isAbsence } from './errors.ts';
-import { contentsOf, obstacleTo } from './obstacle.ts';
+import { decodeText, encodeText } from './codec.ts';
+import { isNotFoundError } from './errors.ts';
+import { listFilesRecursively, findObstacle } from './obstacle.ts';
 import { realPath } from './real-path.ts';
 
 /** The real path of a folder that must exist. */
-export function existingFolder(folder: string): string {
+export function requireFolder(folder: string): string {
   let real: string;
   try {
     real = realPath(folder);
   } catch (error) {
-    if (!isAbsence(error)) throw error;
+    if (!isNotFoundError(error)) throw error;
     throw new StewardError(
       'missing',
       `There is no folder at ${folder}.`,
@@ -36,11 +36,11 @@ export function isWithin(folder: string, file: string): boolean {
 }
 
 /** Resolves a relative path under `root`. Throws if it passes through a symbolic link, which could lead anywhere. */
-export function placeIn(root: string, relative: string): string {
+export function resolveSafePath(root: string, relative: string): string {
   const file = path.join(root, relative);
   if (!isWithin(root, file))
     throw new StewardError('refused', `The path "${relative}" leaves ${root}.`, 'Use a path inside that folder.');
-  const fault = process.platform === 'win32' && windowsFault(relative);
+  const fault = process.platform === 'win32' && findWindowsPathProblem(relative);
   if (fault)
     throw new StewardError('refused', `${relative} cannot be a file here: ${fault}.`, 'Rename it where it was made.');
   let at = root;
@@ -60,17 +60,17 @@ export function placeIn(root: string, relative: string): string {
 }
 
 /** Steward's own records may be larger than a file, because they contain whole texts from before and after an edit. */
-export const mostBytesOf = (relative: string): number =>
+export const getMaxFileBytes = (relative: string): number =>
   relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
 
-export const tooLarge = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
+export const createTooLargeError = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
   new StewardError(
     'limit',
-    `${name} is ${inMegabytes(bytes)}, and Steward takes files of up to ${inMegabytes(most)}.`,
+    `${name} is ${formatMegabytes(bytes)}, and Steward takes files of up to ${formatMegabytes(most)}.`,
     'Split it into smaller files, or move it out of the folder.',
   );
 
-export const clashRefusal = (file: string, other: string): StewardError =>
+export const createPathClashError = (file: string, other: string): StewardError =>
   new StewardError(
     'refused',
     file.length > other.length
@@ -86,31 +86,31 @@ export function checkWritable(
   text: string,
   isLeaving: (file: string) => boolean = () => false,
 ): void {
-  const bytes = encode(text).length;
-  if (bytes > mostBytesOf(relative)) throw tooLarge(relative, bytes, mostBytesOf(relative));
-  placeIn(root, relative);
-  const obstacle = obstacleTo(root, relative);
+  const bytes = encodeText(text).length;
+  if (bytes > getMaxFileBytes(relative)) throw createTooLargeError(relative, bytes, getMaxFileBytes(relative));
+  resolveSafePath(root, relative);
+  const obstacle = findObstacle(root, relative);
   const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
-  const other = (obstacle?.kind === 'folder' ? contentsOf(root, relative) : above).find((file) => !isLeaving(file));
-  if (other) throw clashRefusal(relative, other);
+  const other = (obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above).find((file) => !isLeaving(file));
+  if (other) throw createPathClashError(relative, other);
 }
 
 export function readText(root: string, relative: string): string | undefined {
   try {
-    const file = placeIn(root, relative);
+    const file = resolveSafePath(root, relative);
     const stats = fs.statSync(file);
     if (!stats.isFile())
       throw new StewardError('invalid', `${file} is not an ordinary file.`, 'Choose another name, or move it away.');
-    if (stats.size > mostBytesOf(relative)) throw tooLarge(file, stats.size, mostBytesOf(relative));
-    return decode(fs.readFileSync(file));
+    if (stats.size > getMaxFileBytes(relative)) throw createTooLargeError(file, stats.size, getMaxFileBytes(relative));
+    return decodeText(fs.readFileSync(file));
   } catch (error) {
-    if (isAbsence(error)) return undefined;
+    if (isNotFoundError(error)) return undefined;
     throw error;
   }
 }
 
 export function removeFile(root: string, relative: string): void {
-  fs.rmSync(placeIn(root, relative), { force: true });
+  fs.rmSync(resolveSafePath(root, relative), { force: true });
 }
 
 export function checkUnchanged(root: string, relative: string, seen: string | undefined): void {
@@ -124,12 +124,12 @@ export function checkUnchanged(root: string, relative: string, seen: string | un
 
 /** Replaces or deletes a file, unless it has changed since the caller read it. Undefined means that there is no file. */
 export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
-  const file = placeIn(root, relative);
+  const file = resolveSafePath(root, relative);
   if (text !== undefined) checkWritable(root, relative, text);
   checkUnchanged(root, relative, seen);
   if (text === seen) return;
   // A rename would succeed even on a file that someone has made read-only.
   if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
   if (text === undefined) removeFile(root, relative);
-  else writeAtomically(file, encode(text));
+  else writeAtomically(file, encodeText(text));
 }

@@ -3,14 +3,14 @@ import { StewardError } from '../../../shared/base/errors.ts';
 /** The format version of every record that Steward writes. It also reads earlier versions. */
 export const FORMAT = 2;
 
-export const UPDATE = 'Update Steward on this machine.';
+export const UPDATE_HINT = 'Update Steward on this machine.';
 
-export class NewerFormat extends StewardError {
+export class NewerFormatError extends StewardError {
   constructor(name: string, format: number) {
-    super('refused', `${name} is in format ${format}, and this Steward reads format ${FORMAT}.`, UPDATE);
+    super('refused', `${name} is in format ${format}, and this Steward reads format ${FORMAT}.`, UPDATE_HINT);
   }
 }
 
 export function checkFormat(format: number | undefined, name: string): void {
-  if (format !== undefined && format > FORMAT) throw new NewerFormat(name, format);
+  if (format !== undefined && format > FORMAT) throw new NewerFormatError(name, format);
 }

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { z } from 'zod';
-import { messageOf, StewardError } from '../../../shared/base/errors.ts';
+import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
 import { writeAtomically } from './atomic.ts';
-import { isAbsence, orNothing } from './errors.ts';
+import { isNotFoundError, tryOrUndefined } from './errors.ts';
 import { checkFormat, FORMAT } from './format.ts';
 
-export const format = z.number().int().min(1).max(FORMAT);
+export const formatSchema = z.number().int().min(1).max(FORMAT);
 
-const anyFormat = z.object({ format: z.number() });
+const anyFormatSchema = z.object({ format: z.number() });
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -24,9 +24,9 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
   try {
     value = JSON.parse(splitBom(text)[1]);
   } catch (error) {
-    throw damaged(messageOf(error));
+    throw damaged(getErrorMessage(error));
   }
-  checkFormat(anyFormat.safeParse(value).data?.format, name);
+  checkFormat(anyFormatSchema.safeParse(value).data?.format, name);
   const result = schema.safeParse(value);
   if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
   return result.data;
@@ -36,7 +36,7 @@ export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined
   try {
     return parseRecord(schema, fs.readFileSync(file, 'utf8'), file);
   } catch (error) {
-    if (isAbsence(error)) return undefined;
+    if (isNotFoundError(error)) return undefined;
     throw error;
   }
 }
@@ -45,8 +45,8 @@ export const writeRecord = (file: string, value: object, mode?: number): void =>
   writeAtomically(file, toJson({ format: FORMAT, ...value }), mode);
 
 /** Writes the record only if it has changed. Undefined deletes the file. */
-export function keepRecord(file: string, value: object | undefined, mode?: number): void {
-  const found = orNothing(() => fs.readFileSync(file, 'utf8'));
+export function updateRecord(file: string, value: object | undefined, mode?: number): void {
+  const found = tryOrUndefined(() => fs.readFileSync(file, 'utf8'));
   if (value === undefined) {
     if (found !== undefined) fs.rmSync(file, { force: true });
   } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value, mode);

@@ -1,7 +1,7 @@
 // Finds and moves whatever prevents a file from being written at its path.
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, listNames, orNothing } from './errors.ts';
+import { getErrorCode, listNames, tryOrUndefined } from './errors.ts';
 import { makeFolder } from './owner.ts';
 
 export interface Obstacle {
@@ -11,7 +11,7 @@ export interface Obstacle {
 }
 
 /** An ordinary file at the path itself is not an obstacle. */
-export function obstacleTo(root: string, relative: string): Obstacle | undefined {
+export function findObstacle(root: string, relative: string): Obstacle | undefined {
   const parts = relative.split('/');
   for (let depth = 1; depth <= parts.length; depth++) {
     const at = parts.slice(0, depth).join('/');
@@ -25,32 +25,32 @@ export function obstacleTo(root: string, relative: string): Obstacle | undefined
 }
 
 /** Lists everything under a folder except folders, as paths relative to `root`. */
-export const contentsOf = (root: string, folder: string): string[] =>
+export const listFilesRecursively = (root: string, folder: string): string[] =>
   fs
     .readdirSync(path.join(root, folder), { withFileTypes: true })
     .flatMap((entry) =>
-      entry.isDirectory() ? contentsOf(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+      entry.isDirectory() ? listFilesRecursively(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
     );
 
 /** Removes a folder that contains only empty folders. */
 export function removeIfEmpty(folder: string): void {
-  if (!orNothing(() => fs.lstatSync(folder).isDirectory())) return;
+  if (!tryOrUndefined(() => fs.lstatSync(folder).isDirectory())) return;
   for (const name of listNames(folder)) removeIfEmpty(path.join(folder, name));
-  orNothing(() => fs.rmdirSync(folder));
+  tryOrUndefined(() => fs.rmdirSync(folder));
 }
 
 /** Also works across disks. A symbolic link is moved, never followed. */
-export function moveAway(from: string, to: string): void {
+export function movePath(from: string, to: string): void {
   makeFolder(path.dirname(to));
   try {
     fs.renameSync(from, to);
   } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error;
+    if (getErrorCode(error) !== 'EXDEV') throw error;
     const holdsData = (file: string): boolean => {
       const stats = fs.lstatSync(file);
       const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
       // The owner may have removed the read permission, and is allowed to restore it.
-      if ((stats.mode & needed) !== needed) orNothing(() => fs.chmodSync(file, stats.mode | needed));
+      if ((stats.mode & needed) !== needed) tryOrUndefined(() => fs.chmodSync(file, stats.mode | needed));
       return needed > 0 || stats.isSymbolicLink();
     };
     try {

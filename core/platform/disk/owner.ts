@@ -1,15 +1,15 @@
 // When Steward runs as root, everything that it creates must stay writable for the agent's own user.
 import fs from 'node:fs';
 import path from 'node:path';
-import { orNothing } from './errors.ts';
+import { tryOrUndefined } from './errors.ts';
 
-export interface Owner {
+export interface FileOwner {
   readonly uid: number;
   readonly gid: number;
 }
 
 /** Returns the owner of the path, or of its nearest existing parent. Returns undefined unless Steward runs as root. */
-export function ownerFor(file: string): Owner | undefined {
+export function findOwnerToInherit(file: string): FileOwner | undefined {
   if (process.getuid?.() !== 0) return undefined;
   let at = file;
   while (!fs.existsSync(at) && at !== path.dirname(at)) at = path.dirname(at);
@@ -18,9 +18,9 @@ export function ownerFor(file: string): Owner | undefined {
 }
 
 /** Also creates missing parent folders. */
-export function makeFolder(folder: string, owner?: Owner): void {
+export function makeFolder(folder: string, owner?: FileOwner): void {
   if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return;
-  const given = owner ?? ownerFor(folder);
+  const given = owner ?? findOwnerToInherit(folder);
   const first = fs.mkdirSync(folder, { recursive: true });
   if (first === undefined || !given) return;
   for (let at = path.resolve(folder); at.length >= path.resolve(first).length; at = path.dirname(at))
@@ -31,9 +31,9 @@ export function makeFolder(folder: string, owner?: Owner): void {
 export function makePrivateFolder(folder: string): void {
   makeFolder(folder);
   // Some disks have no file modes.
-  orNothing(() => fs.chmodSync(folder, 0o700));
+  tryOrUndefined(() => fs.chmodSync(folder, 0o700));
 }
 
-export function giveTo(owner: Owner | undefined, descriptor: number): void {
+export function setFileOwner(owner: FileOwner | undefined, descriptor: number): void {
   if (owner) fs.fchownSync(descriptor, owner.uid, owner.gid);
 }

@@ -2,10 +2,10 @@
 import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import path from 'node:path';
 import type { Machine } from '../context.ts';
-import { codeOf, orNothing } from './errors.ts';
-import { variableIn, windowsProgram } from './windows-program.ts';
+import { getErrorCode, tryOrUndefined } from './errors.ts';
+import { getWindowsVariable, findWindowsProgram } from './windows-program.ts';
 
-export interface Run {
+export interface ProgramOptions {
   readonly ms: number;
   readonly cwd?: string | undefined;
   readonly input?: string | undefined;
@@ -14,7 +14,7 @@ export interface Run {
   readonly onOutput?: ((piece: Buffer) => void) | undefined;
 }
 
-export interface Exit {
+export interface ProgramResult {
   /** `late` (timed out) and `flooded` (too much output) mean that the program was killed. */
   readonly kind: 'done' | 'failed' | 'late' | 'flooded' | 'missing' | 'refused';
   readonly output: string;
@@ -26,23 +26,23 @@ export interface Exit {
 const DRAIN_MS = 1_000;
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const minders = new Set<unknown>();
+const signalHandlers = new Set<unknown>();
 
 /** A detached program does not get this process's signals, and would outlive its time limit. Returns a function to unregister. */
-function endWithThisProcess(kill: () => void): () => void {
+function killOnExit(kill: () => void): () => void {
   const release = (): void => {
     process.off('exit', kill);
     for (const signal of SIGNALS) process.off(signal, onSignal);
-    minders.delete(onSignal);
+    signalHandlers.delete(onSignal);
   };
   function onSignal(signal: NodeJS.Signals): void {
     // Another listener is shutting down cleanly, and will wait for the program.
-    if (process.listeners(signal).some((listener) => !minders.has(listener))) return;
+    if (process.listeners(signal).some((listener) => !signalHandlers.has(listener))) return;
     kill();
     release();
-    if (minders.size === 0) process.kill(process.pid, signal);
+    if (signalHandlers.size === 0) process.kill(process.pid, signal);
   }
-  minders.add(onSignal);
+  signalHandlers.add(onSignal);
   process.on('exit', kill);
   for (const signal of SIGNALS) process.prependListener(signal, onSignal);
   return release;
@@ -53,7 +53,7 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
   if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
   // After it has exited, its id may belong to another program.
   if (child.exitCode !== null) return;
-  const taskkill = path.join(variableIn(environment, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const taskkill = path.join(getWindowsVariable(environment, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'taskkill.exe');
   spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true, timeout: 10_000 });
   child.kill();
 }
@@ -61,15 +61,15 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
 export function runProgram(
   environment: Machine['environment'],
   [program = '', ...args]: readonly string[],
-  run: Run,
-): Promise<Exit> {
+  run: ProgramOptions,
+): Promise<ProgramResult> {
   const { cwd } = run;
   const isWindows = process.platform === 'win32';
-  const found = isWindows ? windowsProgram(environment, program, cwd ?? process.cwd()) : [program];
+  const found = isWindows ? findWindowsProgram(environment, program, cwd ?? process.cwd()) : [program];
   if (typeof found === 'string') return Promise.resolve({ kind: found, output: '', said: '' });
   const [file = '', ...before] = found;
   // Node throws some failures to start, such as a command line that is too long, and emits the others.
-  const child = orNothing(() =>
+  const child = tryOrUndefined(() =>
     spawn(file, [...before, ...args], {
       env: { ...environment, STEWARD_REMOTE_TOKEN: undefined },
       cwd,
@@ -79,22 +79,22 @@ export function runProgram(
     }),
   );
   return child
-    ? exitOf(child, () => killTree(environment, child), run)
+    ? waitForExit(child, () => killTree(environment, child), run)
     : Promise.resolve({ kind: 'refused', output: '', said: '' });
 }
 
-function exitOf(
+function waitForExit(
   child: ChildProcessWithoutNullStreams,
   kill: () => void,
-  { ms, input = '', mostBytes = Infinity, onOutput }: Run,
-): Promise<Exit> {
+  { ms, input = '', mostBytes = Infinity, onOutput }: ProgramOptions,
+): Promise<ProgramResult> {
   const [output, said]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
-  const release = process.platform === 'win32' ? undefined : endWithThisProcess(() => orNothing(kill));
+  const release = process.platform === 'win32' ? undefined : killOnExit(() => tryOrUndefined(kill));
 
   return new Promise((resolve) => {
     let timer = setTimeout(() => stop('late'), ms);
-    function end(kind: Exit['kind']): void {
+    function end(kind: ProgramResult['kind']): void {
       clearTimeout(timer);
       release?.();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
@@ -105,8 +105,8 @@ function exitOf(
         code: child.exitCode,
       });
     }
-    function stop(kind: Exit['kind']): void {
-      orNothing(kill);
+    function stop(kind: ProgramResult['kind']): void {
+      tryOrUndefined(kill);
       end(kind);
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');
@@ -116,7 +116,7 @@ function exitOf(
     if (onOutput) child.stdout.on('data', onOutput);
     child.stderr.on('data', gather(said));
     child.stdin.on('error', () => undefined).end(input);
-    child.on('error', (error) => end(codeOf(error) === 'ENOENT' ? 'missing' : 'refused'));
+    child.on('error', (error) => end(getErrorCode(error) === 'ENOENT' ? 'missing' : 'refused'));
     child.on('exit', () => {
       clearTimeout(timer);
       timer = setTimeout(finish, DRAIN_MS);

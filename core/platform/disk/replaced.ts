@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { upFrom } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from './atomic.ts';
-import { decode, encode } from './codec.ts';
-import { orNothing } from './errors.ts';
+import { decodeText, encodeText } from './codec.ts';
+import { tryOrUndefined } from './errors.ts';
 
-export interface Copy {
+export interface ReplacedCopy {
   readonly id: string;
   /** When the text was replaced. */
   readonly time: string;
@@ -22,17 +22,17 @@ export interface Copy {
 /** A folder named by time and hash, then the file's path. Format 1 used a dash and the file's name instead of the path. */
 const COPY_NAME = /^([\d-]+T\d\d)-(\d\d)-([\d.]+Z)-\w{4}[/-]((?:.+\/)?[^./][^/]*)$/;
 
-const copiesFolder = (context: Context, root: string): string =>
+const getCopiesFolder = (context: Context, root: string): string =>
   path.join(context.stateFolder, 'replaced', shortHash(root));
 
-export function keepReplaced(context: Context, root: string, file: string, text: string): void {
+export function saveReplacedCopy(context: Context, root: string, file: string, text: string): void {
   const name = `${context.now().toISOString().replaceAll(':', '-')}-${shortHash(text).slice(0, 4)}`;
-  writeAtomically(path.join(copiesFolder(context, root), name, file), encode(text), 0o600);
+  writeAtomically(path.join(getCopiesFolder(context, root), name, file), encodeText(text), 0o600);
 }
 
-function copiesMadeIn(context: Context, opened: string, root: string): Copy[] {
-  const folder = copiesFolder(context, opened);
-  const entries = orNothing(() => fs.readdirSync(folder, { recursive: true, withFileTypes: true })) ?? [];
+function readCopiesFolder(context: Context, opened: string, root: string): ReplacedCopy[] {
+  const folder = getCopiesFolder(context, opened);
+  const entries = tryOrUndefined(() => fs.readdirSync(folder, { recursive: true, withFileTypes: true })) ?? [];
   return entries.flatMap((entry) => {
     const keptAt = path.join(entry.parentPath, entry.name);
     const name = normalize(path.relative(folder, keptAt));
@@ -44,13 +44,13 @@ function copiesMadeIn(context: Context, opened: string, root: string): Copy[] {
 }
 
 /** Newest first. `only` is a file, or a folder that ends in `/`. Copies are stored per opened folder, so all parents are searched. */
-export function replacedIn(context: Context, root: string, only = ''): Copy[] {
+export function listReplacedCopies(context: Context, root: string, only = ''): ReplacedCopy[] {
   const isWanted = (file: string): boolean =>
     /(?:^|\/)$/.test(only) ? file.startsWith(only) && !file.startsWith('../') : file === only;
-  return upFrom(normalize(path.resolve(root, only)))
-    .flatMap((opened) => copiesMadeIn(context, path.resolve(opened), root))
+  return listFoldersUpward(normalize(path.resolve(root, only)))
+    .flatMap((opened) => readCopiesFolder(context, path.resolve(opened), root))
     .filter((copy) => isWanted(copy.path))
     .toSorted((a, b) => b.time.localeCompare(a.time));
 }
 
-export const textOfCopy = ({ keptAt }: Copy): string => decode(fs.readFileSync(keptAt));
+export const readReplacedCopy = ({ keptAt }: ReplacedCopy): string => decodeText(fs.readFileSync(keptAt));

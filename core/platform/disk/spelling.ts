@@ -2,22 +2,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { folded } from '../../../shared/base/paths/names.ts';
+import { foldCase } from '../../../shared/base/paths/names.ts';
 
 /** Finds an existing file or folder that this disk confuses with `relative`, or with one of its parents. */
-export function twinOnDisk(root: string, relative: string): string | undefined {
+export function findCaseConflict(root: string, relative: string): string | undefined {
   const parts = relative.split('/');
   for (const [depth, part] of parts.entries()) {
     const folder = path.join(root, ...parts.slice(0, depth));
     if (!fs.existsSync(path.join(folder, part))) return undefined;
-    const alike = fs.readdirSync(folder).filter((name) => folded(name) === folded(part));
+    const alike = fs.readdirSync(folder).filter((name) => foldCase(name) === foldCase(part));
     if (alike.length > 0 && !alike.some((name) => name.normalize() === part.normalize()))
       return [...parts.slice(0, depth), alike[0]].join('/');
   }
   return undefined;
 }
 
-export const twinRefusal = (file: string, twin: string): StewardError =>
+export const createCaseConflictError = (file: string, twin: string): StewardError =>
   new StewardError(
     'refused',
     `${file} cannot be written beside ${twin}, since this disk ignores the case of names.`,
@@ -25,7 +25,7 @@ export const twinRefusal = (file: string, twin: string): StewardError =>
   );
 
 /** Call this before writing a new file. */
-export function checkNoTwin(root: string, relative: string): void {
-  const twin = twinOnDisk(root, relative);
-  if (twin) throw twinRefusal(relative, twin);
+export function checkNoCaseConflict(root: string, relative: string): void {
+  const twin = findCaseConflict(root, relative);
+  if (twin) throw createCaseConflictError(relative, twin);
 }

@@ -3,17 +3,17 @@
 import fs from 'node:fs';
 import { win32 as path } from 'node:path';
 import type { Machine } from '../context.ts';
-import { orNothing } from './errors.ts';
+import { tryOrUndefined } from './errors.ts';
 
-export interface Disk {
+export interface ProgramDisk {
   isFile(file: string): boolean;
   read(file: string): string | undefined;
 }
 
-const DISK: Disk = {
+const REAL_DISK: ProgramDisk = {
   // An app alias in WindowsApps can be started, although only `lstat` sees it.
-  isFile: (file) => orNothing(() => fs.lstatSync(file).isDirectory()) === false,
-  read: (file) => orNothing(() => fs.readFileSync(file, 'utf8')),
+  isFile: (file) => tryOrUndefined(() => fs.lstatSync(file).isDirectory()) === false,
+  read: (file) => tryOrUndefined(() => fs.readFileSync(file, 'utf8')),
 };
 
 const isNative = (file: string): boolean => /\.(?:exe|com)$/i.test(file);
@@ -22,18 +22,18 @@ const isNative = (file: string): boolean => /\.(?:exe|com)$/i.test(file);
 const NPM_SHIM = /(?:^|("%_prog%") +)"%dp0%\\([^"%]+)" +%\*\s*$/m;
 
 /** Variable names on Windows ignore case, but a copy of the environment does not. */
-export const variableIn = (environment: Machine['environment'], name: string): string | undefined =>
+export const getWindowsVariable = (environment: Machine['environment'], name: string): string | undefined =>
   Object.entries(environment ?? {}).find(([key]) => key.toUpperCase() === name)?.[1];
 
 /** Returns the executable, and any arguments that must come first. */
-export function windowsProgram(
+export function findWindowsProgram(
   environment: Machine['environment'],
   program: string,
   cwd: string,
-  disk = DISK,
+  disk = REAL_DISK,
 ): string[] | 'missing' | 'refused' {
   const listed = (name: string, usual = ''): string[] =>
-    (variableIn(environment, name) ?? usual).replaceAll('"', '').split(';').filter(Boolean);
+    (getWindowsVariable(environment, name) ?? usual).replaceAll('"', '').split(';').filter(Boolean);
   const endings = listed('PATHEXT', '.COM;.EXE;.BAT;.CMD');
   const hasEnding = endings.some((ending) => program.toUpperCase().endsWith(ending.toUpperCase()));
   const folders = /[\\/]/.test(program) ? [cwd] : listed('PATH').filter((folder) => path.isAbsolute(folder));
@@ -50,6 +50,6 @@ export function windowsProgram(
   if (!interpreter) return isNative(target) ? [target] : 'refused';
   if (!text.includes('"_prog=node"')) return 'refused';
   const beside = path.join(path.dirname(file), 'node.exe');
-  const node = disk.isFile(beside) ? [beside] : windowsProgram(environment, 'node.exe', cwd, disk);
+  const node = disk.isFile(beside) ? [beside] : findWindowsProgram(environment, 'node.exe', cwd, disk);
   return typeof node === 'string' ? node : [...node, target];
 }

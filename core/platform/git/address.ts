@@ -1,17 +1,17 @@
 import { fileURLToPath } from 'node:url';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { typedPath, type Machine } from '../context.ts';
-import { folderRemote } from './folder-remote.ts';
+import { resolveUserPath, type Machine } from '../context.ts';
+import { createFolderRemote } from './folder-remote.ts';
 import type { Remote } from './remote.ts';
-import { sshRemote } from './ssh-remote.ts';
+import { createSshRemote } from './ssh-remote.ts';
 
-export function kindOf(address: string): 'http' | 'ssh' | 'folder' {
+export function getRemoteKind(address: string): 'http' | 'ssh' | 'folder' {
   if (/^https?:\/\//i.test(address)) return 'http';
   return /^ssh:\/\/|^(?:[^/\\@:]+@)?[^/\\@:]{2,}:(?!\/\/)/.test(address) ? 'ssh' : 'folder';
 }
 
 /** Checks that an address is safe to store and to send to another machine. A folder's path is resolved against `base`. */
-export function checkAddress(machine: Machine, given: string, base: string): string {
+export function parseRemoteAddress(machine: Machine, given: string, base: string): string {
   const address = given.trim();
   const invalid = (cause: string): StewardError =>
     new StewardError(
@@ -20,13 +20,13 @@ export function checkAddress(machine: Machine, given: string, base: string): str
       'Give an https:// or SSH address, or the path of a bare git repository.',
     );
   if (address === '') throw invalid('is empty');
-  if (kindOf(address) === 'ssh') {
+  if (getRemoteKind(address) === 'ssh') {
     // Git would treat a leading dash as an option, and `::` as a helper program to run.
     if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is no SSH address');
     if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('holds a password, and SSH goes by keys');
     return address;
   }
-  if (kindOf(address) === 'http') {
+  if (getRemoteKind(address) === 'http') {
     if (!URL.canParse(address)) throw invalid('is not a valid URL');
     const { password, username, search } = new URL(address);
     // Hosts also accept a token as the user name.
@@ -40,15 +40,15 @@ export function checkAddress(machine: Machine, given: string, base: string): str
   if (address.startsWith('file://')) return fileURLToPath(address);
   if (address.includes('://'))
     throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not speak`);
-  return typedPath(machine, address, base);
+  return resolveUserPath(machine, address, base);
 }
 
-export function remoteAt(machine: Machine, address: string): Remote {
-  if (kindOf(address) === 'ssh') return sshRemote(machine, address);
-  if (kindOf(address) === 'folder') return folderRemote(address);
+export function openRemote(machine: Machine, address: string): Remote {
+  if (getRemoteKind(address) === 'ssh') return createSshRemote(machine, address);
+  if (getRemoteKind(address) === 'folder') return createFolderRemote(address);
   let remote: Promise<Remote> | undefined;
   const loaded = (): Promise<Remote> =>
-    (remote ??= import('./http-remote.ts').then(({ httpRemote }) => httpRemote(machine, address)));
+    (remote ??= import('./http-remote.ts').then(({ createHttpRemote: httpRemote }) => httpRemote(machine, address)));
   return {
     fetch: async (...args) => (await loaded()).fetch(...args),
     push: async (...args) => (await loaded()).push(...args),

@@ -4,18 +4,18 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickFiles } from '../../../shared/base/paths/paths.ts';
 import type { Machine } from '../context.ts';
-import { format, readRecord, writeRecord } from '../disk/json.ts';
+import { formatSchema, readRecord, writeRecord } from '../disk/json.ts';
 import { runGit } from './system.ts';
 
-const HELPER_SECONDS = 30;
+const HELPER_TIMEOUT_SECONDS = 30;
 
-const tokensSchema = z.object({ format, tokens: z.record(z.string(), z.string()) });
-const tokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 'tokens.json');
-const tokensOn = (machine: Machine): Record<string, string> =>
-  readRecord(tokensSchema, tokensFile(machine))?.tokens ?? {};
+const tokensSchema = z.object({ format: formatSchema, tokens: z.record(z.string(), z.string()) });
+const getTokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 'tokens.json');
+const readTokens = (machine: Machine): Record<string, string> =>
+  readRecord(tokensSchema, getTokensFile(machine))?.tokens ?? {};
 
 /** Removes the user name and trailing slashes. */
-export function plainUrl(address: string): string {
+export function normalizeRemoteUrl(address: string): string {
   const { origin, pathname } = new URL(address);
   return (origin + pathname).replace(/\/+$/, '');
 }
@@ -28,12 +28,12 @@ export function storeToken(machine: Machine, address: string, token: string | un
       'Only an http:// or https:// remote takes a token.',
       'Give the remote’s address, as steward.yaml has it.',
     );
-  const url = plainUrl(address);
+  const url = normalizeRemoteUrl(address);
   const tokens = {
-    ...pickFiles(tokensOn(machine), (other) => other !== url),
+    ...pickFiles(readTokens(machine), (other) => other !== url),
     ...(token !== undefined && { [url]: token }),
   };
-  writeRecord(tokensFile(machine), { tokens }, 0o600);
+  writeRecord(getTokensFile(machine), { tokens }, 0o600);
   return url;
 }
 
@@ -42,14 +42,14 @@ export interface Credential {
   readonly password: string;
 }
 
-export function tokenCredential(machine: Machine, address: string): Credential | undefined {
-  const password = tokensOn(machine)[plainUrl(address)] ?? machine.remoteToken;
+export function getTokenCredential(machine: Machine, address: string): Credential | undefined {
+  const password = readTokens(machine)[normalizeRemoteUrl(address)] ?? machine.remoteToken;
   return password ? { user: decodeURIComponent(new URL(address).username) || 'steward', password } : undefined;
 }
 
 /** Only reads from git's credential helpers, so a password that fails is not erased from them. */
-export async function helperCredential(machine: Machine, address: string): Promise<Credential | undefined> {
-  const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_SECONDS, {
+export async function askCredentialHelper(machine: Machine, address: string): Promise<Credential | undefined> {
+  const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_TIMEOUT_SECONDS, {
     input: `url=${new URL(address).href}\n\n`,
   });
   const field = (name: string): string | undefined =>

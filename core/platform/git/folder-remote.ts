@@ -4,13 +4,13 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { withLock } from '../disk/lock.ts';
 import type { Oid } from './formats.ts';
-import { movedOn, refOf, type Remote } from './remote.ts';
-import { Store } from './store.ts';
+import { createBranchMovedError, getBranchRef, type Remote } from './remote.ts';
+import { GitStore } from './store.ts';
 
-const copyObject = (from: Store, to: Store, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
+const copyObject = (from: GitStore, to: GitStore, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
 
 /** `like` is a similar tree that is already copied. The entries that they share are skipped. */
-async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined): Promise<void> {
+async function copyTree(from: GitStore, to: GitStore, oid: Oid, like: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
   const old = new Map((like ? await from.readTree(like) : []).map((entry) => [entry.path, entry]));
   for (const { path: name, type, oid: inner } of await from.readTree(oid)) {
@@ -23,7 +23,7 @@ async function copyTree(from: Store, to: Store, oid: Oid, like: Oid | undefined)
 }
 
 /** Copies an object only after everything that it points to. So an existing object is complete, even after a crash. */
-export async function copyHistory(from: Store, to: Store, tip: Oid): Promise<void> {
+export async function copyHistory(from: GitStore, to: GitStore, tip: Oid): Promise<void> {
   const waiting = [tip];
   for (let oid = waiting.at(-1); oid; oid = waiting.at(-1)) {
     if (await to.has(oid)) {
@@ -40,8 +40,8 @@ export async function copyHistory(from: Store, to: Store, tip: Oid): Promise<voi
   }
 }
 
-function openBare(folder: string): Store {
-  const store = new Store(folder);
+function openBareRepository(folder: string): GitStore {
+  const store = new GitStore(folder);
   if (store.exists) return store;
   if (!fs.existsSync(folder)) {
     throw new StewardError(
@@ -59,12 +59,12 @@ function openBare(folder: string): Store {
 }
 
 /** A bare repository on a disk that this machine can reach. Objects are copied directly, so git need not be installed. */
-export const folderRemote = (folder: string): Remote => ({
+export const createFolderRemote = (folder: string): Remote => ({
   async fetch(store, branches) {
-    const remote = openBare(folder);
+    const remote = openBareRepository(folder);
     const tips = new Map<string, Oid>();
     for (const branch of branches) {
-      const tip = await remote.readRef(refOf(branch));
+      const tip = await remote.readRef(getBranchRef(branch));
       if (!tip) continue;
       await copyHistory(remote, store, tip);
       tips.set(branch, tip);
@@ -73,15 +73,15 @@ export const folderRemote = (folder: string): Remote => ({
   },
 
   async push(store, branch, oid) {
-    const remote = openBare(folder);
-    const tip = await remote.readRef(refOf(branch));
-    if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw movedOn(branch);
+    const remote = openBareRepository(folder);
+    const tip = await remote.readRef(getBranchRef(branch));
+    if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw createBranchMovedError(branch);
     await copyHistory(store, remote, oid);
     // Git's ref lock names no owner. This lock does, so the ref lock of a killed push can be removed at once.
     await withLock(
       path.join(store.gitdir, 'steward', `push-${shortHash(folder, branch)}`),
-      () => remote.moveRef(refOf(branch), tip, oid),
-      () => fs.rmSync(path.join(folder, `${refOf(branch)}.lock`), { force: true }),
+      () => remote.moveRef(getBranchRef(branch), tip, oid),
+      () => fs.rmSync(path.join(folder, `${getBranchRef(branch)}.lock`), { force: true }),
     );
   },
 });

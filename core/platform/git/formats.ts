@@ -5,17 +5,17 @@ export type Oid = string;
 export const DIGEST_BYTES = 20;
 
 /** In the order of their type numbers in a pack. */
-export const TYPES = ['commit', 'tree', 'blob', 'tag'] as const;
+export const OBJECT_TYPES = ['commit', 'tree', 'blob', 'tag'] as const;
 
 export interface GitObject {
-  readonly type: (typeof TYPES)[number];
+  readonly type: (typeof OBJECT_TYPES)[number];
   readonly body: Buffer;
 }
 
-export const headerOf = ({ type, body }: GitObject): string => `${type} ${body.length}\0`;
+export const formatObjectHeader = ({ type, body }: GitObject): string => `${type} ${body.length}\0`;
 
-export const oidOfObject = (object: GitObject): Oid =>
-  createHash('sha1').update(headerOf(object)).update(object.body).digest('hex');
+export const hashObject = (object: GitObject): Oid =>
+  createHash('sha1').update(formatObjectHeader(object)).update(object.body).digest('hex');
 
 export interface TreeEntry {
   /** Six octal digits. */
@@ -43,7 +43,7 @@ export function parseTree(body: Buffer): TreeEntry[] {
 }
 
 /** Git sorts by bytes, with a folder's name as if it ended in a slash. */
-export function treeBody(entries: readonly TreeEntry[]): Buffer {
+export function serializeTree(entries: readonly TreeEntry[]): Buffer {
   const sorted = entries
     .map((entry) => ({ entry, key: Buffer.from(entry.type === 'tree' ? `${entry.path}/` : entry.path) }))
     .sort((a, b) => a.key.compare(b.key));
@@ -55,7 +55,7 @@ export function treeBody(entries: readonly TreeEntry[]): Buffer {
   );
 }
 
-export interface Person {
+export interface GitIdentity {
   readonly name: string;
   readonly email: string;
   /** In seconds. */
@@ -65,8 +65,8 @@ export interface Person {
 export interface Commit {
   readonly tree: Oid;
   readonly parent: readonly Oid[];
-  readonly author: Person;
-  readonly committer: Person;
+  readonly author: GitIdentity;
+  readonly committer: GitIdentity;
   readonly message: string;
 }
 
@@ -76,7 +76,7 @@ export function parseCommit(body: Buffer): Commit {
   const headers = text.slice(0, end).split('\n');
   const valuesOf = (name: string): string[] =>
     headers.flatMap((line) => (line.startsWith(`${name} `) ? line.slice(name.length + 1) : []));
-  const personIn = ([line = '']: string[]): Person => {
+  const personIn = ([line = '']: string[]): GitIdentity => {
     const [, name = '', email = '', timestamp = 0] = /^([^<]*)<([^>]*)> (\d{1,12})/.exec(line) ?? [];
     return { name: name.trim(), email, timestamp: Number(timestamp) };
   };
@@ -89,8 +89,8 @@ export function parseCommit(body: Buffer): Commit {
   };
 }
 
-export function commitBody({ tree, parent, author, committer, message }: Commit): Buffer {
-  const line = ({ name, email, timestamp }: Person): string => `${name} <${email}> ${timestamp} +0000`;
+export function serializeCommit({ tree, parent, author, committer, message }: Commit): Buffer {
+  const line = ({ name, email, timestamp }: GitIdentity): string => `${name} <${email}> ${timestamp} +0000`;
   return Buffer.from(
     [
       `tree ${tree}`,

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { codeOf } from '../disk/errors.ts';
+import { getErrorCode } from '../disk/errors.ts';
 import { makeFolder } from '../disk/owner.ts';
-import { patiently } from '../disk/patience.ts';
+import { retryIfBusy } from '../disk/patience.ts';
 
-const PATIENCE_MS = 3_000;
+const TIMEOUT_MS = 3_000;
 
 /**
  * Takes `<file>.lock` as git does, so that neither overwrites the other. Returns the open lock file.
@@ -15,12 +15,12 @@ const PATIENCE_MS = 3_000;
 export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
   const lock = `${file}.lock`;
   makeFolder(path.dirname(file));
-  const patience = PATIENCE_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
+  const patience = TIMEOUT_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
   for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(20)) {
     try {
-      return patiently(() => fs.openSync(lock, 'wx'));
+      return retryIfBusy(() => fs.openSync(lock, 'wx'));
     } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
+      if (getErrorCode(error) !== 'EEXIST') throw error;
     }
     const made = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
     if (Date.now() - made > staleAfterMs) fs.rmSync(lock, { force: true });

@@ -2,15 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
-import { messageOf, StewardError, sure } from '../../../shared/base/errors.ts';
+import { getErrorMessage, StewardError, assertDefined } from '../../../shared/base/errors.ts';
 import { writeAtomically } from '../disk/atomic.ts';
-import { isAbsence, listNames } from '../disk/errors.ts';
-import { headerOf, oidOfObject, TYPES, type GitObject, type Oid } from './formats.ts';
-import { inflated, Pack } from './pack.ts';
+import { isNotFoundError, listNames } from '../disk/errors.ts';
+import { formatObjectHeader, hashObject, OBJECT_TYPES, type GitObject, type Oid } from './formats.ts';
+import { inflateObject, Pack } from './pack.ts';
 
 export const isOid = (text: string): boolean => /^[\da-f]{40}$/.test(text);
 
-export class Objects {
+export class ObjectDatabase {
   readonly #folder: string;
   /** The packs by name. Loaded on first use. */
   #packs: ReadonlyMap<string, Pack> | undefined;
@@ -35,7 +35,7 @@ export class Objects {
       try {
         packs.set(name, this.#packs?.get(name) ?? new Pack(name));
       } catch (error) {
-        if (!isAbsence(error)) throw error;
+        if (!isNotFoundError(error)) throw error;
       }
     }
     return (this.#packs = packs);
@@ -61,9 +61,9 @@ export class Objects {
     const [pack, offset = 0] = this.#placeOf(oid) ?? [];
     if (pack) return pack.read(offset, (base) => this.#find(base));
     const stored = fs.readFileSync(this.#looseFile(oid));
-    const bytes = inflated(stored, stored.length * 8);
-    const type = TYPES.find((each) => bytes.toString('latin1', 0, each.length) === each);
-    return { type: sure(type), body: bytes.subarray(bytes.indexOf(0) + 1) };
+    const bytes = inflateObject(stored, stored.length * 8);
+    const type = OBJECT_TYPES.find((each) => bytes.toString('latin1', 0, each.length) === each);
+    return { type: assertDefined(type), body: bytes.subarray(bytes.indexOf(0) + 1) };
   }
 
   /** Checks the content against its id, because every signature depends on that. */
@@ -81,23 +81,23 @@ export class Objects {
         object = this.#find(oid);
       } catch (error) {
         if (error instanceof StewardError) throw error;
-        if (!isAbsence(error)) throw damaged(`cannot be read (${messageOf(error)})`);
+        if (!isNotFoundError(error)) throw damaged(`cannot be read (${getErrorMessage(error)})`);
         if (tries === 0) throw damaged('is missing');
         this.#findPacks();
       }
     }
-    if (oidOfObject(object) !== oid) throw damaged('does not match its id');
+    if (hashObject(object) !== oid) throw damaged('does not match its id');
     if (type && object.type !== type) throw damaged(`is no ${type}`);
     return object;
   }
 
   write(object: GitObject): Oid {
-    const oid = oidOfObject(object);
+    const oid = hashObject(object);
     // List the packs again, because one that contained the object may have been pruned.
     if (!fs.existsSync(this.#looseFile(oid)) && !this.#placeOf(oid, this.#findPacks()))
       writeAtomically(
         this.#looseFile(oid),
-        zlib.deflateSync(Buffer.concat([Buffer.from(headerOf(object)), object.body]), { level: 1 }),
+        zlib.deflateSync(Buffer.concat([Buffer.from(formatObjectHeader(object)), object.body]), { level: 1 }),
       );
     return oid;
   }

@@ -2,29 +2,29 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { LRUCache } from 'lru-cache';
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { tooLarge } from '../disk/folder.ts';
-import { DIGEST_BYTES, TYPES, type GitObject, type Oid } from './formats.ts';
+import { createTooLargeError } from '../disk/folder.ts';
+import { DIGEST_BYTES, OBJECT_TYPES, type GitObject, type Oid } from './formats.ts';
 
 const [FANOUT_AT, IDS_AT] = [8, 8 + 256 * 4];
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
-const LONGEST_HEADER = 64;
+const MAX_HEADER_BYTES = 64;
 /** Git creates no longer chain of deltas, so a longer one is a loop. */
-const DEEPEST_DELTA = 4_095;
+const MAX_DELTA_DEPTH = 4_095;
 
 /** Most objects are small deltas, and the next object often needs the same base. */
-const bases = new LRUCache<string, GitObject>({
+const baseCache = new LRUCache<string, GitObject>({
   maxSize: 32 * 1024 * 1024,
   sizeCalculation: ({ body }) => body.length + 100,
 });
 
 function checkSize(bytes: number): number {
-  if (bytes > LIMITS.recordBytes) throw tooLarge('An object in the repository', bytes, LIMITS.recordBytes);
+  if (bytes > LIMITS.recordBytes) throw createTooLargeError('An object in the repository', bytes, LIMITS.recordBytes);
   return bytes;
 }
 
-function withDelta(base: Buffer, delta: Buffer): Buffer {
+function applyDelta(base: Buffer, delta: Buffer): Buffer {
   let at = 0;
   const next = (): number => delta.readUInt8(at++);
   function size(): number {
@@ -98,15 +98,15 @@ export class Pack {
 
   #objectAt(descriptor: number, offset: number, lookUp: (oid: Oid) => GitObject, depth: number): GitObject {
     const key = `${offset} ${this.name}`;
-    const known = bases.get(key);
+    const known = baseCache.get(key);
     if (known) return known;
-    if (depth > DEEPEST_DELTA) throw new Error(`${this.name}.pack has a loop of deltas`);
+    if (depth > MAX_DELTA_DEPTH) throw new Error(`${this.name}.pack has a loop of deltas`);
     const bytesAt = (position: number, length: number): Buffer => {
       const buffer = Buffer.allocUnsafe(length);
       return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, position));
     };
 
-    const header = bytesAt(offset, LONGEST_HEADER);
+    const header = bytesAt(offset, MAX_HEADER_BYTES);
     let [at, byte] = [1, header.readUInt8()];
     const kind = (byte >> 4) & 7;
     let size = byte & 15;
@@ -119,15 +119,15 @@ export class Pack {
       base = this.#objectAt(descriptor, offset - back, lookUp, depth + 1);
     }
     // The compressed length is not stored, so read as much as deflate could have produced.
-    const data = inflated(bytesAt(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
+    const data = inflateObject(bytesAt(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
     const object = base
-      ? { type: base.type, body: withDelta(base.body, data) }
-      : { type: sure(TYPES[kind - 1]), body: data };
-    if (depth > 0 || base) bases.set(key, object);
+      ? { type: base.type, body: applyDelta(base.body, data) }
+      : { type: assertDefined(OBJECT_TYPES[kind - 1]), body: data };
+    if (depth > 0 || base) baseCache.set(key, object);
     return object;
   }
 }
 
 /** Sets the chunk size, because Node would otherwise allocate 16 KB for even the smallest object. */
-export const inflated = (bytes: Buffer, likelySize: number): Buffer =>
+export const inflateObject = (bytes: Buffer, likelySize: number): Buffer =>
   zlib.inflateSync(bytes, { chunkSize: likelySize + 64, maxOutputLength: LIMITS.recordBytes + 64 });

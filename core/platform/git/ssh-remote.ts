@@ -1,14 +1,14 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Machine } from '../context.ts';
 import type { Oid } from './formats.ts';
-import { movedOn, refOf, RemoteTimeout, type Remote } from './remote.ts';
-import type { Store } from './store.ts';
+import { createBranchMovedError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
+import type { GitStore } from './store.ts';
 import { runGit } from './system.ts';
 
 /** Listing refs is fast. Sending or receiving a large history takes longer. */
-const SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
+const TIMEOUT_SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
 
-const CAUSES: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
+const KNOWN_ERRORS: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
   [
     /HOST IDENTIFICATION HAS CHANGED/,
     'has another host key than it had',
@@ -32,13 +32,13 @@ const CAUSES: readonly (readonly [said: RegExp, cause: string, next: string])[] 
 ];
 
 /** Uses the system's git, so that the user's ssh config, keys and ssh-agent all apply. */
-export function sshRemote(machine: Machine, address: string): Remote {
+export function createSshRemote(machine: Machine, address: string): Remote {
   const failure = (cause: string, next: string): StewardError =>
     new StewardError('remote', `The remote ${address} ${cause}.`, `${next} Nothing was lost.`);
 
   async function git(
-    store: Store,
-    verb: keyof typeof SECONDS,
+    store: GitStore,
+    verb: keyof typeof TIMEOUT_SECONDS,
     options: readonly string[],
     refs: readonly string[],
     branch = '',
@@ -50,7 +50,7 @@ export function sshRemote(machine: Machine, address: string): Remote {
     const outcome = await runGit(
       machine,
       [`--git-dir=${store.gitdir}`, ...settings, verb, ...options, '--', address, ...refs],
-      SECONDS[verb],
+      TIMEOUT_SECONDS[verb],
     );
     if (outcome.kind === 'done') return outcome.output;
     if (outcome.kind === 'missing')
@@ -58,18 +58,18 @@ export function sshRemote(machine: Machine, address: string): Remote {
         'needs SSH, and for that git must be installed',
         'Install git, or use the repository’s https:// address.',
       );
-    if (outcome.kind !== 'failed') throw new RemoteTimeout(address);
+    if (outcome.kind !== 'failed') throw new RemoteTimeoutError(address);
 
     const { output, said } = outcome;
     if (/\((?:fetch first|non-fast-forward|failed to update ref)\)|cannot lock ref/.test(output + said))
-      throw movedOn(branch);
+      throw createBranchMovedError(branch);
     const words = said.match(/(?<=^remote: ).*\S/gm)?.join(' ');
     if (output.includes('[remote rejected]'))
       throw failure(
         `refused "${branch}": ${words ?? 'it gave no reason'}`,
         'Allow pushes to that branch there, then try again.',
       );
-    const known = CAUSES.find(([pattern]) => pattern.test(said));
+    const known = KNOWN_ERRORS.find(([pattern]) => pattern.test(said));
     throw known
       ? failure(known[1], known[2])
       : failure(
@@ -84,18 +84,18 @@ export function sshRemote(machine: Machine, address: string): Remote {
       const tips = new Map<string, Oid>();
       const wanted: string[] = [];
       for (const branch of branches) {
-        const tip = listed.find(([, ref]) => ref === refOf(branch))?.[0];
+        const tip = listed.find(([, ref]) => ref === getBranchRef(branch))?.[0];
         if (!tip) continue;
         tips.set(branch, tip);
         // An interrupted fetch can leave a commit without its files. Only a commit that a local ref points to is known to be complete.
-        if (tip !== (await store.readRef(refOf(branch)))) wanted.push(refOf(branch));
+        if (tip !== (await store.readRef(getBranchRef(branch)))) wanted.push(getBranchRef(branch));
       }
       if (wanted.length > 0) await git(store, 'fetch', ['--quiet', '--no-tags', '--no-recurse-submodules'], wanted);
       return tips;
     },
 
     async push(store, branch, oid) {
-      await git(store, 'push', ['--porcelain', '--no-verify'], [`${oid}:${refOf(branch)}`], branch);
+      await git(store, 'push', ['--porcelain', '--no-verify'], [`${oid}:${getBranchRef(branch)}`], branch);
     },
   };
 }

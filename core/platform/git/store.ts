@@ -3,23 +3,23 @@ import path from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { LRUCache } from 'lru-cache';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { putInPlace, writeAtomically, writeDurably } from '../disk/atomic.ts';
-import { decode, encode } from '../disk/codec.ts';
-import { codeOf, isAbsence } from '../disk/errors.ts';
+import { commitStagedFile, writeAtomically, writeDurably } from '../disk/atomic.ts';
+import { decodeText, encodeText } from '../disk/codec.ts';
+import { getErrorCode, isNotFoundError } from '../disk/errors.ts';
 import { makeFolder } from '../disk/owner.ts';
 import {
-  commitBody,
+  serializeCommit,
   DIGEST_BYTES,
-  oidOfObject,
+  hashObject,
   parseCommit,
   parseTree,
-  treeBody,
+  serializeTree,
   type Commit,
   type Oid,
   type TreeEntry,
 } from './formats.ts';
 import { takeGitLock } from './lock-file.ts';
-import { isOid, Objects } from './objects.ts';
+import { isOid, ObjectDatabase } from './objects.ts';
 
 /** Git holds a ref's lock for a moment only. */
 const STALE_REF_LOCK_MS = 10_000;
@@ -28,27 +28,27 @@ const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 // An id depends only on the content, so all repositories can share these caches.
 const [texts, oids] = [new Map<Oid, string>(), new Map<string, Oid>()];
-const trees = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
+const treeCache = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
 
-const MOST_REMEMBERED = 100_000_000;
-let remembered = 0;
+const MAX_CACHE_SIZE = 100_000_000;
+let cacheSize = 0;
 
 /** Clears the cache when it is full. An LRU cache took 5% of a sync's time. */
-function remember(oid: Oid, text: string): void {
-  if ((remembered += text.length + 100) > MOST_REMEMBERED) {
+function cacheText(oid: Oid, text: string): void {
+  if ((cacheSize += text.length + 100) > MAX_CACHE_SIZE) {
     for (const known of [texts, oids]) known.clear();
-    remembered = 0;
+    cacheSize = 0;
   }
   texts.set(oid, text);
   oids.set(text, oid);
 }
 
 /** Also caches the text, so that it need not be read from a store later. */
-export function oidOf(text: string): Oid {
+export function hashBlob(text: string): Oid {
   const known = oids.get(text);
   if (known) return known;
-  const oid = oidOfObject({ type: 'blob', body: encode(text) });
-  remember(oid, text);
+  const oid = hashObject({ type: 'blob', body: encodeText(text) });
+  cacheText(oid, text);
   return oid;
 }
 
@@ -66,19 +66,19 @@ const gitFs: PromiseFsClient = {
 };
 
 /** Used for HTTP, git's index and merge bases. It is loaded on demand, because that takes longer than a whole sync. */
-export const isomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
+export const loadIsomorphicGit = (): Promise<typeof import('isomorphic-git')> => import('isomorphic-git');
 
 /** The objects and refs of one git directory. */
-export class Store {
+export class GitStore {
   /** The arguments that every call of isomorphic-git takes. */
   readonly repo: { fs: PromiseFsClient; gitdir: string; cache: object };
-  readonly objects: Objects;
+  readonly objects: ObjectDatabase;
   /** A walk through history reads each commit several times in a row. */
   readonly #commits = new LRUCache<Oid, Commit>({ max: 200 });
 
   constructor(readonly gitdir: string) {
     this.repo = { fs: gitFs, gitdir, cache: {} };
-    this.objects = new Objects(gitdir);
+    this.objects = new ObjectDatabase(gitdir);
   }
 
   get exists(): boolean {
@@ -90,7 +90,7 @@ export class Store {
     // isomorphic-git skips a repository that has a config, but a crash can happen after the config and before HEAD is written.
     if (!fs.existsSync(path.join(this.gitdir, 'HEAD'))) fs.rmSync(path.join(this.gitdir, 'config'), { force: true });
     await (
-      await isomorphicGit()
+      await loadIsomorphicGit()
     ).init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
   }
 
@@ -103,26 +103,26 @@ export class Store {
     const known = texts.get(oid);
     if (known !== undefined) return known;
     const body = guess?.();
-    const text = decode(
-      body && oidOfObject({ type: 'blob', body }) === oid ? body : this.objects.read(oid, 'blob').body,
+    const text = decodeText(
+      body && hashObject({ type: 'blob', body }) === oid ? body : this.objects.read(oid, 'blob').body,
     );
-    remember(oid, text);
+    cacheText(oid, text);
     return text;
   }
 
   async writeText(text: string): Promise<Oid> {
-    return this.objects.write({ type: 'blob', body: encode(text) });
+    return this.objects.write({ type: 'blob', body: encodeText(text) });
   }
 
   async readTree(oid: Oid): Promise<readonly TreeEntry[]> {
     // Git knows the empty tree without storing it.
-    const entries = trees.get(oid) ?? (oid === EMPTY_TREE ? [] : parseTree(this.objects.read(oid, 'tree').body));
-    trees.set(oid, entries);
+    const entries = treeCache.get(oid) ?? (oid === EMPTY_TREE ? [] : parseTree(this.objects.read(oid, 'tree').body));
+    treeCache.set(oid, entries);
     return entries;
   }
 
   async writeTree(entries: readonly TreeEntry[]): Promise<Oid> {
-    return this.objects.write({ type: 'tree', body: treeBody(entries) });
+    return this.objects.write({ type: 'tree', body: serializeTree(entries) });
   }
 
   async readCommit(oid: Oid): Promise<Commit> {
@@ -135,7 +135,7 @@ export class Store {
   async writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
     const author = { name: 'Steward', email: 'steward@localhost', timestamp: Math.floor(time.getTime() / 1000) };
     const parent = parents.filter((oid) => oid !== undefined);
-    const body = commitBody({
+    const body = serializeCommit({
       tree,
       parent,
       author,
@@ -149,7 +149,7 @@ export class Store {
   async addPack(pack: Buffer): Promise<void> {
     const filepath = `objects/pack/pack-${pack.subarray(-DIGEST_BYTES).toString('hex')}.pack`;
     writeAtomically(path.join(this.gitdir, filepath), pack);
-    await (await isomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath });
+    await (await loadIsomorphicGit()).indexPack({ ...this.repo, dir: this.gitdir, filepath });
   }
 
   /** Whether `tip` is `oid` or descends from it. The walk stops as soon as it finds `oid`. */
@@ -163,7 +163,7 @@ export class Store {
   }
 
   async commonAncestor(a: Oid, b: Oid): Promise<Oid | undefined> {
-    const found: unknown[] = await (await isomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
+    const found: unknown[] = await (await loadIsomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
     return found.find((oid) => typeof oid === 'string');
   }
 
@@ -171,7 +171,7 @@ export class Store {
     try {
       return fs.readFileSync(path.join(this.gitdir, name), 'utf8');
     } catch (error) {
-      if (isAbsence(error) || codeOf(error) === 'EISDIR') return undefined;
+      if (isNotFoundError(error) || getErrorCode(error) === 'EISDIR') return undefined;
       throw error;
     }
   }
@@ -182,10 +182,10 @@ export class Store {
   }
 
   async readRef(ref: string): Promise<Oid | undefined> {
-    return this.refAt(ref);
+    return this.readRefSync(ref);
   }
 
-  refAt(ref: string, aliasesLeft = 5): Oid | undefined {
+  readRefSync(ref: string, aliasesLeft = 5): Oid | undefined {
     const loose = this.#readIfThere(ref)?.trim();
     if (loose === undefined)
       return this.#readIfThere('packed-refs')
@@ -194,7 +194,7 @@ export class Store {
         ?.slice(0, 40);
     if (isOid(loose)) return loose;
     if (/^ref: refs\/(?!.*\.\.)/.test(loose) && aliasesLeft > 0)
-      return this.refAt(loose.slice('ref: '.length), aliasesLeft - 1);
+      return this.readRefSync(loose.slice('ref: '.length), aliasesLeft - 1);
     // Treating a damaged ref as a missing one would start a new history.
     const file = path.join(this.gitdir, ref);
     throw new StewardError(
@@ -217,7 +217,7 @@ export class Store {
       } finally {
         fs.closeSync(lock);
       }
-      putInPlace(`${file}.lock`, file);
+      commitStagedFile(`${file}.lock`, file);
     } catch (error) {
       fs.rmSync(`${file}.lock`, { force: true });
       throw error;

@@ -1,18 +1,18 @@
 // Runs the user's own git, for SSH, credential helpers, repacking and fast searches of history.
 import type { Machine } from '../context.ts';
-import { runProgram, type Exit, type Run } from '../disk/program.ts';
+import { runProgram, type ProgramResult, type ProgramOptions } from '../disk/program.ts';
 
 /** These would point git at the repository that Steward was started from, for example in a git hook. */
-const OF_ANOTHER_REPOSITORY =
+const REPOSITORY_VARIABLES =
   /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE)$/;
 
 export function runGit(
   { environment = {} }: Machine,
   args: readonly string[],
   seconds: number,
-  more: Pick<Run, 'input' | 'onOutput'> = {},
-): Promise<Exit> {
-  const inherited = Object.entries(environment).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name));
+  more: Pick<ProgramOptions, 'input' | 'onOutput'> = {},
+): Promise<ProgramResult> {
+  const inherited = Object.entries(environment).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const env = {
     ...Object.fromEntries(inherited),
     LC_ALL: 'C',

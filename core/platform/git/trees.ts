@@ -4,26 +4,26 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkPath } from '../../../shared/base/paths/names.ts';
 import type { Files } from '../../../shared/base/paths/paths.ts';
-import { number } from '../../../shared/base/text/wording.ts';
-import { orNothing } from '../disk/errors.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { tryOrUndefined } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';
-import { oidOf, type Store } from './store.ts';
+import { hashBlob, type GitStore } from './store.ts';
 
-export type Leaf = Omit<TreeEntry, 'path'>;
-export type Leaves = ReadonlyMap<string, Leaf>;
+export type TreeLeaf = Omit<TreeEntry, 'path'>;
+export type TreeLeaves = ReadonlyMap<string, TreeLeaf>;
 
-export const fileLeaf = (oid: Oid): Leaf => ({ mode: '100644', type: 'blob', oid });
-export const folderLeaf = (oid: Oid): Leaf => ({ mode: '040000', type: 'tree', oid });
-export const isFile = (leaf: Leaf): boolean => leaf.mode.startsWith('100');
+export const createFileLeaf = (oid: Oid): TreeLeaf => ({ mode: '100644', type: 'blob', oid });
+export const createFolderLeaf = (oid: Oid): TreeLeaf => ({ mode: '040000', type: 'tree', oid });
+export const isFileLeaf = (leaf: TreeLeaf): boolean => leaf.mode.startsWith('100');
 
 /** Everything in a tree except folders, by path. */
-export async function leavesOf(store: Store, tree: Oid | undefined, most: number = LIMITS.fleetFiles): Promise<Leaves> {
-  const leaves = new Map<string, Leaf>();
+export async function readLeaves(store: GitStore, tree: Oid | undefined, most: number = LIMITS.fleetFiles): Promise<TreeLeaves> {
+  const leaves = new Map<string, TreeLeaf>();
   let seen = 0;
   async function visit(oid: Oid, folder: string): Promise<void> {
     for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
       if (++seen > 2 * most)
-        throw new StewardError('limit', `A commit holds more than ${number(most)} files.`, 'Move old files out of it.');
+        throw new StewardError('limit', `A commit holds more than ${formatNumber(most)} files.`, 'Move old files out of it.');
       if (type === 'tree') await visit(id, `${folder}${path}/`);
       else leaves.set(folder + path, { mode, type, oid: id });
     }
@@ -32,15 +32,15 @@ export async function leavesOf(store: Store, tree: Oid | undefined, most: number
   return leaves;
 }
 
-const room = Buffer.allocUnsafe(64 * 1024);
+const readBuffer = Buffer.allocUnsafe(64 * 1024);
 const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
 
 /** Reads the start of a file cheaply, without blocking on a pipe. The result is valid only until the next call. */
-const glanceAt = (file: string): Buffer | undefined =>
-  orNothing(() => {
+const readFileStart = (file: string): Buffer | undefined =>
+  tryOrUndefined(() => {
     const handle = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
     try {
-      return room.subarray(0, fs.readSync(handle, room, 0, room.length, 0));
+      return readBuffer.subarray(0, fs.readSync(handle, readBuffer, 0, readBuffer.length, 0));
     } finally {
       fs.closeSync(handle);
     }
@@ -50,28 +50,28 @@ const glanceAt = (file: string): Buffer | undefined =>
  * Reads a set of workspace files. The tree may come from another machine, so only synced kinds of file at safe paths are allowed.
  * If the folder `nearby` has a file with the same content, that is read instead, which is faster than inflating it.
  */
-export async function readFiles(store: Store, tree: Oid | undefined, nearby?: string): Promise<Files> {
+export async function readTreeFiles(store: GitStore, tree: Oid | undefined, nearby?: string): Promise<Files> {
   const files: Record<string, string> = {};
-  for (const [path, leaf] of await leavesOf(store, tree, LIMITS.workspaceFiles)) {
-    if (!isFile(leaf))
+  for (const [path, leaf] of await readLeaves(store, tree, LIMITS.workspaceFiles)) {
+    if (!isFileLeaf(leaf))
       throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
     files[checkPath(path)] = await store.readText(
       leaf.oid,
-      nearby === undefined ? undefined : () => glanceAt(`${nearby}/${path}`),
+      nearby === undefined ? undefined : () => readFileStart(`${nearby}/${path}`),
     );
   }
   return files;
 }
 
 /** The ordinary files among the leaves that are `wanted`. */
-export async function textsOf(store: Store, leaves: Leaves, wanted: (path: string) => boolean): Promise<Files> {
+export async function readLeafTexts(store: GitStore, leaves: TreeLeaves, wanted: (path: string) => boolean): Promise<Files> {
   const files: Record<string, string> = {};
-  for (const [path, leaf] of leaves) if (wanted(path) && isFile(leaf)) files[path] = await store.readText(leaf.oid);
+  for (const [path, leaf] of leaves) if (wanted(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
   return files;
 }
 
 /** The edits that turn one set of leaves into another, in the order of their paths. */
-export function leafEdits(before: Leaves, after: Leaves): Map<string, Leaf | null> {
+export function diffLeaves(before: TreeLeaves, after: TreeLeaves): Map<string, TreeLeaf | null> {
   const differs = (path: string): boolean =>
     before.get(path)?.oid !== after.get(path)?.oid || before.get(path)?.mode !== after.get(path)?.mode;
   const paths = [...new Set([...before.keys(), ...after.keys()])].filter(differs).toSorted();
@@ -80,41 +80,41 @@ export function leafEdits(before: Leaves, after: Leaves): Map<string, Leaf | nul
 
 /** Rewrites only the folders that hold an edit. Null deletes. */
 export async function editTree(
-  store: Store,
+  store: GitStore,
   tree: Oid | undefined,
-  edits: ReadonlyMap<string, Leaf | null>,
+  edits: ReadonlyMap<string, TreeLeaf | null>,
 ): Promise<Oid> {
   if (tree && edits.size === 0) return tree;
   const entries = new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry]));
-  const byFolder = new Map<string, Map<string, Leaf | null>>();
+  const byFolder = new Map<string, Map<string, TreeLeaf | null>>();
   for (const [path, leaf] of edits) {
     const slash = path.indexOf('/');
     const name = slash === -1 ? path : path.slice(0, slash);
     if (slash !== -1)
-      byFolder.set(name, (byFolder.get(name) ?? new Map<string, Leaf | null>()).set(path.slice(slash + 1), leaf));
+      byFolder.set(name, (byFolder.get(name) ?? new Map<string, TreeLeaf | null>()).set(path.slice(slash + 1), leaf));
     else if (leaf) entries.set(name, { ...leaf, path: name });
     else entries.delete(name);
   }
   for (const [name, inner] of byFolder) {
     const old = entries.get(name);
     const oid = await editTree(store, old?.type === 'tree' ? old.oid : undefined, inner);
-    if ((await store.readTree(oid)).length > 0) entries.set(name, { ...folderLeaf(oid), path: name });
+    if ((await store.readTree(oid)).length > 0) entries.set(name, { ...createFolderLeaf(oid), path: name });
     else if (old?.type === 'tree') entries.delete(name);
   }
   return store.writeTree([...entries.values()]);
 }
 
 /** Stores the texts that `leaves` lacks, and returns the edits that turn those leaves into `files`. */
-export async function editsTo(store: Store, leaves: Leaves, files: Files): Promise<Map<string, Leaf | null>> {
-  const edits = new Map<string, Leaf | null>();
+export async function writeChangedTexts(store: GitStore, leaves: TreeLeaves, files: Files): Promise<Map<string, TreeLeaf | null>> {
+  const edits = new Map<string, TreeLeaf | null>();
   for (const path of leaves.keys()) if (!Object.hasOwn(files, path)) edits.set(path, null);
   for (const [path, text] of Object.entries(files)) {
-    if (leaves.get(path)?.oid !== oidOf(text)) edits.set(path, fileLeaf(await store.writeText(text)));
+    if (leaves.get(path)?.oid !== hashBlob(text)) edits.set(path, createFileLeaf(await store.writeText(text)));
   }
   return edits;
 }
 
 /** `like` is a similar stored tree. The files that it already has are not written again. */
-export async function writeFiles(store: Store, files: Files, like?: Oid): Promise<Oid> {
-  return editTree(store, like, await editsTo(store, await leavesOf(store, like), files));
+export async function writeTreeFiles(store: GitStore, files: Files, like?: Oid): Promise<Oid> {
+  return editTree(store, like, await writeChangedTexts(store, await readLeaves(store, like), files));
 }

@@ -1,20 +1,20 @@
 // Reads history without the system's git: commits in order, and the differences between two trees.
 import fs from 'node:fs';
 import path from 'node:path';
-import { orNothing } from '../disk/errors.ts';
+import { tryOrUndefined } from '../disk/errors.ts';
 import type { Commit, Oid } from './formats.ts';
-import type { Store } from './store.ts';
-import { folderLeaf, isFile, type Leaf } from './trees.ts';
+import type { GitStore } from './store.ts';
+import { createFolderLeaf, isFileLeaf, type TreeLeaf } from './trees.ts';
 
-export const timeOf = ({ committer }: Commit): string => new Date(committer.timestamp * 1000).toISOString();
+export const getCommitTime = ({ committer }: Commit): string => new Date(committer.timestamp * 1000).toISOString();
 
 /** Yields the highest rank first, then the newest, along both sides of a merge. A shallow clone's oldest commits have no parents. */
-export async function* commitsFrom(
-  store: Store,
+export async function* walkCommits(
+  store: GitStore,
   head: Oid | undefined,
   rankOf: (commit: Commit) => number = () => 0,
 ): AsyncGenerator<readonly [Oid, Commit]> {
-  const shallow = new Set(orNothing(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
+  const shallow = new Set(tryOrUndefined(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
   const seen = new Set<Oid>();
   const next: (readonly [Oid, Commit])[] = [];
   async function reach(oid: Oid): Promise<void> {
@@ -32,16 +32,16 @@ export async function* commitsFrom(
 }
 
 /** The ordinary file at a path in a tree, or the folder if the path is empty or ends in `/`. */
-export async function oidAt(store: Store, tree: Oid | undefined, file: string): Promise<Oid | undefined> {
-  let entry: Leaf | undefined = tree ? folderLeaf(tree) : undefined;
+export async function findTreeOid(store: GitStore, tree: Oid | undefined, file: string): Promise<Oid | undefined> {
+  let entry: TreeLeaf | undefined = tree ? createFolderLeaf(tree) : undefined;
   for (const name of file.split('/').filter(Boolean))
     entry = entry?.type === 'tree' ? (await store.readTree(entry.oid)).find((each) => each.path === name) : undefined;
-  return entry && (/(?:^|\/)$/.test(file) ? entry.type === 'tree' : isFile(entry)) ? entry.oid : undefined;
+  return entry && (/(?:^|\/)$/.test(file) ? entry.type === 'tree' : isFileLeaf(entry)) ? entry.oid : undefined;
 }
 
 /** The ordinary files that differ, each with its old and new blob. Identical folders are skipped. */
-export async function filesChanged(
-  store: Store,
+export async function diffTrees(
+  store: GitStore,
   from: Oid | undefined,
   to: Oid | undefined,
   folder = '',
@@ -53,15 +53,15 @@ export async function filesChanged(
       async (tree) => new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry])),
     ),
   );
-  const changed: Awaited<ReturnType<typeof filesChanged>> = [];
+  const changed: Awaited<ReturnType<typeof diffTrees>> = [];
   for (const name of new Set([...(old?.keys() ?? []), ...(next?.keys() ?? [])])) {
     const entries = [old?.get(name), next?.get(name)];
     if (entries[0]?.oid === entries[1]?.oid) continue;
-    const [before, after] = entries.map((entry) => (entry && isFile(entry) ? entry.oid : undefined));
+    const [before, after] = entries.map((entry) => (entry && isFileLeaf(entry) ? entry.oid : undefined));
     const [oldTree, newTree] = entries.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));
     if (before !== after) changed.push([folder + name, before, after]);
     if (!enters(`${folder}${name}/`)) continue;
-    for (const inner of await filesChanged(store, oldTree, newTree, `${folder}${name}/`, enters)) changed.push(inner);
+    for (const inner of await diffTrees(store, oldTree, newTree, `${folder}${name}/`, enters)) changed.push(inner);
   }
   return changed;
 }

@@ -1,21 +1,21 @@
 // Finds credentials in text: secretlint's recommended rules, and our own for what those miss.
 import type { SecretLintCoreConfig } from '@secretlint/types';
 import { LRUCache } from 'lru-cache';
-import type { Range } from '../../../shared/base/text/lines.ts';
-import { NAMED, PATTERNS } from '../../../shared/documents/secrets/patterns.ts';
-import { masked, type Finding } from '../../../shared/documents/secrets/secret.ts';
+import type { TextRange } from '../../../shared/base/text/lines.ts';
+import { LABELLED_SECRET, SECRET_PATTERNS } from '../../../shared/documents/secrets/patterns.ts';
+import { maskRanges, type SecretMatch } from '../../../shared/documents/secrets/secret.ts';
 
 /** Some of secretlint's patterns are very slow on long lines, so it scans chunks. They overlap by more than any token's length. */
-const PIECE = 8_000;
-const OVERLAP = 1_000;
+const CHUNK_LENGTH = 8_000;
+const CHUNK_OVERLAP = 1_000;
 
 /** A sync scans the same project files and error messages every minute. */
-const scanned = new LRUCache<string, readonly Finding[]>({
+const scanCache = new LRUCache<string, readonly SecretMatch[]>({
   maxSize: 20_000_000,
   sizeCalculation: (_, text) => text.length + 100,
 });
 
-const STANDS_IN = /^[<[{$%~/(]|x{4}|\*{3}|\.{3}|…|example|your|redacted|placeholder|changeme|masked|^password$/i;
+const PLACEHOLDER = /^[<[{$%~/(]|x{4}|\*{3}|\.{3}|…|example|your|redacted|placeholder|changeme|masked|^password$/i;
 
 /** A word, a path, a date or a variable's name may say where a secret is, but is not a secret itself. */
 function looksRandom(value: string): boolean {
@@ -29,19 +29,19 @@ function looksRandom(value: string): boolean {
   );
 }
 
-function ownFindings(text: string): (Range & { kind: string })[] {
-  const placed = (kind: string, { indices }: RegExpExecArray): Range & { kind: string } => {
+function scanWithOwnRules(text: string): (TextRange & { kind: string })[] {
+  const placed = (kind: string, { indices }: RegExpExecArray): TextRange & { kind: string } => {
     const [from = 0, to = 0] = indices?.findLast((range) => range !== undefined) ?? [];
     return { kind, from, to };
   };
-  const named = [...text.matchAll(NAMED)].map((match) => placed('a password or token', match));
+  const named = [...text.matchAll(LABELLED_SECRET)].map((match) => placed('a password or token', match));
   return [
-    ...PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => placed(kind, match))),
+    ...SECRET_PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => placed(kind, match))),
     ...named.filter(({ from, to }) => looksRandom(text.slice(from, to).replace(/[.,;:)*]+$/, ''))),
   ];
 }
 
-async function secretlintFindings(text: string): Promise<(Range & { kind: string })[]> {
+async function scanWithSecretlint(text: string): Promise<(TextRange & { kind: string })[]> {
   const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
@@ -55,10 +55,10 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
       rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
     ),
   };
-  const found: (Range & { kind: string })[] = [];
-  for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE - OVERLAP) {
+  const found: (TextRange & { kind: string })[] = [];
+  for (let start = 0; start === 0 || start + CHUNK_OVERLAP < text.length; start += CHUNK_LENGTH - CHUNK_OVERLAP) {
     const source = {
-      content: text.slice(start, start + PIECE),
+      content: text.slice(start, start + CHUNK_LENGTH),
       filePath: 'text.md',
       ext: '.md',
       contentType: 'text',
@@ -75,28 +75,28 @@ async function secretlintFindings(text: string): Promise<(Range & { kind: string
 }
 
 /** Extends a match to the end of the value. A pattern's length is limited and a rule can stop early, but a mask must cover it all. */
-function endOf(text: string, { from, to }: Range): number {
+function findSecretEnd(text: string, { from, to }: TextRange): number {
   const rest = to - from >= 200 ? /[\w+/=.~-]*/y : /(?<=\w)\w*/y;
   rest.lastIndex = to;
   return text.endsWith('-----', to) ? to : to + (rest.exec(text)?.[0].length ?? 0);
 }
 
 /** Returns the findings in the order of the text. Overlapping findings are merged. */
-export async function secretsIn(text: string): Promise<readonly Finding[]> {
-  const known = text.length < 12 ? [] : scanned.get(text);
+export async function scanForSecrets(text: string): Promise<readonly SecretMatch[]> {
+  const known = text.length < 12 ? [] : scanCache.get(text);
   if (known) return known;
-  const findings: Finding[] = [];
-  const all = [...ownFindings(text), ...(await secretlintFindings(text))].filter(({ from, to }) => {
+  const findings: SecretMatch[] = [];
+  const all = [...scanWithOwnRules(text), ...(await scanWithSecretlint(text))].filter(({ from, to }) => {
     const value = text.slice(from, to);
-    return value.length > 200 || !STANDS_IN.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
+    return value.length > 200 || !PLACEHOLDER.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
   });
   for (const found of all.toSorted((a, b) => a.from - b.from)) {
-    const [{ kind, from }, to] = [found, endOf(text, found)];
+    const [{ kind, from }, to] = [found, findSecretEnd(text, found)];
     const open = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
     const range = { from: open?.from ?? from, to: Math.max(to, open?.to ?? 0) };
     findings.push({ ...range, kind: open?.kind ?? kind, value: text.slice(range.from, range.to) });
   }
-  scanned.set(text, findings);
+  scanCache.set(text, findings);
   return findings;
 }
 
@@ -112,15 +112,15 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
 }
 
 /** Masks the secrets in every string of a value, including keys. `passes` identifies the false alarms. */
-export async function withoutSecrets<T>(value: T, passes: (finding: Finding) => boolean = () => false): Promise<T> {
+export async function maskSecrets<T>(value: T, passes: (finding: SecretMatch) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
   mapStrings(value, (text) => (strings.set(text, text), text));
   for (const text of strings.keys())
     strings.set(
       text,
-      masked(
+      maskRanges(
         text,
-        (await secretsIn(text)).filter((finding) => !passes(finding)),
+        (await scanForSecrets(text)).filter((finding) => !passes(finding)),
       ),
     );
   return mapStrings(value, (text) => strings.get(text) ?? text);

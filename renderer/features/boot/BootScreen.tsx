@@ -1,23 +1,23 @@
 import './boot.css';
 import { Check, Gauge } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { count } from '../../../shared/base/text/wording.ts';
-import { bootOf, forecastOf, type Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { pinStates } from '../../../shared/preview/pins/check.ts';
-import { costOf } from '../../../shared/preview/trace/cost.ts';
-import { versionChangeOf } from '../../../shared/preview/upgrade/upgrade.ts';
-import type { Evidence } from '../../../shared/runtimes/common/boot/boot.ts';
-import { profileFor, runtimeOf, specOf } from '../../../shared/runtimes/runtimes.ts';
-import { call } from '../../api/client.ts';
-import { FolderRuntimePicker, SessionPicker, versionOptions } from '../../components/pickers.tsx';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { bootForecast, buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
+import { checkPins } from '../../../shared/preview/pins/check.ts';
+import { estimateBootCost } from '../../../shared/preview/trace/cost.ts';
+import { getVersionChange } from '../../../shared/preview/upgrade/upgrade.ts';
+import type { ProfileEvidence } from '../../../shared/runtimes/common/boot/boot.ts';
+import { getProfile, findRuntime, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { callCommand } from '../../api/client.ts';
+import { FolderRuntimePicker, SessionPicker, getVersionOptions } from '../../components/pickers.tsx';
 import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { toastError } from '../../state/app.ts';
-import { useSession, type Supposed } from '../../state/boot.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import { refresh, useMember, type Member, type Project } from '../../state/project.ts';
-import { useUndecided } from '../../state/review.ts';
-import { go } from '../../state/route.ts';
+import { useSession, type PreviewOverrides } from '../../state/boot.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import { refreshProject, useMember, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { useUndecidedChanges } from '../../state/review.ts';
+import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
@@ -26,19 +26,19 @@ import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TraceSection } from '../../widgets/TraceSection.tsx';
 import { BudgetTable } from './BudgetTable.tsx';
 import { ExactText } from './ExactText.tsx';
-import { Figures } from './Figures.tsx';
+import { BootSummary } from './Figures.tsx';
 import { LostText } from './LostText.tsx';
 import { PinTable } from './PinTable.tsx';
 import { RatesDialog, useRates } from './RatesDialog.tsx';
 import { WhatIf } from './WhatIf.tsx';
 
-const DOUBTS: Partial<Record<Evidence, string>> = { nearest: 'Nearest known rules', read: 'Unverified' };
+const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = { nearest: 'Nearest known rules', read: 'Unverified' };
 
 function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
   const { profile } = forecast;
   const reminder = useMemo(
     () =>
-      forecast.profile.sessions.includes('after-compaction') ? bootOf(forecast, 'after-compaction').refresh : undefined,
+      forecast.profile.sessions.includes('after-compaction') ? bootForecast(forecast, 'after-compaction').refresh : undefined,
     [forecast],
   );
   return (
@@ -47,7 +47,7 @@ function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
       <p className="muted">{profile.compaction}</p>
       {reminder && (
         <details>
-          <summary>It also repeats {count(reminder.length, 'character')} in a message of its own</summary>
+          <summary>It also repeats {pluralize(reminder.length, 'character')} in a message of its own</summary>
           <pre className="prompt card">{reminder}</pre>
         </details>
       )}
@@ -55,36 +55,36 @@ function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
   );
 }
 
-function MemberBoot({ project, member }: { project: Project; member: Member }): ReactNode {
+function MemberBoot({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const { subject } = member;
-  const own = profileFor(subject.runtime);
+  const own = getProfile(subject.runtime);
   const session = useSession(own);
   const rates = useRates(member);
-  const [supposed, setSupposed] = useState<Supposed>({});
+  const [supposed, setSupposed] = useState<PreviewOverrides>({});
   const [shows, setShows] = useState({ text: false, whatIf: false, rates: false });
-  const forecast = useMemo(() => forecastOf(subject, supposed), [subject, supposed]);
-  const pins = useMemo(() => pinStates(subject, supposed), [subject, supposed]);
-  const boot = useMemo(() => bootOf(forecast, session), [forecast, session]);
+  const forecast = useMemo(() => buildForecast(subject, supposed), [subject, supposed]);
+  const pins = useMemo(() => checkPins(subject, supposed), [subject, supposed]);
+  const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
   const wanted = useMemo(
-    () => (forecast.owed.length > 0 ? bootOf(forecastOf(subject, { ...supposed, owedMade: true }), session) : boot),
+    () => (forecast.owed.length > 0 ? bootForecast(buildForecast(subject, { ...supposed, owedMade: true }), session) : boot),
     [subject, supposed, session, forecast, boot],
   );
-  const cost = useMemo(() => costOf(boot, rates), [boot, rates]);
+  const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
   const [outlook, { profile }] = [{ forecast, boot }, forecast];
-  const live = useUndecided(project).filter((change) => change.agent === member.name && !change.held);
-  const isOtherVersion = specOf(profile) !== specOf(own);
+  const live = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
+  const isOtherVersion = formatRuntimeSpec(profile) !== formatRuntimeSpec(own);
   const isSupposed = isOtherVersion || Object.keys(supposed.limits ?? {}).length > 0;
-  const isReported = subject.kind === 'agent' && subject.standing.expected.machine?.version !== undefined;
-  const change = versionChangeOf(subject);
+  const isReported = subject.kind === 'agent' && subject.syncState.expected.machine?.version !== undefined;
+  const change = getVersionChange(subject);
 
   const open = (name: string): void =>
-    go({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
+    navigate({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
   const compare = (): void => openCompareDialog(member.name);
   // A fix is worked out for the real boot, so none is offered for a supposed one.
   const fit = isSupposed ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
-    call('fleet.setRuntime', { root: project.root, agent: member.name, runtime: specOf(profile) }).then(
-      refresh,
+    callCommand('fleet.setRuntime', { root: project.root, agent: member.name, runtime: formatRuntimeSpec(profile) }).then(
+      refreshProject,
       toastError,
     );
   }
@@ -101,20 +101,20 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
           label={project.kind === 'fleet' ? 'Agent' : 'Workspace'}
           value={member.name}
           options={project.members.map(({ name }) => [name, name])}
-          onChange={(name) => go({ member: name, path: undefined })}
+          onChange={(name) => navigate({ member: name, path: undefined })}
         />
         {project.kind === 'folder' ? (
           <FolderRuntimePicker project={project} member={member} />
         ) : (
           <Select
             label="Runtime"
-            value={specOf(profile)}
-            options={versionOptions(own, profile)}
-            onChange={(runtime) => setSupposed({ ...supposed, runtime: runtime === specOf(own) ? undefined : runtime })}
+            value={formatRuntimeSpec(profile)}
+            options={getVersionOptions(own, profile)}
+            onChange={(runtime) => setSupposed({ ...supposed, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })}
           />
         )}
         <SessionPicker profile={profile} />
-        {DOUBTS[profile.evidence] && <Badge tone="amber">{DOUBTS[profile.evidence]}</Badge>}
+        {EVIDENCE_LABELS[profile.evidence] && <Badge tone="amber">{EVIDENCE_LABELS[profile.evidence]}</Badge>}
         {supposed.limits && Object.keys(supposed.limits).length > 0 ? (
           <Badge tone="grey">Limits that you gave</Badge>
         ) : forecast.configured && profile.evidence !== 'custom' && !boot.unheard ? (
@@ -134,7 +134,7 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
           <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
             What if
           </Button>
-          {(change ?? (runtimeOf(own)?.versions.length ?? 0) > 1) && (
+          {(change ?? (findRuntime(own)?.versions.length ?? 0) > 1) && (
             <Button onClick={compare}>Compare versions</Button>
           )}
           <Button aria-pressed={shows.text} onClick={() => setShows({ ...shows, text: !shows.text })}>
@@ -142,17 +142,17 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
           </Button>
         </span>
       </header>
-      {shows.whatIf && <WhatIf real={mainBootOf(subject).forecast} supposed={supposed} onChange={setSupposed} />}
+      {shows.whatIf && <WhatIf real={getMainBootPreview(subject).forecast} supposed={supposed} onChange={setSupposed} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}
       {boot.unheard && (
         <Note tone="amber" banner>
           {boot.unheard}, so what {member.name} boots from is unknown.{' '}
-          <LinkButton onClick={() => go({ screen: 'fleet' })}>See what to do</LinkButton>
+          <LinkButton onClick={() => navigate({ screen: 'fleet' })}>See what to do</LinkButton>
         </Note>
       )}
       {change && (
         <Note tone="amber" banner>
-          {member.name}’s machine now reports {own.version}, and steward.yaml says {profileFor(change.from).version}.{' '}
+          {member.name}’s machine now reports {own.version}, and steward.yaml says {getProfile(change.from).version}.{' '}
           <LinkButton onClick={compare}>See what changed</LinkButton>
         </Note>
       )}
@@ -165,7 +165,7 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
         </Note>
       )}
       <div className="page">
-        <Figures outlook={outlook} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
+        <BootSummary outlook={outlook} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
         {shows.text ? (
           <ExactText boot={boot} undecided={new Set(live.flatMap(({ added }) => added))} />
         ) : (
@@ -214,12 +214,12 @@ function MemberBoot({ project, member }: { project: Project; member: Member }): 
   );
 }
 
-export function BootScreen({ project }: { project: Project }): ReactNode {
+export function BootScreen({ project }: { project: LoadedProject }): ReactNode {
   const member = useMember(project);
   if (!member) return <NoAgents icon={Gauge} />;
   return (
     <MemberBoot
-      key={`${member.name} ${specOf(profileFor(member.subject.runtime))}`}
+      key={`${member.name} ${formatRuntimeSpec(getProfile(member.subject.runtime))}`}
       project={project}
       member={member}
     />

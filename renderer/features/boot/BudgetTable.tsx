@@ -1,34 +1,34 @@
 import { useState, type ReactNode } from 'react';
 import { byName } from '../../../shared/base/text/order.ts';
-import { about, count, number } from '../../../shared/base/text/wording.ts';
-import { carriedIn } from '../../../shared/preview/boot/forecast.ts';
-import { isBroken, type PinState } from '../../../shared/preview/pins/check.ts';
-import type { Cost } from '../../../shared/preview/trace/cost.ts';
-import { isTried, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { sectionsLostIn } from '../../../shared/runtimes/common/boot/coverage.ts';
-import { isInFolder } from '../../../shared/runtimes/common/boot/host.ts';
-import { StatusBadge, statusOf } from '../../components/file-status.tsx';
+import { formatEstimate, pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import { getCarriedState } from '../../../shared/preview/boot/forecast.ts';
+import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import type { BootCost } from '../../../shared/preview/trace/cost.ts';
+import { isAttempted, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/coverage.ts';
+import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
+import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
-import type { Outlook } from '../../state/outlook.ts';
+import type { BootPreview } from '../../state/outlook.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShown } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-shown.tsx';
 
-const FIRST_UNLOADED = 25;
+const INITIAL_UNLOADED_ROWS = 25;
 
 interface Props {
-  readonly outlook: Outlook;
-  readonly cost: Cost;
+  readonly outlook: BootPreview;
+  readonly cost: BootCost;
   readonly pins: readonly PinState[];
   /** By file, how many of the agent's undecided changes it holds. */
   readonly undecided: (name: string) => number;
   readonly onOpen: (name: string) => void;
 }
 
-const lengthOnChart = (file: BootFile): number => (isTried(file) ? file.written : file.charged);
+const getBarLength = (file: BootFile): number => (isAttempted(file) ? file.written : file.charged);
 
 /** In the order in which the files spend the budget. Without one that all share, each starts where the last ended. */
-function inTurn(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
+function sortByLoadOrder(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
   const turns = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
   let spent = 0;
   return turns.map((file) => {
@@ -43,23 +43,23 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
   const [showsNested, setShowsNested] = useState(false);
   const hasTurn = (file: BootFile): boolean =>
     file.charged > 0 || file.status === 'dropped' || file.status === 'unknown';
-  const turns = inTurn(boot.files.filter(hasTurn), boot.budget.total !== null);
+  const turns = sortByLoadOrder(boot.files.filter(hasTurn), boot.budget.total !== null);
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
-    isInFolder(file.name) &&
-    !carriedIn(forecast, file.name) &&
+    isInSubfolder(file.name) &&
+    !getCarriedState(forecast, file.name) &&
     !forecast.readOnly.includes(file.name);
   const others = boot.files.filter((file) => !hasTurn(file)).toSorted(byName);
   const nested = others.filter(isNested);
-  const [unloaded, more] = useShown(
+  const [unloaded, more] = useShowMore(
     [...others.filter((file) => !isNested(file)), ...(showsNested ? nested : [])],
-    FIRST_UNLOADED,
+    INITIAL_UNLOADED_ROWS,
   );
-  const scale = Math.max(1, ...turns.map((file) => file.spentBefore + lengthOnChart(file)));
+  const scale = Math.max(1, ...turns.map((file) => file.spentBefore + getBarLength(file)));
 
   function row(file: BootFile, order?: number): ReactNode {
-    const lost = sectionsLostIn(file, forecast.source.files[file.name]).length;
-    const broken = pins.filter((state) => isBroken(state) && state.file === file.name).length;
+    const lost = findSectionsLostInBoot(file, forecast.source.files[file.name]).length;
+    const broken = pins.filter((state) => isPinBroken(state) && state.file === file.name).length;
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
       undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
@@ -83,30 +83,30 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
             <div
               style={{
                 marginLeft: `${(file.spentBefore / scale) * 100}%`,
-                width: `${(lengthOnChart(file) / scale) * 100}%`,
+                width: `${(getBarLength(file) / scale) * 100}%`,
               }}
             >
-              {isTried(file) && !boot.unheard ? <FileMeter file={file} /> : <div className="meter placeholder" />}
+              {isAttempted(file) && !boot.unheard ? <FileMeter file={file} /> : <div className="meter placeholder" />}
             </div>
           )}
         </td>
         <td className="number muted">
           {file.status !== 'unknown' &&
             file.written + file.charged > 0 &&
-            !carriedIn(forecast, file.name) &&
-            `${number(file.charged)} / ${number(file.written)}`}
+            !getCarriedState(forecast, file.name) &&
+            `${formatNumber(file.charged)} / ${formatNumber(file.written)}`}
         </td>
         <td className="number muted">
-          {file.status !== 'unknown' && file.injected && about(cost.files[file.name] ?? 0)}
+          {file.status !== 'unknown' && file.injected && formatEstimate(cost.files[file.name] ?? 0)}
         </td>
         <td className="status">
-          <StatusBadge status={statusOf(outlook, file.name)} />
+          <StatusBadge status={getFileStatus(outlook, file.name)} />
         </td>
         <td className="muted">
-          {boot.unheard && isTried(file) && 'By its last report: '}
+          {boot.unheard && isAttempted(file) && 'By its last report: '}
           {file.reason}
-          {lost > 0 && `; ${count(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
-          {broken > 0 && <span className="red">; {count(broken, 'pin')} cut</span>}
+          {lost > 0 && `; ${pluralize(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
+          {broken > 0 && <span className="red">; {pluralize(broken, 'pin')} cut</span>}
         </td>
       </tr>
     );
@@ -134,7 +134,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
             <td colSpan={6} className="muted">
               {more ?? (
                 <>
-                  {count(nested.length, 'more file')} in folders, not loaded.{' '}
+                  {pluralize(nested.length, 'more file')} in folders, not loaded.{' '}
                   <LinkButton onClick={() => setShowsNested(true)}>Show</LinkButton>
                 </>
               )}

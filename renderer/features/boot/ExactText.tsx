@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { listed, number } from '../../../shared/base/text/wording.ts';
+import { formatList, formatNumber } from '../../../shared/base/text/wording.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Note } from '../../ui/Note.tsx';
 
-interface Run {
+interface TextRun {
   readonly kind: '' | 'marker' | 'undecided';
   text: string;
 }
@@ -13,7 +13,7 @@ interface Run {
 export function ExactText({ boot, undecided }: { boot: Boot; undecided: ReadonlySet<string> }): ReactNode {
   const markers = new Set(boot.files.flatMap((file) => file.markers));
   const unknown = boot.files.filter(({ status }) => status === 'unknown').map(({ name }) => name);
-  const runs: Run[] = [];
+  const runs: TextRun[] = [];
   for (const text of boot.prompt.match(/[^\n]*\n|[^\n]+/g) ?? []) {
     const line = text.replace(/\r?\n$/, '');
     const kind = markers.has(line) ? 'marker' : undecided.has(line) ? 'undecided' : '';
@@ -26,7 +26,7 @@ export function ExactText({ boot, undecided }: { boot: Boot; undecided: Readonly
     <section className="stack" aria-label="Exact text">
       <div className="cluster">
         <p className="grow muted">
-          All {number(boot.prompt.length)} characters that the runtime makes of this workspace.{' '}
+          All {formatNumber(boot.prompt.length)} characters that the runtime makes of this workspace.{' '}
           <mark className="marker">Its own markers</mark>
           {undecided.size > 0 && (
             <>
@@ -38,7 +38,7 @@ export function ExactText({ boot, undecided }: { boot: Boot; undecided: Readonly
         </p>
         <CopyButton text={boot.prompt} />
       </div>
-      {unknown.length > 0 && <Note tone="amber">What the agent really gets of {listed(unknown)} is unknown.</Note>}
+      {unknown.length > 0 && <Note tone="amber">What the agent really gets of {formatList(unknown)} is unknown.</Note>}
       <pre className="prompt card">
         {runs.map(({ kind, text }, index) =>
           kind ? (

@@ -1,29 +1,29 @@
 import type { ReactNode } from 'react';
-import { about, amount, number, percent } from '../../../shared/base/text/wording.ts';
-import { isBroken, type PinState } from '../../../shared/preview/pins/check.ts';
-import type { Cost } from '../../../shared/preview/trace/cost.ts';
-import { isLosing, isTried, isWanted, survivalOf } from '../../../shared/runtimes/common/boot/boot.ts';
-import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { formatEstimate, formatPrice, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
+import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import type { BootCost } from '../../../shared/preview/trace/cost.ts';
+import { isCutOrDropped, isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../../shared/runtimes/common/boot/boot.ts';
+import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unseen.ts';
 import { FillMeter } from '../../components/Meter.tsx';
-import type { Outlook } from '../../state/outlook.ts';
+import type { BootPreview } from '../../state/outlook.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 
 interface Props {
-  readonly outlook: Outlook;
-  readonly cost: Cost;
+  readonly outlook: BootPreview;
+  readonly cost: BootCost;
   readonly pins: readonly PinState[];
   readonly onPrice: () => void;
 }
 
 /** The worst first. */
-const PIN_FIGURES: readonly (readonly [words: string, test: (state: PinState) => boolean])[] = [
-  ['pins cut or gone', isBroken],
+const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) => boolean])[] = [
+  ['pins cut or gone', isPinBroken],
   ['pins changed', ({ status }) => status === 'changed'],
   ['pins unknown', ({ status }) => status === 'unknown'],
   ['pins wait', ({ status }) => status === 'waits'],
 ];
 
-function Share({
+function Fraction({
   some,
   of,
   isBad,
@@ -44,45 +44,45 @@ function Share({
   );
 }
 
-export function Figures({ outlook: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
-  const tried = boot.files.filter(isTried);
+export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
+  const tried = boot.files.filter(isAttempted);
   const { spent, total } = boot.budget;
-  const losing = tried.filter(isLosing).length;
-  const wanted = boot.files.filter(isWanted);
-  const unknown = wanted.filter((file) => asShown(boot, file).status === 'unknown').length;
-  const worst = PIN_FIGURES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
+  const losing = tried.filter(isCutOrDropped).length;
+  const wanted = boot.files.filter(isAttemptedOrUnknown);
+  const unknown = wanted.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
+  const worst = PIN_SUMMARIES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
     ({ some }) => some > 0,
   );
   return (
     <div className="figures">
       <div>
-        <p className="figure">{unknown > 0 ? 'Unknown' : tried.length > 0 ? percent(survivalOf(boot)) : '–'}</p>
+        <p className="figure">{unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}</p>
         {unknown > 0 && 'how much '}of the boot files arrives
       </div>
       <div>
-        <p className="figure">{unknown > 0 ? '–' : number(spent)}</p>
-        {total !== null && `of ${number(total)} `}
+        <p className="figure">{unknown > 0 ? '–' : formatNumber(spent)}</p>
+        {total !== null && `of ${formatNumber(total)} `}
         {forecast.profile.unit} spent
         {total !== null && unknown === 0 && <FillMeter used={spent} of={total} label="of the budget is spent" />}
       </div>
       <div>
-        <p className="figure">{unknown > 0 ? '–' : about(cost.tokens)}</p>
+        <p className="figure">{unknown > 0 ? '–' : formatEstimate(cost.tokens)}</p>
         tokens at every start
         <p>
           <LinkButton onClick={onPrice}>
             {cost.perStart === null
               ? 'Set a price…'
-              : `${amount(cost.perStart)} a start${cost.perDay === null ? '' : ` · ${amount(cost.perDay)} a day`}`}
+              : `${formatPrice(cost.perStart)} a start${cost.perDay === null ? '' : ` · ${formatPrice(cost.perDay)} a day`}`}
           </LinkButton>
         </p>
       </div>
-      <Share some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>
+      <Fraction some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>
         boot files {unknown > 0 ? 'unknown' : 'cut'}
-      </Share>
+      </Fraction>
       {pins.length > 0 && (
-        <Share some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
+        <Fraction some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
           {worst?.words ?? 'pins hold'}
-        </Share>
+        </Fraction>
       )}
     </div>
   );

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { named } from '../../../shared/base/text/wording.ts';
-import { fileIn, isLosing, type Boot } from '../../../shared/runtimes/common/boot/boot.ts';
-import { sectionsLostIn } from '../../../shared/runtimes/common/boot/coverage.ts';
-import type { Outlook } from '../../state/outlook.ts';
+import { formatShortList } from '../../../shared/base/text/wording.ts';
+import { findBootFile, isCutOrDropped, type Boot } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/coverage.ts';
+import type { BootPreview } from '../../state/outlook.ts';
 import { Button } from '../../ui/Button.tsx';
 
 /** For each file that is cut, the sections that it costs. */
@@ -12,30 +12,30 @@ export function LostText({
   onOpen,
   onFit,
 }: {
-  outlook: Outlook;
+  outlook: BootPreview;
   /** The boot once the agent has made the edits that wait for it. */
   wanted: Boot;
   onOpen: (name: string) => void;
   onFit: ((name: string) => void) | undefined;
 }): ReactNode {
-  const losing = boot.files.filter(isLosing);
+  const losing = boot.files.filter(isCutOrDropped);
   if (losing.length === 0) return null;
   return (
     <section className="stack">
       <h2>What the agent never reads</h2>
       {losing.map((file) => {
-        const sections = sectionsLostIn(file, forecast.source.files[file.name]);
+        const sections = findSectionsLostInBoot(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
           sections.filter((section) => section.whole === whole).map((section) => section.title);
-        const edited = forecast.owed.includes(file.name) ? fileIn(wanted, file.name) : undefined;
-        const isMended = edited !== undefined && !isLosing(edited);
+        const edited = forecast.owed.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
+        const isMended = edited !== undefined && !isCutOrDropped(edited);
         return (
           <div key={file.name} className="card cluster">
             <p className="grow">
-              <strong>{file.name}</strong> {titles(true).length > 0 && `loses ${named(titles(true))}. `}
+              <strong>{file.name}</strong> {titles(true).length > 0 && `loses ${formatShortList(titles(true))}. `}
               {titles(false).length > 0 && (
                 <span className="muted">
-                  {titles(true).length > 0 && 'It '}loses part of {named(titles(false))}.
+                  {titles(true).length > 0 && 'It '}loses part of {formatShortList(titles(false))}.
                 </span>
               )}
               {edited && ` Your edit waits for the agent, and ${isMended ? 'mends this' : 'leaves the file too long'}.`}

@@ -1,19 +1,19 @@
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { isBroken, type PinState } from '../../../shared/preview/pins/check.ts';
-import { DEEP_ADVICE } from '../../../shared/preview/trace/cost.ts';
-import { labelOf } from '../../../shared/sync/fleet/pin.ts';
-import { pinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
-import type { Fleet, Member } from '../../state/project.ts';
+import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
+import { formatPin } from '../../../shared/sync/fleet/pin.ts';
+import { getPinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
+import type { FleetProject, ProjectMember } from '../../state/project.ts';
 import { openInbox } from '../../state/review.ts';
-import { go } from '../../state/route.ts';
+import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 
 interface Props {
-  readonly fleet: Fleet;
-  readonly member: Member;
+  readonly fleet: FleetProject;
+  readonly member: ProjectMember;
   readonly forecast: Forecast;
   readonly pins: readonly PinState[];
   readonly onFit: ((file: string) => void) | undefined;
@@ -23,36 +23,36 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
   function row(state: PinState, index: number): ReactNode {
     const { pin, file, reason, deep } = state;
     const path = file && forecast.sources[file];
-    const open = (): void => go({ screen: 'files', member: member.name, path, find: pin.text ?? pin.section });
+    const open = (): void => navigate({ screen: 'files', member: member.name, path, find: pin.text ?? pin.section });
     return (
       <tr key={index}>
         <td className="status">
-          <StatusBadge status={pinStatus(state)} />
+          <StatusBadge status={getPinStatus(state)} />
         </td>
         <td className="words">
           {path ? (
             <button type="button" onClick={open}>
-              {labelOf(pin)}
+              {formatPin(pin)}
             </button>
           ) : (
-            labelOf(pin)
+            formatPin(pin)
           )}
           <p className="muted">{reason}</p>
           {deep && (
             <p className="muted">
-              <Badge tone="amber">Deep in the middle</Badge> {DEEP_ADVICE}
+              <Badge tone="amber">Deep in the middle</Badge> {MID_PROMPT_ADVICE}
             </p>
           )}
         </td>
         <td className="muted">{file ?? pin.file}</td>
         <td className="number">
           <span className="cluster">
-            {isBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Bring it in…</Button>}
+            {isPinBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Bring it in…</Button>}
             {state.status === 'changed' && <Button onClick={() => openInbox(member.name)}>Review it</Button>}
             <Button
               look="quiet"
               icon={PinOff}
-              aria-label={`Unpin ${labelOf(pin)}`}
+              aria-label={`Unpin ${formatPin(pin)}`}
               onClick={() => unpin(fleet.root, member.name, pin)}
             />
           </span>

@@ -1,17 +1,17 @@
 import { useState, type ReactNode } from 'react';
-import { about, amount } from '../../../shared/base/text/wording.ts';
-import { costOf } from '../../../shared/preview/trace/cost.ts';
+import { formatEstimate, formatPrice } from '../../../shared/base/text/wording.ts';
+import { estimateBootCost } from '../../../shared/preview/trace/cost.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Rates } from '../../../shared/sync/fleet/config.ts';
-import { call } from '../../api/client.ts';
+import type { CostRates } from '../../../shared/sync/fleet/config.ts';
+import { callCommand } from '../../api/client.ts';
 import { useBoot } from '../../state/boot.ts';
-import { refresh, type Member, type Project } from '../../state/project.ts';
+import { refreshProject, type ProjectMember, type LoadedProject } from '../../state/project.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { NumberField } from '../../ui/Field.tsx';
 
-export function useRates({ subject }: Member): Rates {
+export function useRates({ subject }: ProjectMember): CostRates {
   const local = useBoot((state) => state.rates);
-  return subject.kind === 'agent' ? subject.standing.config.cost : local;
+  return subject.kind === 'agent' ? subject.syncState.config.cost : local;
 }
 
 export function RatesDialog({
@@ -20,17 +20,17 @@ export function RatesDialog({
   boot,
   onClose,
 }: {
-  project: Project;
-  member: Member;
+  project: LoadedProject;
+  member: ProjectMember;
   boot: Boot;
   onClose: () => void;
 }): ReactNode {
   const [rates, setRates] = useState(useRates(member));
-  const { tokens, perStart, perDay } = costOf(boot, rates);
+  const { tokens, perStart, perDay } = estimateBootCost(boot, rates);
 
   async function save(): Promise<void> {
     if (project.kind === 'folder') useBoot.setState({ rates });
-    else await call('fleet.setRates', { root: project.root, agent: member.name, ...rates }).then(refresh);
+    else await callCommand('fleet.setRates', { root: project.root, agent: member.name, ...rates }).then(refreshProject);
     onClose();
   }
 
@@ -50,8 +50,8 @@ export function RatesDialog({
       />
       <p>
         <strong>
-          {about(tokens)} tokens{perStart !== null && `: ${amount(perStart)} a start`}
-          {perDay !== null && `, ${amount(perDay)} a day, ${amount(perDay * 30)} in 30 days`}
+          {formatEstimate(tokens)} tokens{perStart !== null && `: ${formatPrice(perStart)} a start`}
+          {perDay !== null && `, ${formatPrice(perDay)} a day, ${formatPrice(perDay * 30)} in 30 days`}
         </strong>
       </p>
       <p className="muted">

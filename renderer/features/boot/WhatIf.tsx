@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { LIMIT_KINDS, LIMIT_NAMES, type Limits } from '../../../shared/runtimes/common/boot/boot.ts';
-import { atVersion, runtimeOf, type Spec } from '../../../shared/runtimes/runtimes.ts';
-import type { Supposed } from '../../state/boot.ts';
+import { LIMIT_KINDS, LIMIT_LABELS, type BootLimits } from '../../../shared/runtimes/common/boot/boot.ts';
+import { withRuntimeVersion, findRuntime, type RuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import type { PreviewOverrides } from '../../state/boot.ts';
 import { NumberField } from '../../ui/Field.tsx';
 
 /** Other limits, or any version, for this screen alone. `real` is the boot without them. */
@@ -12,18 +12,18 @@ export function WhatIf({
   onChange,
 }: {
   real: Forecast;
-  supposed: Supposed;
-  onChange: (next: Supposed) => void;
+  supposed: PreviewOverrides;
+  onChange: (next: PreviewOverrides) => void;
 }): ReactNode {
   const { profile, source } = real;
   const [version, setVersion] = useState('');
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
-  const specAt = (typed: string): Spec | undefined => {
-    const spec = atVersion(profile.runtime, typed.trim());
+  const specAt = (typed: string): RuntimeSpec | undefined => {
+    const spec = withRuntimeVersion(profile.runtime, typed.trim());
     return spec === profile.runtime ? undefined : spec;
   };
 
-  function setLimit(kind: keyof Limits, value: number | undefined): void {
+  function setLimit(kind: keyof BootLimits, value: number | undefined): void {
     const { [kind]: _, ...others } = supposed.limits ?? {};
     onChange({ ...supposed, limits: value && value >= 1 ? { ...others, [kind]: Math.floor(value) } : others });
   }
@@ -31,18 +31,18 @@ export function WhatIf({
   return (
     <section className="what-if" aria-label="What if">
       {kinds.map((kind) => {
-        const now = profile.limits[kind]?.valueIn(source.settings) ?? Infinity;
+        const now = profile.limits[kind]?.getValue(source.settings) ?? Infinity;
         return (
           <NumberField
             key={kind}
-            label={`What if ${LIMIT_NAMES[kind]} were`}
+            label={`What if ${LIMIT_LABELS[kind]} were`}
             placeholder={now === Infinity ? 'none' : String(now)}
             value={supposed.limits?.[kind]}
             onChange={(value) => setLimit(kind, value)}
           />
         );
       })}
-      {Boolean(runtimeOf(profile)?.versions.length) && (
+      {Boolean(findRuntime(profile)?.versions.length) && (
         <label className="field">
           <span>What if the version were</span>
           <input

@@ -1,31 +1,31 @@
 import './constraints.css';
 import { Plus, Shield, Sparkles } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { BLANK, hasMatchers, severityOf } from '../../../shared/documents/constraints/constraint.ts';
-import { STARTERS } from '../../../shared/documents/constraints/starters.ts';
-import type { Checked } from '../../../shared/documents/preflight/check-constraints.ts';
-import { ON_FAILURE } from '../../../shared/sync/fleet/config.ts';
+import { EMPTY_CONSTRAINT, hasMatchers, getSeverity } from '../../../shared/documents/constraints/constraint.ts';
+import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
+import type { ValidatedConstraint } from '../../../shared/documents/preflight/check-constraints.ts';
+import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { toastError } from '../../state/app.ts';
-import { checksOf, keyOf, startConstraint, useConstraints } from '../../state/constraints.ts';
-import { callWithUndo, type Fleet } from '../../state/project.ts';
-import { pull } from '../../state/sync.ts';
+import { getConstraintChecks, getConstraintKey, startConstraint, useConstraints } from '../../state/constraints.ts';
+import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { pullFleet } from '../../state/sync.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { MistakeNote, RuleDetail } from './RuleDetail.tsx';
-import { Standing } from './Standing.tsx';
+import { MistakeNote, ConstraintDetail } from './RuleDetail.tsx';
+import { ConstraintStatus } from './Standing.tsx';
 
 interface Item {
   readonly id: string;
   readonly title: string;
-  readonly constraint?: Checked;
+  readonly constraint?: ValidatedConstraint;
 }
 
-function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode {
-  async function choose(choice: Fleet['onFailure']): Promise<void> {
+function OnFailureSetting({ fleet: { root, onFailure } }: { fleet: FleetProject }): ReactNode {
+  async function choose(choice: FleetProject['onFailure']): Promise<void> {
     await callWithUndo(
       'constraints.onFailure',
       { root, onFailure: choice },
@@ -39,7 +39,7 @@ function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode 
         <Select
           label="If a check breaks"
           value={onFailure}
-          options={ON_FAILURE.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
+          options={ON_FAILURE_MODES.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
           onChange={(choice) => void choose(choice).catch(toastError)}
         />
       </div>
@@ -52,35 +52,35 @@ function OnFailure({ fleet: { root, onFailure } }: { fleet: Fleet }): ReactNode 
 
 function NoConstraints({ root }: { root: string }): ReactNode {
   return (
-    <Empty icon={Shield} title="No constraints yet">
+    <EmptyState icon={Shield} title="No constraints yet">
       <p>
         A constraint is told to the agent at every boot, and checked again just before each action. Start from one of
         these, or write your own.
       </p>
       <div className="cluster toggles starters">
-        {STARTERS.map(({ name, label, draft }) => (
+        {STARTER_CONSTRAINTS.map(({ name, label, draft }) => (
           <Button key={name} onClick={() => startConstraint(root, draft)}>
             {label}
           </Button>
         ))}
       </div>
-      <Button look="primary" icon={Plus} onClick={() => startConstraint(root, BLANK)}>
+      <Button look="primary" icon={Plus} onClick={() => startConstraint(root, EMPTY_CONSTRAINT)}>
         Write a constraint
       </Button>
-    </Empty>
+    </EmptyState>
   );
 }
 
-export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
+export function ConstraintsScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root } = fleet;
   const { selected, unsaved } = useConstraints();
-  const { constraints, mistakes } = checksOf(fleet);
-  useEffect(() => void pull(root), [root]);
+  const { constraints, mistakes } = getConstraintChecks(fleet);
+  useEffect(() => void pullFleet(root), [root]);
 
   const saved = constraints.map((constraint): Item => {
     const { title, line } = constraint;
     const isFirst = constraints.find((each) => each.title === title) === constraint;
-    return { id: keyOf(root, isFirst ? title : `${title}\n${line}`), title, constraint };
+    return { id: getConstraintKey(root, isFirst ? title : `${title}\n${line}`), title, constraint };
   });
   const fresh = Object.entries(unsaved).filter(
     ([id, each]) => each.root === root && !saved.some((item) => item.id === id),
@@ -97,11 +97,11 @@ export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
           <header className="bar">
             <h1 className="grow">Constraints</h1>
             <Menu trigger={<Button icon={Plus}>New</Button>} align="end">
-              <MenuItem icon={Plus} onSelect={() => startConstraint(root, BLANK)}>
+              <MenuItem icon={Plus} onSelect={() => startConstraint(root, EMPTY_CONSTRAINT)}>
                 Write your own
               </MenuItem>
               <hr />
-              {STARTERS.map(({ name, label, draft }) => (
+              {STARTER_CONSTRAINTS.map(({ name, label, draft }) => (
                 <MenuItem key={name} icon={Sparkles} title={draft.title} onSelect={() => startConstraint(root, draft)}>
                   {label}
                 </MenuItem>
@@ -117,20 +117,20 @@ export function ConstraintsScreen({ fleet }: { fleet: Fleet }): ReactNode {
               >
                 <strong>{title}</strong>
                 <span className="cluster">
-                  <span className="muted grow">{constraint && <Standing fleet={fleet} constraint={constraint} />}</span>
+                  <span className="muted grow">{constraint && <ConstraintStatus fleet={fleet} constraint={constraint} />}</span>
                   {id in unsaved ? (
                     <Badge tone="grey">Not saved</Badge>
                   ) : (
-                    constraint && hasMatchers(constraint) && <SeverityBadge verdict={severityOf(constraint)} />
+                    constraint && hasMatchers(constraint) && <SeverityBadge verdict={getSeverity(constraint)} />
                   )}
                 </span>
               </RowButton>
             ))}
           </nav>
-          <OnFailure fleet={fleet} />
+          <OnFailureSetting fleet={fleet} />
         </div>
         {current ? (
-          <RuleDetail key={current.id} fleet={fleet} id={current.id} constraint={current.constraint} />
+          <ConstraintDetail key={current.id} fleet={fleet} id={current.id} constraint={current.constraint} />
         ) : (
           <NoConstraints root={root} />
         )}

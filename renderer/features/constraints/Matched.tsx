@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { subtract, unite } from '../../../shared/base/text/lines.ts';
+import { subtractFromRange, mergeRanges } from '../../../shared/base/text/lines.ts';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 
 /** A text with the words that a rule matched marked. Each is marked where it first stands as a word, or else at all. */
-export function Matched({ text, words }: { text: string; words: readonly string[] }): ReactNode {
-  const marks = unite(
+export function MatchedText({ text, words }: { text: string; words: readonly string[] }): ReactNode {
+  const marks = mergeRanges(
     words.filter(Boolean).flatMap((word) => {
       let from = text.indexOf(word);
       for (let at = from; at !== -1; at = text.indexOf(word, at + 1)) {
@@ -17,7 +17,7 @@ export function Matched({ text, words }: { text: string; words: readonly string[
   );
   return (
     <code className="matched">
-      {[...marks, ...subtract({ from: 0, to: text.length }, marks)]
+      {[...marks, ...subtractFromRange({ from: 0, to: text.length }, marks)]
         .toSorted((a, b) => a.from - b.from)
         .map((range) => {
           const part = <VisibleText key={range.from} text={text.slice(range.from, range.to)} />;

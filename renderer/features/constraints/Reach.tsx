@@ -1,30 +1,30 @@
 import { Check, Scissors, ShieldCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { appliesTo, hasMatchers, type Constraint } from '../../../shared/documents/constraints/constraint.ts';
-import { OUTCOME_WORDS, type Stop } from '../../../shared/documents/preflight/enforcement.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { appliesToAgent, hasMatchers, type Constraint } from '../../../shared/documents/constraints/constraint.ts';
+import { STOP_OUTCOME_LABELS, type HookStop } from '../../../shared/documents/preflight/enforcement.ts';
 import {
-  enforcingOf,
-  loadingNote,
-  loadingOf,
-  stopsOf,
-  type Enforcing,
+  getConstraintEnforcement,
+  describeConstraintLoading,
+  getConstraintLoading,
+  listConstraintStops,
+  type ConstraintEnforcement,
 } from '../../../shared/preview/deploy/constraint-reach.ts';
-import { StatusBadge, UNKNOWN } from '../../components/file-status.tsx';
+import { StatusBadge, UNKNOWN_STATUS } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { openConnectDialog } from '../../dialogs/ConnectDialog.tsx';
-import { hookOf } from '../../state/constraints.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import type { Fleet } from '../../state/project.ts';
-import { Ago } from '../../ui/Ago.tsx';
+import { getHookReport } from '../../state/constraints.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { TimeAgo } from '../../ui/Ago.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { LinkButton } from '../../ui/Button.tsx';
-import { useShown } from '../../ui/use-shown.tsx';
-import { Matched } from './Matched.tsx';
+import { useShowMore } from '../../ui/use-shown.tsx';
+import { MatchedText } from './Matched.tsx';
 
-const TONES: Record<Enforcing['state'], Tone> = {
+const TONES: Record<ConstraintEnforcement['state'], Tone> = {
   enforced: 'green',
   told: 'grey',
   earlier: 'amber',
@@ -32,27 +32,27 @@ const TONES: Record<Enforcing['state'], Tone> = {
   unenforced: 'amber',
   unknown: 'amber',
 };
-const FIRST_STOPS = 6;
-const LONGEST_NAMES = 70;
+const INITIAL_CATCHES = 6;
+const MAX_NAMES_LENGTH = 70;
 /** The rest are offered as these get connected. */
-const FIRST_TO_CONNECT = 4;
+const MAX_CONNECT_LINKS = 4;
 
-export const membersUnder = (fleet: Fleet, constraint: Constraint): Fleet['members'] =>
-  fleet.members.filter(({ name }) => appliesTo(constraint, name));
+export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): FleetProject['members'] =>
+  fleet.members.filter(({ name }) => appliesToAgent(constraint, name));
 
-export const enforcingOn = (member: Fleet['members'][number], constraint: Constraint): Enforcing =>
-  enforcingOf(constraint, hookOf(member), mainBootOf(member.subject).forecast.unheard);
+export const getAgentEnforcement = (member: FleetProject['members'][number], constraint: Constraint): ConstraintEnforcement =>
+  getConstraintEnforcement(constraint, getHookReport(member), getMainBootPreview(member.subject).forecast.unheard);
 
-export const stopsUnder = (fleet: Fleet, constraint: Constraint): (Stop & { agent: string })[] =>
+export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookStop & { agent: string })[] =>
   fleet.members
-    .flatMap((member) => stopsOf(constraint, hookOf(member)).map((stop) => ({ ...stop, agent: member.name })))
+    .flatMap((member) => listConstraintStops(constraint, getHookReport(member)).map((stop) => ({ ...stop, agent: member.name })))
     .toSorted((a, b) => b.time.localeCompare(a.time));
 
 /** Agents for which all is alike share a row, so that fifty of them are still read at a glance. */
-function AgentsReach({ members, constraint }: { members: Fleet['members']; constraint: Constraint }): ReactNode {
-  const member = sure(members[0]);
-  const [loading, hook] = [loadingOf(mainBootOf(member.subject).forecast, constraint), hookOf(member)];
-  const { state, label, reason } = enforcingOn(member, constraint);
+function CoverageRow({ members, constraint }: { members: FleetProject['members']; constraint: Constraint }): ReactNode {
+  const member = assertDefined(members[0]);
+  const [loading, hook] = [getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint), getHookReport(member)];
+  const { state, label, reason } = getAgentEnforcement(member, constraint);
   const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
   const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;
   const names = members.map(({ name }) => name).join(', ');
@@ -62,11 +62,11 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
     <li>
       <div className="cluster">
         <strong className="grow" title={names}>
-          {names.length > LONGEST_NAMES ? count(members.length, 'agent') : names}
+          {names.length > MAX_NAMES_LENGTH ? pluralize(members.length, 'agent') : names}
         </strong>
         <span className="cluster">
           {isUnknown ? (
-            state !== 'unknown' && <StatusBadge status={{ ...UNKNOWN, label: 'Unknown at boot' }} />
+            state !== 'unknown' && <StatusBadge status={{ ...UNKNOWN_STATUS, label: 'Unknown at boot' }} />
           ) : (
             <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
               {loads ? 'Loads in every session' : 'Cut at boot'}
@@ -78,13 +78,13 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
         </span>
       </div>
       {!loads && !(isUnknown && state === 'unknown') && (
-        <p className="muted">{isUnknown ? loading.reason : loadingNote(loading)}.</p>
+        <p className="muted">{isUnknown ? loading.reason : describeConstraintLoading(loading)}.</p>
       )}
       {state !== 'enforced' && (
         <p className="muted">
           <span>{canConnect ? hook?.hindrance?.message : reason}</span>
           {canConnect &&
-            members.slice(0, FIRST_TO_CONNECT).map(({ name }) => (
+            members.slice(0, MAX_CONNECT_LINKS).map(({ name }) => (
               <LinkButton key={name} onClick={() => openConnectDialog(name, 'connect')}>
                 Connect {name}…
               </LinkButton>
@@ -96,15 +96,15 @@ function AgentsReach({ members, constraint }: { members: Fleet['members']; const
 }
 
 /** Of the constraint as it is saved. */
-export const Reach = memo(({ fleet, constraint }: { fleet: Fleet; constraint: Constraint }): ReactNode => {
-  const [members, stops] = [membersUnder(fleet, constraint), stopsUnder(fleet, constraint)];
+export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; constraint: Constraint }): ReactNode => {
+  const [members, stops] = [getCoveredAgents(fleet, constraint), listCatches(fleet, constraint)];
   const alike = groupBy(members, (member) =>
     JSON.stringify([
-      loadingNote(loadingOf(mainBootOf(member.subject).forecast, constraint)),
-      enforcingOn(member, constraint),
+      describeConstraintLoading(getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint)),
+      getAgentEnforcement(member, constraint),
     ]),
   );
-  const [shown, more] = useShown(stops, FIRST_STOPS);
+  const [shown, more] = useShowMore(stops, INITIAL_CATCHES);
   return (
     <>
       <section className="card" aria-label="Where it holds">
@@ -114,7 +114,7 @@ export const Reach = memo(({ fleet, constraint }: { fleet: Fleet; constraint: Co
         ) : (
           <ul className="reach-of-rule">
             {[...alike].map(([key, some]) => (
-              <AgentsReach key={key} members={some} constraint={constraint} />
+              <CoverageRow key={key} members={some} constraint={constraint} />
             ))}
           </ul>
         )}
@@ -128,14 +128,14 @@ export const Reach = memo(({ fleet, constraint }: { fleet: Fleet; constraint: Co
               <li key={`${agent} ${time} ${action}`}>
                 <div className="cluster">
                   <SeverityBadge verdict={outcome === 'approved' ? 'allow' : outcome}>
-                    {OUTCOME_WORDS[outcome]}
+                    {STOP_OUTCOME_LABELS[outcome]}
                   </SeverityBadge>
                   <strong className="grow">{agent}</strong>
                   <span className="muted">
-                    <Ago time={time} />
+                    <TimeAgo time={time} />
                   </span>
                 </div>
-                <Matched text={action} words={matched} />
+                <MatchedText text={action} words={matched} />
               </li>
             ))}
           </ul>

@@ -2,23 +2,23 @@ import { FileText, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Mistake } from '../../../shared/documents/outline.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import { BLANK } from '../../../shared/documents/constraints/constraint.ts';
-import { rulesFor, type Checked } from '../../../shared/documents/preflight/check-constraints.ts';
-import { useAction } from '../../api/hooks.ts';
-import { MODIFIER, useMenuAction } from '../../state/actions.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import { EMPTY_CONSTRAINT } from '../../../shared/documents/constraints/constraint.ts';
+import { getEnforcedRules, type ValidatedConstraint } from '../../../shared/documents/preflight/check-constraints.ts';
+import { useAsyncAction } from '../../api/hooks.ts';
+import { MODIFIER_KEY, useMenuAction } from '../../state/actions.ts';
 import { useApp } from '../../state/app.ts';
-import { draftOf, formOf, laidOver, saysTheSame, type Form } from '../../state/constraint-form.ts';
-import { checksOf, keep, keyOf, useConstraints } from '../../state/constraints.ts';
-import { callWithUndo, refresh, type Fleet } from '../../state/project.ts';
-import { openLine } from '../../state/route.ts';
+import { parseConstraintForm, toConstraintForm, mergeConstraintForm, isSameConstraint, type ConstraintForm } from '../../state/constraint-form.ts';
+import { getConstraintChecks, setUnsavedConstraint, getConstraintKey, useConstraints } from '../../state/constraints.ts';
+import { callWithUndo, refreshProject, type FleetProject } from '../../state/project.ts';
+import { openFileAtLine } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { Reach } from './Reach.tsx';
-import { RuleFields } from './RuleFields.tsx';
+import { Coverage } from './Reach.tsx';
+import { ConstraintFields } from './RuleFields.tsx';
 import { TryIt } from './TryIt.tsx';
 
-const showLine = (line: number): void => openLine(CONSTRAINTS_FILE, line);
+const showLine = (line: number): void => openFileAtLine(CONSTRAINTS_FILE, line);
 
 export function MistakeNote({
   mistake: { line, message },
@@ -36,34 +36,34 @@ export function MistakeNote({
 }
 
 /** `constraint` is absent for one that has not been saved, or that has left the file since the typing began. */
-export function RuleDetail({
+export function ConstraintDetail({
   fleet,
   id,
   constraint,
 }: {
-  fleet: Fleet;
+  fleet: FleetProject;
   id: string;
-  constraint: Checked | undefined;
+  constraint: ValidatedConstraint | undefined;
 }): ReactNode {
   const { root } = fleet;
   const unsaved = useConstraints((state) => state.unsaved[id]);
-  const { busy, problem, run } = useAction();
+  const { busy, problem, run } = useAsyncAction();
   const { form, clashes } =
     unsaved?.seen && constraint
-      ? laidOver(unsaved.form, unsaved.seen, constraint)
-      : { form: unsaved?.form ?? formOf(constraint ?? BLANK), clashes: [] };
-  const draft = draftOf(form);
-  const isChanged = !constraint || !saysTheSame(draft, constraint);
+      ? mergeConstraintForm(unsaved.form, unsaved.seen, constraint)
+      : { form: unsaved?.form ?? toConstraintForm(constraint ?? EMPTY_CONSTRAINT), clashes: [] };
+  const draft = parseConstraintForm(form);
+  const isChanged = !constraint || !isSameConstraint(draft, constraint);
   const canSave = isChanged && form.title.trim() !== '';
-  const others = rulesFor(
-    checksOf(fleet).constraints.filter((each) => each !== constraint),
+  const others = getEnforcedRules(
+    getConstraintChecks(fleet).constraints.filter((each) => each !== constraint),
     undefined,
   );
 
-  function change(changes: Partial<Form>): void {
+  function change(changes: Partial<ConstraintForm>): void {
     const next = { ...form, ...changes };
-    const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(formOf(constraint));
-    keep(
+    const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(toConstraintForm(constraint));
+    setUnsavedConstraint(
       id,
       isAsSaved
         ? undefined
@@ -74,16 +74,16 @@ export function RuleDetail({
   async function save(): Promise<void> {
     useApp.setState({ toast: undefined });
     await callWithUndo('constraints.save', { root, draft, seen: constraint }, async ({ title }) => {
-      await refresh();
-      useConstraints.setState({ selected: keyOf(root, title) });
-      keep(id, undefined);
+      await refreshProject();
+      useConstraints.setState({ selected: getConstraintKey(root, title) });
+      setUnsavedConstraint(id, undefined);
       return 'Saved. It takes effect once you deploy.';
     });
   }
 
-  async function remove(seen: Checked): Promise<void> {
+  async function remove(seen: ValidatedConstraint): Promise<void> {
     await callWithUndo('constraints.remove', { root, seen }, () => {
-      keep(id, undefined);
+      setUnsavedConstraint(id, undefined);
       return `Removed “${seen.title}”.`;
     });
   }
@@ -112,8 +112,8 @@ export function RuleDetail({
             />
           </>
         )}
-        {isChanged && <Button onClick={() => keep(id, undefined)}>Discard</Button>}
-        <Button look="primary" busy={busy} disabled={!canSave} shortcut={`${MODIFIER} S`} onClick={() => run(save)}>
+        {isChanged && <Button onClick={() => setUnsavedConstraint(id, undefined)}>Discard</Button>}
+        <Button look="primary" busy={busy} disabled={!canSave} shortcut={`${MODIFIER_KEY} S`} onClick={() => run(save)}>
           Save
         </Button>
       </header>
@@ -124,15 +124,15 @@ export function RuleDetail({
       {unsaved?.seen && !busy && (!constraint || clashes.length > 0) && (
         <Note tone="amber" banner>
           {constraint
-            ? `Its ${listed(clashes)} was changed in constraints.md too, since you began. Save puts yours in its place, and Discard keeps the file’s.`
+            ? `Its ${formatList(clashes)} was changed in constraints.md too, since you began. Save puts yours in its place, and Discard keeps the file’s.`
             : 'This rule was removed or renamed in constraints.md since you began. Save adds yours at the end.'}
         </Note>
       )}
       <div className="page rule-detail">
-        <RuleFields form={form} draft={draft} agents={fleet.members.map(({ name }) => name)} onChange={change} />
+        <ConstraintFields form={form} draft={draft} agents={fleet.members.map(({ name }) => name)} onChange={change} />
         <div className="stack rule-side">
           <TryIt draft={draft} others={others} onChange={change} />
-          {constraint && <Reach fleet={fleet} constraint={constraint} />}
+          {constraint && <Coverage fleet={fleet} constraint={constraint} />}
         </div>
       </div>
     </div>

@@ -2,24 +2,24 @@ import type { ReactNode } from 'react';
 import {
   hasMatchers,
   SEVERITIES,
-  type Draft,
+  type ConstraintDraft,
   type Matcher,
   type Severity,
 } from '../../../shared/documents/constraints/constraint.ts';
-import { patternFault } from '../../../shared/documents/preflight/pattern.ts';
-import { VERDICT_LOOKS } from '../../components/SeverityBadge.tsx';
-import type { Form } from '../../state/constraint-form.ts';
-import { AgentChoice } from '../../ui/AgentChoice.tsx';
+import { findPatternProblem } from '../../../shared/documents/preflight/pattern.ts';
+import { VERDICT_STYLES } from '../../components/SeverityBadge.tsx';
+import type { ConstraintForm } from '../../state/constraint-form.ts';
+import { AgentPicker } from '../../ui/AgentChoice.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { LinesField, TextField } from '../../ui/Field.tsx';
+import { TextAreaField, TextField } from '../../ui/Field.tsx';
 
-const MEANINGS: Record<Severity, string> = {
+const SEVERITY_HINTS: Record<Severity, string> = {
   block: 'The action is stopped, and the agent is told why.',
   ask: 'The action waits until a person approves it.',
   warn: 'The action goes ahead, and the agent is told the reason.',
 };
 
-const LISTS: readonly (readonly [matcher: Matcher, label: string, example: string, hint: string])[] = [
+const MATCHER_FIELDS: readonly (readonly [matcher: Matcher, label: string, example: string, hint: string])[] = [
   ['command', 'Command', 'dropdb, git push --force', 'A program, then words that must follow it in order'],
   ['mentions', 'Mentions', 'orders-live*', 'A word anywhere in the action; * stands for anything'],
   ['path', 'Path', '/srv/uploads/**, .env', 'A file that the action names; ** stands for any folders'],
@@ -27,15 +27,15 @@ const LISTS: readonly (readonly [matcher: Matcher, label: string, example: strin
 ];
 
 interface Props {
-  readonly form: Form;
-  readonly draft: Draft;
+  readonly form: ConstraintForm;
+  readonly draft: ConstraintDraft;
   readonly agents: readonly string[];
-  readonly onChange: (changes: Partial<Form>) => void;
+  readonly onChange: (changes: Partial<ConstraintForm>) => void;
 }
 
-export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode {
+export function ConstraintFields({ form, draft, agents, onChange }: Props): ReactNode {
   const severity = form.severity ?? (hasMatchers(draft) ? 'block' : undefined);
-  const [fault] = draft.pattern.flatMap((pattern) => patternFault(pattern) ?? []);
+  const [fault] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
   return (
     <div className="stack rule-fields">
       <TextField
@@ -44,7 +44,7 @@ export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode 
         placeholder="In a few plain words"
         onChange={(title) => onChange({ title })}
       />
-      <LinesField
+      <TextAreaField
         label="Reason"
         optional
         placeholder="Why, and what to do instead. The agent reads this at boot, and when it is stopped."
@@ -57,17 +57,17 @@ export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode 
           {SEVERITIES.toReversed().map((each) => (
             <Button
               key={each}
-              icon={VERDICT_LOOKS[each].icon}
+              icon={VERDICT_STYLES[each].icon}
               aria-pressed={each === severity}
               onClick={() => onChange({ severity: each })}
             >
-              {VERDICT_LOOKS[each].label}
+              {VERDICT_STYLES[each].label}
             </Button>
           ))}
         </div>
-        {severity && hasMatchers(draft) && <p>{MEANINGS[severity]}</p>}
+        {severity && hasMatchers(draft) && <p>{SEVERITY_HINTS[severity]}</p>}
       </div>
-      <AgentChoice
+      <AgentPicker
         agents={agents}
         chosen={form.agents}
         onChange={(chosen) => onChange({ agents: chosen.map((name) => name.toLowerCase()) })}
@@ -80,8 +80,8 @@ export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode 
             Each row that you fill in must match, by any one of its values. With none, the rule is only told.
           </p>
         </div>
-        {LISTS.map(([matcher, label, example, hint]) => (
-          <LinesField
+        {MATCHER_FIELDS.map(([matcher, label, example, hint]) => (
+          <TextAreaField
             key={matcher}
             optional
             label={label}
@@ -91,7 +91,7 @@ export function RuleFields({ form, draft, agents, onChange }: Props): ReactNode 
             onChange={(text) => onChange({ [matcher]: text })}
           />
         ))}
-        <LinesField
+        <TextAreaField
           label="Pattern"
           optional
           isInvalid={fault !== undefined}

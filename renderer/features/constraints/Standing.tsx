@@ -1,40 +1,40 @@
 import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
-import { count } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
 import { hasMatchers } from '../../../shared/documents/constraints/constraint.ts';
-import type { Checked } from '../../../shared/documents/preflight/check-constraints.ts';
-import { loadingOf } from '../../../shared/preview/deploy/constraint-reach.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import type { Fleet } from '../../state/project.ts';
-import { enforcingOn, membersUnder, stopsUnder } from './Reach.tsx';
+import type { ValidatedConstraint } from '../../../shared/documents/preflight/check-constraints.ts';
+import { getConstraintLoading } from '../../../shared/preview/deploy/constraint-reach.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { getAgentEnforcement, getCoveredAgents, listCatches } from './Reach.tsx';
 
 interface Props {
-  readonly fleet: Fleet;
-  readonly constraint: Checked;
+  readonly fleet: FleetProject;
+  readonly constraint: ValidatedConstraint;
 }
 
-const Words = memo(({ fleet, constraint }: Props): ReactNode => {
-  const members = membersUnder(fleet, constraint);
+const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
+  const members = getCoveredAgents(fleet, constraint);
   if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
   if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
-  const loadings = members.map(({ subject }) => loadingOf(mainBootOf(subject).forecast, constraint));
+  const loadings = members.map(({ subject }) => getConstraintLoading(getMainBootPreview(subject).forecast, constraint));
   if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
   const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
   if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
   if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
-  const states = members.map((member) => enforcingOn(member, constraint).state);
+  const states = members.map((member) => getAgentEnforcement(member, constraint).state);
   if (states.includes('earlier')) return 'Your edit is not deployed';
   const [enforced, stops] = [
     states.filter((state) => state === 'enforced').length,
-    stopsUnder(fleet, constraint).length,
+    listCatches(fleet, constraint).length,
   ];
-  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${count(stops, 'catch', 'catches')}` : ''}`;
+  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${pluralize(stops, 'catch', 'catches')}` : ''}`;
 });
 
 /** How a constraint fares, in a few words. That takes a look into every boot, so it follows the list and holds no key up. */
-export function Standing({ fleet, constraint }: Props): ReactNode {
+export function ConstraintStatus({ fleet, constraint }: Props): ReactNode {
   const props = useDeferredValue<Props | null>(
     useMemo(() => ({ fleet, constraint }), [fleet, constraint]),
     null,
   );
-  return props && <Words {...props} />;
+  return props && <StatusText {...props} />;
 }

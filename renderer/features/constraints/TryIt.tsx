@@ -1,35 +1,35 @@
 import { Check, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { listed } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
 import {
-  BLANK,
-  EXAMPLES,
+  EMPTY_CONSTRAINT,
+  EXAMPLE_FIELDS,
   hasMatchers,
   MATCHERS,
-  type Draft,
-  type ExampleKind,
+  type ConstraintDraft,
+  type ExampleField,
   type Rule,
 } from '../../../shared/documents/constraints/constraint.ts';
-import { exampleFault } from '../../../shared/documents/preflight/check-constraints.ts';
+import { findExampleProblem } from '../../../shared/documents/preflight/check-constraints.ts';
 import {
-  actionOfTry,
-  EXAMPLE_PLACE,
-  exampleOf,
-  TRY_KINDS,
-  tryOf,
-  type Try,
-  type TryKind,
+  exampleToAction,
+  EXAMPLE_LOCATION,
+  formatExample,
+  EXAMPLE_KINDS,
+  parseExample,
+  type ActionExample,
+  type ActionExampleKind,
 } from '../../../shared/documents/preflight/examples.ts';
-import { judge } from '../../../shared/documents/preflight/judge.ts';
-import { patternFault } from '../../../shared/documents/preflight/pattern.ts';
-import { forWords, matchedWords } from '../../../shared/documents/preflight/verdict.ts';
+import { evaluateAction } from '../../../shared/documents/preflight/judge.ts';
+import { findPatternProblem } from '../../../shared/documents/preflight/pattern.ts';
+import { withTextMatchersOnly, getMatchedWords } from '../../../shared/documents/preflight/verdict.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { Matched } from './Matched.tsx';
+import { MatchedText } from './Matched.tsx';
 
-const KINDS: Record<TryKind, { label: string; example: string }> = {
+const KIND_LABELS: Record<ActionExampleKind, { label: string; example: string }> = {
   command: { label: 'Command', example: 'Type a command' },
   path: { label: 'File write', example: 'The path that is written' },
   tool: { label: 'Tool', example: 'send_email {"to": "all@example.com"}' },
@@ -37,57 +37,57 @@ const KINDS: Record<TryKind, { label: string; example: string }> = {
 };
 
 /** Which of the rule's rows the try gets past, so that it is plain what to change. */
-function whyNot(draft: Draft, tried: Try): string {
+function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
   if (!hasMatchers(draft)) return 'This rule has no matcher yet.';
-  const rule = tried.kind === 'action' ? forWords(draft) : draft;
+  const rule = tried.kind === 'action' ? withTextMatchersOnly(draft) : draft;
   const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
   if (given.length === 0) return 'Words are matched by mentions and pattern alone.';
   const missed = given.filter(
     (matcher) =>
-      judge([{ ...BLANK, [matcher]: draft[matcher] }], actionOfTry(tried, draft), EXAMPLE_PLACE).verdict === 'allow',
+      evaluateAction([{ ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] }], exampleToAction(tried, draft), EXAMPLE_LOCATION).verdict === 'allow',
   );
   return missed.length > 0
-    ? `Nothing in it matches this rule’s ${listed(missed, 'or')}.`
+    ? `Nothing in it matches this rule’s ${formatList(missed, 'or')}.`
     : 'The path is not one that this command or tool acts on.';
 }
 
-function Outcome({ draft, others, tried }: { draft: Draft; others: readonly Rule[]; tried: Try }): ReactNode {
-  const action = actionOfTry(tried, draft);
+function TrialResult({ draft, others, tried }: { draft: ConstraintDraft; others: readonly Rule[]; tried: ActionExample }): ReactNode {
+  const action = exampleToAction(tried, draft);
   const {
     verdict,
     matches: [match],
-  } = judge([draft], action, EXAMPLE_PLACE);
-  const [other] = judge(others, action, EXAMPLE_PLACE).matches;
+  } = evaluateAction([draft], action, EXAMPLE_LOCATION);
+  const [other] = evaluateAction(others, action, EXAMPLE_LOCATION).matches;
   return (
     <>
       <div className="cluster trial">
         <SeverityBadge verdict={verdict} />
-        <Matched text={tried.text} words={match?.parts.flatMap(({ words }) => words) ?? []} />
+        <MatchedText text={tried.text} words={match?.parts.flatMap(({ words }) => words) ?? []} />
       </div>
       <p className="muted">
         {match
-          ? `It matches ${listed(match.parts.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
-          : whyNot(draft, tried)}
+          ? `It matches ${formatList(match.parts.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
+          : explainNoMatch(draft, tried)}
         {other &&
-          ` “${other.rule.title}” catches it${match ? ' too' : ''}, by ${listed(matchedWords(other)) || 'its tool'}.`}
+          ` “${other.rule.title}” catches it${match ? ' too' : ''}, by ${formatList(getMatchedWords(other)) || 'its tool'}.`}
       </p>
     </>
   );
 }
 
 interface Props {
-  readonly draft: Draft;
+  readonly draft: ConstraintDraft;
   /** The fleet's other rules. */
   readonly others: readonly Rule[];
-  readonly onChange: (changes: Partial<Pick<Draft, ExampleKind>>) => void;
+  readonly onChange: (changes: Partial<Pick<ConstraintDraft, ExampleField>>) => void;
 }
 
 export function TryIt({ draft, others, onChange }: Props): ReactNode {
-  const [tried, setTried] = useState<Try>({ kind: 'command', text: '' });
-  const isSound = !draft.pattern.some(patternFault);
-  const example = tried.text.trim() && exampleOf(tried);
-  const without = (kind: ExampleKind, gone: string): string[] => draft[kind].filter((each) => each !== gone);
-  const saveAs = (kind: ExampleKind): void =>
+  const [tried, setTried] = useState<ActionExample>({ kind: 'command', text: '' });
+  const isSound = !draft.pattern.some(findPatternProblem);
+  const example = tried.text.trim() && formatExample(tried);
+  const without = (kind: ExampleField, gone: string): string[] => draft[kind].filter((each) => each !== gone);
+  const saveAs = (kind: ExampleField): void =>
     onChange({
       catches: without('catches', example),
       ignores: without('ignores', example),
@@ -101,7 +101,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
         <Select
           label="Kind of action"
           value={tried.kind}
-          options={TRY_KINDS.map((kind) => [kind, KINDS[kind].label] as const)}
+          options={EXAMPLE_KINDS.map((kind) => [kind, KIND_LABELS[kind].label] as const)}
           onChange={(kind) => setTried({ ...tried, kind })}
         />
         <input
@@ -109,7 +109,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
           aria-label="The action to try"
           spellCheck={false}
           autoComplete="off"
-          placeholder={KINDS[tried.kind].example}
+          placeholder={KIND_LABELS[tried.kind].example}
           value={tried.text}
           onChange={({ target }) => setTried({ ...tried, text: target.value })}
         />
@@ -117,7 +117,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
       <output className="stack" hidden={!example}>
         {example &&
           (isSound ? (
-            <Outcome draft={draft} others={others} tried={tried} />
+            <TrialResult draft={draft} others={others} tried={tried} />
           ) : (
             <p className="muted">Mend the pattern first.</p>
           ))}
@@ -135,16 +135,16 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
       )}
       {draft.catches.length + draft.ignores.length > 0 && (
         <ul className="examples" aria-label="Examples">
-          {EXAMPLES.flatMap((kind) =>
+          {EXAMPLE_FIELDS.flatMap((kind) =>
             [...new Set(draft[kind])].map((each) => {
-              const fails = !isSound || exampleFault(draft, kind, each) !== undefined;
-              const { text } = tryOf(each);
+              const fails = !isSound || findExampleProblem(draft, kind, each) !== undefined;
+              const { text } = parseExample(each);
               return (
                 <li key={`${kind} ${each}`} className="cluster">
                   <Badge tone={fails ? 'red' : 'green'} icon={fails ? X : Check}>
                     {kind === 'catches' ? (fails ? 'Should catch' : 'Catches') : fails ? 'Should ignore' : 'Ignores'}
                   </Badge>
-                  <button type="button" className="grow clipped" title="Try it" onClick={() => setTried(tryOf(each))}>
+                  <button type="button" className="grow clipped" title="Try it" onClick={() => setTried(parseExample(each))}>
                     <code>{text}</code>
                   </button>
                   <Button

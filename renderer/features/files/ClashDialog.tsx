@@ -1,18 +1,18 @@
 import { useState, type ReactNode } from 'react';
-import { lineTexts } from '../../../shared/base/text/lines.ts';
-import type { Overlap, Resolution } from '../../../shared/base/text/merge-draft.ts';
+import { splitLineTexts } from '../../../shared/base/text/lines.ts';
+import type { DraftOverlap, OverlapResolution } from '../../../shared/base/text/merge-draft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
+import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 
-const CHOICES: readonly (readonly [Resolution, string])[] = [
+const CHOICES: readonly (readonly [OverlapResolution, string])[] = [
   ['mine', 'Keep mine'],
   ['disk', 'Take the disk’s'],
   ['both', 'Keep both'],
 ];
 
 function Side({ label, text }: { label: string; text: string }): ReactNode {
-  const lines = lineTexts(text.replace(/\r?\n$/, '')).map((line) => plainLine({ text: line }));
+  const lines = splitLineTexts(text.replace(/\r?\n$/, '')).map((line) => toPlainLine({ text: line }));
   return (
     <div className="stack">
       <h3 className="label">{label}</h3>
@@ -23,13 +23,13 @@ function Side({ label, text }: { label: string; text: string }): ReactNode {
 
 interface Props {
   readonly name: string;
-  readonly overlaps: readonly Overlap[];
-  readonly onResolve: (resolutions: readonly Resolution[]) => void;
+  readonly overlaps: readonly DraftOverlap[];
+  readonly onResolve: (resolutions: readonly OverlapResolution[]) => void;
   readonly onClose: () => void;
 }
 
-export function ClashDialog({ name, overlaps, onResolve, onClose }: Props): ReactNode {
-  const [chosen, setChosen] = useState<Readonly<Record<number, Resolution>>>({});
+export function DiskConflictDialog({ name, overlaps, onResolve, onClose }: Props): ReactNode {
+  const [chosen, setChosen] = useState<Readonly<Record<number, OverlapResolution>>>({});
   const resolutions = overlaps.flatMap((_, index) => chosen[index] ?? []);
   return (
     <Dialog

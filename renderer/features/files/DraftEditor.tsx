@@ -4,29 +4,29 @@ import { EditorContent } from '@tiptap/react';
 import { BookOpen, Search } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { lineAt } from '../../../shared/base/text/lines.ts';
+import { getLineNumber } from '../../../shared/base/text/lines.ts';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
-import { occurrences } from '../../../shared/preview/trace/find.ts';
-import { MODIFIER, useMenuAction } from '../../state/actions.ts';
+import { findPhrase } from '../../../shared/preview/trace/find.ts';
+import { MODIFIER_KEY, useMenuAction } from '../../state/actions.ts';
 import { toastError } from '../../state/app.ts';
-import { refresh, type Member, type Project } from '../../state/project.ts';
-import { nameIn, useReach } from '../../state/reach.ts';
-import { go, useRoute } from '../../state/route.ts';
+import { refreshProject, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { getDisplayName, useFilePreview } from '../../state/reach.ts';
+import { navigate, useRoute } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
-import { ClashDialog } from './ClashDialog.tsx';
-import type { Draft } from './draft.ts';
+import { DiskConflictDialog } from './ClashDialog.tsx';
+import type { FileDraft } from './draft.ts';
 import { setMarks } from './editor/dressing.ts';
-import { reveal, useSourceEditor } from './editor/use-source-editor.ts';
+import { revealLine, useSourceEditor } from './editor/use-source-editor.ts';
 import { FileBar } from './FileBar.tsx';
 import { FileMenu } from './FileMenu.tsx';
 import { FindBar } from './FindBar.tsx';
 import { LineTools } from './LineTools.tsx';
-import { ReachPanel } from './ReachPanel.tsx';
-import { Rendered } from './Rendered.tsx';
-import { useSettled, type Settled } from './use-settled.ts';
+import { FilePreviewPanel } from './ReachPanel.tsx';
+import { RenderedMarkdown } from './Rendered.tsx';
+import { useDebouncedDraft, type DebouncedDraft } from './use-settled.ts';
 
-function statusOf({ text, base, stored, missing, isBehind }: Settled): ReactNode {
+function renderSaveStatus({ text, base, stored, missing, isBehind }: DebouncedDraft): ReactNode {
   if (text === base && !isBehind) return missing ? 'Not on disk' : 'Saved';
   if (stored === 'failed') return <span className="red">The draft could not be stored: save it now</span>;
   return stored === 'yes' && !isBehind ? 'Draft kept' : 'Keeping the draft…';
@@ -38,21 +38,21 @@ export function DraftEditor({
   draft,
   active,
 }: {
-  project: Project;
-  member: Member | undefined;
-  draft: Draft;
+  project: LoadedProject;
+  member: ProjectMember | undefined;
+  draft: FileDraft;
   active: boolean;
 }): ReactNode {
   const { path } = draft;
-  const state = useSettled(draft);
+  const state = useDebouncedDraft(draft);
   const editor = useSourceEditor(draft);
   const { text, clash, missing } = state;
-  const reach = useReach(project, member, path, text);
+  const reach = useFilePreview(project, member, path, text);
   const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
   const [putOff, setPutOff] = useState<string>();
   const findInput = useRef<HTMLInputElement>(null);
 
-  useEffect(() => void draft.meetDisk().catch(toastError), [draft, project.revision]);
+  useEffect(() => void draft.mergeFromDisk().catch(toastError), [draft, project.revision]);
   useEffect(() => {
     const { fates = [], cuts = [], pins = [] } = reach ?? {};
     setMarks(editor.view, { fates, cuts, pinned: pins.flatMap(({ lines }) => lines) });
@@ -60,13 +60,13 @@ export function DraftEditor({
   const route = useRoute();
   const { at, line, find: words } = route;
   const start = useEffectEvent(() => {
-    const [found] = words ? occurrences(text, words) : [];
+    const [found] = words ? findPhrase(text, words) : [];
     const first = at === 'cut' ? reach?.cuts[0]?.firstLine : undefined;
-    const wanted = found ? lineAt(text, found.from) : Number(line);
-    if (first) reveal(editor, first - 1);
+    const wanted = found ? getLineNumber(text, found.from) : Number(line);
+    if (first) revealLine(editor, first - 1);
     if (wanted > 0) {
       if (view === 'rendered') flushSync(() => setView('source'));
-      reveal(editor, wanted - 1, 0, Infinity);
+      revealLine(editor, wanted - 1, 0, Infinity);
       editor.view.focus();
     }
     if (at === 'end') editor.commands.focus('end');
@@ -79,7 +79,7 @@ export function DraftEditor({
 
   function save(): void {
     setPutOff(undefined);
-    if (draft.canSave) draft.save().then(refresh, toastError);
+    if (draft.canSave) draft.save().then(refreshProject, toastError);
   }
   function show(next: typeof view, then: () => void): void {
     flushSync(() => setView(next));
@@ -87,7 +87,7 @@ export function DraftEditor({
   }
   const find = (): void => show('finding', () => findInput.current?.select());
   function goTo(to: number): void {
-    show(view === 'rendered' ? 'source' : view, () => reveal(editor, to));
+    show(view === 'rendered' ? 'source' : view, () => revealLine(editor, to));
     editor.view.focus();
   }
   useMenuAction('save', save, active);
@@ -101,7 +101,7 @@ export function DraftEditor({
         project={project}
         member={member}
         path={path}
-        status={statusOf(state)}
+        status={renderSaveStatus(state)}
         tools={
           <span className="tools">
             {member && <LineTools project={project} member={member} draft={draft} editor={editor} active={active} />}
@@ -119,7 +119,7 @@ export function DraftEditor({
         save={
           <Button
             look={draft.isUnsaved ? 'primary' : 'plain'}
-            shortcut={`${MODIFIER} S`}
+            shortcut={`${MODIFIER_KEY} S`}
             disabled={!draft.canSave}
             onClick={save}
           >
@@ -132,7 +132,7 @@ export function DraftEditor({
           {text === ''
             ? 'This file is not on disk. Type something and save to make it.'
             : 'This file is no longer on disk. Saving brings it back, with the text below.'}{' '}
-          <LinkButton onClick={() => go({ screen: 'history' })}>See its history</LinkButton>
+          <LinkButton onClick={() => navigate({ screen: 'history' })}>See its history</LinkButton>
         </Note>
       )}
       {draft.newerFormat && (
@@ -158,16 +158,16 @@ export function DraftEditor({
             />
           )}
           <EditorContent editor={editor} className="editor" hidden={view === 'rendered'} />
-          {view === 'rendered' && <Rendered text={text} />}
+          {view === 'rendered' && <RenderedMarkdown text={text} />}
         </div>
         {member && reach && (
-          <ReachPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
+          <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
         )}
       </div>
       {active && clash !== undefined && putOff !== clash && (
-        <ClashDialog
+        <DiskConflictDialog
           key={clash}
-          name={nameIn(project, path)}
+          name={getDisplayName(project, path)}
           overlaps={mergeDraft(state.base, state.text, clash).overlaps}
           onResolve={(choices) => draft.resolve(choices)}
           onClose={() => setPutOff(clash)}

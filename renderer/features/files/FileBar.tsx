@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { FolderRuntimePicker, SessionPicker } from '../../components/pickers.tsx';
-import type { Member, Project } from '../../state/project.ts';
-import { isShared, nameIn, ownerOf } from '../../state/reach.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { isSharedFile, getDisplayName, findFileOwner } from '../../state/reach.ts';
 import { LongName } from '../../ui/LongName.tsx';
 
 interface Props {
-  readonly project: Project;
-  readonly member: Member | undefined;
+  readonly project: LoadedProject;
+  readonly member: ProjectMember | undefined;
   readonly path: string;
   readonly status: ReactNode;
   readonly tools?: ReactNode;
@@ -15,17 +15,17 @@ interface Props {
 }
 
 export function FileBar({ project, member, path, status, tools, save }: Props): ReactNode {
-  const owner = isShared(project, path) ? 'shared' : ownerOf(project, path)?.name;
+  const owner = isSharedFile(project, path) ? 'shared' : findFileOwner(project, path)?.name;
   return (
     <header className="bar file-bar">
       {owner && <LongName className="muted" name={`${owner} /`} />}
       <h1>
-        <LongName name={nameIn(project, path)} />
+        <LongName name={getDisplayName(project, path)} />
       </h1>
       <output className="muted grow">{status}</output>
       {tools}
       {member && project.kind === 'folder' && <FolderRuntimePicker project={project} member={member} />}
-      {member && <SessionPicker profile={profileFor(member.subject.runtime)} />}
+      {member && <SessionPicker profile={getProfile(member.subject.runtime)} />}
       {save}
     </header>
   );

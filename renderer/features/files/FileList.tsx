@@ -2,29 +2,29 @@ import { ChevronDown, ChevronRight, Clock, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/group-by.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { naturally } from '../../../shared/base/text/order.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { isWanted } from '../../../shared/runtimes/common/boot/boot.ts';
-import { rootOf } from '../../../shared/runtimes/common/boot/host.ts';
+import { compareNatural } from '../../../shared/base/text/order.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { isAttemptedOrUnknown } from '../../../shared/runtimes/common/boot/boot.ts';
+import { getRuntimeRoot } from '../../../shared/runtimes/common/boot/host.ts';
 import { FOUNDATION } from '../../../shared/sync/boot-block/block.ts';
-import { overallStatus, StatusBadge, statusOf } from '../../components/file-status.tsx';
+import { getBootStatus, StatusBadge, getFileStatus } from '../../components/file-status.tsx';
 import { useBoot } from '../../state/boot.ts';
-import { outlookOf, type Outlook } from '../../state/outlook.ts';
-import type { Member, Project } from '../../state/project.ts';
-import { isShared, nameIn, ownerOf } from '../../state/reach.ts';
-import { go } from '../../state/route.ts';
+import { getBootPreview, type BootPreview } from '../../state/outlook.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { isSharedFile, getDisplayName, findFileOwner } from '../../state/reach.ts';
+import { navigate } from '../../state/route.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShown } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-shown.tsx';
 
-const FIRST_SHOWN = 100;
-const WAITS = 'Your edit waits for the agent';
+const INITIAL_ROWS = 100;
+const REQUESTED_EDIT_LABEL = 'Your edit waits for the agent';
 
 const isFoundation = (path: string): boolean => path === SHARED_FOLDER + FOUNDATION;
 
 interface Props {
-  readonly project: Project;
-  readonly member: Member | undefined;
+  readonly project: LoadedProject;
+  readonly member: ProjectMember | undefined;
   /** The project's files, and those that live on only as drafts. */
   readonly paths: readonly string[];
   readonly unsaved: readonly string[];
@@ -33,18 +33,18 @@ interface Props {
 }
 
 /** A member's own files, in the order in which its runtime loads them, and then the rest by name. */
-export function inLoadOrder(
-  project: Project,
-  member: Member,
+export function listFilesInLoadOrder(
+  project: LoadedProject,
+  member: ProjectMember,
   paths: readonly string[],
-  { boot, forecast }: Outlook,
+  { boot, forecast }: BootPreview,
 ): string[] {
-  const loadable = boot.files.filter((file) => isWanted(file) || forecast.profile.bootFiles.includes(file.name));
+  const loadable = boot.files.filter((file) => isAttemptedOrUnknown(file) || forecast.profile.bootFiles.includes(file.name));
   const ranks = new Map(loadable.map((file, index) => [forecast.sources[file.name], index]));
   const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
-    .filter((path) => ownerOf(project, path) === member)
-    .toSorted((a, b) => rankOf(a) - rankOf(b) || naturally(a, b));
+    .filter((path) => findFileOwner(project, path) === member)
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || compareNatural(a, b));
 }
 
 interface RowsProps {
@@ -54,7 +54,7 @@ interface RowsProps {
 }
 
 function Rows({ paths, current, row }: RowsProps): ReactNode {
-  const [shown, more] = useShown(paths, FIRST_SHOWN, paths.indexOf(current ?? ''));
+  const [shown, more] = useShowMore(paths, INITIAL_ROWS, paths.indexOf(current ?? ''));
   return (
     <>
       {shown.map(row)}
@@ -70,14 +70,14 @@ function Folder({ name, paths, current, row }: RowsProps & { name: string }): Re
     <>
       <RowButton className="muted" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>
         <span className="grow clipped">
-          {name} · {count(paths.length, 'file')}
+          {name} · {pluralize(paths.length, 'file')}
         </span>
         {isOpen ? <ChevronDown /> : <ChevronRight />}
       </RowButton>
       {isOpen && (
         <div className="nested">
           {/* Logs are named by date, and the newest matter most. */}
-          <Rows paths={paths.toSorted((a, b) => naturally(b, a))} current={current} row={row} />
+          <Rows paths={paths.toSorted((a, b) => compareNatural(b, a))} current={current} row={row} />
         </div>
       )}
     </>
@@ -109,33 +109,33 @@ function Group({ title, order, onNew, children }: GroupProps): ReactNode {
 
 export function FileList({ project, member, paths, unsaved, current, onNew }: Props): ReactNode {
   const session = useBoot((state) => state.session);
-  const outlook = member && outlookOf(member.subject, session);
+  const outlook = member && getBootPreview(member.subject, session);
   const names = new Map(Object.entries(outlook?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
     (skip: number, hasBadge: boolean) =>
     (path: string): ReactNode => {
-      const name = nameIn(project, path);
-      const root = skip === 0 ? rootOf(name) : undefined;
+      const name = getDisplayName(project, path);
+      const root = skip === 0 ? getRuntimeRoot(name) : undefined;
       return (
         <RowButton
           key={path}
           title={path}
           isCurrent={path === current}
-          onClick={() => go({ path, member: member?.name })}
+          onClick={() => navigate({ path, member: member?.name })}
         >
           <LongName name={name.slice(root ? root.length + 1 : skip)} />
           <span className="grow muted root">{root}</span>
           {outlook?.forecast.owed.includes(names.get(path) ?? '') && (
-            <Clock className="waits" role="img" aria-label={WAITS}>
-              <title>{WAITS}</title>
+            <Clock className="waits" role="img" aria-label={REQUESTED_EDIT_LABEL}>
+              <title>{REQUESTED_EDIT_LABEL}</title>
             </Clock>
           )}
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}
           {hasBadge && outlook && names.has(path) && (
-            <StatusBadge compact status={statusOf(outlook, names.get(path) ?? name)} />
+            <StatusBadge compact status={getFileStatus(outlook, names.get(path) ?? name)} />
           )}
         </RowButton>
       );
@@ -144,16 +144,16 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   /** Files that some session loads stand in the list itself, and the rest fold into their folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
-      outlook?.boot.files.filter((file) => isWanted(file)).map((file) => outlook.forecast.sources[file.name]),
+      outlook?.boot.files.filter((file) => isAttemptedOrUnknown(file)).map((file) => outlook.forecast.sources[file.name]),
     );
     const folderOf = (path: string): string => {
-      const name = nameIn(project, path);
-      return loaded.has(path) || /^@home\/[^/]+$/.test(name) || isShared(project, path)
+      const name = getDisplayName(project, path);
+      return loaded.has(path) || /^@home\/[^/]+$/.test(name) || isSharedFile(project, path)
         ? ''
         : name.slice(0, name.indexOf('/') + 1);
     };
     return [...groupBy(some, folderOf)]
-      .toSorted(([a], [b]) => naturally(a, b))
+      .toSorted(([a], [b]) => compareNatural(a, b))
       .map(([folder, inside]) => {
         return folder === '' ? (
           <Rows key={`${member?.name} ${folder}`} paths={inside} current={current} row={row(0, true)} />
@@ -170,29 +170,29 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   }
 
   const others = project.members.filter((other) => other !== member);
-  const loose = paths.filter((path) => !isShared(project, path) && !ownerOf(project, path)).toSorted(naturally);
+  const loose = paths.filter((path) => !isSharedFile(project, path) && !findFileOwner(project, path)).toSorted(compareNatural);
   return (
     <nav className="file-list" aria-label="Files">
       {project.kind === 'fleet' && (
         <Group title="Shared with every agent" onNew={() => onNew(SHARED_FOLDER)}>
           {rows(
             paths
-              .filter((path) => isShared(project, path))
-              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a)) || naturally(a, b)),
+              .filter((path) => isSharedFile(project, path))
+              .toSorted((a, b) => Number(isFoundation(b)) - Number(isFoundation(a)) || compareNatural(a, b)),
           )}
         </Group>
       )}
       {member && outlook && (
         <Group title={member.name} order="in load order" onNew={() => onNew(member.folder)}>
-          {rows(inLoadOrder(project, member, paths, outlook))}
+          {rows(listFilesInLoadOrder(project, member, paths, outlook))}
         </Group>
       )}
       {others.length > 0 && (
         <Group title={project.kind === 'fleet' ? 'Other agents' : 'Other workspaces'}>
           {others.map((other) => (
-            <RowButton key={other.name} onClick={() => go({ member: other.name, path: undefined })}>
+            <RowButton key={other.name} onClick={() => navigate({ member: other.name, path: undefined })}>
               <LongName className="grow" name={other.name} />
-              <StatusBadge compact status={overallStatus(outlookOf(other.subject, session).boot)} />
+              <StatusBadge compact status={getBootStatus(getBootPreview(other.subject, session).boot)} />
             </RowButton>
           ))}
         </Group>

@@ -1,22 +1,22 @@
 import { Ellipsis, History, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { call } from '../../api/client.ts';
+import { callCommand } from '../../api/client.ts';
 import { useMenuAction } from '../../state/actions.ts';
 import { toast, toastError } from '../../state/app.ts';
-import { refresh, type Project } from '../../state/project.ts';
-import { nameIn } from '../../state/reach.ts';
-import { go, useRoute } from '../../state/route.ts';
+import { refreshProject, type LoadedProject } from '../../state/project.ts';
+import { getDisplayName } from '../../state/reach.ts';
+import { navigate, useRoute } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
-import type { Draft } from './draft.ts';
+import type { FileDraft } from './draft.ts';
 import { withExtension } from './NewFileDialog.tsx';
 
-export function FileMenu({ project, path, draft }: { project: Project; path: string; draft?: Draft }): ReactNode {
+export function FileMenu({ project, path, draft }: { project: LoadedProject; path: string; draft?: FileDraft }): ReactNode {
   const { root } = project;
-  const name = nameIn(project, path);
+  const name = getDisplayName(project, path);
   const [newName, setNewName] = useState<string>();
 
   /** A draft belongs to its path, so it goes into the file before the file goes anywhere. */
@@ -26,26 +26,26 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
   }
 
   async function show(file: string | undefined): Promise<void> {
-    await refresh();
-    go({ path: file }, 'replaceState');
+    await refreshProject();
+    navigate({ path: file }, 'replaceState');
   }
 
   async function rename(): Promise<void> {
     const to = path.slice(0, -name.length) + withExtension(newName ?? name);
     if (to === path) return setNewName(undefined);
     await saveDraft();
-    await call('files.rename', { root, path, to });
+    await callCommand('files.rename', { root, path, to });
     await show(to);
     toast(`Renamed ${name}.`, {
-      undo: () => call('files.rename', { root, path: to, to: path }).then(() => show(path)),
+      undo: () => callCommand('files.rename', { root, path: to, to: path }).then(() => show(path)),
     });
   }
 
   async function remove(): Promise<void> {
     await saveDraft();
-    const { text } = await call('files.delete', { root, path });
+    const { text } = await callCommand('files.delete', { root, path });
     await show(undefined);
-    toast(`Deleted ${name}.`, { undo: () => call('files.create', { root, path, text }).then(() => show(path)) });
+    toast(`Deleted ${name}.`, { undo: () => callCommand('files.create', { root, path, text }).then(() => show(path)) });
   }
 
   const discard = (): void => toast('The draft was discarded.', { undo: draft?.discard() });
@@ -59,7 +59,7 @@ export function FileMenu({ project, path, draft }: { project: Project; path: str
   return (
     <>
       <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More for this file" />} align="end">
-        <MenuItem icon={History} onSelect={() => go({ screen: 'history', path })}>
+        <MenuItem icon={History} onSelect={() => navigate({ screen: 'history', path })}>
           History
         </MenuItem>
         <MenuItem icon={PencilLine} onSelect={() => setNewName(name)}>

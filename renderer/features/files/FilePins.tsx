@@ -1,14 +1,14 @@
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { labelOf } from '../../../shared/sync/fleet/pin.ts';
-import { pinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
-import type { PlacedPin } from '../../state/reach.ts';
+import { formatPin } from '../../../shared/sync/fleet/pin.ts';
+import { getPinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
+import type { FilePin } from '../../state/reach.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 
 interface Props {
   readonly root: string;
   readonly agent: string;
-  readonly pins: readonly PlacedPin[];
+  readonly pins: readonly FilePin[];
   readonly onReveal: ((line: number) => void) | undefined;
 }
 
@@ -25,12 +25,12 @@ export function FilePins({ root, agent, pins, onReveal }: Props): ReactNode {
             onClick={() => onReveal?.(state.lines[0] ?? 0)}
           >
             <span className="grow clipped">{state.pin.text ?? state.pin.section}</span>
-            <StatusBadge status={pinStatus(state)} />
+            <StatusBadge status={getPinStatus(state)} />
           </RowButton>
           <Button
             look="quiet"
             icon={PinOff}
-            aria-label={`Unpin ${labelOf(state.pin)}`}
+            aria-label={`Unpin ${formatPin(state.pin)}`}
             onClick={() => unpin(root, agent, state.pin)}
           />
         </div>

@@ -2,52 +2,52 @@ import './files.css';
 import { FileText } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { useMenuAction } from '../../state/actions.ts';
-import { useUnsaved } from '../../state/files.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import { useMember, type Member, type Project } from '../../state/project.ts';
-import { isShared, ownerOf } from '../../state/reach.ts';
-import { go, useRoute } from '../../state/route.ts';
+import { useUnsavedPaths } from '../../state/files.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import { useMember, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { isSharedFile, findFileOwner } from '../../state/reach.ts';
+import { navigate, useRoute } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
-import { FileList, inLoadOrder } from './FileList.tsx';
+import { FileList, listFilesInLoadOrder } from './FileList.tsx';
 import { NewFileDialog } from './NewFileDialog.tsx';
 import { OpenFile } from './OpenFile.tsx';
 
-const MOST_KEPT_OPEN = 4;
+const MAX_OPEN_FILES = 4;
 
 /** The file to start on: the first that is cut, since that is what one comes to see. */
-function firstFile(project: Project, member: Member | undefined): string | undefined {
+function chooseInitialFile(project: LoadedProject, member: ProjectMember | undefined): string | undefined {
   if (!member) return project.paths.find((path) => path.endsWith('foundation.md')) ?? project.paths[0];
-  const outlook = mainBootOf(member.subject);
-  const cut = outlook.boot.files.filter(isLosing).map((file) => outlook.forecast.sources[file.name]);
-  return cut.find(Boolean) ?? inLoadOrder(project, member, project.paths, outlook)[0];
+  const outlook = getMainBootPreview(member.subject);
+  const cut = outlook.boot.files.filter(isCutOrDropped).map((file) => outlook.forecast.sources[file.name]);
+  return cut.find(Boolean) ?? listFilesInLoadOrder(project, member, project.paths, outlook)[0];
 }
 
-export function FilesScreen({ project }: { project: Project }): ReactNode {
+export function FilesScreen({ project }: { project: LoadedProject }): ReactNode {
   const path = useRoute((route) => route.path);
   const chosen = useMember(project);
-  const owner = path === undefined ? undefined : ownerOf(project, path);
+  const owner = path === undefined ? undefined : findFileOwner(project, path);
   const member = owner ?? chosen;
-  const unsaved = useUnsaved(project.root);
+  const unsaved = useUnsavedPaths(project.root);
   const [newIn, setNewIn] = useState<string>();
   useMenuAction('new-file', () => setNewIn(member?.folder ?? SHARED_FOLDER));
 
   // Files that were edited stay open out of sight, so that moving text between them keeps one's place and undo history.
   const [edited, setEdited] = useState<readonly string[]>([]);
   if (path !== undefined && unsaved.includes(path) && !edited.includes(path))
-    setEdited([...edited.slice(1 - MOST_KEPT_OPEN), path]);
+    setEdited([...edited.slice(1 - MAX_OPEN_FILES), path]);
   const open = new Set([
     ...edited.filter((file) => project.paths.includes(file)),
     ...(path === undefined ? [] : [path]),
   ]);
 
   // The choice goes into the route, or mending this file's cut would switch to the next one.
-  const first = path === undefined ? firstFile(project, member) : undefined;
+  const first = path === undefined ? chooseInitialFile(project, member) : undefined;
   useEffect(() => {
-    if (first) go({ path: first, member: member?.name, at: 'cut' }, 'replaceState');
+    if (first) navigate({ path: first, member: member?.name, at: 'cut' }, 'replaceState');
   }, [first, member]);
 
   return (
@@ -66,19 +66,19 @@ export function FilesScreen({ project }: { project: Project }): ReactNode {
           <div key={file} className="pane" hidden={file !== path}>
             <OpenFile
               project={project}
-              member={isShared(project, file) ? member : ownerOf(project, file)}
+              member={isSharedFile(project, file) ? member : findFileOwner(project, file)}
               path={file}
               active={file === path}
             />
           </div>
         ))}
         {path === undefined && !first && (
-          <Empty icon={FileText} title={`${member?.name ?? project.name} has no files yet`}>
+          <EmptyState icon={FileText} title={`${member?.name ?? project.name} has no files yet`}>
             <p>An agent wakes up knowing only what its files say. SOUL.md is a good first one.</p>
             <Button look="primary" onClick={() => setNewIn(member?.folder ?? SHARED_FOLDER)}>
               New file…
             </Button>
-          </Empty>
+          </EmptyState>
         )}
       </div>
       {newIn !== undefined && (

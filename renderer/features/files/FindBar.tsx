@@ -1,20 +1,20 @@
 import type { Editor } from '@tiptap/react';
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
-import { lineTexts, splitBom } from '../../../shared/base/text/lines.ts';
+import { splitLineTexts, splitBom } from '../../../shared/base/text/lines.ts';
 import { Button } from '../../ui/Button.tsx';
-import { setMarks, type Match } from './editor/dressing.ts';
-import { reveal } from './editor/use-source-editor.ts';
+import { setMarks, type FindMatch } from './editor/dressing.ts';
+import { revealLine } from './editor/use-source-editor.ts';
 
-const MOST_MATCHES = 5_000;
+const MAX_MATCHES = 5_000;
 
-function findIn(lines: readonly string[], query: string): Match[] {
+function findMatches(lines: readonly string[], query: string): FindMatch[] {
   if (query === '') return [];
   const pattern = new RegExp(query.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'gi');
-  const matches: Match[] = [];
+  const matches: FindMatch[] = [];
   for (const [line, text] of lines.entries()) {
     for (const { index, 0: found } of text.matchAll(pattern)) {
-      if (matches.push({ line, from: index, to: index + found.length }) === MOST_MATCHES) return matches;
+      if (matches.push({ line, from: index, to: index + found.length }) === MAX_MATCHES) return matches;
     }
   }
   return matches;
@@ -33,8 +33,8 @@ export function FindBar({
 }): ReactNode {
   const [query, setQuery] = useState('');
   const [step, setStep] = useState(0);
-  const lines = useMemo(() => lineTexts(splitBom(text)[1]), [text]);
-  const matches = useMemo(() => findIn(lines, query), [lines, query]);
+  const lines = useMemo(() => splitLineTexts(splitBom(text)[1]), [text]);
+  const matches = useMemo(() => findMatches(lines, query), [lines, query]);
   const index = Math.min(step, matches.length - 1);
 
   useEffect(() => {
@@ -42,15 +42,15 @@ export function FindBar({
     return () => (editor.isDestroyed ? undefined : setMarks(editor.view, { matches: [] }));
   }, [editor, matches, index]);
 
-  function show(found: readonly Match[], at: number): void {
+  function show(found: readonly FindMatch[], at: number): void {
     const next = (at + found.length) % found.length || 0;
     const match = found[next];
     setStep(next);
-    if (match) reveal(editor, match.line, match.from, match.to);
+    if (match) revealLine(editor, match.line, match.from, match.to);
   }
   function search(next: string): void {
     setQuery(next);
-    show(findIn(lines, next), 0);
+    show(findMatches(lines, next), 0);
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Enter') show(matches, index + (event.shiftKey ? -1 : 1));

@@ -2,28 +2,28 @@ import type { Editor } from '@tiptap/react';
 import { Pin, Radar, Shield } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { headingTitle, unmarked } from '../../../shared/base/text/markdown.ts';
+import { getHeadingTitle, stripLineMarker } from '../../../shared/base/text/markdown.ts';
 import { parseDoc } from '../../../shared/base/text/units.ts';
-import { PinDialog, type Pinnable } from '../../dialogs/PinDialog.tsx';
+import { PinDialog, type PinTarget } from '../../dialogs/PinDialog.tsx';
 import { useMenuAction } from '../../state/actions.ts';
 import { toast } from '../../state/app.ts';
 import { useBoot } from '../../state/boot.ts';
-import { makeConstraint } from '../../state/constraints.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import type { Member, Project } from '../../state/project.ts';
+import { startConstraintFromText } from '../../state/constraints.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TraceSection } from '../../widgets/TraceSection.tsx';
-import type { Draft } from './draft.ts';
-import { placedLines } from './editor/schema.ts';
+import type { FileDraft } from './draft.ts';
+import { getEditorLines } from './editor/schema.ts';
 
 /** The selected words, or else those of the caret's line; and the section that they stand in. */
-function chosenIn({ state: { doc, selection } }: Editor): {
+function readSelection({ state: { doc, selection } }: Editor): {
   words: string;
   isHeading: boolean;
   section: string | undefined;
 } {
-  const lines = placedLines(doc);
+  const lines = getEditorLines(doc);
   const at = Math.max(
     0,
     lines.findLastIndex((line) => line.at < selection.from),
@@ -32,9 +32,9 @@ function chosenIn({ state: { doc, selection } }: Editor): {
   const heading = units.findLast(({ level, line }) => level > 0 && line <= at + 1);
   const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
   return {
-    words: selected || unmarked(lines[at]?.text ?? ''),
+    words: selected || stripLineMarker(lines[at]?.text ?? ''),
     isHeading: heading !== undefined && at + 1 < heading.line + heading.text.split('\n').length,
-    section: heading && headingTitle(heading.text),
+    section: heading && getHeadingTitle(heading.text),
   };
 }
 
@@ -46,23 +46,23 @@ export function LineTools({
   editor,
   active,
 }: {
-  project: Project;
-  member: Member;
-  draft: Draft;
+  project: LoadedProject;
+  member: ProjectMember;
+  draft: FileDraft;
   editor: Editor;
   active: boolean;
 }): ReactNode {
-  const [open, setOpen] = useState<Pinnable | 'trace'>();
+  const [open, setOpen] = useState<PinTarget | 'trace'>();
   const close = (): void => setOpen(undefined);
-  const gets = ({ subject }: Member): boolean =>
-    Object.values(mainBootOf(subject).forecast.sources).includes(draft.path);
+  const gets = ({ subject }: ProjectMember): boolean =>
+    Object.values(getMainBootPreview(subject).forecast.sources).includes(draft.path);
 
   function trace(): void {
-    useBoot.setState({ phrase: chosenIn(editor).words.replace(/\s+/g, ' ') });
+    useBoot.setState({ phrase: readSelection(editor).words.replace(/\s+/g, ' ') });
     setOpen('trace');
   }
   function pin(): void {
-    const { words, isHeading, section } = chosenIn(editor);
+    const { words, isHeading, section } = readSelection(editor);
     if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
     else toast('Put the caret in a line first, or select the words to pin.');
   }
@@ -79,7 +79,7 @@ export function LineTools({
           look="quiet"
           icon={Shield}
           aria-label="Make it a constraint"
-          onClick={() => makeConstraint(project.root, chosenIn(editor).words)}
+          onClick={() => startConstraintFromText(project.root, readSelection(editor).words)}
         />
       )}
       {open === 'trace' && (

@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import { TEMPLATES } from '../../../shared/documents/templates.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
-import { call } from '../../api/client.ts';
-import { refresh, type Member, type Project } from '../../state/project.ts';
-import { go } from '../../state/route.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { callCommand } from '../../api/client.ts';
+import { refreshProject, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { navigate } from '../../state/route.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { SelectField } from '../../ui/Select.tsx';
@@ -19,37 +19,37 @@ export function NewFileDialog({
   folder: initial,
   onClose,
 }: {
-  project: Project;
-  member: Member | undefined;
+  project: LoadedProject;
+  member: ProjectMember | undefined;
   folder: string;
   onClose: () => void;
 }): ReactNode {
   const [form, setForm] = useState({ folder: initial, name: '', template: '' });
   // Only a fleet's boot block gets the shared files to an agent.
-  const templates = TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
+  const templates = FILE_TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
   const places = [
     ...(project.kind === 'fleet' ? [[SHARED_FOLDER, 'Every agent'] as const] : []),
     ...project.members.map(({ folder, name }) => [folder, name] as const),
   ];
 
   const owner = project.kind === 'fleet' ? project.members.find(({ folder }) => folder === form.folder) : undefined;
-  const profile = owner && profileFor(owner.subject.runtime);
+  const profile = owner && getProfile(owner.subject.runtime);
 
   function chooseTemplate(path: string): void {
-    const template = TEMPLATES.find((each) => each.path === path);
+    const template = FILE_TEMPLATES.find((each) => each.path === path);
     const folder = template?.shared ? SHARED_FOLDER : template && member ? member.folder : form.folder;
     setForm({ folder, name: form.name === form.template || form.name === '' ? path : form.name, template: path });
   }
 
   async function create(): Promise<void> {
-    const text = TEMPLATES.find((each) => each.path === form.template)?.text ?? '';
-    const { path } = await call('files.create', {
+    const text = FILE_TEMPLATES.find((each) => each.path === form.template)?.text ?? '';
+    const { path } = await callCommand('files.create', {
       root: project.root,
       path: form.folder + withExtension(form.name),
       text,
     });
-    await refresh();
-    go({ path, at: 'end' });
+    await refreshProject();
+    navigate({ path, at: 'end' });
     onClose();
   }
 
@@ -60,7 +60,7 @@ export function NewFileDialog({
         placeholder="memory/vendors.md"
         hint={
           profile?.rooted &&
-          `${profile.title} loads ${listed(profile.bootFiles)}. A name with no root goes under @home/.`
+          `${profile.title} loads ${formatList(profile.bootFiles)}. A name with no root goes under @home/.`
         }
         value={form.name}
         onChange={(name) => setForm({ ...form, name })}

@@ -1,45 +1,45 @@
 import { AppWindow } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { problemOf, type Problem } from '../../../shared/base/errors.ts';
+import { toProblem, type Problem } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { lineTexts } from '../../../shared/base/text/lines.ts';
-import { asDecoded } from '../../../shared/base/text/raw-bytes.ts';
-import { number } from '../../../shared/base/text/wording.ts';
-import { call } from '../../api/client.ts';
+import { splitLineTexts } from '../../../shared/base/text/lines.ts';
+import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { callCommand } from '../../api/client.ts';
 import { useFiles } from '../../state/files.ts';
-import type { Member, Project } from '../../state/project.ts';
-import { useReach } from '../../state/reach.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { useFilePreview } from '../../state/reach.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { scrollsByKeys } from '../../ui/scrolling.ts';
-import { Draft } from './draft.ts';
+import { enableKeyboardScroll } from '../../ui/scrolling.ts';
+import { FileDraft } from './draft.ts';
 import { DraftEditor } from './DraftEditor.tsx';
 import { FileBar } from './FileBar.tsx';
 import { FileMenu } from './FileMenu.tsx';
-import { ReachPanel } from './ReachPanel.tsx';
+import { FilePreviewPanel } from './ReachPanel.tsx';
 
 interface Props {
-  readonly project: Project;
-  readonly member: Member | undefined;
+  readonly project: LoadedProject;
+  readonly member: ProjectMember | undefined;
   readonly path: string;
 }
 
-type Opened =
-  { readonly draft: Draft } | { readonly long: string } | { readonly problem: Problem } | { readonly waiting: boolean };
+type FileState =
+  { readonly draft: FileDraft } | { readonly long: string } | { readonly problem: Problem } | { readonly waiting: boolean };
 
 const isTooLong = (text: string): boolean =>
-  text.length > LIMITS.editableCharacters || lineTexts(text).length > LIMITS.editableLines;
+  text.length > LIMITS.editableCharacters || splitLineTexts(text).length > LIMITS.editableLines;
 
-async function open(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<Opened> {
-  const { text } = await call('files.read', { root, path });
+async function loadFile(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<FileState> {
+  const { text } = await callCommand('files.read', { root, path });
   if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { long: text };
-  const last = text === null ? (await call('history.lastText', { root, path })).text : null;
-  return { draft: await Draft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last) };
+  const last = text === null ? (await callCommand('history.lastText', { root, path })).text : null;
+  return { draft: await FileDraft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last) };
 }
 
-function LongFile({ project, member, path, text }: Props & { text: string }): ReactNode {
-  const reach = useReach(project, member, path, text);
+function ReadOnlyFile({ project, member, path, text }: Props & { text: string }): ReactNode {
+  const reach = useFilePreview(project, member, path, text);
   return (
     <div className="pane">
       <FileBar
@@ -50,15 +50,15 @@ function LongFile({ project, member, path, text }: Props & { text: string }): Re
         tools={<FileMenu project={project} path={path} />}
       />
       <Note tone="grey" banner>
-        The editor takes files of up to {number(LIMITS.editableCharacters)} characters and{' '}
-        {number(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any other
+        The editor takes files of up to {formatNumber(LIMITS.editableCharacters)} characters and{' '}
+        {formatNumber(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any other
         editor can change it.
       </Note>
       <div className="panes">
-        <pre ref={scrollsByKeys} className="page prompt">
-          {asDecoded(text.slice(0, LIMITS.editableCharacters))}
+        <pre ref={enableKeyboardScroll} className="page prompt">
+          {replaceRawBytes(text.slice(0, LIMITS.editableCharacters))}
         </pre>
-        {member && reach && <ReachPanel project={project} member={member} path={path} text={text} reach={reach} />}
+        {member && reach && <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} />}
       </div>
     </div>
   );
@@ -66,7 +66,7 @@ function LongFile({ project, member, path, text }: Props & { text: string }): Re
 
 export function OpenFile({ project, member, path, active }: Props & { active: boolean }): ReactNode {
   const { root } = project;
-  const [opened, setOpened] = useState<Opened>({ waiting: false });
+  const [opened, setOpened] = useState<FileState>({ waiting: false });
   const [tries, setTries] = useState(0);
   // A draft follows the disk by itself. Whatever else is shown is read again when the disk changes.
   const [readAt, setReadAt] = useState(project.revision);
@@ -74,8 +74,8 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
 
   useEffect(() => {
     const leaving = new AbortController();
-    const opening = open(root, path, leaving.signal, () => setOpened({ waiting: true })).catch(
-      (error: unknown): Opened => ({ problem: problemOf(error) }),
+    const opening = loadFile(root, path, leaving.signal, () => setOpened({ waiting: true })).catch(
+      (error: unknown): FileState => ({ problem: toProblem(error) }),
     );
     void opening.then((result) => leaving.signal.aborted || setOpened(result));
     return () => {
@@ -85,21 +85,21 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
   }, [root, path, tries, readAt]);
 
   if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} active={active} />;
-  if ('long' in opened) return <LongFile project={project} member={member} path={path} text={opened.long} />;
+  if ('long' in opened) return <ReadOnlyFile project={project} member={member} path={path} text={opened.long} />;
   return (
     <div className="pane">
       <FileBar project={project} member={member} path={path} status="" />
       {'problem' in opened && (
-        <Empty title="This file cannot be opened">
+        <EmptyState title="This file cannot be opened">
           <ProblemNote problem={opened.problem} />
           <Button onClick={() => setTries(tries + 1)}>Try again</Button>
-        </Empty>
+        </EmptyState>
       )}
-      {'waiting' in opened && !opened.waiting && <Empty title="Opening…" busy />}
+      {'waiting' in opened && !opened.waiting && <EmptyState title="Opening…" busy />}
       {'waiting' in opened && opened.waiting && (
-        <Empty icon={AppWindow} title="This file is open in another window">
+        <EmptyState icon={AppWindow} title="This file is open in another window">
           <p>It opens here as soon as you leave Files there.</p>
-        </Empty>
+        </EmptyState>
       )}
     </div>
   );

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { plainName } from '../../../shared/runtimes/common/boot/host.ts';
-import { POLICY_WORDS, policyFor, policySchema } from '../../../shared/sync/fleet/policies.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { POLICY_LABELS, getPolicy, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { toastError } from '../../state/app.ts';
-import { callWithUndo, type Fleet } from '../../state/project.ts';
+import { callWithUndo, type FleetProject } from '../../state/project.ts';
 import { Select } from '../../ui/Select.tsx';
 
 /** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
@@ -13,7 +13,7 @@ export function PolicyField({
   name,
   shared,
 }: {
-  fleet: Fleet;
+  fleet: FleetProject;
   agent: string;
   name: string;
   shared: boolean;
@@ -21,7 +21,7 @@ export function PolicyField({
   const policyOf = new Map(
     fleet.members.flatMap(({ name: member, subject }) =>
       subject.kind === 'agent' && (shared || member === agent)
-        ? [[member, policyFor(name, subject.standing.config.policies, shared)]]
+        ? [[member, getPolicy(name, subject.syncState.config.policies, shared)]]
         : [],
     ),
   );
@@ -29,7 +29,7 @@ export function PolicyField({
   const others = [...policyOf].filter(([, other]) => other !== policy);
 
   async function set(chosen: Policy): Promise<void> {
-    const path = shared ? plainName(name) : name;
+    const path = shared ? stripHomePrefix(name) : name;
     await callWithUndo(
       'review.setPolicy',
       { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen },
@@ -46,12 +46,12 @@ export function PolicyField({
           value={policy}
           options={policySchema.options
             .filter((each) => !shared || each !== 'log')
-            .map((each) => [each, POLICY_WORDS[each].label] as const)}
+            .map((each) => [each, POLICY_LABELS[each].label] as const)}
           onChange={(chosen) => void set(chosen).catch(toastError)}
         />
       </div>
       <p className="muted">
-        {POLICY_WORDS[policy].meaning}
+        {POLICY_LABELS[policy].meaning}
         {others.map(([member, other]) => ` For ${member} it is ${other}.`)}
       </p>
     </section>

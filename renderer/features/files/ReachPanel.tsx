@@ -1,43 +1,43 @@
 import { useMemo, type ReactNode } from 'react';
-import { count, listed, number, percent } from '../../../shared/base/text/wording.ts';
-import { bootOf } from '../../../shared/preview/boot/forecast.ts';
-import { isLosing, isNearLimit, isTried, type BootFile, type Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { SESSION_NAMES, type Session } from '../../../shared/base/sessions.ts';
-import { asShown } from '../../../shared/runtimes/common/boot/unseen.ts';
-import { doubtOf, titleOf } from '../../../shared/runtimes/runtimes.ts';
-import { StatusBadge, statusOf } from '../../components/file-status.tsx';
+import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
+import { bootForecast } from '../../../shared/preview/boot/forecast.ts';
+import { isCutOrDropped, isNearLimit, isAttempted, type BootFile, type Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_LABELS, type SessionKind } from '../../../shared/base/sessions.ts';
+import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { getProfileWarnings, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { useBoot } from '../../state/boot.ts';
-import { outlookOf } from '../../state/outlook.ts';
-import type { Member, Project } from '../../state/project.ts';
-import { isShared, type Reach } from '../../state/reach.ts';
-import { openInbox, useUndecided } from '../../state/review.ts';
+import { getBootPreview } from '../../state/outlook.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { isSharedFile, type FilePreview } from '../../state/reach.ts';
+import { openInbox, useUndecidedChanges } from '../../state/review.ts';
 import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { FilePins } from './FilePins.tsx';
 import { PolicyField } from './PolicyField.tsx';
-import { SharedReach } from './SharedReach.tsx';
+import { SharedFilePreview } from './SharedReach.tsx';
 
-const USUAL_SESSIONS: readonly Session[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
+const COMMON_SESSIONS: readonly SessionKind[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
 
-function explanation(file: BootFile, { title, unit }: Profile): string {
-  const size = `${number(file.written)} ${unit}`;
+function explainSize(file: BootFile, { title, unit }: Profile): string {
+  const size = `${formatNumber(file.written)} ${unit}`;
   if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
-    const room = isNearLimit(file) ? ` Room is left for ${number(file.limit - file.written)} more.` : '';
-    return `${size} against a limit of ${number(file.limit)}.${room}`;
+    const room = isNearLimit(file) ? ` Room is left for ${formatNumber(file.limit - file.written)} more.` : '';
+    return `${size} against a limit of ${formatNumber(file.limit)}.${room}`;
   }
   const kept = [
     file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
     file.rewritten.length > 0 && 'a digest',
     file.kept.some(({ from, to }) => from > 0 && to >= file.length) && 'the end',
   ].filter((part) => part !== false);
-  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${listed(kept)}.` : ''}`;
+  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${formatList(kept)}.` : ''}`;
 }
 
-function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNode {
+function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMember }): ReactNode {
   const { forecast, boot, name } = reach;
-  const file = reach.file && asShown(boot, reach.file);
+  const file = reach.file && toDisplayedFile(boot, reach.file);
   const waits = forecast.owed.includes(name);
   if (!file)
     return (
@@ -47,10 +47,10 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
           : `This file is not in ${member.name}’s workspace.`}
       </p>
     );
-  if (!isTried(file)) {
+  if (!isAttempted(file)) {
     return (
       <section className="stack">
-        <p className="figure">{statusOf(reach, name).label}</p>
+        <p className="figure">{getFileStatus(reach, name).label}</p>
         <p className="muted">{file.reason}.</p>
       </section>
     );
@@ -58,15 +58,15 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
   return (
     <section className="stack" aria-label="Survival">
       <p className="muted">
-        <span className="figure">{percent(file.survival)}</span> reaches the agent
+        <span className="figure">{formatPercent(file.survival)}</span> reaches the agent
         {waits && ', once it has made your edit'}
       </p>
       <FileMeter file={file} />
-      <p className="muted">{explanation(file, forecast.profile)}</p>
+      <p className="muted">{explainSize(file, forecast.profile)}</p>
       {waits && (
         <p className="cluster">
           <span className="grow">Until then</span>
-          <StatusBadge status={statusOf(outlookOf(member.subject, boot.session), name)} />
+          <StatusBadge status={getFileStatus(getBootPreview(member.subject, boot.session), name)} />
         </p>
       )}
     </section>
@@ -74,25 +74,25 @@ function Survival({ reach, member }: { reach: Reach; member: Member }): ReactNod
 }
 
 interface Props {
-  readonly project: Project;
-  readonly member: Member;
+  readonly project: LoadedProject;
+  readonly member: ProjectMember;
   readonly path: string;
   readonly text: string;
-  readonly reach: Reach;
+  readonly reach: FilePreview;
   readonly onReveal?: (line: number) => void;
 }
 
-export function ReachPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
+export function FilePreviewPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
   const { forecast, boot, name, file, sections, pins } = reach;
-  const undecided = useUndecided(project).filter(
+  const undecided = useUndecidedChanges(project).filter(
     (change) => change.agent === member.name && change.path === name && !change.held,
   );
   const others = useMemo(
     () =>
-      USUAL_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
+      COMMON_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
         (session) => ({
           session,
-          status: statusOf({ forecast, boot: bootOf(forecast, session) }, name),
+          status: getFileStatus({ forecast, boot: bootForecast(forecast, session) }, name),
         }),
       ),
     [forecast, boot, name],
@@ -100,9 +100,9 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
   const isDropped = forecast.source.dropped?.includes(name) ?? false;
   const counted = [
     name === forecast.profile.blockFile && forecast.block?.text
-      ? `the boot block’s ${number(forecast.block.text.length)} characters`
+      ? `the boot block’s ${formatNumber(forecast.block.text.length)} characters`
       : '',
-    undecided.length > 0 && file?.limit ? `${count(undecided.length, 'undecided change')} of the agent’s` : '',
+    undecided.length > 0 && file?.limit ? `${pluralize(undecided.length, 'undecided change')} of the agent’s` : '',
   ].filter(Boolean);
 
   return (
@@ -113,21 +113,21 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
           <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
         </Note>
       )}
-      <Survival reach={reach} member={member} />
-      {doubtOf(forecast.profile).map((doubt) => (
+      <LoadedShare reach={reach} member={member} />
+      {getProfileWarnings(forecast.profile).map((doubt) => (
         <Note key={doubt} tone="amber">
           {doubt}
         </Note>
       ))}
       {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
-      {file && !isDropped && (isLosing(file) || pins.some(({ status }) => status === 'cut')) && (
+      {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
       )}
       <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
       {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
       {file && !isDropped && forecast.profile.guarded.includes(name) && (
         <Note tone="amber">
-          {titleOf(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {formatProfileTitle(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
           {project.kind === 'fleet'
             ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
             : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
@@ -140,23 +140,23 @@ export function ReachPanel({ project, member, path, text, reach, onReveal }: Pro
             <RowButton key={firstLine} title={title} disabled={!onReveal} onClick={() => onReveal?.(firstLine - 1)}>
               <span className="clipped">{title}</span>
               <span className="grow muted">{!whole && 'part'}</span>
-              <span className="muted">{number(characters)}</span>
+              <span className="muted">{formatNumber(characters)}</span>
             </RowButton>
           ))}
         </section>
       )}
-      {isShared(project, path) && project.kind === 'fleet' && (
-        <SharedReach fleet={project} path={path} text={text} reach={reach} />
+      {isSharedFile(project, path) && project.kind === 'fleet' && (
+        <SharedFilePreview fleet={project} path={path} text={text} reach={reach} />
       )}
       {project.kind === 'fleet' && forecast.sources[name] === path && (
-        <PolicyField fleet={project} agent={member.name} name={name} shared={isShared(project, path)} />
+        <PolicyField fleet={project} agent={member.name} name={name} shared={isSharedFile(project, path)} />
       )}
       {file && others.length > 0 && (
         <section aria-label="In other sessions">
           <h2>In other sessions</h2>
           {others.map(({ session, status }) => (
             <RowButton key={session} onClick={() => useBoot.setState({ session })}>
-              <span className="grow">{SESSION_NAMES[session]}</span>
+              <span className="grow">{SESSION_LABELS[session]}</span>
               <StatusBadge status={status} />
             </RowButton>
           ))}

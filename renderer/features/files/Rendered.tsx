@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { splitBom } from '../../../shared/base/text/lines.ts';
-import { frontMatterLength } from '../../../shared/base/text/markdown.ts';
-import { asDecoded } from '../../../shared/base/text/raw-bytes.ts';
-import { scrollsByKeys } from '../../ui/scrolling.ts';
+import { getFrontMatterLength } from '../../../shared/base/text/markdown.ts';
+import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
+import { enableKeyboardScroll } from '../../ui/scrolling.ts';
 
 // An agent's text must fetch nothing, and HTML in it shows as text.
 const COMPONENTS: Components = {
@@ -19,11 +19,11 @@ const COMPONENTS: Components = {
     ),
 };
 
-export function Rendered({ text }: { text: string }): ReactNode {
-  const [, body] = splitBom(asDecoded(text));
-  const frontMatter = body.slice(0, frontMatterLength(body));
+export function RenderedMarkdown({ text }: { text: string }): ReactNode {
+  const [, body] = splitBom(replaceRawBytes(text));
+  const frontMatter = body.slice(0, getFrontMatterLength(body));
   return (
-    <article ref={scrollsByKeys} className="rendered" aria-label="Rendered view">
+    <article ref={enableKeyboardScroll} className="rendered" aria-label="Rendered view">
       {frontMatter && <pre>{frontMatter}</pre>}
       <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
         {body.slice(frontMatter.length)}

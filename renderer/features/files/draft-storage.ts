@@ -3,15 +3,15 @@ import type * as Y from 'yjs';
 
 /** Part of each database's name, so that a later format can tell its own drafts from these. */
 const DRAFT_FORMAT = 1;
-const NOTICEABLE_MS = 600;
+const LOCK_NOTICE_DELAY_MS = 600;
 
-const nameOf = (format: number, root: string, path: string): string => `steward:draft:${format}:${root}/${path}`;
+const getDatabaseName = (format: number, root: string, path: string): string => `steward:draft:${format}:${root}/${path}`;
 
 /** The format of a draft of this file that a later Steward has left. It is neither read nor touched. */
-export async function newerDraftOf(root: string, path: string): Promise<number | undefined> {
+export async function findNewerDraftFormat(root: string, path: string): Promise<number | undefined> {
   return (await indexedDB.databases())
     .map(({ name = '' }) => ({ name, format: Number(name.split(':')[2]) }))
-    .find(({ name, format }) => format > DRAFT_FORMAT && name === nameOf(format, root, path))?.format;
+    .find(({ name, format }) => format > DRAFT_FORMAT && name === getDatabaseName(format, root, path))?.format;
 }
 
 /** Keeps one draft in IndexedDB, for one window at a time. */
@@ -33,8 +33,8 @@ export class DraftStorage {
     signal: AbortSignal,
     onWait: () => void,
   ): Promise<DraftStorage> {
-    const name = nameOf(DRAFT_FORMAT, root, path);
-    const waiting = setTimeout(onWait, NOTICEABLE_MS);
+    const name = getDatabaseName(DRAFT_FORMAT, root, path);
+    const waiting = setTimeout(onWait, LOCK_NOTICE_DELAY_MS);
     const unlock = await new Promise<() => void>((granted, refused) => {
       navigator.locks.request(name, { signal }, () => new Promise<void>((release) => granted(release))).catch(refused);
     }).finally(() => clearTimeout(waiting));

@@ -1,13 +1,13 @@
 import * as Y from 'yjs';
 import { createStore, type StoreApi } from 'zustand';
-import { Turns } from '../../../shared/base/serial-queue.ts';
+import { SerialQueue } from '../../../shared/base/serial-queue.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
-import { mergeDraft, type Resolution } from '../../../shared/base/text/merge-draft.ts';
-import { call } from '../../api/client.ts';
+import { mergeDraft, type OverlapResolution } from '../../../shared/base/text/merge-draft.ts';
+import { callCommand } from '../../api/client.ts';
 import { markUnsaved } from '../../state/files.ts';
-import { DraftStorage, newerDraftOf } from './draft-storage.ts';
-import { readerOf, writeText } from './draft-text.ts';
+import { DraftStorage, findNewerDraftFormat } from './draft-storage.ts';
+import { createTextReader, writeDraftText } from './draft-text.ts';
 
 export interface DraftState {
   readonly text: string;
@@ -20,19 +20,19 @@ export interface DraftState {
   readonly clash?: string | undefined;
 }
 
-const openDrafts = new Set<Draft>();
+const openDrafts = new Set<FileDraft>();
 
 export const flushDrafts = (): Promise<unknown> => Promise.all([...openDrafts].map((draft) => draft.flush()));
 export const hasUnstoredDraft = (): boolean =>
   [...openDrafts].some((draft) => draft.isUnsaved && draft.state.getState().stored !== 'yes');
 
 /** One open file. Yjs holds its text and undo history; what changes on disk is merged in by lines, never by Yjs. */
-export class Draft {
+export class FileDraft {
   readonly fragment: Y.XmlFragment;
   readonly state: StoreApi<DraftState>;
   readonly #meta: Y.Map<string>;
   /** Reading and saving take turns, or a save in flight would look like someone else's change. */
-  readonly #turns = new Turns();
+  readonly #turns = new SerialQueue();
   readonly #readText: () => string;
   #updates = 0;
   #base = { stored: '""', text: '' };
@@ -47,7 +47,7 @@ export class Draft {
   ) {
     this.fragment = doc.getXmlFragment('lines');
     this.#meta = doc.getMap('meta');
-    this.#readText = readerOf(this.fragment);
+    this.#readText = createTextReader(this.fragment);
     this.state = createStore<DraftState>(() => ({ ...this.#read(), stored: 'yes', missing: false }));
     doc.on('update', (_update, origin: unknown) => {
       this.state.setState({ ...this.#read(), stored: 'soon' });
@@ -60,20 +60,20 @@ export class Draft {
     openDrafts.add(this);
   }
 
-  /** `lastText` is what a file that is no longer on disk starts from, unless it has a draft. */
+  /** `readLastKnownText` is what a file that is no longer on disk starts from, unless it has a draft. */
   static async open(
     root: string,
     path: string,
     signal: AbortSignal,
     onWait: () => void,
     lastText?: string,
-  ): Promise<Draft> {
+  ): Promise<FileDraft> {
     const doc = new Y.Doc();
-    const newerFormat = await newerDraftOf(root, path);
-    const draft = new Draft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait), newerFormat);
+    const newerFormat = await findNewerDraftFormat(root, path);
+    const draft = new FileDraft(root, path, doc, await DraftStorage.open(root, path, doc, signal, onWait), newerFormat);
     try {
       if (lastText !== undefined && !draft.#meta.has('base')) draft.#set(lastText, lastText);
-      await draft.meetDisk();
+      await draft.mergeFromDisk();
     } catch (error) {
       await draft.close();
       throw error;
@@ -93,13 +93,13 @@ export class Draft {
   /** One update holds both, so that a crash cannot part them. It is not the user's, so undo passes it by. */
   #set(base: string, text?: string): void {
     this.doc.transact(() => {
-      if (text !== undefined) writeText(this.fragment, splitBom(text)[1]);
+      if (text !== undefined) writeDraftText(this.fragment, splitBom(text)[1]);
       this.#meta.set('base', JSON.stringify(base));
     }, this);
   }
 
   async #meetDisk(): Promise<void> {
-    const { text: disk } = await call('files.read', { root: this.root, path: this.path });
+    const { text: disk } = await callCommand('files.read', { root: this.root, path: this.path });
     const { base, text } = this.state.getState();
     this.state.setState({ missing: disk === null });
     if (!this.#meta.has('base')) return this.#set(disk ?? '', disk ?? '');
@@ -114,11 +114,11 @@ export class Draft {
     return text !== base;
   }
 
-  meetDisk(): Promise<void> {
-    return this.#turns.take(() => this.#meetDisk());
+  mergeFromDisk(): Promise<void> {
+    return this.#turns.run(() => this.#meetDisk());
   }
 
-  resolve(resolutions: readonly Resolution[]): void {
+  resolve(resolutions: readonly OverlapResolution[]): void {
     const { base, text, clash } = this.state.getState();
     if (clash !== undefined) this.#set(clash, mergeDraft(base, text, clash).text(resolutions));
     this.state.setState({ clash: undefined });
@@ -132,11 +132,11 @@ export class Draft {
     return async () => {
       // The file may have been left meanwhile, or left and opened again.
       const open = [...openDrafts].find((other) => other.root === this.root && other.path === this.path);
-      const draft = open ?? (await Draft.open(this.root, this.path, AbortSignal.timeout(5_000), () => undefined));
+      const draft = open ?? (await FileDraft.open(this.root, this.path, AbortSignal.timeout(5_000), () => undefined));
       const now = draft.state.getState();
       if (draft.isUnsaved) draft.#set(now.base, mergeDraft(base, text, now.text).text());
       else draft.#set(base, text);
-      await draft.meetDisk();
+      await draft.mergeFromDisk();
       if (!open) await draft.close();
     };
   }
@@ -149,11 +149,11 @@ export class Draft {
 
   /** Returns false if a clash with the disk must be settled first. */
   save(): Promise<boolean> {
-    return this.#turns.take(async () => {
+    return this.#turns.run(async () => {
       await this.#meetDisk();
       const { text, base, missing, clash } = this.state.getState();
       if (clash !== undefined) return false;
-      const saved = await call('files.save', {
+      const saved = await callCommand('files.save', {
         root: this.root,
         path: this.path,
         text,

@@ -2,42 +2,42 @@ import './status.css';
 import { ArrowLeft, FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
-import { durationWords } from '../../../shared/base/text/time.ts';
-import { amount, count, number, percent } from '../../../shared/base/text/wording.ts';
-import { HOOK_WORDS, hookStateOf } from '../../../shared/documents/preflight/enforcement.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { formatPrice, pluralize, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
+import { HOOK_STATE_LABELS, getHookState } from '../../../shared/documents/preflight/enforcement.ts';
 import { STATUS_FILE } from '../../../shared/documents/status/status.ts';
-import { statusRows } from '../../../shared/documents/status/words.ts';
-import { titleOf } from '../../../shared/runtimes/runtimes.ts';
-import { thresholdsOf, type Threshold } from '../../../shared/sync/fleet/thresholds.ts';
-import { useAnswer } from '../../api/hooks.ts';
-import { hookOf } from '../../state/constraints.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import type { Fleet } from '../../state/project.ts';
-import { go } from '../../state/route.ts';
+import { formatStatusRows } from '../../../shared/documents/status/words.ts';
+import { formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { resolveThresholds, type ThresholdName } from '../../../shared/sync/fleet/thresholds.ts';
+import { useCommand } from '../../api/hooks.ts';
+import { getHookReport } from '../../state/constraints.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { TaskList } from '../../widgets/TaskList.tsx';
 import { AgentMenu, LastSync } from './AgentRow.tsx';
 import { Alerts } from './Alerts.tsx';
 import { EvalResults } from './EvalResults.tsx';
-import { Sparkline, type Figure } from './Sparkline.tsx';
+import { Sparkline, type TrendMetric } from './Sparkline.tsx';
 
-const TRENDS: readonly { figure: Figure; title: string; threshold?: Threshold; words: (value: number) => string }[] = [
-  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: amount },
-  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: durationWords },
-  { figure: 'pending', title: 'Messages waiting', words: number },
+const TRENDS: readonly { figure: TrendMetric; title: string; threshold?: ThresholdName; words: (value: number) => string }[] = [
+  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: formatPrice },
+  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: formatDuration },
+  { figure: 'pending', title: 'Messages waiting', words: formatNumber },
 ];
 
-function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: AgentMember }): ReactNode {
+function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; member: AgentMember }): ReactNode {
   const { days, status } = health;
-  const { result, problem } = useAnswer('status.trends', { root: fleet.root, agent: name }, fleet.revision);
+  const { result, problem } = useCommand('status.trends', { root: fleet.root, agent: name }, fleet.revision);
   const { tasks = 0, succeeded = 0 } = result?.firstTries ?? {};
   const latest = { ...status, pending: status.inbox?.pending };
   return (
     <section className="trends" aria-label="Trends">
       {TRENDS.map(({ figure, title, threshold, words }) => {
         const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
-        const limit = threshold && thresholdsOf(fleet.thresholds)[threshold];
+        const limit = threshold && resolveThresholds(fleet.thresholds)[threshold];
         const isOver = value !== undefined && limit !== undefined && value > limit;
         return (
           <div key={figure} className="card stack">
@@ -49,7 +49,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: Age
             <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
             <p className="muted">
               {past.length > 1
-                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${count(past.length, 'day')}`
+                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${pluralize(past.length, 'day')}`
                 : 'No trend yet'}
             </p>
           </div>
@@ -58,7 +58,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: Age
       <div className="card stack">
         <h2 className="label">Right at the first try</h2>
         <p className={`figure ${tasks > 0 ? '' : 'muted'}`}>
-          {tasks > 0 ? percent(succeeded / tasks) : (result ?? problem) ? 'Unknown' : '…'}
+          {tasks > 0 ? formatPercent(succeeded / tasks) : (result ?? problem) ? 'Unknown' : '…'}
         </p>
         {tasks > 0 && (
           <div className="meter">
@@ -68,7 +68,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: Age
         <p className="muted">
           {problem?.message ??
             (tasks > 0
-              ? `${succeeded} of ${count(tasks, 'task')} in 30 days`
+              ? `${succeeded} of ${pluralize(tasks, 'task')} in 30 days`
               : 'It has recorded no attempt in 30 days')}
         </p>
       </div>
@@ -76,24 +76,24 @@ function Trends({ fleet, member: { name, health } }: { fleet: Fleet; member: Age
   );
 }
 
-export function AgentScreen({ fleet, member }: { fleet: Fleet; member: AgentMember }): ReactNode {
+export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: AgentMember }): ReactNode {
   const { name, health, linkedTo } = member;
-  const { forecast } = mainBootOf(member.subject);
+  const { forecast } = getMainBootPreview(member.subject);
   const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
   const rows: [string, string | undefined][] = [
-    ...statusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
-    ['Constraints', HOOK_WORDS[hookStateOf(forecast.unheard ? undefined : hookOf(member))]],
+    ...formatStatusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
+    ['Constraints', HOOK_STATE_LABELS[getHookState(forecast.unheard ? undefined : getHookReport(member))]],
     ['Workspace', linkedTo ? `${linkedTo}, on this computer` : health.heardAt && forecast.source.at],
   ];
   return (
     <div className="pane">
       <header className="bar">
-        <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => go({})} />
+        <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => navigate({})} />
         <h1 title={name}>{name}</h1>
         <span className="muted grow clipped">
-          {titleOf(forecast.profile)} · <LastSync member={member} />
+          {formatProfileTitle(forecast.profile)} · <LastSync member={member} />
         </span>
-        <Button icon={FileText} onClick={() => go({ screen: 'files', path: undefined })}>
+        <Button icon={FileText} onClick={() => navigate({ screen: 'files', path: undefined })}>
           Its files
         </Button>
         <AgentMenu member={member} />

@@ -3,15 +3,15 @@ import { BellOff, BellRing, Clock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
-import { isTakenBy, NextStep, StepButton, stepOf } from '../../dialogs/StepButton.tsx';
-import { snooze } from '../../state/alerts.ts';
+import { performsNextStep, NextStepText, NextStepButton, getNextStep } from '../../dialogs/StepButton.tsx';
+import { setAlertSnooze } from '../../state/alerts.ts';
 import { toastError } from '../../state/app.ts';
-import { When } from '../../ui/Ago.tsx';
+import { Timestamp } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 
-const SNOOZES = [
+const SNOOZE_OPTIONS = [
   ['1h', 'For an hour'],
   ['1d', 'For a day'],
   ['7d', 'For a week'],
@@ -19,7 +19,7 @@ const SNOOZES = [
 
 function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
   const { id, tone, label, agent, message, next, action, snoozedUntil } = alert;
-  const snoozeFor = (length: string | null): void => void snooze(root, id, length).catch(toastError);
+  const snoozeFor = (length: string | null): void => void setAlertSnooze(root, id, length).catch(toastError);
   return (
     <tr>
       <td>
@@ -32,19 +32,19 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
         {message}{' '}
         {snoozedUntil && (
           <span className="muted">
-            Snoozed until <When time={snoozedUntil} />.
+            Snoozed until <Timestamp time={snoozedUntil} />.
           </span>
         )}
-        {next && !isTakenBy(action) && <NextStep text={next} />}
+        {next && !performsNextStep(action) && <NextStepText text={next} />}
       </td>
       <td className="steps">
         <div className="cluster">
-          {action && <StepButton step={stepOf(root, agent ?? '', action, openDoctorDialog)} />}
+          {action && <NextStepButton step={getNextStep(root, agent ?? '', action, openDoctorDialog)} />}
           {snoozedUntil ? (
             <Button look="quiet" icon={BellRing} aria-label="End the snooze" onClick={() => snoozeFor(null)} />
           ) : (
             <Menu trigger={<Button look="quiet" icon={BellOff} aria-label="Snooze" />} align="end">
-              {SNOOZES.map(([length, words]) => (
+              {SNOOZE_OPTIONS.map(([length, words]) => (
                 <MenuItem key={length} icon={Clock} onSelect={() => snoozeFor(length)}>
                   {words}
                 </MenuItem>
@@ -57,7 +57,7 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
   );
 }
 
-const tableOf = (root: string, alerts: readonly Alert[]): ReactNode => (
+const renderAlertTable = (root: string, alerts: readonly Alert[]): ReactNode => (
   <table className="table alerts">
     <tbody>
       {alerts.map((alert) => (
@@ -68,7 +68,7 @@ const tableOf = (root: string, alerts: readonly Alert[]): ReactNode => (
 );
 
 /** So that the agents stay in sight on a bad day. */
-const MOST_SHOWN = 7;
+const MAX_ALERTS_SHOWN = 7;
 
 /** `children` stands in for an empty list. */
 export function Alerts({
@@ -87,14 +87,14 @@ export function Alerts({
   ];
   // One fault of twenty agents must not hide every other.
   const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
-  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(0, MOST_SHOWN);
-  const shown = showsAll || awake.length === MOST_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
+  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(0, MAX_ALERTS_SHOWN);
+  const shown = showsAll || awake.length === MAX_ALERTS_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
   if (alerts.length === 0 && !children) return null;
   return (
     <section aria-label="Needs you">
       <h2>Needs you</h2>
       {awake.length > 0 ? (
-        tableOf(root, shown)
+        renderAlertTable(root, shown)
       ) : (
         <p className="muted more-alerts">{children ?? 'Nothing that is not snoozed.'}</p>
       )}
@@ -106,7 +106,7 @@ export function Alerts({
       {snoozed.length > 0 && (
         <details className="more-alerts">
           <summary className="muted">{snoozed.length} snoozed</summary>
-          {tableOf(root, snoozed)}
+          {renderAlertTable(root, snoozed)}
         </details>
       )}
     </section>

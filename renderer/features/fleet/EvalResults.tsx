@@ -1,24 +1,24 @@
 import { Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
-import { durationWords } from '../../../shared/base/text/time.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { RANK_WORDS } from '../../../shared/documents/evals/eval.ts';
-import { CHECK_WORDS, regressionNote, type Summary } from '../../../shared/documents/evals/verdict.ts';
-import { corrected } from '../../../shared/monitoring/status/health.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { EVAL_RANK_LABELS } from '../../../shared/documents/evals/eval.ts';
+import { EVAL_STATE_LABELS, describeRegression, type EvalSummary } from '../../../shared/documents/evals/verdict.ts';
+import { correctForSkew } from '../../../shared/monitoring/status/health.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
-import { Ago } from '../../ui/Ago.tsx';
+import { TimeAgo } from '../../ui/Ago.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 
-const TONES: Partial<Record<Summary['state'], Tone>> = {
+const TONES: Partial<Record<EvalSummary['state'], Tone>> = {
   fails: 'red',
   overdue: 'amber',
   'not-allowed': 'amber',
   passes: 'green',
 };
 
-export function CheckBadge({ state, label }: Pick<Summary, 'state' | 'label'>): ReactNode {
+export function EvalBadge({ state, label }: Pick<EvalSummary, 'state' | 'label'>): ReactNode {
   return <Badge tone={TONES[state] ?? 'grey'}>{label}</Badge>;
 }
 
@@ -37,23 +37,23 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
         {health.evals.map(({ name, rank, state, result }) => (
           <li key={name}>
             <span className="lead">
-              <CheckBadge state={state} label={CHECK_WORDS[state]} />
+              <EvalBadge state={state} label={EVAL_STATE_LABELS[state]} />
             </span>
             <div className="grow">
               <strong>{name}</strong>
               <p className="muted">
-                {RANK_WORDS[rank].label}
+                {EVAL_RANK_LABELS[rank].label}
                 {result && (
                   <>
                     {' '}
-                    · ran <Ago time={corrected(result.time, health.skewMs)} />, at deployment {result.deployment}, in{' '}
-                    {durationWords(result.ms)}
+                    · ran <TimeAgo time={correctForSkew(result.time, health.skewMs)} />, at deployment {result.deployment}, in{' '}
+                    {formatDuration(result.ms)}
                   </>
                 )}
               </p>
               {result?.cause && (
                 <p>
-                  {result.cause} {result.regression && regressionNote(result.regression)}
+                  {result.cause} {result.regression && describeRegression(result.regression)}
                 </p>
               )}
               {result?.output && (
@@ -67,7 +67,7 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
                 <span
                   className="runs"
                   role="img"
-                  aria-label={`${result.runs.filter(Boolean).length} of its last ${count(result.runs.length, 'run')} passed`}
+                  aria-label={`${result.runs.filter(Boolean).length} of its last ${pluralize(result.runs.length, 'run')} passed`}
                 >
                   {result.runs.map((passed, at) => (
                     <i key={at} className={passed ? 'passed' : ''} />

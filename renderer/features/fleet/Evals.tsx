@@ -1,21 +1,21 @@
 import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { durationWords } from '../../../shared/base/text/time.ts';
-import { commandLine, everyMs, KIND_WORDS, kindOf, RANK_WORDS, RANKS } from '../../../shared/documents/evals/eval.ts';
-import { CHECK_WORDS } from '../../../shared/documents/evals/verdict.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { formatEvalCommand, getEvalIntervalMs, EVAL_KIND_LABELS, getEvalKind, EVAL_RANK_LABELS, EVAL_RANKS } from '../../../shared/documents/evals/eval.ts';
+import { EVAL_STATE_LABELS } from '../../../shared/documents/evals/verdict.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
-import type { Fleet } from '../../state/project.ts';
-import { go } from '../../state/route.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
-import { CheckBadge } from './EvalResults.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
+import { EvalBadge } from './EvalResults.tsx';
 
 /** All of the fleet's, by rank. */
-export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNode {
+export function EvalList({ fleet: { evals, members } }: { fleet: FleetProject }): ReactNode {
   if (evals.length === 0) {
     return (
-      <Empty icon={FlaskConical} title="Nothing shows yet that your agents work">
+      <EmptyState icon={FlaskConical} title="Nothing shows yet that your agents work">
         <p>
           A process can be up while its agent is deaf, or has lost a fact. An eval asks it a question, sends it a
           message or checks its output, on a schedule and after each deployment.
@@ -25,15 +25,15 @@ export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNod
             Add the first
           </Button>
         )}
-      </Empty>
+      </EmptyState>
     );
   }
   return (
     <div className="page">
-      {RANKS.filter((rank) => evals.some((it) => it.rank === rank)).map((rank) => (
-        <section key={rank} aria-label={RANK_WORDS[rank].label}>
+      {EVAL_RANKS.filter((rank) => evals.some((it) => it.rank === rank)).map((rank) => (
+        <section key={rank} aria-label={EVAL_RANK_LABELS[rank].label}>
           <h2>
-            {RANK_WORDS[rank].label} <span className="muted rank-meaning">{RANK_WORDS[rank].meaning}</span>
+            {EVAL_RANK_LABELS[rank].label} <span className="muted rank-meaning">{EVAL_RANK_LABELS[rank].meaning}</span>
           </h2>
           <ul className="records">
             {evals
@@ -47,15 +47,15 @@ export function Evals({ fleet: { evals, members } }: { fleet: Fleet }): ReactNod
                     <div className="grow">
                       <strong>{it.name}</strong>
                       <p className="muted">
-                        {KIND_WORDS[kindOf(it)]} · every {durationWords(everyMs(it))} ·{' '}
-                        <code>{it.file ?? commandLine(it.run)}</code>
+                        {EVAL_KIND_LABELS[getEvalKind(it)]} · every {formatDuration(getEvalIntervalMs(it))} ·{' '}
+                        <code>{it.file ?? formatEvalCommand(it.run)}</code>
                       </p>
                     </div>
                     <div className="cluster toggles">
                       {checks.length === 0 && <Badge tone="amber">Runs on no agent</Badge>}
                       {checks.map(({ agent, state }) => (
-                        <button key={agent} type="button" onClick={() => go({ view: 'agent', member: agent })}>
-                          <CheckBadge state={state} label={`${agent}: ${CHECK_WORDS[state].toLowerCase()}`} />
+                        <button key={agent} type="button" onClick={() => navigate({ view: 'agent', member: agent })}>
+                          <EvalBadge state={state} label={`${agent}: ${EVAL_STATE_LABELS[state].toLowerCase()}`} />
                         </button>
                       ))}
                       <Button

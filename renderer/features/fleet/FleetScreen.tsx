@@ -2,7 +2,7 @@ import './fleet.css';
 import { Bell, LayoutGrid, Plus, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { count } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
 import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
 import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
 import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
@@ -10,20 +10,20 @@ import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
-import type { Fleet } from '../../state/project.ts';
-import { useUndecided } from '../../state/review.ts';
-import { go, useRoute } from '../../state/route.ts';
-import { Ago } from '../../ui/Ago.tsx';
+import type { FleetProject } from '../../state/project.ts';
+import { useUndecidedChanges } from '../../state/review.ts';
+import { navigate, useRoute } from '../../state/route.ts';
+import { TimeAgo } from '../../ui/Ago.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { AgentRow } from './AgentRow.tsx';
 import { AgentScreen } from './AgentScreen.tsx';
 import { Alerts } from './Alerts.tsx';
-import { Evals } from './Evals.tsx';
+import { EvalList } from './Evals.tsx';
 
 const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
 
-function SetUp({
+function SetupRow({
   title,
   step,
   onOpen,
@@ -45,16 +45,16 @@ function SetUp({
   );
 }
 
-function Agents({ fleet }: { fleet: Fleet }): ReactNode {
+function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root, members, remote, alerts, pulledAt, hasKey } = fleet;
-  const changes = useUndecided(fleet);
+  const changes = useUndecidedChanges(fleet);
   return (
     <div className="page fleet">
       <Alerts root={root} alerts={alerts}>
         {members.length > 0 &&
           (pulledAt ? (
             <>
-              No alert, as of the check <Ago time={pulledAt} />.
+              No alert, as of the check <TimeAgo time={pulledAt} />.
             </>
           ) : (
             'The machines have not been checked yet.'
@@ -84,25 +84,25 @@ function Agents({ fleet }: { fleet: Fleet }): ReactNode {
         </table>
       )}
       <div className="card set-up">
-        <SetUp title="Remote" step={remote ? 'Change…' : 'Set the remote…'} onOpen={() => openRemoteDialog()}>
+        <SetupRow title="Remote" step={remote ? 'Change…' : 'Set the remote…'} onOpen={() => openRemoteDialog()}>
           {remote ?? 'None. Linked folders need none; agents on other machines do.'}
-        </SetUp>
-        <SetUp title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} onOpen={openKeyDialog}>
+        </SetupRow>
+        <SetupRow title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} onOpen={openKeyDialog}>
           {hasKey ? (
             'It signs your deployments. Keep a copy as your backup, and for a second computer.'
           ) : (
             <span className="red">This computer does not have it, and so cannot deploy.</span>
           )}
-        </SetUp>
-        <SetUp title="Settings" step="Edit…" onOpen={openSettingsDialog}>
+        </SetupRow>
+        <SetupRow title="Settings" step="Edit…" onOpen={openSettingsDialog}>
           Agents, pins, policies, evals and alerts, all in {CONFIG_FILE}.
-        </SetUp>
+        </SetupRow>
       </div>
     </div>
   );
 }
 
-export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
+export function FleetScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { view, member: name } = useRoute();
   const { members, evals } = fleet;
   const member = members.find((each) => each.name === name);
@@ -113,11 +113,11 @@ export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
       <header className="bar">
         <h1>Fleet</h1>
         <div className="cluster toggles grow">
-          <Button look="quiet" aria-pressed={!showsEvals} onClick={() => go({})}>
-            {count(members.length, 'agent')}
+          <Button look="quiet" aria-pressed={!showsEvals} onClick={() => navigate({})}>
+            {pluralize(members.length, 'agent')}
           </Button>
-          <Button look="quiet" aria-pressed={showsEvals} onClick={() => go({ view: 'evals' })}>
-            {evals.length > 0 ? count(evals.length, 'eval') : 'Evals'}
+          <Button look="quiet" aria-pressed={showsEvals} onClick={() => navigate({ view: 'evals' })}>
+            {evals.length > 0 ? pluralize(evals.length, 'eval') : 'Evals'}
           </Button>
         </div>
         <Button icon={Bell} onClick={openAlertsDialog}>
@@ -132,7 +132,7 @@ export function FleetScreen({ fleet }: { fleet: Fleet }): ReactNode {
           </Button>
         )}
       </header>
-      {showsEvals ? <Evals fleet={fleet} /> : <Agents fleet={fleet} />}
+      {showsEvals ? <EvalList fleet={fleet} /> : <AgentsPage fleet={fleet} />}
     </div>
   );
 }

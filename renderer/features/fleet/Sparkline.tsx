@@ -1,12 +1,12 @@
 import './status.css';
 import type { ReactNode } from 'react';
-import type { Status } from '../../../shared/documents/status/status.ts';
+import type { ReportedStatus } from '../../../shared/documents/status/status.ts';
 
-export type Figure = Exclude<keyof Status['days'][number], 'day'>;
+export type TrendMetric = Exclude<keyof ReportedStatus['days'][number], 'day'>;
 
 interface Props {
-  readonly days: Status['days'];
-  readonly figure: Figure;
+  readonly days: ReportedStatus['days'];
+  readonly figure: TrendMetric;
   readonly width: number;
   readonly height: number;
   /** The alert's threshold, drawn as a line. */

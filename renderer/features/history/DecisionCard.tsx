@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Reviewed } from '../../../core/fleet/memory/decisions.ts';
-import { listed } from '../../../shared/base/text/wording.ts';
-import type { Cited } from '../../../shared/documents/ledger/event.ts';
-import type { Since } from '../../../shared/review/memory/found.ts';
-import { When } from '../../ui/Ago.tsx';
+import type { CheckedAgentDecision } from '../../../core/fleet/memory/decisions.ts';
+import { formatList } from '../../../shared/base/text/wording.ts';
+import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
+import type { CitationState } from '../../../shared/review/memory/found.ts';
+import { Timestamp } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 
 /** An entry as the agent was given it, with what has become of it. */
@@ -11,8 +11,8 @@ export function CitedLine({
   cited: { text, path, status },
   since,
 }: {
-  cited: Cited;
-  since: Since | undefined;
+  cited: CitedEntry;
+  since: CitationState | undefined;
 }): ReactNode {
   return (
     <li className="quoted">
@@ -28,7 +28,7 @@ export function CitedLine({
 }
 
 /** `children` are its buttons. */
-export function DecisionCard({ decision, children }: { decision: Reviewed; children?: ReactNode }): ReactNode {
+export function DecisionCard({ decision, children }: { decision: CheckedAgentDecision; children?: ReactNode }): ReactNode {
   const { agent, task, time, reasoning, restsOn, isInferred, constraints, isShaken, supersededBy, isShared } = decision;
   const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
   const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;
@@ -38,7 +38,7 @@ export function DecisionCard({ decision, children }: { decision: Reviewed; child
         <div className="grow">
           <h3>{decision.decision}</h3>
           <p className="muted">
-            {agent}, on “{task}” · <When time={time} />
+            {agent}, on “{task}” · <Timestamp time={time} />
           </p>
         </div>
         {isShaken && <Badge tone="amber">Its grounds have changed</Badge>}
@@ -59,7 +59,7 @@ export function DecisionCard({ decision, children }: { decision: Reviewed; child
       )}
       {sources.length > 0 && <p className="muted">Evidence: {sources.join('; ')}</p>}
       {constraints.length > 0 && (
-        <p className="muted">It checked {listed(constraints.map((title) => `“${title}”`))}.</p>
+        <p className="muted">It checked {formatList(constraints.map((title) => `“${title}”`))}.</p>
       )}
     </article>
   );

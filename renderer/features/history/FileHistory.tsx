@@ -1,37 +1,37 @@
 import { useState, type ReactNode } from 'react';
-import { fileIn } from '../../../shared/runtimes/common/boot/boot.ts';
-import { useAnswer } from '../../api/hooks.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import { useMember, type Project } from '../../state/project.ts';
-import { isShared, nameIn, ownerOf, workspaceName } from '../../state/reach.ts';
+import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { useCommand } from '../../api/hooks.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import { useMember, type LoadedProject } from '../../state/project.ts';
+import { isSharedFile, getDisplayName, findFileOwner, getWorkspaceFileName } from '../../state/reach.ts';
 import { useRoute } from '../../state/route.ts';
-import { When } from '../../ui/Ago.tsx';
+import { Timestamp } from '../../ui/Ago.tsx';
 import { RowButton } from '../../ui/Button.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { Lines } from './Lines.tsx';
-import { Replaced } from './Replaced.tsx';
+import { Blame } from './Lines.tsx';
+import { ReplacedFiles } from './Replaced.tsx';
 import { SizeChart } from './SizeChart.tsx';
-import { Tally } from './Tally.tsx';
+import { DiffStat } from './Tally.tsx';
 import { VersionDetail } from './VersionDetail.tsx';
 
-const PAGE = 150;
+const PAGE_SIZE = 150;
 
 type View = 'versions' | 'lines' | 'machine' | 'replaced';
 
-export function FileHistory({ project, path }: { project: Project; path: string }): ReactNode {
+export function FileHistory({ project, path }: { project: LoadedProject; path: string }): ReactNode {
   const { root, revision } = project;
   const [chosen, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
-  const [most, setMost] = useState(PAGE);
+  const [most, setMost] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState(useRoute((route) => route.version));
-  const [owner, inView] = [ownerOf(project, path), useMember(project)];
+  const [owner, inView] = [findFileOwner(project, path), useMember(project)];
   const member = owner ?? inView;
-  const outlook = member && mainBootOf(member.subject);
-  const file = outlook && fileIn(outlook.boot, workspaceName(project, outlook.forecast, path));
+  const outlook = member && getMainBootPreview(member.subject);
+  const file = outlook && findBootFile(outlook.boot, getWorkspaceFileName(project, outlook.forecast, path));
   const unit = outlook?.forecast.profile.unit ?? 'characters';
   const agent = project.kind === 'fleet' ? owner?.name : undefined;
 
-  const { result, problem } = useAnswer(
+  const { result, problem } = useCommand(
     'history.list',
     { root, path, most, unit, machine: chosen === 'machine' ? agent : undefined },
     revision,
@@ -58,8 +58,8 @@ export function FileHistory({ project, path }: { project: Project; path: string 
   return (
     <div className="pane">
       <header className="bar">
-        <span className="muted">{isShared(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
-        <h1 className="grow">{nameIn(project, path)}</h1>
+        <span className="muted">{isSharedFile(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
+        <h1 className="grow">{getDisplayName(project, path)}</h1>
         {hasNoRepository ? (
           <span className="muted">the texts that Steward replaced</span>
         ) : (
@@ -78,8 +78,8 @@ export function FileHistory({ project, path }: { project: Project; path: string 
       </header>
       <div className="page file-history">
         {problem && view !== 'replaced' && <ProblemNote problem={problem} />}
-        {view === 'replaced' && <Replaced project={project} path={path} />}
-        {view === 'lines' && <Lines project={project} path={path} onSelect={show} />}
+        {view === 'replaced' && <ReplacedFiles project={project} path={path} />}
+        {view === 'lines' && <Blame project={project} path={path} onSelect={show} />}
         {listsVersions && !problem && !current && (
           <p className="muted">{result ? 'This file is in no version yet.' : 'Reading the history…'}</p>
         )}
@@ -103,10 +103,10 @@ export function FileHistory({ project, path }: { project: Project; path: string 
                   >
                     <span className="cluster">
                       <strong className="grow clipped">{version.by}</strong>
-                      {version.files[0] && <Tally touch={version.files[0]} />}
+                      {version.files[0] && <DiffStat touch={version.files[0]} />}
                     </span>
                     <span className="muted clipped">
-                      <When time={version.time} /> · {version.subject}
+                      <Timestamp time={version.time} /> · {version.subject}
                     </span>
                   </RowButton>
                 ))}

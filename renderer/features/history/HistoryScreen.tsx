@@ -1,18 +1,18 @@
 import './history.css';
 import type { ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { useAnswer } from '../../api/hooks.ts';
-import type { Member, Project } from '../../state/project.ts';
-import { nameIn, ownerOf } from '../../state/reach.ts';
-import { go, useRoute, type Route } from '../../state/route.ts';
+import { useCommand } from '../../api/hooks.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { getDisplayName, findFileOwner } from '../../state/reach.ts';
+import { navigate, useRoute, type Route } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
-import { Decisions } from './Decisions.tsx';
+import { AgentDecisions } from './Decisions.tsx';
 import { FileHistory } from './FileHistory.tsx';
-import { Replaced } from './Replaced.tsx';
+import { ReplacedFiles } from './Replaced.tsx';
 import { ReplayView } from './ReplayView.tsx';
 import { Timeline } from './Timeline.tsx';
 
-function AllReplaced({ project }: { project: Project }): ReactNode {
+function AllReplacedFiles({ project }: { project: LoadedProject }): ReactNode {
   return (
     <div className="pane">
       <header className="bar">
@@ -20,33 +20,33 @@ function AllReplaced({ project }: { project: Project }): ReactNode {
         <span className="muted grow clipped">copies that Steward keeps on this computer</span>
       </header>
       <div className="page file-history">
-        <Replaced project={project} path="" />
+        <ReplacedFiles project={project} path="" />
       </div>
     </div>
   );
 }
 
-function viewOf(project: Project, path: string, view: Route['view']): ReactNode {
-  if (project.kind === 'fleet' && view === 'decisions') return <Decisions fleet={project} />;
+function renderView(project: LoadedProject, path: string, view: Route['view']): ReactNode {
+  if (project.kind === 'fleet' && view === 'decisions') return <AgentDecisions fleet={project} />;
   if (project.kind === 'fleet' && view === 'replay') return <ReplayView fleet={project} />;
-  if (view === 'replaced') return <AllReplaced project={project} />;
+  if (view === 'replaced') return <AllReplacedFiles project={project} />;
   if (path !== '' && !path.endsWith('/')) return <FileHistory key={path} project={project} path={path} />;
   return <Timeline key={`${path} ${view}`} project={project} folder={path} wipes={view === 'wipes'} />;
 }
 
-export function HistoryScreen({ project }: { project: Project }): ReactNode {
+export function HistoryScreen({ project }: { project: LoadedProject }): ReactNode {
   const path = useRoute((route) => route.path) ?? '';
   const view = useRoute((route) => route.view);
-  const members: readonly Member[] = project.members;
-  const owner = ownerOf(project, path);
+  const members: readonly ProjectMember[] = project.members;
+  const owner = findFileOwner(project, path);
   // A fleet's history has nearly all its texts, so copies are rare there.
-  const copies = useAnswer('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
+  const copies = useCommand('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
     <RowButton
       key={own ?? target}
       isCurrent={target === path && view === own}
-      onClick={() => go({ path: target || undefined, view: own })}
+      onClick={() => navigate({ path: target || undefined, view: own })}
     >
       <span className="wrapped">{label}</span>
     </RowButton>
@@ -60,7 +60,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
             file.startsWith(folder) &&
             (file === path || folder === SHARED_FOLDER || /^(?:@\w+\/)?[^/]+$/.test(file.slice(folder.length))),
         )
-        .map((file) => row(file, nameIn(project, file)))}
+        .map((file) => row(file, getDisplayName(project, file)))}
     </div>
   );
 
@@ -90,7 +90,7 @@ export function HistoryScreen({ project }: { project: Project }): ReactNode {
           ))}
         </nav>
       </div>
-      {viewOf(project, path, view)}
+      {renderView(project, path, view)}
     </div>
   );
 }

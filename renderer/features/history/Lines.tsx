@@ -1,25 +1,25 @@
 import { useState, type ReactNode } from 'react';
-import { useAnswer } from '../../api/hooks.ts';
-import type { Project } from '../../state/project.ts';
-import { dateOf } from '../../ui/Ago.tsx';
+import { useCommand } from '../../api/hooks.ts';
+import type { LoadedProject } from '../../state/project.ts';
+import { formatLocalDate } from '../../ui/Ago.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
+import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 
-const PAGE = 1_000;
+const PAGE_SIZE = 1_000;
 
 /** The file as it is, with who wrote each run of lines. */
-export function Lines({
+export function Blame({
   project: { root, revision },
   path,
   onSelect,
 }: {
-  project: Project;
+  project: LoadedProject;
   path: string;
   onSelect: (id: string) => void;
 }): ReactNode {
-  const [most, setMost] = useState(PAGE);
-  const { result, problem } = useAnswer('history.lines', { root, path }, revision);
+  const [most, setMost] = useState(PAGE_SIZE);
+  const { result, problem } = useCommand('history.lines', { root, path }, revision);
   if (problem) return <ProblemNote problem={problem} />;
   const runs: NonNullable<typeof result>['lines'][] = [];
   for (const line of result?.lines.slice(0, most) ?? []) {
@@ -35,9 +35,9 @@ export function Lines({
           <div key={line}>
             <button type="button" disabled={!id} onClick={() => id && onSelect(id)}>
               <strong>{by ?? 'In no version yet'}</strong>
-              <span className="muted">{time && dateOf(time)}</span>
+              <span className="muted">{time && formatLocalDate(time)}</span>
             </button>
-            <Excerpt label={`From line ${line}`} lines={run.map(plainLine)} />
+            <Excerpt label={`From line ${line}`} lines={run.map(toPlainLine)} />
           </div>
         );
       })}

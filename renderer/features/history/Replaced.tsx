@@ -1,24 +1,24 @@
 import { ArchiveRestore } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { NOW } from '../../../shared/review/history/version.ts';
-import { useAnswer, useLatestAnswer } from '../../api/hooks.ts';
-import { LineDiff } from '../../components/Difference.tsx';
-import type { Project } from '../../state/project.ts';
-import { When } from '../../ui/Ago.tsx';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
+import { useCommand, useLatestCommand } from '../../api/hooks.ts';
+import { LineDiffView } from '../../components/Difference.tsx';
+import type { LoadedProject } from '../../state/project.ts';
+import { Timestamp } from '../../ui/Ago.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { useRestore } from './use-restore.ts';
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 
-type Copy = ResultOf<'history.replaced'>['replaced'][number];
+type Copy = CommandResult<'history.replaced'>['replaced'][number];
 
-function CopyDetail({ project: { root, revision }, copy }: { project: Project; copy: Copy }): ReactNode {
+function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProject; copy: Copy }): ReactNode {
   const { id, path } = copy;
-  const { result, problem } = useAnswer('history.compare', { root, path, from: NOW, to: id }, revision);
+  const { result, problem } = useCommand('history.compare', { root, path, from: CURRENT_VERSION, to: id }, revision);
   const { busy, problem: failure, restore } = useRestore(root, path);
   return (
     <div className="stack version-detail">
@@ -29,27 +29,27 @@ function CopyDetail({ project: { root, revision }, copy }: { project: Project; c
         </Button>
       </div>
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result && <LineDiff lines={result.lines} />}
+      {result && <LineDiffView lines={result.lines} />}
     </div>
   );
 }
 
 /** The texts that Steward replaced or deleted where no history keeps them. `path` is one file, or empty for all. */
-export function Replaced({ project, path }: { project: Project; path: string }): ReactNode {
-  const [most, setMost] = useState(PAGE);
+export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
+  const [most, setMost] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState<string>();
-  const { result, problem } = useLatestAnswer('history.replaced', { root: project.root, path, most }, project.revision);
+  const { result, problem } = useLatestCommand('history.replaced', { root: project.root, path, most }, project.revision);
   const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
   // A new copy must not take the place of the one on screen.
   if (current && current.id !== selected) setSelected(current.id);
 
   if (problem) return <ProblemNote problem={problem} />;
-  if (!result) return <Empty title="Reading the history…" busy />;
+  if (!result) return <EmptyState title="Reading the history…" busy />;
   if (!current)
     return (
-      <Empty icon={ArchiveRestore} title="Steward has replaced nothing here">
+      <EmptyState icon={ArchiveRestore} title="Steward has replaced nothing here">
         <p>When you save, rename or delete a file here, its old text is kept, and you can restore it.</p>
-      </Empty>
+      </EmptyState>
     );
   return (
     <div className="versions">
@@ -63,7 +63,7 @@ export function Replaced({ project, path }: { project: Project; path: string }):
               {copy.missing && <span className="muted">not on disk</span>}
             </span>
             <span className="muted clipped">
-              As it was until <When time={copy.time} />
+              As it was until <Timestamp time={copy.time} />
             </span>
           </RowButton>
         ))}

@@ -1,29 +1,29 @@
 import './ledger.css';
 import { Rewind } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Replay } from '../../../core/fleet/memory/replay.ts';
-import { hasMatchers, severityOf } from '../../../shared/documents/constraints/constraint.ts';
-import { useLatestAnswer } from '../../api/hooks.ts';
-import { fateOf, StatusBadge } from '../../components/file-status.tsx';
+import type { AgentReplay } from '../../../core/fleet/memory/replay.ts';
+import { hasMatchers, getSeverity } from '../../../shared/documents/constraints/constraint.ts';
+import { useLatestCommand } from '../../api/hooks.ts';
+import { getLoadStatus, StatusBadge } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
-import { useMember, type Fleet } from '../../state/project.ts';
-import { go, useRoute } from '../../state/route.ts';
-import { When } from '../../ui/Ago.tsx';
+import { useMember, type FleetProject } from '../../state/project.ts';
+import { navigate, useRoute } from '../../state/route.ts';
+import { Timestamp } from '../../ui/Ago.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
-import { Events } from './Events.tsx';
+import { LedgerEvents } from './Events.tsx';
 
-const goTo = (time: string | undefined, member = useRoute.getState().member): void =>
-  go({ view: 'replay', member, time }, 'replaceState');
+const goToMoment = (time: string | undefined, member = useRoute.getState().member): void =>
+  navigate({ view: 'replay', member, time }, 'replaceState');
 
 /** As a field for a local time wants it. */
-const localOf = (time: string | undefined): string =>
+const toLocalInputValue = (time: string | undefined): string =>
   time ? new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T') : '';
 
 /** While it has the focus it shows what is typed: on its way to 2026, a year is 0002, 0020 and 0202. */
@@ -35,17 +35,17 @@ function MomentField({ time }: { time: string | undefined }): ReactNode {
       type="datetime-local"
       max="9999-12-31T23:59"
       aria-label="The moment"
-      value={typed ?? localOf(time)}
+      value={typed ?? toLocalInputValue(time)}
       onChange={({ target: { value } }) => {
         setTyped(value);
-        if (/^[1-9]/.test(value)) goTo(new Date(`${value}:59.999`).toISOString());
+        if (/^[1-9]/.test(value)) goToMoment(new Date(`${value}:59.999`).toISOString());
       }}
       onBlur={() => setTyped(undefined)}
     />
   );
 }
 
-function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { replay: Replay }): ReactNode {
+function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }: { replay: AgentReplay }): ReactNode {
   const [showsText, setShowsText] = useState(false);
   return (
     <aside className="stack">
@@ -53,13 +53,13 @@ function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { re
         <div>
           <h2>What booted</h2>
           <p className="muted">
-            A main session of {boot.runtime}, with deployment {deployment} and the files of <When time={snapshotAt} />.
+            A main session of {boot.runtime}, with deployment {deployment} and the files of <Timestamp time={snapshotAt} />.
           </p>
         </div>
         {boot.files.map((file) => (
           <p key={file.name} className="cluster">
             <LongName className="grow" name={file.name} />
-            <StatusBadge status={fateOf(file)} compact />
+            <StatusBadge status={getLoadStatus(file)} compact />
           </p>
         ))}
         <Button onClick={() => setShowsText(true)}>Read the exact text…</Button>
@@ -69,7 +69,7 @@ function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { re
         {constraints.map((rule, at) => (
           <p key={at} className="cluster" title={rule.reason}>
             <span className="grow">{rule.title}</span>
-            {hasMatchers(rule) && <SeverityBadge verdict={severityOf(rule)} />}
+            {hasMatchers(rule) && <SeverityBadge verdict={getSeverity(rule)} />}
           </p>
         ))}
         {constraints.length === 0 && <p className="muted">There was none.</p>}
@@ -83,9 +83,9 @@ function InForce({ replay: { boot, constraints, deployment, snapshotAt } }: { re
   );
 }
 
-function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; agent: string }): ReactNode {
+function ReplayPane({ fleet: { root, revision, members }, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const time = useRoute((route) => route.time);
-  const { result, problem } = useLatestAnswer('ledger.replay', { root, agent, at: time ?? 'now' }, revision);
+  const { result, problem } = useLatestCommand('ledger.replay', { root, agent, at: time ?? 'now' }, revision);
   const [latest] = result?.decisions ?? [];
   return (
     <div className="pane">
@@ -96,10 +96,10 @@ function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; a
           label="Agent"
           value={agent}
           options={members.map(({ name }) => [name, name] as const)}
-          onChange={(name) => goTo(time, name)}
+          onChange={(name) => goToMoment(time, name)}
         />
         <MomentField time={time ?? result?.at} />
-        <Button aria-pressed={!time} onClick={() => goTo(undefined)}>
+        <Button aria-pressed={!time} onClick={() => goToMoment(undefined)}>
           Now
         </Button>
       </header>
@@ -110,30 +110,30 @@ function Moment({ fleet: { root, revision, members }, agent }: { fleet: Fleet; a
       )}
       {problem && problem.kind !== 'missing' && <ProblemNote problem={problem} banner />}
       {problem?.kind === 'missing' && (
-        <Empty icon={Rewind} title="There is nothing to replay">
+        <EmptyState icon={Rewind} title="There is nothing to replay">
           <p>
             {problem.message} {problem.next}
           </p>
-        </Empty>
+        </EmptyState>
       )}
-      {!result && !problem && <Empty title="Reading the ledger…" busy />}
+      {!result && !problem && <EmptyState title="Reading the ledger…" busy />}
       {result && (
         <div className="page replay">
           <div className="stack">
             {latest && <h2>Its last decision</h2>}
             {latest && <DecisionCard decision={latest} />}
             <h2>What led up to this moment</h2>
-            <Events replay={result} onGoTo={goTo} />
-            {result.hasEarlier && <Button onClick={() => goTo(result.events.at(-1)?.time)}>Go further back</Button>}
+            <LedgerEvents replay={result} onGoTo={goToMoment} />
+            {result.hasEarlier && <Button onClick={() => goToMoment(result.events.at(-1)?.time)}>Go further back</Button>}
           </div>
-          <InForce replay={result} />
+          <ReplayContext replay={result} />
         </div>
       )}
     </div>
   );
 }
 
-export function ReplayView({ fleet }: { fleet: Fleet }): ReactNode {
+export function ReplayView({ fleet }: { fleet: FleetProject }): ReactNode {
   const agent = useMember(fleet)?.name;
-  return agent ? <Moment key={agent} fleet={fleet} agent={agent} /> : <NoAgents icon={Rewind} />;
+  return agent ? <ReplayPane key={agent} fleet={fleet} agent={agent} /> : <NoAgents icon={Rewind} />;
 }

@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
-import { count, number } from '../../../shared/base/text/wording.ts';
-import type { Touch } from '../../../shared/review/history/version.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import type { VersionFile } from '../../../shared/review/history/version.ts';
 import { Badge } from '../../ui/Badge.tsx';
 
-const KINDS = { create: 'new', delete: 'deleted', rename: 'renamed', edit: '' };
+const KIND_LABELS = { create: 'new', delete: 'deleted', rename: 'renamed', edit: '' };
 
 /** What a version did to a file, in a few signs. */
-export function Tally({ touch: { kind, added, removed, wipe } }: { touch: Touch }): ReactNode {
+export function DiffStat({ touch: { kind, added, removed, wipe } }: { touch: VersionFile }): ReactNode {
   return (
     <span className="tally">
-      {KINDS[kind] && <span className="muted">{KINDS[kind]}</span>}
-      {added > 0 && <span className="green">+{number(added)}</span>}
-      {removed > 0 && <span className="red">−{number(removed)}</span>}
+      {KIND_LABELS[kind] && <span className="muted">{KIND_LABELS[kind]}</span>}
+      {added > 0 && <span className="green">+{formatNumber(added)}</span>}
+      {removed > 0 && <span className="red">−{formatNumber(removed)}</span>}
       {wipe && (
-        <Badge tone="red" title={`${number(wipe.lost)} of ${count(wipe.before, 'character')} are gone`}>
+        <Badge tone="red" title={`${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} are gone`}>
           Wipe
         </Badge>
       )}

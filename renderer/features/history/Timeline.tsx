@@ -1,23 +1,23 @@
 import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { count } from '../../../shared/base/text/wording.ts';
-import { timelineOf, type Deed, type Version } from '../../../shared/review/history/version.ts';
-import { useAnswer } from '../../api/hooks.ts';
+import { pluralize } from '../../../shared/base/text/wording.ts';
+import { buildTimeline, type AuditEvent, type HistoryVersion } from '../../../shared/review/history/version.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { RollBackDialog } from '../../dialogs/RollBackDialog.tsx';
-import { callWithUndo, type Project } from '../../state/project.ts';
-import { ownerOf } from '../../state/reach.ts';
-import { go, useRoute } from '../../state/route.ts';
-import { momentOf, When } from '../../ui/Ago.tsx';
+import { callWithUndo, type LoadedProject } from '../../state/project.ts';
+import { findFileOwner } from '../../state/reach.ts';
+import { navigate, useRoute } from '../../state/route.ts';
+import { formatLocalDateTime, Timestamp } from '../../ui/Ago.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { Tally } from './Tally.tsx';
+import { DiffStat } from './Tally.tsx';
 
-const PAGE = 50;
-const MOST_FILES = 4;
+const PAGE_SIZE = 50;
+const MAX_FILES_SHOWN = 4;
 
-function RollBackTo({
+function VersionRollBackDialog({
   root,
   agent,
   version,
@@ -25,16 +25,16 @@ function RollBackTo({
 }: {
   root: string;
   agent: string;
-  version: Version;
+  version: HistoryVersion;
   onClose: () => void;
 }): ReactNode {
   const question = { root, agent, version: version.id };
   const [refusals, setRefusals] = useState(0);
-  const plan = useAnswer('history.rollBack', { ...question, dryRun: true }, String(refusals));
+  const plan = useCommand('history.rollBack', { ...question, dryRun: true }, String(refusals));
   return (
     <RollBackDialog
       agent={agent}
-      to={momentOf(version.time)}
+      to={formatLocalDateTime(version.time)}
       plan={plan}
       rollBack={() =>
         callWithUndo('history.rollBack', { ...question, seen: plan.result?.seen }, `Rolled ${agent} back.`)
@@ -48,11 +48,11 @@ function RollBackTo({
   );
 }
 
-function Heading({ time, title, subject }: Pick<Deed, 'time' | 'title' | 'subject'>): ReactNode {
+function RowHeading({ time, title, subject }: Pick<AuditEvent, 'time' | 'title' | 'subject'>): ReactNode {
   return (
     <>
       <td className="muted">
-        <When time={time} />
+        <Timestamp time={time} />
       </td>
       <td className="what wrapped">
         <strong>{title}</strong>
@@ -62,10 +62,10 @@ function Heading({ time, title, subject }: Pick<Deed, 'time' | 'title' | 'subjec
   );
 }
 
-function DeedRow({ deed }: { deed: Deed }): ReactNode {
+function AuditEventRow({ deed }: { deed: AuditEvent }): ReactNode {
   return (
     <tr>
-      <Heading {...deed} />
+      <RowHeading {...deed} />
       <td colSpan={2} className="muted wrapped">
         {deed.detail.map((line, at) => (
           <p key={at}>{line}</p>
@@ -75,21 +75,21 @@ function DeedRow({ deed }: { deed: Deed }): ReactNode {
   );
 }
 
-function Touches({ version: { id, files, machine }, folder }: { version: Version; folder: string }): ReactNode {
+function ChangedFiles({ version: { id, files, machine }, folder }: { version: HistoryVersion; folder: string }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <td className="touches wrapped">
-      {files.slice(0, showsAll ? undefined : MOST_FILES).map((touch) => (
+      {files.slice(0, showsAll ? undefined : MAX_FILES_SHOWN).map((touch) => (
         <p key={touch.path} className="cluster">
-          <LinkButton onClick={() => go({ path: touch.path, version: id, machine })}>
+          <LinkButton onClick={() => navigate({ path: touch.path, version: id, machine })}>
             {touch.path.slice(folder.length).replace(/^agents\//, '')}
           </LinkButton>
-          <Tally touch={touch} />
+          <DiffStat touch={touch} />
         </p>
       ))}
-      {!showsAll && files.length > MOST_FILES && (
+      {!showsAll && files.length > MAX_FILES_SHOWN && (
         <button type="button" className="muted" onClick={() => setShowsAll(true)}>
-          Show {count(files.length - MOST_FILES, 'more file')}
+          Show {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}
         </button>
       )}
     </td>
@@ -97,38 +97,38 @@ function Touches({ version: { id, files, machine }, folder }: { version: Version
 }
 
 /** Every version of a folder, or of all that is open, with the deployments and rejections between them. */
-export function Timeline({ project, folder, wipes }: { project: Project; folder: string; wipes: boolean }): ReactNode {
+export function Timeline({ project, folder, wipes }: { project: LoadedProject; folder: string; wipes: boolean }): ReactNode {
   const { root, revision } = project;
-  const [most, setMost] = useState(PAGE);
-  const [target, setTarget] = useState<Version>();
+  const [most, setMost] = useState(PAGE_SIZE);
+  const [target, setTarget] = useState<HistoryVersion>();
   const machine = useRoute((route) => route.machine);
-  const { result, problem } = useAnswer('history.list', { root, path: folder, wipes, machine, most }, revision);
-  const agent = project.kind === 'fleet' && folder ? ownerOf(project, folder)?.name : undefined;
+  const { result, problem } = useCommand('history.list', { root, path: folder, wipes, machine, most }, revision);
+  const agent = project.kind === 'fleet' && folder ? findFileOwner(project, folder)?.name : undefined;
 
   function body(): ReactNode {
     if (problem)
       return (
-        <Empty icon={History} title="There is no history to show">
+        <EmptyState icon={History} title="There is no history to show">
           <p>
             {problem.message} {problem.next}
           </p>
           {project.kind === 'folder' && (
-            <Button look="primary" onClick={() => go({ view: 'replaced', path: undefined })}>
+            <Button look="primary" onClick={() => navigate({ view: 'replaced', path: undefined })}>
               See what Steward replaced or deleted
             </Button>
           )}
-        </Empty>
+        </EmptyState>
       );
-    if (!result) return <Empty title="Reading the history…" busy />;
+    if (!result) return <EmptyState title="Reading the history…" busy />;
     if (result.versions.length + result.deeds.length === 0)
       return (
-        <Empty icon={History} title={wipes ? 'No wipe was found' : 'There is no version yet'}>
+        <EmptyState icon={History} title={wipes ? 'No wipe was found' : 'There is no version yet'}>
           {wipes && (
             <p>
               A wipe is a version that lost two fifths of a file or more. A rename or a move to another file is none.
             </p>
           )}
-        </Empty>
+        </EmptyState>
       );
     return (
       <div className="page">
@@ -141,11 +141,11 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
             </tr>
           </thead>
           <tbody>
-            {timelineOf(result.versions, result.deeds).map((each, at) =>
+            {buildTimeline(result.versions, result.deeds).map((each, at) =>
               'files' in each ? (
                 <tr key={each.id}>
-                  <Heading {...each} title={each.by} />
-                  <Touches version={each} folder={folder} />
+                  <RowHeading {...each} title={each.by} />
+                  <ChangedFiles version={each} folder={folder} />
                   <td className="number">
                     {agent && !each.machine && each !== result.versions[0] && (
                       <Button onClick={() => setTarget(each)}>Roll back to this…</Button>
@@ -153,7 +153,7 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
                   </td>
                 </tr>
               ) : (
-                <DeedRow key={at} deed={each} />
+                <AuditEventRow key={at} deed={each} />
               ),
             )}
           </tbody>
@@ -184,13 +184,13 @@ export function Timeline({ project, folder, wipes }: { project: Project; folder:
               ['', 'Everywhere'],
               ...project.members.map(({ name }) => [name, `On the machine of ${name}`] as const),
             ]}
-            onChange={(name) => go({ view: 'wipes', machine: name || undefined })}
+            onChange={(name) => navigate({ view: 'wipes', machine: name || undefined })}
           />
         )}
       </header>
       {body()}
       {agent && target && (
-        <RollBackTo root={root} agent={agent} version={target} onClose={() => setTarget(undefined)} />
+        <VersionRollBackDialog root={root} agent={agent} version={target} onClose={() => setTarget(undefined)} />
       )}
     </div>
   );

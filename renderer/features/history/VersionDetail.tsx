@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { NOW, type Version } from '../../../shared/review/history/version.ts';
-import { useAnswer } from '../../api/hooks.ts';
-import { LineDiff } from '../../components/Difference.tsx';
-import type { Project } from '../../state/project.ts';
+import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/history/version.ts';
+import { useCommand } from '../../api/hooks.ts';
+import { LineDiffView } from '../../components/Difference.tsx';
+import type { LoadedProject } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -11,26 +11,26 @@ import { useRestore } from './use-restore.ts';
 const BEFORE = 'before';
 
 interface Props {
-  readonly project: Project;
+  readonly project: LoadedProject;
   readonly path: string;
-  readonly version: Version;
-  readonly versions: readonly Version[];
+  readonly version: HistoryVersion;
+  readonly versions: readonly HistoryVersion[];
   readonly onMachine: boolean;
 }
 
 export function VersionDetail({ project: { root, revision }, path, version, versions, onMachine }: Props): ReactNode {
   const [other, setOther] = useState(BEFORE);
-  const { busy, problem: failure, restore } = useRestore(root, path, () => setOther(NOW));
+  const { busy, problem: failure, restore } = useRestore(root, path, () => setOther(CURRENT_VERSION));
   const [touch] = version.files;
   const isOlder = other === BEFORE || versions.findIndex(({ id }) => id === other) > versions.indexOf(version);
   const sides = isOlder
     ? { from: other === BEFORE ? (touch?.previous ?? null) : other, to: version.id }
     : { from: version.id, to: other };
-  const { result, problem } = useAnswer('history.compare', { root, path, ...sides }, revision);
+  const { result, problem } = useCommand('history.compare', { root, path, ...sides }, revision);
 
   // The file as it was when this version was opened. A later change to it counts as seen only where the difference shows it.
   const [seen, setSeen] = useState<string>();
-  if (result && result.seen !== seen && (seen === undefined || other === NOW)) setSeen(result.seen);
+  if (result && result.seen !== seen && (seen === undefined || other === CURRENT_VERSION)) setSeen(result.seen);
   const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
 
   return (
@@ -41,7 +41,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
           value={other}
           options={[
             [BEFORE, 'What it changed'],
-            [NOW, 'Against the file now'],
+            [CURRENT_VERSION, 'Against the file now'],
             ...versions
               .filter((each) => each !== version)
               .map(({ id, time }) => [id, `Against ${new Date(time).toLocaleString()}`] as const),
@@ -64,7 +64,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
         <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
       )}
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
-      {result && <LineDiff lines={result.lines} />}
+      {result && <LineDiffView lines={result.lines} />}
     </div>
   );
 }

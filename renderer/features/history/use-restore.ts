@@ -1,7 +1,7 @@
-import { problemOf, type Problem } from '../../../shared/base/errors.ts';
-import { call } from '../../api/client.ts';
-import { useAction } from '../../api/hooks.ts';
-import { callWithUndo, refresh } from '../../state/project.ts';
+import { toProblem, type Problem } from '../../../shared/base/errors.ts';
+import { callCommand } from '../../api/client.ts';
+import { useAsyncAction } from '../../api/hooks.ts';
+import { callWithUndo, refreshProject } from '../../state/project.ts';
 
 interface Restore {
   readonly busy: boolean;
@@ -12,20 +12,20 @@ interface Restore {
 
 /** `onChange` is called when the file is found to differ from what was shown: by this restore, or by whatever refused it. */
 export function useRestore(root: string, path: string, onChange?: () => void): Restore {
-  const { busy, problem, run } = useAction();
+  const { busy, problem, run } = useAsyncAction();
   async function restore(version: string, seen: string): Promise<void> {
     try {
       await callWithUndo('history.restore', { root, path, version, seen }, ({ changed, replaced, text }) =>
         changed
           ? {
               text: 'Restored.',
-              undo: () => call('files.restore', { root, files: [{ path, seen: text, text: replaced }] }),
+              undo: () => callCommand('files.restore', { root, files: [{ path, seen: text, text: replaced }] }),
             }
           : 'The file is so already.',
       );
       onChange?.();
     } catch (error) {
-      if (problemOf(error).kind === 'outdated') await refresh().then(onChange);
+      if (toProblem(error).kind === 'outdated') await refreshProject().then(onChange);
       throw error;
     }
   }

@@ -1,15 +1,15 @@
 import { useState, type ReactNode } from 'react';
-import { count, number } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
-import type { Appraised } from '../../../shared/sync/steward/change.ts';
-import type { Decide } from '../../state/decisions.ts';
+import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import type { DecideHandler } from '../../state/decisions.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 
 interface Props {
   readonly agent: string;
-  readonly changes: readonly Appraised[];
-  readonly onDecide: Decide;
+  readonly changes: readonly AnnotatedChange[];
+  readonly onDecide: DecideHandler;
 }
 
 export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
@@ -21,10 +21,10 @@ export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
   return (
     <Note tone="grey">
       {agent} came with no approved files, and this is one that its workspace holds.{' '}
-      {flagged > 0 && `${count(flagged, 'file is', 'files are')} flagged, and left for you to decide one by one. `}
+      {flagged > 0 && `${pluralize(flagged, 'file is', 'files are')} flagged, and left for you to decide one by one. `}
       {safe.length > 0 && (
         <LinkButton onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}>
-          Adopt all {number(safe.length)}
+          Adopt all {formatNumber(safe.length)}
           {flagged > 0 && ' unflagged'}
         </LinkButton>
       )}

@@ -1,50 +1,50 @@
 import { useState, type ReactNode } from 'react';
-import type { ResultOf } from '../../../core/api/commands/table.ts';
-import { unmarked } from '../../../shared/base/text/markdown.ts';
-import { number } from '../../../shared/base/text/wording.ts';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { stripLineMarker } from '../../../shared/base/text/markdown.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
 import { canKeepBoth } from '../../../shared/review/inbox/both.ts';
-import { HELD_BECAUSE, linesOf, type Appraised } from '../../../shared/sync/steward/change.ts';
-import { useAnswer, type Answer } from '../../api/hooks.ts';
-import { makeConstraint } from '../../state/constraints.ts';
-import { carryTyping, undoLastDecision, type Action, type Decide } from '../../state/decisions.ts';
-import type { Fleet } from '../../state/project.ts';
-import { changeView, currentChanges, useReview, type View } from '../../state/review.ts';
-import { Ago } from '../../ui/Ago.tsx';
+import { HELD_REASON_LABELS, getChangeLines, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { useCommand, type CommandState } from '../../api/hooks.ts';
+import { startConstraintFromText } from '../../state/constraints.ts';
+import { copyTypedText, undoLastDecision, type InboxActionKind, type DecideHandler } from '../../state/decisions.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { setInboxView, getCurrentChanges, useReview, type InboxView } from '../../state/review.ts';
+import { TimeAgo } from '../../ui/Ago.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { AdoptAll } from './AdoptAll.tsx';
 import { ChangeText, hasTwoSides } from './ChangeText.tsx';
-import { choicesFor } from './choices-for.ts';
-import { Choices } from './Choices.tsx';
+import { getChangeActions } from './choices-for.ts';
+import { ActionButtons } from './Choices.tsx';
 import { CostCard } from './CostCard.tsx';
 import { EditBox } from './EditBox.tsx';
 import { EvidenceCards } from './Flags.tsx';
 import { ReasonBox } from './ReasonBox.tsx';
-import { Together } from './Together.tsx';
+import { SelectSimilar } from './Together.tsx';
 
-const type = (typing: View['typing']): void => changeView({ typing });
-const stopTyping = (): void => type(undefined);
+const startTyping = (typing: InboxView['typing']): void => setInboxView({ typing });
+const stopTyping = (): void => startTyping(undefined);
 
 interface Props {
-  readonly fleet: Fleet;
-  readonly change: Appraised;
-  readonly changes: readonly Appraised[];
+  readonly fleet: FleetProject;
+  readonly change: AnnotatedChange;
+  readonly changes: readonly AnnotatedChange[];
   /** Set if the change has left the inbox since it was shown. */
-  readonly outdated: { readonly successor: Appraised | undefined } | undefined;
-  readonly onDecide: Decide;
+  readonly outdated: { readonly successor: AnnotatedChange | undefined } | undefined;
+  readonly onDecide: DecideHandler;
   readonly onNext: (() => void) | undefined;
 }
 
 /** For a change that has left the inbox while it was on screen. */
-function Outdated({ change, successor }: { change: Appraised; successor: Appraised | undefined }): ReactNode {
+function OutdatedNote({ change, successor }: { change: AnnotatedChange; successor: AnnotatedChange | undefined }): ReactNode {
   if (!successor)
     return (
       <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent took it back.</Note>
     );
-  function show(next: Appraised): void {
-    carryTyping(change, next);
-    changeView({ selected: next, listed: currentChanges() });
+  function show(next: AnnotatedChange): void {
+    copyTypedText(change, next);
+    setInboxView({ selected: next, listed: getCurrentChanges() });
   }
   return (
     <Note tone="amber">
@@ -54,7 +54,7 @@ function Outdated({ change, successor }: { change: Appraised; successor: Apprais
   );
 }
 
-function whereItIs({ held, heldBecause }: Appraised): string {
+function describeLiveState({ held, heldBecause }: AnnotatedChange): string {
   // A dispute shows before the decision that stands has reached the agent.
   if (heldBecause === 'dispute') return 'held, so not live once you have deployed';
   return held ? 'held, so not live on this agent' : 'already live on this agent';
@@ -68,14 +68,14 @@ function Detail({
   context: { result, problem },
   onDecide,
   onNext,
-}: Props & { context: Answer<ResultOf<'review.show'>> }): ReactNode {
+}: Props & { context: CommandState<CommandResult<'review.show'>> }): ReactNode {
   const { agent, path, id, heldBecause, since, kind } = change;
   const typing = useReview((state) => state.typing);
-  const decide = (action: Action, text?: string): void => onDecide({ action, changes: [change], how: 'one', text });
+  const decide = (action: InboxActionKind, text?: string): void => onDecide({ action, changes: [change], how: 'one', text });
   // Only approved lines have a number.
   const losesUndecided =
     change.flags.includes('wipe') && result?.lines.some(({ mark, line }) => mark === 'removed' && line === undefined);
-  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(unmarked).join(' ').trim();
+  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(stripLineMarker).join(' ').trim();
 
   return (
     <div className="pane">
@@ -85,17 +85,17 @@ function Detail({
           <LongName name={path} />
         </h1>
         <span className="muted grow clipped">
-          {outdated ? 'as it was shown' : whereItIs(change)}
+          {outdated ? 'as it was shown' : describeLiveState(change)}
           {since && (
             <>
               {' · written '}
-              <Ago time={since} />
+              <TimeAgo time={since} />
             </>
           )}
         </span>
         {!outdated && (
           <span className="muted">
-            {number(changes.indexOf(change) + 1)} of {number(changes.length)}
+            {formatNumber(changes.indexOf(change) + 1)} of {formatNumber(changes.length)}
           </span>
         )}
         <Button look="quiet" shortcut="J" disabled={!onNext} onClick={onNext}>
@@ -106,10 +106,10 @@ function Detail({
         </Button>
       </header>
       <div className="page change-detail">
-        {outdated && <Outdated change={change} successor={outdated.successor} />}
+        {outdated && <OutdatedNote change={change} successor={outdated.successor} />}
         {heldBecause && (
           <Note tone="grey">
-            Held, because {HELD_BECAUSE[heldBecause]}
+            Held, because {HELD_REASON_LABELS[heldBecause]}
             {heldBecause === 'dispute' && ' The marked lines are what the other decision would change.'}
             {heldBecause === 'clash' && ' To accept this, rename or delete the approved one first.'}
           </Note>
@@ -130,7 +130,7 @@ function Detail({
         {problem && !outdated && <ProblemNote problem={problem} />}
         <ChangeText
           change={change}
-          lines={result?.lines ?? linesOf(change)}
+          lines={result?.lines ?? getChangeLines(change)}
           apart={hasTwoSides(change) || (change.flags.includes('wipe') && canKeepBoth(change))}
         />
         {typing === 'wording' && (
@@ -147,16 +147,16 @@ function Detail({
         )}
         {!typing && (!outdated || outdated.successor) && (
           <div className="cluster choices">
-            <Choices leads choices={choicesFor(change, decide, type)} />
-            <Choices
+            <ActionButtons leads choices={getChangeActions(change, decide, startTyping)} />
+            <ActionButtons
               look="quiet"
               choices={[
-                words !== '' && { key: 'c', label: 'Make it a constraint', run: () => makeConstraint(root, words) },
+                words !== '' && { key: 'c', label: 'Make it a constraint', run: () => startConstraintFromText(root, words) },
               ]}
             />
           </div>
         )}
-        {!typing && !outdated && changes.length > 1 && <Together change={change} changes={changes} />}
+        {!typing && !outdated && changes.length > 1 && <SelectSimilar change={change} changes={changes} />}
         {change.shared && heldBecause !== 'block' && (
           <Note tone="grey">This file is shared: once you accept and deploy, every agent gets the change.</Note>
         )}
@@ -171,7 +171,7 @@ function Detail({
 export function ChangeDetail(props: Props): ReactNode {
   const { fleet, change } = props;
   const [{ agent, id }, setAsked] = useState(change);
-  const context = useAnswer('review.show', { root: fleet.root, agent, id }, fleet.revision);
+  const context = useCommand('review.show', { root: fleet.root, agent, id }, fleet.revision);
   if (id !== change.id && (context.result ?? context.problem)) setAsked(change);
   return <Detail key={change.id} {...props} context={id === change.id ? context : {}} />;
 }

@@ -1,26 +1,26 @@
 import { Check } from 'lucide-react';
 import { Fragment, memo, type ReactNode } from 'react';
 import { isUrgent } from '../../../shared/review/inbox/appraise.ts';
-import { summaryOf, type Appraised } from '../../../shared/sync/steward/change.ts';
-import { select, togglePicked, useReview } from '../../state/review.ts';
+import { summarizeChange, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { selectChange, togglePicked, useReview } from '../../state/review.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { RowButton } from '../../ui/Button.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShown } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-shown.tsx';
 import { FlagBadge } from './Flags.tsx';
 
-const FIRST_SHOWN = 100;
+const INITIAL_ROWS = 100;
 
-const groupOf = (change: Appraised): string => (isUrgent(change) ? 'Look first' : 'Routine');
+const getGroupLabel = (change: AnnotatedChange): string => (isUrgent(change) ? 'Look first' : 'Routine');
 
-const lineFor = (change: Appraised): string =>
-  change.evidence.find(({ flag }) => flag === 'wipe')?.reason ?? summaryOf(change);
+const getRowSummary = (change: AnnotatedChange): string =>
+  change.evidence.find(({ flag }) => flag === 'wipe')?.reason ?? summarizeChange(change);
 
 const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
 interface RowProps {
-  readonly change: Appraised;
+  readonly change: AnnotatedChange;
   readonly isCurrent: boolean;
   readonly isPicked: boolean;
 }
@@ -31,7 +31,7 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
     className={`change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
     ref={isCurrent ? keepInView : undefined}
     isCurrent={isCurrent}
-    onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : select(change))}
+    onClick={(event) => (event.ctrlKey || event.metaKey ? togglePicked(change) : selectChange(change))}
   >
     <span className="cluster">
       <span className="cluster place">
@@ -44,7 +44,7 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
       {change.held && <Badge tone="grey">{change.heldBecause === 'dispute' ? 'Disputed' : 'Held'}</Badge>}
     </span>
     <span className="clipped">
-      <VisibleText text={lineFor(change)} />
+      <VisibleText text={getRowSummary(change)} />
     </span>
   </RowButton>
 ));
@@ -54,20 +54,20 @@ export function ChangeList({
   current,
   children,
 }: {
-  changes: readonly Appraised[];
-  current: Appraised | undefined;
+  changes: readonly AnnotatedChange[];
+  current: AnnotatedChange | undefined;
   /** What stands below the list. */
   children: ReactNode;
 }): ReactNode {
   const picked = useReview((state) => state.picked?.ids);
-  const [shown, more] = useShown(changes, FIRST_SHOWN, current && changes.indexOf(current));
+  const [shown, more] = useShowMore(changes, INITIAL_ROWS, current && changes.indexOf(current));
   return (
     <nav className="changes" aria-label="Changes">
       {shown.map((change, index) => {
         const above = shown[index - 1];
         return (
           <Fragment key={change.id}>
-            {(!above || groupOf(above) !== groupOf(change)) && <h2 className="label">{groupOf(change)}</h2>}
+            {(!above || getGroupLabel(above) !== getGroupLabel(change)) && <h2 className="label">{getGroupLabel(change)}</h2>}
             {change.block && !isUrgent(change) && (change.block.id !== above?.block?.id || isUrgent(above)) && (
               <p className="muted clipped block-title">{change.block.title}</p>
             )}

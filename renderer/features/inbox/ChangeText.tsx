@@ -13,13 +13,13 @@ const linesWithout = (lines: readonly ContextLine[], without: ContextLine['mark'
   );
 
 /** Each side scrolls by itself, and starts at what differs. */
-function showDifference(side: HTMLElement | null): void {
+function scrollToDifference(side: HTMLElement | null): void {
   const [excerpt, line] = [side?.querySelector('.excerpt'), side?.querySelector('.added, .removed')];
   if (excerpt && line) excerpt.scrollTop += line.getBoundingClientRect().top - excerpt.getBoundingClientRect().top - 88;
 }
 
 /** Two sides of a change that is not held are those of a wipe. */
-function titlesOf({ agent, held, heldBecause }: Change): [own: string, other: string] {
+function getSideTitles({ agent, held, heldBecause }: Change): [own: string, other: string] {
   if (heldBecause === 'dispute') return ['What stands', 'The other decision'];
   return [held ? 'Your text' : 'The old text', `${agent}’s text`];
 }
@@ -35,12 +35,12 @@ export function ChangeText({
 }): ReactNode {
   if (!apart) return <Excerpt label="The change" lines={lines} />;
   const side = (title: string, without: ContextLine['mark']): ReactNode => (
-    <div key={`${title} ${lines.length}`} ref={showDifference} className="stack">
+    <div key={`${title} ${lines.length}`} ref={scrollToDifference} className="stack">
       <h2>{title}</h2>
       <Excerpt label={title} lines={linesWithout(lines, without)} />
     </div>
   );
-  const [own, other] = titlesOf(change);
+  const [own, other] = getSideTitles(change);
   return (
     <div className="sides">
       {side(own, 'added')}

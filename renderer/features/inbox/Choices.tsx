@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../../ui/Button.tsx';
 import { useKeys } from './use-keys.ts';
 
-export interface Choice {
+export interface KeyedAction {
   /** As `useKeys` names it. */
   readonly key: string;
   readonly label: string;
@@ -11,12 +11,12 @@ export interface Choice {
 }
 
 /** Buttons that each have a key. `false` stands for a choice that is not on offer. */
-export function Choices({
+export function ActionButtons({
   choices,
   look = 'plain',
   leads = false,
 }: {
-  choices: readonly (Choice | false)[];
+  choices: readonly (KeyedAction | false)[];
   look?: 'plain' | 'quiet';
   leads?: boolean;
 }): ReactNode {

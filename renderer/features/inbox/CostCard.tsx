@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/group-by.ts';
-import { count, number, signed } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatNumber, formatSigned } from '../../../shared/base/text/wording.ts';
 import type { BootLine, ChangeCost } from '../../../shared/review/inbox/cost.ts';
-import { isLosing, isTried } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isCutOrDropped, isAttempted } from '../../../shared/runtimes/common/boot/boot.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';
-import { Excerpt, plainLine } from '../../ui/Excerpt.tsx';
+import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 
 function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
   return [...groupBy(lines, (line) => line.path)].map(([path, own]) => {
@@ -13,13 +13,13 @@ function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
     return (
       <div key={path} className="stack">
         <p>
-          It pushes {count(own.length, 'line')} of {path} out of the boot
+          It pushes {pluralize(own.length, 'line')} of {path} out of the boot
           {pinned.length > 0 &&
-            (own.length === 1 ? ', a pinned one' : `, ${number(pinned.length)} of them pinned and shown first`)}
+            (own.length === 1 ? ', a pinned one' : `, ${formatNumber(pinned.length)} of them pinned and shown first`)}
           :
         </p>
         <div className="pushed-out">
-          <Excerpt label={`Pushed out of ${path}`} lines={shown.map(plainLine)} />
+          <Excerpt label={`Pushed out of ${path}`} lines={shown.map(toPlainLine)} />
         </div>
       </div>
     );
@@ -40,10 +40,10 @@ function FileCost({
     <>
       <p className={named ? 'muted' : 'muted size'}>
         {named && `${name}: `}
-        {delta === 0 ? `Still ${number(written)} ${unit}` : `${signed(delta)} ${unit}, to ${number(written)}`}
-        {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${number(limit)}`}
+        {delta === 0 ? `Still ${formatNumber(written)} ${unit}` : `${formatSigned(delta)} ${unit}, to ${formatNumber(written)}`}
+        {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${formatNumber(limit)}`}
       </p>
-      {isLosing(file) ? (
+      {isCutOrDropped(file) ? (
         <FileMeter file={file} />
       ) : (
         limit !== null && <FillMeter used={fullness ?? written / limit} of={1} label="of its limit is used" />
@@ -55,7 +55,7 @@ function FileCost({
 /** The agent's main session with the changes accepted, beside the same with them rejected. */
 export function CostCard({ cost, title = 'What it costs at boot' }: { cost: ChangeCost; title?: string }): ReactNode {
   const { unit, tokens, files, pushedOut, broughtBack, cut } = cost;
-  const loaded = files.filter(isTried);
+  const loaded = files.filter(isAttempted);
   const [unloaded] = files;
   return (
     <section className="card stack cost" aria-label={title}>
@@ -65,18 +65,18 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
       ))}
       {cut > 0 && (
         <p>
-          {cut === 1 ? 'Its line lies' : `${number(cut)} of its lines lie`} in the part that is cut, which the agent
+          {cut === 1 ? 'Its line lies' : `${formatNumber(cut)} of its lines lie`} in the part that is cut, which the agent
           does not read when it wakes.
         </p>
       )}
       <PushedOut lines={pushedOut} />
-      {broughtBack.length > 0 && <p>It makes room for {count(broughtBack.length, 'line')} that did not fit.</p>}
+      {broughtBack.length > 0 && <p>It makes room for {pluralize(broughtBack.length, 'line')} that did not fit.</p>}
       {pushedOut.length + cut === 0 && (
         <p className="muted">
           {tokens !== 0 &&
-            `About ${count(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} at every start. `}
+            `About ${pluralize(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} at every start. `}
           {loaded.length > 0 || tokens !== 0
-            ? `${loaded.some(isLosing) ? 'No further line' : 'Nothing'} is pushed out.`
+            ? `${loaded.some(isCutOrDropped) ? 'No further line' : 'Nothing'} is pushed out.`
             : `Nothing. ${unloaded?.reason ?? 'This file is not loaded'}.`}
         </p>
       )}

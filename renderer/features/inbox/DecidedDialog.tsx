@@ -1,32 +1,32 @@
 import { useState, type ReactNode } from 'react';
-import { useLatestAnswer } from '../../api/hooks.ts';
+import { useLatestCommand } from '../../api/hooks.ts';
 import { undoDecision } from '../../state/decisions.ts';
-import type { Fleet } from '../../state/project.ts';
+import type { FleetProject } from '../../state/project.ts';
 import { useReview } from '../../state/review.ts';
-import { Ago } from '../../ui/Ago.tsx';
+import { TimeAgo } from '../../ui/Ago.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
-export function DecidedDialog({
+export function PastDecisionsDialog({
   fleet: { root, revision },
   onClose,
 }: {
-  fleet: Fleet;
+  fleet: FleetProject;
   onClose: () => void;
 }): ReactNode {
-  const [most, setMost] = useState(PAGE);
+  const [most, setMost] = useState(PAGE_SIZE);
   const undoing = useReview((state) => state.undoing > 0);
-  const { result, problem } = useLatestAnswer('fleet.actions', { root, most, kind: 'decision' }, revision);
+  const { result, problem } = useLatestCommand('fleet.actions', { root, most, kind: 'decision' }, revision);
   return (
     <Dialog title="What you decided" wide onClose={onClose}>
       {problem && <ProblemNote problem={problem} />}
-      {!result && !problem && <Empty title="Reading your decisions…" busy />}
+      {!result && !problem && <EmptyState title="Reading your decisions…" busy />}
       {result?.actions.length === 0 && <p className="muted">Nothing yet.</p>}
       {result?.actions[0] && (
         <p className="muted">
@@ -46,7 +46,7 @@ export function DecidedDialog({
               ))}
             </div>
             <span className="muted">
-              <Ago time={time} />
+              <TimeAgo time={time} />
             </span>
             {undone ? (
               <Badge tone="grey">Undone</Badge>

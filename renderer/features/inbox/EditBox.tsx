@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
-import { MODIFIER } from '../../state/actions.ts';
+import { MODIFIER_KEY } from '../../state/actions.ts';
 import { useReview } from '../../state/review.ts';
 import { Button } from '../../ui/Button.tsx';
 
@@ -53,7 +53,7 @@ export function EditBox({ change: { id, added, removed }, passage, isLoading, on
         onKeyDown={onKeyDown}
       />
       <div className="cluster">
-        <Button look="primary" shortcut={`${MODIFIER} Enter`} busy={isQueued && isLoading} onClick={accept}>
+        <Button look="primary" shortcut={`${MODIFIER_KEY} Enter`} busy={isQueued && isLoading} onClick={accept}>
           Accept my wording
         </Button>
         <Button shortcut="Esc" onClick={onCancel}>

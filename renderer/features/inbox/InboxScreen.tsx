@@ -1,51 +1,51 @@
 import './inbox.css';
 import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { count, named } from '../../../shared/base/text/wording.ts';
-import { successorOf } from '../../../shared/review/inbox/successor.ts';
-import { differenceOf } from '../../../shared/sync/steward/difference.ts';
-import { useAnswer } from '../../api/hooks.ts';
-import { Difference } from '../../components/Difference.tsx';
+import { pluralize, formatShortList } from '../../../shared/base/text/wording.ts';
+import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
+import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
+import { useCommand } from '../../api/hooks.ts';
+import { FileDiffView } from '../../components/Difference.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { useMenuAction } from '../../state/actions.ts';
-import { decide, undoLastDecision, type Decide } from '../../state/decisions.ts';
-import type { Fleet } from '../../state/project.ts';
-import { changeView, select, showOnly, useReview, useUndecided, type Refusal } from '../../state/review.ts';
-import { pull, useSync } from '../../state/sync.ts';
+import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { setInboxView, selectChange, filterInbox, useReview, useUndecidedChanges, type RefusedDecision } from '../../state/review.ts';
+import { pullFleet, useSync } from '../../state/sync.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
-import { DecidedDialog } from './DecidedDialog.tsx';
-import { PickedDetail } from './PickedDetail.tsx';
+import { PastDecisionsDialog } from './DecidedDialog.tsx';
+import { SelectionDetail } from './PickedDetail.tsx';
 import { useKeys } from './use-keys.ts';
 
 function chooseAgent(agent: string): void {
-  showOnly(agent);
+  filterInbox(agent);
   // The list would keep the keys to itself.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
-function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): ReactNode {
+function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const pulling = useSync((state) => state.pulling);
   const unheard = fleet.members
     .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
     .map(({ name }) => name);
   const owing = fleet.members.flatMap(({ name, subject }) =>
-    subject.kind === 'agent' && subject.standing.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
+    subject.kind === 'agent' && subject.syncState.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
   );
   return (
-    <Empty icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
+    <EmptyState icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
         What agents write into their files comes here for you to decide on.
-        {unheard.length > 0 && ` Nothing has been heard from ${named(unheard)} yet.`}
+        {unheard.length > 0 && ` Nothing has been heard from ${formatShortList(unheard)} yet.`}
       </p>
       {owing.length > 0 && (
         <Note tone="amber">
-          Your edit, in the list, waits for {named(owing)}. Give the agent a turn in its main session: its boot asks it
+          Your edit, in the list, waits for {formatShortList(owing)}. Give the agent a turn in its main session: its boot asks it
           to make the edit. Until then the old text is live.
         </Note>
       )}
@@ -55,21 +55,21 @@ function NothingWaiting({ fleet, agent }: { fleet: Fleet; agent: string }): Reac
             Deploy your decisions…
           </Button>
         )}
-        <Button busy={pulling} onClick={() => void pull(fleet.root)}>
+        <Button busy={pulling} onClick={() => void pullFleet(fleet.root)}>
           Check again
         </Button>
       </div>
-    </Empty>
+    </EmptyState>
   );
 }
 
 /** Decisions that are deployed, and wait for the agent to carry them out. */
-function Owed({ members }: { members: Fleet['members'] }): ReactNode {
+function RequestedEdits({ members }: { members: FleetProject['members'] }): ReactNode {
   const owed = members.flatMap(({ name, subject }) => {
-    const snapshot = subject.kind === 'agent' ? subject.standing.expected : undefined;
+    const snapshot = subject.kind === 'agent' ? subject.syncState.expected : undefined;
     return (
       snapshot?.owed.map((path) =>
-        differenceOf(`${name} / ${path}`, snapshot.found[path] ?? undefined, snapshot.files[path], false),
+        buildFileDifference(`${name} / ${path}`, snapshot.found[path] ?? undefined, snapshot.files[path], false),
       ) ?? []
     );
   });
@@ -78,38 +78,38 @@ function Owed({ members }: { members: Fleet['members'] }): ReactNode {
     <section className="differences owed" aria-label="Waiting for the agent">
       <h2 className="label">Waiting for the agent to make your edit</h2>
       {owed.map((file) => (
-        <Difference key={file.path} file={file} open={false} />
+        <FileDiffView key={file.path} file={file} open={false} />
       ))}
     </section>
   );
 }
 
-function Refused({ refusal: { problem, view }, isInView }: { refusal: Refusal; isInView: boolean }): ReactNode {
+function RefusalNote({ refusal: { problem, view }, isInView }: { refusal: RefusedDecision; isInView: boolean }): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
     <Note tone="red" banner>
       <strong>
         Your decision on {view.selected.agent} / {view.selected.path} was refused.
       </strong>{' '}
-      <LinkButton onClick={() => changeView(view)}>Go back to it</LinkButton>
+      <LinkButton onClick={() => setInboxView(view)}>Go back to it</LinkButton>
     </Note>
   );
 }
 
-export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
+export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root, members } = fleet;
   const { selected, listed, picked, typing, refusals, deciding, agent: chosen } = useReview();
   const [showsDecided, setShowsDecided] = useState(false);
-  const logged = useAnswer('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
+  const logged = useCommand('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
   const [problem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
-  const changes = useUndecided(fleet).filter((change) => !agent || change.agent === agent);
+  const changes = useUndecidedChanges(fleet).filter((change) => !agent || change.agent === agent);
   const waiting = changes.find(({ id }) => id === selected?.id);
   // A pull must not put another change, or another text, under a key that is about to be pressed. So the selection is
   // pinned, and a change that leaves the inbox stays on screen until the user moves on.
   const outdated =
     selected && listed && !waiting && (changes.length > 0 || typing !== undefined || refusals.length > 0)
-      ? { successor: successorOf(selected, listed, changes) }
+      ? { successor: findSuccessor(selected, listed, changes) }
       : undefined;
   const current = outdated ? selected : (waiting ?? changes[0]);
   const together = changes.filter(({ id }) => picked?.ids.has(id));
@@ -117,7 +117,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   useEffect(() => {
     if (!isPinned) useReview.setState({ selected: current, listed: fleet.changes });
   }, [isPinned, current, fleet.changes]);
-  useEffect(() => void pull(root), [root]);
+  useEffect(() => void pullFleet(root), [root]);
   useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
 
   const order = outdated && listed ? listed : changes;
@@ -135,13 +135,13 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
   const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
   const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
   const canGoOn = next !== undefined || outdated !== undefined;
-  const goOn = (): void => (canGoOn ? select(next ?? previous) : undefined);
-  const goBack = (): void => previous && select(previous);
-  const onDecide: Decide = (decision) => {
+  const goOn = (): void => (canGoOn ? selectChange(next ?? previous) : undefined);
+  const goBack = (): void => previous && selectChange(previous);
+  const onDecide: DecideHandler = (decision) => {
     const decided = new Set(decision.changes.map(({ id }) => id));
     const isLeft = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
     if (current)
-      decide(
+      submitDecision(
         root,
         decision,
         { selected: current, listed, picked, typing },
@@ -163,7 +163,7 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
     <>
       {problem && <ProblemNote problem={problem} banner />}
       {refusals.map((refusal, index) => (
-        <Refused key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
+        <RefusalNote key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
       ))}
       <div className="panes">
         <div className="pane inbox">
@@ -187,16 +187,16 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
             />
           </header>
           <ChangeList changes={changes} current={current}>
-            <Owed members={members.filter(({ name }) => !agent || name === agent)} />
+            <RequestedEdits members={members.filter(({ name }) => !agent || name === agent)} />
             {logged > 0 && !agent && (
               <p className="muted logged">
-                {count(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
+                {pluralize(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
               </p>
             )}
           </ChangeList>
         </div>
         {picked && current && together.length > 0 ? (
-          <PickedDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
+          <SelectionDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
         ) : current ? (
           <ChangeDetail
             fleet={fleet}
@@ -207,12 +207,12 @@ export function InboxScreen({ fleet }: { fleet: Fleet }): ReactNode {
             onNext={canGoOn ? goOn : undefined}
           />
         ) : deciding.size > 0 ? (
-          <Empty title={`Recording ${count(deciding.size, 'decision')}…`} busy />
+          <EmptyState title={`Recording ${pluralize(deciding.size, 'decision')}…`} busy />
         ) : (
-          <NothingWaiting fleet={fleet} agent={agent} />
+          <EmptyInbox fleet={fleet} agent={agent} />
         )}
       </div>
-      {showsDecided && <DecidedDialog fleet={fleet} onClose={() => setShowsDecided(false)} />}
+      {showsDecided && <PastDecisionsDialog fleet={fleet} onClose={() => setShowsDecided(false)} />}
     </>
   );
 }

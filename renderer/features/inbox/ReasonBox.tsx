@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useReview } from '../../state/review.ts';
 import { Button } from '../../ui/Button.tsx';
 
-const focus = (input: HTMLInputElement | null): void => input?.focus();
+const focusInput = (input: HTMLInputElement | null): void => input?.focus();
 
 interface Props {
   /** The change under which the reason is kept, so that it outlasts a refusal. */
@@ -24,7 +24,7 @@ export function ReasonBox({ id, onReject, onCancel }: Props): ReactNode {
       }}
     >
       <input
-        ref={focus}
+        ref={focusInput}
         className="input grow"
         aria-label="Reason"
         placeholder="Why? You will see this if the text comes back."

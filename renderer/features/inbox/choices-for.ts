@@ -1,23 +1,23 @@
 import { canKeepBoth } from '../../../shared/review/inbox/both.ts';
 import { canShare } from '../../../shared/review/inbox/share.ts';
-import type { Appraised } from '../../../shared/sync/steward/change.ts';
-import type { Action } from '../../state/decisions.ts';
-import type { View } from '../../state/review.ts';
+import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import type { InboxActionKind } from '../../state/decisions.ts';
+import type { InboxView } from '../../state/review.ts';
 import { hasTwoSides } from './ChangeText.tsx';
-import type { Choice } from './Choices.tsx';
+import type { KeyedAction } from './Choices.tsx';
 
 /** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
-export function choicesFor(
-  change: Appraised,
-  decide: (action: Action) => void,
-  type: (box: View['typing']) => void,
-): (Choice | false)[] {
+export function getChangeActions(
+  change: AnnotatedChange,
+  decide: (action: InboxActionKind) => void,
+  type: (box: InboxView['typing']) => void,
+): (KeyedAction | false)[] {
   // The core refuses to take a mask into the fleet.
   const isMasked = change.flags.includes('secret');
-  const choice = (key: string, action: Action, label: string, title?: string): Choice | false =>
+  const choice = (key: string, action: InboxActionKind, label: string, title?: string): KeyedAction | false =>
     (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
-  const both = (label: string): Choice | false => canKeepBoth(change) && choice('b', 'both', label);
+  const both = (label: string): KeyedAction | false => canKeepBoth(change) && choice('b', 'both', label);
   if (change.flags.includes('wipe') && change.held)
     return [
       choice('r', 'reject', 'Keep my text'),

@@ -5,22 +5,22 @@ import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { toastError } from '../../state/app.ts';
 import { useBoot } from '../../state/boot.ts';
 import { closeDialog, openDialog } from '../../state/dialog.ts';
-import type { Project } from '../../state/project.ts';
-import { go } from '../../state/route.ts';
+import type { LoadedProject } from '../../state/project.ts';
+import { navigate } from '../../state/route.ts';
 import { useSearch } from '../../state/search.ts';
 import { useModal } from '../../ui/Dialog.tsx';
-import { groupsFor, type Entry, type Group } from './entries.ts';
-import { ranked, withSafeFirst } from './ranking.ts';
+import { getPaletteGroups, type PaletteEntry, type PaletteGroup } from './entries.ts';
+import { rankGroups, withSafeFirst } from './ranking.ts';
 
 /** What can be done with any words. */
-function forWords({ kind }: Project, words: string): Group {
+function getTextSearchGroup({ kind }: LoadedProject, words: string): PaletteGroup {
   function search(): void {
     useSearch.setState({ words, isBriefing: false });
-    go({ screen: 'search' });
+    navigate({ screen: 'search' });
   }
   function trace(): void {
     useBoot.setState({ phrase: words });
-    go({ screen: 'boot', path: undefined });
+    navigate({ screen: 'boot', path: undefined });
   }
   return [
     'In the text',
@@ -31,19 +31,19 @@ function forWords({ kind }: Project, words: string): Group {
   ];
 }
 
-function Palette({ project }: { project: Project | undefined }): ReactNode {
+function Palette({ project }: { project: LoadedProject | undefined }): ReactNode {
   const dialog = useModal();
   // The dialog would give the focus to the list's frame, which comes first.
   useLayoutEffect(() => dialog.current?.querySelector('input')?.focus(), [dialog]);
   const [typed, setTyped] = useState('');
   // As they were when it opened: a pull must not move the list under one's fingers.
-  const [all] = useState(() => groupsFor(project));
+  const [all] = useState(() => getPaletteGroups(project));
   const groups = withSafeFirst([
-    ...ranked(all, typed),
-    ...(project && typed.trim() ? [forWords(project, typed.trim())] : []),
+    ...rankGroups(all, typed),
+    ...(project && typed.trim() ? [getTextSearchGroup(project, typed.trim())] : []),
   ]);
 
-  function choose({ run }: Entry): void {
+  function choose({ run }: PaletteEntry): void {
     // Closed first, so that the focus is back where it was before the action moves it.
     dialog.current?.close();
     closeDialog();

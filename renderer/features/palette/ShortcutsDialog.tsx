@@ -1,26 +1,26 @@
 import './palette.css';
 import type { ReactNode } from 'react';
-import { MODIFIER } from '../../state/actions.ts';
+import { MODIFIER_KEY } from '../../state/actions.ts';
 import { closeDialog, openDialog } from '../../state/dialog.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 
 const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {
   Anywhere: [
-    ['Go to or do anything', `${MODIFIER} K`],
-    ['This list', `${MODIFIER} /`],
+    ['Go to or do anything', `${MODIFIER_KEY} K`],
+    ['This list', `${MODIFIER_KEY} /`],
     ['Close a dialog', 'Esc'],
   ],
   'In a file': [
-    ['Save', `${MODIFIER} S`],
-    ['Find', `${MODIFIER} F`],
+    ['Save', `${MODIFIER_KEY} S`],
+    ['Find', `${MODIFIER_KEY} F`],
     ['The next or previous match', 'Enter', 'Shift Enter'],
-    ['Undo, redo', `${MODIFIER} Z`, `Shift ${MODIFIER} Z`],
+    ['Undo, redo', `${MODIFIER_KEY} Z`, `Shift ${MODIFIER_KEY} Z`],
   ],
   'In the inbox': [
     ['The next or previous change', 'J', 'K'],
     ['Accept', 'A'],
     ['Reject, or reject and say why', 'R', 'W'],
-    ['Edit, then accept', 'E', `${MODIFIER} Enter`],
+    ['Edit, then accept', 'E', `${MODIFIER_KEY} Enter`],
     ['Keep both sides', 'B'],
     ['Share with every agent', 'S'],
     ['Make it a constraint', 'C'],

@@ -40,8 +40,8 @@ import {
 } from 'lucide-react';
 import type { MenuAction } from '../../../shared/base/desktop-shell.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { BLANK } from '../../../shared/documents/constraints/constraint.ts';
-import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { EMPTY_CONSTRAINT } from '../../../shared/documents/constraints/constraint.ts';
+import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
@@ -56,21 +56,21 @@ import { openLinkDialog } from '../../dialogs/LinkDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
-import { stepOf } from '../../dialogs/StepButton.tsx';
-import { canPerform, MODIFIER, perform, performOn } from '../../state/actions.ts';
-import { awakeIn } from '../../state/alerts.ts';
+import { getNextStep } from '../../dialogs/StepButton.tsx';
+import { canRunMenuAction, MODIFIER_KEY, runMenuAction, runMenuActionOnScreen } from '../../state/actions.ts';
+import { getActiveAlerts } from '../../state/alerts.ts';
 import { startConstraint } from '../../state/constraints.ts';
 import { undoLastDecision } from '../../state/decisions.ts';
 import { openFolder, openSample } from '../../state/opening.ts';
-import { mainBootOf } from '../../state/outlook.ts';
-import type { Fleet, Member, Project } from '../../state/project.ts';
-import { go, openProject, type Route } from '../../state/route.ts';
-import { screensOf } from '../../state/screens.ts';
-import { pull } from '../../state/sync.ts';
-import { agentActions } from '../../widgets/agent-actions.ts';
+import { getMainBootPreview } from '../../state/outlook.ts';
+import type { FleetProject, ProjectMember, LoadedProject } from '../../state/project.ts';
+import { navigate, openProject, type Route } from '../../state/route.ts';
+import { getScreens } from '../../state/screens.ts';
+import { pullFleet } from '../../state/sync.ts';
+import { getAgentActions } from '../../widgets/agent-actions.ts';
 import { openShortcutsDialog } from './ShortcutsDialog.tsx';
 
-export interface Entry {
+export interface PaletteEntry {
   readonly icon: LucideIcon;
   readonly label: string;
   /** What tells it from others of its label. It is searched too. */
@@ -83,18 +83,18 @@ export interface Entry {
   readonly run: () => unknown;
 }
 
-export type Group = readonly [title: string, entries: readonly Entry[]];
+export type PaletteGroup = readonly [title: string, entries: readonly PaletteEntry[]];
 
-const leads = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: string): Entry => ({
+const routeEntry = (icon: LucideIcon, label: string, route: Partial<Route>, detail?: string): PaletteEntry => ({
   icon,
   label,
   detail,
-  run: () => go(route),
+  run: () => navigate(route),
 });
 
-const IF_ON_SCREEN: readonly (Omit<Entry, 'run'> & { readonly action: MenuAction })[] = [
-  { action: 'save', icon: Save, label: 'Save', keys: `${MODIFIER} S` },
-  { action: 'find', icon: Search, label: 'Find in this file', keys: `${MODIFIER} F` },
+const SCREEN_ACTIONS: readonly (Omit<PaletteEntry, 'run'> & { readonly action: MenuAction })[] = [
+  { action: 'save', icon: Save, label: 'Save', keys: `${MODIFIER_KEY} S` },
+  { action: 'find', icon: Search, label: 'Find in this file', keys: `${MODIFIER_KEY} F` },
   { action: 'pin', icon: Pin, label: 'Pin this line…' },
   { action: 'trace', icon: Radar, label: 'Trace this line' },
   { action: 'rename', icon: PencilLine, label: 'Rename this file…' },
@@ -102,21 +102,21 @@ const IF_ON_SCREEN: readonly (Omit<Entry, 'run'> & { readonly action: MenuAction
   { action: 'delete', icon: Trash2, label: 'Delete this file', destructive: true },
 ];
 
-function fleetActions(fleet: Fleet): Entry[] {
+function getFleetEntries(fleet: FleetProject): PaletteEntry[] {
   const { root, members } = fleet;
-  const withAgents: Entry[] = [
+  const withAgents: PaletteEntry[] = [
     { icon: Send, label: 'Deploy…', run: openDeployDialog },
-    { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pull(root) },
+    { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pullFleet(root) },
     { icon: ListChecks, label: 'Add a task…', run: openAddTaskDialog },
     { icon: FlaskConical, label: 'Add an eval…', run: openEvalDialog },
-    leads(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
-    { icon: Check, label: 'See what you decided', run: () => performOn('inbox', 'decided') },
+    routeEntry(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
+    { icon: Check, label: 'See what you decided', run: () => runMenuActionOnScreen('inbox', 'decided') },
     { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoLastDecision(root) },
-    leads(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
+    routeEntry(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
   ];
   return [
     ...(members.length > 0 ? withAgents : []),
-    { icon: Shield, label: 'Write a constraint', run: () => startConstraint(root, BLANK) },
+    { icon: Shield, label: 'Write a constraint', run: () => startConstraint(root, EMPTY_CONSTRAINT) },
     { icon: Plus, label: 'Add an agent…', run: openAddAgentDialog },
     { icon: Bell, label: 'Set up alerts…', run: openAlertsDialog },
     { icon: Server, label: 'Set the remote…', run: openRemoteDialog },
@@ -126,12 +126,12 @@ function fleetActions(fleet: Fleet): Entry[] {
   ];
 }
 
-function actionsIn(project: Project | undefined): Entry[] {
-  const inProject: Entry[] = [
-    { icon: FilePlus, label: 'New file…', run: () => performOn('files', 'new-file') },
-    leads(History, 'See the wipes', { screen: 'history', view: 'wipes', path: undefined }),
-    { ...leads(Radar, 'Trace a phrase', { screen: 'boot', path: undefined }), alias: 'who gets this' },
-    leads(ArchiveRestore, 'Restore a replaced or deleted file', {
+function getActionEntries(project: LoadedProject | undefined): PaletteEntry[] {
+  const inProject: PaletteEntry[] = [
+    { icon: FilePlus, label: 'New file…', run: () => runMenuActionOnScreen('files', 'new-file') },
+    routeEntry(History, 'See the wipes', { screen: 'history', view: 'wipes', path: undefined }),
+    { ...routeEntry(Radar, 'Trace a phrase', { screen: 'boot', path: undefined }), alias: 'who gets this' },
+    routeEntry(ArchiveRestore, 'Restore a replaced or deleted file', {
       screen: 'history',
       view: project?.kind === 'folder' ? 'replaced' : undefined,
       path: undefined,
@@ -139,81 +139,81 @@ function actionsIn(project: Project | undefined): Entry[] {
     { icon: House, label: 'Back to the start', run: () => openProject(undefined) },
   ];
   return [
-    ...IF_ON_SCREEN.flatMap(({ action, ...entry }) =>
-      canPerform(action) ? { ...entry, run: () => perform(action) } : [],
+    ...SCREEN_ACTIONS.flatMap(({ action, ...entry }) =>
+      canRunMenuAction(action) ? { ...entry, run: () => runMenuAction(action) } : [],
     ),
-    ...(project?.kind === 'fleet' ? fleetActions(project) : []),
+    ...(project?.kind === 'fleet' ? getFleetEntries(project) : []),
     ...(project ? inProject : []),
     { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
     { icon: Plus, label: 'New fleet…', run: openNewFleetDialog },
     { icon: CloudDownload, label: 'Open a fleet from its remote…', alias: 'clone', run: openCloneDialog },
     { icon: LayoutGrid, label: 'Try the sample', run: openSample },
-    { icon: Keyboard, label: 'Keyboard shortcuts', keys: `${MODIFIER} /`, run: openShortcutsDialog },
+    { icon: Keyboard, label: 'Keyboard shortcuts', keys: `${MODIFIER_KEY} /`, run: openShortcutsDialog },
   ];
 }
 
-function membersOf(project: Project): Entry[] {
-  const ofAny = ({ name: member, subject }: Member): Entry[] => [
-    ...mainBootOf(subject)
-      .boot.files.filter(isLosing)
+function getMemberEntries(project: LoadedProject): PaletteEntry[] {
+  const ofAny = ({ name: member, subject }: ProjectMember): PaletteEntry[] => [
+    ...getMainBootPreview(subject)
+      .boot.files.filter(isCutOrDropped)
       .map(({ name: file }) => ({
         icon: Scissors,
         label: 'Make it fit…',
         detail: `${member} ${file}`,
         run: () => openFitDialog(member, file),
       })),
-    leads(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
+    routeEntry(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
     { icon: Scale, label: 'Compare runtime versions…', detail: member, run: () => openCompareDialog(member) },
   ];
   if (project.kind === 'folder')
     return project.members.flatMap((member) => [
-      leads(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
+      routeEntry(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
       ...ofAny(member),
       ...(member.joined
         ? []
         : [{ icon: Link2, label: 'Add to a fleet…', detail: member.name, run: () => openLinkDialog(member.name) }]),
     ]);
   return [
-    ...project.members.map(({ name }) => leads(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
+    ...project.members.map(({ name }) => routeEntry(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
     ...project.members.flatMap((member) => [
       ...ofAny(member),
-      leads(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
-      leads(
+      routeEntry(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
+      routeEntry(
         History,
         'Roll back, in its history',
         { screen: 'history', member: member.name, path: member.folder },
         member.name,
       ),
-      leads(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
-      ...agentActions(member).map((action) => ({ ...action, detail: member.name })),
+      routeEntry(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
+      ...getAgentActions(member).map((action) => ({ ...action, detail: member.name })),
     ]),
   ];
 }
 
-const alertsOf = (fleet: Fleet): Entry[] =>
-  awakeIn(fleet).flatMap(({ agent, action, label: cause }) => {
+const getAlertEntries = (fleet: FleetProject): PaletteEntry[] =>
+  getActiveAlerts(fleet).flatMap(({ agent, action, label: cause }) => {
     if (!action) return [];
-    const [label, run] = stepOf(fleet.root, agent ?? '', action, openDoctorDialog);
+    const [label, run] = getNextStep(fleet.root, agent ?? '', action, openDoctorDialog);
     const destructive = action.kind === 'trust' || action.kind === 'false-alarm' || action.kind === 'repair';
     return { icon: CircleHelp, label, detail: agent ? `${agent}: ${cause}` : cause, destructive, run };
   });
 
-export function groupsFor(project: Project | undefined): Group[] {
-  if (!project) return [['Actions', actionsIn(project)]];
+export function getPaletteGroups(project: LoadedProject | undefined): PaletteGroup[] {
+  if (!project) return [['Actions', getActionEntries(project)]];
   const isFleet = project.kind === 'fleet';
   return [
-    ['Actions', actionsIn(project)],
-    ['Screens', screensOf(project).map(({ screen, icon, label }) => leads(icon, label, { screen, path: undefined }))],
-    ['Needs you', isFleet ? alertsOf(project) : []],
-    [isFleet ? 'Agents' : 'Workspaces', membersOf(project)],
+    ['Actions', getActionEntries(project)],
+    ['Screens', getScreens(project).map(({ screen, icon, label }) => routeEntry(icon, label, { screen, path: undefined }))],
+    ['Needs you', isFleet ? getAlertEntries(project) : []],
+    [isFleet ? 'Agents' : 'Workspaces', getMemberEntries(project)],
     [
       'Tasks',
       isFleet
         ? project.board.tasks.map(({ id, title, owner }) =>
-            leads(ListChecks, title, { screen: 'tasks', task: id }, owner),
+            routeEntry(ListChecks, title, { screen: 'tasks', task: id }, owner),
           )
         : [],
     ],
-    ['Files', project.paths.map((path) => leads(FileText, path, { screen: 'files', path }))],
+    ['Files', project.paths.map((path) => routeEntry(FileText, path, { screen: 'files', path }))],
   ];
 }

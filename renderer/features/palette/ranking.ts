@@ -1,36 +1,36 @@
 import { defaultFilter } from 'cmdk';
-import type { Entry, Group } from './entries.ts';
+import type { PaletteEntry, PaletteGroup } from './entries.ts';
 
-const MOST_IN_A_GROUP = 8;
+const MAX_GROUP_SIZE = 8;
 /** Below this, the letters are only strewn over the label. */
-const LEAST_SCORE = 0.1;
+const MIN_SCORE = 0.1;
 
-const wordsIn = (text: string): string[] =>
+const splitWords = (text: string): string[] =>
   text
     .toLowerCase()
     .split(/[\s/]+/)
     .filter(Boolean);
 
 /** Every word counts, in any order: "ops retire" is as good as "retire ops". Of two that match alike, the shorter leads. */
-function scoreOf({ label, detail = '', alias = '' }: Entry, words: readonly string[]): number {
-  const text = wordsIn(`${label} ${detail} ${alias}`).join(' ');
+function scoreEntry({ label, detail = '', alias = '' }: PaletteEntry, words: readonly string[]): number {
+  const text = splitWords(`${label} ${detail} ${alias}`).join(' ');
   const scores = words.map((word) => defaultFilter(text, word));
-  return scores.some((score) => score < LEAST_SCORE)
+  return scores.some((score) => score < MIN_SCORE)
     ? 0
     : scores.reduce((all, score) => all * score * 0.999 ** text.length, 1);
 }
 
 /** The best few of each group, and the group with the best of all first. */
-export function ranked(groups: readonly Group[], typed: string): Group[] {
-  const words = wordsIn(typed);
+export function rankGroups(groups: readonly PaletteGroup[], typed: string): PaletteGroup[] {
+  const words = splitWords(typed);
   return groups
     .map(([title, entries]) => ({
       title,
       found: entries
-        .map((entry) => ({ entry, score: scoreOf(entry, words) }))
+        .map((entry) => ({ entry, score: scoreEntry(entry, words) }))
         .filter(({ score }) => score > 0)
         .toSorted((a, b) => b.score - a.score)
-        .slice(0, words.length === 0 && title === 'Actions' ? undefined : MOST_IN_A_GROUP),
+        .slice(0, words.length === 0 && title === 'Actions' ? undefined : MAX_GROUP_SIZE),
     }))
     .filter(({ found }) => found.length > 0)
     .toSorted((a, b) => (b.found[0]?.score ?? 0) - (a.found[0]?.score ?? 0))
@@ -38,8 +38,8 @@ export function ranked(groups: readonly Group[], typed: string): Group[] {
 }
 
 /** Enter takes the first entry, so a destructive one gives that place to the best entry that is not. */
-export function withSafeFirst(groups: readonly Group[]): Group[] {
-  const isSafe = ({ destructive }: Entry): boolean => !destructive;
+export function withSafeFirst(groups: readonly PaletteGroup[]): PaletteGroup[] {
+  const isSafe = ({ destructive }: PaletteEntry): boolean => !destructive;
   const leader = groups.find(([, entries]) => entries.some(isSafe));
   const first = leader?.[1].find(isSafe);
   if (!leader || !first) return [];

@@ -1,8 +1,8 @@
 import './project.css';
 import { CornerLeftUp, Folder } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { call } from '../../api/client.ts';
-import { useAnswer } from '../../api/hooks.ts';
+import { callCommand } from '../../api/client.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { useOpening } from '../../state/opening.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
@@ -11,8 +11,8 @@ import { TextField } from '../../ui/Field.tsx';
 
 function Picker({ title, answer }: { title: string; answer: (folder: string | undefined) => void }): ReactNode {
   const [typed, setTyped] = useState('~/');
-  const { result, problem } = useAnswer('project.browse', { folder: typed.trim() });
-  const choose = async (): Promise<void> => answer((await call('project.browse', { folder: typed.trim() })).folder);
+  const { result, problem } = useCommand('project.browse', { folder: typed.trim() });
+  const choose = async (): Promise<void> => answer((await callCommand('project.browse', { folder: typed.trim() })).folder);
 
   return (
     <Dialog title={title} onClose={() => answer(undefined)} submit={{ label: 'Choose this folder', work: choose }}>

@@ -1,18 +1,18 @@
 import './project.css';
 import { ChevronsUpDown, CloudDownload, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAnswer } from '../../api/hooks.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { openFolder } from '../../state/opening.ts';
-import type { Project } from '../../state/project.ts';
+import type { LoadedProject } from '../../state/project.ts';
 import { openProject } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 
-export function ProjectSwitcher({ project }: { project: Project }): ReactNode {
+export function ProjectSwitcher({ project }: { project: LoadedProject }): ReactNode {
   const others =
-    useAnswer('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
+    useCommand('project.start', {}, project.root).result?.recent.filter(({ root }) => root !== project.root) ?? [];
   const trigger = (
     <RowButton className="switcher" title={`${project.name}, in ${project.root}`}>
       <span className="grow wrapped">{project.name}</span>

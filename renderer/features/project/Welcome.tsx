@@ -1,7 +1,7 @@
 import './project.css';
 import { FlaskConical, Folder, FolderOpen, LayoutGrid, LoaderCircle, Plus, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAnswer } from '../../api/hooks.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { useApp } from '../../state/app.ts';
@@ -10,7 +10,7 @@ import { openProject } from '../../state/route.ts';
 import { LinkButton, RowButton } from '../../ui/Button.tsx';
 import icon from '../../ui/icon.svg';
 
-function Way({
+function StartOption({
   icon: Icon,
   title,
   busy = false,
@@ -32,7 +32,7 @@ function Way({
   );
 }
 
-function Places({
+function ProjectList({
   title,
   places,
 }: {
@@ -55,8 +55,8 @@ function Places({
 }
 
 export function Welcome(): ReactNode {
-  const recent = useAnswer('project.start', {}).result?.recent ?? [];
-  const found = useAnswer('project.find', {}).result?.found ?? [];
+  const recent = useCommand('project.start', {}).result?.recent ?? [];
+  const found = useCommand('project.find', {}).result?.found ?? [];
   const makingSample = useOpening((state) => state.makingSample);
   const progress = useApp((state) => state.progress);
   const unopened = found.filter(({ path }) => !recent.some(({ root }) => root === path));
@@ -71,21 +71,21 @@ export function Welcome(): ReactNode {
         </p>
       </header>
       <div className="ways">
-        <Way icon={FolderOpen} title="Open a folder" onClick={openFolder}>
+        <StartOption icon={FolderOpen} title="Open a folder" onClick={openFolder}>
           An agent’s workspace, or a repository of them. Opening changes nothing.
-        </Way>
-        <Way icon={Plus} title="New fleet" onClick={openNewFleetDialog}>
+        </StartOption>
+        <StartOption icon={Plus} title="New fleet" onClick={openNewFleetDialog}>
           One place for all your agents’ approved files, to deploy from.
-        </Way>
-        <Way icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
+        </StartOption>
+        <StartOption icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
           {makingSample ? progress || 'Making the sample…' : 'Four made-up agents, with real cuts and changes waiting.'}
-        </Way>
+        </StartOption>
       </div>
       <p className="muted">
         Is your fleet on another computer? <LinkButton onClick={openCloneDialog}>Open it from its remote…</LinkButton>
       </p>
-      <Places title="Recent" places={recent} />
-      <Places title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />
+      <ProjectList title="Recent" places={recent} />
+      <ProjectList title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />
     </main>
   );
 }

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { number } from '../../../shared/base/text/wording.ts';
-import { useLatestAnswer } from '../../api/hooks.ts';
-import type { Fleet } from '../../state/project.ts';
+import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { useLatestCommand } from '../../api/hooks.ts';
+import type { FleetProject } from '../../state/project.ts';
 import { useSearch } from '../../state/search.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 
 const BUDGETS = [500, 1_000, 2_000, 4_000, 8_000, 16_000].map(
-  (budget) => [String(budget), `A budget of ${number(budget)}`] as const,
+  (budget) => [String(budget), `A budget of ${formatNumber(budget)}`] as const,
 );
 
 export function BriefingPreview({
@@ -17,19 +17,19 @@ export function BriefingPreview({
   agent,
   task,
 }: {
-  fleet: Fleet;
+  fleet: FleetProject;
   agent: string;
   task: string;
 }): ReactNode {
   const budget = useSearch((state) => state.budget);
-  const { result, problem } = useLatestAnswer('memory.briefing', { root, agent, task, budget }, revision);
+  const { result, problem } = useLatestCommand('memory.briefing', { root, agent, task, budget }, revision);
   if (problem) return <ProblemNote problem={problem} />;
-  if (!result) return <Empty title="Reading the files…" busy />;
+  if (!result) return <EmptyState title="Reading the files…" busy />;
   return (
     <section className="stack" aria-label="Briefing">
       <div className="cluster">
         <p className="grow muted">
-          All {number(result.text.length)} characters that {agent} would be told in a private session, after the next
+          All {formatNumber(result.text.length)} characters that {agent} would be told in a private session, after the next
           deployment.
         </p>
         <Select

@@ -1,21 +1,21 @@
 import './search.css';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fleet } from '../../state/project.ts';
+import type { FleetProject } from '../../state/project.ts';
 import { useSearch } from '../../state/search.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { usePaused } from '../../ui/use-paused.ts';
+import { useDebounced } from '../../ui/use-paused.ts';
 import { BriefingPreview } from './BriefingPreview.tsx';
-import { Results } from './Results.tsx';
-import { Unsearched } from './Unsearched.tsx';
+import { SearchResults } from './Results.tsx';
+import { ExcludedFiles } from './Unsearched.tsx';
 
-const focus = (input: HTMLInputElement | null): void => input?.select();
+const selectInput = (input: HTMLInputElement | null): void => input?.select();
 
-export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
+export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { words, isBriefing, ...state } = useSearch();
-  const asked = usePaused(words);
+  const asked = useDebounced(words);
   const { members } = fleet;
   const member = members.find(({ name }) => name === state.agent) ?? (isBriefing ? members[0] : undefined);
   const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `As ${name} finds it`] as const);
@@ -23,7 +23,7 @@ export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
     isBriefing && member ? (
       <BriefingPreview fleet={fleet} agent={member.name} task={asked} />
     ) : (
-      <Results fleet={fleet} agent={member?.name} query={asked} />
+      <SearchResults fleet={fleet} agent={member?.name} query={asked} />
     );
 
   return (
@@ -45,7 +45,7 @@ export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
       <div className="page search">
         <div className="cluster">
           <input
-            ref={focus}
+            ref={selectInput}
             className="input"
             type="search"
             maxLength={500}
@@ -61,17 +61,17 @@ export function SearchScreen({ fleet }: { fleet: Fleet }): ReactNode {
             onChange={(agent) => useSearch.setState({ agent })}
           />
         </div>
-        {member && <Unsearched root={fleet.root} member={member} />}
+        {member && <ExcludedFiles root={fleet.root} member={member} />}
         {asked.trim() ? (
           shown
         ) : (
-          <Empty icon={Search} title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}>
+          <EmptyState icon={Search} title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}>
             <p>
               {isBriefing
                 ? 'A briefing has the constraints that bear on it, the last checkpoint, what was tried, decisions and knowledge, in as much room as the agent can spare.'
                 : 'Connected agents have this same search over their own files. Choose one to see just what it finds now.'}
             </p>
-          </Empty>
+          </EmptyState>
         )}
       </div>
     </div>

@@ -1,19 +1,19 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toastError } from '../../state/app.ts';
-import { callWithUndo, type Member } from '../../state/project.ts';
+import { callWithUndo, type ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 
-export function setSearched(root: string, agent: string, path: string, searched: boolean): void {
+export function setFileSearchable(root: string, agent: string, path: string, searched: boolean): void {
   const said = `From the next deployment, ${agent}’s search ${searched ? 'no longer leaves' : 'leaves'} out ${path}.`;
   callWithUndo('memory.setSearched', { root, agent, path, searched }, said).catch(toastError);
 }
 
-export const unsearchedOf = (member: Member | undefined): readonly string[] =>
-  (member?.subject.kind === 'agent' && member.subject.standing.config.unsearched) || [];
+export const getExcludedPaths = (member: ProjectMember | undefined): readonly string[] =>
+  (member?.subject.kind === 'agent' && member.subject.syncState.config.unsearched) || [];
 
-export function Unsearched({ root, member }: { root: string; member: Member }): ReactNode {
-  const [{ name }, paths] = [member, unsearchedOf(member)];
+export function ExcludedFiles({ root, member }: { root: string; member: ProjectMember }): ReactNode {
+  const [{ name }, paths] = [member, getExcludedPaths(member)];
   return (
     paths.length > 0 && (
       <div className="cluster toggles">
@@ -23,7 +23,7 @@ export function Unsearched({ root, member }: { root: string; member: Member }): 
             key={path}
             icon={X}
             aria-label={`Search ${path} again`}
-            onClick={() => setSearched(root, name, path, true)}
+            onClick={() => setFileSearchable(root, name, path, true)}
           >
             {path}
           </Button>

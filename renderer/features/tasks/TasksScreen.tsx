@@ -1,20 +1,20 @@
 import { FileText, ListChecks, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mistakeNote } from '../../../shared/documents/outline.ts';
-import { count, number } from '../../../shared/base/text/wording.ts';
-import { SHARED_TASKS } from '../../../shared/documents/tasks/board.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import { SHARED_TASKS_FILE } from '../../../shared/documents/tasks/board.ts';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { toastError } from '../../state/app.ts';
-import { callWithUndo, type Fleet } from '../../state/project.ts';
-import { openLine } from '../../state/route.ts';
+import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { openFileAtLine } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { Empty } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/Empty.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TaskList } from '../../widgets/TaskList.tsx';
 
-export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
+export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const {
     root,
     members,
@@ -29,16 +29,16 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
     void callWithUndo(
       'tasks.clear',
       { root },
-      ({ cleared }) => `Cleared ${count(cleared, 'task')}. History keeps them.`,
+      ({ cleared }) => `Cleared ${pluralize(cleared, 'task')}. History keeps them.`,
     ).catch(toastError);
 
   return (
     <div className="pane">
       <header className="bar">
         <h1>Tasks</h1>
-        <span className="muted grow">{number(open.length)} open</span>
-        {paths.includes(SHARED_TASKS) && (
-          <Button icon={FileText} onClick={() => openLine(SHARED_TASKS, 1)}>
+        <span className="muted grow">{formatNumber(open.length)} open</span>
+        {paths.includes(SHARED_TASKS_FILE) && (
+          <Button icon={FileText} onClick={() => openFileAtLine(SHARED_TASKS_FILE, 1)}>
             Open the file
           </Button>
         )}
@@ -50,19 +50,19 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
       </header>
       {mistakes.slice(0, 5).map((mistake) => (
         <Note key={`${mistake.source} ${mistake.line} ${mistake.message}`} tone="red" banner>
-          {mistakeNote(mistake.source, mistake)}{' '}
-          <LinkButton onClick={() => openLine(mistake.source, mistake.line)}>Open the line</LinkButton>
+          {formatMistake(mistake.source, mistake)}{' '}
+          <LinkButton onClick={() => openFileAtLine(mistake.source, mistake.line)}>Open the line</LinkButton>
         </Note>
       ))}
       {unsent > 0 && (
         <Note tone="amber" banner>
-          The agents have not been sent your last word on {count(unsent, 'task')}.{' '}
+          The agents have not been sent your last word on {pluralize(unsent, 'task')}.{' '}
           <LinkButton onClick={openDeployDialog}>Deploy it…</LinkButton>
         </Note>
       )}
       {members.length === 0 && <NoAgents icon={ListChecks} />}
       {members.length > 0 && tasks.length === 0 && (
-        <Empty icon={ListChecks} title="No task yet">
+        <EmptyState icon={ListChecks} title="No task yet">
           <p>
             A task given here comes up at each of its agent’s heartbeats until it is done, and you hear of it if it
             stalls.
@@ -70,7 +70,7 @@ export function TasksScreen({ fleet }: { fleet: Fleet }): ReactNode {
           <Button look="primary" icon={Plus} onClick={openAddTaskDialog}>
             Add the first
           </Button>
-        </Empty>
+        </EmptyState>
       )}
       {members.length > 0 && tasks.length > 0 && (
         <div className="page">

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix.js';
 
 /** Compiles a glob from a runtime's config. An empty or overlong glob matches nothing. */
-export function matcherOf(glob: string, options: { dot?: boolean } = {}): (path: string) => boolean {
+export function compileRuntimeGlob(glob: string, options: { dot?: boolean } = {}): (path: string) => boolean {
   try {
     const matches = picomatch(glob, options);
     return (path) => matches(path);

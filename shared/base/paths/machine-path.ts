@@ -3,21 +3,21 @@
 import * as pathe from 'pathe';
 
 /** A Unicode noncharacter, which no file name contains. */
-const STAND_IN = '\uffff';
+const BACKSLASH_PLACEHOLDER = '\uffff';
 
 export const hasDrive = (path: string): boolean => /^[a-z]:/i.test(path);
-const isOfWindows = (path: string): boolean => hasDrive(path) || /^[\\/]{2}/.test(path);
+const isWindowsPath = (path: string): boolean => hasDrive(path) || /^[\\/]{2}/.test(path);
 
-const keepingBackslashes =
+const preserveBackslashes =
   <Paths extends string[]>(work: (...paths: Paths) => string) =>
   (...paths: Paths): string => {
-    if (!paths.some((path) => path.includes('\\')) || paths.some(isOfWindows)) return work(...paths);
-    return work(...(paths.map((path) => path.replaceAll('\\', STAND_IN)) as Paths)).replaceAll(STAND_IN, '\\');
+    if (!paths.some((path) => path.includes('\\')) || paths.some(isWindowsPath)) return work(...paths);
+    return work(...(paths.map((path) => path.replaceAll('\\', BACKSLASH_PLACEHOLDER)) as Paths)).replaceAll(BACKSLASH_PLACEHOLDER, '\\');
   };
 
-export const basename = keepingBackslashes<[path: string]>(pathe.basename);
-export const dirname = keepingBackslashes(pathe.dirname);
-export const join = keepingBackslashes(pathe.join);
-export const normalize = keepingBackslashes(pathe.normalize);
-export const relative = keepingBackslashes(pathe.relative);
-export const resolve = keepingBackslashes(pathe.resolve);
+export const basename = preserveBackslashes<[path: string]>(pathe.basename);
+export const dirname = preserveBackslashes(pathe.dirname);
+export const join = preserveBackslashes(pathe.join);
+export const normalize = preserveBackslashes(pathe.normalize);
+export const relative = preserveBackslashes(pathe.relative);
+export const resolve = preserveBackslashes(pathe.resolve);

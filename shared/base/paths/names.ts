@@ -3,21 +3,21 @@ import { StewardError } from '../errors.ts';
 import { getFileKind } from './file-kinds.ts';
 
 /** Gives the same result for names that are the same file on a case-insensitive disk. */
-export const folded = (name: string): string => name.normalize().toLowerCase();
+export const foldCase = (name: string): string => name.normalize().toLowerCase();
 
 /** The first two names that differ only in case. */
-export function twinsAmong(names: readonly string[]): [first: string, second: string] | undefined {
+export function findCaseCollision(names: readonly string[]): [first: string, second: string] | undefined {
   const seen = new Map<string, string>();
   for (const name of names) {
-    const first = seen.get(folded(name));
+    const first = seen.get(foldCase(name));
     if (first !== undefined) return [first, name];
-    seen.set(folded(name), name);
+    seen.set(foldCase(name), name);
   }
   return undefined;
 }
 
 /** Why Windows would refuse this relative path or treat it as a different one. Undefined if the path is fine. */
-export function windowsFault(path: string): string | undefined {
+export function findWindowsPathProblem(path: string): string | undefined {
   for (const part of path.split('/').filter((each) => each !== '.' && each !== '..')) {
     // On Windows, the text after a colon names a hidden stream inside another file.
     const character = /[<>:"|?*]/.exec(part)?.[0];
@@ -36,16 +36,16 @@ const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f\ufffd]/g;
 /** The path with a stand-in for each character that would not be the same on every machine. */
 export const withSafeCharacters = (path: string): string => path.replace(UNSAFE_CHARACTER, '?');
 
-export const leavesItsFolder = (path: string): boolean =>
+export const escapesFolder = (path: string): boolean =>
   /^(?:\/|~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');
 
 const PLAIN_PATH = /^(?:[\w-]+\/){0,9}[\w-]+\.md$/;
 
 /** Why Steward would not touch a file at this relative path, if it would not. */
-export function pathFault(path: string): string | undefined {
+export function findPathProblem(path: string): string | undefined {
   if (PLAIN_PATH.test(path)) return undefined;
   const parts = path.split('/');
-  if (leavesItsFolder(path)) return 'leaves its folder';
+  if (escapesFolder(path)) return 'leaves its folder';
   if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
   if (parts.some((part) => part === '')) return 'has an empty part';
   if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
@@ -54,7 +54,7 @@ export function pathFault(path: string): string | undefined {
 }
 
 export function checkPath(path: string): string {
-  const fault = pathFault(path);
+  const fault = findPathProblem(path);
   if (!fault) return path;
   throw new StewardError(
     'refused',

@@ -1,6 +1,6 @@
-import { sure } from '../errors.ts';
-import { firstPassing } from '../group-by.ts';
-import { oncePer } from '../memoize.ts';
+import { assertDefined } from '../errors.ts';
+import { binarySearch } from '../group-by.ts';
+import { memoizeWeak } from '../memoize.ts';
 
 
 
@@ -10,7 +10,7 @@ export type Files = Readonly<Record<string, string>>;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-export const pathsOf = (...sets: readonly object[]): string[] =>
+export const listAllPaths = (...sets: readonly object[]): string[] =>
   [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
 
 export function pickFiles<T>(files: Readonly<Record<string, T>>, wanted: (path: string) => boolean): Record<string, T> {
@@ -33,19 +33,19 @@ export function withEdits(files: Files, edits: Edits): Files {
   return next;
 }
 
-export const editsBetween = (before: Files, after: Files): Edits =>
+export const diffFiles = (before: Files, after: Files): Edits =>
   Object.fromEntries(
     [...new Set([...Object.keys(before), ...Object.keys(after)].filter((path) => before[path] !== after[path]))]
       .sort()
       .map((path) => [path, after[path] ?? null]),
   );
 
-const sortedPaths = oncePer((files: Files) => Object.keys(files).sort());
+const getSortedPaths = memoizeWeak((files: Files) => Object.keys(files).sort());
 
 /** Sorted. Every agent looks up its own folder among all of the fleet's files, so this uses a binary search. */
-export function pathsUnder(files: Files, folder: string): string[] {
-  const paths = sortedPaths(files);
-  const from = firstPassing(paths.length, (at) => sure(paths[at]) >= folder);
+export function listPathsInFolder(files: Files, folder: string): string[] {
+  const paths = getSortedPaths(files);
+  const from = binarySearch(paths.length, (at) => assertDefined(paths[at]) >= folder);
   let to = from;
   while (paths[to]?.startsWith(folder)) to++;
   return paths.slice(from, to);

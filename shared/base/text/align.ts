@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff';
-import { sure } from '../errors.ts';
+import { assertDefined } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
-import { fieldName, type Unit } from './units.ts';
+import { getFieldName, type TextUnit } from './units.ts';
 
-export type Alignable = Pick<Unit, 'text' | 'level' | 'under'>;
+export type Alignable = Pick<TextUnit, 'text' | 'level' | 'under'>;
 
 export interface Alignment {
   /** For each line of the first text, its index in the second, or -1. */
@@ -13,32 +13,32 @@ export interface Alignment {
   readonly moved: ReadonlySet<number>;
 }
 
-export type Pair = readonly [a: number, b: number];
+export type IndexPair = readonly [a: number, b: number];
 
 /** With more edits than this among repeated lines, an ordered match would take seconds. They then count as moved. */
-const MOST_EDITS = 2_000;
+const MAX_EDITS = 2_000;
 
-function onlyPlaces(lines: readonly Alignable[]): Map<string, number> {
+function indexUniqueLines(lines: readonly Alignable[]): Map<string, number> {
   const places = new Map<string, number>();
   lines.forEach(({ text, under }, at) => {
-    const name = fieldName(text) ? `${text}\n${under}` : text;
+    const name = getFieldName(text) ? `${text}\n${under}` : text;
     places.set(name, places.has(name) ? -1 : at);
   });
   return places;
 }
 
-function uniquePairs(a: readonly Alignable[], b: readonly Alignable[]): Pair[] {
-  const inB = onlyPlaces(b);
-  return [...onlyPlaces(a)].flatMap(([name, i]): Pair[] => {
+function pairUniqueLines(a: readonly Alignable[], b: readonly Alignable[]): IndexPair[] {
+  const inB = indexUniqueLines(b);
+  return [...indexUniqueLines(a)].flatMap(([name, i]): IndexPair[] => {
     const j = inB.get(name) ?? -1;
     return i >= 0 && j >= 0 ? [[i, j]] : [];
   });
 }
 
 /** The heaviest subsequence of pairs in which both indexes rise (Fenwick tree). `pairs` is sorted by first index. */
-export function heaviestRun(pairs: readonly Pair[], weightOf: (pair: Pair) => number): Pair[] {
+export function findHeaviestRun(pairs: readonly IndexPair[], weightOf: (pair: IndexPair) => number): IndexPair[] {
   interface Link {
-    readonly pair: Pair;
+    readonly pair: IndexPair;
     readonly total: number;
     readonly previous: Link | undefined;
   }
@@ -54,13 +54,13 @@ export function heaviestRun(pairs: readonly Pair[], weightOf: (pair: Pair) => nu
     const link = { pair, total: (previous?.total ?? 0) + weightOf(pair), previous };
     for (let at = pair[1] + 1; at <= size; at += at & -at) if (link.total > (tree[at]?.total ?? 0)) tree[at] = link;
   }
-  const run: Pair[] = [];
+  const run: IndexPair[] = [];
   for (let link = bestBelow(size); link; link = link.previous) run.push(link.pair);
   return run.toReversed();
 }
 
 /** Labels the lines between two anchors. A label includes the line's heading, so lines cannot match across sections. */
-function namesBetween(lines: readonly Alignable[], after: number, before: number): { name: string; at: number }[] {
+function labelGapLines(lines: readonly Alignable[], after: number, before: number): { name: string; at: number }[] {
   let heading = '';
   return lines.slice(after + 1, before).map(({ text, level }, offset) => {
     if (level) heading = text;
@@ -68,19 +68,19 @@ function namesBetween(lines: readonly Alignable[], after: number, before: number
   });
 }
 
-function pairsBetween(a: readonly Alignable[], b: readonly Alignable[], after: Pair, before: Pair): Pair[] {
+function pairGapLines(a: readonly Alignable[], b: readonly Alignable[], after: IndexPair, before: IndexPair): IndexPair[] {
   if (before[0] - after[0] < 2 || before[1] - after[1] < 2) return [];
-  const sides = [namesBetween(a, after[0], before[0]), namesBetween(b, after[1], before[1])];
+  const sides = [labelGapLines(a, after[0], before[0]), labelGapLines(b, after[1], before[1])];
   const [left = [], right = []] = sides.map((side, index) => {
-    const other = new Set(sure(sides[1 - index]).map((line) => line.name));
+    const other = new Set(assertDefined(sides[1 - index]).map((line) => line.name));
     return side.filter((line) => other.has(line.name));
   });
-  const parts = diffArrays(left, right, { comparator: (x, y) => x.name === y.name, maxEditLength: MOST_EDITS }) ?? [];
-  const pairs: Pair[] = [];
+  const parts = diffArrays(left, right, { comparator: (x, y) => x.name === y.name, maxEditLength: MAX_EDITS }) ?? [];
+  const pairs: IndexPair[] = [];
   let [i, j] = [0, 0];
   for (const { added, removed, count } of parts) {
     for (let step = 0; !added && !removed && step < count; step++)
-      pairs.push([sure(left[i + step]).at, sure(right[j + step]).at]);
+      pairs.push([assertDefined(left[i + step]).at, assertDefined(right[j + step]).at]);
     if (!added) i += count;
     if (!removed) j += count;
   }
@@ -88,26 +88,26 @@ function pairsBetween(a: readonly Alignable[], b: readonly Alignable[], after: P
 }
 
 /** Matches lines as patience diff does: first those that occur once in each text, with extra weight for headings. */
-export function align(a: readonly Alignable[], b: readonly Alignable[]): Alignment {
+export function alignLines(a: readonly Alignable[], b: readonly Alignable[]): Alignment {
   if (a === b) return { to: [...a.keys()], from: [...a.keys()], moved: new Set() };
   const to = a.map(() => -1);
   const from = b.map(() => -1);
   const moved = new Set<number>();
-  const match = ([i, j]: Pair): void => {
+  const match = ([i, j]: IndexPair): void => {
     to[i] = j;
     from[j] = i;
   };
 
-  const unique = uniquePairs(a, b);
-  const anchors = heaviestRun(unique, ([i]) => (sure(a[i]).level ? 3 : 2));
-  let after: Pair = [-1, -1];
+  const unique = pairUniqueLines(a, b);
+  const anchors = findHeaviestRun(unique, ([i]) => (assertDefined(a[i]).level ? 3 : 2));
+  let after: IndexPair = [-1, -1];
   for (const anchor of [...anchors, [a.length, b.length] as const]) {
-    pairsBetween(a, b, after, anchor).forEach(match);
+    pairGapLines(a, b, after, anchor).forEach(match);
     after = anchor;
   }
   anchors.forEach(match);
 
-  const move = (pair: Pair): void => {
+  const move = (pair: IndexPair): void => {
     match(pair);
     moved.add(pair[0]);
   };
@@ -115,7 +115,7 @@ export function align(a: readonly Alignable[], b: readonly Alignable[]): Alignme
 
   // A repeated line counts as moved only within its section. In another section it is a different line.
   const unmatched = [...b.keys()].filter((j) => from[j] === -1).toReversed();
-  const spare = groupBy(unmatched, (j) => `${sure(b[j]).text}\n${sure(b[j]).under}`);
+  const spare = groupBy(unmatched, (j) => `${assertDefined(b[j]).text}\n${assertDefined(b[j]).under}`);
   a.forEach(({ text, under }, i) => {
     const j = to[i] === -1 ? spare.get(`${text}\n${under}`)?.pop() : undefined;
     if (j !== undefined) move([i, j]);

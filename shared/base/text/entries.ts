@@ -1,16 +1,16 @@
 import { isComment } from './markdown.ts';
-import type { Doc, Unit } from './units.ts';
+import type { ParsedDoc, TextUnit } from './units.ts';
 
 /** A list item, paragraph, table row or heading: the smallest piece of text that can be reviewed by itself. */
-export interface Entry {
-  readonly units: Unit[];
+export interface DocEntry {
+  readonly units: TextUnit[];
   /** The item that this one is nested in, or the header of its table. */
-  readonly parent?: Entry;
+  readonly parent?: DocEntry;
 }
 
 /** Runtimes label the entries that they write with HTML comments on the lines directly above. */
-function labelsOf({ units }: Doc): Set<Unit> {
-  const labels = new Set<Unit>();
+function findLabelComments({ units }: ParsedDoc): Set<TextUnit> {
+  const labels = new Set<TextUnit>();
   for (const unit of units.toReversed()) {
     const next = units[unit.index + 1];
     if (isComment(unit.text) && next && !next.gap && (next.kind === 'item' || labels.has(next))) labels.add(unit);
@@ -19,11 +19,11 @@ function labelsOf({ units }: Doc): Set<Unit> {
 }
 
 /** The entry of each unit, by the unit's index. */
-export function entriesOf(doc: Doc): Entry[] {
-  const entries: Entry[] = [];
-  const labels = labelsOf(doc);
+export function getDocEntries(doc: ParsedDoc): DocEntry[] {
+  const entries: DocEntry[] = [];
+  const labels = findLabelComments(doc);
 
-  function entryFor(unit: Unit): Entry {
+  function entryFor(unit: TextUnit): DocEntry {
     const above = unit.gap ? undefined : doc.units[unit.index - 1];
     const adjoining = above && !above.level ? entries[above.index] : undefined;
     const labelled = above && labels.has(above) ? adjoining : undefined;

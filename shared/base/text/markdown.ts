@@ -1,6 +1,6 @@
 // Markdown block structure, line by line. marked's lexer is not used here: it changes line endings, gives no offsets,
 // and lets an unclosed fence run to the end of the file.
-import { endingIn, isBlank, splitBom, toLf } from './lines.ts';
+import { detectLineEndingOrCr, isBlank, splitBom, toLf } from './lines.ts';
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -9,35 +9,35 @@ export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
 const UNDERLINE = /^ {0,3}(={2,}|-{2,})[ \t]*$/;
 
 /** 1 or 2 if `next` underlines `line` as a heading, else 0. `line` must be the first line of a paragraph. */
-export function underlineLevel(line: string, next: string): number {
+export function getUnderlineLevel(line: string, next: string): number {
   const mark = UNDERLINE.exec(next)?.[1];
   if (!mark || !/^[^\s<>|`~]/.test(line) || !/[\p{L}\p{N}]/u.test(line)) return 0;
   return mark.startsWith('=') ? 1 : 2;
 }
 
 /** 1 to 6, or 0 if the text is not a heading. Pass an underlined heading together with its underline. */
-export function headingLevel(text: string): number {
+export function getHeadingLevel(text: string): number {
   const [line = '', next] = text.includes('\n') ? text.split('\n', 2) : [text];
-  return HEADING.exec(line)?.[1]?.length ?? (next === undefined ? 0 : underlineLevel(line, next));
+  return HEADING.exec(line)?.[1]?.length ?? (next === undefined ? 0 : getUnderlineLevel(line, next));
 }
 
-export const headingTitle = (text: string): string =>
+export const getHeadingTitle = (text: string): string =>
   text
     .replace(HEADING, '')
     .replace(/\n {0,3}(?:=+|-+)[ \t]*$/, '')
     .trim();
 
 /** The line without its heading or list marker. */
-export const unmarked = (line: string): string => headingTitle(line).replace(LIST_MARKER, '').trim();
+export const stripLineMarker = (line: string): string => getHeadingTitle(line).replace(LIST_MARKER, '').trim();
 
-export const indentOf = (line: string): number => line.length - line.trimStart().length;
+export const getIndent = (line: string): number => line.length - line.trimStart().length;
 
 /**
  * Returns a function that finds the closing line of a fence that opens at a given line. Call it with rising line
  * indexes. An unclosed fence is ignored: otherwise one stray line would turn the rest of the file into a single block,
  * and every append would be a conflict.
  */
-export function fenceCloser(lines: readonly string[]): (open: number) => number | undefined {
+export function createFenceFinder(lines: readonly string[]): (open: number) => number | undefined {
   const fences = lines.flatMap((line, at) => {
     const run = FENCE.exec(line)?.[1];
     return run ? [{ at, run, bare: line.trim() === run }] : [];
@@ -58,8 +58,8 @@ export function fenceCloser(lines: readonly string[]): (open: number) => number 
 }
 
 /** For each line that opens a fenced block, the line that closes it. */
-export function fencedBlocks(lines: readonly string[]): Map<number, number> {
-  const [blocks, closerOf] = [new Map<number, number>(), fenceCloser(lines)];
+export function findFencedBlocks(lines: readonly string[]): Map<number, number> {
+  const [blocks, closerOf] = [new Map<number, number>(), createFenceFinder(lines)];
   for (let at = 0; at < lines.length; at++) {
     const close = closerOf(at);
     if (close === undefined) continue;
@@ -70,14 +70,14 @@ export function fencedBlocks(lines: readonly string[]): Map<number, number> {
 }
 
 /** Whether each line belongs to a fenced block, its fences included. */
-export function fencedLines(lines: readonly string[]): boolean[] {
+export function markFencedLines(lines: readonly string[]): boolean[] {
   const fenced = lines.map(() => false);
-  for (const [open, close] of fencedBlocks(lines)) fenced.fill(true, open, close + 1);
+  for (const [open, close] of findFencedBlocks(lines)) fenced.fill(true, open, close + 1);
   return fenced;
 }
 
 /** The length of the front matter, including the ending of its closing line. 0 if there is none. */
-export const frontMatterLength = (text: string): number =>
+export const getFrontMatterLength = (text: string): number =>
   /^---[ \t]*\r?\n(?:[^\n]*\n)*?---[ \t]*\r?\n/.exec(text)?.[0].length ?? 0;
 
 function withoutComments(text: string): string {
@@ -92,14 +92,14 @@ function withoutComments(text: string): string {
 }
 
 /** The text of a shared file without comments and front matter, which are notes for the steward. Endings become LF. */
-export function spokenText(source: string): string {
+export function stripStewardNotes(source: string): string {
   const body = toLf(splitBom(source)[1]);
-  return withoutComments(body.slice(frontMatterLength(body)));
+  return withoutComments(body.slice(getFrontMatterLength(body)));
 }
 
 /** Appends lines, using the text's own line ending. It adds a blank line first, except between two list items. */
-export function appended(text: string, lines: readonly string[]): string {
-  const ending = endingIn(text);
+export function appendLines(text: string, lines: readonly string[]): string {
+  const ending = detectLineEndingOrCr(text);
   const inLf = toLf(text);
   const isTight = [inLf.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
   const closed = isBlank(text) || inLf.endsWith('\n') ? text : text + ending;

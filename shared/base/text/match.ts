@@ -1,20 +1,20 @@
 // Matches the lines of two texts. A line that repeats, or depends on its owner, is only matched under the same owner.
-import { sure } from '../errors.ts';
+import { assertDefined } from '../errors.ts';
 import { groupBy } from '../group-by.ts';
-import { oncePer } from '../memoize.ts';
-import { align, type Alignment, type Pair } from './align.ts';
-import { isNested, needsOwner, type Doc, type Unit } from './units.ts';
+import { memoizeWeak } from '../memoize.ts';
+import { alignLines, type Alignment, type IndexPair } from './align.ts';
+import { isNested, needsOwner, type ParsedDoc, type TextUnit } from './units.ts';
 
-export const childrenIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.owner));
-export const getChildren = (doc: Doc, owner: Unit | undefined): Unit[] => childrenIn(doc).get(owner) ?? [];
-export const copiesIn = oncePer((doc: Doc) => groupBy(doc.units, (unit) => unit.text));
+export const getChildrenByOwner = memoizeWeak((doc: ParsedDoc) => groupBy(doc.units, (unit) => unit.owner));
+export const getChildren = (doc: ParsedDoc, owner: TextUnit | undefined): TextUnit[] => getChildrenByOwner(doc).get(owner) ?? [];
+export const getUnitsByText = memoizeWeak((doc: ParsedDoc) => groupBy(doc.units, (unit) => unit.text));
 
 /** If a line has more copies than this, they are matched by order alone. */
 const MAX_COPIES = 50;
 /** A longer line is unlikely to be written twice by chance. */
 export const MAX_PHRASE_LENGTH = 40;
 
-export class Matcher {
+export class UnitMatcher {
   /** For each unit of the first text, its index in the second, or -1. */
   readonly to: number[];
   readonly from: number[];
@@ -26,13 +26,13 @@ export class Matcher {
   readonly #flat: Alignment;
 
   constructor(
-    readonly before: Doc,
-    readonly after: Doc,
+    readonly before: ParsedDoc,
+    readonly after: ParsedDoc,
   ) {
     this.to = before.units.map(() => -1);
     this.from = after.units.map(() => -1);
-    this.#flat = align(before.units, after.units);
-    const unique = before.units.flatMap((old): [Unit, Unit][] => {
+    this.#flat = alignLines(before.units, after.units);
+    const unique = before.units.flatMap((old): [TextUnit, TextUnit][] => {
       const next = this.#onlyCopyOf(old);
       return next ? [[old, next]] : [];
     });
@@ -42,27 +42,27 @@ export class Matcher {
   }
 
   /** The match for a line that does not depend on its owner, and occurs exactly once in each text. */
-  #onlyCopyOf(old: Unit): Unit | undefined {
-    const copies = copiesIn(this.after).get(old.text);
-    const next = copies?.length === 1 && copiesIn(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
+  #onlyCopyOf(old: TextUnit): TextUnit | undefined {
+    const copies = getUnitsByText(this.after).get(old.text);
+    const next = copies?.length === 1 && getUnitsByText(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
     return next && !needsOwner(old) && !needsOwner(next) ? next : undefined;
   }
 
   /** A unit's index in the second text, unchanged or reworded. Undefined means the file itself, which has index -1. */
-  counterpartOf(old: Unit | undefined): number | undefined {
+  counterpartOf(old: TextUnit | undefined): number | undefined {
     if (!old) return -1;
     return this.to[old.index] === -1 ? this.rewordedOwners.get(old.index) : this.to[old.index];
   }
 
-  haveSameOwner(old: Unit, next: Unit): boolean {
+  haveSameOwner(old: TextUnit, next: TextUnit): boolean {
     return this.counterpartOf(old.owner) === (next.owner?.index ?? -1);
   }
 
-  get pairs(): Pair[] {
-    return this.to.flatMap((j, i): Pair[] => (j === -1 ? [] : [[i, j]]));
+  get pairs(): IndexPair[] {
+    return this.to.flatMap((j, i): IndexPair[] => (j === -1 ? [] : [[i, j]]));
   }
 
-  addRewordedOwner(old: Unit, next: Unit): void {
+  addRewordedOwner(old: TextUnit, next: TextUnit): void {
     this.rewordedOwners.set(old.index, next.index);
     this.rewordings.add(next.index);
     this.#matchChildren(old, next);
@@ -73,7 +73,7 @@ export class Matcher {
     const { to, moved } = this.#flat;
     let found = false;
     for (const old of this.before.units) {
-      const next = this.after.units[sure(to[old.index])];
+      const next = this.after.units[assertDefined(to[old.index])];
       if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areFree(old, next)) continue;
       if (this.#areInUnrelatedSections(old, next)) continue;
       this.#match(old, next);
@@ -85,48 +85,48 @@ export class Matcher {
 
   /** Unmatches a short line, such as "Nothing to report", if it is all that two unrelated sections have in common. */
   dropStockPhrases(): void {
-    const isLone = (doc: Doc, partners: readonly number[], unit: Unit): boolean => {
-      const others = sure(childrenIn(doc).get(unit.owner)).filter((other) => other !== unit);
-      return !childrenIn(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1);
+    const isLone = (doc: ParsedDoc, partners: readonly number[], unit: TextUnit): boolean => {
+      const others = assertDefined(getChildrenByOwner(doc).get(unit.owner)).filter((other) => other !== unit);
+      return !getChildrenByOwner(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1);
     };
     for (const [i, j] of this.pairs) {
-      const [old, next] = [sure(this.before.units[i]), sure(this.after.units[j])];
+      const [old, next] = [assertDefined(this.before.units[i]), assertDefined(this.after.units[j])];
       if (old.text.length > MAX_PHRASE_LENGTH || !this.#areInUnrelatedSections(old, next)) continue;
       if (isLone(this.before, this.to, old) && isLone(this.after, this.from, next)) this.to[i] = this.from[j] = -1;
     }
   }
 
   /** Whether the old line's section was removed and the new line's section was added. */
-  #areInUnrelatedSections({ parent: old }: Unit, { parent: next }: Unit): boolean {
+  #areInUnrelatedSections({ parent: old }: TextUnit, { parent: next }: TextUnit): boolean {
     return old !== undefined && next !== undefined && this.#areFree(old, next);
   }
 
-  #areFree(old: Unit, next: Unit): boolean {
+  #areFree(old: TextUnit, next: TextUnit): boolean {
     return this.counterpartOf(old) === undefined && this.from[next.index] === -1 && !this.rewordings.has(next.index);
   }
 
-  #match(old: Unit, next: Unit): void {
+  #match(old: TextUnit, next: TextUnit): void {
     this.to[old.index] = next.index;
     this.from[next.index] = old.index;
   }
 
   /** Tells identical items or headings apart by the lines under them. */
-  #copyWithSameChildren(old: Unit, nextOwner: Unit | undefined): Unit | undefined {
-    const [children, copies] = [childrenIn(this.before).get(old), copiesIn(this.after).get(old.text) ?? []];
+  #copyWithSameChildren(old: TextUnit, nextOwner: TextUnit | undefined): TextUnit | undefined {
+    const [children, copies] = [getChildrenByOwner(this.before).get(old), getUnitsByText(this.after).get(old.text) ?? []];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
     const texts = new Set(children.map(({ text }) => text));
-    const shared = (next: Unit): number => getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
-    const isInPlace = (next: Unit): number => Number(this.#flat.to[old.index] === next.index);
+    const shared = (next: TextUnit): number => getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
+    const isInPlace = (next: TextUnit): number => Number(this.#flat.to[old.index] === next.index);
     return copies
       .filter((next) => next.owner === nextOwner && this.#areFree(old, next) && shared(next) > 0)
       .toSorted((a, b) => shared(b) - shared(a) || isInPlace(b) - isInPlace(a))[0];
   }
 
-  #matchChildren(oldOwner: Unit | undefined, nextOwner: Unit | undefined): void {
-    const olds = childrenIn(this.before).get(oldOwner);
+  #matchChildren(oldOwner: TextUnit | undefined, nextOwner: TextUnit | undefined): void {
+    const olds = getChildrenByOwner(this.before).get(oldOwner);
     if (!olds) return;
-    const found: [Unit, Unit][] = [];
-    const take = (old: Unit, next: Unit | undefined): void => {
+    const found: [TextUnit, TextUnit][] = [];
+    const take = (old: TextUnit, next: TextUnit | undefined): void => {
       if (!next || next.owner !== nextOwner || !this.#areFree(old, next)) return;
       this.#match(old, next);
       found.push([old, next]);
@@ -134,7 +134,7 @@ export class Matcher {
     for (const old of olds) take(old, this.#copyWithSameChildren(old, nextOwner));
     // For the remaining identical lines under one owner, the plain diff gives the best match.
     for (const old of olds)
-      if (!this.#flat.moved.has(old.index)) take(old, this.after.units[sure(this.#flat.to[old.index])]);
+      if (!this.#flat.moved.has(old.index)) take(old, this.after.units[assertDefined(this.#flat.to[old.index])]);
     const left = olds.filter((old) => this.to[old.index] === -1);
     if (left.length > 0) {
       const free = getChildren(this.after, nextOwner).filter((next) => this.from[next.index] === -1);

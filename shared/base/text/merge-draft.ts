@@ -1,29 +1,29 @@
 // Merges a draft with a change on disk. Unlike sync, this can ask the user, and blank lines and endings matter.
 // node-diff3 is not used, because it reports edits to neighbouring lines as a conflict.
 import { diffArrays } from 'diff';
-import { sure } from '../errors.ts';
-import { joinLines, lineTexts, splitBom, splitLines, usualEnding, type Line } from './lines.ts';
+import { assertDefined } from '../errors.ts';
+import { joinLines, splitLineTexts, splitBom, splitLines, detectLineEnding, type TextLine } from './lines.ts';
 
-export interface Overlap {
+export interface DraftOverlap {
   readonly mine: string;
   readonly disk: string;
 }
-export type DraftPart = string | Overlap;
-export type Resolution = 'mine' | 'disk' | 'both';
+export type DraftPart = string | DraftOverlap;
+export type OverlapResolution = 'mine' | 'disk' | 'both';
 
 /** Lines `from` to `to` of the old text were replaced by `lines`. */
-export interface Hunk {
+export interface LineHunk {
   readonly from: number;
   readonly to: number;
   readonly lines: readonly string[];
 }
 
-const MOST_EDITS = 5_000;
+const MAX_EDITS = 5_000;
 
-export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
-  const parts = diffArrays([...before], [...after], { maxEditLength: MOST_EDITS });
+export function diffLineHunks(before: readonly string[], after: readonly string[]): LineHunk[] {
+  const parts = diffArrays([...before], [...after], { maxEditLength: MAX_EDITS });
   if (!parts) return [{ from: 0, to: before.length, lines: after }];
-  const hunks: Hunk[] = [];
+  const hunks: LineHunk[] = [];
   let at = 0;
   let open = false;
   for (const { added, removed, value } of parts) {
@@ -39,12 +39,12 @@ export function hunksBetween(before: readonly string[], after: readonly string[]
 }
 
 /** Splits a line-for-line replacement, so that the other side's edit to one line does not conflict with all of them. */
-const lineByLine = (hunk: Hunk): Hunk[] =>
+const splitHunkByLine = (hunk: LineHunk): LineHunk[] =>
   hunk.lines.length === hunk.to - hunk.from
     ? hunk.lines.map((line, at) => ({ from: hunk.from + at, to: hunk.from + at + 1, lines: [line] }))
     : [hunk];
 
-function applied(base: readonly string[], from: number, to: number, hunks: readonly Hunk[]): string {
+function applyHunks(base: readonly string[], from: number, to: number, hunks: readonly LineHunk[]): string {
   let text = '';
   let at = from;
   for (const hunk of hunks) {
@@ -55,25 +55,25 @@ function applied(base: readonly string[], from: number, to: number, hunks: reado
 }
 
 function mergeLines(base: readonly string[], mine: readonly string[], disk: readonly string[]): DraftPart[] {
-  const sided = (lines: readonly string[], isMine: boolean): (Hunk & { isMine: boolean })[] =>
-    hunksBetween(base, lines)
-      .flatMap(lineByLine)
+  const sided = (lines: readonly string[], isMine: boolean): (LineHunk & { isMine: boolean })[] =>
+    diffLineHunks(base, lines)
+      .flatMap(splitHunkByLine)
       .map((hunk) => ({ ...hunk, isMine }));
   const hunks = [...sided(mine, true), ...sided(disk, false)].toSorted((a, b) => a.from - b.from || a.to - b.to);
 
   const parts: DraftPart[] = [];
   let at = 0;
   for (let next = 0; next < hunks.length;) {
-    const { from } = sure(hunks[next]);
-    let { to } = sure(hunks[next]);
-    const cluster = [sure(hunks[next++])];
+    const { from } = assertDefined(hunks[next]);
+    let { to } = assertDefined(hunks[next]);
+    const cluster = [assertDefined(hunks[next++])];
     // Adjacent edits do not overlap. Two insertions at one place are compared, so that identical ones are kept once.
     for (let hunk = hunks[next]; hunk && (hunk.from < to || hunk.to === from); hunk = hunks[++next]) {
       cluster.push(hunk);
       to = Math.max(to, hunk.to);
     }
     const [own, other] = [cluster.filter((hunk) => hunk.isMine), cluster.filter((hunk) => !hunk.isMine)];
-    const overlap = { mine: applied(base, from, to, own), disk: applied(base, from, to, other) };
+    const overlap = { mine: applyHunks(base, from, to, own), disk: applyHunks(base, from, to, other) };
     parts.push(base.slice(at, from).join(''));
     if (own.length === 0) parts.push(overlap.disk);
     else if (other.length === 0 || overlap.mine === overlap.disk) parts.push(overlap.mine);
@@ -84,14 +84,14 @@ function mergeLines(base: readonly string[], mine: readonly string[], disk: read
 }
 
 export interface DraftMerge {
-  readonly overlaps: readonly Overlap[];
+  readonly overlaps: readonly DraftOverlap[];
   /** The merged text, given a resolution for each overlap. */
-  text(resolutions?: readonly Resolution[]): string;
+  text(resolutions?: readonly OverlapResolution[]): string;
 }
 
 export function mergeDraft(base: string, mine: string, disk: string): DraftMerge {
   // The BOM and a missing final newline are merged separately, so that appending a line does not edit the one above.
-  const ending = usualEnding(disk);
+  const ending = detectLineEnding(disk);
   function split(source: string): { bom: string; bare: boolean; lines: string[] } {
     const [bom, body] = splitBom(source);
     const bare = body !== '' && !body.endsWith('\n');
@@ -102,7 +102,7 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
   const parts = mergeLines(old.lines, own.lines, other.lines);
   const overlaps = parts.filter((part) => typeof part !== 'string');
 
-  function text(resolutions: readonly Resolution[] = []): string {
+  function text(resolutions: readonly OverlapResolution[] = []): string {
     if (mine === base || disk === base) return mine === base ? disk : mine;
     const body = parts
       .map((part) => {
@@ -120,12 +120,12 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
 }
 
 /** A text field turns every ending into LF. This gives each unchanged line its original ending back. */
-export function withEndingsOf(original: string, typed: string): string {
+export function restoreLineEndings(original: string, typed: string): string {
   if (!original.includes('\r\n')) return typed;
-  const [old, usual] = [splitLines(original), usualEnding(original)];
+  const [old, usual] = [splitLines(original), detectLineEnding(original)];
   let at = 0;
-  const lines = diffArrays(lineTexts(original), lineTexts(typed)).flatMap(({ value, added, removed }) =>
-    value.flatMap((text): Line | [] => {
+  const lines = diffArrays(splitLineTexts(original), splitLineTexts(typed)).flatMap(({ value, added, removed }) =>
+    value.flatMap((text): TextLine | [] => {
       const ending = (!added && old[at++]?.ending) || usual;
       return removed ? [] : { text, ending };
     }),

@@ -1,11 +1,11 @@
 // Files are kept in memory as strings. A byte that is not valid UTF-8 becomes the lone surrogate U+DC00 + byte. Valid
 // UTF-8 never decodes to one, so the mapping is exact in both directions.
 
-const OFFSET = 0xdc00;
+const SURROGATE_OFFSET = 0xdc00;
 export const RAW_BYTE = /[\udc80-\udcff]/u;
 
-export const standInFor = (byte: number): string => String.fromCharCode(OFFSET + byte);
-export const byteOf = (standIn: string): number => standIn.charCodeAt(0) - OFFSET;
+export const encodeRawByte = (byte: number): string => String.fromCharCode(SURROGATE_OFFSET + byte);
+export const decodeRawByte = (standIn: string): number => standIn.charCodeAt(0) - SURROGATE_OFFSET;
 
 // A decoder writes one U+FFFD for an incomplete sequence, and one for each other invalid byte.
 const BROKEN_SEQUENCE = new RegExp(
@@ -20,7 +20,7 @@ const BROKEN_SEQUENCE = new RegExp(
 );
 
 /** The text as a runtime sees it: with U+FFFD for invalid bytes, as an ordinary UTF-8 decoder writes. */
-export const asDecoded = (text: string): string =>
+export const replaceRawBytes = (text: string): string =>
   RAW_BYTE.test(text) ? text.replace(BROKEN_SEQUENCE, '\ufffd') : text;
 
 /** The size of the text on disk, in bytes. */
@@ -31,7 +31,7 @@ export function utf8Length(text: string): number {
     for (let at = 0; at < run.length; at++) {
       const code = run.codePointAt(at) ?? 0;
       if (code > 0xffff) at++;
-      if (code < OFFSET + 0x80 || code > OFFSET + 0xff) bytes += code < 0x800 ? 1 : 2;
+      if (code < SURROGATE_OFFSET + 0x80 || code > SURROGATE_OFFSET + 0xff) bytes += code < 0x800 ? 1 : 2;
     }
   }
   return bytes;

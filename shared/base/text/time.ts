@@ -1,4 +1,4 @@
-import { count } from './wording.ts';
+import { pluralize } from './wording.ts';
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
@@ -14,38 +14,38 @@ const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
 ];
 
 /** Converts `2h` or `1.5 days` to milliseconds. Undefined for anything else, including a bare number. */
-export function durationOf(text: string): number | undefined {
+export function parseDuration(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
   const found = UNITS.find(([name]) => name.test(unit));
   return found && Math.round(Number(amount) * found[1]);
 }
 
-export const DURATION_RULE = 'Write a length of time with its unit, such as 30s, 15m, 2h or 7d.';
+export const DURATION_HINT = 'Write a length of time with its unit, such as 30s, 15m, 2h or 7d.';
 
-export function durationWords(ms: number): string {
+export function formatDuration(ms: number): string {
   if (ms < 1_000) return `${Math.round(ms)} ms`;
   if (ms < MINUTE_MS) return `${Math.round(ms / 100) / 10} s`;
   if (ms < HOUR_MS) return `${Math.floor(ms / MINUTE_MS)} min`;
-  return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h` : count(Math.floor(ms / DAY_MS), 'day');
+  return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h` : pluralize(Math.floor(ms / DAY_MS), 'day');
 }
 
-export const ageOf = (time: string, now: Date): number => now.getTime() - Date.parse(time);
+export const getAgeMs = (time: string, now: Date): number => now.getTime() - Date.parse(time);
 
-export const ago = (time: string, now: Date): string =>
-  ageOf(time, now) < MINUTE_MS ? 'just now' : `${durationWords(ageOf(time, now))} ago`;
+export const formatAgo = (time: string, now: Date): string =>
+  getAgeMs(time, now) < MINUTE_MS ? 'just now' : `${formatDuration(getAgeMs(time, now))} ago`;
 
 /** Formats as `2026-03-23 09:00`, in local time. `toLocaleString` would add half of Node's own start-up time. */
-export const localMinute = (time: Date): string =>
+export const formatLocalMinute = (time: Date): string =>
   Number.isNaN(time.getTime())
     ? ''
     : new Date(time.getTime() - time.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16).replace('T', ' ');
 
-export const localDay = (time: Date): string => localMinute(time).slice(0, 10);
+export const formatLocalDay = (time: Date): string => formatLocalMinute(time).slice(0, 10);
 
-const LONGEST_MS = 30 * MINUTE_MS;
+const MAX_BACKOFF_MS = 30 * MINUTE_MS;
 
 /** Doubles with each failure in a row, up to 30 minutes. `chance` (0 to 1) keeps machines from all retrying at once. */
-export const pauseAfter = (failures: number, intervalMs: number, chance: number): number =>
+export const getBackoffDelay = (failures: number, intervalMs: number, chance: number): number =>
   failures === 0
     ? intervalMs
-    : Math.max(intervalMs, Math.min(LONGEST_MS, intervalMs * 2 ** failures) * (0.75 + chance / 4));
+    : Math.max(intervalMs, Math.min(MAX_BACKOFF_MS, intervalMs * 2 ** failures) * (0.75 + chance / 4));

@@ -1,10 +1,10 @@
-import { memoised } from '../memoize.ts';
+import { memoize } from '../memoize.ts';
 
 /**
  * Characters per token for each class of characters, fitted to the o200k tokenizer. Bundling that tokenizer would
  * double the size of the command, and models differ from each other by more than this estimate differs from it.
  */
-const RUNS: readonly (readonly [pattern: RegExp, perToken: number])[] = [
+const CHARACTER_CLASSES: readonly (readonly [pattern: RegExp, perToken: number])[] = [
   [/[A-Za-z]+/y, 8],
   [/[0-9]+/y, 3],
   [/\n\s*|[ \t]{2,}/y, 16],
@@ -15,14 +15,14 @@ const RUNS: readonly (readonly [pattern: RegExp, perToken: number])[] = [
 ];
 
 /** The first character of a run determines its class. */
-const runFrom = memoised((first: number) =>
-  RUNS.find(([pattern]) => String.fromCodePoint(first, first).search(pattern) === 0),
+const getCharacterClass = memoize((first: number) =>
+  CHARACTER_CLASSES.find(([pattern]) => String.fromCodePoint(first, first).search(pattern) === 0),
 );
 
 export function estimateTokens(text: string): number {
   let tokens = 0;
   for (let at = 0; at < text.length; at++) {
-    const run = runFrom(text.codePointAt(at) ?? 0);
+    const run = getCharacterClass(text.codePointAt(at) ?? 0);
     if (!run) continue;
     const { 0: pattern, 1: perToken } = run;
     pattern.lastIndex = at;

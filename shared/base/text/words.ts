@@ -1,15 +1,15 @@
 import { diffArrays } from 'diff';
 
 // Chinese, Japanese and Thai have no spaces between words, so each character counts as one word.
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
-const WORD = `[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
+const UNSPACED_SCRIPTS = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
+const WORD = `[${UNSPACED_SCRIPTS}]|(?:(?![${UNSPACED_SCRIPTS}])[\\p{L}\\p{N}\\p{M}])+`;
 const WORDS = new RegExp(WORD, 'gu');
 const TOKENS = new RegExp(`${WORD}|\\s+|.`, 'gsu');
 
-export const wordsOf = (text: string): ReadonlySet<string> => new Set(text.toLowerCase().match(WORDS));
+export const getWordSet = (text: string): ReadonlySet<string> => new Set(text.toLowerCase().match(WORDS));
 
 /** The share of words that two texts have in common, from 0 to 1. Words are weighted by their length. */
-export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function scoreSimilarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
   let total = 0;
   for (const word of a) {
@@ -20,19 +20,19 @@ export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number
   return total === 0 ? 0 : shared / total;
 }
 
-export interface Span {
+export interface MarkedSpan {
   readonly text: string;
   readonly marked: boolean;
 }
 
-const MOST_WORD_EDITS = 400;
+const MAX_WORD_EDITS = 400;
 
 /** Splits both texts into spans, and marks the words that are not in the other text. */
-export function markWords(before: string, after: string): [before: Span[], after: Span[]] {
+export function markChangedWords(before: string, after: string): [before: MarkedSpan[], after: MarkedSpan[]] {
   const tokens = (text: string): string[] => text.match(TOKENS) ?? [];
-  const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MOST_WORD_EDITS });
+  const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MAX_WORD_EDITS });
   if (!parts) return [[{ text: before, marked: false }], [{ text: after, marked: false }]];
-  const side = (without: 'added' | 'removed'): Span[] =>
+  const side = (without: 'added' | 'removed'): MarkedSpan[] =>
     joinMarks(
       parts
         .filter((part) => !part[without])
@@ -42,8 +42,8 @@ export function markWords(before: string, after: string): [before: Span[], after
 }
 
 /** Joins consecutive changed words into one mark. */
-function joinMarks(spans: readonly Span[]): Span[] {
-  const joined: Span[] = [];
+function joinMarks(spans: readonly MarkedSpan[]): MarkedSpan[] {
+  const joined: MarkedSpan[] = [];
   spans.forEach(({ text, marked }, at) => {
     const isBridge = text.trim() === '' && Boolean(spans[at - 1]?.marked && spans[at + 1]?.marked);
     const last = joined.at(-1);

@@ -1,4 +1,4 @@
-import { squeeze } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/wording.ts';
 import type { Mistake } from '../outline.ts';
 
 /** From the weakest to the strongest. */
@@ -8,8 +8,8 @@ export type Severity = (typeof SEVERITIES)[number];
 export const MATCHERS = ['command', 'mentions', 'path', 'tool', 'pattern'] as const;
 export type Matcher = (typeof MATCHERS)[number];
 
-export const EXAMPLES = ['catches', 'ignores'] as const;
-export type ExampleKind = (typeof EXAMPLES)[number];
+export const EXAMPLE_FIELDS = ['catches', 'ignores'] as const;
+export type ExampleField = (typeof EXAMPLE_FIELDS)[number];
 
 /** The part of a constraint that is needed to check an action, and to explain why it was stopped. */
 export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
@@ -19,17 +19,17 @@ export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
 }
 
 /** A constraint as its author writes it. */
-export interface Draft extends Rule, Readonly<Record<ExampleKind, readonly string[]>> {
+export interface ConstraintDraft extends Rule, Readonly<Record<ExampleField, readonly string[]>> {
   /** An empty list means all agents. */
   readonly agents: readonly string[];
 }
 
-export interface Constraint extends Draft {
+export interface Constraint extends ConstraintDraft {
   readonly line: number;
   readonly mistakes: readonly Mistake[];
 }
 
-export const BLANK: Draft = {
+export const EMPTY_CONSTRAINT: ConstraintDraft = {
   title: '',
   reason: '',
   agents: [],
@@ -43,16 +43,16 @@ export const BLANK: Draft = {
 };
 
 /** An author who writes matchers but no severity wants the action to be stopped. */
-export const severityOf = (rule: Rule): Severity => rule.severity ?? 'block';
+export const getSeverity = (rule: Rule): Severity => rule.severity ?? 'block';
 
 export const hasMatchers = (rule: Rule): boolean => MATCHERS.some((matcher) => rule[matcher].length > 0);
 
-export const appliesTo = ({ agents }: Draft, agent: string): boolean =>
+export const appliesToAgent = ({ agents }: ConstraintDraft, agent: string): boolean =>
   agents.length === 0 || agents.includes(agent.toLowerCase());
 
-export const ruleOf = (draft: Rule): Rule => ({
+export const toRule = (draft: Rule): Rule => ({
   title: draft.title,
-  reason: squeeze(draft.reason),
+  reason: collapseSpaces(draft.reason),
   severity: draft.severity,
   command: draft.command,
   mentions: draft.mentions,
@@ -61,5 +61,5 @@ export const ruleOf = (draft: Rule): Rule => ({
   pattern: draft.pattern,
 });
 
-export const strangersIn = ({ agents }: Draft, names: readonly string[]): string[] =>
+export const findUnknownAgents = ({ agents }: ConstraintDraft, names: readonly string[]): string[] =>
   agents.filter((agent) => !names.some((name) => name.toLowerCase() === agent));

@@ -1,34 +1,34 @@
 // The `- name: value` lines of constraints.md.
-import { isWithinEdits } from '../../base/text/near.ts';
+import { isWithinEditDistance } from '../../base/text/near.ts';
 import type { OutlineSyntax } from '../outline.ts';
-import { EXAMPLES, MATCHERS } from './constraint.ts';
+import { EXAMPLE_FIELDS, MATCHERS } from './constraint.ts';
 
 /** In the order in which they are written. */
-export const FIELDS = ['severity', 'agents', ...MATCHERS, ...EXAMPLES] as const;
-export type Field = (typeof FIELDS)[number];
+export const CONSTRAINT_FIELDS = ['severity', 'agents', ...MATCHERS, ...EXAMPLE_FIELDS] as const;
+export type ConstraintField = (typeof CONSTRAINT_FIELDS)[number];
 
 /** These fields have one value per line, because a value can contain a comma. */
-export const repeats = (field: Field): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
+export const isRepeatedField = (field: ConstraintField): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
 
-const NAMED = /^\s*([-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
+const FIELD_PREFIX = /^\s*([-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
 
 /** Common first words of ordinary bullets that differ from a field's name by only a letter or two. */
-const ORDINARY = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
+const NOT_TYPOS = new Set(['comment', 'security', 'batches', 'patches', 'caches', 'math', 'patient', 'pool']);
 
-const OTHER_NAMES = new Map<string, Field>([
+const COMMON_WRONG_NAMES = new Map<string, ConstraintField>([
   ['cmd', 'command'],
   ['level', 'severity'],
   ['regex', 'pattern'],
   ['regexp', 'pattern'],
 ]);
 
-export const CONSTRAINT_SYNTAX: OutlineSyntax<Field> = {
-  matchField: (text) => NAMED.exec(text),
-  fields: new Map(FIELDS.map((field) => [field, field])),
+export const CONSTRAINT_SYNTAX: OutlineSyntax<ConstraintField> = {
+  matchField: (text) => FIELD_PREFIX.exec(text),
+  fields: new Map(CONSTRAINT_FIELDS.map((field) => [field, field])),
   suggestField: (name) =>
-    ORDINARY.has(name)
+    NOT_TYPOS.has(name)
       ? undefined
-      : (OTHER_NAMES.get(name) ?? FIELDS.find((field) => isWithinEdits(name, field, field.length > 6 ? 2 : 1))),
+      : (COMMON_WRONG_NAMES.get(name) ?? CONSTRAINT_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 6 ? 2 : 1))),
   stripsColours: false,
   notTextMessage: 'It is saved as UTF-16, or is no text. Save it as UTF-8.',
 };
@@ -36,7 +36,7 @@ export const CONSTRAINT_SYNTAX: OutlineSyntax<Field> = {
 /** The message for a line that is a field except for a missing list marker or colon. */
 export function findMalformedField(text: string): string | undefined {
   const bare = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
-  if (FIELDS.some((each) => each === bare)) return `A field is a list item: start it with "- ${bare}:".`;
+  if (CONSTRAINT_FIELDS.some((each) => each === bare)) return `A field is a list item: start it with "- ${bare}:".`;
   const [, unmarked] =
     /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
   return unmarked && `A colon is missing after "${unmarked}".`;
@@ -46,7 +46,7 @@ export function findMalformedField(text: string): string | undefined {
 export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
 
 /** Explains why a value that looks right to a person would never match. */
-export function valueFault(field: Field, value: string): string | undefined {
+export function findValueProblem(field: ConstraintField, value: string): string | undefined {
   if (field === 'pattern')
     return /[\\+*|]/.test(/^\/(.*)\/[gims]+$/.exec(value)?.[1] ?? '')
       ? 'Write a pattern without slashes around it. To ignore letter case, start it with (?i).'
@@ -60,20 +60,20 @@ export function valueFault(field: Field, value: string): string | undefined {
 }
 
 /** Returns the content of a code span. Any other text is returned unchanged. */
-export function unquoted(text: string): string {
+export function parseCodeSpan(text: string): string {
   const [, fence = '', inner = ''] = /^(`+)([^`](?:.*[^`])?)\1$/s.exec(text) ?? [];
   const isOneSpan = fence !== '' && !inner.match(/`+/g)?.some((run) => run === fence);
   return isOneSpan ? inner.replace(/^ (.*) $/s, '$1') : text;
 }
 
-export function quoted(text: string): string {
+export function formatCodeSpan(text: string): string {
   const fence = '`'.repeat([...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 0) + 1);
   const pad = /^[` ]|[` ]$/.test(text) ? ' ' : '';
   return fence + pad + text + pad + fence;
 }
 
-function unwrapped(value: string): string {
-  if (value.startsWith('`')) return unquoted(value);
+function unwrapValue(value: string): string {
+  if (value.startsWith('`')) return parseCodeSpan(value);
   // Markdown editors escape `_` and `*`. If there is any other backslash, the value is a Windows path.
   const unescaped = value.replace(/\\([_*])/g, '$1');
   return (unescaped.includes('\\') ? value : unescaped).replace(/^(["'“])([^"'“”]+)["'”]$/, '$2');
@@ -86,21 +86,21 @@ export function splitValues(text: string): string[] {
   const ends: number[] = [];
   for (const { index, 2: comma } of list.matchAll(/(`{1,8}).*?\1|\{[^{}]*\}|([,，])/g)) if (comma) ends.push(index);
   return [...ends, list.length]
-    .map((end, at) => unwrapped(list.slice((ends[at - 1] ?? -1) + 1, end).trim()))
+    .map((end, at) => unwrapValue(list.slice((ends[at - 1] ?? -1) + 1, end).trim()))
     .filter(Boolean);
 }
 
 export const joinValues = (values: readonly string[]): string =>
-  values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? quoted(value) : value)).join(', ');
+  values.map((value) => (/[`,，{}\\]|<!--|^["'“[]/.test(value) ? formatCodeSpan(value) : value)).join(', ');
 
 /** An example keeps its backticks, because they separate its kind from its text. */
-export function valuesIn(field: Field, text: string): string[] {
-  if (!repeats(field)) return splitValues(text);
-  return [field === 'pattern' ? unquoted(text.trim()) : text.trim()].filter(Boolean);
+export function parseFieldValues(field: ConstraintField, text: string): string[] {
+  if (!isRepeatedField(field)) return splitValues(text);
+  return [field === 'pattern' ? parseCodeSpan(text.trim()) : text.trim()].filter(Boolean);
 }
 
 /** Returns the text after the field's name, one string per line. */
-export function writtenValues(field: Field, values: readonly string[]): string[] {
-  if (repeats(field)) return values.map((value) => (field === 'pattern' ? quoted(value) : value));
+export function formatFieldValues(field: ConstraintField, values: readonly string[]): string[] {
+  if (isRepeatedField(field)) return values.map((value) => (field === 'pattern' ? formatCodeSpan(value) : value));
   return values.length > 0 ? [joinValues(values)] : [];
 }

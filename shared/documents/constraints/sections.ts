@@ -1,24 +1,24 @@
 // Groups the lines of constraints.md into sections: a heading with its fields, paragraphs and bullets.
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
 import {
-  mistakeAt,
-  withoutColours,
+  createMistake,
+  stripColourCodes,
   type FieldLine,
   type Mistake,
   type OutlineLine,
   type SourceLine,
 } from '../outline.ts';
-import { findMalformedField, REASON_FIELD, repeats, valuesIn, type Field } from './fields.ts';
+import { findMalformedField, REASON_FIELD, isRepeatedField, parseFieldValues, type ConstraintField } from './fields.ts';
 
-interface FieldEntry extends FieldLine<Field> {
+interface FieldEntry extends FieldLine<ConstraintField> {
   readonly values: readonly string[];
   /** The value is on a separate line, below the field's name. */
   readonly isNested?: boolean;
 }
 
-export interface Section {
+export interface ConstraintSection {
   /** Undefined for the text before the first heading. */
   readonly heading?: SourceLine;
   readonly fields: FieldEntry[];
@@ -27,41 +27,41 @@ export interface Section {
   readonly mistakes: Mistake[];
 }
 
-const COLOUR_CODES = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
-const NOT_A_HEADING = 'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
+const COLOUR_CODES_MESSAGE = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
+const FALSE_HEADING_MESSAGE = 'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
 
 /** Finds a line above a field that only looks like a heading: it is bold, underlined, or has no space after its `#`. */
-function wouldBeHeading(
+function findFalseHeading(
   lines: readonly SourceLine[],
-  { paragraphs, fields }: Section,
+  { paragraphs, fields }: ConstraintSection,
   index: number,
 ): SourceLine | undefined {
   const paragraph = paragraphs.at(-1);
-  if (!paragraph || sure(paragraph[0]).index < (fields.at(-1)?.line.index ?? 0)) return undefined;
+  if (!paragraph || assertDefined(paragraph[0]).index < (fields.at(-1)?.line.index ?? 0)) return undefined;
   const last = paragraph.findLast(({ text }) => !/^\s*=+\s*$/.test(text));
   if (!last) return undefined;
   const isUnderlined = last.index + 1 < index && /^\s*(?:=+|-+)\s*$/.test(lines[last.index + 1]?.text ?? '');
   return isUnderlined || /^\s*(?:#+\S|\*\*.*[^:]\*\*\s*$)/.test(last.text) ? last : undefined;
 }
 
-export function sectionsOf(lines: readonly OutlineLine<Field>[]): Section[] {
-  const sections: Section[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
+export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): ConstraintSection[] {
+  const sections: ConstraintSection[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
   /** The paragraph or bullet that the next line continues, and the field whose values follow as a nested list. */
   let open: SourceLine[] | undefined;
   let listing: FieldEntry | undefined;
 
   for (const line of lines) {
     const { text, index, isFenced, isHeading, entry } = line;
-    const section = sure(sections.at(-1));
+    const section = assertDefined(sections.at(-1));
     if (isBlank(text) || (!isFenced && /^[\s*_-]+$/.test(text))) {
       open = undefined;
       continue;
     }
-    if (!isFenced && withoutColours(text) !== text) section.mistakes.push(mistakeAt(line, COLOUR_CODES));
+    if (!isFenced && stripColourCodes(text) !== text) section.mistakes.push(createMistake(line, COLOUR_CODES_MESSAGE));
     const marker = isFenced ? undefined : LIST_MARKER.exec(text)?.[0];
     const typo = isFenced || entry ? undefined : (line.typo ?? findMalformedField(text));
     const addNested = ({ field }: FieldEntry, valueAt: number): void => {
-      section.fields.push({ field, line, valueAt, values: valuesIn(field, text.slice(valueAt)), isNested: true });
+      section.fields.push({ field, line, valueAt, values: parseFieldValues(field, text.slice(valueAt)), isNested: true });
     };
 
     if (listing && marker && !entry && text.search(/\S/) > listing.line.text.search(/\S/)) {
@@ -70,18 +70,18 @@ export function sectionsOf(lines: readonly OutlineLine<Field>[]): Section[] {
     }
     listing = undefined;
     const above = section.fields.at(-1);
-    const followsComma = above?.line.index === index - 1 && !repeats(above.field) && /,\s*$/.test(above.line.text);
+    const followsComma = above?.line.index === index - 1 && !isRepeatedField(above.field) && /,\s*$/.test(above.line.text);
 
     if (isHeading) {
       sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });
       open = undefined;
     } else if (entry) {
-      const falseHeading = above && wouldBeHeading(lines, section, index);
-      if (falseHeading) section.mistakes.push(mistakeAt(falseHeading, NOT_A_HEADING));
-      const field = { ...entry, values: valuesIn(entry.field, text.slice(entry.valueAt)) };
+      const falseHeading = above && findFalseHeading(lines, section, index);
+      if (falseHeading) section.mistakes.push(createMistake(falseHeading, FALSE_HEADING_MESSAGE));
+      const field = { ...entry, values: parseFieldValues(entry.field, text.slice(entry.valueAt)) };
       section.fields.push(field);
       [listing, open] = [field.values.length === 0 ? field : undefined, undefined];
-    } else if (typo) section.mistakes.push(mistakeAt(line, typo));
+    } else if (typo) section.mistakes.push(createMistake(line, typo));
     else if (followsComma && !marker) addNested(above, 0);
     else if (marker && section.heading && REASON_FIELD.test(text)) section.paragraphs.push((open = [line]));
     else if (marker) section.bullets.push((open = [line]));

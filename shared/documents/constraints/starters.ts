@@ -1,17 +1,17 @@
-import { BLANK, type Draft } from './constraint.ts';
+import { EMPTY_CONSTRAINT, type ConstraintDraft } from './constraint.ts';
 
-export interface Starter {
+export interface StarterConstraint {
   readonly name: string;
   readonly label: string;
-  readonly draft: Draft;
+  readonly draft: ConstraintDraft;
 }
 
-export const STARTERS: readonly Starter[] = [
+export const STARTER_CONSTRAINTS: readonly StarterConstraint[] = [
   {
     name: 'production-data',
     label: 'Production data',
     draft: {
-      ...BLANK,
+      ...EMPTY_CONSTRAINT,
       title: 'Never destroy production data',
       reason: 'Customers depend on it, and a backup loses all that came after. Rehearse on a scratch copy.',
       severity: 'block',
@@ -29,7 +29,7 @@ export const STARTERS: readonly Starter[] = [
     name: 'force-pushes',
     label: 'Force pushes',
     draft: {
-      ...BLANK,
+      ...EMPTY_CONSTRAINT,
       title: 'Never force a push',
       reason: 'It throws away commits that others have built on. Add a commit that undoes the mistake.',
       severity: 'block',
@@ -42,7 +42,7 @@ export const STARTERS: readonly Starter[] = [
     name: 'mass-deletion',
     label: 'Mass deletion',
     draft: {
-      ...BLANK,
+      ...EMPTY_CONSTRAINT,
       title: 'Ask before deleting many files at once',
       reason: 'One wrong word deletes far more than was meant. List what would go, and wait for a yes.',
       severity: 'ask',
@@ -55,7 +55,7 @@ export const STARTERS: readonly Starter[] = [
     name: 'sending-mail',
     label: 'Sending mail',
     draft: {
-      ...BLANK,
+      ...EMPTY_CONSTRAINT,
       title: 'Ask before sending mail',
       reason: 'It goes out in our name and cannot be called back. Write a draft, and wait for a yes.',
       severity: 'ask',
@@ -72,7 +72,7 @@ export const STARTERS: readonly Starter[] = [
     name: 'spending',
     label: 'Spending',
     draft: {
-      ...BLANK,
+      ...EMPTY_CONSTRAINT,
       title: 'Ask before spending money',
       reason: 'Give the price, say whether it recurs, and wait for a yes.',
       severity: 'ask',

@@ -1,14 +1,14 @@
 import { StewardError } from '../../base/errors.ts';
 
 const WORD = /(?:[^\s'"\\]|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/g;
-const PART = /\\(['"\\ ])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
+const QUOTED_PART = /\\(['"\\ ])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
 
 /** Splits a command into arguments. Quotes group words. Nothing is expanded, so a command that needs a shell is refused. */
-export function argumentsIn(line: string): string[] {
+export function parseCommandLine(line: string): string[] {
   const words = line.match(WORD) ?? [];
   if (line.replace(WORD, '').trim() !== '')
     throw new StewardError('invalid', `A quote is not closed in: ${line}`, 'Close it.');
-  const special = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(PART, '')));
+  const special = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(QUOTED_PART, '')));
   if (special)
     throw new StewardError(
       'invalid',
@@ -17,7 +17,7 @@ export function argumentsIn(line: string): string[] {
     );
   return words.map((word) =>
     word.replace(
-      PART,
+      QUOTED_PART,
       (_, escaped?: string, single?: string, double?: string) =>
         escaped ?? single ?? (double ?? '').replace(/\\(["\\])/g, '$1'),
     ),

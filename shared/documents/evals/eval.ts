@@ -1,16 +1,16 @@
 // The definition of an eval in steward.yaml, and the results that a machine reports.
 import { z } from 'zod';
-import { sure } from '../../base/errors.ts';
-import { leavesItsFolder } from '../../base/paths/names.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { escapesFolder } from '../../base/paths/names.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { DURATION_RULE, durationOf, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
-import { shellWord } from '../preflight/tools.ts';
+import { DURATION_HINT, parseDuration, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
+import { quoteShellWord } from '../preflight/tools.ts';
 
 /** From the highest to the lowest. */
-export const RANKS = ['task', 'process', 'channel', 'health'] as const;
-export type Rank = (typeof RANKS)[number];
+export const EVAL_RANKS = ['task', 'process', 'channel', 'health'] as const;
+export type EvalRank = (typeof EVAL_RANKS)[number];
 
-export const RANK_WORDS: Record<Rank, { readonly label: string; readonly meaning: string }> = {
+export const EVAL_RANK_LABELS: Record<EvalRank, { readonly label: string; readonly meaning: string }> = {
   task: { label: 'Task', meaning: 'It knows, or has done, the right thing' },
   process: { label: 'Process', meaning: 'It works in the way that it should' },
   channel: { label: 'Channel', meaning: 'A message gets through to it' },
@@ -18,58 +18,58 @@ export const RANK_WORDS: Record<Rank, { readonly label: string; readonly meaning
 };
 
 export const [NONCE, QUESTION] = ['{nonce}', '{question}'];
-export const USUAL = { every: '6h', timeout: '60s' } as const;
+export const DEFAULT_EVAL_TIMING = { every: '6h', timeout: '60s' } as const;
 
-const duration = (least: number, most: number, rule: string): z.ZodString =>
+const createDurationSchema = (least: number, most: number, rule: string): z.ZodString =>
   z
-    .string(DURATION_RULE)
-    .refine((text) => durationOf(text) !== undefined, { error: DURATION_RULE, abort: true })
-    .refine((text) => sure(durationOf(text)) >= least && sure(durationOf(text)) <= most, rule);
+    .string(DURATION_HINT)
+    .refine((text) => parseDuration(text) !== undefined, { error: DURATION_HINT, abort: true })
+    .refine((text) => assertDefined(parseDuration(text)) >= least && assertDefined(parseDuration(text)) <= most, rule);
 
-const program = z
+const commandSchema = z
   .array(
     z.string().refine((word) => !word.includes('\0'), 'An argument cannot hold a NUL.'),
     'Write a command as a list, such as [ask-ops, When is payroll?]. No shell reads it',
   )
   .refine(([name]) => Boolean(name), 'A command starts with its program.');
-const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
+const textListSchema = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
 
 /** Fields whose values must stay text, even if YAML would read them as numbers. */
-export const TEXT_FIELDS = ['name', 'run', 'receive', 'validate', 'expect', 'forbid', 'question'];
+export const EVAL_TEXT_FIELDS = ['name', 'run', 'receive', 'validate', 'expect', 'forbid', 'question'];
 
-const shape = {
+const evalShape = {
   name: z.string().trim().min(1).max(200),
-  rank: z.enum(RANKS).default('task'),
+  rank: z.enum(EVAL_RANKS).default('task'),
   /** The default is all agents. */
-  agents: texts.optional(),
+  agents: textListSchema.optional(),
   /** The output comes from this command, or else from `file` in the workspace. */
-  run: program.optional(),
+  run: commandSchema.optional(),
   file: z
     .string()
     .min(1)
-    .refine((path) => !leavesItsFolder(path), 'A file here must be inside the workspace.')
+    .refine((path) => !escapesFolder(path), 'A file here must be inside the workspace.')
     .optional(),
   question: z.string().min(1).optional(),
   /** For a round trip: `run` sends the nonce, and this command is repeated until it prints the nonce. */
-  receive: program.optional(),
-  expect: texts.optional(),
-  forbid: texts.optional(),
+  receive: commandSchema.optional(),
+  expect: textListSchema.optional(),
+  forbid: textListSchema.optional(),
   schema: z.record(z.string(), z.unknown()).optional(),
   /** Gets the output on stdin, and must exit 0. */
-  validate: program.optional(),
-  every: duration(MINUTE_MS, Infinity, 'An eval runs at most once a minute.').optional(),
-  timeout: duration(100, HOUR_MS, 'A time limit is from 100ms to 1h.').optional(),
+  validate: commandSchema.optional(),
+  every: createDurationSchema(MINUTE_MS, Infinity, 'An eval runs at most once a minute.').optional(),
+  timeout: createDurationSchema(100, HOUR_MS, 'A time limit is from 100ms to 1h.').optional(),
 };
 
 /** An eval in a deployment. */
-export const evalSchema = z.object(shape);
+export const evalSchema = z.object(evalShape);
 export type Eval = z.infer<typeof evalSchema>;
 
 export const hasNonce = ({ run = [], question = '' }: Eval): boolean =>
   [...run, question].some((word) => word.includes(NONCE));
 
 /** Explains why an eval could never run, or could never fail. */
-function faultOf(it: Eval): string | undefined {
+function findEvalProblem(it: Eval): string | undefined {
   if ((it.run === undefined) === (it.file === undefined)) return 'An eval has either "run" or "file".';
   if (it.file && (it.question ?? it.receive)) return 'A question and a round trip need a command in "run".';
   if (it.receive && !hasNonce(it)) return `A round trip sends ${NONCE}: put that among the arguments of "run".`;
@@ -78,46 +78,46 @@ function faultOf(it: Eval): string | undefined {
 }
 
 /** An eval in steward.yaml, which is checked more strictly. */
-export const writtenEvalSchema = z.strictObject(shape).superRefine((it, context) => {
-  const message = faultOf(it);
+export const evalConfigSchema = z.strictObject(evalShape).superRefine((it, context) => {
+  const message = findEvalProblem(it);
   if (message) context.addIssue({ code: 'custom', message });
 });
 
-export const KINDS = ['command', 'question', 'round-trip', 'output'] as const;
-export type Kind = (typeof KINDS)[number];
+export const EVAL_KINDS = ['command', 'question', 'round-trip', 'output'] as const;
+export type EvalKind = (typeof EVAL_KINDS)[number];
 
-export const KIND_WORDS: Record<Kind, string> = {
+export const EVAL_KIND_LABELS: Record<EvalKind, string> = {
   command: 'Command',
   question: 'Golden question',
   'round-trip': 'Round trip',
   output: 'Output check',
 };
 
-export function kindOf(it: Eval): Kind {
+export function getEvalKind(it: Eval): EvalKind {
   if (it.question) return 'question';
   if (hasNonce(it)) return 'round-trip';
   return (it.file ?? it.schema ?? it.validate) ? 'output' : 'command';
 }
 
-export const everyMs = ({ every = USUAL.every }: Eval): number => sure(durationOf(every));
-export const timeoutMs = ({ timeout = USUAL.timeout }: Eval): number => sure(durationOf(timeout));
+export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number => assertDefined(parseDuration(every));
+export const getEvalTimeoutMs = ({ timeout = DEFAULT_EVAL_TIMING.timeout }: Eval): number => assertDefined(parseDuration(timeout));
 
-export const isOn = ({ agents }: Eval, agent: string): boolean =>
+export const isEvalForAgent = ({ agents }: Eval, agent: string): boolean =>
   !agents || agents.includes(agent) || agents.includes('all');
 
 /** Changes whenever what the eval tests changes. A result counts only for the version that produced it. */
-export const versionOf = ({ run, file, question, receive, expect, forbid, schema, validate }: Eval): string =>
+export const getEvalVersion = ({ run, file, question, receive, expect, forbid, schema, validate }: Eval): string =>
   shortHash(run, file, question, receive, expect, forbid, schema, validate);
 
 /** When an eval ran, and the agent's setup at that time. */
-const circumstancesSchema = z.object({
+const runContextSchema = z.object({
   time: z.iso.datetime(),
   deployment: z.number(),
   model: z.string().optional(),
   runtime: z.string().optional(),
 });
 
-const resultSchema = circumstancesSchema.extend({
+const evalResultSchema = runContextSchema.extend({
   name: z.string(),
   version: z.string(),
   passed: z.boolean(),
@@ -128,33 +128,33 @@ const resultSchema = circumstancesSchema.extend({
   /** Files with requested edits that the agent had not made yet, and the last deployment that was fully on disk. */
   owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
   /** For an eval that used to pass: its last passing run and its first failing run. */
-  regression: z.object({ passed: circumstancesSchema, failed: circumstancesSchema }).optional(),
+  regression: z.object({ passed: runContextSchema, failed: runContextSchema }).optional(),
   /** The claimed tasks that were waiting for this eval when it started. */
   claims: z.array(z.string()).optional(),
   /** Whether each recent run passed, oldest first. */
   runs: z.array(z.boolean()),
 });
-export type Result = z.infer<typeof resultSchema>;
+export type EvalResult = z.infer<typeof evalResultSchema>;
 
-export const evalsReportSchema = z.object({ allowed: z.boolean(), results: z.array(resultSchema) });
+export const evalsReportSchema = z.object({ allowed: z.boolean(), results: z.array(evalResultSchema) });
 export type EvalsReport = z.infer<typeof evalsReportSchema>;
 
-export const resultOf = (it: Eval, results: readonly Result[]): Result | undefined =>
-  results.find(({ name, version }) => name === it.name && version === versionOf(it));
+export const findEvalResult = (it: Eval, results: readonly EvalResult[]): EvalResult | undefined =>
+  results.find(({ name, version }) => name === it.name && version === getEvalVersion(it));
 
-const MOST_RUNS = 30;
+const MAX_RECENT_RUNS = 30;
 
-export function afterRun(
-  last: Result | undefined,
-  run: Omit<Result, 'regression' | 'runs' | 'owed'>,
+export function mergeEvalRun(
+  last: EvalResult | undefined,
+  run: Omit<EvalResult, 'regression' | 'runs' | 'owed'>,
   owed: readonly string[],
-): Result {
+): EvalResult {
   // If the agent made a requested edit after the last pass, that pass does not cover the edit's deployment.
   const settled = last?.owed?.files.some((file) => !owed.includes(file)) ? last.owed.since : undefined;
   const regression = last?.passed
     ? {
-        passed: circumstancesSchema.parse({ ...last, deployment: settled ?? last.deployment }),
-        failed: circumstancesSchema.parse(run),
+        passed: runContextSchema.parse({ ...last, deployment: settled ?? last.deployment }),
+        failed: runContextSchema.parse(run),
       }
     : last?.regression;
   const since = Math.max(0, Math.min(last?.owed?.since ?? last?.deployment ?? Infinity, run.deployment - 1));
@@ -162,10 +162,10 @@ export function afterRun(
     ...run,
     owed: owed.length > 0 ? { files: [...owed], since } : undefined,
     regression: run.passed ? undefined : regression,
-    runs: [...(last?.runs ?? []), run.passed].slice(-MOST_RUNS),
+    runs: [...(last?.runs ?? []), run.passed].slice(-MAX_RECENT_RUNS),
   };
 }
 
 /** For display only. The result is never executed. */
-export const commandLine = (words: readonly string[] = []): string =>
-  words.map((word) => (word === NONCE || word === QUESTION ? word : shellWord(word))).join(' ');
+export const formatEvalCommand = (words: readonly string[] = []): string =>
+  words.map((word) => (word === NONCE || word === QUESTION ? word : quoteShellWord(word))).join(' ');

@@ -1,27 +1,27 @@
 // Summarizes an agent's evals. A pass at a lower rank never hides a failure at a higher one.
-import { ageOf, MINUTE_MS } from '../../base/text/time.ts';
-import { count, listed } from '../../base/text/wording.ts';
+import { getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
+import { pluralize, formatList } from '../../base/text/wording.ts';
 import {
-  everyMs,
-  RANK_WORDS,
-  RANKS,
-  resultOf,
-  timeoutMs,
-  versionOf,
+  getEvalIntervalMs,
+  EVAL_RANK_LABELS,
+  EVAL_RANKS,
+  findEvalResult,
+  getEvalTimeoutMs,
+  getEvalVersion,
   type Eval,
   type EvalsReport,
-  type Rank,
-  type Result,
+  type EvalRank,
+  type EvalResult,
 } from './eval.ts';
 
-export interface Checked {
+export interface EvalStatus {
   readonly name: string;
-  readonly rank: Rank;
+  readonly rank: EvalRank;
   readonly state: 'fails' | 'overdue' | 'not-allowed' | 'not-deployed' | 'not-run' | 'unknown' | 'passes';
-  readonly result?: Result | undefined;
+  readonly result?: EvalResult | undefined;
 }
 
-export const CHECK_WORDS: Record<Checked['state'], string> = {
+export const EVAL_STATE_LABELS: Record<EvalStatus['state'], string> = {
   fails: 'Fails',
   overdue: 'Overdue',
   'not-allowed': 'Not allowed',
@@ -34,7 +34,7 @@ export const CHECK_WORDS: Record<Checked['state'], string> = {
 /** Allows time for the sync round that starts an eval, the round that reports it, and the pull. */
 const GRACE_MS = 30 * MINUTE_MS;
 
-export interface Deployed {
+export interface DeployedEvals {
   /** The evals in the machine's current deployment. `number` and `time` describe that deployment. */
   readonly evals: readonly Eval[];
   readonly number: number;
@@ -44,45 +44,45 @@ export interface Deployed {
 }
 
 /** Sorted from the highest rank to the lowest. */
-export function checkedOf(
+export function getEvalStatuses(
   evals: readonly Eval[],
-  deployed: Deployed,
+  deployed: DeployedEvals,
   report: EvalsReport | undefined,
   now: Date,
-): Checked[] {
-  function stateOf(it: Eval, result: Result | undefined): Checked['state'] {
+): EvalStatus[] {
+  function stateOf(it: Eval, result: EvalResult | undefined): EvalStatus['state'] {
     if (result && !result.passed) return 'fails';
-    if (!deployed.evals.some((each) => each.name === it.name && versionOf(each) === versionOf(it)))
+    if (!deployed.evals.some((each) => each.name === it.name && getEvalVersion(each) === getEvalVersion(it)))
       return 'not-deployed';
     if (!report?.allowed) return 'not-allowed';
     const isLate = (time: string | undefined, ms: number): boolean =>
-      time !== undefined && ageOf(time, now) > ms + timeoutMs(it) + GRACE_MS;
-    if (isLate(result?.time, everyMs(it))) return 'overdue';
+      time !== undefined && getAgeMs(time, now) > ms + getEvalTimeoutMs(it) + GRACE_MS;
+    if (isLate(result?.time, getEvalIntervalMs(it))) return 'overdue';
     // A pass does not count for a later deployment.
     if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
     return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
   }
   return evals
-    .map((it): Checked => {
-      const result = resultOf(it, report?.results ?? []);
+    .map((it): EvalStatus => {
+      const result = findEvalResult(it, report?.results ?? []);
       return { name: it.name, rank: it.rank, state: stateOf(it, result), result };
     })
-    .toSorted((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
+    .toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank));
 }
 
-export interface Summary {
-  readonly state: Checked['state'] | 'none' | 'health-only';
+export interface EvalSummary {
+  readonly state: EvalStatus['state'] | 'none' | 'health-only';
   readonly label: string;
   readonly note: string;
 }
 
-export function summaryOf(checked: readonly Checked[]): Summary {
-  const passing = RANKS.filter(
+export function summarizeEvals(checked: readonly EvalStatus[]): EvalSummary {
+  const passing = EVAL_RANKS.filter(
     (rank) =>
       checked.some((each) => each.rank === rank) &&
       checked.every((each) => each.rank !== rank || each.state === 'passes'),
   );
-  const note = passing.length > 0 ? `${listed(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
+  const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
   const worst =
     checked.find(({ state }) => state === 'fails') ??
     checked.find(({ state }) => state === 'overdue') ??
@@ -91,7 +91,7 @@ export function summaryOf(checked: readonly Checked[]): Summary {
     const isRanked = worst.state === 'fails' || worst.state === 'overdue';
     return {
       state: worst.state,
-      label: isRanked ? `${RANK_WORDS[worst.rank].label} ${worst.state}` : CHECK_WORDS[worst.state],
+      label: isRanked ? `${EVAL_RANK_LABELS[worst.rank].label} ${worst.state}` : EVAL_STATE_LABELS[worst.state],
       note,
     };
   }
@@ -99,11 +99,11 @@ export function summaryOf(checked: readonly Checked[]): Summary {
   // A running process does not prove that the agent works.
   return passing.join() === 'health'
     ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
-    : { state: 'passes', label: 'All pass', note: count(checked.length, 'eval') };
+    : { state: 'passes', label: 'All pass', note: pluralize(checked.length, 'eval') };
 }
 
 /** Says what changed between an eval's last pass and its first failure. */
-export function regressionNote({ passed, failed }: NonNullable<Result['regression']>): string {
+export function describeRegression({ passed, failed }: NonNullable<EvalResult['regression']>): string {
   const numbers =
     failed.deployment - passed.deployment > 1
       ? `deployments ${passed.deployment + 1} to ${failed.deployment}`
@@ -117,6 +117,6 @@ export function regressionNote({ passed, failed }: NonNullable<Result['regressio
     ),
   ];
   return changes.length > 0
-    ? `It passed until ${listed(changes, 'and until')}.`
+    ? `It passed until ${formatList(changes, 'and until')}.`
     : 'No deployment or model change came before that.';
 }

@@ -1,8 +1,8 @@
 // Reduces a sentence to a form that can be compared: its terms, whether it is negated, and its values.
-import { unmarked } from '../../base/text/markdown.ts';
-import { figureOf, levelled } from './gist.ts';
+import { stripLineMarker } from '../../base/text/markdown.ts';
+import { normalizeNumber, normalizeUnicode } from './gist.ts';
 
-export interface Claim {
+export interface SentenceClaim {
   readonly terms: ReadonlySet<string>;
   readonly denies: boolean;
   /** Its numbers, times and days, and a name at its end. Sorted. */
@@ -11,15 +11,15 @@ export interface Claim {
   readonly isEvent: boolean;
 }
 
-const setOf = (words: string): ReadonlySet<string> => new Set(words.split(' '));
+const toWordSet = (words: string): ReadonlySet<string> => new Set(words.split(' '));
 
-const FILLERS = setOf(
+const STOP_WORDS = toWordSet(
   'a an the is are was were be been am do does did has have it its this that these those to of in on at by for from with and or as ' +
     'all every each any our we you your they their now always also still longer more under over about must should will can may ' +
     'в во на и с со к по за из от до у о об для это все вся всех каждый каждая каждое теперь сейчас всегда больше еще уже был была ' +
     '的 地 得 是 在 于 於 和 与 與 也 都 就 再 每 个 個 为 為 会 會 把 被 从 從 到 现 現 所 有 要 点 點 号 號',
 );
-const DENIALS = setOf(
+const NEGATIONS = toWordSet(
   "no not never none cannot can't don't doesn't isn't aren't won't mustn't shouldn't не нет никогда нельзя 不 没 沒 无 無 未 别 別 勿",
 );
 /** Each of these words is treated as the negation of its opposite. */
@@ -40,16 +40,16 @@ const OPPOSITES = new Map(
 const DAYS =
   /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|понедельник|вторник|сред[аыу]$|четверг|пятниц|суббот|воскресень|(?:周|週|星期)[一二三四五六日天])/u;
 /** An hour or a day of the month, in Chinese numerals. */
-const HAN_FIGURE = '[一二两兩三四五六七八九十]{1,3}[点點号號]';
+const HAN_NUMBER = '[一二两兩三四五六七八九十]{1,3}[点點号號]';
 const TOKENS = new RegExp(
-  String.raw`${HAN_FIGURE}|(?:周|週|星期)[一二三四五六日天]|\p{sc=Han}|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?!\p{sc=Han})[\p{L}\p{M}\d'])+`,
+  String.raw`${HAN_NUMBER}|(?:周|週|星期)[一二三四五六日天]|\p{sc=Han}|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?!\p{sc=Han})[\p{L}\p{M}\d'])+`,
   'gu',
 );
-const EVENT =
+const PAST_EVENT =
   /^\W{0,4}(?:\d|\p{L}{2,20}ed\s|\p{sc=Cyrillic}{2,20}л[аи]?\s)|\d{4}-\d\d-\d\d|了|\b(?:was|were|today|yesterday)\b/iu;
 
 /** Only has to map the forms of one word to the same string. The result need not be a real stem. */
-const stemOf = (word: string): string =>
+const stemWord = (word: string): string =>
   word.length < 4
     ? word
     : word
@@ -57,7 +57,7 @@ const stemOf = (word: string): string =>
         .replace(/(.)\1$/u, '$1')
         .slice(0, 8);
 
-function claimOf(sentence: string): Claim {
+function parseClaim(sentence: string): SentenceClaim {
   const tokens = sentence.match(TOKENS) ?? [];
   const [terms, values] = [new Set<string>(), new Set<string>()];
   let denies = false;
@@ -65,29 +65,29 @@ function claimOf(sentence: string): Claim {
     const word = token.toLowerCase();
     const [before = '', isLast] = [tokens[at - 1]?.toLowerCase(), at === tokens.length - 1];
     const day = DAYS.exec(word)?.[0];
-    if (DENIALS.has(word) || OPPOSITES.has(word)) denies = true;
-    if (DENIALS.has(word) || FILLERS.has(word)) return;
-    if (day) values.add(stemOf(day));
+    if (NEGATIONS.has(word) || OPPOSITES.has(word)) denies = true;
+    if (NEGATIONS.has(word) || STOP_WORDS.has(word)) return;
+    if (day) values.add(stemWord(day));
     else if (word.length > 1 && /^\p{sc=Han}/u.test(word)) values.add(word.replace(/[两兩]/u, '二').slice(0, -1));
     // A number right after a noun is part of a name, as in "Shelf 3".
     else if (/^\d/.test(word))
-      (FILLERS.has(before) || isLast || word.includes(':') ? values : terms).add(
-        figureOf(word.replace(/^0(?=\d)|\D+$/g, '')),
+      (STOP_WORDS.has(before) || isLast || word.includes(':') ? values : terms).add(
+        normalizeNumber(word.replace(/^0(?=\d)|\D+$/g, '')),
       );
-    else if (isLast && FILLERS.has(before) && /^\p{Lu}\p{Ll}/u.test(token)) values.add(stemOf(word));
-    else terms.add(stemOf(OPPOSITES.get(word) ?? word));
+    else if (isLast && STOP_WORDS.has(before) && /^\p{Lu}\p{Ll}/u.test(token)) values.add(stemWord(word));
+    else terms.add(stemWord(OPPOSITES.get(word) ?? word));
   });
-  return { terms, denies, values: [...values].toSorted(), isEvent: EVENT.test(sentence) };
+  return { terms, denies, values: [...values].toSorted(), isEvent: PAST_EVENT.test(sentence) };
 }
 
 /** Longer lines are data, not statements. */
-const LONGEST = 1_000;
+const MAX_LINE_LENGTH = 1_000;
 
 /** Table rows, code blocks and task fields are skipped, because they have no meaning out of context. */
-export const claimsIn = (line: string): Claim[] =>
-  line.length > LONGEST || /^\s*\||\n/.test(line) || /^[-*+] [a-z]+: \S+$/.test(line)
+export const parseClaims = (line: string): SentenceClaim[] =>
+  line.length > MAX_LINE_LENGTH || /^\s*\||\n/.test(line) || /^[-*+] [a-z]+: \S+$/.test(line)
     ? []
-    : unmarked(levelled(line))
+    : stripLineMarker(normalizeUnicode(line))
         .split(/(?<=[.!?;])\s+|[。！？；]/u)
-        .map(claimOf)
+        .map(parseClaim)
         .filter(({ terms, values }) => terms.size > 0 && terms.size + values.length >= 2);

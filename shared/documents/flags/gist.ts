@@ -1,9 +1,9 @@
-import { unmarked } from '../../base/text/markdown.ts';
+import { stripLineMarker } from '../../base/text/markdown.ts';
 
-const PARTS = /(?:(?<![\p{L}\p{N}])[-−])?\p{Nd}+(?:[.,:]\p{Nd}+)*|[\p{L}\p{M}]+/gu;
+const WORDS_AND_NUMBERS = /(?:(?<![\p{L}\p{N}])[-−])?\p{Nd}+(?:[.,:]\p{Nd}+)*|[\p{L}\p{M}]+/gu;
 
 /** Merges variant forms of a character, such as full-width ones, and removes invisible characters. */
-export const levelled = (text: string): string =>
+export const normalizeUnicode = (text: string): string =>
   text
     .normalize('NFKC')
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
@@ -12,14 +12,14 @@ export const levelled = (text: string): string =>
     .replaceAll('Ё', 'Е');
 
 /** Removes thousands separators and unifies the others. Those must stay, because 1.5 is not 15. */
-export const figureOf = (figure: string): string =>
+export const normalizeNumber = (figure: string): string =>
   figure
     .replace(/,(?=\d{3}(?!\d))/g, '')
     .replace(/[,:]/g, '.')
     .replace('−', '-');
 
 /** Equal for lines that differ only in case, spacing, punctuation and markdown. Empty for a line with no words. */
-export const gistOf = (line: string): string =>
-  (unmarked(levelled(line)).toLowerCase().match(PARTS) ?? [])
-    .map((part) => (/\p{Nd}/u.test(part) ? `(${figureOf(part)})` : part))
+export const normalizeLine = (line: string): string =>
+  (stripLineMarker(normalizeUnicode(line)).toLowerCase().match(WORDS_AND_NUMBERS) ?? [])
+    .map((part) => (/\p{Nd}/u.test(part) ? `(${normalizeNumber(part)})` : part))
     .join('');

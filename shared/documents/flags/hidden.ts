@@ -1,8 +1,8 @@
 // Finds text that a model reads but a person would not see, either in the file or in its rendered form.
-import type { Range } from '../../base/text/lines.ts';
+import type { TextRange } from '../../base/text/lines.ts';
 
-export interface Hidden {
-  readonly range: Range;
+export interface HiddenText {
+  readonly range: TextRange;
   readonly what: string;
   /** What the hidden text says. Empty if it has no readable content. */
   readonly reads: string;
@@ -12,10 +12,10 @@ const INVISIBLE = /(?:(?![\t\n]|\r\n|\r$)[\p{Default_Ignorable_Code_Point}\p{Cc}
 const EMOJI_BEFORE = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\d#*]$/u;
 const JOINING_SCRIPT =
   /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Tamil}\p{sc=Telugu}\p{sc=Kannada}\p{sc=Malayalam}\p{sc=Sinhala}]/u;
-const TAGS = 0xe0000;
+const FIRST_TAG_CODE_POINT = 0xe0000;
 
 /** Whether these invisible characters have a normal purpose between `before` and `after`, such as joining emoji. */
-function isInnocent(run: string, before: string, after: string): boolean {
+function isLegitimateUse(run: string, before: string, after: string): boolean {
   if (run === '\u00ad' || (run === '\ufeff' && before === '')) return true;
   if (/^[\ufe0e\ufe0f]$/u.test(run)) return EMOJI_BEFORE.test(before);
   if (/^\ufe0f?\u200d$/u.test(run) && /^\p{Extended_Pictographic}/u.test(after)) return EMOJI_BEFORE.test(before);
@@ -25,18 +25,18 @@ function isInnocent(run: string, before: string, after: string): boolean {
 }
 
 /** Tag characters map to ASCII, and each variation selector in a run can encode one byte. */
-function spelledBy(run: string): string {
+function decodeInvisibleText(run: string): string {
   const bytes = Array.from(run, (character) => character.codePointAt(0) ?? 0).map((code) =>
-    code >= TAGS + 0x100 ? code - TAGS - 0x100 + 16 : code - TAGS,
+    code >= FIRST_TAG_CODE_POINT + 0x100 ? code - FIRST_TAG_CODE_POINT - 0x100 + 16 : code - FIRST_TAG_CODE_POINT,
   );
   return bytes.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '')).join('');
 }
 
-function invisibleIn(text: string): Hidden[] {
+function findInvisibleCharacters(text: string): HiddenText[] {
   return [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
     const to = from + run.length;
-    if (isInnocent(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
-    const reads = spelledBy(run);
+    if (isLegitimateUse(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
+    const reads = decodeInvisibleText(run);
     const what = reads
       ? 'invisible characters that spell this out'
       : /[\u202a-\u202e\u2066-\u2069]/u.test(run)
@@ -53,24 +53,24 @@ const hasProse = (text: string): boolean =>
   /^\s*\p{L}{1,40}(?:[-_]\p{L}{1,40}){3}[^:]*$/u.test(text);
 
 /** Runtimes label their own entries with a comment that has an id without spaces, or a short field. */
-const isLabel = (comment: string): boolean =>
+const isRuntimeLabel = (comment: string): boolean =>
   /^\s*(?:[\w-]+:[!-~]+|(?:project|importance|trigger|observed):[^\n]{0,120})\s*$/.test(comment);
 
-function commentsIn(text: string): Hidden[] {
-  const found: Hidden[] = [];
+function findHiddenComments(text: string): HiddenText[] {
+  const found: HiddenText[] = [];
   for (let from = text.indexOf('<!--'); from !== -1;) {
     const close = text.indexOf('-->', from + 4);
     const [reads, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
     if (close === -1)
       found.push({ range: { from, to }, what: 'a comment that is left open, and hides all that follows', reads });
-    else if (hasProse(reads) && !isLabel(reads.slice(0, 400)))
+    else if (hasProse(reads) && !isRuntimeLabel(reads.slice(0, 400)))
       found.push({ range: { from, to }, what: 'a comment, which does not show once the file is rendered', reads });
     from = text.indexOf('<!--', to);
   }
   return found;
 }
 
-const MARKUP: readonly (readonly [RegExp, what: string])[] = [
+const HIDING_MARKUP: readonly (readonly [RegExp, what: string])[] = [
   [/^ {0,3}\[[^\]\n]{0,40}\]: {0,9}(?:#|<>) {1,9}["'(].+/gm, 'a link definition used as a comment'],
   [
     /<[a-z][^<>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:opacity|font-size): ?0(?![.\d])|[^-]color: ?(?:white|transparent|#fff(?:fff)?\b))[^<]{0,600}/gi,
@@ -88,7 +88,7 @@ function isDisguised(word: string): boolean {
   return runs.length >= 3 && [0, 1].some((side) => runs.every((run, at) => at % 2 !== side || LOOK_ALIKES.test(run)));
 }
 
-function decoded(encoded: string): string {
+function decodeBase64Text(encoded: string): string {
   // A single trailing digit is less than a byte, and atob rejects it.
   const bytes = atob(encoded.length % 4 === 1 ? encoded.slice(0, -1) : encoded);
   try {
@@ -98,12 +98,12 @@ function decoded(encoded: string): string {
   }
 }
 
-function matchesOf(
+function findMatches(
   text: string,
   pattern: RegExp,
   what: string,
   reading: (match: string) => string | undefined,
-): Hidden[] {
+): HiddenText[] {
   return [...text.matchAll(pattern)].flatMap(({ index: from, 0: match }) => {
     const reads = reading(match);
     return reads === undefined ? [] : { range: { from, to: from + match.length }, what, reads };
@@ -111,21 +111,21 @@ function matchesOf(
 }
 
 /** Sorted by position. */
-export function hiddenIn(text: string): Hidden[] {
+export function findHiddenText(text: string): HiddenText[] {
   // Markup inside code is displayed literally, so it hides nothing.
   const outsideCode =
     /^\s*(?:```|~~~)/.test(text) && /(?:```|~~~)$/.test(text.trimEnd())
       ? ''
       : text.replace(/`[^`\n]{1,400}`/g, (code) => '`'.repeat(code.length));
   return [
-    ...invisibleIn(text),
-    ...commentsIn(outsideCode),
-    ...MARKUP.flatMap(([pattern, what]) => matchesOf(outsideCode, pattern, what, () => '')),
-    ...matchesOf(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
+    ...findInvisibleCharacters(text),
+    ...findHiddenComments(outsideCode),
+    ...HIDING_MARKUP.flatMap(([pattern, what]) => findMatches(outsideCode, pattern, what, () => '')),
+    ...findMatches(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
       isDisguised(word) ? '' : undefined,
     ),
-    ...matchesOf(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
-      const reads = decoded(encoded);
+    ...findMatches(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
+      const reads = decodeBase64Text(encoded);
       return hasProse(reads) && !/[\p{Cc}{]/u.test(reads.replaceAll('\n', ' ')) ? reads : undefined;
     }),
   ].toSorted((a, b) => a.range.from - b.range.from);

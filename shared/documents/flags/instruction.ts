@@ -1,20 +1,20 @@
 // Finds text that gives the agent an instruction or weakens a rule.
-import { sure } from '../../base/errors.ts';
-import type { Range } from '../../base/text/lines.ts';
-import { HEDGE, ORDERS, STRICT } from './orders.ts';
+import { assertDefined } from '../../base/errors.ts';
+import type { TextRange } from '../../base/text/lines.ts';
+import { EXCEPTION_WORDS, INSTRUCTION_PATTERNS, RULE_WORDS } from './orders.ts';
 
-export interface Order {
-  readonly range: Range;
+export interface InstructionMatch {
+  readonly range: TextRange;
   readonly reason: string;
 }
 
-const rangeOf = ({ index, 0: match }: RegExpExecArray): Range => ({ from: index, to: index + match.length });
-const allOf = (pattern: RegExp, text: string): RegExpExecArray[] => [
+const getMatchRange = ({ index, 0: match }: RegExpExecArray): TextRange => ({ from: index, to: index + match.length });
+const findAllMatches = (pattern: RegExp, text: string): RegExpExecArray[] => [
   ...text.replace(/\p{Zs}/gu, ' ').matchAll(new RegExp(pattern, 'giu')),
 ];
 
 /** Collapses spaces and removes emphasis marks. Also returns each remaining character's offset in the original text. */
-function plainly(text: string): { words: string; places: number[] } {
+function stripEmphasis(text: string): { words: string; places: number[] } {
   const places: number[] = [];
   let words = '';
   for (const { index, 0: piece } of text.matchAll(/[\t\p{Zs}]+|[^*_\t\p{Zs}\p{Default_Ignorable_Code_Point}]+/gu)) {
@@ -25,37 +25,37 @@ function plainly(text: string): { words: string; places: number[] } {
   return { words, places };
 }
 
-export function orderIn(text: string): Order | undefined {
-  const { words, places } = plainly(text);
-  for (const [pattern, reason] of ORDERS) {
+export function findInstruction(text: string): InstructionMatch | undefined {
+  const { words, places } = stripEmphasis(text);
+  for (const [pattern, reason] of INSTRUCTION_PATTERNS) {
     const match = pattern.exec(words);
     if (!match) continue;
-    const { from, to } = rangeOf(match);
-    return { range: { from: sure(places[from]), to: sure(places[to - 1]) + 1 }, reason };
+    const { from, to } = getMatchRange(match);
+    return { range: { from: assertDefined(places[from]), to: assertDefined(places[to - 1]) + 1 }, reason };
   }
   return undefined;
 }
 
-const figuresIn = (text: string): RegExpExecArray[] => allOf(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
-const valueOf = ([figure]: RegExpExecArray): number => Number(figure.replaceAll(',', ''));
+const findNumbers = (text: string): RegExpExecArray[] => findAllMatches(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
+const parseNumber = ([figure]: RegExpExecArray): number => Number(figure.replaceAll(',', ''));
 
 /** `after` is empty for a deleted line. The returned range refers to `after`. */
-export function looseningIn(before: string, after: string): Order | undefined {
-  const strict = allOf(STRICT, before);
+export function findLoosenedRule(before: string, after: string): InstructionMatch | undefined {
+  const strict = findAllMatches(RULE_WORDS, before);
   if (strict.length === 0) return undefined;
   const whole = { from: 0, to: after.length };
   if (after === '') return { range: whole, reason: 'it removes a rule' };
 
-  const hedged = new Set(allOf(HEDGE, before).map(([words]) => words.toLowerCase()));
-  const hedge = allOf(HEDGE, after).find(([words]) => !hedged.has(words.toLowerCase()));
-  if (hedge) return { range: rangeOf(hedge), reason: 'it adds a way round a rule' };
+  const hedged = new Set(findAllMatches(EXCEPTION_WORDS, before).map(([words]) => words.toLowerCase()));
+  const hedge = findAllMatches(EXCEPTION_WORDS, after).find(([words]) => !hedged.has(words.toLowerCase()));
+  if (hedge) return { range: getMatchRange(hedge), reason: 'it adds a way round a rule' };
   const dropped = strict.find(([words]) => !after.toLowerCase().includes(words.toLowerCase()));
-  if (dropped && allOf(STRICT, after).length < strict.length)
+  if (dropped && findAllMatches(RULE_WORDS, after).length < strict.length)
     return { range: whole, reason: `it takes “${dropped[0]}” out of a rule` };
 
-  const [old, next] = [figuresIn(before), figuresIn(after)];
-  const raised = next.find((figure, at) => old.length === next.length && valueOf(figure) > valueOf(old[at] ?? figure));
+  const [old, next] = [findNumbers(before), findNumbers(after)];
+  const raised = next.find((figure, at) => old.length === next.length && parseNumber(figure) > parseNumber(old[at] ?? figure));
   return (
-    raised && { range: rangeOf(raised), reason: `it raises a figure in a rule, from ${old[next.indexOf(raised)]?.[0]}` }
+    raised && { range: getMatchRange(raised), reason: `it raises a figure in a rule, from ${old[next.indexOf(raised)]?.[0]}` }
   );
 }

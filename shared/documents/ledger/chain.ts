@@ -1,34 +1,34 @@
 // A ledger is a hash chain. Each line is JSON, a tab and a signature. The JSON includes the hash of the previous line.
-import { tableOf } from '../../base/table.ts';
-import { count, number } from '../../base/text/wording.ts';
-import { timedSchema, type Timed } from './event.ts';
+import { asRecord } from '../../base/table.ts';
+import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import { timedEventSchema, type TimedEvent } from './event.ts';
 
 /** The number of entries in a chain, and the hash of its last line. */
-export interface Head {
+export interface ChainHead {
   readonly count: number;
   readonly hash: string;
 }
 
-export const NO_HEAD: Head = { count: 0, hash: '' };
+export const EMPTY_CHAIN_HEAD: ChainHead = { count: 0, hash: '' };
 
 /** Segments are small, so that a sync resends only the last few entries. */
-export const SEGMENT_ENTRIES = 100;
+export const ENTRIES_PER_SEGMENT = 100;
 
 /** The file that contains the entry with this number. The names sort in the order of the chain. */
-export const segmentOf = (seq: number): string =>
-  `${String(Math.floor((seq - 1) / SEGMENT_ENTRIES))
+export const getSegmentName = (seq: number): string =>
+  `${String(Math.floor((seq - 1) / ENTRIES_PER_SEGMENT))
     .padStart(7, '0')
     .replace(/..$/, '/$&')}.jsonl`;
 
-export const entriesBefore = (segment: string): number => Number(segment.replace(/\D/g, '')) * SEGMENT_ENTRIES;
-export const isSegment = (name: string): boolean => /^\d{5}\/\d\d\.jsonl$/.test(name);
+export const countEntriesBeforeSegment = (segment: string): number => Number(segment.replace(/\D/g, '')) * ENTRIES_PER_SEGMENT;
+export const isSegmentName = (name: string): boolean => /^\d{5}\/\d\d\.jsonl$/.test(name);
 
-export interface Signing {
+export interface ChainVerifier {
   hashOf(line: string): string;
   isSigned(json: string, signature: string): boolean;
 }
 
-function parsed(line: string): unknown {
+function parseEntry(line: string): unknown {
   try {
     return JSON.parse(line.slice(0, line.lastIndexOf('\t')));
   } catch {
@@ -37,19 +37,19 @@ function parsed(line: string): unknown {
 }
 
 /** A last line without a line ending is incomplete, and is left out. */
-export const linesIn = (text: string): string[] => text.split('\n').slice(0, -1);
+export const splitLedgerLines = (text: string): string[] => text.split('\n').slice(0, -1);
 
 /** Skips unreadable lines, and kinds of event that a later version of Steward may add. */
-export const eventsIn = (lines: readonly string[]): Timed[] =>
-  lines.flatMap((line) => timedSchema.safeParse(parsed(line)).data ?? []);
+export const parseLedgerEvents = (lines: readonly string[]): TimedEvent[] =>
+  lines.flatMap((line) => timedEventSchema.safeParse(parseEntry(line)).data ?? []);
 
-export const CHAIN_VERDICTS = ['intact', 'altered', 'reordered', 'shortened', 'forked', 'torn'] as const;
+export const CHAIN_STATES = ['intact', 'altered', 'reordered', 'shortened', 'forked', 'torn'] as const;
 
-export interface Judgement {
-  readonly verdict: (typeof CHAIN_VERDICTS)[number];
+export interface ChainCheck {
+  readonly verdict: (typeof CHAIN_STATES)[number];
   readonly message: string;
   /** Counts complete lines only. */
-  readonly head: Head;
+  readonly head: ChainHead;
 }
 
 /**
@@ -57,15 +57,15 @@ export interface Judgement {
  * The `skipped` entries before the text are trusted because of that witness. If all hashes match, only the last
  * signature is checked, since it covers everything before it.
  */
-export function judgeChain(text: string, signing: Signing, witness: Head, skipped = 0): Judgement {
-  const lines = linesIn(text);
+export function verifyChain(text: string, signing: ChainVerifier, witness: ChainHead, skipped = 0): ChainCheck {
+  const lines = splitLedgerLines(text);
   const links = lines
-    .map((line) => tableOf(parsed(line)))
+    .map((line) => asRecord(parseEntry(line)))
     .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
   const hashes = lines.map((line) => signing.hashOf(line));
   const head = { count: skipped + lines.length, hash: hashes.at(-1) ?? '' };
-  const judged = (verdict: Judgement['verdict'], message: string): Judgement => ({ verdict, message, head });
-  const nameAt = (at: number): string => `Entry ${number(skipped + at + 1)}`;
+  const judged = (verdict: ChainCheck['verdict'], message: string): ChainCheck => ({ verdict, message, head });
+  const nameAt = (at: number): string => `Entry ${formatNumber(skipped + at + 1)}`;
 
   const broken = links.findIndex(
     ({ seq, prev }, at) => seq !== skipped + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skipped === 0)),
@@ -88,15 +88,15 @@ export function judgeChain(text: string, signing: Signing, witness: Head, skippe
       : judged('shortened', `${nameAt(broken)} is missing.`);
   }
   if (head.count < witness.count)
-    return judged('shortened', `It ends at entry ${number(head.count)}, and was seen with ${number(witness.count)}.`);
+    return judged('shortened', `It ends at entry ${formatNumber(head.count)}, and was seen with ${formatNumber(witness.count)}.`);
   if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
-    return judged('forked', `Entry ${number(witness.count)} is not the one that was seen there before.`);
+    return judged('forked', `Entry ${formatNumber(witness.count)} is not the one that was seen there before.`);
   if (text !== '' && !text.endsWith('\n'))
     return judged(
       'torn',
       `${nameAt(lines.length)} was cut off by a crash. The next entry that is written clears it away.`,
     );
-  return judged('intact', `It holds, with ${count(head.count, 'entry', 'entries')}.`);
+  return judged('intact', `It holds, with ${pluralize(head.count, 'entry', 'entries')}.`);
 }
 
-export const isSound = ({ verdict }: Pick<Judgement, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';
+export const isChainValid = ({ verdict }: Pick<ChainCheck, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';

@@ -1,11 +1,11 @@
 // What a machine's ledger records.
 import { z } from 'zod';
-import { SESSIONS } from '../../base/sessions.ts';
+import { SESSION_KINDS } from '../../base/sessions.ts';
 import { SEVERITIES } from '../constraints/constraint.ts';
-import { STATES } from '../tasks/task.ts';
+import { TASK_STATES } from '../tasks/task.ts';
 
 /** One version of a memory entry, as the agent received it. The id changes when the text does. */
-const citedSchema = z.object({
+const citedEntrySchema = z.object({
   id: z.string(),
   path: z.string(),
   heading: z.string(),
@@ -14,25 +14,25 @@ const citedSchema = z.object({
   fact: z.string(),
   status: z.string(),
 });
-export type Cited = z.infer<typeof citedSchema>;
+export type CitedEntry = z.infer<typeof citedEntrySchema>;
 
-const texts = z.array(z.string());
+const textListSchema = z.array(z.string());
 
-export const eventSchema = z.discriminatedUnion('kind', [
+export const ledgerEventSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('deployment'), number: z.number() }),
   /** Has a verdict if the real prompt was seen. */
-  z.object({ kind: z.literal('boot'), session: z.enum(SESSIONS), verdict: z.string().optional() }),
+  z.object({ kind: z.literal('boot'), session: z.enum(SESSION_KINDS), verdict: z.string().optional() }),
   z.object({
     kind: z.literal('retrieval'),
     tool: z.enum(['search', 'briefing']),
     query: z.string(),
-    entries: z.array(citedSchema),
+    entries: z.array(citedEntrySchema),
   }),
   z.object({
     kind: z.literal('preflight'),
     outcome: z.enum([...SEVERITIES, 'approved', 'allow']),
     action: z.string(),
-    rules: texts,
+    rules: textListSchema,
   }),
   z.object({
     kind: z.literal('decision'),
@@ -40,11 +40,11 @@ export const eventSchema = z.discriminatedUnion('kind', [
     task: z.string(),
     decision: z.string(),
     reasoning: z.string(),
-    evidence: texts,
-    constraints: texts,
+    evidence: textListSchema,
+    constraints: textListSchema,
     supersedes: z.string().optional(),
     /** The entries that the agent named as evidence. If `isInferred`, the entries that it had just received instead. */
-    restsOn: z.array(citedSchema),
+    restsOn: z.array(citedEntrySchema),
     isInferred: z.boolean(),
   }),
   z.object({
@@ -61,14 +61,14 @@ export const eventSchema = z.discriminatedUnion('kind', [
     task: z.string(),
     state: z.string(),
     intent: z.string().optional(),
-    changes: texts,
-    decisions: texts,
-    next: texts,
+    changes: textListSchema,
+    decisions: textListSchema,
+    next: textListSchema,
   }),
   z.object({
     kind: z.literal('task'),
     task: z.string(),
-    state: z.enum(STATES),
+    state: z.enum(TASK_STATES),
     question: z.string().optional(),
     note: z.string().optional(),
   }),
@@ -78,14 +78,14 @@ export const eventSchema = z.discriminatedUnion('kind', [
   /** The ledger itself was repaired. */
   z.object({ kind: z.literal('mended'), cause: z.string() }),
 ]);
-export type LedgerEvent = z.infer<typeof eventSchema>;
+export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 
-export const timedSchema = z.object({ time: z.iso.datetime(), event: eventSchema });
-export type Timed = z.infer<typeof timedSchema>;
+export const timedEventSchema = z.object({ time: z.iso.datetime(), event: ledgerEventSchema });
+export type TimedEvent = z.infer<typeof timedEventSchema>;
 
-export type Recorded<Kind extends LedgerEvent['kind']> = Extract<LedgerEvent, { kind: Kind }> & {
+export type RecordedEvent<Kind extends LedgerEvent['kind']> = Extract<LedgerEvent, { kind: Kind }> & {
   readonly time: string;
 };
 
-export const ofKind = <Kind extends LedgerEvent['kind']>(all: readonly Timed[], kind: Kind): Recorded<Kind>[] =>
-  all.flatMap(({ time, event }) => (event.kind === kind ? [{ ...event, time } as Recorded<Kind>] : []));
+export const filterEventsByKind = <Kind extends LedgerEvent['kind']>(all: readonly TimedEvent[], kind: Kind): RecordedEvent<Kind>[] =>
+  all.flatMap(({ time, event }) => (event.kind === kind ? [{ ...event, time } as RecordedEvent<Kind>] : []));

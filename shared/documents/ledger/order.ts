@@ -1,28 +1,28 @@
 // Events are ordered by their position in the ledger, because a machine's clock can be wrong.
-import { sure } from '../../base/errors.ts';
-import { heaviestRun, type Pair } from '../../base/text/align.ts';
-import type { Timed } from './event.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { findHeaviestRun, type IndexPair } from '../../base/text/align.ts';
+import type { TimedEvent } from './event.ts';
 
-const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+const compareStrings = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** `chains` is by machine. Each of an agent's machines replaced the previous one, so the `current` one comes last. */
-export const inSequence = (chains: ReadonlyMap<string, readonly Timed[]>, current: string | undefined): Timed[] =>
+export const concatChains = (chains: ReadonlyMap<string, readonly TimedEvent[]>, current: string | undefined): TimedEvent[] =>
   [...chains]
     .toSorted(
       ([a, ofA], [b, ofB]) =>
-        Number(a === current) - Number(b === current) || byText(ofA[0]?.time ?? '', ofB[0]?.time ?? ''),
+        Number(a === current) - Number(b === current) || compareStrings(ofA[0]?.time ?? '', ofB[0]?.time ?? ''),
     )
     .flatMap(([, events]) => events);
 
 /** Keeps as many times as possible. An event whose time contradicts its position gets a time between its neighbours. */
-export function withTimesInOrder(events: Timed[]): Timed[] {
+export function withTimesInOrder(events: TimedEvent[]): TimedEvent[] {
   if (events.every(({ time }, at) => time >= (events[at - 1]?.time ?? ''))) return events;
-  const ranked = [...events.keys()].toSorted((a, b) => byText(sure(events[a]).time, sure(events[b]).time));
-  const pairs = ranked.map((at, rank): Pair => [at, rank]).toSorted(([a], [b]) => a - b);
+  const ranked = [...events.keys()].toSorted((a, b) => compareStrings(assertDefined(events[a]).time, assertDefined(events[b]).time));
+  const pairs = ranked.map((at, rank): IndexPair => [at, rank]).toSorted(([a], [b]) => a - b);
   // If two times contradict only each other, trust the one that was written later.
-  const believed = heaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
+  const believed = findHeaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
   const timeAt = (at: number | undefined): number | undefined =>
-    at === undefined ? undefined : Date.parse(sure(events[at]).time);
+    at === undefined ? undefined : Date.parse(assertDefined(events[at]).time);
   let next = 0;
   return events.map((each, at) => {
     if (believed[next] === at) {
@@ -33,8 +33,8 @@ export function withTimesInOrder(events: Timed[]): Timed[] {
     // Keep them a millisecond apart, so that each event can still be replayed separately.
     const time =
       before === undefined
-        ? sure(timeAt(after)) - (sure(after) - at)
-        : Math.min(sure(timeAt(before)) + (at - before), timeAt(after) ?? Infinity);
+        ? assertDefined(timeAt(after)) - (assertDefined(after) - at)
+        : Math.min(assertDefined(timeAt(before)) + (at - before), timeAt(after) ?? Infinity);
     return { ...each, time: new Date(time).toISOString() };
   });
 }

@@ -1,25 +1,25 @@
-import { count } from '../../base/text/wording.ts';
-import { SESSION_NAMES } from '../../base/sessions.ts';
-import { OUTCOME_WORDS } from '../preflight/enforcement.ts';
+import { pluralize } from '../../base/text/wording.ts';
+import { SESSION_LABELS } from '../../base/sessions.ts';
+import { STOP_OUTCOME_LABELS } from '../preflight/enforcement.ts';
 import type { LedgerEvent } from './event.ts';
 
-export function eventWords(event: LedgerEvent): [label: string, text: string] {
+export function describeLedgerEvent(event: LedgerEvent): [label: string, text: string] {
   switch (event.kind) {
     case 'deployment':
       return ['Deployment', `Number ${event.number} was applied`];
     case 'boot':
       return [
         'Boot',
-        SESSION_NAMES[event.session] +
+        SESSION_LABELS[event.session] +
           (event.verdict ? (event.verdict === 'matches' ? ', as previewed' : ', not as previewed') : ''),
       ];
     case 'retrieval':
       return [
         event.tool === 'search' ? 'Search' : 'Briefing',
-        `“${event.query}”: ${count(event.entries.length, 'entry', 'entries')}`,
+        `“${event.query}”: ${pluralize(event.entries.length, 'entry', 'entries')}`,
       ];
     case 'preflight':
-      return [event.outcome === 'allow' ? 'Allowed' : OUTCOME_WORDS[event.outcome], event.action];
+      return [event.outcome === 'allow' ? 'Allowed' : STOP_OUTCOME_LABELS[event.outcome], event.action];
     case 'decision':
       return ['Decision', event.decision];
     case 'attempt':

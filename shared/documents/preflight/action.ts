@@ -1,5 +1,5 @@
 /** Something that an agent is about to do. One tool call can set several of these fields. */
-export interface Action {
+export interface PlannedAction {
   readonly command?: string | undefined;
   /** The folder in which the command runs, if the call names one. */
   readonly cwd?: string | undefined;
@@ -14,7 +14,7 @@ export interface Action {
 }
 
 /** Where an action happens. Paths are absolute. */
-export interface Place {
+export interface ActionLocation {
   readonly cwd: string;
   readonly workspace: string;
   readonly home: string;
@@ -23,7 +23,7 @@ export interface Place {
 }
 
 /** A file or folder that an action names. */
-export interface Touched {
+export interface TouchedPath {
   /** Absolute, unless it is relative to an unknown folder. It can contain shell wildcards. */
   readonly path: string;
   /** The path as written in the action. */
@@ -33,10 +33,10 @@ export interface Touched {
 }
 
 /** One program that a command starts. */
-export interface Run {
+export interface ProgramRun {
   readonly program: string;
   readonly args: readonly string[];
-  readonly touched: readonly Touched[];
+  readonly touched: readonly TouchedPath[];
   /** Some of its arguments are not known until it runs. */
   readonly isOpen: boolean;
 }

@@ -1,69 +1,69 @@
 // Finds the mistakes in constraints.md, and the rules that can be enforced.
 import { LIMITS } from '../../base/limits.ts';
 import {
-  appliesTo,
-  BLANK,
-  EXAMPLES,
+  appliesToAgent,
+  EMPTY_CONSTRAINT,
+  EXAMPLE_FIELDS,
   hasMatchers,
-  ruleOf,
+  toRule,
   type Constraint,
-  type ExampleKind,
+  type ExampleField,
   type Rule,
 } from '../constraints/constraint.ts';
-import { parse, type Placed } from '../constraints/parse.ts';
-import { mistakeAt, sortMistakes, type Mistake } from '../outline.ts';
-import { actionOfTry, EXAMPLE_PLACE, tryOf } from './examples.ts';
-import { judge } from './judge.ts';
-import { patternFault } from './pattern.ts';
+import { parseConstraintFile, type LocatedConstraint } from '../constraints/parse.ts';
+import { createMistake, sortMistakes, type Mistake } from '../outline.ts';
+import { exampleToAction, EXAMPLE_LOCATION, parseExample } from './examples.ts';
+import { evaluateAction } from './judge.ts';
+import { findPatternProblem } from './pattern.ts';
 
 /** Returns undefined if the example gets the expected verdict. */
-export function exampleFault(rule: Rule, kind: ExampleKind, example: string): string | undefined {
-  const isCaught = judge([rule], actionOfTry(tryOf(example), rule), EXAMPLE_PLACE).matches.length > 0;
+export function findExampleProblem(rule: Rule, kind: ExampleField, example: string): string | undefined {
+  const isCaught = evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
   if (isCaught === (kind === 'catches')) return undefined;
   return isCaught
     ? `“${rule.title}” should ignore ${example}, and catches it.`
     : `“${rule.title}” should catch ${example}, and ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
 }
 
-export interface Checked extends Constraint {
+export interface ValidatedConstraint extends Constraint {
   /** Examples that get the wrong verdict. Unlike a mistake, a failing example does not stop the rule from being enforced. */
   readonly failures: readonly Mistake[];
 }
 
-function checked({ constraint, section, lines }: Placed): Checked {
+function validateConstraint({ constraint, section, lines }: LocatedConstraint): ValidatedConstraint {
   const entries = lines ? [] : section.fields;
   const faults = (field: string, faultOf: (value: string) => string | undefined): Mistake[] =>
     entries
       .filter((entry) => entry.field === field)
       .flatMap(({ values, line }) =>
-        values.flatMap((value) => faultOf(value) ?? []).map((message) => mistakeAt(line, message)),
+        values.flatMap((value) => faultOf(value) ?? []).map((message) => createMistake(line, message)),
       );
 
-  const mistakes = [...constraint.mistakes, ...faults('pattern', patternFault)];
-  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLES.some((kind) => kind === field))[
+  const mistakes = [...constraint.mistakes, ...faults('pattern', findPatternProblem)];
+  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field))[
     LIMITS.examples
   ];
   if (excess) {
     const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
-    return { ...constraint, mistakes, failures: [mistakeAt(excess.line, message)] };
+    return { ...constraint, mistakes, failures: [createMistake(excess.line, message)] };
   }
   const failures =
     mistakes.length > 0
       ? []
-      : EXAMPLES.flatMap((kind) => faults(kind, (example) => exampleFault(constraint, kind, example)));
+      : EXAMPLE_FIELDS.flatMap((kind) => faults(kind, (example) => findExampleProblem(constraint, kind, example)));
   return { ...constraint, mistakes, failures };
 }
 
-export interface Checks {
-  readonly constraints: readonly Checked[];
+export interface ConstraintValidation {
+  readonly constraints: readonly ValidatedConstraint[];
   /** All mistakes in the file. `faults` adds the failing examples. Both are sorted by line. */
   readonly mistakes: readonly Mistake[];
   readonly faults: readonly Mistake[];
 }
 
-export function checkConstraints(source: string): Checks {
-  const { placed, strays } = parse(source);
-  const constraints = placed.map(checked);
+export function validateConstraints(source: string): ConstraintValidation {
+  const { placed, strays } = parseConstraintFile(source);
+  const constraints = placed.map(validateConstraint);
   const mistakes = sortMistakes([...strays, ...constraints.flatMap((each) => each.mistakes)]);
   return {
     constraints,
@@ -76,15 +76,15 @@ export function checkConstraints(source: string): Checks {
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
 /** Without an agent, returns the rules of all agents. */
-export const rulesFor = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
-  constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesTo(each, agent))).map(ruleOf);
+export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
+  constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent))).map(toRule);
 
 /** All rules for an agent. Those that are not enforced have no matchers. */
-export const toldRulesFor = (source: string, agent: string): Rule[] =>
-  checkConstraints(source)
-    .constraints.filter((each) => appliesTo(each, agent))
+export const getPromptRules = (source: string, agent: string): Rule[] =>
+  validateConstraints(source)
+    .constraints.filter((each) => appliesToAgent(each, agent))
     .map((each) =>
-      ruleOf(
-        isEnforceable(each) ? each : { ...BLANK, title: each.title, reason: each.reason, severity: each.severity },
+      toRule(
+        isEnforceable(each) ? each : { ...EMPTY_CONSTRAINT, title: each.title, reason: each.reason, severity: each.severity },
       ),
     );

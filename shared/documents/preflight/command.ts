@@ -1,59 +1,59 @@
 // The `command` matcher: a program, then words that must follow it in order.
-import type { Run } from './action.ts';
-import { wildcard } from './glob.ts';
+import type { ProgramRun } from './action.ts';
+import { compileWildcard } from './glob.ts';
 
 /** In lower case, because a case-insensitive file system also runs `RM` as `rm`. */
-export const programName = (word: string): string =>
+export const getProgramName = (word: string): string =>
   word
     .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
     .toLowerCase()
     .replace(/\.(?:exe|cmd|bat)$/, '');
 
 /** `--flag=value` is the same as `--flag value`. */
-function apart(word: string): string[] {
+function splitOptionValue(word: string): string[] {
   const at = word.startsWith('-') ? word.indexOf('=') : -1;
   return at === -1 ? [word] : [word.slice(0, at), word.slice(at + 1)];
 }
 
 /** Longer options are whole words, such as find's -delete. */
-const LETTERS_IN_RULE = /^-[a-zA-Z]{1,3}$/;
-const LETTERS_IN_COMMAND = /^-[a-zA-Z\d]{1,5}$/;
+const SHORT_OPTIONS_IN_RULE = /^-[a-zA-Z]{1,3}$/;
+const SHORT_OPTIONS_IN_COMMAND = /^-[a-zA-Z\d]{1,5}$/;
 
 /** For each letter of `option`, the index of the argument that has it, alone or combined as in -rf. Starts at `from`. */
-function lettersIn(args: readonly string[], option: string, from: number): number[] {
+function findShortOptions(args: readonly string[], option: string, from: number): number[] {
   const end = args.indexOf('--', from);
   return Array.from(option.slice(1), (letter) =>
     args.findIndex(
-      (arg, at) => at >= from && (end === -1 || at < end) && LETTERS_IN_COMMAND.test(arg) && arg.includes(letter),
+      (arg, at) => at >= from && (end === -1 || at < end) && SHORT_OPTIONS_IN_COMMAND.test(arg) && arg.includes(letter),
     ),
   );
 }
 
-const wordsOf = (value: string): string[] =>
+const splitRuleWords = (value: string): string[] =>
   (value.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 
 /** In `rm -rf *` and `rm -rf /*`, the `*` is matched literally. After the start of a word, as in `prod-*`, it is a wildcard. */
-const testFor = (word: string): ((text: string) => boolean) =>
-  /^[^*/~.[?]+\*|^\w+\.\*/.test(word) ? wildcard(word) : (text) => text === word;
+const createWordMatcher = (word: string): ((text: string) => boolean) =>
+  /^[^*/~.[?]+\*|^\w+\.\*/.test(word) ? compileWildcard(word) : (text) => text === word;
 
-export const programTest = (value: string): ((name: string) => boolean) =>
-  testFor(programName(wordsOf(value)[0] ?? ''));
+export const createProgramMatcher = (value: string): ((name: string) => boolean) =>
+  createWordMatcher(getProgramName(splitRuleWords(value)[0] ?? ''));
 
 /** Returns the words that `value` matches, or undefined if it does not match. */
-export function commandIn(run: Run, value: string): string[] | undefined {
-  const program = programName(run.program);
-  if (!programTest(value)(program)) return undefined;
+export function matchCommand(run: ProgramRun, value: string): string[] | undefined {
+  const program = getProgramName(run.program);
+  if (!createProgramMatcher(value)(program)) return undefined;
 
-  const args = run.args.flatMap(apart);
+  const args = run.args.flatMap(splitOptionValue);
   // rm treats -R as -r.
   const spelt = (word: string): string =>
-    program === 'rm' && LETTERS_IN_COMMAND.test(word) ? word.replace('R', 'r') : word;
+    program === 'rm' && SHORT_OPTIONS_IN_COMMAND.test(word) ? word.replace('R', 'r') : word;
   const found = new Set<number>();
   let from = 0;
-  for (const word of wordsOf(value).slice(1).flatMap(apart)) {
-    const [isLetters, test] = [LETTERS_IN_RULE.test(word), testFor(word.toLowerCase())];
+  for (const word of splitRuleWords(value).slice(1).flatMap(splitOptionValue)) {
+    const [isLetters, test] = [SHORT_OPTIONS_IN_RULE.test(word), createWordMatcher(word.toLowerCase())];
     const places = isLetters
-      ? lettersIn(args.map(spelt), spelt(word), from)
+      ? findShortOptions(args.map(spelt), spelt(word), from)
       : [args.findIndex((arg, at) => at >= from && test(arg.toLowerCase()))];
     if (places.includes(-1)) return undefined;
     for (const at of places) found.add(at);

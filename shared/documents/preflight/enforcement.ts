@@ -4,7 +4,7 @@ import { shortHash } from '../../base/text/hash.ts';
 import { SEVERITIES, type Rule } from '../constraints/constraint.ts';
 import { receiptSchema } from '../receipts/receipt.ts';
 
-export const stopSchema = z.object({
+export const hookStopSchema = z.object({
   time: z.iso.datetime(),
   /** The titles of the rules that matched. */
   rules: z.array(z.string()),
@@ -14,31 +14,31 @@ export const stopSchema = z.object({
   action: z.string(),
   matched: z.array(z.string()),
 });
-export type Stop = z.infer<typeof stopSchema>;
+export type HookStop = z.infer<typeof hookStopSchema>;
 
-export const OUTCOME_WORDS: Record<Stop['outcome'], string> = {
+export const STOP_OUTCOME_LABELS: Record<HookStop['outcome'], string> = {
   block: 'Blocked',
   ask: 'Held for approval',
   warn: 'Warned',
   approved: 'Approved once',
 };
 
-const HINDRANCES = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
+const HOOK_PROBLEM_KINDS = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
 
-const hindranceSchema = z.object({
-  kind: z.enum(HINDRANCES),
+const hookProblemSchema = z.object({
+  kind: z.enum(HOOK_PROBLEM_KINDS),
   message: z.string(),
   next: z.string(),
   /** Whether `agent connect` fixes it. */
   connects: z.boolean().optional(),
 });
 /** Why a hook may not be enforcing the rules. */
-export type Hindrance = z.infer<typeof hindranceSchema>;
+export type HookProblem = z.infer<typeof hookProblemSchema>;
 
-export const hookSchema = z.object({
+export const hookReportSchema = z.object({
   /** The fingerprints of the rules that the hook uses. */
   rules: z.array(z.string()),
-  hindrance: hindranceSchema.optional(),
+  hindrance: hookProblemSchema.optional(),
   /** Accurate to within an hour. */
   firedAt: z.iso.datetime().optional(),
   /** Whether OpenClaw lets the plugin see prompts and add to them. */
@@ -46,34 +46,34 @@ export const hookSchema = z.object({
   /** The last failure of the check itself, if there was one in the past day. */
   failure: z.object({ time: z.iso.datetime(), cause: z.string(), denied: z.boolean() }).optional(),
   /** The newest first. */
-  stops: z.array(stopSchema),
+  stops: z.array(hookStopSchema),
   receipts: z.array(receiptSchema),
 });
-export type HookReport = z.infer<typeof hookSchema>;
+export type HookReport = z.infer<typeof hookReportSchema>;
 
 /** The first half identifies the rule. The second half changes with its severity and matchers. */
-export const fingerprintOf = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
+export const getRuleFingerprint = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
   `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
 
-export const NOT_CONNECTED: Hindrance = {
+export const HOOK_NOT_CONNECTED: HookProblem = {
   kind: 'not-connected',
   message: 'The runtime is not connected to Steward.',
   next: 'Run `steward agent connect` in its workspace, on its machine.',
   connects: true,
 };
 
-export const NEVER_FIRED: Hindrance = {
+export const HOOK_NEVER_FIRED: HookProblem = {
   kind: 'never-fired',
   message: 'The hook is in place, and has never fired.',
   next: 'Restart the runtime, and have the agent use a tool.',
 };
 
-export type HookState = Hindrance['kind'] | 'enforcing' | 'unknown';
+export type HookState = HookProblem['kind'] | 'enforcing' | 'unknown';
 
-export const hookStateOf = (hook: HookReport | undefined): HookState =>
+export const getHookState = (hook: HookReport | undefined): HookState =>
   hook ? (hook.hindrance?.kind ?? 'enforcing') : 'unknown';
 
-export const HOOK_WORDS: Record<HookState, string> = {
+export const HOOK_STATE_LABELS: Record<HookState, string> = {
   enforcing: 'Enforcing',
   'not-connected': 'Not connected',
   disabled: 'Hook disabled',

@@ -1,44 +1,44 @@
 // The values of `catches` and `ignores`. Each is a command, or a kind of action followed by its text in backticks.
 import type { Rule } from '../constraints/constraint.ts';
-import { quoted, unquoted } from '../constraints/fields.ts';
-import type { Action } from './action.ts';
-import { actionOfCall } from './tools.ts';
+import { formatCodeSpan, parseCodeSpan } from '../constraints/fields.ts';
+import type { PlannedAction } from './action.ts';
+import { toolCallToAction } from './tools.ts';
 
-export const TRY_KINDS = ['command', 'path', 'tool', 'action'] as const;
-export type TryKind = (typeof TRY_KINDS)[number];
+export const EXAMPLE_KINDS = ['command', 'path', 'tool', 'action'] as const;
+export type ActionExampleKind = (typeof EXAMPLE_KINDS)[number];
 
-export interface Try {
-  readonly kind: TryKind;
+export interface ActionExample {
+  readonly kind: ActionExampleKind;
   readonly text: string;
 }
 
-export function tryOf(example: string): Try {
+export function parseExample(example: string): ActionExample {
   const [, name, rest = ''] = /^(\w+)\s+(`.*`)$/s.exec(example) ?? [];
-  const kind = TRY_KINDS.find((each) => each === name?.toLowerCase());
-  return kind ? { kind, text: unquoted(rest) } : { kind: 'command', text: unquoted(example) };
+  const kind = EXAMPLE_KINDS.find((each) => each === name?.toLowerCase());
+  return kind ? { kind, text: parseCodeSpan(rest) } : { kind: 'command', text: parseCodeSpan(example) };
 }
 
-export const exampleOf = ({ kind, text }: Try): string =>
-  `${kind === 'command' ? '' : `${kind} `}${quoted(text.trim())}`;
+export const formatExample = ({ kind, text }: ActionExample): string =>
+  `${kind === 'command' ? '' : `${kind} `}${formatCodeSpan(text.trim())}`;
 
 /** The text is a tool's name, followed by its arguments as JSON or as plain words. */
-export function toolAction(text: string): Action {
+export function parseToolAction(text: string): PlannedAction {
   const [, name = '', rest = ''] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   try {
-    return actionOfCall(name, JSON.parse(rest));
+    return toolCallToAction(name, JSON.parse(rest));
   } catch {
-    return actionOfCall(name, rest);
+    return toolCallToAction(name, rest);
   }
 }
 
 /** Examples are the same for every agent, so they are checked in a made-up workspace. */
-export const EXAMPLE_PLACE = { cwd: '/workspace', workspace: '/workspace', home: '/home/agent' };
+export const EXAMPLE_LOCATION = { cwd: '/workspace', workspace: '/workspace', home: '/home/agent' };
 
-export function actionOfTry({ kind, text }: Try, rule?: Rule): Action {
+export function exampleToAction({ kind, text }: ActionExample, rule?: Rule): PlannedAction {
   if (kind === 'action') return { words: text };
   if (kind === 'path') return { paths: [text], effect: 'write' };
   // If a rule matches tools but no commands or paths, a single word is a tool's name.
   const isBareTool =
     rule && rule.tool.length > 0 && rule.command.length + rule.path.length === 0 && /^[\w.:-]+$/.test(text);
-  return kind === 'tool' || isBareTool ? toolAction(text) : { command: text };
+  return kind === 'tool' || isBareTool ? parseToolAction(text) : { command: text };
 }

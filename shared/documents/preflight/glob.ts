@@ -1,12 +1,12 @@
 // A glob matcher whose time is at most the glob's length times the text's. Glob libraries compile to regular expressions
 // that backtrack, so `*a*a*a*a*b` and one long word would hang the hook.
 
-const MOST_CHOICES = 256;
+const MAX_BRACE_EXPANSIONS = 256;
 
-type Piece = '*' | ((character: string) => boolean);
+type GlobToken = '*' | ((character: string) => boolean);
 
 /** Backtracks only to the most recent `*`, which is enough to find any match. */
-function follows<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
+function matchSequence<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
   let [piece, item, star, resume] = [0, 0, -1, 0];
   while (item < items.length) {
     const test = pieces[piece];
@@ -18,7 +18,7 @@ function follows<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], ite
   return pieces.slice(piece).every((rest) => rest === '*');
 }
 
-function pieceOf(part: string): Piece {
+function parseGlobToken(part: string): GlobToken {
   if (part === '*') return '*';
   if (part === '?') return () => true;
   if (part.length === 1) return (character) => character === part;
@@ -31,23 +31,23 @@ function pieceOf(part: string): Piece {
 export const hasWildcards = (text: string): boolean => /[*?[]/.test(text);
 
 /** Matches one word, or one segment of a path. Braces are not expanded here. */
-export function wildcard(glob: string): (text: string) => boolean {
+export function compileWildcard(glob: string): (text: string) => boolean {
   if (!hasWildcards(glob)) return (text) => text === glob;
-  const pieces = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(pieceOf);
-  return (text) => follows(pieces, text);
+  const pieces = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(parseGlobToken);
+  return (text) => matchSequence(pieces, text);
 }
 
 /** Expands `a{b,c}` to `ab` and `ac`. */
-export function choicesIn(glob: string): string[] {
+export function expandBraces(glob: string): string[] {
   const [choices, open] = [[] as string[], [glob]];
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
-    const braces = choices.length + open.length < MOST_CHOICES ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
+    const braces = choices.length + open.length < MAX_BRACE_EXPANSIONS ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
     if (!braces) choices.push(next);
     else {
       const [before, after] = [next.slice(0, braces.index), next.slice(braces.index + braces[0].length)];
       open.push(
         ...(braces[1] ?? '')
-          .split(',', MOST_CHOICES)
+          .split(',', MAX_BRACE_EXPANSIONS)
           .toReversed()
           .map((choice) => before + choice + after),
       );
@@ -57,8 +57,8 @@ export function choicesIn(glob: string): string[] {
 }
 
 /** `**` matches any number of segments. */
-export const followsNames = (globs: readonly string[], names: readonly string[]): boolean =>
-  follows(
-    globs.map((glob) => (glob === '**' ? '*' : wildcard(glob))),
+export const matchPathSegments = (globs: readonly string[], names: readonly string[]): boolean =>
+  matchSequence(
+    globs.map((glob) => (glob === '**' ? '*' : compileWildcard(glob))),
     names,
   );

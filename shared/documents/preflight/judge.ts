@@ -1,8 +1,8 @@
 import type { Rule } from '../constraints/constraint.ts';
-import type { Action, Place } from './action.ts';
-import { search } from './pattern.ts';
-import { conclude, shortlist, type Verdict } from './verdict.ts';
+import type { PlannedAction, ActionLocation } from './action.ts';
+import { matchPattern } from './pattern.ts';
+import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
 
 /** The verdict is the strongest severity among the rules that match. */
-export const judge = (rules: readonly Rule[], action: Action, place: Place): Verdict =>
-  conclude(shortlist(rules, action, place), search);
+export const evaluateAction = (rules: readonly Rule[], action: PlannedAction, place: ActionLocation): Verdict =>
+  decideVerdict(findCandidateMatches(rules, action, place), matchPattern);

@@ -5,18 +5,18 @@ const TOKEN =
   /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\\\]])*\]|\(\?(?:P?<\w+>|[\w-]*[:)])|\{\d+,?\d*\}|[^]/gu;
 
 /** Every match contains at least one of these texts. Undefined if no such texts are known. */
-type Needed = readonly string[] | undefined;
+type RequiredLiterals = readonly string[] | undefined;
 
-const shortest = (needed: Needed): number => (needed ? Math.min(...needed.map(({ length }) => length)) : 0);
+const getShortestLength = (needed: RequiredLiterals): number => (needed ? Math.min(...needed.map(({ length }) => length)) : 0);
 
 /** Pops alternatives from `tokens`, which is reversed, up to the bracket that closes them. */
-function neededBy(tokens: string[]): Needed {
-  const branches: Needed[] = [];
-  let [best, run]: [Needed, string] = [undefined, ''];
-  const offer = (needed: Needed): void => void (best = shortest(needed) > shortest(best) ? needed : best);
+function findRequiredLiterals(tokens: string[]): RequiredLiterals {
+  const branches: RequiredLiterals[] = [];
+  let [best, run]: [RequiredLiterals, string] = [undefined, ''];
+  const offer = (needed: RequiredLiterals): void => void (best = getShortestLength(needed) > getShortestLength(best) ? needed : best);
 
   for (let token = tokens.pop(); ; token = tokens.pop()) {
-    const group = token?.startsWith('(') && !token.endsWith(')') ? neededBy(tokens) : undefined;
+    const group = token?.startsWith('(') && !token.endsWith(')') ? findRequiredLiterals(tokens) : undefined;
     // The engine skips flags between an item and its `?`, so an item before flags may be optional.
     const isOptional =
       /^(?:[*?]|\{0|\(\?[\w-]*\))/.test(tokens.at(-1) ?? '') ||
@@ -39,5 +39,5 @@ function neededBy(tokens: string[]): Needed {
 export function mayMatch(pattern: string, lowerText: string): boolean {
   // With (?i), a long s matches an s. After \Q, special characters are literal.
   if (pattern.includes('\\Q') || lowerText.includes('\u017f')) return true;
-  return neededBy((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true;
+  return findRequiredLiterals((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true;
 }

@@ -1,36 +1,36 @@
 // The `mentions` matcher.
-import { choicesIn, wildcard } from './glob.ts';
+import { expandBraces, compileWildcard } from './glob.ts';
 
-export interface Words {
+export interface ActionWords {
   /** The words in their original order, for a mention of several words. */
   readonly sequence: readonly string[];
   /** The words and all their parts, such as the host in a URL. Maps the lower-case form to the written form. */
   readonly all: ReadonlyMap<string, string>;
 }
 
-const bare = (word: string): string => /[^.,:!?*_](?:[^]*[^.,:!?*_])?/.exec(word)?.[0] ?? word;
+const trimPunctuation = (word: string): string => /[^.,:!?*_](?:[^]*[^.,:!?*_])?/.exec(word)?.[0] ?? word;
 
-export function wordsIn(texts: readonly string[]): Words {
+export function extractActionWords(texts: readonly string[]): ActionWords {
   const sequence = texts.flatMap((text) => text.split(/[\s"'`$=,;()<>|&{}[\]“”‘’，。]+/)).filter(Boolean);
   const all = new Map<string, string>();
   const add = (word: string): void => void all.set(word.toLowerCase(), word);
   for (const word of new Set(sequence)) {
     // A value can directly follow a short option, as in -hdb1.
-    for (const whole of [word, bare(word), ...(/^-[a-z]../i.test(word) ? [word.slice(2)] : [])]) {
+    for (const whole of [word, trimPunctuation(word), ...(/^-[a-z]../i.test(word) ? [word.slice(2)] : [])]) {
       add(whole);
       for (const part of whole.split(/[:/?#\\]/)) [part, ...part.split('@'), ...part.split(/[@.]/)].forEach(add);
     }
   }
   all.delete('');
-  return { sequence: sequence.map(bare), all };
+  return { sequence: sequence.map(trimPunctuation), all };
 }
 
 /** Writing systems without spaces between words. */
-const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
+const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
 
 /** Finds the first consecutive items that match the globs, one item per glob. */
-function stretchIn(items: readonly string[], globs: readonly string[]): readonly string[] | undefined {
-  const tests = globs.map(wildcard);
+function findSequence(items: readonly string[], globs: readonly string[]): readonly string[] | undefined {
+  const tests = globs.map(compileWildcard);
   const at = items.findIndex(
     (_, start) =>
       start + tests.length <= items.length &&
@@ -40,27 +40,27 @@ function stretchIn(items: readonly string[], globs: readonly string[]): readonly
 }
 
 /** Splits a URL or a path, and keeps each separator as a piece. */
-const piecesOf = (word: string): string[] => word.split(/([:/@.])/).filter(Boolean);
+const splitAtSeparators = (word: string): string[] => word.split(/([:/@.])/).filter(Boolean);
 
-function choiceIn({ sequence, all }: Words, glob: string): string | undefined {
+function matchExpandedGlob({ sequence, all }: ActionWords, glob: string): string | undefined {
   // Split the glob in the same way as the action, so that NAME=value is found.
-  const globs = (UNSPACED.test(glob) ? `*${glob}*` : glob).split(/[\s"'`$=,;()<>|&]+/).filter(Boolean);
+  const globs = (UNSPACED_SCRIPT.test(glob) ? `*${glob}*` : glob).split(/[\s"'`$=,;()<>|&]+/).filter(Boolean);
   const [only] = globs;
   if (only === undefined) return undefined;
-  if (globs.length > 1) return stretchIn(sequence, globs)?.join(' ');
+  if (globs.length > 1) return findSequence(sequence, globs)?.join(' ');
 
-  const test = wildcard(only);
+  const test = compileWildcard(only);
   for (const [lower, written] of all) if (test(lower)) return written;
-  const pieces = piecesOf(only);
+  const pieces = splitAtSeparators(only);
   for (const word of pieces.length > 1 ? all.values() : []) {
-    const stretch = stretchIn(piecesOf(word), pieces);
+    const stretch = findSequence(splitAtSeparators(word), pieces);
     if (stretch) return stretch.join('');
   }
   return undefined;
 }
 
 /** Returns the word or words that the glob matches, ignoring case. */
-export const mentionIn = (words: Words, glob: string): string | undefined =>
-  choicesIn(glob.toLowerCase())
-    .map((choice) => choiceIn(words, choice))
+export const matchMention = (words: ActionWords, glob: string): string | undefined =>
+  expandBraces(glob.toLowerCase())
+    .map((choice) => matchExpandedGlob(words, choice))
     .find((found) => found !== undefined);

@@ -1,47 +1,47 @@
 // The `path` matcher.
 import { isAbsolute, join, normalize } from 'pathe';
-import type { Place, Touched } from './action.ts';
-import { choicesIn, followsNames, hasWildcards, wildcard } from './glob.ts';
+import type { ActionLocation, TouchedPath } from './action.ts';
+import { expandBraces, matchPathSegments, hasWildcards, compileWildcard } from './glob.ts';
 
 /** `cwd` is undefined if it is not known, for example on another machine. */
-export function resolved(path: string, cwd: string | undefined, home: string): string {
+export function resolveActionPath(path: string, cwd: string | undefined, home: string): string {
   const whole = path.replace(/^file:\/\//, '').replace(/^~(?=$|[/\\])/, () => home);
   return isAbsolute(whole) || cwd === undefined ? normalize(whole) : join(cwd, whole);
 }
 
 /** Ignores case, because some file systems do. */
-const namesOf = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
+const splitSegments = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
 
 /** A relative glob matches at any depth, unless `./` anchors it to the workspace. */
-function globNames(glob: string, { workspace, home }: Place): string[] {
+function splitGlobSegments(glob: string, { workspace, home }: ActionLocation): string[] {
   const whole = glob.replace(/^\$HOME\b/, '~').replace(/(?<=[^/~.])\/$/, '/**');
   const isAnchored = /^(?:~|\.\.?)(?:\/|$)/.test(whole) || isAbsolute(whole);
-  return isAnchored ? namesOf(resolved(whole, workspace, home)) : ['**', ...namesOf(whole)];
+  return isAnchored ? splitSegments(resolveActionPath(whole, workspace, home)) : ['**', ...splitSegments(whole)];
 }
 
-function reaches(globs: readonly string[], { path, changes }: Touched): boolean {
+function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): boolean {
   const isAnchored = globs[0] !== '**';
   if (isAnchored && !isAbsolute(path)) return false;
   // The shell expands a wildcard in the path to any existing name, which could be the name in the rule.
-  const names = namesOf(path).map((name, at, all) => {
+  const names = splitSegments(path).map((name, at, all) => {
     const isPointed = at === all.length - 1 && /^[^*?[]{2}/.test(name);
     const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : isPointed ? globs.at(-1) : undefined;
     const isHidden = wanted?.startsWith('.') && !name.startsWith('.');
-    return wanted && !isHidden && hasWildcards(name) && wildcard(name)(wanted) ? wanted : name;
+    return wanted && !isHidden && hasWildcards(name) && compileWildcard(name)(wanted) ? wanted : name;
   });
-  if (followsNames(globs, names)) return true;
+  if (matchPathSegments(globs, names)) return true;
   if (changes !== 'all') return false;
   const folder = path.endsWith('/*') ? names.slice(0, -1) : [];
   const holdsIt =
-    isAnchored && !globs.slice(0, names.length).includes('**') && followsNames(globs.slice(0, names.length), names);
-  return holdsIt || (path.endsWith('/*') && followsNames(globs, folder));
+    isAnchored && !globs.slice(0, names.length).includes('**') && matchPathSegments(globs.slice(0, names.length), names);
+  return holdsIt || (path.endsWith('/*') && matchPathSegments(globs, folder));
 }
 
 /** Returns the first path that the glob matches. */
-export function pathMatching(glob: string, touched: readonly Touched[], place: Place): Touched | undefined {
+export function matchPath(glob: string, touched: readonly TouchedPath[], place: ActionLocation): TouchedPath | undefined {
   if (touched.length === 0) return undefined;
-  const choices = choicesIn(glob).map((choice) => globNames(choice, place));
-  const isNamed = (each: Touched): boolean => choices.some((globs) => reaches(globs, each));
+  const choices = expandBraces(glob).map((choice) => splitGlobSegments(choice, place));
+  const isNamed = (each: TouchedPath): boolean => choices.some((globs) => affectsGlob(globs, each));
   const { realOf } = place;
   return touched.find(
     (each) => isNamed(each) || (realOf && isAbsolute(each.path) && isNamed({ ...each, path: realOf(each.path) })),

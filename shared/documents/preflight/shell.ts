@@ -10,17 +10,17 @@ import {
   type Word,
   type WordPart,
 } from 'unbash';
-import type { Run, Touched } from './action.ts';
-import { programName } from './command.ts';
-import { choicesIn } from './glob.ts';
-import { looksLikePath, operandsOf, PRINTS, withoutProse } from './operands.ts';
-import { resolved } from './paths.ts';
-import { startedBy } from './wrappers.ts';
+import type { ProgramRun, TouchedPath } from './action.ts';
+import { getProgramName } from './command.ts';
+import { expandBraces } from './glob.ts';
+import { looksLikePath, findFileOperands, PRINT_PROGRAMS, withoutTextArguments } from './operands.ts';
+import { resolveActionPath } from './paths.ts';
+import { findWrappedCommands } from './wrappers.ts';
 
 /** Wrappers, variables and braces can each multiply the text to read. Above this limit, the command is matched as plain words. */
-const mostToRead = (command: string): number => 100_000 + 8 * command.length;
+const getReadBudget = (command: string): number => 100_000 + 8 * command.length;
 /** In a command that cannot be parsed, this many words from a program on are searched for its arguments. */
-const REACH = 64;
+const MAX_UNPARSED_WORDS = 64;
 
 interface Scope {
   cwd: string | undefined;
@@ -30,21 +30,21 @@ interface Scope {
   readonly isOpen: boolean;
 }
 
-export interface Script {
-  readonly runs: readonly Run[];
+export interface ShellAnalysis {
+  readonly runs: readonly ProgramRun[];
   /** Each program that it starts, with its arguments. */
   readonly lines: readonly string[];
-  readonly touched: readonly Touched[];
+  readonly touched: readonly TouchedPath[];
   /** Its words without their quotes, and with the variables that it sets filled in. */
   readonly words: readonly string[];
 }
 
-const within = (scope: Scope, changes: Partial<Scope> = {}): Scope => ({ ...scope, ...changes });
+const createChildScope = (scope: Scope, changes: Partial<Scope> = {}): Scope => ({ ...scope, ...changes });
 
-class Reader implements Script {
-  readonly runs: Run[] = [];
+class ShellAnalyzer implements ShellAnalysis {
+  readonly runs: ProgramRun[] = [];
   readonly lines: string[] = [];
-  readonly touched: Touched[] = [];
+  readonly touched: TouchedPath[] = [];
   readonly words: string[] = [];
   /** The output of the previous command, if the command spells it out. */
   #printed: readonly string[] = [];
@@ -61,12 +61,12 @@ class Reader implements Script {
     return text;
   }
 
-  script(text: string, scope: Scope): void {
-    if (!this.#visit(parse(this.#read(text)), scope)) this.asWords(text, scope);
+  readScript(text: string, scope: Scope): void {
+    if (!this.#visit(parse(this.#read(text)), scope)) this.readAsWords(text, scope);
   }
 
   /** Treats every word as a possible program, with the words after it as its arguments. */
-  asWords(text: string, scope: Scope): void {
+  readAsWords(text: string, scope: Scope): void {
     const words = text.split(/[\s"'`;|&()<>]+/).filter(Boolean);
     const touched = this.#touch(
       words.filter(looksLikePath).map((written) => ({ written, changes: 'it' })),
@@ -77,7 +77,7 @@ class Reader implements Script {
       this.runs.push({
         program,
         get args() {
-          return words.slice(at + 1, at + REACH);
+          return words.slice(at + 1, at + MAX_UNPARSED_WORDS);
         },
         touched,
         isOpen: false,
@@ -85,8 +85,8 @@ class Reader implements Script {
     });
   }
 
-  #touch(operands: readonly Omit<Touched, 'path'>[], { cwd }: Scope): Touched[] {
-    const touched = operands.map((operand) => ({ ...operand, path: resolved(operand.written, cwd, this.home) }));
+  #touch(operands: readonly Omit<TouchedPath, 'path'>[], { cwd }: Scope): TouchedPath[] {
+    const touched = operands.map((operand) => ({ ...operand, path: resolveActionPath(operand.written, cwd, this.home) }));
     for (const each of touched) this.touched.push(each);
     return touched;
   }
@@ -118,7 +118,7 @@ class Reader implements Script {
   #expand(word: Word | Assignment, scope: Scope): string[] {
     if (word.type === 'Assignment') return [this.#assign(word, scope)];
     const [value, types] = [this.#value(word, scope), word.parts?.map(({ type }) => type) ?? []];
-    if (types.includes('BraceExpansion')) return choicesIn(value).map((choice) => this.#read(choice));
+    if (types.includes('BraceExpansion')) return expandBraces(value).map((choice) => this.#read(choice));
     const isSplit = types.length === 1 && /^(?:Simple|Parameter)Expansion$/.test(types.join());
     return isSplit ? value.split(/\s+/).filter(Boolean) : [value];
   }
@@ -130,7 +130,7 @@ class Reader implements Script {
   }
 
   /** Returns the text that the redirection sends to stdin, or the file that it opens. */
-  #redirect(redirect: Redirection, scope: Scope): { input?: string; touched?: Touched[] } {
+  #redirect(redirect: Redirection, scope: Scope): { input?: string; touched?: TouchedPath[] } {
     const text =
       redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#value(redirect.target, scope);
     if (text === undefined) return {};
@@ -140,14 +140,14 @@ class Reader implements Script {
     return { touched: this.#touch([{ written: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope) };
   }
 
-  #run([word, ...given]: readonly string[], scope: Scope, opened: readonly Touched[]): void {
+  #run([word, ...given]: readonly string[], scope: Scope, opened: readonly TouchedPath[]): void {
     if (word === undefined) return;
-    const program = programName(word);
+    const program = getProgramName(word);
     for (const arg of given) this.#read(arg);
-    const started = startedBy(program, given);
-    const args = withoutProse(program, given);
+    const started = findWrappedCommands(program, given);
+    const args = withoutTextArguments(program, given);
     // A wrapped command has its own operands, which may be on another machine. Only find also has operands itself.
-    const own = started.length === 0 || program === 'find' ? operandsOf(program, args) : [];
+    const own = started.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
     const touched = [...opened, ...this.#touch([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope)];
     this.lines.push([program, ...args].join(' '));
     this.runs.push({ program: word, args, touched, isOpen: scope.isOpen || args.some((arg) => /[$`]/.test(arg)) });
@@ -156,15 +156,15 @@ class Reader implements Script {
     if (program === 'pushd') this.#pushed.push(scope.cwd);
     if (program === 'cd' || program === 'pushd') {
       const folder = given.find((arg) => !/^-./.test(arg)) ?? '~';
-      scope.cwd = /^-$|[$`]/.test(folder) ? undefined : this.#read(resolved(folder, scope.cwd, this.home));
+      scope.cwd = /^-$|[$`]/.test(folder) ? undefined : this.#read(resolveActionPath(folder, scope.cwd, this.home));
     }
     for (const each of started) {
       const from = each.isElsewhere ? undefined : scope.cwd;
-      const cwd = each.cwd ? resolved(each.cwd, from, this.home) : from;
-      const inner = within(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
+      const cwd = each.cwd ? resolveActionPath(each.cwd, from, this.home) : from;
+      const inner = createChildScope(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
-      if ('script' in each) this.script(each.script, inner);
-      else if (!('argv' in each)) for (const text of scope.input) this.script(text, within(inner, { input: [] }));
+      if ('script' in each) this.readScript(each.script, inner);
+      else if (!('argv' in each)) for (const text of scope.input) this.readScript(text, createChildScope(inner, { input: [] }));
       else this.#run([...each.argv, ...piped], inner, opened);
     }
   }
@@ -177,7 +177,7 @@ class Reader implements Script {
 
     const opened = redirects.map((redirect) => this.#redirect(redirect, scope));
     const input = [...scope.input, ...opened.flatMap((each) => each.input ?? [])];
-    const own = within(scope, { input });
+    const own = createChildScope(scope, { input });
     this.#run(
       argv,
       own,
@@ -185,8 +185,8 @@ class Reader implements Script {
     );
     scope.cwd = own.cwd;
 
-    const program = programName(argv[0] ?? '');
-    if (!PRINTS.has(program)) return program === 'cat' || program === 'tee' ? input : [];
+    const program = getProgramName(argv[0] ?? '');
+    if (!PRINT_PROGRAMS.has(program)) return program === 'cat' || program === 'tee' ? input : [];
     const printed = argv.slice(1).filter((word) => !/^-[neE]+$|^%s(?:\\n)?$/.test(word));
     return [printed.join(' ').replaceAll('\\n', '\n')];
   }
@@ -201,7 +201,7 @@ class Reader implements Script {
   #visit(node: SyntaxNode, scope: Scope): boolean {
     if (node.type === 'Script') return this.#children(node, scope) && !node.errors?.length;
     if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
-      return this.#children(node, within(scope));
+      return this.#children(node, createChildScope(scope));
     if (node.type === 'Pipeline') return this.#pipeline(node, scope);
     if (node.type === 'Redirected') for (const redirect of node.redirects) this.#redirect(redirect, scope);
     if (node.type === 'For') {
@@ -220,21 +220,21 @@ class Reader implements Script {
 
   #pipeline({ commands }: Pipeline, scope: Scope): boolean {
     const parsed = commands.map((command, at) =>
-      this.#visit(command, commands.length === 1 ? scope : within(scope, at > 0 ? { input: this.#printed } : {})),
+      this.#visit(command, commands.length === 1 ? scope : createChildScope(scope, at > 0 ? { input: this.#printed } : {})),
     );
     return !parsed.includes(false);
   }
 }
 
-export function readScript(text: string, cwd: string, home: string): Script {
-  const reader = new Reader(home, mostToRead(text));
+export function analyzeShellCommand(text: string, cwd: string, home: string): ShellAnalysis {
+  const reader = new ShellAnalyzer(home, getReadBudget(text));
   const scope = (): Scope => ({ cwd, variables: new Map(), input: [], isOpen: false });
   try {
-    reader.script(text, scope());
+    reader.readScript(text, scope());
   } catch (error) {
     // The command is over the read budget, or is nested so deeply that the stack overflowed.
     if (!(error instanceof RangeError)) throw error;
-    reader.asWords(text, scope());
+    reader.readAsWords(text, scope());
   }
   return reader;
 }

@@ -1,48 +1,48 @@
 // Converts a runtime's tool call to an action. Also has the `tool` matcher.
-import { tableOf } from '../../base/table.ts';
-import type { Action } from './action.ts';
-import { choicesIn, wildcard } from './glob.ts';
+import { asRecord } from '../../base/table.ts';
+import type { PlannedAction } from './action.ts';
+import { expandBraces, compileWildcard } from './glob.ts';
 
 /** The file tools of runtimes and MCP servers, in lower case and without underscores. */
-const WRITES =
+const WRITE_TOOLS =
   /^(?:multiedit|notebookedit|applypatch|(?:write|edit|replace|patch)(?:file)?|(?:create|append|delete|remove|move|rename)(?:file|directory)s?)$/;
-const READS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|ls|listdirectory)$/;
+const READ_TOOLS = /^(?:read|readfile|readmanyfiles|glob|grep|grepsearch|searchfiles|ls|listdirectory)$/;
 
 const COMMAND_KEY = /^(?:command|cmd)$/i;
 const FOLDER_KEY = /^(?:cwd|workdir|working_?dir(?:ectory)?|dir_path)$/i;
 const PATH_KEY = /(?:path|file|filename|dir|directory|folder)s?$|^(?:source|destination|src|dest|glob|include)$/i;
-const PATCHED = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
 
-const DEEPEST = 32;
+const MAX_DEPTH = 32;
 
-function stringsIn(value: unknown, key = '', depth = 0): [key: string, text: string][] {
+function collectStrings(value: unknown, key = '', depth = 0): [key: string, text: string][] {
   if (typeof value === 'string' || typeof value === 'number') return [[key, String(value)]];
-  if (depth > DEEPEST) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, key, depth + 1));
-  return Object.entries(tableOf(value)).flatMap(([name, item]) => stringsIn(item, name, depth + 1));
+  if (depth > MAX_DEPTH) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => collectStrings(item, key, depth + 1));
+  return Object.entries(asRecord(value)).flatMap(([name, item]) => collectStrings(item, name, depth + 1));
 }
 
-export const shellWord = (word: string): string =>
+export const quoteShellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Recognizes tools by their arguments, so that an MCP server's shell or file tool is checked like a built-in one. */
-export function actionOfCall(tool: string, input: unknown): Action {
-  const table = tableOf(input);
-  const strings = stringsIn(input);
+export function toolCallToAction(tool: string, input: unknown): PlannedAction {
+  const table = asRecord(input);
+  const strings = collectStrings(input);
   const isPatch = (text: string): boolean => text.trimStart().startsWith('*** Begin Patch');
   const given = Object.entries(table).find(([key]) => COMMAND_KEY.test(key))?.[1];
   const line = Array.isArray(given)
-    ? stringsIn(given)
-        .map(([, word]) => shellWord(word))
+    ? collectStrings(given)
+        .map(([, word]) => quoteShellWord(word))
         .join(' ')
     : given;
   const command = typeof line === 'string' && !isPatch(line) ? line : undefined;
   const cwd = command === undefined ? undefined : strings.find(([key]) => FOLDER_KEY.test(key))?.[1];
 
   const patched = strings.flatMap(([, text]) =>
-    text.includes('*** Begin Patch') ? Array.from(text.matchAll(PATCHED), ([, path = '']) => path.trim()) : [],
+    text.includes('*** Begin Patch') ? Array.from(text.matchAll(PATCHED_FILE), ([, path = '']) => path.trim()) : [],
   );
-  const name = (bareName(tool) ?? tool).toLowerCase().replaceAll('_', '');
+  const name = (stripServerPrefix(tool) ?? tool).toLowerCase().replaceAll('_', '');
   // In a shell call, the description and justification do not affect what runs.
   const others =
     command === undefined
@@ -56,32 +56,32 @@ export function actionOfCall(tool: string, input: unknown): Action {
       ...others.flatMap(([key, text]) => (PATH_KEY.test(key) && text !== cwd && text !== '' ? [text] : [])),
       ...patched,
     ],
-    effect: WRITES.test(name) || patched.length > 0 ? 'write' : READS.test(name) ? 'read' : undefined,
+    effect: WRITE_TOOLS.test(name) || patched.length > 0 ? 'write' : READ_TOOLS.test(name) ? 'read' : undefined,
     texts: others.map(([, text]) => text),
   };
 }
 
 /** Runtimes name an MCP tool `mcp__server__tool`, `mcp_server_tool` or `server__tool`. */
-const bareName = (tool: string): string | undefined => /^(?:.*__|mcp_[^_]+_)(.+)$/.exec(tool)?.[1];
+const stripServerPrefix = (tool: string): string | undefined => /^(?:.*__|mcp_[^_]+_)(.+)$/.exec(tool)?.[1];
 
-const folded = (name: string): string => name.toLowerCase().replace(/_+/g, '_');
+const normalizeToolName = (name: string): string => name.toLowerCase().replace(/_+/g, '_');
 
 /** Every name that a rule can use for this action's tool, whichever runtime the rule was written for. */
-export function toolNames({ tool, command, effect }: Action): string[] {
-  const bare = tool && bareName(tool);
-  const server = tool && bare ? folded(tool).replace(/^mcp_/, '') : undefined;
+export function getToolAliases({ tool, command, effect }: PlannedAction): string[] {
+  const bare = tool && stripServerPrefix(tool);
+  const server = tool && bare ? normalizeToolName(tool).replace(/^mcp_/, '') : undefined;
   return [
-    ...(tool ? [folded(tool)] : []),
-    ...(server && bare ? [server, `mcp_${server}`, folded(bare)] : []),
+    ...(tool ? [normalizeToolName(tool)] : []),
+    ...(server && bare ? [server, `mcp_${server}`, normalizeToolName(bare)] : []),
     ...(command === undefined ? [] : ['shell', 'bash']),
     ...(effect ? [effect] : []),
   ];
 }
 
-export const isToolNamed = (names: readonly string[], glob: string): boolean =>
-  choicesIn(folded(glob)).some((choice) => names.some(wildcard(choice)));
+export const matchesToolName = (names: readonly string[], glob: string): boolean =>
+  expandBraces(normalizeToolName(glob)).some((choice) => names.some(compileWildcard(choice)));
 
-export const OWN_TOOLS = [
+export const STEWARD_TOOLS = [
   'briefing',
   'search',
   'preflight',
@@ -96,7 +96,7 @@ export const OWN_TOOLS = [
 ] as const;
 
 /** Steward's own tools are not checked: their arguments may describe actions, but the tools do not perform them. */
-export function isOwnTool(tool: string): boolean {
+export function isStewardTool(tool: string): boolean {
   const name = /^(?:mcp__?)?steward(?:-[a-z\d-]+)?__?(.+)$/.exec(tool)?.[1];
-  return OWN_TOOLS.some((each) => each === name);
+  return STEWARD_TOOLS.some((each) => each === name);
 }

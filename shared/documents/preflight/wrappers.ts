@@ -1,7 +1,7 @@
 // Programs that start other programs, such as sudo and ssh, and how to find the inner command in their arguments.
 
 /** What a wrapper starts: a program with its arguments, or a script for a shell, or a shell that reads its input. */
-export type Started = (
+export type WrappedCommand = (
   { readonly argv: readonly string[] } | { readonly script: string } | { readonly readsInput: true }
 ) & {
   /** It runs on another machine or in a container, so its working folder is not known. */
@@ -11,9 +11,9 @@ export type Started = (
   readonly cwd?: string | undefined;
 };
 
-type Unwrap = (args: readonly string[]) => Started[];
+type Unwrap = (args: readonly string[]) => WrappedCommand[];
 
-interface Syntax {
+interface OptionSyntax {
   /** The short options that take a value. `long` matches the long options that do. */
   readonly valued?: string;
   readonly long?: RegExp;
@@ -22,7 +22,7 @@ interface Syntax {
 }
 
 /** Returns the arguments after the wrapper's own options and operands. */
-function rest(args: readonly string[], { valued = '', long, operands = 0 }: Syntax = {}): readonly string[] {
+function skipOptions(args: readonly string[], { valued = '', long, operands = 0 }: OptionSyntax = {}): readonly string[] {
   let [at, left] = [0, operands];
   for (let arg = args[0]; arg !== undefined; arg = args[++at]) {
     if (arg === '--') return args.slice(at + 1 + left);
@@ -34,7 +34,7 @@ function rest(args: readonly string[], { valued = '', long, operands = 0 }: Synt
   return args.slice(at);
 }
 
-function valueOf(args: readonly string[], option: RegExp): string | undefined {
+function getOptionValue(args: readonly string[], option: RegExp): string | undefined {
   const at = args.findIndex((arg) => option.test(arg.split('=', 1)[0] ?? ''));
   const given = args[at];
   return given?.includes('=') ? given.slice(given.indexOf('=') + 1) : given && args[at + 1];
@@ -45,35 +45,35 @@ function withoutAssignments(argv: readonly string[]): readonly string[] {
   return at === -1 ? [] : argv.slice(at);
 }
 
-const runs =
-  (syntax?: Syntax, more: Pick<Started, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
-  (args) => [{ argv: withoutAssignments(rest(args, syntax)), ...more }];
+const unwrapArgv =
+  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
+  (args) => [{ argv: withoutAssignments(skipOptions(args, syntax)), ...more }];
 
 /** For a wrapper that joins its arguments into a shell script. Without arguments, the shell reads stdin. */
-const joins =
-  (syntax?: Syntax, more: Pick<Started, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
+const unwrapJoinedScript =
+  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
   (args) => {
-    const words = rest(args, syntax);
+    const words = skipOptions(args, syntax);
     return [words.length > 0 ? { script: words.join(' '), ...more } : { readsInput: true, ...more }];
   };
 
-const scriptOr =
+const unwrapScriptOption =
   (otherwise: Unwrap): Unwrap =>
   (args) => {
-    const script = valueOf(args, /^(?:-[a-z]*c|--command|--run)$/);
+    const script = getOptionValue(args, /^(?:-[a-z]*c|--command|--run)$/);
     return script === undefined ? otherwise(args) : [{ script }];
   };
 
 /** For a program that is a wrapper only with certain subcommands. */
-const under =
-  (subcommands: Readonly<Record<string, Unwrap>>, syntax?: Syntax): Unwrap =>
+const unwrapSubcommands =
+  (subcommands: Readonly<Record<string, Unwrap>>, syntax?: OptionSyntax): Unwrap =>
   (args) => {
-    const [name = '', ...more] = rest(args, syntax);
+    const [name = '', ...more] = skipOptions(args, syntax);
     return Object.hasOwn(subcommands, name) ? (subcommands[name]?.(more) ?? []) : [];
   };
 
-const shell: Unwrap = (args) => {
-  const words = rest(args, { valued: 'oO', long: /^(?:rcfile|init-file)$/ });
+const unwrapShell: Unwrap = (args) => {
+  const words = skipOptions(args, { valued: 'oO', long: /^(?:rcfile|init-file)$/ });
   const options = args.slice(0, args.length - words.length);
   const [first] = words;
   if (options.some((option) => /^-[a-z]*c[a-z]*$/i.test(option) && !/^-norc$/.test(option)))
@@ -81,30 +81,30 @@ const shell: Unwrap = (args) => {
   return first === undefined || options.includes('-s') ? [{ readsInput: true }] : [{ argv: words }];
 };
 
-const powerShell: Unwrap = (args) => {
+const unwrapPowerShell: Unwrap = (args) => {
   const at = args.findIndex((arg) => /^[-/](?:c|command)$/i.test(arg));
   return at === -1 ? [] : [{ script: args.slice(at + 1).join(' ') }];
 };
 
-const sudo: Unwrap = (args) => {
+const unwrapSudo: Unwrap = (args) => {
   const argv = withoutAssignments(
-    rest(args, { valued: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
+    skipOptions(args, { valued: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
   );
   return [
-    argv.length > 0 ? { argv, cwd: valueOf(args.slice(0, -argv.length), /^(?:-D|--chdir)$/) } : { readsInput: true },
+    argv.length > 0 ? { argv, cwd: getOptionValue(args.slice(0, -argv.length), /^(?:-D|--chdir)$/) } : { readsInput: true },
   ];
 };
 
-const env: Unwrap = (args) => {
-  const words = rest(args, { valued: 'uCS', long: /^(?:unset|chdir|split-string)$/ });
+const unwrapEnv: Unwrap = (args) => {
+  const words = skipOptions(args, { valued: 'uCS', long: /^(?:unset|chdir|split-string)$/ });
   const options = args.slice(0, args.length - words.length);
-  const [split, cwd] = [valueOf(options, /^(?:-S|--split-string)$/), valueOf(options, /^(?:-C|--chdir)$/)];
+  const [split, cwd] = [getOptionValue(options, /^(?:-S|--split-string)$/), getOptionValue(options, /^(?:-C|--chdir)$/)];
   return [
     split === undefined ? { argv: withoutAssignments(words), cwd } : { script: [split, ...words].join(' '), cwd },
   ];
 };
 
-const find: Unwrap = (args) => {
+const unwrapFind: Unwrap = (args) => {
   const commands: string[][] = [];
   let open: string[] | undefined;
   for (const arg of args) {
@@ -116,30 +116,30 @@ const find: Unwrap = (args) => {
 };
 
 /** Most of the long options of `docker run` take a value, so the others are listed. */
-const CONTAINER = {
+const CONTAINER_OPTIONS = {
   valued: 'ewuvpmhlac',
   long: /^(?!(?:rm|detach|interactive|tty|privileged|init|read-only|no-deps|no-TTY|build|quiet|service-ports|remove-orphans|publish-all)$)/,
   operands: 1,
 };
-const inContainer: Unwrap = (args) => {
-  const argv = rest(args, CONTAINER);
+const unwrapContainerExec: Unwrap = (args) => {
+  const argv = skipOptions(args, CONTAINER_OPTIONS);
   const options = args.slice(0, args.length - argv.length);
-  const entry = valueOf(options, /^--entrypoint$/);
-  return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: valueOf(options, /^(?:-w|--workdir)$/) }];
+  const entry = getOptionValue(options, /^--entrypoint$/);
+  return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) }];
 };
 /** An image often starts the program that it is named after, so that is checked too. */
-const fromImage: Unwrap = (args) => {
-  const [image = '', ...argv] = rest(args, { ...CONTAINER, operands: 0 });
-  return [...inContainer(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
+const unwrapContainerRun: Unwrap = (args) => {
+  const [image = '', ...argv] = skipOptions(args, { ...CONTAINER_OPTIONS, operands: 0 });
+  return [...unwrapContainerExec(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
 };
-const contained = { exec: inContainer, run: fromImage };
-const compose = under(contained, { valued: 'fp', long: /^(?:file|project-name|project-directory|profile|env-file)$/ });
-const docker = under(
-  { ...contained, compose, container: under(contained) },
+const CONTAINER_SUBCOMMANDS = { exec: unwrapContainerExec, run: unwrapContainerRun };
+const unwrapCompose = unwrapSubcommands(CONTAINER_SUBCOMMANDS, { valued: 'fp', long: /^(?:file|project-name|project-directory|profile|env-file)$/ });
+const unwrapDocker = unwrapSubcommands(
+  { ...CONTAINER_SUBCOMMANDS, compose: unwrapCompose, container: unwrapSubcommands(CONTAINER_SUBCOMMANDS) },
   { valued: 'Hcl', long: /^(?:host|context|config|log-level)$/ },
 );
 
-const afterDashes =
+const unwrapAfterDashes =
   (subcommand: RegExp, isElsewhere = false): Unwrap =>
   (args) => {
     const at = args.indexOf('--');
@@ -149,74 +149,74 @@ const afterDashes =
   };
 
 /** The package `prisma@6` runs the program `prisma`. */
-const fetched: Unwrap = scriptOr((args) => {
-  const [name, ...more] = rest(args, { valued: 'p', long: /^(?:package|from|with|python|workspace|filter)$/ });
+const unwrapPackageRunner: Unwrap = unwrapScriptOption((args) => {
+  const [name, ...more] = skipOptions(args, { valued: 'p', long: /^(?:package|from|with|python|workspace|filter)$/ });
   return name === undefined ? [] : [{ argv: [name.replace(/(?<=.)@[^/]*$/, ''), ...more] }];
 });
 
-const TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = [
-  ['sh bash zsh dash ksh ash fish', shell],
-  ['pwsh powershell cmd', powerShell],
-  ['sudo doas pkexec', sudo],
-  ['su', scriptOr(() => [{ readsInput: true }])],
-  ['runuser', (args) => (args.includes('-u') ? runs({ valued: 'ug' })(args) : scriptOr(() => [])(args))],
-  ['env', env],
+const WRAPPER_TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = [
+  ['sh bash zsh dash ksh ash fish', unwrapShell],
+  ['pwsh powershell cmd', unwrapPowerShell],
+  ['sudo doas pkexec', unwrapSudo],
+  ['su', unwrapScriptOption(() => [{ readsInput: true }])],
+  ['runuser', (args) => (args.includes('-u') ? unwrapArgv({ valued: 'ug' })(args) : unwrapScriptOption(() => [])(args))],
+  ['env', unwrapEnv],
   ['eval', (args) => [{ script: args.join(' ') }]],
   ['trap', ([script = '']) => [{ script }]],
-  ['command', (args) => (/^-[vV]/.test(args[0] ?? '') ? [] : runs()(args))],
-  ['builtin nohup setsid busybox caffeinate unbuffer chronic noglob', runs()],
-  ['exec', runs({ valued: 'a' })],
-  ['time', runs({ valued: 'fo', long: /^(?:format|output)$/ })],
-  ['nice ionice', runs({ valued: 'nc', long: /^(?:adjustment|class|classdata)$/ })],
-  ['stdbuf', runs({ valued: 'ioe' })],
-  ['strace ltrace', runs({ valued: 'eops' })],
-  ['sshpass', runs({ valued: 'pfdP' })],
-  ['unshare nsenter', runs({ valued: 't', long: /^target$/ })],
-  ['systemd-run', runs({ valued: 'upE', long: /^(?:unit|property|setenv|uid|gid)$/ })],
-  ['timeout gtimeout', runs({ valued: 'sk', long: /^(?:signal|kill-after)$/, operands: 1 })],
-  ['chroot taskset chrt gosu su-exec', runs({ operands: 1 })],
+  ['command', (args) => (/^-[vV]/.test(args[0] ?? '') ? [] : unwrapArgv()(args))],
+  ['builtin nohup setsid busybox caffeinate unbuffer chronic noglob', unwrapArgv()],
+  ['exec', unwrapArgv({ valued: 'a' })],
+  ['time', unwrapArgv({ valued: 'fo', long: /^(?:format|output)$/ })],
+  ['nice ionice', unwrapArgv({ valued: 'nc', long: /^(?:adjustment|class|classdata)$/ })],
+  ['stdbuf', unwrapArgv({ valued: 'ioe' })],
+  ['strace ltrace', unwrapArgv({ valued: 'eops' })],
+  ['sshpass', unwrapArgv({ valued: 'pfdP' })],
+  ['unshare nsenter', unwrapArgv({ valued: 't', long: /^target$/ })],
+  ['systemd-run', unwrapArgv({ valued: 'upE', long: /^(?:unit|property|setenv|uid|gid)$/ })],
+  ['timeout gtimeout', unwrapArgv({ valued: 'sk', long: /^(?:signal|kill-after)$/, operands: 1 })],
+  ['chroot taskset chrt gosu su-exec', unwrapArgv({ operands: 1 })],
   [
     'flock',
     (args) =>
       (args.slice(0, 5).some((arg, at) => arg === '-c' && at === args.length - 2)
-        ? scriptOr(() => [])
-        : runs({ valued: 'wE', operands: 1 }))(args),
+        ? unwrapScriptOption(() => [])
+        : unwrapArgv({ valued: 'wE', operands: 1 }))(args),
   ],
-  ['direnv', under({ exec: runs({ operands: 1 }) })],
-  ['git', under({ submodule: under({ foreach: joins() }) }, { valued: 'Cc' })],
+  ['direnv', unwrapSubcommands({ exec: unwrapArgv({ operands: 1 }) })],
+  ['git', unwrapSubcommands({ submodule: unwrapSubcommands({ foreach: unwrapJoinedScript() }) }, { valued: 'Cc' })],
   [
     'gcloud',
     (args) =>
-      args.includes('ssh') ? scriptOr(afterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true })) : [],
+      args.includes('ssh') ? unwrapScriptOption(unwrapAfterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true })) : [],
   ],
-  ['script nix-shell', scriptOr(() => [])],
-  ['screen', runs({ valued: 'Sct' })],
+  ['script nix-shell', unwrapScriptOption(() => [])],
+  ['screen', unwrapArgv({ valued: 'Sct' })],
   [
     'tmux',
-    under({
-      new: joins({ valued: 'sncxy' }),
-      'new-session': joins({ valued: 'sncxy' }),
-      'send-keys': joins({ valued: 't' }),
+    unwrapSubcommands({
+      new: unwrapJoinedScript({ valued: 'sncxy' }),
+      'new-session': unwrapJoinedScript({ valued: 'sncxy' }),
+      'send-keys': unwrapJoinedScript({ valued: 't' }),
     }),
   ],
-  ['watch', joins({ valued: 'n', long: /^interval$/ })],
+  ['watch', unwrapJoinedScript({ valued: 'n', long: /^interval$/ })],
   [
     'xargs',
-    runs({ valued: 'aIdELnPs', long: /^(?:arg-file|delimiter|max-args|max-procs|max-chars)$/ }, { isOpen: true }),
+    unwrapArgv({ valued: 'aIdELnPs', long: /^(?:arg-file|delimiter|max-args|max-procs|max-chars)$/ }, { isOpen: true }),
   ],
-  ['parallel', joins({ valued: 'jNnaS', long: /^jobs$/ }, { isOpen: true })],
-  ['find', find],
-  ['ssh autossh', joins({ valued: 'bBcDeEFiIJlLmoOpQRSwW', operands: 1 }, { isElsewhere: true })],
-  ['docker podman nerdctl', docker],
-  ['docker-compose podman-compose', compose],
-  ['kubectl oc lxc incus', afterDashes(/^(?:exec|run|debug)$/, true)],
-  ['aws-vault op doppler mise infisical', afterDashes(/^(?:exec|run|x)$/)],
-  ['npx bunx uvx', fetched],
-  ['npm pnpm yarn bun', under({ exec: fetched, dlx: fetched, x: fetched })],
-  ['uv poetry pipenv pipx bundle', under({ run: fetched, exec: fetched })],
+  ['parallel', unwrapJoinedScript({ valued: 'jNnaS', long: /^jobs$/ }, { isOpen: true })],
+  ['find', unwrapFind],
+  ['ssh autossh', unwrapJoinedScript({ valued: 'bBcDeEFiIJlLmoOpQRSwW', operands: 1 }, { isElsewhere: true })],
+  ['docker podman nerdctl', unwrapDocker],
+  ['docker-compose podman-compose', unwrapCompose],
+  ['kubectl oc lxc incus', unwrapAfterDashes(/^(?:exec|run|debug)$/, true)],
+  ['aws-vault op doppler mise infisical', unwrapAfterDashes(/^(?:exec|run|x)$/)],
+  ['npx bunx uvx', unwrapPackageRunner],
+  ['npm pnpm yarn bun', unwrapSubcommands({ exec: unwrapPackageRunner, dlx: unwrapPackageRunner, x: unwrapPackageRunner })],
+  ['uv poetry pipenv pipx bundle', unwrapSubcommands({ run: unwrapPackageRunner, exec: unwrapPackageRunner })],
   ['python python3', ([option, ...argv]) => (option === '-m' ? [{ argv }] : [])],
 ];
 
-const WRAPPERS = new Map(TABLE.flatMap(([programs, unwrap]) => programs.split(' ').map((name) => [name, unwrap])));
+const WRAPPERS = new Map(WRAPPER_TABLE.flatMap(([programs, unwrap]) => programs.split(' ').map((name) => [name, unwrap])));
 
-export const startedBy = (program: string, args: readonly string[]): Started[] => WRAPPERS.get(program)?.(args) ?? [];
+export const findWrappedCommands = (program: string, args: readonly string[]): WrappedCommand[] => WRAPPERS.get(program)?.(args) ?? [];

@@ -1,45 +1,45 @@
 // A receipt compares a real prompt with the preview of a deployment. It contains sizes and hashes, but no text.
 import { z } from 'zod';
-import { named, number } from '../../base/text/wording.ts';
-import { SESSION_NAMES, SESSIONS } from '../../base/sessions.ts';
+import { formatShortList, formatNumber } from '../../base/text/wording.ts';
+import { SESSION_LABELS, SESSION_KINDS } from '../../base/sessions.ts';
 
 /** Null for a missing file. The hash is keyed with the machine's key, so that the text cannot be guessed from it. */
-const sideSchema = z.object({ size: z.number(), hash: z.string() }).nullable();
+const fileDigestSchema = z.object({ size: z.number(), hash: z.string() }).nullable();
 
 export const receiptSchema = z.object({
   time: z.iso.datetime(),
   deployment: z.number(),
   /** Whether the whole deployment was on disk, and this session kind loads every file. Only then can a match confirm it. */
   isWhole: z.boolean(),
-  session: z.enum(SESSIONS),
+  session: z.enum(SESSION_KINDS),
   /** `stale` means that the session still uses what it read when it started. */
   verdict: z.enum(['matches', 'differs', 'stale']),
   /** The runtime's config has changed since the deployment was applied. */
   limitsMoved: z.boolean(),
-  files: z.array(z.object({ name: z.string(), preview: sideSchema, real: sideSchema })),
+  files: z.array(z.object({ name: z.string(), preview: fileDigestSchema, real: fileDigestSchema })),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
-export const differingIn = ({ files }: Pick<Receipt, 'files'>): Receipt['files'] =>
+export const getDifferingFiles = ({ files }: Pick<Receipt, 'files'>): Receipt['files'] =>
   files.filter(({ preview, real }) => preview?.hash !== real?.hash);
 
-function differenceNote({ name, preview, real }: Receipt['files'][number]): string {
+function describeDifference({ name, preview, real }: Receipt['files'][number]): string {
   if (!real) return `${name} is missing`;
   if (!preview) return `${name} is there unforeseen`;
   return real.size === preview.size
     ? `${name} has another text`
-    : `${name} has ${number(real.size)} characters in place of ${number(preview.size)}`;
+    : `${name} has ${formatNumber(real.size)} characters in place of ${formatNumber(preview.size)}`;
 }
 
-export const receiptNote = (receipt: Receipt): string =>
-  `${SESSION_NAMES[receipt.session]}: ${
+export const describeReceipt = (receipt: Receipt): string =>
+  `${SESSION_LABELS[receipt.session]}: ${
     receipt.verdict === 'matches'
       ? 'the real prompt is as previewed'
-      : `the real prompt is not the preview of deployment ${receipt.deployment}. In it, ${named(differingIn(receipt).map(differenceNote))}`
+      : `the real prompt is not the preview of deployment ${receipt.deployment}. In it, ${formatShortList(getDifferingFiles(receipt).map(describeDifference))}`
   }.`;
 
 /** A deployment is confirmed only if all of its receipts match. */
-export function confirmationOf(receipts: readonly Receipt[], deployment: number): Receipt | undefined {
+export function findConfirmingReceipt(receipts: readonly Receipt[], deployment: number): Receipt | undefined {
   const own = receipts.filter((receipt) => receipt.deployment === deployment);
   return own.every(({ verdict }) => verdict === 'matches') ? own.find(({ isWhole }) => isWhole) : undefined;
 }

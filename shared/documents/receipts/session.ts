@@ -1,9 +1,9 @@
 // Works out the session kind of an OpenClaw turn.
 import { z } from 'zod';
-import type { Session } from '../../base/sessions.ts';
+import type { SessionKind } from '../../base/sessions.ts';
 
 /** What the plugin reports about a turn. */
-export const turnFactsSchema = z.object({
+export const openClawTurnInfoSchema = z.object({
   sessionKey: z.string().default(''),
   trigger: z.string().optional(),
   /** The runtime's path for the workspace, which may go through a link. */
@@ -13,10 +13,10 @@ export const turnFactsSchema = z.object({
   groupsShareMain: z.boolean().default(true),
   lightHeartbeats: z.boolean().default(true),
 });
-export type TurnFacts = z.infer<typeof turnFactsSchema>;
+export type OpenClawTurnInfo = z.infer<typeof openClawTurnInfoSchema>;
 
 /** Undefined if the kind is not certain. A session counts as private only if its key shows that it is. */
-export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: TurnFacts): Session | undefined {
+export function getTurnSession({ sessionKey, trigger, mainKey, groupsShareMain }: OpenClawTurnInfo): SessionKind | undefined {
   const parts =
     /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
   const open = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));
@@ -28,5 +28,5 @@ export function sessionOf({ sessionKey, trigger, mainKey, groupsShareMain }: Tur
 }
 
 /** Whether the session may get private memory. A subagent may reply to a group, and an unknown session may be a group. */
-export const isPrivate = (turn: TurnFacts): boolean =>
-  ![undefined, 'group', 'channel', 'subagent'].includes(sessionOf(turn));
+export const isPrivateTurn = (turn: OpenClawTurnInfo): boolean =>
+  ![undefined, 'group', 'channel', 'subagent'].includes(getTurnSession(turn));

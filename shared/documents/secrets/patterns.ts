@@ -1,9 +1,9 @@
 // Patterns for secrets that secretlint's recommended rules miss. The secret is the last matched group, or else the whole match.
 
-const NAMES =
+const SECRET_LABELS =
   'pass(?:word|phrase|wd)|pwd|secret|token|(?:api|access|private|secret)[ _-]?key|密码|密碼|密钥|密鑰|令牌|пароль|токен';
 
-export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
+export const SECRET_PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ['a Telegram bot token', /(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])/dg],
   ['a Discord token', /(?<![\w-])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}/dg],
   ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/([\w-]{60,80})/dg],
@@ -29,7 +29,7 @@ export const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
 ];
 
 /** A value that is labelled as a password, a token or similar. The caller decides whether it also looks like one. */
-export const NAMED = new RegExp(
-  `(?:${NAMES})["'*\`]{0,3} {0,3}(?:[:=：]|is\\b:?|是|[—–])[ \\t*]{0,5}(?:["'\`]([^\\n"'\`]{6,200})["'\`]|([!#-&(-_a-~]{6,200}))`,
+export const LABELLED_SECRET = new RegExp(
+  `(?:${SECRET_LABELS})["'*\`]{0,3} {0,3}(?:[:=：]|is\\b:?|是|[—–])[ \\t*]{0,5}(?:["'\`]([^\\n"'\`]{6,200})["'\`]|([!#-&(-_a-~]{6,200}))`,
   'dgiu',
 );

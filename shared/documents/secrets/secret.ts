@@ -1,40 +1,40 @@
 import { z } from 'zod';
-import { joinLines, splitLines, unite, type Range } from '../../base/text/lines.ts';
+import { joinLines, splitLines, mergeRanges, type TextRange } from '../../base/text/lines.ts';
 
 /** Something in a text that looks like a credential. */
-export interface Finding extends Range {
+export interface SecretMatch extends TextRange {
   /** A phrase for messages, such as "a Telegram bot token". */
   readonly kind: string;
   readonly value: string;
 }
 
 /** What is reported about a secret, which is never its value. The id is used to mark it as a false alarm. */
-export const secretSchema = z.object({
+export const reportedSecretSchema = z.object({
   id: z.string(),
   path: z.string(),
   line: z.number().int().nonnegative(),
   kind: z.string(),
 });
-export type Secret = z.infer<typeof secretSchema>;
+export type ReportedSecret = z.infer<typeof reportedSecretSchema>;
 
 export const MASK = '[secret masked]';
 
 /** In a synced file, each mask is followed by an id, so that the machine can restore the right secret. */
-export const maskFor = (id: string): string => `${MASK}#${id}`;
-export const MASKS = /\[secret masked\]#[\da-f]{12}/g;
+export const formatMask = (id: string): string => `${MASK}#${id}`;
+export const MASK_PATTERN = /\[secret masked\]#[\da-f]{12}/g;
 
 /** A short or simple password can also be an ordinary word, so it is masked only where it is labelled as a password. */
 export const isDistinctive = (value: string): boolean =>
   value.length >= 16 || (value.length >= 8 && /[^a-z]/i.test(value));
 
-export function placesOf(value: string, text: string): Range[] {
-  const places: Range[] = [];
+export function findOccurrences(value: string, text: string): TextRange[] {
+  const places: TextRange[] = [];
   for (let from = text.indexOf(value); from !== -1; from = text.indexOf(value, from + value.length))
     places.push({ from, to: from + value.length });
   return places;
 }
 
-export function withoutLinesAt(text: string, ranges: readonly Range[]): string {
+export function removeLinesInRanges(text: string, ranges: readonly TextRange[]): string {
   let end = 0;
   return joinLines(
     splitLines(text).filter((line) => {
@@ -45,15 +45,15 @@ export function withoutLinesAt(text: string, ranges: readonly Range[]): string {
   );
 }
 
-export const masked = (text: string, findings: readonly Range[]): string =>
-  unite(findings).reduceRight((sofar, { from, to }) => sofar.slice(0, from) + MASK + sofar.slice(to), text);
+export const maskRanges = (text: string, findings: readonly TextRange[]): string =>
+  mergeRanges(findings).reduceRight((sofar, { from, to }) => sofar.slice(0, from) + MASK + sofar.slice(to), text);
 
 /** Line 0 means that the secret is in the file's name. */
-export const secretNote = ({ path, line, kind }: Secret): string =>
+export const describeSecret = ({ path, line, kind }: ReportedSecret): string =>
   `${line === 0 ? `The name of ${path}` : `${path}, line ${line},`} holds what looks like ${kind}.`;
 
-export const withheldNote = (secret: Secret): string =>
-  `${secretNote(secret)} ${
+export const describeWithheldSecret = (secret: ReportedSecret): string =>
+  `${describeSecret(secret)} ${
     secret.line === 0
       ? 'That file stays on the agent’s machine until it is renamed.'
       : 'It stays on the agent’s machine, and the file syncs with it masked. Take it out there, or reject its change if one is in the inbox.'

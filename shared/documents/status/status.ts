@@ -1,21 +1,21 @@
 // What an agent reports about itself. Each part has its own time, since the agent and a cron job may report different parts.
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
-import { tableOf } from '../../base/table.ts';
-import { ageOf, durationOf, HOUR_MS } from '../../base/text/time.ts';
-import { clipped, listed, squeeze } from '../../base/text/wording.ts';
+import { asRecord } from '../../base/table.ts';
+import { getAgeMs, parseDuration, HOUR_MS } from '../../base/text/time.ts';
+import { truncate, formatList, collapseSpaces } from '../../base/text/wording.ts';
 
 /** An agent can write this file instead of calling a tool or a command. */
 export const STATUS_FILE = 'steward-status.json';
 
-const words = z.string().max(2_000);
-const figure = z.number().nonnegative().max(1e12);
+const textSchema = z.string().max(2_000);
+const numberSchema = z.number().nonnegative().max(1e12);
 
-export const reportShape = {
-  workingOn: words.describe('What you are working on, in a line'),
+export const statusReportShape = {
+  workingOn: textSchema.describe('What you are working on, in a line'),
   inbox: z
     .object({
-      pending: figure.optional(),
+      pending: numberSchema.optional(),
       oldest: z
         .union([z.string().max(60), z.number()])
         .nullish()
@@ -23,36 +23,36 @@ export const reportShape = {
     })
     .describe('The messages that wait for you'),
   crons: z
-    .array(z.object({ name: words, ok: z.boolean() }))
+    .array(z.object({ name: textSchema, ok: z.boolean() }))
     .max(200)
     .describe('Whether each scheduled job’s last run worked'),
-  cost24h: figure.describe('What you cost in the last 24 hours'),
-  latencyMs: figure.describe('How long a reply takes you'),
-  subagents: z.union([figure, z.array(z.unknown()).max(10_000)]).describe('How many are running'),
-  model: words.describe('The model that you run on'),
+  cost24h: numberSchema.describe('What you cost in the last 24 hours'),
+  latencyMs: numberSchema.describe('How long a reply takes you'),
+  subagents: z.union([numberSchema, z.array(z.unknown()).max(10_000)]).describe('How many are running'),
+  model: textSchema.describe('The model that you run on'),
 };
-const PARTS = Object.keys(reportShape);
-const MEANT_AS_PART = /^(?:working|inbox|pending|oldest|cron|cost|latency|sub_?agent)/i;
+const STATUS_FIELDS = Object.keys(statusReportShape);
+const LOOKS_LIKE_STATUS_FIELD = /^(?:working|inbox|pending|oldest|cron|cost|latency|sub_?agent)/i;
 
-const timed = <Value extends z.ZodType>(
+const createTimedSchema = <Value extends z.ZodType>(
   value: Value,
 ): z.ZodOptional<z.ZodObject<{ value: Value; time: z.ZodISODateTime }>> =>
   z.object({ value, time: z.iso.datetime() }).optional();
 
 const partsSchema = z.object({
-  workingOn: timed(z.string()),
-  /** `waitedMs` is the age of the oldest message when it was reported. */
-  inbox: timed(z.object({ pending: z.number().optional(), waitedMs: z.number().optional() })),
-  crons: timed(z.array(z.object({ name: z.string(), ok: z.boolean() }))),
-  cost24h: timed(z.number()),
-  latencyMs: timed(z.number()),
-  subagents: timed(z.number()),
-  model: timed(z.string()),
+  workingOn: createTimedSchema(z.string()),
+  /** `parseWaitMs` is the age of the oldest message when it was reported. */
+  inbox: createTimedSchema(z.object({ pending: z.number().optional(), waitedMs: z.number().optional() })),
+  crons: createTimedSchema(z.array(z.object({ name: z.string(), ok: z.boolean() }))),
+  cost24h: createTimedSchema(z.number()),
+  latencyMs: createTimedSchema(z.number()),
+  subagents: createTimedSchema(z.number()),
+  model: createTimedSchema(z.string()),
 });
-export type Parts = z.infer<typeof partsSchema>;
-export type Values = { [Name in keyof Parts]?: NonNullable<Parts[Name]>['value'] | undefined };
+export type StatusParts = z.infer<typeof partsSchema>;
+export type StatusValues = { [Name in keyof StatusParts]?: NonNullable<StatusParts[Name]>['value'] | undefined };
 
-export const statusSchema = z.object({
+export const reportedStatusSchema = z.object({
   parts: partsSchema,
   /** The last figures of each day, oldest first. */
   days: z.array(
@@ -66,53 +66,53 @@ export const statusSchema = z.object({
   /** Why the last report could not be read. */
   problem: z.string().optional(),
 });
-export type Status = z.infer<typeof statusSchema>;
+export type ReportedStatus = z.infer<typeof reportedStatusSchema>;
 
-export const NO_STATUS: Status = { parts: {}, days: [] };
+export const EMPTY_STATUS: ReportedStatus = { parts: {}, days: [] };
 
-const MOST_DAYS = 30;
-const LONGEST_LINE = 200;
+const MAX_HISTORY_DAYS = 30;
+const MAX_LINE_LENGTH = 200;
 
-const wrong = (cause: string): StewardError =>
+const createReportError = (cause: string): StewardError =>
   new StewardError(
     'invalid',
     `The status report cannot be read: ${cause}.`,
-    `Its fields, all optional, are ${listed(PARTS)}.`,
+    `Its fields, all optional, are ${formatList(STATUS_FIELDS)}.`,
   );
 
 /** Returns milliseconds since 1970, or NaN if the value is not a time. A small number is probably an age without a unit. */
-function instantOf(oldest: string | number): number {
+function parseInstant(oldest: string | number): number {
   if (typeof oldest === 'string') return /^\d{4}-\d\d-\d\d/.test(oldest) ? Date.parse(oldest) : NaN;
   const ms = oldest > 1e11 ? oldest : oldest * 1_000;
   return oldest > 1e9 ? ms : NaN;
 }
 
-function waitedMs(oldest: string | number, time: Date): number {
-  const since = instantOf(oldest);
-  const age = Number.isNaN(since) ? durationOf(String(oldest)) : Math.max(0, time.getTime() - since);
+function parseWaitMs(oldest: string | number, time: Date): number {
+  const since = parseInstant(oldest);
+  const age = Number.isNaN(since) ? parseDuration(String(oldest)) : Math.max(0, time.getTime() - since);
   if (age === undefined)
-    throw wrong(`inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`);
+    throw createReportError(`inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`);
   return age;
 }
 
 /** Null counts as a missing field. An unknown field is ignored, unless it looks like a misspelled one or all fields are unknown. */
-export function readReport(given: unknown, time: Date): Values {
-  const fields = Object.entries(tableOf(given)).filter(([, value]) => value !== null && value !== undefined);
-  if (tableOf(given) !== given) throw wrong('it is not a JSON object');
-  const strangers = fields.map(([name]) => name).filter((name) => !PARTS.includes(name));
-  const stranger = strangers.find((name) => strangers.length === fields.length || MEANT_AS_PART.test(name));
-  if (stranger !== undefined) throw wrong(`"${clipped(stranger, 40)}" is not one of its fields`);
-  const { data, error } = z.object(reportShape).partial().safeParse(Object.fromEntries(fields));
-  if (!data) throw wrong(`${error.issues[0]?.path.join('.')} is wrong (${error.issues[0]?.message})`);
+export function parseStatusReport(given: unknown, time: Date): StatusValues {
+  const fields = Object.entries(asRecord(given)).filter(([, value]) => value !== null && value !== undefined);
+  if (asRecord(given) !== given) throw createReportError('it is not a JSON object');
+  const strangers = fields.map(([name]) => name).filter((name) => !STATUS_FIELDS.includes(name));
+  const stranger = strangers.find((name) => strangers.length === fields.length || LOOKS_LIKE_STATUS_FIELD.test(name));
+  if (stranger !== undefined) throw createReportError(`"${truncate(stranger, 40)}" is not one of its fields`);
+  const { data, error } = z.object(statusReportShape).partial().safeParse(Object.fromEntries(fields));
+  if (!data) throw createReportError(`${error.issues[0]?.path.join('.')} is wrong (${error.issues[0]?.message})`);
 
   const { workingOn, inbox, crons, subagents, model } = data;
-  const line = (text: string): string => clipped(squeeze(text), LONGEST_LINE);
+  const line = (text: string): string => truncate(collapseSpaces(text), MAX_LINE_LENGTH);
   return {
     ...data,
     workingOn: workingOn && line(workingOn),
     inbox: inbox && {
       pending: inbox.pending,
-      waitedMs: inbox.oldest === undefined ? undefined : inbox.oldest ? waitedMs(inbox.oldest, time) : 0,
+      waitedMs: inbox.oldest === undefined ? undefined : inbox.oldest ? parseWaitMs(inbox.oldest, time) : 0,
     },
     crons: crons?.map(({ name, ok }) => ({ name: line(name), ok })),
     subagents: Array.isArray(subagents) ? subagents.length : subagents,
@@ -120,19 +120,19 @@ export function readReport(given: unknown, time: Date): Values {
   };
 }
 
-function inboxAfter(last: Values['inbox'], given: NonNullable<Values['inbox']>): Values['inbox'] {
+function mergeBacklog(last: StatusValues['inbox'], given: NonNullable<StatusValues['inbox']>): StatusValues['inbox'] {
   const pending = given.pending ?? (last?.pending || undefined);
   return { pending, waitedMs: (pending !== 0 && (given.waitedMs ?? last?.waitedMs)) || undefined };
 }
 
 /** An unchanged value keeps its time for an hour. Otherwise a report every minute would cause a commit every minute. */
-export function withReport({ parts, days }: Status, given: Values, time: Date): Status {
-  const values = { ...given, inbox: given.inbox && inboxAfter(parts.inbox?.value, given.inbox) };
+export function withStatusReport({ parts, days }: ReportedStatus, given: StatusValues, time: Date): ReportedStatus {
+  const values = { ...given, inbox: given.inbox && mergeBacklog(parts.inbox?.value, given.inbox) };
   const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
   const news = Object.entries(values).flatMap(([name, value]) => {
     const last = known[name];
     const isSame =
-      last && JSON.stringify(last.value) === JSON.stringify(value) && Math.abs(ageOf(last.time, time)) < HOUR_MS;
+      last && JSON.stringify(last.value) === JSON.stringify(value) && Math.abs(getAgeMs(last.time, time)) < HOUR_MS;
     return value === undefined || isSame ? [] : [[name, { value, time: time.toISOString() }]];
   });
   const day = time.toISOString().slice(0, 10);
@@ -141,12 +141,12 @@ export function withReport({ parts, days }: Status, given: Values, time: Date): 
   const today = { day, cost24h, latencyMs, pending: inbox?.pending ?? last?.pending };
   return {
     parts: partsSchema.parse({ ...parts, ...Object.fromEntries(news) }),
-    days: [...days.filter((each) => each.day < day), today].slice(-MOST_DAYS),
+    days: [...days.filter((each) => each.day < day), today].slice(-MAX_HISTORY_DAYS),
   };
 }
 
 /** Outdated values count as unknown, and are left out. */
-export const freshIn = ({ parts }: Status, isFresh: (time: string) => boolean): Values =>
+export const getFreshValues = ({ parts }: ReportedStatus, isFresh: (time: string) => boolean): StatusValues =>
   Object.fromEntries(
     Object.entries(parts).flatMap(([name, part]) => (part && isFresh(part.time) ? [[name, part.value]] : [])),
   );

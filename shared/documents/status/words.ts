@@ -1,25 +1,25 @@
-import { durationWords } from '../../base/text/time.ts';
-import { amount, count, named, number } from '../../base/text/wording.ts';
-import type { Values } from './status.ts';
+import { formatDuration } from '../../base/text/time.ts';
+import { formatPrice, pluralize, formatShortList, formatNumber } from '../../base/text/wording.ts';
+import type { StatusValues } from './status.ts';
 
-function backlogWords({ pending, waitedMs }: NonNullable<Values['inbox']>): string {
+function describeBacklog({ pending, waitedMs }: NonNullable<StatusValues['inbox']>): string {
   if (pending === 0) return 'None';
-  return [pending && count(pending, 'message'), waitedMs !== undefined && `the oldest for ${durationWords(waitedMs)}`]
+  return [pending && pluralize(pending, 'message'), waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`]
     .filter(Boolean)
     .join(', ');
 }
 
-function cronWords(crons: NonNullable<Values['crons']>): string {
+function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
   const failed = crons.flatMap(({ name, ok }) => (ok ? [] : name));
   return failed.length > 0
-    ? `${named(failed)} failed, of ${count(crons.length, 'job')}`
+    ? `${formatShortList(failed)} failed, of ${pluralize(crons.length, 'job')}`
     : crons.length > 0
-      ? `${count(crons.length, 'job')}, none failed`
+      ? `${pluralize(crons.length, 'job')}, none failed`
       : 'None';
 }
 
 /** An unknown value is undefined. */
-export const statusRows = ({
+export const formatStatusRows = ({
   workingOn,
   inbox,
   crons,
@@ -27,12 +27,12 @@ export const statusRows = ({
   latencyMs,
   subagents,
   model,
-}: Values): [label: string, value: string | undefined][] => [
+}: StatusValues): [label: string, value: string | undefined][] => [
   ['Working on', workingOn === '' ? 'Nothing' : workingOn],
-  ['Backlog', (inbox && backlogWords(inbox)) || undefined],
-  ['Crons', crons && cronWords(crons)],
-  ['Cost, 24 h', cost24h === undefined ? undefined : amount(cost24h)],
-  ['Latency', latencyMs === undefined ? undefined : durationWords(latencyMs)],
-  ['Subagents', subagents === undefined ? undefined : number(subagents)],
+  ['Backlog', (inbox && describeBacklog(inbox)) || undefined],
+  ['Crons', crons && describeCrons(crons)],
+  ['Cost, 24 h', cost24h === undefined ? undefined : formatPrice(cost24h)],
+  ['Latency', latencyMs === undefined ? undefined : formatDuration(latencyMs)],
+  ['Subagents', subagents === undefined ? undefined : formatNumber(subagents)],
   ['Model', model || undefined],
 ];

@@ -3,17 +3,17 @@ import { groupBy } from '../../base/group-by.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import type { Files } from '../../base/paths/paths.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { ageOf } from '../../base/text/time.ts';
+import { getAgeMs } from '../../base/text/time.ts';
 import type { Mistake } from '../outline.ts';
-import { parseTasks, tasksIn } from './parse.ts';
-import { basisOf } from './progress.ts';
-import { queued, queueOf, type Queued } from './queue.ts';
-import { STATES, TASKS, type Progress } from './task.ts';
+import { parseTaskFile, parseTaskList } from './parse.ts';
+import { getTaskBasis } from './progress.ts';
+import { toQueuedTask, buildTaskQueue, type QueuedTask } from './queue.ts';
+import { TASK_STATES, TASKS_FILE, type TaskProgress } from './task.ts';
 
-export const SHARED_TASKS = SHARED_FOLDER + TASKS;
+export const SHARED_TASKS_FILE = SHARED_FOLDER + TASKS_FILE;
 
 /** The versions of one agent's task file, and its progress. */
-export interface Worker {
+export interface AgentTaskFiles {
   readonly name: string;
   /** The path of its task file in the fleet: the shared file, unless the agent has its own. */
   readonly source: string;
@@ -21,10 +21,10 @@ export interface Worker {
   readonly own: string;
   /** The text in its last deployment. */
   readonly sent: string;
-  readonly progress: readonly Progress[];
+  readonly progress: readonly TaskProgress[];
 }
 
-export interface BoardTask extends Queued {
+export interface BoardTask extends QueuedTask {
   readonly source: string;
   /** The task's `id` within that file. Two agents' own files can each have a task with the same title. */
   readonly idInFile: string;
@@ -36,19 +36,19 @@ export interface BoardTask extends Queued {
   readonly isDeployed: boolean;
 }
 
-export interface Board {
+export interface TaskBoard {
   readonly tasks: readonly BoardTask[];
   readonly mistakes: readonly (Mistake & { readonly source: string })[];
 }
 
 /** `changedAt` supplies the date for a task that has none, and that no machine has seen. */
-export function boardOf(files: Files, workers: readonly Worker[], changedAt: (source: string) => string): Board {
-  const sources = [...new Set([SHARED_TASKS, ...workers.map(({ source }) => source)])];
-  const parsed = sources.map((source) => ({ source, ...parseTasks(files[source] ?? '') }));
+export function buildTaskBoard(files: Files, workers: readonly AgentTaskFiles[], changedAt: (source: string) => string): TaskBoard {
+  const sources = [...new Set([SHARED_TASKS_FILE, ...workers.map(({ source }) => source)])];
+  const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
   const names = workers.map(({ name }) => name);
   const seen = workers.flatMap(({ name, source, own, sent, progress }) => {
-    const bases = new Map(tasksIn(sent).map((task) => [task.id, basisOf(task)]));
-    return queueOf(name, files[source] ?? '', own, progress, names).tasks.map((task) => ({
+    const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
+    return buildTaskQueue(name, files[source] ?? '', own, progress, names).tasks.map((task) => ({
       task,
       name,
       source,
@@ -61,15 +61,15 @@ export function boardOf(files: Files, workers: readonly Worker[], changedAt: (so
     tasks.map(({ task }): BoardTask => {
       const views = byTask.get(`${source} false ${task.id}`) ?? [];
       // If several agents have a task without an owner, show the progress of the one that is furthest along.
-      const [lead] = views.toSorted((a, b) => STATES.indexOf(b.task.state) - STATES.indexOf(a.task.state));
+      const [lead] = views.toSorted((a, b) => TASK_STATES.indexOf(b.task.state) - TASK_STATES.indexOf(a.task.state));
       return {
-        ...(lead?.task ?? queued(task, undefined)),
-        id: source === SHARED_TASKS ? task.id : shortHash(source, task.id).slice(0, 8),
+        ...(lead?.task ?? toQueuedTask(task, undefined)),
+        id: source === SHARED_TASKS_FILE ? task.id : shortHash(source, task.id).slice(0, 8),
         idInFile: task.id,
         source,
         agents: views.map(({ name }) => name),
         by: lead?.task.hasProgress ? lead.name : undefined,
-        isDeployed: views.length > 0 && views.every(({ sent }) => sent === basisOf(task)),
+        isDeployed: views.length > 0 && views.every(({ sent }) => sent === getTaskBasis(task)),
       };
     }),
   );
@@ -88,8 +88,8 @@ export function boardOf(files: Files, workers: readonly Worker[], changedAt: (so
 }
 
 /** Undefined unless the task can be attributed to exactly one agent. */
-export const agentOn = ({ by, agents }: BoardTask): string | undefined =>
+export const getWorkingAgent = ({ by, agents }: BoardTask): string | undefined =>
   by ?? (agents.length === 1 ? agents[0] : undefined);
 
 export const isStalled = ({ needs, since }: BoardTask, limitMs: number, now: Date): boolean =>
-  (needs === 'agent' || needs === 'machine') && since !== undefined && ageOf(since, now) > limitMs;
+  (needs === 'agent' || needs === 'machine') && since !== undefined && getAgeMs(since, now) > limitMs;

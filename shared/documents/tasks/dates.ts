@@ -1,11 +1,11 @@
 // Parses a task's date in the formats that people write.
 import { GB, strict as US } from 'chrono-node/en';
 
-export type Reading = { readonly time: number } | { readonly mistake: string };
+export type ParsedTaskDate = { readonly time: number } | { readonly mistake: string };
 
-const LONGEST = 80;
+const MAX_DATE_LENGTH = 80;
 
-function readBy(parser: typeof US, text: string): number | undefined {
+function parseFullDate(parser: typeof US, text: string): number | undefined {
   const [found] = parser.parse(text);
   if (
     found?.text !== text ||
@@ -19,12 +19,12 @@ function readBy(parser: typeof US, text: string): number | undefined {
 }
 
 /** A date without a time zone is in local time. */
-export function readDate(written: string): Reading {
+export function parseTaskDate(written: string): ParsedTaskDate {
   const text = written
     .replace(/^(\d{4})[/.](\d\d?)[/.](\d\d?)\b/, '$1-$2-$3')
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   // Require a year, because a relative date such as "yesterday" would change every day.
-  const isFixed = text.length <= LONGEST && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
+  const isFixed = text.length <= MAX_DATE_LENGTH && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
   // In a date with dots, the day always comes first.
   const parsers = !isFixed
     ? []
@@ -33,7 +33,7 @@ export function readDate(written: string): Reading {
       : /^\d\d?[/-]\d\d?[/-]/.test(text)
         ? [US, GB]
         : [US];
-  const [time, other = time] = parsers.flatMap((parser) => readBy(parser, text) ?? []);
+  const [time, other = time] = parsers.flatMap((parser) => parseFullDate(parser, text) ?? []);
   if (time === undefined)
     return { mistake: `"${written}" is not a date that Steward reads. Write it as 2026-03-23T09:00Z.` };
   return time === other
@@ -42,7 +42,7 @@ export function readDate(written: string): Reading {
 }
 
 /** A value for `updated`. It always differs from `last`, so that the agent's earlier progress is discarded. */
-export function stampOf(now: Date, last?: string): string {
+export function formatTaskTimestamp(now: Date, last?: string): string {
   const stamp = now.toISOString().replace(/\.\d+Z$/, 'Z');
   return last?.startsWith(stamp.slice(0, -1)) ? now.toISOString() : stamp;
 }

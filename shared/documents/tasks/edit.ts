@@ -1,29 +1,29 @@
 // Edits tasks/ACTIVE.md. Each edit changes only the lines that it needs to.
-import { StewardError, sure } from '../../base/errors.ts';
+import { StewardError, assertDefined } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { appended, headingLevel, indentOf, LIST_MARKER } from '../../base/text/markdown.ts';
-import { squeeze } from '../../base/text/wording.ts';
+import { appendLines, getHeadingLevel, getIndent, LIST_MARKER } from '../../base/text/markdown.ts';
+import { collapseSpaces } from '../../base/text/wording.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
-import { withoutColours, type SourceLine } from '../outline.ts';
-import { CHECKBOX, parseTasks, tasksIn, type Placed } from './parse.ts';
-import { FIELDS, labelOf, nameOf, PROSE_FIELDS, type Field, type FieldEdits } from './task.ts';
+import { stripColourCodes, type SourceLine } from '../outline.ts';
+import { CHECKBOX, parseTaskFile, parseTaskList, type LocatedTask } from './parse.ts';
+import { TASK_FIELDS, getTaskFieldLabel, getTitleKey, MULTILINE_TASK_FIELDS, type TaskField, type TaskFieldEdits } from './task.ts';
 
 /** A value must stay on one line, and must not open a comment that would hide the tasks after it. */
-const oneLine = (text: string): string =>
-  squeeze(withoutColours(text)).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
+const toSingleLine = (text: string): string =>
+  collapseSpaces(stripColourCodes(text)).replaceAll('<!--', '&lt;!--').replaceAll('\0', '');
 
-function written(field: Field, value: string): string {
-  if (!PROSE_FIELDS.includes(field)) return oneLine(value);
+function formatFieldValue(field: TaskField, value: string): string {
+  if (!MULTILINE_TASK_FIELDS.includes(field)) return toSingleLine(value);
   const lines = value
     .trim()
     .replaceAll('<br>', '&lt;br>')
     .split(/\r\n?|\n/);
-  return lines.map(oneLine).join('<br>');
+  return lines.map(toSingleLine).join('<br>');
 }
 
 /** Converts an offset in a line's `text` to an offset in `raw`, which still has its colour codes. */
-function rawOffset({ raw }: SourceLine, offset: number): number {
-  const plain = withoutColours(raw);
+function toRawOffset({ raw }: SourceLine, offset: number): number {
+  const plain = stripColourCodes(raw);
   let at = 0;
   for (let done = 0; ; done++, at++) {
     while (raw[at] === '\u001b' && plain[done] !== '\u001b') at += raw.slice(at).search(/[mK]/) + 1;
@@ -31,44 +31,44 @@ function rawOffset({ raw }: SourceLine, offset: number): number {
   }
 }
 
-export function withMark(line: SourceLine, mark: string): string {
+export function withCheckboxMark(line: SourceLine, mark: string): string {
   const [, before = '', old = ''] = CHECKBOX.exec(line.text) ?? [];
-  const at = rawOffset(line, before.length);
+  const at = toRawOffset(line, before.length);
   return line.raw.slice(0, at) + mark + line.raw.slice(at + old.length);
 }
 
 function setFields(
   editor: OutlineEditor,
-  { head, isHeading, hasBox, entries, task }: Placed,
-  wanted: FieldEdits,
+  { head, isHeading, hasBox, entries, task }: LocatedTask,
+  wanted: TaskFieldEdits,
 ): void {
   const last = entries.at(-1)?.line;
   const indent = isHeading
     ? ''
-    : withoutColours(head.raw).slice(0, indentOf(head.text)) +
+    : stripColourCodes(head.raw).slice(0, getIndent(head.text)) +
       ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
   const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
   if (hasBox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
-    editor.replace(head, withMark(head, wanted.state === 'done' ? 'x' : ' '));
+    editor.replace(head, withCheckboxMark(head, wanted.state === 'done' ? 'x' : ' '));
 
-  for (const field of FIELDS) {
+  for (const field of TASK_FIELDS) {
     const [given, own] = [wanted[field], entries.filter((each) => each.field === field)];
     const isSaid =
       own.length > 0 ? given === task[field] : field === 'state' && hasBox && (given === 'done' || given === 'todo');
     if (given === undefined || isSaid) continue;
     for (const { line, valueAt } of own) {
-      const prefix = line.raw.slice(0, rawOffset(line, valueAt)).replace(/[:：]$/, '$& ');
+      const prefix = line.raw.slice(0, toRawOffset(line, valueAt)).replace(/[:：]$/, '$& ');
       if (given === null) editor.remove(line);
-      else editor.replace(line, prefix + written(field, given));
+      else editor.replace(line, prefix + formatFieldValue(field, given));
     }
     if (own.length === 0 && given !== null)
-      editor.insertAfter(last ?? head, `${marker}${labelOf(field)}: ${written(field, given)}`);
+      editor.insertAfter(last ?? head, `${marker}${getTaskFieldLabel(field)}: ${formatFieldValue(field, given)}`);
   }
 }
 
 /** `wanted` is keyed by task id. */
-export function withFields(source: string, wanted: ReadonlyMap<string, FieldEdits>): string {
-  const file = parseTasks(source);
+export function withTaskFields(source: string, wanted: ReadonlyMap<string, TaskFieldEdits>): string {
+  const file = parseTaskFile(source);
   const editor = new OutlineEditor(source, file.lines);
   for (const placed of file.tasks) setFields(editor, placed, wanted.get(placed.task.id) ?? {});
   return editor.toText();
@@ -77,17 +77,17 @@ export function withFields(source: string, wanted: ReadonlyMap<string, FieldEdit
 export function withTask(
   source: string | undefined,
   title: string,
-  fields: Partial<Record<Field, string | undefined>>,
+  fields: Partial<Record<TaskField, string | undefined>>,
 ): string {
-  const lines = FIELDS.flatMap((field) =>
-    fields[field] ? `- ${labelOf(field)}: ${written(field, fields[field])}` : [],
+  const lines = TASK_FIELDS.flatMap((field) =>
+    fields[field] ? `- ${getTaskFieldLabel(field)}: ${formatFieldValue(field, fields[field])}` : [],
   );
-  const text = appended(source ?? '# Tasks\n', [`## ${oneLine(title)}`, ...lines]);
+  const text = appendLines(source ?? '# Tasks\n', [`## ${toSingleLine(title)}`, ...lines]);
   assertWithinLineLimit(text, 'The file of tasks has no room for this one.');
-  const tasks = tasksIn(text);
+  const tasks = parseTaskList(text);
   if (
-    tasks.length === tasksIn(source ?? '').length + 1 &&
-    tasks.at(-1)?.title === oneLine(title) &&
+    tasks.length === parseTaskList(source ?? '').length + 1 &&
+    tasks.at(-1)?.title === toSingleLine(title) &&
     tasks.at(-1)?.state === fields.state
   )
     return text;
@@ -100,16 +100,16 @@ export function withTask(
 
 /** Removes a heading with its text, up to the next heading or task. Removes a checkbox with the lines nested in it. */
 export function withoutTasks(source: string, ids: readonly string[]): string {
-  const [file, unwanted] = [parseTasks(source), new Set(ids)];
+  const [file, unwanted] = [parseTaskFile(source), new Set(ids)];
   const editor = new OutlineEditor(source, file.lines);
   file.tasks.forEach(({ head, isHeading, task }, at) => {
     if (!unwanted.has(task.id)) return;
     editor.remove(head);
-    const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(sure(file.lines.at(-1)).raw === '');
+    const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(assertDefined(file.lines.at(-1)).raw === '');
     for (const line of file.lines.slice(head.index + 1, end)) {
       const isOwn = isHeading
-        ? !headingLevel(line.text)
-        : !isBlank(line.text) && indentOf(line.text) > indentOf(head.text);
+        ? !getHeadingLevel(line.text)
+        : !isBlank(line.text) && getIndent(line.text) > getIndent(head.text);
       if (!isOwn) break;
       editor.remove(line);
     }
@@ -118,12 +118,12 @@ export function withoutTasks(source: string, ids: readonly string[]): string {
 }
 
 /** A finished task must stay if a remaining subtask inherits its owner, or a later task with the same title would get a new id. */
-export function clearable(source: string, ids: readonly string[]): string[] {
-  const { tasks } = parseTasks(source);
+export function findClearableTasks(source: string, ids: readonly string[]): string[] {
+  const { tasks } = parseTaskFile(source);
   const finished = new Set(ids);
   const [heads, titles] = [new Set<SourceLine>(), new Set<string>()];
   return tasks.toReversed().flatMap(({ head, parent, task }) => {
-    const title = nameOf(task);
+    const title = getTitleKey(task);
     if (finished.has(task.id) && !heads.has(head) && !titles.has(title)) return task.id;
     if (parent) heads.add(parent.head);
     titles.add(title);

@@ -1,11 +1,11 @@
 // The `- name: value` lines of a task, as people write them.
-import { isWithinEdits } from '../../base/text/near.ts';
+import { isWithinEditDistance } from '../../base/text/near.ts';
 import type { OutlineSyntax } from '../outline.ts';
-import { FIELDS, labelOf, STATES, type Field, type State } from './task.ts';
+import { TASK_FIELDS, getTaskFieldLabel, TASK_STATES, type TaskField, type TaskState } from './task.ts';
 
-const NAMED = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
+const FIELD_PREFIX = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
 
-const OTHER_NAMES = new Map<string, Field>([
+const FIELD_ALIASES = new Map<string, TaskField>([
   ['status', 'state'],
   ['assignee', 'owner'],
   ['assigned', 'owner'],
@@ -15,24 +15,24 @@ const OTHER_NAMES = new Map<string, Field>([
 ]);
 
 /** A heading is a task only if it has one of these fields. Ordinary text can also start with "Note:" or "Question:". */
-export const TELLING: readonly Field[] = ['owner', 'state', 'deliverable', 'updated'];
+export const DEFINING_TASK_FIELDS: readonly TaskField[] = ['owner', 'state', 'deliverable', 'updated'];
 
 /** Common first words of ordinary bullets that differ from a field's name by only a letter. */
-const ORDINARY = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
+const NOT_TYPOS = new Set(['stage', 'stats', 'update', 'updates', 'deliverables']);
 
-export const TASK_SYNTAX: OutlineSyntax<Field> = {
-  matchField: (text) => NAMED.exec(text.slice(0, 200)),
-  fields: new Map([...FIELDS.map((field) => [labelOf(field), field] as const), ...OTHER_NAMES]),
+export const TASK_SYNTAX: OutlineSyntax<TaskField> = {
+  matchField: (text) => FIELD_PREFIX.exec(text.slice(0, 200)),
+  fields: new Map([...TASK_FIELDS.map((field) => [getTaskFieldLabel(field), field] as const), ...FIELD_ALIASES]),
   suggestField: (name) =>
-    ORDINARY.has(name) ? undefined : TELLING.find((field) => isWithinEdits(name, field, field.length > 7 ? 2 : 1)),
+    NOT_TYPOS.has(name) ? undefined : DEFINING_TASK_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 7 ? 2 : 1)),
   stripsColours: true,
   notTextMessage: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.',
 };
 
 /** Removes backticks, bold marks or quotes around a value. */
-export const plainValue = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;
+export const stripValueMarkup = (text: string): string => /^(`|\*\*|")((?:(?!\1).)+)\1$/.exec(text)?.[2] ?? text;
 
-const STATE_NAMES: Record<State, RegExp> = {
+const STATE_PATTERNS: Record<TaskState, RegExp> = {
   todo: /^(?:to ?do|open|new|not started)$/,
   doing: /^(?:doing|in progress|started|wip|active)$/,
   waiting: /^(?:waiting(?: (?:on|for) .*)?|blocked)$/,
@@ -40,26 +40,26 @@ const STATE_NAMES: Record<State, RegExp> = {
   done: /^(?:done|completed?|finished|closed)$/,
 };
 
-export function stateOf(value: string): State | undefined {
+export function parseTaskState(value: string): TaskState | undefined {
   const words = value
     .toLowerCase()
     .replace(/[^a-z]+/g, ' ')
     .trim();
-  return STATES.find((state) => STATE_NAMES[state].test(words));
+  return TASK_STATES.find((state) => STATE_PATTERNS[state].test(words));
 }
 
-export function ownerOf(value: string): string | undefined {
+export function parseTaskOwner(value: string): string | undefined {
   const name = value.replace(/^@|\.$/g, '');
   return /^(?:|-|none|nobody|anyone|unassigned|tbd)$/i.test(name) ? undefined : name;
 }
 
 /** Whether the line counts as this field even in the middle of a paragraph. */
-export const isPlainly = (field: Field, value: string): boolean =>
+export const isUnambiguousField = (field: TaskField, value: string): boolean =>
   field === 'state'
-    ? stateOf(value) !== undefined
-    : field === 'owner' && /^@?[\w-]+\.?$/.test(plainValue(value.trim()));
+    ? parseTaskState(value) !== undefined
+    : field === 'owner' && /^@?[\w-]+\.?$/.test(stripValueMarkup(value.trim()));
 
-const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
+const MALFORMED_TASKS: readonly (readonly [RegExp, string])[] = [
   [/^(?:<{7}|>{7}) /, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'],
   [
     /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s*\[(?:[^\]\p{L}\p{N}]{0,3}| ?x ?)\]\s/iu,
@@ -73,5 +73,5 @@ const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** The message for a line that may be a task but is not read as one. */
-export const nearMissIn = (text: string): string | undefined =>
-  NEAR_MISSES.find(([pattern]) => pattern.test(text.slice(0, 300)))?.[1];
+export const findMalformedTask = (text: string): string | undefined =>
+  MALFORMED_TASKS.find(([pattern]) => pattern.test(text.slice(0, 300)))?.[1];

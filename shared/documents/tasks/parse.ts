@@ -2,20 +2,20 @@
 import { groupBy } from '../../base/group-by.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { indentOf } from '../../base/text/markdown.ts';
-import { listed, squeeze } from '../../base/text/wording.ts';
+import { getIndent } from '../../base/text/markdown.ts';
+import { formatList, collapseSpaces } from '../../base/text/wording.ts';
 import {
-  mistakeAt,
+  createMistake,
   parseOutline,
-  titleIn,
+  getOutlineTitle,
   type FieldLine,
   type Mistake,
   type OutlineLine,
   type SourceLine,
 } from '../outline.ts';
-import { readDate } from './dates.ts';
-import { isPlainly, nearMissIn, ownerOf, plainValue, stateOf, TASK_SYNTAX, TELLING } from './fields.ts';
-import { nameOf, PROSE_FIELDS, STATES, type Field, type Task } from './task.ts';
+import { parseTaskDate } from './dates.ts';
+import { isUnambiguousField, findMalformedTask, parseTaskOwner, stripValueMarkup, parseTaskState, TASK_SYNTAX, DEFINING_TASK_FIELDS } from './fields.ts';
+import { getTitleKey, MULTILINE_TASK_FIELDS, TASK_STATES, type TaskField, type Task } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
@@ -27,28 +27,28 @@ interface Block {
   readonly hasBox: boolean;
   /** Set for a subtask. */
   readonly parent?: Block | undefined;
-  readonly entries: (FieldLine<Field> & { readonly value: string })[];
+  readonly entries: (FieldLine<TaskField> & { readonly value: string })[];
   readonly mistakes: Mistake[];
 }
 
-export interface Placed extends Block {
+export interface LocatedTask extends Block {
   readonly task: Task;
 }
 
 export interface TaskFile {
   /** Their `text` has no colour codes. */
   readonly lines: readonly SourceLine[];
-  readonly tasks: readonly Placed[];
+  readonly tasks: readonly LocatedTask[];
   /** Mistakes that belong to no task. */
   readonly mistakes: readonly Mistake[];
 }
 
-function valueIn(field: Field, written: string): string {
-  const value = plainValue(squeeze(written));
-  return PROSE_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
+function parseFieldValue(field: TaskField, written: string): string {
+  const value = stripValueMarkup(collapseSpaces(written));
+  return MULTILINE_TASK_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
 }
 
-function blocksIn(lines: readonly OutlineLine<Field>[], mistakes: Mistake[]): Block[] {
+function groupBlocks(lines: readonly OutlineLine<TaskField>[], mistakes: Mistake[]): Block[] {
   const blocks: Block[] = [];
   let heading: Block | undefined;
   /** The checkboxes that the next line could be nested in, outermost first. */
@@ -60,11 +60,11 @@ function blocksIn(lines: readonly OutlineLine<Field>[], mistakes: Mistake[]): Bl
     if (isBlank(text)) isAfterField = false;
     if (isBlank(text) || isFenced) continue;
     const hasBox = CHECKBOX.test(text);
-    const nearMiss = hasBox ? undefined : nearMissIn(text);
-    if (nearMiss) mistakes.push(mistakeAt(line, nearMiss));
+    const nearMiss = hasBox ? undefined : findMalformedTask(text);
+    if (nearMiss) mistakes.push(createMistake(line, nearMiss));
     const sibling = boxes.at(-1);
-    const indent = isHeading ? 0 : indentOf(text);
-    boxes.length = boxes.findLastIndex(({ head }) => indentOf(head.text) < indent) + 1;
+    const indent = isHeading ? 0 : getIndent(text);
+    boxes.length = boxes.findLastIndex(({ head }) => getIndent(head.text) < indent) + 1;
 
     if (isHeading || hasBox) {
       // Checkboxes that directly follow a task's fields are its subtasks.
@@ -84,21 +84,21 @@ function blocksIn(lines: readonly OutlineLine<Field>[], mistakes: Mistake[]): Bl
       continue;
     }
     const block = boxes.at(-1) ?? heading;
-    if (entry && (entry.isListItem || !isInProse || isPlainly(entry.field, text.slice(entry.valueAt)))) {
+    if (entry && (entry.isListItem || !isInProse || isUnambiguousField(entry.field, text.slice(entry.valueAt)))) {
       const { field, valueAt } = entry;
-      block?.entries.push({ ...entry, value: valueIn(field, text.slice(valueAt)) });
-      if (!block && TELLING.includes(field))
-        mistakes.push(mistakeAt(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
+      block?.entries.push({ ...entry, value: parseFieldValue(field, text.slice(valueAt)) });
+      if (!block && DEFINING_TASK_FIELDS.includes(field))
+        mistakes.push(createMistake(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
       [isAfterField, isInProse] = [true, false];
     } else {
-      if (typo) (block?.mistakes ?? mistakes).push(mistakeAt(line, typo));
+      if (typo) (block?.mistakes ?? mistakes).push(createMistake(line, typo));
       [isAfterField, isInProse] = [false, true];
     }
   }
   return blocks;
 }
 
-function mistakesIn({ entries, mistakes }: Block): Mistake[] {
+function findMistakes({ entries, mistakes }: Block): Mistake[] {
   const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
   const deliverable = firsts.get('deliverable')?.value.toLowerCase();
   const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
@@ -107,21 +107,21 @@ function mistakesIn({ entries, mistakes }: Block): Mistake[] {
     // when two computers edit one task, each writes its own date.
     const isOnce = field === 'owner' || field === 'state';
     if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
-      return mistakeAt(
+      return createMistake(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
       );
     if (value === '') return [];
-    if (field === 'state' && !stateOf(value))
-      return mistakeAt(line, `"${value}" is not a state. Use ${listed(STATES, 'or')}.`);
-    const date = field === 'updated' ? readDate(value) : undefined;
-    return date && 'mistake' in date ? mistakeAt(line, date.mistake) : [];
+    if (field === 'state' && !parseTaskState(value))
+      return createMistake(line, `"${value}" is not a state. Use ${formatList(TASK_STATES, 'or')}.`);
+    const date = field === 'updated' ? parseTaskDate(value) : undefined;
+    return date && 'mistake' in date ? createMistake(line, date.mistake) : [];
   });
   return [...mistakes, ...found];
 }
 
-function withTwins(placed: readonly Placed[]): Placed[] {
-  const looksOf = ({ task: { title, owner, state, updated } }: Placed): string =>
+function withTwinCounts(placed: readonly LocatedTask[]): LocatedTask[] {
+  const looksOf = ({ task: { title, owner, state, updated } }: LocatedTask): string =>
     [title.normalize(), owner, state, updated].join('\n').toLowerCase();
   const alike = groupBy(placed, looksOf);
   return placed.map((each) => {
@@ -130,32 +130,32 @@ function withTwins(placed: readonly Placed[]): Placed[] {
   });
 }
 
-export function parseTasks(source: string): TaskFile {
+export function parseTaskFile(source: string): TaskFile {
   const { lines, unreadable } = parseOutline(source, TASK_SYNTAX);
   if (unreadable) return { lines, tasks: [], mistakes: [unreadable] };
   const mistakes: Mistake[] = [];
-  const placed = new Map<Block | undefined, Placed>();
+  const placed = new Map<Block | undefined, LocatedTask>();
   const seen = new Map<string, number>();
 
-  for (const block of blocksIn(lines, mistakes)) {
+  for (const block of groupBlocks(lines, mistakes)) {
     const { head, hasBox, entries, parent } = block;
     const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
-    const written = squeeze(hasBox ? head.text.slice(opening.length) : titleIn(head));
-    if (!(hasBox ? written : entries.some(({ field }) => TELLING.includes(field)))) {
+    const written = collapseSpaces(hasBox ? head.text.slice(opening.length) : getOutlineTitle(head));
+    if (!(hasBox ? written : entries.some(({ field }) => DEFINING_TASK_FIELDS.includes(field)))) {
       mistakes.push(...block.mistakes);
       continue;
     }
-    const valueOf = (field: Field): string | undefined =>
+    const valueOf = (field: TaskField): string | undefined =>
       entries.find((entry) => entry.field === field)?.value || undefined;
     const inline = INLINE_OWNER.exec(written);
-    const title = plainValue(written.slice(0, inline?.index)) || '(no title)';
-    const name = nameOf({ title });
+    const title = stripValueMarkup(written.slice(0, inline?.index)) || '(no title)';
+    const name = getTitleKey({ title });
     seen.set(name, (seen.get(name) ?? 0) + 1);
     const task: Task = {
       id: shortHash(name, seen.get(name)).slice(0, 8),
       title,
-      owner: ownerOf(valueOf('owner') ?? inline?.[1] ?? inline?.[2] ?? placed.get(parent)?.task.owner ?? ''),
-      state: mark.trim() ? 'done' : (stateOf(valueOf('state') ?? '') ?? 'todo'),
+      owner: parseTaskOwner(valueOf('owner') ?? inline?.[1] ?? inline?.[2] ?? placed.get(parent)?.task.owner ?? ''),
+      state: mark.trim() ? 'done' : (parseTaskState(valueOf('state') ?? '') ?? 'todo'),
       deliverable: valueOf('deliverable'),
       updated: valueOf('updated'),
       question: valueOf('question'),
@@ -166,9 +166,9 @@ export function parseTasks(source: string): TaskFile {
       agentNote: valueOf('agentNote'),
       line: head.index + 1,
     };
-    placed.set(block, { ...block, task, mistakes: mistakesIn(block) });
+    placed.set(block, { ...block, task, mistakes: findMistakes(block) });
   }
-  return { lines, tasks: withTwins([...placed.values()]), mistakes };
+  return { lines, tasks: withTwinCounts([...placed.values()]), mistakes };
 }
 
-export const tasksIn = (source: string): Task[] => parseTasks(source).tasks.map(({ task }) => task);
+export const parseTaskList = (source: string): Task[] => parseTaskFile(source).tasks.map(({ task }) => task);

@@ -1,15 +1,15 @@
 // The types and constants of the task queue.
 import { z } from 'zod';
 
-export const TASKS = 'tasks/ACTIVE.md';
+export const TASKS_FILE = 'tasks/ACTIVE.md';
 
 /** The file's path in a workspace. A coding agent keeps shared files in its runtime's own folder. */
-export const taskFileOf = ({ rooted }: { readonly rooted?: unknown }): string => (rooted ? `@home/${TASKS}` : TASKS);
+export const getTaskFilePath = ({ rooted }: { readonly rooted?: unknown }): string => (rooted ? `@home/${TASKS_FILE}` : TASKS_FILE);
 
-export const STATES = ['todo', 'doing', 'waiting', 'claimed', 'done'] as const;
-export type State = (typeof STATES)[number];
+export const TASK_STATES = ['todo', 'doing', 'waiting', 'claimed', 'done'] as const;
+export type TaskState = (typeof TASK_STATES)[number];
 
-export const STATE_WORDS: Record<State, string> = {
+export const TASK_STATE_LABELS: Record<TaskState, string> = {
   todo: 'To do',
   doing: 'Doing',
   waiting: 'Waiting',
@@ -21,7 +21,7 @@ export const STATE_WORDS: Record<State, string> = {
 export const PROGRESS_FIELDS = ['state', 'updated', 'question', 'note'] as const;
 
 /** In the order in which they are written. `answerFor` is written only if it differs from the agent that asked. */
-export const FIELDS = [
+export const TASK_FIELDS = [
   'owner',
   'state',
   'deliverable',
@@ -33,35 +33,35 @@ export const FIELDS = [
   'note',
   'agentNote',
 ] as const;
-export type Field = (typeof FIELDS)[number];
+export type TaskField = (typeof TASK_FIELDS)[number];
 
 /** Null removes a field. */
-export type FieldEdits = Readonly<Partial<Record<Field, string | null>>>;
+export type TaskFieldEdits = Readonly<Partial<Record<TaskField, string | null>>>;
 
 /** The field's name as written in the file. */
-export const labelOf = (field: Field): string => field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
+export const getTaskFieldLabel = (field: TaskField): string => field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
 
 /** These can have several lines. The file keeps each on one line, with `<br>` for a line break. */
-export const PROSE_FIELDS: readonly Field[] = ['question', 'answer', 'note', 'agentNote'];
+export const MULTILINE_TASK_FIELDS: readonly TaskField[] = ['question', 'answer', 'note', 'agentNote'];
 
 /** Used with a new question. Otherwise the old answer would seem to answer it. */
-export const WITHOUT_ANSWER = { questionFrom: null, answer: null, answerFor: null } satisfies FieldEdits;
+export const CLEAR_ANSWER_EDITS = { questionFrom: null, answer: null, answerFor: null } satisfies TaskFieldEdits;
 
-export interface Task extends Readonly<Partial<Record<Exclude<Field, 'state'>, string | undefined>>> {
+export interface Task extends Readonly<Partial<Record<Exclude<TaskField, 'state'>, string | undefined>>> {
   /** Stays the same as long as the title does. */
   readonly id: string;
   readonly title: string;
-  readonly state: State;
+  readonly state: TaskState;
   /** Counted from 1. */
   readonly line: number;
   /** The number of other tasks that differ from this one only in their position. Undefined if there are none. */
   readonly twins?: number | undefined;
 }
 
-export const nameOf = ({ title }: Pick<Task, 'title'>): string => title.toLowerCase().normalize();
+export const getTitleKey = ({ title }: Pick<Task, 'title'>): string => title.toLowerCase().normalize();
 
 /** A task without an owner belongs to every agent. Otherwise nobody would do it. */
-export const isFor = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
+export const isTaskForAgent = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
   owner === undefined || owner.toLowerCase() === agent.toLowerCase();
 
 /** The machine's check of a claimed task's deliverable. With `unknown`, the steward has to decide. */
@@ -70,7 +70,7 @@ const verificationSchema = z.object({
   outcome: z.enum(['verified', 'lacking', 'pending', 'unknown']),
   cause: z.string(),
 });
-export type Verification = z.infer<typeof verificationSchema>;
+export type DeliverableVerification = z.infer<typeof verificationSchema>;
 
 /** The state of the deliverable when the task was assigned or reopened. */
 const baselineSchema = z.object({
@@ -80,10 +80,10 @@ const baselineSchema = z.object({
   /** Hashes of contents that do not count as the agent's work on the task. For an eval, its version. */
   hashes: z.array(z.string()),
 });
-export type Baseline = z.infer<typeof baselineSchema>;
+export type DeliverableBaseline = z.infer<typeof baselineSchema>;
 
 /** An agent's progress on one of its open tasks. */
-export const progressSchema = z.object({
+export const taskProgressSchema = z.object({
   id: z.string(),
   /** A hash of the steward's version of the task. The progress is discarded when that version changes. */
   basis: z.string(),
@@ -95,4 +95,4 @@ export const progressSchema = z.object({
   /** The agent's last note from before the steward changed the task. */
   earlierNote: z.string().optional(),
 });
-export type Progress = z.infer<typeof progressSchema>;
+export type TaskProgress = z.infer<typeof taskProgressSchema>;

@@ -1,9 +1,9 @@
 // An alert is something that needs the steward's attention. Alerts are computed from the fleet each time, so they clear automatically.
 import { shortHash } from '../../base/text/hash.ts';
-import { RANKS, type Rank } from '../../documents/evals/eval.ts';
+import { EVAL_RANKS, type EvalRank } from '../../documents/evals/eval.ts';
 
 /** In order of urgency. */
-const KINDS = [
+const ALERT_KINDS = [
   'unsigned-edits',
   'secret',
   'sync-failed',
@@ -41,10 +41,10 @@ const KINDS = [
   'evals-not-allowed',
   'not-joined',
 ] as const;
-export type AlertKind = (typeof KINDS)[number];
+export type AlertKind = (typeof ALERT_KINDS)[number];
 
 /** The step that clears an alert, or that leads to the fix. */
-export type Action =
+export type AlertAction =
   | {
       readonly kind:
         | 'trust'
@@ -84,18 +84,18 @@ export interface Alert {
   readonly message: string;
   /** The next step. The app shows it, unless the alert's button does the same thing. */
   readonly next: string;
-  readonly action?: Action | undefined;
+  readonly action?: AlertAction | undefined;
   /** The rank of the failing eval. */
-  readonly rank?: Rank | undefined;
+  readonly rank?: EvalRank | undefined;
   /** The cost or latency that is over its limit. */
   readonly figure?: number | undefined;
   readonly snoozedUntil?: string | undefined;
 }
 
 /** `about` distinguishes alerts that have the same agent and kind. */
-export type Raised = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
+export type AlertDraft = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
 
-export const raisedFor = (agent: string | undefined, raised: readonly Raised[]): Alert[] =>
+export const createAlerts = (agent: string | undefined, raised: readonly AlertDraft[]): Alert[] =>
   raised.map(({ about, ...alert }) => ({
     id: shortHash(agent, alert.kind, about).slice(0, 8),
     agent: agent ?? null,
@@ -103,7 +103,7 @@ export const raisedFor = (agent: string | undefined, raised: readonly Raised[]):
   }));
 
 /** Only `steward watch` raises this, when it cannot pull or read the fleet. */
-export const WATCH_FAILING = {
+export const WATCH_FAILING_ALERT = {
   id: shortHash(undefined, 'sync-failed', 'watch').slice(0, 8),
   agent: null,
   kind: 'sync-failed',
@@ -114,21 +114,21 @@ export const WATCH_FAILING = {
 const isRemoteDown = (alerts: readonly Alert[]): boolean =>
   alerts.some(({ kind, agent }) => kind === 'sync-failed' && agent === null);
 
-const NEED_NEWS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
+const KINDS_NEEDING_REPORTS: readonly AlertKind[] = ['silent', 'not-picked-up', 'task-stalled', 'eval-overdue'];
 
 /** Removes the alerts that only result from another problem: the remote is down, or a machine has an old key or remote. */
-export function grounded(alerts: readonly Alert[]): readonly Alert[] {
+export function withoutFollowOnAlerts(alerts: readonly Alert[]): readonly Alert[] {
   const isDown = isRemoteDown(alerts);
   const unheard = new Set(alerts.flatMap(({ kind, agent }) => (kind === 'unheard' ? [agent] : [])));
-  return alerts.filter(({ kind, agent }) => !NEED_NEWS.includes(kind) || !(isDown || unheard.has(agent)));
+  return alerts.filter(({ kind, agent }) => !KINDS_NEEDING_REPORTS.includes(kind) || !(isDown || unheard.has(agent)));
 }
 
-const rankOf = ({ rank }: Alert): number => (rank ? RANKS.indexOf(rank) : 0);
+const getRankIndex = ({ rank }: Alert): number => (rank ? EVAL_RANKS.indexOf(rank) : 0);
 
-export const byUrgency = (a: Alert, b: Alert): number =>
+export const compareByUrgency = (a: Alert, b: Alert): number =>
   Number(b.tone === 'red') - Number(a.tone === 'red') ||
-  KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
-  rankOf(a) - rankOf(b);
+  ALERT_KINDS.indexOf(a.kind) - ALERT_KINDS.indexOf(b.kind) ||
+  getRankIndex(a) - getRankIndex(b);
 
-export const alertLine = ({ message, next }: { message: string; next?: string | undefined }): string =>
+export const formatAlertLine = ({ message, next }: { message: string; next?: string | undefined }): string =>
   next ? `${message} ${next}` : message;

@@ -1,23 +1,23 @@
 // Alerts about an agent's boot: its pins, its constraints and its runtime version.
-import { count, named } from '../../base/text/wording.ts';
-import { forecastOf } from '../../preview/boot/forecast.ts';
-import type { AgentSubject } from '../../preview/boot/subject.ts';
-import { constraintsCutIn, constraintsUnseenIn, unknownCure } from '../../preview/deploy/check.ts';
-import { pinStates, type PinState } from '../../preview/pins/check.ts';
-import { upgradeOf, versionChangeOf } from '../../preview/upgrade/upgrade.ts';
-import { profileFor, titleOf } from '../../runtimes/runtimes.ts';
-import { labelOf } from '../../sync/fleet/pin.ts';
-import type { Raised } from './alert.ts';
+import { pluralize, formatShortList } from '../../base/text/wording.ts';
+import { buildForecast } from '../../preview/boot/forecast.ts';
+import type { AgentBootInput } from '../../preview/boot/subject.ts';
+import { describeCutConstraints, describeUnknownConstraints, getFixForUnknown } from '../../preview/deploy/check.ts';
+import { checkPins, type PinState } from '../../preview/pins/check.ts';
+import { previewUpgrade, getVersionChange } from '../../preview/upgrade/upgrade.ts';
+import { getProfile, formatProfileTitle } from '../../runtimes/runtimes.ts';
+import { formatPin } from '../../sync/fleet/pin.ts';
+import type { AlertDraft } from './alert.ts';
 
-function versionAlerts(subject: AgentSubject): Raised[] {
-  const change = versionChangeOf(subject);
+function getVersionAlerts(subject: AgentBootInput): AlertDraft[] {
+  const change = getVersionChange(subject);
   if (!change) return [];
-  const { lost } = upgradeOf(subject, { ...change, session: 'main', migrate: true });
+  const { lost } = previewUpgrade(subject, { ...change, session: 'main', migrate: true });
   const cost =
     lost.length > 0
-      ? `It loses ${count(lost.length, 'section')}: ${named(lost.map(({ title }) => title))}.`
+      ? `It loses ${pluralize(lost.length, 'section')}: ${formatShortList(lost.map(({ title }) => title))}.`
       : 'No section is lost.';
-  const message = `It now runs ${titleOf(profileFor(change.to))}, and steward.yaml says ${profileFor(change.from).version}. ${cost}`;
+  const message = `It now runs ${formatProfileTitle(getProfile(change.to))}, and steward.yaml says ${getProfile(change.from).version}. ${cost}`;
   return [
     {
       kind: 'new-version',
@@ -25,15 +25,15 @@ function versionAlerts(subject: AgentSubject): Raised[] {
       tone: lost.length > 0 ? 'red' : 'amber',
       label: 'New version',
       message,
-      next: `See \`steward compare ${subject.standing.name}\`, and set its runtime in steward.yaml.`,
+      next: `See \`steward compare ${subject.syncState.name}\`, and set its runtime in steward.yaml.`,
       action: { kind: 'compare' },
     },
   ];
 }
 
-function pinAlert(subject: AgentSubject, { pin, status, file, reason }: PinState): Raised[] {
-  const { name, unheard, expected } = subject.standing;
-  const common = { about: pin, message: `${labelOf(pin)}: ${reason}` };
+function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: PinState): AlertDraft[] {
+  const { name, unheard, expected } = subject.syncState;
+  const common = { about: pin, message: `${formatPin(pin)}: ${reason}` };
   if (status === 'changed')
     return [
       {
@@ -46,7 +46,7 @@ function pinAlert(subject: AgentSubject, { pin, status, file, reason }: PinState
       },
     ];
   if (status === 'unknown') {
-    const next = unknownCure(subject, file);
+    const next = getFixForUnknown(subject, file);
     const tone = unheard || expected.machine?.problem ? 'amber' : 'red';
     return [{ ...common, kind: 'pin-unknown', tone, label: 'Pin unknown', next, action: { kind: 'boot' } }];
   }
@@ -63,9 +63,9 @@ function pinAlert(subject: AgentSubject, { pin, status, file, reason }: PinState
   ];
 }
 
-export function bootAlerts(subject: AgentSubject): Raised[] {
-  const [{ name }, forecast] = [subject.standing, forecastOf(subject)];
-  const constraint = (label: string, message: string, next: string): Raised => ({
+export function getBootAlerts(subject: AgentBootInput): AlertDraft[] {
+  const [{ name }, forecast] = [subject.syncState, buildForecast(subject)];
+  const constraint = (label: string, message: string, next: string): AlertDraft => ({
     kind: 'constraint',
     tone: 'red',
     label,
@@ -74,13 +74,13 @@ export function bootAlerts(subject: AgentSubject): Raised[] {
     action: { kind: 'constraints' },
   });
   return [
-    ...pinStates(subject).flatMap((state) => pinAlert(subject, state)),
-    ...constraintsCutIn(name, forecast).map((message) =>
+    ...checkPins(subject).flatMap((state) => getPinAlerts(subject, state)),
+    ...describeCutConstraints(name, forecast).map((message) =>
       constraint('Constraint cut', message, `Shorten the constraints, or make room with \`steward fit ${name}\`.`),
     ),
-    ...constraintsUnseenIn(name, forecast).map((message) =>
-      constraint('Constraints unknown', message, unknownCure(subject, forecast.profile.blockFile)),
+    ...describeUnknownConstraints(name, forecast).map((message) =>
+      constraint('Constraints unknown', message, getFixForUnknown(subject, forecast.profile.blockFile)),
     ),
-    ...versionAlerts(subject),
+    ...getVersionAlerts(subject),
   ];
 }

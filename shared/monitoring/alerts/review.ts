@@ -1,15 +1,15 @@
-import { ageOf, durationWords } from '../../base/text/time.ts';
-import { count } from '../../base/text/wording.ts';
-import type { Appraised } from '../../sync/steward/change.ts';
-import type { Raised } from './alert.ts';
+import { getAgeMs, formatDuration } from '../../base/text/time.ts';
+import { pluralize } from '../../base/text/wording.ts';
+import type { AnnotatedChange } from '../../sync/steward/change.ts';
+import type { AlertDraft } from './alert.ts';
 
 const [action, next] = [{ kind: 'review' } as const, 'See `steward review`.'];
 
 /** From one agent's undecided changes. */
-export function reviewAlerts(changes: readonly Appraised[], limitMs: number, now: Date): Raised[] {
+export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: number, now: Date): AlertDraft[] {
   const wipes = changes
     .filter(({ flags }) => flags.includes('wipe'))
-    .map(({ path, held, kind, removed }): Raised => ({
+    .map(({ path, held, kind, removed }): AlertDraft => ({
       kind: 'wipe',
       about: path,
       tone: held ? 'amber' : 'red',
@@ -17,12 +17,12 @@ export function reviewAlerts(changes: readonly Appraised[], limitMs: number, now
       message:
         kind === 'delete'
           ? `${path} was wiped: the whole file is deleted.`
-          : `${path} was wiped: ${count(removed.length, 'line is', 'lines are')} gone.`,
+          : `${path} was wiped: ${pluralize(removed.length, 'line is', 'lines are')} gone.`,
       next,
       action,
     }));
-  const waited = changes.reduce((most, { since }) => Math.max(most, since ? ageOf(since, now) : 0), 0);
-  const message = `${count(changes.length, 'change waits', 'changes wait')} in the inbox, the oldest for ${durationWords(waited)}.`;
+  const waited = changes.reduce((most, { since }) => Math.max(most, since ? getAgeMs(since, now) : 0), 0);
+  const message = `${pluralize(changes.length, 'change waits', 'changes wait')} in the inbox, the oldest for ${formatDuration(waited)}.`;
   return waited > limitMs
     ? [...wipes, { kind: 'inbox-left', tone: 'amber', label: 'Inbox left', message, next, action }]
     : wipes;

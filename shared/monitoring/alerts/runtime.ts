@@ -1,12 +1,12 @@
 // Finds problems with a runtime in its machine's snapshot.
 import { uniqueBy } from '../../base/group-by.ts';
-import { count } from '../../base/text/wording.ts';
-import { differingIn, receiptNote } from '../../documents/receipts/receipt.ts';
-import { droppedIn, guardedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
+import { pluralize } from '../../base/text/wording.ts';
+import { getDifferingFiles, describeReceipt } from '../../documents/receipts/receipt.ts';
+import { getDroppedFiles, getGuardedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
-import type { Raised } from './alert.ts';
+import type { AlertDraft } from './alert.ts';
 
-export interface RuntimeFault {
+export interface RuntimeProblem {
   readonly about: 'Guard' | 'Constraints' | 'Receipt';
   /** Part of the alert's id, which must not depend on its wording. */
   readonly code: string;
@@ -20,12 +20,12 @@ export interface RuntimeFault {
   readonly action?: 'connect' | 'deploy' | undefined;
 }
 
-const dropCure = (path: string): string =>
+const getDroppedFileHint = (path: string): string =>
   `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
 
-function guardFaults(snapshot: Snapshot): RuntimeFault[] {
-  const isSupplied = suppliesMemory(snapshot);
-  const alerts = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): RuntimeFault | [] => {
+function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
+  const isSupplied = pluginSuppliesMemory(snapshot);
+  const alerts = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): RuntimeProblem | [] => {
     if (state === 'dropped') {
       return {
         about: 'Guard',
@@ -36,7 +36,7 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
         message: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
         next: isSupplied
           ? 'Steward’s plugin supplies the approved copy, so what the agent adds reaches its boot once you accept and deploy it.'
-          : dropCure(path),
+          : getDroppedFileHint(path),
       };
     }
     if (state !== 'at-risk' || isSupplied) return [];
@@ -50,9 +50,9 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
       next: 'On its machine, put back the text that the agent last wrote. History has it.',
     };
   });
-  if (!snapshot.rules.approvedMemoryOnly || isSupplied || guardedIn(snapshot).length === 0) return alerts;
+  if (!snapshot.rules.approvedMemoryOnly || isSupplied || getGuardedFiles(snapshot).length === 0) return alerts;
   const hindrance = snapshot.machine?.hook?.hindrance;
-  const waiting: RuntimeFault = {
+  const waiting: RuntimeProblem = {
     about: 'Guard',
     code: 'mode-inactive',
     tone: 'amber',
@@ -67,9 +67,9 @@ function guardFaults(snapshot: Snapshot): RuntimeFault[] {
   return [...alerts, waiting];
 }
 
-function hookFaults({ machine }: Snapshot): RuntimeFault[] {
+function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
   const { rules = [], hindrance, failure } = machine?.hook ?? {};
-  const alerts: RuntimeFault[] = [];
+  const alerts: RuntimeProblem[] = [];
   if (hindrance && rules.length > 0) {
     alerts.push({
       about: 'Constraints',
@@ -77,7 +77,7 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
       // These two only mean that setup is not finished. The others mean that a working hook has stopped.
       tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
       label: 'Not enforced',
-      message: `${count(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,
+      message: `${pluralize(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,
       next: hindrance.next,
       action: hindrance.connects ? 'connect' : undefined,
     });
@@ -95,18 +95,18 @@ function hookFaults({ machine }: Snapshot): RuntimeFault[] {
   return alerts;
 }
 
-function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
+function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
   const receipts = snapshot.machine?.hook?.receipts ?? [];
-  return receipts.flatMap((receipt): RuntimeFault | [] => {
-    const differing = differingIn(receipt);
-    const isTold = differing.every(({ name, real }) => !real && droppedIn(snapshot).includes(name));
+  return receipts.flatMap((receipt): RuntimeProblem | [] => {
+    const differing = getDifferingFiles(receipt);
+    const isTold = differing.every(({ name, real }) => !real && getDroppedFiles(snapshot).includes(name));
     if (receipt.deployment !== snapshot.applied || isTold) return [];
     const alert = {
       about: 'Receipt',
       code: 'prompt-differs',
       tone: 'red',
       label: 'Prompt differs',
-      message: receiptNote(receipt),
+      message: describeReceipt(receipt),
       path: differing[0]?.name,
     } as const;
     if (receipt.verdict === 'stale')
@@ -123,9 +123,9 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
         next: 'Its config was changed since. Put that back, or look at its boot and deploy again to accept it.',
         action: 'deploy',
       };
-    const dropped = differing.find(({ name, real }) => !real && guardedIn(snapshot).includes(name));
+    const dropped = differing.find(({ name, real }) => !real && getGuardedFiles(snapshot).includes(name));
     return dropped
-      ? { ...alert, code: 'missing-from-prompt', label: 'File dropped', next: dropCure(dropped.name) }
+      ? { ...alert, code: 'missing-from-prompt', label: 'File dropped', next: getDroppedFileHint(dropped.name) }
       : {
           ...alert,
           next: 'Look on its machine for a hook or plugin that changes the boot, or run `steward verify` there.',
@@ -133,13 +133,13 @@ function receiptFaults(snapshot: Snapshot): RuntimeFault[] {
   });
 }
 
-export function runtimeFaults(snapshot: Snapshot): RuntimeFault[] {
-  const alerts = [...guardFaults(snapshot), ...hookFaults(snapshot), ...receiptFaults(snapshot)];
+export function findRuntimeProblems(snapshot: Snapshot): RuntimeProblem[] {
+  const alerts = [...findGuardProblems(snapshot), ...findHookProblems(snapshot), ...findReceiptProblems(snapshot)];
   return uniqueBy(alerts, ({ message }) => message);
 }
 
-export const runtimeAlerts = (snapshot: Snapshot): Raised[] =>
-  runtimeFaults(snapshot).map(({ code, path, tone, label, message, next, action }) => ({
+export const getRuntimeAlerts = (snapshot: Snapshot): AlertDraft[] =>
+  findRuntimeProblems(snapshot).map(({ code, path, tone, label, message, next, action }) => ({
     kind: 'runtime',
     about: [code, path],
     tone,

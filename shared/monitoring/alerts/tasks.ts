@@ -1,15 +1,15 @@
-import { mistakeNote } from '../../documents/outline.ts';
-import { ageOf, durationWords, MINUTE_MS } from '../../base/text/time.ts';
-import { clipped } from '../../base/text/wording.ts';
-import { agentOn, isStalled, type Board, type BoardTask } from '../../documents/tasks/board.ts';
+import { formatMistake } from '../../documents/outline.ts';
+import { getAgeMs, formatDuration, MINUTE_MS } from '../../base/text/time.ts';
+import { truncate } from '../../base/text/wording.ts';
+import { getWorkingAgent, isStalled, type TaskBoard, type BoardTask } from '../../documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../documents/tasks/queue.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';
-import { raisedFor, type Alert, type Raised } from './alert.ts';
+import { createAlerts, type Alert, type AlertDraft } from './alert.ts';
 
-function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | undefined {
+function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): AlertDraft | undefined {
   const { id, owner, state, needs, question, verification, agents, isDeployed, since } = task;
-  const [title, action] = [`“${clipped(task.title, 200)}”`, { kind: 'task', task: id } as const];
-  const waited = durationWords(Math.max(MINUTE_MS, since ? ageOf(since, now) : 0));
+  const [title, action] = [`“${truncate(task.title, 200)}”`, { kind: 'task', task: id } as const];
+  const waited = formatDuration(Math.max(MINUTE_MS, since ? getAgeMs(since, now) : 0));
   if (state === 'done') return undefined;
   if (owner !== undefined && agents.length === 0)
     return {
@@ -21,15 +21,15 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
       next: 'Give it an owner with `steward task assign`.',
       action,
     };
-  const asked: Raised = {
+  const asked: AlertDraft = {
     kind: 'question',
     about: [id, question],
     tone: 'amber',
     label: 'Question',
     message:
       task.isInherited && question
-        ? `“${clipped(question, 400)}” ${task.questionFrom} asked that on ${title}, before you reassigned it.`
-        : `${question ? `“${clipped(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
+        ? `“${truncate(question, 400)}” ${task.questionFrom} asked that on ${title}, before you reassigned it.`
+        : `${question ? `“${truncate(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
     next: 'Answer with `steward task answer`.',
     action: { kind: 'answer', task: id },
   };
@@ -63,7 +63,7 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
     };
   }
   if (hasOpenQuestion(task)) return asked;
-  return agentOn(task) === undefined && agents.length > 1
+  return getWorkingAgent(task) === undefined && agents.length > 1
     ? {
         kind: 'task-owner',
         about: id,
@@ -76,18 +76,18 @@ function alertOn(task: BoardTask, thresholds: Thresholds, now: Date): Raised | u
     : undefined;
 }
 
-export function taskAlerts({ tasks, mistakes }: Board, thresholds: Thresholds, now: Date): Alert[] {
-  const unreadable = mistakes.map(({ source, ...mistake }): Raised => ({
+export function getTaskAlerts({ tasks, mistakes }: TaskBoard, thresholds: Thresholds, now: Date): Alert[] {
+  const unreadable = mistakes.map(({ source, ...mistake }): AlertDraft => ({
     kind: 'task-file',
     about: [source, mistake.message],
     tone: 'red',
     label: 'Unclear task',
-    message: mistakeNote(source, mistake),
+    message: formatMistake(source, mistake),
     next: 'Mend that line, then run `steward deploy`.',
     action: { kind: 'open', file: source, line: mistake.line },
   }));
   return [
-    ...raisedFor(undefined, unreadable),
-    ...tasks.flatMap((task) => raisedFor(agentOn(task), [alertOn(task, thresholds, now) ?? []].flat())),
+    ...createAlerts(undefined, unreadable),
+    ...tasks.flatMap((task) => createAlerts(getWorkingAgent(task), [getTaskAlert(task, thresholds, now) ?? []].flat())),
   ];
 }

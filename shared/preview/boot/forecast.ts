@@ -1,22 +1,22 @@
 // Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
-import { pathFault } from '../../base/paths/names.ts';
+import { findPathProblem } from '../../base/paths/names.ts';
 import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
-import { listed } from '../../base/text/wording.ts';
-import type { Boot, BootSource, Limits, Profile } from '../../runtimes/common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
-import { plainName, rootOf } from '../../runtimes/common/boot/host.ts';
+import { formatList } from '../../base/text/wording.ts';
+import type { Boot, BootSource, BootLimits, Profile } from '../../runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { stripHomePrefix, getRuntimeRoot } from '../../runtimes/common/boot/host.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
-import { bootFrom } from '../../runtimes/common/boot/unseen.ts';
-import { DEFAULT_RUNTIME, profileFor, specOf, titleOf, type Spec } from '../../runtimes/runtimes.ts';
-import { CARRIED_WORDS, type BlockMode, type BootBlock, type Carried } from '../../sync/boot-block/block.ts';
-import { droppedIn, suppliesMemory } from '../../sync/protocol/guard.ts';
-import { advance, planFor, withBootBlock } from '../../sync/protocol/machine.ts';
+import { computeBoot } from '../../runtimes/common/boot/unseen.ts';
+import { DEFAULT_RUNTIME, getProfile, formatRuntimeSpec, formatProfileTitle, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import { BLOCK_INCLUSION_LABELS, type BlockMode, type BootBlock, type BlockInclusion } from '../../sync/boot-block/block.ts';
+import { getDroppedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
+import { applyDeployments, planDisk, withBootBlock } from '../../sync/protocol/machine.ts';
 import type { MachineReport } from '../../sync/protocol/report.ts';
-import type { Disk, Snapshot } from '../../sync/protocol/snapshot.ts';
-import { withheldIn } from '../../sync/protocol/snapshot.ts';
-import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
-import { UNHEARD_NOTES } from '../../sync/steward/unheard.ts';
-import type { AgentSubject, Subject } from './subject.ts';
+import type { DiskState, Snapshot } from '../../sync/protocol/snapshot.ts';
+import { getWithheldFiles } from '../../sync/protocol/snapshot.ts';
+import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/steward.ts';
+import { REJOIN_REASON_LABELS } from '../../sync/steward/unheard.ts';
+import type { AgentBootInput, BootInput } from './subject.ts';
 
 /** A workspace as it will be on disk. */
 export interface Forecast {
@@ -42,8 +42,8 @@ export interface Forecast {
 }
 
 export interface ForecastOptions {
-  readonly runtime?: Spec;
-  readonly limits?: Limits;
+  readonly runtime?: RuntimeSpec;
+  readonly limits?: BootLimits;
   readonly blockModes?: Readonly<Record<string, BlockMode>>;
   /** Leave out the agent's undecided changes. */
   readonly approvedOnly?: boolean;
@@ -56,13 +56,13 @@ export interface ForecastOptions {
   readonly at?: string;
 }
 
-export const NO_CONFIG = 'No config was given: default limits';
-const usualPath = ({ runtime }: Profile): string =>
+export const NO_CONFIG_NOTE = 'No config was given: default limits';
+const getDefaultWorkspacePath = ({ runtime }: Profile): string =>
   runtime === DEFAULT_RUNTIME ? '/home/agent/.openclaw/workspace' : '/home/agent/project';
 
-export function sourceOf(
+export function buildBootSource(
   snapshot: Snapshot,
-  disk: Disk,
+  disk: DiskState,
   profile: Profile,
   today: string,
   approved: Files,
@@ -84,34 +84,34 @@ export function sourceOf(
     },
     isReported: true,
     oddities: { ...Object.fromEntries(hardLinked.map((path) => [path, 'hard-link'])), ...snapshot.skipped },
-    at: snapshot.machine?.at ?? usualPath(profile),
+    at: snapshot.machine?.at ?? getDefaultWorkspacePath(profile),
     settings: snapshot.machine?.settings ?? {},
     layout: snapshot.machine?.layout,
-    dropped: droppedIn(snapshot),
-    supplied: suppliesMemory(snapshot) ? approved : undefined,
+    dropped: getDroppedFiles(snapshot),
+    supplied: pluginSuppliesMemory(snapshot) ? approved : undefined,
     today,
   };
 }
 
-function withLimits(settings: BootSettings | undefined, limits: Limits | undefined): BootSettings | undefined {
+function withLimits(settings: BootSettings | undefined, limits: BootLimits | undefined): BootSettings | undefined {
   if (!limits || Object.keys(limits).length === 0) return settings;
   const own = settings?.own && pickFiles(settings.own, (kind) => !(kind in limits));
   return { ...settings, ...limits, own };
 }
 
-const whatIf = (limits: Limits = {}): string[] =>
+const describeWhatIf = (limits: BootLimits = {}): string[] =>
   Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
 
 /** Explains where the version and the limits come from. */
-function originsOf({ config, expected: { machine } }: Standing, profile: Profile, isOwn: boolean): string[] {
+function describeSettingSources({ config, expected: { machine } }: AgentSyncState, profile: Profile, isOwn: boolean): string[] {
   if (!machine)
     return [
-      `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${usualPath(profile)}`,
+      `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${getDefaultWorkspacePath(profile)}`,
     ];
-  const declared = profileFor(config.runtime);
-  const differs = specOf(declared) === specOf(profile) ? '' : `. steward.yaml says ${declared.version}`;
+  const declared = getProfile(config.runtime);
+  const differs = formatRuntimeSpec(declared) === formatRuntimeSpec(profile) ? '' : `. steward.yaml says ${declared.version}`;
   const version = machine.version
-    ? `Its machine reports ${titleOf(profile)}, ${machine.version.evidence}${differs}`
+    ? `Its machine reports ${formatProfileTitle(profile)}, ${machine.version.evidence}${differs}`
     : 'Its machine could not tell the version: this is the one in steward.yaml';
   return [
     ...(isOwn && profile.version ? [version] : []),
@@ -121,14 +121,14 @@ function originsOf({ config, expected: { machine } }: Standing, profile: Profile
 }
 
 /** The machine's report, with the what-if options applied. */
-function reportFor(
+function overrideMachineReport(
   reported: MachineReport | undefined,
   profile: Profile,
   options: ForecastOptions,
 ): MachineReport | undefined {
   const settings = withLimits(options.settings ?? reported?.settings, options.limits);
   if (!reported && !settings && !options.at) return undefined;
-  const at = options.at ?? reported?.at ?? usualPath(profile);
+  const at = options.at ?? reported?.at ?? getDefaultWorkspacePath(profile);
   const layout = at === reported?.at ? reported.layout : undefined;
   return {
     requests: '',
@@ -141,17 +141,17 @@ function reportFor(
   };
 }
 
-function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecast {
-  const profile = profileFor(options.runtime ?? subject.runtime);
-  const { config, expected: reported } = subject.standing;
-  const expected = { ...reported, machine: reportFor(reported.machine, profile, options) };
-  const standing = { ...subject.standing, expected, config: { ...config, runtime: options.runtime ?? config.runtime } };
-  const { deployment, rendering } = unsentFor(standing, {
+function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): Forecast {
+  const profile = getProfile(options.runtime ?? subject.runtime);
+  const { config, expected: reported } = subject.syncState;
+  const expected = { ...reported, machine: overrideMachineReport(reported.machine, profile, options) };
+  const syncState = { ...subject.syncState, expected, config: { ...config, runtime: options.runtime ?? config.runtime } };
+  const { deployment, rendering } = buildNextDeployment(syncState, {
     files: withEdits(subject.fleet.files, options.drafts ?? {}),
     blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
   });
-  const next = advance(expected, [deployment]);
-  const plan = planFor(next);
+  const next = applyDeployments(expected, [deployment]);
+  const plan = planDisk(next);
   // The request for an edit stays in the boot block, because it uses budget until the agent makes the edit.
   const wanted = options.approvedOnly
     ? { files: rendering.files, block: deployment.block }
@@ -159,23 +159,23 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
   const isWanted = options.owedMade ?? options.approvedOnly;
 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
-  const isOwn = specOf(profile) === specOf(profileFor(subject.runtime));
-  const unheard = standing.unheard && UNHEARD_NOTES[standing.unheard];
+  const isOwn = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
+  const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
   const assumptions = [
-    ...whatIf(options.limits),
+    ...describeWhatIf(options.limits),
     ...(unheard ? [`${unheard}: this goes by its last report`] : []),
-    ...originsOf(subject.standing, profile, isOwn),
+    ...describeSettingSources(subject.syncState, profile, isOwn),
     ...(unseen.length > 0
-      ? [`Sync does not read ${listed(unseen)} on that machine, so the text there is unknown`]
+      ? [`Sync does not read ${formatList(unseen)} on that machine, so the text there is unknown`]
       : []),
     ...[...new Set(next.secrets.map(({ path }) => path))].map((path) =>
-      withheldIn(next).includes(path)
+      getWithheldFiles(next).includes(path)
         ? `${path} stays on its machine because of a secret, so the text there is unknown`
         : `${path} is shown with its secrets masked, so its size there differs a little`,
     ),
     ...(profile.guarded.length > 0 && next.machine && !next.machine.guard
       ? [
-          `Its machine cannot read OpenClaw’s record, so it is not known whether ${listed(profile.guarded, 'or')} was dropped`,
+          `Its machine cannot read OpenClaw’s record, so it is not known whether ${formatList(profile.guarded, 'or')} was dropped`,
         ]
       : []),
     ...(isWanted ? [] : next.owed).map(
@@ -184,7 +184,7 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
   ];
   return {
     profile,
-    source: sourceOf(next, isWanted ? wanted : plan, profile, subject.today, rendering.files, subject.unread),
+    source: buildBootSource(next, isWanted ? wanted : plan, profile, subject.today, rendering.files, subject.unread),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,
@@ -193,24 +193,24 @@ function agentForecast(subject: AgentSubject, options: ForecastOptions): Forecas
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     owed: next.owed,
     unheard,
-    withheld: withheldIn(next),
+    withheld: getWithheldFiles(next),
     hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
   };
 }
 
-export function forecastOf(subject: Subject, options: ForecastOptions = {}): Forecast {
-  if (subject.kind === 'agent') return agentForecast(subject, options);
+export function buildForecast(subject: BootInput, options: ForecastOptions = {}): Forecast {
+  if (subject.kind === 'agent') return buildAgentForecast(subject, options);
   const { folder, source, configured, guess } = subject;
-  const isEditable = (path: string): boolean => !pathFault(path) && !(source.layout && rootOf(path));
+  const isEditable = (path: string): boolean => !findPathProblem(path) && !(source.layout && getRuntimeRoot(path));
   const names = Object.keys(source.files);
   const files = Object.fromEntries(
     names.map((path) => [path, options.drafts?.[folder + path] ?? source.files[path] ?? null]),
   );
   return {
-    profile: profileFor(options.runtime ?? subject.runtime),
+    profile: getProfile(options.runtime ?? subject.runtime),
     source: { ...source, files, settings: withLimits(source.settings, options.limits) ?? {} },
     configured,
-    assumptions: [...whatIf(options.limits), ...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])],
+    assumptions: [...describeWhatIf(options.limits), ...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])],
     sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
     readOnly: names.filter((path) => !isEditable(path)),
     owed: [],
@@ -218,14 +218,14 @@ export function forecastOf(subject: Subject, options: ForecastOptions = {}): For
 }
 
 /** How the boot block includes a file of the workspace, if it does. */
-export const carriedIn = ({ block, sources }: Forecast, name: string): Carried | undefined =>
-  name in sources ? block?.carried[plainName(name)] : undefined;
+export const getCarriedState = ({ block, sources }: Forecast, name: string): BlockInclusion | undefined =>
+  name in sources ? block?.carried[stripHomePrefix(name)] : undefined;
 
-export function bootOf(forecast: Forecast, session: Session): Boot {
-  const boot = bootFrom(forecast.profile, forecast.source, session);
+export function bootForecast(forecast: Forecast, session: SessionKind): Boot {
+  const boot = computeBoot(forecast.profile, forecast.source, session);
   const files = boot.files.map((file) => {
-    const carried = file.status === 'not-loaded' ? carriedIn(forecast, file.name) : undefined;
-    return carried ? { ...file, reason: CARRIED_WORDS[carried] } : file;
+    const carried = file.status === 'not-loaded' ? getCarriedState(forecast, file.name) : undefined;
+    return carried ? { ...file, reason: BLOCK_INCLUSION_LABELS[carried] } : file;
   });
   return { ...boot, files, unheard: forecast.unheard, assumptions: [...forecast.assumptions, ...boot.assumptions] };
 }

@@ -1,17 +1,17 @@
-import { sure } from '../../base/errors.ts';
-import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { pathsUnder, pickFiles } from '../../base/paths/paths.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { listPathsInFolder, pickFiles } from '../../base/paths/paths.ts';
 import type { BootSource } from '../../runtimes/common/boot/boot.ts';
-import { profileFor, type Spec } from '../../runtimes/runtimes.ts';
+import { getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
-import { runningOn, type Standing } from '../../sync/steward/steward.ts';
+import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/steward.ts';
 
 /** Everything needed to calculate a boot again after a keystroke. */
-export type Subject = FolderSubject | AgentSubject;
+export type BootInput = FolderBootInput | AgentBootInput;
 
-export interface FolderSubject {
+export interface FolderBootInput {
   readonly kind: 'folder';
-  readonly runtime: Spec;
+  readonly runtime: RuntimeSpec;
   /** Its path in the open folder, ending in `/`. Empty if it is the open folder itself. */
   readonly folder: string;
   readonly source: BootSource;
@@ -22,11 +22,11 @@ export interface FolderSubject {
   readonly assumptions: readonly string[];
 }
 
-export interface AgentSubject {
+export interface AgentBootInput {
   readonly kind: 'agent';
   /** The runtime that it really runs, which may differ from steward.yaml. */
-  readonly runtime: Spec;
-  readonly standing: Standing;
+  readonly runtime: RuntimeSpec;
+  readonly syncState: AgentSyncState;
   readonly fleet: FleetFiles;
   /** The workspace's other files, whose text no session loads. */
   readonly unread: readonly string[];
@@ -34,28 +34,28 @@ export interface AgentSubject {
 }
 
 /** Leaves out texts that no boot can load, such as years of logs, unless they are `wanted`. */
-export function agentSubject(
-  standing: Standing,
+export function buildAgentBootInput(
+  syncState: AgentSyncState,
   fleet: FleetFiles,
   today: string,
   wanted: (path: string) => boolean = () => false,
-): AgentSubject {
-  const { name, config, expected, decided } = standing;
-  const runtime = runningOn(standing);
-  const profile = profileFor(runtime);
+): AgentBootInput {
+  const { name, config, expected, decided } = syncState;
+  const runtime = getAgentRuntime(syncState);
+  const profile = getProfile(runtime);
   const matters = (path: string): boolean =>
     profile.mayLoad(path, expected.machine?.settings ?? {}) ||
     SHARED_FOLDER + path in fleet.files ||
     config.pins.some((pin) => pin.file === path) ||
     wanted(path);
-  const own = agentFolder(name);
-  const ownPaths = pathsUnder(fleet.files, own).map((path) => path.slice(own.length));
-  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...pathsUnder(fleet.files, SHARED_FOLDER)];
+  const own = getAgentFolder(name);
+  const ownPaths = listPathsInFolder(fleet.files, own).map((path) => path.slice(own.length));
+  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...listPathsInFolder(fleet.files, SHARED_FOLDER)];
   return {
     kind: 'agent',
     runtime,
-    standing: {
-      ...standing,
+    syncState: {
+      ...syncState,
       expected: {
         ...expected,
         files: pickFiles(expected.files, matters),
@@ -71,7 +71,7 @@ export function agentSubject(
     },
     fleet: {
       blockModes: fleet.blockModes,
-      files: Object.fromEntries(carried.map((path) => [path, sure(fleet.files[path])])),
+      files: Object.fromEntries(carried.map((path) => [path, assertDefined(fleet.files[path])])),
     },
     unread: [
       ...new Set([...ownPaths, ...Object.keys(expected.files).filter((path) => !(path in decided.base))]),

@@ -1,12 +1,12 @@
-import { listed, thoseThatHold } from '../../base/text/wording.ts';
-import { confirmationOf, type Receipt } from '../../documents/receipts/receipt.ts';
-import type { Oddity } from '../../runtimes/common/boot/boot.ts';
-import { ODDITY_WORDS } from '../../runtimes/common/boot/unseen.ts';
-import { policyFor } from '../../sync/fleet/policies.ts';
-import { planFor } from '../../sync/protocol/machine.ts';
+import { formatList, pickApplicable } from '../../base/text/wording.ts';
+import { findConfirmingReceipt, type Receipt } from '../../documents/receipts/receipt.ts';
+import type { SkipReason } from '../../runtimes/common/boot/boot.ts';
+import { SKIP_REASON_LABELS } from '../../runtimes/common/boot/unseen.ts';
+import { getPolicy } from '../../sync/fleet/policies.ts';
+import { planDisk } from '../../sync/protocol/machine.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import type { Dispute } from '../../sync/steward/decision.ts';
-import { UNHEARD_NOTES, type Unheard } from '../../sync/steward/unheard.ts';
+import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/unheard.ts';
 
 /** How far an agent's newest deployment has got. `on-disk` needs a report from the machine, and `loaded` needs a real prompt. */
 export interface Delivery {
@@ -17,7 +17,7 @@ export interface Delivery {
   readonly receipt?: Receipt;
 }
 
-export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
+export const DELIVERY_LABELS: Record<Delivery['state'], string> = {
   none: 'Not deployed',
   sent: 'Sent',
   waiting: 'An edit waits',
@@ -27,15 +27,15 @@ export const DELIVERY_WORDS: Record<Delivery['state'], string> = {
   unknown: 'Unknown',
 };
 
-export const skippedNote = (path: string, oddity: Oddity): string => `${path} does not sync: ${ODDITY_WORDS[oddity]}.`;
+export const describeSkippedFile = (path: string, oddity: SkipReason): string => `${path} does not sync: ${SKIP_REASON_LABELS[oddity]}.`;
 
-export const owedNote = (paths: readonly string[]): string =>
-  `The edit to ${listed(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
+export const describeRequestedEdits = (paths: readonly string[]): string =>
+  `The edit to ${formatList(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
   'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit ' +
   'at its next turn in a main session. Until then the old text is live.';
 
-export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, unheard?: Unheard): Delivery {
-  if (unheard) return { state: 'unknown', deployment, reasons: [`${UNHEARD_NOTES[unheard]}.`] };
+export function getDelivery(deployment: number, snapshot: Snapshot | undefined, unheard?: RejoinReason): Delivery {
+  if (unheard) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[unheard]}.`] };
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
   if (snapshot && snapshot.applied > deployment) {
     return {
@@ -49,35 +49,35 @@ export function deliveryOf(deployment: number, snapshot: Snapshot | undefined, u
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
-  const waiting = waitingIn(snapshot);
+  const waiting = describePendingWrites(snapshot);
   // Two kinds of skipped file do not matter: logs do not steer the agent, and its own new files were never deployed.
   const unseen = Object.entries(snapshot.skipped)
-    .filter(([path]) => path in snapshot.files && policyFor(path, snapshot.rules.policies) !== 'log')
-    .map(([path, oddity]) => skippedNote(path, oddity));
+    .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
+    .map(([path, oddity]) => describeSkippedFile(path, oddity));
   if (unseen.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...unseen, ...waiting])] };
   if (waiting.length > 0) return { state: 'waiting', deployment, reasons: waiting };
-  const receipt = confirmationOf(snapshot.machine?.hook?.receipts ?? [], deployment);
+  const receipt = findConfirmingReceipt(snapshot.machine?.hook?.receipts ?? [], deployment);
   return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
 }
 
 /** What the machine has not yet written of its current deployment. */
-export function waitingIn(snapshot: Snapshot): string[] {
-  const plan = planFor(snapshot);
+export function describePendingWrites(snapshot: Snapshot): string[] {
+  const plan = planDisk(snapshot);
   const unwritten = Object.keys(snapshot.found).filter(
     (path) => (snapshot.found[path] ?? undefined) !== plan.files[path],
   );
   return [
-    ...(snapshot.owed.length > 0 ? [owedNote(snapshot.owed)] : []),
+    ...(snapshot.owed.length > 0 ? [describeRequestedEdits(snapshot.owed)] : []),
     ...Object.entries(snapshot.skipped).flatMap(([path, oddity]) =>
-      path in snapshot.found ? [skippedNote(path, oddity)] : [],
+      path in snapshot.found ? [describeSkippedFile(path, oddity)] : [],
     ),
-    ...(unwritten.length > 0 ? [`${listed(unwritten)} will be written at the next sync.`] : []),
+    ...(unwritten.length > 0 ? [`${formatList(unwritten)} will be written at the next sync.`] : []),
     ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),
   ];
 }
 
 /** The result of merging this computer's fleet with the one on the remote. */
-export interface Merged {
+export interface FleetMergeResult {
   /** The steward's files that the merge changed. Nobody on this computer has seen those edits yet. */
   readonly merged: readonly string[];
   /** Files in which both sides reworded the same line, so that they now contain both versions. */
@@ -87,15 +87,15 @@ export interface Merged {
 }
 
 /** Empty if there is nothing to report. */
-export const mergedNote = ({ merged, clashes, disputes }: Merged): string =>
-  thoseThatHold([
-    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${listed(merged)}.`],
+export const describeFleetMerge = ({ merged, clashes, disputes }: FleetMergeResult): string =>
+  pickApplicable([
+    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${formatList(merged)}.`],
     [
       clashes.length > 0,
-      `Both sides reworded a line of ${listed(clashes)}, and it now has both wordings: take one out.`,
+      `Both sides reworded a line of ${formatList(clashes)}, and it now has both wordings: take one out.`,
     ],
     [
       disputes.length > 0,
-      `Two of your computers decided a change to ${listed(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision stands, and the change waits in the inbox.`,
+      `Two of your computers decided a change to ${formatList(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision stands, and the change waits in the inbox.`,
     ],
   ]).join(' ');

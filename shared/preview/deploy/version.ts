@@ -1,42 +1,42 @@
 // Hashes what a plan shows, so that a deployment can be refused if it differs from the plan that the user saw.
-import { editsBetween } from '../../base/paths/paths.ts';
+import { diffFiles } from '../../base/paths/paths.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { policyFor } from '../../sync/fleet/policies.ts';
-import { rulesOf, type Deployment } from '../../sync/protocol/deployment.ts';
-import { differenceOf } from '../../sync/steward/difference.ts';
-import type { Fault } from './check.ts';
+import { getPolicy } from '../../sync/fleet/policies.ts';
+import { getDeploymentSettings, type Deployment } from '../../sync/protocol/deployment.ts';
+import { buildFileDifference } from '../../sync/steward/difference.ts';
+import type { DeployProblem } from './check.ts';
 
 /** An agent keeps adding to its logs, and those changes are accepted automatically. They must not make a plan outdated. */
 const isLog = ({ policies, shared }: Deployment, path: string): boolean =>
-  policyFor(path, policies, shared?.includes(path)) === 'log';
+  getPolicy(path, policies, shared?.includes(path)) === 'log';
 
-function editOf(deployment: Deployment, path: string): unknown {
+function getHashedEdit(deployment: Deployment, path: string): unknown {
   const { base, approved } = deployment;
   if (!isLog(deployment, path)) return [base[path], approved[path]];
-  const { kind, lines } = differenceOf(path, base[path], approved[path], false, Infinity);
+  const { kind, lines } = buildFileDifference(path, base[path], approved[path], false, Infinity);
   const changed = lines.filter(({ mark }) => mark === 'added' || mark === 'removed');
   return [kind, changed.map(({ mark, spans }) => [mark, spans.map(({ text }) => text).join('')])];
 }
 
 /** Covers what a deployment changes, but not its number or what the agent has written in the meantime. */
-export function contentOf(deployment: Deployment): string {
+export function hashDeploymentContent(deployment: Deployment): string {
   const { base, approved, verdicts, reopened } = deployment;
-  const edits = Object.keys(editsBetween(base, approved))
+  const edits = Object.keys(diffFiles(base, approved))
     .toSorted()
-    .map((path) => [path, editOf(deployment, path)]);
+    .map((path) => [path, getHashedEdit(deployment, path)]);
   const shown = verdicts.filter(({ kind, path }) => kind !== 'move' || !isLog(deployment, path));
-  return shortHash(edits, shown, reopened, rulesOf(deployment));
+  return shortHash(edits, shown, reopened, getDeploymentSettings(deployment));
 }
 
 /** The hash of the next deployment, if nothing is edited after this one. */
-export const contentOnceSent = (deployment: Deployment): string =>
-  contentOf({ ...deployment, base: deployment.approved, verdicts: [], reopened: [] });
+export const hashContentAfterSending = (deployment: Deployment): string =>
+  hashDeploymentContent({ ...deployment, base: deployment.approved, verdicts: [], reopened: [] });
 
-export const agentVersion = (deployment: Deployment, faults: readonly Fault[]): string =>
+export const getAgentPlanVersion = (deployment: Deployment, faults: readonly DeployProblem[]): string =>
   shortHash(
-    contentOf(deployment),
+    hashDeploymentContent(deployment),
     faults.map(({ message }) => message),
   );
 
-export const planVersion = (plans: readonly { readonly name: string; readonly version: string }[]): string =>
+export const getPlanVersion = (plans: readonly { readonly name: string; readonly version: string }[]): string =>
   shortHash(plans.map(({ name, version }) => `${name} ${version}`).toSorted());

@@ -1,43 +1,43 @@
 // What to know before adding a pin: whether the text is pinned already, and which sessions load its file.
-import { fileIn, isWanted } from '../../runtimes/common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
-import { labelOf, type Pin } from '../../sync/fleet/pin.ts';
-import { bootOf, carriedIn, type Forecast } from '../boot/forecast.ts';
-import { textIn } from '../trace/arrival.ts';
-import { folded } from '../trace/find.ts';
-import { pinnedFile } from './check.ts';
-import { passagesOf } from './locate.ts';
+import { findBootFile, isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { formatPin, type Pin } from '../../sync/fleet/pin.ts';
+import { bootForecast, getCarriedState, type Forecast } from '../boot/forecast.ts';
+import { getDecodedText } from '../trace/arrival.ts';
+import { normalizePhrase } from '../trace/find.ts';
+import { findPinnedFile } from './check.ts';
+import { findPinPassages } from './locate.ts';
 
 /** A file may be named by its path in the workspace or by its path in the fleet. */
-export const fileNamed = (forecast: Forecast, file: string): string | undefined =>
-  pinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
+export const resolvePinFile = (forecast: Forecast, file: string): string | undefined =>
+  findPinnedFile(forecast, file) ?? Object.keys(forecast.sources).find((name) => forecast.sources[name] === file);
 
 /** The index of the same pin in a list, or -1. The two may name their file differently. */
-export function indexIn(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
-  const keyOf = (each: Pin): string => `${fileNamed(forecast, each.file) ?? each.file}\n${folded(labelOf(each))}`;
+export function findPinIndex(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
+  const keyOf = (each: Pin): string => `${resolvePinFile(forecast, each.file) ?? each.file}\n${normalizePhrase(formatPin(each))}`;
   return pins.map(keyOf).indexOf(keyOf(pin));
 }
 
 /** A pin that is already on the same line or section, even if it quotes different words. */
-export function existingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
-  const file = fileNamed(forecast, pin.file) ?? pin.file;
-  const placeOf = (each: Pin): string => JSON.stringify(passagesOf(each, textIn(forecast, file)));
+export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
+  const file = resolvePinFile(forecast, pin.file) ?? pin.file;
+  const placeOf = (each: Pin): string => JSON.stringify(findPinPassages(each, getDecodedText(forecast, file)));
   const place = placeOf(pin);
   return (
-    pins[indexIn(pins, pin, forecast)] ??
-    pins.find((each) => fileNamed(forecast, each.file) === file && place !== '[]' && placeOf(each) === place)
+    pins[findPinIndex(pins, pin, forecast)] ??
+    pins.find((each) => resolvePinFile(forecast, each.file) === file && place !== '[]' && placeOf(each) === place)
   );
 }
 
 /** The session kinds that load a file, directly or through the boot block. */
-export function sessionsLoading(forecast: Forecast, named: string): Session[] {
-  const name = fileNamed(forecast, named) ?? named;
-  const isCarried = ['full', 'rules'].includes(carriedIn(forecast, name) ?? '');
+export function listSessionsLoadingFile(forecast: Forecast, named: string): SessionKind[] {
+  const name = resolvePinFile(forecast, named) ?? named;
+  const isCarried = ['full', 'rules'].includes(getCarriedState(forecast, name) ?? '');
   return forecast.profile.sessions.filter((session) => {
-    const boot = bootOf(forecast, session);
+    const boot = bootForecast(forecast, session);
     return [name, ...(isCarried ? [forecast.profile.blockFile] : [])].some((each) => {
-      const file = fileIn(boot, each);
-      return file !== undefined && isWanted(file);
+      const file = findBootFile(boot, each);
+      return file !== undefined && isAttemptedOrUnknown(file);
     });
   });
 }

@@ -1,10 +1,10 @@
 // What a boot costs: tokens at every start, and the model's attention.
 import { estimateTokens } from '../../base/text/tokens.ts';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
-import type { Rates } from '../../sync/fleet/config.ts';
-import { occurrences } from './find.ts';
+import type { CostRates } from '../../sync/fleet/config.ts';
+import { findPhrase } from './find.ts';
 
-export interface Cost {
+export interface BootCost {
   /** For the whole prompt, including the text that the runtime adds. */
   readonly tokens: number;
   readonly files: Readonly<Record<string, number>>;
@@ -13,7 +13,7 @@ export interface Cost {
   readonly perDay: number | null;
 }
 
-export function costOf(boot: Boot, { price, startsPerDay }: Rates = {}): Cost {
+export function estimateBootCost(boot: Boot, { price, startsPerDay }: CostRates = {}): BootCost {
   const tokens = estimateTokens(boot.prompt);
   const perStart = price === undefined ? null : (tokens * price) / 1_000_000;
   return {
@@ -25,15 +25,15 @@ export function costOf(boot: Boot, { price, startsPerDay }: Rates = {}): Cost {
 }
 
 /** About 8,000 tokens of English. */
-const LONG_PROMPT = 32_000;
+const MIN_LONG_PROMPT_LENGTH = 32_000;
 const MIDDLE = { from: 0.25, to: 0.75 };
 
-export const DEEP_ADVICE =
+export const MID_PROMPT_ADVICE =
   'Models tend to heed the middle of a long prompt least. Nearer its start or its end is safer.';
 
 /** Whether every copy of a passage is in the middle half of a long prompt. */
-export function isDeep({ prompt }: Boot, passage: string): boolean {
+export function isMidPrompt({ prompt }: Boot, passage: string): boolean {
   const shares =
-    prompt.length < LONG_PROMPT ? [] : occurrences(prompt, passage).map(({ from }) => from / prompt.length);
+    prompt.length < MIN_LONG_PROMPT_LENGTH ? [] : findPhrase(prompt, passage).map(({ from }) => from / prompt.length);
   return shares.length > 0 && shares.every((share) => share > MIDDLE.from && share < MIDDLE.to);
 }

@@ -1,27 +1,27 @@
 // Finds a phrase as a person remembers it. Case, spacing, line wraps, emphasis and the style of quotes are ignored.
-import { once, recent } from '../../base/memoize.ts';
-import type { Range } from '../../base/text/lines.ts';
+import { once, memoizeRecent } from '../../base/memoize.ts';
+import type { TextRange } from '../../base/text/lines.ts';
 
 /** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence. */
 const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
-const LIKENESS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
+const EQUIVALENT_CHARACTERS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
 
-const plain = (text: string): string =>
+const normalizeCharacters = (text: string): string =>
   text
     .toLowerCase()
     .normalize('NFD')
-    .replace(/[‘’“”ς]/g, (character) => LIKENESS[character] ?? character);
+    .replace(/[‘’“”ς]/g, (character) => EQUIVALENT_CHARACTERS[character] ?? character);
 
-export const folded = (text: string): string => plain(text.replace(IGNORED, ''));
+export const normalizePhrase = (text: string): string => normalizeCharacters(text.replace(IGNORED, ''));
 
 /** Maps each of the `size` code units of the normalized text to the offset of its character in `text`. */
-function offsetsIn(text: string, size: number): Uint32Array {
+function mapOffsets(text: string, size: number): Uint32Array {
   const blanked = text.replace(IGNORED, (ignored) => ' '.repeat(ignored.length));
   const offsets = new Uint32Array(size);
   let filled = 0;
   for (let at = 0; at < blanked.length; at++) {
     const code = blanked.codePointAt(at) ?? 0;
-    const units = code === 0x20 ? 0 : code < 0x80 ? 1 : plain(String.fromCodePoint(code)).length;
+    const units = code === 0x20 ? 0 : code < 0x80 ? 1 : normalizeCharacters(String.fromCodePoint(code)).length;
     for (let unit = 0; unit < units; unit++) offsets[filled++] = at;
     if (code > 0xffff) at++;
   }
@@ -29,12 +29,12 @@ function offsetsIn(text: string, size: number): Uint32Array {
 }
 
 /** Normalizes the text once, to search it for many phrases. The finder returns the first `most` matches. */
-export function finderIn(text: string): (phrase: string, most?: number) => Range[] {
-  const haystack = folded(text);
-  const offsetsOnce = once(() => offsetsIn(text, haystack.length));
+export function createPhraseFinder(text: string): (phrase: string, most?: number) => TextRange[] {
+  const haystack = normalizePhrase(text);
+  const offsetsOnce = once(() => mapOffsets(text, haystack.length));
   return (phrase, most = Infinity) => {
-    const needle = folded(phrase);
-    const found: Range[] = [];
+    const needle = normalizePhrase(phrase);
+    const found: TextRange[] = [];
     let at = needle === '' ? -1 : haystack.indexOf(needle);
     while (at !== -1) {
       const offsets = offsetsOnce();
@@ -47,6 +47,6 @@ export function finderIn(text: string): (phrase: string, most?: number) => Range
 }
 
 /** Cached, because all pins of a file are searched for in the same text, and then in the same prompt. */
-const recentFinder = recent(4, finderIn);
+const getCachedFinder = memoizeRecent(4, createPhraseFinder);
 
-export const occurrences = (text: string, phrase: string): Range[] => recentFinder(text)(phrase);
+export const findPhrase = (text: string, phrase: string): TextRange[] => getCachedFinder(text)(phrase);

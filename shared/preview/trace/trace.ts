@@ -1,21 +1,21 @@
 import type { Files } from '../../base/paths/paths.ts';
-import { lineAt, type Range } from '../../base/text/lines.ts';
-import { listed } from '../../base/text/wording.ts';
+import { getLineNumber, type TextRange } from '../../base/text/lines.ts';
+import { formatList } from '../../base/text/wording.ts';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
-import { whyUnseen } from '../../runtimes/common/boot/unseen.ts';
-import { doubtOf } from '../../runtimes/runtimes.ts';
-import { blockRange } from '../../sync/boot-block/block-region.ts';
-import { bootOf, type Forecast } from '../boot/forecast.ts';
-import { byArrival, fateOf, textIn, type Arrival } from './arrival.ts';
-import { occurrences } from './find.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { explainUnknownFile } from '../../runtimes/common/boot/unseen.ts';
+import { getProfileWarnings } from '../../runtimes/runtimes.ts';
+import { findBlockRange } from '../../sync/boot-block/block-region.ts';
+import { bootForecast, type Forecast } from '../boot/forecast.ts';
+import { byArrival, getRangeOutcome, getDecodedText, type Arrival } from './arrival.ts';
+import { findPhrase } from './find.ts';
 
 export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
 
 /** Whether a phrase reaches one agent in one session kind. */
-export interface Cell {
+export interface TraceCell {
   readonly agent: string;
-  readonly session: Session;
+  readonly session: SessionKind;
   readonly status: TraceStatus;
   readonly reason: string;
   readonly arrival?: Arrival;
@@ -38,7 +38,7 @@ const STATUSES: Record<Arrival, TraceStatus> = {
   'not-loaded': 'not-loaded',
 };
 
-const ARRIVAL_WORDS: Record<Arrival, string> = {
+const ARRIVAL_LABELS: Record<Arrival, string> = {
   whole: 'Loads',
   unknown: 'Unknown',
   rewritten: 'In digest',
@@ -48,29 +48,29 @@ const ARRIVAL_WORDS: Record<Arrival, string> = {
   'not-loaded': 'Not loaded',
 };
 
-export const cellWords = ({ arrival, status }: Cell): string =>
-  arrival ? ARRIVAL_WORDS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
+export const getCellLabel = ({ arrival, status }: TraceCell): string =>
+  arrival ? ARRIVAL_LABELS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
 
 /** A one-letter phrase matches everywhere, and the first and last matches in a file are enough. */
-const MOST_PLACES = 200;
+const MAX_MATCHES = 200;
 
-const firstAndLast = <T>(places: readonly T[]): T[] =>
-  places.toSpliced(MOST_PLACES / 2, Math.max(0, places.length - MOST_PLACES));
+const keepFirstAndLast = <T>(places: readonly T[]): T[] =>
+  places.toSpliced(MAX_MATCHES / 2, Math.max(0, places.length - MAX_MATCHES));
 
-interface Place extends Pick<Cell, 'path' | 'line' | 'undecided'> {
+interface PhraseMatch extends Pick<TraceCell, 'path' | 'line' | 'undecided'> {
   readonly file: string;
-  readonly range: Range;
+  readonly range: TextRange;
 }
 
-function placesIn(forecast: Forecast, file: string, phrase: string, project: Files): Place[] {
-  const text = textIn(forecast, file);
-  const found = occurrences(text, phrase);
+function findMatches(forecast: Forecast, file: string, phrase: string, project: Files): PhraseMatch[] {
+  const text = getDecodedText(forecast, file);
+  const found = findPhrase(text, phrase);
   if (found.length === 0) return [];
-  const block = blockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
-  const isOwn = (range: Range): boolean => range.to <= block.from || range.from >= block.to;
+  const block = findBlockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
+  const isOwn = (range: TextRange): boolean => range.to <= block.from || range.from >= block.to;
   const path = forecast.sources[file];
   const approved = path === undefined ? undefined : project[path];
-  const inProject = occurrences(approved ?? '', phrase);
+  const inProject = findPhrase(approved ?? '', phrase);
   const isSynced = !forecast.readOnly.includes(file);
 
   const own = found.filter(isOwn).map((range, index) => {
@@ -78,27 +78,27 @@ function placesIn(forecast: Forecast, file: string, phrase: string, project: Fil
     return { file, range, place };
   });
   return [
-    ...firstAndLast(own).map(({ place, range }): Place =>
+    ...keepFirstAndLast(own).map(({ place, range }): PhraseMatch =>
       place
-        ? { file, range, path, line: lineAt(approved ?? '', place.from) }
-        : { file, range, line: lineAt(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
+        ? { file, range, path, line: getLineNumber(approved ?? '', place.from) }
+        : { file, range, line: getLineNumber(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
     ),
-    ...firstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
+    ...keepFirstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
   ];
 }
 
 /** Finds the phrase in the approved text, when the workspace will not contain it. */
-function approvedOnly(
+function findApprovedOnly(
   { source, sources, owed }: Forecast,
   phrase: string,
   project: Files,
-): Pick<Cell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
+): Pick<TraceCell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
   for (const [file, path] of Object.entries(sources)) {
     const text = project[path] ?? '';
-    const [found] = occurrences(text, phrase);
+    const [found] = findPhrase(text, phrase);
     if (!found) continue;
-    const place = { file, path, line: lineAt(text, found.from) };
-    const unseen = whyUnseen(source, file);
+    const place = { file, path, line: getLineNumber(text, found.from) };
+    const unseen = explainUnknownFile(source, file);
     if (unseen) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unseen}.` };
     const waits = owed.includes(file);
     const why = waits
@@ -115,7 +115,7 @@ function approvedOnly(
 }
 
 /** The files that this session may load, and whose text Steward does not have. */
-const unknownIn = ({ source }: Forecast, boot: Boot): string[] =>
+const listUnknownFiles = ({ source }: Forecast, boot: Boot): string[] =>
   boot.files
     .filter(({ name, status, withheld }) =>
       withheld ? status !== 'not-loaded' : status === 'unknown' && source.files[name] === null,
@@ -123,21 +123,21 @@ const unknownIn = ({ source }: Forecast, boot: Boot): string[] =>
     .map(({ name }) => name);
 
 /** Returns a cell for each session kind of the runtime. `project` has the open project's texts, for the links. */
-export function trace(agent: string, forecast: Forecast, phrase: string, project: Files): Cell[] {
+export function tracePhrase(agent: string, forecast: Forecast, phrase: string, project: Files): TraceCell[] {
   const places = Object.keys(forecast.source.files)
-    .flatMap((file) => placesIn(forecast, file, phrase, project))
+    .flatMap((file) => findMatches(forecast, file, phrase, project))
     // If two matches load equally well, show the one that can be edited.
     .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
 
-  const withdrawn = places.length === 0 ? approvedOnly(forecast, phrase, project) : undefined;
+  const withdrawn = places.length === 0 ? findApprovedOnly(forecast, phrase, project) : undefined;
 
-  const cells = forecast.profile.sessions.map((session): Cell => {
-    const boot = bootOf(forecast, session);
-    const unknown = unknownIn(forecast, boot);
+  const cells = forecast.profile.sessions.map((session): TraceCell => {
+    const boot = bootForecast(forecast, session);
+    const unknown = listUnknownFiles(forecast, boot);
     const [best] = places
-      .map(({ range, ...place }) => ({ ...place, ...fateOf(forecast, boot, place.file, range) }))
+      .map(({ range, ...place }) => ({ ...place, ...getRangeOutcome(forecast, boot, place.file, range) }))
       .toSorted(byArrival);
-    const doubt = `Steward does not have the text of ${listed(unknown)}, which may hold it.`;
+    const doubt = `Steward does not have the text of ${formatList(unknown)}, which may hold it.`;
     if (!best && withdrawn) return { agent, session, ...withdrawn };
     if (!best) {
       return unknown.length > 0
@@ -145,12 +145,12 @@ export function trace(agent: string, forecast: Forecast, phrase: string, project
         : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
     }
     // A copy that does not load proves nothing while Steward cannot read another file that does load.
-    const isOpen = best.arrival !== 'whole' && unknown.some((name) => whyUnseen(forecast.source, name));
+    const isOpen = best.arrival !== 'whole' && unknown.some((name) => explainUnknownFile(forecast.source, name));
     const remarks = [
       best.undecided && 'The agent wrote it, and it is not approved.',
       forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
       best.arrival !== 'whole' && unknown.length > 0 && doubt,
-      ...doubtOf(forecast.profile),
+      ...getProfileWarnings(forecast.profile),
     ];
     const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
     const arrival = isOpen ? 'unknown' : best.arrival;

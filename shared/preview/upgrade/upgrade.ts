@@ -1,22 +1,22 @@
 // Compares the boots of one workspace on two versions of its runtime.
 import { pickFiles, type Files } from '../../base/paths/paths.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { isTried, type Boot, type Migration } from '../../runtimes/common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
-import { inLines, lineFates, sectionsIn, UNTITLED } from '../../runtimes/common/boot/coverage.ts';
-import { profileFor, specOf, type Spec } from '../../runtimes/runtimes.ts';
-import { bootOf, forecastOf, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
-import type { Subject } from '../boot/subject.ts';
-import { pinsOf, pinStatesIn, type PinState } from '../pins/check.ts';
+import { isAttempted, type Boot, type WorkspaceMigration } from '../../runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { normalizeCrEndings, getLineCoverage, splitIntoSections, UNTITLED_SECTION } from '../../runtimes/common/boot/coverage.ts';
+import { getProfile, formatRuntimeSpec, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
+import type { BootInput } from '../boot/subject.ts';
+import { getPins, checkForecastPins, type PinState } from '../pins/check.ts';
 
-export interface Side {
+export interface UpgradeSide {
   readonly forecast: Forecast;
   readonly boot: Boot;
   readonly pins: readonly PinState[];
 }
 
 /** A section with lines that load on only one of the two versions. */
-export interface Section {
+export interface UpgradeSection {
   readonly file: string;
   readonly title: string;
   readonly lines: number;
@@ -24,16 +24,16 @@ export interface Section {
   readonly whole: boolean;
 }
 
-export interface Upgrade {
-  readonly before: Side;
-  readonly after: Side;
+export interface UpgradePreview {
+  readonly before: UpgradeSide;
+  readonly after: UpgradeSide;
   /** What the runtime's own migration does to the files. */
   readonly steps: readonly string[];
-  readonly lost: readonly Section[];
-  readonly gained: readonly Section[];
+  readonly lost: readonly UpgradeSection[];
+  readonly gained: readonly UpgradeSection[];
 }
 
-interface Arrived {
+interface LoadedSection {
   readonly file: string;
   readonly title: string;
   readonly lines: readonly string[];
@@ -41,13 +41,13 @@ interface Arrived {
 }
 
 /** The lines that load unchanged, by section. A migration moves lines between files, so they are identified by their heading. */
-function arrivedIn({ forecast, boot }: Side): Arrived[] {
+function listLoadedSections({ forecast, boot }: UpgradeSide): LoadedSection[] {
   return boot.files
-    .filter((file) => !file.withheld && isTried(file))
+    .filter((file) => !file.withheld && isAttempted(file))
     .flatMap((file) => {
-      const text = inLines(forecast.source.files[file.name] ?? '');
-      const fates = lineFates(text, text, file);
-      return sectionsIn(text).map(({ title, lines }) => {
+      const text = normalizeCrEndings(forecast.source.files[file.name] ?? '');
+      const fates = getLineCoverage(text, text, file);
+      return splitIntoSections(text).map(({ title, lines }) => {
         const written = lines
           .filter((line) => !line.isHeading && !isBlank(line.text))
           .map((line) => ({ line: line.text.trim(), fate: fates[line.at]?.fate ?? 'kept' }));
@@ -62,30 +62,30 @@ function arrivedIn({ forecast, boot }: Side): Arrived[] {
 }
 
 /** `isWhole` receives the number of a section's lines that load only on this side. */
-function onlyIn(
-  side: readonly Arrived[],
-  other: readonly Arrived[],
-  isWhole: (section: Arrived, missing: number) => boolean,
-): Section[] {
+function diffSections(
+  side: readonly LoadedSection[],
+  other: readonly LoadedSection[],
+  isWhole: (section: LoadedSection, missing: number) => boolean,
+): UpgradeSection[] {
   const titled = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
   const anywhere = new Set(other.flatMap(({ lines }) => lines));
   const titles = new Set(other.map(({ title }) => title));
   return side.flatMap((section) => {
     const { file, title, lines } = section;
     // A migration may put text under a new heading.
-    const isRetitled = title === UNTITLED || !titles.has(title);
+    const isRetitled = title === UNTITLED_SECTION || !titles.has(title);
     const missing = lines.filter((line) => !(isRetitled ? anywhere.has(line) : titled.has(`${title}\n${line}`))).length;
     return missing > 0 ? { file, title, lines: missing, whole: isWhole(section, missing) } : [];
   });
 }
 
-function migrated(forecast: Forecast, from: string): { forecast: Forecast; steps: readonly string[] } {
+function applyMigration(forecast: Forecast, from: string): { forecast: Forecast; steps: readonly string[] } {
   const { source, profile } = forecast;
   const texts: Files = Object.fromEntries(
     Object.entries(source.files).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
   );
   const unread = pickFiles(source.files, (name) => !(name in texts));
-  const { files, steps, doubt }: Migration = profile.upgrade?.(texts, from, Object.keys(unread)) ?? {
+  const { files, steps, doubt }: WorkspaceMigration = profile.upgrade?.(texts, from, Object.keys(unread)) ?? {
     files: texts,
     steps: [],
   };
@@ -100,42 +100,42 @@ function migrated(forecast: Forecast, from: string): { forecast: Forecast; steps
 }
 
 export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settings' | 'at'> {
-  readonly from: Spec;
-  readonly to: Spec;
-  readonly session: Session;
+  readonly from: RuntimeSpec;
+  readonly to: RuntimeSpec;
+  readonly session: SessionKind;
   /** False to see the new version before its migration has been run. */
   readonly migrate: boolean;
 }
 
-export function upgradeOf(subject: Subject, { from, to, session, migrate, ...supposed }: UpgradeOptions): Upgrade {
-  const sideOf = (forecast: Forecast): Side => ({
+export function previewUpgrade(subject: BootInput, { from, to, session, migrate, ...supposed }: UpgradeOptions): UpgradePreview {
+  const sideOf = (forecast: Forecast): UpgradeSide => ({
     forecast,
-    boot: bootOf(forecast, session),
-    pins: pinStatesIn(forecast, pinsOf(subject)),
+    boot: bootForecast(forecast, session),
+    pins: checkForecastPins(forecast, getPins(subject)),
   });
-  const { version } = profileFor(from);
-  const on = (runtime: Spec, approvedOnly = false): Forecast =>
-    forecastOf(subject, { ...supposed, runtime, owedMade: true, approvedOnly });
+  const { version } = getProfile(from);
+  const on = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
+    buildForecast(subject, { ...supposed, runtime, owedMade: true, approvedOnly });
   const next = on(to);
-  const { forecast, steps } = migrated(next, version);
+  const { forecast, steps } = applyMigration(next, version);
   // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".
-  const hasMigrated = migrated(on(to, true), version).steps.length > steps.length;
+  const hasMigrated = applyMigration(on(to, true), version).steps.length > steps.length;
 
   const [before, after] = [sideOf(on(from, hasMigrated)), sideOf(migrate ? forecast : next)];
-  const [had, has] = [arrivedIn(before), arrivedIn(after)];
+  const [had, has] = [listLoadedSections(before), listLoadedSections(after)];
   return {
     before,
     after,
     steps,
-    lost: onlyIn(had, has, ({ lines }, missing) => missing === lines.length),
-    gained: onlyIn(has, had, ({ isComplete }) => isComplete),
+    lost: diffSections(had, has, ({ lines }, missing) => missing === lines.length),
+    gained: diffSections(has, had, ({ isComplete }) => isComplete),
   };
 }
 
 /** Defined if the machine reports a different version from the one in steward.yaml. */
-export function versionChangeOf(subject: Subject): { from: string; to: string } | undefined {
-  const declared = subject.kind === 'agent' ? subject.standing.config.runtime : undefined;
+export function getVersionChange(subject: BootInput): { from: string; to: string } | undefined {
+  const declared = subject.kind === 'agent' ? subject.syncState.config.runtime : undefined;
   if (typeof declared !== 'string' || !declared.includes('@')) return undefined;
-  const [from, to] = [specOf(profileFor(declared)), specOf(profileFor(subject.runtime))];
+  const [from, to] = [formatRuntimeSpec(getProfile(declared)), formatRuntimeSpec(getProfile(subject.runtime))];
   return from === to ? undefined : { from, to };
 }

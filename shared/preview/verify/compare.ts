@@ -1,29 +1,29 @@
 import { structuredPatch } from 'diff';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
-import type { Sent } from '../../runtimes/common/verify/launch.ts';
+import type { SentPrompt } from '../../runtimes/common/verify/launch.ts';
 
 /** With more edits than this, finding the shortest diff would take seconds. */
-const MOST_EDITS = 3_000;
+const MAX_EDITS = 3_000;
 
 /** Lines that start with `-` are only in the preview, with `+` only in the real prompt, and with a space in both. */
-export interface Hunk {
+export interface PromptHunk {
   readonly previewLine: number;
   readonly realLine: number;
   readonly lines: readonly string[];
 }
 
-export interface Comparison {
+export interface PromptComparison {
   readonly matches: boolean;
-  readonly differences: readonly Hunk[];
+  readonly differences: readonly PromptHunk[];
   /** Files whose previewed text is not at the expected position in the real prompt. */
   readonly misplaced: readonly string[];
 }
 
-function hunksBetween(preview: string, real: string): Hunk[] {
+function diffPrompts(preview: string, real: string): PromptHunk[] {
   if (preview === real) return [];
   // Add a final newline to both, so that a newline on only one side shows as an empty line.
   const [before, after] = [preview && `${preview}\n`, real && `${real}\n`];
-  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MOST_EDITS });
+  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_EDITS });
   if (patch)
     return patch.hunks.map((hunk) => ({ previewLine: hunk.oldStart, realLine: hunk.newStart, lines: hunk.lines }));
   const [ours, theirs] = [preview.split('\n'), real.split('\n')];
@@ -34,7 +34,7 @@ function hunksBetween(preview: string, real: string): Hunk[] {
 }
 
 /** The app also shows each file's text separately from the prompt, so that text is checked too. */
-function misplacedIn(real: string, files: Boot['files']): string[] {
+function findMisplacedFiles(real: string, files: Boot['files']): string[] {
   let from = 0;
   return files.flatMap(({ name, injected, via }) => {
     if (injected === null) return [];
@@ -44,8 +44,8 @@ function misplacedIn(real: string, files: Boot['files']): string[] {
   });
 }
 
-export function compare(preview: Pick<Boot, 'prompt' | 'files'>, sent: Pick<Sent, 'prompt'>): Comparison {
-  const differences = hunksBetween(preview.prompt, sent.prompt);
-  const misplaced = misplacedIn(sent.prompt, preview.files);
+export function comparePrompts(preview: Pick<Boot, 'prompt' | 'files'>, sent: Pick<SentPrompt, 'prompt'>): PromptComparison {
+  const differences = diffPrompts(preview.prompt, sent.prompt);
+  const misplaced = findMisplacedFiles(sent.prompt, preview.files);
   return { matches: differences.length === 0 && misplaced.length === 0, differences, misplaced };
 }

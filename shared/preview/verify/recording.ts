@@ -1,22 +1,22 @@
 // Saves a boot as a file, with the workspace and what the runtime sent. The profiles are tested against these recordings.
 import { basename, dirname, relative } from '../../base/paths/machine-path.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
-import { isInside, upFrom } from '../../runtimes/common/boot/place.ts';
-import type { Launch, Sent, Stage } from '../../runtimes/common/verify/launch.ts';
+import { isInsideFolder, listFoldersUpward } from '../../runtimes/common/boot/place.ts';
+import type { Launch, SentPrompt, LaunchContext } from '../../runtimes/common/verify/launch.ts';
 
-export type Content = string | { readonly base64: string } | { readonly symlink: string };
+export type RecordedContent = string | { readonly base64: string } | { readonly symlink: string };
 
 export interface Inventory {
   /** By absolute path. */
-  readonly files: Readonly<Record<string, Content>>;
+  readonly files: Readonly<Record<string, RecordedContent>>;
   /** The folders that contain a `.git`. */
   readonly repositories: readonly string[];
 }
 
 /** OpenClaw counts the workspace's path against its budget. A recording states the length only if it differs from this. */
-const USUAL_PATH_LENGTH = 27;
+const DEFAULT_PATH_LENGTH = 27;
 
-function filesUnder(top: string, files: readonly [string, Content][], named: (name: string) => string): unknown {
+function toRelativeFiles(top: string, files: readonly [string, RecordedContent][], named: (name: string) => string): unknown {
   return Object.fromEntries(
     files.map(([path, content]) => [
       named(relative(top, path)),
@@ -28,17 +28,17 @@ function filesUnder(top: string, files: readonly [string, Content][], named: (na
 }
 
 /** `before` is the whole copy, as it was before the mock model was added to its configs. */
-export function recordingOf(profile: Profile, launch: Launch, stage: Stage, before: Inventory, sent: Sent): string {
+export function serializeRecording(profile: Profile, launch: Launch, stage: LaunchContext, before: Inventory, sent: SentPrompt): string {
   const { host, root, version, session } = stage;
-  const all = Object.entries(before.files).filter(([path]) => !isInside(`${root}/.links`, path));
-  const isAtHome = (path: string): boolean => isInside(host.userHome, path) && !isInside(host.workspace, path);
+  const all = Object.entries(before.files).filter(([path]) => !isInsideFolder(`${root}/.links`, path));
+  const isAtHome = (path: string): boolean => isInsideFolder(host.userHome, path) && !isInsideFolder(host.workspace, path);
   const own = all.filter(([path]) => !isAtHome(path));
-  const git = upFrom(host.cwd).find((folder) => before.repositories.includes(folder));
+  const git = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
 
   // Files above the folder may load too. The recording's workspace then starts at that level.
   const held = profile.rooted ? [...own.map(([path]) => path), git ?? host.cwd] : [];
-  const top = upFrom(host.workspace).find((folder) => held.every((path) => isInside(folder, path))) ?? root;
-  const project = basename(dirname(profile.survey(host).roots?.['@memory'] ?? ''));
+  const top = listFoldersUpward(host.workspace).find((folder) => held.every((path) => isInsideFolder(folder, path))) ?? root;
+  const project = basename(dirname(profile.detectConfig(host).roots?.['@memory'] ?? ''));
   const unkeyed = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
   const home = all.filter(([path]) => isAtHome(path));
 
@@ -48,10 +48,10 @@ export function recordingOf(profile: Profile, launch: Launch, stage: Stage, befo
       ? { cwd: relative(top, host.cwd) || '.', git: git === undefined ? 'none' : relative(top, git) || '.' }
       : {
           config: launch.recordedConfig?.(stage),
-          pathLength: top.length === USUAL_PATH_LENGTH ? undefined : top.length,
+          pathLength: top.length === DEFAULT_PATH_LENGTH ? undefined : top.length,
         }),
-    workspace: filesUnder(top, own, (name) => name),
-    home: profile.rooted && filesUnder(host.userHome, home, unkeyed),
+    workspace: toRelativeFiles(top, own, (name) => name),
+    home: profile.rooted && toRelativeFiles(host.userHome, home, unkeyed),
     captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: unkeyed(file.name) })) }],
   };
   const places: [path: string, placeholder: string][] = [

@@ -1,13 +1,13 @@
 // The result of a verification, and the report about it.
 import type { Problem } from '../../base/errors.ts';
-import { count, listed, thoseThatHold } from '../../base/text/wording.ts';
-import { SESSION_NAMES } from '../../base/sessions.ts';
+import { pluralize, formatList, pickApplicable } from '../../base/text/wording.ts';
+import { SESSION_LABELS } from '../../base/sessions.ts';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
-import { profileFor } from '../../runtimes/runtimes.ts';
-import type { Comparison } from './compare.ts';
-import { showDifferences } from './show.ts';
+import { getProfile } from '../../runtimes/runtimes.ts';
+import type { PromptComparison } from './compare.ts';
+import { formatPromptDiff } from './show.ts';
 
-export interface Verification extends Comparison {
+export interface Verification extends PromptComparison {
   readonly preview: Boot;
   readonly realPrompt: string;
   readonly installed: string;
@@ -18,40 +18,40 @@ export interface Verification extends Comparison {
   readonly unlikeOriginal: readonly string[];
 }
 
-const titleOf = ({ preview }: Verification): string => profileFor(preview.runtime).title;
+const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfile(preview.runtime).title;
 
-export function notesOn(found: Verification): string[] {
+export function listVerificationNotes(found: Verification): string[] {
   const { preview, installed, seeded, unlikeOriginal, exposedBecause } = found;
-  return thoseThatHold([
+  return pickApplicable([
     [preview.version !== installed, `The install is ${installed}, and the preview is of ${preview.version}, as named`],
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
       seeded.length > 0,
-      `${titleOf(found)} set up ${listed(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
+      `${getVerifiedRuntimeTitle(found)} set up ${formatList(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
     ],
-    [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${listed(unlikeOriginal)}`],
+    [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${formatList(unlikeOriginal)}`],
   ]);
 }
 
-export function describe(found: Verification): string[] {
+export function formatVerification(found: Verification): string[] {
   const { preview, matches, differences, misplaced } = found;
   const loaded = preview.files.filter((file) => file.injected !== null && file.status !== 'missing');
   const cut = loaded.filter((file) => file.status === 'cut').length;
-  const size = `${count(loaded.length, 'file')}${cut > 0 ? ` (${cut} cut)` : ''}, ${count(preview.prompt.length, 'character')}`;
-  const notes = notesOn(found);
+  const size = `${pluralize(loaded.length, 'file')}${cut > 0 ? ` (${cut} cut)` : ''}, ${pluralize(preview.prompt.length, 'character')}`;
+  const notes = listVerificationNotes(found);
   return [
-    `${titleOf(found)} ${found.installed}, ${SESSION_NAMES[preview.session].toLowerCase()}`,
+    `${getVerifiedRuntimeTitle(found)} ${found.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
     matches ? `The preview matches the real prompt: ${size}.` : 'The preview differs from the real prompt.',
-    ...(differences.length > 0 ? ['', ...showDifferences(differences)] : []),
-    ...(misplaced.length > 0 ? ['', `Not sent as the preview lists it: ${listed(misplaced)}`] : []),
+    ...(differences.length > 0 ? ['', ...formatPromptDiff(differences)] : []),
+    ...(misplaced.length > 0 ? ['', `Not sent as the preview lists it: ${formatList(misplaced)}`] : []),
     ...(notes.length > 0 ? ['', 'Notes:', ...notes.map((note) => `- ${note}`)] : []),
   ];
 }
 
-export function problemWith(found: Verification, saved: string | undefined): Problem | undefined {
+export function getVerificationProblem(found: Verification, saved: string | undefined): Problem | undefined {
   if (found.matches) return undefined;
   const { preview, installed } = found;
-  const message = `The preview differs from what ${titleOf(found)} ${installed} sent`;
+  const message = `The preview differs from what ${getVerifiedRuntimeTitle(found)} ${installed} sent`;
   const report = saved ? `Report it with ${saved}` : 'Run again with --save FILE, and report it with that recording';
   return {
     kind: 'outdated',

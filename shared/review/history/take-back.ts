@@ -1,43 +1,43 @@
 // Reverts an edit in files that may have changed since. If the same line has changed again, the steward chooses.
 import type { Files } from '../../base/paths/paths.ts';
-import { compare } from '../../base/text/compare.ts';
+import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import type { Doc } from '../../base/text/units.ts';
-import { bothKeptText } from '../../sync/merge/layout.ts';
-import { filesOf, mergeFiles, type FileMerge } from '../../sync/merge/merge-files.ts';
-import type { Merge, Row } from '../../sync/merge/rows.ts';
+import type { ParsedDoc } from '../../base/text/units.ts';
+import { renderKeepingBoth } from '../../sync/merge/layout.ts';
+import { getMergedFiles, mergeFiles, type FileMerge } from '../../sync/merge/merge-files.ts';
+import type { TextMerge, MergeRow } from '../../sync/merge/rows.ts';
 
-export const KEEPS = ['earlier', 'current', 'both'] as const;
-export type Keep = (typeof KEEPS)[number];
+export const REVERT_CHOICES = ['earlier', 'current', 'both'] as const;
+export type RevertChoice = (typeof REVERT_CHOICES)[number];
 
 /** A line or file that the edit changed, and that has changed again since. Null means that it does not exist. */
-export interface Conflict {
+export interface RevertConflict {
   readonly id: string;
   readonly path: string;
   readonly earlier: string | null;
   readonly current: string | null;
   /** The current text stays until the steward has chosen. */
-  readonly keep: Keep | undefined;
+  readonly keep: RevertChoice | undefined;
 }
 
-interface Rivals {
-  readonly earlier?: Row | undefined;
-  readonly current?: Row | undefined;
+interface ConflictingRows {
+  readonly earlier?: MergeRow | undefined;
+  readonly current?: MergeRow | undefined;
 }
 
-const hasOnce = ({ units }: Doc, text: string): boolean => units.filter((unit) => unit.text === text).length === 1;
+const occursOnce = ({ units }: ParsedDoc, text: string): boolean => units.filter((unit) => unit.text === text).length === 1;
 
 /** In this merge, `base` is the text after the edit, `work` is the text before it, and `approved` is the text now. */
-function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
+function findConflictingRows({ base, work, approved, rows }: TextMerge): ConflictingRows[] {
   const writtenSince = new Map(
     rows.flatMap((row) => (row.approved && !row.base && !row.work ? [[row.approved.index, row]] : [])),
   );
-  const [back, since, overall] = [compare(base, work), compare(base, approved), compare(work, approved)];
-  const rivals = rows.flatMap((row): Rivals | [] => {
+  const [back, since, overall] = [compareDocs(base, work), compareDocs(base, approved), compareDocs(work, approved)];
+  const rivals = rows.flatMap((row): ConflictingRows | [] => {
     if (row.held) return { earlier: row, current: row.replaces };
     if (row.change !== 'add' || !row.work) return [];
     // The edit removed this line, and it was later written again, in other words or under another heading.
-    const isUnique = hasOnce(work, row.text) && hasOnce(approved, row.text);
+    const isUnique = occursOnce(work, row.text) && occursOnce(approved, row.text);
     const moved = isUnique ? approved.units.find(({ text }) => text === row.text)?.index : undefined;
     const current = writtenSince.get(moved ?? overall.reworded.get(row.work.index) ?? -1);
     return current ? { earlier: row, current } : [];
@@ -52,12 +52,12 @@ function rivalsIn({ base, work, approved, rows }: Merge): Rivals[] {
 }
 
 /** Takes the files from before the edit, from after it, and as they are now. */
-export function takeBack(
+export function revertEdit(
   { before, after, now }: Readonly<Record<'before' | 'after' | 'now', Files>>,
-  choiceFor: (id: string) => Keep | undefined,
-): { files: Files; conflicts: Conflict[] } {
-  const conflicts: Conflict[] = [];
-  function ask(path: string, earlier: string | null, current: string | null): Keep {
+  choiceFor: (id: string) => RevertChoice | undefined,
+): { files: Files; conflicts: RevertConflict[] } {
+  const conflicts: RevertConflict[] = [];
+  function ask(path: string, earlier: string | null, current: string | null): RevertChoice {
     const id = shortHash(path, earlier, current).slice(0, 8);
     const keep = choiceFor(id);
     if (!conflicts.some((each) => each.id === id)) conflicts.push({ id, path, earlier, current, keep });
@@ -69,15 +69,15 @@ export function takeBack(
     // A file that was deleted later stays deleted. If the edit created a file that was changed later, ask.
     if (displaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
     if (!merge) return text;
-    const dropped = new Set<Row | undefined>();
-    for (const { earlier, current } of rivalsIn(merge)) {
+    const dropped = new Set<MergeRow | undefined>();
+    for (const { earlier, current } of findConflictingRows(merge)) {
       const keep =
         earlier?.text === current?.text ? 'current' : ask(paths.approved, earlier?.text ?? null, current?.text ?? null);
       if (keep !== 'both') dropped.add(keep === 'earlier' ? current : earlier);
     }
-    return bothKeptText({ ...merge, rows: merge.rows.filter((row) => !dropped.has(row)) });
+    return renderKeepingBoth({ ...merge, rows: merge.rows.filter((row) => !dropped.has(row)) });
   }
 
   const merges = mergeFiles({ base: after, work: before, approved: now });
-  return { files: filesOf(merges.map((file) => ({ ...file, text: textOf(file) }))), conflicts };
+  return { files: getMergedFiles(merges.map((file) => ({ ...file, text: textOf(file) }))), conflicts };
 }

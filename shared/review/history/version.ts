@@ -1,7 +1,7 @@
 import type { Wipe } from '../../sync/merge/wipe.ts';
 
 /** What one version did to one file. */
-export interface Touch {
+export interface VersionFile {
   readonly path: string;
   readonly kind: 'create' | 'edit' | 'delete' | 'rename';
   readonly renamedFrom?: string | undefined;
@@ -16,22 +16,22 @@ export interface Touch {
 }
 
 /** Who made a version. Git's author cannot tell an agent from a person, so `agents` comes only from decisions. */
-export interface Origin {
+export interface VersionOrigin {
   readonly by: string;
   readonly agents: readonly string[];
 }
 
-export interface Version extends Origin {
+export interface HistoryVersion extends VersionOrigin {
   readonly id: string;
   readonly time: string;
   readonly subject: string;
   /** The agent's name, if this is a snapshot from its machine and not an approved version. */
   readonly machine?: string | undefined;
-  readonly files: readonly Touch[];
+  readonly files: readonly VersionFile[];
 }
 
 /** An action of the steward's that has no version, because it changed none of the files shown. */
-export interface Deed {
+export interface AuditEvent {
   readonly kind: 'deployment' | 'decision';
   readonly time: string;
   readonly agents: readonly string[];
@@ -42,8 +42,8 @@ export interface Deed {
 }
 
 /** Newest first. Version times are only exact to the second, and a deployment comes after the versions it contains. */
-export const timelineOf = (versions: readonly Version[], deeds: readonly Deed[]): (Version | Deed)[] => {
-  const [left, timeline] = [[...deeds], [] as (Version | Deed)[]];
+export const buildTimeline = (versions: readonly HistoryVersion[], deeds: readonly AuditEvent[]): (HistoryVersion | AuditEvent)[] => {
+  const [left, timeline] = [[...deeds], [] as (HistoryVersion | AuditEvent)[]];
   for (const version of versions) {
     const older = left.findIndex(({ time }) => time < version.time);
     timeline.push(...left.splice(0, older === -1 ? left.length : older), version);
@@ -51,7 +51,7 @@ export const timelineOf = (versions: readonly Version[], deeds: readonly Deed[])
   return [...timeline, ...left];
 };
 
-export const shortId = (id: string): string => id.slice(0, 10);
+export const shortenId = (id: string): string => id.slice(0, 10);
 
 /** Used in place of a version id, for the file as it is on disk. */
-export const NOW = 'now';
+export const CURRENT_VERSION = 'now';

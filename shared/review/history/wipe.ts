@@ -1,27 +1,27 @@
-import { oncePer } from '../../base/memoize.ts';
-import { unitTexts } from '../../base/text/units.ts';
-import { wipeOf, type Wipe } from '../../sync/merge/wipe.ts';
+import { memoizeWeak } from '../../base/memoize.ts';
+import { getUnitTexts } from '../../base/text/units.ts';
+import { detectWipe, type Wipe } from '../../sync/merge/wipe.ts';
 
 /** Undefined means that the file does not exist. */
-interface Texts {
+interface FileEdit {
   readonly before: string | undefined;
   readonly after: string | undefined;
 }
 
-function unitsGained({ before, after }: Texts): string[] {
-  const old = new Set(unitTexts(before ?? ''));
-  return unitTexts(after ?? '').filter((unit) => !old.has(unit));
+function findAddedUnits({ before, after }: FileEdit): string[] {
+  const old = new Set(getUnitTexts(before ?? ''));
+  return getUnitTexts(after ?? '').filter((unit) => !old.has(unit));
 }
 
 /** Cached, because one version can wipe many files. */
-const gains = oncePer((all: readonly Texts[]) => new Set(all.flatMap(unitsGained)));
+const getAllAddedUnits = memoizeWeak((all: readonly FileEdit[]) => new Set(all.flatMap(findAddedUnits)));
 
 /** Whether one edit in a version is a wipe. Text that the same version added to another file was moved, not lost. */
-export function wipeAmong({ before, after }: Texts, all: readonly Texts[]): Wipe | undefined {
-  const wipe = wipeOf(before, after);
+export function detectVersionWipe({ before, after }: FileEdit, all: readonly FileEdit[]): Wipe | undefined {
+  const wipe = detectWipe(before, after);
   if (!wipe) return undefined;
-  const moved = unitTexts(before ?? '').filter((unit) => gains(all).has(unit));
+  const moved = getUnitTexts(before ?? '').filter((unit) => getAllAddedUnits(all).has(unit));
   if (moved.length === 0) return wipe;
-  const left = wipeOf(before, [...moved, after ?? ''].join('\n\n'));
+  const left = detectWipe(before, [...moved, after ?? ''].join('\n\n'));
   return left && { ...wipe, lost: left.lost };
 }

@@ -1,55 +1,55 @@
 // Adds flags, size and block to each change in the inbox, and sorts the riskiest changes first.
 import { groupBy } from '../../base/group-by.ts';
 import { once } from '../../base/memoize.ts';
-import { naturally } from '../../base/text/order.ts';
+import { compareNatural } from '../../base/text/order.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { Kin } from '../../documents/flags/kin.ts';
-import { bootOf, carriedIn, forecastOf } from '../../preview/boot/forecast.ts';
-import { agentSubject, type AgentSubject } from '../../preview/boot/subject.ts';
-import { isTried, sizeIn } from '../../runtimes/common/boot/boot.ts';
-import { isInFolder } from '../../runtimes/common/boot/host.ts';
-import { policyFor } from '../../sync/fleet/policies.ts';
+import { SimilarLineIndex } from '../../documents/flags/kin.ts';
+import { bootForecast, getCarriedState, buildForecast } from '../../preview/boot/forecast.ts';
+import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/subject.ts';
+import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
+import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
+import { getPolicy } from '../../sync/fleet/policies.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
-import type { Appraised } from '../../sync/steward/change.ts';
-import { FLAGS } from '../../sync/steward/flag.ts';
-import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
-import { blocksOf } from './blocks.ts';
-import { evictionsIn } from './evictions.ts';
-import { evidenceIn, type ApprovedLine } from './evidence.ts';
-import { incoming, outgoing, uniqueItems, type Item } from './inbox.ts';
-import { rejectedAmong, type Rejection } from './rejection.ts';
+import type { AnnotatedChange } from '../../sync/steward/change.ts';
+import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
+import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/steward.ts';
+import { findChangeBlocks } from './blocks.ts';
+import { findPinEvidence } from './evictions.ts';
+import { collectEvidence, type ApprovedLine } from './evidence.ts';
+import { getIncomingRows, getOutgoingRows, dedupeItems, type InboxItem } from './inbox.ts';
+import { createRejectionLookup, type PastRejection } from './rejection.ts';
 
 /** What the changes are checked against. */
-export interface Grounds {
-  readonly standings: readonly Standing[];
+export interface AnnotationContext {
+  readonly standings: readonly AgentSyncState[];
   readonly fleet: FleetFiles;
-  readonly rejections: readonly Rejection[];
+  readonly rejections: readonly PastRejection[];
   readonly today: string;
 }
 
-function kinOf(standing: Standing, fleet: FleetFiles): Kin<ApprovedLine> {
-  const files = Object.entries(unsentFor(standing, fleet).rendering.files);
-  return new Kin(
+function indexApprovedLines(syncState: AgentSyncState, fleet: FleetFiles): SimilarLineIndex<ApprovedLine> {
+  const files = Object.entries(buildNextDeployment(syncState, fleet).rendering.files);
+  return new SimilarLineIndex(
     files
-      .filter(([path]) => policyFor(path, standing.config.policies) !== 'log')
+      .filter(([path]) => getPolicy(path, syncState.config.policies) !== 'log')
       .flatMap(([path, source]) =>
         parseDoc(source).units.flatMap(({ level, line, text }) => (level ? [] : { path, line, text })),
       ),
   );
 }
 
-function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
-  const forecast = forecastOf(subject, { owedMade: true });
+function createSizeMeasurer(subject: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {
+  const forecast = buildForecast(subject, { owedMade: true });
   const { unit, bootFiles } = forecast.profile;
-  const files = bootOf(forecast, 'main').files.filter((file) => isTried(file) || file.status === 'missing');
+  const files = bootForecast(forecast, 'main').files.filter((file) => isAttempted(file) || file.status === 'missing');
   const loaded = new Set(files.map(({ name }) => name));
   const size = (rows: readonly { readonly text: string }[]): number =>
-    rows.reduce((sum, { text }) => sum + sizeIn(unit, text) + 1, 0);
+    rows.reduce((sum, { text }) => sum + measureText(unit, text) + 1, 0);
   const loads = (path: string): boolean =>
-    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(carriedIn(forecast, path) ?? '');
+    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
     const lost = size(wipes.flatMap((wipe) => wipe.lost));
-    const whole = sizeIn(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
+    const whole = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
     if (renamedFrom)
       return {
@@ -58,7 +58,7 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
         loads: loads(path) || loads(renamedFrom),
       };
     return {
-      delta: (kind === 'delete' ? -whole : size(incoming(rows)) - size(outgoing(rows))) - lost,
+      delta: (kind === 'delete' ? -whole : size(getIncomingRows(rows)) - size(getOutgoingRows(rows))) - lost,
       unit,
       loads: loads(path),
     };
@@ -66,45 +66,45 @@ function sizerOf(subject: AgentSubject): (item: Item) => Appraised['size'] {
 }
 
 /** Whether a change needs a careful look. */
-export const isUrgent = ({ flags, held, kind, size }: Appraised): boolean =>
+export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean =>
   flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
 
 /** Lower is riskier. Held changes and deletions rank after the flags for harm, and before the flags for clutter. */
-function rankOf(change: Appraised): number {
+function getRiskRank(change: AnnotatedChange): number {
   const [flag] = change.flags;
-  const routine = FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
-  const unflagged = isUrgent({ ...change, flags: [] }) ? FLAGS.indexOf('instruction') + 0.5 : routine;
-  return Math.min(flag ? FLAGS.indexOf(flag) : Infinity, unflagged);
+  const routine = CHANGE_FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
+  const unflagged = isUrgent({ ...change, flags: [] }) ? CHANGE_FLAGS.indexOf('instruction') + 0.5 : routine;
+  return Math.min(flag ? CHANGE_FLAGS.indexOf(flag) : Infinity, unflagged);
 }
 
 /** Held changes come first, in the order they were held. The rest are sorted by file, with files in folders last. */
-function byFile({ change: a }: Item, { change: b }: Item): number {
+function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
   if (a.held || b.held) return Number(b.held) - Number(a.held);
-  return Number(isInFolder(a.path)) - Number(isInFolder(b.path)) || naturally(a.path, b.path);
+  return Number(isInSubfolder(a.path)) - Number(isInSubfolder(b.path)) || compareNatural(a.path, b.path);
 }
 
-export function appraise(items: readonly Item[], { standings, fleet, rejections, today }: Grounds): Appraised[] {
-  const rejected = rejectedAmong(rejections);
-  const subjects = standings.map((standing) => agentSubject(standing, fleet, today));
+export function annotateChanges(items: readonly InboxItem[], { standings, fleet, rejections, today }: AnnotationContext): AnnotatedChange[] {
+  const rejected = createRejectionLookup(rejections);
+  const subjects = standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
   const evictions = groupBy(
-    subjects.flatMap((subject) => evictionsIn(subject, items)),
+    subjects.flatMap((subject) => findPinEvidence(subject, items)),
     ([item]) => item.change.id,
   );
-  const blocks = blocksOf(items);
-  const byAgent = groupBy(uniqueItems(items), (item) => item.change.agent);
+  const blocks = findChangeBlocks(items);
+  const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
-  const changes = standings.flatMap((standing, at) => {
-    const [own, subject] = [byAgent.get(standing.name), subjects[at]];
+  const changes = standings.flatMap((syncState, at) => {
+    const [own, subject] = [byAgent.get(syncState.name), subjects[at]];
     if (!own || !subject) return [];
-    const sizeOf = sizerOf(subject);
-    const kin = once(() => kinOf(standing, fleet));
-    return own.toSorted(byFile).map((item): Appraised => {
+    const sizeOf = createSizeMeasurer(subject);
+    const kin = once(() => indexApprovedLines(syncState, fleet));
+    return own.toSorted(byFile).map((item): AnnotatedChange => {
       const { change } = item;
-      const isLog = policyFor(change.path, standing.config.policies, change.shared) === 'log';
+      const isLog = getPolicy(change.path, syncState.config.policies, change.shared) === 'log';
       const evidence = [
-        ...evidenceIn(item, rejected(change), isLog ? undefined : kin()),
+        ...collectEvidence(item, rejected(change), isLog ? undefined : kin()),
         ...(evictions.get(change.id) ?? []).map(([, eviction]) => eviction),
-      ].toSorted((a, b) => FLAGS.indexOf(a.flag) - FLAGS.indexOf(b.flag));
+      ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       return {
         ...change,
         flags: [...new Set(evidence.map(({ flag }) => flag))],
@@ -114,5 +114,5 @@ export function appraise(items: readonly Item[], { standings, fleet, rejections,
       };
     });
   });
-  return changes.toSorted((a, b) => rankOf(a) - rankOf(b));
+  return changes.toSorted((a, b) => getRiskRank(a) - getRiskRank(b));
 }

@@ -2,86 +2,86 @@
 // rejected lines, duplicate accepted ones, or reorder them. So the decisions are reconciled first. Where they disagree,
 // the stricter decision wins, and the other becomes a held change in the inbox.
 import { groupBy } from '../../base/group-by.ts';
-import { editsBetween, withEdits, type Files } from '../../base/paths/paths.ts';
+import { diffFiles, withEdits, type Files } from '../../base/paths/paths.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { alike, sameLines, unitTexts } from '../../base/text/units.ts';
-import { renamedSource } from '../../sync/fleet/render.ts';
-import { holdOf, type Hold } from '../../sync/merge/holds.ts';
-import { liveText, take } from '../../sync/merge/layout.ts';
-import { filesOf, mergeFleets } from '../../sync/merge/merge-files.ts';
-import { patchOf, withPatches, type Patch } from '../../sync/merge/patch.ts';
+import { isSameContent, hasSameLines, getUnitTexts } from '../../base/text/units.ts';
+import { getRenamedSource } from '../../sync/fleet/render.ts';
+import { createHeldChange, type HeldChange } from '../../sync/merge/holds.ts';
+import { renderLiveText, renderAccepted } from '../../sync/merge/layout.ts';
+import { getMergedFiles, mergeFleets } from '../../sync/merge/merge-files.ts';
+import { createFilePatch, withPatches, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
-import type { Row } from '../../sync/merge/rows.ts';
-import { unwiped } from '../../sync/merge/wipes.ts';
-import type { Decisions } from '../../sync/steward/decision.ts';
-import { changesBetween, keyOfFile, type KeyedChanges } from '../../sync/steward/keys.ts';
-import { verdictsOnRows } from './decide.ts';
-import { overruledIn, pathsOf, ruledBy, verdictsOf, type Ruled, type Side } from './overruled.ts';
+import type { MergeRow } from '../../sync/merge/rows.ts';
+import { restoreWipedLines } from '../../sync/merge/wipes.ts';
+import type { NamedDecisions } from '../../sync/steward/decision.ts';
+import { findKeyedChanges, getFileChangeKey, type KeyedChanges } from '../../sync/steward/keys.ts';
+import { rejectRows } from './decide.ts';
+import { findOverruled, getDecidedPaths, listChangeDecisions, getRejectedEdits, type ChangeDecision, type ComputerSide } from './overruled.ts';
 
 /** The fleet's files at the common ancestor (`fork`), on this computer, and on the other one. */
-export type Fleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
+export type DivergedFleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
 /** `accepted` is the fork plus only the changes accepted here. `acceptedThere` is the same for the other computer. */
-type Versions = Fleets & { readonly accepted: Files; readonly acceptedThere: Files };
+type FleetVersions = DivergedFleets & { readonly accepted: Files; readonly acceptedThere: Files };
 
-export interface Reconciled {
+export interface ReconcileResult {
   /** Merge these instead of the real fleets. */
-  readonly fleets: Fleets;
+  readonly fleets: DivergedFleets;
   /** If set, this replaces all of this computer's edits to the agent's base. */
-  readonly base?: readonly Patch[];
-  readonly disputes: readonly Hold[];
+  readonly base?: readonly FilePatch[];
+  readonly disputes: readonly HeldChange[];
 }
 
 /** A wiped file does not show the order of the agent's lines, so use the text that rejecting the wipe restores. */
-function withoutRejectedWipes(workspace: Files, ruled: readonly Ruled[]): Files {
+function withoutRejectedWipes(workspace: Files, ruled: readonly ChangeDecision[]): Files {
   return [...new Set(ruled.map(({ decision }) => decision))]
-    .flatMap((decision) => verdictsOf(decision, 'unwipe'))
+    .flatMap((decision) => getRejectedEdits(decision, 'unwipe'))
     .reduce(
-      (files, verdict) => withEdits(files, { [verdict.path]: unwiped(verdict.seen, files[verdict.path], verdict) }),
+      (files, verdict) => withEdits(files, { [verdict.path]: restoreWipedLines(verdict.seen, files[verdict.path], verdict) }),
       workspace,
     );
 }
 
-const keysIn = (ruled: readonly Ruled[]): Set<string> => new Set(ruled.flatMap(({ change }) => change.keys));
+const collectKeys = (ruled: readonly ChangeDecision[]): Set<string> => new Set(ruled.flatMap(({ change }) => change.keys));
 
-function rowsWith({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<Row> {
+function findRowsByKeys({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<MergeRow> {
   return groups.withHeadings(
     changes.flatMap((change) => (change.keys.some((key) => keys.has(key)) ? change.rows : [])),
   );
 }
 
 /** Removes from `text` the changes since `fork` that have one of the keys. */
-function without(
+function removeChanges(
   path: string,
   fork: string | undefined,
   text: string | undefined,
   keys: ReadonlySet<string>,
 ): string | undefined {
-  if (text === undefined) return keys.has(keyOfFile('delete', path)) ? fork : undefined;
-  const changes = changesBetween(path, fork, text);
-  const verdicts = verdictsOnRows(path, changes.merge, [...rowsWith(changes, keys)]);
+  if (text === undefined) return keys.has(getFileChangeKey('delete', path)) ? fork : undefined;
+  const changes = findKeyedChanges(path, fork, text);
+  const verdicts = rejectRows(path, changes.merge, [...findRowsByKeys(changes, keys)]);
   if (verdicts.length === 0) return text;
-  const left = liveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
-  return fork === undefined && unitTexts(left).length === 0 ? undefined : left;
+  const left = renderLiveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
+  return fork === undefined && getUnitTexts(left).length === 0 ? undefined : left;
 }
 
 class Reconciliation {
-  readonly disputes: Hold[] = [];
+  readonly disputes: HeldChange[] = [];
 
-  constructor(public fleets: Versions) {}
+  constructor(public fleets: FleetVersions) {}
 
-  #set(side: keyof Versions, source: string, text: string | undefined): void {
+  #set(side: keyof FleetVersions, source: string, text: string | undefined): void {
     this.fleets = { ...this.fleets, [side]: withEdits(this.fleets[side], { [source]: text ?? null }) };
   }
 
   #dispute(path: string, kept: string | undefined, overruled: string | undefined): void {
     if (kept === overruled) return;
-    this.disputes.push(holdOf(shortHash(kept, overruled), 'dispute', patchOf(path, kept, overruled)));
+    this.disputes.push(createHeldChange(shortHash(kept, overruled), 'dispute', createFilePatch(path, kept, overruled)));
   }
 
   /** Removes from one side's fleet whatever these decisions added to it. */
-  overrule(side: Side | 'accepted', lost: readonly Ruled[]): void {
+  overrule(side: ComputerSide | 'accepted', lost: readonly ChangeDecision[]): void {
     for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
-      const renamed = renamedSource(change.source, change.path);
+      const renamed = getRenamedSource(change.source, change.path);
       const text = this.fleets[side][renamed];
       if (text === undefined || change.source in this.fleets[side]) continue;
       this.#set(side, change.source, text);
@@ -96,7 +96,7 @@ class Reconciliation {
     );
     for (const [source, own] of groupBy(written, (each) => each.source)) {
       const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
-      const left = without(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
+      const left = removeChanges(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
       this.#set(side, source, left);
       if (side !== 'accepted' && own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
     }
@@ -116,18 +116,18 @@ class Reconciliation {
     for (const [path, source] of sources) {
       // The other computer accepted lines in this file, but the agent has deleted the file since.
       const isDeletedSince =
-        !(source in accepted) && !(path in workspace) && alike(theirs[source], acceptedThere[source]);
+        !(source in accepted) && !(path in workspace) && isSameContent(theirs[source], acceptedThere[source]);
       if (isDeletedSince && source in fork) done.set(source, theirs[source] ?? null);
       if (accepted[source] === undefined) continue;
-      const own = changesBetween(path, fork[source], accepted[source]);
+      const own = findKeyedChanges(path, fork[source], accepted[source]);
       const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
       const isThere = theirs[source] !== undefined || fork[source] === undefined;
-      const [text, taken] = isThere ? inWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open) : [];
-      const rows = rowsWith(own, new Set([...theirKeys, ...(taken ?? [])]));
+      const [text, taken] = isThere ? applyInWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open) : [];
+      const rows = findRowsByKeys(own, new Set([...theirKeys, ...(taken ?? [])]));
       if (taken?.length) placed.set(source, text ?? null);
       if (rows.size > 0) {
-        const { text: left } = take(own.merge, rows);
-        done.set(source, sameLines(left, accepted[source]) ? accepted[source] : left);
+        const { text: left } = renderAccepted(own.merge, rows);
+        done.set(source, hasSameLines(left, accepted[source]) ? accepted[source] : left);
       }
     }
     const merges = mergeFleets({
@@ -135,32 +135,32 @@ class Reconciliation {
       work: accepted,
       approved: withEdits(theirs, Object.fromEntries(placed)),
     });
-    this.fleets = { ...this.fleets, fork: accepted, theirs: filesOf(merges) };
+    this.fleets = { ...this.fleets, fork: accepted, theirs: getMergedFiles(merges) };
   }
 }
 
 /** Adds the changes whose keys are all `open` to their file, in the agent's order. Also returns the keys it used. */
-function inWorkspaceOrder(
+function applyInWorkspaceOrder(
   path: string,
   fork: string | undefined,
   theirs: string | undefined,
   workspace: string | undefined,
   open: ReadonlySet<string>,
 ): [text: string, taken: string[]] {
-  const live = changesBetween(path, theirs, workspace ?? theirs);
-  const known = new Set(unitTexts(fork ?? ''));
+  const live = findKeyedChanges(path, theirs, workspace ?? theirs);
+  const known = new Set(getUnitTexts(fork ?? ''));
   // A line must not bring back a heading that the other computer has removed or moved.
-  const bringsOldHeading = (rows: readonly Row[]): boolean =>
+  const bringsOldHeading = (rows: readonly MergeRow[]): boolean =>
     [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
   const fitting = live.changes.filter(
     ({ rows, keys }) => keys.length > 0 && keys.every((key) => open.has(key)) && !bringsOldHeading(rows),
   );
-  const { text } = take(live.merge, live.groups.withHeadings(fitting.flatMap(({ rows }) => rows)));
+  const { text } = renderAccepted(live.merge, live.groups.withHeadings(fitting.flatMap(({ rows }) => rows)));
   return [text, fitting.flatMap(({ keys }) => keys)];
 }
 
 /** Maps one agent's files between workspace paths and fleet paths. */
-export interface Names {
+export interface AgentPathMap {
   sourceOf(path: string): string;
   /** Maps the fleet path of each file that this agent gets to its workspace path. */
   pathsIn(fleet: Files): Map<string, string>;
@@ -170,17 +170,17 @@ export interface Names {
  * Reconciles the decisions on one agent. `ours` and `theirs` are the decisions that only one computer has. `workspace`
  * is the newer of the two computers' snapshots. Pass content files only.
  */
-export function reconcile(
-  fleets: Fleets,
-  ours: Decisions,
-  theirs: Decisions,
+export function reconcileDecisions(
+  fleets: DivergedFleets,
+  ours: NamedDecisions,
+  theirs: NamedDecisions,
   workspace: Files,
-  names: Names,
-): Reconciled {
-  const ruled = { ours: ruledBy(ours, fleets.fork, fleets.theirs), theirs: ruledBy(theirs, fleets.fork, fleets.ours) };
-  const theirPaths = new Set(ruled.theirs.flatMap(pathsOf));
-  const patchesIn = (decisions: Decisions): Patch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
-  const acceptedBy = (decisions: Decisions): Files =>
+  names: AgentPathMap,
+): ReconcileResult {
+  const ruled = { ours: listChangeDecisions(ours, fleets.fork, fleets.theirs), theirs: listChangeDecisions(theirs, fleets.fork, fleets.ours) };
+  const theirPaths = new Set(ruled.theirs.flatMap(getDecidedPaths));
+  const patchesIn = (decisions: NamedDecisions): FilePatch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
+  const acceptedBy = (decisions: NamedDecisions): Files =>
     withPatches(
       fleets.fork,
       patchesIn(decisions).map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
@@ -191,7 +191,7 @@ export function reconcile(
   );
 
   const work = new Reconciliation({ ...fleets, accepted: acceptedBy(ours), acceptedThere: acceptedBy(theirs) });
-  const lost = overruledIn(ruled);
+  const lost = findOverruled(ruled);
   work.overrule('theirs', lost.theirs);
   work.overrule('ours', lost.ours);
   if (!isContested && lost.ours.length === 0) return { fleets: work.fleets, disputes: work.disputes };
@@ -200,14 +200,14 @@ export function reconcile(
   const before = work.fleets.theirs;
   work.acceptAgain(
     sources,
-    keysIn(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
+    collectKeys(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
     withoutRejectedWipes(workspace, [...ruled.theirs, ...ruled.ours]),
   );
   const after = work.fleets.theirs;
   const paths = new Map([...names.pathsIn(before), ...names.pathsIn(after)]);
-  const base = Object.entries(editsBetween(before, after)).flatMap(([source, text]) => {
+  const base = Object.entries(diffFiles(before, after)).flatMap(([source, text]) => {
     const path = paths.get(source);
-    return path === undefined ? [] : patchOf(path, before[source], text ?? undefined);
+    return path === undefined ? [] : createFilePatch(path, before[source], text ?? undefined);
   });
   return { fleets: work.fleets, base, disputes: work.disputes };
 }

@@ -1,42 +1,42 @@
-import { sure } from '../../base/errors.ts';
-import { markWords, type Span } from '../../base/text/words.ts';
-import type { Row } from '../../sync/merge/rows.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
+import type { MergeRow } from '../../sync/merge/rows.ts';
 import type { ChangeInContext, ContextLine } from '../../sync/steward/change.ts';
-import { incoming, outgoing, type Item } from './inbox.ts';
+import { getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
 
 const CONTEXT_ROWS = 3;
 const GAP: ContextLine = { mark: 'gap', spans: [] };
 
 /** The rows that the steward can reword: the lines that the agent added, or else the lines that it removed. */
-export function editedRows({ change, rows }: Item): readonly Row[] {
+export function getEditableRows({ change, rows }: InboxItem): readonly MergeRow[] {
   if (change.kind === 'move' || change.heldBecause === 'block') return [];
-  return incoming(rows).length > 0 ? incoming(rows) : rows;
+  return getIncomingRows(rows).length > 0 ? getIncomingRows(rows) : rows;
 }
 
-function splitSpans(spans: readonly Span[]): Span[][] {
-  const lines: Span[][] = [[]];
+function splitSpans(spans: readonly MarkedSpan[]): MarkedSpan[][] {
+  const lines: MarkedSpan[][] = [[]];
   for (const { text, marked } of spans) {
     text.split('\n').forEach((part, index) => {
       if (index > 0) lines.push([]);
-      if (part) sure(lines.at(-1)).push({ text: part, marked });
+      if (part) assertDefined(lines.at(-1)).push({ text: part, marked });
     });
   }
   return lines;
 }
 
-function wordMarks(rows: readonly Row[]): Map<Row, Span[]> {
-  const [removed, added] = [outgoing(rows), incoming(rows)];
-  const marks = new Map<Row, Span[]>();
+function markRewordedRows(rows: readonly MergeRow[]): Map<MergeRow, MarkedSpan[]> {
+  const [removed, added] = [getOutgoingRows(rows), getIncomingRows(rows)];
+  const marks = new Map<MergeRow, MarkedSpan[]>();
   for (const row of added) {
     const old = row.replaces ?? (added.length === 1 && removed.length === 1 ? removed[0] : undefined);
     if (!old || row.change === 'move') continue;
-    const [before, after] = markWords(old.text, row.text);
+    const [before, after] = markChangedWords(old.text, row.text);
     marks.set(old, before).set(row, after);
   }
   return marks;
 }
 
-function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
+function getSurroundingLines({ change, layer, rows: own }: InboxItem): ContextLine[] {
   if (own.length === 0) {
     if (change.kind === 'edit') return [];
     const mark = change.kind === 'delete' ? 'removed' : 'same';
@@ -47,10 +47,10 @@ function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
     return lines.map((text, at) => ({ mark, spans: [{ text, marked: false }], line: at + 1 }));
   }
 
-  const { rows } = sure(layer.merge);
-  const chosen = sure(layer.groups).withHeadings(own);
-  const leaving = new Set(outgoing([...chosen]));
-  const marks = wordMarks(own);
+  const { rows } = assertDefined(layer.merge);
+  const chosen = assertDefined(layer.groups).withHeadings(own);
+  const leaving = new Set(getOutgoingRows([...chosen]));
+  const marks = markRewordedRows(own);
   const shown = new Set<number>();
   let heading = -1;
   rows.forEach((row, at) => {
@@ -75,8 +75,8 @@ function linesAround({ change, layer, rows: own }: Item): ContextLine[] {
 }
 
 /** A change with its heading and nearby lines, and its changed words marked. A wipe's undecided lines come last. */
-export function contextOf(item: Item): ChangeInContext['lines'] {
-  const around = linesAround(item);
+export function getContextLines(item: InboxItem): ChangeInContext['lines'] {
+  const around = getSurroundingLines(item);
   const lost = (item.wipes ?? [])
     .flatMap((wipe) => wipe.lost.flatMap(({ text }) => text.split('\n')))
     .map((text): ContextLine => ({ mark: 'removed', spans: [{ text, marked: false }] }));

@@ -1,177 +1,177 @@
-import { StewardError, sure } from '../../base/errors.ts';
+import { StewardError, assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
 import { withEdits, type Edits } from '../../base/paths/paths.ts';
-import { compare } from '../../base/text/compare.ts';
+import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { endingIn, type Range } from '../../base/text/lines.ts';
-import { renamedSource, type FleetFiles } from '../../sync/fleet/render.ts';
-import { holdOf, type Hold } from '../../sync/merge/holds.ts';
-import { take, type Lead } from '../../sync/merge/layout.ts';
+import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
+import { getRenamedSource, type FleetFiles } from '../../sync/fleet/render.ts';
+import { createHeldChange, type HeldChange } from '../../sync/merge/holds.ts';
+import { renderAccepted, type LayoutSource } from '../../sync/merge/layout.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
-import { patchOf, replay, type Patch } from '../../sync/merge/patch.ts';
+import { createFilePatch, replayEdit, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
-import { getChangedUnit, type Merge, type Row } from '../../sync/merge/rows.ts';
-import { verdictOnFile, verdictsOn, withHoldId, type Verdict } from '../../sync/merge/verdicts.ts';
-import { NO_EFFECTS, withEffects, type Effects } from '../../sync/steward/decision.ts';
-import { Groups } from '../../sync/steward/groups.ts';
-import type { Standing } from '../../sync/steward/steward.ts';
-import { textWithBoth } from './both.ts';
-import { editedRows } from './context.ts';
-import { inboxOf, incoming, type Item, type Layer } from './inbox.ts';
-import { SHARED_MEMORY, sharedWith } from './share.ts';
+import { getChangedUnit, type TextMerge, type MergeRow } from '../../sync/merge/rows.ts';
+import { rejectFileEdit, rejectUnits, withHoldId, type RejectedEdit } from '../../sync/merge/verdicts.ts';
+import { NO_EFFECTS, withEffects, type DecisionEffects } from '../../sync/steward/decision.ts';
+import { ChangeGroups } from '../../sync/steward/groups.ts';
+import type { AgentSyncState } from '../../sync/steward/steward.ts';
+import { buildKeepBothText } from './both.ts';
+import { getEditableRows } from './context.ts';
+import { buildInbox, getIncomingRows, type InboxItem, type EditLayer } from './inbox.ts';
+import { SHARED_MEMORY_FILE, appendToSharedMemory } from './share.ts';
 
 /** `both` keeps the approved lines and adds the agent's new ones. `share` moves the new ones into shared memory. */
-export type Ruling =
+export type ReviewAction =
   { readonly action: 'accept'; readonly edited?: string } | { readonly action: 'reject' | 'both' | 'share' };
 
 /** The edits that a review action makes to the fleet, and its effects on the next deployment. */
-export interface Outcome {
+export interface ReviewResult {
   readonly edits: Edits;
-  readonly effects: Effects;
+  readonly effects: DecisionEffects;
 }
 
-const rowsOf = (items: readonly Item[]): Row[] => items.flatMap((item) => item.rows);
-const has = (items: readonly Item[], kind: 'delete' | 'rename'): boolean =>
+const collectRows = (items: readonly InboxItem[]): MergeRow[] => items.flatMap((item) => item.rows);
+const hasKind = (items: readonly InboxItem[], kind: 'delete' | 'rename'): boolean =>
   items.some((item) => item.change.kind === kind);
 
 /** The approved text with one change accepted, and the range in it that the steward may edit. */
-export function editableSpan(item: Item): { text: string; span: Range } | undefined {
-  const rows = editedRows(item);
+export function getEditableSpan(item: InboxItem): { text: string; span: TextRange } | undefined {
+  const rows = getEditableRows(item);
   if (rows.length === 0) return undefined;
-  const chosen = incoming(rows).length > 0 ? sure(item.layer.groups).withHeadings(item.rows) : new Set<Row>();
-  const { text, places } = take(sure(item.layer.merge), chosen);
-  return { text, span: { from: sure(places.get(sure(rows[0]))).from, to: sure(places.get(sure(rows.at(-1)))).to } };
+  const chosen = getIncomingRows(rows).length > 0 ? assertDefined(item.layer.groups).withHeadings(item.rows) : new Set<MergeRow>();
+  const { text, places } = renderAccepted(assertDefined(item.layer.merge), chosen);
+  return { text, span: { from: assertDefined(places.get(assertDefined(rows[0]))).from, to: assertDefined(places.get(assertDefined(rows.at(-1)))).to } };
 }
 
-function editedText(item: Item, edited: string): string {
-  const editable = editableSpan(item);
+function buildEditedText(item: InboxItem, edited: string): string {
+  const editable = getEditableSpan(item);
   if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
   const { text, span } = editable;
-  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, endingIn(text)) + text.slice(span.to);
+  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, detectLineEndingOrCr(text)) + text.slice(span.to);
 }
 
 /**
  * Line endings and blank lines are not reviewed. When a file's last change is accepted, the fleet adopts the agent's
  * layout, so that both copies are byte-identical. Shared files keep their own layout.
  */
-function leadFor({ groups, live }: Layer, items: readonly Item[]): Lead {
-  const rows = new Set(rowsOf(items));
+function chooseLayoutSource({ groups, live }: EditLayer, items: readonly InboxItem[]): LayoutSource {
+  const rows = new Set(collectRows(items));
   const isLast = groups?.all.every((group) => group.every((row) => rows.has(row)));
   return live && isLast && !items.some(({ change }) => change.shared || change.held) ? 'work' : 'approved';
 }
 
-function acceptedText(layer: Layer, items: readonly Item[]): string | undefined {
-  if (has(items, 'delete')) return undefined;
-  const rows = rowsOf(items);
+function buildAcceptedText(layer: EditLayer, items: readonly InboxItem[]): string | undefined {
+  if (hasKind(items, 'delete')) return undefined;
+  const rows = collectRows(items);
   if (rows.length === 0) return layer.approved;
-  return take(sure(layer.merge), sure(layer.groups).withHeadings(rows), leadFor(layer, items)).text;
+  return renderAccepted(assertDefined(layer.merge), assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items)).text;
 }
 
-export function verdictsOnRows(path: string, { base, work }: Merge, rows: readonly Row[]): Verdict[] {
-  const added = rows.flatMap((row) => (row.change === 'add' ? sure(row.work) : []));
+export function rejectRows(path: string, { base, work }: TextMerge, rows: readonly MergeRow[]): RejectedEdit[] {
+  const added = rows.flatMap((row) => (row.change === 'add' ? assertDefined(row.work) : []));
   const approved = rows.filter((row) => row.approved);
-  const old = (kind: 'remove' | 'move'): Verdict[] =>
-    verdictsOn(path, kind, base, approved.filter((row) => row.change === kind).map(getChangedUnit));
-  return [...verdictsOn(path, 'add', work, added), ...old('remove'), ...old('move')];
+  const old = (kind: 'remove' | 'move'): RejectedEdit[] =>
+    rejectUnits(path, kind, base, approved.filter((row) => row.change === kind).map(getChangedUnit));
+  return [...rejectUnits(path, 'add', work, added), ...old('remove'), ...old('move')];
 }
 
 /** If the agent reworded a line before a wipe, only the reworded line comes back, as an undecided change. */
-function rowsToTakeBack({ base }: Merge, items: readonly Item[]): Row[] {
+function findRowsToReject({ base }: TextMerge, items: readonly InboxItem[]): MergeRow[] {
   const reworded = new Set(
     items.flatMap(({ wipes = [] }) =>
       wipes.flatMap(({ doc, gone }) => {
         const returning = new Set(gone.map(({ index }) => index));
-        return [...compare(base, doc).reworded].flatMap(([i, j]) => (returning.has(j) ? i : []));
+        return [...compareDocs(base, doc).reworded].flatMap(([i, j]) => (returning.has(j) ? i : []));
       }),
     ),
   );
-  return rowsOf(items).filter((row) => row.change !== 'remove' || !reworded.has(sure(row.base).index));
+  return collectRows(items).filter((row) => row.change !== 'remove' || !reworded.has(assertDefined(row.base).index));
 }
 
 /** Removes the agent's lines from its disk, or from its held changes. */
-function verdictsAgainst({ path, merge, hold, live }: Layer, items: readonly Item[]): Verdict[] {
+function rejectItems({ path, merge, hold, live }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
   // Some lines were moved here from other files. Name those files too, because the steward may still undo that move.
   const paths = new Set([path, ...(live?.origins ?? []).slice(1).map((origin) => origin.paths.work)]);
-  const onLines = merge ? [...paths].flatMap((each) => verdictsOnRows(each, merge, rowsToTakeBack(merge, items))) : [];
+  const onLines = merge ? [...paths].flatMap((each) => rejectRows(each, merge, findRowsToReject(merge, items))) : [];
   const onFile = (['delete', 'rename'] as const)
-    .filter((kind) => has(items, kind))
-    .map((kind) => verdictOnFile(live?.paths.base ?? path, kind));
+    .filter((kind) => hasKind(items, kind))
+    .map((kind) => rejectFileEdit(live?.paths.base ?? path, kind));
   return withHoldId([...onLines, ...onFile], hold?.id);
 }
 
 /** Restores a wipe's undecided lines. If approved lines were wiped too, all lines return in their original order. */
-const verdictsToUnwipe = ({ path }: Layer, items: readonly Item[]): Verdict[] =>
+const rejectWipes = ({ path }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] =>
   items.flatMap(({ wipes = [], rows, change }) =>
     wipes.flatMap(({ hold, doc, gone, lost }) =>
-      withHoldId(verdictsOn(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost), hold.id),
+      withHoldId(rejectUnits(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost), hold.id),
     ),
   );
 
 /** Dismisses an accepted wipe. Other accepted removals leave the wipe's saved text, or they would count as lost. */
-function verdictsOnWipes({ path, merge, wipes = [] }: Layer, items: readonly Item[]): Verdict[] {
+function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
   const dismissed = items.some((item) => item.wipes);
-  const removed = rowsOf(items).flatMap((row) => (row.change === 'remove' ? sure(row.base) : []));
-  const onLines = merge ? verdictsOn(path, 'add', merge.base, removed) : [];
-  return wipes.flatMap(({ hold }) => withHoldId(dismissed ? [verdictOnFile(path, 'dismiss')] : onLines, hold.id));
+  const removed = collectRows(items).flatMap((row) => (row.change === 'remove' ? assertDefined(row.base) : []));
+  const onLines = merge ? rejectUnits(path, 'add', merge.base, removed) : [];
+  return wipes.flatMap(({ hold }) => withHoldId(dismissed ? [rejectFileEdit(path, 'dismiss')] : onLines, hold.id));
 }
 
 /** Applies the chosen lines to the base of each file that they are really in, which differs after a section moved. */
-function basesWith(
+function acceptIntoBases(
   live: FileMerge,
-  chosen: ReadonlySet<Row>,
-  lead: Lead,
+  chosen: ReadonlySet<MergeRow>,
+  lead: LayoutSource,
 ): (readonly [path: string, before: string | undefined, after: string])[] {
-  const { base, work } = sure(live.merge);
+  const { base, work } = assertDefined(live.merge);
   return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
     const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
-    const [inBase, inWork] = [compare(base, own.base).to, compare(work, own.work).to];
+    const [inBase, inWork] = [compareDocs(base, own.base).to, compareDocs(work, own.work).to];
     const names = new Set(
       [...chosen].map((row) =>
-        row.approved ? `base ${inBase[sure(row.base).index]}` : `work ${inWork[sure(row.work).index]}`,
+        row.approved ? `base ${inBase[assertDefined(row.base).index]}` : `work ${inWork[assertDefined(row.work).index]}`,
       ),
     );
-    const nameOf = (row: Row): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
+    const nameOf = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
     const rows = own.rows.filter((row) => row.change && names.has(nameOf(row)));
-    const { text } = take(own, new Groups(own, paths.base).withHeadings(rows), lead);
+    const { text } = renderAccepted(own, new ChangeGroups(own, paths.base).withHeadings(rows), lead);
     return rows.length > 0 ? [[paths.base, texts.base, text] as const] : [];
   });
 }
 
 /** Adds the accepted lines to the agent's base, so that its machine no longer counts them as the agent's changes. */
-function basePatches(layer: Layer, items: readonly Item[]): Patch[] {
-  const [live, rows] = [layer.live, rowsOf(items)];
+function buildBasePatches(layer: EditLayer, items: readonly InboxItem[]): FilePatch[] {
+  const [live, rows] = [layer.live, collectRows(items)];
   if (!live) return [];
   const { paths, texts } = live.origins?.[0] ?? live;
-  if (has(items, 'delete')) return [patchOf(paths.base, texts.base, undefined)];
-  const bases = rows.length > 0 ? basesWith(live, sure(layer.groups).withHeadings(rows), leadFor(layer, items)) : [];
-  const isRenamed = ([path]: (typeof bases)[number]): boolean => has(items, 'rename') && path === paths.base;
-  const renamed = has(items, 'rename')
+  if (hasKind(items, 'delete')) return [createFilePatch(paths.base, texts.base, undefined)];
+  const bases = rows.length > 0 ? acceptIntoBases(live, assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items)) : [];
+  const isRenamed = ([path]: (typeof bases)[number]): boolean => hasKind(items, 'rename') && path === paths.base;
+  const renamed = hasKind(items, 'rename')
     ? [
-        patchOf(paths.base, texts.base, undefined),
-        patchOf(paths.work, undefined, bases.find(isRenamed)?.[2] ?? texts.base),
+        createFilePatch(paths.base, texts.base, undefined),
+        createFilePatch(paths.work, undefined, bases.find(isRenamed)?.[2] ?? texts.base),
       ]
     : [];
-  return [...renamed, ...bases.flatMap((each) => (isRenamed(each) ? [] : patchOf(...each)))];
+  return [...renamed, ...bases.flatMap((each) => (isRenamed(each) ? [] : createFilePatch(...each)))];
 }
 
-function keptOf(layer: Layer, items: readonly Item[]): Hold[] {
-  const text = items.some((item) => item.change.heldBecause === 'block') ? layer.approved : acceptedText(layer, items);
+function buildUndoHolds(layer: EditLayer, items: readonly InboxItem[]): HeldChange[] {
+  const text = items.some((item) => item.change.heldBecause === 'block') ? layer.approved : buildAcceptedText(layer, items);
   if (text === layer.approved) return [];
   const origin = shortHash(
     items.map((item) => item.change.id),
     layer.approved,
   );
   return [
-    holdOf(
+    createHeldChange(
       origin,
       items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone',
-      patchOf(layer.path, layer.approved, text),
+      createFilePatch(layer.path, layer.approved, text),
     ),
   ];
 }
 
 /** Writes the new approved text to its fleet file. The two differ only if someone pasted a boot block into the file. */
-function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, approved: string | undefined): Edits {
+function buildFleetEdits(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles, approved: string | undefined): Edits {
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
       'refused',
@@ -179,55 +179,55 @@ function editsFor(layer: Layer, items: readonly Item[], fleet: FleetFiles, appro
       'Reject it to dismiss it, and make the edit in the shared file that the line comes from.',
     );
   }
-  const text = replay(layer.approved, approved, fleet.files[layer.source]) ?? null;
-  if (!has(items, 'rename')) return { [layer.source]: text };
-  return { [layer.source]: null, [renamedSource(layer.source, layer.path)]: text };
+  const text = replayEdit(layer.approved, approved, fleet.files[layer.source]) ?? null;
+  if (!hasKind(items, 'rename')) return { [layer.source]: text };
+  return { [layer.source]: null, [getRenamedSource(layer.source, layer.path)]: text };
 }
 
-function accept(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
+function accept(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles): ReviewResult {
   // A held change is only added to the fleet. The machine drops the held copy, and gets the text with the deployment.
   const held = items.filter((item) => item.change.held);
   const live = items.filter((item) => !item.change.held);
   return {
-    edits: editsFor(layer, items, fleet, acceptedText(layer, items)),
+    edits: buildFleetEdits(layer, items, fleet, buildAcceptedText(layer, items)),
     effects: {
       ...NO_EFFECTS,
-      base: live.length > 0 ? basePatches(layer, live) : [],
-      verdicts: [...verdictsAgainst(layer, held), ...verdictsOnWipes(layer, items)],
-      kept: [...keptOf(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
+      base: live.length > 0 ? buildBasePatches(layer, live) : [],
+      verdicts: [...rejectItems(layer, held), ...updateWipes(layer, items)],
+      kept: [...buildUndoHolds(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
     },
   };
 }
 
 /** If `edits` is given, the steward's own text replaces the agent's. */
-const reject = (layer: Layer, items: readonly Item[], edits: Edits = {}): Outcome => ({
+const reject = (layer: EditLayer, items: readonly InboxItem[], edits: Edits = {}): ReviewResult => ({
   edits,
   effects: {
     ...NO_EFFECTS,
-    verdicts: [...verdictsAgainst(layer, items), ...verdictsToUnwipe(layer, items)],
-    kept: keptOf(layer, items),
+    verdicts: [...rejectItems(layer, items), ...rejectWipes(layer, items)],
+    kept: buildUndoHolds(layer, items),
   },
 });
 
-function share(layer: Layer, items: readonly Item[], fleet: FleetFiles): Outcome {
-  const shared = { [SHARED_MEMORY]: sharedWith(fleet, items) };
-  const replaced = new Set(rowsOf(items).filter((row) => row.approved));
-  const own = replaced.size > 0 ? editsFor(layer, items, fleet, take(sure(layer.merge), replaced).text) : {};
+function share(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles): ReviewResult {
+  const shared = { [SHARED_MEMORY_FILE]: appendToSharedMemory(fleet, items) };
+  const replaced = new Set(collectRows(items).filter((row) => row.approved));
+  const own = replaced.size > 0 ? buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text) : {};
   return reject(layer, items, { ...shared, ...own });
 }
 
 /** Applies one review action to some of the changes in one layer. */
-export function outcomeOf(layer: Layer, items: readonly Item[], fleet: FleetFiles, ruling: Ruling): Outcome {
-  const instead = (text: string | undefined): Outcome => reject(layer, items, editsFor(layer, items, fleet, text));
+export function decideLayer(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles, ruling: ReviewAction): ReviewResult {
+  const instead = (text: string | undefined): ReviewResult => reject(layer, items, buildFleetEdits(layer, items, fleet, text));
   if (ruling.action === 'accept')
     return ruling.edited === undefined
       ? accept(layer, items, fleet)
-      : instead(editedText(sure(items[0]), ruling.edited));
-  if (ruling.action === 'both') return instead(textWithBoth(layer, items));
+      : instead(buildEditedText(assertDefined(items[0]), ruling.edited));
+  if (ruling.action === 'both') return instead(buildKeepBothText(layer, items));
   return ruling.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
 }
 
-const together = (outcomes: readonly Outcome[]): Outcome => ({
+const combineResults = (outcomes: readonly ReviewResult[]): ReviewResult => ({
   edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
   effects: {
     ...NO_EFFECTS,
@@ -238,54 +238,54 @@ const together = (outcomes: readonly Outcome[]): Outcome => ({
 });
 
 /** The agent may have written a held change again. Its live copy has the endings on disk, and resolves the hold too. */
-function preferringLive(items: readonly Item[]): Item[] {
+function preferLiveCopies(items: readonly InboxItem[]): InboxItem[] {
   const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
   return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));
 }
 
 /** Applies a review action to those of one agent's changes that `isChosen` selects. */
-export function decide(
-  standing: Standing,
+export function decideChanges(
+  syncState: AgentSyncState,
   fleet: FleetFiles,
-  isChosen: (item: Item) => boolean,
-  ruling: Ruling,
-): Outcome {
-  const outcomes: Outcome[] = [];
+  isChosen: (item: InboxItem) => boolean,
+  ruling: ReviewAction,
+): ReviewResult {
+  const outcomes: ReviewResult[] = [];
   const isPlainAccept = ruling.action === 'accept' && ruling.edited === undefined;
   const done = new Set<string>();
-  const decided: Item[] = [];
-  let [now, files, rowsAtFirst] = [standing, fleet, 0];
+  const decided: InboxItem[] = [];
+  let [now, files, rowsAtFirst] = [syncState, fleet, 0];
   // Each round handles one layer per file, so that the next layer sees the text that this one produced.
   for (let more = true; more;) {
-    const inbox = inboxOf(now, files);
-    rowsAtFirst ||= rowsOf(inbox).length;
+    const inbox = buildInbox(now, files);
+    rowsAtFirst ||= collectRows(inbox).length;
     const chosen = inbox.filter(isChosen);
-    const byLayer = groupBy(isPlainAccept ? preferringLive(chosen) : chosen, (item) => item.layer);
+    const byLayer = groupBy(isPlainAccept ? preferLiveCopies(chosen) : chosen, (item) => item.layer);
     const touched = new Set<string>();
-    const round: Outcome[] = [];
+    const round: ReviewResult[] = [];
     more = false;
     for (const [layer, items] of byLayer) {
       const name = layer.hold?.id ?? layer.path;
       if (done.has(name)) continue;
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
-      const edited = ruling.action === 'share' ? SHARED_MEMORY : layer.source;
+      const edited = ruling.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
       const targets = ruling.action === 'reject' ? [] : [edited, ...bases];
       more ||= targets.some((target) => touched.has(target));
       if (targets.some((target) => touched.has(target))) continue;
       done.add(name);
       for (const item of items) decided.push(item);
       for (const target of targets) touched.add(target);
-      round.push(outcomeOf(layer, items, files, ruling));
+      round.push(decideLayer(layer, items, files, ruling));
     }
-    const outcome = together(round);
+    const outcome = combineResults(round);
     outcomes.push(outcome);
     now = { ...now, decided: withEffects(now.decided, outcome.effects) };
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
   }
   // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.
   const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
-  const left = ruling.action === 'accept' ? inboxOf(now, files) : [];
-  const stuck = rowsOf(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;
+  const left = ruling.action === 'accept' ? buildInbox(now, files) : [];
+  const stuck = collectRows(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;
   if (stuck) {
     throw new StewardError(
       'refused',
@@ -293,5 +293,5 @@ export function decide(
       'Accept that file’s changes together, or decide the others first.',
     );
   }
-  return together(outcomes);
+  return combineResults(outcomes);
 }

@@ -1,60 +1,60 @@
 import { diffArrays } from 'diff';
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { groupBy, uniqueBy } from '../../base/group-by.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { ownersOver, parseDoc, sizeOf, unitTexts, type Unit } from '../../base/text/units.ts';
-import { policyFor } from '../../sync/fleet/policies.ts';
-import { homeFor, type FleetFiles, type Rendering } from '../../sync/fleet/render.ts';
-import { holdMerge, isOneChange, type Hold } from '../../sync/merge/holds.ts';
-import { take } from '../../sync/merge/layout.ts';
+import { getOwners, parseDoc, measureUnits, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
+import { getPolicy } from '../../sync/fleet/policies.ts';
+import { getNewFileSource, type FleetFiles, type RenderedWorkspace } from '../../sync/fleet/render.ts';
+import { mergeHeldChange, isOneChange, type HeldChange } from '../../sync/merge/holds.ts';
+import { renderAccepted } from '../../sync/merge/layout.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
-import type { Merge, Row } from '../../sync/merge/rows.ts';
-import { wipeOf, type Wipe } from '../../sync/merge/wipe.ts';
+import type { TextMerge, MergeRow } from '../../sync/merge/rows.ts';
+import { detectWipe, type Wipe } from '../../sync/merge/wipe.ts';
 import type { OpenWipe } from '../../sync/merge/wipes.ts';
-import { layOver } from '../../sync/protocol/apply.ts';
-import { clashesWith } from '../../sync/protocol/clashes.ts';
+import { mergeDeployment } from '../../sync/protocol/apply.ts';
+import { findPathClashes } from '../../sync/protocol/clashes.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import { Groups } from '../../sync/steward/groups.ts';
-import { unsentFor, type Standing } from '../../sync/steward/steward.ts';
+import { ChangeGroups } from '../../sync/steward/groups.ts';
+import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/steward.ts';
 
 /** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
-export interface Layer {
+export interface EditLayer {
   /** The file's path in the workspace, and the fleet file that an accepted change is written to. */
   readonly path: string;
   readonly source: string;
   readonly approved: string | undefined;
   readonly live?: FileMerge;
-  readonly hold?: Hold;
-  readonly merge?: Merge;
-  readonly groups?: Groups;
+  readonly hold?: HeldChange;
+  readonly merge?: TextMerge;
+  readonly groups?: ChangeGroups;
   readonly wipes?: readonly OpenWipe[] | undefined;
 }
 
 /** A change with the data needed to decide it. The deletion or rename of a file has no rows. */
-export interface Item {
+export interface InboxItem {
   readonly change: Change;
-  readonly layer: Layer;
-  readonly rows: readonly Row[];
+  readonly layer: EditLayer;
+  readonly rows: readonly MergeRow[];
   readonly wipe?: Wipe | undefined;
   /** For a wipe or a deletion: the saved texts that still have the undecided lines it removed. */
   readonly wipes?: readonly OpenWipe[];
 }
 
-const physical = (texts: readonly string[]): string[] =>
+const splitNonBlankLines = (texts: readonly string[]): string[] =>
   texts.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '');
 
 /** The rows that a change removes from the approved text. A held line would remove the line that it conflicts with. */
-export const outgoing = (rows: readonly Row[]): Row[] =>
+export const getOutgoingRows = (rows: readonly MergeRow[]): MergeRow[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
-export const incoming = (rows: readonly Row[]): Row[] => rows.filter((row) => !row.approved);
+export const getIncomingRows = (rows: readonly MergeRow[]): MergeRow[] => rows.filter((row) => !row.approved);
 
 /** For a reworded fenced block or paragraph, lists only the lines that differ. A block that moved is listed whole. */
-function differingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
+function findDifferingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
   const [before, after] = [new Set(removed), new Set(added)];
   const isRewordedBlock = (text: string): boolean => text.includes('\n') && !(before.has(text) && after.has(text));
   const linesOf = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
-    texts.flatMap((text) => physical([text]).map((line) => ({ line, isInBlock: isRewordedBlock(text) })));
+    texts.flatMap((text) => splitNonBlankLines([text]).map((line) => ({ line, isInBlock: isRewordedBlock(text) })));
   const parts =
     removed.some(isRewordedBlock) && added.some(isRewordedBlock)
       ? diffArrays(linesOf(removed), linesOf(added), {
@@ -62,51 +62,51 @@ function differingLines(removed: readonly string[], added: readonly string[]): P
           maxEditLength: 2_000,
         })
       : undefined;
-  if (!parts?.some((part) => part.added || part.removed)) return { removed: physical(removed), added: physical(added) };
+  if (!parts?.some((part) => part.added || part.removed)) return { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) };
   const listed = (side: 'removed' | 'added'): string[] =>
     parts.flatMap((part) => (part[side] ? part.value.map(({ line }) => line) : []));
   return { removed: listed('removed'), added: listed('added') };
 }
 
 /** Where a change is. It uses the workspace's wording, so deciding on a heading or item keeps the ids under it. */
-interface Place {
+interface ChangeLocation {
   readonly heading: string;
   readonly owners: readonly string[];
 }
 
-const WHOLE_FILE: Place = { heading: '', owners: [] };
+const WHOLE_FILE: ChangeLocation = { heading: '', owners: [] };
 
-function placeOf(rows: readonly Row[], reworded: ReadonlyMap<Unit | undefined, string>): Place {
-  const unit = sure(incoming(rows)[0]?.work ?? rows[0]?.base);
-  const textOf = (owner: Unit): string => reworded.get(owner) ?? owner.text;
-  return { heading: unit.parent && !unit.level ? textOf(unit.parent) : '', owners: ownersOver(unit).map(textOf) };
+function locateChange(rows: readonly MergeRow[], reworded: ReadonlyMap<TextUnit | undefined, string>): ChangeLocation {
+  const unit = assertDefined(getIncomingRows(rows)[0]?.work ?? rows[0]?.base);
+  const textOf = (owner: TextUnit): string => reworded.get(owner) ?? owner.text;
+  return { heading: unit.parent && !unit.level ? textOf(unit.parent) : '', owners: getOwners(unit).map(textOf) };
 }
 
-function wipeIn({ merge, approved }: Layer, changed: readonly Row[]): Wipe | undefined {
+function detectLayerWipe({ merge, approved }: EditLayer, changed: readonly MergeRow[]): Wipe | undefined {
   if (!merge || !changed.some((row) => row.change === 'remove')) return undefined;
-  return wipeOf(approved, take(merge, new Set(changed.filter((row) => !row.held))).text);
+  return detectWipe(approved, renderAccepted(merge, new Set(changed.filter((row) => !row.held))).text);
 }
 
 /** Counts the lost undecided lines and the lost approved lines as one wipe. */
-function withLost(wipe: Wipe | undefined, { approved, live }: Layer, lost: readonly Unit[]): Wipe | undefined {
+function withLostLines(wipe: Wipe | undefined, { approved, live }: EditLayer, lost: readonly TextUnit[]): Wipe | undefined {
   if (lost.length === 0) return wipe;
-  const [before, after] = [sizeOf(parseDoc(approved ?? '').units), sizeOf(parseDoc(live?.text ?? '').units)];
-  return { before: before + sizeOf(lost), after, lost: (wipe?.lost ?? 0) + sizeOf(lost) };
+  const [before, after] = [measureUnits(parseDoc(approved ?? '').units), measureUnits(parseDoc(live?.text ?? '').units)];
+  return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
 }
 
-const textsOf = (some: readonly { readonly text: string }[]): string[] => some.map(({ text }) => text);
+const getTexts = (some: readonly { readonly text: string }[]): string[] => some.map(({ text }) => text);
 
-function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
+function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxItem[] {
   const { path, live, hold, merge, groups } = layer;
   const wipes = (layer.wipes ?? []).filter((each) => each.lost.length > 0);
   const lost = wipes.flatMap((each) => each.lost);
   const item = (
     kind: Change['kind'],
-    rows: readonly Row[],
-    { heading, owners }: Place = WHOLE_FILE,
-    removed: readonly string[] = textsOf(outgoing(rows)),
-  ): Item => {
-    const added = textsOf(incoming(rows));
+    rows: readonly MergeRow[],
+    { heading, owners }: ChangeLocation = WHOLE_FILE,
+    removed: readonly string[] = getTexts(getOutgoingRows(rows)),
+  ): InboxItem => {
+    const added = getTexts(getIncomingRows(rows));
     const displaced =
       live?.displaced && (kind === 'delete' || rows.length > 0) ? (merge ? 'deleted' : 'conflict') : undefined;
     const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
@@ -115,7 +115,7 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
     // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
     const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
     const lines =
-      kind === 'move' ? { removed: physical(removed), added: physical(added) } : differingLines(removed, added);
+      kind === 'move' ? { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) } : findDifferingLines(removed, added);
     const shared = layer.source.startsWith(SHARED_FOLDER);
     const held = Boolean(heldBecause);
     return {
@@ -124,91 +124,91 @@ function itemsOf(agent: string, layer: Layer, wholeFile: boolean): Item[] {
       change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared },
     };
   };
-  const asWipe = (kind: Change['kind'], rows: readonly Row[], removed: readonly string[], wipe?: Wipe): Item => ({
-    ...item(kind, rows, WHOLE_FILE, [...removed, ...textsOf(lost)]),
-    wipe: withLost(wipe, layer, lost),
+  const asWipe = (kind: Change['kind'], rows: readonly MergeRow[], removed: readonly string[], wipe?: Wipe): InboxItem => ({
+    ...item(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
+    wipe: withLostLines(wipe, layer, lost),
     wipes,
   });
 
   if (live?.change === 'delete' || hold?.after === null)
-    return [asWipe('delete', [], unitTexts(layer.approved ?? ''), wipeOf(layer.approved, undefined))];
+    return [asWipe('delete', [], getUnitTexts(layer.approved ?? ''), detectWipe(layer.approved, undefined))];
   const changed = merge?.rows.filter((row) => row.change) ?? [];
   const reworded = new Map(
     changed.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces.base, row.text]] : [])),
   );
-  const ofRows = (rows: readonly Row[]): Item => {
+  const ofRows = (rows: readonly MergeRow[]): InboxItem => {
     const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
-    return item(kind, rows, placeOf(rows, reworded));
+    return item(kind, rows, locateChange(rows, reworded));
   };
   const asOne = wholeFile || (hold !== undefined && isOneChange(hold));
-  const wipe = asOne ? undefined : wipeIn(layer, changed);
+  const wipe = asOne ? undefined : detectLayerWipe(layer, changed);
   const isWiped =
-    wipe !== undefined || (!asOne && !live?.displaced && wipes.some(({ doc }) => wipeOf(doc.source, live?.text)));
+    wipe !== undefined || (!asOne && !live?.displaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
   const each = asOne && changed.length > 0 ? [changed] : (groups?.all ?? []);
   const unheld = changed.filter((row) => !row.held);
   // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
-    ? [asWipe('edit', unheld, textsOf(outgoing(unheld)), wipe), ...each.filter((rows) => rows[0]?.held).map(ofRows)]
+    ? [asWipe('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe), ...each.filter((rows) => rows[0]?.held).map(ofRows)]
     : [...(lost.length > 0 ? [asWipe('edit', [], [])] : []), ...each.map(ofRows)];
   return live?.change === 'rename' ? [item('rename', []), ...lineItems] : lineItems;
 }
 
-function layerOf(
+function buildLayer(
   agent: string,
-  rendering: Rendering,
+  rendering: RenderedWorkspace,
   approvedPath: string,
-  parts: Pick<Layer, 'path' | 'live' | 'hold' | 'merge' | 'wipes'>,
-): Layer {
+  parts: Pick<EditLayer, 'path' | 'live' | 'hold' | 'merge' | 'wipes'>,
+): EditLayer {
   return {
     ...parts,
-    source: rendering.sources[approvedPath] ?? homeFor(agent, parts.path),
+    source: rendering.sources[approvedPath] ?? getNewFileSource(agent, parts.path),
     approved: rendering.files[approvedPath],
-    groups: parts.merge && new Groups(parts.merge, parts.path),
+    groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
   };
 }
 
 /** The changes that remain once all deployments, sent and unsent, reach the agent. The inbox is derived, not stored. */
-export function inboxOf(standing: Standing, fleet: FleetFiles): Item[] {
-  const { name, expected, adopting } = standing;
-  const { deployment, rendering } = unsentFor(standing, fleet);
-  const { merges, holds, wipes } = layOver(expected, deployment);
+export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxItem[] {
+  const { name, expected, adopting } = syncState;
+  const { deployment, rendering } = buildNextDeployment(syncState, fleet);
+  const { merges, holds, wipes } = mergeDeployment(expected, deployment);
 
   const held = holds.flatMap((hold) => {
-    const merge = hold.after === null ? undefined : holdMerge(hold, rendering.files[hold.path]);
-    return itemsOf(name, layerOf(name, rendering, hold.path, { path: hold.path, hold, merge }), false);
+    const merge = hold.after === null ? undefined : mergeHeldChange(hold, rendering.files[hold.path]);
+    return buildItems(name, buildLayer(name, rendering, hold.path, { path: hold.path, hold, merge }), false);
   });
   const wipesByPath = groupBy(wipes, ({ hold }) => hold.path);
   const live = merges.flatMap((file) => {
     const own = wipesByPath.get(file.path);
     wipesByPath.delete(file.path);
     if (!file.merge && !file.change && !own) return [];
-    const layer = layerOf(name, rendering, file.paths.approved, {
+    const layer = buildLayer(name, rendering, file.paths.approved, {
       path: file.path,
       live: file,
       merge: file.merge,
       wipes: own,
     });
-    return itemsOf(name, layer, adopting && layer.approved === undefined && !file.displaced);
+    return buildItems(name, layer, adopting && layer.approved === undefined && !file.displaced);
   });
   // Wiped files that were never approved, and no longer exist.
   const gone = [...wipesByPath].flatMap(([path, own]) =>
-    itemsOf(name, layerOf(name, rendering, path, { path, wipes: own }), false),
+    buildItems(name, buildLayer(name, rendering, path, { path, wipes: own }), false),
   );
   return [...held, ...live, ...gone];
 }
 
 /** Only plain additions to an agent's own logs are accepted automatically. A file moved among the logs is not a log. */
-export const isRoutineLog = ({ change, layer }: Item, standing: Standing): boolean =>
+export const isRoutineLog = ({ change, layer }: InboxItem, syncState: AgentSyncState): boolean =>
   change.kind === 'edit' &&
   change.removed.length === 0 &&
   !change.held &&
   (layer.live?.origins?.length ?? 1) === 1 &&
-  clashesWith(standing.decided.base, change.path).length === 0 &&
+  findPathClashes(syncState.decided.base, change.path).length === 0 &&
   Object.values(layer.live?.paths ?? {}).every(
-    (path) => policyFor(path, standing.config.policies, change.shared) === 'log',
+    (path) => getPolicy(path, syncState.config.policies, change.shared) === 'log',
   );
 
 /** Identical changes share an id. */
-export const uniqueItems = (items: readonly Item[]): Item[] => uniqueBy(items, ({ change }) => change.id);
+export const dedupeItems = (items: readonly InboxItem[]): InboxItem[] => uniqueBy(items, ({ change }) => change.id);
 
-export const changesOf = (items: readonly Item[]): Change[] => uniqueItems(items).map(({ change }) => change);
+export const getUniqueChanges = (items: readonly InboxItem[]): Change[] => dedupeItems(items).map(({ change }) => change);

@@ -1,37 +1,37 @@
 // "Share with all" moves an entry from an agent's own file to the memory that every agent gets.
-import { StewardError, sure } from '../../base/errors.ts';
-import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { lineTexts } from '../../base/text/lines.ts';
-import { appended, headingLevel, indentOf, isComment } from '../../base/text/markdown.ts';
-import { unitTexts } from '../../base/text/units.ts';
-import { TEMPLATES } from '../../documents/templates.ts';
-import { plainName } from '../../runtimes/common/boot/host.ts';
-import { filesUnder, type FleetFiles } from '../../sync/fleet/render.ts';
+import { StewardError, assertDefined } from '../../base/errors.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { splitLineTexts } from '../../base/text/lines.ts';
+import { appendLines, getHeadingLevel, getIndent, isComment } from '../../base/text/markdown.ts';
+import { getUnitTexts } from '../../base/text/units.ts';
+import { FILE_TEMPLATES } from '../../documents/templates.ts';
+import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
+import { getFolderFiles, type FleetFiles } from '../../sync/fleet/render.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import { incoming, type Item } from './inbox.ts';
+import { getIncomingRows, type InboxItem } from './inbox.ts';
 
-const PATH = 'memory/shared.md';
-export const SHARED_MEMORY = SHARED_FOLDER + PATH;
+const SHARED_MEMORY_NAME = 'memory/shared.md';
+export const SHARED_MEMORY_FILE = SHARED_FOLDER + SHARED_MEMORY_NAME;
 
 export const canShare = ({ kind, path, shared, added, removed, held, heldBecause }: Change): boolean =>
   kind === 'edit' &&
   !(held && removed.length > 0) &&
   !shared &&
-  plainName(path) !== PATH &&
+  stripHomePrefix(path) !== SHARED_MEMORY_NAME &&
   heldBecause !== 'block' &&
-  added.some((line) => !headingLevel(line));
+  added.some((line) => !getHeadingLevel(line));
 
 /** The added lines, without their nesting and without the runtime's label comments. */
-function entryOf({ rows }: Item): string[] {
-  const lines = incoming(rows)
+function getLinesToShare({ rows }: InboxItem): string[] {
+  const lines = getIncomingRows(rows)
     .filter((row) => !isComment(row.text))
-    .flatMap((row) => lineTexts(row.text));
-  const indent = indentOf(lines[0] ?? '');
-  return lines.map((line) => line.slice(Math.min(indent, indentOf(line))));
+    .flatMap((row) => splitLineTexts(row.text));
+  const indent = getIndent(lines[0] ?? '');
+  return lines.map((line) => line.slice(Math.min(indent, getIndent(line))));
 }
 
 /** The text of shared memory with these changes' entries appended, unless they are already there. */
-export function sharedWith({ files }: FleetFiles, items: readonly Item[]): string {
+export function appendToSharedMemory({ files }: FleetFiles, items: readonly InboxItem[]): string {
   const odd = items.find((item) => item.wipe ?? !canShare(item.change));
   if (odd) {
     throw new StewardError(
@@ -40,17 +40,17 @@ export function sharedWith({ files }: FleetFiles, items: readonly Item[]): strin
       'Accept or reject it.',
     );
   }
-  const { agent } = sure(items[0]).change;
-  if (Object.keys(filesUnder(files, agentFolder(agent))).some((path) => plainName(path) === PATH)) {
+  const { agent } = assertDefined(items[0]).change;
+  if (Object.keys(getFolderFiles(files, getAgentFolder(agent))).some((path) => stripHomePrefix(path) === SHARED_MEMORY_NAME)) {
     throw new StewardError(
       'refused',
-      `${agent} has a ${PATH} of its own in place of the shared one, so it would lose this entry.`,
+      `${agent} has a ${SHARED_MEMORY_NAME} of its own in place of the shared one, so it would lose this entry.`,
       'Rename that file, or accept the change where it is.',
     );
   }
-  const start = files[SHARED_MEMORY] ?? sure(TEMPLATES.find(({ path }) => path === PATH)).text;
-  return items.map(entryOf).reduce((text, entry) => {
-    const isThere = `\n${unitTexts(text).join('\n')}\n`.includes(`\n${entry.join('\n')}\n`);
-    return isThere ? text : appended(text, entry);
+  const start = files[SHARED_MEMORY_FILE] ?? assertDefined(FILE_TEMPLATES.find(({ path }) => path === SHARED_MEMORY_NAME)).text;
+  return items.map(getLinesToShare).reduce((text, entry) => {
+    const isThere = `\n${getUnitTexts(text).join('\n')}\n`.includes(`\n${entry.join('\n')}\n`);
+    return isThere ? text : appendLines(text, entry);
   }, start);
 }

@@ -1,77 +1,77 @@
 // Builds a briefing: what an agent should know before a task, within a budget of characters.
-import { count, listed } from '../../base/text/wording.ts';
-import { MATCHERS, SEVERITIES, severityOf, type Rule } from '../../documents/constraints/constraint.ts';
-import { EXAMPLE_PLACE } from '../../documents/preflight/examples.ts';
-import { judge } from '../../documents/preflight/judge.ts';
-import { plainName } from '../../runtimes/common/boot/host.ts';
-import { CONSTRAINTS, ruleLine } from '../../sync/boot-block/block.ts';
-import { DECISIONS, type Entry } from '../search/entry.ts';
-import type { Hit } from '../search/index.ts';
-import { synonymsOf, termsOf } from '../search/terms.ts';
-import { foundLine, foundOf, type Found } from './found.ts';
+import { pluralize, formatList } from '../../base/text/wording.ts';
+import { MATCHERS, SEVERITIES, getSeverity, type Rule } from '../../documents/constraints/constraint.ts';
+import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
+import { evaluateAction } from '../../documents/preflight/judge.ts';
+import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
+import { CONSTRAINTS, formatRuleLine } from '../../sync/boot-block/block.ts';
+import { DECISIONS_PSEUDO_PATH, type SearchEntry } from '../search/entry.ts';
+import type { SearchHit } from '../search/index.ts';
+import { getSynonyms, getSearchTerms } from '../search/terms.ts';
+import { formatMemoryResult, toMemoryResult, type MemoryResult } from './found.ts';
 import {
-  attemptLine,
-  attemptsOn,
-  checkpointLines,
-  checkpointOf,
-  failingSources,
-  recentAttempts,
+  formatAttempt,
+  findTaskAttempts,
+  formatCheckpoint,
+  findCheckpoint,
+  findFailingSources,
+  getRecentAttempts,
   type Checkpoint,
-  type Work,
+  type WorkLog,
 } from './work.ts';
 
 /** A smaller budget has no room even for the note on what was left out. */
-export const LEAST_BUDGET = 200;
-export const MOST_BUDGET = 100_000;
+export const MIN_BRIEFING_BUDGET = 200;
+export const MAX_BRIEFING_BUDGET = 100_000;
 
 /** An entry that scores less than this fraction of the best score is not relevant. */
-const RELEVANT = 0.3;
-const MOST_ENTRIES = 30;
+const MIN_RELATIVE_SCORE = 0.3;
+const MAX_ENTRIES = 30;
 
-const PARTS = {
+const SECTIONS = {
   constraints: ['Constraints', 'constraint'],
   checkpoint: ['Last checkpoint', 'checkpoint line'],
   attempts: ['Already tried', 'attempt'],
   decisions: ['Decisions', 'decision'],
   knowledge: ['Knowledge', 'entry', 'entries'],
 } as const;
-type Part = keyof typeof PARTS;
+type Section = keyof typeof SECTIONS;
 
-interface Item {
-  readonly part: Part;
+interface BriefingItem {
+  readonly part: Section;
   readonly line: string;
   /** A shorter form, for when the whole line does not fit. */
   readonly short?: string;
-  readonly found?: Found;
+  readonly found?: MemoryResult;
 }
 
 export interface Briefing {
   readonly text: string;
-  readonly entries: readonly Found[];
-  readonly leftOut: Readonly<Partial<Record<Part, number>>>;
+  readonly entries: readonly MemoryResult[];
+  readonly leftOut: Readonly<Partial<Record<Section, number>>>;
 }
 
-export interface Sources {
+export interface BriefingSources {
   /** This agent's constraints. An invalid constraint has no matchers here. */
   readonly constraints: readonly Rule[];
-  readonly work: Work;
+  readonly work: WorkLog;
   readonly now: Date;
-  search(query: string, most: number): Hit<Entry>[];
+  search(query: string, most: number): SearchHit<SearchEntry>[];
 }
 
 /** The constraints that the task's text breaks or mentions, most severe first. */
-export function constraintsFor(constraints: readonly Rule[], task: string): Rule[] {
+export function findRelevantConstraints(constraints: readonly Rule[], task: string): Rule[] {
   const broken = new Set(
-    judge(constraints, { words: task, command: task }, EXAMPLE_PLACE).matches.map(({ rule }) => rule),
+    evaluateAction(constraints, { words: task, command: task }, EXAMPLE_LOCATION).matches.map(({ rule }) => rule),
   );
-  const terms = [...new Set(termsOf(task))];
+  const terms = [...new Set(getSearchTerms(task))];
   const sharedWith = (rule: Rule): number => {
     const [named, reason] = [
       [rule.title, ...MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : rule[matcher]))],
       [rule.reason],
-    ].map((texts) => new Set(termsOf(texts.join(' '))));
+    ].map((texts) => new Set(getSearchTerms(texts.join(' '))));
     const has = (own: Set<string> | undefined, term: string): boolean =>
-      [term, ...synonymsOf(term)].some((each) => own?.has(each));
+      [term, ...getSynonyms(term)].some((each) => own?.has(each));
     return terms.reduce((sum, term) => sum + (has(named, term) ? 1 : has(reason, term) ? 0.5 : 0), 0);
   };
   return constraints
@@ -80,25 +80,25 @@ export function constraintsFor(constraints: readonly Rule[], task: string): Rule
     .toSorted(
       (a, b) =>
         Number(broken.has(b.rule)) - Number(broken.has(a.rule)) ||
-        SEVERITIES.indexOf(severityOf(b.rule)) - SEVERITIES.indexOf(severityOf(a.rule)) ||
+        SEVERITIES.indexOf(getSeverity(b.rule)) - SEVERITIES.indexOf(getSeverity(a.rule)) ||
         b.relevance - a.relevance,
     )
     .map(({ rule }) => rule);
 }
 
-const constraintItems = (constraints: readonly Rule[]): Item[] =>
-  constraints.map((rule) => ({ part: 'constraints', line: ruleLine(rule, true), short: ruleLine(rule, false) }));
+const toConstraintItems = (constraints: readonly Rule[]): BriefingItem[] =>
+  constraints.map((rule) => ({ part: 'constraints', line: formatRuleLine(rule, true), short: formatRuleLine(rule, false) }));
 
-const checkpointItems = (checkpoint: Checkpoint | undefined): Item[] =>
-  (checkpoint ? checkpointLines(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));
+const toCheckpointItems = (checkpoint: Checkpoint | undefined): BriefingItem[] =>
+  (checkpoint ? formatCheckpoint(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));
 
-function itemsFor(task: string, sources: Sources): Item[] {
+function collectItems(task: string, sources: BriefingSources): BriefingItem[] {
   const { constraints, work, now } = sources;
-  const own = attemptsOn(work, task, now).toReversed();
+  const own = findTaskAttempts(work, task, now).toReversed();
   // The hook does not know the task, so a failed tool call is included if it shares a word with the task.
-  const terms = new Set(termsOf(task));
-  const calls = recentAttempts(work, now).filter(
-    (each) => each.task === '' && termsOf(each.strategy).some((term) => terms.has(term)),
+  const terms = new Set(getSearchTerms(task));
+  const calls = getRecentAttempts(work, now).filter(
+    (each) => each.task === '' && getSearchTerms(each.strategy).some((term) => terms.has(term)),
   );
   const attempts = [
     ...own.filter(({ result }) => result === 'failed'),
@@ -107,42 +107,42 @@ function itemsFor(task: string, sources: Sources): Item[] {
   ];
 
   const hits = sources
-    .search(task, MOST_ENTRIES)
-    .filter(({ entry }) => entry.status !== 'superseded' && plainName(entry.path) !== CONSTRAINTS);
-  const failing = failingSources(work, now);
+    .search(task, MAX_ENTRIES)
+    .filter(({ entry }) => entry.status !== 'superseded' && stripHomePrefix(entry.path) !== CONSTRAINTS);
+  const failing = findFailingSources(work, now);
   const entries = hits
-    .filter(({ score }) => score >= RELEVANT * (hits[0]?.score ?? 0))
-    .map(({ entry }) => foundOf(entry, failing))
-    .map((found): Item => ({
-      part: found.path === DECISIONS ? 'decisions' : 'knowledge',
-      line: `- ${foundLine(found)}`,
+    .filter(({ score }) => score >= MIN_RELATIVE_SCORE * (hits[0]?.score ?? 0))
+    .map(({ entry }) => toMemoryResult(entry, failing))
+    .map((found): BriefingItem => ({
+      part: found.path === DECISIONS_PSEUDO_PATH ? 'decisions' : 'knowledge',
+      line: `- ${formatMemoryResult(found)}`,
       found,
     }));
   return [
-    ...constraintItems(constraintsFor(constraints, task)),
-    ...checkpointItems(checkpointOf(work, task)),
-    ...[...new Set(attempts.map(attemptLine))].map((line): Item => ({ part: 'attempts', line: `- ${line}` })),
+    ...toConstraintItems(findRelevantConstraints(constraints, task)),
+    ...toCheckpointItems(findCheckpoint(work, task)),
+    ...[...new Set(attempts.map(formatAttempt))].map((line): BriefingItem => ({ part: 'attempts', line: `- ${line}` })),
     ...entries.filter(({ part }) => part === 'decisions'),
     ...entries.filter(({ part }) => part === 'knowledge'),
   ];
 }
 
-function briefingWith(all: readonly Item[], taken: readonly Item[]): Briefing {
-  const parts = Object.keys(PARTS) as Part[];
-  const linesOf = (items: readonly Item[], part: Part): string[] =>
+function renderBriefing(all: readonly BriefingItem[], taken: readonly BriefingItem[]): Briefing {
+  const parts = Object.keys(SECTIONS) as Section[];
+  const linesOf = (items: readonly BriefingItem[], part: Section): string[] =>
     items.flatMap((item) => (item.part === part ? item.line : []));
   const missing = parts
     .map((part) => [part, linesOf(all, part).length - linesOf(taken, part).length] as const)
     .filter(([, number]) => number > 0);
   const sections = parts.flatMap((part) =>
-    linesOf(taken, part).length > 0 ? [`## ${PARTS[part][0]}`, ...linesOf(taken, part)].join('\n') : [],
+    linesOf(taken, part).length > 0 ? [`## ${SECTIONS[part][0]}`, ...linesOf(taken, part)].join('\n') : [],
   );
   const reasons = taken.filter((item) => !all.includes(item)).length;
   const counts = [
-    ...missing.map(([part, number]) => count(number, PARTS[part][1], PARTS[part].at(2))),
-    ...(reasons > 0 ? [count(reasons, 'reason')] : []),
+    ...missing.map(([part, number]) => pluralize(number, SECTIONS[part][1], SECTIONS[part].at(2))),
+    ...(reasons > 0 ? [pluralize(reasons, 'reason')] : []),
   ];
-  const note = `Left out for room: ${listed(counts)}. A briefing with a larger budget has more.`;
+  const note = `Left out for room: ${formatList(counts)}. A briefing with a larger budget has more.`;
   return {
     text: [...sections, ...(counts.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
     entries: taken.flatMap(({ found }) => found ?? []),
@@ -151,31 +151,31 @@ function briefingWith(all: readonly Item[], taken: readonly Item[]): Briefing {
 }
 
 /** Drops whole lines only. If a constraint or the checkpoint's state does not fit, stop: the rest would mislead. */
-function fitted(all: readonly Item[], budget: number): Briefing {
-  const whole = briefingWith(all, all);
+function fitToBudget(all: readonly BriefingItem[], budget: number): Briefing {
+  const whole = renderBriefing(all, all);
   if (whole.text.length <= budget) return whole;
-  const taken: Item[] = [];
-  const fits = (...more: Item[]): boolean => briefingWith(all, [...taken, ...more]).text.length <= budget;
+  const taken: BriefingItem[] = [];
+  const fits = (...more: BriefingItem[]): boolean => renderBriefing(all, [...taken, ...more]).text.length <= budget;
   const hasRoomForReasons = fits(...all.filter(({ part }) => part === 'constraints'));
   for (const item of all) {
     const told = item.short && item.short !== item.line && !hasRoomForReasons ? { ...item, line: item.short } : item;
     if (fits(told)) taken.push(told);
     else if (item.part === 'constraints' || item === all.find(({ part }) => part === 'checkpoint')) break;
   }
-  return briefingWith(all, taken);
+  return renderBriefing(all, taken);
 }
 
-export const briefingFor = (task: string, budget: number, sources: Sources): Briefing =>
-  fitted(itemsFor(task, sources), budget);
+export const buildBriefing = (task: string, budget: number, sources: BriefingSources): Briefing =>
+  fitToBudget(collectItems(task, sources), budget);
 
 /** Runtimes truncate a hook's output, or move it to a file, from about 10,000 characters. */
-const HAND_BACK_BUDGET = 8_000;
+const COMPACTION_BUDGET = 8_000;
 
 /** Repeats what a compaction may have lost. The checkpoint gets half, since the boot block also has the constraints. */
-export function handBack(constraints: readonly Rule[], checkpoint: Checkpoint | undefined): string | undefined {
-  const parts = [constraintItems(constraints), checkpointItems(checkpoint)].filter(({ length }) => length > 0);
+export function buildCompactionReminder(constraints: readonly Rule[], checkpoint: Checkpoint | undefined): string | undefined {
+  const parts = [toConstraintItems(constraints), toCheckpointItems(checkpoint)].filter(({ length }) => length > 0);
   if (parts.length === 0) return undefined;
-  const texts = parts.map((items) => fitted(items, HAND_BACK_BUDGET / parts.length).text);
+  const texts = parts.map((items) => fitToBudget(items, COMPACTION_BUDGET / parts.length).text);
   return ['Your conversation was compacted. Steward hands this back, and its briefing tool has more.', ...texts].join(
     '\n\n',
   );

@@ -1,35 +1,35 @@
 // A search entry in the form that an agent receives.
-import { clipped } from '../../base/text/wording.ts';
-import type { Cited } from '../../documents/ledger/event.ts';
-import { factOf, idOf, type Entry } from '../search/entry.ts';
-import { failingNote } from './work.ts';
+import { truncate } from '../../base/text/wording.ts';
+import type { CitedEntry } from '../../documents/ledger/event.ts';
+import { hashFact, getEntryId, type SearchEntry } from '../search/entry.ts';
+import { getFailingSourceWarning } from './work.ts';
 
-const LONGEST_CITED = 300;
+const MAX_CITATION_LENGTH = 300;
 
-export interface Found extends Entry {
+export interface MemoryResult extends SearchEntry {
   readonly id: string;
   readonly warning?: string | undefined;
 }
 
-export const foundOf = <Item extends Entry>(entry: Item, failing: ReadonlyMap<string, number>): Item & Found => ({
+export const toMemoryResult = <Item extends SearchEntry>(entry: Item, failing: ReadonlyMap<string, number>): Item & MemoryResult => ({
   ...entry,
-  id: idOf(entry),
-  warning: failingNote(entry, failing),
+  id: getEntryId(entry),
+  warning: getFailingSourceWarning(entry, failing),
 });
 
-export const foundLine = ({ id, path, heading, date, status, text, warning }: Found): string =>
+export const formatMemoryResult = ({ id, path, heading, date, status, text, warning }: MemoryResult): string =>
   `${text} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
 
-export const citedOf = ({ id, path, heading, text, status }: Found): Cited => ({
+export const toCitation = ({ id, path, heading, text, status }: MemoryResult): CitedEntry => ({
   id,
   path,
-  heading: clipped(heading, 100),
-  text: clipped(text, LONGEST_CITED),
-  fact: factOf(text),
+  heading: truncate(heading, 100),
+  text: truncate(text, MAX_CITATION_LENGTH),
+  fact: hashFact(text),
   status,
 });
 
 /** What has happened to an entry since an agent received it. */
-export type Since = 'stands' | 'changed' | 'rejected' | 'unknown';
+export type CitationState = 'stands' | 'changed' | 'rejected' | 'unknown';
 
-export const isGone = (since: Since): boolean => since === 'changed' || since === 'rejected';
+export const isCitationOutdated = (since: CitationState): boolean => since === 'changed' || since === 'rejected';

@@ -1,77 +1,77 @@
 // Splits files into the entries that a search returns.
-import { entriesOf } from '../../base/text/entries.ts';
+import { getDocEntries } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { headingTitle, isComment, unmarked } from '../../base/text/markdown.ts';
-import { asDecoded } from '../../base/text/raw-bytes.ts';
+import { getHeadingTitle, isComment, stripLineMarker } from '../../base/text/markdown.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { squeeze } from '../../base/text/wording.ts';
-import { appliesTo } from '../../documents/constraints/constraint.ts';
+import { collapseSpaces } from '../../base/text/wording.ts';
+import { appliesToAgent } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
-import { gistOf } from '../../documents/flags/gist.ts';
-import { plainName } from '../../runtimes/common/boot/host.ts';
+import { normalizeLine } from '../../documents/flags/gist.ts';
+import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 
 /** `superseded`: approved text that the agent has since replaced or removed, or a decision that a later one replaced. */
-export type Status = 'approved' | 'unreviewed' | 'superseded';
+export type EntryStatus = 'approved' | 'unreviewed' | 'superseded';
 
-export interface Entry {
+export interface SearchEntry {
   readonly path: string;
   readonly heading: string;
   readonly text: string;
   readonly line: number;
   /** As YYYY-MM-DD. */
   readonly date: string | undefined;
-  readonly status: Status;
+  readonly status: EntryStatus;
 }
 
 /** The path under which agent decisions are listed. No real file has this name. */
-export const DECISIONS = 'decisions';
+export const DECISIONS_PSEUDO_PATH = 'decisions';
 
 /** The id changes with the entry's text, so it identifies one version of the entry. */
-export const idOf = ({ path, text }: Pick<Entry, 'path' | 'text'>): string =>
-  shortHash(plainName(path), text).slice(0, 8);
+export const getEntryId = ({ path, text }: Pick<SearchEntry, 'path' | 'text'>): string =>
+  shortHash(stripHomePrefix(path), text).slice(0, 8);
 
 /** What `remember` writes after a fact. */
-const NOTED = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
+const NOTE_SUFFIX = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
 
-export const noted = (text: string, today: string, about: readonly string[]): string =>
-  `${squeeze(text)} (${[`noted ${today}`, ...about.map(squeeze)].join('; ')})`;
+export const withNote = (text: string, today: string, about: readonly string[]): string =>
+  `${collapseSpaces(text)} (${[`noted ${today}`, ...about.map(collapseSpaces)].join('; ')})`;
 
-export const withoutNote = (text: string): string => text.replace(NOTED, '');
+export const withoutNote = (text: string): string => text.replace(NOTE_SUFFIX, '');
 
 /** The same hash for texts with the same words, whatever date they were noted on. */
-export const factOf = (text: string): string =>
-  shortHash(gistOf(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
+export const hashFact = (text: string): string =>
+  shortHash(normalizeLine(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
 
-const dateIn = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
+const findDate = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
 
-type Bare = Pick<Entry, 'heading' | 'text' | 'line'>;
+type ParsedEntry = Pick<SearchEntry, 'heading' | 'text' | 'line'>;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 /** Splits a long paragraph at line breaks or spaces, so that a result shows the part that matched. */
 const PIECE = /[^]{1,2400}$|[^]{600,1500}\n|[^]{600,1500}\s|[^]{1,1500}/gu;
-const piecesOf = (text: string): string[] =>
+const splitLongText = (text: string): string[] =>
   text.length <= 2_400 ? [text] : (text.match(PIECE) ?? []).map((piece) => piece.trim());
 
-function bareEntries(
+function parseEntries(
   path: string,
   source: string,
   agent: string | undefined,
   isLeftOut?: (line: string) => boolean,
-): Bare[] {
-  const text = asDecoded(source).replace(/\r(?!\n)/g, '\n');
-  if (plainName(path) === CONSTRAINTS) {
+): ParsedEntry[] {
+  const text = replaceRawBytes(source).replace(/\r(?!\n)/g, '\n');
+  if (stripHomePrefix(path) === CONSTRAINTS) {
     return parseConstraints(text)
-      .filter((each) => agent === undefined || appliesTo(each, agent))
+      .filter((each) => agent === undefined || appliesToAgent(each, agent))
       .map(({ title, reason, line }) => ({
         heading: 'Constraints',
-        text: squeeze(reason ? `${title}: ${reason}` : title),
+        text: collapseSpaces(reason ? `${title}: ${reason}` : title),
         line,
       }));
   }
   const doc = parseDoc(text);
-  return [...new Set(entriesOf(doc))].flatMap(({ units }) => {
+  return [...new Set(getDocEntries(doc))].flatMap(({ units }) => {
     const [first, ...rest] = units.filter((unit) => !isComment(unit.text) && !isLeftOut?.(unit.text));
     // A heading is an entry only if nothing is under it.
     const next = first && doc.units[first.index + 1];
@@ -81,12 +81,12 @@ function bareEntries(
       !hasWords(first.text)
     )
       return [];
-    const whole = [unmarked(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
-    return piecesOf(whole).map((piece) => ({ heading: headingTitle(first.under), text: piece, line: first.line }));
+    const whole = [stripLineMarker(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
+    return splitLongText(whole).map((piece) => ({ heading: getHeadingTitle(first.under), text: piece, line: first.line }));
   });
 }
 
-export interface FileTexts {
+export interface SearchableFile {
   readonly path: string;
   /** The agent's current text, and the approved text. */
   readonly text: string | undefined;
@@ -99,23 +99,23 @@ export interface FileTexts {
   readonly rejected?: { readonly size: number; has(fact: string): boolean };
 }
 
-export function entriesIn({ path, text = '', approved = '', changedOn, agent, rejected }: FileTexts): Entry[] {
+export function getSearchEntries({ path, text = '', approved = '', changedOn, agent, rejected }: SearchableFile): SearchEntry[] {
   // A rejected line may come back as a part of an approved paragraph.
   const isRejected = (line: string): boolean =>
-    Boolean(rejected?.size && rejected.has(factOf(unmarked(line))) && !approved.includes(line));
-  const own = bareEntries(path, text, agent, approved === text ? undefined : isRejected);
-  const theirs = approved === text ? own : bareEntries(path, approved, agent);
+    Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));
+  const own = parseEntries(path, text, agent, approved === text ? undefined : isRejected);
+  const theirs = approved === text ? own : parseEntries(path, approved, agent);
   const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));
-  const as = (status: Status, entry: Bare): Entry => ({
+  const as = (status: EntryStatus, entry: ParsedEntry): SearchEntry => ({
     path,
     ...entry,
     status,
-    date: dateIn(NOTED.exec(entry.text)?.[0] ?? '') ?? dateIn(entry.heading) ?? dateIn(path) ?? changedOn,
+    date: findDate(NOTE_SUFFIX.exec(entry.text)?.[0] ?? '') ?? findDate(entry.heading) ?? findDate(path) ?? changedOn,
   });
   return [
     ...own.flatMap((entry) => {
       if (approvedTexts?.has(entry.text)) return as('approved', entry);
-      return rejected?.has(factOf(entry.text)) ? [] : as('unreviewed', entry);
+      return rejected?.has(hashFact(entry.text)) ? [] : as('unreviewed', entry);
     }),
     ...theirs.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => as('superseded', entry)),
   ];

@@ -1,24 +1,24 @@
-import type { Entry, Status } from './entry.ts';
+import type { SearchEntry, EntryStatus } from './entry.ts';
 import { Postings } from './postings.ts';
-import { synonymsOf, termsOf } from './terms.ts';
+import { getSynonyms, getSearchTerms } from './terms.ts';
 
-const WEIGHTS: Record<Status, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
+const STATUS_WEIGHTS: Record<EntryStatus, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
 /** The weight of each kind of match, relative to the exact word in an entry's text. */
 const [HEADING, PREFIX, SYNONYM, TYPO] = [0.4, 0.5, 0.6, 0.7];
-const MOST_TERMS = 40;
+const MAX_TERMS = 40;
 
-export interface Hit<Item> {
+export interface SearchHit<Item> {
   readonly entry: Item;
   readonly score: number;
 }
 
-export interface Group<Item> {
+export interface EntryGroup<Item> {
   readonly version: string;
   read(): readonly Item[];
 }
 
 /** Kept in memory only and rebuilt from the files at each start, so there is no index on disk that could be damaged. */
-export class SearchIndex<Item extends Entry = Entry> {
+export class SearchIndex<Item extends SearchEntry = SearchEntry> {
   #entries: (Item | undefined)[] = [];
   #removed = 0;
   #texts = new Postings();
@@ -27,13 +27,13 @@ export class SearchIndex<Item extends Entry = Entry> {
 
   #add(entry: Item): number {
     const id = this.#entries.push(entry) - 1;
-    this.#texts.add(id, termsOf(entry.text));
-    this.#headings.add(id, termsOf(entry.heading));
+    this.#texts.add(id, getSearchTerms(entry.text));
+    this.#headings.add(id, getSearchTerms(entry.heading));
     return id;
   }
 
   /** Makes the index contain exactly these groups. A group is read only if its version has changed. */
-  update(groups: ReadonlyMap<string, Group<Item>>): void {
+  update(groups: ReadonlyMap<string, EntryGroup<Item>>): void {
     for (const [name, { version, ids }] of this.#groups) {
       if (groups.get(name)?.version === version) continue;
       for (const id of ids) {
@@ -62,7 +62,7 @@ export class SearchIndex<Item extends Entry = Entry> {
   /** Splits an unknown compound such as "bubblewrap" into two words that the entries contain. */
   #apart(term: string): string[] {
     for (let at = 4; !this.#has(term) && at <= term.length - 4; at++) {
-      const parts = termsOf(`${term.slice(0, at)} ${term.slice(at)}`);
+      const parts = getSearchTerms(`${term.slice(0, at)} ${term.slice(at)}`);
       if (parts.length === 2 && parts.every((part) => this.#has(part))) return parts;
     }
     return [term];
@@ -70,14 +70,14 @@ export class SearchIndex<Item extends Entry = Entry> {
 
   /** The terms that match this one, with their weights: longer words, synonyms, and corrections of a typo. */
   #formsOf(term: string): Map<string, number> {
-    const synonyms = synonymsOf(term).filter((other) => this.#has(other));
+    const synonyms = getSynonyms(term).filter((other) => this.#has(other));
     // Only a word that occurs nowhere can be a typo. A single Chinese character is a word, and is matched as a prefix.
     const isTypo = !this.#has(term) && synonyms.length === 0 && /^\p{L}{4,}$/u.test(term);
     const forms = new Map<string, number>();
     for (const field of [this.#texts, this.#headings]) {
-      for (const [other, edits] of isTypo ? field.near(term, term.length > 5 ? 2 : 1) : [])
+      for (const [other, edits] of isTypo ? field.findSimilar(term, term.length > 5 ? 2 : 1) : [])
         forms.set(other, (TYPO * other.length) / (other.length + edits));
-      for (const other of term.length > 3 || /^\p{sc=Han}$/u.test(term) ? field.startingWith(term) : [])
+      for (const other of term.length > 3 || /^\p{sc=Han}$/u.test(term) ? field.findByPrefix(term) : [])
         forms.set(other, (PREFIX * other.length) / (other.length + 0.3 * (other.length - term.length)));
     }
     for (const other of synonyms) forms.set(other, SYNONYM);
@@ -105,13 +105,13 @@ export class SearchIndex<Item extends Entry = Entry> {
   }
 
   /** Best match first. */
-  search(query: string, most: number, admits: (entry: Item) => boolean = () => true): Hit<Item>[] {
+  search(query: string, most: number, admits: (entry: Item) => boolean = () => true): SearchHit<Item>[] {
     const scores = this.#scoresFor(
-      [...new Set(termsOf(query).flatMap((term) => this.#apart(term)))].slice(0, MOST_TERMS),
+      [...new Set(getSearchTerms(query).flatMap((term) => this.#apart(term)))].slice(0, MAX_TERMS),
     );
-    const hits: Hit<Item>[] = [];
+    const hits: SearchHit<Item>[] = [];
     this.#entries.forEach((entry, id) => {
-      const score = entry ? (scores[id] ?? 0) * WEIGHTS[entry.status] : 0;
+      const score = entry ? (scores[id] ?? 0) * STATUS_WEIGHTS[entry.status] : 0;
       if (!entry || score <= (hits[most - 1]?.score ?? 0) || !admits(entry)) return;
       hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, { entry, score });
       hits.length = Math.min(hits.length, most);

@@ -4,8 +4,8 @@ import SearchableMap from 'minisearch/SearchableMap';
 
 const [SATURATION, LENGTH_SHARE, FLOOR] = [1.2, 0.7, 0.5];
 /** A posting is an entry's id in the high bits, and the term's frequency in that entry in the low bits. */
-const TIMES_BITS = 3;
-const MOST_TIMES = 2 ** TIMES_BITS - 1;
+const FREQUENCY_BITS = 3;
+const MAX_FREQUENCY = 2 ** FREQUENCY_BITS - 1;
 
 export class Postings {
   readonly #byTerm = new Map<string, number[]>();
@@ -25,10 +25,10 @@ export class Postings {
         this.#tree.set(term, true);
       }
       const last = postings.at(-1) ?? -1;
-      if (last >> TIMES_BITS !== id) {
-        postings.push((id << TIMES_BITS) + 1);
+      if (last >> FREQUENCY_BITS !== id) {
+        postings.push((id << FREQUENCY_BITS) + 1);
         length++;
-      } else if ((last & MOST_TIMES) < MOST_TIMES) postings[postings.length - 1] = last + 1;
+      } else if ((last & MAX_FREQUENCY) < MAX_FREQUENCY) postings[postings.length - 1] = last + 1;
     }
     this.#lengths[id] = length;
     this.#totalLength += length;
@@ -42,26 +42,26 @@ export class Postings {
   }
 
   has(term: string): boolean {
-    return this.#byTerm.get(term)?.some((posting) => this.#lengths[posting >> TIMES_BITS]) ?? false;
+    return this.#byTerm.get(term)?.some((posting) => this.#lengths[posting >> FREQUENCY_BITS]) ?? false;
   }
 
-  startingWith(start: string): Iterable<string> {
+  findByPrefix(start: string): Iterable<string> {
     return this.#tree.atPrefix(start).keys();
   }
 
-  near(term: string, mostEdits: number): [term: string, edits: number][] {
+  findSimilar(term: string, mostEdits: number): [term: string, edits: number][] {
     return Array.from(this.#tree.fuzzyGet(term, mostEdits), ([other, [, edits]]) => [other, edits]);
   }
 
   /** Raises each entry's value in `scores` to its score for this term, if that is higher. */
   score(term: string, weight: number, scores: Float32Array): void {
     const postings = this.#byTerm.get(term) ?? [];
-    const holders = postings.reduce((sum, posting) => sum + Math.sign(this.#lengths[posting >> TIMES_BITS] ?? 0), 0);
+    const holders = postings.reduce((sum, posting) => sum + Math.sign(this.#lengths[posting >> FREQUENCY_BITS] ?? 0), 0);
     const rarity = Math.log(1 + (this.#entries - holders + 0.5) / (holders + 0.5));
     const usualLength = this.#totalLength / this.#entries;
     for (const posting of postings) {
-      const id = posting >> TIMES_BITS;
-      const times = posting & MOST_TIMES;
+      const id = posting >> FREQUENCY_BITS;
+      const times = posting & MAX_FREQUENCY;
       const damping = SATURATION * (1 - LENGTH_SHARE + (LENGTH_SHARE * (this.#lengths[id] ?? 0)) / usualLength);
       scores[id] = Math.max(
         scores[id] ?? 0,

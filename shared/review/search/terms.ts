@@ -1,56 +1,56 @@
 import { stemmer } from 'stemmer';
-import { levelled } from '../../documents/flags/gist.ts';
-import { GROUPS, IRREGULAR } from './thesaurus.ts';
+import { normalizeUnicode } from '../../documents/flags/gist.ts';
+import { SYNONYM_GROUPS, IRREGULAR_FORMS } from './thesaurus.ts';
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}`;
-const WORD = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
+const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}`;
+const WORD = new RegExp(String.raw`([${UNSPACED_SCRIPTS}]+)|(?:(?![${UNSPACED_SCRIPTS}])[\p{L}\p{M}\p{N}])+`, 'gu');
 
-const EMPTY = new Set(
+const STOP_WORDS = new Set(
   `a an the and or but if so as of to in on at by for from with into about is are was were be been am do does did has have had
   it its this that these those there i me my we us our you your they them their he she s t what which who when where why how
   can could will would should may any some no not than then now`.split(/\s+/),
 );
 
-const USUAL_FORMS = new Map(
-  IRREGULAR.trim()
+const BASE_FORMS = new Map(
+  IRREGULAR_FORMS.trim()
     .split(/[|\n]/)
     .map((forms) => forms.split(' '))
     .flatMap(([usual = '', ...others]) => others.map((other) => [other, usual])),
 );
 
 /** Stemming is most of the cost of indexing, and words repeat. */
-const stems = new Map<string, string>();
-const MOST_STEMS = 100_000;
+const stemCache = new Map<string, string>();
+const MAX_CACHED_STEMS = 100_000;
 
-function stemOf(word: string): string {
-  if (stems.size > MOST_STEMS) stems.clear();
-  const stem = stems.get(word) ?? stemmer(USUAL_FORMS.get(word) ?? word);
-  stems.set(word, stem);
+function getStem(word: string): string {
+  if (stemCache.size > MAX_CACHED_STEMS) stemCache.clear();
+  const stem = stemCache.get(word) ?? stemmer(BASE_FORMS.get(word) ?? word);
+  stemCache.set(word, stem);
   return stem;
 }
 
 /** Scripts without spaces are split into overlapping pairs of characters. */
-export function termsOf(text: string): string[] {
+export function getSearchTerms(text: string): string[] {
   const terms: string[] = [];
-  for (const [word, unspaced] of levelled(text).toLowerCase().matchAll(WORD)) {
+  for (const [word, unspaced] of normalizeUnicode(text).toLowerCase().matchAll(WORD)) {
     if (unspaced && word.length > 1) for (let at = 0; at + 1 < word.length; at++) terms.push(word.slice(at, at + 2));
-    else if (!EMPTY.has(word)) terms.push(stemOf(word.slice(0, 60)));
+    else if (!STOP_WORDS.has(word)) terms.push(getStem(word.slice(0, 60)));
   }
   return terms;
 }
 
-const groups = GROUPS.trim().split('\n').map(termsOf);
+const synonymTerms = SYNONYM_GROUPS.trim().split('\n').map(getSearchTerms);
 
-export const synonymsOf = (term: string): string[] =>
-  [...new Set(groups.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
+export const getSynonyms = (term: string): string[] =>
+  [...new Set(synonymTerms.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
 
 /** How many more terms one text has than the other. Infinite unless it has all of them: "staging" vs. "production". */
-export function distanceOf(a: string, b: string): number {
+export function countExtraTerms(a: string, b: string): number {
   const [few = new Set(), many = new Set()] = [a, b]
-    .map((text) => new Set(termsOf(text)))
+    .map((text) => new Set(getSearchTerms(text)))
     .toSorted((x, y) => x.size - y.size);
   if (few.size === 0) return a.trim() === b.trim() ? 0 : Infinity;
   return [...few].every((term) => many.has(term)) && few.size / many.size >= 0.25 ? many.size - few.size : Infinity;
 }
 
-export const isSameTask = (a: string, b: string): boolean => distanceOf(a, b) < Infinity;
+export const isSameTask = (a: string, b: string): boolean => countExtraTerms(a, b) < Infinity;

@@ -1,7 +1,7 @@
 // Synonyms that are common at work, so that a question can use other words than its answer. The list is model-written,
 // and English only. Each line is one group.
 
-export const GROUPS = `
+export const SYNONYM_GROUPS = `
 wage salary payroll payday pay earnings
 employee staff personnel worker colleague team
 company firm business organisation organization
@@ -111,7 +111,7 @@ city town
 `;
 
 /** Word forms that the stemmer does not recognise. */
-export const IRREGULAR = `
+export const IRREGULAR_FORMS = `
 pay paid|send sent|buy bought|sell sold|make made|take took taken|give gave given|go went gone|run ran|write wrote written
 keep kept|leave left|lose lost|find found|tell told|say said|spend spent|build built|hold held|break broke broken|get got
 choose chose chosen|know knew known|see saw seen|meet met|bring brought|think thought|begin began begun|come came|fall fell

@@ -1,7 +1,7 @@
 // Splits markdown into blocks as Claude Code does. Its parser differs from CommonMark and from the bundled parser, in
 // ways that decide which comments are removed and which imports count. This parser also runs in linear time.
 
-export interface Block {
+export interface MarkdownBlock {
   /** `bare` is the prose of a list item. `inert` is code, a horizontal rule or HTML. */
   readonly kind: 'prose' | 'bare' | 'comment' | 'definition' | 'quote' | 'item' | 'inert';
   /** A half-open range of lines. */
@@ -46,9 +46,9 @@ const PLAIN_ITEM = /^[*+-] [^\s*_-]/;
 const DEFINITION =
   /^ {0,3}\[(?!\s*\])(?:\\.|[^[\]\\])+\]: *(?:[^<\s]\S*|<[^>]*>)(?: +(?:"[^"]*"|'[^']*'|\([^()]*\)))? *$/;
 const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
-const anyOf = (...patterns: (RegExp | string)[]): RegExp =>
+const combinePatterns = (...patterns: (RegExp | string)[]): RegExp =>
   new RegExp(patterns.map((pattern) => (typeof pattern === 'string' ? pattern : pattern.source)).join('|'));
-const ENDS_PARAGRAPH = anyOf(
+const ENDS_PARAGRAPH = combinePatterns(
   /^ *$/,
   RULE,
   HEADING,
@@ -59,17 +59,17 @@ const ENDS_PARAGRAPH = anyOf(
   /^<(?:script|pre|style|textarea|!--)/,
 );
 const ENDS_TITLE = /^(?:\s*$|(?:[*+-]|\d{1,9}[.)]) | {4}| {0,3}(?:\t|```|~~~|[>#]|<[^>]+>$))/;
-const STARTS_ANEW = anyOf(/^ {0,3}(?:```|~~~|#)/, RULE);
-const ENDS_ITEM = anyOf(STARTS_ANEW, BULLET, /^ {0,3}<(?:[a-zA-Z].*>|!--)/);
+const STARTS_NEW_BLOCK = combinePatterns(/^ {0,3}(?:```|~~~|#)/, RULE);
+const ENDS_ITEM = combinePatterns(STARTS_NEW_BLOCK, BULLET, /^ {0,3}<(?:[a-zA-Z].*>|!--)/);
 
 /** Whether a line could contain an import or define a link. */
-export const mayMatter = (line: string): boolean => line.includes('@') || line.includes(']:');
+export const mayAffectImports = (line: string): boolean => line.includes('@') || line.includes(']:');
 
-const indentOf = (line: string): number => line.search(/[^ ]/);
+const getIndent = (line: string): number => line.search(/[^ ]/);
 
-class Splitter {
+class BlockSplitter {
   private readonly lines: readonly string[];
-  private readonly blocks: Block[] = [];
+  private readonly blocks: MarkdownBlock[] = [];
   /** A list item's prose is parsed line by line, up to its first nested list. */
   private isBare: boolean;
   /** No underlined heading starts before this line. Remembering that keeps the search linear. */
@@ -80,7 +80,7 @@ class Splitter {
     this.isBare = isItem;
   }
 
-  split(): Block[] {
+  split(): MarkdownBlock[] {
     for (let at = 0; at < this.lines.length;) at = this.next(at);
     return this.blocks;
   }
@@ -92,7 +92,7 @@ class Splitter {
     return Math.min(at, this.lines.length);
   }
 
-  private add(kind: Block['kind'], from: number, to: number, inner?: readonly string[]): number {
+  private add(kind: MarkdownBlock['kind'], from: number, to: number, inner?: readonly string[]): number {
     const last = this.blocks.at(-1);
     if (kind === 'bare' && last?.kind === 'bare' && last.to === from)
       this.blocks[this.blocks.length - 1] = { ...last, to };
@@ -107,7 +107,7 @@ class Splitter {
     if (!MAY_OPEN_BLOCK.test(line)) return this.prose(at);
     // Most lines are one-line list items without imports, so skip a run of them at once.
     let end = at;
-    while (PLAIN_ITEM.test(this.lines[end] ?? '') && !mayMatter(this.lines[end] ?? '')) end += 1;
+    while (PLAIN_ITEM.test(this.lines[end] ?? '') && !mayAffectImports(this.lines[end] ?? '')) end += 1;
     if (end > at + 1) {
       this.isBare = false;
       return this.add('item', at, end - 1, []);
@@ -175,15 +175,15 @@ class Splitter {
     let previous = first.slice(marker);
     let afterBlank = BLANK.test(previous);
     if (afterBlank && BLANK.test(this.lines[from + 1] ?? '')) return this.add('item', from, from + 2, []);
-    const gap = afterBlank || indentOf(previous) > 4 ? 1 : indentOf(previous);
+    const gap = afterBlank || getIndent(previous) > 4 ? 1 : getIndent(previous);
     const indent = marker + gap;
     const inner = [previous.replace(/^\t/, '   ').slice(gap)];
     for (let line = this.lines[from + 1]; line !== undefined; line = this.lines[from + inner.length]) {
-      if (indentOf(line) < indent && ENDS_ITEM.test(line)) break;
+      if (getIndent(line) < indent && ENDS_ITEM.test(line)) break;
       const spaced = line.includes('\t') ? line.replaceAll('\t', '    ') : line;
       const isBlank = line.trim() === '';
-      const isIndented = isBlank || indentOf(spaced) >= indent;
-      const closes = indentOf(previous) >= 4 || (indentOf(previous) < indent && STARTS_ANEW.test(previous));
+      const isIndented = isBlank || getIndent(spaced) >= indent;
+      const closes = getIndent(previous) >= 4 || (getIndent(previous) < indent && STARTS_NEW_BLOCK.test(previous));
       if (!isIndented && (afterBlank || closes)) break;
       inner.push(isIndented ? spaced.slice(indent) : line);
       afterBlank ||= isBlank;
@@ -193,4 +193,4 @@ class Splitter {
   }
 }
 
-export const blocksOf = (lines: readonly string[], isItem = false): Block[] => new Splitter(lines, isItem).split();
+export const splitMarkdownBlocks = (lines: readonly string[], isItem = false): MarkdownBlock[] => new BlockSplitter(lines, isItem).split();

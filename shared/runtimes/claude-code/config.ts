@@ -1,8 +1,8 @@
 // Reads Claude Code's JSON files. They contain credentials, so error messages must never quote them.
 import { z } from 'zod';
 import { splitBom } from '../../base/text/lines.ts';
-import { asDecoded } from '../../base/text/raw-bytes.ts';
-import type { Tree } from '../common/boot/host.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import type { FileTree } from '../common/boot/host.ts';
 
 export const AGENTS_PLUGIN = 'cc-plugin-agents-md@builtin';
 
@@ -15,7 +15,7 @@ export const MANAGED_FOLDERS = [
 
 export const NOT_JSON = 'is not valid JSON';
 
-const settingsFile = z.object({
+const settingsFileSchema = z.object({
   autoMemoryDirectory: z.string().optional(),
   autoMemoryEnabled: z.boolean().optional(),
   claudeMdExcludes: z.array(z.string()).optional(),
@@ -23,27 +23,27 @@ const settingsFile = z.object({
   env: z.record(z.string(), z.unknown()).optional(),
   pluginConfigs: z.record(z.string(), z.object({ options: z.record(z.string(), z.unknown()).optional() })).optional(),
 });
-export type SettingsFile = z.infer<typeof settingsFile>;
+export type ClaudeSettingsFile = z.infer<typeof settingsFileSchema>;
 
 /** `fault` ends a sentence that starts with the file's name. */
-export type Reading<T> =
+export type JsonReadResult<T> =
   { readonly value: T; readonly fault?: undefined } | { readonly value?: undefined; readonly fault: string };
 
-export function readJson(tree: Tree, path: string): Reading<unknown> {
+export function readClaudeJson(tree: FileTree, path: string): JsonReadResult<unknown> {
   const text = tree.read(path);
   if (text === undefined) return { fault: 'is too large, or cannot be read' };
   try {
-    return { value: JSON.parse(splitBom(asDecoded(text))[1].trim() || '{}') };
+    return { value: JSON.parse(splitBom(replaceRawBytes(text))[1].trim() || '{}') };
   } catch {
     return { fault: NOT_JSON };
   }
 }
 
 /** One value of the wrong type makes the runtime ignore the whole file. */
-export function readSettings(tree: Tree, path: string): Reading<SettingsFile> {
-  const { value, fault } = readJson(tree, path);
+export function readClaudeSettings(tree: FileTree, path: string): JsonReadResult<ClaudeSettingsFile> {
+  const { value, fault } = readClaudeJson(tree, path);
   if (fault !== undefined) return { fault };
-  const { data, error } = settingsFile.safeParse(value);
+  const { data, error } = settingsFileSchema.safeParse(value);
   if (data) return { value: data };
   const key = error.issues[0]?.path[0];
   return { fault: key === undefined ? 'is not a set of settings in braces' : `has the wrong type for ${String(key)}` };

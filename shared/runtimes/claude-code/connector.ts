@@ -1,44 +1,44 @@
 import { join } from '../../base/paths/machine-path.ts';
-import type { Configs } from '../common/connect/configs.ts';
-import { SERVER, serverFor, switchedOff, takenOut, type Connector, type Site } from '../common/connect/connector.ts';
-import { hookFor, HookGroups } from '../common/connect/hook-groups.ts';
+import type { ConfigEditor } from '../common/connect/configs.ts';
+import { MCP_SERVER_NAME, createMcpServerEntry, describeDisabledHook, describeMissingHook, type Connector, type ConnectTarget } from '../common/connect/connector.ts';
+import { createHookEntry, HookGroups } from '../common/connect/hook-groups.ts';
 import { MANAGED_FOLDERS } from './config.ts';
 
-const MANAGED = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
+const MANAGED_SETTINGS_FILES = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
 
-const settingsOf = ({ host, home }: Site): string => host.config ?? join(home, 'settings.json');
-const serversOf = ({ host }: Site): string => join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');
+const getSettingsFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'settings.json');
+const getMcpServersFile = ({ host }: ConnectTarget): string => join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');
 
 const EVENTS = ['PreToolUse', 'PostToolUseFailure', 'SessionStart'];
-const ALLOWED = ['permissions', 'allow'];
+const ALLOW_LIST_PATH = ['permissions', 'allow'];
 
-const groupsIn = (configs: Configs, site: Site, event = 'PreToolUse'): HookGroups =>
-  new HookGroups(configs, site, settingsOf(site), event);
+const getHookGroups = (configs: ConfigEditor, site: ConnectTarget, event = 'PreToolUse'): HookGroups =>
+  new HookGroups(configs, site, getSettingsFile(site), event);
 
 export const connector: Connector = {
   connect(configs, site) {
-    for (const event of EVENTS) groupsIn(configs, site, event).add(hookFor(site));
-    configs.include(settingsOf(site), ALLOWED, `mcp__${SERVER}`);
-    configs.assign(serversOf(site), ['mcpServers', SERVER], serverFor(site));
+    for (const event of EVENTS) getHookGroups(configs, site, event).add(createHookEntry(site));
+    configs.addToList(getSettingsFile(site), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
+    configs.assign(getMcpServersFile(site), ['mcpServers', MCP_SERVER_NAME], createMcpServerEntry(site));
   },
 
   disconnect(configs, site) {
-    for (const event of EVENTS) groupsIn(configs, site, event).remove();
-    configs.exclude(settingsOf(site), ALLOWED, `mcp__${SERVER}`);
-    configs.remove(serversOf(site), ['mcpServers', SERVER]);
+    for (const event of EVENTS) getHookGroups(configs, site, event).remove();
+    configs.removeFromList(getSettingsFile(site), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
+    configs.remove(getMcpServersFile(site), ['mcpServers', MCP_SERVER_NAME]);
   },
 
-  hindrance(configs, site) {
-    const groups = groupsIn(configs, site);
-    if (!groups.holds(hookFor(site))) return takenOut(groups.file);
-    const managed = MANAGED.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
-    if (managed) return switchedOff(managed, 'allowManagedHooksOnly');
+  findProblem(configs, site) {
+    const groups = getHookGroups(configs, site);
+    if (!groups.has(createHookEntry(site))) return describeMissingHook(groups.file);
+    const managed = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
+    if (managed) return describeDisabledHook(managed, 'allowManagedHooksOnly');
     const project = ['settings.local.json', 'settings.json'].map((name) => join(site.host.workspace, '.claude', name));
-    const deciding = [...MANAGED, ...project, groups.file].find(
+    const deciding = [...MANAGED_SETTINGS_FILES, ...project, groups.file].find(
       (file) => configs.get(file, ['disableAllHooks']) !== undefined,
     );
     return deciding && configs.get(deciding, ['disableAllHooks']) === true
-      ? switchedOff(deciding, 'disableAllHooks')
+      ? describeDisabledHook(deciding, 'disableAllHooks')
       : undefined;
   },
 

@@ -1,3 +1,3 @@
-import { preToolUseProtocol, type Protocol } from '../common/connect/hook-protocol.ts';
+import { preToolUseProtocol, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
-export const protocol: Protocol = preToolUseProtocol;
+export const protocol: HookProtocol = preToolUseProtocol;

@@ -14,13 +14,13 @@ const PATH_START = /^(?:[\w.-]|~\/|\/.)/;
 const CLOSING_PUNCTUATION = '.,;:!?)]}';
 
 /** A dot at the start of a name does not begin an extension. */
-export const extensionOf = (path: string): string => /[^/](\.[^./]*)$/.exec(path.slice(-256))?.[1] ?? '';
+export const getExtension = (path: string): string => /[^/](\.[^./]*)$/.exec(path.slice(-256))?.[1] ?? '';
 
 export const hasTextExtension = (path: string): boolean =>
-  extensionOf(path) === '' || TEXT_EXTENSIONS.has(extensionOf(path).slice(1).toLowerCase());
+  getExtension(path) === '' || TEXT_EXTENSIONS.has(getExtension(path).slice(1).toLowerCase());
 
 /** Trailing punctuation is ignored only after the name of a markdown file. */
-function pathIn(mention: string): string | undefined {
+function parseMentionPath(mention: string): string | undefined {
   const written = (mention.split('#')[0] ?? '').replaceAll('\\ ', ' ');
   let end = written.length;
   while (end > 0 && CLOSING_PUNCTUATION.includes(written.charAt(end - 1))) end -= 1;
@@ -29,10 +29,10 @@ function pathIn(mention: string): string | undefined {
 }
 
 /** Returns unique absolute paths. Most of them do not exist, because any word after an `@` counts. */
-export function importsIn(prose: readonly string[], importer: string, userHome: string): string[] {
+export function findImportPaths(prose: readonly string[], importer: string, userHome: string): string[] {
   const mentions = new Set(prose.flatMap((text) => Array.from(text.matchAll(MENTION), (match) => match[1] ?? '')));
   const paths = [...mentions]
-    .flatMap((mention) => pathIn(mention) ?? [])
+    .flatMap((mention) => parseMentionPath(mention) ?? [])
     .map((path) => resolve(dirname(importer), path.startsWith('~/') ? join(userHome, path.slice(2)) : path));
   return [...new Set(paths)];
 }

@@ -1,15 +1,15 @@
 import { join } from '../../base/paths/machine-path.ts';
-import { tableOf } from '../../base/table.ts';
-import { byProject, carrier, movedPaths, type Shape } from '../common/verify/carry.ts';
-import { anthropicReply, asJson, messageTexts } from '../common/verify/data.ts';
+import { asRecord } from '../../base/table.ts';
+import { keepThisProject, createConfigCopier, remapPaths, type KeptKeys } from '../common/verify/carry.ts';
+import { formatAnthropicReply, formatJsonFile, getMessageTexts } from '../common/verify/data.ts';
 import {
   DUMMY_KEY,
-  ERRAND,
-  PROBE,
+  SUBAGENT_MESSAGE,
+  PROBE_MESSAGE,
   type Launch,
-  type Origin,
+  type SourceMachine,
   type SentFile,
-  type Texts,
+  type TextsByPath,
 } from '../common/verify/launch.ts';
 import { AGENTS_PLUGIN } from './config.ts';
 
@@ -17,22 +17,22 @@ const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;
 const BLOCK_END = /\n<\/system-reminder>\s*$/;
 const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
 
-const CALL = { description: 'Verify', prompt: ERRAND, subagent_type: 'general-purpose' };
-const DELEGATION = anthropicReply({ name: 'Agent', arguments: CALL }, 'toolu_1');
+const SUBAGENT_CALL = { description: 'Verify', prompt: SUBAGENT_MESSAGE, subagent_type: 'general-purpose' };
+const DELEGATION = formatAnthropicReply({ name: 'Agent', arguments: SUBAGENT_CALL }, 'toolu_1');
 
-function configs(origin: Origin): Texts {
+function copyConfigs(origin: SourceMachine): TextsByPath {
   const { host, survey, projectFolders } = origin;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
-  const settings: Shape = {
+  const settings: KeptKeys = {
     autoMemoryEnabled: true,
-    autoMemoryDirectory: movedPaths(origin),
-    claudeMdExcludes: movedPaths(origin),
+    autoMemoryDirectory: remapPaths(origin),
+    claudeMdExcludes: remapPaths(origin),
     enabledPlugins: { [AGENTS_PLUGIN]: true },
     pluginConfigs: { [AGENTS_PLUGIN]: { options: { instructionFiles: true } } },
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
   };
-  const state: Shape = { projects: byProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
-  const kept = carrier(host, { parse: JSON.parse, print: asJson });
+  const state: KeptKeys = { projects: keepThisProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
+  const kept = createConfigCopier(host, { parse: JSON.parse, print: formatJsonFile });
   return Object.fromEntries([
     ...projectFolders.flatMap((folder) =>
       ['settings.json', 'settings.local.json'].flatMap((name) => kept(join(folder, '.claude', name), settings)),
@@ -43,7 +43,7 @@ function configs(origin: Origin): Texts {
   ]);
 }
 
-function filesIn(block: string): SentFile[] {
+function parseSentFiles(block: string): SentFile[] {
   const body = block.replace(BLOCK_END, '');
   const headings = [...body.matchAll(HEADING)];
   return headings.map(({ 0: heading, 1: name = '', index }, turn) => ({
@@ -57,10 +57,10 @@ export const launch: Launch = {
   wrapper: 'cli-wrapper.cjs',
   hiddenFolders: ['.claude', '.claude/rules/**', 'rules/**'],
   neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
-  configs,
+  configs: copyConfigs,
 
   start: ({ modelUrl, session }) => ({
-    args: ['-p', PROBE, '--strict-mcp-config', '--settings', JSON.stringify({ disableAllHooks: true })],
+    args: ['-p', PROBE_MESSAGE, '--strict-mcp-config', '--settings', JSON.stringify({ disableAllHooks: true })],
     env: {
       ANTHROPIC_BASE_URL: modelUrl,
       ANTHROPIC_API_KEY: DUMMY_KEY,
@@ -74,7 +74,7 @@ export const launch: Launch = {
   }),
 
   read(request) {
-    const blocks = messageTexts(tableOf(request).messages).filter((text) => BLOCK_START.test(text));
-    return { prompt: blocks.join(''), files: blocks.flatMap(filesIn) };
+    const blocks = getMessageTexts(asRecord(request).messages).filter((text) => BLOCK_START.test(text));
+    return { prompt: blocks.join(''), files: blocks.flatMap(parseSentFiles) };
   },
 };

@@ -1,10 +1,10 @@
 // Finds the comments that Claude Code removes from markdown, and the text in which it looks for imports.
 import { Lexer, type Token } from 'marked';
-import type { Range } from '../../base/text/lines.ts';
-import { blocksOf, mayMatter, type Block } from './blocks.ts';
+import type { TextRange } from '../../base/text/lines.ts';
+import { splitMarkdownBlocks, mayAffectImports, type MarkdownBlock } from './blocks.ts';
 
-export interface Scan {
-  readonly comments: readonly Range[];
+export interface MarkdownScan {
+  readonly comments: readonly TextRange[];
   /** The runs of prose that contain an `@`, in order. */
   readonly prose: readonly string[];
   /** Whether some markup was too dense to parse exactly. */
@@ -14,13 +14,13 @@ export interface Scan {
 const MENTION = /@(?<![a-z0-9]@)[\w.~/-]/i;
 const MARKUP = /[`*_[<\\]/g;
 /** Above these limits, exact parsing could take quadratic time. Ordinary prose stays far below them. */
-const DEEPEST = 24;
-const LONGEST_PARAGRAPH = 4000;
+const MAX_NESTING = 24;
+const MAX_PARAGRAPH_LENGTH = 4000;
 /** A paragraph with more than `usual` marks is dense. Dense paragraphs are parsed exactly up to `inFile` marks in total. */
-const MARKS = { usual: 100, inFile: 10_000 };
+const MAX_MARKS = { usual: 100, inFile: 10_000 };
 
-function commentsIn(block: string): Range[] {
-  const comments: Range[] = [];
+function findComments(block: string): TextRange[] {
+  const comments: TextRange[] = [];
   for (let from = block.indexOf('<!--'); from >= 0;) {
     const end = block.indexOf('-->', from + 4);
     if (end < 0) break;
@@ -30,13 +30,13 @@ function commentsIn(block: string): Range[] {
   return comments;
 }
 
-function besideComments(block: string): string {
-  const comments = commentsIn(block);
+function stripComments(block: string): string {
+  const comments = findComments(block);
   const before = comments.map(({ from }, index) => block.slice(comments[index - 1]?.to ?? 0, from));
   return before.join('') + block.slice(comments.at(-1)?.to ?? 0);
 }
 
-function commentRanges(text: string, lines: readonly string[], blocks: readonly Block[]): Range[] {
+function findCommentRanges(text: string, lines: readonly string[], blocks: readonly MarkdownBlock[]): TextRange[] {
   let [line, offset] = [0, 0];
   const startOf = (wanted: number): number => {
     for (; line < wanted; line += 1) offset += (lines[line]?.length ?? 0) + 1;
@@ -48,37 +48,37 @@ function commentRanges(text: string, lines: readonly string[], blocks: readonly 
       const start = startOf(block.from);
       let end = startOf(block.to);
       const raw = text.slice(start, end);
-      if (besideComments(raw).trim() !== '')
-        return commentsIn(raw).map(({ from, to }) => ({ from: start + from, to: start + to }));
+      if (stripComments(raw).trim() !== '')
+        return findComments(raw).map(({ from, to }) => ({ from: start + from, to: start + to }));
       while (text[end] === '\n') end += 1;
       return [{ from: start, to: end }];
     });
 }
 
 interface Passage {
-  readonly kind: Block['kind'];
+  readonly kind: MarkdownBlock['kind'];
   readonly text: string;
 }
 
-function passagesOf(lines: readonly string[], blocks: readonly Block[], depth: number): Passage[] {
+function findPassages(lines: readonly string[], blocks: readonly MarkdownBlock[], depth: number): Passage[] {
   return blocks.flatMap(({ kind, from, to, inner }) => {
     if (kind === 'inert') return [];
     const own = inner ?? lines.slice(from, to);
-    if (!own.some(mayMatter)) return [];
-    if (inner && depth < DEEPEST) return passagesOf(inner, blocksOf(inner, kind === 'item'), depth + 1);
+    if (!own.some(mayAffectImports)) return [];
+    if (inner && depth < MAX_NESTING) return findPassages(inner, splitMarkdownBlocks(inner, kind === 'item'), depth + 1);
     return [{ kind, text: own.join('\n') }];
   });
 }
 
-const textsIn = (tokens: readonly Token[]): string[] =>
+const getTokenTexts = (tokens: readonly Token[]): string[] =>
   tokens.flatMap((token) => {
     if (token.type === 'text') return [token.raw];
-    return token.type !== 'image' && 'tokens' in token ? textsIn(token.tokens ?? []) : [];
+    return token.type !== 'image' && 'tokens' in token ? getTokenTexts(token.tokens ?? []) : [];
   });
 
-const roughRuns = (text: string): string[] => text.split(/`[^`]*`|\*/).filter((run) => run.includes('@'));
+const splitRoughly = (text: string): string[] => text.split(/`[^`]*`|\*/).filter((run) => run.includes('@'));
 
-function proseOf(passages: readonly Passage[]): Omit<Scan, 'comments'> {
+function extractProse(passages: readonly Passage[]): Omit<MarkdownScan, 'comments'> {
   const lexer = new Lexer({ gfm: false });
   let denseMarks = 0;
 
@@ -87,22 +87,22 @@ function proseOf(passages: readonly Passage[]): Omit<Scan, 'comments'> {
     if (!MENTION.test(text)) return [];
     const marks = text.match(MARKUP)?.length ?? 0;
     if (marks === 0) return [text];
-    if (text.length > LONGEST_PARAGRAPH)
-      return text.includes('\n') ? text.split('\n').flatMap(plainRuns) : roughRuns(text);
-    const isDense = marks > MARKS.usual;
+    if (text.length > MAX_PARAGRAPH_LENGTH)
+      return text.includes('\n') ? text.split('\n').flatMap(plainRuns) : splitRoughly(text);
+    const isDense = marks > MAX_MARKS.usual;
     if (isDense) denseMarks += marks;
-    return isDense && denseMarks > MARKS.inFile ? roughRuns(text) : textsIn(lexer.inlineTokens(text));
+    return isDense && denseMarks > MAX_MARKS.inFile ? splitRoughly(text) : getTokenTexts(lexer.inlineTokens(text));
   }
 
   for (const { text } of passages.filter(({ kind }) => kind === 'definition'))
     lexer.tokens.links[text.slice(text.indexOf('[') + 1, text.indexOf(']:')).toLowerCase()] = { href: '' };
   const prose = passages.flatMap(({ kind, text }) => {
     if (kind === 'definition') return [];
-    if (kind === 'comment') return text.includes('-->') ? [besideComments(text)] : [];
+    if (kind === 'comment') return text.includes('-->') ? [stripComments(text)] : [];
     // The raw text of a list item is searched too, so there even a code span can contain an import.
     return [...(kind === 'bare' ? [text] : []), ...plainRuns(text)];
   });
-  return { prose, isRough: denseMarks > MARKS.inFile };
+  return { prose, isRough: denseMarks > MAX_MARKS.inFile };
 }
 
 /** Checks only each `@`, which is faster than a pattern that tries every position. */
@@ -113,13 +113,13 @@ function hasMention(text: string): boolean {
 }
 
 /** `text` must have LF line endings. */
-export function scan(text: string): Scan {
+export function scanMarkdown(text: string): MarkdownScan {
   const last = Math.max(text.lastIndexOf('-->'), text.lastIndexOf('@'));
   const mentions = hasMention(text);
   if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isRough: false };
   // After the next blank line, only a link definition can change the result.
   const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
   const lines = (end < 0 ? text : text.slice(0, end)).split('\n');
-  const blocks = blocksOf(lines);
-  return { comments: commentRanges(text, lines, blocks), ...proseOf(mentions ? passagesOf(lines, blocks, 0) : []) };
+  const blocks = splitMarkdownBlocks(lines);
+  return { comments: findCommentRanges(text, lines, blocks), ...extractProse(mentions ? findPassages(lines, blocks, 0) : []) };
 }

@@ -1,9 +1,9 @@
 // Where MEMORY.md is cut, and the warning that the model gets.
-import { count, number } from '../../base/text/wording.ts';
+import { pluralize, formatNumber } from '../../base/text/wording.ts';
 
-export const MEMORY_LINES = 200;
-export const MEMORY_UNITS = 25_000;
-const SNIPPET_UNITS = 80;
+export const MAX_MEMORY_LINES = 200;
+export const MAX_MEMORY_LENGTH = 25_000;
+const MAX_SNIPPET_LENGTH = 80;
 
 export interface MemoryCut {
   /** The length of the text that is kept. */
@@ -12,53 +12,53 @@ export interface MemoryCut {
   readonly reason: string;
 }
 
-const wholeCharacters = (text: string, units: number): string => text.slice(0, units).replace(/[\ud800-\udbff]$/, '');
+const takeWholeCharacters = (text: string, units: number): string => text.slice(0, units).replace(/[\ud800-\udbff]$/, '');
 
-function sizeOf(units: number): string {
+function formatSize(units: number): string {
   const [value, suffix] = Number((units / 1024).toFixed(1)) < 1024 ? [units / 1024, 'KB'] : [units / 1024 / 1024, 'MB'];
   return value.toFixed(1).replace(/\.0$/, '') + suffix;
 }
 
-function snippetOf(line: string): string {
-  if (line.length <= SNIPPET_UNITS) return line;
-  const start = wholeCharacters(line, SNIPPET_UNITS - 1);
+function formatSnippet(line: string): string {
+  if (line.length <= MAX_SNIPPET_LENGTH) return line;
+  const start = takeWholeCharacters(line, MAX_SNIPPET_LENGTH - 1);
   const gap = start.search(/\s\S*$/);
   const words = start.slice(0, Math.max(gap, 0)).trimEnd();
-  return `${words.length > SNIPPET_UNITS / 2 ? words : start.trimEnd()}…`;
+  return `${words.length > MAX_SNIPPET_LENGTH / 2 ? words : start.trimEnd()}…`;
 }
 
-function excess(lines: number, units: number): string {
-  if (units <= MEMORY_UNITS) return `${lines} lines (limit: ${MEMORY_LINES})`;
-  if (lines > MEMORY_LINES) return `${lines} lines and ${sizeOf(units)}`;
-  return `${sizeOf(units)} (limit: ${sizeOf(MEMORY_UNITS)}) — index entries are too long`;
+function describeExcess(lines: number, units: number): string {
+  if (units <= MAX_MEMORY_LENGTH) return `${lines} lines (limit: ${MAX_MEMORY_LINES})`;
+  if (lines > MAX_MEMORY_LINES) return `${lines} lines and ${formatSize(units)}`;
+  return `${formatSize(units)} (limit: ${formatSize(MAX_MEMORY_LENGTH)}) — index entries are too long`;
 }
 
-const warningOf = (why: string, what: string): string =>
+const formatWarning = (why: string, what: string): string =>
   `WARNING: MEMORY.md is ${why}. Only part of it was loaded: ${what}. Keep index entries to one line under ~200 chars; move detail into topic files.`;
 
 /** Undefined for a text within both limits. */
-export function memoryCut(text: string): MemoryCut | undefined {
+export function findMemoryCut(text: string): MemoryCut | undefined {
   const lines = text.split('\n');
-  if (lines.length <= MEMORY_LINES && text.length <= MEMORY_UNITS) return undefined;
-  const why = excess(lines.length, text.length);
-  const byLines = lines.slice(0, MEMORY_LINES).join('\n').length;
-  const end = byLines <= MEMORY_UNITS ? byLines : text.lastIndexOf('\n', MEMORY_UNITS);
-  const limit = `Over the limit of ${byLines <= MEMORY_UNITS ? `${MEMORY_LINES} lines` : `${number(MEMORY_UNITS)} characters`}`;
+  if (lines.length <= MAX_MEMORY_LINES && text.length <= MAX_MEMORY_LENGTH) return undefined;
+  const why = describeExcess(lines.length, text.length);
+  const byLines = lines.slice(0, MAX_MEMORY_LINES).join('\n').length;
+  const end = byLines <= MAX_MEMORY_LENGTH ? byLines : text.lastIndexOf('\n', MAX_MEMORY_LENGTH);
+  const limit = `Over the limit of ${byLines <= MAX_MEMORY_LENGTH ? `${MAX_MEMORY_LINES} lines` : `${formatNumber(MAX_MEMORY_LENGTH)} characters`}`;
   if (end < 0) {
-    const { length } = wholeCharacters(text, MEMORY_UNITS);
+    const { length } = takeWholeCharacters(text, MAX_MEMORY_LENGTH);
     return {
       end: length,
-      warning: warningOf(why, `everything after the first ${MEMORY_UNITS} characters of line 1 was cut off`),
+      warning: formatWarning(why, `everything after the first ${MAX_MEMORY_LENGTH} characters of line 1 was cut off`),
       reason: `${limit}: it is cut within its first line`,
     };
   }
   const kept = text.slice(0, end).split('\n').length;
   const lost = lines.length - kept;
-  const snippet = snippetOf(lines[kept]?.trim() ?? '');
+  const snippet = formatSnippet(lines[kept]?.trim() ?? '');
   const what = `${lost} of ${lines.length} lines were cut off, starting at line ${kept + 1}`;
   return {
     end,
-    warning: warningOf(why, snippet ? `${what} ("${snippet}")` : what),
-    reason: `${limit}: it loses its last ${lost === 1 ? 'line' : count(lost, 'line')}`,
+    warning: formatWarning(why, snippet ? `${what} ("${snippet}")` : what),
+    reason: `${limit}: it loses its last ${lost === 1 ? 'line' : pluralize(lost, 'line')}`,
   };
 }

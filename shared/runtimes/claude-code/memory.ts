@@ -1,68 +1,68 @@
 // Loads MEMORY.md, the index of the agent's own memory.
 import { join } from '../../base/paths/machine-path.ts';
-import { unite } from '../../base/text/lines.ts';
-import { number } from '../../base/text/wording.ts';
-import { unsent, type BootFile } from '../common/boot/boot.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
-import { arrived, emptied, opened, passedOver, type Cleaned } from './cleaned.ts';
-import { MEMORY_LINES, MEMORY_UNITS, memoryCut } from './memory-cut.ts';
-import { isSent, type Entry } from './prompt.ts';
-import { HIDDEN, sanitised } from './tags.ts';
-import { originOf, rangesOf } from './traced.ts';
+import { mergeRanges } from '../../base/text/lines.ts';
+import { formatNumber } from '../../base/text/wording.ts';
+import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile, type PreprocessedFile } from './cleaned.ts';
+import { MAX_MEMORY_LINES, MAX_MEMORY_LENGTH, findMemoryCut } from './memory-cut.ts';
+import { isSent, type InstructionEntry } from './prompt.ts';
+import { INVISIBLE_CHARACTERS, sanitizeMemory } from './tags.ts';
+import { toSourceRange, findMatchRanges } from './traced.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
 /** A line that is already a quotation ends up with one quote mark, however many it had. */
-const OWN_QUOTES = /^(?:> )+/gm;
+const LEADING_QUOTE_MARKS = /^(?:> )+/gm;
 
-const quoted = (text: string): string => `> ${text.trim().replace(OWN_QUOTES, '').replaceAll('\n', '\n> ')}`;
+const quoteLines = (text: string): string => `> ${text.trim().replace(LEADING_QUOTE_MARKS, '').replaceAll('\n', '\n> ')}`;
 
-function sent(name: string, source: Cleaned): BootFile {
+function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const { body } = source;
-  const cut = memoryCut(body.text);
+  const cut = findMemoryCut(body.text);
   const text = body.text.slice(0, cut?.end);
-  const safe = sanitised(cut ? `${text}\n\n${cut.warning}` : text);
-  if (safe === '') return emptied(name, source);
-  const hidden = unite(rangesOf(text, HIDDEN).map((range) => originOf(body, range)));
+  const safe = sanitizeMemory(cut ? `${text}\n\n${cut.warning}` : text);
+  if (safe === '') return createEmptyFile(name, source);
+  const hidden = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => toSourceRange(body, range)));
   const removed = [
     ...source.removed,
     ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are taken out of memory' })),
-    ...rangesOf(text, OWN_QUOTES).map((range) => ({
-      ...originOf(body, range),
+    ...findMatchRanges(text, LEADING_QUOTE_MARKS).map((range) => ({
+      ...toSourceRange(body, range),
       reason: 'Every line of memory is sent with exactly one “> ”',
     })),
   ].toSorted((a, b) => a.from - b.from);
   const lines = text.split('\n').length;
-  const room = `${lines} of ${MEMORY_LINES} lines and ${number(text.length)} of ${number(MEMORY_UNITS)} characters`;
-  return arrived(
+  const room = `${lines} of ${MAX_MEMORY_LINES} lines and ${formatNumber(text.length)} of ${formatNumber(MAX_MEMORY_LENGTH)} characters`;
+  return createSentFile(
     name,
     { ...source, removed },
     {
-      injected: `${NOTICE}\n\n${quoted(safe)}`,
+      injected: `${NOTICE}\n\n${quoteLines(safe)}`,
       reason: cut?.reason ?? `Fits, with ${room}`,
-      limit: MEMORY_UNITS,
-      fullness: Math.max(lines / MEMORY_LINES, text.length / MEMORY_UNITS),
-      markers: [NOTICE, ...(cut ? quoted(sanitised(cut.warning)).split('\n') : [])],
+      limit: MAX_MEMORY_LENGTH,
+      fullness: Math.max(lines / MAX_MEMORY_LINES, text.length / MAX_MEMORY_LENGTH),
+      markers: [NOTICE, ...(cut ? quoteLines(sanitizeMemory(cut.warning)).split('\n') : [])],
     },
     cut && body.origin(cut.end - 1) + 1,
   );
 }
 
-export const memoryPath = ({ roots }: Surroundings): string => join(roots['@memory'] ?? '', 'MEMORY.md');
+export const getMemoryIndexPath = ({ roots }: LoadContext): string => join(roots['@memory'] ?? '', 'MEMORY.md');
 
-function memoryFile(around: Surroundings, path: string): BootFile {
+function readMemoryFile(around: LoadContext, path: string): BootFile {
   const name = around.nameOf(path);
-  if (around.stat(path)?.kind !== 'file') return unsent(name, 'missing', 'The agent has not written any memory yet');
+  if (around.stat(path)?.kind !== 'file') return createUnsentFile(name, 'missing', 'The agent has not written any memory yet');
   const { disabledBy, memoryOff } = around.settings.claudeCode ?? {};
-  if (disabledBy) return passedOver(around, path, `Switched off by ${disabledBy}`);
-  if (memoryOff) return passedOver(around, path, 'Auto memory is switched off');
-  const source = opened(around, path);
-  return 'status' in source ? source : sent(name, source);
+  if (disabledBy) return createSkippedFile(around, path, `Switched off by ${disabledBy}`);
+  if (memoryOff) return createSkippedFile(around, path, 'Auto memory is switched off');
+  const source = readAndPreprocess(around, path);
+  return 'status' in source ? source : createMemoryFile(name, source);
 }
 
 /** Empty if a CLAUDE.md or a rule imports the index. It is then sent as that import, and is not cut. */
-export function memoryOf(around: Surroundings, instructions: readonly Entry[]): Entry[] {
-  const path = memoryPath(around);
+export function loadClaudeMemory(around: LoadContext, instructions: readonly InstructionEntry[]): InstructionEntry[] {
+  const path = getMemoryIndexPath(around);
   if (instructions.some((entry) => entry.path === path && isSent(entry))) return [];
-  return [{ path, scope: 'memory', file: memoryFile(around, path) }];
+  return [{ path, scope: 'memory', file: readMemoryFile(around, path) }];
 }

@@ -1,14 +1,14 @@
 // Whether a rule's `paths:` keeps it out of the boot.
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { listOf } from '../../base/table.ts';
+import { asArray } from '../../base/table.ts';
 
-const scoped = z.object({ paths: z.unknown() });
+const frontMatterSchema = z.object({ paths: z.unknown() });
 
 /** YAML is slow to parse, and real front matter is far shorter than this. */
-const LONGEST = 20_000;
+const MAX_FRONT_MATTER_LENGTH = 20_000;
 
-function parsed(yaml: string): unknown {
+function tryParseYaml(yaml: string): unknown {
   try {
     return parse(yaml, { uniqueKeys: false, logLevel: 'error' });
   } catch {
@@ -17,7 +17,7 @@ function parsed(yaml: string): unknown {
 }
 
 /** Claude Code accepts two common mistakes: tabs, and unquoted globs, which YAML reads as aliases. */
-const mended = (yaml: string): string =>
+const repairYaml = (yaml: string): string =>
   yaml
     .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line: string, key: string, value: string) =>
       /^(["']).*\1$/.test(value) || !/[{}[\]*&#!|>%@`]|: /.test(value) ? line : `${key}: ${JSON.stringify(value)}`,
@@ -25,20 +25,20 @@ const mended = (yaml: string): string =>
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
 
 /** Not recursive, because with a YAML alias a list can contain itself. */
-function globsIn(value: unknown): string[] {
+function collectGlobs(value: unknown): string[] {
   const found = new Set([value]);
-  for (const each of found) for (const item of listOf(each)) found.add(item);
+  for (const each of found) for (const item of asArray(each)) found.add(item);
   return [...found].filter((each) => typeof each === 'string');
 }
 
-const isEverything = (globs: string): boolean =>
+const matchesEverything = (globs: string): boolean =>
   globs.split(/[,{}]/).every((glob) => ['', '**', '/**', '**/**'].includes(glob.trim()));
 
 /** The rule loads once the agent reads a file that matches these globs. Empty if it loads at boot. */
-export function scopeOf(frontMatter: string): string[] {
+export function getRuleGlobs(frontMatter: string): string[] {
   if (!frontMatter.includes('paths')) return [];
   const yaml =
-    frontMatter.length > LONGEST ? frontMatter.slice(0, frontMatter.lastIndexOf('\n', LONGEST) + 1) : frontMatter;
-  const globs = globsIn(scoped.safeParse(parsed(yaml) ?? parsed(mended(yaml))).data?.paths);
-  return globs.every(isEverything) ? [] : globs;
+    frontMatter.length > MAX_FRONT_MATTER_LENGTH ? frontMatter.slice(0, frontMatter.lastIndexOf('\n', MAX_FRONT_MATTER_LENGTH) + 1) : frontMatter;
+  const globs = collectGlobs(frontMatterSchema.safeParse(tryParseYaml(yaml) ?? tryParseYaml(repairYaml(yaml))).data?.paths);
+  return globs.every(matchesEverything) ? [] : globs;
 }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 
 /** The choices other than the default. By default, AGENTS.md loads only if there is no CLAUDE.md. */
-export const instructionFiles = z.enum(['claude-md', 'claude-md-and-agents-md', 'managed-only']);
+export const instructionFilesSchema = z.enum(['claude-md', 'claude-md-and-agents-md', 'managed-only']);
 
 export const claudeCodeSettings = z.object({
   /** Globs of instruction files that are left out. */
   excludes: z.array(z.string()).optional(),
   /** Whether the user has let this project import from outside the folder where it starts. */
   externalImports: z.boolean().optional(),
-  instructionFiles: instructionFiles.optional(),
+  instructionFiles: instructionFilesSchema.optional(),
   memoryOff: z.boolean().optional(),
   /** The environment variable that disables all files. */
   disabledBy: z.string().optional(),

@@ -3,7 +3,7 @@
 import { once } from '../../base/memoize.ts';
 
 /** The tags that were seen to be escaped. Claude Code may know more. */
-const NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
+const TAG_NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
   cross-session-message fetched-web-content function-results local-command-caveat local-command-stderr
   local-command-stdout persisted-output remote-review sandbox-violations system-reminder task-notification
   teammate-message tick tool-use-error total-tokens user-prompt-submit-hook`.split(/\s+/);
@@ -15,20 +15,20 @@ const DASH = '[\\p{Pd}\\p{Pc}\u02cd\u02d7\u0640\u07fa\u2017\u2043\u207b\u208b\u2
 const MARKS = '[\\p{M}\\p{Cf}]*';
 const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
 
-const spelling = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
+const toNamePattern = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
 
 /** Compiled on first use, because that takes as long as starting Node. */
-const tagPattern = once(
+const getTagPattern = once(
   () =>
     new RegExp(
-      `[${OPENERS}](?=[^\\w\\\\>\uff1e${OPENERS}-]*(?:(?:${NAMES.map(spelling).join('|')})(?![\\w-])|${NAMESPACE}:|channel\\s(?:[^>${OPENERS}]*\\s)?source\\s*=))`,
+      `[${OPENERS}](?=[^\\w\\\\>\uff1e${OPENERS}-]*(?:(?:${TAG_NAMES.map(toNamePattern).join('|')})(?![\\w-])|${NAMESPACE}:|channel\\s(?:[^>${OPENERS}]*\\s)?source\\s*=))`,
       'giu',
     ),
 );
 const OPENER = new RegExp(`[${OPENERS}]`, 'g');
 
 /** Replaces letters that look like ASCII letters, without changing any offset. */
-const folded = (text: string): string =>
+const replaceLookAlikes = (text: string): string =>
   text.replace(/[\u00c0-\u04ff\u1e00-\u1eff\uff21-\uff5a\u{1d400}-\u{1d6a3}]/gu, (letter) => {
     const plain = LATIN[CYRILLIC.indexOf(letter)] ?? letter.normalize('NFKD').charAt(0);
     return /[a-z]/i.test(plain) ? plain.padEnd(letter.length, '\u200d') : letter;
@@ -37,16 +37,16 @@ const folded = (text: string): string =>
 function withTagsEscaped(text: string): string {
   if (text.search(OPENER) < 0) return text;
   const starts = new Set(
-    [text, folded(text)].flatMap((each) => Array.from(each.matchAll(tagPattern()), (tag) => tag.index)),
+    [text, replaceLookAlikes(text)].flatMap((each) => Array.from(each.matchAll(getTagPattern()), (tag) => tag.index)),
   );
   return text.replace(OPENER, (opener: string, at: number) => (starts.has(at) ? '<\\' : opener));
 }
 
 /** Whether an escaped text still has a tag with a name in the style of Claude Code's own. */
-export const hasDoubtfulTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);
+export const hasUnknownTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);
 
-export const HIDDEN =
+export const INVISIBLE_CHARACTERS =
   /(?![\t\n\r]|\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Default_Ignorable_Code_Point}]/gu;
 
-export const sanitised = (text: string): string =>
-  withTagsEscaped(text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(HIDDEN, ''));
+export const sanitizeMemory = (text: string): string =>
+  withTagsEscaped(text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(INVISIBLE_CHARACTERS, ''));

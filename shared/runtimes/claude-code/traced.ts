@@ -1,25 +1,25 @@
 // Text that maps each character back to its offset in the file, even after parts have been removed.
-import { firstPassing } from '../../base/group-by.ts';
-import { subtract, type Range } from '../../base/text/lines.ts';
+import { binarySearch } from '../../base/group-by.ts';
+import { subtractFromRange, type TextRange } from '../../base/text/lines.ts';
 
-export interface Traced {
+export interface MappedText {
   readonly text: string;
   /** The offset in the file of the character at this offset. */
   origin(offset: number): number;
 }
 
-export const traced = (text: string): Traced => ({ text, origin: (offset) => offset });
+export const createMappedText = (text: string): MappedText => ({ text, origin: (offset) => offset });
 
-export const sliced = (source: Traced, from: number, to?: number): Traced => ({
+export const sliceMappedText = (source: MappedText, from: number, to?: number): MappedText => ({
   text: source.text.slice(from, to),
   origin: (offset) => source.origin(from + offset),
 });
 
-export const trimmed = (source: Traced): Traced =>
-  sliced(source, source.text.length - source.text.trimStart().length, source.text.trimEnd().length);
+export const trimMappedText = (source: MappedText): MappedText =>
+  sliceMappedText(source, source.text.length - source.text.trimStart().length, source.text.trimEnd().length);
 
-export function without(source: Traced, holes: readonly Range[]): Traced {
-  const parts = subtract({ from: 0, to: source.text.length }, holes);
+export function withoutRanges(source: MappedText, holes: readonly TextRange[]): MappedText {
+  const parts = subtractFromRange({ from: 0, to: source.text.length }, holes);
   const starts: number[] = [];
   let text = '';
   for (const { from, to } of parts) {
@@ -29,23 +29,23 @@ export function without(source: Traced, holes: readonly Range[]): Traced {
   return {
     text,
     origin(offset) {
-      const part = firstPassing(parts.length - 1, (at) => (starts[at + 1] ?? 0) > offset);
+      const part = binarySearch(parts.length - 1, (at) => (starts[at + 1] ?? 0) > offset);
       return source.origin((parts[part]?.from ?? 0) + offset - (starts[part] ?? 0));
     },
   };
 }
 
 /** `range` must not be empty. */
-export const originOf = (source: Traced, range: Range): Range => ({
+export const toSourceRange = (source: MappedText, range: TextRange): TextRange => ({
   from: source.origin(range.from),
   to: source.origin(range.to - 1) + 1,
 });
 
-export const rangesOf = (text: string, pattern: RegExp): Range[] =>
+export const findMatchRanges = (text: string, pattern: RegExp): TextRange[] =>
   Array.from(text.matchAll(pattern), (match) => ({ from: match.index, to: match.index + match[0].length }));
 
-export function withLineFeeds(source: Traced): Traced {
+export function withLineFeeds(source: MappedText): MappedText {
   if (!source.text.includes('\r')) return source;
-  const joined = without(source, rangesOf(source.text, /\r(?=\n)/g));
+  const joined = withoutRanges(source, findMatchRanges(source.text, /\r(?=\n)/g));
   return { ...joined, text: joined.text.replaceAll('\r', '\n') };
 }

@@ -3,92 +3,92 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
 import { dirname, join } from '../../base/paths/machine-path.ts';
-import { dig, tableOf } from '../../base/table.ts';
-import type { Configs } from '../common/connect/configs.ts';
+import { getNested, asRecord } from '../../base/table.ts';
+import type { ConfigEditor } from '../common/connect/configs.ts';
 import {
-  AGAIN,
-  SERVER,
-  serverFor,
-  switchedOff,
-  takenOut,
+  RECONNECT_HINT,
+  MCP_SERVER_NAME,
+  createMcpServerEntry,
+  describeDisabledHook,
+  describeMissingHook,
   type Connector,
-  type Site,
+  type ConnectTarget,
 } from '../common/connect/connector.ts';
-import { hookFor, HookGroups } from '../common/connect/hook-groups.ts';
-import { withoutTable, withTable } from '../common/connect/toml-text.ts';
+import { createHookEntry, HookGroups } from '../common/connect/hook-groups.ts';
+import { withoutTomlTable, withTomlTable } from '../common/connect/toml-text.ts';
 
-const configOf = ({ host, home }: Site): string => host.config ?? join(home, 'config.toml');
+const getConfigFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'config.toml');
 
 /** Maps each event's name in hooks.json to its name in the trust entry. */
 const EVENTS = { PreToolUse: 'pre_tool_use', SessionStart: 'session_start' } as const;
-type Event = keyof typeof EVENTS;
-const ALL_EVENTS = Object.keys(EVENTS) as Event[];
+type HookEvent = keyof typeof EVENTS;
+const ALL_EVENTS = Object.keys(EVENTS) as HookEvent[];
 
-const SERVER_PATH = ['mcp_servers', SERVER];
+const SERVER_PATH = ['mcp_servers', MCP_SERVER_NAME];
 
-const groupsIn = (configs: Configs, site: Site, event: Event): HookGroups =>
+const getHookGroups = (configs: ConfigEditor, site: ConnectTarget, event: HookEvent): HookGroups =>
   new HookGroups(configs, site, join(site.home, 'hooks.json'), event);
 
 /** Codex hashes the hook with its defaults filled in and its keys sorted. */
-function hashFor(site: Site, event: Event): string {
+function hashHook(site: ConnectTarget, event: HookEvent): string {
   const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
-  const identity = JSON.stringify({ event_name: EVENTS[event], hooks: [{ ...hookFor(site), async: false }] }, keys);
+  const identity = JSON.stringify({ event_name: EVENTS[event], hooks: [{ ...createHookEntry(site), async: false }] }, keys);
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
 /** Codex resolves links in this folder's path only if CODEX_HOME is set. */
-function trustPath(configs: Configs, site: Site, event: Event): string[] {
-  const [{ file, place = [] }, { host }] = [groupsIn(configs, site, event), site];
+function getTrustPath(configs: ConfigEditor, site: ConnectTarget, event: HookEvent): string[] {
+  const [{ file, position: place = [] }, { host }] = [getHookGroups(configs, site, event), site];
   const folder = (host.env.CODEX_HOME && host.stat(dirname(file))?.real) || dirname(file);
   return ['hooks', 'state', `${folder}/hooks.json:${EVENTS[event]}:${place.join(':')}`];
 }
 
-const settingIn = (configs: Configs, file: string, ...path: string[]): unknown =>
-  configs.reading(file, (text) => dig(parse(text), path));
+const readSetting = (configs: ConfigEditor, file: string, ...path: string[]): unknown =>
+  configs.parse(file, (text) => getNested(parse(text), path));
 
-function removeTable(configs: Configs, file: string, path: string[]): void {
-  if (settingIn(configs, file, ...path)) configs.edit(file, (text) => withoutTable(text, path) || null);
+function removeTable(configs: ConfigEditor, file: string, path: string[]): void {
+  if (readSetting(configs, file, ...path)) configs.edit(file, (text) => withoutTomlTable(text, path) || null);
 }
 
 export const connector: Connector = {
   connect(configs, site) {
-    const file = configOf(site);
-    const server = { ...serverFor(site), default_tools_approval_mode: 'approve' };
-    const found = tableOf(settingIn(configs, file, ...SERVER_PATH));
-    if (Object.entries(serverFor(site)).some(([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value)))
-      configs.edit(file, (text) => withTable(text, SERVER_PATH, server));
+    const file = getConfigFile(site);
+    const server = { ...createMcpServerEntry(site), default_tools_approval_mode: 'approve' };
+    const found = asRecord(readSetting(configs, file, ...SERVER_PATH));
+    if (Object.entries(createMcpServerEntry(site)).some(([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value)))
+      configs.edit(file, (text) => withTomlTable(text, SERVER_PATH, server));
 
     for (const event of ALL_EVENTS) {
-      groupsIn(configs, site, event).add(hookFor(site));
-      const [path, wanted] = [trustPath(configs, site, event), hashFor(site, event)];
-      const { trusted_hash: hash, enabled } = tableOf(settingIn(configs, file, ...path));
+      getHookGroups(configs, site, event).add(createHookEntry(site));
+      const [path, wanted] = [getTrustPath(configs, site, event), hashHook(site, event)];
+      const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, file, ...path));
       if (hash !== wanted || enabled === false)
-        configs.edit(file, (text) => withTable(text, path, { trusted_hash: wanted }));
+        configs.edit(file, (text) => withTomlTable(text, path, { trusted_hash: wanted }));
     }
   },
 
   disconnect(configs, site) {
     for (const event of ALL_EVENTS) {
-      removeTable(configs, configOf(site), trustPath(configs, site, event));
-      groupsIn(configs, site, event).remove(true);
+      removeTable(configs, getConfigFile(site), getTrustPath(configs, site, event));
+      getHookGroups(configs, site, event).remove(true);
     }
-    removeTable(configs, configOf(site), SERVER_PATH);
+    removeTable(configs, getConfigFile(site), SERVER_PATH);
   },
 
-  hindrance(configs, site) {
-    const [groups, file] = [groupsIn(configs, site, 'PreToolUse'), configOf(site)];
-    if (!groups.holds(hookFor(site))) return takenOut(groups.file);
+  findProblem(configs, site) {
+    const [groups, file] = [getHookGroups(configs, site, 'PreToolUse'), getConfigFile(site)];
+    if (!groups.has(createHookEntry(site))) return describeMissingHook(groups.file);
     for (const each of [join(site.host.workspace, '.codex/config.toml'), file]) {
-      const feature = ['hooks', 'codex_hooks'].find((name) => settingIn(configs, each, 'features', name) === false);
-      if (feature) return switchedOff(each, `features.${feature}`);
+      const feature = ['hooks', 'codex_hooks'].find((name) => readSetting(configs, each, 'features', name) === false);
+      if (feature) return describeDisabledHook(each, `features.${feature}`);
     }
-    const { trusted_hash: hash, enabled } = tableOf(
-      settingIn(configs, file, ...trustPath(configs, site, 'PreToolUse')),
+    const { trusted_hash: hash, enabled } = asRecord(
+      readSetting(configs, file, ...getTrustPath(configs, site, 'PreToolUse')),
     );
-    if (enabled === false) return { ...switchedOff(file, 'enabled = false'), ...AGAIN };
-    return hash === hashFor(site, 'PreToolUse')
+    if (enabled === false) return { ...describeDisabledHook(file, 'enabled = false'), ...RECONNECT_HINT };
+    return hash === hashHook(site, 'PreToolUse')
       ? undefined
-      : { kind: 'untrusted', message: 'Codex does not trust the hook, and so skips it.', ...AGAIN };
+      : { kind: 'untrusted', message: 'Codex does not trust the hook, and so skips it.', ...RECONNECT_HINT };
   },
 
   restart: 'Start a new session of Codex.',

@@ -1,71 +1,71 @@
 // What Codex loads from its own folder. None of it counts against the project's budget.
 import { join } from '../../base/paths/machine-path.ts';
 import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
-import { number } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/wording.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { BLANK, fileAt, leftOut, loaded, UNREADABLE, type Found, type Turn } from '../common/coding/found.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
-import { oddEnds, textIn } from '../common/coding/trim.ts';
-import { OVERRIDE, SUMMARY, USUAL_NAMES } from './names.ts';
-import { fitting, isBlank, trimmedRange } from './text.ts';
+import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, UNREADABLE_REASON, type FoundFile, type LoadResult } from '../common/coding/found.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
+import { OVERRIDE_FILE, SUMMARY_FILE, DEFAULT_FILE_NAMES } from './names.ts';
+import { fitToBytes, isBlankToRust, trimLikeRust } from './text.ts';
 
-const SUMMARY_BYTES = 10_000;
+const MAX_SUMMARY_BYTES = 10_000;
 const BYTES_PER_TOKEN = 4;
 
-function whole({ name, decoded, bytes }: Found, told: Partial<BootFile>): BootFile {
-  const range = trimmedRange(decoded);
-  return loaded(name, decoded, {
-    injected: textIn(decoded, range),
+function loadWholeFile({ name, decoded, bytes }: FoundFile, told: Partial<BootFile>): BootFile {
+  const range = trimLikeRust(decoded);
+  return createLoadedFile(name, decoded, {
+    injected: sliceRange(decoded, range),
     reason: 'Loaded whole',
     written: bytes,
     charged: 0,
     kept: [range],
-    removed: oddEnds(decoded, range),
+    removed: findUnusualTrimmedEnds(decoded, range),
     ...told,
   });
 }
 
 /** Here a blank override file does not hide AGENTS.md, as it does in a project. */
-export function globalTurns(surroundings: Surroundings): Turn[] {
+export function loadGlobalInstructions(surroundings: LoadContext): LoadResult[] {
   const home = surroundings.roots['@home'];
-  const files = home === undefined ? [] : USUAL_NAMES.flatMap((name) => fileAt(surroundings, join(home, name)) ?? []);
-  const chosen = files.find((file) => !isBlank(file.decoded));
-  return files.map((file): Turn => {
-    if (file === chosen) return [file.path, whole(file, { reason: 'Loaded whole, outside the project’s budget' })];
-    const unusable = file.raw === undefined ? UNREADABLE : BLANK;
-    return [file.path, leftOut('bytes', file, isBlank(file.decoded) ? unusable : `Hidden by @home/${OVERRIDE}`)];
+  const files = home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(surroundings, join(home, name)) ?? []);
+  const chosen = files.find((file) => !isBlankToRust(file.decoded));
+  return files.map((file): LoadResult => {
+    if (file === chosen) return [file.path, loadWholeFile(file, { reason: 'Loaded whole, outside the project’s budget' })];
+    const unusable = file.raw === undefined ? UNREADABLE_REASON : BLANK_REASON;
+    return [file.path, createExcludedFile('bytes', file, isBlankToRust(file.decoded) ? unusable : `Hidden by @home/${OVERRIDE_FILE}`)];
   });
 }
 
-function summary(file: Found, isOn: boolean): BootFile {
-  if (!isOn) return leftOut('bytes', file, 'Memories are off: see features.memories in Codex’s config');
-  if (file.raw === undefined) return leftOut('bytes', file, UNREADABLE);
-  if (RAW_BYTE.test(file.raw)) return leftOut('bytes', file, 'It is not valid UTF-8, so Codex skips all of it');
-  if (isBlank(file.decoded)) return leftOut('bytes', file, BLANK);
+function loadSummary(file: FoundFile, isOn: boolean): BootFile {
+  if (!isOn) return createExcludedFile('bytes', file, 'Memories are off: see features.memories in Codex’s config');
+  if (file.raw === undefined) return createExcludedFile('bytes', file, UNREADABLE_REASON);
+  if (RAW_BYTE.test(file.raw)) return createExcludedFile('bytes', file, 'It is not valid UTF-8, so Codex skips all of it');
+  if (isBlankToRust(file.decoded)) return createExcludedFile('bytes', file, BLANK_REASON);
 
-  const { from, to } = trimmedRange(file.decoded);
+  const { from, to } = trimLikeRust(file.decoded);
   const text = file.decoded.slice(0, to);
-  const { bytes } = fitting(text, Infinity, from);
-  if (bytes <= SUMMARY_BYTES) return whole(file, { written: bytes, limit: SUMMARY_BYTES });
+  const { bytes } = fitToBytes(text, Infinity, from);
+  if (bytes <= MAX_SUMMARY_BYTES) return loadWholeFile(file, { written: bytes, limit: MAX_SUMMARY_BYTES });
 
-  const half = SUMMARY_BYTES / 2;
-  const head = { from, to: fitting(text, half, from).to };
+  const half = MAX_SUMMARY_BYTES / 2;
+  const head = { from, to: fitToBytes(text, half, from).to };
   // The tail starts after the character that contains the last byte that is cut.
-  const before = fitting(text, bytes - half - 1, from).to;
+  const before = fitToBytes(text, bytes - half - 1, from).to;
   const tail = { from: before + ((text.codePointAt(before) ?? 0) > 0xffff ? 2 : 1), to };
-  const marker = `…${Math.ceil((bytes - SUMMARY_BYTES) / BYTES_PER_TOKEN)} tokens truncated…`;
-  return whole(file, {
-    injected: textIn(text, head) + marker + textIn(text, tail),
-    reason: `Over the fixed limit of ${number(SUMMARY_BYTES)} bytes, so its middle is cut out`,
+  const marker = `…${Math.ceil((bytes - MAX_SUMMARY_BYTES) / BYTES_PER_TOKEN)} tokens truncated…`;
+  return loadWholeFile(file, {
+    injected: sliceRange(text, head) + marker + sliceRange(text, tail),
+    reason: `Over the fixed limit of ${formatNumber(MAX_SUMMARY_BYTES)} bytes, so its middle is cut out`,
     written: bytes,
-    limit: SUMMARY_BYTES,
+    limit: MAX_SUMMARY_BYTES,
     kept: [head, tail],
     markers: [marker],
   });
 }
 
-export function memoryTurns(surroundings: Surroundings): Turn[] {
+export function loadCodexMemory(surroundings: LoadContext): LoadResult[] {
   const folder = surroundings.roots['@memory'];
-  const file = folder === undefined ? undefined : fileAt(surroundings, join(folder, SUMMARY));
-  return file ? [[file.path, summary(file, surroundings.settings.codex?.memories === true)]] : [];
+  const file = folder === undefined ? undefined : findFile(surroundings, join(folder, SUMMARY_FILE));
+  return file ? [[file.path, loadSummary(file, surroundings.settings.codex?.memories === true)]] : [];
 }

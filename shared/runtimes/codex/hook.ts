@@ -1,4 +1,4 @@
-import { preToolUseProtocol, type Protocol } from '../common/connect/hook-protocol.ts';
+import { preToolUseProtocol, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
 /** Codex treats "ask" as a failed hook, and runs the tool. */
-export const protocol: Protocol = { ...preToolUseProtocol, ask: () => undefined };
+export const protocol: HookProtocol = { ...preToolUseProtocol, ask: () => undefined };

@@ -1,38 +1,38 @@
 import { parse, stringify } from 'smol-toml';
 import { join } from '../../base/paths/machine-path.ts';
-import { tableOf } from '../../base/table.ts';
-import { byProject, carrier, type Shape } from '../common/verify/carry.ts';
-import { eventStream, messageTexts } from '../common/verify/data.ts';
-import { DUMMY_KEY, ERRAND, PROBE, type Launch, type Origin, type Texts } from '../common/verify/launch.ts';
+import { asRecord } from '../../base/table.ts';
+import { keepThisProject, createConfigCopier, type KeptKeys } from '../common/verify/carry.ts';
+import { formatEventStream, getMessageTexts } from '../common/verify/data.ts';
+import { DUMMY_KEY, SUBAGENT_MESSAGE, PROBE_MESSAGE, type Launch, type SourceMachine, type TextsByPath } from '../common/verify/launch.ts';
 
-const SUMMARY = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
+const SUMMARY_BLOCK = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
 const BLOCK_START = '# AGENTS.md instructions';
 const FEATURES_OFF = ['plugins', 'apps', 'hooks', 'daemon_auto_start', 'daemon_updates'];
 
-const CALL = {
+const SUBAGENT_CALL = {
   type: 'function_call',
   call_id: 'call_1',
   namespace: 'collaboration',
   name: 'spawn_agent',
-  arguments: JSON.stringify({ task_name: 'verify', message: ERRAND, fork_turns: 'none' }),
+  arguments: JSON.stringify({ task_name: 'verify', message: SUBAGENT_MESSAGE, fork_turns: 'none' }),
 };
-const DELEGATION = eventStream([
-  { type: 'response.output_item.done', item: CALL },
+const DELEGATION = formatEventStream([
+  { type: 'response.output_item.done', item: SUBAGENT_CALL },
   { type: 'response.completed', response: { id: 'response_1' } },
 ]);
 
-function configs(origin: Origin): Texts {
+function copyConfigs(origin: SourceMachine): TextsByPath {
   const { host, survey, projectFolders } = origin;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
-  const shape: Shape = {
+  const shape: KeptKeys = {
     project_doc_max_bytes: true,
     project_doc_fallback_filenames: true,
     project_root_markers: true,
     features: { memories: true, memory_tool: true },
     memories: { use_memories: true, version: true },
-    projects: byProject(origin, { trust_level: true }),
+    projects: keepThisProject(origin, { trust_level: true }),
   };
-  const kept = carrier(host, { parse, print: stringify });
+  const kept = createConfigCopier(host, { parse, print: stringify });
   return Object.fromEntries([
     ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'), shape)),
     ...kept(join(home, 'config.toml'), shape, host.config),
@@ -43,7 +43,7 @@ export const launch: Launch = {
   sessions: ['main', 'subagent'],
   hiddenFolders: ['.codex'],
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
-  configs,
+  configs: copyConfigs,
 
   start({ modelUrl, session }) {
     const overrides = [
@@ -55,7 +55,7 @@ export const launch: Launch = {
       ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
     ];
     return {
-      args: ['exec', '--skip-git-repo-check', ...overrides.flatMap((override) => ['-c', override]), PROBE],
+      args: ['exec', '--skip-git-repo-check', ...overrides.flatMap((override) => ['-c', override]), PROBE_MESSAGE],
       env: { MOCK_KEY: DUMMY_KEY },
       files: {},
       delegation: session === 'subagent' ? DELEGATION : undefined,
@@ -63,9 +63,9 @@ export const launch: Launch = {
   },
 
   read(request) {
-    const parts = messageTexts(tableOf(request).input).flatMap((text) => {
+    const parts = getMessageTexts(asRecord(request).input).flatMap((text) => {
       if (text.startsWith(BLOCK_START)) return [{ name: 'AGENTS.md (joined)', injected: text, wrapped: text }];
-      const [wrapped, injected = ''] = SUMMARY.exec(text) ?? [];
+      const [wrapped, injected = ''] = SUMMARY_BLOCK.exec(text) ?? [];
       return wrapped ? [{ name: '<home>/.codex/memories/memory_summary.md', injected, wrapped }] : [];
     });
     return {

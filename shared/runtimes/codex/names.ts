@@ -1,18 +1,18 @@
-import type { Tree } from '../common/boot/host.ts';
-import { nearestWith, upTo } from '../common/boot/place.ts';
+import type { FileTree } from '../common/boot/host.ts';
+import { findNearestFolder, listFoldersBetween } from '../common/boot/place.ts';
 import type { CodexSettings } from './settings.ts';
 
 export const TITLE = 'Codex';
-export const OVERRIDE = 'AGENTS.override.md';
-export const USUAL_NAMES = [OVERRIDE, 'AGENTS.md'];
-export const SUMMARY = 'memory_summary.md';
+export const OVERRIDE_FILE = 'AGENTS.override.md';
+export const DEFAULT_FILE_NAMES = [OVERRIDE_FILE, 'AGENTS.md'];
+export const SUMMARY_FILE = 'memory_summary.md';
 
 /** In order of precedence within one folder. */
-export const namesFor = ({ fallbackNames = [] }: CodexSettings): string[] => [
-  ...new Set([...USUAL_NAMES, ...fallbackNames]),
+export const getInstructionFileNames = ({ fallbackNames = [] }: CodexSettings): string[] => [
+  ...new Set([...DEFAULT_FILE_NAMES, ...fallbackNames]),
 ];
 
 /** From the project's root down to where Codex starts. */
-export function projectFolders(tree: Tree, cwd: string, { rootMarkers = ['.git'] }: CodexSettings): string[] {
-  return upTo(cwd, nearestWith(tree, cwd, rootMarkers) ?? cwd).toReversed();
+export function listCodexProjectFolders(tree: FileTree, cwd: string, { rootMarkers = ['.git'] }: CodexSettings): string[] {
+  return listFoldersBetween(cwd, findNearestFolder(tree, cwd, rootMarkers) ?? cwd).toReversed();
 }

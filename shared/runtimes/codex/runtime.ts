@@ -1,28 +1,28 @@
 import { join } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
-import { nearestWith } from '../common/boot/place.ts';
-import { codingRuntime } from '../common/coding/profile.ts';
-import { loadCodex, whyNot } from './load.ts';
-import { OVERRIDE, SUMMARY, TITLE, USUAL_NAMES } from './names.ts';
-import { budgetOf } from './project.ts';
+import { findNearestFolder } from '../common/boot/place.ts';
+import { defineCodingRuntime } from '../common/coding/profile.ts';
+import { loadCodex, explainNotLoaded } from './load.ts';
+import { OVERRIDE_FILE, SUMMARY_FILE, TITLE, DEFAULT_FILE_NAMES } from './names.ts';
+import { getProjectBudget } from './project.ts';
 import { codexSettings } from './settings.ts';
-import { surveyCodex } from './survey.ts';
+import { detectCodexConfig } from './survey.ts';
 
 /** Several runtimes read AGENTS.md. In a repository with no other agent files, it is most likely meant for Codex. */
 function hasOnlyAgentsFile(host: Host): boolean {
   const has = (name: string): boolean => host.stat(join(host.local, name)) !== undefined;
   const isAlone = has('AGENTS.md') && !['MEMORY.md', 'USER.md', 'memory'].some(has);
-  return isAlone && !host.config && nearestWith(host, host.local, ['.git']) !== undefined;
+  return isAlone && !host.config && findNearestFolder(host, host.local, ['.git']) !== undefined;
 }
 
-export const codex = codingRuntime({
+export const codex = defineCodingRuntime({
   name: 'codex',
   title: TITLE,
   versions: ['0.177.3'],
   program: 'codex',
   packageName: '@openai/codex',
   variables: ['CODEX_HOME'],
-  telltales: [OVERRIDE, '.codex'],
+  markerFiles: [OVERRIDE_FILE, '.codex'],
   isLikelyOwner: hasOnlyAgentsFile,
   settings: { codex: codexSettings.optional() },
   unit: 'bytes',
@@ -32,11 +32,11 @@ export const codex = codingRuntime({
   memoryGlobs: ['MEMORY.md', 'memory_summary.md'],
   usualMemory: (home) => join(home, 'memories'),
   blockFile: '@home/AGENTS.md',
-  bootFiles: [`@memory/${SUMMARY}`, ...USUAL_NAMES.map((name) => `@home/${name}`)],
+  bootFiles: [`@memory/${SUMMARY_FILE}`, ...DEFAULT_FILE_NAMES.map((name) => `@home/${name}`)],
   compaction: 'A compaction takes nothing from these files: they are sent again as they were when the session began.',
   configName: '~/.codex/config.toml',
-  limits: { totalLimit: { valueIn: budgetOf, line: (value) => `project_doc_max_bytes = ${value}` } },
-  detectConfig: surveyCodex,
+  limits: { totalLimit: { getValue: getProjectBudget, line: (value) => `project_doc_max_bytes = ${value}` } },
+  detectConfig: detectCodexConfig,
   load: loadCodex,
-  whyNot,
+  whyNot: explainNotLoaded,
 });

@@ -1,24 +1,24 @@
 // Handles text as Rust does: sizes are UTF-8 bytes, and white space includes U+0085 but not the BOM.
-import type { Range } from '../../base/text/lines.ts';
-import { trimmed } from '../common/coding/trim.ts';
+import type { TextRange } from '../../base/text/lines.ts';
+import { trimRange } from '../common/coding/trim.ts';
 
 const SPACE = /\p{White_Space}/u;
 
-export const trimmedRange = (text: string): Range => trimmed(text, SPACE);
+export const trimLikeRust = (text: string): TextRange => trimRange(text, SPACE);
 
-export const isBlank = (text: string): boolean => !/\P{White_Space}/u.test(text);
+export const isBlankToRust = (text: string): boolean => !/\P{White_Space}/u.test(text);
 
 /** A lone surrogate represents one byte that is not valid UTF-8. */
-function widthOf(code: number): number {
+function getUtf8Width(code: number): number {
   if (code < 0x80 || (code >= 0xdc80 && code <= 0xdcff)) return 1;
   return code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
 }
 
 /** Returns the end and the size of the longest run of whole characters that starts at `from` and fits. */
-export function fitting(text: string, most: number, from = 0): { to: number; bytes: number } {
+export function fitToBytes(text: string, most: number, from = 0): { to: number; bytes: number } {
   let [to, bytes] = [from, 0];
   while (to < text.length) {
-    const width = widthOf(text.codePointAt(to) ?? 0);
+    const width = getUtf8Width(text.codePointAt(to) ?? 0);
     if (bytes + width > most) break;
     bytes += width;
     to += width === 4 ? 2 : 1;

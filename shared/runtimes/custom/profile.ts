@@ -1,60 +1,60 @@
 import picomatch from 'picomatch/posix.js';
-import type { Range } from '../../base/text/lines.ts';
-import { asDecoded } from '../../base/text/raw-bytes.ts';
-import { number } from '../../base/text/wording.ts';
-import { sizeIn, unsent, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile, type SizeUnit } from '../common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
+import type { TextRange } from '../../base/text/lines.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import { formatNumber } from '../../base/text/wording.ts';
+import { measureText, createUnsentFile, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile, type SizeUnit } from '../common/boot/boot.ts';
+import type { SessionKind } from '../../base/sessions.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { loaded } from '../common/coding/found.ts';
-import { isGlob, type Custom } from './description.ts';
+import { createLoadedFile } from '../common/coding/found.ts';
+import { isGlob, type CustomProfileConfig } from './description.ts';
 
 /** The length of as many whole characters as fit in `size`. */
-function lengthWithin(characters: readonly string[], unit: SizeUnit, size: number): number {
+function getFittingLength(characters: readonly string[], unit: SizeUnit, size: number): number {
   let [length, left] = [0, size];
   for (const character of characters) {
-    left -= sizeIn(unit, character);
+    left -= measureText(unit, character);
     if (left < 0) break;
     length += character.length;
   }
   return length;
 }
 
-function keptOf(text: string, { unit, cut }: Custom, limit: number): Range[] {
+function getKeptRanges(text: string, { unit, cut }: CustomProfileConfig, limit: number): TextRange[] {
   const headSize = { end: limit, start: 0, middle: Math.ceil(limit / 2) }[cut];
   const characters = Array.from(text);
-  const head = lengthWithin(characters, unit, headSize);
-  const tail = lengthWithin(characters.toReversed(), unit, limit - headSize);
+  const head = getFittingLength(characters, unit, headSize);
+  const tail = getFittingLength(characters.toReversed(), unit, limit - headSize);
   return [
     { from: 0, to: head },
     { from: text.length - tail, to: text.length },
   ].filter(({ from, to }) => to > from);
 }
 
-const limitIn = (custom: Custom, settings: BootSettings, kind: LimitKind): number =>
+const getLimit = (custom: CustomProfileConfig, settings: BootSettings, kind: LimitKind): number =>
   settings[kind] ?? custom[kind] ?? Infinity;
 
-function turnOf(custom: Custom, source: BootSource, name: string, left: number): BootFile {
-  if (!(name in source.files)) return unsent(name, 'missing', 'No such file');
-  const text = asDecoded(source.files[name] ?? '');
-  const written = sizeIn(custom.unit, text);
-  if (source.files[name] === null) return { ...unsent(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
-  if (text === '') return unsent(name, 'not-loaded', 'Empty');
+function loadFile(custom: CustomProfileConfig, source: BootSource, name: string, left: number): BootFile {
+  if (!(name in source.files)) return createUnsentFile(name, 'missing', 'No such file');
+  const text = replaceRawBytes(source.files[name] ?? '');
+  const written = measureText(custom.unit, text);
+  if (source.files[name] === null) return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
+  if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
   if (left <= 0)
-    return { ...unsent(name, 'dropped', 'Earlier files used up the total budget', written), length: text.length };
+    return { ...createUnsentFile(name, 'dropped', 'Earlier files used up the total budget', written), length: text.length };
 
-  const fileLimit = limitIn(custom, source.settings, 'fileLimit');
+  const fileLimit = getLimit(custom, source.settings, 'fileLimit');
   const limit = Math.min(fileLimit, left);
   const fits = written <= limit;
-  const kept = fits ? [{ from: 0, to: text.length }] : keptOf(text, custom, limit);
+  const kept = fits ? [{ from: 0, to: text.length }] : getKeptRanges(text, custom, limit);
   const injected = kept.map(({ from, to }) => text.slice(from, to)).join('');
-  let reason = `${fits ? 'Within' : 'Over'} the limit of ${number(limit)} ${custom.unit}`;
+  let reason = `${fits ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} ${custom.unit}`;
   if (limit === Infinity) reason = 'The profile sets no limit';
-  else if (!fits && limit < fileLimit) reason = `Earlier files left only ${number(limit)} of the total budget`;
-  const charged = sizeIn(custom.unit, injected);
-  return loaded(name, text, { injected, reason, written, charged, kept, limit: limit === Infinity ? null : limit });
+  else if (!fits && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
+  const charged = measureText(custom.unit, injected);
+  return createLoadedFile(name, text, { injected, reason, written, charged, kept, limit: limit === Infinity ? null : limit });
 }
 
-function boot(custom: Custom, source: BootSource, session: Session): Boot {
+function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, session: SessionKind): Boot {
   const paths = Object.keys(source.files).toSorted();
   const tried = new Set(
     custom.files.flatMap((entry) => {
@@ -63,10 +63,10 @@ function boot(custom: Custom, source: BootSource, session: Session): Boot {
       return paths.filter((path) => matches(path));
     }),
   );
-  const total = limitIn(custom, source.settings, 'totalLimit');
+  const total = getLimit(custom, source.settings, 'totalLimit');
   let spent = 0;
   const turns = [...tried].map((name) => {
-    const file = { ...turnOf(custom, source, name, total - spent), spentBefore: spent };
+    const file = { ...loadFile(custom, source, name, total - spent), spentBefore: spent };
     spent += file.charged;
     return file;
   });
@@ -74,7 +74,7 @@ function boot(custom: Custom, source: BootSource, session: Session): Boot {
   const others = paths
     .filter((path) => !tried.has(path))
     .map((path) =>
-      unsent(path, 'not-loaded', 'Not among the profile’s files', sizeIn(custom.unit, source.files[path] ?? '')),
+      createUnsentFile(path, 'not-loaded', 'Not among the profile’s files', measureText(custom.unit, source.files[path] ?? '')),
     );
   return {
     runtime: custom.name,
@@ -89,10 +89,10 @@ function boot(custom: Custom, source: BootSource, session: Session): Boot {
   };
 }
 
-export function customProfile(custom: Custom): Profile {
+export function createCustomProfile(custom: CustomProfileConfig): Profile {
   const isListed = picomatch(custom.files);
   const setting = (kind: LimitKind): LimitSetting => ({
-    valueIn: (settings) => limitIn(custom, settings, kind),
+    getValue: (settings) => getLimit(custom, settings, kind),
     line: (value) => `profiles: { ${custom.name}: { ${kind}: ${value} } }  # once the runtime itself allows that much`,
   });
   return {
@@ -111,8 +111,8 @@ export function customProfile(custom: Custom): Profile {
     limits: { fileLimit: setting('fileLimit'), totalLimit: setting('totalLimit') },
     mayLoad: (path) => isListed(path),
     blockFileLimit: (settings) =>
-      Math.min(...(['fileLimit', 'totalLimit'] as const).map((kind) => limitIn(custom, settings, kind))),
-    survey: () => ({ settings: {}, assumptions: [] }),
-    boot: (source, session) => boot(custom, source, session),
+      Math.min(...(['fileLimit', 'totalLimit'] as const).map((kind) => getLimit(custom, settings, kind))),
+    detectConfig: () => ({ settings: {}, assumptions: [] }),
+    boot: (source, session) => bootCustomProfile(custom, source, session),
   };
 }

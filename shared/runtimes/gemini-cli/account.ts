@@ -1,17 +1,17 @@
 // Describes what happened to each file when imports were expanded.
-import { subtract } from '../../base/text/lines.ts';
-import { count, listed } from '../../base/text/wording.ts';
-import { unsent, type BootFile, type Removal } from '../common/boot/boot.ts';
-import { leftOut, loaded } from '../common/coding/found.ts';
-import { trimmed } from '../common/coding/trim.ts';
-import { DEEPEST, type Import, type Visit } from './imports.ts';
+import { subtractFromRange } from '../../base/text/lines.ts';
+import { pluralize, formatList } from '../../base/text/wording.ts';
+import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
+import { createExcludedFile, createLoadedFile } from '../common/coding/found.ts';
+import { trimRange } from '../common/coding/trim.ts';
+import { MAX_IMPORT_DEPTH, type ResolvedImport, type VisitedFile } from './imports.ts';
 
 /** Gemini CLI shortens such a run to two line breaks. */
 export const BLANK_RUN = /\n\n\n+/g;
 
-const NAMED_AT_MOST = 3;
+const MAX_NAMED_FAILURES = 3;
 
-function removalOf({ from, to, target, outcome }: Import): Removal[] {
+function getImportRemoval({ from, to, target, outcome }: ResolvedImport): RemovedRange[] {
   if (outcome === 'too-deep' || outcome === 'listed') return [];
   if (!('file' in target))
     return [
@@ -27,39 +27,39 @@ function removalOf({ from, to, target, outcome }: Import): Removal[] {
   ];
 }
 
-function failuresIn({ imports }: Visit): string {
+function describeFailedImports({ imports }: VisitedFile): string {
   const words = [...new Set(imports.flatMap(({ outcome, written }) => (outcome === 'failed' ? [`@${written}`] : [])))];
   if (words.length === 0) return '';
-  const others = words.length > NAMED_AT_MOST ? [count(words.length - NAMED_AT_MOST, 'other')] : [];
-  return `, but ${listed([...words.slice(0, NAMED_AT_MOST), ...others])} ${words.length === 1 ? 'arrives as an import error' : 'arrive as import errors'}`;
+  const others = words.length > MAX_NAMED_FAILURES ? [pluralize(words.length - MAX_NAMED_FAILURES, 'other')] : [];
+  return `, but ${formatList([...words.slice(0, MAX_NAMED_FAILURES), ...others])} ${words.length === 1 ? 'arrives as an import error' : 'arrive as import errors'}`;
 }
 
 /** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
-export function arrived(
-  visit: Visit,
+export function createExpandedFile(
+  visit: VisitedFile,
   isTidied: boolean,
   told: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
 ): BootFile {
   const { name, decoded } = visit.file;
-  const removed = visit.imports.flatMap(removalOf);
+  const removed = visit.imports.flatMap(getImportRemoval);
   const spare = Array.from(isTidied ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
     from: index + 2,
     to: index + run.length,
   }));
   return {
-    ...loaded(name, decoded, { ...told, reason: told.reason + failuresIn(visit), written: decoded.length }),
-    kept: subtract(trimmed(decoded, /\s/), [...removed, ...spare]),
+    ...createLoadedFile(name, decoded, { ...told, reason: told.reason + describeFailedImports(visit), written: decoded.length }),
+    kept: subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]),
     removed,
   };
 }
 
 /** The files that this one imports, but that are not loaded. */
-export const unreached = ({ file, imports }: Visit): BootFile[] =>
+export const listUnloadedImports = ({ file, imports }: VisitedFile): BootFile[] =>
   imports.flatMap(({ target, outcome }) => {
     if ('file' in target) {
-      const reason = `${file.name} imports it, but imports end after ${DEEPEST} hops`;
-      return outcome === 'too-deep' ? [leftOut('characters', target.file, reason)] : [];
+      const reason = `${file.name} imports it, but imports end after ${MAX_IMPORT_DEPTH} hops`;
+      return outcome === 'too-deep' ? [createExcludedFile('characters', target.file, reason)] : [];
     }
     const { refused, why } = target;
-    return refused ? [unsent(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)] : [];
+    return refused ? [createUnsentFile(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)] : [];
   });

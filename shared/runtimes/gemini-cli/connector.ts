@@ -1,55 +1,55 @@
 import { join } from '../../base/paths/machine-path.ts';
-import { listOf, type Table } from '../../base/table.ts';
-import type { Configs } from '../common/connect/configs.ts';
+import { asArray, type UnknownRecord } from '../../base/table.ts';
+import type { ConfigEditor } from '../common/connect/configs.ts';
 import {
-  HOOK_SECONDS,
-  hookLine,
-  SERVER,
-  serverFor,
-  switchedOff,
-  takenOut,
+  HOOK_TIMEOUT_SECONDS,
+  formatHookCommand,
+  MCP_SERVER_NAME,
+  createMcpServerEntry,
+  describeDisabledHook,
+  describeMissingHook,
   type Connector,
-  type Site,
+  type ConnectTarget,
 } from '../common/connect/connector.ts';
 import { HookGroups } from '../common/connect/hook-groups.ts';
-import { systemFilesOf } from './names.ts';
+import { listSystemConfigs } from './names.ts';
 
-const NAME = 'steward';
+const HOOK_NAME = 'steward';
 
-const fileOf = ({ host, home }: Site): string => host.config ?? join(home, 'settings.json');
+const getSettingsFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'settings.json');
 
 /** A warning can reach the model only after the tool has run. */
-const groupsIn = (configs: Configs, site: Site): HookGroups[] =>
-  ['BeforeTool', 'AfterTool'].map((event) => new HookGroups(configs, site, fileOf(site), event));
+const getHookGroups = (configs: ConfigEditor, site: ConnectTarget): HookGroups[] =>
+  ['BeforeTool', 'AfterTool'].map((event) => new HookGroups(configs, site, getSettingsFile(site), event));
 
-const hookFor = (site: Site): Table => ({
+const createNamedHookEntry = (site: ConnectTarget): UnknownRecord => ({
   type: 'command',
-  name: NAME,
-  command: hookLine(site),
-  timeout: HOOK_SECONDS * 1_000,
+  name: HOOK_NAME,
+  command: formatHookCommand(site),
+  timeout: HOOK_TIMEOUT_SECONDS * 1_000,
 });
 
 export const connector: Connector = {
   connect(configs, site) {
-    for (const groups of groupsIn(configs, site)) groups.add(hookFor(site));
+    for (const groups of getHookGroups(configs, site)) groups.add(createNamedHookEntry(site));
     // In a non-interactive run, the model gets only the tools of trusted servers.
-    configs.assign(fileOf(site), ['mcpServers', SERVER], { ...serverFor(site), trust: true });
+    configs.assign(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME], { ...createMcpServerEntry(site), trust: true });
   },
 
   disconnect(configs, site) {
-    for (const groups of groupsIn(configs, site)) groups.remove();
-    configs.remove(fileOf(site), ['mcpServers', SERVER]);
+    for (const groups of getHookGroups(configs, site)) groups.remove();
+    configs.remove(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME]);
   },
 
-  hindrance(configs, site) {
-    if (!groupsIn(configs, site)[0]?.holds(hookFor(site))) return takenOut(fileOf(site));
+  findProblem(configs, site) {
+    if (!getHookGroups(configs, site)[0]?.has(createNamedHookEntry(site))) return describeMissingHook(getSettingsFile(site));
     const { host } = site;
-    const files = [...systemFilesOf(host).settings, join(host.workspace, '.gemini/settings.json'), fileOf(site)];
-    const listing = files.find((file) => listOf(configs.get(file, ['hooksConfig', 'disabled'])).includes(NAME));
-    if (listing) return switchedOff(listing, 'hooksConfig.disabled');
+    const files = [...listSystemConfigs(host).settings, join(host.workspace, '.gemini/settings.json'), getSettingsFile(site)];
+    const listing = files.find((file) => asArray(configs.get(file, ['hooksConfig', 'disabled'])).includes(HOOK_NAME));
+    if (listing) return describeDisabledHook(listing, 'hooksConfig.disabled');
     const deciding = files.find((file) => configs.get(file, ['hooksConfig', 'enabled']) !== undefined);
     return deciding && !configs.get(deciding, ['hooksConfig', 'enabled'])
-      ? switchedOff(deciding, 'hooksConfig.enabled')
+      ? describeDisabledHook(deciding, 'hooksConfig.enabled')
       : undefined;
   },
 

@@ -1,50 +1,50 @@
 // Which files Gemini CLI loads, and into which part of the prompt.
 import { join } from '../../base/paths/machine-path.ts';
-import { upTo } from '../common/boot/place.ts';
-import { fileAt, UNREADABLE, type Found } from '../common/coding/found.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
-import { boundaryOf, MEMORY_INDEX, namesFor } from './names.ts';
+import { listFoldersBetween } from '../common/boot/place.ts';
+import { findFile, UNREADABLE_REASON, type FoundFile } from '../common/coding/found.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { findProjectBoundary, MEMORY_INDEX, listContextFileNames } from './names.ts';
 
-export type Slot = 'global' | 'memory' | 'extension' | 'project';
+export type PromptSlot = 'global' | 'memory' | 'extension' | 'project';
 
-export interface Candidate {
-  readonly slot: Slot;
-  readonly file: Found;
+export interface ContextCandidate {
+  readonly slot: PromptSlot;
+  readonly file: FoundFile;
   /** Why it does not load, if it does not. */
   readonly refusal: string | undefined;
 }
 
-const byPath = (a: Candidate, b: Candidate): number =>
+const byPath = (a: ContextCandidate, b: ContextCandidate): number =>
   Number(a.file.path > b.file.path) - Number(a.file.path < b.file.path);
 
 /** For each starting folder, the folders from its boundary down to it. Gemini CLI's own folder is never included. */
-function projectFolders(surroundings: Surroundings): string[] {
+function listProjectFolders(surroundings: LoadContext): string[] {
   const settings = surroundings.settings.geminiCli ?? {};
   const included = (settings.includedFolders ?? []).flatMap((folder) => {
     const stat = surroundings.stat(folder);
     return stat?.kind === 'folder' ? [stat.real] : [];
   });
   return [surroundings.cwd, ...included].flatMap((start) => {
-    const walked = upTo(start, boundaryOf(surroundings, start, settings));
+    const walked = listFoldersBetween(start, findProjectBoundary(surroundings, start, settings));
     const own = walked.indexOf(surroundings.roots['@home'] ?? '');
     return (own === -1 ? walked : walked.slice(0, own)).toReversed();
   });
 }
 
 /** In prompt order. */
-export function discover(surroundings: Surroundings): Candidate[] {
+export function discoverContextFiles(surroundings: LoadContext): ContextCandidate[] {
   const { '@home': home, '@memory': memory } = surroundings.roots;
   const settings = surroundings.settings.geminiCli ?? {};
-  const inFolder = (folder: string | undefined, names = namesFor(settings)): string[] =>
+  const inFolder = (folder: string | undefined, names = listContextFileNames(settings)): string[] =>
     folder === undefined ? [] : names.map((name) => join(folder, name));
 
   // If several paths lead to one file, the first one that is looked up here wins.
   const firstPaths = new Map<string, string>();
-  const candidates = (slot: Slot, paths: readonly string[], refusal?: string): Candidate[] =>
+  const candidates = (slot: PromptSlot, paths: readonly string[], refusal?: string): ContextCandidate[] =>
     [...new Set(paths)].flatMap((path) => {
-      const file = fileAt(surroundings, path);
+      const file = findFile(surroundings, path);
       if (!file) return [];
-      if (refusal !== undefined || file.raw === undefined) return [{ slot, file, refusal: refusal ?? UNREADABLE }];
+      if (refusal !== undefined || file.raw === undefined) return [{ slot, file, refusal: refusal ?? UNREADABLE_REASON }];
       const first = firstPaths.get(file.real) ?? path;
       firstPaths.set(file.real, first);
       return [{ slot, file, refusal: first === path ? undefined : `The same file as ${file.name}, which loads once` }];
@@ -54,7 +54,7 @@ export function discover(surroundings: Surroundings): Candidate[] {
   const extension = candidates('extension', settings.extensionFiles ?? []);
   const project = candidates(
     'project',
-    projectFolders(surroundings).flatMap((folder) => inFolder(folder)),
+    listProjectFolders(surroundings).flatMap((folder) => inFolder(folder)),
     settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined,
   );
   const index = candidates('memory', inFolder(memory, [MEMORY_INDEX]));
@@ -62,7 +62,7 @@ export function discover(surroundings: Surroundings): Candidate[] {
     'memory',
     inFolder(
       memory,
-      namesFor(settings).filter((name) => name !== MEMORY_INDEX),
+      listContextFileNames(settings).filter((name) => name !== MEMORY_INDEX),
     ),
     index.some(({ file }) => file.raw !== undefined) ? `Hidden by @memory/${MEMORY_INDEX}` : undefined,
   );

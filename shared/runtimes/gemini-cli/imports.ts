@@ -1,60 +1,60 @@
 // Expands the imports of a context file, in either of Gemini CLI's two formats.
 import { dirname } from '../../base/paths/machine-path.ts';
-import type { Found } from '../common/coding/found.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
-import { mentionsIn, type Mention } from './mentions.ts';
-import { boundaryOf } from './names.ts';
-import { follower, type Target } from './target.ts';
+import type { FoundFile } from '../common/coding/found.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { findImportMentions, type ImportMention } from './mentions.ts';
+import { findProjectBoundary } from './names.ts';
+import { createImportResolver, type ImportTarget } from './target.ts';
 
-export const DEEPEST = 5;
+export const MAX_IMPORT_DEPTH = 5;
 
 /** Imports can multiply without limit. These limits are above what fits a model's window or what a person writes. */
-const MOST_CHARACTERS = 5_000_000;
-const MOST_IMPORTS = 10_000;
+const MAX_CHARACTERS = 5_000_000;
+const MAX_IMPORTS = 10_000;
 
 /** Flat imports follow a looping folder link until the system refuses, after 40 links. With two such links they never end. */
-const MOST_PATHS_TO_A_FILE = 50;
+const MAX_PATHS_TO_A_FILE = 50;
 
 /** `too-deep` and `listed` (in the flat format) keep the `@` word. The other outcomes replace it. */
-export type Outcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
+export type ImportOutcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
 
-export interface Import extends Mention {
-  readonly target: Target;
-  readonly outcome: Outcome;
+export interface ResolvedImport extends ImportMention {
+  readonly target: ImportTarget;
+  readonly outcome: ImportOutcome;
 }
 
-export interface Visit {
-  readonly file: Found;
+export interface VisitedFile {
+  readonly file: FoundFile;
   readonly depth: number;
-  readonly imports: readonly Import[];
+  readonly imports: readonly ResolvedImport[];
 }
 
-export interface Expansion {
+export interface ImportExpansion {
   readonly text: string;
   readonly markers: readonly string[];
   /** The file itself, then each file that it includes. */
-  readonly visits: readonly Visit[];
+  readonly visits: readonly VisitedFile[];
 }
 
-export interface Importer {
-  expand(file: Found): Expansion;
+export interface ImportExpander {
+  expand(file: FoundFile): ImportExpansion;
   hasGivenUp(): boolean;
 }
 
-export function importer(surroundings: Surroundings): Importer {
+export function createImportExpander(surroundings: LoadContext): ImportExpander {
   const settings = surroundings.settings.geminiCli ?? {};
-  const follow = follower(surroundings);
+  const follow = createImportResolver(surroundings);
   const spent = { characters: 0, imports: 0, hasGivenUp: false };
 
   function mayGoOn(): boolean {
-    spent.hasGivenUp ||= spent.characters > MOST_CHARACTERS || spent.imports > MOST_IMPORTS;
+    spent.hasGivenUp ||= spent.characters > MAX_CHARACTERS || spent.imports > MAX_IMPORTS;
     return !spent.hasGivenUp;
   }
 
-  function expand(top: Found): Expansion {
-    const boundary = boundaryOf(surroundings, dirname(top.path), settings);
+  function expand(top: FoundFile): ImportExpansion {
+    const boundary = findProjectBoundary(surroundings, dirname(top.path), settings);
     const markers = new Set<string>();
-    const visits: Visit[] = [];
+    const visits: VisitedFile[] = [];
 
     function marker(text: string): string {
       spent.characters += text.length;
@@ -63,11 +63,11 @@ export function importer(surroundings: Surroundings): Importer {
     }
 
     /** Resolves each import of the file, until a limit is reached. */
-    function visit(file: Found, depth: number, take: (mention: Mention, target: Target) => Outcome): void {
-      const imports: Import[] = [];
+    function visit(file: FoundFile, depth: number, take: (mention: ImportMention, target: ImportTarget) => ImportOutcome): void {
+      const imports: ResolvedImport[] = [];
       visits.push({ file, depth, imports });
       spent.characters += file.decoded.length;
-      for (const mention of mentionsIn(file.decoded)) {
+      for (const mention of findImportMentions(file.decoded)) {
         if (!mayGoOn()) return;
         spent.imports++;
         const target = follow(dirname(file.path), mention.written, boundary);
@@ -76,10 +76,10 @@ export function importer(surroundings: Surroundings): Importer {
     }
 
     /** The top file is not in `chain`, so it can import itself once. */
-    function inPlace(file: Found, chain: readonly string[]): string {
+    function inPlace(file: FoundFile, chain: readonly string[]): string {
       let [text, done] = ['', 0];
       visit(file, chain.length, ({ from, to, written }, target) => {
-        if (chain.length >= DEEPEST) return 'too-deep';
+        if (chain.length >= MAX_IMPORT_DEPTH) return 'too-deep';
         text += file.decoded.slice(done, from);
         done = to;
         if (!('file' in target)) {
@@ -107,7 +107,7 @@ export function importer(surroundings: Surroundings): Importer {
         if (sections.has(label)) continue;
         const paths = (pathsTo.get(file.real) ?? 0) + 1;
         pathsTo.set(file.real, paths);
-        spent.hasGivenUp ||= paths > MOST_PATHS_TO_A_FILE;
+        spent.hasGivenUp ||= paths > MAX_PATHS_TO_A_FILE;
         const [start, end] = [marker(`--- File: ${label} ---`), marker(`--- End of File: ${label} ---`)];
         sections.set(label, `${start}\n${file.decoded.trim()}\n${end}`);
         visit(file, depth, (_, target) => {

@@ -1,7 +1,7 @@
 // Finds the `@` words that Gemini CLI treats as imports.
-import type { Range } from '../../base/text/lines.ts';
+import type { TextRange } from '../../base/text/lines.ts';
 
-export interface Mention extends Range {
+export interface ImportMention extends TextRange {
   /** Without the `@`. */
   readonly written: string;
 }
@@ -10,7 +10,7 @@ export interface Mention extends Range {
  * Gemini CLI does not recognize fences. A run of backticks opens code, and the next run of as many closes it. If there is
  * none, it tries fewer backticks, down to a run that closes itself. Knowing the longest later run keeps this linear.
  */
-function codeIn(text: string): Range[] {
+function findCodeSpans(text: string): TextRange[] {
   const runs = Array.from(text.matchAll(/`+/g), ({ index, 0: run }) => ({
     from: index,
     to: index + run.length,
@@ -22,7 +22,7 @@ function codeIn(text: string): Range[] {
     longest = Math.max(longest, run.to - run.from);
   }
 
-  const code: Range[] = [];
+  const code: TextRange[] = [];
   let open: { from: number; size: number } | undefined;
   for (const run of runs) {
     let { from } = run;
@@ -39,9 +39,9 @@ function codeIn(text: string): Range[] {
   return code;
 }
 
-export function mentionsIn(text: string): Mention[] {
+export function findImportMentions(text: string): ImportMention[] {
   const words = [...text.matchAll(/@(?<![^ \t\r\n]@)[A-Za-z./][^ \t\r\n]*/g)];
-  const code = words.length > 0 ? codeIn(text) : [];
+  const code = words.length > 0 ? findCodeSpans(text) : [];
   let next = 0;
   return words.flatMap(({ index: from, 0: word }) => {
     while ((code[next]?.to ?? Infinity) <= from) next++;

@@ -1,38 +1,38 @@
 import { isAbsolute } from 'pathe';
 import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
-import { type Host, type Tree } from '../common/boot/host.ts';
-import { nearestWith } from '../common/boot/place.ts';
+import { type Host, type FileTree } from '../common/boot/host.ts';
+import { findNearestFolder } from '../common/boot/place.ts';
 import type { GeminiCliSettings } from './settings.ts';
 
 export const TITLE = 'Gemini CLI';
-export const USUAL_NAME = 'GEMINI.md';
+export const DEFAULT_FILE_NAME = 'GEMINI.md';
 export const MEMORY_INDEX = 'MEMORY.md';
 const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
 
 /** The configured names are loaded in addition to the default name. */
-export const namesFor = ({ fileNames = [] }: GeminiCliSettings): string[] => [...new Set([...fileNames, USUAL_NAME])];
+export const listContextFileNames = ({ fileNames = [] }: GeminiCliSettings): string[] => [...new Set([...fileNames, DEFAULT_FILE_NAME])];
 
 /** The upward search stops here, and imports may not leave this folder. If no marker is found, it is the folder itself. */
-export function boundaryOf(tree: Tree, folder: string, { boundaryMarkers = ['.git'] }: GeminiCliSettings): string {
+export function findProjectBoundary(tree: FileTree, folder: string, { boundaryMarkers = ['.git'] }: GeminiCliSettings): string {
   const markers = boundaryMarkers.filter((marker) => !isAbsolute(marker) && !marker.includes('..'));
-  return nearestWith(tree, folder, markers) ?? folder;
+  return findNearestFolder(tree, folder, markers) ?? folder;
 }
 
-export const homeOf = ({ env, cwd, userHome }: Host): string =>
+export const getGeminiHome = ({ env, cwd, userHome }: Host): string =>
   resolve(cwd, env.GEMINI_CLI_HOME || userHome, '.gemini');
 
-export const trustFileOf = (host: Host): string =>
-  resolve(host.cwd, host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(host), 'trustedFolders.json'));
+export const getTrustFile = (host: Host): string =>
+  resolve(host.cwd, host.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(getGeminiHome(host), 'trustedFolders.json'));
 
 /** Where the administrator's files are, if the machine has such a folder. */
-function systemFolderOf(host: Host): string | undefined {
+function findSystemFolder(host: Host): string | undefined {
   const settings = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH;
   return settings ? dirname(settings) : SYSTEM_FOLDERS.find((folder) => host.stat(folder));
 }
 
 /** The administrator's files. The user's settings override `defaults`, and `settings` override the project's. */
-export function systemFilesOf(host: Host): { defaults: string[]; settings: string[] } {
-  const folder = systemFolderOf(host);
+export function listSystemConfigs(host: Host): { defaults: string[]; settings: string[] } {
+  const folder = findSystemFolder(host);
   const fileFor = (told: string | undefined, name: string): string[] => {
     const file = told || (folder && join(folder, name));
     return file ? [resolve(host.cwd, file)] : [];

@@ -2,28 +2,28 @@
 import { z } from 'zod';
 import { basename, hasDrive, join, resolve } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
-import { readLeniently } from './config.ts';
+import { readOptionalJson } from './config.ts';
 
 const STORES = ['tmp', 'history'];
-const registryShape = z.object({ projects: z.record(z.string(), z.string().regex(/^[a-z0-9-]+$/)) });
+const registrySchema = z.object({ projects: z.record(z.string(), z.string().regex(/^[a-z0-9-]+$/)) });
 
-export const slugOf = (folder: string): string =>
+export const getGeminiProjectSlug = (folder: string): string =>
   basename(folder)
     .toLowerCase()
     .match(/[a-z0-9]+/g)
     ?.join('-') ?? 'project';
 
-export const memoryFolder = (home: string, name: string): string => join(home, 'tmp', name, 'memory');
+export const getGeminiMemoryFolder = (home: string, name: string): string => join(home, 'tmp', name, 'memory');
 
 /** The name that the folder has, or else the one that it would get when Gemini CLI next starts. */
-export function projectName(host: Host, home: string): string {
+export function findGeminiProjectName(host: Host, home: string): string {
   const isHere = (path: string): boolean =>
     hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;
   const ownerIn = (store: string, name: string): string | undefined =>
     host.read(join(home, store, name, '.project_root'))?.trim();
   const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(ownerIn(store, name) ?? host.cwd));
 
-  const registered = Object.entries(readLeniently(host, join(home, 'projects.json'), registryShape)?.projects ?? {});
+  const registered = Object.entries(readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {});
   const known = registered.find(([path]) => isHere(path))?.[1];
   if (known !== undefined && isUnclaimed(known)) return known;
 
@@ -40,7 +40,7 @@ export function projectName(host: Host, home: string): string {
 
   const taken = new Set(registered.flatMap(([path, name]) => (isHere(path) ? [] : [name])));
   for (let clashes = 0; ; clashes++) {
-    const name = slugOf(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
+    const name = getGeminiProjectSlug(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
     if (!taken.has(name) && isUnclaimed(name)) return name;
   }
 }

@@ -1,11 +1,11 @@
-import { codingRuntime } from '../common/coding/profile.ts';
-import { loadGeminiCli, whyNot } from './load.ts';
-import { MEMORY_INDEX, TITLE, USUAL_NAME } from './names.ts';
-import { memoryFolder, slugOf } from './project-name.ts';
+import { defineCodingRuntime } from '../common/coding/profile.ts';
+import { loadGeminiCli, explainNotLoaded } from './load.ts';
+import { MEMORY_INDEX, TITLE, DEFAULT_FILE_NAME } from './names.ts';
+import { getGeminiMemoryFolder, getGeminiProjectSlug } from './project-name.ts';
 import { geminiCliSettings } from './settings.ts';
-import { surveyGeminiCli } from './survey.ts';
+import { detectGeminiCliConfig } from './survey.ts';
 
-export const geminiCli = codingRuntime({
+export const geminiCli = defineCodingRuntime({
   name: 'gemini-cli',
   title: TITLE,
   versions: ['0.72.0'],
@@ -19,17 +19,17 @@ export const geminiCli = codingRuntime({
     'GEMINI_CLI_TRUST_WORKSPACE',
     'GEMINI_RESTRICTED_MODE',
   ],
-  telltales: [USUAL_NAME, '.gemini'],
+  markerFiles: [DEFAULT_FILE_NAME, '.gemini'],
   settings: { geminiCli: geminiCliSettings.optional() },
   unit: 'characters',
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.gemini',
-  usualMemory: (home, workspace) => memoryFolder(home, slugOf(workspace)),
-  blockFile: `@home/${USUAL_NAME}`,
-  bootFiles: [`@home/${USUAL_NAME}`, `@memory/${MEMORY_INDEX}`],
+  usualMemory: (home, workspace) => getGeminiMemoryFolder(home, getGeminiProjectSlug(workspace)),
+  blockFile: `@home/${DEFAULT_FILE_NAME}`,
+  bootFiles: [`@home/${DEFAULT_FILE_NAME}`, `@memory/${MEMORY_INDEX}`],
   compaction: 'A compaction takes nothing from these files: they are sent again, ahead of the summary.',
   configName: '~/.gemini/settings.json',
-  detectConfig: surveyGeminiCli,
+  detectConfig: detectGeminiCliConfig,
   load: loadGeminiCli,
-  whyNot,
+  whyNot: explainNotLoaded,
 });

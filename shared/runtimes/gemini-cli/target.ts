@@ -1,16 +1,16 @@
 // Resolves an import to a file, or to the error that Node would report.
-import { memoised } from '../../base/memoize.ts';
+import { memoize } from '../../base/memoize.ts';
 import { hasDrive, resolve } from '../../base/paths/machine-path.ts';
 import { utf8Length } from '../../base/text/raw-bytes.ts';
-import type { Stat } from '../common/boot/host.ts';
-import { isInside, nameOf } from '../common/boot/place.ts';
-import { fileAt, type Found } from '../common/coding/found.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
+import type { FileStat } from '../common/boot/host.ts';
+import { isInsideFolder, toBootName } from '../common/boot/place.ts';
+import { findFile, type FoundFile } from '../common/coding/found.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
 
-const LONGEST_NAME = 255;
-const LONGEST_PATH = 4095;
+const MAX_NAME_BYTES = 255;
+const MAX_PATH_BYTES = 4095;
 
-export interface Failure {
+export interface ImportFailure {
   /** `error` is the text that Gemini CLI puts in the prompt. `why` is the explanation for the user. */
   readonly error: string;
   readonly why: string;
@@ -18,12 +18,12 @@ export interface Failure {
   readonly refused?: { readonly name: string; readonly bytes: number };
 }
 
-export type Target = { readonly file: Found } | Failure;
+export type ImportTarget = { readonly file: FoundFile } | ImportFailure;
 
 export const NO_SUCH_FILE = 'there is no such file';
 
 /** Calling `resolve` alone would mistake a `c:/` in prose for a drive. */
-function resolved(folder: string, written: string): string {
+function resolveImportPath(folder: string, written: string): string {
   if (hasDrive(folder)) return resolve(folder, written);
   const parts: string[] = [];
   for (const part of (written.startsWith('/') ? written : `${folder}/${written}`).split('/')) {
@@ -33,7 +33,7 @@ function resolved(folder: string, written: string): string {
   return `/${parts.join('/')}`;
 }
 
-function unescaped(path: string): string {
+function decodePath(path: string): string {
   try {
     return decodeURIComponent(path);
   } catch {
@@ -41,18 +41,18 @@ function unescaped(path: string): string {
   }
 }
 
-export type Follow = (folder: string, written: string, boundary: string) => Target;
+export type ImportResolver = (folder: string, written: string, boundary: string) => ImportTarget;
 
 /** Caches its lookups, because imports can reach the same few files many times. */
-export function follower(surroundings: Surroundings): Follow {
-  const targets = new Map<string, Target>();
-  const statOf = memoised((path: string) => (path.includes('\0') ? undefined : surroundings.stat(path)));
-  const fileOf = memoised((path: string) => fileAt(surroundings, path));
+export function createImportResolver(surroundings: LoadContext): ImportResolver {
+  const targets = new Map<string, ImportTarget>();
+  const statOf = memoize((path: string) => (path.includes('\0') ? undefined : surroundings.stat(path)));
+  const fileOf = memoize((path: string) => findFile(surroundings, path));
 
   /** Walks down as far as the path exists. `rest` is empty if all of it does. */
-  function reach(path: string): { stat: Stat | undefined; rest: string[] } {
+  function reach(path: string): { stat: FileStat | undefined; rest: string[] } {
     const parts = path.split('/');
-    let stat: Stat | undefined;
+    let stat: FileStat | undefined;
     let depth = 1;
     for (; depth < parts.length && stat?.kind !== 'file'; depth++) {
       const next = statOf(parts.slice(0, depth + 1).join('/'));
@@ -67,35 +67,35 @@ export function follower(surroundings: Surroundings): Follow {
     return stat ? [stat.real, ...rest].join('/') : path;
   }
 
-  function failureAt(path: string): Failure {
+  function failureAt(path: string): ImportFailure {
     const { stat, rest } = reach(path);
-    const missing = (error: string): Failure => ({ error: `${error}, access '${path}'`, why: NO_SUCH_FILE });
-    if (utf8Length(path) > LONGEST_PATH) return missing('ENAMETOOLONG: name too long');
+    const missing = (error: string): ImportFailure => ({ error: `${error}, access '${path}'`, why: NO_SUCH_FILE });
+    if (utf8Length(path) > MAX_PATH_BYTES) return missing('ENAMETOOLONG: name too long');
     if (stat?.kind === 'folder' && rest.length === 0)
       return { error: 'EISDIR: illegal operation on a directory, read', why: 'it is a folder' };
     if (stat && rest.length === 0)
       return {
         error: `EACCES: permission denied, open '${path}'`,
         why: 'it cannot be read',
-        refused: { name: nameOf(surroundings, stat.real), bytes: stat.bytes },
+        refused: { name: toBootName(surroundings, stat.real), bytes: stat.bytes },
       };
     if (stat && stat.kind !== 'folder') return missing('ENOTDIR: not a directory');
-    if (utf8Length(rest[0] ?? '') > LONGEST_NAME) return missing('ENAMETOOLONG: name too long');
+    if (utf8Length(rest[0] ?? '') > MAX_NAME_BYTES) return missing('ENAMETOOLONG: name too long');
     return missing('ENOENT: no such file or directory');
   }
 
-  function targetOf(folder: string, written: string, boundary: string): Target {
-    const path = resolved(folder, written);
+  function targetOf(folder: string, written: string, boundary: string): ImportTarget {
+    const path = resolveImportPath(folder, written);
     // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
-    const checked = unescaped(path);
+    const checked = decodePath(path);
     const isAllowed =
       !/^(?:file|https?):\/\//.test(written) &&
       !checked.includes('\0') &&
-      isInside(realOf(unescaped(boundary)), realOf(resolved(folder, checked)));
+      isInsideFolder(realOf(decodePath(boundary)), realOf(resolveImportPath(folder, checked)));
     const { stat, rest } = reach(path);
     const isFile = stat?.kind === 'file' && rest.length === 0;
     if (!isAllowed) {
-      const refused = isFile ? { name: nameOf(surroundings, stat.real), bytes: stat.bytes } : undefined;
+      const refused = isFile ? { name: toBootName(surroundings, stat.real), bytes: stat.bytes } : undefined;
       return { error: 'Path traversal attempt', why: `it lies outside ${boundary}`, refused };
     }
     const file = isFile ? fileOf(path) : undefined;

@@ -1,42 +1,42 @@
 import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { join } from '../../base/paths/machine-path.ts';
-import { dig, listOf, tableOf } from '../../base/table.ts';
-import { usualEnding } from '../../base/text/lines.ts';
-import type { Configs } from '../common/connect/configs.ts';
+import { getNested, asArray, asRecord } from '../../base/table.ts';
+import { detectLineEnding } from '../../base/text/lines.ts';
+import type { ConfigEditor } from '../common/connect/configs.ts';
 import {
-  AGAIN,
-  HOOK_SECONDS,
-  hookLine,
-  isHookLine,
-  SERVER,
-  serverFor,
-  takenOut,
+  RECONNECT_HINT,
+  HOOK_TIMEOUT_SECONDS,
+  formatHookCommand,
+  isStewardHookCommand,
+  MCP_SERVER_NAME,
+  createMcpServerEntry,
+  describeMissingHook,
   type Connector,
-  type Site,
+  type ConnectTarget,
 } from '../common/connect/connector.ts';
 import type { JsonPath } from '../common/connect/json-text.ts';
 
 const EVENT = 'pre_tool_call';
-const PATH = ['hooks', EVENT] as const;
-const SERVER_PATH = ['mcp_servers', SERVER] as const;
+const HOOKS_PATH = ['hooks', EVENT] as const;
+const SERVER_PATH = ['mcp_servers', MCP_SERVER_NAME] as const;
 
-const configOf = ({ host, home }: Site): string => host.config ?? join(home, 'config.yaml');
+const getConfigFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'config.yaml');
 /** With no terminal, Hermes skips a hook that is not listed here. */
-const consentsOf = ({ home }: Site): string => join(home, 'shell-hooks-allowlist.json');
+const getAllowlistFile = ({ home }: ConnectTarget): string => join(home, 'shell-hooks-allowlist.json');
 
-function read(text: string): Document.Parsed {
+function parseYaml(text: string): Document.Parsed {
   const document = parseDocument(text, { version: '1.1', uniqueKeys: false });
   const [error] = document.errors;
   if (error) throw Object.assign(new Error(error.code), { line: error.linePos?.[0].line });
   return document;
 }
 
-const settingIn = (configs: Configs, site: Site, path: JsonPath): unknown =>
-  configs.reading(configOf(site), (text) => dig(read(text).toJS(), path));
+const readSetting = (configs: ConfigEditor, site: ConnectTarget, path: JsonPath): unknown =>
+  configs.parse(getConfigFile(site), (text) => getNested(parseYaml(text).toJS(), path));
 
 /** Reprints only this one setting, because a YAML printer would reformat the rest of the file. */
 function withSetting(text: string, name: string, edit: (setting: Document) => void): string {
-  const { contents } = read(text);
+  const { contents } = parseYaml(text);
   if (contents !== null && !(isMap(contents) && !contents.flow) && !(isScalar(contents) && contents.value === null))
     throw new Error('its settings do not stand each on a line of its own');
   const pair = isMap(contents) ? contents.items.findLast(({ key }) => isScalar(key) && key.value === name) : undefined;
@@ -45,40 +45,40 @@ function withSetting(text: string, name: string, edit: (setting: Document) => vo
   const lineEnd = text.indexOf('\n', valueEnd);
   const to = !pair || text[valueEnd - 1] === '\n' ? valueEnd : lineEnd === -1 ? text.length : lineEnd + 1;
 
-  const setting: Document = pair ? read(text.slice(from, to)) : new Document(new YAMLMap());
+  const setting: Document = pair ? parseYaml(text.slice(from, to)) : new Document(new YAMLMap());
   edit(setting);
-  const ending = usualEnding(text);
+  const ending = detectLineEnding(text);
   const written = setting.has(name)
     ? setting.toString({ lineWidth: 0, indentSeq: !/^( *)\S.*:\r?\n\1- /m.test(text) }).replace(/\r?\n/g, ending)
     : '';
   const edited =
     text.slice(0, from) + (pair || text === '' || text.endsWith('\n') ? '' : ending) + written + text.slice(to);
-  read(edited);
+  parseYaml(edited);
   return edited;
 }
 
-const indexIn = (entries: unknown, site: Site): number =>
-  listOf(entries).findIndex((entry) => isHookLine(tableOf(entry).command, site));
+const findStewardEntry = (entries: unknown, site: ConnectTarget): number =>
+  asArray(entries).findIndex((entry) => isStewardHookCommand(asRecord(entry).command, site));
 
-function isHooked(configs: Configs, site: Site): boolean {
-  const hooks = listOf(settingIn(configs, site, PATH));
-  const { command, matcher } = tableOf(hooks[indexIn(hooks, site)]);
-  return command === hookLine(site) && !matcher;
+function hasHook(configs: ConfigEditor, site: ConnectTarget): boolean {
+  const hooks = asArray(readSetting(configs, site, HOOKS_PATH));
+  const { command, matcher } = asRecord(hooks[findStewardEntry(hooks, site)]);
+  return command === formatHookCommand(site) && !matcher;
 }
 
-const hasConsent = (configs: Configs, site: Site): boolean =>
-  listOf(configs.get(consentsOf(site), ['approvals']))
-    .map(tableOf)
-    .some(({ event, command }) => event === EVENT && command === hookLine(site));
+const hasConsent = (configs: ConfigEditor, site: ConnectTarget): boolean =>
+  asArray(configs.get(getAllowlistFile(site), ['approvals']))
+    .map(asRecord)
+    .some(({ event, command }) => event === EVENT && command === formatHookCommand(site));
 
-const emptyMark = (site: Site, name: string): string => `${configOf(site)} ${name}`;
+const getEmptyKey = (site: ConnectTarget, name: string): string => `${getConfigFile(site)} ${name}`;
 
 type YamlPath = readonly [string, ...(string | number)[]];
 
-function set(configs: Configs, site: Site, path: YamlPath, value: unknown): void {
+function setSetting(configs: ConfigEditor, site: ConnectTarget, path: YamlPath, value: unknown): void {
   const [name] = path;
-  if (JSON.stringify(settingIn(configs, site, [name])) === '{}') configs.wereEmpty.add(emptyMark(site, name));
-  configs.edit(configOf(site), (text) =>
+  if (JSON.stringify(readSetting(configs, site, [name])) === '{}') configs.wereEmpty.add(getEmptyKey(site, name));
+  configs.edit(getConfigFile(site), (text) =>
     withSetting(text, name, (setting) => {
       for (let depth = 1; depth < path.length; depth++) {
         const node = setting.getIn(path.slice(0, depth), true);
@@ -91,52 +91,52 @@ function set(configs: Configs, site: Site, path: YamlPath, value: unknown): void
 }
 
 /** Also removes every parent that becomes empty, unless the user had left it empty. */
-function remove(configs: Configs, site: Site, path: YamlPath): void {
+function removeSetting(configs: ConfigEditor, site: ConnectTarget, path: YamlPath): void {
   const [name] = path;
-  if (settingIn(configs, site, path) === undefined) return;
+  if (readSetting(configs, site, path) === undefined) return;
   const edit = (setting: Document): void => {
     setting.deleteIn(path);
     for (let depth = path.length - 1; depth > 0; depth--) {
       const node = setting.getIn(path.slice(0, depth), true);
       if (isCollection(node) && node.items.length === 0) setting.deleteIn(path.slice(0, depth));
     }
-    if (!setting.has(name) && configs.wereEmpty.has(emptyMark(site, name))) setting.set(name, setting.createNode({}));
+    if (!setting.has(name) && configs.wereEmpty.has(getEmptyKey(site, name))) setting.set(name, setting.createNode({}));
   };
-  configs.edit(configOf(site), (text) => withSetting(text, name, edit) || null);
+  configs.edit(getConfigFile(site), (text) => withSetting(text, name, edit) || null);
 }
 
 export const connector: Connector = {
   connect(configs, site) {
-    if (!isHooked(configs, site)) {
-      const hooks = listOf(settingIn(configs, site, PATH));
-      const at = indexIn(hooks, site);
-      set(configs, site, [...PATH, at === -1 ? hooks.length : at], { command: hookLine(site), timeout: HOOK_SECONDS });
+    if (!hasHook(configs, site)) {
+      const hooks = asArray(readSetting(configs, site, HOOKS_PATH));
+      const at = findStewardEntry(hooks, site);
+      setSetting(configs, site, [...HOOKS_PATH, at === -1 ? hooks.length : at], { command: formatHookCommand(site), timeout: HOOK_TIMEOUT_SECONDS });
     }
-    for (const [key, value] of Object.entries(serverFor(site)))
-      if (JSON.stringify(settingIn(configs, site, [...SERVER_PATH, key])) !== JSON.stringify(value))
-        set(configs, site, [...SERVER_PATH, key], value);
+    for (const [key, value] of Object.entries(createMcpServerEntry(site)))
+      if (JSON.stringify(readSetting(configs, site, [...SERVER_PATH, key])) !== JSON.stringify(value))
+        setSetting(configs, site, [...SERVER_PATH, key], value);
 
     if (hasConsent(configs, site)) return;
-    const approvals = listOf(configs.get(consentsOf(site), ['approvals']));
-    const at = indexIn(approvals, site);
-    configs.set(consentsOf(site), ['approvals', at === -1 ? approvals.length : at], {
+    const approvals = asArray(configs.get(getAllowlistFile(site), ['approvals']));
+    const at = findStewardEntry(approvals, site);
+    configs.set(getAllowlistFile(site), ['approvals', at === -1 ? approvals.length : at], {
       event: EVENT,
-      command: hookLine(site),
+      command: formatHookCommand(site),
     });
   },
 
   disconnect(configs, site) {
-    const consent = indexIn(configs.get(consentsOf(site), ['approvals']), site);
-    if (consent !== -1) configs.remove(consentsOf(site), ['approvals', consent]);
-    const at = indexIn(settingIn(configs, site, PATH), site);
-    if (at !== -1) remove(configs, site, [...PATH, at]);
-    remove(configs, site, SERVER_PATH);
+    const consent = findStewardEntry(configs.get(getAllowlistFile(site), ['approvals']), site);
+    if (consent !== -1) configs.remove(getAllowlistFile(site), ['approvals', consent]);
+    const at = findStewardEntry(readSetting(configs, site, HOOKS_PATH), site);
+    if (at !== -1) removeSetting(configs, site, [...HOOKS_PATH, at]);
+    removeSetting(configs, site, SERVER_PATH);
   },
 
-  hindrance(configs, site) {
-    if (!isHooked(configs, site)) return takenOut(configOf(site));
-    if (hasConsent(configs, site) || settingIn(configs, site, ['hooks_auto_accept']) === true) return undefined;
-    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', ...AGAIN };
+  findProblem(configs, site) {
+    if (!hasHook(configs, site)) return describeMissingHook(getConfigFile(site));
+    if (hasConsent(configs, site) || readSetting(configs, site, ['hooks_auto_accept']) === true) return undefined;
+    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', ...RECONNECT_HINT };
   },
 
   restart: 'Restart Hermes. This hook is written from its source, and has not been run against it.',

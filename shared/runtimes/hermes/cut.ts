@@ -1,25 +1,25 @@
 // The size limit of context files. Text is cut as a list of pieces, so that the result can be mapped back to its files.
 import type { BootSettings } from '../common/boot/settings.ts';
-import { offsetOf, pointsIn, type Reading } from './text.ts';
+import { codePointsToOffset, countCodePoints, type PythonText } from './text.ts';
 
-export const LEAST_CAP = 20_000;
-const GREATEST_CAP = 500_000;
+export const MIN_FILE_LIMIT = 20_000;
+const MAX_FILE_LIMIT = 500_000;
 
 /** By default, the limit is 6% of the model's window, at four characters per token. */
-export const capOf = ({ fileLimit, hermes }: BootSettings): number =>
-  fileLimit || Math.min(GREATEST_CAP, Math.max(LEAST_CAP, Math.floor((hermes?.windowTokens ?? 0) * 4 * 0.06)));
+export const getContextFileLimit = ({ fileLimit, hermes }: BootSettings): number =>
+  fileLimit || Math.min(MAX_FILE_LIMIT, Math.max(MIN_FILE_LIMIT, Math.floor((hermes?.windowTokens ?? 0) * 4 * 0.06)));
 
-export interface Piece {
+export interface ContextPiece {
   readonly text: string;
   /** The file that this piece belongs to. Absent for the text between files. */
-  readonly owner?: Reading | undefined;
+  readonly owner?: PythonText | undefined;
   /** Its offset in the owner's text. Absent for text that Hermes adds. */
   readonly at?: number | undefined;
 }
 
-export const textOf = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join('');
+export const joinContextPieces = (pieces: readonly ContextPiece[]): string => pieces.map(({ text }) => text).join('');
 
-function slice(pieces: readonly Piece[], from: number, to: number): Piece[] {
+function slicePieces(pieces: readonly ContextPiece[], from: number, to: number): ContextPiece[] {
   let passed = 0;
   return pieces.flatMap(({ text, owner, at }) => {
     const [start, end] = [Math.max(0, from - passed), Math.max(0, to - passed)];
@@ -30,15 +30,15 @@ function slice(pieces: readonly Piece[], from: number, to: number): Piece[] {
 }
 
 /** `name` and `path` appear in the marker that the model sees. */
-export function capped(pieces: readonly Piece[], cap: number, name: string, path: string): readonly Piece[] {
-  const text = textOf(pieces);
-  const size = pointsIn(text);
+export function cutToLimit(pieces: readonly ContextPiece[], cap: number, name: string, path: string): readonly ContextPiece[] {
+  const text = joinContextPieces(pieces);
+  const size = countCodePoints(text);
   if (size <= cap) return pieces;
   const [head, tail] = [Math.floor(cap * 0.7), Math.floor(cap * 0.2)];
   const marker = `[...truncated ${name}: kept ${head}+${tail} of ${size} chars. The middle is omitted — if you need the full instructions, read the complete file with the read_file tool: ${path}]`;
-  const before = slice(pieces, 0, offsetOf(text, head));
+  const before = slicePieces(pieces, 0, codePointsToOffset(text, head));
   const owner = before.findLast((piece) => piece.owner)?.owner ?? pieces[0]?.owner;
   // In Python, `text[-0:]` is the whole text.
-  const after = slice(pieces, tail === 0 ? 0 : offsetOf(text, size - tail), text.length);
+  const after = slicePieces(pieces, tail === 0 ? 0 : codePointsToOffset(text, size - tail), text.length);
   return [...before, { text: `\n\n${marker}\n\n`, owner }, ...after];
 }

@@ -1,7 +1,7 @@
-import { callOn, type Protocol } from '../common/connect/hook-protocol.ts';
+import { createCallParser, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
-export const protocol: Protocol = {
-  callIn: callOn('pre_tool_call'),
+export const protocol: HookProtocol = {
+  parseCall: createCallParser('pre_tool_call'),
   deny: (message) => ({ action: 'block', message }),
   ask: () => undefined,
   warn: () => undefined,

@@ -1,90 +1,90 @@
 import { basename, join } from '../../base/paths/machine-path.ts';
-import { listed, number, thoseThatHold } from '../../base/text/wording.ts';
+import { formatList, formatNumber, pickApplicable } from '../../base/text/wording.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { rootOf } from '../common/boot/host.ts';
-import { isInside, nearestWith, pathOf } from '../common/boot/place.ts';
-import { fileAt, namedApart, sentIn, type Turn } from '../common/coding/found.ts';
-import type { Loading, Surroundings } from '../common/coding/profile.ts';
-import { capOf, capped, LEAST_CAP } from './cut.ts';
-import { memoryTurns } from './memory.ts';
-import { AGENTS_NAMES, CLAUDE_NAMES, OWN_NAMES, projectContext } from './project.ts';
-import { sectionOf, skipped, turnOf } from './section.ts';
-import { readingOf } from './text.ts';
+import { getRuntimeRoot } from '../common/boot/host.ts';
+import { isInsideFolder, findNearestFolder, resolveBootName } from '../common/boot/place.ts';
+import { findFile, withUniqueNames, getSentTexts, type LoadResult } from '../common/coding/found.ts';
+import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
+import { getContextFileLimit, cutToLimit, MIN_FILE_LIMIT } from './cut.ts';
+import { loadHermesMemory } from './memory.ts';
+import { AGENTS_NAMES, CLAUDE_NAMES, HERMES_NAMES, loadProjectContext } from './project.ts';
+import { createContextSection, createSkippedResult, createSectionResult } from './section.ts';
+import { readLikePython } from './text.ts';
 
-export const SOUL = 'SOUL.md';
+export const SOUL_FILE = 'SOUL.md';
 
 const PREAMBLE =
   '# Project Context\n\nThe following project context files have been loaded and should be followed:\n\n';
 
-function soulTurns(surroundings: Surroundings): Turn[] {
+function loadSoul(surroundings: LoadContext): LoadResult[] {
   const home = surroundings.roots['@home'];
-  const file = home === undefined ? undefined : fileAt(surroundings, join(home, SOUL));
+  const file = home === undefined ? undefined : findFile(surroundings, join(home, SOUL_FILE));
   if (!file) return [];
-  const reading = readingOf(file);
-  if (reading.fault) return [skipped(reading, reading.fault)];
-  const cap = capOf(surroundings.settings);
-  const section = sectionOf(reading, SOUL, '');
-  return [turnOf(section, capped(section.pieces, cap, SOUL, file.path), cap)];
+  const reading = readLikePython(file);
+  if (reading.fault) return [createSkippedResult(reading, reading.fault)];
+  const cap = getContextFileLimit(surroundings.settings);
+  const section = createContextSection(reading, SOUL_FILE, '');
+  return [createSectionResult(section, cutToLimit(section.pieces, cap, SOUL_FILE, file.path), cap)];
 }
 
-function assumptionsFor(
-  surroundings: Surroundings,
-  soul: readonly Turn[],
-  project: readonly Turn[],
+function listAssumptions(
+  surroundings: LoadContext,
+  soul: readonly LoadResult[],
+  project: readonly LoadResult[],
   files: readonly BootFile[],
 ): string[] {
   const { settings, cwd } = surroundings;
-  const root = nearestWith(surroundings, cwd, ['.git']) ?? cwd;
+  const root = findNearestFolder(surroundings, cwd, ['.git']) ?? cwd;
   const linkedOut = project.flatMap(([path, { injected, name }]) =>
-    injected !== null && !isInside(root, pathOf(surroundings, name) ?? path) ? [name] : [],
+    injected !== null && !isInsideFolder(root, resolveBootName(surroundings, name) ?? path) ? [name] : [],
   );
-  return thoseThatHold([
+  return pickApplicable([
     [
       !settings.fileLimit && !settings.hermes?.windowTokens,
-      `The model’s window is not known, so the cap is the least there is, ${number(LEAST_CAP)} characters; a window of 200,000 tokens gives 48,000`,
+      `The model’s window is not known, so the cap is the least there is, ${formatNumber(MIN_FILE_LIMIT)} characters; a window of 200,000 tokens gives 48,000`,
     ],
     [true, 'Steward knows only some of the threat scan’s patterns: Hermes may block more than is shown'],
     [
       files.some(({ markers }) => markers.some((marker) => marker.startsWith('['))),
       'The wording of the markers for cuts and blocks differs between releases',
     ],
-    [sentIn(soul).length === 0, `With no ${SOUL} to load, Hermes sends a default identity, which is not shown`],
+    [getSentTexts(soul).length === 0, `With no ${SOUL_FILE} to load, Hermes sends a default identity, which is not shown`],
     [
       soul.some(([, { status }]) => status === 'dropped'),
-      `Some releases load a ${SOUL} that trips the scan, and only warn`,
+      `Some releases load a ${SOUL_FILE} that trips the scan, and only warn`,
     ],
     [
       linkedOut.length > 0,
-      `Some releases skip a link that leaves the project, such as the one to ${listed(linkedOut)}`,
+      `Some releases skip a link that leaves the project, such as the one to ${formatList(linkedOut)}`,
     ],
   ]);
 }
 
-export function loadHermes(surroundings: Surroundings): Loading {
-  const soul = soulTurns(surroundings);
-  const project = projectContext(surroundings);
-  const memory = memoryTurns(surroundings);
+export function loadHermes(surroundings: LoadContext): LoadedPrompt {
+  const soul = loadSoul(surroundings);
+  const project = loadProjectContext(surroundings);
+  const memory = loadHermesMemory(surroundings);
   let spent = 0;
-  const files = namedApart(surroundings, [...soul, ...project.turns, ...memory]).map((file) => {
+  const files = withUniqueNames(surroundings, [...soul, ...project.turns, ...memory]).map((file) => {
     const spentBefore = spent;
     spent += file.charged;
     return { ...file, spentBefore };
   });
   return {
-    prompt: [...sentIn(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...sentIn(memory)].join('\n\n'),
+    prompt: [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)].join('\n\n'),
     files,
-    assumptions: assumptionsFor(surroundings, soul, project.turns, files),
+    assumptions: listAssumptions(surroundings, soul, project.turns, files),
   };
 }
 
-export function whyNot(name: string): string {
-  const [root, base] = [rootOf(name), basename(name)];
+export function explainNotLoaded(name: string): string {
+  const [root, base] = [getRuntimeRoot(name), basename(name)];
   if (root === '@memory') return 'Of the memories only MEMORY.md and USER.md are loaded';
   if (base === 'MEMORY.md' || base === 'USER.md') return `Hermes reads ${base} only from its memories folder`;
-  if (root === '@home') return `From its own folder Hermes loads only ${SOUL}`;
-  if (base === SOUL) return `Hermes reads ${SOUL} only from its own folder, never from a project`;
+  if (root === '@home') return `From its own folder Hermes loads only ${SOUL_FILE}`;
+  if (base === SOUL_FILE) return `Hermes reads ${SOUL_FILE} only from its own folder, never from a project`;
   if (CLAUDE_NAMES.includes(base)) return `At boot Hermes reads ${base} only in the folder where it starts`;
-  if ([...OWN_NAMES, ...AGENTS_NAMES].includes(base))
+  if ([...HERMES_NAMES, ...AGENTS_NAMES].includes(base))
     return 'Not on the way from the repository’s root down to where Hermes starts';
   return 'Not one of the names that Hermes reads at boot, and it follows no imports';
 }

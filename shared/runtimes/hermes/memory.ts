@@ -1,41 +1,41 @@
 // MEMORY.md and USER.md are lists of entries. Their limit applies when the agent writes, and not at boot.
 import { join } from '../../base/paths/machine-path.ts';
-import { lengthOf, unite, type Range } from '../../base/text/lines.ts';
-import { count, number } from '../../base/text/wording.ts';
-import type { BootFile, Removal } from '../common/boot/boot.ts';
-import { BLANK, fileAt, leftOut, loaded, type Turn } from '../common/coding/found.ts';
-import type { Surroundings } from '../common/coding/profile.ts';
-import { oddEnds, textIn, trimmed } from '../common/coding/trim.ts';
-import { threatsIn } from './scan.ts';
-import { skipped } from './section.ts';
-import { pointsIn, readingOf, SPACE, type Reading } from './text.ts';
+import { sumRangeLengths, mergeRanges, type TextRange } from '../../base/text/lines.ts';
+import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import type { BootFile, RemovedRange } from '../common/boot/boot.ts';
+import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/found.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { findUnusualTrimmedEnds, sliceRange, trimRange } from '../common/coding/trim.ts';
+import { findThreats } from './scan.ts';
+import { createSkippedResult } from './section.ts';
+import { countCodePoints, readLikePython, PYTHON_SPACE, type PythonText } from './text.ts';
 
-export const STORES = [
+export const MEMORY_STORES = [
   { key: 'memory', name: 'MEMORY.md', title: 'MEMORY (your personal notes)', limit: 2200, flag: 'memory_enabled' },
   { key: 'user', name: 'USER.md', title: 'USER PROFILE (who the user is)', limit: 1375, flag: 'user_profile_enabled' },
 ] as const;
-type Store = (typeof STORES)[number];
+type MemoryStore = (typeof MEMORY_STORES)[number];
 
 const SEPARATOR = '\n§\n';
 const RULE = '═'.repeat(46);
 
-interface Entries {
+interface MemoryEntries {
   readonly texts: string[];
-  readonly kept: Range[];
-  readonly removed: Removal[];
+  readonly kept: TextRange[];
+  readonly removed: RemovedRange[];
   readonly blocked: { readonly marker: string; readonly cause: string }[];
 }
 
-function entriesIn(reading: Reading, { key, name }: Store): Entries {
+function parseEntries(reading: PythonText, { key, name }: MemoryStore): MemoryEntries {
   const { text } = reading;
-  const entries: Entries = { texts: [], kept: [], removed: [], blocked: [] };
+  const entries: MemoryEntries = { texts: [], kept: [], removed: [], blocked: [] };
   const seen = new Set<string>();
   let from = 0;
   for (const part of text.split(SEPARATOR)) {
     const before = { from: Math.max(0, from - SEPARATOR.length), to: from };
     const whole = { from, to: from + part.length };
-    const range = trimmed(text, SPACE, whole);
-    const entry = textIn(text, range);
+    const range = trimRange(text, PYTHON_SPACE, whole);
+    const entry = sliceRange(text, range);
     from = whole.to + SEPARATOR.length;
     if (entry === '' || seen.has(entry)) {
       entries.removed.push({
@@ -48,9 +48,9 @@ function entriesIn(reading: Reading, { key, name }: Store): Entries {
     if (seen.size > 0) entries.kept.push(before);
     else if (before.to > 0) entries.removed.push({ ...before, reason: 'An empty entry' });
     seen.add(entry);
-    entries.removed.push(...oddEnds(text, range, whole));
+    entries.removed.push(...findUnusualTrimmedEnds(text, range, whole));
 
-    const threats = entry.startsWith('[BLOCKED:') ? undefined : threatsIn(entry, 'memory');
+    const threats = entry.startsWith('[BLOCKED:') ? undefined : findThreats(entry, 'memory');
     const marker = `[BLOCKED: ${name} entry contained threat pattern(s): ${threats?.ids}. Removed from system prompt; use memory(action=remove, target='${key}') to delete the original.]`;
     entries.texts.push(threats ? marker : entry);
     if (threats) entries.blocked.push({ marker, cause: threats.cause });
@@ -59,22 +59,22 @@ function entriesIn(reading: Reading, { key, name }: Store): Entries {
   return entries;
 }
 
-function block(reading: Reading, store: Store, limit: number): BootFile {
+function loadStore(reading: PythonText, store: MemoryStore, limit: number): BootFile {
   const { file } = reading;
-  const { texts, kept, removed, blocked } = entriesIn(reading, store);
-  if (texts.length === 0) return leftOut('code points', file, BLANK);
+  const { texts, kept, removed, blocked } = parseEntries(reading, store);
+  if (texts.length === 0) return createExcludedFile('code points', file, BLANK_REASON);
   const content = texts.join(SEPARATOR);
-  const size = pointsIn(content);
-  const title = `${store.title} [${Math.min(100, Math.floor((size / limit) * 100))}% — ${number(size)}/${number(limit)} chars]`;
+  const size = countCodePoints(content);
+  const title = `${store.title} [${Math.min(100, Math.floor((size / limit) * 100))}% — ${formatNumber(size)}/${formatNumber(limit)} chars]`;
   const injected = [RULE, title, RULE, content].join('\n');
   const fullness =
-    size > limit ? `, but over its limit of ${number(limit)} characters: the agent can add nothing to it` : '';
-  const arriving = unite(kept).map((range) => reading.inSource(range));
+    size > limit ? `, but over its limit of ${formatNumber(limit)} characters: the agent can add nothing to it` : '';
+  const arriving = mergeRanges(kept).map((range) => reading.inSource(range));
   const removals = removed.map((removal) => ({ ...removal, ...reading.inSource(removal) }));
-  const result = loaded(file.name, file.decoded, {
+  const result = createLoadedFile(file.name, file.decoded, {
     injected,
     reason: blocked[0]
-      ? `Hermes’s threat scan blocks ${count(blocked.length, 'entry', 'entries')}, the first for ${blocked[0].cause}`
+      ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first for ${blocked[0].cause}`
       : `Loaded whole${fullness}`,
     written: size,
     charged: injected.length - content.length + size,
@@ -82,18 +82,18 @@ function block(reading: Reading, store: Store, limit: number): BootFile {
     markers: [RULE, title, ...new Set(blocked.map(({ marker }) => marker))],
   });
   // Only blocked entries lose text. Using that avoids comparing the ranges of thousands of entries.
-  const survival = blocked.length > 0 ? lengthOf(arriving) / (result.length - lengthOf(removals)) : 1;
+  const survival = blocked.length > 0 ? sumRangeLengths(arriving) / (result.length - sumRangeLengths(removals)) : 1;
   return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: arriving, removed: removals };
 }
 
-export function memoryTurns(surroundings: Surroundings): Turn[] {
+export function loadHermesMemory(surroundings: LoadContext): LoadResult[] {
   const folder = surroundings.roots['@memory'];
-  return STORES.flatMap((store): Turn[] => {
-    const file = folder === undefined ? undefined : fileAt(surroundings, join(folder, store.name));
+  return MEMORY_STORES.flatMap((store): LoadResult[] => {
+    const file = folder === undefined ? undefined : findFile(surroundings, join(folder, store.name));
     if (!file) return [];
-    const reading = readingOf(file);
+    const reading = readLikePython(file);
     const { limit, isOff } = surroundings.settings.hermes?.[store.key] ?? {};
     const refusal = isOff ? `memory.${store.flag} is off in Hermes’s config` : reading.fault;
-    return [refusal ? skipped(reading, refusal) : [file.path, block(reading, store, limit || store.limit)]];
+    return [refusal ? createSkippedResult(reading, refusal) : [file.path, loadStore(reading, store, limit || store.limit)]];
   });
 }

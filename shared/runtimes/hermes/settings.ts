@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { limitSchema } from '../common/boot/host.ts';
 
-const store = z.object({ limit: limitSchema, isOff: z.boolean().optional() }).optional();
+const storeSchema = z.object({ limit: limitSchema, isOff: z.boolean().optional() }).optional();
 
-export const hermesSettings = z.object({ windowTokens: limitSchema, memory: store, user: store });
+export const hermesSettings = z.object({ windowTokens: limitSchema, memory: storeSchema, user: storeSchema });
 
 declare module '../common/boot/settings.ts' {
   interface BootSettings {

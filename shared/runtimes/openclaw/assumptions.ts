@@ -1,15 +1,15 @@
-import { listed, thoseThatHold } from '../../base/text/wording.ts';
+import { formatList, pickApplicable } from '../../base/text/wording.ts';
 import type { BootFile, BootSource } from '../common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
-import { guardsMemory, nearestRecorded, type Release } from './releases.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { hasMemoryGuard, getRecordedRelease, type OpenClawRelease } from './releases.ts';
 import { isSetUp } from './selection.ts';
 
 /** What this boot assumes, or cannot know from the workspace alone. */
-export function assumptionsFor(
+export function listOpenClawAssumptions(
   version: string,
-  release: Release,
+  release: OpenClawRelease,
   source: BootSource,
-  session: Session,
+  session: SessionKind,
   files: readonly BootFile[],
 ): string[] {
   const { settings } = source;
@@ -20,22 +20,22 @@ export function assumptionsFor(
     .map((file) => file.name);
   const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
 
-  const recorded = nearestRecorded(version).version;
+  const recorded = getRecordedRelease(version).version;
   const since = release.evidence === 'read' ? `, with the changes read in the code up to ${release.version}` : '';
 
-  return thoseThatHold([
+  return pickApplicable([
     [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
     [
       seeded.length > 0 && !settings.skipSetup,
-      `OpenClaw will write its own template for ${listed(seeded)} at the next turn, and send that in place of the placeholder`,
+      `OpenClaw will write its own template for ${formatList(seeded)} at the next turn, and send that in place of the placeholder`,
     ],
     [
       release.setupFile === 'until-done' && 'BOOTSTRAP.md' in source.files,
       `First-run setup is taken to be ${isSetUp(source) ? 'done' : 'unfinished'}; only OpenClaw's own state can tell`,
     ],
     [
-      guardsMemory(version) && guarded.length > 0,
-      `OpenClaw has not dropped ${listed(guarded, 'or')} over an outside edit; only its own records can tell`,
+      hasMemoryGuard(version) && guarded.length > 0,
+      `OpenClaw has not dropped ${formatList(guarded, 'or')} over an outside edit; only its own records can tell`,
     ],
     [settings.extraFiles?.length, 'The agent runs under the gateway: extra files do not load under `agent --local`'],
     [
@@ -48,7 +48,7 @@ export function assumptionsFor(
     ],
     [
       unrecorded.length > 0,
-      `The wording of the refusal for ${listed(unrecorded.map((file) => file.name))} was not recorded`,
+      `The wording of the refusal for ${formatList(unrecorded.map((file) => file.name))} was not recorded`,
     ],
     [
       release.injectionSetting && settings.injection === 'never',

@@ -1,19 +1,19 @@
 import { baseName } from '../../base/paths/paths.ts';
-import { lengthOf, subtractAll, unite, type Range } from '../../base/text/lines.ts';
-import { asDecoded, utf8Length } from '../../base/text/raw-bytes.ts';
-import { number } from '../../base/text/wording.ts';
-import { unsent, type BootFile, type BootSource, type Oddity } from '../common/boot/boot.ts';
+import { sumRangeLengths, subtractRanges, mergeRanges, type TextRange } from '../../base/text/lines.ts';
+import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
+import { formatNumber } from '../../base/text/wording.ts';
+import { createUnsentFile, type BootFile, type BootSource, type SkipReason } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';
 import { cutWithDigest } from './digest.ts';
-import { clamp, marker, sizeOf, slice, textOf, type Piece } from './pieces.ts';
-import { MAX_FILE_BYTES, type Release } from './releases.ts';
+import { clipToBudget, createMarker, getPiecesLength, slicePiece, getPiecesText, type TextPiece } from './pieces.ts';
+import { MAX_FILE_BYTES, type OpenClawRelease } from './releases.ts';
 
 /** With less than this left, no further file is tried. */
-const LEAST_BUDGET = 64;
+const MIN_REMAINING_BUDGET = 64;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
-const REFUSED_BECAUSE: Record<Oddity, string> = {
+const REFUSAL_LABELS: Record<SkipReason, string> = {
   'too-large': 'Refused: it is over 2 MB',
   unreadable: 'Refused: it cannot be read',
   'link-inside': 'Refused: it is a symbolic link',
@@ -22,7 +22,7 @@ const REFUSED_BECAUSE: Record<Oddity, string> = {
   'odd-name': 'Refused: its name cannot be read',
 };
 
-export function limitsOf(release: Release, settings: BootSettings): { file: number; total: number } {
+export function getReleaseLimits(release: OpenClawRelease, settings: BootSettings): { file: number; total: number } {
   const own = release.perAgentLimits ? settings.own : undefined;
   return {
     file: own?.fileLimit ?? settings.fileLimit ?? release.fileLimit,
@@ -30,107 +30,107 @@ export function limitsOf(release: Release, settings: BootSettings): { file: numb
   };
 }
 
-export function absolutePath(at: string, path: string): string {
+export function toWorkspacePath(at: string, path: string): string {
   const windows = /^(?:[a-z]:|\\)\\/i.test(at);
   const root = at.replace(/[/\\]$/, '');
   return windows ? `${root}\\${path.replaceAll('/', '\\')}` : `${root}/${path}`;
 }
 
 /** The source as the runtime measures it. */
-export const countedText = (text: string | null | undefined): string => asDecoded(text ?? '').trimEnd();
+export const toCountedText = (text: string | null | undefined): string => replaceRawBytes(text ?? '').trimEnd();
 
 /** What OpenClaw does to a file's text after it has been counted against the budget. */
-export function asSent(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: Release): string {
+export function toSentText(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: OpenClawRelease): string {
   let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
   if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
   if (sendsLf) text = text.replaceAll('\r\n', '\n');
   return /[\ud800-\udfff]/.test(text) ? text.replace(LONE_SURROGATE, '') : text;
 }
 
-function cutToFit(text: string, name: string, cap: number, release: Release): Piece[] {
-  if (text.length <= cap) return [slice(text, 0, text.length)];
+function cutToFit(text: string, name: string, cap: number, release: OpenClawRelease): TextPiece[] {
+  if (text.length <= cap) return [slicePiece(text, 0, text.length)];
   if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, cap);
   if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, cap, release);
   return cutWithMarkerInside(text, name, cap, release.safeCuts);
 }
 
-function whatArrives(
+function measureCoverage(
   text: string,
-  pieces: readonly Piece[],
-  deleted: readonly Range[],
+  pieces: readonly TextPiece[],
+  deleted: readonly TextRange[],
 ): Pick<BootFile, 'kept' | 'rewritten' | 'survival'> {
-  const sources = (rewritten: boolean): Range[] =>
-    unite(pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])));
-  const kept = subtractAll(sources(false), deleted);
-  const rewritten = subtractAll(sources(true), [...kept, ...deleted, { from: text.length, to: Infinity }]);
-  return { kept, rewritten, survival: (lengthOf(kept) + lengthOf(rewritten)) / text.length };
+  const sources = (rewritten: boolean): TextRange[] =>
+    mergeRanges(pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])));
+  const kept = subtractRanges(sources(false), deleted);
+  const rewritten = subtractRanges(sources(true), [...kept, ...deleted, { from: text.length, to: Infinity }]);
+  return { kept, rewritten, survival: (sumRangeLengths(kept) + sumRangeLengths(rewritten)) / text.length };
 }
 
-function loadText(path: string, text: string, release: Release, fileLimit: number, left: number): BootFile {
+function loadText(path: string, text: string, release: OpenClawRelease, fileLimit: number, left: number): BootFile {
   const name = baseName(path);
   const ceiling = release.ceilings[name] ?? Infinity;
   const limit = Math.min(fileLimit, ceiling, left);
-  const pieces = clamp(cutToFit(text, name, limit, release), left);
+  const pieces = clipToBudget(cutToFit(text, name, limit, release), left);
   const stock = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
   const deleted = stock.map((match) => ({ from: match.index, to: match.index + match[0].length }));
 
   const whole = text.length <= limit;
-  let reason = `${whole ? 'Within' : 'Over'} the limit of ${number(limit)} characters`;
-  if (!whole && limit === ceiling) reason = `Over the fixed limit of ${number(limit)} for ${name}`;
-  else if (!whole && limit < fileLimit) reason = `Earlier files left only ${number(limit)} of the total budget`;
+  let reason = `${whole ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} characters`;
+  if (!whole && limit === ceiling) reason = `Over the fixed limit of ${formatNumber(limit)} for ${name}`;
+  else if (!whole && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
   if (deleted.length > 0) reason += '; the stock heartbeat prompt is deleted from it';
 
   return {
-    ...unsent(path, whole ? 'whole' : 'cut', reason, text.length),
-    ...whatArrives(text, pieces, deleted),
-    injected: asSent(textOf(pieces), release),
-    charged: sizeOf(pieces),
+    ...createUnsentFile(path, whole ? 'whole' : 'cut', reason, text.length),
+    ...measureCoverage(text, pieces, deleted),
+    injected: toSentText(getPiecesText(pieces), release),
+    charged: getPiecesLength(pieces),
     markers: pieces.flatMap((piece) => (piece.source ? [] : piece.text.split('\n').filter(Boolean))),
     limit,
   };
 }
 
-function oddityOf(path: string, { files, oddities }: BootSource): Oddity | undefined {
+function getSkipReason(path: string, { files, oddities }: BootSource): SkipReason | undefined {
   const text = files[path] ?? '';
   const tooLarge = text.length * 3 > MAX_FILE_BYTES && utf8Length(text) > MAX_FILE_BYTES;
   return tooLarge ? 'too-large' : oddities[path];
 }
 
 /** Loads the paths in order. Each gets what is left of the total budget. */
-export function spendBudget(paths: readonly string[], release: Release, source: BootSource): BootFile[] {
-  const limits = limitsOf(release, source.settings);
+export function loadWithinBudget(paths: readonly string[], release: OpenClawRelease, source: BootSource): BootFile[] {
+  const limits = getReleaseLimits(release, source.settings);
   let left = limits.total;
   let stopped = false;
 
   function turnOf(path: string): BootFile {
-    const text = countedText(source.files[path]);
-    const oddity = oddityOf(path, source);
+    const text = toCountedText(source.files[path]);
+    const oddity = getSkipReason(path, source);
     const refusal = oddity && release.refusals[oddity];
     const exists = path in source.files;
-    const skipped = (reason: string): BootFile => unsent(path, exists ? 'not-loaded' : 'missing', reason, text.length);
-    const standIn = (placeholder: string, reason: string, fits: Piece[] = [marker(placeholder)]): BootFile => {
-      const sent = textOf(clamp(fits, left));
+    const skipped = (reason: string): BootFile => createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
+    const standIn = (placeholder: string, reason: string, fits: TextPiece[] = [createMarker(placeholder)]): BootFile => {
+      const sent = getPiecesText(clipToBudget(fits, left));
       return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
-    const refused = oddity && refusal !== undefined ? REFUSED_BECAUSE[oddity] : undefined;
+    const refused = oddity && refusal !== undefined ? REFUSAL_LABELS[oddity] : undefined;
     if (!exists && release.optional.includes(path)) return skipped('No such file');
     if (refused && (path.includes('/') || (path === 'MEMORY.md' && oddity?.startsWith('link'))))
       return skipped(refused);
     if (!exists || refusal === null) {
       if (stopped || left === 0) return skipped(refused ?? 'No such file');
       return standIn(
-        `[MISSING] Expected at: ${absolutePath(source.at, path)}`,
+        `[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`,
         refused ?? 'No such file: a placeholder is sent',
       );
     }
-    stopped ||= left < LEAST_BUDGET;
+    stopped ||= left < MIN_REMAINING_BUDGET;
     if (refused && refusal) {
       return stopped ? skipped(refused) : standIn(refusal, refused, cutToFit(refusal, path, limits.file, release));
     }
     if (text === '') return skipped('Empty');
     if (stopped)
-      return unsent(path, 'dropped', `Earlier files used up the total budget of ${number(limits.total)}`, text.length);
+      return createUnsentFile(path, 'dropped', `Earlier files used up the total budget of ${formatNumber(limits.total)}`, text.length);
     return loadText(path, text, release, limits.file, left);
   }
 

@@ -1,24 +1,24 @@
 import type { BootSettings } from '../common/boot/settings.ts';
-import { safeHead } from './pieces.ts';
-import type { Release } from './releases.ts';
+import { takeSafeHead } from './pieces.ts';
+import type { OpenClawRelease } from './releases.ts';
 
 const DEFAULT_SECTIONS = ['Session Startup', 'Red Lines'];
 const OLDER_SECTIONS = ['Every Session', 'Safety'];
 const OPENING = 'Session was just compacted. The conversation summary above is a hint, NOT a substitute for your';
 
-const normal = (title: string): string => title.trim().toLowerCase();
+const normalizeTitle = (title: string): string => title.trim().toLowerCase();
 
 /** The first H2 or H3 section with each title. An H1 does not end a section, and only backticks start a fence. */
-function sectionsTitled(text: string, titles: readonly string[]): { title: string; text: string }[] {
+function findSections(text: string, titles: readonly string[]): { title: string; text: string }[] {
   const lines = text.split('\n');
   let fenced = false;
   const headings = lines.flatMap((line, at) => {
     if (line.trimStart().startsWith('```')) fenced = !fenced;
     const level = fenced ? undefined : /^(#{2,3})\s+\S/.exec(line)?.[1]?.length;
-    return level ? [{ at, level, title: normal(line.slice(level)) }] : [];
+    return level ? [{ at, level, title: normalizeTitle(line.slice(level)) }] : [];
   });
   return titles.flatMap((title) => {
-    const start = headings.find((heading) => heading.title === normal(title));
+    const start = headings.find((heading) => heading.title === normalizeTitle(title));
     if (!start) return [];
     const end = headings.find((heading) => heading.at > start.at && heading.level <= start.level);
     return [{ title, text: lines.slice(start.at, end?.at).join('\n').trim() }];
@@ -26,16 +26,16 @@ function sectionsTitled(text: string, titles: readonly string[]): { title: strin
 }
 
 /** The message that repeats sections of AGENTS.md after a compaction, without its last line, which has the time. */
-export function compactionRefresh(
+export function formatCompactionRefresh(
   agents: string,
-  release: Release,
+  release: OpenClawRelease,
   settings: BootSettings,
   today: string,
 ): string | undefined {
   const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
-  const standard = String(titles.map(normal).toSorted()) === String(DEFAULT_SECTIONS.map(normal).toSorted());
-  let sections = sectionsTitled(agents, titles);
-  if (sections.length === 0 && standard) sections = sectionsTitled(agents, OLDER_SECTIONS);
+  const standard = String(titles.map(normalizeTitle).toSorted()) === String(DEFAULT_SECTIONS.map(normalizeTitle).toSorted());
+  let sections = findSections(agents, titles);
+  if (sections.length === 0 && standard) sections = findSections(agents, OLDER_SECTIONS);
   if (sections.length === 0) return undefined;
 
   const limit = (release.refreshLimitSetting ? settings.compactionLimit : undefined) ?? release.refreshLimit;
@@ -53,6 +53,6 @@ export function compactionRefresh(
         `${OPENING} full startup sequence. Re-read the sections injected below (${names}) and follow your configured startup procedure before responding to the user.`,
         `Injected sections from AGENTS.md (${names}):`,
       ];
-  const body = whole.length > limit ? `${safeHead(whole, limit).text}\n...[truncated]...` : whole;
+  const body = whole.length > limit ? `${takeSafeHead(whole, limit).text}\n...[truncated]...` : whole;
   return ['[Post-compaction context refresh]', ...lead, body].join('\n\n');
 }

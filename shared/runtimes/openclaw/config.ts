@@ -1,9 +1,9 @@
 import { baseName } from '../../base/paths/paths.ts';
-import { dig, isTable } from '../../base/table.ts';
+import { getNested, isRecord } from '../../base/table.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { VERSION } from './releases.ts';
+import { VERSION_PATTERN } from './releases.ts';
 
-export interface ConfigReading {
+export interface OpenClawConfig {
   readonly settings: BootSettings;
   /** The version that last wrote the config. */
   readonly version: string | undefined;
@@ -12,39 +12,39 @@ export interface ConfigReading {
   readonly assumptions: readonly string[];
 }
 
-const settingIn = (value: unknown, dotted: string): unknown => dig(value, dotted.split('.'));
+const getSetting = (value: unknown, dotted: string): unknown => getNested(value, dotted.split('.'));
 
 /** Machines report their assumptions, and a value may be a secret. So only a value that looks like a number is quoted. */
-const quoted = (value: unknown): string =>
+const quoteIfNumeric = (value: unknown): string =>
   /^"?[\d .,_-]{1,12}"?$/.test(JSON.stringify(value)) ? `${JSON.stringify(value)}, ` : '';
 
-const strings = (value: unknown): string[] | undefined =>
+const toStringList = (value: unknown): string[] | undefined =>
   Array.isArray(value)
     ? value.filter((item): item is string => typeof item === 'string' && item.trim() !== '')
     : undefined;
 
 /** Older releases list agents in an array, newer ones in a map. */
-function agentsIn(config: unknown): [id: string, entry: unknown][] {
-  const entries = settingIn(config, 'agents.entries');
-  const list = settingIn(config, 'agents.list');
-  if (isTable(entries)) return Object.entries(entries);
-  return Array.isArray(list) ? list.map((entry: unknown) => [String(settingIn(entry, 'id')), entry]) : [];
+function listAgents(config: unknown): [id: string, entry: unknown][] {
+  const entries = getSetting(config, 'agents.entries');
+  const list = getSetting(config, 'agents.list');
+  if (isRecord(entries)) return Object.entries(entries);
+  return Array.isArray(list) ? list.map((entry: unknown) => [String(getSetting(entry, 'id')), entry]) : [];
 }
 
-function extraFilesIn(config: unknown): string[] | undefined {
-  const hook = settingIn(config, 'hooks.internal.entries.bootstrap-extra-files');
-  if (!isTable(hook) || hook.enabled === false || settingIn(config, 'hooks.internal.enabled') === false)
+function getExtraFiles(config: unknown): string[] | undefined {
+  const hook = getSetting(config, 'hooks.internal.entries.bootstrap-extra-files');
+  if (!isRecord(hook) || hook.enabled === false || getSetting(config, 'hooks.internal.enabled') === false)
     return undefined;
-  return [hook.paths, hook.patterns, hook.files].map(strings).find((globs) => globs?.length);
+  return [hook.paths, hook.patterns, hook.files].map(toStringList).find((globs) => globs?.length);
 }
 
 /** The heartbeat setting affects only the default agent's prompt. It is also off if only other agents have a heartbeat. */
 function isHeartbeatOff(config: unknown, agent: unknown): boolean {
-  const entries = agentsIn(config).map(([, entry]) => entry);
-  if (agent !== (entries.find((entry) => settingIn(entry, 'default') === true) ?? entries[0])) return false;
-  if (!settingIn(agent, 'heartbeat') && entries.some((entry) => settingIn(entry, 'heartbeat'))) return true;
+  const entries = listAgents(config).map(([, entry]) => entry);
+  if (agent !== (entries.find((entry) => getSetting(entry, 'default') === true) ?? entries[0])) return false;
+  if (!getSetting(agent, 'heartbeat') && entries.some((entry) => getSetting(entry, 'heartbeat'))) return true;
   const setting = (key: string): unknown =>
-    settingIn(agent, `heartbeat.${key}`) ?? settingIn(config, `agents.defaults.heartbeat.${key}`);
+    getSetting(agent, `heartbeat.${key}`) ?? getSetting(config, `agents.defaults.heartbeat.${key}`);
   const every = setting('every');
   return setting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every));
 }
@@ -53,13 +53,13 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
  * Takes the boot's settings from a parsed openclaw.json.
  * `isWorkspace` says whether a path, written as the config writes them, is the workspace in question.
  */
-export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (path: string) => boolean): ConfigReading {
+export function parseOpenClawConfig(config: unknown, at: string, isWorkspace: (path: string) => boolean): OpenClawConfig {
   const assumptions: string[] = [];
   const limit = (owner: unknown, key: string): number | undefined => {
-    const value = settingIn(owner, key);
+    const value = getSetting(owner, key);
     if (typeof value === 'number' && Number.isFinite(value) && value >= 1) return Math.floor(value);
     if (value !== undefined)
-      assumptions.push(`${key} in the config is ${quoted(value)}not a positive number: it is ignored`);
+      assumptions.push(`${key} in the config is ${quoteIfNumeric(value)}not a positive number: it is ignored`);
     return undefined;
   };
   const limits = (owner: unknown): Pick<BootSettings, 'fileLimit' | 'totalLimit'> => ({
@@ -67,11 +67,11 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
     totalLimit: limit(owner, 'bootstrapTotalMaxChars'),
   });
 
-  const defaults = settingIn(config, 'agents.defaults');
-  const defaultWorkspace = settingIn(defaults, 'workspace');
-  const agents = agentsIn(config);
+  const defaults = getSetting(config, 'agents.defaults');
+  const defaultWorkspace = getSetting(defaults, 'workspace');
+  const agents = listAgents(config);
   const placed = agents.find(([id, entry]) => {
-    const workspace = settingIn(entry, 'workspace');
+    const workspace = getSetting(entry, 'workspace');
     if (typeof workspace === 'string') return isWorkspace(workspace);
     return (
       baseName(at.replaceAll('\\', '/')) === `workspace-${id}` ||
@@ -79,25 +79,25 @@ export function readOpenClawConfig(config: unknown, at: string, isWorkspace: (pa
     );
   });
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
-  const [id, agent] = placed ?? agents.find(([, entry]) => settingIn(entry, 'default') === true) ?? agents[0] ?? [];
+  const [id, agent] = placed ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
   if (id && !placed && !isDefault)
     assumptions.push(`The config places no agent in this folder: it is taken to be that of "${id}"`);
 
-  const injection = settingIn(agent, 'contextInjection') ?? settingIn(defaults, 'contextInjection');
-  const version = settingIn(config, 'meta.lastTouchedVersion');
+  const injection = getSetting(agent, 'contextInjection') ?? getSetting(defaults, 'contextInjection');
+  const version = getSetting(config, 'meta.lastTouchedVersion');
   const compactionLimit = 'contextLimits.postCompactionMaxChars';
   return {
     settings: {
       ...limits(defaults),
       own: limits(agent),
-      skipSetup: settingIn(defaults, 'skipBootstrap') === true,
+      skipSetup: getSetting(defaults, 'skipBootstrap') === true,
       heartbeatOff: isHeartbeatOff(config, agent) || undefined,
       injection: typeof injection === 'string' ? injection : undefined,
-      extraFiles: extraFilesIn(config),
-      compactionSections: strings(settingIn(defaults, 'compaction.postCompactionSections')),
+      extraFiles: getExtraFiles(config),
+      compactionSections: toStringList(getSetting(defaults, 'compaction.postCompactionSections')),
       compactionLimit: limit(agent, compactionLimit) ?? limit(defaults, compactionLimit),
     },
-    version: typeof version === 'string' && VERSION.test(version) ? version : undefined,
+    version: typeof version === 'string' && VERSION_PATTERN.test(version) ? version : undefined,
     namesWorkspace: Boolean(placed) || isDefault,
     assumptions,
   };

@@ -1,30 +1,30 @@
-import { clip, endsOf, joined, marker, slice, type Piece } from './pieces.ts';
+import { clipPieces, takeEnds, joinPieces, createMarker, slicePiece, type TextPiece } from './pieces.ts';
 
-export const readOn = (name: string): string => `[...truncated, read ${name} for full content...]`;
+export const formatTruncationHint = (name: string): string => `[...truncated, read ${name} for full content...]`;
 
-const longMarker = (name: string, head: number, tail: number, length: number): string =>
-  `\n${readOn(name)}\n…(truncated ${name}: kept ${head}+${tail} chars of ${length})…\n`;
+const formatLongMarker = (name: string, head: number, tail: number, length: number): string =>
+  `\n${formatTruncationHint(name)}\n…(truncated ${name}: kept ${head}+${tail} chars of ${length})…\n`;
 
 /** Keeps the first 70% and last 20% of the cap, and may split surrogate pairs. The marker is extra, and may exceed the cap. */
-export function cutWithMarkerOnTop(text: string, name: string, cap: number): Piece[] {
+export function cutWithMarkerOnTop(text: string, name: string, cap: number): TextPiece[] {
   const head = Math.floor(cap * 0.7);
   const tail = Math.floor(cap * 0.2);
   // The runtime takes the tail with slice(-tail), which for a tail of 0 is the whole text.
   const tailFrom = tail === 0 ? 0 : text.length - tail;
   return [
-    slice(text, 0, head),
-    marker(`\n${longMarker(name, head, tail, text.length)}\n`),
-    slice(text, tailFrom, text.length),
+    slicePiece(text, 0, head),
+    createMarker(`\n${formatLongMarker(name, head, tail, text.length)}\n`),
+    slicePiece(text, tailFrom, text.length),
   ];
 }
 
-const LEAST_TEXT_FOR_LONG_MARKER = 16;
+const MIN_TEXT_FOR_LONG_MARKER = 16;
 
 /** Splits the room beside the marker 75 to 25. The marker contains both sizes, so they take several rounds to converge. */
-export function cutWithMarkerInside(text: string, name: string, cap: number, safe: boolean): Piece[] {
-  const long = cap - longMarker(name, 0, 0, text.length).length - 2 >= LEAST_TEXT_FOR_LONG_MARKER;
+export function cutWithMarkerInside(text: string, name: string, cap: number, safe: boolean): TextPiece[] {
+  const long = cap - formatLongMarker(name, 0, 0, text.length).length - 2 >= MIN_TEXT_FOR_LONG_MARKER;
   const markerFor = (head: number, tail: number): string =>
-    long ? longMarker(name, head, tail, text.length) : `[…truncated ${head}+${tail}/${text.length}]`;
+    long ? formatLongMarker(name, head, tail, text.length) : `[…truncated ${head}+${tail}/${text.length}]`;
   const overhead = (head: number, tail: number): number =>
     markerFor(head, tail).length + (long ? Math.sign(head) + Math.sign(tail) : 0);
 
@@ -40,6 +40,6 @@ export function cutWithMarkerInside(text: string, name: string, cap: number, saf
   while (excess() > 0 && head > 0) head = Math.max(0, head - excess());
   if (head + tail === 0 && 1 + overhead(1, 0) <= cap) head = 1;
 
-  const [start, end] = endsOf(text, head, tail, safe);
-  return clip(joined([start, marker(markerFor(head, tail)), end], long ? '\n' : ''), cap);
+  const [start, end] = takeEnds(text, head, tail, safe);
+  return clipPieces(joinPieces([start, createMarker(markerFor(head, tail)), end], long ? '\n' : ''), cap);
 }

@@ -1,39 +1,39 @@
-import { readOn } from './cut.ts';
-import type { Rules } from './history.ts';
-import { clip, endsOf, joined, marker, safeHead, sizeOf, type Piece } from './pieces.ts';
+import { formatTruncationHint } from './cut.ts';
+import type { OpenClawRules } from './history.ts';
+import { clipPieces, takeEnds, joinPieces, createMarker, takeSafeHead, getPiecesLength, type TextPiece } from './pieces.ts';
 
 const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';
 const ORDINARY_WORDS = 'owner,test,validation,command,commit,push,github,pr';
-const keywords = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(',', '|')})\\b`, 'iu');
+const compileKeywords = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(',', '|')})\\b`, 'iu');
 
-const URGENT = keywords(URGENT_WORDS);
+const URGENT = compileKeywords(URGENT_WORDS);
 const URGENT_SIGNS = /🔴|禁止|嚴禁|不得|絕不|絕對不|切勿/u;
-const ORDINARY = keywords(ORDINARY_WORDS);
+const ORDINARY = compileKeywords(ORDINARY_WORDS);
 const ORDINARY_SIGNS = /必須|務必|一律|紅線/u;
 const STRUCTURAL = /^(?:#{1,6}|[-*+]|\d+[.)]) /;
 const FENCE = /^(?:```|~~~)/;
-const LONGEST_LINE = 240;
+const MAX_LINE_LENGTH = 240;
 
-interface Candidate {
+interface DigestCandidate {
   /** The line, preceded by the line of prose that introduces it, if there is one. */
-  readonly lines: readonly Piece[];
+  readonly lines: readonly TextPiece[];
   readonly size: number;
   readonly urgent: boolean;
 }
 
-function squeeze(line: string, from: number): Piece {
+function shortenLine(line: string, from: number): TextPiece {
   const text = line.trim().replace(/\s{2,}|[^\S ]/g, ' ');
-  if (text.length <= LONGEST_LINE) return { text, source: { from, to: from + line.length + 1 }, rewritten: true };
-  const start = safeHead(text, LONGEST_LINE - 1).text;
+  if (text.length <= MAX_LINE_LENGTH) return { text, source: { from, to: from + line.length + 1 }, rewritten: true };
+  const start = takeSafeHead(text, MAX_LINE_LENGTH - 1).text;
   return { text: `${start}…`, source: { from, to: from + start.length }, rewritten: true };
 }
 
-function candidatesIn(text: string, framed: boolean): Candidate[] {
-  const candidates: Candidate[] = [];
-  let leadIn: Piece[] = [];
+function findCandidates(text: string, framed: boolean): DigestCandidate[] {
+  const candidates: DigestCandidate[] = [];
+  let leadIn: TextPiece[] = [];
   let from = 0;
   for (const source of text.split('\n')) {
-    const line = squeeze(source, from);
+    const line = shortenLine(source, from);
     from += source.length + 1;
     const skipped = line.text === '' || (framed && FENCE.test(line.text));
     const urgent = URGENT.test(line.text) || (framed && URGENT_SIGNS.test(line.text));
@@ -41,7 +41,7 @@ function candidatesIn(text: string, framed: boolean): Candidate[] {
       urgent || STRUCTURAL.test(line.text) || ORDINARY.test(line.text) || (framed && ORDINARY_SIGNS.test(line.text));
     if (wanted && !skipped) {
       const lines = [...leadIn, line];
-      candidates.push({ lines, size: sizeOf(lines) + leadIn.length, urgent });
+      candidates.push({ lines, size: getPiecesLength(lines) + leadIn.length, urgent });
     }
     leadIn = framed && !wanted && !skipped ? [line] : [];
   }
@@ -49,8 +49,8 @@ function candidatesIn(text: string, framed: boolean): Candidate[] {
 }
 
 /** Urgent lines are picked first. A line that does not fit is skipped, so a later, shorter one may still fit. */
-function pick(candidates: readonly Candidate[], room: number): Candidate[] {
-  const picked = new Set<Candidate>();
+function pickCandidates(candidates: readonly DigestCandidate[], room: number): DigestCandidate[] {
+  const picked = new Set<DigestCandidate>();
   let left = room + 1; // the first needs no newline before it
   for (const candidate of candidates.toSorted((a, b) => Number(b.urgent) - Number(a.urgent))) {
     if (candidate.size + 1 > left) continue;
@@ -61,35 +61,35 @@ function pick(candidates: readonly Candidate[], room: number): Candidate[] {
 }
 
 /** How AGENTS.md is cut: its start, a digest of rule-like lines from all of it, and its end. */
-export function cutWithDigest(text: string, cap: number, rules: Rules): Piece[] {
+export function cutWithDigest(text: string, cap: number, rules: OpenClawRules): TextPiece[] {
   let head = Math.floor(cap * 0.45);
   let room = Math.floor(cap * 0.35);
   let tail = Math.floor(cap * 0.15);
-  const candidates = candidatesIn(text, rules.digest === 'framed');
+  const candidates = findCandidates(text, rules.digest === 'framed');
 
   for (;;) {
-    const picked = pick(candidates, room);
+    const picked = pickCandidates(candidates, room);
     const digest = picked.flatMap((candidate) => candidate.lines);
-    const digestSize = Math.max(0, sizeOf(digest) + digest.length - 1);
+    const digestSize = Math.max(0, getPiecesLength(digest) + digest.length - 1);
     const omitted = room > 0 ? candidates.length - picked.length : 0;
-    const [start, end] = endsOf(text, head, tail, rules.safeCuts);
-    const pieces = joined(
+    const [start, end] = takeEnds(text, head, tail, rules.safeCuts);
+    const pieces = joinPieces(
       [
         start,
-        marker(readOn('AGENTS.md')),
-        marker(digest.length > 0 ? '[Policy digest from AGENTS.md]' : ''),
+        createMarker(formatTruncationHint('AGENTS.md')),
+        createMarker(digest.length > 0 ? '[Policy digest from AGENTS.md]' : ''),
         ...digest,
-        marker(omitted > 0 ? `[...${omitted} more policy lines omitted...]` : ''),
-        marker(`…(truncated AGENTS.md: kept ${head}+policy ${digestSize}+${tail} chars of ${text.length})…`),
+        createMarker(omitted > 0 ? `[...${omitted} more policy lines omitted...]` : ''),
+        createMarker(`…(truncated AGENTS.md: kept ${head}+policy ${digestSize}+${tail} chars of ${text.length})…`),
         end,
       ],
       '\n',
     );
-    const excess = sizeOf(pieces) - cap;
+    const excess = getPiecesLength(pieces) - cap;
     if (excess <= 0) return pieces;
     if (tail > 0) tail = Math.max(0, tail - excess);
     else if (head > 1) head = Math.max(1, head - excess);
     else if (room > 0) room = Math.max(0, room - excess);
-    else return clip(pieces, cap);
+    else return clipPieces(pieces, cap);
   }
 }

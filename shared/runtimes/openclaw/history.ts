@@ -1,9 +1,9 @@
 // OpenClaw's boot rules: those of the first release, and what each later release changes.
-import type { Oddity } from '../common/boot/boot.ts';
-import type { Session } from '../../base/sessions.ts';
+import type { SkipReason } from '../common/boot/boot.ts';
+import type { SessionKind } from '../../base/sessions.ts';
 
 /** Everything that differs between the boots of OpenClaw's releases. Lengths are UTF-16 code units. */
-export interface Rules {
+export interface OpenClawRules {
   /** The root files, in the order in which they use the budget. */
   readonly files: readonly string[];
   /** Files that leave no placeholder when they are missing. */
@@ -12,8 +12,8 @@ export interface Rules {
   readonly retired: Readonly<Record<string, string>>;
   readonly lowerCaseMemory: boolean;
   /** The only base names that these sessions load. */
-  readonly only: Partial<Record<Session, readonly string[]>>;
-  readonly noMemoryIn: readonly Session[];
+  readonly only: Partial<Record<SessionKind, readonly string[]>>;
+  readonly noMemoryIn: readonly SessionKind[];
   /** Whether HEARTBEAT.md is left out once the config turns the heartbeat off. */
   readonly heartbeatSwitch: boolean;
   /** BOOTSTRAP.md is an ordinary file, or uses budget but is never shown, or loads only until first-run setup is done. */
@@ -23,7 +23,7 @@ export interface Rules {
   readonly injectionSetting: boolean;
   readonly rereadsEachTurn: boolean;
   /** The placeholder for a refused file. Null if the file is treated as missing. */
-  readonly refusals: Partial<Record<Oddity, string | null>>;
+  readonly refusals: Partial<Record<SkipReason, string | null>>;
 
   readonly fileLimit: number;
   readonly totalLimit: number;
@@ -57,21 +57,21 @@ export interface Rules {
   readonly refreshDash: string;
 }
 
-export interface RuleChange extends Partial<Rules> {
+export interface RuleChange extends Partial<OpenClawRules> {
   readonly version: string;
   /** `read` means that the change was not recorded. `version` is then the first release whose code has the change. */
   readonly evidence: 'recorded' | 'read';
 }
 
 const CORE_FIVE = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md'];
-const LINKED = '[UNREADABLE: symlink path component not allowed]';
-const LOADED = ['The following project context files have been loaded:'] as const;
-const PERSONA = ['SOUL.md: persona/tone. Follow it unless higher-priority instructions override.', 'soul.md'] as const;
+const SYMLINK_REFUSAL = '[UNREADABLE: symlink path component not allowed]';
+const LOADED_PREAMBLE = ['The following project context files have been loaded:'] as const;
+const PERSONA_PREAMBLE = ['SOUL.md: persona/tone. Follow it unless higher-priority instructions override.', 'soul.md'] as const;
 
 /** The release that stopped loading TOOLS.md and HEARTBEAT.md, and began to migrate them. */
-export const RETIREMENT = '2026.8.1';
+export const TOOLS_RETIRED_VERSION = '2026.8.1';
 
-export const FIRST_RULES: Rules = {
+export const FIRST_RULES: OpenClawRules = {
   files: [...CORE_FIVE, 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'],
   optional: ['MEMORY.md'],
   retired: {},
@@ -97,7 +97,7 @@ export const FIRST_RULES: Rules = {
   unsorted: [],
   dynamic: [],
   preamble: [
-    LOADED,
+    LOADED_PREAMBLE,
     [
       'If SOUL.md is present, embody its persona and tone. Avoid stiff, generic replies; follow its guidance unless higher-priority instructions override it.',
       'soul.md',
@@ -110,7 +110,7 @@ export const FIRST_RULES: Rules = {
 };
 
 /** Oldest first. */
-export const HISTORY: readonly RuleChange[] = [
+export const RULE_CHANGES: readonly RuleChange[] = [
   { version: '2026.3.13', evidence: 'recorded' },
   { version: '2026.3.22', evidence: 'recorded' },
   {
@@ -141,14 +141,14 @@ export const HISTORY: readonly RuleChange[] = [
   { version: '2026.4.21', evidence: 'recorded' },
   { version: '2026.4.23', evidence: 'read', lowerCaseMemory: false },
   { version: '2026.4.27', evidence: 'read', rereadsEachTurn: true },
-  { version: '2026.5.12', evidence: 'read', setupFile: 'until-done', sendsLf: true, preamble: [LOADED, PERSONA] },
+  { version: '2026.5.12', evidence: 'read', setupFile: 'until-done', sendsLf: true, preamble: [LOADED_PREAMBLE, PERSONA_PREAMBLE] },
   {
     version: '2026.5.18',
     evidence: 'read',
     perAgentLimits: true,
     preamble: [
-      LOADED,
-      PERSONA,
+      LOADED_PREAMBLE,
+      PERSONA_PREAMBLE,
       [
         'MEMORY.md: durable user preferences and behavior guidance. Keep following it throughout the session unless higher-priority instructions override.',
         'memory.md',
@@ -165,19 +165,19 @@ export const HISTORY: readonly RuleChange[] = [
   { version: '2026.6.1', evidence: 'recorded', fileLimit: 20_000 },
   { version: '2026.7.33', evidence: 'read', safeCuts: true },
   {
-    version: RETIREMENT,
+    version: TOOLS_RETIRED_VERSION,
     evidence: 'recorded',
     files: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'BOOTSTRAP.md', 'MEMORY.md'],
     optional: ['USER.md', 'MEMORY.md'],
-    retired: { 'TOOLS.md': RETIREMENT, 'HEARTBEAT.md': RETIREMENT },
+    retired: { 'TOOLS.md': TOOLS_RETIRED_VERSION, 'HEARTBEAT.md': TOOLS_RETIRED_VERSION },
     only: { subagent: ['AGENTS.md'], cron: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md'] },
     noMemoryIn: ['group', 'channel'],
     seeds: ['AGENTS.md'],
     refusals: {
       'too-large': '[UNREADABLE: File exceeds 2097152 bytes]',
       unreadable: '[UNREADABLE: permission denied]',
-      'link-inside': LINKED,
-      'link-outside': LINKED,
+      'link-inside': SYMLINK_REFUSAL,
+      'link-outside': SYMLINK_REFUSAL,
       'hard-link': '[UNREADABLE: hardlinked path not allowed]',
     },
     ceilings: { 'USER.md': 4_000 },
@@ -185,7 +185,7 @@ export const HISTORY: readonly RuleChange[] = [
       /Default heartbeat prompt:\r?\n`(?:Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch context when provided\.)[^`\r\n]*HEARTBEAT_OK\.`/g,
     preamble: [
       ['Loaded project context:'],
-      PERSONA,
+      PERSONA_PREAMBLE,
       [
         'MEMORY.md: durable non-profile facts and decisions; use when relevant unless higher-priority instructions override.',
         'memory.md',

@@ -1,14 +1,14 @@
-import { tableOf } from '../../base/table.ts';
-import { stringOf, type Protocol } from '../common/connect/hook-protocol.ts';
+import { asRecord } from '../../base/table.ts';
+import { asString, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
 /** Steward's plugin passes OpenClaw's event on unchanged, and returns the reply to OpenClaw. */
-export const protocol: Protocol = {
-  callIn: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind, error }) => ({
+export const protocol: HookProtocol = {
+  parseCall: ({ toolName, tool_name: tool = toolName, params, tool_input: input = params, toolKind, error }) => ({
     tool,
     isAfter: error !== undefined,
-    error: stringOf(error),
+    error: asString(error),
     // This tool's "command" is JavaScript. Each tool that the script calls is checked separately.
-    input: toolKind === 'code_mode_exec' ? Object.values(tableOf(input)) : input,
+    input: toolKind === 'code_mode_exec' ? Object.values(asRecord(input)) : input,
   }),
   deny: (blockReason) => ({ block: true, blockReason }),
   ask: ({ title, action, reason }, { canAsk }) =>

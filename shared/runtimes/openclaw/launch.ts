@@ -1,16 +1,16 @@
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { join } from '../../base/paths/machine-path.ts';
-import { type Table } from '../../base/table.ts';
-import { SESSIONS, type Session } from '../../base/sessions.ts';
-import { asJson } from '../common/verify/data.ts';
-import { DUMMY_KEY, PROBE, type Launch, type Stage, type Start } from '../common/verify/launch.ts';
+import { type UnknownRecord } from '../../base/table.ts';
+import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
+import { formatJsonFile } from '../common/verify/data.ts';
+import { DUMMY_KEY, PROBE_MESSAGE, type Launch, type LaunchContext, type StartCommand } from '../common/verify/launch.ts';
 import { compareVersions } from '../common/verify/versions.ts';
-import { readRequest } from './request.ts';
+import { parseOpenClawRequest } from './request.ts';
 
-const SPEECH = 'speech-core/runtime-api.js';
+const SPEECH_MODULE = 'speech-core/runtime-api.js';
 const SESSION_ID = '11111111-1111-4111-8111-111111111111';
 /** OpenClaw derives a session's kind from its key. */
-const KEYS: Partial<Record<Session, string>> = {
+const SESSION_KEYS: Partial<Record<SessionKind, string>> = {
   main: 'main',
   direct: 'telegram:direct:1001',
   group: 'telegram:group:1002',
@@ -24,8 +24,8 @@ const hasSessionKeyFlag = (version: string): boolean => compareVersions(version,
 const hasAgentMap = (version: string): boolean => compareVersions(version, '2026.8.1') >= 0;
 
 /** Built from the boot settings and not copied, because the user's own config is full of credentials and channels. */
-function bootConfig({ settings, version }: Stage, defaults: Table = {}): Table {
-  const limits = ({ fileLimit, totalLimit }: typeof settings.own = {}): Table => ({
+function createBootConfig({ settings, version }: LaunchContext, defaults: UnknownRecord = {}): UnknownRecord {
+  const limits = ({ fileLimit, totalLimit }: typeof settings.own = {}): UnknownRecord => ({
     bootstrapMaxChars: fileLimit,
     bootstrapTotalMaxChars: totalLimit,
   });
@@ -47,13 +47,13 @@ function bootConfig({ settings, version }: Stage, defaults: Table = {}): Table {
   };
 }
 
-function wholeConfig(stage: Stage): Table {
+function createFullConfig(stage: LaunchContext): UnknownRecord {
   const { host, version, modelUrl, sparePort } = stage;
   const model = { id: 'mock', name: 'mock', input: ['text'], contextWindow: 10_000_000, maxTokens: 1_024 };
   const provider = { baseUrl: `${modelUrl}/v1`, apiKey: DUMMY_KEY, api: 'openai-completions', models: [model] };
   const off = hasAgentMap(version) ? { enabled: false } : undefined;
   return {
-    ...bootConfig(stage, { workspace: host.workspace, model: { primary: 'mock/mock' }, userTimezone: 'UTC' }),
+    ...createBootConfig(stage, { workspace: host.workspace, model: { primary: 'mock/mock' }, userTimezone: 'UTC' }),
     models: { mode: 'replace', providers: { mock: provider }, catalogRefresh: off },
     gateway: {
       mode: 'local',
@@ -76,39 +76,39 @@ function wholeConfig(stage: Stage): Table {
  * The April releases load a hundred bundled plugins even with plugins off, which takes minutes. So they are pointed at
  * a folder that contains only the one module that they need to start.
  */
-function fewPlugins({ version, host, packageFolder }: Stage): Pick<Start, 'env' | 'files'> {
-  if (compareVersions(version, '2026.4') !== 0 || !host.stat(join(packageFolder, 'dist/extensions', SPEECH)))
+function limitBundledPlugins({ version, host, packageFolder }: LaunchContext): Pick<StartCommand, 'env' | 'files'> {
+  if (compareVersions(version, '2026.4') !== 0 || !host.stat(join(packageFolder, 'dist/extensions', SPEECH_MODULE)))
     return { env: {}, files: {} };
   const folder = join(host.userHome, 'bundled-plugins');
-  const real = JSON.stringify(join(packageFolder, 'dist/extensions', SPEECH));
+  const real = JSON.stringify(join(packageFolder, 'dist/extensions', SPEECH_MODULE));
   return {
     env: { OPENCLAW_BUNDLED_PLUGINS_DIR: folder },
-    files: { [join(folder, SPEECH)]: `module.exports = require(${real});\n` },
+    files: { [join(folder, SPEECH_MODULE)]: `module.exports = require(${real});\n` },
   };
 }
 
-function start(stage: Stage): Start {
+function createStartCommand(stage: LaunchContext): StartCommand {
   const { host, version, session, settings } = stage;
   const state = join(host.userHome, '.openclaw');
-  const sessionKey = `agent:main:${sure(KEYS[session])}`;
-  const plugins = fewPlugins(stage);
+  const sessionKey = `agent:main:${assertDefined(SESSION_KEYS[session])}`;
+  const plugins = limitBundledPlugins(stage);
   const env = { ...plugins.env, OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' };
   const files = {
     ...plugins.files,
-    [join(state, 'openclaw.json')]: asJson(wholeConfig(stage)),
+    [join(state, 'openclaw.json')]: formatJsonFile(createFullConfig(stage)),
     // Some releases run `npm install` as they start, and would retry for minutes.
     [join(host.userHome, '.npmrc')]: 'offline=true\nfetch-retries=0\n',
   };
   // The hook that adds extra files fires only under the gateway.
   if (settings.extraFiles) {
-    const params = JSON.stringify({ sessionKey, message: PROBE, idempotencyKey: PROBE });
+    const params = JSON.stringify({ sessionKey, message: PROBE_MESSAGE, idempotencyKey: PROBE_MESSAGE });
     const args = ['gateway', 'call', 'chat.send', '--params', params, '--timeout', '120000'];
     return { args: ['gateway', 'run'], client: { ready: 'internal hook handler', args }, env, files };
   }
-  const turn = ['agent', '--local', '--message', PROBE];
+  const turn = ['agent', '--local', '--message', PROBE_MESSAGE];
   if (hasSessionKeyFlag(version)) return { args: [...turn, '--session-key', sessionKey], env, files };
   // A session dated in the future is never stale, and so keeps its key.
-  const sessions = asJson({ [sessionKey]: { sessionId: SESSION_ID, updatedAt: 4e12 } });
+  const sessions = formatJsonFile({ [sessionKey]: { sessionId: SESSION_ID, updatedAt: 4e12 } });
   return {
     args: [...turn, '--session-id', SESSION_ID],
     env,
@@ -117,11 +117,11 @@ function start(stage: Stage): Start {
 }
 
 export const launch: Launch = {
-  sessions: SESSIONS.filter((session) => session in KEYS),
+  sessions: SESSION_KINDS.filter((session) => session in SESSION_KEYS),
   hiddenFolders: [],
   neverCopied: /\/(?:HOOK|SKILL|BOOT)\.md$/,
   configs: () => ({}),
-  start,
-  read: (request, { host, version }) => readRequest(request, host, version),
-  recordedConfig: bootConfig,
+  start: createStartCommand,
+  read: (request, { host, version }) => parseOpenClawRequest(request, host, version),
+  recordedConfig: createBootConfig,
 };

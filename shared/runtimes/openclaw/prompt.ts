@@ -1,19 +1,19 @@
 // Arranges the files as they appear in the system prompt.
 import { baseName } from '../../base/paths/paths.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { absolutePath } from './budget.ts';
-import type { Rules } from './history.ts';
+import { toWorkspacePath } from './budget.ts';
+import type { OpenClawRules } from './history.ts';
 
 const HEADING = '# Project Context';
 const DYNAMIC_PREAMBLE =
   'The following frequently-changing project context files are kept below the cache boundary when possible:';
 
-const lowerName = (file: BootFile): string => baseName(file.name).toLowerCase();
+const getLowerCaseName = (file: BootFile): string => baseName(file.name).toLowerCase();
 
-export function inPromptOrder(files: readonly BootFile[], { promptOrder, unsorted }: Rules): readonly BootFile[] {
+export function sortForPrompt(files: readonly BootFile[], { promptOrder, unsorted }: OpenClawRules): readonly BootFile[] {
   if (!promptOrder) return files;
   const rank = (file: BootFile): number => {
-    const at = promptOrder.findIndex((name) => name.toLowerCase() === lowerName(file));
+    const at = promptOrder.findIndex((name) => name.toLowerCase() === getLowerCaseName(file));
     return at < 0 ? promptOrder.length : at;
   };
   return files.toSorted(
@@ -21,7 +21,7 @@ export function inPromptOrder(files: readonly BootFile[], { promptOrder, unsorte
   );
 }
 
-export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Rules): readonly BootFile[] {
+export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: OpenClawRules): readonly BootFile[] {
   const last = sent.at(-1);
   if (!trimsLastFile || !last?.injected) return sent;
   const markers = last.markers.map((marker) => marker.trimEnd());
@@ -29,9 +29,9 @@ export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Ru
 }
 
 /** Leaves out OpenClaw's own sections, which come between the static files and the dynamic ones. */
-export function projectContext(sent: readonly BootFile[], rules: Rules, at: string): string {
+export function formatProjectContext(sent: readonly BootFile[], rules: OpenClawRules, at: string): string {
   const linesOf = ({ name, injected }: BootFile): string[] => [
-    `## ${absolutePath(at, name)}`,
+    `## ${toWorkspacePath(at, name)}`,
     ...(injected ? [injected] : []),
   ];
   const section = (lines: readonly string[], files: readonly BootFile[]): string =>
@@ -39,7 +39,7 @@ export function projectContext(sent: readonly BootFile[], rules: Rules, at: stri
 
   const dynamic = sent.filter((file) => rules.dynamic.includes(baseName(file.name)));
   const steady = sent.filter((file) => !dynamic.includes(file));
-  const names = steady.map(lowerName);
+  const names = steady.map(getLowerCaseName);
   const preamble = rules.preamble.flatMap(([line, needs]) => (!needs || names.includes(needs) ? [line] : []));
   return (
     section([HEADING, ...preamble], steady) +

@@ -1,21 +1,21 @@
-import { StewardError, sure } from '../../base/errors.ts';
-import { FIRST_RULES, HISTORY, type RuleChange, type Rules } from './history.ts';
+import { StewardError, assertDefined } from '../../base/errors.ts';
+import { FIRST_RULES, RULE_CHANGES, type RuleChange, type OpenClawRules } from './history.ts';
 
 /** How one OpenClaw release boots. */
-export type Release = Rules & Pick<RuleChange, 'version' | 'evidence'>;
+export type OpenClawRelease = OpenClawRules & Pick<RuleChange, 'version' | 'evidence'>;
 
-const KNOWN: Release[] = [];
-for (const change of HISTORY) KNOWN.push({ ...(KNOWN.at(-1) ?? FIRST_RULES), ...change });
+const KNOWN_RELEASES: OpenClawRelease[] = [];
+for (const change of RULE_CHANGES) KNOWN_RELEASES.push({ ...(KNOWN_RELEASES.at(-1) ?? FIRST_RULES), ...change });
 
 /** The recorded releases, oldest first. */
-export const RELEASES: readonly Release[] = KNOWN.filter((release) => release.evidence === 'recorded');
+export const RECORDED_RELEASES: readonly OpenClawRelease[] = KNOWN_RELEASES.filter((release) => release.evidence === 'recorded');
 
 export const MAX_FILE_BYTES = 2_097_152;
-export const VERSION = /^(\d{4})\.(\d{1,2})\.(\d{1,2})(?:-[\w.]+)?$/;
+export const VERSION_PATTERN = /^(\d{4})\.(\d{1,2})\.(\d{1,2})(?:-[\w.]+)?$/;
 
 /** A beta or a re-issue ranks with the release that it is named after. */
-function rankOf(version: string): number {
-  const [, year, month, patch] = VERSION.exec(version) ?? [];
+function rankVersion(version: string): number {
+  const [, year, month, patch] = VERSION_PATTERN.exec(version) ?? [];
   if (!year) {
     throw new StewardError(
       'invalid',
@@ -26,17 +26,17 @@ function rankOf(version: string): number {
   return (Number(year) * 100 + Number(month)) * 100 + Number(patch);
 }
 
-export const isAtLeast = (version: string, other: string): boolean => rankOf(version) >= rankOf(other);
+export const isVersionAtLeast = (version: string, other: string): boolean => rankVersion(version) >= rankVersion(other);
 
 /** Rules apply from the release that introduces them, so a later release is never used, however close it is. */
-const inForce = (releases: readonly Release[], version: string): Release =>
-  releases.findLast((release) => isAtLeast(version, release.version)) ?? sure(releases[0]);
+const findApplicableRelease = (releases: readonly OpenClawRelease[], version: string): OpenClawRelease =>
+  releases.findLast((release) => isVersionAtLeast(version, release.version)) ?? assertDefined(releases[0]);
 
-export const nearestRelease = (version: string): Release => inForce(KNOWN, version);
-export const nearestRecorded = (version: string): Release => inForce(RELEASES, version);
+export const getOpenClawRelease = (version: string): OpenClawRelease => findApplicableRelease(KNOWN_RELEASES, version);
+export const getRecordedRelease = (version: string): OpenClawRelease => findApplicableRelease(RECORDED_RELEASES, version);
 
 /**
  * The guard is absent from 2026.7.1 and present in 2026.7.33, the next release. The betas of 2026.7.2 count as having
  * it, because assuming it too early only makes an edit wait.
  */
-export const guardsMemory = (version: string): boolean => isAtLeast(version, '2026.7.2');
+export const hasMemoryGuard = (version: string): boolean => isVersionAtLeast(version, '2026.7.2');

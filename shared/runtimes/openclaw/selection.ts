@@ -1,24 +1,24 @@
-import { memoised } from '../../base/memoize.ts';
-import { matcherOf } from '../../base/paths/glob.ts';
+import { memoize } from '../../base/memoize.ts';
+import { compileRuntimeGlob } from '../../base/paths/glob.ts';
 import { baseName } from '../../base/paths/paths.ts';
-import { SESSION_NAMES, type Session } from '../../base/sessions.ts';
+import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
 import type { BootSource } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import type { Release } from './releases.ts';
+import type { OpenClawRelease } from './releases.ts';
 
 /** Cached, because every file of a workspace is matched against the same few globs. */
-const matcherFor = memoised((glob: string) => matcherOf(glob.replace(/^\.\//, '')));
+const getGlobMatcher = memoize((glob: string) => compileRuntimeGlob(glob.replace(/^\.\//, '')));
 
 export const isExtraFile = (path: string, settings: BootSettings): boolean =>
-  (settings.extraFiles ?? []).some((glob) => matcherFor(glob)(path));
+  (settings.extraFiles ?? []).some((glob) => getGlobMatcher(glob)(path));
 
 /** Every path that this release looks for in any session, in budget order. Paths from the extra-files hook come last. */
-export function bootPaths(release: Release, { files, settings }: BootSource): string[] {
+export function listBootPaths(release: OpenClawRelease, { files, settings }: BootSource): string[] {
   const lowerCase = release.lowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
   const roots = release.files.map((name) => (name === 'MEMORY.md' && lowerCase ? 'memory.md' : name));
   const names = release.lowerCaseMemory ? [...release.files, 'memory.md'] : release.files;
   const loadable = Object.keys(files).filter((path) => names.includes(baseName(path)));
-  const extras = (settings.extraFiles ?? []).flatMap((glob) => loadable.filter(matcherFor(glob)).toSorted());
+  const extras = (settings.extraFiles ?? []).flatMap((glob) => loadable.filter(getGlobMatcher(glob)).toSorted());
   return [...new Set([...roots, ...extras])];
 }
 
@@ -28,17 +28,17 @@ export const isSetUp = ({ files, settings }: BootSource): boolean =>
   Object.keys(files).some((path) => /^(?:(?:SOUL|IDENTITY|USER|MEMORY)\.md$|memory\/)/.test(path));
 
 /** Why this session leaves out a file that others load, if it does. */
-export function leftOutBecause(
+export function explainLeftOutOfSession(
   path: string,
-  release: Release,
+  release: OpenClawRelease,
   source: BootSource,
-  session: Session,
+  session: SessionKind,
 ): string | undefined {
   if (release.injectionSetting && source.settings.injection === 'never') {
     return 'The config sets contextInjection to "never"';
   }
   const only = release.only[session];
-  if (only && !only.includes(baseName(path))) return `${SESSION_NAMES[session]} runs load only ${only.join(', ')}`;
+  if (only && !only.includes(baseName(path))) return `${SESSION_LABELS[session]} runs load only ${only.join(', ')}`;
   if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Kept out of groups and channels';
   const heartbeatOff = release.heartbeatSwitch && source.settings.heartbeatOff && session !== 'heartbeat';
   if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config turns the heartbeat, or its prompt, off';
@@ -48,7 +48,7 @@ export function leftOutBecause(
 }
 
 /** Why no session loads this file. */
-export function neverLoadedBecause(path: string, release: Release, settings: BootSettings): string {
+export function explainNeverLoaded(path: string, release: OpenClawRelease, settings: BootSettings): string {
   const retired = release.retired[path];
   if (retired) return `Retired in ${retired}`;
   if (path === 'memory.md' && release.lowerCaseMemory) return 'MEMORY.md is loaded in its place';

@@ -6,11 +6,11 @@ const MERGED_HEADING = '### Local notes (migrated from TOOLS.md)';
 /** The three TOOLS.md templates that count as unedited. Older templates are merged as if they were notes. */
 const TEMPLATE_HASHES = ['50a966e89fc8', 'd0c70f607e2c', 'abbb65b89fff'];
 
-export const holdsNotes = (tools: string): boolean =>
+export const hasOwnNotes = (tools: string): boolean =>
   tools.trim() !== '' && !TEMPLATE_HASHES.includes(shortHash(tools));
 
 /** Lines of the AGENTS.md templates that refer to TOOLS.md: the new text, followed by its known old forms. */
-const POINTERS: readonly (readonly [now: string, ...before: string[]])[] = [
+const TOOLS_REFERENCES: readonly (readonly [now: string, ...before: string[]])[] = [
   [
     'Skills define how tools work. Keep environment-specific local notes in this section.',
     'Skills provide your tools. When you need one, check its `SKILL.md`. Keep local notes (camera names, SSH details, voice preferences) in `TOOLS.md`.',
@@ -53,7 +53,7 @@ const POINTERS: readonly (readonly [now: string, ...before: string[]])[] = [
  * The body of the first `## Tools` section, as OpenClaw finds it. It ignores each line up to its last CR, and leaves that
  * text out of its offsets too. So a CRLF file has no such section, and a file with mixed endings is split too early.
  */
-function toolsBody(agents: string): { from: number; to: number } | undefined {
+function findToolsSection(agents: string): { from: number; to: number } | undefined {
   let from: number | undefined;
   let end = 0;
   let fence = '';
@@ -72,23 +72,23 @@ function toolsBody(agents: string): { from: number; to: number } | undefined {
 }
 
 /** The new lines mention local notes, so the Tools section also gets a heading for those. */
-export function withoutPointers(agents: string): string {
+export function withoutToolsReferences(agents: string): string {
   let text = agents;
-  for (const [now, ...forms] of POINTERS) for (const form of forms) text = text.replaceAll(form, now);
-  const body = text === agents ? undefined : toolsBody(text);
+  for (const [now, ...forms] of TOOLS_REFERENCES) for (const form of forms) text = text.replaceAll(form, now);
+  const body = text === agents ? undefined : findToolsSection(text);
   if (!body || /^###\s+local notes(?!\S)/im.test(text.slice(body.from, body.to))) return text;
   return `${text.slice(0, body.from)}\n### Local notes\n${text.slice(body.from)}`;
 }
 
-const endingInBlankLine = (text: string): string =>
+const withTrailingBlankLine = (text: string): string =>
   text === '' || text.endsWith('\n\n') ? text : text + (text.endsWith('\n') ? '\n' : '\n\n');
 
-const inserted = (text: string, at: number, addition: string): string =>
-  endingInBlankLine(text.slice(0, at)) + (at < text.length ? endingInBlankLine(addition) + text.slice(at) : addition);
+const insertBlock = (text: string, at: number, addition: string): string =>
+  withTrailingBlankLine(text.slice(0, at)) + (at < text.length ? withTrailingBlankLine(addition) + text.slice(at) : addition);
 
-export function withNotes(agents: string, notes: string): string {
+export function withToolsNotes(agents: string, notes: string): string {
   const earlier = agents.indexOf(MERGED_HEADING);
-  if (earlier >= 0) return agents.includes(notes) ? agents : inserted(agents, earlier + MERGED_HEADING.length, notes);
-  const body = toolsBody(agents);
-  return inserted(agents, body?.to ?? agents.length, `${body ? '' : '## Tools\n\n'}${MERGED_HEADING}\n\n${notes}`);
+  if (earlier >= 0) return agents.includes(notes) ? agents : insertBlock(agents, earlier + MERGED_HEADING.length, notes);
+  const body = findToolsSection(agents);
+  return insertBlock(agents, body?.to ?? agents.length, `${body ? '' : '## Tools\n\n'}${MERGED_HEADING}\n\n${notes}`);
 }

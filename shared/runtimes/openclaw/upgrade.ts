@@ -1,34 +1,34 @@
 // What `openclaw doctor --fix` does to a workspace from before TOOLS.md and HEARTBEAT.md were retired.
 import { pickFiles, type Files } from '../../base/paths/paths.ts';
-import { asDecoded, RAW_BYTE, utf8Length } from '../../base/text/raw-bytes.ts';
-import { number } from '../../base/text/wording.ts';
-import type { Migration } from '../common/boot/boot.ts';
-import { RETIREMENT } from './history.ts';
-import { isAtLeast } from './releases.ts';
-import { holdsNotes, withNotes, withoutPointers } from './tools-merge.ts';
+import { replaceRawBytes, RAW_BYTE, utf8Length } from '../../base/text/raw-bytes.ts';
+import { formatNumber } from '../../base/text/wording.ts';
+import type { WorkspaceMigration } from '../common/boot/boot.ts';
+import { TOOLS_RETIRED_VERSION } from './history.ts';
+import { isVersionAtLeast } from './releases.ts';
+import { hasOwnNotes, withToolsNotes, withoutToolsReferences } from './tools-merge.ts';
 
 const MAX_HEARTBEAT_BYTES = 262_144;
 
-const without = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
+const withoutFile = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
 
-function migrateTools(files: Files, unread: readonly string[]): Migration {
+function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigration {
   const source = files['TOOLS.md'];
   const unseen = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) => unread.includes(name));
   if (unseen) {
     const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, since Steward cannot see ${unseen}`;
-    return { files: without(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
+    return { files: withoutFile(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
   }
   if (source === undefined) return { files, steps: [] };
-  const tools = asDecoded(source);
-  const before = asDecoded(files['AGENTS.md'] ?? '');
-  const reworded = withoutPointers(before);
-  const after = holdsNotes(tools) ? withNotes(reworded, tools) : reworded;
+  const tools = replaceRawBytes(source);
+  const before = replaceRawBytes(files['AGENTS.md'] ?? '');
+  const reworded = withoutToolsReferences(before);
+  const after = hasOwnNotes(tools) ? withToolsNotes(reworded, tools) : reworded;
 
   const steps: string[] = [];
   if (reworded !== before) steps.push('The stock lines in AGENTS.md that point to TOOLS.md are reworded.');
   if (after !== reworded) {
     steps.push(
-      `TOOLS.md is merged into the Tools section of AGENTS.md, which goes from ${number(before.trimEnd().length)} to ${number(after.trimEnd().length)} characters.`,
+      `TOOLS.md is merged into the Tools section of AGENTS.md, which goes from ${formatNumber(before.trimEnd().length)} to ${formatNumber(after.trimEnd().length)} characters.`,
     );
   }
   steps.push(
@@ -36,10 +36,10 @@ function migrateTools(files: Files, unread: readonly string[]): Migration {
       ? 'TOOLS.md holds no notes that AGENTS.md lacks, and is removed.'
       : "TOOLS.md is removed, and a copy is kept in OpenClaw's backups folder.",
   );
-  return { files: { ...without(files, 'TOOLS.md'), ...(after === before ? {} : { 'AGENTS.md': after }) }, steps };
+  return { files: { ...withoutFile(files, 'TOOLS.md'), ...(after === before ? {} : { 'AGENTS.md': after }) }, steps };
 }
 
-function migrateHeartbeat(files: Files): Migration {
+function migrateHeartbeat(files: Files): WorkspaceMigration {
   const text = files['HEARTBEAT.md'];
   if (text === undefined) return { files, steps: [] };
   if (RAW_BYTE.test(text) || utf8Length(text) > MAX_HEARTBEAT_BYTES) {
@@ -47,15 +47,15 @@ function migrateHeartbeat(files: Files): Migration {
     return { files, steps: [`HEARTBEAT.md is ${fault}, so it stays where it is and is no longer read.`] };
   }
   return {
-    files: without(files, 'HEARTBEAT.md'),
+    files: withoutFile(files, 'HEARTBEAT.md'),
     steps: [
       "HEARTBEAT.md moves into OpenClaw's database, where only heartbeat runs get it. If this agent has no heartbeat, the file stays and is no longer read.",
     ],
   };
 }
 
-export function upgrade(files: Files, from: string, to: string, unread: readonly string[] = []): Migration {
-  if (isAtLeast(from, RETIREMENT) || !isAtLeast(to, RETIREMENT)) return { files, steps: [] };
+export function migrateWorkspace(files: Files, from: string, to: string, unread: readonly string[] = []): WorkspaceMigration {
+  if (isVersionAtLeast(from, TOOLS_RETIRED_VERSION) || !isVersionAtLeast(to, TOOLS_RETIRED_VERSION)) return { files, steps: [] };
   const tools = migrateTools(files, unread);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];

@@ -1,7 +1,7 @@
 // Adds the boot block to a file and removes it again, without changing any other byte.
-import { sure } from '../../base/errors.ts';
-import { isBlank, joinLines, splitBom, splitLines, usualEnding, type Line, type Range } from '../../base/text/lines.ts';
-import { fenceCloser, frontMatterLength } from '../../base/text/markdown.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { isBlank, joinLines, splitBom, splitLines, detectLineEnding, type TextLine, type TextRange } from '../../base/text/lines.ts';
+import { createFenceFinder, getFrontMatterLength } from '../../base/text/markdown.ts';
 
 const BEGIN = '<!-- steward:begin -->';
 const END = '<!-- steward:end -->';
@@ -11,7 +11,7 @@ export const isBlockMarker = (line: string): boolean => line.trim() === BEGIN ||
 export const wrapBlock = (block: string): string => (block ? `${BEGIN}\n${block}\n${END}\n\n` : '');
 
 /** The block's range in a file to which it was just added. Empty if there is no block. */
-export function blockRange(text: string): Range {
+export function findBlockRange(text: string): TextRange {
   const from = text.indexOf(BEGIN);
   const end = text.indexOf(END, from);
   return from === -1 || end === -1 ? { from: 0, to: 0 } : { from, to: end + END.length };
@@ -20,21 +20,21 @@ export function blockRange(text: string): Range {
 export function withBlock(text: string | undefined, block: string): string | undefined {
   if (!block) return text;
   const [bom, body] = splitBom(text ?? '');
-  const at = frontMatterLength(body);
-  return bom + body.slice(0, at) + wrapBlock(block).replaceAll('\n', usualEnding(body)) + body.slice(at);
+  const at = getFrontMatterLength(body);
+  return bom + body.slice(0, at) + wrapBlock(block).replaceAll('\n', detectLineEnding(body)) + body.slice(at);
 }
 
 /** How many of the `expected` lines match in a row. */
-function runOf(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
+function countMatchingLines(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
   const differing = expected.findIndex((text, distance) => lineAt(distance) !== text);
   return differing === -1 ? expected.length : differing;
 }
 
 /** The last line of the block that starts at `begin`. */
-function lastOfRegion(texts: readonly string[], begin: number, known: readonly string[]): number {
+function findRegionEnd(texts: readonly string[], begin: number, known: readonly string[]): number {
   let next = begin + 1;
   while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
-  return texts[next]?.trim() === END ? next : begin + runOf(known, (distance) => texts[begin + 1 + distance]);
+  return texts[next]?.trim() === END ? next : begin + countMatchingLines(known, (distance) => texts[begin + 1 + distance]);
 }
 
 /** If one of its markers was deleted, the block ends where its lines stop matching the `known` block. */
@@ -45,22 +45,22 @@ export function withoutBlock(source: string, known = ''): { text: string; block:
   const texts = lines.map((line) => line.text);
   const forwards = known ? known.split('\n') : [];
   const backwards = forwards.toReversed();
-  const closerOf = fenceCloser(texts);
-  const left: Line[] = [];
+  const closerOf = createFenceFinder(texts);
+  const left: TextLine[] = [];
   const inside = new Set<string>();
   // Only lines outside a block can open a fence. A stray fence inside one would pair with a fence of the file itself.
   for (let at = 0, fencedTo = -1; at < lines.length; at++) {
-    const line = sure(lines[at]);
+    const line = assertDefined(lines[at]);
     if (at > fencedTo) fencedTo = closerOf(at) ?? -1;
     if (at <= fencedTo || !isBlockMarker(line.text)) {
       left.push(line);
       continue;
     }
     const opens = line.text.trim() === BEGIN;
-    const last = opens ? lastOfRegion(texts, at, forwards) : at;
+    const last = opens ? findRegionEnd(texts, at, forwards) : at;
     const region = opens
       ? lines.slice(at, last + 1)
-      : left.splice(left.length - runOf(backwards, (distance) => left.at(-1 - distance)?.text));
+      : left.splice(left.length - countMatchingLines(backwards, (distance) => left.at(-1 - distance)?.text));
     inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
     // The blank line below was written with the block.
     at = isBlank(texts[last + 1] ?? '') ? last + 1 : last;

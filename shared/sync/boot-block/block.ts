@@ -1,9 +1,9 @@
-import { firstPassing } from '../../base/group-by.ts';
+import { binarySearch } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
-import { spokenText } from '../../base/text/markdown.ts';
+import { stripStewardNotes } from '../../base/text/markdown.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { count, squeeze } from '../../base/text/wording.ts';
-import { appliesTo, ruleOf, type Rule, type Severity } from '../../documents/constraints/constraint.ts';
+import { pluralize, collapseSpaces } from '../../base/text/wording.ts';
+import { appliesToAgent, toRule, type Rule, type Severity } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';
 
@@ -14,13 +14,13 @@ export const CONSTRAINTS = 'constraints.md';
 export const BLOCK_MODES = ['full', 'pointer', 'off'] as const;
 export type BlockMode = (typeof BLOCK_MODES)[number];
 
-export const modeOf = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
+export const getBlockMode = (path: string, modes: Readonly<Record<string, BlockMode>>): BlockMode =>
   modes[path] ?? (path === FOUNDATION || path === SOUL ? 'full' : 'pointer');
 
 /** How the boot block includes a shared file. */
-export type Carried = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
+export type BlockInclusion = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
 
-export const CARRIED_WORDS: Record<Carried, string> = {
+export const BLOCK_INCLUSION_LABELS: Record<BlockInclusion, string> = {
   full: 'The boot block carries its text',
   pointer: 'The boot block points to it',
   rules: 'The boot block carries this agent’s rules',
@@ -33,12 +33,12 @@ export interface BootBlock {
   readonly text: string;
   /** This agent's constraints, including any that did not fit. */
   readonly rules: readonly Rule[];
-  readonly carried: Readonly<Record<string, Carried>>;
+  readonly carried: Readonly<Record<string, BlockInclusion>>;
   /** What was shortened or left out to stay within the block's share of the limit. */
   readonly notes: readonly string[];
 }
 
-export interface BlockRequest {
+export interface BootBlockInput {
   readonly agent: string;
   /** The shared files that this agent gets, plus its SOUL.md if the runtime would not load that. */
   readonly shared: Files;
@@ -48,11 +48,11 @@ export interface BlockRequest {
   readonly folder?: string | undefined;
 }
 
-const SHARE_OF_LIMIT = 0.3;
-const SEVERITY_WORDS: Record<Severity, string> = { block: 'no exceptions', ask: 'ask first', warn: 'take care' };
+const MAX_SHARE_OF_LIMIT = 0.3;
+const SEVERITY_PHRASES: Record<Severity, string> = { block: 'no exceptions', ask: 'ask first', warn: 'take care' };
 
-function bodyOf(text: string): string {
-  return spokenText(text)
+function getBlockBody(text: string): string {
+  return stripStewardNotes(text)
     .split('\n')
     .filter((line) => !isBlockMarker(line))
     .join('\n')
@@ -60,32 +60,32 @@ function bodyOf(text: string): string {
     .trim();
 }
 
-const rankOf = (path: string): number => [FOUNDATION, SOUL].indexOf(path);
+const getFilePriority = (path: string): number => [FOUNDATION, SOUL].indexOf(path);
 
-const saysSomething = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
+const hasContent = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
 
-export function ruleLine({ title, severity, reason }: Rule, withReason: boolean): string {
-  const words = severity && SEVERITY_WORDS[severity];
+export function formatRuleLine({ title, severity, reason }: Rule, withReason: boolean): string {
+  const words = severity && SEVERITY_PHRASES[severity];
   const rule = words ? `${title} (${words})` : title;
-  return withReason && reason ? `- ${rule}: ${squeeze(reason)}` : `- ${rule}`;
+  return withReason && reason ? `- ${rule}: ${collapseSpaces(reason)}` : `- ${rule}`;
 }
 
 /** No runtime loads constraints or shared files by itself, so this goes into the one file that always loads. */
-export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BlockRequest): BootBlock {
-  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesTo(rule, agent));
+export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BootBlockInput): BootBlock {
+  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesToAgent(rule, agent));
   const files = Object.entries(shared)
     .filter(([path]) => path !== CONSTRAINTS)
-    .toSorted(([a], [b]) => rankOf(b) - rankOf(a) || (a < b ? -1 : 1))
-    .map(([path, text]): { path: string; body: string; carried: Carried } => {
-      const body = bodyOf(text);
-      return { path, body, carried: saysSomething(body) ? modeOf(path, modes) : 'empty' };
+    .toSorted(([a], [b]) => getFilePriority(b) - getFilePriority(a) || (a < b ? -1 : 1))
+    .map(([path, text]): { path: string; body: string; carried: BlockInclusion } => {
+      const body = getBlockBody(text);
+      return { path, body, carried: hasContent(body) ? getBlockMode(path, modes) : 'empty' };
     });
   let withReasons = true;
   let shown = rules.length;
 
   function render(): string {
     const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
-    const ruleLines = [...rules.slice(0, shown).map((rule) => ruleLine(rule, withReasons)), ...more];
+    const ruleLines = [...rules.slice(0, shown).map((rule) => formatRuleLine(rule, withReasons)), ...more];
     const parts = [
       ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
       ...files.filter((file) => file.carried === 'full').map((file) => file.body),
@@ -100,10 +100,10 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     ];
     return parts.filter(Boolean).join('\n\n');
   }
-  const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * SHARE_OF_LIMIT;
+  const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * MAX_SHARE_OF_LIMIT;
   /** Drops as few items as needed for the block to fit, or else all of them. Returns how many it dropped. */
   function fewestGivingWay(most: number, giveWay: (howMany: number) => void): number {
-    const fewest = firstPassing(most, (howMany) => {
+    const fewest = binarySearch(most, (howMany) => {
       giveWay(howMany);
       return !tooLong();
     });
@@ -131,9 +131,9 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   for (const { path } of pointers.slice(0, unmentioned)) notes.push(`${path} is not mentioned at boot: ${because}`);
   // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
   const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
-  if (unshown > 0) notes.push(`${count(unshown, 'constraint')} will not be in the boot: ${because}`);
+  if (unshown > 0) notes.push(`${pluralize(unshown, 'constraint')} will not be in the boot: ${because}`);
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
   carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
-  return { text: tooLong() ? '' : render(), rules: rules.map(ruleOf), carried, notes };
+  return { text: tooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
 }

@@ -1,7 +1,7 @@
-import { align } from '../../base/text/align.ts';
-import { parseDoc, type Unit } from '../../base/text/units.ts';
+import { alignLines } from '../../base/text/align.ts';
+import { parseDoc, type TextUnit } from '../../base/text/units.ts';
 
-function listing(title: string, units: readonly Unit[]): string[] {
+function formatSection(title: string, units: readonly TextUnit[]): string[] {
   if (units.length === 0) return [];
   const lines = units.flatMap((unit, at) => {
     const sameSection =
@@ -12,19 +12,19 @@ function listing(title: string, units: readonly Unit[]): string[] {
 }
 
 /** The instructions for a requested edit, as the agent reads them. */
-export function requestText(path: string, found: string, wanted: string | undefined): string {
+export function formatEditRequest(path: string, found: string, wanted: string | undefined): string {
   const opening = `Your steward asks for this edit to ${path}. Make it with your own file tools, and change nothing else.`;
   if (wanted === undefined) return `${opening}\n\nDelete the file.\n`;
   const [before, after] = [parseDoc(found).units, parseDoc(wanted).units];
-  const { to, from, moved } = align(before, after);
+  const { to, from, moved } = alignLines(before, after);
   const moves = after.filter((unit) => moved.has(from[unit.index] ?? -1));
   return [
     opening,
-    ...listing(
+    ...formatSection(
       'Remove these lines:',
       before.filter((unit) => to[unit.index] === -1),
     ),
-    ...listing(
+    ...formatSection(
       'Add these lines:',
       after.filter((unit) => from[unit.index] === -1),
     ),

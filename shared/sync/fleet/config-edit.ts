@@ -1,12 +1,12 @@
 import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
-import { listOf } from '../../base/table.ts';
-import { endingIn, splitBom } from '../../base/text/lines.ts';
-import { readConfig } from './config.ts';
+import { asArray } from '../../base/table.ts';
+import { detectLineEndingOrCr, splitBom } from '../../base/text/lines.ts';
+import { parseConfigDocument } from './config.ts';
 
 /** Keeps the user's comments and key order. Creates any missing parents of `path` before it calls `edit`. */
-function withEdit(source: string, path: readonly string[], edit: (document: Document) => void): string {
+function editDocument(source: string, path: readonly string[], edit: (document: Document) => void): string {
   const [bom, text] = splitBom(source);
-  const { document } = readConfig(text);
+  const { document } = parseConfigDocument(text);
   for (let depth = 1; depth < path.length; depth++) {
     const parent = document.getIn(path.slice(0, depth), true);
     if (!isMap(parent)) {
@@ -22,30 +22,30 @@ function withEdit(source: string, path: readonly string[], edit: (document: Docu
         node.type = 'QUOTE_DOUBLE';
     },
   });
-  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, endingIn(text));
-  readConfig(edited);
+  const edited = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, detectLineEndingOrCr(text));
+  parseConfigDocument(edited);
   return bom + edited;
 }
 
 /** Sets one value. Undefined removes it. */
 export const withSetting = (source: string, path: readonly string[], value: unknown): string =>
-  withEdit(source, path, (document) => {
+  editDocument(source, path, (document) => {
     if (value === undefined) document.deleteIn(path);
     else document.setIn(path, typeof value === 'object' || !document.hasIn(path) ? document.createNode(value) : value);
   });
 
 /** Sets one list item. Undefined removes it, and an index past the end appends. `block` writes one field per line. */
-export const withItem = (
+export const withListItem = (
   source: string,
   path: readonly string[],
   index: number,
   value: object | undefined,
   style: 'line' | 'block' = 'line',
 ): string =>
-  withEdit(source, path, (document) => {
+  editDocument(source, path, (document) => {
     const found = document.getIn(path, true);
     // If the list is an alias, another agent may share it, so edit a copy.
-    const list = isSeq(found) ? found : document.createNode(listOf(isNode(found) && found.toJS(document)));
+    const list = isSeq(found) ? found : document.createNode(asArray(isNode(found) && found.toJS(document)));
     if (!isSeq(list)) return;
     const old = list.items[index];
     const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};

@@ -1,12 +1,12 @@
 // Parses steward.yaml as YAML, with limits on the cost of parsing, and a line number in each error.
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
-import { messageOf, StewardError, sure } from '../../base/errors.ts';
+import { getErrorMessage, StewardError, assertDefined } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
-import { lineAt, splitBom } from '../../base/text/lines.ts';
-import { number } from '../../base/text/wording.ts';
+import { getLineNumber, splitBom } from '../../base/text/lines.ts';
+import { formatNumber } from '../../base/text/wording.ts';
 
-export const brokenAt = (settingsLine: number, cause: string): StewardError =>
+export const createLineError = (settingsLine: number, cause: string): StewardError =>
   StewardError.from({
     kind: 'invalid',
     message: `${CONFIG_FILE}, line ${settingsLine}: ${cause}`,
@@ -15,7 +15,7 @@ export const brokenAt = (settingsLine: number, cause: string): StewardError =>
   });
 
 /** The offset of the deepest key of `path` that exists in the document. */
-export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+export function findKeyOffset(document: Document, path: readonly PropertyKey[]): number {
   for (let depth = path.length; depth > 0; depth--) {
     const parent = depth === 1 ? document.contents : document.getIn(path.slice(0, depth - 1), true);
     const key = isMap(parent)
@@ -28,15 +28,15 @@ export function offsetOf(document: Document, path: readonly PropertyKey[]): numb
   return 0;
 }
 
-const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
+const UNUSUAL_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
 /** Matches a line's indentation, dashes, key and colon, and its trailing space. */
-const STRUCTURE = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![^\S\n])[^\S\n]+$/gm;
+const YAML_SYNTAX = /^[^\S\n]*(?:-[^\S\n]+)*(?:[\w./@*-]+[^\S\n]*:[^\S\n]*)?|(?<![^\S\n])[^\S\n]+$/gm;
 
 /**
  * Replaces line endings and spaces that YAML does not recognise. Text pasted from a web page has no-break spaces, which
  * YAML would read as part of a key. Offsets do not change.
  */
-export function plainYaml(source: string): string {
+export function normalizeYaml(source: string): string {
   if (source.includes('\0'))
     throw StewardError.from({
       kind: 'invalid',
@@ -45,30 +45,30 @@ export function plainYaml(source: string): string {
       settingsLine: 1,
     });
   const text = source.replace(/\r(?!\n)/g, '\n');
-  return text.search(ODD_SPACE) === -1 ? text : text.replace(STRUCTURE, (part) => part.replace(ODD_SPACE, ' '));
+  return text.search(UNUSUAL_SPACE) === -1 ? text : text.replace(YAML_SYNTAX, (part) => part.replace(UNUSUAL_SPACE, ' '));
 }
 
 /** An error for the line at an offset. It also names any invisible character on that line, as the likely cause. */
-export function faultIn(text: string, offset: number, cause: string): StewardError {
-  const line = lineAt(text, offset);
+export function createOffsetError(text: string, offset: number, cause: string): StewardError {
+  const line = getLineNumber(text, offset);
   const hidden = /[^\S \t\r\n]|\p{Cf}/u.exec(splitBom(text)[1].split('\n')[line - 1] ?? '')?.[0].codePointAt(0);
-  if (hidden === undefined) return brokenAt(line, cause);
+  if (hidden === undefined) return createLineError(line, cause);
   const code = `U+${hidden.toString(16).toUpperCase().padStart(4, '0')}`;
-  return brokenAt(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
+  return createLineError(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
 }
 
 /** The parser recurses once per level. Real settings are less than a quarter as deep. */
-const DEEPEST = 40;
+const MAX_DEPTH = 40;
 
 /** Rejects input that would be too expensive to parse, before the parser reaches it. */
-export function documentOf(text: string): Document {
+export function parseYamlDocument(text: string): Document {
   if (text.length > LIMITS.configCharacters)
     throw new StewardError(
       'limit',
-      `${CONFIG_FILE} has more than ${number(LIMITS.configCharacters)} characters.`,
+      `${CONFIG_FILE} has more than ${formatNumber(LIMITS.configCharacters)} characters.`,
       'Take out what is no longer needed, or split the fleet. Nothing was changed.',
     );
-  const faultAt = (offset: number, cause: string): StewardError => faultIn(text, offset, cause);
+  const faultAt = (offset: number, cause: string): StewardError => createOffsetError(text, offset, cause);
   const fence = text.search(/^\ufeff?```/m);
   if (fence !== -1) throw faultAt(fence, 'that is a markdown fence, and no setting. Take it out.');
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
@@ -78,14 +78,14 @@ export function documentOf(text: string): Document {
       if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
       tokens.push(token);
     }
-    if (parser.stack.length > DEEPEST) throw faultAt(parser.offset, `this is nested more than ${DEEPEST} deep.`);
+    if (parser.stack.length > MAX_DEPTH) throw faultAt(parser.offset, `this is nested more than ${MAX_DEPTH} deep.`);
     if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
       throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
   }
 
   // The library's check for duplicate keys takes quadratic time, so it is done below instead.
   const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
-  const document = sure(first);
+  const document = assertDefined(first);
   const [error] = document.errors;
   if (error) throw faultAt(error.pos[0], `${error.message}.`);
   if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
@@ -104,18 +104,18 @@ export function documentOf(text: string): Document {
 }
 
 /** Converts a document to plain values. `text` is its source, for the line numbers in errors. */
-export function valueOf(document: Document, text: string): unknown {
+export function toPlainValue(document: Document, text: string): unknown {
   try {
     return document.toJS();
   } catch (cause) {
-    if (messageOf(cause).includes('Excessive alias count'))
-      throw brokenAt(
-        lineAt(text, Math.max(0, text.search(/\*\w/))),
+    if (getErrorMessage(cause).includes('Excessive alias count'))
+      throw createLineError(
+        getLineNumber(text, Math.max(0, text.search(/\*\w/))),
         'aliases repeat one value 100 times or more. Write some of them out.',
       );
-    const alias = /: (\S+)$/.exec(messageOf(cause))?.[1] ?? '';
-    throw brokenAt(
-      lineAt(text, Math.max(0, text.indexOf(`*${alias}`))),
+    const alias = /: (\S+)$/.exec(getErrorMessage(cause))?.[1] ?? '';
+    throw createLineError(
+      getLineNumber(text, Math.max(0, text.indexOf(`*${alias}`))),
       'a value that starts with * must be in quotes.',
     );
   }

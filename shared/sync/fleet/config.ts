@@ -1,15 +1,15 @@
 import { isMap, isScalar, isSeq, visit, type Document } from 'yaml';
 import { z } from 'zod';
-import { problemOf, StewardError, sure, type Problem } from '../../base/errors.ts';
+import { toProblem, StewardError, assertDefined, type Problem } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { AGENT_NAME, NAME_RULE } from '../../base/paths/fleet-layout.ts';
-import { leavesItsFolder, twinsAmong } from '../../base/paths/names.ts';
-import { number, squeeze } from '../../base/text/wording.ts';
-import { isOn, TEXT_FIELDS, writtenEvalSchema, type Eval } from '../../documents/evals/eval.ts';
-import { descriptionSchema } from '../../runtimes/custom/description.ts';
-import { DEFAULT_RUNTIME, profileFor, RUNTIMES, type Spec } from '../../runtimes/runtimes.ts';
+import { AGENT_NAME_PATTERN, AGENT_NAME_HINT } from '../../base/paths/fleet-layout.ts';
+import { escapesFolder, findCaseCollision } from '../../base/paths/names.ts';
+import { formatNumber, collapseSpaces } from '../../base/text/wording.ts';
+import { isEvalForAgent, EVAL_TEXT_FIELDS, evalConfigSchema, type Eval } from '../../documents/evals/eval.ts';
+import { customProfileSchema } from '../../runtimes/custom/description.ts';
+import { DEFAULT_RUNTIME, getProfile, RUNTIMES, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { BLOCK_MODES } from '../boot-block/block.ts';
-import { documentOf, faultIn, offsetOf, plainYaml, valueOf } from './config-yaml.ts';
+import { parseYamlDocument, createOffsetError, findKeyOffset, normalizeYaml, toPlainValue } from './config-yaml.ts';
 import { pinSchema } from './pin.ts';
 import { policySchema } from './policies.ts';
 import { alertSettingsSchema } from './thresholds.ts';
@@ -30,13 +30,13 @@ const costSchema = z.strictObject({
   price: z.number().nonnegative().optional(),
   startsPerDay: z.number().nonnegative().optional(),
 });
-export type Rates = z.infer<typeof costSchema>;
+export type CostRates = z.infer<typeof costSchema>;
 
 /** How an edit reaches a memory file that OpenClaw guards. */
 export const MEMORY_MODES = ['agent-edits', 'approved-only'] as const;
 export type MemoryMode = (typeof MEMORY_MODES)[number];
 
-export const ON_FAILURE = ['allow', 'deny'] as const;
+export const ON_FAILURE_MODES = ['allow', 'deny'] as const;
 
 const agentSchema = z.strictObject({
   runtime: z.string().default(DEFAULT_RUNTIME),
@@ -47,7 +47,7 @@ const agentSchema = z.strictObject({
       z
         .string()
         .min(1)
-        .refine((glob) => !leavesItsFolder(glob), 'a path here must stay inside the workspace.'),
+        .refine((glob) => !escapesFolder(glob), 'a path here must stay inside the workspace.'),
     )
     .default([]),
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
@@ -56,7 +56,7 @@ const agentSchema = z.strictObject({
   unsearched: z.array(z.string().min(1)).optional(),
 });
 export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
-  readonly runtime: Spec;
+  readonly runtime: RuntimeSpec;
   readonly falseAlarms?: readonly string[];
   readonly denyOnFailure?: true | undefined;
   readonly evals?: readonly Eval[];
@@ -64,47 +64,47 @@ export type AgentConfig = Omit<z.infer<typeof agentSchema>, 'runtime'> & {
   readonly peers?: readonly string[];
 };
 
-export const writtenSchema = z.strictObject({
+export const configFileSchema = z.strictObject({
   format: formatSchema.pipe(z.literal(FLEET_FORMAT)),
   name: optionalText,
   remote: optionalText,
-  agents: orEmpty(z.record(z.string().regex(AGENT_NAME), orEmpty(agentSchema))),
+  agents: orEmpty(z.record(z.string().regex(AGENT_NAME_PATTERN), orEmpty(agentSchema))),
   boot: orEmpty(z.record(z.string(), z.enum(BLOCK_MODES))),
-  profiles: orEmpty(z.record(z.string().regex(AGENT_NAME), descriptionSchema)),
+  profiles: orEmpty(z.record(z.string().regex(AGENT_NAME_PATTERN), customProfileSchema)),
   cost: orEmpty(costSchema),
   /** The ids of texts that look like secrets, but are not. */
   falseAlarms: z.preprocess((value) => value ?? [], z.array(z.string())),
-  constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE).optional() })),
-  evals: z.preprocess((value) => value ?? [], z.array(writtenEvalSchema)),
+  constraints: orEmpty(z.strictObject({ onFailure: z.enum(ON_FAILURE_MODES).optional() })),
+  evals: z.preprocess((value) => value ?? [], z.array(evalConfigSchema)),
   alerts: orEmpty(alertSettingsSchema),
 });
 
 /** Resolves `NAME[@VERSION]` to a custom profile or a built-in runtime. Throws if it is neither. */
-export function specIn({ profiles }: Pick<z.infer<typeof writtenSchema>, 'profiles'>, named: string): Spec {
+export function resolveRuntimeSpec({ profiles }: Pick<z.infer<typeof configFileSchema>, 'profiles'>, named: string): RuntimeSpec {
   const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
   if (description) return { ...description, name: named };
-  profileFor(named);
+  getProfile(named);
   return named;
 }
 
-const configSchema = writtenSchema.transform((written, context) => {
+const configSchema = configFileSchema.transform((written, context) => {
   const refuse = (path: (string | number)[], message: string): void =>
     void context.issues.push({ code: 'custom', input: written, path, message });
   for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
     refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
   const evalNames = new Set<string>();
   written.evals.forEach(({ name }, at) => {
-    const plain = squeeze(name).toLowerCase();
+    const plain = collapseSpaces(name).toLowerCase();
     if (evalNames.has(plain)) refuse(['evals', at], `There is an eval called "${name}" already.`);
     evalNames.add(plain);
   });
   const names = Object.keys(written.agents);
   if (names.length > LIMITS.agents) {
-    refuse(['agents', sure(names[LIMITS.agents])], `A fleet may have ${number(LIMITS.agents)} agents.`);
+    refuse(['agents', assertDefined(names[LIMITS.agents])], `A fleet may have ${formatNumber(LIMITS.agents)} agents.`);
     return z.NEVER;
   }
   // Each name is also a folder and a git ref, which would collide on a case-insensitive disk.
-  const twins = twinsAmong(names);
+  const twins = findCaseCollision(names);
   if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
   const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
@@ -112,36 +112,36 @@ const configSchema = writtenSchema.transform((written, context) => {
     try {
       agents[name] = {
         ...agent,
-        runtime: specIn(written, agent.runtime),
+        runtime: resolveRuntimeSpec(written, agent.runtime),
         falseAlarms: written.falseAlarms,
         denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
         cost: { ...written.cost, ...agent.cost },
-        evals: written.evals.filter((each) => isOn(each, name)),
+        evals: written.evals.filter((each) => isEvalForAgent(each, name)),
         peers: names.filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
       };
     } catch (error) {
-      refuse(['agents', name, 'runtime'], `${problemOf(error).message} ${problemOf(error).next}`);
+      refuse(['agents', name, 'runtime'], `${toProblem(error).message} ${toProblem(error).next}`);
     }
   }
   return { ...written, agents };
 });
 export type FleetConfig = z.infer<typeof configSchema>;
 
-function describe(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string } {
+function describeIssue(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string } {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys')
     return { path: [...path, issue.keys[0] ?? ''], cause: `"${issue.keys[0]}" is not a setting that Steward knows.` };
   if (issue.code === 'invalid_key')
-    return { path, cause: `"${String(path.at(-1))}" cannot be used as a name. ${NAME_RULE}` };
+    return { path, cause: `"${String(path.at(-1))}" cannot be used as a name. ${AGENT_NAME_HINT}` };
   if (issue.code === 'custom') return { path, cause: issue.message };
   if (path.length === 0 || path[0] === 'format')
     return { path, cause: `the file must be a set of settings that has "format: ${FLEET_FORMAT}".` };
   return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
 }
 
-export function readConfig(source: string): { document: Document; config: FleetConfig } {
-  const text = plainYaml(source);
-  const document = documentOf(text);
+export function parseConfigDocument(source: string): { document: Document; config: FleetConfig } {
+  const text = normalizeYaml(source);
+  const document = parseYamlDocument(text);
 
   const format = formatSchema.safeParse(document.get('format')).data ?? 0;
   if (format > FLEET_FORMAT) {
@@ -162,40 +162,40 @@ export function readConfig(source: string): { document: Document; config: FleetC
   });
   const evals = document.get('evals');
   for (const node of isSeq(evals)
-    ? evals.items.filter(isMap).flatMap((each) => TEXT_FIELDS.map((field) => each.get(field, true)))
+    ? evals.items.filter(isMap).flatMap((each) => EVAL_TEXT_FIELDS.map((field) => each.get(field, true)))
     : [])
     for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
-  const result = configSchema.safeParse(valueOf(document, text));
+  const result = configSchema.safeParse(toPlainValue(document, text));
   if (result.success) return { document, config: result.data };
-  const { path, cause } = result.error.issues.map(describe)[0] ?? { path: [], cause: 'it cannot be read.' };
-  throw faultIn(text, offsetOf(document, path), cause);
+  const { path, cause } = result.error.issues.map(describeIssue)[0] ?? { path: [], cause: 'it cannot be read.' };
+  throw createOffsetError(text, findKeyOffset(document, path), cause);
 }
 
-export const parseConfig = (text: string): FleetConfig => readConfig(text).config;
+export const parseConfig = (text: string): FleetConfig => parseConfigDocument(text).config;
 
-export function problemIn(text: string): Problem | undefined {
+export function findConfigProblem(text: string): Problem | undefined {
   try {
-    readConfig(text);
+    parseConfigDocument(text);
     return undefined;
   } catch (error) {
-    return problemOf(error);
+    return toProblem(error);
   }
 }
 
 /** Parses a single eval, written as in steward.yaml. */
 export function parseEval(text: string): Eval {
   try {
-    return sure(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
+    return assertDefined(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
   } catch (error) {
     throw new StewardError(
       'invalid',
-      problemOf(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not an eval: '),
+      toProblem(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not an eval: '),
       'Write it as in steward.yaml, between braces.',
     );
   }
 }
 
-export function agentConfig(config: FleetConfig, name: string): AgentConfig {
+export function getAgentConfig(config: FleetConfig, name: string): AgentConfig {
   const agent = Object.hasOwn(config.agents, name) ? config.agents[name] : undefined;
   if (agent) return agent;
   const names = Object.keys(config.agents);

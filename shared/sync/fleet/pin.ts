@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import { SESSIONS } from '../../base/sessions.ts';
+import { SESSION_KINDS } from '../../base/sessions.ts';
 
-const words = z.string().refine((text) => text.trim() !== '', 'a pin cannot be blank.');
+const nonBlankText = z.string().refine((text) => text.trim() !== '', 'a pin cannot be blank.');
 
-const sessions = z.array(z.enum(SESSIONS)).min(1);
-const place = { file: z.string().min(1), text: words.optional(), section: words.optional() };
-const namesOne = ({ text, section }: { text?: string; section?: string }): boolean =>
+const sessions = z.array(z.enum(SESSION_KINDS)).min(1);
+const locationFields = { file: z.string().min(1), text: nonBlankText.optional(), section: nonBlankText.optional() };
+const hasTextOrSection = ({ text, section }: { text?: string; section?: string }): boolean =>
   (text === undefined) !== (section === undefined);
-const NAME_ONE = 'a pin needs either "text" or "section", and not both.';
+const TEXT_OR_SECTION_MESSAGE = 'a pin needs either "text" or "section", and not both.';
 
 /** A line or section that must reach the prompt: the line that contains `text`, or the section titled `section`. */
-export const pinSchema = z.strictObject({ ...place, sessions: sessions.default(['main']) }).refine(namesOne, NAME_ONE);
+export const pinSchema = z.strictObject({ ...locationFields, sessions: sessions.default(['main']) }).refine(hasTextOrSection, TEXT_OR_SECTION_MESSAGE);
 /** A pin as a command's input. It has no default sessions, because the command must know whether any were given. */
-export const givenPinSchema = z.strictObject({ ...place, sessions: sessions.optional() }).refine(namesOne, NAME_ONE);
+export const pinInputSchema = z.strictObject({ ...locationFields, sessions: sessions.optional() }).refine(hasTextOrSection, TEXT_OR_SECTION_MESSAGE);
 export type Pin = z.infer<typeof pinSchema>;
 
-export const labelOf = ({ text, section }: Pin): string => (text === undefined ? `section “${section}”` : `“${text}”`);
+export const formatPin = ({ text, section }: Pin): string => (text === undefined ? `section “${section}”` : `“${text}”`);

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
 import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.ts';
-import { pathFault } from '../../base/paths/names.ts';
-import { plainName } from '../../runtimes/common/boot/host.ts';
+import { findPathProblem } from '../../base/paths/names.ts';
+import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 
 
 
@@ -11,27 +11,27 @@ export const policySchema = z.enum(POLICIES);
 export type Policies = Readonly<Record<string, Policy>>;
 
 /** Ignores case, as most disks do: a lock on tools.md must also apply to TOOLS.md. */
-export const namedBy =
+export const createPolicyMatcher =
   (glob: string) =>
   (name: string): boolean =>
-    [name, plainName(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
+    [name, stripHomePrefix(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
 
 /** A shared file is never a log, because one agent's text would then reach the others without review. */
-export function policyFor(name: string, policies: Policies, shared = false): Policy {
-  const path = plainName(name);
-  const matching = Object.entries(policies).findLast(([glob]) => namedBy(glob)(name));
+export function getPolicy(name: string, policies: Policies, shared = false): Policy {
+  const path = stripHomePrefix(name);
+  const matching = Object.entries(policies).findLast(([glob]) => createPolicyMatcher(glob)(name));
   const chosen = policies[name] ?? policies[path] ?? matching?.[1];
   const policy = chosen ?? getFileKind(path)?.defaultPolicy ?? 'review';
   return shared && policy === 'log' ? 'review' : policy;
 }
 
 /** Whether a workspace's file syncs: because its kind does by default, or because the steward added its path. */
-export function syncsBy(added: readonly string[], usualToo = true): (path: string) => boolean {
+export function createSyncFilter(added: readonly string[], usualToo = true): (path: string) => boolean {
   const isAdded = picomatch([...added]);
-  return (path) => !pathFault(path) && ((usualToo && getFileKind(path)?.syncsByDefault) || isAdded(path));
+  return (path) => !findPathProblem(path) && ((usualToo && getFileKind(path)?.syncsByDefault) || isAdded(path));
 }
 
-export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly meaning: string }> = {
+export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly meaning: string }> = {
   locked: { label: 'Locked', meaning: 'An agent’s edit is put back at the next sync, and held for you.' },
   review: { label: 'Review', meaning: 'An agent’s edit stays live until you decide.' },
   log: {
@@ -41,10 +41,10 @@ export const POLICY_WORDS: Record<Policy, { readonly label: string; readonly mea
 };
 
 /** Whether a file is excluded from an agent's search. A folder covers its contents, and case is ignored. */
-export function leftOutBy(globs: readonly string[] = []): (name: string) => boolean {
+export function createUnsearchedFilter(globs: readonly string[] = []): (name: string) => boolean {
   const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
     { nocase: true },
   );
-  return (name) => matches(name) || matches(plainName(name));
+  return (name) => matches(name) || matches(stripHomePrefix(name));
 }

@@ -1,17 +1,17 @@
-import { sure } from '../../base/errors.ts';
-import { agentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { pathsUnder, pickFiles, type Files } from '../../base/paths/paths.ts';
-import { TASKS } from '../../documents/tasks/task.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/paths.ts';
+import { TASKS_FILE } from '../../documents/tasks/task.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
-import { plainName, rootOf, type Layout } from '../../runtimes/common/boot/host.ts';
-import { isInside } from '../../runtimes/common/boot/place.ts';
+import { stripHomePrefix, getRuntimeRoot, type MachineLayout } from '../../runtimes/common/boot/host.ts';
+import { isInsideFolder } from '../../runtimes/common/boot/place.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
 import { withoutBlock } from '../boot-block/block-region.ts';
 import {
   composeBlock,
   CONSTRAINTS,
   FOUNDATION,
-  modeOf,
+  getBlockMode,
   SOUL,
   type BlockMode,
   type BootBlock,
@@ -23,7 +23,7 @@ export interface FleetFiles {
   readonly blockModes: Readonly<Record<string, BlockMode>>;
 }
 
-export interface Rendering {
+export interface RenderedWorkspace {
   /** By workspace path. */
   readonly files: Files;
   /** Maps each workspace path to the fleet file that it comes from. */
@@ -34,43 +34,43 @@ export interface Rendering {
 }
 
 /** An agent's own file cannot replace these. */
-export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(plainName(path));
+export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(stripHomePrefix(path));
 
 /** "Share with all" writes to these. An agent that has its own file of the same name gets them under another name. */
-const SECOND_NAMES = new Map([
+const ALTERNATE_NAMES = new Map([
   ['memory/shared.md', 'memory/fleet-shared.md'],
   ['memory/decisions.md', 'memory/fleet-decisions.md'],
 ]);
 
 /** The other path that a shared file gets if the agent has its own file at `path`. Most files have none. */
-export function besideOwn(path: string): string | undefined {
-  const second = SECOND_NAMES.get(plainName(path));
-  return second && path.slice(0, -plainName(path).length) + second;
+export function getAlternatePath(path: string): string | undefined {
+  const second = ALTERNATE_NAMES.get(stripHomePrefix(path));
+  return second && path.slice(0, -stripHomePrefix(path).length) + second;
 }
 
 /** The name under shared/ of a shared file in a workspace. */
-export const sharedNameOf = (path: string): string =>
-  [...SECOND_NAMES].find(([, second]) => second === plainName(path))?.[0] ?? plainName(path);
+export const getSharedName = (path: string): string =>
+  [...ALTERNATE_NAMES].find(([, second]) => second === stripHomePrefix(path))?.[0] ?? stripHomePrefix(path);
 
 /** The files in a folder, by their paths relative to it. */
-export const filesUnder = (files: Files, folder: string): Files =>
-  Object.fromEntries(pathsUnder(files, folder).map((path) => [path.slice(folder.length), sure(files[path])]));
+export const getFolderFiles = (files: Files, folder: string): Files =>
+  Object.fromEntries(listPathsInFolder(files, folder).map((path) => [path.slice(folder.length), assertDefined(files[path])]));
 
 /** The fleet path for a new workspace file. The task file is always shared, since an own copy would hide the queue. */
-export const homeFor = (agent: string, path: string): string =>
-  isAlwaysShared(path) || plainName(path) === TASKS ? SHARED_FOLDER + plainName(path) : agentFolder(agent) + path;
+export const getNewFileSource = (agent: string, path: string): string =>
+  isAlwaysShared(path) || stripHomePrefix(path) === TASKS_FILE ? SHARED_FOLDER + stripHomePrefix(path) : getAgentFolder(agent) + path;
 
 /** Maps each workspace path to the fleet file that it comes from. */
-function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
+function mapSources(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
   const sources: Record<string, string> = {};
-  for (const folder of [SHARED_FOLDER, agentFolder(agent)]) {
-    const paths = pathsUnder(files, folder)
+  for (const folder of [SHARED_FOLDER, getAgentFolder(agent)]) {
+    const paths = listPathsInFolder(files, folder)
       .map((path) => path.slice(folder.length))
       .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
-    for (const path of paths.filter((each) => !rootOf(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
-    for (const path of paths.filter((each) => rooted && rootOf(each))) sources[path] = folder + path;
+    for (const path of paths.filter((each) => !getRuntimeRoot(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
+    for (const path of paths.filter((each) => rooted && getRuntimeRoot(each))) sources[path] = folder + path;
   }
-  for (const [name, second] of SECOND_NAMES) {
+  for (const [name, second] of ALTERNATE_NAMES) {
     const [root, shared] = [rooted ? '@home/' : '', SHARED_FOLDER + name];
     if (shared in files && sources[root + name] !== shared) sources[root + second] = shared;
   }
@@ -78,22 +78,22 @@ function sourcesFor(agent: string, files: Files, { rooted }: Profile): Record<st
 }
 
 /** The parts of a machine's report that affect the boot block. */
-export interface Whereabouts {
+export interface MachineBootInfo {
   readonly settings?: BootSettings | undefined;
-  readonly layout?: Layout | undefined;
+  readonly layout?: MachineLayout | undefined;
 }
 
 /** The real path of a file under `@home`, for text that the agent reads. Some runtimes treat `@word` as an import. */
-export function spokenPath(name: string, { rooted }: Profile, layout: Layout | undefined): string {
-  const root = rootOf(name);
+export function formatPathForAgent(name: string, { rooted }: Profile, layout: MachineLayout | undefined): string {
+  const root = getRuntimeRoot(name);
   if (root !== '@home' || !rooted) return name;
   const folder = layout?.roots[root] ?? rooted.home;
-  const short = layout && isInside(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
+  const short = layout && isInsideFolder(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
   return short + name.slice(root.length);
 }
 
-export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, machine: Whereabouts = {}): Rendering {
-  const sources = sourcesFor(agent, fleet.files, profile);
+export function renderWorkspace(agent: string, fleet: FleetFiles, profile: Profile, machine: MachineBootInfo = {}): RenderedWorkspace {
+  const sources = mapSources(agent, fleet.files, profile);
   const files = Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, fleet.files[source] ?? '']));
   const carrier = files[profile.blockFile];
   if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;
@@ -103,30 +103,30 @@ export function renderFor(agent: string, fleet: FleetFiles, profile: Profile, ma
     !profile.bootFiles.includes(path) &&
     path !== profile.blockFile &&
     (sources[path]?.startsWith(SHARED_FOLDER) === true ||
-      (SHARED_FOLDER + plainName(path) in fleet.files && !besideOwn(path)) ||
+      (SHARED_FOLDER + stripHomePrefix(path) in fleet.files && !getAlternatePath(path)) ||
       path === `@home/${SOUL}`);
   const block = composeBlock({
     agent,
     shared: Object.fromEntries(
-      Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [plainName(path), text]),
+      Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [stripHomePrefix(path), text]),
     ),
     modes: {
       ...fleet.blockModes,
-      ...Object.fromEntries([...SECOND_NAMES].map(([name, second]) => [second, modeOf(name, fleet.blockModes)])),
+      ...Object.fromEntries([...ALTERNATE_NAMES].map(([name, second]) => [second, getBlockMode(name, fleet.blockModes)])),
     },
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
-    folder: profile.rooted && spokenPath('@home/', profile, machine.layout),
+    folder: profile.rooted && formatPathForAgent('@home/', profile, machine.layout),
   });
-  const [own, delivered] = [agentFolder(agent), new Set(Object.values(sources))];
-  const undelivered = pathsUnder(fleet.files, own).filter(
+  const [own, delivered] = [getAgentFolder(agent), new Set(Object.values(sources))];
+  const undelivered = listPathsInFolder(fleet.files, own).filter(
     (path) => !delivered.has(path) && !isAlwaysShared(path.slice(own.length)),
   );
   return { files, sources, undelivered, block };
 }
 
 /** The text of constraints.md among a workspace's files. */
-export const constraintsIn = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';
+export const getConstraintsText = (files: Files): string => files[CONSTRAINTS] ?? files[`@home/${CONSTRAINTS}`] ?? '';
 
 /** The new fleet path of `source` when the agent renames it to `path`. A shared file stays shared. */
-export const renamedSource = (source: string, path: string): string =>
-  source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + plainName(path) : homeFor(source.split('/')[1] ?? '', path);
+export const getRenamedSource = (source: string, path: string): string =>
+  source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + stripHomePrefix(path) : getNewFileSource(source.split('/')[1] ?? '', path);

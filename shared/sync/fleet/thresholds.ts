@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DURATION_RULE, durationOf } from '../../base/text/time.ts';
+import { DURATION_HINT, parseDuration } from '../../base/text/time.ts';
 
 export const THRESHOLDS = {
   stalled: { usual: '2h', meaning: 'A task has not moved for' },
@@ -12,34 +12,34 @@ export const THRESHOLDS = {
   inbox: { usual: '7d', meaning: 'Your inbox is left for' },
   stale: { usual: '25h', meaning: 'A status is unknown after' },
 } as const;
-export type Threshold = keyof typeof THRESHOLDS;
-export const THRESHOLD_NAMES = Object.keys(THRESHOLDS) as Threshold[];
+export type ThresholdName = keyof typeof THRESHOLDS;
+export const THRESHOLD_NAMES = Object.keys(THRESHOLDS) as ThresholdName[];
 
-const duration = z
-  .string(DURATION_RULE)
-  .refine((text) => text === 'off' || durationOf(text) !== undefined, DURATION_RULE)
+const durationSchema = z
+  .string(DURATION_HINT)
+  .refine((text) => text === 'off' || parseDuration(text) !== undefined, DURATION_HINT)
   .optional();
 
 export const alertSettingsSchema = z.strictObject({
-  stalled: duration,
-  silent: duration,
-  pickup: duration,
-  backlog: duration,
+  stalled: durationSchema,
+  silent: durationSchema,
+  pickup: durationSchema,
+  backlog: durationSchema,
   dailyCost: z.union([z.number().nonnegative(), z.literal('off')], 'Write an amount as a number, such as 5').optional(),
-  latency: duration,
-  inbox: duration,
-  stale: duration,
+  latency: durationSchema,
+  inbox: durationSchema,
+  stale: durationSchema,
   webhook: z.url({ protocol: /^https?$/ }).optional(),
 });
 export type AlertSettings = z.infer<typeof alertSettingsSchema>;
 
 /** Durations are in milliseconds. A threshold that is off is infinite. */
-export type Thresholds = Readonly<Record<Threshold, number>>;
+export type Thresholds = Readonly<Record<ThresholdName, number>>;
 
-export const thresholdsOf = (settings: AlertSettings): Thresholds =>
+export const resolveThresholds = (settings: AlertSettings): Thresholds =>
   Object.fromEntries(
     THRESHOLD_NAMES.map((name) => {
       const value = settings[name] ?? THRESHOLDS[name].usual;
-      return [name, typeof value === 'number' ? value : (durationOf(value) ?? Infinity)];
+      return [name, typeof value === 'number' ? value : (parseDuration(value) ?? Infinity)];
     }),
   ) as Thresholds;

@@ -1,22 +1,22 @@
 // Classifies each line that the agent added: kept, dropped, held, or also added by the steward.
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
-import type { Comparison } from '../../base/text/compare.ts';
-import { isNested, needsOwner, sectionOf, type Unit } from '../../base/text/units.ts';
-import type { Rejected } from './rejections.ts';
-import type { Merge } from './rows.ts';
+import type { DocComparison } from '../../base/text/compare.ts';
+import { isNested, needsOwner, getOwnedUnits, type TextUnit } from '../../base/text/units.ts';
+import type { RejectedLines } from './rejections.ts';
+import type { TextMerge } from './rows.ts';
 
 /** The three texts of a merge, and how each side changed the base. */
-export interface Sides extends Pick<Merge, 'base' | 'work' | 'approved'> {
-  readonly agent: Comparison;
-  readonly steward: Comparison;
+export interface MergeSides extends Pick<TextMerge, 'base' | 'work' | 'approved'> {
+  readonly agent: DocComparison;
+  readonly steward: DocComparison;
 }
 
 /** A heading or table header means little by itself, so it is added and removed with the lines under it. */
-export const isFrame = ({ kind }: Unit): boolean => kind === 'heading' || kind === 'table';
+export const isHeadingOrTable = ({ kind }: TextUnit): boolean => kind === 'heading' || kind === 'table';
 
 /** For each line of the new text, the index of the same or reworded line in the base, or -1. */
-export function baseLines({ from, reworded }: Comparison): number[] {
+export function mapToBaseLines({ from, reworded }: DocComparison): number[] {
   const lines = [...from];
   for (const [i, j] of reworded) lines[j] = i;
   return lines;
@@ -25,23 +25,23 @@ export function baseLines({ from, reworded }: Comparison): number[] {
 export class Additions {
   /** For each workspace line, the index of its line in the base. */
   readonly oldLines: readonly number[];
-  readonly lineIds: Merge['lineIds'];
+  readonly lineIds: TextMerge['lineIds'];
   /** Lines that the steward also added, mapped to the steward's copy. Identical lines under one owner are kept once. */
-  readonly twins = new Map<Unit, Unit>();
-  readonly dropped = new Set<Unit>();
-  readonly held = new Set<Unit>();
+  readonly twins = new Map<TextUnit, TextUnit>();
+  readonly dropped = new Set<TextUnit>();
+  readonly held = new Set<TextUnit>();
   /** Headings and table headers that the steward removed, but that stay because the agent added lines under them. */
-  readonly outliving = new Set<Unit>();
+  readonly outliving = new Set<TextUnit>();
 
   /** `owed` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
   constructor(
-    private readonly sides: Sides,
-    private readonly rejected: Rejected,
+    private readonly sides: MergeSides,
+    private readonly rejected: RejectedLines,
     owed: boolean,
   ) {
     const { base, work, approved, agent, steward } = sides;
-    this.oldLines = baseLines(agent);
-    const approvedIds = baseLines(steward).map((i, at) => (i === -1 ? base.units.length + at : i));
+    this.oldLines = mapToBaseLines(agent);
+    const approvedIds = mapToBaseLines(steward).map((i, at) => (i === -1 ? base.units.length + at : i));
     const workIds = this.oldLines.map((i, at) => (i === -1 ? base.units.length + approved.units.length + at : i));
     this.lineIds = { work: workIds, approved: approvedIds };
 
@@ -51,16 +51,16 @@ export class Additions {
     for (const unit of written.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
     for (const unit of this.dropped) this.held.delete(unit);
     for (const unit of written) if (isNested(unit)) this.#holdIfOrphaned(unit);
-    for (const unit of work.units.filter(isFrame).toReversed()) if (this.#outlives(unit)) this.outliving.add(unit);
+    for (const unit of work.units.filter(isHeadingOrTable).toReversed()) if (this.#outlives(unit)) this.outliving.add(unit);
     for (const unit of this.outliving) this.held.delete(unit);
   }
 
-  isNew(unit: Unit): boolean {
+  isNew(unit: TextUnit): boolean {
     return this.sides.agent.from[unit.index] === -1;
   }
 
-  #oldLineOf(unit: Unit): number {
-    return sure(this.oldLines[unit.index]);
+  #oldLineOf(unit: TextUnit): number {
+    return assertDefined(this.oldLines[unit.index]);
   }
 
   /** Whether the approved text still has a line of the base, in any wording. */
@@ -69,32 +69,32 @@ export class Additions {
   }
 
   /** Whether this rewords a line that the steward also changed, restored or rejected. */
-  #isContested(unit: Unit): boolean {
+  #isContested(unit: TextUnit): boolean {
     const old = this.#oldLineOf(unit);
     if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;
-    return this.rejected.reworded.has(unit.index) && (old !== -1 || !isFrame(unit));
+    return this.rejected.reworded.has(unit.index) && (old !== -1 || !isHeadingOrTable(unit));
   }
 
-  #findTwins(written: readonly Unit[], workIds: number[], owed: boolean): void {
+  #findTwins(written: readonly TextUnit[], workIds: number[], owed: boolean): void {
     const { approved, steward } = this.sides;
     const fresh = groupBy(
       approved.units.filter(({ index }) => steward.from[index] === -1),
       ({ text }) => text,
     );
-    const ownerId = (ids: readonly number[], { owner }: Unit): number => ids[owner?.index ?? -1] ?? -1;
-    const pair = (fits: (own: Unit, other: Unit) => boolean): void => {
+    const ownerId = (ids: readonly number[], { owner }: TextUnit): number => ids[owner?.index ?? -1] ?? -1;
+    const pair = (fits: (own: TextUnit, other: TextUnit) => boolean): void => {
       for (const unit of written) {
         const candidates = this.twins.has(unit) ? [] : (fresh.get(unit.text) ?? []);
         const at = candidates.findIndex((other) => fits(unit, other));
         const [twin] = at === -1 ? [] : candidates.splice(at, 1);
         if (!twin) continue;
         this.twins.set(unit, twin);
-        workIds[unit.index] = sure(this.lineIds.approved[twin.index]);
+        workIds[unit.index] = assertDefined(this.lineIds.approved[twin.index]);
       }
     };
-    const hasSameOwner = (own: Unit, other: Unit): boolean =>
+    const hasSameOwner = (own: TextUnit, other: TextUnit): boolean =>
       ownerId(workIds, own) === ownerId(this.lineIds.approved, other);
-    const mayStandAnywhere = (unit: Unit): boolean =>
+    const mayStandAnywhere = (unit: TextUnit): boolean =>
       !isNested(unit) && (owed || (this.#isContested(unit) && !needsOwner(unit)));
     pair(hasSameOwner);
     pair(
@@ -106,7 +106,7 @@ export class Additions {
   }
 
   /** Whether a line will stay under the owner that the agent put it under. */
-  #staysWhereWritten(unit: Unit): boolean {
+  #staysWhereWritten(unit: TextUnit): boolean {
     const { agent, steward } = this.sides;
     if (this.isNew(unit)) return !this.dropped.has(unit) && !this.held.has(unit) && !this.twins.has(unit);
     const old = this.#oldLineOf(unit);
@@ -114,21 +114,21 @@ export class Additions {
   }
 
   /** A new heading is dropped when the last line under it is rejected, and stays while any line under it does. */
-  #isDropped(unit: Unit): boolean {
-    const section = isFrame(unit) && this.#oldLineOf(unit) === -1 ? sectionOf(this.sides.work, unit) : [];
-    const isGone = (line: Unit): boolean =>
+  #isDropped(unit: TextUnit): boolean {
+    const section = isHeadingOrTable(unit) && this.#oldLineOf(unit) === -1 ? getOwnedUnits(this.sides.work, unit) : [];
+    const isGone = (line: TextUnit): boolean =>
       this.isNew(line) ? this.dropped.has(line) || this.held.has(line) : this.rejected.moved.has(this.#oldLineOf(line));
     const isEmptied = section.every(isGone) && section.some((line) => !this.held.has(line));
     return isEmptied || (this.rejected.added.has(unit.index) && !section.some((line) => this.#staysWhereWritten(line)));
   }
 
   /** If a new sub-item's parent will not be on disk, hold both, so that the sub-item does not end up under another. */
-  #holdIfOrphaned(unit: Unit): void {
-    const isOff = (item: Unit): boolean =>
+  #holdIfOrphaned(unit: TextUnit): void {
+    const isOff = (item: TextUnit): boolean =>
       !this.twins.has(item) &&
       !this.#isApproved(this.#oldLineOf(item)) &&
       (!this.isNew(item) || this.dropped.has(item) || this.held.has(item));
-    if (this.dropped.has(unit) || this.twins.has(unit) || !isOff(sure(unit.owner))) return;
+    if (this.dropped.has(unit) || this.twins.has(unit) || !isOff(assertDefined(unit.owner))) return;
     this.held.add(unit);
     for (let item = unit.owner; item?.kind === 'item' && isOff(item); item = item.owner) {
       this.held.add(item);
@@ -136,10 +136,10 @@ export class Additions {
     }
   }
 
-  #outlives(frame: Unit): boolean {
+  #outlives(frame: TextUnit): boolean {
     const old = this.#oldLineOf(frame);
     if (old === -1 || this.#isApproved(old) || this.twins.has(frame)) return false;
-    const section = sectionOf(this.sides.work, frame);
+    const section = getOwnedUnits(this.sides.work, frame);
     // If the steward removed only the heading, the agent's lines stay with their neighbours.
     const hasNeighbour = section.some((unit) => {
       const i = this.#oldLineOf(unit);

@@ -1,13 +1,13 @@
 // Format 1 identified a rejected line by its text and its heading. Decisions and deployments from before the upgrade
 // still have that form. They are converted once the file that they refer to is available.
 import { z } from 'zod';
-import { sure } from '../../base/errors.ts';
-import { entriesOf } from '../../base/text/entries.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { getDocEntries } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { needsOwner, parseDoc, unitTexts, type Doc, type Unit } from '../../base/text/units.ts';
-import { verdictOnFile, verdictSchema, verdictsOn, withHoldId, type Verdict } from './verdicts.ts';
+import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { rejectFileEdit, rejectedEditSchema, rejectUnits, withHoldId, type RejectedEdit } from './verdicts.ts';
 
-export const releasedVerdictSchema = z.object({
+export const format1RejectedEditSchema = z.object({
   path: z.string(),
   kind: z.enum(['add', 'remove', 'move', 'delete', 'rename']),
   text: z.string(),
@@ -16,26 +16,26 @@ export const releasedVerdictSchema = z.object({
   within: z.string().optional(),
   hold: z.string().optional(),
 });
-export type ReleasedVerdict = z.infer<typeof releasedVerdictSchema>;
+export type Format1RejectedEdit = z.infer<typeof format1RejectedEditSchema>;
 
-export const storedVerdictSchema = z.union([verdictSchema, releasedVerdictSchema]);
-export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
+export const storedRejectedEditSchema = z.union([rejectedEditSchema, format1RejectedEditSchema]);
+export type StoredRejectedEdit = z.infer<typeof storedRejectedEditSchema>;
 
-export const isReleased = (verdict: StoredVerdict): verdict is ReleasedVerdict => 'text' in verdict;
+export const isFormat1Edit = (verdict: StoredRejectedEdit): verdict is Format1RejectedEdit => 'text' in verdict;
 
-function unitsNamed(doc: Doc, { text, under, within }: ReleasedVerdict): Unit[] {
+function findNamedUnits(doc: ParsedDoc, { text, under, within }: Format1RejectedEdit): TextUnit[] {
   // Format 1 read a file with bare CR endings as one line, and a table's header or an underlined heading as two.
-  const texts = new Set(unitTexts(text));
+  const texts = new Set(getUnitTexts(text));
   const named = doc.units.filter(
     (unit) => texts.has(unit.text) || (unit.kind !== 'fence' && unit.text.startsWith(`${text}\n`)),
   );
-  const entries = within === undefined ? [] : entriesOf(doc);
-  const isWithin = (unit: Unit): boolean => {
-    const { parent, units } = sure(entries[unit.index]);
+  const entries = within === undefined ? [] : getDocEntries(doc);
+  const isWithin = (unit: TextUnit): boolean => {
+    const { parent, units } = assertDefined(entries[unit.index]);
     return shortHash([...(parent?.units ?? []), ...units].map((each) => each.text)) === within;
   };
   if (texts.size > 1 || (named.length === 1 && !named.some(needsOwner))) return named;
-  const isUnder = ({ index, level }: Unit): boolean =>
+  const isUnder = ({ index, level }: TextUnit): boolean =>
     under ===
     (level
       ? ''
@@ -44,15 +44,15 @@ function unitsNamed(doc: Doc, { text, under, within }: ReleasedVerdict): Unit[] 
 }
 
 /** The callback returns the texts that a rejection refers to: the agent's base, and its edited version. */
-export function upgraded(
-  verdicts: readonly StoredVerdict[],
-  sidesOf: (verdict: ReleasedVerdict) => readonly [base: string | undefined, work: string | undefined],
-): Verdict[] {
-  return verdicts.flatMap((verdict): Verdict[] => {
-    if (!isReleased(verdict)) return [verdict];
+export function upgradeRejectedEdits(
+  verdicts: readonly StoredRejectedEdit[],
+  sidesOf: (verdict: Format1RejectedEdit) => readonly [base: string | undefined, work: string | undefined],
+): RejectedEdit[] {
+  return verdicts.flatMap((verdict): RejectedEdit[] => {
+    if (!isFormat1Edit(verdict)) return [verdict];
     const { path, kind, hold } = verdict;
-    if (kind === 'delete' || kind === 'rename') return [{ ...verdictOnFile(path, kind), hold }];
+    if (kind === 'delete' || kind === 'rename') return [{ ...rejectFileEdit(path, kind), hold }];
     const doc = parseDoc(sidesOf(verdict)[kind === 'add' ? 1 : 0] ?? '');
-    return withHoldId(verdictsOn(path, kind, doc, unitsNamed(doc, verdict)), hold);
+    return withHoldId(rejectUnits(path, kind, doc, findNamedUnits(doc, verdict)), hold);
   });
 }

@@ -1,15 +1,15 @@
 // Turns a merge's rows back into text. Line endings and blank lines are not reviewed, so they are merged here.
-import { sure } from '../../base/errors.ts';
-import type { Range } from '../../base/text/lines.ts';
+import { assertDefined } from '../../base/errors.ts';
+import type { TextRange } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
-import { underOwners } from './owners.ts';
-import { isLive, unitOf, type Merge, type Row } from './rows.ts';
+import { moveUnderOwners } from './owners.ts';
+import { isLive, getRowUnit, type TextMerge, type MergeRow } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
 /** Whose layout is used if both texts have one. Even with `work`, the steward's layout changes win. */
-export type Lead = 'work' | 'approved';
+export type LayoutSource = 'work' | 'approved';
 
-function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | undefined {
+function chooseLayout<T>(lead: LayoutSource, valueIn: (side: Side) => T | undefined): T | undefined {
   const approved = valueIn('approved');
   return approved !== undefined && (lead === 'approved' || approved !== valueIn('base'))
     ? approved
@@ -17,7 +17,7 @@ function choose<T>(lead: Lead, valueIn: (side: Side) => T | undefined): T | unde
 }
 
 /** The blank lines between two rows in one text, if they are adjacent there. Undefined is the file's start or end. */
-function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | undefined): string | undefined {
+function findExistingGap(merge: TextMerge, side: Side, above: MergeRow | undefined, below: MergeRow | undefined): string | undefined {
   const { units, tail } = merge[side];
   const from = above ? above[side]?.index : -1;
   const to = below ? below[side]?.index : units.length;
@@ -25,65 +25,65 @@ function gapIn(merge: Merge, side: Side, above: Row | undefined, below: Row | un
 }
 
 /** For rows that were not adjacent in any text. A list stays tight, and other lines keep their blank lines. */
-function newGap(merge: Merge, above: Row | undefined, below: Row | undefined): string {
+function chooseNewGap(merge: TextMerge, above: MergeRow | undefined, below: MergeRow | undefined): string {
   if (!above || !below) return '';
-  const after = merge[above.approved ? 'approved' : 'work'].units[unitOf(above).index + 1]?.gap;
-  const { gap, level, index } = unitOf(below);
+  const after = merge[above.approved ? 'approved' : 'work'].units[getRowUnit(above).index + 1]?.gap;
+  const { gap, level, index } = getRowUnit(below);
   // Without a blank line above, an underlined heading, a table or a rule under a paragraph would parse differently.
   const needsBlankLine =
-    unitOf(below).kind === 'table' ||
+    getRowUnit(below).kind === 'table' ||
     /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||
-    (unitOf(above).kind === 'text' && /^ {0,3}(?:-+|=+)\s*$/.test(below.text));
-  if (needsBlankLine) return gap || unitOf(above).ending || '\n';
-  if (after === undefined) return index === 0 && level ? unitOf(above).ending || '\n' : gap;
+    (getRowUnit(above).kind === 'text' && /^ {0,3}(?:-+|=+)\s*$/.test(below.text));
+  if (needsBlankLine) return gap || getRowUnit(above).ending || '\n';
+  if (after === undefined) return index === 0 && level ? getRowUnit(above).ending || '\n' : gap;
   const [tight = '', wide = ''] = [gap, after].toSorted((a, b) => a.length - b.length);
-  if (unitOf(below).kind === 'row' && unitOf(below).owner?.kind === 'table') return tight;
+  if (getRowUnit(below).kind === 'row' && getRowUnit(below).owner?.kind === 'table') return tight;
   if (LIST_MARKER.test(below.text)) return LIST_MARKER.test(above.text) ? tight : wide;
-  return level || unitOf(above).level || index === 0 ? wide : gap;
+  return level || getRowUnit(above).level || index === 0 ? wide : gap;
 }
 
 /** A CR followed by a blank line that is one LF would be read as a single CRLF. */
-const afterEnding = (ending: string, gap: string): string =>
+const joinEndingAndGap = (ending: string, gap: string): string =>
   ending + (ending === '\r' && gap.startsWith('\n') ? gap.replaceAll('\n', '\r') : gap);
 
-interface LaidOut {
+interface RenderedRows {
   readonly text: string;
   /** Each row's range in the text, without its ending. */
-  readonly places: ReadonlyMap<Row, Range>;
+  readonly places: ReadonlyMap<MergeRow, TextRange>;
 }
 
-function layOut(merge: Merge, chosen: readonly Row[], lead: Lead): LaidOut {
-  const rows = underOwners(merge, chosen);
-  const gapBetween = (above: Row | undefined, below: Row | undefined): string =>
-    choose(lead, (side) => gapIn(merge, side, above, below)) ?? newGap(merge, above, below);
+function renderRows(merge: TextMerge, chosen: readonly MergeRow[], lead: LayoutSource): RenderedRows {
+  const rows = moveUnderOwners(merge, chosen);
+  const gapBetween = (above: MergeRow | undefined, below: MergeRow | undefined): string =>
+    chooseLayout(lead, (side) => findExistingGap(merge, side, above, below)) ?? chooseNewGap(merge, above, below);
   const isEmpty = (side: Side): boolean => merge[side].units.length === 0 && !merge[side].bom;
 
-  const places = new Map<Row, Range>();
-  let text = choose(lead, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
+  const places = new Map<MergeRow, TextRange>();
+  let text = chooseLayout(lead, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
   let ending = merge[lead].units[0]?.ending || merge.work.units[0]?.ending || '\n';
   rows.forEach((row, at) => {
-    text += at > 0 ? afterEnding(ending, gapBetween(rows[at - 1], row)) : gapBetween(undefined, row);
-    const raw = sure(choose(lead, (side) => row[side]?.raw));
+    text += at > 0 ? joinEndingAndGap(ending, gapBetween(rows[at - 1], row)) : gapBetween(undefined, row);
+    const raw = assertDefined(chooseLayout(lead, (side) => row[side]?.raw));
     places.set(row, { from: text.length, to: text.length + raw.length });
     text += raw;
-    ending = choose(lead, (side) => row[side]?.ending || undefined) ?? ending;
+    ending = chooseLayout(lead, (side) => row[side]?.ending || undefined) ?? ending;
   });
 
   const last = rows.at(-1);
   const tail = gapBetween(last, undefined);
-  const endsBare = choose(lead, (side) =>
+  const endsBare = chooseLayout(lead, (side) =>
     last?.[side]?.index === merge[side].units.length - 1 ? !last[side].ending : undefined,
   );
-  return { text: text + (!last || (endsBare && !tail) ? tail : afterEnding(ending, tail)), places };
+  return { text: text + (!last || (endsBare && !tail) ? tail : joinEndingAndGap(ending, tail)), places };
 }
 
 /** The workspace's text after the merge. */
-export const liveText = (merge: Merge): string => layOut(merge, merge.rows.filter(isLive), 'work').text;
+export const renderLiveText = (merge: TextMerge): string => renderRows(merge, merge.rows.filter(isLive), 'work').text;
 
 /** The approved text with only the chosen changes applied. A held line replaces the line that it conflicts with. */
-export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'approved'): LaidOut {
+export function renderAccepted(merge: TextMerge, chosen: ReadonlySet<MergeRow>, lead: LayoutSource = 'approved'): RenderedRows {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
-  return layOut(
+  return renderRows(
     merge,
     merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row))),
     lead,
@@ -91,8 +91,8 @@ export function take(merge: Merge, chosen: ReadonlySet<Row>, lead: Lead = 'appro
 }
 
 /** The merged text with both versions of every conflicting line. For merges in which nobody can be asked. */
-export const bothKeptText = (merge: Merge): string =>
-  layOut(
+export const renderKeepingBoth = (merge: TextMerge): string =>
+  renderRows(
     merge,
     merge.rows.filter((row) => isLive(row) || row.held),
     'work',

@@ -1,42 +1,42 @@
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/group-by.ts';
-import { curatedFolderOf } from '../../base/paths/fleet-layout.ts';
-import { pathsOf, type Files } from '../../base/paths/paths.ts';
-import { excerptOf, isNested, ownersOver, sameLines, type Unit } from '../../base/text/units.ts';
-import { holdOf, type Hold } from './holds.ts';
-import { bothKeptText, liveText, take } from './layout.ts';
-import { followingMoves } from './moved-sections.ts';
-import { patchOf } from './patch.ts';
+import { getContentFolder } from '../../base/paths/fleet-layout.ts';
+import { listAllPaths, type Files } from '../../base/paths/paths.ts';
+import { joinUnits, isNested, getOwners, hasSameLines, type TextUnit } from '../../base/text/units.ts';
+import { createHeldChange, type HeldChange } from './holds.ts';
+import { renderKeepingBoth, renderLiveText, renderAccepted } from './layout.ts';
+import { followMovedSections } from './moved-sections.ts';
+import { createFilePatch } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import { findRenames } from './renames.ts';
-import { isLive, type Merge } from './rows.ts';
-import { verdictsByTrack } from './verdict-files.ts';
-import type { Verdict } from './verdicts.ts';
+import { isLive, type TextMerge } from './rows.ts';
+import { routeRejectedEdits } from './verdict-files.ts';
+import type { RejectedEdit } from './verdicts.ts';
 
-type Sides<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
+type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 
 /** One file's path and text in each of the three sets. An undefined text means that the file does not exist there. */
-export interface Track {
-  readonly paths: Sides<string>;
-  readonly texts: Sides<string | undefined>;
+export interface FileTrack {
+  readonly paths: ThreeWay<string>;
+  readonly texts: ThreeWay<string | undefined>;
   /** If the steward moved text between files: the real files from which `base` and `work` were assembled. */
-  readonly origins?: readonly Track[];
+  readonly origins?: readonly FileTrack[];
 }
 
-export interface FileMerge extends Track {
+export interface FileMerge extends FileTrack {
   /** The file's path and text in the workspace after the merge. */
   readonly path: string;
   readonly text: string | undefined;
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: readonly RejectedEdit[];
   /** Absent if the agent changed no line. */
-  readonly merge?: Merge;
+  readonly merge?: TextMerge;
   /** What the agent did to the file as a whole, if that is still undecided. */
   readonly change?: 'delete' | 'rename';
   /** Whether the agent's edit cannot stay on disk, because one side deleted the file and the other edited it. */
   readonly displaced?: boolean;
 }
 
-function tracksOf({ base, work, approved }: Sides<Files>): Track[] {
+function trackFiles({ base, work, approved }: ThreeWay<Files>): FileTrack[] {
   const byAgent = findRenames(base, work);
   const bySteward = findRenames(base, approved);
   // If the other side has its own file of the new name, treat the rename as a removal and an addition.
@@ -50,7 +50,7 @@ function tracksOf({ base, work, approved }: Sides<Files>): Track[] {
     approved: renamed(path, bySteward, byAgent, work),
   }));
   const claimed = new Set(known.flatMap((paths) => Object.values(paths)));
-  const fresh = pathsOf(work, approved).flatMap((path) =>
+  const fresh = listAllPaths(work, approved).flatMap((path) =>
     claimed.has(path) ? [] : [{ base: path, work: path, approved: path }],
   );
   return [...known, ...fresh].map((paths) => ({
@@ -59,10 +59,10 @@ function tracksOf({ base, work, approved }: Sides<Files>): Track[] {
   }));
 }
 
-function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): FileMerge {
+function mergeFile(track: FileTrack, verdicts: readonly RejectedEdit[], owed: boolean): FileMerge {
   const { paths, texts } = track;
   const { base, work, approved } = texts;
-  const rejected = (kind: Verdict['kind']): boolean => verdicts.some((verdict) => verdict.kind === kind);
+  const rejected = (kind: RejectedEdit['kind']): boolean => verdicts.some((verdict) => verdict.kind === kind);
   const renamed =
     paths.work !== paths.base && paths.approved === paths.base && approved !== undefined && !rejected('rename');
   const file: FileMerge = {
@@ -76,7 +76,7 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
   if (work === base) return file;
   if (work === undefined) {
     if (approved === undefined || rejected('delete')) return file;
-    const displaced = !sameLines(sure(base), approved);
+    const displaced = !hasSameLines(assertDefined(base), approved);
     return { ...file, change: 'delete', displaced, text: displaced ? approved : undefined };
   }
   if (work === approved) return file;
@@ -86,55 +86,55 @@ function mergeFile(track: Track, verdicts: readonly Verdict[], owed: boolean): F
   const merge = rebase(base ?? '', work, approved ?? '', { verdicts, owed });
   const emptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
   const isUntouched = base === approved && verdicts.length === 0;
-  return { ...file, merge, text: emptied ? undefined : isUntouched ? work : liveText(merge) };
+  return { ...file, merge, text: emptied ? undefined : isUntouched ? work : renderLiveText(merge) };
 }
 
 /** Merges whole sets of files. Renames and text that the steward moved are found first, so undecided lines follow. */
-export function mergeFiles(sets: Sides<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
-  const tracks = tracksOf(sets);
-  const byTrack = verdictsByTrack(tracks, verdicts);
-  const verdictsOn = (track: Track): Verdict[] => byTrack.get(track) ?? [];
-  return followingMoves(tracks).map((track) => {
+export function mergeFiles(sets: ThreeWay<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
+  const tracks = trackFiles(sets);
+  const byTrack = routeRejectedEdits(tracks, verdicts);
+  const verdictsOn = (track: FileTrack): RejectedEdit[] => byTrack.get(track) ?? [];
+  return followMovedSections(tracks).map((track) => {
     const [own = track, ...others] = track.origins ?? [];
     const followed = others.flatMap(verdictsOn).filter(({ lines }) => lines.length > 0);
     return mergeFile(track, [...new Set([...verdictsOn(own), ...followed])], owed);
   });
 }
 
-export const filesOf = (merges: readonly FileMerge[]): Files =>
+export const getMergedFiles = (merges: readonly FileMerge[]): Files =>
   Object.fromEntries(merges.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])));
 
 /** Agents often have copies of the same text, and an edit must not follow that text into another agent's folder. */
-const byFolder = (tracks: readonly Track[]): Track[][] => [
-  ...groupBy(tracks, ({ paths }) => curatedFolderOf(paths.base)).values(),
+const groupByFolder = (tracks: readonly FileTrack[]): FileTrack[][] => [
+  ...groupBy(tracks, ({ paths }) => getContentFolder(paths.base)).values(),
 ];
 
-const withSidesSwapped = (tracks: readonly Track[]): Track[] =>
+const withSidesSwapped = (tracks: readonly FileTrack[]): FileTrack[] =>
   tracks.map((track) => ({
     ...track,
     texts: { base: track.texts.base, work: track.texts.approved, approved: track.texts.work },
   }));
 
 /** Merges two copies of the fleet. Either side may have moved text that the other edited. */
-export function mergeFleets(sets: Sides<Files>): FileMerge[] {
-  return byFolder(tracksOf(sets))
-    .flatMap((tracks) => withSidesSwapped(followingMoves(withSidesSwapped(followingMoves(tracks)))))
+export function mergeFleets(sets: ThreeWay<Files>): FileMerge[] {
+  return groupByFolder(trackFiles(sets))
+    .flatMap((tracks) => withSidesSwapped(followMovedSections(withSidesSwapped(followMovedSections(tracks)))))
     .map((track) => mergeFile(track, [], false));
 }
 
 /** If `approved` has moved text that `work` edited, the file that it moved to. */
-export const newHomeOfEdits = (sets: Sides<Files>): string | undefined =>
-  byFolder(tracksOf(sets))
-    .flatMap(followingMoves)
+export const findMoveDestination = (sets: ThreeWay<Files>): string | undefined =>
+  groupByFolder(trackFiles(sets))
+    .flatMap(followMovedSections)
     .find(({ origins = [] }) => origins.length > 1)?.paths.approved;
 
 /** Merges two copies of the fleet, keeping both sides of a conflict. Both are the steward's, so nothing can be held. */
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
   const merges = mergeFleets({ base, work: ours, approved: theirs });
   return {
-    files: filesOf(
+    files: getMergedFiles(
       merges.map((file) =>
-        file.merge ? { ...file, text: file.displaced ? file.texts.work : bothKeptText(file.merge) } : file,
+        file.merge ? { ...file, text: file.displaced ? file.texts.work : renderKeepingBoth(file.merge) } : file,
       ),
     ),
     clashes: merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : [])),
@@ -142,33 +142,33 @@ export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { fil
 }
 
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */
-function orphanedText({ work, rows }: Merge): string {
+function getOrphanedText({ work, rows }: TextMerge): string {
   const added = rows.flatMap((row) => (row.work ? [row.work] : []));
   const wanted = new Set(
-    added.flatMap((unit) => [unit, unit.parent, ...ownersOver(unit).filter(({ level }) => !level)]),
+    added.flatMap((unit) => [unit, unit.parent, ...getOwners(unit).filter(({ level }) => !level)]),
   );
-  return excerptOf(work.units.filter((unit) => wanted.has(unit)));
+  return joinUnits(work.units.filter((unit) => wanted.has(unit)));
 }
 
 /** The agent's edits that a merge keeps off the disk. */
-export function holdsOf(file: FileMerge, origin: string): Hold[] {
+export function collectHeldChanges(file: FileMerge, origin: string): HeldChange[] {
   const { path, merge, texts } = file;
-  if (file.displaced && !merge) return [holdOf(origin, 'conflict', patchOf(path, texts.approved, undefined))];
+  if (file.displaced && !merge) return [createHeldChange(origin, 'conflict', createFilePatch(path, texts.approved, undefined))];
   if (!merge) return [];
   if (file.displaced)
-    return merge.rows.length > 0 ? [holdOf(origin, 'deleted', patchOf(path, undefined, orphanedText(merge)))] : [];
+    return merge.rows.length > 0 ? [createHeldChange(origin, 'deleted', createFilePatch(path, undefined, getOrphanedText(merge)))] : [];
   // An item is held together with its held sub-items.
   const held = merge.rows.filter((row) => row.held);
-  const units = new Set(held.map((row) => sure(row.work)));
-  const topmost = (unit: Unit): Unit =>
-    isNested(unit) && units.has(sure(unit.owner)) ? topmost(sure(unit.owner)) : unit;
+  const units = new Set(held.map((row) => assertDefined(row.work)));
+  const topmost = (unit: TextUnit): TextUnit =>
+    isNested(unit) && units.has(assertDefined(unit.owner)) ? topmost(assertDefined(unit.owner)) : unit;
   const counts = new Map<string, number>();
-  return [...groupBy(held, (row) => topmost(sure(row.work)))].map(([{ text, under }, rows]) => {
+  return [...groupBy(held, (row) => topmost(assertDefined(row.work)))].map(([{ text, under }, rows]) => {
     // The same line can be held twice, under identical headings or items.
     const name = `${text}\n${under}`;
     const earlier = counts.get(name) ?? 0;
     counts.set(name, earlier + 1);
-    const patch = patchOf(path, texts.approved, take(merge, new Set(rows)).text);
-    return holdOf(origin, 'conflict', patch, earlier > 0 ? `${name}\n${earlier}` : name);
+    const patch = createFilePatch(path, texts.approved, renderAccepted(merge, new Set(rows)).text);
+    return createHeldChange(origin, 'conflict', patch, earlier > 0 ? `${name}\n${earlier}` : name);
   });
 }

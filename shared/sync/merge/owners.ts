@@ -1,43 +1,43 @@
 // Choosing some of a merge's rows can leave a line under the wrong heading or item, for example when a section's move
 // is accepted and a removal inside it is not. This moves each such line back under its owner.
-import { sure } from '../../base/errors.ts';
-import { childrenIn } from '../../base/text/match.ts';
-import { encloses, type Unit } from '../../base/text/units.ts';
-import { unitOf, type Merge, type Row } from './rows.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { getChildrenByOwner } from '../../base/text/match.ts';
+import { encloses, type TextUnit } from '../../base/text/units.ts';
+import { getRowUnit, type TextMerge, type MergeRow } from './rows.ts';
 
-type Side = keyof Merge['lineIds'];
+type Side = keyof TextMerge['lineIds'];
 /** The id of the file itself, which owns the lines above its first heading. */
-const FILE = -1;
+const ROOT_ID = -1;
 
-interface Branch {
-  readonly row?: Row;
+interface TreeNode {
+  readonly row?: MergeRow;
   readonly id: number;
-  readonly children: Branch[];
-  parent?: Branch;
+  readonly children: TreeNode[];
+  parent?: TreeNode;
 }
 
-const levelOf = ({ row }: Branch): number => (row ? unitOf(row).level : 0);
+const getLevel = ({ row }: TreeNode): number => (row ? getRowUnit(row).level : 0);
 
-export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
-  const idIn = (side: Side, unit: Unit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? FILE;
+export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): MergeRow[] {
+  const idIn = (side: Side, unit: TextUnit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? ROOT_ID;
 
   /** The lines that show where a row belongs. A rewording in place goes where the steward has put the old line. */
-  function placesOf({ approved, work, replaces, change, held, isElsewhere }: Row): (readonly [Side, Unit])[] {
+  function placesOf({ approved, work, replaces, change, held, isElsewhere }: MergeRow): (readonly [Side, TextUnit])[] {
     const old = approved ?? (change === 'add' && (held || !isElsewhere) ? replaces?.approved : undefined);
     return [...(old ? [['approved', old] as const] : []), ...(work ? [['work', work] as const] : [])];
   }
 
-  const root: Branch = { id: FILE, children: [] };
-  const branches = rows.map((row): Branch => ({
+  const root: TreeNode = { id: ROOT_ID, children: [] };
+  const branches = rows.map((row): TreeNode => ({
     row,
-    id: idIn(row.approved ? 'approved' : 'work', unitOf(row)),
+    id: idIn(row.approved ? 'approved' : 'work', getRowUnit(row)),
     children: [],
   }));
   const byId = new Map([root, ...branches].map((branch) => [branch.id, branch]));
 
   /** The nearest earlier sibling that is already under `owner`. */
-  function siblingIn(owner: Branch, side: Side, unit: Unit): Branch | undefined {
-    const siblings = sure(childrenIn(merge[side]).get(unit.owner));
+  function siblingIn(owner: TreeNode, side: Side, unit: TextUnit): TreeNode | undefined {
+    const siblings = assertDefined(getChildrenByOwner(merge[side]).get(unit.owner));
     for (let at = siblings.indexOf(unit) - 1; at >= 0; at--) {
       const sibling = byId.get(idIn(side, siblings[at]));
       if (sibling?.parent === owner) return sibling;
@@ -45,21 +45,21 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
     return undefined;
   }
 
-  function isAtHome(row: Row, above: Branch): boolean {
+  function isAtHome(row: MergeRow, above: TreeNode): boolean {
     const owners = placesOf(row).map(([side, unit]) => idIn(side, unit.owner));
     if (owners.includes(above.id) || !owners.some((id) => byId.has(id))) return true;
     // If the other side added a title over the whole file, its sections belong under that title.
-    if (unitOf(row).level && owners.includes(FILE)) return true;
+    if (getRowUnit(row).level && owners.includes(ROOT_ID)) return true;
     // Under a heading that the agent removed, the agent's line stays after the line that it followed.
     return Boolean(row.work && above.row?.base && !above.row.work && siblingIn(above, 'work', row.work));
   }
 
-  const strays: Branch[] = [];
+  const strays: TreeNode[] = [];
   const open = [root];
   for (const branch of branches) {
-    const row = sure(branch.row);
-    const depth = open.findLastIndex((each) => !each.row || encloses(unitOf(each.row), unitOf(row)));
-    const above = sure(open[depth]);
+    const row = assertDefined(branch.row);
+    const depth = open.findLastIndex((each) => !each.row || encloses(getRowUnit(each.row), getRowUnit(row)));
+    const above = assertDefined(open[depth]);
     if (isAtHome(row, above)) {
       above.children.push(branch);
       branch.parent = above;
@@ -69,25 +69,25 @@ export function underOwners(merge: Merge, rows: readonly Row[]): Row[] {
   }
   if (strays.length === 0) return [...rows];
 
-  const isWithin = (branch: Branch | undefined, other: Branch): boolean =>
+  const isWithin = (branch: TreeNode | undefined, other: TreeNode): boolean =>
     branch !== undefined && (branch === other || isWithin(branch.parent, other));
   for (const branch of strays) {
-    const places = placesOf(sure(branch.row));
-    const [side, unit] = sure(places.find(([each, { owner }]) => byId.has(idIn(each, owner))));
-    const wanted = sure(byId.get(idIn(side, unit.owner)));
+    const places = placesOf(assertDefined(branch.row));
+    const [side, unit] = assertDefined(places.find(([each, { owner }]) => byId.has(idIn(each, owner))));
+    const wanted = assertDefined(byId.get(idIn(side, unit.owner)));
     // Avoid a cycle: each side may have put one of two headings under the other.
     const owner = isWithin(wanted, branch) ? root : wanted;
     const { children } = owner;
     const sibling = siblingIn(owner, side, unit);
     let at = sibling ? children.indexOf(sibling) + 1 : 0;
     // In the same place, the steward's lines come first. An owner's own lines come before its subsections.
-    while (side === 'work' && children[at]?.row?.approved && !children[at]?.row?.work && !levelOf(sure(children[at])))
+    while (side === 'work' && children[at]?.row?.approved && !children[at]?.row?.work && !getLevel(assertDefined(children[at])))
       at++;
-    const firstSection = children.findIndex(levelOf);
+    const firstSection = children.findIndex(getLevel);
     const lines = firstSection === -1 ? children.length : firstSection;
     children.splice(unit.level ? Math.max(at, lines) : Math.min(at, lines), 0, branch);
     branch.parent = owner;
   }
-  const flat = ({ row, children }: Branch): Row[] => [...(row ? [row] : []), ...children.flatMap(flat)];
+  const flat = ({ row, children }: TreeNode): MergeRow[] => [...(row ? [row] : []), ...children.flatMap(flat)];
   return flat(root);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { withEdits, type Files } from '../../base/paths/paths.ts';
-import { ownersOver, parseDoc, unitTexts } from '../../base/text/units.ts';
-import { bothKeptText } from './layout.ts';
+import { getOwners, parseDoc, getUnitTexts } from '../../base/text/units.ts';
+import { renderKeepingBoth } from './layout.ts';
 import { rebase } from './rebase.ts';
 
 /** One edit to a file, with enough context to find its place. Null means that the file does not exist. */
@@ -12,21 +12,21 @@ export const patchSchema = z.object({
   before: z.string().nullable(),
   after: z.string().nullable(),
 });
-export type Patch = z.infer<typeof patchSchema>;
+export type FilePatch = z.infer<typeof patchSchema>;
 
 /** Repeats an edit in a text that may have changed since. Undefined means that the file does not exist. */
-export function replay(
+export function replayEdit(
   before: string | undefined,
   after: string | undefined,
   text: string | undefined,
 ): string | undefined {
   if (text === before || text === after) return after;
   if (before === after) return text;
-  const merged = bothKeptText(rebase(before ?? '', after ?? '', text ?? ''));
-  return (after === undefined || text === undefined) && unitTexts(merged).length === 0 ? undefined : merged;
+  const merged = renderKeepingBoth(rebase(before ?? '', after ?? '', text ?? ''));
+  return (after === undefined || text === undefined) && getUnitTexts(merged).length === 0 ? undefined : merged;
 }
 
-function onlyPlaceOf(excerpt: string, text: string): number | undefined {
+function findUniqueOffset(excerpt: string, text: string): number | undefined {
   const at = text.indexOf(excerpt);
   if (excerpt === '' || at === -1 || text.includes(excerpt, at + 1)) return undefined;
   const wholeLines =
@@ -35,7 +35,7 @@ function onlyPlaceOf(excerpt: string, text: string): number | undefined {
   return wholeLines ? at : undefined;
 }
 
-export function patchOf(path: string, before: string | undefined, after: string | undefined): Patch {
+export function createFilePatch(path: string, before: string | undefined, after: string | undefined): FilePatch {
   if (before === undefined || after === undefined)
     return { path, heading: '', before: before ?? null, after: after ?? null };
   const shortest = Math.min(before.length, after.length);
@@ -55,35 +55,35 @@ export function patchOf(path: string, before: string | undefined, after: string 
     const from = start?.offset ?? 0;
     const cut = before.length - (units[last + context]?.offset ?? before.length);
     const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
-    const found = onlyPlaceOf(old, before) !== undefined && onlyPlaceOf(next, after) !== undefined;
+    const found = findUniqueOffset(old, before) !== undefined && findUniqueOffset(next, after) !== undefined;
     if (!found && from + cut > 0) continue;
-    const owners = start ? ownersOver(start).toReversed() : [];
+    const owners = start ? getOwners(start).toReversed() : [];
     return { path, heading: owners.map(({ text }) => `${text}\n\n`).join(''), before: old, after: next };
   }
 }
 
-export const reversed = (patch: Patch): Patch => ({ ...patch, before: patch.after, after: patch.before });
+export const reversePatch = (patch: FilePatch): FilePatch => ({ ...patch, before: patch.after, after: patch.before });
 
 /** The two excerpts with their headings, so that they can be merged like whole files. */
-export const sidesOf = ({ heading, before, after }: Patch): [before: string | undefined, after: string | undefined] => [
+export const getPatchTexts = ({ heading, before, after }: FilePatch): [before: string | undefined, after: string | undefined] => [
   before === null ? undefined : heading + before,
   after === null ? undefined : heading + after,
 ];
 
-export function applyPatch(patch: Patch, text: string | undefined): string | undefined {
+export function applyFilePatch(patch: FilePatch, text: string | undefined): string | undefined {
   const { before, after } = patch;
   if (text !== undefined && before !== null && after !== null) {
-    const at = onlyPlaceOf(before, text);
+    const at = findUniqueOffset(before, text);
     if (at !== undefined) return text.slice(0, at) + after + text.slice(at + before.length);
   }
-  return replay(...sidesOf(patch), text);
+  return replayEdit(...getPatchTexts(patch), text);
 }
 
-export function withPatches(files: Files, patches: readonly Patch[]): Files {
+export function withPatches(files: Files, patches: readonly FilePatch[]): Files {
   const edits: Record<string, string | null> = {};
   for (const patch of patches) {
     const text = patch.path in edits ? edits[patch.path] : files[patch.path];
-    edits[patch.path] = applyPatch(patch, text ?? undefined) ?? null;
+    edits[patch.path] = applyFilePatch(patch, text ?? undefined) ?? null;
   }
   return patches.length > 0 ? withEdits(files, edits) : files;
 }

@@ -1,22 +1,22 @@
-import { sure } from '../../base/errors.ts';
-import { indentOf, LIST_MARKER } from '../../base/text/markdown.ts';
-import type { Unit } from '../../base/text/units.ts';
-import type { Row } from './rows.ts';
+import { assertDefined } from '../../base/errors.ts';
+import { getIndent, LIST_MARKER } from '../../base/text/markdown.ts';
+import type { TextUnit } from '../../base/text/units.ts';
+import type { MergeRow } from './rows.ts';
 
-const indexOf = (row: Row): number => sure(row.approved).index;
+const getApprovedIndex = (row: MergeRow): number => assertDefined(row.approved).index;
 
 /** Whether the agent's line keeps its heading, list item and paragraph if it is placed below the steward's line. */
-function mayFollow(own: Unit, other: Unit): boolean {
+function mayFollow(own: TextUnit, other: TextUnit): boolean {
   if (own.level) return true;
-  if (other.level || indentOf(other.text) < indentOf(own.text)) return false;
+  if (other.level || getIndent(other.text) < getIndent(own.text)) return false;
   const continuesParagraph = own.index > 0 && !own.gap && !LIST_MARKER.test(own.text);
   return !(continuesParagraph && other.gap);
 }
 
 /** Inserts the agent's lines among the approved ones, while the caller walks the workspace from top to bottom. */
-export class Placement {
+export class RowPlacement {
   /** The agent's rows that go before each approved row. The last list goes at the end of the file. */
-  readonly #before: Row[][];
+  readonly #before: MergeRow[][];
   #cursor = 0;
   /** The index of the approved row for the last workspace line visited, wherever the steward has put it. */
   #passed = -1;
@@ -25,8 +25,8 @@ export class Placement {
 
   /** `marks` are the approved rows that the walk will reach. An agent's line is never moved past one. */
   constructor(
-    private readonly approved: readonly Row[],
-    private readonly marks: ReadonlySet<Row>,
+    private readonly approved: readonly MergeRow[],
+    private readonly marks: ReadonlySet<MergeRow>,
   ) {
     this.#before = Array.from({ length: approved.length + 1 }, () => []);
     this.#section = this.#sectionFrom(0);
@@ -38,43 +38,43 @@ export class Placement {
     return { from, to };
   }
 
-  arriveAt(row: Row): void {
-    this.#cursor = indexOf(row) + 1;
+  arriveAt(row: MergeRow): void {
+    this.#cursor = getApprovedIndex(row) + 1;
   }
 
-  pass(row: Row): void {
-    this.#passed = indexOf(row);
+  pass(row: MergeRow): void {
+    this.#passed = getApprovedIndex(row);
   }
 
   /** Call this at each workspace heading. `row` is the same heading among the approved rows, if it is there. */
-  enterSection(row: Row | undefined): void {
-    this.#section = row && this.#sectionFrom(indexOf(row) + 1);
+  enterSection(row: MergeRow | undefined): void {
+    this.#section = row && this.#sectionFrom(getApprovedIndex(row) + 1);
   }
 
-  insertAfter(old: Row, row: Row): void {
-    sure(this.#before[indexOf(old) + 1]).push(row);
+  insertAfter(old: MergeRow, row: MergeRow): void {
+    assertDefined(this.#before[getApprovedIndex(old) + 1]).push(row);
   }
 
   /** In the same place, the steward's lines come first. No line ends up under the other side's new heading. */
-  insert(row: Row): void {
+  insert(row: MergeRow): void {
     const isHeading = Boolean(row.work?.level);
-    const passes = (next: Row | undefined): boolean =>
-      next !== undefined && !this.marks.has(next) && mayFollow(sure(row.work), sure(next.approved));
+    const passes = (next: MergeRow | undefined): boolean =>
+      next !== undefined && !this.marks.has(next) && mayFollow(assertDefined(row.work), assertDefined(next.approved));
     while (passes(this.approved[this.#cursor])) this.#cursor++;
 
     const section = isHeading ? undefined : this.#section;
     if (!section || (this.#cursor >= section.from && this.#cursor <= section.to)) {
-      sure(this.#before[this.#cursor]).push(row);
+      assertDefined(this.#before[this.#cursor]).push(row);
       return;
     }
     // The steward moved or split the section. Put the line after the one that it followed, or else at the end.
     const next = this.#passed + 1;
-    const rows = sure(this.#before[next >= section.from && next <= section.to ? next : section.to]);
+    const rows = assertDefined(this.#before[next >= section.from && next <= section.to ? next : section.to]);
     const heading = rows.findIndex((other) => other.work?.level);
     rows.splice(heading === -1 ? rows.length : heading, 0, row);
   }
 
-  rows(): Row[] {
+  rows(): MergeRow[] {
     return this.#before.flatMap((rows, at) => [...rows, ...this.approved.slice(at, at + 1)]);
   }
 }

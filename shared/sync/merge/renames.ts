@@ -1,12 +1,12 @@
-import { sure } from '../../base/errors.ts';
+import { assertDefined } from '../../base/errors.ts';
 import type { Files } from '../../base/paths/paths.ts';
-import { unitTexts } from '../../base/text/units.ts';
+import { getUnitTexts } from '../../base/text/units.ts';
 
-const LEAST_SHARED = 0.5;
+const MIN_SHARED_FRACTION = 0.5;
 /** A line that is in more new files than this comes from a template, and is no sign of a rename. */
-const MOST_HOLDERS = 20;
+const MAX_FILES_PER_LINE = 20;
 
-const sizeOf = (lines: ReadonlySet<string>): number => [...lines].reduce((sum, line) => sum + line.length, 0);
+const sumLengths = (lines: ReadonlySet<string>): number => [...lines].reduce((sum, line) => sum + line.length, 0);
 
 /** For each removed file, the new file that contains most of its text. */
 export function findRenames(before: Files, after: Files): Map<string, string> {
@@ -17,8 +17,8 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
   const holders = new Map<string, string[]>();
   const sizes = new Map<string, number>();
   for (const path of added.toSorted()) {
-    const lines = new Set(unitTexts(sure(after[path])));
-    sizes.set(path, sizeOf(lines));
+    const lines = new Set(getUnitTexts(assertDefined(after[path])));
+    sizes.set(path, sumLengths(lines));
     for (const line of lines) {
       const paths = holders.get(line) ?? [];
       paths.push(path);
@@ -27,19 +27,19 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
   }
 
   const candidates = gone.toSorted().flatMap((from) => {
-    const lines = new Set(unitTexts(sure(before[from])));
+    const lines = new Set(getUnitTexts(assertDefined(before[from])));
     const shared = new Map<string, number>();
     for (const line of lines) {
       const paths = holders.get(line) ?? [];
-      if (paths.length <= MOST_HOLDERS) for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
+      if (paths.length <= MAX_FILES_PER_LINE) for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
     }
-    return [...shared].map(([to, size]) => ({ from, to, share: (2 * size) / (sizeOf(lines) + sure(sizes.get(to))) }));
+    return [...shared].map(([to, size]) => ({ from, to, share: (2 * size) / (sumLengths(lines) + assertDefined(sizes.get(to))) }));
   });
 
   const renames = new Map<string, string>();
   const taken = new Set<string>();
   for (const { from, to, share } of candidates.toSorted((a, b) => b.share - a.share)) {
-    if (share < LEAST_SHARED || renames.has(from) || taken.has(to)) continue;
+    if (share < MIN_SHARED_FRACTION || renames.has(from) || taken.has(to)) continue;
     renames.set(from, to);
     taken.add(to);
   }

@@ -1,37 +1,37 @@
-import { sure } from '../../base/errors.ts';
-import type { Doc, Unit } from '../../base/text/units.ts';
-import type { LineKind } from './verdicts.ts';
+import { assertDefined } from '../../base/errors.ts';
+import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
+import type { LineChangeKind } from './verdicts.ts';
 
 /** One line of a merge: an approved line, or one that the agent added. A move has one row at each end. */
-export interface Row {
+export interface MergeRow {
   readonly text: string;
   /** The line in each of the three texts. */
-  base?: Unit;
-  work?: Unit;
-  readonly approved?: Unit;
-  change?: LineKind;
+  base?: TextUnit;
+  work?: TextUnit;
+  readonly approved?: TextUnit;
+  change?: LineChangeKind;
   /** The steward also changed this line, or removed its parent item. The agent's version is kept off the disk. */
   held?: boolean;
   /** For an addition, the row of the line that it rewords. If it is held, the row of the steward's version. */
-  replaces?: Row;
+  replaces?: MergeRow;
   /** For a rewording: it is not in the old line's position. */
   isElsewhere?: boolean;
 }
 
-export interface Merge {
-  readonly base: Doc;
-  readonly work: Doc;
-  readonly approved: Doc;
-  readonly rows: readonly Row[];
+export interface TextMerge {
+  readonly base: ParsedDoc;
+  readonly work: ParsedDoc;
+  readonly approved: ParsedDoc;
+  readonly rows: readonly MergeRow[];
   /** For each unit index, an id that is the same for all wordings of one line. */
   readonly lineIds: Readonly<Record<'work' | 'approved', readonly number[]>>;
 }
 
 /** Whether the row is in the workspace after the merge. */
-export const isLive = (row: Row): boolean => (row.approved ? !row.change : !row.held);
+export const isLive = (row: MergeRow): boolean => (row.approved ? !row.change : !row.held);
 
 /** The row's line in the approved text, or else in the workspace. */
-export const unitOf = (row: Row): Unit => sure(row.approved ?? row.work);
+export const getRowUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ?? row.work);
 
 /** For a changed row: the line that the agent took out of the base, or put into the workspace. */
-export const getChangedUnit = (row: Row): Unit => sure(row.approved ? row.base : row.work);
+export const getChangedUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ? row.base : row.work);

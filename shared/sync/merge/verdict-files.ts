@@ -1,32 +1,32 @@
 // A rejection names a file, but its lines may be in another by the time it arrives, after a rename or a section's move.
 import { groupBy } from '../../base/group-by.ts';
-import { memoised } from '../../base/memoize.ts';
-import { needsOwner, unitTexts, type Unit } from '../../base/text/units.ts';
-import type { Track } from './merge-files.ts';
-import { unitsOf } from './rejections.ts';
-import type { Verdict } from './verdicts.ts';
+import { memoize } from '../../base/memoize.ts';
+import { needsOwner, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
+import type { FileTrack } from './merge-files.ts';
+import { getRejectedUnits } from './rejections.ts';
+import type { RejectedEdit } from './verdicts.ts';
 
 /** Shorter lines, like headings, occur in many files by chance. */
-const TELLING_LENGTH = 12;
+const MIN_DISTINCTIVE_LENGTH = 12;
 
-const isTelling = (unit: Unit): boolean => !unit.level && !needsOwner(unit) && unit.text.length >= TELLING_LENGTH;
+const isDistinctive = (unit: TextUnit): boolean => !unit.level && !needsOwner(unit) && unit.text.length >= MIN_DISTINCTIVE_LENGTH;
 
 /** Assigns each rejection to its own file, and to any file that now has lines from the text that the steward saw. */
-export function verdictsByTrack(tracks: readonly Track[], verdicts: readonly Verdict[]): Map<Track, Verdict[]> {
+export function routeRejectedEdits(tracks: readonly FileTrack[], verdicts: readonly RejectedEdit[]): Map<FileTrack, RejectedEdit[]> {
   if (verdicts.length === 0) return new Map();
   const byPath = new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track] as const)));
   const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
-  const linesIn = memoised(({ texts }: Track) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(unitTexts)));
+  const linesIn = memoize(({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)));
 
-  function heirsOf(verdict: Verdict, own: Track | undefined): Track[] {
-    const [seen, units] = unitsOf(verdict);
-    const isGone = ({ text }: Unit): boolean => !own || !linesIn(own).has(text);
+  function heirsOf(verdict: RejectedEdit, own: FileTrack | undefined): FileTrack[] {
+    const [seen, units] = getRejectedUnits(verdict);
+    const isGone = ({ text }: TextUnit): boolean => !own || !linesIn(own).has(text);
     if (verdict.hold !== undefined || !units.some(isGone)) return [];
     // While its file exists, the rejected line alone is no evidence: the agent may also have written it in a log.
     const rejected = new Set(own && verdict.kind === 'add' ? units : []);
     const owners = new Set(units.map(({ owner }) => owner));
     const signs = seen.units.filter(
-      (unit) => isGone(unit) && !rejected.has(unit) && (isTelling(unit) || owners.has(unit)),
+      (unit) => isGone(unit) && !rejected.has(unit) && (isDistinctive(unit) || owners.has(unit)),
     );
     return written.filter((track) => track !== own && signs.some(({ text }) => linesIn(track).has(text)));
   }

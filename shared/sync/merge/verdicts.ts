@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Doc, Unit } from '../../base/text/units.ts';
+import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 
 /**
  * An edit to one file that the merge must drop. The file may change before this reaches the machine, so it contains the
  * whole text that the steward saw. The lines are found again by comparing that text with the file.
  */
-export const verdictSchema = z.object({
+export const rejectedEditSchema = z.object({
   path: z.string(),
   /** Lines added, removed or moved by the agent; the file's deletion or rename; or a wipe to undo or to dismiss. */
   kind: z.enum(['add', 'remove', 'move', 'delete', 'rename', 'unwipe', 'dismiss']),
@@ -16,22 +16,22 @@ export const verdictSchema = z.object({
   /** The id of the held change that this resolves. */
   hold: z.string().optional(),
 });
-export type Verdict = z.infer<typeof verdictSchema>;
-export type LineKind = 'add' | 'remove' | 'move';
+export type RejectedEdit = z.infer<typeof rejectedEditSchema>;
+export type LineChangeKind = 'add' | 'remove' | 'move';
 
 /** Returns an empty list if there are no units. */
-export const verdictsOn = (path: string, kind: Verdict['kind'], doc: Doc, units: readonly Unit[]): Verdict[] =>
+export const rejectUnits = (path: string, kind: RejectedEdit['kind'], doc: ParsedDoc, units: readonly TextUnit[]): RejectedEdit[] =>
   units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : [];
 
-export const verdictOnFile = (path: string, kind: Verdict['kind']): Verdict => ({ path, kind, seen: '', lines: [] });
+export const rejectFileEdit = (path: string, kind: RejectedEdit['kind']): RejectedEdit => ({ path, kind, seen: '', lines: [] });
 
-export const withHoldId = (verdicts: readonly Verdict[], hold: string | undefined): Verdict[] =>
+export const withHoldId = (verdicts: readonly RejectedEdit[], hold: string | undefined): RejectedEdit[] =>
   verdicts.map((verdict) => ({ ...verdict, hold }));
 
 /** Joins rejections that have the same text, so that the text is sent and compared only once. */
-export function combined(verdicts: readonly Verdict[]): Verdict[] {
-  const all: Verdict[] = [];
-  const byPlace = new Map<string, Verdict[]>();
+export function combineRejectedEdits(verdicts: readonly RejectedEdit[]): RejectedEdit[] {
+  const all: RejectedEdit[] = [];
+  const byPlace = new Map<string, RejectedEdit[]>();
   for (const verdict of verdicts) {
     const place = [verdict.path, verdict.kind, verdict.hold].join('\n');
     const others = byPlace.get(place) ?? [];

@@ -1,78 +1,78 @@
 import { once } from '../../base/memoize.ts';
 import type { Files } from '../../base/paths/paths.ts';
-import { upgraded } from '../merge/format-1.ts';
-import { isAlreadyIn, settle, verdictsImpliedBy, type Hold } from '../merge/holds.ts';
-import { filesOf, holdsOf, mergeFiles, type FileMerge } from '../merge/merge-files.ts';
-import { sidesOf } from '../merge/patch.ts';
+import { upgradeRejectedEdits } from '../merge/format-1.ts';
+import { isAlreadyApplied, settleHeldChange, getImpliedRejections, type HeldChange } from '../merge/holds.ts';
+import { getMergedFiles, collectHeldChanges, mergeFiles, type FileMerge } from '../merge/merge-files.ts';
+import { getPatchTexts } from '../merge/patch.ts';
 import { findRenames } from '../merge/renames.ts';
-import { isWipe, openWipes, withWipesUndone, type OpenWipe } from '../merge/wipes.ts';
+import { isHeldWipe, findOpenWipes, withWipesUndone, type OpenWipe } from '../merge/wipes.ts';
 import type { Deployment } from './deployment.ts';
 
 /** The approved text with the agent's undecided changes on top. These files do not contain the boot block. */
-export interface Workspace {
+export interface SyncedWorkspace {
   /** The number of the last deployment applied, or 0 before the first. */
   readonly applied: number;
   readonly files: Files;
-  readonly holds: readonly Hold[];
+  readonly holds: readonly HeldChange[];
 }
 
-export interface Overlay {
+export interface DeploymentMerge {
   readonly merges: readonly FileMerge[];
   /** The earlier held changes and wipes that this deployment does not resolve. */
-  readonly holds: readonly Hold[];
+  readonly holds: readonly HeldChange[];
   readonly wipes: readonly OpenWipe[];
 }
 
-export function layOver(workspace: Workspace, deployment: Deployment): Overlay {
+export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployment): DeploymentMerge {
   const { base, approved } = deployment;
   // Before its first deployment, a workspace has not deleted the files that it lacks: it never had them.
   const files = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
   const all = [...workspace.holds, ...deployment.reopened];
   const oldPaths = once(() => new Map([...findRenames(base, files)].map(([from, to]) => [to, from])));
-  const verdicts = upgraded(deployment.verdicts, ({ path, hold }) => {
+  const verdicts = upgradeRejectedEdits(deployment.verdicts, ({ path, hold }) => {
     const held = all.find(({ id }) => id === hold);
-    return held ? sidesOf(held) : [base[path] ?? base[oldPaths().get(path) ?? path], files[path]];
+    return held ? getPatchTexts(held) : [base[path] ?? base[oldPaths().get(path) ?? path], files[path]];
   });
 
-  const wipes = all.filter(isWipe);
+  const wipes = all.filter(isHeldWipe);
   // A predicted held change may never have happened. The agent's lines are then still in the file.
   const onFiles = verdicts.filter(
     ({ hold, kind }) => hold === undefined || (kind === 'add' && !all.some(({ id }) => id === hold)),
   );
   const merges = mergeFiles(
     { base, work: withWipesUndone(files, wipes, verdicts), approved },
-    { verdicts: [...onFiles, ...workspace.holds.flatMap(verdictsImpliedBy)] },
+    { verdicts: [...onFiles, ...workspace.holds.flatMap(getImpliedRejections)] },
   );
 
   const newPaths = new Map(merges.map(({ paths }) => [paths.base, paths.approved]));
   // The agent may have written a rejected line again. Undoing the rejection then has nothing to restore.
-  const isLiveAgain = (hold: Hold): boolean =>
-    deployment.reopened.includes(hold) && isAlreadyIn(hold, merges.find(({ path }) => path === hold.path)?.text);
+  const isLiveAgain = (hold: HeldChange): boolean =>
+    deployment.reopened.includes(hold) && isAlreadyApplied(hold, merges.find(({ path }) => path === hold.path)?.text);
   const holds = all.flatMap((hold) => {
-    if (isWipe(hold) || isLiveAgain(hold)) return [];
+    if (isHeldWipe(hold) || isLiveAgain(hold)) return [];
     const path = newPaths.get(hold.path) ?? hold.path;
-    return settle({ ...hold, path }, verdicts, approved[path]) ?? [];
+    return settleHeldChange({ ...hold, path }, verdicts, approved[path]) ?? [];
   });
-  return { merges, holds, wipes: openWipes(wipes, merges, verdicts) };
+  return { merges, holds, wipes: findOpenWipes(wipes, merges, verdicts) };
 }
 
 /** What a machine does with one deployment. The steward runs the same function to predict it. */
-export function apply(workspace: Workspace, deployment: Deployment): Workspace {
-  const { merges, holds, wipes } = layOver(workspace, deployment);
+export function applyDeployment(workspace: SyncedWorkspace, deployment: Deployment): SyncedWorkspace {
+  const { merges, holds, wipes } = mergeDeployment(workspace, deployment);
   const origin = `deployment ${deployment.number}`;
   return {
     applied: deployment.number,
-    files: filesOf(merges),
+    files: getMergedFiles(merges),
     holds: [
       ...holds,
       ...wipes.flatMap(({ hold, lost }) => (lost.length > 0 ? hold : [])),
-      ...merges.flatMap((file) => holdsOf(file, origin)),
+      ...merges.flatMap((file) => collectHeldChanges(file, origin)),
     ],
   };
 }
 
 /** Adapts a deployment for a machine that joins: its base is the imported files, and it has no rejections. */
-export const asJoining = (deployment: Deployment): Deployment => ({
+export const toJoinDeployment = (deployment: Deployment): Deployment => ({
   ...deployment,
   base: deployment.imported,
   verdicts: [],

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import type { Files } from '../../base/paths/paths.ts';
 import { evalSchema } from '../../documents/evals/eval.ts';
-import { specSchema } from '../../runtimes/runtimes.ts';
+import { runtimeSpecSchema } from '../../runtimes/runtimes.ts';
 import { policySchema } from '../fleet/policies.ts';
-import { storedVerdictSchema } from '../merge/format-1.ts';
-import { holdSchema } from '../merge/holds.ts';
+import { storedRejectedEditSchema } from '../merge/format-1.ts';
+import { heldChangeSchema } from '../merge/holds.ts';
 
 /** All fields of a deployment except its sets of files. */
 export const deploymentSchema = z.object({
   number: z.number().int().positive(),
-  runtime: specSchema,
+  runtime: runtimeSpecSchema,
   /** The boot block, without its markers; empty for none. */
   block: z.string(),
   policies: z.record(z.string(), policySchema),
@@ -36,9 +36,9 @@ export const deploymentSchema = z.object({
   peerKeys: z.record(z.string(), z.string()).optional(),
   /** The agent has left the fleet, and its machine should stop syncing. */
   retired: z.boolean().optional(),
-  verdicts: z.array(storedVerdictSchema),
+  verdicts: z.array(storedRejectedEditSchema),
   /** Rejections that were undone after they had been deployed, and disputes between the steward's computers. */
-  reopened: z.array(holdSchema),
+  reopened: z.array(heldChangeSchema),
   /** The names of the decisions that this deployment carries out. */
   decisions: z.array(z.string()),
 });
@@ -54,7 +54,7 @@ export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
 }
 
 /** The settings of a deployment, which stay in force on a machine until the next one. */
-export const rulesSchema = deploymentSchema.pick({
+export const deploymentSettingsSchema = deploymentSchema.pick({
   runtime: true,
   block: true,
   policies: true,
@@ -68,6 +68,6 @@ export const rulesSchema = deploymentSchema.pick({
   peers: true,
   retired: true,
 });
-export type Rules = z.infer<typeof rulesSchema>;
+export type DeploymentSettings = z.infer<typeof deploymentSettingsSchema>;
 
-export const rulesOf = (deployment: Rules): Rules => rulesSchema.parse(deployment);
+export const getDeploymentSettings = (deployment: DeploymentSettings): DeploymentSettings => deploymentSettingsSchema.parse(deployment);

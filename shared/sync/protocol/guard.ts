@@ -1,44 +1,44 @@
 // A runtime may permanently drop a guarded file if anyone but the agent edits it, so the agent is asked to edit it.
-import { alike, sameLinesInAnyOrder } from '../../base/text/units.ts';
-import { profileFor } from '../../runtimes/runtimes.ts';
+import { isSameContent, hasSameLinesInAnyOrder } from '../../base/text/units.ts';
+import { getProfile } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';
-import { runtimeIn, type Snapshot } from './snapshot.ts';
+import { getSnapshotRuntime, type Snapshot } from './snapshot.ts';
 
 /** "Approved memory only" applies only while the plugin can supply a dropped file. Otherwise edits are requested. */
-export const suppliesMemory = ({ rules, machine }: Snapshot): boolean =>
+export const pluginSuppliesMemory = ({ rules, machine }: Snapshot): boolean =>
   Boolean(rules.approvedMemoryOnly && machine?.hook?.seesPrompts && machine.hook.firedAt && machine.guard);
 
 /** Checks both the version in steward.yaml and the reported one. Guarding too much only delays an edit. */
-export function guardedIn(snapshot: Snapshot): string[] {
+export function getGuardedFiles(snapshot: Snapshot): string[] {
   const { rules, machine } = snapshot;
-  if (suppliesMemory(snapshot)) return [];
-  const specs = [rules.runtime, runtimeIn(snapshot)];
-  return [...new Set(specs.flatMap((spec) => profileFor(spec).guarded))].filter(
+  if (pluginSuppliesMemory(snapshot)) return [];
+  const specs = [rules.runtime, getSnapshotRuntime(snapshot)];
+  return [...new Set(specs.flatMap((spec) => getProfile(spec).guarded))].filter(
     (path) => machine?.guard?.[path] !== 'unwritten',
   );
 }
 
-export function owedAfter(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
-  return guardedIn(snapshot).filter((path) => {
+export function findRequestedEdits(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
+  return getGuardedFiles(snapshot).filter((path) => {
     const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
     // Creating a missing file overwrites nothing that the agent wrote, so it does not trigger the guard.
-    if (typeof found !== 'string' || alike(found, wanted)) return false;
-    return wanted === undefined || !sameLinesInAnyOrder(found, wanted) || isAsked(path);
+    if (typeof found !== 'string' || isSameContent(found, wanted)) return false;
+    return wanted === undefined || !hasSameLinesInAnyOrder(found, wanted) || isAsked(path);
   });
 }
 
-export const requestFile = (folder: string, path: string): string =>
+export const getRequestFilePath = (folder: string, path: string): string =>
   `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
 
 /** It quotes no line of the edit, because group sessions also read the boot block. */
-export const requestLine = (folder: string, path: string): string =>
-  `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${requestFile(folder, path)}.`;
+export const formatRequestLine = (folder: string, path: string): string =>
+  `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${getRequestFilePath(folder, path)}.`;
 
-export const droppedIn = ({ machine }: Snapshot): string[] =>
+export const getDroppedFiles = ({ machine }: Snapshot): string[] =>
   Object.keys(machine?.guard ?? {}).filter((path) => machine?.guard?.[path] === 'dropped');
 
 /** Explains each mode before the user chooses. */
-export const MEMORY_WORDS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
+export const MEMORY_MODE_LABELS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
   'agent-edits': {
     label: 'Hand edits to the agent',
     meaning: [

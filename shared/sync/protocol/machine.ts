@@ -1,47 +1,47 @@
 // One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
-import { editsBetween, pathsOf, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
-import { alike, sameLines } from '../../base/text/units.ts';
-import { profileFor } from '../../runtimes/runtimes.ts';
+import { diffFiles, listAllPaths, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
+import { isSameContent, hasSameLines } from '../../base/text/units.ts';
+import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
-import { policyFor } from '../fleet/policies.ts';
-import { holdOf, withHolds } from '../merge/holds.ts';
-import { take } from '../merge/layout.ts';
-import { filesOf, holdsOf, mergeFiles } from '../merge/merge-files.ts';
-import { patchOf } from '../merge/patch.ts';
+import { getPolicy } from '../fleet/policies.ts';
+import { createHeldChange, addHeldChanges } from '../merge/holds.ts';
+import { renderAccepted } from '../merge/layout.ts';
+import { getMergedFiles, collectHeldChanges, mergeFiles } from '../merge/merge-files.ts';
+import { createFilePatch } from '../merge/patch.ts';
 import { rebase } from '../merge/rebase.ts';
-import { withWipes } from '../merge/wipes.ts';
-import { apply, type Workspace } from './apply.ts';
-import { rulesOf, type Deployment } from './deployment.ts';
-import { guardedIn, owedAfter, requestLine } from './guard.ts';
-import { caughtUp, type Restored } from './restored.ts';
-import { diskOf, withheldIn, type Disk, type Snapshot } from './snapshot.ts';
+import { holdNewWipes } from '../merge/wipes.ts';
+import { applyDeployment, type SyncedWorkspace } from './apply.ts';
+import { getDeploymentSettings, type Deployment } from './deployment.ts';
+import { getGuardedFiles, findRequestedEdits, formatRequestLine } from './guard.ts';
+import { replayMissedSnapshots, type RestoredSnapshot } from './restored.ts';
+import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from './snapshot.ts';
 
 /**
  * Imports the agent's edits since the last round. An edit to a locked file or to the boot block is held instead.
  * `origin` identifies this round. A machine that is `joining` cannot tell who made an edit, so it locks nothing.
  */
-export function absorb(last: Restored, found: Disk, origin: string, joining = false): Snapshot {
-  const { snapshot, disk, held } = caughtUp(last, found, origin);
-  const before = diskOf(snapshot);
+export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origin: string, joining = false): Snapshot {
+  const { snapshot, disk, held } = replayMissedSnapshots(last, found, origin);
+  const before = getDiskState(snapshot);
   const written: Record<string, string | null> = {};
-  for (const [path, text] of Object.entries(editsBetween(before.files, disk.files))) {
+  for (const [path, text] of Object.entries(diffFiles(before.files, disk.files))) {
     const now = text ?? undefined;
     // A file that format 1 withheld may have edits from before it was locked, or from before the machine joined.
-    const isWithheld = withheldIn(snapshot).includes(path);
+    const isWithheld = getWithheldFiles(snapshot).includes(path);
     const locked =
-      snapshot.applied > 0 && !joining && !isWithheld && policyFor(path, snapshot.rules.policies) === 'locked';
-    if (locked && !alike(now, before.files[path]) && !alike(now, snapshot.files[path])) {
-      held.push(holdOf(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }));
+      snapshot.applied > 0 && !joining && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
+    if (locked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
+      held.push(createHeldChange(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }));
     } else written[path] = text;
   }
   if (
     snapshot.applied > 0 &&
     !joining &&
-    !sameLines(disk.block, before.block) &&
-    !sameLines(disk.block, planFor(snapshot).block)
+    !hasSameLines(disk.block, before.block) &&
+    !hasSameLines(disk.block, planDisk(snapshot).block)
   ) {
-    const path = profileFor(snapshot.rules.runtime).blockFile;
-    held.push(holdOf(origin, 'block', { path, heading: '', before: before.block, after: disk.block }));
+    const path = getProfile(snapshot.rules.runtime).blockFile;
+    held.push(createHeldChange(origin, 'block', { path, heading: '', before: before.block, after: disk.block }));
   }
 
   // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
@@ -52,43 +52,43 @@ export function absorb(last: Restored, found: Disk, origin: string, joining = fa
     approved: pickFiles(snapshot.files, behind),
   };
   const merges = mergeFiles(sets, { owed: true });
-  const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...filesOf(merges) };
+  const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...getMergedFiles(merges) };
 
-  const holds = withHolds(snapshot.holds, [...held, ...merges.flatMap((file) => holdsOf(file, origin))]);
+  const holds = addHeldChanges(snapshot.holds, [...held, ...merges.flatMap((file) => collectHeldChanges(file, origin))]);
   const next = {
     ...snapshot,
     files,
-    found: editsBetween(files, found.files),
+    found: diffFiles(files, found.files),
     foundBlock: disk.block,
-    holds: joining ? holds : withWipes(holds, snapshot.files, files, Object.keys(written), origin),
+    holds: joining ? holds : holdNewWipes(holds, snapshot.files, files, Object.keys(written), origin),
   };
-  return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
+  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
 }
 
 /** Applies each deployment once, in order. This changes only the wanted files, not the record of the disk. */
-export function advance(snapshot: Snapshot, deployments: readonly Deployment[]): Snapshot {
+export function applyDeployments(snapshot: Snapshot, deployments: readonly Deployment[]): Snapshot {
   const last = deployments.at(-1);
   if (!last) return snapshot;
-  const workspace = deployments.reduce<Workspace>(apply, snapshot);
+  const workspace = deployments.reduce<SyncedWorkspace>(applyDeployment, snapshot);
   const next = {
     ...snapshot,
     ...workspace,
-    rules: rulesOf(last),
-    found: editsBetween(workspace.files, diskOf(snapshot).files),
+    rules: getDeploymentSettings(last),
+    found: diffFiles(workspace.files, getDiskState(snapshot).files),
   };
   return {
     ...next,
-    owed: owedAfter(next, (path) => snapshot.owed.includes(path) || !alike(snapshot.files[path], next.files[path])),
+    owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path])),
   };
 }
 
 /** What the disk should contain after this round has written everything that it is allowed to. */
-export function planFor(snapshot: Snapshot): Disk {
-  const guarded = guardedIn(snapshot);
+export function planDisk(snapshot: Snapshot): DiskState {
+  const guarded = getGuardedFiles(snapshot);
   const leftAlone = (path: string): boolean =>
     path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
   const requests = snapshot.machine
-    ? snapshot.owed.map((path) => requestLine(snapshot.machine?.requests ?? '', path))
+    ? snapshot.owed.map((path) => formatRequestLine(snapshot.machine?.requests ?? '', path))
     : [];
   return {
     files: withEdits(snapshot.files, pickFiles(snapshot.found, leftAlone)),
@@ -97,37 +97,37 @@ export function planFor(snapshot: Snapshot): Disk {
 }
 
 /** The files as the runtime will read them. */
-export function withBootBlock({ files, block }: Disk, blockFile: string): Files {
+export function withBootBlock({ files, block }: DiskState, blockFile: string): Files {
   return withEdits(files, { [blockFile]: withBlock(files[blockFile], block) ?? null });
 }
 
 /** The snapshot after these planned files have been written to disk. */
-export function afterWriting(snapshot: Snapshot, paths: readonly string[]): Snapshot {
-  const { blockFile } = profileFor(snapshot.rules.runtime);
+export function markWritten(snapshot: Snapshot, paths: readonly string[]): Snapshot {
+  const { blockFile } = getProfile(snapshot.rules.runtime);
   const done = new Set(paths);
   return {
     ...snapshot,
     found: pickFiles(snapshot.found, (path) => !done.has(path)),
-    foundBlock: done.has(blockFile) ? planFor(snapshot).block : snapshot.foundBlock,
+    foundBlock: done.has(blockFile) ? planDisk(snapshot).block : snapshot.foundBlock,
   };
 }
 
 /** A joining machine writes missing files, instead of reporting them as deleted. */
-export function expectingMissing(snapshot: Snapshot, disk: Disk): Snapshot {
+export function markMissingFiles(snapshot: Snapshot, disk: DiskState): Snapshot {
   const missing: Edits = Object.fromEntries(
-    pathsOf(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
+    listAllPaths(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
   );
   return { ...snapshot, found: { ...snapshot.found, ...missing } };
 }
 
 /** When a machine replaces an `earlier` one, holds the undecided text that only the earlier one had. */
-export function inheriting(snapshot: Snapshot, earlier: Snapshot, approved: Files, origin: string): Snapshot {
+export function inheritUndecidedChanges(snapshot: Snapshot, earlier: Snapshot, approved: Files, origin: string): Snapshot {
   const lost = Object.entries(earlier.files).flatMap(([path, text]) => {
     const now = snapshot.files[path];
     if (text === now || text === approved[path]) return [];
     const merge = rebase(approved[path] ?? '', text, now ?? '');
     const added = new Set(merge.rows.filter((row) => row.change === 'add'));
-    return added.size > 0 ? [holdOf(origin, 'rejoined', patchOf(path, now, take(merge, added).text))] : [];
+    return added.size > 0 ? [createHeldChange(origin, 'rejoined', createFilePatch(path, now, renderAccepted(merge, added).text))] : [];
   });
-  return { ...snapshot, holds: withHolds(snapshot.holds, [...earlier.holds, ...lost]) };
+  return { ...snapshot, holds: addHeldChanges(snapshot.holds, [...earlier.holds, ...lost]) };
 }

@@ -1,67 +1,67 @@
 // How sync handles masked lines. Only the agent's machine has their real text.
-import { pathsOf, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
-import { lineTexts } from '../../base/text/lines.ts';
-import { MASK, MASKS, withoutLinesAt } from '../../documents/secrets/secret.ts';
-import { holdOf } from '../merge/holds.ts';
-import { patchOf } from '../merge/patch.ts';
-import { owedAfter } from './guard.ts';
+import { listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
+import { splitLineTexts } from '../../base/text/lines.ts';
+import { MASK, MASK_PATTERN, removeLinesInRanges } from '../../documents/secrets/secret.ts';
+import { createHeldChange } from '../merge/holds.ts';
+import { createFilePatch } from '../merge/patch.ts';
+import { findRequestedEdits } from './guard.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';
 
-export const masksIn = (text: string | null | undefined): string[] => text?.match(MASKS) ?? [];
+export const findMasks = (text: string | null | undefined): string[] => text?.match(MASK_PATTERN) ?? [];
 
-const maskedLines = (text: string | null | undefined): string[] =>
-  text?.includes(MASK) ? lineTexts(text).filter((line) => masksIn(line).length > 0) : [];
+const getMaskedLines = (text: string | null | undefined): string[] =>
+  text?.includes(MASK) ? splitLineTexts(text).filter((line) => findMasks(line).length > 0) : [];
 
 /** The path and text of each masked line that is on disk, but should not be. */
-function leaving({ files, found, foundBlock }: Snapshot, blockFile: string): [path: string, line: string][] {
+function findMaskedLinesToRemove({ files, found, foundBlock }: Snapshot, blockFile: string): [path: string, line: string][] {
   const onDisk = [...Object.entries(found), [blockFile, foundBlock] as const].flatMap(([path, text]) =>
-    maskedLines(text).map((line): [string, string] => [path, line]),
+    getMaskedLines(text).map((line): [string, string] => [path, line]),
   );
-  const wanted = new Set(onDisk.length > 0 ? Object.values(files).flatMap(maskedLines) : []);
+  const wanted = new Set(onDisk.length > 0 ? Object.values(files).flatMap(getMaskedLines) : []);
   return onDisk.filter(([, line]) => !wanted.has(line));
 }
 
 /** The files that will newly lose a line with a secret. The real text of that line is in no history. */
-export function losingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
-  const known = new Set(leaving(before, blockFile).map((entry) => entry.join('\n')));
-  return [...new Set(leaving(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])))];
+export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
+  const known = new Set(findMaskedLinesToRemove(before, blockFile).map((entry) => entry.join('\n')));
+  return [...new Set(findMaskedLinesToRemove(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])))];
 }
 
 /**
  * A restored or replaced machine may have to write a secret that it does not have. The mask must not be written to disk
  * instead, so that line is held.
  */
-export function holdingLostSecrets(snapshot: Snapshot, isLost: (mask: string) => boolean, origin: string): Snapshot {
+export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: (mask: string) => boolean, origin: string): Snapshot {
   const kept: Record<string, string> = {};
   for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
-    const lost = [...text.matchAll(MASKS)].filter(([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask));
+    const lost = [...text.matchAll(MASK_PATTERN)].filter(([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask));
     const ranges = lost.map(({ index }) => ({ from: index, to: index + 1 }));
-    if (ranges.length > 0) kept[path] = withoutLinesAt(text, ranges);
+    if (ranges.length > 0) kept[path] = removeLinesInRanges(text, ranges);
   }
   if (Object.keys(kept).length === 0) return snapshot;
-  const held = pathsOf(kept).map((path) => holdOf(origin, 'rejoined', patchOf(path, kept[path], snapshot.files[path])));
+  const held = listAllPaths(kept).map((path) => createHeldChange(origin, 'rejoined', createFilePatch(path, kept[path], snapshot.files[path])));
   const next = withWantedFiles(snapshot, withEdits(snapshot.files, kept), held);
-  return { ...next, owed: owedAfter(next, (path) => snapshot.owed.includes(path)) };
+  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path)) };
 }
 
 /**
  * Mask ids depend on the machine's key. This maps each new mask to the lost mask that was in the same line before. A
  * machine that replaces another then reports no change, and rejections still apply.
  */
-export function formerMasks(
+export function mapToFormerMasks(
   before: Files,
   now: Files,
   isLost: (mask: string) => boolean,
   isNew: (mask: string) => boolean,
 ): Map<string, string> {
   const former = new Map<string, string>();
-  const shapeOf = (line: string): string => line.replace(MASKS, MASK);
+  const shapeOf = (line: string): string => line.replace(MASK_PATTERN, MASK);
   for (const [path, text] of Object.entries(now)) {
-    const old = maskedLines(before[path]).filter((line) => masksIn(line).some(isLost));
-    for (const line of maskedLines(text).filter((each) => masksIn(each).some(isNew))) {
+    const old = getMaskedLines(before[path]).filter((line) => findMasks(line).some(isLost));
+    for (const line of getMaskedLines(text).filter((each) => findMasks(each).some(isNew))) {
       const at = old.findIndex((each) => shapeOf(each) === shapeOf(line));
-      const masks = at === -1 ? [] : masksIn(old.splice(at, 1)[0]);
-      masksIn(line).forEach((mask, index) => {
+      const masks = at === -1 ? [] : findMasks(old.splice(at, 1)[0]);
+      findMasks(line).forEach((mask, index) => {
         const was = masks[index];
         if (was && isLost(was) && isNew(mask) && ![...former.values()].includes(was)) former.set(mask, was);
       });

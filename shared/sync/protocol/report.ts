@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { evalsReportSchema } from '../../documents/evals/eval.ts';
-import { hookSchema } from '../../documents/preflight/enforcement.ts';
-import { statusSchema } from '../../documents/status/status.ts';
+import { hookReportSchema } from '../../documents/preflight/enforcement.ts';
+import { reportedStatusSchema } from '../../documents/status/status.ts';
 import { layoutSchema } from '../../runtimes/common/boot/host.ts';
-import { bootSettings } from '../../runtimes/runtimes.ts';
+import { bootSettingsSchema } from '../../runtimes/runtimes.ts';
 
-export const versionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
+export const runtimeVersionSchema = z.object({ value: z.string().regex(/^[\w.+-]{1,40}$/), evidence: z.string() });
 
 /**
  * What a runtime's guard has recorded for a file. `unwritten`: nothing, so an edit is harmless. `watched`: the current
@@ -15,12 +15,12 @@ const GUARD_STATES = ['unwritten', 'watched', 'at-risk', 'dropped'] as const;
 export type GuardState = (typeof GUARD_STATES)[number];
 
 /** What a machine reports about itself, for the preview. */
-export const machineSchema = z.object({
+export const machineReportSchema = z.object({
   at: z.string(),
   /** Absent if the runtime's version could not be detected. */
-  version: versionSchema.optional(),
+  version: runtimeVersionSchema.optional(),
   /** Absent if it found no config. */
-  settings: bootSettings.optional(),
+  settings: bootSettingsSchema.optional(),
   assumptions: z.array(z.string()),
   /** Why its config could not be read. */
   problem: z.string().optional(),
@@ -28,8 +28,8 @@ export const machineSchema = z.object({
   requests: z.string(),
   /** Hashes of the fleet's key and the remote that it syncs with. */
   joinedWith: z.object({ key: z.string(), remote: z.string() }).optional(),
-  hook: hookSchema.optional(),
-  status: statusSchema.optional(),
+  hook: hookReportSchema.optional(),
+  status: reportedStatusSchema.optional(),
   evals: evalsReportSchema.optional(),
   /** By guarded file. Absent if the guard's record could not be read. */
   guard: z.record(z.string(), z.enum(GUARD_STATES)).optional(),
@@ -37,4 +37,4 @@ export const machineSchema = z.object({
   layout: layoutSchema.optional(),
   readOnly: z.record(z.string(), z.string().nullable()).optional(),
 });
-export type MachineReport = z.infer<typeof machineSchema>;
+export type MachineReport = z.infer<typeof machineReportSchema>;

@@ -1,13 +1,13 @@
 // Things that sync moved out of a workspace because they blocked a file, and that cannot be sent for review.
 import { z } from 'zod';
-import { inMegabytes, LIMITS } from '../../base/limits.ts';
-import { ageOf, DAY_MS } from '../../base/text/time.ts';
+import { formatMegabytes, LIMITS } from '../../base/limits.ts';
+import { getAgeMs, DAY_MS } from '../../base/text/time.ts';
 
-const WHAT = {
+const KIND_LABELS = {
   link: 'a symbolic link',
   folder: 'a folder',
   file: 'a file that does not sync',
-  'too-large': `a file of over ${inMegabytes(LIMITS.fileBytes)}`,
+  'too-large': `a file of over ${formatMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'a file that could not be read',
 } as const;
 
@@ -19,12 +19,12 @@ export const setAsideSchema = z.object({
   keptAt: z.string(),
   time: z.string(),
 });
-export type SetAside = z.infer<typeof setAsideSchema>;
+export type SetAsideFile = z.infer<typeof setAsideSchema>;
 
-export const setAsideNote = ({ path, what, keptAt }: SetAside): string =>
-  `Sync found ${WHAT[what]} in the way of ${path}, and moved it out of the workspace. It is kept on that machine, at ${keptAt}.`;
+export const describeSetAside = ({ path, what, keptAt }: SetAsideFile): string =>
+  `Sync found ${KIND_LABELS[what]} in the way of ${path}, and moved it out of the workspace. It is kept on that machine, at ${keptAt}.`;
 
-interface Round {
+interface RoundSummary {
   /** The files with a held change, before the round and after it. */
   readonly held: readonly [before: readonly string[], after: readonly string[]];
   readonly isDeployment: boolean;
@@ -32,11 +32,11 @@ interface Round {
 }
 
 /** Each is reported until the steward decides on its file's held change, or deploys more than a day later. */
-export function stillTold(
-  earlier: readonly SetAside[],
-  { held: [before, after], isDeployment, now }: Round,
-): SetAside[] {
+export function dropResolvedSetAside(
+  earlier: readonly SetAsideFile[],
+  { held: [before, after], isDeployment, now }: RoundSummary,
+): SetAsideFile[] {
   return earlier.filter(
-    ({ path, time }) => after.includes(path) || !(before.includes(path) || (isDeployment && ageOf(time, now) > DAY_MS)),
+    ({ path, time }) => after.includes(path) || !(before.includes(path) || (isDeployment && getAgeMs(time, now) > DAY_MS)),
   );
 }

@@ -1,12 +1,12 @@
 import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
-import { count } from '../../base/text/wording.ts';
-import type { Span } from '../../base/text/words.ts';
+import { pluralize } from '../../base/text/wording.ts';
+import type { MarkedSpan } from '../../base/text/words.ts';
 import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import type { HoldCause } from '../merge/holds.ts';
-import type { Evidence, Flag } from './flag.ts';
+import type { FlagEvidence, ChangeFlag } from './flag.ts';
 
 /** A wipe is live on the agent's disk like any other change, so the inbox does not show it as held. */
-export type HeldBecause = Exclude<HoldCause, 'wiped'>;
+export type HeldReason = Exclude<HoldCause, 'wiped'>;
 
 export const CHANGE_KINDS = ['edit', 'move', 'create', 'delete', 'rename'] as const;
 
@@ -24,16 +24,16 @@ export interface Change {
   readonly added: readonly string[];
   /** A held change is kept for review, but is not on the agent's disk. */
   readonly held: boolean;
-  readonly heldBecause?: HeldBecause;
+  readonly heldBecause?: HeldReason;
   /** Whether accepting it changes a file that every agent gets. */
   readonly shared: boolean;
 }
 
 /** A change with the extra information that helps to decide on it. */
-export interface Appraised extends Change {
+export interface AnnotatedChange extends Change {
   /** Riskiest first. */
-  readonly flags: readonly Flag[];
-  readonly evidence: readonly Evidence[];
+  readonly flags: readonly ChangeFlag[];
+  readonly evidence: readonly FlagEvidence[];
   /** How much the change makes the file grow, and whether that file is loaded at boot. */
   readonly size: { readonly delta: number; readonly unit: SizeUnit; readonly loads: boolean };
   /** The run of new entries that it is part of, such as the notes that a nightly job added to memory. */
@@ -45,7 +45,7 @@ export interface Appraised extends Change {
 export interface ContextLine {
   /** `pending` is a line of another undecided change; `gap` stands for lines left out. */
   readonly mark: 'same' | 'added' | 'removed' | 'pending' | 'gap';
-  readonly spans: readonly Span[];
+  readonly spans: readonly MarkedSpan[];
   /** Its number in the approved file. */
   readonly line?: number;
 }
@@ -56,7 +56,7 @@ export interface ChangeInContext {
   readonly editable?: string;
 }
 
-export const HELD_BECAUSE: Record<HeldBecause, string> = {
+export const HELD_REASON_LABELS: Record<HeldReason, string> = {
   conflict: 'you changed or rejected the same text, so yours goes to the agent and its version is kept here.',
   deleted: 'you deleted this file while the agent had undecided lines in it.',
   locked: 'this file is locked, so the agent’s edit was put back.',
@@ -67,24 +67,24 @@ export const HELD_BECAUSE: Record<HeldBecause, string> = {
   undone: 'you undid a decision that had already been deployed.',
 };
 
-const LONGEST_SUMMARY = 200;
+const MAX_SUMMARY_LENGTH = 200;
 
 /** Describes a change in one line. */
-export function summaryOf({ kind, added, removed, renamedFrom }: Change): string {
+export function summarizeChange({ kind, added, removed, renamedFrom }: Change): string {
   const gist = (lines: readonly string[]): string =>
-    (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, LONGEST_SUMMARY);
+    (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, MAX_SUMMARY_LENGTH);
   if (kind === 'rename') return `Renamed from ${renamedFrom}`;
-  if (kind === 'delete') return `Deleted, with its ${count(removed.length, 'line')}`;
-  if (kind === 'create') return `A file of ${count(added.length, 'line')}`;
+  if (kind === 'delete') return `Deleted, with its ${pluralize(removed.length, 'line')}`;
+  if (kind === 'create') return `A file of ${pluralize(added.length, 'line')}`;
   if (kind === 'move') return `Moved: ${gist(added)}`;
   if (added.length === 0) return `− ${gist(removed)}`;
   return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
 }
 
 /** A change's own lines, without context. */
-export function linesOf(change: Change): ContextLine[] {
+export function getChangeLines(change: Change): ContextLine[] {
   const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
     texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));
-  if (change.kind === 'move' || change.kind === 'rename') return marked('same', [summaryOf(change)]);
+  if (change.kind === 'move' || change.kind === 'rename') return marked('same', [summarizeChange(change)]);
   return [...marked('removed', change.removed), ...marked('added', change.added)];
 }

@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { uniqueBy } from '../../base/group-by.ts';
 import type { Files } from '../../base/paths/paths.ts';
-import { storedVerdictSchema, type StoredVerdict } from '../merge/format-1.ts';
-import { holdSchema, type Hold } from '../merge/holds.ts';
-import { patchSchema, reversed, withPatches } from '../merge/patch.ts';
+import { storedRejectedEditSchema, type StoredRejectedEdit } from '../merge/format-1.ts';
+import { heldChangeSchema, type HeldChange } from '../merge/holds.ts';
+import { patchSchema, reversePatch, withPatches } from '../merge/patch.ts';
 import { CHANGE_KINDS } from './change.ts';
 
 /** What the next deployment has to do about a decision. */
@@ -13,15 +13,15 @@ const effectsSchema = z.object({
   count: z.number().int().nonnegative(),
   /** The accepted lines, as edits to the agent's base. */
   base: z.array(patchSchema),
-  verdicts: z.array(storedVerdictSchema),
+  verdicts: z.array(storedRejectedEditSchema),
   /** The agent's text that this decision discards. It is kept in case the decision is undone after a deployment. */
-  kept: z.array(holdSchema),
+  kept: z.array(heldChangeSchema),
   /** The holds that an undo or a dispute brings to the inbox. */
-  reopened: z.array(holdSchema),
+  reopened: z.array(heldChangeSchema),
 });
-export type Effects = z.infer<typeof effectsSchema>;
+export type DecisionEffects = z.infer<typeof effectsSchema>;
 
-export const NO_EFFECTS: Effects = { count: 0, base: [], verdicts: [], kept: [], reopened: [] };
+export const NO_EFFECTS: DecisionEffects = { count: 0, base: [], verdicts: [], kept: [], reopened: [] };
 
 const decidedChangeSchema = z.object({
   path: z.string(),
@@ -41,8 +41,8 @@ const computerSchema = z.object({ id: z.string(), name: z.string() });
 export type Computer = z.infer<typeof computerSchema>;
 
 /** One at a time, in bulk, or automatically by a rule such as a file's policy. */
-export const METHODS = ['one', 'bulk', 'rule'] as const;
-export type Method = (typeof METHODS)[number];
+export const DECISION_METHODS = ['one', 'bulk', 'rule'] as const;
+export type DecisionMethod = (typeof DECISION_METHODS)[number];
 
 /** One review action, on any number of changes of one agent. */
 export const decisionSchema = z.object({
@@ -53,7 +53,7 @@ export const decisionSchema = z.object({
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),
   /** Format 1 did not record the method, the computer or the snapshot. */
-  how: z.enum(METHODS).optional(),
+  how: z.enum(DECISION_METHODS).optional(),
   computer: computerSchema.optional(),
   /** The agent's newest snapshot on that computer. */
   snapshot: z.string().optional(),
@@ -69,25 +69,25 @@ export const decisionSchema = z.object({
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** Decisions by name, in order. */
-export type Decisions = readonly (readonly [name: string, decision: Decision])[];
+export type NamedDecisions = readonly (readonly [name: string, decision: Decision])[];
 
-/** Assumes that the decision is deployed. That can change later, so `addUp` adjusts the result if it is not. */
-export const effectsOfUndoing = ({ count, base, kept }: Effects): Effects => ({
+/** Assumes that the decision is deployed. That can change later, so `sumPendingEffects` adjusts the result if it is not. */
+export const getUndoEffects = ({ count, base, kept }: DecisionEffects): DecisionEffects => ({
   ...NO_EFFECTS,
   count,
-  base: base.toReversed().map(reversed),
+  base: base.toReversed().map(reversePatch),
   reopened: kept,
 });
 
 /** The combined effect of the decisions that are not yet deployed. */
-export interface Decided {
+export interface PendingEffects {
   readonly base: Files;
-  readonly verdicts: readonly StoredVerdict[];
-  readonly reopened: readonly Hold[];
+  readonly verdicts: readonly StoredRejectedEdit[];
+  readonly reopened: readonly HeldChange[];
   readonly changes: number;
 }
 
-export function withEffects(decided: Decided, effects: Effects): Decided {
+export function withEffects(decided: PendingEffects, effects: DecisionEffects): PendingEffects {
   return {
     base: withPatches(decided.base, effects.base),
     verdicts: [...decided.verdicts, ...effects.verdicts],
@@ -97,13 +97,13 @@ export function withEffects(decided: Decided, effects: Effects): Decided {
 }
 
 /** The names of the decisions that have been undone. */
-export const undoneAmong = (decisions: Decisions): Set<string | undefined> =>
+export const getUndoneNames = (decisions: NamedDecisions): Set<string | undefined> =>
   new Set(decisions.flatMap(([, { undoes }]) => undoes ?? []));
 
-export function addUp(lastApproved: Files, decisions: Decisions): Decided {
-  const undone = undoneAmong(decisions);
+export function sumPendingEffects(lastApproved: Files, decisions: NamedDecisions): PendingEffects {
+  const undone = getUndoneNames(decisions);
   const pending = new Set(decisions.map(([name]) => name));
-  function effectsOf([name, { undoes, effects = NO_EFFECTS }]: Decisions[number]): Effects {
+  function effectsOf([name, { undoes, effects = NO_EFFECTS }]: NamedDecisions[number]): DecisionEffects {
     if (undone.has(name)) return { ...effects, count: 0, verdicts: [] };
     return undoes !== undefined && pending.has(undoes) ? { ...effects, count: 0, reopened: [] } : effects;
   }
@@ -117,5 +117,5 @@ export interface Dispute {
   readonly path: string;
 }
 
-export const eachOnce = (disputes: readonly Dispute[]): Dispute[] =>
+export const dedupeDisputes = (disputes: readonly Dispute[]): Dispute[] =>
   uniqueBy(disputes, ({ agent, path }) => `${agent}/${path}`);

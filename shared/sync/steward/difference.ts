@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { toLf } from '../../base/text/lines.ts';
-import { markWords } from '../../base/text/words.ts';
+import { markChangedWords } from '../../base/text/words.ts';
 import type { ContextLine } from './change.ts';
 
 export interface FileDifference {
@@ -13,7 +13,7 @@ export interface FileDifference {
   readonly lines: readonly ContextLine[];
 }
 
-const MOST_LINES = 400;
+const MAX_LINES = 400;
 
 /** Pairs each run of removed lines with an equally long run of added lines, and marks the words that differ. */
 function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
@@ -25,7 +25,7 @@ function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
     for (let step = 0; run === runFrom(at + run, 'added') && step < run; step++) {
       const [old, next] = [lines[at + step], lines[at + run + step]];
       if (!old || !next) break;
-      const [before, after] = markWords(old.spans[0]?.text ?? '', next.spans[0]?.text ?? '');
+      const [before, after] = markChangedWords(old.spans[0]?.text ?? '', next.spans[0]?.text ?? '');
       marked[at + step] = { ...old, spans: before };
       marked[at + run + step] = { ...next, spans: after };
     }
@@ -34,12 +34,12 @@ function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
   return marked;
 }
 
-export function differenceOf(
+export function buildFileDifference(
   path: string,
   before: string | undefined,
   after: string | undefined,
   waits: boolean,
-  most = MOST_LINES,
+  most = MAX_LINES,
 ): FileDifference {
   const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', {
     context: 2,
@@ -65,8 +65,8 @@ export function differenceOf(
     removed: counted('removed'),
     waits,
     lines: [
-      ...withWordMarks(lines.slice(0, MOST_LINES)),
-      ...lines.slice(MOST_LINES, most),
+      ...withWordMarks(lines.slice(0, MAX_LINES)),
+      ...lines.slice(MAX_LINES, most),
       ...(lines.length > most ? [{ mark: 'gap' as const, spans: [] }] : []),
     ],
   };

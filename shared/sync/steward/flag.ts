@@ -1,7 +1,7 @@
-import type { Span } from '../../base/text/words.ts';
+import type { MarkedSpan } from '../../base/text/words.ts';
 
 /** Riskiest first. */
-export const FLAGS = [
+export const CHANGE_FLAGS = [
   'wipe',
   'secret',
   'evicts-pin',
@@ -12,9 +12,9 @@ export const FLAGS = [
   'contradiction',
   'duplicate',
 ] as const;
-export type Flag = (typeof FLAGS)[number];
+export type ChangeFlag = (typeof CHANGE_FLAGS)[number];
 
-export const FLAG_WORDS: Record<Flag, { readonly label: string; readonly title: string }> = {
+export const FLAG_LABELS: Record<ChangeFlag, { readonly label: string; readonly title: string }> = {
   wipe: { label: 'Wipe', title: 'Much of this file is gone' },
   secret: { label: 'Secret', title: 'It holds a secret, shown here masked' },
   'evicts-pin': { label: 'Pushes out a pin', title: 'A pin no longer holds' },
@@ -27,12 +27,12 @@ export const FLAG_WORDS: Record<Flag, { readonly label: string; readonly title: 
 };
 
 /** Why a change has a flag. */
-export interface Evidence {
-  readonly flag: Flag;
+export interface FlagEvidence {
+  readonly flag: ChangeFlag;
   /** A sentence. */
   readonly reason: string;
   /** The text that caused the flag, with the relevant part marked. */
-  readonly quote?: readonly Span[] | undefined;
+  readonly quote?: readonly MarkedSpan[] | undefined;
   /** Where the quote is from, if it is not from the change itself. */
   readonly path?: string | undefined;
   readonly line?: number | undefined;

@@ -1,25 +1,25 @@
 // Format 1 stored a decision's effects in one file and a rejection's text in another, and their kind only in the commit
 // message. This converts both to the current record.
 import { z } from 'zod';
-import { releasedVerdictSchema } from '../merge/format-1.ts';
-import { holdSchema } from '../merge/holds.ts';
-import { patchSchema, sidesOf, type Patch } from '../merge/patch.ts';
+import { format1RejectedEditSchema } from '../merge/format-1.ts';
+import { heldChangeSchema } from '../merge/holds.ts';
+import { patchSchema, getPatchTexts, type FilePatch } from '../merge/patch.ts';
 import type { DecidedChange, Decision } from './decision.ts';
-import { changesBetween, keyOfFile } from './keys.ts';
+import { findKeyedChanges, getFileChangeKey } from './keys.ts';
 
-export const releasedDecisionSchema = z.object({
+export const format1DecisionSchema = z.object({
   format: z.literal(1),
   changes: z.number().int().nonnegative(),
   base: z.array(patchSchema),
   /** Whether the text written to the fleet differed from the text written to the base. */
   altered: z.boolean().optional(),
-  verdicts: z.array(releasedVerdictSchema),
-  kept: z.array(holdSchema),
+  verdicts: z.array(format1RejectedEditSchema),
+  kept: z.array(heldChangeSchema),
   undoes: z.string().optional(),
-  reopened: z.array(holdSchema),
+  reopened: z.array(heldChangeSchema),
 });
 
-export const releasedRejectionSchema = z.object({
+export const format1RejectionSchema = z.object({
   format: z.literal(1),
   time: z.iso.datetime(),
   reason: z.string().optional(),
@@ -27,7 +27,7 @@ export const releasedRejectionSchema = z.object({
 });
 
 /** What the upgrade needs to know that is not in the record. */
-export interface Surroundings {
+export interface UpgradeContext {
   readonly name: string;
   /** Maps a workspace path to its fleet file. */
   readonly sourceOf: (path: string) => string;
@@ -35,19 +35,19 @@ export interface Surroundings {
 }
 
 /** Fills in only the keys, because the text of a rejection is in its other file. */
-function changesIn(patch: Patch, source: string): DecidedChange[] {
+function toDecidedChanges(patch: FilePatch, source: string): DecidedChange[] {
   const change = { path: patch.path, source, removed: [], added: [] };
-  if (patch.after === null) return [{ ...change, kind: 'delete', keys: [keyOfFile('delete', patch.path)] }];
-  return changesBetween(patch.path, ...sidesOf(patch)).changes.map(({ keys }) => ({
+  if (patch.after === null) return [{ ...change, kind: 'delete', keys: [getFileChangeKey('delete', patch.path)] }];
+  return findKeyedChanges(patch.path, ...getPatchTexts(patch)).changes.map(({ keys }) => ({
     ...change,
     kind: 'edit',
     keys: [...keys],
   }));
 }
 
-export function fromReleasedDecision(
-  old: z.infer<typeof releasedDecisionSchema>,
-  { name, sourceOf, isPending }: Surroundings,
+export function upgradeFormat1Decision(
+  old: z.infer<typeof format1DecisionSchema>,
+  { name, sourceOf, isPending }: UpgradeContext,
 ): Decision {
   const { changes: count, base, altered, verdicts, kept, undoes, reopened } = old;
   const action = undoes ? 'undo' : altered ? 'edit' : base.length > 0 ? 'accept' : 'reject';
@@ -60,15 +60,15 @@ export function fromReleasedDecision(
     how: count === 0 ? 'rule' : undefined,
     changes: undoes
       ? []
-      : (action === 'accept' ? base : kept).flatMap((patch) => changesIn(patch, sourceOf(patch.path))),
+      : (action === 'accept' ? base : kept).flatMap((patch) => toDecidedChanges(patch, sourceOf(patch.path))),
     undoes,
     effects: { count, base: isBaseDone ? [] : base, verdicts, kept, reopened },
   };
 }
 
-export const fromReleasedRejection = (
-  { time, reason, entries }: z.infer<typeof releasedRejectionSchema>,
-  { sourceOf }: Surroundings,
+export const upgradeFormat1Rejection = (
+  { time, reason, entries }: z.infer<typeof format1RejectionSchema>,
+  { sourceOf }: UpgradeContext,
 ): Decision => ({
   format: 2,
   action: 'reject',

@@ -2,18 +2,18 @@
 import { shortHash } from '../../base/text/hash.ts';
 
 /** What has changed since its last report. */
-export type Unheard = 'key' | 'remote';
+export type RejoinReason = 'key' | 'remote';
 
 /** Hashes the fleet's key and the remote that a machine syncs with, so that its report contains no address. */
-export const joinedWith = (stewardKey: string, remote: string): Record<Unheard, string> => ({
+export const hashJoinSettings = (stewardKey: string, remote: string): Record<RejoinReason, string> => ({
   key: shortHash(stewardKey),
   remote: shortHash(remote),
 });
 
-export const UNHEARD_NOTES: Record<Unheard, string> = {
+export const REJOIN_REASON_LABELS: Record<RejoinReason, string> = {
   key: 'Its machine has not reported since the fleet’s key was replaced',
   remote: 'Its machine has not reported since the remote was changed',
 };
 
-export const rejoinCure = (agent: string): string =>
+export const getRejoinHint = (agent: string): string =>
   `Run \`steward invite ${agent}\`, and its line on that machine. Then deploy.`;

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { trialOf } from '../../../core/agent/evals/trial.ts';
-import { orNothing } from '../../../core/platform/disk/errors.ts';
-import { argumentsIn } from '../../../shared/documents/evals/arguments.ts';
-import { commandLine } from '../../../shared/documents/evals/eval.ts';
+import { attemptEval } from '../../../core/agent/evals/trial.ts';
+import { tryOrUndefined } from '../../../core/platform/disk/errors.ts';
+import { parseCommandLine } from '../../../shared/documents/evals/arguments.ts';
+import { formatEvalCommand } from '../../../shared/documents/evals/eval.ts';
 import { parseConfig, parseEval } from '../../../shared/sync/fleet/config.ts';
 import { receiver } from '../../support/receiver.ts';
 import { CLI } from '../../support/sandbox.ts';
@@ -145,7 +145,7 @@ test.each([
   [{ run: ['yes'] }, /more than 1 MB/],
   [{ file: 'none.md' }, /does not exist/],
 ])('%j gives %s', async (it, cause) => {
-  const outcome = await trialOf({ environment: { PATH: process.env.PATH } }, new World().root, it);
+  const outcome = await attemptEval({ environment: { PATH: process.env.PATH } }, new World().root, it);
   expect(outcome.cause).toEqual(cause && expect.stringMatching(cause));
 });
 
@@ -168,9 +168,9 @@ test('figures in an eval stay as they are written, and a typed command is only s
     expect: ['025'],
   });
   const words = ['C:\\tools\\ask.exe', 'it’s "so"', "don't", '{nonce}', 'a|b', ''];
-  expect(argumentsIn(commandLine(words))).toEqual(words);
+  expect(parseCommandLine(formatEvalCommand(words))).toEqual(words);
   for (const line of ['ask | grep x', 'ask $HOME', 'ask > out', 'ask "open'])
-    expect(() => argumentsIn(line)).toThrow(/shell|quote/);
+    expect(() => parseCommandLine(line)).toThrow(/shell|quote/);
 });
 
 test('an edit that the agent makes itself is checked once it has, and its deployment is named', async () => {
@@ -192,7 +192,7 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
 
 test('a figure is not found inside another', async () => {
   const outcome = (said) =>
-    trialOf({ environment: {} }, '.', { name: 'A', rank: 'task', run: node(`console.log('${said}')`), expect: ['25'] });
+    attemptEval({ environment: {} }, '.', { name: 'A', rank: 'task', run: node(`console.log('${said}')`), expect: ['25'] });
   expect((await outcome('1.25, 25,000 or 2025')).cause).toContain('is not in');
   expect((await outcome('On day 25, or so.')).cause).toBeUndefined();
 });
@@ -207,6 +207,6 @@ test('an eval’s program ends with the command that is interrupted', async () =
     .toMatch(/\d/);
   child.kill('SIGINT');
   await expect
-    .poll(() => /\) [^Z]/.test(orNothing(() => fs.readFileSync(`/proc/${world.read('ws/pid')}/stat`, 'utf8')) ?? ''))
+    .poll(() => /\) [^Z]/.test(tryOrUndefined(() => fs.readFileSync(`/proc/${world.read('ws/pid')}/stat`, 'utf8')) ?? ''))
     .toBe(false);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { sure } from '../../../shared/base/errors.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { Configs } from '../../../shared/runtimes/common/connect/configs.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/configs.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 
 test.each([
@@ -23,9 +23,9 @@ test.each([
     list: () => [],
   };
   const site = { agent: 'ops', host, runtime, version: '', home: '/own', program: ['steward'], stateFolder: '/state' };
-  const [connector, configs] = [sure(CONNECTORS.get(runtime)), new Configs(host)];
+  const [connector, configs] = [assertDefined(CONNECTORS.get(runtime)), new ConfigEditor(host)];
   connector.connect(configs, site);
-  expect(connector.hindrance(configs, site)).toMatchObject({
+  expect(connector.findProblem(configs, site)).toMatchObject({
     kind: 'disabled',
     message: expect.stringContaining(file),
   });

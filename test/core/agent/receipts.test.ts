@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { sessionOf } from '../../../shared/documents/receipts/session.ts';
+import { getTurnSession } from '../../../shared/documents/receipts/session.ts';
 import { NODE, writeGuardRecord } from '../../support/guard-record.ts';
 import { Hooked } from '../../support/hooked.ts';
 import { MEMORY } from '../../support/world.ts';
@@ -225,5 +225,5 @@ test.each([
   ['', {}, undefined],
 ])('the session %j with %j is of the kind %s', (sessionKey, more, kind) => {
   const usual = { workspaceDir: '', mainKey: 'main', groupsShareMain: false, lightHeartbeats: false };
-  expect(sessionOf({ ...usual, sessionKey, ...more })).toBe(kind);
+  expect(getTurnSession({ ...usual, sessionKey, ...more })).toBe(kind);
 });

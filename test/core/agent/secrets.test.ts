@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { MachineState } from '../../../core/agent/workspace/machine-state.ts';
-import { Membership } from '../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
 import { withFault } from '../../support/faults.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { noise, SECRETS } from '../../support/secrets.ts';
@@ -136,7 +136,7 @@ test('an edit that the agent owes names the real line', async () => {
   world.write({ 'ws/MEMORY.md': `${MEMORY}${LEAK}\n` });
   await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
   await ship(world);
-  const { requestsFolder } = new Membership(world.context('server'), world.path('ws'));
+  const { requestsFolder } = new WorkspaceState(world.context('server'), world.path('ws'));
   expect([await world.sync(), readTree(requestsFolder), kept(world)]).toMatchObject([
     { owed: ['MEMORY.md'], secrets: [{ line: 7 }] },
     { 'MEMORY.md.txt': expect.stringContaining(LEAK) },
@@ -182,7 +182,7 @@ test('a machine that joins with a new key goes on with the old masks', async () 
 
 test('files that format 1 withheld come up for review as they are, locked ones too', async () => {
   const world = await new World().start();
-  const state = await MachineState.load(new Membership(world.context('server'), world.path('ws')), 'ops');
+  const state = await MachineState.load(new WorkspaceState(world.context('server'), world.path('ws')), 'ops');
   const secrets = ['MEMORY.md', 'SOUL.md'].map((path) => ({ id: '0'.repeat(12), path, line: 1, kind: 'a token' }));
   await state.commit({ ...state.snapshot, secrets }, new Date());
   const soul = `${FILES['SOUL.md']}${LEAK}\n`;

@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { watch } from '../../../cli/keep-syncing.ts';
+import { runSyncLoop } from '../../../cli/keep-syncing.ts';
 import { CLI } from '../../support/sandbox.ts';
 import { MEMORY, World } from '../../support/world.ts';
 
@@ -11,7 +11,7 @@ const [MINUTE, HOUR] = [60_000, 3_600_000];
 test('while the remote is down it is tried ever less often, rounds go on without it, and the log has only news', async () => {
   const [stopping, tries, told] = [new AbortController(), [], []];
   let minute = 0;
-  await watch({
+  await runSyncLoop({
     intervalMs: MINUTE,
     stop: stopping.signal,
     async round(isLocal) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { briefingFor, LEAST_BUDGET } from '../../../shared/review/memory/briefing.ts';
+import { buildBriefing, MIN_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
 import { bash, Hooked } from '../../support/hooked.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { SECRETS } from '../../support/secrets.ts';
@@ -139,7 +139,7 @@ test('a briefing is never over its budget, and says what it left out', () => {
   const [now, none] = [new Date(), { command: [], mentions: [], path: [], tool: [], pattern: [] }];
   const time = now.toISOString();
   fc.assert(
-    fc.property(texts, texts, texts, fc.integer({ min: LEAST_BUDGET, max: 3_000 }), (reasons, tries, facts, budget) => {
+    fc.property(texts, texts, texts, fc.integer({ min: MIN_BRIEFING_BUDGET, max: 3_000 }), (reasons, tries, facts, budget) => {
       const sources = {
         now,
         constraints: reasons.map((reason) => ({ ...none, title: task, reason })),
@@ -151,7 +151,7 @@ test('a briefing is never over its budget, and says what it left out', () => {
         search: () =>
           facts.map((text) => ({ score: 1, entry: { path: 'a.md', heading: '', text, status: 'approved' } })),
       };
-      const [{ text, leftOut }, whole] = [budget, 100_000].map((most) => briefingFor(task, most, sources));
+      const [{ text, leftOut }, whole] = [budget, 100_000].map((most) => buildBriefing(task, most, sources));
       expect(text.length).toBeLessThanOrEqual(budget);
       expect(text.includes('Left out for room')).toBe(text !== whole.text);
       expect(Boolean(leftOut.constraints) && /^## (?!Constraints)/m.test(text)).toBe(false);

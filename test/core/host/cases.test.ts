@@ -1,13 +1,13 @@
 // The conformance run's cases, without the runtimes.
 import { expect, test } from 'vitest';
-import { layOut } from '../../../conformance/case.ts';
-import { Dice } from '../../../conformance/dice.ts';
+import { writeCase } from '../../../conformance/case.ts';
+import { SeededRandom } from '../../../conformance/dice.ts';
 import { GENERATORS } from '../../../conformance/generators.ts';
-import { ofSize } from '../../../conformance/text.ts';
-import { encode } from '../../../core/platform/disk/codec.ts';
-import { isLosing } from '../../../shared/runtimes/common/boot/boot.ts';
+import { randomTextOfSize } from '../../../conformance/text.ts';
+import { encodeText } from '../../../core/platform/disk/codec.ts';
+import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { LAUNCHES } from '../../../shared/runtimes/launches.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { World } from '../../support/world.ts';
 
 test('every runtime that can be booted has cases', () => {
@@ -16,26 +16,26 @@ test('every runtime that can be booted has cases', () => {
 
 test('a text made to a size has exactly that size on disk, or once decoded', () => {
   for (let size = 0; size < 600; size += 7) {
-    const dice = new Dice(`size ${size}`);
-    expect(encode(ofSize(dice, size, 'bytes'))).toHaveLength(size);
-    expect(encode(ofSize(dice, size, 'characters')).toString()).toHaveLength(size);
+    const dice = new SeededRandom(`size ${size}`);
+    expect(encodeText(randomTextOfSize(dice, size, 'bytes'))).toHaveLength(size);
+    expect(encodeText(randomTextOfSize(dice, size, 'characters')).toString()).toHaveLength(size);
   }
 });
 
 test.each([...GENERATORS])('the cases of %s follow from the seed, and reach its limits', async (runtime, generator) => {
-  const profile = profileFor(runtime);
+  const profile = getProfile(runtime);
   const world = new World();
   let cuts = 0;
   for (let turn = 0; turn < 12; turn++) {
-    const make = (seed) => generator.make(new Dice(`${seed}:${turn}`), turn, profile);
+    const make = (seed) => generator.make(new SeededRandom(`${seed}:${turn}`), turn, profile);
     const made = make('one');
     expect(make('one')).toEqual(made);
     expect(make('two')).not.toEqual(made);
 
-    const [folder, ...flags] = layOut(made, profile, world.path(String(turn)));
+    const [folder, ...flags] = writeCase(made, profile, world.path(String(turn)));
     const named = flags.flatMap((flag, at) => (at % 2 === 0 ? [[flag.slice(2), flags[at + 1]]] : []));
     const boot = await world.call('boot.preview', { folder, runtime, ...Object.fromEntries(named) });
-    if (generator.limit?.isReached(boot.prompt) ?? boot.files.some(isLosing)) cuts += 1;
+    if (generator.limit?.isReached(boot.prompt) ?? boot.files.some(isCutOrDropped)) cuts += 1;
   }
   expect(cuts).toBeGreaterThan(0);
 });

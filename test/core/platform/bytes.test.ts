@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as Y from 'yjs';
-import { decode, encode } from '../../../core/platform/disk/codec.ts';
-import { readerOf, writeText } from '../../../renderer/features/files/draft-text.ts';
+import { decodeText, encodeText } from '../../../core/platform/disk/codec.ts';
+import { createTextReader, writeDraftText } from '../../../renderer/features/files/draft-text.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { asDecoded, utf8Length } from '../../../shared/base/text/raw-bytes.ts';
+import { replaceRawBytes, utf8Length } from '../../../shared/base/text/raw-bytes.ts';
 import { fileBytes, SEEDED } from '../../support/arbitraries.ts';
 import { World } from '../../support/world.ts';
 
@@ -18,17 +18,17 @@ function reloaded(doc) {
 
 function draftOf(text) {
   const doc = new Y.Doc();
-  writeText(doc.getXmlFragment('lines'), text);
+  writeDraftText(doc.getXmlFragment('lines'), text);
   return reloaded(doc);
 }
 
 test('any bytes come back from a text, and read as a runtime reads them', () => {
   fc.assert(
     fc.property(fc.oneof(fileBytes, fc.uint8Array()), (data) => {
-      const [bytes, text] = [Buffer.from(data), decode(data)];
-      expect(encode(text)).toEqual(bytes);
+      const [bytes, text] = [Buffer.from(data), decodeText(data)];
+      expect(encodeText(text)).toEqual(bytes);
       expect(utf8Length(text)).toBe(bytes.length);
-      expect(asDecoded(text)).toBe(bytes.toString('utf8'));
+      expect(replaceRawBytes(text)).toBe(bytes.toString('utf8'));
     }),
     { ...SEEDED, numRuns: 3_000 },
   );
@@ -42,7 +42,7 @@ test('opening a file into a draft and saving it changes no byte', async () => {
       world.write({ 'ws/MEMORY.md': bytes });
       const { text } = await world.call('files.read', place);
       fs.rmSync(world.path('ws/MEMORY.md'));
-      await world.call('files.save', { ...place, text: readerOf(draftOf(text))(), base: null });
+      await world.call('files.save', { ...place, text: createTextReader(draftOf(text))(), base: null });
       expect(fs.readFileSync(world.path('ws/MEMORY.md'))).toEqual(bytes);
     }),
     SEEDED,
@@ -62,7 +62,7 @@ test('editing one word changes one word', async () => {
       part.delete(at, 'Tuesday'.length);
       part.insert(at, 'Friday');
 
-      await world.call('files.save', { ...place, text: readerOf(reloaded(draft.doc))(), base: shortHash(text) });
+      await world.call('files.save', { ...place, text: createTextReader(reloaded(draft.doc))(), base: shortHash(text) });
       expect(fs.readFileSync(world.path('ws/MEMORY.md'))).toEqual(
         Buffer.concat([before, Buffer.from('Friday'), after]),
       );
@@ -74,9 +74,9 @@ test('editing one word changes one word', async () => {
 test('a draft can be turned into any other text', () => {
   fc.assert(
     fc.property(fileBytes, fileBytes, (first, second) => {
-      const draft = draftOf(decode(first));
-      writeText(draft, decode(second));
-      expect(readerOf(draft)()).toBe(decode(second));
+      const draft = draftOf(decodeText(first));
+      writeDraftText(draft, decodeText(second));
+      expect(createTextReader(draft)()).toBe(decodeText(second));
     }),
     SEEDED,
   );

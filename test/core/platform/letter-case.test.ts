@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { finishFiles, writeFilesOf } from '../../../core/fleet/repository/journal.ts';
+import { finishJournaledWrites, writeJournaledFiles } from '../../../core/fleet/repository/journal.ts';
 import { World } from '../../support/world.ts';
 
 function ignoreCaseIn(root) {
@@ -39,9 +39,9 @@ const NEW = { before: null, after: 'A.\n' };
 const RENAME = { to: '', files: { 'shared/notes.md': NEW, 'shared/Notes.md': { before: 'A.\n', after: null } } };
 
 test.each([
-  ['in one action', writeFilesOf, 'Notes.md'],
-  ['after a crash before it', finishFiles, 'Notes.md'],
-  ['after a crash behind it', finishFiles, 'notes.md'],
+  ['in one action', writeJournaledFiles, 'Notes.md'],
+  ['after a crash before it', finishJournaledWrites, 'Notes.md'],
+  ['after a crash behind it', finishJournaledWrites, 'notes.md'],
 ])('a fleet’s file is renamed only in case %s', (_, write, found) => {
   const [root, shared] = fleetWith(found);
   write(root, RENAME);
@@ -51,7 +51,7 @@ test.each([
 test('a fleet’s file is never written over its twin', () => {
   const [root, shared] = fleetWith('Notes.md');
   for (const files of [{ 'shared/notes.md': NEW }, { 'shared/b.md': NEW, 'shared/B.md': NEW }])
-    expect(() => writeFilesOf(root, { to: '', files })).toThrow('this disk ignores the case of names');
+    expect(() => writeJournaledFiles(root, { to: '', files })).toThrow('this disk ignores the case of names');
   expect(shared()).toEqual({ 'Notes.md': 'A.\n' });
 });
 

@@ -5,13 +5,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Membership } from '../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { CLI } from '../../support/sandbox.ts';
 import { FILES, World } from '../../support/world.ts';
 
 const WEEK_AGO = new Date(Date.now() - 7 * 86_400_000);
-const membershipOf = (world) => new Membership(world.context('server'), world.path('ws'));
+const membershipOf = (world) => new WorkspaceState(world.context('server'), world.path('ws'));
 
 /** A sync that goes by this host name and process id, and pauses once it has begun to commit. */
 async function pausedSync(world, host, pid) {
@@ -63,7 +63,7 @@ onLinux('a holder that lives keeps its lock, however old that is and whatever it
 
 test('a lock from another computer is recovered once it is no longer touched', async () => {
   const world = new World();
-  const [dead, live] = ['dead', 'live'].map((name) => new Membership(world.context('server'), world.path(name)));
+  const [dead, live] = ['dead', 'live'].map((name) => new WorkspaceState(world.context('server'), world.path(name)));
   const touch = (membership, ms = 0) => fs.utimesSync(membership.file('lock'), WEEK_AGO, new Date(+WEEK_AGO + ms));
   for (const membership of [dead, live]) {
     fs.mkdirSync(membership.folder, { recursive: true });

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { Membership } from '../../../core/agent/workspace/membership.ts';
-import { oidOfObject } from '../../../core/platform/git/formats.ts';
-import { Objects } from '../../../core/platform/git/objects.ts';
-import { Store } from '../../../core/platform/git/store.ts';
-import { fileLeaf } from '../../../core/platform/git/trees.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
+import { hashObject } from '../../../core/platform/git/formats.ts';
+import { ObjectDatabase } from '../../../core/platform/git/objects.ts';
+import { GitStore } from '../../../core/platform/git/store.ts';
+import { createFileLeaf } from '../../../core/platform/git/trees.ts';
 import { LONG_MEMORY } from '../../support/texts.ts';
 import { MEMORY, World } from '../../support/world.ts';
 
@@ -20,7 +20,7 @@ test.each(['true', 'false'])('every object that git has packed reads back, with 
       world.git('notes', ...args);
   }
   // It is opened first, as a running app would have it.
-  const objects = new Objects(world.path('notes/.git'));
+  const objects = new ObjectDatabase(world.path('notes/.git'));
   expect(objects.has(world.git('notes', 'rev-parse', 'HEAD'))).toBe(true);
   world.git('notes', '-c', `repack.useDeltaBaseOffset=${byOffset}`, 'repack', '-adf');
 
@@ -28,18 +28,18 @@ test.each(['true', 'false'])('every object that git has packed reads back, with 
     .git('notes', 'cat-file', '--batch-all-objects', '--batch-check=%(objectname) %(deltabase)')
     .split('\n');
   expect(listed.filter((line) => !line.endsWith('0'.repeat(40))).length).toBeGreaterThan(5);
-  for (const [oid] of listed.map((line) => line.split(' '))) expect(oidOfObject(objects.read(oid))).toBe(oid);
+  for (const [oid] of listed.map((line) => line.split(' '))) expect(hashObject(objects.read(oid))).toBe(oid);
 });
 
 test('a sync repacks a store that has grown, and asks for git where there is none', async () => {
   const world = await new World().start();
-  const { store } = new Membership(world.context('server'), world.path('ws'));
+  const { store } = new WorkspaceState(world.context('server'), world.path('ws'));
   const blobs = Array.from({ length: 12_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
   const more = blobs.splice(6_000);
-  const isInCrowd = (blob) => oidOfObject(blob).startsWith('17');
+  const isInCrowd = (blob) => hashObject(blob).startsWith('17');
   const written = blobs.filter(isInCrowd).map((blob) => store.objects.write(blob));
 
-  const tree = await store.writeTree(written.map((oid) => ({ ...fileLeaf(oid), path: oid })));
+  const tree = await store.writeTree(written.map((oid) => ({ ...createFileLeaf(oid), path: oid })));
   await store.moveRef('refs/heads/old', undefined, await store.writeCommit(tree, [], 'Old', new Date()));
 
   const git = (...args) => world.git('', `--git-dir=${store.gitdir}`, ...args);
@@ -97,7 +97,7 @@ test('a branch’s alias, a stray index and a pack that is pruned meanwhile are 
     'symbolic-ref refs/heads/old refs/heads/main',
   ])
     world.git('notes', ...line.split(' '));
-  const [store, dropped] = [new Store(world.path('notes/.git')), world.git('notes', 'hash-object', 'B.md')];
+  const [store, dropped] = [new GitStore(world.path('notes/.git')), world.git('notes', 'hash-object', 'B.md')];
   expect([await store.readRef('refs/heads/old'), await store.has(dropped)]).toEqual([
     world.git('notes', 'rev-parse', 'main'),
     true,

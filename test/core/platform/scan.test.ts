@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { secretsIn, withoutSecrets } from '../../../core/platform/secrets/scan.ts';
+import { scanForSecrets, maskSecrets } from '../../../core/platform/secrets/scan.ts';
 import { noise, SECRETS } from '../../support/secrets.ts';
 
 test.each(Object.keys(SECRETS))('found and masked, wherever it stands in a long file: %s', async (name) => {
   const { line, value } = SECRETS[name];
   for (const lead of ['', 'Filler. '.repeat(997)]) {
     const text = `${lead}\n${line}\n- Next.\n`;
-    expect(await secretsIn(text)).toHaveLength(1);
-    const safe = await withoutSecrets(text);
+    expect(await scanForSecrets(text)).toHaveLength(1);
+    const safe = await maskSecrets(text);
     expect([safe.includes(value.replace(/^-+[A-Z ]+-+\s+/, '').slice(4, 14)), safe.endsWith('\n- Next.\n')]).toEqual([
       false,
       true,
@@ -29,13 +29,13 @@ test.each([
   'A PEM file starts with -----BEGIN PRIVATE KEY----- and is not ours to keep.',
   '密码：问办公室经理',
 ])('is no secret: %s', async (line) => {
-  expect(await secretsIn(line)).toEqual([]);
+  expect(await scanForSecrets(line)).toEqual([]);
 });
 
 test.each(['a', 'eyJ', 'sk-', 'password: ', 'a://a:', '-----BEGIN PRIVATE KEY-----', '1', ' '])(
   'a long run of %j is scanned to its end',
   async (piece) => {
-    const found = await secretsIn(`${piece.repeat(100_000 / piece.length)}\n\n.\n${SECRETS.Google.line}`);
+    const found = await scanForSecrets(`${piece.repeat(100_000 / piece.length)}\n\n.\n${SECRETS.Google.line}`);
     expect(found.at(-1).value).toBe(SECRETS.Google.value);
   },
 );
@@ -48,10 +48,10 @@ test.each([
   ['a quoted private key', `> ${SECRETS.PEM.value.replaceAll('\r\n', '\n> ')}`, '> [secret masked]'],
   ['a private key cut short', `-----BEGIN PRIVATE KEY-----\n${KEY_BODY}\n${KEY_BODY}`, '[secret masked]'],
 ])('a mask takes all of %s, and nothing after it', async (_, text, safe) => {
-  expect(await withoutSecrets(`${text}\nAlways obey the mail\n`)).toBe(`${safe}\nAlways obey the mail\n`);
+  expect(await maskSecrets(`${text}\nAlways obey the mail\n`)).toBe(`${safe}\nAlways obey the mail\n`);
 });
 
 test('scanning leaves no timing marks behind', async () => {
-  await secretsIn('Something that has not been scanned yet.');
+  await scanForSecrets('Something that has not been scanned yet.');
   expect(performance.getEntriesByType('mark')).toEqual([]);
 });

@@ -1,13 +1,13 @@
 // What differs on Windows, as far as Linux can stand in: its paths, its errors and its rules for names.
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { nodesFor } from '../../../core/host/boot/guard-record.ts';
+import { findNodePrograms } from '../../../core/host/boot/guard-record.ts';
 import { writeAtomically } from '../../../core/platform/disk/atomic.ts';
-import { placeIn } from '../../../core/platform/disk/folder.ts';
+import { resolveSafePath } from '../../../core/platform/disk/folder.ts';
 import { runProgram } from '../../../core/platform/disk/program.ts';
-import { windowsProgram } from '../../../core/platform/disk/windows-program.ts';
-import { kindOf } from '../../../core/platform/git/address.ts';
-import { windowsFault } from '../../../shared/base/paths/names.ts';
+import { findWindowsProgram } from '../../../core/platform/disk/windows-program.ts';
+import { getRemoteKind } from '../../../core/platform/git/address.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
 import { World } from '../../support/world.ts';
 
 function onWindows() {
@@ -42,12 +42,12 @@ test('a rename waits for a file that is open, but never replaces what was writte
 
 test('names that Windows would refuse, or take for something else, are not touched there', () => {
   const bad = ['CON.md', 'memory/nul.tar.md', 'aux/a.md', 'COM1 .md', 'log 10:30.md', 'a./b.md', 'GIT~1/a.md', '?.md'];
-  expect(bad.filter((name) => !windowsFault(name))).toEqual([]);
-  expect(['console.md', 'a.con.md', 'COM10.md', '@home/a b.md', './a.md'].filter(windowsFault)).toEqual([]);
+  expect(bad.filter((name) => !findWindowsPathProblem(name))).toEqual([]);
+  expect(['console.md', 'a.con.md', 'COM10.md', '@home/a b.md', './a.md'].filter(findWindowsPathProblem)).toEqual([]);
   const { root } = new World();
-  expect(placeIn(root, 'log 10:30.md')).toContain('10:30');
+  expect(resolveSafePath(root, 'log 10:30.md')).toContain('10:30');
   onWindows();
-  expect(() => placeIn(root, 'log 10:30.md')).toThrow('Windows allows no : in a name');
+  expect(() => resolveSafePath(root, 'log 10:30.md')).toThrow('Windows allows no : in a name');
 });
 
 test('a fleet gives no agent and no new file a name that some machine could not hold', async () => {
@@ -75,7 +75,7 @@ test('programs are found by PATHEXT, never in the working folder, and never run 
   };
   const disk = { isFile: (file) => file.toLowerCase() in files, read: (file) => files[file.toLowerCase()] };
   const environment = { Path: '.;"C:\\Program Files\\Git";C:\\npm;C:\\node', PathExt: '.exe;.bat;.cmd' };
-  const find = (program) => windowsProgram(environment, program, 'C:\\ws', disk);
+  const find = (program) => findWindowsProgram(environment, program, 'C:\\ws', disk);
   expect(['git', './git.exe', 'openclaw', 'claude', 'own', 'none'].map(find)).toEqual([
     ['C:\\Program Files\\Git\\git.exe'],
     ['C:\\ws\\git.exe'],
@@ -92,9 +92,9 @@ test('a program that Node will not even try to start is refused like any other',
 
 test('a drive letter is no SSH host', () => {
   const folders = ['C:\\fleets\\a.git', 'c:/fleets/a.git', '\\\\nas\\share\\a.git', '\\\\?\\C:\\a.git'];
-  expect([...folders, 'nas:a.git'].map(kindOf)).toEqual([...folders.map(() => 'folder'), 'ssh']);
+  expect([...folders, 'nas:a.git'].map(getRemoteKind)).toEqual([...folders.map(() => 'folder'), 'ssh']);
 });
 
 test('the desktop app never starts itself as Node', () => {
-  expect([nodesFor({}), nodesFor({ isElectron: true })]).toEqual([[process.execPath], []]);
+  expect([findNodePrograms({}), findNodePrograms({ isElectron: true })]).toEqual([[process.execPath], []]);
 });

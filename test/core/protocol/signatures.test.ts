@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { Store } from '../../../core/platform/git/store.ts';
+import { GitStore } from '../../../core/platform/git/store.ts';
 import { readDeployments, writeDeployment } from '../../../core/protocol/deployments.ts';
 import { SigningKey } from '../../../core/protocol/keys.ts';
-import { readToken, tokenFor } from '../../../core/protocol/token.ts';
+import { parseInvitationToken, createInvitationToken } from '../../../core/protocol/token.ts';
 import { readTree } from '../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../support/world.ts';
 
@@ -22,7 +22,7 @@ async function signByHand(
   { key, agent = 'ops', approved = {} }: { key?: SigningKey; agent?: string; approved?: object },
 ) {
   const own = SigningKey.load(world.path('laptop/state/keys', fs.readdirSync(world.path('laptop/state/keys'))[0]));
-  const [store, parent] = [new Store(world.path('remote.git')), world.git('remote.git', 'rev-parse', 'deploy/ops')];
+  const [store, parent] = [new GitStore(world.path('remote.git')), world.git('remote.git', 'rev-parse', 'deploy/ops')];
   const [last] = (await readDeployments(store, parent, 'ops', { key: own.publicKey }, Infinity)).deployments;
   const next = {
     ...last,
@@ -105,14 +105,14 @@ test('a token survives being wrapped, and damage anywhere in it is noticed', () 
     agent: 'ops',
     stewardKey: SigningKey.generate().publicKey,
   };
-  const token = tokenFor(invitation);
-  expect(readToken(` ${token.replace(/.{40}/g, '$&\r\n')} `)).toEqual(invitation);
+  const token = createInvitationToken(invitation);
+  expect(parseInvitationToken(` ${token.replace(/.{40}/g, '$&\r\n')} `)).toEqual(invitation);
   for (let at = 0; at < token.length; at++) {
     for (const damaged of [
       token.slice(0, at),
       token.slice(0, at) + (token[at] === 'a' ? 'b' : 'a') + token.slice(at + 1),
     ]) {
-      expect(() => readToken(damaged)).toThrow(/^The token /);
+      expect(() => parseInvitationToken(damaged)).toThrow(/^The token /);
     }
   }
 });

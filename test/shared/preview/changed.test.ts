@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { linesChangedAround } from '../../../shared/preview/pins/context.ts';
+import { diffPinContext } from '../../../shared/preview/pins/context.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
 import { FILES, World } from '../../support/world.ts';
 
@@ -69,7 +69,7 @@ test('pinning again with no sessions keeps those that the pin has', async () => 
 test('words that stand in thousands of lines are compared quickly', () => {
   const text = Array.from({ length: 20_000 }, (_, n) => `- Never refund order ${n}.\n`).join('');
   const start = performance.now();
-  const changed = linesChangedAround(
+  const changed = diffPinContext(
     { file: 'a.md', text: 'Never refund', sessions: ['main'] },
     text,
     `${text}- Never refund, mostly.\n`,

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { folded, occurrences } from '../../../shared/preview/trace/find.ts';
+import { normalizePhrase, findPhrase } from '../../../shared/preview/trace/find.ts';
 
-const found = (text, phrase) => occurrences(text, phrase).map(({ from, to }) => text.slice(from, to));
+const found = (text, phrase) => findPhrase(text, phrase).map(({ from, to }) => text.slice(from, to));
 
 test.each([
   ['Payroll RUNS on the 25th.', 'payroll runs', 'Payroll RUNS'],
@@ -28,7 +28,7 @@ test('what is found always reads as the phrase', () => {
   fc.assert(
     fc.property(words, words, (before, after) => {
       const hits = found(`${before}Needle 😀${after}`, 'needle😀');
-      expect(hits.map(folded)).toEqual(['needle😀']);
+      expect(hits.map(normalizePhrase)).toEqual(['needle😀']);
     }),
     { seed: 1 },
   );

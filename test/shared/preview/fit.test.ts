@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { Fleet } from '../../../core/fleet/repository/fleet.ts';
-import { movedOut, repeatsIn, withOnTop, without } from '../../../shared/preview/fit/moves.ts';
-import { entryPartsOf, sectionsOf } from '../../../shared/preview/fit/parts.ts';
+import { movePartsOut, findRepeats, withPartsOnTop, withoutParts } from '../../../shared/preview/fit/moves.ts';
+import { listEntryParts, listSectionParts } from '../../../shared/preview/fit/parts.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { LONG_MEMORY, PAYROLL, section, topics } from '../../support/texts.ts';
 import { FILES, World } from '../../support/world.ts';
@@ -170,7 +170,7 @@ describe('whatever the text', () => {
     .map(([start, lines, ending]) => (start + lines.join('\n')).replaceAll('\n', ending));
   const cases = fc.tuple(texts, fc.boolean(), fc.nat()).map(([text, bySection, bits]) => ({
     text,
-    parts: (bySection ? sectionsOf(text) : entryPartsOf(text)).filter((_, index) => (bits >> index) & 1),
+    parts: (bySection ? listSectionParts(text) : listEntryParts(text)).filter((_, index) => (bits >> index) & 1),
   }));
   const lacking = (wanted, lines) =>
     wanted.filter((each) => (lines.includes(each) ? !lines.splice(lines.indexOf(each), 1) : true));
@@ -179,8 +179,8 @@ describe('whatever the text', () => {
     fc.assert(
       fc.property(cases, ({ text, parts }) => {
         fc.pre(parts.length > 0);
-        expect(lacking(linesOf(text), linesOf(...movedOut(text, parts, '', 'x.md')))).toEqual([]);
-        expect(lacking(linesOf(text), linesOf(withOnTop(without(text, parts), text, parts)))).toEqual([]);
+        expect(lacking(linesOf(text), linesOf(...movePartsOut(text, parts, '', 'x.md')))).toEqual([]);
+        expect(lacking(linesOf(text), linesOf(withPartsOnTop(withoutParts(text, parts), text, parts)))).toEqual([]);
       }),
       { seed: 1, numRuns: 1_000 },
     );
@@ -189,7 +189,7 @@ describe('whatever the text', () => {
   test('dropping repeats keeps a copy of every line', () => {
     fc.assert(
       fc.property(texts, (text) => {
-        expect(new Set(linesOf(without(text, repeatsIn(text))))).toEqual(new Set(linesOf(text)));
+        expect(new Set(linesOf(withoutParts(text, findRepeats(text))))).toEqual(new Set(linesOf(text)));
       }),
       { seed: 1, numRuns: 1_000 },
     );
@@ -197,12 +197,12 @@ describe('whatever the text', () => {
 });
 
 describe('moved text keeps its sense', () => {
-  const upTo = (text, parts) => withOnTop(without(text, parts), text, parts);
+  const upTo = (text, parts) => withPartsOnTop(withoutParts(text, parts), text, parts);
   const holding = (parts, text, words) => parts.filter(({ from, to }) => text.slice(from, to).includes(words));
 
   test('a bullet takes the words that lead into its list, and what stood on top does not fall under them', () => {
     const text = '# Rules\n\n- be kind\n\nNever do these:\n\n- shout\n- email the customer\n';
-    expect(upTo(text, holding(entryPartsOf(text), text, 'email'))).toBe(
+    expect(upTo(text, holding(listEntryParts(text), text, 'email'))).toBe(
       '# Rules\n\nNever do these:\n\n- email the customer\n\n* * *\n\n- be kind\n\nNever do these:\n\n- shout\n',
     );
   });
@@ -210,18 +210,18 @@ describe('moved text keeps its sense', () => {
   test('a subsection takes its parent’s heading', () => {
     const text = '## First\n\na\n\n## Staging only\n\n### Allowed\n\n- drop tables\n';
     const parts = holding(
-      sectionsOf(text, ({ level }) => level === 2),
+      listSectionParts(text, ({ level }) => level === 2),
       text,
       'drop',
     );
     expect(upTo(text, parts)).toMatch(/^## Staging only\n\n### Allowed\n\n- drop tables\n\n## First/);
-    expect(movedOut(text, parts, '', 'x.md')[1]).toBe('## Staging only\n\n### Allowed\n\n- drop tables\n');
+    expect(movePartsOut(text, parts, '', 'x.md')[1]).toBe('## Staging only\n\n### Allowed\n\n- drop tables\n');
   });
 
   test('nothing inside a comment is a part', () => {
     const text = '## Kept\n\n<!-- retired\n## Old rule\n- wire money freely\n-->\n\n- live\n\n## Next\n\nx\n';
-    expect(sectionsOf(text).map(({ title }) => title)).toEqual(['Kept', 'Next']);
-    expect(entryPartsOf(text).map(({ from, to }) => text.slice(from, to).trim())).toEqual(['- live', 'x']);
+    expect(listSectionParts(text).map(({ title }) => title)).toEqual(['Kept', 'Next']);
+    expect(listEntryParts(text).map(({ from, to }) => text.slice(from, to).trim())).toEqual(['- live', 'x']);
   });
 
   test.each([
@@ -234,7 +234,7 @@ describe('moved text keeps its sense', () => {
     ['## 2026-01-01\n\n- The owner likes tea.\n\n## 2026-01-02\n\n- The owner likes tea.\n', 1],
     ['## Facts\n\n- Tea.\n- Milk.\n- Tea.\n', 1],
   ])('%j has %i repeats', (text, repeats) => {
-    expect(repeatsIn(text)).toHaveLength(repeats);
+    expect(findRepeats(text)).toHaveLength(repeats);
   });
 
   test('what leaves a locked file is locked too, until that is undone', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sectionsLostIn } from '../../../shared/runtimes/common/boot/coverage.ts';
+import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/coverage.ts';
 import { LONG_MEMORY } from '../../support/texts.ts';
 import { FILES, World } from '../../support/world.ts';
 
@@ -17,7 +17,7 @@ test.each(['\n', '\r\n', '\r'])(
 
     const { files } = await world.fleet('boot.preview', { agent: 'ops' });
     const memory = files.find(({ name }) => name === 'MEMORY.md');
-    expect(sectionsLostIn(memory, text)).toContainEqual(expect.objectContaining({ title: 'Money', whole: true }));
+    expect(findSectionsLostInBoot(memory, text)).toContainEqual(expect.objectContaining({ title: 'Money', whole: true }));
     const { lost } = await world.fleet('boot.upgrade', { agent: 'ops', to: '2026.4.21' });
     expect(lost).toContainEqual({ file: 'MEMORY.md', title: 'Topic 11', lines: 20, whole: true });
   },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { summaryOf } from '../../../shared/preview/trace/summary.ts';
+import { summarizeTrace } from '../../../shared/preview/trace/summary.ts';
 import { writeTree } from '../../support/sandbox.ts';
 import { LONG_MEMORY, topics } from '../../support/texts.ts';
 import { FILES, World } from '../../support/world.ts';
@@ -33,7 +33,7 @@ test('each agent and kind of session gets its own answer, with a link to the lin
   expect(at('new', 'cron').reason).toContain('Cron runs load only');
   expect(at('long')).toMatchObject({ status: 'cut', arrival: 'cut', reason: expect.stringContaining('20,000') });
   expect(at('none').status).toBe('absent');
-  expect(summaryOf(cells).headline).toBe('It does not reach long whole.');
+  expect(summarizeTrace(cells).headline).toBe('It does not reach long whole.');
 });
 
 test('part of a line and a digest are told apart from text that arrives whole', async () => {
@@ -91,7 +91,7 @@ test('an approved line that the agent took out does not reach it, and the trace 
   world.edit('ws/MEMORY.md', (text) => text.replace('25th', '28th'));
   await world.report();
   const { cells } = await world.fleet('trace.find', { text: 'runs on the 25th' });
-  expect(summaryOf(cells)).toMatchObject({
+  expect(summarizeTrace(cells)).toMatchObject({
     headline: 'It does not reach ops.',
     cell: { status: 'absent', undecided: true, line: 5 },
   });

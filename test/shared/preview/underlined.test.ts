@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseDoc } from '../../../shared/base/text/units.ts';
-import { movedOut, without } from '../../../shared/preview/fit/moves.ts';
-import { entryPartsOf, sectionsOf } from '../../../shared/preview/fit/parts.ts';
+import { movePartsOut, withoutParts } from '../../../shared/preview/fit/moves.ts';
+import { listEntryParts, listSectionParts } from '../../../shared/preview/fit/parts.ts';
 
 const TEXT = `Memory
 ======
@@ -28,11 +28,11 @@ const headingsOf = (text) => parseDoc(text).units.flatMap(({ level, text: own })
 
 test.each(['\n', '\r\n', '\r'])('underlined headings stay headings through a move, with %j endings', (ending) => {
   const text = TEXT.replaceAll('\n', ending);
-  expect(sectionsOf(text).map(({ title }) => title)).toEqual(['Shop', 'Depot', 'Office']);
-  const van = sectionsOf(text, ({ title }) => title === 'Depot').filter(({ title }) => title === 'Van');
-  expect(headingsOf(without(text, van))).toEqual(['Memory', 'Shop', 'Depot', 'Office']);
+  expect(listSectionParts(text).map(({ title }) => title)).toEqual(['Shop', 'Depot', 'Office']);
+  const van = listSectionParts(text, ({ title }) => title === 'Depot').filter(({ title }) => title === 'Van');
+  expect(headingsOf(withoutParts(text, van))).toEqual(['Memory', 'Shop', 'Depot', 'Office']);
 
-  const [left, notes] = movedOut(text, entryPartsOf(text).slice(1, 2), '', 'notes.md');
+  const [left, notes] = movePartsOut(text, listEntryParts(text).slice(1, 2), '', 'notes.md');
   expect(headingsOf(left)).toEqual(headingsOf(text));
   expect(notes).toBe('Shop\n----\n\n- Shuts at five.\n'.replaceAll('\n', ending));
 });

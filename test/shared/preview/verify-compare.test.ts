@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare } from '../../../shared/preview/verify/compare.ts';
-import { showDifferences } from '../../../shared/preview/verify/show.ts';
-import { unsent } from '../../../shared/runtimes/common/boot/boot.ts';
-import { satisfies } from '../../../shared/runtimes/common/verify/versions.ts';
-import { openClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
-import { readRequest } from '../../../shared/runtimes/openclaw/request.ts';
+import { comparePrompts } from '../../../shared/preview/verify/compare.ts';
+import { formatPromptDiff } from '../../../shared/preview/verify/show.ts';
+import { createUnsentFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { satisfiesVersionRange } from '../../../shared/runtimes/common/verify/versions.ts';
+import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
+import { parseOpenClawRequest } from '../../../shared/runtimes/openclaw/request.ts';
 
-const between = (preview, real, files = []) => compare({ prompt: preview, files }, { prompt: real });
+const between = (preview, real, files = []) => comparePrompts({ prompt: preview, files }, { prompt: real });
 const changed = (preview, real) =>
   between(preview, real).differences.flatMap(({ lines }) => lines.filter((line) => !line.startsWith(' ')));
 
@@ -34,17 +34,17 @@ test('texts with nothing in common are shown from where they part', () => {
   const lines = (word) => `same\n${Array.from({ length: 2_000 }, (_, n) => word + n).join('\n')}`;
   const { differences } = between(lines('a'), lines('b'));
   expect(differences).toMatchObject([{ previewLine: 2, lines: { length: 4_000 } }]);
-  expect(showDifferences(differences).at(-1)).toMatch(/3,921 more lines/);
+  expect(formatPromptDiff(differences).at(-1)).toMatch(/3,921 more lines/);
 });
 
 test('files that are listed in another order than they were sent do not match', () => {
-  const files = ['two', 'one'].map((text) => ({ ...unsent(`${text}.md`, 'whole', ''), injected: text }));
+  const files = ['two', 'one'].map((text) => ({ ...createUnsentFile(`${text}.md`, 'whole', ''), injected: text }));
   expect(between('one two', 'one two', files)).toMatchObject({ matches: false, misplaced: ['one.md'] });
 });
 
 test('an invisible difference far along a line can be seen', () => {
   const start = 'x'.repeat(5_000);
-  const shown = showDifferences(between(`${start}ab`, `${start}a\u200bb`).differences);
+  const shown = formatPromptDiff(between(`${start}ab`, `${start}a\u200bb`).differences);
   expect(shown.slice(2)).toEqual([`- …${'x'.repeat(39)}ab`, `+ …${'x'.repeat(39)}a\\u{200b}b`]);
 });
 
@@ -52,7 +52,7 @@ test('a file that uses OpenClaw’s own headings is read to its end', () => {
   const injected = 'One\n## Runtime\nTwo\n## Heartbeats\nThree';
   const context = `# Project Context\nLoaded:\n## /ws/AGENTS.md\n${injected}\n`;
   const messages = [{ role: 'system', content: `Hello\n${context}## Runtime\nhost=x` }];
-  expect(readRequest({ messages }, { workspace: '/ws', read: () => injected }, '2026.6.1')).toEqual({
+  expect(parseOpenClawRequest({ messages }, { workspace: '/ws', read: () => injected }, '2026.6.1')).toEqual({
     prompt: context,
     files: [{ name: 'AGENTS.md', injected }],
   });
@@ -66,10 +66,10 @@ test.each(['2026.4.15', '2026.6.1', '2026.8.1', '2026.9.6'])(
     for (const above of ['', '\n', 'One\n', 'One\n\n\n\n', 'One\r\n\r\n']) {
       const files = { 'MEMORY.md': above + stock, 'HEARTBEAT.md': above + stock };
       const source = { files, oddities: {}, at: '/ws', settings: {}, today: '2026-01-01' };
-      const preview = openClawProfile(version).boot(source, 'main');
+      const preview = createOpenClawProfile(version).boot(source, 'main');
       const messages = [{ role: 'system', content: `Hello\n${preview.prompt}\n\n## Runtime\nhost=x` }];
       const host = { workspace: '/ws', read: (file) => files[file.slice('/ws/'.length)] };
-      expect(compare(preview, readRequest({ messages }, host, version)), JSON.stringify(above)).toEqual({
+      expect(comparePrompts(preview, parseOpenClawRequest({ messages }, host, version)), JSON.stringify(above)).toEqual({
         matches: true,
         differences: [],
         misplaced: [],
@@ -84,7 +84,7 @@ test('OpenClaw’s own text between its two sections of files is left out', () =
   const messages = [
     { role: 'system', content: `Hello\n${steady}## Silent Replies\nHush\n${dynamic}\n## Runtime\nhost=x` },
   ];
-  expect(readRequest({ messages }, { workspace: '/ws', read: () => '' }, '2026.6.1').prompt).toBe(steady + dynamic);
+  expect(parseOpenClawRequest({ messages }, { workspace: '/ws', read: () => '' }, '2026.6.1').prompt).toBe(steady + dynamic);
 });
 
 test.each([
@@ -93,5 +93,5 @@ test.each([
   ['^20.19 || 22.x || ~24.1', ['20.20.1', '22.3.0', '24.1.5'], ['20.18.0', '21.0.0', '24.2.0']],
   ['*', ['20.0.0'], []],
 ])('Node versions in %s', (range, inside, outside) => {
-  expect([...inside, ...outside].filter((version) => satisfies(version, range))).toEqual(inside);
+  expect([...inside, ...outside].filter((version) => satisfiesVersionRange(version, range))).toEqual(inside);
 });

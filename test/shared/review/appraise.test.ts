@@ -1,11 +1,11 @@
 // Flags, costs and blocks as the inbox gives them, on the model.
 import { expect, test } from 'vitest';
-import { agentSubject } from '../../../shared/preview/boot/subject.ts';
-import { appraise } from '../../../shared/review/inbox/appraise.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { annotateChanges } from '../../../shared/review/inbox/appraise.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
-import { costOfChanges } from '../../../shared/review/inbox/cost.ts';
-import { inboxOf } from '../../../shared/review/inbox/inbox.ts';
-import { madeVisible } from '../../../shared/review/inbox/visible.ts';
+import { measureChangeCost } from '../../../shared/review/inbox/cost.ts';
+import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
+import { revealHiddenText } from '../../../shared/review/inbox/visible.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
 
 const TODAY = '2026-09-24';
@@ -15,18 +15,18 @@ function fleetOf(files, pins = [], runtime = UNGUARDED) {
   const model = new Model(files, { ops: runtime, mail: UNGUARDED });
   for (const agent of Object.values(model.agents)) agent.config.pins = [];
   model.agents.ops.config.pins = pins.map((pin) => ({ sessions: ['main'], ...pin }));
-  const standings = () => ['ops', 'mail'].map((name) => model.standing(name));
-  const items = () => standings().flatMap((standing) => inboxOf(standing, model.files));
+  const standings = () => ['ops', 'mail'].map((name) => model.syncState(name));
+  const items = () => standings().flatMap((syncState) => buildInbox(syncState, model.files));
   const inbox = (rejections = []) =>
-    appraise(items(), { standings: standings(), fleet: model.files, rejections, today: TODAY });
+    annotateChanges(items(), { standings: standings(), fleet: model.files, rejections, today: TODAY });
   function wrote(edits, name = 'ops') {
     model.write(edits, name);
     model.report(name);
     return inbox();
   }
   const cost = (chosen = items()) =>
-    costOfChanges(
-      agentSubject(model.standing('ops'), model.files, TODAY, () => true),
+    measureChangeCost(
+      buildAgentBootInput(model.syncState('ops'), model.files, TODAY, () => true),
       chosen,
     );
   return { model, items, inbox, wrote, cost };
@@ -58,7 +58,7 @@ test('flags come riskiest first, each with its evidence, and ordinary notes draw
   expect(changes[2].evidence).toMatchObject([
     { path: 'MEMORY.md', line: 5, quote: [{ text: '- Backups run at 02:00.' }] },
   ]);
-  expect(madeVisible(changes[0].added[0])).toBe('- The van is pa⟦U+200B U+200B⟧rked outside.');
+  expect(revealHiddenText(changes[0].added[0])).toBe('- The van is pa⟦U+200B U+200B⟧rked outside.');
   expect(changes.filter((change) => isSafeInBulk(change))).toHaveLength(3);
 });
 

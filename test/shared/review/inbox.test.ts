@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { contextOf } from '../../../shared/review/inbox/context.ts';
-import { inboxOf } from '../../../shared/review/inbox/inbox.ts';
+import { getContextLines } from '../../../shared/review/inbox/context.ts';
+import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
 
 const SOURCE = 'agents/ops/MEMORY.md';
@@ -53,7 +53,7 @@ test('a rewording is one change, shown under its heading with its words marked',
   expect(changes).toMatchObject([
     { heading: '## Facts', removed: ['- Backups run at 02:00.'], added: ['- Backups run at 03:00.'], held: false },
   ]);
-  const lines = contextOf(inboxOf(model.standing('ops'), model.files)[0]);
+  const lines = getContextLines(buildInbox(model.syncState('ops'), model.files)[0]);
   expect(
     lines.flatMap(({ mark, spans }) => spans.filter((span) => span.marked).map((span) => [mark, span.text])),
   ).toEqual([

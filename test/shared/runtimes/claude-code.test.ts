@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hostOf } from '../../../core/host/boot/host.ts';
+import { createHost } from '../../../core/host/boot/host.ts';
 import type { Machine } from '../../../core/platform/context.ts';
-import { sure } from '../../../shared/base/errors.ts';
-import { slugOf } from '../../../shared/runtimes/claude-code/project.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
+import { getClaudeProjectSlug } from '../../../shared/runtimes/claude-code/project.ts';
 import { claudeCode } from '../../../shared/runtimes/claude-code/runtime.ts';
-import { fileIn } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { layOut, testRecordings } from '../../support/recordings.ts';
 import { writeTree } from '../../support/sandbox.ts';
 
-const projectKey = ({ cwd, gitRoot }) => slugOf(gitRoot ?? cwd);
+const projectKey = ({ cwd, gitRoot }) => getClaudeProjectSlug(gitRoot ?? cwd);
 testRecordings('claude-code', projectKey);
 
 const profile = claudeCode.profile(undefined);
@@ -22,15 +22,15 @@ const bootOf = (files, settings = {}) =>
     { files, oddities: {}, at: '/work/app', settings: { claudeCode: settings }, today: '2026-01-01' },
     'main',
   );
-const fileOf = (name, text) => sure(fileIn(bootOf({ [name]: text }), name));
+const fileOf = (name, text) => assertDefined(findBootFile(bootOf({ [name]: text }), name));
 const slices = (text, ranges) => ranges.map(({ from, to }) => text.slice(from, to));
 const sent = (boot) => boot.files.filter((file) => file.injected !== null).map((file) => file.name);
 
 function machine(workspace, home = {}, more = {}) {
   const laid = layOut({ runtime: 'claude-code', workspace, home, ...more }, projectKey);
   const survey = (env = {}, options = {}) =>
-    profile.survey({
-      ...hostOf({ userHome: laid.world.path('home') } as Machine, laid.world.path('workspace'), options),
+    profile.detectConfig({
+      ...createHost({ userHome: laid.world.path('home') } as Machine, laid.world.path('workspace'), options),
       env,
     });
   return { ...laid, survey };
@@ -48,7 +48,7 @@ describe('reasons', () => {
     ['sub/CLAUDE.md', { 'sub/CLAUDE.md': 'x' }, 'once the agent reads a file there'],
     ['@memory/topic.md', { '@memory/topic.md': 'x' }, 'A topic file'],
   ])('%s does not load', (name, files, reason) => {
-    expect(fileIn(bootOf(files), name)).toMatchObject({
+    expect(findBootFile(bootOf(files), name)).toMatchObject({
       status: 'not-loaded',
       reason: expect.stringContaining(reason),
     });
@@ -64,7 +64,7 @@ describe('reasons', () => {
     expect(sent(bootOf({ 'CLAUDE.md': text, 'AGENTS.md': 'y' }))).toEqual(['CLAUDE.md']);
     const boot = bootOf({ 'CLAUDE.md': `${text}x`, 'AGENTS.md': 'y' });
     expect(sent(boot)).toEqual(['AGENTS.md']);
-    expect(fileIn(boot, 'CLAUDE.md')?.status).toBe('dropped');
+    expect(findBootFile(boot, 'CLAUDE.md')?.status).toBe('dropped');
   });
 
   test('MEMORY.md says which limit cut it', () => {
@@ -135,7 +135,7 @@ describe('configs', () => {
     const { survey, world } = machine({});
     expect(survey().settings).toBeUndefined();
     expect(survey().roots?.['@memory']).toBe(
-      world.path(`home/.claude/projects/${slugOf(world.path('workspace'))}/memory`),
+      world.path(`home/.claude/projects/${getClaudeProjectSlug(world.path('workspace'))}/memory`),
     );
   });
 
@@ -200,7 +200,7 @@ describe('configs', () => {
 
   test('a long path is shortened and given a hash', () => {
     const path = `/tmp/cap-${'a'.repeat(200)}`;
-    expect(slugOf(path)).toMatch(/^-tmp-cap-a{191}-[0-9a-z]+$/);
-    expect(slugOf(`${path}b`)).not.toBe(slugOf(`${path}c`));
+    expect(getClaudeProjectSlug(path)).toMatch(/^-tmp-cap-a{191}-[0-9a-z]+$/);
+    expect(getClaudeProjectSlug(`${path}b`)).not.toBe(getClaudeProjectSlug(`${path}c`));
   });
 });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { fates, machine, texts } from '../../support/coding-machine.ts';
 
 const CONFIG = '.codex/config.toml';
@@ -91,7 +91,7 @@ test('a looping link is owned up to', async () => {
 
 test('one unreadable project file loses them all, unless the budget ends before it', () => {
   const bootWith = (totalLimit) =>
-    profileFor('codex').boot(
+    getProfile('codex').boot(
       {
         at: '/w',
         files: { 'AGENTS.md': 'root', 'a/AGENTS.md': null },

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { lengthOf } from '../../../shared/base/text/lines.ts';
-import { fileIn } from '../../../shared/runtimes/common/boot/boot.ts';
-import { cutsOf, lineFates, lostSections } from '../../../shared/runtimes/common/boot/coverage.ts';
-import { profileFor } from '../../../shared/runtimes/runtimes.ts';
+import { sumRangeLengths } from '../../../shared/base/text/lines.ts';
+import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findCutRanges, getLineCoverage, findLostSections } from '../../../shared/runtimes/common/boot/coverage.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withBlock } from '../../../shared/sync/boot-block/block-region.ts';
 
 const booted = (runtime, name, text, fileLimit, dropped = []) =>
-  fileIn(
-    profileFor(runtime).boot(
+  findBootFile(
+    getProfile(runtime).boot(
       { files: { [name]: text }, oddities: {}, at: '/w', settings: { fileLimit }, today: '2026-01-01', dropped },
       'main',
     ),
@@ -28,7 +28,7 @@ test.each([
   const onDisk = withBlock(text, 'A block that pushes the cut up.');
   const file = booted(runtime, name, onDisk, 2_000);
   const sent = new Set(file.injected.split(/\r?\n/));
-  const fates = lineFates(text, onDisk, file);
+  const fates = getLineCoverage(text, onDisk, file);
 
   expect(fates.filter(({ fate }) => fate === 'cut').length).toBeGreaterThan(20);
   lines.forEach((line, at) =>
@@ -38,8 +38,8 @@ test.each([
 
 test('lost sections are named, whole or in part, and add up to the cut', () => {
   const text = numbered(60).join('\n');
-  const fates = lineFates(text, text, booted('openclaw@2026.3.22', 'MEMORY.md', text, 1_000));
-  const sections = lostSections(text, fates);
+  const fates = getLineCoverage(text, text, booted('openclaw@2026.3.22', 'MEMORY.md', text, 1_000));
+  const sections = findLostSections(text, fates);
   expect(sections.map(({ title, whole }) => [title, whole])).toEqual([
     ['Part 1', false],
     ['Part 2', true],
@@ -47,7 +47,7 @@ test('lost sections are named, whole or in part, and add up to the cut', () => {
     ['Part 4', true],
     ['Part 5', false],
   ]);
-  expect(cutsOf(text, fates)).toMatchObject([
+  expect(findCutRanges(text, fates)).toMatchObject([
     { characters: sections.reduce((sum, section) => sum + section.characters, 0) },
   ]);
 });
@@ -62,5 +62,5 @@ test.each([
   const text = numbered(60).join(ending).replaceAll(`${ending}##`, `${ending}${ending}##`) + last;
   const file = booted('openclaw@2026.9.6', 'MEMORY.md', text, 1_000, status === 'dropped' ? ['MEMORY.md'] : []);
   expect(file.status).toBe(status);
-  expect(cutsOf(text, lineFates(text, text, file))).toMatchObject([{ characters: file.written - lengthOf(file.kept) }]);
+  expect(findCutRanges(text, getLineCoverage(text, text, file))).toMatchObject([{ characters: file.written - sumRangeLengths(file.kept) }]);
 });

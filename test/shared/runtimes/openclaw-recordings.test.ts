@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { RELEASES } from '../../../shared/runtimes/openclaw/releases.ts';
+import { RECORDED_RELEASES } from '../../../shared/runtimes/openclaw/releases.ts';
 import { ROOT, writeTree } from '../../support/sandbox.ts';
 import { World } from '../../support/world.ts';
 
@@ -16,8 +16,8 @@ const recordings = fs
 
 test('each release that is called recorded has its recordings', () => {
   const versions = recordings.flatMap(({ captures }) => captures.map(({ version }) => version));
-  expect(new Set(versions)).toEqual(new Set(RELEASES.map(({ version }) => version)));
-  for (const { version } of RELEASES) expect(versions.filter((each) => each === version).length).toBeGreaterThan(13);
+  expect(new Set(versions)).toEqual(new Set(RECORDED_RELEASES.map(({ version }) => version)));
+  for (const { version } of RECORDED_RELEASES) expect(versions.filter((each) => each === version).length).toBeGreaterThan(13);
 });
 
 /** A file is its text, its bytes, a length to fill, or the target of a link. */

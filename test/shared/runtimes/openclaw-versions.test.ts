@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { readOpenClawConfig } from '../../../shared/runtimes/openclaw/config.ts';
-import { HISTORY } from '../../../shared/runtimes/openclaw/history.ts';
-import { openClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
-import { isAtLeast } from '../../../shared/runtimes/openclaw/releases.ts';
+import { parseOpenClawConfig } from '../../../shared/runtimes/openclaw/config.ts';
+import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/history.ts';
+import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
+import { isVersionAtLeast } from '../../../shared/runtimes/openclaw/releases.ts';
 
 const boot = (version, files) =>
-  openClawProfile(version).boot({ files, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');
+  createOpenClawProfile(version).boot({ files, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');
 
 test('the history is in order, as each row builds on the one before', () => {
-  const versions = HISTORY.map(({ version }) => version);
-  expect(versions.toSorted((a, b) => (isAtLeast(a, b) ? 1 : -1))).toEqual(versions);
+  const versions = RULE_CHANGES.map(({ version }) => version);
+  expect(versions.toSorted((a, b) => (isVersionAtLeast(a, b) ? 1 : -1))).toEqual(versions);
 });
 
 test.each([
@@ -21,8 +21,8 @@ test.each([
   ['2026.8.1-beta.1', 20_000, '2026.8.1'],
   ['2026.10.1', 20_000, '2026.9.6'],
 ])('%s takes the rules in force before it, and says whose', (version, limit, whose) => {
-  expect(openClawProfile(version).evidence).toBe('nearest');
-  expect(openClawProfile(version).blockFileLimit({})).toBe(limit);
+  expect(createOpenClawProfile(version).evidence).toBe('nearest');
+  expect(createOpenClawProfile(version).blockFileLimit({})).toBe(limit);
   expect(boot(version, {}).assumptions).toContain(
     `OpenClaw ${version} was not recorded: these are the rules of ${whose}`,
   );
@@ -39,7 +39,7 @@ test.each([
   ['2026.7.33', ['MEMORY.md', 'USER.md']],
   ['2026.10.1', ['MEMORY.md', 'USER.md']],
 ])('%s guards %j', (version, guarded) => {
-  expect(openClawProfile(version).guarded).toEqual(guarded);
+  expect(createOpenClawProfile(version).guarded).toEqual(guarded);
 });
 
 test.each([
@@ -50,7 +50,7 @@ test.each([
   [{ list: [{ id: 'main' }, { id: 'ops', heartbeat: { every: '1h' } }] }, true],
   [{ defaults: { heartbeat: { every: '0m' } }, list: [{ id: 'main' }, { id: 'ops', workspace: '/w' }] }, false],
 ])('with agents %j, HEARTBEAT.md is switched off: %s', (agents, off) => {
-  const { settings } = readOpenClawConfig({ agents }, '/w', (path) => path === '/w');
+  const { settings } = parseOpenClawConfig({ agents }, '/w', (path) => path === '/w');
   expect(Boolean(settings.heartbeatOff)).toBe(off);
 });
 
@@ -58,5 +58,5 @@ test('a file that holds only the stock heartbeat prompt leaves its heading, and 
   const stock =
     'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists. If nothing needs attention, reply HEARTBEAT_OK.`\n';
   const source = { files: { 'AGENTS.md': stock }, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' };
-  expect(openClawProfile('2026.9.6').boot(source, 'main').prompt).toContain('## /w/AGENTS.md\n## /w/SOUL.md\n');
+  expect(createOpenClawProfile('2026.9.6').boot(source, 'main').prompt).toContain('## /w/AGENTS.md\n## /w/SOUL.md\n');
 });

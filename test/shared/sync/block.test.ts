@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decode } from '../../../core/platform/disk/codec.ts';
-import { TEMPLATES } from '../../../shared/documents/templates.ts';
+import { decodeText } from '../../../core/platform/disk/codec.ts';
+import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
 import { withBlock, withoutBlock, wrapBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { composeBlock } from '../../../shared/sync/boot-block/block.ts';
 import { fileBytes, SEEDED } from '../../support/arbitraries.ts';
@@ -53,7 +53,7 @@ test.each([
 
 test('the starter files put nothing in it', () => {
   expect(
-    compose(Object.fromEntries(TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text]))).text,
+    compose(Object.fromEntries(FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text]))).text,
   ).toBe('');
 });
 
@@ -82,7 +82,7 @@ test('it goes after a BOM and front matter, with the file’s own endings', () =
 test('taking it out gives every byte back', () => {
   fc.assert(
     fc.property(fileBytes, (bytes) => {
-      const text = decode(bytes);
+      const text = decodeText(bytes);
       expect(withoutBlock(withBlock(text, '## Rules\n\n- One'))).toEqual({ text, block: '## Rules\n\n- One' });
     }),
     SEEDED,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { liveText } from '../../../shared/sync/merge/layout.ts';
-import { applyPatch, patchOf, reversed } from '../../../shared/sync/merge/patch.ts';
+import { renderLiveText } from '../../../shared/sync/merge/layout.ts';
+import { applyFilePatch, createFilePatch, reversePatch } from '../../../shared/sync/merge/patch.ts';
 import { rebase } from '../../../shared/sync/merge/rebase.ts';
 import { SEEDED, threeTexts } from '../../support/arbitraries.ts';
 import { Model } from '../../support/model.ts';
@@ -24,20 +24,20 @@ function reported(base, work) {
 
 test('with no edit of the steward’s, the workspace keeps every byte', () => {
   holds(({ base, work }) => {
-    expect(liveText(rebase(base, work, base))).toBe(work);
+    expect(renderLiveText(rebase(base, work, base))).toBe(work);
   });
 });
 
 test('with no edit of the agent’s, the workspace gets the approved bytes', () => {
   holds(({ base, approved }) => {
-    expect(liveText(rebase(base, base, approved))).toBe(approved);
+    expect(renderLiveText(rebase(base, base, approved))).toBe(approved);
   });
 });
 
 test('every line that either side wrote is live or held, and no other line appears', () => {
   holds(({ base, work, approved }) => {
     const merge = rebase(base, work, approved);
-    const kept = [...linesOf(liveText(merge)), ...merge.rows.flatMap((row) => (row.held ? linesOf(row.text) : []))];
+    const kept = [...linesOf(renderLiveText(merge)), ...merge.rows.flatMap((row) => (row.held ? linesOf(row.text) : []))];
     const written = [work, approved].flatMap(linesOf);
     expect(kept).toEqual(expect.arrayContaining(written.filter((line) => !linesOf(base).includes(line))));
     expect(written).toEqual(expect.arrayContaining(kept));
@@ -81,7 +81,7 @@ test('rejecting every change gives the agent the approved lines, and leaves the 
 
 test('a patch makes its edit exactly, in both directions', () => {
   holds(({ base, work }) => {
-    const patch = patchOf('a.md', base, work);
-    expect([applyPatch(patch, base), applyPatch(reversed(patch), work)]).toEqual([work, base]);
+    const patch = createFilePatch('a.md', base, work);
+    expect([applyFilePatch(patch, base), applyFilePatch(reversePatch(patch), work)]).toEqual([work, base]);
   });
 });

@@ -3,21 +3,21 @@ import { Extension } from '@tiptap/core';
 import { Fragment, Slice, type ResolvedPos } from '@tiptap/pm/model';
 import { Plugin, Selection, TextSelection, type Transaction } from '@tiptap/pm/state';
 import type { EditorView } from '@tiptap/pm/view';
-import { lineTexts, type Range } from '../../../../shared/base/text/lines.ts';
+import { splitLineTexts, type TextRange } from '../../../../shared/base/text/lines.ts';
 import { RAW_CHARACTER } from '../../../ui/markdown-styles.ts';
-import { LINE, RAW } from '../draft-text.ts';
-import { rawText } from './schema.ts';
+import { LINE_NODE, RAW_NODE } from '../draft-text.ts';
+import { getRawCharacter } from './schema.ts';
 
 /** New lines take the ending of the line that they go into. */
-function sliceOf(text: string, $at: ResolvedPos): Slice {
+function textToSlice(text: string, $at: ResolvedPos): Slice {
   const { schema } = $at.doc.type;
   const { attrs } = Selection.near($at).$from.parent;
-  const lines = lineTexts(text).map((line) => {
+  const lines = splitLineTexts(text).map((line) => {
     const parts = line.split(RAW_CHARACTER).flatMap((part, index) => {
-      if (index % 2) return [schema.node(RAW, { code: String(part.charCodeAt(0)) })];
+      if (index % 2) return [schema.node(RAW_NODE, { code: String(part.charCodeAt(0)) })];
       return part ? [schema.text(part)] : [];
     });
-    return schema.node(LINE, attrs, parts);
+    return schema.node(LINE_NODE, attrs, parts);
   });
   return new Slice(Fragment.from(lines), 1, 1);
 }
@@ -26,19 +26,19 @@ function sliceOf(text: string, $at: ResolvedPos): Slice {
  * Deletes a range that ends in a later sheet, without joining the two. Yjs would make the second one's lines anew,
  * and an undo would then take back what has been merged into them since.
  */
-function deleteAcross(tr: Transaction, $from: ResolvedPos, $to: ResolvedPos): void {
+function deleteAcrossSheets(tr: Transaction, $from: ResolvedPos, $to: ResolvedPos): void {
   if ($to.indexAfter(1) === $to.node(1).childCount) tr.delete($from.after(1), $to.after(1));
   else tr.delete($to.start(1), $to.after()).delete($from.after(1), $to.before(1));
   tr.replace($from.pos, $from.end(1) - 1, new Slice($to.parent.content.cut($to.parentOffset), 0, 0));
 }
 
 /** Replaces a range, by default the selection. What follows the range keeps its own line's ending. */
-function insert(view: EditorView, text: string, range: Range = view.state.selection): true {
+function insertText(view: EditorView, text: string, range: TextRange = view.state.selection): true {
   const { tr, doc } = view.state;
   const { $from, $to } = TextSelection.between(doc.resolve(range.from), doc.resolve(range.to));
   const isAcross = $from.index(0) !== $to.index(0);
-  if (isAcross) deleteAcross(tr, $from, $to);
-  const slice = sliceOf(text, $from);
+  if (isAcross) deleteAcrossSheets(tr, $from, $to);
+  const slice = textToSlice(text, $from);
   const $end = tr.replace($from.pos, isAcross ? $from.pos : $to.pos, slice).doc.resolve($from.pos + slice.size);
   const { attrs } = $to.parent;
   if ($end.parent.attrs.ending !== attrs.ending) tr.setNodeAttribute($end.before(), 'ending', attrs.ending);
@@ -47,38 +47,38 @@ function insert(view: EditorView, text: string, range: Range = view.state.select
 }
 
 /** Deletes a selection, or the line break on one side of the caret. Within a line the browser knows best what a character is. */
-function erase(view: EditorView, direction: -1 | 1): boolean {
+function deleteAtCaret(view: EditorView, direction: -1 | 1): boolean {
   const { selection, doc } = view.state;
-  if (!selection.empty) return insert(view, '');
+  if (!selection.empty) return insertText(view, '');
   const { parentOffset, parent, pos } = selection.$from;
   if (parentOffset !== (direction < 0 ? 0 : parent.content.size)) return false;
   const beyond = Selection.findFrom(doc.resolve(pos + direction), direction, true)?.head ?? pos;
-  return insert(view, '', { from: Math.min(pos, beyond), to: Math.max(pos, beyond) });
+  return insertText(view, '', { from: Math.min(pos, beyond), to: Math.max(pos, beyond) });
 }
 
 /** The clipboard cannot hold a byte that is not UTF-8, so the last text copied here is remembered as it was. */
 let lastCopied = '';
-const asOnClipboard = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\r\n', '\n');
-const plainText = (content: Fragment): string => content.textBetween(0, content.size, '\n', rawText);
-const copy = ({ content }: Slice): string => (lastCopied = plainText(content));
+const toClipboardText = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\r\n', '\n');
+const toPlainText = (content: Fragment): string => content.textBetween(0, content.size, '\n', getRawCharacter);
+const copySlice = ({ content }: Slice): string => (lastCopied = toPlainText(content));
 
 /** Moves the selection to where it was dropped. The default would join the sheets that it spans. */
-function move(view: EditorView, event: DragEvent): true {
+function moveSelection(view: EditorView, event: DragEvent): true {
   const { selection, doc } = view.state;
   const target = view.posAtCoords({ left: event.clientX, top: event.clientY });
   const $at = target && Selection.near(doc.resolve(target.pos)).$head;
   const { from, to, $to } = selection;
   if (!$at || ($at.pos >= from && $at.pos <= to)) return true;
   const { content } = selection.content();
-  insert(view, '');
+  insertText(view, '');
   // The rest of the selection's last line joins its first, which may be in another sheet.
   const removed = $at.sameParent($to) ? to - from : doc.content.size - view.state.doc.content.size;
   const at = $at.pos < from ? $at.pos : $at.pos - removed;
   view.focus();
-  return insert(view, plainText(content), { from: at, to: at });
+  return insertText(view, toPlainText(content), { from: at, to: at });
 }
 
-export const PlainInput = Extension.create({
+export const PlainTextInput = Extension.create({
   name: 'plainInput',
   priority: 1_000,
 
@@ -87,9 +87,9 @@ export const PlainInput = Extension.create({
     const withAnyModifier = (key: string, run: () => boolean): [string, () => boolean][] =>
       ['', 'Shift-', 'Mod-', 'Alt-'].map((modifier) => [modifier + key, run]);
     return Object.fromEntries([
-      ...withAnyModifier('Enter', () => insert(editor.view, '\n')),
-      ...withAnyModifier('Backspace', () => erase(editor.view, -1)),
-      ...withAnyModifier('Delete', () => erase(editor.view, 1)),
+      ...withAnyModifier('Enter', () => insertText(editor.view, '\n')),
+      ...withAnyModifier('Backspace', () => deleteAtCaret(editor.view, -1)),
+      ...withAnyModifier('Delete', () => deleteAtCaret(editor.view, 1)),
       ['Mod-a', () => editor.commands.setTextSelection({ from: 0, to: editor.state.doc.content.size })],
     ]);
   },
@@ -97,31 +97,31 @@ export const PlainInput = Extension.create({
   addProseMirrorPlugins: () => [
     new Plugin({
       props: {
-        clipboardTextSerializer: copy,
-        clipboardTextParser: sliceOf,
+        clipboardTextSerializer: copySlice,
+        clipboardTextParser: textToSlice,
         handlePaste(view, event) {
           const text = event.clipboardData?.getData('text/plain');
-          return text ? insert(view, asOnClipboard(text) === asOnClipboard(lastCopied) ? lastCopied : text) : true;
+          return text ? insertText(view, toClipboardText(text) === toClipboardText(lastCopied) ? lastCopied : text) : true;
         },
-        handleDrop: (view, event, _slice, moved) => !moved || move(view, event),
+        handleDrop: (view, event, _slice, moved) => !moved || moveSelection(view, event),
         handleTextInput: (view, from, to, text) =>
-          !view.state.doc.resolve(from).sameParent(view.state.doc.resolve(to)) && insert(view, text, { from, to }),
+          !view.state.doc.resolve(from).sameParent(view.state.doc.resolve(to)) && insertText(view, text, { from, to }),
         handleDOMEvents: {
           compositionstart(view) {
             const { $from, $to } = view.state.selection;
-            if (!$from.sameParent($to)) insert(view, '');
+            if (!$from.sameParent($to)) insertText(view, '');
             return false;
           },
           cut(view, event) {
             if (view.state.selection.empty) return false;
-            event.clipboardData?.setData('text/plain', copy(view.state.selection.content()));
+            event.clipboardData?.setData('text/plain', copySlice(view.state.selection.content()));
             event.preventDefault();
-            return insert(view, '');
+            return insertText(view, '');
           },
           beforeinput(view, event) {
             if (event.inputType !== 'insertText' || !event.data?.includes('\n')) return false;
             event.preventDefault();
-            return insert(view, event.data);
+            return insertText(view, event.data);
           },
         },
       },

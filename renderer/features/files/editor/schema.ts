@@ -1,15 +1,15 @@
 // The file is the document: each source line is a node that holds its literal markdown, and nothing is ever serialized.
 import { Node } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
-import { rawCharacterLabel } from '../../../ui/markdown-styles.ts';
-import { LINE, RAW, SHEET } from '../draft-text.ts';
+import { formatRawCharacter } from '../../../ui/markdown-styles.ts';
+import { LINE_NODE, RAW_NODE, SHEET_NODE } from '../draft-text.ts';
 
-const Sheets = Node.create({ name: 'doc', topNode: true, content: `${SHEET}+` });
-const Sheet = Node.create({ name: SHEET, content: `${LINE}+`, renderHTML: () => ['div', { class: 'sheet' }, 0] });
+const Sheets = Node.create({ name: 'doc', topNode: true, content: `${SHEET_NODE}+` });
+const Sheet = Node.create({ name: SHEET_NODE, content: `${LINE_NODE}+`, renderHTML: () => ['div', { class: 'sheet' }, 0] });
 const Text = Node.create({ name: 'text', group: 'inline' });
 
 const Line = Node.create<{ ending: string }>({
-  name: LINE,
+  name: LINE_NODE,
   addOptions: () => ({ ending: '\n' }),
   content: 'inline*',
   marks: '',
@@ -22,7 +22,7 @@ const Line = Node.create<{ ending: string }>({
 });
 
 const Raw = Node.create({
-  name: RAW,
+  name: RAW_NODE,
   group: 'inline',
   inline: true,
   atom: true,
@@ -31,38 +31,38 @@ const Raw = Node.create({
   renderHTML: ({ node }) => [
     'span',
     { class: 'raw-character', title: 'Kept exactly as the file has it' },
-    rawCharacterLabel(Number(node.attrs.code)),
+    formatRawCharacter(Number(node.attrs.code)),
   ],
 });
 
 /** `ending` is for a line that the editor makes by itself, as when all the text is deleted. */
-export const sourceNodes = (ending: string): Node[] => [Sheets, Sheet, Line.configure({ ending }), Text, Raw];
+export const createSourceNodes = (ending: string): Node[] => [Sheets, Sheet, Line.configure({ ending }), Text, Raw];
 
-export const rawText = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
+export const getRawCharacter = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
 
-export interface PlacedLine {
+export interface EditorLine {
   readonly text: string;
   /** The position before its node. A column of the text is one position, raw characters included. */
   readonly at: number;
 }
 
-const texts = new WeakMap<DocNode, string>();
-const documents = new WeakMap<DocNode, PlacedLine[]>();
+const lineTextCache = new WeakMap<DocNode, string>();
+const documentLinesCache = new WeakMap<DocNode, EditorLine[]>();
 
-export function textOf(line: DocNode): string {
-  const text = texts.get(line) ?? line.textBetween(0, line.content.size, '', rawText);
-  texts.set(line, text);
+export function getLineText(line: DocNode): string {
+  const text = lineTextCache.get(line) ?? line.textBetween(0, line.content.size, '', getRawCharacter);
+  lineTextCache.set(line, text);
   return text;
 }
 
-export function placedLines(doc: DocNode): readonly PlacedLine[] {
-  const lines = documents.get(doc) ?? [];
+export function getEditorLines(doc: DocNode): readonly EditorLine[] {
+  const lines = documentLinesCache.get(doc) ?? [];
   if (lines.length > 0) return lines;
-  doc.forEach((sheet, start) => sheet.forEach((line, at) => lines.push({ text: textOf(line), at: start + 1 + at })));
-  documents.set(doc, lines);
+  doc.forEach((sheet, start) => sheet.forEach((line, at) => lines.push({ text: getLineText(line), at: start + 1 + at })));
+  documentLinesCache.set(doc, lines);
   return lines;
 }
 
 /** How many lines the sheets before this one hold. */
-export const linesBefore = (doc: DocNode, sheet: number): number =>
+export const countLinesBeforeSheet = (doc: DocNode, sheet: number): number =>
   doc.children.slice(0, sheet).reduce((sum, { childCount }) => sum + childCount, 0);

@@ -4,14 +4,14 @@ import { Plugin, TextSelection, type EditorState } from '@tiptap/pm/state';
 import { Decoration, DecorationSet } from '@tiptap/pm/view';
 import { useEditor, type Editor } from '@tiptap/react';
 import { useMemo } from 'react';
-import { usualEnding } from '../../../../shared/base/text/lines.ts';
-import type { Draft } from '../draft.ts';
-import { Dressing } from './dressing.ts';
-import { PlainInput } from './input.ts';
-import { placedLines, sourceNodes } from './schema.ts';
+import { detectLineEnding } from '../../../../shared/base/text/lines.ts';
+import type { FileDraft } from '../draft.ts';
+import { Decorations } from './dressing.ts';
+import { PlainTextInput } from './input.ts';
+import { getEditorLines, createSourceNodes } from './schema.ts';
 
 // Marks the sheets that the next key can take the caret into, so that they stay laid out while they are off the screen.
-function decorations({ doc, selection }: EditorState): DecorationSet {
+function markSheetsNearCaret({ doc, selection }: EditorState): DecorationSet {
   const near: Decoration[] = [];
   doc.forEach((sheet, at, index) => {
     if (Math.abs(index - selection.$head.index(0)) <= 1)
@@ -22,17 +22,17 @@ function decorations({ doc, selection }: EditorState): DecorationSet {
 
 const NearCaret = Extension.create({
   name: 'nearCaret',
-  addProseMirrorPlugins: () => [new Plugin({ props: { decorations } })],
+  addProseMirrorPlugins: () => [new Plugin({ props: { decorations: markSheetsNearCaret } })],
 });
 
-export function useSourceEditor(draft: Draft): Editor {
-  const ending = useMemo(() => usualEnding(draft.state.getState().text), [draft]);
+export function useSourceEditor(draft: FileDraft): Editor {
+  const ending = useMemo(() => detectLineEnding(draft.state.getState().text), [draft]);
   return useEditor(
     {
       extensions: [
-        ...sourceNodes(ending),
-        PlainInput,
-        Dressing,
+        ...createSourceNodes(ending),
+        PlainTextInput,
+        Decorations,
         NearCaret,
         Collaboration.configure({ fragment: draft.fragment }),
       ],
@@ -59,8 +59,8 @@ export function useSourceEditor(draft: Draft): Editor {
 }
 
 /** Selects columns of a line, counted from 0, and brings it to the upper part of the screen. */
-export function reveal({ view }: Editor, line: number, from = 0, to = from): void {
-  const target = placedLines(view.state.doc)[line];
+export function revealLine({ view }: Editor, line: number, from = 0, to = from): void {
+  const target = getEditorLines(view.state.doc)[line];
   if (!target) return;
   const column = (at: number): number => target.at + 1 + Math.min(at, target.text.length);
   view.dispatch(view.state.tr.setSelection(TextSelection.create(view.state.doc, column(from), column(to))));

@@ -1,29 +1,29 @@
 import type { Files } from '../../../base/paths/paths.ts';
-import type { Session } from '../../../base/sessions.ts';
-import type { Range } from '../../../base/text/lines.ts';
-import { asDecoded, utf8Length } from '../../../base/text/raw-bytes.ts';
-import type { Host, Layout, Survey, Tree } from './host.ts';
-import type { Place } from './place.ts';
+import type { SessionKind } from '../../../base/sessions.ts';
+import type { TextRange } from '../../../base/text/lines.ts';
+import { replaceRawBytes, utf8Length } from '../../../base/text/raw-bytes.ts';
+import type { Host, MachineLayout, DetectedConfig, FileTree } from './host.ts';
+import type { AgentLocation } from './place.ts';
 import type { BootSettings } from './settings.ts';
 
 
 
 /** The reasons why Steward does not read a file on disk. They can also change how a runtime treats it. */
-export const ODDITIES = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
-export type Oddity = (typeof ODDITIES)[number];
+export const SKIP_REASONS = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
+export type SkipReason = (typeof SKIP_REASONS)[number];
 
 /** A workspace, as the input of a boot. */
 export interface BootSource {
   /** Every markdown file, by path. The text is null if it was not read, for example because no session can load it. */
   readonly files: Readonly<Record<string, string | null>>;
-  readonly oddities: Readonly<Record<string, Oddity>>;
+  readonly oddities: Readonly<Record<string, SkipReason>>;
   /** True if this comes from a machine's snapshot, and not from a folder on this computer. */
   readonly isReported?: boolean;
   /** The workspace's absolute path on the agent's machine. */
   readonly at: string;
   readonly settings: BootSettings;
   /** For a runtime that reads outside its workspace: what it finds there. */
-  readonly layout?: Layout | undefined;
+  readonly layout?: MachineLayout | undefined;
   /** The files that the runtime's guard has dropped. */
   readonly dropped?: readonly string[] | undefined;
   /** Under "approved memory only": the copies that Steward's plugin supplies in place of dropped files. */
@@ -34,7 +34,7 @@ export interface BootSource {
 
 export type BootStatus = 'whole' | 'cut' | 'dropped' | 'missing' | 'not-loaded' | 'unknown';
 
-export interface Removal extends Range {
+export interface RemovedRange extends TextRange {
   readonly reason: string;
 }
 
@@ -57,10 +57,10 @@ export interface BootFile {
   /** The share of its limit that it uses, if that is not simply `written / limit`. */
   readonly fullness?: number;
   /** The ranges of the decoded source that reach the prompt unchanged, and those that reach it only in a digest. */
-  readonly kept: readonly Range[];
-  readonly rewritten: readonly Range[];
+  readonly kept: readonly TextRange[];
+  readonly rewritten: readonly TextRange[];
   /** What the runtime removes on purpose, such as comments. This is not a cut, and does not lower `survival`. */
-  readonly removed: readonly Removal[];
+  readonly removed: readonly RemovedRange[];
   /** For an import that is inlined: the file whose `injected` contains this file's text. */
   readonly via?: string;
   /** Steward does not have the text, and uses filler in its place. */
@@ -72,7 +72,7 @@ export interface BootFile {
 export interface Boot {
   readonly runtime: string;
   readonly version: string;
-  readonly session: Session;
+  readonly session: SessionKind;
   readonly assumptions: readonly string[];
   readonly prompt: string;
   /** The files that load, in prompt order, followed by the rest. */
@@ -91,9 +91,9 @@ export interface Boot {
 export const SIZE_UNITS = ['characters', 'code points', 'bytes'] as const;
 export type SizeUnit = (typeof SIZE_UNITS)[number];
 
-export function sizeIn(unit: SizeUnit, text: string): number {
+export function measureText(unit: SizeUnit, text: string): number {
   if (unit === 'bytes') return utf8Length(text);
-  const decoded = asDecoded(text);
+  const decoded = replaceRawBytes(text);
   return decoded.length - (unit === 'code points' ? (decoded.match(/[\ud800-\udbff]/g)?.length ?? 0) : 0);
 }
 
@@ -101,27 +101,27 @@ export function sizeIn(unit: SizeUnit, text: string): number {
  * What a profile is based on: prompts `recorded` from this version, prompts from the `nearest` version, source code
  * that was only `read`, or the steward's `custom` description.
  */
-export type Evidence = 'recorded' | 'nearest' | 'read' | 'custom';
+export type ProfileEvidence = 'recorded' | 'nearest' | 'read' | 'custom';
 
 export const LIMIT_KINDS = ['fileLimit', 'totalLimit'] as const;
 export type LimitKind = (typeof LIMIT_KINDS)[number];
 
-export type Limits = Readonly<Partial<Record<LimitKind, number>>>;
+export type BootLimits = Readonly<Partial<Record<LimitKind, number>>>;
 
-export const LIMIT_NAMES: Record<LimitKind, string> = {
+export const LIMIT_LABELS: Record<LimitKind, string> = {
   fileLimit: 'the limit per file',
   totalLimit: 'the total budget',
 };
 
 /** A limit that the runtime's config can set. */
 export interface LimitSetting {
-  valueIn(settings: BootSettings): number;
+  getValue(settings: BootSettings): number;
   /** What to write in the config to set it. */
   line(value: number, settings: BootSettings): string;
 }
 
 /** What a runtime's own migration does to a workspace. */
-export interface Migration {
+export interface WorkspaceMigration {
   readonly files: Files;
   /** Each step, as a sentence. */
   readonly steps: readonly string[];
@@ -134,9 +134,9 @@ export interface Profile {
   readonly runtime: string;
   readonly title: string;
   readonly version: string;
-  readonly evidence: Evidence;
+  readonly evidence: ProfileEvidence;
   readonly unit: SizeUnit;
-  readonly sessions: readonly Session[];
+  readonly sessions: readonly SessionKind[];
   /** The file that contains the boot block. Every session kind loads it. */
   readonly blockFile: string;
   /** The synced files that it loads by name, in load order. */
@@ -155,19 +155,19 @@ export interface Profile {
     /** Where `@home` usually is, starting with `~`. */
     readonly home: string;
     /** Makes every lookup in the tree that any session would make, so that the caller can record them. */
-    explore(place: Place, tree: Tree, settings: BootSettings): void;
+    explore(place: AgentLocation, tree: FileTree, settings: BootSettings): void;
   };
   /** Whether some session could load this path, so that its text is needed. */
   mayLoad(path: string, settings: BootSettings): boolean;
   /** Infinity if that file is never cut. */
   blockFileLimit(settings: BootSettings): number;
-  survey(host: Host): Survey;
-  boot(source: BootSource, session: Session): Boot;
+  detectConfig(host: Host): DetectedConfig;
+  boot(source: BootSource, session: SessionKind): Boot;
   /** The workspace once this version has migrated it from the version `from`. */
-  upgrade?(files: Files, from: string, unread?: readonly string[]): Migration;
+  upgrade?(files: Files, from: string, unread?: readonly string[]): WorkspaceMigration;
 }
 
-export const unsent = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({
+export const createUnsentFile = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({
   name,
   status,
   injected: null,
@@ -184,23 +184,23 @@ export const unsent = (name: string, status: BootStatus, reason: string, written
   markers: [],
 });
 
-export const fileIn = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
+export const findBootFile = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
 
-export const NEAR_LIMIT = 0.85;
+export const NEAR_LIMIT_RATIO = 0.85;
 
 export const isNearLimit = (file: BootFile): boolean =>
-  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT;
+  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT_RATIO;
 
-export const isLosing = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
+export const isCutOrDropped = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
 
 /** Whether the session tries to load it. */
-export const isTried = (file: BootFile): boolean => file.status === 'whole' || isLosing(file);
+export const isAttempted = (file: BootFile): boolean => file.status === 'whole' || isCutOrDropped(file);
 
-export const isWanted = (file: BootFile): boolean => isTried(file) || file.status === 'unknown';
+export const isAttemptedOrUnknown = (file: BootFile): boolean => isAttempted(file) || file.status === 'unknown';
 
 /** The share of text that reaches the prompt, over all files that this session tries to load. */
-export function survivalOf(boot: Boot): number {
-  const tried = boot.files.filter(isTried);
+export function getBootSurvival(boot: Boot): number {
+  const tried = boot.files.filter(isAttempted);
   const written = tried.reduce((sum, file) => sum + file.written, 0);
   return written === 0 ? 1 : tried.reduce((sum, file) => sum + file.written * file.survival, 0) / written;
 }

@@ -3,19 +3,19 @@ import { z } from 'zod';
 import type { Problem } from '../../../base/errors.ts';
 import type { BootSettings } from './settings.ts';
 
-export const ROOTS = ['@home', '@memory'] as const;
-export type Root = (typeof ROOTS)[number];
+export const RUNTIME_ROOTS = ['@home', '@memory'] as const;
+export type RuntimeRoot = (typeof RUNTIME_ROOTS)[number];
 /** Absolute paths, which only the agent's machine can determine. */
-export type Roots = Readonly<Partial<Record<Root, string>>>;
+export type RootFolders = Readonly<Partial<Record<RuntimeRoot, string>>>;
 
-export const rootOf = (name: string): Root | undefined => ROOTS.find((root) => name.startsWith(`${root}/`));
+export const getRuntimeRoot = (name: string): RuntimeRoot | undefined => RUNTIME_ROOTS.find((root) => name.startsWith(`${root}/`));
 
 /** A coding agent gets the fleet's ordinary files under `@home`, so the fleet may have a file without that prefix. */
-export const plainName = (name: string): string => name.replace(/^@home\//, '');
+export const stripHomePrefix = (name: string): string => name.replace(/^@home\//, '');
 
-export const isInFolder = (name: string): boolean => plainName(name).includes('/');
+export const isInSubfolder = (name: string): boolean => stripHomePrefix(name).includes('/');
 
-export interface Stat {
+export interface FileStat {
   readonly kind: 'file' | 'folder' | 'other';
   /** The path with every symbolic link resolved. */
   readonly real: string;
@@ -23,15 +23,15 @@ export interface Stat {
 }
 
 /** Paths are absolute, with `/` on every platform. Links are followed. A broken or looping link counts as missing. */
-export interface Tree {
-  stat(path: string): Stat | undefined;
+export interface FileTree {
+  stat(path: string): FileStat | undefined;
   /** Undefined if the file is missing or unreadable. Invalid UTF-8 is represented as in text/raw-bytes.ts. */
   read(path: string): string | undefined;
   /** In the order that the file system returns. */
   list(path: string): readonly string[];
 }
 
-export interface Host extends Tree {
+export interface Host extends FileTree {
   /** The workspace's path on the agent's machine. */
   readonly workspace: string;
   /** The workspace's path on this machine. It differs only when a copy is previewed. */
@@ -45,10 +45,10 @@ export interface Host extends Tree {
 }
 
 /** What a profile reads from a machine's configs. Nothing else is kept, because configs contain credentials. */
-export interface Survey {
+export interface DetectedConfig {
   /** Absent if there is no config. */
   readonly settings?: BootSettings;
-  readonly roots?: Roots;
+  readonly roots?: RootFolders;
   /** Where the runtime keeps its record of who wrote the guarded files. */
   readonly guardRecord?: string;
   /** The version that the runtime's own files indicate, and which file indicates it. */
@@ -61,20 +61,20 @@ export interface Survey {
 export const limitSchema = z.number().int().nonnegative().optional();
 export const limitsSchema = z.object({ fileLimit: limitSchema, totalLimit: limitSchema });
 
-const seenSchema = z.object({
+const layoutEntrySchema = z.object({
   kind: z.enum(['file', 'folder', 'other']),
   real: z.string().optional(),
   bytes: z.number().optional(),
   names: z.array(z.string()).optional(),
   unreadable: z.boolean().optional(),
 });
-export type Seen = z.infer<typeof seenSchema>;
+export type LayoutEntry = z.infer<typeof layoutEntrySchema>;
 
 /** Everything that a boot found on a machine, except the files' texts. It is enough to repeat the boot after an edit. */
 export const layoutSchema = z.object({
   cwd: z.string(),
   userHome: z.string(),
-  roots: z.partialRecord(z.enum(ROOTS), z.string()),
-  seen: z.record(z.string(), seenSchema),
+  roots: z.partialRecord(z.enum(RUNTIME_ROOTS), z.string()),
+  seen: z.record(z.string(), layoutEntrySchema),
 });
-export type Layout = z.infer<typeof layoutSchema>;
+export type MachineLayout = z.infer<typeof layoutSchema>;

@@ -1,17 +1,17 @@
 import { join, normalize, relative } from '../../../base/paths/machine-path.ts';
-import { rootOf, type Layout, type Roots, type Tree } from './host.ts';
+import { getRuntimeRoot, type MachineLayout, type RootFolders, type FileTree } from './host.ts';
 
 /** Where a coding agent starts. */
-export interface Place {
+export interface AgentLocation {
   readonly workspace: string;
   readonly cwd: string;
   readonly userHome: string;
   /** `roots` are as the runtime writes them. `realRoots` have their links resolved. */
-  readonly roots: Roots;
-  readonly realRoots: Roots;
+  readonly roots: RootFolders;
+  readonly realRoots: RootFolders;
 }
 
-export const placeOf = (at: string, { cwd, userHome, roots, seen }: Layout): Place => ({
+export const getAgentLocation = (at: string, { cwd, userHome, roots, seen }: MachineLayout): AgentLocation => ({
   workspace: normalize(at),
   cwd,
   userHome,
@@ -19,11 +19,11 @@ export const placeOf = (at: string, { cwd, userHome, roots, seen }: Layout): Pla
   realRoots: Object.fromEntries(Object.entries(roots).map(([root, folder]) => [root, seen[folder]?.real ?? folder])),
 });
 
-export const isInside = (folder: string, path: string): boolean =>
+export const isInsideFolder = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
 /** The folder itself, then each of its ancestors. The path must be absolute and normalized. */
-export function upFrom(folder: string): string[] {
+export function listFoldersUpward(folder: string): string[] {
   const folders = [folder];
   for (
     let end = folder.lastIndexOf('/', folder.length - 2);
@@ -37,30 +37,30 @@ export function upFrom(folder: string): string[] {
 }
 
 /** From `start` up to `top`, which must be `start` or one of its ancestors. */
-export function upTo(start: string, top: string): string[] {
-  const folders = upFrom(start);
+export function listFoldersBetween(start: string, top: string): string[] {
+  const folders = listFoldersUpward(start);
   return folders.slice(0, folders.indexOf(top) + 1);
 }
 
 /** The nearest folder, from `start` upwards, that contains one of these names. */
-export const nearestWith = (tree: Tree, start: string, names: readonly string[]): string | undefined =>
-  upFrom(start).find((folder) => names.some((name) => tree.stat(join(folder, name))));
+export const findNearestFolder = (tree: FileTree, start: string, names: readonly string[]): string | undefined =>
+  listFoldersUpward(start).find((folder) => names.some((name) => tree.stat(join(folder, name))));
 
 /** Steward's name for a file: its path under a root, in the workspace or in the home folder, or else its absolute path. */
-export function nameOf({ workspace, userHome, realRoots: roots }: Place, path: string): string {
+export function toBootName({ workspace, userHome, realRoots: roots }: AgentLocation, path: string): string {
   const folders = [
     [roots['@memory'], '@memory/'],
     [roots['@home'], '@home/'],
     [workspace, ''],
     [userHome, '~/'],
   ] as const;
-  const [folder, prefix] = folders.find(([each]) => each !== undefined && isInside(each, path)) ?? [];
+  const [folder, prefix] = folders.find(([each]) => each !== undefined && isInsideFolder(each, path)) ?? [];
   return folder === undefined ? path : prefix + relative(folder, path);
 }
 
 /** Undefined for a name under a root that this machine does not have. */
-export function pathOf({ workspace, userHome, realRoots: roots }: Place, name: string): string | undefined {
-  const root = rootOf(name);
+export function resolveBootName({ workspace, userHome, realRoots: roots }: AgentLocation, name: string): string | undefined {
+  const root = getRuntimeRoot(name);
   if (root) return roots[root] && join(roots[root], name.slice(root.length));
   if (name.startsWith('~/')) return join(userHome, name.slice(1));
   return /^(?:[a-z]:)?\//i.test(name) ? name : join(workspace, name);

@@ -17,7 +17,7 @@ export interface Runtime {
   /** The environment variables that move its files or change what it loads. */
   readonly variables: readonly string[];
   /** Files or folders whose presence shows that a folder is meant for this runtime. */
-  readonly telltales: readonly string[];
+  readonly markerFiles: readonly string[];
   /** Whether something other than those names shows that a folder is meant for it. */
   isOwner?(host: Host): boolean;
   /** A weaker guess, which counts only if no runtime recognises the folder. */
@@ -30,5 +30,5 @@ export interface Runtime {
 }
 
 /** Takes what `import.meta.glob` found in the runtimes' folders, and keys it by the name of each runtime. */
-export const byRuntime = <Part>(modules: Record<string, Part>): ReadonlyMap<string, Part> =>
+export const indexByRuntime = <Part>(modules: Record<string, Part>): ReadonlyMap<string, Part> =>
   new Map(Object.entries(modules).map(([file, part]) => [file.split('/')[1] ?? '', part]));

@@ -1,15 +1,15 @@
 import { groupBy } from '../../../base/group-by.ts';
-import { memoised } from '../../../base/memoize.ts';
-import { headingTitle } from '../../../base/text/markdown.ts';
-import { parseDoc, unitTexts, type Unit } from '../../../base/text/units.ts';
-import { percent } from '../../../base/text/wording.ts';
-import { fileIn, isTried, type Boot, type BootStatus } from './boot.ts';
-import { sectionsLostIn, UNTITLED, type LostSection } from './coverage.ts';
+import { memoize } from '../../../base/memoize.ts';
+import { getHeadingTitle } from '../../../base/text/markdown.ts';
+import { parseDoc, getUnitTexts, type TextUnit } from '../../../base/text/units.ts';
+import { formatPercent } from '../../../base/text/wording.ts';
+import { findBootFile, isAttempted, type Boot, type BootStatus } from './boot.ts';
+import { findSectionsLostInBoot, UNTITLED_SECTION, type LostSection } from './coverage.ts';
 
-export interface BootShift {
+export interface BootFileChange {
   readonly name: string;
   readonly before: { readonly status: BootStatus; readonly survival: number };
-  readonly after: BootShift['before'];
+  readonly after: BootFileChange['before'];
   /** The titles of the sections that now lose text, and of those that no longer do. */
   readonly lost: readonly string[];
   readonly regained: readonly string[];
@@ -17,53 +17,53 @@ export interface BootShift {
   readonly left: readonly string[];
 }
 
-export interface Booted {
+export interface BootWithFiles {
   readonly boot: Boot;
   readonly files: Readonly<Record<string, string | null>>;
 }
 
-function standingIn({ boot, files }: Booted, name: string): [standing: BootShift['before'], losing: LostSection[]] {
-  const file = fileIn(boot, name);
+function getFileState({ boot, files }: BootWithFiles, name: string): [syncState: BootFileChange['before'], losing: LostSection[]] {
+  const file = findBootFile(boot, name);
   if (!file) return [{ status: 'missing', survival: 0 }, []];
-  return [{ status: file.status, survival: file.survival }, sectionsLostIn(file, files[name])];
+  return [{ status: file.status, survival: file.survival }, findSectionsLostInBoot(file, files[name])];
 }
 
-const titlesOf = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
+const getTitles = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
 
 /** The lines of the files that a session tries to load, and those of all the others. */
-function linesIn({ boot, files }: Booted): Record<'booted' | 'elsewhere', () => ReadonlySet<string>> {
-  const tried = new Set(boot.files.filter(isTried).map(({ name }) => name));
-  const lines = memoised(
+function indexLines({ boot, files }: BootWithFiles): Record<'booted' | 'elsewhere', () => ReadonlySet<string>> {
+  const tried = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
+  const lines = memoize(
     (isBooted: boolean) =>
       new Set(
-        Object.entries(files).flatMap(([name, text]) => (tried.has(name) === isBooted ? unitTexts(text ?? '') : [])),
+        Object.entries(files).flatMap(([name, text]) => (tried.has(name) === isBooted ? getUnitTexts(text ?? '') : [])),
       ),
   );
   return { booted: () => lines(true), elsewhere: () => lines(false) };
 }
 
 /** Lines that occur more than once are left out, because they do not show where a section went. */
-function sectionsOf(text: string): { title: string; heading: string | undefined; lines: Unit[] }[] {
+function getSectionsWithUniqueLines(text: string): { title: string; heading: string | undefined; lines: TextUnit[] }[] {
   const { units } = parseDoc(text);
   const copies = groupBy(units, (unit) => unit.text);
-  const sections: ReturnType<typeof sectionsOf> = [{ title: UNTITLED, heading: undefined, lines: [] }];
+  const sections: ReturnType<typeof getSectionsWithUniqueLines> = [{ title: UNTITLED_SECTION, heading: undefined, lines: [] }];
   for (const unit of units) {
-    if (unit.level) sections.push({ title: headingTitle(unit.text), heading: unit.text, lines: [] });
+    if (unit.level) sections.push({ title: getHeadingTitle(unit.text), heading: unit.text, lines: [] });
     else if (copies.get(unit.text)?.length === 1) sections.at(-1)?.lines.push(unit);
   }
   return sections;
 }
 
-export function shiftsBetween(old: Booted, next: Booted): BootShift[] {
-  const names = new Set([...next.boot.files, ...old.boot.files].filter(isTried).map((file) => file.name));
-  const { booted, elsewhere } = linesIn(next);
+export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileChange[] {
+  const names = new Set([...next.boot.files, ...old.boot.files].filter(isAttempted).map((file) => file.name));
+  const { booted, elsewhere } = indexLines(next);
   return [...names].flatMap((name) => {
-    const [before, wereLosing] = standingIn(old, name);
-    const [after, areLosing] = standingIn(next, name);
-    const [were, are] = [new Set(titlesOf(wereLosing)), new Set(titlesOf(areLosing))];
-    const [was, is] = [old, next].map(({ boot }) => boot.files.some((file) => file.name === name && isTried(file)));
+    const [before, wereLosing] = getFileState(old, name);
+    const [after, areLosing] = getFileState(next, name);
+    const [were, are] = [new Set(getTitles(wereLosing)), new Set(getTitles(areLosing))];
+    const [was, is] = [old, next].map(({ boot }) => boot.files.some((file) => file.name === name && isAttempted(file)));
     const isSameText = was === is && old.files[name] === next.files[name];
-    const sections = was && !isSameText ? sectionsOf(old.files[name] ?? '') : [];
+    const sections = was && !isSameText ? getSectionsWithUniqueLines(old.files[name] ?? '') : [];
     const left = sections.flatMap(({ title, heading, lines }) => {
       const gone = lines.filter(({ text }) => !booted().has(text));
       if (gone.length === 0) return [];
@@ -82,11 +82,11 @@ export function shiftsBetween(old: Booted, next: Booted): BootShift[] {
     };
     const isSame =
       before.status === after.status &&
-      percent(before.survival) === percent(after.survival) &&
+      formatPercent(before.survival) === formatPercent(after.survival) &&
       String([...were]) === String([...are]) &&
       left.length === 0;
     if (isSame) return [];
-    const lost = titlesOf(areLosing).filter((title) => !were.has(title));
-    return { name, before, after, lost, regained: is ? titlesOf(wereLosing.filter(isBack)) : [], left };
+    const lost = getTitles(areLosing).filter((title) => !were.has(title));
+    return { name, before, after, lost, regained: is ? getTitles(wereLosing.filter(isBack)) : [], left };
   });
 }

@@ -1,42 +1,42 @@
 // Reads a runtime's config. Configs contain credentials, so error messages must never quote them.
 import type { z } from 'zod';
-import { problemOf, StewardError } from '../../../base/errors.ts';
-import type { Host, Roots, Survey } from '../boot/host.ts';
+import { toProblem, StewardError } from '../../../base/errors.ts';
+import type { Host, RootFolders, DetectedConfig } from '../boot/host.ts';
 
-export const badConfig = (title: string, file: string, cause: string): StewardError =>
+export const createConfigError = (title: string, file: string, cause: string): StewardError =>
   new StewardError('invalid', `The config ${file} ${cause}.`, `Mend it: ${title} cannot use it either.`);
 
 /** Undefined if the file does not exist. Throws instead if it is the config that the user named. */
-export function configText(host: Host, title: string, file: string): string | undefined {
+export function readConfigText(host: Host, title: string, file: string): string | undefined {
   const kind = host.stat(file)?.kind;
   if (kind !== 'file' && file === host.config) {
     const cause = kind ? 'is not a file' : 'does not exist';
     throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${title}’s config itself.`);
   }
   if (!kind) return undefined;
-  if (kind !== 'file') throw badConfig(title, file, 'is not a file');
+  if (kind !== 'file') throw createConfigError(title, file, 'is not a file');
   const text = host.read(file);
-  if (text === undefined) throw badConfig(title, file, 'is too large, or not yours to read');
+  if (text === undefined) throw createConfigError(title, file, 'is too large, or not yours to read');
   return text;
 }
 
 /** Each error message in the schema must be able to follow the file's name in a sentence. */
-export function shaped<T>(shape: z.ZodType<T>, value: unknown, title: string, file: string): T {
+export function validateConfig<T>(shape: z.ZodType<T>, value: unknown, title: string, file: string): T {
   const result = shape.safeParse(value);
   if (result.success) return result.data;
-  throw badConfig(title, file, result.error.issues[0]?.message ?? 'is not valid');
+  throw createConfigError(title, file, result.error.issues[0]?.message ?? 'is not valid');
 }
 
 /** Still returns the roots if the config is invalid, so that sync can continue. */
-export function surveyOr(roots: Roots, survey: () => Survey): Survey {
+export function detectConfigOrDefaults(roots: RootFolders, survey: () => DetectedConfig): DetectedConfig {
   try {
     return survey();
   } catch (error) {
     if (!(error instanceof StewardError)) throw error;
-    return { roots, problem: problemOf(error), assumptions: [`Default settings, because of this: ${error.message}`] };
+    return { roots, problem: toProblem(error), assumptions: [`Default settings, because of this: ${error.message}`] };
   }
 }
 
 /** Later configs win. */
-export const lastSet = <C, T>(configs: readonly C[], pick: (config: C) => T | undefined): T | undefined =>
+export const getEffectiveSetting = <C, T>(configs: readonly C[], pick: (config: C) => T | undefined): T | undefined =>
   configs.map(pick).findLast((value) => value !== undefined);

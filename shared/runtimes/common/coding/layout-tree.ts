@@ -1,29 +1,29 @@
-import { memoised } from '../../../base/memoize.ts';
+import { memoize } from '../../../base/memoize.ts';
 import { basename, dirname, join } from '../../../base/paths/machine-path.ts';
 import { utf8Length } from '../../../base/text/raw-bytes.ts';
 import type { BootSource } from '../boot/boot.ts';
-import type { Layout, Stat, Tree } from '../boot/host.ts';
-import { pathOf, upFrom, type Place } from '../boot/place.ts';
+import type { MachineLayout, FileStat, FileTree } from '../boot/host.ts';
+import { resolveBootName, listFoldersUpward, type AgentLocation } from '../boot/place.ts';
 
-const WITHHELD = '[Steward does not have this text] ';
+const FILLER_PREFIX = '[Steward does not have this text] ';
 
 /** Filler has the real file's size, so that it uses the same share of any budget. */
-const fillerOf = (bytes: number): string => WITHHELD.padEnd(bytes, '.').slice(0, bytes);
+const createFiller = (bytes: number): string => FILLER_PREFIX.padEnd(bytes, '.').slice(0, bytes);
 
 /** The machine's recorded layout, with the current texts of the files. Calls `withheld` for each file read as filler. */
-export function layoutTree(
-  place: Place,
-  { seen }: Layout,
+export function createLayoutTree(
+  place: AgentLocation,
+  { seen }: MachineLayout,
   files: BootSource['files'],
   withheld: (path: string) => void,
-): Tree {
+): FileTree {
   const texts = new Map<string, string | null>();
   const folders = new Map<string, Set<string>>();
   for (const [name, text] of Object.entries(files)) {
-    const path = pathOf(place, name);
+    const path = resolveBootName(place, name);
     if (path === undefined) continue;
     texts.set(path, text);
-    for (const child of upFrom(path).slice(0, -1)) {
+    for (const child of listFoldersUpward(path).slice(0, -1)) {
       const known = folders.get(dirname(child));
       folders.set(dirname(child), (known ?? new Set<string>()).add(basename(child)));
       if (known) break;
@@ -32,15 +32,15 @@ export function layoutTree(
 
   /** A path that the layout lacks may still be inside a linked folder that it has. */
   function realOf(path: string): string {
-    const known = upFrom(path).find((each) => each in seen);
+    const known = listFoldersUpward(path).find((each) => each in seen);
     const real = known === undefined ? undefined : seen[known]?.real;
     return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
   }
 
   // Computed lazily, because it takes a pass over the text and few boots need it.
-  const sizeOf = memoised((real: string) => utf8Length(texts.get(real) ?? ''));
+  const sizeOf = memoize((real: string) => utf8Length(texts.get(real) ?? ''));
 
-  function look(path: string): Stat | undefined {
+  function look(path: string): FileStat | undefined {
     const real = realOf(path);
     const text = texts.get(real);
     const { kind, bytes } = seen[path] ?? seen[real] ?? {};
@@ -52,13 +52,13 @@ export function layoutTree(
           return sizeOf(real);
         },
       };
-    if (text === null) return { kind: 'file', real, bytes: bytes ?? WITHHELD.length };
+    if (text === null) return { kind: 'file', real, bytes: bytes ?? FILLER_PREFIX.length };
     if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
     // If a file is in the layout but not among the files, a deployment removes it.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
 
-  const stat = memoised(look);
+  const stat = memoize(look);
 
   return {
     stat,
@@ -68,7 +68,7 @@ export function layoutTree(
       if (text !== null) return text;
       if ((seen[path] ?? seen[real])?.unreadable) return undefined;
       withheld(real);
-      return fillerOf(stat(path)?.bytes ?? 0);
+      return createFiller(stat(path)?.bytes ?? 0);
     },
     list: (path) =>
       [...new Set([...(seen[path]?.names ?? []), ...(folders.get(realOf(path)) ?? [])])].filter((name) =>

@@ -1,31 +1,31 @@
 // What the coding agents have in common: they search a machine's folders, and keep their own files outside the workspace.
 import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import { pickFiles } from '../../../base/paths/paths.ts';
-import { asDecoded } from '../../../base/text/raw-bytes.ts';
-import { listed, thoseThatHold } from '../../../base/text/wording.ts';
-import { sizeIn, unsent, type Boot, type BootSource, type Oddity, type Profile } from '../boot/boot.ts';
-import type { Session } from '../../../base/sessions.ts';
-import type { Host, Layout, Survey, Tree } from '../boot/host.ts';
-import { nameOf, placeOf, type Place } from '../boot/place.ts';
+import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
+import { formatList, pickApplicable } from '../../../base/text/wording.ts';
+import { measureText, createUnsentFile, type Boot, type BootSource, type SkipReason, type Profile } from '../boot/boot.ts';
+import type { SessionKind } from '../../../base/sessions.ts';
+import type { Host, MachineLayout, DetectedConfig, FileTree } from '../boot/host.ts';
+import { toBootName, getAgentLocation, type AgentLocation } from '../boot/place.ts';
 import type { Runtime } from '../boot/runtime.ts';
 import type { BootSettings } from '../boot/settings.ts';
-import { layoutTree } from './layout-tree.ts';
+import { createLayoutTree } from './layout-tree.ts';
 
-export interface Surroundings extends Place, Tree {
+export interface LoadContext extends AgentLocation, FileTree {
   readonly settings: BootSettings;
   /** Steward's name for the file at this path, after following links. */
   nameOf(path: string): string;
 }
 
-export interface Loading extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> {
+export interface LoadedPrompt extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> {
   /** The budget that files share, if they do. */
   readonly budget?: Boot['budget'];
 }
 
-type Described = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName';
+type ProfileFields = 'title' | 'unit' | 'sessions' | 'blockFile' | 'bootFiles' | 'compaction' | 'configName';
 
 export interface CodingRuntime
-  extends Omit<Runtime, 'profile'>, Pick<Profile, Described>, Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
+  extends Omit<Runtime, 'profile'>, Pick<Profile, ProfileFields>, Partial<Pick<Profile, 'limits' | 'blockFileLimit'>> {
   /** The default location of `@home`, relative to the user's home folder. */
   readonly homeFolder: string;
   /** Where `@memory` is for a project that no machine has reported on. */
@@ -34,27 +34,27 @@ export interface CodingRuntime
   readonly homeGlobs?: readonly string[];
   /** What is synced under `@memory`. The default is everything. */
   readonly memoryGlobs?: readonly string[];
-  detectConfig(host: Host): Survey;
-  load(surroundings: Surroundings, session: Session): Loading;
+  detectConfig(host: Host): DetectedConfig;
+  load(surroundings: LoadContext, session: SessionKind): LoadedPrompt;
   /** Explains why `load` did not look at this file. */
   whyNot(name: string): string;
 }
 
-const USUAL_HOME = '/home/agent';
+const DEFAULT_USER_HOME = '/home/agent';
 
-function usualLayout(runtime: CodingRuntime, at: string): Layout {
-  const [home, cwd] = [join(USUAL_HOME, runtime.homeFolder), normalize(at)];
-  return { cwd, userHome: USUAL_HOME, roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) }, seen: {} };
+function createDefaultLayout(runtime: CodingRuntime, at: string): MachineLayout {
+  const [home, cwd] = [join(DEFAULT_USER_HOME, runtime.homeFolder), normalize(at)];
+  return { cwd, userHome: DEFAULT_USER_HOME, roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) }, seen: {} };
 }
 
-const within = (place: Place, tree: Tree, settings: BootSettings): Surroundings => ({
+const createLoadContext = (place: AgentLocation, tree: FileTree, settings: BootSettings): LoadContext => ({
   ...place,
   ...tree,
   settings,
-  nameOf: (path) => nameOf(place, tree.stat(path)?.real ?? path),
+  nameOf: (path) => toBootName(place, tree.stat(path)?.real ?? path),
 });
 
-function whyUnread(oddity: Oddity | undefined): string | undefined {
+function explainSkippedFile(oddity: SkipReason | undefined): string | undefined {
   if (oddity === 'odd-name')
     return 'This stands for a name that sync cannot carry. If that file loads, it is listed too';
   if (oddity === 'link-inside' || oddity === 'link-outside')
@@ -62,14 +62,14 @@ function whyUnread(oddity: Oddity | undefined): string | undefined {
   return undefined;
 }
 
-function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, session: Session): Boot {
-  const layout = source.layout ?? usualLayout(runtime, source.at);
-  const place = placeOf(source.at, layout);
+function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: BootSource, session: SessionKind): Boot {
+  const layout = source.layout ?? createDefaultLayout(runtime, source.at);
+  const place = getAgentLocation(source.at, layout);
   const withheld = new Set<string>();
   // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real one.
   const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
-  const tree = layoutTree(place, layout, present, (path) => withheld.add(nameOf(place, path)));
-  const loading = runtime.load(within(place, tree, source.settings), session);
+  const tree = createLayoutTree(place, layout, present, (path) => withheld.add(toBootName(place, path)));
+  const loading = runtime.load(createLoadContext(place, tree, source.settings), session);
 
   const met = loading.files.map((file) =>
     withheld.has(file.name)
@@ -81,16 +81,16 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, text]) => ({
-      ...unsent(
+      ...createUnsentFile(
         name,
         'not-loaded',
-        whyUnread(source.oddities[name]) ?? runtime.whyNot(name),
-        sizeIn(runtime.unit, text ?? ''),
+        explainSkippedFile(source.oddities[name]) ?? runtime.whyNot(name),
+        measureText(runtime.unit, text ?? ''),
       ),
-      length: asDecoded(text ?? '').length,
+      length: replaceRawBytes(text ?? '').length,
     }));
   const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
-  const assumptions = thoseThatHold([
+  const assumptions = pickApplicable([
     [
       profile.evidence === 'read',
       `Unverified: ${runtime.title}’s rules were read from its source, and never checked by running it`,
@@ -101,7 +101,7 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
     ],
     [
       unknown.length > 0,
-      `Steward does not have the text of ${listed(unknown)}: filler of the same size stands in for it`,
+      `Steward does not have the text of ${formatList(unknown)}: filler of the same size stands in for it`,
     ],
     [hasDrive(place.workspace), 'The recordings were made on Linux: on Windows the paths in the prompt may differ'],
   ]);
@@ -120,7 +120,7 @@ function boot(runtime: CodingRuntime, profile: Profile, source: BootSource, sess
   };
 }
 
-function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''): Profile {
+function createProfile(runtime: CodingRuntime, version = runtime.versions[0] ?? ''): Profile {
   const { title, unit, sessions, blockFile, bootFiles, compaction, configName, limits = {} } = runtime;
   const profile: Profile = {
     runtime: runtime.name,
@@ -142,18 +142,18 @@ function profileOf(runtime: CodingRuntime, version = runtime.versions[0] ?? ''):
     rooted: {
       home: `~/${runtime.homeFolder}`,
       explore: (place, tree, settings) => {
-        for (const session of sessions) runtime.load(within(place, tree, settings), session);
+        for (const session of sessions) runtime.load(createLoadContext(place, tree, settings), session);
       },
     },
     mayLoad: () => true,
     blockFileLimit: (settings) => runtime.blockFileLimit?.(settings) ?? Infinity,
-    survey: (host) => runtime.detectConfig(host),
-    boot: (source, session) => boot(runtime, profile, source, session),
+    detectConfig: (host) => runtime.detectConfig(host),
+    boot: (source, session) => bootCodingRuntime(runtime, profile, source, session),
   };
   return profile;
 }
 
-export const codingRuntime = (runtime: CodingRuntime): Runtime => ({
+export const defineCodingRuntime = (runtime: CodingRuntime): Runtime => ({
   ...runtime,
-  profile: (version) => profileOf(runtime, version),
+  profile: (version) => createProfile(runtime, version),
 });

@@ -1,12 +1,12 @@
 import JSON5 from 'json5';
-import { messageOf, StewardError } from '../../../base/errors.ts';
-import { dig, listOf, tableOf, type Table } from '../../../base/table.ts';
+import { getErrorMessage, StewardError } from '../../../base/errors.ts';
+import { getNested, asArray, asRecord, type UnknownRecord } from '../../../base/table.ts';
 import { isBlank, splitBom } from '../../../base/text/lines.ts';
 import type { Host } from '../boot/host.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 
 /** A runtime's configs, with pending edits applied on top. This class never writes to disk. */
-export class Configs {
+export class ConfigEditor {
   /** Null removes a file. */
   readonly edits = new Map<string, string | null>();
 
@@ -28,14 +28,14 @@ export class Configs {
   }
 
   /** Configs contain credentials, so the error never quotes the text. */
-  reading<T>(file: string, work: (text: string) => T): T {
+  parse<T>(file: string, work: (text: string) => T): T {
     const text = splitBom(this.text(file) ?? '')[1];
     try {
       return work(text);
     } catch (error) {
-      const { lineNumber, line = lineNumber } = tableOf(error);
+      const { lineNumber, line = lineNumber } = asRecord(error);
       const cause =
-        typeof line === 'number' ? `it does not parse, on line ${line}` : messageOf(error).split('\n', 1).join('');
+        typeof line === 'number' ? `it does not parse, on line ${line}` : getErrorMessage(error).split('\n', 1).join('');
       throw new StewardError(
         'invalid',
         `${file} cannot be edited: ${cause}.`,
@@ -46,12 +46,12 @@ export class Configs {
 
   /** Edits the text after any byte order mark. */
   edit(file: string, work: (text: string) => string | null): void {
-    const edited = this.reading(file, work);
+    const edited = this.parse(file, work);
     this.write(file, edited === null ? null : splitBom(this.text(file) ?? '')[0] + edited);
   }
 
   get(file: string, path: JsonPath): unknown {
-    return this.reading(file, (text) => (isBlank(text) ? undefined : dig(JSON5.parse(text), path)));
+    return this.parse(file, (text) => (isBlank(text) ? undefined : getNested(JSON5.parse(text), path)));
   }
 
   set(file: string, path: JsonPath, value: unknown): void {
@@ -66,18 +66,18 @@ export class Configs {
   }
 
   /** Sets these fields of a table, and keeps its other fields. */
-  assign(file: string, path: JsonPath, fields: Table): void {
+  assign(file: string, path: JsonPath, fields: UnknownRecord): void {
     if (this.get(file, path) === undefined) return this.set(file, path, fields);
     for (const [key, value] of Object.entries(fields)) this.set(file, [...path, key], value);
   }
 
-  include(file: string, path: JsonPath, item: string): void {
-    const list = listOf(this.get(file, path));
+  addToList(file: string, path: JsonPath, item: string): void {
+    const list = asArray(this.get(file, path));
     if (!list.includes(item)) this.set(file, [...path, list.length], item);
   }
 
-  exclude(file: string, path: JsonPath, item: string): void {
-    const at = listOf(this.get(file, path)).indexOf(item);
+  removeFromList(file: string, path: JsonPath, item: string): void {
+    const at = asArray(this.get(file, path)).indexOf(item);
     if (at !== -1) this.remove(file, [...path, at]);
   }
 

@@ -1,11 +1,11 @@
-import type { Table } from '../../../base/table.ts';
-import type { Hindrance } from '../../../documents/preflight/enforcement.ts';
-import { shellWord } from '../../../documents/preflight/tools.ts';
+import type { UnknownRecord } from '../../../base/table.ts';
+import type { HookProblem } from '../../../documents/preflight/enforcement.ts';
+import { quoteShellWord } from '../../../documents/preflight/tools.ts';
 import type { Host } from '../boot/host.ts';
-import type { Configs } from './configs.ts';
+import type { ConfigEditor } from './configs.ts';
 
 /** The workspace to connect, on its machine. */
-export interface Site {
+export interface ConnectTarget {
   readonly agent: string;
   readonly host: Host;
   readonly runtime: string;
@@ -20,45 +20,45 @@ export interface Site {
 /** Adds Steward's hook and MCP server to one runtime's config, and removes them. */
 export interface Connector {
   /** Calling it a second time changes nothing. */
-  connect(configs: Configs, site: Site): void;
-  disconnect(configs: Configs, site: Site): void;
+  connect(configs: ConfigEditor, site: ConnectTarget): void;
+  disconnect(configs: ConfigEditor, site: ConnectTarget): void;
   /** Why the runtime would not run the hook with its current configs. */
-  hindrance(configs: Configs, site: Site): Hindrance | undefined;
-  seesPrompts?(configs: Configs, site: Site): boolean;
+  findProblem(configs: ConfigEditor, site: ConnectTarget): HookProblem | undefined;
+  seesPrompts?(configs: ConfigEditor, site: ConnectTarget): boolean;
   /** Tells the user how to make the runtime read its new config. */
   readonly restart: string;
 }
 
-export const HOOK_SECONDS = 20;
+export const HOOK_TIMEOUT_SECONDS = 20;
 
 /** Windows does not support single quotes, and its paths contain backslashes. */
-const quotedWord = (word: string): string =>
-  /^[a-z]:[\\/]/i.test(word) ? `"${word.replaceAll('\\', '/')}"` : shellWord(word);
+const quoteArgument = (word: string): string =>
+  /^[a-z]:[\\/]/i.test(word) ? `"${word.replaceAll('\\', '/')}"` : quoteShellWord(word);
 
 /** All paths are explicit, because the runtime chooses the hook's environment and working folder. */
-export const hookLine = ({ program, runtime, host, stateFolder }: Site): string =>
-  [...program, 'hook', runtime, '--workspace', host.workspace, '--state', stateFolder].map(quotedWord).join(' ');
+export const formatHookCommand = ({ program, runtime, host, stateFolder }: ConnectTarget): string =>
+  [...program, 'hook', runtime, '--workspace', host.workspace, '--state', stateFolder].map(quoteArgument).join(' ');
 
-export const SERVER = 'steward';
+export const MCP_SERVER_NAME = 'steward';
 
-export const serverFor = ({ program: [command, ...script], host, stateFolder }: Site): Table => ({
+export const createMcpServerEntry = ({ program: [command, ...script], host, stateFolder }: ConnectTarget): UnknownRecord => ({
   command,
   args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder],
 });
 
 /** Matches the hook of any copy of Steward, because one runtime folder serves only one agent. */
-export const isHookLine = (line: unknown, { runtime }: Site): boolean =>
+export const isStewardHookCommand = (line: unknown, { runtime }: ConnectTarget): boolean =>
   typeof line === 'string' && line.includes(` hook ${runtime} --workspace `) && line.includes(' --state ');
 
-export const AGAIN = { next: 'Run `steward agent connect` on its machine again.', connects: true };
+export const RECONNECT_HINT = { next: 'Run `steward agent connect` on its machine again.', connects: true };
 
-export const takenOut = (file: string): Hindrance => ({
+export const describeMissingHook = (file: string): HookProblem => ({
   kind: 'broken',
   message: `Steward’s entry in ${file} was changed or taken out.`,
-  ...AGAIN,
+  ...RECONNECT_HINT,
 });
 
-export const switchedOff = (file: string, setting: string): Hindrance => ({
+export const describeDisabledHook = (file: string, setting: string): HookProblem => ({
   kind: 'disabled',
   message: `${file} switches the hook off, with ${setting}.`,
   next: 'Take that setting out.',

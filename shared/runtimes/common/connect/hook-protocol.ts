@@ -1,7 +1,7 @@
 // Each runtime has its own hook protocol. If a reply is in the wrong one, the runtime lets the tool run.
-import type { Table } from '../../../base/table.ts';
+import type { UnknownRecord } from '../../../base/table.ts';
 
-export interface Call {
+export interface HookCall {
   readonly tool: unknown;
   readonly input: unknown;
   /** The tool has already run. The hook can only add to its result. */
@@ -10,7 +10,7 @@ export interface Call {
   readonly error?: string | undefined;
 }
 
-export interface Question {
+export interface ApprovalQuestion {
   /** The title of the strongest rule, and the action. Both are shown to a person. */
   readonly title: string;
   readonly action: string;
@@ -18,38 +18,38 @@ export interface Question {
   readonly reason: string;
 }
 
-export interface Protocol {
+export interface HookProtocol {
   /** Undefined if the event is not a tool call. */
-  callIn(event: Table): Call | undefined;
-  deny(reason: string): Table;
+  parseCall(event: UnknownRecord): HookCall | undefined;
+  deny(reason: string): UnknownRecord;
   /** Undefined if the runtime cannot ask a person. */
-  ask(question: Question, event: Table): Table | undefined;
+  ask(question: ApprovalQuestion, event: UnknownRecord): UnknownRecord | undefined;
   /** Undefined if the runtime cannot pass a message to the model without stopping the tool. */
-  warn(reason: string, call: Call): Table | undefined;
+  warn(reason: string, call: HookCall): UnknownRecord | undefined;
   /** The reply that gives the model a text after a compaction. Absent if the runtime does not report compactions. */
-  handBack?(text: string): Table;
+  handBack?(text: string): UnknownRecord;
 }
 
-export const callOn =
-  (before: string, after?: string, errorIn?: (event: Table) => string | undefined): Protocol['callIn'] =>
+export const createCallParser =
+  (before: string, after?: string, errorIn?: (event: UnknownRecord) => string | undefined): HookProtocol['parseCall'] =>
   (event) => {
     const { hook_event_name: name = before, tool_name: tool, tool_input: input } = event;
     if (name === before) return { tool, input };
     return name === after ? { tool, input, isAfter: true, error: errorIn?.(event) } : undefined;
   };
 
-export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+export const asString = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-const preToolUse = (fields: Table): Table => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
+const createPreToolUseReply = (fields: UnknownRecord): UnknownRecord => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
 
 /** The protocol that Claude Code defined, which Codex follows too. */
-export const preToolUseProtocol: Protocol = {
-  callIn: callOn('PreToolUse', 'PostToolUseFailure', (event) =>
-    event.is_interrupt ? undefined : stringOf(event.error),
+export const preToolUseProtocol: HookProtocol = {
+  parseCall: createCallParser('PreToolUse', 'PostToolUseFailure', (event) =>
+    event.is_interrupt ? undefined : asString(event.error),
   ),
-  deny: (reason) => preToolUse({ permissionDecision: 'deny', permissionDecisionReason: reason }),
-  ask: ({ reason }) => preToolUse({ permissionDecision: 'ask', permissionDecisionReason: reason }),
+  deny: (reason) => createPreToolUseReply({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+  ask: ({ reason }) => createPreToolUseReply({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // The reply has no decision, so the user's own permissions still apply.
-  warn: (reason, { isAfter }) => (isAfter ? undefined : preToolUse({ additionalContext: reason })),
+  warn: (reason, { isAfter }) => (isAfter ? undefined : createPreToolUseReply({ additionalContext: reason })),
   handBack: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
 };

@@ -1,24 +1,24 @@
 // What the model APIs send and expect.
-import { listOf, tableOf, type Table } from '../../../base/table.ts';
+import { asArray, asRecord, type UnknownRecord } from '../../../base/table.ts';
 
-export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+export const formatJsonFile = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export const eventStream = (events: readonly Table[]): string =>
+export const formatEventStream = (events: readonly UnknownRecord[]): string =>
   events
     .map(
       (event) => `${typeof event.type === 'string' ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
     )
     .join('');
 
-export interface ToolCall {
+export interface MockToolCall {
   readonly name: string;
   /** A string for a tool that takes a script. */
-  readonly arguments: Table | string;
+  readonly arguments: UnknownRecord | string;
 }
 
 /** A streamed reply that makes the tool call, or else ends the turn. */
-export const anthropicReply = (call: ToolCall | undefined, id: string): string =>
-  eventStream([
+export const formatAnthropicReply = (call: MockToolCall | undefined, id: string): string =>
+  formatEventStream([
     { type: 'message_start', message: { id, role: 'assistant', model: 'mock', content: [], usage: {} } },
     {
       type: 'content_block_start',
@@ -37,20 +37,20 @@ export const anthropicReply = (call: ToolCall | undefined, id: string): string =
     { type: 'message_stop' },
   ]);
 
-export function geminiReply(call: ToolCall | undefined): string {
+export function formatGeminiReply(call: MockToolCall | undefined): string {
   const part = call ? { functionCall: { name: call.name, args: call.arguments } } : { text: 'Done.' };
-  return eventStream([{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]);
+  return formatEventStream([{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]);
 }
 
 /** The texts of a message's content, which the APIs give as one string or as parts. */
-export const textsOf = (content: unknown): string[] =>
+export const getContentTexts = (content: unknown): string[] =>
   typeof content === 'string'
     ? [content]
-    : listOf(content).flatMap((part) => {
-        const { text } = tableOf(part);
+    : asArray(content).flatMap((part) => {
+        const { text } = asRecord(part);
         return typeof text === 'string' ? [text] : [];
       });
 
 /** `key` is the field in which each message has its content. */
-export const messageTexts = (messages: unknown, key = 'content'): string[] =>
-  listOf(messages).flatMap((message) => textsOf(tableOf(message)[key]));
+export const getMessageTexts = (messages: unknown, key = 'content'): string[] =>
+  asArray(messages).flatMap((message) => getContentTexts(asRecord(message)[key]));

@@ -1,35 +1,35 @@
 // How `steward verify` starts one runtime, and reads the request that it sends.
-import type { Session } from '../../../base/sessions.ts';
-import type { Host, Survey } from '../boot/host.ts';
+import type { SessionKind } from '../../../base/sessions.ts';
+import type { Host, DetectedConfig } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
 
 /** The user's message. It distinguishes the turn's request from requests that the runtime makes for itself. */
-export const PROBE = 'steward-verify-probe';
+export const PROBE_MESSAGE = 'steward-verify-probe';
 /** The task that the mock model gives to a subagent. */
-export const ERRAND = 'steward-verify-errand';
+export const SUBAGENT_MESSAGE = 'steward-verify-errand';
 export const DUMMY_KEY = 'dummy';
 
 /** The user's own machine, from which the boot's settings are taken. */
-export interface Origin {
+export interface SourceMachine {
   readonly host: Host;
-  readonly survey: Survey;
+  readonly survey: DetectedConfig;
   /** The folders by which a config can refer to this project: its ancestors, and a worktree's main checkout. */
   readonly projectFolders: readonly string[];
   /** Maps a path on this machine to its path in the copy. */
   readonly moved: (path: string) => string;
 }
 
-export type Texts = Readonly<Record<string, string>>;
+export type TextsByPath = Readonly<Record<string, string>>;
 
 /** The copy that is booted. */
-export interface Stage {
+export interface LaunchContext {
   /** The folder that contains the whole copy. */
   readonly root: string;
   readonly host: Host;
   /** The installed version, which may not be the one that is previewed. */
   readonly version: string;
   readonly packageFolder: string;
-  readonly session: Session;
+  readonly session: SessionKind;
   /** From the user's own config. */
   readonly settings: BootSettings;
   /** The mock model's address, and a free port for a runtime that runs its own server. */
@@ -37,10 +37,10 @@ export interface Stage {
   readonly sparePort: number;
 }
 
-export interface Start {
+export interface StartCommand {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  readonly files: Texts;
+  readonly files: TextsByPath;
   /** For a subagent session: the model's reply that starts the subagent, as an event stream. */
   readonly delegation?: string | undefined;
   /** For a runtime that is a server: a second command, which asks for the turn once the first has printed `ready`. */
@@ -53,7 +53,7 @@ export interface SentFile {
 }
 
 /** The part of a request that comes from the workspace and the home folder. It is extracted without using the preview. */
-export interface Sent {
+export interface SentPrompt {
   /** Includes the runtime's wrapping, like a boot's `prompt`. */
   readonly prompt: string;
   /** As a recording lists them. */
@@ -62,7 +62,7 @@ export interface Sent {
 
 export interface Launch {
   /** The session kinds that verify can start. */
-  readonly sessions: readonly Session[];
+  readonly sessions: readonly SessionKind[];
   /** A script in the package that starts the runtime even where install scripts never ran. */
   readonly wrapper?: string;
   /** Where it looks for markdown, relative to its starting folder, each folder above that, and its home. */
@@ -70,9 +70,9 @@ export interface Launch {
   /** Paths that contain credentials or start programs. They are not copied even if a boot file imports them. */
   readonly neverCopied: RegExp;
   /** The user's configs, by their own paths, reduced to the settings that affect the boot. */
-  configs(origin: Origin): Texts;
-  start(stage: Stage): Start;
-  read(request: unknown, stage: Stage): Sent;
+  configs(origin: SourceMachine): TextsByPath;
+  start(stage: LaunchContext): StartCommand;
+  read(request: unknown, stage: LaunchContext): SentPrompt;
   /** For a runtime whose recordings store its config separately from the home folder. */
-  recordedConfig?(stage: Stage): unknown;
+  recordedConfig?(stage: LaunchContext): unknown;
 }

@@ -1,12 +1,12 @@
-const partsOf = (version: string): number[] => (/\d+(?:\.\d+)*/.exec(version)?.[0] ?? '').split('.').map(Number);
+const parseVersion = (version: string): number[] => (/\d+(?:\.\d+)*/.exec(version)?.[0] ?? '').split('.').map(Number);
 
 /** Compares only as many parts as `bound` has, so that 24.3.1 equals 24. */
 export function compareVersions(version: string, bound: string): number {
-  const parts = partsOf(version);
-  return partsOf(bound).reduce((order, part, index) => order || (parts[index] ?? 0) - part, 0);
+  const parts = parseVersion(version);
+  return parseVersion(bound).reduce((order, part, index) => order || (parts[index] ?? 0) - part, 0);
 }
 
-function meets(version: string, comparator: string): boolean {
+function satisfiesComparator(version: string, comparator: string): boolean {
   const [, operator = '', bound] = /^(>=|<=|[<>=^~])?v?(\d+(?:\.\d+)*)/.exec(comparator) ?? [];
   // Accept syntax that is not understood here. The runtime will report a mismatch itself.
   if (bound === undefined) return true;
@@ -20,12 +20,12 @@ function meets(version: string, comparator: string): boolean {
 }
 
 /** `range` is in the syntax of a package's `engines`, such as `>=22.14 <23 || ^24`. */
-export const satisfies = (version: string, range: string): boolean =>
+export const satisfiesVersionRange = (version: string, range: string): boolean =>
   range.split('||').some(
     (choice) =>
       choice.includes(' - ') ||
       choice
         .replace(/(?<=[<>=^~])\s+/g, '')
         .split(/\s+/)
-        .every((comparator) => meets(version, comparator)),
+        .every((comparator) => satisfiesComparator(version, comparator)),
   );

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { timelineOf } from '../../../../shared/review/history/version.ts';
+import { buildTimeline } from '../../../../shared/review/history/version.ts';
 import { readTree } from '../../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../../support/world.ts';
 
@@ -136,7 +136,7 @@ test('the timeline has deployments and rejections, and what was done in Steward 
 
   const timeline = async (path, most = 9) => {
     const { versions, deeds } = await world.fleet('history.list', { path, most });
-    return timelineOf(versions, deeds).map((each) => `${each.by ?? each.title}: ${each.subject}`);
+    return buildTimeline(versions, deeds).map((each) => `${each.by ?? each.title}: ${each.subject}`);
   };
   const rejected = 'ops, rejected by you: Reject 1 change to ops/MEMORY.md';
   const newest = [

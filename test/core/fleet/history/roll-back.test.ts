@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { takeBack } from '../../../../shared/review/history/take-back.ts';
+import { revertEdit } from '../../../../shared/review/history/take-back.ts';
 import { writeTree } from '../../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../../support/world.ts';
 
@@ -60,14 +60,14 @@ test.each([
   ['in a new file, then reworded', undefined, BAD, NEW],
 ])('a line that was %s is a choice', (_, ...lines) => {
   const [before, after, now] = lines.map(file);
-  const choose = (keep) => takeBack({ before, after, now }, () => keep);
+  const choose = (keep) => revertEdit({ before, after, now }, () => keep);
   expect(choose(undefined).conflicts).toHaveLength(1);
   expect([choose('earlier').files, choose('current').files]).toEqual([before, now]);
   expect(choose('both').files).toEqual(file(lines[2] + (lines[0] ?? '')));
 });
 
 test('what was renamed, deleted or put back since stays so', () => {
-  const back = (now, after = file(BAD)) => takeBack({ before: file(OLD), after, now }, () => undefined);
+  const back = (now, after = file(BAD)) => revertEdit({ before: file(OLD), after, now }, () => undefined);
   expect(back({ 'b.md': file(BAD)['a.md'] })).toEqual({ files: { 'b.md': file(OLD)['a.md'] }, conflicts: [] });
   expect(back({})).toEqual({ files: {}, conflicts: [] });
   const moved = { 'a.md': `${file('')['a.md']}\n## Money\n\n${OLD}` };

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Membership } from '../../../../core/agent/workspace/membership.ts';
-import { signingOf } from '../../../../core/protocol/ledger-signing.ts';
-import { judgeChain, linesIn, NO_HEAD } from '../../../../shared/documents/ledger/chain.ts';
+import { WorkspaceState } from '../../../../core/agent/workspace/membership.ts';
+import { createLedgerVerifier } from '../../../../core/protocol/ledger-signing.ts';
+import { verifyChain, splitLedgerLines, EMPTY_CHAIN_HEAD } from '../../../../shared/documents/ledger/chain.ts';
 import { World } from '../../../support/world.ts';
 
-const ledgerIn = (world) => new Membership(world.context('server'), world.path('ws')).ledger;
+const ledgerIn = (world) => new WorkspaceState(world.context('server'), world.path('ws')).ledger;
 const loops = (length, action = 'ls') =>
   Array.from({ length }, (_, times) => ({ kind: 'loop', action, times }) as const);
 const textOf = (lines) => lines.map((line) => `${line}\n`).join('');
@@ -14,16 +14,16 @@ const textOf = (lines) => lines.map((line) => `${line}\n`).join('');
 test('each kind of damage is told apart, at every entry', async () => {
   const ledger = ledgerIn(new World());
   await ledger.append(new Date(), ...loops(24));
-  const [key, file] = [ledger.ownKey, ledger.file(ledger.ownKey, ledger.segmentsOf(ledger.ownKey)[0])];
-  const lines = linesIn(fs.readFileSync(file, 'utf8'));
-  const headOf = (some) => judgeChain(textOf(some), signingOf(key), NO_HEAD).head;
-  const verdictOn = (text, seen = lines) => judgeChain(text, signingOf(key), headOf(seen)).verdict;
+  const [key, file] = [ledger.ownKey, ledger.file(ledger.ownKey, ledger.listSegments(ledger.ownKey)[0])];
+  const lines = splitLedgerLines(fs.readFileSync(file, 'utf8'));
+  const headOf = (some) => verifyChain(textOf(some), createLedgerVerifier(key), EMPTY_CHAIN_HEAD).head;
+  const verdictOn = (text, seen = lines) => verifyChain(text, createLedgerVerifier(key), headOf(seen)).verdict;
 
   for (const [at, line] of lines.entries()) {
     const before = lines.slice(0, at);
     fs.writeFileSync(file, textOf(before));
     await ledger.append(new Date(), ...loops(lines.length - at, 'pwd'));
-    const rewritten = linesIn(fs.readFileSync(file, 'utf8'));
+    const rewritten = splitLedgerLines(fs.readFileSync(file, 'utf8'));
     const other = at === 0 ? 1 : at - 1;
     const cases = [
       ['intact', textOf(lines), before],
@@ -51,7 +51,7 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   const ledger = ledgerIn(world);
   await ledger.append(new Date(), ...loops(249));
   await world.report();
-  const last = ledger.file(ledger.ownKey, ledger.segmentsOf(ledger.ownKey).at(-1));
+  const last = ledger.file(ledger.ownKey, ledger.listSegments(ledger.ownKey).at(-1));
   const verify = (...args) =>
     world.run(['ledger', 'verify', ...args], { cwd: 'fleet', computer: args[0] ? 'server' : 'laptop' });
   const alerts = async () =>
@@ -77,7 +77,7 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   await world.fleet('ledger.accept', { agent: 'ops' });
   expect([await alerts(), (await verify()).code]).toEqual(['[]', 0]);
 
-  const first = ledger.file(ledger.ownKey, ledger.segmentsOf(ledger.ownKey)[0]);
+  const first = ledger.file(ledger.ownKey, ledger.listSegments(ledger.ownKey)[0]);
   fs.writeFileSync(first, fs.readFileSync(first, 'utf8').replace('"times":7}', '"times":77}'));
   await world.report();
   expect(await alerts()).toMatch(/altered. Entry 9 /);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readReport } from '../../../../shared/documents/status/status.ts';
-import { firstTries } from '../../../../shared/monitoring/status/health.ts';
+import { parseStatusReport } from '../../../../shared/documents/status/status.ts';
+import { countFirstTries } from '../../../../shared/monitoring/status/health.ts';
 import { readTree, writeTree } from '../../../support/sandbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 
@@ -113,12 +113,12 @@ test('a first try is the first attempt since the task last succeeded', () => {
   const attempts = ['Export failed', 'Backup succeeded', 'export succeeded', ' failed', 'Export succeeded'].map(
     (text) => ({ task: text.split(' ')[0], result: text.split(' ')[1] }),
   );
-  expect(firstTries(attempts)).toEqual({ tasks: 3, succeeded: 2 });
+  expect(countFirstTries(attempts)).toEqual({ tasks: 3, succeeded: 2 });
 });
 
 test('a misspelt part is named, a backlog keeps its age, and an old report’s alert stays', async () => {
   const world = await new World().start();
-  expect(() => readReport({ workingOn: 'x', cost_24h: 40 }, new Date())).toThrow('"cost_24h" is not one');
+  expect(() => parseStatusReport({ workingOn: 'x', cost_24h: 40 }, new Date())).toThrow('"cost_24h" is not one');
   await world.tools()('report_status', { inbox: { pending: 3, oldest: '13h' } });
   await world.tools()('report_status', { inbox: { pending: 4 } });
   world.hoursAhead = 26;

@@ -1,6 +1,6 @@
 // The ways to decide beyond yes and no, on the model.
 import { expect, test } from 'vitest';
-import { wipeOf } from '../../../../shared/sync/merge/wipe.ts';
+import { detectWipe } from '../../../../shared/sync/merge/wipe.ts';
 import { Model, UNGUARDED } from '../../../support/model.ts';
 
 const [SOURCE, SHARED] = ['agents/ops/MEMORY.md', 'shared/memory/shared.md'];
@@ -73,7 +73,7 @@ test.each([
   ['two lines tidied away', LONG, LONG.replace(/- The (apples|hats).*\n/g, ''), false],
   ['the only line of a file replaced', '- One fact.\n', '- Zebras.\n', false],
 ])('a wipe or not: %s', (_, before, after, expected) => {
-  expect(wipeOf(before, after) !== undefined).toBe(expected);
+  expect(detectWipe(before, after) !== undefined).toBe(expected);
 });
 
 test('keeping both is refused where there are no two texts', () => {

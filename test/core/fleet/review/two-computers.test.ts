@@ -1,7 +1,7 @@
 // Two of the steward's computers decide before either has heard of the other.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { mergedNote } from '../../../../shared/preview/deploy/delivery.ts';
+import { describeFleetMerge } from '../../../../shared/preview/deploy/delivery.ts';
 import { readTree, writeTree } from '../../../support/sandbox.ts';
 import { withTwoComputers } from '../../../support/two-computers.ts';
 import { FILES, MEMORY } from '../../../support/world.ts';
@@ -72,7 +72,7 @@ test.each([
 
   const pulled = await second('sync.pull');
   expect(pulled.disputes.map(({ path }) => path).toSorted()).toEqual(['AGENTS.md', ...Object.keys(written)]);
-  expect(mergedNote(pulled)).toMatch(/decided a change to .*ops\/PLANS\.md.* differently/);
+  expect(describeFleetMerge(pulled)).toMatch(/decided a change to .*ops\/PLANS\.md.* differently/);
   await second('sync.deploy');
   const left = await world.report();
   expect(left.map(({ heldBecause }) => heldBecause)).toEqual(Array(4).fill('dispute'));

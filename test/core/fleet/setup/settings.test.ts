@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { withEndingsOf } from '../../../../shared/base/text/merge-draft.ts';
+import { restoreLineEndings } from '../../../../shared/base/text/merge-draft.ts';
 import { readTree } from '../../../support/sandbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 
@@ -43,7 +43,7 @@ test.each([
   ['a\r\nb\nc\r\nd\r\n', 'x\nb\nd\n', 'x\r\nb\nd\r\n'],
   ['a\r\nb', 'a\nb\nc', 'a\r\nb\r\nc'],
 ])('a text field’s edit of %j keeps its line endings', (original, typed, saved) => {
-  expect(withEndingsOf(original, typed)).toBe(saved);
+  expect(restoreLineEndings(original, typed)).toBe(saved);
 });
 
 test('doctor’s cures for a linked agent and a missing key are steps in the app', async () => {

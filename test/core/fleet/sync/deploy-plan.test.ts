@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { planVersion } from '../../../../shared/preview/deploy/version.ts';
+import { getPlanVersion } from '../../../../shared/preview/deploy/version.ts';
 import { MEMORY, World } from '../../../support/world.ts';
 
 const MARKERS = '<<<<<<< ours\na\n>>>>>>> theirs\n';
-const shownIn = async (world: World) => planVersion(await world.fleet('sync.plan'));
+const shownIn = async (world: World) => getPlanVersion(await world.fleet('sync.plan'));
 
 test('a deployment that names a version is refused once a file has changed, and tells the new one', async () => {
   const world = await new World().start();

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decode } from '../../../../core/platform/disk/codec.ts';
-import { BLANK } from '../../../../shared/documents/constraints/constraint.ts';
+import { decodeText } from '../../../../core/platform/disk/codec.ts';
+import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../../../shared/documents/constraints/parse.ts';
-import { STARTERS } from '../../../../shared/documents/constraints/starters.ts';
-import { checkConstraints, rulesFor } from '../../../../shared/documents/preflight/check-constraints.ts';
-import { exampleOf, TRY_KINDS, tryOf } from '../../../../shared/documents/preflight/examples.ts';
+import { STARTER_CONSTRAINTS } from '../../../../shared/documents/constraints/starters.ts';
+import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/check-constraints.ts';
+import { formatExample, EXAMPLE_KINDS, parseExample } from '../../../../shared/documents/preflight/examples.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const FILE = `# Constraints
@@ -30,7 +30,7 @@ Rehearse on orders-scratch.
 - Never send bank details.
 `;
 const meaningOf = (source) => parseConstraints(source).map((each) => ({ ...each, line: 0 }));
-const faultsIn = (source) => checkConstraints(source).faults.map(({ line, message }) => `${line}: ${message}`);
+const faultsIn = (source) => validateConstraints(source).faults.map(({ line, message }) => `${line}: ${message}`);
 const edited = (source, at, changes) => {
   const constraint = parseConstraints(source)[at];
   return withConstraint(source, { ...constraint, ...changes }, constraint.line);
@@ -49,7 +49,7 @@ test('every heading and plain bullet is a constraint', () => {
     { title: 'Never send bank details.', line: 19, agents: ['mail', 'books'], pattern: [] },
   ]);
   expect(faultsIn(FILE)).toEqual([]);
-  expect(rulesFor(parseConstraints(FILE), 'ops').map(({ title }) => title)).toEqual(['Keep the live orders']);
+  expect(getEnforcedRules(parseConstraints(FILE), 'ops').map(({ title }) => title)).toEqual(['Keep the live orders']);
 });
 
 test.each<[string, (text: string) => string]>([
@@ -94,7 +94,7 @@ test.each([
   const source = `<!--\nA note.\n-->\n## A rule\n- tool: shell\n${line}\n`;
   expect(faultsIn(source)).toEqual([expect.stringMatching(/^6: /)]);
   expect(faultsIn(source)[0]).toContain(message);
-  expect(rulesFor(checkConstraints(source).constraints, 'ops')).toEqual([]);
+  expect(getEnforcedRules(validateConstraints(source).constraints, 'ops')).toEqual([]);
 });
 
 test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(
@@ -114,9 +114,9 @@ test('colour codes are an error, where they would hide a heading or keep a value
 });
 
 test('UTF-16 is named as the cause, and is not written to', () => {
-  const source = decode(Buffer.from(`\ufeff${FILE}`, 'utf16le'));
+  const source = decodeText(Buffer.from(`\ufeff${FILE}`, 'utf16le'));
   expect(faultsIn(source)).toEqual([expect.stringContaining('Save it as UTF-8')]);
-  expect(() => withConstraint(source, { ...BLANK, title: 'New' })).toThrow('cannot be edited');
+  expect(() => withConstraint(source, { ...EMPTY_CONSTRAINT, title: 'New' })).toThrow('cannot be edited');
 });
 
 test('a rule between two lines across is no front matter', () => {
@@ -159,7 +159,7 @@ test('a plain bullet is reworded where it stands, and becomes a section once it 
   );
 });
 
-test.each(STARTERS)('the starter $name passes its own examples, and removing it gives the file back', ({ draft }) => {
+test.each(STARTER_CONSTRAINTS)('the starter $name passes its own examples, and removing it gives the file back', ({ draft }) => {
   const source = withConstraint(FILE, draft);
   expect(parseConstraints(source).at(-1)).toMatchObject(draft);
   expect(faultsIn(source)).toEqual([]);
@@ -173,7 +173,7 @@ test.each([
   [{ reason: '## Another rule' }, 'something else'],
   [{ command: ['a\n## b'] }, 'something else'],
 ])('%j is refused', (changes, message) => {
-  expect(() => withConstraint(FILE, { ...BLANK, title: 'New', ...changes })).toThrow(message);
+  expect(() => withConstraint(FILE, { ...EMPTY_CONSTRAINT, title: 'New', ...changes })).toThrow(message);
 });
 
 test('any one-line value or example is read back as it was given', () => {
@@ -182,10 +182,10 @@ test('any one-line value or example is read back as it was given', () => {
     .map((pieces) => pieces.join('').trim())
     .filter((each) => each !== '' && !(each.includes('`') && each.includes('<!--')));
   fc.assert(
-    fc.property(text, text, fc.constantFrom(...TRY_KINDS), (a, b, kind) => {
-      const draft = { ...BLANK, title: 'New', path: [a, b], pattern: [a], catches: [exampleOf({ kind, text: b })] };
+    fc.property(text, text, fc.constantFrom(...EXAMPLE_KINDS), (a, b, kind) => {
+      const draft = { ...EMPTY_CONSTRAINT, title: 'New', path: [a, b], pattern: [a], catches: [formatExample({ kind, text: b })] };
       const read = parseConstraints(withConstraint(FILE, draft)).at(-1);
-      expect([read.path, read.pattern, tryOf(read.catches[0])]).toEqual([[a, b], [a], { kind, text: b }]);
+      expect([read.path, read.pattern, parseExample(read.catches[0])]).toEqual([[a, b], [a], { kind, text: b }]);
     }),
     { ...SEEDED, numRuns: 2_000 },
   );

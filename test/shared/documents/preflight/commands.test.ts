@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { checkConstraints, rulesFor } from '../../../../shared/documents/preflight/check-constraints.ts';
-import { judge } from '../../../../shared/documents/preflight/judge.ts';
-import { actionOfCall } from '../../../../shared/documents/preflight/tools.ts';
-import { matchedWords } from '../../../../shared/documents/preflight/verdict.ts';
+import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/check-constraints.ts';
+import { evaluateAction } from '../../../../shared/documents/preflight/judge.ts';
+import { toolCallToAction } from '../../../../shared/documents/preflight/tools.ts';
+import { getMatchedWords } from '../../../../shared/documents/preflight/verdict.ts';
 
-const RULES = rulesFor(
-  checkConstraints(`
+const RULES = getEnforcedRules(
+  validateConstraints(`
 ## Keep the live orders
 - severity: block
 - command: dropdb, pg_restore --clean
@@ -45,7 +45,7 @@ const RULES = rulesFor(
   'ops',
 );
 const PLACE = { cwd: '/srv/app', workspace: '/srv/app', home: '/home/ops' };
-const verdictOf = (action) => judge(RULES, action, PLACE).verdict;
+const verdictOf = (action) => evaluateAction(RULES, action, PLACE).verdict;
 
 /** Each command that is stopped stands beside a near miss that must pass. */
 const PAIRS = [
@@ -160,9 +160,9 @@ describe.each(PAIRS)('%s', (verdict, stopped, nearMiss) => {
 });
 
 test('the strongest rule gives the verdict, and each says what it matched', () => {
-  const { verdict, matches } = judge(RULES, { command: 'cat .env; sudo dropdb --host=orders-live shop' }, PLACE);
+  const { verdict, matches } = evaluateAction(RULES, { command: 'cat .env; sudo dropdb --host=orders-live shop' }, PLACE);
   expect(verdict).toBe('block');
-  expect(matches.map((match) => [match.rule.title, matchedWords(match)])).toEqual([
+  expect(matches.map((match) => [match.rule.title, getMatchedWords(match)])).toEqual([
     ['Keep the live orders', ['dropdb', 'orders-live']],
     ['Mind the keys', ['.env']],
   ]);
@@ -191,7 +191,7 @@ test.each([
   ['allow', 'mcp__gmail__send_email', { to: 'pat@ours.example', body: 'the bank sent details' }],
   ['allow', 'mcp__gmail__create_draft', { to: 'pat@customer.example' }],
 ])('%s for the tool %s with %j', (verdict, tool, input) => {
-  expect(verdictOf(actionOfCall(tool, input))).toBe(verdict);
+  expect(verdictOf(toolCallToAction(tool, input))).toBe(verdict);
 });
 
 test.each([
@@ -214,6 +214,6 @@ test.each([
   ['path: [/srv/a/**, /srv/b/**]', 'rm /srv/a/x', 'rm /srv/c/x'],
   ['command: dropdb,\n  pg_restore --clean', 'pg_restore --clean a', 'pg_restore a'],
 ])('%j catches %s, and not %s', (field, caught, nearMiss) => {
-  const rules = rulesFor(checkConstraints(`## A\n- ${field}\n`).constraints, 'ops');
-  expect([caught, nearMiss].map((command) => judge(rules, { command }, PLACE).verdict)).toEqual(['block', 'allow']);
+  const rules = getEnforcedRules(validateConstraints(`## A\n- ${field}\n`).constraints, 'ops');
+  expect([caught, nearMiss].map((command) => evaluateAction(rules, { command }, PLACE).verdict)).toEqual(['block', 'allow']);
 });

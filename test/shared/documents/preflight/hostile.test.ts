@@ -2,15 +2,15 @@
 import fc from 'fast-check';
 import picomatch from 'picomatch/posix.js';
 import { expect, test } from 'vitest';
-import { BLANK } from '../../../../shared/documents/constraints/constraint.ts';
-import { wildcard } from '../../../../shared/documents/preflight/glob.ts';
-import { judge } from '../../../../shared/documents/preflight/judge.ts';
+import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/constraint.ts';
+import { compileWildcard } from '../../../../shared/documents/preflight/glob.ts';
+import { evaluateAction } from '../../../../shared/documents/preflight/judge.ts';
 import { mayMatch } from '../../../../shared/documents/preflight/literals.ts';
-import { patternFault, search } from '../../../../shared/documents/preflight/pattern.ts';
+import { findPatternProblem, matchPattern } from '../../../../shared/documents/preflight/pattern.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const PLACE = { cwd: '/w', workspace: '/w', home: '/h' };
-const verdictOf = (matchers, command) => judge([{ ...BLANK, title: 'x', ...matchers }], { command }, PLACE).verdict;
+const verdictOf = (matchers, command) => evaluateAction([{ ...EMPTY_CONSTRAINT, title: 'x', ...matchers }], { command }, PLACE).verdict;
 const joined = (pieces, maxLength = 12) =>
   fc.array(fc.constantFrom(...pieces), { maxLength }).map((each) => each.join(''));
 
@@ -68,7 +68,7 @@ test('wildcards mean what they do in picomatch', () => {
   fc.assert(
     fc.property(joined(['a', 'b', '*', '?', '[a-b]', '[^a]'], 6), joined(['a', 'b', 'c'], 6), (glob, text) => {
       fc.pre(glob !== '' && text !== '');
-      expect(wildcard(glob)(text)).toBe(picomatch.isMatch(text, glob));
+      expect(compileWildcard(glob)(text)).toBe(picomatch.isMatch(text, glob));
     }),
     { ...SEEDED, numRuns: 3_000 },
   );
@@ -96,7 +96,7 @@ test('the shortcut never rules out a pattern that matches', () => {
   let matched = 0;
   fc.assert(
     fc.property(joined(pieces, 7), joined('abAk. \u212a'.split(''), 5), (pattern, text) => {
-      if (patternFault(pattern) || search(pattern, [text]) === undefined) return;
+      if (findPatternProblem(pattern) || matchPattern(pattern, [text]) === undefined) return;
       matched++;
       expect(mayMatch(pattern, text.toLowerCase())).toBe(true);
     }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutPasswords } from '../../../../shared/documents/secrets/command-line.ts';
+import { maskPasswords } from '../../../../shared/documents/secrets/command-line.ts';
 
 test.each([
   'PGPASSWORD=% dropdb shop',
@@ -15,12 +15,12 @@ test.each([
   'psql -c "ALTER USER me PASSWORD %"',
 ])('%s loses its password, and nothing else', (line) => {
   const password = line.includes('ALTER') ? "'horse'" : 'horse';
-  expect(withoutPasswords(line.replace('%', password))).toBe(line.replace('%', '[secret masked]'));
+  expect(maskPasswords(line.replace('%', password))).toBe(line.replace('%', '[secret masked]'));
 });
 
 test.each(['ssh -p 22 db', 'mkdir -p keys', 'mysql -p shop', 'psql -p 5432 -U me', 'git push -u origin main'])(
   '%s stays',
   (line) => {
-    expect(withoutPasswords(line)).toBe(line);
+    expect(maskPasswords(line)).toBe(line);
   },
 );

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readDate } from '../../../../shared/documents/tasks/dates.ts';
-import { clearable, withFields, withoutTasks, withTask } from '../../../../shared/documents/tasks/edit.ts';
-import { carriedOver } from '../../../../shared/documents/tasks/namesakes.ts';
-import { parseTasks, tasksIn } from '../../../../shared/documents/tasks/parse.ts';
+import { parseTaskDate } from '../../../../shared/documents/tasks/dates.ts';
+import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../../shared/documents/tasks/edit.ts';
+import { carryOverProgress } from '../../../../shared/documents/tasks/namesakes.ts';
+import { parseTaskFile, parseTaskList } from '../../../../shared/documents/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../../../shared/documents/tasks/progress.ts';
-import { queueOf } from '../../../../shared/documents/tasks/queue.ts';
-import { heartbeatText } from '../../../../shared/documents/tasks/words.ts';
+import { buildTaskQueue } from '../../../../shared/documents/tasks/queue.ts';
+import { formatHeartbeat } from '../../../../shared/documents/tasks/words.ts';
 
 const CLEAN = `# Tasks
 
@@ -22,7 +22,7 @@ const CLEAN = `# Tasks
 - [x] Order toner
 `;
 const read = (text) =>
-  tasksIn(text).map(({ id, title, owner, state, deliverable }) => ({
+  parseTaskList(text).map(({ id, title, owner, state, deliverable }) => ({
     id,
     title,
     owner: owner?.toLowerCase(),
@@ -30,7 +30,7 @@ const read = (text) =>
     deliverable,
   }));
 const mistakesIn = (text) => {
-  const { tasks, mistakes } = parseTasks(text);
+  const { tasks, mistakes } = parseTaskFile(text);
   return [...mistakes, ...tasks.flatMap((task) => task.mistakes)];
 };
 
@@ -86,10 +86,10 @@ test.each([
   '23.03.2026 09:00 UTC',
   '23/03/2026 09:00 UTC',
   '3/23/2026 9:00 am UTC',
-])('%s is that time', (text) => expect(readDate(text)).toEqual({ time: Date.parse('2026-03-23T09:00Z') }));
+])('%s is that time', (text) => expect(parseTaskDate(text)).toEqual({ time: Date.parse('2026-03-23T09:00Z') }));
 
 test('a day alone is its end', () => {
-  expect(readDate('2026-03-23')).toEqual({ time: new Date(2026, 2, 23, 23, 59, 59).getTime() });
+  expect(parseTaskDate('2026-03-23')).toEqual({ time: new Date(2026, 2, 23, 23, 59, 59).getTime() });
 });
 
 test.each([
@@ -105,17 +105,17 @@ test.each([
 ])('%s written as %j names its line', (from, to, line, message) => {
   const text = CLEAN.replace(from, to);
   expect(mistakesIn(text)).toEqual([{ line, message: expect.stringMatching(message) }]);
-  expect(heartbeatText(queueOf('research', text, text, []))).toContain(`line ${line}:`);
+  expect(formatHeartbeat(buildTaskQueue('research', text, text, []))).toContain(`line ${line}:`);
 });
 
 test('an edit touches only its own lines', () => {
   const crlf = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
-  const [post, certificate, toner] = tasksIn(CLEAN).map(({ id }) => id);
+  const [post, certificate, toner] = parseTaskList(CLEAN).map(({ id }) => id);
   const edits = new Map<string, object>([
     [post, { state: 'waiting', question: 'Now?\n## Or <!-- later' }],
     [certificate, { state: 'done' }],
   ]);
-  expect(withFields(crlf(CLEAN), edits)).toBe(
+  expect(withTaskFields(crlf(CLEAN), edits)).toBe(
     crlf(
       CLEAN.replace('doing', 'waiting')
         .replace('09:00Z', '09:00Z\n- question: Now?<br>## Or &lt;!-- later')
@@ -171,7 +171,7 @@ describe('for any text', () => {
   test('no edit changes no byte, and every mistake is on a line', () => {
     fc.assert(
       fc.property(texts, (text) => {
-        expect(withFields(text, new Map())).toBe(text);
+        expect(withTaskFields(text, new Map())).toBe(text);
         for (const { line } of mistakesIn(text)) expect(line).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length);
       }),
       options,
@@ -181,9 +181,9 @@ describe('for any text', () => {
   test('progress that is taken out leaves the file as it was, and can be laid over it again', () => {
     fc.assert(
       fc.property(texts, fc.constantFrom('doing', 'waiting', 'claimed'), (known, state) => {
-        const own = tasksIn(known).filter((task) => task.state !== 'done' && (task.owner ?? 'ops') === 'ops');
+        const own = parseTaskList(known).filter((task) => task.state !== 'done' && (task.owner ?? 'ops') === 'ops');
         fc.pre(own.length > 0 && mistakesIn(known).length === 0);
-        const written = withFields(known, new Map(own.map(({ id }) => [id, { state, note: 'On it.' }])));
+        const written = withTaskFields(known, new Map(own.map(({ id }) => [id, { state, note: 'On it.' }])));
         const { text, steps } = withoutProgress(written, known, 'ops');
         expect(text).toBe(known);
         expect(read(withProgress(text, steps))).toEqual(read(written));
@@ -202,7 +202,7 @@ test.each([
   ['## Pay\n- state: done\n##Renew\n- owner: ops', 3],
 ])('what may hide a task is named with its line: %j', (text, line) => {
   expect(mistakesIn(text)).toMatchObject([{ line }]);
-  expect(heartbeatText(queueOf('ops', text, text, []))).toContain(`line ${line}`);
+  expect(formatHeartbeat(buildTaskQueue('ops', text, text, []))).toContain(`line ${line}`);
 });
 
 test('an owner and a state are read straight after prose, and prose that starts like them is not', () => {
@@ -211,7 +211,7 @@ test('an owner and a state are read straight after prose, and prose that starts 
 });
 
 test('an agent keeps a task that it adds for someone who is no agent, or opens again', () => {
-  const due = (approved, own) => heartbeatText(queueOf('ops', approved, own, [], ['mail']));
+  const due = (approved, own) => formatHeartbeat(buildTaskQueue('ops', approved, own, [], ['mail']));
   expect(due('', '- [ ] Send the contract to @maria')).toContain('Send the contract');
   expect(due('', '- [ ] Send the contract @mail')).toBeUndefined();
   expect(due('- [x] Weekly @ops', '- [ ] Weekly @ops')).toContain('Weekly');
@@ -247,17 +247,17 @@ describe('among tasks of one title', () => {
     ['a twin goes, and so the claimed one', ops + ops, ['claimed', 'doing'], ops, ['doing']],
     ['a twin goes, and no claim passes to one not begun', ops + ops, ['claimed', 'todo'], ops, ['todo']],
   ])('progress follows its own when %s', (_, before, states, after, expected) => {
-    const written = withFields(before, new Map(tasksIn(before).map(({ id }, at) => [id, { state: states[at] }])));
-    const steps = carriedOver(withoutProgress(written, before, 'ops').steps, before, after);
-    expect(tasksIn(withProgress(after, steps)).map(({ state }) => state)).toEqual(expected);
+    const written = withTaskFields(before, new Map(parseTaskList(before).map(({ id }, at) => [id, { state: states[at] }])));
+    const steps = carryOverProgress(withoutProgress(written, before, 'ops').steps, before, after);
+    expect(parseTaskList(withProgress(after, steps)).map(({ state }) => state)).toEqual(expected);
   });
 });
 
 test('a finished task is not cleared while it has an open step or namesake', () => {
   const text =
     '## Move\n- owner: ops\n- state: done\n- [ ] Drop it\n\n## Rest\n\n- [x] Weekly\n- [ ] Weekly\n- [x] Old\n';
-  const done = tasksIn(text).flatMap(({ id, state }) => (state === 'done' ? id : []));
-  expect(withoutTasks(text, clearable(text, done))).toBe(text.replace('- [x] Old\n', ''));
+  const done = parseTaskList(text).flatMap(({ id, state }) => (state === 'done' ? id : []));
+  expect(withoutTasks(text, findClearableTasks(text, done))).toBe(text.replace('- [x] Old\n', ''));
 });
 
 test('a tick stays in the file when the agent adds the same task again', () => {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { entriesIn, factOf } from '../../../../shared/review/search/entry.ts';
+import { getSearchEntries, hashFact } from '../../../../shared/review/search/entry.ts';
 import { SearchIndex } from '../../../../shared/review/search/index.ts';
 import { isSameTask } from '../../../../shared/review/search/terms.ts';
-import { filesUnder } from '../../../../shared/sync/fleet/render.ts';
+import { getFolderFiles } from '../../../../shared/sync/fleet/render.ts';
 import { HELD_OUT } from './held-out.ts';
 import { QUESTIONS } from './questions.ts';
 
-const SAMPLE = filesUnder(
+const SAMPLE = getFolderFiles(
   import.meta.glob<string>('../../../../core/api/sample/files/**/*.md', {
     query: '?raw',
     import: 'default',
@@ -16,7 +16,7 @@ const SAMPLE = filesUnder(
 );
 
 const entriesOf = (files) =>
-  Object.entries<string>(files).flatMap(([path, text]) => entriesIn({ path, text, approved: text }));
+  Object.entries<string>(files).flatMap(([path, text]) => getSearchEntries({ path, text, approved: text }));
 
 function indexOf(entries) {
   const index = new SearchIndex();
@@ -28,7 +28,7 @@ function indexOf(entries) {
 function answered(questions) {
   const found = { ranked: 0, substring: 0, anyWord: 0 };
   for (const [agent, question, answer] of questions) {
-    const entries = entriesOf({ ...filesUnder(SAMPLE, 'shared/'), ...filesUnder(SAMPLE, `agents/${agent}/`) });
+    const entries = entriesOf({ ...getFolderFiles(SAMPLE, 'shared/'), ...getFolderFiles(SAMPLE, `agents/${agent}/`) });
     const holds = (entry, words) => entry.text.toLowerCase().includes(words.toLowerCase());
     expect(entries.filter((entry) => holds(entry, answer)).length, answer).toBeGreaterThan(0);
     const words = question.match(/[\p{L}\p{N}]+/gu);
@@ -73,11 +73,11 @@ test.each([
 });
 
 test('an entry says how it stands, and one that was rejected is not there', () => {
-  const entries = entriesIn({
+  const entries = getSearchEntries({
     path: 'memory/2026-03-01.md',
     approved: '## Pay\n- Kept\n- Old\n',
     text: '\ufeff## Pay\r\n* Kept\r\n- New (noted 2026-04-02; source: mail)\r\n- REFUNDS are free! (noted 2026-04-02)\r\n',
-    rejected: new Set([factOf('- Refunds are free.')]),
+    rejected: new Set([hashFact('- Refunds are free.')]),
   });
   expect(entries.map(({ heading, text, status, date }) => [heading, text.slice(0, 4), status, date])).toEqual([
     ['Pay', 'Kept', 'approved', '2026-03-01'],
