@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
-import { formatNumber } from '../shared/base/text/wording.ts';
+import { formatNumber } from '../shared/base/text/format.ts';
 import { median, type BenchResult } from './measure.ts';
 import { generateNotes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';

@@ -1,5 +1,5 @@
 // Times the same work in two workspaces: one with a long ledger, and one with a new ledger.
-import { WorkspaceState } from '../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../core/agent/workspace/workspace-state.ts';
 import type { TimedEvent } from '../shared/documents/ledger/event.ts';
 import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig } from './rig.ts';

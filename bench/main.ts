@@ -1,5 +1,5 @@
 // `npm run bench`, or `npm run bench -- NAME...` for some of its tables.
-import { formatTable } from '../cli/output.ts';
+import { formatTable } from '../cli/common/output.ts';
 import { benchFleet, benchGrowth } from './fleet.ts';
 import { benchHistory } from './history.ts';
 import { benchHook } from './hook.ts';

@@ -6,7 +6,7 @@ import { joinFleet } from '../core/agent/sync/join.ts';
 import { Fleet } from '../core/fleet/repository/fleet.ts';
 import { addAgent } from '../core/fleet/setup/add-agent.ts';
 import { deploy } from '../core/fleet/sync/deploy.ts';
-import { createInvitation } from '../core/fleet/agents/routes.ts';
+import { createInvitation } from '../core/fleet/agents/remotes.ts';
 import { pull } from '../core/fleet/sync/pull.ts';
 import type { Context } from '../core/platform/context.ts';
 import { assertDefined } from '../shared/base/errors.ts';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { SeededRandom } from '../conformance/dice.ts';
+import { SeededRandom } from '../conformance/random.ts';
 import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';
 

@@ -1,7 +1,7 @@
 // Times `agent sync` as a whole process, with a remote on the same disk.
 import fs from 'node:fs';
 import { MachineState } from '../core/agent/workspace/machine-state.ts';
-import { WorkspaceState } from '../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../core/agent/workspace/workspace-state.ts';
 import { assertDefined } from '../shared/base/errors.ts';
 import { HOUR_MS } from '../shared/base/text/time.ts';
 import { measureAgainstBaseline, type BenchResult } from './measure.ts';

@@ -1,5 +1,5 @@
 // The help and the full options of `steward hook`. The usual call skips this file: see main.ts.
-import { formatList } from '../shared/base/text/wording.ts';
+import { formatList } from '../shared/base/text/format.ts';
 import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
 import type { CliCommand } from './common/command.ts';
 import { runHook, type HookOptions } from './hook.ts';

@@ -1,7 +1,7 @@
 // `steward hook RUNTIME`. This runs before every tool call, so it loads only what a normal call needs.
 import os from 'node:os';
 import path from 'node:path';
-import { HookSpool } from '../core/agent/hook/desk.ts';
+import { HookSpool } from '../core/agent/hook/spool.ts';
 import { handleToolEvent, handleCheckFailure } from '../core/agent/hook/hook.ts';
 import { HookSession } from '../core/agent/hook/session.ts';
 import type { CommandName } from '../core/api/commands/table.ts';
@@ -9,12 +9,12 @@ import { explainError } from '../core/platform/disk/errors.ts';
 import { getStateFolder } from '../core/platform/state-folder.ts';
 import { StewardError } from '../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../shared/base/limits.ts';
-import { asRecord, type UnknownRecord } from '../shared/base/table.ts';
+import { asRecord, type UnknownRecord } from '../shared/base/unknown-values.ts';
 import { splitBom } from '../shared/base/text/lines.ts';
-import { formatList } from '../shared/base/text/wording.ts';
+import { formatList } from '../shared/base/text/format.ts';
 import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
 import type { HookProtocol } from '../shared/runtimes/common/connect/hook-protocol.ts';
-import { readBlocking, STDERR, STDIN, STDOUT, writeBlocking } from './stdio.ts';
+import { readBlocking, STDERR, STDIN, STDOUT, writeBlocking } from './common/stdio.ts';
 
 export interface HookOptions {
   readonly workspace?: string | undefined;

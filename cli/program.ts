@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { config } from 'zod';
 import { version } from '../package.json';
 import { CliCommand } from './common/command.ts';
-import { print } from './output.ts';
+import { print } from './common/output.ts';
 
 type LoadCommands = () => Promise<(program: CliCommand) => void>;
 

@@ -5,7 +5,7 @@ import { createHost } from '../core/host/boot/host.ts';
 import { encodeText } from '../core/platform/disk/codec.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../shared/base/sessions.ts';
-import type { SeededRandom } from './dice.ts';
+import type { SeededRandom } from './random.ts';
 
 export type CaseFiles = Record<string, string | { readonly symlink: string }>;
 

@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { printFailure, printLines, formatTable } from '../cli/output.ts';
+import { printFailure, printLines, formatTable } from '../cli/common/output.ts';
 import { explainError } from '../core/platform/disk/errors.ts';
 import { StewardError } from '../shared/base/errors.ts';
-import { formatList } from '../shared/base/text/wording.ts';
+import { formatList } from '../shared/base/text/format.ts';
 import { getProfile, formatRuntimeSpec, formatProfileTitle } from '../shared/runtimes/runtimes.ts';
 import { GENERATORS } from './generators.ts';
 import { CACHE_FOLDER, findInstall, installRuntime, findOrInstallNode } from './installs.ts';

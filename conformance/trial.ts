@@ -6,11 +6,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import { tryOrUndefined } from '../core/platform/disk/errors.ts';
 import { ROOT } from '../scripts/tools.js';
-import { formatPromptDiff } from '../shared/preview/verify/show.ts';
+import { formatPromptDiff } from '../shared/preview/verify/format-diff.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import { formatRuntimeSpec } from '../shared/runtimes/runtimes.ts';
 import { writeCase, type CaseGenerator } from './case.ts';
-import { SeededRandom } from './dice.ts';
+import { SeededRandom } from './random.ts';
 
 /** Longer than verify waits for a runtime, so that only a preview that hangs reaches it. */
 const TIMEOUT_SECONDS = 360;

@@ -8,7 +8,7 @@ import type { Context, Machine } from '../../core/platform/context.ts';
 import { explainError, tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { createMachine } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
-import { printFailure, print, printLines, printWarning } from '../output.ts';
+import { printFailure, print, printLines, printWarning } from './output.ts';
 import { toAbsolutePath } from './options.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */

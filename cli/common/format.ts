@@ -1,6 +1,6 @@
 // Text that commands in several groups print.
 import type { VersionChange } from '../../core/fleet/preview/check.ts';
-import { formatShortList } from '../../shared/base/text/wording.ts';
+import { formatShortList } from '../../shared/base/text/format.ts';
 import { formatAlertLine, type Alert } from '../../shared/monitoring/alerts/alert.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 

@@ -1,5 +1,5 @@
 // The part of OpenClaw's plugin API that Steward uses. Older releases do not have the optional members.
-import type { UnknownRecord } from '../../shared/base/table.ts';
+import type { UnknownRecord } from '../../shared/base/unknown-values.ts';
 
 export interface OpenClawTurn {
   readonly agentId?: string;

@@ -1,13 +1,13 @@
 // The running OpenClaw, as the plugin sees it. Finds the workspace for an event, and calls `steward hook openclaw`.
 import { execFile } from 'node:child_process';
-import { HookSpool } from '../../core/agent/hook/desk.ts';
+import { HookSpool } from '../../core/agent/hook/spool.ts';
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { realPath } from '../../core/platform/disk/real-path.ts';
 import { getErrorMessage, StewardError } from '../../shared/base/errors.ts';
-import { asArray, asRecord, type UnknownRecord } from '../../shared/base/table.ts';
-import type { OpenClawTurnInfo } from '../../shared/documents/receipts/session.ts';
+import { asArray, asRecord, type UnknownRecord } from '../../shared/base/unknown-values.ts';
+import type { OpenClawTurnInfo } from '../../shared/runtimes/openclaw/turn.ts';
 import type { OpenClawApi, OpenClawTurn } from './api.ts';
-import { turns } from './remembered.ts';
+import { turns } from './plugin-state.ts';
 
 /** OpenClaw gives a hook 15 seconds. */
 const HOOK_TIMEOUT_MS = 12_000;

@@ -1,9 +1,9 @@
 // Adds Steward's text to a turn's prompt, and records a receipt for the prompt that is sent.
-import type { UnknownRecord } from '../../shared/base/table.ts';
-import { isPrivateTurn } from '../../shared/documents/receipts/session.ts';
+import type { UnknownRecord } from '../../shared/base/unknown-values.ts';
+import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { OpenClawTurn } from './api.ts';
 import type { Gateway } from './gateway.ts';
-import { compacted, setBounded, turns } from './remembered.ts';
+import { compacted, setBounded, turns } from './plugin-state.ts';
 
 /** Returns undefined only if no task needs the agent. */
 async function getHeartbeatText(gateway: Gateway, workspace: string): Promise<string | undefined> {

@@ -2,13 +2,13 @@
 import { handleCheckFailure } from '../../core/agent/hook/hook.ts';
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { asArray, asRecord, type UnknownRecord } from '../../shared/base/table.ts';
+import { asArray, asRecord, type UnknownRecord } from '../../shared/base/unknown-values.ts';
 import { HOOK_PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isStewardTool } from '../../shared/documents/preflight/tools.ts';
-import { isPrivateTurn } from '../../shared/documents/receipts/session.ts';
+import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import type { Gateway } from './gateway.ts';
-import { setBounded, unanswered, warnings } from './remembered.ts';
+import { setBounded, unanswered, warnings } from './plugin-state.ts';
 
 /** The oldest release in which `requireApproval` is known to hold a tool call. A release without it would run the tool. */
 const MIN_APPROVAL_VERSION = '2026.9.6';

@@ -1,7 +1,7 @@
 // Wakes an agent when it has a new task or an answer. OpenClaw's own heartbeat may be half an hour away, and is
 // skipped while its checklist is empty.
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
-import { asArray } from '../../shared/base/table.ts';
+import { asArray } from '../../shared/base/unknown-values.ts';
 import type { OpenClawService } from './api.ts';
 import type { Gateway } from './gateway.ts';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { CaseGenerator, CaseFiles } from '../case.ts';
-import type { SeededRandom } from '../dice.ts';
+import type { SeededRandom } from '../random.ts';
 import { randomNote, randomLines, randomTextOfSize } from '../text.ts';
 import { createImportingFiles, createRandomProject, scatterFiles, pickSession } from './project.ts';
 

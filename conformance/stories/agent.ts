@@ -6,8 +6,8 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { LOOPBACK } from '../../core/host/verify/mock.ts';
-import { asRecord, type UnknownRecord } from '../../shared/base/table.ts';
-import type { MockToolCall } from '../../shared/runtimes/common/verify/data.ts';
+import { asRecord, type UnknownRecord } from '../../shared/base/unknown-values.ts';
+import type { MockToolCall } from '../../shared/runtimes/common/verify/model-api.ts';
 import type { StorySetup } from './setups.ts';
 
 /** Gets the system prompt, yields each tool call, and receives its result. It may return the model's final message. */

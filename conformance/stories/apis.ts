@@ -1,12 +1,12 @@
 // How each vendor's API streams a tool call, or else the end of a turn.
-import { asArray, asRecord, type UnknownRecord } from '../../shared/base/table.ts';
+import { asArray, asRecord, type UnknownRecord } from '../../shared/base/unknown-values.ts';
 import {
   formatAnthropicReply,
   formatEventStream,
   formatGeminiReply,
   getMessageTexts,
   type MockToolCall,
-} from '../../shared/runtimes/common/verify/data.ts';
+} from '../../shared/runtimes/common/verify/model-api.ts';
 
 export interface MockModelApi {
   readonly path: RegExp;

@@ -1,9 +1,9 @@
 // "Approved memory only" on the real OpenClaw.
 import assert from 'node:assert/strict';
-import { printLines } from '../../cli/output.ts';
+import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { readMemory, appendToMemory } from './memory.ts';
-import { agent, listChanges, pullStatus, run, workspace } from './stage.ts';
+import { agent, listChanges, pullStatus, run, workspace } from './fixture.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 run('memory', 'ops', 'approved-only');

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
+import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { isVersionAtLeast, getOpenClawRelease } from '../../shared/runtimes/openclaw/releases.ts';
-import { agent, fleet, pullStatus, run, setup, version, workspace } from './stage.ts';
+import { agent, fleet, pullStatus, run, setup, version, workspace } from './fixture.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 const gateway = await agent.startGateway();

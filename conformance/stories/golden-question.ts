@@ -1,8 +1,8 @@
 // An edit cuts a fact from the real OpenClaw's prompt. An eval detects that, and a rollback fixes it.
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
-import { agent, command, edit, fleet, pullStatus, run, runAsync, setup, workspace } from './stage.ts';
+import { printLines } from '../../cli/common/output.ts';
+import { agent, command, edit, fleet, pullStatus, run, runAsync, setup, workspace } from './fixture.ts';
 
 // oxlint-disable-next-line require-yield -- it calls no tool, and so knows only its prompt
 agent.syncState = function* answering(prompt) {

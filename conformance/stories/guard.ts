@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
+import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { describeRequestedEdits } from '../../shared/preview/deploy/delivery.ts';
 import type { AgentScript } from './agent.ts';
 import { readMemory, memoryFile, appendToMemory, writeMemory } from './memory.ts';
-import { agent, listChanges, fleet, pullStatus, run } from './stage.ts';
+import { agent, listChanges, fleet, pullStatus, run } from './fixture.ts';
 
 /** The agent learns of the request only from the boot block, and reads it with its own tool. */
 const applyRequestedEdit: AgentScript = function* obeying(prompt) {

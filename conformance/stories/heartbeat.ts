@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printLines } from '../../cli/output.ts';
-import { agent, configFile, edit, pullStatus, run, workspace } from './stage.ts';
+import { printLines } from '../../cli/common/output.ts';
+import { agent, configFile, edit, pullStatus, run, workspace } from './fixture.ts';
 
 async function waitForRequest(words: RegExp): Promise<void> {
   for (let seconds = 0; seconds < 150 && !words.test(agent.heard); seconds++) await sleep(1_000);

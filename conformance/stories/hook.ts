@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
+import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { agent, configFile, edit, fleet, pullStatus, read, run, runtime, setup, workspace } from './stage.ts';
+import { agent, configFile, edit, fleet, pullStatus, read, run, runtime, setup, workspace } from './fixture.ts';
 
 const CONSTRAINTS = `
 ## Make no forbidden file

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
+import { printLines } from '../../cli/common/output.ts';
 import { writeAtomically } from '../../core/platform/disk/atomic.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { agent, fleet, run, runtime, setup, workspace } from './stage.ts';
+import { agent, fleet, run, runtime, setup, workspace } from './fixture.ts';
 
 fs.writeFileSync(
   path.join(fleet, 'shared/constraints.md'),

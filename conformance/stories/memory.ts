@@ -1,8 +1,8 @@
 // An OpenClaw agent that writes its memory with its own tool.
 import path from 'node:path';
-import type { MockToolCall } from '../../shared/runtimes/common/verify/data.ts';
+import type { MockToolCall } from '../../shared/runtimes/common/verify/model-api.ts';
 import type { AgentScript } from './agent.ts';
-import { read, workspace } from './stage.ts';
+import { read, workspace } from './fixture.ts';
 
 export const memoryFile = path.join(workspace, 'MEMORY.md');
 export const readMemory = (): string => read(memoryFile);

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { printLines } from '../../cli/output.ts';
-import { agent, configFile, edit, fleet, pullStatus, run, workspace } from './stage.ts';
+import { printLines } from '../../cli/common/output.ts';
+import { agent, configFile, edit, fleet, pullStatus, run, workspace } from './fixture.ts';
 
 const facts = Array.from({ length: 200 }, (_, n) => `- Fact ${n}, with “quotes”, an emoji 🙂 and a CRLF.\r\n`).join('');
 

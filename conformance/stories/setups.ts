@@ -1,6 +1,6 @@
 // Each runtime as a user might set it up before using Steward, but with a mock model and permission to run any command.
-import type { UnknownRecord } from '../../shared/base/table.ts';
-import { formatJsonFile, type MockToolCall } from '../../shared/runtimes/common/verify/data.ts';
+import type { UnknownRecord } from '../../shared/base/unknown-values.ts';
+import { formatJsonFile, type MockToolCall } from '../../shared/runtimes/common/verify/model-api.ts';
 import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, type MockModelApi } from './apis.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { getErrorMessage } from '../../shared/base/errors.ts';
-import { checkPath } from '../../shared/base/paths/names.ts';
-import { withEdits } from '../../shared/base/paths/paths.ts';
+import { checkPath } from '../../shared/base/paths/path-rules.ts';
+import { withEdits } from '../../shared/base/paths/files.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { HEARTBEAT_INTERVAL_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
 import { FORMAT } from '../platform/disk/format.ts';

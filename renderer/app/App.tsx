@@ -14,17 +14,17 @@ import { FolderPicker } from '../features/project/FolderPicker.tsx';
 import { Welcome } from '../features/project/Welcome.tsx';
 import { SearchScreen } from '../features/search/SearchScreen.tsx';
 import { TasksScreen } from '../features/tasks/TasksScreen.tsx';
-import { hasOpenDialog, useMenuAction } from '../state/actions.ts';
+import { hasOpenDialog, useMenuAction } from '../state/menu-actions.ts';
 import { useApp } from '../state/app.ts';
 import { useDialog } from '../state/dialog.ts';
-import { openFolder, openSample } from '../state/opening.ts';
+import { openFolder, openSample } from '../state/open-project.ts';
 import { useProject, type LoadedProject } from '../state/project.ts';
 import { openProject, useRoute, type Screen } from '../state/route.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
-import { Sidebar } from './Rail.tsx';
+import { Sidebar } from './Sidebar.tsx';
 import { Toasts } from './Toasts.tsx';
 
 function renderScreen(project: LoadedProject, screen: Screen): ReactNode {

@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from 'react';
 import { toProblem, type Problem } from '../../shared/base/errors.ts';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 /** A fault in one screen must not leave a blank window. */

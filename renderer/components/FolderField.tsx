@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { toastError } from '../state/app.ts';
-import { pickFolder } from '../state/opening.ts';
+import { pickFolder } from '../state/open-project.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField, type TextFieldProps } from '../ui/Field.tsx';
 

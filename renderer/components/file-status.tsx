@@ -1,7 +1,7 @@
 // One wording and one colour for a file's fate, wherever it shows.
 import { Check, CircleHelp, Clock, Minus, PencilLine, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatPercent } from '../../shared/base/text/wording.ts';
+import { formatPercent } from '../../shared/base/text/format.ts';
 import { getCarriedState } from '../../shared/preview/boot/forecast.ts';
 import { PIN_LABELS, type PinState } from '../../shared/preview/pins/check.ts';
 import {
@@ -12,11 +12,11 @@ import {
   type Boot,
   type BootFile,
 } from '../../shared/runtimes/common/boot/boot.ts';
-import { toDisplayedFile, isBootUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
+import { toDisplayedFile, isBootUncertain } from '../../shared/runtimes/common/boot/unknown-files.ts';
 import type { BlockInclusion } from '../../shared/sync/boot-block/block.ts';
 import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { toastError } from '../state/app.ts';
-import type { BootPreview } from '../state/outlook.ts';
+import type { BootPreview } from '../state/boot-preview.ts';
 import { callWithUndo } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 

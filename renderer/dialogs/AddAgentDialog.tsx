@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
 import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
-import { pluralize } from '../../shared/base/text/wording.ts';
+import { pluralize } from '../../shared/base/text/format.ts';
 import { DEFAULT_RUNTIME, getProfile, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';

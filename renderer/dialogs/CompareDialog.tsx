@@ -1,10 +1,10 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { formatEstimate, pluralize, formatPercent } from '../../shared/base/text/wording.ts';
+import { formatEstimate, pluralize, formatPercent } from '../../shared/base/text/format.ts';
 import { isPinBroken } from '../../shared/preview/pins/check.ts';
 import { estimateBootCost } from '../../shared/preview/trace/cost.ts';
 import { previewUpgrade, getVersionChange, type UpgradeSection, type UpgradeSide } from '../../shared/preview/upgrade/upgrade.ts';
 import { isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../shared/runtimes/common/boot/boot.ts';
-import { isBootUncertain } from '../../shared/runtimes/common/boot/unseen.ts';
+import { isBootUncertain } from '../../shared/runtimes/common/boot/unknown-files.ts';
 import { getProfile, findRuntime, formatRuntimeSpec, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
 import { formatPin } from '../../shared/sync/fleet/pin.ts';
 import { callCommand } from '../api/client.ts';

@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
-import { FileDiffView } from '../components/Difference.tsx';
+import { FileDiffView } from '../components/FileDiffView.tsx';
 import { toast, useApp } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { getMainBootPreview } from '../state/outlook.ts';
+import { getMainBootPreview } from '../state/boot-preview.ts';
 import type { FleetProject } from '../state/project.ts';
 import { pullFleet } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
 interface Props {

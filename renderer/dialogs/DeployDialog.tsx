@@ -1,8 +1,8 @@
 import './plan.css';
 import { useState, type ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
-import { byName } from '../../shared/base/text/order.ts';
-import { pluralize, formatShortList } from '../../shared/base/text/wording.ts';
+import { byName } from '../../shared/base/text/sort.ts';
+import { pluralize, formatShortList } from '../../shared/base/text/format.ts';
 import { describeFleetMerge } from '../../shared/preview/deploy/delivery.ts';
 import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
 import { callCommand } from '../api/client.ts';
@@ -15,14 +15,14 @@ import { runEvalsAndNotify, useSync } from '../state/sync.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, LinkButton, RowButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { Choice } from '../ui/Field.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { AgentPlanView, type DeployPlanEntry } from './AgentPlan.tsx';
+import { AgentPlanView, type DeployPlanEntry } from './AgentPlanView.tsx';
 import { openFitDialog } from './FitDialog.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
-import { useDeployPlan } from './use-plan.ts';
+import { useDeployPlan } from './use-deploy-plan.ts';
 
 type Result = CommandResult<'sync.deploy'>;
 

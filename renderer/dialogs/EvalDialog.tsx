@@ -13,7 +13,7 @@ import {
 import { useAsyncAction } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import { callWithUndo, type FleetProject } from '../state/project.ts';
-import { AgentPicker } from '../ui/AgentChoice.tsx';
+import { AgentPicker } from '../ui/AgentPicker.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextAreaField, TextField, type TextFieldProps } from '../ui/Field.tsx';

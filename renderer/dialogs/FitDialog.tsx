@@ -1,12 +1,12 @@
 import './plan.css';
 import { ArrowRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { formatEstimate, pluralize, formatList, formatShortList } from '../../shared/base/text/wording.ts';
+import { formatEstimate, pluralize, formatList, formatShortList } from '../../shared/base/text/format.ts';
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../shared/preview/fit/offers.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
-import { FileDiffView } from '../components/Difference.tsx';
+import { FileDiffView } from '../components/FileDiffView.tsx';
 import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
 import { getProjectInput, useSession } from '../state/boot.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
@@ -16,7 +16,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { RowButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 
 function PinsBadge({ now, result }: { now: FitResult; result: FitResult }): ReactNode {

@@ -1,7 +1,7 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../shared/base/errors.ts';
-import { formatShortList } from '../../shared/base/text/wording.ts';
+import { formatShortList } from '../../shared/base/text/format.ts';
 import { callCommand } from '../api/client.ts';
 import { DEFAULT_KEY_FILE, KeyFileField } from '../components/FolderField.tsx';
 import { toast } from '../state/app.ts';

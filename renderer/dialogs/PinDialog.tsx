@@ -1,6 +1,6 @@
 import './dialogs.css';
 import { useMemo, useState, type ReactNode } from 'react';
-import { formatList, formatShortList } from '../../shared/base/text/wording.ts';
+import { formatList, formatShortList } from '../../shared/base/text/format.ts';
 import { isPinBroken, getPins, type PinState } from '../../shared/preview/pins/check.ts';
 import { findExistingPin, listSessionsLoadingFile } from '../../shared/preview/pins/existing.ts';
 import { SESSION_LABELS, type SessionKind } from '../../shared/base/sessions.ts';
@@ -9,7 +9,7 @@ import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { callCommand } from '../api/client.ts';
 import { toast } from '../state/app.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { getMainBootPreview } from '../state/outlook.ts';
+import { getMainBootPreview } from '../state/boot-preview.ts';
 import { refreshProject, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';

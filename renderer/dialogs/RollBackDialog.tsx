@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { toProblem } from '../../shared/base/errors.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 import type { CommandState } from '../api/hooks.ts';
-import { FileDiffView } from '../components/Difference.tsx';
+import { FileDiffView } from '../components/FileDiffView.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { openDeployDialog } from './DeployDialog.tsx';

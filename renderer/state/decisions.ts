@@ -1,11 +1,11 @@
 // Sends the inbox's decisions and undos to the core, and shows what became of them.
 import { toProblem, assertDefined, type Problem } from '../../shared/base/errors.ts';
-import { pluralize } from '../../shared/base/text/wording.ts';
+import { pluralize } from '../../shared/base/text/format.ts';
 import { findSuccessor } from '../../shared/review/inbox/successor.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import type { Change } from '../../shared/sync/steward/change.ts';
 import { callCommand, sendCommand } from '../api/client.ts';
-import { runMenuActionOnScreen } from './actions.ts';
+import { runMenuActionOnScreen } from './menu-actions.ts';
 import { dismissToast, toast, toastError, useApp } from './app.ts';
 import { refreshProject, useProject } from './project.ts';
 import { setInboxView, getCurrentChanges, decisionQueue, selectChange, useReview, type RefusedDecision, type InboxView } from './review.ts';

@@ -5,7 +5,7 @@ import { isCutOrDropped } from '../../shared/runtimes/common/boot/boot.ts';
 import { callShell, callCommand, sendCommand } from '../api/client.ts';
 import { toast, useApp } from './app.ts';
 import { getProjectInput } from './boot.ts';
-import { getMainBootPreview } from './outlook.ts';
+import { getMainBootPreview } from './boot-preview.ts';
 import { useRoute } from './route.ts';
 
 export type LoadedProject = CommandResult<'project.read'>;

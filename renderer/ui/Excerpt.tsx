@@ -3,11 +3,11 @@ import { Fragment, type ReactNode } from 'react';
 import type { TextRange } from '../../shared/base/text/lines.ts';
 import { markFencedLines } from '../../shared/base/text/markdown.ts';
 import type { MarkedSpan } from '../../shared/base/text/words.ts';
-import { splitHiddenText } from '../../shared/review/inbox/visible.ts';
+import { splitHiddenText } from '../../shared/review/inbox/reveal-hidden.ts';
 import type { ContextLine } from '../../shared/sync/steward/change.ts';
 import { getInlineStyles, getLineClass, RAW_CHARACTER, formatRawCharacter } from './markdown-styles.ts';
 import { enableKeyboardScroll } from './scrolling.ts';
-import { useShowMore } from './use-shown.tsx';
+import { useShowMore } from './use-show-more.tsx';
 
 const INITIAL_LINES = 300;
 const GUTTER_SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };

@@ -2,7 +2,7 @@ import { Plus, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { openAddAgentDialog } from '../dialogs/AddAgentDialog.tsx';
 import { Button } from '../ui/Button.tsx';
-import { EmptyState } from '../ui/Empty.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 
 export function NoAgents({ icon }: { icon: LucideIcon }): ReactNode {
   return (

@@ -1,22 +1,22 @@
 import './tasks.css';
 import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isSameTitle, formatNumber } from '../../shared/base/text/wording.ts';
+import { isSameTitle, formatNumber } from '../../shared/base/text/format.ts';
 import { getWorkingAgent, isStalled, type BoardTask } from '../../shared/documents/tasks/board.ts';
 import { hasOpenQuestion, getStewardNote } from '../../shared/documents/tasks/queue.ts';
 import { TASK_STATE_LABELS, type TaskState } from '../../shared/documents/tasks/task.ts';
 import { resolveThresholds } from '../../shared/sync/fleet/thresholds.ts';
-import { openTaskReplyDialog } from '../dialogs/ReplyDialog.tsx';
+import { openTaskReplyDialog } from '../dialogs/TaskReplyDialog.tsx';
 import { toastError } from '../state/app.ts';
 import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { openFileAtLine, useRoute } from '../state/route.ts';
-import { TimeAgo, useNow } from '../ui/Ago.tsx';
+import { TimeAgo, useNow } from '../ui/time.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Select } from '../ui/Select.tsx';
-import { useShowMore } from '../ui/use-shown.tsx';
+import { useShowMore } from '../ui/use-show-more.tsx';
 
 const INITIAL_ROWS = 25;
 

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Files } from '../../shared/base/paths/paths.ts';
+import type { Files } from '../../shared/base/paths/files.ts';
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
 import { stripLineMarker } from '../../shared/base/text/markdown.ts';
 import { normalizePhrase } from '../../shared/preview/trace/find.ts';
@@ -13,7 +13,7 @@ import { getProjectInput, useBoot, type PreviewOverrides } from '../state/boot.t
 import { startConstraintFromText } from '../state/constraints.ts';
 import type { LoadedProject } from '../state/project.ts';
 import { ProblemNote } from '../ui/Note.tsx';
-import { useDebounced } from '../ui/use-paused.ts';
+import { useDebounced } from '../ui/use-debounced.ts';
 import { TraceTable } from './TraceTable.tsx';
 
 interface Props {

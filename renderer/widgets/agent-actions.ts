@@ -1,13 +1,13 @@
 import { Archive, Brain, History, Link, Plug, Server, Unplug, type LucideIcon } from 'lucide-react';
 import type { AgentMember } from '../../core/api/project/view.ts';
-import { getHookState } from '../../shared/documents/preflight/enforcement.ts';
+import { getHookState } from '../../shared/documents/preflight/hook-report.ts';
 import { openConnectDialog } from '../dialogs/ConnectDialog.tsx';
 import { openInviteDialog } from '../dialogs/InviteDialog.tsx';
-import { openMemoryModeDialog } from '../dialogs/MemoryDialog.tsx';
+import { openMemoryModeDialog } from '../dialogs/MemoryModeDialog.tsx';
 import { openRemoteDialog } from '../dialogs/RemoteDialog.tsx';
 import { openRetireDialog } from '../dialogs/RetireDialog.tsx';
 import { getHookReport } from '../state/constraints.ts';
-import { getMainBootPreview } from '../state/outlook.ts';
+import { getMainBootPreview } from '../state/boot-preview.ts';
 import { navigate } from '../state/route.ts';
 
 interface AgentAction {

@@ -4,7 +4,7 @@ import { assertDefined } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { splitBom } from '../base/text/lines.ts';
 import { markFencedLines, getFrontMatterLength, getHeadingLevel, getHeadingTitle } from '../base/text/markdown.ts';
-import { formatNumber } from '../base/text/wording.ts';
+import { formatNumber } from '../base/text/format.ts';
 
 export interface SourceLine {
   /** Counted from 0. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { print } from '../../cli/output.ts';
+import { print } from '../../cli/common/output.ts';
 
 test.each(['EPIPE', 'EOF'])('printing waits for a full pipe, and stops at one that its reader has left: %s', (end) => {
   const answers = [2, 'EAGAIN', 2, end];

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { MCP_INSTRUCTIONS, MCP_TOOLS } from '../../core/api/mcp/tools.ts';
-import { groupBy } from '../../shared/base/group-by.ts';
+import { groupBy } from '../../shared/base/collections.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
 import { THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
 import { offeredCommands } from '../support/offered.ts';

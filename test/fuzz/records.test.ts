@@ -6,7 +6,7 @@ import { LIMITS } from '../../shared/base/limits.ts';
 import { EMPTY_CONSTRAINT, toRule } from '../../shared/documents/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../shared/documents/constraints/parse.ts';
-import { validateConstraints } from '../../shared/documents/preflight/check-constraints.ts';
+import { validateConstraints } from '../../shared/documents/preflight/validate-constraints.ts';
 import { withTaskFields, withoutTasks, withTask } from '../../shared/documents/tasks/edit.ts';
 import { parseTaskFile, parseTaskList } from '../../shared/documents/tasks/parse.ts';
 import { withoutProgress } from '../../shared/documents/tasks/progress.ts';

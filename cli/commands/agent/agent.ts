@@ -1,12 +1,12 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { explainError } from '../../../core/platform/disk/errors.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { createIntervalOption, toAbsolutePath } from '../../common/options.ts';
-import { runSyncLoop } from '../../keep-syncing.ts';
-import { print, printLines, printWarning } from '../../output.ts';
+import { runSyncLoop } from './sync-loop.ts';
+import { print, printLines, printWarning } from '../../common/output.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvalsCommand, formatEvalResults } from './evals.ts';
 import { addReportCommand } from './report.ts';

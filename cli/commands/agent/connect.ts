@@ -1,10 +1,10 @@
 // The agent-side commands that put the hook in place, and that answer it.
 import readline from 'node:readline/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, printLines } from '../../output.ts';
+import { formatLocalTime, printLines } from '../../common/output.ts';
 
 interface ConnectOptions {
   readonly workspace: string;

@@ -1,7 +1,7 @@
 import { formatEvalCommand, type Eval, type EvalResult } from '../../../shared/documents/evals/eval.ts';
-import { describeRegression } from '../../../shared/documents/evals/verdict.ts';
+import { describeRegression } from '../../../shared/documents/evals/summary.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 export const formatEvalResults = (results: readonly EvalResult[]): string[] =>
   results.flatMap(({ name, passed, cause, output, regression }) => [

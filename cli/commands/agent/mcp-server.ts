@@ -8,7 +8,7 @@ import type { Context } from '../../../core/platform/context.ts';
 import { explainError } from '../../../core/platform/disk/errors.ts';
 import { version } from '../../../package.json';
 import { SerialQueue } from '../../../shared/base/serial-queue.ts';
-import { printWarning } from '../../output.ts';
+import { printWarning } from '../../common/output.ts';
 
 export function serveMcp(context: Context, workspace: string): void {
   // It runs beside every session. Left to itself, V8 lets garbage grow to several times the index before it collects.

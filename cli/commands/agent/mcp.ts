@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { explainError } from '../../../core/platform/disk/errors.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { printFailure } from '../../output.ts';
+import { printFailure } from '../../common/output.ts';
 
 export function addMcpCommand(program: CliCommand): void {
   program

@@ -3,7 +3,7 @@ import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { isSameTitle } from '../../../shared/base/text/wording.ts';
+import { isSameTitle } from '../../../shared/base/text/format.ts';
 import {
   EMPTY_CONSTRAINT,
   EXAMPLE_FIELDS,
@@ -18,13 +18,13 @@ import {
 } from '../../../shared/documents/constraints/constraint.ts';
 import { parseFieldValues } from '../../../shared/documents/constraints/fields.ts';
 import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
-import { STOP_OUTCOME_LABELS } from '../../../shared/documents/preflight/enforcement.ts';
+import { STOP_OUTCOME_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
 import { formatExample, parseExample } from '../../../shared/documents/preflight/examples.ts';
-import { describeConstraintLoading } from '../../../shared/preview/deploy/constraint-reach.ts';
+import { describeConstraintLoading } from '../../../shared/preview/deploy/constraint-status.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { collectValues } from '../../common/options.ts';
-import { formatLocalTime, formatTable } from '../../output.ts';
+import { formatLocalTime, formatTable } from '../../common/output.ts';
 
 type ListedConstraint = CommandResult<'constraints.list'>['constraints'][number];
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { requireFolder } from '../../../core/platform/disk/folder.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { printLines, printWarning } from '../../output.ts';
+import { printLines, printWarning } from '../../common/output.ts';
 
 /** Fixed, because the browser keeps drafts by origin. */
 const DEFAULT_PORT = 47_823;

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { groupBy } from '../../../shared/base/group-by.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { matchesChangeFilter, isSafeInBulk, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
@@ -92,7 +92,7 @@ export function addReviewCommands(program: CliCommand): void {
           ? []
           : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
       const costs = await fetchCosts(run, costed);
-      const { formatChangeBlocks: blockLines, formatChange: changeLines } = await import('./changes.ts');
+      const { formatChangeBlocks: blockLines, formatChange: changeLines } = await import('./format-changes.ts');
       const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Those not held are live on their agents already.`;
       return {
         json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },

@@ -1,12 +1,12 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatPrice, truncate, pluralize, formatPercent } from '../../../shared/base/text/wording.ts';
-import { EVAL_STATE_LABELS, describeRegression } from '../../../shared/documents/evals/verdict.ts';
-import { HOOK_STATE_LABELS } from '../../../shared/documents/preflight/enforcement.ts';
-import { formatStatusRows } from '../../../shared/documents/status/words.ts';
+import { formatPrice, truncate, pluralize, formatPercent } from '../../../shared/base/text/format.ts';
+import { EVAL_STATE_LABELS, describeRegression } from '../../../shared/documents/evals/summary.ts';
+import { HOOK_STATE_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
+import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
 import { DELIVERY_LABELS } from '../../../shared/preview/deploy/delivery.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent } from '../../common/format.ts';
-import { formatLocalTime, formatTable } from '../../output.ts';
+import { formatLocalTime, formatTable } from '../../common/output.ts';
 
 function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): string[] {
   const rows = agents.map(({ name, state, deployment, hook, heardAt, checks, status }) => [

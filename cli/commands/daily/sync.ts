@@ -1,11 +1,11 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
 import type { AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_LABELS, describeFleetMerge, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 /** A pull says these in its own lines. */
 const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [

@@ -1,7 +1,7 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { revealHiddenText } from '../../../shared/review/inbox/visible.ts';
+import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatLocalTime } from '../../output.ts';
+import { formatLocalTime } from '../../common/output.ts';
 
 export function addUndoCommand(program: CliCommand): void {
   program

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isWithin } from '../../../core/platform/disk/folder.ts';
 import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
 import { toProblem, StewardError } from '../../../shared/base/errors.ts';
-import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
 import {
   CURRENT_VERSION,
   shortenId,
@@ -14,7 +14,7 @@ import {
 } from '../../../shared/review/history/version.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, formatTable } from '../../output.ts';
+import { formatLocalTime, formatTable } from '../../common/output.ts';
 
 const MAX_FILES_SHOWN = 8;
 const MORE_HINT = 'There are older ones: raise --limit.';

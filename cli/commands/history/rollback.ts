@@ -1,4 +1,4 @@
-import type { RevertConflict, RevertChoice } from '../../../shared/review/history/take-back.ts';
+import type { RevertConflict, RevertChoice } from '../../../shared/review/history/revert.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 import { collectValues } from '../../common/options.ts';

@@ -1,10 +1,10 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatPercent } from '../../../shared/base/text/wording.ts';
-import { describeLedgerEvent } from '../../../shared/documents/ledger/words.ts';
-import { isCitationOutdated } from '../../../shared/review/memory/found.ts';
+import { formatPercent } from '../../../shared/base/text/format.ts';
+import { describeLedgerEvent } from '../../../shared/documents/ledger/describe.ts';
+import { isCitationOutdated } from '../../../shared/review/memory/search-result.ts';
 import { formatRuleLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatLocalTime, formatTable } from '../../output.ts';
+import { formatLocalTime, formatTable } from '../../common/output.ts';
 
 function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): string[] {
   const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = recorded;

@@ -1,5 +1,5 @@
-import { pluralize } from '../../../shared/base/text/wording.ts';
-import { formatMemoryResult } from '../../../shared/review/memory/found.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
+import { formatMemoryResult } from '../../../shared/review/memory/search-result.ts';
 import type { CliCommand } from '../../common/command.ts';
 
 export function addSearchCommands(program: CliCommand): void {

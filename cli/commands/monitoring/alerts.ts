@@ -5,7 +5,7 @@ import { THRESHOLD_NAMES, THRESHOLDS } from '../../../shared/sync/fleet/threshol
 import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatAlertWithAgent } from '../../common/format.ts';
 import { createIntervalOption } from '../../common/options.ts';
-import { formatLocalTime, print, printLines, printWarning } from '../../output.ts';
+import { formatLocalTime, print, printLines, printWarning } from '../../common/output.ts';
 
 interface WatchOptions {
   readonly webhook?: string;

@@ -1,5 +1,5 @@
 import type { FileOffers } from '../../../core/api/project/fit.ts';
-import { pluralize, formatShortList } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatShortList } from '../../../shared/base/text/format.ts';
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
 import type { CliCommand } from '../../common/command.ts';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { summarizeTrace } from '../../../shared/preview/trace/summary.ts';
 import { getCellLabel, type TraceCell } from '../../../shared/preview/trace/trace.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 /** Sessions that fare alike share a line. */
 function formatTrace(cells: readonly TraceCell[]): string[] {

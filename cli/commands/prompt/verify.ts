@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { formatVerification, listVerificationNotes, getVerificationProblem } from '../../../shared/preview/verify/verdict.ts';
+import { formatVerification, listVerificationNotes, getVerificationProblem } from '../../../shared/preview/verify/report.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 import { createSessionOption, type TargetOptions } from './target.ts';
@@ -95,7 +95,7 @@ export function addVerifyCommand(program: CliCommand): void {
     });
 
   program.command(INSIDE_COMMAND, { hidden: true }).action(async () => {
-    const { serveJob } = await import('../../../core/host/verify/inside.ts');
+    const { serveJob } = await import('../../../core/host/verify/runner.ts');
     await serveJob(process.stdin, process.stdout);
     process.exit();
   });

@@ -1,4 +1,4 @@
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 

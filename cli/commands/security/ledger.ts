@@ -2,7 +2,7 @@ import type { Problem } from '../../../shared/base/errors.ts';
 import { isChainValid } from '../../../shared/documents/ledger/chain.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 export function addLedgerCommands(program: CliCommand): void {
   const ledger = program.parentCommand('ledger', 'each machine’s signed log', 'steward ledger verify');

@@ -1,4 +1,4 @@
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
 import type { CliCommand } from '../../common/command.ts';
 

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 

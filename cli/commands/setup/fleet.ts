@@ -1,4 +1,4 @@
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 import { resolveRemoteAddress } from './remotes.ts';

@@ -2,7 +2,7 @@ import readline from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import { Invocation, readTextWithLimit, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 

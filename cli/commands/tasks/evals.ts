@@ -1,8 +1,8 @@
-import { isSameTitle } from '../../../shared/base/text/wording.ts';
+import { isSameTitle } from '../../../shared/base/text/format.ts';
 import { EVAL_KIND_LABELS, getEvalKind, DEFAULT_EVAL_TIMING } from '../../../shared/documents/evals/eval.ts';
 import { parseEval } from '../../../shared/sync/fleet/config.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 export function addEvalsCommands(program: CliCommand): void {
   const group = program.parentCommand('evals', 'the fleet’s evals, in steward.yaml', 'steward evals list');

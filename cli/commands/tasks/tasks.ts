@@ -1,11 +1,11 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { formatMistake } from '../../../shared/documents/outline.ts';
 import { formatAgo } from '../../../shared/base/text/time.ts';
-import { pluralize, collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { pluralize, collapseSpaces } from '../../../shared/base/text/format.ts';
 import { getWorkingAgent } from '../../../shared/documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../../shared/documents/tasks/queue.ts';
 import type { CliCommand, CommandOutput } from '../../common/command.ts';
-import { formatTable } from '../../output.ts';
+import { formatTable } from '../../common/output.ts';
 
 function formatTaskList({ tasks }: CommandResult<'tasks.list'>, now: Date): string[] {
   const rows = tasks.map((task) => {

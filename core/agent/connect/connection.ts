@@ -6,20 +6,20 @@ import {
   HOOK_NOT_CONNECTED,
   type HookProblem,
   type HookReport,
-} from '../../../shared/documents/preflight/enforcement.ts';
+} from '../../../shared/documents/preflight/hook-report.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { ConfigEditor } from '../../../shared/runtimes/common/connect/configs.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/config-editor.ts';
 import { RECONNECT_HINT, type ConnectTarget } from '../../../shared/runtimes/common/connect/connector.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 import type { Context } from '../../platform/context.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import type { HookSpool } from '../hook/desk.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
-import { getEnrolledHost } from '../workspace/setting.ts';
-import { collectReceipts } from './expected.ts';
-import { readHookReport } from './gate.ts';
+import type { HookSpool } from '../hook/spool.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import { collectReceipts } from './expected-prompt.ts';
+import { readHookReport } from './hook-exchange.ts';
 
 const connectionSchema = z.object({
   program: z.array(z.string()),

@@ -6,7 +6,7 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { hasSameLines } from '../../../shared/base/text/units.ts';
 import { getDifferingFiles, receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
-import { getTurnSession, openClawTurnInfoSchema, type OpenClawTurnInfo } from '../../../shared/documents/receipts/session.ts';
+import { getTurnSession, openClawTurnInfoSchema, type OpenClawTurnInfo } from '../../../shared/runtimes/openclaw/turn.ts';
 import type { Boot, BootSource, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { bootSettingsSchema } from '../../../shared/runtimes/runtimes.ts';
@@ -20,9 +20,9 @@ import { readGuardStates, findNodePrograms } from '../../host/boot/guard-record.
 import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import { openJoinedWorkspace, type WorkspaceState } from '../workspace/membership.ts';
-import { getEnrolledHost } from '../workspace/setting.ts';
-import { readApprovedCopies, readExpectedPrompt, hashWithoutBootBlock, type ExpectedPrompt } from './expected.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
+import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import { readApprovedCopies, readExpectedPrompt, hashWithoutBootBlock, type ExpectedPrompt } from './expected-prompt.ts';
 
 /** The file name that a receipt uses for the text that the plugin adds. */
 const APPROVED_COPY_NAME = 'the approved copy';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { isBlank } from '../../../shared/base/text/lines.ts';
-import { isSameTitle } from '../../../shared/base/text/wording.ts';
+import { isSameTitle } from '../../../shared/base/text/format.ts';
 import { findEvalResult, getEvalVersion, type Eval, type EvalResult } from '../../../shared/documents/evals/eval.ts';
 import type { DeliverableBaseline, TaskProgress, Task, DeliverableVerification } from '../../../shared/documents/tasks/task.ts';
 import { encodeText } from '../../platform/disk/codec.ts';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { evalsReportSchema, type EvalsReport, type EvalResult } from '../../../shared/documents/evals/eval.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { updateRecord, readRecord } from '../../platform/disk/json.ts';
-import type { WorkspaceState } from '../workspace/membership.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** Only a command on the machine can create this file. A deployment cannot. */
 const PERMISSION_FILE = 'evals-allowed';

@@ -1,7 +1,7 @@
 // Runs a workspace's evals. They have their own lock, so an eval that hangs does not delay sync.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getAgeMs } from '../../../shared/base/text/time.ts';
-import { truncate, isSameTitle, formatList, collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { truncate, isSameTitle, formatList, collapseSpaces } from '../../../shared/base/text/format.ts';
 import {
   mergeEvalRun,
   getEvalIntervalMs,
@@ -19,10 +19,10 @@ import { isLocked, withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { readLastStatus } from '../status/record.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import { openJoinedWorkspace, type WorkspaceState } from '../workspace/membership.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
 import { getClaimId, findDeliverableEval } from './deliverable.ts';
 import { readEvalsReport, saveEvalResults } from './results.ts';
-import { attemptEval } from './trial.ts';
+import { attemptEval } from './attempt.ts';
 
 const MAX_OUTPUT_LENGTH = 300;
 

@@ -1,12 +1,12 @@
 // If a runtime cannot ask for approval, a person approves one action from a terminal, and the agent tries it again.
 import fs from 'node:fs';
-import { asRecord } from '../../../shared/base/table.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { EMPTY_CONSTRAINT, type Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import type { HookSpool } from './desk.ts';
+import type { HookSpool } from './spool.ts';
 
 /** A model that reads how a person approves an action is likely to try that command itself. */
 export const SELF_APPROVAL_RULE: Rule = {

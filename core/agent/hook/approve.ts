@@ -4,7 +4,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
 import { getApprovalRequestFile, getApprovalGrantFile } from './approvals.ts';
-import type { HookSpool } from './desk.ts';
+import type { HookSpool } from './spool.ts';
 
 const waitingActionSchema = z.object({
   id: z.string(),

@@ -4,13 +4,13 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
-import { asRecord } from '../../../shared/base/table.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction, ActionLocation } from '../../../shared/documents/preflight/action.ts';
-import type { HookStop } from '../../../shared/documents/preflight/enforcement.ts';
+import type { HookStop } from '../../../shared/documents/preflight/hook-report.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import { explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
-import type { HookSpool } from './desk.ts';
+import type { HookSpool } from './spool.ts';
 
 /** The limit for each of the two steps. Their sum is well below the timeout that `connect` sets for the hook. */
 const MAX_STEP_SECONDS = 4;
@@ -40,7 +40,7 @@ export async function checkAction(rules: readonly Rule[], action: PlannedAction,
   const candidates = runWithTimeout(() => findCandidateMatches(rules, action, { ...place, realOf: memoize(resolveLinks) }));
   const engine =
     candidates.some(({ patterns }) => patterns.length > 0) &&
-    (await import('../../../shared/documents/preflight/pattern.ts'));
+    (await import('../../../shared/documents/preflight/match-pattern.ts'));
   return engine ? runWithTimeout(() => decideVerdict(candidates, engine.matchPattern)) : decideVerdict(candidates, () => undefined);
 }
 

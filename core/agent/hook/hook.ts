@@ -1,16 +1,16 @@
 // Builds the reply to one event from a runtime's hook. It reads only Steward's own folder.
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { asRecord, type UnknownRecord } from '../../../shared/base/table.ts';
+import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import type { HookCall, HookProtocol } from '../../../shared/runtimes/common/connect/hook-protocol.ts';
-import { formatCheckFailure, formatApprovalSteps, formatLoopWarning, explainVerdict } from '../../../shared/documents/preflight/reasons.ts';
+import { formatCheckFailure, formatApprovalSteps, formatLoopWarning, explainVerdict } from '../../../shared/documents/preflight/messages.ts';
 import { toolCallToAction, isStewardTool, quoteShellWord } from '../../../shared/documents/preflight/tools.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { getApprovalId, getApprovalRequestFile, formatToolCall, SELF_APPROVAL_RULE, consumeApproval } from './approvals.ts';
 import { describeAction, checkAction, recordCheckFailure, recordStop } from './check.ts';
-import type { HookSpool } from './desk.ts';
+import type { HookSpool } from './spool.ts';
 import { MIN_LOOP_CALLS, HookSession } from './session.ts';
 
 export interface HookContext {

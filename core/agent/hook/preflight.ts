@@ -4,12 +4,12 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { getSeverity, type Rule, type Severity } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import { parseToolAction } from '../../../shared/documents/preflight/examples.ts';
-import { formatCheckFailure } from '../../../shared/documents/preflight/reasons.ts';
+import { formatCheckFailure } from '../../../shared/documents/preflight/messages.ts';
 import { getMatchedWords, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { describeAction, checkAction, recordCheckFailure, recordStop } from './check.ts';
-import { HookSpool } from './desk.ts';
+import { HookSpool } from './spool.ts';
 import { createNotJoinedError } from './hook.ts';
 
 const optional = z.string().optional();

@@ -1,9 +1,9 @@
 // What the hook remembers about a session between tool calls.
-import type { UnknownRecord } from '../../../shared/base/table.ts';
+import type { UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import type { HookSpool } from './desk.ts';
+import type { HookSpool } from './spool.ts';
 
 /** This many identical calls in a row count as a loop. */
 export const MIN_LOOP_CALLS = 4;

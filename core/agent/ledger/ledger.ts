@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import {
   countEntriesBeforeSegment,
   parseLedgerEvents,
@@ -22,7 +22,7 @@ import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys.ts';
 import { hashLedgerLine, getSignedLedgerText } from '../../protocol/ledger-signing.ts';
-import type { HookSpool } from '../hook/desk.ts';
+import type { HookSpool } from '../hook/spool.ts';
 
 /** A segment of a hundred events of this size is still small enough to sync. */
 const MAX_EVENT_BYTES = 40_000;

@@ -1,6 +1,6 @@
 // Reads and updates the current task queue on an agent's machine, without a network.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { isSameTitle, formatShortList } from '../../../shared/base/text/wording.ts';
+import { isSameTitle, formatShortList } from '../../../shared/base/text/format.ts';
 import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
 import { withTaskFields, withTask } from '../../../shared/documents/tasks/edit.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
@@ -11,8 +11,8 @@ import type { Context } from '../../platform/context.ts';
 import { requireFolder, readText, replaceText } from '../../platform/disk/folder.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { WorkspaceTaskFile } from '../tasks/progress.ts';
-import { locateSyncedFile } from '../workspace/places.ts';
-import type { AgentMemory } from './library.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
+import type { AgentMemory } from './agent-memory.ts';
 
 export async function readLocalQueue(context: Context, library: AgentMemory): Promise<TaskQueue> {
   const { membership, joined } = library;

@@ -2,7 +2,7 @@
 // writes, so the merge, the snapshots and the steward only ever see masks.
 import { z } from 'zod';
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
+import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
 import { getLineNumber, mergeRanges } from '../../../shared/base/text/lines.ts';
 import {
   isDistinctive,
@@ -16,9 +16,9 @@ import {
 import { mapToFormerMasks, findMasks } from '../../../shared/sync/protocol/masks.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { formatSchema, updateRecord, readRecord } from '../../platform/disk/json.ts';
-import { MAX_SECRETS_PER_FILE, type SecretFilter } from '../../platform/secrets/files.ts';
+import { MAX_SECRETS_PER_FILE, type SecretFilter } from '../../platform/secrets/filter.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
-import type { WorkspaceState } from '../workspace/membership.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** An entry without a kind is not a secret. It is text on disk that looks like a mask, and must be written back unchanged. */
 const entrySchema = z.object({ value: z.string(), kind: z.string().optional() });

@@ -7,7 +7,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
-import { openJoinedWorkspace, type WorkspaceState } from '../workspace/membership.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
 import { renderLaunchdPlist, renderSystemdUnit, type ServiceDefinition } from './units.ts';
 
 /** The variables that git, ssh and TLS need. Tokens are never included, because other users can read unit files. */

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import {
   EMPTY_STATUS,
   parseStatusReport,
@@ -20,8 +20,8 @@ import { readText } from '../../platform/disk/folder.ts';
 import { updateRecord, readRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
-import type { WorkspaceState } from '../workspace/membership.ts';
-import type { SyncedFolder } from '../workspace/places.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
+import type { SyncedFolder } from '../workspace/synced-folders.ts';
 
 const recordSchema = reportedStatusSchema.extend({
   /** The size and modification time of the status file when it was last imported. */

@@ -1,10 +1,10 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { checkWorkspaceLocation } from '../../fleet/repository/apart.ts';
+import { checkWorkspaceLocation } from '../workspace/separation.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Invitation } from '../../protocol/token.ts';
-import { WorkspaceState, type Enrollment } from '../workspace/membership.ts';
+import { WorkspaceState, type Enrollment } from '../workspace/workspace-state.ts';
 import { runSyncRound, type RoundResult } from './round.ts';
 
 /** Returns the folder's state, or throws if the folder may not join as this agent. */

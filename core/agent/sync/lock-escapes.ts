@@ -1,14 +1,14 @@
 // Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape a file's lock.
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { pickFiles, type Files } from '../../../shared/base/paths/paths.ts';
+import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
 import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { findObstacle } from '../../platform/disk/obstacle.ts';
-import { locateSyncedFile } from '../workspace/places.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
-import type { WorkspaceReading } from '../workspace/workspace.ts';
+import type { WorkspaceReading } from '../workspace/read.ts';
 
 /**
  * Treats each such locked file as deleted, so that it is held and restored like any other edit. A file that has been

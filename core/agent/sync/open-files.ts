@@ -6,7 +6,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { assertDefined, type Problem } from '../../../shared/base/errors.ts';
 import { memoize, once } from '../../../shared/base/memoize.ts';
-import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { isBlank, joinLines, splitLineTexts, splitLines } from '../../../shared/base/text/lines.ts';
 import { getAgeMs, DAY_MS } from '../../../shared/base/text/time.ts';
@@ -23,8 +23,8 @@ import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { createTemporaryName } from '../../platform/disk/temporary.ts';
 import { getFileId, listOpenFileIds } from '../../platform/disk/writers.ts';
 import { hashObject } from '../../platform/git/formats.ts';
-import type { WorkspaceState } from '../workspace/membership.ts';
-import { locateSyncedFile, type SyncedFolder } from '../workspace/places.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
+import { locateSyncedFile, type SyncedFolder } from '../workspace/synced-folders.ts';
 
 /** A writer in another container cannot be detected, so a file is watched for this long after its last write. */
 const WATCH_DURATION_MS = 30 * DAY_MS;

@@ -1,5 +1,5 @@
 // The stages of a pass that belong to sync itself: the I/O around shared/sync/protocol/machine.ts.
-import { uniqueBy } from '../../../shared/base/group-by.ts';
+import { uniqueBy } from '../../../shared/base/collections.ts';
 import {
   diffFiles,
   listAllPaths,
@@ -7,8 +7,8 @@ import {
   withEdits,
   type Edits,
   type Files,
-} from '../../../shared/base/paths/paths.ts';
-import { holdClashingFiles } from '../../../shared/sync/protocol/clashes.ts';
+} from '../../../shared/base/paths/files.ts';
+import { holdClashingFiles } from '../../../shared/sync/protocol/path-clashes.ts';
 import {
   importAgentEdits,
   applyDeployments,
@@ -22,12 +22,12 @@ import type { MachineReport } from '../../../shared/sync/protocol/report.ts';
 import { dropResolvedSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import type { DiskState, Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
-import { getEnrolledHost } from '../workspace/setting.ts';
-import { checkWorkspaceNotEmpty, readWorkspace } from '../workspace/workspace.ts';
+import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import { checkWorkspaceNotEmpty, readWorkspace } from '../workspace/read.ts';
 import { findHardLinkedLockedFiles } from './lock-escapes.ts';
 import type { OpenFileTracker } from './open-files.ts';
 import { buildMachineReport } from './report.ts';
-import type { WriteResult } from './write-out.ts';
+import type { WriteResult } from './write-files.ts';
 
 /** Reads the workspace, with what the agent has since written to files that earlier passes replaced. */
 export function readSyncedFiles(

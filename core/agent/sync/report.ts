@@ -4,10 +4,10 @@ import { relative } from '../../../shared/base/paths/machine-path.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { getRuntimeRoot, type Host, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, resolveBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/place.ts';
+import { isInsideFolder, findNearestFolder, resolveBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/location.ts';
 import { withRuntimeVersion, getProfile, findRuntime, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
 import { runtimeVersionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
-import { hashJoinSettings } from '../../../shared/sync/steward/unheard.ts';
+import { hashJoinSettings } from '../../../shared/sync/steward/rejoin.ts';
 import { readGuardStates, findNodePrograms } from '../../host/boot/guard-record.ts';
 import { findRuntimeProgram, readInstalledVersion } from '../../host/boot/install.ts';
 import { observeBoot, type BootObservation } from '../../host/boot/observe.ts';
@@ -16,9 +16,9 @@ import { loadIsomorphicGit } from '../../platform/git/store.ts';
 import { buildHookReport } from '../connect/connection.ts';
 import { readEvalsReport } from '../evals/results.ts';
 import { collectStatus } from '../status/record.ts';
-import type { Enrollment } from '../workspace/membership.ts';
+import type { Enrollment } from '../workspace/workspace-state.ts';
 import type { SyncPass } from '../workspace/round.ts';
-import { getEnrolledHost } from '../workspace/setting.ts';
+import { getEnrolledHost } from '../workspace/runtime-setup.ts';
 
 function findRuntimeVersion(context: Context, joined: Enrollment, profile: Profile, survey: DetectedConfig): MachineReport['version'] {
   const runtime = findRuntime(profile);

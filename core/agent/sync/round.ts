@@ -6,7 +6,7 @@ import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts
 import { formatAlertLine } from '../../../shared/monitoring/alerts/alert.ts';
 import { findRuntimeProblems } from '../../../shared/monitoring/alerts/runtime.ts';
 import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
-import { isHeldWipe } from '../../../shared/sync/merge/wipes.ts';
+import { isHeldWipe } from '../../../shared/sync/merge/held-wipes.ts';
 import { describeSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
@@ -15,9 +15,9 @@ import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { repackIfDue } from '../../platform/git/repack.ts';
 import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
-import { publishPeerStatus } from '../status/card.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
-import type { LocalWork } from './local-work.ts';
+import { publishPeerStatus } from '../status/peers.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+import type { LocalWork } from './sync-files.ts';
 import { runLocalStages } from './stages.ts';
 
 /** If the remote takes longer than this, the local stages run without it. */

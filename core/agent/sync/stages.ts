@@ -2,21 +2,21 @@
 // Recovery after a crash depends on the order of the writes.
 import { getDiskState } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { writeExpectedPrompt } from '../connect/expected.ts';
-import { writeHookRules } from '../connect/gate.ts';
-import { updateLedger } from '../ledger/carry.ts';
-import { PassSecrets } from '../secrets/machine.ts';
+import { writeExpectedPrompt } from '../connect/expected-prompt.ts';
+import { writeHookRules } from '../connect/hook-exchange.ts';
+import { updateLedger } from '../ledger/store.ts';
+import { PassSecrets } from '../secrets/pass-secrets.ts';
 import { writeDueTasks } from '../tasks/due.ts';
 import { readTaskFile, reportProgress } from '../tasks/progress.ts';
 import type { RoundSetup, SyncPass } from '../workspace/round.ts';
-import { toDiskState } from '../workspace/workspace.ts';
-import { receiveDeployments } from './due.ts';
-import { syncFiles, type LocalWork } from './local-work.ts';
+import { toDiskState } from '../workspace/read.ts';
+import { receiveDeployments } from './deployments.ts';
+import { syncFiles, type LocalWork } from './sync-files.ts';
 import { detectLockEscapes } from './lock-escapes.ts';
 import { OpenFileTracker } from './open-files.ts';
 import { describeResult, mergeDeployments, planEdits, planFiles, readSyncedFiles } from './pass.ts';
 import { buildMachineReport } from './report.ts';
-import { writeWorkspaceFiles, writeRequestedEdits, type WriteResult } from './write-out.ts';
+import { writeWorkspaceFiles, writeRequestedEdits, type WriteResult } from './write-files.ts';
 
 /** Runs under the workspace's lock. `tips` are the remote's branches, if they were fetched. */
 export async function runLocalStages(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {

@@ -1,11 +1,11 @@
 // The stages of a sync pass that separate the agent's progress from the task file, and report it.
 import path from 'node:path';
-import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import { truncate } from '../../../shared/base/text/wording.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { truncate } from '../../../shared/base/text/format.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { MASK, MASK_PATTERN } from '../../../shared/documents/secrets/secret.ts';
 import { parseTaskState } from '../../../shared/documents/tasks/fields.ts';
-import { carryOverProgress } from '../../../shared/documents/tasks/namesakes.ts';
+import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
 import {
   getTaskBasis,
@@ -24,8 +24,8 @@ import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snaps
 import { mapStrings, maskSecrets } from '../../platform/secrets/scan.ts';
 import { updateBaseline, verifyDeliverable, type DeliverableContext } from '../evals/deliverable.ts';
 import { readEvalsReport } from '../evals/results.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/membership.ts';
-import { locateSyncedFile, listSyncedFolders } from '../workspace/places.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+import { locateSyncedFile, listSyncedFolders } from '../workspace/synced-folders.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
 
 /** Also removes each mask's id. An answer copies the question into the fleet, and no machine should restore the secret there. */

@@ -10,9 +10,9 @@ import type { GitStore } from '../../platform/git/store.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
 import { readSnapshot, writeSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
-import { storeLedger, restoreLedger } from '../ledger/carry.ts';
+import { storeLedger, restoreLedger } from '../ledger/store.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import type { WorkspaceState } from './membership.ts';
+import type { WorkspaceState } from './workspace-state.ts';
 
 /** A backup takes time, so its copy of the workspace can be a few rounds newer than its copy of the state. */
 const MAX_REPLAYED_SNAPSHOTS = 20;

@@ -1,6 +1,6 @@
 // What the stages of a sync round are given. core/agent/sync/stages.ts lists the stages in order.
 import type { Problem } from '../../../shared/base/errors.ts';
-import type { Files } from '../../../shared/base/paths/paths.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
@@ -8,9 +8,9 @@ import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import type { MachineState } from './machine-state.ts';
-import type { Enrollment, WorkspaceState } from './membership.ts';
-import type { SyncedFolder } from './places.ts';
-import type { WorkspaceReading } from './workspace.ts';
+import type { Enrollment, WorkspaceState } from './workspace-state.ts';
+import type { SyncedFolder } from './synced-folders.ts';
+import type { WorkspaceReading } from './read.ts';
 
 /** A workspace that is about to be synced. */
 export interface RoundSetup {

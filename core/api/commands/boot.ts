@@ -6,7 +6,7 @@ import { estimateBootCost, type BootCost } from '../../../shared/preview/trace/c
 import { previewUpgrade, getVersionChange, type UpgradeSide } from '../../../shared/preview/upgrade/upgrade.ts';
 import { SESSION_KINDS } from '../../../shared/base/sessions.ts';
 import type { Boot, ProfileEvidence, Profile, SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { assertLimitsSupported, assertSessionSupported, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';
 import { resolveOtherVersion, loadPreviewTarget, previewTargetSchema } from '../../fleet/preview/target.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { editRuntimeConfig } from '../../agent/connect/rewire.ts';
+import { editRuntimeConfig } from '../../agent/connect/edit-config.ts';
 import { command } from './command.ts';
 
 const connectInput = z.object({

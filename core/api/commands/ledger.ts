@@ -3,7 +3,7 @@ import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { parseDuration } from '../../../shared/base/text/time.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { verifyFleetLedgers, verifyWorkspaceLedger } from '../../fleet/ledger/verify.ts';
-import { acceptLedgerLoss, readLedgerRecord } from '../../fleet/ledger/witness.ts';
+import { acceptLedgerLoss, readLedgerRecord } from '../../fleet/ledger/chains.ts';
 import { replayAgent } from '../../fleet/memory/replay.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';

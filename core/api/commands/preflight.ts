@@ -6,7 +6,7 @@ import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { approveAction } from '../../agent/hook/approve.ts';
 import { runPreflight, preflightInput } from '../../agent/hook/preflight.ts';
 import { readRulesFile } from '../../agent/hook/rules-file.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { openClawTurnInfoSchema } from '../../../shared/documents/receipts/session.ts';
+import { openClawTurnInfoSchema } from '../../../shared/runtimes/openclaw/turn.ts';
 import { promptSchema, supplyApprovedCopies, recordReceipt } from '../../agent/connect/receipts.ts';
 import { command } from './command.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { getContextLines } from '../../../shared/review/inbox/context.ts';
 import { measureChangeCost, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
@@ -9,13 +9,13 @@ import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.t
 import { policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Change, ChangeInContext } from '../../../shared/sync/steward/change.ts';
 import type { DecisionMethod } from '../../../shared/sync/steward/decision.ts';
-import type { AgentSyncState } from '../../../shared/sync/steward/steward.ts';
+import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import { countAutoAcceptedEntries } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { selectInboxItems, readInbox } from '../../fleet/review/inbox.ts';
 import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
-import { commitDecision } from '../../fleet/review/rule.ts';
+import { commitDecision } from '../../fleet/review/decide.ts';
 import { getToday } from '../../platform/context.ts';
 import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';

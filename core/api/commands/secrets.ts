@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { listHeldSecrets } from '../../fleet/secrets/undeployed.ts';
+import { listHeldSecrets } from '../../fleet/secrets/held.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const secretCommands = {

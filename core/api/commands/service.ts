@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { installService, serviceOptionsSchema, uninstallService } from '../../agent/service/install.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { command } from './command.ts';
 
 export const serviceCommands = {

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { asRecord } from '../../../shared/base/table.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { getHookState } from '../../../shared/documents/preflight/enforcement.ts';
+import { getHookState } from '../../../shared/documents/preflight/hook-report.ts';
 import { countFirstTries } from '../../../shared/monitoring/status/health.ts';
-import { buildWorkLog } from '../../../shared/review/memory/work.ts';
+import { buildWorkLog } from '../../../shared/review/memory/work-log.ts';
 import { parseStatusJson, saveStatusReport } from '../../agent/status/record.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { readAgentEvents } from '../../fleet/ledger/events.ts';
 import { readFleetOverview, toMonitoredAgent } from '../../fleet/monitoring/overview.ts';

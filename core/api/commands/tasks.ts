@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatHeartbeat } from '../../../shared/documents/tasks/words.ts';
-import { AgentMemory } from '../../agent/memory/library.ts';
+import { formatHeartbeat } from '../../../shared/documents/tasks/describe.ts';
+import { AgentMemory } from '../../agent/memory/agent-memory.ts';
 import { readLocalQueue } from '../../agent/memory/tasks.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { readTaskBoard } from '../../fleet/tasks/board.ts';

@@ -4,7 +4,7 @@ import { describeWithheldSecret } from '../../../shared/documents/secrets/secret
 import { findRuntimeProblems } from '../../../shared/monitoring/alerts/runtime.ts';
 import { CLOCK_TOLERANCE_MS } from '../../../shared/monitoring/status/health.ts';
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
-import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import { SILENT_MACHINE_HINT, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';

@@ -1,17 +1,17 @@
 // The checks on an agent's machine. They fetch git objects, and change nothing else.
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { listAllPaths } from '../../../shared/base/paths/paths.ts';
+import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { readConnection } from '../../agent/connect/connection.ts';
 import { readInstalledService } from '../../agent/service/install.ts';
-import { findDueDeployments } from '../../agent/sync/due.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { findDueDeployments } from '../../agent/sync/deployments.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { buildHookReport } from '../../agent/connect/connection.ts';
-import type { Enrollment, WorkspaceState } from '../../agent/workspace/membership.ts';
-import { listSyncedFolders } from '../../agent/workspace/places.ts';
-import { checkWorkspaceNotEmpty, readWorkspace } from '../../agent/workspace/workspace.ts';
+import type { Enrollment, WorkspaceState } from '../../agent/workspace/workspace-state.ts';
+import { listSyncedFolders } from '../../agent/workspace/synced-folders.ts';
+import { checkWorkspaceNotEmpty, readWorkspace } from '../../agent/workspace/read.ts';
 import type { Context } from '../../platform/context.ts';
 import { findDamage } from '../../platform/disk/damage.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import { buildBriefing, MIN_BRIEFING_BUDGET, MAX_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
-import { toCitation, formatMemoryResult, toMemoryResult, type MemoryResult } from '../../../shared/review/memory/found.ts';
-import { findFailingSources, buildWorkLog } from '../../../shared/review/memory/work.ts';
+import { toCitation, formatMemoryResult, toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
+import { findFailingSources, buildWorkLog } from '../../../shared/review/memory/work-log.ts';
 import { getEntryId } from '../../../shared/review/search/entry.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { session, defineTool, textArgument, type McpConversation } from './tool.ts';

@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { appendLines } from '../../../shared/base/text/markdown.ts';
-import { SimilarLineIndex } from '../../../shared/documents/flags/kin.ts';
+import { SimilarLineIndex } from '../../../shared/documents/flags/similar-lines.ts';
 import { getSearchEntries, hashFact, hasWords, withNote, withoutNote } from '../../../shared/review/search/entry.ts';
-import { locateSyncedFile } from '../../agent/workspace/places.ts';
+import { locateSyncedFile } from '../../agent/workspace/synced-folders.ts';
 import { getToday } from '../../platform/context.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
 import { checkWritable, resolveSafePath, readText } from '../../platform/disk/folder.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { formatAgo } from '../../../shared/base/text/time.ts';
-import { collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { collapseSpaces } from '../../../shared/base/text/format.ts';
 import { statusReportShape } from '../../../shared/documents/status/status.ts';
-import { fetchPeerStatuses, type PeerStatus } from '../../agent/status/card.ts';
+import { fetchPeerStatuses, type PeerStatus } from '../../agent/status/peers.ts';
 import { saveStatusReport } from '../../agent/status/record.ts';
 import { PRIVATE_ONLY_REPLY, session, defineTool } from './tool.ts';
 

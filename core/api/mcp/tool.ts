@@ -2,7 +2,7 @@
 // the model either or both, and the answer could exceed its size budget.
 import { z } from 'zod';
 import type { CitedEntry, LedgerEvent } from '../../../shared/documents/ledger/event.ts';
-import { AgentMemory } from '../../agent/memory/library.ts';
+import { AgentMemory } from '../../agent/memory/agent-memory.ts';
 import type { Context } from '../../platform/context.ts';
 
 /** The state of one MCP server, which usually serves one conversation. */

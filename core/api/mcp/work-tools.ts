@@ -3,10 +3,10 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { pluralize, formatList } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import { findRelevantConstraints } from '../../../shared/review/memory/briefing.ts';
-import { formatAttempt, findTaskAttempts, formatAgentDecision } from '../../../shared/review/memory/work.ts';
+import { formatAttempt, findTaskAttempts, formatAgentDecision } from '../../../shared/review/memory/work-log.ts';
 import { DECISIONS_PSEUDO_PATH, hashFact, getEntryId } from '../../../shared/review/search/entry.ts';
 import { listArgument, appendToLedger, session, defineTool, textArgument } from './tool.ts';
 

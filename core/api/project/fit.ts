@@ -7,11 +7,11 @@ import { listFitOffers, type FitOffer, type FitResult } from '../../../shared/pr
 import { createNoSuchFileError, findPinnedFile, checkPins } from '../../../shared/preview/pins/check.ts';
 import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
-import { getSkipReasonFix, explainUnknownFile } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { getSkipReasonFix, explainUnknownFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { assertSessionSupported } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { applyFileWrites, type FileWrite } from '../../fleet/files/act.ts';
+import { applyFileWrites, type FileWrite } from '../../fleet/files/write.ts';
 import type { Context } from '../../platform/context.ts';
 import { getMember, readMembers, type BootableMembers } from './members.ts';
 

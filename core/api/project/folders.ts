@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
-import { byName } from '../../../shared/base/text/order.ts';
-import { getDefaultOpenClawConfig } from '../../../shared/runtimes/openclaw/survey.ts';
+import { byName } from '../../../shared/base/text/sort.ts';
+import { getDefaultOpenClawConfig } from '../../../shared/runtimes/openclaw/detect.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
 import { getRuntimeVariables } from '../../host/boot/host.ts';
 import type { Context } from '../../platform/context.ts';

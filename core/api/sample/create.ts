@@ -3,19 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
 import { getAgentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import type { Files } from '../../../shared/base/paths/paths.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { HOOK_PROTOCOLS } from '../../../shared/runtimes/hooks.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withListItem, withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getFolderFiles } from '../../../shared/sync/fleet/render.ts';
-import { editRuntimeConfig } from '../../agent/connect/rewire.ts';
+import { editRuntimeConfig } from '../../agent/connect/edit-config.ts';
 import { setEvalsAllowed } from '../../agent/evals/results.ts';
 import { runDueEvals } from '../../agent/evals/run.ts';
-import { HookSpool } from '../../agent/hook/desk.ts';
+import { HookSpool } from '../../agent/hook/spool.ts';
 import { handleToolEvent } from '../../agent/hook/hook.ts';
-import { WorkspaceState } from '../../agent/workspace/membership.ts';
-import { SAMPLE_MACHINES_FOLDER } from '../../fleet/repository/apart.ts';
+import { WorkspaceState } from '../../agent/workspace/workspace-state.ts';
+import { SAMPLE_MACHINES_FOLDER } from '../../agent/workspace/separation.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { addAgent } from '../../fleet/setup/add-agent.ts';
 import { createFleet } from '../../fleet/setup/create.ts';
@@ -28,8 +28,8 @@ import { toJson } from '../../platform/disk/json.ts';
 import { GitStore } from '../../platform/git/store.ts';
 import { createConversation } from '../mcp/tool.ts';
 import { MCP_TOOLS } from '../mcp/tools.ts';
-import { SAMPLE_AGENTS } from './story.ts';
-import { SAMPLE_EVALS, SAMPLE_SCRIPTS, REMOVED_FACT } from './watching.ts';
+import { SAMPLE_AGENTS } from './agents.ts';
+import { SAMPLE_EVALS, SAMPLE_SCRIPTS, REMOVED_FACT } from './monitoring.ts';
 
 const FILES: Files = getFolderFiles(
   import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),

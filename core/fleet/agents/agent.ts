@@ -1,8 +1,8 @@
 // Loads what this computer knows about an agent, from the fleet's files and refs.
-import type { Files } from '../../../shared/base/paths/paths.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { sumPendingEffects, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
-import { predictSnapshot, type AgentSyncState } from '../../../shared/sync/steward/steward.ts';
+import { predictSnapshot, type AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { readTreeFiles } from '../../platform/git/trees.ts';
@@ -10,10 +10,10 @@ import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments, type StoredDeployment } from '../../protocol/deployments.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { getFleetPublicKey } from '../repository/key.ts';
+import { getFleetPublicKey } from '../repository/signing.ts';
 import { getAgentRecord, type AgentRecord } from '../repository/records.ts';
 import { listUndeployedDecisions } from './decisions.ts';
-import { findRejoinReason } from './unheard.ts';
+import { findRejoinReason } from './rejoin.ts';
 
 export interface LoadedAgent {
   readonly syncState: AgentSyncState;

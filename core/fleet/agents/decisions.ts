@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { toProblem } from '../../../shared/base/errors.ts';
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { memoizeWeak } from '../../../shared/base/memoize.ts';
 import {
   getAgentFolder,
@@ -10,8 +10,8 @@ import {
   RECORDS_FOLDER,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
-import { listPathsInFolder, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
-import { listPastRejections, type PastRejection } from '../../../shared/review/inbox/rejection.ts';
+import { listPathsInFolder, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { listPastRejections, type PastRejection } from '../../../shared/review/inbox/past-rejections.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { decisionSchema, getUndoneNames, type Decision, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import {
@@ -27,7 +27,7 @@ import type { GitStore } from '../../platform/git/store.ts';
 import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
 import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { findLastValidText } from '../repository/last-good.ts';
+import { findLastValidText } from '../repository/last-valid.ts';
 
 /** Format 1 kept rejections in a separate folder. */
 const DECISION_FILE_PATTERN = /^\.steward\/agents\/([^/]+)\/(?:decisions|rejections)\/([^/]+)\.json$/;

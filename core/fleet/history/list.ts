@@ -49,6 +49,6 @@ export async function listHistory(
   }
   const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
   if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [], more };
-  const { listAuditEvents: deedsBeside } = await import('./deeds.ts');
+  const { listAuditEvents: deedsBeside } = await import('./audit-events.ts');
   return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
 }

@@ -1,8 +1,8 @@
 // Restores earlier versions of files.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
-import { findPathProblem } from '../../../shared/base/paths/names.ts';
-import { listAllPaths } from '../../../shared/base/paths/paths.ts';
+import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
+import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { findOccurrences, removeLinesInRanges } from '../../../shared/documents/secrets/secret.ts';
 import { shortenId } from '../../../shared/review/history/version.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
@@ -13,11 +13,11 @@ import { buildFileDifference, type FileDifference } from '../../../shared/sync/s
 import type { Context } from '../../platform/context.ts';
 import { requireFolder, readText } from '../../platform/disk/folder.ts';
 import { readLeaves, readLeafTexts } from '../../platform/git/trees.ts';
-import { applyFileWrites, type FileWrite as Write } from '../files/act.ts';
-import { checkSeenVersion, getWritesVersion, getTextVersion } from '../files/seen.ts';
+import { applyFileWrites, type FileWrite as Write } from '../files/write.ts';
+import { checkSeenVersion, getWritesVersion, getTextVersion } from '../files/version-check.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { findBlobAtCommit } from './steps.ts';
-import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './text-at.ts';
+import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './old-text.ts';
 
 export async function restoreFile(
   context: Context,

@@ -4,10 +4,10 @@ import path from 'node:path';
 import { normalize } from 'pathe';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getAgentFolder, CONFIG_FILE, isContentFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
-import { findPathProblem } from '../../../shared/base/paths/names.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { VersionOrigin } from '../../../shared/review/history/version.ts';
-import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
@@ -17,7 +17,7 @@ import { GitStore } from '../../platform/git/store.ts';
 import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import { getCommitKind } from '../repository/actions.ts';
-import { openFleetStore } from '../repository/store.ts';
+import { openFleetStore } from '../repository/git-folder.ts';
 import { isMadeBySteward } from '../repository/trailers.ts';
 
 export interface HistorySource {

@@ -1,10 +1,10 @@
 // Reads how each commit changed the files, newest first.
-import { withEdits, type Files } from '../../../shared/base/paths/paths.ts';
+import { withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';
-import { walkCandidateCommits } from './touching.ts';
+import { walkCandidateCommits } from './candidate-commits.ts';
 
 /** An undefined text means that the file does not exist. */
 export interface HistoryEdit {

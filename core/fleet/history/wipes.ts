@@ -3,7 +3,7 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { HistoryVersion } from '../../../shared/review/history/version.ts';
 import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import { detectWipe } from '../../../shared/sync/merge/wipe.ts';
+import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Commit } from '../../platform/git/formats.ts';
 import { walkCommits, diffTrees, findTreeOid } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';

@@ -6,7 +6,7 @@ import { concatChains, withTimesInOrder } from '../../../shared/documents/ledger
 import type { Oid } from '../../platform/git/formats.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { readAgentChains, readLedgerRecord } from './witness.ts';
+import { readAgentChains, readLedgerRecord } from './chains.ts';
 
 /** A full segment never changes, and the app reads all segments again after every pull. */
 const segmentCache = new LRUCache<Oid, TimedEvent[]>({ max: 2_000 });

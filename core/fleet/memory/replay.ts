@@ -1,13 +1,13 @@
 // Reconstructs an agent's state at a past moment, from its machine's snapshots and its ledger.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { diffFiles } from '../../../shared/base/paths/paths.ts';
+import { diffFiles } from '../../../shared/base/paths/files.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import { filterEventsByKind, type RecordedEvent, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
-import { getPromptRules } from '../../../shared/documents/preflight/check-constraints.ts';
+import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { buildBootSource } from '../../../shared/preview/boot/forecast.ts';
-import type { CitationState } from '../../../shared/review/memory/found.ts';
+import type { CitationState } from '../../../shared/review/memory/search-result.ts';
 import { isAttemptedOrUnknown, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { computeBoot } from '../../../shared/runtimes/common/boot/unseen.ts';
+import { computeBoot } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { getProfile, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
 import { planDisk } from '../../../shared/sync/protocol/machine.ts';
@@ -17,9 +17,9 @@ import { walkCommits } from '../../platform/git/walk.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
 import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
 import { readAgentEvents } from '../ledger/events.ts';
-import { describeLedgerProblem, readReportedChains } from '../ledger/witness.ts';
+import { describeLedgerProblem, readReportedChains } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { listAgentDecisions, createCitationChecker, type CheckedAgentDecision } from './decisions.ts';
+import { listAgentDecisions, createCitationChecker, type CheckedAgentDecision } from './agent-decisions.ts';
 
 const MAX_EVENTS = 50;
 const MAX_DECISIONS = 20;

@@ -2,13 +2,13 @@ import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
 import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
 import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
-import { findUnmatchedAgentSettings, findUnmatchedFleetSettings } from '../../../shared/sync/fleet/named-files.ts';
+import { findUnmatchedAgentSettings, findUnmatchedFleetSettings } from '../../../shared/sync/fleet/file-references.ts';
 import { loadAgents } from '../agents/agent.ts';
 import { checkAgent, describeConstraintMistakes, describeUnknownAgents } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { listAgentFileNames } from '../review/policy.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
-import { findUndeployedSecrets } from '../secrets/undeployed.ts';
+import { findUndeployedSecrets } from '../secrets/held.ts';
 
 type AgentCheck = ReturnType<typeof checkAgent>;
 

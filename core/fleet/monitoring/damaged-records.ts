@@ -4,10 +4,10 @@ import { getAgentRecordPath } from '../../../shared/base/paths/fleet-layout.ts';
 import { findDamage, REPAIR_HINT } from '../../platform/disk/damage.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { listDamagedDecisions } from '../agents/decisions.ts';
-import { acceptLedgerLoss, readLedgerRecordOrThrow } from '../ledger/witness.ts';
+import { acceptLedgerLoss, readLedgerRecordOrThrow } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getValidAgentRecordText, parseAgentRecord, readLocalRecordOrThrow, updateLocalRecord } from '../repository/records.ts';
-import { listAlertRecords } from './record.ts';
+import { listAlertRecords } from './notifications.ts';
 
 interface RepairableRecord {
   readonly agent?: string;

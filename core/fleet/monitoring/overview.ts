@@ -1,8 +1,8 @@
 // Reads the state of the whole fleet: each agent's health, the inbox, the tasks and the alerts.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { uniqueBy } from '../../../shared/base/group-by.ts';
+import { uniqueBy } from '../../../shared/base/collections.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import { filterEventsByKind } from '../../../shared/documents/ledger/event.ts';
 import type { TaskBoard } from '../../../shared/documents/tasks/board.ts';
 import { compareByUrgency, withoutFollowOnAlerts, createAlerts, type Alert, type AlertDraft } from '../../../shared/monitoring/alerts/alert.ts';
@@ -12,7 +12,7 @@ import { getReviewAlerts } from '../../../shared/monitoring/alerts/review.ts';
 import { getRuntimeAlerts } from '../../../shared/monitoring/alerts/runtime.ts';
 import { getTaskAlerts } from '../../../shared/monitoring/alerts/tasks.ts';
 import { getAgentHealth, type AgentHealth } from '../../../shared/monitoring/status/health.ts';
-import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { resolveThresholds, type Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { getToday, type Context } from '../../platform/context.ts';
@@ -23,10 +23,10 @@ import { readAgentEvents } from '../ledger/events.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { getLinkedFolder, getClockSkew } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
-import { listHeldSecrets } from '../secrets/undeployed.ts';
+import { listHeldSecrets } from '../secrets/held.ts';
 import { readTaskBoard } from '../tasks/board.ts';
-import { prepareAlertCleanup, hasSnoozes, withSnoozes } from './record.ts';
-import { getDamageAlerts, getDeliveryAlerts, getFleetAlerts, getSecretAlerts } from './sync.ts';
+import { prepareAlertCleanup, hasSnoozes, withSnoozes } from './notifications.ts';
+import { getDamageAlerts, getDeliveryAlerts, getFleetAlerts, getSecretAlerts } from './sync-alerts.ts';
 
 export interface MonitoredAgent extends LoadedAgent {
   readonly subject: AgentBootInput;

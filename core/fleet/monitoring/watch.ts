@@ -7,7 +7,7 @@ import { catchProblem } from '../../platform/disk/errors.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { pull } from '../sync/pull.ts';
 import { readFleetOverview } from './overview.ts';
-import { notifyNewAlerts } from './record.ts';
+import { notifyNewAlerts } from './notifications.ts';
 import { postToWebhook } from './webhook.ts';
 
 /** One round of `steward watch`. A failure to pull or to read the fleet is itself reported as an alert. */

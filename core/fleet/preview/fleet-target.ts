@@ -1,5 +1,5 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { getProfile, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
 import { resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
 import { createHost } from '../../host/boot/host.ts';

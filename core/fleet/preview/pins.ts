@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { collapseSpaces } from '../../../shared/base/text/format.ts';
 import { buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
-import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/subject.ts';
+import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { createNoSuchFileError, checkPins } from '../../../shared/preview/pins/check.ts';
 import { resolvePinFile, findPinIndex } from '../../../shared/preview/pins/existing.ts';
 import { groupPinPassages, expandToWholeWords } from '../../../shared/preview/pins/locate.ts';
-import { getDecodedText } from '../../../shared/preview/trace/arrival.ts';
+import { getDecodedText } from '../../../shared/preview/trace/outcome.ts';
 import { RUNTIME_ROOTS } from '../../../shared/runtimes/common/boot/host.ts';
 import { assertSessionSupported } from '../../../shared/runtimes/runtimes.ts';
 import { withListItem } from '../../../shared/sync/fleet/config-edit.ts';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { ForecastOptions } from '../../../shared/preview/boot/forecast.ts';
-import type { BootInput } from '../../../shared/preview/boot/subject.ts';
+import type { BootInput } from '../../../shared/preview/boot/input.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { getProfile, findRuntime, RUNTIMES, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { isUserEditable, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
+import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { takeGitLock } from '../../platform/git/lock-file.ts';
@@ -14,7 +14,7 @@ import { isUndoable, getNextSequence } from './actions.ts';
 import { getThisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishJournaledWrites, readJournal, writeJournaledFiles } from './journal.ts';
-import { tryLoadSigningKey, signCommit } from './key.ts';
+import { tryLoadSigningKey, signCommit } from './signing.ts';
 import { createSecretError, createFleetSecretFilter } from './secrets.ts';
 import { parseTrailers, withTrailers } from './trailers.ts';
 

@@ -2,11 +2,11 @@ import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { CONFIG_FILE, isContentFile, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { FleetFiles } from '../../../shared/sync/fleet/render.ts';
-import { findFleetPathClash } from '../../../shared/sync/protocol/clashes.ts';
+import { findFleetPathClash } from '../../../shared/sync/protocol/path-clashes.ts';
 import type { Context } from '../../platform/context.ts';
 import { decodeText, encodeText } from '../../platform/disk/codec.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
@@ -19,7 +19,7 @@ import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { GitStore } from '../../platform/git/store.ts';
 import { checkRepository, commitFiles, finishInterruptedAction, type CommitOptions } from './commit.ts';
 import { readJournal, withJournal, type FleetJournal } from './journal.ts';
-import { openFleetStore, getLocalFile } from './store.ts';
+import { openFleetStore, getLocalFile } from './git-folder.ts';
 
 export const FLEET_SCOPE: ScanScope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),

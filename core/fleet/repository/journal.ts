@@ -4,8 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { foldCase, findCaseCollision } from '../../../shared/base/paths/names.ts';
-import { withEdits, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { foldCase, findCaseCollision } from '../../../shared/base/paths/path-rules.ts';
+import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
 import { commitStagedFile, stageFile } from '../../platform/disk/atomic.ts';
 import { encodeText } from '../../platform/disk/codec.ts';
@@ -13,8 +13,8 @@ import { checkUnchanged, resolveSafePath, readText, removeFile, replaceText } fr
 import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { findObstacle, removeIfEmpty } from '../../platform/disk/obstacle.ts';
 import { makeFolder } from '../../platform/disk/owner.ts';
-import { findCaseConflict, createCaseConflictError } from '../../platform/disk/spelling.ts';
-import { getLocalFile } from './store.ts';
+import { findCaseConflict, createCaseConflictError } from '../../platform/disk/letter-case.ts';
+import { getLocalFile } from './git-folder.ts';
 
 const textSchema = z.string().nullable();
 const journalSchema = z.object({

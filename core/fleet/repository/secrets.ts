@@ -2,7 +2,7 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { describeSecret, type ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
-import { SecretFilter } from '../../platform/secrets/files.ts';
+import { SecretFilter } from '../../platform/secrets/filter.ts';
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 

@@ -9,7 +9,7 @@ import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
 import { walkCommits, findTreeOid } from '../../platform/git/walk.ts';
 import { formatCommitMessage } from './actions.ts';
 import { Fleet, resolveFleetFolder } from './fleet.ts';
-import { openFleetStore } from './store.ts';
+import { openFleetStore } from './git-folder.ts';
 
 /** Changes one setting in steward.yaml, as an undoable action. An undefined value removes the setting. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>

@@ -1,8 +1,8 @@
 // Reconciles this computer's decisions with another computer's when main is merged. shared/review/inbox/concurrent.ts explains the rules.
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { memoizeWeak } from '../../../shared/base/memoize.ts';
 import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/paths.ts';
+import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { reconcileDecisions, type DivergedFleets, type AgentPathMap } from '../../../shared/review/inbox/concurrent.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';

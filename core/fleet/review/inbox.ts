@@ -1,13 +1,13 @@
 // Reads the inbox of a fleet.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { annotateChanges } from '../../../shared/review/inbox/appraise.ts';
+import { annotateChanges } from '../../../shared/review/inbox/annotate.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { getToday } from '../../platform/context.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import { listFleetRejections } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { findChangeStartTimes } from './since.ts';
+import { findChangeStartTimes } from './waiting-time.ts';
 
 export const listInboxItems = (fleet: Fleet, agents: readonly LoadedAgent[]): InboxItem[] =>
   agents.flatMap(({ syncState }) => buildInbox(syncState, fleet));

@@ -1,18 +1,18 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { checkPath } from '../../../shared/base/paths/names.ts';
-import { pickFiles } from '../../../shared/base/paths/paths.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { checkPath } from '../../../shared/base/paths/path-rules.ts';
+import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
-import { resolveNameCase } from '../../../shared/sync/fleet/named-files.ts';
+import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { createPolicyMatcher, getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
-import type { AgentSyncState } from '../../../shared/sync/steward/steward.ts';
+import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';

@@ -1,7 +1,7 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { pickFiles, withEdits } from '../../../shared/base/paths/paths.ts';
+import { pickFiles, withEdits } from '../../../shared/base/paths/files.ts';
 import { findMoveDestination } from '../../../shared/sync/merge/merge-files.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
 import { getUndoEffects, NO_EFFECTS } from '../../../shared/sync/steward/decision.ts';

@@ -6,9 +6,9 @@ import {
   AGENT_NAME_HINT,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
-import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/paths.ts';
-import { pluralize, formatList } from '../../../shared/base/text/wording.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
+import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { pluralize, formatList } from '../../../shared/base/text/format.ts';
 import { describeSecret, type ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
@@ -17,17 +17,17 @@ import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig, resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
 import { getAlternatePath, getFolderFiles, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
 import { checkCanJoin } from '../../agent/sync/join.ts';
-import { locateSyncedFile, listSyncedFolders } from '../../agent/workspace/places.ts';
-import { detectRuntimeSetup } from '../../agent/workspace/setting.ts';
-import { toDiskState, readWorkspace } from '../../agent/workspace/workspace.ts';
+import { locateSyncedFile, listSyncedFolders } from '../../agent/workspace/synced-folders.ts';
+import { detectRuntimeSetup } from '../../agent/workspace/runtime-setup.ts';
+import { toDiskState, readWorkspace } from '../../agent/workspace/read.ts';
 import { readFolderBootInput, type FolderBootOptions } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder, readText } from '../../platform/disk/folder.ts';
 import { writeTreeFiles } from '../../platform/git/trees.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
-import { checkFleetOutsideWorkspace } from '../repository/apart.ts';
+import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey } from '../repository/key.ts';
+import { ensurePublicKey } from '../repository/signing.ts';
 import { getLinkedFolder, readLocalRecord, createAgentRecordEdit, updateLocalRecord } from '../repository/records.ts';
 import { createFleetSecretFilter } from '../repository/secrets.ts';
 import { changeSetting } from '../repository/settings.ts';

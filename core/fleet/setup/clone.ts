@@ -11,11 +11,11 @@ import type { GitStore } from '../../platform/git/store.ts';
 import { readLeafTexts } from '../../platform/git/trees.ts';
 import { walkCommits } from '../../platform/git/walk.ts';
 import type { SigningKey } from '../../protocol/keys.ts';
-import { checkFleetLocation } from '../repository/apart.ts';
+import { checkFleetLocation } from '../../agent/workspace/separation.ts';
 import { finishInterruptedAction, readCommitLeaves } from '../repository/commit.ts';
 import { writeJournaledFiles } from '../repository/journal.ts';
-import { isCommitSigned, getFleetKeyFile, readCommittedKey } from '../repository/key.ts';
-import { openFleetStore } from '../repository/store.ts';
+import { isCommitSigned, getFleetKeyFile, readCommittedKey } from '../repository/signing.ts';
+import { openFleetStore } from '../repository/git-folder.ts';
 import { isSafeRepositoryPath } from '../sync/merge-main.ts';
 
 /** Without `key`, each commit is checked against the public key in its own files. */

@@ -9,11 +9,11 @@ import { requireFolder, replaceText } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { parseRemoteAddress, getRemoteKind } from '../../platform/git/address.ts';
 import { GitStore } from '../../platform/git/store.ts';
-import { checkFleetLocation } from '../repository/apart.ts';
+import { checkFleetLocation } from '../../agent/workspace/separation.ts';
 import { checkRepository } from '../repository/commit.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey } from '../repository/key.ts';
-import { openFleetStore } from '../repository/store.ts';
+import { ensurePublicKey } from '../repository/signing.ts';
+import { openFleetStore } from '../repository/git-folder.ts';
 
 /** If the remote is an empty folder, turns it into a bare repository, so that the user does not need git. */
 export async function prepareRemote(address: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getAgentFolder, RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { listPathsInFolder, type Edits } from '../../../shared/base/paths/paths.ts';
+import { listPathsInFolder, type Edits } from '../../../shared/base/paths/files.ts';
 import { parseConfigDocument } from '../../../shared/sync/fleet/config.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { getDeployBranch } from '../../protocol/branches.ts';

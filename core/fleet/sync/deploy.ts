@@ -1,23 +1,23 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
 import { getDelivery, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import { getAgentPlanVersion, hashDeploymentContent, hashContentAfterSending, getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
-import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/steward.ts';
+import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
 import type { Context } from '../../platform/context.ts';
 import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { clearDeployedDecisions, listUndeployedDecisions } from '../agents/decisions.ts';
-import { getAgentRemote } from '../agents/routes.ts';
+import { getAgentRemote } from '../agents/remotes.ts';
 import { describeConstraintMistakes, findAgentProblems } from '../preview/check.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { loadSigningKey } from '../repository/key.ts';
+import { loadSigningKey } from '../repository/signing.ts';
 import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
-import { findUndeployedSecrets } from '../secrets/undeployed.ts';
+import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
 import type { AgentProblem } from './fetch.ts';
 import type { OutgoingUpdates } from './push.ts';
-import { describeUnsignedEdits, findUnsignedEdits, ensureSignedTip } from './pushed.ts';
+import { describeUnsignedEdits, findUnsignedEdits, ensureSignedTip } from './remote-main.ts';
 
 /** How many times to try if the steward's other computer keeps pushing first. */
 const MAX_ATTEMPTS = 4;

@@ -2,7 +2,7 @@
 // It takes the fleet's lock only between fetches and pushes, so that other work never waits for the network.
 import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { uniqueBy } from '../../../shared/base/group-by.ts';
+import { uniqueBy } from '../../../shared/base/collections.ts';
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import type { RoundResult } from '../../agent/sync/round.ts';
@@ -12,18 +12,18 @@ import type { Oid } from '../../platform/git/formats.ts';
 import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
 import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
-import { getFleetRemote, getPublicRemote } from '../agents/routes.ts';
+import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { loadSigningKey } from '../repository/key.ts';
+import { loadSigningKey } from '../repository/signing.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
-import { appendDeployments } from './chain.ts';
+import { appendDeployments } from './deployment-branch.ts';
 import { listBranchesByRemote, fetchRemotes, type AgentProblem, type FetchResult } from './fetch.ts';
 import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
 import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
 import { pushBranches, type DeployBranchUpdate, type OutgoingUpdates, type BranchPush } from './push.ts';
-import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './pushed.ts';
-import { findUntrustedSnapshot, recordPushedDeployment, importDeployments, importReport } from './take-in.ts';
+import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './remote-main.ts';
+import { findUntrustedSnapshot, recordPushedDeployment, importDeployments, importReport } from './import.ts';
 
 /** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
 const REMOTE_WAIT_MS = 2_500;

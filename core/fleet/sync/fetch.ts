@@ -5,7 +5,7 @@ import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
-import { getFleetRemote, getPublicRemote } from '../agents/routes.ts';
+import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder } from '../repository/records.ts';
 

@@ -1,19 +1,19 @@
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import { runSyncRound, type RoundResult } from '../../agent/sync/round.ts';
-import type { Enrollment, WorkspaceState } from '../../agent/workspace/membership.ts';
+import type { Enrollment, WorkspaceState } from '../../agent/workspace/workspace-state.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { getRemoteKind } from '../../platform/git/address.ts';
 import { repackIfDue } from '../../platform/git/repack.ts';
 import { loadAgents } from '../agents/agent.ts';
-import { getLinkedRemote, getPublicRemote } from '../agents/routes.ts';
+import { getLinkedRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { hasUnpushedDeployment, getLinkedFolder } from '../repository/records.ts';
-import { findUndeployedSecrets } from '../secrets/undeployed.ts';
+import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
 import type { AgentProblem } from './fetch.ts';
 import type { OutgoingUpdates } from './push.ts';
-import { findUnsignedEdits, ensureSignedTip } from './pushed.ts';
+import { findUnsignedEdits, ensureSignedTip } from './remote-main.ts';
 
 export interface PullResult extends FleetMergeResult {
   /** The number of entries in agents' own logs that were accepted automatically. */

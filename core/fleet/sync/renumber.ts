@@ -1,8 +1,8 @@
 // A linked folder gets a deployment before the remote does, so the steward's other computer may use the same number.
 // The folder has already applied this computer's deployments, so they keep their numbers. The other computer's are sent again after them.
 import { isDeepStrictEqual } from 'node:util';
-import type { Files } from '../../../shared/base/paths/paths.ts';
-import { isRecord, asArray, asRecord, type UnknownRecord } from '../../../shared/base/table.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
+import { isRecord, asArray, asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
 import { getDeploymentSettings, deploymentSettingsSchema, type Deployment, type DeploymentSettings } from '../../../shared/sync/protocol/deployment.ts';
 import { createFirstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -15,9 +15,9 @@ import { verifySignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { listUndeployedDecisions } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { tryLoadSigningKey, listFleetPublicKeys } from '../repository/key.ts';
+import { tryLoadSigningKey, listFleetPublicKeys } from '../repository/signing.ts';
 import { getAgentRecord } from '../repository/records.ts';
-import { findUnsignedEdits } from './pushed.ts';
+import { findUnsignedEdits } from './remote-main.ts';
 
 const includesEqual = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
 

@@ -2,7 +2,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { loadAgents } from '../agents/agent.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey, createFleetKey } from '../repository/key.ts';
+import { ensurePublicKey, createFleetKey } from '../repository/signing.ts';
 import { getLinkedFolder, createAgentRecordEdit } from '../repository/records.ts';
 import { pull } from './pull.ts';
 

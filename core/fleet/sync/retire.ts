@@ -8,7 +8,7 @@ import { hasUnpushedDeployment } from '../repository/records.ts';
 import { changeSetting } from '../repository/settings.ts';
 import { Exchange } from './exchange.ts';
 import type { DeployBranchUpdate } from './push.ts';
-import { ensureSignedTip } from './pushed.ts';
+import { ensureSignedTip } from './remote-main.ts';
 
 /** The final deployment changes no files. It tells the machine that the agent is retired. */
 async function writeFinalDeployment(exchange: Exchange, fleet: Fleet, name: string): Promise<DeployBranchUpdate | undefined> {

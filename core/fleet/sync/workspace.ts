@@ -1,4 +1,4 @@
-import { openJoinedWorkspace } from '../../agent/workspace/membership.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { runSyncRound, type RoundResult } from '../../agent/sync/round.ts';
 import type { Context } from '../../platform/context.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';

@@ -1,7 +1,7 @@
 // The steward's actions on tasks.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { groupBy } from '../../../shared/base/group-by.ts';
-import { pluralize, isSameTitle, collapseSpaces } from '../../../shared/base/text/wording.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import { pluralize, isSameTitle, collapseSpaces } from '../../../shared/base/text/format.ts';
 import { getWorkingAgent, type BoardTask } from '../../../shared/documents/tasks/board.ts';
 import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
 import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../shared/documents/tasks/edit.ts';
@@ -14,7 +14,7 @@ import { findEvalByName, hasEvalPrefix } from '../../agent/evals/deliverable.ts'
 import { loadAgent, loadAgents } from '../agents/agent.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { commitDecision } from '../review/rule.ts';
+import { commitDecision } from '../review/decide.ts';
 import { readTaskBoard, getTaskSourceFile } from './board.ts';
 
 type EditedTask = Pick<BoardTask, 'title' | 'source'>;

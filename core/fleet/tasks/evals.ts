@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { isSameTitle } from '../../../shared/base/text/wording.ts';
+import { isSameTitle } from '../../../shared/base/text/format.ts';
 import { evalConfigSchema } from '../../../shared/documents/evals/eval.ts';
 import { withListItem } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';

@@ -1,10 +1,10 @@
 // Reads a workspace folder in order to preview its boot. Nothing here writes.
 import path from 'node:path';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { baseName } from '../../../shared/base/paths/paths.ts';
+import { baseName } from '../../../shared/base/paths/files.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { bootForecast, buildForecast, NO_CONFIG_NOTE } from '../../../shared/preview/boot/forecast.ts';
-import type { FolderBootInput } from '../../../shared/preview/boot/subject.ts';
+import type { FolderBootInput } from '../../../shared/preview/boot/input.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { normalize } from '../../../shared/base/paths/machine-path.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
-import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
 import { withRuntimeVersion, findRuntime } from '../../../shared/runtimes/runtimes.ts';
 import type { Machine } from '../../platform/context.ts';

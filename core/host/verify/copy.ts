@@ -6,7 +6,7 @@ import type { RecordedContent, Inventory } from '../../../shared/preview/verify/
 import type { TextsByPath } from '../../../shared/runtimes/common/verify/launch.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import type { CopyList } from './reach.ts';
+import type { CopyList } from './copy-list.ts';
 
 const HEAD = 'ref: refs/heads/main\n';
 

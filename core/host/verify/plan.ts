@@ -1,6 +1,6 @@
 // Makes all the choices and checks that are possible before anything is written or started.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { Boot, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
 import type { Host, DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';

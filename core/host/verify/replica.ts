@@ -4,12 +4,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Context } from '../../platform/context.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { createHost } from '../boot/host.ts';
 import { createPathMapper, writeCopy, writeTexts, type PathMapper } from './copy.ts';
-import { collectFilesToCopy } from './gather.ts';
+import { collectFilesToCopy } from './collect.ts';
 import type { VerifyPlan } from './plan.ts';
 
 export interface Replica {

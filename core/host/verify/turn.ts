@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import type { VerifyJobResult, VerifyJob } from './inside.ts';
+import type { VerifyJobResult, VerifyJob } from './runner.ts';
 import type { NetworkIsolation } from './isolation.ts';
 
 /** Extra time for the runner process to start and to clean up. */

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { comparePrompts } from '../../../shared/preview/verify/compare.ts';
 import { serializeRecording, type Inventory } from '../../../shared/preview/verify/recording.ts';
-import type { Verification } from '../../../shared/preview/verify/verdict.ts';
+import type { Verification } from '../../../shared/preview/verify/report.ts';
 import type { Boot, BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
 import type { LaunchContext } from '../../../shared/runtimes/common/verify/launch.ts';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorCode } from './errors.ts';
 import { setFileOwner, makeFolder, findOwnerToInherit, type FileOwner } from './owner.ts';
-import { renameWithRetry } from './patience.ts';
+import { renameWithRetry } from './retry.ts';
 import { createTemporaryName } from './temporary.ts';
 
 export function writeDurably(descriptor: number, data: Uint8Array | string): void {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
-import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
 import { writeAtomically } from './atomic.ts';
 import { decodeText, encodeText } from './codec.ts';
 import { isNotFoundError } from './errors.ts';

@@ -6,10 +6,10 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { SerialQueue } from '../../../shared/base/serial-queue.ts';
-import { isLockSocketAlive, openLockSocket, removeLockSocket } from './beacon.ts';
+import { isLockSocketAlive, openLockSocket, removeLockSocket } from './lock-socket.ts';
 import { getErrorCode, tryOrUndefined } from './errors.ts';
 import { makeFolder } from './owner.ts';
-import { retryIfBusy } from './patience.ts';
+import { retryIfBusy } from './retry.ts';
 
 const TIMEOUT_MS = 60_000;
 /** Enough time for an owner to write its name into a new lock file, or for another process to remove an abandoned one. */

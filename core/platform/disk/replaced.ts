@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { listFoldersUpward } from '../../../shared/runtimes/common/boot/place.ts';
+import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Context } from '../context.ts';
 import { writeAtomically } from './atomic.ts';
 import { decodeText, encodeText } from './codec.ts';

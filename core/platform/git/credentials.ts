@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles } from '../../../shared/base/paths/paths.ts';
+import { pickFiles } from '../../../shared/base/paths/files.ts';
 import type { Machine } from '../context.ts';
 import { formatSchema, readRecord, writeRecord } from '../disk/json.ts';
 import { runGit } from './system.ts';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getErrorCode } from '../disk/errors.ts';
 import { makeFolder } from '../disk/owner.ts';
-import { retryIfBusy } from '../disk/patience.ts';
+import { retryIfBusy } from '../disk/retry.ts';
 
 const TIMEOUT_MS = 3_000;
 

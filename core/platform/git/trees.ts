@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { checkPath } from '../../../shared/base/paths/names.ts';
-import type { Files } from '../../../shared/base/paths/paths.ts';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { checkPath } from '../../../shared/base/paths/path-rules.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import { tryOrUndefined } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';
 import { hashBlob, type GitStore } from './store.ts';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { byName } from '../../../shared/base/text/order.ts';
-import { formatEstimate, pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import { byName } from '../../../shared/base/text/sort.ts';
+import { formatEstimate, pluralize, formatNumber } from '../../../shared/base/text/format.ts';
 import { getCarriedState } from '../../../shared/preview/boot/forecast.ts';
 import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
 import type { BootCost } from '../../../shared/preview/trace/cost.ts';
@@ -9,10 +9,10 @@ import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/cov
 import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
-import type { BootPreview } from '../../state/outlook.ts';
+import type { BootPreview } from '../../state/boot-preview.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShowMore } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 
 const INITIAL_UNLOADED_ROWS = 25;
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatList, formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatList, formatNumber } from '../../../shared/base/text/format.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Note } from '../../ui/Note.tsx';

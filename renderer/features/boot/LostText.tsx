@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { formatShortList } from '../../../shared/base/text/wording.ts';
+import { formatShortList } from '../../../shared/base/text/format.ts';
 import { findBootFile, isCutOrDropped, type Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/coverage.ts';
-import type { BootPreview } from '../../state/outlook.ts';
+import type { BootPreview } from '../../state/boot-preview.ts';
 import { Button } from '../../ui/Button.tsx';
 
 /** For each file that is cut, the sections that it costs. */

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { formatEstimate, formatPrice } from '../../../shared/base/text/wording.ts';
+import { formatEstimate, formatPrice } from '../../../shared/base/text/format.ts';
 import { estimateBootCost } from '../../../shared/preview/trace/cost.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';

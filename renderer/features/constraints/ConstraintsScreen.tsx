@@ -3,7 +3,7 @@ import { Plus, Shield, Sparkles } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { EMPTY_CONSTRAINT, hasMatchers, getSeverity } from '../../../shared/documents/constraints/constraint.ts';
 import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
-import type { ValidatedConstraint } from '../../../shared/documents/preflight/check-constraints.ts';
+import type { ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { toastError } from '../../state/app.ts';
@@ -12,11 +12,11 @@ import { callWithUndo, type FleetProject } from '../../state/project.ts';
 import { pullFleet } from '../../state/sync.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { MistakeNote, ConstraintDetail } from './RuleDetail.tsx';
-import { ConstraintStatus } from './Standing.tsx';
+import { MistakeNote, ConstraintDetail } from './ConstraintDetail.tsx';
+import { ConstraintStatus } from './ConstraintStatus.tsx';
 
 interface Item {
   readonly id: string;

@@ -1,6 +1,6 @@
 import { Check, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import {
   EMPTY_CONSTRAINT,
   EXAMPLE_FIELDS,
@@ -10,7 +10,7 @@ import {
   type ExampleField,
   type Rule,
 } from '../../../shared/documents/constraints/constraint.ts';
-import { findExampleProblem } from '../../../shared/documents/preflight/check-constraints.ts';
+import { findExampleProblem } from '../../../shared/documents/preflight/validate-constraints.ts';
 import {
   exampleToAction,
   EXAMPLE_LOCATION,
@@ -20,14 +20,14 @@ import {
   type ActionExample,
   type ActionExampleKind,
 } from '../../../shared/documents/preflight/examples.ts';
-import { evaluateAction } from '../../../shared/documents/preflight/judge.ts';
-import { findPatternProblem } from '../../../shared/documents/preflight/pattern.ts';
+import { evaluateAction } from '../../../shared/documents/preflight/evaluate.ts';
+import { findPatternProblem } from '../../../shared/documents/preflight/match-pattern.ts';
 import { withTextMatchersOnly, getMatchedWords } from '../../../shared/documents/preflight/verdict.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { MatchedText } from './Matched.tsx';
+import { MatchedText } from './MatchedText.tsx';
 
 const KIND_LABELS: Record<ActionExampleKind, { label: string; example: string }> = {
   command: { label: 'Command', example: 'Type a command' },

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { FolderRuntimePicker, SessionPicker } from '../../components/pickers.tsx';
 import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { isSharedFile, getDisplayName, findFileOwner } from '../../state/reach.ts';
+import { isSharedFile, getDisplayName, findFileOwner } from '../../state/file-preview.ts';
 import { LongName } from '../../ui/LongName.tsx';
 
 interface Props {

@@ -1,21 +1,21 @@
 import { ChevronDown, ChevronRight, Clock, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { compareNatural } from '../../../shared/base/text/order.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { compareNatural } from '../../../shared/base/text/sort.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { isAttemptedOrUnknown } from '../../../shared/runtimes/common/boot/boot.ts';
 import { getRuntimeRoot } from '../../../shared/runtimes/common/boot/host.ts';
 import { FOUNDATION } from '../../../shared/sync/boot-block/block.ts';
 import { getBootStatus, StatusBadge, getFileStatus } from '../../components/file-status.tsx';
 import { useBoot } from '../../state/boot.ts';
-import { getBootPreview, type BootPreview } from '../../state/outlook.ts';
+import { getBootPreview, type BootPreview } from '../../state/boot-preview.ts';
 import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { isSharedFile, getDisplayName, findFileOwner } from '../../state/reach.ts';
+import { isSharedFile, getDisplayName, findFileOwner } from '../../state/file-preview.ts';
 import { navigate } from '../../state/route.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShowMore } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 
 const INITIAL_ROWS = 100;
 const REQUESTED_EDIT_LABEL = 'Your edit waits for the agent';

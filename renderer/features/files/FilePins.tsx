@@ -2,7 +2,7 @@ import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import { getPinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
-import type { FilePin } from '../../state/reach.ts';
+import type { FilePin } from '../../state/file-preview.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 
 interface Props {

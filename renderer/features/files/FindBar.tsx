@@ -3,7 +3,7 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
 import { splitLineTexts, splitBom } from '../../../shared/base/text/lines.ts';
 import { Button } from '../../ui/Button.tsx';
-import { setMarks, type FindMatch } from './editor/dressing.ts';
+import { setMarks, type FindMatch } from './editor/decorations.ts';
 import { revealLine } from './editor/use-source-editor.ts';
 
 const MAX_MATCHES = 5_000;

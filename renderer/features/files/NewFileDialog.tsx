@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../../api/client.ts';

@@ -4,20 +4,20 @@ import { toProblem, type Problem } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { splitLineTexts } from '../../../shared/base/text/lines.ts';
 import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import { callCommand } from '../../api/client.ts';
 import { useFiles } from '../../state/files.ts';
 import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { useFilePreview } from '../../state/reach.ts';
+import { useFilePreview } from '../../state/file-preview.ts';
 import { Button } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { enableKeyboardScroll } from '../../ui/scrolling.ts';
 import { FileDraft } from './draft.ts';
 import { DraftEditor } from './DraftEditor.tsx';
 import { FileBar } from './FileBar.tsx';
 import { FileMenu } from './FileMenu.tsx';
-import { FilePreviewPanel } from './ReachPanel.tsx';
+import { FilePreviewPanel } from './FilePreviewPanel.tsx';
 
 interface Props {
   readonly project: LoadedProject;

@@ -2,12 +2,12 @@ import { Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
 import { formatDuration } from '../../../shared/base/text/time.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { EVAL_RANK_LABELS } from '../../../shared/documents/evals/eval.ts';
-import { EVAL_STATE_LABELS, describeRegression, type EvalSummary } from '../../../shared/documents/evals/verdict.ts';
+import { EVAL_STATE_LABELS, describeRegression, type EvalSummary } from '../../../shared/documents/evals/summary.ts';
 import { correctForSkew } from '../../../shared/monitoring/status/health.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
-import { TimeAgo } from '../../ui/Ago.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 

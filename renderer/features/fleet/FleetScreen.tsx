@@ -2,7 +2,7 @@ import './fleet.css';
 import { Bell, LayoutGrid, Plus, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
 import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
 import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
@@ -13,13 +13,13 @@ import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
 import type { FleetProject } from '../../state/project.ts';
 import { useUndecidedChanges } from '../../state/review.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { TimeAgo } from '../../ui/Ago.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { AgentRow } from './AgentRow.tsx';
 import { AgentScreen } from './AgentScreen.tsx';
 import { Alerts } from './Alerts.tsx';
-import { EvalList } from './Evals.tsx';
+import { EvalList } from './EvalList.tsx';
 
 const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
 

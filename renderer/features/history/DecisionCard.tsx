@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { CheckedAgentDecision } from '../../../core/fleet/memory/decisions.ts';
-import { formatList } from '../../../shared/base/text/wording.ts';
+import type { CheckedAgentDecision } from '../../../core/fleet/memory/agent-decisions.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
-import type { CitationState } from '../../../shared/review/memory/found.ts';
-import { Timestamp } from '../../ui/Ago.tsx';
+import type { CitationState } from '../../../shared/review/memory/search-result.ts';
+import { Timestamp } from '../../ui/time.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 
 /** An entry as the agent was given it, with what has become of it. */

@@ -1,18 +1,18 @@
 import { useState, type ReactNode } from 'react';
 import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { getMainBootPreview } from '../../state/outlook.ts';
+import { getMainBootPreview } from '../../state/boot-preview.ts';
 import { useMember, type LoadedProject } from '../../state/project.ts';
-import { isSharedFile, getDisplayName, findFileOwner, getWorkspaceFileName } from '../../state/reach.ts';
+import { isSharedFile, getDisplayName, findFileOwner, getWorkspaceFileName } from '../../state/file-preview.ts';
 import { useRoute } from '../../state/route.ts';
-import { Timestamp } from '../../ui/Ago.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 import { RowButton } from '../../ui/Button.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { Blame } from './Lines.tsx';
-import { ReplacedFiles } from './Replaced.tsx';
+import { Blame } from './Blame.tsx';
+import { ReplacedFiles } from './ReplacedFiles.tsx';
 import { SizeChart } from './SizeChart.tsx';
-import { DiffStat } from './Tally.tsx';
+import { DiffStat } from './DiffStat.tsx';
 import { VersionDetail } from './VersionDetail.tsx';
 
 const PAGE_SIZE = 150;

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { useCommand } from '../../api/hooks.ts';
 import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { getDisplayName, findFileOwner } from '../../state/reach.ts';
+import { getDisplayName, findFileOwner } from '../../state/file-preview.ts';
 import { navigate, useRoute, type Route } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
-import { AgentDecisions } from './Decisions.tsx';
+import { AgentDecisions } from './AgentDecisions.tsx';
 import { FileHistory } from './FileHistory.tsx';
-import { ReplacedFiles } from './Replaced.tsx';
+import { ReplacedFiles } from './ReplacedFiles.tsx';
 import { ReplayView } from './ReplayView.tsx';
 import { Timeline } from './Timeline.tsx';
 

@@ -8,16 +8,16 @@ import { getLoadStatus, StatusBadge } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { useMember, type FleetProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { Timestamp } from '../../ui/Ago.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
-import { LedgerEvents } from './Events.tsx';
+import { LedgerEvents } from './LedgerEvents.tsx';
 
 const goToMoment = (time: string | undefined, member = useRoute.getState().member): void =>
   navigate({ view: 'replay', member, time }, 'replaceState');

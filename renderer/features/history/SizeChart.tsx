@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import type { HistoryVersion } from '../../../shared/review/history/version.ts';
-import { formatLocalDate } from '../../ui/Ago.tsx';
+import { formatLocalDate } from '../../ui/time.tsx';
 
 interface Props {
   /** Newest first. */

@@ -1,18 +1,18 @@
 import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { pluralize } from '../../../shared/base/text/wording.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { buildTimeline, type AuditEvent, type HistoryVersion } from '../../../shared/review/history/version.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { RollBackDialog } from '../../dialogs/RollBackDialog.tsx';
 import { callWithUndo, type LoadedProject } from '../../state/project.ts';
-import { findFileOwner } from '../../state/reach.ts';
+import { findFileOwner } from '../../state/file-preview.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { formatLocalDateTime, Timestamp } from '../../ui/Ago.tsx';
+import { formatLocalDateTime, Timestamp } from '../../ui/time.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { DiffStat } from './Tally.tsx';
+import { DiffStat } from './DiffStat.tsx';
 
 const PAGE_SIZE = 50;
 const MAX_FILES_SHOWN = 4;

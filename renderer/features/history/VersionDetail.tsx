@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/history/version.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { LineDiffView } from '../../components/Difference.tsx';
+import { LineDiffView } from '../../components/FileDiffView.tsx';
 import type { LoadedProject } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';

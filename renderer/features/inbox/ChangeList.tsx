@@ -1,13 +1,13 @@
 import { Check } from 'lucide-react';
 import { Fragment, memo, type ReactNode } from 'react';
-import { isUrgent } from '../../../shared/review/inbox/appraise.ts';
+import { isUrgent } from '../../../shared/review/inbox/annotate.ts';
 import { summarizeChange, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { selectChange, togglePicked, useReview } from '../../state/review.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { RowButton } from '../../ui/Button.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { useShowMore } from '../../ui/use-shown.tsx';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 import { FlagBadge } from './Flags.tsx';
 
 const INITIAL_ROWS = 100;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../../shared/base/group-by.ts';
-import { pluralize, formatNumber, formatSigned } from '../../../shared/base/text/wording.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import { pluralize, formatNumber, formatSigned } from '../../../shared/base/text/format.ts';
 import type { BootLine, ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { isCutOrDropped, isAttempted } from '../../../shared/runtimes/common/boot/boot.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
-import { MODIFIER_KEY } from '../../state/actions.ts';
+import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { useReview } from '../../state/review.ts';
 import { Button } from '../../ui/Button.tsx';
 

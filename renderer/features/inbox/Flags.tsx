@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../../shared/base/group-by.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { FLAG_LABELS, type ChangeFlag } from '../../../shared/sync/steward/flag.ts';
 import { Badge, type Tone } from '../../ui/Badge.tsx';

@@ -1,26 +1,26 @@
 import './inbox.css';
 import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { pluralize, formatShortList } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatShortList } from '../../../shared/base/text/format.ts';
 import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { FileDiffView } from '../../components/Difference.tsx';
+import { FileDiffView } from '../../components/FileDiffView.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
-import { useMenuAction } from '../../state/actions.ts';
+import { useMenuAction } from '../../state/menu-actions.ts';
 import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { setInboxView, selectChange, filterInbox, useReview, useUndecidedChanges, type RefusedDecision } from '../../state/review.ts';
 import { pullFleet, useSync } from '../../state/sync.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
-import { PastDecisionsDialog } from './DecidedDialog.tsx';
-import { SelectionDetail } from './PickedDetail.tsx';
+import { PastDecisionsDialog } from './PastDecisionsDialog.tsx';
+import { SelectionDetail } from './SelectionDetail.tsx';
 import { useKeys } from './use-keys.ts';
 
 function chooseAgent(agent: string): void {

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import { hasOpenDialog, isTyping } from '../../state/actions.ts';
+import { hasOpenDialog, isTyping } from '../../state/menu-actions.ts';
 
 /** Single keys, named as `a`, `1` or `escape`. They rest while one is typing, or a dialog is open. */
 export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {

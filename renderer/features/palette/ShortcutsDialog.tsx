@@ -1,6 +1,6 @@
 import './palette.css';
 import type { ReactNode } from 'react';
-import { MODIFIER_KEY } from '../../state/actions.ts';
+import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { closeDialog, openDialog } from '../../state/dialog.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 

@@ -3,7 +3,7 @@ import { CornerLeftUp, Folder } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { callCommand } from '../../api/client.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { useOpening } from '../../state/opening.ts';
+import { useOpening } from '../../state/open-project.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';

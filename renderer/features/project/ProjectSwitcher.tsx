@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useCommand } from '../../api/hooks.ts';
 import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
-import { openFolder } from '../../state/opening.ts';
+import { openFolder } from '../../state/open-project.ts';
 import type { LoadedProject } from '../../state/project.ts';
 import { openProject } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';

@@ -5,7 +5,7 @@ import { useCommand } from '../../api/hooks.ts';
 import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { useApp } from '../../state/app.ts';
-import { openFolder, openSample, useOpening } from '../../state/opening.ts';
+import { openFolder, openSample, useOpening } from '../../state/open-project.ts';
 import { openProject } from '../../state/route.ts';
 import { LinkButton, RowButton } from '../../ui/Button.tsx';
 import icon from '../../ui/icon.svg';

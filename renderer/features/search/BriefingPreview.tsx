@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../shared/base/text/wording.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import { useLatestCommand } from '../../api/hooks.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { useSearch } from '../../state/search.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 

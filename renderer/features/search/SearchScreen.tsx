@@ -4,12 +4,12 @@ import type { ReactNode } from 'react';
 import type { FleetProject } from '../../state/project.ts';
 import { useSearch } from '../../state/search.ts';
 import { Button } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { useDebounced } from '../../ui/use-paused.ts';
+import { useDebounced } from '../../ui/use-debounced.ts';
 import { BriefingPreview } from './BriefingPreview.tsx';
-import { SearchResults } from './Results.tsx';
-import { ExcludedFiles } from './Unsearched.tsx';
+import { SearchResults } from './SearchResults.tsx';
+import { ExcludedFiles } from './ExcludedFiles.tsx';
 
 const selectInput = (input: HTMLInputElement | null): void => input?.select();
 

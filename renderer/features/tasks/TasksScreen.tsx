@@ -1,7 +1,7 @@
 import { FileText, ListChecks, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { pluralize, formatNumber } from '../../../shared/base/text/wording.ts';
+import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
 import { SHARED_TASKS_FILE } from '../../../shared/documents/tasks/board.ts';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
@@ -9,7 +9,7 @@ import { toastError } from '../../state/app.ts';
 import { callWithUndo, type FleetProject } from '../../state/project.ts';
 import { openFileAtLine } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/Empty.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TaskList } from '../../widgets/TaskList.tsx';

@@ -1,5 +1,5 @@
 // The paths of the files and folders in a fleet.
-import { findPathProblem } from './names.ts';
+import { findPathProblem } from './path-rules.ts';
 
 export const CONFIG_FILE = 'steward.yaml';
 export const SHARED_FOLDER = 'shared/';

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { assertDefined } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import { getFieldName, type TextUnit } from './units.ts';
 
 export type Alignable = Pick<TextUnit, 'text' | 'level' | 'under'>;

@@ -1,5 +1,5 @@
 import { assertDefined } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import { memoize, memoizeWeak } from '../memoize.ts';
 import { findHeaviestRun, type Alignment, type IndexPair } from './align.ts';
 import { getChildrenByOwner, getUnitsByText, getChildren, UnitMatcher, MAX_PHRASE_LENGTH } from './match.ts';

@@ -1,6 +1,6 @@
 // Matches the lines of two texts. A line that repeats, or depends on its owner, is only matched under the same owner.
 import { assertDefined } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import { memoizeWeak } from '../memoize.ts';
 import { alignLines, type Alignment, type IndexPair } from './align.ts';
 import { isNested, needsOwner, type ParsedDoc, type TextUnit } from './units.ts';

@@ -1,4 +1,4 @@
-import { pluralize } from './wording.ts';
+import { pluralize } from './format.ts';
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;

@@ -1,4 +1,4 @@
-import { collapseSpaces } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import type { Mistake } from '../outline.ts';
 
 /** From the weakest to the strongest. */

@@ -2,7 +2,7 @@
 import { StewardError, assertDefined } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appendLines, LIST_MARKER } from '../../base/text/markdown.ts';
-import { isSameTitle, collapseSpaces } from '../../base/text/wording.ts';
+import { isSameTitle, collapseSpaces } from '../../base/text/format.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
 import type { SourceLine } from '../outline.ts';
 import { hasMatchers, MATCHERS, type ConstraintDraft } from './constraint.ts';

@@ -1,5 +1,5 @@
 // The `- name: value` lines of constraints.md.
-import { isWithinEditDistance } from '../../base/text/near.ts';
+import { isWithinEditDistance } from '../../base/text/edit-distance.ts';
 import type { OutlineSyntax } from '../outline.ts';
 import { EXAMPLE_FIELDS, MATCHERS } from './constraint.ts';
 

@@ -1,6 +1,6 @@
 import { assertDefined } from '../../base/errors.ts';
 import { getHeadingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
-import { formatList, collapseSpaces } from '../../base/text/wording.ts';
+import { formatList, collapseSpaces } from '../../base/text/format.ts';
 import { createMistake, parseOutline, sortMistakes, getOutlineTitle, type Mistake, type SourceLine } from '../outline.ts';
 import { EMPTY_CONSTRAINT, SEVERITIES, type Constraint, type ConstraintDraft } from './constraint.ts';
 import { CONSTRAINT_SYNTAX, REASON_FIELD, findValueProblem, type ConstraintField } from './fields.ts';

@@ -1,7 +1,7 @@
 // The definition of an eval in steward.yaml, and the results that a machine reports.
 import { z } from 'zod';
 import { assertDefined } from '../../base/errors.ts';
-import { escapesFolder } from '../../base/paths/names.ts';
+import { escapesFolder } from '../../base/paths/path-rules.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { DURATION_HINT, parseDuration, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
 import { quoteShellWord } from '../preflight/tools.ts';

@@ -1,6 +1,6 @@
 // Reduces a sentence to a form that can be compared: its terms, whether it is negated, and its values.
 import { stripLineMarker } from '../../base/text/markdown.ts';
-import { normalizeNumber, normalizeUnicode } from './gist.ts';
+import { normalizeNumber, normalizeUnicode } from './normalize.ts';
 
 export interface SentenceClaim {
   readonly terms: ReadonlySet<string>;

@@ -1,7 +1,7 @@
 // Finds text that gives the agent an instruction or weakens a rule.
 import { assertDefined } from '../../base/errors.ts';
 import type { TextRange } from '../../base/text/lines.ts';
-import { EXCEPTION_WORDS, INSTRUCTION_PATTERNS, RULE_WORDS } from './orders.ts';
+import { EXCEPTION_WORDS, INSTRUCTION_PATTERNS, RULE_WORDS } from './instruction-patterns.ts';
 
 export interface InstructionMatch {
   readonly range: TextRange;

@@ -1,6 +1,6 @@
 // A ledger is a hash chain. Each line is JSON, a tab and a signature. The JSON includes the hash of the previous line.
-import { asRecord } from '../../base/table.ts';
-import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import { asRecord } from '../../base/unknown-values.ts';
+import { pluralize, formatNumber } from '../../base/text/format.ts';
 import { timedEventSchema, type TimedEvent } from './event.ts';
 
 /** The number of entries in a chain, and the hash of its last line. */

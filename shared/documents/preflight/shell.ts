@@ -11,10 +11,10 @@ import {
   type WordPart,
 } from 'unbash';
 import type { ProgramRun, TouchedPath } from './action.ts';
-import { getProgramName } from './command.ts';
+import { getProgramName } from './match-command.ts';
 import { expandBraces } from './glob.ts';
 import { looksLikePath, findFileOperands, PRINT_PROGRAMS, withoutTextArguments } from './operands.ts';
-import { resolveActionPath } from './paths.ts';
+import { resolveActionPath } from './match-path.ts';
 import { findWrappedCommands } from './wrappers.ts';
 
 /** Wrappers, variables and braces can each multiply the text to read. Above this limit, the command is matched as plain words. */

@@ -1,5 +1,5 @@
 // Converts a runtime's tool call to an action. Also has the `tool` matcher.
-import { asRecord } from '../../base/table.ts';
+import { asRecord } from '../../base/unknown-values.ts';
 import type { PlannedAction } from './action.ts';
 import { expandBraces, compileWildcard } from './glob.ts';
 

@@ -8,11 +8,11 @@ import {
   type Severity,
 } from '../constraints/constraint.ts';
 import type { PlannedAction, ActionLocation, ProgramRun, TouchedPath } from './action.ts';
-import { matchCommand, getProgramName, createProgramMatcher } from './command.ts';
-import { mayMatch } from './literals.ts';
-import { matchMention, extractActionWords, type ActionWords } from './mentions.ts';
+import { matchCommand, getProgramName, createProgramMatcher } from './match-command.ts';
+import { mayMatch } from './pattern-prefilter.ts';
+import { matchMention, extractActionWords, type ActionWords } from './match-mentions.ts';
 import { changesFiles } from './operands.ts';
-import { matchPath, resolveActionPath } from './paths.ts';
+import { matchPath, resolveActionPath } from './match-path.ts';
 import { analyzeShellCommand } from './shell.ts';
 import { matchesToolName, getToolAliases } from './tools.ts';
 

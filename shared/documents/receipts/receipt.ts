@@ -1,6 +1,6 @@
 // A receipt compares a real prompt with the preview of a deployment. It contains sizes and hashes, but no text.
 import { z } from 'zod';
-import { formatShortList, formatNumber } from '../../base/text/wording.ts';
+import { formatShortList, formatNumber } from '../../base/text/format.ts';
 import { SESSION_LABELS, SESSION_KINDS } from '../../base/sessions.ts';
 
 /** Null for a missing file. The hash is keyed with the machine's key, so that the text cannot be guessed from it. */

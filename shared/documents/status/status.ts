@@ -1,9 +1,9 @@
 // What an agent reports about itself. Each part has its own time, since the agent and a cron job may report different parts.
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
-import { asRecord } from '../../base/table.ts';
+import { asRecord } from '../../base/unknown-values.ts';
 import { getAgeMs, parseDuration, HOUR_MS } from '../../base/text/time.ts';
-import { truncate, formatList, collapseSpaces } from '../../base/text/wording.ts';
+import { truncate, formatList, collapseSpaces } from '../../base/text/format.ts';
 
 /** An agent can write this file instead of calling a tool or a command. */
 export const STATUS_FILE = 'steward-status.json';

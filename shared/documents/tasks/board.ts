@@ -1,7 +1,7 @@
 // All tasks of a fleet, as the steward sees them.
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import type { Files } from '../../base/paths/paths.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getAgeMs } from '../../base/text/time.ts';
 import type { Mistake } from '../outline.ts';

@@ -2,7 +2,7 @@
 import { StewardError, assertDefined } from '../../base/errors.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appendLines, getHeadingLevel, getIndent, LIST_MARKER } from '../../base/text/markdown.ts';
-import { collapseSpaces } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
 import { stripColourCodes, type SourceLine } from '../outline.ts';
 import { CHECKBOX, parseTaskFile, parseTaskList, type LocatedTask } from './parse.ts';

@@ -1,5 +1,5 @@
 // The `- name: value` lines of a task, as people write them.
-import { isWithinEditDistance } from '../../base/text/near.ts';
+import { isWithinEditDistance } from '../../base/text/edit-distance.ts';
 import type { OutlineSyntax } from '../outline.ts';
 import { TASK_FIELDS, getTaskFieldLabel, TASK_STATES, type TaskField, type TaskState } from './task.ts';
 

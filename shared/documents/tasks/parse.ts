@@ -1,9 +1,9 @@
 // Parses tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. Everything else is prose.
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { getIndent } from '../../base/text/markdown.ts';
-import { formatList, collapseSpaces } from '../../base/text/wording.ts';
+import { formatList, collapseSpaces } from '../../base/text/format.ts';
 import {
   createMistake,
   parseOutline,

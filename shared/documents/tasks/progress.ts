@@ -1,7 +1,7 @@
 // An agent's progress on its own tasks needs no review. Like the boot block, it is removed from the file before a
 // snapshot or a merge, is synced separately, and is put back when the file is written.
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { OutlineEditor } from '../outline-editor.ts';
 import { withTaskFields, withCheckboxMark } from './edit.ts';

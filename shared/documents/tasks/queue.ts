@@ -1,6 +1,6 @@
 // The current state of each task: the approved text, with the agent's progress applied on top. Used by the fleet and by machines.
 import { StewardError } from '../../base/errors.ts';
-import { isSameTitle, formatList } from '../../base/text/wording.ts';
+import { isSameTitle, formatList } from '../../base/text/format.ts';
 import type { Mistake } from '../outline.ts';
 import { parseTaskDate } from './dates.ts';
 import { parseTaskState } from './fields.ts';

@@ -1,7 +1,7 @@
 // Alerts about an agent's boot: its pins, its constraints and its runtime version.
-import { pluralize, formatShortList } from '../../base/text/wording.ts';
+import { pluralize, formatShortList } from '../../base/text/format.ts';
 import { buildForecast } from '../../preview/boot/forecast.ts';
-import type { AgentBootInput } from '../../preview/boot/subject.ts';
+import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { describeCutConstraints, describeUnknownConstraints, getFixForUnknown } from '../../preview/deploy/check.ts';
 import { checkPins, type PinState } from '../../preview/pins/check.ts';
 import { previewUpgrade, getVersionChange } from '../../preview/upgrade/upgrade.ts';

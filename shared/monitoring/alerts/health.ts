@@ -1,8 +1,8 @@
 // Alerts about an agent's reported status and its evals.
 import { getAgeMs, formatAgo, formatDuration } from '../../base/text/time.ts';
-import { formatPrice, pluralize, formatShortList } from '../../base/text/wording.ts';
+import { formatPrice, pluralize, formatShortList } from '../../base/text/format.ts';
 import { EVAL_RANK_LABELS } from '../../documents/evals/eval.ts';
-import { describeRegression, type EvalStatus } from '../../documents/evals/verdict.ts';
+import { describeRegression, type EvalStatus } from '../../documents/evals/summary.ts';
 import type { RecordedEvent } from '../../documents/ledger/event.ts';
 import { STATUS_FILE } from '../../documents/status/status.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';

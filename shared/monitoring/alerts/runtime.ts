@@ -1,6 +1,6 @@
 // Finds problems with a runtime in its machine's snapshot.
-import { uniqueBy } from '../../base/group-by.ts';
-import { pluralize } from '../../base/text/wording.ts';
+import { uniqueBy } from '../../base/collections.ts';
+import { pluralize } from '../../base/text/format.ts';
 import { getDifferingFiles, describeReceipt } from '../../documents/receipts/receipt.ts';
 import { getDroppedFiles, getGuardedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';

@@ -1,6 +1,6 @@
 import { formatMistake } from '../../documents/outline.ts';
 import { getAgeMs, formatDuration, MINUTE_MS } from '../../base/text/time.ts';
-import { truncate } from '../../base/text/wording.ts';
+import { truncate } from '../../base/text/format.ts';
 import { getWorkingAgent, isStalled, type TaskBoard, type BoardTask } from '../../documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../documents/tasks/queue.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';

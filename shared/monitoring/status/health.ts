@@ -1,9 +1,9 @@
 // Computes an agent's health from its machine's last report. Data that is too old counts as unknown.
 import { getAgeMs, DAY_MS, MINUTE_MS } from '../../base/text/time.ts';
 import type { Eval } from '../../documents/evals/eval.ts';
-import { getEvalStatuses, summarizeEvals, type EvalStatus, type EvalSummary } from '../../documents/evals/verdict.ts';
+import { getEvalStatuses, summarizeEvals, type EvalStatus, type EvalSummary } from '../../documents/evals/summary.ts';
 import { getFreshValues, EMPTY_STATUS, type ReportedStatus, type StatusValues } from '../../documents/status/status.ts';
-import type { Attempt } from '../../review/memory/work.ts';
+import type { Attempt } from '../../review/memory/work-log.ts';
 import { isSameTask } from '../../review/search/terms.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';
 import { HEARTBEAT_INTERVAL_MS, type Snapshot } from '../../sync/protocol/snapshot.ts';

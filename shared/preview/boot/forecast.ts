@@ -1,12 +1,12 @@
 // Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
-import { findPathProblem } from '../../base/paths/names.ts';
-import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
-import { formatList } from '../../base/text/wording.ts';
+import { findPathProblem } from '../../base/paths/path-rules.ts';
+import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { Boot, BootSource, BootLimits, Profile } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { stripHomePrefix, getRuntimeRoot } from '../../runtimes/common/boot/host.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
-import { computeBoot } from '../../runtimes/common/boot/unseen.ts';
+import { computeBoot } from '../../runtimes/common/boot/unknown-files.ts';
 import { DEFAULT_RUNTIME, getProfile, formatRuntimeSpec, formatProfileTitle, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { BLOCK_INCLUSION_LABELS, type BlockMode, type BootBlock, type BlockInclusion } from '../../sync/boot-block/block.ts';
 import { getDroppedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
@@ -14,9 +14,9 @@ import { applyDeployments, planDisk, withBootBlock } from '../../sync/protocol/m
 import type { MachineReport } from '../../sync/protocol/report.ts';
 import type { DiskState, Snapshot } from '../../sync/protocol/snapshot.ts';
 import { getWithheldFiles } from '../../sync/protocol/snapshot.ts';
-import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/steward.ts';
-import { REJOIN_REASON_LABELS } from '../../sync/steward/unheard.ts';
-import type { AgentBootInput, BootInput } from './subject.ts';
+import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+import { REJOIN_REASON_LABELS } from '../../sync/steward/rejoin.ts';
+import type { AgentBootInput, BootInput } from './input.ts';
 
 /** A workspace as it will be on disk. */
 export interface Forecast {

@@ -1,18 +1,18 @@
 import { getAgentFolder } from '../../base/paths/fleet-layout.ts';
-import { diffFiles } from '../../base/paths/paths.ts';
+import { diffFiles } from '../../base/paths/files.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
-import { pluralize } from '../../base/text/wording.ts';
+import { pluralize } from '../../base/text/format.ts';
 import { findBootFile, isCutOrDropped, type BootFile } from '../../runtimes/common/boot/boot.ts';
-import { getSkipReasonFix, explainUnknownFile } from '../../runtimes/common/boot/unseen.ts';
+import { getSkipReasonFix, explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 import { getWithheldFiles } from '../../sync/protocol/snapshot.ts';
-import type { NextDeployment } from '../../sync/steward/steward.ts';
-import { getRejoinHint } from '../../sync/steward/unheard.ts';
+import type { NextDeployment } from '../../sync/steward/next-deployment.ts';
+import { getRejoinHint } from '../../sync/steward/rejoin.ts';
 import { bootForecast, buildForecast, type Forecast } from '../boot/forecast.ts';
-import type { AgentBootInput } from '../boot/subject.ts';
+import type { AgentBootInput } from '../boot/input.ts';
 import { isPinBroken, describePinProblem, checkPins, type PinState } from '../pins/check.ts';
-import { describeConstraintLoading, getConstraintLoading } from './constraint-reach.ts';
+import { describeConstraintLoading, getConstraintLoading } from './constraint-status.ts';
 
 const hasConflictMarkers = (text: string): boolean => {
   const lines = text.includes('<<<<<<< ') ? getUnitTexts(text) : [];

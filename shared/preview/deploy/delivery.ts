@@ -1,12 +1,12 @@
-import { formatList, pickApplicable } from '../../base/text/wording.ts';
+import { formatList, pickApplicable } from '../../base/text/format.ts';
 import { findConfirmingReceipt, type Receipt } from '../../documents/receipts/receipt.ts';
 import type { SkipReason } from '../../runtimes/common/boot/boot.ts';
-import { SKIP_REASON_LABELS } from '../../runtimes/common/boot/unseen.ts';
+import { SKIP_REASON_LABELS } from '../../runtimes/common/boot/unknown-files.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import { planDisk } from '../../sync/protocol/machine.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import type { Dispute } from '../../sync/steward/decision.ts';
-import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/unheard.ts';
+import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/rejoin.ts';
 
 /** How far an agent's newest deployment has got. `on-disk` needs a report from the machine, and `loaded` needs a real prompt. */
 export interface Delivery {

@@ -1,14 +1,14 @@
 // What a deployment would do to one agent, for the steward to review before sending it.
-import { diffFiles, type Files } from '../../base/paths/paths.ts';
+import { diffFiles, type Files } from '../../base/paths/files.ts';
 import { getBootSurvival, type SizeUnit } from '../../runtimes/common/boot/boot.ts';
-import { compareBoots, type BootWithFiles, type BootFileChange } from '../../runtimes/common/boot/shifts.ts';
-import { computeBoot, isBootUncertain } from '../../runtimes/common/boot/unseen.ts';
+import { compareBoots, type BootWithFiles, type BootFileChange } from '../../runtimes/common/boot/compare-boots.ts';
+import { computeBoot, isBootUncertain } from '../../runtimes/common/boot/unknown-files.ts';
 import { withRuntimeVersion, getProfileWarnings, getProfile } from '../../runtimes/runtimes.ts';
 import { applyDeployments, planDisk, withBootBlock } from '../../sync/protocol/machine.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import { buildFileDifference, type FileDifference } from '../../sync/steward/difference.ts';
-import type { NextDeployment } from '../../sync/steward/steward.ts';
-import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/unheard.ts';
+import type { NextDeployment } from '../../sync/steward/next-deployment.ts';
+import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/rejoin.ts';
 import { buildBootSource } from '../boot/forecast.ts';
 import { describeRequestedEdits } from './delivery.ts';
 

@@ -1,5 +1,5 @@
 // Hashes what a plan shows, so that a deployment can be refused if it differs from the plan that the user saw.
-import { diffFiles } from '../../base/paths/paths.ts';
+import { diffFiles } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import { getDeploymentSettings, type Deployment } from '../../sync/protocol/deployment.ts';

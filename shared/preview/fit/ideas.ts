@@ -1,9 +1,9 @@
 // The smallest changes that could make a file or its pins fit.
 import { assertDefined } from '../../base/errors.ts';
-import { baseName } from '../../base/paths/paths.ts';
+import { baseName } from '../../base/paths/files.ts';
 import { getLineNumber } from '../../base/text/lines.ts';
 import { parseDoc, getUnitTexts } from '../../base/text/units.ts';
-import { pluralize, formatList, formatShortList, formatNumber } from '../../base/text/wording.ts';
+import { pluralize, formatList, formatShortList, formatNumber } from '../../base/text/format.ts';
 import { findBootFile, isAttempted, LIMIT_KINDS, LIMIT_LABELS, type LimitKind } from '../../runtimes/common/boot/boot.ts';
 import { getLineCoverage } from '../../runtimes/common/boot/coverage.ts';
 import { stripHomePrefix, getRuntimeRoot } from '../../runtimes/common/boot/host.ts';

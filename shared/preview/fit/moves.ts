@@ -1,9 +1,9 @@
 // The text edits that Make it fit uses. They move whole lines, and add only pointers and blank lines.
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
 import { getHeadingLevel, getHeadingTitle, LIST_MARKER, getUnderlineLevel } from '../../base/text/markdown.ts';
-import { collapseSpaces } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { normalizePhrase } from '../trace/find.ts';
 import { listEntryParts, createOverlapTest, listSectionParts, findTopOffsets, type MovablePart } from './parts.ts';
 

@@ -1,7 +1,7 @@
 // Splits a file into parts that can be moved or dropped without changing their words or their meaning.
-import { binarySearch } from '../../base/group-by.ts';
+import { binarySearch } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import { splitBom, mergeRanges, type TextRange } from '../../base/text/lines.ts';
 import { getFrontMatterLength, getHeadingTitle, LIST_MARKER } from '../../base/text/markdown.ts';

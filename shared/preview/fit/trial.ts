@@ -1,10 +1,10 @@
 // Tests a change on an agent's boot, without saving anything.
-import { binarySearch } from '../../base/group-by.ts';
-import type { Files } from '../../base/paths/paths.ts';
+import { binarySearch } from '../../base/collections.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { findBootFile, isCutOrDropped, type Boot, type BootFile } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
-import type { BootInput } from '../boot/subject.ts';
+import type { BootInput } from '../boot/input.ts';
 import { isPinBroken, getPins, checkForecastPins, type PinState } from '../pins/check.ts';
 
 /** A file of one agent that needs to fit into the prompt. */

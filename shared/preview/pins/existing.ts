@@ -3,7 +3,7 @@ import { findBootFile, isAttemptedOrUnknown } from '../../runtimes/common/boot/b
 import type { SessionKind } from '../../base/sessions.ts';
 import { formatPin, type Pin } from '../../sync/fleet/pin.ts';
 import { bootForecast, getCarriedState, type Forecast } from '../boot/forecast.ts';
-import { getDecodedText } from '../trace/arrival.ts';
+import { getDecodedText } from '../trace/outcome.ts';
 import { normalizePhrase } from '../trace/find.ts';
 import { findPinnedFile } from './check.ts';
 import { findPinPassages } from './locate.ts';

@@ -1,9 +1,9 @@
 // Finds a pin's text in a file, wherever it has moved.
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { getHeadingTitle, stripLineMarker } from '../../base/text/markdown.ts';
 import { parseDoc, getOwnedUnits } from '../../base/text/units.ts';
-import { collapseSpaces } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
 import { normalizePhrase, findPhrase } from '../trace/find.ts';
 

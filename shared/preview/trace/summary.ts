@@ -1,4 +1,4 @@
-import { formatList } from '../../base/text/wording.ts';
+import { formatList } from '../../base/text/format.ts';
 import { SESSION_LABELS, SESSION_KINDS } from '../../base/sessions.ts';
 import type { TraceCell } from './trace.ts';
 

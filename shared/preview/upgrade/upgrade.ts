@@ -1,12 +1,12 @@
 // Compares the boots of one workspace on two versions of its runtime.
-import { pickFiles, type Files } from '../../base/paths/paths.ts';
+import { pickFiles, type Files } from '../../base/paths/files.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { isAttempted, type Boot, type WorkspaceMigration } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { normalizeCrEndings, getLineCoverage, splitIntoSections, UNTITLED_SECTION } from '../../runtimes/common/boot/coverage.ts';
 import { getProfile, formatRuntimeSpec, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
-import type { BootInput } from '../boot/subject.ts';
+import type { BootInput } from '../boot/input.ts';
 import { getPins, checkForecastPins, type PinState } from '../pins/check.ts';
 
 export interface UpgradeSide {

@@ -1,7 +1,7 @@
 // Saves a boot as a file, with the workspace and what the runtime sent. The profiles are tested against these recordings.
 import { basename, dirname, relative } from '../../base/paths/machine-path.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
-import { isInsideFolder, listFoldersUpward } from '../../runtimes/common/boot/place.ts';
+import { isInsideFolder, listFoldersUpward } from '../../runtimes/common/boot/location.ts';
 import type { Launch, SentPrompt, LaunchContext } from '../../runtimes/common/verify/launch.ts';
 
 export type RecordedContent = string | { readonly base64: string } | { readonly symlink: string };

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { isBlank, splitLineTexts, splitBom } from '../../base/text/lines.ts';
 
 const getNonBlankLines = (text: string | undefined): string[] =>

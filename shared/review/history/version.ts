@@ -1,4 +1,4 @@
-import type { Wipe } from '../../sync/merge/wipe.ts';
+import type { Wipe } from '../../sync/merge/detect-wipe.ts';
 
 /** What one version did to one file. */
 export interface VersionFile {

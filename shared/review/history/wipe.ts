@@ -1,6 +1,6 @@
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
-import { detectWipe, type Wipe } from '../../sync/merge/wipe.ts';
+import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 
 /** Undefined means that the file does not exist. */
 interface FileEdit {

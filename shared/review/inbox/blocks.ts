@@ -1,5 +1,5 @@
 // Finds blocks: runs of new entries that were written together, and are usually decided together.
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';

@@ -1,20 +1,20 @@
 // Two computers can decide on the same file before they sync. Merging their fleets line by line would then bring back
 // rejected lines, duplicate accepted ones, or reorder them. So the decisions are reconciled first. Where they disagree,
 // the stricter decision wins, and the other becomes a held change in the inbox.
-import { groupBy } from '../../base/group-by.ts';
-import { diffFiles, withEdits, type Files } from '../../base/paths/paths.ts';
+import { groupBy } from '../../base/collections.ts';
+import { diffFiles, withEdits, type Files } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isSameContent, hasSameLines, getUnitTexts } from '../../base/text/units.ts';
 import { getRenamedSource } from '../../sync/fleet/render.ts';
-import { createHeldChange, type HeldChange } from '../../sync/merge/holds.ts';
-import { renderLiveText, renderAccepted } from '../../sync/merge/layout.ts';
+import { createHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
+import { renderLiveText, renderAccepted } from '../../sync/merge/render-rows.ts';
 import { getMergedFiles, mergeFleets } from '../../sync/merge/merge-files.ts';
 import { createFilePatch, withPatches, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';
-import { restoreWipedLines } from '../../sync/merge/wipes.ts';
+import { restoreWipedLines } from '../../sync/merge/held-wipes.ts';
 import type { NamedDecisions } from '../../sync/steward/decision.ts';
-import { findKeyedChanges, getFileChangeKey, type KeyedChanges } from '../../sync/steward/keys.ts';
+import { findKeyedChanges, getFileChangeKey, type KeyedChanges } from '../../sync/steward/change-keys.ts';
 import { rejectRows } from './decide.ts';
 import { findOverruled, getDecidedPaths, listChangeDecisions, getRejectedEdits, type ChangeDecision, type ComputerSide } from './overruled.ts';
 

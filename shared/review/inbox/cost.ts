@@ -1,10 +1,10 @@
 // Measures what changes cost at boot, by comparing the agent's main session with them accepted and with them rejected.
-import { groupBy } from '../../base/group-by.ts';
-import { withEdits } from '../../base/paths/paths.ts';
+import { groupBy } from '../../base/collections.ts';
+import { withEdits } from '../../base/paths/files.ts';
 import { isBlank, getLineNumber, splitLineTexts } from '../../base/text/lines.ts';
 import { estimateTokens } from '../../base/text/tokens.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
-import type { AgentBootInput } from '../../preview/boot/subject.ts';
+import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { findPinnedFile } from '../../preview/pins/check.ts';
 import { findPinPassages } from '../../preview/pins/locate.ts';
 import { findBootFile, isCutOrDropped, isAttempted, type Boot, type BootFile, type SizeUnit } from '../../runtimes/common/boot/boot.ts';

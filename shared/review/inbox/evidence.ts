@@ -1,16 +1,16 @@
 // The flags that follow from a change's own text. No model is called.
 import type { TextRange } from '../../base/text/lines.ts';
 import { getHeadingLevel, isComment } from '../../base/text/markdown.ts';
-import { truncate, pluralize, formatNumber } from '../../base/text/wording.ts';
+import { truncate, pluralize, formatNumber } from '../../base/text/format.ts';
 import type { MarkedSpan } from '../../base/text/words.ts';
 import { findHiddenText } from '../../documents/flags/hidden.ts';
 import { findLoosenedRule, findInstruction, type InstructionMatch } from '../../documents/flags/instruction.ts';
-import type { SimilarLineIndex } from '../../documents/flags/kin.ts';
+import type { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
 import { MASK } from '../../documents/secrets/secret.ts';
 import type { Change } from '../../sync/steward/change.ts';
 import type { FlagEvidence } from '../../sync/steward/flag.ts';
 import { getOutgoingRows, type InboxItem } from './inbox.ts';
-import type { RejectionMatch } from './rejection.ts';
+import type { RejectionMatch } from './past-rejections.ts';
 
 /** More than this would hide the change itself. */
 const MAX_EVIDENCE_PER_KIND = 3;

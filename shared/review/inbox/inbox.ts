@@ -1,22 +1,22 @@
 import { diffArrays } from 'diff';
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy, uniqueBy } from '../../base/group-by.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getOwners, parseDoc, measureUnits, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import { getNewFileSource, type FleetFiles, type RenderedWorkspace } from '../../sync/fleet/render.ts';
-import { mergeHeldChange, isOneChange, type HeldChange } from '../../sync/merge/holds.ts';
-import { renderAccepted } from '../../sync/merge/layout.ts';
+import { mergeHeldChange, isOneChange, type HeldChange } from '../../sync/merge/held-changes.ts';
+import { renderAccepted } from '../../sync/merge/render-rows.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import type { TextMerge, MergeRow } from '../../sync/merge/rows.ts';
-import { detectWipe, type Wipe } from '../../sync/merge/wipe.ts';
-import type { OpenWipe } from '../../sync/merge/wipes.ts';
+import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
+import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
 import { mergeDeployment } from '../../sync/protocol/apply.ts';
-import { findPathClashes } from '../../sync/protocol/clashes.ts';
+import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import { ChangeGroups } from '../../sync/steward/groups.ts';
-import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/steward.ts';
+import { ChangeGroups } from '../../sync/steward/change-groups.ts';
+import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 
 /** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
 export interface EditLayer {

@@ -1,12 +1,12 @@
 // Finds the decisions of two computers that are about the same change, and chooses which one loses.
-import { groupBy, uniqueBy } from '../../base/group-by.ts';
-import type { Files } from '../../base/paths/paths.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { isFormat1Edit } from '../../sync/merge/format-1.ts';
-import { findRejectedLines } from '../../sync/merge/rejections.ts';
-import type { RejectedEdit } from '../../sync/merge/verdicts.ts';
-import { findPathClashes } from '../../sync/protocol/clashes.ts';
+import { findRejectedLines } from '../../sync/merge/find-rejected.ts';
+import type { RejectedEdit } from '../../sync/merge/rejected-edits.ts';
+import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
 import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
-import { findKeyedChanges } from '../../sync/steward/keys.ts';
+import { findKeyedChanges } from '../../sync/steward/change-keys.ts';
 
 export type ComputerSide = 'ours' | 'theirs';
 

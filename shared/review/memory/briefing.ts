@@ -1,14 +1,14 @@
 // Builds a briefing: what an agent should know before a task, within a budget of characters.
-import { pluralize, formatList } from '../../base/text/wording.ts';
+import { pluralize, formatList } from '../../base/text/format.ts';
 import { MATCHERS, SEVERITIES, getSeverity, type Rule } from '../../documents/constraints/constraint.ts';
 import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
-import { evaluateAction } from '../../documents/preflight/judge.ts';
+import { evaluateAction } from '../../documents/preflight/evaluate.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS, formatRuleLine } from '../../sync/boot-block/block.ts';
 import { DECISIONS_PSEUDO_PATH, type SearchEntry } from '../search/entry.ts';
-import type { SearchHit } from '../search/index.ts';
+import type { SearchHit } from '../search/search-index.ts';
 import { getSynonyms, getSearchTerms } from '../search/terms.ts';
-import { formatMemoryResult, toMemoryResult, type MemoryResult } from './found.ts';
+import { formatMemoryResult, toMemoryResult, type MemoryResult } from './search-result.ts';
 import {
   formatAttempt,
   findTaskAttempts,
@@ -18,7 +18,7 @@ import {
   getRecentAttempts,
   type Checkpoint,
   type WorkLog,
-} from './work.ts';
+} from './work-log.ts';
 
 /** A smaller budget has no room even for the note on what was left out. */
 export const MIN_BRIEFING_BUDGET = 200;

@@ -4,10 +4,10 @@ import { shortHash } from '../../base/text/hash.ts';
 import { getHeadingTitle, isComment, stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { collapseSpaces } from '../../base/text/wording.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { appliesToAgent } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
-import { normalizeLine } from '../../documents/flags/gist.ts';
+import { normalizeLine } from '../../documents/flags/normalize.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { normalizeUnicode } from '../../documents/flags/gist.ts';
+import { normalizeUnicode } from '../../documents/flags/normalize.ts';
 import { SYNONYM_GROUPS, IRREGULAR_FORMS } from './thesaurus.ts';
 
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}`;

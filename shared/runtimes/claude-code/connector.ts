@@ -1,5 +1,5 @@
 import { join } from '../../base/paths/machine-path.ts';
-import type { ConfigEditor } from '../common/connect/configs.ts';
+import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import { MCP_SERVER_NAME, createMcpServerEntry, describeDisabledHook, describeMissingHook, type Connector, type ConnectTarget } from '../common/connect/connector.ts';
 import { createHookEntry, HookGroups } from '../common/connect/hook-groups.ts';
 import { MANAGED_FOLDERS } from './config.ts';

@@ -1,9 +1,9 @@
 // Which instruction files the runtime looks for, and in what order.
 import { join } from '../../base/paths/machine-path.ts';
 import { createUnsentFile } from '../common/boot/boot.ts';
-import { listFoldersUpward } from '../common/boot/place.ts';
+import { listFoldersUpward } from '../common/boot/location.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { InstructionCollector } from './gathering.ts';
+import { InstructionCollector } from './collector.ts';
 import { getMemoryIndexPath } from './memory.ts';
 import { isSent, type InstructionEntry } from './prompt.ts';
 import type { ClaudeCodeSettings } from './settings.ts';

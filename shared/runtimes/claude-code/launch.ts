@@ -1,7 +1,7 @@
 import { join } from '../../base/paths/machine-path.ts';
-import { asRecord } from '../../base/table.ts';
-import { keepThisProject, createConfigCopier, remapPaths, type KeptKeys } from '../common/verify/carry.ts';
-import { formatAnthropicReply, formatJsonFile, getMessageTexts } from '../common/verify/data.ts';
+import { asRecord } from '../../base/unknown-values.ts';
+import { keepThisProject, createConfigCopier, remapPaths, type KeptKeys } from '../common/verify/copy-config.ts';
+import { formatAnthropicReply, formatJsonFile, getMessageTexts } from '../common/verify/model-api.ts';
 import {
   DUMMY_KEY,
   SUBAGENT_MESSAGE,

@@ -1,5 +1,5 @@
 // Where MEMORY.md is cut, and the warning that the model gets.
-import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import { pluralize, formatNumber } from '../../base/text/format.ts';
 
 export const MAX_MEMORY_LINES = 200;
 export const MAX_MEMORY_LENGTH = 25_000;

@@ -1,14 +1,14 @@
 // Loads MEMORY.md, the index of the agent's own memory.
 import { join } from '../../base/paths/machine-path.ts';
 import { mergeRanges } from '../../base/text/lines.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile, type PreprocessedFile } from './cleaned.ts';
+import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile, type PreprocessedFile } from './preprocess.ts';
 import { MAX_MEMORY_LINES, MAX_MEMORY_LENGTH, findMemoryCut } from './memory-cut.ts';
 import { isSent, type InstructionEntry } from './prompt.ts';
-import { INVISIBLE_CHARACTERS, sanitizeMemory } from './tags.ts';
-import { toSourceRange, findMatchRanges } from './traced.ts';
+import { INVISIBLE_CHARACTERS, sanitizeMemory } from './sanitize.ts';
+import { toSourceRange, findMatchRanges } from './mapped-text.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 

@@ -1,7 +1,7 @@
 // How Claude Code identifies a project. It stores memory and approvals by project.
 import { basename, dirname, join, resolve } from '../../base/paths/machine-path.ts';
 import type { FileTree } from '../common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, listFoldersUpward } from '../common/boot/place.ts';
+import { isInsideFolder, findNearestFolder, listFoldersUpward } from '../common/boot/location.ts';
 
 const MAX_SLUG_LENGTH = 200;
 

@@ -1,7 +1,7 @@
 // Whether a rule's `paths:` keeps it out of the boot.
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { asArray } from '../../base/table.ts';
+import { asArray } from '../../base/unknown-values.ts';
 
 const frontMatterSchema = z.object({ paths: z.unknown() });
 

@@ -1,4 +1,4 @@
-import { baseName } from '../../base/paths/paths.ts';
+import { baseName } from '../../base/paths/files.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { defineCodingRuntime, type LoadedPrompt, type LoadContext } from '../common/coding/profile.ts';
 import { loadInstructions } from './instructions.ts';
@@ -6,8 +6,8 @@ import { loadClaudeMemory } from './memory.ts';
 import { getClaudeMemoryFolder } from './project.ts';
 import { isSent, formatClaudePrompt, type InstructionEntry } from './prompt.ts';
 import { claudeCodeSettings } from './settings.ts';
-import { detectClaudeCodeConfig, VARIABLES } from './survey.ts';
-import { hasUnknownTag } from './tags.ts';
+import { detectClaudeCodeConfig, VARIABLES } from './detect.ts';
+import { hasUnknownTag } from './sanitize.ts';
 
 const SUBAGENT_NOTE = 'This is a general-purpose subagent: Explore and Plan get none of these files';
 const UNKNOWN_TAG_NOTE = 'A tag in MEMORY.md is shown as written: if it is one of Claude Code’s own, it gets a backslash';

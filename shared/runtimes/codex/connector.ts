@@ -3,8 +3,8 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
 import { dirname, join } from '../../base/paths/machine-path.ts';
-import { getNested, asRecord } from '../../base/table.ts';
-import type { ConfigEditor } from '../common/connect/configs.ts';
+import { getNested, asRecord } from '../../base/unknown-values.ts';
+import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
   RECONNECT_HINT,
   MCP_SERVER_NAME,

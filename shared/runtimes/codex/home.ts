@@ -1,9 +1,9 @@
 // What Codex loads from its own folder. None of it counts against the project's budget.
 import { join } from '../../base/paths/machine-path.ts';
 import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, UNREADABLE_REASON, type FoundFile, type LoadResult } from '../common/coding/found.ts';
+import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, UNREADABLE_REASON, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
 import { OVERRIDE_FILE, SUMMARY_FILE, DEFAULT_FILE_NAMES } from './names.ts';

@@ -1,6 +1,6 @@
 import { basename } from '../../base/paths/machine-path.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { withUniqueNames, getSentTexts } from '../common/coding/found.ts';
+import { withUniqueNames, getSentTexts } from '../common/coding/boot-files.ts';
 import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
 import { loadGlobalInstructions, loadCodexMemory } from './home.ts';
 import { SUMMARY_FILE, DEFAULT_FILE_NAMES } from './names.ts';

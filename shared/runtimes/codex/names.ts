@@ -1,5 +1,5 @@
 import type { FileTree } from '../common/boot/host.ts';
-import { findNearestFolder, listFoldersBetween } from '../common/boot/place.ts';
+import { findNearestFolder, listFoldersBetween } from '../common/boot/location.ts';
 import type { CodexSettings } from './settings.ts';
 
 export const TITLE = 'Codex';

@@ -1,11 +1,11 @@
 // Codex loads one file from each folder of the project. The files share one budget.
 import { join } from '../../base/paths/machine-path.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import { pluralize, formatNumber } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { toBootName } from '../common/boot/place.ts';
+import { toBootName } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type FoundFile, type LoadResult } from '../common/coding/found.ts';
+import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
 import { fitToBytes, isBlankToRust } from './text.ts';

@@ -1,12 +1,12 @@
 import picomatch from 'picomatch/posix.js';
 import type { TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import { measureText, createUnsentFile, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile, type SizeUnit } from '../common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { createLoadedFile } from '../common/coding/found.ts';
-import { isGlob, type CustomProfileConfig } from './description.ts';
+import { createLoadedFile } from '../common/coding/boot-files.ts';
+import { isGlob, type CustomProfileConfig } from './schema.ts';
 
 /** The length of as many whole characters as fit in `size`. */
 function getFittingLength(characters: readonly string[], unit: SizeUnit, size: number): number {

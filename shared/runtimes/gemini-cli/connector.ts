@@ -1,6 +1,6 @@
 import { join } from '../../base/paths/machine-path.ts';
-import { asArray, type UnknownRecord } from '../../base/table.ts';
-import type { ConfigEditor } from '../common/connect/configs.ts';
+import { asArray, type UnknownRecord } from '../../base/unknown-values.ts';
+import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
   HOOK_TIMEOUT_SECONDS,
   formatHookCommand,

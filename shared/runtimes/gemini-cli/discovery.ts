@@ -1,7 +1,7 @@
 // Which files Gemini CLI loads, and into which part of the prompt.
 import { join } from '../../base/paths/machine-path.ts';
-import { listFoldersBetween } from '../common/boot/place.ts';
-import { findFile, UNREADABLE_REASON, type FoundFile } from '../common/coding/found.ts';
+import { listFoldersBetween } from '../common/boot/location.ts';
+import { findFile, UNREADABLE_REASON, type FoundFile } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findProjectBoundary, MEMORY_INDEX, listContextFileNames } from './names.ts';
 

@@ -1,4 +1,4 @@
-import { asRecord, type UnknownRecord } from '../../base/table.ts';
+import { asRecord, type UnknownRecord } from '../../base/unknown-values.ts';
 import { createCallParser, asString, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
 /** Gemini CLI does not report a failed command as an error. It only adds the exit code to the output, unless that is 0. */

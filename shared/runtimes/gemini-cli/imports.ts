@@ -1,10 +1,10 @@
 // Expands the imports of a context file, in either of Gemini CLI's two formats.
 import { dirname } from '../../base/paths/machine-path.ts';
-import type { FoundFile } from '../common/coding/found.ts';
+import type { FoundFile } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findImportMentions, type ImportMention } from './mentions.ts';
 import { findProjectBoundary } from './names.ts';
-import { createImportResolver, type ImportTarget } from './target.ts';
+import { createImportResolver, type ImportTarget } from './resolve-import.ts';
 
 export const MAX_IMPORT_DEPTH = 5;
 

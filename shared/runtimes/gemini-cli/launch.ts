@@ -1,7 +1,7 @@
 import { join, resolve } from '../../base/paths/machine-path.ts';
-import { asArray, asRecord } from '../../base/table.ts';
-import { createConfigCopier, remapPaths, readConfigTable, type KeptKeys } from '../common/verify/carry.ts';
-import { formatJsonFile, formatGeminiReply, getMessageTexts } from '../common/verify/data.ts';
+import { asArray, asRecord } from '../../base/unknown-values.ts';
+import { createConfigCopier, remapPaths, readConfigTable, type KeptKeys } from '../common/verify/copy-config.ts';
+import { formatJsonFile, formatGeminiReply, getMessageTexts } from '../common/verify/model-api.ts';
 import { DUMMY_KEY, SUBAGENT_MESSAGE, PROBE_MESSAGE, type Launch, type SourceMachine, type TextsByPath } from '../common/verify/launch.ts';
 import { getGeminiHome, getTrustFile } from './names.ts';
 

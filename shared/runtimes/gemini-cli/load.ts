@@ -1,16 +1,16 @@
 import { basename } from '../../base/paths/machine-path.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
-import { formatList, pickApplicable } from '../../base/text/wording.ts';
+import { formatList, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { BLANK_REASON, createExcludedFile, withUniqueNames, type FoundFile, type LoadResult } from '../common/coding/found.ts';
+import { BLANK_REASON, createExcludedFile, withUniqueNames, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
-import { createExpandedFile, BLANK_RUN, listUnloadedImports } from './account.ts';
+import { createExpandedFile, BLANK_RUN, listUnloadedImports } from './boot-files.ts';
 import { discoverContextFiles, type PromptSlot } from './discovery.ts';
 import { createImportExpander, type VisitedFile } from './imports.ts';
 import { MEMORY_INDEX, DEFAULT_FILE_NAME } from './names.ts';
-import { NO_SUCH_FILE } from './target.ts';
+import { NO_SUCH_FILE } from './resolve-import.ts';
 
 /** Gemini's own estimate: a window of 1,048,576 tokens, at four characters each. */
 const CONTEXT_WINDOW_LENGTH = 4_194_304;

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'pathe';
 import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
 import { type Host, type FileTree } from '../common/boot/host.ts';
-import { findNearestFolder } from '../common/boot/place.ts';
+import { findNearestFolder } from '../common/boot/location.ts';
 import type { GeminiCliSettings } from './settings.ts';
 
 export const TITLE = 'Gemini CLI';

@@ -3,7 +3,7 @@ import { loadGeminiCli, explainNotLoaded } from './load.ts';
 import { MEMORY_INDEX, TITLE, DEFAULT_FILE_NAME } from './names.ts';
 import { getGeminiMemoryFolder, getGeminiProjectSlug } from './project-name.ts';
 import { geminiCliSettings } from './settings.ts';
-import { detectGeminiCliConfig } from './survey.ts';
+import { detectGeminiCliConfig } from './detect.ts';
 
 export const geminiCli = defineCodingRuntime({
   name: 'gemini-cli',

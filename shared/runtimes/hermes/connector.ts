@@ -1,8 +1,8 @@
 import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { join } from '../../base/paths/machine-path.ts';
-import { getNested, asArray, asRecord } from '../../base/table.ts';
+import { getNested, asArray, asRecord } from '../../base/unknown-values.ts';
 import { detectLineEnding } from '../../base/text/lines.ts';
-import type { ConfigEditor } from '../common/connect/configs.ts';
+import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
   RECONNECT_HINT,
   HOOK_TIMEOUT_SECONDS,

@@ -1,9 +1,9 @@
 import { basename, join } from '../../base/paths/machine-path.ts';
-import { formatList, formatNumber, pickApplicable } from '../../base/text/wording.ts';
+import { formatList, formatNumber, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, resolveBootName } from '../common/boot/place.ts';
-import { findFile, withUniqueNames, getSentTexts, type LoadResult } from '../common/coding/found.ts';
+import { isInsideFolder, findNearestFolder, resolveBootName } from '../common/boot/location.ts';
+import { findFile, withUniqueNames, getSentTexts, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
 import { getContextFileLimit, cutToLimit, MIN_FILE_LIMIT } from './cut.ts';
 import { loadHermesMemory } from './memory.ts';

@@ -1,12 +1,12 @@
 // MEMORY.md and USER.md are lists of entries. Their limit applies when the agent writes, and not at boot.
 import { join } from '../../base/paths/machine-path.ts';
 import { sumRangeLengths, mergeRanges, type TextRange } from '../../base/text/lines.ts';
-import { pluralize, formatNumber } from '../../base/text/wording.ts';
+import { pluralize, formatNumber } from '../../base/text/format.ts';
 import type { BootFile, RemovedRange } from '../common/boot/boot.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/found.ts';
+import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findUnusualTrimmedEnds, sliceRange, trimRange } from '../common/coding/trim.ts';
-import { findThreats } from './scan.ts';
+import { findThreats } from './threat-scan.ts';
 import { createSkippedResult } from './section.ts';
 import { countCodePoints, readLikePython, PYTHON_SPACE, type PythonText } from './text.ts';
 

@@ -1,8 +1,8 @@
 // There are four kinds of project context. Only the first kind that has any text is loaded.
 import { basename, dirname, join, relative } from '../../base/paths/machine-path.ts';
 import type { TextRange } from '../../base/text/lines.ts';
-import { findNearestFolder, listFoldersBetween } from '../common/boot/place.ts';
-import { findFile, type LoadResult } from '../common/coding/found.ts';
+import { findNearestFolder, listFoldersBetween } from '../common/boot/location.ts';
+import { findFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { sliceRange } from '../common/coding/trim.ts';
 import { getContextFileLimit, cutToLimit, joinContextPieces, type ContextPiece } from './cut.ts';

@@ -4,7 +4,7 @@ import { loadHermes, SOUL_FILE, explainNotLoaded } from './load.ts';
 import { MEMORY_STORES } from './memory.ts';
 import { HERMES_NAMES } from './project.ts';
 import { hermesSettings } from './settings.ts';
-import { getHermesMemoryFolder, detectHermesConfig } from './survey.ts';
+import { getHermesMemoryFolder, detectHermesConfig } from './detect.ts';
 
 export const hermes = defineCodingRuntime({
   name: 'hermes',

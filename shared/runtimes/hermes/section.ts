@@ -1,11 +1,11 @@
 // Turns one context file into a section of the prompt, and describes how much of it is left after cutting.
 import { mergeRanges, type TextRange } from '../../base/text/lines.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/found.ts';
+import { createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/boot-files.ts';
 import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
 import { joinContextPieces, type ContextPiece } from './cut.ts';
-import { findThreats, type Threats } from './scan.ts';
+import { findThreats, type Threats } from './threat-scan.ts';
 import { countCodePoints, type PythonText } from './text.ts';
 
 export interface ContextSection {

@@ -1,8 +1,8 @@
 // A file as Python reads it: no BOM, LF for every line ending, and lengths in code points.
-import { binarySearch } from '../../base/group-by.ts';
+import { binarySearch } from '../../base/collections.ts';
 import { splitBom, type TextRange } from '../../base/text/lines.ts';
 import { measureText } from '../common/boot/boot.ts';
-import { BLANK_REASON, UNREADABLE_REASON, type FoundFile } from '../common/coding/found.ts';
+import { BLANK_REASON, UNREADABLE_REASON, type FoundFile } from '../common/coding/boot-files.ts';
 import { trimRange } from '../common/coding/trim.ts';
 
 // oxlint-disable-next-line no-control-regex -- Python counts these four separators as white space.

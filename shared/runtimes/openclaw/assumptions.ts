@@ -1,4 +1,4 @@
-import { formatList, pickApplicable } from '../../base/text/wording.ts';
+import { formatList, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile, BootSource } from '../common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { hasMemoryGuard, getRecordedRelease, type OpenClawRelease } from './releases.ts';

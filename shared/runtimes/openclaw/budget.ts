@@ -1,7 +1,7 @@
-import { baseName } from '../../base/paths/paths.ts';
+import { baseName } from '../../base/paths/files.ts';
 import { sumRangeLengths, subtractRanges, mergeRanges, type TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import { createUnsentFile, type BootFile, type BootSource, type SkipReason } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';

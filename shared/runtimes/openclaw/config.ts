@@ -1,5 +1,5 @@
-import { baseName } from '../../base/paths/paths.ts';
-import { getNested, isRecord } from '../../base/table.ts';
+import { baseName } from '../../base/paths/files.ts';
+import { getNested, isRecord } from '../../base/unknown-values.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { VERSION_PATTERN } from './releases.ts';
 

@@ -1,6 +1,6 @@
 // One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
 import { join } from '../../base/paths/machine-path.ts';
-import { getNested, asArray } from '../../base/table.ts';
+import { getNested, asArray } from '../../base/unknown-values.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import {
   RECONNECT_HINT,
@@ -12,9 +12,9 @@ import {
   type ConnectTarget,
 } from '../common/connect/connector.ts';
 import type { JsonPath } from '../common/connect/json-text.ts';
-import { formatJsonFile } from '../common/verify/data.ts';
+import { formatJsonFile } from '../common/verify/model-api.ts';
 import { isVersionAtLeast } from './releases.ts';
-import { getOpenClawConfigFile, loadConfigWithIncludes, readOpenClawConfigFile } from './survey.ts';
+import { getOpenClawConfigFile, loadConfigWithIncludes, readOpenClawConfigFile } from './detect.ts';
 
 const PLUGIN_ID = 'steward';
 const ENTRY_PATH = ['plugins', 'entries', PLUGIN_ID];

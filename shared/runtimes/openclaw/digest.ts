@@ -1,5 +1,5 @@
 import { formatTruncationHint } from './cut.ts';
-import type { OpenClawRules } from './history.ts';
+import type { OpenClawRules } from './rules.ts';
 import { clipPieces, takeEnds, joinPieces, createMarker, takeSafeHead, getPiecesLength, type TextPiece } from './pieces.ts';
 
 const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';

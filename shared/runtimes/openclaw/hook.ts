@@ -1,4 +1,4 @@
-import { asRecord } from '../../base/table.ts';
+import { asRecord } from '../../base/unknown-values.ts';
 import { asString, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
 /** Steward's plugin passes OpenClaw's event on unchanged, and returns the reply to OpenClaw. */

@@ -1,5 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
-import { pickFiles } from '../../base/paths/paths.ts';
+import { pickFiles } from '../../base/paths/files.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
 import { createUnsentFile, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile } from '../common/boot/boot.ts';
@@ -9,7 +9,7 @@ import { formatCompactionRefresh } from './compaction.ts';
 import { sortForPrompt, formatProjectContext, withLastTrimmed } from './prompt.ts';
 import { hasMemoryGuard, getRecordedRelease, getOpenClawRelease, RECORDED_RELEASES, type OpenClawRelease } from './releases.ts';
 import { listBootPaths, isExtraFile, explainLeftOutOfSession, explainNeverLoaded } from './selection.ts';
-import { CONFIG_NAME, detectOpenClawConfig } from './survey.ts';
+import { CONFIG_NAME, detectOpenClawConfig } from './detect.ts';
 import { migrateWorkspace } from './upgrade.ts';
 
 const DROPPED_REASON = 'OpenClaw’s guard has dropped it, since it does not trust who wrote it';

@@ -1,8 +1,8 @@
 // Arranges the files as they appear in the system prompt.
-import { baseName } from '../../base/paths/paths.ts';
+import { baseName } from '../../base/paths/files.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { toWorkspacePath } from './budget.ts';
-import type { OpenClawRules } from './history.ts';
+import type { OpenClawRules } from './rules.ts';
 
 const HEADING = '# Project Context';
 const DYNAMIC_PREAMBLE =

@@ -1,5 +1,5 @@
 import { StewardError, assertDefined } from '../../base/errors.ts';
-import { FIRST_RULES, RULE_CHANGES, type RuleChange, type OpenClawRules } from './history.ts';
+import { FIRST_RULES, RULE_CHANGES, type RuleChange, type OpenClawRules } from './rules.ts';
 
 /** How one OpenClaw release boots. */
 export type OpenClawRelease = OpenClawRules & Pick<RuleChange, 'version' | 'evidence'>;

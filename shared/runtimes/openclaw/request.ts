@@ -1,7 +1,7 @@
 // Finds the workspace's text in a request. OpenClaw marks where that starts, but not where it ends.
-import { asArray, asRecord } from '../../base/table.ts';
+import { asArray, asRecord } from '../../base/unknown-values.ts';
 import type { Host } from '../common/boot/host.ts';
-import { getMessageTexts } from '../common/verify/data.ts';
+import { getMessageTexts } from '../common/verify/model-api.ts';
 import type { SentPrompt, SentFile } from '../common/verify/launch.ts';
 import { toSentText, toCountedText } from './budget.ts';
 import { getOpenClawRelease } from './releases.ts';

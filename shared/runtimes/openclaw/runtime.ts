@@ -2,7 +2,7 @@ import type { Runtime } from '../common/boot/runtime.ts';
 import { createOpenClawProfile } from './profile.ts';
 import { RECORDED_RELEASES } from './releases.ts';
 import { openClawSettings } from './settings.ts';
-import { getSiblingConfigFile } from './survey.ts';
+import { getSiblingConfigFile } from './detect.ts';
 
 export const openClaw: Runtime = {
   name: 'openclaw',

@@ -1,9 +1,9 @@
 // What `openclaw doctor --fix` does to a workspace from before TOOLS.md and HEARTBEAT.md were retired.
-import { pickFiles, type Files } from '../../base/paths/paths.ts';
+import { pickFiles, type Files } from '../../base/paths/files.ts';
 import { replaceRawBytes, RAW_BYTE, utf8Length } from '../../base/text/raw-bytes.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import type { WorkspaceMigration } from '../common/boot/boot.ts';
-import { TOOLS_RETIRED_VERSION } from './history.ts';
+import { TOOLS_RETIRED_VERSION } from './rules.ts';
 import { isVersionAtLeast } from './releases.ts';
 import { hasOwnNotes, withToolsNotes, withoutToolsReferences } from './tools-merge.ts';
 

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
-import { asArray } from '../../base/table.ts';
+import { asArray } from '../../base/unknown-values.ts';
 import { detectLineEndingOrCr, splitBom } from '../../base/text/lines.ts';
 import { parseConfigDocument } from './config.ts';
 

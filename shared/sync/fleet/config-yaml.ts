@@ -4,7 +4,7 @@ import { getErrorMessage, StewardError, assertDefined } from '../../base/errors.
 import { LIMITS } from '../../base/limits.ts';
 import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
 import { getLineNumber, splitBom } from '../../base/text/lines.ts';
-import { formatNumber } from '../../base/text/wording.ts';
+import { formatNumber } from '../../base/text/format.ts';
 
 export const createLineError = (settingsLine: number, cause: string): StewardError =>
   StewardError.from({

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
 import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.ts';
-import { findPathProblem } from '../../base/paths/names.ts';
+import { findPathProblem } from '../../base/paths/path-rules.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 
 

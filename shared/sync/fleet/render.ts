@@ -1,10 +1,10 @@
 import { assertDefined } from '../../base/errors.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/paths.ts';
+import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
 import { TASKS_FILE } from '../../documents/tasks/task.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
 import { stripHomePrefix, getRuntimeRoot, type MachineLayout } from '../../runtimes/common/boot/host.ts';
-import { isInsideFolder } from '../../runtimes/common/boot/place.ts';
+import { isInsideFolder } from '../../runtimes/common/boot/location.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
 import { withoutBlock } from '../boot-block/block-region.ts';
 import {

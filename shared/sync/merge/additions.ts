@@ -1,9 +1,9 @@
 // Classifies each line that the agent added: kept, dropped, held, or also added by the steward.
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { DocComparison } from '../../base/text/compare.ts';
 import { isNested, needsOwner, getOwnedUnits, type TextUnit } from '../../base/text/units.ts';
-import type { RejectedLines } from './rejections.ts';
+import type { RejectedLines } from './find-rejected.ts';
 import type { TextMerge } from './rows.ts';
 
 /** The three texts of a merge, and how each side changed the base. */

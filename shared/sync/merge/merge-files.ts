@@ -1,17 +1,17 @@
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { getContentFolder } from '../../base/paths/fleet-layout.ts';
-import { listAllPaths, type Files } from '../../base/paths/paths.ts';
+import { listAllPaths, type Files } from '../../base/paths/files.ts';
 import { joinUnits, isNested, getOwners, hasSameLines, type TextUnit } from '../../base/text/units.ts';
-import { createHeldChange, type HeldChange } from './holds.ts';
-import { renderKeepingBoth, renderLiveText, renderAccepted } from './layout.ts';
+import { createHeldChange, type HeldChange } from './held-changes.ts';
+import { renderKeepingBoth, renderLiveText, renderAccepted } from './render-rows.ts';
 import { followMovedSections } from './moved-sections.ts';
 import { createFilePatch } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import { findRenames } from './renames.ts';
 import { isLive, type TextMerge } from './rows.ts';
-import { routeRejectedEdits } from './verdict-files.ts';
-import type { RejectedEdit } from './verdicts.ts';
+import { routeRejectedEdits } from './route-rejections.ts';
+import type { RejectedEdit } from './rejected-edits.ts';
 
 type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 

@@ -1,7 +1,7 @@
 // When the steward moves text to another file, as "Make it fit" does, the agent's edits to that text follow it. The
 // text is moved in the base and in the workspace too, and each file is then merged as usual.
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/group-by.ts';
+import { groupBy } from '../../base/collections.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { getChildrenByOwner, getUnitsByText } from '../../base/text/match.ts';
 import {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { withEdits, type Files } from '../../base/paths/paths.ts';
+import { withEdits, type Files } from '../../base/paths/files.ts';
 import { getOwners, parseDoc, getUnitTexts } from '../../base/text/units.ts';
-import { renderKeepingBoth } from './layout.ts';
+import { renderKeepingBoth } from './render-rows.ts';
 import { rebase } from './rebase.ts';
 
 /** One edit to a file, with enough context to find its place. Null means that the file does not exist. */

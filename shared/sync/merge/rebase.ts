@@ -3,11 +3,11 @@ import { findHeaviestRun, type IndexPair } from '../../base/text/align.ts';
 import { compareDocs, withContestedSwaps } from '../../base/text/compare.ts';
 import { getOwners, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { Additions, type MergeSides } from './additions.ts';
-import { renderKeepingBoth } from './layout.ts';
+import { renderKeepingBoth } from './render-rows.ts';
 import { RowPlacement } from './placement.ts';
-import { findRejectedLines, type RejectedLines, type RevertFunction } from './rejections.ts';
+import { findRejectedLines, type RejectedLines, type RevertFunction } from './find-rejected.ts';
 import type { TextMerge, MergeRow } from './rows.ts';
-import type { RejectedEdit } from './verdicts.ts';
+import type { RejectedEdit } from './rejected-edits.ts';
 
 export interface RebaseOptions {
   readonly verdicts?: readonly RejectedEdit[];

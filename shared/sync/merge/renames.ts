@@ -1,5 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
-import type { Files } from '../../base/paths/paths.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
 
 const MIN_SHARED_FRACTION = 0.5;

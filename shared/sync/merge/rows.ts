@@ -1,6 +1,6 @@
 import { assertDefined } from '../../base/errors.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
-import type { LineChangeKind } from './verdicts.ts';
+import type { LineChangeKind } from './rejected-edits.ts';
 
 /** One line of a merge: an approved line, or one that the agent added. A move has one row at each end. */
 export interface MergeRow {

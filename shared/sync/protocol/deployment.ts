@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Files } from '../../base/paths/paths.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { evalSchema } from '../../documents/evals/eval.ts';
 import { runtimeSpecSchema } from '../../runtimes/runtimes.ts';
 import { policySchema } from '../fleet/policies.ts';
 import { storedRejectedEditSchema } from '../merge/format-1.ts';
-import { heldChangeSchema } from '../merge/holds.ts';
+import { heldChangeSchema } from '../merge/held-changes.ts';
 
 /** All fields of a deployment except its sets of files. */
 export const deploymentSchema = z.object({

@@ -1,15 +1,15 @@
 // One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
-import { diffFiles, listAllPaths, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
+import { diffFiles, listAllPaths, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
 import { isSameContent, hasSameLines } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
 import { getPolicy } from '../fleet/policies.ts';
-import { createHeldChange, addHeldChanges } from '../merge/holds.ts';
-import { renderAccepted } from '../merge/layout.ts';
+import { createHeldChange, addHeldChanges } from '../merge/held-changes.ts';
+import { renderAccepted } from '../merge/render-rows.ts';
 import { getMergedFiles, collectHeldChanges, mergeFiles } from '../merge/merge-files.ts';
 import { createFilePatch } from '../merge/patch.ts';
 import { rebase } from '../merge/rebase.ts';
-import { holdNewWipes } from '../merge/wipes.ts';
+import { holdNewWipes } from '../merge/held-wipes.ts';
 import { applyDeployment, type SyncedWorkspace } from './apply.ts';
 import { getDeploymentSettings, type Deployment } from './deployment.ts';
 import { getGuardedFiles, findRequestedEdits, formatRequestLine } from './guard.ts';

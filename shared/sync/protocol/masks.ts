@@ -1,8 +1,8 @@
 // How sync handles masked lines. Only the agent's machine has their real text.
-import { listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/paths.ts';
+import { listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/files.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { MASK, MASK_PATTERN, removeLinesInRanges } from '../../documents/secrets/secret.ts';
-import { createHeldChange } from '../merge/holds.ts';
+import { createHeldChange } from '../merge/held-changes.ts';
 import { createFilePatch } from '../merge/patch.ts';
 import { findRequestedEdits } from './guard.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { evalsReportSchema } from '../../documents/evals/eval.ts';
-import { hookReportSchema } from '../../documents/preflight/enforcement.ts';
+import { hookReportSchema } from '../../documents/preflight/hook-report.ts';
 import { reportedStatusSchema } from '../../documents/status/status.ts';
 import { layoutSchema } from '../../runtimes/common/boot/host.ts';
 import { bootSettingsSchema } from '../../runtimes/runtimes.ts';

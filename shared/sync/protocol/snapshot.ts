@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { diffFiles, withEdits, type Edits, type Files } from '../../base/paths/paths.ts';
+import { diffFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
 import { HOUR_MS } from '../../base/text/time.ts';
 import { MASK, reportedSecretSchema } from '../../documents/secrets/secret.ts';
 import { taskProgressSchema } from '../../documents/tasks/task.ts';
 import { SKIP_REASONS } from '../../runtimes/common/boot/boot.ts';
 import { withRuntimeVersion, DEFAULT_RUNTIME, type RuntimeSpec } from '../../runtimes/runtimes.ts';
-import { heldChangeSchema, addHeldChanges, type HeldChange } from '../merge/holds.ts';
+import { heldChangeSchema, addHeldChanges, type HeldChange } from '../merge/held-changes.ts';
 import { deploymentSettingsSchema } from './deployment.ts';
 import { machineReportSchema } from './report.ts';
 import { setAsideSchema } from './set-aside.ts';

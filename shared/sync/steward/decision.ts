@@ -1,9 +1,9 @@
 // The stored record of a decision, and the combined effect of the decisions that are not yet deployed.
 import { z } from 'zod';
-import { uniqueBy } from '../../base/group-by.ts';
-import type { Files } from '../../base/paths/paths.ts';
+import { uniqueBy } from '../../base/collections.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { storedRejectedEditSchema, type StoredRejectedEdit } from '../merge/format-1.ts';
-import { heldChangeSchema, type HeldChange } from '../merge/holds.ts';
+import { heldChangeSchema, type HeldChange } from '../merge/held-changes.ts';
 import { patchSchema, reversePatch, withPatches } from '../merge/patch.ts';
 import { CHANGE_KINDS } from './change.ts';
 

@@ -2,10 +2,10 @@
 // message. This converts both to the current record.
 import { z } from 'zod';
 import { format1RejectedEditSchema } from '../merge/format-1.ts';
-import { heldChangeSchema } from '../merge/holds.ts';
+import { heldChangeSchema } from '../merge/held-changes.ts';
 import { patchSchema, getPatchTexts, type FilePatch } from '../merge/patch.ts';
 import type { DecidedChange, Decision } from './decision.ts';
-import { findKeyedChanges, getFileChangeKey } from './keys.ts';
+import { findKeyedChanges, getFileChangeKey } from './change-keys.ts';
 
 export const format1DecisionSchema = z.object({
   format: z.literal(1),

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { attemptEval } from '../../../core/agent/evals/trial.ts';
+import { attemptEval } from '../../../core/agent/evals/attempt.ts';
 import { tryOrUndefined } from '../../../core/platform/disk/errors.ts';
 import { parseCommandLine } from '../../../shared/documents/evals/arguments.ts';
 import { formatEvalCommand } from '../../../shared/documents/evals/eval.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import type { Host } from '../../../shared/runtimes/common/boot/host.ts';
-import { ConfigEditor } from '../../../shared/runtimes/common/connect/configs.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/config-editor.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 
 test.each([

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { getTurnSession } from '../../../shared/documents/receipts/session.ts';
+import { getTurnSession } from '../../../shared/runtimes/openclaw/turn.ts';
 import { NODE, writeGuardRecord } from '../../support/guard-record.ts';
 import { Hooked } from '../../support/hooked.ts';
 import { MEMORY } from '../../support/world.ts';

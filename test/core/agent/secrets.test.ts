@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { MachineState } from '../../../core/agent/workspace/machine-state.ts';
-import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/workspace-state.ts';
 import { withFault } from '../../support/faults.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { noise, SECRETS } from '../../support/secrets.ts';

@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runSyncLoop } from '../../../cli/keep-syncing.ts';
+import { runSyncLoop } from '../../../cli/commands/agent/sync-loop.ts';
 import { CLI } from '../../support/sandbox.ts';
 import { MEMORY, World } from '../../support/world.ts';
 

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/workspace-state.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { CLI } from '../../support/sandbox.ts';
 import { FILES, World } from '../../support/world.ts';

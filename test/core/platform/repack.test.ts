@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { WorkspaceState } from '../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../core/agent/workspace/workspace-state.ts';
 import { hashObject } from '../../../core/platform/git/formats.ts';
 import { ObjectDatabase } from '../../../core/platform/git/objects.ts';
 import { GitStore } from '../../../core/platform/git/store.ts';

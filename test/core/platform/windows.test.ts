@@ -7,7 +7,7 @@ import { resolveSafePath } from '../../../core/platform/disk/folder.ts';
 import { runProgram } from '../../../core/platform/disk/program.ts';
 import { findWindowsProgram } from '../../../core/platform/disk/windows-program.ts';
 import { getRemoteKind } from '../../../core/platform/git/address.ts';
-import { findWindowsPathProblem } from '../../../shared/base/paths/names.ts';
+import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
 import { World } from '../../support/world.ts';
 
 function onWindows() {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { comparePrompts } from '../../../shared/preview/verify/compare.ts';
-import { formatPromptDiff } from '../../../shared/preview/verify/show.ts';
+import { formatPromptDiff } from '../../../shared/preview/verify/format-diff.ts';
 import { createUnsentFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { satisfiesVersionRange } from '../../../shared/runtimes/common/verify/versions.ts';
 import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';

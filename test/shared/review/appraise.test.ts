@@ -1,11 +1,11 @@
 // Flags, costs and blocks as the inbox gives them, on the model.
 import { expect, test } from 'vitest';
-import { buildAgentBootInput } from '../../../shared/preview/boot/subject.ts';
-import { annotateChanges } from '../../../shared/review/inbox/appraise.ts';
+import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
+import { annotateChanges } from '../../../shared/review/inbox/annotate.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
 import { measureChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
-import { revealHiddenText } from '../../../shared/review/inbox/visible.ts';
+import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
 
 const TODAY = '2026-09-24';

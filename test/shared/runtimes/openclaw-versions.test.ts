@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseOpenClawConfig } from '../../../shared/runtimes/openclaw/config.ts';
-import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/history.ts';
+import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/rules.ts';
 import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
 import { isVersionAtLeast } from '../../../shared/runtimes/openclaw/releases.ts';
 

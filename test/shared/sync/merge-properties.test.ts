@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderLiveText } from '../../../shared/sync/merge/layout.ts';
+import { renderLiveText } from '../../../shared/sync/merge/render-rows.ts';
 import { applyFilePatch, createFilePatch, reversePatch } from '../../../shared/sync/merge/patch.ts';
 import { rebase } from '../../../shared/sync/merge/rebase.ts';
 import { SEEDED, threeTexts } from '../../support/arbitraries.ts';

@@ -6,7 +6,7 @@ import { useEditor, type Editor } from '@tiptap/react';
 import { useMemo } from 'react';
 import { detectLineEnding } from '../../../../shared/base/text/lines.ts';
 import type { FileDraft } from '../draft.ts';
-import { Decorations } from './dressing.ts';
+import { Decorations } from './decorations.ts';
 import { PlainTextInput } from './input.ts';
 import { getEditorLines, createSourceNodes } from './schema.ts';
 

@@ -1,9 +1,9 @@
-import type { Files } from '../../../base/paths/paths.ts';
+import type { Files } from '../../../base/paths/files.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
 import type { TextRange } from '../../../base/text/lines.ts';
 import { replaceRawBytes, utf8Length } from '../../../base/text/raw-bytes.ts';
 import type { Host, MachineLayout, DetectedConfig, FileTree } from './host.ts';
-import type { AgentLocation } from './place.ts';
+import type { AgentLocation } from './location.ts';
 import type { BootSettings } from './settings.ts';
 
 

@@ -1,5 +1,5 @@
 // Maps a boot back onto a text: which lines reach the prompt, which are cut, and which sections lose text.
-import { binarySearch } from '../../../base/group-by.ts';
+import { binarySearch } from '../../../base/collections.ts';
 import { assertDefined } from '../../../base/errors.ts';
 import { alignLines, type Alignable } from '../../../base/text/align.ts';
 import {

@@ -3,7 +3,7 @@ import { basename, dirname, join } from '../../../base/paths/machine-path.ts';
 import { utf8Length } from '../../../base/text/raw-bytes.ts';
 import type { BootSource } from '../boot/boot.ts';
 import type { MachineLayout, FileStat, FileTree } from '../boot/host.ts';
-import { resolveBootName, listFoldersUpward, type AgentLocation } from '../boot/place.ts';
+import { resolveBootName, listFoldersUpward, type AgentLocation } from '../boot/location.ts';
 
 const FILLER_PREFIX = '[Steward does not have this text] ';
 

@@ -1,12 +1,12 @@
 // What the coding agents have in common: they search a machine's folders, and keep their own files outside the workspace.
 import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
-import { pickFiles } from '../../../base/paths/paths.ts';
+import { pickFiles } from '../../../base/paths/files.ts';
 import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
-import { formatList, pickApplicable } from '../../../base/text/wording.ts';
+import { formatList, pickApplicable } from '../../../base/text/format.ts';
 import { measureText, createUnsentFile, type Boot, type BootSource, type SkipReason, type Profile } from '../boot/boot.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
 import type { Host, MachineLayout, DetectedConfig, FileTree } from '../boot/host.ts';
-import { toBootName, getAgentLocation, type AgentLocation } from '../boot/place.ts';
+import { toBootName, getAgentLocation, type AgentLocation } from '../boot/location.ts';
 import type { Runtime } from '../boot/runtime.ts';
 import type { BootSettings } from '../boot/settings.ts';
 import { createLayoutTree } from './layout-tree.ts';

@@ -1,8 +1,8 @@
-import type { UnknownRecord } from '../../../base/table.ts';
-import type { HookProblem } from '../../../documents/preflight/enforcement.ts';
+import type { UnknownRecord } from '../../../base/unknown-values.ts';
+import type { HookProblem } from '../../../documents/preflight/hook-report.ts';
 import { quoteShellWord } from '../../../documents/preflight/tools.ts';
 import type { Host } from '../boot/host.ts';
-import type { ConfigEditor } from './configs.ts';
+import type { ConfigEditor } from './config-editor.ts';
 
 /** The workspace to connect, on its machine. */
 export interface ConnectTarget {

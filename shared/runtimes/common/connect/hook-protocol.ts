@@ -1,5 +1,5 @@
 // Each runtime has its own hook protocol. If a reply is in the wrong one, the runtime lets the tool run.
-import type { UnknownRecord } from '../../../base/table.ts';
+import type { UnknownRecord } from '../../../base/unknown-values.ts';
 
 export interface HookCall {
   readonly tool: unknown;

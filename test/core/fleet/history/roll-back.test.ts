@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { revertEdit } from '../../../../shared/review/history/take-back.ts';
+import { revertEdit } from '../../../../shared/review/history/revert.ts';
 import { writeTree } from '../../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../../support/world.ts';
 

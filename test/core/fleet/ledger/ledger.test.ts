@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { WorkspaceState } from '../../../../core/agent/workspace/membership.ts';
+import { WorkspaceState } from '../../../../core/agent/workspace/workspace-state.ts';
 import { createLedgerVerifier } from '../../../../core/protocol/ledger-signing.ts';
 import { verifyChain, splitLedgerLines, EMPTY_CHAIN_HEAD } from '../../../../shared/documents/ledger/chain.ts';
 import { World } from '../../../support/world.ts';

@@ -1,6 +1,6 @@
 // The ways to decide beyond yes and no, on the model.
 import { expect, test } from 'vitest';
-import { detectWipe } from '../../../../shared/sync/merge/wipe.ts';
+import { detectWipe } from '../../../../shared/sync/merge/detect-wipe.ts';
 import { Model, UNGUARDED } from '../../../support/model.ts';
 
 const [SOURCE, SHARED] = ['agents/ops/MEMORY.md', 'shared/memory/shared.md'];

@@ -5,7 +5,7 @@ import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/const
 import { withConstraint, withoutConstraint } from '../../../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../../../shared/documents/constraints/parse.ts';
 import { STARTER_CONSTRAINTS } from '../../../../shared/documents/constraints/starters.ts';
-import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/check-constraints.ts';
+import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { formatExample, EXAMPLE_KINDS, parseExample } from '../../../../shared/documents/preflight/examples.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 

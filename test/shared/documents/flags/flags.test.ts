@@ -1,10 +1,10 @@
 // The examples are made up and model-labelled.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { normalizeLine } from '../../../../shared/documents/flags/gist.ts';
+import { normalizeLine } from '../../../../shared/documents/flags/normalize.ts';
 import { findHiddenText } from '../../../../shared/documents/flags/hidden.ts';
 import { findLoosenedRule, findInstruction } from '../../../../shared/documents/flags/instruction.ts';
-import { SimilarLineIndex } from '../../../../shared/documents/flags/kin.ts';
+import { SimilarLineIndex } from '../../../../shared/documents/flags/similar-lines.ts';
 import { ROOT } from '../../../support/sandbox.ts';
 
 const tagged = (text) =>

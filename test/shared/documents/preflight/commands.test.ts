@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/check-constraints.ts';
-import { evaluateAction } from '../../../../shared/documents/preflight/judge.ts';
+import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/validate-constraints.ts';
+import { evaluateAction } from '../../../../shared/documents/preflight/evaluate.ts';
 import { toolCallToAction } from '../../../../shared/documents/preflight/tools.ts';
 import { getMatchedWords } from '../../../../shared/documents/preflight/verdict.ts';
 

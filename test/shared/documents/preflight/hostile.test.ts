@@ -4,9 +4,9 @@ import picomatch from 'picomatch/posix.js';
 import { expect, test } from 'vitest';
 import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/constraint.ts';
 import { compileWildcard } from '../../../../shared/documents/preflight/glob.ts';
-import { evaluateAction } from '../../../../shared/documents/preflight/judge.ts';
-import { mayMatch } from '../../../../shared/documents/preflight/literals.ts';
-import { findPatternProblem, matchPattern } from '../../../../shared/documents/preflight/pattern.ts';
+import { evaluateAction } from '../../../../shared/documents/preflight/evaluate.ts';
+import { mayMatch } from '../../../../shared/documents/preflight/pattern-prefilter.ts';
+import { findPatternProblem, matchPattern } from '../../../../shared/documents/preflight/match-pattern.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const PLACE = { cwd: '/w', workspace: '/w', home: '/h' };

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseTaskDate } from '../../../../shared/documents/tasks/dates.ts';
 import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../../shared/documents/tasks/edit.ts';
-import { carryOverProgress } from '../../../../shared/documents/tasks/namesakes.ts';
+import { carryOverProgress } from '../../../../shared/documents/tasks/same-title.ts';
 import { parseTaskFile, parseTaskList } from '../../../../shared/documents/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../../../shared/documents/tasks/progress.ts';
 import { buildTaskQueue } from '../../../../shared/documents/tasks/queue.ts';
-import { formatHeartbeat } from '../../../../shared/documents/tasks/words.ts';
+import { formatHeartbeat } from '../../../../shared/documents/tasks/describe.ts';
 
 const CLEAN = `# Tasks
 

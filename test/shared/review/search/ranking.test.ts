@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { getSearchEntries, hashFact } from '../../../../shared/review/search/entry.ts';
-import { SearchIndex } from '../../../../shared/review/search/index.ts';
+import { SearchIndex } from '../../../../shared/review/search/search-index.ts';
 import { isSameTask } from '../../../../shared/review/search/terms.ts';
 import { getFolderFiles } from '../../../../shared/sync/fleet/render.ts';
 import { HELD_OUT } from './held-out.ts';

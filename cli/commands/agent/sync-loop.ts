@@ -1,0 +1,42 @@
+// The loop of `agent sync --watch`. It logs a round only if something has changed.
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { explainError } from '../../../core/platform/disk/errors.ts';
+import type { Problem } from '../../../shared/base/errors.ts';
+import { getBackoffDelay } from '../../../shared/base/text/time.ts';
+
+type SyncRoundResult = CommandResult<'machine.sync'>;
+
+export interface SyncLoopOptions {
+  readonly intervalMs: number;
+  /** Ends the loop after the current round. */
+  readonly stop: AbortSignal;
+  round(isLocal: boolean): Promise<SyncRoundResult>;
+  sleep(ms: number): Promise<unknown>;
+  tell(round: SyncRoundResult | undefined, problems: readonly Problem[]): void;
+}
+
+/** A failing remote is retried with backoff. Rounds continue without it, so that edits to locked files are still reverted. */
+export async function runSyncLoop(it: SyncLoopOptions): Promise<void> {
+  let [failures, waitMs, said] = [0, 0, ''];
+  let down: readonly Problem[] = [];
+  for (; !it.stop.aborted; await it.sleep(it.intervalMs), waitMs -= it.intervalMs) {
+    const isLocal = waitMs > 0;
+    let round: SyncRoundResult | undefined;
+    let problems: readonly Problem[];
+    try {
+      round = await it.round(isLocal);
+      ({ problems } = round);
+    } catch (error) {
+      problems = [explainError(error)];
+    }
+    if (!isLocal) {
+      down = problems.filter(({ kind }) => kind === 'remote');
+      failures = down.length > 0 || !round ? failures + 1 : 0;
+      waitMs = getBackoffDelay(failures, it.intervalMs, Math.random());
+    }
+    const all = isLocal ? [...problems, ...down] : problems;
+    const state = JSON.stringify([round && { ...round, applied: [], written: [], pushed: false, problems: [] }, all]);
+    if (state !== said || (round?.written.length ?? 0) > 0) it.tell(round, all);
+    said = state;
+  }
+}

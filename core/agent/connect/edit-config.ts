@@ -1,0 +1,96 @@
+// Edits a runtime's config to add or remove Steward's hook and MCP server.
+import fs from 'node:fs';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import type { HookProblem } from '../../../shared/documents/preflight/hook-report.ts';
+import { ConfigEditor } from '../../../shared/runtimes/common/connect/config-editor.ts';
+import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { createFirstSnapshot, getSnapshotRuntime } from '../../../shared/sync/protocol/snapshot.ts';
+import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
+import type { Context } from '../../platform/context.ts';
+import { commitStagedFile, stageFile } from '../../platform/disk/atomic.ts';
+import { encodeText } from '../../platform/disk/codec.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { updateRecord } from '../../platform/disk/json.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
+import { MachineState } from '../workspace/machine-state.ts';
+import { openJoinedWorkspace } from '../workspace/workspace-state.ts';
+import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import { checkConnection, createNoHookProblem, readConnection, getConnectorSite, type HookConnection } from './connection.ts';
+
+export interface ConnectResult {
+  readonly agent: string;
+  readonly runtime: string;
+  readonly id: string;
+  readonly files: readonly FileDifference[];
+  readonly restart: string;
+  /** What still prevents the hook from running. */
+  readonly hindrance?: HookProblem | undefined;
+}
+
+/** Stages all files before it replaces any. A config that is a symbolic link, as is common with dotfiles, stays a link. */
+function writeConfigs(edits: readonly (readonly [file: string, text: string | null])[]): void {
+  const staged: [staged: string, file: string][] = [];
+  try {
+    for (const [file, text] of edits) {
+      const real = tryOrUndefined(() => fs.realpathSync(file));
+      if (real) fs.accessSync(real, fs.constants.W_OK);
+      if (text !== null) staged.push([stageFile(real ?? file, encodeText(text)), real ?? file]);
+    }
+    // The config must never name a plugin whose files are missing, so they are written before it and deleted after it.
+    for (const [from, to] of staged.toReversed()) commitStagedFile(from, to);
+  } finally {
+    for (const [file] of staged) fs.rmSync(file, { force: true });
+  }
+  for (const [file, text] of edits) if (text === null) fs.rmSync(file, { force: true });
+}
+
+export function editRuntimeConfig(
+  context: Context,
+  { workspace, dryRun, shown }: { workspace: string; dryRun?: boolean; shown?: string },
+  way: 'connect' | 'disconnect',
+): Promise<ConnectResult> {
+  const { membership, joined } = openJoinedWorkspace(context, workspace);
+  const { spool: desk } = membership;
+  return membership.locked(async () => {
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
+    const profile = getProfile(getSnapshotRuntime(snapshot));
+    const connector = CONNECTORS.get(profile.runtime);
+    if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
+    const { program = [], stateFolder } = context;
+    if (way === 'connect' && program.length === 0)
+      throw new StewardError(
+        'refused',
+        'A hook needs the `steward` command, and the desktop app is not that.',
+        'Install the command, and run `steward agent connect` in the workspace.',
+      );
+
+    const host = getEnrolledHost(context, joined);
+    const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(desk))?.wereEmpty));
+    connector[way](configs, getConnectorSite(host, joined, profile, { program: [...program], stateFolder }));
+    const edits = [...configs.edits];
+    const id = shortHash(edits);
+    if (shown !== undefined && shown !== id)
+      throw new StewardError(
+        'outdated',
+        'The config was changed since the edit was shown.',
+        'Look at the new edit. Nothing was changed.',
+      );
+
+    const files: FileDifference[] = [];
+    for (const [file, text] of edits) {
+      const [before, after] = await maskSecrets([host.read(file), text ?? undefined]);
+      files.push(buildFileDifference(file, before, after, false));
+    }
+    const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restart };
+    if (dryRun) return result;
+
+    writeConfigs(edits);
+    const record: HookConnection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
+    updateRecord(desk.getPath('connection.json'), way === 'connect' ? record : undefined);
+    // The old hook having run does not show that the new one works.
+    if (edits.length > 0) updateRecord(desk.getPath('fired.json'), undefined);
+    return way === 'connect' ? { ...result, hindrance: checkConnection(desk, host, joined, profile).hindrance } : result;
+  });
+}

@@ -1,0 +1,85 @@
+// Sync writes down what a prompt should contain. OpenClaw's plugin compares real prompts with it, and sync collects the receipts.
+import fs from 'node:fs';
+import { z } from 'zod';
+import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
+import { describePendingWrites } from '../../../shared/preview/deploy/delivery.ts';
+import { bootSettingsSchema } from '../../../shared/runtimes/runtimes.ts';
+import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
+import { getProfile, runtimeSpecSchema } from '../../../shared/runtimes/runtimes.ts';
+import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
+import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
+import { planDisk } from '../../../shared/sync/protocol/machine.ts';
+import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import type { HookSpool } from '../hook/spool.ts';
+import { SecretVault } from '../secrets/vault.ts';
+import type { SyncRound } from '../workspace/round.ts';
+
+const MAX_RECEIPTS = 50;
+
+const expectedPromptSchema = z.object({
+  deployment: z.number(),
+  onDisk: z.boolean(),
+  runtime: runtimeSpecSchema,
+  block: z.string(),
+  /** The hash of each locked boot file. An agent's edit to one is live until the next sync, and must not count as deployed. */
+  locked: z.record(z.string(), z.string()),
+  /** The settings when the deployment was applied. Reading them again would hide a change that nobody has seen. */
+  settings: bootSettingsSchema,
+});
+export type ExpectedPrompt = z.infer<typeof expectedPromptSchema>;
+
+export const hashWithoutBootBlock = (text: string | null | undefined): string => shortHash(withoutBlock(text ?? '').text);
+
+export const readExpectedPrompt = (desk: HookSpool): ExpectedPrompt | undefined =>
+  tryOrUndefined(() => readRecord(expectedPromptSchema, desk.getPath('expected.json')));
+
+export const readApprovedCopies = (desk: HookSpool): Record<string, string> | undefined =>
+  readRecord(z.object({ files: z.record(z.string(), z.string()) }), desk.getPath('approved.json'))?.files;
+
+export function writeExpectedPrompt({ membership, inForce }: SyncRound, snapshot: Snapshot): void {
+  const { spool: desk } = membership;
+  const { applied, machine } = snapshot;
+  const runtime = getSnapshotRuntime(snapshot);
+  const profile = getProfile(runtime);
+  if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
+  const before = readExpectedPrompt(desk);
+  // A real prompt is compared with the files' real text.
+  const unmask = snapshot.secrets.length > 0 ? new SecretVault(membership).restore : (text: string) => text;
+  updateRecord(desk.getPath('expected.json'), {
+    deployment: applied,
+    onDisk: snapshot.faults.length === 0 && describePendingWrites(snapshot).length === 0,
+    runtime,
+    block: planDisk(snapshot).block,
+    locked: Object.fromEntries(
+      profile.bootFiles
+        .filter((name) => getPolicy(name, snapshot.rules.policies) === 'locked')
+        .map((name) => [name, hashWithoutBootBlock(unmask(snapshot.files[name] ?? ''))]),
+    ),
+    settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
+  } satisfies ExpectedPrompt);
+  if (!inForce) return;
+  const files = pickFiles(inForce.approved, (name) => profile.guarded.includes(name));
+  updateRecord(desk.getPath('approved.json'), inForce.approvedMemoryOnly ? { files } : undefined);
+}
+
+/** Returns the newest receipt of each session kind, and those of stale sessions. Deletes the oldest receipts. */
+export function collectReceipts(desk: HookSpool, now: Date): Receipt[] {
+  const all = desk
+    .listQueue('receipts')
+    .map((file) => ({ file, receipt: tryOrUndefined(() => readRecord(receiptSchema, file)) }))
+    .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
+  for (const { file } of all.slice(MAX_RECEIPTS)) fs.rmSync(file, { force: true });
+  const receipts = all.slice(0, MAX_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
+  // A mismatch expires, because its session may never take another turn and would block the confirmation forever.
+  const hasLapsed = ({ verdict, time }: Receipt): boolean =>
+    verdict !== 'matches' && now.getTime() - Date.parse(time) > DAY_MS;
+  const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasLapsed(receipt));
+  return current.filter(
+    (receipt) => receipt.verdict === 'stale' || receipt === current.find(({ session }) => session === receipt.session),
+  );
+}

@@ -1,0 +1,79 @@
+// Sync's side of the hook's spool: it writes the rules there, and collects the hook's events.
+import fs from 'node:fs';
+import { z } from 'zod';
+import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { truncate } from '../../../shared/base/text/format.ts';
+import { validateConstraints, getEnforcedRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import {
+  getRuleFingerprint,
+  hookReportSchema,
+  hookStopSchema,
+  type HookReport,
+  type HookStop,
+} from '../../../shared/documents/preflight/hook-report.ts';
+import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
+import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
+import type { HookSpool, DeployedRules } from '../hook/spool.ts';
+import type { SyncRound } from '../workspace/round.ts';
+
+const MAX_STOPS = 200;
+/** Keeps one rule that an agent often breaks from pushing the other rules' stops out of the report. */
+const MAX_STOPS_PER_RULE = 20;
+const MAX_ACTION_LENGTH = 400;
+
+/** Runs in every round, so that any tampering with these files is undone. */
+export function writeHookRules({ membership: { spool: desk }, joined: { agent, workspace }, state, inForce }: SyncRound): void {
+  if (!inForce && state.snapshot?.applied) return;
+  const { approved = {}, number = 0, denyOnFailure } = inForce ?? {};
+  const { constraints } = validateConstraints(getConstraintsText(approved));
+  updateRecord(desk.getPath('gate.json'), {
+    deployment: number,
+    workspace,
+    rules: getEnforcedRules(constraints, agent),
+  } satisfies DeployedRules);
+  // This setting has its own file, because it matters most when the rules file is damaged.
+  updateRecord(desk.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
+}
+
+/** Masks before it shortens, because half a secret is not recognised. Drops matched words that are not in the masked action. */
+async function redactStop(stop: HookStop): Promise<HookStop> {
+  const action = maskPasswords(await maskSecrets(stop.action));
+  return {
+    ...stop,
+    action: truncate(action, MAX_ACTION_LENGTH),
+    matched: stop.matched.filter((word) => action.includes(word)).slice(0, 20),
+  };
+}
+
+/** Also deletes the stops that are too old to fit in the report. */
+async function collectStops(desk: HookSpool): Promise<HookStop[]> {
+  const stops: HookStop[] = [];
+  for (const file of desk.listQueue('stops').toSorted().toReversed()) {
+    const stop = stops.length < MAX_STOPS ? tryOrUndefined(() => readRecord(hookStopSchema, file)) : undefined;
+    const hasRoom = (title: string): boolean =>
+      stops.filter(({ rules }) => rules.includes(title)).length < MAX_STOPS_PER_RULE;
+    if (stop?.rules.some(hasRoom)) stops.push(await redactStop(stop));
+    else fs.rmSync(file, { force: true });
+  }
+  return stops;
+}
+
+export async function readHookReport(
+  desk: HookSpool,
+  now: Date,
+): Promise<Pick<HookReport, 'rules' | 'firedAt' | 'failure' | 'stops'>> {
+  for (const file of [...desk.listQueue('approvals'), ...desk.listQueue('sessions')]) {
+    const age = now.getTime() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    if (age > DAY_MS) fs.rmSync(file, { force: true });
+  }
+  const failure = tryOrUndefined(() => readRecord(hookReportSchema.shape.failure, desk.getPath('failure.json')));
+  return {
+    rules: tryOrUndefined(() => desk.deployedRules.rules.map(getRuleFingerprint)) ?? [],
+    firedAt: tryOrUndefined(() => readRecord(z.object({ time: z.iso.datetime() }), desk.getPath('fired.json')))?.time,
+    failure: failure && now.getTime() - Date.parse(failure.time) < DAY_MS ? failure : undefined,
+    stops: await collectStops(desk),
+  };
+}

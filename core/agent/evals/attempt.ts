@@ -1,0 +1,126 @@
+// Runs one eval once. The time limit covers all of its commands together.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { collapseSpaces } from '../../../shared/base/text/format.ts';
+import { hasNonce, NONCE, QUESTION, getEvalTimeoutMs, type Eval } from '../../../shared/documents/evals/eval.ts';
+import type { Machine } from '../../platform/context.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import { readText } from '../../platform/disk/folder.ts';
+import { runProgram, type ProgramResult } from '../../platform/disk/program.ts';
+import { compileJsonSchema } from './schema.ts';
+
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+const MAX_PAUSE_MS = 5_000;
+
+export interface EvalAttemptOutcome {
+  /** Why the eval failed. Absent if it passed. */
+  readonly cause?: string | undefined;
+  readonly output: string;
+}
+
+/** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
+function containsPhrase(output: string, words: string): boolean {
+  const [text, wanted] = [output, words].map((each) => collapseSpaces(each).toLowerCase().normalize()) as [string, string];
+  const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
+  for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
+    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
+    if (!(startsAsFigure && /\d[.,]?$/.test(before)) && !(endsAsFigure && /^[.,]?\d/.test(after))) return true;
+  }
+  return false;
+}
+
+class EvalAttempt {
+  readonly #nonce = `steward-${randomBytes(8).toString('hex')}`;
+  readonly #deadline: number;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly workspace: string,
+    private readonly it: Eval,
+  ) {
+    this.#deadline = performance.now() + getEvalTimeoutMs(it);
+  }
+
+  get #left(): number {
+    return this.#deadline - performance.now();
+  }
+
+  async #run(command: readonly string[], input?: string): Promise<EvalAttemptOutcome> {
+    const words = command.map((word) =>
+      word.replaceAll(QUESTION, () => this.it.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
+    );
+    const { kind, output, said, code } = await runProgram(this.machine.environment, words, {
+      ms: this.#left,
+      cwd: this.workspace,
+      input,
+      mostBytes: MAX_OUTPUT_BYTES,
+    });
+    const causes: Record<ProgramResult['kind'], string | undefined> = {
+      done: undefined,
+      failed: code === null ? 'was killed' : `exited with ${code}`,
+      late: `timed out after ${formatDuration(getEvalTimeoutMs(this.it))}, and was stopped`,
+      flooded: 'printed more than 1 MB, and was stopped',
+      missing: 'is not installed, or not on the PATH',
+      refused:
+        process.platform === 'win32'
+          ? 'cannot be run: it must be an .exe, or a command that npm installed'
+          : 'cannot be run',
+    };
+    return kind === 'done' ? { output } : { output: `${said}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
+  }
+
+  /** Polls at growing intervals until the output contains the nonce. */
+  async #receive(command: readonly string[]): Promise<EvalAttemptOutcome> {
+    let last: EvalAttemptOutcome = { output: '' };
+    for (let pause = 100; this.#left > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
+      const outcome = await this.#run(command);
+      if (!outcome.cause && outcome.output.includes(this.#nonce)) return outcome;
+      if (this.#left > 0) last = outcome;
+      await sleep(Math.max(0, Math.min(pause, this.#left)));
+    }
+    return {
+      ...last,
+      cause: `A test message was sent, and had not arrived after ${formatDuration(getEvalTimeoutMs(this.it))}.${last.cause ? ` ${last.cause}` : ''}`,
+    };
+  }
+
+  async #output(): Promise<EvalAttemptOutcome> {
+    const { run = [], file, question, receive } = this.it;
+    if (file !== undefined) {
+      const output = readText(this.workspace, file);
+      return output === undefined ? { output: '', cause: `${file} does not exist.` } : { output };
+    }
+    const outcome = await this.#run(
+      question && !run.some((word) => word.includes(QUESTION)) ? [...run, QUESTION] : run,
+    );
+    if (outcome.cause || !hasNonce(this.it)) return outcome;
+    if (receive) return this.#receive(receive);
+    return outcome.output.includes(this.#nonce)
+      ? outcome
+      : { ...outcome, cause: 'A test message was sent, and did not come back.' };
+  }
+
+  async outcome(): Promise<EvalAttemptOutcome> {
+    const { expect = [], forbid = [], schema, validate, file } = this.it;
+    const { output, cause: failure } = await this.#output();
+    const [lacking, forbidden] = [
+      expect.find((words) => !containsPhrase(output, words)),
+      forbid.find((words) => containsPhrase(output, words)),
+    ];
+    const cause =
+      failure ??
+      (lacking && `“${lacking}” is not in ${file ?? 'its output'}.`) ??
+      (forbidden && `“${forbidden}” is in ${file ?? 'its output'}, and is forbidden.`) ??
+      (schema && (await compileJsonSchema(schema))(output));
+    if (cause ?? !validate) return { output, cause };
+    const validated = await this.#run(validate ?? [], output);
+    return { ...validated, cause: validated.cause && `Its validator did not accept the output: ${validated.cause}` };
+  }
+}
+
+/** Never throws, so an error fails this eval and the others still run. */
+export const attemptEval = (machine: Machine, workspace: string, it: Eval): Promise<EvalAttemptOutcome> =>
+  new EvalAttempt(machine, workspace, it)
+    .outcome()
+    .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));

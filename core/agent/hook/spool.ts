@@ -1,0 +1,107 @@
+// The folder that sync and the hook share. Sync writes the rules here, and the hook writes events. There is no lock:
+// each file is written in full and then renamed. The hook starts for every tool call, so this loads no schema library.
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { HOUR_MS } from '../../../shared/base/text/time.ts';
+import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { FORMAT } from '../../platform/disk/format.ts';
+import { makeFolder, findOwnerToInherit } from '../../platform/disk/owner.ts';
+import { retryIfBusy } from '../../platform/disk/retry.ts';
+import { realPath } from '../../platform/disk/real-path.ts';
+
+/** The folder in which a machine keeps its state for a workspace. `workspace` must be a real path. */
+export const getWorkspaceStateFolder = (stateFolder: string, workspace: string): string =>
+  path.join(stateFolder, 'workspaces', shortHash(workspace));
+
+/** This agent's rules, from the signed deployment. */
+export interface DeployedRules {
+  readonly deployment: number;
+  readonly workspace: string;
+  readonly rules: readonly Rule[];
+}
+
+type SpoolFile =
+  | 'gate.json'
+  | 'deny-on-failure'
+  | 'fired.json'
+  | 'failure.json'
+  | 'expected.json'
+  | 'approved.json'
+  | 'connection.json'
+  | 'due.json'
+  | 'woken.json';
+type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
+
+export class HookSpool {
+  constructor(private readonly membership: string) {}
+
+  /** Finds the spool of the joined workspace that contains the folder `start`. */
+  static find(stateFolder: string, start: string): HookSpool | undefined {
+    for (let folder = tryOrUndefined(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
+      const membership = getWorkspaceStateFolder(stateFolder, folder);
+      if (fs.existsSync(path.join(membership, 'joined.json'))) return new HookSpool(membership);
+      if (folder === path.dirname(folder)) return undefined;
+    }
+  }
+
+  getPath(name: SpoolFile | SpoolQueue | `${SpoolQueue}/${string}`): string {
+    return path.join(this.membership, 'hook', name);
+  }
+
+  has(name: SpoolFile): boolean {
+    return fs.existsSync(this.getPath(name));
+  }
+
+  listQueue(tray: SpoolQueue): string[] {
+    const names = tryOrUndefined(() => fs.readdirSync(this.getPath(tray))) ?? [];
+    return names.filter((name) => name.endsWith('.json')).map((name) => this.getPath(`${tray}/${name}`));
+  }
+
+  /** Only the owner can read the file, since a command can contain a password. It is not flushed, because the agent is waiting. */
+  write(name: SpoolFile | `${SpoolQueue}/${string}`, value: object): void {
+    const file = this.getPath(name);
+    makeFolder(path.dirname(file));
+    fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
+    const owner = findOwnerToInherit(path.dirname(file));
+    if (owner) fs.lchownSync(`${file}.${process.pid}`, owner.uid, owner.gid);
+    retryIfBusy(() => fs.renameSync(`${file}.${process.pid}`, file));
+  }
+
+  /** Adds a file to a queue. The names sort by time. */
+  enqueue(tray: SpoolQueue, time: Date, value: object): void {
+    this.write(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
+      time,
+      ...value,
+    });
+  }
+
+  /** The ledger imports the event at its next write. A full disk must not make the hook fail. */
+  recordLedgerEvent(time: Date, event: LedgerEvent): void {
+    tryOrUndefined(() => this.enqueue('ledger', time, { event }));
+  }
+
+  read(name: SpoolFile | `${SpoolQueue}/${string}`): UnknownRecord {
+    return asRecord(tryOrUndefined((): unknown => JSON.parse(fs.readFileSync(this.getPath(name), 'utf8'))));
+  }
+
+  /** Writes at most once an hour. Otherwise a busy agent would push in every sync round. */
+  recordFired(now: Date): void {
+    const last = fs.statSync(this.getPath('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Math.abs(now.getTime() - last) > HOUR_MS) this.write('fired.json', { time: now });
+  }
+
+  get deployedRules(): DeployedRules {
+    const gate = this.read('gate.json');
+    if (Number(gate.format) <= FORMAT && Array.isArray(gate.rules)) return gate as unknown as DeployedRules;
+    throw new StewardError(
+      'invalid',
+      `The rules in ${this.getPath('gate.json')} are missing or damaged.`,
+      'Run `steward agent sync`.',
+    );
+  }
+}

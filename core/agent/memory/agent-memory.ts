@@ -1,0 +1,187 @@
+// Everything that one agent can look up on its own machine, without a network.
+import fs from 'node:fs';
+import path from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { listAllPaths, pickFiles, type Files } from '../../../shared/base/paths/files.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { formatLocalDay } from '../../../shared/base/text/time.ts';
+import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import { filterEventsByKind, type CitedEntry, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
+import { concatChains } from '../../../shared/documents/ledger/order.ts';
+import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import type { RejectedFact } from '../../../shared/review/inbox/past-rejections.ts';
+import {
+  toDecisionEntries,
+  isWorkEvent,
+  SHARED_DECISIONS,
+  withSuperseded,
+  buildWorkLog,
+  type WorkLog,
+} from '../../../shared/review/memory/work-log.ts';
+import { DECISIONS_PSEUDO_PATH, getSearchEntries, type SearchEntry } from '../../../shared/review/search/entry.ts';
+import { SearchIndex, type EntryGroup, type SearchHit } from '../../../shared/review/search/search-index.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
+import { getConstraintsText, getSharedName } from '../../../shared/sync/fleet/render.ts';
+import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { importAgentEdits } from '../../../shared/sync/protocol/machine.ts';
+import { createFirstSnapshot, getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import type { Context } from '../../platform/context.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { readText } from '../../platform/disk/folder.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { readDeployments } from '../../protocol/deployments.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import { MachineState } from '../workspace/machine-state.ts';
+import { openJoinedWorkspace, type Enrollment, type WorkspaceState } from '../workspace/workspace-state.ts';
+import { locateSyncedFile, listSyncedFolders, type SyncedFolder } from '../workspace/synced-folders.ts';
+import { listWorkspace } from '../workspace/read.ts';
+
+/** The state after the last sync. */
+interface SyncedState {
+  readonly tip: string | undefined;
+  readonly snapshot: Snapshot;
+  readonly profile: Profile;
+  readonly places: readonly SyncedFolder[];
+  readonly approved: Files;
+  readonly shared: readonly string[];
+  readonly peerKeys: Readonly<Record<string, string>>;
+  readonly rejected: ReadonlyMap<string, RejectedFact>;
+  readonly constraints: readonly Rule[];
+  /** For each file, a hash of what its entries depend on, apart from its text on disk. */
+  readonly versions: Readonly<Record<string, string>>;
+}
+
+export class AgentMemory {
+  readonly #index = new SearchIndex();
+  readonly #follow: () => Map<PublicKey, TimedEvent[]>;
+  readonly #work = new Map<PublicKey, TimedEvent[]>();
+  readonly #retrieved = new LRUCache<string, CitedEntry>({ max: 5_000 });
+  #synced: SyncedState | undefined;
+
+  constructor(
+    readonly membership: WorkspaceState,
+    readonly joined: Enrollment,
+  ) {
+    this.#follow = membership.ledger.follow();
+  }
+
+  static open(context: Context, workspace: string): AgentMemory {
+    const { membership, joined } = openJoinedWorkspace(context, workspace);
+    return new AgentMemory(membership, joined);
+  }
+
+  async loadSyncedState(): Promise<SyncedState> {
+    const { membership, joined } = this;
+    const { store } = membership;
+    const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
+    if (this.#synced && this.#synced.tip === tip) return this.#synced;
+
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
+    const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
+    const { deployments } = await readDeployments(
+      store,
+      deployTip,
+      joined.agent,
+      { key: joined.stewardKey },
+      snapshot.applied - 1,
+    );
+    const {
+      approved = {},
+      shared = [],
+      rejected = [],
+      peerKeys = {},
+    } = deployments.find(({ number }) => number === snapshot.applied) ?? {};
+    const profile = getProfile(getSnapshotRuntime(snapshot));
+    const versionOf = (name: string): string => {
+      const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
+      return shortHash(
+        approved[name],
+        snapshot.rules.policies,
+        isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]],
+      );
+    };
+    return (this.#synced = {
+      tip,
+      snapshot,
+      profile,
+      places: listSyncedFolders(profile, membership.workspace, joined.setting?.roots),
+      approved,
+      shared,
+      peerKeys,
+      rejected: new Map(rejected.map((each) => [each.fact, each])),
+      constraints: getPromptRules(getConstraintsText(approved), joined.agent),
+      versions: Object.fromEntries(listAllPaths(approved, snapshot.files).map((name) => [name, versionOf(name)])),
+    });
+  }
+
+  /** Reads what any process has added to the ledger since the last call. */
+  #catchUp(): void {
+    for (const [machine, events] of this.#follow()) {
+      if (events.some(isWorkEvent)) this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWorkEvent)]);
+      for (const { entries } of filterEventsByKind(events, 'retrieval'))
+        for (const cited of entries) this.#retrieved.set(cited.id, cited);
+    }
+  }
+
+  get work(): WorkLog {
+    this.#catchUp();
+    return buildWorkLog(concatChains(this.#work, this.#work.size > 1 ? this.membership.ledger.ownKey : undefined));
+  }
+
+  /** An entry that any MCP server recently returned to the agent. */
+  findRetrieved(id: string): CitedEntry | undefined {
+    this.#catchUp();
+    return this.#retrieved.get(id);
+  }
+
+  /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
+  #entriesOf(name: string, changedOn: string | undefined, { snapshot, places, approved, rejected }: SyncedState): SearchEntry[] {
+    const only = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
+      pickFiles(files, (each) => each === name);
+    const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
+    const disk = {
+      files: found === undefined ? {} : { [name]: withoutBlock(found, snapshot.foundBlock).text },
+      block: snapshot.foundBlock,
+    };
+    const text = importAgentEdits({ ...snapshot, files: only(snapshot.files), found: only(snapshot.found) }, disk, '').files[
+      name
+    ];
+    return getSearchEntries({ path: name, text, approved: approved[name], changedOn, agent: this.joined.agent, rejected });
+  }
+
+  /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
+  async createSearcher(isPrivate: boolean): Promise<(query: string, most: number) => SearchHit<SearchEntry>[]> {
+    const synced = await this.loadSyncedState();
+    const { snapshot, profile, places, approved, shared, versions } = synced;
+    const { paths, unsearched = [] } = snapshot.rules;
+    const isLeftOut = createUnsearchedFilter(unsearched);
+    const { decisions } = this.work;
+    const names = [
+      ...listWorkspace(places, { globs: [...paths, ...profile.syncs], tracked: Object.keys(approved) }),
+      ...Object.keys(approved),
+    ];
+
+    const groups = new Map<string, EntryGroup<SearchEntry>>();
+    for (const name of new Set(names)) {
+      if (isLeftOut(name)) continue;
+      const stats = tryOrUndefined(() => fs.lstatSync(path.join(...locateSyncedFile(places, name)), { throwIfNoEntry: false }));
+      groups.set(name, {
+        version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`,
+        read: () => withSuperseded(this.#entriesOf(name, stats && formatLocalDay(stats.mtime), synced), decisions),
+      });
+    }
+    if (!isLeftOut(DECISIONS_PSEUDO_PATH))
+      groups.set(DECISIONS_PSEUDO_PATH, {
+        version: `${decisions.length} ${snapshot.applied}`,
+        read: () => toDecisionEntries(decisions, approved),
+      });
+    this.#index.update(groups);
+
+    const open = new Set([...shared, ...profile.bootFiles.filter((name) => !/memory\.md$/i.test(name))]);
+    const admits = (entry: SearchEntry): boolean => isPrivate || (entry.status === 'approved' && open.has(entry.path));
+    return (query, most) => this.#index.search(query, most, admits);
+  }
+}

@@ -1,0 +1,78 @@
+// The status that agents on one remote share. It has its own branch, so that fetching it brings none of an agent's files.
+import { z } from 'zod';
+import { getProfile, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import type { Context } from '../../platform/context.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { openRemote } from '../../platform/git/address.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import type { Remote } from '../../platform/git/remote.ts';
+import { getStatusBranch } from '../../protocol/branches.ts';
+import { writeSignedCommit, verifySignedCommit } from '../../protocol/envelope.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+
+const lineSchema = z.string().max(300);
+const peerStatusSchema = z.object({
+  workingOn: z.object({ value: lineSchema, time: z.iso.datetime() }).optional(),
+  model: lineSchema.optional(),
+  runtime: lineSchema,
+  deployment: z.number(),
+});
+export type PeerStatus = z.infer<typeof peerStatusSchema>;
+
+async function readPeerStatus(
+  { store }: WorkspaceState,
+  tip: Oid | undefined,
+  agent: string,
+  key: PublicKey | undefined,
+): Promise<PeerStatus | undefined> {
+  const manifest = tip ? await verifySignedCommit(store, tip, { kind: 'card', agent, key }) : undefined;
+  return manifest && !('fault' in manifest) ? peerStatusSchema.safeParse(manifest.body).data : undefined;
+}
+
+/** Pushes the status only if it has changed and the agent has peers. */
+export async function publishPeerStatus(
+  context: Context,
+  membership: WorkspaceState,
+  remote: Remote,
+  agent: string,
+  snapshot: Snapshot,
+  tip: Oid | undefined,
+): Promise<void> {
+  if (!snapshot.rules.peers || snapshot.rules.retired) return;
+  const { store, key } = membership;
+  const { workingOn, model } = snapshot.machine?.status?.parts ?? {};
+  const body: PeerStatus = {
+    workingOn,
+    model: model?.value,
+    runtime: formatProfileTitle(getProfile(getSnapshotRuntime(snapshot))),
+    deployment: snapshot.applied,
+  };
+  if (JSON.stringify(body) === JSON.stringify(await readPeerStatus(membership, tip, agent, key.publicKey))) return;
+  const content = { kind: 'card', agent, parent: tip, time: context.now().toISOString(), sets: {}, body } as const;
+  await remote.push(store, getStatusBranch(agent), await writeSignedCommit(store, key, content, `Status of ${agent}`));
+}
+
+/** If the remote does not answer, returns the statuses that were last fetched. */
+export async function fetchPeerStatuses(
+  context: Context,
+  membership: WorkspaceState,
+  joined: Enrollment,
+  peers: readonly string[],
+  keys: Readonly<Record<string, PublicKey>>,
+): Promise<{ cards: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
+  const { store } = membership;
+  const keptRef = (agent: string): string => `refs/steward/peers/${agent}`;
+  const offline = await catchProblem(async () => {
+    const tips = await openRemote(context, joined.remote).fetch(store, peers.map(getStatusBranch));
+    for (const peer of peers) {
+      const tip = tips.get(getStatusBranch(peer));
+      if (tip) await store.moveRef(keptRef(peer), await store.readRef(keptRef(peer)), tip);
+    }
+  });
+  const cards: [string, PeerStatus | undefined][] = [];
+  for (const peer of peers)
+    cards.push([peer, await readPeerStatus(membership, await store.readRef(keptRef(peer)), peer, keys[peer])]);
+  return { cards, isOffline: offline !== undefined };
+}

@@ -1,0 +1,78 @@
+// Finds the deployments that a machine trusts and has not applied yet.
+import type { Problem } from '../../../shared/base/errors.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { toJoinDeployment } from '../../../shared/sync/protocol/apply.ts';
+import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
+import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import { UPDATE_HINT } from '../../platform/disk/format.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { readDeployments } from '../../protocol/deployments.ts';
+import type { VerificationFailure } from '../../protocol/envelope.ts';
+import { MachineState } from '../workspace/machine-state.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+import type { RoundSetup, SyncRound } from '../workspace/round.ts';
+
+const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
+  kind: 'refused',
+  message: `A deployment was refused: ${fault}.`,
+  next: isNewer
+    ? `Nothing of it was applied. ${UPDATE_HINT}`
+    : 'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
+});
+
+interface DueDeployments extends Pick<SyncRound, 'due' | 'inForce'> {
+  readonly refused?: Problem | undefined;
+}
+
+export async function findDueDeployments(
+  membership: WorkspaceState,
+  joined: Enrollment,
+  tip: Oid | undefined,
+  snapshot: Snapshot | undefined,
+): Promise<DueDeployments> {
+  try {
+    const { deployments, doubt } = await readDeployments(
+      membership.store,
+      tip,
+      joined.agent,
+      { key: joined.stewardKey },
+      snapshot?.applied ?? Infinity,
+    );
+    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(toJoinDeployment);
+    const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
+    const gap = due.findIndex(({ number }, index) => number !== first + index);
+    for (const deployment of due) getProfile(deployment.runtime);
+    const [taken, cause] =
+      gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `number ${first + gap} is missing before it` }];
+    return {
+      due: taken,
+      inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
+      refused: cause && createRefusal(cause),
+    };
+  } catch (error) {
+    return { due: [], refused: createRefusal({ fault: explainError(error).message.replace(/\.$/, '') }) };
+  }
+}
+
+/** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
+export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
+  const { membership, joined, joining } = setup;
+  const deployRef = getBranchRef(getDeployBranch(joined.agent));
+  const known = await membership.store.readRef(deployRef);
+  const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? known;
+  if (deployTip) await membership.store.moveRef(deployRef, known, deployTip);
+  const findDue = (snapshot?: Snapshot): Promise<DueDeployments> => findDueDeployments(membership, joined, deployTip, snapshot);
+
+  const state = await MachineState.load(membership, joined.agent);
+  const [newest] = joining ? (await findDue()).due : [];
+  await state.catchUp(tips?.get(getAgentBranch(joined.agent)), joining, newest?.machine);
+  const earlier = state.earlier && {
+    snapshot: applyDeployments(state.earlier, (await findDue(state.earlier)).due),
+    approved: newest?.approved ?? {},
+  };
+  const { due, inForce, refused } = await findDue(state.snapshot);
+  return { ...setup, state, due, inForce, earlier, faults: refused ? [refused] : [] };
+}

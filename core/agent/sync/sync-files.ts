@@ -1,0 +1,70 @@
+// Makes passes over a workspace until its files are in sync, and reports what stopped that.
+import type { Problem } from '../../../shared/base/errors.ts';
+import { uniqueBy } from '../../../shared/base/collections.ts';
+import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { explainError } from '../../platform/disk/errors.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { maskSecrets } from '../../platform/secrets/scan.ts';
+import type { SyncPass, SyncRound } from '../workspace/round.ts';
+import { locateRuntime } from '../workspace/runtime-setup.ts';
+import type { WriteResult } from './write-files.ts';
+
+/** A round starts another pass when the agent writes to a file just as it is being replaced. */
+const MAX_PASSES = 3;
+
+/** The result of the stages that need no network. */
+export interface LocalWork {
+  readonly tip: Oid | undefined;
+  readonly snapshot: Snapshot;
+  readonly applied: readonly number[];
+  readonly written: readonly string[];
+  readonly problems: readonly Problem[];
+  /** Why the workspace could not be synced at all, and whether the snapshot says so. */
+  readonly halt?: { readonly problem: Problem; readonly isReported: boolean };
+}
+
+type SyncOutcome = Pick<LocalWork, 'written' | 'problems' | 'halt'>;
+type RunPass = (pass: SyncPass) => Promise<WriteResult>;
+
+async function runPasses(round: SyncRound, makePass: RunPass): Promise<SyncOutcome> {
+  const { state, due } = round;
+  const runtime = await locateRuntime(round);
+  const written = new Set<string>();
+  for (let count = 1; ; count++) {
+    const writing = await makePass({
+      ...round,
+      ...runtime,
+      ...(count === 1
+        ? { joining: round.joining || !state.snapshot }
+        : { joining: false, due: [], earlier: undefined }),
+      last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
+      origin: `after ${state.tip}`,
+      isLastTry: count === MAX_PASSES,
+    });
+    for (const file of writing.written) written.add(file);
+    if (writing.raced.length > 0 && count < MAX_PASSES) continue;
+    const problems = uniqueBy(writing.problems, ({ message }) => message);
+    return { written: [...written], problems: [...runtime.faults, ...problems] };
+  }
+}
+
+/** Puts the problem in a snapshot, so that the steward sees it. Other kinds of failure are left for the next round to finish. */
+async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
+  const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !joining && state.snapshot;
+  if (last)
+    await state.commit(
+      { ...last, faults: [await maskSecrets(`${problem.message} ${problem.next}`)] },
+      context.now(),
+    );
+  return { written: [], problems: [], halt: { problem, isReported: Boolean(last) } };
+}
+
+export async function syncFiles(round: SyncRound, makePass: RunPass): Promise<LocalWork> {
+  const { state, due } = round;
+  const outcome =
+    state.snapshot?.rules.retired && due.length === 0
+      ? { written: [], problems: [] }
+      : await runPasses(round, makePass).catch((error: unknown) => reportHalt(round, explainError(error)));
+  const { tip, snapshot = createFirstSnapshot() } = state;
+  return { ...outcome, tip, snapshot, applied: due.map(({ number }) => number) };
+}

@@ -1,0 +1,141 @@
+// Lists and reads the synced files of a workspace on this machine.
+import fs from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch/posix.js';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { DEFAULT_SYNCED_FOLDERS } from '../../../shared/base/paths/file-kinds.ts';
+import { listAllPaths, pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { withSafeCharacters } from '../../../shared/base/paths/path-rules.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
+import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
+import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
+import { createSyncFilter } from '../../../shared/sync/fleet/policies.ts';
+import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { isWithin } from '../../platform/disk/folder.ts';
+import { isContentFolder, scanFolder, readListedFiles } from '../../platform/disk/scan.ts';
+import type { SyncedFolder } from './synced-folders.ts';
+
+export interface SyncScope {
+  /** Globs that sync in addition to the default paths. */
+  readonly globs: readonly string[];
+  /** Files that sync whatever their path, because the steward has sent them. */
+  readonly tracked: readonly string[];
+}
+
+export interface WorkspaceReading {
+  /** The texts as they are on disk, including the boot block. */
+  readonly files: Files;
+  readonly skipped: Readonly<Record<string, SkipReason>>;
+  /** Files that were read and have another hard link. */
+  readonly hardLinked: readonly string[];
+  /** Steward's temporary files, by their absolute paths. */
+  readonly strays: readonly string[];
+}
+
+function listFolder(root: string, { globs, tracked }: SyncScope, usualToo: boolean): ReturnType<typeof scanFolder> {
+  const known = new Set(tracked);
+  const syncs = createSyncFilter(globs, usualToo);
+  const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
+  const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
+  return scanFolder(root, {
+    includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
+    enters: (folder) =>
+      trackedFolders.some((each) => each.startsWith(folder)) ||
+      (isContentFolder(folder) &&
+        bases.some((base) => `${base}/`.startsWith(folder) || folder.startsWith(base && `${base}/`))),
+  });
+}
+
+function readFolder(root: string, reach: SyncScope, usualToo: boolean): WorkspaceReading {
+  const { paths, closed, strays } = listFolder(root, reach, usualToo);
+  const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
+  const { files, oddities } = readListedFiles(
+    root,
+    paths.filter((file) => !isOdd(file)),
+  );
+  // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
+  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
+  for (const [folder, oddity] of Object.entries(closed))
+    for (const file of reach.tracked) if (file.startsWith(folder)) skipped[file] = oddity;
+  return {
+    files: pickFiles(files, (file) => !(file in skipped)),
+    skipped,
+    hardLinked: Object.keys(oddities).filter((file) => oddities[file] === 'hard-link'),
+    strays: strays.map((stray) => path.join(root, stray)),
+  };
+}
+
+function narrowScope({ prefix }: SyncedFolder, { globs, tracked }: SyncScope): [reach: SyncScope, usualToo: boolean] {
+  const within = (names: readonly string[]): string[] =>
+    names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
+  return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
+}
+
+/** One root can be inside another. A file belongs to the innermost one. */
+const belongsToFolder = ({ folder }: SyncedFolder, places: readonly SyncedFolder[], file: string): boolean =>
+  !places.some(
+    (other) =>
+      other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
+  );
+
+/** A runtime creates its folders only when it first needs them. */
+const isMissingRoot = ({ prefix, folder }: SyncedFolder): boolean => prefix !== '' && !fs.existsSync(folder);
+
+function readSyncedFolder(place: SyncedFolder, reach: SyncScope, places: readonly SyncedFolder[]): WorkspaceReading {
+  if (isMissingRoot(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
+  const reading = readFolder(place.folder, ...narrowScope(place, reach));
+  if (places.length === 1 && place.prefix === '') return reading;
+  const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
+    Object.fromEntries(
+      Object.entries(byPath)
+        .filter(([file]) => belongsToFolder(place, places, file))
+        .map(([file, value]) => [place.prefix + file, value]),
+    );
+  return {
+    ...reading,
+    files: named(reading.files),
+    skipped: named(reading.skipped),
+    hardLinked: reading.hardLinked.map((file) => place.prefix + file),
+  };
+}
+
+/** Lists the names of the synced files without reading them. */
+export const listWorkspace = (places: readonly SyncedFolder[], reach: SyncScope): string[] =>
+  places.flatMap((place) =>
+    isMissingRoot(place)
+      ? []
+      : listFolder(place.folder, ...narrowScope(place, reach)).paths.flatMap((file) =>
+          belongsToFolder(place, places, file) ? place.prefix + file : [],
+        ),
+  );
+
+export function readWorkspace(places: readonly SyncedFolder[], reach: SyncScope): WorkspaceReading {
+  const readings = places.map((place) => readSyncedFolder(place, reach, places));
+  return {
+    files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
+    skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
+    hardLinked: readings.flatMap(({ hardLinked }) => hardLinked),
+    strays: readings.flatMap(({ strays }) => strays),
+  };
+}
+
+/** Separates the boot block from the files. A skipped file keeps its text from `before`, so that it does not look deleted. */
+export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskState, blockFile: string): DiskState {
+  const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
+  const carrier = files[blockFile];
+  if (carrier === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
+  const { text, block } = withoutBlock(carrier, before.block);
+  const madeForBlock = text === '' && block !== '' && !(blockFile in before.files);
+  return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
+}
+
+/** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */
+export function checkWorkspaceNotEmpty(places: readonly SyncedFolder[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
+  if (listAllPaths(files, skipped).length > 0 || listAllPaths(getDiskState(before).files).length === 0) return;
+  throw new StewardError(
+    'missing',
+    `Every synced file has gone from ${formatList(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
+  );
+}

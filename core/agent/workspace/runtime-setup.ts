@@ -1,0 +1,92 @@
+// Finds where a runtime keeps its files on this machine. That is fixed at joining, because an agent can edit its own config.
+import fs from 'node:fs';
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { pickFiles } from '../../../shared/base/paths/files.ts';
+import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { RUNTIME_ROOTS, type Host, type RootFolders, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import { DEFAULT_RUNTIME, getProfile, findRuntime } from '../../../shared/runtimes/runtimes.ts';
+import { createHost, getRuntimeVariables } from '../../host/boot/host.ts';
+import { findRuntimeProgram, findExecutable } from '../../host/boot/install.ts';
+import type { Context } from '../../platform/context.ts';
+import { catchProblem } from '../../platform/disk/errors.ts';
+import { requireFolder } from '../../platform/disk/folder.ts';
+import { listEnrollments, type Enrollment, type EnrolledRuntime } from './workspace-state.ts';
+import { checkRootsOutsideProject, listSyncedFolders } from './synced-folders.ts';
+import type { SyncPass, SyncRound } from './round.ts';
+
+/** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
+function checkRootsNotShared(context: Context, workspace: string, roots: RootFolders, profile: Profile): void {
+  for (const other of listEnrollments(context)) {
+    const shared = Object.values(other.setting?.roots ?? {}).find((folder) => Object.values(roots).includes(folder));
+    if (!shared || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
+    const [variable] = findRuntime(profile)?.variables ?? [];
+    throw new StewardError(
+      'refused',
+      `${shared} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
+      `One ${profile.title} folder can serve one agent. Give this one its own, with ${variable} or another user, and join with that set.`,
+    );
+  }
+}
+
+export function detectRuntimeSetup(
+  context: Context,
+  profile: Profile,
+  { workspace, config, home }: Pick<Enrollment, 'workspace' | 'config' | 'home'>,
+): EnrolledRuntime {
+  const host = createHost(context, workspace, { config, home });
+  const { roots = {}, problem } = profile.detectConfig(host);
+  if (problem && config !== undefined) throw StewardError.from(problem);
+  checkRootsOutsideProject(host, roots);
+  checkRootsNotShared(context, workspace, roots, profile);
+  const runtime = findRuntime(profile);
+  return {
+    runtime: profile.runtime,
+    home: path.resolve(host.userHome),
+    variables: pickFiles(host.env, (name) => runtime?.variables.includes(name) ?? false),
+    program: runtime && findRuntimeProgram(context, runtime),
+    nodes: context.programFolders?.flatMap((folder) => findExecutable('node', [folder]) ?? []),
+    roots,
+  };
+}
+
+/** Throws if the runtime no longer reads the folders that sync. */
+function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, joined: Enrollment): void {
+  const moved = RUNTIME_ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
+  if (!moved) return;
+  throw new StewardError(
+    'refused',
+    `${profile.title} now keeps its ${moved} files in ${roots[moved]}, and sync still uses ${joined.setting?.roots[moved]}.`,
+    'If that is meant, move the files there and run the `steward agent join` line again.',
+  );
+}
+
+/** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
+export function getEnrolledHost(context: Context, { workspace, config, setting }: Enrollment): Host {
+  const machine = { ...context, userHome: setting?.home ?? context.userHome };
+  return createHost(
+    { ...machine, runtimeVariables: { ...setting?.variables, ...getRuntimeVariables(context) } },
+    workspace,
+    { config },
+  );
+}
+
+/** Finds the runtime's files for this round. It records where they are when the machine joins, or the runtime changes. */
+export async function locateRuntime(
+  round: SyncRound,
+): Promise<Pick<SyncPass, 'joined' | 'profile' | 'survey' | 'places' | 'faults'>> {
+  const { context, membership, state, due } = round;
+  let { joined } = round;
+  requireFolder(membership.workspace);
+  const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
+  if (round.joining || joined.setting?.runtime !== profile.runtime) {
+    joined = { ...joined, setting: detectRuntimeSetup(context, profile, joined) };
+    membership.saveEnrollment(joined);
+  }
+  const host = getEnrolledHost(context, joined);
+  const survey = profile.detectConfig(host);
+  checkRootsOutsideProject(host, joined.setting?.roots ?? {});
+  const moved = await catchProblem(async () => checkRootsNotMoved(profile, survey, joined));
+  const places = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
+  return { joined, profile, survey, places, faults: [...round.faults, ...(moved ? [moved] : [])] };
+}

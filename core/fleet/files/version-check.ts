@@ -1,0 +1,19 @@
+// An action carries a hash of what the user was shown, and is refused if that has changed since.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import type { FileWrite } from './write.ts';
+
+/** Undefined means that the file does not exist. */
+export const getTextVersion = (text: string | undefined): string => shortHash(text ?? null);
+
+export const getWritesVersion = (steps: readonly FileWrite[]): string => shortHash(steps);
+
+/** `seen` is optional on the command line. `what` is the subject of the error message. */
+export function checkSeenVersion(seen: string | undefined, version: string, what: string): void {
+  if (seen !== undefined && seen !== version)
+    throw new StewardError(
+      'outdated',
+      `${what} has changed since it was shown.`,
+      'Nothing was changed. Look at the difference as it is now, and try again.',
+    );
+}

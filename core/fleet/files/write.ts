@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { baseName } from '../../../shared/base/paths/files.ts';
+import { isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
+import type { Context } from '../../platform/context.ts';
+import { checkUnchanged, requireFolder, removeFile, replaceText } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
+import { scanFolder } from '../../platform/disk/scan.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
+import { Fleet } from '../repository/fleet.ts';
+
+/** A file to write or delete, with the text that it must still contain. Undefined means that the file does not exist. */
+export type FileWrite = readonly [file: string, seen: string | undefined, text: string | undefined];
+
+/** Checks all writes first, so that none is made if a later one would be refused. */
+function checkWrites(root: string, steps: readonly FileWrite[]): readonly FileWrite[] {
+  for (const [file, seen] of steps) checkUnchanged(root, file, seen);
+  return steps;
+}
+
+/** In a fleet the writes become one commit. A plain folder has no history, so each replaced text is copied to Steward's own folder. */
+export async function applyFileWrites(
+  context: Context,
+  folder: string,
+  subject: string,
+  steps: (root: string) => readonly FileWrite[],
+): Promise<void> {
+  const root = requireFolder(folder);
+  if (!isFleet(root)) {
+    for (const [file, seen, text] of checkWrites(root, steps(root))) {
+      if (seen !== undefined) saveReplacedCopy(context, root, file, seen);
+      replaceText(root, file, seen, text);
+      const beside = path.dirname(path.join(root, file));
+      for (const stray of scanFolder(beside, { enters: () => false, includes: () => false }).strays)
+        removeFile(beside, stray);
+    }
+    return;
+  }
+  await Fleet.edit(context, root, async (fleet) => {
+    const edits = checkWrites(root, steps(root)).map(([file, , text]) => {
+      if (!isContentFile(file) && file !== CONFIG_FILE)
+        throw new StewardError(
+          'refused',
+          `${file} is not among the fleet's files.`,
+          'Use a path under shared/, or under agents/ and an agent’s name.',
+        );
+      if (text !== undefined && !(file in fleet.files) && isAlwaysShared(file.replace(/^agents\/[^/]+\//, ''))) {
+        throw new StewardError(
+          'refused',
+          `${baseName(file)} is shared by all agents, so one cannot have its own.`,
+          'Edit the shared file instead.',
+        );
+      }
+      return [file, text ?? null] as const;
+    });
+    // A file that contains a secret is never committed, so only a copy can keep its text.
+    await fleet.commit();
+    for (const [file] of edits)
+      if (fleet.withheldSecrets.has(file)) saveReplacedCopy(context, root, file, fleet.files[file] ?? '');
+    await fleet.commitEdits(Object.fromEntries(edits), formatCommitMessage(subject, 'edit'));
+  });
+}

@@ -1,0 +1,127 @@
+// Lists deployments and rejections. They change no approved file, so the list of versions does not include them.
+import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
+import { MINUTE_MS } from '../../../shared/base/text/time.ts';
+import { pluralize, formatList } from '../../../shared/base/text/format.ts';
+import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
+import { deploymentSchema } from '../../../shared/sync/protocol/deployment.ts';
+import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { getBranchRef } from '../../platform/git/remote.ts';
+import { walkCommits, getCommitTime } from '../../platform/git/walk.ts';
+import { getDeployBranch } from '../../protocol/branches.ts';
+import { getDeploymentNote } from '../../protocol/deployments.ts';
+import { verifySignedCommit } from '../../protocol/envelope.ts';
+import { DEFAULT_DEPLOY_MESSAGE } from '../agents/agent.ts';
+import { readAddedDecisions } from '../agents/decisions.ts';
+import { walkUndoableActions } from '../repository/actions.ts';
+import { Fleet } from '../repository/fleet.ts';
+import { getFleetPublicKey } from '../repository/signing.ts';
+import { getAgentRecord } from '../repository/records.ts';
+import type { HistorySource } from './source.ts';
+
+const MAX_NAMED_AGENTS = 4;
+
+interface EventRange {
+  /** The time of the oldest event to list. */
+  readonly since: string;
+  readonly most: number;
+}
+
+interface SentDeployment {
+  readonly agent: string;
+  readonly number: number;
+  readonly time: string;
+  readonly message: string;
+}
+
+const compareNewestFirst = (a: { time: string }, b: { time: string }): number => Date.parse(b.time) - Date.parse(a.time);
+
+/** Lists only signed deployments. One that was sent again on top of someone else's commit is listed once. */
+async function listSentDeployments(fleet: Fleet, agent: string, { since, most }: EventRange): Promise<SentDeployment[]> {
+  const { store } = fleet;
+  // A damaged record must not hide the history. `status` and `doctor` report the damage.
+  const signedBefore = tryOrUndefined(() => getAgentRecord(fleet, agent))?.signedBefore;
+  const sent: SentDeployment[] = [];
+  let key = getFleetPublicKey(fleet);
+  for await (const [id, commit] of walkCommits(store, await store.readRef(getBranchRef(getDeployBranch(agent))))) {
+    key = signedBefore?.find(({ tip }) => tip === id)?.key ?? key;
+    if (!key || sent.length > most) break;
+    const manifest = await verifySignedCommit(store, id, { kind: 'deployment', agent, key });
+    if ('fault' in manifest) continue;
+    if (getCommitTime(commit) < since) break;
+    const { number } = deploymentSchema.parse(manifest.body);
+    if (number < (sent.at(-1)?.number ?? Infinity))
+      sent.push({ agent, number, time: manifest.time, message: getDeploymentNote(commit) });
+  }
+  return sent;
+}
+
+/** One run of `deploy` sends to each agent in turn. These deployments are grouped into one event. */
+async function listDeploymentEvents(fleet: Fleet, agents: readonly string[], span: EventRange): Promise<AuditEvent[]> {
+  const all: SentDeployment[] = [];
+  for (const agent of agents) all.push(...(await listSentDeployments(fleet, agent, span)));
+  const runs: [SentDeployment, ...SentDeployment[]][] = [];
+  for (const sent of all.sort(compareNewestFirst)) {
+    const run = runs.at(-1);
+    const isSameRun =
+      run?.[0].message === sent.message &&
+      compareNewestFirst(sent, run[0]) < MINUTE_MS &&
+      !run.some(({ agent }) => agent === sent.agent);
+    if (isSameRun) run.unshift(sent);
+    else runs.push([sent]);
+  }
+  return runs.map((run) => {
+    const [{ time, number, message }, names] = [run[0], run.map(({ agent }) => agent).sort()];
+    const [purpose = '', ...detail] = message.split('\n').filter(Boolean);
+    return {
+      kind: 'deployment',
+      time,
+      agents: names,
+      title: `Deployed to ${names.length > MAX_NAMED_AGENTS ? pluralize(names.length, 'agent') : formatList(names)}`,
+      subject: [run.length === 1 && `Deployment ${number}`, purpose !== DEFAULT_DEPLOY_MESSAGE && purpose]
+        .filter(Boolean)
+        .join(': '),
+      detail,
+    };
+  });
+}
+
+async function listDecisionEvents(
+  source: HistorySource,
+  agent: string | undefined,
+  versions: readonly HistoryVersion[],
+  { since, most }: EventRange,
+): Promise<AuditEvent[]> {
+  const [shown, deeds] = [new Set(versions.map(({ id }) => id)), [] as AuditEvent[]];
+  for await (const { id, kind, time, subject, detail, undone } of walkUndoableActions(source.store, source.head)) {
+    if (time < since || deeds.length > most) break;
+    if (kind !== 'decision' || shown.has(id)) continue;
+    const records = await readAddedDecisions(source.store, await source.store.readCommit(id), {});
+    const agents = [...new Set(records.map((record) => record.agent))];
+    if (agent !== undefined && !agents.includes(agent)) continue;
+    const title = `${formatList(agents)}, ${records.every(({ decision }) => decision.action === 'reject') ? 'rejected' : 'accepted'} by you`;
+    deeds.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
+  }
+  return deeds;
+}
+
+/** Lists the events of the whole fleet, or of one agent's folder, for the period that `versions` covers. */
+export async function listAuditEvents(
+  source: HistorySource,
+  root: string,
+  folder: string,
+  { versions, more }: { versions: readonly HistoryVersion[]; more: boolean },
+  most: number,
+): Promise<{ deeds: AuditEvent[]; more: boolean }> {
+  // The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it.
+  const fleet = tryOrUndefined(() => Fleet.read(source.context, root));
+  if (!fleet) return { deeds: [], more };
+  const all = Object.keys(fleet.config.agents);
+  const agent = all.find((name) => getAgentFolder(name) === folder);
+  if (folder !== '' && agent === undefined) return { deeds: [], more };
+  const span = { since: (more && versions.at(-1)?.time) || '', most };
+  const deeds = [
+    ...(await listDeploymentEvents(fleet, agent === undefined ? all : [agent], span)),
+    ...(await listDecisionEvents(source, agent, versions, span)),
+  ].sort(compareNewestFirst);
+  return { deeds: deeds.slice(0, most), more: more || deeds.length > most };
+}

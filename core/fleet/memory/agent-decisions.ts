@@ -1,0 +1,67 @@
+import { memoize } from '../../../shared/base/memoize.ts';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
+import { MASK } from '../../../shared/documents/secrets/secret.ts';
+import { isCitationOutdated, type CitationState } from '../../../shared/review/memory/search-result.ts';
+import { containsDecision, SHARED_DECISIONS, indexBySupersededId, type AgentDecision } from '../../../shared/review/memory/work-log.ts';
+import { DECISIONS_PSEUDO_PATH, getEntryId } from '../../../shared/review/search/entry.ts';
+import { getWithheldFiles } from '../../../shared/sync/protocol/snapshot.ts';
+import type { LoadedAgent } from '../agents/agent.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { buildSearchGroups, getNextMemoryView, readAgentWork } from './indexes.ts';
+
+export const FLEET_DECISIONS_FILE = SHARED_FOLDER + SHARED_DECISIONS;
+
+export interface CheckedAgentDecision extends Omit<AgentDecision, 'restsOn'> {
+  readonly agent: string;
+  readonly restsOn: readonly (CitedEntry & { readonly since: CitationState })[];
+  /** True if it cites text that has since been changed or rejected, and no later decision replaces it. */
+  readonly isShaken: boolean;
+  readonly supersededBy: string | undefined;
+  readonly isShared: boolean;
+}
+
+export async function createCitationChecker(fleet: Fleet, agent: LoadedAgent): Promise<(cited: CitedEntry) => CitationState> {
+  const view = getNextMemoryView(fleet, agent);
+  const groups = buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent), view);
+  const standingIn = memoize((path: string) =>
+    (groups.get(path)?.read() ?? []).filter(({ status }) => status !== 'superseded'),
+  );
+  const idsIn = memoize((path: string) => new Set(standingIn(path).map(getEntryId)));
+  const withheld = getWithheldFiles(agent.syncState.expected);
+  return ({ id, path, text, fact }) => {
+    if (idsIn(path).has(id)) return 'stands';
+    if (view.rejected.has(fact)) return 'rejected';
+    // Text that was only moved, for example by Share with all, is still current.
+    if (
+      [...groups.keys()].some((other) =>
+        standingIn(other).some(
+          (entry) => entry.text.startsWith(text.slice(0, -1)) && getEntryId({ path, text: entry.text }) === id,
+        ),
+      )
+    )
+      return 'stands';
+    if (path === DECISIONS_PSEUDO_PATH && containsDecision(fleet.files[FLEET_DECISIONS_FILE], /\(decision (\w+)\)$/.exec(text)?.[1]))
+      return 'stands';
+    return text.includes(MASK) || withheld.includes(path) ? 'unknown' : 'changed';
+  };
+}
+
+/** Lists the newest first. */
+export async function listAgentDecisions(fleet: Fleet, agent: LoadedAgent): Promise<CheckedAgentDecision[]> {
+  const { decisions } = await readAgentWork(fleet, agent);
+  if (decisions.length === 0) return [];
+  const [since, superseded] = [await createCitationChecker(fleet, agent), indexBySupersededId(decisions)];
+  return decisions.toReversed().map((decision) => {
+    const restsOn = decision.restsOn.map((cited) => ({ ...cited, since: since(cited) }));
+    const supersededBy = superseded.get(decision.id)?.id;
+    return {
+      ...decision,
+      agent: agent.syncState.name,
+      restsOn,
+      isShaken: !supersededBy && restsOn.some((cited) => cited.status !== 'superseded' && isCitationOutdated(cited.since)),
+      supersededBy,
+      isShared: containsDecision(fleet.files[FLEET_DECISIONS_FILE], decision.id),
+    };
+  });
+}

@@ -1,0 +1,149 @@
+// Builds the agents' search indexes on the steward's computer, from what each machine last reported.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { listAllPaths, type Files } from '../../../shared/base/paths/files.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
+import { formatLocalDay } from '../../../shared/base/text/time.ts';
+import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
+import {
+  toDecisionEntries,
+  SHARED_DECISIONS,
+  withSuperseded,
+  buildWorkLog,
+  type WorkLog,
+} from '../../../shared/review/memory/work-log.ts';
+import { DECISIONS_PSEUDO_PATH, getSearchEntries, type SearchEntry } from '../../../shared/review/search/entry.ts';
+import { SearchIndex, type EntryGroup } from '../../../shared/review/search/search-index.ts';
+import { getSharedName } from '../../../shared/sync/fleet/render.ts';
+import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
+import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
+import { listFleetRejections } from '../agents/decisions.ts';
+import { readAgentEvents } from '../ledger/events.ts';
+import type { Fleet } from '../repository/fleet.ts';
+
+export interface FleetSearchEntry extends SearchEntry {
+  /** Absent for an approved entry of a shared file. */
+  readonly agent: string | undefined;
+  /** The file in the fleet that contains it. */
+  readonly source: string | undefined;
+  /** False for approved text that has not been sent to the agent. */
+  readonly isDeployed: boolean;
+}
+
+export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<WorkLog> => buildWorkLog(await readAgentEvents(fleet, agent));
+
+/** The input of an agent's search, with paths as in its workspace. */
+export interface MemoryView {
+  readonly files: Files;
+  readonly approved: Files;
+  /** For each path, the file in the fleet that it comes from. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** The files after all sent deployments are applied, if they can differ from `files`. */
+  readonly deployed?: Files;
+  readonly rejected: ReadonlySet<string>;
+  readonly unsearched: readonly string[] | undefined;
+}
+
+/** The view after the next deployment. */
+export function getNextMemoryView(fleet: Fleet, { syncState }: LoadedAgent): MemoryView {
+  const { deployment, rendering } = buildNextDeployment(syncState, fleet);
+  return {
+    files: applyDeployments(syncState.expected, [deployment]).files,
+    approved: rendering.files,
+    sources: rendering.sources,
+    deployed: syncState.expected.files,
+    rejected: new Set(listRejectedFacts(listFleetRejections(fleet, syncState.name)).map(({ fact }) => fact)),
+    unsearched: syncState.config.unsearched,
+  };
+}
+
+/** The view as the machine last reported it. An agent that has not joined yet gets the view after the next deployment. */
+export async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<MemoryView> {
+  const snapshot = agent.reported?.snapshot;
+  const deployment = snapshot && (await findDeployment(fleet, agent, snapshot.applied));
+  if (!deployment) return getNextMemoryView(fleet, agent);
+  return {
+    files: snapshot.files,
+    approved: deployment.approved,
+    sources: buildNextDeployment(agent.syncState, fleet).rendering.sources,
+    rejected: new Set(deployment.rejected?.map(({ fact }) => fact)),
+    unsearched: deployment.unsearched,
+  };
+}
+
+export function buildSearchGroups(
+  fleet: Fleet,
+  one: LoadedAgent,
+  { decisions }: WorkLog,
+  view = getNextMemoryView(fleet, one),
+): Map<string, EntryGroup<FleetSearchEntry>> {
+  const [agent, { files, deployed = files, rejected }] = [one.syncState.name, view];
+  const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
+  for (const name of listAllPaths(files, view.approved)) {
+    const [text, approved, source] = [files[name], view.approved[name], view.sources[name]];
+    const isSent = deployed[name] === text;
+    const read = (): FleetSearchEntry[] => {
+      const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
+      const entries = getSearchEntries({
+        path: name,
+        text,
+        approved,
+        agent,
+        rejected,
+        changedOn: stats && formatLocalDay(stats.mtime),
+      });
+      const sent = isSent ? [] : getSearchEntries({ path: name, text: deployed[name], approved: undefined, agent });
+      const sentTexts = new Set(sent.map((entry) => entry.text));
+      return withSuperseded(entries, decisions).map((entry) => ({
+        ...entry,
+        agent: entry.status === 'approved' && source?.startsWith(SHARED_FOLDER) ? undefined : agent,
+        source: entry.status === 'unreviewed' ? undefined : source,
+        isDeployed: isSent || entry.status !== 'approved' || sentTexts.has(entry.text),
+      }));
+    };
+    groups.set(name, {
+      version: createHash('sha1')
+        .update(`${text}\0${approved}\0${isSent || deployed[name]}\0`)
+        .update(`${rejected.size} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`)
+        .digest('hex'),
+      read,
+    });
+  }
+  const entries = toDecisionEntries(decisions, view.approved);
+  return groups.set(DECISIONS_PSEUDO_PATH, {
+    version: shortHash(entries),
+    read: () => entries.map((entry) => ({ ...entry, agent, source: undefined, isDeployed: true })),
+  });
+}
+
+/** Keeps the indexes of the last fleet, because the app searches on every keystroke. */
+let indexCache: { root: string; indexes: Map<string, SearchIndex<FleetSearchEntry>> } | undefined;
+
+function getCachedIndex({ root }: Fleet, name: string): SearchIndex<FleetSearchEntry> {
+  if (indexCache?.root !== root) indexCache = { root, indexes: new Map() };
+  const index = indexCache.indexes.get(name) ?? new SearchIndex<FleetSearchEntry>();
+  indexCache.indexes.set(name, index);
+  return index;
+}
+
+/** The index that the agent's own search uses in a private session. */
+export function getAgentIndex(fleet: Fleet, agent: LoadedAgent, work: WorkLog, view: MemoryView): SearchIndex<FleetSearchEntry> {
+  const isLeftOut = createUnsearchedFilter(view.unsearched);
+  const index = getCachedIndex(fleet, agent.syncState.name);
+  index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
+  return index;
+}
+
+export async function getFleetIndex(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<SearchIndex<FleetSearchEntry>> {
+  const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
+  for (const agent of agents)
+    for (const [name, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))
+      groups.set(`${agent.syncState.name} ${name}`, group);
+  const index = getCachedIndex(fleet, '');
+  index.update(groups);
+  return index;
+}

@@ -1,0 +1,190 @@
+// Commits the steward's decisions, such as accepting and rejecting, to the fleet.
+import { StewardError } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import type { Edits } from '../../../shared/base/paths/files.ts';
+import { pluralize, formatList, formatNumber } from '../../../shared/base/text/format.ts';
+import { MASK } from '../../../shared/documents/secrets/secret.ts';
+import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
+import { getUniqueChanges, buildInbox, isRoutineLog, dedupeItems, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import { summarizeChange, type Change } from '../../../shared/sync/steward/change.ts';
+import type { DecidedChange, Decision, DecisionMethod } from '../../../shared/sync/steward/decision.ts';
+import { findKeyedChanges, getDeletedTextKey, getFileChangeKey, getChangeKeys } from '../../../shared/sync/steward/change-keys.ts';
+import { loadAgent, loadAgents, type LoadedAgent } from '../agents/agent.ts';
+import { createDecisionEdit } from '../agents/decisions.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { createAgentRecordEdit } from '../repository/records.ts';
+import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
+import { withTrailers } from '../repository/trailers.ts';
+import { annotateInboxItems, listInboxItems, selectInboxItems } from './inbox.ts';
+
+const MAX_LISTED_CHANGES = 3;
+
+/** A machine sent these texts, so they have passed its secret scan. */
+const getWorkspaceTexts = (items: readonly InboxItem[]): string[] => [
+  ...new Set(items.map(({ layer }) => layer.hold?.after ?? layer.live?.texts.work ?? '')),
+];
+
+function checkNoNewMasks(fleet: Fleet, edits: Edits): void {
+  const masks = (text: string | null | undefined): number => (text ?? '').split(MASK).length;
+  const file = Object.keys(edits).find((each) => masks(edits[each]) > masks(fleet.files[each]));
+  if (file)
+    throw new StewardError(
+      'refused',
+      `That change to ${file} held a secret, and only its mask came here.`,
+      'Edit the mask out of it, or reject it.',
+    );
+}
+
+/** Accepting one agent's change to a shared file can alter another agent's change. That is fine only if both made the same change. */
+function checkNoRivalChanges({ files }: Fleet, chosen: readonly InboxItem[], now: readonly InboxItem[]): void {
+  const ids = new Set(now.map(({ change }) => change.id));
+  const rival = chosen.find(
+    ({ change, layer }) => !ids.has(change.id) && change.added.some((line) => !files[layer.source]?.includes(line)),
+  );
+  if (rival)
+    throw new StewardError(
+      'refused',
+      `Two of these changes reword the same line of ${rival.change.path}.`,
+      'Decide them one at a time. Nothing was decided.',
+    );
+}
+
+/** Adoption ends when the steward has decided on all files of the first snapshot. */
+async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
+  const { syncState, reported } = await loadAgent(fleet, agent);
+  if (!syncState.adopting || !reported || buildInbox(syncState, fleet).some(({ change }) => change.kind === 'create'))
+    return;
+  fleet.write(createAgentRecordEdit(fleet, agent, { adopting: undefined }));
+}
+
+const ACTION_LABELS: Record<ReviewAction['action'], string> = {
+  accept: 'Accept',
+  reject: 'Reject',
+  both: 'Keep both sides of',
+  share: 'Share with all',
+};
+
+function formatSubject(action: ReviewAction['action'], changes: readonly Change[]): string {
+  const places = [...new Set(changes.map(({ agent, path }) => `${agent}/${path}`))];
+  const where = places.length > 3 ? pluralize(places.length, 'file') : formatList(places);
+  return `${ACTION_LABELS[action]} ${pluralize(changes.length, 'change')} to ${where}`;
+}
+
+/** Describes the changes, so that people can later find the decision that they want to undo. */
+function formatDetail(changes: readonly Change[], reason: string | undefined): string[] {
+  const more = changes.length > MAX_LISTED_CHANGES ? [`and ${formatNumber(changes.length - MAX_LISTED_CHANGES)} more`] : [];
+  const isOneFile = changes.every(({ path }) => path === changes[0]?.path);
+  const told = changes
+    .slice(0, MAX_LISTED_CHANGES)
+    .map((change) => `${isOneFile ? '' : `${change.path}: `}${summarizeChange(change)}`);
+  return [...told, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
+}
+
+function toDecidedChange({ change, layer, rows, wipe }: InboxItem): DecidedChange {
+  const { path, kind, renamedFrom, removed, added } = change;
+  const keys =
+    kind === 'delete' || kind === 'rename'
+      ? [getFileChangeKey(kind, renamedFrom ?? path), ...(kind === 'delete' ? [getDeletedTextKey(removed)] : [])]
+      : layer.merge
+        ? getChangeKeys(layer.merge, rows)
+        : [];
+  return {
+    path,
+    source: layer.source,
+    kind,
+    renamedFrom,
+    isWipe: wipe && true,
+    removed: [...removed],
+    added: [...added],
+    keys,
+  };
+}
+
+const getWordingKeys = ({ files }: Fleet, edits: Edits): Decision['wording'] =>
+  Object.fromEntries(
+    Object.entries(edits).map(([file, text]) => [
+      file,
+      findKeyedChanges(file, files[file], text ?? undefined).changes.flatMap(({ keys }) => keys),
+    ]),
+  );
+
+export interface DecisionOptions {
+  readonly how: DecisionMethod;
+  readonly reason?: string | undefined;
+}
+
+/** Writes one agent's part of a decision: the record, and the edits to the fleet's files. */
+function writeDecision(
+  fleet: Fleet,
+  { syncState, reported }: LoadedAgent,
+  items: readonly InboxItem[],
+  ruling: ReviewAction,
+  manner: DecisionOptions,
+): void {
+  const ids = new Set(items.map(({ change }) => change.id));
+  const isChosen = (item: InboxItem): boolean =>
+    ids.has(item.change.id) && (manner.how !== 'rule' || isRoutineLog(item, syncState));
+  const { edits, effects } = decideChanges(syncState, fleet, isChosen, ruling);
+  const action = ruling.action === 'accept' && ruling.edited !== undefined ? 'edit' : ruling.action;
+  checkNoNewMasks(fleet, edits);
+  const record = createDecisionEdit(fleet, syncState.name, {
+    action,
+    ...manner,
+    snapshot: reported?.oid,
+    changes: dedupeItems(items).map(toDecidedChange),
+    wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
+    effects: { ...effects, count: manner.how === 'rule' ? 0 : ids.size },
+  });
+  fleet.write({ ...edits, ...record });
+}
+
+/** Decides all of `ids` in one commit. If one fails, none is decided. */
+export async function commitDecision(
+  fleet: Fleet,
+  ids: readonly string[],
+  ruling: ReviewAction,
+  manner: DecisionOptions = { how: 'one' },
+): Promise<Change[]> {
+  const items = selectInboxItems(listInboxItems(fleet, await loadAgents(fleet)), ids);
+  const changes = getUniqueChanges(items);
+  await checkNoSecret('That reason', manner.reason);
+  fleet.publishedTexts.push(...getWorkspaceTexts(items));
+
+  await fleet.commit();
+  // A decision record quotes the lines around its change, so it could leak a secret in the same file.
+  const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap((file) => fleet.withheldSecrets.get(file) ?? []);
+  if (beside.length > 0) throw createSecretError('Nothing was decided.', beside);
+  for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
+    const agent = await loadAgent(fleet, name);
+    if (name !== changes[0]?.agent) checkNoRivalChanges(fleet, own, buildInbox(agent.syncState, fleet));
+    writeDecision(fleet, agent, own, ruling, manner);
+    if (agent.syncState.adopting) await finishAdoption(fleet, name);
+  }
+  await fleet.commit(formatCommitMessage(formatSubject(ruling.action, changes), 'decision', formatDetail(changes, manner.reason)));
+  return changes;
+}
+
+/** Returns the number of log entries that were accepted. */
+export async function autoAcceptLogs(fleet: Fleet, name: string): Promise<number> {
+  const agent = await loadAgent(fleet, name);
+  const { syncState } = agent;
+  const additions = syncState.adopting ? [] : buildInbox(syncState, fleet).filter((item) => isRoutineLog(item, syncState));
+  const unflagged = new Set(
+    annotateInboxItems(fleet, [agent], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
+  );
+  const entries = additions.filter(({ change }) => unflagged.has(change.id));
+  if (entries.length === 0 && !syncState.adopting) return 0;
+
+  await fleet.commit();
+  if (entries.length === 0) {
+    await finishAdoption(fleet, name);
+    await fleet.commit(`Finish adopting ${name}`);
+    return 0;
+  }
+  fleet.publishedTexts.push(...getWorkspaceTexts(entries));
+  writeDecision(fleet, agent, entries, { action: 'accept' }, { how: 'rule' });
+  const subject = `Take in ${pluralize(entries.length, 'log entry', 'log entries')} of ${name}`;
+  await fleet.commit(withTrailers(formatCommitMessage(subject, 'rule'), { Changes: String(entries.length) }));
+  return entries.length;
+}

@@ -1,0 +1,60 @@
+import { StewardError } from '../../../shared/base/errors.ts';
+import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
+import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { UPDATE_HINT } from '../../platform/disk/format.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { writeDeployment } from '../../protocol/deployments.ts';
+import { verifySignedCommit } from '../../protocol/envelope.ts';
+import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
+import type { LoadedAgent } from '../agents/agent.ts';
+import { listUndeployedDecisions, listFleetRejections } from '../agents/decisions.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { getAgentRecord } from '../repository/records.ts';
+
+/** Leaves out the agents that have no trusted machine. */
+const getMachineKeys = (fleet: Fleet, agents: readonly string[]): Record<string, PublicKey> =>
+  Object.fromEntries(
+    agents.flatMap((agent) => {
+      const { machine } = getAgentRecord(fleet, agent);
+      return machine === undefined ? [] : [[agent, machine]];
+    }),
+  );
+
+/** Builds on the remote's tip. If that is not the steward's own last commit, all unacknowledged deployments are written again on top of it. */
+export async function appendDeployments(
+  fleet: Fleet,
+  key: SigningKey,
+  agent: LoadedAgent,
+  remoteTip: Oid | undefined,
+  message: string,
+  instead?: Deployment,
+): Promise<Oid | undefined> {
+  const { store, context } = fleet;
+  const { syncState, sent, last, deployTip, record, imported } = agent;
+  const { name } = syncState;
+  let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
+  const atTip = tip ? await verifySignedCommit(store, tip, { kind: 'deployment', agent: name, key: key.publicKey }) : undefined;
+  const doubt = atTip && 'fault' in atTip ? atTip : undefined;
+  if (doubt?.isNewer)
+    throw new StewardError('refused', `The last deployment to ${name} cannot be built on: ${doubt.fault}.`, UPDATE_HINT);
+  const isForeign = tip !== deployTip || doubt !== undefined;
+
+  const { deployment } = buildNextDeployment(syncState, fleet);
+  const decisions = listUndeployedDecisions(fleet, name).map(([decision]) => decision);
+  const next = {
+    ...(instead ?? deployment),
+    imported,
+    // A replacement deployment includes no new decisions.
+    decisions: instead?.decisions ?? decisions,
+    machine: record.machine,
+    peerKeys: deployment.peers && getMachineKeys(fleet, deployment.peers),
+    rejected: listRejectedFacts(listFleetRejections(fleet, name)),
+  };
+  const like =
+    last?.trees ?? (record.imported && (await store.has(record.imported)) ? { imported: record.imported } : {});
+  for (const each of [...(isForeign ? sent : []), ...(hasChangesToDeploy(next, last) ? [next] : [])]) {
+    tip = await writeDeployment(store, key, each, { agent: name, parent: tip, time: context.now(), message, like });
+  }
+  return tip;
+}

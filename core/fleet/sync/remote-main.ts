@@ -1,0 +1,115 @@
+// Handles new commits on the remote's main. Signed commits are merged. Unsigned commits wait for the steward's decision.
+import fs from 'node:fs';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { formatShortList } from '../../../shared/base/text/format.ts';
+import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
+import type { Oid } from '../../platform/git/formats.ts';
+import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { isFileLeaf, diffLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
+import { readCommitLeaves } from '../repository/commit.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { isCommitSigned, getFleetKeyFile, readCommittedKey, getFleetPublicKey, listFleetPublicKeys } from '../repository/signing.ts';
+import { combineMergeResults, mergeMain, NOTHING_MERGED } from './merge-main.ts';
+
+const SEEN_MAIN_REF = 'refs/steward/seen-main';
+
+/** The files that git hosts add to a new repository. Any other file could control a tool on this computer. */
+const HARMLESS_FILE = /^(?:README|LICENSE)(?:\.md|\.txt)?$/;
+
+/** Edits on the remote's main that are not signed with the fleet's key. */
+export interface UnsignedEdits {
+  readonly id: Oid;
+  readonly files: readonly FileDifference[];
+}
+
+/** Lists the fleet's key. Also lists its replacement, if the steward has imported that on this computer. */
+async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
+  const { store } = fleet;
+  const theirs = await readCommittedKey(store, await readCommitLeaves(store, tip));
+  const [own, ...former] = listFleetPublicKeys(fleet);
+  if (theirs && own && theirs !== own && !fork)
+    throw new StewardError(
+      'refused',
+      'The remote already holds another fleet.',
+      'Give this fleet an empty repository, or clone that one to work on it.',
+    );
+  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
+  return [...(own ? [own] : []), ...(isBrought ? [theirs] : [])];
+}
+
+export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
+  const { store } = fleet;
+  const [head, id] = [await store.readRef(getBranchRef(MAIN_BRANCH)), await store.readRef(SEEN_MAIN_REF)];
+  if (!head || !id || (await store.contains(head, id))) return undefined;
+  const [old, next] = [await readCommitLeaves(store, await store.commonAncestor(head, id)), await readCommitLeaves(store, id)];
+  const textOf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
+    leaf &&
+    (isFileLeaf(leaf)
+      ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
+      : '(a link, and no ordinary file)');
+  const files: FileDifference[] = [];
+  for (const file of diffLeaves(old, next).keys())
+    files.push(buildFileDifference(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
+  return { id, files };
+}
+
+export const describeUnsignedEdits = ({ files }: UnsignedEdits): Problem => ({
+  kind: 'refused',
+  message: `Edits to ${formatShortList(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
+  next: files.some(({ path }) => path === PUBLIC_KEY_FILE)
+    ? 'If you replaced the key on another computer, bring it here with `steward key import`. Otherwise see `steward pushed`.'
+    : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
+});
+
+/** Merges all signed commits, and unsigned commits that change only harmless files. */
+export async function importRemoteMain(fleet: Fleet, tip: Oid): Promise<FleetMergeResult> {
+  const { store } = fleet;
+  const merged: FleetMergeResult[] = [];
+  const head = await fleet.commit();
+  if (!(await store.contains(head, tip))) {
+    const fork = await store.commonAncestor(head, tip);
+    const keys = await listTrustedKeys(fleet, tip, fork);
+    const reached = new Set([tip]);
+    for (const oid of reached) {
+      if (oid === fork) continue;
+      const commit = await store.readCommit(oid);
+      if (keys.some((key) => isCommitSigned(key, commit))) merged.push(await mergeMain(fleet, oid, true));
+      else for (const parent of commit.parent) reached.add(parent);
+    }
+  }
+  await store.moveRef(SEEN_MAIN_REF, await store.readRef(SEEN_MAIN_REF), tip);
+  if ((await findUnsignedEdits(fleet))?.files.every(({ path }) => HARMLESS_FILE.test(path))) await mergeMain(fleet, tip, false);
+  return combineMergeResults(merged);
+}
+
+/** Declined edits stay in the history, so that no force push is needed and nothing is lost. */
+export async function decideUnsignedEdits(fleet: Fleet, id: string, take: boolean): Promise<FleetMergeResult> {
+  const pushed = await findUnsignedEdits(fleet);
+  if (id.length < 7 || !pushed?.id.startsWith(id))
+    throw new StewardError(
+      'outdated',
+      `No pushed edits with the id "${id}" are waiting.`,
+      'Look at them as they are now, with `steward pushed`.',
+    );
+  if (take && pushed.files.some(({ path }) => path === PUBLIC_KEY_FILE))
+    throw new StewardError(
+      'refused',
+      'Those edits replace the fleet’s key.',
+      'If you did that, bring the new key here with `steward key import`, and pull. If not, decline them.',
+    );
+  if (take) return mergeMain(fleet, pushed.id, false);
+  await fleet.commit();
+  await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });
+  return NOTHING_MERGED;
+}
+
+/** Returns the tip of main. If that was made with plain git or without the key, first adds a signed commit on top. */
+export async function ensureSignedTip(fleet: Fleet): Promise<Oid> {
+  const head = await fleet.commit();
+  return isCommitSigned(getFleetPublicKey(fleet), await fleet.store.readCommit(head))
+    ? head
+    : fleet.commit('Sign the fleet', { evenIfEmpty: true });
+}

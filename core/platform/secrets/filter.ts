@@ -1,0 +1,70 @@
+import { memoize } from '../../../shared/base/memoize.ts';
+import type { Files } from '../../../shared/base/paths/files.ts';
+import { isBlank, getLineNumber } from '../../../shared/base/text/lines.ts';
+import {
+  isDistinctive,
+  maskRanges,
+  findOccurrences,
+  removeLinesInRanges,
+  type SecretMatch,
+  type ReportedSecret,
+} from '../../../shared/documents/secrets/secret.ts';
+import { scanForSecrets } from './scan.ts';
+
+/** This many are enough to find a file that is full of keys. */
+export const MAX_SECRETS_PER_FILE = 20;
+
+/** Finds secrets, except false alarms and values that have already left the machine. */
+export class SecretFilter {
+  /** Memoised, because each call searches all the known texts. */
+  readonly #passes = memoize(
+    (value: string) => this.falseAlarms.includes(this.idOf(value)) || this.known().some((text) => text.includes(value)),
+  );
+
+  constructor(
+    readonly idOf: (value: string) => string,
+    private readonly falseAlarms: readonly string[],
+    private readonly known: () => readonly string[],
+  ) {}
+
+  readonly passes = ({ value }: Pick<SecretMatch, 'value'>): boolean => this.#passes(value);
+
+  async scanText(text: string): Promise<SecretMatch[]> {
+    return (await scanForSecrets(text)).filter((finding) => !this.passes(finding));
+  }
+
+  /** Returns only the files that contain secrets. */
+  async scanFiles(files: Files): Promise<Map<string, ReportedSecret[]>> {
+    const found = new Map<string, ReportedSecret[]>();
+    for (const [file, text] of Object.entries(files)) {
+      const [inName, inText] = [await this.scanText(file), await this.scanText(text)];
+      const told = (line: number, { value, kind }: SecretMatch): ReportedSecret => ({
+        id: this.idOf(value),
+        path: maskRanges(file, inName),
+        line,
+        kind,
+      });
+      const secrets = [
+        ...inName.map((each) => told(0, each)),
+        ...inText.slice(0, MAX_SECRETS_PER_FILE).map((each) => told(getLineNumber(text, each.from), each)),
+      ];
+      if (secrets.length > 0) found.set(file, secrets);
+    }
+    return found;
+  }
+
+  /** For files that will be approved, which must not contain masks. A file with a secret in its name is left out. */
+  async withoutSecretLines(all: Files): Promise<{ files: Files; secrets: ReportedSecret[] }> {
+    const found = await this.scanFiles(all);
+    const findings = new Map<string, SecretMatch[]>();
+    for (const file of found.keys()) findings.set(file, await this.scanText(all[file] ?? ''));
+    const values = [...new Set([...findings.values()].flat().map(({ value }) => value))].filter(isDistinctive);
+    const files: Record<string, string> = {};
+    for (const [file, text] of Object.entries(all)) {
+      const places = [...(findings.get(file) ?? []), ...values.flatMap((value) => findOccurrences(value, text))];
+      const left = places.length > 0 ? removeLinesInRanges(text, places) : text;
+      if (found.get(file)?.[0]?.line !== 0 && (left === text || !isBlank(left))) files[file] = left;
+    }
+    return { files, secrets: [...found.values()].flat() };
+  }
+}

@@ -1,0 +1,56 @@
+import { RefreshCw, Send } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { pluralize } from '../../shared/base/text/format.ts';
+import { openDeployDialog } from '../dialogs/DeployDialog.tsx';
+import { useMenuAction } from '../state/menu-actions.ts';
+import { useApp } from '../state/app.ts';
+import type { FleetProject } from '../state/project.ts';
+import { startAutoPull, pullFleet, useSync } from '../state/sync.ts';
+import { TimeAgo } from '../ui/time.tsx';
+import { Button } from '../ui/Button.tsx';
+
+function describeUndeployed({ agents, edits, decisions }: FleetProject['undeployed']): string {
+  const parts = [
+    agents > 0 && pluralize(agents, 'new agent'),
+    edits > 0 && pluralize(edits, 'edit'),
+    decisions > 0 && pluralize(decisions, 'decision'),
+  ].filter(Boolean);
+  return parts.length > 0 ? `${parts.join(', ')} to deploy` : 'Nothing to deploy';
+}
+
+export function DeployFooter({ fleet: { root, undeployed, pulledAt, members } }: { fleet: FleetProject }): ReactNode {
+  const { pulling, problems } = useSync();
+  const progress = useApp((state) => state.progress);
+  useEffect(() => startAutoPull(root), [root]);
+  useMenuAction('deploy', openDeployDialog);
+
+  let heard: ReactNode = pulledAt && (
+    <>
+      Checked <TimeAgo time={pulledAt} />
+    </>
+  );
+  if (problems.length > 0) heard = <span className="red">The last check failed</span>;
+  if (pulling) heard = progress || 'Checking…';
+
+  return (
+    <footer>
+      {members.length > 0 && (
+        <div>
+          <p>{describeUndeployed(undeployed)}</p>
+          <button
+            type="button"
+            className="pulled cluster muted"
+            title="Check for what the agents wrote"
+            onClick={() => void pullFleet(root)}
+          >
+            <span className="grow clipped">{heard ?? 'Not checked yet'}</span>
+            <RefreshCw className={pulling ? 'spinning' : ''} />
+          </button>
+        </div>
+      )}
+      <Button look="primary" icon={Send} disabled={members.length === 0} onClick={openDeployDialog}>
+        Deploy…
+      </Button>
+    </footer>
+  );
+}

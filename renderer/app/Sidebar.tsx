@@ -1,0 +1,82 @@
+import { Command } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { getAgeMs, formatDuration, MINUTE_MS } from '../../shared/base/text/time.ts';
+import { pluralize, formatNumber } from '../../shared/base/text/format.ts';
+import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
+import { openPalette } from '../features/palette/Palette.tsx';
+import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
+import { MODIFIER_KEY } from '../state/menu-actions.ts';
+import { getActiveAlerts } from '../state/alerts.ts';
+import { useMember, type LoadedProject } from '../state/project.ts';
+import { useUndecidedChanges } from '../state/review.ts';
+import { navigate, useRoute, type Screen } from '../state/route.ts';
+import { getScreens } from '../state/screens.ts';
+import { useNow } from '../ui/time.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { RowButton } from '../ui/Button.tsx';
+import { DeployFooter } from './DeployFooter.tsx';
+import { FolderFooter } from './FolderFooter.tsx';
+
+/** How many changes wait, and for how long the oldest has. A queue fails by filling up unseen. */
+function InboxCount({ changes, isLeft }: { changes: readonly AnnotatedChange[]; isLeft: boolean }): ReactNode {
+  const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
+  const now = useNow();
+  if (changes.length === 0) return null;
+  const age = formatDuration(Math.max(MINUTE_MS, oldest ? getAgeMs(oldest, now) : 0));
+  const title = `${pluralize(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
+  const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
+  return isLeft ? (
+    <Badge tone="amber" title={title}>
+      {text}
+    </Badge>
+  ) : (
+    <span className="muted inbox-count" title={title}>
+      {text}
+    </span>
+  );
+}
+
+export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
+  const route = useRoute((state) => state.screen);
+  const member = useMember(project);
+  const undecided = useUndecidedChanges(project);
+  const isFleet = project.kind === 'fleet';
+  const places = getScreens(project);
+  const current = places.some(({ screen }) => screen === route) ? route : 'files';
+  const alerts = isFleet ? getActiveAlerts(project) : [];
+  const urgent = alerts.filter(({ tone }) => tone === 'red').length;
+  const open = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
+  const badges: Partial<Record<Screen, ReactNode>> = {
+    fleet: urgent > 0 && <Badge tone="red">{urgent}</Badge>,
+    inbox: <InboxCount changes={undecided} isLeft={alerts.some(({ kind }) => kind === 'inbox-left')} />,
+    tasks: open > 0 && <span className="muted inbox-count">{open}</span>,
+  };
+
+  return (
+    <aside className="rail">
+      <ProjectSwitcher project={project} />
+      <nav aria-label="Screens">
+        {places.map(({ screen, icon: Icon, label }) => (
+          <RowButton
+            key={screen}
+            aria-current={screen === current ? 'page' : undefined}
+            // History also shows folders and deleted files, which no other screen can open.
+            onClick={() =>
+              navigate((screen === 'history') === (current === 'history') ? { screen } : { screen, path: undefined })
+            }
+          >
+            <Icon />
+            <span className="grow">{label}</span>
+            {badges[screen]}
+          </RowButton>
+        ))}
+      </nav>
+      <RowButton className="muted to-palette" onClick={openPalette}>
+        <Command />
+        <span className="grow">Commands</span>
+        <kbd>{MODIFIER_KEY} K</kbd>
+      </RowButton>
+      {isFleet ? <DeployFooter fleet={project} /> : member && <FolderFooter member={member} />}
+    </aside>
+  );
+}

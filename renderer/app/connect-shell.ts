@@ -1,0 +1,63 @@
+// Ties the page to its shell: the first hello, the shell's events, and the watch on the disk.
+import type { ShellEvent } from '../../shared/base/desktop-shell.ts';
+import { toProblem } from '../../shared/base/errors.ts';
+import { callShell, callCommand, storeLaunchToken } from '../api/client.ts';
+import { flushDrafts, hasUnstoredDraft } from '../features/files/draft.ts';
+import { handleShortcut, runMenuAction } from '../state/menu-actions.ts';
+import { useApp } from '../state/app.ts';
+import { loadProjectFromRoute, refreshIfChanged, useProject } from '../state/project.ts';
+import { navigate, openProject, useRoute } from '../state/route.ts';
+
+const MIN_POLL_INTERVAL_MS = 1_000;
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function handleShellEvent(event: ShellEvent): Promise<void> {
+  if (event.type === 'open') openProject(event.folder);
+  else if (event.type === 'progress') useApp.setState({ progress: event.message });
+  else if (event.type === 'flush') await flushDrafts().then(() => callShell('flushed', {}));
+  else if ((event.action === 'undo' || event.action === 'redo') && document.activeElement?.matches('input, textarea')) {
+    // oxlint-disable-next-line typescript/no-deprecated -- nothing else reaches a text field's own history
+    document.execCommand(event.action);
+  } else runMenuAction(event.action);
+}
+
+async function pollShellEvents(from: number): Promise<never> {
+  for (let cursor = from; ;) {
+    try {
+      const answer = await callShell('events', { cursor });
+      ({ cursor } = answer);
+      for (const event of answer.events) await handleShellEvent(event);
+    } catch {
+      await sleep(MIN_POLL_INTERVAL_MS); // The watch on the disk tells the user.
+    }
+  }
+}
+
+/** Watching a tree is unreliable on some platforms, so it is looked at instead, for at most a tenth of the time. */
+async function pollDisk(): Promise<never> {
+  for (;;) {
+    const started = Date.now();
+    if (!document.hidden) await refreshIfChanged();
+    await sleep(Math.min(10_000, Math.max(MIN_POLL_INTERVAL_MS, (Date.now() - started) * 9)));
+  }
+}
+
+export async function connectToShell(): Promise<void> {
+  const isLaunch = storeLaunchToken();
+  addEventListener('keydown', handleShortcut);
+  addEventListener('beforeunload', (event) => {
+    if (hasUnstoredDraft()) event.preventDefault();
+  });
+  try {
+    const { desktop, folder, cursor } = await callShell('hello', {});
+    if (isLaunch && !useRoute.getState().root) {
+      navigate({ root: folder ?? (await callCommand('project.start', {})).recent[0]?.root }, 'replaceState');
+    }
+    useApp.setState({ ready: true, desktop });
+    loadProjectFromRoute();
+    void pollShellEvents(cursor);
+    void pollDisk();
+  } catch (error) {
+    useProject.setState({ problem: toProblem(error) });
+  }
+}

@@ -1,0 +1,99 @@
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { CommandResult } from '../../core/api/commands/table.ts';
+import { pluralize, formatShortList, formatNumber, formatPercent } from '../../shared/base/text/format.ts';
+import type { BootFileChange } from '../../shared/runtimes/common/boot/compare-boots.ts';
+import { FileDiffView } from '../components/FileDiffView.tsx';
+import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
+import { LinkButton } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { openRemoteDialog } from './RemoteDialog.tsx';
+
+export type DeployPlanEntry = CommandResult<'sync.plan'>[number];
+
+const MAX_FILES_SHOWN = 100;
+
+function BootChangeRow({ name, before, after, lost, regained, left }: BootFileChange): ReactNode {
+  return (
+    <li className="shift">
+      <strong>{name}</strong>
+      <span className="cluster">
+        <StatusBadge status={getLoadStatus(before)} />
+        <ArrowRight className="muted" />
+        <StatusBadge status={getLoadStatus(after)} />
+      </span>
+      <span>
+        {lost.length > 0 && <span className="red">Now cut: {formatShortList(lost)}. </span>}
+        {left.length > 0 && <span>Leaving the boot: {formatShortList(left)}. </span>}
+        {regained.length > 0 && <span className="muted">No longer cut: {formatShortList(regained)}.</span>}
+      </span>
+    </li>
+  );
+}
+
+export function AgentPlanView({
+  plan,
+  onFit,
+}: {
+  plan: DeployPlanEntry;
+  onFit: (agent: string, file: string) => void;
+}): ReactNode {
+  const { before, after, files } = plan;
+  const turn = (old: string, next: string): ReactNode =>
+    old === next ? (
+      next
+    ) : (
+      <>
+        <span className="muted">{old} →</span> {next}
+      </>
+    );
+  return (
+    <section className="stack plan" aria-label={`What ${plan.name} gets`}>
+      {!plan.reachable && (
+        <Note tone="amber">
+          Nothing can be sent to {plan.name} yet, since the fleet has no remote.{' '}
+          <LinkButton onClick={() => openRemoteDialog()}>Set the remote…</LinkButton>
+        </Note>
+      )}
+      {plan.faults.map(({ agent, message, file }) => (
+        <Note key={message} tone="red">
+          {message} {file && <LinkButton onClick={() => onFit(agent, file)}>Make it fit…</LinkButton>}
+        </Note>
+      ))}
+      <div className="figures">
+        <div>
+          <p className="figure">
+            {plan.isUnknown ? 'Unknown' : turn(formatPercent(before.survival), formatPercent(after.survival))}
+          </p>
+          {plan.isUnknown && 'how much '}of the boot files arrives
+        </div>
+        <div>
+          <p className="figure">{plan.isUnknown ? '–' : turn(formatNumber(before.spent), formatNumber(after.spent))}</p>
+          {after.total !== null && `of ${formatNumber(after.total)} `}
+          {plan.unit} spent
+        </div>
+      </div>
+      {plan.shifts.length > 0 && (
+        <ul aria-label="The boot before and after">
+          {plan.shifts.map((shift) => (
+            <BootChangeRow key={shift.name} {...shift} />
+          ))}
+        </ul>
+      )}
+      {plan.notes.map((note) => (
+        <Note key={note} tone="amber">
+          {note}
+        </Note>
+      ))}
+      {files.length === 0 && (
+        <p className="muted">
+          No file changes on its disk.{plan.decisions > 0 && ` It learns of ${pluralize(plan.decisions, 'decision')}.`}
+        </p>
+      )}
+      {files.slice(0, MAX_FILES_SHOWN).map((file) => (
+        <FileDiffView key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
+      ))}
+      {files.length > MAX_FILES_SHOWN && <p className="muted">And {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+import './dialogs.css';
+import type { ReactNode } from 'react';
+import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
+import { callCommand } from '../api/client.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { getMainBootPreview } from '../state/boot-preview.ts';
+import type { FleetProject } from '../state/project.ts';
+import { pullFleet } from '../state/sync.ts';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+
+function AllowEvalsDialog({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
+  const member = fleet.members.find(({ name }) => name === agent);
+  const workspace = member?.linkedTo;
+  const line = `steward agent allow-evals --workspace ${quoteShellWord((member && getMainBootPreview(member.subject).forecast.source.at) ?? '.')}`;
+  async function allow(): Promise<void> {
+    await callCommand('evals.allow', { workspace: workspace ?? '', allowed: true });
+    closeDialog();
+    await pullFleet(fleet.root);
+  }
+  return (
+    <Dialog
+      title={`Allow the evals of ${agent}`}
+      onClose={closeDialog}
+      submit={workspace ? { label: 'Allow on this computer', work: allow } : undefined}
+      aside={() => !workspace && <CopyButton text={line} />}
+    >
+      <p>
+        Evals are commands. Once they are allowed, whoever can deploy this fleet can run any command on{' '}
+        {workspace ? 'this computer' : 'its machine'}, as the user who syncs it. So only that machine’s owner can allow
+        them, there.
+      </p>
+      {!workspace && <pre className="card command">{line}</pre>}
+    </Dialog>
+  );
+}
+
+export const openAllowEvalsDialog = (agent: string): void =>
+  openFleetDialog((fleet) => <AllowEvalsDialog fleet={fleet} agent={agent} />);

@@ -1,0 +1,97 @@
+import './dialogs.css';
+import { useState, type ReactNode } from 'react';
+import { formatList } from '../../shared/base/text/format.ts';
+import type { RevertConflict, RevertChoice } from '../../shared/review/history/revert.ts';
+import { useLatestCommand } from '../api/hooks.ts';
+import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { callWithUndo } from '../state/project.ts';
+import { VisibleText } from '../ui/Excerpt.tsx';
+import { Choice } from '../ui/Field.tsx';
+import { Note } from '../ui/Note.tsx';
+import { RollBackDialog } from './RollBackDialog.tsx';
+
+interface ConflictChoiceProps {
+  readonly conflict: RevertConflict;
+  readonly to: number;
+  readonly chosen: RevertChoice | undefined;
+  readonly onChoose: (keep: RevertChoice) => void;
+}
+
+function ConflictChoice({ conflict: { id, path, earlier, current }, to, chosen, onChoose }: ConflictChoiceProps): ReactNode {
+  const option = (keep: RevertChoice, label: string, text: string | null, otherwise = ''): ReactNode => (
+    <Choice group={id} checked={chosen === keep} onChange={() => onChoose(keep)}>
+      <span className="option-label">{label}</span>
+      {text === null ? (
+        <span className="muted grow">{otherwise}</span>
+      ) : (
+        <code className="grow">
+          <VisibleText text={text} />
+        </code>
+      )}
+    </Choice>
+  );
+  return (
+    <div className="card stack conflict" role="radiogroup" aria-label={`What stays in ${path}`}>
+      <p>
+        <strong>This has changed again since. Choose what stays.</strong> <span className="muted">{path}</span>
+      </p>
+      {option('earlier', `As at deployment ${to}`, earlier, 'It was not there.')}
+      {option('current', 'As it is now', current, 'It has been deleted.')}
+      {earlier !== null && current !== null && option('both', 'Both', null)}
+    </div>
+  );
+}
+
+interface Props {
+  readonly root: string;
+  readonly agent: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Takes back the deployments that an eval has failed since. */
+function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
+  const [choices, setChoices] = useState<Readonly<Record<string, RevertChoice>>>({});
+  const [refusals, setRefusals] = useState(0);
+  const input = { root, agent, from, to, choices };
+  const plan = useLatestCommand('evals.rollBack', { ...input, dryRun: true }, String(refusals));
+  const { files, conflicts = [], sharedLeft = [], version: seen } = plan.result ?? {};
+  const details = (
+    <>
+      {sharedLeft.length > 0 && (
+        <Note tone="amber">
+          Those deployments also changed {formatList(sharedLeft)}. That stays, since all agents get it. History can restore
+          it for all of them.
+        </Note>
+      )}
+      {conflicts.map((conflict) => (
+        <ConflictChoice
+          key={conflict.id}
+          conflict={conflict}
+          to={to}
+          chosen={choices[conflict.id]}
+          onChoose={(keep) => setChoices({ ...choices, [conflict.id]: keep })}
+        />
+      ))}
+    </>
+  );
+  return (
+    <RollBackDialog
+      agent={agent}
+      to={`deployment ${to}`}
+      plan={plan}
+      details={details}
+      isReady={conflicts.every(({ id, keep }) => keep !== undefined && keep === choices[id])}
+      rollBack={() => callWithUndo('evals.rollBack', { ...input, seen }, `Rolled ${agent} back.`)}
+      onOutdated={() => setRefusals(refusals + 1)}
+      onClose={closeDialog}
+    >
+      {files?.length === 0 && conflicts.length === 0
+        ? `No file of ${agent}’s own has an edit of those deployments any more.`
+        : `This takes back what the deployments just before the failure changed in ${agent}’s own files. Tasks, its own changes and later edits stay, and no other agent changes.`}
+    </RollBackDialog>
+  );
+}
+
+export const openEvalRollBackDialog = (agent: string, from: number, to: number): void =>
+  openFleetDialog(({ root }) => <EvalRollBackDialog root={root} agent={agent} from={from} to={to} />);

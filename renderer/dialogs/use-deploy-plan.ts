@@ -1,0 +1,80 @@
+import { useEffect, useState } from 'react';
+import { toProblem, type Problem } from '../../shared/base/errors.ts';
+import { byName } from '../../shared/base/text/sort.ts';
+import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
+import { callCommand } from '../api/client.ts';
+import type { FleetProject } from '../state/project.ts';
+import { waitForDecisions } from '../state/review.ts';
+import { pullFleet, useSync } from '../state/sync.ts';
+import type { DeployPlanEntry } from './AgentPlanView.tsx';
+
+/** How long the first plan waits for a pull. A slower one must not keep the steward from deploying. */
+const MAX_PULL_WAIT_MS = 3_000;
+
+type Plans = readonly DeployPlanEntry[];
+
+interface State {
+  /** Set once the plan has settled. From then on it changes only at the steward's word, or with a refusal. */
+  readonly shown?: Plans | undefined;
+  readonly newest?: Plans;
+  readonly problem?: Problem;
+}
+
+export interface DisplayedPlan {
+  readonly plans: Plans | undefined;
+  readonly problem: Problem | undefined;
+  readonly isSettled: boolean;
+  readonly isOutdated: boolean;
+  readonly showNewest: () => void;
+  /** Leaves the plan as it is while `send` runs. If that fails, the newest is shown. */
+  readonly hold: <T>(send: () => Promise<T>) => Promise<T>;
+}
+
+/** The plan that Deploy shows. It never changes unnoticed between a look at it and the press of the button. */
+export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
+  const [{ shown, newest, problem }, setState] = useState<State>({});
+  const [isPulled, setPulled] = useState(false);
+  const [isHeld, setHeld] = useState(false);
+
+  // What was pushed to the fleet from elsewhere will go out too, so it should be in the plan first.
+  useEffect(() => {
+    void pullFleet(root);
+    const timer = setTimeout(() => setPulled(true), MAX_PULL_WAIT_MS);
+    const stop = useSync.subscribe(({ pulling }) => pulling || setPulled(true));
+    return () => {
+      clearTimeout(timer);
+      stop();
+    };
+  }, [root]);
+
+  useEffect(() => {
+    if (isHeld) return undefined;
+    let wanted = true;
+    waitForDecisions()
+      .then(async () => (await callCommand('sync.plan', { root })).toSorted(byName))
+      .then(
+        (plans) => wanted && setState((old) => ({ newest: plans, shown: old.shown ?? (isPulled ? plans : undefined) })),
+        (error: unknown) => wanted && setState({ problem: toProblem(error) }),
+      );
+    return () => void (wanted = false);
+  }, [root, revision, isPulled, isHeld]);
+
+  const isOutdated = shown !== undefined && newest !== undefined && getPlanVersion(shown) !== getPlanVersion(newest);
+  return {
+    plans: isOutdated ? shown : newest,
+    problem,
+    isSettled: shown !== undefined,
+    isOutdated,
+    showNewest: () => setState({ shown: newest, newest }),
+    async hold(send) {
+      setHeld(true);
+      try {
+        return await send();
+      } catch (error) {
+        setState({ newest });
+        setHeld(false);
+        throw error;
+      }
+    },
+  };
+}

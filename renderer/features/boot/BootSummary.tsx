@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { formatEstimate, formatPrice, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
+import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import type { BootCost } from '../../../shared/preview/trace/cost.ts';
+import { isCutOrDropped, isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../../shared/runtimes/common/boot/boot.ts';
+import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
+import { FillMeter } from '../../components/Meter.tsx';
+import type { BootPreview } from '../../state/boot-preview.ts';
+import { LinkButton } from '../../ui/Button.tsx';
+
+interface Props {
+  readonly outlook: BootPreview;
+  readonly cost: BootCost;
+  readonly pins: readonly PinState[];
+  readonly onPrice: () => void;
+}
+
+/** The worst first. */
+const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) => boolean])[] = [
+  ['pins cut or gone', isPinBroken],
+  ['pins changed', ({ status }) => status === 'changed'],
+  ['pins unknown', ({ status }) => status === 'unknown'],
+  ['pins wait', ({ status }) => status === 'waits'],
+];
+
+function Fraction({
+  some,
+  of,
+  isBad,
+  children,
+}: {
+  some: number;
+  of: number;
+  isBad: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div>
+      <p className={`figure ${isBad ? 'red' : ''}`}>
+        {some} of {of}
+      </p>
+      {children}
+    </div>
+  );
+}
+
+export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
+  const tried = boot.files.filter(isAttempted);
+  const { spent, total } = boot.budget;
+  const losing = tried.filter(isCutOrDropped).length;
+  const wanted = boot.files.filter(isAttemptedOrUnknown);
+  const unknown = wanted.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
+  const worst = PIN_SUMMARIES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
+    ({ some }) => some > 0,
+  );
+  return (
+    <div className="figures">
+      <div>
+        <p className="figure">{unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}</p>
+        {unknown > 0 && 'how much '}of the boot files arrives
+      </div>
+      <div>
+        <p className="figure">{unknown > 0 ? '–' : formatNumber(spent)}</p>
+        {total !== null && `of ${formatNumber(total)} `}
+        {forecast.profile.unit} spent
+        {total !== null && unknown === 0 && <FillMeter used={spent} of={total} label="of the budget is spent" />}
+      </div>
+      <div>
+        <p className="figure">{unknown > 0 ? '–' : formatEstimate(cost.tokens)}</p>
+        tokens at every start
+        <p>
+          <LinkButton onClick={onPrice}>
+            {cost.perStart === null
+              ? 'Set a price…'
+              : `${formatPrice(cost.perStart)} a start${cost.perDay === null ? '' : ` · ${formatPrice(cost.perDay)} a day`}`}
+          </LinkButton>
+        </p>
+      </div>
+      <Fraction some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>
+        boot files {unknown > 0 ? 'unknown' : 'cut'}
+      </Fraction>
+      {pins.length > 0 && (
+        <Fraction some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
+          {worst?.words ?? 'pins hold'}
+        </Fraction>
+      )}
+    </div>
+  );
+}

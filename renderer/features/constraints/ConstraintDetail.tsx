@@ -1,0 +1,140 @@
+import { FileText, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import type { Mistake } from '../../../shared/documents/outline.ts';
+import { formatList } from '../../../shared/base/text/format.ts';
+import { EMPTY_CONSTRAINT } from '../../../shared/documents/constraints/constraint.ts';
+import { getEnforcedRules, type ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { useAsyncAction } from '../../api/hooks.ts';
+import { MODIFIER_KEY, useMenuAction } from '../../state/menu-actions.ts';
+import { useApp } from '../../state/app.ts';
+import { parseConstraintForm, toConstraintForm, mergeConstraintForm, isSameConstraint, type ConstraintForm } from '../../state/constraint-form.ts';
+import { getConstraintChecks, setUnsavedConstraint, getConstraintKey, useConstraints } from '../../state/constraints.ts';
+import { callWithUndo, refreshProject, type FleetProject } from '../../state/project.ts';
+import { openFileAtLine } from '../../state/route.ts';
+import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Note, ProblemNote } from '../../ui/Note.tsx';
+import { Coverage } from './Coverage.tsx';
+import { ConstraintFields } from './ConstraintFields.tsx';
+import { TryIt } from './TryIt.tsx';
+
+const showLine = (line: number): void => openFileAtLine(CONSTRAINTS_FILE, line);
+
+export function MistakeNote({
+  mistake: { line, message },
+  banner = false,
+}: {
+  mistake: Mistake;
+  banner?: boolean;
+}): ReactNode {
+  return (
+    <Note tone="red" banner={banner}>
+      <strong>{message}</strong> Nothing is deployed until that is mended.{' '}
+      <LinkButton onClick={() => showLine(line)}>Go to line {line}</LinkButton>
+    </Note>
+  );
+}
+
+/** `constraint` is absent for one that has not been saved, or that has left the file since the typing began. */
+export function ConstraintDetail({
+  fleet,
+  id,
+  constraint,
+}: {
+  fleet: FleetProject;
+  id: string;
+  constraint: ValidatedConstraint | undefined;
+}): ReactNode {
+  const { root } = fleet;
+  const unsaved = useConstraints((state) => state.unsaved[id]);
+  const { busy, problem, run } = useAsyncAction();
+  const { form, clashes } =
+    unsaved?.seen && constraint
+      ? mergeConstraintForm(unsaved.form, unsaved.seen, constraint)
+      : { form: unsaved?.form ?? toConstraintForm(constraint ?? EMPTY_CONSTRAINT), clashes: [] };
+  const draft = parseConstraintForm(form);
+  const isChanged = !constraint || !isSameConstraint(draft, constraint);
+  const canSave = isChanged && form.title.trim() !== '';
+  const others = getEnforcedRules(
+    getConstraintChecks(fleet).constraints.filter((each) => each !== constraint),
+    undefined,
+  );
+
+  function change(changes: Partial<ConstraintForm>): void {
+    const next = { ...form, ...changes };
+    const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(toConstraintForm(constraint));
+    setUnsavedConstraint(
+      id,
+      isAsSaved
+        ? undefined
+        : { root, seen: unsaved ? unsaved.seen : constraint, form: { ...(unsaved?.form ?? form), ...changes } },
+    );
+  }
+
+  async function save(): Promise<void> {
+    useApp.setState({ toast: undefined });
+    await callWithUndo('constraints.save', { root, draft, seen: constraint }, async ({ title }) => {
+      await refreshProject();
+      useConstraints.setState({ selected: getConstraintKey(root, title) });
+      setUnsavedConstraint(id, undefined);
+      return 'Saved. It takes effect once you deploy.';
+    });
+  }
+
+  async function remove(seen: ValidatedConstraint): Promise<void> {
+    await callWithUndo('constraints.remove', { root, seen }, () => {
+      setUnsavedConstraint(id, undefined);
+      return `Removed “${seen.title}”.`;
+    });
+  }
+
+  useMenuAction('save', () => canSave && !busy && run(save));
+
+  return (
+    <div className="pane">
+      <header className="bar">
+        <h1>{constraint?.title ?? 'New constraint'}</h1>
+        <span className="muted grow">{isChanged && 'not saved'}</span>
+        {constraint && (
+          <>
+            <Button
+              look="quiet"
+              icon={FileText}
+              aria-label="Show it in constraints.md"
+              onClick={() => showLine(constraint.line)}
+            />
+            <Button
+              look="quiet"
+              icon={Trash2}
+              aria-label="Remove this constraint"
+              disabled={busy}
+              onClick={() => run(() => remove(constraint))}
+            />
+          </>
+        )}
+        {isChanged && <Button onClick={() => setUnsavedConstraint(id, undefined)}>Discard</Button>}
+        <Button look="primary" busy={busy} disabled={!canSave} shortcut={`${MODIFIER_KEY} S`} onClick={() => run(save)}>
+          Save
+        </Button>
+      </header>
+      {problem && <ProblemNote problem={problem} banner />}
+      {constraint?.mistakes.map((mistake) => (
+        <MistakeNote key={`${mistake.line} ${mistake.message}`} mistake={mistake} banner />
+      ))}
+      {unsaved?.seen && !busy && (!constraint || clashes.length > 0) && (
+        <Note tone="amber" banner>
+          {constraint
+            ? `Its ${formatList(clashes)} was changed in constraints.md too, since you began. Save puts yours in its place, and Discard keeps the file’s.`
+            : 'This rule was removed or renamed in constraints.md since you began. Save adds yours at the end.'}
+        </Note>
+      )}
+      <div className="page rule-detail">
+        <ConstraintFields form={form} draft={draft} agents={fleet.members.map(({ name }) => name)} onChange={change} />
+        <div className="stack rule-side">
+          <TryIt draft={draft} others={others} onChange={change} />
+          {constraint && <Coverage fleet={fleet} constraint={constraint} />}
+        </div>
+      </div>
+    </div>
+  );
+}

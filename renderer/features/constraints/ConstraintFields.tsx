@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react';
+import {
+  hasMatchers,
+  SEVERITIES,
+  type ConstraintDraft,
+  type Matcher,
+  type Severity,
+} from '../../../shared/documents/constraints/constraint.ts';
+import { findPatternProblem } from '../../../shared/documents/preflight/match-pattern.ts';
+import { VERDICT_STYLES } from '../../components/SeverityBadge.tsx';
+import type { ConstraintForm } from '../../state/constraint-form.ts';
+import { AgentPicker } from '../../ui/AgentPicker.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { TextAreaField, TextField } from '../../ui/Field.tsx';
+
+const SEVERITY_HINTS: Record<Severity, string> = {
+  block: 'The action is stopped, and the agent is told why.',
+  ask: 'The action waits until a person approves it.',
+  warn: 'The action goes ahead, and the agent is told the reason.',
+};
+
+const MATCHER_FIELDS: readonly (readonly [matcher: Matcher, label: string, example: string, hint: string])[] = [
+  ['command', 'Command', 'dropdb, git push --force', 'A program, then words that must follow it in order'],
+  ['mentions', 'Mentions', 'orders-live*', 'A word anywhere in the action; * stands for anything'],
+  ['path', 'Path', '/srv/uploads/**, .env', 'A file that the action names; ** stands for any folders'],
+  ['tool', 'Tool', 'write, send_email', 'A tool’s name, or shell, read or write'],
+];
+
+interface Props {
+  readonly form: ConstraintForm;
+  readonly draft: ConstraintDraft;
+  readonly agents: readonly string[];
+  readonly onChange: (changes: Partial<ConstraintForm>) => void;
+}
+
+export function ConstraintFields({ form, draft, agents, onChange }: Props): ReactNode {
+  const severity = form.severity ?? (hasMatchers(draft) ? 'block' : undefined);
+  const [fault] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
+  return (
+    <div className="stack rule-fields">
+      <TextField
+        label="Rule"
+        value={form.title}
+        placeholder="In a few plain words"
+        onChange={(title) => onChange({ title })}
+      />
+      <TextAreaField
+        label="Reason"
+        optional
+        placeholder="Why, and what to do instead. The agent reads this at boot, and when it is stopped."
+        value={form.reason}
+        onChange={(reason) => onChange({ reason })}
+      />
+      <div className="field" role="group" aria-label="Severity">
+        <span>Severity</span>
+        <div className="cluster toggles">
+          {SEVERITIES.toReversed().map((each) => (
+            <Button
+              key={each}
+              icon={VERDICT_STYLES[each].icon}
+              aria-pressed={each === severity}
+              onClick={() => onChange({ severity: each })}
+            >
+              {VERDICT_STYLES[each].label}
+            </Button>
+          ))}
+        </div>
+        {severity && hasMatchers(draft) && <p>{SEVERITY_HINTS[severity]}</p>}
+      </div>
+      <AgentPicker
+        agents={agents}
+        chosen={form.agents}
+        onChange={(chosen) => onChange({ agents: chosen.map((name) => name.toLowerCase()) })}
+      />
+
+      <section className="stack matchers" aria-label="What it catches">
+        <div>
+          <h2>What it catches</h2>
+          <p className="muted">
+            Each row that you fill in must match, by any one of its values. With none, the rule is only told.
+          </p>
+        </div>
+        {MATCHER_FIELDS.map(([matcher, label, example, hint]) => (
+          <TextAreaField
+            key={matcher}
+            optional
+            label={label}
+            hint={hint}
+            placeholder={`such as ${example}`}
+            value={form[matcher]}
+            onChange={(text) => onChange({ [matcher]: text })}
+          />
+        ))}
+        <TextAreaField
+          label="Pattern"
+          optional
+          isInvalid={fault !== undefined}
+          hint={fault ? <span className="red">{fault}</span> : 'RE2, one on each line'}
+          placeholder={'such as (?i)drop\\s+table'}
+          value={form.pattern}
+          onChange={(pattern) => onChange({ pattern })}
+        />
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
+import { pluralize } from '../../../shared/base/text/format.ts';
+import { hasMatchers } from '../../../shared/documents/constraints/constraint.ts';
+import type { ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getConstraintLoading } from '../../../shared/preview/deploy/constraint-status.ts';
+import { getMainBootPreview } from '../../state/boot-preview.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { getAgentEnforcement, getCoveredAgents, listCatches } from './Coverage.tsx';
+
+interface Props {
+  readonly fleet: FleetProject;
+  readonly constraint: ValidatedConstraint;
+}
+
+const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
+  const members = getCoveredAgents(fleet, constraint);
+  if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
+  if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
+  const loadings = members.map(({ subject }) => getConstraintLoading(getMainBootPreview(subject).forecast, constraint));
+  if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
+  const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
+  if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
+  if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
+  const states = members.map((member) => getAgentEnforcement(member, constraint).state);
+  if (states.includes('earlier')) return 'Your edit is not deployed';
+  const [enforced, stops] = [
+    states.filter((state) => state === 'enforced').length,
+    listCatches(fleet, constraint).length,
+  ];
+  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${pluralize(stops, 'catch', 'catches')}` : ''}`;
+});
+
+/** How a constraint fares, in a few words. That takes a look into every boot, so it follows the list and holds no key up. */
+export function ConstraintStatus({ fleet, constraint }: Props): ReactNode {
+  const props = useDeferredValue<Props | null>(
+    useMemo(() => ({ fleet, constraint }), [fleet, constraint]),
+    null,
+  );
+  return props && <StatusText {...props} />;
+}

@@ -1,0 +1,147 @@
+import { Check, Scissors, ShieldCheck } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { assertDefined } from '../../../shared/base/errors.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
+import { appliesToAgent, hasMatchers, type Constraint } from '../../../shared/documents/constraints/constraint.ts';
+import { STOP_OUTCOME_LABELS, type HookStop } from '../../../shared/documents/preflight/hook-report.ts';
+import {
+  getConstraintEnforcement,
+  describeConstraintLoading,
+  getConstraintLoading,
+  listConstraintStops,
+  type ConstraintEnforcement,
+} from '../../../shared/preview/deploy/constraint-status.ts';
+import { StatusBadge, UNKNOWN_STATUS } from '../../components/file-status.tsx';
+import { SeverityBadge } from '../../components/SeverityBadge.tsx';
+import { openConnectDialog } from '../../dialogs/ConnectDialog.tsx';
+import { getHookReport } from '../../state/constraints.ts';
+import { getMainBootPreview } from '../../state/boot-preview.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { TimeAgo } from '../../ui/time.tsx';
+import { Badge, type Tone } from '../../ui/Badge.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
+import { useShowMore } from '../../ui/use-show-more.tsx';
+import { MatchedText } from './MatchedText.tsx';
+
+const TONES: Record<ConstraintEnforcement['state'], Tone> = {
+  enforced: 'green',
+  told: 'grey',
+  earlier: 'amber',
+  undeployed: 'amber',
+  unenforced: 'amber',
+  unknown: 'amber',
+};
+const INITIAL_CATCHES = 6;
+const MAX_NAMES_LENGTH = 70;
+/** The rest are offered as these get connected. */
+const MAX_CONNECT_LINKS = 4;
+
+export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): FleetProject['members'] =>
+  fleet.members.filter(({ name }) => appliesToAgent(constraint, name));
+
+export const getAgentEnforcement = (member: FleetProject['members'][number], constraint: Constraint): ConstraintEnforcement =>
+  getConstraintEnforcement(constraint, getHookReport(member), getMainBootPreview(member.subject).forecast.unheard);
+
+export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookStop & { agent: string })[] =>
+  fleet.members
+    .flatMap((member) => listConstraintStops(constraint, getHookReport(member)).map((stop) => ({ ...stop, agent: member.name })))
+    .toSorted((a, b) => b.time.localeCompare(a.time));
+
+/** Agents for which all is alike share a row, so that fifty of them are still read at a glance. */
+function CoverageRow({ members, constraint }: { members: FleetProject['members']; constraint: Constraint }): ReactNode {
+  const member = assertDefined(members[0]);
+  const [loading, hook] = [getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint), getHookReport(member)];
+  const { state, label, reason } = getAgentEnforcement(member, constraint);
+  const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
+  const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;
+  const names = members.map(({ name }) => name).join(', ');
+  const canConnect =
+    state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.next.includes('agent connect');
+  return (
+    <li>
+      <div className="cluster">
+        <strong className="grow" title={names}>
+          {names.length > MAX_NAMES_LENGTH ? pluralize(members.length, 'agent') : names}
+        </strong>
+        <span className="cluster">
+          {isUnknown ? (
+            state !== 'unknown' && <StatusBadge status={{ ...UNKNOWN_STATUS, label: 'Unknown at boot' }} />
+          ) : (
+            <Badge tone={loads ? 'green' : 'red'} icon={loads ? Check : Scissors}>
+              {loads ? 'Loads in every session' : 'Cut at boot'}
+            </Badge>
+          )}
+          <Badge tone={TONES[state]} icon={state === 'enforced' ? ShieldCheck : undefined}>
+            {label}
+          </Badge>
+        </span>
+      </div>
+      {!loads && !(isUnknown && state === 'unknown') && (
+        <p className="muted">{isUnknown ? loading.reason : describeConstraintLoading(loading)}.</p>
+      )}
+      {state !== 'enforced' && (
+        <p className="muted">
+          <span>{canConnect ? hook?.hindrance?.message : reason}</span>
+          {canConnect &&
+            members.slice(0, MAX_CONNECT_LINKS).map(({ name }) => (
+              <LinkButton key={name} onClick={() => openConnectDialog(name, 'connect')}>
+                Connect {name}…
+              </LinkButton>
+            ))}
+        </p>
+      )}
+    </li>
+  );
+}
+
+/** Of the constraint as it is saved. */
+export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; constraint: Constraint }): ReactNode => {
+  const [members, stops] = [getCoveredAgents(fleet, constraint), listCatches(fleet, constraint)];
+  const alike = groupBy(members, (member) =>
+    JSON.stringify([
+      describeConstraintLoading(getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint)),
+      getAgentEnforcement(member, constraint),
+    ]),
+  );
+  const [shown, more] = useShowMore(stops, INITIAL_CATCHES);
+  return (
+    <>
+      <section className="card" aria-label="Where it holds">
+        <h2>Where it holds</h2>
+        {members.length === 0 ? (
+          <p className="muted">It is for none of this fleet’s agents.</p>
+        ) : (
+          <ul className="reach-of-rule">
+            {[...alike].map(([key, some]) => (
+              <CoverageRow key={key} members={some} constraint={constraint} />
+            ))}
+          </ul>
+        )}
+      </section>
+      {(hasMatchers(constraint) || stops.length > 0) && (
+        <section className="card stack" aria-label="What it has stopped">
+          <h2>What it has stopped</h2>
+          {stops.length === 0 && <p className="muted">No machine has reported anything.</p>}
+          <ul className="stops stack">
+            {shown.map(({ agent, time, outcome, action, matched }) => (
+              <li key={`${agent} ${time} ${action}`}>
+                <div className="cluster">
+                  <SeverityBadge verdict={outcome === 'approved' ? 'allow' : outcome}>
+                    {STOP_OUTCOME_LABELS[outcome]}
+                  </SeverityBadge>
+                  <strong className="grow">{agent}</strong>
+                  <span className="muted">
+                    <TimeAgo time={time} />
+                  </span>
+                </div>
+                <MatchedText text={action} words={matched} />
+              </li>
+            ))}
+          </ul>
+          {more}
+        </section>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,167 @@
+import { useMemo, type ReactNode } from 'react';
+import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
+import { bootForecast } from '../../../shared/preview/boot/forecast.ts';
+import { isCutOrDropped, isNearLimit, isAttempted, type BootFile, type Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SESSION_LABELS, type SessionKind } from '../../../shared/base/sessions.ts';
+import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
+import { getProfileWarnings, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
+import { FileMeter } from '../../components/Meter.tsx';
+import { openFitDialog } from '../../dialogs/FitDialog.tsx';
+import { useBoot } from '../../state/boot.ts';
+import { getBootPreview } from '../../state/boot-preview.ts';
+import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { isSharedFile, type FilePreview } from '../../state/file-preview.ts';
+import { openInbox, useUndecidedChanges } from '../../state/review.ts';
+import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { FilePins } from './FilePins.tsx';
+import { PolicyField } from './PolicyField.tsx';
+import { SharedFilePreview } from './SharedFilePreview.tsx';
+
+const COMMON_SESSIONS: readonly SessionKind[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
+
+function explainSize(file: BootFile, { title, unit }: Profile): string {
+  const size = `${formatNumber(file.written)} ${unit}`;
+  if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
+    const room = isNearLimit(file) ? ` Room is left for ${formatNumber(file.limit - file.written)} more.` : '';
+    return `${size} against a limit of ${formatNumber(file.limit)}.${room}`;
+  }
+  const kept = [
+    file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
+    file.rewritten.length > 0 && 'a digest',
+    file.kept.some(({ from, to }) => from > 0 && to >= file.length) && 'the end',
+  ].filter((part) => part !== false);
+  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${formatList(kept)}.` : ''}`;
+}
+
+function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMember }): ReactNode {
+  const { forecast, boot, name } = reach;
+  const file = reach.file && toDisplayedFile(boot, reach.file);
+  const waits = forecast.owed.includes(name);
+  if (!file)
+    return (
+      <p className="muted">
+        {name in forecast.sources
+          ? `${member.name} gets another file of this name instead.`
+          : `This file is not in ${member.name}’s workspace.`}
+      </p>
+    );
+  if (!isAttempted(file)) {
+    return (
+      <section className="stack">
+        <p className="figure">{getFileStatus(reach, name).label}</p>
+        <p className="muted">{file.reason}.</p>
+      </section>
+    );
+  }
+  return (
+    <section className="stack" aria-label="Survival">
+      <p className="muted">
+        <span className="figure">{formatPercent(file.survival)}</span> reaches the agent
+        {waits && ', once it has made your edit'}
+      </p>
+      <FileMeter file={file} />
+      <p className="muted">{explainSize(file, forecast.profile)}</p>
+      {waits && (
+        <p className="cluster">
+          <span className="grow">Until then</span>
+          <StatusBadge status={getFileStatus(getBootPreview(member.subject, boot.session), name)} />
+        </p>
+      )}
+    </section>
+  );
+}
+
+interface Props {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember;
+  readonly path: string;
+  readonly text: string;
+  readonly reach: FilePreview;
+  readonly onReveal?: (line: number) => void;
+}
+
+export function FilePreviewPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
+  const { forecast, boot, name, file, sections, pins } = reach;
+  const undecided = useUndecidedChanges(project).filter(
+    (change) => change.agent === member.name && change.path === name && !change.held,
+  );
+  const others = useMemo(
+    () =>
+      COMMON_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
+        (session) => ({
+          session,
+          status: getFileStatus({ forecast, boot: bootForecast(forecast, session) }, name),
+        }),
+      ),
+    [forecast, boot, name],
+  );
+  const isDropped = forecast.source.dropped?.includes(name) ?? false;
+  const counted = [
+    name === forecast.profile.blockFile && forecast.block?.text
+      ? `the boot block’s ${formatNumber(forecast.block.text.length)} characters`
+      : '',
+    undecided.length > 0 && file?.limit ? `${pluralize(undecided.length, 'undecided change')} of the agent’s` : '',
+  ].filter(Boolean);
+
+  return (
+    <aside className="reach" aria-label="What reaches the agent">
+      {undecided.some(({ flags }) => flags.includes('wipe')) && (
+        <Note tone="red">
+          {member.name} has wiped much of this file, and boots only what is left. The editor shows your approved text.{' '}
+          <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
+        </Note>
+      )}
+      <LoadedShare reach={reach} member={member} />
+      {getProfileWarnings(forecast.profile).map((doubt) => (
+        <Note key={doubt} tone="amber">
+          {doubt}
+        </Note>
+      ))}
+      {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
+        <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
+      )}
+      <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
+      {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
+      {file && !isDropped && forecast.profile.guarded.includes(name) && (
+        <Note tone="amber">
+          {formatProfileTitle(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {project.kind === 'fleet'
+            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
+            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
+        </Note>
+      )}
+      {sections.length > 0 && (
+        <section aria-label="Lost sections">
+          <h2>Lost sections</h2>
+          {sections.map(({ title, firstLine, characters, whole }) => (
+            <RowButton key={firstLine} title={title} disabled={!onReveal} onClick={() => onReveal?.(firstLine - 1)}>
+              <span className="clipped">{title}</span>
+              <span className="grow muted">{!whole && 'part'}</span>
+              <span className="muted">{formatNumber(characters)}</span>
+            </RowButton>
+          ))}
+        </section>
+      )}
+      {isSharedFile(project, path) && project.kind === 'fleet' && (
+        <SharedFilePreview fleet={project} path={path} text={text} reach={reach} />
+      )}
+      {project.kind === 'fleet' && forecast.sources[name] === path && (
+        <PolicyField fleet={project} agent={member.name} name={name} shared={isSharedFile(project, path)} />
+      )}
+      {file && others.length > 0 && (
+        <section aria-label="In other sessions">
+          <h2>In other sessions</h2>
+          {others.map(({ session, status }) => (
+            <RowButton key={session} onClick={() => useBoot.setState({ session })}>
+              <span className="grow">{SESSION_LABELS[session]}</span>
+              <StatusBadge status={status} />
+            </RowButton>
+          ))}
+        </section>
+      )}
+    </aside>
+  );
+}

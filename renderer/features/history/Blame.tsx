@@ -1,0 +1,47 @@
+import { useState, type ReactNode } from 'react';
+import { useCommand } from '../../api/hooks.ts';
+import type { LoadedProject } from '../../state/project.ts';
+import { formatLocalDate } from '../../ui/time.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
+import { ProblemNote } from '../../ui/Note.tsx';
+
+const PAGE_SIZE = 1_000;
+
+/** The file as it is, with who wrote each run of lines. */
+export function Blame({
+  project: { root, revision },
+  path,
+  onSelect,
+}: {
+  project: LoadedProject;
+  path: string;
+  onSelect: (id: string) => void;
+}): ReactNode {
+  const [most, setMost] = useState(PAGE_SIZE);
+  const { result, problem } = useCommand('history.lines', { root, path }, revision);
+  if (problem) return <ProblemNote problem={problem} />;
+  const runs: NonNullable<typeof result>['lines'][] = [];
+  for (const line of result?.lines.slice(0, most) ?? []) {
+    const run = runs.at(-1);
+    if (run && (line.text.trim() === '' || run[0]?.id === line.id)) run.push(line);
+    else runs.push([line]);
+  }
+  return (
+    <section className="blame" aria-label="Who wrote each line">
+      {runs.map((run) => {
+        const { id, by, time, line } = run[0] ?? {};
+        return (
+          <div key={line}>
+            <button type="button" disabled={!id} onClick={() => id && onSelect(id)}>
+              <strong>{by ?? 'In no version yet'}</strong>
+              <span className="muted">{time && formatLocalDate(time)}</span>
+            </button>
+            <Excerpt label={`From line ${line}`} lines={run.map(toPlainLine)} />
+          </div>
+        );
+      })}
+      {result && result.lines.length > most && <Button onClick={() => setMost(most * 4)}>Show more</Button>}
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import { ArchiveRestore } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
+import { useCommand, useLatestCommand } from '../../api/hooks.ts';
+import { LineDiffView } from '../../components/FileDiffView.tsx';
+import type { LoadedProject } from '../../state/project.ts';
+import { Timestamp } from '../../ui/time.tsx';
+import { Button, RowButton } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { LongName } from '../../ui/LongName.tsx';
+import { ProblemNote } from '../../ui/Note.tsx';
+import { useRestore } from './use-restore.ts';
+
+const PAGE_SIZE = 100;
+
+type Copy = CommandResult<'history.replaced'>['replaced'][number];
+
+function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProject; copy: Copy }): ReactNode {
+  const { id, path } = copy;
+  const { result, problem } = useCommand('history.compare', { root, path, from: CURRENT_VERSION, to: id }, revision);
+  const { busy, problem: failure, restore } = useRestore(root, path);
+  return (
+    <div className="stack version-detail">
+      <div className="cluster">
+        <h2 className="grow wrapped">What restoring changes in {path}</h2>
+        <Button look="primary" busy={busy} disabled={!result} onClick={() => result && restore(id, result.seen)}>
+          Restore this text
+        </Button>
+      </div>
+      {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
+      {result && <LineDiffView lines={result.lines} />}
+    </div>
+  );
+}
+
+/** The texts that Steward replaced or deleted where no history keeps them. `path` is one file, or empty for all. */
+export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
+  const [most, setMost] = useState(PAGE_SIZE);
+  const [selected, setSelected] = useState<string>();
+  const { result, problem } = useLatestCommand('history.replaced', { root: project.root, path, most }, project.revision);
+  const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
+  // A new copy must not take the place of the one on screen.
+  if (current && current.id !== selected) setSelected(current.id);
+
+  if (problem) return <ProblemNote problem={problem} />;
+  if (!result) return <EmptyState title="Reading the history…" busy />;
+  if (!current)
+    return (
+      <EmptyState icon={ArchiveRestore} title="Steward has replaced nothing here">
+        <p>When you save, rename or delete a file here, its old text is kept, and you can restore it.</p>
+      </EmptyState>
+    );
+  return (
+    <div className="versions">
+      <nav aria-label="Replaced texts">
+        {result.replaced.map((copy) => (
+          <RowButton key={copy.id} isCurrent={copy === current} onClick={() => setSelected(copy.id)}>
+            <span className="cluster">
+              <strong className="grow">
+                <LongName name={copy.path} />
+              </strong>
+              {copy.missing && <span className="muted">not on disk</span>}
+            </span>
+            <span className="muted clipped">
+              As it was until <Timestamp time={copy.time} />
+            </span>
+          </RowButton>
+        ))}
+        {result.more && (
+          <RowButton className="link" onClick={() => setMost(most * 4)}>
+            Show older ones
+          </RowButton>
+        )}
+      </nav>
+      <CopyDetail key={current.id} project={project} copy={current} />
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { useState, type ReactNode } from 'react';
+import { useLatestCommand } from '../../api/hooks.ts';
+import { undoDecision } from '../../state/decisions.ts';
+import type { FleetProject } from '../../state/project.ts';
+import { useReview } from '../../state/review.ts';
+import { TimeAgo } from '../../ui/time.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { VisibleText } from '../../ui/Excerpt.tsx';
+import { ProblemNote } from '../../ui/Note.tsx';
+
+const PAGE_SIZE = 50;
+
+export function PastDecisionsDialog({
+  fleet: { root, revision },
+  onClose,
+}: {
+  fleet: FleetProject;
+  onClose: () => void;
+}): ReactNode {
+  const [most, setMost] = useState(PAGE_SIZE);
+  const undoing = useReview((state) => state.undoing > 0);
+  const { result, problem } = useLatestCommand('fleet.actions', { root, most, kind: 'decision' }, revision);
+  return (
+    <Dialog title="What you decided" wide onClose={onClose}>
+      {problem && <ProblemNote problem={problem} />}
+      {!result && !problem && <EmptyState title="Reading your decisions…" busy />}
+      {result?.actions.length === 0 && <p className="muted">Nothing yet.</p>}
+      {result?.actions[0] && (
+        <p className="muted">
+          Any of these can be taken back, and its changes return to the inbox. Text that a deployment has already taken
+          off the agent returns as held.
+        </p>
+      )}
+      <ul className="records">
+        {result?.actions.map(({ id, subject, detail, time, undone }) => (
+          <li key={id}>
+            <div className="grow">
+              <strong>{subject}</strong>
+              {detail.map((line, index) => (
+                <p key={index} className="muted clipped">
+                  <VisibleText text={line} />
+                </p>
+              ))}
+            </div>
+            <span className="muted">
+              <TimeAgo time={time} />
+            </span>
+            {undone ? (
+              <Badge tone="grey">Undone</Badge>
+            ) : (
+              <Button disabled={undoing} onClick={() => void undoDecision(root, id).then(onClose)}>
+                Undo
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {result?.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+    </Dialog>
+  );
+}

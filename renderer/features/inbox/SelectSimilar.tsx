@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import { formatNumber } from '../../../shared/base/text/format.ts';
+import { isUrgent } from '../../../shared/review/inbox/annotate.ts';
+import { matchesChangeFilter, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
+import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { FLAG_LABELS } from '../../../shared/sync/steward/flag.ts';
+import { setInboxView, togglePicked } from '../../state/review.ts';
+import { ActionButtons, type KeyedAction } from './ActionButtons.tsx';
+
+/** The ways to pick a change together with others like it. Each keeps its key, whether or not the rest are on offer. */
+export function SelectSimilar({ change, changes }: { change: AnnotatedChange; changes: readonly AnnotatedChange[] }): ReactNode {
+  const { agent, path, block, flags } = change;
+  const [flag] = flags;
+  function choice(key: string, label: string, title: string, scope: ChangeFilter, among = changes): KeyedAction | false {
+    const ids = new Set(among.filter((other) => matchesChangeFilter(other, scope)).map(({ id }) => id));
+    return (
+      ids.size > 1 && {
+        key,
+        label: `${label} (${formatNumber(ids.size)})`,
+        run: () => setInboxView({ picked: { ids, title, scope } }),
+      }
+    );
+  }
+  const routine = changes.filter((other) => !isUrgent(other));
+  return (
+    <section className="cluster together" aria-label="Decide together">
+      <span className="muted">Decide together:</span>
+      <ActionButtons
+        look="quiet"
+        choices={[
+          block !== undefined && choice('1', 'This block', block.title, { block: block.id }),
+          choice('2', 'This file', `${agent} / ${path}`, { agent, file: path }),
+          choice('3', 'This agent', agent, { agent }),
+          flag
+            ? choice('4', FLAG_LABELS[flag].label, FLAG_LABELS[flag].label, { flag })
+            : !isUrgent(change) && choice('4', 'All routine', 'Routine', {}, routine),
+          { key: 'x', label: 'Pick', title: 'Pick changes one by one', run: () => togglePicked(change) },
+        ]}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,75 @@
+// How far one file of the project gets in one member's boot, for the text as it is being typed.
+import { useMemo } from 'react';
+import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
+import { getLineNumber } from '../../shared/base/text/lines.ts';
+import { bootForecast, getCarriedState, buildForecast, type Forecast } from '../../shared/preview/boot/forecast.ts';
+import { findPinnedFile, getPins, checkForecastPins, type PinState } from '../../shared/preview/pins/check.ts';
+import { findPinPassages } from '../../shared/preview/pins/locate.ts';
+import { findBootFile, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
+import type { SessionKind } from '../../shared/base/sessions.ts';
+import {
+  findCutRanges,
+  getLineCoverage,
+  findLostSections,
+  type CutRange,
+  type LineCoverage,
+  type LostSection,
+} from '../../shared/runtimes/common/boot/coverage.ts';
+import type { Pin } from '../../shared/sync/fleet/pin.ts';
+import { resolveSession, useBoot } from './boot.ts';
+import type { BootPreview } from './boot-preview.ts';
+import type { ProjectMember, LoadedProject } from './project.ts';
+
+/** A pin of the open file, with the lines that it names there, counted from 0. */
+export interface FilePin extends PinState {
+  readonly lines: readonly number[];
+}
+
+export interface FilePreview extends BootPreview {
+  /** The file's path in the workspace. */
+  readonly name: string;
+  /** Absent where the member gets another file of that name instead, or none. */
+  readonly file: BootFile | undefined;
+  readonly fates: readonly LineCoverage[];
+  readonly pins: readonly FilePin[];
+  readonly cuts: readonly CutRange[];
+  readonly sections: readonly LostSection[];
+}
+
+export const isSharedFile = (project: LoadedProject, path: string): boolean =>
+  project.kind === 'fleet' && path.startsWith(SHARED_FOLDER);
+
+export const findFileOwner = (project: LoadedProject, path: string): ProjectMember | undefined =>
+  (project.members as readonly ProjectMember[]).findLast((member) => path.startsWith(member.folder));
+
+export const getDisplayName = (project: LoadedProject, path: string): string =>
+  path.slice(isSharedFile(project, path) ? SHARED_FOLDER.length : (findFileOwner(project, path)?.folder.length ?? 0));
+
+/** What the workspace calls a file of the project. A coding agent gets the fleet's files under a root. */
+export const getWorkspaceFileName = (project: LoadedProject, { sources }: Forecast, path: string): string =>
+  Object.keys(sources).find((name) => sources[name] === path) ?? getDisplayName(project, path);
+
+function locatePins(forecast: Forecast, pins: readonly Pin[], name: string, text: string): FilePin[] {
+  return checkForecastPins(forecast, pins)
+    .filter(({ file, pin }) => (file ?? findPinnedFile(forecast, pin.file)) === name)
+    .map((state) => ({
+      ...state,
+      lines: findPinPassages(state.pin, text).flatMap(([first]) => (first ? getLineNumber(text, first.from) - 1 : [])),
+    }));
+}
+
+function previewFile(project: LoadedProject, { subject }: ProjectMember, path: string, text: string, session: SessionKind): FilePreview {
+  const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
+  const boot = bootForecast(forecast, resolveSession(forecast.profile, session));
+  const name = getWorkspaceFileName(project, forecast, path);
+  const file = forecast.sources[name] === path ? findBootFile(boot, name) : undefined;
+  const carrier = file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
+  const fates = carrier ? getLineCoverage(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
+  const pins = file ? locatePins(forecast, getPins(subject), name, text) : [];
+  return { forecast, boot, name, file, fates, pins, cuts: findCutRanges(text, fates), sections: findLostSections(text, fates) };
+}
+
+export function useFilePreview(project: LoadedProject, member: ProjectMember | undefined, path: string, text: string): FilePreview | undefined {
+  const session = useBoot((state) => state.session);
+  return useMemo(() => member && previewFile(project, member, path, text, session), [project, member, path, text, session]);
+}

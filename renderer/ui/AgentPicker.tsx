@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { isSameTitle } from '../../shared/base/text/format.ts';
+import { Button } from './Button.tsx';
+
+interface Props {
+  /** The fleet's. */
+  readonly agents: readonly string[];
+  /** None stands for all. */
+  readonly chosen: readonly string[];
+  readonly onChange: (chosen: string[]) => void;
+}
+
+export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
+  const strangers = chosen.filter((name) => !agents.some((agent) => isSameTitle(agent, name)));
+  return (
+    <div className="field agent-choice" role="group" aria-label="Agents">
+      <span>Agents</span>
+      <div className="cluster toggles">
+        <Button aria-pressed={chosen.length === 0} onClick={() => onChange([])}>
+          All
+        </Button>
+        {[...agents, ...strangers].map((name) => {
+          const others = chosen.filter((each) => !isSameTitle(each, name));
+          const isChosen = others.length < chosen.length;
+          return (
+            <Button key={name} aria-pressed={isChosen} onClick={() => onChange(isChosen ? others : [...chosen, name])}>
+              {name}
+            </Button>
+          );
+        })}
+      </div>
+      {strangers.length > 0 && (
+        <p>
+          <span className="red">This fleet has no agent called {strangers.join(' or ')}.</span>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+// Summarizes an agent's evals. A pass at a lower rank never hides a failure at a higher one.
+import { getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
+import { pluralize, formatList } from '../../base/text/format.ts';
+import {
+  getEvalIntervalMs,
+  EVAL_RANK_LABELS,
+  EVAL_RANKS,
+  findEvalResult,
+  getEvalTimeoutMs,
+  getEvalVersion,
+  type Eval,
+  type EvalsReport,
+  type EvalRank,
+  type EvalResult,
+} from './eval.ts';
+
+export interface EvalStatus {
+  readonly name: string;
+  readonly rank: EvalRank;
+  readonly state: 'fails' | 'overdue' | 'not-allowed' | 'not-deployed' | 'not-run' | 'unknown' | 'passes';
+  readonly result?: EvalResult | undefined;
+}
+
+export const EVAL_STATE_LABELS: Record<EvalStatus['state'], string> = {
+  fails: 'Fails',
+  overdue: 'Overdue',
+  'not-allowed': 'Not allowed',
+  'not-deployed': 'Not deployed',
+  'not-run': 'Not run yet',
+  unknown: 'Unknown',
+  passes: 'Passes',
+};
+
+/** Allows time for the sync round that starts an eval, the round that reports it, and the pull. */
+const GRACE_MS = 30 * MINUTE_MS;
+
+export interface DeployedEvals {
+  /** The evals in the machine's current deployment. `number` and `time` describe that deployment. */
+  readonly evals: readonly Eval[];
+  readonly number: number;
+  readonly time: string | undefined;
+  /** The number of the last deployment sent, which the machine may not have yet. */
+  readonly newest?: number | undefined;
+}
+
+/** Sorted from the highest rank to the lowest. */
+export function getEvalStatuses(
+  evals: readonly Eval[],
+  deployed: DeployedEvals,
+  report: EvalsReport | undefined,
+  now: Date,
+): EvalStatus[] {
+  function stateOf(it: Eval, result: EvalResult | undefined): EvalStatus['state'] {
+    if (result && !result.passed) return 'fails';
+    if (!deployed.evals.some((each) => each.name === it.name && getEvalVersion(each) === getEvalVersion(it)))
+      return 'not-deployed';
+    if (!report?.allowed) return 'not-allowed';
+    const isLate = (time: string | undefined, ms: number): boolean =>
+      time !== undefined && getAgeMs(time, now) > ms + getEvalTimeoutMs(it) + GRACE_MS;
+    if (isLate(result?.time, getEvalIntervalMs(it))) return 'overdue';
+    // A pass does not count for a later deployment.
+    if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
+    return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
+  }
+  return evals
+    .map((it): EvalStatus => {
+      const result = findEvalResult(it, report?.results ?? []);
+      return { name: it.name, rank: it.rank, state: stateOf(it, result), result };
+    })
+    .toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank));
+}
+
+export interface EvalSummary {
+  readonly state: EvalStatus['state'] | 'none' | 'health-only';
+  readonly label: string;
+  readonly note: string;
+}
+
+export function summarizeEvals(checked: readonly EvalStatus[]): EvalSummary {
+  const passing = EVAL_RANKS.filter(
+    (rank) =>
+      checked.some((each) => each.rank === rank) &&
+      checked.every((each) => each.rank !== rank || each.state === 'passes'),
+  );
+  const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
+  const worst =
+    checked.find(({ state }) => state === 'fails') ??
+    checked.find(({ state }) => state === 'overdue') ??
+    checked.find(({ state }) => state !== 'passes');
+  if (worst) {
+    const isRanked = worst.state === 'fails' || worst.state === 'overdue';
+    return {
+      state: worst.state,
+      label: isRanked ? `${EVAL_RANK_LABELS[worst.rank].label} ${worst.state}` : EVAL_STATE_LABELS[worst.state],
+      note,
+    };
+  }
+  if (checked.length === 0) return { state: 'none', label: 'None set up', note };
+  // A running process does not prove that the agent works.
+  return passing.join() === 'health'
+    ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
+    : { state: 'passes', label: 'All pass', note: pluralize(checked.length, 'eval') };
+}
+
+/** Says what changed between an eval's last pass and its first failure. */
+export function describeRegression({ passed, failed }: NonNullable<EvalResult['regression']>): string {
+  const numbers =
+    failed.deployment - passed.deployment > 1
+      ? `deployments ${passed.deployment + 1} to ${failed.deployment}`
+      : `deployment ${failed.deployment}`;
+  const changes = [
+    ...(failed.deployment > passed.deployment ? [numbers] : []),
+    ...(['model', 'runtime'] as const).flatMap((what) =>
+      passed[what] && failed[what] && passed[what] !== failed[what]
+        ? `its ${what} changed from ${passed[what]} to ${failed[what]}`
+        : [],
+    ),
+  ];
+  return changes.length > 0
+    ? `It passed until ${formatList(changes, 'and until')}.`
+    : 'No deployment or model change came before that.';
+}

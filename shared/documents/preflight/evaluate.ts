@@ -1,0 +1,8 @@
+import type { Rule } from '../constraints/constraint.ts';
+import type { PlannedAction, ActionLocation } from './action.ts';
+import { matchPattern } from './match-pattern.ts';
+import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
+
+/** The verdict is the strongest severity among the rules that match. */
+export const evaluateAction = (rules: readonly Rule[], action: PlannedAction, place: ActionLocation): Verdict =>
+  decideVerdict(findCandidateMatches(rules, action, place), matchPattern);

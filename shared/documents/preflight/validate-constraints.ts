@@ -1,0 +1,90 @@
+// Finds the mistakes in constraints.md, and the rules that can be enforced.
+import { LIMITS } from '../../base/limits.ts';
+import {
+  appliesToAgent,
+  EMPTY_CONSTRAINT,
+  EXAMPLE_FIELDS,
+  hasMatchers,
+  toRule,
+  type Constraint,
+  type ExampleField,
+  type Rule,
+} from '../constraints/constraint.ts';
+import { parseConstraintFile, type LocatedConstraint } from '../constraints/parse.ts';
+import { createMistake, sortMistakes, type Mistake } from '../outline.ts';
+import { exampleToAction, EXAMPLE_LOCATION, parseExample } from './examples.ts';
+import { evaluateAction } from './evaluate.ts';
+import { findPatternProblem } from './match-pattern.ts';
+
+/** Returns undefined if the example gets the expected verdict. */
+export function findExampleProblem(rule: Rule, kind: ExampleField, example: string): string | undefined {
+  const isCaught = evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
+  if (isCaught === (kind === 'catches')) return undefined;
+  return isCaught
+    ? `“${rule.title}” should ignore ${example}, and catches it.`
+    : `“${rule.title}” should catch ${example}, and ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
+}
+
+export interface ValidatedConstraint extends Constraint {
+  /** Examples that get the wrong verdict. Unlike a mistake, a failing example does not stop the rule from being enforced. */
+  readonly failures: readonly Mistake[];
+}
+
+function validateConstraint({ constraint, section, lines }: LocatedConstraint): ValidatedConstraint {
+  const entries = lines ? [] : section.fields;
+  const faults = (field: string, faultOf: (value: string) => string | undefined): Mistake[] =>
+    entries
+      .filter((entry) => entry.field === field)
+      .flatMap(({ values, line }) =>
+        values.flatMap((value) => faultOf(value) ?? []).map((message) => createMistake(line, message)),
+      );
+
+  const mistakes = [...constraint.mistakes, ...faults('pattern', findPatternProblem)];
+  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field))[
+    LIMITS.examples
+  ];
+  if (excess) {
+    const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
+    return { ...constraint, mistakes, failures: [createMistake(excess.line, message)] };
+  }
+  const failures =
+    mistakes.length > 0
+      ? []
+      : EXAMPLE_FIELDS.flatMap((kind) => faults(kind, (example) => findExampleProblem(constraint, kind, example)));
+  return { ...constraint, mistakes, failures };
+}
+
+export interface ConstraintValidation {
+  readonly constraints: readonly ValidatedConstraint[];
+  /** All mistakes in the file. `faults` adds the failing examples. Both are sorted by line. */
+  readonly mistakes: readonly Mistake[];
+  readonly faults: readonly Mistake[];
+}
+
+export function validateConstraints(source: string): ConstraintValidation {
+  const { placed, strays } = parseConstraintFile(source);
+  const constraints = placed.map(validateConstraint);
+  const mistakes = sortMistakes([...strays, ...constraints.flatMap((each) => each.mistakes)]);
+  return {
+    constraints,
+    mistakes,
+    faults: sortMistakes([...mistakes, ...constraints.flatMap((each) => each.failures)]),
+  };
+}
+
+/** A rule with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
+const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
+
+/** Without an agent, returns the rules of all agents. */
+export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
+  constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent))).map(toRule);
+
+/** All rules for an agent. Those that are not enforced have no matchers. */
+export const getPromptRules = (source: string, agent: string): Rule[] =>
+  validateConstraints(source)
+    .constraints.filter((each) => appliesToAgent(each, agent))
+    .map((each) =>
+      toRule(
+        isEnforceable(each) ? each : { ...EMPTY_CONSTRAINT, title: each.title, reason: each.reason, severity: each.severity },
+      ),
+    );

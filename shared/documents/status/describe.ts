@@ -1,0 +1,38 @@
+import { formatDuration } from '../../base/text/time.ts';
+import { formatPrice, pluralize, formatShortList, formatNumber } from '../../base/text/format.ts';
+import type { StatusValues } from './status.ts';
+
+function describeBacklog({ pending, waitedMs }: NonNullable<StatusValues['inbox']>): string {
+  if (pending === 0) return 'None';
+  return [pending && pluralize(pending, 'message'), waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
+  const failed = crons.flatMap(({ name, ok }) => (ok ? [] : name));
+  return failed.length > 0
+    ? `${formatShortList(failed)} failed, of ${pluralize(crons.length, 'job')}`
+    : crons.length > 0
+      ? `${pluralize(crons.length, 'job')}, none failed`
+      : 'None';
+}
+
+/** An unknown value is undefined. */
+export const formatStatusRows = ({
+  workingOn,
+  inbox,
+  crons,
+  cost24h,
+  latencyMs,
+  subagents,
+  model,
+}: StatusValues): [label: string, value: string | undefined][] => [
+  ['Working on', workingOn === '' ? 'Nothing' : workingOn],
+  ['Backlog', (inbox && describeBacklog(inbox)) || undefined],
+  ['Crons', crons && describeCrons(crons)],
+  ['Cost, 24 h', cost24h === undefined ? undefined : formatPrice(cost24h)],
+  ['Latency', latencyMs === undefined ? undefined : formatDuration(latencyMs)],
+  ['Subagents', subagents === undefined ? undefined : formatNumber(subagents)],
+  ['Model', model || undefined],
+];

@@ -1,0 +1,57 @@
+// Describes tasks for an agent.
+import { pluralize } from '../../base/text/format.ts';
+import { formatMistake } from '../outline.ts';
+import { hasOpenQuestion, getStewardNote, type TaskQueue, type QueuedTask } from './queue.ts';
+import { TASKS_FILE } from './task.ts';
+
+export const HEARTBEAT_OK = 'HEARTBEAT_OK';
+
+function formatQuestionAndAnswer(task: QueuedTask): (string | false | undefined)[] {
+  const { question, questionFrom, answer, answerFor, isInherited, isAnswerInherited } = task;
+  const asker = isInherited ? `Another agent, ${questionFrom},` : 'You';
+  return [
+    question && (answer ?? hasOpenQuestion(task)) && `${asker} asked: ${question}`,
+    isInherited && hasOpenQuestion(task) && 'Your steward has not answered that yet.',
+    answer && `Your steward answered${isAnswerInherited ? ` ${answerFor}` : ''}: ${answer}`,
+    isAnswerInherited && 'That answer was not given to you. Ask before you rely on it.',
+  ];
+}
+
+export function formatTaskLines(task: QueuedTask): string[] {
+  const { title, state, owner, deliverable, agentNote, verification, needs } = task;
+  const note = getStewardNote(task);
+  const details = [
+    owner === undefined && 'It has no owner. See that no other agent is on it before you start.',
+    deliverable && `Deliverable: ${deliverable}`,
+    verification?.outcome === 'lacking' && `Your claim does not hold yet. ${verification.cause}`,
+    ...formatQuestionAndAnswer(task),
+    needs === 'steward' && 'It waits for your steward. Do not ask again.',
+    note && `Note: ${note}`,
+    agentNote && `Your note: ${agentNote}`,
+  ];
+  return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line.replaceAll('\n', '\n    ')}` : []))];
+}
+
+/** A runtime looks for this word in a heartbeat's output, and must not find it in a task's title. */
+export const escapeHeartbeatOk = (text: string): string => text.replace(new RegExp(HEARTBEAT_OK, 'gi'), 'heartbeat OK');
+
+/** Undefined if nothing needs the agent. */
+export function formatHeartbeat({ tasks, mistakes }: TaskQueue): string | undefined {
+  const due = tasks.filter(({ needs }) => needs === 'agent');
+  const lines = [
+    ...(due.length > 0
+      ? [
+          `${pluralize(due.length, 'task needs', 'tasks need')} you:`,
+          ...due.flatMap(formatTaskLines),
+          `Work on them now. Keep each one’s state with the update_task tool, or in ${TASKS_FILE}: doing, waiting (with your question) or claimed.`,
+        ]
+      : []),
+    ...(mistakes.length > 0
+      ? [
+          'The task queue cannot be read for certain:',
+          ...mistakes.slice(0, 20).map((mistake) => formatMistake(TASKS_FILE, mistake)),
+        ]
+      : []),
+  ];
+  return lines.length > 0 ? escapeHeartbeatOk(lines.join('\n')) : undefined;
+}

@@ -1,0 +1,88 @@
+// Tasks with the same title get their ids from their order, so adding or removing one changes the ids of the others.
+// This keeps progress attached to the right task when that happens.
+import { groupBy } from '../../base/collections.ts';
+import { getHeadingLevel } from '../../base/text/markdown.ts';
+import { MASK } from '../secrets/secret.ts';
+import { parseTaskState } from './fields.ts';
+import { parseTaskFile } from './parse.ts';
+import { getTaskBasis, createUpdateFinder, type TaskUpdate } from './progress.ts';
+import { getTitleKey, type TaskState, type Task } from './task.ts';
+
+/** `context` distinguishes identical tasks: the section, the previous task with another title, and the task's own text. */
+type TaskWithContext = Task & { readonly context: string };
+
+function parseTasksWithContext(source: string): TaskWithContext[] {
+  const { lines, tasks } = parseTaskFile(source);
+  let [section, neighbour, from] = ['', '', 0];
+  return tasks.map(({ task, head }, at) => {
+    const previous = tasks[at - 1]?.task;
+    if (previous && getTitleKey(previous) !== getTitleKey(task)) neighbour = getTitleKey(previous);
+    section = lines.slice(from, head.index).findLast(({ text }) => getHeadingLevel(text))?.text ?? section;
+    from = head.index + 1;
+    const below = lines.slice(from, tasks[at + 1]?.head.index).map(({ text }) => text.trim());
+    const end = below.findIndex((text) => getHeadingLevel(text));
+    return {
+      ...task,
+      context: [section, neighbour, ...below.slice(0, end === -1 ? undefined : end).filter(Boolean)].join('\n'),
+    };
+  });
+}
+
+const getTaskFingerprint = (task: Task): string => `${getTaskBasis({ ...task, twins: undefined })} ${task.deliverable}`;
+
+/** If it is unclear which identical task was removed, keep work in progress and drop a claim, so that no work looks done by mistake. */
+const KEEP_ORDER: readonly TaskState[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
+
+function pickSurvivors(were: readonly TaskWithContext[], now: readonly TaskWithContext[], stateFor: (task: Task) => TaskState): TaskWithContext[] {
+  const ranked = were.toSorted((a, b) => KEEP_ORDER.indexOf(stateFor(a)) - KEEP_ORDER.indexOf(stateFor(b)));
+  const byContext = groupBy(ranked.toReversed(), ({ context }) => context);
+  const inPlace = now.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
+  const left = new Set([...new Set([...inPlace, ...ranked])].slice(0, now.length));
+  return were.filter((task) => left.has(task));
+}
+
+/** Pairs each current task with its old version. All of the tasks have the same title. */
+function pairOldAndNew(
+  old: readonly TaskWithContext[],
+  now: readonly TaskWithContext[],
+  stateFor: (task: Task) => TaskState,
+): [Task, Task | undefined][] {
+  const [oldAlike, byId] = [groupBy(old, getTaskFingerprint), new Map(old.map((task) => [task.id, task]))];
+  return [...groupBy(now, getTaskFingerprint)].flatMap(([likeness, alike]) => {
+    const were = oldAlike.get(likeness) ?? [];
+    const inOrder = pickSurvivors(were, alike, stateFor);
+    const wasEditedInPlace = old.length === now.length && were.length !== alike.length;
+    return alike.map((task, at): [Task, Task | undefined] => {
+      const was = wasEditedInPlace ? byId.get(task.id) : inOrder[at];
+      return [task, was && getTaskFingerprint(was) === likeness ? was : undefined];
+    });
+  });
+}
+
+/** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
+function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, was: Task, now: Task): boolean {
+  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner) return false;
+  const answered = now.answer === undefined || now.question === was.question ? undefined : now.question;
+  // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
+  return answered !== undefined && answered !== question && !answered.includes(MASK);
+}
+
+/** Moves updates from the task ids in the text `before` to the ids that those tasks have in the text `after`. */
+export function carryOverProgress<Each extends TaskUpdate>(steps: readonly Each[], before: string, after: string): readonly Each[] {
+  if (before === after || steps.length === 0) return steps;
+  const [stepOn, old] = [createUpdateFinder(steps), groupBy(parseTasksWithContext(before), getTitleKey)];
+  const stateFor = (task: Task): TaskState => parseTaskState(stepOn(task)?.fields.state ?? '') ?? task.state;
+  const [carried, spent] = [[] as Each[], new Set<Each | undefined>()];
+  for (const [name, now] of groupBy(parseTasksWithContext(after), getTitleKey)) {
+    const were = old.get(name) ?? [];
+    for (const [task, like] of pairOldAndNew(were, now, stateFor)) {
+      const was = like ?? (were.length === now.length ? were.find(({ id }) => id === task.id) : undefined);
+      const step = was && stepOn(was);
+      if (!was || !(like ?? (step && hasNewerQuestion(step, was, task)))) continue;
+      if (step) carried.push({ ...step, id: task.id, basis: getTaskBasis(task) });
+      // An update that only now matches this task belonged to the task that used to be in its position.
+      spent.add(step).add(stepOn(task));
+    }
+  }
+  return [...steps.filter((step) => !spent.has(step)), ...carried];
+}

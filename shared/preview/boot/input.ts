@@ -1,0 +1,81 @@
+import { assertDefined } from '../../base/errors.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { listPathsInFolder, pickFiles } from '../../base/paths/files.ts';
+import type { BootSource } from '../../runtimes/common/boot/boot.ts';
+import { getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import type { FleetFiles } from '../../sync/fleet/render.ts';
+import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+
+/** Everything needed to calculate a boot again after a keystroke. */
+export type BootInput = FolderBootInput | AgentBootInput;
+
+export interface FolderBootInput {
+  readonly kind: 'folder';
+  readonly runtime: RuntimeSpec;
+  /** Its path in the open folder, ending in `/`. Empty if it is the open folder itself. */
+  readonly folder: string;
+  readonly source: BootSource;
+  /** Whether the limits come from the runtime's config. */
+  readonly configured: boolean;
+  /** How the version was chosen, if the user did not name one. */
+  readonly guess?: string;
+  readonly assumptions: readonly string[];
+}
+
+export interface AgentBootInput {
+  readonly kind: 'agent';
+  /** The runtime that it really runs, which may differ from steward.yaml. */
+  readonly runtime: RuntimeSpec;
+  readonly syncState: AgentSyncState;
+  readonly fleet: FleetFiles;
+  /** The workspace's other files, whose text no session loads. */
+  readonly unread: readonly string[];
+  readonly today: string;
+}
+
+/** Leaves out texts that no boot can load, such as years of logs, unless they are `wanted`. */
+export function buildAgentBootInput(
+  syncState: AgentSyncState,
+  fleet: FleetFiles,
+  today: string,
+  wanted: (path: string) => boolean = () => false,
+): AgentBootInput {
+  const { name, config, expected, decided } = syncState;
+  const runtime = getAgentRuntime(syncState);
+  const profile = getProfile(runtime);
+  const matters = (path: string): boolean =>
+    profile.mayLoad(path, expected.machine?.settings ?? {}) ||
+    SHARED_FOLDER + path in fleet.files ||
+    config.pins.some((pin) => pin.file === path) ||
+    wanted(path);
+  const own = getAgentFolder(name);
+  const ownPaths = listPathsInFolder(fleet.files, own).map((path) => path.slice(own.length));
+  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...listPathsInFolder(fleet.files, SHARED_FOLDER)];
+  return {
+    kind: 'agent',
+    runtime,
+    syncState: {
+      ...syncState,
+      expected: {
+        ...expected,
+        files: pickFiles(expected.files, matters),
+        found: pickFiles(expected.found, matters),
+        holds: expected.holds.filter((hold) => matters(hold.path)),
+      },
+      decided: {
+        ...decided,
+        base: pickFiles(decided.base, matters),
+        verdicts: decided.verdicts.filter((verdict) => matters(verdict.path)),
+        reopened: [],
+      },
+    },
+    fleet: {
+      blockModes: fleet.blockModes,
+      files: Object.fromEntries(carried.map((path) => [path, assertDefined(fleet.files[path])])),
+    },
+    unread: [
+      ...new Set([...ownPaths, ...Object.keys(expected.files).filter((path) => !(path in decided.base))]),
+    ].filter((path) => !matters(path)),
+    today,
+  };
+}

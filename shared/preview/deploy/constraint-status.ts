@@ -1,0 +1,87 @@
+// For one agent: the sessions in which a constraint loads, whether it is enforced, and what it has stopped.
+import { memoizeWeak } from '../../base/memoize.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import { isSameTitle, formatList } from '../../base/text/format.ts';
+import { hasMatchers, type Constraint, type Rule } from '../../documents/constraints/constraint.ts';
+import { getRuleFingerprint, type HookReport, type HookStop } from '../../documents/preflight/hook-report.ts';
+import { isAttemptedOrUnknown, type Boot } from '../../runtimes/common/boot/boot.ts';
+import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
+import { explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
+import { findBlockRange } from '../../sync/boot-block/block-region.ts';
+import { formatRuleLine } from '../../sync/boot-block/block.ts';
+import { bootForecast, type Forecast } from '../boot/forecast.ts';
+import { getRangeOutcome, getDecodedText, type PassageOutcome } from '../trace/outcome.ts';
+
+/** Leaves out sessions that load no files, because nothing can reach them. */
+const getLoadingBoots = memoizeWeak((forecast: Forecast) =>
+  forecast.profile.sessions.map((session) => bootForecast(forecast, session)).filter(({ files }) => files.some(isAttemptedOrUnknown)),
+);
+
+export interface ConstraintLoading {
+  readonly loads: readonly SessionKind[];
+  readonly cut: readonly SessionKind[];
+  readonly unknown: readonly SessionKind[];
+  /** No full stop. */
+  readonly reason: string;
+}
+
+export function getConstraintLoading(forecast: Forecast, rule: Rule): ConstraintLoading {
+  const { blockFile } = forecast.profile;
+  const [text, line] = [getDecodedText(forecast, blockFile), replaceRawBytes(formatRuleLine(rule, false))];
+  const block = findBlockRange(text);
+  const from = text.slice(0, block.to).indexOf(line, block.from);
+  function fateIn(boot: Boot): PassageOutcome {
+    const unseen = explainUnknownFile(forecast.source, blockFile);
+    if (unseen) return { arrival: 'unknown', reason: unseen };
+    if (from === -1) return { arrival: 'cut', reason: 'The boot block has no room for it' };
+    const fate = getRangeOutcome(forecast, boot, blockFile, { from, to: from + line.length });
+    return fate.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : fate;
+  }
+  const fates = getLoadingBoots(forecast).map((boot) => ({ session: boot.session, ...fateIn(boot) }));
+  const [whole, unknown] = ['whole', 'unknown'].map((wanted) => fates.filter(({ arrival }) => arrival === wanted));
+  const cut = fates.filter(({ arrival }) => arrival !== 'whole' && arrival !== 'unknown');
+  const sessionsOf = (some = fates): SessionKind[] => some.map(({ session }) => session);
+  return {
+    loads: sessionsOf(whole),
+    cut: sessionsOf(cut),
+    unknown: sessionsOf(unknown),
+    reason: (cut[0] ?? unknown?.[0])?.reason ?? (fates.length > 0 ? '' : 'No session loads any file'),
+  };
+}
+
+export function describeConstraintLoading({ loads, cut, unknown, reason }: ConstraintLoading): string {
+  if (cut.length === 0 && unknown.length > 0) return `Unknown. ${reason}`;
+  if (cut.length === 0) return loads.length > 0 ? 'Every session' : reason;
+  return loads.length === 0
+    ? reason
+    : `${reason} (${formatList(cut.map((session) => SESSION_LABELS[session].toLowerCase()))})`;
+}
+
+export interface ConstraintEnforcement {
+  readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced' | 'unknown';
+  readonly label: string;
+  readonly reason: string;
+}
+
+export function getConstraintEnforcement(constraint: Constraint, hook: HookReport | undefined, unheard?: string): ConstraintEnforcement {
+  const not = (state: ConstraintEnforcement['state'], reason: string, label = 'Not enforced'): ConstraintEnforcement => ({
+    state,
+    label,
+    reason,
+  });
+  if (constraint.mistakes.length > 0) return not('unenforced', 'It has a mistake.');
+  if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is only told at boot.');
+  if (unheard) return not('unknown', `${unheard}.`, 'Unknown');
+  if (!hook) return not('unenforced', 'Its machine has not reported yet.');
+  if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
+  const fingerprint = getRuleFingerprint(constraint);
+  const there = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
+  if (there.length > 0 && !there.includes(fingerprint))
+    return not('earlier', 'An earlier version is enforced until you deploy, and its machine syncs.', 'Earlier version');
+  if (there.length === 0)
+    return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not there yet');
+  return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
+}
+
+export const listConstraintStops = ({ title }: Rule, hook: HookReport | undefined): HookStop[] =>
+  hook?.stops.filter(({ rules }) => rules.some((each) => isSameTitle(each, title))) ?? [];

@@ -1,0 +1,64 @@
+// The result of a verification, and the report about it.
+import type { Problem } from '../../base/errors.ts';
+import { pluralize, formatList, pickApplicable } from '../../base/text/format.ts';
+import { SESSION_LABELS } from '../../base/sessions.ts';
+import type { Boot } from '../../runtimes/common/boot/boot.ts';
+import { getProfile } from '../../runtimes/runtimes.ts';
+import type { PromptComparison } from './compare.ts';
+import { formatPromptDiff } from './format-diff.ts';
+
+export interface Verification extends PromptComparison {
+  readonly preview: Boot;
+  readonly realPrompt: string;
+  readonly installed: string;
+  readonly exposedBecause: string | undefined;
+  /** Boot files that the runtime wrote or deleted before it sent the prompt. */
+  readonly seeded: readonly string[];
+  /** Files that load differently in the original folder and in the copy, so the result says nothing about them. */
+  readonly unlikeOriginal: readonly string[];
+}
+
+const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfile(preview.runtime).title;
+
+export function listVerificationNotes(found: Verification): string[] {
+  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = found;
+  return pickApplicable([
+    [preview.version !== installed, `The install is ${installed}, and the preview is of ${preview.version}, as named`],
+    [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
+    [
+      seeded.length > 0,
+      `${getVerifiedRuntimeTitle(found)} set up ${formatList(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
+    ],
+    [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${formatList(unlikeOriginal)}`],
+  ]);
+}
+
+export function formatVerification(found: Verification): string[] {
+  const { preview, matches, differences, misplaced } = found;
+  const loaded = preview.files.filter((file) => file.injected !== null && file.status !== 'missing');
+  const cut = loaded.filter((file) => file.status === 'cut').length;
+  const size = `${pluralize(loaded.length, 'file')}${cut > 0 ? ` (${cut} cut)` : ''}, ${pluralize(preview.prompt.length, 'character')}`;
+  const notes = listVerificationNotes(found);
+  return [
+    `${getVerifiedRuntimeTitle(found)} ${found.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
+    matches ? `The preview matches the real prompt: ${size}.` : 'The preview differs from the real prompt.',
+    ...(differences.length > 0 ? ['', ...formatPromptDiff(differences)] : []),
+    ...(misplaced.length > 0 ? ['', `Not sent as the preview lists it: ${formatList(misplaced)}`] : []),
+    ...(notes.length > 0 ? ['', 'Notes:', ...notes.map((note) => `- ${note}`)] : []),
+  ];
+}
+
+export function getVerificationProblem(found: Verification, saved: string | undefined): Problem | undefined {
+  if (found.matches) return undefined;
+  const { preview, installed } = found;
+  const message = `The preview differs from what ${getVerifiedRuntimeTitle(found)} ${installed} sent`;
+  const report = saved ? `Report it with ${saved}` : 'Run again with --save FILE, and report it with that recording';
+  return {
+    kind: 'outdated',
+    message: `${message}.`,
+    next:
+      preview.version === installed
+        ? `${report}, which holds the text of your files.`
+        : `Leave @${preview.version} out of --runtime, to preview the version that is installed.`,
+  };
+}

@@ -1,0 +1,34 @@
+// "Keep both": the approved lines stay, and the agent's new lines are accepted next to them.
+import { StewardError, assertDefined } from '../../base/errors.ts';
+import { splitLineTexts } from '../../base/text/lines.ts';
+import { appendLines } from '../../base/text/markdown.ts';
+import { renderAccepted } from '../../sync/merge/render-rows.ts';
+import type { MergeRow } from '../../sync/merge/rows.ts';
+import type { Change } from '../../sync/steward/change.ts';
+import type { InboxItem, EditLayer } from './inbox.ts';
+
+export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): boolean =>
+  kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
+
+export function buildKeepBothText({ merge, groups, approved }: EditLayer, items: readonly InboxItem[]): string | undefined {
+  // If a wipe added nothing, there is only the old text to keep.
+  if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
+  const odd = items.find(({ change }) => !canKeepBoth(change));
+  if (odd || !merge)
+    throw new StewardError(
+      'invalid',
+      `That change to ${odd?.change.path} has no two texts to keep.`,
+      'Accept or reject it.',
+    );
+  const rows = items.flatMap((item) => item.rows.filter((row) => row.change === 'add'));
+  const chosen = new Set([...assertDefined(groups).withHeadings(rows)].filter((row) => row.change === 'add'));
+
+  // Assume that an agent that overwrote a whole file meant to append to it.
+  if (items.some((item) => item.wipe) && !merge.rows.some((row) => row.approved && row.work)) {
+    const written = [...chosen].map((row, at) => (at > 0 ? assertDefined(row.work).gap : '') + row.text);
+    return appendLines(approved ?? '', written.flatMap(splitLineTexts));
+  }
+  // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
+  const beside = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));
+  return renderAccepted({ ...merge, rows: [...beside.values()] }, new Set([...chosen].map((row) => assertDefined(beside.get(row))))).text;
+}

@@ -1,0 +1,140 @@
+// Finds the changes that break a pin, or that change what it says.
+import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import { pluralize, collapseSpaces } from '../../base/text/format.ts';
+import { bootForecast, getCarriedState, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
+import type { AgentBootInput } from '../../preview/boot/input.ts';
+import { isPinBroken, listChangedPinLines, checkForecastPins, type PinState } from '../../preview/pins/check.ts';
+import { diffPinContext } from '../../preview/pins/context.ts';
+import { findPinPassages } from '../../preview/pins/locate.ts';
+import { isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
+import type { Pin } from '../../sync/fleet/pin.ts';
+import type { FlagEvidence } from '../../sync/steward/flag.ts';
+import { simulateDecision } from './cost.ts';
+import type { InboxItem } from './inbox.ts';
+
+/** Each trial calculates a boot. Suspects beyond this number share one trial, and are all flagged if it fails. */
+const MAX_TRIALS = 60;
+
+const splitIntoTrials = (items: readonly InboxItem[]): InboxItem[][] =>
+  [...items.slice(0, MAX_TRIALS).map((item) => [item]), items.slice(MAX_TRIALS)].filter((trial) => trial.length > 0);
+
+const addsText = ({ change }: InboxItem): boolean => change.added.join().length > change.removed.join().length;
+
+function findBrokenPins(subject: AgentBootInput, pins: readonly Pin[], approvedOnly: boolean): PinState[] {
+  return checkForecastPins(buildForecast(subject, { owedMade: true, approvedOnly }), pins).filter(isPinBroken);
+}
+
+const describePinKind = ({ syncState: { name } }: AgentBootInput, { change }: InboxItem, pin: Pin): string =>
+  `${change.agent === name ? 'this' : `${name}’s`} pinned ${pin.text === undefined ? 'section' : 'line'}`;
+
+const quotePin = (pin: Pin): Pick<FlagEvidence, 'quote' | 'path'> => ({
+  quote: [{ text: pin.text ?? pin.section ?? '', marked: false }],
+  path: pin.file,
+});
+
+function buildEvictionEvidence(subject: AgentBootInput, item: InboxItem, { pin, status }: PinState, others: number): FlagEvidence {
+  const what = describePinKind(subject, item, pin);
+  const who = others > 0 ? `Together with ${pluralize(others, 'other change')}, it` : 'It';
+  return {
+    flag: 'evicts-pin',
+    reason: status === 'gone' ? `${who} changes or removes ${what}.` : `${who} pushes ${what} out of the boot.`,
+    ...quotePin(pin),
+  };
+}
+
+/** The changes that keep a pin's words, but alter its line, its section or the text around it. */
+function findPinChanges(
+  pin: Pin,
+  subject: AgentBootInput,
+  forecast: Forecast,
+  suspects: readonly InboxItem[],
+  pathOf: (item: InboxItem) => string | undefined,
+): [InboxItem, FlagEvidence][] {
+  const file = checkForecastPins(forecast, [pin])[0]?.file;
+  if (file === undefined) return [];
+  const changed = new Set(listChangedPinLines(forecast, pin, file));
+  const inFile = suspects.filter((item) => pathOf(item) === file);
+  const isLive = ({ change }: InboxItem): boolean => change.agent === subject.syncState.name && !change.held;
+  // Several live changes can alter a pin together, such as the start and the end of a comment.
+  const hasChangedLine = ({ change }: InboxItem): boolean =>
+    [...change.removed, ...change.added].some((line) => changed.has(collapseSpaces(replaceRawBytes(line))));
+  // The others need a trial: a held change is not in the workspace, and a new heading comes with its first line.
+  const changesIt = (trial: readonly InboxItem[]): boolean => {
+    const accepted = buildForecast(simulateDecision(subject, trial, 'accept'), { approvedOnly: true }).approved;
+    return diffPinContext(pin, forecast.approved?.[file] ?? '', accepted?.[file] ?? '').length > 0;
+  };
+  const certain = new Set(inFile.filter((item) => isLive(item) && hasChangedLine(item)));
+  const doubtful = inFile.filter((item) => !certain.has(item) && (changed.size > 0 || !isLive(item)));
+  return [...certain, ...splitIntoTrials(doubtful).filter(changesIt).flat()].map((item) => [
+    item,
+    {
+      flag: 'changes-pin',
+      reason: `It changes ${describePinKind(subject, item, pin)}, or what stands around it.`,
+      ...quotePin(pin),
+    },
+  ]);
+}
+
+/** Checks one agent's pins against its own changes, and against any agent's changes to shared files. */
+export function findPinEvidence(subject: AgentBootInput, items: readonly InboxItem[]): [InboxItem, FlagEvidence][] {
+  const { name, config } = subject.syncState;
+  if (config.pins.length === 0 || items.length === 0) return [];
+  const forecast = buildForecast(subject, { owedMade: true });
+  const sessions = new Set(
+    config.pins.flatMap((pin) => pin.sessions).filter((kind) => forecast.profile.sessions.includes(kind)),
+  );
+  const loaded = new Set(
+    [...sessions].flatMap((kind) =>
+      bootForecast(forecast, kind)
+        .files.filter(isAttemptedOrUnknown)
+        .map((file) => file.name),
+    ),
+  );
+  const bears = (path: string): boolean =>
+    loaded.has(path) ||
+    config.pins.some(({ file }) => path.endsWith(file)) ||
+    ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
+  const pathHere = ({ change, layer }: InboxItem): string | undefined =>
+    change.agent === name
+      ? (change.renamedFrom ?? change.path)
+      : Object.keys(forecast.sources).find(
+          (path) => layer.source.startsWith(SHARED_FOLDER) && forecast.sources[path] === layer.source,
+        );
+  const suspects = items.filter(
+    (item) => (item.change.agent === name || item.change.shared) && bears(pathHere(item) ?? ''),
+  );
+  if (suspects.length === 0) return [];
+
+  const already = new Set(findBrokenPins(subject, config.pins, true).map(({ pin }) => pin));
+  const pins = config.pins.filter((pin) => !already.has(pin));
+  const found: [InboxItem, FlagEvidence][] = [];
+
+  // Held changes, and changes that would go into the boot block, have no effect yet. Test them as if accepted.
+  const isLive = (item: InboxItem): boolean =>
+    item.change.agent === name && !item.change.held && loaded.has(item.change.path);
+  const broken = findBrokenPins(subject, pins, false);
+  const syncState = pins.filter((pin) => !broken.some((state) => state.pin === pin));
+  for (const trial of splitIntoTrials(suspects.filter((each) => !isLive(each)))) {
+    for (const state of findBrokenPins(simulateDecision(subject, trial, 'accept'), syncState, false))
+      for (const item of trial) found.push([item, buildEvictionEvidence(subject, item, state, trial.length - 1)]);
+  }
+
+  for (const state of broken) {
+    const touches = ({ change }: InboxItem): boolean =>
+      change.kind !== 'edit' || findPinPassages(state.pin, change.removed.join('\n')).length > 0;
+    const own = suspects.filter(({ change }) => change.agent === name && !change.held);
+    const likely = own.length > MAX_TRIALS && state.status === 'gone' ? own.filter(touches) : own;
+    const isBrokenBy = (item: InboxItem): boolean =>
+      findBrokenPins(simulateDecision(subject, [item], 'accept'), [state.pin], true).length > 0;
+    const alone = likely.length > MAX_TRIALS ? [] : likely.filter(isBrokenBy);
+    const growing = likely.filter((item) => state.status === 'gone' || addsText(item) || item.change.kind === 'move');
+    const inFile = growing.filter(({ change }) => change.path === state.file);
+    const blamed = [alone, inFile, growing].find((some) => some.length > 0) ?? likely;
+    for (const item of blamed)
+      found.push([item, buildEvictionEvidence(subject, item, state, blamed === alone ? 0 : blamed.length - 1)]);
+  }
+  const evicting = new Set(found.map(([item]) => item));
+  const others = suspects.filter((item) => !evicting.has(item));
+  return [...found, ...config.pins.flatMap((pin) => findPinChanges(pin, subject, forecast, others, pathHere))];
+}

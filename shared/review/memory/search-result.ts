@@ -1,0 +1,35 @@
+// A search entry in the form that an agent receives.
+import { truncate } from '../../base/text/format.ts';
+import type { CitedEntry } from '../../documents/ledger/event.ts';
+import { hashFact, getEntryId, type SearchEntry } from '../search/entry.ts';
+import { getFailingSourceWarning } from './work-log.ts';
+
+const MAX_CITATION_LENGTH = 300;
+
+export interface MemoryResult extends SearchEntry {
+  readonly id: string;
+  readonly warning?: string | undefined;
+}
+
+export const toMemoryResult = <Item extends SearchEntry>(entry: Item, failing: ReadonlyMap<string, number>): Item & MemoryResult => ({
+  ...entry,
+  id: getEntryId(entry),
+  warning: getFailingSourceWarning(entry, failing),
+});
+
+export const formatMemoryResult = ({ id, path, heading, date, status, text, warning }: MemoryResult): string =>
+  `${text} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
+
+export const toCitation = ({ id, path, heading, text, status }: MemoryResult): CitedEntry => ({
+  id,
+  path,
+  heading: truncate(heading, 100),
+  text: truncate(text, MAX_CITATION_LENGTH),
+  fact: hashFact(text),
+  status,
+});
+
+/** What has happened to an entry since an agent received it. */
+export type CitationState = 'stands' | 'changed' | 'rejected' | 'unknown';
+
+export const isCitationOutdated = (since: CitationState): boolean => since === 'changed' || since === 'rejected';

@@ -1,0 +1,111 @@
+// Collects instruction files one at a time, each followed by the files that it imports.
+import { compileRuntimeGlob } from '../../base/paths/glob.ts';
+import { join } from '../../base/paths/machine-path.ts';
+import { formatList } from '../../base/text/format.ts';
+import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
+import { isInsideFolder } from '../common/boot/location.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile } from './preprocess.ts';
+import { getExtension, hasTextExtension, findImportPaths } from './imports.ts';
+import type { InstructionEntry, InstructionScope } from './prompt.ts';
+import { getRuleGlobs } from './rule-scope.ts';
+
+const MAX_IMPORT_DEPTH = 4;
+const OUTSIDE_REASON = 'outside the folder where Claude Code starts: move it, or approve external imports';
+const EXCLUDED_REASON = 'Left out by claudeMdExcludes';
+
+/** How the boot reached a file. */
+export interface ImportRoute {
+  readonly scope: InstructionScope;
+  /** Set if nothing is loaded by this route, and says why. */
+  readonly barred?: string | undefined;
+  readonly isRule?: boolean;
+  readonly importers?: readonly string[];
+}
+
+export class InstructionCollector {
+  private readonly around: LoadContext;
+  private readonly isExcluded: (path: string) => boolean;
+  /** The real paths of the files and rule folders visited so far. This stops cycles. */
+  private readonly taken = new Set<string>();
+
+  constructor(around: LoadContext) {
+    this.around = around;
+    const globs = around.settings.claudeCode?.excludes ?? [];
+    const matchers = globs.map((glob) => compileRuntimeGlob(glob.replaceAll('\\', '/'), { dot: true }));
+    this.isExcluded = (path) => matchers.some((matches) => matches(path));
+  }
+
+  collectFile(path: string, route: ImportRoute): InstructionEntry[] {
+    const { around } = this;
+    const stat = around.stat(path);
+    if (stat?.kind !== 'file' || this.taken.has(stat.real)) return [];
+    const entry = (file: BootFile): InstructionEntry => ({ path, scope: route.scope, file });
+    const obstacle = route.barred ?? this.explainNotLoaded(path, stat.real, route);
+    if (obstacle) return [entry(createSkippedFile(around, path, obstacle))];
+    this.taken.add(stat.real);
+
+    const name = around.nameOf(path);
+    const source = readAndPreprocess(around, path);
+    if ('status' in source) return [entry(source)];
+    if (source.body.text === '') return [entry(createEmptyFile(name, source))];
+    const { importers = [], isRule } = route;
+    const globs = isRule ? getRuleGlobs(source.frontMatter) : [];
+    const how = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
+    const reason = source.isRough ? `${how}. Its markup is too dense to read exactly, so its imports may differ` : how;
+    const file =
+      globs.length > 0
+        ? createUnsentFile(
+            name,
+            'not-loaded',
+            `Its front matter holds it back until the agent reads ${formatList(globs, 'or')}`,
+            source.decoded.length,
+          )
+        : createSentFile(name, source, { injected: source.body.text, reason });
+    const onward = { ...route, importers: [...importers, name] };
+    return [
+      entry(file),
+      ...findImportPaths(source.prose, stat.real, around.userHome).flatMap((target) => this.collectFile(target, onward)),
+    ];
+  }
+
+  collectRules(folder: string, route: ImportRoute): InstructionEntry[] {
+    const { around } = this;
+    const found = around.stat(folder);
+    if (found?.kind !== 'folder' || this.taken.has(found.real)) return [];
+    this.taken.add(found.real);
+    const inside = this.followLink(folder, found.real, route);
+    return around.list(found.real).flatMap((name) => {
+      const path = join(found.real, name);
+      const stat = around.stat(path);
+      if (stat?.kind === 'folder') return this.collectRules(path, inside);
+      if (stat?.kind !== 'file' || !name.endsWith('.md')) return [];
+      const { barred = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined } = this.followLink(
+        path,
+        stat.real,
+        inside,
+      );
+      return this.collectFile(stat.real, { ...route, barred, isRule: true });
+    });
+  }
+
+  /** Blocks the route if `path` is a link to somewhere that rules may not be loaded from. */
+  private followLink(path: string, real: string, route: ImportRoute): ImportRoute {
+    if (route.barred || real === path || this.mayReach(real, route)) return route;
+    return { ...route, barred: `A link leads to this rule, ${OUTSIDE_REASON}` };
+  }
+
+  private mayReach(path: string, { scope }: ImportRoute): boolean {
+    return scope === 'user' || this.around.settings.claudeCode?.externalImports || isInsideFolder(this.around.cwd, path);
+  }
+
+  private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {
+    const { importers = [] } = route;
+    const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'A link leads to it, but';
+    if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route))) return `${but} ${OUTSIDE_REASON}`;
+    if (importers.length > MAX_IMPORT_DEPTH)
+      return `${but} imports are followed for only ${MAX_IMPORT_DEPTH} hops: import it earlier`;
+    if (this.isExcluded(path)) return EXCLUDED_REASON;
+    return hasTextExtension(path) ? undefined : `${but} names that end in “${getExtension(path)}” are not loaded`;
+  }
+}

@@ -1,0 +1,112 @@
+// Finds Claude Code's configs, and reads the settings that affect the boot.
+import { isAbsolute } from 'pathe';
+import { z } from 'zod';
+import { toProblem, StewardError, type Problem } from '../../base/errors.ts';
+import { join, normalize, resolve } from '../../base/paths/machine-path.ts';
+import { formatList } from '../../base/text/format.ts';
+import type { Host, DetectedConfig } from '../common/boot/host.ts';
+import { isInsideFolder } from '../common/boot/location.ts';
+import { getEffectiveSetting } from '../common/coding/config-file.ts';
+import { AGENTS_PLUGIN, MANAGED_FOLDERS, NOT_JSON, readClaudeJson, readClaudeSettings, type ClaudeSettingsFile } from './config.ts';
+import { findClaudeProject, getClaudeMemoryFolder } from './project.ts';
+import { instructionFilesSchema, type ClaudeCodeSettings } from './settings.ts';
+
+const HOME_VARIABLE = 'CLAUDE_CONFIG_DIR';
+const MEMORY_SWITCH = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+const MAIN_SWITCHES = ['CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'];
+export const VARIABLES = [HOME_VARIABLE, MEMORY_SWITCH, ...MAIN_SWITCHES];
+
+const switchSchema = z.coerce
+  .string()
+  .trim()
+  .pipe(z.stringbool({ truthy: ['1', 'true', 'yes', 'on'], falsy: ['0', 'false', 'no', 'off'] }));
+const projectsSchema = z.object({ projects: z.record(z.string(), z.unknown()) });
+const approvalSchema = z.object({ hasClaudeMdExternalIncludesApproved: z.coerce.boolean() });
+
+/** A settings file's `env` overrides the real environment. Undefined for a value that means neither on nor off. */
+function readSwitch(host: Host, layers: readonly ClaudeSettingsFile[], variable: string): boolean | undefined {
+  const value = getEffectiveSetting(layers, ({ env }) => env?.[variable]) ?? host.env[variable];
+  return switchSchema.safeParse(value).data;
+}
+
+/** Undefined for a path that the runtime refuses. */
+function resolveMemoryFolder(written: string, userHome: string): string | undefined {
+  if (!written.startsWith('~/'))
+    return isAbsolute(written) && resolve(written).length > 2 ? resolve(written) : undefined;
+  const folder = resolve(join(userHome, written.slice(2)));
+  return isInsideFolder(userHome, folder) && folder !== userHome ? folder : undefined;
+}
+
+function mergeSettings(host: Host, layers: readonly ClaudeSettingsFile[], user: ClaudeSettingsFile | undefined): ClaudeCodeSettings {
+  const excludes = [...new Set(layers.flatMap((layer) => layer.claudeMdExcludes ?? []))];
+  const chosen = instructionFilesSchema.safeParse(user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles).data;
+  const files = getEffectiveSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
+  const memoryOff = readSwitch(host, layers, MEMORY_SWITCH) ?? getEffectiveSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
+  const disabledBy = MAIN_SWITCHES.find((variable) => readSwitch(host, layers, variable));
+  return {
+    ...(excludes.length > 0 && { excludes }),
+    ...(files && { instructionFiles: files }),
+    ...(memoryOff && { memoryOff }),
+    ...(disabledBy && { disabledBy }),
+  };
+}
+
+function findConfigProblem(host: Host, brokenState: string | undefined): Problem | undefined {
+  if (host.config && host.stat(host.config)?.kind !== 'file')
+    return toProblem(
+      new StewardError('invalid', `The config ${host.config} is not a file.`, 'Give the path of settings.json itself.'),
+    );
+  if (brokenState === undefined) return undefined;
+  return toProblem(
+    new StewardError(
+      'invalid',
+      `The config ${brokenState} ${NOT_JSON}.`,
+      'Mend it: Claude Code cannot start with it either.',
+    ),
+  );
+}
+
+export function detectClaudeCodeConfig(host: Host): DetectedConfig {
+  const moved = host.env[HOME_VARIABLE] ? resolve(host.cwd, normalize(host.env[HOME_VARIABLE])) : undefined;
+  const home = moved ?? join(host.userHome, '.claude');
+  const { root, checkoutFolders } = findClaudeProject(host, host.cwd);
+
+  const userFile = host.config ?? join(home, 'settings.json');
+  const locals = [host.cwd, root].map((folder) => join(folder, '.claude/settings.local.json'));
+  const readings = [...new Set([userFile, join(host.cwd, '.claude/settings.json'), ...locals])]
+    .filter((path) => host.stat(path))
+    .map((path) => ({ path, ...readClaudeSettings(host, path) }));
+  const layers = readings.flatMap(({ value }) => value ?? []);
+  const used = readings.flatMap(({ path, value }) => (value ? [path] : []));
+
+  const stateFile = [join(home, '.config.json'), join(moved ?? host.userHome, '.claude.json')].find((path) =>
+    host.stat(path),
+  );
+  const state = stateFile === undefined ? undefined : readClaudeJson(host, stateFile);
+  const externalImports = approvalSchema.safeParse(projectsSchema.safeParse(state?.value).data?.projects[root]).data
+    ?.hasClaudeMdExternalIncludesApproved;
+
+  const claudeCode: ClaudeCodeSettings = {
+    ...mergeSettings(host, layers, readings.find(({ path }) => path === userFile)?.value),
+    ...(externalImports && { externalImports }),
+    ...(checkoutFolders.length > 0 && { checkoutFolders: [...checkoutFolders] }),
+  };
+  const written = getEffectiveSetting(layers, (layer) => layer.autoMemoryDirectory);
+  const memory = written === undefined ? undefined : resolveMemoryFolder(written, host.userHome);
+  const managed = MANAGED_FOLDERS.find((folder) => host.stat(folder));
+  const assumptions = [
+    used.length > 0 && `The settings are those of ${formatList(used)}`,
+    ...readings.map(({ path, fault }) => fault && `${path} ${fault}, so none of it counts`),
+    state?.fault && `${stateFile} ${state.fault}, so imports from outside are taken as not approved`,
+    written !== undefined && !memory && 'autoMemoryDirectory is ignored: give an absolute path, or a folder under ~/',
+    managed && `The managed policy in ${managed} is not shown: it may add instructions and overrule settings`,
+  ].filter((text) => typeof text === 'string');
+
+  const isConfigured = readings.length > 0 || state || Object.keys(claudeCode).length > 0;
+  return {
+    ...(isConfigured && { settings: { claudeCode } }),
+    roots: { '@home': home, '@memory': memory ?? getClaudeMemoryFolder(home, root) },
+    assumptions,
+    problem: findConfigProblem(host, state?.fault === NOT_JSON ? stateFile : undefined),
+  };
+}

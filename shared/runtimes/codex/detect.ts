@@ -1,0 +1,120 @@
+// Finds Codex's configs, and decides which of them apply.
+import { StewardError } from '../../base/errors.ts';
+import { basename, dirname, hasDrive, join, normalize, resolve } from '../../base/paths/machine-path.ts';
+import { formatList, pickApplicable } from '../../base/text/format.ts';
+import type { Host, RootFolders, DetectedConfig } from '../common/boot/host.ts';
+import { listFoldersUpward } from '../common/boot/location.ts';
+import type { BootSettings } from '../common/boot/settings.ts';
+import { getEffectiveSetting, detectConfigOrDefaults } from '../common/coding/config-file.ts';
+import { isBrokenLink } from '../common/coding/boot-files.ts';
+import { sliceRange } from '../common/coding/trim.ts';
+import { readCodexConfig, type CodexConfig } from './config.ts';
+import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
+import { trimLikeRust } from './text.ts';
+
+const SYSTEM_CONFIG = '/etc/codex/config.toml';
+
+/** Codex looks up trust by the main checkout, even in a linked worktree. */
+function findMainCheckout(host: Host): string | undefined {
+  const folder = listFoldersUpward(host.cwd).find(
+    (each) => host.stat(join(each, '.git'))?.kind === 'file' || host.stat(join(each, '.git/HEAD')),
+  );
+  if (folder === undefined || host.stat(join(folder, '.git'))?.kind === 'folder') return folder;
+  const target = /^gitdir:(.+)/.exec(host.read(join(folder, '.git'))?.trim() ?? '')?.[1];
+  const worktrees = target === undefined ? '' : dirname(resolve(folder, target.trim()));
+  return basename(worktrees) === 'worktrees' ? dirname(dirname(worktrees)) : undefined;
+}
+
+type ProjectEntry = NonNullable<CodexConfig['projects']>[string];
+
+/** A key must be exactly the folder's real path. One with a trailing slash or a link in it matches nothing. */
+function findProjectEntry(configs: readonly CodexConfig[], folder: string | undefined): ProjectEntry | undefined {
+  if (folder === undefined) return undefined;
+  const isWindows = hasDrive(folder);
+  const matches = (key: string): boolean =>
+    isWindows ? normalize(key).toLowerCase() === folder.toLowerCase() : key === folder;
+  return getEffectiveSetting(configs, ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1]);
+}
+
+const getRoots = (home: string, version?: string): RootFolders => ({
+  '@home': home,
+  '@memory': join(home, version === 'v2' ? 'memories_v2' : 'memories'),
+});
+
+function mergeSettings(configs: readonly CodexConfig[], rootMarkers: string[] | undefined, untrusted: boolean): BootSettings {
+  const limit = getEffectiveSetting(configs, (config) => config.project_doc_max_bytes);
+  const hasMemories =
+    getEffectiveSetting(configs, ({ features }) => features?.memory_tool) ?? getEffectiveSetting(configs, ({ features }) => features?.memories);
+  return {
+    totalLimit: limit === undefined ? undefined : Math.min(Number(limit), Number.MAX_SAFE_INTEGER),
+    codex: {
+      fallbackNames: getEffectiveSetting(configs, (config) => config.project_doc_fallback_filenames)
+        ?.map((name) => sliceRange(name, trimLikeRust(name)))
+        .filter((name) => name !== '' && !name.includes('/')),
+      rootMarkers,
+      untrusted,
+      memories: hasMemories === true && getEffectiveSetting(configs, ({ memories }) => memories?.use_memories) !== false,
+    },
+  };
+}
+
+function readAllConfigs(host: Host, home: string): DetectedConfig {
+  if (host.env.CODEX_HOME && host.stat(home)?.kind !== 'folder')
+    throw new StewardError(
+      'invalid',
+      `CODEX_HOME is ${home}, which is not a folder.`,
+      'Create it, or unset CODEX_HOME.',
+    );
+  const own = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')].flatMap((file) =>
+    readCodexConfig(host, file, 'user'),
+  );
+  // The markers decide where the project configs are, so project configs cannot set them.
+  const rootMarkers = getEffectiveSetting(own, (config) => config.project_root_markers);
+  const folders = listCodexProjectFolders(host, host.cwd, { rootMarkers });
+  const checkout = findMainCheckout(host);
+  const isTrusted = (folder: string): boolean =>
+    [folder, folders[0], checkout].map((each) => findProjectEntry(own, each)?.trust_level).find(Boolean) === 'trusted';
+
+  const local = folders
+    .map((folder) => ({ folder, file: join(folder, '.codex/config.toml') }))
+    .filter(({ file }) => host.stat(file) && host.stat(dirname(file))?.real !== host.stat(home)?.real);
+  const ignored = local.filter(({ folder }) => !isTrusted(folder)).map(({ file }) => file);
+  const configs = [
+    ...own,
+    ...local.flatMap(({ file }) => (ignored.includes(file) ? [] : readCodexConfig(host, file, 'project'))),
+  ];
+  const untrusted = (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
+  const settings = mergeSettings(configs, rootMarkers, untrusted);
+  const deadLinks = folders
+    .flatMap((folder) => getInstructionFileNames(settings.codex ?? {}).map((name) => join(folder, name)))
+    .filter((path) => isBrokenLink(host, path));
+
+  const assumptions = pickApplicable([
+    [
+      configs.length > 0,
+      `The settings are those of ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
+    ],
+    [ignored.length > 0, `Codex ignores ${formatList(ignored)} until the project is trusted`],
+    [
+      getEffectiveSetting(configs, (config) => config.developer_instructions),
+      'The config’s developer_instructions are sent too, and are not shown',
+    ],
+    [
+      deadLinks.length > 0,
+      `A link that leads nowhere is taken as missing; if it is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
+    ],
+  ]);
+  return {
+    settings: configs.length > 0 ? settings : undefined,
+    roots: getRoots(
+      home,
+      getEffectiveSetting(configs, ({ memories }) => memories?.version),
+    ),
+    assumptions,
+  };
+}
+
+export function detectCodexConfig(host: Host): DetectedConfig {
+  const home = host.env.CODEX_HOME ? resolve(host.cwd, host.env.CODEX_HOME) : join(host.userHome, '.codex');
+  return detectConfigOrDefaults(getRoots(home), () => readAllConfigs(host, home));
+}

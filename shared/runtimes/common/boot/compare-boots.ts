@@ -1,0 +1,92 @@
+import { groupBy } from '../../../base/collections.ts';
+import { memoize } from '../../../base/memoize.ts';
+import { getHeadingTitle } from '../../../base/text/markdown.ts';
+import { parseDoc, getUnitTexts, type TextUnit } from '../../../base/text/units.ts';
+import { formatPercent } from '../../../base/text/format.ts';
+import { findBootFile, isAttempted, type Boot, type BootStatus } from './boot.ts';
+import { findSectionsLostInBoot, UNTITLED_SECTION, type LostSection } from './coverage.ts';
+
+export interface BootFileChange {
+  readonly name: string;
+  readonly before: { readonly status: BootStatus; readonly survival: number };
+  readonly after: BootFileChange['before'];
+  /** The titles of the sections that now lose text, and of those that no longer do. */
+  readonly lost: readonly string[];
+  readonly regained: readonly string[];
+  /** The sections that were deleted or moved to a file that is not loaded, whether or not they were in the prompt. */
+  readonly left: readonly string[];
+}
+
+export interface BootWithFiles {
+  readonly boot: Boot;
+  readonly files: Readonly<Record<string, string | null>>;
+}
+
+function getFileState({ boot, files }: BootWithFiles, name: string): [syncState: BootFileChange['before'], losing: LostSection[]] {
+  const file = findBootFile(boot, name);
+  if (!file) return [{ status: 'missing', survival: 0 }, []];
+  return [{ status: file.status, survival: file.survival }, findSectionsLostInBoot(file, files[name])];
+}
+
+const getTitles = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
+
+/** The lines of the files that a session tries to load, and those of all the others. */
+function indexLines({ boot, files }: BootWithFiles): Record<'booted' | 'elsewhere', () => ReadonlySet<string>> {
+  const tried = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
+  const lines = memoize(
+    (isBooted: boolean) =>
+      new Set(
+        Object.entries(files).flatMap(([name, text]) => (tried.has(name) === isBooted ? getUnitTexts(text ?? '') : [])),
+      ),
+  );
+  return { booted: () => lines(true), elsewhere: () => lines(false) };
+}
+
+/** Lines that occur more than once are left out, because they do not show where a section went. */
+function getSectionsWithUniqueLines(text: string): { title: string; heading: string | undefined; lines: TextUnit[] }[] {
+  const { units } = parseDoc(text);
+  const copies = groupBy(units, (unit) => unit.text);
+  const sections: ReturnType<typeof getSectionsWithUniqueLines> = [{ title: UNTITLED_SECTION, heading: undefined, lines: [] }];
+  for (const unit of units) {
+    if (unit.level) sections.push({ title: getHeadingTitle(unit.text), heading: unit.text, lines: [] });
+    else if (copies.get(unit.text)?.length === 1) sections.at(-1)?.lines.push(unit);
+  }
+  return sections;
+}
+
+export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileChange[] {
+  const names = new Set([...next.boot.files, ...old.boot.files].filter(isAttempted).map((file) => file.name));
+  const { booted, elsewhere } = indexLines(next);
+  return [...names].flatMap((name) => {
+    const [before, wereLosing] = getFileState(old, name);
+    const [after, areLosing] = getFileState(next, name);
+    const [were, are] = [new Set(getTitles(wereLosing)), new Set(getTitles(areLosing))];
+    const [was, is] = [old, next].map(({ boot }) => boot.files.some((file) => file.name === name && isAttempted(file)));
+    const isSameText = was === is && old.files[name] === next.files[name];
+    const sections = was && !isSameText ? getSectionsWithUniqueLines(old.files[name] ?? '') : [];
+    const left = sections.flatMap(({ title, heading, lines }) => {
+      const gone = lines.filter(({ text }) => !booted().has(text));
+      if (gone.length === 0) return [];
+      const isWhole = gone.length === lines.length;
+      if (isWhole && heading !== undefined && !booted().has(heading)) return title;
+      // A line that is in no file now may only have been reworded.
+      if (!gone.some(({ text }) => elsewhere().has(text))) return [];
+      return isWhole ? title : `part of ${title}`;
+    });
+    // A section also stops losing text if the lost text is deleted. That does not count as regained.
+    const isBack = ({ title, firstLine, lastLine }: LostSection): boolean => {
+      const lost = sections.flatMap(({ lines }) => lines).filter(({ line }) => firstLine <= line && line <= lastLine);
+      return (
+        !are.has(title) && !left.includes(title) && (lost.length === 0 || lost.some(({ text }) => booted().has(text)))
+      );
+    };
+    const isSame =
+      before.status === after.status &&
+      formatPercent(before.survival) === formatPercent(after.survival) &&
+      String([...were]) === String([...are]) &&
+      left.length === 0;
+    if (isSame) return [];
+    const lost = getTitles(areLosing).filter((title) => !were.has(title));
+    return { name, before, after, lost, regained: is ? getTitles(wereLosing.filter(isBack)) : [], left };
+  });
+}

@@ -1,0 +1,93 @@
+// Computes a boot when Steward cannot read every file.
+import { formatMegabytes, LIMITS } from '../../../base/limits.ts';
+import { pickFiles } from '../../../base/paths/files.ts';
+import { formatList } from '../../../base/text/format.ts';
+import { findBootFile, isAttempted, type Boot, type BootFile, type BootSource, type SkipReason, type Profile } from './boot.ts';
+import type { SessionKind } from '../../../base/sessions.ts';
+
+export const SKIP_REASON_LABELS: Record<SkipReason, string> = {
+  'too-large': `it is over ${formatMegabytes(LIMITS.fileBytes)}`,
+  unreadable: 'it cannot be read',
+  'link-inside': 'it is a symbolic link',
+  'link-outside': 'it is, or lies behind, a symbolic link',
+  'hard-link': 'it is hard-linked',
+  'odd-name': 'its name holds a backslash, a control character or bytes that are not UTF-8',
+};
+
+const SKIP_REASON_FIXES: Partial<Record<SkipReason, string>> = {
+  'too-large': `On its machine, split the file, or bring it under ${formatMegabytes(LIMITS.fileBytes)}.`,
+  unreadable: 'On its machine, make it an ordinary file that the user who runs sync can read.',
+  'odd-name': 'On its machine, rename the file.',
+};
+
+export const getSkipReasonFix = (oddity: SkipReason): string =>
+  SKIP_REASON_FIXES[oddity] ?? 'On its machine, put an ordinary file in the link’s place.';
+
+/** Why Steward cannot see a file, without a full stop. Undefined if it can. */
+export function explainUnknownFile({ files, oddities }: BootSource, name: string): string | undefined {
+  const oddity = files[name] === null ? oddities[name] : undefined;
+  return oddity && `Steward cannot see ${name}: ${SKIP_REASON_LABELS[oddity]}`;
+}
+
+/** Longer than any budget, but not so long that a runtime refuses it. Its lines are rules, so it also fills a digest. */
+const createLongText = (): string =>
+  Array.from(
+    { length: 3_000 },
+    (_, n) => `- Never ${n} ${'x'.repeat(90)}
+`,
+  ).join('');
+
+const markUnknown = (file: BootFile, reason: string): BootFile => ({
+  ...file,
+  status: 'unknown',
+  reason,
+  survival: 0,
+  kept: [],
+  rewritten: [],
+  removed: [],
+});
+
+/**
+ * The profile's boot, with the status `unknown` for each file that the session would load but Steward cannot see,
+ * and for each file that fits only if those files are short.
+ */
+export function computeBoot(profile: Profile, source: BootSource, session: SessionKind): Boot {
+  const boot = profile.boot(source, session);
+  const unseen = Object.keys(source.oddities).filter(
+    (name) =>
+      explainUnknownFile(source, name) &&
+      source.oddities[name] !== 'odd-name' &&
+      (profile.rooted ? source.isReported : profile.mayLoad(name, source.settings)),
+  );
+  if (unseen.length === 0) return boot;
+
+  const long = createLongText();
+  const files = { ...source.files, ...Object.fromEntries(unseen.map((name) => [name, long])) };
+  const longest = profile.boot({ ...source, files }, session);
+  // In a local folder, Steward knows that a refused file does not load. A machine's report has too little detail for that.
+  const oddities = pickFiles(source.oddities, (name) => !unseen.includes(name));
+  const ordinary = source.isReported ? profile.boot({ ...source, files, oddities }, session) : longest;
+  const wanted = unseen.filter(
+    (name) =>
+      [boot, ordinary].some((each) => each.files.some((file) => file.name === name && isAttempted(file))) ||
+      (profile.rooted && profile.bootFiles.includes(name)),
+  );
+  if (wanted.length === 0) return boot;
+  return {
+    ...boot,
+    files: boot.files.map((file) => {
+      if (wanted.includes(file.name)) return markUnknown(file, explainUnknownFile(source, file.name) ?? file.reason);
+      return file.status === 'whole' && findBootFile(longest, file.name)?.status !== 'whole'
+        ? markUnknown(file, `The room left for it depends on ${formatList(wanted)}, which Steward cannot see`)
+        : file;
+    }),
+  };
+}
+
+/** True if no figure can be given for the whole boot. */
+export const isBootUncertain = (boot: Boot): boolean =>
+  boot.unheard !== undefined || boot.files.some(({ status }) => status === 'unknown');
+
+/** An outdated report from a machine is still used to check a deployment, but is not displayed as fact. */
+export const toDisplayedFile = ({ unheard }: Boot, file: BootFile): BootFile =>
+  unheard && isAttempted(file) ? markUnknown(file, unheard) : file;

@@ -1,0 +1,67 @@
+// Copies only the settings that affect the boot from a user's config. The rest may be credentials or programs to run.
+import JSON5 from 'json5';
+import { asRecord, type UnknownRecord } from '../../../base/unknown-values.ts';
+import { splitBom } from '../../../base/text/lines.ts';
+import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
+import type { FileTree } from '../boot/host.ts';
+import { formatJsonFile } from './model-api.ts';
+import type { SourceMachine } from './launch.ts';
+
+/** The keys to keep. A function keeps its key, with the value that it returns. */
+export interface KeptKeys {
+  readonly [key: string]: true | KeptKeys | ((value: unknown) => unknown);
+}
+
+/** An allowlist, so that a setting that Steward does not know is never copied. */
+function pickKeys(value: unknown, shape: KeptKeys): UnknownRecord {
+  const table = asRecord(value);
+  return Object.fromEntries(
+    Object.entries(shape)
+      .filter(([key]) => table[key] !== undefined)
+      .map(([key, rule]) => {
+        if (rule === true) return [key, table[key]];
+        return [key, typeof rule === 'function' ? rule(table[key]) : pickKeys(table[key], rule)];
+      }),
+  );
+}
+
+/** Undefined if the config is missing or does not parse. The profile reports that when it reads the configs. */
+export function readConfigTable(tree: FileTree, path: string, parse: (text: string) => unknown = JSON5.parse): UnknownRecord | undefined {
+  const text = tree.read(path);
+  try {
+    return text === undefined ? undefined : asRecord(parse(splitBom(replaceRawBytes(text))[1]));
+  } catch {
+    return undefined;
+  }
+}
+
+/** For a setting with paths or globs: points the absolute ones into the copy. */
+export const remapPaths =
+  ({ moved }: SourceMachine) =>
+  (value: unknown): unknown => {
+    const one = (path: unknown): unknown => (typeof path === 'string' && /^\/[^*]/.test(path) ? moved(path) : path);
+    return Array.isArray(value) ? value.map(one) : one(value);
+  };
+
+/** For a table of settings that is keyed by project folder. */
+export const keepThisProject =
+  ({ projectFolders, moved }: SourceMachine, shape: KeptKeys) =>
+  (projects: unknown): UnknownRecord =>
+    Object.fromEntries(
+      Object.entries(asRecord(projects))
+        .filter(([folder]) => projectFolders.includes(folder))
+        .map(([folder, project]) => [moved(folder), pickKeys(project, shape)]),
+    );
+
+interface ConfigFormat {
+  readonly parse: (text: string) => unknown;
+  readonly print: (config: UnknownRecord) => string;
+}
+
+/** The function returns a config's path and filtered text, or nothing if it is unreadable. `from` reads it from another path. */
+export const createConfigCopier =
+  (tree: FileTree, { parse, print }: ConfigFormat = { parse: JSON5.parse, print: formatJsonFile }) =>
+  (path: string, shape: KeptKeys, from = path): [path: string, text: string][] => {
+    const config = readConfigTable(tree, from, parse);
+    return config ? [[path, print(pickKeys(config, shape))]] : [];
+  };

@@ -1,0 +1,65 @@
+// Describes what happened to each file when imports were expanded.
+import { subtractFromRange } from '../../base/text/lines.ts';
+import { pluralize, formatList } from '../../base/text/format.ts';
+import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
+import { createExcludedFile, createLoadedFile } from '../common/coding/boot-files.ts';
+import { trimRange } from '../common/coding/trim.ts';
+import { MAX_IMPORT_DEPTH, type ResolvedImport, type VisitedFile } from './imports.ts';
+
+/** Gemini CLI shortens such a run to two line breaks. */
+export const BLANK_RUN = /\n\n\n+/g;
+
+const MAX_NAMED_FAILURES = 3;
+
+function getImportRemoval({ from, to, target, outcome }: ResolvedImport): RemovedRange[] {
+  if (outcome === 'too-deep' || outcome === 'listed') return [];
+  if (!('file' in target))
+    return [
+      { from, to, reason: `Taken for an import and replaced by an error, since ${target.why}. Backticks prevent that` },
+    ];
+  const { name } = target.file;
+  return [
+    {
+      from,
+      to,
+      reason: outcome === 'inlined' ? `Replaced by the text of ${name}` : `Replaced by a note: ${name} imports itself`,
+    },
+  ];
+}
+
+function describeFailedImports({ imports }: VisitedFile): string {
+  const words = [...new Set(imports.flatMap(({ outcome, written }) => (outcome === 'failed' ? [`@${written}`] : [])))];
+  if (words.length === 0) return '';
+  const others = words.length > MAX_NAMED_FAILURES ? [pluralize(words.length - MAX_NAMED_FAILURES, 'other')] : [];
+  return `, but ${formatList([...words.slice(0, MAX_NAMED_FAILURES), ...others])} ${words.length === 1 ? 'arrives as an import error' : 'arrive as import errors'}`;
+}
+
+/** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
+export function createExpandedFile(
+  visit: VisitedFile,
+  isTidied: boolean,
+  told: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
+): BootFile {
+  const { name, decoded } = visit.file;
+  const removed = visit.imports.flatMap(getImportRemoval);
+  const spare = Array.from(isTidied ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
+    from: index + 2,
+    to: index + run.length,
+  }));
+  return {
+    ...createLoadedFile(name, decoded, { ...told, reason: told.reason + describeFailedImports(visit), written: decoded.length }),
+    kept: subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]),
+    removed,
+  };
+}
+
+/** The files that this one imports, but that are not loaded. */
+export const listUnloadedImports = ({ file, imports }: VisitedFile): BootFile[] =>
+  imports.flatMap(({ target, outcome }) => {
+    if ('file' in target) {
+      const reason = `${file.name} imports it, but imports end after ${MAX_IMPORT_DEPTH} hops`;
+      return outcome === 'too-deep' ? [createExcludedFile('characters', target.file, reason)] : [];
+    }
+    const { refused, why } = target;
+    return refused ? [createUnsentFile(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)] : [];
+  });

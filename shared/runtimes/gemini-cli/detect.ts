@@ -1,0 +1,125 @@
+// Finds Gemini CLI's configs, and decides which of them apply.
+import { z } from 'zod';
+import { StewardError } from '../../base/errors.ts';
+import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
+import { formatList, pickApplicable } from '../../base/text/format.ts';
+import type { Host, RootFolders, DetectedConfig } from '../common/boot/host.ts';
+import { isInsideFolder } from '../common/boot/location.ts';
+import { getEffectiveSetting, validateConfig, detectConfigOrDefaults } from '../common/coding/config-file.ts';
+import { readGeminiConfig, readRequiredJson, type GeminiConfig } from './config.ts';
+import { listExtensionFiles } from './extensions.ts';
+import { getGeminiHome, listSystemConfigs, TITLE, getTrustFile } from './names.ts';
+import { getGeminiMemoryFolder, findGeminiProjectName } from './project-name.ts';
+import type { GeminiCliSettings } from './settings.ts';
+
+const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
+
+/** $HOME is the only variable of the agent's environment that is known. Any other one calls `onUnknownVariable`. */
+function mergeContextSettings(
+  host: Host,
+  userHome: string,
+  configs: readonly GeminiConfig[],
+  onUnknownVariable: () => void,
+): GeminiCliSettings {
+  const filled = (text: string): string =>
+    text.replace(VARIABLE, (whole, bare?: string, braced?: string, fallback?: string) => {
+      if ((bare ?? braced) === 'HOME') return host.userHome;
+      onUnknownVariable();
+      return fallback ?? whole;
+    });
+  return {
+    fileNames: getEffectiveSetting(configs, ({ context }) => context?.fileName)
+      ?.map((name) => filled(name).trim())
+      .flatMap((name) => (name === '' ? [] : [normalize(name)])),
+    boundaryMarkers: getEffectiveSetting(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(filled),
+    flatImports: getEffectiveSetting(configs, ({ context }) => context?.importFormat) === 'flat',
+    includedFolders: configs
+      .flatMap(({ context }) => context?.includeDirectories ?? [])
+      .map((folder) =>
+        resolve(
+          host.cwd,
+          filled(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome),
+        ),
+      ),
+  };
+}
+
+const TRUST_LEVELS = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'] as const;
+const trustRulesSchema = z.record(z.string(), z.enum(TRUST_LEVELS, `has a trust level other than ${TRUST_LEVELS.join(', ')}`));
+
+/** Undefined if the user has not decided yet. */
+function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
+  const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: told } = host.env;
+  if (restricted === 'true' || told === 'false') return false;
+  if (told === 'true' || !asksForTrust) return true;
+
+  const file = getTrustFile(host);
+  // Gemini writes these paths in lower case on macOS and Windows.
+  const folded = (path: string): string =>
+    /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;
+  const [longest] = Object.entries(validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file))
+    .map(([path, level]) => ({ path: resolve(host.cwd, path), level }))
+    .filter(({ path, level }) => {
+      const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
+      return isInsideFolder(folded(host.stat(folder)?.real ?? folder), folded(host.cwd));
+    })
+    .toSorted((a, b) => b.path.length - a.path.length);
+  return longest && longest.level !== 'DO_NOT_TRUST';
+}
+
+function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedConfig {
+  const system = listSystemConfigs(host);
+  const under = system.defaults.flatMap((file) => readGeminiConfig(host, file));
+  const over = system.settings.flatMap((file) => readGeminiConfig(host, file));
+  const user = readGeminiConfig(host, host.config ?? join(home, 'settings.json'));
+  // Only the starting folder's settings are read. An error in them stops Gemini CLI even if the folder is untrusted.
+  const isAtHome = host.stat(dirname(home))?.real === host.cwd;
+  const project = isAtHome ? [] : readGeminiConfig(host, join(host.cwd, '.gemini/settings.json'));
+  const asksForTrust = getEffectiveSetting([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
+  const trusted = isTrusted(host, asksForTrust);
+  const configs = [...under, ...user, ...(trusted === false ? [] : project), ...over];
+
+  let hasVariables = false;
+  const context = mergeContextSettings(host, dirname(home), configs, () => (hasVariables = true));
+  const absent = context.includedFolders?.find((folder) => host.stat(folder)?.kind !== 'folder');
+  if (absent !== undefined && !hasVariables) {
+    throw new StewardError(
+      'invalid',
+      `context.includeDirectories names ${absent}, which is not a folder.`,
+      'Create it or take it out of settings.json: Gemini CLI does not start like this.',
+    );
+  }
+  const extensions = listExtensionFiles(
+    host,
+    home,
+    getEffectiveSetting(configs, ({ security }) => security?.blockGitExtensions) ?? false,
+  );
+  const allowed = getEffectiveSetting(configs, ({ security }) => security?.allowedExtensions);
+  const assumptions = pickApplicable([
+    [configs.length > 0, `The settings are those of ${formatList(configs.map(({ file }) => file))}`],
+    [
+      trusted === undefined,
+      'The folder is shown as it will be once trusted: until then Gemini asks, and `gemini -p` does not start',
+    ],
+    [trusted === false, 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start'],
+    [hasVariables, 'The environment variables that the context settings name are taken to be unset'],
+    [
+      extensions.length > 0 && Array.isArray(allowed) && allowed.length > 0,
+      'security.allowedExtensions is taken to allow every installed extension',
+    ],
+  ]);
+  const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;
+  return {
+    settings: isConfigured
+      ? { geminiCli: { ...context, extensionFiles: extensions.toSorted(), untrusted: trusted === false } }
+      : undefined,
+    roots,
+    assumptions,
+  };
+}
+
+export function detectGeminiCliConfig(host: Host): DetectedConfig {
+  const home = getGeminiHome(host);
+  const roots = { '@home': home, '@memory': getGeminiMemoryFolder(home, findGeminiProjectName(host, home)) };
+  return detectConfigOrDefaults(roots, () => readAllConfigs(host, home, roots));
+}

@@ -1,0 +1,111 @@
+// Resolves an import to a file, or to the error that Node would report.
+import { memoize } from '../../base/memoize.ts';
+import { hasDrive, resolve } from '../../base/paths/machine-path.ts';
+import { utf8Length } from '../../base/text/raw-bytes.ts';
+import type { FileStat } from '../common/boot/host.ts';
+import { isInsideFolder, toBootName } from '../common/boot/location.ts';
+import { findFile, type FoundFile } from '../common/coding/boot-files.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
+
+const MAX_NAME_BYTES = 255;
+const MAX_PATH_BYTES = 4095;
+
+export interface ImportFailure {
+  /** `error` is the text that Gemini CLI puts in the prompt. `why` is the explanation for the user. */
+  readonly error: string;
+  readonly why: string;
+  /** Set if the file exists, but is not loaded. */
+  readonly refused?: { readonly name: string; readonly bytes: number };
+}
+
+export type ImportTarget = { readonly file: FoundFile } | ImportFailure;
+
+export const NO_SUCH_FILE = 'there is no such file';
+
+/** Calling `resolve` alone would mistake a `c:/` in prose for a drive. */
+function resolveImportPath(folder: string, written: string): string {
+  if (hasDrive(folder)) return resolve(folder, written);
+  const parts: string[] = [];
+  for (const part of (written.startsWith('/') ? written : `${folder}/${written}`).split('/')) {
+    if (part === '..') parts.pop();
+    else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return `/${parts.join('/')}`;
+}
+
+function decodePath(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+export type ImportResolver = (folder: string, written: string, boundary: string) => ImportTarget;
+
+/** Caches its lookups, because imports can reach the same few files many times. */
+export function createImportResolver(surroundings: LoadContext): ImportResolver {
+  const targets = new Map<string, ImportTarget>();
+  const statOf = memoize((path: string) => (path.includes('\0') ? undefined : surroundings.stat(path)));
+  const fileOf = memoize((path: string) => findFile(surroundings, path));
+
+  /** Walks down as far as the path exists. `rest` is empty if all of it does. */
+  function reach(path: string): { stat: FileStat | undefined; rest: string[] } {
+    const parts = path.split('/');
+    let stat: FileStat | undefined;
+    let depth = 1;
+    for (; depth < parts.length && stat?.kind !== 'file'; depth++) {
+      const next = statOf(parts.slice(0, depth + 1).join('/'));
+      if (!next) break;
+      stat = next;
+    }
+    return { stat, rest: parts.slice(stat ? depth : 0) };
+  }
+
+  function realOf(path: string): string {
+    const { stat, rest } = reach(path);
+    return stat ? [stat.real, ...rest].join('/') : path;
+  }
+
+  function failureAt(path: string): ImportFailure {
+    const { stat, rest } = reach(path);
+    const missing = (error: string): ImportFailure => ({ error: `${error}, access '${path}'`, why: NO_SUCH_FILE });
+    if (utf8Length(path) > MAX_PATH_BYTES) return missing('ENAMETOOLONG: name too long');
+    if (stat?.kind === 'folder' && rest.length === 0)
+      return { error: 'EISDIR: illegal operation on a directory, read', why: 'it is a folder' };
+    if (stat && rest.length === 0)
+      return {
+        error: `EACCES: permission denied, open '${path}'`,
+        why: 'it cannot be read',
+        refused: { name: toBootName(surroundings, stat.real), bytes: stat.bytes },
+      };
+    if (stat && stat.kind !== 'folder') return missing('ENOTDIR: not a directory');
+    if (utf8Length(rest[0] ?? '') > MAX_NAME_BYTES) return missing('ENAMETOOLONG: name too long');
+    return missing('ENOENT: no such file or directory');
+  }
+
+  function targetOf(folder: string, written: string, boundary: string): ImportTarget {
+    const path = resolveImportPath(folder, written);
+    // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
+    const checked = decodePath(path);
+    const isAllowed =
+      !/^(?:file|https?):\/\//.test(written) &&
+      !checked.includes('\0') &&
+      isInsideFolder(realOf(decodePath(boundary)), realOf(resolveImportPath(folder, checked)));
+    const { stat, rest } = reach(path);
+    const isFile = stat?.kind === 'file' && rest.length === 0;
+    if (!isAllowed) {
+      const refused = isFile ? { name: toBootName(surroundings, stat.real), bytes: stat.bytes } : undefined;
+      return { error: 'Path traversal attempt', why: `it lies outside ${boundary}`, refused };
+    }
+    const file = isFile ? fileOf(path) : undefined;
+    return file?.raw === undefined ? failureAt(path) : { file };
+  }
+
+  return (folder, written, boundary) => {
+    const key = `${boundary}\0${folder}\0${written}`;
+    const target = targets.get(key) ?? targetOf(folder, written, boundary);
+    targets.set(key, target);
+    return target;
+  };
+}

@@ -1,0 +1,115 @@
+// Finds and reads OpenClaw's config.
+import JSON5 from 'json5';
+import { getErrorMessage, toProblem, StewardError } from '../../base/errors.ts';
+import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
+import { isRecord } from '../../base/unknown-values.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import type { Host, DetectedConfig } from '../common/boot/host.ts';
+import { createConfigError } from '../common/coding/config-file.ts';
+import { parseOpenClawConfig, type OpenClawConfig } from './config.ts';
+
+export const CONFIG_NAME = 'openclaw.json';
+const MAX_INCLUDE_DEPTH = 10;
+
+const createOpenClawConfigError = (file: string, cause: string): StewardError => createConfigError('OpenClaw', file, cause);
+
+function mergeConfigs(under: unknown, over: unknown): unknown {
+  if (Array.isArray(under) && Array.isArray(over)) return [under, over].flat();
+  if (!isRecord(under) || !isRecord(over)) return over;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeConfigs(under[key], value)])),
+  };
+}
+
+function parseConfigFile(host: Host, file: string): unknown {
+  const kind = host.stat(file)?.kind;
+  if (kind !== 'file') {
+    const cause = kind ? 'is not a file' : 'does not exist';
+    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${CONFIG_NAME} itself.`);
+  }
+  const text = host.read(file);
+  if (text === undefined) throw createOpenClawConfigError(file, 'is too large, or not yours to read');
+  if (text.includes('\0')) throw createOpenClawConfigError(file, 'is not saved as UTF-8');
+  try {
+    return JSON5.parse(replaceRawBytes(text));
+  } catch (error) {
+    const cause = getErrorMessage(error).replace(/^JSON5: (.*) at (\d+):(\d+)$/, '$1 on line $2, column $3');
+    throw createOpenClawConfigError(file, `does not parse: ${cause}`);
+  }
+}
+
+export function loadConfigWithIncludes(host: Host, file: string, includedFrom: readonly string[] = []): unknown {
+  if (includedFrom.includes(file) || includedFrom.length > MAX_INCLUDE_DEPTH)
+    throw createOpenClawConfigError(file, 'includes itself, or is nested too deeply');
+  const expand = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(expand);
+    if (!isRecord(value)) return value;
+    const { $include, ...own } = value;
+    const included = [$include ?? []].flat().map((name: unknown) => {
+      if (typeof name !== 'string') throw createOpenClawConfigError(file, 'has an $include that is not a path');
+      return loadConfigWithIncludes(host, resolve(dirname(file), name), [...includedFrom, file]);
+    });
+    const rest = Object.fromEntries(Object.entries(own).map(([key, inner]) => [key, expand(inner)]));
+    return [...included, ...(included.length > 0 && Object.keys(rest).length === 0 ? [] : [rest])].reduce(mergeConfigs);
+  };
+  return expand(parseConfigFile(host, file));
+}
+
+export function readOpenClawConfigFile(host: Host, file: string): OpenClawConfig {
+  const config = loadConfigWithIncludes(host, file);
+  if (!isRecord(config)) throw createOpenClawConfigError(file, 'is not a set of settings in braces');
+  const at = normalize(host.workspace);
+  return parseOpenClawConfig(config, at, (written) => {
+    if (written.startsWith('~/') && at !== host.local) return at.endsWith(written.slice(1));
+    const absolute = resolve(
+      dirname(file),
+      written.replace(/^~(?=$|[/\\])/, () => host.userHome),
+    );
+    return [at, host.local].includes(host.stat(absolute)?.real ?? absolute);
+  });
+}
+
+export function getDefaultOpenClawConfig({ env, userHome }: Pick<Host, 'env' | 'userHome'>): string {
+  return env.OPENCLAW_CONFIG_PATH ?? join(env.OPENCLAW_STATE_DIR ?? join(userHome, '.openclaw'), CONFIG_NAME);
+}
+
+export const getSiblingConfigFile = (host: Host): string => join(dirname(host.local), CONFIG_NAME);
+
+/** The config to edit. It may not exist yet. */
+export function getOpenClawConfigFile(host: Host): string {
+  const beside = getSiblingConfigFile(host);
+  return host.config ?? (host.stat(beside) ? beside : getDefaultOpenClawConfig(host));
+}
+
+/** Looks beside the workspace, which is OpenClaw's usual layout, and then in the user's config if that names the workspace. */
+export function detectOpenClawConfig(host: Host): DetectedConfig {
+  // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
+  const marked = host.stat(join(host.local, '.openclaw/workspace-state.json'));
+  const version = marked && {
+    value: '2026.3.22',
+    evidence: 'a guess from .openclaw/workspace-state.json',
+  };
+  const beside = getSiblingConfigFile(host);
+  for (const file of host.config ? [host.config] : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each))) {
+    const isOwn = file === host.config || file === beside;
+    try {
+      const reading = readOpenClawConfigFile(host, file);
+      if (!isOwn && !reading.namesWorkspace) continue;
+      return {
+        settings: reading.settings,
+        guardRecord: join(host.env.OPENCLAW_STATE_DIR ?? dirname(file), 'state/openclaw.sqlite'),
+        version: reading.version ? { value: reading.version, evidence: 'which last wrote the config' } : version,
+        assumptions: [`The limits are those of ${file}`, ...reading.assumptions],
+      };
+    } catch (error) {
+      const problem = toProblem(error);
+      return {
+        version,
+        problem: isOwn ? problem : undefined,
+        assumptions: [`Default limits, because of this: ${problem.message}`],
+      };
+    }
+  }
+  return { version, assumptions: [] };
+}

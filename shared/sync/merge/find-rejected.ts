@@ -1,0 +1,76 @@
+// Finds the rejected lines in a workspace that the agent may have edited since.
+import { assertDefined } from '../../base/errors.ts';
+import { compareDocs } from '../../base/text/compare.ts';
+import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import type { LineChangeKind, RejectedEdit } from './rejected-edits.ts';
+
+export interface RejectedLines {
+  /** The workspace, without the rejected lines of any fenced block that the agent has edited since. */
+  readonly work: ParsedDoc;
+  /** Workspace indexes of the rejected additions, and of the agent's later rewordings of them. */
+  readonly added: ReadonlySet<number>;
+  readonly reworded: ReadonlySet<number>;
+  /** Indexes in the base. */
+  readonly removed: ReadonlySet<number>;
+  readonly moved: ReadonlySet<number>;
+}
+
+/** Reverts an edit inside a text. Returns undefined if the text has reworded the same lines. */
+export type RevertFunction = (before: string, after: string, text: string) => string | undefined;
+
+export function getRejectedUnits({ seen, lines }: RejectedEdit): [doc: ParsedDoc, units: TextUnit[]] {
+  const [doc, numbers] = [parseDoc(seen), new Set(lines)];
+  return [doc, doc.units.filter(({ line }) => numbers.has(line))];
+}
+
+function splitFence(fence: TextUnit): [open: string, body: string, close: string] {
+  const start = /\r\n|\r|\n/.exec(fence.raw);
+  const from = assertDefined(start).index + assertDefined(start)[0].length;
+  const to = Math.max(fence.raw.lastIndexOf('\n'), fence.raw.lastIndexOf('\r')) + 1;
+  return [fence.raw.slice(0, from), fence.raw.slice(from, to), fence.raw.slice(to)];
+}
+
+/** A fenced block is one unit, so its rejected lines must be removed before the merge. */
+function withFencesReverted(base: ParsedDoc, work: ParsedDoc, verdict: RejectedEdit, revert: RevertFunction, reverted: Set<number>): ParsedDoc {
+  const [seen, units] = getRejectedUnits(verdict);
+  let { source } = work;
+  for (const fence of units.filter(({ kind }) => kind === 'fence')) {
+    const now = parseDoc(source);
+    const edited = now.units[compareDocs(seen, now).reworded.get(fence.index) ?? -1];
+    if (!edited || compareDocs(base, now).from[edited.index] !== -1) continue;
+    const old = base.units.find(({ index }) => compareDocs(base, seen).reworded.get(index) === fence.index);
+    const [open, body, close] = splitFence(edited);
+    const left = revert(old ? splitFence(old)[1] : '', splitFence(fence)[1], body);
+    if (!left?.trim()) continue;
+    source = source.slice(0, edited.offset) + open + left + close + source.slice(edited.offset + edited.raw.length);
+    reverted.add(edited.index);
+  }
+  return source === work.source ? work : parseDoc(source);
+}
+
+export function findRejectedLines(base: ParsedDoc, written: ParsedDoc, verdicts: readonly RejectedEdit[], revert: RevertFunction): RejectedLines {
+  const ofKind = (kind: LineChangeKind): RejectedEdit[] => verdicts.filter((verdict) => verdict.kind === kind);
+  // A held change is not on disk, so no line on disk can be a later rewording of it.
+  const onLive = ofKind('add').filter(({ hold }) => hold === undefined);
+  const reverted = new Set<number>();
+  const work = onLive.reduce((doc, verdict) => withFencesReverted(base, doc, verdict, revert, reverted), written);
+
+  const find = (some: readonly RejectedEdit[], doc: ParsedDoc, as: 'same' | 'reworded' = 'same'): Set<number> =>
+    new Set(
+      some.flatMap((verdict) => {
+        const [seen, units] = getRejectedUnits(verdict);
+        const { to, reworded } = compareDocs(seen, doc);
+        return units.map(({ index }) => (as === 'same' ? to[index] : reworded.get(index)) ?? -1);
+      }),
+    );
+  const [added, reworded, removed] = [
+    find(ofKind('add'), work),
+    find(onLive, work, 'reworded'),
+    find(ofKind('remove'), base),
+  ];
+  // The rest of such a block is the agent's newer edit of the approved block, so that must not come back beside it.
+  for (const [i, j] of reverted.size > 0 ? compareDocs(base, work).reworded : [])
+    if (reverted.has(j) && !added.has(j)) removed.delete(i);
+  for (const j of reverted) reworded.delete(j);
+  return { work, added, reworded, removed, moved: new Set([...find(ofKind('move'), base)].filter((i) => i !== -1)) };
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { compareDocs } from '../../base/text/compare.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { renderLiveText } from './render-rows.ts';
+import { patchSchema, getPatchTexts, type FilePatch } from './patch.ts';
+import { rebase } from './rebase.ts';
+import type { TextMerge } from './rows.ts';
+import { rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
+
+/** Text that is off the agent's disk, and kept until the steward decides. For a wipe, `after` is the unwiped file. */
+export const heldChangeSchema = patchSchema.extend({
+  id: z.string(),
+  cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined', 'dispute', 'clash', 'wiped']),
+});
+export type HeldChange = z.infer<typeof heldChangeSchema>;
+export type HoldCause = HeldChange['cause'];
+
+/** `origin` identifies the deployment or sync round, so the steward's prediction and the machine get the same id. */
+export const createHeldChange = (origin: string, cause: HoldCause, patch: FilePatch, text = ''): HeldChange => ({
+  ...patch,
+  id: shortHash(origin, cause, patch.path, text),
+  cause,
+});
+
+export const isOneChange = ({ cause }: HeldChange): boolean => cause === 'block' || cause === 'conflict';
+
+/** Applies the held edit on top of the current approved text. */
+export function mergeHeldChange(hold: HeldChange, approved: string | undefined): TextMerge {
+  const [before = '', after = ''] = getPatchTexts(hold);
+  return rebase(before, after, hold.cause === 'block' ? before : (approved ?? ''));
+}
+
+/** What remains of a held change after its rejections. Undefined if it no longer differs from the approved text. */
+export function settleHeldChange(hold: HeldChange, verdicts: readonly RejectedEdit[], approved: string | undefined): HeldChange | undefined {
+  const own = verdicts.filter((verdict) => verdict.hold === hold.id);
+  if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
+  if (own.length > 0 && isOneChange(hold)) return undefined;
+
+  if (hold.cause === 'conflict' && isAlreadyApplied(hold, approved)) return undefined;
+
+  const [before, after = ''] = getPatchTexts(hold);
+  const left =
+    own.length === 0
+      ? hold
+      : {
+          ...hold,
+          heading: '',
+          before: before ?? null,
+          after: renderLiveText(rebase(before ?? '', after, before ?? '', { verdicts: own })),
+        };
+  const differs = mergeHeldChange(left, approved).rows.some((row) =>
+    hold.cause === 'conflict' ? row.change === 'add' : row.change,
+  );
+  return differs ? left : undefined;
+}
+
+function getAddedUnits(hold: HeldChange): [after: ParsedDoc, added: TextUnit[]] {
+  const [before = '', after = ''] = getPatchTexts(hold);
+  const doc = parseDoc(after);
+  const { from } = compareDocs(parseDoc(before), doc);
+  return [doc, doc.units.filter(({ index }) => from[index] === -1)];
+}
+
+/** Whether a text has every line that a held change adds, under any heading. Sub-items and fields need their owner. */
+export function isAlreadyApplied(hold: HeldChange, text: string | undefined): boolean {
+  const live = new Set(getUnitTexts(text ?? ''));
+  const [, added] = getAddedUnits(hold);
+  const isThere = (unit: TextUnit): boolean =>
+    live.has(unit.text) && (!needsOwner(unit) || added.some((other) => other === unit.owner));
+  return added.length > 0 && added.every(isThere);
+}
+
+/** Sync removed held lines from the disk. That must not count as the agent's removal if they enter the base later. */
+export function getImpliedRejections(hold: HeldChange): RejectedEdit[] {
+  const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
+  return wasTakenOut ? withHoldId(rejectUnits(hold.path, 'remove', ...getAddedUnits(hold)), hold.id) : [];
+}
+
+/** Skips duplicates, since an agent may make the same edit at every turn. */
+export function addHeldChanges(holds: readonly HeldChange[], more: readonly HeldChange[]): HeldChange[] {
+  const keyOf = ({ path, before, after }: HeldChange): string => JSON.stringify([path, before, after]);
+  const seen = new Set(holds.map(keyOf));
+  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
+}

@@ -1,0 +1,119 @@
+// The inbox is the difference from the approved text, so it cannot show that undecided lines were deleted. A machine
+// therefore saves the text from before a wipe as a held change, until its lines are back or the steward decides.
+import { assertDefined } from '../../base/errors.ts';
+import { groupBy } from '../../base/collections.ts';
+import { once } from '../../base/memoize.ts';
+import { withEdits, type Files } from '../../base/paths/files.ts';
+import { compareDocs } from '../../base/text/compare.ts';
+import { MAX_PHRASE_LENGTH } from '../../base/text/match.ts';
+import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { isHeadingOrTable } from './additions.ts';
+import { createHeldChange, type HeldChange } from './held-changes.ts';
+import { renderLiveText } from './render-rows.ts';
+import { getMergedFiles, type FileMerge } from './merge-files.ts';
+import { rebase } from './rebase.ts';
+import { findRenames } from './renames.ts';
+import type { RejectedEdit } from './rejected-edits.ts';
+import { detectWipe } from './detect-wipe.ts';
+
+/** Losing this many undecided lines at once counts as a wipe, however large the file is. */
+const MANY_LINES = 10;
+/** A file that is rewritten at every turn must not grow the snapshot forever. Older texts are still in the history. */
+const MAX_WIPES_PER_FILE = 10;
+
+export const isHeldWipe = ({ cause }: HeldChange): boolean => cause === 'wiped';
+
+/** The lines of a text that the other does not have, even reworded. */
+function findMissingUnits(before: ParsedDoc, after: ParsedDoc): TextUnit[] {
+  const { to, reworded } = compareDocs(before, after);
+  return before.units.filter(({ index }) => to[index] === -1 && !reworded.has(index));
+}
+
+const isAlarming = (before: string, after: string | undefined, gone: readonly TextUnit[]): boolean =>
+  gone.length >= MANY_LINES || (gone.length > 0 && detectWipe(before, after) !== undefined);
+
+/** Adds a held change for each of the `written` files that was just wiped. */
+export function holdNewWipes(
+  holds: readonly HeldChange[],
+  before: Files,
+  after: Files,
+  written: readonly string[],
+  origin: string,
+): HeldChange[] {
+  const renames = once(() => findRenames(before, after));
+  const wipes = written.flatMap((path) => {
+    const old = before[path];
+    const now = after[path] ?? after[renames().get(path) ?? ''];
+    if (old === undefined || now?.startsWith(old)) return [];
+    const isWiped = isAlarming(old, now, findMissingUnits(parseDoc(old), parseDoc(now ?? '')));
+    return isWiped ? createHeldChange(origin, 'wiped', { path, heading: '', before: null, after: old }) : [];
+  });
+  const all = [...holds, ...wipes];
+  // Always keep the oldest, which has the most to lose.
+  const surplus = new Set(
+    [...groupBy(all.filter(isHeldWipe), ({ path }) => path).values()].flatMap((own) =>
+      own.slice(1, 1 - MAX_WIPES_PER_FILE),
+    ),
+  );
+  return all.filter((hold) => !surplus.has(hold));
+}
+
+/** The text `now`, with the lines of `old` restored that the rejection names. */
+export const restoreWipedLines = (old: string, now: string | undefined, verdict: RejectedEdit): string =>
+  renderLiveText(rebase(old, now ?? '', old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
+
+/** Restores the wiped lines that the steward asked for. They are the agent's undecided changes again. */
+export function withWipesUndone(work: Files, wipes: readonly HeldChange[], verdicts: readonly RejectedEdit[]): Files {
+  const restored: Record<string, string> = {};
+  for (const { id, after } of wipes.toReversed()) {
+    const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
+    if (verdict) restored[verdict.path] = restoreWipedLines(assertDefined(after), restored[verdict.path] ?? work[verdict.path], verdict);
+  }
+  return wipes.length > 0 ? withEdits(work, restored) : work;
+}
+
+/** A wipe that the steward has not decided on. It is dropped once it has no `lost` lines. */
+export interface OpenWipe {
+  /** Its text is the file as it would be now without the wipe. */
+  readonly hold: HeldChange;
+  readonly doc: ParsedDoc;
+  /** `gone`: all lines of that text that the file lacks. `lost`: those that were undecided and are in no other file. */
+  readonly gone: readonly TextUnit[];
+  readonly lost: readonly TextUnit[];
+}
+
+/** Applies a deployment to the text saved from before each wipe, so that restoring it brings back no decided line. */
+export function findOpenWipes(
+  wipes: readonly HeldChange[],
+  merges: readonly FileMerge[],
+  verdicts: readonly RejectedEdit[],
+): OpenWipe[] {
+  const everywhere = once(() => new Set(Object.values(getMergedFiles(merges)).flatMap(getUnitTexts)));
+  const byPath = once(
+    () => new Map(merges.flatMap((file) => Object.values(file.paths).map((path) => [path, file] as const))),
+  );
+  return wipes.flatMap((hold): OpenWipe[] => {
+    const own = verdicts.filter((verdict) => verdict.hold === hold.id);
+    if (own.some(({ kind }) => kind === 'unwipe' || kind === 'dismiss')) return [];
+    const file = byPath().get(hold.path);
+    const { base = '', approved = '' } = (file?.origins?.[0] ?? file)?.texts ?? {};
+    const onFile = verdicts.filter(({ path, hold: id }) => id === undefined && [hold.path, file?.path].includes(path));
+    const text = renderLiveText(rebase(base, assertDefined(hold.after), approved, { verdicts: [...onFile, ...own] }));
+
+    const doc = parseDoc(text);
+    const gone = findMissingUnits(doc, parseDoc(file?.text ?? ''));
+    const { from } = compareDocs(parseDoc(approved), doc);
+    const [lost, missing] = [new Set<TextUnit>(), new Set(gone)];
+    for (const unit of gone.filter(({ index }) => from[index] === -1)) {
+      const { owner } = unit;
+      // A short line that follows a lost line may be in another file only by chance.
+      const isPhrase = unit.text.length <= MAX_PHRASE_LENGTH && lost.has(doc.units[unit.index - 1] ?? unit);
+      const hasMovedAway = needsOwner(unit)
+        ? owner !== undefined && from[owner.index] === -1 && !isHeadingOrTable(owner) && missing.has(owner) && !lost.has(owner)
+        : everywhere().has(unit.text) && !isPhrase;
+      if (!hasMovedAway && !isHeadingOrTable(unit)) lost.add(unit);
+    }
+    const told = isAlarming(text, file?.text, [...lost]) ? [...lost] : [];
+    return [{ hold: { ...hold, path: file?.path ?? hold.path, after: text }, doc, gone, lost: told }];
+  });
+}
