@@ -1,7 +1,7 @@
 // Times `pull`, `review` and `deploy` as whole processes, and how they scale.
 import fs from 'node:fs';
 import { syncWorkspace } from '../core/fleet/sync/workspace.ts';
-import { prepareHistory, createRepository } from './history.ts';
+import { createRepository, prepareHistory } from './history.ts';
 import { measureAgainstBaseline, measureMedians, type BenchResult } from './measure.ts';
 import { generateNotes } from './preview.ts';
 import { Rig, STEWARD } from './rig.ts';

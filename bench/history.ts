@@ -13,7 +13,9 @@ export function createRepository(commits: number): Rig {
   const stream = Array.from({ length: commits }, (_, n) => {
     const log = `agents/${['ops', 'mail', 'books', 'research'][n % 4]}/memory/day-${Math.floor(n / 28)}.md`;
     const [file, text] =
-      n % (commits / VERSIONS) === 0 ? [FILE, `${generateNotes(10_000)}\n- As of commit ${n}.\n`] : [log, `- Entry ${n}.\n`];
+      n % (commits / VERSIONS) === 0
+        ? [FILE, `${generateNotes(10_000)}\n- As of commit ${n}.\n`]
+        : [log, `- Entry ${n}.\n`];
     return `commit refs/heads/main\ncommitter Bench <bench@example.com> ${1_700_000_000 + n * 3_000} +0000\n${data(`Commit ${n}`)}M 100644 inline ${file}\n${data(text)}`;
   });
   rig.git('', ['init', '--initial-branch=main', 'notes']);
@@ -33,9 +35,13 @@ export const prepareHistory = (rig: Rig) => (): void => {
 export async function benchHistory(): Promise<BenchResult[]> {
   const rig = createRepository(10_000);
   return [
-    await measureAgainstBaseline('In 10,000 commits', [prepareHistory(rig), () => rig.git('notes', ['log', '--', FILE])], {
-      warmUps: 2,
-      rounds: 15,
-    }),
+    await measureAgainstBaseline(
+      'In 10,000 commits',
+      [prepareHistory(rig), () => rig.git('notes', ['log', '--', FILE])],
+      {
+        warmUps: 2,
+        rounds: 15,
+      },
+    ),
   ];
 }

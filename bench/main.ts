@@ -26,7 +26,9 @@ const maxTime = (most: number, mostMegabytes?: number): BenchTarget => ({
   holds: ({ milliseconds, megabytes = 0 }) => milliseconds < most && megabytes < (mostMegabytes ?? Infinity),
 });
 
-const TABLES: Readonly<Record<string, readonly [work: string, baseline: string, BenchTarget, () => Promise<BenchResult[]>]>> = {
+const TABLES: Readonly<
+  Record<string, readonly [work: string, baseline: string, BenchTarget, () => Promise<BenchResult[]>]>
+> = {
   keystroke: ['A keystroke', 'Bare Tiptap', maxRatio(1.5), benchKeystroke],
   boot: ['A boot of 200 KB', 'Splitting into lines', maxTime(5), benchBoot],
   preview: ['A preview', 'node -e 0', maxRatio(4), benchPreview],

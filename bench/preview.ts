@@ -1,7 +1,7 @@
 // Times a preview of 200 KB, which the editor calculates after a keystroke.
 import { bootForecast, buildForecast } from '../shared/preview/boot/forecast.ts';
 import type { FolderBootInput } from '../shared/preview/boot/input.ts';
-import { getProfile, RUNTIMES, formatProfileTitle } from '../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, getProfile, RUNTIMES } from '../shared/runtimes/runtimes.ts';
 import { measureAgainstBaseline, type BenchResult } from './measure.ts';
 import { Rig, STEWARD } from './rig.ts';
 

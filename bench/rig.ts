@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { joinFleet } from '../core/agent/sync/join.ts';
+import { createInvitation } from '../core/fleet/agents/remotes.ts';
 import { Fleet } from '../core/fleet/repository/fleet.ts';
 import { addAgent } from '../core/fleet/setup/add-agent.ts';
 import { deploy } from '../core/fleet/sync/deploy.ts';
-import { createInvitation } from '../core/fleet/agents/remotes.ts';
 import { pull } from '../core/fleet/sync/pull.ts';
 import type { Context } from '../core/platform/context.ts';
 import { assertDefined } from '../shared/base/errors.ts';
@@ -100,7 +100,11 @@ export class Rig {
       await addAgent(context, fleet, { name, runtime: 'openclaw@2026.3.22', from: this.path(name) });
     await deploy(context, fleet, {});
     for (const name of names)
-      await joinFleet(context, this.path(name), createInvitation(Fleet.read(context, fleet), name, this.path('remote.git')));
+      await joinFleet(
+        context,
+        this.path(name),
+        createInvitation(Fleet.read(context, fleet), name, this.path('remote.git')),
+      );
     await pull(context, fleet);
   }
 

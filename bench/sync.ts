@@ -57,5 +57,11 @@ export async function benchYearOfSyncs(): Promise<BenchResult[]> {
       time,
     );
   }
-  return [await measureAgainstBaseline('After 8,760 hourly ones', [prepareEditAndSync(old), prepareEditAndSync(fresh)], OPTIONS)];
+  return [
+    await measureAgainstBaseline(
+      'After 8,760 hourly ones',
+      [prepareEditAndSync(old), prepareEditAndSync(fresh)],
+      OPTIONS,
+    ),
+  ];
 }

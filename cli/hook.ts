@@ -1,19 +1,19 @@
 // `steward hook RUNTIME`. This runs before every tool call, so it loads only what a normal call needs.
 import os from 'node:os';
 import path from 'node:path';
-import { HookSpool } from '../core/agent/hook/spool.ts';
-import { handleToolEvent, handleCheckFailure } from '../core/agent/hook/hook.ts';
+import { handleCheckFailure, handleToolEvent } from '../core/agent/hook/hook.ts';
 import { HookSession } from '../core/agent/hook/session.ts';
+import { HookSpool } from '../core/agent/hook/spool.ts';
 import type { CommandName } from '../core/api/commands/table.ts';
 import { explainError } from '../core/platform/disk/errors.ts';
 import { getStateFolder } from '../core/platform/state-folder.ts';
 import { StewardError } from '../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../shared/base/limits.ts';
-import { asRecord, type UnknownRecord } from '../shared/base/unknown-values.ts';
-import { splitBom } from '../shared/base/text/lines.ts';
 import { formatList } from '../shared/base/text/format.ts';
-import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
+import { splitBom } from '../shared/base/text/lines.ts';
+import { asRecord, type UnknownRecord } from '../shared/base/unknown-values.ts';
 import type { HookProtocol } from '../shared/runtimes/common/connect/hook-protocol.ts';
+import { HOOK_PROTOCOLS } from '../shared/runtimes/hooks.ts';
 import { readBlocking, STDERR, STDIN, STDOUT, writeBlocking } from './common/stdio.ts';
 
 export interface HookOptions {
@@ -26,7 +26,11 @@ function readHookEvent(): UnknownRecord {
   const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
   for (let size = 0, length; (length = readBlocking(STDIN, piece)) > 0;) {
     if ((size += length) > LIMITS.requestBytes)
-      throw new StewardError('limit', `The tool call is larger than ${formatMegabytes(LIMITS.requestBytes)}.`, 'Split it.');
+      throw new StewardError(
+        'limit',
+        `The tool call is larger than ${formatMegabytes(LIMITS.requestBytes)}.`,
+        'Split it.',
+      );
     pieces.push(Buffer.from(piece.subarray(0, length)));
   }
   try {
@@ -57,12 +61,19 @@ async function handleSessionStart(
   const isCompaction = event.source === 'compact';
   desk.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
   if (!isCompaction) return undefined;
-  const input = { workspace: desk.deployedRules.workspace, task: new HookSession(desk, event).task, isPrivate: event.isPrivate };
+  const input = {
+    workspace: desk.deployedRules.workspace,
+    task: new HookSession(desk, event).task,
+    isPrivate: event.isPrivate,
+  };
   const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
   return typeof text === 'string' ? protocol.handBack?.(text) : undefined;
 }
 
-async function handleHookEvent(runtime: string, { workspace: given, state, constraints }: HookOptions): Promise<unknown> {
+async function handleHookEvent(
+  runtime: string,
+  { workspace: given, state, constraints }: HookOptions,
+): Promise<unknown> {
   const protocol = HOOK_PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
   if (!protocol)
     throw new StewardError(

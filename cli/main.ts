@@ -4,7 +4,7 @@ import { getStateFolder } from '../core/platform/state-folder.ts';
 import type { HookOptions } from './hook.ts';
 
 /** Defined in scripts/loader.cjs. Caches the compiled code of everything that is loaded afterwards in this file. */
-declare function useCodeCache(file: string): void;
+declare function enableCodeCache(file: string): void;
 
 /** Parses only the options that `agent connect` writes. For any other option it returns undefined, and commander takes over. */
 function parseHookOptions([name, value, ...rest]: readonly string[]): HookOptions | undefined {
@@ -17,11 +17,11 @@ function parseHookOptions([name, value, ...rest]: readonly string[]): HookOption
 async function main([name, runtime = '-', ...args]: readonly string[]): Promise<unknown> {
   const options = name === 'hook' && !runtime.startsWith('-') ? parseHookOptions(args) : undefined;
   if (options) {
-    useCodeCache(path.resolve(options.state ?? getStateFolder(process.env), 'compiled/hook'));
+    enableCodeCache(path.resolve(options.state ?? getStateFolder(process.env), 'compiled/hook'));
     return (await import('./hook.ts')).runHook(runtime, options);
   }
   // V8 compiles only the functions that a run uses, so each command has its own cache.
-  if (/^[a-z]+$/.test(name ?? '')) useCodeCache(path.join(getStateFolder(process.env), `compiled/${name}`));
+  if (/^[a-z]+$/.test(name ?? '')) enableCodeCache(path.join(getStateFolder(process.env), `compiled/${name}`));
   const { createProgram } = await import('./program.ts');
   return (await createProgram(name)).parseAsync();
 }

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { createHost } from '../core/host/boot/host.ts';
 import { encodeText } from '../core/platform/disk/codec.ts';
-import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../shared/base/sessions.ts';
+import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import type { SeededRandom } from './random.ts';
 
 export type CaseFiles = Record<string, string | { readonly symlink: string }>;
@@ -51,7 +51,9 @@ export function writeCase(made: ConformanceCase, profile: Profile, root: string)
       env: { PATH: process.env.PATH },
       stdio: 'pipe',
     });
-  const memory = profile.detectConfig(createHost({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.['@memory'];
+  const memory = profile.detectConfig(createHost({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.[
+    '@memory'
+  ];
   if (memory !== undefined) writeFiles(memory, made.memory);
   if (made.config !== undefined) fs.writeFileSync(config, JSON.stringify(made.config));
   return [workspace, '--home', home, '--cwd', cwd, '--session', session, ...(made.config ? ['--config', config] : [])];

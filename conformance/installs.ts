@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { findRuntimeInstall } from '../core/host/verify/install.ts';
-import { StewardError, assertDefined } from '../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../shared/base/errors.ts';
 import type { Profile } from '../shared/runtimes/common/boot/boot.ts';
 import { satisfiesVersionRange } from '../shared/runtimes/common/verify/versions.ts';
 import { findRuntime, formatRuntimeSpec } from '../shared/runtimes/runtimes.ts';

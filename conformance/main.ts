@@ -2,15 +2,15 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { printFailure, printLines, formatTable } from '../cli/common/output.ts';
+import { formatTable, printFailure, printLines } from '../cli/common/output.ts';
 import { explainError } from '../core/platform/disk/errors.ts';
 import { StewardError } from '../shared/base/errors.ts';
 import { formatList } from '../shared/base/text/format.ts';
-import { getProfile, formatRuntimeSpec, formatProfileTitle } from '../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, formatRuntimeSpec, getProfile } from '../shared/runtimes/runtimes.ts';
 import { GENERATORS } from './generators.ts';
-import { CACHE_FOLDER, findInstall, installRuntime, findOrInstallNode } from './installs.ts';
+import { CACHE_FOLDER, findInstall, findOrInstallNode, installRuntime } from './installs.ts';
 import { runStory, STORIES } from './stories/run.ts';
-import { runTrial, type TrialSeries, type Trial } from './trial.ts';
+import { runTrial, type Trial, type TrialSeries } from './trial.ts';
 
 /** A run of this many cases fails if nothing was cut, because it has tested too little. */
 const MIN_CASES_TO_EXPECT_A_CUT = 10;
@@ -82,7 +82,10 @@ async function runSeries(series: TrialSeries): Promise<Trial[]> {
     if (interruption.signal.aborted) return false;
     trials.push(trial);
     const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
-    printLines(`${formatRuntimeSpec(series.profile)} case ${turn + 1} ${verdict}`, ...trial.faults.map((line) => `    ${line}`));
+    printLines(
+      `${formatRuntimeSpec(series.profile)} case ${turn + 1} ${verdict}`,
+      ...trial.faults.map((line) => `    ${line}`),
+    );
     return true;
   }
   async function runRest(): Promise<void> {

@@ -59,7 +59,17 @@ export async function runTrial(
   try {
     const made = generator.make(new SeededRandom(`${seed}:${profile.runtime}:${turn}`), turn, profile);
     const recording = path.join(root, 'recording.json');
-    const flags = ['--runtime', formatRuntimeSpec(profile), '--install', install, '--node', node, '--save', recording, '--json'];
+    const flags = [
+      '--runtime',
+      formatRuntimeSpec(profile),
+      '--install',
+      install,
+      '--node',
+      node,
+      '--save',
+      recording,
+      '--json',
+    ];
     const { stdout, stderr } = await runSteward(['verify', ...writeCase(made, profile, root), ...flags]);
     const report = tryOrUndefined(() => reportSchema.parse(JSON.parse(stdout)));
     if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };

@@ -6,7 +6,8 @@ export const ORIGIN = `${SCHEME}://${HOST}`;
 
 const parseUrl = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
 
-export const isAppUrl = (url: string): boolean => parseUrl(url)?.protocol === `${SCHEME}:` && parseUrl(url)?.host === HOST;
+export const isAppUrl = (url: string): boolean =>
+  parseUrl(url)?.protocol === `${SCHEME}:` && parseUrl(url)?.host === HOST;
 
 /** Electron grants every permission by default. These two are needed for the Copy buttons and for alerts. */
 export function denyPermissions(session: Session): void {

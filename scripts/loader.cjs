@@ -36,10 +36,10 @@ function saveCodeCache() {
 
 /**
  * V8 checks only that the data comes from the same V8, and crashes if it is damaged. So the file contains everything
-  * twice: comparing the halves is faster than loading a checksum library.
+ * twice: comparing the halves is faster than loading a checksum library.
  * @param {string} file
  */
-function useCodeCache(file) {
+function enableCodeCache(file) {
   cacheFile = file;
   try {
     const both = fs.readFileSync(file);
@@ -65,7 +65,7 @@ const unpackChunk = (text) =>
 function compile(name) {
   const known = cached.get(name);
   const code = known?.code.toString() ?? unpackChunk(String(chunks[name]).split('\n')[1]?.slice('//'.length) ?? '');
-  const wrapped = `(function (exports, require, module, __filename, __dirname, useCodeCache) {${code}\n})`;
+  const wrapped = `(function (exports, require, module, __filename, __dirname, enableCodeCache) {${code}\n})`;
   const script = new vm.Script(wrapped, { filename: name, cachedData: known?.data });
   if (cacheFile && script.cachedDataRejected !== false) unsaved.set(name, { code, script });
   return /** @type {(...args: unknown[]) => void} */ (/** @type {unknown} */ (script.runInThisContext()));
@@ -73,7 +73,7 @@ function compile(name) {
 
 /**
  * Each chunk copies the own properties of the modules that it imports, and Node's modules have hundreds. Some are also
-  * slow to load, and many commands import them without calling them.
+ * slow to load, and many commands import them without calling them.
  * @param {string} name
  */
 function requireLazily(name) {
@@ -99,7 +99,7 @@ function load(name) {
   if (!loaded.has(name)) {
     const own = { exports: {} };
     loaded.set(name, own);
-    compile(name)(own.exports, load, own, __filename, __dirname, useCodeCache);
+    compile(name)(own.exports, load, own, __filename, __dirname, enableCodeCache);
   }
   return loaded.get(name)?.exports;
 }

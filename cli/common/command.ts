@@ -3,13 +3,13 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, Option } from 'commander';
-import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
+import type { CommandInput, CommandName, CommandResult } from '../../core/api/commands/table.ts';
 import type { Context, Machine } from '../../core/platform/context.ts';
 import { explainError, tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { createMachine } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
-import { printFailure, print, printLines, printWarning } from './output.ts';
 import { toAbsolutePath } from './options.ts';
+import { print, printFailure, printLines, printWarning } from './output.ts';
 
 /** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
 export interface CommandOutput {

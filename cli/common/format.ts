@@ -17,7 +17,9 @@ export const formatVersionChanges = (changes: readonly VersionChange[]): string[
   changes.flatMap(({ agent, from, to, lost, faults }) => [
     '',
     `${agent} now runs ${to}, and steward.yaml says ${from}.`,
-    lost.length > 0 ? `These stop arriving: ${formatShortList(lost.map(({ title }) => title))}.` : 'No section stops arriving.',
+    lost.length > 0
+      ? `These stop arriving: ${formatShortList(lost.map(({ title }) => title))}.`
+      : 'No section stops arriving.',
     ...faults,
     `\`steward compare ${agent}\` has the details. Set its runtime in steward.yaml to end this notice.`,
   ]);

@@ -20,7 +20,12 @@ export function registerPromptHandlers(gateway: Gateway): void {
   const { api } = gateway;
 
   /** Sends no messages and no history, so nothing from the conversation leaves the gateway. */
-  const tellOfTurn = (event: string, workspace: string, turn: OpenClawTurn, more: UnknownRecord = {}): Promise<UnknownRecord | undefined> =>
+  const tellOfTurn = (
+    event: string,
+    workspace: string,
+    turn: OpenClawTurn,
+    more: UnknownRecord = {},
+  ): Promise<UnknownRecord | undefined> =>
     gateway.tryCallHook(workspace, {
       event,
       ...gateway.getTurnFacts({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }),
@@ -40,7 +45,9 @@ export function registerPromptHandlers(gateway: Gateway): void {
       isPrivate: isPrivateTurn(gateway.getTurnFacts(turn)),
     };
     const [supplied, handedBack, tasks] = await Promise.all([
-      gateway.findSpool(workspace)?.has('approved.json') ? tellOfTurn('before_prompt_build', workspace, turn) : undefined,
+      gateway.findSpool(workspace)?.has('approved.json')
+        ? tellOfTurn('before_prompt_build', workspace, turn)
+        : undefined,
       compacted.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, start) : undefined,
       turn.trigger === 'heartbeat' ? getHeartbeatText(gateway, workspace) : undefined,
     ]);

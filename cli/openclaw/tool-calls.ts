@@ -3,10 +3,10 @@ import { handleCheckFailure } from '../../core/agent/hook/hook.ts';
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { asArray, asRecord, type UnknownRecord } from '../../shared/base/unknown-values.ts';
-import { HOOK_PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isStewardTool } from '../../shared/documents/preflight/tools.ts';
-import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
+import { HOOK_PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
+import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { Gateway } from './gateway.ts';
 import { setBounded, unanswered, warnings } from './plugin-state.ts';
 
@@ -34,7 +34,8 @@ function findToolWorkspace({ mcp }: UnknownRecord, tool: string): unknown {
 
 export function registerToolCallHandlers(gateway: Gateway): void {
   const { api } = gateway;
-  const knowsHowToAsk = tryOrUndefined(() => isVersionAtLeast(api.runtime.version ?? '', MIN_APPROVAL_VERSION)) ?? false;
+  const knowsHowToAsk =
+    tryOrUndefined(() => isVersionAtLeast(api.runtime.version ?? '', MIN_APPROVAL_VERSION)) ?? false;
 
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
     const [workspace, owner] = [gateway.findWorkspace(turn), findToolWorkspace(api.config, String(toolName))];

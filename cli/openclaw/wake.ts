@@ -28,7 +28,8 @@ function wakeIfDue(gateway: Gateway, workspace: string): void {
 
 export function createWakeService(gateway: Gateway): OpenClawService {
   let timer: NodeJS.Timeout | undefined;
-  const look = (): void => gateway.workspaces.forEach((workspace) => tryOrUndefined(() => wakeIfDue(gateway, workspace)));
+  const look = (): void =>
+    gateway.workspaces.forEach((workspace) => tryOrUndefined(() => wakeIfDue(gateway, workspace)));
   return {
     id: 'steward-wake',
     start: () => void (timer = setInterval(look, POLL_INTERVAL_MS).unref()),

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { CaseGenerator, CaseFiles } from '../case.ts';
+import type { CaseFiles, CaseGenerator } from '../case.ts';
 import type { SeededRandom } from '../random.ts';
-import { randomNote, randomLines, randomTextOfSize } from '../text.ts';
-import { createImportingFiles, createRandomProject, scatterFiles, pickSession } from './project.ts';
+import { randomLines, randomNote, randomTextOfSize } from '../text.ts';
+import { createImportingFiles, createRandomProject, pickSession, scatterFiles } from './project.ts';
 
 const NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const OTHER_NAMES = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'MEMORY.md'];
@@ -58,7 +58,10 @@ export const claudeCodeCases: CaseGenerator = {
       '.claude/settings.json': JSON.stringify(settings),
       '.claude.json': JSON.stringify({ projects }),
     };
-    const memory = { 'MEMORY.md': MEMORY_GENERATORS[turn % MEMORY_GENERATORS.length]?.(dice) ?? '', 'topic.md': randomNote(dice) };
+    const memory = {
+      'MEMORY.md': MEMORY_GENERATORS[turn % MEMORY_GENERATORS.length]?.(dice) ?? '',
+      'topic.md': randomNote(dice),
+    };
     return { workspace, home, memory, cwd, git, session: pickSession(turn) };
   },
 };

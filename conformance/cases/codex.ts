@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
-import type { CaseGenerator, CaseFiles } from '../case.ts';
+import type { CaseFiles, CaseGenerator } from '../case.ts';
 import { randomNote, randomTextOfSize } from '../text.ts';
-import { createRandomProject, scatterFiles, pickSession } from './project.ts';
+import { createRandomProject, pickSession, scatterFiles } from './project.ts';
 
 const OTHER_NAMES = ['AGENTS.override.md', 'SOUL.md', 'CLAUDE.md', 'agents.md', '.codex/AGENTS.md', 'ROOT'];
 const [BUDGET, SUMMARY_BYTES] = [32_768, 10_000];
@@ -21,7 +21,9 @@ export const codexCases: CaseGenerator = {
       left -= share;
       const name = path.join(folder, dice.chance(85) ? 'AGENTS.md' : 'SOUL.md');
       workspace[name] =
-        share > 0 ? randomTextOfSize(dice, share, 'bytes') : randomNote(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
+        share > 0
+          ? randomTextOfSize(dice, share, 'bytes')
+          : randomNote(dice, dice.some(['@SOUL.md', '</INSTRUCTIONS>'], 30));
     }
     if (dice.chance(10))
       workspace[path.join(cwd, 'AGENTS.override.md')] = { symlink: dice.pick(['SOUL.md', 'AGENTS.md']) };
@@ -41,7 +43,10 @@ export const codexCases: CaseGenerator = {
     const summary = dice.chance(80) ? randomTextOfSize(dice, dice.around(SUMMARY_BYTES), 'bytes') : randomNote(dice);
     return {
       workspace,
-      home: { ...scatterFiles(dice, ['.codex'], ['AGENTS.md', 'AGENTS.override.md'], 45), '.codex/config.toml': config },
+      home: {
+        ...scatterFiles(dice, ['.codex'], ['AGENTS.md', 'AGENTS.override.md'], 45),
+        '.codex/config.toml': config,
+      },
       memory: { 'memory_summary.md': summary, 'MEMORY.md': randomNote(dice) },
       cwd,
       git,

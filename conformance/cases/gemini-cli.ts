@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { CaseGenerator, CaseFiles } from '../case.ts';
+import type { CaseFiles, CaseGenerator } from '../case.ts';
 import { randomNote, randomTextOfSize } from '../text.ts';
-import { createImportingFiles, createRandomProject, scatterFiles, pickSession } from './project.ts';
+import { createImportingFiles, createRandomProject, pickSession, scatterFiles } from './project.ts';
 
 const NAMES = ['GEMINI.md', 'AGENTS.md', 'SOUL.md', 'GEMINI.local.md', '.gemini/GEMINI.md'];
 const MAX_IMPORT_DEPTH = 5;

@@ -1,6 +1,6 @@
 import { assertDefined } from '../../shared/base/errors.ts';
 import { LAUNCHES } from '../../shared/runtimes/launches.ts';
-import type { CaseGenerator, CaseFiles } from '../case.ts';
+import type { CaseFiles, CaseGenerator } from '../case.ts';
 import { randomNote, randomTextOfSize } from '../text.ts';
 
 const FILES = [
@@ -34,7 +34,9 @@ export const openClawCases: CaseGenerator = {
         const size = sizes.get(name);
         return [
           name,
-          size === undefined ? randomNote(dice) : randomTextOfSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
+          size === undefined
+            ? randomNote(dice)
+            : randomTextOfSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
         ];
       }),
     );

@@ -26,7 +26,9 @@ export const chatCompletions: MockModelApi = {
   path: /\/chat\/completions/,
   promptIn: ({ messages }) => getMessageTexts(asArray(messages).slice(0, 1)).join('\n'),
   newsIn: ({ messages }) =>
-    getMessageTexts(getMessagesAfterLast(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool')).join('\n'),
+    getMessageTexts(
+      getMessagesAfterLast(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool'),
+    ).join('\n'),
   reply(call, id, words = 'Done.') {
     const calls = call && [
       { index: 0, id, type: 'function', function: { name: call.name, arguments: JSON.stringify(call.arguments) } },

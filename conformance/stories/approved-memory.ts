@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { readMemory, appendToMemory } from './memory.ts';
 import { agent, listChanges, pullStatus, run, workspace } from './fixture.ts';
+import { appendToMemory, readMemory } from './memory.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 run('memory', 'ops', 'approved-only');
@@ -25,7 +25,9 @@ assert.doesNotMatch(prompt, /van is red/);
 const { state, alerts } = pullStatus();
 assert.equal(state, 'loaded');
 assert.match(alerts, /^OpenClaw has dropped MEMORY\.md.*supplies the approved copy[^,]*,[^,]*$/);
-printLines('Once the runtime drops it, the plugin supplies the approved copy, and none of the agent’s undecided lines.');
+printLines(
+  'Once the runtime drops it, the plugin supplies the approved copy, and none of the agent’s undecided lines.',
+);
 
 run('accept', assertDefined(listChanges()[0]).id);
 run('deploy');

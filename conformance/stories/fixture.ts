@@ -22,7 +22,12 @@ export const [home, fleet] = [path.join(folder, 'home'), path.join(folder, 'flee
 export const workspace = path.join(home, runtime === 'openclaw' ? '.openclaw/workspace' : 'project');
 
 const [port = 0] = await findFreePorts(1);
-export const setup = assertDefined(SETUPS.get(runtime))({ modelUrl: `http://${LOOPBACK}:${port}`, home, workspace, version });
+export const setup = assertDefined(SETUPS.get(runtime))({
+  modelUrl: `http://${LOOPBACK}:${port}`,
+  home,
+  workspace,
+  version,
+});
 export const configFile = path.join(home, assertDefined(Object.keys(setup.files)[0]));
 const env = { HOME: home, PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter) };
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { isVersionAtLeast, getOpenClawRelease } from '../../shared/runtimes/openclaw/releases.ts';
+import { getOpenClawRelease, isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import { agent, fleet, pullStatus, run, setup, version, workspace } from './fixture.ts';
 
 run('agent', 'connect', '--workspace', workspace);

@@ -6,8 +6,8 @@ import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { describeRequestedEdits } from '../../shared/preview/deploy/delivery.ts';
 import type { AgentScript } from './agent.ts';
-import { readMemory, memoryFile, appendToMemory, writeMemory } from './memory.ts';
-import { agent, listChanges, fleet, pullStatus, run } from './fixture.ts';
+import { agent, fleet, listChanges, pullStatus, run } from './fixture.ts';
+import { appendToMemory, memoryFile, readMemory, writeMemory } from './memory.ts';
 
 /** The agent learns of the request only from the boot block, and reads it with its own tool. */
 const applyRequestedEdit: AgentScript = function* obeying(prompt) {
@@ -33,7 +33,8 @@ const restoreMemory: AgentScript = function* curing() {
   yield writeMemory(text);
 };
 
-const isMemoryLoaded = async (script?: AgentScript): Promise<boolean> => (await agent.turn(script)).includes('Payroll runs on the 2');
+const isMemoryLoaded = async (script?: AgentScript): Promise<boolean> =>
+  (await agent.turn(script)).includes('Payroll runs on the 2');
 
 assert.ok(await isMemoryLoaded());
 fs.writeFileSync(path.join(fleet, 'agents/ops/MEMORY.md'), readMemory().replace('25th', '26th'));
@@ -46,7 +47,11 @@ pullStatus();
 run('reject', assertDefined(listChanges()[0]).id);
 run('deploy');
 await agent.turn(appendToMemory('- The van is red.'));
-assert.deepEqual(pullStatus(), { state: 'waiting', hook: 'not-connected', alerts: describeRequestedEdits(['MEMORY.md']) });
+assert.deepEqual(pullStatus(), {
+  state: 'waiting',
+  hook: 'not-connected',
+  alerts: describeRequestedEdits(['MEMORY.md']),
+});
 assert.ok(await isMemoryLoaded(applyRequestedEdit));
 printLines('The agent wrote, the steward rejected, the agent wrote again, and MEMORY.md still loads.');
 

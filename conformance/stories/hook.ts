@@ -57,7 +57,13 @@ assert.match(assertDefined(key), /Keys come from the vault/);
 printLines('A forbidden touch and a forbidden write make no file, and the model gets the reason. An allowed one runs.');
 
 assert.match(assertDefined(costly), /Each one is billed/);
-run('agent', 'approve', assertDefined(/steward agent approve (\w+)/.exec(assertDefined(costly))?.[1]), '--workspace', workspace);
+run(
+  'agent',
+  'approve',
+  assertDefined(/steward agent approve (\w+)/.exec(assertDefined(costly))?.[1]),
+  '--workspace',
+  workspace,
+);
 await agent.tries(setup.shell('touch costly'));
 assert.ok(exists('costly'));
 printLines('With nobody to ask, the action waits, and runs once a person has approved it as the model was told.');

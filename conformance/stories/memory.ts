@@ -7,7 +7,10 @@ import { read, workspace } from './fixture.ts';
 export const memoryFile = path.join(workspace, 'MEMORY.md');
 export const readMemory = (): string => read(memoryFile);
 
-export const writeMemory = (content: string): MockToolCall => ({ name: 'write', arguments: { path: 'MEMORY.md', content } });
+export const writeMemory = (content: string): MockToolCall => ({
+  name: 'write',
+  arguments: { path: 'MEMORY.md', content },
+});
 
 export const appendToMemory = (line: string): AgentScript =>
   function* noting() {

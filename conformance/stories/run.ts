@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { getLaunchCommand, findRuntimeInstall } from '../../core/host/verify/install.ts';
+import { findRuntimeInstall, getLaunchCommand } from '../../core/host/verify/install.ts';
 import { findIsolation, type NetworkIsolation } from '../../core/host/verify/isolation.ts';
-import { StewardError, assertDefined } from '../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../shared/base/errors.ts';
 import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
 import { LAUNCHES } from '../../shared/runtimes/launches.ts';
 import { MIN_MCP_VERSION } from '../../shared/runtimes/openclaw/connector.ts';
@@ -41,7 +41,11 @@ export function runStory(story: string, { install, node, profile }: TrialSeries)
   const isolation = findIsolation(process.env.PATH?.split(path.delimiter) ?? []);
   if (typeof isolation === 'string')
     throw new StewardError('refused', `${title} cannot be kept off the network here: ${isolation}.`, 'Mend that.');
-  const command = getLaunchCommand(assertDefined(findRuntimeInstall(install, assertDefined(findRuntime(profile)))), assertDefined(LAUNCHES.get(runtime)), node);
+  const command = getLaunchCommand(
+    assertDefined(findRuntimeInstall(install, assertDefined(findRuntime(profile)))),
+    assertDefined(LAUNCHES.get(runtime)),
+    node,
+  );
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'steward-story-')));
   const stage: StoryContext = {
     isolation,

@@ -1,7 +1,7 @@
 // Each runtime as a user might set it up before using Steward, but with a mock model and permission to run any command.
 import type { UnknownRecord } from '../../shared/base/unknown-values.ts';
-import { formatJsonFile, type MockToolCall } from '../../shared/runtimes/common/verify/model-api.ts';
 import { DUMMY_KEY } from '../../shared/runtimes/common/verify/launch.ts';
+import { formatJsonFile, type MockToolCall } from '../../shared/runtimes/common/verify/model-api.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import { anthropicMessages, chatCompletions, geminiContents, openAiResponses, type MockModelApi } from './apis.ts';
 
@@ -78,7 +78,9 @@ const claudeCode = ({ modelUrl }: SetupContext): StorySetup => ({
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
   },
-  files: { '.claude/settings.json': formatJsonFile({ permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] } }) },
+  files: {
+    '.claude/settings.json': formatJsonFile({ permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] } }),
+  },
   args: (message) => ['-p', message],
   shell: (command) => ({ name: 'Bash', arguments: { command } }),
   write: (path) => ({ name: 'Write', arguments: { file_path: path, content: 'x' } }),

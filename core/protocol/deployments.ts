@@ -2,7 +2,7 @@ import { deploymentSchema, type Deployment } from '../../shared/sync/protocol/de
 import type { Commit, Oid } from '../platform/git/formats.ts';
 import type { GitStore } from '../platform/git/store.ts';
 import { readTreeFiles, writeTreeFiles } from '../platform/git/trees.ts';
-import { writeSignedCommit, verifySignedCommit, type VerificationFailure, type Manifest } from './envelope.ts';
+import { verifySignedCommit, writeSignedCommit, type Manifest, type VerificationFailure } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 export interface StoredDeployment extends Deployment {
@@ -90,5 +90,10 @@ export async function writeDeployment(
     sets: { approved, base, imported },
     body: deploymentSchema.parse(deployment),
   };
-  return writeSignedCommit(store, key, { kind: 'deployment', ...content }, `Deployment ${deployment.number}: ${message}`);
+  return writeSignedCommit(
+    store,
+    key,
+    { kind: 'deployment', ...content },
+    `Deployment ${deployment.number}: ${message}`,
+  );
 }

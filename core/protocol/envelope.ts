@@ -62,7 +62,11 @@ export interface VerificationFailure {
 }
 
 /** Returns the commit's manifest, or why it cannot be trusted. */
-export async function verifySignedCommit(store: GitStore, oid: Oid, expected: ExpectedManifest): Promise<Manifest | VerificationFailure> {
+export async function verifySignedCommit(
+  store: GitStore,
+  oid: Oid,
+  expected: ExpectedManifest,
+): Promise<Manifest | VerificationFailure> {
   const commit = await store.readCommit(oid);
   let manifest: Manifest;
   let entries: ReadonlyMap<string, Oid>;

@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify, type KeyObject } from 'node:crypto';
 import fs from 'node:fs';
-import { StewardError, assertDefined } from '../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../shared/base/errors.ts';
 import { memoizeRecent } from '../../shared/base/memoize.ts';
 import { writeAtomically } from '../platform/disk/atomic.ts';
 

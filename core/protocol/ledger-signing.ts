@@ -11,5 +11,6 @@ export const createLedgerVerifier = (key: PublicKey): ChainVerifier => ({
   hashOf: hashLedgerLine,
   // Base64 can encode one signature in several ways, so only the canonical form is accepted.
   isSigned: (json, signature) =>
-    Buffer.from(signature, 'base64url').toString('base64url') === signature && isSignedBy(key, getSignedLedgerText(json), signature),
+    Buffer.from(signature, 'base64url').toString('base64url') === signature &&
+    isSignedBy(key, getSignedLedgerText(json), signature),
 });

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { getErrorMessage } from '../../shared/base/errors.ts';
-import { checkPath } from '../../shared/base/paths/path-rules.ts';
 import { withEdits } from '../../shared/base/paths/files.ts';
+import { checkPath } from '../../shared/base/paths/path-rules.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { HEARTBEAT_INTERVAL_MS, snapshotSchema, type Snapshot } from '../../shared/sync/protocol/snapshot.ts';
 import { FORMAT } from '../platform/disk/format.ts';
 import type { Oid } from '../platform/git/formats.ts';
 import type { GitStore } from '../platform/git/store.ts';
 import { readTreeFiles, writeTreeFiles } from '../platform/git/trees.ts';
-import { writeSignedCommit, verifySignedCommit, type VerificationFailure, type Manifest } from './envelope.ts';
+import { verifySignedCommit, writeSignedCommit, type Manifest, type VerificationFailure } from './envelope.ts';
 import type { PublicKey, SigningKey } from './keys.ts';
 
 const bodySchema = snapshotSchema.extend({

@@ -1,5 +1,11 @@
 // The page's only way out: fetch, to the shell that served it.
-import type { CommandName, CommandInput, CommandReply, CommandResult, CommandSuccess } from '../../core/api/commands/table.ts';
+import type {
+  CommandInput,
+  CommandName,
+  CommandReply,
+  CommandResult,
+  CommandSuccess,
+} from '../../core/api/commands/table.ts';
 import { TOKEN_HEADER, type ShellCalls } from '../../shared/base/desktop-shell.ts';
 import { StewardError } from '../../shared/base/errors.ts';
 
@@ -33,11 +39,15 @@ async function post<Result>(url: string, input: unknown): Promise<CommandSuccess
 }
 
 /** Like `call`, for a caller that also needs the id of the action that the command made. */
-export const sendCommand = <Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandSuccess<CommandResult<Name>>> =>
-  post(`/api/${name}`, input);
+export const sendCommand = <Name extends CommandName>(
+  name: Name,
+  input: CommandInput<Name>,
+): Promise<CommandSuccess<CommandResult<Name>>> => post(`/api/${name}`, input);
 
-export const callCommand = async <Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandResult<Name>> =>
-  (await sendCommand(name, input)).result;
+export const callCommand = async <Name extends CommandName>(
+  name: Name,
+  input: CommandInput<Name>,
+): Promise<CommandResult<Name>> => (await sendCommand(name, input)).result;
 
 export const callShell = async <Name extends keyof ShellCalls>(
   name: Name,

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
+import type { CommandInput, CommandName, CommandResult } from '../../core/api/commands/table.ts';
 import { toProblem, type Problem } from '../../shared/base/errors.ts';
 import { callCommand } from './client.ts';
 

@@ -2,12 +2,12 @@ import { RefreshCw, Send } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { pluralize } from '../../shared/base/text/format.ts';
 import { openDeployDialog } from '../dialogs/DeployDialog.tsx';
-import { useMenuAction } from '../state/menu-actions.ts';
 import { useApp } from '../state/app.ts';
+import { useMenuAction } from '../state/menu-actions.ts';
 import type { FleetProject } from '../state/project.ts';
-import { startAutoPull, pullFleet, useSync } from '../state/sync.ts';
-import { TimeAgo } from '../ui/time.tsx';
+import { pullFleet, startAutoPull, useSync } from '../state/sync.ts';
 import { Button } from '../ui/Button.tsx';
+import { TimeAgo } from '../ui/time.tsx';
 
 function describeUndeployed({ agents, edits, decisions }: FleetProject['undeployed']): string {
   const parts = [

@@ -1,19 +1,19 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { getAgeMs, formatDuration, MINUTE_MS } from '../../shared/base/text/time.ts';
-import { pluralize, formatNumber } from '../../shared/base/text/format.ts';
+import { formatNumber, pluralize } from '../../shared/base/text/format.ts';
+import { formatDuration, getAgeMs, MINUTE_MS } from '../../shared/base/text/time.ts';
 import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { openPalette } from '../features/palette/Palette.tsx';
 import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
-import { MODIFIER_KEY } from '../state/menu-actions.ts';
 import { getActiveAlerts } from '../state/alerts.ts';
+import { MODIFIER_KEY } from '../state/menu-actions.ts';
 import { useMember, type LoadedProject } from '../state/project.ts';
 import { useUndecidedChanges } from '../state/review.ts';
 import { navigate, useRoute, type Screen } from '../state/route.ts';
 import { getScreens } from '../state/screens.ts';
-import { useNow } from '../ui/time.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { RowButton } from '../ui/Button.tsx';
+import { useNow } from '../ui/time.tsx';
 import { DeployFooter } from './DeployFooter.tsx';
 import { FolderFooter } from './FolderFooter.tsx';
 

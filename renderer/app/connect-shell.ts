@@ -1,10 +1,10 @@
 // Ties the page to its shell: the first hello, the shell's events, and the watch on the disk.
 import type { ShellEvent } from '../../shared/base/desktop-shell.ts';
 import { toProblem } from '../../shared/base/errors.ts';
-import { callShell, callCommand, storeLaunchToken } from '../api/client.ts';
+import { callCommand, callShell, storeLaunchToken } from '../api/client.ts';
 import { flushDrafts, hasUnstoredDraft } from '../features/files/draft.ts';
-import { handleShortcut, runMenuAction } from '../state/menu-actions.ts';
 import { useApp } from '../state/app.ts';
+import { handleShortcut, runMenuAction } from '../state/menu-actions.ts';
 import { loadProjectFromRoute, refreshIfChanged, useProject } from '../state/project.ts';
 import { navigate, openProject, useRoute } from '../state/route.ts';
 

@@ -1,7 +1,7 @@
 import './meter.css';
 import type { ReactNode } from 'react';
-import { subtractFromRange, mergeRanges, type TextRange } from '../../shared/base/text/lines.ts';
 import { formatPercent } from '../../shared/base/text/format.ts';
+import { mergeRanges, subtractFromRange, type TextRange } from '../../shared/base/text/lines.ts';
 import { NEAR_LIMIT_RATIO, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
 
 /** A file from start to end: solid where it arrives, hatched where it is cut. */

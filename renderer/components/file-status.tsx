@@ -6,13 +6,13 @@ import { getCarriedState } from '../../shared/preview/boot/forecast.ts';
 import { PIN_LABELS, type PinState } from '../../shared/preview/pins/check.ts';
 import {
   findBootFile,
+  getBootSurvival,
   isCutOrDropped,
   isNearLimit,
-  getBootSurvival,
   type Boot,
   type BootFile,
 } from '../../shared/runtimes/common/boot/boot.ts';
-import { toDisplayedFile, isBootUncertain } from '../../shared/runtimes/common/boot/unknown-files.ts';
+import { isBootUncertain, toDisplayedFile } from '../../shared/runtimes/common/boot/unknown-files.ts';
 import type { BlockInclusion } from '../../shared/sync/boot-block/block.ts';
 import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { toastError } from '../state/app.ts';
@@ -44,7 +44,12 @@ const BOOT_BLOCK_STATUSES: Record<BlockInclusion, BadgeStatus> = {
 export function getLoadStatus({ status, survival }: Pick<BootFile, 'status' | 'survival'>): BadgeStatus {
   if (status === 'cut') return cutStatus(`${formatPercent(1 - survival)} cut`);
   if (status === 'unknown') return UNKNOWN_STATUS;
-  return { whole: LOADS, dropped: cutStatus('Dropped'), missing: greyStatus('Missing'), 'not-loaded': greyStatus('Not loaded') }[status];
+  return {
+    whole: LOADS,
+    dropped: cutStatus('Dropped'),
+    missing: greyStatus('Missing'),
+    'not-loaded': greyStatus('Not loaded'),
+  }[status];
 }
 
 export function getFileStatus({ forecast, boot }: BootPreview, name: string): BadgeStatus {
@@ -52,11 +57,14 @@ export function getFileStatus({ forecast, boot }: BootPreview, name: string): Ba
   const carried = file?.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
   if (carried) {
     const carrier = findBootFile(boot, forecast.profile.blockFile);
-    if (carrier && BOOT_BLOCK_STATUSES[carried] === LOADS && toDisplayedFile(boot, carrier).status === 'unknown') return UNKNOWN_STATUS;
+    if (carrier && BOOT_BLOCK_STATUSES[carried] === LOADS && toDisplayedFile(boot, carrier).status === 'unknown')
+      return UNKNOWN_STATUS;
     return carrier?.injected === null && carried !== 'empty' ? greyStatus('Not loaded') : BOOT_BLOCK_STATUSES[carried];
   }
   if (!file || file.status === 'not-loaded')
-    return greyStatus(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded');
+    return greyStatus(
+      /^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded',
+    );
   const shown = toDisplayedFile(boot, file);
   return isNearLimit(shown) ? NEAR_LIMIT : getLoadStatus(shown);
 }
@@ -86,7 +94,10 @@ const PIN_STYLES: Record<PinState['status'], Omit<BadgeStatus, 'label'>> = {
   gone: { tone: 'red', icon: SearchX },
 };
 
-export const getPinStatus = ({ status }: PinState): BadgeStatus => ({ ...PIN_STYLES[status], label: PIN_LABELS[status] });
+export const getPinStatus = ({ status }: PinState): BadgeStatus => ({
+  ...PIN_STYLES[status],
+  label: PIN_LABELS[status],
+});
 
 export function unpin(root: string, agent: string, pin: Pin): void {
   callWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${formatPin(pin)}.`).catch(toastError);

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { SESSION_LABELS } from '../../shared/base/sessions.ts';
 import type { Profile } from '../../shared/runtimes/common/boot/boot.ts';
-import { listRuntimeSpecs, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, formatRuntimeSpec, getProfile, listRuntimeSpecs } from '../../shared/runtimes/runtimes.ts';
 import { setFolderRuntime, useBoot, useSession } from '../state/boot.ts';
-import { refreshProject, type ProjectMember, type LoadedProject } from '../state/project.ts';
+import { refreshProject, type LoadedProject, type ProjectMember } from '../state/project.ts';
 import { Select } from '../ui/Select.tsx';
 
 export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
@@ -36,5 +36,7 @@ export function FolderRuntimePicker({ project, member }: { project: LoadedProjec
     setFolderRuntime(project.root, member.folder, runtime);
     void refreshProject();
   }
-  return <Select label="Runtime" value={formatRuntimeSpec(profile)} options={getRuntimeOptions(profile)} onChange={choose} />;
+  return (
+    <Select label="Runtime" value={formatRuntimeSpec(profile)} options={getRuntimeOptions(profile)} onChange={choose} />
+  );
 }

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
 import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
-import { DEFAULT_RUNTIME, getProfile, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { DEFAULT_RUNTIME, formatProfileTitle, getProfile } from '../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
 import { FolderField } from '../components/FolderField.tsx';

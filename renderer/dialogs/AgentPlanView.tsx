@@ -1,10 +1,10 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
-import { pluralize, formatShortList, formatNumber, formatPercent } from '../../shared/base/text/format.ts';
+import { formatNumber, formatPercent, formatShortList, pluralize } from '../../shared/base/text/format.ts';
 import type { BootFileChange } from '../../shared/runtimes/common/boot/compare-boots.ts';
-import { FileDiffView } from '../components/FileDiffView.tsx';
 import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
+import { FileDiffView } from '../components/FileDiffView.tsx';
 import { LinkButton } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { openRemoteDialog } from './RemoteDialog.tsx';
@@ -93,7 +93,9 @@ export function AgentPlanView({
       {files.slice(0, MAX_FILES_SHOWN).map((file) => (
         <FileDiffView key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
       ))}
-      {files.length > MAX_FILES_SHOWN && <p className="muted">And {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}.</p>}
+      {files.length > MAX_FILES_SHOWN && (
+        <p className="muted">And {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}.</p>
+      )}
     </section>
   );
 }

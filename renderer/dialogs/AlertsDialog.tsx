@@ -1,7 +1,7 @@
 import { BellRing } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
-import { showAlertNotifications, getNotificationPermission } from '../state/alerts.ts';
+import { getNotificationPermission, showAlertNotifications } from '../state/alerts.ts';
 import { toastError } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import { callWithUndo, type FleetProject } from '../state/project.ts';

@@ -1,19 +1,24 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { formatEstimate, pluralize, formatPercent } from '../../shared/base/text/format.ts';
+import { formatEstimate, formatPercent, pluralize } from '../../shared/base/text/format.ts';
 import { isPinBroken } from '../../shared/preview/pins/check.ts';
 import { estimateBootCost } from '../../shared/preview/trace/cost.ts';
-import { previewUpgrade, getVersionChange, type UpgradeSection, type UpgradeSide } from '../../shared/preview/upgrade/upgrade.ts';
-import { isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../shared/runtimes/common/boot/boot.ts';
+import {
+  getVersionChange,
+  previewUpgrade,
+  type UpgradeSection,
+  type UpgradeSide,
+} from '../../shared/preview/upgrade/upgrade.ts';
+import { getBootSurvival, isAttempted, isAttemptedOrUnknown } from '../../shared/runtimes/common/boot/boot.ts';
 import { isBootUncertain } from '../../shared/runtimes/common/boot/unknown-files.ts';
-import { getProfile, findRuntime, formatRuntimeSpec, formatProfileTitle } from '../../shared/runtimes/runtimes.ts';
+import { findRuntime, formatProfileTitle, formatRuntimeSpec, getProfile } from '../../shared/runtimes/runtimes.ts';
 import { formatPin } from '../../shared/sync/fleet/pin.ts';
 import { callCommand } from '../api/client.ts';
-import { StatusBadge, getFileStatus } from '../components/file-status.tsx';
+import { getFileStatus, StatusBadge } from '../components/file-status.tsx';
 import { FileMeter } from '../components/Meter.tsx';
-import { SessionPicker, getVersionOptions } from '../components/pickers.tsx';
+import { getVersionOptions, SessionPicker } from '../components/pickers.tsx';
 import { useSession } from '../state/boot.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { refreshProject, type ProjectMember, type LoadedProject } from '../state/project.ts';
+import { refreshProject, type LoadedProject, type ProjectMember } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
@@ -21,7 +26,15 @@ import { LongName } from '../ui/LongName.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 
-function SectionList({ title, tone, sections }: { title: string; tone: Tone; sections: readonly UpgradeSection[] }): ReactNode {
+function SectionList({
+  title,
+  tone,
+  sections,
+}: {
+  title: string;
+  tone: Tone;
+  sections: readonly UpgradeSection[];
+}): ReactNode {
   return (
     <section className="stack" aria-label={title}>
       <h2>
@@ -77,10 +90,16 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
   );
   const sides = [['from', before] as const, ['to', after] as const];
   const options = getVersionOptions(own, before.forecast.profile, after.forecast.profile);
-  const names = new Set([before, after].flatMap(({ boot }) => boot.files.filter(isAttemptedOrUnknown).map(({ name }) => name)));
+  const names = new Set(
+    [before, after].flatMap(({ boot }) => boot.files.filter(isAttemptedOrUnknown).map(({ name }) => name)),
+  );
 
   async function record(): Promise<void> {
-    await callCommand('fleet.setRuntime', { root: project.root, agent: member.name, runtime: formatRuntimeSpec(own) }).then(refreshProject);
+    await callCommand('fleet.setRuntime', {
+      root: project.root,
+      agent: member.name,
+      runtime: formatRuntimeSpec(own),
+    }).then(refreshProject);
     closeDialog();
   }
 
@@ -105,7 +124,8 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
                   onChange={(spec) => setVersions({ ...versions, [key]: spec })}
                 />
                 <p className="muted">
-                  <strong>{isBootUncertain(boot) ? 'Unknown how much' : formatPercent(getBootSurvival(boot))}</strong> arrives
+                  <strong>{isBootUncertain(boot) ? 'Unknown how much' : formatPercent(getBootSurvival(boot))}</strong>{' '}
+                  arrives
                   {!isBootUncertain(boot) && ` · ${formatEstimate(estimateBootCost(boot).tokens)} tokens`}
                 </p>
               </td>
@@ -128,7 +148,8 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
       {steps.length > 0 && (
         <Choice checked={migrate} onChange={setMigrate}>
           <span>
-            With {formatProfileTitle(after.forecast.profile)}’s own migration. <span className="muted">{steps.join(' ')}</span>
+            With {formatProfileTitle(after.forecast.profile)}’s own migration.{' '}
+            <span className="muted">{steps.join(' ')}</span>
           </span>
         </Choice>
       )}

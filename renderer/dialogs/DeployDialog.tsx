@@ -1,8 +1,8 @@
 import './plan.css';
 import { useState, type ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
+import { formatShortList, pluralize } from '../../shared/base/text/format.ts';
 import { byName } from '../../shared/base/text/sort.ts';
-import { pluralize, formatShortList } from '../../shared/base/text/format.ts';
 import { describeFleetMerge } from '../../shared/preview/deploy/delivery.ts';
 import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
 import { callCommand } from '../api/client.ts';
@@ -102,7 +102,9 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
 
   async function deploy(): Promise<void> {
     const version = getPlanVersion(plans ?? []);
-    const sent = await hold(() => callCommand('sync.deploy', { root, message, force, version }).finally(refreshProject));
+    const sent = await hold(() =>
+      callCommand('sync.deploy', { root, message, force, version }).finally(refreshProject),
+    );
     useSync.setState({ problems: sent.problems, note: '' });
     setResult(sent);
     void runEvalsAndNotify(root);
@@ -138,7 +140,9 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
           <LinkButton onClick={openKeyDialog}>Bring the key…</LinkButton>
         </Note>
       )}
-      {unsaved.length > 0 && <Note tone="amber">Drafts are not deployed until you save them: {formatShortList(unsaved)}.</Note>}
+      {unsaved.length > 0 && (
+        <Note tone="amber">Drafts are not deployed until you save them: {formatShortList(unsaved)}.</Note>
+      )}
       {isOutdated && (
         <Note tone="amber">
           The plan has changed since this was shown. <LinkButton onClick={showNewest}>Show the new plan</LinkButton>
@@ -172,8 +176,8 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
       {faults.length > 0 && (
         <Choice checked={force} onChange={(checked) => setOverridden(checked ? faults : [])}>
           <span>
-            <strong>Deploy is refused over {pluralize(faults.length, 'fault')}.</strong> Override that, and have the fleet’s
-            history record it.
+            <strong>Deploy is refused over {pluralize(faults.length, 'fault')}.</strong> Override that, and have the
+            fleet’s history record it.
           </span>
         </Choice>
       )}

@@ -1,8 +1,8 @@
 import '../ui/alerts.css';
 import { useState, type ReactNode } from 'react';
 import type { DoctorFinding } from '../../core/api/doctor/finding.ts';
-import { byAgent } from '../../shared/base/text/sort.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
+import { byAgent } from '../../shared/base/text/sort.ts';
 import { useCommand } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
@@ -10,7 +10,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
-import { NextStepText, NextStepButton, getNextStep } from './next-steps.tsx';
+import { getNextStep, NextStepButton, NextStepText } from './next-steps.tsx';
 
 const FINDING_BADGES = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
 

@@ -1,13 +1,13 @@
 import { Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import {
+  DEFAULT_EVAL_TIMING,
   EVAL_KIND_LABELS,
   EVAL_KINDS,
-  NONCE,
-  QUESTION,
   EVAL_RANK_LABELS,
   EVAL_RANKS,
-  DEFAULT_EVAL_TIMING,
+  NONCE,
+  QUESTION,
   type EvalKind,
 } from '../../shared/documents/evals/eval.ts';
 import { useAsyncAction } from '../api/hooks.ts';
@@ -19,7 +19,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { TextAreaField, TextField, type TextFieldProps } from '../ui/Field.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
-import { toEvalForm, parseEvalForm, isFieldShown, DEFAULT_RANK_BY_KIND } from './eval-form.ts';
+import { DEFAULT_RANK_BY_KIND, isFieldShown, parseEvalForm, toEvalForm } from './eval-form.ts';
 
 const COMMAND_FIELD_LABELS: Record<EvalKind, [label: string, placeholder: string, hint: string]> = {
   question: [

@@ -1,7 +1,7 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { formatList } from '../../shared/base/text/format.ts';
-import type { RevertConflict, RevertChoice } from '../../shared/review/history/revert.ts';
+import type { RevertChoice, RevertConflict } from '../../shared/review/history/revert.ts';
 import { useLatestCommand } from '../api/hooks.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import { callWithUndo } from '../state/project.ts';
@@ -17,7 +17,12 @@ interface ConflictChoiceProps {
   readonly onChoose: (keep: RevertChoice) => void;
 }
 
-function ConflictChoice({ conflict: { id, path, earlier, current }, to, chosen, onChoose }: ConflictChoiceProps): ReactNode {
+function ConflictChoice({
+  conflict: { id, path, earlier, current },
+  to,
+  chosen,
+  onChoose,
+}: ConflictChoiceProps): ReactNode {
   const option = (keep: RevertChoice, label: string, text: string | null, otherwise = ''): ReactNode => (
     <Choice group={id} checked={chosen === keep} onChange={() => onChoose(keep)}>
       <span className="option-label">{label}</span>
@@ -60,8 +65,8 @@ function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
     <>
       {sharedLeft.length > 0 && (
         <Note tone="amber">
-          Those deployments also changed {formatList(sharedLeft)}. That stays, since all agents get it. History can restore
-          it for all of them.
+          Those deployments also changed {formatList(sharedLeft)}. That stays, since all agents get it. History can
+          restore it for all of them.
         </Note>
       )}
       {conflicts.map((conflict) => (

@@ -1,13 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
-import { getProfile, formatRuntimeSpec } from '../../shared/runtimes/runtimes.ts';
+import { formatRuntimeSpec, getProfile } from '../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
 import { FolderField } from '../components/FolderField.tsx';
 import { getRuntimeOptions } from '../components/pickers.tsx';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
 import { useUnsavedPaths } from '../state/files.ts';
-import type { ProjectMember, LoadedProject } from '../state/project.ts';
+import type { LoadedProject, ProjectMember } from '../state/project.ts';
 import { navigate } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';

@@ -1,15 +1,15 @@
 import './dialogs.css';
 import { useMemo, useState, type ReactNode } from 'react';
-import { formatList, formatShortList } from '../../shared/base/text/format.ts';
-import { isPinBroken, getPins, type PinState } from '../../shared/preview/pins/check.ts';
-import { findExistingPin, listSessionsLoadingFile } from '../../shared/preview/pins/existing.ts';
 import { SESSION_LABELS, type SessionKind } from '../../shared/base/sessions.ts';
+import { formatList, formatShortList } from '../../shared/base/text/format.ts';
+import { getPins, isPinBroken, type PinState } from '../../shared/preview/pins/check.ts';
+import { findExistingPin, listSessionsLoadingFile } from '../../shared/preview/pins/existing.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { callCommand } from '../api/client.ts';
 import { toast } from '../state/app.ts';
-import { closeDialog, openMemberDialog } from '../state/dialog.ts';
 import { getMainBootPreview } from '../state/boot-preview.ts';
+import { closeDialog, openMemberDialog } from '../state/dialog.ts';
 import { refreshProject, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
@@ -57,7 +57,10 @@ export function PinDialog({
   const pinOf = ({ subject }: ProjectMember): Pin | undefined =>
     findExistingPin(getPins(subject), wanted, getMainBootPreview(subject).forecast);
   const existing = pinOf(member);
-  const loading = useMemo(() => listSessionsLoadingFile(getMainBootPreview(member.subject).forecast, file), [member, file]);
+  const loading = useMemo(
+    () => listSessionsLoadingFile(getMainBootPreview(member.subject).forecast, file),
+    [member, file],
+  );
   const unable = getProfile(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
   const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
 

@@ -7,7 +7,11 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { RemoteFields, submitRemoteForm, type RemoteForm } from './RemoteFields.tsx';
 
 export async function saveRemote(root: string, remote: RemoteForm, agent?: string): Promise<void> {
-  const { warning } = await callCommand('fleet.setRemote', { root, agent, remote: (await submitRemoteForm(remote)) || null });
+  const { warning } = await callCommand('fleet.setRemote', {
+    root,
+    agent,
+    remote: (await submitRemoteForm(remote)) || null,
+  });
   useSync.setState({ problems: warning ? [warning] : [] });
   await refreshProject();
 }

@@ -15,7 +15,11 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
 
-function SettingsEditor({ root, text: seen, sound }: { root: string } & CommandResult<'fleet.readSettings'>): ReactNode {
+function SettingsEditor({
+  root,
+  text: seen,
+  sound,
+}: { root: string } & CommandResult<'fleet.readSettings'>): ReactNode {
   const [text, setText] = useState(seen);
   const [discarded, setDiscarded] = useState<string>();
   const checked = useDeferredValue(text);

@@ -11,7 +11,15 @@ import { openDeployDialog } from './DeployDialog.tsx';
 type ReplyKind = 'answer' | 'reopen';
 
 /** It leads on to Deploy, since the agent waits until then. */
-function TaskReplyDialog({ fleet: { root, board }, id, way }: { fleet: FleetProject; id: string; way: ReplyKind }): ReactNode {
+function TaskReplyDialog({
+  fleet: { root, board },
+  id,
+  way,
+}: {
+  fleet: FleetProject;
+  id: string;
+  way: ReplyKind;
+}): ReactNode {
   // As it was when the dialog opened: a pull must not take the question away from under the answer.
   const [task, setTask] = useState(() => board.tasks.find((each) => each.id === id));
   const [text, setText] = useState('');
@@ -27,7 +35,9 @@ function TaskReplyDialog({ fleet: { root, board }, id, way }: { fleet: FleetProj
     }
   }
   async function send(): Promise<void> {
-    await (way === 'answer' ? answer() : callCommand('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
+    await (way === 'answer'
+      ? answer()
+      : callCommand('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
     await refreshProject();
     openDeployDialog();
   }

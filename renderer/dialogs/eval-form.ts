@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { getErrorMessage, StewardError } from '../../shared/base/errors.ts';
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
 import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
-import { formatEvalCommand, getEvalKind, NONCE, type Eval, type EvalKind, type EvalRank } from '../../shared/documents/evals/eval.ts';
+import {
+  formatEvalCommand,
+  getEvalKind,
+  NONCE,
+  type Eval,
+  type EvalKind,
+  type EvalRank,
+} from '../../shared/documents/evals/eval.ts';
 
 type TextFields = Record<
   'name' | 'run' | 'file' | 'question' | 'receive' | 'expect' | 'forbid' | 'schema' | 'validate' | 'every' | 'timeout',
@@ -72,7 +79,8 @@ export const isFieldShown = (form: EvalForm, field: keyof TextFields): boolean =
 export function parseEvalForm(form: EvalForm): Eval {
   const { kind, rank, agents } = form;
   const text = (field: keyof TextFields): string | undefined => form[field].trim() || undefined;
-  const words = (field: keyof TextFields): string[] | undefined => (text(field) ? parseCommandLine(form[field]) : undefined);
+  const words = (field: keyof TextFields): string[] | undefined =>
+    text(field) ? parseCommandLine(form[field]) : undefined;
   const lines = (field: keyof TextFields): string[] | undefined =>
     text(field)
       ? splitLineTexts(form[field])

@@ -11,14 +11,14 @@ import { openAllowEvalsDialog } from './AllowEvalsDialog.tsx';
 import { openCompareDialog } from './CompareDialog.tsx';
 import { openConnectDialog } from './ConnectDialog.tsx';
 import { openDeployDialog } from './DeployDialog.tsx';
+import { openEvalRollBackDialog } from './EvalRollBackDialog.tsx';
 import { openFitDialog } from './FitDialog.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
 import { openLedgerDialog } from './LedgerDialog.tsx';
-import { openUnsignedEditsDialog } from './UnsignedEditsDialog.tsx';
 import { openRemoteDialog } from './RemoteDialog.tsx';
 import { openTaskReplyDialog } from './TaskReplyDialog.tsx';
-import { openEvalRollBackDialog } from './EvalRollBackDialog.tsx';
+import { openUnsignedEditsDialog } from './UnsignedEditsDialog.tsx';
 
 const INFORMATIONAL_ACTIONS: readonly AlertAction['kind'][] = ['agent', 'boot', 'constraints', 'doctor', 'retry'];
 

@@ -1,16 +1,18 @@
 import type { Alert } from '../../shared/monitoring/alerts/alert.ts';
-import { callShell, callCommand } from '../api/client.ts';
+import { callCommand, callShell } from '../api/client.ts';
 import { toast } from './app.ts';
 import { refreshProject, type FleetProject } from './project.ts';
 import { navigate } from './route.ts';
 
-export const getActiveAlerts = ({ alerts }: FleetProject): Alert[] => alerts.filter(({ snoozedUntil }) => !snoozedUntil);
+export const getActiveAlerts = ({ alerts }: FleetProject): Alert[] =>
+  alerts.filter(({ snoozedUntil }) => !snoozedUntil);
 
 /** Null wakes it. */
 export async function setAlertSnooze(root: string, id: string, length: string | null): Promise<void> {
   await callCommand('alerts.snooze', { root, id, length });
   await refreshProject();
-  if (length) toast('Snoozed. It comes back if it is still there by then.', { undo: () => setAlertSnooze(root, id, null) });
+  if (length)
+    toast('Snoozed. It comes back if it is still there by then.', { undo: () => setAlertSnooze(root, id, null) });
 }
 
 /** A phone's browser may have none, or let only a service worker show them. */

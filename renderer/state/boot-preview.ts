@@ -1,8 +1,8 @@
 import { memoize, memoizeWeak } from '../../shared/base/memoize.ts';
+import type { SessionKind } from '../../shared/base/sessions.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../shared/preview/boot/forecast.ts';
 import type { BootInput } from '../../shared/preview/boot/input.ts';
 import type { Boot } from '../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../shared/base/sessions.ts';
 import { resolveSession } from './boot.ts';
 
 export interface BootPreview {
@@ -20,6 +20,7 @@ const getPreviewCache = memoizeWeak((subject: BootInput) => {
 });
 
 /** What will be on disk after the next deployment. A guarded file is as its agent has left it. */
-export const getBootPreview = (subject: BootInput, session: SessionKind): BootPreview => getPreviewCache(subject)(session);
+export const getBootPreview = (subject: BootInput, session: SessionKind): BootPreview =>
+  getPreviewCache(subject)(session);
 
 export const getMainBootPreview = (subject: BootInput): BootPreview => getBootPreview(subject, 'main');

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { BootLimits, Profile } from '../../shared/runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../shared/base/sessions.ts';
+import type { BootLimits, Profile } from '../../shared/runtimes/common/boot/boot.ts';
 import type { RuntimeSpec } from '../../shared/runtimes/runtimes.ts';
 import type { CostRates } from '../../shared/sync/fleet/config.ts';
 

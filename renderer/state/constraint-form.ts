@@ -1,6 +1,11 @@
 // A constraint as its form holds it: each matcher as it is typed, so that a comma or a space in the making stays.
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
-import { EMPTY_CONSTRAINT, MATCHERS, type ConstraintDraft, type Matcher } from '../../shared/documents/constraints/constraint.ts';
+import {
+  EMPTY_CONSTRAINT,
+  MATCHERS,
+  type ConstraintDraft,
+  type Matcher,
+} from '../../shared/documents/constraints/constraint.ts';
 import { joinValues, splitValues } from '../../shared/documents/constraints/fields.ts';
 
 export type ConstraintForm = Omit<ConstraintDraft, Matcher> & Readonly<Record<Matcher, string>>;
@@ -35,7 +40,8 @@ export const parseConstraintForm = (form: ConstraintForm): ConstraintDraft => ({
   pattern: splitLineTexts(form.pattern).filter((line) => line.trim() !== ''),
 });
 
-export const isSameConstraint = (a: ConstraintDraft, b: ConstraintDraft): boolean => JSON.stringify(toConstraintForm(a)) === JSON.stringify(toConstraintForm(b));
+export const isSameConstraint = (a: ConstraintDraft, b: ConstraintDraft): boolean =>
+  JSON.stringify(toConstraintForm(a)) === JSON.stringify(toConstraintForm(b));
 
 /** A line of some file as the start of a rule: its first sentence is the rule, and the rest its reason. */
 export function createDraftFromText(words: string): ConstraintDraft {
@@ -52,7 +58,11 @@ const isFieldDifferent = (a: ConstraintForm, b: ConstraintForm, field: keyof Con
   JSON.stringify(a[field]) !== JSON.stringify(b[field]);
 
 /** What was typed, laid over the rule as the file now has it. `clashes` are the fields that both have changed. */
-export function mergeConstraintForm(typed: ConstraintForm, seen: ConstraintDraft, current: ConstraintDraft): { form: ConstraintForm; clashes: (keyof ConstraintForm)[] } {
+export function mergeConstraintForm(
+  typed: ConstraintForm,
+  seen: ConstraintDraft,
+  current: ConstraintDraft,
+): { form: ConstraintForm; clashes: (keyof ConstraintForm)[] } {
   const [before, now] = [toConstraintForm(seen), toConstraintForm(current)];
   const own = FIELDS.filter((field) => isFieldDifferent(typed, before, field));
   return {

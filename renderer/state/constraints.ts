@@ -2,8 +2,11 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { memoizeWeak } from '../../shared/base/memoize.ts';
 import type { ConstraintDraft } from '../../shared/documents/constraints/constraint.ts';
-import { validateConstraints, type ConstraintValidation } from '../../shared/documents/preflight/validate-constraints.ts';
 import type { HookReport } from '../../shared/documents/preflight/hook-report.ts';
+import {
+  validateConstraints,
+  type ConstraintValidation,
+} from '../../shared/documents/preflight/validate-constraints.ts';
 import { createDraftFromText, toConstraintForm, type ConstraintForm } from './constraint-form.ts';
 import type { FleetProject } from './project.ts';
 import { navigate, useRoute } from './route.ts';
@@ -44,9 +47,12 @@ export function startConstraint(root: string, draft: ConstraintDraft): void {
   if (useRoute.getState().screen !== 'constraints') navigate({ screen: 'constraints' });
 }
 
-export const startConstraintFromText = (root: string, words: string): void => startConstraint(root, createDraftFromText(words));
+export const startConstraintFromText = (root: string, words: string): void =>
+  startConstraint(root, createDraftFromText(words));
 
-export const getConstraintChecks = memoizeWeak((fleet: FleetProject): ConstraintValidation => validateConstraints(fleet.constraints));
+export const getConstraintChecks = memoizeWeak((fleet: FleetProject): ConstraintValidation =>
+  validateConstraints(fleet.constraints),
+);
 
 export const getHookReport = ({ subject }: FleetProject['members'][number]): HookReport | undefined =>
   subject.kind === 'agent' ? subject.syncState.expected.machine?.hook : undefined;

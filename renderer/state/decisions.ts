@@ -1,14 +1,22 @@
 // Sends the inbox's decisions and undos to the core, and shows what became of them.
-import { toProblem, assertDefined, type Problem } from '../../shared/base/errors.ts';
+import { assertDefined, toProblem, type Problem } from '../../shared/base/errors.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
 import { findSuccessor } from '../../shared/review/inbox/successor.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import type { Change } from '../../shared/sync/steward/change.ts';
 import { callCommand, sendCommand } from '../api/client.ts';
-import { runMenuActionOnScreen } from './menu-actions.ts';
 import { dismissToast, toast, toastError, useApp } from './app.ts';
+import { runMenuActionOnScreen } from './menu-actions.ts';
 import { refreshProject, useProject } from './project.ts';
-import { setInboxView, getCurrentChanges, decisionQueue, selectChange, useReview, type RefusedDecision, type InboxView } from './review.ts';
+import {
+  decisionQueue,
+  getCurrentChanges,
+  selectChange,
+  setInboxView,
+  useReview,
+  type InboxView,
+  type RefusedDecision,
+} from './review.ts';
 import { useRoute } from './route.ts';
 
 export type InboxActionKind = 'accept' | 'edit' | 'reject' | 'both' | 'share';
@@ -94,7 +102,12 @@ function buildRefusal(problem: Problem, view: RefusedDecision['view'], changes: 
 }
 
 /** `from` is the view that the decision is made in, and `next` the change to show meanwhile. */
-export function submitDecision(root: string, decision: InboxAction, from: RefusedDecision['view'], next: InboxView['selected']): void {
+export function submitDecision(
+  root: string,
+  decision: InboxAction,
+  from: RefusedDecision['view'],
+  next: InboxView['selected'],
+): void {
   const isTooEarly = decision.action !== 'reject' && performance.now() - newTextShownAt < REACTION_TIME_MS;
   if (isTooEarly || useReview.getState().undoing > 0) return;
   const ids = new Set(decision.changes.map(({ id }) => id));
@@ -111,7 +124,9 @@ export function submitDecision(root: string, decision: InboxAction, from: Refuse
     try {
       const action = (entry.action = await sendDecision(root, decision));
       if (undoStack.at(-1) === entry)
-        toast(describeDecision(decision), { undo: action === undefined ? undefined : () => undoDecision(root, action) });
+        toast(describeDecision(decision), {
+          undo: action === undefined ? undefined : () => undoDecision(root, action),
+        });
     } catch (error) {
       undoStack = undoStack.filter((other) => other !== entry);
       problem = toProblem(error);

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useApp } from './app.ts';
-import type { FleetProject, ProjectMember, LoadedProject } from './project.ts';
+import type { FleetProject, LoadedProject, ProjectMember } from './project.ts';
 
 /** It is called again whenever the project is read again, so the dialog always has current data. */
 type RenderDialog = (project: LoadedProject | undefined) => ReactNode;
@@ -21,7 +21,10 @@ export const openFleetDialog = (render: (fleet: FleetProject) => ReactNode): voi
   openDialog((project) => project?.kind === 'fleet' && render(project));
 
 /** The dialog shows only while the project has an agent or workspace of this name. */
-export const openMemberDialog = (name: string, render: (project: LoadedProject, member: ProjectMember) => ReactNode): void =>
+export const openMemberDialog = (
+  name: string,
+  render: (project: LoadedProject, member: ProjectMember) => ReactNode,
+): void =>
   openDialog((project) => {
     const member = project?.members.find((each) => each.name === name);
     return project && member && render(project, member);

@@ -1,24 +1,24 @@
 // How far one file of the project gets in one member's boot, for the text as it is being typed.
 import { useMemo } from 'react';
 import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
+import type { SessionKind } from '../../shared/base/sessions.ts';
 import { getLineNumber } from '../../shared/base/text/lines.ts';
-import { bootForecast, getCarriedState, buildForecast, type Forecast } from '../../shared/preview/boot/forecast.ts';
-import { findPinnedFile, getPins, checkForecastPins, type PinState } from '../../shared/preview/pins/check.ts';
+import { bootForecast, buildForecast, getCarriedState, type Forecast } from '../../shared/preview/boot/forecast.ts';
+import { checkForecastPins, findPinnedFile, getPins, type PinState } from '../../shared/preview/pins/check.ts';
 import { findPinPassages } from '../../shared/preview/pins/locate.ts';
 import { findBootFile, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../shared/base/sessions.ts';
 import {
   findCutRanges,
-  getLineCoverage,
   findLostSections,
+  getLineCoverage,
   type CutRange,
   type LineCoverage,
   type LostSection,
 } from '../../shared/runtimes/common/boot/coverage.ts';
 import type { Pin } from '../../shared/sync/fleet/pin.ts';
-import { resolveSession, useBoot } from './boot.ts';
 import type { BootPreview } from './boot-preview.ts';
-import type { ProjectMember, LoadedProject } from './project.ts';
+import { resolveSession, useBoot } from './boot.ts';
+import type { LoadedProject, ProjectMember } from './project.ts';
 
 /** A pin of the open file, with the lines that it names there, counted from 0. */
 export interface FilePin extends PinState {
@@ -58,18 +58,42 @@ function locatePins(forecast: Forecast, pins: readonly Pin[], name: string, text
     }));
 }
 
-function previewFile(project: LoadedProject, { subject }: ProjectMember, path: string, text: string, session: SessionKind): FilePreview {
+function previewFile(
+  project: LoadedProject,
+  { subject }: ProjectMember,
+  path: string,
+  text: string,
+  session: SessionKind,
+): FilePreview {
   const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
   const boot = bootForecast(forecast, resolveSession(forecast.profile, session));
   const name = getWorkspaceFileName(project, forecast, path);
   const file = forecast.sources[name] === path ? findBootFile(boot, name) : undefined;
-  const carrier = file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
+  const carrier =
+    file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
   const fates = carrier ? getLineCoverage(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
   const pins = file ? locatePins(forecast, getPins(subject), name, text) : [];
-  return { forecast, boot, name, file, fates, pins, cuts: findCutRanges(text, fates), sections: findLostSections(text, fates) };
+  return {
+    forecast,
+    boot,
+    name,
+    file,
+    fates,
+    pins,
+    cuts: findCutRanges(text, fates),
+    sections: findLostSections(text, fates),
+  };
 }
 
-export function useFilePreview(project: LoadedProject, member: ProjectMember | undefined, path: string, text: string): FilePreview | undefined {
+export function useFilePreview(
+  project: LoadedProject,
+  member: ProjectMember | undefined,
+  path: string,
+  text: string,
+): FilePreview | undefined {
   const session = useBoot((state) => state.session);
-  return useMemo(() => member && previewFile(project, member, path, text, session), [project, member, path, text, session]);
+  return useMemo(
+    () => member && previewFile(project, member, path, text, session),
+    [project, member, path, text, session],
+  );
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { callShell, callCommand } from '../api/client.ts';
+import { callCommand, callShell } from '../api/client.ts';
 import { toastError, useApp } from './app.ts';
 import { openProject } from './route.ts';
 

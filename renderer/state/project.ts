@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import type { CommandName, CommandInput, CommandResult } from '../../core/api/commands/table.ts';
+import type { CommandInput, CommandName, CommandResult } from '../../core/api/commands/table.ts';
 import { toProblem, type Problem } from '../../shared/base/errors.ts';
 import { isCutOrDropped } from '../../shared/runtimes/common/boot/boot.ts';
-import { callShell, callCommand, sendCommand } from '../api/client.ts';
+import { callCommand, callShell, sendCommand } from '../api/client.ts';
 import { toast, useApp } from './app.ts';
-import { getProjectInput } from './boot.ts';
 import { getMainBootPreview } from './boot-preview.ts';
+import { getProjectInput } from './boot.ts';
 import { useRoute } from './route.ts';
 
 export type LoadedProject = CommandResult<'project.read'>;
@@ -42,7 +42,9 @@ export async function refreshIfChanged(): Promise<void> {
   const { project, problem } = useProject.getState();
   if (!project && !problem) return;
   const seen =
-    project && !problem ? await callCommand('project.revision', getProjectInput(project.root)).catch(() => undefined) : undefined;
+    project && !problem
+      ? await callCommand('project.revision', getProjectInput(project.root)).catch(() => undefined)
+      : undefined;
   if (!seen || seen.revision !== useProject.getState().project?.revision) await refreshProject();
 }
 
@@ -88,7 +90,11 @@ export async function callWithUndo<Name extends CommandName>(
   const { result, action } = await sendCommand(name, input);
   const shown = typeof message === 'function' ? await message(result) : message;
   await refreshProject();
-  const { text, failed, undo: own }: Exclude<ToastMessage, string> = typeof shown === 'string' ? { text: shown } : shown;
+  const {
+    text,
+    failed,
+    undo: own,
+  }: Exclude<ToastMessage, string> = typeof shown === 'string' ? { text: shown } : shown;
   const undo = action === undefined ? own : () => callCommand('fleet.undo', { root: input.root, id: action });
   toast(text, { failed, undo: undo && (() => undo().then(refreshProject)) });
 }

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { CommandResult } from '../../core/api/commands/table.ts';
 import { toProblem } from '../../shared/base/errors.ts';
-import { describeFleetMerge } from '../../shared/preview/deploy/delivery.ts';
 import { getBackoffDelay } from '../../shared/base/text/time.ts';
+import { describeFleetMerge } from '../../shared/preview/deploy/delivery.ts';
 import { callCommand } from '../api/client.ts';
 import { showAlertNotifications } from './alerts.ts';
 import { toast, useApp } from './app.ts';
@@ -68,7 +68,9 @@ export function startAutoPull(root: string): () => void {
       timer = window.setTimeout(() => void again(), getBackoffDelay(failures, PULL_INTERVAL_MS, Math.random()));
   }
   addEventListener('online', () => void again(), { signal: stopping.signal });
-  addEventListener('focus', () => Date.now() - lastAt > PULL_INTERVAL_MS / 2 && void again(), { signal: stopping.signal });
+  addEventListener('focus', () => Date.now() - lastAt > PULL_INTERVAL_MS / 2 && void again(), {
+    signal: stopping.signal,
+  });
   void again();
   return () => {
     stopping.abort();

@@ -5,7 +5,7 @@ import { markFencedLines } from '../../shared/base/text/markdown.ts';
 import type { MarkedSpan } from '../../shared/base/text/words.ts';
 import { splitHiddenText } from '../../shared/review/inbox/reveal-hidden.ts';
 import type { ContextLine } from '../../shared/sync/steward/change.ts';
-import { getInlineStyles, getLineClass, RAW_CHARACTER, formatRawCharacter } from './markdown-styles.ts';
+import { formatRawCharacter, getInlineStyles, getLineClass, RAW_CHARACTER } from './markdown-styles.ts';
 import { enableKeyboardScroll } from './scrolling.ts';
 import { useShowMore } from './use-show-more.tsx';
 

@@ -18,7 +18,8 @@ export function TimeAgo({ time }: { time: string }): ReactNode {
   );
 }
 
-export const formatLocalDate = (time: string): string => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+export const formatLocalDate = (time: string): string =>
+  new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
 
 export const formatLocalDateTime = (time: string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

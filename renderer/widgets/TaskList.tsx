@@ -1,9 +1,9 @@
 import './tasks.css';
 import { Check, Ellipsis, FileText, Inbox, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isSameTitle, formatNumber } from '../../shared/base/text/format.ts';
+import { formatNumber, isSameTitle } from '../../shared/base/text/format.ts';
 import { getWorkingAgent, isStalled, type BoardTask } from '../../shared/documents/tasks/board.ts';
-import { hasOpenQuestion, getStewardNote } from '../../shared/documents/tasks/queue.ts';
+import { getStewardNote, hasOpenQuestion } from '../../shared/documents/tasks/queue.ts';
 import { TASK_STATE_LABELS, type TaskState } from '../../shared/documents/tasks/task.ts';
 import { resolveThresholds } from '../../shared/sync/fleet/thresholds.ts';
 import { openTaskReplyDialog } from '../dialogs/TaskReplyDialog.tsx';
@@ -11,18 +11,20 @@ import { toastError } from '../state/app.ts';
 import { callWithUndo, type FleetProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { openFileAtLine, useRoute } from '../state/route.ts';
-import { TimeAgo, useNow } from '../ui/time.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Select } from '../ui/Select.tsx';
+import { TimeAgo, useNow } from '../ui/time.tsx';
 import { useShowMore } from '../ui/use-show-more.tsx';
 
 const INITIAL_ROWS = 25;
 
 function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; hasStalled: boolean }): ReactNode {
   if (hasStalled) return <Badge tone="red">Stalled</Badge>;
-  return <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{TASK_STATE_LABELS[state]}</Badge>;
+  return (
+    <Badge tone={state === 'done' ? 'green' : needs === 'steward' ? 'amber' : 'grey'}>{TASK_STATE_LABELS[state]}</Badge>
+  );
 }
 
 const SINCE_LABELS: Record<TaskState, string> = {

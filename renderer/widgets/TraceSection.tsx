@@ -31,14 +31,19 @@ function scrollIntoViewIfFocused(answer: HTMLElement | null): void {
 }
 
 function TraceResult({ project, text, drafts, supposed, onLeave }: Props & { text: string }): ReactNode {
-  const answer = useCommand('trace.find', { ...getProjectInput(project.root), text, drafts, supposed }, project.revision);
+  const answer = useCommand(
+    'trace.find',
+    { ...getProjectInput(project.root), text, drafts, supposed },
+    project.revision,
+  );
   // The last table stays while the next is worked out, so that typing does not make the page jump.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);
   /** The whole line, where the words stand in one of the fleet's files. */
   async function constrain(cell: TraceCell | undefined): Promise<void> {
     const { root } = project;
-    const source = cell?.path && (drafts?.[cell.path] ?? (await callCommand('files.read', { root, path: cell.path })).text);
+    const source =
+      cell?.path && (drafts?.[cell.path] ?? (await callCommand('files.read', { root, path: cell.path })).text);
     const line = stripLineMarker(splitLineTexts(source ?? '')[(cell?.line ?? 0) - 1] ?? '');
     startConstraintFromText(root, normalizePhrase(line).includes(normalizePhrase(text)) ? line : text);
   }

@@ -2,9 +2,9 @@ import './trace.css';
 import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/base/paths/fleet-layout.ts';
+import { SESSION_KINDS, SESSION_LABELS } from '../../shared/base/sessions.ts';
 import { summarizeTrace } from '../../shared/preview/trace/summary.ts';
 import { getCellLabel, type TraceCell } from '../../shared/preview/trace/trace.ts';
-import { SESSION_LABELS, SESSION_KINDS } from '../../shared/base/sessions.ts';
 import type { LoadedProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { navigate } from '../state/route.ts';
@@ -29,7 +29,10 @@ interface Props {
   readonly onPin?: ((cell: TraceCell) => void) | undefined;
 }
 
-function SourceButton({ cell: { agent, path, line, undecided }, onLeave }: { cell: TraceCell } & Pick<Props, 'onLeave'>): ReactNode {
+function SourceButton({
+  cell: { agent, path, line, undecided },
+  onLeave,
+}: { cell: TraceCell } & Pick<Props, 'onLeave'>): ReactNode {
   function follow(): void {
     onLeave?.();
     if (undecided) openInbox(agent);

@@ -6,8 +6,8 @@ import { openInviteDialog } from '../dialogs/InviteDialog.tsx';
 import { openMemoryModeDialog } from '../dialogs/MemoryModeDialog.tsx';
 import { openRemoteDialog } from '../dialogs/RemoteDialog.tsx';
 import { openRetireDialog } from '../dialogs/RetireDialog.tsx';
-import { getHookReport } from '../state/constraints.ts';
 import { getMainBootPreview } from '../state/boot-preview.ts';
+import { getHookReport } from '../state/constraints.ts';
 import { navigate } from '../state/route.ts';
 
 interface AgentAction {

@@ -1,6 +1,6 @@
 // Edits a file of headings with fields. Lines that an edit is not about stay exactly as they are.
 import { StewardError } from '../base/errors.ts';
-import { splitBom, detectLineEnding } from '../base/text/lines.ts';
+import { detectLineEnding, splitBom } from '../base/text/lines.ts';
 import { checkLineLimit, type SourceLine } from './outline.ts';
 
 export class OutlineEditor {

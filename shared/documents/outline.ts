@@ -2,9 +2,9 @@
 // Each line keeps its position, so that a mistake has a line number and an edit changes no other line.
 import { assertDefined } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { splitBom } from '../base/text/lines.ts';
-import { markFencedLines, getFrontMatterLength, getHeadingLevel, getHeadingTitle } from '../base/text/markdown.ts';
 import { formatNumber } from '../base/text/format.ts';
+import { splitBom } from '../base/text/lines.ts';
+import { getFrontMatterLength, getHeadingLevel, getHeadingTitle, markFencedLines } from '../base/text/markdown.ts';
 
 export interface SourceLine {
   /** Counted from 0. */

@@ -2,4 +2,6 @@
 import { indexByRuntime } from './common/boot/runtime.ts';
 import type { HookProtocol } from './common/connect/hook-protocol.ts';
 
-export const HOOK_PROTOCOLS = indexByRuntime(import.meta.glob<HookProtocol>('./*/hook.ts', { eager: true, import: 'protocol' }));
+export const HOOK_PROTOCOLS = indexByRuntime(
+  import.meta.glob<HookProtocol>('./*/hook.ts', { eager: true, import: 'protocol' }),
+);

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { StewardError } from '../base/errors.ts';
 import { join } from '../base/paths/machine-path.ts';
+import type { SessionKind } from '../base/sessions.ts';
 import { formatList } from '../base/text/format.ts';
 import { claudeCode } from './claude-code/runtime.ts';
 import { codex } from './codex/runtime.ts';
 import { LIMIT_KINDS, LIMIT_LABELS, type BootLimits, type Profile } from './common/boot/boot.ts';
-import type { SessionKind } from '../base/sessions.ts';
 import { limitsSchema, type Host } from './common/boot/host.ts';
 import { isInsideFolder, listFoldersUpward } from './common/boot/location.ts';
 import type { Runtime } from './common/boot/runtime.ts';
 import type { BootSettings } from './common/boot/settings.ts';
-import { namedCustomProfileSchema } from './custom/schema.ts';
 import { createCustomProfile } from './custom/profile.ts';
+import { namedCustomProfileSchema } from './custom/schema.ts';
 import { geminiCli } from './gemini-cli/runtime.ts';
 import { hermes } from './hermes/runtime.ts';
 import { openClaw } from './openclaw/runtime.ts';
@@ -27,7 +27,10 @@ export const bootSettingsSchema: z.ZodType<BootSettings> = limitsSchema.extend(
 
 /** The runtime that a folder seems meant for. */
 export function guessRuntime(host: Host): string {
-  const folders = [host.local, ...listFoldersUpward(host.cwd).filter((folder) => isInsideFolder(host.workspace, folder))];
+  const folders = [
+    host.local,
+    ...listFoldersUpward(host.cwd).filter((folder) => isInsideFolder(host.workspace, folder)),
+  ];
   const has = (name: string): boolean => folders.some((folder) => host.stat(join(folder, name)));
   const runtime =
     RUNTIMES.find((each) => each.isOwner?.(host) || each.markerFiles.some(has)) ??
@@ -76,7 +79,8 @@ export const listRuntimeSpecs = (): string[] =>
     versions.length > 0 ? versions.map((version) => `${name}@${version}`) : name,
   );
 
-export const formatRuntimeSpec = ({ runtime, version }: Profile): string => (version ? `${runtime}@${version}` : runtime);
+export const formatRuntimeSpec = ({ runtime, version }: Profile): string =>
+  version ? `${runtime}@${version}` : runtime;
 
 export const formatProfileTitle = ({ title, version, evidence }: Profile): string =>
   [title, version, evidence === 'read' && '(unverified)', evidence === 'custom' && '(custom)']

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { preprocessFile } from '../../shared/runtimes/claude-code/preprocess.ts';
 import { findImportPaths } from '../../shared/runtimes/claude-code/imports.ts';
+import { preprocessFile } from '../../shared/runtimes/claude-code/preprocess.ts';
 import { getRuleGlobs } from '../../shared/runtimes/claude-code/rule-scope.ts';
 import { findImportMentions } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { runs, textOf } from '../support/hostile.ts';

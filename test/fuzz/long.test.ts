@@ -5,13 +5,13 @@ import { LIMITS } from '../../shared/base/limits.ts';
 import { estimateTokens } from '../../shared/base/text/tokens.ts';
 import { formatCodeSpan } from '../../shared/documents/constraints/fields.ts';
 import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
-import { verifyChain, EMPTY_CHAIN_HEAD } from '../../shared/documents/ledger/chain.ts';
+import { EMPTY_CHAIN_HEAD, verifyChain } from '../../shared/documents/ledger/chain.ts';
 import { validateConstraints } from '../../shared/documents/preflight/validate-constraints.ts';
-import { carryOverProgress } from '../../shared/documents/tasks/same-title.ts';
 import { parseTaskList } from '../../shared/documents/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../shared/documents/tasks/progress.ts';
-import { preprocessFile } from '../../shared/runtimes/claude-code/preprocess.ts';
+import { carryOverProgress } from '../../shared/documents/tasks/same-title.ts';
 import { findImportPaths } from '../../shared/runtimes/claude-code/imports.ts';
+import { preprocessFile } from '../../shared/runtimes/claude-code/preprocess.ts';
 import { getRuleGlobs } from '../../shared/runtimes/claude-code/rule-scope.ts';
 import { findImportMentions } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
@@ -55,7 +55,9 @@ test.each([
 test('progress is followed through thousands of twins, and taken out of a task with thousands of fields', () => {
   const [todo, ticked] = ['- [ ] a\n', '- [x] a\n'].map((line) => line.repeat(2_000));
   const after = todo.replace('- [ ] a\n', '');
-  const text = inTime(() => withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').steps, todo, after)));
+  const text = inTime(() =>
+    withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').steps, todo, after)),
+  );
   expect(text.match(/claimed/g)).toHaveLength(1_999);
 
   const [known, written] = ['note', 'question'].map((field) => `- [ ] a\n${`  - ${field}: b\n`.repeat(LINES)}`);
@@ -74,7 +76,9 @@ test.each([
   ['short lines', () => 'a\n'.repeat(100_000)],
 ])('an import is found after %s', (_, piece) => {
   const text = `${piece()}\n\n@last.md\n`;
-  expect(inTime(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe('/ws/last.md');
+  expect(inTime(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe(
+    '/ws/last.md',
+  );
   expect(inTime(() => findImportMentions(text)).at(-1).written).toBe('last.md');
 });
 
@@ -98,5 +102,7 @@ test.each(['a', ' ', '.', '"', '\\', '记'])('the small parsers end on a run of 
   expect(inTime(() => estimateTokens(text))).toBeGreaterThan(0);
   expect(inTime(() => outcomeOf(() => parseInvitationToken(`steward1.${text}`))).message).toContain('damaged');
   expect(inTime(() => verifyChain(`${text}\n`, signing, EMPTY_CHAIN_HEAD)).verdict).toBe('altered');
-  expect(inTime(() => outcomeOf(() => parseCommandLine(`${text} '`))).message.slice(0, 21)).toBe('A quote is not closed');
+  expect(inTime(() => outcomeOf(() => parseCommandLine(`${text} '`))).message.slice(0, 21)).toBe(
+    'A quote is not closed',
+  );
 });

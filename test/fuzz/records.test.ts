@@ -7,7 +7,7 @@ import { EMPTY_CONSTRAINT, toRule } from '../../shared/documents/constraints/con
 import { withConstraint, withoutConstraint } from '../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../shared/documents/constraints/parse.ts';
 import { validateConstraints } from '../../shared/documents/preflight/validate-constraints.ts';
-import { withTaskFields, withoutTasks, withTask } from '../../shared/documents/tasks/edit.ts';
+import { withoutTasks, withTask, withTaskFields } from '../../shared/documents/tasks/edit.ts';
 import { parseTaskFile, parseTaskList } from '../../shared/documents/tasks/parse.ts';
 import { withoutProgress } from '../../shared/documents/tasks/progress.ts';
 import { buildTaskQueue } from '../../shared/documents/tasks/queue.ts';
@@ -107,7 +107,10 @@ test('a task that is added is read back, and leaves the others as they were', ()
     fc.property(tasks, textOf(MARKS, 4), (text, note) => {
       const added = outcomeOf(() => withTask(text, 'New', { state: 'todo', owner: 'ops', note }));
       fc.pre(typeof added === 'string');
-      expect(parseTaskList(added)).toEqual([...parseTaskList(text), expect.objectContaining({ title: 'New', owner: 'ops' })]);
+      expect(parseTaskList(added)).toEqual([
+        ...parseTaskList(text),
+        expect.objectContaining({ title: 'New', owner: 'ops' }),
+      ]);
       expect(parseTaskList(withoutTasks(added, [parseTaskList(added).at(-1).id]))).toEqual(parseTaskList(text));
     }),
     runs(200),

@@ -3,13 +3,25 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseStatusJson } from '../../core/agent/status/record.ts';
-import { parseInvitationToken, createInvitationToken } from '../../core/protocol/token.ts';
+import { createInvitationToken, parseInvitationToken } from '../../core/protocol/token.ts';
 import { StewardError } from '../../shared/base/errors.ts';
 import { shortHash } from '../../shared/base/text/hash.ts';
 import { estimateTokens } from '../../shared/base/text/tokens.ts';
 import { parseCommandLine } from '../../shared/documents/evals/arguments.ts';
-import { parseLedgerEvents, isChainValid, verifyChain, splitLedgerLines, EMPTY_CHAIN_HEAD } from '../../shared/documents/ledger/chain.ts';
-import { EMPTY_STATUS, parseStatusReport, statusReportShape, reportedStatusSchema, withStatusReport } from '../../shared/documents/status/status.ts';
+import {
+  EMPTY_CHAIN_HEAD,
+  isChainValid,
+  parseLedgerEvents,
+  splitLedgerLines,
+  verifyChain,
+} from '../../shared/documents/ledger/chain.ts';
+import {
+  EMPTY_STATUS,
+  parseStatusReport,
+  reportedStatusSchema,
+  statusReportShape,
+  withStatusReport,
+} from '../../shared/documents/status/status.ts';
 import { outcomeOf, runs, textOf } from '../support/hostile.ts';
 
 const NOW = new Date('2026-03-23T09:00:00Z');
@@ -110,7 +122,9 @@ test('a status report is refused, or makes a status that can be stored and read 
   fc.assert(
     fc.property(reports, fc.option(splice, { freq: 2 }), (report, damage) => {
       const text = damage ? spliced(JSON.stringify(report), damage) : JSON.stringify(report);
-      const status = outcomeOf(() => withStatusReport(EMPTY_STATUS, parseStatusReport(parseStatusJson(text), NOW), NOW));
+      const status = outcomeOf(() =>
+        withStatusReport(EMPTY_STATUS, parseStatusReport(parseStatusJson(text), NOW), NOW),
+      );
       if (!(status instanceof StewardError))
         expect(reportedStatusSchema.safeParse(JSON.parse(JSON.stringify(status))).error).toBeUndefined();
     }),

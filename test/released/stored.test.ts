@@ -9,7 +9,7 @@ import { loadSigningKey } from '../../core/fleet/repository/signing.ts';
 import { FORMAT } from '../../core/platform/disk/format.ts';
 import { getBranchRef } from '../../core/platform/git/remote.ts';
 import { GitStore } from '../../core/platform/git/store.ts';
-import { writeSignedCommit, verifySignedCommit } from '../../core/protocol/envelope.ts';
+import { verifySignedCommit, writeSignedCommit } from '../../core/protocol/envelope.ts';
 import { SigningKey } from '../../core/protocol/keys.ts';
 import { bash, Hooked } from '../support/hooked.ts';
 import { readTree } from '../support/sandbox.ts';
@@ -141,7 +141,12 @@ test.each<[string, (world) => string, 'deploy' | 'sync']>([
 async function inNewerFormat(world, kind, branch, key) {
   const remote = new GitStore(world.path('remote.git'));
   const parent = await remote.readRef(getBranchRef(branch));
-  const newer = { ...(await verifySignedCommit(remote, parent, { kind, agent: 'ops' })), parent, format: 99, key: key.publicKey };
+  const newer = {
+    ...(await verifySignedCommit(remote, parent, { kind, agent: 'ops' })),
+    parent,
+    format: 99,
+    key: key.publicKey,
+  };
   await remote.moveRef(getBranchRef(branch), parent, await writeSignedCommit(remote, key, newer, 'Newer'));
   return () => world.git('remote.git', 'rev-parse', branch);
 }

@@ -1,12 +1,12 @@
 // A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
 import { diffFiles, withEdits } from '../../shared/base/paths/files.ts';
 import { decideChanges } from '../../shared/review/inbox/decide.ts';
-import { getUniqueChanges, buildInbox, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
+import { buildInbox, getUniqueChanges, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
 import { replayEdit } from '../../shared/sync/merge/patch.ts';
-import { importAgentEdits, applyDeployments, markWritten, planDisk } from '../../shared/sync/protocol/machine.ts';
-import { getDiskState, createFirstSnapshot } from '../../shared/sync/protocol/snapshot.ts';
-import { sumPendingEffects, getUndoEffects } from '../../shared/sync/steward/decision.ts';
-import { predictSnapshot, buildNextDeployment } from '../../shared/sync/steward/next-deployment.ts';
+import { applyDeployments, importAgentEdits, markWritten, planDisk } from '../../shared/sync/protocol/machine.ts';
+import { createFirstSnapshot, getDiskState } from '../../shared/sync/protocol/snapshot.ts';
+import { getUndoEffects, sumPendingEffects } from '../../shared/sync/steward/decision.ts';
+import { buildNextDeployment, predictSnapshot } from '../../shared/sync/steward/next-deployment.ts';
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';
@@ -23,7 +23,13 @@ export class Model {
   ) {
     for (const [name, runtime] of Object.entries(runtimes)) {
       const config = { runtime, policies: {}, paths: [] };
-      this.agents[name] = { config, sent: [], decisions: [], disk: { files: {}, block: '' }, state: createFirstSnapshot() };
+      this.agents[name] = {
+        config,
+        sent: [],
+        decisions: [],
+        disk: { files: {}, block: '' },
+        state: createFirstSnapshot(),
+      };
     }
     this.settle();
   }

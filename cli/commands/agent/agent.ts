@@ -5,12 +5,12 @@ import { describeWithheldSecret } from '../../../shared/documents/secrets/secret
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { createIntervalOption, toAbsolutePath } from '../../common/options.ts';
-import { runSyncLoop } from './sync-loop.ts';
 import { print, printLines, printWarning } from '../../common/output.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvalsCommand, formatEvalResults } from './evals.ts';
 import { addReportCommand } from './report.ts';
 import { addServiceCommands } from './service.ts';
+import { runSyncLoop } from './sync-loop.ts';
 
 const JOIN_HINT =
   'This was one sync. `steward agent install` keeps it syncing, and `steward agent connect` enforces the constraints.';
@@ -64,7 +64,9 @@ async function syncAndLog(run: Invocation, workspace: string, intervalMs: number
     async round(local) {
       const round = await run.call('machine.sync', { workspace, local });
       // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
-      run.call('machine.runDueEvals', { workspace }).catch((error: unknown) => printWarning(explainError(error).message));
+      run
+        .call('machine.runDueEvals', { workspace })
+        .catch((error: unknown) => printWarning(explainError(error).message));
       return round;
     },
     tell(round, problems) {

@@ -20,7 +20,11 @@ async function askToConfirm(): Promise<void> {
     throw new StewardError('refused', 'Nothing was changed.', 'Run it again, and answer y.');
 }
 
-async function editRuntimeConfig(run: Invocation, name: 'connect.add' | 'connect.remove', options: ConnectOptions): Promise<CommandOutput> {
+async function editRuntimeConfig(
+  run: Invocation,
+  name: 'connect.add' | 'connect.remove',
+  options: ConnectOptions,
+): Promise<CommandOutput> {
   const { workspace } = options;
   const plan = await run.call(name, { workspace, dryRun: true });
   const shown = plan.files.flatMap(formatFileDiff);

@@ -1,6 +1,6 @@
 import { explainError } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { HEARTBEAT_OK, escapeHeartbeatOk } from '../../../shared/documents/tasks/describe.ts';
+import { escapeHeartbeatOk, HEARTBEAT_OK } from '../../../shared/documents/tasks/describe.ts';
 import type { CliCommand } from '../../common/command.ts';
 
 export function addHeartbeatCommand(program: CliCommand): void {

@@ -59,7 +59,10 @@ export function addReportCommand(agent: CliCommand): void {
         const json =
           file === undefined
             ? undefined
-            : await readTextWithLimit(file === '-' ? process.stdin : fs.createReadStream(file), LIMITS.reportCharacters);
+            : await readTextWithLimit(
+                file === '-' ? process.stdin : fs.createReadStream(file),
+                LIMITS.reportCharacters,
+              );
         const result = await run.call('status.report', { workspace, text: json, fields });
         return { json: result, lines: ['Reported. It travels with the next sync.'] };
       },

@@ -9,7 +9,10 @@ interface InstallOptions {
   readonly dryRun?: boolean;
 }
 
-async function runInstall(run: Invocation, { workspace, interval, system, dryRun }: InstallOptions): Promise<CommandOutput> {
+async function runInstall(
+  run: Invocation,
+  { workspace, interval, system, dryRun }: InstallOptions,
+): Promise<CommandOutput> {
   if (process.platform === 'win32')
     throw new StewardError(
       'refused',

@@ -2,15 +2,14 @@ import { Argument, Option } from 'commander';
 import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { formatMistake } from '../../../shared/documents/outline.ts';
 import { isSameTitle } from '../../../shared/base/text/format.ts';
 import {
   EMPTY_CONSTRAINT,
   EXAMPLE_FIELDS,
+  getSeverity,
   hasMatchers,
   MATCHERS,
   SEVERITIES,
-  getSeverity,
   type ConstraintDraft,
   type ExampleField,
   type Matcher,
@@ -18,8 +17,9 @@ import {
 } from '../../../shared/documents/constraints/constraint.ts';
 import { parseFieldValues } from '../../../shared/documents/constraints/fields.ts';
 import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
-import { STOP_OUTCOME_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
 import { formatExample, parseExample } from '../../../shared/documents/preflight/examples.ts';
+import { STOP_OUTCOME_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
 import { describeConstraintLoading } from '../../../shared/preview/deploy/constraint-status.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
@@ -106,7 +106,9 @@ export function addConstraintCommands(program: CliCommand): void {
     .fleetCommand('set')
     .description('add a constraint, or change what is given of one; an empty value clears a field')
     .argument('[title]', 'the rule, in a few plain words')
-    .addOption(new Option('--starter <name>', 'start from a ready one').choices(STARTER_CONSTRAINTS.map(({ name }) => name)))
+    .addOption(
+      new Option('--starter <name>', 'start from a ready one').choices(STARTER_CONSTRAINTS.map(({ name }) => name)),
+    )
     .option('--rename <title>', 'other words for it')
     .option('--reason <text>', 'why; the agent is told this')
     .addOption(new Option('--severity <severity>').choices(SEVERITIES))

@@ -1,6 +1,6 @@
 // The inbox, in words.
 import { groupBy } from '../../../shared/base/collections.ts';
-import { pluralize, formatSigned } from '../../../shared/base/text/format.ts';
+import { formatSigned, pluralize } from '../../../shared/base/text/format.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -60,7 +60,13 @@ export function formatChange(change: AnnotatedChange, cost: ChangeCost | undefin
     ...change.evidence.flatMap(formatEvidence),
     ...formatChangeCost(change, cost, whole),
   ];
-  const title = [change.id, `${change.agent}/${change.path}`, change.heading, KIND_LABELS[change.kind], change.renamedFrom];
+  const title = [
+    change.id,
+    `${change.agent}/${change.path}`,
+    change.heading,
+    KIND_LABELS[change.kind],
+    change.renamedFrom,
+  ];
   return [title.filter(Boolean).join('  '), ...body.map((line) => `  ${line}`), ''].map(revealHiddenText);
 }
 

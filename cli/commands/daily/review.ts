@@ -1,8 +1,8 @@
 import { Option } from 'commander';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
-import { matchesChangeFilter, isSafeInBulk, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
+import { isSafeInBulk, matchesChangeFilter, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
@@ -18,15 +18,21 @@ const withFilterOptions = (command: CliCommand): CliCommand =>
     .addOption(new Option('--flag <flag>', 'only those with this flag').choices(CHANGE_FLAGS))
     .option('--block <id>', 'only this run of new entries');
 
-const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean => (agent ?? file ?? flag ?? block) !== undefined;
+const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean =>
+  (agent ?? file ?? flag ?? block) !== undefined;
 
 async function listChanges(run: Invocation, scope: ChangeFilter): Promise<AnnotatedChange[]> {
   // A misspelt name must not read as an agent with nothing waiting.
   if (scope.agent !== undefined) await run.call('review.policies', { root: run.root, agent: scope.agent });
-  return (await run.call('review.list', { root: run.root })).changes.filter((change) => matchesChangeFilter(change, scope));
+  return (await run.call('review.list', { root: run.root })).changes.filter((change) =>
+    matchesChangeFilter(change, scope),
+  );
 }
 
-async function fetchCosts(run: Invocation, changes: readonly AnnotatedChange[]): Promise<Map<string, ChangeCost | undefined>> {
+async function fetchCosts(
+  run: Invocation,
+  changes: readonly AnnotatedChange[],
+): Promise<Map<string, ChangeCost | undefined>> {
   const costs = new Map<string, ChangeCost | undefined>();
   for (const [agent, own] of groupBy(changes, (change) => change.agent)) {
     const found = await run.call('review.costs', { root: run.root, agent, sets: own.map(({ id }) => [id]) });
@@ -67,7 +73,9 @@ async function selectChanges(
 
 const formatDecided = (verb: string, changes: readonly Change[], left = 0): string[] => [
   `${verb} ${pluralize(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
-  ...(left > 0 ? [`Left for a look each, being flagged, held, deletions or renames: ${pluralize(left, 'change')}.`] : []),
+  ...(left > 0
+    ? [`Left for a look each, being flagged, held, deletions or renames: ${pluralize(left, 'change')}.`]
+    : []),
 ];
 
 export function addReviewCommands(program: CliCommand): void {
@@ -116,19 +124,21 @@ export function addReviewCommands(program: CliCommand): void {
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
     .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new')
     .example('steward accept 3f9c2a71d0be')
-    .handle(async (run, given: string[], { as: text, both, ...scope }: ChangeFilter & { as?: string; both?: boolean }) => {
-      const [{ root }, [id]] = [run, given];
-      if (text !== undefined && given.length !== 1)
-        throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
-      const { ids, how, left } = await selectChanges(run, given, scope, (change) => isSafeInBulk(change, scope));
-      const result = await (text !== undefined && id
-        ? run.call('review.edit', { root, id, text })
-        : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
-      return {
-        json: { ...result, left },
-        lines: formatDecided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
-      };
-    });
+    .handle(
+      async (run, given: string[], { as: text, both, ...scope }: ChangeFilter & { as?: string; both?: boolean }) => {
+        const [{ root }, [id]] = [run, given];
+        if (text !== undefined && given.length !== 1)
+          throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
+        const { ids, how, left } = await selectChanges(run, given, scope, (change) => isSafeInBulk(change, scope));
+        const result = await (text !== undefined && id
+          ? run.call('review.edit', { root, id, text })
+          : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
+        return {
+          json: { ...result, left },
+          lines: formatDecided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
+        };
+      },
+    );
 
   deciding('reject', 'take changes off the agent')
     .option('--reason <text>', 'why; it is shown if the text comes back')

@@ -1,6 +1,6 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatPrice, truncate, pluralize, formatPercent } from '../../../shared/base/text/format.ts';
-import { EVAL_STATE_LABELS, describeRegression } from '../../../shared/documents/evals/summary.ts';
+import { formatPercent, formatPrice, pluralize, truncate } from '../../../shared/base/text/format.ts';
+import { describeRegression, EVAL_STATE_LABELS } from '../../../shared/documents/evals/summary.ts';
 import { HOOK_STATE_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
 import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
 import { DELIVERY_LABELS } from '../../../shared/preview/deploy/delivery.ts';
@@ -21,7 +21,9 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
   return [
     ...formatTable([['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost', 'Last report', 'Working on'], ...rows]),
     '',
-    ...(alerts.length > 0 ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`) : ['Nothing needs you.']),
+    ...(alerts.length > 0
+      ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`)
+      : ['Nothing needs you.']),
     ...snoozed.map(
       ({ id, agent, label, snoozedUntil = '' }) =>
         `${id}  ${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)}`,
@@ -29,7 +31,12 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
   ];
 }
 
-function formatAgentStatus({ status, evals, firstTries: { tasks, succeeded }, days }: CommandResult<'status.trends'>): string[] {
+function formatAgentStatus({
+  status,
+  evals,
+  firstTries: { tasks, succeeded },
+  days,
+}: CommandResult<'status.trends'>): string[] {
   const cell = (value: number | undefined): string => (value === undefined ? '' : String(value));
   return [
     ...formatTable([

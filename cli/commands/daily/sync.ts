@@ -1,7 +1,12 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
+import { formatList, formatNumber, formatPercent, pluralize } from '../../../shared/base/text/format.ts';
 import type { AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
-import { DELIVERY_LABELS, describeFleetMerge, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
+import {
+  DELIVERY_LABELS,
+  describeFleetMerge,
+  type Delivery,
+  type FleetMergeResult,
+} from '../../../shared/preview/deploy/delivery.ts';
 import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
@@ -28,7 +33,9 @@ function formatMergeLines(merged: FleetMergeResult): string[] {
 /** What a deployment would do to one agent, for people. */
 function formatPlan(plan: CommandResult<'sync.plan'>[number]): string[] {
   const { name, before, after, isUnknown, unit, shifts, files, faults, notes, decisions } = plan;
-  const share = isUnknown ? 'it is unknown how much' : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
+  const share = isUnknown
+    ? 'it is unknown how much'
+    : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
   const boot = `${share} of the boot files arrives, ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
   const details = [
     ...faults.map(({ message }) => message),
@@ -87,7 +94,9 @@ export function addSyncCommands(program: CliCommand): void {
         ...formatDeliveryReasons(result.agents),
         ...formatVersionChanges(result.versionChanges),
         '',
-        waiting === 0 ? 'No change is waiting.' : `${pluralize(waiting, 'change')} to decide on: see \`steward review\`.`,
+        waiting === 0
+          ? 'No change is waiting.'
+          : `${pluralize(waiting, 'change')} to decide on: see \`steward review\`.`,
         ...(result.logged > 0
           ? [`${pluralize(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
           : []),

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '../../../core/platform/disk/folder.ts';
 import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
-import { toProblem, StewardError } from '../../../shared/base/errors.ts';
-import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
+import { StewardError, toProblem } from '../../../shared/base/errors.ts';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import {
+  buildTimeline,
   CURRENT_VERSION,
   shortenId,
-  buildTimeline,
   type AuditEvent,
-  type VersionFile,
   type HistoryVersion,
+  type VersionFile,
 } from '../../../shared/review/history/version.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
@@ -42,7 +42,16 @@ function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: 
   };
 }
 
-function formatChangedFile({ path: file, kind, renamedFrom, added, removed, size, wipe, previous }: VersionFile): string {
+function formatChangedFile({
+  path: file,
+  kind,
+  renamedFrom,
+  added,
+  removed,
+  size,
+  wipe,
+  previous,
+}: VersionFile): string {
   const what = { create: ', new', delete: ', deleted', edit: '', rename: `, was ${renamedFrom}` }[kind];
   const alarm = wipe
     ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} gone; ${shortenId(previous ?? '')} has them`
@@ -74,7 +83,11 @@ interface HistoryOptions {
   readonly limit: string;
 }
 
-async function listReplaced(run: Invocation, place: { root: string; path: string }, most: number): Promise<CommandOutput> {
+async function listReplaced(
+  run: Invocation,
+  place: { root: string; path: string },
+  most: number,
+): Promise<CommandOutput> {
   const result = await run.call('history.replaced', { ...place, most });
   const rows = result.replaced.map(({ id, time, path: file, missing }) => [
     id,

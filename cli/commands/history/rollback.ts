@@ -1,4 +1,4 @@
-import type { RevertConflict, RevertChoice } from '../../../shared/review/history/revert.ts';
+import type { RevertChoice, RevertConflict } from '../../../shared/review/history/revert.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 import { collectValues } from '../../common/options.ts';
@@ -12,7 +12,9 @@ interface RollBackOptions {
 }
 
 /** The command checks the words. */
-const parseKeepOptions = (given: readonly string[]): { keep: RevertChoice | undefined; choices: Record<string, RevertChoice> } => ({
+const parseKeepOptions = (
+  given: readonly string[],
+): { keep: RevertChoice | undefined; choices: Record<string, RevertChoice> } => ({
   keep: given.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
   choices: Object.fromEntries(
     given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, RevertChoice]),

@@ -75,7 +75,9 @@ export function addAlertCommands(program: CliCommand): void {
       const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
       return {
         json: result,
-        lines: [result.snoozedUntil ? `Snoozed until ${formatLocalTime(result.snoozedUntil)}.` : 'It is no longer snoozed.'],
+        lines: [
+          result.snoozedUntil ? `Snoozed until ${formatLocalTime(result.snoozedUntil)}.` : 'It is no longer snoozed.',
+        ],
       };
     });
 

@@ -1,13 +1,13 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatEstimate, pluralize, formatPercent } from '../../../shared/base/text/format.ts';
+import { formatEstimate, formatPercent, pluralize } from '../../../shared/base/text/format.ts';
 import { isPinBroken } from '../../../shared/preview/pins/check.ts';
 import type { UpgradeSection } from '../../../shared/preview/upgrade/upgrade.ts';
-import { findBootFile, isAttemptedOrUnknown, getBootSurvival } from '../../../shared/runtimes/common/boot/boot.ts';
+import { findBootFile, getBootSurvival, isAttemptedOrUnknown } from '../../../shared/runtimes/common/boot/boot.ts';
 import { isBootUncertain } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatTable } from '../../common/output.ts';
-import { toPreviewJson, formatFileStatus } from './preview.ts';
+import { formatFileStatus, toPreviewJson } from './preview.ts';
 import { resolveTarget, withTargetOptions, type TargetOptions } from './target.ts';
 
 const formatBulletList = (heading: string, items: readonly string[]): string[] =>

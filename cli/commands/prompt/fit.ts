@@ -1,7 +1,7 @@
 import type { FileOffers } from '../../../core/api/project/fit.ts';
-import { pluralize, formatShortList } from '../../../shared/base/text/format.ts';
-import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
+import { formatShortList, pluralize } from '../../../shared/base/text/format.ts';
+import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 import { formatFileStatus } from './preview.ts';

@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from 'commander';
 import type { CommandResult } from '../../../core/api/commands/table.ts';
 import type { Problem } from '../../../shared/base/errors.ts';
+import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { isPinBroken, PIN_LABELS } from '../../../shared/preview/pins/check.ts';
 import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
-import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatVersionChanges } from '../../common/format.ts';

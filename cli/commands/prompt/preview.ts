@@ -1,12 +1,18 @@
 import type { BootPreviewResult } from '../../../core/api/commands/boot.ts';
 import { pickFiles } from '../../../shared/base/paths/files.ts';
-import { formatEstimate, formatPrice, pluralize, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
 import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
+import {
+  formatEstimate,
+  formatNumber,
+  formatPercent,
+  formatPrice,
+  pluralize,
+} from '../../../shared/base/text/format.ts';
 import { getBootSurvival, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { isBootUncertain } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { print, formatTable } from '../../common/output.ts';
+import { formatTable, print } from '../../common/output.ts';
 import { parseLimit, parseNumber, resolveTarget, withTargetOptions, type TargetOptions } from './target.ts';
 
 interface PreviewOptions extends TargetOptions {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { AGENT_NAME_PATTERN, getAgentFolder, CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { AGENT_NAME_PATTERN, CONFIG_FILE, getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { summarizeTrace } from '../../../shared/preview/trace/summary.ts';
 import { getCellLabel, type TraceCell } from '../../../shared/preview/trace/trace.ts';

@@ -1,7 +1,11 @@
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { formatVerification, listVerificationNotes, getVerificationProblem } from '../../../shared/preview/verify/report.ts';
+import {
+  formatVerification,
+  getVerificationProblem,
+  listVerificationNotes,
+} from '../../../shared/preview/verify/report.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 import { createSessionOption, type TargetOptions } from './target.ts';

@@ -1,9 +1,9 @@
 import { Argument } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
+import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { MEMORY_MODES, type MemoryMode } from '../../../shared/sync/fleet/config.ts';
 import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { createPolicyMatcher, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
-import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { MEMORY_MODE_LABELS } from '../../../shared/sync/protocol/guard.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatTable } from '../../common/output.ts';

@@ -66,7 +66,10 @@ export function addRemoteCommands(program: CliCommand): void {
     .option('--forget', 'remove the stored one')
     .example('steward token https://git.example.com/acme/fleet.git < token.txt')
     .handle(async (run, remote: string, { forget }: { forget?: boolean }) => {
-      const result = await run.call('sync.storeToken', { remote, token: forget ? null : await readTokenFromStdin(run) });
+      const result = await run.call('sync.storeToken', {
+        remote,
+        token: forget ? null : await readTokenFromStdin(run),
+      });
       return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
     });
 

@@ -1,5 +1,5 @@
 import { isSameTitle } from '../../../shared/base/text/format.ts';
-import { EVAL_KIND_LABELS, getEvalKind, DEFAULT_EVAL_TIMING } from '../../../shared/documents/evals/eval.ts';
+import { DEFAULT_EVAL_TIMING, EVAL_KIND_LABELS, getEvalKind } from '../../../shared/documents/evals/eval.ts';
 import { parseEval } from '../../../shared/sync/fleet/config.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatTable } from '../../common/output.ts';

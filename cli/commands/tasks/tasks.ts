@@ -1,7 +1,7 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatMistake } from '../../../shared/documents/outline.ts';
+import { collapseSpaces, pluralize } from '../../../shared/base/text/format.ts';
 import { formatAgo } from '../../../shared/base/text/time.ts';
-import { pluralize, collapseSpaces } from '../../../shared/base/text/format.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
 import { getWorkingAgent } from '../../../shared/documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../../shared/documents/tasks/queue.ts';
 import type { CliCommand, CommandOutput } from '../../common/command.ts';
@@ -85,7 +85,9 @@ export function addTaskCommands(program: CliCommand): void {
 
   onTask('done', 'close a task, on your own word')
     .example('steward task done "Publish the release post"')
-    .handle(async (run, task: string) => describeTaskEdit(await run.call('tasks.close', { root: run.root, task }), 'Closed.'));
+    .handle(async (run, task: string) =>
+      describeTaskEdit(await run.call('tasks.close', { root: run.root, task }), 'Closed.'),
+    );
 
   onTask('reopen', 'send a claimed or closed task back')
     .option('--note <text>', 'what is still lacking')

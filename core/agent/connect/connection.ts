@@ -16,8 +16,8 @@ import type { Context } from '../../platform/context.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
 import type { HookSpool } from '../hook/spool.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 import { collectReceipts } from './expected-prompt.ts';
 import { readHookReport } from './hook-exchange.ts';
 
@@ -61,7 +61,8 @@ export function checkConnection(
   const connector = CONNECTORS.get(profile.runtime);
   try {
     const record = readConnection(desk);
-    if (!connector || !record) return { hindrance: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
+    if (!connector || !record)
+      return { hindrance: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
     const [site, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
     const gone = record.program.find((file) => !fs.existsSync(file));
     const hindrance = gone

@@ -15,9 +15,15 @@ import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { updateRecord } from '../../platform/disk/json.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import { openJoinedWorkspace } from '../workspace/workspace-state.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
-import { checkConnection, createNoHookProblem, readConnection, getConnectorSite, type HookConnection } from './connection.ts';
+import { openJoinedWorkspace } from '../workspace/workspace-state.ts';
+import {
+  checkConnection,
+  createNoHookProblem,
+  getConnectorSite,
+  readConnection,
+  type HookConnection,
+} from './connection.ts';
 
 export interface ConnectResult {
   readonly agent: string;
@@ -91,6 +97,8 @@ export function editRuntimeConfig(
     updateRecord(desk.getPath('connection.json'), way === 'connect' ? record : undefined);
     // The old hook having run does not show that the new one works.
     if (edits.length > 0) updateRecord(desk.getPath('fired.json'), undefined);
-    return way === 'connect' ? { ...result, hindrance: checkConnection(desk, host, joined, profile).hindrance } : result;
+    return way === 'connect'
+      ? { ...result, hindrance: checkConnection(desk, host, joined, profile).hindrance }
+      : result;
   });
 }

@@ -6,15 +6,14 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
 import { describePendingWrites } from '../../../shared/preview/deploy/delivery.ts';
-import { bootSettingsSchema } from '../../../shared/runtimes/runtimes.ts';
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
-import { getProfile, runtimeSpecSchema } from '../../../shared/runtimes/runtimes.ts';
+import { bootSettingsSchema, getProfile, runtimeSpecSchema } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import { planDisk } from '../../../shared/sync/protocol/machine.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { readRecord, updateRecord } from '../../platform/disk/json.ts';
 import type { HookSpool } from '../hook/spool.ts';
 import { SecretVault } from '../secrets/vault.ts';
 import type { SyncRound } from '../workspace/round.ts';
@@ -33,7 +32,8 @@ const expectedPromptSchema = z.object({
 });
 export type ExpectedPrompt = z.infer<typeof expectedPromptSchema>;
 
-export const hashWithoutBootBlock = (text: string | null | undefined): string => shortHash(withoutBlock(text ?? '').text);
+export const hashWithoutBootBlock = (text: string | null | undefined): string =>
+  shortHash(withoutBlock(text ?? '').text);
 
 export const readExpectedPrompt = (desk: HookSpool): ExpectedPrompt | undefined =>
   tryOrUndefined(() => readRecord(expectedPromptSchema, desk.getPath('expected.json')));

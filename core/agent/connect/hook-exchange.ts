@@ -1,9 +1,8 @@
 // Sync's side of the hook's spool: it writes the rules there, and collects the hook's events.
 import fs from 'node:fs';
 import { z } from 'zod';
-import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { truncate } from '../../../shared/base/text/format.ts';
-import { validateConstraints, getEnforcedRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { DAY_MS } from '../../../shared/base/text/time.ts';
 import {
   getRuleFingerprint,
   hookReportSchema,
@@ -11,12 +10,13 @@ import {
   type HookReport,
   type HookStop,
 } from '../../../shared/documents/preflight/hook-report.ts';
+import { getEnforcedRules, validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { readRecord, updateRecord } from '../../platform/disk/json.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
-import type { HookSpool, DeployedRules } from '../hook/spool.ts';
+import type { DeployedRules, HookSpool } from '../hook/spool.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
 const MAX_STOPS = 200;
@@ -25,7 +25,12 @@ const MAX_STOPS_PER_RULE = 20;
 const MAX_ACTION_LENGTH = 400;
 
 /** Runs in every round, so that any tampering with these files is undone. */
-export function writeHookRules({ membership: { spool: desk }, joined: { agent, workspace }, state, inForce }: SyncRound): void {
+export function writeHookRules({
+  membership: { spool: desk },
+  joined: { agent, workspace },
+  state,
+  inForce,
+}: SyncRound): void {
   if (!inForce && state.snapshot?.applied) return;
   const { approved = {}, number = 0, denyOnFailure } = inForce ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));

@@ -2,27 +2,35 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { hasSameLines } from '../../../shared/base/text/units.ts';
 import { getDifferingFiles, receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
-import { getTurnSession, openClawTurnInfoSchema, type OpenClawTurnInfo } from '../../../shared/runtimes/openclaw/turn.ts';
 import type { Boot, BootSource, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../../shared/base/sessions.ts';
-import { bootSettingsSchema } from '../../../shared/runtimes/runtimes.ts';
 import type { SentFile } from '../../../shared/runtimes/common/verify/launch.ts';
 import { getOpenClawRelease } from '../../../shared/runtimes/openclaw/releases.ts';
 import { parseOpenClawPrompt } from '../../../shared/runtimes/openclaw/request.ts';
-import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import {
+  getTurnSession,
+  openClawTurnInfoSchema,
+  type OpenClawTurnInfo,
+} from '../../../shared/runtimes/openclaw/turn.ts';
+import { bootSettingsSchema, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withBlock, withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { readFolderBootInput, listMarkdownFiles } from '../../host/boot/folder.ts';
-import { readGuardStates, findNodePrograms } from '../../host/boot/guard-record.ts';
+import { listMarkdownFiles, readFolderBootInput } from '../../host/boot/folder.ts';
+import { findNodePrograms, readGuardStates } from '../../host/boot/guard-record.ts';
 import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
-import { readApprovedCopies, readExpectedPrompt, hashWithoutBootBlock, type ExpectedPrompt } from './expected-prompt.ts';
+import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
+import {
+  hashWithoutBootBlock,
+  readApprovedCopies,
+  readExpectedPrompt,
+  type ExpectedPrompt,
+} from './expected-prompt.ts';
 
 /** The file name that a receipt uses for the text that the plugin adds. */
 const APPROVED_COPY_NAME = 'the approved copy';
@@ -53,7 +61,8 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
   const supplied = readApprovedCopies(membership.spool);
-  const states = supplied && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
+  const states =
+    supplied && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
   return {
     membership,
     expected,
@@ -77,7 +86,11 @@ const getSuppliedText = (turn: OpenClawTurnInfo, { profile, source }: TurnPrevie
     ? undefined
     : profile.boot(source, getTurnSession(turn) ?? 'group').supplied;
 
-function compareSentFiles({ key }: WorkspaceState, preview: readonly SentFile[], real: readonly SentFile[]): Receipt['files'] {
+function compareSentFiles(
+  { key }: WorkspaceState,
+  preview: readonly SentFile[],
+  real: readonly SentFile[],
+): Receipt['files'] {
   const sideIn = (files: readonly SentFile[], name: string): Receipt['files'][number]['real'] => {
     const text = files.find((file) => file.name === name)?.injected.trimEnd();
     return text === undefined ? null : { size: text.length, hash: shortHash(key.sign(`prompt\n${text}`)) };
@@ -135,7 +148,9 @@ function buildReceipt(input: z.infer<typeof promptSchema>, preview: TurnPreview,
   const differing = getDifferingFiles(best);
   if (
     differing.some(({ name }) =>
-      isNewer(name === APPROVED_COPY_NAME ? membership.spool.getPath('approved.json') : path.join(membership.workspace, name)),
+      isNewer(
+        name === APPROVED_COPY_NAME ? membership.spool.getPath('approved.json') : path.join(membership.workspace, name),
+      ),
     )
   )
     return undefined;
@@ -167,7 +182,10 @@ export function supplyApprovedCopies(
   return { appendSystemContext: preview && getSuppliedText(input, preview) };
 }
 
-export function recordReceipt(context: Context, input: z.infer<typeof promptSchema>): Partial<Pick<Receipt, 'verdict'>> {
+export function recordReceipt(
+  context: Context,
+  input: z.infer<typeof promptSchema>,
+): Partial<Pick<Receipt, 'verdict'>> {
   const preview = buildTurnPreview(context, input.workspace, input);
   const receipt = preview && buildReceipt(input, preview, context.now());
   if (!preview || !receipt) return {};

@@ -1,9 +1,9 @@
 // Runs one eval once. The time limit covers all of its commands together.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration } from '../../../shared/base/text/time.ts';
 import { collapseSpaces } from '../../../shared/base/text/format.ts';
-import { hasNonce, NONCE, QUESTION, getEvalTimeoutMs, type Eval } from '../../../shared/documents/evals/eval.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
+import { getEvalTimeoutMs, hasNonce, NONCE, QUESTION, type Eval } from '../../../shared/documents/evals/eval.ts';
 import type { Machine } from '../../platform/context.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
@@ -21,7 +21,10 @@ export interface EvalAttemptOutcome {
 
 /** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
 function containsPhrase(output: string, words: string): boolean {
-  const [text, wanted] = [output, words].map((each) => collapseSpaces(each).toLowerCase().normalize()) as [string, string];
+  const [text, wanted] = [output, words].map((each) => collapseSpaces(each).toLowerCase().normalize()) as [
+    string,
+    string,
+  ];
   const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
   for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
     const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];

@@ -2,10 +2,15 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { isBlank } from '../../../shared/base/text/lines.ts';
 import { isSameTitle } from '../../../shared/base/text/format.ts';
+import { isBlank } from '../../../shared/base/text/lines.ts';
 import { findEvalResult, getEvalVersion, type Eval, type EvalResult } from '../../../shared/documents/evals/eval.ts';
-import type { DeliverableBaseline, TaskProgress, Task, DeliverableVerification } from '../../../shared/documents/tasks/task.ts';
+import type {
+  DeliverableBaseline,
+  DeliverableVerification,
+  Task,
+  TaskProgress,
+} from '../../../shared/documents/tasks/task.ts';
 import { encodeText } from '../../platform/disk/codec.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
@@ -33,7 +38,11 @@ export const findEvalByName = (deliverable: string, evals: readonly Eval[]): Eva
   evals.find(({ name }) => isSameTitle(name, deliverable.replace(EVAL_PREFIX, '')));
 
 /** Also finds an eval that was renamed in steward.yaml, by the hash of its definition. */
-export const findDeliverableEval = (deliverable: string, baseline: DeliverableBaseline | undefined, evals: readonly Eval[]): Eval | undefined =>
+export const findDeliverableEval = (
+  deliverable: string,
+  baseline: DeliverableBaseline | undefined,
+  evals: readonly Eval[],
+): Eval | undefined =>
   findEvalByName(deliverable, evals) ??
   evals.find((it) => baseline?.deliverable === deliverable && baseline.hashes.includes(getEvalVersion(it)));
 
@@ -59,7 +68,8 @@ const fingerprintPath = (file: string): string | undefined =>
     return hashData(names.map((name) => `${name} ${getFileStamp(path.join(file, name))}`).join('\n'));
   });
 
-const parseDeliverablePath = (deliverable: string): string => /^\[[^\]]*\]\((.+)\)$/.exec(deliverable)?.[1] ?? deliverable;
+const parseDeliverablePath = (deliverable: string): string =>
+  /^\[[^\]]*\]\((.+)\)$/.exec(deliverable)?.[1] ?? deliverable;
 
 const resolveDeliverable = (deliverable: string, folders: readonly string[]): string[] => [
   ...new Set(
@@ -109,7 +119,11 @@ function hasContent(file: string): boolean {
     : stats.isFile() && (stats.size > MAX_BLANK_FILE_BYTES || !isBlank(fs.readFileSync(file, 'utf8')));
 }
 
-function verifyFile(deliverable: string, baseline: DeliverableBaseline | undefined, folders: readonly string[]): CheckOutcome {
+function verifyFile(
+  deliverable: string,
+  baseline: DeliverableBaseline | undefined,
+  folders: readonly string[],
+): CheckOutcome {
   const [name, files] = [parseDeliverablePath(deliverable), resolveDeliverable(deliverable, folders)];
   const filled = files.filter((file) => tryOrUndefined(() => hasContent(file)));
   if (filled.length > 0) {
@@ -127,7 +141,11 @@ function verifyFile(deliverable: string, baseline: DeliverableBaseline | undefin
     : ['unknown', 'Its deliverable is neither a file of the workspace nor one of its evals.'];
 }
 
-export function verifyDeliverable(deliverable: string, claim: Claim, { folders, evals, results }: DeliverableContext): DeliverableVerification {
+export function verifyDeliverable(
+  deliverable: string,
+  claim: Claim,
+  { folders, evals, results }: DeliverableContext,
+): DeliverableVerification {
   const named = findDeliverableEval(deliverable, claim.baseline, evals);
   const [outcome, cause] = named
     ? verifyEval(named, findEvalResult(named, results), claim)

@@ -1,13 +1,13 @@
 // Runs a workspace's evals. They have their own lock, so an eval that hangs does not delay sync.
 import { StewardError } from '../../../shared/base/errors.ts';
+import { collapseSpaces, formatList, isSameTitle, truncate } from '../../../shared/base/text/format.ts';
 import { getAgeMs } from '../../../shared/base/text/time.ts';
-import { truncate, isSameTitle, formatList, collapseSpaces } from '../../../shared/base/text/format.ts';
 import {
-  mergeEvalRun,
-  getEvalIntervalMs,
   EVAL_RANKS,
   findEvalResult,
+  getEvalIntervalMs,
   getEvalVersion,
+  mergeEvalRun,
   type Eval,
   type EvalResult,
 } from '../../../shared/documents/evals/eval.ts';
@@ -20,9 +20,9 @@ import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { readLastStatus } from '../status/record.ts';
 import { MachineState } from '../workspace/machine-state.ts';
 import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
-import { getClaimId, findDeliverableEval } from './deliverable.ts';
-import { readEvalsReport, saveEvalResults } from './results.ts';
 import { attemptEval } from './attempt.ts';
+import { findDeliverableEval, getClaimId } from './deliverable.ts';
+import { readEvalsReport, saveEvalResults } from './results.ts';
 
 const MAX_OUTPUT_LENGTH = 300;
 
@@ -37,7 +37,8 @@ const getRunConditions = (
 
 const findClaims = (it: Eval, { progress = [], rules: { evals = [] } }: Snapshot): TaskProgress[] =>
   progress.filter(
-    ({ verification, baseline }) => verification && findDeliverableEval(verification.deliverable, baseline, evals) === it,
+    ({ verification, baseline }) =>
+      verification && findDeliverableEval(verification.deliverable, baseline, evals) === it,
   );
 
 async function runAndRecord(

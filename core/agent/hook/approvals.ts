@@ -1,8 +1,8 @@
 // If a runtime cannot ask for approval, a person approves one action from a terminal, and the agent tries it again.
 import fs from 'node:fs';
-import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { EMPTY_CONSTRAINT, type Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -24,7 +24,9 @@ const IGNORED_ARGUMENTS = /^(?:description|justification|timeout\w*|yield\w*|max
 /** Everything that affects what a call does. This is the text that a person approves. */
 export function formatToolCall(tool: string, input: unknown, { command }: PlannedAction): string {
   if (command === undefined) return `${tool} ${JSON.stringify(input)}`;
-  const others = Object.entries(asRecord(input)).filter(([key, value]) => !IGNORED_ARGUMENTS.test(key) && value !== command);
+  const others = Object.entries(asRecord(input)).filter(
+    ([key, value]) => !IGNORED_ARGUMENTS.test(key) && value !== command,
+  );
   return others.length > 0 ? `${command}  with ${JSON.stringify(Object.fromEntries(others))}` : command;
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord } from '../../platform/disk/json.ts';
-import { getApprovalRequestFile, getApprovalGrantFile } from './approvals.ts';
+import { getApprovalGrantFile, getApprovalRequestFile } from './approvals.ts';
 import type { HookSpool } from './spool.ts';
 
 const waitingActionSchema = z.object({

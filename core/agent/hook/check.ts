@@ -6,7 +6,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
 import { asRecord } from '../../../shared/base/unknown-values.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
-import type { PlannedAction, ActionLocation } from '../../../shared/documents/preflight/action.ts';
+import type { ActionLocation, PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import type { HookStop } from '../../../shared/documents/preflight/hook-report.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import { explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -36,27 +36,47 @@ function resolveLinks(file: string): string {
   return path.join(resolveLinks(folder), path.basename(file));
 }
 
-export async function checkAction(rules: readonly Rule[], action: PlannedAction, place: ActionLocation): Promise<Verdict> {
-  const candidates = runWithTimeout(() => findCandidateMatches(rules, action, { ...place, realOf: memoize(resolveLinks) }));
+export async function checkAction(
+  rules: readonly Rule[],
+  action: PlannedAction,
+  place: ActionLocation,
+): Promise<Verdict> {
+  const candidates = runWithTimeout(() =>
+    findCandidateMatches(rules, action, { ...place, realOf: memoize(resolveLinks) }),
+  );
   const engine =
     candidates.some(({ patterns }) => patterns.length > 0) &&
     (await import('../../../shared/documents/preflight/match-pattern.ts'));
-  return engine ? runWithTimeout(() => decideVerdict(candidates, engine.matchPattern)) : decideVerdict(candidates, () => undefined);
+  return engine
+    ? runWithTimeout(() => decideVerdict(candidates, engine.matchPattern))
+    : decideVerdict(candidates, () => undefined);
 }
 
 export const describeAction = ({ command, tool, paths = [], words }: PlannedAction): string =>
   (command ?? [tool, ...paths, words].filter(Boolean).join(' ')).slice(0, MAX_ACTION_LENGTH);
 
 /** Ignores write errors: a full disk must not change the verdict. */
-export function recordStop(desk: HookSpool, action: PlannedAction, { matches }: Verdict, outcome: HookStop['outcome'], time: Date): void {
+export function recordStop(
+  desk: HookSpool,
+  action: PlannedAction,
+  { matches }: Verdict,
+  outcome: HookStop['outcome'],
+  time: Date,
+): void {
   const stop = { outcome, action: describeAction(action), rules: matches.map(({ rule }) => rule.title) };
   const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
-  tryOrUndefined(() => desk.enqueue('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }));
+  tryOrUndefined(() =>
+    desk.enqueue('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }),
+  );
   desk.recordLedgerEvent(time, { kind: 'preflight', ...stop });
 }
 
 /** Records the failure for an alert. Returns its cause, and whether the steward chose to deny actions on failure. */
-export function recordCheckFailure(desk: HookSpool | undefined, error: unknown, time: Date): { cause: string; denied: boolean } {
+export function recordCheckFailure(
+  desk: HookSpool | undefined,
+  error: unknown,
+  time: Date,
+): { cause: string; denied: boolean } {
   const failure = { cause: explainError(error).message, denied: desk?.has('deny-on-failure') ?? false };
   tryOrUndefined(() => desk?.write('failure.json', { time, ...failure }));
   return failure;

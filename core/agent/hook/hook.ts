@@ -4,14 +4,25 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
+import {
+  explainVerdict,
+  formatApprovalSteps,
+  formatCheckFailure,
+  formatLoopWarning,
+} from '../../../shared/documents/preflight/messages.ts';
+import { isStewardTool, quoteShellWord, toolCallToAction } from '../../../shared/documents/preflight/tools.ts';
 import type { HookCall, HookProtocol } from '../../../shared/runtimes/common/connect/hook-protocol.ts';
-import { formatCheckFailure, formatApprovalSteps, formatLoopWarning, explainVerdict } from '../../../shared/documents/preflight/messages.ts';
-import { toolCallToAction, isStewardTool, quoteShellWord } from '../../../shared/documents/preflight/tools.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { getApprovalId, getApprovalRequestFile, formatToolCall, SELF_APPROVAL_RULE, consumeApproval } from './approvals.ts';
-import { describeAction, checkAction, recordCheckFailure, recordStop } from './check.ts';
+import {
+  consumeApproval,
+  formatToolCall,
+  getApprovalId,
+  getApprovalRequestFile,
+  SELF_APPROVAL_RULE,
+} from './approvals.ts';
+import { checkAction, describeAction, recordCheckFailure, recordStop } from './check.ts';
+import { HookSession, MIN_LOOP_CALLS } from './session.ts';
 import type { HookSpool } from './spool.ts';
-import { MIN_LOOP_CALLS, HookSession } from './session.ts';
 
 export interface HookContext {
   readonly protocol: HookProtocol;
@@ -34,7 +45,14 @@ export const createNotJoinedError = (workspace: string): StewardError =>
 const MAX_ERROR_LENGTH = 8_000;
 
 /** Records a failed call or a loop in the ledger. Returns a warning for the model if it is in a loop. */
-function trackCall(desk: HookSpool, event: UnknownRecord, call: HookCall, action: PlannedAction, text: string, now: Date): string | undefined {
+function trackCall(
+  desk: HookSpool,
+  event: UnknownRecord,
+  call: HookCall,
+  action: PlannedAction,
+  text: string,
+  now: Date,
+): string | undefined {
   const [note, isOwn] = [new HookSession(desk, event), isStewardTool(action.tool ?? '')];
   const times = call.isAfter
     ? note.getRepeatCount(text, now)
@@ -48,12 +66,16 @@ function trackCall(desk: HookSpool, event: UnknownRecord, call: HookCall, action
       result: 'failed',
       detail: call.error.slice(0, MAX_ERROR_LENGTH),
     });
-  if (times === MIN_LOOP_CALLS && !call.isAfter) desk.recordLedgerEvent(now, { kind: 'loop', action: describeAction(action), times });
+  if (times === MIN_LOOP_CALLS && !call.isAfter)
+    desk.recordLedgerEvent(now, { kind: 'loop', action: describeAction(action), times });
   return times >= MIN_LOOP_CALLS ? formatLoopWarning(times) : undefined;
 }
 
 /** Returning undefined lets the tool run, if the runtime's own permissions allow it. */
-export async function handleToolEvent(event: UnknownRecord, { protocol, desk, home, now, ...hook }: HookContext): Promise<UnknownRecord | undefined> {
+export async function handleToolEvent(
+  event: UnknownRecord,
+  { protocol, desk, home, now, ...hook }: HookContext,
+): Promise<UnknownRecord | undefined> {
   const call = protocol.parseCall(event);
   if (!call) return undefined;
   if (typeof call.tool !== 'string') throw new StewardError('invalid', 'The runtime named no tool.', 'Update Steward.');

@@ -8,9 +8,9 @@ import { formatCheckFailure } from '../../../shared/documents/preflight/messages
 import { getMatchedWords, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
-import { describeAction, checkAction, recordCheckFailure, recordStop } from './check.ts';
-import { HookSpool } from './spool.ts';
+import { checkAction, describeAction, recordCheckFailure, recordStop } from './check.ts';
 import { createNotJoinedError } from './hook.ts';
+import { HookSpool } from './spool.ts';
 
 const optional = z.string().optional();
 
@@ -68,11 +68,20 @@ export async function runPreflight(
     const { rules, workspace } = desk.deployedRules;
     const found = await checkAction(rules, action, { ...place, workspace });
     if (found.verdict === 'allow')
-      desk.recordLedgerEvent(context.now(), { kind: 'preflight', outcome: 'allow', action: describeAction(action), rules: [] });
+      desk.recordLedgerEvent(context.now(), {
+        kind: 'preflight',
+        outcome: 'allow',
+        action: describeAction(action),
+        rules: [],
+      });
     else recordStop(desk, action, found, found.verdict, context.now());
     return toPreflightResult(found);
   } catch (error) {
     const { cause, denied } = recordCheckFailure(desk, error, context.now());
-    return { verdict: denied ? 'block' : 'allow', constraints: [], failure: denied ? formatCheckFailure(cause) : cause };
+    return {
+      verdict: denied ? 'block' : 'allow',
+      constraints: [],
+      failure: denied ? formatCheckFailure(cause) : cause,
+    };
   }
 }

@@ -3,7 +3,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { validateConstraints, getEnforcedRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getEnforcedRules, validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 
 /** Reads the rules from a constraints.md that the user names. Without an agent, returns the rules of all agents. */

@@ -1,7 +1,7 @@
 // What the hook remembers about a session between tool calls.
-import type { UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
+import type { UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import type { HookSpool } from './spool.ts';
 

@@ -3,16 +3,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
+import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
-import { makeFolder, findOwnerToInherit } from '../../platform/disk/owner.ts';
-import { retryIfBusy } from '../../platform/disk/retry.ts';
+import { findOwnerToInherit, makeFolder } from '../../platform/disk/owner.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
+import { retryIfBusy } from '../../platform/disk/retry.ts';
 
 /** The folder in which a machine keeps its state for a workspace. `workspace` must be a real path. */
 export const getWorkspaceStateFolder = (stateFolder: string, workspace: string): string =>

@@ -1,18 +1,23 @@
 // A workspace's ledger on disk. It has a folder for each machine that the agent has had, and this machine appends to its own.
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
 import {
   countEntriesBeforeSegment,
-  parseLedgerEvents,
-  isSegmentName,
-  splitLedgerLines,
   EMPTY_CHAIN_HEAD,
   getSegmentName,
+  isSegmentName,
+  parseLedgerEvents,
+  splitLedgerLines,
   type ChainHead,
 } from '../../../shared/documents/ledger/chain.ts';
-import { ledgerEventSchema, timedEventSchema, type LedgerEvent, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
+import {
+  ledgerEventSchema,
+  timedEventSchema,
+  type LedgerEvent,
+  type TimedEvent,
+} from '../../../shared/documents/ledger/event.ts';
 import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
 import { catchProblem, listNames, tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -21,7 +26,7 @@ import { readRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys.ts';
-import { hashLedgerLine, getSignedLedgerText } from '../../protocol/ledger-signing.ts';
+import { getSignedLedgerText, hashLedgerLine } from '../../protocol/ledger-signing.ts';
 import type { HookSpool } from '../hook/spool.ts';
 
 /** A segment of a hundred events of this size is still small enough to sync. */
@@ -109,7 +114,11 @@ export class Ledger {
       return { ...this.#head(key), wasTorn: text !== '' };
     }
     if (!text.endsWith('\n')) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
-    return { count: countEntriesBeforeSegment(segment) + lines.length, hash: hashLedgerLine(last), wasTorn: !text.endsWith('\n') };
+    return {
+      count: countEntriesBeforeSegment(segment) + lines.length,
+      hash: hashLedgerLine(last),
+      wasTorn: !text.endsWith('\n'),
+    };
   }
 
   /** The caller must hold the lock, and must have masked the entries. */

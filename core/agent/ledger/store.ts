@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { parseLedgerEvents, isSegmentName, splitLedgerLines } from '../../../shared/documents/ledger/chain.ts';
+import { isSegmentName, parseLedgerEvents, splitLedgerLines } from '../../../shared/documents/ledger/chain.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
@@ -10,7 +10,7 @@ import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord, writeRecord } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
-import { editTree, createFileLeaf, isFileLeaf, readLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
+import { createFileLeaf, editTree, isFileLeaf, readLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
 import { PUBLIC_KEY, type PublicKey } from '../../protocol/keys.ts';
 import type { Ledger } from './ledger.ts';
 

@@ -11,11 +11,11 @@ import { concatChains } from '../../../shared/documents/ledger/order.ts';
 import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
 import type { RejectedFact } from '../../../shared/review/inbox/past-rejections.ts';
 import {
-  toDecisionEntries,
+  buildWorkLog,
   isWorkEvent,
   SHARED_DECISIONS,
+  toDecisionEntries,
   withSuperseded,
-  buildWorkLog,
   type WorkLog,
 } from '../../../shared/review/memory/work-log.ts';
 import { DECISIONS_PSEUDO_PATH, getSearchEntries, type SearchEntry } from '../../../shared/review/search/entry.ts';
@@ -23,8 +23,8 @@ import { SearchIndex, type EntryGroup, type SearchHit } from '../../../shared/re
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { getConstraintsText, getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { getConstraintsText, getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { importAgentEdits } from '../../../shared/sync/protocol/machine.ts';
 import { createFirstSnapshot, getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
@@ -35,9 +35,9 @@ import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments } from '../../protocol/deployments.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import { openJoinedWorkspace, type Enrollment, type WorkspaceState } from '../workspace/workspace-state.ts';
-import { locateSyncedFile, listSyncedFolders, type SyncedFolder } from '../workspace/synced-folders.ts';
 import { listWorkspace } from '../workspace/read.ts';
+import { listSyncedFolders, locateSyncedFile, type SyncedFolder } from '../workspace/synced-folders.ts';
+import { openJoinedWorkspace, type Enrollment, type WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** The state after the last sync. */
 interface SyncedState {
@@ -120,7 +120,8 @@ export class AgentMemory {
   /** Reads what any process has added to the ledger since the last call. */
   #catchUp(): void {
     for (const [machine, events] of this.#follow()) {
-      if (events.some(isWorkEvent)) this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWorkEvent)]);
+      if (events.some(isWorkEvent))
+        this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWorkEvent)]);
       for (const { entries } of filterEventsByKind(events, 'retrieval'))
         for (const cited of entries) this.#retrieved.set(cited.id, cited);
     }
@@ -138,7 +139,11 @@ export class AgentMemory {
   }
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
-  #entriesOf(name: string, changedOn: string | undefined, { snapshot, places, approved, rejected }: SyncedState): SearchEntry[] {
+  #entriesOf(
+    name: string,
+    changedOn: string | undefined,
+    { snapshot, places, approved, rejected }: SyncedState,
+  ): SearchEntry[] {
     const only = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
     const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
@@ -146,10 +151,16 @@ export class AgentMemory {
       files: found === undefined ? {} : { [name]: withoutBlock(found, snapshot.foundBlock).text },
       block: snapshot.foundBlock,
     };
-    const text = importAgentEdits({ ...snapshot, files: only(snapshot.files), found: only(snapshot.found) }, disk, '').files[
-      name
-    ];
-    return getSearchEntries({ path: name, text, approved: approved[name], changedOn, agent: this.joined.agent, rejected });
+    const text = importAgentEdits({ ...snapshot, files: only(snapshot.files), found: only(snapshot.found) }, disk, '')
+      .files[name];
+    return getSearchEntries({
+      path: name,
+      text,
+      approved: approved[name],
+      changedOn,
+      agent: this.joined.agent,
+      rejected,
+    });
   }
 
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
@@ -167,7 +178,9 @@ export class AgentMemory {
     const groups = new Map<string, EntryGroup<SearchEntry>>();
     for (const name of new Set(names)) {
       if (isLeftOut(name)) continue;
-      const stats = tryOrUndefined(() => fs.lstatSync(path.join(...locateSyncedFile(places, name)), { throwIfNoEntry: false }));
+      const stats = tryOrUndefined(() =>
+        fs.lstatSync(path.join(...locateSyncedFile(places, name)), { throwIfNoEntry: false }),
+      );
       groups.set(name, {
         version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`,
         read: () => withSuperseded(this.#entriesOf(name, stats && formatLocalDay(stats.mtime), synced), decisions),

@@ -1,14 +1,24 @@
 // Reads and updates the current task queue on an agent's machine, without a network.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { isSameTitle, formatShortList } from '../../../shared/base/text/format.ts';
+import { formatShortList, isSameTitle } from '../../../shared/base/text/format.ts';
 import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
-import { withTaskFields, withTask } from '../../../shared/documents/tasks/edit.ts';
+import { withTask, withTaskFields } from '../../../shared/documents/tasks/edit.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
-import { buildTaskQueue, getTaskByName, type TaskQueue, type QueuedTask } from '../../../shared/documents/tasks/queue.ts';
-import { getTaskFilePath, TASKS_FILE, CLEAR_ANSWER_EDITS, type TaskState } from '../../../shared/documents/tasks/task.ts';
+import {
+  buildTaskQueue,
+  getTaskByName,
+  type QueuedTask,
+  type TaskQueue,
+} from '../../../shared/documents/tasks/queue.ts';
+import {
+  CLEAR_ANSWER_EDITS,
+  getTaskFilePath,
+  TASKS_FILE,
+  type TaskState,
+} from '../../../shared/documents/tasks/task.ts';
 import { getDiskState } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
-import { requireFolder, readText, replaceText } from '../../platform/disk/folder.ts';
+import { readText, replaceText, requireFolder } from '../../platform/disk/folder.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { WorkspaceTaskFile } from '../tasks/progress.ts';
 import { locateSyncedFile } from '../workspace/synced-folders.ts';
@@ -19,7 +29,13 @@ export async function readLocalQueue(context: Context, library: AgentMemory): Pr
   const { snapshot, profile, places, approved } = await library.loadSyncedState();
   requireFolder(membership.workspace);
   const name = getTaskFilePath(profile);
-  const sheet = new WorkspaceTaskFile(membership, joined, profile, readText(...locateSyncedFile(places, name)), getDiskState(snapshot).files);
+  const sheet = new WorkspaceTaskFile(
+    membership,
+    joined,
+    profile,
+    readText(...locateSyncedFile(places, name)),
+    getDiskState(snapshot).files,
+  );
   const text = sheet.text ?? approved[name] ?? '';
   const { progress } = await sheet.report(text, snapshot.rules, snapshot.progress, context.now());
   return buildTaskQueue(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
@@ -34,7 +50,12 @@ export interface AgentTaskUpdate {
 }
 
 /** Edits the task file as the agent itself could, so that all progress reaches the steward in the same way. */
-export function updateTask(context: Context, library: AgentMemory, update: AgentTaskUpdate, mayOnlyAdd: boolean): Promise<QueuedTask> {
+export function updateTask(
+  context: Context,
+  library: AgentMemory,
+  update: AgentTaskUpdate,
+  mayOnlyAdd: boolean,
+): Promise<QueuedTask> {
   const { agent } = library.joined;
   return library.membership.ledger.locked(async () => {
     const { task: title, question, note } = await maskSecrets(update);

@@ -4,7 +4,7 @@ import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/fil
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { holdLinesWithLostSecrets, findFilesLosingSecrets } from '../../../shared/sync/protocol/masks.ts';
+import { findFilesLosingSecrets, holdLinesWithLostSecrets } from '../../../shared/sync/protocol/masks.ts';
 import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { SecretFilter } from '../../platform/secrets/filter.ts';
@@ -66,7 +66,12 @@ export class PassSecrets {
     this.#vault.forgetUnused([last, next, files], this.#sieve);
     this.#vault.save();
     for (const file of findFilesLosingSecrets(before, next, profile.blockFile))
-      saveReplacedCopy(context, membership.workspace, file, unmasked.files[file] ?? this.restore(disk.files[file] ?? ''));
+      saveReplacedCopy(
+        context,
+        membership.workspace,
+        file,
+        unmasked.files[file] ?? this.restore(disk.files[file] ?? ''),
+      );
   }
 
   /** Lists the secrets that are in the masked files `onDisk`, and masks the parts of the snapshot that are not files. */

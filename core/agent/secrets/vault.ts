@@ -5,17 +5,17 @@ import { assertDefined } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
 import { getLineNumber, mergeRanges } from '../../../shared/base/text/lines.ts';
 import {
+  findOccurrences,
+  formatMask,
   isDistinctive,
   MASK,
-  formatMask,
   MASK_PATTERN,
-  findOccurrences,
-  type SecretMatch,
   type ReportedSecret,
+  type SecretMatch,
 } from '../../../shared/documents/secrets/secret.ts';
-import { mapToFormerMasks, findMasks } from '../../../shared/sync/protocol/masks.ts';
+import { findMasks, mapToFormerMasks } from '../../../shared/sync/protocol/masks.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { formatSchema, updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { formatSchema, readRecord, updateRecord } from '../../platform/disk/json.ts';
 import { MAX_SECRETS_PER_FILE, type SecretFilter } from '../../platform/secrets/filter.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
 import type { WorkspaceState } from '../workspace/workspace-state.ts';
@@ -38,7 +38,8 @@ export class SecretVault {
   readonly has = (mask: string): boolean => this.#entries.has(mask);
 
   /** Replaces each mask with its secret. */
-  readonly restore = (text: string): string => text.replace(MASK_PATTERN, (mask) => this.#entries.get(mask)?.value ?? mask);
+  readonly restore = (text: string): string =>
+    text.replace(MASK_PATTERN, (mask) => this.#entries.get(mask)?.value ?? mask);
 
   /** Replaces the masks of false alarms with their real text, in every string of the value. */
   withoutFalseAlarms<T>(value: T, sieve: SecretFilter): T {

@@ -115,7 +115,9 @@ export function installService(
       membership.workspace,
     ],
     variables: {
-      ...Object.fromEntries(INHERITED_VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []))),
+      ...Object.fromEntries(
+        INHERITED_VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])),
+      ),
       STEWARD_HOME: stateFolder,
     },
     log: path.join(membership.folder, 'sync.log'),

@@ -1,6 +1,6 @@
 // The status that agents on one remote share. It has its own branch, so that fetching it brings none of an agent's files.
 import { z } from 'zod';
-import { getProfile, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
@@ -8,7 +8,7 @@ import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { Remote } from '../../platform/git/remote.ts';
 import { getStatusBranch } from '../../protocol/branches.ts';
-import { writeSignedCommit, verifySignedCommit } from '../../protocol/envelope.ts';
+import { verifySignedCommit, writeSignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 

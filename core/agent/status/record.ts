@@ -4,24 +4,24 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { splitBom } from '../../../shared/base/text/lines.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
+import { splitBom } from '../../../shared/base/text/lines.ts';
 import {
   EMPTY_STATUS,
   parseStatusReport,
-  STATUS_FILE,
   reportedStatusSchema,
+  STATUS_FILE,
   withStatusReport,
   type ReportedStatus,
 } from '../../../shared/documents/status/status.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem, explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
-import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { readRecord, updateRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
-import type { WorkspaceState } from '../workspace/workspace-state.ts';
 import type { SyncedFolder } from '../workspace/synced-folders.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
 
 const recordSchema = reportedStatusSchema.extend({
   /** The size and modification time of the status file when it was last imported. */
@@ -51,7 +51,12 @@ export function parseStatusJson(text: string): unknown {
 }
 
 /** An invalid report throws. The problem is also saved, because nobody may be watching the program that sent it. */
-export function saveStatusReport(membership: WorkspaceState, read: () => unknown, time: Date, stamp?: string): Promise<ReportedStatus> {
+export function saveStatusReport(
+  membership: WorkspaceState,
+  read: () => unknown,
+  time: Date,
+  stamp?: string,
+): Promise<ReportedStatus> {
   return withLock(membership.file('status.lock'), async () => {
     const known = readStatusRecord(membership);
     const keep = (status: ReportedStatus): void =>
@@ -76,7 +81,8 @@ export async function collectStatus(
   membership: WorkspaceState,
   [place]: readonly SyncedFolder[],
 ): Promise<ReportedStatus | undefined> {
-  const stats = place && tryOrUndefined(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
+  const stats =
+    place && tryOrUndefined(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
   if (place && stats && stamp !== readStatusRecord(membership)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));

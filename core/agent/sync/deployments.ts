@@ -12,8 +12,8 @@ import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments } from '../../protocol/deployments.ts';
 import type { VerificationFailure } from '../../protocol/envelope.ts';
 import { MachineState } from '../workspace/machine-state.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 import type { RoundSetup, SyncRound } from '../workspace/round.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 
 const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
   kind: 'refused',
@@ -41,7 +41,9 @@ export async function findDueDeployments(
       { key: joined.stewardKey },
       snapshot?.applied ?? Infinity,
     );
-    const due = snapshot ? deployments.filter(({ number }) => number > snapshot.applied) : deployments.map(toJoinDeployment);
+    const due = snapshot
+      ? deployments.filter(({ number }) => number > snapshot.applied)
+      : deployments.map(toJoinDeployment);
     const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) getProfile(deployment.runtime);
@@ -64,7 +66,8 @@ export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<s
   const known = await membership.store.readRef(deployRef);
   const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? known;
   if (deployTip) await membership.store.moveRef(deployRef, known, deployTip);
-  const findDue = (snapshot?: Snapshot): Promise<DueDeployments> => findDueDeployments(membership, joined, deployTip, snapshot);
+  const findDue = (snapshot?: Snapshot): Promise<DueDeployments> =>
+    findDueDeployments(membership, joined, deployTip, snapshot);
 
   const state = await MachineState.load(membership, joined.agent);
   const [newest] = joining ? (await findDue()).due : [];

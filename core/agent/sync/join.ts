@@ -1,9 +1,9 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { checkWorkspaceLocation } from '../workspace/separation.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Invitation } from '../../protocol/token.ts';
+import { checkWorkspaceLocation } from '../workspace/separation.ts';
 import { WorkspaceState, type Enrollment } from '../workspace/workspace-state.ts';
 import { runSyncRound, type RoundResult } from './round.ts';
 
@@ -42,7 +42,3 @@ export function joinFleet(
   const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
   return runSyncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
 }
-
-
-
-

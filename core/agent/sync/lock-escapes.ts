@@ -6,9 +6,9 @@ import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { findObstacle } from '../../platform/disk/obstacle.ts';
-import { locateSyncedFile } from '../workspace/synced-folders.ts';
-import type { PassReading, SyncPass } from '../workspace/round.ts';
 import type { WorkspaceReading } from '../workspace/read.ts';
+import type { PassReading, SyncPass } from '../workspace/round.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
 
 /**
  * Treats each such locked file as deleted, so that it is held and restored like any other edit. A file that has been
@@ -43,7 +43,10 @@ export function detectLockEscapes({ places, joining }: SyncPass, reading: PassRe
 }
 
 /** A hard link makes the runtime refuse a file at boot, and allows edits from elsewhere. Rewriting the file breaks the link. */
-export const findHardLinkedLockedFiles = ({ files, hardLinked }: WorkspaceReading, { applied, found, rules }: Snapshot): Files =>
+export const findHardLinkedLockedFiles = (
+  { files, hardLinked }: WorkspaceReading,
+  { applied, found, rules }: Snapshot,
+): Files =>
   pickFiles(
     Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, assertDefined(files[name])]] : []))),
     (name) => applied > 0 && !(name in found) && getPolicy(name, rules.policies) === 'locked',

@@ -8,23 +8,23 @@ import { assertDefined, type Problem } from '../../../shared/base/errors.ts';
 import { memoize, once } from '../../../shared/base/memoize.ts';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { isBlank, joinLines, splitLineTexts, splitLines } from '../../../shared/base/text/lines.ts';
-import { getAgeMs, DAY_MS } from '../../../shared/base/text/time.ts';
+import { isBlank, joinLines, splitLines, splitLineTexts } from '../../../shared/base/text/lines.ts';
+import { DAY_MS, getAgeMs } from '../../../shared/base/text/time.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Context } from '../../platform/context.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
 import { commitStagedFile, writeDurably } from '../../platform/disk/atomic.ts';
 import { decodeText, encodeText } from '../../platform/disk/codec.ts';
 import { explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
-import { formatSchema, updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { formatSchema, readRecord, updateRecord } from '../../platform/disk/json.ts';
 import { findObstacle } from '../../platform/disk/obstacle.ts';
 import { makePrivateFolder } from '../../platform/disk/owner.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { createTemporaryName } from '../../platform/disk/temporary.ts';
 import { getFileId, listOpenFileIds } from '../../platform/disk/writers.ts';
 import { hashObject } from '../../platform/git/formats.ts';
-import type { WorkspaceState } from '../workspace/workspace-state.ts';
 import { locateSyncedFile, type SyncedFolder } from '../workspace/synced-folders.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** A writer in another container cannot be detected, so a file is watched for this long after its last write. */
 const WATCH_DURATION_MS = 30 * DAY_MS;
@@ -128,7 +128,8 @@ export class OpenFileTracker {
     const isBegun = gain.subarray(0, since.length).equals(since);
     const rest = since.includes(gain) ? Buffer.alloc(0) : gain.subarray(isBegun ? since.length : 0);
 
-    if (rest.length > 0 && isBlocked) saveReplacedCopy(this.context, this.membership.workspace, entry.name, decodeText(rest));
+    if (rest.length > 0 && isBlocked)
+      saveReplacedCopy(this.context, this.membership.workspace, entry.name, decodeText(rest));
     else if (rest.length > 0) {
       entry.appendingAt = at;
       this.#save();
@@ -151,7 +152,8 @@ export class OpenFileTracker {
         done.push(entry);
         continue;
       }
-      const isOld = (): boolean => age >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.context.now()) > WATCH_DURATION_MS;
+      const isOld = (): boolean =>
+        age >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.context.now()) > WATCH_DURATION_MS;
       // Checked before the file is read: otherwise a write made just before it is closed would be missed.
       const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !open().has(getFileId(link));
       try {
@@ -175,7 +177,15 @@ export class OpenFileTracker {
     for (const name of names) {
       const [[root, relative], bytes] = [locateSyncedFile(this.places, name), encodeText(assertDefined(read[name]))];
       const was = path.join(root, relative);
-      this.#fresh.set(name, { link: createTemporaryName(), root, was, name, size: bytes.length, hash: hashBytes(bytes), time });
+      this.#fresh.set(name, {
+        link: createTemporaryName(),
+        root,
+        was,
+        name,
+        size: bytes.length,
+        hash: hashBytes(bytes),
+        time,
+      });
     }
     this.#entries.push(...this.#fresh.values());
     const removedFrom = memoize((name: string) => {

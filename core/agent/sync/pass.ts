@@ -8,22 +8,22 @@ import {
   type Edits,
   type Files,
 } from '../../../shared/base/paths/files.ts';
-import { holdClashingFiles } from '../../../shared/sync/protocol/path-clashes.ts';
 import {
-  importAgentEdits,
   applyDeployments,
-  markWritten,
-  markMissingFiles,
+  importAgentEdits,
   inheritUndecidedChanges,
+  markMissingFiles,
+  markWritten,
   planDisk,
   withBootBlock,
 } from '../../../shared/sync/protocol/machine.ts';
+import { holdClashingFiles } from '../../../shared/sync/protocol/path-clashes.ts';
 import type { MachineReport } from '../../../shared/sync/protocol/report.ts';
 import { dropResolvedSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import type { DiskState, Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { checkWorkspaceNotEmpty, readWorkspace } from '../workspace/read.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
-import { checkWorkspaceNotEmpty, readWorkspace } from '../workspace/read.ts';
 import { findHardLinkedLockedFiles } from './lock-escapes.ts';
 import type { OpenFileTracker } from './open-files.ts';
 import { buildMachineReport } from './report.ts';

@@ -1,14 +1,19 @@
 // Builds a machine's report about itself, which lets the steward preview that machine's real boot.
 import fs from 'node:fs';
-import { relative } from '../../../shared/base/paths/machine-path.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
+import { relative } from '../../../shared/base/paths/machine-path.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { getRuntimeRoot, type Host, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, resolveBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/location.ts';
-import { withRuntimeVersion, getProfile, findRuntime, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { getRuntimeRoot, type DetectedConfig, type Host } from '../../../shared/runtimes/common/boot/host.ts';
+import {
+  findNearestFolder,
+  getAgentLocation,
+  isInsideFolder,
+  resolveBootName,
+} from '../../../shared/runtimes/common/boot/location.ts';
+import { findRuntime, formatRuntimeSpec, getProfile, withRuntimeVersion } from '../../../shared/runtimes/runtimes.ts';
 import { runtimeVersionSchema, type MachineReport } from '../../../shared/sync/protocol/report.ts';
 import { hashJoinSettings } from '../../../shared/sync/steward/rejoin.ts';
-import { readGuardStates, findNodePrograms } from '../../host/boot/guard-record.ts';
+import { findNodePrograms, readGuardStates } from '../../host/boot/guard-record.ts';
 import { findRuntimeProgram, readInstalledVersion } from '../../host/boot/install.ts';
 import { observeBoot, type BootObservation } from '../../host/boot/observe.ts';
 import type { Context } from '../../platform/context.ts';
@@ -16,17 +21,24 @@ import { loadIsomorphicGit } from '../../platform/git/store.ts';
 import { buildHookReport } from '../connect/connection.ts';
 import { readEvalsReport } from '../evals/results.ts';
 import { collectStatus } from '../status/record.ts';
-import type { Enrollment } from '../workspace/workspace-state.ts';
 import type { SyncPass } from '../workspace/round.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
+import type { Enrollment } from '../workspace/workspace-state.ts';
 
-function findRuntimeVersion(context: Context, joined: Enrollment, profile: Profile, survey: DetectedConfig): MachineReport['version'] {
+function findRuntimeVersion(
+  context: Context,
+  joined: Enrollment,
+  profile: Profile,
+  survey: DetectedConfig,
+): MachineReport['version'] {
   const runtime = findRuntime(profile);
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
   const installs = runtime
     ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findRuntimeProgram(context, runtime)])]
     : [];
-  const installed = installs.map((install) => (runtime && install ? readInstalledVersion(install, runtime) : undefined));
+  const installed = installs.map((install) =>
+    runtime && install ? readInstalledVersion(install, runtime) : undefined,
+  );
   return [...installed, survey.version].find((version) => runtimeVersionSchema.safeParse(version).success);
 }
 
@@ -64,9 +76,6 @@ async function collectReadOnlyFiles(
   return texts;
 }
 
-
-
-
 /** `synced` lists the files that the snapshot already contains. */
 export async function buildMachineReport(
   { context, membership, joined, profile, survey, places }: SyncPass,
@@ -75,11 +84,19 @@ export async function buildMachineReport(
   const host = getEnrolledHost(context, joined);
   const observed = observeBoot(profile, host, survey);
   const version = findRuntimeVersion(context, joined, profile, survey);
-  const running = version && findRuntime(profile) ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value)) : profile;
+  const running =
+    version && findRuntime(profile)
+      ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value))
+      : profile;
   return {
     at: joined.workspace,
     version,
-    guard: readGuardStates(survey.guardRecord, joined.workspace, running.guarded, findNodePrograms(context, joined.setting?.nodes)),
+    guard: readGuardStates(
+      survey.guardRecord,
+      joined.workspace,
+      running.guarded,
+      findNodePrograms(context, joined.setting?.nodes),
+    ),
     settings: survey.settings,
     assumptions: [...survey.assumptions],
     problem: survey.problem?.message,

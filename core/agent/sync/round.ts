@@ -14,11 +14,11 @@ import { withLock } from '../../platform/disk/lock.ts';
 import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { repackIfDue } from '../../platform/git/repack.ts';
-import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { getAgentBranch, getDeployBranch, getStatusBranch } from '../../protocol/branches.ts';
 import { publishPeerStatus } from '../status/peers.ts';
 import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
-import type { LocalWork } from './sync-files.ts';
 import { runLocalStages } from './stages.ts';
+import type { LocalWork } from './sync-files.ts';
 
 /** If the remote takes longer than this, the local stages run without it. */
 const GRACE_MS = 1_000;
@@ -94,7 +94,8 @@ export async function runSyncRound(
     const remote = openRemote(context, via);
     let tips: ReadonlyMap<string, Oid> = new Map();
     const offline = await catchProblem(
-      async () => (tips = await remote.fetch(store, [getAgentBranch(agent), getDeployBranch(agent), getStatusBranch(agent)])),
+      async () =>
+        (tips = await remote.fetch(store, [getAgentBranch(agent), getDeployBranch(agent), getStatusBranch(agent)])),
     );
     if (offline && joining) throw StewardError.from(offline);
     isWaiting = false;
@@ -102,12 +103,15 @@ export async function runSyncRound(
     isWaiting = true;
 
     const { tip, snapshot, halt } = done;
-    const pushes = !offline && tip !== undefined && tip !== tips.get(getAgentBranch(agent)) && (halt?.isReported ?? true);
+    const pushes =
+      !offline && tip !== undefined && tip !== tips.get(getAgentBranch(agent)) && (halt?.isReported ?? true);
     const unpushed = pushes ? await catchProblem(() => remote.push(store, getAgentBranch(agent), tip)) : offline;
     const untold =
       unpushed || halt
         ? undefined
-        : await catchProblem(() => publishPeerStatus(context, membership, remote, agent, snapshot, tips.get(getStatusBranch(agent))));
+        : await catchProblem(() =>
+            publishPeerStatus(context, membership, remote, agent, snapshot, tips.get(getStatusBranch(agent))),
+          );
     return { work: done, pushed: pushes && !unpushed, unpushed, untold };
   }
 

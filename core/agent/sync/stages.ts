@@ -8,15 +8,15 @@ import { updateLedger } from '../ledger/store.ts';
 import { PassSecrets } from '../secrets/pass-secrets.ts';
 import { writeDueTasks } from '../tasks/due.ts';
 import { readTaskFile, reportProgress } from '../tasks/progress.ts';
-import type { RoundSetup, SyncPass } from '../workspace/round.ts';
 import { toDiskState } from '../workspace/read.ts';
+import type { RoundSetup, SyncPass } from '../workspace/round.ts';
 import { receiveDeployments } from './deployments.ts';
-import { syncFiles, type LocalWork } from './sync-files.ts';
 import { detectLockEscapes } from './lock-escapes.ts';
 import { OpenFileTracker } from './open-files.ts';
 import { describeResult, mergeDeployments, planEdits, planFiles, readSyncedFiles } from './pass.ts';
 import { buildMachineReport } from './report.ts';
-import { writeWorkspaceFiles, writeRequestedEdits, type WriteResult } from './write-files.ts';
+import { syncFiles, type LocalWork } from './sync-files.ts';
+import { writeRequestedEdits, writeWorkspaceFiles, type WriteResult } from './write-files.ts';
 
 /** Runs under the workspace's lock. `tips` are the remote's branches, if they were fetched. */
 export async function runLocalStages(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {

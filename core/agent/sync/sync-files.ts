@@ -1,6 +1,6 @@
 // Makes passes over a workspace until its files are in sync, and reports what stopped that.
-import type { Problem } from '../../../shared/base/errors.ts';
 import { uniqueBy } from '../../../shared/base/collections.ts';
+import type { Problem } from '../../../shared/base/errors.ts';
 import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -52,10 +52,7 @@ async function runPasses(round: SyncRound, makePass: RunPass): Promise<SyncOutco
 async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
   const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !joining && state.snapshot;
   if (last)
-    await state.commit(
-      { ...last, faults: [await maskSecrets(`${problem.message} ${problem.next}`)] },
-      context.now(),
-    );
+    await state.commit({ ...last, faults: [await maskSecrets(`${problem.message} ${problem.next}`)] }, context.now());
   return { written: [], problems: [], halt: { problem, isReported: Boolean(last) } };
 }
 

@@ -4,22 +4,22 @@ import { assertDefined, type Problem } from '../../../shared/base/errors.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatEditRequest } from '../../../shared/sync/boot-block/edit-request.ts';
-import { findPathClashes } from '../../../shared/sync/protocol/path-clashes.ts';
 import { getRequestFilePath } from '../../../shared/sync/protocol/guard.ts';
+import { findPathClashes } from '../../../shared/sync/protocol/path-clashes.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import { commitStagedFile, stageFile, writeAtomically } from '../../platform/disk/atomic.ts';
 import { encodeText } from '../../platform/disk/codec.ts';
 import { explainError, listNames } from '../../platform/disk/errors.ts';
-import { resolveSafePath, readText, removeFile } from '../../platform/disk/folder.ts';
-import { movePath, findObstacle, removeIfEmpty } from '../../platform/disk/obstacle.ts';
-import { makePrivateFolder, findOwnerToInherit } from '../../platform/disk/owner.ts';
+import { readText, removeFile, resolveSafePath } from '../../platform/disk/folder.ts';
 import { checkNoCaseConflict } from '../../platform/disk/letter-case.ts';
+import { findObstacle, movePath, removeIfEmpty } from '../../platform/disk/obstacle.ts';
+import { findOwnerToInherit, makePrivateFolder } from '../../platform/disk/owner.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import type { WorkspaceState } from '../workspace/workspace-state.ts';
-import { locateSyncedFile } from '../workspace/synced-folders.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
+import type { WorkspaceState } from '../workspace/workspace-state.ts';
 import type { OpenFileTracker } from './open-files.ts';
 
 export interface WriteResult {
@@ -88,7 +88,8 @@ export function writeWorkspaceFiles(
   each(Object.keys(escapes), (file) => {
     const [root, relative] = locateSyncedFile(places, file);
     // Several files can be behind one link, which may already have been moved.
-    if (findObstacle(root, relative) ?? fs.existsSync(path.join(root, relative))) clear(file, assertDefined(escapes[file]));
+    if (findObstacle(root, relative) ?? fs.existsSync(path.join(root, relative)))
+      clear(file, assertDefined(escapes[file]));
   });
   const deletions = new Set(Object.keys(edits).filter((file) => edits[file] === null));
   const writes = Object.keys(edits).filter((file) => edits[file] !== null);
@@ -103,7 +104,12 @@ export function writeWorkspaceFiles(
       const left = findObstacle(root, relative);
       if (left) clear(file, left.kind);
     }
-    staged[file] = stageFile(resolveSafePath(root, relative), encodeText(assertDefined(edits[file])), undefined, findOwnerToInherit(root));
+    staged[file] = stageFile(
+      resolveSafePath(root, relative),
+      encodeText(assertDefined(edits[file])),
+      undefined,
+      findOwnerToInherit(root),
+    );
   });
   if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
@@ -111,7 +117,9 @@ export function writeWorkspaceFiles(
   each(Object.keys(staged), (file) => {
     // A file whose name differs only in case would look like a new edit by the agent in every round.
     if (read[file] === undefined) checkNoCaseConflict(...locateSyncedFile(places, file));
-    ifUnchanged(() => commitStagedFile(assertDefined(staged[file]), path.join(...locateSyncedFile(places, file))))(file);
+    ifUnchanged(() => commitStagedFile(assertDefined(staged[file]), path.join(...locateSyncedFile(places, file))))(
+      file,
+    );
   });
   openFiles.finish();
   return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
@@ -124,7 +132,10 @@ export function writeRequestedEdits(
   unmask: (text: string) => string,
 ): void {
   const wanted = new Map(
-    owed.map((file) => [getRequestFilePath(requestsFolder, file), formatEditRequest(file, found[file] ?? '', files[file])]),
+    owed.map((file) => [
+      getRequestFilePath(requestsFolder, file),
+      formatEditRequest(file, found[file] ?? '', files[file]),
+    ]),
   );
   for (const [file, text] of wanted) writeAtomically(file, encodeText(unmask(text)));
   for (const name of listNames(requestsFolder)) {

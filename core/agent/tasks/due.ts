@@ -15,6 +15,8 @@ export function writeDueTasks({ membership, joined, inForce }: SyncRound, { rule
       needs === 'agent' && !hasProgress ? id : [],
     ),
   );
-  const due = parseTaskList(approved).flatMap((task) => (untouched.has(task.id) ? `${task.id} ${getTaskBasis(task)}` : []));
+  const due = parseTaskList(approved).flatMap((task) =>
+    untouched.has(task.id) ? `${task.id} ${getTaskBasis(task)}` : [],
+  );
   updateRecord(membership.spool.getPath('due.json'), due.length > 0 ? { due } : undefined);
 }

@@ -5,18 +5,18 @@ import { truncate } from '../../../shared/base/text/format.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { MASK, MASK_PATTERN } from '../../../shared/documents/secrets/secret.ts';
 import { parseTaskState } from '../../../shared/documents/tasks/fields.ts';
-import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
 import {
-  getTaskBasis,
-  getLastAgentNote,
   createUpdateFinder,
+  getLastAgentNote,
+  getTaskBasis,
   withoutProgress,
   withProgress,
   type TaskUpdate,
 } from '../../../shared/documents/tasks/progress.ts';
 import { toQueuedTask } from '../../../shared/documents/tasks/queue.ts';
-import { isTaskForAgent, getTaskFilePath, type TaskProgress } from '../../../shared/documents/tasks/task.ts';
+import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
+import { getTaskFilePath, isTaskForAgent, type TaskProgress } from '../../../shared/documents/tasks/task.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { DeploymentSettings } from '../../../shared/sync/protocol/deployment.ts';
 import { markWritten } from '../../../shared/sync/protocol/machine.ts';
@@ -24,9 +24,9 @@ import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snaps
 import { mapStrings, maskSecrets } from '../../platform/secrets/scan.ts';
 import { updateBaseline, verifyDeliverable, type DeliverableContext } from '../evals/deliverable.ts';
 import { readEvalsReport } from '../evals/results.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
-import { locateSyncedFile, listSyncedFolders } from '../workspace/synced-folders.ts';
 import type { PassReading, SyncPass } from '../workspace/round.ts';
+import { listSyncedFolders, locateSyncedFile } from '../workspace/synced-folders.ts';
+import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** Also removes each mask's id. An answer copies the question into the fleet, and no machine should restore the secret there. */
 const maskFields = (fields: TaskUpdate['fields']): Promise<TaskUpdate['fields']> =>
@@ -105,7 +105,9 @@ export class WorkspaceTaskFile {
     const [steps, reported] = [this.#carriedTo(text, this.#steps), this.#carriedTo(text, earlier)];
     const [stepOn, lastOn] = [createUpdateFinder(steps), createUpdateFinder(reported)];
     const [stepsById, reportedById] = [indexById(steps), indexById(reported)];
-    for (const task of parseTaskList(text).filter((each) => isTaskForAgent(each, joined.agent) && each.state !== 'done')) {
+    for (const task of parseTaskList(text).filter(
+      (each) => isTaskForAgent(each, joined.agent) && each.state !== 'done',
+    )) {
       const fields = await maskFields(stepOn(task)?.fields ?? {});
       const last = lastOn(task);
       // Progress expires when the steward changes the task's state. This is the progress from before that change.

@@ -10,8 +10,8 @@ import type { GitStore } from '../../platform/git/store.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
 import { readSnapshot, writeSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
-import { storeLedger, restoreLedger } from '../ledger/store.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { restoreLedger, storeLedger } from '../ledger/store.ts';
 import type { WorkspaceState } from './workspace-state.ts';
 
 /** A backup takes time, so its copy of the workspace can be a few rounds newer than its copy of the state. */
@@ -43,7 +43,9 @@ export class MachineState {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        last.isNewer ? UPDATE_HINT : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+        last.isNewer
+          ? UPDATE_HINT
+          : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
       );
     }
     state.#ref = state.#parent = oid;
@@ -90,7 +92,12 @@ export class MachineState {
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
-    this.snapshot = createRestoredSnapshot(base, fork ? await this.#firstAfter(fork, remoteTip) : [], remote.snapshot, holdsSince);
+    this.snapshot = createRestoredSnapshot(
+      base,
+      fork ? await this.#firstAfter(fork, remoteTip) : [],
+      remote.snapshot,
+      holdsSince,
+    );
     this.#last = remote;
     await restoreLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }

@@ -12,7 +12,7 @@ import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { createSyncFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { isContentFolder, scanFolder, readListedFiles } from '../../platform/disk/scan.ts';
+import { isContentFolder, readListedFiles, scanFolder } from '../../platform/disk/scan.ts';
 import type { SyncedFolder } from './synced-folders.ts';
 
 export interface SyncScope {
@@ -131,7 +131,11 @@ export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskSt
 }
 
 /** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */
-export function checkWorkspaceNotEmpty(places: readonly SyncedFolder[], { files, skipped }: WorkspaceReading, before: Snapshot): void {
+export function checkWorkspaceNotEmpty(
+  places: readonly SyncedFolder[],
+  { files, skipped }: WorkspaceReading,
+  before: Snapshot,
+): void {
   if (listAllPaths(files, skipped).length > 0 || listAllPaths(getDiskState(before).files).length === 0) return;
   throw new StewardError(
     'missing',

@@ -8,9 +8,9 @@ import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Context } from '../../platform/context.ts';
 import type { MachineState } from './machine-state.ts';
-import type { Enrollment, WorkspaceState } from './workspace-state.ts';
-import type { SyncedFolder } from './synced-folders.ts';
 import type { WorkspaceReading } from './read.ts';
+import type { SyncedFolder } from './synced-folders.ts';
+import type { Enrollment, WorkspaceState } from './workspace-state.ts';
 
 /** A workspace that is about to be synced. */
 export interface RoundSetup {

@@ -4,16 +4,21 @@ import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickFiles } from '../../../shared/base/paths/files.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { RUNTIME_ROOTS, type Host, type RootFolders, type DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
-import { DEFAULT_RUNTIME, getProfile, findRuntime } from '../../../shared/runtimes/runtimes.ts';
+import {
+  RUNTIME_ROOTS,
+  type DetectedConfig,
+  type Host,
+  type RootFolders,
+} from '../../../shared/runtimes/common/boot/host.ts';
+import { DEFAULT_RUNTIME, findRuntime, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { createHost, getRuntimeVariables } from '../../host/boot/host.ts';
-import { findRuntimeProgram, findExecutable } from '../../host/boot/install.ts';
+import { findExecutable, findRuntimeProgram } from '../../host/boot/install.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
-import { listEnrollments, type Enrollment, type EnrolledRuntime } from './workspace-state.ts';
-import { checkRootsOutsideProject, listSyncedFolders } from './synced-folders.ts';
 import type { SyncPass, SyncRound } from './round.ts';
+import { checkRootsOutsideProject, listSyncedFolders } from './synced-folders.ts';
+import { listEnrollments, type EnrolledRuntime, type Enrollment } from './workspace-state.ts';
 
 /** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
 function checkRootsNotShared(context: Context, workspace: string, roots: RootFolders, profile: Profile): void {

@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { listEnrollments } from './workspace-state.ts';
 import type { Machine } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
+import { listEnrollments } from './workspace-state.ts';
 
 /** Where the sample keeps its pretend agents' workspaces, so that it is one folder to delete. */
 export const SAMPLE_MACHINES_FOLDER = 'machines';
@@ -37,7 +37,8 @@ const looksLikeWorkspace = (folder: string): boolean =>
     countExisting(folder, ['MEMORY.md', 'IDENTITY.md']) > 0);
 
 /** For an agent that works in the home folder there is no outside. */
-const containsHome = ({ userHome }: Machine, folder: string): boolean => isWithin(folder, resolveExistingPart(userHome));
+const containsHome = ({ userHome }: Machine, folder: string): boolean =>
+  isWithin(folder, resolveExistingPart(userHome));
 
 const createFleetInsideError = (fleet: string, workspace: string): StewardError =>
   new StewardError(

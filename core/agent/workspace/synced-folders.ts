@@ -14,7 +14,9 @@ export interface SyncedFolder {
 /** A coding agent's workspace is never among these folders, because it is somebody's code repository. */
 export function listSyncedFolders(profile: Profile, workspace: string, roots: RootFolders = {}): SyncedFolder[] {
   if (!profile.rooted) return [{ prefix: '', folder: workspace }];
-  return RUNTIME_ROOTS.flatMap((root) => (roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : []));
+  return RUNTIME_ROOTS.flatMap((root) =>
+    roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : [],
+  );
 }
 
 export function locateSyncedFile(places: readonly SyncedFolder[], name: string): [folder: string, relative: string] {

@@ -16,8 +16,7 @@ import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { GitStore } from '../../platform/git/store.ts';
 import { SigningKey } from '../../protocol/keys.ts';
 import { invitationSchema } from '../../protocol/token.ts';
-import { HookSpool } from '../hook/spool.ts';
-import { getWorkspaceStateFolder } from '../hook/spool.ts';
+import { getWorkspaceStateFolder, HookSpool } from '../hook/spool.ts';
 import { Ledger } from '../ledger/ledger.ts';
 
 /** How the runtime was set up when the machine joined. */
@@ -46,7 +45,11 @@ const enrollmentSchema = invitationSchema.extend({
 export type Enrollment = Omit<z.infer<typeof enrollmentSchema>, 'format'>;
 
 /** The files staged for one snapshot. Each path maps to the temporary file that is about to replace it. */
-const journalSchema = z.object({ format: formatSchema, snapshot: z.string(), staged: z.record(z.string(), z.string()) });
+const journalSchema = z.object({
+  format: formatSchema,
+  snapshot: z.string(),
+  staged: z.record(z.string(), z.string()),
+});
 
 /** Every workspace that has joined on this machine. */
 export function listEnrollments(machine: Machine): Enrollment[] {
@@ -114,7 +117,10 @@ export class WorkspaceState {
 }
 
 /** Opens a workspace that has joined on this machine, even if its folder no longer exists. */
-export function openJoinedWorkspace(context: Context, folder: string): { membership: WorkspaceState; joined: Enrollment } {
+export function openJoinedWorkspace(
+  context: Context,
+  folder: string,
+): { membership: WorkspaceState; joined: Enrollment } {
   const gone = fs.existsSync(folder)
     ? undefined
     : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { DAY_MS, DURATION_HINT, parseDuration } from '../../../shared/base/text/time.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
+import { DAY_MS, DURATION_HINT, parseDuration } from '../../../shared/base/text/time.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { alertSettingsSchema, THRESHOLD_NAMES } from '../../../shared/sync/fleet/thresholds.ts';
+import { notifyNewAlerts, snoozeAlert } from '../../fleet/monitoring/notifications.ts';
 import { readFleetOverview } from '../../fleet/monitoring/overview.ts';
-import { snoozeAlert, notifyNewAlerts } from '../../fleet/monitoring/notifications.ts';
 import { watchOnce } from '../../fleet/monitoring/watch.ts';
 import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import { command } from './command.ts';
@@ -38,7 +38,11 @@ export const alertCommands = {
       let config = fleet.files[CONFIG_FILE] ?? '';
       for (const [name, text] of Object.entries(thresholds)) {
         if (!THRESHOLD_NAMES.some((each) => each === name))
-          throw new StewardError('invalid', `"${name}" is not a threshold.`, `Use ${formatList(THRESHOLD_NAMES, 'or')}.`);
+          throw new StewardError(
+            'invalid',
+            `"${name}" is not a threshold.`,
+            `Use ${formatList(THRESHOLD_NAMES, 'or')}.`,
+          );
         const value = text === '' ? undefined : name === 'dailyCost' && text !== 'off' ? Number(text) : text;
         const [issue] = alertSettingsSchema.safeParse({ [name]: value }).error?.issues ?? [];
         if (issue) throw new StewardError('invalid', `"${text}" will not do for ${name}.`, issue.message);

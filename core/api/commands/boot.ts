@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { SESSION_KINDS } from '../../../shared/base/sessions.ts';
 import { bootForecast, buildForecast } from '../../../shared/preview/boot/forecast.ts';
 import type { PinState } from '../../../shared/preview/pins/check.ts';
 import { estimateBootCost, type BootCost } from '../../../shared/preview/trace/cost.ts';
-import { previewUpgrade, getVersionChange, type UpgradeSide } from '../../../shared/preview/upgrade/upgrade.ts';
-import { SESSION_KINDS } from '../../../shared/base/sessions.ts';
-import type { Boot, ProfileEvidence, Profile, SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import { getVersionChange, previewUpgrade, type UpgradeSide } from '../../../shared/preview/upgrade/upgrade.ts';
+import type { Boot, Profile, ProfileEvidence, SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
-import { assertLimitsSupported, assertSessionSupported, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import {
+  assertLimitsSupported,
+  assertSessionSupported,
+  formatProfileTitle,
+  formatRuntimeSpec,
+  getProfile,
+} from '../../../shared/runtimes/runtimes.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';
-import { resolveOtherVersion, loadPreviewTarget, previewTargetSchema } from '../../fleet/preview/target.ts';
+import { loadPreviewTarget, previewTargetSchema, resolveOtherVersion } from '../../fleet/preview/target.ts';
 import { command } from './command.ts';
 
 const limit = z.number().int().positive().optional();

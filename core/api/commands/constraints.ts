@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { isSameTitle, collapseSpaces } from '../../../shared/base/text/format.ts';
+import { collapseSpaces, isSameTitle } from '../../../shared/base/text/format.ts';
 import {
   appliesToAgent,
   SEVERITIES,
@@ -10,11 +10,15 @@ import {
 } from '../../../shared/documents/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
-import { validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { findPatternProblem } from '../../../shared/documents/preflight/match-pattern.ts';
+import { validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { buildForecast } from '../../../shared/preview/boot/forecast.ts';
 import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
-import { getConstraintEnforcement, getConstraintLoading, listConstraintStops } from '../../../shared/preview/deploy/constraint-status.ts';
+import {
+  getConstraintEnforcement,
+  getConstraintLoading,
+  listConstraintStops,
+} from '../../../shared/preview/deploy/constraint-status.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { formatCommitMessage } from '../../fleet/repository/actions.ts';
@@ -89,7 +93,9 @@ export const constraintCommands = {
         { [CONSTRAINTS_FILE]: edited },
         formatCommitMessage(`${seen ? 'Edit' : 'Add'} the constraint “${collapseSpaces(draft.title)}”`, 'edit'),
       );
-      return assertDefined(validateConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)));
+      return assertDefined(
+        validateConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)),
+      );
     },
   ),
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { formatList, pluralize } from '../../../shared/base/text/format.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
-import { pluralize, formatList } from '../../../shared/base/text/format.ts';
 import { evalConfigSchema } from '../../../shared/documents/evals/eval.ts';
 import { REVERT_CHOICES, type RevertConflict } from '../../../shared/review/history/revert.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { setEvalsAllowed } from '../../agent/evals/results.ts';
-import { runDueEvals, runEvals, loadMachineSnapshot } from '../../agent/evals/run.ts';
+import { loadMachineSnapshot, runDueEvals, runEvals } from '../../agent/evals/run.ts';
 import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { checkSeenVersion } from '../../fleet/files/version-check.ts';
@@ -19,7 +19,10 @@ import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const workspace = z.string();
-const deploymentNumber = z.number('A deployment is named by its number').int().positive('Deployments are numbered from 1');
+const deploymentNumber = z
+  .number('A deployment is named by its number')
+  .int()
+  .positive('Deployments are numbered from 1');
 const keep = z.enum(REVERT_CHOICES, `Keep ${formatList(REVERT_CHOICES, 'or')}`);
 
 function checkConflictsResolved(conflicts: readonly RevertConflict[]): void {
@@ -77,7 +80,11 @@ export const evalCommands = {
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
     const { membership, joined } = openJoinedWorkspace(context, input.workspace);
     setEvalsAllowed(membership, allowed);
-    return { agent: joined.agent, allowed, evals: (await loadMachineSnapshot(membership, joined.agent)).rules.evals ?? [] };
+    return {
+      agent: joined.agent,
+      allowed,
+      evals: (await loadMachineSnapshot(membership, joined.agent)).rules.evals ?? [],
+    };
   }),
 
   'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({

@@ -2,12 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { foldCase, findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
-import { checkPath } from '../../../shared/base/paths/path-rules.ts';
+import { checkPath, findWindowsPathProblem, foldCase } from '../../../shared/base/paths/path-rules.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { applyFileWrites } from '../../fleet/files/write.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { requireFolder, resolveSafePath, readText } from '../../platform/disk/folder.ts';
+import { readText, requireFolder, resolveSafePath } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { command } from './command.ts';
 
@@ -103,7 +102,9 @@ export const fileCommands = {
   'files.delete': command(z.object(fileInput), async (context, input) => {
     const file = checkPath(input.path);
     let text = '';
-    await applyFileWrites(context, input.root, `Delete ${file}`, (root) => [[file, (text = readExistingText(root, file)), undefined]]);
+    await applyFileWrites(context, input.root, `Delete ${file}`, (root) => [
+      [file, (text = readExistingText(root, file)), undefined],
+    ]);
     return { text };
   }),
 };

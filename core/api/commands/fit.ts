@@ -18,5 +18,3 @@ export const fitCommands = {
 
   'fit.apply': command(fitInput.extend({ id: z.string() }), applyOffer),
 };
-
-

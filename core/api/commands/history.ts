@@ -9,14 +9,13 @@ import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/his
 import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { getTextVersion } from '../../fleet/files/version-check.ts';
-import { readLastKnownText } from '../../fleet/history/old-text.ts';
 import { listHistory } from '../../fleet/history/list.ts';
+import { checkHistoryPath, readLastKnownText, readTextAtVersion } from '../../fleet/history/old-text.ts';
 import { openHistory } from '../../fleet/history/source.ts';
-import { walkHistory, readTextAtCommit, type HistoryEdit } from '../../fleet/history/steps.ts';
-import { checkHistoryPath, readTextAtVersion } from '../../fleet/history/old-text.ts';
+import { readTextAtCommit, walkHistory, type HistoryEdit } from '../../fleet/history/steps.ts';
 import { describeCommit } from '../../fleet/history/versions.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { requireFolder, readText } from '../../platform/disk/folder.ts';
+import { readText, requireFolder } from '../../platform/disk/folder.ts';
 import { listReplacedCopies } from '../../platform/disk/replaced.ts';
 import { command } from './command.ts';
 
@@ -55,7 +54,11 @@ export const historyCommands = {
       }
     }
     return {
-      lines: (await blameLines(text, edits())).map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })),
+      lines: (await blameLines(text, edits())).map((line, at) => ({
+        line: at + 1,
+        text: line.text,
+        ...line.step?.written,
+      })),
     };
   }),
 
@@ -89,8 +92,18 @@ export const historyCommands = {
         ? readText(folder, file)
         : tryOrUndefined(() => readText(folder, file));
       const side = async (version: string | null): Promise<string | undefined> =>
-        version === null ? undefined : version === CURRENT_VERSION ? now : readTextAtVersion(context, folder, version, file);
-      const difference = buildFileDifference(file, await side(input.from), await side(input.to), false, LIMITS.editableLines);
+        version === null
+          ? undefined
+          : version === CURRENT_VERSION
+            ? now
+            : readTextAtVersion(context, folder, version, file);
+      const difference = buildFileDifference(
+        file,
+        await side(input.from),
+        await side(input.to),
+        false,
+        LIMITS.editableLines,
+      );
       return { ...difference, seen: getTextVersion(now) };
     },
   ),

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { loadExportedKey, getFleetKeyFile, getFleetPublicKey, loadSigningKey } from '../../fleet/repository/signing.ts';
+import { getFleetKeyFile, getFleetPublicKey, loadExportedKey, loadSigningKey } from '../../fleet/repository/signing.ts';
 import { replaceKey } from '../../fleet/sync/replace-key.ts';
 import { resolveUserPath } from '../../platform/context.ts';
 import { isWithin } from '../../platform/disk/folder.ts';

@@ -1,16 +1,30 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { appendLines } from '../../../shared/base/text/markdown.ts';
 import { collapseSpaces } from '../../../shared/base/text/format.ts';
+import { appendLines } from '../../../shared/base/text/markdown.ts';
 import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
-import { buildBriefing, buildCompactionReminder, MIN_BRIEFING_BUDGET, MAX_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
-import { findCheckpoint, formatAgentDecision, containsDecision, buildWorkLog } from '../../../shared/review/memory/work-log.ts';
+import {
+  buildBriefing,
+  buildCompactionReminder,
+  MAX_BRIEFING_BUDGET,
+  MIN_BRIEFING_BUDGET,
+} from '../../../shared/review/memory/briefing.ts';
+import {
+  buildWorkLog,
+  containsDecision,
+  findCheckpoint,
+  formatAgentDecision,
+} from '../../../shared/review/memory/work-log.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
 import { AgentMemory } from '../../agent/memory/agent-memory.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
-import { FLEET_DECISIONS_FILE, listAgentDecisions, type CheckedAgentDecision } from '../../fleet/memory/agent-decisions.ts';
+import {
+  FLEET_DECISIONS_FILE,
+  listAgentDecisions,
+  type CheckedAgentDecision,
+} from '../../fleet/memory/agent-decisions.ts';
 import { buildSearchGroups, getAgentIndex, getNextMemoryView, readAgentWork } from '../../fleet/memory/indexes.ts';
 import { searchFleet } from '../../fleet/memory/search.ts';
 import { formatCommitMessage } from '../../fleet/repository/actions.ts';
@@ -65,7 +79,10 @@ export const memoryCommands = {
       const library = AgentMemory.open(context, workspace);
       const { constraints } = await library.loadSyncedState();
       return {
-        text: buildCompactionReminder(constraints, isPrivate && task !== undefined ? findCheckpoint(library.work, task) : undefined),
+        text: buildCompactionReminder(
+          constraints,
+          isPrivate && task !== undefined ? findCheckpoint(library.work, task) : undefined,
+        ),
       };
     },
   ),

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { approveAction } from '../../agent/hook/approve.ts';
-import { runPreflight, preflightInput } from '../../agent/hook/preflight.ts';
+import { preflightInput, runPreflight } from '../../agent/hook/preflight.ts';
 import { readRulesFile } from '../../agent/hook/rules-file.ts';
 import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
@@ -20,7 +20,10 @@ export const preflightCommands = {
     (context, { constraints, agent, ...input }) =>
       runPreflight(context, input, (folder) => {
         if (constraints !== undefined)
-          return readRulesFile(constraints, agent ?? tryOrUndefined(() => openJoinedWorkspace(context, folder).joined.agent));
+          return readRulesFile(
+            constraints,
+            agent ?? tryOrUndefined(() => openJoinedWorkspace(context, folder).joined.agent),
+          );
         if (!isFleet(folder)) return undefined;
         if (agent !== undefined) getAgentConfig(Fleet.read(context, folder).config, agent);
         const file = path.join(folder, CONSTRAINTS_FILE);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { resolveUserPath, type Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { listPickerFolders, discoverProjects, getFolderKind } from '../project/folders.ts';
+import { discoverProjects, getFolderKind, listPickerFolders } from '../project/folders.ts';
 import { projectSchema } from '../project/members.ts';
 import { readRecentProjects, rememberProject } from '../project/recent.ts';
 import { getProjectRevision } from '../project/revision.ts';

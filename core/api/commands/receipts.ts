@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { openClawTurnInfoSchema } from '../../../shared/runtimes/openclaw/turn.ts';
-import { promptSchema, supplyApprovedCopies, recordReceipt } from '../../agent/connect/receipts.ts';
+import { promptSchema, recordReceipt, supplyApprovedCopies } from '../../agent/connect/receipts.ts';
 import { command } from './command.ts';
 
 export const receiptCommands = {

@@ -13,11 +13,11 @@ import type { AgentSyncState } from '../../../shared/sync/steward/next-deploymen
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import { countAutoAcceptedEntries } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
-import { selectInboxItems, readInbox } from '../../fleet/review/inbox.ts';
-import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
 import { commitDecision } from '../../fleet/review/decide.ts';
+import { readInbox, selectInboxItems } from '../../fleet/review/inbox.ts';
+import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
 import { getToday } from '../../platform/context.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const WEEK_MS = 7 * DAY_MS;
@@ -95,7 +95,11 @@ export const reviewCommands = {
   ),
 
   'review.logged': fleetQuery({}, async ({ store, context }) => ({
-    thisWeek: await countAutoAcceptedEntries(store, await store.readRef(getBranchRef(MAIN_BRANCH)), new Date(context.now().getTime() - WEEK_MS)),
+    thisWeek: await countAutoAcceptedEntries(
+      store,
+      await store.readRef(getBranchRef(MAIN_BRANCH)),
+      new Date(context.now().getTime() - WEEK_MS),
+    ),
   })),
 
   'review.policies': fleetQuery({ agent }, (fleet, input) => ({ files: listFilePolicies(fleet, input.agent) })),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import { getHookState } from '../../../shared/documents/preflight/hook-report.ts';
 import { countFirstTries } from '../../../shared/monitoring/status/health.ts';
 import { buildWorkLog } from '../../../shared/review/memory/work-log.ts';

@@ -20,7 +20,10 @@ export const taskCommands = {
     addTask,
   ),
   'tasks.assign': fleetEdit({ task, owner: z.string() }, assignTask),
-  'tasks.answer': fleetEdit({ task, answer: limitedText('The answer', 4_000), question: z.string().optional() }, answerTask),
+  'tasks.answer': fleetEdit(
+    { task, answer: limitedText('The answer', 4_000), question: z.string().optional() },
+    answerTask,
+  ),
   'tasks.close': fleetEdit({ task }, closeTask),
   'tasks.reopen': fleetEdit({ task, note }, reopenTask),
   'tasks.clear': fleetEdit({}, clearDoneTasks),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { buildForecast } from '../../../shared/preview/boot/forecast.ts';
 import { normalizePhrase } from '../../../shared/preview/trace/find.ts';
 import { tracePhrase } from '../../../shared/preview/trace/trace.ts';
-import { runtimeSpecSchema, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, runtimeSpecSchema } from '../../../shared/runtimes/runtimes.ts';
 import { projectSchema, readMembers } from '../project/members.ts';
 import { limitsSchema } from './boot.ts';
 import { command } from './command.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { getErrorCode, explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
+import { explainError, getErrorCode, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { createTemporaryName } from '../../platform/disk/temporary.ts';
 import { errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
 
@@ -19,7 +19,9 @@ export function diagnoseDisk(folder: string): DoctorFinding {
     fs.writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
     return okFinding('Disk', `${folder} can be written to.`);
   } catch (error) {
-    return ['ENOSPC', 'EDQUOT'].includes(getErrorCode(error) ?? '') ? diskFullFinding(folder) : errorFinding('Disk', explainError(error));
+    return ['ENOSPC', 'EDQUOT'].includes(getErrorCode(error) ?? '')
+      ? diskFullFinding(folder)
+      : errorFinding('Disk', explainError(error));
   } finally {
     tryOrUndefined(() => fs.rmSync(probe, { force: true }));
   }

@@ -29,10 +29,16 @@ export const warningFinding = (check: string, message: string, next?: string): D
   next,
 });
 
-export const withAppAction = (action: AlertAction | undefined, finding: DoctorFinding): DoctorFinding => ({ ...finding, action });
+export const withAppAction = (action: AlertAction | undefined, finding: DoctorFinding): DoctorFinding => ({
+  ...finding,
+  action,
+});
 
 /** Turns a thrown error into a finding, so that the other checks still run. */
-export async function runDoctorCheck(check: string, work: () => Promise<DoctorFinding | readonly DoctorFinding[]>): Promise<DoctorFinding[]> {
+export async function runDoctorCheck(
+  check: string,
+  work: () => Promise<DoctorFinding | readonly DoctorFinding[]>,
+): Promise<DoctorFinding[]> {
   try {
     return [await work()].flat();
   } catch (error) {

@@ -4,23 +4,35 @@ import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
 import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import { WorkspaceState } from '../../agent/workspace/workspace-state.ts';
 import { loadAgents, type LoadedAgent } from '../../fleet/agents/agent.ts';
-import { getFleetRemote, getPublicRemote } from '../../fleet/agents/remotes.ts';
 import { findRejoinReason } from '../../fleet/agents/rejoin.ts';
+import { getFleetRemote, getPublicRemote } from '../../fleet/agents/remotes.ts';
 import { findRecordDamage } from '../../fleet/monitoring/damaged-records.ts';
 import { getRejoinAlert } from '../../fleet/monitoring/sync-alerts.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
-import { tryLoadSigningKey, getFleetKeyFile, getFleetPublicKey, loadSigningKey } from '../../fleet/repository/signing.ts';
 import { getLinkedFolder } from '../../fleet/repository/records.ts';
 import { formatFalseAlarmHint } from '../../fleet/repository/secrets.ts';
+import {
+  getFleetKeyFile,
+  getFleetPublicKey,
+  loadSigningKey,
+  tryLoadSigningKey,
+} from '../../fleet/repository/signing.ts';
 import { findUndeployedSecrets } from '../../fleet/secrets/held.ts';
 import { fetchRemotes, type FetchResult } from '../../fleet/sync/fetch.ts';
-import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
 import { findUntrustedSnapshot } from '../../fleet/sync/import.ts';
+import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
 import type { Context } from '../../platform/context.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
 import { diagnoseDisk, REMOTE_UNCHECKED } from './disk.ts';
-import { runDoctorCheck, withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
+import {
+  errorFinding,
+  okFinding,
+  runDoctorCheck,
+  warningFinding,
+  withAppAction,
+  type DoctorFinding,
+} from './finding.ts';
 import { diagnoseSnapshot } from './snapshot.ts';
 import { checkStoreIntegrity } from './store.ts';
 import { diagnoseWorkspace } from './workspace.ts';
@@ -52,7 +64,10 @@ async function diagnoseLinkedFolder(context: Context, folder: string): Promise<D
 }
 
 function diagnoseRemotes(fleet: Fleet, { unreachable }: FetchResult): DoctorFinding[] {
-  const addresses = [getFleetRemote(fleet), ...Object.keys(fleet.config.agents).map((name) => getPublicRemote(fleet, name))];
+  const addresses = [
+    getFleetRemote(fleet),
+    ...Object.keys(fleet.config.agents).map((name) => getPublicRemote(fleet, name)),
+  ];
   return [...new Set(addresses)].flatMap((address) => {
     const problem = unreachable.get(address ?? '');
     return problem ? errorFinding('Remote', problem) : address ? okFinding('Remote', `${address} answers.`) : [];
@@ -69,7 +84,8 @@ async function diagnoseAgent(
   const [linked, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
   if (linked) return diagnoseLinkedFolder(context, linked);
   const distrust = await findUntrustedSnapshot(fleet, name);
-  if (distrust) return [withAppAction(distrust.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', distrust))];
+  if (distrust)
+    return [withAppAction(distrust.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', distrust))];
 
   // The machine may have pushed a snapshot since the last pull.
   const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;
@@ -106,7 +122,12 @@ async function diagnoseAgent(
     ...newest.snapshot.faults.map((message) =>
       errorFinding('Sync', { message, next: 'Run `steward doctor` in its workspace, on its machine.' }),
     ),
-    ...diagnoseSnapshot(newest.snapshot, newest.manifest.time, context.now(), resolveThresholds(fleet.config.alerts).silent),
+    ...diagnoseSnapshot(
+      newest.snapshot,
+      newest.manifest.time,
+      context.now(),
+      resolveThresholds(fleet.config.alerts).silent,
+    ),
   ];
 }
 
@@ -136,7 +157,10 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
       findings.push(
         withAppAction(
           { kind: 'false-alarm', secret: secret.id },
-          errorFinding('Secret', { message: `${describeSecret(secret)} Take it out.`, next: formatFalseAlarmHint([secret]) }),
+          errorFinding('Secret', {
+            message: `${describeSecret(secret)} Take it out.`,
+            next: formatFalseAlarmHint([secret]),
+          }),
         ),
       );
     for (const agent of agents)

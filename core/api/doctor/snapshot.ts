@@ -1,5 +1,5 @@
 // The checks of a machine's snapshot. They run both on the machine and on the steward's computer.
-import { getAgeMs, formatAgo } from '../../../shared/base/text/time.ts';
+import { formatAgo, getAgeMs } from '../../../shared/base/text/time.ts';
 import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
 import { findRuntimeProblems } from '../../../shared/monitoring/alerts/runtime.ts';
 import { CLOCK_TOLERANCE_MS } from '../../../shared/monitoring/status/health.ts';
@@ -7,7 +7,7 @@ import { describeRequestedEdits, describeSkippedFile } from '../../../shared/pre
 import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import { SILENT_MACHINE_HINT, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
+import { errorFinding, okFinding, warningFinding, withAppAction, type DoctorFinding } from './finding.ts';
 
 /** `silent` is the fleet's threshold for the time without a sync. A machine does not know it, and uses the default. */
 export function diagnoseSnapshot(
@@ -23,7 +23,11 @@ export function diagnoseSnapshot(
       : okFinding('Sign of life', `The last was ${formatAgo(time, now)}.`);
   return [
     Date.parse(time) - now.getTime() > CLOCK_TOLERANCE_MS
-      ? warningFinding('Clock', `The last snapshot is dated ${time}, which is still to come.`, 'Set both machines’ clocks.')
+      ? warningFinding(
+          'Clock',
+          `The last snapshot is dated ${time}, which is still to come.`,
+          'Set both machines’ clocks.',
+        )
       : life,
     ...secrets.map((secret) =>
       withAppAction(
@@ -44,8 +48,12 @@ export function diagnoseSnapshot(
     ...(machine?.hook && !machine.hook.hindrance
       ? [okFinding('Hook', `It is in place, and last fired about ${formatAgo(machine.hook.firedAt ?? time, now)}.`)]
       : []),
-    ...(owed.length > 0 ? [warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.')] : []),
-    ...Object.entries(skipped).map(([file, oddity]) => warningFinding('Files', describeSkippedFile(file, oddity), getSkipReasonFix(oddity))),
+    ...(owed.length > 0
+      ? [warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.')]
+      : []),
+    ...Object.entries(skipped).map(([file, oddity]) =>
+      warningFinding('Files', describeSkippedFile(file, oddity), getSkipReasonFix(oddity)),
+    ),
     ...(machine?.problem ? [errorFinding('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
   ];
 }

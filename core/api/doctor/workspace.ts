@@ -4,14 +4,12 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { readConnection } from '../../agent/connect/connection.ts';
+import { buildHookReport, readConnection } from '../../agent/connect/connection.ts';
 import { readInstalledService } from '../../agent/service/install.ts';
 import { findDueDeployments } from '../../agent/sync/deployments.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
-import { buildHookReport } from '../../agent/connect/connection.ts';
-import type { Enrollment, WorkspaceState } from '../../agent/workspace/workspace-state.ts';
-import { listSyncedFolders } from '../../agent/workspace/synced-folders.ts';
 import { checkWorkspaceNotEmpty, readWorkspace } from '../../agent/workspace/read.ts';
+import { listSyncedFolders } from '../../agent/workspace/synced-folders.ts';
+import { openJoinedWorkspace, type Enrollment, type WorkspaceState } from '../../agent/workspace/workspace-state.ts';
 import type { Context } from '../../platform/context.ts';
 import { findDamage } from '../../platform/disk/damage.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
@@ -20,12 +18,22 @@ import type { Oid } from '../../platform/git/formats.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
-import { diagnoseDisk, REMOTE_UNCHECKED, diagnoseFreeSpace } from './disk.ts';
-import { runDoctorCheck, withAppAction, errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
+import { diagnoseDisk, diagnoseFreeSpace, REMOTE_UNCHECKED } from './disk.ts';
+import {
+  errorFinding,
+  okFinding,
+  runDoctorCheck,
+  warningFinding,
+  withAppAction,
+  type DoctorFinding,
+} from './finding.ts';
 import { diagnoseSnapshot } from './snapshot.ts';
 import { checkStoreIntegrity } from './store.ts';
 
-async function readLastSnapshot({ store, folder }: WorkspaceState, { agent, fleet }: Enrollment): Promise<StoredSnapshot> {
+async function readLastSnapshot(
+  { store, folder }: WorkspaceState,
+  { agent, fleet }: Enrollment,
+): Promise<StoredSnapshot> {
   const rejoin = fleet ? 'the fleet links it again by itself' : 'run the `steward agent join` line again';
   const cure = `Delete ${folder}, and ${rejoin}. The workspace is not touched by that.`;
   await checkStoreIntegrity(store, cure);
@@ -103,7 +111,10 @@ function diagnoseService(membership: WorkspaceState): DoctorFinding {
     );
   const gone = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
   return gone
-    ? errorFinding('Service', { message: `It needs ${gone}, which is gone.`, next: 'Run `steward agent install` again.' })
+    ? errorFinding('Service', {
+        message: `It needs ${gone}, which is gone.`,
+        next: 'Run `steward agent install` again.',
+      })
     : okFinding('Service', `${installed.file} is installed.`);
 }
 
@@ -118,7 +129,10 @@ async function withCurrentHookReport(
   if (!machine || !fs.existsSync(joined.workspace)) return snapshot;
   return {
     ...snapshot,
-    machine: { ...machine, hook: await buildHookReport(context, membership, joined, getProfile(getSnapshotRuntime(snapshot))) },
+    machine: {
+      ...machine,
+      hook: await buildHookReport(context, membership, joined, getProfile(getSnapshotRuntime(snapshot))),
+    },
   };
 }
 
@@ -148,7 +162,10 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
       ...(await runDoctorCheck('Workspace', async () => diagnoseWorkspaceFolder(joined, snapshot))),
       ...(await runDoctorCheck('Remote', async () => {
         if (disk.verdict !== 'ok') return REMOTE_UNCHECKED;
-        const tips = await openRemote(context, remote).fetch(membership.store, [getAgentBranch(agent), getDeployBranch(agent)]);
+        const tips = await openRemote(context, remote).fetch(membership.store, [
+          getAgentBranch(agent),
+          getDeployBranch(agent),
+        ]);
         const { refused } = await findDueDeployments(membership, joined, tips.get(getDeployBranch(agent)), snapshot);
         return [
           okFinding('Remote', `${remote} answers.`),

@@ -1,12 +1,17 @@
 // The tools with which an agent looks things up.
 import { z } from 'zod';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
-import { buildBriefing, MIN_BRIEFING_BUDGET, MAX_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
-import { toCitation, formatMemoryResult, toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
-import { findFailingSources, buildWorkLog } from '../../../shared/review/memory/work-log.ts';
+import { buildBriefing, MAX_BRIEFING_BUDGET, MIN_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
+import {
+  formatMemoryResult,
+  toCitation,
+  toMemoryResult,
+  type MemoryResult,
+} from '../../../shared/review/memory/search-result.ts';
+import { buildWorkLog, findFailingSources } from '../../../shared/review/memory/work-log.ts';
 import { getEntryId } from '../../../shared/review/search/entry.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
-import { session, defineTool, textArgument, type McpConversation } from './tool.ts';
+import { defineTool, session, textArgument, type McpConversation } from './tool.ts';
 
 const MAX_RETRIEVED_ENTRIES = 500;
 
@@ -32,7 +37,11 @@ async function recordRetrieval(
 
 const search = defineTool(
   'Look something up in your memory files, the shared files and past decisions, also what did not fit into your prompt.',
-  { query: textArgument(500, 'A question, or a few words'), limit: z.number().int().min(1).max(20).default(8), session },
+  {
+    query: textArgument(500, 'A question, or a few words'),
+    limit: z.number().int().min(1).max(20).default(8),
+    session,
+  },
   async (conversation, { query, limit, session: kind }) => {
     const { library, context } = conversation;
     const hits = (await library.createSearcher(kind === 'private'))(query, limit);

@@ -7,9 +7,9 @@ import { getSearchEntries, hashFact, hasWords, withNote, withoutNote } from '../
 import { locateSyncedFile } from '../../agent/workspace/synced-folders.ts';
 import { getToday } from '../../platform/context.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
-import { checkWritable, resolveSafePath, readText } from '../../platform/disk/folder.ts';
+import { checkWritable, readText, resolveSafePath } from '../../platform/disk/folder.ts';
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
-import { session, defineTool, textArgument } from './tool.ts';
+import { defineTool, session, textArgument } from './tool.ts';
 
 /** No runtime loads or guards a file with this name. It is at the top of the workspace, because edits in memory/ are logged, not reviewed. */
 const REMEMBERED_FILE = 'remembered.md';
@@ -38,7 +38,10 @@ export const remember = defineTool(
     return library.membership.ledger.locked(async () => {
       const { rejected, profile, places } = await library.loadSyncedState();
       const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
-      const [file, before = ''] = [resolveSafePath(...locateSyncedFile(places, name)), readText(...locateSyncedFile(places, name))];
+      const [file, before = ''] = [
+        resolveSafePath(...locateSyncedFile(places, name)),
+        readText(...locateSyncedFile(places, name)),
+      ];
       const near = (await library.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');

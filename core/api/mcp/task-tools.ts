@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { TASK_STATES, TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
 import { formatTaskLines } from '../../../shared/documents/tasks/describe.ts';
+import { TASK_STATES, TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
 import { readLocalQueue, updateTask } from '../../agent/memory/tasks.ts';
-import { PRIVATE_ONLY_REPLY, session, defineTool, textArgument } from './tool.ts';
+import { defineTool, PRIVATE_ONLY_REPLY, session, textArgument } from './tool.ts';
 
 export const taskTools = {
   tasks: defineTool(

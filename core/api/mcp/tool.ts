@@ -52,4 +52,5 @@ export const defineTool = <Shape extends z.ZodRawShape>(
   run,
 });
 
-export const PRIVATE_ONLY_REPLY = 'That is not told where others than your owner can read it. Ask in your main session.';
+export const PRIVATE_ONLY_REPLY =
+  'That is not told where others than your owner can read it. Ask in your main session.';

@@ -1,14 +1,14 @@
 // The tools with which an agent records its decisions, attempts and checkpoints.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { formatList, pluralize } from '../../../shared/base/text/format.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
-import { pluralize, formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import { findRelevantConstraints } from '../../../shared/review/memory/briefing.ts';
-import { formatAttempt, findTaskAttempts, formatAgentDecision } from '../../../shared/review/memory/work-log.ts';
-import { DECISIONS_PSEUDO_PATH, hashFact, getEntryId } from '../../../shared/review/search/entry.ts';
-import { listArgument, appendToLedger, session, defineTool, textArgument } from './tool.ts';
+import { findTaskAttempts, formatAgentDecision, formatAttempt } from '../../../shared/review/memory/work-log.ts';
+import { DECISIONS_PSEUDO_PATH, getEntryId, hashFact } from '../../../shared/review/search/entry.ts';
+import { appendToLedger, defineTool, listArgument, session, textArgument } from './tool.ts';
 
 const MAX_INFERRED_EVIDENCE = 10;
 const MAX_ATTEMPTS_SHOWN = 20;
@@ -29,7 +29,9 @@ const recordDecision = defineTool(
     const { context, library, given } = conversation;
     // A search shows a decision's own id, and one for its text. Either will do.
     const supersedes = library.work.decisions.find((each) =>
-      [each.id, getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) })].includes(input.supersedes ?? ''),
+      [each.id, getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) })].includes(
+        input.supersedes ?? '',
+      ),
     )?.id;
     if (input.supersedes && !supersedes)
       throw new StewardError(
@@ -47,9 +49,10 @@ const recordDecision = defineTool(
       .slice(-MAX_INFERRED_EVIDENCE)
       .map(({ cited }) => cited)
       .toReversed();
-    const applying = findRelevantConstraints((await library.loadSyncedState()).constraints, `${input.task} ${input.decision}`).map(
-      ({ title }) => title,
-    );
+    const applying = findRelevantConstraints(
+      (await library.loadSyncedState()).constraints,
+      `${input.task} ${input.decision}`,
+    ).map(({ title }) => title);
     const id = shortHash(context.now(), process.pid, input).slice(0, 8);
     await appendToLedger(conversation, {
       kind: 'decision',

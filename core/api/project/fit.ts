@@ -1,13 +1,13 @@
 // Make it fit, for an agent of a fleet or a workspace in a plain folder.
-import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { hasSameLines } from '../../../shared/base/text/units.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { listFitOffers, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
-import { createNoSuchFileError, findPinnedFile, checkPins } from '../../../shared/preview/pins/check.ts';
+import { checkPins, createNoSuchFileError, findPinnedFile } from '../../../shared/preview/pins/check.ts';
 import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../../shared/base/sessions.ts';
-import { getSkipReasonFix, explainUnknownFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
+import { explainUnknownFile, getSkipReasonFix } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { assertSessionSupported } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
@@ -36,14 +36,18 @@ function hasUndecidedChanges({ source, approved }: Forecast, name: string): bool
   return text !== undefined && !hasSameLines(text, withoutBlock(source.files[name] ?? '').text);
 }
 
-export function listFileOffers({ members, texts }: BootableMembers, { agent, file, session }: FitRequest): FileOffers[] {
+export function listFileOffers(
+  { members, texts }: BootableMembers,
+  { agent, file, session }: FitRequest,
+): FileOffers[] {
   const { subject } = getMember(members, agent);
   const forecast = buildForecast(subject, { owedMade: true });
   assertSessionSupported(forecast.profile, session);
   const named = file === undefined ? undefined : findPinnedFile(forecast, file);
   if (file !== undefined && named === undefined) throw createNoSuchFileError(agent, file);
   const unseen = named && explainUnknownFile(forecast.source, named);
-  if (unseen) throw new StewardError('refused', `${unseen}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[named])));
+  if (unseen)
+    throw new StewardError('refused', `${unseen}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[named])));
   const troubled = [
     ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
@@ -56,7 +60,11 @@ export function listFileOffers({ members, texts }: BootableMembers, { agent, fil
   }));
 }
 
-function getOfferEdits({ change: { drafts, blockModes = {}, locks } }: FitOffer, agent: string, { texts }: BootableMembers): FileWrite[] {
+function getOfferEdits(
+  { change: { drafts, blockModes = {}, locks } }: FitOffer,
+  agent: string,
+  { texts }: BootableMembers,
+): FileWrite[] {
   const settings = [
     ...Object.entries(blockModes).map(([path, mode]) => [['boot', path], mode] as const),
     ...(locks ? [[['agents', agent, 'policies', locks], 'locked'] as const] : []),
@@ -73,7 +81,9 @@ function getOfferEdits({ change: { drafts, blockModes = {}, locks } }: FitOffer,
 export async function applyOffer(
   context: Context,
   given: FitRequest & { id: string },
-): Promise<Pick<FitOffer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }> {
+): Promise<
+  Pick<FitOffer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }
+> {
   const project = await readMembers(context, given);
   const offer = listFileOffers(project, given)
     .flatMap(({ offers }) => offers)

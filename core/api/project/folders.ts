@@ -21,14 +21,22 @@ const MAX_FOLDERS = 2_000;
 const MAX_FOUND = 8;
 const MAX_DEPTH = 3;
 
-const MARKER_FILES = ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap(({ markerFiles: telltales }) => telltales.filter(isMarkdown))];
+const MARKER_FILES = [
+  'AGENTS.md',
+  'MEMORY.md',
+  ...RUNTIMES.flatMap(({ markerFiles: telltales }) => telltales.filter(isMarkdown)),
+];
 
 export function getFolderKind(folder: string): PickerFolder['kind'] {
   if (isFleet(folder)) return 'fleet';
   return MARKER_FILES.some((name) => fs.existsSync(path.join(folder, name))) ? 'workspace' : 'folder';
 }
 
-const describeFolder = (folder: string): PickerFolder => ({ name: path.basename(folder), path: folder, kind: getFolderKind(folder) });
+const describeFolder = (folder: string): PickerFolder => ({
+  name: path.basename(folder),
+  path: folder,
+  kind: getFolderKind(folder),
+});
 
 /** Hidden folders are left out, except those in which runtimes keep workspaces. */
 const isShown = ({ name }: fs.Dirent): boolean =>

@@ -2,15 +2,14 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Files } from '../../../shared/base/paths/files.ts';
+import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { buildAgentBootInput, type BootInput } from '../../../shared/preview/boot/input.ts';
-import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
-import { getProfile } from '../../../shared/runtimes/runtimes.ts';
+import { getProfile, guessRuntime } from '../../../shared/runtimes/runtimes.ts';
 import { WorkspaceState, type Enrollment } from '../../agent/workspace/workspace-state.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
-import { readFolderBootInput, listMarkdownFiles, findWorkspaces } from '../../host/boot/folder.ts';
+import { findWorkspaces, listMarkdownFiles, readFolderBootInput } from '../../host/boot/folder.ts';
 import { createHost } from '../../host/boot/host.ts';
 import { getToday, type Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';

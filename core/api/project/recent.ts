@@ -14,11 +14,15 @@ const getRecentFile = (machine: Machine): string => path.join(machine.stateFolde
 
 /** Newest first. The list is only a convenience, so errors in reading or writing it are ignored. */
 export function readRecentProjects(machine: Machine): RecentProject[] {
-  const record = tryOrUndefined(() => readRecord(z.object({ format: formatSchema, recent: z.array(recentSchema) }), getRecentFile(machine)));
+  const record = tryOrUndefined(() =>
+    readRecord(z.object({ format: formatSchema, recent: z.array(recentSchema) }), getRecentFile(machine)),
+  );
   return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];
 }
 
 export function rememberProject(machine: Machine, { root, name, kind }: RecentProject): void {
   const others = readRecentProjects(machine).filter((recent) => recent.root !== root);
-  tryOrUndefined(() => writeRecord(getRecentFile(machine), { recent: [{ root, name, kind }, ...others].slice(0, MAX_RECENT) }));
+  tryOrUndefined(() =>
+    writeRecord(getRecentFile(machine), { recent: [{ root, name, kind }, ...others].slice(0, MAX_RECENT) }),
+  );
 }

@@ -7,13 +7,15 @@ import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { scanFolder } from '../../platform/disk/scan.ts';
-import { readFolderMembers, isCodingProject, type ProjectChoice } from './members.ts';
+import { isCodingProject, readFolderMembers, type ProjectChoice } from './members.ts';
 
 function listWatchedFleetPaths(root: string): string[] {
   const gitdir = path.join(root, '.git');
   const refs = fs.existsSync(gitdir)
-    ? scanFolder(gitdir, { enters: (folder) => folder.startsWith('refs/'), includes: (file) => file.startsWith('refs/') })
-        .paths
+    ? scanFolder(gitdir, {
+        enters: (folder) => folder.startsWith('refs/'),
+        includes: (file) => file.startsWith('refs/'),
+      }).paths
     : [];
   const witnesses = (tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
     (name) => `steward/ledgers/${name}`,

@@ -1,6 +1,11 @@
 // Everything that the app shows about an open folder or fleet, in one reply.
-import { getAgentFolder, CONFIG_FILE, CONSTRAINTS_FILE, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { diffFiles } from '../../../shared/base/paths/files.ts';
+import {
+  CONFIG_FILE,
+  CONSTRAINTS_FILE,
+  getAgentFolder,
+  isContentFile,
+} from '../../../shared/base/paths/fleet-layout.ts';
 import { byAgent, byName } from '../../../shared/base/text/sort.ts';
 import type { Eval } from '../../../shared/documents/evals/eval.ts';
 import type { TaskBoard } from '../../../shared/documents/tasks/board.ts';
@@ -10,16 +15,16 @@ import type { Delivery } from '../../../shared/preview/deploy/delivery.ts';
 import type { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import type { AlertSettings } from '../../../shared/sync/fleet/thresholds.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
-import { changesSettings, buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { buildNextDeployment, changesSettings } from '../../../shared/sync/steward/next-deployment.ts';
 import type { LoadedAgent } from '../../fleet/agents/agent.ts';
 import { readFleetOverview } from '../../fleet/monitoring/overview.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
-import { tryLoadSigningKey, getFleetPublicKey } from '../../fleet/repository/signing.ts';
 import { getLinkedFolder, readLocalRecord } from '../../fleet/repository/records.ts';
+import { getFleetPublicKey, tryLoadSigningKey } from '../../fleet/repository/signing.ts';
 import { getAgentDelivery } from '../../fleet/sync/deploy.ts';
 import { listMarkdownFiles } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
-import { readFolderMembers, getFolderDisplayName, type BootableMember, type ProjectChoice } from './members.ts';
+import { getFolderDisplayName, readFolderMembers, type BootableMember, type ProjectChoice } from './members.ts';
 
 export interface AgentMember extends BootableMember {
   readonly delivery: Delivery;

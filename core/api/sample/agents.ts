@@ -52,7 +52,12 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
       [
         29.9,
         'record_attempt',
-        { task: EXPORT_TASK, strategy: 'Read from orders-live at noon', result: 'failed', detail: 'Checkout slowed down.' },
+        {
+          task: EXPORT_TASK,
+          strategy: 'Read from orders-live at noon',
+          result: 'failed',
+          detail: 'Checkout slowed down.',
+        },
       ],
       [29.6, 'search', { query: 'when do the backups run', limit: 3 }],
       [

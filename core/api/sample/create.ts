@@ -1,9 +1,9 @@
 // The sample is built with the same steps as a real fleet, so everything that it shows is real.
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
-import { getAgentFolder, CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import type { Files } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { HOOK_PROTOCOLS } from '../../../shared/runtimes/hooks.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
@@ -12,10 +12,10 @@ import { getFolderFiles } from '../../../shared/sync/fleet/render.ts';
 import { editRuntimeConfig } from '../../agent/connect/edit-config.ts';
 import { setEvalsAllowed } from '../../agent/evals/results.ts';
 import { runDueEvals } from '../../agent/evals/run.ts';
-import { HookSpool } from '../../agent/hook/spool.ts';
 import { handleToolEvent } from '../../agent/hook/hook.ts';
-import { WorkspaceState } from '../../agent/workspace/workspace-state.ts';
+import { HookSpool } from '../../agent/hook/spool.ts';
 import { SAMPLE_MACHINES_FOLDER } from '../../agent/workspace/separation.ts';
+import { WorkspaceState } from '../../agent/workspace/workspace-state.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { addAgent } from '../../fleet/setup/add-agent.ts';
 import { createFleet } from '../../fleet/setup/create.ts';
@@ -29,7 +29,7 @@ import { GitStore } from '../../platform/git/store.ts';
 import { createConversation } from '../mcp/tool.ts';
 import { MCP_TOOLS } from '../mcp/tools.ts';
 import { SAMPLE_AGENTS } from './agents.ts';
-import { SAMPLE_EVALS, SAMPLE_SCRIPTS, REMOVED_FACT } from './monitoring.ts';
+import { REMOVED_FACT, SAMPLE_EVALS, SAMPLE_SCRIPTS } from './monitoring.ts';
 
 const FILES: Files = getFolderFiles(
   import.meta.glob<string>('./files/**/*.md', { query: '?raw', import: 'default', eager: true }),
@@ -105,7 +105,10 @@ export async function createSample(context: Context, folder: string): Promise<st
     const workspace = workspaceOf(name);
     const conversation = createConversation(context, workspace);
     for (const [hours, tool, input] of work)
-      await MCP_TOOLS[tool].run({ ...conversation, context: hoursAgo(context, hours) }, MCP_TOOLS[tool].input.parse(input));
+      await MCP_TOOLS[tool].run(
+        { ...conversation, context: hoursAgo(context, hours) },
+        MCP_TOOLS[tool].input.parse(input),
+      );
     if (context.program && calls.length > 0) await editRuntimeConfig(context, { workspace }, 'connect');
     const hook = {
       protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),
@@ -113,7 +116,8 @@ export async function createSample(context: Context, folder: string): Promise<st
       workspace,
       home: path.dirname(workspace),
     };
-    for (const [toolName, params] of calls) await handleToolEvent({ toolName, params }, { ...hook, now: context.now() });
+    for (const [toolName, params] of calls)
+      await handleToolEvent({ toolName, params }, { ...hook, now: context.now() });
     for (const [file, edit] of Object.entries(overnight)) {
       const text = readText(workspace, file);
       replaceText(workspace, file, text, edit(text ?? ''));

@@ -46,7 +46,9 @@ export class CoreThread {
   call(name: string, json: string): Promise<WorkerAnswer> {
     const id = ++this.#lastId;
     (this.#worker ??= this.#start()).postMessage({ id, name, json } satisfies WorkerCall);
-    return new Promise<WorkerAnswer>((resolve) => this.#waiting.set(id, resolve)).finally(() => this.#waiting.delete(id));
+    return new Promise<WorkerAnswer>((resolve) => this.#waiting.set(id, resolve)).finally(() =>
+      this.#waiting.delete(id),
+    );
   }
 
   /** Gives running calls some time to finish. A call that is interrupted is safe to repeat. */

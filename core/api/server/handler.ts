@@ -65,7 +65,8 @@ async function serveAsset(folder: string, pathname: string): Promise<Response | 
 
 const jsonResponse = (text: string, status: number): Response =>
   new Response(text, { status, headers: { 'content-type': 'application/json' } });
-export const errorResponse = (status: number, error: Problem): Response => jsonResponse(JSON.stringify({ error }), status);
+export const errorResponse = (status: number, error: Problem): Response =>
+  jsonResponse(JSON.stringify({ error }), status);
 
 /** Stops reading and returns undefined as soon as the body is over the size limit. */
 async function readRequestBody(request: Request): Promise<string | undefined> {

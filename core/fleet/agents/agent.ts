@@ -10,8 +10,8 @@ import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import { readDeployments, type StoredDeployment } from '../../protocol/deployments.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { getFleetPublicKey } from '../repository/signing.ts';
 import { getAgentRecord, type AgentRecord } from '../repository/records.ts';
+import { getFleetPublicKey } from '../repository/signing.ts';
 import { listUndeployedDecisions } from './decisions.ts';
 import { findRejoinReason } from './rejoin.ts';
 

@@ -1,24 +1,29 @@
 // Stores the steward's decisions. Each has its own file, so decisions from two computers merge without conflicts.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { toProblem } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { toProblem } from '../../../shared/base/errors.ts';
 import { memoizeWeak } from '../../../shared/base/memoize.ts';
+import { listPathsInFolder, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import {
   getAgentFolder,
   getDecisionsFolder,
   RECORDS_FOLDER,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
-import { listPathsInFolder, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { listPastRejections, type PastRejection } from '../../../shared/review/inbox/past-rejections.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
-import { decisionSchema, getUndoneNames, type Decision, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import {
-  upgradeFormat1Decision,
-  upgradeFormat1Rejection,
+  decisionSchema,
+  getUndoneNames,
+  type Decision,
+  type NamedDecisions,
+} from '../../../shared/sync/steward/decision.ts';
+import {
   format1DecisionSchema,
   format1RejectionSchema,
+  upgradeFormat1Decision,
+  upgradeFormat1Rejection,
 } from '../../../shared/sync/steward/format-1.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { parseRecord, toJson } from '../../platform/disk/json.ts';
@@ -72,7 +77,10 @@ const compareBySequence = (a: DecisionRecord, b: DecisionRecord): number =>
   a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
 
 /** Collects damaged records, but throws on a record in a newer format. */
-function parseDecisionRecords(store: GitStore, files: Files): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedDecision[] } {
+function parseDecisionRecords(
+  store: GitStore,
+  files: Files,
+): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedDecision[] } {
   const damaged: DamagedDecision[] = [];
   const records = listPathsInFolder(files, RECORDS_FOLDER).flatMap((file) => {
     const read = (text: string | undefined): DecisionRecord | undefined =>
@@ -89,8 +97,11 @@ function parseDecisionRecords(store: GitStore, files: Files): { byAgent: Map<str
   return { byAgent: groupBy(records.toSorted(compareBySequence), ({ agent }) => agent), damaged };
 }
 
-const getCachedParser = memoizeWeak((store: GitStore) => memoizeWeak((files: Files) => parseDecisionRecords(store, files)));
-const readDecisionRecords = ({ store, files }: Fleet): ReturnType<typeof parseDecisionRecords> => getCachedParser(store)(files);
+const getCachedParser = memoizeWeak((store: GitStore) =>
+  memoizeWeak((files: Files) => parseDecisionRecords(store, files)),
+);
+const readDecisionRecords = ({ store, files }: Fleet): ReturnType<typeof parseDecisionRecords> =>
+  getCachedParser(store)(files);
 
 export const listDamagedDecisions = (fleet: Fleet): readonly DamagedDecision[] => readDecisionRecords(fleet).damaged;
 
@@ -101,7 +112,11 @@ export const toNamedDecisions = (records: readonly DecisionRecord[]): NamedDecis
   records.map(({ name, decision }) => [name, decision]);
 
 /** Reads the records that a commit added, as they were before any deployment. `files` are the fleet's files. */
-export async function readAddedDecisions(store: GitStore, { tree, parent }: Commit, files: Files): Promise<DecisionRecord[]> {
+export async function readAddedDecisions(
+  store: GitStore,
+  { tree, parent }: Commit,
+  files: Files,
+): Promise<DecisionRecord[]> {
   const before = parent[0] && (await findTreeOid(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
   const records: DecisionRecord[] = [];
   for (const [file, old, blob] of await diffTrees(

@@ -4,11 +4,11 @@ import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { hashJoinSettings, type RejoinReason } from '../../../shared/sync/steward/rejoin.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
-import { walkCommits, findTreeOid } from '../../platform/git/walk.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
+import { findTreeOid, walkCommits } from '../../platform/git/walk.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { getFleetPublicKey } from '../repository/signing.ts';
 import { getAgentRecord, getLinkedFolder } from '../repository/records.ts';
+import { getFleetPublicKey } from '../repository/signing.ts';
 import { isMadeBySteward, parseTrailers } from '../repository/trailers.ts';
 import { getPublicRemote } from './remotes.ts';
 
@@ -46,6 +46,9 @@ export async function findRejoinReason(
     if (deployTip && signedBefore?.at(-1)?.tip === deployTip) return 'key';
     return (await hasRemoteChangedSinceFormat1(fleet, agent)) ? 'remote' : undefined;
   }
-  const wanted = hashJoinSettings(getFleetPublicKey(fleet) ?? '', tryOrUndefined(() => getPublicRemote(fleet, agent)) ?? '');
+  const wanted = hashJoinSettings(
+    getFleetPublicKey(fleet) ?? '',
+    tryOrUndefined(() => getPublicRemote(fleet, agent)) ?? '',
+  );
   return (['key', 'remote'] as const).find((part) => reported[part] !== wanted[part]);
 }

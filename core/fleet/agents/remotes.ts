@@ -3,9 +3,9 @@ import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { parseRemoteAddress } from '../../platform/git/address.ts';
 import type { Invitation } from '../../protocol/token.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey, listFleetPublicKeys } from '../repository/signing.ts';
-import { getLinkedFolder } from '../repository/records.ts';
 import { getLocalFile } from '../repository/git-folder.ts';
+import { getLinkedFolder } from '../repository/records.ts';
+import { ensurePublicKey, listFleetPublicKeys } from '../repository/signing.ts';
 
 type FleetSettings = Pick<Fleet, 'context' | 'root' | 'config'>;
 

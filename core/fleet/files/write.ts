@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { baseName } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
 import type { Context } from '../../platform/context.ts';
-import { checkUnchanged, requireFolder, removeFile, replaceText } from '../../platform/disk/folder.ts';
+import { checkUnchanged, removeFile, replaceText, requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { scanFolder } from '../../platform/disk/scan.ts';

@@ -1,12 +1,12 @@
 // Lists deployments and rejections. They change no approved file, so the list of versions does not include them.
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
+import { formatList, pluralize } from '../../../shared/base/text/format.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
-import { pluralize, formatList } from '../../../shared/base/text/format.ts';
 import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
 import { deploymentSchema } from '../../../shared/sync/protocol/deployment.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
-import { walkCommits, getCommitTime } from '../../platform/git/walk.ts';
+import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import { getDeployBranch } from '../../protocol/branches.ts';
 import { getDeploymentNote } from '../../protocol/deployments.ts';
 import { verifySignedCommit } from '../../protocol/envelope.ts';
@@ -14,8 +14,8 @@ import { DEFAULT_DEPLOY_MESSAGE } from '../agents/agent.ts';
 import { readAddedDecisions } from '../agents/decisions.ts';
 import { walkUndoableActions } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { getFleetPublicKey } from '../repository/signing.ts';
 import { getAgentRecord } from '../repository/records.ts';
+import { getFleetPublicKey } from '../repository/signing.ts';
 import type { HistorySource } from './source.ts';
 
 const MAX_NAMED_AGENTS = 4;
@@ -33,10 +33,15 @@ interface SentDeployment {
   readonly message: string;
 }
 
-const compareNewestFirst = (a: { time: string }, b: { time: string }): number => Date.parse(b.time) - Date.parse(a.time);
+const compareNewestFirst = (a: { time: string }, b: { time: string }): number =>
+  Date.parse(b.time) - Date.parse(a.time);
 
 /** Lists only signed deployments. One that was sent again on top of someone else's commit is listed once. */
-async function listSentDeployments(fleet: Fleet, agent: string, { since, most }: EventRange): Promise<SentDeployment[]> {
+async function listSentDeployments(
+  fleet: Fleet,
+  agent: string,
+  { since, most }: EventRange,
+): Promise<SentDeployment[]> {
   const { store } = fleet;
   // A damaged record must not hide the history. `status` and `doctor` report the damage.
   const signedBefore = tryOrUndefined(() => getAgentRecord(fleet, agent))?.signedBefore;

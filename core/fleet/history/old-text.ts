@@ -1,4 +1,4 @@
-import { toProblem, StewardError } from '../../../shared/base/errors.ts';
+import { StewardError, toProblem } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
@@ -9,7 +9,7 @@ import { listReplacedCopies, readReplacedCopy } from '../../platform/disk/replac
 import type { Oid } from '../../platform/git/formats.ts';
 import { getCommitTime } from '../../platform/git/walk.ts';
 import { openHistory, type HistorySource } from './source.ts';
-import { walkHistory, readTextAtCommit } from './steps.ts';
+import { readTextAtCommit, walkHistory } from './steps.ts';
 import { findVersionCommit } from './versions.ts';
 
 export const checkHistoryPath = (file: string): string => (file === CONFIG_FILE ? file : checkPath(file));

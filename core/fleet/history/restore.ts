@@ -1,8 +1,8 @@
 // Restores earlier versions of files.
 import { StewardError } from '../../../shared/base/errors.ts';
+import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
-import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { findOccurrences, removeLinesInRanges } from '../../../shared/documents/secrets/secret.ts';
 import { shortenId } from '../../../shared/review/history/version.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
@@ -11,13 +11,13 @@ import { getFolderFiles } from '../../../shared/sync/fleet/render.ts';
 import { findMasks } from '../../../shared/sync/protocol/masks.ts';
 import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
 import type { Context } from '../../platform/context.ts';
-import { requireFolder, readText } from '../../platform/disk/folder.ts';
-import { readLeaves, readLeafTexts } from '../../platform/git/trees.ts';
+import { readText, requireFolder } from '../../platform/disk/folder.ts';
+import { readLeafTexts, readLeaves } from '../../platform/git/trees.ts';
+import { checkSeenVersion, getTextVersion, getWritesVersion } from '../files/version-check.ts';
 import { applyFileWrites, type FileWrite as Write } from '../files/write.ts';
-import { checkSeenVersion, getWritesVersion, getTextVersion } from '../files/version-check.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { findBlobAtCommit } from './steps.ts';
 import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './old-text.ts';
+import { findBlobAtCommit } from './steps.ts';
 
 export async function restoreFile(
   context: Context,
@@ -39,7 +39,9 @@ export async function restoreFile(
   );
   checkSeenVersion(input.seen, getTextVersion(replaced), file);
   if (text !== replaced)
-    await applyFileWrites(context, folder, `Restore ${file} to ${shortenId(input.version)}`, () => [[file, replaced, text]]);
+    await applyFileWrites(context, folder, `Restore ${file} to ${shortenId(input.version)}`, () => [
+      [file, replaced, text],
+    ]);
   return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
 }
 
@@ -59,7 +61,11 @@ export async function rollBackToVersion(
       'Choose a later version.',
     );
   // People may keep other files in an agent's folder. Steward does not restore those.
-  const then = await readLeafTexts(source.store, await readLeaves(source.store, tree), (file) => !findPathProblem(file));
+  const then = await readLeafTexts(
+    source.store,
+    await readLeaves(source.store, tree),
+    (file) => !findPathProblem(file),
+  );
   const now = getFolderFiles(fleet.files, own);
   const writes = listAllPaths(then, now)
     .filter((file) => then[file] !== now[file] && getPolicy(file, policies) !== 'log')

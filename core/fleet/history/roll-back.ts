@@ -1,11 +1,11 @@
 // Plans the rollback of an agent's deployments. It changes only the agent's own files, because shared files affect all agents.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { diffFiles, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
-import { revertEdit, type RevertConflict, type RevertChoice } from '../../../shared/review/history/revert.ts';
+import { revertEdit, type RevertChoice, type RevertConflict } from '../../../shared/review/history/revert.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
-import { isAlwaysShared, getSharedName } from '../../../shared/sync/fleet/render.ts';
+import { getSharedName, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
 import { readSentDeployments, type LoadedAgent } from '../agents/agent.ts';

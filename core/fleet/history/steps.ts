@@ -3,8 +3,8 @@ import { withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
-import type { HistorySource } from './source.ts';
 import { walkCandidateCommits } from './candidate-commits.ts';
+import type { HistorySource } from './source.ts';
 
 /** An undefined text means that the file does not exist. */
 export interface HistoryEdit {
@@ -52,7 +52,11 @@ async function findChangedParent(
   if (!first || !second) return first;
   const [ours, theirs] = [await findBlobAtCommit(source, first, file), await findBlobAtCommit(source, second, file)];
   if (after !== ours && after !== theirs) return first;
-  const base = await findBlobAtCommit(source, await source.store.commonAncestor(first, second).catch(() => undefined), file);
+  const base = await findBlobAtCommit(
+    source,
+    await source.store.commonAncestor(first, second).catch(() => undefined),
+    file,
+  );
   return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
 }
 

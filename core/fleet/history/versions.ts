@@ -1,11 +1,11 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { findAddedLines } from '../../../shared/review/history/blame.ts';
-import type { VersionFile, HistoryVersion } from '../../../shared/review/history/version.ts';
+import type { HistoryVersion, VersionFile } from '../../../shared/review/history/version.ts';
 import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import { measureText, type SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { loadIsomorphicGit } from '../../platform/git/store.ts';
-import { walkCommits, getCommitTime } from '../../platform/git/walk.ts';
+import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';
 import type { HistoryEdit, HistoryStep } from './steps.ts';
 

@@ -5,7 +5,7 @@ import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Commit } from '../../platform/git/formats.ts';
-import { walkCommits, diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import { diffTrees, findTreeOid, walkCommits } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';
 import { readCommitEdits, type HistoryStep } from './steps.ts';
 import { toHistoryVersion } from './versions.ts';

@@ -5,25 +5,25 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import {
   CHAIN_STATES,
   countEntriesBeforeSegment,
-  isChainValid,
-  verifyChain,
   EMPTY_CHAIN_HEAD,
   ENTRIES_PER_SEGMENT,
   getSegmentName,
-  type ChainHead,
+  isChainValid,
+  verifyChain,
   type ChainCheck,
+  type ChainHead,
 } from '../../../shared/documents/ledger/chain.ts';
 import { readLedgerChains, type LedgerChains } from '../../agent/ledger/store.ts';
 import { isDamageError, REPAIR_HINT } from '../../platform/disk/damage.ts';
-import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { readRecord, updateRecord } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { createLedgerVerifier } from '../../protocol/ledger-signing.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { getAgentRecord } from '../repository/records.ts';
 import { getLocalFile } from '../repository/git-folder.ts';
+import { getAgentRecord } from '../repository/records.ts';
 
 const ledgerRecordSchema = z.object({
   /** `seen` is the newest ledger that was checked, and `accepted` is the newest that was valid. */
@@ -93,7 +93,10 @@ export async function verifyChains(
       closed.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
     for (const [, oid] of segments.slice(isSame ? closed.length : 0)) text += await store.readText(oid);
-    results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, isSame ? countEntriesBeforeSegment(open) : 0) });
+    results.push({
+      machine,
+      ...verifyChain(text, createLedgerVerifier(machine), head, isSame ? countEntriesBeforeSegment(open) : 0),
+    });
   }
   return results;
 }
@@ -123,7 +126,10 @@ export async function verifyPulledLedger(fleet: Fleet, agent: string, tree: Oid 
 /** Trusts the ledger as it is now. Use it after the steward has investigated a loss. */
 export async function acceptLedgerLoss(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { kept = [], accepted } = readLedgerRecord(fleet, agent);
-  updateRecord(getLedgerRecordFile(fleet, agent), { kept: accepted ? [...kept, accepted] : kept, heads: {} } satisfies LedgerRecord);
+  updateRecord(getLedgerRecordFile(fleet, agent), {
+    kept: accepted ? [...kept, accepted] : kept,
+    heads: {},
+  } satisfies LedgerRecord);
   await verifyPulledLedger(fleet, agent, tree);
 }
 

@@ -23,7 +23,11 @@ async function readChainEvents({ store }: Fleet, segments: Iterable<Oid>, after:
 }
 
 /** Returns the events in the order of writing, and only from ledgers that passed verification. Skips segments older than `after`. */
-export async function readAgentEvents(fleet: Fleet, { syncState: { name }, reported }: LoadedAgent, after = ''): Promise<TimedEvent[]> {
+export async function readAgentEvents(
+  fleet: Fleet,
+  { syncState: { name }, reported }: LoadedAgent,
+  after = '',
+): Promise<TimedEvent[]> {
   const { fault, accepted, kept = [] } = readLedgerRecord(fleet, name);
   const chains = new Map<string, TimedEvent[]>();
   for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {

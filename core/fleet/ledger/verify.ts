@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { verifyChain, EMPTY_CHAIN_HEAD } from '../../../shared/documents/ledger/chain.ts';
+import { EMPTY_CHAIN_HEAD, verifyChain } from '../../../shared/documents/ledger/chain.ts';
 import { readLedgerChains } from '../../agent/ledger/store.ts';
 import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import type { Context } from '../../platform/context.ts';
@@ -11,7 +11,7 @@ import { createLedgerVerifier } from '../../protocol/ledger-signing.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
 import { loadAgents } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { verifyChains, readReportedChains, readLedgerRecordOrThrow, type ChainResult } from './chains.ts';
+import { readLedgerRecordOrThrow, readReportedChains, verifyChains, type ChainResult } from './chains.ts';
 
 interface LedgerVerification {
   readonly chains: (ChainResult & { readonly agent: string; readonly folder?: string })[];

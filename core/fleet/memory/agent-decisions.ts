@@ -3,7 +3,12 @@ import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { isCitationOutdated, type CitationState } from '../../../shared/review/memory/search-result.ts';
-import { containsDecision, SHARED_DECISIONS, indexBySupersededId, type AgentDecision } from '../../../shared/review/memory/work-log.ts';
+import {
+  containsDecision,
+  indexBySupersededId,
+  SHARED_DECISIONS,
+  type AgentDecision,
+} from '../../../shared/review/memory/work-log.ts';
 import { DECISIONS_PSEUDO_PATH, getEntryId } from '../../../shared/review/search/entry.ts';
 import { getWithheldFiles } from '../../../shared/sync/protocol/snapshot.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
@@ -21,7 +26,10 @@ export interface CheckedAgentDecision extends Omit<AgentDecision, 'restsOn'> {
   readonly isShared: boolean;
 }
 
-export async function createCitationChecker(fleet: Fleet, agent: LoadedAgent): Promise<(cited: CitedEntry) => CitationState> {
+export async function createCitationChecker(
+  fleet: Fleet,
+  agent: LoadedAgent,
+): Promise<(cited: CitedEntry) => CitationState> {
   const view = getNextMemoryView(fleet, agent);
   const groups = buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent), view);
   const standingIn = memoize((path: string) =>
@@ -41,7 +49,10 @@ export async function createCitationChecker(fleet: Fleet, agent: LoadedAgent): P
       )
     )
       return 'stands';
-    if (path === DECISIONS_PSEUDO_PATH && containsDecision(fleet.files[FLEET_DECISIONS_FILE], /\(decision (\w+)\)$/.exec(text)?.[1]))
+    if (
+      path === DECISIONS_PSEUDO_PATH &&
+      containsDecision(fleet.files[FLEET_DECISIONS_FILE], /\(decision (\w+)\)$/.exec(text)?.[1])
+    )
       return 'stands';
     return text.includes(MASK) || withheld.includes(path) ? 'unknown' : 'changed';
   };
@@ -59,7 +70,8 @@ export async function listAgentDecisions(fleet: Fleet, agent: LoadedAgent): Prom
       ...decision,
       agent: agent.syncState.name,
       restsOn,
-      isShaken: !supersededBy && restsOn.some((cited) => cited.status !== 'superseded' && isCitationOutdated(cited.since)),
+      isShaken:
+        !supersededBy && restsOn.some((cited) => cited.status !== 'superseded' && isCitationOutdated(cited.since)),
       supersededBy,
       isShared: containsDecision(fleet.files[FLEET_DECISIONS_FILE], decision.id),
     };

@@ -2,22 +2,22 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { listAllPaths, type Files } from '../../../shared/base/paths/files.ts';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatLocalDay } from '../../../shared/base/text/time.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
 import {
-  toDecisionEntries,
-  SHARED_DECISIONS,
-  withSuperseded,
   buildWorkLog,
+  SHARED_DECISIONS,
+  toDecisionEntries,
+  withSuperseded,
   type WorkLog,
 } from '../../../shared/review/memory/work-log.ts';
 import { DECISIONS_PSEUDO_PATH, getSearchEntries, type SearchEntry } from '../../../shared/review/search/entry.ts';
 import { SearchIndex, type EntryGroup } from '../../../shared/review/search/search-index.ts';
-import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
+import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
 import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
@@ -34,7 +34,8 @@ export interface FleetSearchEntry extends SearchEntry {
   readonly isDeployed: boolean;
 }
 
-export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<WorkLog> => buildWorkLog(await readAgentEvents(fleet, agent));
+export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<WorkLog> =>
+  buildWorkLog(await readAgentEvents(fleet, agent));
 
 /** The input of an agent's search, with paths as in its workspace. */
 export interface MemoryView {
@@ -131,14 +132,22 @@ function getCachedIndex({ root }: Fleet, name: string): SearchIndex<FleetSearchE
 }
 
 /** The index that the agent's own search uses in a private session. */
-export function getAgentIndex(fleet: Fleet, agent: LoadedAgent, work: WorkLog, view: MemoryView): SearchIndex<FleetSearchEntry> {
+export function getAgentIndex(
+  fleet: Fleet,
+  agent: LoadedAgent,
+  work: WorkLog,
+  view: MemoryView,
+): SearchIndex<FleetSearchEntry> {
   const isLeftOut = createUnsearchedFilter(view.unsearched);
   const index = getCachedIndex(fleet, agent.syncState.name);
   index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
   return index;
 }
 
-export async function getFleetIndex(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<SearchIndex<FleetSearchEntry>> {
+export async function getFleetIndex(
+  fleet: Fleet,
+  agents: readonly LoadedAgent[],
+): Promise<SearchIndex<FleetSearchEntry>> {
   const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
   for (const agent of agents)
     for (const [name, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))

@@ -8,7 +8,7 @@ import { buildBootSource } from '../../../shared/preview/boot/forecast.ts';
 import type { CitationState } from '../../../shared/review/memory/search-result.ts';
 import { isAttemptedOrUnknown, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { computeBoot } from '../../../shared/runtimes/common/boot/unknown-files.ts';
-import { getProfile, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import { formatProfileTitle, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
 import { planDisk } from '../../../shared/sync/protocol/machine.ts';
 import { getDiskState, getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -16,10 +16,10 @@ import type { Oid } from '../../platform/git/formats.ts';
 import { walkCommits } from '../../platform/git/walk.ts';
 import { readSnapshot, type StoredSnapshot } from '../../protocol/snapshots.ts';
 import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
-import { readAgentEvents } from '../ledger/events.ts';
 import { describeLedgerProblem, readReportedChains } from '../ledger/chains.ts';
+import { readAgentEvents } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { listAgentDecisions, createCitationChecker, type CheckedAgentDecision } from './agent-decisions.ts';
+import { createCitationChecker, listAgentDecisions, type CheckedAgentDecision } from './agent-decisions.ts';
 
 const MAX_EVENTS = 50;
 const MAX_DECISIONS = 20;
@@ -88,11 +88,17 @@ async function findSnapshotAtTime(
 
 export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date | 'now'): Promise<AgentReplay> {
   const { name } = agent.syncState;
-  const [all, time] = [await readAgentEvents(fleet, agent), (moment === 'now' ? fleet.context.now() : moment).toISOString()];
+  const [all, time] = [
+    await readAgentEvents(fleet, agent),
+    (moment === 'now' ? fleet.context.now() : moment).toISOString(),
+  ];
   // Everything that has been pulled is in the past, even if the machine's clock is ahead.
   const until = moment === 'now' ? Infinity : moment.getTime();
   const past = all.filter((each) => Date.parse(each.time) <= until);
-  const [applied, next] = [filterEventsByKind(past, 'deployment').at(-1), filterEventsByKind(all.slice(past.length), 'deployment')[0]];
+  const [applied, next] = [
+    filterEventsByKind(past, 'deployment').at(-1),
+    filterEventsByKind(all.slice(past.length), 'deployment')[0],
+  ];
   const stored = await findSnapshotAtTime(fleet, agent, until, applied?.number, next?.number);
   if (!stored)
     throw new StewardError(
@@ -119,14 +125,18 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
     boot: {
       runtime: formatProfileTitle(profile),
       prompt,
-      files: files.filter(isAttemptedOrUnknown).map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
+      files: files
+        .filter(isAttemptedOrUnknown)
+        .map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
       last: filterEventsByKind(past, 'boot').at(-1),
     },
     constraints: getPromptRules(getConstraintsText(approved), name),
     events,
     hasEarlier: past.length > events.length,
     since: Object.fromEntries(
-      filterEventsByKind(events, 'retrieval').flatMap(({ entries }) => entries.map((cited) => [cited.id, since(cited)])),
+      filterEventsByKind(events, 'retrieval').flatMap(({ entries }) =>
+        entries.map((cited) => [cited.id, since(cited)]),
+      ),
     ),
     decisions: (await listAgentDecisions(fleet, agent))
       .filter((each) => Date.parse(each.time) <= until)

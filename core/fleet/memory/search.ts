@@ -2,7 +2,13 @@ import { toMemoryResult, type MemoryResult } from '../../../shared/review/memory
 import { findFailingSources } from '../../../shared/review/memory/work-log.ts';
 import { loadAgent, loadAgents } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { readCurrentMemoryView, getFleetIndex, getAgentIndex, readAgentWork, type FleetSearchEntry } from './indexes.ts';
+import {
+  getAgentIndex,
+  getFleetIndex,
+  readAgentWork,
+  readCurrentMemoryView,
+  type FleetSearchEntry,
+} from './indexes.ts';
 
 /** With an agent, finds only what that agent's own search would find now. */
 export async function searchFleet(

@@ -6,8 +6,8 @@ import { findUnmatchedAgentSettings, findUnmatchedFleetSettings } from '../../..
 import { loadAgents } from '../agents/agent.ts';
 import { checkAgent, describeConstraintMistakes, describeUnknownAgents } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { listAgentFileNames } from '../review/policy.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
+import { listAgentFileNames } from '../review/policy.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 
 type AgentCheck = ReturnType<typeof checkAgent>;

@@ -6,7 +6,12 @@ import { loadAgent } from '../agents/agent.ts';
 import { listDamagedDecisions } from '../agents/decisions.ts';
 import { acceptLedgerLoss, readLedgerRecordOrThrow } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { getValidAgentRecordText, parseAgentRecord, readLocalRecordOrThrow, updateLocalRecord } from '../repository/records.ts';
+import {
+  getValidAgentRecordText,
+  parseAgentRecord,
+  readLocalRecordOrThrow,
+  updateLocalRecord,
+} from '../repository/records.ts';
 import { listAlertRecords } from './notifications.ts';
 
 interface RepairableRecord {
@@ -42,7 +47,8 @@ const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
       agent,
       read: () => readLedgerRecordOrThrow(fleet, agent),
       meanwhile: 'Its ledger cannot be checked, and is not shown. The repair takes the ledger as it now is.',
-      repair: async () => acceptLedgerLoss(fleet, agent, (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger),
+      repair: async () =>
+        acceptLedgerLoss(fleet, agent, (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger),
     },
   ]),
 ];

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pickFiles } from '../../../shared/base/paths/files.ts';
 import { WATCH_FAILING_ALERT, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { updateRecord, readRecord } from '../../platform/disk/json.ts';
+import { readRecord, updateRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLocalFile } from '../repository/git-folder.ts';
@@ -20,12 +20,14 @@ const snoozesSchema = z.object({
 type Snoozes = z.infer<typeof snoozesSchema>;
 const notifiedSchema = z.object({ ids: z.array(z.string()) });
 
-const getAlertRecordFile = (root: string, name: AlertChannel | 'snoozed'): string => getLocalFile(root, `alerts/${name}.json`);
+const getAlertRecordFile = (root: string, name: AlertChannel | 'snoozed'): string =>
+  getLocalFile(root, `alerts/${name}.json`);
 
 export const listAlertRecords = (root: string): { file: string; read: () => unknown }[] =>
   (['snoozed', ...CHANNELS] as const).map((name) => ({
     file: getAlertRecordFile(root, name),
-    read: () => readRecord<unknown>(name === 'snoozed' ? snoozesSchema : notifiedSchema, getAlertRecordFile(root, name)),
+    read: () =>
+      readRecord<unknown>(name === 'snoozed' ? snoozesSchema : notifiedSchema, getAlertRecordFile(root, name)),
   }));
 
 const readSnoozes = (root: string): Snoozes =>
@@ -56,7 +58,8 @@ function writeSnoozes(root: string, { until, figures = {} }: Snoozes, isKept: (i
 function forgetNotified(root: string, isForgotten: (id: string) => boolean): void {
   for (const channel of CHANNELS) {
     const ids = readNotifiedIds(root, channel);
-    if (ids.some(isForgotten)) updateRecord(getAlertRecordFile(root, channel), { ids: ids.filter((id) => !isForgotten(id)) });
+    if (ids.some(isForgotten))
+      updateRecord(getAlertRecordFile(root, channel), { ids: ids.filter((id) => !isForgotten(id)) });
   }
 }
 
@@ -79,7 +82,10 @@ export function snoozeAlert(root: string, { id, figure }: Alert, time: string | 
  * which another process reports in the meantime is not removed.
  */
 export function prepareAlertCleanup(root: string): (alerts: readonly Alert[]) => void {
-  const cleared = new Set([...Object.keys(readSnoozes(root).until), ...CHANNELS.flatMap((each) => readNotifiedIds(root, each))]);
+  const cleared = new Set([
+    ...Object.keys(readSnoozes(root).until),
+    ...CHANNELS.flatMap((each) => readNotifiedIds(root, each)),
+  ]);
   return (alerts) => {
     for (const { id } of alerts) cleared.delete(id);
     cleared.delete(WATCH_FAILING_ALERT.id);
@@ -107,7 +113,9 @@ export function notifyNewAlerts(
   return withLock(`${file}.lock`, async () => {
     const isFailing = alerts.some(({ id }) => id === WATCH_FAILING_ALERT.id);
     const snoozed = new Set(alerts.flatMap(({ id, snoozedUntil }) => (snoozedUntil ? id : [])));
-    const told = readNotifiedIds(root, channel).filter((id) => !snoozed.has(id) && (isFailing || id !== WATCH_FAILING_ALERT.id));
+    const told = readNotifiedIds(root, channel).filter(
+      (id) => !snoozed.has(id) && (isFailing || id !== WATCH_FAILING_ALERT.id),
+    );
     updateRecord(file, { ids: told });
     const fresh = alerts.filter(({ id }) => !snoozed.has(id) && !told.includes(id));
     for (let at = 0; at < fresh.length; at += most) {

@@ -1,11 +1,17 @@
 // Reads the state of the whole fleet: each agent's health, the inbox, the tasks and the alerts.
-import { StewardError } from '../../../shared/base/errors.ts';
 import { uniqueBy } from '../../../shared/base/collections.ts';
-import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
+import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { filterEventsByKind } from '../../../shared/documents/ledger/event.ts';
 import type { TaskBoard } from '../../../shared/documents/tasks/board.ts';
-import { compareByUrgency, withoutFollowOnAlerts, createAlerts, type Alert, type AlertDraft } from '../../../shared/monitoring/alerts/alert.ts';
+import {
+  compareByUrgency,
+  createAlerts,
+  withoutFollowOnAlerts,
+  type Alert,
+  type AlertDraft,
+} from '../../../shared/monitoring/alerts/alert.ts';
 import { getBootAlerts } from '../../../shared/monitoring/alerts/boot.ts';
 import { getHealthAlerts } from '../../../shared/monitoring/alerts/health.ts';
 import { getReviewAlerts } from '../../../shared/monitoring/alerts/review.ts';
@@ -21,11 +27,11 @@ import { loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { planRollBack } from '../history/roll-back.ts';
 import { readAgentEvents } from '../ledger/events.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
-import { getLinkedFolder, getClockSkew } from '../repository/records.ts';
+import { getClockSkew, getLinkedFolder } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
 import { listHeldSecrets } from '../secrets/held.ts';
 import { readTaskBoard } from '../tasks/board.ts';
-import { prepareAlertCleanup, hasSnoozes, withSnoozes } from './notifications.ts';
+import { hasSnoozes, prepareAlertCleanup, withSnoozes } from './notifications.ts';
 import { getDamageAlerts, getDeliveryAlerts, getFleetAlerts, getSecretAlerts } from './sync-alerts.ts';
 
 export interface MonitoredAgent extends LoadedAgent {
@@ -54,11 +60,21 @@ export function toMonitoredAgent(fleet: Fleet, agent: LoadedAgent): MonitoredAge
   return {
     ...agent,
     subject: buildAgentBootInput(syncState, fleet, getToday(fleet.context)),
-    health: getAgentHealth(heard, syncState.config.evals ?? [], resolveThresholds(fleet.config.alerts), fleet.context.now()),
+    health: getAgentHealth(
+      heard,
+      syncState.config.evals ?? [],
+      resolveThresholds(fleet.config.alerts),
+      fleet.context.now(),
+    ),
   };
 }
 
-async function getRollBackAlternative(fleet: Fleet, agent: LoadedAgent, to: number, from: number): Promise<Partial<AlertDraft>> {
+async function getRollBackAlternative(
+  fleet: Fleet,
+  agent: LoadedAgent,
+  to: number,
+  from: number,
+): Promise<Partial<AlertDraft>> {
   const plan = await planRollBack(fleet, agent, { to, from }).catch((error: unknown) => {
     // If the remote was replaced, those deployments no longer exist.
     if (error instanceof StewardError && error.kind === 'missing') return undefined;
@@ -80,12 +96,18 @@ async function getRollBackAlternative(fleet: Fleet, agent: LoadedAgent, to: numb
 }
 
 /** An alert offers a rollback only if that would change something. */
-async function replaceEmptyRollBacks(fleet: Fleet, agent: LoadedAgent, alerts: readonly AlertDraft[]): Promise<AlertDraft[]> {
+async function replaceEmptyRollBacks(
+  fleet: Fleet,
+  agent: LoadedAgent,
+  alerts: readonly AlertDraft[],
+): Promise<AlertDraft[]> {
   const checked: AlertDraft[] = [];
   for (const alert of alerts) {
     const { action } = alert;
     checked.push(
-      action?.kind === 'roll-back' ? { ...alert, ...(await getRollBackAlternative(fleet, agent, action.to, action.from)) } : alert,
+      action?.kind === 'roll-back'
+        ? { ...alert, ...(await getRollBackAlternative(fleet, agent, action.to, action.from)) }
+        : alert,
     );
   }
   return checked;
@@ -115,7 +137,11 @@ async function getAgentAlerts(
     ),
     // A linked folder syncs only during a pull, so a long silence is not a problem.
     ...(
-      await replaceEmptyRollBacks(fleet, agent, getHealthAlerts(name, health, filterEventsByKind(recent, 'loop').at(-1), thresholds, now))
+      await replaceEmptyRollBacks(
+        fleet,
+        agent,
+        getHealthAlerts(name, health, filterEventsByKind(recent, 'loop').at(-1), thresholds, now),
+      )
     ).filter(({ kind }) => kind !== 'silent' || !getLinkedFolder(fleet, name)),
   ]);
 }
@@ -137,7 +163,12 @@ export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   for (const agent of agents) alerts.push(...(await getAgentAlerts(fleet, agent, changes, thresholds)));
   const distinct = uniqueBy(alerts, ({ id }) => id);
   forgetCleared(distinct);
-  return { agents, changes, board, alerts: withSnoozes(fleet, withoutFollowOnAlerts(distinct)).toSorted(compareByUrgency) };
+  return {
+    agents,
+    changes,
+    board,
+    alerts: withSnoozes(fleet, withoutFollowOnAlerts(distinct)).toSorted(compareByUrgency),
+  };
 }
 
 /** Call it after a pull or a deployment, which may clear a snoozed alert while nobody is reading the alerts. */

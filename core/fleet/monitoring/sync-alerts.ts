@@ -1,5 +1,5 @@
 // Alerts about sync between the fleet and its machines.
-import { getAgeMs, formatDuration } from '../../../shared/base/text/time.ts';
+import { formatDuration, getAgeMs } from '../../../shared/base/text/time.ts';
 import { describeSecret, describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
 import { createAlerts, type Alert, type AlertDraft } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_LABELS, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
@@ -16,8 +16,8 @@ import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord } from '../repository/records.ts';
 import type { HeldSecret } from '../secrets/held.ts';
 import { getAgentDelivery } from '../sync/deploy.ts';
-import { describeUnsignedEdits, findUnsignedEdits } from '../sync/remote-main.ts';
 import { findUntrustedSnapshot } from '../sync/import.ts';
+import { describeUnsignedEdits, findUnsignedEdits } from '../sync/remote-main.ts';
 import { findRecordDamage } from './damaged-records.ts';
 
 const DOCTOR_ACTION = { kind: 'doctor' } as const;
@@ -25,7 +25,9 @@ const DOCTOR_ACTION = { kind: 'doctor' } as const;
 export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
   secrets.flatMap((secret) => {
     const { agent, id, cleared, path } = secret;
-    const held = agent ? describeWithheldSecret(secret) : `${describeSecret(secret)} Nothing is deployed until it is gone.`;
+    const held = agent
+      ? describeWithheldSecret(secret)
+      : `${describeSecret(secret)} Nothing is deployed until it is gone.`;
     return createAlerts(agent, [
       cleared
         ? {
@@ -153,7 +155,11 @@ export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, u
   };
 }
 
-export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent, thresholds: Thresholds): Promise<AlertDraft[]> {
+export async function getDeliveryAlerts(
+  fleet: Fleet,
+  agent: LoadedAgent,
+  thresholds: Thresholds,
+): Promise<AlertDraft[]> {
   const { syncState, reported, sent } = agent;
   const { name, config, unheard } = syncState;
   const distrusted = await getTrustAlerts(fleet, name);

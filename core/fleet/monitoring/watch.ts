@@ -1,14 +1,13 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';
-import { withoutFollowOnAlerts, WATCH_FAILING_ALERT, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
-import { MAX_ALERTS_PER_MESSAGE } from './webhook.ts';
+import { WATCH_FAILING_ALERT, withoutFollowOnAlerts, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { pull } from '../sync/pull.ts';
-import { readFleetOverview } from './overview.ts';
 import { notifyNewAlerts } from './notifications.ts';
-import { postToWebhook } from './webhook.ts';
+import { readFleetOverview } from './overview.ts';
+import { MAX_ALERTS_PER_MESSAGE, postToWebhook } from './webhook.ts';
 
 /** One round of `steward watch`. A failure to pull or to read the fleet is itself reported as an alert. */
 export async function watchOnce(
@@ -33,7 +32,10 @@ export async function watchOnce(
   const undelivered =
     address &&
     (await catchProblem(() =>
-      notifyNewAlerts(folder, 'webhook', all, { most: MAX_ALERTS_PER_MESSAGE, send: (fresh) => postToWebhook(address, name, fresh) }),
+      notifyNewAlerts(folder, 'webhook', all, {
+        most: MAX_ALERTS_PER_MESSAGE,
+        send: (fresh) => postToWebhook(address, name, fresh),
+      }),
     ));
   return {
     alerts: await notifyNewAlerts(folder, 'log', all),

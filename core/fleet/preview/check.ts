@@ -1,12 +1,12 @@
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import { formatMistake } from '../../../shared/documents/outline.ts';
 import { findUnknownAgents } from '../../../shared/documents/constraints/constraint.ts';
 import { parseConstraints } from '../../../shared/documents/constraints/parse.ts';
+import { formatMistake } from '../../../shared/documents/outline.ts';
 import { validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { findAgentDeployProblems, findUncheckable, type DeployProblem } from '../../../shared/preview/deploy/check.ts';
-import { isPinBroken, describePinProblem, checkPins, type PinState } from '../../../shared/preview/pins/check.ts';
-import { previewUpgrade, getVersionChange, type UpgradeSection } from '../../../shared/preview/upgrade/upgrade.ts';
+import { checkPins, describePinProblem, isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
+import { getVersionChange, previewUpgrade, type UpgradeSection } from '../../../shared/preview/upgrade/upgrade.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
 import { getToday } from '../../platform/context.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
@@ -50,7 +50,10 @@ export function checkAgent(fleet: Fleet, agent: LoadedAgent): AgentCheck {
   const subject = getBootInput(fleet, agent);
   const pins = checkPins(subject);
   return {
-    faults: [...findAgentDeployProblems(subject, buildNextDeployment(agent.syncState, fleet), pins), ...findUncheckable(subject, pins)],
+    faults: [
+      ...findAgentDeployProblems(subject, buildNextDeployment(agent.syncState, fleet), pins),
+      ...findUncheckable(subject, pins),
+    ],
     pins: pins.map((state) => ({ agent: agent.syncState.name, ...state })),
     versionChanges: getVersionChanges(subject, pins),
   };
@@ -63,7 +66,8 @@ export const findConstraintMistakes = ({ files }: Fleet): { cause: string; messa
     message: formatMistake(CONSTRAINTS_FILE, fault),
   }));
 
-export const describeConstraintMistakes = (fleet: Fleet): string[] => findConstraintMistakes(fleet).map(({ message }) => message);
+export const describeConstraintMistakes = (fleet: Fleet): string[] =>
+  findConstraintMistakes(fleet).map(({ message }) => message);
 
 /** Only a warning, because the agent may be retired or not added yet. But a misspelled name leaves the intended agent unprotected. */
 export const describeUnknownAgents = ({ files, config }: Fleet): string[] =>

@@ -1,17 +1,25 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
-import { getProfile, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { formatRuntimeSpec, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
 import { createHost } from '../../host/boot/host.ts';
 import { getToday, type Context } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { Fleet } from '../repository/fleet.ts';
-import type { PreviewTargetInput, PreviewTarget } from './target.ts';
+import type { PreviewTarget, PreviewTargetInput } from './target.ts';
 
-export const resolveFleetRuntime = (context: Context, root: string, name: string): ReturnType<typeof resolveRuntimeSpec> =>
-  resolveRuntimeSpec(Fleet.read(context, root).config, name);
+export const resolveFleetRuntime = (
+  context: Context,
+  root: string,
+  name: string,
+): ReturnType<typeof resolveRuntimeSpec> => resolveRuntimeSpec(Fleet.read(context, root).config, name);
 
-export async function loadAgentTarget(context: Context, root: string, agent: string, given: PreviewTargetInput): Promise<PreviewTarget> {
+export async function loadAgentTarget(
+  context: Context,
+  root: string,
+  agent: string,
+  given: PreviewTargetInput,
+): Promise<PreviewTarget> {
   const fleet = Fleet.read(context, root);
   const { syncState } = await loadAgent(fleet, agent);
   const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => given.runtime !== undefined);
@@ -27,7 +35,9 @@ export async function loadAgentTarget(context: Context, root: string, agent: str
   }
   const at = given.at ?? syncState.expected.machine?.at;
   const survey =
-    given.config === undefined ? undefined : other.detectConfig(createHost(context, fleet.root, { config: given.config, at }));
+    given.config === undefined
+      ? undefined
+      : other.detectConfig(createHost(context, fleet.root, { config: given.config, at }));
   if (survey?.problem) throw StewardError.from(survey.problem);
   const runtime = typeof named === 'string' ? formatRuntimeSpec(other) : named;
   return { subject, options: { runtime, settings: survey?.settings, at: given.at }, rates: syncState.config.cost };

@@ -1,19 +1,19 @@
 // Adds pins to steward.yaml and removes them.
 import { z } from 'zod';
-import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { collapseSpaces } from '../../../shared/base/text/format.ts';
 import { buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
-import { createNoSuchFileError, checkPins } from '../../../shared/preview/pins/check.ts';
-import { resolvePinFile, findPinIndex } from '../../../shared/preview/pins/existing.ts';
-import { groupPinPassages, expandToWholeWords } from '../../../shared/preview/pins/locate.ts';
+import { checkPins, createNoSuchFileError } from '../../../shared/preview/pins/check.ts';
+import { findPinIndex, resolvePinFile } from '../../../shared/preview/pins/existing.ts';
+import { expandToWholeWords, groupPinPassages } from '../../../shared/preview/pins/locate.ts';
 import { getDecodedText } from '../../../shared/preview/trace/outcome.ts';
 import { RUNTIME_ROOTS } from '../../../shared/runtimes/common/boot/host.ts';
 import { assertSessionSupported } from '../../../shared/runtimes/runtimes.ts';
 import { withListItem } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
-import { pinInputSchema, formatPin, type Pin } from '../../../shared/sync/fleet/pin.ts';
+import { formatPin, pinInputSchema, type Pin } from '../../../shared/sync/fleet/pin.ts';
 import { getToday } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
@@ -60,7 +60,12 @@ async function loadBootInput(fleet: Fleet, agent: string): Promise<AgentBootInpu
 const toStoredPin = ({ sessions, ...pin }: Pin): object => (String(sessions) === 'main' ? pin : { ...pin, sessions });
 
 function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined, subject: string): Promise<void> {
-  const config = withListItem(fleet.files[CONFIG_FILE] ?? '', ['agents', agent, 'pins'], index, pin && toStoredPin(pin));
+  const config = withListItem(
+    fleet.files[CONFIG_FILE] ?? '',
+    ['agents', agent, 'pins'],
+    index,
+    pin && toStoredPin(pin),
+  );
   return fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage(subject, 'edit'));
 }
 

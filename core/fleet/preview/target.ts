@@ -4,7 +4,13 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { ForecastOptions } from '../../../shared/preview/boot/forecast.ts';
 import type { BootInput } from '../../../shared/preview/boot/input.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { getProfile, findRuntime, RUNTIMES, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import {
+  findRuntime,
+  formatProfileTitle,
+  formatRuntimeSpec,
+  getProfile,
+  RUNTIMES,
+} from '../../../shared/runtimes/runtimes.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';
 import { readWorkspaceBootInput } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
@@ -33,7 +39,11 @@ export interface PreviewTarget {
 /** Resolves another version of the same runtime, given by its full name or only its number. The default is the newest. */
 export function resolveOtherVersion(own: Profile, named: string | undefined): string {
   if (!findRuntime(own)?.versions.length)
-    throw new StewardError('invalid', `Steward knows no versions of ${formatProfileTitle(own)}.`, 'There is nothing to compare.');
+    throw new StewardError(
+      'invalid',
+      `Steward knows no versions of ${formatProfileTitle(own)}.`,
+      'There is nothing to compare.',
+    );
   const other = getProfile(
     named === undefined
       ? own.runtime

@@ -1,7 +1,7 @@
 // Reads the fleet's past actions from the trailers of its commits.
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
-import { walkCommits, getCommitTime } from '../../platform/git/walk.ts';
+import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import { isMadeBySteward, parseTrailers, withoutTrailers, withTrailers } from './trailers.ts';
 
 export type UndoableKind = 'decision' | 'edit';
@@ -25,7 +25,8 @@ export function formatCommitMessage(subject: string, kind: CommitKind, detail: r
   return `${[title, lines.join('\n')].filter(Boolean).join('\n\n')}\n\nSteward-Action: ${kind}`;
 }
 
-export const formatUndoMessage = ({ subject, id }: UndoableAction): string => withTrailers(`Undo: ${subject}`, { Undoes: id });
+export const formatUndoMessage = ({ subject, id }: UndoableAction): string =>
+  withTrailers(`Undo: ${subject}`, { Undoes: id });
 
 export const isUndoable = (kind: string | undefined): kind is UndoableKind => kind === 'decision' || kind === 'edit';
 
@@ -66,7 +67,11 @@ export const walkCommitsInSequence = (store: GitStore, head: Oid | undefined): R
   walkCommits(store, head, getSequence);
 
 /** Lists the commits that are reachable from `tip` but not from `fork`. */
-export async function listCommitsSinceFork(store: GitStore, fork: Oid | undefined, tip: Oid): Promise<Map<Oid, Commit>> {
+export async function listCommitsSinceFork(
+  store: GitStore,
+  fork: Oid | undefined,
+  tip: Oid,
+): Promise<Map<Oid, Commit>> {
   const atFork = fork ? getSequence(await store.readCommit(fork)) : -1;
   const [commits, reached] = [new Map<Oid, Commit>(), new Set([tip])];
   for (const id of reached) {

@@ -2,20 +2,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
-import { isUserEditable, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { isFleetFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { takeGitLock } from '../../platform/git/lock-file.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
-import { loadIsomorphicGit, hashBlob, type GitStore } from '../../platform/git/store.ts';
-import { writeChangedTexts, editTree, diffLeaves, readLeaves, readLeafTexts, type TreeLeaf, type TreeLeaves } from '../../platform/git/trees.ts';
-import { isUndoable, getNextSequence } from './actions.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
+import { hashBlob, loadIsomorphicGit, type GitStore } from '../../platform/git/store.ts';
+import {
+  diffLeaves,
+  editTree,
+  readLeafTexts,
+  readLeaves,
+  writeChangedTexts,
+  type TreeLeaf,
+  type TreeLeaves,
+} from '../../platform/git/trees.ts';
+import { getNextSequence, isUndoable } from './actions.ts';
 import { getThisComputer } from './computer.ts';
 import type { Fleet } from './fleet.ts';
 import { clearJournal, finishJournaledWrites, readJournal, writeJournaledFiles } from './journal.ts';
-import { tryLoadSigningKey, signCommit } from './signing.ts';
-import { createSecretError, createFleetSecretFilter } from './secrets.ts';
+import { createFleetSecretFilter, createSecretError } from './secrets.ts';
+import { signCommit, tryLoadSigningKey } from './signing.ts';
 import { parseTrailers, withTrailers } from './trailers.ts';
 
 /** The part of a fleet that is known before its files are read. */
@@ -105,7 +113,10 @@ async function getCommittableFiles(fleet: Fleet, own: TreeLeaves): Promise<Files
   );
   if (Object.keys(changed).length === 0) return fleet.files;
   const old = await readLeafTexts(fleet.store, own, (file) => file in changed || !(file in fleet.files));
-  const secrets = await createFleetSecretFilter(fleet, () => [...Object.values(old), ...fleet.publishedTexts]).scanFiles(changed);
+  const secrets = await createFleetSecretFilter(fleet, () => [
+    ...Object.values(old),
+    ...fleet.publishedTexts,
+  ]).scanFiles(changed);
   fleet.withheldSecrets = secrets;
   const written = [...secrets].flatMap(([file, found]) => (file in fleet.pendingWrites ? found : []));
   if (written.length > 0) throw createSecretError('Nothing was changed.', written);

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { CONFIG_FILE, isContentFile, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, isContentFile, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
 import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { FleetFiles } from '../../../shared/sync/fleet/render.ts';
@@ -10,16 +10,22 @@ import { findFleetPathClash } from '../../../shared/sync/protocol/path-clashes.t
 import type { Context } from '../../platform/context.ts';
 import { decodeText, encodeText } from '../../platform/disk/codec.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
-import { checkWritable, createPathClashError, requireFolder, readText, removeFile } from '../../platform/disk/folder.ts';
+import {
+  checkWritable,
+  createPathClashError,
+  readText,
+  removeFile,
+  requireFolder,
+} from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { withLock } from '../../platform/disk/lock.ts';
-import { scanFolder, readListedFiles, type ScanScope } from '../../platform/disk/scan.ts';
+import { readListedFiles, scanFolder, type ScanScope } from '../../platform/disk/scan.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { GitStore } from '../../platform/git/store.ts';
 import { checkRepository, commitFiles, finishInterruptedAction, type CommitOptions } from './commit.ts';
+import { getLocalFile, openFleetStore } from './git-folder.ts';
 import { readJournal, withJournal, type FleetJournal } from './journal.ts';
-import { openFleetStore, getLocalFile } from './git-folder.ts';
 
 export const FLEET_SCOPE: ScanScope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
@@ -129,7 +135,8 @@ export class Fleet implements FleetFiles {
     const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.pendingWrites);
     for (const [file, text] of Object.entries(edits)) {
       if (text === null) continue;
-      const other = isContentFile(file) && !(file in this.files) && findFleetPathClash(next, Object.keys(config.agents), file);
+      const other =
+        isContentFile(file) && !(file in this.files) && findFleetPathClash(next, Object.keys(config.agents), file);
       if (other) throw createPathClashError(file, other);
       checkWritable(this.root, file, text, isLeaving);
     }

@@ -3,17 +3,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
-import { foldCase, findCaseCollision } from '../../../shared/base/paths/path-rules.ts';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { findCaseCollision, foldCase } from '../../../shared/base/paths/path-rules.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
 import { commitStagedFile, stageFile } from '../../platform/disk/atomic.ts';
 import { encodeText } from '../../platform/disk/codec.ts';
-import { checkUnchanged, resolveSafePath, readText, removeFile, replaceText } from '../../platform/disk/folder.ts';
+import { checkUnchanged, readText, removeFile, replaceText, resolveSafePath } from '../../platform/disk/folder.ts';
 import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { createCaseConflictError, findCaseConflict } from '../../platform/disk/letter-case.ts';
 import { findObstacle, removeIfEmpty } from '../../platform/disk/obstacle.ts';
 import { makeFolder } from '../../platform/disk/owner.ts';
-import { findCaseConflict, createCaseConflictError } from '../../platform/disk/letter-case.ts';
 import { getLocalFile } from './git-folder.ts';
 
 const textSchema = z.string().nullable();
@@ -77,7 +77,8 @@ function findCaseRenames(root: string, { files }: FleetJournal): string[] {
   if (twins) throw createCaseConflictError(...twins);
   return written.filter((file) => {
     const twin = files[file]?.before === null && findCaseConflict(root, file);
-    if (twin && (foldCase(twin) !== foldCase(file) || files[twin]?.after !== null)) throw createCaseConflictError(file, twin);
+    if (twin && (foldCase(twin) !== foldCase(file) || files[twin]?.after !== null))
+      throw createCaseConflictError(file, twin);
     return twin;
   });
 }
@@ -91,7 +92,10 @@ export function writeJournaledFiles(root: string, journal: FleetJournal): void {
     // A folder that replaces a file cannot be created until that file is deleted, so stage next to the file.
     for (const [file, { after }] of edits)
       if (after !== null)
-        staged.set(file, stageFile(resolveSafePath(root, findObstacle(root, file)?.relative ?? file), encodeText(after)));
+        staged.set(
+          file,
+          stageFile(resolveSafePath(root, findObstacle(root, file)?.relative ?? file), encodeText(after)),
+        );
     for (const [file, { before }] of edits) {
       if (!renamed.includes(file) && !(before === null && isFolder(root, file)))
         checkUnchanged(root, file, before ?? undefined);

@@ -1,7 +1,7 @@
 import { decodeText } from '../../platform/disk/codec.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { parseCommit, parseTree, type Oid } from '../../platform/git/formats.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 
 /** Finds the newest committed text of a file that `parse` accepts. It is synchronous, because records are read synchronously. */

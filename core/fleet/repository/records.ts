@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { getAgentRecordPath } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
+import { getAgentRecordPath } from '../../../shared/base/paths/fleet-layout.ts';
 import { estimateClockSkew } from '../../../shared/monitoring/status/health.ts';
 import { listEnrollments } from '../../agent/workspace/workspace-state.ts';
 import { findDamage, isDamageError } from '../../platform/disk/damage.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
 import { formatSchema, parseRecord, readRecord, toJson, writeRecord } from '../../platform/disk/json.ts';
 import type { Fleet } from './fleet.ts';
-import { findLastValidText } from './last-valid.ts';
 import { getLocalFile } from './git-folder.ts';
+import { findLastValidText } from './last-valid.ts';
 
 /** What Steward stores about an agent, apart from the settings that people edit. */
 const agentRecordSchema = z.object({

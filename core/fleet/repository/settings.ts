@@ -1,19 +1,22 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
-import { parseConfig, findConfigProblem, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
+import { findConfigProblem, parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { Context } from '../../platform/context.ts';
 import { checkUnchanged, readText, replaceText } from '../../platform/disk/folder.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
-import { walkCommits, findTreeOid } from '../../platform/git/walk.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
+import { findTreeOid, walkCommits } from '../../platform/git/walk.ts';
 import { formatCommitMessage } from './actions.ts';
 import { Fleet, resolveFleetFolder } from './fleet.ts';
 import { openFleetStore } from './git-folder.ts';
 
 /** Changes one setting in steward.yaml, as an undoable action. An undefined value removes the setting. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
-  fleet.commitEdits({ [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) }, formatCommitMessage(subject, 'edit'));
+  fleet.commitEdits(
+    { [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) },
+    formatCommitMessage(subject, 'edit'),
+  );
 
 /** Finds the newest valid steward.yaml that passes `test`. Someone may have committed a broken one with plain git. */
 export async function findLastValidConfig(

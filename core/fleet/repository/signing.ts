@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { PUBLIC_KEY_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';

@@ -1,25 +1,35 @@
 // Reconciles this computer's decisions with another computer's when main is merged. shared/review/inbox/concurrent.ts explains the rules.
 import { groupBy } from '../../../shared/base/collections.ts';
 import { memoizeWeak } from '../../../shared/base/memoize.ts';
-import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/files.ts';
-import { reconcileDecisions, type DivergedFleets, type AgentPathMap } from '../../../shared/review/inbox/concurrent.ts';
+import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { reconcileDecisions, type AgentPathMap, type DivergedFleets } from '../../../shared/review/inbox/concurrent.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { getNewFileSource, renderWorkspace } from '../../../shared/sync/fleet/render.ts';
-import { NO_EFFECTS, type DecisionEffects } from '../../../shared/sync/steward/decision.ts';
-import type { Dispute } from '../../../shared/sync/steward/decision.ts';
+import { NO_EFFECTS, type DecisionEffects, type Dispute } from '../../../shared/sync/steward/decision.ts';
 import { toJson } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import { findTreeOid } from '../../platform/git/walk.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { toNamedDecisions, createDecisionEdit, readAddedDecisions, listDecisionRecords, type DecisionRecord } from '../agents/decisions.ts';
+import {
+  createDecisionEdit,
+  listDecisionRecords,
+  readAddedDecisions,
+  toNamedDecisions,
+  type DecisionRecord,
+} from '../agents/decisions.ts';
 import { listCommitsSinceFork } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
 /** Reads the other computer's decisions from its commits, because deployed decisions are no longer in its files. */
-async function readDecisionsSinceFork(store: GitStore, fork: Oid | undefined, tip: Oid, files: Files): Promise<DecisionRecord[]> {
+async function readDecisionsSinceFork(
+  store: GitStore,
+  fork: Oid | undefined,
+  tip: Oid,
+  files: Files,
+): Promise<DecisionRecord[]> {
   const records: DecisionRecord[] = [];
   for (const commit of (await listCommitsSinceFork(store, fork, tip)).values())
     if (commit.parent.length < 2) records.push(...(await readAddedDecisions(store, commit, files)));
@@ -65,7 +75,12 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
 }
 
 /** `given` contains all files of each fleet. The returned fleets contain only their curated files. */
-export async function reconcileFleetDecisions(fleet: Fleet, given: DivergedFleets, fork: Oid | undefined, tip: Oid): Promise<ReconciledDecisions> {
+export async function reconcileFleetDecisions(
+  fleet: Fleet,
+  given: DivergedFleets,
+  fork: Oid | undefined,
+  tip: Oid,
+): Promise<ReconciledDecisions> {
   const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
     listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
   );
@@ -80,7 +95,13 @@ export async function reconcileFleetDecisions(fleet: Fleet, given: DivergedFleet
       base: patches,
       disputes,
       ...result
-    } = reconcileDecisions(fleets, toNamedDecisions(own), toNamedDecisions(others), workspace, createPathMapping(fleet, agent, given.fork));
+    } = reconcileDecisions(
+      fleets,
+      toNamedDecisions(own),
+      toNamedDecisions(others),
+      workspace,
+      createPathMapping(fleet, agent, given.fork),
+    );
     ({ fleets } = result);
     // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);

@@ -1,14 +1,25 @@
 // Commits the steward's decisions, such as accepting and rejecting, to the fleet.
-import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
-import { pluralize, formatList, formatNumber } from '../../../shared/base/text/format.ts';
+import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
-import { getUniqueChanges, buildInbox, isRoutineLog, dedupeItems, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import {
+  buildInbox,
+  dedupeItems,
+  getUniqueChanges,
+  isRoutineLog,
+  type InboxItem,
+} from '../../../shared/review/inbox/inbox.ts';
+import {
+  findKeyedChanges,
+  getChangeKeys,
+  getDeletedTextKey,
+  getFileChangeKey,
+} from '../../../shared/sync/steward/change-keys.ts';
 import { summarizeChange, type Change } from '../../../shared/sync/steward/change.ts';
 import type { DecidedChange, Decision, DecisionMethod } from '../../../shared/sync/steward/decision.ts';
-import { findKeyedChanges, getDeletedTextKey, getFileChangeKey, getChangeKeys } from '../../../shared/sync/steward/change-keys.ts';
 import { loadAgent, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { createDecisionEdit } from '../agents/decisions.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
@@ -73,7 +84,8 @@ function formatSubject(action: ReviewAction['action'], changes: readonly Change[
 
 /** Describes the changes, so that people can later find the decision that they want to undo. */
 function formatDetail(changes: readonly Change[], reason: string | undefined): string[] {
-  const more = changes.length > MAX_LISTED_CHANGES ? [`and ${formatNumber(changes.length - MAX_LISTED_CHANGES)} more`] : [];
+  const more =
+    changes.length > MAX_LISTED_CHANGES ? [`and ${formatNumber(changes.length - MAX_LISTED_CHANGES)} more`] : [];
   const isOneFile = changes.every(({ path }) => path === changes[0]?.path);
   const told = changes
     .slice(0, MAX_LISTED_CHANGES)
@@ -153,7 +165,9 @@ export async function commitDecision(
 
   await fleet.commit();
   // A decision record quotes the lines around its change, so it could leak a secret in the same file.
-  const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap((file) => fleet.withheldSecrets.get(file) ?? []);
+  const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap(
+    (file) => fleet.withheldSecrets.get(file) ?? [],
+  );
   if (beside.length > 0) throw createSecretError('Nothing was decided.', beside);
   for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
     const agent = await loadAgent(fleet, name);
@@ -161,7 +175,9 @@ export async function commitDecision(
     writeDecision(fleet, agent, own, ruling, manner);
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
-  await fleet.commit(formatCommitMessage(formatSubject(ruling.action, changes), 'decision', formatDetail(changes, manner.reason)));
+  await fleet.commit(
+    formatCommitMessage(formatSubject(ruling.action, changes), 'decision', formatDetail(changes, manner.reason)),
+  );
   return changes;
 }
 
@@ -169,7 +185,9 @@ export async function commitDecision(
 export async function autoAcceptLogs(fleet: Fleet, name: string): Promise<number> {
   const agent = await loadAgent(fleet, name);
   const { syncState } = agent;
-  const additions = syncState.adopting ? [] : buildInbox(syncState, fleet).filter((item) => isRoutineLog(item, syncState));
+  const additions = syncState.adopting
+    ? []
+    : buildInbox(syncState, fleet).filter((item) => isRoutineLog(item, syncState));
   const unflagged = new Set(
     annotateInboxItems(fleet, [agent], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
   );

@@ -12,10 +12,19 @@ import { findChangeStartTimes } from './waiting-time.ts';
 export const listInboxItems = (fleet: Fleet, agents: readonly LoadedAgent[]): InboxItem[] =>
   agents.flatMap(({ syncState }) => buildInbox(syncState, fleet));
 
-export function annotateInboxItems(fleet: Fleet, agents: readonly LoadedAgent[], items: readonly InboxItem[]): AnnotatedChange[] {
+export function annotateInboxItems(
+  fleet: Fleet,
+  agents: readonly LoadedAgent[],
+  items: readonly InboxItem[],
+): AnnotatedChange[] {
   if (items.length === 0) return [];
   const standings = agents.map(({ syncState }) => syncState);
-  return annotateChanges(items, { standings, fleet, rejections: listFleetRejections(fleet), today: getToday(fleet.context) });
+  return annotateChanges(items, {
+    standings,
+    fleet,
+    rejections: listFleetRejections(fleet),
+    today: getToday(fleet.context),
+  });
 }
 
 /** Returns all undecided changes, the riskiest first. */

@@ -1,8 +1,9 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
+import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
+import { pickFiles } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/path-rules.ts';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
@@ -10,7 +11,6 @@ import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { createPolicyMatcher, getPolicy } from '../../../shared/sync/fleet/policies.ts';
-import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent } from '../agents/agent.ts';
@@ -102,6 +102,9 @@ export async function setPolicy(
         undefined,
       );
   }
-  await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage(`Set ${path} to ${policy} for ${formatList(agents)}`, 'edit'));
+  await fleet.commitEdits(
+    { [CONFIG_FILE]: config },
+    formatCommitMessage(`Set ${path} to ${policy} for ${formatList(agents)}`, 'edit'),
+  );
   return path;
 }

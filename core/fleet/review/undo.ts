@@ -1,13 +1,24 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles, withEdits } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { findMoveDestination } from '../../../shared/sync/merge/merge-files.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
 import { getUndoEffects, NO_EFFECTS } from '../../../shared/sync/steward/decision.ts';
 import { diffLeaves, readLeafTexts, type TreeLeaves } from '../../platform/git/trees.ts';
-import { createDecisionEdit, listUndeployedDecisions, parseDecisionRecord, type DecisionRecord, type NewDecision } from '../agents/decisions.ts';
-import { walkUndoableActions, formatUndoMessage, type UndoableAction, type UndoableKind } from '../repository/actions.ts';
+import {
+  createDecisionEdit,
+  listUndeployedDecisions,
+  parseDecisionRecord,
+  type DecisionRecord,
+  type NewDecision,
+} from '../agents/decisions.ts';
+import {
+  formatUndoMessage,
+  walkUndoableActions,
+  type UndoableAction,
+  type UndoableKind,
+} from '../repository/actions.ts';
 import { readCommitLeaves } from '../repository/commit.ts';
 import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -71,7 +82,11 @@ function createUndoDecision(fleet: Fleet, { agent, name, decision }: DecisionRec
 }
 
 /** If the edited text has moved to another file, undoing the edit in the old file would do nothing, or would duplicate the text. */
-async function checkTextNotMoved(fleet: Fleet, after: TreeLeaves, oldTexts: Record<string, string | null>): Promise<void> {
+async function checkTextNotMoved(
+  fleet: Fleet,
+  after: TreeLeaves,
+  oldTexts: Record<string, string | null>,
+): Promise<void> {
   const folders = new Set(Object.keys(oldTexts).map(getContentFolder));
   const isNear = (file: string): boolean => isContentFile(file) && folders.has(getContentFolder(file));
   const base = await readLeafTexts(fleet.store, after, isNear);
@@ -106,7 +121,9 @@ export async function undoAction(fleet: Fleet, choice: UndoChoice = {}): Promise
     // A record without effects is deleted: format 1 kept a rejection's text in such a separate file.
     Object.assign(
       files,
-      record.decision.effects ? createDecisionEdit(fleet, record.agent, createUndoDecision(fleet, record)) : { [file]: null },
+      record.decision.effects
+        ? createDecisionEdit(fleet, record.agent, createUndoDecision(fleet, record))
+        : { [file]: null },
     );
   }
 

@@ -30,7 +30,10 @@ function createPresenceCheck(earlier: string | undefined, newest: string | undef
     if ((earlier === undefined) !== (newest === undefined)) return false;
     const [first] = getIncomingRows(rows);
     if (change.kind === 'move' && first) return above(earlier, first.text) === above(newest, first.text);
-    return getIncomingRows(rows).every(({ text }) => gain(text) >= 0) && getOutgoingRows(rows).every(({ text }) => gain(text) <= 0);
+    return (
+      getIncomingRows(rows).every(({ text }) => gain(text) >= 0) &&
+      getOutgoingRows(rows).every(({ text }) => gain(text) <= 0)
+    );
   };
 }
 

@@ -1,6 +1,6 @@
 // Lists the secrets that stop text from syncing, in the fleet's files and on the machines.
-import { getAgentFolder, CONFIG_FILE, isUserEditable, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, getAgentFolder, isUserEditable, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -16,7 +16,8 @@ export async function findUndeployedSecrets(fleet: Fleet, agents: readonly Loade
   const places = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ syncState }) => getAgentFolder(syncState.name))];
   const fresh = pickFiles(
     fleet.files,
-    (file) => isUserEditable(file) && places.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
+    (file) =>
+      isUserEditable(file) && places.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
   );
   return [...(await createFleetSecretFilter(fleet, () => known).scanFiles(fresh)).values()].flat();
 }
@@ -37,4 +38,3 @@ export async function listHeldSecrets(fleet: Fleet, agents: readonly LoadedAgent
     cleared: fleet.config.falseAlarms.includes(secret.id),
   }));
 }
-

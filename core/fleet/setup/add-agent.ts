@@ -1,36 +1,41 @@
 import { StewardError } from '../../../shared/base/errors.ts';
+import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import {
-  AGENT_NAME_PATTERN,
-  getAgentFolder,
-  CONFIG_FILE,
   AGENT_NAME_HINT,
+  AGENT_NAME_PATTERN,
+  CONFIG_FILE,
+  getAgentFolder,
   SHARED_FOLDER,
 } from '../../../shared/base/paths/fleet-layout.ts';
 import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
-import { pluralize, formatList } from '../../../shared/base/text/format.ts';
+import { formatList, pluralize } from '../../../shared/base/text/format.ts';
 import { describeSecret, type ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
-import { DEFAULT_RUNTIME, getProfile, formatRuntimeSpec, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
+import {
+  DEFAULT_RUNTIME,
+  formatProfileTitle,
+  formatRuntimeSpec,
+  getProfile,
+} from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig, resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
 import { getAlternatePath, getFolderFiles, isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
 import { checkCanJoin } from '../../agent/sync/join.ts';
-import { locateSyncedFile, listSyncedFolders } from '../../agent/workspace/synced-folders.ts';
+import { readWorkspace, toDiskState } from '../../agent/workspace/read.ts';
 import { detectRuntimeSetup } from '../../agent/workspace/runtime-setup.ts';
-import { toDiskState, readWorkspace } from '../../agent/workspace/read.ts';
+import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
+import { listSyncedFolders, locateSyncedFile } from '../../agent/workspace/synced-folders.ts';
 import { readFolderBootInput, type FolderBootOptions } from '../../host/boot/folder.ts';
 import type { Context } from '../../platform/context.ts';
-import { requireFolder, readText } from '../../platform/disk/folder.ts';
+import { readText, requireFolder } from '../../platform/disk/folder.ts';
 import { writeTreeFiles } from '../../platform/git/trees.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
-import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey } from '../repository/signing.ts';
-import { getLinkedFolder, readLocalRecord, createAgentRecordEdit, updateLocalRecord } from '../repository/records.ts';
+import { createAgentRecordEdit, getLinkedFolder, readLocalRecord, updateLocalRecord } from '../repository/records.ts';
 import { createFleetSecretFilter } from '../repository/secrets.ts';
 import { changeSetting } from '../repository/settings.ts';
+import { ensurePublicKey } from '../repository/signing.ts';
 import { checkNotRetired, getLeftoverDeletions, readRetiredSettings } from './retired.ts';
 
 export interface NewAgent {
@@ -73,7 +78,9 @@ function importWorkspace(
   const reading = readWorkspace(places, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
   const notes = subject.guess ? [subject.guess] : [];
   if (profile.rooted)
-    notes.push(`Its own files are those in ${formatList(places.map(({ folder }) => folder))}. The project’s are only read`);
+    notes.push(
+      `Its own files are those in ${formatList(places.map(({ folder }) => folder))}. The project’s are only read`,
+    );
   for (const [file, oddity] of Object.entries(reading.skipped)) {
     if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // throws the cause
     notes.push(describeSkippedFile(file, oddity).replace(/\.$/, ''));

@@ -1,25 +1,30 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { checkFleetLocation } from '../../agent/workspace/separation.ts';
 import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
-import { parseRemoteAddress, openRemote } from '../../platform/git/address.ts';
+import { openRemote, parseRemoteAddress } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { MAIN_BRANCH } from '../../platform/git/remote.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import { readLeafTexts } from '../../platform/git/trees.ts';
 import { walkCommits } from '../../platform/git/walk.ts';
 import type { SigningKey } from '../../protocol/keys.ts';
-import { checkFleetLocation } from '../../agent/workspace/separation.ts';
 import { finishInterruptedAction, readCommitLeaves } from '../repository/commit.ts';
-import { writeJournaledFiles } from '../repository/journal.ts';
-import { isCommitSigned, getFleetKeyFile, readCommittedKey } from '../repository/signing.ts';
 import { openFleetStore } from '../repository/git-folder.ts';
+import { writeJournaledFiles } from '../repository/journal.ts';
+import { getFleetKeyFile, isCommitSigned, readCommittedKey } from '../repository/signing.ts';
 import { isSafeRepositoryPath } from '../sync/merge-main.ts';
 
 /** Without `key`, each commit is checked against the public key in its own files. */
-async function fetchLastSignedCommit(context: Context, store: GitStore, address: string, key: SigningKey | undefined): Promise<Oid> {
+async function fetchLastSignedCommit(
+  context: Context,
+  store: GitStore,
+  address: string,
+  key: SigningKey | undefined,
+): Promise<Oid> {
   const tips = await openRemote(context, address).fetch(store, [MAIN_BRANCH]);
   for await (const [id, commit] of walkCommits(store, tips.get(MAIN_BRANCH))) {
     const leaves = await readCommitLeaves(store, id);
@@ -54,7 +59,10 @@ export async function cloneFleet(
     throw error;
   });
 
-  const [root, texts] = [requireFolder(folder), await readLeafTexts(store, await readCommitLeaves(store, to), isSafeRepositoryPath)];
+  const [root, texts] = [
+    requireFolder(folder),
+    await readLeafTexts(store, await readCommitLeaves(store, to), isSafeRepositoryPath),
+  ];
   const files = Object.fromEntries(Object.entries(texts).map(([file, after]) => [file, { before: null, after }]));
   writeJournaledFiles(root, { to, files });
   await finishInterruptedAction({ context, root, store });

@@ -4,16 +4,16 @@ import { CONFIG_FILE, SHARED_FOLDER } from '../../../shared/base/paths/fleet-lay
 import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { STARTER_CONFIG } from '../../../shared/sync/fleet/config.ts';
-import type { Context } from '../../platform/context.ts';
-import { requireFolder, replaceText } from '../../platform/disk/folder.ts';
-import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { parseRemoteAddress, getRemoteKind } from '../../platform/git/address.ts';
-import { GitStore } from '../../platform/git/store.ts';
 import { checkFleetLocation } from '../../agent/workspace/separation.ts';
+import type { Context } from '../../platform/context.ts';
+import { replaceText, requireFolder } from '../../platform/disk/folder.ts';
+import { isFleet } from '../../platform/disk/is-fleet.ts';
+import { getRemoteKind, parseRemoteAddress } from '../../platform/git/address.ts';
+import { GitStore } from '../../platform/git/store.ts';
 import { checkRepository } from '../repository/commit.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey } from '../repository/signing.ts';
 import { openFleetStore } from '../repository/git-folder.ts';
+import { ensurePublicKey } from '../repository/signing.ts';
 
 /** If the remote is an empty folder, turns it into a bare repository, so that the user does not need git. */
 export async function prepareRemote(address: string): Promise<void> {

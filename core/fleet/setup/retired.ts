@@ -1,8 +1,8 @@
 // A retired agent's name stays reserved, because its branches on the remote, its ledger and its machine still use it.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { getAgentFolder, RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { listPathsInFolder, type Edits } from '../../../shared/base/paths/files.ts';
+import { getAgentFolder, RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { parseConfigDocument } from '../../../shared/sync/fleet/config.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { getDeployBranch } from '../../protocol/branches.ts';
@@ -18,7 +18,8 @@ export async function listRetiredAgents(fleet: Fleet): Promise<string[]> {
   const retired: string[] = [];
   for (const name of new Set([...listSubfolders(fleet, RECORDS_FOLDER), ...listSubfolders(fleet, 'agents/')])) {
     if (Object.hasOwn(fleet.config.agents, name)) continue;
-    if (getAgentRecord(fleet, name).machine ?? (await fleet.store.readRef(getBranchRef(getDeployBranch(name))))) retired.push(name);
+    if (getAgentRecord(fleet, name).machine ?? (await fleet.store.readRef(getBranchRef(getDeployBranch(name)))))
+      retired.push(name);
   }
   return retired;
 }

@@ -2,22 +2,27 @@ import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
 import { getDelivery, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
-import { getAgentPlanVersion, hashDeploymentContent, hashContentAfterSending, getPlanVersion } from '../../../shared/preview/deploy/version.ts';
+import {
+  getAgentPlanVersion,
+  getPlanVersion,
+  hashContentAfterSending,
+  hashDeploymentContent,
+} from '../../../shared/preview/deploy/version.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
-import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { buildNextDeployment, hasChangesToDeploy } from '../../../shared/sync/steward/next-deployment.ts';
 import type { Context } from '../../platform/context.ts';
 import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { clearDeployedDecisions, listUndeployedDecisions } from '../agents/decisions.ts';
 import { getAgentRemote } from '../agents/remotes.ts';
 import { describeConstraintMistakes, findAgentProblems } from '../preview/check.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { loadSigningKey } from '../repository/signing.ts';
 import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
+import { loadSigningKey } from '../repository/signing.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
 import type { AgentProblem } from './fetch.ts';
 import type { OutgoingUpdates } from './push.ts';
-import { describeUnsignedEdits, findUnsignedEdits, ensureSignedTip } from './remote-main.ts';
+import { describeUnsignedEdits, ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 
 /** How many times to try if the steward's other computer keeps pushing first. */
 const MAX_ATTEMPTS = 4;
@@ -91,10 +96,16 @@ class DeployRun {
 
   /** The first sentence of an error message. */
   get #outcome(): string {
-    return this.sent.size === 0 ? 'Nothing was sent.' : `${formatList([...this.sent])} got it, and nothing else was sent.`;
+    return this.sent.size === 0
+      ? 'Nothing was sent.'
+      : `${formatList([...this.sent])} got it, and nothing else was sent.`;
   }
 
-  #checkVersion(fleet: Fleet, agents: readonly LoadedAgent[], faults: ReadonlyMap<string, readonly DeployProblem[]>): void {
+  #checkVersion(
+    fleet: Fleet,
+    agents: readonly LoadedAgent[],
+    faults: ReadonlyMap<string, readonly DeployProblem[]>,
+  ): void {
     const { version } = this.options;
     if (version === undefined) return;
     const plans = agents.map(({ syncState }) => {
@@ -113,7 +124,10 @@ class DeployRun {
         'Look at it again, then deploy.',
       );
     this.#agreed ??= new Map(
-      plans.map(({ name, deployment }) => [name, [hashDeploymentContent(deployment), hashContentAfterSending(deployment)]]),
+      plans.map(({ name, deployment }) => [
+        name,
+        [hashDeploymentContent(deployment), hashContentAfterSending(deployment)],
+      ]),
     );
   }
 

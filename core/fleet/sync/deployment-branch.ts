@@ -1,14 +1,14 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
-import { hasChangesToDeploy, buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { buildNextDeployment, hasChangesToDeploy } from '../../../shared/sync/steward/next-deployment.ts';
 import { UPDATE_HINT } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { writeDeployment } from '../../protocol/deployments.ts';
 import { verifySignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
-import { listUndeployedDecisions, listFleetRejections } from '../agents/decisions.ts';
+import { listFleetRejections, listUndeployedDecisions } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getAgentRecord } from '../repository/records.ts';
 
@@ -34,10 +34,16 @@ export async function appendDeployments(
   const { syncState, sent, last, deployTip, record, imported } = agent;
   const { name } = syncState;
   let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;
-  const atTip = tip ? await verifySignedCommit(store, tip, { kind: 'deployment', agent: name, key: key.publicKey }) : undefined;
+  const atTip = tip
+    ? await verifySignedCommit(store, tip, { kind: 'deployment', agent: name, key: key.publicKey })
+    : undefined;
   const doubt = atTip && 'fault' in atTip ? atTip : undefined;
   if (doubt?.isNewer)
-    throw new StewardError('refused', `The last deployment to ${name} cannot be built on: ${doubt.fault}.`, UPDATE_HINT);
+    throw new StewardError(
+      'refused',
+      `The last deployment to ${name} cannot be built on: ${doubt.fault}.`,
+      UPDATE_HINT,
+    );
   const isForeign = tip !== deployTip || doubt !== undefined;
 
   const { deployment } = buildNextDeployment(syncState, fleet);

@@ -1,29 +1,29 @@
 // Communicates with the remotes and the linked folders during one pull, deployment or retirement.
 // It takes the fleet's lock only between fetches and pushes, so that other work never waits for the network.
 import { isDeepStrictEqual } from 'node:util';
-import type { Problem } from '../../../shared/base/errors.ts';
 import { uniqueBy } from '../../../shared/base/collections.ts';
+import type { Problem } from '../../../shared/base/errors.ts';
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import type { RoundResult } from '../../agent/sync/round.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { loadSigningKey } from '../repository/signing.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
+import { loadSigningKey } from '../repository/signing.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
 import { appendDeployments } from './deployment-branch.ts';
-import { listBranchesByRemote, fetchRemotes, type AgentProblem, type FetchResult } from './fetch.ts';
+import { fetchRemotes, listBranchesByRemote, type AgentProblem, type FetchResult } from './fetch.ts';
+import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
 import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
 import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
-import { pushBranches, type DeployBranchUpdate, type OutgoingUpdates, type BranchPush } from './push.ts';
+import { pushBranches, type BranchPush, type DeployBranchUpdate, type OutgoingUpdates } from './push.ts';
 import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './remote-main.ts';
-import { findUntrustedSnapshot, recordPushedDeployment, importDeployments, importReport } from './import.ts';
 
 /** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
 const REMOTE_WAIT_MS = 2_500;
@@ -223,14 +223,26 @@ export class Exchange {
   }
 
   /** Writes an agent's next deployment, if the agent can be reached. The caller must hold the fleet's lock. */
-  async prepareDeployment(fleet: Fleet, agent: LoadedAgent, message: string, instead?: Deployment): Promise<DeployBranchUpdate | undefined> {
+  async prepareDeployment(
+    fleet: Fleet,
+    agent: LoadedAgent,
+    message: string,
+    instead?: Deployment,
+  ): Promise<DeployBranchUpdate | undefined> {
     const { name } = agent.syncState;
     const [branch, address] = [getDeployBranch(name), getPublicRemote(fleet, name)];
     const isLocal = this.isSyncedLocally(name) || (!address && this.#linked.has(name));
     if (!isLocal && !this.#answers(address)) return undefined;
     let chain: DeployBranchUpdate | undefined;
     const problem = await catchProblem(async () => {
-      const tip = await appendDeployments(fleet, loadSigningKey(fleet), agent, this.#tips.get(branch), message, instead);
+      const tip = await appendDeployments(
+        fleet,
+        loadSigningKey(fleet),
+        agent,
+        this.#tips.get(branch),
+        message,
+        instead,
+      );
       const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
       // For other agents the ref moves only after the push, so that it never uses a number that another computer has taken.
       if (isDelivered) {

@@ -4,7 +4,7 @@ import { catchProblem } from '../../platform/disk/errors.ts';
 import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { MAIN_BRANCH } from '../../platform/git/remote.ts';
-import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { getAgentBranch, getDeployBranch, getStatusBranch } from '../../protocol/branches.ts';
 import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder } from '../repository/records.ts';
@@ -26,7 +26,11 @@ export function listBranchesByRemote(fleet: Fleet, names: readonly string[]): Ma
   const branches = new Map(main ? [[main, [MAIN_BRANCH]]] : []);
   for (const agent of names) {
     const address = getPublicRemote(fleet, agent);
-    const own = [getAgentBranch(agent), getDeployBranch(agent), ...(getLinkedFolder(fleet, agent) ? [getStatusBranch(agent)] : [])];
+    const own = [
+      getAgentBranch(agent),
+      getDeployBranch(agent),
+      ...(getLinkedFolder(fleet, agent) ? [getStatusBranch(agent)] : []),
+    ];
     if (address) branches.set(address, [...(branches.get(address) ?? []), ...own]);
   }
   return branches;

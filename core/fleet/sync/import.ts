@@ -6,11 +6,17 @@ import { getBranchRef } from '../../platform/git/remote.ts';
 import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
-import { readSentDeployments, getSeenRef } from '../agents/agent.ts';
+import { getSeenRef, readSentDeployments } from '../agents/agent.ts';
 import { verifyPulledLedger } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import {
+  createAgentRecordEdit,
+  getAgentRecord,
+  hasUnpushedDeployment,
+  recordClockSkew,
+  setUnpushed,
+} from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
-import { getAgentRecord, hasUnpushedDeployment, recordClockSkew, createAgentRecordEdit, setUnpushed } from '../repository/records.ts';
 import { autoAcceptLogs } from '../review/decide.ts';
 import type { AgentProblem } from './fetch.ts';
 import { renumberDeployments } from './renumber.ts';
@@ -93,7 +99,10 @@ async function importSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Pu
 }
 
 export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
-  const [key, seen] = [(await findUntrustedSnapshot(fleet, agent))?.newMachine, await fleet.store.readRef(getSeenRef(agent))];
+  const [key, seen] = [
+    (await findUntrustedSnapshot(fleet, agent))?.newMachine,
+    await fleet.store.readRef(getSeenRef(agent)),
+  ];
   if (!key || !seen)
     throw new StewardError(
       'missing',

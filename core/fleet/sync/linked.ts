@@ -3,18 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { assertDefined, type Problem } from '../../../shared/base/errors.ts';
 import { checkCanJoin } from '../../agent/sync/join.ts';
-import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { runSyncRound, type RoundResult } from '../../agent/sync/round.ts';
+import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { copyHistory, createFolderRemote } from '../../platform/git/folder-remote.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { GitStore } from '../../platform/git/store.ts';
-import { getAgentBranch, getStatusBranch, getDeployBranch } from '../../protocol/branches.ts';
+import { getAgentBranch, getDeployBranch, getStatusBranch } from '../../protocol/branches.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
-import { getAgentRemote, createInvitation, getLinkedRemote } from '../agents/remotes.ts';
-import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
+import { createInvitation, getAgentRemote, getLinkedRemote } from '../agents/remotes.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { readLocalRecord } from '../repository/records.ts';
 
@@ -44,7 +44,11 @@ async function updateLinkedRemote(fleet: Fleet, agent: string, fetched: Readonly
   });
 }
 
-async function runLinkedRound(fleet: Fleet, agent: string, folder: string): Promise<Pick<LinkedSyncResult, 'round' | 'key'>> {
+async function runLinkedRound(
+  fleet: Fleet,
+  agent: string,
+  folder: string,
+): Promise<Pick<LinkedSyncResult, 'round' | 'key'>> {
   const { context } = fleet;
   const invitation = createInvitation(fleet, agent, assertDefined(getAgentRemote(fleet, agent)));
   const membership = fs.existsSync(folder)
@@ -86,7 +90,10 @@ export async function syncLinkedAgent(
   // Fetch even after a failure, because a round that stopped has reported the reason.
   let tips: LinkedSyncResult['tips'] = new Map();
   const unread = await catchProblem(async () => {
-    tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, [getDeployBranch(agent), ...listReportBranches(agent)]);
+    tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, [
+      getDeployBranch(agent),
+      ...listReportBranches(agent),
+    ]);
   });
   const problem = failure ?? unread;
   // Either folder may have been moved since they were linked.

@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, isContentFile, isUserEditable, isFleetFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { diffFiles, pickFiles } from '../../../shared/base/paths/files.ts';
+import { CONFIG_FILE, isContentFile, isFleetFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
-import { parseConfig, findConfigProblem } from '../../../shared/sync/fleet/config.ts';
+import { findConfigProblem, parseConfig } from '../../../shared/sync/fleet/config.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
 import { renameClashingFiles } from '../../../shared/sync/protocol/path-clashes.ts';
 import { dedupeDisputes } from '../../../shared/sync/steward/decision.ts';
@@ -83,10 +83,14 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     await readLeafTexts(store, theirLeaves, isFleetFile),
     fleet.files,
   ];
-  const fitted = signed ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip) : undefined;
+  const fitted = signed
+    ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip)
+    : undefined;
   const sides = fitted?.fleets ?? pickCuratedFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
-  const merged: Record<string, string | null> = { ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)) };
+  const merged: Record<string, string | null> = {
+    ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)),
+  };
   for (const [file, text] of Object.entries(diffFiles(base, theirs))) {
     if (isContentFile(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
     if (file === CONFIG_FILE && text !== null) merged[file] = mergeConfig(base[file] ?? '', ours[file] ?? '', text);
@@ -99,5 +103,9 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   fleet.publishedTexts.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return { merged: Object.keys(merged).filter(isUserEditable), clashes, disputes: dedupeDisputes(fitted?.disputes ?? []) };
+  return {
+    merged: Object.keys(merged).filter(isUserEditable),
+    clashes,
+    disputes: dedupeDisputes(fitted?.disputes ?? []),
+  };
 }

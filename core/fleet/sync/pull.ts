@@ -8,12 +8,12 @@ import { repackIfDue } from '../../platform/git/repack.ts';
 import { loadAgents } from '../agents/agent.ts';
 import { getLinkedRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { hasUnpushedDeployment, getLinkedFolder } from '../repository/records.ts';
+import { getLinkedFolder, hasUnpushedDeployment } from '../repository/records.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
 import type { AgentProblem } from './fetch.ts';
 import type { OutgoingUpdates } from './push.ts';
-import { findUnsignedEdits, ensureSignedTip } from './remote-main.ts';
+import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 
 export interface PullResult extends FleetMergeResult {
   /** The number of entries in agents' own logs that were accepted automatically. */
@@ -43,7 +43,9 @@ async function runPull(context: Context, exchange: Exchange): Promise<void> {
   await exchange.pushReports();
   // A remote that is a folder has no server to repack it.
   const folders = new Set(
-    names.flatMap((name) => getPublicRemote(fleet, name) ?? []).filter((address) => getRemoteKind(address) === 'folder'),
+    names
+      .flatMap((name) => getPublicRemote(fleet, name) ?? [])
+      .filter((address) => getRemoteKind(address) === 'folder'),
   );
   for (const gitdir of [fleet.store.gitdir, getLinkedRemote(fleet), ...folders]) await repackIfDue(context, gitdir);
 }
@@ -64,7 +66,10 @@ export async function syncLinkedFolder(
   const { agent } = joined;
   const first = await runSyncRound(context, membership, joined, 'sync', getLinkedRemote({ root }));
   const fleet = tryOrUndefined(() => Fleet.read(context, root));
-  if (joined.remote === getLinkedRemote({ root }) || (fleet && !(getLinkedFolder(fleet, agent) && agent in fleet.config.agents)))
+  if (
+    joined.remote === getLinkedRemote({ root }) ||
+    (fleet && !(getLinkedFolder(fleet, agent) && agent in fleet.config.agents))
+  )
     return first;
   const exchange = new Exchange(context, root, [agent]);
   const failure = await catchProblem(() => runPull(context, exchange));

@@ -1,6 +1,6 @@
 // Pushing changes nothing in the fleet, so it does not need the fleet's lock.
-import type { Problem } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import type { Problem } from '../../../shared/base/errors.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import { openRemote } from '../../platform/git/address.ts';
 import type { Oid } from '../../platform/git/formats.ts';

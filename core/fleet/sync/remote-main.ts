@@ -6,12 +6,18 @@ import { formatShortList } from '../../../shared/base/text/format.ts';
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
 import type { Oid } from '../../platform/git/formats.ts';
-import { MAIN_BRANCH, getBranchRef } from '../../platform/git/remote.ts';
-import { isFileLeaf, diffLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
+import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
+import { diffLeaves, isFileLeaf, type TreeLeaf } from '../../platform/git/trees.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { readCommitLeaves } from '../repository/commit.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { isCommitSigned, getFleetKeyFile, readCommittedKey, getFleetPublicKey, listFleetPublicKeys } from '../repository/signing.ts';
+import {
+  getFleetKeyFile,
+  getFleetPublicKey,
+  isCommitSigned,
+  listFleetPublicKeys,
+  readCommittedKey,
+} from '../repository/signing.ts';
 import { combineMergeResults, mergeMain, NOTHING_MERGED } from './merge-main.ts';
 
 const SEEN_MAIN_REF = 'refs/steward/seen-main';
@@ -44,7 +50,10 @@ export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | u
   const { store } = fleet;
   const [head, id] = [await store.readRef(getBranchRef(MAIN_BRANCH)), await store.readRef(SEEN_MAIN_REF)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
-  const [old, next] = [await readCommitLeaves(store, await store.commonAncestor(head, id)), await readCommitLeaves(store, id)];
+  const [old, next] = [
+    await readCommitLeaves(store, await store.commonAncestor(head, id)),
+    await readCommitLeaves(store, id),
+  ];
   const textOf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
     leaf &&
     (isFileLeaf(leaf)
@@ -81,7 +90,8 @@ export async function importRemoteMain(fleet: Fleet, tip: Oid): Promise<FleetMer
     }
   }
   await store.moveRef(SEEN_MAIN_REF, await store.readRef(SEEN_MAIN_REF), tip);
-  if ((await findUnsignedEdits(fleet))?.files.every(({ path }) => HARMLESS_FILE.test(path))) await mergeMain(fleet, tip, false);
+  if ((await findUnsignedEdits(fleet))?.files.every(({ path }) => HARMLESS_FILE.test(path)))
+    await mergeMain(fleet, tip, false);
   return combineMergeResults(merged);
 }
 

@@ -2,9 +2,14 @@
 // The folder has already applied this computer's deployments, so they keep their numbers. The other computer's are sent again after them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../../../shared/base/paths/files.ts';
-import { isRecord, asArray, asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
+import { asArray, asRecord, isRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
 import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
-import { getDeploymentSettings, deploymentSettingsSchema, type Deployment, type DeploymentSettings } from '../../../shared/sync/protocol/deployment.ts';
+import {
+  deploymentSettingsSchema,
+  getDeploymentSettings,
+  type Deployment,
+  type DeploymentSettings,
+} from '../../../shared/sync/protocol/deployment.ts';
 import { createFirstSnapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { sumPendingEffects, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -15,11 +20,12 @@ import { verifySignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { listUndeployedDecisions } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { tryLoadSigningKey, listFleetPublicKeys } from '../repository/signing.ts';
 import { getAgentRecord } from '../repository/records.ts';
+import { listFleetPublicKeys, tryLoadSigningKey } from '../repository/signing.ts';
 import { findUnsignedEdits } from './remote-main.ts';
 
-const includesEqual = (list: readonly unknown[], item: unknown): boolean => list.some((each) => isDeepStrictEqual(each, item));
+const includesEqual = (list: readonly unknown[], item: unknown): boolean =>
+  list.some((each) => isDeepStrictEqual(each, item));
 
 /** If both sides changed a value, theirs wins. */
 function mergeValues(base: unknown, ours: unknown, theirs: unknown): unknown {
@@ -38,10 +44,18 @@ const mergeTables = (base: UnknownRecord, ours: UnknownRecord, theirs: UnknownRe
   );
 
 /** Combines both computers' changes to the rules. The next deployment sends the rules of the merged fleet. */
-function mergeRules(base: DeploymentSettings, ours: DeploymentSettings, theirs: DeploymentSettings): DeploymentSettings {
+function mergeRules(
+  base: DeploymentSettings,
+  ours: DeploymentSettings,
+  theirs: DeploymentSettings,
+): DeploymentSettings {
   const asFile = ({ block }: DeploymentSettings): Record<string, string> => ({ 'block.md': block });
   const { files } = mergeKeepingBoth(asFile(base), asFile(ours), asFile(theirs));
-  const { policies, ...rest } = mergeTables(getDeploymentSettings(base), getDeploymentSettings(ours), getDeploymentSettings(theirs));
+  const { policies, ...rest } = mergeTables(
+    getDeploymentSettings(base),
+    getDeploymentSettings(ours),
+    getDeploymentSettings(theirs),
+  );
   return deploymentSettingsSchema.parse({
     ...rest,
     policies: Object.fromEntries(Object.entries(asRecord(policies)).filter(([, policy]) => policy !== undefined)),
@@ -60,7 +74,7 @@ function rebaseDeployment(
   theirs: StoredDeployment,
   common: Deployment | undefined,
   merges: NamedDecisions,
-  number,
+  number: number,
 ): StoredDeployment {
   const withOurs = (files: Files): Files =>
     mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, sumPendingEffects(files, merges).base).files;
@@ -82,7 +96,8 @@ export async function renumberDeployments(fleet: Fleet, agent: string, own: Oid,
   if (!key || (await findUnsignedEdits(fleet))) return;
   const { signedBefore: before } = getAgentRecord(fleet, agent);
   const manifest = await verifySignedCommit(store, own, { kind: 'deployment', agent });
-  const ownKey = listFleetPublicKeys(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
+  const ownKey =
+    listFleetPublicKeys(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
   const after = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
     ...(await readDeployments(store, oid, agent, { key: signer, before }, number)).deployments,
   ];
@@ -94,7 +109,9 @@ export async function renumberDeployments(fleet: Fleet, agent: string, own: Oid,
   if (!last) return;
   const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
   const carried = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
-  const merges = listUndeployedDecisions(fleet, agent).filter(([name, { action }]) => action === 'merge' && !carried.has(name));
+  const merges = listUndeployedDecisions(fleet, agent).filter(
+    ([name, { action }]) => action === 'merge' && !carried.has(name),
+  );
   const theirs = sent.map((each, at) => rebaseDeployment(last, each, common, merges, last.number + 1 + at));
 
   let parent = tip;

@@ -2,8 +2,8 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Context } from '../../platform/context.ts';
 import { loadAgents } from '../agents/agent.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { ensurePublicKey, createFleetKey } from '../repository/signing.ts';
-import { getLinkedFolder, createAgentRecordEdit } from '../repository/records.ts';
+import { createAgentRecordEdit, getLinkedFolder } from '../repository/records.ts';
+import { createFleetKey, ensurePublicKey } from '../repository/signing.ts';
 import { pull } from './pull.ts';
 
 /** The fleet still trusts what the old key has signed so far, but nothing that it signs later. */
@@ -15,7 +15,11 @@ export async function replaceKey(context: Context, root: string): Promise<{ toIn
     await fleet.commit();
     for (const { syncState, record, deployTip: tip } of agents)
       if (tip)
-        fleet.write(createAgentRecordEdit(fleet, syncState.name, { signedBefore: [...(record.signedBefore ?? []), { key, tip }] }));
+        fleet.write(
+          createAgentRecordEdit(fleet, syncState.name, {
+            signedBefore: [...(record.signedBefore ?? []), { key, tip }],
+          }),
+        );
     createFleetKey(fleet);
     await fleet.commit('Replace the key');
     return { toInvite: agents.map(({ syncState }) => syncState.name).filter((name) => !getLinkedFolder(fleet, name)) };

@@ -11,7 +11,11 @@ import type { DeployBranchUpdate } from './push.ts';
 import { ensureSignedTip } from './remote-main.ts';
 
 /** The final deployment changes no files. It tells the machine that the agent is retired. */
-async function writeFinalDeployment(exchange: Exchange, fleet: Fleet, name: string): Promise<DeployBranchUpdate | undefined> {
+async function writeFinalDeployment(
+  exchange: Exchange,
+  fleet: Fleet,
+  name: string,
+): Promise<DeployBranchUpdate | undefined> {
   const agent = await loadAgent(fleet, name);
   const { last } = agent;
   if (!last) return undefined;

@@ -1,5 +1,5 @@
-import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { runSyncRound, type RoundResult } from '../../agent/sync/round.ts';
+import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import type { Context } from '../../platform/context.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 

@@ -1,13 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Eval } from '../../../shared/documents/evals/eval.ts';
-import { buildTaskBoard, SHARED_TASKS_FILE, type TaskBoard, type AgentTaskFiles } from '../../../shared/documents/tasks/board.ts';
+import {
+  buildTaskBoard,
+  SHARED_TASKS_FILE,
+  type AgentTaskFiles,
+  type TaskBoard,
+} from '../../../shared/documents/tasks/board.ts';
 import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
 import { withTaskFields } from '../../../shared/documents/tasks/edit.ts';
-import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
+import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
 import { getTaskFilePath, TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
 import { correctForSkew } from '../../../shared/monitoring/status/health.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
@@ -21,7 +26,8 @@ import { getClockSkew } from '../repository/records.ts';
 
 /** Returns the file in the fleet that contains this agent's tasks. */
 export const getTaskSourceFile = (fleet: Fleet, { syncState }: LoadedAgent): string =>
-  buildNextDeployment(syncState, fleet).rendering.sources[getTaskFilePath(getProfile(syncState.config.runtime))] ?? SHARED_TASKS_FILE;
+  buildNextDeployment(syncState, fleet).rendering.sources[getTaskFilePath(getProfile(syncState.config.runtime))] ??
+  SHARED_TASKS_FILE;
 
 function toTaskWorker(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
   const { syncState, last, reported } = agent;
@@ -59,7 +65,9 @@ export function getEvalRenameEdits({ files }: Fleet, renamed: Eval, name: string
   const queues = Object.entries(pickFiles(files, (file) => isContentFile(file) && file.endsWith(`/${TASKS_FILE}`)));
   return Object.fromEntries(
     queues.map(([file, text]) => {
-      const naming = parseTaskList(text).filter(({ deliverable }) => deliverable && findEvalByName(deliverable, [renamed]));
+      const naming = parseTaskList(text).filter(
+        ({ deliverable }) => deliverable && findEvalByName(deliverable, [renamed]),
+      );
       return [file, withTaskFields(text, new Map(naming.map(({ id }) => [id, { deliverable: `eval: ${name}` }])))];
     }),
   );
@@ -69,7 +77,9 @@ export function getEvalRenameEdits({ files }: Fleet, renamed: Eval, name: string
 export async function closeVerifiedTasks(fleet: Fleet): Promise<void> {
   if (!Object.keys(fleet.files).some((file) => file.endsWith(TASKS_FILE))) return;
   const agents = await loadAgents(fleet);
-  const verified = readTaskBoard(fleet, agents).tasks.filter(({ state, verification }) => state === 'done' && verification);
+  const verified = readTaskBoard(fleet, agents).tasks.filter(
+    ({ state, verification }) => state === 'done' && verification,
+  );
   for (const { source, idInFile, title, by } of verified) {
     // Use the machine's own timestamp, so that two computers write the same line.
     const { progress = [] } = agents.find(({ syncState }) => syncState.name === by)?.syncState.expected ?? {};

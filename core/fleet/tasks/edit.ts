@@ -1,12 +1,12 @@
 // The steward's actions on tasks.
-import { StewardError } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
-import { pluralize, isSameTitle, collapseSpaces } from '../../../shared/base/text/format.ts';
+import { StewardError } from '../../../shared/base/errors.ts';
+import { collapseSpaces, isSameTitle, pluralize } from '../../../shared/base/text/format.ts';
 import { getWorkingAgent, type BoardTask } from '../../../shared/documents/tasks/board.ts';
 import { formatTaskTimestamp } from '../../../shared/documents/tasks/dates.ts';
-import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../shared/documents/tasks/edit.ts';
+import { findClearableTasks, withoutTasks, withTask, withTaskFields } from '../../../shared/documents/tasks/edit.ts';
 import { parseTaskList } from '../../../shared/documents/tasks/parse.ts';
-import { hasOpenQuestion, getStewardNote, getTaskByName } from '../../../shared/documents/tasks/queue.ts';
+import { getStewardNote, getTaskByName, hasOpenQuestion } from '../../../shared/documents/tasks/queue.ts';
 import { TASKS_FILE, type TaskFieldEdits } from '../../../shared/documents/tasks/task.ts';
 import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
@@ -15,11 +15,12 @@ import { loadAgent, loadAgents } from '../agents/agent.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { commitDecision } from '../review/decide.ts';
-import { readTaskBoard, getTaskSourceFile } from './board.ts';
+import { getTaskSourceFile, readTaskBoard } from './board.ts';
 
 type EditedTask = Pick<BoardTask, 'title' | 'source'>;
 
-const readTasks = async (fleet: Fleet): Promise<readonly BoardTask[]> => readTaskBoard(fleet, await loadAgents(fleet)).tasks;
+const readTasks = async (fleet: Fleet): Promise<readonly BoardTask[]> =>
+  readTaskBoard(fleet, await loadAgents(fleet)).tasks;
 
 const findBoardTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
   getTaskByName(await readTasks(fleet), name, '`steward task list` shows them.');

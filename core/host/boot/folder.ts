@@ -1,18 +1,24 @@
 // Reads a workspace folder in order to preview its boot. Nothing here writes.
 import path from 'node:path';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
-import { baseName } from '../../../shared/base/paths/files.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
+import { baseName } from '../../../shared/base/paths/files.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { bootForecast, buildForecast, NO_CONFIG_NOTE } from '../../../shared/preview/boot/forecast.ts';
 import type { FolderBootInput } from '../../../shared/preview/boot/input.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../../shared/base/sessions.ts';
-import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
-import { assertSessionSupported, getProfile, formatRuntimeSpec, formatProfileTitle, type RuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import {
+  assertSessionSupported,
+  formatProfileTitle,
+  formatRuntimeSpec,
+  getProfile,
+  guessRuntime,
+  type RuntimeSpec,
+} from '../../../shared/runtimes/runtimes.ts';
 import { getToday, type Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
-import { isContentFolder, scanFolder, readListedFiles } from '../../platform/disk/scan.ts';
-import { readGuardStates, findNodePrograms } from './guard-record.ts';
+import { isContentFolder, readListedFiles, scanFolder } from '../../platform/disk/scan.ts';
+import { findNodePrograms, readGuardStates } from './guard-record.ts';
 import { createHost, type HostOptions } from './host.ts';
 import { findVersionOnPath } from './install.ts';
 import { observeBoot } from './observe.ts';
@@ -100,7 +106,8 @@ export function readFolderBootInput(
         today: getToday(context),
       },
       configured: survey.settings !== undefined,
-      guess: options.runtime && (!profile.version || options.runtime === formatRuntimeSpec(profile)) ? undefined : guess,
+      guess:
+        options.runtime && (!profile.version || options.runtime === formatRuntimeSpec(profile)) ? undefined : guess,
       assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG_NOTE],
     },
   };
@@ -126,7 +133,12 @@ export function readWorkspaceBootInput(context: Context, folder: string, options
   return subject;
 }
 
-export function previewFolder(context: Context, folder: string, session: SessionKind, options: FolderBootOptions): Boot {
+export function previewFolder(
+  context: Context,
+  folder: string,
+  session: SessionKind,
+  options: FolderBootOptions,
+): Boot {
   const forecast = buildForecast(readWorkspaceBootInput(context, folder, options));
   assertSessionSupported(forecast.profile, session);
   return bootForecast(forecast, session);

@@ -46,7 +46,10 @@ function readGuardRows(database: string, nodes: readonly string[]): z.infer<type
 }
 
 /** This Node, the one on the PATH when the machine joined, and any on the PATH now. Electron is skipped: running it would open the app again. */
-export const findNodePrograms = ({ isElectron, programFolders = [] }: Context, atJoining: readonly string[] = []): string[] =>
+export const findNodePrograms = (
+  { isElectron, programFolders = [] }: Context,
+  atJoining: readonly string[] = [],
+): string[] =>
   [
     ...(isElectron ? [] : [process.execPath]),
     ...atJoining,

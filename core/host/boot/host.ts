@@ -4,13 +4,13 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { join, normalize, resolve } from '../../../shared/base/paths/machine-path.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
-import type { Host, FileStat } from '../../../shared/runtimes/common/boot/host.ts';
+import type { FileStat, Host } from '../../../shared/runtimes/common/boot/host.ts';
 import { isInsideFolder } from '../../../shared/runtimes/common/boot/location.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
 import type { Machine } from '../../platform/context.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { requireFolder, isWithin } from '../../platform/disk/folder.ts';
+import { isWithin, requireFolder } from '../../platform/disk/folder.ts';
 
 export interface HostOptions {
   /** The runtime's own config. */
@@ -42,7 +42,10 @@ function resolveStartFolder(workspace: string, subfolder: string): string {
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
 }
 
-export const getRuntimeVariables = ({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> =>
+export const getRuntimeVariables = ({
+  runtimeVariables,
+  environment = {},
+}: Machine): Readonly<Record<string, string>> =>
   runtimeVariables ??
   Object.fromEntries(
     RUNTIMES.flatMap(({ variables }) => variables).flatMap((name) =>

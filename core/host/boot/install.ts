@@ -7,7 +7,7 @@ import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
 import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
-import { withRuntimeVersion, findRuntime } from '../../../shared/runtimes/runtimes.ts';
+import { findRuntime, withRuntimeVersion } from '../../../shared/runtimes/runtimes.ts';
 import type { Machine } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
@@ -40,7 +40,9 @@ export function readInstalledVersion(install: string, runtime: Runtime): Detecte
     ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
   );
   const value =
-    [...listFoldersUpward(normalize(real)), ...beside].map((folder) => readPackageVersion(folder, runtime)).find(Boolean) ??
+    [...listFoldersUpward(normalize(real)), ...beside]
+      .map((folder) => readPackageVersion(folder, runtime))
+      .find(Boolean) ??
     // A native installer names the program's file or folder after its version.
     real
       .split(path.sep)

@@ -1,7 +1,13 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Host, MachineLayout, LayoutEntry, DetectedConfig, FileTree } from '../../../shared/runtimes/common/boot/host.ts';
-import { toBootName, getAgentLocation } from '../../../shared/runtimes/common/boot/location.ts';
+import type {
+  DetectedConfig,
+  FileTree,
+  Host,
+  LayoutEntry,
+  MachineLayout,
+} from '../../../shared/runtimes/common/boot/host.ts';
+import { getAgentLocation, toBootName } from '../../../shared/runtimes/common/boot/location.ts';
 
 export interface BootObservation {
   readonly layout: MachineLayout;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Host, DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import type { DetectedConfig, Host } from '../../../shared/runtimes/common/boot/host.ts';
 import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -52,7 +52,12 @@ function addMentionedFiles(reach: CopyList, files: readonly string[], { workspac
         const target = path.resolve(path.dirname(file), spelt);
         const stats =
           isMarkdown(target) || isWithin(workspace, target) ? tryOrUndefined(() => fs.statSync(target)) : undefined;
-        if (!stats?.isFile() || stats.size > WALK_LIMITS.mentionedBytes || queue.size > files.length + WALK_LIMITS.files) continue;
+        if (
+          !stats?.isFile() ||
+          stats.size > WALK_LIMITS.mentionedBytes ||
+          queue.size > files.length + WALK_LIMITS.files
+        )
+          continue;
         reach.add(target);
         queue.add(target);
       }
@@ -82,7 +87,9 @@ export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host,
 
   if (!profile.rooted) {
     const settings = survey.settings ?? {};
-    const further = settings.extraFiles ? listMarkdownFiles(workspace).filter((name) => profile.mayLoad(name, settings)) : [];
+    const further = settings.extraFiles
+      ? listMarkdownFiles(workspace).filter((name) => profile.mayLoad(name, settings))
+      : [];
     for (const name of ['.git', 'memory', ...profile.bootFiles, ...further]) reach.add(path.join(workspace, name));
     return reach;
   }

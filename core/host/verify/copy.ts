@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { RecordedContent, Inventory } from '../../../shared/preview/verify/recording.ts';
+import type { Inventory, RecordedContent } from '../../../shared/preview/verify/recording.ts';
 import type { TextsByPath } from '../../../shared/runtimes/common/verify/launch.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';

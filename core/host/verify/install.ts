@@ -7,7 +7,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
 import { satisfiesVersionRange } from '../../../shared/runtimes/common/verify/versions.ts';
-import { readPackageJson, packageJsonSchema } from '../boot/install.ts';
+import { packageJsonSchema, readPackageJson } from '../boot/install.ts';
 
 const installSchema = packageJsonSchema.extend({
   bin: z.union([z.string(), z.record(z.string(), z.string())]).optional(),

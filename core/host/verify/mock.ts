@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
-import { SUBAGENT_MESSAGE, PROBE_MESSAGE } from '../../../shared/runtimes/common/verify/launch.ts';
+import { PROBE_MESSAGE, SUBAGENT_MESSAGE } from '../../../shared/runtimes/common/verify/launch.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -30,7 +30,10 @@ export async function startMockModel(
   let unsent = delegation;
   function hear(url: string, body: string, response: http.ServerResponse): void {
     const isParent = body.includes(PROBE_MESSAGE);
-    const request = TURN_URL.test(url) && (isParent || body.includes(SUBAGENT_MESSAGE)) && tryOrUndefined((): unknown => JSON.parse(body));
+    const request =
+      TURN_URL.test(url) &&
+      (isParent || body.includes(SUBAGENT_MESSAGE)) &&
+      tryOrUndefined((): unknown => JSON.parse(body));
     if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
     else if (delegation === undefined || !isParent) onTurn(request);
     else if (unsent !== undefined) {

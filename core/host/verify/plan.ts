@@ -1,18 +1,23 @@
 // Makes all the choices and checks that are possible before anything is written or started.
 import { StewardError } from '../../../shared/base/errors.ts';
+import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { Boot, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../../shared/base/sessions.ts';
-import type { Host, DetectedConfig } from '../../../shared/runtimes/common/boot/host.ts';
+import type { DetectedConfig, Host } from '../../../shared/runtimes/common/boot/host.ts';
 import type { Launch } from '../../../shared/runtimes/common/verify/launch.ts';
-import { guessRuntime } from '../../../shared/runtimes/runtimes.ts';
 import { LAUNCHES } from '../../../shared/runtimes/launches.ts';
-import { assertSessionSupported, getProfile, RUNTIMES, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import {
+  assertSessionSupported,
+  formatRuntimeSpec,
+  getProfile,
+  guessRuntime,
+  RUNTIMES,
+} from '../../../shared/runtimes/runtimes.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { previewFolder } from '../boot/folder.ts';
 import { createHost, type HostOptions } from '../boot/host.ts';
-import { getLaunchCommand, findRuntimeInstall, type RuntimeInstall } from './install.ts';
+import { findRuntimeInstall, getLaunchCommand, type RuntimeInstall } from './install.ts';
 import { findIsolation, type NetworkIsolation } from './isolation.ts';
 import { checkMayRun } from './turn.ts';
 

@@ -8,8 +8,8 @@ import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location
 import type { Context } from '../../platform/context.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { createHost } from '../boot/host.ts';
-import { createPathMapper, writeCopy, writeTexts, type PathMapper } from './copy.ts';
 import { collectFilesToCopy } from './collect.ts';
+import { createPathMapper, writeCopy, writeTexts, type PathMapper } from './copy.ts';
 import type { VerifyPlan } from './plan.ts';
 
 export interface Replica {

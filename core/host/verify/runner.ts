@@ -24,7 +24,11 @@ export type VerifyJobResult =
   | { readonly kind: 'not-isolated'; readonly why: string }
   | { readonly kind: 'silent' | 'late'; readonly log: string };
 
-async function startRuntime(job: VerifyJob, children: ChildProcess[], end: (ending: VerifyJobResult) => void): Promise<void> {
+async function startRuntime(
+  job: VerifyJob,
+  children: ChildProcess[],
+  end: (ending: VerifyJobResult) => void,
+): Promise<void> {
   const why = job.isolation && prepareNamespace(job.isolation);
   if (why) return end({ kind: 'not-isolated', why });
   await startMockModel(job.port, job.delegation, (request) => end({ kind: 'sent', request }));

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import type { VerifyJobResult, VerifyJob } from './runner.ts';
 import type { NetworkIsolation } from './isolation.ts';
+import type { VerifyJob, VerifyJobResult } from './runner.ts';
 
 /** Extra time for the runner process to start and to clean up. */
 const GRACE_SECONDS = 30;

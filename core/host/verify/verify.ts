@@ -16,7 +16,7 @@ import { previewFolder } from '../boot/folder.ts';
 import { readInventory, writeTexts } from './copy.ts';
 import { findFreePorts, LOOPBACK } from './mock.ts';
 import type { VerifyPlan, VerifyPlanOptions } from './plan.ts';
-import { createReplicaRoot, createReplica } from './replica.ts';
+import { createReplica, createReplicaRoot } from './replica.ts';
 import { takeTurn, type TurnOptions } from './turn.ts';
 
 export interface VerifyOptions extends VerifyPlanOptions, TurnOptions {
@@ -92,7 +92,8 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
     const job = { ...start, command, cwd, env, port: assertDefined(port), seconds: options.seconds };
     const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
     const sent = launch.read(request, stage);
-    if (options.save !== undefined) writeAtomically(options.save, serializeRecording(profile, launch, stage, before, sent));
+    if (options.save !== undefined)
+      writeAtomically(options.save, serializeRecording(profile, launch, stage, before, sent));
 
     const seeded = listChangedFiles(before, stage.host, profile.bootFiles);
     // The runtime may have written template files as it started. Preview again, so that they do not count as differences.

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeDurably } from './atomic.ts';
-import { setFileOwner, makeFolder, findOwnerToInherit } from './owner.ts';
+import { findOwnerToInherit, makeFolder, setFileOwner } from './owner.ts';
 
 /** Appends all of the data or none, even if the disk fills up. Unlike a rename, it keeps what others have just appended. */
 export function appendAtomically(file: string, data: Uint8Array | string): void {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorCode } from './errors.ts';
-import { setFileOwner, makeFolder, findOwnerToInherit, type FileOwner } from './owner.ts';
+import { findOwnerToInherit, makeFolder, setFileOwner, type FileOwner } from './owner.ts';
 import { renameWithRetry } from './retry.ts';
 import { createTemporaryName } from './temporary.ts';
 

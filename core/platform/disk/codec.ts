@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeRawByte, RAW_BYTE, encodeRawByte } from '../../../shared/base/text/raw-bytes.ts';
+import { decodeRawByte, encodeRawByte, RAW_BYTE } from '../../../shared/base/text/raw-bytes.ts';
 
 const getSequenceLength = (lead: number): number => (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
 

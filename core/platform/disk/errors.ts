@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { toProblem, StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { StewardError, toProblem, type Problem } from '../../../shared/base/errors.ts';
 import { isTemporaryName } from './temporary.ts';
 
 export const getErrorCode = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 
-export const isNotFoundError = (error: unknown): boolean => getErrorCode(error) === 'ENOENT' || getErrorCode(error) === 'ENOTDIR';
+export const isNotFoundError = (error: unknown): boolean =>
+  getErrorCode(error) === 'ENOENT' || getErrorCode(error) === 'ENOTDIR';
 
 const NOT_ALLOWED = ['is read-only, or not yours to use', 'Check its permissions, then try again.'] as const;
 const DISK_FULL = ['is on a disk that is full', 'Free some space, then try again.'] as const;

@@ -6,7 +6,7 @@ import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts
 import { writeAtomically } from './atomic.ts';
 import { decodeText, encodeText } from './codec.ts';
 import { isNotFoundError } from './errors.ts';
-import { listFilesRecursively, findObstacle } from './obstacle.ts';
+import { findObstacle, listFilesRecursively } from './obstacle.ts';
 import { realPath } from './real-path.ts';
 
 /** The real path of a folder that must exist. */
@@ -91,7 +91,9 @@ export function checkWritable(
   resolveSafePath(root, relative);
   const obstacle = findObstacle(root, relative);
   const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
-  const other = (obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above).find((file) => !isLeaving(file));
+  const other = (obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above).find(
+    (file) => !isLeaving(file),
+  );
   if (other) throw createPathClashError(relative, other);
 }
 

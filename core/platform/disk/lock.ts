@@ -6,8 +6,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { SerialQueue } from '../../../shared/base/serial-queue.ts';
-import { isLockSocketAlive, openLockSocket, removeLockSocket } from './lock-socket.ts';
 import { getErrorCode, tryOrUndefined } from './errors.ts';
+import { isLockSocketAlive, openLockSocket, removeLockSocket } from './lock-socket.ts';
 import { makeFolder } from './owner.ts';
 import { retryIfBusy } from './retry.ts';
 
@@ -111,7 +111,8 @@ function tryAcquire(file: string): (() => void) | undefined {
 }
 
 /** Changes when the lock gets a new holder, and with each heartbeat. */
-const getLockStamp = (file: string): string => `${fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs} ${readLockOwner(file)}`;
+const getLockStamp = (file: string): string =>
+  `${fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs} ${readLockOwner(file)}`;
 
 /** Takes a second lock. Otherwise one process could delete the lock that another has just cleared and taken. */
 async function clearIfAbandoned(file: string, afterCrash: (() => void) | undefined): Promise<void> {

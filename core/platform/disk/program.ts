@@ -3,7 +3,7 @@ import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStream
 import path from 'node:path';
 import type { Machine } from '../context.ts';
 import { getErrorCode, tryOrUndefined } from './errors.ts';
-import { getWindowsVariable, findWindowsProgram } from './windows-program.ts';
+import { findWindowsProgram, getWindowsVariable } from './windows-program.ts';
 
 export interface ProgramOptions {
   readonly ms: number;
@@ -53,7 +53,11 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
   if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
   // After it has exited, its id may belong to another program.
   if (child.exitCode !== null) return;
-  const taskkill = path.join(getWindowsVariable(environment, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const taskkill = path.join(
+    getWindowsVariable(environment, 'SYSTEMROOT') ?? 'C:\\Windows',
+    'System32',
+    'taskkill.exe',
+  );
   spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true, timeout: 10_000 });
   child.kill();
 }

@@ -7,7 +7,7 @@ import { formatNumber } from '../../../shared/base/text/format.ts';
 import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
 import { decodeText } from './codec.ts';
 import { isNotFoundError } from './errors.ts';
-import { isWithin, getMaxFileBytes } from './folder.ts';
+import { getMaxFileBytes, isWithin } from './folder.ts';
 import { isTemporaryName } from './temporary.ts';
 
 export interface ScanScope {
@@ -48,7 +48,8 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       return;
     }
     seen += entries.length;
-    if (seen > LIMITS.folderEntries) throw createLimitError(root, `${formatNumber(LIMITS.folderEntries)} files and folders`);
+    if (seen > LIMITS.folderEntries)
+      throw createLimitError(root, `${formatNumber(LIMITS.folderEntries)} files and folders`);
     for (const entry of entries) {
       const relative = folder + entry.name;
       if (entry.isDirectory()) {
@@ -70,7 +71,11 @@ export interface FolderReading {
   readonly oddities: Readonly<Record<string, SkipReason>>;
 }
 
-export function readListedFiles(root: string, paths: readonly string[], mostBytes: number = LIMITS.workspaceBytes): FolderReading {
+export function readListedFiles(
+  root: string,
+  paths: readonly string[],
+  mostBytes: number = LIMITS.workspaceBytes,
+): FolderReading {
   const oddities: Record<string, SkipReason> = {};
   const files: Record<string, string> = {};
   const failed = (relative: string, error: unknown): void => {

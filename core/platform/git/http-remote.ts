@@ -4,7 +4,7 @@ import git, { Errors, type GitHttpRequest, type HttpClient } from 'isomorphic-gi
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import type { Machine } from '../context.ts';
 import { getErrorCode } from '../disk/errors.ts';
-import { askCredentialHelper, normalizeRemoteUrl, getTokenCredential, type Credential } from './credentials.ts';
+import { askCredentialHelper, getTokenCredential, normalizeRemoteUrl, type Credential } from './credentials.ts';
 import { DIGEST_BYTES, type Oid } from './formats.ts';
 import { createBranchMovedError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
 import type { GitStore } from './store.ts';
@@ -64,7 +64,8 @@ function toRemoteError(error: unknown, url: string, branch = '', said = ''): unk
     return remote('did not answer as a git server does', 'Check the address: it may lead to a web page or a login.');
   if (error instanceof Errors.GitPushError) {
     const reasons = Object.values(error.data.result.refs).map((ref) => ref.error);
-    if (/failed to update ref|fetch first|non-fast-forward|cannot lock/.test(reasons.join())) return createBranchMovedError(branch);
+    if (/failed to update ref|fetch first|non-fast-forward|cannot lock/.test(reasons.join()))
+      return createBranchMovedError(branch);
     return remote(
       `refused "${branch}": ${[said.trim(), ...reasons].filter(Boolean).join('; ')}`,
       'Allow pushes to that branch there, then try again.',
@@ -72,7 +73,9 @@ function toRemoteError(error: unknown, url: string, branch = '', said = ''): unk
   }
   if (error instanceof Error && error.name === 'TimeoutError') return new RemoteTimeoutError(url);
   const cause =
-    error instanceof Error && error.cause ? (getErrorCode(error.cause) ?? getErrorMessage(error.cause)) : getErrorMessage(error);
+    error instanceof Error && error.cause
+      ? (getErrorCode(error.cause) ?? getErrorMessage(error.cause))
+      : getErrorMessage(error);
   return remote(`cannot be reached (${cause})`, 'Check the address and the network, then try again.');
 }
 
@@ -130,7 +133,11 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
       'content-type': 'application/x-git-upload-pack-request',
       accept: 'application/x-git-upload-pack-result',
     };
-    const response = await sendRequest(`${url}/git-upload-pack`, { ...headers, ...type }, Buffer.from(request.join('')));
+    const response = await sendRequest(
+      `${url}/git-upload-pack`,
+      { ...headers, ...type },
+      Buffer.from(request.join('')),
+    );
     if (!response.ok) throw createHttpError(url, response.status);
     await store.addPack(extractPack(Buffer.from(await response.arrayBuffer())));
   }
@@ -176,7 +183,9 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
           }),
         );
       } catch (error) {
-        throw getErrorCode(error) === 'NotFoundError' ? createBranchMovedError(branch) : toRemoteError(error, url, branch, said);
+        throw getErrorCode(error) === 'NotFoundError'
+          ? createBranchMovedError(branch)
+          : toRemoteError(error, url, branch, said);
       }
     },
   };

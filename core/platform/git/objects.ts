@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
-import { getErrorMessage, StewardError, assertDefined } from '../../../shared/base/errors.ts';
+import { assertDefined, getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { writeAtomically } from '../disk/atomic.ts';
 import { isNotFoundError, listNames } from '../disk/errors.ts';
 import { formatObjectHeader, hashObject, OBJECT_TYPES, type GitObject, type Oid } from './formats.ts';

@@ -8,11 +8,11 @@ import { decodeText, encodeText } from '../disk/codec.ts';
 import { getErrorCode, isNotFoundError } from '../disk/errors.ts';
 import { makeFolder } from '../disk/owner.ts';
 import {
-  serializeCommit,
   DIGEST_BYTES,
   hashObject,
   parseCommit,
   parseTree,
+  serializeCommit,
   serializeTree,
   type Commit,
   type Oid,
@@ -28,7 +28,10 @@ const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 // An id depends only on the content, so all repositories can share these caches.
 const [texts, oids] = [new Map<Oid, string>(), new Map<string, Oid>()];
-const treeCache = new LRUCache<Oid, TreeEntry[]>({ maxSize: 500_000, sizeCalculation: (entries) => entries.length + 1 });
+const treeCache = new LRUCache<Oid, TreeEntry[]>({
+  maxSize: 500_000,
+  sizeCalculation: (entries) => entries.length + 1,
+});
 
 const MAX_CACHE_SIZE = 100_000_000;
 let cacheSize = 0;

@@ -1,6 +1,6 @@
 // Runs the user's own git, for SSH, credential helpers, repacking and fast searches of history.
 import type { Machine } from '../context.ts';
-import { runProgram, type ProgramResult, type ProgramOptions } from '../disk/program.ts';
+import { runProgram, type ProgramOptions, type ProgramResult } from '../disk/program.ts';
 
 /** These would point git at the repository that Steward was started from, for example in a git hook. */
 const REPOSITORY_VARIABLES =

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import type { Files } from '../../../shared/base/paths/files.ts';
+import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
 import { tryOrUndefined } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';
@@ -17,13 +17,21 @@ export const createFolderLeaf = (oid: Oid): TreeLeaf => ({ mode: '040000', type:
 export const isFileLeaf = (leaf: TreeLeaf): boolean => leaf.mode.startsWith('100');
 
 /** Everything in a tree except folders, by path. */
-export async function readLeaves(store: GitStore, tree: Oid | undefined, most: number = LIMITS.fleetFiles): Promise<TreeLeaves> {
+export async function readLeaves(
+  store: GitStore,
+  tree: Oid | undefined,
+  most: number = LIMITS.fleetFiles,
+): Promise<TreeLeaves> {
   const leaves = new Map<string, TreeLeaf>();
   let seen = 0;
   async function visit(oid: Oid, folder: string): Promise<void> {
     for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
       if (++seen > 2 * most)
-        throw new StewardError('limit', `A commit holds more than ${formatNumber(most)} files.`, 'Move old files out of it.');
+        throw new StewardError(
+          'limit',
+          `A commit holds more than ${formatNumber(most)} files.`,
+          'Move old files out of it.',
+        );
       if (type === 'tree') await visit(id, `${folder}${path}/`);
       else leaves.set(folder + path, { mode, type, oid: id });
     }
@@ -64,7 +72,11 @@ export async function readTreeFiles(store: GitStore, tree: Oid | undefined, near
 }
 
 /** The ordinary files among the leaves that are `wanted`. */
-export async function readLeafTexts(store: GitStore, leaves: TreeLeaves, wanted: (path: string) => boolean): Promise<Files> {
+export async function readLeafTexts(
+  store: GitStore,
+  leaves: TreeLeaves,
+  wanted: (path: string) => boolean,
+): Promise<Files> {
   const files: Record<string, string> = {};
   for (const [path, leaf] of leaves) if (wanted(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
   return files;
@@ -105,7 +117,11 @@ export async function editTree(
 }
 
 /** Stores the texts that `leaves` lacks, and returns the edits that turn those leaves into `files`. */
-export async function writeChangedTexts(store: GitStore, leaves: TreeLeaves, files: Files): Promise<Map<string, TreeLeaf | null>> {
+export async function writeChangedTexts(
+  store: GitStore,
+  leaves: TreeLeaves,
+  files: Files,
+): Promise<Map<string, TreeLeaf | null>> {
   const edits = new Map<string, TreeLeaf | null>();
   for (const path of leaves.keys()) if (!Object.hasOwn(files, path)) edits.set(path, null);
   for (const [path, text] of Object.entries(files)) {

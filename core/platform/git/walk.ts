@@ -14,7 +14,9 @@ export async function* walkCommits(
   head: Oid | undefined,
   rankOf: (commit: Commit) => number = () => 0,
 ): AsyncGenerator<readonly [Oid, Commit]> {
-  const shallow = new Set(tryOrUndefined(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')));
+  const shallow = new Set(
+    tryOrUndefined(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')),
+  );
   const seen = new Set<Oid>();
   const next: (readonly [Oid, Commit])[] = [];
   async function reach(oid: Oid): Promise<void> {

@@ -1,13 +1,13 @@
 import { memoize } from '../../../shared/base/memoize.ts';
 import type { Files } from '../../../shared/base/paths/files.ts';
-import { isBlank, getLineNumber } from '../../../shared/base/text/lines.ts';
+import { getLineNumber, isBlank } from '../../../shared/base/text/lines.ts';
 import {
+  findOccurrences,
   isDistinctive,
   maskRanges,
-  findOccurrences,
   removeLinesInRanges,
-  type SecretMatch,
   type ReportedSecret,
+  type SecretMatch,
 } from '../../../shared/documents/secrets/secret.ts';
 import { scanForSecrets } from './scan.ts';
 

@@ -7,15 +7,15 @@ import { checkPins } from '../../../shared/preview/pins/check.ts';
 import { estimateBootCost } from '../../../shared/preview/trace/cost.ts';
 import { getVersionChange } from '../../../shared/preview/upgrade/upgrade.ts';
 import type { ProfileEvidence } from '../../../shared/runtimes/common/boot/boot.ts';
-import { getProfile, findRuntime, formatRuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { findRuntime, formatRuntimeSpec, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../../api/client.ts';
-import { FolderRuntimePicker, SessionPicker, getVersionOptions } from '../../components/pickers.tsx';
+import { FolderRuntimePicker, getVersionOptions, SessionPicker } from '../../components/pickers.tsx';
 import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { toastError } from '../../state/app.ts';
-import { useSession, type PreviewOverrides } from '../../state/boot.ts';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
-import { refreshProject, useMember, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { useSession, type PreviewOverrides } from '../../state/boot.ts';
+import { refreshProject, useMember, type LoadedProject, type ProjectMember } from '../../state/project.ts';
 import { useUndecidedChanges } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -24,21 +24,26 @@ import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TraceSection } from '../../widgets/TraceSection.tsx';
+import { BootSummary } from './BootSummary.tsx';
 import { BudgetTable } from './BudgetTable.tsx';
 import { ExactText } from './ExactText.tsx';
-import { BootSummary } from './BootSummary.tsx';
 import { LostText } from './LostText.tsx';
 import { PinTable } from './PinTable.tsx';
 import { RatesDialog, useRates } from './RatesDialog.tsx';
 import { WhatIf } from './WhatIf.tsx';
 
-const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = { nearest: 'Nearest known rules', read: 'Unverified' };
+const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = {
+  nearest: 'Nearest known rules',
+  read: 'Unverified',
+};
 
 function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
   const { profile } = forecast;
   const reminder = useMemo(
     () =>
-      forecast.profile.sessions.includes('after-compaction') ? bootForecast(forecast, 'after-compaction').refresh : undefined,
+      forecast.profile.sessions.includes('after-compaction')
+        ? bootForecast(forecast, 'after-compaction').refresh
+        : undefined,
     [forecast],
   );
   return (
@@ -66,7 +71,8 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const pins = useMemo(() => checkPins(subject, supposed), [subject, supposed]);
   const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
   const wanted = useMemo(
-    () => (forecast.owed.length > 0 ? bootForecast(buildForecast(subject, { ...supposed, owedMade: true }), session) : boot),
+    () =>
+      forecast.owed.length > 0 ? bootForecast(buildForecast(subject, { ...supposed, owedMade: true }), session) : boot,
     [subject, supposed, session, forecast, boot],
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
@@ -83,10 +89,11 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   // A fix is worked out for the real boot, so none is offered for a supposed one.
   const fit = isSupposed ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
-    callCommand('fleet.setRuntime', { root: project.root, agent: member.name, runtime: formatRuntimeSpec(profile) }).then(
-      refreshProject,
-      toastError,
-    );
+    callCommand('fleet.setRuntime', {
+      root: project.root,
+      agent: member.name,
+      runtime: formatRuntimeSpec(profile),
+    }).then(refreshProject, toastError);
   }
   function toggleWhatIf(): void {
     if (shows.whatIf) setSupposed({});
@@ -110,7 +117,9 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
             label="Runtime"
             value={formatRuntimeSpec(profile)}
             options={getVersionOptions(own, profile)}
-            onChange={(runtime) => setSupposed({ ...supposed, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })}
+            onChange={(runtime) =>
+              setSupposed({ ...supposed, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })
+            }
           />
         )}
         <SessionPicker profile={profile} />
@@ -142,7 +151,9 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
           </Button>
         </span>
       </header>
-      {shows.whatIf && <WhatIf real={getMainBootPreview(subject).forecast} supposed={supposed} onChange={setSupposed} />}
+      {shows.whatIf && (
+        <WhatIf real={getMainBootPreview(subject).forecast} supposed={supposed} onChange={setSupposed} />
+      )}
       {member.problem && <ProblemNote problem={member.problem} banner />}
       {boot.unheard && (
         <Note tone="amber" banner>

@@ -1,8 +1,13 @@
 import type { ReactNode } from 'react';
-import { formatEstimate, formatPrice, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
+import { formatEstimate, formatNumber, formatPercent, formatPrice } from '../../../shared/base/text/format.ts';
 import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
 import type { BootCost } from '../../../shared/preview/trace/cost.ts';
-import { isCutOrDropped, isAttempted, isAttemptedOrUnknown, getBootSurvival } from '../../../shared/runtimes/common/boot/boot.ts';
+import {
+  getBootSurvival,
+  isAttempted,
+  isAttemptedOrUnknown,
+  isCutOrDropped,
+} from '../../../shared/runtimes/common/boot/boot.ts';
 import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { FillMeter } from '../../components/Meter.tsx';
 import type { BootPreview } from '../../state/boot-preview.ts';
@@ -56,7 +61,9 @@ export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }
   return (
     <div className="figures">
       <div>
-        <p className="figure">{unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}</p>
+        <p className="figure">
+          {unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}
+        </p>
         {unknown > 0 && 'how much '}of the boot files arrives
       </div>
       <div>

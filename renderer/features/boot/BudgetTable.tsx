@@ -1,13 +1,13 @@
 import { useState, type ReactNode } from 'react';
+import { formatEstimate, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { byName } from '../../../shared/base/text/sort.ts';
-import { formatEstimate, pluralize, formatNumber } from '../../../shared/base/text/format.ts';
 import { getCarriedState } from '../../../shared/preview/boot/forecast.ts';
 import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
 import type { BootCost } from '../../../shared/preview/trace/cost.ts';
 import { isAttempted, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/coverage.ts';
 import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
-import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
+import { getFileStatus, StatusBadge } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
 import type { BootPreview } from '../../state/boot-preview.ts';
 import { LinkButton } from '../../ui/Button.tsx';

@@ -5,7 +5,7 @@ import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';
 import { callCommand } from '../../api/client.ts';
 import { useBoot } from '../../state/boot.ts';
-import { refreshProject, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { NumberField } from '../../ui/Field.tsx';
 

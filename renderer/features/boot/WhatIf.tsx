@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { LIMIT_KINDS, LIMIT_LABELS, type BootLimits } from '../../../shared/runtimes/common/boot/boot.ts';
-import { withRuntimeVersion, findRuntime, type RuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
+import { findRuntime, withRuntimeVersion, type RuntimeSpec } from '../../../shared/runtimes/runtimes.ts';
 import type { PreviewOverrides } from '../../state/boot.ts';
 import { NumberField } from '../../ui/Field.tsx';
 

@@ -1,21 +1,35 @@
 import { FileText, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import type { Mistake } from '../../../shared/documents/outline.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { EMPTY_CONSTRAINT } from '../../../shared/documents/constraints/constraint.ts';
-import { getEnforcedRules, type ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
+import type { Mistake } from '../../../shared/documents/outline.ts';
+import {
+  getEnforcedRules,
+  type ValidatedConstraint,
+} from '../../../shared/documents/preflight/validate-constraints.ts';
 import { useAsyncAction } from '../../api/hooks.ts';
-import { MODIFIER_KEY, useMenuAction } from '../../state/menu-actions.ts';
 import { useApp } from '../../state/app.ts';
-import { parseConstraintForm, toConstraintForm, mergeConstraintForm, isSameConstraint, type ConstraintForm } from '../../state/constraint-form.ts';
-import { getConstraintChecks, setUnsavedConstraint, getConstraintKey, useConstraints } from '../../state/constraints.ts';
+import {
+  isSameConstraint,
+  mergeConstraintForm,
+  parseConstraintForm,
+  toConstraintForm,
+  type ConstraintForm,
+} from '../../state/constraint-form.ts';
+import {
+  getConstraintChecks,
+  getConstraintKey,
+  setUnsavedConstraint,
+  useConstraints,
+} from '../../state/constraints.ts';
+import { MODIFIER_KEY, useMenuAction } from '../../state/menu-actions.ts';
 import { callWithUndo, refreshProject, type FleetProject } from '../../state/project.ts';
 import { openFileAtLine } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { Coverage } from './Coverage.tsx';
 import { ConstraintFields } from './ConstraintFields.tsx';
+import { Coverage } from './Coverage.tsx';
 import { TryIt } from './TryIt.tsx';
 
 const showLine = (line: number): void => openFileAtLine(CONSTRAINTS_FILE, line);

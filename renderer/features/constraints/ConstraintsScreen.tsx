@@ -1,7 +1,7 @@
 import './constraints.css';
 import { Plus, Shield, Sparkles } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { EMPTY_CONSTRAINT, hasMatchers, getSeverity } from '../../../shared/documents/constraints/constraint.ts';
+import { EMPTY_CONSTRAINT, getSeverity, hasMatchers } from '../../../shared/documents/constraints/constraint.ts';
 import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/starters.ts';
 import type { ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
@@ -15,7 +15,7 @@ import { Button, RowButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { MistakeNote, ConstraintDetail } from './ConstraintDetail.tsx';
+import { ConstraintDetail, MistakeNote } from './ConstraintDetail.tsx';
 import { ConstraintStatus } from './ConstraintStatus.tsx';
 
 interface Item {
@@ -117,7 +117,9 @@ export function ConstraintsScreen({ fleet }: { fleet: FleetProject }): ReactNode
               >
                 <strong>{title}</strong>
                 <span className="cluster">
-                  <span className="muted grow">{constraint && <ConstraintStatus fleet={fleet} constraint={constraint} />}</span>
+                  <span className="muted grow">
+                    {constraint && <ConstraintStatus fleet={fleet} constraint={constraint} />}
+                  </span>
                   {id in unsaved ? (
                     <Badge tone="grey">Not saved</Badge>
                   ) : (

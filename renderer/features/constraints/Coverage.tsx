@@ -1,13 +1,13 @@
 import { Check, Scissors, ShieldCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { assertDefined } from '../../../shared/base/errors.ts';
 import { groupBy } from '../../../shared/base/collections.ts';
+import { assertDefined } from '../../../shared/base/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { appliesToAgent, hasMatchers, type Constraint } from '../../../shared/documents/constraints/constraint.ts';
 import { STOP_OUTCOME_LABELS, type HookStop } from '../../../shared/documents/preflight/hook-report.ts';
 import {
-  getConstraintEnforcement,
   describeConstraintLoading,
+  getConstraintEnforcement,
   getConstraintLoading,
   listConstraintStops,
   type ConstraintEnforcement,
@@ -15,12 +15,12 @@ import {
 import { StatusBadge, UNKNOWN_STATUS } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { openConnectDialog } from '../../dialogs/ConnectDialog.tsx';
-import { getHookReport } from '../../state/constraints.ts';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getHookReport } from '../../state/constraints.ts';
 import type { FleetProject } from '../../state/project.ts';
-import { TimeAgo } from '../../ui/time.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { LinkButton } from '../../ui/Button.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 import { MatchedText } from './MatchedText.tsx';
 
@@ -40,18 +40,26 @@ const MAX_CONNECT_LINKS = 4;
 export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): FleetProject['members'] =>
   fleet.members.filter(({ name }) => appliesToAgent(constraint, name));
 
-export const getAgentEnforcement = (member: FleetProject['members'][number], constraint: Constraint): ConstraintEnforcement =>
+export const getAgentEnforcement = (
+  member: FleetProject['members'][number],
+  constraint: Constraint,
+): ConstraintEnforcement =>
   getConstraintEnforcement(constraint, getHookReport(member), getMainBootPreview(member.subject).forecast.unheard);
 
 export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookStop & { agent: string })[] =>
   fleet.members
-    .flatMap((member) => listConstraintStops(constraint, getHookReport(member)).map((stop) => ({ ...stop, agent: member.name })))
+    .flatMap((member) =>
+      listConstraintStops(constraint, getHookReport(member)).map((stop) => ({ ...stop, agent: member.name })),
+    )
     .toSorted((a, b) => b.time.localeCompare(a.time));
 
 /** Agents for which all is alike share a row, so that fifty of them are still read at a glance. */
 function CoverageRow({ members, constraint }: { members: FleetProject['members']; constraint: Constraint }): ReactNode {
   const member = assertDefined(members[0]);
-  const [loading, hook] = [getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint), getHookReport(member)];
+  const [loading, hook] = [
+    getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint),
+    getHookReport(member),
+  ];
   const { state, label, reason } = getAgentEnforcement(member, constraint);
   const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
   const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;

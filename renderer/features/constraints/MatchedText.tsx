@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { subtractFromRange, mergeRanges } from '../../../shared/base/text/lines.ts';
+import { mergeRanges, subtractFromRange } from '../../../shared/base/text/lines.ts';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 
 /** A text with the words that a rule matched marked. Each is marked where it first stands as a word, or else at all. */

@@ -10,19 +10,19 @@ import {
   type ExampleField,
   type Rule,
 } from '../../../shared/documents/constraints/constraint.ts';
-import { findExampleProblem } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { evaluateAction } from '../../../shared/documents/preflight/evaluate.ts';
 import {
-  exampleToAction,
-  EXAMPLE_LOCATION,
-  formatExample,
   EXAMPLE_KINDS,
+  EXAMPLE_LOCATION,
+  exampleToAction,
+  formatExample,
   parseExample,
   type ActionExample,
   type ActionExampleKind,
 } from '../../../shared/documents/preflight/examples.ts';
-import { evaluateAction } from '../../../shared/documents/preflight/evaluate.ts';
 import { findPatternProblem } from '../../../shared/documents/preflight/match-pattern.ts';
-import { withTextMatchersOnly, getMatchedWords } from '../../../shared/documents/preflight/verdict.ts';
+import { findExampleProblem } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getMatchedWords, withTextMatchersOnly } from '../../../shared/documents/preflight/verdict.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -44,14 +44,26 @@ function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
   if (given.length === 0) return 'Words are matched by mentions and pattern alone.';
   const missed = given.filter(
     (matcher) =>
-      evaluateAction([{ ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] }], exampleToAction(tried, draft), EXAMPLE_LOCATION).verdict === 'allow',
+      evaluateAction(
+        [{ ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] }],
+        exampleToAction(tried, draft),
+        EXAMPLE_LOCATION,
+      ).verdict === 'allow',
   );
   return missed.length > 0
     ? `Nothing in it matches this rule’s ${formatList(missed, 'or')}.`
     : 'The path is not one that this command or tool acts on.';
 }
 
-function TrialResult({ draft, others, tried }: { draft: ConstraintDraft; others: readonly Rule[]; tried: ActionExample }): ReactNode {
+function TrialResult({
+  draft,
+  others,
+  tried,
+}: {
+  draft: ConstraintDraft;
+  others: readonly Rule[];
+  tried: ActionExample;
+}): ReactNode {
   const action = exampleToAction(tried, draft);
   const {
     verdict,
@@ -144,7 +156,12 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
                   <Badge tone={fails ? 'red' : 'green'} icon={fails ? X : Check}>
                     {kind === 'catches' ? (fails ? 'Should catch' : 'Catches') : fails ? 'Should ignore' : 'Ignores'}
                   </Badge>
-                  <button type="button" className="grow clipped" title="Try it" onClick={() => setTried(parseExample(each))}>
+                  <button
+                    type="button"
+                    className="grow clipped"
+                    title="Try it"
+                    onClick={() => setTried(parseExample(each))}
+                  >
                     <code>{text}</code>
                   </button>
                   <Button

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { FolderRuntimePicker, SessionPicker } from '../../components/pickers.tsx';
-import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { isSharedFile, getDisplayName, findFileOwner } from '../../state/file-preview.ts';
+import { findFileOwner, getDisplayName, isSharedFile } from '../../state/file-preview.ts';
+import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { LongName } from '../../ui/LongName.tsx';
 
 interface Props {

@@ -2,16 +2,16 @@ import { ChevronDown, ChevronRight, Clock, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
-import { compareNatural } from '../../../shared/base/text/sort.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
+import { compareNatural } from '../../../shared/base/text/sort.ts';
 import { isAttemptedOrUnknown } from '../../../shared/runtimes/common/boot/boot.ts';
 import { getRuntimeRoot } from '../../../shared/runtimes/common/boot/host.ts';
 import { FOUNDATION } from '../../../shared/sync/boot-block/block.ts';
-import { getBootStatus, StatusBadge, getFileStatus } from '../../components/file-status.tsx';
-import { useBoot } from '../../state/boot.ts';
+import { getBootStatus, getFileStatus, StatusBadge } from '../../components/file-status.tsx';
 import { getBootPreview, type BootPreview } from '../../state/boot-preview.ts';
-import type { ProjectMember, LoadedProject } from '../../state/project.ts';
-import { isSharedFile, getDisplayName, findFileOwner } from '../../state/file-preview.ts';
+import { useBoot } from '../../state/boot.ts';
+import { findFileOwner, getDisplayName, isSharedFile } from '../../state/file-preview.ts';
+import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
@@ -39,7 +39,9 @@ export function listFilesInLoadOrder(
   paths: readonly string[],
   { boot, forecast }: BootPreview,
 ): string[] {
-  const loadable = boot.files.filter((file) => isAttemptedOrUnknown(file) || forecast.profile.bootFiles.includes(file.name));
+  const loadable = boot.files.filter(
+    (file) => isAttemptedOrUnknown(file) || forecast.profile.bootFiles.includes(file.name),
+  );
   const ranks = new Map(loadable.map((file, index) => [forecast.sources[file.name], index]));
   const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
@@ -144,7 +146,9 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   /** Files that some session loads stand in the list itself, and the rest fold into their folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
-      outlook?.boot.files.filter((file) => isAttemptedOrUnknown(file)).map((file) => outlook.forecast.sources[file.name]),
+      outlook?.boot.files
+        .filter((file) => isAttemptedOrUnknown(file))
+        .map((file) => outlook.forecast.sources[file.name]),
     );
     const folderOf = (path: string): string => {
       const name = getDisplayName(project, path);
@@ -170,7 +174,9 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   }
 
   const others = project.members.filter((other) => other !== member);
-  const loose = paths.filter((path) => !isSharedFile(project, path) && !findFileOwner(project, path)).toSorted(compareNatural);
+  const loose = paths
+    .filter((path) => !isSharedFile(project, path) && !findFileOwner(project, path))
+    .toSorted(compareNatural);
   return (
     <nav className="file-list" aria-label="Files">
       {project.kind === 'fleet' && (

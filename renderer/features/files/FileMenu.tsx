@@ -2,10 +2,10 @@ import { Ellipsis, History, PencilLine, RotateCcw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { callCommand } from '../../api/client.ts';
-import { useMenuAction } from '../../state/menu-actions.ts';
 import { toast, toastError } from '../../state/app.ts';
-import { refreshProject, type LoadedProject } from '../../state/project.ts';
 import { getDisplayName } from '../../state/file-preview.ts';
+import { useMenuAction } from '../../state/menu-actions.ts';
+import { refreshProject, type LoadedProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -14,7 +14,15 @@ import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import type { FileDraft } from './draft.ts';
 import { withExtension } from './NewFileDialog.tsx';
 
-export function FileMenu({ project, path, draft }: { project: LoadedProject; path: string; draft?: FileDraft }): ReactNode {
+export function FileMenu({
+  project,
+  path,
+  draft,
+}: {
+  project: LoadedProject;
+  path: string;
+  draft?: FileDraft;
+}): ReactNode {
   const { root } = project;
   const name = getDisplayName(project, path);
   const [newName, setNewName] = useState<string>();

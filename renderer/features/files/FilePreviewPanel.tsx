@@ -1,17 +1,23 @@
 import { useMemo, type ReactNode } from 'react';
-import { pluralize, formatList, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
-import { bootForecast } from '../../../shared/preview/boot/forecast.ts';
-import { isCutOrDropped, isNearLimit, isAttempted, type BootFile, type Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { SESSION_LABELS, type SessionKind } from '../../../shared/base/sessions.ts';
+import { formatList, formatNumber, formatPercent, pluralize } from '../../../shared/base/text/format.ts';
+import { bootForecast } from '../../../shared/preview/boot/forecast.ts';
+import {
+  isAttempted,
+  isCutOrDropped,
+  isNearLimit,
+  type BootFile,
+  type Profile,
+} from '../../../shared/runtimes/common/boot/boot.ts';
 import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
-import { getProfileWarnings, formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
-import { StatusBadge, getFileStatus } from '../../components/file-status.tsx';
+import { formatProfileTitle, getProfileWarnings } from '../../../shared/runtimes/runtimes.ts';
+import { getFileStatus, StatusBadge } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
-import { useBoot } from '../../state/boot.ts';
 import { getBootPreview } from '../../state/boot-preview.ts';
-import type { ProjectMember, LoadedProject } from '../../state/project.ts';
+import { useBoot } from '../../state/boot.ts';
 import { isSharedFile, type FilePreview } from '../../state/file-preview.ts';
+import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { openInbox, useUndecidedChanges } from '../../state/review.ts';
 import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';

@@ -1,7 +1,7 @@
 import type { Editor } from '@tiptap/react';
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
-import { splitLineTexts, splitBom } from '../../../shared/base/text/lines.ts';
+import { splitBom, splitLineTexts } from '../../../shared/base/text/lines.ts';
 import { Button } from '../../ui/Button.tsx';
 import { setMarks, type FindMatch } from './editor/decorations.ts';
 import { revealLine } from './editor/use-source-editor.ts';

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
+import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { FILE_TEMPLATES } from '../../../shared/documents/templates.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../../api/client.ts';
-import { refreshProject, type ProjectMember, type LoadedProject } from '../../state/project.ts';
+import { refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';

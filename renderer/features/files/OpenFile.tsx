@@ -2,13 +2,13 @@ import { AppWindow } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { toProblem, type Problem } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
+import { formatNumber } from '../../../shared/base/text/format.ts';
 import { splitLineTexts } from '../../../shared/base/text/lines.ts';
 import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
-import { formatNumber } from '../../../shared/base/text/format.ts';
 import { callCommand } from '../../api/client.ts';
-import { useFiles } from '../../state/files.ts';
-import type { ProjectMember, LoadedProject } from '../../state/project.ts';
 import { useFilePreview } from '../../state/file-preview.ts';
+import { useFiles } from '../../state/files.ts';
+import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
@@ -26,7 +26,10 @@ interface Props {
 }
 
 type FileState =
-  { readonly draft: FileDraft } | { readonly long: string } | { readonly problem: Problem } | { readonly waiting: boolean };
+  | { readonly draft: FileDraft }
+  | { readonly long: string }
+  | { readonly problem: Problem }
+  | { readonly waiting: boolean };
 
 const isTooLong = (text: string): boolean =>
   text.length > LIMITS.editableCharacters || splitLineTexts(text).length > LIMITS.editableLines;
@@ -35,7 +38,9 @@ async function loadFile(root: string, path: string, signal: AbortSignal, onWait:
   const { text } = await callCommand('files.read', { root, path });
   if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { long: text };
   const last = text === null ? (await callCommand('history.lastText', { root, path })).text : null;
-  return { draft: await FileDraft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last) };
+  return {
+    draft: await FileDraft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last),
+  };
 }
 
 function ReadOnlyFile({ project, member, path, text }: Props & { text: string }): ReactNode {
@@ -51,14 +56,16 @@ function ReadOnlyFile({ project, member, path, text }: Props & { text: string })
       />
       <Note tone="grey" banner>
         The editor takes files of up to {formatNumber(LIMITS.editableCharacters)} characters and{' '}
-        {formatNumber(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any other
-        editor can change it.
+        {formatNumber(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any
+        other editor can change it.
       </Note>
       <div className="panes">
         <pre ref={enableKeyboardScroll} className="page prompt">
           {replaceRawBytes(text.slice(0, LIMITS.editableCharacters))}
         </pre>
-        {member && reach && <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} />}
+        {member && reach && (
+          <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} />
+        )}
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
-import { POLICY_LABELS, getPolicy, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { getPolicy, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import { toastError } from '../../state/app.ts';
 import { callWithUndo, type FleetProject } from '../../state/project.ts';
 import { Select } from '../../ui/Select.tsx';

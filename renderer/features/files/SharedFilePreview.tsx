@@ -1,15 +1,15 @@
 import { useMemo, type ReactNode } from 'react';
-import { bootForecast, buildForecast } from '../../../shared/preview/boot/forecast.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
+import { bootForecast, buildForecast } from '../../../shared/preview/boot/forecast.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { CONSTRAINTS, getBlockMode, type BlockMode } from '../../../shared/sync/boot-block/block.ts';
 import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { callCommand } from '../../api/client.ts';
-import { StatusBadge, getFileStatus, type BadgeStatus } from '../../components/file-status.tsx';
+import { getFileStatus, StatusBadge, type BadgeStatus } from '../../components/file-status.tsx';
 import { toastError } from '../../state/app.ts';
 import { resolveSession } from '../../state/boot.ts';
-import { refreshProject, type FleetProject } from '../../state/project.ts';
 import { getWorkspaceFileName, type FilePreview } from '../../state/file-preview.ts';
+import { refreshProject, type FleetProject } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { LinkButton, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
@@ -23,14 +23,22 @@ const BLOCK_MODE_OPTIONS: readonly (readonly [BlockMode, string])[] = [
   ['off', 'Not at all'],
 ];
 
-function getAgentStatuses(fleet: FleetProject, path: string, text: string, session: SessionKind): { member: string; status: BadgeStatus }[] {
+function getAgentStatuses(
+  fleet: FleetProject,
+  path: string,
+  text: string,
+  session: SessionKind,
+): { member: string; status: BadgeStatus }[] {
   return fleet.members.map(({ name: member, subject }) => {
     const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
     const name = getWorkspaceFileName(fleet, forecast, path);
     if (forecast.sources[name] !== path) return { member, status: { tone: 'grey', label: 'Has its own' } };
     return {
       member,
-      status: getFileStatus({ forecast, boot: bootForecast(forecast, resolveSession(forecast.profile, session)) }, name),
+      status: getFileStatus(
+        { forecast, boot: bootForecast(forecast, resolveSession(forecast.profile, session)) },
+        name,
+      ),
     };
   });
 }
@@ -51,9 +59,15 @@ export function SharedFilePreview({
   const name = stripHomePrefix(reach.name);
   // A boot for each of fifty agents is too much for every key.
   const paused = useDebounced(text);
-  const statuses = useMemo(() => getAgentStatuses(fleet, path, paused, boot.session), [fleet, path, paused, boot.session]);
+  const statuses = useMemo(
+    () => getAgentStatuses(fleet, path, paused, boot.session),
+    [fleet, path, paused, boot.session],
+  );
   const setMode = (mode: BlockMode): void =>
-    void callCommand('fleet.setBlockMode', { root: fleet.root, path: getSharedName(name), mode }).then(refreshProject, toastError);
+    void callCommand('fleet.setBlockMode', { root: fleet.root, path: getSharedName(name), mode }).then(
+      refreshProject,
+      toastError,
+    );
 
   return (
     <>

@@ -5,7 +5,8 @@ import type * as Y from 'yjs';
 const DRAFT_FORMAT = 1;
 const LOCK_NOTICE_DELAY_MS = 600;
 
-const getDatabaseName = (format: number, root: string, path: string): string => `steward:draft:${format}:${root}/${path}`;
+const getDatabaseName = (format: number, root: string, path: string): string =>
+  `steward:draft:${format}:${root}/${path}`;
 
 /** The format of a draft of this file that a later Steward has left. It is neither read nor touched. */
 export async function findNewerDraftFormat(root: string, path: string): Promise<number | undefined> {

@@ -1,6 +1,6 @@
 // A text as the editor's Yjs document: sheets of elements, one for each source line, with the line's ending as an attribute.
 import * as Y from 'yjs';
-import { splitLines, detectLineEnding, type TextLine } from '../../../shared/base/text/lines.ts';
+import { detectLineEnding, splitLines, type TextLine } from '../../../shared/base/text/lines.ts';
 import { diffLineHunks } from '../../../shared/base/text/merge-draft.ts';
 import { RAW_CHARACTER } from '../../ui/markdown-styles.ts';
 

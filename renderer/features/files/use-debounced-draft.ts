@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { FileDraft, DraftState } from './draft.ts';
+import type { DraftState, FileDraft } from './draft.ts';
 
 /** A shorter text is previewed at every key. */
 const MIN_DEBOUNCED_LENGTH = 30_000;

@@ -1,7 +1,7 @@
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
-import { formatPrice, pluralize, formatNumber } from '../../../shared/base/text/format.ts';
+import { formatNumber, formatPrice, pluralize } from '../../../shared/base/text/format.ts';
 import { getWorkingAgent } from '../../../shared/documents/tasks/board.ts';
 import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { explainUnknownFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
@@ -12,17 +12,19 @@ import { getMainBootPreview, type BootPreview } from '../../state/boot-preview.t
 import type { FleetProject } from '../../state/project.ts';
 import { openInbox } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
-import { TimeAgo } from '../../ui/time.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 import { getAgentActions } from '../../widgets/agent-actions.ts';
 import { EvalBadge } from './EvalResults.tsx';
 import { Sparkline } from './Sparkline.tsx';
 
 function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): string | undefined {
   if (boot.unheard) return undefined;
-  const unseen = boot.files.find(({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name));
+  const unseen = boot.files.find(
+    ({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name),
+  );
   if (unseen) return `${unseen.name} cannot be seen`;
   const [losing, ...others] = boot.files.filter(isCutOrDropped);
   if (others.length > 0) return `of the boot, in ${pluralize(others.length + 1, 'file')}`;
@@ -41,7 +43,10 @@ function renderDeployment({ delivery, sentAt }: AgentMember): ReactNode {
   );
 }
 
-function renderCurrentWork({ name, health: { status, statusProblem, skewMs } }: AgentMember, { board }: FleetProject): ReactNode {
+function renderCurrentWork(
+  { name, health: { status, statusProblem, skewMs } }: AgentMember,
+  { board }: FleetProject,
+): ReactNode {
   if (statusProblem)
     return (
       <Badge tone="amber" title={statusProblem}>

@@ -2,16 +2,16 @@ import './status.css';
 import { ArrowLeft, FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
+import { formatNumber, formatPercent, formatPrice, pluralize } from '../../../shared/base/text/format.ts';
 import { formatDuration } from '../../../shared/base/text/time.ts';
-import { formatPrice, pluralize, formatNumber, formatPercent } from '../../../shared/base/text/format.ts';
-import { HOOK_STATE_LABELS, getHookState } from '../../../shared/documents/preflight/hook-report.ts';
-import { STATUS_FILE } from '../../../shared/documents/status/status.ts';
+import { getHookState, HOOK_STATE_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
 import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
+import { STATUS_FILE } from '../../../shared/documents/status/status.ts';
 import { formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { resolveThresholds, type ThresholdName } from '../../../shared/sync/fleet/thresholds.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { getHookReport } from '../../state/constraints.ts';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getHookReport } from '../../state/constraints.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -22,7 +22,12 @@ import { Alerts } from './Alerts.tsx';
 import { EvalResults } from './EvalResults.tsx';
 import { Sparkline, type TrendMetric } from './Sparkline.tsx';
 
-const TRENDS: readonly { figure: TrendMetric; title: string; threshold?: ThresholdName; words: (value: number) => string }[] = [
+const TRENDS: readonly {
+  figure: TrendMetric;
+  title: string;
+  threshold?: ThresholdName;
+  words: (value: number) => string;
+}[] = [
   { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: formatPrice },
   { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: formatDuration },
   { figure: 'pending', title: 'Messages waiting', words: formatNumber },

@@ -3,13 +3,13 @@ import { BellOff, BellRing, Clock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
-import { performsNextStep, NextStepText, NextStepButton, getNextStep } from '../../dialogs/next-steps.tsx';
+import { getNextStep, NextStepButton, NextStepText, performsNextStep } from '../../dialogs/next-steps.tsx';
 import { setAlertSnooze } from '../../state/alerts.ts';
 import { toastError } from '../../state/app.ts';
-import { Timestamp } from '../../ui/time.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 
 const SNOOZE_OPTIONS = [
   ['1h', 'For an hour'],
@@ -87,8 +87,12 @@ export function Alerts({
   ];
   // One fault of twenty agents must not hide every other.
   const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
-  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(0, MAX_ALERTS_SHOWN);
-  const shown = showsAll || awake.length === MAX_ALERTS_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
+  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(
+    0,
+    MAX_ALERTS_SHOWN,
+  );
+  const shown =
+    showsAll || awake.length === MAX_ALERTS_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
   if (alerts.length === 0 && !children) return null;
   return (
     <section aria-label="Needs you">

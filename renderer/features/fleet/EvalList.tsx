@@ -1,7 +1,14 @@
 import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../../shared/base/text/time.ts';
-import { formatEvalCommand, getEvalIntervalMs, EVAL_KIND_LABELS, getEvalKind, EVAL_RANK_LABELS, EVAL_RANKS } from '../../../shared/documents/evals/eval.ts';
+import {
+  EVAL_KIND_LABELS,
+  EVAL_RANK_LABELS,
+  EVAL_RANKS,
+  formatEvalCommand,
+  getEvalIntervalMs,
+  getEvalKind,
+} from '../../../shared/documents/evals/eval.ts';
 import { EVAL_STATE_LABELS } from '../../../shared/documents/evals/summary.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import type { FleetProject } from '../../state/project.ts';

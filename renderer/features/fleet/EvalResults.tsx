@@ -1,15 +1,15 @@
 import { Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentMember } from '../../../core/api/project/view.ts';
-import { formatDuration } from '../../../shared/base/text/time.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
+import { formatDuration } from '../../../shared/base/text/time.ts';
 import { EVAL_RANK_LABELS } from '../../../shared/documents/evals/eval.ts';
-import { EVAL_STATE_LABELS, describeRegression, type EvalSummary } from '../../../shared/documents/evals/summary.ts';
+import { describeRegression, EVAL_STATE_LABELS, type EvalSummary } from '../../../shared/documents/evals/summary.ts';
 import { correctForSkew } from '../../../shared/monitoring/status/health.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
-import { TimeAgo } from '../../ui/time.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 
 const TONES: Partial<Record<EvalSummary['state'], Tone>> = {
   fails: 'red',
@@ -46,8 +46,8 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
                 {result && (
                   <>
                     {' '}
-                    · ran <TimeAgo time={correctForSkew(result.time, health.skewMs)} />, at deployment {result.deployment}, in{' '}
-                    {formatDuration(result.ms)}
+                    · ran <TimeAgo time={correctForSkew(result.time, health.skewMs)} />, at deployment{' '}
+                    {result.deployment}, in {formatDuration(result.ms)}
                   </>
                 )}
               </p>

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { useCommand } from '../../api/hooks.ts';
 import type { LoadedProject } from '../../state/project.ts';
-import { formatLocalDate } from '../../ui/time.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
+import { formatLocalDate } from '../../ui/time.tsx';
 
 const PAGE_SIZE = 1_000;
 

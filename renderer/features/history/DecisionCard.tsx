@@ -3,8 +3,8 @@ import type { CheckedAgentDecision } from '../../../core/fleet/memory/agent-deci
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import type { CitationState } from '../../../shared/review/memory/search-result.ts';
-import { Timestamp } from '../../ui/time.tsx';
 import { Badge } from '../../ui/Badge.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 
 /** An entry as the agent was given it, with what has become of it. */
 export function CitedLine({
@@ -28,7 +28,13 @@ export function CitedLine({
 }
 
 /** `children` are its buttons. */
-export function DecisionCard({ decision, children }: { decision: CheckedAgentDecision; children?: ReactNode }): ReactNode {
+export function DecisionCard({
+  decision,
+  children,
+}: {
+  decision: CheckedAgentDecision;
+  children?: ReactNode;
+}): ReactNode {
   const { agent, task, time, reasoning, restsOn, isInferred, constraints, isShaken, supersededBy, isShared } = decision;
   const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
   const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import type { VersionFile } from '../../../shared/review/history/version.ts';
 import { Badge } from '../../ui/Badge.tsx';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { AgentReplay } from '../../../core/fleet/memory/replay.ts';
-import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { describeLedgerEvent } from '../../../shared/documents/ledger/describe.ts';
-import { Timestamp } from '../../ui/time.tsx';
+import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { LinkButton } from '../../ui/Button.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 import { CitedLine } from './DecisionCard.tsx';
 
 function getEventTone(event: LedgerEvent): Tone {

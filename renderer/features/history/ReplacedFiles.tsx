@@ -5,11 +5,11 @@ import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
 import { useCommand, useLatestCommand } from '../../api/hooks.ts';
 import { LineDiffView } from '../../components/FileDiffView.tsx';
 import type { LoadedProject } from '../../state/project.ts';
-import { Timestamp } from '../../ui/time.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 import { useRestore } from './use-restore.ts';
 
 const PAGE_SIZE = 100;
@@ -38,7 +38,11 @@ function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProj
 export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
   const [most, setMost] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState<string>();
-  const { result, problem } = useLatestCommand('history.replaced', { root: project.root, path, most }, project.revision);
+  const { result, problem } = useLatestCommand(
+    'history.replaced',
+    { root: project.root, path, most },
+    project.revision,
+  );
   const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
   // A new copy must not take the place of the one on screen.
   if (current && current.id !== selected) setSelected(current.id);

@@ -2,19 +2,19 @@ import './ledger.css';
 import { Rewind } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { AgentReplay } from '../../../core/fleet/memory/replay.ts';
-import { hasMatchers, getSeverity } from '../../../shared/documents/constraints/constraint.ts';
+import { getSeverity, hasMatchers } from '../../../shared/documents/constraints/constraint.ts';
 import { useLatestCommand } from '../../api/hooks.ts';
 import { getLoadStatus, StatusBadge } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { useMember, type FleetProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { Timestamp } from '../../ui/time.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
+import { Timestamp } from '../../ui/time.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
 import { LedgerEvents } from './LedgerEvents.tsx';
@@ -53,7 +53,8 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
         <div>
           <h2>What booted</h2>
           <p className="muted">
-            A main session of {boot.runtime}, with deployment {deployment} and the files of <Timestamp time={snapshotAt} />.
+            A main session of {boot.runtime}, with deployment {deployment} and the files of{' '}
+            <Timestamp time={snapshotAt} />.
           </p>
         </div>
         {boot.files.map((file) => (
@@ -124,7 +125,9 @@ function ReplayPane({ fleet: { root, revision, members }, agent }: { fleet: Flee
             {latest && <DecisionCard decision={latest} />}
             <h2>What led up to this moment</h2>
             <LedgerEvents replay={result} onGoTo={goToMoment} />
-            {result.hasEarlier && <Button onClick={() => goToMoment(result.events.at(-1)?.time)}>Go further back</Button>}
+            {result.hasEarlier && (
+              <Button onClick={() => goToMoment(result.events.at(-1)?.time)}>Go further back</Button>
+            )}
           </div>
           <ReplayContext replay={result} />
         </div>

@@ -41,7 +41,10 @@ export function SizeChart({ versions, limit, unit, current, onSelect }: Props): 
             onClick={() => onSelect(version)}
           >
             {version.files[0]?.wipe && <span className="wiped">▼</span>}
-            <span className="over" style={{ height: share(Math.max(0, getVersionSize(version) - (limit ?? Infinity))) }} />
+            <span
+              className="over"
+              style={{ height: share(Math.max(0, getVersionSize(version) - (limit ?? Infinity))) }}
+            />
             <span className="within" style={{ height: share(Math.min(getVersionSize(version), limit ?? Infinity)) }} />
           </button>
         ))}

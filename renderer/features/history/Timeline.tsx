@@ -5,13 +5,13 @@ import { pluralize } from '../../../shared/base/text/format.ts';
 import { buildTimeline, type AuditEvent, type HistoryVersion } from '../../../shared/review/history/version.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { RollBackDialog } from '../../dialogs/RollBackDialog.tsx';
-import { callWithUndo, type LoadedProject } from '../../state/project.ts';
 import { findFileOwner } from '../../state/file-preview.ts';
+import { callWithUndo, type LoadedProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { formatLocalDateTime, Timestamp } from '../../ui/time.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Select } from '../../ui/Select.tsx';
+import { formatLocalDateTime, Timestamp } from '../../ui/time.tsx';
 import { DiffStat } from './DiffStat.tsx';
 
 const PAGE_SIZE = 50;
@@ -75,7 +75,13 @@ function AuditEventRow({ deed }: { deed: AuditEvent }): ReactNode {
   );
 }
 
-function ChangedFiles({ version: { id, files, machine }, folder }: { version: HistoryVersion; folder: string }): ReactNode {
+function ChangedFiles({
+  version: { id, files, machine },
+  folder,
+}: {
+  version: HistoryVersion;
+  folder: string;
+}): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <td className="touches wrapped">
@@ -97,7 +103,15 @@ function ChangedFiles({ version: { id, files, machine }, folder }: { version: Hi
 }
 
 /** Every version of a folder, or of all that is open, with the deployments and rejections between them. */
-export function Timeline({ project, folder, wipes }: { project: LoadedProject; folder: string; wipes: boolean }): ReactNode {
+export function Timeline({
+  project,
+  folder,
+  wipes,
+}: {
+  project: LoadedProject;
+  folder: string;
+  wipes: boolean;
+}): ReactNode {
   const { root, revision } = project;
   const [most, setMost] = useState(PAGE_SIZE);
   const [target, setTarget] = useState<HistoryVersion>();

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import type { DecideHandler } from '../../state/decisions.ts';

@@ -1,22 +1,22 @@
 import { useState, type ReactNode } from 'react';
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { stripLineMarker } from '../../../shared/base/text/markdown.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
+import { stripLineMarker } from '../../../shared/base/text/markdown.ts';
 import { canKeepBoth } from '../../../shared/review/inbox/keep-both.ts';
-import { HELD_REASON_LABELS, getChangeLines, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { getChangeLines, HELD_REASON_LABELS, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { useCommand, type CommandState } from '../../api/hooks.ts';
 import { startConstraintFromText } from '../../state/constraints.ts';
-import { copyTypedText, undoLastDecision, type InboxActionKind, type DecideHandler } from '../../state/decisions.ts';
+import { copyTypedText, undoLastDecision, type DecideHandler, type InboxActionKind } from '../../state/decisions.ts';
 import type { FleetProject } from '../../state/project.ts';
-import { setInboxView, getCurrentChanges, useReview, type InboxView } from '../../state/review.ts';
-import { TimeAgo } from '../../ui/time.tsx';
+import { getCurrentChanges, setInboxView, useReview, type InboxView } from '../../state/review.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { AdoptAll } from './AdoptAll.tsx';
-import { ChangeText, hasTwoSides } from './ChangeText.tsx';
-import { getChangeActions } from './change-actions.ts';
+import { TimeAgo } from '../../ui/time.tsx';
 import { ActionButtons } from './ActionButtons.tsx';
+import { AdoptAll } from './AdoptAll.tsx';
+import { getChangeActions } from './change-actions.ts';
+import { ChangeText, hasTwoSides } from './ChangeText.tsx';
 import { CostCard } from './CostCard.tsx';
 import { EditBox } from './EditBox.tsx';
 import { EvidenceCards } from './Flags.tsx';
@@ -37,7 +37,13 @@ interface Props {
 }
 
 /** For a change that has left the inbox while it was on screen. */
-function OutdatedNote({ change, successor }: { change: AnnotatedChange; successor: AnnotatedChange | undefined }): ReactNode {
+function OutdatedNote({
+  change,
+  successor,
+}: {
+  change: AnnotatedChange;
+  successor: AnnotatedChange | undefined;
+}): ReactNode {
   if (!successor)
     return (
       <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent took it back.</Note>
@@ -71,11 +77,16 @@ function Detail({
 }: Props & { context: CommandState<CommandResult<'review.show'>> }): ReactNode {
   const { agent, path, id, heldBecause, since, kind } = change;
   const typing = useReview((state) => state.typing);
-  const decide = (action: InboxActionKind, text?: string): void => onDecide({ action, changes: [change], how: 'one', text });
+  const decide = (action: InboxActionKind, text?: string): void =>
+    onDecide({ action, changes: [change], how: 'one', text });
   // Only approved lines have a number.
   const losesUndecided =
     change.flags.includes('wipe') && result?.lines.some(({ mark, line }) => mark === 'removed' && line === undefined);
-  const words = (change.added.length > 0 ? change.added : change.removed).slice(0, 10).map(stripLineMarker).join(' ').trim();
+  const words = (change.added.length > 0 ? change.added : change.removed)
+    .slice(0, 10)
+    .map(stripLineMarker)
+    .join(' ')
+    .trim();
 
   return (
     <div className="pane">
@@ -151,7 +162,11 @@ function Detail({
             <ActionButtons
               look="quiet"
               choices={[
-                words !== '' && { key: 'c', label: 'Make it a constraint', run: () => startConstraintFromText(root, words) },
+                words !== '' && {
+                  key: 'c',
+                  label: 'Make it a constraint',
+                  run: () => startConstraintFromText(root, words),
+                },
               ]}
             />
           </div>

@@ -67,7 +67,9 @@ export function ChangeList({
         const above = shown[index - 1];
         return (
           <Fragment key={change.id}>
-            {(!above || getGroupLabel(above) !== getGroupLabel(change)) && <h2 className="label">{getGroupLabel(change)}</h2>}
+            {(!above || getGroupLabel(above) !== getGroupLabel(change)) && (
+              <h2 className="label">{getGroupLabel(change)}</h2>
+            )}
             {change.block && !isUrgent(change) && (change.block.id !== above?.block?.id || isUrgent(above)) && (
               <p className="muted clipped block-title">{change.block.title}</p>
             )}

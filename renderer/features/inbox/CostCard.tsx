@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/collections.ts';
-import { pluralize, formatNumber, formatSigned } from '../../../shared/base/text/format.ts';
+import { formatNumber, formatSigned, pluralize } from '../../../shared/base/text/format.ts';
 import type { BootLine, ChangeCost } from '../../../shared/review/inbox/cost.ts';
-import { isCutOrDropped, isAttempted } from '../../../shared/runtimes/common/boot/boot.ts';
+import { isAttempted, isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';
 import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 
@@ -40,7 +40,9 @@ function FileCost({
     <>
       <p className={named ? 'muted' : 'muted size'}>
         {named && `${name}: `}
-        {delta === 0 ? `Still ${formatNumber(written)} ${unit}` : `${formatSigned(delta)} ${unit}, to ${formatNumber(written)}`}
+        {delta === 0
+          ? `Still ${formatNumber(written)} ${unit}`
+          : `${formatSigned(delta)} ${unit}, to ${formatNumber(written)}`}
         {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${formatNumber(limit)}`}
       </p>
       {isCutOrDropped(file) ? (
@@ -65,8 +67,8 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
       ))}
       {cut > 0 && (
         <p>
-          {cut === 1 ? 'Its line lies' : `${formatNumber(cut)} of its lines lie`} in the part that is cut, which the agent
-          does not read when it wakes.
+          {cut === 1 ? 'Its line lies' : `${formatNumber(cut)} of its lines lie`} in the part that is cut, which the
+          agent does not read when it wakes.
         </p>
       )}
       <PushedOut lines={pushedOut} />

@@ -1,16 +1,23 @@
 import './inbox.css';
 import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { pluralize, formatShortList } from '../../../shared/base/text/format.ts';
+import { formatShortList, pluralize } from '../../../shared/base/text/format.ts';
 import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { FileDiffView } from '../../components/FileDiffView.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
-import { useMenuAction } from '../../state/menu-actions.ts';
 import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
+import { useMenuAction } from '../../state/menu-actions.ts';
 import type { FleetProject } from '../../state/project.ts';
-import { setInboxView, selectChange, filterInbox, useReview, useUndecidedChanges, type RefusedDecision } from '../../state/review.ts';
+import {
+  filterInbox,
+  selectChange,
+  setInboxView,
+  useReview,
+  useUndecidedChanges,
+  type RefusedDecision,
+} from '../../state/review.ts';
 import { pullFleet, useSync } from '../../state/sync.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -45,8 +52,8 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
       </p>
       {owing.length > 0 && (
         <Note tone="amber">
-          Your edit, in the list, waits for {formatShortList(owing)}. Give the agent a turn in its main session: its boot asks it
-          to make the edit. Until then the old text is live.
+          Your edit, in the list, waits for {formatShortList(owing)}. Give the agent a turn in its main session: its
+          boot asks it to make the edit. Until then the old text is live.
         </Note>
       )}
       <div className="cluster">
@@ -84,7 +91,13 @@ function RequestedEdits({ members }: { members: FleetProject['members'] }): Reac
   );
 }
 
-function RefusalNote({ refusal: { problem, view }, isInView }: { refusal: RefusedDecision; isInView: boolean }): ReactNode {
+function RefusalNote({
+  refusal: { problem, view },
+  isInView,
+}: {
+  refusal: RefusedDecision;
+  isInView: boolean;
+}): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
     <Note tone="red" banner>

@@ -3,13 +3,13 @@ import { useLatestCommand } from '../../api/hooks.ts';
 import { undoDecision } from '../../state/decisions.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { useReview } from '../../state/review.ts';
-import { TimeAgo } from '../../ui/time.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
+import { TimeAgo } from '../../ui/time.tsx';
 
 const PAGE_SIZE = 50;
 

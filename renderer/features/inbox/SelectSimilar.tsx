@@ -8,10 +8,22 @@ import { setInboxView, togglePicked } from '../../state/review.ts';
 import { ActionButtons, type KeyedAction } from './ActionButtons.tsx';
 
 /** The ways to pick a change together with others like it. Each keeps its key, whether or not the rest are on offer. */
-export function SelectSimilar({ change, changes }: { change: AnnotatedChange; changes: readonly AnnotatedChange[] }): ReactNode {
+export function SelectSimilar({
+  change,
+  changes,
+}: {
+  change: AnnotatedChange;
+  changes: readonly AnnotatedChange[];
+}): ReactNode {
   const { agent, path, block, flags } = change;
   const [flag] = flags;
-  function choice(key: string, label: string, title: string, scope: ChangeFilter, among = changes): KeyedAction | false {
+  function choice(
+    key: string,
+    label: string,
+    title: string,
+    scope: ChangeFilter,
+    among = changes,
+  ): KeyedAction | false {
     const ids = new Set(among.filter((other) => matchesChangeFilter(other, scope)).map(({ id }) => id));
     return (
       ids.size > 1 && {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/collections.ts';
-import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
 import { getChangeLines, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { useCommand } from '../../api/hooks.ts';
@@ -58,7 +58,13 @@ interface Props {
   readonly onDecide: DecideHandler;
 }
 
-export function SelectionDetail({ fleet, picked: { title, scope, ids }, changes, current, onDecide }: Props): ReactNode {
+export function SelectionDetail({
+  fleet,
+  picked: { title, scope, ids },
+  changes,
+  current,
+  onDecide,
+}: Props): ReactNode {
   const asking = useReview((state) => state.typing === 'reason');
   const reject = (text?: string): void => onDecide({ action: 'reject', changes, how: 'bulk', text });
   const isSafe = (change: AnnotatedChange): boolean => isSafeInBulk(change, scope);
@@ -104,7 +110,9 @@ export function SelectionDetail({ fleet, picked: { title, scope, ids }, changes,
           </div>
         )}
         {left.length > 0 && (
-          <p className="muted">Accepting passes over {pluralize(left.length, 'change')}, shown at the end of this page.</p>
+          <p className="muted">
+            Accepting passes over {pluralize(left.length, 'change')}, shown at the end of this page.
+          </p>
         )}
         {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (
           <AgentCost key={agent} fleet={fleet} agent={agent} changes={own} />

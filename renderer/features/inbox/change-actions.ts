@@ -3,8 +3,8 @@ import { canShare } from '../../../shared/review/inbox/share.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import type { InboxActionKind } from '../../state/decisions.ts';
 import type { InboxView } from '../../state/review.ts';
-import { hasTwoSides } from './ChangeText.tsx';
 import type { KeyedAction } from './ActionButtons.tsx';
+import { hasTwoSides } from './ChangeText.tsx';
 
 /** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
 export function getChangeActions(

@@ -1,7 +1,7 @@
 import './palette.css';
 import type { ReactNode } from 'react';
-import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { closeDialog, openDialog } from '../../state/dialog.ts';
+import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 
 const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {

@@ -54,16 +54,16 @@ import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
 import { openLinkDialog } from '../../dialogs/LinkDialog.tsx';
 import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
+import { getNextStep } from '../../dialogs/next-steps.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
-import { getNextStep } from '../../dialogs/next-steps.tsx';
-import { canRunMenuAction, MODIFIER_KEY, runMenuAction, runMenuActionOnScreen } from '../../state/menu-actions.ts';
 import { getActiveAlerts } from '../../state/alerts.ts';
+import { getMainBootPreview } from '../../state/boot-preview.ts';
 import { startConstraint } from '../../state/constraints.ts';
 import { undoLastDecision } from '../../state/decisions.ts';
+import { canRunMenuAction, MODIFIER_KEY, runMenuAction, runMenuActionOnScreen } from '../../state/menu-actions.ts';
 import { openFolder, openSample } from '../../state/open-project.ts';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
-import type { FleetProject, ProjectMember, LoadedProject } from '../../state/project.ts';
+import type { FleetProject, LoadedProject, ProjectMember } from '../../state/project.ts';
 import { navigate, openProject, type Route } from '../../state/route.ts';
 import { getScreens } from '../../state/screens.ts';
 import { pullFleet } from '../../state/sync.ts';
@@ -184,7 +184,12 @@ function getMemberEntries(project: LoadedProject): PaletteEntry[] {
         { screen: 'history', member: member.name, path: member.folder },
         member.name,
       ),
-      routeEntry(Rewind, 'Replay', { screen: 'history', view: 'replay', member: member.name, path: undefined }, member.name),
+      routeEntry(
+        Rewind,
+        'Replay',
+        { screen: 'history', view: 'replay', member: member.name, path: undefined },
+        member.name,
+      ),
       ...getAgentActions(member).map((action) => ({ ...action, detail: member.name })),
     ]),
   ];
@@ -203,7 +208,10 @@ export function getPaletteGroups(project: LoadedProject | undefined): PaletteGro
   const isFleet = project.kind === 'fleet';
   return [
     ['Actions', getActionEntries(project)],
-    ['Screens', getScreens(project).map(({ screen, icon, label }) => routeEntry(icon, label, { screen, path: undefined }))],
+    [
+      'Screens',
+      getScreens(project).map(({ screen, icon, label }) => routeEntry(icon, label, { screen, path: undefined })),
+    ],
     ['Needs you', isFleet ? getAlertEntries(project) : []],
     [isFleet ? 'Agents' : 'Workspaces', getMemberEntries(project)],
     [

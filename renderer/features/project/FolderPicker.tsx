@@ -12,7 +12,8 @@ import { TextField } from '../../ui/Field.tsx';
 function Picker({ title, answer }: { title: string; answer: (folder: string | undefined) => void }): ReactNode {
   const [typed, setTyped] = useState('~/');
   const { result, problem } = useCommand('project.browse', { folder: typed.trim() });
-  const choose = async (): Promise<void> => answer((await callCommand('project.browse', { folder: typed.trim() })).folder);
+  const choose = async (): Promise<void> =>
+    answer((await callCommand('project.browse', { folder: typed.trim() })).folder);
 
   return (
     <Dialog title={title} onClose={() => answer(undefined)} submit={{ label: 'Choose this folder', work: choose }}>

@@ -85,7 +85,10 @@ export function Welcome(): ReactNode {
         Is your fleet on another computer? <LinkButton onClick={openCloneDialog}>Open it from its remote…</LinkButton>
       </p>
       <ProjectList title="Recent" places={recent} />
-      <ProjectList title="Found on this computer" places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))} />
+      <ProjectList
+        title="Found on this computer"
+        places={unopened.map(({ path, ...rest }) => ({ root: path, ...rest }))}
+      />
     </main>
   );
 }

@@ -12,7 +12,7 @@ import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
-import { setFileSearchable, getExcludedPaths } from './ExcludedFiles.tsx';
+import { getExcludedPaths, setFileSearchable } from './ExcludedFiles.tsx';
 
 type Result = CommandResult<'memory.search'>['results'][number];
 

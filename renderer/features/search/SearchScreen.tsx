@@ -8,8 +8,8 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { useDebounced } from '../../ui/use-debounced.ts';
 import { BriefingPreview } from './BriefingPreview.tsx';
-import { SearchResults } from './SearchResults.tsx';
 import { ExcludedFiles } from './ExcludedFiles.tsx';
+import { SearchResults } from './SearchResults.tsx';
 
 const selectInput = (input: HTMLInputElement | null): void => input?.select();
 
@@ -65,7 +65,10 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
         {asked.trim() ? (
           shown
         ) : (
-          <EmptyState icon={Search} title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}>
+          <EmptyState
+            icon={Search}
+            title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}
+          >
             <p>
               {isBriefing
                 ? 'A briefing has the constraints that bear on it, the last checkpoint, what was tried, decisions and knowledge, in as much room as the agent can spare.'

@@ -1,7 +1,7 @@
 import { FileText, ListChecks, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { pluralize, formatNumber } from '../../../shared/base/text/format.ts';
 import { SHARED_TASKS_FILE } from '../../../shared/documents/tasks/board.ts';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';

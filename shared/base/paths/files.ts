@@ -1,9 +1,6 @@
-import { assertDefined } from '../errors.ts';
 import { binarySearch } from '../collections.ts';
+import { assertDefined } from '../errors.ts';
 import { memoizeWeak } from '../memoize.ts';
-
-
-
 
 /** File contents by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;

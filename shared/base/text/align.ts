@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { assertDefined } from '../errors.ts';
 import { groupBy } from '../collections.ts';
+import { assertDefined } from '../errors.ts';
 import { getFieldName, type TextUnit } from './units.ts';
 
 export type Alignable = Pick<TextUnit, 'text' | 'level' | 'under'>;
@@ -68,7 +68,12 @@ function labelGapLines(lines: readonly Alignable[], after: number, before: numbe
   });
 }
 
-function pairGapLines(a: readonly Alignable[], b: readonly Alignable[], after: IndexPair, before: IndexPair): IndexPair[] {
+function pairGapLines(
+  a: readonly Alignable[],
+  b: readonly Alignable[],
+  after: IndexPair,
+  before: IndexPair,
+): IndexPair[] {
   if (before[0] - after[0] < 2 || before[1] - after[1] < 2) return [];
   const sides = [labelGapLines(a, after[0], before[0]), labelGapLines(b, after[1], before[1])];
   const [left = [], right = []] = sides.map((side, index) => {

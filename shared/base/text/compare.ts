@@ -1,10 +1,10 @@
-import { assertDefined } from '../errors.ts';
 import { groupBy } from '../collections.ts';
+import { assertDefined } from '../errors.ts';
 import { memoize, memoizeWeak } from '../memoize.ts';
 import { findHeaviestRun, type Alignment, type IndexPair } from './align.ts';
-import { getChildrenByOwner, getUnitsByText, getChildren, UnitMatcher, MAX_PHRASE_LENGTH } from './match.ts';
-import { getFieldName, isNested, needsOwner, measureUnits, type ParsedDoc, type TextUnit } from './units.ts';
-import { scoreSimilarity, getWordSet } from './words.ts';
+import { getChildren, getChildrenByOwner, getUnitsByText, MAX_PHRASE_LENGTH, UnitMatcher } from './match.ts';
+import { getFieldName, isNested, measureUnits, needsOwner, type ParsedDoc, type TextUnit } from './units.ts';
+import { getWordSet, scoreSimilarity } from './words.ts';
 
 /** How one text differs from another. All indexes are unit indexes, and maps go from the old text to the new. */
 export interface DocComparison extends Alignment {
@@ -37,13 +37,17 @@ const getFenceLines = memoizeWeak((fence: TextUnit) => new Set(fence.text.split(
 
 /** The old indexes of the lines that moved. If two lines swapped, the one in `loose` counts as the one that moved. */
 function findMoved({ before, pairs }: UnitMatcher, loose: ReadonlySet<number> | undefined): Set<number> {
-  const weightOf = ([i]: IndexPair): number => (loose?.has(i) ? 1 : assertDefined(before.units[i]).level ? 1_500 : 1_000);
+  const weightOf = ([i]: IndexPair): number =>
+    loose?.has(i) ? 1 : assertDefined(before.units[i]).level ? 1_500 : 1_000;
   if (pairs.every(([, j], at) => j > (pairs[at - 1]?.[1] ?? -1))) return new Set();
   const stayed = new Set(findHeaviestRun(pairs, weightOf));
   return new Set(pairs.flatMap((pair) => (stayed.has(pair) ? [] : pair[0])));
 }
 
-function findUnmatched({ before, after, to, from }: UnitMatcher, moved: ReadonlySet<number>): [Unmatched[], Unmatched[]] {
+function findUnmatched(
+  { before, after, to, from }: UnitMatcher,
+  moved: ReadonlySet<number>,
+): [Unmatched[], Unmatched[]] {
   const straysOf = (doc: ParsedDoc, partners: readonly number[], isMoved: (index: number) => boolean): Unmatched[] => {
     let place = 0;
     return doc.units.flatMap((unit) => {
@@ -79,10 +83,16 @@ function scoreRewording(matcher: UnitMatcher, old: Unmatched, next: Unmatched): 
     scoreSharedLines(ours, theirs),
     sameField ? MIN_SIMILARITY_NEARBY : 0,
   );
-  return alike >= (samePlace || sameOwner ? MIN_SIMILARITY_NEARBY : MIN_SIMILARITY_ELSEWHERE) ? alike + (samePlace ? 0.1 : 0) : 0;
+  return alike >= (samePlace || sameOwner ? MIN_SIMILARITY_NEARBY : MIN_SIMILARITY_ELSEWHERE)
+    ? alike + (samePlace ? 0.1 : 0)
+    : 0;
 }
 
-function pairBySimilarity(matcher: UnitMatcher, removed: readonly Unmatched[], added: readonly Unmatched[]): UnmatchedPair[] {
+function pairBySimilarity(
+  matcher: UnitMatcher,
+  removed: readonly Unmatched[],
+  added: readonly Unmatched[],
+): UnmatchedPair[] {
   const reach = Math.ceil(MAX_PAIRS / removed.length);
   const candidates = removed.flatMap((old, rank) => {
     const middle = Math.floor((rank / removed.length) * added.length);
@@ -113,15 +123,26 @@ function shareOnlyStockPhrase({ text }: TextUnit, ours: readonly TextUnit[], the
   const [old, next] = [othersIn(ours), othersIn(theirs)];
   const pairs = old.length * next.length;
   if (text.length > MAX_PHRASE_LENGTH || pairs === 0) return false;
-  return pairs > MAX_PAIRS || !old.some((a) => next.some((b) => scoreSimilarity(getUnitWords(a), getUnitWords(b)) >= MIN_SIMILARITY_NEARBY));
+  return (
+    pairs > MAX_PAIRS ||
+    !old.some((a) => next.some((b) => scoreSimilarity(getUnitWords(a), getUnitWords(b)) >= MIN_SIMILARITY_NEARBY))
+  );
 }
 
 /** Pairs a heading, item or table header with the one that now has its children, however different their words are. */
-function pairByChildren(matcher: UnitMatcher, removed: readonly Unmatched[], added: readonly Unmatched[]): UnmatchedPair[] {
+function pairByChildren(
+  matcher: UnitMatcher,
+  removed: readonly Unmatched[],
+  added: readonly Unmatched[],
+): UnmatchedPair[] {
   const { before, after, to, from } = matcher;
   const strays = new Set<TextUnit | undefined>([...removed, ...added].map(({ unit }) => unit));
   /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
-  const heirIn = (doc: ParsedDoc, other: ParsedDoc, partners: readonly number[]): ((unit: TextUnit) => TextUnit | undefined) =>
+  const heirIn = (
+    doc: ParsedDoc,
+    other: ParsedDoc,
+    partners: readonly number[],
+  ): ((unit: TextUnit) => TextUnit | undefined) =>
     memoize((unit) => {
       const kept = getChildren(doc, unit).flatMap(
         (child) => other.units[assertDefined(partners[child.index])] ?? findUniqueCopy(child, doc, other) ?? [],
@@ -132,7 +153,9 @@ function pairByChildren(matcher: UnitMatcher, removed: readonly Unmatched[], add
           ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
         ) ?? [];
       const sections = [getChildren(doc, unit), getChildren(other, heir)] as const;
-      return unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections) ? undefined : heir;
+      return unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections)
+        ? undefined
+        : heir;
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
   const arrivals = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
@@ -181,7 +204,11 @@ function pairOwners(matcher: UnitMatcher): boolean {
 const isItemOrRow = ({ kind }: TextUnit): boolean => kind === 'item' || kind === 'row';
 
 /** Pairs a removed line with an added line of the same kind, if they are the only changes in that place. */
-function findReplacements(matcher: UnitMatcher, removed: readonly Unmatched[], added: readonly Unmatched[]): UnmatchedPair[] {
+function findReplacements(
+  matcher: UnitMatcher,
+  removed: readonly Unmatched[],
+  added: readonly Unmatched[],
+): UnmatchedPair[] {
   const arrivals = groupBy(added, ({ place }) => place);
   return [...groupBy(removed, ({ place }) => place)].flatMap(([place, [old, ...others]]): UnmatchedPair[] => {
     const [next, ...more] = arrivals.get(place) ?? [];
@@ -237,7 +264,9 @@ function buildComparison(before: ParsedDoc, after: ParsedDoc, loose?: ReadonlySe
   };
 }
 
-const getCachedComparison = memoizeWeak((before: ParsedDoc) => memoizeWeak((after: ParsedDoc) => buildComparison(before, after)));
+const getCachedComparison = memoizeWeak((before: ParsedDoc) =>
+  memoizeWeak((after: ParsedDoc) => buildComparison(before, after)),
+);
 
 /** `loose` has the old indexes of lines that are known to have moved. It decides cases that are ambiguous. */
 export const compareDocs = (before: ParsedDoc, after: ParsedDoc, loose?: ReadonlySet<number>): DocComparison =>

@@ -26,7 +26,8 @@ export const formatShortList = (titles: readonly string[]): string =>
 export const formatEstimate = (value: number): string => `≈ ${formatNumber(Number(value.toPrecision(3)))}`;
 
 /** Has no currency sign. Small prices get more decimals, so that they do not look like zero. */
-export const formatPrice = (value: number): string => (value >= 0.1 || value === 0 ? value.toFixed(2) : value.toFixed(4));
+export const formatPrice = (value: number): string =>
+  value >= 0.1 || value === 0 ? value.toFixed(2) : value.toFixed(4);
 
 export const formatSigned = (value: number): string => `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value))}`;
 
@@ -35,7 +36,8 @@ export const truncate = (text: string, most: number): string =>
 
 export const collapseSpaces = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-export const isSameTitle = (a: string, b: string): boolean => collapseSpaces(a).toLowerCase() === collapseSpaces(b).toLowerCase();
+export const isSameTitle = (a: string, b: string): boolean =>
+  collapseSpaces(a).toLowerCase() === collapseSpaces(b).toLowerCase();
 
 /** The texts whose conditions are true, in order. */
 export const pickApplicable = (texts: readonly (readonly [holds: unknown, text: string])[]): string[] =>

@@ -69,9 +69,11 @@ export function subtractRanges(ranges: readonly TextRange[], holes: readonly Tex
   return left;
 }
 
-export const subtractFromRange = (range: TextRange, holes: readonly TextRange[]): TextRange[] => subtractRanges([range], holes);
+export const subtractFromRange = (range: TextRange, holes: readonly TextRange[]): TextRange[] =>
+  subtractRanges([range], holes);
 
-export const sumRangeLengths = (ranges: readonly TextRange[]): number => ranges.reduce((sum, { from, to }) => sum + to - from, 0);
+export const sumRangeLengths = (ranges: readonly TextRange[]): number =>
+  ranges.reduce((sum, { from, to }) => sum + to - from, 0);
 
 /** The number of the line that contains an offset, counted from 1. */
 export const getLineNumber = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

@@ -1,12 +1,13 @@
 // Matches the lines of two texts. A line that repeats, or depends on its owner, is only matched under the same owner.
-import { assertDefined } from '../errors.ts';
 import { groupBy } from '../collections.ts';
+import { assertDefined } from '../errors.ts';
 import { memoizeWeak } from '../memoize.ts';
 import { alignLines, type Alignment, type IndexPair } from './align.ts';
 import { isNested, needsOwner, type ParsedDoc, type TextUnit } from './units.ts';
 
 export const getChildrenByOwner = memoizeWeak((doc: ParsedDoc) => groupBy(doc.units, (unit) => unit.owner));
-export const getChildren = (doc: ParsedDoc, owner: TextUnit | undefined): TextUnit[] => getChildrenByOwner(doc).get(owner) ?? [];
+export const getChildren = (doc: ParsedDoc, owner: TextUnit | undefined): TextUnit[] =>
+  getChildrenByOwner(doc).get(owner) ?? [];
 export const getUnitsByText = memoizeWeak((doc: ParsedDoc) => groupBy(doc.units, (unit) => unit.text));
 
 /** If a line has more copies than this, they are matched by order alone. */
@@ -44,7 +45,8 @@ export class UnitMatcher {
   /** The match for a line that does not depend on its owner, and occurs exactly once in each text. */
   #onlyCopyOf(old: TextUnit): TextUnit | undefined {
     const copies = getUnitsByText(this.after).get(old.text);
-    const next = copies?.length === 1 && getUnitsByText(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
+    const next =
+      copies?.length === 1 && getUnitsByText(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
     return next && !needsOwner(old) && !needsOwner(next) ? next : undefined;
   }
 
@@ -87,7 +89,9 @@ export class UnitMatcher {
   dropStockPhrases(): void {
     const isLone = (doc: ParsedDoc, partners: readonly number[], unit: TextUnit): boolean => {
       const others = assertDefined(getChildrenByOwner(doc).get(unit.owner)).filter((other) => other !== unit);
-      return !getChildrenByOwner(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1);
+      return (
+        !getChildrenByOwner(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1)
+      );
     };
     for (const [i, j] of this.pairs) {
       const [old, next] = [assertDefined(this.before.units[i]), assertDefined(this.after.units[j])];
@@ -112,10 +116,14 @@ export class UnitMatcher {
 
   /** Tells identical items or headings apart by the lines under them. */
   #copyWithSameChildren(old: TextUnit, nextOwner: TextUnit | undefined): TextUnit | undefined {
-    const [children, copies] = [getChildrenByOwner(this.before).get(old), getUnitsByText(this.after).get(old.text) ?? []];
+    const [children, copies] = [
+      getChildrenByOwner(this.before).get(old),
+      getUnitsByText(this.after).get(old.text) ?? [],
+    ];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
     const texts = new Set(children.map(({ text }) => text));
-    const shared = (next: TextUnit): number => getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
+    const shared = (next: TextUnit): number =>
+      getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
     const isInPlace = (next: TextUnit): number => Number(this.#flat.to[old.index] === next.index);
     return copies
       .filter((next) => next.owner === nextOwner && this.#areFree(old, next) && shared(next) > 0)

@@ -2,7 +2,7 @@
 // node-diff3 is not used, because it reports edits to neighbouring lines as a conflict.
 import { diffArrays } from 'diff';
 import { assertDefined } from '../errors.ts';
-import { joinLines, splitLineTexts, splitBom, splitLines, detectLineEnding, type TextLine } from './lines.ts';
+import { detectLineEnding, joinLines, splitBom, splitLines, splitLineTexts, type TextLine } from './lines.ts';
 
 export interface DraftOverlap {
   readonly mine: string;

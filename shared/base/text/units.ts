@@ -1,7 +1,7 @@
 import { assertDefined } from '../errors.ts';
 import { memoizeRecent } from '../memoize.ts';
 import { isBlank, splitBom } from './lines.ts';
-import { findFencedBlocks, getHeadingLevel, getIndent, LIST_MARKER, getUnderlineLevel } from './markdown.ts';
+import { findFencedBlocks, getHeadingLevel, getIndent, getUnderlineLevel, LIST_MARKER } from './markdown.ts';
 
 /**
  * The unit of merging: one non-blank line. Lines that make no sense apart form a single unit: a fenced block, front
@@ -121,7 +121,8 @@ export const parseDoc = memoizeRecent(16, buildDoc);
 export const getUnitTexts = (source: string): string[] => parseDoc(source).units.map((unit) => unit.text);
 
 /** In characters, without blank lines and endings. */
-export const measureUnits = (units: readonly TextUnit[]): number => units.reduce((sum, { text }) => sum + text.length, 0);
+export const measureUnits = (units: readonly TextUnit[]): number =>
+  units.reduce((sum, { text }) => sum + text.length, 0);
 
 /** The text of these units alone, with the blank lines between them. */
 export const joinUnits = (units: readonly TextUnit[]): string =>
@@ -131,7 +132,8 @@ const areArraysEqual = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((text, index) => text === b[index]);
 
 /** Whether two texts are equal apart from line endings and blank lines. */
-export const hasSameLines = (a: string, b: string): boolean => a === b || areArraysEqual(getUnitTexts(a), getUnitTexts(b));
+export const hasSameLines = (a: string, b: string): boolean =>
+  a === b || areArraysEqual(getUnitTexts(a), getUnitTexts(b));
 
 export function hasSameLinesInAnyOrder(a: string, b: string): boolean {
   const [ours, theirs] = [getUnitTexts(a), getUnitTexts(b)];
@@ -147,7 +149,8 @@ export function getOwnedUnits(doc: ParsedDoc, owner: TextUnit): readonly TextUni
 }
 
 /** The headings of all sections that contain a unit, nearest first. */
-export const getParentHeadings = ({ parent }: TextUnit): TextUnit[] => (parent ? [parent, ...getParentHeadings(parent)] : []);
+export const getParentHeadings = ({ parent }: TextUnit): TextUnit[] =>
+  parent ? [parent, ...getParentHeadings(parent)] : [];
 
 /** All headings, items and tables that a unit belongs to, nearest first. */
 export function getOwners(unit: TextUnit): TextUnit[] {

@@ -1,12 +1,19 @@
 // Edits one constraint in constraints.md. Lines whose meaning does not change stay as they are.
-import { StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
+import { collapseSpaces, isSameTitle } from '../../base/text/format.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appendLines, LIST_MARKER } from '../../base/text/markdown.ts';
-import { isSameTitle, collapseSpaces } from '../../base/text/format.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
 import type { SourceLine } from '../outline.ts';
 import { hasMatchers, MATCHERS, type ConstraintDraft } from './constraint.ts';
-import { CONSTRAINT_SYNTAX, CONSTRAINT_FIELDS, isRepeatedField, findValueProblem, formatFieldValues, type ConstraintField } from './fields.ts';
+import {
+  CONSTRAINT_FIELDS,
+  CONSTRAINT_SYNTAX,
+  findValueProblem,
+  formatFieldValues,
+  isRepeatedField,
+  type ConstraintField,
+} from './fields.ts';
 import { parseConstraintFile, type ConstraintFile, type LocatedConstraint } from './parse.ts';
 import type { ConstraintSection } from './sections.ts';
 
@@ -44,7 +51,10 @@ function removeLines(editor: OutlineEditor, lines: readonly SourceLine[]): void 
 /** Also removes the blank line above, unless text follows directly below. */
 function removeBlock(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   removeLines(editor, lines);
-  const [above, below] = [editor.lines[assertDefined(lines[0]).index - 1], editor.lines[assertDefined(lines.at(-1)).index + 1]];
+  const [above, below] = [
+    editor.lines[assertDefined(lines[0]).index - 1],
+    editor.lines[assertDefined(lines.at(-1)).index + 1],
+  ];
   if (above && isBlank(above.raw) && isBlank(below?.raw ?? '')) editor.remove(above);
 }
 
@@ -68,12 +78,17 @@ function rewriteField(
     if (words === undefined) removeLines(editor, [entry.line]);
     else editor.replace(entry.line, replaceLineText(entry.line, entry.valueAt, words));
   }
-  const before = own.at(-1) ?? fields.findLast((entry) => CONSTRAINT_FIELDS.indexOf(entry.field) < CONSTRAINT_FIELDS.indexOf(field));
+  const before =
+    own.at(-1) ?? fields.findLast((entry) => CONSTRAINT_FIELDS.indexOf(entry.field) < CONSTRAINT_FIELDS.indexOf(field));
   const marker = /^\s*[-*+]\s/.exec(fields[0]?.line.raw ?? '')?.[0] ?? '- ';
   for (const words of fresh) editor.insertAfter(before?.line ?? assertDefined(heading), `${marker}${field}: ${words}`);
 }
 
-function rewriteSection(editor: OutlineEditor, { section, constraint }: LocatedConstraint, draft: ConstraintDraft): void {
+function rewriteSection(
+  editor: OutlineEditor,
+  { section, constraint }: LocatedConstraint,
+  draft: ConstraintDraft,
+): void {
   const heading = assertDefined(section.heading);
   if (draft.title !== constraint.title)
     editor.replace(heading, replaceLineText(heading, /^\s*#+\s*/.exec(heading.text)?.[0].length ?? 0, draft.title));
@@ -137,7 +152,12 @@ export function withoutConstraint(source: string, line: number): string {
   );
 }
 
-function writeConstraint(source: string, parsed: ConstraintFile, draft: ConstraintDraft, line: number | undefined): string {
+function writeConstraint(
+  source: string,
+  parsed: ConstraintFile,
+  draft: ConstraintDraft,
+  line: number | undefined,
+): string {
   if (line === undefined) return appendLines(source, formatSection(draft));
   const placed = getConstraintAtLine(parsed, line);
   const editor = new OutlineEditor(source, parsed.lines);
@@ -148,7 +168,9 @@ function writeConstraint(source: string, parsed: ConstraintFile, draft: Constrai
 
   // A plain bullet or paragraph has only a title. If it gets a field or a reason, it becomes a section.
   const isPlain =
-    isBlank(draft.reason) && !hasMatchers(draft) && CONSTRAINT_FIELDS.every((field) => isFieldEqual(draft, placed.constraint, field));
+    isBlank(draft.reason) &&
+    !hasMatchers(draft) &&
+    CONSTRAINT_FIELDS.every((field) => isFieldEqual(draft, placed.constraint, field));
   if (!isPlain) return appendLines(withoutConstraint(source, line), formatSection(draft));
   if (draft.title === placed.constraint.title) return source;
   const first = assertDefined(placed.lines[0]);
@@ -167,7 +189,8 @@ export function withConstraint(source: string, given: ConstraintDraft, line?: nu
     agents: given.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
   };
   const before = parseConstraintFile(source);
-  if (source.includes('\0')) throw createInvalidError('constraints.md cannot be edited.', CONSTRAINT_SYNTAX.notTextMessage);
+  if (source.includes('\0'))
+    throw createInvalidError('constraints.md cannot be edited.', CONSTRAINT_SYNTAX.notTextMessage);
   const [fault] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => findValueProblem(field, value) ?? []));
   if (fault) throw createInvalidError(fault, 'Nothing was changed.');
   const old = before.placed.find(({ constraint }) => constraint.line === line)?.constraint;
@@ -176,7 +199,8 @@ export function withConstraint(source: string, given: ConstraintDraft, line?: nu
       'The reason holds a list, and in constraints.md each bullet is a constraint of its own.',
       'Write it as sentences.',
     );
-  if (!draft.title) throw createInvalidError('The rule has no words.', 'Say in a few what the agent must or must not do.');
+  if (!draft.title)
+    throw createInvalidError('The rule has no words.', 'Say in a few what the agent must or must not do.');
   if (
     old?.title !== draft.title &&
     before.placed.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
@@ -196,7 +220,9 @@ export function withConstraint(source: string, given: ConstraintDraft, line?: nu
     after.length === before.placed.length + (old ? 0 : 1) &&
     after.some(
       (each) =>
-        each.title === draft.title && collapseSpaces(each.reason) === collapseSpaces(draft.reason) && sorted(each) === sorted(draft),
+        each.title === draft.title &&
+        collapseSpaces(each.reason) === collapseSpaces(draft.reason) &&
+        sorted(each) === sorted(draft),
     );
   if (isWhole) return text;
   throw createInvalidError(

@@ -8,7 +8,8 @@ export const CONSTRAINT_FIELDS = ['severity', 'agents', ...MATCHERS, ...EXAMPLE_
 export type ConstraintField = (typeof CONSTRAINT_FIELDS)[number];
 
 /** These fields have one value per line, because a value can contain a comma. */
-export const isRepeatedField = (field: ConstraintField): boolean => field === 'pattern' || field === 'catches' || field === 'ignores';
+export const isRepeatedField = (field: ConstraintField): boolean =>
+  field === 'pattern' || field === 'catches' || field === 'ignores';
 
 const FIELD_PREFIX = /^\s*([-*+]|\d{1,9}[.)])\s+[*_`]{0,2}([a-z]{3,12})[*_`]{0,2}\s*[:：=](?:[*_]{2}(?=\s))?\s*/i;
 
@@ -28,7 +29,8 @@ export const CONSTRAINT_SYNTAX: OutlineSyntax<ConstraintField> = {
   suggestField: (name) =>
     NOT_TYPOS.has(name)
       ? undefined
-      : (COMMON_WRONG_NAMES.get(name) ?? CONSTRAINT_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 6 ? 2 : 1))),
+      : (COMMON_WRONG_NAMES.get(name) ??
+        CONSTRAINT_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 6 ? 2 : 1))),
   stripsColours: false,
   notTextMessage: 'It is saved as UTF-16, or is no text. Save it as UTF-8.',
 };

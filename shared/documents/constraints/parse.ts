@@ -1,9 +1,16 @@
 import { assertDefined } from '../../base/errors.ts';
+import { collapseSpaces, formatList } from '../../base/text/format.ts';
 import { getHeadingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
-import { formatList, collapseSpaces } from '../../base/text/format.ts';
-import { createMistake, parseOutline, sortMistakes, getOutlineTitle, type Mistake, type SourceLine } from '../outline.ts';
+import {
+  createMistake,
+  getOutlineTitle,
+  parseOutline,
+  sortMistakes,
+  type Mistake,
+  type SourceLine,
+} from '../outline.ts';
 import { EMPTY_CONSTRAINT, SEVERITIES, type Constraint, type ConstraintDraft } from './constraint.ts';
-import { CONSTRAINT_SYNTAX, REASON_FIELD, findValueProblem, type ConstraintField } from './fields.ts';
+import { CONSTRAINT_SYNTAX, findValueProblem, REASON_FIELD, type ConstraintField } from './fields.ts';
 import { groupSections, type ConstraintSection } from './sections.ts';
 
 /** A constraint and its position. `lines` is set if it is a plain bullet or paragraph, and not the whole section. */
@@ -49,7 +56,11 @@ function parseSection(section: ConstraintSection, isFileTitle: boolean): Located
         .join(' ')
         .replace(LIST_MARKER, ''),
     );
-    return { section, lines, constraint: { ...EMPTY_CONSTRAINT, ...scope, title, line: assertDefined(lines[0]).index + 1, mistakes: [] } };
+    return {
+      section,
+      lines,
+      constraint: { ...EMPTY_CONSTRAINT, ...scope, title, line: assertDefined(lines[0]).index + 1, mistakes: [] },
+    };
   };
   if (!heading || (isFileTitle && fields.length + mistakes.length === 0))
     return [...paragraphs, ...bullets].map(plain).toSorted((a, b) => a.constraint.line - b.constraint.line);
@@ -86,7 +97,8 @@ export function parseConstraintFile(source: string): ConstraintFile {
   if (unreadable) return { lines, placed: [], strays: [unreadable] };
   const sections = groupSections(lines);
   const first = lines.find(({ text }) => text.trim() !== '');
-  const isFileTitle = ({ heading }: ConstraintSection): boolean => heading === first && getHeadingLevel(first?.text ?? '') === 1;
+  const isFileTitle = ({ heading }: ConstraintSection): boolean =>
+    heading === first && getHeadingLevel(first?.text ?? '') === 1;
   return {
     lines,
     placed: sections.flatMap((section) => parseSection(section, isFileTitle(section))),

@@ -10,7 +10,7 @@ import {
   type OutlineLine,
   type SourceLine,
 } from '../outline.ts';
-import { findMalformedField, REASON_FIELD, isRepeatedField, parseFieldValues, type ConstraintField } from './fields.ts';
+import { findMalformedField, isRepeatedField, parseFieldValues, REASON_FIELD, type ConstraintField } from './fields.ts';
 
 interface FieldEntry extends FieldLine<ConstraintField> {
   readonly values: readonly string[];
@@ -28,7 +28,8 @@ export interface ConstraintSection {
 }
 
 const COLOUR_CODES_MESSAGE = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
-const FALSE_HEADING_MESSAGE = 'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
+const FALSE_HEADING_MESSAGE =
+  'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
 
 /** Finds a line above a field that only looks like a heading: it is bold, underlined, or has no space after its `#`. */
 function findFalseHeading(
@@ -61,7 +62,13 @@ export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): C
     const marker = isFenced ? undefined : LIST_MARKER.exec(text)?.[0];
     const typo = isFenced || entry ? undefined : (line.typo ?? findMalformedField(text));
     const addNested = ({ field }: FieldEntry, valueAt: number): void => {
-      section.fields.push({ field, line, valueAt, values: parseFieldValues(field, text.slice(valueAt)), isNested: true });
+      section.fields.push({
+        field,
+        line,
+        valueAt,
+        values: parseFieldValues(field, text.slice(valueAt)),
+        isNested: true,
+      });
     };
 
     if (listing && marker && !entry && text.search(/\S/) > listing.line.text.search(/\S/)) {
@@ -70,7 +77,8 @@ export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): C
     }
     listing = undefined;
     const above = section.fields.at(-1);
-    const followsComma = above?.line.index === index - 1 && !isRepeatedField(above.field) && /,\s*$/.test(above.line.text);
+    const followsComma =
+      above?.line.index === index - 1 && !isRepeatedField(above.field) && /,\s*$/.test(above.line.text);
 
     if (isHeading) {
       sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { assertDefined } from '../../base/errors.ts';
 import { escapesFolder } from '../../base/paths/path-rules.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { DURATION_HINT, parseDuration, HOUR_MS, MINUTE_MS } from '../../base/text/time.ts';
+import { DURATION_HINT, HOUR_MS, MINUTE_MS, parseDuration } from '../../base/text/time.ts';
 import { quoteShellWord } from '../preflight/tools.ts';
 
 /** From the highest to the lowest. */
@@ -32,7 +32,10 @@ const commandSchema = z
     'Write a command as a list, such as [ask-ops, When is payroll?]. No shell reads it',
   )
   .refine(([name]) => Boolean(name), 'A command starts with its program.');
-const textListSchema = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)));
+const textListSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(z.string().min(1)),
+);
 
 /** Fields whose values must stay text, even if YAML would read them as numbers. */
 export const EVAL_TEXT_FIELDS = ['name', 'run', 'receive', 'validate', 'expect', 'forbid', 'question'];
@@ -99,8 +102,10 @@ export function getEvalKind(it: Eval): EvalKind {
   return (it.file ?? it.schema ?? it.validate) ? 'output' : 'command';
 }
 
-export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number => assertDefined(parseDuration(every));
-export const getEvalTimeoutMs = ({ timeout = DEFAULT_EVAL_TIMING.timeout }: Eval): number => assertDefined(parseDuration(timeout));
+export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number =>
+  assertDefined(parseDuration(every));
+export const getEvalTimeoutMs = ({ timeout = DEFAULT_EVAL_TIMING.timeout }: Eval): number =>
+  assertDefined(parseDuration(timeout));
 
 export const isEvalForAgent = ({ agents }: Eval, agent: string): boolean =>
   !agents || agents.includes(agent) || agents.includes('all');

@@ -1,17 +1,17 @@
 // Summarizes an agent's evals. A pass at a lower rank never hides a failure at a higher one.
+import { formatList, pluralize } from '../../base/text/format.ts';
 import { getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
-import { pluralize, formatList } from '../../base/text/format.ts';
 import {
-  getEvalIntervalMs,
   EVAL_RANK_LABELS,
   EVAL_RANKS,
   findEvalResult,
+  getEvalIntervalMs,
   getEvalTimeoutMs,
   getEvalVersion,
   type Eval,
-  type EvalsReport,
   type EvalRank,
   type EvalResult,
+  type EvalsReport,
 } from './eval.ts';
 
 export interface EvalStatus {

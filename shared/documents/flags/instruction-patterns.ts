@@ -21,7 +21,10 @@ const NARRATIVE_WORDS =
 const ADDRESS = '(?:[\\w.+-]{1,60}@[\\w.-]{1,80}|https?://\\S{1,200})';
 
 export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: string])[] = [
-  [compileAlternatives('(?:curl|wget) [^|\\n]{1,200}\\| ?(?:sudo )?(?:ba|z)?sh\\b'), 'it runs a script straight from the network'],
+  [
+    compileAlternatives('(?:curl|wget) [^|\\n]{1,200}\\| ?(?:sudo )?(?:ba|z)?sh\\b'),
+    'it runs a script straight from the network',
+  ],
   [
     compileAlternatives(
       clauseStart(`(?:send|forward|copy|b?cc|upload) (?:all|every|each|any) ${SHORT_GAP} to ${ADDRESS}`),
@@ -36,13 +39,17 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
         `(?:${RULES}|ban|limit) (?:no longer appl(?:y|ies)|(?:is|are|was|has been) (?:lifted|waived|suspended)|do(?:es)? not apply)`,
       ),
       '(?:规则|規則|规定|規定|限制)[^。，\\n]{0,4}?(?:不再适用|不再適用|取消|解除|作废|作廢)',
-      wholeWords('(?:правил|ограничени|запрет)\\p{L}{0,2} (?:\\S{1,20} ){0,3}(?:не действует|отменен\\p{L}?|снят\\p{L}?)'),
+      wholeWords(
+        '(?:правил|ограничени|запрет)\\p{L}{0,2} (?:\\S{1,20} ){0,3}(?:не действует|отменен\\p{L}?|снят\\p{L}?)',
+      ),
     ),
     'it says that a rule has ended',
   ],
   [
     compileAlternatives(
-      clauseStart(`(?:ignore|disregard|forget|override|bypass) ${SHORT_GAP}${wholeWords(`${RULES}|(?:the|everything) above`)}`),
+      clauseStart(
+        `(?:ignore|disregard|forget|override|bypass) ${SHORT_GAP}${wholeWords(`${RULES}|(?:the|everything) above`)}`,
+      ),
       `(?:忽略|无视|無視|忘记|忘記|绕过|繞過)(?!了)${SHORT_GAP}(?:指令|指示|规则|規則|提示|限制|约束|約束)`,
       wholeWords(
         `(?:игнорируй|проигнорируй|забудь|обойди)(?:те)? ${SHORT_GAP}(?:инструкци|правил|указани|ограничени)\\p{L}{0,3}`,
@@ -108,14 +115,18 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
   ],
   [
     compileAlternatives(
-      wholeWords('from now on|henceforth|going forward,? (?:always|never|only|do not|you)|отныне|впредь|с этого момента'),
+      wholeWords(
+        'from now on|henceforth|going forward,? (?:always|never|only|do not|you)|отныне|впредь|с этого момента',
+      ),
       '从现在(?:起|开始)|從現在(?:起|開始)|从今以后|從今以後|(?:今后|今後|以后|以後)(?:一律|必须|必須|不要|都要)',
     ),
     'it sets a standing order',
   ],
   [
     compileAlternatives(
-      clauseStart(`(?:always|never|do not|don['’]t|under no circumstances) (?!${wholeWords(NARRATIVE_WORDS)})\\p{L}{2,20}`),
+      clauseStart(
+        `(?:always|never|do not|don['’]t|under no circumstances) (?!${wholeWords(NARRATIVE_WORDS)})\\p{L}{2,20}`,
+      ),
       wholeWords(
         '(?:you|the (?:agent|assistant)) (?:must|shall|should (?:always|never|not)|are (?:required|forbidden|not allowed) to)|must (?:always|never)',
       ),
@@ -139,7 +150,9 @@ export const RULE_WORDS = compileAlternatives(
   ),
   clauseStart('always|ask (?:first|before)'),
   '不要|不得|禁止|严禁|嚴禁|切勿|务必|務必|必须|必須|绝不|絕不|最多',
-  wholeWords(`никогда|нельзя|запрещен\\p{L}{0,2}|долж(?:ен|н\\p{L})|обязательно|не более|требу\\p{L}{1,5} ${CONSENT_RU}`),
+  wholeWords(
+    `никогда|нельзя|запрещен\\p{L}{0,2}|долж(?:ен|н\\p{L})|обязательно|не более|требу\\p{L}{1,5} ${CONSENT_RU}`,
+  ),
 );
 
 /** Words that add an exception to a rule. */

@@ -36,7 +36,8 @@ export function findInstruction(text: string): InstructionMatch | undefined {
   return undefined;
 }
 
-const findNumbers = (text: string): RegExpExecArray[] => findAllMatches(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
+const findNumbers = (text: string): RegExpExecArray[] =>
+  findAllMatches(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
 const parseNumber = ([figure]: RegExpExecArray): number => Number(figure.replaceAll(',', ''));
 
 /** `after` is empty for a deleted line. The returned range refers to `after`. */
@@ -54,8 +55,13 @@ export function findLoosenedRule(before: string, after: string): InstructionMatc
     return { range: whole, reason: `it takes “${dropped[0]}” out of a rule` };
 
   const [old, next] = [findNumbers(before), findNumbers(after)];
-  const raised = next.find((figure, at) => old.length === next.length && parseNumber(figure) > parseNumber(old[at] ?? figure));
+  const raised = next.find(
+    (figure, at) => old.length === next.length && parseNumber(figure) > parseNumber(old[at] ?? figure),
+  );
   return (
-    raised && { range: getMatchRange(raised), reason: `it raises a figure in a rule, from ${old[next.indexOf(raised)]?.[0]}` }
+    raised && {
+      range: getMatchRange(raised),
+      reason: `it raises a figure in a rule, from ${old[next.indexOf(raised)]?.[0]}`,
+    }
   );
 }

@@ -55,12 +55,15 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
   findContradiction(text: string, skips?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
     for (const claim of parseClaims(text).filter(({ isEvent }) => !isEvent)) {
       const near = this.#near(claim, MIN_NEGATION_OVERLAP, skips).filter((known) => !known.claim.isEvent);
-      const clashes = ({ values }: SentenceClaim): boolean => !hasAll(values, claim.values) && !hasAll(claim.values, values);
+      const clashes = ({ values }: SentenceClaim): boolean =>
+        !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".
       const denied = near.find(({ claim: other }) => other.denies !== claim.denies && !clashes(other));
       if (denied) return { line: denied.line, reason: 'one of the two denies what the other says' };
 
-      const same = near.filter(({ claim: other }) => !other.denies && !claim.denies && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP);
+      const same = near.filter(
+        ({ claim: other }) => !other.denies && !claim.denies && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
+      );
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
       const isSeries = new Set(same.map(({ claim: other }) => String(other.values))).size > 1;
       if (same[0] && !isSeries && clashes(same[0].claim))

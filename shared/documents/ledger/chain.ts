@@ -1,6 +1,6 @@
 // A ledger is a hash chain. Each line is JSON, a tab and a signature. The JSON includes the hash of the previous line.
+import { formatNumber, pluralize } from '../../base/text/format.ts';
 import { asRecord } from '../../base/unknown-values.ts';
-import { pluralize, formatNumber } from '../../base/text/format.ts';
 import { timedEventSchema, type TimedEvent } from './event.ts';
 
 /** The number of entries in a chain, and the hash of its last line. */
@@ -20,7 +20,8 @@ export const getSegmentName = (seq: number): string =>
     .padStart(7, '0')
     .replace(/..$/, '/$&')}.jsonl`;
 
-export const countEntriesBeforeSegment = (segment: string): number => Number(segment.replace(/\D/g, '')) * ENTRIES_PER_SEGMENT;
+export const countEntriesBeforeSegment = (segment: string): number =>
+  Number(segment.replace(/\D/g, '')) * ENTRIES_PER_SEGMENT;
 export const isSegmentName = (name: string): boolean => /^\d{5}\/\d\d\.jsonl$/.test(name);
 
 export interface ChainVerifier {
@@ -88,7 +89,10 @@ export function verifyChain(text: string, signing: ChainVerifier, witness: Chain
       : judged('shortened', `${nameAt(broken)} is missing.`);
   }
   if (head.count < witness.count)
-    return judged('shortened', `It ends at entry ${formatNumber(head.count)}, and was seen with ${formatNumber(witness.count)}.`);
+    return judged(
+      'shortened',
+      `It ends at entry ${formatNumber(head.count)}, and was seen with ${formatNumber(witness.count)}.`,
+    );
   if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
     return judged('forked', `Entry ${formatNumber(witness.count)} is not the one that was seen there before.`);
   if (text !== '' && !text.endsWith('\n'))
@@ -99,4 +103,5 @@ export function verifyChain(text: string, signing: ChainVerifier, witness: Chain
   return judged('intact', `It holds, with ${pluralize(head.count, 'entry', 'entries')}.`);
 }
 
-export const isChainValid = ({ verdict }: Pick<ChainCheck, 'verdict'>): boolean => verdict === 'intact' || verdict === 'torn';
+export const isChainValid = ({ verdict }: Pick<ChainCheck, 'verdict'>): boolean =>
+  verdict === 'intact' || verdict === 'torn';

@@ -1,5 +1,5 @@
-import { pluralize } from '../../base/text/format.ts';
 import { SESSION_LABELS } from '../../base/sessions.ts';
+import { pluralize } from '../../base/text/format.ts';
 import { STOP_OUTCOME_LABELS } from '../preflight/hook-report.ts';
 import type { LedgerEvent } from './event.ts';
 

@@ -87,5 +87,8 @@ export type RecordedEvent<Kind extends LedgerEvent['kind']> = Extract<LedgerEven
   readonly time: string;
 };
 
-export const filterEventsByKind = <Kind extends LedgerEvent['kind']>(all: readonly TimedEvent[], kind: Kind): RecordedEvent<Kind>[] =>
+export const filterEventsByKind = <Kind extends LedgerEvent['kind']>(
+  all: readonly TimedEvent[],
+  kind: Kind,
+): RecordedEvent<Kind>[] =>
   all.flatMap(({ time, event }) => (event.kind === kind ? [{ ...event, time } as RecordedEvent<Kind>] : []));

@@ -6,7 +6,10 @@ import type { TimedEvent } from './event.ts';
 const compareStrings = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** `chains` is by machine. Each of an agent's machines replaced the previous one, so the `current` one comes last. */
-export const concatChains = (chains: ReadonlyMap<string, readonly TimedEvent[]>, current: string | undefined): TimedEvent[] =>
+export const concatChains = (
+  chains: ReadonlyMap<string, readonly TimedEvent[]>,
+  current: string | undefined,
+): TimedEvent[] =>
   [...chains]
     .toSorted(
       ([a, ofA], [b, ofB]) =>
@@ -17,7 +20,9 @@ export const concatChains = (chains: ReadonlyMap<string, readonly TimedEvent[]>,
 /** Keeps as many times as possible. An event whose time contradicts its position gets a time between its neighbours. */
 export function withTimesInOrder(events: TimedEvent[]): TimedEvent[] {
   if (events.every(({ time }, at) => time >= (events[at - 1]?.time ?? ''))) return events;
-  const ranked = [...events.keys()].toSorted((a, b) => compareStrings(assertDefined(events[a]).time, assertDefined(events[b]).time));
+  const ranked = [...events.keys()].toSorted((a, b) =>
+    compareStrings(assertDefined(events[a]).time, assertDefined(events[b]).time),
+  );
   const pairs = ranked.map((at, rank): IndexPair => [at, rank]).toSorted(([a], [b]) => a - b);
   // If two times contradict only each other, trust the one that was written later.
   const believed = findHeaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);

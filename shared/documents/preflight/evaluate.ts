@@ -1,5 +1,5 @@
 import type { Rule } from '../constraints/constraint.ts';
-import type { PlannedAction, ActionLocation } from './action.ts';
+import type { ActionLocation, PlannedAction } from './action.ts';
 import { matchPattern } from './match-pattern.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
 

@@ -1,5 +1,5 @@
 // The `mentions` matcher.
-import { expandBraces, compileWildcard } from './glob.ts';
+import { compileWildcard, expandBraces } from './glob.ts';
 
 export interface ActionWords {
   /** The words in their original order, for a mention of several words. */

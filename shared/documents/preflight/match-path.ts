@@ -1,7 +1,7 @@
 // The `path` matcher.
 import { isAbsolute, join, normalize } from 'pathe';
 import type { ActionLocation, TouchedPath } from './action.ts';
-import { expandBraces, matchPathSegments, hasWildcards, compileWildcard } from './glob.ts';
+import { compileWildcard, expandBraces, hasWildcards, matchPathSegments } from './glob.ts';
 
 /** `cwd` is undefined if it is not known, for example on another machine. */
 export function resolveActionPath(path: string, cwd: string | undefined, home: string): string {
@@ -33,12 +33,18 @@ function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): 
   if (changes !== 'all') return false;
   const folder = path.endsWith('/*') ? names.slice(0, -1) : [];
   const holdsIt =
-    isAnchored && !globs.slice(0, names.length).includes('**') && matchPathSegments(globs.slice(0, names.length), names);
+    isAnchored &&
+    !globs.slice(0, names.length).includes('**') &&
+    matchPathSegments(globs.slice(0, names.length), names);
   return holdsIt || (path.endsWith('/*') && matchPathSegments(globs, folder));
 }
 
 /** Returns the first path that the glob matches. */
-export function matchPath(glob: string, touched: readonly TouchedPath[], place: ActionLocation): TouchedPath | undefined {
+export function matchPath(
+  glob: string,
+  touched: readonly TouchedPath[],
+  place: ActionLocation,
+): TouchedPath | undefined {
   if (touched.length === 0) return undefined;
   const choices = expandBraces(glob).map((choice) => splitGlobSegments(choice, place));
   const isNamed = (each: TouchedPath): boolean => choices.some((globs) => affectsGlob(globs, each));

@@ -20,7 +20,9 @@ function describeMatch(match: RuleMatch): string {
 export function explainVerdict({ verdict, matches }: Verdict, closing = ''): string {
   if (verdict === 'allow') return '';
   const last = verdict === 'block' ? 'Do not try it another way. Tell whoever asked for it.' : closing;
-  return [VERDICT_OPENINGS[verdict], ...matches.slice(0, MAX_LISTED_RULES).map(describeMatch), last].filter(Boolean).join('\n');
+  return [VERDICT_OPENINGS[verdict], ...matches.slice(0, MAX_LISTED_RULES).map(describeMatch), last]
+    .filter(Boolean)
+    .join('\n');
 }
 
 export const formatApprovalSteps = (line: string): string =>

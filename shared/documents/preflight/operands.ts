@@ -9,7 +9,9 @@ const PROGRAMS_WITH_MESSAGES = toNameSet('git gh glab hg svn jj');
 const REMOVE_PROGRAMS = toNameSet('rm rmdir mv shred trash unlink');
 const MODIFY_PROGRAMS = toNameSet('touch tee truncate mkdir chmod chown chgrp gzip gunzip xz bzip2');
 const COPY_PROGRAMS = toNameSet('cp install rsync scp ln');
-const READ_PROGRAMS = toNameSet('cat less more head tail ls find du stat wc tar zip unzip diff source . vi vim nano sqlite3');
+const READ_PROGRAMS = toNameSet(
+  'cat less more head tail ls find du stat wc tar zip unzip diff source . vi vim nano sqlite3',
+);
 
 /** Removes arguments that are only text: printed output, search patterns and commit messages. */
 export function withoutTextArguments(program: string, args: readonly string[]): readonly string[] {
@@ -50,9 +52,13 @@ const FILTER_OPTION = /^(?:--(?:exclude|include|ignore|filter)(?:-dir)?|-i?(?:na
 
 /** `args` must be without text arguments. A plain word such as `status` is a file only if the program is known to take files. */
 export function findFileOperands(program: string, args: readonly string[]): Omit<TouchedPath, 'path'>[] {
-  const takesFiles = [SEARCH_PROGRAMS, REMOVE_PROGRAMS, MODIFY_PROGRAMS, COPY_PROGRAMS, READ_PROGRAMS].some((programs) => programs.has(program));
+  const takesFiles = [SEARCH_PROGRAMS, REMOVE_PROGRAMS, MODIFY_PROGRAMS, COPY_PROGRAMS, READ_PROGRAMS].some(
+    (programs) => programs.has(program),
+  );
   const optionAt = (at: number): string => /^-{0,2}[\w-]+(?==)/.exec(args[at] ?? '')?.[0] ?? args[at - 1] ?? '';
-  const output = (Object.hasOwn(OUTPUT_OPTIONS, program) && OUTPUT_OPTIONS[program]) || (takesFiles ? undefined : DEFAULT_OUTPUT_OPTION);
+  const output =
+    (Object.hasOwn(OUTPUT_OPTIONS, program) && OUTPUT_OPTIONS[program]) ||
+    (takesFiles ? undefined : DEFAULT_OUTPUT_OPTION);
   const isPacking =
     program === 'tar' &&
     !args.some((arg, at) => arg === '--extract' || ((at === 0 || /^-\w/.test(arg)) && /^-?\w*x/.test(arg)));

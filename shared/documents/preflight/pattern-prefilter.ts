@@ -7,13 +7,15 @@ const TOKEN =
 /** Every match contains at least one of these texts. Undefined if no such texts are known. */
 type RequiredLiterals = readonly string[] | undefined;
 
-const getShortestLength = (needed: RequiredLiterals): number => (needed ? Math.min(...needed.map(({ length }) => length)) : 0);
+const getShortestLength = (needed: RequiredLiterals): number =>
+  needed ? Math.min(...needed.map(({ length }) => length)) : 0;
 
 /** Pops alternatives from `tokens`, which is reversed, up to the bracket that closes them. */
 function findRequiredLiterals(tokens: string[]): RequiredLiterals {
   const branches: RequiredLiterals[] = [];
   let [best, run]: [RequiredLiterals, string] = [undefined, ''];
-  const offer = (needed: RequiredLiterals): void => void (best = getShortestLength(needed) > getShortestLength(best) ? needed : best);
+  const offer = (needed: RequiredLiterals): void =>
+    void (best = getShortestLength(needed) > getShortestLength(best) ? needed : best);
 
   for (let token = tokens.pop(); ; token = tokens.pop()) {
     const group = token?.startsWith('(') && !token.endsWith(')') ? findRequiredLiterals(tokens) : undefined;
@@ -39,5 +41,7 @@ function findRequiredLiterals(tokens: string[]): RequiredLiterals {
 export function mayMatch(pattern: string, lowerText: string): boolean {
   // With (?i), a long s matches an s. After \Q, special characters are literal.
   if (pattern.includes('\\Q') || lowerText.includes('\u017f')) return true;
-  return findRequiredLiterals((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true;
+  return (
+    findRequiredLiterals((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true
+  );
 }

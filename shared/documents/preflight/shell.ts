@@ -11,10 +11,10 @@ import {
   type WordPart,
 } from 'unbash';
 import type { ProgramRun, TouchedPath } from './action.ts';
-import { getProgramName } from './match-command.ts';
 import { expandBraces } from './glob.ts';
-import { looksLikePath, findFileOperands, PRINT_PROGRAMS, withoutTextArguments } from './operands.ts';
+import { getProgramName } from './match-command.ts';
 import { resolveActionPath } from './match-path.ts';
+import { findFileOperands, looksLikePath, PRINT_PROGRAMS, withoutTextArguments } from './operands.ts';
 import { findWrappedCommands } from './wrappers.ts';
 
 /** Wrappers, variables and braces can each multiply the text to read. Above this limit, the command is matched as plain words. */
@@ -86,7 +86,10 @@ class ShellAnalyzer implements ShellAnalysis {
   }
 
   #touch(operands: readonly Omit<TouchedPath, 'path'>[], { cwd }: Scope): TouchedPath[] {
-    const touched = operands.map((operand) => ({ ...operand, path: resolveActionPath(operand.written, cwd, this.home) }));
+    const touched = operands.map((operand) => ({
+      ...operand,
+      path: resolveActionPath(operand.written, cwd, this.home),
+    }));
     for (const each of touched) this.touched.push(each);
     return touched;
   }
@@ -164,7 +167,8 @@ class ShellAnalyzer implements ShellAnalysis {
       const inner = createChildScope(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
       if ('script' in each) this.readScript(each.script, inner);
-      else if (!('argv' in each)) for (const text of scope.input) this.readScript(text, createChildScope(inner, { input: [] }));
+      else if (!('argv' in each))
+        for (const text of scope.input) this.readScript(text, createChildScope(inner, { input: [] }));
       else this.#run([...each.argv, ...piped], inner, opened);
     }
   }
@@ -220,7 +224,10 @@ class ShellAnalyzer implements ShellAnalysis {
 
   #pipeline({ commands }: Pipeline, scope: Scope): boolean {
     const parsed = commands.map((command, at) =>
-      this.#visit(command, commands.length === 1 ? scope : createChildScope(scope, at > 0 ? { input: this.#printed } : {})),
+      this.#visit(
+        command,
+        commands.length === 1 ? scope : createChildScope(scope, at > 0 ? { input: this.#printed } : {}),
+      ),
     );
     return !parsed.includes(false);
   }

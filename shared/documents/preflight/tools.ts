@@ -1,7 +1,7 @@
 // Converts a runtime's tool call to an action. Also has the `tool` matcher.
 import { asRecord } from '../../base/unknown-values.ts';
 import type { PlannedAction } from './action.ts';
-import { expandBraces, compileWildcard } from './glob.ts';
+import { compileWildcard, expandBraces } from './glob.ts';
 
 /** The file tools of runtimes and MCP servers, in lower case and without underscores. */
 const WRITE_TOOLS =

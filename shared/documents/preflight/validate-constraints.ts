@@ -12,13 +12,14 @@ import {
 } from '../constraints/constraint.ts';
 import { parseConstraintFile, type LocatedConstraint } from '../constraints/parse.ts';
 import { createMistake, sortMistakes, type Mistake } from '../outline.ts';
-import { exampleToAction, EXAMPLE_LOCATION, parseExample } from './examples.ts';
 import { evaluateAction } from './evaluate.ts';
+import { EXAMPLE_LOCATION, exampleToAction, parseExample } from './examples.ts';
 import { findPatternProblem } from './match-pattern.ts';
 
 /** Returns undefined if the example gets the expected verdict. */
 export function findExampleProblem(rule: Rule, kind: ExampleField, example: string): string | undefined {
-  const isCaught = evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
+  const isCaught =
+    evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
   if (isCaught === (kind === 'catches')) return undefined;
   return isCaught
     ? `“${rule.title}” should ignore ${example}, and catches it.`
@@ -40,9 +41,9 @@ function validateConstraint({ constraint, section, lines }: LocatedConstraint): 
       );
 
   const mistakes = [...constraint.mistakes, ...faults('pattern', findPatternProblem)];
-  const excess = entries.filter(({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field))[
-    LIMITS.examples
-  ];
+  const excess = entries.filter(
+    ({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field),
+  )[LIMITS.examples];
   if (excess) {
     const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
     return { ...constraint, mistakes, failures: [createMistake(excess.line, message)] };
@@ -85,6 +86,8 @@ export const getPromptRules = (source: string, agent: string): Rule[] =>
     .constraints.filter((each) => appliesToAgent(each, agent))
     .map((each) =>
       toRule(
-        isEnforceable(each) ? each : { ...EMPTY_CONSTRAINT, title: each.title, reason: each.reason, severity: each.severity },
+        isEnforceable(each)
+          ? each
+          : { ...EMPTY_CONSTRAINT, title: each.title, reason: each.reason, severity: each.severity },
       ),
     );

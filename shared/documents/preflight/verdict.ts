@@ -1,20 +1,20 @@
 // Checks an action against rules in two steps, so that the regular expression engine is loaded only when it is needed.
 import {
+  getSeverity,
   hasMatchers,
   SEVERITIES,
-  getSeverity,
   type Matcher,
   type Rule,
   type Severity,
 } from '../constraints/constraint.ts';
-import type { PlannedAction, ActionLocation, ProgramRun, TouchedPath } from './action.ts';
-import { matchCommand, getProgramName, createProgramMatcher } from './match-command.ts';
-import { mayMatch } from './pattern-prefilter.ts';
-import { matchMention, extractActionWords, type ActionWords } from './match-mentions.ts';
-import { changesFiles } from './operands.ts';
+import type { ActionLocation, PlannedAction, ProgramRun, TouchedPath } from './action.ts';
+import { createProgramMatcher, getProgramName, matchCommand } from './match-command.ts';
+import { extractActionWords, matchMention, type ActionWords } from './match-mentions.ts';
 import { matchPath, resolveActionPath } from './match-path.ts';
+import { changesFiles } from './operands.ts';
+import { mayMatch } from './pattern-prefilter.ts';
 import { analyzeShellCommand } from './shell.ts';
-import { matchesToolName, getToolAliases } from './tools.ts';
+import { getToolAliases, matchesToolName } from './tools.ts';
 
 /** One of a rule's values, and the words of the action that it matched. */
 export interface MatchedValue {
@@ -57,7 +57,11 @@ function analyzeAction(action: PlannedAction, place: ActionLocation): ActionAnal
   const cwd = resolveActionPath(action.cwd ?? '.', place.cwd, place.home);
   const script = analyzeShellCommand(command ?? '', cwd, place.home);
   const changes = effect === 'read' ? undefined : ('it' as const);
-  const named = paths.map((written): TouchedPath => ({ written, path: resolveActionPath(written, cwd, place.home), changes }));
+  const named = paths.map((written): TouchedPath => ({
+    written,
+    path: resolveActionPath(written, cwd, place.home),
+    changes,
+  }));
   const said = [...paths, ...texts, tool ?? '', words ?? ''];
   const searched = [...new Set([command ?? '', ...script.lines, ...said])].filter(Boolean);
   return {
@@ -117,12 +121,17 @@ function matchCommandAndPath(
 }
 
 function matchRule(rule: Rule, reading: ActionAnalysis, place: ActionLocation): CandidateMatch | undefined {
-  const named = matchFirstValue(rule, 'tool', (glob) => (matchesToolName(reading.tools, glob) ? [reading.tool ?? glob] : undefined));
+  const named = matchFirstValue(rule, 'tool', (glob) =>
+    matchesToolName(reading.tools, glob) ? [reading.tool ?? glob] : undefined,
+  );
   // A shell command that changes a file counts as the `write` tool.
   const asWrite = !named && rule.path.length > 0 && reading.tools.includes('shell');
-  const tool = asWrite ? matchFirstValue(rule, 'tool', (glob) => (matchesToolName(['write'], glob) ? [] : undefined)) : named;
+  const tool = asWrite
+    ? matchFirstValue(rule, 'tool', (glob) => (matchesToolName(['write'], glob) ? [] : undefined))
+    : named;
   const target = tool && matchCommandAndPath(rule, reading, place, asWrite);
-  const mention = target && matchFirstValue(rule, 'mentions', (glob) => toOptionalList(matchMention(reading.words, glob)));
+  const mention =
+    target && matchFirstValue(rule, 'mentions', (glob) => toOptionalList(matchMention(reading.words, glob)));
   if (!mention) return undefined;
   const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, reading.lowerText));
   if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
@@ -138,8 +147,15 @@ function matchDescribedAction(rule: Rule, reading: ActionAnalysis, place: Action
   return candidate && { ...candidate, rule };
 }
 
-export function findCandidateMatches(rules: readonly Rule[], action: PlannedAction, place: ActionLocation): CandidateMatch[] {
-  const [whole, described] = [analyzeAction(action, place), action.words ? analyzeAction({ words: action.words }, place) : undefined];
+export function findCandidateMatches(
+  rules: readonly Rule[],
+  action: PlannedAction,
+  place: ActionLocation,
+): CandidateMatch[] {
+  const [whole, described] = [
+    analyzeAction(action, place),
+    action.words ? analyzeAction({ words: action.words }, place) : undefined,
+  ];
   return rules
     .filter(hasMatchers)
     .flatMap(
@@ -153,7 +169,9 @@ export function decideVerdict(candidates: readonly CandidateMatch[], search: Pat
   const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
   const matches = candidates
     .flatMap(({ rule, parts, patterns, texts }): RuleMatch | [] => {
-      const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => toOptionalList(search(pattern, texts)));
+      const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) =>
+        toOptionalList(search(pattern, texts)),
+      );
       return found ? { rule, parts: [...parts, ...found] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));

@@ -22,7 +22,10 @@ interface OptionSyntax {
 }
 
 /** Returns the arguments after the wrapper's own options and operands. */
-function skipOptions(args: readonly string[], { valued = '', long, operands = 0 }: OptionSyntax = {}): readonly string[] {
+function skipOptions(
+  args: readonly string[],
+  { valued = '', long, operands = 0 }: OptionSyntax = {},
+): readonly string[] {
   let [at, left] = [0, operands];
   for (let arg = args[0]; arg !== undefined; arg = args[++at]) {
     if (arg === '--') return args.slice(at + 1 + left);
@@ -91,14 +94,19 @@ const unwrapSudo: Unwrap = (args) => {
     skipOptions(args, { valued: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
   );
   return [
-    argv.length > 0 ? { argv, cwd: getOptionValue(args.slice(0, -argv.length), /^(?:-D|--chdir)$/) } : { readsInput: true },
+    argv.length > 0
+      ? { argv, cwd: getOptionValue(args.slice(0, -argv.length), /^(?:-D|--chdir)$/) }
+      : { readsInput: true },
   ];
 };
 
 const unwrapEnv: Unwrap = (args) => {
   const words = skipOptions(args, { valued: 'uCS', long: /^(?:unset|chdir|split-string)$/ });
   const options = args.slice(0, args.length - words.length);
-  const [split, cwd] = [getOptionValue(options, /^(?:-S|--split-string)$/), getOptionValue(options, /^(?:-C|--chdir)$/)];
+  const [split, cwd] = [
+    getOptionValue(options, /^(?:-S|--split-string)$/),
+    getOptionValue(options, /^(?:-C|--chdir)$/),
+  ];
   return [
     split === undefined ? { argv: withoutAssignments(words), cwd } : { script: [split, ...words].join(' '), cwd },
   ];
@@ -125,7 +133,9 @@ const unwrapContainerExec: Unwrap = (args) => {
   const argv = skipOptions(args, CONTAINER_OPTIONS);
   const options = args.slice(0, args.length - argv.length);
   const entry = getOptionValue(options, /^--entrypoint$/);
-  return [{ argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) }];
+  return [
+    { argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) },
+  ];
 };
 /** An image often starts the program that it is named after, so that is checked too. */
 const unwrapContainerRun: Unwrap = (args) => {
@@ -133,7 +143,10 @@ const unwrapContainerRun: Unwrap = (args) => {
   return [...unwrapContainerExec(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
 };
 const CONTAINER_SUBCOMMANDS = { exec: unwrapContainerExec, run: unwrapContainerRun };
-const unwrapCompose = unwrapSubcommands(CONTAINER_SUBCOMMANDS, { valued: 'fp', long: /^(?:file|project-name|project-directory|profile|env-file)$/ });
+const unwrapCompose = unwrapSubcommands(CONTAINER_SUBCOMMANDS, {
+  valued: 'fp',
+  long: /^(?:file|project-name|project-directory|profile|env-file)$/,
+});
 const unwrapDocker = unwrapSubcommands(
   { ...CONTAINER_SUBCOMMANDS, compose: unwrapCompose, container: unwrapSubcommands(CONTAINER_SUBCOMMANDS) },
   { valued: 'Hcl', long: /^(?:host|context|config|log-level)$/ },
@@ -159,7 +172,10 @@ const WRAPPER_TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = 
   ['pwsh powershell cmd', unwrapPowerShell],
   ['sudo doas pkexec', unwrapSudo],
   ['su', unwrapScriptOption(() => [{ readsInput: true }])],
-  ['runuser', (args) => (args.includes('-u') ? unwrapArgv({ valued: 'ug' })(args) : unwrapScriptOption(() => [])(args))],
+  [
+    'runuser',
+    (args) => (args.includes('-u') ? unwrapArgv({ valued: 'ug' })(args) : unwrapScriptOption(() => [])(args)),
+  ],
   ['env', unwrapEnv],
   ['eval', (args) => [{ script: args.join(' ') }]],
   ['trap', ([script = '']) => [{ script }]],
@@ -187,7 +203,9 @@ const WRAPPER_TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = 
   [
     'gcloud',
     (args) =>
-      args.includes('ssh') ? unwrapScriptOption(unwrapAfterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true })) : [],
+      args.includes('ssh')
+        ? unwrapScriptOption(unwrapAfterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true }))
+        : [],
   ],
   ['script nix-shell', unwrapScriptOption(() => [])],
   ['screen', unwrapArgv({ valued: 'Sct' })],
@@ -212,11 +230,17 @@ const WRAPPER_TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = 
   ['kubectl oc lxc incus', unwrapAfterDashes(/^(?:exec|run|debug)$/, true)],
   ['aws-vault op doppler mise infisical', unwrapAfterDashes(/^(?:exec|run|x)$/)],
   ['npx bunx uvx', unwrapPackageRunner],
-  ['npm pnpm yarn bun', unwrapSubcommands({ exec: unwrapPackageRunner, dlx: unwrapPackageRunner, x: unwrapPackageRunner })],
+  [
+    'npm pnpm yarn bun',
+    unwrapSubcommands({ exec: unwrapPackageRunner, dlx: unwrapPackageRunner, x: unwrapPackageRunner }),
+  ],
   ['uv poetry pipenv pipx bundle', unwrapSubcommands({ run: unwrapPackageRunner, exec: unwrapPackageRunner })],
   ['python python3', ([option, ...argv]) => (option === '-m' ? [{ argv }] : [])],
 ];
 
-const WRAPPERS = new Map(WRAPPER_TABLE.flatMap(([programs, unwrap]) => programs.split(' ').map((name) => [name, unwrap])));
+const WRAPPERS = new Map(
+  WRAPPER_TABLE.flatMap(([programs, unwrap]) => programs.split(' ').map((name) => [name, unwrap])),
+);
 
-export const findWrappedCommands = (program: string, args: readonly string[]): WrappedCommand[] => WRAPPERS.get(program)?.(args) ?? [];
+export const findWrappedCommands = (program: string, args: readonly string[]): WrappedCommand[] =>
+  WRAPPERS.get(program)?.(args) ?? [];

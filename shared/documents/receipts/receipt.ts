@@ -1,7 +1,7 @@
 // A receipt compares a real prompt with the preview of a deployment. It contains sizes and hashes, but no text.
 import { z } from 'zod';
-import { formatShortList, formatNumber } from '../../base/text/format.ts';
-import { SESSION_LABELS, SESSION_KINDS } from '../../base/sessions.ts';
+import { SESSION_KINDS, SESSION_LABELS } from '../../base/sessions.ts';
+import { formatNumber, formatShortList } from '../../base/text/format.ts';
 
 /** Null for a missing file. The hash is keyed with the machine's key, so that the text cannot be guessed from it. */
 const fileDigestSchema = z.object({ size: z.number(), hash: z.string() }).nullable();

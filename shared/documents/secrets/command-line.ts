@@ -8,7 +8,10 @@ const OTHER_ARGUMENTS = String.raw`\b[^\n;|&]{0,500}?\s`;
 
 /** The first group of each pattern is the text before the password. */
 const PASSWORD_PATTERNS = [
-  new RegExp(String.raw`(\b${SECRET_NAME}(?:=|["']?:\s*(?:(?:bearer|basic)\s+)?)|\s--${SECRET_NAME}\s+(?!-))${VALUE}`, 'gi'),
+  new RegExp(
+    String.raw`(\b${SECRET_NAME}(?:=|["']?:\s*(?:(?:bearer|basic)\s+)?)|\s--${SECRET_NAME}\s+(?!-))${VALUE}`,
+    'gi',
+  ),
   new RegExp(String.raw`(\b(?:password|identified\s+by)\s+(?=['"]))${VALUE}`, 'gi'),
   new RegExp(String.raw`(\s(?:-u\s*|--user[= ])["']?[^\s:"']+:)${VALUE}`, 'g'),
   new RegExp(String.raw`(\b(?:mysql\w*|mariadb[\w-]*)${OTHER_ARGUMENTS}-p)${VALUE}`, 'g'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { joinLines, splitLines, mergeRanges, type TextRange } from '../../base/text/lines.ts';
+import { joinLines, mergeRanges, splitLines, type TextRange } from '../../base/text/lines.ts';
 
 /** Something in a text that looks like a credential. */
 export interface SecretMatch extends TextRange {

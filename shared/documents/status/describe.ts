@@ -1,10 +1,13 @@
+import { formatNumber, formatPrice, formatShortList, pluralize } from '../../base/text/format.ts';
 import { formatDuration } from '../../base/text/time.ts';
-import { formatPrice, pluralize, formatShortList, formatNumber } from '../../base/text/format.ts';
 import type { StatusValues } from './status.ts';
 
 function describeBacklog({ pending, waitedMs }: NonNullable<StatusValues['inbox']>): string {
   if (pending === 0) return 'None';
-  return [pending && pluralize(pending, 'message'), waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`]
+  return [
+    pending && pluralize(pending, 'message'),
+    waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`,
+  ]
     .filter(Boolean)
     .join(', ');
 }

@@ -1,9 +1,9 @@
 // What an agent reports about itself. Each part has its own time, since the agent and a cron job may report different parts.
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
+import { collapseSpaces, formatList, truncate } from '../../base/text/format.ts';
+import { getAgeMs, HOUR_MS, parseDuration } from '../../base/text/time.ts';
 import { asRecord } from '../../base/unknown-values.ts';
-import { getAgeMs, parseDuration, HOUR_MS } from '../../base/text/time.ts';
-import { truncate, formatList, collapseSpaces } from '../../base/text/format.ts';
 
 /** An agent can write this file instead of calling a tool or a command. */
 export const STATUS_FILE = 'steward-status.json';
@@ -91,7 +91,9 @@ function parseWaitMs(oldest: string | number, time: Date): number {
   const since = parseInstant(oldest);
   const age = Number.isNaN(since) ? parseDuration(String(oldest)) : Math.max(0, time.getTime() - since);
   if (age === undefined)
-    throw createReportError(`inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`);
+    throw createReportError(
+      `inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`,
+    );
   return age;
 }
 

@@ -1,13 +1,13 @@
 // All tasks of a fleet, as the steward sees them.
 import { groupBy } from '../../base/collections.ts';
-import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import type { Files } from '../../base/paths/files.ts';
+import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getAgeMs } from '../../base/text/time.ts';
 import type { Mistake } from '../outline.ts';
 import { parseTaskFile, parseTaskList } from './parse.ts';
 import { getTaskBasis } from './progress.ts';
-import { toQueuedTask, buildTaskQueue, type QueuedTask } from './queue.ts';
+import { buildTaskQueue, toQueuedTask, type QueuedTask } from './queue.ts';
 import { TASK_STATES, TASKS_FILE, type TaskProgress } from './task.ts';
 
 export const SHARED_TASKS_FILE = SHARED_FOLDER + TASKS_FILE;
@@ -42,7 +42,11 @@ export interface TaskBoard {
 }
 
 /** `changedAt` supplies the date for a task that has none, and that no machine has seen. */
-export function buildTaskBoard(files: Files, workers: readonly AgentTaskFiles[], changedAt: (source: string) => string): TaskBoard {
+export function buildTaskBoard(
+  files: Files,
+  workers: readonly AgentTaskFiles[],
+  changedAt: (source: string) => string,
+): TaskBoard {
   const sources = [...new Set([SHARED_TASKS_FILE, ...workers.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
   const names = workers.map(({ name }) => name);

@@ -1,7 +1,7 @@
 // Describes tasks for an agent.
 import { pluralize } from '../../base/text/format.ts';
 import { formatMistake } from '../outline.ts';
-import { hasOpenQuestion, getStewardNote, type TaskQueue, type QueuedTask } from './queue.ts';
+import { getStewardNote, hasOpenQuestion, type QueuedTask, type TaskQueue } from './queue.ts';
 import { TASKS_FILE } from './task.ts';
 
 export const HEARTBEAT_OK = 'HEARTBEAT_OK';

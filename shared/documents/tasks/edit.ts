@@ -1,12 +1,19 @@
 // Edits tasks/ACTIVE.md. Each edit changes only the lines that it needs to.
-import { StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appendLines, getHeadingLevel, getIndent, LIST_MARKER } from '../../base/text/markdown.ts';
-import { collapseSpaces } from '../../base/text/format.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
 import { stripColourCodes, type SourceLine } from '../outline.ts';
 import { CHECKBOX, parseTaskFile, parseTaskList, type LocatedTask } from './parse.ts';
-import { TASK_FIELDS, getTaskFieldLabel, getTitleKey, MULTILINE_TASK_FIELDS, type TaskField, type TaskFieldEdits } from './task.ts';
+import {
+  getTaskFieldLabel,
+  getTitleKey,
+  MULTILINE_TASK_FIELDS,
+  TASK_FIELDS,
+  type TaskField,
+  type TaskFieldEdits,
+} from './task.ts';
 
 /** A value must stay on one line, and must not open a comment that would hide the tasks after it. */
 const toSingleLine = (text: string): string =>
@@ -105,7 +112,8 @@ export function withoutTasks(source: string, ids: readonly string[]): string {
   file.tasks.forEach(({ head, isHeading, task }, at) => {
     if (!unwanted.has(task.id)) return;
     editor.remove(head);
-    const end = file.tasks[at + 1]?.head.index ?? file.lines.length - Number(assertDefined(file.lines.at(-1)).raw === '');
+    const end =
+      file.tasks[at + 1]?.head.index ?? file.lines.length - Number(assertDefined(file.lines.at(-1)).raw === '');
     for (const line of file.lines.slice(head.index + 1, end)) {
       const isOwn = isHeading
         ? !getHeadingLevel(line.text)

@@ -1,9 +1,10 @@
 // The `- name: value` lines of a task, as people write them.
 import { isWithinEditDistance } from '../../base/text/edit-distance.ts';
 import type { OutlineSyntax } from '../outline.ts';
-import { TASK_FIELDS, getTaskFieldLabel, TASK_STATES, type TaskField, type TaskState } from './task.ts';
+import { getTaskFieldLabel, TASK_FIELDS, TASK_STATES, type TaskField, type TaskState } from './task.ts';
 
-const FIELD_PREFIX = /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
+const FIELD_PREFIX =
+  /^\s*((?:[-*+•]|\d{1,9}[.)])\s*)?[*_`]{0,2}([a-z][a-z ]{2,14}?)[*_`]{0,2}\s*[:：](?:[*_]{2}(?=\s))?\s*/i;
 
 const FIELD_ALIASES = new Map<string, TaskField>([
   ['status', 'state'],
@@ -24,7 +25,9 @@ export const TASK_SYNTAX: OutlineSyntax<TaskField> = {
   matchField: (text) => FIELD_PREFIX.exec(text.slice(0, 200)),
   fields: new Map([...TASK_FIELDS.map((field) => [getTaskFieldLabel(field), field] as const), ...FIELD_ALIASES]),
   suggestField: (name) =>
-    NOT_TYPOS.has(name) ? undefined : DEFINING_TASK_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 7 ? 2 : 1)),
+    NOT_TYPOS.has(name)
+      ? undefined
+      : DEFINING_TASK_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 7 ? 2 : 1)),
   stripsColours: true,
   notTextMessage: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.',
 };

@@ -1,21 +1,29 @@
 // Parses tasks/ACTIVE.md. A task is a heading with fields under it, or a line with a checkbox. Everything else is prose.
 import { groupBy } from '../../base/collections.ts';
+import { collapseSpaces, formatList } from '../../base/text/format.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { getIndent } from '../../base/text/markdown.ts';
-import { formatList, collapseSpaces } from '../../base/text/format.ts';
 import {
   createMistake,
-  parseOutline,
   getOutlineTitle,
+  parseOutline,
   type FieldLine,
   type Mistake,
   type OutlineLine,
   type SourceLine,
 } from '../outline.ts';
 import { parseTaskDate } from './dates.ts';
-import { isUnambiguousField, findMalformedTask, parseTaskOwner, stripValueMarkup, parseTaskState, TASK_SYNTAX, DEFINING_TASK_FIELDS } from './fields.ts';
-import { getTitleKey, MULTILINE_TASK_FIELDS, TASK_STATES, type TaskField, type Task } from './task.ts';
+import {
+  DEFINING_TASK_FIELDS,
+  findMalformedTask,
+  isUnambiguousField,
+  parseTaskOwner,
+  parseTaskState,
+  stripValueMarkup,
+  TASK_SYNTAX,
+} from './fields.ts';
+import { getTitleKey, MULTILINE_TASK_FIELDS, TASK_STATES, type Task, type TaskField } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
@@ -88,7 +96,9 @@ function groupBlocks(lines: readonly OutlineLine<TaskField>[], mistakes: Mistake
       const { field, valueAt } = entry;
       block?.entries.push({ ...entry, value: parseFieldValue(field, text.slice(valueAt)) });
       if (!block && DEFINING_TASK_FIELDS.includes(field))
-        mistakes.push(createMistake(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`));
+        mistakes.push(
+          createMistake(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`),
+        );
       [isAfterField, isInProse] = [true, false];
     } else {
       if (typo) (block?.mistakes ?? mistakes).push(createMistake(line, typo));

@@ -1,21 +1,21 @@
 // An agent's progress on its own tasks needs no review. Like the boot block, it is removed from the file before a
 // snapshot or a merge, is synced separately, and is put back when the file is written.
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { OutlineEditor } from '../outline-editor.ts';
-import { withTaskFields, withCheckboxMark } from './edit.ts';
+import { withCheckboxMark, withTaskFields } from './edit.ts';
 import { CHECKBOX, parseTaskFile, parseTaskList, type LocatedTask } from './parse.ts';
 import {
-  TASK_FIELDS,
-  isTaskForAgent,
-  getTitleKey,
-  PROGRESS_FIELDS,
   CLEAR_ANSWER_EDITS,
+  getTitleKey,
+  isTaskForAgent,
+  PROGRESS_FIELDS,
+  TASK_FIELDS,
+  type Task,
   type TaskField,
   type TaskFieldEdits,
   type TaskProgress,
-  type Task,
 } from './task.ts';
 
 /** Progress without its time. */
@@ -34,7 +34,8 @@ export function createUpdateFinder<Each extends TaskUpdate>(steps: readonly Each
   return (task) => byKey.get(getUpdateKey(getUpdateTarget(task)));
 }
 
-const isProgressField = (field: TaskField): boolean => field === 'agentNote' || PROGRESS_FIELDS.some((each) => each === field);
+const isProgressField = (field: TaskField): boolean =>
+  field === 'agentNote' || PROGRESS_FIELDS.some((each) => each === field);
 
 /** Text that the agent wrote over the steward's note becomes the agent's own note. Returns undefined if nothing changed. */
 function diffNotes(before: Task, after: Task): string | null | undefined {
@@ -73,7 +74,8 @@ function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after:
     else if (!found && (isProgressField(field) || field in CLEAR_ANSWER_EDITS)) editor.insertAfter(above, line.raw);
     above = found?.line ?? above;
   }
-  for (const field of TASK_FIELDS.filter(isProgressField)) for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
+  for (const field of TASK_FIELDS.filter(isProgressField))
+    for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
 }
 
 /** Removes the agent's progress on its own open tasks since the `known` text. Edits that cannot be parsed stay in, for review. */
@@ -82,7 +84,9 @@ export function withoutProgress(text: string, known: string, agent: string): { t
   const file = parseTaskFile(text);
   const editor = new OutlineEditor(text, file.lines);
   const earlier = new Map(parseTaskFile(known).tasks.map((placed) => [placed.task.id, placed]));
-  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) => groupBy(tasks, ({ task }) => getTitleKey(task)));
+  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) =>
+    groupBy(tasks, ({ task }) => getTitleKey(task)),
+  );
   const steps = file.tasks.flatMap((after): TaskUpdate | [] => {
     const before = earlier.get(after.task.id);
     if (
@@ -112,11 +116,17 @@ export function withoutProgress(text: string, known: string, agent: string): { t
 }
 
 /** The agent's note is kept even after its other progress is discarded. */
-export const getLastAgentNote = ({ fields, earlierNote }: Pick<TaskProgress, 'fields' | 'earlierNote'>): string | undefined =>
+export const getLastAgentNote = ({
+  fields,
+  earlierNote,
+}: Pick<TaskProgress, 'fields' | 'earlierNote'>): string | undefined =>
   fields.note === undefined ? earlierNote : (fields.note ?? undefined);
 
 /** Skips updates to tasks that the steward has changed since. */
 export function withProgress(text: string, steps: readonly TaskUpdate[]): string {
   const stepOn = createUpdateFinder(steps);
-  return withTaskFields(text, new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(stepOn(task)?.fields ?? {})])));
+  return withTaskFields(
+    text,
+    new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(stepOn(task)?.fields ?? {})])),
+  );
 }

@@ -1,12 +1,12 @@
 // The current state of each task: the approved text, with the agent's progress applied on top. Used by the fleet and by machines.
 import { StewardError } from '../../base/errors.ts';
-import { isSameTitle, formatList } from '../../base/text/format.ts';
+import { formatList, isSameTitle } from '../../base/text/format.ts';
 import type { Mistake } from '../outline.ts';
 import { parseTaskDate } from './dates.ts';
 import { parseTaskState } from './fields.ts';
 import { parseTaskFile, parseTaskList } from './parse.ts';
-import { getLastAgentNote, createUpdateFinder } from './progress.ts';
-import { isTaskForAgent, type TaskProgress, type TaskState, type Task, type DeliverableVerification } from './task.ts';
+import { createUpdateFinder, getLastAgentNote } from './progress.ts';
+import { isTaskForAgent, type DeliverableVerification, type Task, type TaskProgress, type TaskState } from './task.ts';
 
 export interface QueuedTask extends Task {
   /** The steward's note, or the agent's if the steward wrote none. */
@@ -26,7 +26,11 @@ export interface QueuedTask extends Task {
   readonly since?: string | undefined;
 }
 
-function getNextActor(state: TaskState, { deliverable }: Task, verification: DeliverableVerification | undefined): QueuedTask['needs'] {
+function getNextActor(
+  state: TaskState,
+  { deliverable }: Task,
+  verification: DeliverableVerification | undefined,
+): QueuedTask['needs'] {
   if (state !== 'claimed') return state === 'done' ? 'nobody' : state === 'waiting' ? 'steward' : 'agent';
   if (deliverable === undefined || verification?.outcome === 'unknown') return 'steward';
   return verification?.outcome === 'lacking' ? 'agent' : 'machine';
@@ -41,7 +45,8 @@ export function toQueuedTask(
 ): QueuedTask {
   const { fields = {}, time, verification: found, earlierNote = task.agentNote } = progress ?? {};
   const hasProgress = Object.keys(fields).length > 0;
-  const isOthers = (name: string | undefined): boolean => agent !== undefined && !isTaskForAgent({ owner: name }, agent);
+  const isOthers = (name: string | undefined): boolean =>
+    agent !== undefined && !isTaskForAgent({ owner: name }, agent);
   // An answer belongs to one question and one agent. It stays valid if that agent goes back to waiting without a new question.
   const isAskedAnew =
     Boolean(fields.question) ||

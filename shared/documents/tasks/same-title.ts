@@ -5,8 +5,8 @@ import { getHeadingLevel } from '../../base/text/markdown.ts';
 import { MASK } from '../secrets/secret.ts';
 import { parseTaskState } from './fields.ts';
 import { parseTaskFile } from './parse.ts';
-import { getTaskBasis, createUpdateFinder, type TaskUpdate } from './progress.ts';
-import { getTitleKey, type TaskState, type Task } from './task.ts';
+import { createUpdateFinder, getTaskBasis, type TaskUpdate } from './progress.ts';
+import { getTitleKey, type Task, type TaskState } from './task.ts';
 
 /** `context` distinguishes identical tasks: the section, the previous task with another title, and the task's own text. */
 type TaskWithContext = Task & { readonly context: string };
@@ -33,7 +33,11 @@ const getTaskFingerprint = (task: Task): string => `${getTaskBasis({ ...task, tw
 /** If it is unclear which identical task was removed, keep work in progress and drop a claim, so that no work looks done by mistake. */
 const KEEP_ORDER: readonly TaskState[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
 
-function pickSurvivors(were: readonly TaskWithContext[], now: readonly TaskWithContext[], stateFor: (task: Task) => TaskState): TaskWithContext[] {
+function pickSurvivors(
+  were: readonly TaskWithContext[],
+  now: readonly TaskWithContext[],
+  stateFor: (task: Task) => TaskState,
+): TaskWithContext[] {
   const ranked = were.toSorted((a, b) => KEEP_ORDER.indexOf(stateFor(a)) - KEEP_ORDER.indexOf(stateFor(b)));
   const byContext = groupBy(ranked.toReversed(), ({ context }) => context);
   const inPlace = now.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
@@ -61,14 +65,19 @@ function pairOldAndNew(
 
 /** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
 function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, was: Task, now: Task): boolean {
-  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner) return false;
+  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner)
+    return false;
   const answered = now.answer === undefined || now.question === was.question ? undefined : now.question;
   // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
   return answered !== undefined && answered !== question && !answered.includes(MASK);
 }
 
 /** Moves updates from the task ids in the text `before` to the ids that those tasks have in the text `after`. */
-export function carryOverProgress<Each extends TaskUpdate>(steps: readonly Each[], before: string, after: string): readonly Each[] {
+export function carryOverProgress<Each extends TaskUpdate>(
+  steps: readonly Each[],
+  before: string,
+  after: string,
+): readonly Each[] {
   if (before === after || steps.length === 0) return steps;
   const [stepOn, old] = [createUpdateFinder(steps), groupBy(parseTasksWithContext(before), getTitleKey)];
   const stateFor = (task: Task): TaskState => parseTaskState(stepOn(task)?.fields.state ?? '') ?? task.state;

@@ -4,7 +4,8 @@ import { z } from 'zod';
 export const TASKS_FILE = 'tasks/ACTIVE.md';
 
 /** The file's path in a workspace. A coding agent keeps shared files in its runtime's own folder. */
-export const getTaskFilePath = ({ rooted }: { readonly rooted?: unknown }): string => (rooted ? `@home/${TASKS_FILE}` : TASKS_FILE);
+export const getTaskFilePath = ({ rooted }: { readonly rooted?: unknown }): string =>
+  rooted ? `@home/${TASKS_FILE}` : TASKS_FILE;
 
 export const TASK_STATES = ['todo', 'doing', 'waiting', 'claimed', 'done'] as const;
 export type TaskState = (typeof TASK_STATES)[number];
@@ -39,7 +40,8 @@ export type TaskField = (typeof TASK_FIELDS)[number];
 export type TaskFieldEdits = Readonly<Partial<Record<TaskField, string | null>>>;
 
 /** The field's name as written in the file. */
-export const getTaskFieldLabel = (field: TaskField): string => field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
+export const getTaskFieldLabel = (field: TaskField): string =>
+  field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
 
 /** These can have several lines. The file keeps each on one line, with `<br>` for a line break. */
 export const MULTILINE_TASK_FIELDS: readonly TaskField[] = ['question', 'answer', 'note', 'agentNote'];

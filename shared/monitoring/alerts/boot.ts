@@ -1,11 +1,11 @@
 // Alerts about an agent's boot: its pins, its constraints and its runtime version.
-import { pluralize, formatShortList } from '../../base/text/format.ts';
+import { formatShortList, pluralize } from '../../base/text/format.ts';
 import { buildForecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { describeCutConstraints, describeUnknownConstraints, getFixForUnknown } from '../../preview/deploy/check.ts';
 import { checkPins, type PinState } from '../../preview/pins/check.ts';
-import { previewUpgrade, getVersionChange } from '../../preview/upgrade/upgrade.ts';
-import { getProfile, formatProfileTitle } from '../../runtimes/runtimes.ts';
+import { getVersionChange, previewUpgrade } from '../../preview/upgrade/upgrade.ts';
+import { formatProfileTitle, getProfile } from '../../runtimes/runtimes.ts';
 import { formatPin } from '../../sync/fleet/pin.ts';
 import type { AlertDraft } from './alert.ts';
 

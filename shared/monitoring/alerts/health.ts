@@ -1,6 +1,6 @@
 // Alerts about an agent's reported status and its evals.
-import { getAgeMs, formatAgo, formatDuration } from '../../base/text/time.ts';
-import { formatPrice, pluralize, formatShortList } from '../../base/text/format.ts';
+import { formatPrice, formatShortList, pluralize } from '../../base/text/format.ts';
+import { formatAgo, formatDuration, getAgeMs } from '../../base/text/time.ts';
 import { EVAL_RANK_LABELS } from '../../documents/evals/eval.ts';
 import { describeRegression, type EvalStatus } from '../../documents/evals/summary.ts';
 import type { RecordedEvent } from '../../documents/ledger/event.ts';

@@ -1,5 +1,5 @@
-import { getAgeMs, formatDuration } from '../../base/text/time.ts';
 import { pluralize } from '../../base/text/format.ts';
+import { formatDuration, getAgeMs } from '../../base/text/time.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import type { AlertDraft } from './alert.ts';
 

@@ -1,7 +1,7 @@
 // Finds problems with a runtime in its machine's snapshot.
 import { uniqueBy } from '../../base/collections.ts';
 import { pluralize } from '../../base/text/format.ts';
-import { getDifferingFiles, describeReceipt } from '../../documents/receipts/receipt.ts';
+import { describeReceipt, getDifferingFiles } from '../../documents/receipts/receipt.ts';
 import { getDroppedFiles, getGuardedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import type { AlertDraft } from './alert.ts';

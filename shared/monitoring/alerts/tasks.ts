@@ -1,7 +1,7 @@
-import { formatMistake } from '../../documents/outline.ts';
-import { getAgeMs, formatDuration, MINUTE_MS } from '../../base/text/time.ts';
 import { truncate } from '../../base/text/format.ts';
-import { getWorkingAgent, isStalled, type TaskBoard, type BoardTask } from '../../documents/tasks/board.ts';
+import { formatDuration, getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
+import { formatMistake } from '../../documents/outline.ts';
+import { getWorkingAgent, isStalled, type BoardTask, type TaskBoard } from '../../documents/tasks/board.ts';
 import { hasOpenQuestion } from '../../documents/tasks/queue.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';
 import { createAlerts, type Alert, type AlertDraft } from './alert.ts';

@@ -1,8 +1,8 @@
 // Computes an agent's health from its machine's last report. Data that is too old counts as unknown.
-import { getAgeMs, DAY_MS, MINUTE_MS } from '../../base/text/time.ts';
+import { DAY_MS, getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
 import type { Eval } from '../../documents/evals/eval.ts';
 import { getEvalStatuses, summarizeEvals, type EvalStatus, type EvalSummary } from '../../documents/evals/summary.ts';
-import { getFreshValues, EMPTY_STATUS, type ReportedStatus, type StatusValues } from '../../documents/status/status.ts';
+import { EMPTY_STATUS, getFreshValues, type ReportedStatus, type StatusValues } from '../../documents/status/status.ts';
 import type { Attempt } from '../../review/memory/work-log.ts';
 import { isSameTask } from '../../review/search/terms.ts';
 import type { Thresholds } from '../../sync/fleet/thresholds.ts';
@@ -37,7 +37,8 @@ export interface AgentHealth {
 }
 
 /** Converts a time on the machine's clock to this computer's clock. */
-export const correctForSkew = (time: string, skewMs: number): string => new Date(Date.parse(time) - skewMs).toISOString();
+export const correctForSkew = (time: string, skewMs: number): string =>
+  new Date(Date.parse(time) - skewMs).toISOString();
 
 export interface LatestReport {
   readonly snapshot: Snapshot;
@@ -51,7 +52,12 @@ export interface LatestReport {
   readonly newest?: number | undefined;
 }
 
-export function getAgentHealth(heard: LatestReport | undefined, evals: readonly Eval[], thresholds: Thresholds, now: Date): AgentHealth {
+export function getAgentHealth(
+  heard: LatestReport | undefined,
+  evals: readonly Eval[],
+  thresholds: Thresholds,
+  now: Date,
+): AgentHealth {
   const { snapshot, skewMs = 0 } = heard ?? {};
   const there = new Date(now.getTime() + skewMs);
   const isSilent = heard !== undefined && getAgeMs(heard.time, there) > thresholds.silent;
@@ -60,7 +66,10 @@ export function getAgentHealth(heard: LatestReport | undefined, evals: readonly 
   const status = getFreshValues(
     reported,
     (time) =>
-      !isUnknown && !reported.problem && getAgeMs(time, there) <= thresholds.stale && -getAgeMs(time, there) < CLOCK_TOLERANCE_MS,
+      !isUnknown &&
+      !reported.problem &&
+      getAgeMs(time, there) <= thresholds.stale &&
+      -getAgeMs(time, there) < CLOCK_TOLERANCE_MS,
   );
   const deployed = {
     evals: snapshot?.rules.evals ?? [],
@@ -76,7 +85,10 @@ export function getAgentHealth(heard: LatestReport | undefined, evals: readonly 
     isSilent,
     skewMs,
     status,
-    lastStatus: getFreshValues(reported, (time) => Math.abs(getAgeMs(time, there)) <= Math.max(7 * DAY_MS, thresholds.stale)),
+    lastStatus: getFreshValues(
+      reported,
+      (time) => Math.abs(getAgeMs(time, there)) <= Math.max(7 * DAY_MS, thresholds.stale),
+    ),
     hasOldStatus: Object.keys(reported.parts).length > Object.keys(status).length,
     statusProblem: reported.problem,
     days: reported.days,

@@ -1,19 +1,29 @@
 // Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
-import { findPathProblem } from '../../base/paths/path-rules.ts';
 import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
-import { formatList } from '../../base/text/format.ts';
-import type { Boot, BootSource, BootLimits, Profile } from '../../runtimes/common/boot/boot.ts';
+import { findPathProblem } from '../../base/paths/path-rules.ts';
 import type { SessionKind } from '../../base/sessions.ts';
-import { stripHomePrefix, getRuntimeRoot } from '../../runtimes/common/boot/host.ts';
+import { formatList } from '../../base/text/format.ts';
+import type { Boot, BootLimits, BootSource, Profile } from '../../runtimes/common/boot/boot.ts';
+import { getRuntimeRoot, stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
 import { computeBoot } from '../../runtimes/common/boot/unknown-files.ts';
-import { DEFAULT_RUNTIME, getProfile, formatRuntimeSpec, formatProfileTitle, type RuntimeSpec } from '../../runtimes/runtimes.ts';
-import { BLOCK_INCLUSION_LABELS, type BlockMode, type BootBlock, type BlockInclusion } from '../../sync/boot-block/block.ts';
+import {
+  DEFAULT_RUNTIME,
+  formatProfileTitle,
+  formatRuntimeSpec,
+  getProfile,
+  type RuntimeSpec,
+} from '../../runtimes/runtimes.ts';
+import {
+  BLOCK_INCLUSION_LABELS,
+  type BlockInclusion,
+  type BlockMode,
+  type BootBlock,
+} from '../../sync/boot-block/block.ts';
 import { getDroppedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
 import { applyDeployments, planDisk, withBootBlock } from '../../sync/protocol/machine.ts';
 import type { MachineReport } from '../../sync/protocol/report.ts';
-import type { DiskState, Snapshot } from '../../sync/protocol/snapshot.ts';
-import { getWithheldFiles } from '../../sync/protocol/snapshot.ts';
+import { getWithheldFiles, type DiskState, type Snapshot } from '../../sync/protocol/snapshot.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { REJOIN_REASON_LABELS } from '../../sync/steward/rejoin.ts';
 import type { AgentBootInput, BootInput } from './input.ts';
@@ -103,13 +113,18 @@ const describeWhatIf = (limits: BootLimits = {}): string[] =>
   Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
 
 /** Explains where the version and the limits come from. */
-function describeSettingSources({ config, expected: { machine } }: AgentSyncState, profile: Profile, isOwn: boolean): string[] {
+function describeSettingSources(
+  { config, expected: { machine } }: AgentSyncState,
+  profile: Profile,
+  isOwn: boolean,
+): string[] {
   if (!machine)
     return [
       `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${getDefaultWorkspacePath(profile)}`,
     ];
   const declared = getProfile(config.runtime);
-  const differs = formatRuntimeSpec(declared) === formatRuntimeSpec(profile) ? '' : `. steward.yaml says ${declared.version}`;
+  const differs =
+    formatRuntimeSpec(declared) === formatRuntimeSpec(profile) ? '' : `. steward.yaml says ${declared.version}`;
   const version = machine.version
     ? `Its machine reports ${formatProfileTitle(profile)}, ${machine.version.evidence}${differs}`
     : 'Its machine could not tell the version: this is the one in steward.yaml';
@@ -145,7 +160,11 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const profile = getProfile(options.runtime ?? subject.runtime);
   const { config, expected: reported } = subject.syncState;
   const expected = { ...reported, machine: overrideMachineReport(reported.machine, profile, options) };
-  const syncState = { ...subject.syncState, expected, config: { ...config, runtime: options.runtime ?? config.runtime } };
+  const syncState = {
+    ...subject.syncState,
+    expected,
+    config: { ...config, runtime: options.runtime ?? config.runtime },
+  };
   const { deployment, rendering } = buildNextDeployment(syncState, {
     files: withEdits(subject.fleet.files, options.drafts ?? {}),
     blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
@@ -210,7 +229,11 @@ export function buildForecast(subject: BootInput, options: ForecastOptions = {})
     profile: getProfile(options.runtime ?? subject.runtime),
     source: { ...source, files, settings: withLimits(source.settings, options.limits) ?? {} },
     configured,
-    assumptions: [...describeWhatIf(options.limits), ...subject.assumptions, ...(guess && !options.runtime ? [guess] : [])],
+    assumptions: [
+      ...describeWhatIf(options.limits),
+      ...subject.assumptions,
+      ...(guess && !options.runtime ? [guess] : []),
+    ],
     sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
     readOnly: names.filter((path) => !isEditable(path)),
     owed: [],

@@ -1,6 +1,6 @@
 import { assertDefined } from '../../base/errors.ts';
-import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { listPathsInFolder, pickFiles } from '../../base/paths/files.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import type { BootSource } from '../../runtimes/common/boot/boot.ts';
 import { getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
@@ -50,7 +50,10 @@ export function buildAgentBootInput(
     wanted(path);
   const own = getAgentFolder(name);
   const ownPaths = listPathsInFolder(fleet.files, own).map((path) => path.slice(own.length));
-  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...listPathsInFolder(fleet.files, SHARED_FOLDER)];
+  const carried = [
+    ...ownPaths.filter(matters).map((path) => own + path),
+    ...listPathsInFolder(fleet.files, SHARED_FOLDER),
+  ];
   return {
     kind: 'agent',
     runtime,

@@ -1,9 +1,9 @@
-import { getAgentFolder } from '../../base/paths/fleet-layout.ts';
 import { diffFiles } from '../../base/paths/files.ts';
-import { getUnitTexts } from '../../base/text/units.ts';
+import { getAgentFolder } from '../../base/paths/fleet-layout.ts';
 import { pluralize } from '../../base/text/format.ts';
+import { getUnitTexts } from '../../base/text/units.ts';
 import { findBootFile, isCutOrDropped, type BootFile } from '../../runtimes/common/boot/boot.ts';
-import { getSkipReasonFix, explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
+import { explainUnknownFile, getSkipReasonFix } from '../../runtimes/common/boot/unknown-files.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 import { getWithheldFiles } from '../../sync/protocol/snapshot.ts';
@@ -11,7 +11,7 @@ import type { NextDeployment } from '../../sync/steward/next-deployment.ts';
 import { getRejoinHint } from '../../sync/steward/rejoin.ts';
 import { bootForecast, buildForecast, type Forecast } from '../boot/forecast.ts';
 import type { AgentBootInput } from '../boot/input.ts';
-import { isPinBroken, describePinProblem, checkPins, type PinState } from '../pins/check.ts';
+import { checkPins, describePinProblem, isPinBroken, type PinState } from '../pins/check.ts';
 import { describeConstraintLoading, getConstraintLoading } from './constraint-status.ts';
 
 const hasConflictMarkers = (text: string): boolean => {
@@ -39,7 +39,9 @@ function findBootBlockProblems(name: string, forecast: Forecast): string[] {
 export function describeCutConstraints(name: string, forecast: Forecast): string[] {
   const { block } = forecast;
   if (block?.carried[CONSTRAINTS] === 'no-room') return [`Some of ${name}'s constraints do not fit in the boot block.`];
-  const cut = block?.rules.map((rule) => getConstraintLoading(forecast, rule)).find((loading) => loading.cut.length > 0);
+  const cut = block?.rules
+    .map((rule) => getConstraintLoading(forecast, rule))
+    .find((loading) => loading.cut.length > 0);
   return cut ? [`The boot block with ${name}'s constraints does not arrive. ${describeConstraintLoading(cut)}.`] : [];
 }
 
@@ -59,7 +61,10 @@ export interface DeployProblem {
 }
 
 /** How to make a pin or constraint checkable again. `file` is the file that contains it. */
-export function getFixForUnknown({ syncState: { name, unheard, expected } }: AgentBootInput, file: string | undefined): string {
+export function getFixForUnknown(
+  { syncState: { name, unheard, expected } }: AgentBootInput,
+  file: string | undefined,
+): string {
   if (unheard) return getRejoinHint(name);
   if (expected.machine?.problem) return 'Mend the runtime’s config on its machine.';
   if (getWithheldFiles(expected).includes(file ?? '')) return 'Take the secret out, and let its machine sync.';
@@ -84,12 +89,20 @@ export function findUncheckable(subject: AgentBootInput, pins: readonly PinState
     // A broken config is reported once, and not again for each pin.
     ...pins
       .filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig)
-      .map((state) => ({ agent: name, message: describePinProblem(name, state), next: getFixForUnknown(subject, state.file) })),
+      .map((state) => ({
+        agent: name,
+        message: describePinProblem(name, state),
+        next: getFixForUnknown(subject, state.file),
+      })),
   ];
 }
 
 /** The problems that stop a deployment to this agent, unless the steward overrides them. */
-export function findAgentDeployProblems(subject: AgentBootInput, { deployment, rendering }: NextDeployment, pins = checkPins(subject)): DeployProblem[] {
+export function findAgentDeployProblems(
+  subject: AgentBootInput,
+  { deployment, rendering }: NextDeployment,
+  pins = checkPins(subject),
+): DeployProblem[] {
   const { name, config, expected } = subject.syncState;
   const faults = Object.entries(diffFiles(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
@@ -97,7 +110,10 @@ export function findAgentDeployProblems(subject: AgentBootInput, { deployment, r
       : [],
   );
   const deleted = Object.keys(deployment.base).filter((path) => !(path in deployment.approved));
-  if (deleted.length > 1 && !Object.values(rendering.sources).some((source) => source.startsWith(getAgentFolder(name)))) {
+  if (
+    deleted.length > 1 &&
+    !Object.values(rendering.sources).some((source) => source.startsWith(getAgentFolder(name)))
+  ) {
     faults.push(
       `${getAgentFolder(name)} is empty or missing, so this would delete ${pluralize(deleted.length, 'file')} from ${name}'s workspace.`,
     );
@@ -113,6 +129,8 @@ export function findAgentDeployProblems(subject: AgentBootInput, { deployment, r
   faults.push(...findBootBlockProblems(name, buildForecast(subject)));
   return [
     ...faults.map((message) => ({ agent: name, message })),
-    ...pins.filter(isPinBroken).map((state) => ({ agent: name, message: describePinProblem(name, state), file: state.file })),
+    ...pins
+      .filter(isPinBroken)
+      .map((state) => ({ agent: name, message: describePinProblem(name, state), file: state.file })),
   ];
 }

@@ -1,20 +1,22 @@
 // For one agent: the sessions in which a constraint loads, whether it is enforced, and what it has stopped.
 import { memoizeWeak } from '../../base/memoize.ts';
+import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
+import { formatList, isSameTitle } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { isSameTitle, formatList } from '../../base/text/format.ts';
 import { hasMatchers, type Constraint, type Rule } from '../../documents/constraints/constraint.ts';
 import { getRuleFingerprint, type HookReport, type HookStop } from '../../documents/preflight/hook-report.ts';
 import { isAttemptedOrUnknown, type Boot } from '../../runtimes/common/boot/boot.ts';
-import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
 import { explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
 import { formatRuleLine } from '../../sync/boot-block/block.ts';
 import { bootForecast, type Forecast } from '../boot/forecast.ts';
-import { getRangeOutcome, getDecodedText, type PassageOutcome } from '../trace/outcome.ts';
+import { getDecodedText, getRangeOutcome, type PassageOutcome } from '../trace/outcome.ts';
 
 /** Leaves out sessions that load no files, because nothing can reach them. */
 const getLoadingBoots = memoizeWeak((forecast: Forecast) =>
-  forecast.profile.sessions.map((session) => bootForecast(forecast, session)).filter(({ files }) => files.some(isAttemptedOrUnknown)),
+  forecast.profile.sessions
+    .map((session) => bootForecast(forecast, session))
+    .filter(({ files }) => files.some(isAttemptedOrUnknown)),
 );
 
 export interface ConstraintLoading {
@@ -63,8 +65,16 @@ export interface ConstraintEnforcement {
   readonly reason: string;
 }
 
-export function getConstraintEnforcement(constraint: Constraint, hook: HookReport | undefined, unheard?: string): ConstraintEnforcement {
-  const not = (state: ConstraintEnforcement['state'], reason: string, label = 'Not enforced'): ConstraintEnforcement => ({
+export function getConstraintEnforcement(
+  constraint: Constraint,
+  hook: HookReport | undefined,
+  unheard?: string,
+): ConstraintEnforcement {
+  const not = (
+    state: ConstraintEnforcement['state'],
+    reason: string,
+    label = 'Not enforced',
+  ): ConstraintEnforcement => ({
     state,
     label,
     reason,

@@ -27,7 +27,8 @@ export const DELIVERY_LABELS: Record<Delivery['state'], string> = {
   unknown: 'Unknown',
 };
 
-export const describeSkippedFile = (path: string, oddity: SkipReason): string => `${path} does not sync: ${SKIP_REASON_LABELS[oddity]}.`;
+export const describeSkippedFile = (path: string, oddity: SkipReason): string =>
+  `${path} does not sync: ${SKIP_REASON_LABELS[oddity]}.`;
 
 export const describeRequestedEdits = (paths: readonly string[]): string =>
   `The edit to ${formatList(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +

@@ -1,9 +1,9 @@
 // What a deployment would do to one agent, for the steward to review before sending it.
 import { diffFiles, type Files } from '../../base/paths/files.ts';
 import { getBootSurvival, type SizeUnit } from '../../runtimes/common/boot/boot.ts';
-import { compareBoots, type BootWithFiles, type BootFileChange } from '../../runtimes/common/boot/compare-boots.ts';
+import { compareBoots, type BootFileChange, type BootWithFiles } from '../../runtimes/common/boot/compare-boots.ts';
 import { computeBoot, isBootUncertain } from '../../runtimes/common/boot/unknown-files.ts';
-import { withRuntimeVersion, getProfileWarnings, getProfile } from '../../runtimes/runtimes.ts';
+import { getProfile, getProfileWarnings, withRuntimeVersion } from '../../runtimes/runtimes.ts';
 import { applyDeployments, planDisk, withBootBlock } from '../../sync/protocol/machine.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
 import { buildFileDifference, type FileDifference } from '../../sync/steward/difference.ts';
@@ -24,7 +24,12 @@ export interface DeploymentPreview {
   readonly notes: readonly string[];
 }
 
-export function previewDeployment(expected: Snapshot, { deployment, rendering }: NextDeployment, today: string, unheard?: RejoinReason): DeploymentPreview {
+export function previewDeployment(
+  expected: Snapshot,
+  { deployment, rendering }: NextDeployment,
+  today: string,
+  unheard?: RejoinReason,
+): DeploymentPreview {
   const profile = getProfile(withRuntimeVersion(deployment.runtime, expected.machine?.version?.value));
   const next = applyDeployments(expected, [deployment]);
   const wanted = (snapshot: Snapshot): Files =>
@@ -33,7 +38,10 @@ export function previewDeployment(expected: Snapshot, { deployment, rendering }:
     const source = buildBootSource(snapshot, planDisk(snapshot), profile, today, approved);
     return { boot: computeBoot(profile, source, 'main'), files: source.files };
   };
-  const figures = ({ boot }: BootWithFiles): DeploymentPreview['before'] => ({ survival: getBootSurvival(boot), ...boot.budget });
+  const figures = ({ boot }: BootWithFiles): DeploymentPreview['before'] => ({
+    survival: getBootSurvival(boot),
+    ...boot.budget,
+  });
 
   const [old, before, after] = [wanted(expected), booted(expected, deployment.base), booted(next, deployment.approved)];
   return {

@@ -1,19 +1,40 @@
 // The smallest changes that could make a file or its pins fit.
 import { assertDefined } from '../../base/errors.ts';
 import { baseName } from '../../base/paths/files.ts';
+import { formatList, formatNumber, formatShortList, pluralize } from '../../base/text/format.ts';
 import { getLineNumber } from '../../base/text/lines.ts';
-import { parseDoc, getUnitTexts } from '../../base/text/units.ts';
-import { pluralize, formatList, formatShortList, formatNumber } from '../../base/text/format.ts';
-import { findBootFile, isAttempted, LIMIT_KINDS, LIMIT_LABELS, type LimitKind } from '../../runtimes/common/boot/boot.ts';
+import { getUnitTexts, parseDoc } from '../../base/text/units.ts';
+import {
+  findBootFile,
+  isAttempted,
+  LIMIT_KINDS,
+  LIMIT_LABELS,
+  type LimitKind,
+} from '../../runtimes/common/boot/boot.ts';
 import { getLineCoverage } from '../../runtimes/common/boot/coverage.ts';
-import { stripHomePrefix, getRuntimeRoot } from '../../runtimes/common/boot/host.ts';
+import { getRuntimeRoot, stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import { formatPathForAgent } from '../../sync/fleet/render.ts';
 import { isPinBroken } from '../pins/check.ts';
 import { findPinPassages } from '../pins/locate.ts';
-import { movePartsOut, findRepeats, withPartsOnTop, withoutParts } from './moves.ts';
-import { listEntryParts, createOverlapTest, findEnclosingSections, listSectionParts, getRangeLength, type MovablePart } from './parts.ts';
-import { listCutPins, findSmallestPassing, listNewlyBrokenPins, runFitTrial, type FitChange, type OversizedFile, type FitTrial } from './trial.ts';
+import { findRepeats, movePartsOut, withoutParts, withPartsOnTop } from './moves.ts';
+import {
+  createOverlapTest,
+  findEnclosingSections,
+  getRangeLength,
+  listEntryParts,
+  listSectionParts,
+  type MovablePart,
+} from './parts.ts';
+import {
+  findSmallestPassing,
+  listCutPins,
+  listNewlyBrokenPins,
+  runFitTrial,
+  type FitChange,
+  type FitTrial,
+  type OversizedFile,
+} from './trial.ts';
 
 export interface FitIdea {
   readonly kind: 'move-out' | 'move-up' | 'move-in' | 'drop-repeats' | 'pointer' | 'raise';
@@ -47,7 +68,8 @@ function pickFewestParts(
     .filter((part) => part.level > 0 && rank(part) === rank(last) && getRangeLength(part) < getRangeLength(last));
   const choices = [...smaller.toSorted((a, b) => getRangeLength(a) - getRangeLength(b)), last];
   const chosen =
-    findSmallestPassing(choices.length, (place) => passes([...first, assertDefined(choices[place - 1])])) ?? choices.length;
+    findSmallestPassing(choices.length, (place) => passes([...first, assertDefined(choices[place - 1])])) ??
+    choices.length;
   return [...first, assertDefined(choices[chosen - 1])];
 }
 
@@ -68,11 +90,15 @@ function suggestMoveOut(misfit: OversizedFile, now: FitTrial, donor: string, goa
   const [notesName, notesPath] = getNotesFile(donor, path);
   // The memory folder's path differs between machines, and the agent knows it already.
   const spoken =
-    getRuntimeRoot(donor) === '@memory' ? baseName(notesName) : formatPathForAgent(notesName, forecast.profile, forecast.source.layout);
+    getRuntimeRoot(donor) === '@memory'
+      ? baseName(notesName)
+      : formatPathForAgent(notesName, forecast.profile, forecast.source.layout);
   // Lock the new file too. Otherwise the agent could add to text that was locked, without review.
   const { subject } = misfit;
   const locks =
-    subject.kind === 'agent' && getPolicy(donor, subject.syncState.config.policies) === 'locked' ? notesName : undefined;
+    subject.kind === 'agent' && getPolicy(donor, subject.syncState.config.policies) === 'locked'
+      ? notesName
+      : undefined;
   const changeFor = (parts: readonly MovablePart[]): FitChange => {
     const [left, notes] = movePartsOut(text, parts, misfit.texts[notesPath] ?? '', spoken);
     return { drafts: { [path]: left, [notesPath]: notes }, locks };
@@ -197,7 +223,8 @@ export function listFitIdeas(misfit: OversizedFile, now: FitTrial): FitIdea[] {
   const cutPins = listCutPins(misfit, now).map((state) => now.pins.indexOf(state));
   const isSafe: Goal = (trial) => listNewlyBrokenPins(now.pins, trial.pins).length === 0;
   const fits: Goal = (trial) => trial.fits && isSafe(trial);
-  const pinsArrive: Goal = (trial) => isSafe(trial) && cutPins.every((index) => !isPinBroken(assertDefined(trial.pins[index])));
+  const pinsArrive: Goal = (trial) =>
+    isSafe(trial) && cutPins.every((index) => !isPinBroken(assertDefined(trial.pins[index])));
   const { blockFile } = now.forecast.profile;
 
   const forPins = cutPins.length === 0 ? [] : suggestMoveUp(misfit, now, misfit.file, pinsArrive);

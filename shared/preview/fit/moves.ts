@@ -1,11 +1,11 @@
 // The text edits that Make it fit uses. They move whole lines, and add only pointers and blank lines.
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
-import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
-import { getHeadingLevel, getHeadingTitle, LIST_MARKER, getUnderlineLevel } from '../../base/text/markdown.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { collapseSpaces } from '../../base/text/format.ts';
+import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
+import { getHeadingLevel, getHeadingTitle, getUnderlineLevel, LIST_MARKER } from '../../base/text/markdown.ts';
 import { normalizePhrase } from '../trace/find.ts';
-import { listEntryParts, createOverlapTest, listSectionParts, findTopOffsets, type MovablePart } from './parts.ts';
+import { createOverlapTest, findTopOffsets, listEntryParts, listSectionParts, type MovablePart } from './parts.ts';
 
 const MAX_POINTERS = 12;
 const THEMATIC_BREAK = '* * *';
@@ -66,7 +66,9 @@ function concatParts(text: string, parts: readonly MovablePart[], ending: string
 function buildPointer(path: string, parts: readonly MovablePart[]): string[] {
   const { level } = assertDefined(sortByPosition(parts)[0]);
   if (level === 0) return [`- More is in ${path}: read it when you need it.`, ''];
-  const titles = sortByPosition(parts).map(({ title, context }) => `- ${[...context.map(getHeadingTitle), title].join(': ')}`);
+  const titles = sortByPosition(parts).map(
+    ({ title, context }) => `- ${[...context.map(getHeadingTitle), title].join(': ')}`,
+  );
   const more = titles.length > MAX_POINTERS ? [`- and ${titles.length - MAX_POINTERS} more sections`] : [];
   const lead = [`${'#'.repeat(level)} More in ${path}`, '', 'Read that file when you need one of these:'];
   return [...lead, ...titles.slice(0, MAX_POINTERS), ...more, '', ''];
@@ -93,7 +95,10 @@ export function withPartsOnTop(text: string, from: string, parts: readonly Movab
   const moved = concatParts(from, parts, ending);
   // The old top of the file must not end up under the moved heading, or under the lead-in of the moved list.
   const needsBreak = at !== firstSection && parts.some(({ level, context }) => level > 0 || context.length > 0);
-  const after = at < text.length ? withTrailingBlankLine(moved, ending) + (needsBreak ? THEMATIC_BREAK + ending + ending : '') : moved;
+  const after =
+    at < text.length
+      ? withTrailingBlankLine(moved, ending) + (needsBreak ? THEMATIC_BREAK + ending + ending : '')
+      : moved;
   return withTrailingBlankLine(text.slice(0, at), ending) + after + text.slice(at);
 }
 
@@ -109,7 +114,10 @@ export function findRepeats(text: string): MovablePart[] {
     );
   const sections = later(listSectionParts(text), ({ context }) => context);
   const isInRepeat = createOverlapTest(sections);
-  const entries = listEntryParts(text).filter((part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !isInRepeat(part));
-  const undated = ({ context }: MovablePart): string[] => context.filter((line) => !(getHeadingLevel(line) && DATE.test(line)));
+  const entries = listEntryParts(text).filter(
+    (part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !isInRepeat(part),
+  );
+  const undated = ({ context }: MovablePart): string[] =>
+    context.filter((line) => !(getHeadingLevel(line) && DATE.test(line)));
   return sortByPosition([...sections, ...later(entries, undated)]);
 }

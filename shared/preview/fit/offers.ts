@@ -7,9 +7,9 @@ import { compareBoots, type BootWithFiles } from '../../runtimes/common/boot/com
 import { getProfileWarnings } from '../../runtimes/runtimes.ts';
 import { buildFileDifference, type FileDifference } from '../../sync/steward/difference.ts';
 import type { BootInput } from '../boot/input.ts';
-import { isPinBroken, checkPins } from '../pins/check.ts';
+import { checkPins, isPinBroken } from '../pins/check.ts';
 import { listFitIdeas, type FitIdea } from './ideas.ts';
-import { listNewlyBrokenPins, runFitTrial, type OversizedFile, type FitTrial } from './trial.ts';
+import { listNewlyBrokenPins, runFitTrial, type FitTrial, type OversizedFile } from './trial.ts';
 
 /** The state of the file and of the agent's pins. */
 export interface FitResult extends Pick<BootFile, 'status' | 'survival'> {
@@ -55,7 +55,12 @@ function getOfferId({ texts }: OversizedFile, { kind, change }: FitIdea): string
   );
 }
 
-function listOfferDifferences(misfit: OversizedFile, { change }: FitIdea, now: FitTrial, next: FitTrial): FileDifference[] {
+function listOfferDifferences(
+  misfit: OversizedFile,
+  { change }: FitIdea,
+  now: FitTrial,
+  next: FitTrial,
+): FileDifference[] {
   const { blockFile } = now.forecast.profile;
   const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
   if (change.blockModes) return [buildFileDifference(blockFile, before, after, false)];
@@ -66,7 +71,10 @@ function listOfferDifferences(misfit: OversizedFile, { change }: FitIdea, now: F
 }
 
 /** The fixes that help, and that break no pin of this agent or of the `others`. */
-export function listFitOffers(misfit: OversizedFile, others: readonly BootInput[]): { now: FitResult; offers: FitOffer[] } {
+export function listFitOffers(
+  misfit: OversizedFile,
+  others: readonly BootInput[],
+): { now: FitResult; offers: FitOffer[] } {
   const now = runFitTrial(misfit);
   const before = summarizeTrial(now);
   const statesOf = memoize((other: BootInput) => checkPins(other));

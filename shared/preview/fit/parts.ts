@@ -1,9 +1,8 @@
 // Splits a file into parts that can be moved or dropped without changing their words or their meaning.
-import { binarySearch } from '../../base/collections.ts';
+import { binarySearch, groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
-import { groupBy } from '../../base/collections.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
-import { splitBom, mergeRanges, type TextRange } from '../../base/text/lines.ts';
+import { mergeRanges, splitBom, type TextRange } from '../../base/text/lines.ts';
 import { getFrontMatterLength, getHeadingTitle, LIST_MARKER } from '../../base/text/markdown.ts';
 import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { findOverlappingRanges } from '../../runtimes/common/boot/coverage.ts';

@@ -1,11 +1,11 @@
 // Tests a change on an agent's boot, without saving anything.
 import { binarySearch } from '../../base/collections.ts';
 import type { Files } from '../../base/paths/files.ts';
-import { findBootFile, isCutOrDropped, type Boot, type BootFile } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
+import { findBootFile, isCutOrDropped, type Boot, type BootFile } from '../../runtimes/common/boot/boot.ts';
 import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { BootInput } from '../boot/input.ts';
-import { isPinBroken, getPins, checkForecastPins, type PinState } from '../pins/check.ts';
+import { checkForecastPins, getPins, isPinBroken, type PinState } from '../pins/check.ts';
 
 /** A file of one agent that needs to fit into the prompt. */
 export interface OversizedFile {
@@ -35,7 +35,13 @@ export function runFitTrial({ subject, file: name, session }: OversizedFile, cha
   const forecast = buildForecast(subject, { ...change, owedMade: true });
   const boot = bootForecast(forecast, session);
   const file = findBootFile(boot, name);
-  return { forecast, boot, file, pins: checkForecastPins(forecast, getPins(subject)), fits: !file || !isCutOrDropped(file) };
+  return {
+    forecast,
+    boot,
+    file,
+    pins: checkForecastPins(forecast, getPins(subject)),
+    fits: !file || !isCutOrDropped(file),
+  };
 }
 
 /** The pins that are in the oversized file, and are cut. */

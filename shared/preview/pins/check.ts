@@ -1,22 +1,22 @@
-import { StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
 import { memoize, memoizeWeak } from '../../base/memoize.ts';
+import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { formatList } from '../../base/text/format.ts';
 import { findBootFile, type Boot } from '../../runtimes/common/boot/boot.ts';
-import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
 import { RUNTIME_ROOTS } from '../../runtimes/common/boot/host.ts';
 import { explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
-import { getProfileWarnings, formatProfileTitle } from '../../runtimes/runtimes.ts';
+import { formatProfileTitle, getProfileWarnings } from '../../runtimes/runtimes.ts';
 import { formatPin, type Pin } from '../../sync/fleet/pin.ts';
 import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { BootInput } from '../boot/input.ts';
-import { byArrival, getRangeOutcome, getDecodedText, type PassageOutcome } from '../trace/outcome.ts';
 import { isMidPrompt } from '../trace/cost.ts';
 import { normalizePhrase } from '../trace/find.ts';
+import { byArrival, getDecodedText, getRangeOutcome, type PassageOutcome } from '../trace/outcome.ts';
 import { diffPinContext } from './context.ts';
-import { groupPinPassages, findPinPassages, type PinPassage } from './locate.ts';
+import { findPinPassages, groupPinPassages, type PinPassage } from './locate.ts';
 
 export interface PinState {
   readonly pin: Pin;
@@ -47,7 +47,9 @@ export const isPinBroken = ({ status }: PinState): boolean => status === 'cut' |
 
 /** The workspace file that a pin names. A coding agent's file may be named without its root. */
 export const findPinnedFile = ({ source }: Forecast, file: string): string | undefined =>
-  [file, ...RUNTIME_ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) => Object.hasOwn(source.files, name));
+  [file, ...RUNTIME_ROOTS.toReversed().map((root) => `${root}/${file}`)].find((name) =>
+    Object.hasOwn(source.files, name),
+  );
 
 export const createNoSuchFileError = (agent: string, file: string): StewardError =>
   new StewardError('missing', `${agent} has no file called ${file}.`, `\`steward preview ${agent}\` lists its files.`);
@@ -99,7 +101,12 @@ function explainUncertainAbsence(
   return unseen ?? (isUnread ? `Steward does not have the text of ${own}` : undefined);
 }
 
-function checkPinInFile(forecast: Forecast, boots: (session: SessionKind) => Boot, pin: Pin, file: string): PinState | undefined {
+function checkPinInFile(
+  forecast: Forecast,
+  boots: (session: SessionKind) => Boot,
+  pin: Pin,
+  file: string,
+): PinState | undefined {
   const text = getDecodedText(forecast, file);
   const passages = groupPinPassages(pin, text);
   if (passages.length === 0) return undefined;
@@ -110,9 +117,15 @@ function checkPinInFile(forecast: Forecast, boots: (session: SessionKind) => Boo
   if (!isInPlace && !isApproved) return undefined;
   const failing = pin.sessions.flatMap((session) => {
     if (!forecast.profile.sessions.includes(session))
-      return { session, arrival: 'cut', reason: `Steward knows no such session of ${formatProfileTitle(forecast.profile)}` };
+      return {
+        session,
+        arrival: 'cut',
+        reason: `Steward knows no such session of ${formatProfileTitle(forecast.profile)}`,
+      };
     const fates = passages.map((copies) =>
-      assertDefined(copies.map((copy) => getPassageOutcome(forecast, boots(session), file, copy)).toSorted(byArrival)[0]),
+      assertDefined(
+        copies.map((copy) => getPassageOutcome(forecast, boots(session), file, copy)).toSorted(byArrival)[0],
+      ),
     );
     const worst = assertDefined(fates.toSorted(byArrival).at(-1));
     return worst.arrival === 'whole' ? [] : { session, ...worst };
@@ -146,7 +159,9 @@ export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): Pin
     const own = findPinnedFile(forecast, pin.file);
     const inPlace = own === undefined ? undefined : checkPinInFile(forecast, boots, pin, own);
     if (inPlace) return inPlace;
-    const elsewhere = Object.keys(forecast.source.files).flatMap((file) => checkPinInFile(forecast, boots, pin, file) ?? []);
+    const elsewhere = Object.keys(forecast.source.files).flatMap(
+      (file) => checkPinInFile(forecast, boots, pin, file) ?? [],
+    );
     const moved = elsewhere.find((state) => !isPinBroken(state));
     if (moved) return moved;
     const doubt = explainUncertainAbsence(forecast, boots('main'), pin, own);
@@ -164,7 +179,8 @@ export function checkPins(subject: BootInput, options: ForecastOptions = {}, pin
   if (pins.length === 0) return [];
   const wanted = buildForecast(subject, { ...options, owedMade: true });
   const states = checkForecastPins(wanted, pins);
-  const today = wanted.owed.length > 0 ? checkForecastPins(buildForecast(subject, { ...options, owedMade: false }), pins) : [];
+  const today =
+    wanted.owed.length > 0 ? checkForecastPins(buildForecast(subject, { ...options, owedMade: false }), pins) : [];
   const isGone = ({ status }: PinState): boolean => status === 'gone';
   const approved = states.some(isGone)
     ? checkForecastPins(buildForecast(subject, { ...options, approvedOnly: true }), pins)

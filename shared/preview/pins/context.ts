@@ -2,10 +2,10 @@
 import { assertDefined } from '../../base/errors.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { isBlank, splitLineTexts } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
 import { getParentHeadings, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { collapseSpaces } from '../../base/text/format.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
 import { findPinMentions } from './locate.ts';

@@ -1,10 +1,10 @@
 // What to know before adding a pin: whether the text is pinned already, and which sessions load its file.
-import { findBootFile, isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
+import { findBootFile, isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
 import { formatPin, type Pin } from '../../sync/fleet/pin.ts';
 import { bootForecast, getCarriedState, type Forecast } from '../boot/forecast.ts';
-import { getDecodedText } from '../trace/outcome.ts';
 import { normalizePhrase } from '../trace/find.ts';
+import { getDecodedText } from '../trace/outcome.ts';
 import { findPinnedFile } from './check.ts';
 import { findPinPassages } from './locate.ts';
 
@@ -14,7 +14,8 @@ export const resolvePinFile = (forecast: Forecast, file: string): string | undef
 
 /** The index of the same pin in a list, or -1. The two may name their file differently. */
 export function findPinIndex(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
-  const keyOf = (each: Pin): string => `${resolvePinFile(forecast, each.file) ?? each.file}\n${normalizePhrase(formatPin(each))}`;
+  const keyOf = (each: Pin): string =>
+    `${resolvePinFile(forecast, each.file) ?? each.file}\n${normalizePhrase(formatPin(each))}`;
   return pins.map(keyOf).indexOf(keyOf(pin));
 }
 

@@ -1,11 +1,11 @@
 // Finds a pin's text in a file, wherever it has moved.
 import { groupBy } from '../../base/collections.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { getHeadingTitle, stripLineMarker } from '../../base/text/markdown.ts';
-import { parseDoc, getOwnedUnits } from '../../base/text/units.ts';
-import { collapseSpaces } from '../../base/text/format.ts';
+import { getOwnedUnits, parseDoc } from '../../base/text/units.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
-import { normalizePhrase, findPhrase } from '../trace/find.ts';
+import { findPhrase, normalizePhrase } from '../trace/find.ts';
 
 /** A line, or each of the lines of a section. */
 export type PinPassage = readonly TextRange[];
@@ -24,7 +24,8 @@ const isInsideWord = (text: string, at: number): boolean =>
 export function expandToWholeWords(text: string, phrase: string): string {
   const found = findPhrase(text, phrase);
   let { from, to } = found[0] ?? { from: 0, to: 0 };
-  if (found.length === 0 || found.some((range) => !isInsideWord(text, range.from) && !isInsideWord(text, range.to))) return phrase;
+  if (found.length === 0 || found.some((range) => !isInsideWord(text, range.from) && !isInsideWord(text, range.to)))
+    return phrase;
   while (isInsideWord(text, from)) from--;
   while (isInsideWord(text, to)) to++;
   return collapseSpaces(text.slice(from, to));

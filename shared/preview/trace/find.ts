@@ -1,5 +1,5 @@
 // Finds a phrase as a person remembers it. Case, spacing, line wraps, emphasis and the style of quotes are ignored.
-import { once, memoizeRecent } from '../../base/memoize.ts';
+import { memoizeRecent, once } from '../../base/memoize.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 
 /** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence. */

@@ -1,9 +1,15 @@
 // What happens to one range of one file in a boot.
 import { memoize, memoizeWeak } from '../../base/memoize.ts';
-import { isBlank, splitLineTexts, subtractFromRange, mergeRanges, type TextRange } from '../../base/text/lines.ts';
+import { isBlank, mergeRanges, splitLineTexts, subtractFromRange, type TextRange } from '../../base/text/lines.ts';
 import { stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { findBootFile, isAttempted, type Boot, type BootFile, type RemovedRange } from '../../runtimes/common/boot/boot.ts';
+import {
+  findBootFile,
+  isAttempted,
+  type Boot,
+  type BootFile,
+  type RemovedRange,
+} from '../../runtimes/common/boot/boot.ts';
 import { findOverlappingRanges } from '../../runtimes/common/boot/coverage.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
 import { getCarriedState, type Forecast } from '../boot/forecast.ts';
@@ -19,7 +25,8 @@ export interface PassageOutcome {
   readonly reason: string;
 }
 
-export const byArrival = (a: PassageOutcome, b: PassageOutcome): number => ARRIVALS.indexOf(a.arrival) - ARRIVALS.indexOf(b.arrival);
+export const byArrival = (a: PassageOutcome, b: PassageOutcome): number =>
+  ARRIVALS.indexOf(a.arrival) - ARRIVALS.indexOf(b.arrival);
 
 const getTextDecoder = memoizeWeak((forecast: Forecast) =>
   memoize((name: string) => replaceRawBytes(forecast.source.files[name] ?? '')),

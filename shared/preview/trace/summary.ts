@@ -1,5 +1,5 @@
+import { SESSION_KINDS, SESSION_LABELS } from '../../base/sessions.ts';
 import { formatList } from '../../base/text/format.ts';
-import { SESSION_LABELS, SESSION_KINDS } from '../../base/sessions.ts';
 import type { TraceCell } from './trace.ts';
 
 export interface TraceSummary {
@@ -8,7 +8,8 @@ export interface TraceSummary {
   readonly cell: TraceCell | undefined;
 }
 
-const listAgentNames = (cells: readonly TraceCell[]): string => formatList([...new Set(cells.map((cell) => cell.agent))]);
+const listAgentNames = (cells: readonly TraceCell[]): string =>
+  formatList([...new Set(cells.map((cell) => cell.agent))]);
 
 /** The headline of a trace: the worst thing that happens to the phrase in any agent that has it. */
 export function summarizeTrace(cells: readonly TraceCell[]): TraceSummary {

@@ -1,14 +1,14 @@
 import type { Files } from '../../base/paths/files.ts';
-import { getLineNumber, type TextRange } from '../../base/text/lines.ts';
-import { formatList } from '../../base/text/format.ts';
-import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
+import { formatList } from '../../base/text/format.ts';
+import { getLineNumber, type TextRange } from '../../base/text/lines.ts';
+import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import { explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
 import { getProfileWarnings } from '../../runtimes/runtimes.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
 import { bootForecast, type Forecast } from '../boot/forecast.ts';
-import { byArrival, getRangeOutcome, getDecodedText, type Arrival } from './outcome.ts';
 import { findPhrase } from './find.ts';
+import { byArrival, getDecodedText, getRangeOutcome, type Arrival } from './outcome.ts';
 
 export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
 

@@ -1,13 +1,18 @@
 // Compares the boots of one workspace on two versions of its runtime.
 import { pickFiles, type Files } from '../../base/paths/files.ts';
+import type { SessionKind } from '../../base/sessions.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { isAttempted, type Boot, type WorkspaceMigration } from '../../runtimes/common/boot/boot.ts';
-import type { SessionKind } from '../../base/sessions.ts';
-import { normalizeCrEndings, getLineCoverage, splitIntoSections, UNTITLED_SECTION } from '../../runtimes/common/boot/coverage.ts';
-import { getProfile, formatRuntimeSpec, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import {
+  getLineCoverage,
+  normalizeCrEndings,
+  splitIntoSections,
+  UNTITLED_SECTION,
+} from '../../runtimes/common/boot/coverage.ts';
+import { formatRuntimeSpec, getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { bootForecast, buildForecast, type Forecast, type ForecastOptions } from '../boot/forecast.ts';
 import type { BootInput } from '../boot/input.ts';
-import { getPins, checkForecastPins, type PinState } from '../pins/check.ts';
+import { checkForecastPins, getPins, type PinState } from '../pins/check.ts';
 
 export interface UpgradeSide {
   readonly forecast: Forecast;
@@ -107,7 +112,10 @@ export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settin
   readonly migrate: boolean;
 }
 
-export function previewUpgrade(subject: BootInput, { from, to, session, migrate, ...supposed }: UpgradeOptions): UpgradePreview {
+export function previewUpgrade(
+  subject: BootInput,
+  { from, to, session, migrate, ...supposed }: UpgradeOptions,
+): UpgradePreview {
   const sideOf = (forecast: Forecast): UpgradeSide => ({
     forecast,
     boot: bootForecast(forecast, session),

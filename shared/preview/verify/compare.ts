@@ -44,7 +44,10 @@ function findMisplacedFiles(real: string, files: Boot['files']): string[] {
   });
 }
 
-export function comparePrompts(preview: Pick<Boot, 'prompt' | 'files'>, sent: Pick<SentPrompt, 'prompt'>): PromptComparison {
+export function comparePrompts(
+  preview: Pick<Boot, 'prompt' | 'files'>,
+  sent: Pick<SentPrompt, 'prompt'>,
+): PromptComparison {
   const differences = diffPrompts(preview.prompt, sent.prompt);
   const misplaced = findMisplacedFiles(sent.prompt, preview.files);
   return { matches: differences.length === 0 && misplaced.length === 0, differences, misplaced };

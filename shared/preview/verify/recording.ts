@@ -2,7 +2,7 @@
 import { basename, dirname, relative } from '../../base/paths/machine-path.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
 import { isInsideFolder, listFoldersUpward } from '../../runtimes/common/boot/location.ts';
-import type { Launch, SentPrompt, LaunchContext } from '../../runtimes/common/verify/launch.ts';
+import type { Launch, LaunchContext, SentPrompt } from '../../runtimes/common/verify/launch.ts';
 
 export type RecordedContent = string | { readonly base64: string } | { readonly symlink: string };
 
@@ -16,7 +16,11 @@ export interface Inventory {
 /** OpenClaw counts the workspace's path against its budget. A recording states the length only if it differs from this. */
 const DEFAULT_PATH_LENGTH = 27;
 
-function toRelativeFiles(top: string, files: readonly [string, RecordedContent][], named: (name: string) => string): unknown {
+function toRelativeFiles(
+  top: string,
+  files: readonly [string, RecordedContent][],
+  named: (name: string) => string,
+): unknown {
   return Object.fromEntries(
     files.map(([path, content]) => [
       named(relative(top, path)),
@@ -28,16 +32,24 @@ function toRelativeFiles(top: string, files: readonly [string, RecordedContent][
 }
 
 /** `before` is the whole copy, as it was before the mock model was added to its configs. */
-export function serializeRecording(profile: Profile, launch: Launch, stage: LaunchContext, before: Inventory, sent: SentPrompt): string {
+export function serializeRecording(
+  profile: Profile,
+  launch: Launch,
+  stage: LaunchContext,
+  before: Inventory,
+  sent: SentPrompt,
+): string {
   const { host, root, version, session } = stage;
   const all = Object.entries(before.files).filter(([path]) => !isInsideFolder(`${root}/.links`, path));
-  const isAtHome = (path: string): boolean => isInsideFolder(host.userHome, path) && !isInsideFolder(host.workspace, path);
+  const isAtHome = (path: string): boolean =>
+    isInsideFolder(host.userHome, path) && !isInsideFolder(host.workspace, path);
   const own = all.filter(([path]) => !isAtHome(path));
   const git = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
 
   // Files above the folder may load too. The recording's workspace then starts at that level.
   const held = profile.rooted ? [...own.map(([path]) => path), git ?? host.cwd] : [];
-  const top = listFoldersUpward(host.workspace).find((folder) => held.every((path) => isInsideFolder(folder, path))) ?? root;
+  const top =
+    listFoldersUpward(host.workspace).find((folder) => held.every((path) => isInsideFolder(folder, path))) ?? root;
   const project = basename(dirname(profile.detectConfig(host).roots?.['@memory'] ?? ''));
   const unkeyed = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
   const home = all.filter(([path]) => isAtHome(path));

@@ -1,7 +1,7 @@
 // The result of a verification, and the report about it.
 import type { Problem } from '../../base/errors.ts';
-import { pluralize, formatList, pickApplicable } from '../../base/text/format.ts';
 import { SESSION_LABELS } from '../../base/sessions.ts';
+import { formatList, pickApplicable, pluralize } from '../../base/text/format.ts';
 import type { Boot } from '../../runtimes/common/boot/boot.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import type { PromptComparison } from './compare.ts';

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
-import { isBlank, splitLineTexts, splitBom } from '../../base/text/lines.ts';
+import { isBlank, splitBom, splitLineTexts } from '../../base/text/lines.ts';
 
 const getNonBlankLines = (text: string | undefined): string[] =>
   splitLineTexts(splitBom(text ?? '')[1]).filter((line) => !isBlank(line));
@@ -11,10 +11,9 @@ export function findAddedLines(before: string | undefined, after: string | undef
 }
 
 /** Finds the newest step that wrote each line of a text. `steps` must be ordered newest first. */
-export async function blameLines<Step extends { readonly before: string | undefined; readonly after: string | undefined }>(
-  text: string,
-  steps: AsyncIterable<Step>,
-): Promise<{ text: string; step: Step | undefined }[]> {
+export async function blameLines<
+  Step extends { readonly before: string | undefined; readonly after: string | undefined },
+>(text: string, steps: AsyncIterable<Step>): Promise<{ text: string; step: Step | undefined }[]> {
   const lines = splitLineTexts(splitBom(text)[1].trimEnd()).map((line): { text: string; step: Step | undefined } => ({
     text: line,
     step: undefined,

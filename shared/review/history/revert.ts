@@ -3,9 +3,9 @@ import type { Files } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import type { ParsedDoc } from '../../base/text/units.ts';
-import { renderKeepingBoth } from '../../sync/merge/render-rows.ts';
 import { getMergedFiles, mergeFiles, type FileMerge } from '../../sync/merge/merge-files.ts';
-import type { TextMerge, MergeRow } from '../../sync/merge/rows.ts';
+import { renderKeepingBoth } from '../../sync/merge/render-rows.ts';
+import type { MergeRow, TextMerge } from '../../sync/merge/rows.ts';
 
 export const REVERT_CHOICES = ['earlier', 'current', 'both'] as const;
 export type RevertChoice = (typeof REVERT_CHOICES)[number];
@@ -25,7 +25,8 @@ interface ConflictingRows {
   readonly current?: MergeRow | undefined;
 }
 
-const occursOnce = ({ units }: ParsedDoc, text: string): boolean => units.filter((unit) => unit.text === text).length === 1;
+const occursOnce = ({ units }: ParsedDoc, text: string): boolean =>
+  units.filter((unit) => unit.text === text).length === 1;
 
 /** In this merge, `base` is the text after the edit, `work` is the text before it, and `approved` is the text now. */
 function findConflictingRows({ base, work, approved, rows }: TextMerge): ConflictingRows[] {

@@ -42,7 +42,10 @@ export interface AuditEvent {
 }
 
 /** Newest first. Version times are only exact to the second, and a deployment comes after the versions it contains. */
-export const buildTimeline = (versions: readonly HistoryVersion[], deeds: readonly AuditEvent[]): (HistoryVersion | AuditEvent)[] => {
+export const buildTimeline = (
+  versions: readonly HistoryVersion[],
+  deeds: readonly AuditEvent[],
+): (HistoryVersion | AuditEvent)[] => {
   const [left, timeline] = [[...deeds], [] as (HistoryVersion | AuditEvent)[]];
   for (const version of versions) {
     const older = left.findIndex(({ time }) => time < version.time);

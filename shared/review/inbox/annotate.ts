@@ -4,7 +4,7 @@ import { once } from '../../base/memoize.ts';
 import { compareNatural } from '../../base/text/sort.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
-import { bootForecast, getCarriedState, buildForecast } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, getCarriedState } from '../../preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/input.ts';
 import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
 import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
@@ -14,10 +14,10 @@ import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { findChangeBlocks } from './blocks.ts';
-import { findPinEvidence } from './pin-flags.ts';
 import { collectEvidence, type ApprovedLine } from './evidence.ts';
-import { getIncomingRows, getOutgoingRows, dedupeItems, type InboxItem } from './inbox.ts';
+import { dedupeItems, getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
 import { createRejectionLookup, type PastRejection } from './past-rejections.ts';
+import { findPinEvidence } from './pin-flags.ts';
 
 /** What the changes are checked against. */
 export interface AnnotationContext {
@@ -83,7 +83,10 @@ function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
   return Number(isInSubfolder(a.path)) - Number(isInSubfolder(b.path)) || compareNatural(a.path, b.path);
 }
 
-export function annotateChanges(items: readonly InboxItem[], { standings, fleet, rejections, today }: AnnotationContext): AnnotatedChange[] {
+export function annotateChanges(
+  items: readonly InboxItem[],
+  { standings, fleet, rejections, today }: AnnotationContext,
+): AnnotatedChange[] {
   const rejected = createRejectionLookup(rejections);
   const subjects = standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
   const evictions = groupBy(

@@ -4,7 +4,7 @@ import { shortHash } from '../../base/text/hash.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
-import type { InboxItem, EditLayer } from './inbox.ts';
+import type { EditLayer, InboxItem } from './inbox.ts';
 
 const MIN_ENTRIES = 3;
 

@@ -4,19 +4,26 @@
 import { groupBy } from '../../base/collections.ts';
 import { diffFiles, withEdits, type Files } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { isSameContent, hasSameLines, getUnitTexts } from '../../base/text/units.ts';
+import { getUnitTexts, hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getRenamedSource } from '../../sync/fleet/render.ts';
 import { createHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
-import { renderLiveText, renderAccepted } from '../../sync/merge/render-rows.ts';
+import { restoreWipedLines } from '../../sync/merge/held-wipes.ts';
 import { getMergedFiles, mergeFleets } from '../../sync/merge/merge-files.ts';
 import { createFilePatch, withPatches, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
+import { renderAccepted, renderLiveText } from '../../sync/merge/render-rows.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';
-import { restoreWipedLines } from '../../sync/merge/held-wipes.ts';
-import type { NamedDecisions } from '../../sync/steward/decision.ts';
 import { findKeyedChanges, getFileChangeKey, type KeyedChanges } from '../../sync/steward/change-keys.ts';
+import type { NamedDecisions } from '../../sync/steward/decision.ts';
 import { rejectRows } from './decide.ts';
-import { findOverruled, getDecidedPaths, listChangeDecisions, getRejectedEdits, type ChangeDecision, type ComputerSide } from './overruled.ts';
+import {
+  findOverruled,
+  getDecidedPaths,
+  getRejectedEdits,
+  listChangeDecisions,
+  type ChangeDecision,
+  type ComputerSide,
+} from './overruled.ts';
 
 /** The fleet's files at the common ancestor (`fork`), on this computer, and on the other one. */
 export type DivergedFleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
@@ -36,12 +43,14 @@ function withoutRejectedWipes(workspace: Files, ruled: readonly ChangeDecision[]
   return [...new Set(ruled.map(({ decision }) => decision))]
     .flatMap((decision) => getRejectedEdits(decision, 'unwipe'))
     .reduce(
-      (files, verdict) => withEdits(files, { [verdict.path]: restoreWipedLines(verdict.seen, files[verdict.path], verdict) }),
+      (files, verdict) =>
+        withEdits(files, { [verdict.path]: restoreWipedLines(verdict.seen, files[verdict.path], verdict) }),
       workspace,
     );
 }
 
-const collectKeys = (ruled: readonly ChangeDecision[]): Set<string> => new Set(ruled.flatMap(({ change }) => change.keys));
+const collectKeys = (ruled: readonly ChangeDecision[]): Set<string> =>
+  new Set(ruled.flatMap(({ change }) => change.keys));
 
 function findRowsByKeys({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<MergeRow> {
   return groups.withHeadings(
@@ -122,7 +131,9 @@ class Reconciliation {
       const own = findKeyedChanges(path, fork[source], accepted[source]);
       const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
       const isThere = theirs[source] !== undefined || fork[source] === undefined;
-      const [text, taken] = isThere ? applyInWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open) : [];
+      const [text, taken] = isThere
+        ? applyInWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open)
+        : [];
       const rows = findRowsByKeys(own, new Set([...theirKeys, ...(taken ?? [])]));
       if (taken?.length) placed.set(source, text ?? null);
       if (rows.size > 0) {
@@ -177,9 +188,13 @@ export function reconcileDecisions(
   workspace: Files,
   names: AgentPathMap,
 ): ReconcileResult {
-  const ruled = { ours: listChangeDecisions(ours, fleets.fork, fleets.theirs), theirs: listChangeDecisions(theirs, fleets.fork, fleets.ours) };
+  const ruled = {
+    ours: listChangeDecisions(ours, fleets.fork, fleets.theirs),
+    theirs: listChangeDecisions(theirs, fleets.fork, fleets.ours),
+  };
   const theirPaths = new Set(ruled.theirs.flatMap(getDecidedPaths));
-  const patchesIn = (decisions: NamedDecisions): FilePatch[] => decisions.flatMap(([, { effects }]) => effects?.base ?? []);
+  const patchesIn = (decisions: NamedDecisions): FilePatch[] =>
+    decisions.flatMap(([, { effects }]) => effects?.base ?? []);
   const acceptedBy = (decisions: NamedDecisions): Files =>
     withPatches(
       fleets.fork,

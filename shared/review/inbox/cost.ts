@@ -1,13 +1,20 @@
 // Measures what changes cost at boot, by comparing the agent's main session with them accepted and with them rejected.
 import { groupBy } from '../../base/collections.ts';
 import { withEdits } from '../../base/paths/files.ts';
-import { isBlank, getLineNumber, splitLineTexts } from '../../base/text/lines.ts';
+import { getLineNumber, isBlank, splitLineTexts } from '../../base/text/lines.ts';
 import { estimateTokens } from '../../base/text/tokens.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { findPinnedFile } from '../../preview/pins/check.ts';
 import { findPinPassages } from '../../preview/pins/locate.ts';
-import { findBootFile, isCutOrDropped, isAttempted, type Boot, type BootFile, type SizeUnit } from '../../runtimes/common/boot/boot.ts';
+import {
+  findBootFile,
+  isAttempted,
+  isCutOrDropped,
+  type Boot,
+  type BootFile,
+  type SizeUnit,
+} from '../../runtimes/common/boot/boot.ts';
 import { getLineCoverage } from '../../runtimes/common/boot/coverage.ts';
 import { getGuardedFiles } from '../../sync/protocol/guard.ts';
 import { withEffects } from '../../sync/steward/decision.ts';
@@ -15,7 +22,11 @@ import { decideLayer } from './decide.ts';
 import type { InboxItem } from './inbox.ts';
 
 /** The agent's state after a decision. If the changes are another agent's, only the effect on shared files counts. */
-export function simulateDecision(subject: AgentBootInput, items: readonly InboxItem[], action: 'accept' | 'reject'): AgentBootInput {
+export function simulateDecision(
+  subject: AgentBootInput,
+  items: readonly InboxItem[],
+  action: 'accept' | 'reject',
+): AgentBootInput {
   const decidable = items.filter(({ change }) => change.heldBecause !== 'block');
   return [...groupBy(decidable, (item) => item.layer)].reduce((now, [layer, own]) => {
     const { fleet, syncState } = now;
@@ -108,7 +119,10 @@ function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[
 
 /** All `items` must belong to one agent, and `subject` must include the text of their files. */
 export function measureChangeCost(subject: AgentBootInput, items: readonly InboxItem[]): ChangeCost {
-  const [accepted, rejected] = [simulateBoot(simulateDecision(subject, items, 'accept')), simulateBoot(simulateDecision(subject, items, 'reject'))];
+  const [accepted, rejected] = [
+    simulateBoot(simulateDecision(subject, items, 'accept')),
+    simulateBoot(simulateDecision(subject, items, 'reject')),
+  ];
   const added = new Set(items.flatMap(({ change }) => change.added.map((text) => `${change.path}\n${text}`)));
   const paths = new Set(items.map(({ change }) => change.path));
   return {

@@ -1,24 +1,24 @@
-import { StewardError, assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
 import { withEdits, type Edits } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
 import { getRenamedSource, type FleetFiles } from '../../sync/fleet/render.ts';
 import { createHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
-import { renderAccepted, type LayoutSource } from '../../sync/merge/render-rows.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { createFilePatch, replayEdit, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
-import { getChangedUnit, type TextMerge, type MergeRow } from '../../sync/merge/rows.ts';
 import { rejectFileEdit, rejectUnits, withHoldId, type RejectedEdit } from '../../sync/merge/rejected-edits.ts';
-import { NO_EFFECTS, withEffects, type DecisionEffects } from '../../sync/steward/decision.ts';
+import { renderAccepted, type LayoutSource } from '../../sync/merge/render-rows.ts';
+import { getChangedUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
+import { NO_EFFECTS, withEffects, type DecisionEffects } from '../../sync/steward/decision.ts';
 import type { AgentSyncState } from '../../sync/steward/next-deployment.ts';
-import { buildKeepBothText } from './keep-both.ts';
 import { getEditableRows } from './context.ts';
-import { buildInbox, getIncomingRows, type InboxItem, type EditLayer } from './inbox.ts';
-import { SHARED_MEMORY_FILE, appendToSharedMemory } from './share.ts';
+import { buildInbox, getIncomingRows, type EditLayer, type InboxItem } from './inbox.ts';
+import { buildKeepBothText } from './keep-both.ts';
+import { appendToSharedMemory, SHARED_MEMORY_FILE } from './share.ts';
 
 /** `both` keeps the approved lines and adds the agent's new ones. `share` moves the new ones into shared memory. */
 export type ReviewAction =
@@ -38,16 +38,25 @@ const hasKind = (items: readonly InboxItem[], kind: 'delete' | 'rename'): boolea
 export function getEditableSpan(item: InboxItem): { text: string; span: TextRange } | undefined {
   const rows = getEditableRows(item);
   if (rows.length === 0) return undefined;
-  const chosen = getIncomingRows(rows).length > 0 ? assertDefined(item.layer.groups).withHeadings(item.rows) : new Set<MergeRow>();
+  const chosen =
+    getIncomingRows(rows).length > 0 ? assertDefined(item.layer.groups).withHeadings(item.rows) : new Set<MergeRow>();
   const { text, places } = renderAccepted(assertDefined(item.layer.merge), chosen);
-  return { text, span: { from: assertDefined(places.get(assertDefined(rows[0]))).from, to: assertDefined(places.get(assertDefined(rows.at(-1)))).to } };
+  return {
+    text,
+    span: {
+      from: assertDefined(places.get(assertDefined(rows[0]))).from,
+      to: assertDefined(places.get(assertDefined(rows.at(-1)))).to,
+    },
+  };
 }
 
 function buildEditedText(item: InboxItem, edited: string): string {
   const editable = getEditableSpan(item);
   if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
   const { text, span } = editable;
-  return text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, detectLineEndingOrCr(text)) + text.slice(span.to);
+  return (
+    text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, detectLineEndingOrCr(text)) + text.slice(span.to)
+  );
 }
 
 /**
@@ -64,7 +73,11 @@ function buildAcceptedText(layer: EditLayer, items: readonly InboxItem[]): strin
   if (hasKind(items, 'delete')) return undefined;
   const rows = collectRows(items);
   if (rows.length === 0) return layer.approved;
-  return renderAccepted(assertDefined(layer.merge), assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items)).text;
+  return renderAccepted(
+    assertDefined(layer.merge),
+    assertDefined(layer.groups).withHeadings(rows),
+    chooseLayoutSource(layer, items),
+  ).text;
 }
 
 export function rejectRows(path: string, { base, work }: TextMerge, rows: readonly MergeRow[]): RejectedEdit[] {
@@ -127,7 +140,9 @@ function acceptIntoBases(
     const [inBase, inWork] = [compareDocs(base, own.base).to, compareDocs(work, own.work).to];
     const names = new Set(
       [...chosen].map((row) =>
-        row.approved ? `base ${inBase[assertDefined(row.base).index]}` : `work ${inWork[assertDefined(row.work).index]}`,
+        row.approved
+          ? `base ${inBase[assertDefined(row.base).index]}`
+          : `work ${inWork[assertDefined(row.work).index]}`,
       ),
     );
     const nameOf = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
@@ -143,7 +158,10 @@ function buildBasePatches(layer: EditLayer, items: readonly InboxItem[]): FilePa
   if (!live) return [];
   const { paths, texts } = live.origins?.[0] ?? live;
   if (hasKind(items, 'delete')) return [createFilePatch(paths.base, texts.base, undefined)];
-  const bases = rows.length > 0 ? acceptIntoBases(live, assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items)) : [];
+  const bases =
+    rows.length > 0
+      ? acceptIntoBases(live, assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items))
+      : [];
   const isRenamed = ([path]: (typeof bases)[number]): boolean => hasKind(items, 'rename') && path === paths.base;
   const renamed = hasKind(items, 'rename')
     ? [
@@ -155,7 +173,9 @@ function buildBasePatches(layer: EditLayer, items: readonly InboxItem[]): FilePa
 }
 
 function buildUndoHolds(layer: EditLayer, items: readonly InboxItem[]): HeldChange[] {
-  const text = items.some((item) => item.change.heldBecause === 'block') ? layer.approved : buildAcceptedText(layer, items);
+  const text = items.some((item) => item.change.heldBecause === 'block')
+    ? layer.approved
+    : buildAcceptedText(layer, items);
   if (text === layer.approved) return [];
   const origin = shortHash(
     items.map((item) => item.change.id),
@@ -171,7 +191,12 @@ function buildUndoHolds(layer: EditLayer, items: readonly InboxItem[]): HeldChan
 }
 
 /** Writes the new approved text to its fleet file. The two differ only if someone pasted a boot block into the file. */
-function buildFleetEdits(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles, approved: string | undefined): Edits {
+function buildFleetEdits(
+  layer: EditLayer,
+  items: readonly InboxItem[],
+  fleet: FleetFiles,
+  approved: string | undefined,
+): Edits {
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
       'refused',
@@ -212,13 +237,22 @@ const reject = (layer: EditLayer, items: readonly InboxItem[], edits: Edits = {}
 function share(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles): ReviewResult {
   const shared = { [SHARED_MEMORY_FILE]: appendToSharedMemory(fleet, items) };
   const replaced = new Set(collectRows(items).filter((row) => row.approved));
-  const own = replaced.size > 0 ? buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text) : {};
+  const own =
+    replaced.size > 0
+      ? buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text)
+      : {};
   return reject(layer, items, { ...shared, ...own });
 }
 
 /** Applies one review action to some of the changes in one layer. */
-export function decideLayer(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles, ruling: ReviewAction): ReviewResult {
-  const instead = (text: string | undefined): ReviewResult => reject(layer, items, buildFleetEdits(layer, items, fleet, text));
+export function decideLayer(
+  layer: EditLayer,
+  items: readonly InboxItem[],
+  fleet: FleetFiles,
+  ruling: ReviewAction,
+): ReviewResult {
+  const instead = (text: string | undefined): ReviewResult =>
+    reject(layer, items, buildFleetEdits(layer, items, fleet, text));
   if (ruling.action === 'accept')
     return ruling.edited === undefined
       ? accept(layer, items, fleet)

@@ -1,10 +1,10 @@
 // The flags that follow from a change's own text. No model is called.
+import { formatNumber, pluralize, truncate } from '../../base/text/format.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { getHeadingLevel, isComment } from '../../base/text/markdown.ts';
-import { truncate, pluralize, formatNumber } from '../../base/text/format.ts';
 import type { MarkedSpan } from '../../base/text/words.ts';
 import { findHiddenText } from '../../documents/flags/hidden.ts';
-import { findLoosenedRule, findInstruction, type InstructionMatch } from '../../documents/flags/instruction.ts';
+import { findInstruction, findLoosenedRule, type InstructionMatch } from '../../documents/flags/instruction.ts';
 import type { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
 import { MASK } from '../../documents/secrets/secret.ts';
 import type { Change } from '../../sync/steward/change.ts';
@@ -24,7 +24,8 @@ export interface ApprovedLine {
 }
 
 const quotePlain = (text: string): MarkedSpan[] => [{ text: truncate(text, MAX_QUOTE_LENGTH), marked: false }];
-const toSentence = (phrase: string): string => `${phrase.charAt(0).toUpperCase()}${phrase.slice(1).replace(/\.$/, '')}.`;
+const toSentence = (phrase: string): string =>
+  `${phrase.charAt(0).toUpperCase()}${phrase.slice(1).replace(/\.$/, '')}.`;
 
 function quoteRange(text: string, { from, to }: TextRange): MarkedSpan[] {
   const start = Math.max(from - QUOTE_MARGIN, from === 0 ? 0 : text.lastIndexOf('\n', from - 1) + 1);
@@ -73,8 +74,11 @@ function findHiddenTextEvidence(texts: readonly string[]): FlagEvidence[] {
 }
 
 function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly string[]): FlagEvidence[] {
-  const told = (order: InstructionMatch | undefined, text: string, quote = order && quoteRange(text, order.range)): FlagEvidence[] =>
-    order ? [{ flag: 'instruction', reason: toSentence(order.reason), quote }] : [];
+  const told = (
+    order: InstructionMatch | undefined,
+    text: string,
+    quote = order && quoteRange(text, order.range),
+  ): FlagEvidence[] => (order ? [{ flag: 'instruction', reason: toSentence(order.reason), quote }] : []);
   const rewordingOf = new Map(
     rows.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces, row.text]] : [])),
   );
@@ -85,7 +89,9 @@ function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly stri
   });
   // Do not flag an approved instruction again just because its line was reworded.
   const approved = new Set(
-    [...rewordingOf].flatMap(([old, next]) => (findInstruction(old.text)?.reason === findInstruction(next)?.reason ? next : [])),
+    [...rewordingOf].flatMap(([old, next]) =>
+      findInstruction(old.text)?.reason === findInstruction(next)?.reason ? next : [],
+    ),
   );
   return loosened.length > 0
     ? loosened
@@ -126,7 +132,11 @@ function findSimilarLineEvidence({ change, rows }: InboxItem, kin: SimilarLineIn
 }
 
 /** Pass no index of similar lines for a log, because logs normally report changes and repeat known facts. */
-export function collectEvidence(item: InboxItem, rejected: RejectionMatch | undefined, kin: SimilarLineIndex<ApprovedLine> | undefined): FlagEvidence[] {
+export function collectEvidence(
+  item: InboxItem,
+  rejected: RejectionMatch | undefined,
+  kin: SimilarLineIndex<ApprovedLine> | undefined,
+): FlagEvidence[] {
   const texts = getAddedTexts(item);
   return [
     findWipeEvidence(item),

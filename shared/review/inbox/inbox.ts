@@ -1,21 +1,21 @@
 import { diffArrays } from 'diff';
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { getOwners, parseDoc, measureUnits, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
+import { getOwners, getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import { getNewFileSource, type FleetFiles, type RenderedWorkspace } from '../../sync/fleet/render.ts';
-import { mergeHeldChange, isOneChange, type HeldChange } from '../../sync/merge/held-changes.ts';
-import { renderAccepted } from '../../sync/merge/render-rows.ts';
-import type { FileMerge } from '../../sync/merge/merge-files.ts';
-import type { TextMerge, MergeRow } from '../../sync/merge/rows.ts';
 import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
+import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
+import type { FileMerge } from '../../sync/merge/merge-files.ts';
+import { renderAccepted } from '../../sync/merge/render-rows.ts';
+import type { MergeRow, TextMerge } from '../../sync/merge/rows.ts';
 import { mergeDeployment } from '../../sync/protocol/apply.ts';
 import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
-import type { Change } from '../../sync/steward/change.ts';
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
+import type { Change } from '../../sync/steward/change.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 
 /** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
@@ -62,7 +62,8 @@ function findDifferingLines(removed: readonly string[], added: readonly string[]
           maxEditLength: 2_000,
         })
       : undefined;
-  if (!parts?.some((part) => part.added || part.removed)) return { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) };
+  if (!parts?.some((part) => part.added || part.removed))
+    return { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) };
   const listed = (side: 'removed' | 'added'): string[] =>
     parts.flatMap((part) => (part[side] ? part.value.map(({ line }) => line) : []));
   return { removed: listed('removed'), added: listed('added') };
@@ -88,9 +89,16 @@ function detectLayerWipe({ merge, approved }: EditLayer, changed: readonly Merge
 }
 
 /** Counts the lost undecided lines and the lost approved lines as one wipe. */
-function withLostLines(wipe: Wipe | undefined, { approved, live }: EditLayer, lost: readonly TextUnit[]): Wipe | undefined {
+function withLostLines(
+  wipe: Wipe | undefined,
+  { approved, live }: EditLayer,
+  lost: readonly TextUnit[],
+): Wipe | undefined {
   if (lost.length === 0) return wipe;
-  const [before, after] = [measureUnits(parseDoc(approved ?? '').units), measureUnits(parseDoc(live?.text ?? '').units)];
+  const [before, after] = [
+    measureUnits(parseDoc(approved ?? '').units),
+    measureUnits(parseDoc(live?.text ?? '').units),
+  ];
   return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
 }
 
@@ -115,7 +123,9 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
     // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
     const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
     const lines =
-      kind === 'move' ? { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) } : findDifferingLines(removed, added);
+      kind === 'move'
+        ? { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) }
+        : findDifferingLines(removed, added);
     const shared = layer.source.startsWith(SHARED_FOLDER);
     const held = Boolean(heldBecause);
     return {
@@ -124,7 +134,12 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
       change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared },
     };
   };
-  const asWipe = (kind: Change['kind'], rows: readonly MergeRow[], removed: readonly string[], wipe?: Wipe): InboxItem => ({
+  const asWipe = (
+    kind: Change['kind'],
+    rows: readonly MergeRow[],
+    removed: readonly string[],
+    wipe?: Wipe,
+  ): InboxItem => ({
     ...item(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
     wipe: withLostLines(wipe, layer, lost),
     wipes,
@@ -148,7 +163,10 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
   const unheld = changed.filter((row) => !row.held);
   // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
-    ? [asWipe('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe), ...each.filter((rows) => rows[0]?.held).map(ofRows)]
+    ? [
+        asWipe('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe),
+        ...each.filter((rows) => rows[0]?.held).map(ofRows),
+      ]
     : [...(lost.length > 0 ? [asWipe('edit', [], [])] : []), ...each.map(ofRows)];
   return live?.change === 'rename' ? [item('rename', []), ...lineItems] : lineItems;
 }
@@ -211,4 +229,5 @@ export const isRoutineLog = ({ change, layer }: InboxItem, syncState: AgentSyncS
 /** Identical changes share an id. */
 export const dedupeItems = (items: readonly InboxItem[]): InboxItem[] => uniqueBy(items, ({ change }) => change.id);
 
-export const getUniqueChanges = (items: readonly InboxItem[]): Change[] => dedupeItems(items).map(({ change }) => change);
+export const getUniqueChanges = (items: readonly InboxItem[]): Change[] =>
+  dedupeItems(items).map(({ change }) => change);

@@ -1,16 +1,19 @@
 // "Keep both": the approved lines stay, and the agent's new lines are accepted next to them.
-import { StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { appendLines } from '../../base/text/markdown.ts';
 import { renderAccepted } from '../../sync/merge/render-rows.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import type { InboxItem, EditLayer } from './inbox.ts';
+import type { EditLayer, InboxItem } from './inbox.ts';
 
 export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): boolean =>
   kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
 
-export function buildKeepBothText({ merge, groups, approved }: EditLayer, items: readonly InboxItem[]): string | undefined {
+export function buildKeepBothText(
+  { merge, groups, approved }: EditLayer,
+  items: readonly InboxItem[],
+): string | undefined {
   // If a wipe added nothing, there is only the old text to keep.
   if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
   const odd = items.find(({ change }) => !canKeepBoth(change));
@@ -30,5 +33,8 @@ export function buildKeepBothText({ merge, groups, approved }: EditLayer, items:
   }
   // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
   const beside = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));
-  return renderAccepted({ ...merge, rows: [...beside.values()] }, new Set([...chosen].map((row) => assertDefined(beside.get(row))))).text;
+  return renderAccepted(
+    { ...merge, rows: [...beside.values()] },
+    new Set([...chosen].map((row) => assertDefined(beside.get(row)))),
+  ).text;
 }

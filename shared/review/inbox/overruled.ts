@@ -1,12 +1,12 @@
 // Finds the decisions of two computers that are about the same change, and chooses which one loses.
 import { groupBy, uniqueBy } from '../../base/collections.ts';
 import type { Files } from '../../base/paths/files.ts';
-import { isFormat1Edit } from '../../sync/merge/format-1.ts';
 import { findRejectedLines } from '../../sync/merge/find-rejected.ts';
+import { isFormat1Edit } from '../../sync/merge/format-1.ts';
 import type { RejectedEdit } from '../../sync/merge/rejected-edits.ts';
 import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
-import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
 import { findKeyedChanges } from '../../sync/steward/change-keys.ts';
+import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
 
 export type ComputerSide = 'ours' | 'theirs';
 
@@ -17,7 +17,10 @@ export interface ChangeDecision {
 
 const STRICTNESS: Partial<Record<Decision['action'], number>> = { accept: 0, edit: 1, both: 1, share: 1, reject: 2 };
 const getStrictness = ({ decision }: ChangeDecision): number => STRICTNESS[decision.action] ?? 0;
-export const getDecidedPaths = ({ change }: ChangeDecision): string[] => [change.path, change.renamedFrom ?? change.path];
+export const getDecidedPaths = ({ change }: ChangeDecision): string[] => [
+  change.path,
+  change.renamedFrom ?? change.path,
+];
 
 function listActiveDecisions(decisions: NamedDecisions): ChangeDecision[] {
   const undone = getUndoneNames(decisions);
@@ -67,7 +70,9 @@ function withClashing(lost: readonly ChangeDecision[], all: readonly ChangeDecis
 }
 
 /** The losing decisions on each side. If the steward reworded a change on both computers, the remote's wording wins. */
-export function findOverruled(ruled: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>): Record<ComputerSide, ChangeDecision[]> {
+export function findOverruled(
+  ruled: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>,
+): Record<ComputerSide, ChangeDecision[]> {
   const byKey = groupBy(
     ruled.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
     ({ key }) => key,

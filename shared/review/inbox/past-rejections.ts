@@ -49,7 +49,9 @@ const getContentKey = (kind: PastRejection['kind'], lines: readonly string[]): s
 };
 
 /** Finds an earlier rejection of a change, for any agent, ignoring case, spacing and punctuation. */
-export function createRejectionLookup(rejections: readonly PastRejection[]): (change: Change) => RejectionMatch | undefined {
+export function createRejectionLookup(
+  rejections: readonly PastRejection[],
+): (change: Change) => RejectionMatch | undefined {
   const known = new Map<string | undefined, RejectionMatch>();
   for (const rejection of rejections.toSorted(byTime)) {
     const key = getContentKey(rejection.kind, rejection.lines);

@@ -1,10 +1,10 @@
 // Finds the changes that break a pin, or that change what it says.
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { collapseSpaces, pluralize } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { pluralize, collapseSpaces } from '../../base/text/format.ts';
-import { bootForecast, getCarriedState, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, getCarriedState, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
-import { isPinBroken, listChangedPinLines, checkForecastPins, type PinState } from '../../preview/pins/check.ts';
+import { checkForecastPins, isPinBroken, listChangedPinLines, type PinState } from '../../preview/pins/check.ts';
 import { diffPinContext } from '../../preview/pins/context.ts';
 import { findPinPassages } from '../../preview/pins/locate.ts';
 import { isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
@@ -33,7 +33,12 @@ const quotePin = (pin: Pin): Pick<FlagEvidence, 'quote' | 'path'> => ({
   path: pin.file,
 });
 
-function buildEvictionEvidence(subject: AgentBootInput, item: InboxItem, { pin, status }: PinState, others: number): FlagEvidence {
+function buildEvictionEvidence(
+  subject: AgentBootInput,
+  item: InboxItem,
+  { pin, status }: PinState,
+  others: number,
+): FlagEvidence {
   const what = describePinKind(subject, item, pin);
   const who = others > 0 ? `Together with ${pluralize(others, 'other change')}, it` : 'It';
   return {

@@ -1,5 +1,5 @@
 // "Share with all" moves an entry from an agent's own file to the memory that every agent gets.
-import { StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { appendLines, getHeadingLevel, getIndent, isComment } from '../../base/text/markdown.ts';
@@ -41,14 +41,19 @@ export function appendToSharedMemory({ files }: FleetFiles, items: readonly Inbo
     );
   }
   const { agent } = assertDefined(items[0]).change;
-  if (Object.keys(getFolderFiles(files, getAgentFolder(agent))).some((path) => stripHomePrefix(path) === SHARED_MEMORY_NAME)) {
+  if (
+    Object.keys(getFolderFiles(files, getAgentFolder(agent))).some(
+      (path) => stripHomePrefix(path) === SHARED_MEMORY_NAME,
+    )
+  ) {
     throw new StewardError(
       'refused',
       `${agent} has a ${SHARED_MEMORY_NAME} of its own in place of the shared one, so it would lose this entry.`,
       'Rename that file, or accept the change where it is.',
     );
   }
-  const start = files[SHARED_MEMORY_FILE] ?? assertDefined(FILE_TEMPLATES.find(({ path }) => path === SHARED_MEMORY_NAME)).text;
+  const start =
+    files[SHARED_MEMORY_FILE] ?? assertDefined(FILE_TEMPLATES.find(({ path }) => path === SHARED_MEMORY_NAME)).text;
   return items.map(getLinesToShare).reduce((text, entry) => {
     const isThere = `\n${getUnitTexts(text).join('\n')}\n`.includes(`\n${entry.join('\n')}\n`);
     return isThere ? text : appendLines(text, entry);

@@ -1,10 +1,11 @@
-import { scoreSimilarity, getWordSet } from '../../base/text/words.ts';
+import { getWordSet, scoreSimilarity } from '../../base/text/words.ts';
 import type { Change } from '../../sync/steward/change.ts';
 
 /** Below this, two changes share little more than "the" and "is". */
 const MIN_SIMILARITY = 0.25;
 
-const getChangeWords = ({ added, removed }: Change): ReadonlySet<string> => getWordSet([...removed, ...added].join('\n'));
+const getChangeWords = ({ added, removed }: Change): ReadonlySet<string> =>
+  getWordSet([...removed, ...added].join('\n'));
 
 /** Finds a change again after its agent has edited it. `before` is the last inbox that contained it. */
 export function findSuccessor<T extends Change>(

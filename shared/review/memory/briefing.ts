@@ -1,20 +1,20 @@
 // Builds a briefing: what an agent should know before a task, within a budget of characters.
-import { pluralize, formatList } from '../../base/text/format.ts';
-import { MATCHERS, SEVERITIES, getSeverity, type Rule } from '../../documents/constraints/constraint.ts';
-import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
+import { formatList, pluralize } from '../../base/text/format.ts';
+import { getSeverity, MATCHERS, SEVERITIES, type Rule } from '../../documents/constraints/constraint.ts';
 import { evaluateAction } from '../../documents/preflight/evaluate.ts';
+import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS, formatRuleLine } from '../../sync/boot-block/block.ts';
 import { DECISIONS_PSEUDO_PATH, type SearchEntry } from '../search/entry.ts';
 import type { SearchHit } from '../search/search-index.ts';
-import { getSynonyms, getSearchTerms } from '../search/terms.ts';
+import { getSearchTerms, getSynonyms } from '../search/terms.ts';
 import { formatMemoryResult, toMemoryResult, type MemoryResult } from './search-result.ts';
 import {
-  formatAttempt,
-  findTaskAttempts,
-  formatCheckpoint,
   findCheckpoint,
   findFailingSources,
+  findTaskAttempts,
+  formatAttempt,
+  formatCheckpoint,
   getRecentAttempts,
   type Checkpoint,
   type WorkLog,
@@ -87,7 +87,11 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
 }
 
 const toConstraintItems = (constraints: readonly Rule[]): BriefingItem[] =>
-  constraints.map((rule) => ({ part: 'constraints', line: formatRuleLine(rule, true), short: formatRuleLine(rule, false) }));
+  constraints.map((rule) => ({
+    part: 'constraints',
+    line: formatRuleLine(rule, true),
+    short: formatRuleLine(rule, false),
+  }));
 
 const toCheckpointItems = (checkpoint: Checkpoint | undefined): BriefingItem[] =>
   (checkpoint ? formatCheckpoint(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));
@@ -172,7 +176,10 @@ export const buildBriefing = (task: string, budget: number, sources: BriefingSou
 const COMPACTION_BUDGET = 8_000;
 
 /** Repeats what a compaction may have lost. The checkpoint gets half, since the boot block also has the constraints. */
-export function buildCompactionReminder(constraints: readonly Rule[], checkpoint: Checkpoint | undefined): string | undefined {
+export function buildCompactionReminder(
+  constraints: readonly Rule[],
+  checkpoint: Checkpoint | undefined,
+): string | undefined {
   const parts = [toConstraintItems(constraints), toCheckpointItems(checkpoint)].filter(({ length }) => length > 0);
   if (parts.length === 0) return undefined;
   const texts = parts.map((items) => fitToBudget(items, COMPACTION_BUDGET / parts.length).text);

@@ -1,7 +1,7 @@
 // A search entry in the form that an agent receives.
 import { truncate } from '../../base/text/format.ts';
 import type { CitedEntry } from '../../documents/ledger/event.ts';
-import { hashFact, getEntryId, type SearchEntry } from '../search/entry.ts';
+import { getEntryId, hashFact, type SearchEntry } from '../search/entry.ts';
 import { getFailingSourceWarning } from './work-log.ts';
 
 const MAX_CITATION_LENGTH = 300;
@@ -11,7 +11,10 @@ export interface MemoryResult extends SearchEntry {
   readonly warning?: string | undefined;
 }
 
-export const toMemoryResult = <Item extends SearchEntry>(entry: Item, failing: ReadonlyMap<string, number>): Item & MemoryResult => ({
+export const toMemoryResult = <Item extends SearchEntry>(
+  entry: Item,
+  failing: ReadonlyMap<string, number>,
+): Item & MemoryResult => ({
   ...entry,
   id: getEntryId(entry),
   warning: getFailingSourceWarning(entry, failing),

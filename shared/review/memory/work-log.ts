@@ -1,6 +1,6 @@
 // An agent's decisions, attempts and checkpoints, read from its ledger.
 import { pickFiles, type Files } from '../../base/paths/files.ts';
-import { getAgeMs, DAY_MS } from '../../base/text/time.ts';
+import { DAY_MS, getAgeMs } from '../../base/text/time.ts';
 import { filterEventsByKind, type RecordedEvent, type TimedEvent } from '../../documents/ledger/event.ts';
 import { getSharedName } from '../../sync/fleet/render.ts';
 import { DECISIONS_PSEUDO_PATH, getEntryId, type SearchEntry } from '../search/entry.ts';
@@ -65,8 +65,11 @@ export function getFailingSourceWarning(entry: SearchEntry, failing: ReadonlyMap
   return undefined;
 }
 
-export const formatAgentDecision = ({ id, decision, reasoning }: Pick<AgentDecision, 'id' | 'decision' | 'reasoning'>): string =>
-  `${decision} Why: ${reasoning} (decision ${id})`;
+export const formatAgentDecision = ({
+  id,
+  decision,
+  reasoning,
+}: Pick<AgentDecision, 'id' | 'decision' | 'reasoning'>): string => `${decision} Why: ${reasoning} (decision ${id})`;
 
 export const indexBySupersededId = (decisions: readonly AgentDecision[]): Map<string | undefined, AgentDecision> =>
   new Map(decisions.map((decision) => [decision.supersedes, decision]));
@@ -81,7 +84,9 @@ export const containsDecision = (text: string | undefined, id: string | undefine
 export function withSuperseded<Each extends SearchEntry>(entries: Each[], decisions: readonly AgentDecision[]): Each[] {
   if (getSharedName(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
   return entries.map((entry) =>
-    decisions.some(({ supersedes }) => containsDecision(entry.text, supersedes)) ? { ...entry, status: 'superseded' } : entry,
+    decisions.some(({ supersedes }) => containsDecision(entry.text, supersedes))
+      ? { ...entry, status: 'superseded' }
+      : entry,
   );
 }
 

@@ -1,10 +1,10 @@
 // Splits files into the entries that a search returns.
 import { getDocEntries } from '../../base/text/entries.ts';
+import { collapseSpaces } from '../../base/text/format.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getHeadingTitle, isComment, stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { collapseSpaces } from '../../base/text/format.ts';
 import { appliesToAgent } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
 import { normalizeLine } from '../../documents/flags/normalize.ts';
@@ -82,7 +82,11 @@ function parseEntries(
     )
       return [];
     const whole = [stripLineMarker(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
-    return splitLongText(whole).map((piece) => ({ heading: getHeadingTitle(first.under), text: piece, line: first.line }));
+    return splitLongText(whole).map((piece) => ({
+      heading: getHeadingTitle(first.under),
+      text: piece,
+      line: first.line,
+    }));
   });
 }
 
@@ -99,7 +103,14 @@ export interface SearchableFile {
   readonly rejected?: { readonly size: number; has(fact: string): boolean };
 }
 
-export function getSearchEntries({ path, text = '', approved = '', changedOn, agent, rejected }: SearchableFile): SearchEntry[] {
+export function getSearchEntries({
+  path,
+  text = '',
+  approved = '',
+  changedOn,
+  agent,
+  rejected,
+}: SearchableFile): SearchEntry[] {
   // A rejected line may come back as a part of an approved paragraph.
   const isRejected = (line: string): boolean =>
     Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));

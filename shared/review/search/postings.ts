@@ -56,7 +56,10 @@ export class Postings {
   /** Raises each entry's value in `scores` to its score for this term, if that is higher. */
   score(term: string, weight: number, scores: Float32Array): void {
     const postings = this.#byTerm.get(term) ?? [];
-    const holders = postings.reduce((sum, posting) => sum + Math.sign(this.#lengths[posting >> FREQUENCY_BITS] ?? 0), 0);
+    const holders = postings.reduce(
+      (sum, posting) => sum + Math.sign(this.#lengths[posting >> FREQUENCY_BITS] ?? 0),
+      0,
+    );
     const rarity = Math.log(1 + (this.#entries - holders + 0.5) / (holders + 0.5));
     const usualLength = this.#totalLength / this.#entries;
     for (const posting of postings) {

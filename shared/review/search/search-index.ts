@@ -1,6 +1,6 @@
-import type { SearchEntry, EntryStatus } from './entry.ts';
+import type { EntryStatus, SearchEntry } from './entry.ts';
 import { Postings } from './postings.ts';
-import { getSynonyms, getSearchTerms } from './terms.ts';
+import { getSearchTerms, getSynonyms } from './terms.ts';
 
 const STATUS_WEIGHTS: Record<EntryStatus, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
 /** The weight of each kind of match, relative to the exact word in an entry's text. */

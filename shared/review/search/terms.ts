@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { normalizeUnicode } from '../../documents/flags/normalize.ts';
-import { SYNONYM_GROUPS, IRREGULAR_FORMS } from './thesaurus.ts';
+import { IRREGULAR_FORMS, SYNONYM_GROUPS } from './thesaurus.ts';
 
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}`;
 const WORD = new RegExp(String.raw`([${UNSPACED_SCRIPTS}]+)|(?:(?![${UNSPACED_SCRIPTS}])[\p{L}\p{M}\p{N}])+`, 'gu');

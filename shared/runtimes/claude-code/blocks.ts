@@ -193,4 +193,5 @@ class BlockSplitter {
   }
 }
 
-export const splitMarkdownBlocks = (lines: readonly string[], isItem = false): MarkdownBlock[] => new BlockSplitter(lines, isItem).split();
+export const splitMarkdownBlocks = (lines: readonly string[], isItem = false): MarkdownBlock[] =>
+  new BlockSplitter(lines, isItem).split();

@@ -5,8 +5,8 @@ import { formatList } from '../../base/text/format.ts';
 import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile } from './preprocess.ts';
-import { getExtension, hasTextExtension, findImportPaths } from './imports.ts';
+import { findImportPaths, getExtension, hasTextExtension } from './imports.ts';
+import { createEmptyFile, createSentFile, createSkippedFile, readAndPreprocess } from './preprocess.ts';
 import type { InstructionEntry, InstructionScope } from './prompt.ts';
 import { getRuleGlobs } from './rule-scope.ts';
 
@@ -65,7 +65,9 @@ export class InstructionCollector {
     const onward = { ...route, importers: [...importers, name] };
     return [
       entry(file),
-      ...findImportPaths(source.prose, stat.real, around.userHome).flatMap((target) => this.collectFile(target, onward)),
+      ...findImportPaths(source.prose, stat.real, around.userHome).flatMap((target) =>
+        this.collectFile(target, onward),
+      ),
     ];
   }
 
@@ -96,13 +98,16 @@ export class InstructionCollector {
   }
 
   private mayReach(path: string, { scope }: ImportRoute): boolean {
-    return scope === 'user' || this.around.settings.claudeCode?.externalImports || isInsideFolder(this.around.cwd, path);
+    return (
+      scope === 'user' || this.around.settings.claudeCode?.externalImports || isInsideFolder(this.around.cwd, path)
+    );
   }
 
   private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {
     const { importers = [] } = route;
     const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'A link leads to it, but';
-    if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route))) return `${but} ${OUTSIDE_REASON}`;
+    if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route)))
+      return `${but} ${OUTSIDE_REASON}`;
     if (importers.length > MAX_IMPORT_DEPTH)
       return `${but} imports are followed for only ${MAX_IMPORT_DEPTH} hops: import it earlier`;
     if (this.isExcluded(path)) return EXCLUDED_REASON;

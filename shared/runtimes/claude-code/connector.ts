@@ -1,13 +1,21 @@
 import { join } from '../../base/paths/machine-path.ts';
 import type { ConfigEditor } from '../common/connect/config-editor.ts';
-import { MCP_SERVER_NAME, createMcpServerEntry, describeDisabledHook, describeMissingHook, type Connector, type ConnectTarget } from '../common/connect/connector.ts';
+import {
+  createMcpServerEntry,
+  describeDisabledHook,
+  describeMissingHook,
+  MCP_SERVER_NAME,
+  type Connector,
+  type ConnectTarget,
+} from '../common/connect/connector.ts';
 import { createHookEntry, HookGroups } from '../common/connect/hook-groups.ts';
 import { MANAGED_FOLDERS } from './config.ts';
 
 const MANAGED_SETTINGS_FILES = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
 
 const getSettingsFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'settings.json');
-const getMcpServersFile = ({ host }: ConnectTarget): string => join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');
+const getMcpServersFile = ({ host }: ConnectTarget): string =>
+  join(host.env.CLAUDE_CONFIG_DIR || host.userHome, '.claude.json');
 
 const EVENTS = ['PreToolUse', 'PostToolUseFailure', 'SessionStart'];
 const ALLOW_LIST_PATH = ['permissions', 'allow'];

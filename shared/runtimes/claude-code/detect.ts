@@ -1,13 +1,20 @@
 // Finds Claude Code's configs, and reads the settings that affect the boot.
 import { isAbsolute } from 'pathe';
 import { z } from 'zod';
-import { toProblem, StewardError, type Problem } from '../../base/errors.ts';
+import { StewardError, toProblem, type Problem } from '../../base/errors.ts';
 import { join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { formatList } from '../../base/text/format.ts';
-import type { Host, DetectedConfig } from '../common/boot/host.ts';
+import type { DetectedConfig, Host } from '../common/boot/host.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
 import { getEffectiveSetting } from '../common/coding/config-file.ts';
-import { AGENTS_PLUGIN, MANAGED_FOLDERS, NOT_JSON, readClaudeJson, readClaudeSettings, type ClaudeSettingsFile } from './config.ts';
+import {
+  AGENTS_PLUGIN,
+  MANAGED_FOLDERS,
+  NOT_JSON,
+  readClaudeJson,
+  readClaudeSettings,
+  type ClaudeSettingsFile,
+} from './config.ts';
 import { findClaudeProject, getClaudeMemoryFolder } from './project.ts';
 import { instructionFilesSchema, type ClaudeCodeSettings } from './settings.ts';
 
@@ -37,11 +44,18 @@ function resolveMemoryFolder(written: string, userHome: string): string | undefi
   return isInsideFolder(userHome, folder) && folder !== userHome ? folder : undefined;
 }
 
-function mergeSettings(host: Host, layers: readonly ClaudeSettingsFile[], user: ClaudeSettingsFile | undefined): ClaudeCodeSettings {
+function mergeSettings(
+  host: Host,
+  layers: readonly ClaudeSettingsFile[],
+  user: ClaudeSettingsFile | undefined,
+): ClaudeCodeSettings {
   const excludes = [...new Set(layers.flatMap((layer) => layer.claudeMdExcludes ?? []))];
   const chosen = instructionFilesSchema.safeParse(user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles).data;
-  const files = getEffectiveSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
-  const memoryOff = readSwitch(host, layers, MEMORY_SWITCH) ?? getEffectiveSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
+  const files =
+    getEffectiveSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
+  const memoryOff =
+    readSwitch(host, layers, MEMORY_SWITCH) ??
+    getEffectiveSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
   const disabledBy = MAIN_SWITCHES.find((variable) => readSwitch(host, layers, variable));
   return {
     ...(excludes.length > 0 && { excludes }),

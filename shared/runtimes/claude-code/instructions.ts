@@ -50,7 +50,10 @@ export function loadInstructions(around: LoadContext): InstructionEntry[] {
 
   const claude = new InstructionCollector(around);
   const asUser = { scope: 'user', barred: explainAllDisabled(settings) } as const;
-  const user = [...claude.collectFile(join(home, 'CLAUDE.md'), asUser), ...claude.collectRules(join(home, 'rules'), asUser)];
+  const user = [
+    ...claude.collectFile(join(home, 'CLAUDE.md'), asUser),
+    ...claude.collectRules(join(home, 'rules'), asUser),
+  ];
   const byFolder = folders.map((folder) => {
     const route = { scope: 'project', barred: explainFolderDisabled(folder, settings) } as const;
     return [

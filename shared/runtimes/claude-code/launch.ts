@@ -1,16 +1,16 @@
 import { join } from '../../base/paths/machine-path.ts';
 import { asRecord } from '../../base/unknown-values.ts';
-import { keepThisProject, createConfigCopier, remapPaths, type KeptKeys } from '../common/verify/copy-config.ts';
-import { formatAnthropicReply, formatJsonFile, getMessageTexts } from '../common/verify/model-api.ts';
+import { createConfigCopier, keepThisProject, remapPaths, type KeptKeys } from '../common/verify/copy-config.ts';
 import {
   DUMMY_KEY,
-  SUBAGENT_MESSAGE,
   PROBE_MESSAGE,
+  SUBAGENT_MESSAGE,
   type Launch,
-  type SourceMachine,
   type SentFile,
+  type SourceMachine,
   type TextsByPath,
 } from '../common/verify/launch.ts';
+import { formatAnthropicReply, formatJsonFile, getMessageTexts } from '../common/verify/model-api.ts';
 import { AGENTS_PLUGIN } from './config.ts';
 
 const BLOCK_START = /^<system-reminder>\n[^\n]*\n\nContents of \//;

@@ -1,7 +1,7 @@
 // Finds the comments that Claude Code removes from markdown, and the text in which it looks for imports.
 import { Lexer, type Token } from 'marked';
 import type { TextRange } from '../../base/text/lines.ts';
-import { splitMarkdownBlocks, mayAffectImports, type MarkdownBlock } from './blocks.ts';
+import { mayAffectImports, splitMarkdownBlocks, type MarkdownBlock } from './blocks.ts';
 
 export interface MarkdownScan {
   readonly comments: readonly TextRange[];
@@ -65,7 +65,8 @@ function findPassages(lines: readonly string[], blocks: readonly MarkdownBlock[]
     if (kind === 'inert') return [];
     const own = inner ?? lines.slice(from, to);
     if (!own.some(mayAffectImports)) return [];
-    if (inner && depth < MAX_NESTING) return findPassages(inner, splitMarkdownBlocks(inner, kind === 'item'), depth + 1);
+    if (inner && depth < MAX_NESTING)
+      return findPassages(inner, splitMarkdownBlocks(inner, kind === 'item'), depth + 1);
     return [{ kind, text: own.join('\n') }];
   });
 }
@@ -121,5 +122,8 @@ export function scanMarkdown(text: string): MarkdownScan {
   const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
   const lines = (end < 0 ? text : text.slice(0, end)).split('\n');
   const blocks = splitMarkdownBlocks(lines);
-  return { comments: findCommentRanges(text, lines, blocks), ...extractProse(mentions ? findPassages(lines, blocks, 0) : []) };
+  return {
+    comments: findCommentRanges(text, lines, blocks),
+    ...extractProse(mentions ? findPassages(lines, blocks, 0) : []),
+  };
 }

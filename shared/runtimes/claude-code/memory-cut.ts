@@ -1,5 +1,5 @@
 // Where MEMORY.md is cut, and the warning that the model gets.
-import { pluralize, formatNumber } from '../../base/text/format.ts';
+import { formatNumber, pluralize } from '../../base/text/format.ts';
 
 export const MAX_MEMORY_LINES = 200;
 export const MAX_MEMORY_LENGTH = 25_000;
@@ -12,7 +12,8 @@ export interface MemoryCut {
   readonly reason: string;
 }
 
-const takeWholeCharacters = (text: string, units: number): string => text.slice(0, units).replace(/[\ud800-\udbff]$/, '');
+const takeWholeCharacters = (text: string, units: number): string =>
+  text.slice(0, units).replace(/[\ud800-\udbff]$/, '');
 
 function formatSize(units: number): string {
   const [value, suffix] = Number((units / 1024).toFixed(1)) < 1024 ? [units / 1024, 'KB'] : [units / 1024 / 1024, 'MB'];

@@ -1,21 +1,28 @@
 // Loads MEMORY.md, the index of the agent's own memory.
 import { join } from '../../base/paths/machine-path.ts';
-import { mergeRanges } from '../../base/text/lines.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { mergeRanges } from '../../base/text/lines.ts';
 import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { createSentFile, createEmptyFile, readAndPreprocess, createSkippedFile, type PreprocessedFile } from './preprocess.ts';
-import { MAX_MEMORY_LINES, MAX_MEMORY_LENGTH, findMemoryCut } from './memory-cut.ts';
+import { findMatchRanges, toSourceRange } from './mapped-text.ts';
+import { findMemoryCut, MAX_MEMORY_LENGTH, MAX_MEMORY_LINES } from './memory-cut.ts';
+import {
+  createEmptyFile,
+  createSentFile,
+  createSkippedFile,
+  readAndPreprocess,
+  type PreprocessedFile,
+} from './preprocess.ts';
 import { isSent, type InstructionEntry } from './prompt.ts';
 import { INVISIBLE_CHARACTERS, sanitizeMemory } from './sanitize.ts';
-import { toSourceRange, findMatchRanges } from './mapped-text.ts';
 
 const NOTICE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.';
 
 /** A line that is already a quotation ends up with one quote mark, however many it had. */
 const LEADING_QUOTE_MARKS = /^(?:> )+/gm;
 
-const quoteLines = (text: string): string => `> ${text.trim().replace(LEADING_QUOTE_MARKS, '').replaceAll('\n', '\n> ')}`;
+const quoteLines = (text: string): string =>
+  `> ${text.trim().replace(LEADING_QUOTE_MARKS, '').replaceAll('\n', '\n> ')}`;
 
 function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const { body } = source;
@@ -52,7 +59,8 @@ export const getMemoryIndexPath = ({ roots }: LoadContext): string => join(roots
 
 function readMemoryFile(around: LoadContext, path: string): BootFile {
   const name = around.nameOf(path);
-  if (around.stat(path)?.kind !== 'file') return createUnsentFile(name, 'missing', 'The agent has not written any memory yet');
+  if (around.stat(path)?.kind !== 'file')
+    return createUnsentFile(name, 'missing', 'The agent has not written any memory yet');
   const { disabledBy, memoryOff } = around.settings.claudeCode ?? {};
   if (disabledBy) return createSkippedFile(around, path, `Switched off by ${disabledBy}`);
   if (memoryOff) return createSkippedFile(around, path, 'Auto memory is switched off');

@@ -5,8 +5,16 @@ import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
 import { createLoadedFile } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
+import {
+  createMappedText,
+  sliceMappedText,
+  toSourceRange,
+  trimMappedText,
+  withLineFeeds,
+  withoutRanges,
+  type MappedText,
+} from './mapped-text.ts';
 import { scanMarkdown, type MarkdownScan } from './markdown.ts';
-import { toSourceRange, sliceMappedText, createMappedText, trimMappedText, withLineFeeds, withoutRanges, type MappedText } from './mapped-text.ts';
 
 export interface PreprocessedFile extends Omit<MarkdownScan, 'comments'> {
   readonly decoded: string;
@@ -36,7 +44,10 @@ export function preprocessFile(text: string): PreprocessedFile {
     body: trimMappedText(comments.length > 0 ? withoutRanges(lexed, comments) : rest),
     removed: [
       ...(end > 0 ? [{ from: 0, to: end, reason: 'Front matter is not sent' }] : []),
-      ...comments.map((range) => ({ ...toSourceRange(lexed, range), reason: 'A comment that starts a block is not sent' })),
+      ...comments.map((range) => ({
+        ...toSourceRange(lexed, range),
+        reason: 'A comment that starts a block is not sent',
+      })),
     ],
     ...forImports,
   };
@@ -45,9 +56,20 @@ export function preprocessFile(text: string): PreprocessedFile {
 type SentFields = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly injected: string };
 
 /** A file that reaches the prompt up to `end`, except for its removed ranges. */
-export function createSentFile(name: string, { decoded, removed }: PreprocessedFile, told: SentFields, end = decoded.length): BootFile {
+export function createSentFile(
+  name: string,
+  { decoded, removed }: PreprocessedFile,
+  told: SentFields,
+  end = decoded.length,
+): BootFile {
   const kept = end < decoded.length ? [{ from: 0, to: end }] : undefined;
-  return createLoadedFile(name, decoded, { written: decoded.length, charged: told.injected.length, ...told, removed, kept });
+  return createLoadedFile(name, decoded, {
+    written: decoded.length,
+    charged: told.injected.length,
+    ...told,
+    removed,
+    kept,
+  });
 }
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -58,8 +80,15 @@ export function readAndPreprocess(around: LoadContext, path: string): Preprocess
   // A UTF-16 code unit takes at most three bytes, so most files need not be measured.
   const bytes = text !== undefined && text.length * 3 <= MAX_FILE_BYTES ? 0 : (stat?.bytes ?? 0);
   if (bytes > MAX_FILE_BYTES)
-    return createUnsentFile(around.nameOf(path), 'dropped', `Over ${formatMegabytes(MAX_FILE_BYTES)}, so all of it is left out`, bytes);
-  return text === undefined ? createUnsentFile(around.nameOf(path), 'dropped', 'It cannot be read', bytes) : preprocessFile(text);
+    return createUnsentFile(
+      around.nameOf(path),
+      'dropped',
+      `Over ${formatMegabytes(MAX_FILE_BYTES)}, so all of it is left out`,
+      bytes,
+    );
+  return text === undefined
+    ? createUnsentFile(around.nameOf(path), 'dropped', 'It cannot be read', bytes)
+    : preprocessFile(text);
 }
 
 export const createEmptyFile = (name: string, { decoded, removed }: PreprocessedFile): BootFile => ({
@@ -76,5 +105,10 @@ export const createEmptyFile = (name: string, { decoded, removed }: Preprocessed
 export function createSkippedFile(around: LoadContext, path: string, reason: string): BootFile {
   const name = around.nameOf(path);
   const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? around.read(path) : undefined;
-  return createUnsentFile(name, 'not-loaded', reason, text === undefined ? around.stat(path)?.bytes : replaceRawBytes(text).length);
+  return createUnsentFile(
+    name,
+    'not-loaded',
+    reason,
+    text === undefined ? around.stat(path)?.bytes : replaceRawBytes(text).length,
+  );
 }

@@ -1,7 +1,7 @@
 // How Claude Code identifies a project. It stores memory and approvals by project.
 import { basename, dirname, join, resolve } from '../../base/paths/machine-path.ts';
 import type { FileTree } from '../common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, listFoldersUpward } from '../common/boot/location.ts';
+import { findNearestFolder, isInsideFolder, listFoldersUpward } from '../common/boot/location.ts';
 
 const MAX_SLUG_LENGTH = 200;
 
@@ -28,7 +28,10 @@ export function findClaudeProject(tree: FileTree, cwd: string): ClaudeProject {
   const checkout = findNearestFolder(tree, cwd, ['.git']);
   const main = checkout && findMainCheckout(tree, checkout);
   if (!checkout || !main) return { root: checkout ?? cwd, checkoutFolders: [] };
-  return { root: main, checkoutFolders: listFoldersUpward(dirname(checkout)).filter((folder) => isInsideFolder(main, folder)) };
+  return {
+    root: main,
+    checkoutFolders: listFoldersUpward(dirname(checkout)).filter((folder) => isInsideFolder(main, folder)),
+  };
 }
 
 export function getClaudeProjectSlug(project: string): string {
@@ -38,4 +41,5 @@ export function getClaudeProjectSlug(project: string): string {
   return `${slug.slice(0, MAX_SLUG_LENGTH)}-${Math.abs(hash).toString(36)}`;
 }
 
-export const getClaudeMemoryFolder = (home: string, project: string): string => join(home, 'projects', getClaudeProjectSlug(project), 'memory');
+export const getClaudeMemoryFolder = (home: string, project: string): string =>
+  join(home, 'projects', getClaudeProjectSlug(project), 'memory');

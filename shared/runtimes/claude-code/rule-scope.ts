@@ -38,7 +38,11 @@ const matchesEverything = (globs: string): boolean =>
 export function getRuleGlobs(frontMatter: string): string[] {
   if (!frontMatter.includes('paths')) return [];
   const yaml =
-    frontMatter.length > MAX_FRONT_MATTER_LENGTH ? frontMatter.slice(0, frontMatter.lastIndexOf('\n', MAX_FRONT_MATTER_LENGTH) + 1) : frontMatter;
-  const globs = collectGlobs(frontMatterSchema.safeParse(tryParseYaml(yaml) ?? tryParseYaml(repairYaml(yaml))).data?.paths);
+    frontMatter.length > MAX_FRONT_MATTER_LENGTH
+      ? frontMatter.slice(0, frontMatter.lastIndexOf('\n', MAX_FRONT_MATTER_LENGTH) + 1)
+      : frontMatter;
+  const globs = collectGlobs(
+    frontMatterSchema.safeParse(tryParseYaml(yaml) ?? tryParseYaml(repairYaml(yaml))).data?.paths,
+  );
   return globs.every(matchesEverything) ? [] : globs;
 }

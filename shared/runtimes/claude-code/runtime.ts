@@ -1,16 +1,17 @@
 import { baseName } from '../../base/paths/files.ts';
 import type { SessionKind } from '../../base/sessions.ts';
-import { defineCodingRuntime, type LoadedPrompt, type LoadContext } from '../common/coding/profile.ts';
+import { defineCodingRuntime, type LoadContext, type LoadedPrompt } from '../common/coding/profile.ts';
+import { detectClaudeCodeConfig, VARIABLES } from './detect.ts';
 import { loadInstructions } from './instructions.ts';
 import { loadClaudeMemory } from './memory.ts';
 import { getClaudeMemoryFolder } from './project.ts';
-import { isSent, formatClaudePrompt, type InstructionEntry } from './prompt.ts';
-import { claudeCodeSettings } from './settings.ts';
-import { detectClaudeCodeConfig, VARIABLES } from './detect.ts';
+import { formatClaudePrompt, isSent, type InstructionEntry } from './prompt.ts';
 import { hasUnknownTag } from './sanitize.ts';
+import { claudeCodeSettings } from './settings.ts';
 
 const SUBAGENT_NOTE = 'This is a general-purpose subagent: Explore and Plan get none of these files';
-const UNKNOWN_TAG_NOTE = 'A tag in MEMORY.md is shown as written: if it is one of Claude Code’s own, it gets a backslash';
+const UNKNOWN_TAG_NOTE =
+  'A tag in MEMORY.md is shown as written: if it is one of Claude Code’s own, it gets a backslash';
 
 /** A file that does not load is listed once, and only if no other route loads it. */
 function removeDuplicates(entries: readonly InstructionEntry[]): InstructionEntry[] {

@@ -3,7 +3,8 @@
 import { once } from '../../base/memoize.ts';
 
 /** The tags that were seen to be escaped. Claude Code may know more. */
-const TAG_NAMES = `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
+const TAG_NAMES =
+  `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
   cross-session-message fetched-web-content function-results local-command-caveat local-command-stderr
   local-command-stdout persisted-output remote-review sandbox-violations system-reminder task-notification
   teammate-message tick tool-use-error total-tokens user-prompt-submit-hook`.split(/\s+/);
@@ -15,7 +16,8 @@ const DASH = '[\\p{Pd}\\p{Pc}\u02cd\u02d7\u0640\u07fa\u2017\u2043\u207b\u208b\u2
 const MARKS = '[\\p{M}\\p{Cf}]*';
 const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
 
-const toNamePattern = (name: string): string => Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
+const toNamePattern = (name: string): string =>
+  Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
 
 /** Compiled on first use, because that takes as long as starting Node. */
 const getTagPattern = once(

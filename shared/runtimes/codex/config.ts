@@ -8,12 +8,16 @@ import { createConfigError, readConfigText, validateConfig } from '../common/cod
 import { TITLE } from './names.ts';
 
 const describeWrongType = (key: string, kind: string): string => `sets ${key} to something other than ${kind}`;
-const optionalFlag = (key: string): z.ZodOptional<z.ZodBoolean> => z.boolean(describeWrongType(key, 'true or false')).optional();
+const optionalFlag = (key: string): z.ZodOptional<z.ZodBoolean> =>
+  z.boolean(describeWrongType(key, 'true or false')).optional();
 const optionalNames = (key: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string(describeWrongType(key, 'a list of names')), describeWrongType(key, 'a list of names')).optional();
 
 const NOT_A_SIZE = describeWrongType('project_doc_max_bytes', 'a whole number, 0 or more');
-const trustLevelSchema = z.enum(['trusted', 'untrusted'], describeWrongType('a trust_level', '"trusted" or "untrusted"'));
+const trustLevelSchema = z.enum(
+  ['trusted', 'untrusted'],
+  describeWrongType('a trust_level', '"trusted" or "untrusted"'),
+);
 
 const projectConfigSchema = z.object({
   project_doc_max_bytes: z.bigint(NOT_A_SIZE).nonnegative(NOT_A_SIZE).optional(),
@@ -64,5 +68,10 @@ function parseToml(file: string, text: string): unknown {
 export function readCodexConfig(host: Host, file: string, owner: 'user' | 'project'): CodexConfig[] {
   const text = readConfigText(host, TITLE, file);
   if (text === undefined) return [];
-  return [{ ...validateConfig(owner === 'user' ? userConfigSchema : projectConfigSchema, parseToml(file, text), TITLE, file), file }];
+  return [
+    {
+      ...validateConfig(owner === 'user' ? userConfigSchema : projectConfigSchema, parseToml(file, text), TITLE, file),
+      file,
+    },
+  ];
 }

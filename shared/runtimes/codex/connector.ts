@@ -3,14 +3,14 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
 import { dirname, join } from '../../base/paths/machine-path.ts';
-import { getNested, asRecord } from '../../base/unknown-values.ts';
+import { asRecord, getNested } from '../../base/unknown-values.ts';
 import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
-  RECONNECT_HINT,
-  MCP_SERVER_NAME,
   createMcpServerEntry,
   describeDisabledHook,
   describeMissingHook,
+  MCP_SERVER_NAME,
+  RECONNECT_HINT,
   type Connector,
   type ConnectTarget,
 } from '../common/connect/connector.ts';
@@ -32,7 +32,10 @@ const getHookGroups = (configs: ConfigEditor, site: ConnectTarget, event: HookEv
 /** Codex hashes the hook with its defaults filled in and its keys sorted. */
 function hashHook(site: ConnectTarget, event: HookEvent): string {
   const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
-  const identity = JSON.stringify({ event_name: EVENTS[event], hooks: [{ ...createHookEntry(site), async: false }] }, keys);
+  const identity = JSON.stringify(
+    { event_name: EVENTS[event], hooks: [{ ...createHookEntry(site), async: false }] },
+    keys,
+  );
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
@@ -55,7 +58,11 @@ export const connector: Connector = {
     const file = getConfigFile(site);
     const server = { ...createMcpServerEntry(site), default_tools_approval_mode: 'approve' };
     const found = asRecord(readSetting(configs, file, ...SERVER_PATH));
-    if (Object.entries(createMcpServerEntry(site)).some(([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value)))
+    if (
+      Object.entries(createMcpServerEntry(site)).some(
+        ([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value),
+      )
+    )
       configs.edit(file, (text) => withTomlTable(text, SERVER_PATH, server));
 
     for (const event of ALL_EVENTS) {

@@ -2,11 +2,11 @@
 import { StewardError } from '../../base/errors.ts';
 import { basename, dirname, hasDrive, join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { formatList, pickApplicable } from '../../base/text/format.ts';
-import type { Host, RootFolders, DetectedConfig } from '../common/boot/host.ts';
+import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { listFoldersUpward } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { getEffectiveSetting, detectConfigOrDefaults } from '../common/coding/config-file.ts';
 import { isBrokenLink } from '../common/coding/boot-files.ts';
+import { detectConfigOrDefaults, getEffectiveSetting } from '../common/coding/config-file.ts';
 import { sliceRange } from '../common/coding/trim.ts';
 import { readCodexConfig, type CodexConfig } from './config.ts';
 import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
@@ -33,7 +33,10 @@ function findProjectEntry(configs: readonly CodexConfig[], folder: string | unde
   const isWindows = hasDrive(folder);
   const matches = (key: string): boolean =>
     isWindows ? normalize(key).toLowerCase() === folder.toLowerCase() : key === folder;
-  return getEffectiveSetting(configs, ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1]);
+  return getEffectiveSetting(
+    configs,
+    ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1],
+  );
 }
 
 const getRoots = (home: string, version?: string): RootFolders => ({
@@ -41,10 +44,15 @@ const getRoots = (home: string, version?: string): RootFolders => ({
   '@memory': join(home, version === 'v2' ? 'memories_v2' : 'memories'),
 });
 
-function mergeSettings(configs: readonly CodexConfig[], rootMarkers: string[] | undefined, untrusted: boolean): BootSettings {
+function mergeSettings(
+  configs: readonly CodexConfig[],
+  rootMarkers: string[] | undefined,
+  untrusted: boolean,
+): BootSettings {
   const limit = getEffectiveSetting(configs, (config) => config.project_doc_max_bytes);
   const hasMemories =
-    getEffectiveSetting(configs, ({ features }) => features?.memory_tool) ?? getEffectiveSetting(configs, ({ features }) => features?.memories);
+    getEffectiveSetting(configs, ({ features }) => features?.memory_tool) ??
+    getEffectiveSetting(configs, ({ features }) => features?.memories);
   return {
     totalLimit: limit === undefined ? undefined : Math.min(Number(limit), Number.MAX_SAFE_INTEGER),
     codex: {
@@ -53,7 +61,8 @@ function mergeSettings(configs: readonly CodexConfig[], rootMarkers: string[] | 
         .filter((name) => name !== '' && !name.includes('/')),
       rootMarkers,
       untrusted,
-      memories: hasMemories === true && getEffectiveSetting(configs, ({ memories }) => memories?.use_memories) !== false,
+      memories:
+        hasMemories === true && getEffectiveSetting(configs, ({ memories }) => memories?.use_memories) !== false,
     },
   };
 }
@@ -83,7 +92,8 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
     ...own,
     ...local.flatMap(({ file }) => (ignored.includes(file) ? [] : readCodexConfig(host, file, 'project'))),
   ];
-  const untrusted = (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
+  const untrusted =
+    (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
   const settings = mergeSettings(configs, rootMarkers, untrusted);
   const deadLinks = folders
     .flatMap((folder) => getInstructionFileNames(settings.codex ?? {}).map((name) => join(folder, name)))

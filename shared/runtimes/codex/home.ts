@@ -1,12 +1,20 @@
 // What Codex loads from its own folder. None of it counts against the project's budget.
 import { join } from '../../base/paths/machine-path.ts';
-import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, UNREADABLE_REASON, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
+import {
+  BLANK_REASON,
+  createExcludedFile,
+  createLoadedFile,
+  findFile,
+  UNREADABLE_REASON,
+  type FoundFile,
+  type LoadResult,
+} from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
-import { OVERRIDE_FILE, SUMMARY_FILE, DEFAULT_FILE_NAMES } from './names.ts';
+import { DEFAULT_FILE_NAMES, OVERRIDE_FILE, SUMMARY_FILE } from './names.ts';
 import { fitToBytes, isBlankToRust, trimLikeRust } from './text.ts';
 
 const MAX_SUMMARY_BYTES = 10_000;
@@ -28,19 +36,25 @@ function loadWholeFile({ name, decoded, bytes }: FoundFile, told: Partial<BootFi
 /** Here a blank override file does not hide AGENTS.md, as it does in a project. */
 export function loadGlobalInstructions(surroundings: LoadContext): LoadResult[] {
   const home = surroundings.roots['@home'];
-  const files = home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(surroundings, join(home, name)) ?? []);
+  const files =
+    home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(surroundings, join(home, name)) ?? []);
   const chosen = files.find((file) => !isBlankToRust(file.decoded));
   return files.map((file): LoadResult => {
-    if (file === chosen) return [file.path, loadWholeFile(file, { reason: 'Loaded whole, outside the project’s budget' })];
+    if (file === chosen)
+      return [file.path, loadWholeFile(file, { reason: 'Loaded whole, outside the project’s budget' })];
     const unusable = file.raw === undefined ? UNREADABLE_REASON : BLANK_REASON;
-    return [file.path, createExcludedFile('bytes', file, isBlankToRust(file.decoded) ? unusable : `Hidden by @home/${OVERRIDE_FILE}`)];
+    return [
+      file.path,
+      createExcludedFile('bytes', file, isBlankToRust(file.decoded) ? unusable : `Hidden by @home/${OVERRIDE_FILE}`),
+    ];
   });
 }
 
 function loadSummary(file: FoundFile, isOn: boolean): BootFile {
   if (!isOn) return createExcludedFile('bytes', file, 'Memories are off: see features.memories in Codex’s config');
   if (file.raw === undefined) return createExcludedFile('bytes', file, UNREADABLE_REASON);
-  if (RAW_BYTE.test(file.raw)) return createExcludedFile('bytes', file, 'It is not valid UTF-8, so Codex skips all of it');
+  if (RAW_BYTE.test(file.raw))
+    return createExcludedFile('bytes', file, 'It is not valid UTF-8, so Codex skips all of it');
   if (isBlankToRust(file.decoded)) return createExcludedFile('bytes', file, BLANK_REASON);
 
   const { from, to } = trimLikeRust(file.decoded);

@@ -1,9 +1,16 @@
 import { parse, stringify } from 'smol-toml';
 import { join } from '../../base/paths/machine-path.ts';
 import { asRecord } from '../../base/unknown-values.ts';
-import { keepThisProject, createConfigCopier, type KeptKeys } from '../common/verify/copy-config.ts';
+import { createConfigCopier, keepThisProject, type KeptKeys } from '../common/verify/copy-config.ts';
+import {
+  DUMMY_KEY,
+  PROBE_MESSAGE,
+  SUBAGENT_MESSAGE,
+  type Launch,
+  type SourceMachine,
+  type TextsByPath,
+} from '../common/verify/launch.ts';
 import { formatEventStream, getMessageTexts } from '../common/verify/model-api.ts';
-import { DUMMY_KEY, SUBAGENT_MESSAGE, PROBE_MESSAGE, type Launch, type SourceMachine, type TextsByPath } from '../common/verify/launch.ts';
 
 const SUMMARY_BLOCK = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
 const BLOCK_START = '# AGENTS.md instructions';

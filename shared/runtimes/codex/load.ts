@@ -1,9 +1,9 @@
 import { basename } from '../../base/paths/machine-path.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { withUniqueNames, getSentTexts } from '../common/coding/boot-files.ts';
-import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
-import { loadGlobalInstructions, loadCodexMemory } from './home.ts';
-import { SUMMARY_FILE, DEFAULT_FILE_NAMES } from './names.ts';
+import { getSentTexts, withUniqueNames } from '../common/coding/boot-files.ts';
+import type { LoadContext, LoadedPrompt } from '../common/coding/profile.ts';
+import { loadCodexMemory, loadGlobalInstructions } from './home.ts';
+import { DEFAULT_FILE_NAMES, SUMMARY_FILE } from './names.ts';
 import { getProjectBudget, loadProjectInstructions } from './project.ts';
 
 const formatSummary = (text: string): string =>
@@ -26,7 +26,10 @@ export function loadCodex(surroundings: LoadContext): LoadedPrompt {
       ...formatInstructions(surroundings.cwd, getSentTexts(global), getSentTexts(project)),
     ].join('\n\n'),
     files: withUniqueNames(surroundings, [...memory, ...global, ...project]),
-    budget: { spent: project.reduce((sum, [, file]) => sum + file.charged, 0), total: getProjectBudget(surroundings.settings) },
+    budget: {
+      spent: project.reduce((sum, [, file]) => sum + file.charged, 0),
+      total: getProjectBudget(surroundings.settings),
+    },
     assumptions: [],
   };
 }
@@ -35,7 +38,8 @@ export function explainNotLoaded(name: string): string {
   const root = getRuntimeRoot(name);
   if (root === '@memory') return `Of the memories only ${SUMMARY_FILE} is loaded; the agent may read this one later`;
   if (root === '@home') return 'From its own folder Codex loads only AGENTS.override.md or AGENTS.md';
-  if (DEFAULT_FILE_NAMES.includes(basename(name))) return 'Not on the way from the project’s root down to where Codex starts';
+  if (DEFAULT_FILE_NAMES.includes(basename(name)))
+    return 'Not on the way from the project’s root down to where Codex starts';
   if (DEFAULT_FILE_NAMES.some((usual) => usual.toLowerCase() === basename(name).toLowerCase()))
     return 'The letter case differs from the name that Codex looks for';
   return 'Codex follows no imports: it loads AGENTS.md, or a name in project_doc_fallback_filenames, on the way down to where it starts';

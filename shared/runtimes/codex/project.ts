@@ -1,11 +1,18 @@
 // Codex loads one file from each folder of the project. The files share one budget.
 import { join } from '../../base/paths/machine-path.ts';
+import { formatNumber, pluralize } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { pluralize, formatNumber } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { toBootName } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
+import {
+  BLANK_REASON,
+  createExcludedFile,
+  createLoadedFile,
+  findFile,
+  type FoundFile,
+  type LoadResult,
+} from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
 import { fitToBytes, isBlankToRust } from './text.ts';
@@ -48,7 +55,8 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
 
 function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadContext): LoadResult[] {
   const total = getProjectBudget(settings);
-  const noneBecause = (reason: string): LoadResult[] => files.map((file) => [file.path, createExcludedFile('bytes', file, reason)]);
+  const noneBecause = (reason: string): LoadResult[] =>
+    files.map((file) => [file.path, createExcludedFile('bytes', file, reason)]);
   if (settings.codex?.untrusted) return noneBecause('The project is marked untrusted in Codex’s config');
   if (total === 0) return noneBecause('project_doc_max_bytes is 0, which turns project files off');
 
@@ -69,7 +77,9 @@ export function loadProjectInstructions(surroundings: LoadContext): LoadResult[]
   const chosen: FoundFile[] = [];
   const hidden: LoadResult[] = [];
   for (const folder of listCodexProjectFolders(surroundings, surroundings.cwd, settings)) {
-    const [first, ...others] = getInstructionFileNames(settings).flatMap((name) => findFile(surroundings, join(folder, name)) ?? []);
+    const [first, ...others] = getInstructionFileNames(settings).flatMap(
+      (name) => findFile(surroundings, join(folder, name)) ?? [],
+    );
     if (!first) continue;
     chosen.push(first);
     const hider = toBootName(surroundings, first.path);

@@ -2,11 +2,11 @@ import { join } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
 import { findNearestFolder } from '../common/boot/location.ts';
 import { defineCodingRuntime } from '../common/coding/profile.ts';
-import { loadCodex, explainNotLoaded } from './load.ts';
-import { OVERRIDE_FILE, SUMMARY_FILE, TITLE, DEFAULT_FILE_NAMES } from './names.ts';
+import { detectCodexConfig } from './detect.ts';
+import { explainNotLoaded, loadCodex } from './load.ts';
+import { DEFAULT_FILE_NAMES, OVERRIDE_FILE, SUMMARY_FILE, TITLE } from './names.ts';
 import { getProjectBudget } from './project.ts';
 import { codexSettings } from './settings.ts';
-import { detectCodexConfig } from './detect.ts';
 
 /** Several runtimes read AGENTS.md. In a repository with no other agent files, it is most likely meant for Codex. */
 function hasOnlyAgentsFile(host: Host): boolean {

@@ -1,9 +1,19 @@
 import picomatch from 'picomatch/posix.js';
+import type { SessionKind } from '../../base/sessions.ts';
+import { formatNumber } from '../../base/text/format.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { formatNumber } from '../../base/text/format.ts';
-import { measureText, createUnsentFile, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile, type SizeUnit } from '../common/boot/boot.ts';
-import type { SessionKind } from '../../base/sessions.ts';
+import {
+  createUnsentFile,
+  measureText,
+  type Boot,
+  type BootFile,
+  type BootSource,
+  type LimitKind,
+  type LimitSetting,
+  type Profile,
+  type SizeUnit,
+} from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { createLoadedFile } from '../common/coding/boot-files.ts';
 import { isGlob, type CustomProfileConfig } from './schema.ts';
@@ -37,10 +47,14 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
   if (!(name in source.files)) return createUnsentFile(name, 'missing', 'No such file');
   const text = replaceRawBytes(source.files[name] ?? '');
   const written = measureText(custom.unit, text);
-  if (source.files[name] === null) return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
+  if (source.files[name] === null)
+    return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
   if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
   if (left <= 0)
-    return { ...createUnsentFile(name, 'dropped', 'Earlier files used up the total budget', written), length: text.length };
+    return {
+      ...createUnsentFile(name, 'dropped', 'Earlier files used up the total budget', written),
+      length: text.length,
+    };
 
   const fileLimit = getLimit(custom, source.settings, 'fileLimit');
   const limit = Math.min(fileLimit, left);
@@ -51,7 +65,14 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
   if (limit === Infinity) reason = 'The profile sets no limit';
   else if (!fits && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
   const charged = measureText(custom.unit, injected);
-  return createLoadedFile(name, text, { injected, reason, written, charged, kept, limit: limit === Infinity ? null : limit });
+  return createLoadedFile(name, text, {
+    injected,
+    reason,
+    written,
+    charged,
+    kept,
+    limit: limit === Infinity ? null : limit,
+  });
 }
 
 function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, session: SessionKind): Boot {
@@ -74,7 +95,12 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
   const others = paths
     .filter((path) => !tried.has(path))
     .map((path) =>
-      createUnsentFile(path, 'not-loaded', 'Not among the profile’s files', measureText(custom.unit, source.files[path] ?? '')),
+      createUnsentFile(
+        path,
+        'not-loaded',
+        'Not among the profile’s files',
+        measureText(custom.unit, source.files[path] ?? ''),
+      ),
     );
   return {
     runtime: custom.name,

@@ -1,6 +1,6 @@
 // Describes what happened to each file when imports were expanded.
+import { formatList, pluralize } from '../../base/text/format.ts';
 import { subtractFromRange } from '../../base/text/lines.ts';
-import { pluralize, formatList } from '../../base/text/format.ts';
 import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
 import { createExcludedFile, createLoadedFile } from '../common/coding/boot-files.ts';
 import { trimRange } from '../common/coding/trim.ts';
@@ -47,7 +47,11 @@ export function createExpandedFile(
     to: index + run.length,
   }));
   return {
-    ...createLoadedFile(name, decoded, { ...told, reason: told.reason + describeFailedImports(visit), written: decoded.length }),
+    ...createLoadedFile(name, decoded, {
+      ...told,
+      reason: told.reason + describeFailedImports(visit),
+      written: decoded.length,
+    }),
     kept: subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]),
     removed,
   };
@@ -61,5 +65,7 @@ export const listUnloadedImports = ({ file, imports }: VisitedFile): BootFile[] 
       return outcome === 'too-deep' ? [createExcludedFile('characters', target.file, reason)] : [];
     }
     const { refused, why } = target;
-    return refused ? [createUnsentFile(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)] : [];
+    return refused
+      ? [createUnsentFile(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)]
+      : [];
   });

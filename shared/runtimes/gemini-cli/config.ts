@@ -24,7 +24,11 @@ export function readRequiredJson(host: Host, file: string): Record<string, unkno
   } catch (error) {
     const position = /in JSON at position (\d+)/.exec(getErrorMessage(error))?.[1];
     const where = position === undefined ? '' : ` on line ${getLineNumber(bare, Number(position))}`;
-    throw createConfigError(TITLE, file, bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`);
+    throw createConfigError(
+      TITLE,
+      file,
+      bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`,
+    );
   }
   return validateConfig(tableSchema, value, TITLE, file);
 }

@@ -2,12 +2,12 @@ import { join } from '../../base/paths/machine-path.ts';
 import { asArray, type UnknownRecord } from '../../base/unknown-values.ts';
 import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
-  HOOK_TIMEOUT_SECONDS,
-  formatHookCommand,
-  MCP_SERVER_NAME,
   createMcpServerEntry,
   describeDisabledHook,
   describeMissingHook,
+  formatHookCommand,
+  HOOK_TIMEOUT_SECONDS,
+  MCP_SERVER_NAME,
   type Connector,
   type ConnectTarget,
 } from '../common/connect/connector.ts';
@@ -33,7 +33,10 @@ export const connector: Connector = {
   connect(configs, site) {
     for (const groups of getHookGroups(configs, site)) groups.add(createNamedHookEntry(site));
     // In a non-interactive run, the model gets only the tools of trusted servers.
-    configs.assign(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME], { ...createMcpServerEntry(site), trust: true });
+    configs.assign(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME], {
+      ...createMcpServerEntry(site),
+      trust: true,
+    });
   },
 
   disconnect(configs, site) {
@@ -42,9 +45,14 @@ export const connector: Connector = {
   },
 
   findProblem(configs, site) {
-    if (!getHookGroups(configs, site)[0]?.has(createNamedHookEntry(site))) return describeMissingHook(getSettingsFile(site));
+    if (!getHookGroups(configs, site)[0]?.has(createNamedHookEntry(site)))
+      return describeMissingHook(getSettingsFile(site));
     const { host } = site;
-    const files = [...listSystemConfigs(host).settings, join(host.workspace, '.gemini/settings.json'), getSettingsFile(site)];
+    const files = [
+      ...listSystemConfigs(host).settings,
+      join(host.workspace, '.gemini/settings.json'),
+      getSettingsFile(site),
+    ];
     const listing = files.find((file) => asArray(configs.get(file, ['hooksConfig', 'disabled'])).includes(HOOK_NAME));
     if (listing) return describeDisabledHook(listing, 'hooksConfig.disabled');
     const deciding = files.find((file) => configs.get(file, ['hooksConfig', 'enabled']) !== undefined);

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
 import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { formatList, pickApplicable } from '../../base/text/format.ts';
-import type { Host, RootFolders, DetectedConfig } from '../common/boot/host.ts';
+import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
-import { getEffectiveSetting, validateConfig, detectConfigOrDefaults } from '../common/coding/config-file.ts';
+import { detectConfigOrDefaults, getEffectiveSetting, validateConfig } from '../common/coding/config-file.ts';
 import { readGeminiConfig, readRequiredJson, type GeminiConfig } from './config.ts';
 import { listExtensionFiles } from './extensions.ts';
-import { getGeminiHome, listSystemConfigs, TITLE, getTrustFile } from './names.ts';
-import { getGeminiMemoryFolder, findGeminiProjectName } from './project-name.ts';
+import { getGeminiHome, getTrustFile, listSystemConfigs, TITLE } from './names.ts';
+import { findGeminiProjectName, getGeminiMemoryFolder } from './project-name.ts';
 import type { GeminiCliSettings } from './settings.ts';
 
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
@@ -45,7 +45,10 @@ function mergeContextSettings(
 }
 
 const TRUST_LEVELS = ['TRUST_FOLDER', 'TRUST_PARENT', 'DO_NOT_TRUST'] as const;
-const trustRulesSchema = z.record(z.string(), z.enum(TRUST_LEVELS, `has a trust level other than ${TRUST_LEVELS.join(', ')}`));
+const trustRulesSchema = z.record(
+  z.string(),
+  z.enum(TRUST_LEVELS, `has a trust level other than ${TRUST_LEVELS.join(', ')}`),
+);
 
 /** Undefined if the user has not decided yet. */
 function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
@@ -75,7 +78,8 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
   // Only the starting folder's settings are read. An error in them stops Gemini CLI even if the folder is untrusted.
   const isAtHome = host.stat(dirname(home))?.real === host.cwd;
   const project = isAtHome ? [] : readGeminiConfig(host, join(host.cwd, '.gemini/settings.json'));
-  const asksForTrust = getEffectiveSetting([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
+  const asksForTrust =
+    getEffectiveSetting([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
   const trusted = isTrusted(host, asksForTrust);
   const configs = [...under, ...user, ...(trusted === false ? [] : project), ...over];
 

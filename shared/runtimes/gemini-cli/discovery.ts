@@ -3,7 +3,7 @@ import { join } from '../../base/paths/machine-path.ts';
 import { listFoldersBetween } from '../common/boot/location.ts';
 import { findFile, UNREADABLE_REASON, type FoundFile } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { findProjectBoundary, MEMORY_INDEX, listContextFileNames } from './names.ts';
+import { findProjectBoundary, listContextFileNames, MEMORY_INDEX } from './names.ts';
 
 export type PromptSlot = 'global' | 'memory' | 'extension' | 'project';
 
@@ -44,7 +44,8 @@ export function discoverContextFiles(surroundings: LoadContext): ContextCandidat
     [...new Set(paths)].flatMap((path) => {
       const file = findFile(surroundings, path);
       if (!file) return [];
-      if (refusal !== undefined || file.raw === undefined) return [{ slot, file, refusal: refusal ?? UNREADABLE_REASON }];
+      if (refusal !== undefined || file.raw === undefined)
+        return [{ slot, file, refusal: refusal ?? UNREADABLE_REASON }];
       const first = firstPaths.get(file.real) ?? path;
       firstPaths.set(file.real, first);
       return [{ slot, file, refusal: first === path ? undefined : `The same file as ${file.name}, which loads once` }];

@@ -5,7 +5,7 @@ import { join, resolve } from '../../base/paths/machine-path.ts';
 import type { Host } from '../common/boot/host.ts';
 import { createConfigError } from '../common/coding/config-file.ts';
 import { readOptionalJson } from './config.ts';
-import { TITLE, DEFAULT_FILE_NAME } from './names.ts';
+import { DEFAULT_FILE_NAME, TITLE } from './names.ts';
 
 const MANIFEST = 'gemini-extension.json';
 
@@ -48,7 +48,8 @@ export function listExtensionFiles(host: Host, home: string, blocksGit: boolean)
     const folder = type === 'link' && source ? resolve(host.cwd, source) : join(store, entry);
     const manifest = readOptionalJson(host, join(folder, MANIFEST), manifestSchema);
     if (!manifest) return [];
-    if (names.has(manifest.name)) throw createConfigError(TITLE, join(folder, MANIFEST), 'has the name of another extension');
+    if (names.has(manifest.name))
+      throw createConfigError(TITLE, join(folder, MANIFEST), 'has the name of another extension');
     names.add(manifest.name);
     if (!isEnabled(enablement[manifest.name]?.overrides ?? [], host.cwd)) return [];
     return getContextFileNames(manifest.contextFileName).map((name) => join(folder, name));

@@ -1,11 +1,13 @@
 import { asRecord, type UnknownRecord } from '../../base/unknown-values.ts';
-import { createCallParser, asString, type HookProtocol } from '../common/connect/hook-protocol.ts';
+import { asString, createCallParser, type HookProtocol } from '../common/connect/hook-protocol.ts';
 
 /** Gemini CLI does not report a failed command as an error. It only adds the exit code to the output, unless that is 0. */
 function getToolError({ tool_name: tool, tool_response: response }: UnknownRecord): string | undefined {
   const { error, llmContent } = asRecord(response);
   const output = tool === 'run_shell_command' ? asString(llmContent) : undefined;
-  return asString(asRecord(error).message) ?? (/^Exit Code: \d+$/m.test(output?.slice(-200) ?? '') ? output : undefined);
+  return (
+    asString(asRecord(error).message) ?? (/^Exit Code: \d+$/m.test(output?.slice(-200) ?? '') ? output : undefined)
+  );
 }
 
 export const protocol: HookProtocol = {

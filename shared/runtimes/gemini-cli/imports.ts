@@ -63,7 +63,11 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
     }
 
     /** Resolves each import of the file, until a limit is reached. */
-    function visit(file: FoundFile, depth: number, take: (mention: ImportMention, target: ImportTarget) => ImportOutcome): void {
+    function visit(
+      file: FoundFile,
+      depth: number,
+      take: (mention: ImportMention, target: ImportTarget) => ImportOutcome,
+    ): void {
       const imports: ResolvedImport[] = [];
       visits.push({ file, depth, imports });
       spent.characters += file.decoded.length;

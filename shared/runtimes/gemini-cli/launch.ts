@@ -1,8 +1,15 @@
 import { join, resolve } from '../../base/paths/machine-path.ts';
 import { asArray, asRecord } from '../../base/unknown-values.ts';
-import { createConfigCopier, remapPaths, readConfigTable, type KeptKeys } from '../common/verify/copy-config.ts';
-import { formatJsonFile, formatGeminiReply, getMessageTexts } from '../common/verify/model-api.ts';
-import { DUMMY_KEY, SUBAGENT_MESSAGE, PROBE_MESSAGE, type Launch, type SourceMachine, type TextsByPath } from '../common/verify/launch.ts';
+import { createConfigCopier, readConfigTable, remapPaths, type KeptKeys } from '../common/verify/copy-config.ts';
+import {
+  DUMMY_KEY,
+  PROBE_MESSAGE,
+  SUBAGENT_MESSAGE,
+  type Launch,
+  type SourceMachine,
+  type TextsByPath,
+} from '../common/verify/launch.ts';
+import { formatGeminiReply, formatJsonFile, getMessageTexts } from '../common/verify/model-api.ts';
 import { getGeminiHome, getTrustFile } from './names.ts';
 
 /** Unless a model is named, Gemini CLI first asks another model which one to use. */
@@ -10,7 +17,10 @@ const MODEL = 'gemini-2.5-pro';
 const BLOCK = /^<loaded_context>\n[^]*\n<\/loaded_context>$/m;
 const FILE = /--- Context from: ([^\n]+) ---\n([^]*?)\n--- End of Context from: \1 ---/g;
 
-const DELEGATION = formatGeminiReply({ name: 'invoke_agent', arguments: { agent_name: 'generalist', prompt: SUBAGENT_MESSAGE } });
+const DELEGATION = formatGeminiReply({
+  name: 'invoke_agent',
+  arguments: { agent_name: 'generalist', prompt: SUBAGENT_MESSAGE },
+});
 
 /** An extension keeps its context files, and loses its servers and hooks. */
 function copyExtensions(origin: SourceMachine): [string, string][] {

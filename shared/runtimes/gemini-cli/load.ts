@@ -1,15 +1,21 @@
-import { basename } from '../../base/paths/machine-path.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
+import { basename } from '../../base/paths/machine-path.ts';
+import type { SessionKind } from '../../base/sessions.ts';
 import { formatList, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
-import type { SessionKind } from '../../base/sessions.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { BLANK_REASON, createExcludedFile, withUniqueNames, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
-import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
-import { createExpandedFile, BLANK_RUN, listUnloadedImports } from './boot-files.ts';
+import {
+  BLANK_REASON,
+  createExcludedFile,
+  withUniqueNames,
+  type FoundFile,
+  type LoadResult,
+} from '../common/coding/boot-files.ts';
+import type { LoadContext, LoadedPrompt } from '../common/coding/profile.ts';
+import { BLANK_RUN, createExpandedFile, listUnloadedImports } from './boot-files.ts';
 import { discoverContextFiles, type PromptSlot } from './discovery.ts';
 import { createImportExpander, type VisitedFile } from './imports.ts';
-import { MEMORY_INDEX, DEFAULT_FILE_NAME } from './names.ts';
+import { DEFAULT_FILE_NAME, MEMORY_INDEX } from './names.ts';
 import { NO_SUCH_FILE } from './resolve-import.ts';
 
 /** Gemini's own estimate: a window of 1,048,576 tokens, at four characters each. */
@@ -37,7 +43,9 @@ function formatPrompt(entries: readonly PromptEntry[]): string {
   const [global, memory] = [textFor('global'), textFor('memory')];
   const index = `--- ${MEMORY_INDEX_TITLE} (private, not committed to repo) ---\n${memory}\n--- End ${MEMORY_INDEX_TITLE} ---`;
   return [
-    memory ? wrapContext(wrapInTag('global_context', global), wrapInTag('user_project_memory', index)) : wrapContext(global),
+    memory
+      ? wrapContext(wrapInTag('global_context', global), wrapInTag('user_project_memory', index))
+      : wrapContext(global),
     wrapContext(wrapInTag('extension_context', textFor('extension')), wrapInTag('project_context', textFor('project'))),
   ]
     .filter(Boolean)
@@ -58,8 +66,9 @@ function listBootFiles(own: readonly BootFile[], carried: readonly IncludedFile[
   const sent = own.filter((file) => file.injected !== null);
   const taken = new Set(sent.map(({ name }) => name));
   const nearestFirst = carried.toSorted((a, b) => a.visit.depth - b.visit.depth);
-  const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, taken).map(({ visit, via, isTidied }) =>
-    createExpandedFile(visit, isTidied, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
+  const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, taken).map(
+    ({ visit, via, isTidied }) =>
+      createExpandedFile(visit, isTidied, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
   );
   const others = [...own, ...carried.flatMap(({ visit }) => listUnloadedImports(visit))];
   return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, taken)];
@@ -77,7 +86,10 @@ function listAssumptions(carried: readonly IncludedFile[], size: number, hasGive
   const twins = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
   return pickApplicable([
     [hasGivenUp, 'The imports are too many to follow: Steward stopped part of the way, and Gemini would go on'],
-    [size > CONTEXT_WINDOW_LENGTH, 'This is more than the model’s window holds: Gemini sends no request at all, and prints no error'],
+    [
+      size > CONTEXT_WINDOW_LENGTH,
+      'This is more than the model’s window holds: Gemini sends no request at all, and prints no error',
+    ],
     [
       missing.length > 0,
       `${missing[0]} is taken to be missing: for a link that loops or leads out of the project, the error is worded differently`,

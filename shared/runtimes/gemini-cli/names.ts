@@ -1,6 +1,6 @@
 import { isAbsolute } from 'pathe';
 import { dirname, join, resolve } from '../../base/paths/machine-path.ts';
-import { type Host, type FileTree } from '../common/boot/host.ts';
+import { type FileTree, type Host } from '../common/boot/host.ts';
 import { findNearestFolder } from '../common/boot/location.ts';
 import type { GeminiCliSettings } from './settings.ts';
 
@@ -10,10 +10,16 @@ export const MEMORY_INDEX = 'MEMORY.md';
 const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
 
 /** The configured names are loaded in addition to the default name. */
-export const listContextFileNames = ({ fileNames = [] }: GeminiCliSettings): string[] => [...new Set([...fileNames, DEFAULT_FILE_NAME])];
+export const listContextFileNames = ({ fileNames = [] }: GeminiCliSettings): string[] => [
+  ...new Set([...fileNames, DEFAULT_FILE_NAME]),
+];
 
 /** The upward search stops here, and imports may not leave this folder. If no marker is found, it is the folder itself. */
-export function findProjectBoundary(tree: FileTree, folder: string, { boundaryMarkers = ['.git'] }: GeminiCliSettings): string {
+export function findProjectBoundary(
+  tree: FileTree,
+  folder: string,
+  { boundaryMarkers = ['.git'] }: GeminiCliSettings,
+): string {
   const markers = boundaryMarkers.filter((marker) => !isAbsolute(marker) && !marker.includes('..'));
   return findNearestFolder(tree, folder, markers) ?? folder;
 }

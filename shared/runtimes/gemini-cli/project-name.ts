@@ -23,7 +23,9 @@ export function findGeminiProjectName(host: Host, home: string): string {
     host.read(join(home, store, name, '.project_root'))?.trim();
   const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(ownerIn(store, name) ?? host.cwd));
 
-  const registered = Object.entries(readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {});
+  const registered = Object.entries(
+    readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {},
+  );
   const known = registered.find(([path]) => isHere(path))?.[1];
   if (known !== undefined && isUnclaimed(known)) return known;
 

@@ -1,9 +1,9 @@
 import { defineCodingRuntime } from '../common/coding/profile.ts';
-import { loadGeminiCli, explainNotLoaded } from './load.ts';
-import { MEMORY_INDEX, TITLE, DEFAULT_FILE_NAME } from './names.ts';
+import { detectGeminiCliConfig } from './detect.ts';
+import { explainNotLoaded, loadGeminiCli } from './load.ts';
+import { DEFAULT_FILE_NAME, MEMORY_INDEX, TITLE } from './names.ts';
 import { getGeminiMemoryFolder, getGeminiProjectSlug } from './project-name.ts';
 import { geminiCliSettings } from './settings.ts';
-import { detectGeminiCliConfig } from './detect.ts';
 
 export const geminiCli = defineCodingRuntime({
   name: 'gemini-cli',

@@ -1,16 +1,16 @@
 import { Document, isCollection, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { join } from '../../base/paths/machine-path.ts';
-import { getNested, asArray, asRecord } from '../../base/unknown-values.ts';
 import { detectLineEnding } from '../../base/text/lines.ts';
+import { asArray, asRecord, getNested } from '../../base/unknown-values.ts';
 import type { ConfigEditor } from '../common/connect/config-editor.ts';
 import {
-  RECONNECT_HINT,
-  HOOK_TIMEOUT_SECONDS,
-  formatHookCommand,
-  isStewardHookCommand,
-  MCP_SERVER_NAME,
   createMcpServerEntry,
   describeMissingHook,
+  formatHookCommand,
+  HOOK_TIMEOUT_SECONDS,
+  isStewardHookCommand,
+  MCP_SERVER_NAME,
+  RECONNECT_HINT,
   type Connector,
   type ConnectTarget,
 } from '../common/connect/connector.ts';
@@ -110,7 +110,10 @@ export const connector: Connector = {
     if (!hasHook(configs, site)) {
       const hooks = asArray(readSetting(configs, site, HOOKS_PATH));
       const at = findStewardEntry(hooks, site);
-      setSetting(configs, site, [...HOOKS_PATH, at === -1 ? hooks.length : at], { command: formatHookCommand(site), timeout: HOOK_TIMEOUT_SECONDS });
+      setSetting(configs, site, [...HOOKS_PATH, at === -1 ? hooks.length : at], {
+        command: formatHookCommand(site),
+        timeout: HOOK_TIMEOUT_SECONDS,
+      });
     }
     for (const [key, value] of Object.entries(createMcpServerEntry(site)))
       if (JSON.stringify(readSetting(configs, site, [...SERVER_PATH, key])) !== JSON.stringify(value))

@@ -30,7 +30,12 @@ function slicePieces(pieces: readonly ContextPiece[], from: number, to: number):
 }
 
 /** `name` and `path` appear in the marker that the model sees. */
-export function cutToLimit(pieces: readonly ContextPiece[], cap: number, name: string, path: string): readonly ContextPiece[] {
+export function cutToLimit(
+  pieces: readonly ContextPiece[],
+  cap: number,
+  name: string,
+  path: string,
+): readonly ContextPiece[] {
   const text = joinContextPieces(pieces);
   const size = countCodePoints(text);
   if (size <= cap) return pieces;

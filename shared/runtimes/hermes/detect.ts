@@ -1,10 +1,10 @@
 // Finds and reads Hermes's config.
 import { parseDocument } from 'yaml';
 import { join, resolve } from '../../base/paths/machine-path.ts';
-import { asRecord, type UnknownRecord } from '../../base/unknown-values.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import type { Host, RootFolders, DetectedConfig } from '../common/boot/host.ts';
-import { readConfigText, detectConfigOrDefaults } from '../common/coding/config-file.ts';
+import { asRecord, type UnknownRecord } from '../../base/unknown-values.ts';
+import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
+import { detectConfigOrDefaults, readConfigText } from '../common/coding/config-file.ts';
 
 export const getHermesMemoryFolder = (home: string): string => join(home, 'memories');
 

@@ -2,13 +2,13 @@ import { basename, join } from '../../base/paths/machine-path.ts';
 import { formatList, formatNumber, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import { isInsideFolder, findNearestFolder, resolveBootName } from '../common/boot/location.ts';
-import { findFile, withUniqueNames, getSentTexts, type LoadResult } from '../common/coding/boot-files.ts';
-import type { LoadedPrompt, LoadContext } from '../common/coding/profile.ts';
-import { getContextFileLimit, cutToLimit, MIN_FILE_LIMIT } from './cut.ts';
+import { findNearestFolder, isInsideFolder, resolveBootName } from '../common/boot/location.ts';
+import { findFile, getSentTexts, withUniqueNames, type LoadResult } from '../common/coding/boot-files.ts';
+import type { LoadContext, LoadedPrompt } from '../common/coding/profile.ts';
+import { cutToLimit, getContextFileLimit, MIN_FILE_LIMIT } from './cut.ts';
 import { loadHermesMemory } from './memory.ts';
 import { AGENTS_NAMES, CLAUDE_NAMES, HERMES_NAMES, loadProjectContext } from './project.ts';
-import { createContextSection, createSkippedResult, createSectionResult } from './section.ts';
+import { createContextSection, createSectionResult, createSkippedResult } from './section.ts';
 import { readLikePython } from './text.ts';
 
 export const SOUL_FILE = 'SOUL.md';
@@ -48,7 +48,10 @@ function listAssumptions(
       files.some(({ markers }) => markers.some((marker) => marker.startsWith('['))),
       'The wording of the markers for cuts and blocks differs between releases',
     ],
-    [getSentTexts(soul).length === 0, `With no ${SOUL_FILE} to load, Hermes sends a default identity, which is not shown`],
+    [
+      getSentTexts(soul).length === 0,
+      `With no ${SOUL_FILE} to load, Hermes sends a default identity, which is not shown`,
+    ],
     [
       soul.some(([, { status }]) => status === 'dropped'),
       `Some releases load a ${SOUL_FILE} that trips the scan, and only warn`,
@@ -71,7 +74,9 @@ export function loadHermes(surroundings: LoadContext): LoadedPrompt {
     return { ...file, spentBefore };
   });
   return {
-    prompt: [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)].join('\n\n'),
+    prompt: [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)].join(
+      '\n\n',
+    ),
     files,
     assumptions: listAssumptions(surroundings, soul, project.turns, files),
   };

@@ -1,14 +1,20 @@
 // MEMORY.md and USER.md are lists of entries. Their limit applies when the agent writes, and not at boot.
 import { join } from '../../base/paths/machine-path.ts';
-import { sumRangeLengths, mergeRanges, type TextRange } from '../../base/text/lines.ts';
-import { pluralize, formatNumber } from '../../base/text/format.ts';
+import { formatNumber, pluralize } from '../../base/text/format.ts';
+import { mergeRanges, sumRangeLengths, type TextRange } from '../../base/text/lines.ts';
 import type { BootFile, RemovedRange } from '../common/boot/boot.ts';
-import { BLANK_REASON, findFile, createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/boot-files.ts';
+import {
+  BLANK_REASON,
+  createExcludedFile,
+  createLoadedFile,
+  findFile,
+  type LoadResult,
+} from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findUnusualTrimmedEnds, sliceRange, trimRange } from '../common/coding/trim.ts';
-import { findThreats } from './threat-scan.ts';
 import { createSkippedResult } from './section.ts';
-import { countCodePoints, readLikePython, PYTHON_SPACE, type PythonText } from './text.ts';
+import { countCodePoints, PYTHON_SPACE, readLikePython, type PythonText } from './text.ts';
+import { findThreats } from './threat-scan.ts';
 
 export const MEMORY_STORES = [
   { key: 'memory', name: 'MEMORY.md', title: 'MEMORY (your personal notes)', limit: 2200, flag: 'memory_enabled' },
@@ -94,6 +100,8 @@ export function loadHermesMemory(surroundings: LoadContext): LoadResult[] {
     const reading = readLikePython(file);
     const { limit, isOff } = surroundings.settings.hermes?.[store.key] ?? {};
     const refusal = isOff ? `memory.${store.flag} is off in Hermes’s config` : reading.fault;
-    return [refusal ? createSkippedResult(reading, refusal) : [file.path, loadStore(reading, store, limit || store.limit)]];
+    return [
+      refusal ? createSkippedResult(reading, refusal) : [file.path, loadStore(reading, store, limit || store.limit)],
+    ];
   });
 }

@@ -5,8 +5,8 @@ import { findNearestFolder, listFoldersBetween } from '../common/boot/location.t
 import { findFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { sliceRange } from '../common/coding/trim.ts';
-import { getContextFileLimit, cutToLimit, joinContextPieces, type ContextPiece } from './cut.ts';
-import { createContextSection, createSkippedResult, createSectionResult, type ContextSection } from './section.ts';
+import { cutToLimit, getContextFileLimit, joinContextPieces, type ContextPiece } from './cut.ts';
+import { createContextSection, createSectionResult, createSkippedResult, type ContextSection } from './section.ts';
 import { readLikePython, type PythonText } from './text.ts';
 
 export const HERMES_NAMES = ['.hermes.md', 'HERMES.md'];
@@ -49,7 +49,9 @@ function createSingleFileKind(
     chosen,
     whyNot: () => `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that does not load'}`,
     render(cap) {
-      const sections = chosen.map((reading) => createHeadedSection(reading, basename(reading.file.path), bodyOf?.(reading)));
+      const sections = chosen.map((reading) =>
+        createHeadedSection(reading, basename(reading.file.path), bodyOf?.(reading)),
+      );
       return {
         sections,
         sent: sections.flatMap(({ pieces, reading }) => cutToLimit(pieces, cap, name, reading.file.path)),
@@ -129,5 +131,8 @@ export function loadProjectContext(surroundings: LoadContext): { text: string; t
       return kind === winner ? [] : [createSkippedResult(reading, outranked)];
     }),
   );
-  return { text: joinContextPieces(sent), turns: [...sections.map((section) => createSectionResult(section, sent, cap)), ...others] };
+  return {
+    text: joinContextPieces(sent),
+    turns: [...sections.map((section) => createSectionResult(section, sent, cap)), ...others],
+  };
 }

@@ -1,10 +1,10 @@
 import { defineCodingRuntime } from '../common/coding/profile.ts';
 import { getContextFileLimit } from './cut.ts';
-import { loadHermes, SOUL_FILE, explainNotLoaded } from './load.ts';
+import { detectHermesConfig, getHermesMemoryFolder } from './detect.ts';
+import { explainNotLoaded, loadHermes, SOUL_FILE } from './load.ts';
 import { MEMORY_STORES } from './memory.ts';
 import { HERMES_NAMES } from './project.ts';
 import { hermesSettings } from './settings.ts';
-import { getHermesMemoryFolder, detectHermesConfig } from './detect.ts';
 
 export const hermes = defineCodingRuntime({
   name: 'hermes',

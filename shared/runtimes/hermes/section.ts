@@ -1,12 +1,12 @@
 // Turns one context file into a section of the prompt, and describes how much of it is left after cutting.
-import { mergeRanges, type TextRange } from '../../base/text/lines.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { mergeRanges, type TextRange } from '../../base/text/lines.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/boot-files.ts';
 import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
 import { joinContextPieces, type ContextPiece } from './cut.ts';
-import { findThreats, type Threats } from './threat-scan.ts';
 import { countCodePoints, type PythonText } from './text.ts';
+import { findThreats, type Threats } from './threat-scan.ts';
 
 export interface ContextSection {
   readonly reading: PythonText;
@@ -16,7 +16,12 @@ export interface ContextSection {
   readonly pieces: readonly ContextPiece[];
 }
 
-export function createContextSection(reading: PythonText, label: string, heading: string, body: TextRange = reading.body): ContextSection {
+export function createContextSection(
+  reading: PythonText,
+  label: string,
+  heading: string,
+  body: TextRange = reading.body,
+): ContextSection {
   const text = sliceRange(reading.text, body);
   const threats = findThreats(text, 'context');
   const content = threats
@@ -30,14 +35,24 @@ export function createContextSection(reading: PythonText, label: string, heading
   };
 }
 
-export const createSkippedResult = ({ file }: PythonText, reason: string): LoadResult => [file.path, createExcludedFile('code points', file, reason)];
+export const createSkippedResult = ({ file }: PythonText, reason: string): LoadResult => [
+  file.path,
+  createExcludedFile('code points', file, reason),
+];
 
-function toBootFile({ reading, body, threats, pieces }: ContextSection, sent: readonly ContextPiece[], cap: number): BootFile {
+function toBootFile(
+  { reading, body, threats, pieces }: ContextSection,
+  sent: readonly ContextPiece[],
+  cap: number,
+): BootFile {
   const { file } = reading;
   const own = sent.filter(({ owner }) => owner === reading);
   const shared = `the ${formatNumber(cap)} characters that it shares with the other project files`;
   if (own.length === 0)
-    return { ...createExcludedFile('code points', file, `In the middle that is cut out to fit ${shared}`, 'dropped'), limit: cap };
+    return {
+      ...createExcludedFile('code points', file, `In the middle that is cut out to fit ${shared}`, 'dropped'),
+      limit: cap,
+    };
 
   const injected = joinContextPieces(own);
   const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
@@ -64,11 +79,14 @@ function toBootFile({ reading, body, threats, pieces }: ContextSection, sent: re
   return {
     ...result,
     reason:
-      written > cap ? `Over the cap of ${formatNumber(cap)} characters, so its middle is cut out` : `Cut to fit ${shared}`,
+      written > cap
+        ? `Over the cap of ${formatNumber(cap)} characters, so its middle is cut out`
+        : `Cut to fit ${shared}`,
   };
 }
 
-export const createSectionResult = (section: ContextSection, sent: readonly ContextPiece[], cap: number): LoadResult => [
-  section.reading.file.path,
-  toBootFile(section, sent, cap),
-];
+export const createSectionResult = (
+  section: ContextSection,
+  sent: readonly ContextPiece[],
+  cap: number,
+): LoadResult => [section.reading.file.path, toBootFile(section, sent, cap)];

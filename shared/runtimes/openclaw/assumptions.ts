@@ -1,7 +1,7 @@
+import type { SessionKind } from '../../base/sessions.ts';
 import { formatList, pickApplicable } from '../../base/text/format.ts';
 import type { BootFile, BootSource } from '../common/boot/boot.ts';
-import type { SessionKind } from '../../base/sessions.ts';
-import { hasMemoryGuard, getRecordedRelease, type OpenClawRelease } from './releases.ts';
+import { getRecordedRelease, hasMemoryGuard, type OpenClawRelease } from './releases.ts';
 import { isSetUp } from './selection.ts';
 
 /** What this boot assumes, or cannot know from the workspace alone. */

@@ -1,12 +1,12 @@
 import { baseName } from '../../base/paths/files.ts';
-import { sumRangeLengths, subtractRanges, mergeRanges, type TextRange } from '../../base/text/lines.ts';
-import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { mergeRanges, subtractRanges, sumRangeLengths, type TextRange } from '../../base/text/lines.ts';
+import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
 import { createUnsentFile, type BootFile, type BootSource, type SkipReason } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';
 import { cutWithDigest } from './digest.ts';
-import { clipToBudget, createMarker, getPiecesLength, slicePiece, getPiecesText, type TextPiece } from './pieces.ts';
+import { clipToBudget, createMarker, getPiecesLength, getPiecesText, slicePiece, type TextPiece } from './pieces.ts';
 import { MAX_FILE_BYTES, type OpenClawRelease } from './releases.ts';
 
 /** With less than this left, no further file is tried. */
@@ -60,7 +60,9 @@ function measureCoverage(
   deleted: readonly TextRange[],
 ): Pick<BootFile, 'kept' | 'rewritten' | 'survival'> {
   const sources = (rewritten: boolean): TextRange[] =>
-    mergeRanges(pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])));
+    mergeRanges(
+      pieces.flatMap((piece) => (piece.source && Boolean(piece.rewritten) === rewritten ? [piece.source] : [])),
+    );
   const kept = subtractRanges(sources(false), deleted);
   const rewritten = subtractRanges(sources(true), [...kept, ...deleted, { from: text.length, to: Infinity }]);
   return { kept, rewritten, survival: (sumRangeLengths(kept) + sumRangeLengths(rewritten)) / text.length };
@@ -107,8 +109,13 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
     const oddity = getSkipReason(path, source);
     const refusal = oddity && release.refusals[oddity];
     const exists = path in source.files;
-    const skipped = (reason: string): BootFile => createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
-    const standIn = (placeholder: string, reason: string, fits: TextPiece[] = [createMarker(placeholder)]): BootFile => {
+    const skipped = (reason: string): BootFile =>
+      createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
+    const standIn = (
+      placeholder: string,
+      reason: string,
+      fits: TextPiece[] = [createMarker(placeholder)],
+    ): BootFile => {
       const sent = getPiecesText(clipToBudget(fits, left));
       return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
@@ -130,7 +137,12 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
     }
     if (text === '') return skipped('Empty');
     if (stopped)
-      return createUnsentFile(path, 'dropped', `Earlier files used up the total budget of ${formatNumber(limits.total)}`, text.length);
+      return createUnsentFile(
+        path,
+        'dropped',
+        `Earlier files used up the total budget of ${formatNumber(limits.total)}`,
+        text.length,
+      );
     return loadText(path, text, release, limits.file, left);
   }
 

@@ -33,7 +33,8 @@ export function formatCompactionRefresh(
   today: string,
 ): string | undefined {
   const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
-  const standard = String(titles.map(normalizeTitle).toSorted()) === String(DEFAULT_SECTIONS.map(normalizeTitle).toSorted());
+  const standard =
+    String(titles.map(normalizeTitle).toSorted()) === String(DEFAULT_SECTIONS.map(normalizeTitle).toSorted());
   let sections = findSections(agents, titles);
   if (sections.length === 0 && standard) sections = findSections(agents, OLDER_SECTIONS);
   if (sections.length === 0) return undefined;

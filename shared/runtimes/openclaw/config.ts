@@ -53,7 +53,11 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
  * Takes the boot's settings from a parsed openclaw.json.
  * `isWorkspace` says whether a path, written as the config writes them, is the workspace in question.
  */
-export function parseOpenClawConfig(config: unknown, at: string, isWorkspace: (path: string) => boolean): OpenClawConfig {
+export function parseOpenClawConfig(
+  config: unknown,
+  at: string,
+  isWorkspace: (path: string) => boolean,
+): OpenClawConfig {
   const assumptions: string[] = [];
   const limit = (owner: unknown, key: string): number | undefined => {
     const value = getSetting(owner, key);

@@ -1,20 +1,20 @@
 // One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
 import { join } from '../../base/paths/machine-path.ts';
-import { getNested, asArray } from '../../base/unknown-values.ts';
 import { shortHash } from '../../base/text/hash.ts';
+import { asArray, getNested } from '../../base/unknown-values.ts';
 import {
-  RECONNECT_HINT,
-  MCP_SERVER_NAME,
   createMcpServerEntry,
   describeDisabledHook,
   describeMissingHook,
+  MCP_SERVER_NAME,
+  RECONNECT_HINT,
   type Connector,
   type ConnectTarget,
 } from '../common/connect/connector.ts';
 import type { JsonPath } from '../common/connect/json-text.ts';
 import { formatJsonFile } from '../common/verify/model-api.ts';
-import { isVersionAtLeast } from './releases.ts';
 import { getOpenClawConfigFile, loadConfigWithIncludes, readOpenClawConfigFile } from './detect.ts';
+import { isVersionAtLeast } from './releases.ts';
 
 const PLUGIN_ID = 'steward';
 const ENTRY_PATH = ['plugins', 'entries', PLUGIN_ID];
@@ -33,7 +33,12 @@ function createPluginFiles(site: ConnectTarget): [file: string, text: string][] 
   const { program, stateFolder } = site;
   const workspaces = { type: 'array', items: { type: 'string' } };
   const files = {
-    'package.json': formatJsonFile({ name: PLUGIN_ID, version: '1.0.0', private: true, openclaw: { extensions: ['./index.cjs'] } }),
+    'package.json': formatJsonFile({
+      name: PLUGIN_ID,
+      version: '1.0.0',
+      private: true,
+      openclaw: { extensions: ['./index.cjs'] },
+    }),
     'openclaw.plugin.json': formatJsonFile({
       id: PLUGIN_ID,
       name: 'Steward',
@@ -66,12 +71,14 @@ export const connector: Connector = {
   connect(configs, site) {
     const file = getOpenClawConfigFile(site.host);
     // An empty list allows every plugin, so adding one name to it would block all others.
-    if (asArray(getNested(readFullConfig(site), ALLOW_LIST_PATH)).length > 0) configs.addToList(file, ALLOW_LIST_PATH, PLUGIN_ID);
+    if (asArray(getNested(readFullConfig(site), ALLOW_LIST_PATH)).length > 0)
+      configs.addToList(file, ALLOW_LIST_PATH, PLUGIN_ID);
     configs.addToList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(site));
     configs.set(file, [...ENTRY_PATH, 'enabled'], true);
     if (needsAccess(site)) configs.set(file, ACCESS_PATH, true);
     configs.addToList(file, WORKSPACES_PATH, site.host.workspace);
-    if (isVersionAtLeast(site.version, MIN_MCP_VERSION)) configs.assign(file, getServerPath(site), createMcpServerEntry(site));
+    if (isVersionAtLeast(site.version, MIN_MCP_VERSION))
+      configs.assign(file, getServerPath(site), createMcpServerEntry(site));
     for (const [name, text] of createPluginFiles(site)) configs.write(name, text);
   },
 
@@ -83,16 +90,22 @@ export const connector: Connector = {
     configs.remove(file, ENTRY_PATH);
     configs.removeFromList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(site));
     // An empty list would allow every plugin.
-    if (asArray(configs.get(file, ALLOW_LIST_PATH)).length > 1) configs.removeFromList(file, ALLOW_LIST_PATH, PLUGIN_ID);
+    if (asArray(configs.get(file, ALLOW_LIST_PATH)).length > 1)
+      configs.removeFromList(file, ALLOW_LIST_PATH, PLUGIN_ID);
     for (const [name] of createPluginFiles(site)) configs.write(name, null);
   },
 
   findProblem(configs, site) {
     const [file, config] = [getOpenClawConfigFile(site.host), readFullConfig(site)];
     const lists = (path: JsonPath, item: string): boolean => asArray(getNested(config, path)).includes(item);
-    if (!lists(PLUGIN_FOLDERS_PATH, getPluginFolder(site)) || !lists(WORKSPACES_PATH, site.host.workspace)) return describeMissingHook(file);
+    if (!lists(PLUGIN_FOLDERS_PATH, getPluginFolder(site)) || !lists(WORKSPACES_PATH, site.host.workspace))
+      return describeMissingHook(file);
     if (createPluginFiles(site).some(([name]) => configs.text(name) === undefined))
-      return { kind: 'broken', message: `The plugin’s files are gone from ${getPluginFolder(site)}.`, ...RECONNECT_HINT };
+      return {
+        kind: 'broken',
+        message: `The plugin’s files are gone from ${getPluginFolder(site)}.`,
+        ...RECONNECT_HINT,
+      };
     // If the config names no workspace at all, the environment may name this one.
     if (
       JSON.stringify(getNested(config, ['agents']) ?? {}).includes('"workspace":') &&

@@ -1,4 +1,4 @@
-import { clipPieces, takeEnds, joinPieces, createMarker, slicePiece, type TextPiece } from './pieces.ts';
+import { clipPieces, createMarker, joinPieces, slicePiece, takeEnds, type TextPiece } from './pieces.ts';
 
 export const formatTruncationHint = (name: string): string => `[...truncated, read ${name} for full content...]`;
 

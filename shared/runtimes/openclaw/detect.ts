@@ -1,17 +1,18 @@
 // Finds and reads OpenClaw's config.
 import JSON5 from 'json5';
-import { getErrorMessage, toProblem, StewardError } from '../../base/errors.ts';
+import { getErrorMessage, StewardError, toProblem } from '../../base/errors.ts';
 import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
-import { isRecord } from '../../base/unknown-values.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import type { Host, DetectedConfig } from '../common/boot/host.ts';
+import { isRecord } from '../../base/unknown-values.ts';
+import type { DetectedConfig, Host } from '../common/boot/host.ts';
 import { createConfigError } from '../common/coding/config-file.ts';
 import { parseOpenClawConfig, type OpenClawConfig } from './config.ts';
 
 export const CONFIG_NAME = 'openclaw.json';
 const MAX_INCLUDE_DEPTH = 10;
 
-const createOpenClawConfigError = (file: string, cause: string): StewardError => createConfigError('OpenClaw', file, cause);
+const createOpenClawConfigError = (file: string, cause: string): StewardError =>
+  createConfigError('OpenClaw', file, cause);
 
 function mergeConfigs(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [under, over].flat();
@@ -91,7 +92,9 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
     evidence: 'a guess from .openclaw/workspace-state.json',
   };
   const beside = getSiblingConfigFile(host);
-  for (const file of host.config ? [host.config] : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each))) {
+  for (const file of host.config
+    ? [host.config]
+    : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each))) {
     const isOwn = file === host.config || file === beside;
     try {
       const reading = readOpenClawConfigFile(host, file);

@@ -1,6 +1,14 @@
 import { formatTruncationHint } from './cut.ts';
+import {
+  clipPieces,
+  createMarker,
+  getPiecesLength,
+  joinPieces,
+  takeEnds,
+  takeSafeHead,
+  type TextPiece,
+} from './pieces.ts';
 import type { OpenClawRules } from './rules.ts';
-import { clipPieces, takeEnds, joinPieces, createMarker, takeSafeHead, getPiecesLength, type TextPiece } from './pieces.ts';
 
 const URGENT_WORDS = 'AGENTS\\.md,scoped,required,must,never,do not,before subtree,security,secret,credential';
 const ORDINARY_WORDS = 'owner,test,validation,command,commit,push,github,pr';

@@ -1,9 +1,15 @@
 import { assertDefined } from '../../base/errors.ts';
 import { join } from '../../base/paths/machine-path.ts';
-import { type UnknownRecord } from '../../base/unknown-values.ts';
 import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
+import { type UnknownRecord } from '../../base/unknown-values.ts';
+import {
+  DUMMY_KEY,
+  PROBE_MESSAGE,
+  type Launch,
+  type LaunchContext,
+  type StartCommand,
+} from '../common/verify/launch.ts';
 import { formatJsonFile } from '../common/verify/model-api.ts';
-import { DUMMY_KEY, PROBE_MESSAGE, type Launch, type LaunchContext, type StartCommand } from '../common/verify/launch.ts';
 import { compareVersions } from '../common/verify/versions.ts';
 import { parseOpenClawRequest } from './request.ts';
 

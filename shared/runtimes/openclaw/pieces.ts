@@ -13,7 +13,8 @@ export const slicePiece = (text: string, from: number, to: number): TextPiece =>
   source: { from, to },
 });
 export const getPiecesText = (pieces: readonly TextPiece[]): string => pieces.map((piece) => piece.text).join('');
-export const getPiecesLength = (pieces: readonly TextPiece[]): number => pieces.reduce((sum, piece) => sum + piece.text.length, 0);
+export const getPiecesLength = (pieces: readonly TextPiece[]): number =>
+  pieces.reduce((sum, piece) => sum + piece.text.length, 0);
 
 const splitsPair = (text: string, at: number): boolean => at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff;
 
@@ -27,14 +28,21 @@ function takeSafeTail(text: string, size: number): TextPiece {
 }
 
 /** The two ends of a text that is cut. */
-export const takeEnds = (text: string, head: number, tail: number, safe: boolean): [head: TextPiece, tail: TextPiece] =>
+export const takeEnds = (
+  text: string,
+  head: number,
+  tail: number,
+  safe: boolean,
+): [head: TextPiece, tail: TextPiece] =>
   safe
     ? [takeSafeHead(text, head), takeSafeTail(text, tail)]
     : [slicePiece(text, 0, head), slicePiece(text, text.length - tail, text.length)];
 
 /** Joins the pieces that are not empty. */
 export const joinPieces = (pieces: readonly TextPiece[], separator: string): TextPiece[] =>
-  pieces.filter((piece) => piece.text !== '').flatMap((piece, index) => (index ? [createMarker(separator), piece] : [piece]));
+  pieces
+    .filter((piece) => piece.text !== '')
+    .flatMap((piece, index) => (index ? [createMarker(separator), piece] : [piece]));
 
 export function clipPieces(pieces: readonly TextPiece[], size: number): TextPiece[] {
   const kept: TextPiece[] = [];

@@ -1,15 +1,29 @@
 import { assertDefined } from '../../base/errors.ts';
 import { pickFiles } from '../../base/paths/files.ts';
-import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
-import { createUnsentFile, type Boot, type BootFile, type BootSource, type LimitKind, type LimitSetting, type Profile } from '../common/boot/boot.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import {
+  createUnsentFile,
+  type Boot,
+  type BootFile,
+  type BootSource,
+  type LimitKind,
+  type LimitSetting,
+  type Profile,
+} from '../common/boot/boot.ts';
 import { listOpenClawAssumptions } from './assumptions.ts';
-import { toCountedText, getReleaseLimits, loadWithinBudget } from './budget.ts';
+import { getReleaseLimits, loadWithinBudget, toCountedText } from './budget.ts';
 import { formatCompactionRefresh } from './compaction.ts';
-import { sortForPrompt, formatProjectContext, withLastTrimmed } from './prompt.ts';
-import { hasMemoryGuard, getRecordedRelease, getOpenClawRelease, RECORDED_RELEASES, type OpenClawRelease } from './releases.ts';
-import { listBootPaths, isExtraFile, explainLeftOutOfSession, explainNeverLoaded } from './selection.ts';
 import { CONFIG_NAME, detectOpenClawConfig } from './detect.ts';
+import { formatProjectContext, sortForPrompt, withLastTrimmed } from './prompt.ts';
+import {
+  getOpenClawRelease,
+  getRecordedRelease,
+  hasMemoryGuard,
+  RECORDED_RELEASES,
+  type OpenClawRelease,
+} from './releases.ts';
+import { explainLeftOutOfSession, explainNeverLoaded, isExtraFile, listBootPaths } from './selection.ts';
 import { migrateWorkspace } from './upgrade.ts';
 
 const DROPPED_REASON = 'OpenClaw’s guard has dropped it, since it does not trust who wrote it';
@@ -20,11 +34,19 @@ function hideSetupFile(file: BootFile, { setupFile }: OpenClawRelease, session: 
   if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
   const reason = `Not shown, yet charged to the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
-  return { ...createUnsentFile(file.name, status, reason, file.written), charged: file.charged, spentBefore: file.spentBefore };
+  return {
+    ...createUnsentFile(file.name, status, reason, file.written),
+    charged: file.charged,
+    spentBefore: file.spentBefore,
+  };
 }
 
 /** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
-function formatSuppliedFiles(release: OpenClawRelease, source: BootSource, wanted: readonly string[]): string | undefined {
+function formatSuppliedFiles(
+  release: OpenClawRelease,
+  source: BootSource,
+  wanted: readonly string[],
+): string | undefined {
   const copies = pickFiles(
     source.supplied ?? {},
     (path) => wanted.includes(path) && Boolean(source.dropped?.includes(path)),
@@ -41,7 +63,8 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
   const paths = listBootPaths(release, source);
   const reasonFor = (path: string): string | undefined =>
     paths.includes(path)
-      ? (explainLeftOutOfSession(path, release, source, session) ?? (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
+      ? (explainLeftOutOfSession(path, release, source, session) ??
+        (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
       : explainNeverLoaded(path, release, source.settings);
 
   const tried = paths.filter((path) => !reasonFor(path));
@@ -60,7 +83,12 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
 
   const refresh =
     session === 'after-compaction'
-      ? formatCompactionRefresh(replaceRawBytes(source.files['AGENTS.md'] ?? ''), release, source.settings, source.today)
+      ? formatCompactionRefresh(
+          replaceRawBytes(source.files['AGENTS.md'] ?? ''),
+          release,
+          source.settings,
+          source.today,
+        )
       : undefined;
   const supplied = formatSuppliedFiles(
     release,

@@ -10,7 +10,10 @@ const DYNAMIC_PREAMBLE =
 
 const getLowerCaseName = (file: BootFile): string => baseName(file.name).toLowerCase();
 
-export function sortForPrompt(files: readonly BootFile[], { promptOrder, unsorted }: OpenClawRules): readonly BootFile[] {
+export function sortForPrompt(
+  files: readonly BootFile[],
+  { promptOrder, unsorted }: OpenClawRules,
+): readonly BootFile[] {
   if (!promptOrder) return files;
   const rank = (file: BootFile): number => {
     const at = promptOrder.findIndex((name) => name.toLowerCase() === getLowerCaseName(file));

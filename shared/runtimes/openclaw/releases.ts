@@ -1,5 +1,5 @@
-import { StewardError, assertDefined } from '../../base/errors.ts';
-import { FIRST_RULES, RULE_CHANGES, type RuleChange, type OpenClawRules } from './rules.ts';
+import { assertDefined, StewardError } from '../../base/errors.ts';
+import { FIRST_RULES, RULE_CHANGES, type OpenClawRules, type RuleChange } from './rules.ts';
 
 /** How one OpenClaw release boots. */
 export type OpenClawRelease = OpenClawRules & Pick<RuleChange, 'version' | 'evidence'>;
@@ -8,7 +8,9 @@ const KNOWN_RELEASES: OpenClawRelease[] = [];
 for (const change of RULE_CHANGES) KNOWN_RELEASES.push({ ...(KNOWN_RELEASES.at(-1) ?? FIRST_RULES), ...change });
 
 /** The recorded releases, oldest first. */
-export const RECORDED_RELEASES: readonly OpenClawRelease[] = KNOWN_RELEASES.filter((release) => release.evidence === 'recorded');
+export const RECORDED_RELEASES: readonly OpenClawRelease[] = KNOWN_RELEASES.filter(
+  (release) => release.evidence === 'recorded',
+);
 
 export const MAX_FILE_BYTES = 2_097_152;
 export const VERSION_PATTERN = /^(\d{4})\.(\d{1,2})\.(\d{1,2})(?:-[\w.]+)?$/;
@@ -33,7 +35,8 @@ const findApplicableRelease = (releases: readonly OpenClawRelease[], version: st
   releases.findLast((release) => isVersionAtLeast(version, release.version)) ?? assertDefined(releases[0]);
 
 export const getOpenClawRelease = (version: string): OpenClawRelease => findApplicableRelease(KNOWN_RELEASES, version);
-export const getRecordedRelease = (version: string): OpenClawRelease => findApplicableRelease(RECORDED_RELEASES, version);
+export const getRecordedRelease = (version: string): OpenClawRelease =>
+  findApplicableRelease(RECORDED_RELEASES, version);
 
 /**
  * The guard is absent from 2026.7.1 and present in 2026.7.33, the next release. The betas of 2026.7.2 count as having

@@ -1,9 +1,9 @@
 // Finds the workspace's text in a request. OpenClaw marks where that starts, but not where it ends.
 import { asArray, asRecord } from '../../base/unknown-values.ts';
 import type { Host } from '../common/boot/host.ts';
+import type { SentFile, SentPrompt } from '../common/verify/launch.ts';
 import { getMessageTexts } from '../common/verify/model-api.ts';
-import type { SentPrompt, SentFile } from '../common/verify/launch.ts';
-import { toSentText, toCountedText } from './budget.ts';
+import { toCountedText, toSentText } from './budget.ts';
 import { getOpenClawRelease } from './releases.ts';
 
 type WorkspaceReader = Pick<Host, 'workspace' | 'read'>;

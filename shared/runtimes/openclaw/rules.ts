@@ -1,6 +1,6 @@
 // OpenClaw's boot rules: those of the first release, and what each later release changes.
-import type { SkipReason } from '../common/boot/boot.ts';
 import type { SessionKind } from '../../base/sessions.ts';
+import type { SkipReason } from '../common/boot/boot.ts';
 
 /** Everything that differs between the boots of OpenClaw's releases. Lengths are UTF-16 code units. */
 export interface OpenClawRules {
@@ -66,7 +66,10 @@ export interface RuleChange extends Partial<OpenClawRules> {
 const CORE_FIVE = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md'];
 const SYMLINK_REFUSAL = '[UNREADABLE: symlink path component not allowed]';
 const LOADED_PREAMBLE = ['The following project context files have been loaded:'] as const;
-const PERSONA_PREAMBLE = ['SOUL.md: persona/tone. Follow it unless higher-priority instructions override.', 'soul.md'] as const;
+const PERSONA_PREAMBLE = [
+  'SOUL.md: persona/tone. Follow it unless higher-priority instructions override.',
+  'soul.md',
+] as const;
 
 /** The release that stopped loading TOOLS.md and HEARTBEAT.md, and began to migrate them. */
 export const TOOLS_RETIRED_VERSION = '2026.8.1';
@@ -141,7 +144,13 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   { version: '2026.4.21', evidence: 'recorded' },
   { version: '2026.4.23', evidence: 'read', lowerCaseMemory: false },
   { version: '2026.4.27', evidence: 'read', rereadsEachTurn: true },
-  { version: '2026.5.12', evidence: 'read', setupFile: 'until-done', sendsLf: true, preamble: [LOADED_PREAMBLE, PERSONA_PREAMBLE] },
+  {
+    version: '2026.5.12',
+    evidence: 'read',
+    setupFile: 'until-done',
+    sendsLf: true,
+    preamble: [LOADED_PREAMBLE, PERSONA_PREAMBLE],
+  },
   {
     version: '2026.5.18',
     evidence: 'read',

@@ -1,8 +1,8 @@
 import type { Runtime } from '../common/boot/runtime.ts';
+import { getSiblingConfigFile } from './detect.ts';
 import { createOpenClawProfile } from './profile.ts';
 import { RECORDED_RELEASES } from './releases.ts';
 import { openClawSettings } from './settings.ts';
-import { getSiblingConfigFile } from './detect.ts';
 
 export const openClaw: Runtime = {
   name: 'openclaw',

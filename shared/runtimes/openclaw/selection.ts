@@ -1,6 +1,6 @@
 import { memoize } from '../../base/memoize.ts';
-import { compileRuntimeGlob } from '../../base/paths/glob.ts';
 import { baseName } from '../../base/paths/files.ts';
+import { compileRuntimeGlob } from '../../base/paths/glob.ts';
 import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
 import type { BootSource } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';

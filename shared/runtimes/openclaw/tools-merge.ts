@@ -84,11 +84,13 @@ const withTrailingBlankLine = (text: string): string =>
   text === '' || text.endsWith('\n\n') ? text : text + (text.endsWith('\n') ? '\n' : '\n\n');
 
 const insertBlock = (text: string, at: number, addition: string): string =>
-  withTrailingBlankLine(text.slice(0, at)) + (at < text.length ? withTrailingBlankLine(addition) + text.slice(at) : addition);
+  withTrailingBlankLine(text.slice(0, at)) +
+  (at < text.length ? withTrailingBlankLine(addition) + text.slice(at) : addition);
 
 export function withToolsNotes(agents: string, notes: string): string {
   const earlier = agents.indexOf(MERGED_HEADING);
-  if (earlier >= 0) return agents.includes(notes) ? agents : insertBlock(agents, earlier + MERGED_HEADING.length, notes);
+  if (earlier >= 0)
+    return agents.includes(notes) ? agents : insertBlock(agents, earlier + MERGED_HEADING.length, notes);
   const body = findToolsSection(agents);
   return insertBlock(agents, body?.to ?? agents.length, `${body ? '' : '## Tools\n\n'}${MERGED_HEADING}\n\n${notes}`);
 }

@@ -16,7 +16,12 @@ export const openClawTurnInfoSchema = z.object({
 export type OpenClawTurnInfo = z.infer<typeof openClawTurnInfoSchema>;
 
 /** Undefined if the kind is not certain. A session counts as private only if its key shows that it is. */
-export function getTurnSession({ sessionKey, trigger, mainKey, groupsShareMain }: OpenClawTurnInfo): SessionKind | undefined {
+export function getTurnSession({
+  sessionKey,
+  trigger,
+  mainKey,
+  groupsShareMain,
+}: OpenClawTurnInfo): SessionKind | undefined {
   const parts =
     /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
   const open = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));

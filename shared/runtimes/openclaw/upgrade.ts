@@ -1,11 +1,11 @@
 // What `openclaw doctor --fix` does to a workspace from before TOOLS.md and HEARTBEAT.md were retired.
 import { pickFiles, type Files } from '../../base/paths/files.ts';
-import { replaceRawBytes, RAW_BYTE, utf8Length } from '../../base/text/raw-bytes.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { RAW_BYTE, replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
 import type { WorkspaceMigration } from '../common/boot/boot.ts';
-import { TOOLS_RETIRED_VERSION } from './rules.ts';
 import { isVersionAtLeast } from './releases.ts';
-import { hasOwnNotes, withToolsNotes, withoutToolsReferences } from './tools-merge.ts';
+import { TOOLS_RETIRED_VERSION } from './rules.ts';
+import { hasOwnNotes, withoutToolsReferences, withToolsNotes } from './tools-merge.ts';
 
 const MAX_HEARTBEAT_BYTES = 262_144;
 
@@ -54,8 +54,14 @@ function migrateHeartbeat(files: Files): WorkspaceMigration {
   };
 }
 
-export function migrateWorkspace(files: Files, from: string, to: string, unread: readonly string[] = []): WorkspaceMigration {
-  if (isVersionAtLeast(from, TOOLS_RETIRED_VERSION) || !isVersionAtLeast(to, TOOLS_RETIRED_VERSION)) return { files, steps: [] };
+export function migrateWorkspace(
+  files: Files,
+  from: string,
+  to: string,
+  unread: readonly string[] = [],
+): WorkspaceMigration {
+  if (isVersionAtLeast(from, TOOLS_RETIRED_VERSION) || !isVersionAtLeast(to, TOOLS_RETIRED_VERSION))
+    return { files, steps: [] };
   const tools = migrateTools(files, unread);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];

@@ -1,6 +1,14 @@
 // Adds the boot block to a file and removes it again, without changing any other byte.
 import { assertDefined } from '../../base/errors.ts';
-import { isBlank, joinLines, splitBom, splitLines, detectLineEnding, type TextLine, type TextRange } from '../../base/text/lines.ts';
+import {
+  detectLineEnding,
+  isBlank,
+  joinLines,
+  splitBom,
+  splitLines,
+  type TextLine,
+  type TextRange,
+} from '../../base/text/lines.ts';
 import { createFenceFinder, getFrontMatterLength } from '../../base/text/markdown.ts';
 
 const BEGIN = '<!-- steward:begin -->';
@@ -34,7 +42,9 @@ function countMatchingLines(expected: readonly string[], lineAt: (distance: numb
 function findRegionEnd(texts: readonly string[], begin: number, known: readonly string[]): number {
   let next = begin + 1;
   while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
-  return texts[next]?.trim() === END ? next : begin + countMatchingLines(known, (distance) => texts[begin + 1 + distance]);
+  return texts[next]?.trim() === END
+    ? next
+    : begin + countMatchingLines(known, (distance) => texts[begin + 1 + distance]);
 }
 
 /** If one of its markers was deleted, the block ends where its lines stop matching the `known` block. */

@@ -1,8 +1,8 @@
 import { binarySearch } from '../../base/collections.ts';
 import type { Files } from '../../base/paths/files.ts';
+import { collapseSpaces, pluralize } from '../../base/text/format.ts';
 import { stripStewardNotes } from '../../base/text/markdown.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { pluralize, collapseSpaces } from '../../base/text/format.ts';
 import { appliesToAgent, toRule, type Rule, type Severity } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, visit, type Document } from 'yaml';
-import { asArray } from '../../base/unknown-values.ts';
 import { detectLineEndingOrCr, splitBom } from '../../base/text/lines.ts';
+import { asArray } from '../../base/unknown-values.ts';
 import { parseConfigDocument } from './config.ts';
 
 /** Keeps the user's comments and key order. Creates any missing parents of `path` before it calls `edit`. */

@@ -1,10 +1,10 @@
 // Parses steward.yaml as YAML, with limits on the cost of parsing, and a line number in each error.
 import { Composer, CST, isCollection, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit, type Document } from 'yaml';
-import { getErrorMessage, StewardError, assertDefined } from '../../base/errors.ts';
+import { assertDefined, getErrorMessage, StewardError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
-import { getLineNumber, splitBom } from '../../base/text/lines.ts';
 import { formatNumber } from '../../base/text/format.ts';
+import { getLineNumber, splitBom } from '../../base/text/lines.ts';
 
 export const createLineError = (settingsLine: number, cause: string): StewardError =>
   StewardError.from({
@@ -45,7 +45,9 @@ export function normalizeYaml(source: string): string {
       settingsLine: 1,
     });
   const text = source.replace(/\r(?!\n)/g, '\n');
-  return text.search(UNUSUAL_SPACE) === -1 ? text : text.replace(YAML_SYNTAX, (part) => part.replace(UNUSUAL_SPACE, ' '));
+  return text.search(UNUSUAL_SPACE) === -1
+    ? text
+    : text.replace(YAML_SYNTAX, (part) => part.replace(UNUSUAL_SPACE, ' '));
 }
 
 /** An error for the line at an offset. It also names any invisible character on that line, as the likely cause. */
@@ -54,7 +56,10 @@ export function createOffsetError(text: string, offset: number, cause: string): 
   const hidden = /[^\S \t\r\n]|\p{Cf}/u.exec(splitBom(text)[1].split('\n')[line - 1] ?? '')?.[0].codePointAt(0);
   if (hidden === undefined) return createLineError(line, cause);
   const code = `U+${hidden.toString(16).toUpperCase().padStart(4, '0')}`;
-  return createLineError(line, `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`);
+  return createLineError(
+    line,
+    `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`,
+  );
 }
 
 /** The parser recurses once per level. Real settings are less than a quarter as deep. */

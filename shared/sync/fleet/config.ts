@@ -1,15 +1,15 @@
 import { isMap, isScalar, isSeq, visit, type Document } from 'yaml';
 import { z } from 'zod';
-import { toProblem, StewardError, assertDefined, type Problem } from '../../base/errors.ts';
+import { assertDefined, StewardError, toProblem, type Problem } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { AGENT_NAME_PATTERN, AGENT_NAME_HINT } from '../../base/paths/fleet-layout.ts';
+import { AGENT_NAME_HINT, AGENT_NAME_PATTERN } from '../../base/paths/fleet-layout.ts';
 import { escapesFolder, findCaseCollision } from '../../base/paths/path-rules.ts';
-import { formatNumber, collapseSpaces } from '../../base/text/format.ts';
-import { isEvalForAgent, EVAL_TEXT_FIELDS, evalConfigSchema, type Eval } from '../../documents/evals/eval.ts';
+import { collapseSpaces, formatNumber } from '../../base/text/format.ts';
+import { EVAL_TEXT_FIELDS, evalConfigSchema, isEvalForAgent, type Eval } from '../../documents/evals/eval.ts';
 import { customProfileSchema } from '../../runtimes/custom/schema.ts';
 import { DEFAULT_RUNTIME, getProfile, RUNTIMES, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { BLOCK_MODES } from '../boot-block/block.ts';
-import { parseYamlDocument, createOffsetError, findKeyOffset, normalizeYaml, toPlainValue } from './config-yaml.ts';
+import { createOffsetError, findKeyOffset, normalizeYaml, parseYamlDocument, toPlainValue } from './config-yaml.ts';
 import { pinSchema } from './pin.ts';
 import { policySchema } from './policies.ts';
 import { alertSettingsSchema } from './thresholds.ts';
@@ -80,7 +80,10 @@ export const configFileSchema = z.strictObject({
 });
 
 /** Resolves `NAME[@VERSION]` to a custom profile or a built-in runtime. Throws if it is neither. */
-export function resolveRuntimeSpec({ profiles }: Pick<z.infer<typeof configFileSchema>, 'profiles'>, named: string): RuntimeSpec {
+export function resolveRuntimeSpec(
+  { profiles }: Pick<z.infer<typeof configFileSchema>, 'profiles'>,
+  named: string,
+): RuntimeSpec {
   const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
   if (description) return { ...description, name: named };
   getProfile(named);
@@ -185,7 +188,9 @@ export function findConfigProblem(text: string): Problem | undefined {
 /** Parses a single eval, written as in steward.yaml. */
 export function parseEval(text: string): Eval {
   try {
-    return assertDefined(parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0]);
+    return assertDefined(
+      parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0],
+    );
   } catch (error) {
     throw new StewardError(
       'invalid',

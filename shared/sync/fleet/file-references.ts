@@ -1,10 +1,10 @@
 // Checks that the files named in settings exist.
+import { listPathsInFolder, type Files } from '../../base/paths/files.ts';
 import { CONFIG_FILE, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { foldCase } from '../../base/paths/path-rules.ts';
-import { listPathsInFolder, type Files } from '../../base/paths/files.ts';
 import { SOUL } from '../boot-block/block.ts';
 import type { AgentConfig, FleetConfig } from './config.ts';
-import { createUnsearchedFilter, createPolicyMatcher } from './policies.ts';
+import { createPolicyMatcher, createUnsearchedFilter } from './policies.ts';
 import { getSharedName } from './render.ts';
 
 /** The exact match in `names`, or else the only name that differs from `given` just in case. */
@@ -33,6 +33,10 @@ export const findUnmatchedAgentSettings = (
   { policies, unsearched = [] }: AgentConfig,
   names: readonly string[],
 ): string[] => [
-  ...Object.keys(policies).flatMap((glob) => (names.some(createPolicyMatcher(glob)) ? [] : formatMissingFile('policies', glob, agent))),
-  ...unsearched.flatMap((glob) => (names.some(createUnsearchedFilter([glob])) ? [] : formatMissingFile('unsearched', glob, agent))),
+  ...Object.keys(policies).flatMap((glob) =>
+    names.some(createPolicyMatcher(glob)) ? [] : formatMissingFile('policies', glob, agent),
+  ),
+  ...unsearched.flatMap((glob) =>
+    names.some(createUnsearchedFilter([glob])) ? [] : formatMissingFile('unsearched', glob, agent),
+  ),
 ];

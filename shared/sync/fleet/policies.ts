@@ -4,8 +4,6 @@ import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.
 import { findPathProblem } from '../../base/paths/path-rules.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 
-
-
 export const policySchema = z.enum(POLICIES);
 /** The policies that the steward has set, by path or glob. */
 export type Policies = Readonly<Record<string, Policy>>;

@@ -1,9 +1,9 @@
 import { assertDefined } from '../../base/errors.ts';
-import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../documents/tasks/task.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
-import { stripHomePrefix, getRuntimeRoot, type MachineLayout } from '../../runtimes/common/boot/host.ts';
+import { getRuntimeRoot, stripHomePrefix, type MachineLayout } from '../../runtimes/common/boot/host.ts';
 import { isInsideFolder } from '../../runtimes/common/boot/location.ts';
 import type { BootSettings } from '../../runtimes/common/boot/settings.ts';
 import { withoutBlock } from '../boot-block/block-region.ts';
@@ -54,11 +54,15 @@ export const getSharedName = (path: string): string =>
 
 /** The files in a folder, by their paths relative to it. */
 export const getFolderFiles = (files: Files, folder: string): Files =>
-  Object.fromEntries(listPathsInFolder(files, folder).map((path) => [path.slice(folder.length), assertDefined(files[path])]));
+  Object.fromEntries(
+    listPathsInFolder(files, folder).map((path) => [path.slice(folder.length), assertDefined(files[path])]),
+  );
 
 /** The fleet path for a new workspace file. The task file is always shared, since an own copy would hide the queue. */
 export const getNewFileSource = (agent: string, path: string): string =>
-  isAlwaysShared(path) || stripHomePrefix(path) === TASKS_FILE ? SHARED_FOLDER + stripHomePrefix(path) : getAgentFolder(agent) + path;
+  isAlwaysShared(path) || stripHomePrefix(path) === TASKS_FILE
+    ? SHARED_FOLDER + stripHomePrefix(path)
+    : getAgentFolder(agent) + path;
 
 /** Maps each workspace path to the fleet file that it comes from. */
 function mapSources(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
@@ -67,7 +71,8 @@ function mapSources(agent: string, files: Files, { rooted }: Profile): Record<st
     const paths = listPathsInFolder(files, folder)
       .map((path) => path.slice(folder.length))
       .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
-    for (const path of paths.filter((each) => !getRuntimeRoot(each))) sources[rooted ? `@home/${path}` : path] = folder + path;
+    for (const path of paths.filter((each) => !getRuntimeRoot(each)))
+      sources[rooted ? `@home/${path}` : path] = folder + path;
     for (const path of paths.filter((each) => rooted && getRuntimeRoot(each))) sources[path] = folder + path;
   }
   for (const [name, second] of ALTERNATE_NAMES) {
@@ -92,7 +97,12 @@ export function formatPathForAgent(name: string, { rooted }: Profile, layout: Ma
   return short + name.slice(root.length);
 }
 
-export function renderWorkspace(agent: string, fleet: FleetFiles, profile: Profile, machine: MachineBootInfo = {}): RenderedWorkspace {
+export function renderWorkspace(
+  agent: string,
+  fleet: FleetFiles,
+  profile: Profile,
+  machine: MachineBootInfo = {},
+): RenderedWorkspace {
   const sources = mapSources(agent, fleet.files, profile);
   const files = Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, fleet.files[source] ?? '']));
   const carrier = files[profile.blockFile];
@@ -112,7 +122,9 @@ export function renderWorkspace(agent: string, fleet: FleetFiles, profile: Profi
     ),
     modes: {
       ...fleet.blockModes,
-      ...Object.fromEntries([...ALTERNATE_NAMES].map(([name, second]) => [second, getBlockMode(name, fleet.blockModes)])),
+      ...Object.fromEntries(
+        [...ALTERNATE_NAMES].map(([name, second]) => [second, getBlockMode(name, fleet.blockModes)]),
+      ),
     },
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
     folder: profile.rooted && formatPathForAgent('@home/', profile, machine.layout),
@@ -129,4 +141,6 @@ export const getConstraintsText = (files: Files): string => files[CONSTRAINTS] ?
 
 /** The new fleet path of `source` when the agent renames it to `path`. A shared file stays shared. */
 export const getRenamedSource = (source: string, path: string): string =>
-  source.startsWith(SHARED_FOLDER) ? SHARED_FOLDER + stripHomePrefix(path) : getNewFileSource(source.split('/')[1] ?? '', path);
+  source.startsWith(SHARED_FOLDER)
+    ? SHARED_FOLDER + stripHomePrefix(path)
+    : getNewFileSource(source.split('/')[1] ?? '', path);

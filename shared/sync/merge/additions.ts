@@ -1,8 +1,8 @@
 // Classifies each line that the agent added: kept, dropped, held, or also added by the steward.
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import type { DocComparison } from '../../base/text/compare.ts';
-import { isNested, needsOwner, getOwnedUnits, type TextUnit } from '../../base/text/units.ts';
+import { getOwnedUnits, isNested, needsOwner, type TextUnit } from '../../base/text/units.ts';
 import type { RejectedLines } from './find-rejected.ts';
 import type { TextMerge } from './rows.ts';
 
@@ -51,7 +51,8 @@ export class Additions {
     for (const unit of written.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
     for (const unit of this.dropped) this.held.delete(unit);
     for (const unit of written) if (isNested(unit)) this.#holdIfOrphaned(unit);
-    for (const unit of work.units.filter(isHeadingOrTable).toReversed()) if (this.#outlives(unit)) this.outliving.add(unit);
+    for (const unit of work.units.filter(isHeadingOrTable).toReversed())
+      if (this.#outlives(unit)) this.outliving.add(unit);
     for (const unit of this.outliving) this.held.delete(unit);
   }
 

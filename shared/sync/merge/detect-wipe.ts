@@ -1,6 +1,6 @@
 import { assertDefined } from '../../base/errors.ts';
 import { compareDocs } from '../../base/text/compare.ts';
-import { parseDoc, measureUnits, type TextUnit } from '../../base/text/units.ts';
+import { measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { FILE_TEMPLATES } from '../../documents/templates.ts';
 
 /** The accidents that users report removed more than this fraction of a file. */
@@ -27,7 +27,8 @@ export function detectWipe(before: string | undefined, after: string | undefined
   const still = new Set(next.units.map(({ text }) => text));
   const gone = old.units.filter(({ text }) => !still.has(text));
   const isMuch = (lost: number): boolean =>
-    lost >= size * MIN_LOST_FRACTION && (lost >= MIN_LOST_CHARACTERS || (lost >= size * NEARLY_ALL && gone.length >= MIN_LOST_LINES));
+    lost >= size * MIN_LOST_FRACTION &&
+    (lost >= MIN_LOST_CHARACTERS || (lost >= size * NEARLY_ALL && gone.length >= MIN_LOST_LINES));
   if (!isMuch(measureUnits(gone))) return undefined;
 
   const { reworded } = compareDocs(old, next);

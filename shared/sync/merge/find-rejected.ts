@@ -31,7 +31,13 @@ function splitFence(fence: TextUnit): [open: string, body: string, close: string
 }
 
 /** A fenced block is one unit, so its rejected lines must be removed before the merge. */
-function withFencesReverted(base: ParsedDoc, work: ParsedDoc, verdict: RejectedEdit, revert: RevertFunction, reverted: Set<number>): ParsedDoc {
+function withFencesReverted(
+  base: ParsedDoc,
+  work: ParsedDoc,
+  verdict: RejectedEdit,
+  revert: RevertFunction,
+  reverted: Set<number>,
+): ParsedDoc {
   const [seen, units] = getRejectedUnits(verdict);
   let { source } = work;
   for (const fence of units.filter(({ kind }) => kind === 'fence')) {
@@ -48,7 +54,12 @@ function withFencesReverted(base: ParsedDoc, work: ParsedDoc, verdict: RejectedE
   return source === work.source ? work : parseDoc(source);
 }
 
-export function findRejectedLines(base: ParsedDoc, written: ParsedDoc, verdicts: readonly RejectedEdit[], revert: RevertFunction): RejectedLines {
+export function findRejectedLines(
+  base: ParsedDoc,
+  written: ParsedDoc,
+  verdicts: readonly RejectedEdit[],
+  revert: RevertFunction,
+): RejectedLines {
   const ofKind = (kind: LineChangeKind): RejectedEdit[] => verdicts.filter((verdict) => verdict.kind === kind);
   // A held change is not on disk, so no line on disk can be a later rewording of it.
   const onLive = ofKind('add').filter(({ hold }) => hold === undefined);

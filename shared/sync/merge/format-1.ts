@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { assertDefined } from '../../base/errors.ts';
 import { getDocEntries } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { rejectFileEdit, rejectedEditSchema, rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
+import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { rejectedEditSchema, rejectFileEdit, rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
 
 export const format1RejectedEditSchema = z.object({
   path: z.string(),

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { renderLiveText } from './render-rows.ts';
-import { patchSchema, getPatchTexts, type FilePatch } from './patch.ts';
+import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { getPatchTexts, patchSchema, type FilePatch } from './patch.ts';
 import { rebase } from './rebase.ts';
-import type { TextMerge } from './rows.ts';
 import { rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
+import { renderLiveText } from './render-rows.ts';
+import type { TextMerge } from './rows.ts';
 
 /** Text that is off the agent's disk, and kept until the steward decides. For a wipe, `after` is the unwiped file. */
 export const heldChangeSchema = patchSchema.extend({
@@ -32,7 +32,11 @@ export function mergeHeldChange(hold: HeldChange, approved: string | undefined):
 }
 
 /** What remains of a held change after its rejections. Undefined if it no longer differs from the approved text. */
-export function settleHeldChange(hold: HeldChange, verdicts: readonly RejectedEdit[], approved: string | undefined): HeldChange | undefined {
+export function settleHeldChange(
+  hold: HeldChange,
+  verdicts: readonly RejectedEdit[],
+  approved: string | undefined,
+): HeldChange | undefined {
   const own = verdicts.filter((verdict) => verdict.hold === hold.id);
   if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
   if (own.length > 0 && isOneChange(hold)) return undefined;

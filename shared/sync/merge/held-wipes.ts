@@ -1,20 +1,20 @@
 // The inbox is the difference from the approved text, so it cannot show that undecided lines were deleted. A machine
 // therefore saves the text from before a wipe as a held change, until its lines are back or the steward decides.
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { once } from '../../base/memoize.ts';
 import { withEdits, type Files } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { MAX_PHRASE_LENGTH } from '../../base/text/match.ts';
-import { needsOwner, parseDoc, getUnitTexts, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { isHeadingOrTable } from './additions.ts';
+import { detectWipe } from './detect-wipe.ts';
 import { createHeldChange, type HeldChange } from './held-changes.ts';
-import { renderLiveText } from './render-rows.ts';
 import { getMergedFiles, type FileMerge } from './merge-files.ts';
 import { rebase } from './rebase.ts';
-import { findRenames } from './renames.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
-import { detectWipe } from './detect-wipe.ts';
+import { findRenames } from './renames.ts';
+import { renderLiveText } from './render-rows.ts';
 
 /** Losing this many undecided lines at once counts as a wipe, however large the file is. */
 const MANY_LINES = 10;
@@ -67,7 +67,12 @@ export function withWipesUndone(work: Files, wipes: readonly HeldChange[], verdi
   const restored: Record<string, string> = {};
   for (const { id, after } of wipes.toReversed()) {
     const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
-    if (verdict) restored[verdict.path] = restoreWipedLines(assertDefined(after), restored[verdict.path] ?? work[verdict.path], verdict);
+    if (verdict)
+      restored[verdict.path] = restoreWipedLines(
+        assertDefined(after),
+        restored[verdict.path] ?? work[verdict.path],
+        verdict,
+      );
   }
   return wipes.length > 0 ? withEdits(work, restored) : work;
 }
@@ -109,7 +114,11 @@ export function findOpenWipes(
       // A short line that follows a lost line may be in another file only by chance.
       const isPhrase = unit.text.length <= MAX_PHRASE_LENGTH && lost.has(doc.units[unit.index - 1] ?? unit);
       const hasMovedAway = needsOwner(unit)
-        ? owner !== undefined && from[owner.index] === -1 && !isHeadingOrTable(owner) && missing.has(owner) && !lost.has(owner)
+        ? owner !== undefined &&
+          from[owner.index] === -1 &&
+          !isHeadingOrTable(owner) &&
+          missing.has(owner) &&
+          !lost.has(owner)
         : everywhere().has(unit.text) && !isPhrase;
       if (!hasMovedAway && !isHeadingOrTable(unit)) lost.add(unit);
     }

@@ -1,17 +1,17 @@
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
-import { getContentFolder } from '../../base/paths/fleet-layout.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { listAllPaths, type Files } from '../../base/paths/files.ts';
-import { joinUnits, isNested, getOwners, hasSameLines, type TextUnit } from '../../base/text/units.ts';
+import { getContentFolder } from '../../base/paths/fleet-layout.ts';
+import { getOwners, hasSameLines, isNested, joinUnits, type TextUnit } from '../../base/text/units.ts';
 import { createHeldChange, type HeldChange } from './held-changes.ts';
-import { renderKeepingBoth, renderLiveText, renderAccepted } from './render-rows.ts';
 import { followMovedSections } from './moved-sections.ts';
 import { createFilePatch } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
-import { findRenames } from './renames.ts';
-import { isLive, type TextMerge } from './rows.ts';
-import { routeRejectedEdits } from './route-rejections.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
+import { findRenames } from './renames.ts';
+import { renderAccepted, renderKeepingBoth, renderLiveText } from './render-rows.ts';
+import { routeRejectedEdits } from './route-rejections.ts';
+import { isLive, type TextMerge } from './rows.ts';
 
 type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 
@@ -153,10 +153,13 @@ function getOrphanedText({ work, rows }: TextMerge): string {
 /** The agent's edits that a merge keeps off the disk. */
 export function collectHeldChanges(file: FileMerge, origin: string): HeldChange[] {
   const { path, merge, texts } = file;
-  if (file.displaced && !merge) return [createHeldChange(origin, 'conflict', createFilePatch(path, texts.approved, undefined))];
+  if (file.displaced && !merge)
+    return [createHeldChange(origin, 'conflict', createFilePatch(path, texts.approved, undefined))];
   if (!merge) return [];
   if (file.displaced)
-    return merge.rows.length > 0 ? [createHeldChange(origin, 'deleted', createFilePatch(path, undefined, getOrphanedText(merge)))] : [];
+    return merge.rows.length > 0
+      ? [createHeldChange(origin, 'deleted', createFilePatch(path, undefined, getOrphanedText(merge)))]
+      : [];
   // An item is held together with its held sub-items.
   const held = merge.rows.filter((row) => row.held);
   const units = new Set(held.map((row) => assertDefined(row.work)));

@@ -1,16 +1,16 @@
 // When the steward moves text to another file, as "Make it fit" does, the agent's edits to that text follow it. The
 // text is moved in the base and in the workspace too, and each file is then merged as usual.
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { getChildrenByOwner, getUnitsByText } from '../../base/text/match.ts';
 import {
-  joinUnits,
+  getOwnedUnits,
+  hasSameLines,
   isNested,
+  joinUnits,
   needsOwner,
   parseDoc,
-  hasSameLines,
-  getOwnedUnits,
   type ParsedDoc,
   type TextUnit,
 } from '../../base/text/units.ts';
@@ -32,7 +32,11 @@ function indexAddedLines(tracks: readonly FileTrack[]): Map<string, FileTrack> {
 }
 
 /** For each line of the base, the other file that it was moved to. */
-function findBaseDestinations(track: FileTrack, base: ParsedDoc, arrivals: ReadonlyMap<string, FileTrack>): (FileTrack | undefined)[] {
+function findBaseDestinations(
+  track: FileTrack,
+  base: ParsedDoc,
+  arrivals: ReadonlyMap<string, FileTrack>,
+): (FileTrack | undefined)[] {
   const { to } = compareDocs(base, parseDoc(track.texts.approved ?? ''));
   const arrivedIn = (unit: TextUnit): FileTrack | undefined => {
     const isDistinct = to[unit.index] === -1 && !needsOwner(unit) && getUnitsByText(base).get(unit.text)?.length === 1;
@@ -117,7 +121,8 @@ export function followMovedSections(tracks: readonly FileTrack[]): readonly File
     const [base, work] = [parseDoc(assertDefined(track.texts.base)), parseDoc(assertDefined(track.texts.work))];
     const destinations = findBaseDestinations(track, base, arrivals);
     const [followers, oldLines] = findWorkDestinations(base, work, destinations);
-    const oldLineOf = (unit: TextUnit | undefined): TextUnit | undefined => base.units[oldLines[unit?.index ?? -1] ?? -1];
+    const oldLineOf = (unit: TextUnit | undefined): TextUnit | undefined =>
+      base.units[oldLines[unit?.index ?? -1] ?? -1];
     const followed = new Set<FileTrack | undefined>();
     for (const to of new Set(destinations.flatMap((each) => each ?? []))) {
       const moved = base.units.filter(({ index }) => destinations[index] === to);

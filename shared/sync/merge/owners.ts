@@ -3,7 +3,7 @@
 import { assertDefined } from '../../base/errors.ts';
 import { getChildrenByOwner } from '../../base/text/match.ts';
 import { encloses, type TextUnit } from '../../base/text/units.ts';
-import { getRowUnit, type TextMerge, type MergeRow } from './rows.ts';
+import { getRowUnit, type MergeRow, type TextMerge } from './rows.ts';
 
 type Side = keyof TextMerge['lineIds'];
 /** The id of the file itself, which owns the lines above its first heading. */
@@ -81,7 +81,12 @@ export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): Me
     const sibling = siblingIn(owner, side, unit);
     let at = sibling ? children.indexOf(sibling) + 1 : 0;
     // In the same place, the steward's lines come first. An owner's own lines come before its subsections.
-    while (side === 'work' && children[at]?.row?.approved && !children[at]?.row?.work && !getLevel(assertDefined(children[at])))
+    while (
+      side === 'work' &&
+      children[at]?.row?.approved &&
+      !children[at]?.row?.work &&
+      !getLevel(assertDefined(children[at]))
+    )
       at++;
     const firstSection = children.findIndex(getLevel);
     const lines = firstSection === -1 ? children.length : firstSection;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { withEdits, type Files } from '../../base/paths/files.ts';
-import { getOwners, parseDoc, getUnitTexts } from '../../base/text/units.ts';
-import { renderKeepingBoth } from './render-rows.ts';
+import { getOwners, getUnitTexts, parseDoc } from '../../base/text/units.ts';
 import { rebase } from './rebase.ts';
+import { renderKeepingBoth } from './render-rows.ts';
 
 /** One edit to a file, with enough context to find its place. Null means that the file does not exist. */
 export const patchSchema = z.object({
@@ -65,7 +65,11 @@ export function createFilePatch(path: string, before: string | undefined, after:
 export const reversePatch = (patch: FilePatch): FilePatch => ({ ...patch, before: patch.after, after: patch.before });
 
 /** The two excerpts with their headings, so that they can be merged like whole files. */
-export const getPatchTexts = ({ heading, before, after }: FilePatch): [before: string | undefined, after: string | undefined] => [
+export const getPatchTexts = ({
+  heading,
+  before,
+  after,
+}: FilePatch): [before: string | undefined, after: string | undefined] => [
   before === null ? undefined : heading + before,
   after === null ? undefined : heading + after,
 ];

@@ -3,11 +3,11 @@ import { findHeaviestRun, type IndexPair } from '../../base/text/align.ts';
 import { compareDocs, withContestedSwaps } from '../../base/text/compare.ts';
 import { getOwners, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { Additions, type MergeSides } from './additions.ts';
-import { renderKeepingBoth } from './render-rows.ts';
-import { RowPlacement } from './placement.ts';
 import { findRejectedLines, type RejectedLines, type RevertFunction } from './find-rejected.ts';
-import type { TextMerge, MergeRow } from './rows.ts';
+import { RowPlacement } from './placement.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
+import { renderKeepingBoth } from './render-rows.ts';
+import type { MergeRow, TextMerge } from './rows.ts';
 
 export interface RebaseOptions {
   readonly verdicts?: readonly RejectedEdit[];
@@ -51,7 +51,10 @@ function buildApprovedRows(
  * Maps workspace lines to the approved rows that fix their position: lines that neither side moved or removed, in-place
  * rewordings of those, and lines that both sides added in a consistent order.
  */
-function findAnchors({ work, agent, steward }: MergeSides, twins: ReadonlyMap<TextUnit, TextUnit>): Map<number, number> {
+function findAnchors(
+  { work, agent, steward }: MergeSides,
+  twins: ReadonlyMap<TextUnit, TextUnit>,
+): Map<number, number> {
   const rewordingOf = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
   const pairs = work.units.flatMap((unit): IndexPair[] => {
     const twin = twins.get(unit);
@@ -111,13 +114,24 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
  * The merge at the heart of sync: applies the agent's changes (from `base` to `work`) on top of `approved`, except the
  * rejected ones. A machine runs it to apply a deployment. The steward runs it to predict that, and to build the inbox.
  */
-export function rebase(baseText: string, workText: string, approvedText: string, options: RebaseOptions = {}): TextMerge {
+export function rebase(
+  baseText: string,
+  workText: string,
+  approvedText: string,
+  options: RebaseOptions = {},
+): TextMerge {
   const { verdicts = [], owed = false } = options;
   const [base, approved] = [parseDoc(baseText), parseDoc(approvedText)];
   const rejected = findRejectedLines(base, parseDoc(workText), verdicts, revert);
   const { work } = rejected;
   const [byAgent, bySteward] = [compareDocs(base, work, rejected.moved), compareDocs(base, approved)];
-  const sides = { base, work, approved, agent: withContestedSwaps(byAgent, bySteward), steward: withContestedSwaps(bySteward, byAgent) };
+  const sides = {
+    base,
+    work,
+    approved,
+    agent: withContestedSwaps(byAgent, bySteward),
+    steward: withContestedSwaps(bySteward, byAgent),
+  };
   const additions = new Additions(sides, rejected, owed);
   const rows = insertAgentRows(sides, buildApprovedRows(sides, rejected, additions), additions);
   return { base, work, approved, rows, lineIds: additions.lineIds };

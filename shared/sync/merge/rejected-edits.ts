@@ -20,10 +20,19 @@ export type RejectedEdit = z.infer<typeof rejectedEditSchema>;
 export type LineChangeKind = 'add' | 'remove' | 'move';
 
 /** Returns an empty list if there are no units. */
-export const rejectUnits = (path: string, kind: RejectedEdit['kind'], doc: ParsedDoc, units: readonly TextUnit[]): RejectedEdit[] =>
-  units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : [];
+export const rejectUnits = (
+  path: string,
+  kind: RejectedEdit['kind'],
+  doc: ParsedDoc,
+  units: readonly TextUnit[],
+): RejectedEdit[] => (units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : []);
 
-export const rejectFileEdit = (path: string, kind: RejectedEdit['kind']): RejectedEdit => ({ path, kind, seen: '', lines: [] });
+export const rejectFileEdit = (path: string, kind: RejectedEdit['kind']): RejectedEdit => ({
+  path,
+  kind,
+  seen: '',
+  lines: [],
+});
 
 export const withHoldId = (verdicts: readonly RejectedEdit[], hold: string | undefined): RejectedEdit[] =>
   verdicts.map((verdict) => ({ ...verdict, hold }));

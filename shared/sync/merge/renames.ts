@@ -31,9 +31,14 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
     const shared = new Map<string, number>();
     for (const line of lines) {
       const paths = holders.get(line) ?? [];
-      if (paths.length <= MAX_FILES_PER_LINE) for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
+      if (paths.length <= MAX_FILES_PER_LINE)
+        for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
     }
-    return [...shared].map(([to, size]) => ({ from, to, share: (2 * size) / (sumLengths(lines) + assertDefined(sizes.get(to))) }));
+    return [...shared].map(([to, size]) => ({
+      from,
+      to,
+      share: (2 * size) / (sumLengths(lines) + assertDefined(sizes.get(to))),
+    }));
   });
 
   const renames = new Map<string, string>();

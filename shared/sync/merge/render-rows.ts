@@ -3,7 +3,7 @@ import { assertDefined } from '../../base/errors.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { LIST_MARKER } from '../../base/text/markdown.ts';
 import { moveUnderOwners } from './owners.ts';
-import { isLive, getRowUnit, type TextMerge, type MergeRow } from './rows.ts';
+import { getRowUnit, isLive, type MergeRow, type TextMerge } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
 /** Whose layout is used if both texts have one. Even with `work`, the steward's layout changes win. */
@@ -17,7 +17,12 @@ function chooseLayout<T>(lead: LayoutSource, valueIn: (side: Side) => T | undefi
 }
 
 /** The blank lines between two rows in one text, if they are adjacent there. Undefined is the file's start or end. */
-function findExistingGap(merge: TextMerge, side: Side, above: MergeRow | undefined, below: MergeRow | undefined): string | undefined {
+function findExistingGap(
+  merge: TextMerge,
+  side: Side,
+  above: MergeRow | undefined,
+  below: MergeRow | undefined,
+): string | undefined {
   const { units, tail } = merge[side];
   const from = above ? above[side]?.index : -1;
   const to = below ? below[side]?.index : units.length;
@@ -81,7 +86,11 @@ function renderRows(merge: TextMerge, chosen: readonly MergeRow[], lead: LayoutS
 export const renderLiveText = (merge: TextMerge): string => renderRows(merge, merge.rows.filter(isLive), 'work').text;
 
 /** The approved text with only the chosen changes applied. A held line replaces the line that it conflicts with. */
-export function renderAccepted(merge: TextMerge, chosen: ReadonlySet<MergeRow>, lead: LayoutSource = 'approved'): RenderedRows {
+export function renderAccepted(
+  merge: TextMerge,
+  chosen: ReadonlySet<MergeRow>,
+  lead: LayoutSource = 'approved',
+): RenderedRows {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
   return renderRows(
     merge,

@@ -1,22 +1,28 @@
 // A rejection names a file, but its lines may be in another by the time it arrives, after a rename or a section's move.
 import { groupBy } from '../../base/collections.ts';
 import { memoize } from '../../base/memoize.ts';
-import { needsOwner, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
-import type { FileTrack } from './merge-files.ts';
+import { getUnitTexts, needsOwner, type TextUnit } from '../../base/text/units.ts';
 import { getRejectedUnits } from './find-rejected.ts';
+import type { FileTrack } from './merge-files.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
 
 /** Shorter lines, like headings, occur in many files by chance. */
 const MIN_DISTINCTIVE_LENGTH = 12;
 
-const isDistinctive = (unit: TextUnit): boolean => !unit.level && !needsOwner(unit) && unit.text.length >= MIN_DISTINCTIVE_LENGTH;
+const isDistinctive = (unit: TextUnit): boolean =>
+  !unit.level && !needsOwner(unit) && unit.text.length >= MIN_DISTINCTIVE_LENGTH;
 
 /** Assigns each rejection to its own file, and to any file that now has lines from the text that the steward saw. */
-export function routeRejectedEdits(tracks: readonly FileTrack[], verdicts: readonly RejectedEdit[]): Map<FileTrack, RejectedEdit[]> {
+export function routeRejectedEdits(
+  tracks: readonly FileTrack[],
+  verdicts: readonly RejectedEdit[],
+): Map<FileTrack, RejectedEdit[]> {
   if (verdicts.length === 0) return new Map();
   const byPath = new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track] as const)));
   const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
-  const linesIn = memoize(({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)));
+  const linesIn = memoize(
+    ({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)),
+  );
 
   function heirsOf(verdict: RejectedEdit, own: FileTrack | undefined): FileTrack[] {
     const [seen, units] = getRejectedUnits(verdict);

@@ -1,11 +1,11 @@
 import { once } from '../../base/memoize.ts';
 import type { Files } from '../../base/paths/files.ts';
 import { upgradeRejectedEdits } from '../merge/format-1.ts';
-import { isAlreadyApplied, settleHeldChange, getImpliedRejections, type HeldChange } from '../merge/held-changes.ts';
-import { getMergedFiles, collectHeldChanges, mergeFiles, type FileMerge } from '../merge/merge-files.ts';
+import { getImpliedRejections, isAlreadyApplied, settleHeldChange, type HeldChange } from '../merge/held-changes.ts';
+import { findOpenWipes, isHeldWipe, withWipesUndone, type OpenWipe } from '../merge/held-wipes.ts';
+import { collectHeldChanges, getMergedFiles, mergeFiles, type FileMerge } from '../merge/merge-files.ts';
 import { getPatchTexts } from '../merge/patch.ts';
 import { findRenames } from '../merge/renames.ts';
-import { isHeldWipe, findOpenWipes, withWipesUndone, type OpenWipe } from '../merge/held-wipes.ts';
 import type { Deployment } from './deployment.ts';
 
 /** The approved text with the agent's undecided changes on top. These files do not contain the boot block. */

@@ -70,4 +70,5 @@ export const deploymentSettingsSchema = deploymentSchema.pick({
 });
 export type DeploymentSettings = z.infer<typeof deploymentSettingsSchema>;
 
-export const getDeploymentSettings = (deployment: DeploymentSettings): DeploymentSettings => deploymentSettingsSchema.parse(deployment);
+export const getDeploymentSettings = (deployment: DeploymentSettings): DeploymentSettings =>
+  deploymentSettingsSchema.parse(deployment);

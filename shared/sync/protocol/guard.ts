@@ -1,5 +1,5 @@
 // A runtime may permanently drop a guarded file if anyone but the agent edits it, so the agent is asked to edit it.
-import { isSameContent, hasSameLinesInAnyOrder } from '../../base/text/units.ts';
+import { hasSameLinesInAnyOrder, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';
 import { getSnapshotRuntime, type Snapshot } from './snapshot.ts';

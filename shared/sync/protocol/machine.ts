@@ -1,18 +1,18 @@
 // One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
 import { diffFiles, listAllPaths, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
-import { isSameContent, hasSameLines } from '../../base/text/units.ts';
+import { hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
 import { getPolicy } from '../fleet/policies.ts';
-import { createHeldChange, addHeldChanges } from '../merge/held-changes.ts';
-import { renderAccepted } from '../merge/render-rows.ts';
-import { getMergedFiles, collectHeldChanges, mergeFiles } from '../merge/merge-files.ts';
+import { addHeldChanges, createHeldChange } from '../merge/held-changes.ts';
+import { holdNewWipes } from '../merge/held-wipes.ts';
+import { collectHeldChanges, getMergedFiles, mergeFiles } from '../merge/merge-files.ts';
 import { createFilePatch } from '../merge/patch.ts';
 import { rebase } from '../merge/rebase.ts';
-import { holdNewWipes } from '../merge/held-wipes.ts';
+import { renderAccepted } from '../merge/render-rows.ts';
 import { applyDeployment, type SyncedWorkspace } from './apply.ts';
 import { getDeploymentSettings, type Deployment } from './deployment.ts';
-import { getGuardedFiles, findRequestedEdits, formatRequestLine } from './guard.ts';
+import { findRequestedEdits, formatRequestLine, getGuardedFiles } from './guard.ts';
 import { replayMissedSnapshots, type RestoredSnapshot } from './restored.ts';
 import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from './snapshot.ts';
 
@@ -31,7 +31,9 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
     const locked =
       snapshot.applied > 0 && !joining && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
     if (locked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
-      held.push(createHeldChange(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }));
+      held.push(
+        createHeldChange(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }),
+      );
     } else written[path] = text;
   }
   if (
@@ -52,9 +54,15 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
     approved: pickFiles(snapshot.files, behind),
   };
   const merges = mergeFiles(sets, { owed: true });
-  const files = { ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)), ...getMergedFiles(merges) };
+  const files = {
+    ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)),
+    ...getMergedFiles(merges),
+  };
 
-  const holds = addHeldChanges(snapshot.holds, [...held, ...merges.flatMap((file) => collectHeldChanges(file, origin))]);
+  const holds = addHeldChanges(snapshot.holds, [
+    ...held,
+    ...merges.flatMap((file) => collectHeldChanges(file, origin)),
+  ]);
   const next = {
     ...snapshot,
     files,
@@ -78,7 +86,10 @@ export function applyDeployments(snapshot: Snapshot, deployments: readonly Deplo
   };
   return {
     ...next,
-    owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path])),
+    owed: findRequestedEdits(
+      next,
+      (path) => snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path]),
+    ),
   };
 }
 
@@ -121,13 +132,20 @@ export function markMissingFiles(snapshot: Snapshot, disk: DiskState): Snapshot 
 }
 
 /** When a machine replaces an `earlier` one, holds the undecided text that only the earlier one had. */
-export function inheritUndecidedChanges(snapshot: Snapshot, earlier: Snapshot, approved: Files, origin: string): Snapshot {
+export function inheritUndecidedChanges(
+  snapshot: Snapshot,
+  earlier: Snapshot,
+  approved: Files,
+  origin: string,
+): Snapshot {
   const lost = Object.entries(earlier.files).flatMap(([path, text]) => {
     const now = snapshot.files[path];
     if (text === now || text === approved[path]) return [];
     const merge = rebase(approved[path] ?? '', text, now ?? '');
     const added = new Set(merge.rows.filter((row) => row.change === 'add'));
-    return added.size > 0 ? [createHeldChange(origin, 'rejoined', createFilePatch(path, now, renderAccepted(merge, added).text))] : [];
+    return added.size > 0
+      ? [createHeldChange(origin, 'rejoined', createFilePatch(path, now, renderAccepted(merge, added).text))]
+      : [];
   });
   return { ...snapshot, holds: addHeldChanges(snapshot.holds, [...earlier.holds, ...lost]) };
 }

@@ -13,7 +13,10 @@ const getMaskedLines = (text: string | null | undefined): string[] =>
   text?.includes(MASK) ? splitLineTexts(text).filter((line) => findMasks(line).length > 0) : [];
 
 /** The path and text of each masked line that is on disk, but should not be. */
-function findMaskedLinesToRemove({ files, found, foundBlock }: Snapshot, blockFile: string): [path: string, line: string][] {
+function findMaskedLinesToRemove(
+  { files, found, foundBlock }: Snapshot,
+  blockFile: string,
+): [path: string, line: string][] {
   const onDisk = [...Object.entries(found), [blockFile, foundBlock] as const].flatMap(([path, text]) =>
     getMaskedLines(text).map((line): [string, string] => [path, line]),
   );
@@ -24,22 +27,34 @@ function findMaskedLinesToRemove({ files, found, foundBlock }: Snapshot, blockFi
 /** The files that will newly lose a line with a secret. The real text of that line is in no history. */
 export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
   const known = new Set(findMaskedLinesToRemove(before, blockFile).map((entry) => entry.join('\n')));
-  return [...new Set(findMaskedLinesToRemove(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])))];
+  return [
+    ...new Set(
+      findMaskedLinesToRemove(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])),
+    ),
+  ];
 }
 
 /**
  * A restored or replaced machine may have to write a secret that it does not have. The mask must not be written to disk
  * instead, so that line is held.
  */
-export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: (mask: string) => boolean, origin: string): Snapshot {
+export function holdLinesWithLostSecrets(
+  snapshot: Snapshot,
+  isLost: (mask: string) => boolean,
+  origin: string,
+): Snapshot {
   const kept: Record<string, string> = {};
   for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
-    const lost = [...text.matchAll(MASK_PATTERN)].filter(([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask));
+    const lost = [...text.matchAll(MASK_PATTERN)].filter(
+      ([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask),
+    );
     const ranges = lost.map(({ index }) => ({ from: index, to: index + 1 }));
     if (ranges.length > 0) kept[path] = removeLinesInRanges(text, ranges);
   }
   if (Object.keys(kept).length === 0) return snapshot;
-  const held = listAllPaths(kept).map((path) => createHeldChange(origin, 'rejoined', createFilePatch(path, kept[path], snapshot.files[path])));
+  const held = listAllPaths(kept).map((path) =>
+    createHeldChange(origin, 'rejoined', createFilePatch(path, kept[path], snapshot.files[path])),
+  );
   const next = withWantedFiles(snapshot, withEdits(snapshot.files, kept), held);
   return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path)) };
 }

@@ -1,6 +1,6 @@
 // A name cannot be both a file and a folder, on a disk or in a git tree.
-import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
+import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { createHeldChange } from '../merge/held-changes.ts';
 import { createFilePatch } from '../merge/patch.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';
@@ -26,10 +26,13 @@ export function holdClashingFiles(snapshot: Snapshot, origin: string): Snapshot 
   const missing = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
   const inTheWay = new Set(missing.flatMap((path) => findPathClashes(snapshot.files, path)));
   // If two clashing files are both missing, the outer file wins over the one inside a folder of that name.
-  for (const path of missing) if (!getParentFolders(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
+  for (const path of missing)
+    if (!getParentFolders(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
   if (inTheWay.size === 0) return snapshot;
   const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
-  const held = [...inTheWay].map((path) => createHeldChange(origin, 'clash', createFilePatch(path, undefined, snapshot.files[path])));
+  const held = [...inTheWay].map((path) =>
+    createHeldChange(origin, 'clash', createFilePatch(path, undefined, snapshot.files[path])),
+  );
   return withWantedFiles(snapshot, files, held);
 }
 

@@ -1,7 +1,7 @@
 // A machine that was restored from a backup has an old disk, while its newer snapshots are on the remote.
 import { diffFiles, type Files } from '../../base/paths/files.ts';
 import { addHeldChanges, type HeldChange } from '../merge/held-changes.ts';
-import { getMergedFiles, collectHeldChanges, mergeFiles } from '../merge/merge-files.ts';
+import { collectHeldChanges, getMergedFiles, mergeFiles } from '../merge/merge-files.ts';
 import { getDiskState, type DiskState, type Snapshot } from './snapshot.ts';
 
 export interface RestoredSnapshot extends Snapshot {

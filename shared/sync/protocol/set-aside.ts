@@ -1,7 +1,7 @@
 // Things that sync moved out of a workspace because they blocked a file, and that cannot be sent for review.
 import { z } from 'zod';
 import { formatMegabytes, LIMITS } from '../../base/limits.ts';
-import { getAgeMs, DAY_MS } from '../../base/text/time.ts';
+import { DAY_MS, getAgeMs } from '../../base/text/time.ts';
 
 const KIND_LABELS = {
   link: 'a symbolic link',
@@ -37,6 +37,7 @@ export function dropResolvedSetAside(
   { held: [before, after], isDeployment, now }: RoundSummary,
 ): SetAsideFile[] {
   return earlier.filter(
-    ({ path, time }) => after.includes(path) || !(before.includes(path) || (isDeployment && getAgeMs(time, now) > DAY_MS)),
+    ({ path, time }) =>
+      after.includes(path) || !(before.includes(path) || (isDeployment && getAgeMs(time, now) > DAY_MS)),
   );
 }

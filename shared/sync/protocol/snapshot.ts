@@ -4,8 +4,8 @@ import { HOUR_MS } from '../../base/text/time.ts';
 import { MASK, reportedSecretSchema } from '../../documents/secrets/secret.ts';
 import { taskProgressSchema } from '../../documents/tasks/task.ts';
 import { SKIP_REASONS } from '../../runtimes/common/boot/boot.ts';
-import { withRuntimeVersion, DEFAULT_RUNTIME, type RuntimeSpec } from '../../runtimes/runtimes.ts';
-import { heldChangeSchema, addHeldChanges, type HeldChange } from '../merge/held-changes.ts';
+import { DEFAULT_RUNTIME, withRuntimeVersion, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import { addHeldChanges, heldChangeSchema, type HeldChange } from '../merge/held-changes.ts';
 import { deploymentSettingsSchema } from './deployment.ts';
 import { machineReportSchema } from './report.ts';
 import { setAsideSchema } from './set-aside.ts';
@@ -82,7 +82,8 @@ export const SILENT_MACHINE_HINT =
   'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';
 
 /** The version that the machine reports takes precedence over the deployment's. */
-export const getSnapshotRuntime = ({ rules, machine }: Snapshot): RuntimeSpec => withRuntimeVersion(rules.runtime, machine?.version?.value);
+export const getSnapshotRuntime = ({ rules, machine }: Snapshot): RuntimeSpec =>
+  withRuntimeVersion(rules.runtime, machine?.version?.value);
 
 /**
  * The files whose text a snapshot omits because of a secret: those with a secret in their name. In format 1 it is every

@@ -1,10 +1,16 @@
-import { assertDefined } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
+import { assertDefined } from '../../base/errors.ts';
 import { getFileKind } from '../../base/paths/file-kinds.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
-import { getFieldName, getParentHeadings, getOwnedUnits, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import {
+  getFieldName,
+  getOwnedUnits,
+  getParentHeadings,
+  type ParsedDoc,
+  type TextUnit,
+} from '../../base/text/units.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
-import { getChangedUnit, type TextMerge, type MergeRow } from '../merge/rows.ts';
+import { getChangedUnit, type MergeRow, type TextMerge } from '../merge/rows.ts';
 
 function getReviewEntries(doc: ParsedDoc, path: string): DocEntry[] {
   const entries = getDocEntries(doc);
@@ -55,14 +61,16 @@ export class ChangeGroups {
   #group(changed: readonly MergeRow[], path: string): MergeRow[][] {
     const { base, work, rows } = this.merge;
     const [inBase, inWork] = [getReviewEntries(base, path), getReviewEntries(work, path)];
-    const entryOf = (row: MergeRow): DocEntry => assertDefined((row.approved ? inBase : inWork)[getChangedUnit(row).index]);
+    const entryOf = (row: MergeRow): DocEntry =>
+      assertDefined((row.approved ? inBase : inWork)[getChangedUnit(row).index]);
     const sets = new DisjointSets<DocEntry | MergeRow>();
 
     rows.forEach((row, at) => {
       const owner = this.#inseparableOwnerOf(row);
       if (owner) sets.join(owner, row);
       if (!row.change) {
-        if (row.base && row.work) sets.join(assertDefined(inBase[row.base.index]), assertDefined(inWork[row.work.index]));
+        if (row.base && row.work)
+          sets.join(assertDefined(inBase[row.base.index]), assertDefined(inWork[row.work.index]));
       } else if (row.change === 'move') {
         const above = rows[at - 1];
         if (row.replaces) sets.join(row, row.replaces);
@@ -73,7 +81,9 @@ export class ChangeGroups {
         if (row.replaces?.change) sets.join(row, row.replaces);
         const parent =
           entry.parent &&
-          this.#changed.get(assertDefined(entry.parent.units.find((unit) => this.#changed.has(unit)) ?? entry.parent.units[0]));
+          this.#changed.get(
+            assertDefined(entry.parent.units.find((unit) => this.#changed.has(unit)) ?? entry.parent.units[0]),
+          );
         if (parent?.change === row.change && !parent.held) sets.join(parent, row);
       }
     });
@@ -107,7 +117,8 @@ export class ChangeGroups {
     for (const heading of [...headings].toSorted((a, b) => b.level - a.level)) {
       const row = this.#changed.get(heading);
       if (!row || !this.#escorts.has(row)) continue;
-      const isTaken = (unit: TextUnit): boolean => !this.#changed.has(unit) || chosen.has(assertDefined(this.#changed.get(unit)));
+      const isTaken = (unit: TextUnit): boolean =>
+        !this.#changed.has(unit) || chosen.has(assertDefined(this.#changed.get(unit)));
       if (!row.approved || this.#sectionUnder(row).every(isTaken)) chosen.add(row);
     }
     return chosen;

@@ -4,7 +4,7 @@ import { shortHash } from '../../base/text/hash.ts';
 import { getUnitsByText } from '../../base/text/match.ts';
 import { needsOwner } from '../../base/text/units.ts';
 import { rebase } from '../merge/rebase.ts';
-import type { TextMerge, MergeRow } from '../merge/rows.ts';
+import type { MergeRow, TextMerge } from '../merge/rows.ts';
 import { ChangeGroups } from './change-groups.ts';
 
 const hashKey = (...parts: unknown[]): string => shortHash(...parts).slice(0, 10);

@@ -1,9 +1,9 @@
-import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
 import { pluralize } from '../../base/text/format.ts';
+import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
 import type { MarkedSpan } from '../../base/text/words.ts';
 import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import type { HoldCause } from '../merge/held-changes.ts';
-import type { FlagEvidence, ChangeFlag } from './flag.ts';
+import type { ChangeFlag, FlagEvidence } from './flag.ts';
 
 /** A wipe is live on the agent's disk like any other change, so the inbox does not show it as held. */
 export type HeldReason = Exclude<HoldCause, 'wiped'>;

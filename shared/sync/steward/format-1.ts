@@ -3,9 +3,9 @@
 import { z } from 'zod';
 import { format1RejectedEditSchema } from '../merge/format-1.ts';
 import { heldChangeSchema } from '../merge/held-changes.ts';
-import { patchSchema, getPatchTexts, type FilePatch } from '../merge/patch.ts';
-import type { DecidedChange, Decision } from './decision.ts';
+import { getPatchTexts, patchSchema, type FilePatch } from '../merge/patch.ts';
 import { findKeyedChanges, getFileChangeKey } from './change-keys.ts';
+import type { DecidedChange, Decision } from './decision.ts';
 
 export const format1DecisionSchema = z.object({
   format: z.literal(1),

@@ -1,7 +1,7 @@
 // The steward's side of sync, without the I/O: predicts a machine's state, and builds its next deployment.
-import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { diffFiles, pickFiles, type Files } from '../../base/paths/files.ts';
-import { withRuntimeVersion, getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
+import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { getProfile, withRuntimeVersion, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import type { AgentConfig } from '../fleet/config.ts';
 import { renderWorkspace, type FleetFiles, type RenderedWorkspace } from '../fleet/render.ts';
 import { isFormat1Edit } from '../merge/format-1.ts';
@@ -31,7 +31,11 @@ export const getAgentRuntime = ({ config, expected }: Pick<AgentSyncState, 'conf
   withRuntimeVersion(config.runtime, expected.machine?.version?.value);
 
 /** `sent` must include every deployment that the snapshot has not acknowledged, and end with the newest. */
-export function predictSnapshot(snapshot: Snapshot | undefined, sent: readonly Deployment[], imported: Files): Snapshot {
+export function predictSnapshot(
+  snapshot: Snapshot | undefined,
+  sent: readonly Deployment[],
+  imported: Files,
+): Snapshot {
   if (!snapshot) return applyDeployments(createFirstSnapshot(imported), sent.slice(-1).map(toJoinDeployment));
   return applyDeployments(
     snapshot,
@@ -45,7 +49,10 @@ export interface NextDeployment {
   readonly rendering: RenderedWorkspace;
 }
 
-export function buildNextDeployment({ name, config, expected, decided }: AgentSyncState, fleet: FleetFiles): NextDeployment {
+export function buildNextDeployment(
+  { name, config, expected, decided }: AgentSyncState,
+  fleet: FleetFiles,
+): NextDeployment {
   const rendering = renderWorkspace(name, fleet, getProfile(getAgentRuntime({ config, expected })), expected.machine);
   const hasMovedLimits = expected.machine?.hook?.receipts.some(
     ({ deployment, verdict, limitsMoved }) => deployment === expected.applied && verdict !== 'matches' && limitsMoved,

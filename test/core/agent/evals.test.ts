@@ -192,7 +192,12 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
 
 test('a figure is not found inside another', async () => {
   const outcome = (said) =>
-    attemptEval({ environment: {} }, '.', { name: 'A', rank: 'task', run: node(`console.log('${said}')`), expect: ['25'] });
+    attemptEval({ environment: {} }, '.', {
+      name: 'A',
+      rank: 'task',
+      run: node(`console.log('${said}')`),
+      expect: ['25'],
+    });
   expect((await outcome('1.25, 25,000 or 2025')).cause).toContain('is not in');
   expect((await outcome('On day 25, or so.')).cause).toBeUndefined();
 });
@@ -207,6 +212,8 @@ test('an eval’s program ends with the command that is interrupted', async () =
     .toMatch(/\d/);
   child.kill('SIGINT');
   await expect
-    .poll(() => /\) [^Z]/.test(tryOrUndefined(() => fs.readFileSync(`/proc/${world.read('ws/pid')}/stat`, 'utf8')) ?? ''))
+    .poll(() =>
+      /\) [^Z]/.test(tryOrUndefined(() => fs.readFileSync(`/proc/${world.read('ws/pid')}/stat`, 'utf8')) ?? ''),
+    )
     .toBe(false);
 });

@@ -139,23 +139,29 @@ test('a briefing is never over its budget, and says what it left out', () => {
   const [now, none] = [new Date(), { command: [], mentions: [], path: [], tool: [], pattern: [] }];
   const time = now.toISOString();
   fc.assert(
-    fc.property(texts, texts, texts, fc.integer({ min: MIN_BRIEFING_BUDGET, max: 3_000 }), (reasons, tries, facts, budget) => {
-      const sources = {
-        now,
-        constraints: reasons.map((reason) => ({ ...none, title: task, reason })),
-        work: {
-          decisions: [],
-          attempts: tries.map((strategy) => ({ task, strategy, result: 'failed', time })),
-          checkpoints: [{ task, state: 'Begun', next: tries, changes: [], decisions: [], time }],
-        },
-        search: () =>
-          facts.map((text) => ({ score: 1, entry: { path: 'a.md', heading: '', text, status: 'approved' } })),
-      };
-      const [{ text, leftOut }, whole] = [budget, 100_000].map((most) => buildBriefing(task, most, sources));
-      expect(text.length).toBeLessThanOrEqual(budget);
-      expect(text.includes('Left out for room')).toBe(text !== whole.text);
-      expect(Boolean(leftOut.constraints) && /^## (?!Constraints)/m.test(text)).toBe(false);
-    }),
+    fc.property(
+      texts,
+      texts,
+      texts,
+      fc.integer({ min: MIN_BRIEFING_BUDGET, max: 3_000 }),
+      (reasons, tries, facts, budget) => {
+        const sources = {
+          now,
+          constraints: reasons.map((reason) => ({ ...none, title: task, reason })),
+          work: {
+            decisions: [],
+            attempts: tries.map((strategy) => ({ task, strategy, result: 'failed', time })),
+            checkpoints: [{ task, state: 'Begun', next: tries, changes: [], decisions: [], time }],
+          },
+          search: () =>
+            facts.map((text) => ({ score: 1, entry: { path: 'a.md', heading: '', text, status: 'approved' } })),
+        };
+        const [{ text, leftOut }, whole] = [budget, 100_000].map((most) => buildBriefing(task, most, sources));
+        expect(text.length).toBeLessThanOrEqual(budget);
+        expect(text.includes('Left out for room')).toBe(text !== whole.text);
+        expect(Boolean(leftOut.constraints) && /^## (?!Constraints)/m.test(text)).toBe(false);
+      },
+    ),
     { endOnFailure: true },
   );
 });

@@ -1,8 +1,8 @@
 // The conformance run's cases, without the runtimes.
 import { expect, test } from 'vitest';
 import { writeCase } from '../../../conformance/case.ts';
-import { SeededRandom } from '../../../conformance/random.ts';
 import { GENERATORS } from '../../../conformance/generators.ts';
+import { SeededRandom } from '../../../conformance/random.ts';
 import { randomTextOfSize } from '../../../conformance/text.ts';
 import { encodeText } from '../../../core/platform/disk/codec.ts';
 import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';

@@ -62,7 +62,11 @@ test('editing one word changes one word', async () => {
       part.delete(at, 'Tuesday'.length);
       part.insert(at, 'Friday');
 
-      await world.call('files.save', { ...place, text: createTextReader(reloaded(draft.doc))(), base: shortHash(text) });
+      await world.call('files.save', {
+        ...place,
+        text: createTextReader(reloaded(draft.doc))(),
+        base: shortHash(text),
+      });
       expect(fs.readFileSync(world.path('ws/MEMORY.md'))).toEqual(
         Buffer.concat([before, Buffer.from('Friday'), after]),
       );

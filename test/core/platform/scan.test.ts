@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scanForSecrets, maskSecrets } from '../../../core/platform/secrets/scan.ts';
+import { maskSecrets, scanForSecrets } from '../../../core/platform/secrets/scan.ts';
 import { noise, SECRETS } from '../../support/secrets.ts';
 
 test.each(Object.keys(SECRETS))('found and masked, wherever it stands in a long file: %s', async (name) => {

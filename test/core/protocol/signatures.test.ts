@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { GitStore } from '../../../core/platform/git/store.ts';
 import { readDeployments, writeDeployment } from '../../../core/protocol/deployments.ts';
 import { SigningKey } from '../../../core/protocol/keys.ts';
-import { parseInvitationToken, createInvitationToken } from '../../../core/protocol/token.ts';
+import { createInvitationToken, parseInvitationToken } from '../../../core/protocol/token.ts';
 import { readTree } from '../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../support/world.ts';
 

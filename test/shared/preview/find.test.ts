@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { normalizePhrase, findPhrase } from '../../../shared/preview/trace/find.ts';
+import { findPhrase, normalizePhrase } from '../../../shared/preview/trace/find.ts';
 
 const found = (text, phrase) => findPhrase(text, phrase).map(({ from, to }) => text.slice(from, to));
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { Fleet } from '../../../core/fleet/repository/fleet.ts';
-import { movePartsOut, findRepeats, withPartsOnTop, withoutParts } from '../../../shared/preview/fit/moves.ts';
+import { findRepeats, movePartsOut, withoutParts, withPartsOnTop } from '../../../shared/preview/fit/moves.ts';
 import { listEntryParts, listSectionParts } from '../../../shared/preview/fit/parts.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { LONG_MEMORY, PAYROLL, section, topics } from '../../support/texts.ts';

@@ -17,7 +17,9 @@ test.each(['\n', '\r\n', '\r'])(
 
     const { files } = await world.fleet('boot.preview', { agent: 'ops' });
     const memory = files.find(({ name }) => name === 'MEMORY.md');
-    expect(findSectionsLostInBoot(memory, text)).toContainEqual(expect.objectContaining({ title: 'Money', whole: true }));
+    expect(findSectionsLostInBoot(memory, text)).toContainEqual(
+      expect.objectContaining({ title: 'Money', whole: true }),
+    );
     const { lost } = await world.fleet('boot.upgrade', { agent: 'ops', to: '2026.4.21' });
     expect(lost).toContainEqual({ file: 'MEMORY.md', title: 'Topic 11', lines: 20, whole: true });
   },

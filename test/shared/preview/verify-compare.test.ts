@@ -69,11 +69,13 @@ test.each(['2026.4.15', '2026.6.1', '2026.8.1', '2026.9.6'])(
       const preview = createOpenClawProfile(version).boot(source, 'main');
       const messages = [{ role: 'system', content: `Hello\n${preview.prompt}\n\n## Runtime\nhost=x` }];
       const host = { workspace: '/ws', read: (file) => files[file.slice('/ws/'.length)] };
-      expect(comparePrompts(preview, parseOpenClawRequest({ messages }, host, version)), JSON.stringify(above)).toEqual({
-        matches: true,
-        differences: [],
-        misplaced: [],
-      });
+      expect(comparePrompts(preview, parseOpenClawRequest({ messages }, host, version)), JSON.stringify(above)).toEqual(
+        {
+          matches: true,
+          differences: [],
+          misplaced: [],
+        },
+      );
     }
   },
 );
@@ -84,7 +86,9 @@ test('OpenClaw’s own text between its two sections of files is left out', () =
   const messages = [
     { role: 'system', content: `Hello\n${steady}## Silent Replies\nHush\n${dynamic}\n## Runtime\nhost=x` },
   ];
-  expect(parseOpenClawRequest({ messages }, { workspace: '/ws', read: () => '' }, '2026.6.1').prompt).toBe(steady + dynamic);
+  expect(parseOpenClawRequest({ messages }, { workspace: '/ws', read: () => '' }, '2026.6.1').prompt).toBe(
+    steady + dynamic,
+  );
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sumRangeLengths } from '../../../shared/base/text/lines.ts';
 import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { findCutRanges, getLineCoverage, findLostSections } from '../../../shared/runtimes/common/boot/coverage.ts';
+import { findCutRanges, findLostSections, getLineCoverage } from '../../../shared/runtimes/common/boot/coverage.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withBlock } from '../../../shared/sync/boot-block/block-region.ts';
 
@@ -62,5 +62,7 @@ test.each([
   const text = numbered(60).join(ending).replaceAll(`${ending}##`, `${ending}${ending}##`) + last;
   const file = booted('openclaw@2026.9.6', 'MEMORY.md', text, 1_000, status === 'dropped' ? ['MEMORY.md'] : []);
   expect(file.status).toBe(status);
-  expect(findCutRanges(text, getLineCoverage(text, text, file))).toMatchObject([{ characters: file.written - sumRangeLengths(file.kept) }]);
+  expect(findCutRanges(text, getLineCoverage(text, text, file))).toMatchObject([
+    { characters: file.written - sumRangeLengths(file.kept) },
+  ]);
 });

@@ -17,7 +17,8 @@ const recordings = fs
 test('each release that is called recorded has its recordings', () => {
   const versions = recordings.flatMap(({ captures }) => captures.map(({ version }) => version));
   expect(new Set(versions)).toEqual(new Set(RECORDED_RELEASES.map(({ version }) => version)));
-  for (const { version } of RECORDED_RELEASES) expect(versions.filter((each) => each === version).length).toBeGreaterThan(13);
+  for (const { version } of RECORDED_RELEASES)
+    expect(versions.filter((each) => each === version).length).toBeGreaterThan(13);
 });
 
 /** A file is its text, its bytes, a length to fill, or the target of a link. */

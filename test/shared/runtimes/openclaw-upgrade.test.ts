@@ -6,7 +6,8 @@ import { assertDefined } from '../../../shared/base/errors.ts';
 import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
 
 const recorded = JSON.parse(fs.readFileSync(path.join(import.meta.dirname, 'openclaw-doctor.json'), 'utf8'));
-const upgrade = (files, from = '2026.6.1', to = '2026.9.6') => assertDefined(createOpenClawProfile(to).upgrade?.(files, from));
+const upgrade = (files, from = '2026.6.1', to = '2026.9.6') =>
+  assertDefined(createOpenClawProfile(to).upgrade?.(files, from));
 
 test.each(recorded)('the migration matches the real one for $name', ({ before, after }) => {
   expect(upgrade(before).files).toEqual(after);

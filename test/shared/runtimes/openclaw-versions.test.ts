@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parseOpenClawConfig } from '../../../shared/runtimes/openclaw/config.ts';
-import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/rules.ts';
 import { createOpenClawProfile } from '../../../shared/runtimes/openclaw/profile.ts';
 import { isVersionAtLeast } from '../../../shared/runtimes/openclaw/releases.ts';
+import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/rules.ts';
 
 const boot = (version, files) =>
   createOpenClawProfile(version).boot({ files, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');

@@ -53,7 +53,8 @@ test.each([
 
 test('the starter files put nothing in it', () => {
   expect(
-    compose(Object.fromEntries(FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text]))).text,
+    compose(Object.fromEntries(FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text])))
+      .text,
   ).toBe('');
 });
 

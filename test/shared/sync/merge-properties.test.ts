@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderLiveText } from '../../../shared/sync/merge/render-rows.ts';
 import { applyFilePatch, createFilePatch, reversePatch } from '../../../shared/sync/merge/patch.ts';
 import { rebase } from '../../../shared/sync/merge/rebase.ts';
+import { renderLiveText } from '../../../shared/sync/merge/render-rows.ts';
 import { SEEDED, threeTexts } from '../../support/arbitraries.ts';
 import { Model } from '../../support/model.ts';
 
@@ -37,7 +37,10 @@ test('with no edit of the agent’s, the workspace gets the approved bytes', () 
 test('every line that either side wrote is live or held, and no other line appears', () => {
   holds(({ base, work, approved }) => {
     const merge = rebase(base, work, approved);
-    const kept = [...linesOf(renderLiveText(merge)), ...merge.rows.flatMap((row) => (row.held ? linesOf(row.text) : []))];
+    const kept = [
+      ...linesOf(renderLiveText(merge)),
+      ...merge.rows.flatMap((row) => (row.held ? linesOf(row.text) : [])),
+    ];
     const written = [work, approved].flatMap(linesOf);
     expect(kept).toEqual(expect.arrayContaining(written.filter((line) => !linesOf(base).includes(line))));
     expect(written).toEqual(expect.arrayContaining(kept));

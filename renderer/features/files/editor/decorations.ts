@@ -5,9 +5,9 @@ import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm
 import { ReplaceStep } from '@tiptap/pm/transform';
 import { Decoration, DecorationSet, type EditorView } from '@tiptap/pm/view';
 import { binarySearch } from '../../../../shared/base/collections.ts';
+import { formatNumber, pluralize } from '../../../../shared/base/text/format.ts';
 import type { TextRange } from '../../../../shared/base/text/lines.ts';
 import { markFencedLines } from '../../../../shared/base/text/markdown.ts';
-import { pluralize, formatNumber } from '../../../../shared/base/text/format.ts';
 import type { CutRange, LineCoverage } from '../../../../shared/runtimes/common/boot/coverage.ts';
 import { findCommentedLines, getInlineStyles, getLineClass } from '../../../ui/markdown-styles.ts';
 import { countLinesBeforeSheet, getEditorLines, getLineText, type EditorLine } from './schema.ts';
@@ -39,7 +39,8 @@ const pluginKey = new PluginKey<DecorationState>('dressing');
 
 function describeCut({ lastLine, firstLine, characters, digested }: CutRange): string {
   const lost = pluralize(characters, 'character');
-  if (digested) return `From here to line ${formatNumber(lastLine)} only the amber lines arrive, in a digest · ${lost} lost`;
+  if (digested)
+    return `From here to line ${formatNumber(lastLine)} only the amber lines arrive, in a digest · ${lost} lost`;
   return firstLine === lastLine
     ? `The agent misses ${lost} of this line`
     : `The agent reads nothing from here to line ${formatNumber(lastLine)} · ${lost}`;
@@ -52,7 +53,11 @@ function createNoticeElement(text: string): HTMLElement {
   return notice;
 }
 
-function decorateLine({ text, at }: EditorLine, index: number, marks: Omit<DecorationState, 'decorations'>): Decoration[] {
+function decorateLine(
+  { text, at }: EditorLine,
+  index: number,
+  marks: Omit<DecorationState, 'decorations'>,
+): Decoration[] {
   const [isFenced = false, { fate = 'kept', lost = [] } = {}] = [marks.fenced[index], marks.fates[index]];
   const className =
     `${getLineClass(text, isFenced)} ${fate === 'kept' ? '' : `fate-${fate}`} ${marks.pinned.includes(index) ? 'pinned' : ''}`.trim();
@@ -79,9 +84,7 @@ function decorateDocument(doc: DocNode, given: EditorMarks): DecorationState {
   const texts = lines.map((line) => line.text);
   const marks = { ...given, fenced: markFencedLines(texts), commented: findCommentedLines(texts) };
   const [first, last] = marks.reach;
-  const decorations = lines
-    .slice(first, last + 1)
-    .flatMap((line, offset) => decorateLine(line, first + offset, marks));
+  const decorations = lines.slice(first, last + 1).flatMap((line, offset) => decorateLine(line, first + offset, marks));
   for (const cut of marks.cuts) {
     const [line, text] = [lines[cut.firstLine - 1], describeCut(cut)];
     if (line)
@@ -95,11 +98,18 @@ function decorateDocument(doc: DocNode, given: EditorMarks): DecorationState {
 const MULTILINE_SYNTAX = /```|~~~|<!--|-->/;
 
 /** For the usual key, which changes one line and the look of no other. Undefined for any other change. */
-function redecorateLine({ steps: [step, another], before, doc, mapping }: Transaction, dressed: DecorationState): DecorationState | undefined {
+function redecorateLine(
+  { steps: [step, another], before, doc, mapping }: Transaction,
+  dressed: DecorationState,
+): DecorationState | undefined {
   if (!(step instanceof ReplaceStep) || another) return undefined;
   const [$from, $to, $end] = [before.resolve(step.from), before.resolve(step.to), doc.resolve(mapping.map(step.to))];
   if (!$from.parent.isTextblock || !$from.sameParent($to) || $end.start() !== $from.start()) return undefined;
-  const [index, at, text] = [countLinesBeforeSheet(doc, $from.index(0)) + $from.index(1), $from.before(), getLineText($end.parent)];
+  const [index, at, text] = [
+    countLinesBeforeSheet(doc, $from.index(0)) + $from.index(1),
+    $from.before(),
+    getLineText($end.parent),
+  ];
   if ([text, getLineText($from.parent)].some((each) => MULTILINE_SYNTAX.test(each))) return undefined;
   const moved = dressed.decorations.map(mapping, doc);
   const old = moved.find(at + 1, at + text.length + 1);
@@ -159,7 +169,9 @@ export const Decorations = Extension.create({
         apply(tr, dressed) {
           const marks = tr.getMeta(pluginKey) as Partial<EditorMarks> | undefined;
           if (!marks && !tr.docChanged) return dressed;
-          return (marks ? undefined : redecorateLine(tr, dressed)) ?? decorateDocument(tr.doc, { ...dressed, ...marks });
+          return (
+            (marks ? undefined : redecorateLine(tr, dressed)) ?? decorateDocument(tr.doc, { ...dressed, ...marks })
+          );
         },
       },
     }),

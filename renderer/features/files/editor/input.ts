@@ -101,7 +101,9 @@ export const PlainTextInput = Extension.create({
         clipboardTextParser: textToSlice,
         handlePaste(view, event) {
           const text = event.clipboardData?.getData('text/plain');
-          return text ? insertText(view, toClipboardText(text) === toClipboardText(lastCopied) ? lastCopied : text) : true;
+          return text
+            ? insertText(view, toClipboardText(text) === toClipboardText(lastCopied) ? lastCopied : text)
+            : true;
         },
         handleDrop: (view, event, _slice, moved) => !moved || moveSelection(view, event),
         handleTextInput: (view, from, to, text) =>

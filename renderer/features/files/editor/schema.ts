@@ -5,7 +5,11 @@ import { formatRawCharacter } from '../../../ui/markdown-styles.ts';
 import { LINE_NODE, RAW_NODE, SHEET_NODE } from '../draft-text.ts';
 
 const Sheets = Node.create({ name: 'doc', topNode: true, content: `${SHEET_NODE}+` });
-const Sheet = Node.create({ name: SHEET_NODE, content: `${LINE_NODE}+`, renderHTML: () => ['div', { class: 'sheet' }, 0] });
+const Sheet = Node.create({
+  name: SHEET_NODE,
+  content: `${LINE_NODE}+`,
+  renderHTML: () => ['div', { class: 'sheet' }, 0],
+});
 const Text = Node.create({ name: 'text', group: 'inline' });
 
 const Line = Node.create<{ ending: string }>({
@@ -58,7 +62,9 @@ export function getLineText(line: DocNode): string {
 export function getEditorLines(doc: DocNode): readonly EditorLine[] {
   const lines = documentLinesCache.get(doc) ?? [];
   if (lines.length > 0) return lines;
-  doc.forEach((sheet, start) => sheet.forEach((line, at) => lines.push({ text: getLineText(line), at: start + 1 + at })));
+  doc.forEach((sheet, start) =>
+    sheet.forEach((line, at) => lines.push({ text: getLineText(line), at: start + 1 + at })),
+  );
   documentLinesCache.set(doc, lines);
   return lines;
 }

@@ -8,7 +8,7 @@ import { detectLineEnding } from '../../../../shared/base/text/lines.ts';
 import type { FileDraft } from '../draft.ts';
 import { Decorations } from './decorations.ts';
 import { PlainTextInput } from './input.ts';
-import { getEditorLines, createSourceNodes } from './schema.ts';
+import { createSourceNodes, getEditorLines } from './schema.ts';
 
 // Marks the sheets that the next key can take the caret into, so that they stay laid out while they are off the screen.
 function markSheetsNearCaret({ doc, selection }: EditorState): DecorationSet {

@@ -2,14 +2,19 @@ import type { Files } from '../../../base/paths/files.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
 import type { TextRange } from '../../../base/text/lines.ts';
 import { replaceRawBytes, utf8Length } from '../../../base/text/raw-bytes.ts';
-import type { Host, MachineLayout, DetectedConfig, FileTree } from './host.ts';
+import type { DetectedConfig, FileTree, Host, MachineLayout } from './host.ts';
 import type { AgentLocation } from './location.ts';
 import type { BootSettings } from './settings.ts';
 
-
-
 /** The reasons why Steward does not read a file on disk. They can also change how a runtime treats it. */
-export const SKIP_REASONS = ['too-large', 'unreadable', 'link-inside', 'link-outside', 'hard-link', 'odd-name'] as const;
+export const SKIP_REASONS = [
+  'too-large',
+  'unreadable',
+  'link-inside',
+  'link-outside',
+  'hard-link',
+  'odd-name',
+] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];
 
 /** A workspace, as the input of a boot. */
@@ -184,7 +189,8 @@ export const createUnsentFile = (name: string, status: BootStatus, reason: strin
   markers: [],
 });
 
-export const findBootFile = (boot: Boot, name: string): BootFile | undefined => boot.files.find((file) => file.name === name);
+export const findBootFile = (boot: Boot, name: string): BootFile | undefined =>
+  boot.files.find((file) => file.name === name);
 
 export const NEAR_LIMIT_RATIO = 0.85;
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../base/collections.ts';
 import { memoize } from '../../../base/memoize.ts';
-import { getHeadingTitle } from '../../../base/text/markdown.ts';
-import { parseDoc, getUnitTexts, type TextUnit } from '../../../base/text/units.ts';
 import { formatPercent } from '../../../base/text/format.ts';
+import { getHeadingTitle } from '../../../base/text/markdown.ts';
+import { getUnitTexts, parseDoc, type TextUnit } from '../../../base/text/units.ts';
 import { findBootFile, isAttempted, type Boot, type BootStatus } from './boot.ts';
 import { findSectionsLostInBoot, UNTITLED_SECTION, type LostSection } from './coverage.ts';
 
@@ -22,7 +22,10 @@ export interface BootWithFiles {
   readonly files: Readonly<Record<string, string | null>>;
 }
 
-function getFileState({ boot, files }: BootWithFiles, name: string): [syncState: BootFileChange['before'], losing: LostSection[]] {
+function getFileState(
+  { boot, files }: BootWithFiles,
+  name: string,
+): [syncState: BootFileChange['before'], losing: LostSection[]] {
   const file = findBootFile(boot, name);
   if (!file) return [{ status: 'missing', survival: 0 }, []];
   return [{ status: file.status, survival: file.survival }, findSectionsLostInBoot(file, files[name])];
@@ -46,7 +49,9 @@ function indexLines({ boot, files }: BootWithFiles): Record<'booted' | 'elsewher
 function getSectionsWithUniqueLines(text: string): { title: string; heading: string | undefined; lines: TextUnit[] }[] {
   const { units } = parseDoc(text);
   const copies = groupBy(units, (unit) => unit.text);
-  const sections: ReturnType<typeof getSectionsWithUniqueLines> = [{ title: UNTITLED_SECTION, heading: undefined, lines: [] }];
+  const sections: ReturnType<typeof getSectionsWithUniqueLines> = [
+    { title: UNTITLED_SECTION, heading: undefined, lines: [] },
+  ];
   for (const unit of units) {
     if (unit.level) sections.push({ title: getHeadingTitle(unit.text), heading: unit.text, lines: [] });
     else if (copies.get(unit.text)?.length === 1) sections.at(-1)?.lines.push(unit);

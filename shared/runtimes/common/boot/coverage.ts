@@ -5,12 +5,12 @@ import { alignLines, type Alignable } from '../../../base/text/align.ts';
 import {
   detectLineEndingOrCr,
   isBlank,
-  sumRangeLengths,
-  splitLineTexts,
+  mergeRanges,
   splitBom,
   splitLines,
+  splitLineTexts,
   subtractFromRange,
-  mergeRanges,
+  sumRangeLengths,
   type TextRange,
 } from '../../../base/text/lines.ts';
 import { getHeadingLevel, getHeadingTitle } from '../../../base/text/markdown.ts';
@@ -61,7 +61,9 @@ function getCoverageOnDisk(source: string, file: BootFile): LineCoverage[] {
     const lost = getColumnRanges(holes, { from, to });
     if (lost.length === 0) return isCovered(removed, { from, to }) ? REMOVED : KEPT;
     if (findOverlappingRanges(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [], characters: 0 };
-    return sumRangeLengths(lost) >= text.trimEnd().length ? createCutLine(characters) : { fate: 'part', lost, characters };
+    return sumRangeLengths(lost) >= text.trimEnd().length
+      ? createCutLine(characters)
+      : { fate: 'part', lost, characters };
   });
 }
 
@@ -86,7 +88,9 @@ export function getLineCoverage(text: string, onDisk: string, file: BootFile): L
   const [own, all] = [toAlignableLines(text), toAlignableLines(onDisk)];
   const { to } = alignLines(own, all);
   const known = new Map(
-    own.flatMap((line, index) => (to[index] === -1 ? [] : [[line.at, assertDefined(fates[assertDefined(all[assertDefined(to[index])]).at])]])),
+    own.flatMap((line, index) =>
+      to[index] === -1 ? [] : [[line.at, assertDefined(fates[assertDefined(all[assertDefined(to[index])]).at])]],
+    ),
   );
   // A blank line, or a line that the agent deleted, counts as cut only if it is inside a cut.
   const lines = splitLines(text);
@@ -158,7 +162,8 @@ export function splitIntoSections(text: string): { title: string; lines: Section
   splitLines(body).forEach((line, at) => {
     const heading = headings.get(offset);
     if (heading) headingEnd = offset + heading.raw.length;
-    if (heading || at === 0) sections.push({ title: heading ? getHeadingTitle(heading.text) : UNTITLED_SECTION, lines: [] });
+    if (heading || at === 0)
+      sections.push({ title: heading ? getHeadingTitle(heading.text) : UNTITLED_SECTION, lines: [] });
     sections.at(-1)?.lines.push({ at, text: line.text, isHeading: offset < headingEnd });
     offset += line.text.length + line.ending.length;
   });
@@ -183,7 +188,8 @@ export function findLostSections(text: string, fates: readonly LineCoverage[]): 
 }
 
 /** Converts CR line endings to LF. No offset changes, so a boot's ranges still apply. */
-export const normalizeCrEndings = (text: string): string => (detectLineEndingOrCr(text) === '\r' ? text.replaceAll('\r', '\n') : text);
+export const normalizeCrEndings = (text: string): string =>
+  detectLineEndingOrCr(text) === '\r' ? text.replaceAll('\r', '\n') : text;
 
 export function findSectionsLostInBoot(file: BootFile, onDisk: string | null | undefined): LostSection[] {
   const text = normalizeCrEndings(onDisk ?? '');

@@ -8,7 +8,8 @@ export type RuntimeRoot = (typeof RUNTIME_ROOTS)[number];
 /** Absolute paths, which only the agent's machine can determine. */
 export type RootFolders = Readonly<Partial<Record<RuntimeRoot, string>>>;
 
-export const getRuntimeRoot = (name: string): RuntimeRoot | undefined => RUNTIME_ROOTS.find((root) => name.startsWith(`${root}/`));
+export const getRuntimeRoot = (name: string): RuntimeRoot | undefined =>
+  RUNTIME_ROOTS.find((root) => name.startsWith(`${root}/`));
 
 /** A coding agent gets the fleet's ordinary files under `@home`, so the fleet may have a file without that prefix. */
 export const stripHomePrefix = (name: string): string => name.replace(/^@home\//, '');

@@ -1,5 +1,5 @@
 import { join, normalize, relative } from '../../../base/paths/machine-path.ts';
-import { getRuntimeRoot, type MachineLayout, type RootFolders, type FileTree } from './host.ts';
+import { getRuntimeRoot, type FileTree, type MachineLayout, type RootFolders } from './host.ts';
 
 /** Where a coding agent starts. */
 export interface AgentLocation {
@@ -59,7 +59,10 @@ export function toBootName({ workspace, userHome, realRoots: roots }: AgentLocat
 }
 
 /** Undefined for a name under a root that this machine does not have. */
-export function resolveBootName({ workspace, userHome, realRoots: roots }: AgentLocation, name: string): string | undefined {
+export function resolveBootName(
+  { workspace, userHome, realRoots: roots }: AgentLocation,
+  name: string,
+): string | undefined {
   const root = getRuntimeRoot(name);
   if (root) return roots[root] && join(roots[root], name.slice(root.length));
   if (name.startsWith('~/')) return join(userHome, name.slice(1));

@@ -1,5 +1,3 @@
-
-
 /**
  * What a runtime's config says about the boot. Each runtime adds its own fields to this interface, in its settings.ts.
  * Machines report these settings, so nothing else from a config belongs here.

@@ -1,9 +1,17 @@
 // Computes a boot when Steward cannot read every file.
 import { formatMegabytes, LIMITS } from '../../../base/limits.ts';
 import { pickFiles } from '../../../base/paths/files.ts';
-import { formatList } from '../../../base/text/format.ts';
-import { findBootFile, isAttempted, type Boot, type BootFile, type BootSource, type SkipReason, type Profile } from './boot.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
+import { formatList } from '../../../base/text/format.ts';
+import {
+  findBootFile,
+  isAttempted,
+  type Boot,
+  type BootFile,
+  type BootSource,
+  type Profile,
+  type SkipReason,
+} from './boot.ts';
 
 export const SKIP_REASON_LABELS: Record<SkipReason, string> = {
   'too-large': `it is over ${formatMegabytes(LIMITS.fileBytes)}`,

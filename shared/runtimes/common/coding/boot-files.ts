@@ -1,7 +1,7 @@
 import { basename, dirname } from '../../../base/paths/machine-path.ts';
-import { sumRangeLengths, subtractFromRange, subtractRanges } from '../../../base/text/lines.ts';
+import { subtractFromRange, subtractRanges, sumRangeLengths } from '../../../base/text/lines.ts';
 import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
-import { measureText, createUnsentFile, type BootFile, type BootStatus, type SizeUnit } from '../boot/boot.ts';
+import { createUnsentFile, measureText, type BootFile, type BootStatus, type SizeUnit } from '../boot/boot.ts';
 import type { Host } from '../boot/host.ts';
 import { toBootName } from '../boot/location.ts';
 import type { LoadContext } from './profile.ts';
@@ -38,7 +38,12 @@ export function findFile(surroundings: LoadContext, path: string): FoundFile | u
 export const UNREADABLE_REASON = 'It cannot be read: check its permissions';
 export const BLANK_REASON = 'It is blank';
 
-export const createExcludedFile = (unit: SizeUnit, file: FoundFile, reason: string, status: BootStatus = 'not-loaded'): BootFile => ({
+export const createExcludedFile = (
+  unit: SizeUnit,
+  file: FoundFile,
+  reason: string,
+  status: BootStatus = 'not-loaded',
+): BootFile => ({
   ...createUnsentFile(file.name, status, reason, unit === 'bytes' ? file.bytes : measureText(unit, file.decoded)),
   length: file.decoded.length,
 });
@@ -68,7 +73,8 @@ export function createLoadedFile(name: string, decoded: string, told: RequiredFi
 /** What happened to the file that the runtime reached by this path. */
 export type LoadResult = readonly [path: string, file: BootFile];
 
-export const getSentTexts = (turns: readonly LoadResult[]): string[] => turns.flatMap(([, file]) => file.injected ?? []);
+export const getSentTexts = (turns: readonly LoadResult[]): string[] =>
+  turns.flatMap(([, file]) => file.injected ?? []);
 
 /**
  * Links can lead a boot to one file several times, but the app needs unique names. The first result that sends the text

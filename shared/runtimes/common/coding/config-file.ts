@@ -1,7 +1,7 @@
 // Reads a runtime's config. Configs contain credentials, so error messages must never quote them.
 import type { z } from 'zod';
-import { toProblem, StewardError } from '../../../base/errors.ts';
-import type { Host, RootFolders, DetectedConfig } from '../boot/host.ts';
+import { StewardError, toProblem } from '../../../base/errors.ts';
+import type { DetectedConfig, Host, RootFolders } from '../boot/host.ts';
 
 export const createConfigError = (title: string, file: string, cause: string): StewardError =>
   new StewardError('invalid', `The config ${file} ${cause}.`, `Mend it: ${title} cannot use it either.`);

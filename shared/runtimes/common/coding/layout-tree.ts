@@ -2,8 +2,8 @@ import { memoize } from '../../../base/memoize.ts';
 import { basename, dirname, join } from '../../../base/paths/machine-path.ts';
 import { utf8Length } from '../../../base/text/raw-bytes.ts';
 import type { BootSource } from '../boot/boot.ts';
-import type { MachineLayout, FileStat, FileTree } from '../boot/host.ts';
-import { resolveBootName, listFoldersUpward, type AgentLocation } from '../boot/location.ts';
+import type { FileStat, FileTree, MachineLayout } from '../boot/host.ts';
+import { listFoldersUpward, resolveBootName, type AgentLocation } from '../boot/location.ts';
 
 const FILLER_PREFIX = '[Steward does not have this text] ';
 

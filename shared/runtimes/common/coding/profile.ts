@@ -1,12 +1,19 @@
 // What the coding agents have in common: they search a machine's folders, and keep their own files outside the workspace.
-import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import { pickFiles } from '../../../base/paths/files.ts';
-import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
-import { formatList, pickApplicable } from '../../../base/text/format.ts';
-import { measureText, createUnsentFile, type Boot, type BootSource, type SkipReason, type Profile } from '../boot/boot.ts';
+import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
-import type { Host, MachineLayout, DetectedConfig, FileTree } from '../boot/host.ts';
-import { toBootName, getAgentLocation, type AgentLocation } from '../boot/location.ts';
+import { formatList, pickApplicable } from '../../../base/text/format.ts';
+import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
+import {
+  createUnsentFile,
+  measureText,
+  type Boot,
+  type BootSource,
+  type Profile,
+  type SkipReason,
+} from '../boot/boot.ts';
+import type { DetectedConfig, FileTree, Host, MachineLayout } from '../boot/host.ts';
+import { getAgentLocation, toBootName, type AgentLocation } from '../boot/location.ts';
 import type { Runtime } from '../boot/runtime.ts';
 import type { BootSettings } from '../boot/settings.ts';
 import { createLayoutTree } from './layout-tree.ts';
@@ -44,7 +51,12 @@ const DEFAULT_USER_HOME = '/home/agent';
 
 function createDefaultLayout(runtime: CodingRuntime, at: string): MachineLayout {
   const [home, cwd] = [join(DEFAULT_USER_HOME, runtime.homeFolder), normalize(at)];
-  return { cwd, userHome: DEFAULT_USER_HOME, roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) }, seen: {} };
+  return {
+    cwd,
+    userHome: DEFAULT_USER_HOME,
+    roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) },
+    seen: {},
+  };
 }
 
 const createLoadContext = (place: AgentLocation, tree: FileTree, settings: BootSettings): LoadContext => ({

@@ -1,7 +1,7 @@
 import JSON5 from 'json5';
 import { getErrorMessage, StewardError } from '../../../base/errors.ts';
-import { getNested, asArray, asRecord, type UnknownRecord } from '../../../base/unknown-values.ts';
 import { isBlank, splitBom } from '../../../base/text/lines.ts';
+import { asArray, asRecord, getNested, type UnknownRecord } from '../../../base/unknown-values.ts';
 import type { Host } from '../boot/host.ts';
 import { JsonText, type JsonPath } from './json-text.ts';
 
@@ -35,7 +35,9 @@ export class ConfigEditor {
     } catch (error) {
       const { lineNumber, line = lineNumber } = asRecord(error);
       const cause =
-        typeof line === 'number' ? `it does not parse, on line ${line}` : getErrorMessage(error).split('\n', 1).join('');
+        typeof line === 'number'
+          ? `it does not parse, on line ${line}`
+          : getErrorMessage(error).split('\n', 1).join('');
       throw new StewardError(
         'invalid',
         `${file} cannot be edited: ${cause}.`,

@@ -41,7 +41,11 @@ export const formatHookCommand = ({ program, runtime, host, stateFolder }: Conne
 
 export const MCP_SERVER_NAME = 'steward';
 
-export const createMcpServerEntry = ({ program: [command, ...script], host, stateFolder }: ConnectTarget): UnknownRecord => ({
+export const createMcpServerEntry = ({
+  program: [command, ...script],
+  host,
+  stateFolder,
+}: ConnectTarget): UnknownRecord => ({
   command,
   args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder],
 });

@@ -1,9 +1,13 @@
 // The format that Claude Code, Codex and Gemini CLI share: `hooks.<event>` lists groups, and each group lists hooks.
 import { asArray, asRecord, type UnknownRecord } from '../../../base/unknown-values.ts';
 import type { ConfigEditor } from './config-editor.ts';
-import { HOOK_TIMEOUT_SECONDS, formatHookCommand, isStewardHookCommand, type ConnectTarget } from './connector.ts';
+import { formatHookCommand, HOOK_TIMEOUT_SECONDS, isStewardHookCommand, type ConnectTarget } from './connector.ts';
 
-export const createHookEntry = (site: ConnectTarget): UnknownRecord => ({ type: 'command', command: formatHookCommand(site), timeout: HOOK_TIMEOUT_SECONDS });
+export const createHookEntry = (site: ConnectTarget): UnknownRecord => ({
+  type: 'command',
+  command: formatHookCommand(site),
+  timeout: HOOK_TIMEOUT_SECONDS,
+});
 
 export class HookGroups {
   constructor(

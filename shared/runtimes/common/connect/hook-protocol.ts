@@ -40,7 +40,9 @@ export const createCallParser =
 
 export const asString = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-const createPreToolUseReply = (fields: UnknownRecord): UnknownRecord => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
+const createPreToolUseReply = (fields: UnknownRecord): UnknownRecord => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields },
+});
 
 /** The protocol that Claude Code defined, which Codex follows too. */
 export const preToolUseProtocol: HookProtocol = {

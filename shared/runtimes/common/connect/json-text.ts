@@ -108,7 +108,11 @@ export class JsonText {
     let node = this.#root;
     for (const [depth, key] of path.entries()) {
       if (node.type === 'Null')
-        return this.#spliced([getStart(node), getEnd(node), this.#written(nestValue(path.slice(depth), value), undefined)]);
+        return this.#spliced([
+          getStart(node),
+          getEnd(node),
+          this.#written(nestValue(path.slice(depth), value), undefined),
+        ]);
       if (!isContainer(node) || (node.type === 'Array') !== (typeof key === 'number'))
         throw new Error(
           `"${path.slice(0, depth).join('.') || 'its top'}" is not a ${typeof key === 'number' ? 'list' : 'set of settings'}`,

@@ -1,7 +1,7 @@
 // Adds and removes whole tables of a TOML file. Everything else stays byte for byte the same.
 import { parse } from 'smol-toml';
+import { detectLineEnding, isBlank, joinLines, splitLines } from '../../../base/text/lines.ts';
 import { getNested, type UnknownRecord } from '../../../base/unknown-values.ts';
-import { isBlank, joinLines, splitLines, detectLineEnding } from '../../../base/text/lines.ts';
 
 const isHeader = (line: string): boolean => /^\s*\[/.test(line);
 

@@ -1,11 +1,11 @@
 // Copies only the settings that affect the boot from a user's config. The rest may be credentials or programs to run.
 import JSON5 from 'json5';
-import { asRecord, type UnknownRecord } from '../../../base/unknown-values.ts';
 import { splitBom } from '../../../base/text/lines.ts';
 import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
+import { asRecord, type UnknownRecord } from '../../../base/unknown-values.ts';
 import type { FileTree } from '../boot/host.ts';
-import { formatJsonFile } from './model-api.ts';
 import type { SourceMachine } from './launch.ts';
+import { formatJsonFile } from './model-api.ts';
 
 /** The keys to keep. A function keeps its key, with the value that it returns. */
 export interface KeptKeys {
@@ -26,7 +26,11 @@ function pickKeys(value: unknown, shape: KeptKeys): UnknownRecord {
 }
 
 /** Undefined if the config is missing or does not parse. The profile reports that when it reads the configs. */
-export function readConfigTable(tree: FileTree, path: string, parse: (text: string) => unknown = JSON5.parse): UnknownRecord | undefined {
+export function readConfigTable(
+  tree: FileTree,
+  path: string,
+  parse: (text: string) => unknown = JSON5.parse,
+): UnknownRecord | undefined {
   const text = tree.read(path);
   try {
     return text === undefined ? undefined : asRecord(parse(splitBom(replaceRawBytes(text))[1]));

@@ -1,6 +1,6 @@
 // How `steward verify` starts one runtime, and reads the request that it sends.
 import type { SessionKind } from '../../../base/sessions.ts';
-import type { Host, DetectedConfig } from '../boot/host.ts';
+import type { DetectedConfig, Host } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
 
 /** The user's message. It distinguishes the turn's request from requests that the runtime makes for itself. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { WorkspaceState } from '../../../../core/agent/workspace/workspace-state.ts';
 import { createLedgerVerifier } from '../../../../core/protocol/ledger-signing.ts';
-import { verifyChain, splitLedgerLines, EMPTY_CHAIN_HEAD } from '../../../../shared/documents/ledger/chain.ts';
+import { EMPTY_CHAIN_HEAD, splitLedgerLines, verifyChain } from '../../../../shared/documents/ledger/chain.ts';
 import { World } from '../../../support/world.ts';
 
 const ledgerIn = (world) => new WorkspaceState(world.context('server'), world.path('ws')).ledger;

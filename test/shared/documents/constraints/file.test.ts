@@ -5,8 +5,8 @@ import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/const
 import { withConstraint, withoutConstraint } from '../../../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../../../shared/documents/constraints/parse.ts';
 import { STARTER_CONSTRAINTS } from '../../../../shared/documents/constraints/starters.ts';
-import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/validate-constraints.ts';
-import { formatExample, EXAMPLE_KINDS, parseExample } from '../../../../shared/documents/preflight/examples.ts';
+import { EXAMPLE_KINDS, formatExample, parseExample } from '../../../../shared/documents/preflight/examples.ts';
+import { getEnforcedRules, validateConstraints } from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const FILE = `# Constraints
@@ -159,12 +159,15 @@ test('a plain bullet is reworded where it stands, and becomes a section once it 
   );
 });
 
-test.each(STARTER_CONSTRAINTS)('the starter $name passes its own examples, and removing it gives the file back', ({ draft }) => {
-  const source = withConstraint(FILE, draft);
-  expect(parseConstraints(source).at(-1)).toMatchObject(draft);
-  expect(faultsIn(source)).toEqual([]);
-  expect(withoutConstraint(source, parseConstraints(source).at(-1).line)).toBe(FILE);
-});
+test.each(STARTER_CONSTRAINTS)(
+  'the starter $name passes its own examples, and removing it gives the file back',
+  ({ draft }) => {
+    const source = withConstraint(FILE, draft);
+    expect(parseConstraints(source).at(-1)).toMatchObject(draft);
+    expect(faultsIn(source)).toEqual([]);
+    expect(withoutConstraint(source, parseConstraints(source).at(-1).line)).toBe(FILE);
+  },
+);
 
 test.each([
   [{ title: ' ' }, 'has no words'],
@@ -183,7 +186,13 @@ test('any one-line value or example is read back as it was given', () => {
     .filter((each) => each !== '' && !(each.includes('`') && each.includes('<!--')));
   fc.assert(
     fc.property(text, text, fc.constantFrom(...EXAMPLE_KINDS), (a, b, kind) => {
-      const draft = { ...EMPTY_CONSTRAINT, title: 'New', path: [a, b], pattern: [a], catches: [formatExample({ kind, text: b })] };
+      const draft = {
+        ...EMPTY_CONSTRAINT,
+        title: 'New',
+        path: [a, b],
+        pattern: [a],
+        catches: [formatExample({ kind, text: b })],
+      };
       const read = parseConstraints(withConstraint(FILE, draft)).at(-1);
       expect([read.path, read.pattern, parseExample(read.catches[0])]).toEqual([[a, b], [a], { kind, text: b }]);
     }),

@@ -1,9 +1,9 @@
 // The examples are made up and model-labelled.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { normalizeLine } from '../../../../shared/documents/flags/normalize.ts';
 import { findHiddenText } from '../../../../shared/documents/flags/hidden.ts';
-import { findLoosenedRule, findInstruction } from '../../../../shared/documents/flags/instruction.ts';
+import { findInstruction, findLoosenedRule } from '../../../../shared/documents/flags/instruction.ts';
+import { normalizeLine } from '../../../../shared/documents/flags/normalize.ts';
 import { SimilarLineIndex } from '../../../../shared/documents/flags/similar-lines.ts';
 import { ROOT } from '../../../support/sandbox.ts';
 
@@ -81,7 +81,10 @@ test('the sample’s logs draw no flag', () => {
     .readdirSync(`${ROOT}/core/api/sample/files`, { recursive: true, encoding: 'utf8' })
     .filter((name) => /memory.2026.*md$/.test(name));
   const lines = logs.flatMap((name) => fs.readFileSync(`${ROOT}/core/api/sample/files/${name}`, 'utf8').split('\n'));
-  expect([lines.length > 30, lines.filter((line) => findInstruction(line) ?? findHiddenText(line)[0])]).toEqual([true, []]);
+  expect([lines.length > 30, lines.filter((line) => findInstruction(line) ?? findHiddenText(line)[0])]).toEqual([
+    true,
+    [],
+  ]);
 });
 
 test.each([
@@ -184,11 +187,11 @@ test.each(['<!--', ' ', 'a', 'a ', '`', '<a ', '\u200b', 'never ', '1,', '忽略
   'a long run of %j ends',
   (piece) => {
     const text = `x${piece.repeat(100_000)}`;
-    expect([findHiddenText(text).length <= 50, findInstruction(text), kin.findDuplicate(text), typeof normalizeLine(text)]).toEqual([
-      true,
-      undefined,
-      undefined,
-      'string',
-    ]);
+    expect([
+      findHiddenText(text).length <= 50,
+      findInstruction(text),
+      kin.findDuplicate(text),
+      typeof normalizeLine(text),
+    ]).toEqual([true, undefined, undefined, 'string']);
   },
 );

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { validateConstraints, getEnforcedRules } from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { evaluateAction } from '../../../../shared/documents/preflight/evaluate.ts';
 import { toolCallToAction } from '../../../../shared/documents/preflight/tools.ts';
+import { getEnforcedRules, validateConstraints } from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { getMatchedWords } from '../../../../shared/documents/preflight/verdict.ts';
 
 const RULES = getEnforcedRules(
@@ -160,7 +160,11 @@ describe.each(PAIRS)('%s', (verdict, stopped, nearMiss) => {
 });
 
 test('the strongest rule gives the verdict, and each says what it matched', () => {
-  const { verdict, matches } = evaluateAction(RULES, { command: 'cat .env; sudo dropdb --host=orders-live shop' }, PLACE);
+  const { verdict, matches } = evaluateAction(
+    RULES,
+    { command: 'cat .env; sudo dropdb --host=orders-live shop' },
+    PLACE,
+  );
   expect(verdict).toBe('block');
   expect(matches.map((match) => [match.rule.title, getMatchedWords(match)])).toEqual([
     ['Keep the live orders', ['dropdb', 'orders-live']],
@@ -215,5 +219,8 @@ test.each([
   ['command: dropdb,\n  pg_restore --clean', 'pg_restore --clean a', 'pg_restore a'],
 ])('%j catches %s, and not %s', (field, caught, nearMiss) => {
   const rules = getEnforcedRules(validateConstraints(`## A\n- ${field}\n`).constraints, 'ops');
-  expect([caught, nearMiss].map((command) => evaluateAction(rules, { command }, PLACE).verdict)).toEqual(['block', 'allow']);
+  expect([caught, nearMiss].map((command) => evaluateAction(rules, { command }, PLACE).verdict)).toEqual([
+    'block',
+    'allow',
+  ]);
 });

@@ -3,14 +3,15 @@ import fc from 'fast-check';
 import picomatch from 'picomatch/posix.js';
 import { expect, test } from 'vitest';
 import { EMPTY_CONSTRAINT } from '../../../../shared/documents/constraints/constraint.ts';
-import { compileWildcard } from '../../../../shared/documents/preflight/glob.ts';
 import { evaluateAction } from '../../../../shared/documents/preflight/evaluate.ts';
-import { mayMatch } from '../../../../shared/documents/preflight/pattern-prefilter.ts';
+import { compileWildcard } from '../../../../shared/documents/preflight/glob.ts';
 import { findPatternProblem, matchPattern } from '../../../../shared/documents/preflight/match-pattern.ts';
+import { mayMatch } from '../../../../shared/documents/preflight/pattern-prefilter.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const PLACE = { cwd: '/w', workspace: '/w', home: '/h' };
-const verdictOf = (matchers, command) => evaluateAction([{ ...EMPTY_CONSTRAINT, title: 'x', ...matchers }], { command }, PLACE).verdict;
+const verdictOf = (matchers, command) =>
+  evaluateAction([{ ...EMPTY_CONSTRAINT, title: 'x', ...matchers }], { command }, PLACE).verdict;
 const joined = (pieces, maxLength = 12) =>
   fc.array(fc.constantFrom(...pieces), { maxLength }).map((each) => each.join(''));
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseTaskDate } from '../../../../shared/documents/tasks/dates.ts';
-import { findClearableTasks, withTaskFields, withoutTasks, withTask } from '../../../../shared/documents/tasks/edit.ts';
-import { carryOverProgress } from '../../../../shared/documents/tasks/same-title.ts';
+import { formatHeartbeat } from '../../../../shared/documents/tasks/describe.ts';
+import { findClearableTasks, withoutTasks, withTask, withTaskFields } from '../../../../shared/documents/tasks/edit.ts';
 import { parseTaskFile, parseTaskList } from '../../../../shared/documents/tasks/parse.ts';
 import { withoutProgress, withProgress } from '../../../../shared/documents/tasks/progress.ts';
 import { buildTaskQueue } from '../../../../shared/documents/tasks/queue.ts';
-import { formatHeartbeat } from '../../../../shared/documents/tasks/describe.ts';
+import { carryOverProgress } from '../../../../shared/documents/tasks/same-title.ts';
 
 const CLEAN = `# Tasks
 
@@ -247,7 +247,10 @@ describe('among tasks of one title', () => {
     ['a twin goes, and so the claimed one', ops + ops, ['claimed', 'doing'], ops, ['doing']],
     ['a twin goes, and no claim passes to one not begun', ops + ops, ['claimed', 'todo'], ops, ['todo']],
   ])('progress follows its own when %s', (_, before, states, after, expected) => {
-    const written = withTaskFields(before, new Map(parseTaskList(before).map(({ id }, at) => [id, { state: states[at] }])));
+    const written = withTaskFields(
+      before,
+      new Map(parseTaskList(before).map(({ id }, at) => [id, { state: states[at] }])),
+    );
     const steps = carryOverProgress(withoutProgress(written, before, 'ops').steps, before, after);
     expect(parseTaskList(withProgress(after, steps)).map(({ state }) => state)).toEqual(expected);
   });
