@@ -19,7 +19,7 @@ export function machine(runtime, { workspace = {}, home = {}, cwd = '.', git = '
       const boot: Boot = await preview(options);
       return { ...boot, file: (name) => assertDefined(boot.files.find((file) => file.name === name)) };
     },
-    survey: (env = {}) => {
+    detectConfig: (env = {}) => {
       const computer = { stateFolder: world.path('state'), userHome: world.path('home'), runtimeVariables: env };
       return getProfile(runtime).detectConfig(createHost(computer, world.path('workspace'), { cwd }));
     },

@@ -169,8 +169,8 @@ describe('configs', () => {
   });
 
   test('a broken .claude.json, or a config that is not there, is a problem', () => {
-    expect(machine({}, { '.claude.json': '{' }).survey().problem?.next).toContain('cannot start');
-    expect(machine({}).survey({}, { config: '/no/such.json' }).problem?.message).toContain('is not a file');
+    expect(machine({}, { '.claude.json': '{' }).detectConfig().problem?.next).toContain('cannot start');
+    expect(machine({}).detectConfig({}, { config: '/no/such.json' }).problem?.message).toContain('is not a file');
   });
 
   test('the environment moves the home folder and overrules the memory setting', () => {

@@ -156,7 +156,7 @@ describe('the config', () => {
     ['profile = "hunter2"', 'only with --profile'],
     ['\nkey = hunter2', 'does not parse as TOML on line 2'],
   ])('%j is refused, and not quoted', (config, cause) => {
-    const survey = codex({ home: { [CONFIG]: config } }).survey();
+    const survey = codex({ home: { [CONFIG]: config } }).detectConfig();
     expect(survey.problem?.message).toContain(cause);
     expect(survey.roots).toHaveProperty('@memory');
     expect(JSON.stringify(survey)).not.toContain('hunter2');
@@ -168,7 +168,7 @@ describe('the config', () => {
       project_doc_fallback_filenames = [" SOUL.md ", "", "docs/x.md"]
       features.memories = true
       memories.version = "v2"`;
-    const survey = codex({ home: { [CONFIG]: config } }).survey();
+    const survey = codex({ home: { [CONFIG]: config } }).detectConfig();
     expect(survey.settings).toEqual({
       totalLimit: Number.MAX_SAFE_INTEGER,
       codex: { fallbackNames: ['SOUL.md'], untrusted: false, memories: true },

@@ -135,7 +135,7 @@ describe('trust', () => {
   });
 
   test('no entry is an assumption, and a variable overrules an entry', () => {
-    expect(gemini({}).survey()).toMatchObject({
+    expect(gemini({}).detectConfig()).toMatchObject({
       settings: undefined,
       assumptions: [expect.stringContaining('once trusted')],
     });
@@ -155,7 +155,7 @@ describe('the config', () => {
     [SETTINGS, json({ context: { includeDirectories: ['gone'] } }), 'gone, which is not a folder'],
     [TRUST, json({ '/x': 'hunter2' }), 'has a trust level other than'],
   ])('%s as %j is refused, and not quoted', (name, text, cause) => {
-    const survey = gemini({ home: { [name]: text } }).survey();
+    const survey = gemini({ home: { [name]: text } }).detectConfig();
     expect(survey.problem?.message).toContain(cause);
     expect(survey.roots).toHaveProperty('@memory');
     expect(JSON.stringify(survey)).not.toContain('hunter2');
@@ -167,7 +167,7 @@ describe('the config', () => {
       security: 'hunter2',
       mcpServers: { a: { env: 'hunter2' } },
     };
-    expect(gemini({ home: { [SETTINGS]: json(settings) } }).survey().settings).toEqual({
+    expect(gemini({ home: { [SETTINGS]: json(settings) } }).detectConfig().settings).toEqual({
       geminiCli: { fileNames: [], flatImports: false, includedFolders: [], extensionFiles: [], untrusted: false },
     });
   });
