@@ -14,6 +14,6 @@ export function checkSeenVersion(seen: string | undefined, version: string, what
     throw new StewardError(
       'outdated',
       `${what} has changed since it was shown.`,
-      'Nothing was changed. Look at the difference as it is now, and try again.',
+      'Nothing was changed. Review the current difference, and try again.',
     );
 }

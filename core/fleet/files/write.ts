@@ -43,13 +43,13 @@ export async function applyFileWrites(
       if (!isContentFile(file) && file !== CONFIG_FILE)
         throw new StewardError(
           'refused',
-          `${file} is not among the fleet's files.`,
+          `${file} is not one of the fleet's files.`,
           'Use a path under shared/, or under agents/ and an agent’s name.',
         );
       if (text !== undefined && !(file in fleet.files) && isAlwaysShared(file.replace(/^agents\/[^/]+\//, ''))) {
         throw new StewardError(
           'refused',
-          `${baseName(file)} is shared by all agents, so one cannot have its own.`,
+          `${baseName(file)} is shared by all agents, so an agent cannot have its own copy.`,
           'Edit the shared file instead.',
         );
       }

@@ -29,7 +29,7 @@ export async function resolveHistoryVersion(
     const id = await findVersionCommit(source, version);
     if (id) return { source, id };
   }
-  throw new StewardError('missing', `There is no version "${version}".`, '`steward history` lists them.');
+  throw new StewardError('missing', `There is no version "${version}".`, 'Run `steward history` to list the versions.');
 }
 
 /** Follows renames. `version` can also be the id of a copy that Steward kept of a replaced text. */

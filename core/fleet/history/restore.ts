@@ -71,7 +71,7 @@ export async function rollBackToVersion(
     .filter((file) => then[file] !== now[file] && getPolicy(file, policies) !== 'log')
     .map((file): Write => [own + file, now[file], then[file]]);
   const seen = getWritesVersion(writes);
-  checkSeenVersion(input.seen, seen, 'What this takes back');
+  checkSeenVersion(input.seen, seen, 'The rollback');
   if (!input.dryRun)
     await applyFileWrites(context, fleet.root, `Roll ${input.agent} back to ${shortenId(input.version)}`, () => writes);
   return { files: writes.map(([file, before, after]) => buildFileDifference(file, before, after, false)), seen };

@@ -75,8 +75,8 @@ export async function planRollBack(
   if (deployments.length < 2 || deployments[0]?.number !== to)
     throw new StewardError(
       'missing',
-      `${syncState.name} has had no deployment after number ${to}, or none of that number.`,
-      '`steward status` shows the one that it is at.',
+      `${syncState.name} has no deployment number ${to}, or no later deployment to roll back.`,
+      'Run `steward status` to see its current deployment.',
     );
 
   const [own, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];

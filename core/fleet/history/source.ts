@@ -39,8 +39,8 @@ async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''):
   const [{ tree, parent, author }, kind] = [commit, getCommitKind(commit)];
   const steward = (by: string): VersionOrigin => ({ by, agents: [] });
   if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
-  if (parent.length > 1) return steward('You, merging from elsewhere');
-  if (kind === 'undo') return steward('You, by an undo');
+  if (parent.length > 1) return steward('You, in a merge');
+  if (kind === 'undo') return steward('You, with undo');
   if (kind === 'import') return steward(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
   if (kind === 'task') return steward('Steward');
   if (kind === 'edit') return steward(EDITED_IN_STEWARD);
@@ -57,7 +57,7 @@ async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''):
   const agents = owner.length > 0 ? owner : all;
   if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
   return {
-    by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'taken in unasked'}`,
+    by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`,
     agents,
   };
 }
@@ -68,8 +68,8 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
   if (!top)
     throw new StewardError(
       'missing',
-      `${root} is in no git repository, so it has no history.`,
-      'Add it to a fleet, and Steward keeps one from then on.',
+      `${root} is not in a git repository, so it has no history.`,
+      'Add it to a fleet, and Steward will record its history from then on.',
     );
   const pointedTo = (file: string, base: string): string | undefined =>
     tryOrUndefined(() =>

@@ -66,7 +66,7 @@ export async function findVersionCommit({ store, head }: HistorySource, version:
   if (!/^[\da-f]{6,40}$/.test(version))
     throw new StewardError(
       'invalid',
-      `"${version}" is no version.`,
+      `"${version}" is not a valid version.`,
       'Give an id from `steward history`, or a date such as 2026-09-24.',
     );
   const oid = await (await loadIsomorphicGit()).expandOid({ ...store.repo, oid: version }).catch(() => undefined);

@@ -136,5 +136,7 @@ export async function acceptLedgerLoss(fleet: Fleet, agent: string, tree: Oid | 
 export function describeLedgerProblem(fleet: Fleet, agent: string): string | undefined {
   const { fault, isDamaged } = readLedgerRecord(fleet, agent);
   if (isDamaged) return undefined;
-  return fault && `Its ledger is ${fault.verdict}. ${fault.message} Only what it had before that is shown.`;
+  return (
+    fault && `The agent’s ledger is ${fault.verdict}. ${fault.message} Only entries from before this problem are shown.`
+  );
 }

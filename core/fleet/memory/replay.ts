@@ -103,8 +103,8 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
   if (!stored)
     throw new StewardError(
       'missing',
-      `${name}’s machine had reported nothing by ${time}.`,
-      agent.reported ? 'Give a later time.' : 'Join its machine, and pull.',
+      `${name}’s machine sent no snapshot before ${time}.`,
+      agent.reported ? 'Give a later time.' : 'Let its machine join the fleet, then run `steward pull`.',
     );
   const { snapshot } = stored;
   const { approved = {} } = (await findDeployment(fleet, agent, snapshot.applied)) ?? {};

@@ -27,9 +27,9 @@ export async function checkFleet(fleet: Fleet): Promise<FleetCheck> {
     problems: [
       ...(await findUndeployedSecrets(fleet, agents)).map((secret) => ({
         message: `${describeSecret(secret)} ${formatFalseAlarmHint([secret])}`,
-        next: 'Otherwise take it out.',
+        next: 'Otherwise, remove it.',
       })),
-      ...describeConstraintMistakes(fleet).map((message) => ({ message, next: 'Mend that line.' })),
+      ...describeConstraintMistakes(fleet).map((message) => ({ message, next: 'Fix that line.' })),
       ...checks.flatMap(({ faults }) => faults),
     ],
     warnings: [

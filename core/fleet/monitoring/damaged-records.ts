@@ -25,19 +25,19 @@ interface RepairableRecord {
 const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
   {
     read: () => readLocalRecordOrThrow(fleet),
-    meanwhile: 'Linked folders are found from their own sync state.',
+    meanwhile: 'Until it is repaired, Steward finds linked folders through their own sync state.',
     repair: () => updateLocalRecord(fleet, {}),
   },
   ...listAlertRecords(fleet.root).map(({ file, read }) => ({
     read,
-    meanwhile: 'Alerts that were snoozed or told count as new.',
+    meanwhile: 'Alerts that were snoozed or already reported are treated as new.',
     repair: () => fs.rmSync(file),
   })),
   ...Object.keys(fleet.config.agents).flatMap((agent): RepairableRecord[] => [
     {
       agent,
       read: () => parseAgentRecord(agent, fleet.files[getAgentRecordPath(agent)]),
-      meanwhile: 'Its last good version in the fleet’s history is used.',
+      meanwhile: 'Steward uses its last valid version from the fleet’s history.',
       async repair() {
         fleet.write({ [getAgentRecordPath(agent)]: getValidAgentRecordText(fleet, agent) ?? null });
         await fleet.commit(`Repair the record of ${agent}`);
@@ -46,7 +46,8 @@ const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
     {
       agent,
       read: () => readLedgerRecordOrThrow(fleet, agent),
-      meanwhile: 'Its ledger cannot be checked, and is not shown. The repair takes the ledger as it now is.',
+      meanwhile:
+        'The agent’s ledger cannot be checked, and is not shown. Repairing accepts the ledger in its current state.',
       repair: async () =>
         acceptLedgerLoss(fleet, agent, (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger),
     },
@@ -67,7 +68,7 @@ export const findRecordDamage = (fleet: Fleet): RecordDamage[] => [
   }),
   ...listDamagedDecisions(fleet).map(({ agent, file, lastGood }) => ({
     agent,
-    message: `The record of a decision is damaged: ${file}. ${lastGood ? 'Its last good version is used.' : 'It is passed over.'}`,
+    message: `The record of a decision is damaged: ${file}. ${lastGood ? 'Steward uses its last valid version.' : 'Steward ignores it.'}`,
     next: REPAIR_HINT,
     repair: () => fleet.commitEdits({ [file]: lastGood ?? null }, `Repair a decision about ${agent}`),
   })),

@@ -82,16 +82,16 @@ async function getRollBackAlternative(
   });
   if (plan && Object.keys(plan.edits).length + plan.conflicts.length > 0) return {};
   if (plan?.awaitsDeployment)
-    return { action: { kind: 'deploy' }, next: 'That has been taken back. Send it with `steward deploy`.' };
+    return { action: { kind: 'deploy' }, next: 'The rollback is not deployed yet. Run `steward deploy`.' };
   const [file] = plan?.sharedLeft ?? [];
   if (plan && file)
     return {
       action: { kind: 'open', file, line: 1 },
-      next: `Look at what changed in ${formatList(plan.sharedLeft)}, which all agents get: \`steward history ${file}\`.`,
+      next: `The change is in ${formatList(plan.sharedLeft)}, which all agents share. Check it with \`steward history ${file}\`.`,
     };
   return {
     action: { kind: 'agent' },
-    next: `Nothing of that is left to roll back. \`steward status ${agent.syncState.name}\` shows its last run.`,
+    next: `There is nothing left to roll back. Run \`steward status ${agent.syncState.name}\` to see the eval’s last run.`,
   };
 }
 

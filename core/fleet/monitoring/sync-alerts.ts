@@ -27,7 +27,7 @@ export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
     const { agent, id, cleared, path } = secret;
     const held = agent
       ? describeWithheldSecret(secret)
-      : `${describeSecret(secret)} Nothing is deployed until it is gone.`;
+      : `${describeSecret(secret)} Nothing can be deployed until it is removed.`;
     return createAlerts(agent, [
       cleared
         ? {
@@ -35,7 +35,7 @@ export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
             about: id,
             tone: 'amber',
             label: 'False alarm',
-            message: `${path} syncs unmasked once its machine has your next deployment.`,
+            message: `${path} will sync unmasked after the agent’s machine gets your next deployment.`,
             next: 'Run `steward deploy`.',
             action: { kind: 'deploy' },
           }
@@ -45,7 +45,7 @@ export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
             tone: 'red',
             label: 'Secret',
             message: held,
-            next: `If it is no secret, run \`steward secrets --false-alarm ${id}\`.`,
+            next: `If it is not a secret, run \`steward secrets --false-alarm ${id}\`.`,
             action: { kind: 'false-alarm', secret: id },
           },
     ]);
@@ -91,9 +91,9 @@ export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[
     kind: 'constraint',
     about: cause,
     tone: 'red',
-    label: 'Wrong constraint',
+    label: 'Invalid constraint',
     message,
-    next: 'Mend that line.',
+    next: 'Fix that line.',
     action: { kind: 'constraints' },
   }));
   const unsigned: AlertDraft[] = pushed
@@ -119,7 +119,7 @@ async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]>
           tone: 'red',
           label: 'Broken ledger',
           message: ledger,
-          next: 'See `steward ledger verify`.',
+          next: 'Run `steward ledger verify` for details.',
           action: { kind: 'ledger' },
         },
       ]
@@ -138,7 +138,7 @@ async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]>
           next,
           action: { kind: 'trust' },
         }
-      : { kind: 'new-machine', tone: 'red', label: 'Set aside', message, next, action: DOCTOR_ACTION },
+      : { kind: 'new-machine', tone: 'red', label: 'Snapshot ignored', message, next, action: DOCTOR_ACTION },
   ];
 }
 
@@ -149,7 +149,7 @@ export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, u
     about: unheard,
     tone: 'red',
     label: unheard === 'key' ? 'Old key' : 'Old remote',
-    message: `${REJOIN_REASON_LABELS[unheard]}. Until it joins again, no deployment reaches it, and its state is unknown.`,
+    message: `${REJOIN_REASON_LABELS[unheard]}. Until the machine joins again, it gets no deployments and its state is unknown.`,
     next: hasRemote ? getRejoinHint(name) : 'Set a remote with `steward remote URL`.',
     action: { kind: hasRemote ? 'invite' : 'remote' },
   };
@@ -179,7 +179,10 @@ export async function getDeliveryAlerts(
     next: getSkipReasonFix(oddity),
     action: DOCTOR_ACTION,
   }));
-  const waiting = owed.length > 0 ? 'Give the agent a turn in its main session.' : 'Let its machine sync, and pull.';
+  const waiting =
+    owed.length > 0
+      ? 'Send the agent a message in its main session, so that it can make the requested edit.'
+      : 'Wait for the agent’s machine to sync, then run `steward pull`.';
   for (const message of reasons.filter((reason) => !alerts.some((alert) => alert.message === reason)))
     alerts.push({
       kind: 'delivery',
@@ -189,7 +192,7 @@ export async function getDeliveryAlerts(
         ? {
             tone: 'red',
             label: DELIVERY_LABELS.failed,
-            next: 'Run `steward doctor` in its workspace, on its machine.',
+            next: 'On the agent’s machine, run `steward doctor` in the workspace.',
             action: DOCTOR_ACTION,
           }
         : { tone: 'amber', label: DELIVERY_LABELS.waiting, next: waiting, action: { kind: 'review' } }),
@@ -201,7 +204,7 @@ export async function getDeliveryAlerts(
       tone: 'amber',
       label: 'Moved aside',
       message: describeSetAside(each),
-      next: 'Look at it there, and decide on that file’s held change if it has one.',
+      next: 'Check the moved file on the agent’s machine. If the inbox has a held change for that file, decide on it.',
       action: { kind: 'review' },
     });
   if (machine?.problem)
@@ -209,8 +212,8 @@ export async function getDeliveryAlerts(
       kind: 'runtime',
       tone: 'red',
       label: 'Broken config',
-      message: `${machine.problem} Until that is mended, its limits are unknown.`,
-      next: 'Mend that config on its machine.',
+      message: `${machine.problem} Until this is fixed, the runtime’s size limits are unknown.`,
+      next: 'Fix that config on the agent’s machine.',
       action: DOCTOR_ACTION,
     });
 
@@ -222,7 +225,7 @@ export async function getDeliveryAlerts(
       about: applied,
       tone: 'amber',
       label: 'Not picked up',
-      message: `Deployment ${oldest?.number} was sent ${formatDuration(waited)} ago, and its machine has not picked it up.`,
+      message: `Deployment ${oldest?.number} was sent ${formatDuration(waited)} ago, but the agent’s machine has not picked it up.`,
       next: SILENT_MACHINE_HINT,
       action: DOCTOR_ACTION,
     });
@@ -230,15 +233,15 @@ export async function getDeliveryAlerts(
     const hasRemote = Boolean(config.remote ?? fleet.config.remote);
     const message = hasRemote
       ? 'No machine has joined as this agent yet.'
-      : 'Its machine can join once the fleet has a remote.';
+      : 'The agent’s machine cannot join, because the fleet has no remote.';
     alerts.push({
       kind: 'not-joined',
       tone: 'amber',
       label: 'Not joined',
       message,
       next: hasRemote
-        ? `Run \`steward invite ${name}\`, and its line on the agent’s machine.`
-        : 'Set one with `steward remote URL`.',
+        ? `Run \`steward invite ${name}\`, then run the command that it prints on the agent’s machine.`
+        : 'Set a remote with `steward remote URL`.',
       action: { kind: hasRemote ? 'invite' : 'remote' },
     });
   }

@@ -13,7 +13,7 @@ function buildWebhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 
     ({ agent, label, tone }) => `${tone === 'red' ? '🔴' : '🟠'} ${agent ?? 'The fleet'}: ${label}`,
   );
   // Slack treats <, > and & as markup, which could mention everyone in a channel.
-  const text = [`Steward: ${fleet.replace(/[<>&]/g, ' ').slice(0, 100)} needs you.`, ...lines].join('\n');
+  const text = [`Steward: ${fleet.replace(/[<>&]/g, ' ').slice(0, 100)} needs your attention.`, ...lines].join('\n');
   return { text, content: text, allowed_mentions: { parse: [] } };
 }
 
@@ -23,7 +23,7 @@ export async function postToWebhook(address: string, fleet: string, alerts: read
     new StewardError(
       'remote',
       `The webhook at ${new URL(address).host} ${cause}.`,
-      'The alerts are kept, and sent once it takes them.',
+      'Steward keeps the alerts, and will try to send them again.',
     );
   const response = await fetch(address, {
     method: 'POST',
@@ -35,5 +35,5 @@ export async function postToWebhook(address: string, fleet: string, alerts: read
     throw failed(`did not answer (${getErrorCode(error instanceof Error && error.cause) ?? 'no reply'})`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw failed(`answered ${response.status}`);
+  if (!response.ok) throw failed(`answered with status ${response.status}`);
 }

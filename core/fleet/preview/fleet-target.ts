@@ -29,7 +29,7 @@ export async function loadAgentTarget(
   if (other.runtime !== own.runtime && (other.rooted ?? own.rooted)) {
     throw new StewardError(
       'invalid',
-      `${agent} runs ${own.title}, and ${other.title} keeps its files elsewhere.`,
+      `${agent} runs ${own.title}, and ${other.title} keeps its files in a different place.`,
       `To see what ${other.title} would load, preview the workspace’s folder with that runtime.`,
     );
   }

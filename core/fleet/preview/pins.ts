@@ -47,8 +47,8 @@ function resolvePin(forecast: Forecast, agent: string, given: Pin): Pin {
     );
   throw new StewardError(
     'missing',
-    `${agent}’s ${given.file} has no ${text ? 'line that holds ' : ''}${formatPin(given)}.`,
-    'Check the words, and save the file first. `steward trace TEXT` tells where a phrase is.',
+    `${agent}’s ${given.file} has no ${text ? 'line that contains ' : ''}${formatPin(given)}.`,
+    'Check the spelling, and save the file first. To find a phrase, run `steward trace TEXT`.',
   );
 }
 
@@ -94,7 +94,7 @@ export async function removePin(fleet: Fleet, agent: string, given: GivenPin): P
     throw new StewardError(
       'missing',
       `${agent} has no pin of ${formatPin(pin)} in ${pin.file}.`,
-      '`steward check` lists its pins.',
+      'Run `steward check` to list its pins.',
     );
   await setPin(fleet, agent, index, undefined, `Unpin ${formatPin(pin)} for ${agent}`);
   return assertDefined(pins[index]);

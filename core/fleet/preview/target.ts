@@ -55,7 +55,7 @@ export function resolveOtherVersion(own: Profile, named: string | undefined): st
   throw new StewardError(
     'invalid',
     `${formatProfileTitle(other)} is not a version of ${own.title}.`,
-    `Name one, such as ${formatRuntimeSpec(getProfile(own.runtime))}.`,
+    `Give a version, such as ${formatRuntimeSpec(getProfile(own.runtime))}.`,
   );
 }
 

@@ -33,7 +33,7 @@ export async function checkRepository(store: GitStore): Promise<void> {
   const refused = (cause: string, next: string): StewardError =>
     new StewardError('refused', `The fleet's repository ${cause}.`, next);
   if (fs.statSync(store.gitdir, { throwIfNoEntry: false })?.isFile())
-    throw refused('is a linked worktree or a submodule', 'Work in a clone of its own.');
+    throw refused('is a linked worktree or a submodule', 'Use a separate clone instead.');
   await store.init(false);
   if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => fs.existsSync(path.join(store.gitdir, name)))) {
     throw refused('is in the middle of a git merge or rebase', 'Finish or abort that first.');
@@ -74,7 +74,7 @@ async function moveMain(
   } catch (error) {
     // The commit has succeeded, and Steward never reads the index, so a warning is enough.
     context.progress(
-      `Git's index could not be updated (${getErrorMessage(error).split('\n')[0]}). \`git reset\` in the fleet mends it.`,
+      `Git's index could not be updated (${getErrorMessage(error).split('\n')[0]}). Run \`git reset\` in the fleet to fix it.`,
     );
   }
 }

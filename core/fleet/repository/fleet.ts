@@ -43,7 +43,7 @@ function readFleetFiles(root: string): Files {
     throw new StewardError(
       'refused',
       `${path.join(root, folder)} is a symbolic link, or cannot be read.`,
-      'A fleet holds only real, readable files and folders. Replace it with one.',
+      'A fleet can contain only ordinary, readable files and folders. Replace it with one of those.',
     );
   }
   return files;
@@ -55,7 +55,7 @@ export function resolveFleetFolder(folder: string): string {
   throw new StewardError(
     'missing',
     `${root} is not a fleet: it has no ${CONFIG_FILE}.`,
-    'Run this in the fleet’s folder or give --fleet, or make a fleet with `steward init FOLDER`.',
+    'Run this in the fleet’s folder, or pass --fleet. To create a fleet, run `steward init FOLDER`.',
   );
 }
 

@@ -11,13 +11,13 @@ export const createFleetSecretFilter = (fleet: Fleet, known: () => readonly stri
   new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
 
 export const formatFalseAlarmHint = (secrets: readonly ReportedSecret[]): string =>
-  `If it is none, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
+  `If it is not a secret, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
 
 export const createSecretError = (outcome: string, secrets: readonly ReportedSecret[]): StewardError =>
   new StewardError(
     'refused',
     [outcome, ...secrets.map(describeSecret)].join(' '),
-    `Take it out. ${formatFalseAlarmHint(secrets)}`,
+    `Remove it. ${formatFalseAlarmHint(secrets)}`,
     [...new Set(secrets.map(({ id }) => id))],
   );
 
@@ -26,7 +26,7 @@ export async function checkNoSecret(what: string, text: string | undefined): Pro
   if (text && (await scanForSecrets(text)).length > 0)
     throw new StewardError(
       'refused',
-      `${what} holds what looks like a secret, and it would be stored.`,
-      'Say it without.',
+      `${what} contains what looks like a secret, which would be stored in the fleet’s history.`,
+      'Remove the secret, and try again.',
     );
 }

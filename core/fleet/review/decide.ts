@@ -42,8 +42,8 @@ function checkNoNewMasks(fleet: Fleet, edits: Edits): void {
   if (file)
     throw new StewardError(
       'refused',
-      `That change to ${file} held a secret, and only its mask came here.`,
-      'Edit the mask out of it, or reject it.',
+      `That change to ${file} contains a masked secret. The real value stayed on the agent’s machine.`,
+      'Edit the change to remove the mask, or reject it.',
     );
 }
 
@@ -202,7 +202,7 @@ export async function autoAcceptLogs(fleet: Fleet, name: string): Promise<number
   }
   fleet.publishedTexts.push(...getWorkspaceTexts(entries));
   writeDecision(fleet, agent, entries, { action: 'accept' }, { how: 'rule' });
-  const subject = `Take in ${pluralize(entries.length, 'log entry', 'log entries')} of ${name}`;
+  const subject = `Automatically accept ${pluralize(entries.length, 'log entry', 'log entries')} from ${name}`;
   await fleet.commit(withTrailers(formatCommitMessage(subject, 'rule'), { Changes: String(entries.length) }));
   return entries.length;
 }

@@ -46,6 +46,6 @@ export function selectInboxItems(items: readonly InboxItem[], ids: readonly stri
   throw new StewardError(
     'outdated',
     `No undecided change has the id "${outdated}": it was decided already, or its text has changed.`,
-    'Look at the changes as they are now, with `steward review`. Nothing was decided.',
+    'Run `steward review` to see the current changes. Nothing was decided.',
   );
 }

@@ -57,8 +57,8 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], given: s
   if (meant ?? [...names].some(createPolicyMatcher(given))) return meant ?? given;
   throw new StewardError(
     'missing',
-    `No file of ${formatList(agents)} is called ${given}.`,
-    `\`steward policy ${agents[0]}\` lists the files. For ones that are still to come, give a pattern with *.`,
+    `There is no file called ${given} for ${formatList(agents)}.`,
+    `Run \`steward policy ${agents[0]}\` to list the files. For files that do not exist yet, give a pattern with *.`,
   );
 }
 
@@ -75,8 +75,8 @@ export async function setPolicy(
   if (isContentFile(given))
     throw new StewardError(
       'invalid',
-      `${given} is the fleet’s name for that file.`,
-      'Name it as the workspace does, such as SOUL.md.',
+      `${given} is the file’s path in the fleet.`,
+      'Give its path in the workspace, such as SOUL.md.',
     );
   const path = await resolveFileName(fleet, agents, given);
   let config = fleet.files[CONFIG_FILE] ?? '';
@@ -87,7 +87,7 @@ export async function setPolicy(
     ) {
       throw new StewardError(
         'refused',
-        `${path} is shared, so it cannot be a log: what one agent wrote there would reach the others unreviewed.`,
+        `${path} is shared, so it cannot be a log. One agent’s edits would reach the other agents without review.`,
         'Choose review or locked.',
       );
     }

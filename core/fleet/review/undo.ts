@@ -43,13 +43,13 @@ async function findActionToUndo(fleet: Fleet, { id, kind }: UndoChoice): Promise
   throw id === undefined
     ? new StewardError(
         'missing',
-        `There is no ${kind ?? 'action'} left to undo that was made on this computer.`,
-        'To undo another, give its id from `steward undo --list`. Nothing was changed.',
+        `There is no ${kind ?? 'action'} left to undo from this computer.`,
+        'To undo one from another computer, give its id from `steward undo --list`. Nothing was changed.',
       )
     : new StewardError(
         'missing',
         `No action has the id "${id}".`,
-        '`steward undo --list` shows them. Nothing was changed.',
+        'Run `steward undo --list` to see the ids. Nothing was changed.',
       );
 }
 
@@ -61,8 +61,8 @@ function undoConfigEdit(before = '', after = '', now = ''): string {
   }
   throw new StewardError(
     'outdated',
-    `${CONFIG_FILE} has been edited there since.`,
-    'Take that change back in the file itself.',
+    `That part of ${CONFIG_FILE} has been edited since.`,
+    'Undo the change by editing the file.',
   );
 }
 
@@ -94,7 +94,7 @@ async function checkTextNotMoved(
   if (home === undefined) return;
   throw new StewardError(
     'outdated',
-    `That text has been moved to ${home} since.`,
+    `That text has since been moved to ${home}.`,
     'Undo the move first, or edit the text there. Nothing was changed.',
   );
 }

@@ -79,7 +79,7 @@ function importWorkspace(
   const notes = subject.guess ? [subject.guess] : [];
   if (profile.rooted)
     notes.push(
-      `Its own files are those in ${formatList(places.map(({ folder }) => folder))}. The project’s are only read`,
+      `Steward syncs the agent’s files in ${formatList(places.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
   for (const [file, oddity] of Object.entries(reading.skipped)) {
     if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // throws the cause
@@ -87,7 +87,7 @@ function importWorkspace(
   }
   const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);
   for (const file of Object.keys(files).filter(isAlwaysShared)) {
-    notes.push(`${file} is shared by all agents, so it was not copied: its lines will come up for review`);
+    notes.push(`${file} is shared by all agents, so it was not copied. Its lines will appear in the inbox`);
   }
   return { runtime: formatRuntimeSpec(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
 }
@@ -96,8 +96,8 @@ async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: Ne
   if (link || (from ?? runtime ?? home) !== undefined)
     throw new StewardError(
       'invalid',
-      'An agent comes back with the files and settings that it had.',
-      'Give --resume alone.',
+      'A resumed agent keeps its earlier files and settings.',
+      'Use --resume without other options.',
     );
   await changeSetting(fleet, ['agents', name], await readRetiredSettings(fleet, name), `Bring back ${name}`);
   const profile = getProfile(getAgentConfig(fleet.config, name).runtime);
@@ -139,7 +139,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
     if (clash)
       throw new StewardError(
         'refused',
-        `${getAgentFolder(name)}${clash} is in the fleet already, with other text.`,
+        `${getAgentFolder(name)}${clash} is already in the fleet, with different text.`,
         'Move that folder away, or choose another name.',
       );
     if (workspace && link) {
@@ -147,7 +147,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
       detectRuntimeSetup(context, getProfile(resolveRuntimeSpec(fleet.config, imported.runtime)), { workspace, home });
     }
 
-    await fleet.commitEdits(leftovers, `Clear what the earlier ${name} left`);
+    await fleet.commitEdits(leftovers, `Remove the files of the earlier agent ${name}`);
     // An agent's copy of a shared file would hide the shared file, and miss all later edits to it.
     const copied = pickFiles(
       imported.files,
@@ -181,15 +181,15 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
       notes: [
         ...imported.notes,
         ...(Object.keys(leftovers).length > 0
-          ? [`The files of the earlier ${name} are taken out, and stay in History`]
+          ? [`The files of the earlier ${name} were removed. They are still in History`]
           : []),
         ...Object.keys(own).flatMap((file) => {
           const beside = getAlternatePath(file);
-          return beside ? `It has a ${file} of its own, so it gets the shared one as ${beside}` : [];
+          return beside ? `The agent has its own ${file}, so it gets the shared one as ${beside}` : [];
         }),
         ...secrets.map(
           (secret) =>
-            `${describeSecret(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied: it comes up for review, masked, once it syncs'}`,
+            `${describeSecret(secret)} ${secret.line === 0 ? 'That file was not copied' : 'That line was not copied. After the first sync it appears in the inbox, with the secret masked'}`,
         ),
       ],
       secrets,

@@ -33,7 +33,7 @@ async function fetchLastSignedCommit(
   }
   throw new StewardError(
     'missing',
-    `${address} holds no fleet${key ? ' that this key has signed' : ''}.`,
+    `${address} contains no fleet${key ? ' that is signed with this key' : ''}.`,
     'Deploy once from the computer that has the fleet, then try again.',
   );
 }

@@ -29,8 +29,8 @@ export async function checkNotRetired(fleet: Fleet, name: string): Promise<void>
   if (retired)
     throw new StewardError(
       'refused',
-      `"${retired}" is a retired agent, and its files, its history and its machine still go by that name.`,
-      `Give a new agent another name. To bring that one back, run \`steward add ${retired} --resume\`.`,
+      `"${retired}" is a retired agent. Its files, its history and its machine still use that name.`,
+      `Choose another name for a new agent. To bring the retired one back, run \`steward add ${retired} --resume\`.`,
     );
 }
 

@@ -60,7 +60,7 @@ function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: Load
   if (before.runtime === now.runtime || !(before.rooted ?? now.rooted)) return;
   throw new StewardError(
     'refused',
-    `Nothing was sent. ${name} was deployed to ${before.title}, and ${now.title} keeps its files elsewhere.`,
+    `Nothing was sent. ${name} was deployed to ${before.title}, and ${now.title} keeps its files in a different place.`,
     `Set its runtime back to ${before.runtime} in steward.yaml, and add a new agent for ${now.title}.`,
   );
 }
@@ -98,7 +98,7 @@ class DeployRun {
   get #outcome(): string {
     return this.sent.size === 0
       ? 'Nothing was sent.'
-      : `${formatList([...this.sent])} got it, and nothing else was sent.`;
+      : `${formatList([...this.sent])} received the deployment, but nothing else was sent.`;
   }
 
   #checkVersion(
@@ -121,7 +121,7 @@ class DeployRun {
       throw new StewardError(
         'outdated',
         `${this.#outcome} The plan has changed since it was shown, and is now version ${getPlanVersion(plans)}.`,
-        'Look at it again, then deploy.',
+        'Review the new plan, then deploy again.',
       );
     this.#agreed ??= new Map(
       plans.map(({ name, deployment }) => [
@@ -154,10 +154,10 @@ class DeployRun {
       throw new StewardError(
         'refused',
         `${this.#outcome}\n${faults.join('\n')}`,
-        'Mend that, or override it with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
+        'Fix these problems, or override them with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
       );
     for (const fault of faults) this.forced.add(fault);
-    const label = `${message}\n\n${faults.map((fault) => `Forced past: ${fault}`).join('\n')}`;
+    const label = `${message}\n\n${faults.map((fault) => `Overridden: ${fault}`).join('\n')}`;
     // Record the override on main too, so that other stewards and the fleet's history show it.
     if (!this.#isForceRecorded && agents.some((agent) => hasUndeployedChanges(fleet, agent))) {
       await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
@@ -223,7 +223,7 @@ export async function deploy(context: Context, root: string, options: DeployOpti
   const stopIfDown = (): void => {
     const down = exchange.fleetRemoteProblem;
     if (down && !exchange.hasSyncedFolder && deploying.sent.size === 0)
-      throw StewardError.from({ ...down, message: `${down.message} Nothing was sent, to any agent.` });
+      throw StewardError.from({ ...down, message: `${down.message} Nothing was sent to any agent.` });
   };
   for (let tries = 1; ; tries++) {
     await exchange.receive(() => deploying.write());

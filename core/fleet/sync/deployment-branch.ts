@@ -41,7 +41,7 @@ export async function appendDeployments(
   if (doubt?.isNewer)
     throw new StewardError(
       'refused',
-      `The last deployment to ${name} cannot be built on: ${doubt.fault}.`,
+      `Steward cannot continue from the last deployment to ${name}: ${doubt.fault}.`,
       UPDATE_HINT,
     );
   const isForeign = tip !== deployTip || doubt !== undefined;

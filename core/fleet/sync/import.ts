@@ -59,13 +59,13 @@ export async function findUntrustedSnapshot(
     return {
       agent,
       kind: 'refused',
-      message: `The newest snapshot of ${agent} was set aside: ${read.fault}.`,
+      message: `The newest snapshot of ${agent} was ignored: ${read.fault}.`,
       next: read.isNewer
         ? 'Update Steward on this computer.'
-        : 'Its machine’s next sync replaces it. Check who can push to the remote.',
+        : 'The machine’s next sync will replace it. Check who can push to the remote.',
     };
   }
-  const message = `A machine that the fleet does not know has joined as ${agent}, at ${read.snapshot.machine?.at}.`;
+  const message = `An unknown machine has joined as ${agent}, at ${read.snapshot.machine?.at}.`;
   return {
     agent,
     kind: 'refused',
@@ -129,7 +129,7 @@ export async function importReport(
     failure: unlogged && {
       ...unlogged,
       agent,
-      message: `Its log entries wait in the inbox, since they could not be taken in: ${unlogged.message}`,
+      message: `The agent’s log entries could not be accepted automatically, so they are waiting in the inbox: ${unlogged.message}`,
     },
   };
 }

@@ -22,7 +22,7 @@ function mergeConfig(base: string, ours: string, theirs: string): string {
   const clash = (cause: string): StewardError =>
     new StewardError(
       'refused',
-      `${CONFIG_FILE} was changed on two computers in ways that do not fit together: ${cause}`,
+      `${CONFIG_FILE} has conflicting changes from two computers: ${cause}`,
       'Make that setting the same here, then try again. Nothing was changed.',
     );
   const problem = findConfigProblem(theirs);

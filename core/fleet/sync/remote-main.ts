@@ -39,7 +39,7 @@ async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): P
   if (theirs && own && theirs !== own && !fork)
     throw new StewardError(
       'refused',
-      'The remote already holds another fleet.',
+      'The remote already contains another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
   const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
@@ -58,7 +58,7 @@ export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | u
     leaf &&
     (isFileLeaf(leaf)
       ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
-      : '(a link, and no ordinary file)');
+      : '(a link, not an ordinary file)');
   const files: FileDifference[] = [];
   for (const file of diffLeaves(old, next).keys())
     files.push(buildFileDifference(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
@@ -69,8 +69,8 @@ export const describeUnsignedEdits = ({ files }: UnsignedEdits): Problem => ({
   kind: 'refused',
   message: `Edits to ${formatShortList(files.map(({ path }) => path))} were pushed to the remote without the fleet’s key. An agent could have done that.`,
   next: files.some(({ path }) => path === PUBLIC_KEY_FILE)
-    ? 'If you replaced the key on another computer, bring it here with `steward key import`. Otherwise see `steward pushed`.'
-    : 'Look at them on Fleet or with `steward pushed`, and take or decline them.',
+    ? 'If you replaced the key on another computer, import it here with `steward key import`. Otherwise, review the edits with `steward pushed`.'
+    : 'Review them on the Fleet screen or with `steward pushed`, then take or decline them.',
 });
 
 /** Merges all signed commits, and unsigned commits that change only harmless files. */
@@ -102,13 +102,13 @@ export async function decideUnsignedEdits(fleet: Fleet, id: string, take: boolea
     throw new StewardError(
       'outdated',
       `No pushed edits with the id "${id}" are waiting.`,
-      'Look at them as they are now, with `steward pushed`.',
+      'Run `steward pushed` to see the current edits.',
     );
   if (take && pushed.files.some(({ path }) => path === PUBLIC_KEY_FILE))
     throw new StewardError(
       'refused',
       'Those edits replace the fleet’s key.',
-      'If you did that, bring the new key here with `steward key import`, and pull. If not, decline them.',
+      'If you did that, import the new key with `steward key import`, and pull. If not, decline them.',
     );
   if (take) return mergeMain(fleet, pushed.id, false);
   await fleet.commit();

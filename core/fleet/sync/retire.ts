@@ -50,8 +50,8 @@ export async function retireAgent(context: Context, root: string, name: string):
   return (
     untold && {
       ...untold,
-      message: `Its machine, or your other computer, may not hear of it. ${untold.message}`,
-      next: 'Deploy once that is mended, and stop `steward agent sync` on its machine yourself.',
+      message: `The agent’s machine or your other computer may not know that the agent is retired. ${untold.message}`,
+      next: 'Fix that and deploy. Also stop `steward agent sync` on its machine yourself.',
     }
   );
 }

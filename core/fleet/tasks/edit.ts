@@ -23,7 +23,7 @@ const readTasks = async (fleet: Fleet): Promise<readonly BoardTask[]> =>
   readTaskBoard(fleet, await loadAgents(fleet)).tasks;
 
 const findBoardTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
-  getTaskByName(await readTasks(fleet), name, '`steward task list` shows them.');
+  getTaskByName(await readTasks(fleet), name, 'Run `steward task list` to see the tasks.');
 
 /** Acting on a task that an agent wrote also accepts that task. */
 async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask> {
@@ -40,8 +40,8 @@ async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask>
   if (accepted) return accepted;
   throw new StewardError(
     'refused',
-    `"${found.title}" is a part of a larger change.`,
-    'Decide on that in the inbox first.',
+    `"${found.title}" is part of a larger change.`,
+    'Decide on that change in the inbox first.',
   );
 }
 
@@ -101,8 +101,8 @@ export async function addTask(
   if (deliverable && hasEvalPrefix(deliverable) && !findEvalByName(deliverable, evals))
     throw new StewardError(
       'missing',
-      `${owner} has no eval that "${deliverable}" names.`,
-      '`steward evals list` shows them.',
+      `${owner} has no eval that matches "${deliverable}".`,
+      'Run `steward evals list` to see the evals.',
     );
   const edited = withTask(fleet.files[source], title, {
     owner,
@@ -123,7 +123,7 @@ export async function assignTask(fleet: Fleet, input: { task: string; owner: str
     throw new StewardError(
       'refused',
       `${owner} reads ${source}, and this task is in ${found.source}.`,
-      'Close it, and add it anew for that agent.',
+      'Close the task, and add it again for that agent.',
     );
   return editTask(fleet, found, { owner, state: 'todo', ...getHandoverFields(found) }, `Give ${owner} the task`);
 }

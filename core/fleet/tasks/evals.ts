@@ -14,7 +14,11 @@ import { getEvalRenameEdits } from './board.ts';
 function findEvalIndex({ config }: Fleet, name: string): number {
   const index = config.evals.findIndex((each) => isSameTitle(each.name, name));
   if (index === -1)
-    throw new StewardError('missing', `There is no eval called "${name}".`, '`steward evals list` shows them.');
+    throw new StewardError(
+      'missing',
+      `There is no eval called "${name}".`,
+      'Run `steward evals list` to see the evals.',
+    );
   return index;
 }
 

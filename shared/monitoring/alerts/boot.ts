@@ -15,9 +15,9 @@ function getVersionAlerts(subject: AgentBootInput): AlertDraft[] {
   const { lost } = previewUpgrade(subject, { ...change, session: 'main', migrate: true });
   const cost =
     lost.length > 0
-      ? `It loses ${pluralize(lost.length, 'section')}: ${formatShortList(lost.map(({ title }) => title))}.`
+      ? `Its prompt loses ${pluralize(lost.length, 'section')}: ${formatShortList(lost.map(({ title }) => title))}.`
       : 'No section is lost.';
-  const message = `It now runs ${formatProfileTitle(getProfile(change.to))}, and steward.yaml says ${getProfile(change.from).version}. ${cost}`;
+  const message = `The agent now runs ${formatProfileTitle(getProfile(change.to))}, but steward.yaml says ${getProfile(change.from).version}. ${cost}`;
   return [
     {
       kind: 'new-version',
@@ -25,7 +25,7 @@ function getVersionAlerts(subject: AgentBootInput): AlertDraft[] {
       tone: lost.length > 0 ? 'red' : 'amber',
       label: 'New version',
       message,
-      next: `See \`steward compare ${subject.syncState.name}\`, and set its runtime in steward.yaml.`,
+      next: `Run \`steward compare ${subject.syncState.name}\` to see the differences, then update its runtime in steward.yaml.`,
       action: { kind: 'compare' },
     },
   ];
@@ -41,7 +41,7 @@ function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: Pi
         kind: 'pin-changed',
         tone: 'red',
         label: 'Pin changed',
-        next: 'Decide on it: see `steward review`.',
+        next: 'Accept or reject the change with `steward review`.',
         action: { kind: 'review' },
       },
     ];
@@ -56,8 +56,8 @@ function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: Pi
       ...common,
       kind: 'pin-cut',
       tone: 'red',
-      label: status === 'cut' ? 'Pin cut' : 'Pin gone',
-      next: file ? `\`steward fit ${name}\` offers fixes.` : 'Bring its text back, or unpin it.',
+      label: status === 'cut' ? 'Pin cut' : 'Pin missing',
+      next: file ? `Run \`steward fit ${name}\` to see how to fix it.` : 'Restore the pinned text, or remove the pin.',
       action: file ? { kind: 'fit', file } : { kind: 'boot' },
     },
   ];

@@ -30,8 +30,8 @@ function getStatusAlerts(
       about: name,
       tone: 'red',
       label: 'Cron failed',
-      message: `The last run of its job “${name}” failed.`,
-      next: 'Read that job’s log on its machine, and run it again. This clears when it reports a good run.',
+      message: `The last run of the cron job “${name}” failed.`,
+      next: 'Check the job’s log on the agent’s machine, then run the job again. This alert clears after a successful run.',
       action: AGENT_ACTION,
     }));
   const { pending, waitedMs = 0 } = inbox ?? {};
@@ -40,8 +40,8 @@ function getStatusAlerts(
       kind: 'backlog',
       tone: 'amber',
       label: 'Backlog',
-      message: `It has a backlog${pending ? ` of ${pluralize(pending, 'message')}` : ''}, and the oldest has waited for ${formatDuration(waitedMs)}.`,
-      next: 'Check on its machine that the runtime is up, and that no session is stuck.',
+      message: `The agent has a backlog${pending ? ` of ${pluralize(pending, 'message')}` : ''}. The oldest message has been waiting for ${formatDuration(waitedMs)}.`,
+      next: 'On the agent’s machine, check that the runtime is running and that no session is stuck.',
       action: AGENT_ACTION,
     });
   if (cost24h > thresholds.dailyCost)
@@ -49,8 +49,8 @@ function getStatusAlerts(
       kind: 'cost',
       ...rateExcess(cost24h, thresholds.dailyCost),
       label: 'High cost',
-      message: `It cost ${formatPrice(cost24h)} in 24 hours, and the limit is ${formatPrice(thresholds.dailyCost)}.`,
-      next: `Look for a loop or a job that runs too often, with \`steward replay ${agent}\`. If the cost is right, raise the limit with \`steward threshold dailyCost\`.`,
+      message: `The agent cost ${formatPrice(cost24h)} in 24 hours. The limit is ${formatPrice(thresholds.dailyCost)}.`,
+      next: `Run \`steward replay ${agent}\` to look for a loop, or a job that runs too often. If this cost is expected, raise the limit with \`steward threshold dailyCost\`.`,
       action: AGENT_ACTION,
     });
   if (latencyMs > thresholds.latency)
@@ -58,17 +58,17 @@ function getStatusAlerts(
       kind: 'latency',
       ...rateExcess(latencyMs, thresholds.latency),
       label: 'Slow replies',
-      message: `Its latency is ${formatDuration(latencyMs)}, and the limit is ${formatDuration(thresholds.latency)}.`,
-      next: 'Check its model’s provider, and the load on its machine. If that speed will do, raise the limit with `steward threshold latency`.',
+      message: `The agent’s latency is ${formatDuration(latencyMs)}. The limit is ${formatDuration(thresholds.latency)}.`,
+      next: 'Check the model provider, and the load on the agent’s machine. If this speed is acceptable, raise the limit with `steward threshold latency`.',
       action: AGENT_ACTION,
     });
   if (statusProblem)
     alerts.push({
       kind: 'status-broken',
       tone: 'amber',
-      label: 'Broken status',
-      message: `${statusProblem} Its status is unknown until it reports again.`,
-      next: `On its machine, mend ${STATUS_FILE} or the script that reports.`,
+      label: 'Invalid status',
+      message: `${statusProblem} The agent’s status is unknown until it reports again.`,
+      next: `On the agent’s machine, fix ${STATUS_FILE} or the script that reports the status.`,
       action: AGENT_ACTION,
     });
   return alerts;
@@ -90,7 +90,7 @@ function getFailedEvalAlert({ name, rank, result }: EvalStatus, { evals }: Agent
     message: [
       `The ${rank} eval “${name}” fails.`,
       result?.cause,
-      isUp && 'Its process is up.',
+      isUp && 'The agent’s process is running.',
       regression && describeRegression(regression),
     ]
       .filter(Boolean)
@@ -98,9 +98,9 @@ function getFailedEvalAlert({ name, rank, result }: EvalStatus, { evals }: Agent
     ...(from > to
       ? {
           action: { kind: 'roll-back', from, to },
-          next: `\`steward rollback ${agent} --to ${to} --from ${from}\` takes that back.`,
+          next: `To roll back, run \`steward rollback ${agent} --to ${to} --from ${from}\`.`,
         }
-      : { action: AGENT_ACTION, next: 'Run `steward eval` in its workspace, on its machine, to see it fail.' }),
+      : { action: AGENT_ACTION, next: 'For details, run `steward eval` in the workspace on the agent’s machine.' }),
   };
 }
 
@@ -115,7 +115,7 @@ function getEvalAlerts(health: AgentHealth, agent: string): AlertDraft[] {
       tone: 'amber',
       label: 'Eval overdue',
       message: `${formatShortList(overdue.map(({ name }) => `“${name}”`))} should have run by now.`,
-      next: 'Evals run with `steward agent sync`. Check on its machine that this is running.',
+      next: 'Evals run as part of `steward agent sync`. Check that it is running on the agent’s machine.',
       action: AGENT_ACTION,
     });
   if (barred.length > 0)
@@ -123,8 +123,8 @@ function getEvalAlerts(health: AgentHealth, agent: string): AlertDraft[] {
       kind: 'evals-not-allowed',
       tone: 'amber',
       label: 'Evals not allowed',
-      message: `${pluralize(barred.length, 'eval waits', 'evals wait')} for its machine’s owner to allow them.`,
-      next: 'Run `steward agent allow-evals` in its workspace.',
+      message: `${pluralize(barred.length, 'eval')} cannot run until the owner of the agent’s machine allows evals.`,
+      next: 'On the agent’s machine, run `steward agent allow-evals` in the workspace.',
       action: { kind: 'allow-evals' },
     });
   return alerts;
@@ -145,7 +145,7 @@ export function getHealthAlerts(
       kind: 'silent',
       tone: 'red',
       label: 'Silent',
-      message: `Its machine has given no sign of life for ${formatDuration(getAgeMs(heardAt, now))}.`,
+      message: `The agent’s machine has not synced for ${formatDuration(getAgeMs(heardAt, now))}.`,
       next: SILENT_MACHINE_HINT,
       action: { kind: 'doctor' },
     });
@@ -154,8 +154,8 @@ export function getHealthAlerts(
       kind: 'clock',
       tone: 'amber',
       label: 'Wrong clock',
-      message: `Its machine’s clock is about ${formatDuration(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so its times are estimates.`,
-      next: 'Set both clocks.',
+      message: `The clock on the agent’s machine is about ${formatDuration(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so the agent’s times are estimates.`,
+      next: 'Check the time on both, and correct the clock that is wrong.',
       action: AGENT_ACTION,
     });
   if (loop)
@@ -163,8 +163,8 @@ export function getHealthAlerts(
       kind: 'loop',
       tone: 'amber',
       label: 'Loop',
-      message: `It made one call ${loop.times} times in a row, ${formatAgo(correctForSkew(loop.time, skewMs), now)}: ${loop.action}`,
-      next: `See \`steward replay ${agent}\`.`,
+      message: `The agent made the same call ${loop.times} times in a row, ${formatAgo(correctForSkew(loop.time, skewMs), now)}: ${loop.action}`,
+      next: `Run \`steward replay ${agent}\` to see what it was doing.`,
       action: { kind: 'replay' },
     });
   return alerts;

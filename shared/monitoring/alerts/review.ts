@@ -3,7 +3,7 @@ import { formatDuration, getAgeMs } from '../../base/text/time.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import type { AlertDraft } from './alert.ts';
 
-const [action, next] = [{ kind: 'review' } as const, 'See `steward review`.'];
+const [action, next] = [{ kind: 'review' } as const, 'Open the inbox, or run `steward review`.'];
 
 /** From one agent's undecided changes. */
 export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: number, now: Date): AlertDraft[] {
@@ -13,17 +13,17 @@ export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: nu
       kind: 'wipe',
       about: path,
       tone: held ? 'amber' : 'red',
-      label: held ? 'Wipe, put back' : 'Wipe',
+      label: held ? 'Wipe, restored' : 'Wipe',
       message:
         kind === 'delete'
-          ? `${path} was wiped: the whole file is deleted.`
-          : `${path} was wiped: ${pluralize(removed.length, 'line is', 'lines are')} gone.`,
+          ? `${path} was wiped: the whole file was deleted.`
+          : `${path} was wiped: ${pluralize(removed.length, 'line was', 'lines were')} removed.`,
       next,
       action,
     }));
   const waited = changes.reduce((most, { since }) => Math.max(most, since ? getAgeMs(since, now) : 0), 0);
-  const message = `${pluralize(changes.length, 'change waits', 'changes wait')} in the inbox, the oldest for ${formatDuration(waited)}.`;
+  const message = `${pluralize(changes.length, 'change is', 'changes are')} waiting in the inbox. The oldest has been there for ${formatDuration(waited)}.`;
   return waited > limitMs
-    ? [...wipes, { kind: 'inbox-left', tone: 'amber', label: 'Inbox left', message, next, action }]
+    ? [...wipes, { kind: 'inbox-left', tone: 'amber', label: 'Review overdue', message, next, action }]
     : wipes;
 }

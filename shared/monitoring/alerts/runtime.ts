@@ -21,7 +21,7 @@ export interface RuntimeProblem {
 }
 
 const getDroppedFileHint = (path: string): string =>
-  `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it afresh, all with its own file tools.`;
+  `Read the file. If you trust it, ask the agent in its main session to write ${path} once, delete it, and write it again. It must use its own file tools for all three steps.`;
 
 function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
   const isSupplied = pluginSuppliesMemory(snapshot);
@@ -33,9 +33,9 @@ function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
         path,
         tone: isSupplied ? 'amber' : 'red',
         label: isSupplied ? 'Approved copy' : 'File dropped',
-        message: `OpenClaw has dropped ${path} from every prompt, since it was edited from outside, or in a turn that it does not trust.`,
+        message: `OpenClaw has dropped ${path} from every prompt. The file was edited outside the agent, or in a turn that OpenClaw does not trust.`,
         next: isSupplied
-          ? 'Steward’s plugin supplies the approved copy, so what the agent adds reaches its boot once you accept and deploy it.'
+          ? 'Steward’s plugin supplies the approved copy instead. Anything that the agent adds reaches the prompt after you accept and deploy it.'
           : getDroppedFileHint(path),
       };
     }
@@ -46,8 +46,8 @@ function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
       path,
       tone: 'amber',
       label: 'File at risk',
-      message: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it at the agent’s next write.`,
-      next: 'On its machine, put back the text that the agent last wrote. History has it.',
+      message: `${path} was edited by something other than the agent’s file tools, so OpenClaw will drop it from the prompt the next time the agent writes to it.`,
+      next: 'On the agent’s machine, restore the text that the agent last wrote. You can find it in History.',
     };
   });
   if (!snapshot.rules.approvedMemoryOnly || isSupplied || getGuardedFiles(snapshot).length === 0) return alerts;
@@ -56,12 +56,12 @@ function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
     about: 'Guard',
     code: 'mode-inactive',
     tone: 'amber',
-    label: 'Mode not in force',
+    label: 'Memory mode inactive',
     message:
-      '“Approved memory only” needs Steward’s plugin at work and OpenClaw’s record readable. Until then, edits are handed to the agent.',
+      '“Approved memory only” works only if Steward’s plugin is running and OpenClaw’s record of memory edits is readable. Until then, Steward asks the agent to make each edit itself.',
     next: hindrance
       ? `${hindrance.message} ${hindrance.next}`
-      : 'Run `steward agent connect` on its machine, and restart OpenClaw.',
+      : 'Run `steward agent connect` on the agent’s machine, then restart OpenClaw.',
     action: 'connect',
   };
   return [...alerts, waiting];
@@ -87,9 +87,9 @@ function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
       about: 'Constraints',
       code: 'check-failed',
       tone: 'red',
-      label: 'Check broke',
+      label: 'Check failed',
       message: `At ${failure.time} an action could not be checked, and was ${failure.denied ? 'denied' : 'allowed'}. ${failure.cause}`,
-      next: 'Run `steward doctor` in its workspace, on its machine. This clears a day after the last time.',
+      next: 'On the agent’s machine, run `steward doctor` in the workspace. This alert clears one day after the last failure.',
     });
   }
   return alerts;
@@ -115,12 +115,12 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
         code: 'stale-session',
         tone: 'amber',
         label: 'Stale session',
-        next: 'This OpenClaw reads its files once for each session. Send /new in that one.',
+        next: 'This version of OpenClaw reads its files only when a session starts. Send /new in that session.',
       };
     if (receipt.limitsMoved)
       return {
         ...alert,
-        next: 'Its config was changed since. Put that back, or look at its boot and deploy again to accept it.',
+        next: 'The runtime’s config has changed since the deployment. Undo that change, or check the boot and deploy again to accept it.',
         action: 'deploy',
       };
     const dropped = differing.find(({ name, real }) => !real && getGuardedFiles(snapshot).includes(name));
@@ -128,7 +128,7 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
       ? { ...alert, code: 'missing-from-prompt', label: 'File dropped', next: getDroppedFileHint(dropped.name) }
       : {
           ...alert,
-          next: 'Look on its machine for a hook or plugin that changes the boot, or run `steward verify` there.',
+          next: 'On the agent’s machine, look for a hook or plugin that changes the prompt, or run `steward verify`.',
         };
   });
 }

@@ -16,9 +16,9 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
       kind: 'task-owner',
       about: id,
       tone: 'red',
-      label: 'Task reaches nobody',
-      message: `${title} is for “${owner}”, and no agent of that name gets ${task.source}.`,
-      next: 'Give it an owner with `steward task assign`.',
+      label: 'Task not delivered',
+      message: `${title} is assigned to “${owner}”, but no agent with that name gets ${task.source}.`,
+      next: 'Assign it to another agent with `steward task assign`.',
       action,
     };
   const asked: AlertDraft = {
@@ -28,8 +28,8 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     label: 'Question',
     message:
       task.isInherited && question
-        ? `“${truncate(question, 400)}” ${task.questionFrom} asked that on ${title}, before you reassigned it.`
-        : `${question ? `“${truncate(question, 400)}” On ${title}, waiting` : `${title} has been waiting on you`} for ${waited}.`,
+        ? `“${truncate(question, 400)}” ${task.questionFrom} asked this about the task ${title}, before you reassigned it.`
+        : `${question ? `“${truncate(question, 400)}” ` : ''}The task ${title} has been waiting for your answer for ${waited}.`,
     next: 'Answer with `steward task answer`.',
     action: { kind: 'answer', task: id },
   };
@@ -39,26 +39,26 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
       kind: 'task-claimed',
       about: id,
       tone: 'amber',
-      label: 'Claimed',
-      message: `${title} is claimed as finished, and only you can confirm that.`,
-      next: 'Close it with `steward task done`.',
+      label: 'Confirm task',
+      message: `The agent says that ${title} is finished. Only you can confirm that.`,
+      next: 'If it is finished, close it with `steward task done`.',
       action,
     };
   if (isStalled(task, thresholds.stalled, now)) {
     const cause = !isDeployed
       ? ' It has not been deployed.'
       : verification
-        ? ` It is claimed. ${verification.cause}`
+        ? ` The agent says that it is finished, but that is not verified. ${verification.cause}`
         : '';
     return {
       kind: 'task-stalled',
       about: id,
       tone: 'red',
       label: 'Task stalled',
-      message: `${title} has stalled: it has not moved for ${waited}.${cause}`,
+      message: `${title} has stalled: it has made no progress for ${waited}.${cause}`,
       next: isDeployed
-        ? 'See that its agent’s heartbeats run, or give it to another with `steward task assign`.'
-        : 'Send it with `steward deploy`.',
+        ? 'Check that the agent’s heartbeats are running, or reassign the task with `steward task assign`.'
+        : 'Run `steward deploy` to send it.',
       action: isDeployed ? action : { kind: 'deploy' },
     };
   }
@@ -70,7 +70,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
         tone: 'amber',
         label: 'No owner',
         message: `${title} has no owner, so every agent is asked to do it.`,
-        next: 'Give it one with `steward task assign`.',
+        next: 'Assign an owner with `steward task assign`.',
         action,
       }
     : undefined;
@@ -81,9 +81,9 @@ export function getTaskAlerts({ tasks, mistakes }: TaskBoard, thresholds: Thresh
     kind: 'task-file',
     about: [source, mistake.message],
     tone: 'red',
-    label: 'Unclear task',
+    label: 'Invalid task',
     message: formatMistake(source, mistake),
-    next: 'Mend that line, then run `steward deploy`.',
+    next: 'Fix that line, then run `steward deploy`.',
     action: { kind: 'open', file: source, line: mistake.line },
   }));
   return [
