@@ -29,9 +29,9 @@ function create(context) {
   /** @param {ImportNode} node */
   const check = (node) => {
     const source = node.source?.value;
-    if (typeof source !== 'string' || !source.startsWith('.')) return;
+    if (typeof source !== 'string' || !source.startsWith('.') || source.endsWith('/package.json')) return;
     const other = findFolder(path.resolve(path.dirname(context.filename), source));
-    if (other.name === own.name || other.position < own.position) return;
+    if (other.name === own.name || (other.position !== -1 && other.position < own.position)) return;
     context.report({ node, message: `${own.name} may not import from ${other.name}. See the order in ${LIST}.` });
   };
   if (own.position === -1)

@@ -78,3 +78,13 @@ test('each command and flag that the manual names exists, and so does each page,
     }
   }
 });
+
+test('each source path that the manual names exists', () => {
+  const paths = PAGES.flatMap((page) => [
+    ...textOf(page).matchAll(
+      /`((?:shared\/(?:base|documents|runtimes|sync|preview|review|monitoring)|core|cli|renderer|scripts|test)\/[a-z][\w./-]*)`/g,
+    ),
+  ]).flatMap(([, file]) => (file.includes('NAME') ? [] : file));
+  expect(paths.length).toBeGreaterThan(40);
+  expect(paths.filter((file) => !fs.existsSync(path.join(ROOT, file)))).toEqual([]);
+});
