@@ -35,8 +35,8 @@ export async function writeSignedCommit(
   if (Buffer.byteLength(manifest) > LIMITS.recordBytes) {
     throw new StewardError(
       'limit',
-      `The held changes of ${content.agent} have passed ${formatMegabytes(LIMITS.recordBytes)}.`,
-      'Decide on those in the inbox, and deploy.',
+      `The held changes of ${content.agent} are larger than ${formatMegabytes(LIMITS.recordBytes)}.`,
+      'Decide on them in the inbox, and deploy.',
     );
   }
   const tree = await store.writeTree([

@@ -34,7 +34,7 @@ export function parseInvitationToken(token: string): Invitation {
   const [prefix = '', body = '', checksum, ...rest] = token.replace(/\s+/g, '').split('.');
   if (prefix !== PREFIX)
     throw damaged(
-      /^steward\d+$/.test(prefix) ? 'comes from a newer Steward than this one' : 'is not a Steward invitation',
+      /^steward\d+$/.test(prefix) ? 'comes from a newer version of Steward' : 'is not a Steward invitation',
     );
   if (checksum !== shortHash(body) || rest.length > 0) throw damaged('is damaged: part of it is missing or changed');
   try {

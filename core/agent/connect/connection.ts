@@ -49,7 +49,7 @@ export const getConnectorSite = (
 export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
   kind: 'not-connected',
   message: `Steward has no hook for ${title}.`,
-  next: 'Have the runtime run `steward preflight` before each action, and stop on exit 2.',
+  next: 'Set up the runtime to run `steward preflight` before each action, and to stop if it exits with 2.',
 });
 
 export function checkConnection(
@@ -66,12 +66,12 @@ export function checkConnection(
     const [site, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
     const gone = record.program.find((file) => !fs.existsSync(file));
     const hindrance = gone
-      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which is gone.`, ...RECONNECT_HINT } as const)
+      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which no longer exists.`, ...RECONNECT_HINT } as const)
       : connector.findProblem(configs, site);
     return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, site) ?? false) };
   } catch (error) {
     return {
-      hindrance: { kind: 'broken', message: explainError(error).message, next: 'Mend that on its machine.' },
+      hindrance: { kind: 'broken', message: explainError(error).message, next: 'Fix that on the agent’s machine.' },
       seesPrompts: false,
     };
   }

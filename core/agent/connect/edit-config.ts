@@ -68,7 +68,7 @@ export function editRuntimeConfig(
     if (way === 'connect' && program.length === 0)
       throw new StewardError(
         'refused',
-        'A hook needs the `steward` command, and the desktop app is not that.',
+        'A hook needs the `steward` command. The desktop app cannot run as a hook.',
         'Install the command, and run `steward agent connect` in the workspace.',
       );
 
@@ -80,8 +80,8 @@ export function editRuntimeConfig(
     if (shown !== undefined && shown !== id)
       throw new StewardError(
         'outdated',
-        'The config was changed since the edit was shown.',
-        'Look at the new edit. Nothing was changed.',
+        'The config has changed since the edit was shown.',
+        'Review the new edit. Nothing was changed.',
       );
 
     const files: FileDifference[] = [];

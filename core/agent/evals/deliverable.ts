@@ -106,7 +106,8 @@ export function updateBaseline(
 type CheckOutcome = [outcome: DeliverableVerification['outcome'], cause: string];
 
 function verifyEval({ name }: Eval, result: EvalResult | undefined, claim: Claim): CheckOutcome {
-  if (!result?.claims?.includes(getClaimId(claim))) return ['pending', `The eval “${name}” has not run since.`];
+  if (!result?.claims?.includes(getClaimId(claim)))
+    return ['pending', `The eval “${name}” has not run since the task was claimed.`];
   return result.passed
     ? ['verified', `The eval “${name}” passed.`]
     : ['lacking', `The eval “${name}” fails. ${result.cause}`];
@@ -129,16 +130,16 @@ function verifyFile(
   if (filled.length > 0) {
     const hashes = filled.flatMap((file) => fingerprintPath(file) ?? []);
     if (baseline?.deliverable !== deliverable || hashes.length === 0)
-      return ['unknown', `${name} is there, but nothing tells whether it has changed since the task was given.`];
+      return ['unknown', `${name} exists, but Steward cannot tell whether it has changed since the task was assigned.`];
     return hashes.some((hash) => !baseline.hashes.includes(hash))
-      ? ['verified', `${name} is there.`]
-      : ['lacking', `${name} has not changed since the task was given or reopened.`];
+      ? ['verified', `${name} exists.`]
+      : ['lacking', `${name} has not changed since the task was assigned or reopened.`];
   }
   if (files.some((file) => fs.existsSync(file))) return ['lacking', `${name} is empty.`];
   const isPath = files.length > 0 && !/:\/\/|^~/.test(name) && /^\S+\/\S*$|\.\w{1,8}$/.test(name);
   return isPath && !hasEvalPrefix(name)
     ? ['lacking', `${name} does not exist.`]
-    : ['unknown', 'Its deliverable is neither a file of the workspace nor one of its evals.'];
+    : ['unknown', 'Its deliverable is neither a file in the workspace nor one of the agent’s evals.'];
 }
 
 export function verifyDeliverable(

@@ -17,9 +17,9 @@ export async function compileJsonSchema(
       if (value === undefined) return 'Its output is not JSON.';
       return validate(value)
         ? undefined
-        : `Its output does not fit the schema: ${ajv.errorsText(validate.errors, { dataVar: 'output' })}.`;
+        : `Its output does not match the schema: ${ajv.errorsText(validate.errors, { dataVar: 'output' })}.`;
     };
   } catch (error) {
-    throw new StewardError('invalid', `Its JSON schema cannot be used: ${getErrorMessage(error)}.`, 'Mend the schema.');
+    throw new StewardError('invalid', `Its JSON schema cannot be used: ${getErrorMessage(error)}.`, 'Fix the schema.');
   }
 }

@@ -54,8 +54,8 @@ async function createEntries(time: Date, events: readonly LedgerEvent[]): Promis
     if (Buffer.byteLength(JSON.stringify(event)) > MAX_EVENT_BYTES)
       throw new StewardError(
         'limit',
-        `That is more than the ledger takes in one entry, which is ${MAX_EVENT_BYTES / 1_000} KB.`,
-        'Say it in fewer words. Nothing was recorded.',
+        `That entry is too large for the ledger. The limit is ${MAX_EVENT_BYTES / 1_000} KB.`,
+        'Shorten it. Nothing was recorded.',
       );
     entries.push(await maskEntry({ time: time.toISOString(), event }));
   }

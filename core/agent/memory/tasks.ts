@@ -73,12 +73,16 @@ export function updateTask(
       replaceText(...place, before, withTask(before, title, { owner: agent, ...fields }));
     } else {
       if (mayOnlyAdd)
-        throw new StewardError('refused', 'That cannot be added from here.', 'Do it in your main session.');
+        throw new StewardError(
+          'refused',
+          'This session can add a new task, but cannot change an existing one.',
+          'Do it in your main session.',
+        );
       const open = tasks.filter(({ state }) => state !== 'done').map((each) => `"${each.title}"`);
       const task = getTaskByName(
         tasks,
         title,
-        `${open.length > 0 ? `Yours are ${formatShortList(open)}.` : 'You have none.'} To add one that you were given in a conversation, set "isNew".`,
+        `${open.length > 0 ? `Your tasks are ${formatShortList(open)}.` : 'You have no open tasks.'} To add a task that you were given in a conversation, set "isNew".`,
       );
       if (task.state === 'done')
         throw new StewardError('refused', `"${task.title}" is done.`, 'For more work on it, add a task with "isNew".');
@@ -90,13 +94,13 @@ export function updateTask(
       )
         throw new StewardError(
           'refused',
-          `Your steward has answered that: ${task.answer}`,
-          'Go on with the task, or give a new "question".',
+          `Your steward has already answered that question: ${task.answer}`,
+          'Continue the task, or ask a new "question".',
         );
       if (before === undefined || !parseTaskList(before).some(({ id }) => id === task.id))
         throw new StewardError(
           'missing',
-          `"${task.title}" was taken out of your ${TASKS_FILE}, and counts until your steward agrees.`,
+          `"${task.title}" was removed from your ${TASKS_FILE}, but stays open until your steward accepts the removal.`,
           'Put its lines back, or ask your steward to close it.',
         );
       const isNewQuestion = question !== undefined && !isSameTitle(question, task.question ?? '');

@@ -41,7 +41,7 @@ function planService(
     if (isSystemWide)
       throw new StewardError(
         'invalid',
-        'Under launchd, Steward installs only a service of your own.',
+        'With launchd, Steward can install only a per-user service.',
         'Leave out --system.',
       );
     const [file, domain] = [
@@ -137,7 +137,7 @@ export function installService(
     throw new StewardError(
       'refused',
       `The service was not installed. ${failure}.`,
-      `${input.manager === 'systemd' ? 'As root, add --system. ' : ''}With no service manager, run \`steward agent sync --workspace DIR\` every minute from cron.`,
+      `${input.manager === 'systemd' ? 'As root, add --system. ' : ''}If there is no service manager, run \`steward agent sync --workspace DIR\` every minute from cron.`,
     );
   }
   return result;

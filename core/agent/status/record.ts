@@ -36,7 +36,7 @@ export function parseStatusJson(text: string): unknown {
     throw new StewardError(
       'limit',
       `The status report is over ${formatNumber(LIMITS.reportCharacters)} characters.`,
-      'Report less.',
+      'Shorten the report.',
     );
   try {
     return JSON.parse(splitBom(text)[1]);
@@ -44,7 +44,7 @@ export function parseStatusJson(text: string): unknown {
     // The parser's own message is not used, because it would quote the report.
     throw new StewardError(
       'invalid',
-      'The status report cannot be read: it is not JSON, in UTF-8.',
+      'The status report cannot be read: it is not valid UTF-8 JSON.',
       'Write it as {"workingOn": "…"}.',
     );
   }

@@ -19,8 +19,8 @@ const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
   kind: 'refused',
   message: `A deployment was refused: ${fault}.`,
   next: isNewer
-    ? `Nothing of it was applied. ${UPDATE_HINT}`
-    : 'Nothing of it was applied. Have the steward deploy again, and check who can push to the remote. If the fleet’s key was replaced, run a new invitation’s line here.',
+    ? `None of it was applied. ${UPDATE_HINT}`
+    : 'None of it was applied. Ask the steward to deploy again, and check who can push to the remote. If the fleet’s key was replaced, join again here with a new invitation.',
 });
 
 interface DueDeployments extends Pick<SyncRound, 'due' | 'inForce'> {
@@ -48,7 +48,7 @@ export async function findDueDeployments(
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) getProfile(deployment.runtime);
     const [taken, cause] =
-      gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `number ${first + gap} is missing before it` }];
+      gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `deployment ${first + gap} is missing before it` }];
     return {
       due: taken,
       inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),

@@ -25,7 +25,7 @@ export function checkCanJoin(context: Context, folder: string, invitation: Omit<
     throw new StewardError(
       'refused',
       `${folder} has already joined ${as}.`,
-      `To join it anew, delete ${membership.folder} first. The workspace is not touched by that.`,
+      `To join again, first delete ${membership.folder}. That does not change the workspace.`,
     );
   }
   return membership;

@@ -143,7 +143,7 @@ export async function runSyncRound(
     alerts: [
       ...(snapshot.setAside ?? []).map(describeSetAside),
       ...findRuntimeProblems(snapshot).map(formatAlertLine),
-      ...(untold ? [`The other agents were not told what it works on. ${untold.message}`] : []),
+      ...(untold ? [`This agent’s status could not be shared with the other agents. ${untold.message}`] : []),
       ...(unpacked ? [`${unpacked.message} ${unpacked.next}`] : []),
     ],
     retired: snapshot.rules.retired ?? false,

@@ -43,9 +43,7 @@ export class MachineState {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        last.isNewer
-          ? UPDATE_HINT
-          : `Delete ${membership.folder} and join again. The workspace is not touched by that.`,
+        last.isNewer ? UPDATE_HINT : `Delete ${membership.folder} and join again. That does not change the workspace.`,
       );
     }
     state.#ref = state.#parent = oid;
@@ -80,7 +78,7 @@ export class MachineState {
       throw new StewardError(
         'refused',
         `Another machine has joined as "${this.agent}" since this one last synced.`,
-        'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+        'Sync only one of them. To use this machine, run the `steward agent join` command here again.',
       );
     }
     this.#parent = remoteTip;

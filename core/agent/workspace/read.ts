@@ -139,7 +139,7 @@ export function checkWorkspaceNotEmpty(
   if (listAllPaths(files, skipped).length > 0 || listAllPaths(getDiskState(before).files).length === 0) return;
   throw new StewardError(
     'missing',
-    `Every synced file has gone from ${formatList(places.map(({ folder }) => folder))}, so sync has stopped.`,
-    'If its disk is not connected, connect it. To write the files afresh, run its `steward agent join` line again.',
+    `Every synced file is missing from ${formatList(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    'If its disk is not connected, connect it. To write the files again, repeat the `steward agent join` command.',
   );
 }

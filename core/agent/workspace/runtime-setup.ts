@@ -29,7 +29,7 @@ function checkRootsNotShared(context: Context, workspace: string, roots: RootFol
     throw new StewardError(
       'refused',
       `${shared} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
-      `One ${profile.title} folder can serve one agent. Give this one its own, with ${variable} or another user, and join with that set.`,
+      `Each agent needs its own ${profile.title} folder. Set ${variable} to another folder, or run this agent as another user. Then join again.`,
     );
   }
 }
@@ -61,8 +61,8 @@ function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, jo
   if (!moved) return;
   throw new StewardError(
     'refused',
-    `${profile.title} now keeps its ${moved} files in ${roots[moved]}, and sync still uses ${joined.setting?.roots[moved]}.`,
-    'If that is meant, move the files there and run the `steward agent join` line again.',
+    `${profile.title} now keeps its ${moved} files in ${roots[moved]}, but sync still uses ${joined.setting?.roots[moved]}.`,
+    'If that is intended, move the files there and run the `steward agent join` command again.',
   );
 }
 

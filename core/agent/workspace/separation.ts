@@ -1,4 +1,4 @@
-// All that is on a fleet's disk counts as approved, so a fleet and a workspace must not lie inside one another.
+// Everything in a fleet's folder counts as approved, so a fleet and a workspace must never be inside one another.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
@@ -9,13 +9,13 @@ import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 import { listEnrollments } from './workspace-state.ts';
 
-/** Where the sample keeps its pretend agents' workspaces, so that it is one folder to delete. */
+/** The sample keeps its agents' workspaces inside the fleet, so that there is only one folder to delete. */
 export const SAMPLE_MACHINES_FOLDER = 'machines';
 
-/** A workspace can be a large code repository, so the search for a fleet in it goes level by level, this far. */
+/** Limits the breadth-first search for a fleet in a workspace, which can be a large code repository. */
 const MAX_SEARCHED_FOLDERS = 5_000;
 
-/** With links resolved, as far as the path exists. */
+/** Resolves the links in the part of the path that exists. */
 function resolveExistingPart(folder: string): string {
   const parent = path.dirname(folder);
   return (
@@ -30,30 +30,30 @@ const listAncestors = (folder: string): string[] =>
 const countExisting = (folder: string, names: readonly string[]): number =>
   names.filter((name) => fs.existsSync(path.join(folder, name))).length;
 
-/** One stray MEMORY.md must not rule out every folder beneath it. */
+/** One file is not always enough, because a stray MEMORY.md must not rule out every folder below it. */
 const looksLikeWorkspace = (folder: string): boolean =>
   countExisting(folder, ['SOUL.md']) > 0 ||
   (countExisting(folder, ['MEMORY.md', 'IDENTITY.md', 'AGENTS.md', 'USER.md', 'CLAUDE.md', 'GEMINI.md']) > 1 &&
     countExisting(folder, ['MEMORY.md', 'IDENTITY.md']) > 0);
 
-/** For an agent that works in the home folder there is no outside. */
+/** A workspace that contains the home folder is exempt, because the user would have nowhere else for a fleet. */
 const containsHome = ({ userHome }: Machine, folder: string): boolean =>
   isWithin(folder, resolveExistingPart(userHome));
 
 const createFleetInsideError = (fleet: string, workspace: string): StewardError =>
   new StewardError(
     'refused',
-    `A fleet at ${fleet} lies inside the workspace ${workspace}, so whatever the agent wrote there would count as approved.`,
+    `A fleet at ${fleet} is inside the workspace ${workspace}, so anything the agent wrote there would count as approved.`,
     'Keep the fleet in a folder outside the workspace.',
   );
 
-/** Refuses a fleet inside this workspace. Neither need exist yet. */
+/** Throws if the fleet is inside this workspace. Neither has to exist yet. */
 export function checkFleetOutsideWorkspace(machine: Machine, fleet: string, workspace: string): void {
   const [inner, outer] = [resolveExistingPart(fleet), resolveExistingPart(workspace)];
   if (isWithin(outer, inner) && !containsHome(machine, outer)) throw createFleetInsideError(inner, outer);
 }
 
-/** Refuses a place for a new fleet that is, or is inside, any agent's workspace. */
+/** Throws if the folder for a new fleet is an agent's workspace, or is inside one. */
 export function checkFleetLocation(machine: Machine, folder: string): void {
   if (countExisting(folder, ['SOUL.md', 'MEMORY.md', 'IDENTITY.md']) > 0)
     throw new StewardError(
@@ -69,7 +69,7 @@ export function checkFleetLocation(machine: Machine, folder: string): void {
     checkFleetOutsideWorkspace(machine, folder, workspace);
 }
 
-/** One that Steward has worked in. A repository may also hold a steward.yaml as an example. */
+/** Finds only a fleet that Steward has worked in, because a repository may contain a steward.yaml as an example. */
 function findNestedFleet(workspace: string): string | undefined {
   const folders = [workspace];
   for (const folder of folders) {
@@ -82,7 +82,7 @@ function findNestedFleet(workspace: string): string | undefined {
   return undefined;
 }
 
-/** Refuses a workspace that holds a fleet, or lies in one. */
+/** Throws if the workspace contains a fleet, or is inside one. */
 export function checkWorkspaceLocation(machine: Machine, workspace: string): void {
   const outer = listAncestors(workspace).find(
     (folder) => isFleet(folder) && !isWithin(path.join(folder, SAMPLE_MACHINES_FOLDER), workspace),
@@ -90,7 +90,7 @@ export function checkWorkspaceLocation(machine: Machine, workspace: string): voi
   if (outer)
     throw new StewardError(
       'refused',
-      `${workspace} lies inside the fleet ${outer}, which holds the approved files, so no agent may write there.`,
+      `${workspace} is inside the fleet ${outer}. The fleet contains the approved files, so no agent may write there.`,
       'Give the folder that the agent boots from, and keep that outside the fleet.',
     );
   const inner = containsHome(machine, workspace) ? undefined : findNestedFleet(workspace);

@@ -24,7 +24,7 @@ export function locateSyncedFile(places: readonly SyncedFolder[], name: string):
   if (place) return [place.folder, name.slice(place.prefix.length)];
   throw new StewardError(
     'refused',
-    `${name} has no place on this machine, since nothing is written into a code repository.`,
+    `${name} cannot be written on this machine, because Steward never writes into a code repository.`,
     'Move it under @home/ in the fleet.',
   );
 }

@@ -133,12 +133,12 @@ export function openJoinedWorkspace(
   if (isFleet(membership.workspace))
     throw new StewardError(
       'refused',
-      `${membership.workspace} is a fleet, and this is for an agent’s workspace.`,
-      'Run it there, on the agent’s machine, or give --workspace.',
+      `${membership.workspace} is a fleet, but this command needs an agent’s workspace.`,
+      'Run it in the workspace on the agent’s machine, or use --workspace.',
     );
   throw new StewardError(
     'missing',
-    `${membership.workspace} has not joined a fleet on this machine, or has moved, or Steward’s folder was lost.`,
-    'Run `steward invite NAME` in the fleet, and its line here: no text is lost by that. If the workspace is elsewhere, give --workspace.',
+    `${membership.workspace} has not joined a fleet on this machine. If it had, it was moved, or Steward’s own folder was lost.`,
+    'Run `steward invite NAME` in the fleet, then run the command that it prints here. No text will be lost. If the workspace is elsewhere, use --workspace.',
   );
 }

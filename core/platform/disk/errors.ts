@@ -9,10 +9,13 @@ export const getErrorCode = (error: unknown): string | undefined =>
 export const isNotFoundError = (error: unknown): boolean =>
   getErrorCode(error) === 'ENOENT' || getErrorCode(error) === 'ENOTDIR';
 
-const NOT_ALLOWED = ['is read-only, or not yours to use', 'Check its permissions, then try again.'] as const;
+const NOT_ALLOWED = [
+  'is read-only, or you do not have permission to use it',
+  'Check its permissions, then try again.',
+] as const;
 const DISK_FULL = ['is on a disk that is full', 'Free some space, then try again.'] as const;
 const NOT_A_FOLDER = [
-  'runs into a file where a folder should be',
+  'has a file in its path where a folder should be',
   'Choose another path, or move that file away.',
 ] as const;
 const SYSTEM_ERRORS: Readonly<Record<string, readonly [cause: string, next: string]>> = {
@@ -25,8 +28,8 @@ const SYSTEM_ERRORS: Readonly<Record<string, readonly [cause: string, next: stri
   ENOTDIR: NOT_A_FOLDER,
   EEXIST: NOT_A_FOLDER,
   EISDIR: ['is a folder where a file should be', 'Choose another name, or move that folder away.'],
-  ELOOP: ['is a loop of symbolic links', 'Mend the link.'],
-  ENAMETOOLONG: ['has too long a name', 'Choose a shorter one.'],
+  ELOOP: ['is a loop of symbolic links', 'Fix the link.'],
+  ENAMETOOLONG: ['has a name that is too long', 'Choose a shorter one.'],
   EBUSY: ['is in use by another program', 'Close that program, then try again.'],
 };
 

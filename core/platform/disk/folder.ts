@@ -26,7 +26,7 @@ export function requireFolder(folder: string): string {
   throw new StewardError(
     'invalid',
     `${folder} is a file, not a folder.`,
-    `Give the folder that holds it: ${path.dirname(folder)}`,
+    `Give the folder that contains it: ${path.dirname(folder)}`,
   );
 }
 
@@ -39,10 +39,14 @@ export function isWithin(folder: string, file: string): boolean {
 export function resolveSafePath(root: string, relative: string): string {
   const file = path.join(root, relative);
   if (!isWithin(root, file))
-    throw new StewardError('refused', `The path "${relative}" leaves ${root}.`, 'Use a path inside that folder.');
+    throw new StewardError('refused', `The path "${relative}" is outside ${root}.`, 'Use a path inside that folder.');
   const fault = process.platform === 'win32' && findWindowsPathProblem(relative);
   if (fault)
-    throw new StewardError('refused', `${relative} cannot be a file here: ${fault}.`, 'Rename it where it was made.');
+    throw new StewardError(
+      'refused',
+      `${relative} is not a valid file name on Windows: ${fault}.`,
+      'Rename it on the machine that created it.',
+    );
   let at = root;
   for (const part of relative.split('/')) {
     at = path.join(at, part);
@@ -66,7 +70,7 @@ export const getMaxFileBytes = (relative: string): number =>
 export const createTooLargeError = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
   new StewardError(
     'limit',
-    `${name} is ${formatMegabytes(bytes)}, and Steward takes files of up to ${formatMegabytes(most)}.`,
+    `${name} is ${formatMegabytes(bytes)}, but Steward supports files of up to ${formatMegabytes(most)}.`,
     'Split it into smaller files, or move it out of the folder.',
   );
 
@@ -75,7 +79,7 @@ export const createPathClashError = (file: string, other: string): StewardError 
     'refused',
     file.length > other.length
       ? `${file} needs a folder where the file ${other} is.`
-      : `${file} cannot be a file, since ${other} is in a folder of that name.`,
+      : `${file} cannot be a file, because ${other} is in a folder of that name.`,
     'Rename or delete one of them. If the agent has deleted one, accept that first.',
   );
 
@@ -120,7 +124,7 @@ export function checkUnchanged(root: string, relative: string, seen: string | un
   throw new StewardError(
     'outdated',
     `${relative} changed on disk a moment ago.`,
-    'Look at it as it is now, then try again. Nothing was overwritten.',
+    'Check its current text, then try again. Nothing was overwritten.',
   );
 }
 

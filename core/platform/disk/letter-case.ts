@@ -20,7 +20,7 @@ export function findCaseConflict(root: string, relative: string): string | undef
 export const createCaseConflictError = (file: string, twin: string): StewardError =>
   new StewardError(
     'refused',
-    `${file} cannot be written beside ${twin}, since this disk ignores the case of names.`,
+    `${file} cannot be written beside ${twin}, because this disk ignores the case of names.`,
     'Rename one of them.',
   );
 

@@ -142,7 +142,7 @@ async function acquire(file: string, afterCrash: (() => void) | undefined): Prom
   throw new StewardError(
     'busy',
     `Another Steward (process ${readLockOwner(file).replace(/ \(\w+\)$/, '')}) is still working here.`,
-    `Let it finish. If it no longer runs, delete ${file}.`,
+    `Let it finish. If it is no longer running, delete ${file}.`,
   );
 }
 

@@ -29,7 +29,7 @@ export interface FolderScan {
 const createLimitError = (root: string, what: string): StewardError =>
   new StewardError(
     'limit',
-    `${root} holds more than ${what}.`,
+    `${root} contains more than ${what}.`,
     'Choose a smaller folder, or move old files out of this one.',
   );
 

@@ -22,8 +22,8 @@ export function parseRemoteAddress(machine: Machine, given: string, base: string
   if (address === '') throw invalid('is empty');
   if (getRemoteKind(address) === 'ssh') {
     // Git would treat a leading dash as an option, and `::` as a helper program to run.
-    if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is no SSH address');
-    if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('holds a password, and SSH goes by keys');
+    if (/^(?:ssh:\/\/)?(?:[^@/]*@)?-|^[^/]*::|\p{Cc}/u.test(address)) throw invalid('is not a valid SSH address');
+    if (/^(?:ssh:\/\/[^/@]*|[^/@]*):[^/@]*@/.test(address)) throw invalid('contains a password, but SSH uses keys');
     return address;
   }
   if (getRemoteKind(address) === 'http') {
@@ -33,13 +33,13 @@ export function parseRemoteAddress(machine: Machine, given: string, base: string
     if (!password && !search && username.length < 32 && !/^(?:gh[opsu]_|glpat-)/.test(username)) return address;
     throw new StewardError(
       'refused',
-      'The remote’s address holds a password or token, which would be stored in the fleet and in every invitation.',
+      'The remote’s address contains a password or token, which would be stored in the fleet and in every invitation.',
       'Leave it out, and give it to each machine with `steward token URL`, or in STEWARD_REMOTE_TOKEN.',
     );
   }
   if (address.startsWith('file://')) return fileURLToPath(address);
   if (address.includes('://'))
-    throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not speak`);
+    throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not support`);
   return resolveUserPath(machine, address, base);
 }
 

@@ -26,7 +26,7 @@ export function storeToken(machine: Machine, address: string, token: string | un
     throw new StewardError(
       'invalid',
       'Only an http:// or https:// remote takes a token.',
-      'Give the remote’s address, as steward.yaml has it.',
+      'Give the remote’s address as it is written in steward.yaml.',
     );
   const url = normalizeRemoteUrl(address);
   const tokens = {

@@ -50,11 +50,11 @@ function openBareRepository(folder: string): GitStore {
       'Check the path, and that its disk is connected. Nothing was lost.',
     );
   }
-  const what = fs.existsSync(path.join(folder, '.git')) ? 'a repository that someone works in' : 'not a git repository';
+  const what = fs.existsSync(path.join(folder, '.git')) ? 'not a bare repository' : 'not a git repository';
   throw new StewardError(
     'remote',
     `The remote ${folder} is ${what}.`,
-    'Use a bare repository, as `git init --bare` makes.',
+    'Use a bare repository. `git init --bare` creates one.',
   );
 }
 

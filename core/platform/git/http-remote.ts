@@ -47,7 +47,7 @@ function createHttpError(url: string, status: number): StewardError {
     return new StewardError(
       'remote',
       `The remote ${url} refused access (HTTP ${status}).`,
-      `Give a token that may read and write there: in the app, with \`steward token ${url}\`, or in STEWARD_REMOTE_TOKEN. A git credential helper works too. ${NOTHING_LOST}`,
+      `Provide a token with read and write access: in the app, with \`steward token ${url}\`, or in STEWARD_REMOTE_TOKEN. A git credential helper works too. ${NOTHING_LOST}`,
     );
   }
   const next = status === 404 ? 'Check the address, and that the repository exists.' : 'Try again later.';
@@ -61,7 +61,7 @@ function toRemoteError(error: unknown, url: string, branch = '', said = ''): unk
   if (error instanceof Errors.HttpError) return createHttpError(url, error.data.statusCode);
   if (error instanceof Errors.PushRejectedError) return createBranchMovedError(branch);
   if (error instanceof Errors.SmartHttpError)
-    return remote('did not answer as a git server does', 'Check the address: it may lead to a web page or a login.');
+    return remote('did not answer like a git server', 'Check the address: it may lead to a web page or a login.');
   if (error instanceof Errors.GitPushError) {
     const reasons = Object.values(error.data.result.refs).map((ref) => ref.error);
     if (/failed to update ref|fetch first|non-fast-forward|cannot lock/.test(reasons.join()))

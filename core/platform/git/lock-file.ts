@@ -27,7 +27,7 @@ export async function takeGitLock(file: string, staleAfterMs = Infinity): Promis
   }
   throw new StewardError(
     'busy',
-    `Git is at work here: ${lock} exists.`,
+    `Git is using this repository: ${lock} exists.`,
     'Let it finish. If no git is running, delete that file.',
   );
 }

@@ -72,9 +72,9 @@ export class ObjectDatabase {
       new StewardError(
         'invalid',
         `${this.gitdir} is damaged: the object ${oid.slice(0, 40)} ${cause}.`,
-        'Run `steward doctor` for the cure.',
+        'Run `steward doctor` to see how to fix it.',
       );
-    if (!isOid(oid)) throw damaged('has no proper id');
+    if (!isOid(oid)) throw damaged('has an invalid id');
     let object: GitObject | undefined;
     for (let tries = 2; !object; tries--) {
       try {
@@ -87,7 +87,7 @@ export class ObjectDatabase {
       }
     }
     if (hashObject(object) !== oid) throw damaged('does not match its id');
-    if (type && object.type !== type) throw damaged(`is no ${type}`);
+    if (type && object.type !== type) throw damaged(`is not a ${type}`);
     return object;
   }
 

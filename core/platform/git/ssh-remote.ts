@@ -9,11 +9,7 @@ import { runGit } from './system.ts';
 const TIMEOUT_SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
 
 const KNOWN_ERRORS: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
-  [
-    /HOST IDENTIFICATION HAS CHANGED/,
-    'has another host key than it had',
-    'Find out why before you change known_hosts.',
-  ],
+  [/HOST IDENTIFICATION HAS CHANGED/, 'has changed its host key', 'Find out why before you change known_hosts.'],
   [
     /Host key verification failed/,
     'has a host key that this machine does not know',
@@ -22,11 +18,11 @@ const KNOWN_ERRORS: readonly (readonly [said: RegExp, cause: string, next: strin
   [
     /Permission denied/,
     'refused this machine’s SSH key',
-    'Allow that key there. It must need no passphrase, or be loaded in an agent.',
+    'Allow that key there. It must have no passphrase, or be loaded in ssh-agent.',
   ],
   [
     /does not appear to be a git repository|not found|not exist/i,
-    'is no git repository',
+    'is not a git repository',
     'Check the address, and that the repository exists.',
   ],
 ];
@@ -54,10 +50,7 @@ export function createSshRemote(machine: Machine, address: string): Remote {
     );
     if (outcome.kind === 'done') return outcome.output;
     if (outcome.kind === 'missing')
-      throw failure(
-        'needs SSH, and for that git must be installed',
-        'Install git, or use the repository’s https:// address.',
-      );
+      throw failure('uses SSH, so git must be installed', 'Install git, or use the repository’s https:// address.');
     if (outcome.kind !== 'failed') throw new RemoteTimeoutError(address);
 
     const { output, said } = outcome;

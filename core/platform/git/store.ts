@@ -203,7 +203,7 @@ export class GitStore {
     throw new StewardError(
       'invalid',
       `${file} is damaged.`,
-      'Restore it from a backup, or mend it with `git update-ref`.',
+      'Restore it from a backup, or fix it with `git update-ref`.',
     );
   }
 

@@ -29,7 +29,7 @@ export async function readLeaves(
       if (++seen > 2 * most)
         throw new StewardError(
           'limit',
-          `A commit holds more than ${formatNumber(most)} files.`,
+          `A commit contains more than ${formatNumber(most)} files.`,
           'Move old files out of it.',
         );
       if (type === 'tree') await visit(id, `${folder}${path}/`);
