@@ -16,7 +16,7 @@ export interface DeployLog {
   /** The deployments after the given number, in order. The newest is always included. */
   readonly deployments: readonly StoredDeployment[];
   /** Set if the branch's newest commit is not a valid deployment from the steward. */
-  readonly doubt?: VerificationFailure | undefined;
+  readonly failure?: VerificationFailure | undefined;
 }
 
 /** The signing key. If the fleet's key was replaced, `before` gives the newest commit that each earlier key is trusted for. */
@@ -37,13 +37,13 @@ export async function readDeployments(
   upTo = Infinity,
 ): Promise<DeployLog> {
   const deployments: StoredDeployment[] = [];
-  let doubt: VerificationFailure | undefined;
+  let failure: VerificationFailure | undefined;
   let { key } = signer;
   for (let oid = tip; oid; oid = (await store.readCommit(oid)).parent[0]) {
     key = signer.before?.find((earlier) => earlier.tip === oid)?.key ?? key;
     const manifest = await verifySignedCommit(store, oid, { kind: 'deployment', agent, key });
     if ('fault' in manifest) {
-      if (oid === tip) doubt = manifest;
+      if (oid === tip) failure = manifest;
       continue;
     }
     const body = deploymentSchema.parse(manifest.body);
@@ -61,7 +61,7 @@ export async function readDeployments(
     });
     if (body.number <= after + 1) break;
   }
-  return { deployments, doubt };
+  return { deployments, failure };
 }
 
 export interface DeploymentCommit {
@@ -77,9 +77,9 @@ export async function writeDeployment(
   store: GitStore,
   key: SigningKey,
   deployment: Deployment,
-  sending: DeploymentCommit,
+  commit: DeploymentCommit,
 ): Promise<Oid> {
-  const { agent, parent, time, message, like } = sending;
+  const { agent, parent, time, message, like } = commit;
   const imported = await writeTreeFiles(store, deployment.imported, like.imported);
   const base = await writeTreeFiles(store, deployment.base, like.approved ?? imported);
   const approved = await writeTreeFiles(store, deployment.approved, base);

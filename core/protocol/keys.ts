@@ -23,14 +23,14 @@ export class SigningKey {
     if (!fs.existsSync(file)) return undefined;
     const pem = fs.readFileSync(file, 'utf8');
     try {
-      return SigningKey.#parsed(pem);
+      return SigningKey.#parse(pem);
     } catch {
       throw new StewardError('invalid', `The key in ${file} is damaged.`, 'Restore that file from a backup.');
     }
   }
 
   /** Cached, because parsing a key takes longer than signing with it, and every commit needs it. */
-  static readonly #parsed = memoizeRecent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
+  static readonly #parse = memoizeRecent(8, (pem: string) => new SigningKey(createPrivateKey(pem)));
 
   save(file: string): this {
     writeAtomically(file, this.key.export({ format: 'pem', type: 'pkcs8' }), 0o600);

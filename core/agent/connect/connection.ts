@@ -28,8 +28,8 @@ const connectionSchema = z.object({
 });
 export type HookConnection = z.infer<typeof connectionSchema>;
 
-export const readConnection = (desk: HookSpool): HookConnection | undefined =>
-  readRecord(connectionSchema, desk.getPath('connection.json'));
+export const readConnection = (spool: HookSpool): HookConnection | undefined =>
+  readRecord(connectionSchema, spool.getPath('connection.json'));
 
 export const getConnectorSite = (
   host: Host,
@@ -53,22 +53,26 @@ export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
 });
 
 export function checkConnection(
-  desk: HookSpool,
+  spool: HookSpool,
   host: Host,
   joined: Enrollment,
   profile: Profile,
 ): { hindrance?: HookProblem | undefined; seesPrompts: boolean } {
   const connector = CONNECTORS.get(profile.runtime);
   try {
-    const record = readConnection(desk);
+    const record = readConnection(spool);
     if (!connector || !record)
       return { hindrance: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
-    const [site, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
-    const gone = record.program.find((file) => !fs.existsSync(file));
-    const hindrance = gone
-      ? ({ kind: 'broken', message: `Its hook needs ${gone}, which no longer exists.`, ...RECONNECT_HINT } as const)
-      : connector.findProblem(configs, site);
-    return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, site) ?? false) };
+    const [target, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
+    const missingFile = record.program.find((file) => !fs.existsSync(file));
+    const hindrance = missingFile
+      ? ({
+          kind: 'broken',
+          message: `Its hook needs ${missingFile}, which no longer exists.`,
+          ...RECONNECT_HINT,
+        } as const)
+      : connector.findProblem(configs, target);
+    return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, target) ?? false) };
   } catch (error) {
     return {
       hindrance: { kind: 'broken', message: explainError(error).message, next: 'Fix that on the agent’s machine.' },
@@ -79,16 +83,16 @@ export function checkConnection(
 
 export async function buildHookReport(
   context: Context,
-  { spool: desk }: WorkspaceState,
+  { spool }: WorkspaceState,
   joined: Enrollment,
   profile: Profile,
 ): Promise<HookReport> {
-  const news = await readHookReport(desk, context.now());
-  const { hindrance, seesPrompts } = checkConnection(desk, getEnrolledHost(context, joined), joined, profile);
+  const events = await readHookReport(spool, context.now());
+  const { hindrance, seesPrompts } = checkConnection(spool, getEnrolledHost(context, joined), joined, profile);
   return {
-    ...news,
-    hindrance: hindrance ?? (news.firedAt ? undefined : HOOK_NEVER_FIRED),
+    ...events,
+    hindrance: hindrance ?? (events.firedAt ? undefined : HOOK_NEVER_FIRED),
     seesPrompts,
-    receipts: collectReceipts(desk, context.now()),
+    receipts: collectReceipts(spool, context.now()),
   };
 }

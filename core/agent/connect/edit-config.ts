@@ -55,17 +55,17 @@ function writeConfigs(edits: readonly (readonly [file: string, text: string | nu
 export function editRuntimeConfig(
   context: Context,
   { workspace, dryRun, shown }: { workspace: string; dryRun?: boolean; shown?: string },
-  way: 'connect' | 'disconnect',
+  action: 'connect' | 'disconnect',
 ): Promise<ConnectResult> {
   const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const { spool: desk } = membership;
+  const { spool } = membership;
   return membership.locked(async () => {
     const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
     if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
     const { program = [], stateFolder } = context;
-    if (way === 'connect' && program.length === 0)
+    if (action === 'connect' && program.length === 0)
       throw new StewardError(
         'refused',
         'A hook needs the `steward` command. The desktop app cannot run as a hook.',
@@ -73,8 +73,8 @@ export function editRuntimeConfig(
       );
 
     const host = getEnrolledHost(context, joined);
-    const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(desk))?.wereEmpty));
-    connector[way](configs, getConnectorSite(host, joined, profile, { program: [...program], stateFolder }));
+    const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(spool))?.wereEmpty));
+    connector[action](configs, getConnectorSite(host, joined, profile, { program: [...program], stateFolder }));
     const edits = [...configs.edits];
     const id = shortHash(edits);
     if (shown !== undefined && shown !== id)
@@ -94,11 +94,11 @@ export function editRuntimeConfig(
 
     writeConfigs(edits);
     const record: HookConnection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
-    updateRecord(desk.getPath('connection.json'), way === 'connect' ? record : undefined);
+    updateRecord(spool.getPath('connection.json'), action === 'connect' ? record : undefined);
     // The old hook having run does not show that the new one works.
-    if (edits.length > 0) updateRecord(desk.getPath('fired.json'), undefined);
-    return way === 'connect'
-      ? { ...result, hindrance: checkConnection(desk, host, joined, profile).hindrance }
+    if (edits.length > 0) updateRecord(spool.getPath('fired.json'), undefined);
+    return action === 'connect'
+      ? { ...result, hindrance: checkConnection(spool, host, joined, profile).hindrance }
       : result;
   });
 }

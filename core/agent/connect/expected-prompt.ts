@@ -35,22 +35,22 @@ export type ExpectedPrompt = z.infer<typeof expectedPromptSchema>;
 export const hashWithoutBootBlock = (text: string | null | undefined): string =>
   shortHash(withoutBlock(text ?? '').text);
 
-export const readExpectedPrompt = (desk: HookSpool): ExpectedPrompt | undefined =>
-  tryOrUndefined(() => readRecord(expectedPromptSchema, desk.getPath('expected.json')));
+export const readExpectedPrompt = (spool: HookSpool): ExpectedPrompt | undefined =>
+  tryOrUndefined(() => readRecord(expectedPromptSchema, spool.getPath('expected.json')));
 
-export const readApprovedCopies = (desk: HookSpool): Record<string, string> | undefined =>
-  readRecord(z.object({ files: z.record(z.string(), z.string()) }), desk.getPath('approved.json'))?.files;
+export const readApprovedCopies = (spool: HookSpool): Record<string, string> | undefined =>
+  readRecord(z.object({ files: z.record(z.string(), z.string()) }), spool.getPath('approved.json'))?.files;
 
-export function writeExpectedPrompt({ membership, inForce }: SyncRound, snapshot: Snapshot): void {
-  const { spool: desk } = membership;
+export function writeExpectedPrompt({ membership, currentDeployment }: SyncRound, snapshot: Snapshot): void {
+  const { spool } = membership;
   const { applied, machine } = snapshot;
   const runtime = getSnapshotRuntime(snapshot);
   const profile = getProfile(runtime);
   if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
-  const before = readExpectedPrompt(desk);
+  const before = readExpectedPrompt(spool);
   // A real prompt is compared with the files' real text.
   const unmask = snapshot.secrets.length > 0 ? new SecretVault(membership).restore : (text: string) => text;
-  updateRecord(desk.getPath('expected.json'), {
+  updateRecord(spool.getPath('expected.json'), {
     deployment: applied,
     onDisk: snapshot.faults.length === 0 && describePendingWrites(snapshot).length === 0,
     runtime,
@@ -62,23 +62,23 @@ export function writeExpectedPrompt({ membership, inForce }: SyncRound, snapshot
     ),
     settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
   } satisfies ExpectedPrompt);
-  if (!inForce) return;
-  const files = pickFiles(inForce.approved, (name) => profile.guarded.includes(name));
-  updateRecord(desk.getPath('approved.json'), inForce.approvedMemoryOnly ? { files } : undefined);
+  if (!currentDeployment) return;
+  const files = pickFiles(currentDeployment.approved, (name) => profile.guarded.includes(name));
+  updateRecord(spool.getPath('approved.json'), currentDeployment.approvedMemoryOnly ? { files } : undefined);
 }
 
 /** Returns the newest receipt of each session kind, and those of stale sessions. Deletes the oldest receipts. */
-export function collectReceipts(desk: HookSpool, now: Date): Receipt[] {
-  const all = desk
+export function collectReceipts(spool: HookSpool, now: Date): Receipt[] {
+  const all = spool
     .listQueue('receipts')
     .map((file) => ({ file, receipt: tryOrUndefined(() => readRecord(receiptSchema, file)) }))
     .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
   for (const { file } of all.slice(MAX_RECEIPTS)) fs.rmSync(file, { force: true });
   const receipts = all.slice(0, MAX_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);
   // A mismatch expires, because its session may never take another turn and would block the confirmation forever.
-  const hasLapsed = ({ verdict, time }: Receipt): boolean =>
+  const hasExpired = ({ verdict, time }: Receipt): boolean =>
     verdict !== 'matches' && now.getTime() - Date.parse(time) > DAY_MS;
-  const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasLapsed(receipt));
+  const current = receipts.filter((receipt) => receipt.deployment === receipts[0]?.deployment && !hasExpired(receipt));
   return current.filter(
     (receipt) => receipt.verdict === 'stale' || receipt === current.find(({ session }) => session === receipt.session),
   );

@@ -26,21 +26,21 @@ const MAX_ACTION_LENGTH = 400;
 
 /** Runs in every round, so that any tampering with these files is undone. */
 export function writeHookRules({
-  membership: { spool: desk },
+  membership: { spool },
   joined: { agent, workspace },
   state,
-  inForce,
+  currentDeployment,
 }: SyncRound): void {
-  if (!inForce && state.snapshot?.applied) return;
-  const { approved = {}, number = 0, denyOnFailure } = inForce ?? {};
+  if (!currentDeployment && state.snapshot?.applied) return;
+  const { approved = {}, number = 0, denyOnFailure } = currentDeployment ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));
-  updateRecord(desk.getPath('gate.json'), {
+  updateRecord(spool.getPath('gate.json'), {
     deployment: number,
     workspace,
     rules: getEnforcedRules(constraints, agent),
   } satisfies DeployedRules);
   // This setting has its own file, because it matters most when the rules file is damaged.
-  updateRecord(desk.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
+  updateRecord(spool.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
 }
 
 /** Masks before it shortens, because half a secret is not recognised. Drops matched words that are not in the masked action. */
@@ -54,9 +54,9 @@ async function redactStop(stop: HookStop): Promise<HookStop> {
 }
 
 /** Also deletes the stops that are too old to fit in the report. */
-async function collectStops(desk: HookSpool): Promise<HookStop[]> {
+async function collectStops(spool: HookSpool): Promise<HookStop[]> {
   const stops: HookStop[] = [];
-  for (const file of desk.listQueue('stops').toSorted().toReversed()) {
+  for (const file of spool.listQueue('stops').toSorted().toReversed()) {
     const stop = stops.length < MAX_STOPS ? tryOrUndefined(() => readRecord(hookStopSchema, file)) : undefined;
     const hasRoom = (title: string): boolean =>
       stops.filter(({ rules }) => rules.includes(title)).length < MAX_STOPS_PER_RULE;
@@ -67,18 +67,18 @@ async function collectStops(desk: HookSpool): Promise<HookStop[]> {
 }
 
 export async function readHookReport(
-  desk: HookSpool,
+  spool: HookSpool,
   now: Date,
 ): Promise<Pick<HookReport, 'rules' | 'firedAt' | 'failure' | 'stops'>> {
-  for (const file of [...desk.listQueue('approvals'), ...desk.listQueue('sessions')]) {
+  for (const file of [...spool.listQueue('approvals'), ...spool.listQueue('sessions')]) {
     const age = now.getTime() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (age > DAY_MS) fs.rmSync(file, { force: true });
   }
-  const failure = tryOrUndefined(() => readRecord(hookReportSchema.shape.failure, desk.getPath('failure.json')));
+  const failure = tryOrUndefined(() => readRecord(hookReportSchema.shape.failure, spool.getPath('failure.json')));
   return {
-    rules: tryOrUndefined(() => desk.deployedRules.rules.map(getRuleFingerprint)) ?? [],
-    firedAt: tryOrUndefined(() => readRecord(z.object({ time: z.iso.datetime() }), desk.getPath('fired.json')))?.time,
+    rules: tryOrUndefined(() => spool.deployedRules.rules.map(getRuleFingerprint)) ?? [],
+    firedAt: tryOrUndefined(() => readRecord(z.object({ time: z.iso.datetime() }), spool.getPath('fired.json')))?.time,
     failure: failure && now.getTime() - Date.parse(failure.time) < DAY_MS ? failure : undefined,
-    stops: await collectStops(desk),
+    stops: await collectStops(spool),
   };
 }

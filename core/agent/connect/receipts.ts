@@ -57,7 +57,7 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
   }).subject;
 
   const { text, block } = withoutBlock(source.files[profile.blockFile] ?? '', expected.block);
-  const carrier = hasSameLines(block, expected.block)
+  const withDeployedBlock = hasSameLines(block, expected.block)
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
   const supplied = readApprovedCopies(membership.spool);
@@ -69,7 +69,7 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
     profile,
     source: {
       ...source,
-      files: { ...source.files, ...carrier },
+      files: { ...source.files, ...withDeployedBlock },
       at: turn.workspaceDir,
       settings: expected.settings,
       // Unless the agent uses approved memory only, a dropped file should be in the prompt, and so counts as a difference.
@@ -91,14 +91,14 @@ function compareSentFiles(
   preview: readonly SentFile[],
   real: readonly SentFile[],
 ): Receipt['files'] {
-  const sideIn = (files: readonly SentFile[], name: string): Receipt['files'][number]['real'] => {
+  const summarize = (files: readonly SentFile[], name: string): Receipt['files'][number]['real'] => {
     const text = files.find((file) => file.name === name)?.injected.trimEnd();
     return text === undefined ? null : { size: text.length, hash: shortHash(key.sign(`prompt\n${text}`)) };
   };
   return [...new Set([...preview, ...real].map(({ name }) => name))].map((name) => ({
     name,
-    preview: sideIn(preview, name),
-    real: sideIn(real, name),
+    preview: summarize(preview, name),
+    real: summarize(real, name),
   }));
 }
 
@@ -129,8 +129,8 @@ function buildReceipt(input: z.infer<typeof promptSchema>, preview: TurnPreview,
     input.trigger === 'cron' || input.trigger === 'heartbeat' || source.settings.injection === 'continuation-skip';
   if (real.length === 0 && (mayLoadNothing || prompt.includes('\n# Project Context\n'))) return undefined;
 
-  const known = getTurnSession(input);
-  const [best] = (known ? [known] : (['group', 'main'] satisfies SessionKind[]))
+  const knownSession = getTurnSession(input);
+  const [best] = (knownSession ? [knownSession] : (['group', 'main'] satisfies SessionKind[]))
     .map((session) => ({
       session,
       files: compareSentFiles(
@@ -189,15 +189,15 @@ export function recordReceipt(
   const preview = buildTurnPreview(context, input.workspace, input);
   const receipt = preview && buildReceipt(input, preview, context.now());
   if (!preview || !receipt) return {};
-  const { spool: desk } = preview.membership;
-  desk.recordFired(context.now());
+  const { spool } = preview.membership;
+  spool.recordFired(context.now());
   const name = `receipts/${receipt.session}-${shortHash(input.sessionKey)}.json` as const;
-  const last = tryOrUndefined(() => readRecord(receiptSchema, desk.getPath(name)));
+  const last = tryOrUndefined(() => readRecord(receiptSchema, spool.getPath(name)));
   const isRepeat =
     last && shortHash({ ...last, time: '' }) === shortHash({ ...receiptSchema.parse(receipt), time: '' });
   if (!isRepeat || context.now().getTime() - Date.parse(last.time) > HOUR_MS) {
-    desk.write(name, receipt);
-    desk.recordLedgerEvent(context.now(), { kind: 'boot', session: receipt.session, verdict: receipt.verdict });
+    spool.write(name, receipt);
+    spool.recordLedgerEvent(context.now(), { kind: 'boot', session: receipt.session, verdict: receipt.verdict });
   }
   return { verdict: receipt.verdict };
 }

@@ -25,10 +25,10 @@ function containsPhrase(output: string, words: string): boolean {
     string,
     string,
   ];
-  const [startsAsFigure, endsAsFigure] = [/^\d/.test(wanted), /\d$/.test(wanted)];
+  const [startsWithDigit, endsWithDigit] = [/^\d/.test(wanted), /\d$/.test(wanted)];
   for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
     const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
-    if (!(startsAsFigure && /\d[.,]?$/.test(before)) && !(endsAsFigure && /^[.,]?\d/.test(after))) return true;
+    if (!(startsWithDigit && /\d[.,]?$/.test(before)) && !(endsWithDigit && /^[.,]?\d/.test(after))) return true;
   }
   return false;
 }
@@ -40,21 +40,21 @@ class EvalAttempt {
   constructor(
     private readonly machine: Machine,
     private readonly workspace: string,
-    private readonly it: Eval,
+    private readonly definition: Eval,
   ) {
-    this.#deadline = performance.now() + getEvalTimeoutMs(it);
+    this.#deadline = performance.now() + getEvalTimeoutMs(definition);
   }
 
-  get #left(): number {
+  get #remainingMs(): number {
     return this.#deadline - performance.now();
   }
 
   async #run(command: readonly string[], input?: string): Promise<EvalAttemptOutcome> {
     const words = command.map((word) =>
-      word.replaceAll(QUESTION, () => this.it.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
+      word.replaceAll(QUESTION, () => this.definition.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
     );
-    const { kind, output, said, code } = await runProgram(this.machine.environment, words, {
-      ms: this.#left,
+    const { kind, output, stderr, code } = await runProgram(this.machine.environment, words, {
+      ms: this.#remainingMs,
       cwd: this.workspace,
       input,
       mostBytes: MAX_OUTPUT_BYTES,
@@ -62,7 +62,7 @@ class EvalAttempt {
     const causes: Record<ProgramResult['kind'], string | undefined> = {
       done: undefined,
       failed: code === null ? 'was killed' : `exited with ${code}`,
-      late: `timed out after ${formatDuration(getEvalTimeoutMs(this.it))}, and was stopped`,
+      late: `timed out after ${formatDuration(getEvalTimeoutMs(this.definition))}, and was stopped`,
       flooded: 'printed more than 1 MB, and was stopped',
       missing: 'is not installed, or not on the PATH',
       refused:
@@ -70,26 +70,26 @@ class EvalAttempt {
           ? 'cannot be run: it must be an .exe, or a command that npm installed'
           : 'cannot be run',
     };
-    return kind === 'done' ? { output } : { output: `${said}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
+    return kind === 'done' ? { output } : { output: `${stderr}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
   }
 
   /** Polls at growing intervals until the output contains the nonce. */
   async #receive(command: readonly string[]): Promise<EvalAttemptOutcome> {
     let last: EvalAttemptOutcome = { output: '' };
-    for (let pause = 100; this.#left > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
+    for (let pause = 100; this.#remainingMs > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
       const outcome = await this.#run(command);
       if (!outcome.cause && outcome.output.includes(this.#nonce)) return outcome;
-      if (this.#left > 0) last = outcome;
-      await sleep(Math.max(0, Math.min(pause, this.#left)));
+      if (this.#remainingMs > 0) last = outcome;
+      await sleep(Math.max(0, Math.min(pause, this.#remainingMs)));
     }
     return {
       ...last,
-      cause: `A test message was sent, and had not arrived after ${formatDuration(getEvalTimeoutMs(this.it))}.${last.cause ? ` ${last.cause}` : ''}`,
+      cause: `A test message was sent, and had not arrived after ${formatDuration(getEvalTimeoutMs(this.definition))}.${last.cause ? ` ${last.cause}` : ''}`,
     };
   }
 
   async #output(): Promise<EvalAttemptOutcome> {
-    const { run = [], file, question, receive } = this.it;
+    const { run = [], file, question, receive } = this.definition;
     if (file !== undefined) {
       const output = readText(this.workspace, file);
       return output === undefined ? { output: '', cause: `${file} does not exist.` } : { output };
@@ -97,7 +97,7 @@ class EvalAttempt {
     const outcome = await this.#run(
       question && !run.some((word) => word.includes(QUESTION)) ? [...run, QUESTION] : run,
     );
-    if (outcome.cause || !hasNonce(this.it)) return outcome;
+    if (outcome.cause || !hasNonce(this.definition)) return outcome;
     if (receive) return this.#receive(receive);
     return outcome.output.includes(this.#nonce)
       ? outcome
@@ -105,16 +105,16 @@ class EvalAttempt {
   }
 
   async outcome(): Promise<EvalAttemptOutcome> {
-    const { expect = [], forbid = [], schema, validate, file } = this.it;
+    const { expect = [], forbid = [], schema, validate, file } = this.definition;
     const { output, cause: failure } = await this.#output();
-    const [lacking, forbidden] = [
+    const [missingPhrase, forbiddenPhrase] = [
       expect.find((words) => !containsPhrase(output, words)),
       forbid.find((words) => containsPhrase(output, words)),
     ];
     const cause =
       failure ??
-      (lacking && `“${lacking}” is not in ${file ?? 'its output'}.`) ??
-      (forbidden && `“${forbidden}” is in ${file ?? 'its output'}, and is forbidden.`) ??
+      (missingPhrase && `“${missingPhrase}” is not in ${file ?? 'its output'}.`) ??
+      (forbiddenPhrase && `“${forbiddenPhrase}” is in ${file ?? 'its output'}, and is forbidden.`) ??
       (schema && (await compileJsonSchema(schema))(output));
     if (cause ?? !validate) return { output, cause };
     const validated = await this.#run(validate ?? [], output);
@@ -123,7 +123,7 @@ class EvalAttempt {
 }
 
 /** Never throws, so an error fails this eval and the others still run. */
-export const attemptEval = (machine: Machine, workspace: string, it: Eval): Promise<EvalAttemptOutcome> =>
-  new EvalAttempt(machine, workspace, it)
+export const attemptEval = (machine: Machine, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
+  new EvalAttempt(machine, workspace, definition)
     .outcome()
     .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));

@@ -44,7 +44,7 @@ export const findDeliverableEval = (
   evals: readonly Eval[],
 ): Eval | undefined =>
   findEvalByName(deliverable, evals) ??
-  evals.find((it) => baseline?.deliverable === deliverable && baseline.hashes.includes(getEvalVersion(it)));
+  evals.find((each) => baseline?.deliverable === deliverable && baseline.hashes.includes(getEvalVersion(each)));
 
 type Claim = Pick<TaskProgress, 'basis' | 'time' | 'baseline'>;
 
@@ -88,19 +88,19 @@ export function updateBaseline(
   { folders, writes, evals }: DeliverableContext,
 ): DeliverableBaseline | undefined {
   if (deliverable === undefined) return undefined;
-  const named = findEvalByName(deliverable, evals);
-  const kept = known?.deliverable === deliverable ? known : undefined;
-  if (named) return { updated, ...kept, deliverable, hashes: [getEvalVersion(named)] };
+  const namedEval = findEvalByName(deliverable, evals);
+  const existing = known?.deliverable === deliverable ? known : undefined;
+  if (namedEval) return { updated, ...existing, deliverable, hashes: [getEvalVersion(namedEval)] };
   const files = resolveDeliverable(deliverable, folders);
-  const hashes = kept?.hashes ?? files.flatMap((file) => fingerprintPath(file) ?? []);
-  if (!kept && !isUntouched && hashes.length > 0) return known;
+  const hashes = existing?.hashes ?? files.flatMap((file) => fingerprintPath(file) ?? []);
+  if (!existing && !isUntouched && hashes.length > 0) return known;
   // If a deployment writes to a file that the agent has not changed, the new text is not the agent's work.
   const deployed = files.flatMap((file) => {
     const text = writes.get(file);
     const found = text === undefined ? undefined : fingerprintPath(file);
     return text !== undefined && (found === undefined || hashes.includes(found)) ? hashData(encodeText(text)) : [];
   });
-  return { updated, ...kept, deliverable, hashes: [...new Set([...hashes, ...deployed])].slice(-MAX_HASHES) };
+  return { updated, ...existing, deliverable, hashes: [...new Set([...hashes, ...deployed])].slice(-MAX_HASHES) };
 }
 
 type CheckOutcome = [outcome: DeliverableVerification['outcome'], cause: string];
@@ -126,9 +126,9 @@ function verifyFile(
   folders: readonly string[],
 ): CheckOutcome {
   const [name, files] = [parseDeliverablePath(deliverable), resolveDeliverable(deliverable, folders)];
-  const filled = files.filter((file) => tryOrUndefined(() => hasContent(file)));
-  if (filled.length > 0) {
-    const hashes = filled.flatMap((file) => fingerprintPath(file) ?? []);
+  const nonEmpty = files.filter((file) => tryOrUndefined(() => hasContent(file)));
+  if (nonEmpty.length > 0) {
+    const hashes = nonEmpty.flatMap((file) => fingerprintPath(file) ?? []);
     if (baseline?.deliverable !== deliverable || hashes.length === 0)
       return ['unknown', `${name} exists, but Steward cannot tell whether it has changed since the task was assigned.`];
     return hashes.some((hash) => !baseline.hashes.includes(hash))
@@ -147,9 +147,9 @@ export function verifyDeliverable(
   claim: Claim,
   { folders, evals, results }: DeliverableContext,
 ): DeliverableVerification {
-  const named = findDeliverableEval(deliverable, claim.baseline, evals);
-  const [outcome, cause] = named
-    ? verifyEval(named, findEvalResult(named, results), claim)
+  const namedEval = findDeliverableEval(deliverable, claim.baseline, evals);
+  const [outcome, cause] = namedEval
+    ? verifyEval(namedEval, findEvalResult(namedEval, results), claim)
     : verifyFile(deliverable, claim.baseline, folders);
   return { deliverable, outcome, cause };
 }

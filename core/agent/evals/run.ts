@@ -35,10 +35,10 @@ const getRunConditions = (
   runtime: machine?.version?.value,
 });
 
-const findClaims = (it: Eval, { progress = [], rules: { evals = [] } }: Snapshot): TaskProgress[] =>
+const findClaims = (definition: Eval, { progress = [], rules: { evals = [] } }: Snapshot): TaskProgress[] =>
   progress.filter(
     ({ verification, baseline }) =>
-      verification && findDeliverableEval(verification.deliverable, baseline, evals) === it,
+      verification && findDeliverableEval(verification.deliverable, baseline, evals) === definition,
   );
 
 async function runAndRecord(
@@ -48,26 +48,26 @@ async function runAndRecord(
   evals: readonly Eval[],
 ): Promise<EvalResult[]> {
   const ran: EvalResult[] = [];
-  for (const it of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
-    context.progress(`Running the eval “${it.name}”…`);
+  for (const definition of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
+    context.progress(`Running the eval “${definition.name}”…`);
     const [time, started] = [context.now().toISOString(), performance.now()];
-    const outcome = await attemptEval(context, membership.workspace, it);
+    const outcome = await attemptEval(context, membership.workspace, definition);
     const ms = Math.round(performance.now() - started);
     // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause
       ? await maskSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
       : [];
     const { results } = readEvalsReport(membership);
-    const [last, passed] = [findEvalResult(it, results), cause === undefined];
+    const [last, passed] = [findEvalResult(definition, results), cause === undefined];
     const result = mergeEvalRun(
       last,
       {
-        name: it.name,
-        version: getEvalVersion(it),
+        name: definition.name,
+        version: getEvalVersion(definition),
         time,
         ms,
         passed,
-        claims: findClaims(it, snapshot).map(getClaimId),
+        claims: findClaims(definition, snapshot).map(getClaimId),
         cause: cause && truncate(cause, 1_000),
         output: output && truncate(maskPasswords(collapseSpaces(output)), MAX_OUTPUT_LENGTH),
         ...getRunConditions(membership, snapshot),
@@ -76,10 +76,17 @@ async function runAndRecord(
     );
     saveEvalResults(
       membership,
-      (snapshot.rules.evals ?? []).flatMap((each) => (each === it ? result : (findEvalResult(each, results) ?? []))),
+      (snapshot.rules.evals ?? []).flatMap((each) =>
+        each === definition ? result : (findEvalResult(each, results) ?? []),
+      ),
     );
     if (last?.passed !== passed)
-      await membership.ledger.append(context.now(), { kind: 'eval', name: it.name, passed, cause: result.cause });
+      await membership.ledger.append(context.now(), {
+        kind: 'eval',
+        name: definition.name,
+        passed,
+        cause: result.cause,
+      });
     ran.push(result);
   }
   return ran;
@@ -127,15 +134,17 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
       readEvalsReport(membership),
       getRunConditions(membership, snapshot),
     ];
-    const due = evals.filter((it) => {
-      const last = findEvalResult(it, results);
+    const due = evals.filter((definition) => {
+      const last = findEvalResult(definition, results);
       const isCurrent =
         last?.deployment === deployment &&
         (last.owed?.files ?? []).join() === snapshot.owed.join() &&
         last.model === model &&
         last.runtime === runtime &&
-        Math.abs(getAgeMs(last.time, context.now())) < getEvalIntervalMs(it);
-      const isAwaited = findClaims(it, snapshot).some(({ verification }) => verification?.outcome === 'pending');
+        Math.abs(getAgeMs(last.time, context.now())) < getEvalIntervalMs(definition);
+      const isAwaited = findClaims(definition, snapshot).some(
+        ({ verification }) => verification?.outcome === 'pending',
+      );
       return !retired && (!isCurrent || isAwaited);
     });
     return runAndRecord(context, membership, snapshot, due);

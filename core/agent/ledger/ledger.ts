@@ -67,12 +67,12 @@ export class Ledger {
 
   constructor(
     readonly folder: string,
-    private readonly keyOf: () => SigningKey,
-    private readonly desk: HookSpool,
+    private readonly getKey: () => SigningKey,
+    private readonly spool: HookSpool,
   ) {}
 
   get ownKey(): PublicKey {
-    return this.keyOf().publicKey;
+    return this.getKey().publicKey;
   }
 
   get keys(): PublicKey[] {
@@ -102,7 +102,7 @@ export class Ledger {
   }
 
   /** Also removes a last line that a crash left incomplete, and says whether there was one. */
-  #head(key: PublicKey): ChainHead & { readonly wasTorn?: boolean } {
+  #head(key: PublicKey): ChainHead & { readonly wasIncomplete?: boolean } {
     const segment = this.listSegments(key).at(-1);
     if (segment === undefined) return EMPTY_CHAIN_HEAD;
     const [file, text] = [this.file(key, segment), this.read(key, segment)];
@@ -111,13 +111,13 @@ export class Ledger {
     checkFormat(Number(/^\{"format":(\d+)/.exec(last ?? text)?.[1]), file);
     if (last === undefined) {
       fs.rmSync(file);
-      return { ...this.#head(key), wasTorn: text !== '' };
+      return { ...this.#head(key), wasIncomplete: text !== '' };
     }
     if (!text.endsWith('\n')) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
     return {
       count: countEntriesBeforeSegment(segment) + lines.length,
       hash: hashLedgerLine(last),
-      wasTorn: !text.endsWith('\n'),
+      wasIncomplete: !text.endsWith('\n'),
     };
   }
 
@@ -125,12 +125,12 @@ export class Ledger {
   write(entries: readonly TimedEvent[]): void {
     const [first] = entries;
     if (!first) return;
-    const key = this.keyOf();
+    const key = this.getKey();
     let head = this.#head(key.publicKey);
-    const mended: TimedEvent[] = head.wasTorn
+    const repairEntries: TimedEvent[] = head.wasIncomplete
       ? [{ time: first.time, event: { kind: 'mended', cause: 'A crash had torn the last entry.' } }]
       : [];
-    const lines = [...mended, ...entries].map((entry) => {
+    const lines = [...repairEntries, ...entries].map((entry) => {
       const json = JSON.stringify({ format: FORMAT, seq: head.count + 1, prev: head.hash, ...entry });
       const line = `${json}\t${key.sign(getSignedLedgerText(json))}`;
       head = { count: head.count + 1, hash: hashLedgerLine(line) };
@@ -154,15 +154,15 @@ export class Ledger {
   }
 
   async #add(entries: readonly TimedEvent[]): Promise<void> {
-    if (entries.length === 0 && this.desk.listQueue('ledger').length === 0) return;
+    if (entries.length === 0 && this.spool.listQueue('ledger').length === 0) return;
     await this.locked(async () => {
-      const files = this.desk.listQueue('ledger').toSorted();
-      const noted: TimedEvent[] = [];
+      const files = this.spool.listQueue('ledger').toSorted();
+      const hookEntries: TimedEvent[] = [];
       for (const file of files) {
         const entry = tryOrUndefined(() => readRecord(timedEventSchema, file));
-        if (entry) noted.push(await maskEntry(entry));
+        if (entry) hookEntries.push(await maskEntry(entry));
       }
-      this.write([...this.#unwritten, ...noted, ...entries]);
+      this.write([...this.#unwritten, ...hookEntries, ...entries]);
       this.#unwritten = [];
       for (const file of files) fs.rmSync(file, { force: true });
     });

@@ -57,16 +57,16 @@ export function storeLedger(ledger: Ledger, store: GitStore): Promise<Oid> {
 export function restoreLedger(ledger: Ledger, store: GitStore, tree: Oid | undefined): Promise<void> {
   return ledger.locked(async () => {
     for (const [key, segments] of await readLedgerChains(store, tree)) {
-      const sent = new Map<string, string>();
-      for (const [segment, oid] of segments) sent.set(segment, await store.readText(oid));
-      const own = ledger.listSegments(key);
-      const lines = own.flatMap((segment) => splitLedgerLines(ledger.read(key, segment)));
-      const theirs = new Set([...sent.values()].flatMap(splitLedgerLines));
-      if ([...theirs].every((line, at) => lines[at] === line)) continue;
+      const remoteSegments = new Map<string, string>();
+      for (const [segment, oid] of segments) remoteSegments.set(segment, await store.readText(oid));
+      const localSegments = ledger.listSegments(key);
+      const lines = localSegments.flatMap((segment) => splitLedgerLines(ledger.read(key, segment)));
+      const remoteLines = new Set([...remoteSegments.values()].flatMap(splitLedgerLines));
+      if ([...remoteLines].every((line, at) => lines[at] === line)) continue;
 
-      for (const [segment, text] of sent) writeAtomically(ledger.file(key, segment), text);
-      for (const segment of own) if (!sent.has(segment)) fs.rmSync(ledger.file(key, segment));
-      if (key === ledger.ownKey) ledger.write(parseLedgerEvents(lines.filter((line) => !theirs.has(line))));
+      for (const [segment, text] of remoteSegments) writeAtomically(ledger.file(key, segment), text);
+      for (const segment of localSegments) if (!remoteSegments.has(segment)) fs.rmSync(ledger.file(key, segment));
+      if (key === ledger.ownKey) ledger.write(parseLedgerEvents(lines.filter((line) => !remoteLines.has(line))));
     }
   });
 }

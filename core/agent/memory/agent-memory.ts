@@ -95,7 +95,7 @@ export class AgentMemory {
       peerKeys = {},
     } = deployments.find(({ number }) => number === snapshot.applied) ?? {};
     const profile = getProfile(getSnapshotRuntime(snapshot));
-    const versionOf = (name: string): string => {
+    const getFileVersion = (name: string): string => {
       const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
       return shortHash(
         approved[name],
@@ -113,7 +113,7 @@ export class AgentMemory {
       peerKeys,
       rejected: new Map(rejected.map((each) => [each.fact, each])),
       constraints: getPromptRules(getConstraintsText(approved), joined.agent),
-      versions: Object.fromEntries(listAllPaths(approved, snapshot.files).map((name) => [name, versionOf(name)])),
+      versions: Object.fromEntries(listAllPaths(approved, snapshot.files).map((name) => [name, getFileVersion(name)])),
     });
   }
 
@@ -139,20 +139,23 @@ export class AgentMemory {
   }
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
-  #entriesOf(
+  #readEntries(
     name: string,
     changedOn: string | undefined,
     { snapshot, places, approved, rejected }: SyncedState,
   ): SearchEntry[] {
-    const only = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
+    const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
     const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
     const disk = {
       files: found === undefined ? {} : { [name]: withoutBlock(found, snapshot.foundBlock).text },
       block: snapshot.foundBlock,
     };
-    const text = importAgentEdits({ ...snapshot, files: only(snapshot.files), found: only(snapshot.found) }, disk, '')
-      .files[name];
+    const text = importAgentEdits(
+      { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) },
+      disk,
+      '',
+    ).files[name];
     return getSearchEntries({
       path: name,
       text,
@@ -164,11 +167,11 @@ export class AgentMemory {
   }
 
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
-  async createSearcher(isPrivate: boolean): Promise<(query: string, most: number) => SearchHit<SearchEntry>[]> {
+  async createSearcher(isPrivate: boolean): Promise<(query: string, limit: number) => SearchHit<SearchEntry>[]> {
     const synced = await this.loadSyncedState();
     const { snapshot, profile, places, approved, shared, versions } = synced;
     const { paths, unsearched = [] } = snapshot.rules;
-    const isLeftOut = createUnsearchedFilter(unsearched);
+    const isExcluded = createUnsearchedFilter(unsearched);
     const { decisions } = this.work;
     const names = [
       ...listWorkspace(places, { globs: [...paths, ...profile.syncs], tracked: Object.keys(approved) }),
@@ -177,24 +180,25 @@ export class AgentMemory {
 
     const groups = new Map<string, EntryGroup<SearchEntry>>();
     for (const name of new Set(names)) {
-      if (isLeftOut(name)) continue;
+      if (isExcluded(name)) continue;
       const stats = tryOrUndefined(() =>
         fs.lstatSync(path.join(...locateSyncedFile(places, name)), { throwIfNoEntry: false }),
       );
       groups.set(name, {
         version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`,
-        read: () => withSuperseded(this.#entriesOf(name, stats && formatLocalDay(stats.mtime), synced), decisions),
+        read: () => withSuperseded(this.#readEntries(name, stats && formatLocalDay(stats.mtime), synced), decisions),
       });
     }
-    if (!isLeftOut(DECISIONS_PSEUDO_PATH))
+    if (!isExcluded(DECISIONS_PSEUDO_PATH))
       groups.set(DECISIONS_PSEUDO_PATH, {
         version: `${decisions.length} ${snapshot.applied}`,
         read: () => toDecisionEntries(decisions, approved),
       });
     this.#index.update(groups);
 
-    const open = new Set([...shared, ...profile.bootFiles.filter((name) => !/memory\.md$/i.test(name))]);
-    const admits = (entry: SearchEntry): boolean => isPrivate || (entry.status === 'approved' && open.has(entry.path));
-    return (query, most) => this.#index.search(query, most, admits);
+    const visibleToGroups = new Set([...shared, ...profile.bootFiles.filter((name) => !/memory\.md$/i.test(name))]);
+    const isVisible = (entry: SearchEntry): boolean =>
+      isPrivate || (entry.status === 'approved' && visibleToGroups.has(entry.path));
+    return (query, limit) => this.#index.search(query, limit, isVisible);
   }
 }

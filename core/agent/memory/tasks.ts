@@ -24,20 +24,20 @@ import { WorkspaceTaskFile } from '../tasks/progress.ts';
 import { locateSyncedFile } from '../workspace/synced-folders.ts';
 import type { AgentMemory } from './agent-memory.ts';
 
-export async function readLocalQueue(context: Context, library: AgentMemory): Promise<TaskQueue> {
-  const { membership, joined } = library;
-  const { snapshot, profile, places, approved } = await library.loadSyncedState();
+export async function readLocalQueue(context: Context, memory: AgentMemory): Promise<TaskQueue> {
+  const { membership, joined } = memory;
+  const { snapshot, profile, places, approved } = await memory.loadSyncedState();
   requireFolder(membership.workspace);
   const name = getTaskFilePath(profile);
-  const sheet = new WorkspaceTaskFile(
+  const taskFile = new WorkspaceTaskFile(
     membership,
     joined,
     profile,
     readText(...locateSyncedFile(places, name)),
     getDiskState(snapshot).files,
   );
-  const text = sheet.text ?? approved[name] ?? '';
-  const { progress } = await sheet.report(text, snapshot.rules, snapshot.progress, context.now());
+  const text = taskFile.text ?? approved[name] ?? '';
+  const { progress } = await taskFile.report(text, snapshot.rules, snapshot.progress, context.now());
   return buildTaskQueue(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
 }
 
@@ -52,16 +52,16 @@ export interface AgentTaskUpdate {
 /** Edits the task file as the agent itself could, so that all progress reaches the steward in the same way. */
 export function updateTask(
   context: Context,
-  library: AgentMemory,
+  memory: AgentMemory,
   update: AgentTaskUpdate,
   mayOnlyAdd: boolean,
 ): Promise<QueuedTask> {
-  const { agent } = library.joined;
-  return library.membership.ledger.locked(async () => {
+  const { agent } = memory.joined;
+  return memory.membership.ledger.locked(async () => {
     const { task: title, question, note } = await maskSecrets(update);
-    const { profile, places } = await library.loadSyncedState();
-    const place = locateSyncedFile(places, getTaskFilePath(profile));
-    const [{ tasks }, before] = [await readLocalQueue(context, library), readText(...place)];
+    const { profile, places } = await memory.loadSyncedState();
+    const location = locateSyncedFile(places, getTaskFilePath(profile));
+    const [{ tasks }, before] = [await readLocalQueue(context, memory), readText(...location)];
     const fields = {
       state: update.state === 'done' ? 'claimed' : update.state,
       updated: formatTaskTimestamp(context.now()),
@@ -70,7 +70,7 @@ export function updateTask(
     };
 
     if (update.isNew && !tasks.some((each) => isSameTitle(each.title, title) && each.state !== 'done')) {
-      replaceText(...place, before, withTask(before, title, { owner: agent, ...fields }));
+      replaceText(...location, before, withTask(before, title, { owner: agent, ...fields }));
     } else {
       if (mayOnlyAdd)
         throw new StewardError(
@@ -105,8 +105,8 @@ export function updateTask(
         );
       const isNewQuestion = question !== undefined && !isSameTitle(question, task.question ?? '');
       const edits = { ...fields, ...(isNewQuestion && CLEAR_ANSWER_EDITS) };
-      replaceText(...place, before, withTaskFields(before, new Map([[task.id, edits]])));
+      replaceText(...location, before, withTaskFields(before, new Map([[task.id, edits]])));
     }
-    return getTaskByName((await readLocalQueue(context, library)).tasks, title, '');
+    return getTaskByName((await readLocalQueue(context, memory)).tasks, title, '');
   });
 }

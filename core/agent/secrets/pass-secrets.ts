@@ -14,7 +14,7 @@ import { SecretVault } from './vault.ts';
 
 export class PassSecrets {
   readonly #vault: SecretVault;
-  readonly #sieve: SecretFilter;
+  readonly #filter: SecretFilter;
   #inNames: ReportedSecret[] = [];
 
   constructor(private readonly pass: SyncPass) {
@@ -22,7 +22,7 @@ export class PassSecrets {
     const { key } = membership;
     const sets = [last.files, withEdits({}, last.found), ...due.map(({ approved }) => approved)];
     this.#vault = new SecretVault(membership);
-    this.#sieve = new SecretFilter(
+    this.#filter = new SecretFilter(
       // An id is signed with the machine's key, so that no password can be guessed from it.
       memoize((value: string) => shortHash(key.sign(`secret\n${value}`))),
       (due.at(-1) ?? last.rules).falseAlarms,
@@ -33,7 +33,7 @@ export class PassSecrets {
   /** The pass, with the real text in place of each mask that the steward has called a false alarm. */
   revealFalseAlarms(): SyncPass {
     const { last, due } = this.pass;
-    return { ...this.pass, ...this.#vault.withoutFalseAlarms({ last, due }, this.#sieve) };
+    return { ...this.pass, ...this.#vault.withoutFalseAlarms({ last, due }, this.#filter) };
   }
 
   /** Leaves out each file with a secret in its name. Only what differs from the last snapshot is scanned. */
@@ -45,11 +45,11 @@ export class PassSecrets {
       return parts.text === last.files[name] && parts.block === last.block;
     };
     const newNames = reading.names.filter((name) => !(name in last.files));
-    const inNames = await this.#sieve.scanFiles(Object.fromEntries(newNames.map((name) => [name, ''])));
+    const inNames = await this.#filter.scanFiles(Object.fromEntries(newNames.map((name) => [name, ''])));
     this.#inNames = [...inNames.values()].flat();
     const files = pickFiles(reading.files, (name) => !inNames.has(name));
     const earlier = { ...this.pass.earlier?.snapshot.files, ...reading.before.files, ...last.files };
-    return { ...reading, files: await this.#vault.mask(files, this.#sieve, isSynced, earlier) };
+    return { ...reading, files: await this.#vault.mask(files, this.#filter, isSynced, earlier) };
   }
 
   holdLostSecrets(snapshot: Snapshot): Snapshot {
@@ -63,7 +63,7 @@ export class PassSecrets {
   /** Saves the vault, and a copy of each file that is about to lose a secret, since no snapshot has its real text. */
   save(unmasked: PassReading, { before, files }: PassReading, disk: DiskState, next: Snapshot): void {
     const { context, membership, profile, last } = this.pass;
-    this.#vault.forgetUnused([last, next, files], this.#sieve);
+    this.#vault.forgetUnused([last, next, files], this.#filter);
     this.#vault.save();
     for (const file of findFilesLosingSecrets(before, next, profile.blockFile))
       saveReplacedCopy(
@@ -77,8 +77,8 @@ export class PassSecrets {
   /** Lists the secrets that are in the masked files `onDisk`, and masks the parts of the snapshot that are not files. */
   async maskSnapshot(snapshot: Snapshot, onDisk: Files): Promise<Snapshot> {
     const { machine, faults, skipped, setAside } = snapshot;
-    const secrets = [...this.#inNames, ...this.#vault.listSecrets(onDisk, this.#sieve)];
-    const masked = await maskSecrets({ machine, faults, skipped, setAside }, this.#sieve.passes);
+    const secrets = [...this.#inNames, ...this.#vault.listSecrets(onDisk, this.#filter)];
+    const masked = await maskSecrets({ machine, faults, skipped, setAside }, this.#filter.passes);
     return { ...snapshot, ...masked, secrets };
   }
 }

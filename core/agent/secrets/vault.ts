@@ -42,17 +42,17 @@ export class SecretVault {
     text.replace(MASK_PATTERN, (mask) => this.#entries.get(mask)?.value ?? mask);
 
   /** Replaces the masks of false alarms with their real text, in every string of the value. */
-  withoutFalseAlarms<T>(value: T, sieve: SecretFilter): T {
-    const cleared = new Map([...this.#entries].filter(([, entry]) => entry.kind && sieve.passes(entry)));
+  withoutFalseAlarms<T>(value: T, filter: SecretFilter): T {
+    const cleared = new Map([...this.#entries].filter(([, entry]) => entry.kind && filter.passes(entry)));
     if (cleared.size === 0) return value;
     return mapStrings(value, (text) => text.replace(MASK_PATTERN, (mask) => cleared.get(mask)?.value ?? mask));
   }
 
   /** Masks the findings and all known secrets, because the label that once identified a secret may be gone. */
-  #masker(sieve: SecretFilter): (text: string, findings?: readonly SecretMatch[]) => string {
+  #createMasker(filter: SecretFilter): (text: string, findings?: readonly SecretMatch[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
     const known = [...this.#entries.values()].filter(
-      (entry) => entry.kind && isDistinctive(entry.value) && !sieve.passes(entry),
+      (entry) => entry.kind && isDistinctive(entry.value) && !filter.passes(entry),
     );
     return (text, findings = []) => {
       const secrets = [
@@ -63,7 +63,7 @@ export class SecretVault {
       let [result, at] = ['', 0];
       for (const { from, to } of mergeRanges([...secrets, ...literals])) {
         const value = text.slice(from, to);
-        const mask = masks.get(value) ?? formatMask(sieve.idOf(value));
+        const mask = masks.get(value) ?? formatMask(filter.idOf(value));
         if (!this.has(mask))
           this.#entries.set(mask, { value, kind: secrets.find((each) => each.from >= from && each.from < to)?.kind });
         result += text.slice(at, from) + mask;
@@ -76,22 +76,22 @@ export class SecretVault {
   /** Skips the scan of a text that `isSynced`. The `earlier` files may contain another machine's masks, which are reused. */
   async mask(
     files: Files,
-    sieve: SecretFilter,
+    filter: SecretFilter,
     isSynced: (name: string, text: string) => boolean,
     earlier: Files,
   ): Promise<Files> {
     const old = new Set(this.#entries.keys());
-    const withKnown = this.#masker(sieve);
+    const maskKnown = this.#createMasker(filter);
     const masked: Record<string, string> = {};
     const findings = new Map<string, readonly SecretMatch[]>();
     for (const [name, text] of Object.entries(files)) {
-      masked[name] = !text.includes(MASK) && isSynced(name, text) ? text : withKnown(text);
-      if (!isSynced(name, masked[name])) findings.set(name, await sieve.scanText(text));
+      masked[name] = !text.includes(MASK) && isSynced(name, text) ? text : maskKnown(text);
+      if (!isSynced(name, masked[name])) findings.set(name, await filter.scanText(text));
     }
     // Two passes, since a secret that is labelled in one file can appear without a label in another.
-    for (const [name, found] of findings) withKnown(files[name] ?? '', found);
-    const withAll = this.#masker(sieve);
-    for (const [name, found] of findings) masked[name] = withAll(files[name] ?? '', found);
+    for (const [name, found] of findings) maskKnown(files[name] ?? '', found);
+    const maskAll = this.#createMasker(filter);
+    for (const [name, found] of findings) masked[name] = maskAll(files[name] ?? '', found);
 
     const former = mapToFormerMasks(
       earlier,
@@ -99,8 +99,8 @@ export class SecretVault {
       (mask) => !this.has(mask),
       (mask) => this.has(mask) && !old.has(mask),
     );
-    for (const [mask, was] of former) {
-      this.#entries.set(was, assertDefined(this.#entries.get(mask)));
+    for (const [mask, formerMask] of former) {
+      this.#entries.set(formerMask, assertDefined(this.#entries.get(mask)));
       this.#entries.delete(mask);
     }
     for (const name of former.size > 0 ? findings.keys() : [])
@@ -109,25 +109,25 @@ export class SecretVault {
   }
 
   /** Lists the secrets in masked files, with their line numbers on disk. */
-  listSecrets(files: Files, sieve: SecretFilter): ReportedSecret[] {
+  listSecrets(files: Files, filter: SecretFilter): ReportedSecret[] {
     return Object.keys(this.#entries.size > 0 ? files : {})
       .toSorted()
       .flatMap((path) => {
         const text = assertDefined(files[path]);
         return [...text.matchAll(MASK_PATTERN)].slice(0, MAX_SECRETS_PER_FILE).flatMap(({ 0: mask, index }) => {
           const { value = '', kind } = this.#entries.get(mask) ?? {};
-          const above = this.restore(text.slice(0, index));
-          return kind ? { id: sieve.idOf(value), path, line: getLineNumber(above, above.length), kind } : [];
+          const textBefore = this.restore(text.slice(0, index));
+          return kind ? { id: filter.idOf(value), path, line: getLineNumber(textBefore, textBefore.length), kind } : [];
         });
       });
   }
 
   /** Forgets each secret whose mask is not in `uses`. Keeps false alarms, because a rejection may still contain their masks. */
-  forgetUnused(uses: unknown, sieve: SecretFilter): void {
+  forgetUnused(uses: unknown, filter: SecretFilter): void {
     if (this.#entries.size === 0) return;
     const used = new Set<string>();
     mapStrings(uses, (text) => (findMasks(text).forEach((mask) => used.add(mask)), text));
-    for (const [mask, entry] of this.#entries) if (!used.has(mask) && !sieve.passes(entry)) this.#entries.delete(mask);
+    for (const [mask, entry] of this.#entries) if (!used.has(mask) && !filter.passes(entry)) this.#entries.delete(mask);
   }
 
   save(): void {

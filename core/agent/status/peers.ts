@@ -63,16 +63,16 @@ export async function fetchPeerStatuses(
   keys: Readonly<Record<string, PublicKey>>,
 ): Promise<{ cards: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
   const { store } = membership;
-  const keptRef = (agent: string): string => `refs/steward/peers/${agent}`;
+  const getCachedRef = (agent: string): string => `refs/steward/peers/${agent}`;
   const offline = await catchProblem(async () => {
     const tips = await openRemote(context, joined.remote).fetch(store, peers.map(getStatusBranch));
     for (const peer of peers) {
       const tip = tips.get(getStatusBranch(peer));
-      if (tip) await store.moveRef(keptRef(peer), await store.readRef(keptRef(peer)), tip);
+      if (tip) await store.moveRef(getCachedRef(peer), await store.readRef(getCachedRef(peer)), tip);
     }
   });
   const cards: [string, PeerStatus | undefined][] = [];
   for (const peer of peers)
-    cards.push([peer, await readPeerStatus(membership, await store.readRef(keptRef(peer)), peer, keys[peer])]);
+    cards.push([peer, await readPeerStatus(membership, await store.readRef(getCachedRef(peer)), peer, keys[peer])]);
   return { cards, isOffline: offline !== undefined };
 }

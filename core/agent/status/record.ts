@@ -44,7 +44,7 @@ export function parseStatusJson(text: string): unknown {
     // The parser's own message is not used, because it would quote the report.
     throw new StewardError(
       'invalid',
-      'The status report cannot be read: it is not valid UTF-8 JSON.',
+      'The status report cannot be read: it is not JSON, or not encoded as UTF-8.',
       'Write it as {"workingOn": "…"}.',
     );
   }
@@ -59,14 +59,14 @@ export function saveStatusReport(
 ): Promise<ReportedStatus> {
   return withLock(membership.file('status.lock'), async () => {
     const known = readStatusRecord(membership);
-    const keep = (status: ReportedStatus): void =>
+    const save = (status: ReportedStatus): void =>
       updateRecord(membership.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
     try {
       const status = withStatusReport(known ?? EMPTY_STATUS, parseStatusReport(await maskSecrets(read()), time), time);
-      keep(status);
+      save(status);
       return status;
     } catch (error) {
-      keep({ ...(known ?? EMPTY_STATUS), problem: explainError(error).message });
+      save({ ...(known ?? EMPTY_STATUS), problem: explainError(error).message });
       throw error;
     }
   });
@@ -79,15 +79,15 @@ export const readLastStatus = (membership: WorkspaceState): ReportedStatus | und
 export async function collectStatus(
   context: Context,
   membership: WorkspaceState,
-  [place]: readonly SyncedFolder[],
+  [synced]: readonly SyncedFolder[],
 ): Promise<ReportedStatus | undefined> {
   const stats =
-    place && tryOrUndefined(() => fs.lstatSync(path.join(place.folder, STATUS_FILE), { throwIfNoEntry: false }));
+    synced && tryOrUndefined(() => fs.lstatSync(path.join(synced.folder, STATUS_FILE), { throwIfNoEntry: false }));
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (place && stats && stamp !== readStatusRecord(membership)?.stamp) {
+  if (synced && stats && stamp !== readStatusRecord(membership)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
     await catchProblem(() =>
-      saveStatusReport(membership, () => parseStatusJson(readText(place.folder, STATUS_FILE) ?? ''), time, stamp),
+      saveStatusReport(membership, () => parseStatusJson(readText(synced.folder, STATUS_FILE) ?? ''), time, stamp),
     );
   }
   return readLastStatus(membership);

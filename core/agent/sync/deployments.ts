@@ -23,7 +23,7 @@ const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
     : 'None of it was applied. Ask the steward to deploy again, and check who can push to the remote. If the fleet’s key was replaced, join again here with a new invitation.',
 });
 
-interface DueDeployments extends Pick<SyncRound, 'due' | 'inForce'> {
+interface DueDeployments extends Pick<SyncRound, 'due' | 'currentDeployment'> {
   readonly refused?: Problem | undefined;
 }
 
@@ -34,7 +34,7 @@ export async function findDueDeployments(
   snapshot: Snapshot | undefined,
 ): Promise<DueDeployments> {
   try {
-    const { deployments, doubt } = await readDeployments(
+    const { deployments, failure } = await readDeployments(
       membership.store,
       tip,
       joined.agent,
@@ -47,11 +47,11 @@ export async function findDueDeployments(
     const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) getProfile(deployment.runtime);
-    const [taken, cause] =
-      gap === -1 ? [due, doubt] : [due.slice(0, gap), { fault: `deployment ${first + gap} is missing before it` }];
+    const [accepted, cause] =
+      gap === -1 ? [due, failure] : [due.slice(0, gap), { fault: `deployment ${first + gap} is missing before it` }];
     return {
-      due: taken,
-      inForce: taken.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
+      due: accepted,
+      currentDeployment: accepted.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
       refused: cause && createRefusal(cause),
     };
   } catch (error) {
@@ -76,6 +76,6 @@ export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<s
     snapshot: applyDeployments(state.earlier, (await findDue(state.earlier)).due),
     approved: newest?.approved ?? {},
   };
-  const { due, inForce, refused } = await findDue(state.snapshot);
-  return { ...setup, state, due, inForce, earlier, faults: refused ? [refused] : [] };
+  const { due, currentDeployment, refused } = await findDue(state.snapshot);
+  return { ...setup, state, due, currentDeployment, earlier, faults: refused ? [refused] : [] };
 }

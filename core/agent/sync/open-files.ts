@@ -60,13 +60,13 @@ const endsWithLineBreak = (bytes: Buffer): boolean => [undefined, 0x0a, 0x0d].in
 function findNewText({ size, hash, removed }: WatchedFile, old: Buffer, current: Buffer): Buffer {
   const isAppended = hashBytes(old.subarray(0, size)) === hash;
   const known = new Set(isAppended ? [] : splitLineTexts(decodeText(current)));
-  const takenOut = new Set(removed);
-  const isNew = (text: string): boolean => !isBlank(text) && !known.has(text) && !takenOut.has(shortHash(text));
-  const gain = isAppended
+  const removedHashes = new Set(removed);
+  const isNew = (text: string): boolean => !isBlank(text) && !known.has(text) && !removedHashes.has(shortHash(text));
+  const newText = isAppended
     ? old.subarray(size)
     : encodeText(joinLines(splitLines(decodeText(old)).filter(({ text }) => isNew(text))));
-  const startsLine = gain.length > 0 && (!isAppended || endsWithLineBreak(old.subarray(0, size)));
-  return startsLine && !endsWithLineBreak(current) ? Buffer.concat([Buffer.from('\n'), gain]) : gain;
+  const startsLine = newText.length > 0 && (!isAppended || endsWithLineBreak(old.subarray(0, size)));
+  return startsLine && !endsWithLineBreak(current) ? Buffer.concat([Buffer.from('\n'), newText]) : newText;
 }
 
 /** If a file has another hard link and no writer, later writes come through that link and are not this agent's. */
@@ -78,12 +78,12 @@ export class OpenFileTracker {
   readonly #folder: string;
   #entries: WatchedFile[];
   /** The files that this pass replaces, by synced name. */
-  readonly #fresh = new Map<string, WatchedFile>();
+  readonly #replacing = new Map<string, WatchedFile>();
 
   constructor(
     private readonly context: Context,
     private readonly membership: WorkspaceState,
-    private readonly places: readonly SyncedFolder[],
+    private readonly syncedFolders: readonly SyncedFolder[],
   ) {
     this.#record = membership.file('old-files.json');
     this.#folder = membership.file('old-files');
@@ -94,13 +94,13 @@ export class OpenFileTracker {
     updateRecord(this.#record, this.#entries.length > 0 ? { files: this.#entries } : undefined);
   }
 
-  #placesOf({ link, root }: WatchedFile): [own: string, inWorkspace: string] {
+  #getLinkPaths({ link, root }: WatchedFile): [own: string, inWorkspace: string] {
     return [path.join(this.#folder, link), path.join(root, link)];
   }
 
-  #linkOf(entry: WatchedFile): string | undefined {
+  #findLink(entry: WatchedFile): string | undefined {
     // A symbolic link is not followed: the agent could replace our link in its workspace with one to any file.
-    return this.#placesOf(entry).find((file) => tryOrUndefined(() => fs.lstatSync(file).isFile()));
+    return this.#getLinkPaths(entry).find((file) => tryOrUndefined(() => fs.lstatSync(file).isFile()));
   }
 
   /** Whether a temporary file in the workspace is one of these links. */
@@ -109,7 +109,7 @@ export class OpenFileTracker {
   }
 
   #forget(entries: readonly WatchedFile[]): void {
-    for (const file of entries.flatMap((entry) => this.#linkOf(entry) ?? [])) fs.rmSync(file, { force: true });
+    for (const file of entries.flatMap((entry) => this.#findLink(entry) ?? [])) fs.rmSync(file, { force: true });
     const gone = new Set(entries);
     this.#entries = this.#entries.filter((entry) => !gone.has(entry));
   }
@@ -119,14 +119,16 @@ export class OpenFileTracker {
     const { size, mtimeMs } = fs.statSync(link);
     if (size === entry.size && mtimeMs === entry.modified) return false;
     const old = fs.readFileSync(link);
-    const [root, relative] = locateSyncedFile(this.places, entry.name);
+    const [root, relative] = locateSyncedFile(this.syncedFolders, entry.name);
     const file = path.join(root, relative);
     const isBlocked = findObstacle(root, relative) !== undefined;
     const current = !isBlocked && fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
     const at = entry.appendingAt ?? current.length;
-    const [gain, since] = [findNewText(entry, old, current.subarray(0, at)), current.subarray(at)];
-    const isBegun = gain.subarray(0, since.length).equals(since);
-    const rest = since.includes(gain) ? Buffer.alloc(0) : gain.subarray(isBegun ? since.length : 0);
+    const [newText, alreadyAppended] = [findNewText(entry, old, current.subarray(0, at)), current.subarray(at)];
+    const wasStarted = newText.subarray(0, alreadyAppended.length).equals(alreadyAppended);
+    const rest = alreadyAppended.includes(newText)
+      ? Buffer.alloc(0)
+      : newText.subarray(wasStarted ? alreadyAppended.length : 0);
 
     if (rest.length > 0 && isBlocked)
       saveReplacedCopy(this.context, this.membership.workspace, entry.name, decodeText(rest));
@@ -135,7 +137,7 @@ export class OpenFileTracker {
       this.#save();
       appendAtomically(file, rest);
     }
-    const time = gain.length > 0 ? this.context.now().toISOString() : entry.time;
+    const time = newText.length > 0 ? this.context.now().toISOString() : entry.time;
     Object.assign(entry, { size: old.length, hash: hashBytes(old), time, modified: mtimeMs, appendingAt: undefined });
     return rest.length > 0;
   }
@@ -144,18 +146,18 @@ export class OpenFileTracker {
   collect(): { hasChanged: boolean; problems: Problem[] } {
     const [done, problems]: [WatchedFile[], Problem[]] = [[], []];
     let hasChanged = false;
-    const open = once(listOpenFileIds);
-    for (const [age, entry] of this.#entries.toReversed().entries()) {
-      const link = this.#linkOf(entry);
+    const getOpenIds = once(listOpenFileIds);
+    for (const [position, entry] of this.#entries.toReversed().entries()) {
+      const link = this.#findLink(entry);
       // A crash happened before the file was replaced.
       if (!link || getFileId(link) === getFileId(entry.was)) {
         done.push(entry);
         continue;
       }
       const isOld = (): boolean =>
-        age >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.context.now()) > WATCH_DURATION_MS;
+        position >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.context.now()) > WATCH_DURATION_MS;
       // Checked before the file is read: otherwise a write made just before it is closed would be missed.
-      const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !open().has(getFileId(link));
+      const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !getOpenIds().has(getFileId(link));
       try {
         hasChanged = this.#collect(entry, link) || hasChanged;
         if (isClosed && (path.dirname(link) !== this.#folder || isOld())) done.push(entry);
@@ -175,9 +177,12 @@ export class OpenFileTracker {
     const renames = findRenames(read, withEdits(read, edits));
     const time = this.context.now().toISOString();
     for (const name of names) {
-      const [[root, relative], bytes] = [locateSyncedFile(this.places, name), encodeText(assertDefined(read[name]))];
+      const [[root, relative], bytes] = [
+        locateSyncedFile(this.syncedFolders, name),
+        encodeText(assertDefined(read[name])),
+      ];
       const was = path.join(root, relative);
-      this.#fresh.set(name, {
+      this.#replacing.set(name, {
         link: createTemporaryName(),
         root,
         was,
@@ -187,13 +192,13 @@ export class OpenFileTracker {
         time,
       });
     }
-    this.#entries.push(...this.#fresh.values());
-    const removedFrom = memoize((name: string) => {
+    this.#entries.push(...this.#replacing.values());
+    const listRemovedLines = memoize((name: string) => {
       const left = new Set(splitLineTexts(edits[renames.get(name) ?? name] ?? ''));
       return splitLineTexts(assertDefined(read[name])).flatMap((line) => (left.has(line) ? [] : shortHash(line)));
     });
-    for (const entry of this.#entries.filter(({ name }) => this.#fresh.has(name))) {
-      entry.removed = [...new Set([...(entry.removed ?? []), ...removedFrom(entry.name)])];
+    for (const entry of this.#entries.filter(({ name }) => this.#replacing.has(name))) {
+      entry.removed = [...new Set([...(entry.removed ?? []), ...listRemovedLines(entry.name)])];
       entry.name = renames.get(entry.name) ?? entry.name;
     }
     makePrivateFolder(this.#folder);
@@ -205,10 +210,10 @@ export class OpenFileTracker {
    * `hasGrown` since it was read is replaced only if it can be linked. Returns whether it was replaced.
    */
   linkAndReplace(name: string, hasGrown: boolean, replace: () => void): boolean {
-    const entry = this.#fresh.get(name);
+    const entry = this.#replacing.get(name);
     const link =
       entry && !isLinkedElsewhere(entry.was)
-        ? this.#placesOf(entry).find((to) => tryOrUndefined(() => (fs.linkSync(entry.was, to), true)))
+        ? this.#getLinkPaths(entry).find((to) => tryOrUndefined(() => (fs.linkSync(entry.was, to), true)))
         : undefined;
     if (hasGrown && !link) return false;
     try {
@@ -225,12 +230,12 @@ export class OpenFileTracker {
    * Otherwise the old file gets the new text and is moved back into place, so that an undetected writer loses nothing.
    */
   finish(): void {
-    const open = once(listOpenFileIds);
-    for (const entry of this.#fresh.values()) {
-      const link = this.#linkOf(entry);
+    const getOpenIds = once(listOpenFileIds);
+    for (const entry of this.#replacing.values()) {
+      const link = this.#findLink(entry);
       if (link && fs.statSync(link).size !== entry.size) this.#collect(entry, link);
-      if (!link || path.dirname(link) === this.#folder || open().has(getFileId(link))) continue;
-      const [root, relative] = locateSyncedFile(this.places, entry.name);
+      if (!link || path.dirname(link) === this.#folder || getOpenIds().has(getFileId(link))) continue;
+      const [root, relative] = locateSyncedFile(this.syncedFolders, entry.name);
       const file = path.join(root, relative);
       if (findObstacle(root, relative) || !fs.existsSync(file) || fs.statSync(link).nlink > 1) {
         this.#forget([entry]);

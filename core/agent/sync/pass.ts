@@ -31,17 +31,17 @@ import type { WriteResult } from './write-files.ts';
 
 /** Reads the workspace, with what the agent has since written to files that earlier passes replaced. */
 export function readSyncedFiles(
-  { joining, due, profile, survey, places, last }: SyncPass,
+  { joining, due, profile, detected, syncedFolders, last }: SyncPass,
   openFiles: OpenFileTracker,
 ): PassReading {
-  const reach = {
-    globs: [...(due.at(-1) ?? last.rules).paths, ...profile.syncs, ...(survey.settings?.extraFiles ?? [])],
+  const scope = {
+    globs: [...(due.at(-1) ?? last.rules).paths, ...profile.syncs, ...(detected.settings?.extraFiles ?? [])],
     tracked: listAllPaths(last.files, last.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   };
-  const first = readWorkspace(places, reach);
-  if (!joining) checkWorkspaceNotEmpty(places, first, last);
+  const first = readWorkspace(syncedFolders, scope);
+  if (!joining) checkWorkspaceNotEmpty(syncedFolders, first, last);
   const { hasChanged, problems } = openFiles.collect();
-  const reading = hasChanged ? readWorkspace(places, reach) : first;
+  const reading = hasChanged ? readWorkspace(syncedFolders, scope) : first;
   const strays = reading.strays.filter((file) => !openFiles.uses(file));
   return { ...reading, strays, names: Object.keys(reading.files), before: last, escapes: {}, problems };
 }
@@ -77,7 +77,7 @@ export async function describeResult(
   edits: Edits,
   { written, problems, setAside: justSetAside }: WriteResult,
 ): Promise<{ snapshot: Snapshot; files: Files }> {
-  const { context, joined, profile, survey } = pass;
+  const { context, joined, profile, detected } = pass;
   const stillAside = dropResolvedSetAside(reading.before.setAside ?? [], {
     held: [listHeldFiles(reading.before), listHeldFiles(planned)],
     isDeployment: pass.due.length > 0,
@@ -85,12 +85,12 @@ export async function describeResult(
   });
   const setAside = uniqueBy([...stillAside, ...justSetAside], ({ path }) => path);
   const hardLinked = reading.hardLinked.filter(
-    (name) => name in reading.files && profile.mayLoad(name, survey.settings ?? {}) && !written.includes(name),
+    (name) => name in reading.files && profile.mayLoad(name, detected.settings ?? {}) && !written.includes(name),
   );
   // A write can change what the boot reads, for example by adding an import or a root.
   const machine =
     written.length > 0
-      ? await buildMachineReport({ ...pass, survey: profile.detectConfig(getEnrolledHost(context, joined)) }, [
+      ? await buildMachineReport({ ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) }, [
           ...reading.names,
           ...Object.keys(edits),
         ])

@@ -29,7 +29,7 @@ function findRuntimeVersion(
   context: Context,
   joined: Enrollment,
   profile: Profile,
-  survey: DetectedConfig,
+  detected: DetectedConfig,
 ): MachineReport['version'] {
   const runtime = findRuntime(profile);
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
@@ -39,7 +39,7 @@ function findRuntimeVersion(
   const installed = installs.map((install) =>
     runtime && install ? readInstalledVersion(install, runtime) : undefined,
   );
-  return [...installed, survey.version].find((version) => runtimeVersionSchema.safeParse(version).success);
+  return [...installed, detected.version].find((version) => runtimeVersionSchema.safeParse(version).success);
 }
 
 /**
@@ -66,11 +66,11 @@ async function collectReadOnlyFiles(
   { layout, files }: BootObservation,
   synced: readonly string[],
 ): Promise<MachineReport['readOnly']> {
-  const place = getAgentLocation(host.workspace, layout);
+  const location = getAgentLocation(host.workspace, layout);
   const isPublic = await createPublicFileTest(host);
   const texts: Record<string, string | null> = {};
   for (const [name, text] of Object.entries(files).filter(([each]) => !synced.includes(each))) {
-    const isSent = text !== null && !getRuntimeRoot(name) && (await isPublic(resolveBootName(place, name) ?? ''));
+    const isSent = text !== null && !getRuntimeRoot(name) && (await isPublic(resolveBootName(location, name) ?? ''));
     texts[name] = isSent ? text : null;
   }
   return texts;
@@ -78,13 +78,13 @@ async function collectReadOnlyFiles(
 
 /** `synced` lists the files that the snapshot already contains. */
 export async function buildMachineReport(
-  { context, membership, joined, profile, survey, places }: SyncPass,
+  { context, membership, joined, profile, detected, syncedFolders }: SyncPass,
   synced: readonly string[],
 ): Promise<MachineReport> {
   const host = getEnrolledHost(context, joined);
-  const observed = observeBoot(profile, host, survey);
-  const version = findRuntimeVersion(context, joined, profile, survey);
-  const running =
+  const observed = observeBoot(profile, host, detected);
+  const version = findRuntimeVersion(context, joined, profile, detected);
+  const runningProfile =
     version && findRuntime(profile)
       ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value))
       : profile;
@@ -92,18 +92,18 @@ export async function buildMachineReport(
     at: joined.workspace,
     version,
     guard: readGuardStates(
-      survey.guardRecord,
+      detected.guardRecord,
       joined.workspace,
-      running.guarded,
+      runningProfile.guarded,
       findNodePrograms(context, joined.setting?.nodes),
     ),
-    settings: survey.settings,
-    assumptions: [...survey.assumptions],
-    problem: survey.problem?.message,
+    settings: detected.settings,
+    assumptions: [...detected.assumptions],
+    problem: detected.problem?.message,
     requests: membership.requestsFolder,
     joinedWith: hashJoinSettings(joined.stewardKey, joined.remote),
-    hook: await buildHookReport(context, membership, joined, running),
-    status: await collectStatus(context, membership, places),
+    hook: await buildHookReport(context, membership, joined, runningProfile),
+    status: await collectStatus(context, membership, syncedFolders),
     evals: readEvalsReport(membership),
     layout: observed?.layout,
     readOnly: observed && (await collectReadOnlyFiles(host, observed, synced)),

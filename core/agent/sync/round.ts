@@ -45,16 +45,16 @@ interface ExchangeResult {
   readonly work: LocalWork;
   readonly pushed: boolean;
   /** Why the snapshot, or the status for the other agents, did not reach the remote. */
-  readonly unpushed?: Problem | undefined;
-  readonly untold?: Problem | undefined;
+  readonly pushProblem?: Problem | undefined;
+  readonly statusProblem?: Problem | undefined;
 }
 
 /** Repeats `work` until `slow` settles. Errors in `work` are ignored here, because the next round reports them. */
 async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
-  const over = new AbortController();
+  const controller = new AbortController();
   const working = catchProblem(async () => {
     for (let pause = GRACE_MS; ;) {
-      await sleep(pause, undefined, { signal: over.signal });
+      await sleep(pause, undefined, { signal: controller.signal });
       const start = performance.now();
       await catchProblem(work);
       // A large workspace must not keep the machine busy.
@@ -64,7 +64,7 @@ async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unkno
   try {
     return await slow;
   } finally {
-    over.abort();
+    controller.abort();
     await working;
   }
 }
@@ -75,23 +75,23 @@ export async function runSyncRound(
   membership: WorkspaceState,
   joined: Enrollment,
   mode: 'join' | 'sync' | 'local',
-  via = joined.remote,
+  address = joined.remote,
 ): Promise<RoundResult> {
   const { agent } = joined;
   const { store } = membership;
   const joining = mode === 'join';
   if (!store.exists) await membership.locked(() => store.init(true));
 
-  const works: LocalWork[] = [];
+  const results: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
     const done = await membership.locked(() => runLocalStages({ context, membership, joined, joining }, tips));
-    works.push(done);
+    results.push(done);
     return done;
   }
 
   async function exchange(): Promise<ExchangeResult> {
-    const remote = openRemote(context, via);
+    const remote = openRemote(context, address);
     let tips: ReadonlyMap<string, Oid> = new Map();
     const offline = await catchProblem(
       async () =>
@@ -103,39 +103,39 @@ export async function runSyncRound(
     isWaiting = true;
 
     const { tip, snapshot, halt } = done;
-    const pushes =
+    const shouldPush =
       !offline && tip !== undefined && tip !== tips.get(getAgentBranch(agent)) && (halt?.isReported ?? true);
-    const unpushed = pushes ? await catchProblem(() => remote.push(store, getAgentBranch(agent), tip)) : offline;
-    const untold =
-      unpushed || halt
+    const pushProblem = shouldPush ? await catchProblem(() => remote.push(store, getAgentBranch(agent), tip)) : offline;
+    const statusProblem =
+      pushProblem || halt
         ? undefined
         : await catchProblem(() =>
             publishPeerStatus(context, membership, remote, agent, snapshot, tips.get(getStatusBranch(agent))),
           );
-    return { work: done, pushed: pushes && !unpushed, unpushed, untold };
+    return { work: done, pushed: shouldPush && !pushProblem, pushProblem, statusProblem };
   }
 
   const {
     work: last,
     pushed,
-    unpushed,
-    untold,
+    pushProblem,
+    statusProblem,
   }: ExchangeResult = mode === 'local'
     ? { work: await work(), pushed: false }
     : await repeatWhileWaiting(
         // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
-        withLock(membership.file(`remote-${shortHash(via)}.lock`), exchange),
+        withLock(membership.file(`remote-${shortHash(address)}.lock`), exchange),
         async () => isWaiting && !joining && work(),
       );
   if (last.halt) throw StewardError.from(last.halt.problem);
 
-  const unpacked = await repackIfDue(context, store.gitdir);
-  const { snapshot } = works.at(-1) ?? last;
+  const repackProblem = await repackIfDue(context, store.gitdir);
+  const { snapshot } = results.at(-1) ?? last;
   return {
     agent,
     deployment: snapshot.applied,
-    applied: [...new Set(works.flatMap(({ applied }) => applied))],
-    written: [...new Set(works.flatMap(({ written }) => written))],
+    applied: [...new Set(results.flatMap(({ applied }) => applied))],
+    written: [...new Set(results.flatMap(({ written }) => written))],
     held: snapshot.holds.filter((hold) => !isHeldWipe(hold)).length,
     owed: snapshot.owed,
     skipped: snapshot.skipped,
@@ -143,11 +143,13 @@ export async function runSyncRound(
     alerts: [
       ...(snapshot.setAside ?? []).map(describeSetAside),
       ...findRuntimeProblems(snapshot).map(formatAlertLine),
-      ...(untold ? [`This agent’s status could not be shared with the other agents. ${untold.message}`] : []),
-      ...(unpacked ? [`${unpacked.message} ${unpacked.next}`] : []),
+      ...(statusProblem
+        ? [`This agent’s status could not be shared with the other agents. ${statusProblem.message}`]
+        : []),
+      ...(repackProblem ? [`${repackProblem.message} ${repackProblem.next}`] : []),
     ],
     retired: snapshot.rules.retired ?? false,
     pushed,
-    problems: [...last.problems, ...(unpushed ? [unpushed] : [])],
+    problems: [...last.problems, ...(pushProblem ? [pushProblem] : [])],
   };
 }

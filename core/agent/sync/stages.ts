@@ -30,11 +30,11 @@ export async function runLocalStages(setup: RoundSetup, tips?: ReadonlyMap<strin
   return work;
 }
 
-async function runPass(given: SyncPass): Promise<WriteResult> {
+async function runPass(input: SyncPass): Promise<WriteResult> {
   // Read the workspace.
-  const secrets = new PassSecrets(given);
+  const secrets = new PassSecrets(input);
   const pass = secrets.revealFalseAlarms();
-  const openFiles = new OpenFileTracker(pass.context, pass.membership, pass.places);
+  const openFiles = new OpenFileTracker(pass.context, pass.membership, pass.syncedFolders);
   const unmasked = detectLockEscapes(pass, readSyncedFiles(pass, openFiles));
   const reading = await secrets.maskFiles(unmasked);
   const tasks = readTaskFile(pass, reading);
@@ -55,12 +55,12 @@ async function runPass(given: SyncPass): Promise<WriteResult> {
 
   // Write the files.
   writeRequestedEdits(pass.membership, next, secrets.restore);
-  const writing = writeWorkspaceFiles(pass, unmasked, writes, commit, openFiles);
+  const result = writeWorkspaceFiles(pass, unmasked, writes, commit, openFiles);
 
   // Commit what is now on disk.
   const planned = tasks.markCurrent(next, reading, edits);
-  const { snapshot, files } = await describeResult(pass, reading, planned, edits, writing);
+  const { snapshot, files } = await describeResult(pass, reading, planned, edits, result);
   await pass.state.commit(await secrets.maskSnapshot(snapshot, files), pass.context.now(), ledger);
-  pass.membership.clearJournal(writing.leftovers);
-  return writing;
+  pass.membership.clearJournal(result.leftovers);
+  return result;
 }

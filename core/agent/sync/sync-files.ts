@@ -26,12 +26,12 @@ export interface LocalWork {
 type SyncOutcome = Pick<LocalWork, 'written' | 'problems' | 'halt'>;
 type RunPass = (pass: SyncPass) => Promise<WriteResult>;
 
-async function runPasses(round: SyncRound, makePass: RunPass): Promise<SyncOutcome> {
+async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcome> {
   const { state, due } = round;
   const runtime = await locateRuntime(round);
   const written = new Set<string>();
   for (let count = 1; ; count++) {
-    const writing = await makePass({
+    const result = await runPass({
       ...round,
       ...runtime,
       ...(count === 1
@@ -41,9 +41,9 @@ async function runPasses(round: SyncRound, makePass: RunPass): Promise<SyncOutco
       origin: `after ${state.tip}`,
       isLastTry: count === MAX_PASSES,
     });
-    for (const file of writing.written) written.add(file);
-    if (writing.raced.length > 0 && count < MAX_PASSES) continue;
-    const problems = uniqueBy(writing.problems, ({ message }) => message);
+    for (const file of result.written) written.add(file);
+    if (result.raced.length > 0 && count < MAX_PASSES) continue;
+    const problems = uniqueBy(result.problems, ({ message }) => message);
     return { written: [...written], problems: [...runtime.faults, ...problems] };
   }
 }
@@ -56,12 +56,12 @@ async function reportHalt({ context, state, joining }: SyncRound, problem: Probl
   return { written: [], problems: [], halt: { problem, isReported: Boolean(last) } };
 }
 
-export async function syncFiles(round: SyncRound, makePass: RunPass): Promise<LocalWork> {
+export async function syncFiles(round: SyncRound, runPass: RunPass): Promise<LocalWork> {
   const { state, due } = round;
   const outcome =
     state.snapshot?.rules.retired && due.length === 0
       ? { written: [], problems: [] }
-      : await runPasses(round, makePass).catch((error: unknown) => reportHalt(round, explainError(error)));
+      : await runPasses(round, runPass).catch((error: unknown) => reportHalt(round, explainError(error)));
   const { tip, snapshot = createFirstSnapshot() } = state;
   return { ...outcome, tip, snapshot, applied: due.map(({ number }) => number) };
 }

@@ -53,7 +53,7 @@ function moveAside(
  * read, and renames. `snapshot` is the commit that contains the texts that are about to be replaced.
  */
 export function writeWorkspaceFiles(
-  { context, membership, places, isLastTry }: SyncPass,
+  { context, membership, syncedFolders, isLastTry }: SyncPass,
   { files: read, escapes, problems: readProblems }: PassReading,
   edits: Edits,
   snapshot: Oid,
@@ -62,7 +62,7 @@ export function writeWorkspaceFiles(
   const setAside: SetAsideFile[] = [];
   const staged: Record<string, string> = {};
   const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], [...readProblems]];
-  const each = (files: readonly string[], work: (file: string) => void): void => {
+  const tryEach = (files: readonly string[], work: (file: string) => void): void => {
     for (const file of files) {
       try {
         work(file);
@@ -74,35 +74,38 @@ export function writeWorkspaceFiles(
   const ifUnchanged =
     (work: (file: string) => void) =>
     (file: string): void => {
-      const [now, then] = [readText(...locateSyncedFile(places, file)), read[file]];
-      const hasGrown = isLastTry && now !== then && then !== undefined && now?.startsWith(then) === true;
-      const isDone = (now === then || hasGrown) && openFiles.linkAndReplace(file, hasGrown, () => work(file));
+      const [current, original] = [readText(...locateSyncedFile(syncedFolders, file)), read[file]];
+      const hasGrown =
+        isLastTry && current !== original && original !== undefined && current?.startsWith(original) === true;
+      const isDone = (current === original || hasGrown) && openFiles.linkAndReplace(file, hasGrown, () => work(file));
       (isDone ? written : raced).push(file);
     };
 
-  const remove = ifUnchanged((file) => removeFile(...locateSyncedFile(places, file)));
-  const clear = (file: string, what: SetAsideFile['what']): void =>
-    void setAside.push(moveAside(context, membership.workspace, locateSyncedFile(places, file), { path: file, what }));
+  const remove = ifUnchanged((file) => removeFile(...locateSyncedFile(syncedFolders, file)));
+  const setAsideObstacle = (file: string, what: SetAsideFile['what']): void =>
+    void setAside.push(
+      moveAside(context, membership.workspace, locateSyncedFile(syncedFolders, file), { path: file, what }),
+    );
 
   openFiles.prepare(read, edits);
-  each(Object.keys(escapes), (file) => {
-    const [root, relative] = locateSyncedFile(places, file);
+  tryEach(Object.keys(escapes), (file) => {
+    const [root, relative] = locateSyncedFile(syncedFolders, file);
     // Several files can be behind one link, which may already have been moved.
     if (findObstacle(root, relative) ?? fs.existsSync(path.join(root, relative)))
-      clear(file, assertDefined(escapes[file]));
+      setAsideObstacle(file, assertDefined(escapes[file]));
   });
   const deletions = new Set(Object.keys(edits).filter((file) => edits[file] === null));
   const writes = Object.keys(edits).filter((file) => edits[file] !== null);
-  each(writes, (file) => {
-    const [root, relative] = locateSyncedFile(places, file);
+  tryEach(writes, (file) => {
+    const [root, relative] = locateSyncedFile(syncedFolders, file);
     if (findObstacle(root, relative)) {
       // A file replaces a folder, or the reverse. The merge has already held or deleted the synced files that are in the way.
       const inTheWay = findPathClashes(read, file);
       for (const other of inTheWay) if (deletions.delete(other)) remove(other);
       if (!inTheWay.every((other) => written.includes(other))) return;
       removeIfEmpty(resolveSafePath(root, relative));
-      const left = findObstacle(root, relative);
-      if (left) clear(file, left.kind);
+      const remaining = findObstacle(root, relative);
+      if (remaining) setAsideObstacle(file, remaining.kind);
     }
     staged[file] = stageFile(
       resolveSafePath(root, relative),
@@ -113,13 +116,13 @@ export function writeWorkspaceFiles(
   });
   if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
-  each([...deletions], remove);
-  each(Object.keys(staged), (file) => {
+  tryEach([...deletions], remove);
+  tryEach(Object.keys(staged), (file) => {
     // A file whose name differs only in case would look like a new edit by the agent in every round.
-    if (read[file] === undefined) checkNoCaseConflict(...locateSyncedFile(places, file));
-    ifUnchanged(() => commitStagedFile(assertDefined(staged[file]), path.join(...locateSyncedFile(places, file))))(
-      file,
-    );
+    if (read[file] === undefined) checkNoCaseConflict(...locateSyncedFile(syncedFolders, file));
+    ifUnchanged(() =>
+      commitStagedFile(assertDefined(staged[file]), path.join(...locateSyncedFile(syncedFolders, file))),
+    )(file);
   });
   openFiles.finish();
   return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };

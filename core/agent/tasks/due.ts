@@ -8,8 +8,11 @@ import { updateRecord } from '../../platform/disk/json.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
 /** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
-export function writeDueTasks({ membership, joined, inForce }: SyncRound, { rules, progress = [] }: Snapshot): void {
-  const approved = inForce?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
+export function writeDueTasks(
+  { membership, joined, currentDeployment }: SyncRound,
+  { rules, progress = [] }: Snapshot,
+): void {
+  const approved = currentDeployment?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
   const untouched = new Set(
     buildTaskQueue(joined.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
       needs === 'agent' && !hasProgress ? id : [],

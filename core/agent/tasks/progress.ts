@@ -55,7 +55,7 @@ export class WorkspaceTaskFile {
       ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, joined.agent));
   }
 
-  #carriedTo<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
+  #carryOver<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
     return carryOverProgress(steps, this.text ?? '', text);
   }
 
@@ -74,7 +74,7 @@ export class WorkspaceTaskFile {
   restoreProgress(files: Files): Files {
     const wanted = files[this.name];
     if (wanted === undefined) return files;
-    const text = wanted === this.text ? this.found : withProgress(wanted, this.#carriedTo(wanted, this.#steps));
+    const text = wanted === this.text ? this.found : withProgress(wanted, this.#carryOver(wanted, this.#steps));
     return { ...files, [this.name]: text ?? wanted };
   }
 
@@ -90,39 +90,39 @@ export class WorkspaceTaskFile {
     writes: Edits = {},
   ): Promise<{ progress: TaskProgress[]; events: LedgerEvent[] }> {
     const { membership, joined, profile } = this;
-    const places = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
-    const grounds: DeliverableContext = {
-      folders: [membership.workspace, ...places.map(({ folder }) => folder)],
+    const syncedFolders = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
+    const deliverableContext: DeliverableContext = {
+      folders: [membership.workspace, ...syncedFolders.map(({ folder }) => folder)],
       writes: new Map(
         Object.entries(writes).flatMap(([name, next]) =>
-          next === null ? [] : [[path.join(...locateSyncedFile(places, name)), next]],
+          next === null ? [] : [[path.join(...locateSyncedFile(syncedFolders, name)), next]],
         ),
       ),
       evals,
       results: readEvalsReport(membership).results,
     };
     const [progress, events]: [TaskProgress[], LedgerEvent[]] = [[], []];
-    const [steps, reported] = [this.#carriedTo(text, this.#steps), this.#carriedTo(text, earlier)];
-    const [stepOn, lastOn] = [createUpdateFinder(steps), createUpdateFinder(reported)];
+    const [steps, reported] = [this.#carryOver(text, this.#steps), this.#carryOver(text, earlier)];
+    const [findStep, findReported] = [createUpdateFinder(steps), createUpdateFinder(reported)];
     const [stepsById, reportedById] = [indexById(steps), indexById(reported)];
     for (const task of parseTaskList(text).filter(
       (each) => isTaskForAgent(each, joined.agent) && each.state !== 'done',
     )) {
-      const fields = await maskFields(stepOn(task)?.fields ?? {});
-      const last = lastOn(task);
+      const fields = await maskFields(findStep(task)?.fields ?? {});
+      const last = findReported(task);
       // Progress expires when the steward changes the task's state. This is the progress from before that change.
-      const lapsed = last ? undefined : reportedById.get(task.id);
-      const lapsedFields = lapsed && (await maskFields(stepsById.get(task.id)?.fields ?? lapsed.fields));
-      const same = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
+      const expired = last ? undefined : reportedById.get(task.id);
+      const expiredFields = expired && (await maskFields(stepsById.get(task.id)?.fields ?? expired.fields));
+      const unchanged = JSON.stringify(last?.fields) === JSON.stringify(fields) ? last : undefined;
       const step = {
         id: task.id,
         basis: getTaskBasis(task),
         fields,
-        time: same?.time ?? now.toISOString(),
-        earlierNote: lapsedFields ? getLastAgentNote({ ...lapsed, fields: lapsedFields }) : last?.earlierNote,
+        time: unchanged?.time ?? now.toISOString(),
+        earlierNote: expiredFields ? getLastAgentNote({ ...expired, fields: expiredFields }) : last?.earlierNote,
       };
       const { state, question, hasProgress } = toQueuedTask(task, step, joined.agent);
-      if (!same && hasProgress)
+      if (!unchanged && hasProgress)
         events.push({
           kind: 'task',
           task: truncate(task.title, 1_000),
@@ -131,24 +131,25 @@ export class WorkspaceTaskFile {
           note: fields.note ? truncate(fields.note, 4_000) : undefined,
         });
 
-      const wasClaimed = parseTaskState(lapsedFields?.state ?? '') === 'claimed';
-      const isGiven = lapsed
-        ? wasClaimed || (task.state === 'todo' && task.updated !== lapsed.baseline?.updated)
+      const wasClaimed = parseTaskState(expiredFields?.state ?? '') === 'claimed';
+      const isNewlyAssigned = expired
+        ? wasClaimed || (task.state === 'todo' && task.updated !== expired.baseline?.updated)
         : !last && !hasProgress;
       const baseline = updateBaseline(
         task,
-        isGiven ? undefined : (last ?? lapsed)?.baseline,
-        isGiven || state === 'todo',
-        grounds,
+        isNewlyAssigned ? undefined : (last ?? expired)?.baseline,
+        isNewlyAssigned || state === 'todo',
+        deliverableContext,
       );
       // Once a deliverable is verified, it stays verified even if the file later changes or is deleted.
       const kept =
-        same?.verification?.outcome === 'verified' && same.verification.deliverable === task.deliverable
-          ? same.verification
+        unchanged?.verification?.outcome === 'verified' && unchanged.verification.deliverable === task.deliverable
+          ? unchanged.verification
           : undefined;
       const verification =
         state === 'claimed' && task.deliverable
-          ? (kept ?? (await maskSecrets(verifyDeliverable(task.deliverable, { ...step, baseline }, grounds))))
+          ? (kept ??
+            (await maskSecrets(verifyDeliverable(task.deliverable, { ...step, baseline }, deliverableContext))))
           : undefined;
       progress.push({ ...step, baseline, verification });
     }
@@ -168,11 +169,11 @@ export function readTaskFile(
 /** Adds the agent's progress to the snapshot, and returns what is new as events for the ledger. */
 export async function reportProgress(
   { context, last }: SyncPass,
-  sheet: WorkspaceTaskFile,
+  taskFile: WorkspaceTaskFile,
   snapshot: Snapshot,
   writes: Edits,
 ): Promise<{ next: Snapshot; events: LedgerEvent[] }> {
-  const text = snapshot.files[sheet.name];
-  const { progress, events } = await sheet.report(text, snapshot.rules, last.progress, context.now(), writes);
+  const text = snapshot.files[taskFile.name];
+  const { progress, events } = await taskFile.report(text, snapshot.rules, last.progress, context.now(), writes);
   return { next: { ...snapshot, progress: progress.length > 0 ? progress : undefined }, events };
 }

@@ -58,9 +58,9 @@ export class MachineState {
 
   /**
    * Continues from the remote's snapshot if that is ahead, for example after a lost disk or a restored backup.
-   * A snapshot with another key is trusted only when `joining`, and only if the steward has `vouched` for that key.
+   * A snapshot with another key is trusted only when `joining`, and only if the steward has `trustedKey` for that key.
    */
-  async catchUp(remoteTip: Oid | undefined, joining: boolean, vouched: PublicKey | undefined): Promise<void> {
+  async catchUp(remoteTip: Oid | undefined, joining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
     const remote = await readSnapshot(this.store, remoteTip, this.agent);
     const own =
@@ -84,7 +84,7 @@ export class MachineState {
     this.#parent = remoteTip;
     if ('fault' in remote) return;
     if (!isOwn) this.earlier = remote.snapshot;
-    if (!isOwn && remote.manifest.key !== vouched) return;
+    if (!isOwn && remote.manifest.key !== trustedKey) return;
 
     const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
@@ -92,7 +92,7 @@ export class MachineState {
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
     this.snapshot = createRestoredSnapshot(
       base,
-      fork ? await this.#firstAfter(fork, remoteTip) : [],
+      fork ? await this.#readSnapshotsAfter(fork, remoteTip) : [],
       remote.snapshot,
       holdsSince,
     );
@@ -100,7 +100,7 @@ export class MachineState {
     await restoreLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
 
-  async #firstAfter(fork: Oid, tip: Oid): Promise<Snapshot[]> {
+  async #readSnapshotsAfter(fork: Oid, tip: Oid): Promise<Snapshot[]> {
     const later: Oid[] = [];
     for (let oid: Oid | undefined = tip; oid && oid !== fork; [oid] = (await this.store.readCommit(oid)).parent)
       later.push(oid);

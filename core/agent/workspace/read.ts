@@ -32,13 +32,17 @@ export interface WorkspaceReading {
   readonly strays: readonly string[];
 }
 
-function listFolder(root: string, { globs, tracked }: SyncScope, usualToo: boolean): ReturnType<typeof scanFolder> {
+function listFolder(
+  root: string,
+  { globs, tracked }: SyncScope,
+  includeDefaults: boolean,
+): ReturnType<typeof scanFolder> {
   const known = new Set(tracked);
-  const syncs = createSyncFilter(globs, usualToo);
+  const isSynced = createSyncFilter(globs, includeDefaults);
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
   return scanFolder(root, {
-    includes: (file) => known.has(file) || syncs(withSafeCharacters(file)),
+    includes: (file) => known.has(file) || isSynced(withSafeCharacters(file)),
     enters: (folder) =>
       trackedFolders.some((each) => each.startsWith(folder)) ||
       (isContentFolder(folder) &&
@@ -46,18 +50,18 @@ function listFolder(root: string, { globs, tracked }: SyncScope, usualToo: boole
   });
 }
 
-function readFolder(root: string, reach: SyncScope, usualToo: boolean): WorkspaceReading {
-  const { paths, closed, strays } = listFolder(root, reach, usualToo);
-  const isOdd = (file: string): boolean => withSafeCharacters(file) !== file;
+function readFolder(root: string, scope: SyncScope, includeDefaults: boolean): WorkspaceReading {
+  const { paths, closed, strays } = listFolder(root, scope, includeDefaults);
+  const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
   const { files, oddities } = readListedFiles(
     root,
-    paths.filter((file) => !isOdd(file)),
+    paths.filter((file) => !hasUnsafeName(file)),
   );
   // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
   const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
-  for (const file of paths.filter(isOdd)) skipped[withSafeCharacters(file)] = 'odd-name';
-  for (const [folder, oddity] of Object.entries(closed))
-    for (const file of reach.tracked) if (file.startsWith(folder)) skipped[file] = oddity;
+  for (const file of paths.filter(hasUnsafeName)) skipped[withSafeCharacters(file)] = 'odd-name';
+  for (const [folder, reason] of Object.entries(closed))
+    for (const file of scope.tracked) if (file.startsWith(folder)) skipped[file] = reason;
   return {
     files: pickFiles(files, (file) => !(file in skipped)),
     skipped,
@@ -66,15 +70,18 @@ function readFolder(root: string, reach: SyncScope, usualToo: boolean): Workspac
   };
 }
 
-function narrowScope({ prefix }: SyncedFolder, { globs, tracked }: SyncScope): [reach: SyncScope, usualToo: boolean] {
-  const within = (names: readonly string[]): string[] =>
+function narrowScope(
+  { prefix }: SyncedFolder,
+  { globs, tracked }: SyncScope,
+): [scope: SyncScope, includeDefaults: boolean] {
+  const removePrefix = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
-  return [{ globs: within(globs), tracked: within(tracked) }, prefix !== '@memory/'];
+  return [{ globs: removePrefix(globs), tracked: removePrefix(tracked) }, prefix !== '@memory/'];
 }
 
 /** One root can be inside another. A file belongs to the innermost one. */
-const belongsToFolder = ({ folder }: SyncedFolder, places: readonly SyncedFolder[], file: string): boolean =>
-  !places.some(
+const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly SyncedFolder[], file: string): boolean =>
+  !syncedFolders.some(
     (other) =>
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
@@ -82,36 +89,40 @@ const belongsToFolder = ({ folder }: SyncedFolder, places: readonly SyncedFolder
 /** A runtime creates its folders only when it first needs them. */
 const isMissingRoot = ({ prefix, folder }: SyncedFolder): boolean => prefix !== '' && !fs.existsSync(folder);
 
-function readSyncedFolder(place: SyncedFolder, reach: SyncScope, places: readonly SyncedFolder[]): WorkspaceReading {
-  if (isMissingRoot(place)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
-  const reading = readFolder(place.folder, ...narrowScope(place, reach));
-  if (places.length === 1 && place.prefix === '') return reading;
-  const named = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
+function readSyncedFolder(
+  synced: SyncedFolder,
+  scope: SyncScope,
+  syncedFolders: readonly SyncedFolder[],
+): WorkspaceReading {
+  if (isMissingRoot(synced)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
+  const reading = readFolder(synced.folder, ...narrowScope(synced, scope));
+  if (syncedFolders.length === 1 && synced.prefix === '') return reading;
+  const withPrefix = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
     Object.fromEntries(
       Object.entries(byPath)
-        .filter(([file]) => belongsToFolder(place, places, file))
-        .map(([file, value]) => [place.prefix + file, value]),
+        .filter(([file]) => belongsToFolder(synced, syncedFolders, file))
+        .map(([file, value]) => [synced.prefix + file, value]),
     );
   return {
     ...reading,
-    files: named(reading.files),
-    skipped: named(reading.skipped),
-    hardLinked: reading.hardLinked.map((file) => place.prefix + file),
+    files: withPrefix(reading.files),
+    skipped: withPrefix(reading.skipped),
+    hardLinked: reading.hardLinked.map((file) => synced.prefix + file),
   };
 }
 
 /** Lists the names of the synced files without reading them. */
-export const listWorkspace = (places: readonly SyncedFolder[], reach: SyncScope): string[] =>
-  places.flatMap((place) =>
-    isMissingRoot(place)
+export const listWorkspace = (syncedFolders: readonly SyncedFolder[], scope: SyncScope): string[] =>
+  syncedFolders.flatMap((synced) =>
+    isMissingRoot(synced)
       ? []
-      : listFolder(place.folder, ...narrowScope(place, reach)).paths.flatMap((file) =>
-          belongsToFolder(place, places, file) ? place.prefix + file : [],
+      : listFolder(synced.folder, ...narrowScope(synced, scope)).paths.flatMap((file) =>
+          belongsToFolder(synced, syncedFolders, file) ? synced.prefix + file : [],
         ),
   );
 
-export function readWorkspace(places: readonly SyncedFolder[], reach: SyncScope): WorkspaceReading {
-  const readings = places.map((place) => readSyncedFolder(place, reach, places));
+export function readWorkspace(syncedFolders: readonly SyncedFolder[], scope: SyncScope): WorkspaceReading {
+  const readings = syncedFolders.map((synced) => readSyncedFolder(synced, scope, syncedFolders));
   return {
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
@@ -123,23 +134,23 @@ export function readWorkspace(places: readonly SyncedFolder[], reach: SyncScope)
 /** Separates the boot block from the files. A skipped file keeps its text from `before`, so that it does not look deleted. */
 export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskState, blockFile: string): DiskState {
   const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
-  const carrier = files[blockFile];
-  if (carrier === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
-  const { text, block } = withoutBlock(carrier, before.block);
+  const blockFileText = files[blockFile];
+  if (blockFileText === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
+  const { text, block } = withoutBlock(blockFileText, before.block);
   const madeForBlock = text === '' && block !== '' && !(blockFile in before.files);
   return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
 }
 
 /** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */
 export function checkWorkspaceNotEmpty(
-  places: readonly SyncedFolder[],
+  syncedFolders: readonly SyncedFolder[],
   { files, skipped }: WorkspaceReading,
   before: Snapshot,
 ): void {
   if (listAllPaths(files, skipped).length > 0 || listAllPaths(getDiskState(before).files).length === 0) return;
   throw new StewardError(
     'missing',
-    `Every synced file is missing from ${formatList(places.map(({ folder }) => folder))}, so sync has stopped.`,
+    `Every synced file is missing from ${formatList(syncedFolders.map(({ folder }) => folder))}, so sync has stopped.`,
     'If its disk is not connected, connect it. To write the files again, repeat the `steward agent join` command.',
   );
 }

@@ -25,7 +25,7 @@ export interface SyncRound extends RoundSetup {
   /** The verified deployments that are not applied yet, in order. */
   readonly due: readonly Deployment[];
   /** The newest due deployment, or else the one that the workspace is at, if the branch still has it. */
-  readonly inForce?: Deployment | undefined;
+  readonly currentDeployment?: Deployment | undefined;
   /** Problems that do not stop the round. The snapshot reports them. */
   readonly faults: readonly Problem[];
   /** The machine that this one replaces, with its due deployments applied. It only adds held changes, so its key need not be trusted. */
@@ -35,8 +35,8 @@ export interface SyncRound extends RoundSetup {
 /** One attempt to read, merge and write the files. A round makes another if the agent wrote to a file at the same time. */
 export interface SyncPass extends SyncRound {
   readonly profile: Profile;
-  readonly survey: DetectedConfig;
-  readonly places: readonly SyncedFolder[];
+  readonly detected: DetectedConfig;
+  readonly syncedFolders: readonly SyncedFolder[];
   /** The snapshot that this pass starts from. */
   readonly last: Snapshot;
   /** Goes into the id of each change that this pass holds. */

@@ -79,7 +79,7 @@ export function getEnrolledHost(context: Context, { workspace, config, setting }
 /** Finds the runtime's files for this round. It records where they are when the machine joins, or the runtime changes. */
 export async function locateRuntime(
   round: SyncRound,
-): Promise<Pick<SyncPass, 'joined' | 'profile' | 'survey' | 'places' | 'faults'>> {
+): Promise<Pick<SyncPass, 'joined' | 'profile' | 'detected' | 'syncedFolders' | 'faults'>> {
   const { context, membership, state, due } = round;
   let { joined } = round;
   requireFolder(membership.workspace);
@@ -89,9 +89,9 @@ export async function locateRuntime(
     membership.saveEnrollment(joined);
   }
   const host = getEnrolledHost(context, joined);
-  const survey = profile.detectConfig(host);
+  const detected = profile.detectConfig(host);
   checkRootsOutsideProject(host, joined.setting?.roots ?? {});
-  const moved = await catchProblem(async () => checkRootsNotMoved(profile, survey, joined));
-  const places = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
-  return { joined, profile, survey, places, faults: [...round.faults, ...(moved ? [moved] : [])] };
+  const moved = await catchProblem(async () => checkRootsNotMoved(profile, detected, joined));
+  const syncedFolders = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
+  return { joined, profile, detected, syncedFolders, faults: [...round.faults, ...(moved ? [moved] : [])] };
 }

@@ -19,9 +19,12 @@ export function listSyncedFolders(profile: Profile, workspace: string, roots: Ro
   );
 }
 
-export function locateSyncedFile(places: readonly SyncedFolder[], name: string): [folder: string, relative: string] {
-  const place = places.find(({ prefix }) => name.startsWith(prefix));
-  if (place) return [place.folder, name.slice(place.prefix.length)];
+export function locateSyncedFile(
+  syncedFolders: readonly SyncedFolder[],
+  name: string,
+): [folder: string, relative: string] {
+  const synced = syncedFolders.find(({ prefix }) => name.startsWith(prefix));
+  if (synced) return [synced.folder, name.slice(synced.prefix.length)];
   throw new StewardError(
     'refused',
     `${name} cannot be written on this machine, because Steward never writes into a code repository.`,

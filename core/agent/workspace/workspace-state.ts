@@ -121,12 +121,12 @@ export function openJoinedWorkspace(
   context: Context,
   folder: string,
 ): { membership: WorkspaceState; joined: Enrollment } {
-  const gone = fs.existsSync(folder)
+  const missingFolder = fs.existsSync(folder)
     ? undefined
     : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
   const membership = new WorkspaceState(
     context,
-    gone && new WorkspaceState(context, gone).joined ? gone : requireFolder(folder),
+    missingFolder && new WorkspaceState(context, missingFolder).joined ? missingFolder : requireFolder(folder),
   );
   const { joined } = membership;
   if (joined) return { membership, joined };

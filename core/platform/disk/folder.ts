@@ -40,11 +40,11 @@ export function resolveSafePath(root: string, relative: string): string {
   const file = path.join(root, relative);
   if (!isWithin(root, file))
     throw new StewardError('refused', `The path "${relative}" is outside ${root}.`, 'Use a path inside that folder.');
-  const fault = process.platform === 'win32' && findWindowsPathProblem(relative);
-  if (fault)
+  const problem = process.platform === 'win32' && findWindowsPathProblem(relative);
+  if (problem)
     throw new StewardError(
       'refused',
-      `${relative} is not a valid file name on Windows: ${fault}.`,
+      `${relative} is not a valid file name on Windows: ${problem}.`,
       'Rename it on the machine that created it.',
     );
   let at = root;
@@ -67,10 +67,10 @@ export function resolveSafePath(root: string, relative: string): string {
 export const getMaxFileBytes = (relative: string): number =>
   relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
 
-export const createTooLargeError = (name: string, bytes: number, most: number = LIMITS.fileBytes): StewardError =>
+export const createTooLargeError = (name: string, bytes: number, maxBytes: number = LIMITS.fileBytes): StewardError =>
   new StewardError(
     'limit',
-    `${name} is ${formatMegabytes(bytes)}, but Steward supports files of up to ${formatMegabytes(most)}.`,
+    `${name} is ${formatMegabytes(bytes)}, but Steward supports files of up to ${formatMegabytes(maxBytes)}.`,
     'Split it into smaller files, or move it out of the folder.',
   );
 
@@ -88,7 +88,7 @@ export function checkWritable(
   root: string,
   relative: string,
   text: string,
-  isLeaving: (file: string) => boolean = () => false,
+  willBeRemoved: (file: string) => boolean = () => false,
 ): void {
   const bytes = encodeText(text).length;
   if (bytes > getMaxFileBytes(relative)) throw createTooLargeError(relative, bytes, getMaxFileBytes(relative));
@@ -96,7 +96,7 @@ export function checkWritable(
   const obstacle = findObstacle(root, relative);
   const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
   const other = (obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above).find(
-    (file) => !isLeaving(file),
+    (file) => !willBeRemoved(file),
   );
   if (other) throw createPathClashError(relative, other);
 }

@@ -17,15 +17,15 @@ export function findCaseConflict(root: string, relative: string): string | undef
   return undefined;
 }
 
-export const createCaseConflictError = (file: string, twin: string): StewardError =>
+export const createCaseConflictError = (file: string, conflict: string): StewardError =>
   new StewardError(
     'refused',
-    `${file} cannot be written beside ${twin}, because this disk ignores the case of names.`,
+    `${file} cannot be written beside ${conflict}, because this disk ignores the case of names.`,
     'Rename one of them.',
   );
 
 /** Call this before writing a new file. */
 export function checkNoCaseConflict(root: string, relative: string): void {
-  const twin = findCaseConflict(root, relative);
-  if (twin) throw createCaseConflictError(relative, twin);
+  const conflict = findCaseConflict(root, relative);
+  if (conflict) throw createCaseConflictError(relative, conflict);
 }

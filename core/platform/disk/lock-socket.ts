@@ -12,12 +12,12 @@ const readBootId = (): string | undefined =>
     ? tryOrUndefined(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').replace(/\W/g, ''))
     : undefined;
 
-const getSocketName = (beacon: string): string => `.lock-${beacon.slice(-12)}.sock`;
+const getSocketName = (id: string): string => `.lock-${id.slice(-12)}.sock`;
 
 /** A socket's path is limited to 107 bytes, so its folder is addressed through a file descriptor. */
-function openSocketAddress(folder: string, beacon: string): { address: string; close: () => void } {
+function openSocketAddress(folder: string, id: string): { address: string; close: () => void } {
   const descriptor = fs.openSync(folder, 'r');
-  return { address: `/proc/self/fd/${descriptor}/${getSocketName(beacon)}`, close: () => fs.closeSync(descriptor) };
+  return { address: `/proc/self/fd/${descriptor}/${getSocketName(id)}`, close: () => fs.closeSync(descriptor) };
 }
 
 export interface LockSocket {
@@ -31,13 +31,13 @@ export function openLockSocket(folder: string): LockSocket | undefined {
   const boot = readBootId();
   if (!boot) return undefined;
   const id = boot + Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex');
-  const place = tryOrUndefined(() => openSocketAddress(folder, id));
-  if (!place) return undefined;
+  const endpoint = tryOrUndefined(() => openSocketAddress(folder, id));
+  if (!endpoint) return undefined;
   const server = net.createServer((socket) => socket.destroy()).on('error', () => undefined);
-  tryOrUndefined(() => server.listen({ path: place.address, exclusive: true, writableAll: true }).unref());
+  tryOrUndefined(() => server.listen({ path: endpoint.address, exclusive: true, writableAll: true }).unref());
   const close = (): void => {
     server.close();
-    place.close();
+    endpoint.close();
   };
   if (server.listening) return { id, close };
   close();
@@ -45,11 +45,11 @@ export function openLockSocket(folder: string): LockSocket | undefined {
 }
 
 /** Returns undefined if this process cannot find out. */
-export async function isLockSocketAlive(folder: string, beacon: string): Promise<boolean | undefined> {
-  if (beacon.slice(0, -12) !== readBootId()) return undefined;
-  const place = tryOrUndefined(() => openSocketAddress(folder, beacon));
-  if (!place) return undefined;
-  const socket = net.connect(place.address);
+export async function isLockSocketAlive(folder: string, id: string): Promise<boolean | undefined> {
+  if (id.slice(0, -12) !== readBootId()) return undefined;
+  const endpoint = tryOrUndefined(() => openSocketAddress(folder, id));
+  if (!endpoint) return undefined;
+  const socket = net.connect(endpoint.address);
   try {
     await once(socket, 'connect');
     return true;
@@ -60,9 +60,9 @@ export async function isLockSocketAlive(folder: string, beacon: string): Promise
     return code === 'EAGAIN' || undefined;
   } finally {
     socket.destroy();
-    place.close();
+    endpoint.close();
   }
 }
 
-export const removeLockSocket = (folder: string, beacon: string): void =>
-  fs.rmSync(path.join(folder, getSocketName(beacon)), { force: true });
+export const removeLockSocket = (folder: string, id: string): void =>
+  fs.rmSync(path.join(folder, getSocketName(id)), { force: true });

@@ -50,11 +50,11 @@ const OWNER_PATTERN = /^(\d+) on (\S+)(?: \((\w+)\))?$/;
 
 /** `silent` means that the holder's process cannot be seen from here, and it has not touched its lock for a long time. */
 async function getLockState(file: string, owner: string): Promise<'held' | 'silent' | 'abandoned'> {
-  const [, pid, host, beacon] = OWNER_PATTERN.exec(owner) ?? [];
+  const [, pid, host, socket] = OWNER_PATTERN.exec(owner) ?? [];
   const age = getFileAge(file);
   if (!pid) return age > GRACE_MS ? 'abandoned' : 'held';
-  const answers = beacon ? await isLockSocketAlive(path.dirname(file), beacon) : undefined;
-  if (answers !== undefined) return answers ? 'held' : 'abandoned';
+  const isAlive = socket ? await isLockSocketAlive(path.dirname(file), socket) : undefined;
+  if (isAlive !== undefined) return isAlive ? 'held' : 'abandoned';
 
   const isBeforeBoot = age > os.uptime() * 1000;
   if (host === os.hostname()) {
@@ -88,12 +88,12 @@ function createLockFile(file: string, owner: string): boolean {
 /** Returns a function that releases the lock, or undefined if another process holds it. */
 function tryAcquire(file: string): (() => void) | undefined {
   if (fs.existsSync(file)) return undefined;
-  const beacon = openLockSocket(path.dirname(file));
+  const socket = openLockSocket(path.dirname(file));
   let isTaken = false;
   try {
-    isTaken = createLockFile(file, `${process.pid} on ${os.hostname()}${beacon ? ` (${beacon.id})` : ''}`);
+    isTaken = createLockFile(file, `${process.pid} on ${os.hostname()}${socket ? ` (${socket.id})` : ''}`);
   } finally {
-    if (!isTaken) beacon?.close();
+    if (!isTaken) socket?.close();
   }
   if (!isTaken) return undefined;
   const touch = (): void => tryOrUndefined(() => fs.utimesSync(file, new Date(), new Date()));
@@ -105,7 +105,7 @@ function tryAcquire(file: string): (() => void) | undefined {
     try {
       fs.rmSync(file, { force: true });
     } finally {
-      beacon?.close();
+      socket?.close();
     }
   };
 }
@@ -120,16 +120,16 @@ async function clearIfAbandoned(file: string, afterCrash: (() => void) | undefin
   const state = await getLockState(file, owner);
   if (state === 'held') return;
   if (state === 'silent') await sleep(WATCH_MS);
-  const rescue = `${file}.rescue`;
-  if (getFileAge(rescue) > GRACE_MS) fs.rmSync(rescue, { force: true });
-  if (!createLockFile(rescue, '')) return;
+  const cleanupLock = `${file}.rescue`;
+  if (getFileAge(cleanupLock) > GRACE_MS) fs.rmSync(cleanupLock, { force: true });
+  if (!createLockFile(cleanupLock, '')) return;
   if (getLockStamp(file) === stamp) {
     afterCrash?.();
-    const beacon = OWNER_PATTERN.exec(owner)?.[3];
-    if (beacon) removeLockSocket(path.dirname(file), beacon);
+    const socket = OWNER_PATTERN.exec(owner)?.[3];
+    if (socket) removeLockSocket(path.dirname(file), socket);
     fs.rmSync(file, { force: true });
   }
-  fs.rmSync(rescue, { force: true });
+  fs.rmSync(cleanupLock, { force: true });
 }
 
 async function acquire(file: string, afterCrash: (() => void) | undefined): Promise<() => void> {

@@ -46,7 +46,7 @@ export function movePath(from: string, to: string): void {
     fs.renameSync(from, to);
   } catch (error) {
     if (getErrorCode(error) !== 'EXDEV') throw error;
-    const holdsData = (file: string): boolean => {
+    const shouldCopy = (file: string): boolean => {
       const stats = fs.lstatSync(file);
       const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
       // The owner may have removed the read permission, and is allowed to restore it.
@@ -54,7 +54,7 @@ export function movePath(from: string, to: string): void {
       return needed > 0 || stats.isSymbolicLink();
     };
     try {
-      fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: holdsData });
+      fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: shouldCopy });
     } catch (failure) {
       fs.rmSync(to, { recursive: true, force: true });
       throw failure;

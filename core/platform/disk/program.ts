@@ -11,14 +11,14 @@ export interface ProgramOptions {
   readonly input?: string | undefined;
   readonly mostBytes?: number | undefined;
   /** Receives the output while the program runs. */
-  readonly onOutput?: ((piece: Buffer) => void) | undefined;
+  readonly onOutput?: ((chunk: Buffer) => void) | undefined;
 }
 
 export interface ProgramResult {
   /** `late` (timed out) and `flooded` (too much output) mean that the program was killed. */
   readonly kind: 'done' | 'failed' | 'late' | 'flooded' | 'missing' | 'refused';
   readonly output: string;
-  readonly said: string;
+  readonly stderr: string;
   readonly code?: number | null | undefined;
 }
 
@@ -65,12 +65,12 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
 export function runProgram(
   environment: Machine['environment'],
   [program = '', ...args]: readonly string[],
-  run: ProgramOptions,
+  options: ProgramOptions,
 ): Promise<ProgramResult> {
-  const { cwd } = run;
+  const { cwd } = options;
   const isWindows = process.platform === 'win32';
   const found = isWindows ? findWindowsProgram(environment, program, cwd ?? process.cwd()) : [program];
-  if (typeof found === 'string') return Promise.resolve({ kind: found, output: '', said: '' });
+  if (typeof found === 'string') return Promise.resolve({ kind: found, output: '', stderr: '' });
   const [file = '', ...before] = found;
   // Node throws some failures to start, such as a command line that is too long, and emits the others.
   const child = tryOrUndefined(() =>
@@ -83,8 +83,8 @@ export function runProgram(
     }),
   );
   return child
-    ? waitForExit(child, () => killTree(environment, child), run)
-    : Promise.resolve({ kind: 'refused', output: '', said: '' });
+    ? waitForExit(child, () => killTree(environment, child), options)
+    : Promise.resolve({ kind: 'refused', output: '', stderr: '' });
 }
 
 function waitForExit(
@@ -92,7 +92,7 @@ function waitForExit(
   kill: () => void,
   { ms, input = '', mostBytes = Infinity, onOutput }: ProgramOptions,
 ): Promise<ProgramResult> {
-  const [output, said]: [Buffer[], Buffer[]] = [[], []];
+  const [output, stderr]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
   const release = process.platform === 'win32' ? undefined : killOnExit(() => tryOrUndefined(kill));
 
@@ -105,7 +105,7 @@ function waitForExit(
       resolve({
         kind,
         output: Buffer.concat(output).toString(),
-        said: Buffer.concat(said).toString(),
+        stderr: Buffer.concat(stderr).toString(),
         code: child.exitCode,
       });
     }
@@ -114,11 +114,11 @@ function waitForExit(
       end(kind);
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');
-    const gather = (into: Buffer[]) => (piece: Buffer) =>
-      (bytes += piece.length) > mostBytes ? stop('flooded') : void into.push(piece);
-    child.stdout.on('data', gather(output));
+    const collect = (into: Buffer[]) => (chunk: Buffer) =>
+      (bytes += chunk.length) > mostBytes ? stop('flooded') : void into.push(chunk);
+    child.stdout.on('data', collect(output));
     if (onOutput) child.stdout.on('data', onOutput);
-    child.stderr.on('data', gather(said));
+    child.stderr.on('data', collect(stderr));
     child.stdin.on('error', () => undefined).end(input);
     child.on('error', (error) => end(getErrorCode(error) === 'ENOENT' ? 'missing' : 'refused'));
     child.on('exit', () => {

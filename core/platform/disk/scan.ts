@@ -74,11 +74,11 @@ export interface FolderReading {
 export function readListedFiles(
   root: string,
   paths: readonly string[],
-  mostBytes: number = LIMITS.workspaceBytes,
+  maxBytes: number = LIMITS.workspaceBytes,
 ): FolderReading {
   const oddities: Record<string, SkipReason> = {};
   const files: Record<string, string> = {};
-  const failed = (relative: string, error: unknown): void => {
+  const recordFailure = (relative: string, error: unknown): void => {
     if (!isNotFoundError(error)) oddities[relative] = 'unreadable';
     else if (oddities[relative] !== 'link-outside') delete oddities[relative];
   };
@@ -100,17 +100,17 @@ export function readListedFiles(
       if (stats.isFile() && stats.size <= getMaxFileBytes(relative)) return (bytes += stats.size) >= 0;
       oddities[relative] = stats.isFile() ? 'too-large' : 'unreadable';
     } catch (error) {
-      failed(relative, error);
+      recordFailure(relative, error);
     }
     return false;
   });
-  if (bytes > mostBytes) throw createLimitError(root, `${formatMegabytes(mostBytes)} of markdown`);
+  if (bytes > maxBytes) throw createLimitError(root, `${formatMegabytes(maxBytes)} of markdown`);
 
   for (const relative of readable) {
     try {
       files[relative] = decodeText(fs.readFileSync(top + relative));
     } catch (error) {
-      failed(relative, error);
+      recordFailure(relative, error);
     }
   }
   return { files, oddities };

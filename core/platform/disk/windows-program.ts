@@ -32,13 +32,15 @@ export function findWindowsProgram(
   cwd: string,
   disk = REAL_DISK,
 ): string[] | 'missing' | 'refused' {
-  const listed = (name: string, usual = ''): string[] =>
-    (getWindowsVariable(environment, name) ?? usual).replaceAll('"', '').split(';').filter(Boolean);
-  const endings = listed('PATHEXT', '.COM;.EXE;.BAT;.CMD');
-  const hasEnding = endings.some((ending) => program.toUpperCase().endsWith(ending.toUpperCase()));
-  const folders = /[\\/]/.test(program) ? [cwd] : listed('PATH').filter((folder) => path.isAbsolute(folder));
+  const splitVariable = (name: string, defaultValue = ''): string[] =>
+    (getWindowsVariable(environment, name) ?? defaultValue).replaceAll('"', '').split(';').filter(Boolean);
+  const extensions = splitVariable('PATHEXT', '.COM;.EXE;.BAT;.CMD');
+  const hasExtension = extensions.some((extension) => program.toUpperCase().endsWith(extension.toUpperCase()));
+  const folders = /[\\/]/.test(program) ? [cwd] : splitVariable('PATH').filter((folder) => path.isAbsolute(folder));
   const file = folders
-    .flatMap((folder) => (hasEnding ? [''] : endings).map((ending) => path.resolve(folder, program + ending)))
+    .flatMap((folder) =>
+      (hasExtension ? [''] : extensions).map((extension) => path.resolve(folder, program + extension)),
+    )
     .find((each) => disk.isFile(each));
   if (!file) return 'missing';
   if (isNative(file)) return [file];
@@ -49,7 +51,7 @@ export function findWindowsProgram(
   const target = path.resolve(path.dirname(file), relative);
   if (!interpreter) return isNative(target) ? [target] : 'refused';
   if (!text.includes('"_prog=node"')) return 'refused';
-  const beside = path.join(path.dirname(file), 'node.exe');
-  const node = disk.isFile(beside) ? [beside] : findWindowsProgram(environment, 'node.exe', cwd, disk);
+  const bundledNode = path.join(path.dirname(file), 'node.exe');
+  const node = disk.isFile(bundledNode) ? [bundledNode] : findWindowsProgram(environment, 'node.exe', cwd, disk);
   return typeof node === 'string' ? node : [...node, target];
 }

@@ -48,7 +48,7 @@ export function openRemote(machine: Machine, address: string): Remote {
   if (getRemoteKind(address) === 'folder') return createFolderRemote(address);
   let remote: Promise<Remote> | undefined;
   const loaded = (): Promise<Remote> =>
-    (remote ??= import('./http-remote.ts').then(({ createHttpRemote: httpRemote }) => httpRemote(machine, address)));
+    (remote ??= import('./http-remote.ts').then(({ createHttpRemote }) => createHttpRemote(machine, address)));
   return {
     fetch: async (...args) => (await loaded()).fetch(...args),
     push: async (...args) => (await loaded()).push(...args),

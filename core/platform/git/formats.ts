@@ -74,17 +74,17 @@ export function parseCommit(body: Buffer): Commit {
   const text = body.toString();
   const end = `${text}\n\n`.indexOf('\n\n');
   const headers = text.slice(0, end).split('\n');
-  const valuesOf = (name: string): string[] =>
+  const getHeaders = (name: string): string[] =>
     headers.flatMap((line) => (line.startsWith(`${name} `) ? line.slice(name.length + 1) : []));
-  const personIn = ([line = '']: string[]): GitIdentity => {
+  const parseIdentity = ([line = '']: string[]): GitIdentity => {
     const [, name = '', email = '', timestamp = 0] = /^([^<]*)<([^>]*)> (\d{1,12})/.exec(line) ?? [];
     return { name: name.trim(), email, timestamp: Number(timestamp) };
   };
   return {
-    tree: valuesOf('tree')[0] ?? '',
-    parent: valuesOf('parent'),
-    author: personIn(valuesOf('author')),
-    committer: personIn(valuesOf('committer')),
+    tree: getHeaders('tree')[0] ?? '',
+    parent: getHeaders('parent'),
+    author: parseIdentity(getHeaders('author')),
+    committer: parseIdentity(getHeaders('committer')),
     message: text.slice(end + 2),
   };
 }

@@ -54,7 +54,7 @@ function createHttpError(url: string, status: number): StewardError {
   return new StewardError('remote', `The remote ${url} answered with HTTP ${status}.`, `${next} ${NOTHING_LOST}`);
 }
 
-function toRemoteError(error: unknown, url: string, branch = '', said = ''): unknown {
+function toRemoteError(error: unknown, url: string, branch = '', serverOutput = ''): unknown {
   const remote = (cause: string, next: string): StewardError =>
     new StewardError('remote', `The remote ${url} ${cause}.`, `${next} ${NOTHING_LOST}`);
   if (error instanceof StewardError || (error instanceof Error && 'syscall' in error)) return error;
@@ -67,7 +67,7 @@ function toRemoteError(error: unknown, url: string, branch = '', said = ''): unk
     if (/failed to update ref|fetch first|non-fast-forward|cannot lock/.test(reasons.join()))
       return createBranchMovedError(branch);
     return remote(
-      `refused "${branch}": ${[said.trim(), ...reasons].filter(Boolean).join('; ')}`,
+      `refused "${branch}": ${[serverOutput.trim(), ...reasons].filter(Boolean).join('; ')}`,
       'Allow pushes to that branch there, then try again.',
     );
   }
@@ -106,7 +106,7 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
   let headers = getAuthHeaders(getTokenCredential(machine, address));
 
   /** Asks git's credential helpers only after the server has answered 401. */
-  async function authorised<T>(request: () => Promise<T>): Promise<T> {
+  async function withAuthRetry<T>(request: () => Promise<T>): Promise<T> {
     try {
       return await request();
     } catch (error) {
@@ -146,7 +146,7 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
     async fetch(store, branches) {
       try {
         const refs = new Map(
-          (await authorised(() => git.listServerRefs({ http: httpClient, url, headers, protocolVersion: 1 }))).map(
+          (await withAuthRetry(() => git.listServerRefs({ http: httpClient, url, headers, protocolVersion: 1 }))).map(
             ({ ref, oid }) => [ref, oid],
           ),
         );
@@ -167,10 +167,10 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
     },
 
     async push(store, branch, oid) {
-      let said = '';
-      const onMessage = (message: string): void => void (said += message);
+      let serverOutput = '';
+      const onMessage = (message: string): void => void (serverOutput += message);
       try {
-        await authorised(() =>
+        await withAuthRetry(() =>
           git.push({
             ...store.repo,
             http: httpClient,
@@ -185,7 +185,7 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
       } catch (error) {
         throw getErrorCode(error) === 'NotFoundError'
           ? createBranchMovedError(branch)
-          : toRemoteError(error, url, branch, said);
+          : toRemoteError(error, url, branch, serverOutput);
       }
     },
   };

@@ -15,15 +15,15 @@ const TIMEOUT_MS = 3_000;
 export async function takeGitLock(file: string, staleAfterMs = Infinity): Promise<number> {
   const lock = `${file}.lock`;
   makeFolder(path.dirname(file));
-  const patience = TIMEOUT_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
-  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(20)) {
+  const timeoutMs = TIMEOUT_MS + (Number.isFinite(staleAfterMs) ? staleAfterMs : 0);
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(20)) {
     try {
       return retryIfBusy(() => fs.openSync(lock, 'wx'));
     } catch (error) {
       if (getErrorCode(error) !== 'EEXIST') throw error;
     }
-    const made = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - made > staleAfterMs) fs.rmSync(lock, { force: true });
+    const createdAt = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - createdAt > staleAfterMs) fs.rmSync(lock, { force: true });
   }
   throw new StewardError(
     'busy',

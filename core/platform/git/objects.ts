@@ -19,7 +19,7 @@ export class ObjectDatabase {
     this.#folder = path.join(gitdir, 'objects');
   }
 
-  #looseFile(oid: Oid): string {
+  #getLoosePath(oid: Oid): string {
     return [this.#folder, oid.slice(0, 2), oid.slice(2)].join(path.sep);
   }
 
@@ -41,10 +41,10 @@ export class ObjectDatabase {
     return (this.#packs = packs);
   }
 
-  #placeOf(oid: Oid, packs = this.#packs ?? this.#findPacks()): [Pack, offset: number] | undefined {
+  #findInPacks(oid: Oid, packs = this.#packs ?? this.#findPacks()): [Pack, offset: number] | undefined {
     const id = Buffer.from(oid, 'hex');
     for (const pack of packs.values()) {
-      const offset = pack.offsetOf(id);
+      const offset = pack.findOffset(id);
       if (offset !== undefined) return [pack, offset];
     }
     return undefined;
@@ -53,14 +53,16 @@ export class ObjectDatabase {
   has(oid: Oid): boolean {
     return (
       isOid(oid) &&
-      Boolean(this.#placeOf(oid) ?? (fs.existsSync(this.#looseFile(oid)) || this.#placeOf(oid, this.#findPacks())))
+      Boolean(
+        this.#findInPacks(oid) ?? (fs.existsSync(this.#getLoosePath(oid)) || this.#findInPacks(oid, this.#findPacks())),
+      )
     );
   }
 
   #find(oid: Oid): GitObject {
-    const [pack, offset = 0] = this.#placeOf(oid) ?? [];
+    const [pack, offset = 0] = this.#findInPacks(oid) ?? [];
     if (pack) return pack.read(offset, (base) => this.#find(base));
-    const stored = fs.readFileSync(this.#looseFile(oid));
+    const stored = fs.readFileSync(this.#getLoosePath(oid));
     const bytes = inflateObject(stored, stored.length * 8);
     const type = OBJECT_TYPES.find((each) => bytes.toString('latin1', 0, each.length) === each);
     return { type: assertDefined(type), body: bytes.subarray(bytes.indexOf(0) + 1) };
@@ -94,9 +96,9 @@ export class ObjectDatabase {
   write(object: GitObject): Oid {
     const oid = hashObject(object);
     // List the packs again, because one that contained the object may have been pruned.
-    if (!fs.existsSync(this.#looseFile(oid)) && !this.#placeOf(oid, this.#findPacks()))
+    if (!fs.existsSync(this.#getLoosePath(oid)) && !this.#findInPacks(oid, this.#findPacks()))
       writeAtomically(
-        this.#looseFile(oid),
+        this.#getLoosePath(oid),
         zlib.deflateSync(Buffer.concat([Buffer.from(formatObjectHeader(object)), object.body]), { level: 1 }),
       );
     return oid;

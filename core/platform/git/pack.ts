@@ -26,25 +26,25 @@ function checkSize(bytes: number): number {
 
 function applyDelta(base: Buffer, delta: Buffer): Buffer {
   let at = 0;
-  const next = (): number => delta.readUInt8(at++);
+  const readByte = (): number => delta.readUInt8(at++);
   function size(): number {
     let value = 0;
-    for (let scale = 1, byte = 0x80; byte & 0x80; scale *= 0x80) value += ((byte = next()) & 0x7f) * scale;
+    for (let scale = 1, byte = 0x80; byte & 0x80; scale *= 0x80) value += ((byte = readByte()) & 0x7f) * scale;
     return value;
   }
   /** Each bit of `present` says whether one more byte of the number is written. */
-  const sparse = (present: number, bytes: number): number => {
+  const readSparseNumber = (present: number, bytes: number): number => {
     let value = 0;
-    for (let n = 0; n < bytes; n++) if (present & (1 << n)) value += next() * 256 ** n;
+    for (let n = 0; n < bytes; n++) if (present & (1 << n)) value += readByte() * 256 ** n;
     return value;
   };
   size();
   const result = Buffer.alloc(checkSize(size()));
   for (let filled = 0; at < delta.length;) {
-    const code = next();
+    const code = readByte();
     if (code & 0x80) {
-      const from = sparse(code, 4);
-      filled += base.copy(result, filled, from, from + (sparse(code >> 4, 3) || 0x10000));
+      const from = readSparseNumber(code, 4);
+      filled += base.copy(result, filled, from, from + (readSparseNumber(code >> 4, 3) || 0x10000));
     } else filled += delta.copy(result, filled, at, (at += code));
   }
   return result;
@@ -62,7 +62,7 @@ export class Pack {
     this.#count = this.#index.readUInt32BE(IDS_AT - 4);
   }
 
-  offsetOf(id: Buffer): number | undefined {
+  findOffset(id: Buffer): number | undefined {
     const index = this.#index;
     const first = id.readUInt8();
     let [low, high] = [
@@ -86,40 +86,40 @@ export class Pack {
     return undefined;
   }
 
-  /** The file is not kept open, because git could then not repack on Windows. `lookUp` reads a delta's base by its id. */
-  read(offset: number, lookUp: (oid: Oid) => GitObject): GitObject {
+  /** The file is not kept open, because git could then not repack on Windows. `readBase` reads a delta's base by its id. */
+  read(offset: number, readBase: (oid: Oid) => GitObject): GitObject {
     const descriptor = fs.openSync(`${this.name}.pack`, 'r');
     try {
-      return this.#objectAt(descriptor, offset, lookUp, 0);
+      return this.#readObject(descriptor, offset, readBase, 0);
     } finally {
       fs.closeSync(descriptor);
     }
   }
 
-  #objectAt(descriptor: number, offset: number, lookUp: (oid: Oid) => GitObject, depth: number): GitObject {
+  #readObject(descriptor: number, offset: number, readBase: (oid: Oid) => GitObject, depth: number): GitObject {
     const key = `${offset} ${this.name}`;
     const known = baseCache.get(key);
     if (known) return known;
     if (depth > MAX_DELTA_DEPTH) throw new Error(`${this.name}.pack has a loop of deltas`);
-    const bytesAt = (position: number, length: number): Buffer => {
+    const readBytes = (position: number, length: number): Buffer => {
       const buffer = Buffer.allocUnsafe(length);
       return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, position));
     };
 
-    const header = bytesAt(offset, MAX_HEADER_BYTES);
+    const header = readBytes(offset, MAX_HEADER_BYTES);
     let [at, byte] = [1, header.readUInt8()];
     const kind = (byte >> 4) & 7;
     let size = byte & 15;
     for (let scale = 16; byte & 0x80; scale *= 0x80) size += ((byte = header.readUInt8(at++)) & 0x7f) * scale;
     let base: GitObject | undefined;
-    if (kind === ID_DELTA) base = lookUp(header.toString('hex', at, (at += DIGEST_BYTES)));
+    if (kind === ID_DELTA) base = readBase(header.toString('hex', at, (at += DIGEST_BYTES)));
     if (kind === OFFSET_DELTA) {
       let back = -1;
       for (byte = 0x80; byte & 0x80;) back = (back + 1) * 0x80 + ((byte = header.readUInt8(at++)) & 0x7f);
-      base = this.#objectAt(descriptor, offset - back, lookUp, depth + 1);
+      base = this.#readObject(descriptor, offset - back, readBase, depth + 1);
     }
     // The compressed length is not stored, so read as much as deflate could have produced.
-    const data = inflateObject(bytesAt(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
+    const data = inflateObject(readBytes(offset + at, Math.ceil(checkSize(size) * 1.15) + 64), size);
     const object = base
       ? { type: base.type, body: applyDelta(base.body, data) }
       : { type: assertDefined(OBJECT_TYPES[kind - 1]), body: data };

@@ -8,7 +8,7 @@ import { runGit } from './system.ts';
 /** Listing refs is fast. Sending or receiving a large history takes longer. */
 const TIMEOUT_SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
 
-const KNOWN_ERRORS: readonly (readonly [said: RegExp, cause: string, next: string])[] = [
+const KNOWN_ERRORS: readonly (readonly [stderr: RegExp, cause: string, next: string])[] = [
   [/HOST IDENTIFICATION HAS CHANGED/, 'has changed its host key', 'Find out why before you change known_hosts.'],
   [
     /Host key verification failed/,
@@ -53,20 +53,20 @@ export function createSshRemote(machine: Machine, address: string): Remote {
       throw failure('uses SSH, so git must be installed', 'Install git, or use the repository’s https:// address.');
     if (outcome.kind !== 'failed') throw new RemoteTimeoutError(address);
 
-    const { output, said } = outcome;
-    if (/\((?:fetch first|non-fast-forward|failed to update ref)\)|cannot lock ref/.test(output + said))
+    const { output, stderr } = outcome;
+    if (/\((?:fetch first|non-fast-forward|failed to update ref)\)|cannot lock ref/.test(output + stderr))
       throw createBranchMovedError(branch);
-    const words = said.match(/(?<=^remote: ).*\S/gm)?.join(' ');
+    const serverMessage = stderr.match(/(?<=^remote: ).*\S/gm)?.join(' ');
     if (output.includes('[remote rejected]'))
       throw failure(
-        `refused "${branch}": ${words ?? 'it gave no reason'}`,
+        `refused "${branch}": ${serverMessage ?? 'it gave no reason'}`,
         'Allow pushes to that branch there, then try again.',
       );
-    const known = KNOWN_ERRORS.find(([pattern]) => pattern.test(said));
+    const known = KNOWN_ERRORS.find(([pattern]) => pattern.test(stderr));
     throw known
       ? failure(known[1], known[2])
       : failure(
-          `cannot be reached (${said.trim().split(/\r?\n/)[0]})`,
+          `cannot be reached (${stderr.trim().split(/\r?\n/)[0]})`,
           'Check the address and the network, then try again.',
         );
   }

@@ -170,7 +170,7 @@ export class GitStore {
     return found.find((oid) => typeof oid === 'string');
   }
 
-  #readIfThere(name: string): string | undefined {
+  #readFile(name: string): string | undefined {
     try {
       return fs.readFileSync(path.join(this.gitdir, name), 'utf8');
     } catch (error) {
@@ -181,7 +181,7 @@ export class GitStore {
 
   /** Undefined if HEAD is detached. */
   get branch(): string | undefined {
-    return /^ref: refs\/heads\/(.+)/.exec(this.#readIfThere('HEAD') ?? '')?.[1];
+    return /^ref: refs\/heads\/(.+)/.exec(this.#readFile('HEAD') ?? '')?.[1];
   }
 
   async readRef(ref: string): Promise<Oid | undefined> {
@@ -189,9 +189,9 @@ export class GitStore {
   }
 
   readRefSync(ref: string, aliasesLeft = 5): Oid | undefined {
-    const loose = this.#readIfThere(ref)?.trim();
+    const loose = this.#readFile(ref)?.trim();
     if (loose === undefined)
-      return this.#readIfThere('packed-refs')
+      return this.#readFile('packed-refs')
         ?.split('\n')
         .find((line) => line.slice(41).trim() === ref)
         ?.slice(0, 40);

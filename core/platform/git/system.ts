@@ -10,7 +10,7 @@ export function runGit(
   { environment = {} }: Machine,
   args: readonly string[],
   seconds: number,
-  more: Pick<ProgramOptions, 'input' | 'onOutput'> = {},
+  options: Pick<ProgramOptions, 'input' | 'onOutput'> = {},
 ): Promise<ProgramResult> {
   const inherited = Object.entries(environment).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const env = {
@@ -20,5 +20,5 @@ export function runGit(
     GCM_INTERACTIVE: 'never',
     SSH_ASKPASS_REQUIRE: 'never',
   };
-  return runProgram(env, ['git', ...args], { ms: seconds * 1_000, ...more });
+  return runProgram(env, ['git', ...args], { ms: seconds * 1_000, ...options });
 }

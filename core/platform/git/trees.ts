@@ -20,16 +20,16 @@ export const isFileLeaf = (leaf: TreeLeaf): boolean => leaf.mode.startsWith('100
 export async function readLeaves(
   store: GitStore,
   tree: Oid | undefined,
-  most: number = LIMITS.fleetFiles,
+  maxFiles: number = LIMITS.fleetFiles,
 ): Promise<TreeLeaves> {
   const leaves = new Map<string, TreeLeaf>();
   let seen = 0;
   async function visit(oid: Oid, folder: string): Promise<void> {
     for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
-      if (++seen > 2 * most)
+      if (++seen > 2 * maxFiles)
         throw new StewardError(
           'limit',
-          `A commit contains more than ${formatNumber(most)} files.`,
+          `A commit contains more than ${formatNumber(maxFiles)} files.`,
           'Move old files out of it.',
         );
       if (type === 'tree') await visit(id, `${folder}${path}/`);

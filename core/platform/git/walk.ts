@@ -12,24 +12,24 @@ export const getCommitTime = ({ committer }: Commit): string => new Date(committ
 export async function* walkCommits(
   store: GitStore,
   head: Oid | undefined,
-  rankOf: (commit: Commit) => number = () => 0,
+  getRank: (commit: Commit) => number = () => 0,
 ): AsyncGenerator<readonly [Oid, Commit]> {
   const shallow = new Set(
     tryOrUndefined(() => fs.readFileSync(path.join(store.gitdir, 'shallow'), 'utf8').split('\n')),
   );
   const seen = new Set<Oid>();
   const next: (readonly [Oid, Commit])[] = [];
-  async function reach(oid: Oid): Promise<void> {
+  async function enqueue(oid: Oid): Promise<void> {
     if (seen.has(oid)) return;
     seen.add(oid);
     const commit = await store.readCommit(oid);
     next.push([oid, shallow.has(oid) ? { ...commit, parent: [] } : commit]);
   }
-  if (head) await reach(head);
+  if (head) await enqueue(head);
   for (let entry; (entry = next.shift());) {
     yield entry;
-    for (const parent of entry[1].parent) await reach(parent);
-    next.sort(([, a], [, b]) => rankOf(b) - rankOf(a) || b.committer.timestamp - a.committer.timestamp);
+    for (const parent of entry[1].parent) await enqueue(parent);
+    next.sort(([, a], [, b]) => getRank(b) - getRank(a) || b.committer.timestamp - a.committer.timestamp);
   }
 }
 

@@ -38,15 +38,15 @@ export class SecretFilter {
     const found = new Map<string, ReportedSecret[]>();
     for (const [file, text] of Object.entries(files)) {
       const [inName, inText] = [await this.scanText(file), await this.scanText(text)];
-      const told = (line: number, { value, kind }: SecretMatch): ReportedSecret => ({
+      const toReport = (line: number, { value, kind }: SecretMatch): ReportedSecret => ({
         id: this.idOf(value),
         path: maskRanges(file, inName),
         line,
         kind,
       });
       const secrets = [
-        ...inName.map((each) => told(0, each)),
-        ...inText.slice(0, MAX_SECRETS_PER_FILE).map((each) => told(getLineNumber(text, each.from), each)),
+        ...inName.map((each) => toReport(0, each)),
+        ...inText.slice(0, MAX_SECRETS_PER_FILE).map((each) => toReport(getLineNumber(text, each.from), each)),
       ];
       if (secrets.length > 0) found.set(file, secrets);
     }
@@ -61,9 +61,9 @@ export class SecretFilter {
     const values = [...new Set([...findings.values()].flat().map(({ value }) => value))].filter(isDistinctive);
     const files: Record<string, string> = {};
     for (const [file, text] of Object.entries(all)) {
-      const places = [...(findings.get(file) ?? []), ...values.flatMap((value) => findOccurrences(value, text))];
-      const left = places.length > 0 ? removeLinesInRanges(text, places) : text;
-      if (found.get(file)?.[0]?.line !== 0 && (left === text || !isBlank(left))) files[file] = left;
+      const ranges = [...(findings.get(file) ?? []), ...values.flatMap((value) => findOccurrences(value, text))];
+      const remaining = ranges.length > 0 ? removeLinesInRanges(text, ranges) : text;
+      if (found.get(file)?.[0]?.line !== 0 && (remaining === text || !isBlank(remaining))) files[file] = remaining;
     }
     return { files, secrets: [...found.values()].flat() };
   }

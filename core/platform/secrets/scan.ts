@@ -30,14 +30,14 @@ function looksRandom(value: string): boolean {
 }
 
 function scanWithOwnRules(text: string): (TextRange & { kind: string })[] {
-  const placed = (kind: string, { indices }: RegExpExecArray): TextRange & { kind: string } => {
+  const toFinding = (kind: string, { indices }: RegExpExecArray): TextRange & { kind: string } => {
     const [from = 0, to = 0] = indices?.findLast((range) => range !== undefined) ?? [];
     return { kind, from, to };
   };
-  const named = [...text.matchAll(LABELLED_SECRET)].map((match) => placed('a password or token', match));
+  const labelled = [...text.matchAll(LABELLED_SECRET)].map((match) => toFinding('a password or token', match));
   return [
-    ...SECRET_PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => placed(kind, match))),
-    ...named.filter(({ from, to }) => looksRandom(text.slice(from, to).replace(/[.,;:)*]+$/, ''))),
+    ...SECRET_PATTERNS.flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map((match) => toFinding(kind, match))),
+    ...labelled.filter(({ from, to }) => looksRandom(text.slice(from, to).replace(/[.,;:)*]+$/, ''))),
   ];
 }
 
@@ -92,9 +92,9 @@ export async function scanForSecrets(text: string): Promise<readonly SecretMatch
   });
   for (const found of all.toSorted((a, b) => a.from - b.from)) {
     const [{ kind, from }, to] = [found, findSecretEnd(text, found)];
-    const open = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
-    const range = { from: open?.from ?? from, to: Math.max(to, open?.to ?? 0) };
-    findings.push({ ...range, kind: open?.kind ?? kind, value: text.slice(range.from, range.to) });
+    const overlapping = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
+    const range = { from: overlapping?.from ?? from, to: Math.max(to, overlapping?.to ?? 0) };
+    findings.push({ ...range, kind: overlapping?.kind ?? kind, value: text.slice(range.from, range.to) });
   }
   scanCache.set(text, findings);
   return findings;
@@ -102,13 +102,13 @@ export async function scanForSecrets(text: string): Promise<readonly SecretMatch
 
 /** Replaces every string in a value, including keys. */
 export function mapStrings<T>(value: T, change: (text: string) => string): T {
-  const rebuilt = (each: unknown): unknown => {
+  const rebuild = (each: unknown): unknown => {
     if (typeof each === 'string') return change(each);
-    if (Array.isArray(each)) return each.map(rebuilt);
+    if (Array.isArray(each)) return each.map(rebuild);
     if (typeof each !== 'object' || each === null) return each;
-    return Object.fromEntries(Object.entries(each).map(([key, item]) => [change(key), rebuilt(item)]));
+    return Object.fromEntries(Object.entries(each).map(([key, item]) => [change(key), rebuild(item)]));
   };
-  return rebuilt(value) as T;
+  return rebuild(value) as T;
 }
 
 /** Masks the secrets in every string of a value, including keys. `passes` identifies the false alarms. */
