@@ -21,10 +21,8 @@ export interface EvalAttemptOutcome {
 
 /** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
 function containsPhrase(output: string, words: string): boolean {
-  const [text, wanted] = [output, words].map((each) => collapseSpaces(each).toLowerCase().normalize()) as [
-    string,
-    string,
-  ];
+  const normalize = (each: string): string => collapseSpaces(each).toLowerCase().normalize();
+  const [text, wanted] = [normalize(output), normalize(words)];
   const [startsWithDigit, endsWithDigit] = [/^\d/.test(wanted), /\d$/.test(wanted)];
   for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
     const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
