@@ -66,7 +66,7 @@ function getStatusAlerts(
     alerts.push({
       kind: 'status-broken',
       tone: 'amber',
-      label: 'Invalid status',
+      label: 'Broken status',
       message: `${statusProblem} The agent’s status is unknown until it reports again.`,
       next: `On the agent’s machine, fix ${STATUS_FILE} or the script that reports the status.`,
       action: AGENT_ACTION,
