@@ -53,7 +53,7 @@ export function parseDecisionRecord(file: string, text: string, files: Files): D
   if (!agent || !name) return undefined;
   const stored = parseRecord(storedDecisionSchema, text, file);
   if (stored.format === 2) return { agent, name, file, decision: stored };
-  const surroundings = {
+  const context = {
     name,
     isPending: (other: string) => getDecisionFile(agent, other) in files,
     sourceOf(path: string) {
@@ -62,7 +62,7 @@ export function parseDecisionRecord(file: string, text: string, files: Files): D
     },
   };
   const decision =
-    'entries' in stored ? upgradeFormat1Rejection(stored, surroundings) : upgradeFormat1Decision(stored, surroundings);
+    'entries' in stored ? upgradeFormat1Rejection(stored, context) : upgradeFormat1Decision(stored, context);
   return { agent, name, file, decision };
 }
 
@@ -144,12 +144,14 @@ export const listFleetRejections = (fleet: Fleet, agent?: string): PastRejection
 
 export type NewDecision = Omit<Decision, 'format' | 'sequence' | 'time' | 'computer'>;
 
-export function createDecisionEdit(fleet: Fleet, agent: string, made: NewDecision): Edits {
+export function createDecisionEdit(fleet: Fleet, agent: string, newDecision: NewDecision): Edits {
   const sequence = (listDecisionRecords(fleet, agent).at(-1)?.decision.sequence ?? 0) + 1;
   const [time, computer] = [fleet.context.now().toISOString(), getThisComputer(fleet.context)];
   const name = `${String(sequence).padStart(6, '0')}-${randomBytes(4).toString('hex')}`;
   return {
-    [getDecisionFile(agent, name)]: toJson(decisionSchema.parse({ ...made, format: 2, sequence, time, computer })),
+    [getDecisionFile(agent, name)]: toJson(
+      decisionSchema.parse({ ...newDecision, format: 2, sequence, time, computer }),
+    ),
   };
 }
 
@@ -160,15 +162,15 @@ function getCleanupEdits(fleet: Fleet, agent: string): Edits {
   return Object.fromEntries(
     records.flatMap(({ name, file, decision }) => {
       if (!decision.effects && !undone.has(name)) return [];
-      const stays = !undone.has(name) && listPastRejections(agent, [[name, decision]]).length > 0;
+      const isKept = !undone.has(name) && listPastRejections(agent, [[name, decision]]).length > 0;
       const changes = decision.changes.filter(({ isWipe }) => !isWipe).map((change) => ({ ...change, keys: [] }));
-      return [[file, stays ? toJson({ ...decision, changes, effects: undefined }) : null]];
+      return [[file, isKept ? toJson({ ...decision, changes, effects: undefined }) : null]];
     }),
   );
 }
 
 /** Removes the decisions that were deployed or had no effect. The fleet's history keeps them. */
 export async function clearDeployedDecisions(fleet: Fleet, agents: readonly string[]): Promise<void> {
-  const done = agents.flatMap((agent) => Object.entries(getCleanupEdits(fleet, agent)));
-  if (done.length > 0) await fleet.commitEdits(Object.fromEntries(done), 'Clear the decisions that were deployed');
+  const edits = agents.flatMap((agent) => Object.entries(getCleanupEdits(fleet, agent)));
+  if (edits.length > 0) await fleet.commitEdits(Object.fromEntries(edits), 'Clear the decisions that were deployed');
 }

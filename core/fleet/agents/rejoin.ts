@@ -19,8 +19,8 @@ async function hasRemoteChangedSinceFormat1(fleet: Fleet, agent: string): Promis
     if (!isMadeBySteward(commit) || parseTrailers(commit.message).Sequence !== undefined) continue;
     const blob = await findTreeOid(store, commit.tree, CONFIG_FILE);
     const text = blob ? await store.readText(blob) : '';
-    const then = tryOrUndefined(() => getPublicRemote({ context, root, config: parseConfig(text) }, agent));
-    return then !== undefined && then !== tryOrUndefined(() => getPublicRemote(fleet, agent));
+    const oldRemote = tryOrUndefined(() => getPublicRemote({ context, root, config: parseConfig(text) }, agent));
+    return oldRemote !== undefined && oldRemote !== tryOrUndefined(() => getPublicRemote(fleet, agent));
   }
   return false;
 }

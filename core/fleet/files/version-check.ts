@@ -6,7 +6,7 @@ import type { FileWrite } from './write.ts';
 /** Undefined means that the file does not exist. */
 export const getTextVersion = (text: string | undefined): string => shortHash(text ?? null);
 
-export const getWritesVersion = (steps: readonly FileWrite[]): string => shortHash(steps);
+export const getWritesVersion = (writes: readonly FileWrite[]): string => shortHash(writes);
 
 /** `seen` is optional on the command line. `what` is the subject of the error message. */
 export function checkSeenVersion(seen: string | undefined, version: string, what: string): void {

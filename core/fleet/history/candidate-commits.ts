@@ -11,11 +11,11 @@ const GIT_TIMEOUT_SECONDS = 120;
 
 /** Yields each id as soon as git finds it. A final undefined means that git is not installed, or has failed. */
 async function* listCommitsWithGit(
-  { context, store, head = '', inTree, inProject }: HistorySource,
+  { context, store, head = '', treePrefix, projectPrefix }: HistorySource,
   names: readonly string[],
   most: number,
 ): AsyncGenerator<Oid | undefined> {
-  const paths = names.map((name) => `:(top,literal)${inTree}${name.slice(inProject.length)}`);
+  const paths = names.map((name) => `:(top,literal)${treePrefix}${name.slice(projectPrefix.length)}`);
   const args = [
     `--git-dir=${store.gitdir}`,
     '--no-replace-objects',
@@ -42,9 +42,9 @@ export async function* walkCandidateCommits(
   source: HistorySource,
   names: ReadonlySet<string>,
 ): AsyncGenerator<readonly [Oid, Commit]> {
-  const { store, head, inProject } = source;
+  const { store, head, projectPrefix } = source;
   let last: Oid | undefined;
-  const isNarrow = [...names].every((name) => name.startsWith(inProject) && name !== inProject);
+  const isNarrow = [...names].every((name) => name.startsWith(projectPrefix) && name !== projectPrefix);
   let hasGit = true;
   for (let most = FIRST_PAGE_SIZE; head && isNarrow && hasGit; most = -1) {
     const asked = [...names];

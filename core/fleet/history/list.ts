@@ -31,8 +31,8 @@ export async function listHistory(
 ): Promise<{ versions: HistoryVersion[]; deeds: AuditEvent[]; more: boolean }> {
   const folder = requireFolder(input.root);
   if (input.machine !== undefined) {
-    const { getAgentConfig: agentConfig } = await import('../../../shared/sync/fleet/config.ts');
-    agentConfig(await readConfig(context, folder), input.machine);
+    const { getAgentConfig } = await import('../../../shared/sync/fleet/config.ts');
+    getAgentConfig(await readConfig(context, folder), input.machine);
   }
   const source = await openHistory(context, folder, input.machine);
   if (input.wipes) {
@@ -47,8 +47,8 @@ export async function listHistory(
     if ((more = versions.length === input.most)) break;
     versions.push(await toHistoryVersion(source, step, input.unit));
   }
-  const hasDeeds = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
-  if (!hasDeeds || !isFleet(folder)) return { versions, deeds: [], more };
-  const { listAuditEvents: deedsBeside } = await import('./audit-events.ts');
-  return { versions, ...(await deedsBeside(source, folder, input.path, { versions, more }, input.most)) };
+  const hasAuditEvents = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
+  if (!hasAuditEvents || !isFleet(folder)) return { versions, deeds: [], more };
+  const { listAuditEvents } = await import('./audit-events.ts');
+  return { versions, ...(await listAuditEvents(source, folder, input.path, { versions, more }, input.most)) };
 }

@@ -14,7 +14,7 @@ import type { Context } from '../../platform/context.ts';
 import { readText, requireFolder } from '../../platform/disk/folder.ts';
 import { readLeafTexts, readLeaves } from '../../platform/git/trees.ts';
 import { checkSeenVersion, getTextVersion, getWritesVersion } from '../files/version-check.ts';
-import { applyFileWrites, type FileWrite as Write } from '../files/write.ts';
+import { applyFileWrites, type FileWrite } from '../files/write.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './old-text.ts';
 import { findBlobAtCommit } from './steps.ts';
@@ -69,7 +69,7 @@ export async function rollBackToVersion(
   const now = getFolderFiles(fleet.files, own);
   const writes = listAllPaths(then, now)
     .filter((file) => then[file] !== now[file] && getPolicy(file, policies) !== 'log')
-    .map((file): Write => [own + file, now[file], then[file]]);
+    .map((file): FileWrite => [own + file, now[file], then[file]]);
   const seen = getWritesVersion(writes);
   checkSeenVersion(input.seen, seen, 'The rollback');
   if (!input.dryRun)

@@ -25,12 +25,12 @@ export interface HistorySource {
   readonly store: GitStore;
   readonly head: Oid | undefined;
   /** The folder that contains the files: its path in each commit, and its path in the open project. Each is empty or ends in `/`. */
-  readonly inTree: string;
-  readonly inProject: string;
+  readonly treePrefix: string;
+  readonly projectPrefix: string;
   /** The agent, if this is the history of its machine. */
   readonly machine?: string;
   includes(file: string): boolean;
-  originOf(commit: Commit, file?: string): Promise<VersionOrigin>;
+  getOrigin(commit: Commit, file?: string): Promise<VersionOrigin>;
 }
 
 const EDITED_IN_STEWARD = 'You, in Steward';
@@ -89,10 +89,10 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
     context,
     store,
     head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
-    inTree: inside === '.' ? '' : `${inside}/`,
-    inProject: '',
+    treePrefix: inside === '.' ? '' : `${inside}/`,
+    projectPrefix: '',
     includes: (file) => !findPathProblem(file),
-    originOf: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
+    getOrigin: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
   };
 }
 
@@ -105,20 +105,20 @@ export async function openHistory(context: Context, root: string, machine?: stri
       context,
       store,
       head: await store.readRef(getBranchRef(MAIN_BRANCH)),
-      inTree: '',
-      inProject: '',
+      treePrefix: '',
+      projectPrefix: '',
       includes: isUserEditable,
-      originOf: (commit, file) => getFleetCommitOrigin(store, commit, file),
+      getOrigin: (commit, file) => getFleetCommitOrigin(store, commit, file),
     };
   }
   return {
     context,
     store,
     head: await store.readRef(getBranchRef(getAgentBranch(machine))),
-    inTree: 'files/',
-    inProject: getAgentFolder(machine),
+    treePrefix: 'files/',
+    projectPrefix: getAgentFolder(machine),
     machine,
     includes: isContentFile,
-    originOf: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
+    getOrigin: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
   };
 }

@@ -26,12 +26,12 @@ export interface HistoryStep {
 
 /** `file` is a path in the open project. */
 export async function findBlobAtCommit(
-  { store, inTree, inProject }: HistorySource,
+  { store, treePrefix, projectPrefix }: HistorySource,
   commit: Oid | undefined,
   file: string,
 ): Promise<Oid | undefined> {
-  if (!commit || !file.startsWith(inProject)) return undefined;
-  return findTreeOid(store, (await store.readCommit(commit)).tree, inTree + file.slice(inProject.length));
+  if (!commit || !file.startsWith(projectPrefix)) return undefined;
+  return findTreeOid(store, (await store.readCommit(commit)).tree, treePrefix + file.slice(projectPrefix.length));
 }
 
 export async function readTextAtCommit(source: HistorySource, commit: Oid, file: string): Promise<string | undefined> {
@@ -61,12 +61,12 @@ async function findChangedParent(
 }
 
 export async function readCommitEdits(source: HistorySource, commit: Commit): Promise<HistoryEdit[]> {
-  const { store, inTree, inProject } = source;
-  const tree = await findTreeOid(store, commit.tree, inTree);
+  const { store, treePrefix, projectPrefix } = source;
+  const tree = await findTreeOid(store, commit.tree, treePrefix);
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
   for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined]) {
-    const old = parent && (await findTreeOid(store, (await store.readCommit(parent)).tree, inTree));
-    for (const [file, before, after] of await diffTrees(store, old, tree, inProject))
+    const old = parent && (await findTreeOid(store, (await store.readCommit(parent)).tree, treePrefix));
+    for (const [file, before, after] of await diffTrees(store, old, tree, projectPrefix))
       if (source.includes(file) && (await findChangedParent(source, commit, file, after)) === parent)
         blobs.set(file, [before, after, parent]);
   }

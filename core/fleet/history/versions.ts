@@ -34,7 +34,7 @@ export const describeCommit = async (
   id,
   time: getCommitTime(commit),
   subject: commit.message.split('\n')[0] ?? '',
-  ...(await source.originOf(commit, file)),
+  ...(await source.getOrigin(commit, file)),
 });
 
 export const toHistoryVersion = async (

@@ -12,11 +12,11 @@ import { toHistoryVersion } from './versions.ts';
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
 async function mayContainWipe(source: HistorySource, commit: Commit, only: string): Promise<boolean> {
-  const { store, inTree, inProject } = source;
-  const tree = await findTreeOid(store, commit.tree, inTree);
+  const { store, treePrefix, projectPrefix } = source;
+  const tree = await findTreeOid(store, commit.tree, treePrefix);
   for (const parent of commit.parent) {
-    const old = await findTreeOid(store, (await store.readCommit(parent)).tree, inTree);
-    for (const [file, oldBlob, newBlob] of await diffTrees(store, old, tree, inProject)) {
+    const old = await findTreeOid(store, (await store.readCommit(parent)).tree, treePrefix);
+    for (const [file, oldBlob, newBlob] of await diffTrees(store, old, tree, projectPrefix)) {
       if (!oldBlob || !file.startsWith(only) || !source.includes(file)) continue;
       const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
       if (!after?.startsWith(before) && detectWipe(before, after)) return true;

@@ -137,12 +137,12 @@ export async function commitFiles(
   message: string,
   { merged, changes = new Map(), evenIfEmpty }: CommitOptions,
 ): Promise<Oid> {
-  const { store, root, pendingWrites: unwritten } = fleet;
+  const { store, root, pendingWrites } = fleet;
   const head = await store.readRef(getBranchRef(MAIN_BRANCH));
   const own = await readFleetLeaves(store, head);
   const edits = new Map([...(await writeChangedTexts(store, own, await getCommittableFiles(fleet, own))), ...changes]);
   const isEmpty = head !== undefined && edits.size === 0 && !merged && !evenIfEmpty;
-  if (isEmpty && Object.keys(unwritten).length === 0) return head;
+  if (isEmpty && Object.keys(pendingWrites).length === 0) return head;
 
   const tree = await editTree(store, head && (await store.readCommit(head)).tree, edits);
   const isBehind =
@@ -165,7 +165,7 @@ export async function commitFiles(
         'Something else committed to the fleet at the same moment.',
         'Try again. Nothing was changed.',
       );
-    writeJournaledFiles(root, { from: head, to, files: unwritten });
+    writeJournaledFiles(root, { from: head, to, files: pendingWrites });
     await moveMain(fleet, head, to, edits);
     clearJournal(root);
   });

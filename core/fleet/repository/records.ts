@@ -88,9 +88,9 @@ export const getLinkedFolder = (fleet: Fleet, agent: string): string | undefined
 export const hasUnpushedDeployment = (fleet: Fleet, agent: string): boolean =>
   readLocalRecord(fleet).unpushed?.includes(agent) ?? false;
 
-export function setUnpushed(fleet: Fleet, agent: string, is: boolean): void {
+export function setUnpushed(fleet: Fleet, agent: string, isUnpushed: boolean): void {
   const others = readLocalRecord(fleet).unpushed?.filter((name) => name !== agent) ?? [];
-  updateLocalRecord(fleet, { unpushed: is ? [...others, agent] : others });
+  updateLocalRecord(fleet, { unpushed: isUnpushed ? [...others, agent] : others });
 }
 
 /** How many milliseconds the machine's clock is ahead of this computer's, as estimated when its last snapshot was pulled. */

@@ -50,7 +50,7 @@ async function readReviewedFiles(store: GitStore, records: readonly DecisionReco
   return files;
 }
 
-export const pickCuratedFiles = ({ fork, ours, theirs }: DivergedFleets): DivergedFleets => ({
+export const pickContentFiles = ({ fork, ours, theirs }: DivergedFleets): DivergedFleets => ({
   fork: pickFiles(fork, isContentFile),
   ours: pickFiles(ours, isContentFile),
   theirs: pickFiles(theirs, isContentFile),
@@ -74,7 +74,7 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
   };
 }
 
-/** `given` contains all files of each fleet. The returned fleets contain only their curated files. */
+/** `given` contains all files of each fleet. The returned fleets contain only their content files. */
 export async function reconcileFleetDecisions(
   fleet: Fleet,
   given: DivergedFleets,
@@ -86,7 +86,7 @@ export async function reconcileFleetDecisions(
   );
   const theirs = unseen.length > 0 ? await readDecisionsSinceFork(fleet.store, fork, tip, given.theirs) : [];
 
-  let fleets = pickCuratedFiles(given);
+  let fleets = pickContentFiles(given);
   const [rewritten, added] = [new Array<Edits>(), new Map<string, DecisionEffects>()];
   for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
     const others = theirs.filter((record) => record.agent === agent);

@@ -82,7 +82,7 @@ function importWorkspace(
       `Steward syncs the agent’s files in ${formatList(places.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
   for (const [file, oddity] of Object.entries(reading.skipped)) {
-    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // throws the cause
+    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // Throws an error with the cause.
     notes.push(describeSkippedFile(file, oddity).replace(/\.$/, ''));
   }
   const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);

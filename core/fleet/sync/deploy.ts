@@ -172,7 +172,7 @@ class DeployRun {
     const outgoing = await exchange.edit(async (fleet) => {
       const agents = await loadAgents(fleet);
       const label = await this.#check(fleet, agents);
-      const chains = [];
+      const branches = [];
       for (const agent of agents) {
         const { name } = agent.syncState;
         const chain = await exchange.prepareDeployment(fleet, agent, label);
@@ -182,11 +182,11 @@ class DeployRun {
           listUndeployedDecisions(fleet, name).map(([decision]) => decision),
         );
         if (chain.isDelivered) this.sent.add(name);
-        chains.push(chain);
+        branches.push(chain);
       }
-      return { main: await ensureSignedTip(fleet), chains };
+      return { main: await ensureSignedTip(fleet), branches };
     });
-    await exchange.syncLinked(outgoing.chains.flatMap(({ agent, isDelivered }) => (isDelivered ? agent : [])));
+    await exchange.syncLinked(outgoing.branches.flatMap(({ agent, isDelivered }) => (isDelivered ? agent : [])));
     return outgoing;
   }
 
@@ -204,7 +204,7 @@ class DeployRun {
       await clearDeployedDecisions(fleet, done);
       return ensureSignedTip(fleet);
     });
-    return (await exchange.push({ main, chains: [] })).outdated;
+    return (await exchange.push({ main, branches: [] })).outdated;
   }
 }
 

@@ -268,10 +268,10 @@ export class Exchange {
     return [...failed.values()].find(({ kind }) => kind === 'outdated');
   }
 
-  async push({ main, chains }: OutgoingUpdates): Promise<PushResult> {
+  async push({ main, branches }: OutgoingUpdates): Promise<PushResult> {
     const isThere = ({ agent, address, tip }: DeployBranchUpdate): boolean =>
       !address || tip === this.#tips.get(getDeployBranch(agent));
-    const [remote, due] = [getFleetRemote(this.fleet), chains.filter((chain) => !isThere(chain))];
+    const [remote, due] = [getFleetRemote(this.fleet), branches.filter((chain) => !isThere(chain))];
     let outdated: Problem | undefined;
     if (main && remote && !this.fleetRemoteProblem)
       outdated = await this.#pushAll([{ address: remote, branch: MAIN_BRANCH, tip: main }]);
@@ -287,7 +287,7 @@ export class Exchange {
         for (const { agent, tip } of pushed) if (tip) await recordPushedDeployment(fleet, agent, tip);
       });
     const names = (some: readonly DeployBranchUpdate[]): string[] => some.map(({ agent }) => agent);
-    return { arrived: names(chains.filter(isThere)), pushed: names(pushed), outdated };
+    return { arrived: names(branches.filter(isThere)), pushed: names(pushed), outdated };
   }
 
   /** Pushes the reports of linked folders, but only once the remote has every deployment that a report can mention. */

@@ -16,7 +16,7 @@ import { hashBlob } from '../../platform/git/store.ts';
 import { isFileLeaf, readLeafTexts, type TreeLeaf, type TreeLeaves } from '../../platform/git/trees.ts';
 import { readCommitLeaves } from '../repository/commit.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { pickCuratedFiles, reconcileFleetDecisions } from '../review/concurrent.ts';
+import { pickContentFiles, reconcileFleetDecisions } from '../review/concurrent.ts';
 
 function mergeConfig(base: string, ours: string, theirs: string): string {
   const clash = (cause: string): StewardError =>
@@ -86,7 +86,7 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   const fitted = signed
     ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip)
     : undefined;
-  const sides = fitted?.fleets ?? pickCuratedFiles({ fork: base, ours, theirs });
+  const sides = fitted?.fleets ?? pickContentFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
   const merged: Record<string, string | null> = {
     ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)),

@@ -25,13 +25,13 @@ export interface PullResult extends FleetMergeResult {
 async function listUnpushedUpdates(fleet: Fleet): Promise<OutgoingUpdates> {
   const agents = await loadAgents(fleet);
   if ((await findUnsignedEdits(fleet)) || (await findUndeployedSecrets(fleet, agents)).length > 0)
-    return { main: undefined, chains: [] };
-  const chains = agents.flatMap(({ syncState: { name }, deployTip }) =>
+    return { main: undefined, branches: [] };
+  const branches = agents.flatMap(({ syncState: { name }, deployTip }) =>
     hasUnpushedDeployment(fleet, name)
       ? { agent: name, address: getPublicRemote(fleet, name), tip: deployTip, isDelivered: true }
       : [],
   );
-  return { main: await ensureSignedTip(fleet), chains };
+  return { main: await ensureSignedTip(fleet), branches };
 }
 
 async function runPull(context: Context, exchange: Exchange): Promise<void> {

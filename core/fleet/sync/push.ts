@@ -26,7 +26,7 @@ export interface DeployBranchUpdate {
 export interface OutgoingUpdates {
   /** Main is pushed first. If another computer had a deployment but not its edits, its next deployment would undo them. */
   readonly main: Oid | undefined;
-  readonly chains: readonly DeployBranchUpdate[];
+  readonly branches: readonly DeployBranchUpdate[];
 }
 
 /** Pushes to all remotes in parallel, one branch at a time for each. Returns the failed pushes, with their causes. */

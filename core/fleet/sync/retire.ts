@@ -31,7 +31,7 @@ async function sendFinalDeployment(exchange: Exchange, name: string): Promise<vo
     chain: await writeFinalDeployment(exchange, fleet, name),
   }));
   if (chain?.isDelivered) await exchange.syncLinked([name]);
-  const outdated = chain && (await exchange.push({ main, chains: [chain] })).outdated;
+  const outdated = chain && (await exchange.push({ main, branches: [chain] })).outdated;
   if (outdated) throw StewardError.from(outdated);
 }
 
@@ -45,7 +45,7 @@ export async function retireAgent(context: Context, root: string, name: string):
     return ensureSignedTip(fleet);
   });
   // Push main, or the steward's other computer would keep deploying to the agent.
-  const { outdated } = await exchange.push({ main, chains: [] });
+  const { outdated } = await exchange.push({ main, branches: [] });
   const untold = failure ?? exchange.remoteProblems[0] ?? outdated;
   return (
     untold && {
