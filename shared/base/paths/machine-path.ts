@@ -12,10 +12,8 @@ const preserveBackslashes =
   <Paths extends string[]>(work: (...paths: Paths) => string) =>
   (...paths: Paths): string => {
     if (!paths.some((path) => path.includes('\\')) || paths.some(isWindowsPath)) return work(...paths);
-    return work(...(paths.map((path) => path.replaceAll('\\', BACKSLASH_PLACEHOLDER)) as Paths)).replaceAll(
-      BACKSLASH_PLACEHOLDER,
-      '\\',
-    );
+    const escaped = paths.map((path) => path.replaceAll('\\', BACKSLASH_PLACEHOLDER)) as Paths;
+    return work(...escaped).replaceAll(BACKSLASH_PLACEHOLDER, '\\');
   };
 
 export const basename = preserveBackslashes<[path: string]>(pathe.basename);

@@ -83,9 +83,8 @@ function scoreRewording(matcher: UnitMatcher, old: Unmatched, next: Unmatched): 
     scoreSharedLines(ours, theirs),
     sameField ? MIN_SIMILARITY_NEARBY : 0,
   );
-  return alike >= (samePlace || sameOwner ? MIN_SIMILARITY_NEARBY : MIN_SIMILARITY_ELSEWHERE)
-    ? alike + (samePlace ? 0.1 : 0)
-    : 0;
+  const threshold = samePlace || sameOwner ? MIN_SIMILARITY_NEARBY : MIN_SIMILARITY_ELSEWHERE;
+  return alike >= threshold ? alike + (samePlace ? 0.1 : 0) : 0;
 }
 
 function pairBySimilarity(
@@ -123,10 +122,9 @@ function shareOnlyStockPhrase({ text }: TextUnit, ours: readonly TextUnit[], the
   const [old, next] = [othersIn(ours), othersIn(theirs)];
   const pairs = old.length * next.length;
   if (text.length > MAX_PHRASE_LENGTH || pairs === 0) return false;
-  return (
-    pairs > MAX_PAIRS ||
-    !old.some((a) => next.some((b) => scoreSimilarity(getUnitWords(a), getUnitWords(b)) >= MIN_SIMILARITY_NEARBY))
-  );
+  const areSimilar = (a: TextUnit, b: TextUnit): boolean =>
+    scoreSimilarity(getUnitWords(a), getUnitWords(b)) >= MIN_SIMILARITY_NEARBY;
+  return pairs > MAX_PAIRS || !old.some((a) => next.some((b) => areSimilar(a, b)));
 }
 
 /** Pairs a heading, item or table header with the one that now has its children, however different their words are. */
@@ -153,9 +151,8 @@ function pairByChildren(
           ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
         ) ?? [];
       const sections = [getChildren(doc, unit), getChildren(other, heir)] as const;
-      return unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections)
-        ? undefined
-        : heir;
+      const isCoincidence = unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections);
+      return isCoincidence ? undefined : heir;
     });
   const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
   const arrivals = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
@@ -214,9 +211,8 @@ function findReplacements(
     const [next, ...more] = arrivals.get(place) ?? [];
     if (!old || !next || others.length + more.length > 0 || old.unit.kind !== next.unit.kind) return [];
     const hasWords = [old, next].every(({ unit }) => /\p{L}/u.test(unit.text));
-    return hasWords && old.unit.text !== next.unit.text && matcher.haveSameOwner(old.unit, next.unit)
-      ? [[old, next]]
-      : [];
+    const isReplaced = hasWords && old.unit.text !== next.unit.text && matcher.haveSameOwner(old.unit, next.unit);
+    return isReplaced ? [[old, next]] : [];
   });
 }
 

@@ -88,10 +88,9 @@ export class UnitMatcher {
   /** Unmatches a short line, such as "Nothing to report", if it is all that two unrelated sections have in common. */
   dropStockPhrases(): void {
     const isLone = (doc: ParsedDoc, partners: readonly number[], unit: TextUnit): boolean => {
-      const others = assertDefined(getChildrenByOwner(doc).get(unit.owner)).filter((other) => other !== unit);
-      return (
-        !getChildrenByOwner(doc).has(unit) && others.length > 0 && others.every(({ index }) => partners[index] === -1)
-      );
+      const others = getChildren(doc, unit.owner).filter((other) => other !== unit);
+      const isLeaf = !getChildrenByOwner(doc).has(unit);
+      return isLeaf && others.length > 0 && others.every(({ index }) => partners[index] === -1);
     };
     for (const [i, j] of this.pairs) {
       const [old, next] = [assertDefined(this.before.units[i]), assertDefined(this.after.units[j])];
@@ -116,10 +115,8 @@ export class UnitMatcher {
 
   /** Tells identical items or headings apart by the lines under them. */
   #copyWithSameChildren(old: TextUnit, nextOwner: TextUnit | undefined): TextUnit | undefined {
-    const [children, copies] = [
-      getChildrenByOwner(this.before).get(old),
-      getUnitsByText(this.after).get(old.text) ?? [],
-    ];
+    const children = getChildrenByOwner(this.before).get(old);
+    const copies = getUnitsByText(this.after).get(old.text) ?? [];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
     const texts = new Set(children.map(({ text }) => text));
     const shared = (next: TextUnit): number =>

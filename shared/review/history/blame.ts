@@ -11,13 +11,12 @@ export function findAddedLines(before: string | undefined, after: string | undef
 }
 
 /** Finds the newest step that wrote each line of a text. `steps` must be ordered newest first. */
-export async function blameLines<
-  Step extends { readonly before: string | undefined; readonly after: string | undefined },
->(text: string, steps: AsyncIterable<Step>): Promise<{ text: string; step: Step | undefined }[]> {
-  const lines = splitLineTexts(splitBom(text)[1].trimEnd()).map((line): { text: string; step: Step | undefined } => ({
-    text: line,
-    step: undefined,
-  }));
+export async function blameLines<Step extends Readonly<Record<'before' | 'after', string | undefined>>>(
+  text: string,
+  steps: AsyncIterable<Step>,
+): Promise<{ text: string; step: Step | undefined }[]> {
+  const texts = splitLineTexts(splitBom(text)[1].trimEnd());
+  const lines = texts.map((line): { text: string; step: Step | undefined } => ({ text: line, step: undefined }));
   const open = groupBy(
     lines.filter((line) => !isBlank(line.text)),
     (line) => line.text,

@@ -51,17 +51,12 @@ function createSizeMeasurer(subject: AgentBootInput): (item: InboxItem) => Annot
     const lost = size(wipes.flatMap((wipe) => wipe.lost));
     const whole = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
-    if (renamedFrom)
-      return {
-        delta: whole * (Number(loads(path)) - Number(loads(renamedFrom))),
-        unit,
-        loads: loads(path) || loads(renamedFrom),
-      };
-    return {
-      delta: (kind === 'delete' ? -whole : size(getIncomingRows(rows)) - size(getOutgoingRows(rows))) - lost,
-      unit,
-      loads: loads(path),
-    };
+    if (renamedFrom) {
+      const delta = whole * (Number(loads(path)) - Number(loads(renamedFrom)));
+      return { delta, unit, loads: loads(path) || loads(renamedFrom) };
+    }
+    const growth = kind === 'delete' ? -whole : size(getIncomingRows(rows)) - size(getOutgoingRows(rows));
+    return { delta: growth - lost, unit, loads: loads(path) };
   };
 }
 
@@ -83,12 +78,10 @@ function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
   return Number(isInSubfolder(a.path)) - Number(isInSubfolder(b.path)) || compareNatural(a.path, b.path);
 }
 
-export function annotateChanges(
-  items: readonly InboxItem[],
-  { standings, fleet, rejections, today }: AnnotationContext,
-): AnnotatedChange[] {
+export function annotateChanges(items: readonly InboxItem[], context: AnnotationContext): AnnotatedChange[] {
+  const { fleet, rejections, today } = context;
   const rejected = createRejectionLookup(rejections);
-  const subjects = standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
+  const subjects = context.standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
   const evictions = groupBy(
     subjects.flatMap((subject) => findPinEvidence(subject, items)),
     ([item]) => item.change.id,
@@ -96,7 +89,7 @@ export function annotateChanges(
   const blocks = findChangeBlocks(items);
   const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
-  const changes = standings.flatMap((syncState, at) => {
+  const changes = context.standings.flatMap((syncState, at) => {
     const [own, subject] = [byAgent.get(syncState.name), subjects[at]];
     if (!own || !subject) return [];
     const sizeOf = createSizeMeasurer(subject);

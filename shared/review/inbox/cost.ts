@@ -106,23 +106,20 @@ function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[
     arriving.set(`${path}\n${text}`, left);
     return left;
   };
-  for (const [from, by] of [
-    [other, 1],
-    [side, -1],
-  ] as const) {
-    for (const { name } of from.boot.files.filter(isAttempted))
-      for (const text of splitLineTexts(from.forecast.source.files[name] ?? '')) tally(name, text, by);
-    for (const { path, text } of from.lost) tally(path, text, -by);
-  }
+  const tallyLoaded = ({ boot, forecast, lost }: BootOutcome, by: number): void => {
+    for (const { name } of boot.files.filter(isAttempted))
+      for (const text of splitLineTexts(forecast.source.files[name] ?? '')) tally(name, text, by);
+    for (const { path, text } of lost) tally(path, text, -by);
+  };
+  tallyLoaded(other, 1);
+  tallyLoaded(side, -1);
   return side.lost.filter(({ path, text }) => tally(path, text, -1) >= 0);
 }
 
 /** All `items` must belong to one agent, and `subject` must include the text of their files. */
 export function measureChangeCost(subject: AgentBootInput, items: readonly InboxItem[]): ChangeCost {
-  const [accepted, rejected] = [
-    simulateBoot(simulateDecision(subject, items, 'accept')),
-    simulateBoot(simulateDecision(subject, items, 'reject')),
-  ];
+  const accepted = simulateBoot(simulateDecision(subject, items, 'accept'));
+  const rejected = simulateBoot(simulateDecision(subject, items, 'reject'));
   const added = new Set(items.flatMap(({ change }) => change.added.map((text) => `${change.path}\n${text}`)));
   const paths = new Set(items.map(({ change }) => change.path));
   return {

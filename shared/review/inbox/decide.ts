@@ -41,22 +41,16 @@ export function getEditableSpan(item: InboxItem): { text: string; span: TextRang
   const chosen =
     getIncomingRows(rows).length > 0 ? assertDefined(item.layer.groups).withHeadings(item.rows) : new Set<MergeRow>();
   const { text, places } = renderAccepted(assertDefined(item.layer.merge), chosen);
-  return {
-    text,
-    span: {
-      from: assertDefined(places.get(assertDefined(rows[0]))).from,
-      to: assertDefined(places.get(assertDefined(rows.at(-1)))).to,
-    },
-  };
+  const getRange = (row: MergeRow | undefined): TextRange => assertDefined(row && places.get(row));
+  return { text, span: { from: getRange(rows[0]).from, to: getRange(rows.at(-1)).to } };
 }
 
 function buildEditedText(item: InboxItem, edited: string): string {
   const editable = getEditableSpan(item);
   if (!editable) throw new StewardError('invalid', 'This change has no text to edit.', 'Accept or reject it as it is.');
   const { text, span } = editable;
-  return (
-    text.slice(0, span.from) + edited.trimEnd().replace(/\r?\n/g, detectLineEndingOrCr(text)) + text.slice(span.to)
-  );
+  const replacement = edited.trimEnd().replace(/\r?\n/g, detectLineEndingOrCr(text));
+  return text.slice(0, span.from) + replacement + text.slice(span.to);
 }
 
 /**
@@ -73,11 +67,8 @@ function buildAcceptedText(layer: EditLayer, items: readonly InboxItem[]): strin
   if (hasKind(items, 'delete')) return undefined;
   const rows = collectRows(items);
   if (rows.length === 0) return layer.approved;
-  return renderAccepted(
-    assertDefined(layer.merge),
-    assertDefined(layer.groups).withHeadings(rows),
-    chooseLayoutSource(layer, items),
-  ).text;
+  const chosen = assertDefined(layer.groups).withHeadings(rows);
+  return renderAccepted(assertDefined(layer.merge), chosen, chooseLayoutSource(layer, items)).text;
 }
 
 export function rejectRows(path: string, { base, work }: TextMerge, rows: readonly MergeRow[]): RejectedEdit[] {
@@ -139,11 +130,10 @@ function acceptIntoBases(
     const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
     const [inBase, inWork] = [compareDocs(base, own.base).to, compareDocs(work, own.work).to];
     const names = new Set(
-      [...chosen].map((row) =>
-        row.approved
-          ? `base ${inBase[assertDefined(row.base).index]}`
-          : `work ${inWork[assertDefined(row.work).index]}`,
-      ),
+      [...chosen].map((row) => {
+        const { index } = getChangedUnit(row);
+        return row.approved ? `base ${inBase[index]}` : `work ${inWork[index]}`;
+      }),
     );
     const nameOf = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
     const rows = own.rows.filter((row) => row.change && names.has(nameOf(row)));
@@ -177,17 +167,9 @@ function buildUndoHolds(layer: EditLayer, items: readonly InboxItem[]): HeldChan
     ? layer.approved
     : buildAcceptedText(layer, items);
   if (text === layer.approved) return [];
-  const origin = shortHash(
-    items.map((item) => item.change.id),
-    layer.approved,
-  );
-  return [
-    createHeldChange(
-      origin,
-      items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone',
-      createFilePatch(layer.path, layer.approved, text),
-    ),
-  ];
+  const ids = items.map((item) => item.change.id);
+  const cause = items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone';
+  return [createHeldChange(shortHash(ids, layer.approved), cause, createFilePatch(layer.path, layer.approved, text))];
 }
 
 /** Writes the new approved text to its fleet file. The two differ only if someone pasted a boot block into the file. */
@@ -304,8 +286,10 @@ export function decideChanges(
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
       const edited = ruling.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
       const targets = ruling.action === 'reject' ? [] : [edited, ...bases];
-      more ||= targets.some((target) => touched.has(target));
-      if (targets.some((target) => touched.has(target))) continue;
+      if (targets.some((target) => touched.has(target))) {
+        more = true;
+        continue;
+      }
       done.add(name);
       for (const item of items) decided.push(item);
       for (const target of targets) touched.add(target);

@@ -95,10 +95,8 @@ function withLostLines(
   lost: readonly TextUnit[],
 ): Wipe | undefined {
   if (lost.length === 0) return wipe;
-  const [before, after] = [
-    measureUnits(parseDoc(approved ?? '').units),
-    measureUnits(parseDoc(live?.text ?? '').units),
-  ];
+  const before = measureUnits(parseDoc(approved ?? '').units);
+  const after = measureUnits(parseDoc(live?.text ?? '').units);
   return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
 }
 

@@ -33,8 +33,6 @@ export function buildKeepBothText(
   }
   // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
   const beside = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));
-  return renderAccepted(
-    { ...merge, rows: [...beside.values()] },
-    new Set([...chosen].map((row) => assertDefined(beside.get(row)))),
-  ).text;
+  const accepted = new Set([...chosen].map((row) => assertDefined(beside.get(row))));
+  return renderAccepted({ ...merge, rows: [...beside.values()] }, accepted).text;
 }

@@ -3,7 +3,7 @@ import { uniqueBy } from '../../base/collections.ts';
 import { getHeadingLevel, isComment } from '../../base/text/markdown.ts';
 import { normalizeLine } from '../../documents/flags/normalize.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import { getUndoneNames, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
+import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
 import { getSearchEntries, hashFact, withoutNote } from '../search/entry.ts';
 
 /** One rejected change, derived from its `Decision`. */
@@ -16,11 +16,8 @@ export interface PastRejection extends Pick<Decision, 'reason'> {
 }
 
 /** A change's added lines, or else its removed lines. Label comments are left out, since their ids differ each time. */
-function getChangeContent({
-  path,
-  added,
-  removed,
-}: Pick<Change, 'path' | 'added' | 'removed'>): Pick<PastRejection, 'path' | 'kind' | 'lines'> {
+function getChangeContent(change: Change | DecidedChange): Pick<PastRejection, 'path' | 'kind' | 'lines'> {
+  const { path, added, removed } = change;
   const lines = (added.length > 0 ? added : removed).filter((line) => !isComment(line));
   return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
 }
@@ -71,12 +68,9 @@ export type RejectedFact = { readonly fact: string } & Pick<PastRejection, 'time
 /** The rejected entries, by the hash that search uses, each with its latest rejection. */
 export function listRejectedFacts(rejections: readonly PastRejection[]): RejectedFact[] {
   const additions = rejections.filter(({ kind }) => kind === 'add').toSorted(byTime);
-  const facts = additions.flatMap(({ path, lines, time, reason }) =>
-    getSearchEntries({ path, text: lines.join('\n'), approved: undefined }).map(({ text }) => ({
-      fact: hashFact(text),
-      time,
-      reason,
-    })),
-  );
+  const facts = additions.flatMap(({ path, lines, time, reason }) => {
+    const entries = getSearchEntries({ path, text: lines.join('\n'), approved: undefined });
+    return entries.map(({ text }) => ({ fact: hashFact(text), time, reason }));
+  });
   return uniqueBy(facts, ({ fact }) => fact);
 }

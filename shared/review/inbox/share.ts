@@ -41,11 +41,8 @@ export function appendToSharedMemory({ files }: FleetFiles, items: readonly Inbo
     );
   }
   const { agent } = assertDefined(items[0]).change;
-  if (
-    Object.keys(getFolderFiles(files, getAgentFolder(agent))).some(
-      (path) => stripHomePrefix(path) === SHARED_MEMORY_NAME,
-    )
-  ) {
+  const ownPaths = Object.keys(getFolderFiles(files, getAgentFolder(agent)));
+  if (ownPaths.map(stripHomePrefix).includes(SHARED_MEMORY_NAME)) {
     throw new StewardError(
       'refused',
       `${agent} has a ${SHARED_MEMORY_NAME} of its own in place of the shared one, so it would lose this entry.`,

@@ -183,7 +183,6 @@ export function buildCompactionReminder(
   const parts = [toConstraintItems(constraints), toCheckpointItems(checkpoint)].filter(({ length }) => length > 0);
   if (parts.length === 0) return undefined;
   const texts = parts.map((items) => fitToBudget(items, COMPACTION_BUDGET / parts.length).text);
-  return ['Your conversation was compacted. Steward hands this back, and its briefing tool has more.', ...texts].join(
-    '\n\n',
-  );
+  const intro = 'Your conversation was compacted. Steward hands this back, and its briefing tool has more.';
+  return [intro, ...texts].join('\n\n');
 }

@@ -65,11 +65,8 @@ export function getFailingSourceWarning(entry: SearchEntry, failing: ReadonlyMap
   return undefined;
 }
 
-export const formatAgentDecision = ({
-  id,
-  decision,
-  reasoning,
-}: Pick<AgentDecision, 'id' | 'decision' | 'reasoning'>): string => `${decision} Why: ${reasoning} (decision ${id})`;
+export const formatAgentDecision = (record: Pick<AgentDecision, 'id' | 'decision' | 'reasoning'>): string =>
+  `${record.decision} Why: ${record.reasoning} (decision ${record.id})`;
 
 export const indexBySupersededId = (decisions: readonly AgentDecision[]): Map<string | undefined, AgentDecision> =>
   new Map(decisions.map((decision) => [decision.supersedes, decision]));

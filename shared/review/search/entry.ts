@@ -4,7 +4,7 @@ import { collapseSpaces } from '../../base/text/format.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getHeadingTitle, isComment, stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { parseDoc } from '../../base/text/units.ts';
+import { encloses, parseDoc } from '../../base/text/units.ts';
 import { appliesToAgent } from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
 import { normalizeLine } from '../../documents/flags/normalize.ts';
@@ -73,20 +73,13 @@ function parseEntries(
   const doc = parseDoc(text);
   return [...new Set(getDocEntries(doc))].flatMap(({ units }) => {
     const [first, ...rest] = units.filter((unit) => !isComment(unit.text) && !isLeftOut?.(unit.text));
-    // A heading is an entry only if nothing is under it.
-    const next = first && doc.units[first.index + 1];
-    if (
-      !first ||
-      (first.level && (first.level === 1 || (next && (next.level || 7) > first.level))) ||
-      !hasWords(first.text)
-    )
-      return [];
+    if (!first || !hasWords(first.text)) return [];
+    // A heading is an entry only if nothing is under it. A file's title never is.
+    const next = doc.units[first.index + 1];
+    if (first.level && (first.level === 1 || (next && encloses(first, next)))) return [];
     const whole = [stripLineMarker(first.text), ...rest.map((unit) => unit.text.trim())].join('\n');
-    return splitLongText(whole).map((piece) => ({
-      heading: getHeadingTitle(first.under),
-      text: piece,
-      line: first.line,
-    }));
+    const heading = getHeadingTitle(first.under);
+    return splitLongText(whole).map((piece) => ({ heading, text: piece, line: first.line }));
   });
 }
 
@@ -103,14 +96,8 @@ export interface SearchableFile {
   readonly rejected?: { readonly size: number; has(fact: string): boolean };
 }
 
-export function getSearchEntries({
-  path,
-  text = '',
-  approved = '',
-  changedOn,
-  agent,
-  rejected,
-}: SearchableFile): SearchEntry[] {
+export function getSearchEntries(file: SearchableFile): SearchEntry[] {
+  const { path, text = '', approved = '', changedOn, agent, rejected } = file;
   // A rejected line may come back as a part of an approved paragraph.
   const isRejected = (line: string): boolean =>
     Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));

@@ -56,20 +56,16 @@ export class Postings {
   /** Raises each entry's value in `scores` to its score for this term, if that is higher. */
   score(term: string, weight: number, scores: Float32Array): void {
     const postings = this.#byTerm.get(term) ?? [];
-    const holders = postings.reduce(
-      (sum, posting) => sum + Math.sign(this.#lengths[posting >> FREQUENCY_BITS] ?? 0),
-      0,
-    );
+    let holders = 0;
+    for (const posting of postings) if (this.#lengths[posting >> FREQUENCY_BITS]) holders++;
     const rarity = Math.log(1 + (this.#entries - holders + 0.5) / (holders + 0.5));
     const usualLength = this.#totalLength / this.#entries;
     for (const posting of postings) {
       const id = posting >> FREQUENCY_BITS;
       const times = posting & MAX_FREQUENCY;
       const damping = SATURATION * (1 - LENGTH_SHARE + (LENGTH_SHARE * (this.#lengths[id] ?? 0)) / usualLength);
-      scores[id] = Math.max(
-        scores[id] ?? 0,
-        weight * rarity * (FLOOR + (times * (SATURATION + 1)) / (times + damping)),
-      );
+      const score = weight * rarity * (FLOOR + (times * (SATURATION + 1)) / (times + damping));
+      scores[id] = Math.max(scores[id] ?? 0, score);
     }
   }
 }

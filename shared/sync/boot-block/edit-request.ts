@@ -17,17 +17,13 @@ export function formatEditRequest(path: string, found: string, wanted: string | 
   if (wanted === undefined) return `${opening}\n\nDelete the file.\n`;
   const [before, after] = [parseDoc(found).units, parseDoc(wanted).units];
   const { to, from, moved } = alignLines(before, after);
+  const removed = before.filter((unit) => to[unit.index] === -1);
+  const added = after.filter((unit) => from[unit.index] === -1);
   const moves = after.filter((unit) => moved.has(from[unit.index] ?? -1));
   return [
     opening,
-    ...formatSection(
-      'Remove these lines:',
-      before.filter((unit) => to[unit.index] === -1),
-    ),
-    ...formatSection(
-      'Add these lines:',
-      after.filter((unit) => from[unit.index] === -1),
-    ),
+    ...formatSection('Remove these lines:', removed),
+    ...formatSection('Add these lines:', added),
     ...(moves.length > 0 ? ['', 'Move these lines:'] : []),
     ...moves.flatMap((unit) => [
       unit.index === 0 ? '(to the top)' : `(to follow ${after[unit.index - 1]?.text})`,

@@ -38,18 +38,16 @@ export type MemoryMode = (typeof MEMORY_MODES)[number];
 
 export const ON_FAILURE_MODES = ['allow', 'deny'] as const;
 
+const workspaceGlobSchema = z
+  .string()
+  .min(1)
+  .refine((glob) => !escapesFolder(glob), 'a path here must stay inside the workspace.');
+
 const agentSchema = z.strictObject({
   runtime: z.string().default(DEFAULT_RUNTIME),
   remote: optionalText,
   policies: orEmpty(z.record(z.string().min(1), policySchema)),
-  paths: z
-    .array(
-      z
-        .string()
-        .min(1)
-        .refine((glob) => !escapesFolder(glob), 'a path here must stay inside the workspace.'),
-    )
-    .default([]),
+  paths: z.array(workspaceGlobSchema).default([]),
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
   cost: orEmpty(costSchema),
   memory: z.enum(MEMORY_MODES).optional(),
@@ -164,9 +162,8 @@ export function parseConfigDocument(source: string): { document: Document; confi
     },
   });
   const evals = document.get('evals');
-  for (const node of isSeq(evals)
-    ? evals.items.filter(isMap).flatMap((each) => EVAL_TEXT_FIELDS.map((field) => each.get(field, true)))
-    : [])
+  const evalMaps = isSeq(evals) ? evals.items.filter(isMap) : [];
+  for (const node of evalMaps.flatMap((each) => EVAL_TEXT_FIELDS.map((field) => each.get(field, true))))
     for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
   const result = configSchema.safeParse(toPlainValue(document, text));
   if (result.success) return { document, config: result.data };
@@ -188,9 +185,8 @@ export function findConfigProblem(text: string): Problem | undefined {
 /** Parses a single eval, written as in steward.yaml. */
 export function parseEval(text: string): Eval {
   try {
-    return assertDefined(
-      parseConfig(`format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`).evals[0],
-    );
+    const yaml = `format: ${FLEET_FORMAT}\nevals:\n  - ${text.trim().replaceAll('\n', '\n    ')}`;
+    return assertDefined(parseConfig(yaml).evals[0]);
   } catch (error) {
     throw new StewardError(
       'invalid',

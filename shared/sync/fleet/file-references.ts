@@ -1,11 +1,11 @@
 // Checks that the files named in settings exist.
-import { listPathsInFolder, type Files } from '../../base/paths/files.ts';
+import type { Files } from '../../base/paths/files.ts';
 import { CONFIG_FILE, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { foldCase } from '../../base/paths/path-rules.ts';
 import { SOUL } from '../boot-block/block.ts';
 import type { AgentConfig, FleetConfig } from './config.ts';
 import { createPolicyMatcher, createUnsearchedFilter } from './policies.ts';
-import { getSharedName } from './render.ts';
+import { getFolderFiles, getSharedName } from './render.ts';
 
 /** The exact match in `names`, or else the only name that differs from `given` just in case. */
 export function resolveNameCase(names: readonly string[], given: string): string | undefined {
@@ -14,10 +14,7 @@ export function resolveNameCase(names: readonly string[], given: string): string
 }
 
 /** The files that the boot block can include. */
-export const listBlockFiles = (files: Files): string[] => [
-  SOUL,
-  ...listPathsInFolder(files, SHARED_FOLDER).map((path) => path.slice(SHARED_FOLDER.length)),
-];
+export const listBlockFiles = (files: Files): string[] => [SOUL, ...Object.keys(getFolderFiles(files, SHARED_FOLDER))];
 
 const formatMissingFile = (setting: string, name: string, owner: string): string =>
   `${CONFIG_FILE}: ${setting} names ${name}, and ${owner} has no such file.`;

@@ -74,11 +74,9 @@ export function findRejectedLines(
         return units.map(({ index }) => (as === 'same' ? to[index] : reworded.get(index)) ?? -1);
       }),
     );
-  const [added, reworded, removed] = [
-    find(ofKind('add'), work),
-    find(onLive, work, 'reworded'),
-    find(ofKind('remove'), base),
-  ];
+  const added = find(ofKind('add'), work);
+  const reworded = find(onLive, work, 'reworded');
+  const removed = find(ofKind('remove'), base);
   // The rest of such a block is the agent's newer edit of the approved block, so that must not come back beside it.
   for (const [i, j] of reverted.size > 0 ? compareDocs(base, work).reworded : [])
     if (reverted.has(j) && !added.has(j)) removed.delete(i);

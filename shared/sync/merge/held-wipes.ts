@@ -67,12 +67,9 @@ export function withWipesUndone(work: Files, wipes: readonly HeldChange[], verdi
   const restored: Record<string, string> = {};
   for (const { id, after } of wipes.toReversed()) {
     const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
-    if (verdict)
-      restored[verdict.path] = restoreWipedLines(
-        assertDefined(after),
-        restored[verdict.path] ?? work[verdict.path],
-        verdict,
-      );
+    if (!verdict) continue;
+    const { path } = verdict;
+    restored[path] = restoreWipedLines(assertDefined(after), restored[path] ?? work[path], verdict);
   }
   return wipes.length > 0 ? withEdits(work, restored) : work;
 }
@@ -113,12 +110,9 @@ export function findOpenWipes(
       const { owner } = unit;
       // A short line that follows a lost line may be in another file only by chance.
       const isPhrase = unit.text.length <= MAX_PHRASE_LENGTH && lost.has(doc.units[unit.index - 1] ?? unit);
+      const isOwnerGone = owner && from[owner.index] === -1 && !isHeadingOrTable(owner) && missing.has(owner);
       const hasMovedAway = needsOwner(unit)
-        ? owner !== undefined &&
-          from[owner.index] === -1 &&
-          !isHeadingOrTable(owner) &&
-          missing.has(owner) &&
-          !lost.has(owner)
+        ? isOwnerGone && !lost.has(owner)
         : everywhere().has(unit.text) && !isPhrase;
       if (!hasMovedAway && !isHeadingOrTable(unit)) lost.add(unit);
     }

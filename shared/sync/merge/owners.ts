@@ -1,7 +1,7 @@
 // Choosing some of a merge's rows can leave a line under the wrong heading or item, for example when a section's move
 // is accepted and a removal inside it is not. This moves each such line back under its owner.
 import { assertDefined } from '../../base/errors.ts';
-import { getChildrenByOwner } from '../../base/text/match.ts';
+import { getChildren } from '../../base/text/match.ts';
 import { encloses, type TextUnit } from '../../base/text/units.ts';
 import { getRowUnit, type MergeRow, type TextMerge } from './rows.ts';
 
@@ -17,6 +17,7 @@ interface TreeNode {
 }
 
 const getLevel = ({ row }: TreeNode): number => (row ? getRowUnit(row).level : 0);
+const isStewardLine = (row: MergeRow | undefined): boolean => row?.approved?.level === 0 && !row.work;
 
 export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): MergeRow[] {
   const idIn = (side: Side, unit: TextUnit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? ROOT_ID;
@@ -37,7 +38,7 @@ export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): Me
 
   /** The nearest earlier sibling that is already under `owner`. */
   function siblingIn(owner: TreeNode, side: Side, unit: TextUnit): TreeNode | undefined {
-    const siblings = assertDefined(getChildrenByOwner(merge[side]).get(unit.owner));
+    const siblings = getChildren(merge[side], unit.owner);
     for (let at = siblings.indexOf(unit) - 1; at >= 0; at--) {
       const sibling = byId.get(idIn(side, siblings[at]));
       if (sibling?.parent === owner) return sibling;
@@ -81,13 +82,7 @@ export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): Me
     const sibling = siblingIn(owner, side, unit);
     let at = sibling ? children.indexOf(sibling) + 1 : 0;
     // In the same place, the steward's lines come first. An owner's own lines come before its subsections.
-    while (
-      side === 'work' &&
-      children[at]?.row?.approved &&
-      !children[at]?.row?.work &&
-      !getLevel(assertDefined(children[at]))
-    )
-      at++;
+    while (side === 'work' && isStewardLine(children[at]?.row)) at++;
     const firstSection = children.findIndex(getLevel);
     const lines = firstSection === -1 ? children.length : firstSection;
     children.splice(unit.level ? Math.max(at, lines) : Math.min(at, lines), 0, branch);

@@ -65,14 +65,10 @@ export function createFilePatch(path: string, before: string | undefined, after:
 export const reversePatch = (patch: FilePatch): FilePatch => ({ ...patch, before: patch.after, after: patch.before });
 
 /** The two excerpts with their headings, so that they can be merged like whole files. */
-export const getPatchTexts = ({
-  heading,
-  before,
-  after,
-}: FilePatch): [before: string | undefined, after: string | undefined] => [
-  before === null ? undefined : heading + before,
-  after === null ? undefined : heading + after,
-];
+export function getPatchTexts(patch: FilePatch): [before: string | undefined, after: string | undefined] {
+  const { heading, before, after } = patch;
+  return [before === null ? undefined : heading + before, after === null ? undefined : heading + after];
+}
 
 export function applyFilePatch(patch: FilePatch, text: string | undefined): string | undefined {
   const { before, after } = patch;

@@ -125,13 +125,8 @@ export function rebase(
   const rejected = findRejectedLines(base, parseDoc(workText), verdicts, revert);
   const { work } = rejected;
   const [byAgent, bySteward] = [compareDocs(base, work, rejected.moved), compareDocs(base, approved)];
-  const sides = {
-    base,
-    work,
-    approved,
-    agent: withContestedSwaps(byAgent, bySteward),
-    steward: withContestedSwaps(bySteward, byAgent),
-  };
+  const [agent, steward] = [withContestedSwaps(byAgent, bySteward), withContestedSwaps(bySteward, byAgent)];
+  const sides = { base, work, approved, agent, steward };
   const additions = new Additions(sides, rejected, owed);
   const rows = insertAgentRows(sides, buildApprovedRows(sides, rejected, additions), additions);
   return { base, work, approved, rows, lineIds: additions.lineIds };

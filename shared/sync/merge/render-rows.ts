@@ -92,17 +92,12 @@ export function renderAccepted(
   lead: LayoutSource = 'approved',
 ): RenderedRows {
   const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
-  return renderRows(
-    merge,
-    merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row))),
-    lead,
-  );
+  const rows = merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row)));
+  return renderRows(merge, rows, lead);
 }
 
 /** The merged text with both versions of every conflicting line. For merges in which nobody can be asked. */
-export const renderKeepingBoth = (merge: TextMerge): string =>
-  renderRows(
-    merge,
-    merge.rows.filter((row) => isLive(row) || row.held),
-    'work',
-  ).text;
+export function renderKeepingBoth(merge: TextMerge): string {
+  const rows = merge.rows.filter((row) => isLive(row) || row.held);
+  return renderRows(merge, rows, 'work').text;
+}

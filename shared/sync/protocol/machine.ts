@@ -24,24 +24,18 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
   const { snapshot, disk, held } = replayMissedSnapshots(last, found, origin);
   const before = getDiskState(snapshot);
   const written: Record<string, string | null> = {};
+  const enforcesLocks = snapshot.applied > 0 && !joining;
   for (const [path, text] of Object.entries(diffFiles(before.files, disk.files))) {
     const now = text ?? undefined;
     // A file that format 1 withheld may have edits from before it was locked, or from before the machine joined.
     const isWithheld = getWithheldFiles(snapshot).includes(path);
-    const locked =
-      snapshot.applied > 0 && !joining && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
+    const locked = enforcesLocks && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
     if (locked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
-      held.push(
-        createHeldChange(origin, 'locked', { path, heading: '', before: before.files[path] ?? null, after: text }),
-      );
+      const patch = { path, heading: '', before: before.files[path] ?? null, after: text };
+      held.push(createHeldChange(origin, 'locked', patch));
     } else written[path] = text;
   }
-  if (
-    snapshot.applied > 0 &&
-    !joining &&
-    !hasSameLines(disk.block, before.block) &&
-    !hasSameLines(disk.block, planDisk(snapshot).block)
-  ) {
+  if (enforcesLocks && !hasSameLines(disk.block, before.block) && !hasSameLines(disk.block, planDisk(snapshot).block)) {
     const path = getProfile(snapshot.rules.runtime).blockFile;
     held.push(createHeldChange(origin, 'block', { path, heading: '', before: before.block, after: disk.block }));
   }
@@ -54,15 +48,11 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
     approved: pickFiles(snapshot.files, behind),
   };
   const merges = mergeFiles(sets, { owed: true });
-  const files = {
-    ...pickFiles(withEdits(snapshot.files, written), (path) => !behind(path)),
-    ...getMergedFiles(merges),
-  };
+  const upToDate = pickFiles(withEdits(snapshot.files, written), (path) => !behind(path));
+  const files = { ...upToDate, ...getMergedFiles(merges) };
 
-  const holds = addHeldChanges(snapshot.holds, [
-    ...held,
-    ...merges.flatMap((file) => collectHeldChanges(file, origin)),
-  ]);
+  const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
+  const holds = addHeldChanges(snapshot.holds, [...held, ...conflicts]);
   const next = {
     ...snapshot,
     files,
@@ -84,13 +74,9 @@ export function applyDeployments(snapshot: Snapshot, deployments: readonly Deplo
     rules: getDeploymentSettings(last),
     found: diffFiles(workspace.files, getDiskState(snapshot).files),
   };
-  return {
-    ...next,
-    owed: findRequestedEdits(
-      next,
-      (path) => snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path]),
-    ),
-  };
+  const isAsked = (path: string): boolean =>
+    snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path]);
+  return { ...next, owed: findRequestedEdits(next, isAsked) };
 }
 
 /** What the disk should contain after this round has written everything that it is allowed to. */

@@ -27,11 +27,8 @@ function findMaskedLinesToRemove(
 /** The files that will newly lose a line with a secret. The real text of that line is in no history. */
 export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
   const known = new Set(findMaskedLinesToRemove(before, blockFile).map((entry) => entry.join('\n')));
-  return [
-    ...new Set(
-      findMaskedLinesToRemove(next, blockFile).flatMap((entry) => (known.has(entry.join('\n')) ? [] : entry[0])),
-    ),
-  ];
+  const fresh = findMaskedLinesToRemove(next, blockFile).filter((entry) => !known.has(entry.join('\n')));
+  return [...new Set(fresh.map(([path]) => path))];
 }
 
 /**

@@ -79,11 +79,8 @@ export class ChangeGroups {
         const entry = entryOf(row);
         sets.join(entry, row);
         if (row.replaces?.change) sets.join(row, row.replaces);
-        const parent =
-          entry.parent &&
-          this.#changed.get(
-            assertDefined(entry.parent.units.find((unit) => this.#changed.has(unit)) ?? entry.parent.units[0]),
-          );
+        const changedUnit = entry.parent?.units.find((unit) => this.#changed.has(unit));
+        const parent = changedUnit && this.#changed.get(changedUnit);
         if (parent?.change === row.change && !parent.held) sets.join(parent, row);
       }
     });

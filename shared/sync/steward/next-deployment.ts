@@ -1,5 +1,5 @@
 // The steward's side of sync, without the I/O: predicts a machine's state, and builds its next deployment.
-import { diffFiles, pickFiles, type Files } from '../../base/paths/files.ts';
+import { diffFiles, type Files } from '../../base/paths/files.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { getProfile, withRuntimeVersion, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import type { AgentConfig } from '../fleet/config.ts';
@@ -37,10 +37,8 @@ export function predictSnapshot(
   imported: Files,
 ): Snapshot {
   if (!snapshot) return applyDeployments(createFirstSnapshot(imported), sent.slice(-1).map(toJoinDeployment));
-  return applyDeployments(
-    snapshot,
-    sent.filter((deployment) => deployment.number > snapshot.applied),
-  );
+  const unapplied = sent.filter((deployment) => deployment.number > snapshot.applied);
+  return applyDeployments(snapshot, unapplied);
 }
 
 /** The deployment that would be sent now, without the fields that only a machine needs. */
@@ -69,9 +67,7 @@ export function buildNextDeployment(
     unsearched: config.unsearched,
     evals: config.evals?.length ? config.evals.map((each) => ({ ...each, agents: undefined })) : undefined,
     peers: config.peers?.length ? [...config.peers] : undefined,
-    shared: Object.keys(
-      pickFiles(rendering.files, (path) => rendering.sources[path]?.startsWith(SHARED_FOLDER) ?? false),
-    ),
+    shared: Object.keys(rendering.files).filter((path) => rendering.sources[path]?.startsWith(SHARED_FOLDER)),
     block: rendering.block.text,
     approved: rendering.files,
     base: decided.base,
