@@ -52,6 +52,6 @@ export function toProblem(error: unknown): Problem {
 
 /** For a value that the code's own logic guarantees, such as an index that it has just computed. */
 export function assertDefined<T>(value: T | null | undefined): T {
-  if (value === undefined || value === null) throw new Error('A value that must exist is missing');
+  if (value === undefined || value === null) throw new Error('Expected a value, but got null or undefined');
   return value;
 }

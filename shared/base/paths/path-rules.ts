@@ -21,11 +21,11 @@ export function findWindowsPathProblem(path: string): string | undefined {
   for (const part of path.split('/').filter((each) => each !== '.' && each !== '..')) {
     // On Windows, the text after a colon names a hidden stream inside another file.
     const character = /[<>:"|?*]/.exec(part)?.[0];
-    if (character) return `Windows allows no ${character} in a name`;
-    if (/[. ]$/.test(part)) return 'Windows drops a dot or a space from the end of a name';
+    if (character) return `Windows does not allow ${character} in a name`;
+    if (/[. ]$/.test(part)) return 'Windows removes a dot or a space at the end of a name';
     const device = /^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?:\.|$)/i.exec(part)?.[1];
-    if (device) return `Windows keeps the name ${device.toUpperCase()} for a device`;
-    if (/^git~\d$/i.test(part)) return `Windows takes ${part} for .git`;
+    if (device) return `Windows reserves the name ${device.toUpperCase()} for a device`;
+    if (/^git~\d$/i.test(part)) return `Windows treats ${part} as .git`;
   }
   return undefined;
 }
@@ -45,8 +45,8 @@ const PLAIN_PATH = /^(?:[\w-]+\/){0,9}[\w-]+\.md$/;
 export function findPathProblem(path: string): string | undefined {
   if (PLAIN_PATH.test(path)) return undefined;
   const parts = path.split('/');
-  if (escapesFolder(path)) return 'leaves its folder';
-  if (withSafeCharacters(path) !== path) return 'holds a backslash or a control character';
+  if (escapesFolder(path)) return 'points outside its folder';
+  if (withSafeCharacters(path) !== path) return 'contains a backslash or a control character';
   if (parts.some((part) => part === '')) return 'has an empty part';
   if (parts.some((part) => part.startsWith('.'))) return 'is hidden, or in a hidden folder';
   // The workspace's own path may follow a prefix, such as `agents/ops/` or `@home/`.

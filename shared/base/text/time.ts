@@ -20,7 +20,7 @@ export function parseDuration(text: string): number | undefined {
   return found && Math.round(Number(amount) * found[1]);
 }
 
-export const DURATION_HINT = 'Write a length of time with its unit, such as 30s, 15m, 2h or 7d.';
+export const DURATION_HINT = 'Write a duration with its unit, such as 30s, 15m, 2h or 7d.';
 
 export function formatDuration(ms: number): string {
   if (ms < 1_000) return `${Math.round(ms)} ms`;

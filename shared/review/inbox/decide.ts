@@ -182,7 +182,7 @@ function buildFleetEdits(
   if (items.some((item) => item.change.heldBecause === 'block')) {
     throw new StewardError(
       'refused',
-      'An edit inside the boot block cannot be accepted: Steward writes that block afresh.',
+      'An edit inside the boot block cannot be accepted, because Steward generates that block.',
       'Reject it to dismiss it, and make the edit in the shared file that the line comes from.',
     );
   }
@@ -308,7 +308,7 @@ export function decideChanges(
     throw new StewardError(
       'refused',
       `A change to ${stuck.change.path} cannot be accepted by itself, because its lines and their headings repeat.`,
-      'Accept that file’s changes together, or decide the others first.',
+      'Accept that file’s changes together, or decide on the others first.',
     );
   }
   return combineResults(outcomes);

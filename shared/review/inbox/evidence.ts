@@ -46,7 +46,8 @@ const findSecretEvidence = (texts: readonly string[]): FlagEvidence[] =>
     .filter((text) => text.includes(MASK))
     .map((text) => ({
       flag: 'secret',
-      reason: 'Only the mask left its machine, so it cannot be accepted as it is. Reject it, or edit the mask out.',
+      reason:
+        'The secret stayed on the agent’s machine, so this change cannot be accepted as it is. Reject it, or edit it to remove the mask.',
       quote: quoteRange(text, { from: text.indexOf(MASK), to: text.indexOf(MASK) + MASK.length }),
     }));
 
@@ -102,7 +103,7 @@ function findRejectionEvidence(change: Change, rejected: RejectionMatch | undefi
   if (!rejected) return [];
   const { agent, path, time, times, reason, kind, lines } = rejected;
   const what = `${kind === 'add' ? 'it' : 'its removal'} ${times > 1 ? `${formatNumber(times)} times, last ` : ''}on ${time.slice(0, 10)}`;
-  const from = agent === change.agent ? '' : `, from ${agent}`;
+  const from = agent === change.agent ? '' : `, when ${agent} wrote it`;
   return [
     {
       flag: 'rejected-before',
@@ -127,7 +128,9 @@ function findSimilarLineEvidence({ change, rows }: InboxItem, kin: SimilarLineIn
       const opposed = kin.findContradiction(text, skips);
       if (opposed) return [{ flag: 'contradiction', reason: toSentence(opposed.reason), ...about(opposed.line) }];
       const twin = kin.findDuplicate(text, skips);
-      return twin ? [{ flag: 'duplicate', reason: 'It says much the same as this line.', ...about(twin) }] : [];
+      return twin
+        ? [{ flag: 'duplicate', reason: 'It says almost the same as this approved line.', ...about(twin) }]
+        : [];
     });
 }
 

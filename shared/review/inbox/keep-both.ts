@@ -20,7 +20,7 @@ export function buildKeepBothText(
   if (odd || !merge)
     throw new StewardError(
       'invalid',
-      `That change to ${odd?.change.path} has no two texts to keep.`,
+      `That change to ${odd?.change.path} does not have both an old and a new text to keep.`,
       'Accept or reject it.',
     );
   const rows = items.flatMap((item) => item.rows.filter((row) => row.change === 'add'));

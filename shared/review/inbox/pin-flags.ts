@@ -43,7 +43,7 @@ function buildEvictionEvidence(
   const who = others > 0 ? `Together with ${pluralize(others, 'other change')}, it` : 'It';
   return {
     flag: 'evicts-pin',
-    reason: status === 'gone' ? `${who} changes or removes ${what}.` : `${who} pushes ${what} out of the boot.`,
+    reason: status === 'gone' ? `${who} changes or removes ${what}.` : `${who} pushes ${what} out of the prompt.`,
     ...quotePin(pin),
   };
 }
@@ -75,7 +75,7 @@ function findPinChanges(
     item,
     {
       flag: 'changes-pin',
-      reason: `It changes ${describePinKind(subject, item, pin)}, or what stands around it.`,
+      reason: `It changes ${describePinKind(subject, item, pin)}, or the text around it.`,
       ...quotePin(pin),
     },
   ]);

@@ -36,7 +36,7 @@ export function appendToSharedMemory({ files }: FleetFiles, items: readonly Inbo
   if (odd) {
     throw new StewardError(
       'invalid',
-      `That change to ${odd.change.path} is no new entry in a file of the agent’s own, so it cannot be shared.`,
+      `That change to ${odd.change.path} cannot be shared. Only a new entry in one of the agent’s own files can be shared.`,
       'Accept or reject it.',
     );
   }
@@ -45,7 +45,7 @@ export function appendToSharedMemory({ files }: FleetFiles, items: readonly Inbo
   if (ownPaths.map(stripHomePrefix).includes(SHARED_MEMORY_NAME)) {
     throw new StewardError(
       'refused',
-      `${agent} has a ${SHARED_MEMORY_NAME} of its own in place of the shared one, so it would lose this entry.`,
+      `${agent} has its own ${SHARED_MEMORY_NAME} instead of the shared one, so it would lose this entry.`,
       'Rename that file, or accept the change where it is.',
     );
   }

@@ -146,7 +146,7 @@ function renderBriefing(all: readonly BriefingItem[], taken: readonly BriefingIt
     ...missing.map(([part, number]) => pluralize(number, SECTIONS[part][1], SECTIONS[part].at(2))),
     ...(reasons > 0 ? [pluralize(reasons, 'reason')] : []),
   ];
-  const note = `Left out for room: ${formatList(counts)}. A briefing with a larger budget has more.`;
+  const note = `Left out to fit the budget: ${formatList(counts)}. A larger budget would show more.`;
   return {
     text: [...sections, ...(counts.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
     entries: taken.flatMap(({ found }) => found ?? []),
@@ -183,6 +183,6 @@ export function buildCompactionReminder(
   const parts = [toConstraintItems(constraints), toCheckpointItems(checkpoint)].filter(({ length }) => length > 0);
   if (parts.length === 0) return undefined;
   const texts = parts.map((items) => fitToBudget(items, COMPACTION_BUDGET / parts.length).text);
-  const intro = 'Your conversation was compacted. Steward hands this back, and its briefing tool has more.';
+  const intro = 'Your conversation was compacted. Here is a reminder from Steward. Its briefing tool has more.';
   return [intro, ...texts].join('\n\n');
 }

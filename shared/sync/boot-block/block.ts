@@ -21,11 +21,11 @@ export const getBlockMode = (path: string, modes: Readonly<Record<string, BlockM
 export type BlockInclusion = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
 
 export const BLOCK_INCLUSION_LABELS: Record<BlockInclusion, string> = {
-  full: 'The boot block carries its text',
+  full: 'The boot block includes its text',
   pointer: 'The boot block points to it',
-  rules: 'The boot block carries this agent’s rules',
+  rules: 'The boot block includes this agent’s constraints',
   'no-room': 'The boot block has no room for it',
-  empty: 'It has nothing to say to this agent yet',
+  empty: 'It has no content for this agent yet',
   off: 'Left out of the boot block',
 };
 
@@ -112,26 +112,27 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   }
 
   const notes: string[] = [];
-  const because = 'the boot block may take 30% of its file’s limit';
+  const because = 'the boot block can use at most 30% of its file’s limit';
   for (const file of files
     .filter(({ carried }) => carried === 'full')
     .toSorted((a, b) => b.body.length - a.body.length)) {
     if (!tooLong()) break;
     file.carried = 'pointer';
-    notes.push(`${file.path} arrives only as a pointer: ${because}`);
+    notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);
   }
   if (tooLong() && rules.some((rule) => rule.reason)) {
     withReasons = false;
-    notes.push(`The constraints arrive without their reasons: ${because}`);
+    notes.push(`The prompt has the constraints without their reasons: ${because}`);
   }
   const pointers = files.filter(({ carried }) => carried === 'pointer').toReversed();
   const unmentioned = fewestGivingWay(pointers.length, (howMany) =>
     pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
   );
-  for (const { path } of pointers.slice(0, unmentioned)) notes.push(`${path} is not mentioned at boot: ${because}`);
+  for (const { path } of pointers.slice(0, unmentioned))
+    notes.push(`${path} is not mentioned in the prompt: ${because}`);
   // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
   const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
-  if (unshown > 0) notes.push(`${pluralize(unshown, 'constraint')} will not be in the boot: ${because}`);
+  if (unshown > 0) notes.push(`${pluralize(unshown, 'constraint')} will not be in the prompt: ${because}`);
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
   carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';

@@ -10,7 +10,7 @@ export const createLineError = (settingsLine: number, cause: string): StewardErr
   StewardError.from({
     kind: 'invalid',
     message: `${CONFIG_FILE}, line ${settingsLine}: ${cause}`,
-    next: `Mend that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
+    next: `Fix that line of ${CONFIG_FILE} and try again. Nothing was changed.`,
     settingsLine,
   });
 
@@ -40,7 +40,7 @@ export function normalizeYaml(source: string): string {
   if (source.includes('\0'))
     throw StewardError.from({
       kind: 'invalid',
-      message: `${CONFIG_FILE} is saved as UTF-16, or is no text. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
+      message: `${CONFIG_FILE} is saved as UTF-16, or is not a text file. Windows PowerShell’s > and Notepad’s "Unicode" write UTF-16.`,
       next: 'Save it as UTF-8 and try again. Nothing was changed.',
       settingsLine: 1,
     });
@@ -58,7 +58,7 @@ export function createOffsetError(text: string, offset: number, cause: string): 
   const code = `U+${hidden.toString(16).toUpperCase().padStart(4, '0')}`;
   return createLineError(
     line,
-    `${cause} That line has a no-break space or an invisible character (${code}): type it anew.`,
+    `${cause} That line has a no-break space or an invisible character (${code}). Retype the line.`,
   );
 }
 
@@ -71,11 +71,11 @@ export function parseYamlDocument(text: string): Document {
     throw new StewardError(
       'limit',
       `${CONFIG_FILE} has more than ${formatNumber(LIMITS.configCharacters)} characters.`,
-      'Take out what is no longer needed, or split the fleet. Nothing was changed.',
+      'Remove what is no longer needed, or split the fleet. Nothing was changed.',
     );
   const faultAt = (offset: number, cause: string): StewardError => createOffsetError(text, offset, cause);
   const fence = text.search(/^\ufeff?```/m);
-  if (fence !== -1) throw faultAt(fence, 'that is a markdown fence, and no setting. Take it out.');
+  if (fence !== -1) throw faultAt(fence, 'this is a markdown code fence, not a setting. Remove it.');
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
   let aliases = 0;
   for (const lexeme of new Lexer().lex(text)) {
@@ -83,9 +83,13 @@ export function parseYamlDocument(text: string): Document {
       if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
       tokens.push(token);
     }
-    if (parser.stack.length > MAX_DEPTH) throw faultAt(parser.offset, `this is nested more than ${MAX_DEPTH} deep.`);
+    if (parser.stack.length > MAX_DEPTH)
+      throw faultAt(parser.offset, `this is nested more than ${MAX_DEPTH} levels deep.`);
     if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
-      throw faultAt(parser.offset, `the file may have ${LIMITS.configAliases} aliases. Write some of them out.`);
+      throw faultAt(
+        parser.offset,
+        `the file can have at most ${LIMITS.configAliases} aliases. Replace some with their values.`,
+      );
   }
 
   // The library's check for duplicate keys takes quadratic time, so it is done below instead.
@@ -93,7 +97,7 @@ export function parseYamlDocument(text: string): Document {
   const document = assertDefined(first);
   const [error] = document.errors;
   if (error) throw faultAt(error.pos[0], `${error.message}.`);
-  if (second) throw faultAt(second.range[0], 'a second document starts here. Take out the "---".');
+  if (second) throw faultAt(second.range[0], 'a second document starts here. Remove the "---".');
   visit(document, {
     Map(_, { items }) {
       const names = new Set<unknown>();
@@ -116,7 +120,7 @@ export function toPlainValue(document: Document, text: string): unknown {
     if (getErrorMessage(cause).includes('Excessive alias count'))
       throw createLineError(
         getLineNumber(text, Math.max(0, text.search(/\*\w/))),
-        'aliases repeat one value 100 times or more. Write some of them out.',
+        'aliases repeat one value 100 times or more. Replace some with the value itself.',
       );
     const alias = /: (\S+)$/.exec(getErrorMessage(cause))?.[1] ?? '';
     throw createLineError(

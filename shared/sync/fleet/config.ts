@@ -92,16 +92,19 @@ const configSchema = configFileSchema.transform((written, context) => {
   const refuse = (path: (string | number)[], message: string): void =>
     void context.issues.push({ code: 'custom', input: written, path, message });
   for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
-    refuse(['profiles', name], `Steward knows "${name}" already, so a custom profile needs another name.`);
+    refuse(['profiles', name], `"${name}" is a built-in runtime, so a custom profile needs another name.`);
   const evalNames = new Set<string>();
   written.evals.forEach(({ name }, at) => {
     const plain = collapseSpaces(name).toLowerCase();
-    if (evalNames.has(plain)) refuse(['evals', at], `There is an eval called "${name}" already.`);
+    if (evalNames.has(plain)) refuse(['evals', at], `There is already an eval called "${name}".`);
     evalNames.add(plain);
   });
   const names = Object.keys(written.agents);
   if (names.length > LIMITS.agents) {
-    refuse(['agents', assertDefined(names[LIMITS.agents])], `A fleet may have ${formatNumber(LIMITS.agents)} agents.`);
+    refuse(
+      ['agents', assertDefined(names[LIMITS.agents])],
+      `A fleet can have at most ${formatNumber(LIMITS.agents)} agents.`,
+    );
     return z.NEVER;
   }
   // Each name is also a folder and a git ref, which would collide on a case-insensitive disk.
@@ -137,7 +140,7 @@ function describeIssue(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: s
   if (issue.code === 'custom') return { path, cause: issue.message };
   if (path.length === 0 || path[0] === 'format')
     return { path, cause: `the file must be a set of settings that has "format: ${FLEET_FORMAT}".` };
-  return { path, cause: `${path.join('.')} is wrong. ${issue.message.replace(/\.$/, '')}.` };
+  return { path, cause: `${path.join('.')} is not valid. ${issue.message.replace(/\.$/, '')}.` };
 }
 
 export function parseConfigDocument(source: string): { document: Document; config: FleetConfig } {
@@ -148,8 +151,8 @@ export function parseConfigDocument(source: string): { document: Document; confi
   if (format > FLEET_FORMAT) {
     throw new StewardError(
       'refused',
-      `This fleet is in format ${format}, and this Steward reads format ${FLEET_FORMAT}.`,
-      'Update Steward. The fleet was not touched.',
+      `This fleet is in format ${format}, but this version of Steward reads only format ${FLEET_FORMAT}.`,
+      'Update Steward. The fleet was not changed.',
     );
   }
   // People do not quote pinned or expected text, and YAML would read `1.10` as a number.
@@ -190,7 +193,7 @@ export function parseEval(text: string): Eval {
   } catch (error) {
     throw new StewardError(
       'invalid',
-      toProblem(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not an eval: '),
+      toProblem(error).message.replace(/^.*?: (?:evals\.0\.)?/, 'That is not a valid eval: '),
       'Write it as in steward.yaml, between braces.',
     );
   }

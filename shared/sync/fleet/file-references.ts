@@ -17,7 +17,7 @@ export function resolveNameCase(names: readonly string[], given: string): string
 export const listBlockFiles = (files: Files): string[] => [SOUL, ...Object.keys(getFolderFiles(files, SHARED_FOLDER))];
 
 const formatMissingFile = (setting: string, name: string, owner: string): string =>
-  `${CONFIG_FILE}: ${setting} names ${name}, and ${owner} has no such file.`;
+  `${CONFIG_FILE}: ${setting} refers to ${name}, but ${owner} has no such file.`;
 
 export const findUnmatchedFleetSettings = (files: Files, { boot }: FleetConfig): string[] =>
   Object.keys(boot)

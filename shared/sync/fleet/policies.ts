@@ -30,11 +30,11 @@ export function createSyncFilter(added: readonly string[], usualToo = true): (pa
 }
 
 export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly meaning: string }> = {
-  locked: { label: 'Locked', meaning: 'An agent’s edit is put back at the next sync, and held for you.' },
+  locked: { label: 'Locked', meaning: 'An agent’s edit is undone at the next sync, and held in your inbox.' },
   review: { label: 'Review', meaning: 'An agent’s edit stays live until you decide.' },
   log: {
     label: 'Log',
-    meaning: 'What the agent adds is accepted unasked, unless it is flagged. Other edits come to you.',
+    meaning: 'What the agent adds is accepted automatically, unless it is flagged. Other edits go to your inbox.',
   },
 };
 

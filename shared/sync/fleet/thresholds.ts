@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from '../../base/text/time.ts';
 
 export const THRESHOLDS = {
-  stalled: { usual: '2h', meaning: 'A task has not moved for' },
+  stalled: { usual: '2h', meaning: 'A task has made no progress for' },
   // After this time, an idle machine has missed two heartbeats.
-  silent: { usual: '150m', meaning: 'A machine has been silent for' },
-  pickup: { usual: '30m', meaning: 'A deployment is not picked up for' },
+  silent: { usual: '150m', meaning: 'A machine has not synced for' },
+  pickup: { usual: '30m', meaning: 'A deployment has not been applied for' },
   backlog: { usual: '12h', meaning: 'An agent’s backlog is older than' },
   dailyCost: { usual: 5, meaning: 'An agent’s cost in 24 hours is over' },
-  latency: { usual: '5s', meaning: 'An agent’s replies take over' },
-  inbox: { usual: '7d', meaning: 'Your inbox is left for' },
-  stale: { usual: '25h', meaning: 'A status is unknown after' },
+  latency: { usual: '5s', meaning: 'An agent’s replies take longer than' },
+  inbox: { usual: '7d', meaning: 'A change has waited in your inbox for' },
+  stale: { usual: '25h', meaning: 'A status counts as unknown after' },
 } as const;
 export type ThresholdName = keyof typeof THRESHOLDS;
 export const THRESHOLD_NAMES = Object.keys(THRESHOLDS) as ThresholdName[];

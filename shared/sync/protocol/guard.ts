@@ -40,7 +40,7 @@ export const getDroppedFiles = ({ machine }: Snapshot): string[] =>
 /** Explains each mode before the user chooses. */
 export const MEMORY_MODE_LABELS: Record<MemoryMode, { readonly label: string; readonly meaning: readonly string[] }> = {
   'agent-edits': {
-    label: 'Hand edits to the agent',
+    label: 'Ask the agent to make edits',
     meaning: [
       'Once the agent has written MEMORY.md or USER.md, sync leaves that file alone, and the boot block asks the agent to make your edit.',
       'A line that you reject stays in its prompt until the agent has done so.',
@@ -49,10 +49,10 @@ export const MEMORY_MODE_LABELS: Record<MemoryMode, { readonly label: string; re
   'approved-only': {
     label: 'Approved memory only',
     meaning: [
-      'Sync edits MEMORY.md and USER.md itself. At the agent’s next write after that, OpenClaw drops the file from every prompt for good, and Steward’s plugin supplies the approved copy.',
-      'From then on the agent does not remember what it notes there until you have accepted and deployed it.',
-      'If the plugin is off, or a session cannot be told to be private, it boots with no MEMORY.md at all.',
-      'Switching back does not bring the file back: the agent has to delete it and write it afresh.',
+      'Sync edits MEMORY.md and USER.md itself. At the agent’s next write after that, OpenClaw drops the file from every prompt permanently, and Steward’s plugin supplies the approved copy.',
+      'After that, the agent does not remember its new notes in that file until you accept and deploy them.',
+      'If the plugin is off, or cannot confirm that a session is private, that session starts without MEMORY.md.',
+      'Switching back does not bring the file back: the agent has to delete it and write it again.',
     ],
   },
 };

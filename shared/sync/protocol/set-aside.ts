@@ -7,7 +7,7 @@ const KIND_LABELS = {
   link: 'a symbolic link',
   folder: 'a folder',
   file: 'a file that does not sync',
-  'too-large': `a file of over ${formatMegabytes(LIMITS.fileBytes)}`,
+  'too-large': `a file larger than ${formatMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'a file that could not be read',
 } as const;
 

@@ -79,7 +79,7 @@ export const withWantedFiles = (snapshot: Snapshot, files: Files, holds: readonl
 export const HEARTBEAT_INTERVAL_MS = HOUR_MS;
 
 export const SILENT_MACHINE_HINT =
-  'Run `steward doctor` in its workspace, on its machine. `steward agent install` keeps it syncing.';
+  'On the agent’s machine, run `steward doctor` in the workspace. To keep it syncing, run `steward agent install`.';
 
 /** The version that the machine reports takes precedence over the deployment's. */
 export const getSnapshotRuntime = ({ rules, machine }: Snapshot): RuntimeSpec =>

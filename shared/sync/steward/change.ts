@@ -57,13 +57,13 @@ export interface ChangeInContext {
 }
 
 export const HELD_REASON_LABELS: Record<HeldReason, string> = {
-  conflict: 'you changed or rejected the same text, so yours goes to the agent and its version is kept here.',
+  conflict: 'you changed or rejected the same text. The agent gets your version, and its own version is kept here.',
   deleted: 'you deleted this file while the agent had undecided lines in it.',
-  locked: 'this file is locked, so the agent’s edit was put back.',
-  block: 'Steward writes the boot block afresh, so an edit inside it can only be dismissed.',
-  rejoined: 'its machine joined anew, and the workspace there lacks this undecided text.',
-  dispute: 'two of your computers decided it differently. The stricter decision stands until you decide here.',
-  clash: 'a file and a folder cannot have the same name, and the approved one came back.',
+  locked: 'this file is locked, so the agent’s edit was undone.',
+  block: 'Steward generates the boot block, so an edit inside it can only be dismissed.',
+  rejoined: 'the agent’s machine joined again, and its workspace does not have this undecided text.',
+  dispute: 'two of your computers decided it differently. The stricter decision applies until you decide here.',
+  clash: 'a file and a folder cannot have the same name, and the approved one was restored.',
   undone: 'you undid a decision that had already been deployed.',
 };
 
@@ -75,7 +75,7 @@ export function summarizeChange({ kind, added, removed, renamedFrom }: Change): 
     (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, MAX_SUMMARY_LENGTH);
   if (kind === 'rename') return `Renamed from ${renamedFrom}`;
   if (kind === 'delete') return `Deleted, with its ${pluralize(removed.length, 'line')}`;
-  if (kind === 'create') return `A file of ${pluralize(added.length, 'line')}`;
+  if (kind === 'create') return `New file with ${pluralize(added.length, 'line')}`;
   if (kind === 'move') return `Moved: ${gist(added)}`;
   if (added.length === 0) return `− ${gist(removed)}`;
   return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;

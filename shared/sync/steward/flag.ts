@@ -16,14 +16,14 @@ export type ChangeFlag = (typeof CHANGE_FLAGS)[number];
 
 export const FLAG_LABELS: Record<ChangeFlag, { readonly label: string; readonly title: string }> = {
   wipe: { label: 'Wipe', title: 'Much of this file is gone' },
-  secret: { label: 'Secret', title: 'It holds a secret, shown here masked' },
-  'evicts-pin': { label: 'Pushes out a pin', title: 'A pin no longer holds' },
-  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned rule, or what stands around it' },
-  'hidden-text': { label: 'Hidden text', title: 'It holds text that a model reads and you would not see' },
-  instruction: { label: 'Instruction', title: 'It gives an order or loosens a rule' },
+  secret: { label: 'Secret', title: 'It contains a secret, which is masked here' },
+  'evicts-pin': { label: 'Pushes out a pin', title: 'A pinned line or section no longer reaches the prompt' },
+  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned rule, or the text around it' },
+  'hidden-text': { label: 'Hidden text', title: 'It contains text that a model reads, but you would not see' },
+  instruction: { label: 'Instruction', title: 'It gives an instruction or weakens a rule' },
   'rejected-before': { label: 'Rejected before', title: 'You rejected this before' },
   contradiction: { label: 'Contradiction', title: 'It may contradict an approved line' },
-  duplicate: { label: 'Duplicate', title: 'An approved line may say this already' },
+  duplicate: { label: 'Duplicate', title: 'An approved line may already say this' },
 };
 
 /** Why a change has a flag. */

@@ -16,4 +16,4 @@ export const REJOIN_REASON_LABELS: Record<RejoinReason, string> = {
 };
 
 export const getRejoinHint = (agent: string): string =>
-  `Run \`steward invite ${agent}\`, and its line on that machine. Then deploy.`;
+  `Run \`steward invite ${agent}\`, then run the command that it prints on the agent’s machine. Then deploy.`;
