@@ -1,5 +1,5 @@
 export type ErrorKind =
-  | 'invalid' // input that cannot be read as what it should be
+  | 'invalid' // the input cannot be parsed, or is not valid
   | 'missing'
   | 'limit'
   | 'outdated' // based on something that has changed since

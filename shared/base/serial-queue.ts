@@ -2,8 +2,8 @@
 export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
 
-  run<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(work);
+  run<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.#last.then(task);
     this.#last = Promise.allSettled([result]);
     return result;
   }

@@ -28,7 +28,7 @@ const FILE_KINDS: readonly FileKind[] = [
   { ...SYNCED, name: /^constraints\.md$/, defaultPolicy: 'locked', mergeUnit: 'record' },
   { ...SYNCED, name: /^[^/]+\.md$/i },
   { ...SYNCED, folder: 'tasks/', mergeUnit: 'record' },
-  // "Make it fit" moves reviewed text to a details file, and the agent's undecided edits follow it, so that is not a log.
+  // "Make it fit" moves reviewed text to a details file, and the agent's edits to it still need review.
   { ...SYNCED, folder: 'memory/', name: /^(?:shared|[^/]+-details)\.md$/ },
   { ...SYNCED, folder: 'memory/', defaultPolicy: 'log' },
   { ...SYNCED, syncsByDefault: false },

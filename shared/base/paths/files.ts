@@ -10,9 +10,12 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const listAllPaths = (...sets: readonly object[]): string[] =>
   [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
 
-export function pickFiles<T>(files: Readonly<Record<string, T>>, wanted: (path: string) => boolean): Record<string, T> {
+export function pickFiles<T>(
+  files: Readonly<Record<string, T>>,
+  isWanted: (path: string) => boolean,
+): Record<string, T> {
   const picked: Record<string, T> = {};
-  for (const path of Object.keys(files)) if (wanted(path)) picked[path] = files[path] as T;
+  for (const path of Object.keys(files)) if (isWanted(path)) picked[path] = files[path] as T;
   return picked;
 }
 

@@ -9,11 +9,11 @@ export const hasDrive = (path: string): boolean => /^[a-z]:/i.test(path);
 const isWindowsPath = (path: string): boolean => hasDrive(path) || /^[\\/]{2}/.test(path);
 
 const preserveBackslashes =
-  <Paths extends string[]>(work: (...paths: Paths) => string) =>
+  <Paths extends string[]>(operation: (...paths: Paths) => string) =>
   (...paths: Paths): string => {
-    if (!paths.some((path) => path.includes('\\')) || paths.some(isWindowsPath)) return work(...paths);
+    if (!paths.some((path) => path.includes('\\')) || paths.some(isWindowsPath)) return operation(...paths);
     const escaped = paths.map((path) => path.replaceAll('\\', BACKSLASH_PLACEHOLDER)) as Paths;
-    return work(...escaped).replaceAll(BACKSLASH_PLACEHOLDER, '\\');
+    return operation(...escaped).replaceAll(BACKSLASH_PLACEHOLDER, '\\');
   };
 
 export const basename = preserveBackslashes<[path: string]>(pathe.basename);

@@ -33,7 +33,7 @@ export function findWindowsPathProblem(path: string): string | undefined {
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 const UNSAFE_CHARACTER = /[\\\u0000-\u001f\u007f\ufffd]/g;
 
-/** The path with a stand-in for each character that would not be the same on every machine. */
+/** Replaces each character that is not portable between machines with `?`. */
 export const withSafeCharacters = (path: string): string => path.replace(UNSAFE_CHARACTER, '?');
 
 export const escapesFolder = (path: string): boolean =>
@@ -41,7 +41,7 @@ export const escapesFolder = (path: string): boolean =>
 
 const PLAIN_PATH = /^(?:[\w-]+\/){0,9}[\w-]+\.md$/;
 
-/** Why Steward would not touch a file at this relative path, if it would not. */
+/** Why Steward refuses this relative path, as the end of a sentence. Undefined if the path is fine. */
 export function findPathProblem(path: string): string | undefined {
   if (PLAIN_PATH.test(path)) return undefined;
   const parts = path.split('/');
@@ -54,11 +54,11 @@ export function findPathProblem(path: string): string | undefined {
 }
 
 export function checkPath(path: string): string {
-  const fault = findPathProblem(path);
-  if (!fault) return path;
+  const problem = findPathProblem(path);
+  if (!problem) return path;
   throw new StewardError(
     'refused',
-    `The path ${JSON.stringify(path)} ${fault}.`,
+    `The path ${JSON.stringify(path)} ${problem}.`,
     'Use a relative path that ends in .md, such as memory/vendors.md.',
   );
 }

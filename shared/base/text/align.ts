@@ -19,12 +19,12 @@ export type IndexPair = readonly [a: number, b: number];
 const MAX_EDITS = 2_000;
 
 function indexUniqueLines(lines: readonly Alignable[]): Map<string, number> {
-  const places = new Map<string, number>();
+  const indexes = new Map<string, number>();
   lines.forEach(({ text, under }, at) => {
     const name = getFieldName(text) ? `${text}\n${under}` : text;
-    places.set(name, places.has(name) ? -1 : at);
+    indexes.set(name, indexes.has(name) ? -1 : at);
   });
-  return places;
+  return indexes;
 }
 
 function pairUniqueLines(a: readonly Alignable[], b: readonly Alignable[]): IndexPair[] {
@@ -36,26 +36,26 @@ function pairUniqueLines(a: readonly Alignable[], b: readonly Alignable[]): Inde
 }
 
 /** The heaviest subsequence of pairs in which both indexes rise (Fenwick tree). `pairs` is sorted by first index. */
-export function findHeaviestRun(pairs: readonly IndexPair[], weightOf: (pair: IndexPair) => number): IndexPair[] {
+export function findHeaviestRun(pairs: readonly IndexPair[], getWeight: (pair: IndexPair) => number): IndexPair[] {
   interface Link {
     readonly pair: IndexPair;
     readonly total: number;
     readonly previous: Link | undefined;
   }
-  const size = pairs.reduce((most, [, j]) => Math.max(most, j + 1), 0);
+  const size = pairs.reduce((max, [, j]) => Math.max(max, j + 1), 0);
   const tree = Array.from<Link | undefined>({ length: size + 1 });
-  const bestBelow = (j: number): Link | undefined => {
+  const findBestBelow = (j: number): Link | undefined => {
     let best: Link | undefined;
     for (let at = j; at > 0; at -= at & -at) if ((tree[at]?.total ?? 0) > (best?.total ?? 0)) best = tree[at];
     return best;
   };
   for (const pair of pairs) {
-    const previous = bestBelow(pair[1]);
-    const link = { pair, total: (previous?.total ?? 0) + weightOf(pair), previous };
+    const previous = findBestBelow(pair[1]);
+    const link = { pair, total: (previous?.total ?? 0) + getWeight(pair), previous };
     for (let at = pair[1] + 1; at <= size; at += at & -at) if (link.total > (tree[at]?.total ?? 0)) tree[at] = link;
   }
   const run: IndexPair[] = [];
-  for (let link = bestBelow(size); link; link = link.previous) run.push(link.pair);
+  for (let link = findBestBelow(size); link; link = link.previous) run.push(link.pair);
   return run.toReversed();
 }
 
@@ -120,9 +120,9 @@ export function alignLines(a: readonly Alignable[], b: readonly Alignable[]): Al
 
   // A repeated line counts as moved only within its section. In another section it is a different line.
   const unmatched = [...b.keys()].filter((j) => from[j] === -1).toReversed();
-  const spare = groupBy(unmatched, (j) => `${assertDefined(b[j]).text}\n${assertDefined(b[j]).under}`);
+  const candidates = groupBy(unmatched, (j) => `${assertDefined(b[j]).text}\n${assertDefined(b[j]).under}`);
   a.forEach(({ text, under }, i) => {
-    const j = to[i] === -1 ? spare.get(`${text}\n${under}`)?.pop() : undefined;
+    const j = to[i] === -1 ? candidates.get(`${text}\n${under}`)?.pop() : undefined;
     if (j !== undefined) move([i, j]);
   });
   return { to, from, moved };

@@ -35,12 +35,12 @@ type UnmatchedPair = readonly [old: Unmatched, next: Unmatched];
 const getUnitWords = memoizeWeak((unit: TextUnit) => getWordSet(unit.text));
 const getFenceLines = memoizeWeak((fence: TextUnit) => new Set(fence.text.split('\n').slice(1, -1)));
 
-/** The old indexes of the lines that moved. If two lines swapped, the one in `loose` counts as the one that moved. */
-function findMoved({ before, pairs }: UnitMatcher, loose: ReadonlySet<number> | undefined): Set<number> {
-  const weightOf = ([i]: IndexPair): number =>
-    loose?.has(i) ? 1 : assertDefined(before.units[i]).level ? 1_500 : 1_000;
+/** The old indexes of the lines that moved. Of two swapped lines, the one in `knownMoved` counts as moved. */
+function findMoved({ before, pairs }: UnitMatcher, knownMoved: ReadonlySet<number> | undefined): Set<number> {
+  const getWeight = ([i]: IndexPair): number =>
+    knownMoved?.has(i) ? 1 : assertDefined(before.units[i]).level ? 1_500 : 1_000;
   if (pairs.every(([, j], at) => j > (pairs[at - 1]?.[1] ?? -1))) return new Set();
-  const stayed = new Set(findHeaviestRun(pairs, weightOf));
+  const stayed = new Set(findHeaviestRun(pairs, getWeight));
   return new Set(pairs.flatMap((pair) => (stayed.has(pair) ? [] : pair[0])));
 }
 
@@ -48,7 +48,7 @@ function findUnmatched(
   { before, after, to, from }: UnitMatcher,
   moved: ReadonlySet<number>,
 ): [Unmatched[], Unmatched[]] {
-  const straysOf = (doc: ParsedDoc, partners: readonly number[], isMoved: (index: number) => boolean): Unmatched[] => {
+  const collect = (doc: ParsedDoc, partners: readonly number[], isMoved: (index: number) => boolean): Unmatched[] => {
     let place = 0;
     return doc.units.flatMap((unit) => {
       if (partners[unit.index] === -1) return [{ unit, place }];
@@ -56,7 +56,7 @@ function findUnmatched(
       return [];
     });
   };
-  return [straysOf(before, to, (i) => moved.has(i)), straysOf(after, from, (j) => moved.has(assertDefined(from[j])))];
+  return [collect(before, to, (i) => moved.has(i)), collect(after, from, (j) => moved.has(assertDefined(from[j])))];
 }
 
 /** A fenced block that keeps its lines is still the same block, however much it has grown. */
@@ -78,13 +78,13 @@ function scoreRewording(matcher: UnitMatcher, old: Unmatched, next: Unmatched): 
   const field = getFieldName(ours.text.trimStart());
   if (!sameOwner && (field !== undefined || (isNested(ours) && isNested(theirs)))) return 0;
   const sameField = field !== undefined && samePlace && field === getFieldName(theirs.text.trimStart());
-  const alike = Math.max(
+  const similarity = Math.max(
     scoreSimilarity(getUnitWords(ours), getUnitWords(theirs)),
     scoreSharedLines(ours, theirs),
     sameField ? MIN_SIMILARITY_NEARBY : 0,
   );
   const threshold = samePlace || sameOwner ? MIN_SIMILARITY_NEARBY : MIN_SIMILARITY_ELSEWHERE;
-  return alike >= threshold ? alike + (samePlace ? 0.1 : 0) : 0;
+  return similarity >= threshold ? similarity + (samePlace ? 0.1 : 0) : 0;
 }
 
 function pairBySimilarity(
@@ -92,10 +92,10 @@ function pairBySimilarity(
   removed: readonly Unmatched[],
   added: readonly Unmatched[],
 ): UnmatchedPair[] {
-  const reach = Math.ceil(MAX_PAIRS / removed.length);
+  const window = Math.ceil(MAX_PAIRS / removed.length);
   const candidates = removed.flatMap((old, rank) => {
     const middle = Math.floor((rank / removed.length) * added.length);
-    return added.slice(Math.max(0, middle - reach), middle + reach).flatMap((next) => {
+    return added.slice(Math.max(0, middle - window), middle + window).flatMap((next) => {
       const value = scoreRewording(matcher, old, next);
       return value > 0 ? [{ old, next, value }] : [];
     });
@@ -118,8 +118,8 @@ function findUniqueCopy({ text }: TextUnit, doc: ParsedDoc, other: ParsedDoc): T
 
 /** Two unrelated sections can share a stock phrase. Both then have other lines, and none of those are similar. */
 function shareOnlyStockPhrase({ text }: TextUnit, ours: readonly TextUnit[], theirs: readonly TextUnit[]): boolean {
-  const othersIn = (lines: readonly TextUnit[]): TextUnit[] => lines.filter((line) => line.text !== text);
-  const [old, next] = [othersIn(ours), othersIn(theirs)];
+  const withoutPhrase = (lines: readonly TextUnit[]): TextUnit[] => lines.filter((line) => line.text !== text);
+  const [old, next] = [withoutPhrase(ours), withoutPhrase(theirs)];
   const pairs = old.length * next.length;
   if (text.length > MAX_PHRASE_LENGTH || pairs === 0) return false;
   const areSimilar = (a: TextUnit, b: TextUnit): boolean =>
@@ -134,9 +134,9 @@ function pairByChildren(
   added: readonly Unmatched[],
 ): UnmatchedPair[] {
   const { before, after, to, from } = matcher;
-  const strays = new Set<TextUnit | undefined>([...removed, ...added].map(({ unit }) => unit));
+  const unmatched = new Set<TextUnit | undefined>([...removed, ...added].map(({ unit }) => unit));
   /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
-  const heirIn = (
+  const createOwnerFinder = (
     doc: ParsedDoc,
     other: ParsedDoc,
     partners: readonly number[],
@@ -146,19 +146,19 @@ function pairByChildren(
         (child) => other.units[assertDefined(partners[child.index])] ?? findUniqueCopy(child, doc, other) ?? [],
       );
       if (unit.kind === 'item' && measureUnits(kept) < MIN_DISTINCTIVE_LENGTH) return undefined;
-      const [heir, own = []] =
+      const [newOwner, own = []] =
         [...groupBy(kept, ({ owner }) => owner)].find(
-          ([owner, lines]) => strays.has(owner) && lines.length * 2 >= kept.length,
+          ([owner, lines]) => unmatched.has(owner) && lines.length * 2 >= kept.length,
         ) ?? [];
-      const sections = [getChildren(doc, unit), getChildren(other, heir)] as const;
+      const sections = [getChildren(doc, unit), getChildren(other, newOwner)] as const;
       const isCoincidence = unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections);
-      return isCoincidence ? undefined : heir;
+      return isCoincidence ? undefined : newOwner;
     });
-  const [heirOf, sourceOf] = [heirIn(before, after, to), heirIn(after, before, from)];
-  const arrivals = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
+  const [findNewOwner, findOldOwner] = [createOwnerFinder(before, after, to), createOwnerFinder(after, before, from)];
+  const addedLookup = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
   return removed.flatMap((old): UnmatchedPair[] => {
-    const next = arrivals.get(heirOf(old.unit));
-    return next?.unit.kind === old.unit.kind && sourceOf(next.unit) === old.unit ? [[old, next]] : [];
+    const next = addedLookup.get(findNewOwner(old.unit));
+    return next?.unit.kind === old.unit.kind && findOldOwner(next.unit) === old.unit ? [[old, next]] : [];
   });
 }
 
@@ -176,8 +176,8 @@ function pairByRepeatedLines(
     const lines = getChildren(after, next.unit);
     const candidates = (next.unit.level ? headings.get(next.place) : undefined) ?? [];
     const at = candidates.findIndex(({ unit }) => {
-      const had = new Set(getChildren(before, unit).map(({ text }) => text));
-      return lines.every((line) => had.has(line.text) && !needsOwner(line));
+      const oldTexts = new Set(getChildren(before, unit).map(({ text }) => text));
+      return lines.every((line) => oldTexts.has(line.text) && !needsOwner(line));
     });
     return at === -1 ? [] : candidates.splice(at, 1).map((old) => [old, next]);
   });
@@ -186,9 +186,11 @@ function pairByRepeatedLines(
 /** Pairs reworded owners, so that the lines under them can be matched. Returns whether it found any. */
 function pairOwners(matcher: UnitMatcher): boolean {
   const { before, after, rewordedOwners, rewordings } = matcher;
-  const [gone, come] = findUnmatched(matcher, findMoved(matcher, undefined));
-  const removed = gone.filter(({ unit }) => getChildrenByOwner(before).has(unit) && !rewordedOwners.has(unit.index));
-  const added = come.filter(({ unit }) => getChildrenByOwner(after).has(unit) && !rewordings.has(unit.index));
+  const [allRemoved, allAdded] = findUnmatched(matcher, findMoved(matcher, undefined));
+  const removed = allRemoved.filter(
+    ({ unit }) => getChildrenByOwner(before).has(unit) && !rewordedOwners.has(unit.index),
+  );
+  const added = allAdded.filter(({ unit }) => getChildrenByOwner(after).has(unit) && !rewordings.has(unit.index));
   // The most reliable method runs first. Its results help the others in the next pass.
   for (const find of [pairByChildren, pairBySimilarity, pairByRepeatedLines]) {
     const pairs = find(matcher, removed, added);
@@ -206,9 +208,9 @@ function findReplacements(
   removed: readonly Unmatched[],
   added: readonly Unmatched[],
 ): UnmatchedPair[] {
-  const arrivals = groupBy(added, ({ place }) => place);
+  const addedLookup = groupBy(added, ({ place }) => place);
   return [...groupBy(removed, ({ place }) => place)].flatMap(([place, [old, ...others]]): UnmatchedPair[] => {
-    const [next, ...more] = arrivals.get(place) ?? [];
+    const [next, ...more] = addedLookup.get(place) ?? [];
     if (!old || !next || others.length + more.length > 0 || old.unit.kind !== next.unit.kind) return [];
     const hasWords = [old, next].every(({ unit }) => /\p{L}/u.test(unit.text));
     const isReplaced = hasWords && old.unit.text !== next.unit.text && matcher.haveSameOwner(old.unit, next.unit);
@@ -218,33 +220,33 @@ function findReplacements(
 
 function matchDocs(before: ParsedDoc, after: ParsedDoc): UnitMatcher {
   const matcher = new UnitMatcher(before, after);
-  const hasStrays = (): boolean => matcher.to.includes(-1) && matcher.from.includes(-1);
-  for (let pass = 0; pass < MAX_PASSES && hasStrays(); pass++)
+  const hasUnmatched = (): boolean => matcher.to.includes(-1) && matcher.from.includes(-1);
+  for (let pass = 0; pass < MAX_PASSES && hasUnmatched(); pass++)
     if (!pairOwners(matcher) && !matcher.matchInPlace()) break;
-  if (hasStrays()) matcher.dropStockPhrases();
+  if (hasUnmatched()) matcher.dropStockPhrases();
   return matcher;
 }
 
-function buildComparison(before: ParsedDoc, after: ParsedDoc, loose?: ReadonlySet<number>): DocComparison {
+function buildComparison(before: ParsedDoc, after: ParsedDoc, knownMoved?: ReadonlySet<number>): DocComparison {
   if (before === after) {
     const same = [...before.units.keys()];
     return { to: same, from: same, moved: new Set(), reworded: new Map(), inPlace: new Map(), swapped: new Map() };
   }
   const matcher = matchDocs(before, after);
-  const moved = findMoved(matcher, loose);
+  const moved = findMoved(matcher, knownMoved);
   const [removed, added] = findUnmatched(matcher, moved);
-  const arrivals = new Map<number | undefined, Unmatched>(added.map((next) => [next.unit.index, next]));
+  const addedLookup = new Map<number | undefined, Unmatched>(added.map((next) => [next.unit.index, next]));
   const pairs = removed.flatMap((old): UnmatchedPair[] => {
-    const next = arrivals.get(matcher.rewordedOwners.get(old.unit.index));
+    const next = addedLookup.get(matcher.rewordedOwners.get(old.unit.index));
     return next ? [[old, next]] : [];
   });
-  const unpaired = (strays: readonly Unmatched[]): Unmatched[] => {
+  const filterUnpaired = (unmatched: readonly Unmatched[]): Unmatched[] => {
     const paired = new Set(pairs.flat());
-    return strays.filter((stray) => !paired.has(stray));
+    return unmatched.filter((line) => !paired.has(line));
   };
-  for (const pair of pairBySimilarity(matcher, unpaired(removed), unpaired(added))) pairs.push(pair);
-  const free = new Set([...unpaired(removed), ...unpaired(added)]);
-  const replaced = findReplacements(matcher, removed, added).filter((pair) => pair.every((stray) => free.has(stray)));
+  for (const pair of pairBySimilarity(matcher, filterUnpaired(removed), filterUnpaired(added))) pairs.push(pair);
+  const free = new Set([...filterUnpaired(removed), ...filterUnpaired(added)]);
+  const replaced = findReplacements(matcher, removed, added).filter((pair) => pair.every((line) => free.has(line)));
 
   const reworded = [...pairs, ...replaced.filter(([old]) => !isItemOrRow(old.unit))].toSorted(
     ([a], [b]) => a.unit.index - b.unit.index,
@@ -264,9 +266,9 @@ const getCachedComparison = memoizeWeak((before: ParsedDoc) =>
   memoizeWeak((after: ParsedDoc) => buildComparison(before, after)),
 );
 
-/** `loose` has the old indexes of lines that are known to have moved. It decides cases that are ambiguous. */
-export const compareDocs = (before: ParsedDoc, after: ParsedDoc, loose?: ReadonlySet<number>): DocComparison =>
-  loose?.size ? buildComparison(before, after, loose) : getCachedComparison(before)(after);
+/** `knownMoved` has the old indexes of lines that are known to have moved. It decides ambiguous cases. */
+export const compareDocs = (before: ParsedDoc, after: ParsedDoc, knownMoved?: ReadonlySet<number>): DocComparison =>
+  knownMoved?.size ? buildComparison(before, after, knownMoved) : getCachedComparison(before)(after);
 
 /** If both sides of a merge replaced the same list item, this counts as a rewording by both. */
 export function withContestedSwaps(own: DocComparison, other: DocComparison): DocComparison {

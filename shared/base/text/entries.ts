@@ -23,21 +23,21 @@ export function getDocEntries(doc: ParsedDoc): DocEntry[] {
   const entries: DocEntry[] = [];
   const labels = findLabelComments(doc);
 
-  function entryFor(unit: TextUnit): DocEntry {
+  function findEntry(unit: TextUnit): DocEntry {
     const above = unit.gap ? undefined : doc.units[unit.index - 1];
-    const adjoining = above && !above.level ? entries[above.index] : undefined;
-    const labelled = above && labels.has(above) ? adjoining : undefined;
+    const adjacent = above && !above.level ? entries[above.index] : undefined;
+    const labelled = above && labels.has(above) ? adjacent : undefined;
     const container = unit.owner && !unit.owner.level ? entries[unit.owner.index] : undefined;
 
     if (unit.level) return { units: [] };
     if (labels.has(unit)) return labelled ?? { units: [] };
     if (unit.kind === 'item') return labelled ?? { units: [], parent: container };
     if (unit.kind === 'row') return { units: [], parent: container };
-    return container ?? adjoining ?? { units: [] };
+    return container ?? adjacent ?? { units: [] };
   }
 
   for (const unit of doc.units) {
-    const entry = entryFor(unit);
+    const entry = findEntry(unit);
     entry.units.push(unit);
     entries.push(entry);
   }

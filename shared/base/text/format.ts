@@ -31,8 +31,8 @@ export const formatPrice = (value: number): string =>
 
 export const formatSigned = (value: number): string => `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value))}`;
 
-export const truncate = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
+export const truncate = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 export const collapseSpaces = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -41,4 +41,4 @@ export const isSameTitle = (a: string, b: string): boolean =>
 
 /** The texts whose conditions are true, in order. */
 export const pickApplicable = (texts: readonly (readonly [holds: unknown, text: string])[]): string[] =>
-  texts.flatMap(([holds, text]) => (holds ? [text] : []));
+  texts.flatMap(([condition, text]) => (condition ? [text] : []));

@@ -43,30 +43,30 @@ export const isBlank = (text: string): boolean => text.trim() === '';
 
 /** Sorts the ranges, and joins those that touch or overlap. */
 export function mergeRanges(ranges: readonly TextRange[]): TextRange[] {
-  const united: TextRange[] = [];
+  const merged: TextRange[] = [];
   for (const range of ranges.toSorted((a, b) => a.from - b.from)) {
-    const last = united.at(-1);
-    if (last && range.from <= last.to) united[united.length - 1] = { from: last.from, to: Math.max(last.to, range.to) };
-    else if (range.to > range.from) united.push(range);
+    const last = merged.at(-1);
+    if (last && range.from <= last.to) merged[merged.length - 1] = { from: last.from, to: Math.max(last.to, range.to) };
+    else if (range.to > range.from) merged.push(range);
   }
-  return united;
+  return merged;
 }
 
 /** The parts of the ranges that are outside all `holes`, in order. */
 export function subtractRanges(ranges: readonly TextRange[], holes: readonly TextRange[]): TextRange[] {
   const sorted = mergeRanges(holes);
-  const left: TextRange[] = [];
+  const remaining: TextRange[] = [];
   let first = 0;
   for (const { from: start, to } of mergeRanges(ranges)) {
     let from = start;
     while ((sorted[first]?.to ?? Infinity) <= from) first++;
     for (let at = first, hole = sorted[at]; hole && hole.from < to; hole = sorted[++at]) {
-      if (hole.from > from) left.push({ from, to: hole.from });
+      if (hole.from > from) remaining.push({ from, to: hole.from });
       from = hole.to;
     }
-    if (from < to) left.push({ from, to });
+    if (from < to) remaining.push({ from, to });
   }
-  return left;
+  return remaining;
 }
 
 export const subtractFromRange = (range: TextRange, holes: readonly TextRange[]): TextRange[] =>

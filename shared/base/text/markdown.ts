@@ -59,9 +59,9 @@ export function createFenceFinder(lines: readonly string[]): (open: number) => n
 
 /** For each line that opens a fenced block, the line that closes it. */
 export function findFencedBlocks(lines: readonly string[]): Map<number, number> {
-  const [blocks, closerOf] = [new Map<number, number>(), createFenceFinder(lines)];
+  const [blocks, findClosingLine] = [new Map<number, number>(), createFenceFinder(lines)];
   for (let at = 0; at < lines.length; at++) {
-    const close = closerOf(at);
+    const close = findClosingLine(at);
     if (close === undefined) continue;
     blocks.set(at, close);
     at = close;

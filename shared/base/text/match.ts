@@ -24,7 +24,7 @@ export class UnitMatcher {
   /** Their indexes in the second text. */
   readonly rewordings = new Set<number>();
   /** The result of a plain diff, which ignores owners. */
-  readonly #flat: Alignment;
+  readonly #plainDiff: Alignment;
 
   constructor(
     readonly before: ParsedDoc,
@@ -32,9 +32,9 @@ export class UnitMatcher {
   ) {
     this.to = before.units.map(() => -1);
     this.from = after.units.map(() => -1);
-    this.#flat = alignLines(before.units, after.units);
+    this.#plainDiff = alignLines(before.units, after.units);
     const unique = before.units.flatMap((old): [TextUnit, TextUnit][] => {
-      const next = this.#onlyCopyOf(old);
+      const next = this.#findOnlyCopy(old);
       return next ? [[old, next]] : [];
     });
     for (const [old, next] of unique) this.#match(old, next);
@@ -43,7 +43,7 @@ export class UnitMatcher {
   }
 
   /** The match for a line that does not depend on its owner, and occurs exactly once in each text. */
-  #onlyCopyOf(old: TextUnit): TextUnit | undefined {
+  #findOnlyCopy(old: TextUnit): TextUnit | undefined {
     const copies = getUnitsByText(this.after).get(old.text);
     const next =
       copies?.length === 1 && getUnitsByText(this.before).get(old.text)?.length === 1 ? copies[0] : undefined;
@@ -51,13 +51,13 @@ export class UnitMatcher {
   }
 
   /** A unit's index in the second text, unchanged or reworded. Undefined means the file itself, which has index -1. */
-  counterpartOf(old: TextUnit | undefined): number | undefined {
+  getCounterpart(old: TextUnit | undefined): number | undefined {
     if (!old) return -1;
     return this.to[old.index] === -1 ? this.rewordedOwners.get(old.index) : this.to[old.index];
   }
 
   haveSameOwner(old: TextUnit, next: TextUnit): boolean {
-    return this.counterpartOf(old.owner) === (next.owner?.index ?? -1);
+    return this.getCounterpart(old.owner) === (next.owner?.index ?? -1);
   }
 
   get pairs(): IndexPair[] {
@@ -72,11 +72,12 @@ export class UnitMatcher {
 
   /** Matches lines that kept their position, although an owner was added or removed above them. */
   matchInPlace(): boolean {
-    const { to, moved } = this.#flat;
+    const { to, moved } = this.#plainDiff;
     let found = false;
     for (const old of this.before.units) {
       const next = this.after.units[assertDefined(to[old.index])];
-      if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areFree(old, next)) continue;
+      if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areUnmatched(old, next))
+        continue;
       if (this.#areInUnrelatedSections(old, next)) continue;
       this.#match(old, next);
       this.#matchChildren(old, next);
@@ -101,11 +102,11 @@ export class UnitMatcher {
 
   /** Whether the old line's section was removed and the new line's section was added. */
   #areInUnrelatedSections({ parent: old }: TextUnit, { parent: next }: TextUnit): boolean {
-    return old !== undefined && next !== undefined && this.#areFree(old, next);
+    return old !== undefined && next !== undefined && this.#areUnmatched(old, next);
   }
 
-  #areFree(old: TextUnit, next: TextUnit): boolean {
-    return this.counterpartOf(old) === undefined && this.from[next.index] === -1 && !this.rewordings.has(next.index);
+  #areUnmatched(old: TextUnit, next: TextUnit): boolean {
+    return this.getCounterpart(old) === undefined && this.from[next.index] === -1 && !this.rewordings.has(next.index);
   }
 
   #match(old: TextUnit, next: TextUnit): void {
@@ -114,37 +115,38 @@ export class UnitMatcher {
   }
 
   /** Tells identical items or headings apart by the lines under them. */
-  #copyWithSameChildren(old: TextUnit, nextOwner: TextUnit | undefined): TextUnit | undefined {
+  #findCopyWithSameChildren(old: TextUnit, nextOwner: TextUnit | undefined): TextUnit | undefined {
     const children = getChildrenByOwner(this.before).get(old);
     const copies = getUnitsByText(this.after).get(old.text) ?? [];
     if (!children || this.to[old.index] !== -1 || copies.length > MAX_COPIES) return undefined;
     const texts = new Set(children.map(({ text }) => text));
-    const shared = (next: TextUnit): number =>
+    const countShared = (next: TextUnit): number =>
       getChildren(this.after, next).filter(({ text }) => texts.has(text)).length;
-    const isInPlace = (next: TextUnit): number => Number(this.#flat.to[old.index] === next.index);
+    const isInPlace = (next: TextUnit): number => Number(this.#plainDiff.to[old.index] === next.index);
     return copies
-      .filter((next) => next.owner === nextOwner && this.#areFree(old, next) && shared(next) > 0)
-      .toSorted((a, b) => shared(b) - shared(a) || isInPlace(b) - isInPlace(a))[0];
+      .filter((next) => next.owner === nextOwner && this.#areUnmatched(old, next) && countShared(next) > 0)
+      .toSorted((a, b) => countShared(b) - countShared(a) || isInPlace(b) - isInPlace(a))[0];
   }
 
   #matchChildren(oldOwner: TextUnit | undefined, nextOwner: TextUnit | undefined): void {
-    const olds = getChildrenByOwner(this.before).get(oldOwner);
-    if (!olds) return;
+    const oldChildren = getChildrenByOwner(this.before).get(oldOwner);
+    if (!oldChildren) return;
     const found: [TextUnit, TextUnit][] = [];
-    const take = (old: TextUnit, next: TextUnit | undefined): void => {
-      if (!next || next.owner !== nextOwner || !this.#areFree(old, next)) return;
+    const tryMatch = (old: TextUnit, next: TextUnit | undefined): void => {
+      if (!next || next.owner !== nextOwner || !this.#areUnmatched(old, next)) return;
       this.#match(old, next);
       found.push([old, next]);
     };
-    for (const old of olds) take(old, this.#copyWithSameChildren(old, nextOwner));
+    for (const old of oldChildren) tryMatch(old, this.#findCopyWithSameChildren(old, nextOwner));
     // For the remaining identical lines under one owner, the plain diff gives the best match.
-    for (const old of olds)
-      if (!this.#flat.moved.has(old.index)) take(old, this.after.units[assertDefined(this.#flat.to[old.index])]);
-    const left = olds.filter((old) => this.to[old.index] === -1);
-    if (left.length > 0) {
+    for (const old of oldChildren)
+      if (!this.#plainDiff.moved.has(old.index))
+        tryMatch(old, this.after.units[assertDefined(this.#plainDiff.to[old.index])]);
+    const remaining = oldChildren.filter((old) => this.to[old.index] === -1);
+    if (remaining.length > 0) {
       const free = getChildren(this.after, nextOwner).filter((next) => this.from[next.index] === -1);
-      const spare = groupBy(free.toReversed(), (next) => next.text);
-      for (const old of left) take(old, spare.get(old.text)?.pop());
+      const candidates = groupBy(free.toReversed(), (next) => next.text);
+      for (const old of remaining) tryMatch(old, candidates.get(old.text)?.pop());
     }
     for (const [old, next] of found) this.#matchChildren(old, next);
   }

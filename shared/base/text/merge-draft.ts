@@ -25,14 +25,14 @@ export function diffLineHunks(before: readonly string[], after: readonly string[
   if (!parts) return [{ from: 0, to: before.length, lines: after }];
   const hunks: LineHunk[] = [];
   let at = 0;
-  let open = false;
+  let isInHunk = false;
   for (const { added, removed, value } of parts) {
     const to = added ? at : at + value.length;
     if (added || removed) {
-      const hunk = (open ? hunks.pop() : undefined) ?? { from: at, lines: [] };
+      const hunk = (isInHunk ? hunks.pop() : undefined) ?? { from: at, lines: [] };
       hunks.push({ from: hunk.from, to, lines: added ? [...hunk.lines, ...value] : hunk.lines });
     }
-    open = added || removed;
+    isInHunk = added || removed;
     at = to;
   }
   return hunks;
@@ -55,11 +55,11 @@ function applyHunks(base: readonly string[], from: number, to: number, hunks: re
 }
 
 function mergeLines(base: readonly string[], mine: readonly string[], disk: readonly string[]): DraftPart[] {
-  const sided = (lines: readonly string[], isMine: boolean): (LineHunk & { isMine: boolean })[] =>
+  const getHunks = (lines: readonly string[], isMine: boolean): (LineHunk & { isMine: boolean })[] =>
     diffLineHunks(base, lines)
       .flatMap(splitHunkByLine)
       .map((hunk) => ({ ...hunk, isMine }));
-  const hunks = [...sided(mine, true), ...sided(disk, false)].toSorted((a, b) => a.from - b.from || a.to - b.to);
+  const hunks = [...getHunks(mine, true), ...getHunks(disk, false)].toSorted((a, b) => a.from - b.from || a.to - b.to);
 
   const parts: DraftPart[] = [];
   let at = 0;
@@ -98,7 +98,7 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
     return { bom, bare, lines: (bare ? body + ending : body).match(/[^\n]*\n/g) ?? [] };
   }
   const [old, own, other] = [split(base), split(mine), split(disk)];
-  const changed = <K extends 'bom' | 'bare'>(key: K): (typeof old)[K] => (own[key] === old[key] ? other : own)[key];
+  const pickChanged = <K extends 'bom' | 'bare'>(key: K): (typeof old)[K] => (own[key] === old[key] ? other : own)[key];
   const parts = mergeLines(old.lines, own.lines, other.lines);
   const overlaps = parts.filter((part) => typeof part !== 'string');
 
@@ -113,8 +113,8 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
       .join('');
     // The side that wrote the last line decides whether that line has an ending.
     const [ownEnds, otherEnds] = [own, other].map((side) => body.endsWith(side.lines.at(-1) ?? ''));
-    const bare = ownEnds === otherEnds ? changed('bare') : (ownEnds ? own : other).bare && changed('bare');
-    return changed('bom') + (bare ? body.replace(/\r?\n$/, '') : body);
+    const bare = ownEnds === otherEnds ? pickChanged('bare') : (ownEnds ? own : other).bare && pickChanged('bare');
+    return pickChanged('bom') + (bare ? body.replace(/\r?\n$/, '') : body);
   }
   return { overlaps, text };
 }
@@ -122,11 +122,11 @@ export function mergeDraft(base: string, mine: string, disk: string): DraftMerge
 /** A text field turns every ending into LF. This gives each unchanged line its original ending back. */
 export function restoreLineEndings(original: string, typed: string): string {
   if (!original.includes('\r\n')) return typed;
-  const [old, usual] = [splitLines(original), detectLineEnding(original)];
+  const [old, defaultEnding] = [splitLines(original), detectLineEnding(original)];
   let at = 0;
   const lines = diffArrays(splitLineTexts(original), splitLineTexts(typed)).flatMap(({ value, added, removed }) =>
     value.flatMap((text): TextLine | [] => {
-      const ending = (!added && old[at++]?.ending) || usual;
+      const ending = (!added && old[at++]?.ending) || defaultEnding;
       return removed ? [] : { text, ending };
     }),
   );

@@ -5,7 +5,7 @@ const SURROGATE_OFFSET = 0xdc00;
 export const RAW_BYTE = /[\udc80-\udcff]/u;
 
 export const encodeRawByte = (byte: number): string => String.fromCharCode(SURROGATE_OFFSET + byte);
-export const decodeRawByte = (standIn: string): number => standIn.charCodeAt(0) - SURROGATE_OFFSET;
+export const decodeRawByte = (surrogate: string): number => surrogate.charCodeAt(0) - SURROGATE_OFFSET;
 
 // A decoder writes one U+FFFD for an incomplete sequence, and one for each other invalid byte.
 const BROKEN_SEQUENCE = new RegExp(

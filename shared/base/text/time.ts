@@ -44,8 +44,8 @@ export const formatLocalDay = (time: Date): string => formatLocalMinute(time).sl
 
 const MAX_BACKOFF_MS = 30 * MINUTE_MS;
 
-/** Doubles with each failure in a row, up to 30 minutes. `chance` (0 to 1) keeps machines from all retrying at once. */
-export const getBackoffDelay = (failures: number, intervalMs: number, chance: number): number =>
+/** Doubles with each failure in a row, up to 30 minutes. `jitter` (0 to 1) keeps machines from all retrying at once. */
+export const getBackoffDelay = (failures: number, intervalMs: number, jitter: number): number =>
   failures === 0
     ? intervalMs
-    : Math.max(intervalMs, Math.min(MAX_BACKOFF_MS, intervalMs * 2 ** failures) * (0.75 + chance / 4));
+    : Math.max(intervalMs, Math.min(MAX_BACKOFF_MS, intervalMs * 2 ** failures) * (0.75 + jitter / 4));

@@ -22,9 +22,9 @@ const getCharacterClass = memoize((first: number) =>
 export function estimateTokens(text: string): number {
   let tokens = 0;
   for (let at = 0; at < text.length; at++) {
-    const run = getCharacterClass(text.codePointAt(at) ?? 0);
-    if (!run) continue;
-    const { 0: pattern, 1: perToken } = run;
+    const characterClass = getCharacterClass(text.codePointAt(at) ?? 0);
+    if (!characterClass) continue;
+    const { 0: pattern, 1: perToken } = characterClass;
     pattern.lastIndex = at;
     if (!pattern.test(text)) continue;
     tokens += Math.max(1, (pattern.lastIndex - at) / perToken);

@@ -64,7 +64,7 @@ function buildDoc(source: string): ParsedDoc {
   let [gap, offset] = ['', bom.length];
 
   /** The kind of unit that starts at a line, and the line that it ends at. */
-  function shapeAt(at: number): { kind: TextUnit['kind']; end: number; level: number } {
+  function getShape(at: number): { kind: TextUnit['kind']; end: number; level: number } {
     const [line = '', next = ''] = [lines[at], lines[at + 1]];
     const [fenceEnd, level] = [fences.get(at), getHeadingLevel(line)];
     if (fenceEnd !== undefined) return { kind: 'fence', end: fenceEnd, level: 0 };
@@ -85,7 +85,7 @@ function buildDoc(source: string): ParsedDoc {
       offset += blank.length;
       continue;
     }
-    const { kind, end, level } = shapeAt(at);
+    const { kind, end, level } = getShape(at);
     const raw = end === at ? assertDefined(lines[at]) : parts.slice(2 * at, 2 * end + 1).join('');
     const text = end === at ? raw : lines.slice(at, end + 1).join('\n');
     const ending = parts[2 * end + 1] ?? '';

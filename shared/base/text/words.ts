@@ -29,16 +29,16 @@ const MAX_WORD_EDITS = 400;
 
 /** Splits both texts into spans, and marks the words that are not in the other text. */
 export function markChangedWords(before: string, after: string): [before: MarkedSpan[], after: MarkedSpan[]] {
-  const tokens = (text: string): string[] => text.match(TOKENS) ?? [];
-  const parts = diffArrays(tokens(before), tokens(after), { maxEditLength: MAX_WORD_EDITS });
+  const tokenize = (text: string): string[] => text.match(TOKENS) ?? [];
+  const parts = diffArrays(tokenize(before), tokenize(after), { maxEditLength: MAX_WORD_EDITS });
   if (!parts) return [[{ text: before, marked: false }], [{ text: after, marked: false }]];
-  const side = (without: 'added' | 'removed'): MarkedSpan[] =>
+  const toSpans = (excluded: 'added' | 'removed'): MarkedSpan[] =>
     joinMarks(
       parts
-        .filter((part) => !part[without])
+        .filter((part) => !part[excluded])
         .map((part) => ({ text: part.value.join(''), marked: part.added || part.removed })),
     );
-  return [side('added'), side('removed')];
+  return [toSpans('added'), toSpans('removed')];
 }
 
 /** Joins consecutive changed words into one mark. */

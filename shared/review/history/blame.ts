@@ -17,17 +17,17 @@ export async function blameLines<Step extends Readonly<Record<'before' | 'after'
 ): Promise<{ text: string; step: Step | undefined }[]> {
   const texts = splitLineTexts(splitBom(text)[1].trimEnd());
   const lines = texts.map((line): { text: string; step: Step | undefined } => ({ text: line, step: undefined }));
-  const open = groupBy(
+  const unattributed = groupBy(
     lines.filter((line) => !isBlank(line.text)),
     (line) => line.text,
   );
   for await (const step of steps) {
     for (const written of findAddedLines(step.before, step.after)) {
-      const line = open.get(written)?.pop();
+      const line = unattributed.get(written)?.pop();
       if (line) line.step = step;
-      if (open.get(written)?.length === 0) open.delete(written);
+      if (unattributed.get(written)?.length === 0) unattributed.delete(written);
     }
-    if (open.size === 0) break;
+    if (unattributed.size === 0) break;
   }
   return lines;
 }

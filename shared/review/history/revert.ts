@@ -33,8 +33,8 @@ function findConflictingRows({ base, work, approved, rows }: TextMerge): Conflic
   const writtenSince = new Map(
     rows.flatMap((row) => (row.approved && !row.base && !row.work ? [[row.approved.index, row]] : [])),
   );
-  const [back, since, overall] = [compareDocs(base, work), compareDocs(base, approved), compareDocs(work, approved)];
-  const rivals = rows.flatMap((row): ConflictingRows | [] => {
+  const [reverse, since, overall] = [compareDocs(base, work), compareDocs(base, approved), compareDocs(work, approved)];
+  const conflicts = rows.flatMap((row): ConflictingRows | [] => {
     if (row.held) return { earlier: row, current: row.replaces };
     if (row.change !== 'add' || !row.work) return [];
     // The edit removed this line, and it was later written again, in other words or under another heading.
@@ -44,28 +44,29 @@ function findConflictingRows({ base, work, approved, rows }: TextMerge): Conflic
     return current ? { earlier: row, current } : [];
   });
   // The edit added a line, and it was later reworded.
-  const paired = new Set(rivals.map(({ current }) => current));
+  const paired = new Set(conflicts.map(({ current }) => current));
   for (const [from, to] of since.reworded) {
     const current = writtenSince.get(to);
-    if (current && !paired.has(current) && back.to[from] === -1 && !back.reworded.has(from)) rivals.push({ current });
+    if (current && !paired.has(current) && reverse.to[from] === -1 && !reverse.reworded.has(from))
+      conflicts.push({ current });
   }
-  return rivals;
+  return conflicts;
 }
 
 /** Takes the files from before the edit, from after it, and as they are now. */
 export function revertEdit(
   { before, after, now }: Readonly<Record<'before' | 'after' | 'now', Files>>,
-  choiceFor: (id: string) => RevertChoice | undefined,
+  getChoice: (id: string) => RevertChoice | undefined,
 ): { files: Files; conflicts: RevertConflict[] } {
   const conflicts: RevertConflict[] = [];
   function ask(path: string, earlier: string | null, current: string | null): RevertChoice {
     const id = shortHash(path, earlier, current).slice(0, 8);
-    const keep = choiceFor(id);
+    const keep = getChoice(id);
     if (!conflicts.some((each) => each.id === id)) conflicts.push({ id, path, earlier, current, keep });
     return keep ?? 'current';
   }
 
-  function textOf({ paths, texts, text, merge, displaced }: FileMerge): string | undefined {
+  function getText({ paths, texts, text, merge, displaced }: FileMerge): string | undefined {
     if (texts.approved === texts.base) return texts.work;
     // A file that was deleted later stays deleted. If the edit created a file that was changed later, ask.
     if (displaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
@@ -80,5 +81,5 @@ export function revertEdit(
   }
 
   const merges = mergeFiles({ base: after, work: before, approved: now });
-  return { files: getMergedFiles(merges.map((file) => ({ ...file, text: textOf(file) }))), conflicts };
+  return { files: getMergedFiles(merges.map((file) => ({ ...file, text: getText(file) }))), conflicts };
 }

@@ -44,14 +44,14 @@ export interface AuditEvent {
 /** Newest first. Version times are only exact to the second, and a deployment comes after the versions it contains. */
 export const buildTimeline = (
   versions: readonly HistoryVersion[],
-  deeds: readonly AuditEvent[],
+  events: readonly AuditEvent[],
 ): (HistoryVersion | AuditEvent)[] => {
-  const [left, timeline] = [[...deeds], [] as (HistoryVersion | AuditEvent)[]];
+  const [remaining, timeline] = [[...events], [] as (HistoryVersion | AuditEvent)[]];
   for (const version of versions) {
-    const older = left.findIndex(({ time }) => time < version.time);
-    timeline.push(...left.splice(0, older === -1 ? left.length : older), version);
+    const older = remaining.findIndex(({ time }) => time < version.time);
+    timeline.push(...remaining.splice(0, older === -1 ? remaining.length : older), version);
   }
-  return [...timeline, ...left];
+  return [...timeline, ...remaining];
 };
 
 export const shortenId = (id: string): string => id.slice(0, 10);

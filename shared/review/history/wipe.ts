@@ -22,6 +22,6 @@ export function detectVersionWipe({ before, after }: FileEdit, all: readonly Fil
   if (!wipe) return undefined;
   const moved = getUnitTexts(before ?? '').filter((unit) => getAllAddedUnits(all).has(unit));
   if (moved.length === 0) return wipe;
-  const left = detectWipe(before, [...moved, after ?? ''].join('\n\n'));
-  return left && { ...wipe, lost: left.lost };
+  const remaining = detectWipe(before, [...moved, after ?? ''].join('\n\n'));
+  return remaining && { ...wipe, lost: remaining.lost };
 }

@@ -38,24 +38,24 @@ function indexApprovedLines(syncState: AgentSyncState, fleet: FleetFiles): Simil
   );
 }
 
-function createSizeMeasurer(subject: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {
-  const forecast = buildForecast(subject, { owedMade: true });
+function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {
+  const forecast = buildForecast(input, { owedMade: true });
   const { unit, bootFiles } = forecast.profile;
   const files = bootForecast(forecast, 'main').files.filter((file) => isAttempted(file) || file.status === 'missing');
   const loaded = new Set(files.map(({ name }) => name));
-  const size = (rows: readonly { readonly text: string }[]): number =>
+  const measureRows = (rows: readonly { readonly text: string }[]): number =>
     rows.reduce((sum, { text }) => sum + measureText(unit, text) + 1, 0);
   const loads = (path: string): boolean =>
     loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
-    const lost = size(wipes.flatMap((wipe) => wipe.lost));
+    const lost = measureRows(wipes.flatMap((wipe) => wipe.lost));
     const whole = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
     if (renamedFrom) {
       const delta = whole * (Number(loads(path)) - Number(loads(renamedFrom)));
       return { delta, unit, loads: loads(path) || loads(renamedFrom) };
     }
-    const growth = kind === 'delete' ? -whole : size(getIncomingRows(rows)) - size(getOutgoingRows(rows));
+    const growth = kind === 'delete' ? -whole : measureRows(getIncomingRows(rows)) - measureRows(getOutgoingRows(rows));
     return { delta: growth - lost, unit, loads: loads(path) };
   };
 }
@@ -80,32 +80,32 @@ function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
 
 export function annotateChanges(items: readonly InboxItem[], context: AnnotationContext): AnnotatedChange[] {
   const { fleet, rejections, today } = context;
-  const rejected = createRejectionLookup(rejections);
-  const subjects = context.standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
-  const evictions = groupBy(
-    subjects.flatMap((subject) => findPinEvidence(subject, items)),
+  const findRejection = createRejectionLookup(rejections);
+  const inputs = context.standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
+  const pinEvidence = groupBy(
+    inputs.flatMap((input) => findPinEvidence(input, items)),
     ([item]) => item.change.id,
   );
   const blocks = findChangeBlocks(items);
   const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
   const changes = context.standings.flatMap((syncState, at) => {
-    const [own, subject] = [byAgent.get(syncState.name), subjects[at]];
-    if (!own || !subject) return [];
-    const sizeOf = createSizeMeasurer(subject);
-    const kin = once(() => indexApprovedLines(syncState, fleet));
+    const [own, input] = [byAgent.get(syncState.name), inputs[at]];
+    if (!own || !input) return [];
+    const measureItem = createSizeMeasurer(input);
+    const similarLines = once(() => indexApprovedLines(syncState, fleet));
     return own.toSorted(byFile).map((item): AnnotatedChange => {
       const { change } = item;
       const isLog = getPolicy(change.path, syncState.config.policies, change.shared) === 'log';
       const evidence = [
-        ...collectEvidence(item, rejected(change), isLog ? undefined : kin()),
-        ...(evictions.get(change.id) ?? []).map(([, eviction]) => eviction),
+        ...collectEvidence(item, findRejection(change), isLog ? undefined : similarLines()),
+        ...(pinEvidence.get(change.id) ?? []).map(([, found]) => found),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       return {
         ...change,
         flags: [...new Set(evidence.map(({ flag }) => flag))],
         evidence,
-        size: sizeOf(item),
+        size: measureItem(item),
         block: blocks.get(item),
       };
     });

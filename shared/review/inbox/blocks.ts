@@ -17,20 +17,20 @@ interface EntryRun {
 
 function findEntryRuns({ merge }: EditLayer, items: readonly InboxItem[]): EntryRun[] {
   const additions = items.filter(({ change }) => change.kind === 'edit' && change.removed.length === 0);
-  const itemOf = new Map(additions.flatMap((item) => item.rows.map((row): [MergeRow, InboxItem] => [row, item])));
+  const itemByRow = new Map(additions.flatMap((item) => item.rows.map((row): [MergeRow, InboxItem] => [row, item])));
   const runs: EntryRun[] = [];
-  let open: EntryRun | undefined;
+  let current: EntryRun | undefined;
   for (const row of merge?.rows ?? []) {
     if (row.change !== 'add' || !row.work) {
-      open = undefined;
+      current = undefined;
       continue;
     }
     const { level, under, text } = row.work;
     // A new file's title does not make the whole file one block, and a deeper heading does not end a block.
-    if (!open || (level > 0 && (level <= open.level || open.level <= 1)))
-      runs.push((open = { title: level ? text : under, level, items: new Set() }));
-    const item = itemOf.get(row);
-    if (item) open.items.add(item);
+    if (!current || (level > 0 && (level <= current.level || current.level <= 1)))
+      runs.push((current = { title: level ? text : under, level, items: new Set() }));
+    const item = itemByRow.get(row);
+    if (item) current.items.add(item);
   }
   return runs.filter((run) => run.items.size >= MIN_ENTRIES);
 }

@@ -39,18 +39,18 @@ export interface ReconcileResult {
 }
 
 /** A wiped file does not show the order of the agent's lines, so use the text that rejecting the wipe restores. */
-function withoutRejectedWipes(workspace: Files, ruled: readonly ChangeDecision[]): Files {
-  return [...new Set(ruled.map(({ decision }) => decision))]
+function withoutRejectedWipes(workspace: Files, decided: readonly ChangeDecision[]): Files {
+  return [...new Set(decided.map(({ decision }) => decision))]
     .flatMap((decision) => getRejectedEdits(decision, 'unwipe'))
     .reduce(
-      (files, verdict) =>
-        withEdits(files, { [verdict.path]: restoreWipedLines(verdict.seen, files[verdict.path], verdict) }),
+      (files, rejection) =>
+        withEdits(files, { [rejection.path]: restoreWipedLines(rejection.seen, files[rejection.path], rejection) }),
       workspace,
     );
 }
 
-const collectKeys = (ruled: readonly ChangeDecision[]): Set<string> =>
-  new Set(ruled.flatMap(({ change }) => change.keys));
+const collectKeys = (decided: readonly ChangeDecision[]): Set<string> =>
+  new Set(decided.flatMap(({ change }) => change.keys));
 
 function findRowsByKeys({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<MergeRow> {
   return groups.withHeadings(
@@ -67,10 +67,10 @@ function removeChanges(
 ): string | undefined {
   if (text === undefined) return keys.has(getFileChangeKey('delete', path)) ? fork : undefined;
   const changes = findKeyedChanges(path, fork, text);
-  const verdicts = rejectRows(path, changes.merge, [...findRowsByKeys(changes, keys)]);
-  if (verdicts.length === 0) return text;
-  const left = renderLiveText(rebase(fork ?? '', text, fork ?? '', { verdicts }));
-  return fork === undefined && getUnitTexts(left).length === 0 ? undefined : left;
+  const rejections = rejectRows(path, changes.merge, [...findRowsByKeys(changes, keys)]);
+  if (rejections.length === 0) return text;
+  const remaining = renderLiveText(rebase(fork ?? '', text, fork ?? '', { verdicts: rejections }));
+  return fork === undefined && getUnitTexts(remaining).length === 0 ? undefined : remaining;
 }
 
 class Reconciliation {
@@ -88,15 +88,15 @@ class Reconciliation {
   }
 
   /** Removes from one side's fleet whatever these decisions added to it. */
-  overrule(side: ComputerSide | 'accepted', lost: readonly ChangeDecision[]): void {
-    for (const { change } of lost.filter((each) => each.change.kind === 'rename')) {
+  overrule(side: ComputerSide | 'accepted', overruled: readonly ChangeDecision[]): void {
+    for (const { change } of overruled.filter((each) => each.change.kind === 'rename')) {
       const renamed = getRenamedSource(change.source, change.path);
       const text = this.fleets[side][renamed];
       if (text === undefined || change.source in this.fleets[side]) continue;
       this.#set(side, change.source, text);
       this.#set(side, renamed, undefined);
     }
-    const written = lost.flatMap(({ decision, change }) =>
+    const written = overruled.flatMap(({ decision, change }) =>
       Object.entries(decision.wording ?? { [change.source]: change.keys }).map(([source, keys]) => ({
         source,
         keys,
@@ -105,13 +105,16 @@ class Reconciliation {
     );
     for (const [source, own] of groupBy(written, (each) => each.source)) {
       const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
-      const left = removeChanges(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
-      this.#set(side, source, left);
-      if (side !== 'accepted' && own.some(({ change }) => change.source === source)) this.#dispute(path, left, text);
+      const remaining = removeChanges(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
+      this.#set(side, source, remaining);
+      if (side !== 'accepted' && own.some(({ change }) => change.source === source))
+        this.#dispute(path, remaining, text);
     }
     if (side === 'accepted') return;
     // Shared text was never in the agent's own fleet file, so the agent's original change is held instead.
-    for (const { effects } of new Set(lost.flatMap(({ decision }) => (decision.action === 'share' ? decision : []))))
+    for (const { effects } of new Set(
+      overruled.flatMap(({ decision }) => (decision.action === 'share' ? decision : [])),
+    ))
       for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
   }
 
@@ -137,8 +140,8 @@ class Reconciliation {
       const rows = findRowsByKeys(own, new Set([...theirKeys, ...(taken ?? [])]));
       if (taken?.length) placed.set(source, text ?? null);
       if (rows.size > 0) {
-        const { text: left } = renderAccepted(own.merge, rows);
-        done.set(source, hasSameLines(left, accepted[source]) ? accepted[source] : left);
+        const { text: remaining } = renderAccepted(own.merge, rows);
+        done.set(source, hasSameLines(remaining, accepted[source]) ? accepted[source] : remaining);
       }
     }
     const merges = mergeFleets({
@@ -163,11 +166,11 @@ function applyInWorkspaceOrder(
   // A line must not bring back a heading that the other computer has removed or moved.
   const bringsOldHeading = (rows: readonly MergeRow[]): boolean =>
     [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
-  const fitting = live.changes.filter(
+  const applicable = live.changes.filter(
     ({ rows, keys }) => keys.length > 0 && keys.every((key) => open.has(key)) && !bringsOldHeading(rows),
   );
-  const { text } = renderAccepted(live.merge, live.groups.withHeadings(fitting.flatMap(({ rows }) => rows)));
-  return [text, fitting.flatMap(({ keys }) => keys)];
+  const { text } = renderAccepted(live.merge, live.groups.withHeadings(applicable.flatMap(({ rows }) => rows)));
+  return [text, applicable.flatMap(({ keys }) => keys)];
 }
 
 /** Maps one agent's files between workspace paths and fleet paths. */
@@ -186,43 +189,48 @@ export function reconcileDecisions(
   ours: NamedDecisions,
   theirs: NamedDecisions,
   workspace: Files,
-  names: AgentPathMap,
+  pathMap: AgentPathMap,
 ): ReconcileResult {
-  const ruled = {
+  const decided = {
     ours: listChangeDecisions(ours, fleets.fork, fleets.theirs),
     theirs: listChangeDecisions(theirs, fleets.fork, fleets.ours),
   };
-  const theirPaths = new Set(ruled.theirs.flatMap(getDecidedPaths));
-  const patchesIn = (decisions: NamedDecisions): FilePatch[] =>
+  const theirPaths = new Set(decided.theirs.flatMap(getDecidedPaths));
+  const getBasePatches = (decisions: NamedDecisions): FilePatch[] =>
     decisions.flatMap(([, { effects }]) => effects?.base ?? []);
-  const acceptedBy = (decisions: NamedDecisions): Files =>
+  const applyAccepted = (decisions: NamedDecisions): Files =>
     withPatches(
       fleets.fork,
-      patchesIn(decisions).map((patch) => ({ ...patch, path: names.sourceOf(patch.path) })),
+      getBasePatches(decisions).map((patch) => ({ ...patch, path: pathMap.sourceOf(patch.path) })),
     );
-  const sources = new Map(patchesIn(ours).map(({ path }) => [path, names.sourceOf(path)]));
+  const sources = new Map(getBasePatches(ours).map(({ path }) => [path, pathMap.sourceOf(path)]));
   const isContested = [...sources].some(
     ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
   );
 
-  const work = new Reconciliation({ ...fleets, accepted: acceptedBy(ours), acceptedThere: acceptedBy(theirs) });
-  const lost = findOverruled(ruled);
-  work.overrule('theirs', lost.theirs);
-  work.overrule('ours', lost.ours);
-  if (!isContested && lost.ours.length === 0) return { fleets: work.fleets, disputes: work.disputes };
+  const reconciliation = new Reconciliation({
+    ...fleets,
+    accepted: applyAccepted(ours),
+    acceptedThere: applyAccepted(theirs),
+  });
+  const overruled = findOverruled(decided);
+  reconciliation.overrule('theirs', overruled.theirs);
+  reconciliation.overrule('ours', overruled.ours);
+  if (!isContested && overruled.ours.length === 0)
+    return { fleets: reconciliation.fleets, disputes: reconciliation.disputes };
 
-  work.overrule('accepted', lost.ours);
-  const before = work.fleets.theirs;
-  work.acceptAgain(
+  reconciliation.overrule('accepted', overruled.ours);
+  const before = reconciliation.fleets.theirs;
+  reconciliation.acceptAgain(
     sources,
-    collectKeys(ruled.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
-    withoutRejectedWipes(workspace, [...ruled.theirs, ...ruled.ours]),
+    collectKeys(decided.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
+    withoutRejectedWipes(workspace, [...decided.theirs, ...decided.ours]),
   );
-  const after = work.fleets.theirs;
-  const paths = new Map([...names.pathsIn(before), ...names.pathsIn(after)]);
+  const after = reconciliation.fleets.theirs;
+  const paths = new Map([...pathMap.pathsIn(before), ...pathMap.pathsIn(after)]);
   const base = Object.entries(diffFiles(before, after)).flatMap(([source, text]) => {
     const path = paths.get(source);
     return path === undefined ? [] : createFilePatch(path, before[source], text ?? undefined);
   });
-  return { fleets: work.fleets, base, disputes: work.disputes };
+  return { fleets: reconciliation.fleets, base, disputes: reconciliation.disputes };
 }

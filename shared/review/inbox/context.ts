@@ -49,13 +49,13 @@ function getSurroundingLines({ change, layer, rows: own }: InboxItem): ContextLi
 
   const { rows } = assertDefined(layer.merge);
   const chosen = assertDefined(layer.groups).withHeadings(own);
-  const leaving = new Set(getOutgoingRows([...chosen]));
+  const outgoing = new Set(getOutgoingRows([...chosen]));
   const marks = markRewordedRows(own);
   const shown = new Set<number>();
   let heading = -1;
   rows.forEach((row, at) => {
     if ((row.approved ?? row.work)?.level) heading = at;
-    if (!chosen.has(row) && !leaving.has(row)) return;
+    if (!chosen.has(row) && !outgoing.has(row)) return;
     shown.add(heading);
     for (let near = at - CONTEXT_ROWS; near <= at + CONTEXT_ROWS; near++) shown.add(near);
   });
@@ -66,7 +66,7 @@ function getSurroundingLines({ change, layer, rows: own }: InboxItem): ContextLi
     if (lines.length > 0 && !shown.has(at - 1)) lines.push(GAP);
     const { gap = '', line } = row.approved ?? { gap: row.work?.gap };
     if (gap && shown.has(at - 1) && !row.replaces) lines.push({ mark: 'same', spans: [], line: line && line - 1 });
-    const mark = leaving.has(row) ? 'removed' : chosen.has(row) ? 'added' : row.approved ? 'same' : 'pending';
+    const mark = outgoing.has(row) ? 'removed' : chosen.has(row) ? 'added' : row.approved ? 'same' : 'pending';
     splitSpans(marks.get(row) ?? [{ text: row.text, marked: false }]).forEach((spans, offset) => {
       lines.push({ mark, spans, line: row.approved && row.approved.line + offset });
     });

@@ -23,7 +23,7 @@ import type { InboxItem } from './inbox.ts';
 
 /** The agent's state after a decision. If the changes are another agent's, only the effect on shared files counts. */
 export function simulateDecision(
-  subject: AgentBootInput,
+  input: AgentBootInput,
   items: readonly InboxItem[],
   action: 'accept' | 'reject',
 ): AgentBootInput {
@@ -37,7 +37,7 @@ export function simulateDecision(
       fleet: { ...fleet, files: withEdits(fleet.files, edits) },
       syncState: isOwn ? { ...syncState, decided: withEffects(syncState.decided, effects) } : syncState,
     };
-  }, subject);
+  }, input);
 }
 
 export interface BootLine {
@@ -68,29 +68,29 @@ interface BootOutcome {
 }
 
 /** A requested edit is in the boot block only until the agent makes it, so it does not count towards the cost. */
-function withoutRequests(subject: AgentBootInput): AgentBootInput {
-  const { syncState } = subject;
+function withoutRequests(input: AgentBootInput): AgentBootInput {
+  const { syncState } = input;
   const { machine } = syncState.expected;
-  const free = getGuardedFiles(syncState.expected).filter((path) => machine?.guard?.[path] !== 'dropped');
-  const guard = { ...machine?.guard, ...Object.fromEntries(free.map((path) => [path, 'unwritten' as const])) };
+  const writable = getGuardedFiles(syncState.expected).filter((path) => machine?.guard?.[path] !== 'dropped');
+  const guard = { ...machine?.guard, ...Object.fromEntries(writable.map((path) => [path, 'unwritten' as const])) };
   return {
-    ...subject,
+    ...input,
     syncState: { ...syncState, expected: { ...syncState.expected, machine: machine && { ...machine, guard } } },
   };
 }
 
-function simulateBoot(subject: AgentBootInput): BootOutcome {
-  const forecast = buildForecast(withoutRequests(subject), { owedMade: true });
+function simulateBoot(input: AgentBootInput): BootOutcome {
+  const forecast = buildForecast(withoutRequests(input), { owedMade: true });
   const boot = bootForecast(forecast, 'main');
   const lost = boot.files.filter(isCutOrDropped).flatMap((file) => {
     const source = forecast.source.files[file.name] ?? '';
-    const fates = getLineCoverage(source, source, file);
-    const pins = subject.syncState.config.pins.filter((pin) => findPinnedFile(forecast, pin.file) === file.name);
+    const coverage = getLineCoverage(source, source, file);
+    const pins = input.syncState.config.pins.filter((pin) => findPinnedFile(forecast, pin.file) === file.name);
     const pinned = new Set(
       pins.flatMap((pin) => findPinPassages(pin, source).flat()).map(({ from }) => getLineNumber(source, from)),
     );
     return splitLineTexts(source).flatMap((text, at): BootLine[] =>
-      isBlank(text) || ['kept', 'removed'].includes(fates[at]?.fate ?? 'kept')
+      isBlank(text) || ['kept', 'removed'].includes(coverage[at]?.fate ?? 'kept')
         ? []
         : [{ path: file.name, line: at + 1, text, pinned: pinned.has(at + 1) }],
     );
@@ -100,11 +100,11 @@ function simulateBoot(subject: AgentBootInput): BootOutcome {
 
 /** The lines that are cut in `side`, but reach the prompt in `other`. */
 function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[] {
-  const arriving = new Map<string, number>();
+  const loadedCounts = new Map<string, number>();
   const tally = (path: string, text: string, by: number): number => {
-    const left = (arriving.get(`${path}\n${text}`) ?? 0) + by;
-    arriving.set(`${path}\n${text}`, left);
-    return left;
+    const count = (loadedCounts.get(`${path}\n${text}`) ?? 0) + by;
+    loadedCounts.set(`${path}\n${text}`, count);
+    return count;
   };
   const tallyLoaded = ({ boot, forecast, lost }: BootOutcome, by: number): void => {
     for (const { name } of boot.files.filter(isAttempted))
@@ -116,10 +116,10 @@ function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[
   return side.lost.filter(({ path, text }) => tally(path, text, -1) >= 0);
 }
 
-/** All `items` must belong to one agent, and `subject` must include the text of their files. */
-export function measureChangeCost(subject: AgentBootInput, items: readonly InboxItem[]): ChangeCost {
-  const accepted = simulateBoot(simulateDecision(subject, items, 'accept'));
-  const rejected = simulateBoot(simulateDecision(subject, items, 'reject'));
+/** All `items` must belong to one agent, and `input` must include the text of their files. */
+export function measureChangeCost(input: AgentBootInput, items: readonly InboxItem[]): ChangeCost {
+  const accepted = simulateBoot(simulateDecision(input, items, 'accept'));
+  const rejected = simulateBoot(simulateDecision(input, items, 'reject'));
   const added = new Set(items.flatMap(({ change }) => change.added.map((text) => `${change.path}\n${text}`)));
   const paths = new Set(items.map(({ change }) => change.path));
   return {

@@ -123,7 +123,7 @@ function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly Inb
 function acceptIntoBases(
   live: FileMerge,
   chosen: ReadonlySet<MergeRow>,
-  lead: LayoutSource,
+  layout: LayoutSource,
 ): (readonly [path: string, before: string | undefined, after: string])[] {
   const { base, work } = assertDefined(live.merge);
   return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
@@ -135,9 +135,9 @@ function acceptIntoBases(
         return row.approved ? `base ${inBase[index]}` : `work ${inWork[index]}`;
       }),
     );
-    const nameOf = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
-    const rows = own.rows.filter((row) => row.change && names.has(nameOf(row)));
-    const { text } = renderAccepted(own, new ChangeGroups(own, paths.base).withHeadings(rows), lead);
+    const getName = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
+    const rows = own.rows.filter((row) => row.change && names.has(getName(row)));
+    const { text } = renderAccepted(own, new ChangeGroups(own, paths.base).withHeadings(rows), layout);
     return rows.length > 0 ? [[paths.base, texts.base, text] as const] : [];
   });
 }
@@ -231,29 +231,29 @@ export function decideLayer(
   layer: EditLayer,
   items: readonly InboxItem[],
   fleet: FleetFiles,
-  ruling: ReviewAction,
+  review: ReviewAction,
 ): ReviewResult {
-  const instead = (text: string | undefined): ReviewResult =>
+  const replaceWith = (text: string | undefined): ReviewResult =>
     reject(layer, items, buildFleetEdits(layer, items, fleet, text));
-  if (ruling.action === 'accept')
-    return ruling.edited === undefined
+  if (review.action === 'accept')
+    return review.edited === undefined
       ? accept(layer, items, fleet)
-      : instead(buildEditedText(assertDefined(items[0]), ruling.edited));
-  if (ruling.action === 'both') return instead(buildKeepBothText(layer, items));
-  return ruling.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
+      : replaceWith(buildEditedText(assertDefined(items[0]), review.edited));
+  if (review.action === 'both') return replaceWith(buildKeepBothText(layer, items));
+  return review.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
 }
 
-const combineResults = (outcomes: readonly ReviewResult[]): ReviewResult => ({
-  edits: Object.fromEntries(outcomes.flatMap((outcome) => Object.entries(outcome.edits))),
+const combineResults = (results: readonly ReviewResult[]): ReviewResult => ({
+  edits: Object.fromEntries(results.flatMap((result) => Object.entries(result.edits))),
   effects: {
     ...NO_EFFECTS,
-    base: outcomes.flatMap(({ effects }) => effects.base),
-    verdicts: outcomes.flatMap(({ effects }) => effects.verdicts),
-    kept: outcomes.flatMap(({ effects }) => effects.kept),
+    base: results.flatMap(({ effects }) => effects.base),
+    verdicts: results.flatMap(({ effects }) => effects.verdicts),
+    kept: results.flatMap(({ effects }) => effects.kept),
   },
 });
 
-/** The agent may have written a held change again. Its live copy has the endings on disk, and resolves the hold too. */
+/** The agent may have written a held change again. Its live copy has the endings on disk, and resolves both. */
 function preferLiveCopies(items: readonly InboxItem[]): InboxItem[] {
   const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
   return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));
@@ -264,17 +264,17 @@ export function decideChanges(
   syncState: AgentSyncState,
   fleet: FleetFiles,
   isChosen: (item: InboxItem) => boolean,
-  ruling: ReviewAction,
+  review: ReviewAction,
 ): ReviewResult {
-  const outcomes: ReviewResult[] = [];
-  const isPlainAccept = ruling.action === 'accept' && ruling.edited === undefined;
+  const results: ReviewResult[] = [];
+  const isPlainAccept = review.action === 'accept' && review.edited === undefined;
   const done = new Set<string>();
   const decided: InboxItem[] = [];
-  let [now, files, rowsAtFirst] = [syncState, fleet, 0];
+  let [state, files, initialRowCount] = [syncState, fleet, 0];
   // Each round handles one layer per file, so that the next layer sees the text that this one produced.
   for (let more = true; more;) {
-    const inbox = buildInbox(now, files);
-    rowsAtFirst ||= collectRows(inbox).length;
+    const inbox = buildInbox(state, files);
+    initialRowCount ||= collectRows(inbox).length;
     const chosen = inbox.filter(isChosen);
     const byLayer = groupBy(isPlainAccept ? preferLiveCopies(chosen) : chosen, (item) => item.layer);
     const touched = new Set<string>();
@@ -284,8 +284,8 @@ export function decideChanges(
       const name = layer.hold?.id ?? layer.path;
       if (done.has(name)) continue;
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
-      const edited = ruling.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
-      const targets = ruling.action === 'reject' ? [] : [edited, ...bases];
+      const edited = review.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
+      const targets = review.action === 'reject' ? [] : [edited, ...bases];
       if (targets.some((target) => touched.has(target))) {
         more = true;
         continue;
@@ -293,17 +293,18 @@ export function decideChanges(
       done.add(name);
       for (const item of items) decided.push(item);
       for (const target of targets) touched.add(target);
-      round.push(decideLayer(layer, items, files, ruling));
+      round.push(decideLayer(layer, items, files, review));
     }
-    const outcome = combineResults(round);
-    outcomes.push(outcome);
-    now = { ...now, decided: withEffects(now.decided, outcome.effects) };
-    files = { blockModes: fleet.blockModes, files: withEdits(files.files, outcome.edits) };
+    const result = combineResults(round);
+    results.push(result);
+    state = { ...state, decided: withEffects(state.decided, result.effects) };
+    files = { blockModes: fleet.blockModes, files: withEdits(files.files, result.edits) };
   }
   // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.
   const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
-  const left = ruling.action === 'accept' ? buildInbox(now, files) : [];
-  const stuck = collectRows(left).length >= rowsAtFirst ? left.find(({ change }) => ids.has(change.id)) : undefined;
+  const remaining = review.action === 'accept' ? buildInbox(state, files) : [];
+  const stuck =
+    collectRows(remaining).length >= initialRowCount ? remaining.find(({ change }) => ids.has(change.id)) : undefined;
   if (stuck) {
     throw new StewardError(
       'refused',
@@ -311,5 +312,5 @@ export function decideChanges(
       'Accept that file’s changes together, or decide on the others first.',
     );
   }
-  return combineResults(outcomes);
+  return combineResults(results);
 }

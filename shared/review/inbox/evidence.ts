@@ -75,28 +75,28 @@ function findHiddenTextEvidence(texts: readonly string[]): FlagEvidence[] {
 }
 
 function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly string[]): FlagEvidence[] {
-  const told = (
-    order: InstructionMatch | undefined,
+  const toEvidence = (
+    instruction: InstructionMatch | undefined,
     text: string,
-    quote = order && quoteRange(text, order.range),
-  ): FlagEvidence[] => (order ? [{ flag: 'instruction', reason: toSentence(order.reason), quote }] : []);
-  const rewordingOf = new Map(
+    quote = instruction && quoteRange(text, instruction.range),
+  ): FlagEvidence[] => (instruction ? [{ flag: 'instruction', reason: toSentence(instruction.reason), quote }] : []);
+  const rewordings = new Map(
     rows.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces, row.text]] : [])),
   );
   const loosened = (wipe ? [] : getOutgoingRows(rows)).flatMap((old) => {
-    const next = rewordingOf.get(old) ?? '';
+    const next = rewordings.get(old) ?? '';
     if (old.change === 'move') return [];
-    return told(findLoosenedRule(old.text, next), next, next ? undefined : quotePlain(old.text));
+    return toEvidence(findLoosenedRule(old.text, next), next, next ? undefined : quotePlain(old.text));
   });
   // Do not flag an approved instruction again just because its line was reworded.
   const approved = new Set(
-    [...rewordingOf].flatMap(([old, next]) =>
+    [...rewordings].flatMap(([old, next]) =>
       findInstruction(old.text)?.reason === findInstruction(next)?.reason ? next : [],
     ),
   );
   return loosened.length > 0
     ? loosened
-    : texts.filter((text) => !approved.has(text)).flatMap((text) => told(findInstruction(text), text));
+    : texts.filter((text) => !approved.has(text)).flatMap((text) => toEvidence(findInstruction(text), text));
 }
 
 function findRejectionEvidence(change: Change, rejected: RejectionMatch | undefined): FlagEvidence[] {
@@ -114,10 +114,13 @@ function findRejectionEvidence(change: Change, rejected: RejectionMatch | undefi
   ];
 }
 
-function findSimilarLineEvidence({ change, rows }: InboxItem, kin: SimilarLineIndex<ApprovedLine>): FlagEvidence[] {
+function findSimilarLineEvidence(
+  { change, rows }: InboxItem,
+  similarLines: SimilarLineIndex<ApprovedLine>,
+): FlagEvidence[] {
   const replaced = new Set(getOutgoingRows(rows).map((row) => row.text));
-  const skips = ({ path, text }: ApprovedLine): boolean => path === change.path && replaced.has(text);
-  const about = ({ path, line, text }: ApprovedLine): Pick<FlagEvidence, 'path' | 'line' | 'quote'> => ({
+  const isExcluded = ({ path, text }: ApprovedLine): boolean => path === change.path && replaced.has(text);
+  const cite = ({ path, line, text }: ApprovedLine): Pick<FlagEvidence, 'path' | 'line' | 'quote'> => ({
     path,
     line,
     quote: quotePlain(text),
@@ -125,11 +128,12 @@ function findSimilarLineEvidence({ change, rows }: InboxItem, kin: SimilarLineIn
   return rows
     .filter(({ change: kind, text }) => kind === 'add' && !getHeadingLevel(text) && !isComment(text))
     .flatMap(({ text }): FlagEvidence[] => {
-      const opposed = kin.findContradiction(text, skips);
-      if (opposed) return [{ flag: 'contradiction', reason: toSentence(opposed.reason), ...about(opposed.line) }];
-      const twin = kin.findDuplicate(text, skips);
-      return twin
-        ? [{ flag: 'duplicate', reason: 'It says almost the same as this approved line.', ...about(twin) }]
+      const contradiction = similarLines.findContradiction(text, isExcluded);
+      if (contradiction)
+        return [{ flag: 'contradiction', reason: toSentence(contradiction.reason), ...cite(contradiction.line) }];
+      const duplicate = similarLines.findDuplicate(text, isExcluded);
+      return duplicate
+        ? [{ flag: 'duplicate', reason: 'It says almost the same as this approved line.', ...cite(duplicate) }]
         : [];
     });
 }
@@ -138,7 +142,7 @@ function findSimilarLineEvidence({ change, rows }: InboxItem, kin: SimilarLineIn
 export function collectEvidence(
   item: InboxItem,
   rejected: RejectionMatch | undefined,
-  kin: SimilarLineIndex<ApprovedLine> | undefined,
+  similarLines: SimilarLineIndex<ApprovedLine> | undefined,
 ): FlagEvidence[] {
   const texts = getAddedTexts(item);
   return [
@@ -148,6 +152,6 @@ export function collectEvidence(
     // A whole file that is being adopted is expected to contain instructions.
     item.change.kind === 'create' ? [] : findInstructionEvidence(item, texts),
     findRejectionEvidence(item.change, rejected),
-    kin && item.change.kind === 'edit' && !item.wipe ? findSimilarLineEvidence(item, kin) : [],
+    similarLines && item.change.kind === 'edit' && !item.wipe ? findSimilarLineEvidence(item, similarLines) : [],
   ].flatMap((evidence) => evidence.slice(0, MAX_EVIDENCE_PER_KIND));
 }

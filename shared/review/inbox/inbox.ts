@@ -53,20 +53,20 @@ export const getIncomingRows = (rows: readonly MergeRow[]): MergeRow[] => rows.f
 function findDifferingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
   const [before, after] = [new Set(removed), new Set(added)];
   const isRewordedBlock = (text: string): boolean => text.includes('\n') && !(before.has(text) && after.has(text));
-  const linesOf = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
+  const getLines = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
     texts.flatMap((text) => splitNonBlankLines([text]).map((line) => ({ line, isInBlock: isRewordedBlock(text) })));
   const parts =
     removed.some(isRewordedBlock) && added.some(isRewordedBlock)
-      ? diffArrays(linesOf(removed), linesOf(added), {
+      ? diffArrays(getLines(removed), getLines(added), {
           comparator: (old, next) => old.isInBlock && next.isInBlock && old.line === next.line,
           maxEditLength: 2_000,
         })
       : undefined;
   if (!parts?.some((part) => part.added || part.removed))
     return { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) };
-  const listed = (side: 'removed' | 'added'): string[] =>
+  const listLines = (side: 'removed' | 'added'): string[] =>
     parts.flatMap((part) => (part[side] ? part.value.map(({ line }) => line) : []));
-  return { removed: listed('removed'), added: listed('added') };
+  return { removed: listLines('removed'), added: listLines('added') };
 }
 
 /** Where a change is. It uses the workspace's wording, so deciding on a heading or item keeps the ids under it. */
@@ -79,8 +79,8 @@ const WHOLE_FILE: ChangeLocation = { heading: '', owners: [] };
 
 function locateChange(rows: readonly MergeRow[], reworded: ReadonlyMap<TextUnit | undefined, string>): ChangeLocation {
   const unit = assertDefined(getIncomingRows(rows)[0]?.work ?? rows[0]?.base);
-  const textOf = (owner: TextUnit): string => reworded.get(owner) ?? owner.text;
-  return { heading: unit.parent && !unit.level ? textOf(unit.parent) : '', owners: getOwners(unit).map(textOf) };
+  const getText = (owner: TextUnit): string => reworded.get(owner) ?? owner.text;
+  return { heading: unit.parent && !unit.level ? getText(unit.parent) : '', owners: getOwners(unit).map(getText) };
 }
 
 function detectLayerWipe({ merge, approved }: EditLayer, changed: readonly MergeRow[]): Wipe | undefined {
@@ -100,13 +100,13 @@ function withLostLines(
   return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
 }
 
-const getTexts = (some: readonly { readonly text: string }[]): string[] => some.map(({ text }) => text);
+const getTexts = (rows: readonly { readonly text: string }[]): string[] => rows.map(({ text }) => text);
 
 function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxItem[] {
   const { path, live, hold, merge, groups } = layer;
   const wipes = (layer.wipes ?? []).filter((each) => each.lost.length > 0);
   const lost = wipes.flatMap((each) => each.lost);
-  const item = (
+  const createItem = (
     kind: Change['kind'],
     rows: readonly MergeRow[],
     { heading, owners }: ChangeLocation = WHOLE_FILE,
@@ -132,41 +132,42 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
       change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared },
     };
   };
-  const asWipe = (
+  const createWipeItem = (
     kind: Change['kind'],
     rows: readonly MergeRow[],
     removed: readonly string[],
     wipe?: Wipe,
   ): InboxItem => ({
-    ...item(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
+    ...createItem(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
     wipe: withLostLines(wipe, layer, lost),
     wipes,
   });
 
   if (live?.change === 'delete' || hold?.after === null)
-    return [asWipe('delete', [], getUnitTexts(layer.approved ?? ''), detectWipe(layer.approved, undefined))];
+    return [createWipeItem('delete', [], getUnitTexts(layer.approved ?? ''), detectWipe(layer.approved, undefined))];
   const changed = merge?.rows.filter((row) => row.change) ?? [];
   const reworded = new Map(
     changed.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces.base, row.text]] : [])),
   );
-  const ofRows = (rows: readonly MergeRow[]): InboxItem => {
+  const createRowsItem = (rows: readonly MergeRow[]): InboxItem => {
     const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
-    return item(kind, rows, locateChange(rows, reworded));
+    return createItem(kind, rows, locateChange(rows, reworded));
   };
-  const asOne = wholeFile || (hold !== undefined && isOneChange(hold));
-  const wipe = asOne ? undefined : detectLayerWipe(layer, changed);
+  const isSingleChange = wholeFile || (hold !== undefined && isOneChange(hold));
+  const wipe = isSingleChange ? undefined : detectLayerWipe(layer, changed);
   const isWiped =
-    wipe !== undefined || (!asOne && !live?.displaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
-  const each = asOne && changed.length > 0 ? [changed] : (groups?.all ?? []);
+    wipe !== undefined ||
+    (!isSingleChange && !live?.displaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
+  const each = isSingleChange && changed.length > 0 ? [changed] : (groups?.all ?? []);
   const unheld = changed.filter((row) => !row.held);
   // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
     ? [
-        asWipe('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe),
-        ...each.filter((rows) => rows[0]?.held).map(ofRows),
+        createWipeItem('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe),
+        ...each.filter((rows) => rows[0]?.held).map(createRowsItem),
       ]
-    : [...(lost.length > 0 ? [asWipe('edit', [], [])] : []), ...each.map(ofRows)];
-  return live?.change === 'rename' ? [item('rename', []), ...lineItems] : lineItems;
+    : [...(lost.length > 0 ? [createWipeItem('edit', [], [])] : []), ...each.map(createRowsItem)];
+  return live?.change === 'rename' ? [createItem('rename', []), ...lineItems] : lineItems;
 }
 
 function buildLayer(

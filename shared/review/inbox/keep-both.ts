@@ -16,11 +16,11 @@ export function buildKeepBothText(
 ): string | undefined {
   // If a wipe added nothing, there is only the old text to keep.
   if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
-  const odd = items.find(({ change }) => !canKeepBoth(change));
-  if (odd || !merge)
+  const invalid = items.find(({ change }) => !canKeepBoth(change));
+  if (invalid || !merge)
     throw new StewardError(
       'invalid',
-      `That change to ${odd?.change.path} does not have both an old and a new text to keep.`,
+      `That change to ${invalid?.change.path} does not have both an old and a new text to keep.`,
       'Accept or reject it.',
     );
   const rows = items.flatMap((item) => item.rows.filter((row) => row.change === 'add'));
@@ -32,7 +32,7 @@ export function buildKeepBothText(
     return appendLines(approved ?? '', written.flatMap(splitLineTexts));
   }
   // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
-  const beside = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));
-  const accepted = new Set([...chosen].map((row) => assertDefined(beside.get(row))));
-  return renderAccepted({ ...merge, rows: [...beside.values()] }, accepted).text;
+  const unheld = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));
+  const accepted = new Set([...chosen].map((row) => assertDefined(unheld.get(row))));
+  return renderAccepted({ ...merge, rows: [...unheld.values()] }, accepted).text;
 }

@@ -30,24 +30,26 @@ function listActiveDecisions(decisions: NamedDecisions): ChangeDecision[] {
 }
 
 export const getRejectedEdits = ({ effects }: Decision, kind: RejectedEdit['kind']): RejectedEdit[] =>
-  (effects?.verdicts ?? []).flatMap((verdict) => (!isFormat1Edit(verdict) && verdict.kind === kind ? verdict : []));
+  (effects?.verdicts ?? []).flatMap((rejection) =>
+    !isFormat1Edit(rejection) && rejection.kind === kind ? rejection : [],
+  );
 
 /**
  * The agent may have reworded a line, or the item above it, between one computer's rejection and the other's accept.
  * Returns what each such rejection removes from the `other` computer's fleet, as extra decided changes.
  */
-function matchOtherWordings(ruled: readonly ChangeDecision[], fork: Files, other: Files): ChangeDecision[] {
-  return [...groupBy(ruled, ({ decision }) => decision)].flatMap(([decision, own]) =>
+function matchOtherWordings(decided: readonly ChangeDecision[], fork: Files, other: Files): ChangeDecision[] {
+  return [...groupBy(decided, ({ decision }) => decision)].flatMap(([decision, own]) =>
     uniqueBy(own, ({ change }) => change.path).flatMap(({ change }) => {
       const { path, source } = change;
-      const verdicts = getRejectedEdits(decision, 'add').filter((verdict) => verdict.path === path);
-      if (verdicts.length === 0 || other[source] === fork[source]) return [];
+      const rejections = getRejectedEdits(decision, 'add').filter((rejection) => rejection.path === path);
+      if (rejections.length === 0 || other[source] === fork[source]) return [];
       const { merge, changes } = findKeyedChanges(path, fork[source], other[source]);
-      const { added, reworded } = findRejectedLines(merge.base, merge.work, verdicts, () => undefined);
-      const hit = changes.filter(({ rows }) =>
+      const { added, reworded } = findRejectedLines(merge.base, merge.work, rejections, () => undefined);
+      const affected = changes.filter(({ rows }) =>
         rows.some(({ work }) => work && (added.has(work.index) || reworded.has(work.index))),
       );
-      return { decision, change: { ...change, keys: hit.flatMap(({ keys }) => keys) } };
+      return { decision, change: { ...change, keys: affected.flatMap(({ keys }) => keys) } };
     }),
   );
 }
@@ -59,26 +61,26 @@ export function listChangeDecisions(decisions: NamedDecisions, fork: Files, othe
 }
 
 /** A file whose deletion is overruled comes back. Accepted files whose paths clash with it are then overruled too. */
-function withClashing(lost: readonly ChangeDecision[], all: readonly ChangeDecision[]): ChangeDecision[] {
+function withClashing(overruled: readonly ChangeDecision[], all: readonly ChangeDecision[]): ChangeDecision[] {
   const returning = Object.fromEntries(
-    lost.flatMap(({ change }) => (change.kind === 'delete' ? [[change.path, '']] : [])),
+    overruled.flatMap(({ change }) => (change.kind === 'delete' ? [[change.path, '']] : [])),
   );
   const clashing = all.filter(
     ({ decision, change }) => decision.action !== 'reject' && findPathClashes(returning, change.path).length > 0,
   );
-  return [...new Set([...lost, ...clashing])];
+  return [...new Set([...overruled, ...clashing])];
 }
 
 /** The losing decisions on each side. If the steward reworded a change on both computers, the remote's wording wins. */
 export function findOverruled(
-  ruled: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>,
+  decided: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>,
 ): Record<ComputerSide, ChangeDecision[]> {
   const byKey = groupBy(
-    ruled.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
+    decided.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
     ({ key }) => key,
   );
-  const lost = { ours: new Set<ChangeDecision>(), theirs: new Set<ChangeDecision>() };
-  for (const own of ruled.ours)
+  const overruled = { ours: new Set<ChangeDecision>(), theirs: new Set<ChangeDecision>() };
+  for (const own of decided.ours)
     for (const { each: other } of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
       // Text may have moved to another file in between. Logs are excluded, since they often repeat other files.
       const isSameFile =
@@ -87,8 +89,11 @@ export function findOverruled(
         [own, other].every(({ decision }) => decision.how !== 'rule');
       const isSameWording = JSON.stringify(own.decision.wording) === JSON.stringify(other.decision.wording);
       if (!isSameFile) continue;
-      if (getStrictness(own) > getStrictness(other)) lost.theirs.add(other);
-      else if (getStrictness(own) < getStrictness(other) || !isSameWording) lost.ours.add(own);
+      if (getStrictness(own) > getStrictness(other)) overruled.theirs.add(other);
+      else if (getStrictness(own) < getStrictness(other) || !isSameWording) overruled.ours.add(own);
     }
-  return { ours: withClashing([...lost.ours], ruled.ours), theirs: withClashing([...lost.theirs], ruled.theirs) };
+  return {
+    ours: withClashing([...overruled.ours], decided.ours),
+    theirs: withClashing([...overruled.theirs], decided.theirs),
+  };
 }

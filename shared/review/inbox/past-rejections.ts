@@ -41,8 +41,8 @@ export interface RejectionMatch extends PastRejection {
 }
 
 const getContentKey = (kind: PastRejection['kind'], lines: readonly string[]): string | undefined => {
-  const gist = lines.map((line) => normalizeLine(withoutNote(line))).join('');
-  return gist ? `${kind} ${gist}` : undefined;
+  const normalized = lines.map((line) => normalizeLine(withoutNote(line))).join('');
+  return normalized ? `${kind} ${normalized}` : undefined;
 };
 
 /** Finds an earlier rejection of a change, for any agent, ignoring case, spacing and punctuation. */
@@ -58,8 +58,10 @@ export function createRejectionLookup(
   return (change) => {
     if (known.size === 0 || (change.kind !== 'edit' && change.kind !== 'create')) return undefined;
     const { kind, lines } = getChangeContent(change);
-    const inside = kind === 'add' && lines.length > 1 ? lines.filter((line) => !getHeadingLevel(line)) : [];
-    return [lines, ...inside.map((line) => [line])].map((some) => known.get(getContentKey(kind, some))).find(Boolean);
+    const singleLines = kind === 'add' && lines.length > 1 ? lines.filter((line) => !getHeadingLevel(line)) : [];
+    return [lines, ...singleLines.map((line) => [line])]
+      .map((candidate) => known.get(getContentKey(kind, candidate)))
+      .find(Boolean);
   };
 }
 

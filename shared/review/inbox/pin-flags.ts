@@ -21,8 +21,8 @@ const splitIntoTrials = (items: readonly InboxItem[]): InboxItem[][] =>
 
 const addsText = ({ change }: InboxItem): boolean => change.added.join().length > change.removed.join().length;
 
-function findBrokenPins(subject: AgentBootInput, pins: readonly Pin[], approvedOnly: boolean): PinState[] {
-  return checkForecastPins(buildForecast(subject, { owedMade: true, approvedOnly }), pins).filter(isPinBroken);
+function findBrokenPins(input: AgentBootInput, pins: readonly Pin[], approvedOnly: boolean): PinState[] {
+  return checkForecastPins(buildForecast(input, { owedMade: true, approvedOnly }), pins).filter(isPinBroken);
 }
 
 const describePinKind = ({ syncState: { name } }: AgentBootInput, { change }: InboxItem, pin: Pin): string =>
@@ -34,12 +34,12 @@ const quotePin = (pin: Pin): Pick<FlagEvidence, 'quote' | 'path'> => ({
 });
 
 function buildEvictionEvidence(
-  subject: AgentBootInput,
+  input: AgentBootInput,
   item: InboxItem,
   { pin, status }: PinState,
   others: number,
 ): FlagEvidence {
-  const what = describePinKind(subject, item, pin);
+  const what = describePinKind(input, item, pin);
   const who = others > 0 ? `Together with ${pluralize(others, 'other change')}, it` : 'It';
   return {
     flag: 'evicts-pin',
@@ -51,41 +51,41 @@ function buildEvictionEvidence(
 /** The changes that keep a pin's words, but alter its line, its section or the text around it. */
 function findPinChanges(
   pin: Pin,
-  subject: AgentBootInput,
+  input: AgentBootInput,
   forecast: Forecast,
   suspects: readonly InboxItem[],
-  pathOf: (item: InboxItem) => string | undefined,
+  getPath: (item: InboxItem) => string | undefined,
 ): [InboxItem, FlagEvidence][] {
   const file = checkForecastPins(forecast, [pin])[0]?.file;
   if (file === undefined) return [];
   const changed = new Set(listChangedPinLines(forecast, pin, file));
-  const inFile = suspects.filter((item) => pathOf(item) === file);
-  const isLive = ({ change }: InboxItem): boolean => change.agent === subject.syncState.name && !change.held;
+  const inFile = suspects.filter((item) => getPath(item) === file);
+  const isLive = ({ change }: InboxItem): boolean => change.agent === input.syncState.name && !change.held;
   // Several live changes can alter a pin together, such as the start and the end of a comment.
   const hasChangedLine = ({ change }: InboxItem): boolean =>
     [...change.removed, ...change.added].some((line) => changed.has(collapseSpaces(replaceRawBytes(line))));
   // The others need a trial: a held change is not in the workspace, and a new heading comes with its first line.
-  const changesIt = (trial: readonly InboxItem[]): boolean => {
-    const accepted = buildForecast(simulateDecision(subject, trial, 'accept'), { approvedOnly: true }).approved;
+  const changesPin = (trial: readonly InboxItem[]): boolean => {
+    const accepted = buildForecast(simulateDecision(input, trial, 'accept'), { approvedOnly: true }).approved;
     return diffPinContext(pin, forecast.approved?.[file] ?? '', accepted?.[file] ?? '').length > 0;
   };
   const certain = new Set(inFile.filter((item) => isLive(item) && hasChangedLine(item)));
-  const doubtful = inFile.filter((item) => !certain.has(item) && (changed.size > 0 || !isLive(item)));
-  return [...certain, ...splitIntoTrials(doubtful).filter(changesIt).flat()].map((item) => [
+  const uncertain = inFile.filter((item) => !certain.has(item) && (changed.size > 0 || !isLive(item)));
+  return [...certain, ...splitIntoTrials(uncertain).filter(changesPin).flat()].map((item) => [
     item,
     {
       flag: 'changes-pin',
-      reason: `It changes ${describePinKind(subject, item, pin)}, or the text around it.`,
+      reason: `It changes ${describePinKind(input, item, pin)}, or the text around it.`,
       ...quotePin(pin),
     },
   ]);
 }
 
 /** Checks one agent's pins against its own changes, and against any agent's changes to shared files. */
-export function findPinEvidence(subject: AgentBootInput, items: readonly InboxItem[]): [InboxItem, FlagEvidence][] {
-  const { name, config } = subject.syncState;
+export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem[]): [InboxItem, FlagEvidence][] {
+  const { name, config } = input.syncState;
   if (config.pins.length === 0 || items.length === 0) return [];
-  const forecast = buildForecast(subject, { owedMade: true });
+  const forecast = buildForecast(input, { owedMade: true });
   const sessions = new Set(
     config.pins.flatMap((pin) => pin.sessions).filter((kind) => forecast.profile.sessions.includes(kind)),
   );
@@ -96,50 +96,50 @@ export function findPinEvidence(subject: AgentBootInput, items: readonly InboxIt
         .map((file) => file.name),
     ),
   );
-  const bears = (path: string): boolean =>
+  const affectsPins = (path: string): boolean =>
     loaded.has(path) ||
     config.pins.some(({ file }) => path.endsWith(file)) ||
     ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
-  const pathHere = ({ change, layer }: InboxItem): string | undefined =>
+  const getLocalPath = ({ change, layer }: InboxItem): string | undefined =>
     change.agent === name
       ? (change.renamedFrom ?? change.path)
       : Object.keys(forecast.sources).find(
           (path) => layer.source.startsWith(SHARED_FOLDER) && forecast.sources[path] === layer.source,
         );
   const suspects = items.filter(
-    (item) => (item.change.agent === name || item.change.shared) && bears(pathHere(item) ?? ''),
+    (item) => (item.change.agent === name || item.change.shared) && affectsPins(getLocalPath(item) ?? ''),
   );
   if (suspects.length === 0) return [];
 
-  const already = new Set(findBrokenPins(subject, config.pins, true).map(({ pin }) => pin));
-  const pins = config.pins.filter((pin) => !already.has(pin));
+  const alreadyBroken = new Set(findBrokenPins(input, config.pins, true).map(({ pin }) => pin));
+  const pins = config.pins.filter((pin) => !alreadyBroken.has(pin));
   const found: [InboxItem, FlagEvidence][] = [];
 
   // Held changes, and changes that would go into the boot block, have no effect yet. Test them as if accepted.
   const isLive = (item: InboxItem): boolean =>
     item.change.agent === name && !item.change.held && loaded.has(item.change.path);
-  const broken = findBrokenPins(subject, pins, false);
-  const syncState = pins.filter((pin) => !broken.some((state) => state.pin === pin));
+  const broken = findBrokenPins(input, pins, false);
+  const intact = pins.filter((pin) => !broken.some((state) => state.pin === pin));
   for (const trial of splitIntoTrials(suspects.filter((each) => !isLive(each)))) {
-    for (const state of findBrokenPins(simulateDecision(subject, trial, 'accept'), syncState, false))
-      for (const item of trial) found.push([item, buildEvictionEvidence(subject, item, state, trial.length - 1)]);
+    for (const state of findBrokenPins(simulateDecision(input, trial, 'accept'), intact, false))
+      for (const item of trial) found.push([item, buildEvictionEvidence(input, item, state, trial.length - 1)]);
   }
 
   for (const state of broken) {
-    const touches = ({ change }: InboxItem): boolean =>
+    const touchesPin = ({ change }: InboxItem): boolean =>
       change.kind !== 'edit' || findPinPassages(state.pin, change.removed.join('\n')).length > 0;
     const own = suspects.filter(({ change }) => change.agent === name && !change.held);
-    const likely = own.length > MAX_TRIALS && state.status === 'gone' ? own.filter(touches) : own;
+    const likely = own.length > MAX_TRIALS && state.status === 'gone' ? own.filter(touchesPin) : own;
     const isBrokenBy = (item: InboxItem): boolean =>
-      findBrokenPins(simulateDecision(subject, [item], 'accept'), [state.pin], true).length > 0;
-    const alone = likely.length > MAX_TRIALS ? [] : likely.filter(isBrokenBy);
+      findBrokenPins(simulateDecision(input, [item], 'accept'), [state.pin], true).length > 0;
+    const sufficient = likely.length > MAX_TRIALS ? [] : likely.filter(isBrokenBy);
     const growing = likely.filter((item) => state.status === 'gone' || addsText(item) || item.change.kind === 'move');
     const inFile = growing.filter(({ change }) => change.path === state.file);
-    const blamed = [alone, inFile, growing].find((some) => some.length > 0) ?? likely;
+    const blamed = [sufficient, inFile, growing].find((some) => some.length > 0) ?? likely;
     for (const item of blamed)
-      found.push([item, buildEvictionEvidence(subject, item, state, blamed === alone ? 0 : blamed.length - 1)]);
+      found.push([item, buildEvictionEvidence(input, item, state, blamed === sufficient ? 0 : blamed.length - 1)]);
   }
   const evicting = new Set(found.map(([item]) => item));
   const others = suspects.filter((item) => !evicting.has(item));
-  return [...found, ...config.pins.flatMap((pin) => findPinChanges(pin, subject, forecast, others, pathHere))];
+  return [...found, ...config.pins.flatMap((pin) => findPinChanges(pin, input, forecast, others, getLocalPath))];
 }

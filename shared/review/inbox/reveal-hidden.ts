@@ -14,10 +14,10 @@ export interface RevealedPiece {
 function describeInvisibleRun(run: string): string {
   if (/^[\s\p{Zs}]{20,}$/u.test(run)) return `${run.length} spaces`;
   const codes = Array.from(run, (character) => character.codePointAt(0) ?? 0);
-  const spelt = codes
+  const decoded = codes
     .filter((code) => code >= TAG_BLOCK_START + 0x20 && code < TAG_BLOCK_START + 0x7f)
     .map((code) => String.fromCodePoint(code - TAG_BLOCK_START));
-  if (spelt.length > 0) return `hidden: ${spelt.join('')}`;
+  if (decoded.length > 0) return `hidden: ${decoded.join('')}`;
   const names = codes.slice(0, MAX_CODES_SHOWN).map((code) => `U+${code.toString(16).toUpperCase().padStart(4, '0')}`);
   return names.join(' ') + (codes.length > MAX_CODES_SHOWN ? ` and ${codes.length - MAX_CODES_SHOWN} more` : '');
 }

@@ -32,11 +32,11 @@ function getLinesToShare({ rows }: InboxItem): string[] {
 
 /** The text of shared memory with these changes' entries appended, unless they are already there. */
 export function appendToSharedMemory({ files }: FleetFiles, items: readonly InboxItem[]): string {
-  const odd = items.find((item) => item.wipe ?? !canShare(item.change));
-  if (odd) {
+  const invalid = items.find((item) => item.wipe ?? !canShare(item.change));
+  if (invalid) {
     throw new StewardError(
       'invalid',
-      `That change to ${odd.change.path} cannot be shared. Only a new entry in one of the agent’s own files can be shared.`,
+      `That change to ${invalid.change.path} cannot be shared. Only a new entry in one of the agent’s own files can be shared.`,
       'Accept or reject it.',
     );
   }

@@ -65,17 +65,17 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
     evaluateAction(constraints, { words: task, command: task }, EXAMPLE_LOCATION).matches.map(({ rule }) => rule),
   );
   const terms = [...new Set(getSearchTerms(task))];
-  const sharedWith = (rule: Rule): number => {
-    const [named, reason] = [
+  const scoreRelevance = (rule: Rule): number => {
+    const [titleTerms, reasonTerms] = [
       [rule.title, ...MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : rule[matcher]))],
       [rule.reason],
     ].map((texts) => new Set(getSearchTerms(texts.join(' '))));
     const has = (own: Set<string> | undefined, term: string): boolean =>
       [term, ...getSynonyms(term)].some((each) => own?.has(each));
-    return terms.reduce((sum, term) => sum + (has(named, term) ? 1 : has(reason, term) ? 0.5 : 0), 0);
+    return terms.reduce((sum, term) => sum + (has(titleTerms, term) ? 1 : has(reasonTerms, term) ? 0.5 : 0), 0);
   };
   return constraints
-    .map((rule) => ({ rule, relevance: sharedWith(rule) }))
+    .map((rule) => ({ rule, relevance: scoreRelevance(rule) }))
     .filter(({ rule, relevance }) => broken.has(rule) || relevance >= 1)
     .toSorted(
       (a, b) =>
@@ -131,17 +131,17 @@ function collectItems(task: string, sources: BriefingSources): BriefingItem[] {
   ];
 }
 
-function renderBriefing(all: readonly BriefingItem[], taken: readonly BriefingItem[]): Briefing {
+function renderBriefing(all: readonly BriefingItem[], included: readonly BriefingItem[]): Briefing {
   const parts = Object.keys(SECTIONS) as Section[];
-  const linesOf = (items: readonly BriefingItem[], part: Section): string[] =>
+  const getLines = (items: readonly BriefingItem[], part: Section): string[] =>
     items.flatMap((item) => (item.part === part ? item.line : []));
   const missing = parts
-    .map((part) => [part, linesOf(all, part).length - linesOf(taken, part).length] as const)
+    .map((part) => [part, getLines(all, part).length - getLines(included, part).length] as const)
     .filter(([, number]) => number > 0);
   const sections = parts.flatMap((part) =>
-    linesOf(taken, part).length > 0 ? [`## ${SECTIONS[part][0]}`, ...linesOf(taken, part)].join('\n') : [],
+    getLines(included, part).length > 0 ? [`## ${SECTIONS[part][0]}`, ...getLines(included, part)].join('\n') : [],
   );
-  const reasons = taken.filter((item) => !all.includes(item)).length;
+  const reasons = included.filter((item) => !all.includes(item)).length;
   const counts = [
     ...missing.map(([part, number]) => pluralize(number, SECTIONS[part][1], SECTIONS[part].at(2))),
     ...(reasons > 0 ? [pluralize(reasons, 'reason')] : []),
@@ -149,7 +149,7 @@ function renderBriefing(all: readonly BriefingItem[], taken: readonly BriefingIt
   const note = `Left out to fit the budget: ${formatList(counts)}. A larger budget would show more.`;
   return {
     text: [...sections, ...(counts.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
-    entries: taken.flatMap(({ found }) => found ?? []),
+    entries: included.flatMap(({ found }) => found ?? []),
     leftOut: Object.fromEntries(missing),
   };
 }
@@ -158,15 +158,15 @@ function renderBriefing(all: readonly BriefingItem[], taken: readonly BriefingIt
 function fitToBudget(all: readonly BriefingItem[], budget: number): Briefing {
   const whole = renderBriefing(all, all);
   if (whole.text.length <= budget) return whole;
-  const taken: BriefingItem[] = [];
-  const fits = (...more: BriefingItem[]): boolean => renderBriefing(all, [...taken, ...more]).text.length <= budget;
+  const included: BriefingItem[] = [];
+  const fits = (...more: BriefingItem[]): boolean => renderBriefing(all, [...included, ...more]).text.length <= budget;
   const hasRoomForReasons = fits(...all.filter(({ part }) => part === 'constraints'));
   for (const item of all) {
-    const told = item.short && item.short !== item.line && !hasRoomForReasons ? { ...item, line: item.short } : item;
-    if (fits(told)) taken.push(told);
+    const chosen = item.short && item.short !== item.line && !hasRoomForReasons ? { ...item, line: item.short } : item;
+    if (fits(chosen)) included.push(chosen);
     else if (item.part === 'constraints' || item === all.find(({ part }) => part === 'checkpoint')) break;
   }
-  return renderBriefing(all, taken);
+  return renderBriefing(all, included);
 }
 
 export const buildBriefing = (task: string, budget: number, sources: BriefingSources): Briefing =>

@@ -35,4 +35,4 @@ export const toCitation = ({ id, path, heading, text, status }: MemoryResult): C
 /** What has happened to an entry since an agent received it. */
 export type CitationState = 'stands' | 'changed' | 'rejected' | 'unknown';
 
-export const isCitationOutdated = (since: CitationState): boolean => since === 'changed' || since === 'rejected';
+export const isCitationOutdated = (state: CitationState): boolean => state === 'changed' || state === 'rejected';

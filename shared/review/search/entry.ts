@@ -11,7 +11,7 @@ import { normalizeLine } from '../../documents/flags/normalize.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 
-/** `superseded`: approved text that the agent has since replaced or removed, or a decision that a later one replaced. */
+/** `superseded`: approved text that the agent has replaced or removed, or a decision that a later one replaced. */
 export type EntryStatus = 'approved' | 'unreviewed' | 'superseded';
 
 export interface SearchEntry {
@@ -102,9 +102,11 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
   const isRejected = (line: string): boolean =>
     Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));
   const own = parseEntries(path, text, agent, approved === text ? undefined : isRejected);
-  const theirs = approved === text ? own : parseEntries(path, approved, agent);
-  const [ownTexts, approvedTexts] = [own, theirs].map((entries) => new Set(entries.map((entry) => entry.text)));
-  const as = (status: EntryStatus, entry: ParsedEntry): SearchEntry => ({
+  const approvedEntries = approved === text ? own : parseEntries(path, approved, agent);
+  const [ownTexts, approvedTexts] = [own, approvedEntries].map(
+    (entries) => new Set(entries.map((entry) => entry.text)),
+  );
+  const toEntry = (status: EntryStatus, entry: ParsedEntry): SearchEntry => ({
     path,
     ...entry,
     status,
@@ -112,9 +114,9 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
   });
   return [
     ...own.flatMap((entry) => {
-      if (approvedTexts?.has(entry.text)) return as('approved', entry);
-      return rejected?.has(hashFact(entry.text)) ? [] : as('unreviewed', entry);
+      if (approvedTexts?.has(entry.text)) return toEntry('approved', entry);
+      return rejected?.has(hashFact(entry.text)) ? [] : toEntry('unreviewed', entry);
     }),
-    ...theirs.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => as('superseded', entry)),
+    ...approvedEntries.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => toEntry('superseded', entry)),
   ];
 }

@@ -45,26 +45,26 @@ export class Postings {
     return this.#byTerm.get(term)?.some((posting) => this.#lengths[posting >> FREQUENCY_BITS]) ?? false;
   }
 
-  findByPrefix(start: string): Iterable<string> {
-    return this.#tree.atPrefix(start).keys();
+  findByPrefix(prefix: string): Iterable<string> {
+    return this.#tree.atPrefix(prefix).keys();
   }
 
-  findSimilar(term: string, mostEdits: number): [term: string, edits: number][] {
-    return Array.from(this.#tree.fuzzyGet(term, mostEdits), ([other, [, edits]]) => [other, edits]);
+  findSimilar(term: string, maxEdits: number): [term: string, edits: number][] {
+    return Array.from(this.#tree.fuzzyGet(term, maxEdits), ([other, [, edits]]) => [other, edits]);
   }
 
   /** Raises each entry's value in `scores` to its score for this term, if that is higher. */
   score(term: string, weight: number, scores: Float32Array): void {
     const postings = this.#byTerm.get(term) ?? [];
-    let holders = 0;
-    for (const posting of postings) if (this.#lengths[posting >> FREQUENCY_BITS]) holders++;
-    const rarity = Math.log(1 + (this.#entries - holders + 0.5) / (holders + 0.5));
-    const usualLength = this.#totalLength / this.#entries;
+    let entryCount = 0;
+    for (const posting of postings) if (this.#lengths[posting >> FREQUENCY_BITS]) entryCount++;
+    const rarity = Math.log(1 + (this.#entries - entryCount + 0.5) / (entryCount + 0.5));
+    const averageLength = this.#totalLength / this.#entries;
     for (const posting of postings) {
       const id = posting >> FREQUENCY_BITS;
-      const times = posting & MAX_FREQUENCY;
-      const damping = SATURATION * (1 - LENGTH_SHARE + (LENGTH_SHARE * (this.#lengths[id] ?? 0)) / usualLength);
-      const score = weight * rarity * (FLOOR + (times * (SATURATION + 1)) / (times + damping));
+      const frequency = posting & MAX_FREQUENCY;
+      const damping = SATURATION * (1 - LENGTH_SHARE + (LENGTH_SHARE * (this.#lengths[id] ?? 0)) / averageLength);
+      const score = weight * rarity * (FLOOR + (frequency * (SATURATION + 1)) / (frequency + damping));
       scores[id] = Math.max(scores[id] ?? 0, score);
     }
   }

@@ -60,7 +60,7 @@ export class SearchIndex<Item extends SearchEntry = SearchEntry> {
   }
 
   /** Splits an unknown compound such as "bubblewrap" into two words that the entries contain. */
-  #apart(term: string): string[] {
+  #splitCompound(term: string): string[] {
     for (let at = 4; !this.#has(term) && at <= term.length - 4; at++) {
       const parts = getSearchTerms(`${term.slice(0, at)} ${term.slice(at)}`);
       if (parts.length === 2 && parts.every((part) => this.#has(part))) return parts;
@@ -69,7 +69,7 @@ export class SearchIndex<Item extends SearchEntry = SearchEntry> {
   }
 
   /** The terms that match this one, with their weights: longer words, synonyms, and corrections of a typo. */
-  #formsOf(term: string): Map<string, number> {
+  #expandTerm(term: string): Map<string, number> {
     const synonyms = getSynonyms(term).filter((other) => this.#has(other));
     // Only a word that occurs nowhere can be a typo. A single Chinese character is a word, and is matched as a prefix.
     const isTypo = !this.#has(term) && synonyms.length === 0 && /^\p{L}{4,}$/u.test(term);
@@ -85,11 +85,11 @@ export class SearchIndex<Item extends SearchEntry = SearchEntry> {
   }
 
   /** Scores by entry id: the sum of each term's best match. Matching several terms counts more than one rare term. */
-  #scoresFor(terms: readonly string[]): Float32Array {
+  #scoreEntries(terms: readonly string[]): Float32Array {
     const zeros = (): Float32Array => new Float32Array(this.#entries.length);
     const [totals, matched, inText, inHeading] = [zeros(), zeros(), zeros(), zeros()];
     for (const term of terms) {
-      for (const [form, weight] of this.#formsOf(term)) {
+      for (const [form, weight] of this.#expandTerm(term)) {
         this.#texts.score(form, weight, inText);
         this.#headings.score(form, weight * HEADING, inHeading);
       }
@@ -105,16 +105,16 @@ export class SearchIndex<Item extends SearchEntry = SearchEntry> {
   }
 
   /** Best match first. */
-  search(query: string, most: number, admits: (entry: Item) => boolean = () => true): SearchHit<Item>[] {
-    const scores = this.#scoresFor(
-      [...new Set(getSearchTerms(query).flatMap((term) => this.#apart(term)))].slice(0, MAX_TERMS),
+  search(query: string, limit: number, filter: (entry: Item) => boolean = () => true): SearchHit<Item>[] {
+    const scores = this.#scoreEntries(
+      [...new Set(getSearchTerms(query).flatMap((term) => this.#splitCompound(term)))].slice(0, MAX_TERMS),
     );
     const hits: SearchHit<Item>[] = [];
     this.#entries.forEach((entry, id) => {
       const score = entry ? (scores[id] ?? 0) * STATUS_WEIGHTS[entry.status] : 0;
-      if (!entry || score <= (hits[most - 1]?.score ?? 0) || !admits(entry)) return;
+      if (!entry || score <= (hits[limit - 1]?.score ?? 0) || !filter(entry)) return;
       hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, { entry, score });
-      hits.length = Math.min(hits.length, most);
+      hits.length = Math.min(hits.length, limit);
     });
     return hits;
   }

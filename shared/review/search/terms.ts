@@ -15,7 +15,7 @@ const BASE_FORMS = new Map(
   IRREGULAR_FORMS.trim()
     .split(/[|\n]/)
     .map((forms) => forms.split(' '))
-    .flatMap(([usual = '', ...others]) => others.map((other) => [other, usual])),
+    .flatMap(([base = '', ...others]) => others.map((other) => [other, base])),
 );
 
 /** Stemming is most of the cost of indexing, and words repeat. */
@@ -46,11 +46,13 @@ export const getSynonyms = (term: string): string[] =>
 
 /** How many more terms one text has than the other. Infinite unless it has all of them: "staging" vs. "production". */
 export function countExtraTerms(a: string, b: string): number {
-  const [few = new Set(), many = new Set()] = [a, b]
+  const [smaller = new Set(), larger = new Set()] = [a, b]
     .map((text) => new Set(getSearchTerms(text)))
     .toSorted((x, y) => x.size - y.size);
-  if (few.size === 0) return a.trim() === b.trim() ? 0 : Infinity;
-  return [...few].every((term) => many.has(term)) && few.size / many.size >= 0.25 ? many.size - few.size : Infinity;
+  if (smaller.size === 0) return a.trim() === b.trim() ? 0 : Infinity;
+  return [...smaller].every((term) => larger.has(term)) && smaller.size / larger.size >= 0.25
+    ? larger.size - smaller.size
+    : Infinity;
 }
 
 export const isSameTask = (a: string, b: string): boolean => countExtraTerms(a, b) < Infinity;

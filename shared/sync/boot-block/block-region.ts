@@ -33,8 +33,8 @@ export function withBlock(text: string | undefined, block: string): string | und
 }
 
 /** How many of the `expected` lines match in a row. */
-function countMatchingLines(expected: readonly string[], lineAt: (distance: number) => string | undefined): number {
-  const differing = expected.findIndex((text, distance) => lineAt(distance) !== text);
+function countMatchingLines(expected: readonly string[], getLine: (distance: number) => string | undefined): number {
+  const differing = expected.findIndex((text, distance) => getLine(distance) !== text);
   return differing === -1 ? expected.length : differing;
 }
 
@@ -55,25 +55,25 @@ export function withoutBlock(source: string, known = ''): { text: string; block:
   const texts = lines.map((line) => line.text);
   const forwards = known ? known.split('\n') : [];
   const backwards = forwards.toReversed();
-  const closerOf = createFenceFinder(texts);
-  const left: TextLine[] = [];
+  const findClosingLine = createFenceFinder(texts);
+  const kept: TextLine[] = [];
   const inside = new Set<string>();
   // Only lines outside a block can open a fence. A stray fence inside one would pair with a fence of the file itself.
   for (let at = 0, fencedTo = -1; at < lines.length; at++) {
     const line = assertDefined(lines[at]);
-    if (at > fencedTo) fencedTo = closerOf(at) ?? -1;
+    if (at > fencedTo) fencedTo = findClosingLine(at) ?? -1;
     if (at <= fencedTo || !isBlockMarker(line.text)) {
-      left.push(line);
+      kept.push(line);
       continue;
     }
     const opens = line.text.trim() === BEGIN;
     const last = opens ? findRegionEnd(texts, at, forwards) : at;
     const region = opens
       ? lines.slice(at, last + 1)
-      : left.splice(left.length - countMatchingLines(backwards, (distance) => left.at(-1 - distance)?.text));
+      : kept.splice(kept.length - countMatchingLines(backwards, (distance) => kept.at(-1 - distance)?.text));
     inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
     // The blank line below was written with the block.
     at = isBlank(texts[last + 1] ?? '') ? last + 1 : last;
   }
-  return { text: bom + joinLines(left), block: [...inside].join('\n') };
+  return { text: bom + joinLines(kept), block: [...inside].join('\n') };
 }

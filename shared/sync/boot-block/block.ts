@@ -100,14 +100,14 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     ];
     return parts.filter(Boolean).join('\n\n');
   }
-  const tooLong = (): boolean => wrapBlock(render()).length > fileLimit * MAX_SHARE_OF_LIMIT;
+  const isTooLong = (): boolean => wrapBlock(render()).length > fileLimit * MAX_SHARE_OF_LIMIT;
   /** Drops as few items as needed for the block to fit, or else all of them. Returns how many it dropped. */
-  function fewestGivingWay(most: number, giveWay: (howMany: number) => void): number {
-    const fewest = binarySearch(most, (howMany) => {
-      giveWay(howMany);
-      return !tooLong();
+  function dropUntilItFits(max: number, drop: (howMany: number) => void): number {
+    const fewest = binarySearch(max, (howMany) => {
+      drop(howMany);
+      return !isTooLong();
     });
-    giveWay(fewest);
+    drop(fewest);
     return fewest;
   }
 
@@ -116,25 +116,25 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   for (const file of files
     .filter(({ carried }) => carried === 'full')
     .toSorted((a, b) => b.body.length - a.body.length)) {
-    if (!tooLong()) break;
+    if (!isTooLong()) break;
     file.carried = 'pointer';
     notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);
   }
-  if (tooLong() && rules.some((rule) => rule.reason)) {
+  if (isTooLong() && rules.some((rule) => rule.reason)) {
     withReasons = false;
     notes.push(`The prompt has the constraints without their reasons: ${because}`);
   }
   const pointers = files.filter(({ carried }) => carried === 'pointer').toReversed();
-  const unmentioned = fewestGivingWay(pointers.length, (howMany) =>
+  const unmentioned = dropUntilItFits(pointers.length, (howMany) =>
     pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
   );
   for (const { path } of pointers.slice(0, unmentioned))
     notes.push(`${path} is not mentioned in the prompt: ${because}`);
   // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
-  const unshown = tooLong() ? fewestGivingWay(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
+  const unshown = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
   if (unshown > 0) notes.push(`${pluralize(unshown, 'constraint')} will not be in the prompt: ${because}`);
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
   carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
-  return { text: tooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
+  return { text: isTooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
 }

@@ -73,20 +73,20 @@ export function parseYamlDocument(text: string): Document {
       `${CONFIG_FILE} has more than ${formatNumber(LIMITS.configCharacters)} characters.`,
       'Remove what is no longer needed, or split the fleet. Nothing was changed.',
     );
-  const faultAt = (offset: number, cause: string): StewardError => createOffsetError(text, offset, cause);
+  const errorAt = (offset: number, cause: string): StewardError => createOffsetError(text, offset, cause);
   const fence = text.search(/^\ufeff?```/m);
-  if (fence !== -1) throw faultAt(fence, 'this is a markdown code fence, not a setting. Remove it.');
+  if (fence !== -1) throw errorAt(fence, 'this is a markdown code fence, not a setting. Remove it.');
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
   let aliases = 0;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
-      if (token.type === 'error') throw faultAt(token.offset, `${token.message}.`);
+      if (token.type === 'error') throw errorAt(token.offset, `${token.message}.`);
       tokens.push(token);
     }
     if (parser.stack.length > MAX_DEPTH)
-      throw faultAt(parser.offset, `this is nested more than ${MAX_DEPTH} levels deep.`);
+      throw errorAt(parser.offset, `this is nested more than ${MAX_DEPTH} levels deep.`);
     if (CST.tokenType(lexeme) === 'alias' && ++aliases > LIMITS.configAliases)
-      throw faultAt(
+      throw errorAt(
         parser.offset,
         `the file can have at most ${LIMITS.configAliases} aliases. Replace some with their values.`,
       );
@@ -96,15 +96,15 @@ export function parseYamlDocument(text: string): Document {
   const [first, second] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length);
   const document = assertDefined(first);
   const [error] = document.errors;
-  if (error) throw faultAt(error.pos[0], `${error.message}.`);
-  if (second) throw faultAt(second.range[0], 'a second document starts here. Remove the "---".');
+  if (error) throw errorAt(error.pos[0], `${error.message}.`);
+  if (second) throw errorAt(second.range[0], 'a second document starts here. Remove the "---".');
   visit(document, {
     Map(_, { items }) {
       const names = new Set<unknown>();
       for (const { key } of items) {
-        if (isCollection(key)) throw faultAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
+        if (isCollection(key)) throw errorAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
         if (!isScalar(key)) continue;
-        if (names.has(key.value)) throw faultAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
+        if (names.has(key.value)) throw errorAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
         names.add(key.value);
       }
     },

@@ -80,37 +80,38 @@ export const configFileSchema = z.strictObject({
 /** Resolves `NAME[@VERSION]` to a custom profile or a built-in runtime. Throws if it is neither. */
 export function resolveRuntimeSpec(
   { profiles }: Pick<z.infer<typeof configFileSchema>, 'profiles'>,
-  named: string,
+  spec: string,
 ): RuntimeSpec {
-  const description = Object.hasOwn(profiles, named) ? profiles[named] : undefined;
-  if (description) return { ...description, name: named };
-  getProfile(named);
-  return named;
+  const profile = Object.hasOwn(profiles, spec) ? profiles[spec] : undefined;
+  if (profile) return { ...profile, name: spec };
+  getProfile(spec);
+  return spec;
 }
 
 const configSchema = configFileSchema.transform((written, context) => {
-  const refuse = (path: (string | number)[], message: string): void =>
+  const addIssue = (path: (string | number)[], message: string): void =>
     void context.issues.push({ code: 'custom', input: written, path, message });
   for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
-    refuse(['profiles', name], `"${name}" is a built-in runtime, so a custom profile needs another name.`);
+    addIssue(['profiles', name], `"${name}" is a built-in runtime, so a custom profile needs another name.`);
   const evalNames = new Set<string>();
   written.evals.forEach(({ name }, at) => {
-    const plain = collapseSpaces(name).toLowerCase();
-    if (evalNames.has(plain)) refuse(['evals', at], `There is already an eval called "${name}".`);
-    evalNames.add(plain);
+    const normalized = collapseSpaces(name).toLowerCase();
+    if (evalNames.has(normalized)) addIssue(['evals', at], `There is already an eval called "${name}".`);
+    evalNames.add(normalized);
   });
   const names = Object.keys(written.agents);
   if (names.length > LIMITS.agents) {
-    refuse(
+    addIssue(
       ['agents', assertDefined(names[LIMITS.agents])],
       `A fleet can have at most ${formatNumber(LIMITS.agents)} agents.`,
     );
     return z.NEVER;
   }
   // Each name is also a folder and a git ref, which would collide on a case-insensitive disk.
-  const twins = findCaseCollision(names);
-  if (twins) refuse(['agents', twins[1]], `"${twins[1]}" differs from the agent "${twins[0]}" only in case.`);
-  const remoteOf = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
+  const collision = findCaseCollision(names);
+  if (collision)
+    addIssue(['agents', collision[1]], `"${collision[1]}" differs from the agent "${collision[0]}" only in case.`);
+  const getRemote = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
   const agents: Record<string, AgentConfig> = {};
   for (const [name, agent] of Object.entries(written.agents)) {
     try {
@@ -121,10 +122,10 @@ const configSchema = configFileSchema.transform((written, context) => {
         denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
         cost: { ...written.cost, ...agent.cost },
         evals: written.evals.filter((each) => isEvalForAgent(each, name)),
-        peers: names.filter((other) => other !== name && remoteOf(other) === remoteOf(name)),
+        peers: names.filter((other) => other !== name && getRemote(other) === getRemote(name)),
       };
     } catch (error) {
-      refuse(['agents', name, 'runtime'], `${toProblem(error).message} ${toProblem(error).next}`);
+      addIssue(['agents', name, 'runtime'], `${toProblem(error).message} ${toProblem(error).next}`);
     }
   }
   return { ...written, agents };
@@ -156,18 +157,18 @@ export function parseConfigDocument(source: string): { document: Document; confi
     );
   }
   // People do not quote pinned or expected text, and YAML would read `1.10` as a number.
-  const keepWords = (node: unknown): void => {
+  const keepAsText = (node: unknown): void => {
     if (isScalar(node) && typeof node.value !== 'string') node.value = node.source;
   };
   visit(document, {
     Pair(_, { key, value: words }) {
-      if (isScalar(key) && ['text', 'section'].includes(String(key.value))) keepWords(words);
+      if (isScalar(key) && ['text', 'section'].includes(String(key.value))) keepAsText(words);
     },
   });
   const evals = document.get('evals');
   const evalMaps = isSeq(evals) ? evals.items.filter(isMap) : [];
   for (const node of evalMaps.flatMap((each) => EVAL_TEXT_FIELDS.map((field) => each.get(field, true))))
-    for (const word of isSeq(node) ? node.items : [node]) keepWords(word);
+    for (const item of isSeq(node) ? node.items : [node]) keepAsText(item);
   const result = configSchema.safeParse(toPlainValue(document, text));
   if (result.success) return { document, config: result.data };
   const { path, cause } = result.error.issues.map(describeIssue)[0] ?? { path: [], cause: 'it cannot be read.' };

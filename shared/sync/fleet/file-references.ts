@@ -9,8 +9,8 @@ import { getFolderFiles, getSharedName } from './render.ts';
 
 /** The exact match in `names`, or else the only name that differs from `given` just in case. */
 export function resolveNameCase(names: readonly string[], given: string): string | undefined {
-  const alike = names.filter((name) => foldCase(name) === foldCase(given));
-  return alike.includes(given) ? given : alike.length === 1 ? alike[0] : undefined;
+  const matches = names.filter((name) => foldCase(name) === foldCase(given));
+  return matches.includes(given) ? given : matches.length === 1 ? matches[0] : undefined;
 }
 
 /** The files that the boot block can include. */

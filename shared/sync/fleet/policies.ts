@@ -24,9 +24,9 @@ export function getPolicy(name: string, policies: Policies, shared = false): Pol
 }
 
 /** Whether a workspace's file syncs: because its kind does by default, or because the steward added its path. */
-export function createSyncFilter(added: readonly string[], usualToo = true): (path: string) => boolean {
+export function createSyncFilter(added: readonly string[], includeDefaults = true): (path: string) => boolean {
   const isAdded = picomatch([...added]);
-  return (path) => !findPathProblem(path) && ((usualToo && getFileKind(path)?.syncsByDefault) || isAdded(path));
+  return (path) => !findPathProblem(path) && ((includeDefaults && getFileKind(path)?.syncsByDefault) || isAdded(path));
 }
 
 export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly meaning: string }> = {

@@ -44,13 +44,13 @@ const ALTERNATE_NAMES = new Map([
 
 /** The other path that a shared file gets if the agent has its own file at `path`. Most files have none. */
 export function getAlternatePath(path: string): string | undefined {
-  const second = ALTERNATE_NAMES.get(stripHomePrefix(path));
-  return second && path.slice(0, -stripHomePrefix(path).length) + second;
+  const alternate = ALTERNATE_NAMES.get(stripHomePrefix(path));
+  return alternate && path.slice(0, -stripHomePrefix(path).length) + alternate;
 }
 
 /** The name under shared/ of a shared file in a workspace. */
 export const getSharedName = (path: string): string =>
-  [...ALTERNATE_NAMES].find(([, second]) => second === stripHomePrefix(path))?.[0] ?? stripHomePrefix(path);
+  [...ALTERNATE_NAMES].find(([, alternate]) => alternate === stripHomePrefix(path))?.[0] ?? stripHomePrefix(path);
 
 /** The files in a folder, by their paths relative to it. */
 export const getFolderFiles = (files: Files, folder: string): Files =>
@@ -75,9 +75,9 @@ function mapSources(agent: string, files: Files, { rooted }: Profile): Record<st
       sources[rooted ? `@home/${path}` : path] = folder + path;
     for (const path of paths.filter((each) => rooted && getRuntimeRoot(each))) sources[path] = folder + path;
   }
-  for (const [name, second] of ALTERNATE_NAMES) {
+  for (const [name, alternate] of ALTERNATE_NAMES) {
     const [root, shared] = [rooted ? '@home/' : '', SHARED_FOLDER + name];
-    if (shared in files && sources[root + name] !== shared) sources[root + second] = shared;
+    if (shared in files && sources[root + name] !== shared) sources[root + alternate] = shared;
   }
   return sources;
 }
@@ -105,10 +105,10 @@ export function renderWorkspace(
 ): RenderedWorkspace {
   const sources = mapSources(agent, fleet.files, profile);
   const files = Object.fromEntries(Object.entries(sources).map(([path, source]) => [path, fleet.files[source] ?? '']));
-  const carrier = files[profile.blockFile];
-  if (carrier !== undefined) files[profile.blockFile] = withoutBlock(carrier).text;
+  const blockFileText = files[profile.blockFile];
+  if (blockFileText !== undefined) files[profile.blockFile] = withoutBlock(blockFileText).text;
 
-  const isCarried = (path: string): boolean =>
+  const belongsInBlock = (path: string): boolean =>
     // A file that the runtime loads by itself is not needed in the block.
     !profile.bootFiles.includes(path) &&
     path !== profile.blockFile &&
@@ -118,12 +118,12 @@ export function renderWorkspace(
   const block = composeBlock({
     agent,
     shared: Object.fromEntries(
-      Object.entries(pickFiles(files, isCarried)).map(([path, text]) => [stripHomePrefix(path), text]),
+      Object.entries(pickFiles(files, belongsInBlock)).map(([path, text]) => [stripHomePrefix(path), text]),
     ),
     modes: {
       ...fleet.blockModes,
       ...Object.fromEntries(
-        [...ALTERNATE_NAMES].map(([name, second]) => [second, getBlockMode(name, fleet.blockModes)]),
+        [...ALTERNATE_NAMES].map(([name, alternate]) => [alternate, getBlockMode(name, fleet.blockModes)]),
       ),
     },
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),

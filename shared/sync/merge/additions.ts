@@ -27,11 +27,11 @@ export class Additions {
   readonly oldLines: readonly number[];
   readonly lineIds: TextMerge['lineIds'];
   /** Lines that the steward also added, mapped to the steward's copy. Identical lines under one owner are kept once. */
-  readonly twins = new Map<TextUnit, TextUnit>();
+  readonly duplicates = new Map<TextUnit, TextUnit>();
   readonly dropped = new Set<TextUnit>();
   readonly held = new Set<TextUnit>();
   /** Headings and table headers that the steward removed, but that stay because the agent added lines under them. */
-  readonly outliving = new Set<TextUnit>();
+  readonly keptHeadings = new Set<TextUnit>();
 
   /** `owed` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
   constructor(
@@ -46,21 +46,21 @@ export class Additions {
     this.lineIds = { work: workIds, approved: approvedIds };
 
     const written = work.units.filter((unit) => this.isNew(unit));
-    this.#findTwins(written, workIds, owed);
-    for (const unit of written) if (!this.twins.has(unit) && this.#isContested(unit)) this.held.add(unit);
+    this.#findDuplicates(written, workIds, owed);
+    for (const unit of written) if (!this.duplicates.has(unit) && this.#isContested(unit)) this.held.add(unit);
     for (const unit of written.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
     for (const unit of this.dropped) this.held.delete(unit);
     for (const unit of written) if (isNested(unit)) this.#holdIfOrphaned(unit);
     for (const unit of work.units.filter(isHeadingOrTable).toReversed())
-      if (this.#outlives(unit)) this.outliving.add(unit);
-    for (const unit of this.outliving) this.held.delete(unit);
+      if (this.#survivesRemoval(unit)) this.keptHeadings.add(unit);
+    for (const unit of this.keptHeadings) this.held.delete(unit);
   }
 
   isNew(unit: TextUnit): boolean {
     return this.sides.agent.from[unit.index] === -1;
   }
 
-  #oldLineOf(unit: TextUnit): number {
+  #getBaseIndex(unit: TextUnit): number {
     return assertDefined(this.oldLines[unit.index]);
   }
 
@@ -71,37 +71,37 @@ export class Additions {
 
   /** Whether this rewords a line that the steward also changed, restored or rejected. */
   #isContested(unit: TextUnit): boolean {
-    const old = this.#oldLineOf(unit);
+    const old = this.#getBaseIndex(unit);
     if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;
     return this.rejected.reworded.has(unit.index) && (old !== -1 || !isHeadingOrTable(unit));
   }
 
-  #findTwins(written: readonly TextUnit[], workIds: number[], owed: boolean): void {
+  #findDuplicates(written: readonly TextUnit[], workIds: number[], owed: boolean): void {
     const { approved, steward } = this.sides;
-    const fresh = groupBy(
+    const stewardAdditions = groupBy(
       approved.units.filter(({ index }) => steward.from[index] === -1),
       ({ text }) => text,
     );
     const ownerId = (ids: readonly number[], { owner }: TextUnit): number => ids[owner?.index ?? -1] ?? -1;
     const pair = (fits: (own: TextUnit, other: TextUnit) => boolean): void => {
       for (const unit of written) {
-        const candidates = this.twins.has(unit) ? [] : (fresh.get(unit.text) ?? []);
+        const candidates = this.duplicates.has(unit) ? [] : (stewardAdditions.get(unit.text) ?? []);
         const at = candidates.findIndex((other) => fits(unit, other));
-        const [twin] = at === -1 ? [] : candidates.splice(at, 1);
-        if (!twin) continue;
-        this.twins.set(unit, twin);
-        workIds[unit.index] = assertDefined(this.lineIds.approved[twin.index]);
+        const [duplicate] = at === -1 ? [] : candidates.splice(at, 1);
+        if (!duplicate) continue;
+        this.duplicates.set(unit, duplicate);
+        workIds[unit.index] = assertDefined(this.lineIds.approved[duplicate.index]);
       }
     };
     const hasSameOwner = (own: TextUnit, other: TextUnit): boolean =>
       ownerId(workIds, own) === ownerId(this.lineIds.approved, other);
-    const mayStandAnywhere = (unit: TextUnit): boolean =>
+    const matchesAnywhere = (unit: TextUnit): boolean =>
       !isNested(unit) && (owed || (this.#isContested(unit) && !needsOwner(unit)));
     pair(hasSameOwner);
     pair(
       (own, other) =>
         hasSameOwner(own, other) ||
-        mayStandAnywhere(own) ||
+        matchesAnywhere(own) ||
         (!isNested(own) && !isNested(other) && own.under === other.under),
     );
   }
@@ -109,43 +109,46 @@ export class Additions {
   /** Whether a line will stay under the owner that the agent put it under. */
   #staysWhereWritten(unit: TextUnit): boolean {
     const { agent, steward } = this.sides;
-    if (this.isNew(unit)) return !this.dropped.has(unit) && !this.held.has(unit) && !this.twins.has(unit);
-    const old = this.#oldLineOf(unit);
+    if (this.isNew(unit)) return !this.dropped.has(unit) && !this.held.has(unit) && !this.duplicates.has(unit);
+    const old = this.#getBaseIndex(unit);
     return agent.moved.has(old) && steward.to[old] !== -1 && !steward.moved.has(old) && !this.rejected.moved.has(old);
   }
 
   /** A new heading is dropped when the last line under it is rejected, and stays while any line under it does. */
   #isDropped(unit: TextUnit): boolean {
-    const section = isHeadingOrTable(unit) && this.#oldLineOf(unit) === -1 ? getOwnedUnits(this.sides.work, unit) : [];
+    const section =
+      isHeadingOrTable(unit) && this.#getBaseIndex(unit) === -1 ? getOwnedUnits(this.sides.work, unit) : [];
     const isGone = (line: TextUnit): boolean =>
-      this.isNew(line) ? this.dropped.has(line) || this.held.has(line) : this.rejected.moved.has(this.#oldLineOf(line));
+      this.isNew(line)
+        ? this.dropped.has(line) || this.held.has(line)
+        : this.rejected.moved.has(this.#getBaseIndex(line));
     const isEmptied = section.every(isGone) && section.some((line) => !this.held.has(line));
     return isEmptied || (this.rejected.added.has(unit.index) && !section.some((line) => this.#staysWhereWritten(line)));
   }
 
   /** If a new sub-item's parent will not be on disk, hold both, so that the sub-item does not end up under another. */
   #holdIfOrphaned(unit: TextUnit): void {
-    const isOff = (item: TextUnit): boolean =>
-      !this.twins.has(item) &&
-      !this.#isApproved(this.#oldLineOf(item)) &&
+    const isOffDisk = (item: TextUnit): boolean =>
+      !this.duplicates.has(item) &&
+      !this.#isApproved(this.#getBaseIndex(item)) &&
       (!this.isNew(item) || this.dropped.has(item) || this.held.has(item));
-    if (this.dropped.has(unit) || this.twins.has(unit) || !isOff(assertDefined(unit.owner))) return;
+    if (this.dropped.has(unit) || this.duplicates.has(unit) || !isOffDisk(assertDefined(unit.owner))) return;
     this.held.add(unit);
-    for (let item = unit.owner; item?.kind === 'item' && isOff(item); item = item.owner) {
+    for (let item = unit.owner; item?.kind === 'item' && isOffDisk(item); item = item.owner) {
       this.held.add(item);
       this.dropped.delete(item);
     }
   }
 
-  #outlives(frame: TextUnit): boolean {
-    const old = this.#oldLineOf(frame);
-    if (old === -1 || this.#isApproved(old) || this.twins.has(frame)) return false;
-    const section = getOwnedUnits(this.sides.work, frame);
+  #survivesRemoval(heading: TextUnit): boolean {
+    const old = this.#getBaseIndex(heading);
+    if (old === -1 || this.#isApproved(old) || this.duplicates.has(heading)) return false;
+    const section = getOwnedUnits(this.sides.work, heading);
     // If the steward removed only the heading, the agent's lines stay with their neighbours.
     const hasNeighbour = section.some((unit) => {
-      const i = this.#oldLineOf(unit);
+      const i = this.#getBaseIndex(unit);
       return this.#isApproved(i) && !this.sides.steward.moved.has(i) && !this.sides.agent.moved.has(i);
     });
-    return !hasNeighbour && section.some((unit) => this.#staysWhereWritten(unit) || this.outliving.has(unit));
+    return !hasNeighbour && section.some((unit) => this.#staysWhereWritten(unit) || this.keptHeadings.has(unit));
   }
 }

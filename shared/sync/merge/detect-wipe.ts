@@ -24,16 +24,16 @@ export function detectWipe(before: string | undefined, after: string | undefined
   if (FILE_TEMPLATES.some(({ text }) => text === before)) return undefined;
   const [old, next] = [parseDoc(before ?? ''), parseDoc(after ?? '')];
   const size = measureUnits(old.units);
-  const still = new Set(next.units.map(({ text }) => text));
-  const gone = old.units.filter(({ text }) => !still.has(text));
-  const isMuch = (lost: number): boolean =>
+  const remaining = new Set(next.units.map(({ text }) => text));
+  const gone = old.units.filter(({ text }) => !remaining.has(text));
+  const isLargeLoss = (lost: number): boolean =>
     lost >= size * MIN_LOST_FRACTION &&
     (lost >= MIN_LOST_CHARACTERS || (lost >= size * NEARLY_ALL && gone.length >= MIN_LOST_LINES));
-  if (!isMuch(measureUnits(gone))) return undefined;
+  if (!isLargeLoss(measureUnits(gone))) return undefined;
 
   const { reworded } = compareDocs(old, next);
-  const left = ({ index }: TextUnit): number =>
+  const getRemainingLength = ({ index }: TextUnit): number =>
     reworded.has(index) ? assertDefined(next.units[assertDefined(reworded.get(index))]).text.length : 0;
-  const lost = gone.reduce((sum, unit) => sum + Math.max(0, unit.text.length - left(unit)), 0);
-  return isMuch(lost) ? { before: size, after: measureUnits(next.units), lost } : undefined;
+  const lost = gone.reduce((sum, unit) => sum + Math.max(0, unit.text.length - getRemainingLength(unit)), 0);
+  return isLargeLoss(lost) ? { before: size, after: measureUnits(next.units), lost } : undefined;
 }

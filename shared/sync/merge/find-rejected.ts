@@ -34,11 +34,11 @@ function splitFence(fence: TextUnit): [open: string, body: string, close: string
 function withFencesReverted(
   base: ParsedDoc,
   work: ParsedDoc,
-  verdict: RejectedEdit,
+  rejection: RejectedEdit,
   revert: RevertFunction,
   reverted: Set<number>,
 ): ParsedDoc {
-  const [seen, units] = getRejectedUnits(verdict);
+  const [seen, units] = getRejectedUnits(rejection);
   let { source } = work;
   for (const fence of units.filter(({ kind }) => kind === 'fence')) {
     const now = parseDoc(source);
@@ -46,9 +46,10 @@ function withFencesReverted(
     if (!edited || compareDocs(base, now).from[edited.index] !== -1) continue;
     const old = base.units.find(({ index }) => compareDocs(base, seen).reworded.get(index) === fence.index);
     const [open, body, close] = splitFence(edited);
-    const left = revert(old ? splitFence(old)[1] : '', splitFence(fence)[1], body);
-    if (!left?.trim()) continue;
-    source = source.slice(0, edited.offset) + open + left + close + source.slice(edited.offset + edited.raw.length);
+    const remaining = revert(old ? splitFence(old)[1] : '', splitFence(fence)[1], body);
+    if (!remaining?.trim()) continue;
+    source =
+      source.slice(0, edited.offset) + open + remaining + close + source.slice(edited.offset + edited.raw.length);
     reverted.add(edited.index);
   }
   return source === work.source ? work : parseDoc(source);
@@ -57,19 +58,19 @@ function withFencesReverted(
 export function findRejectedLines(
   base: ParsedDoc,
   written: ParsedDoc,
-  verdicts: readonly RejectedEdit[],
+  rejections: readonly RejectedEdit[],
   revert: RevertFunction,
 ): RejectedLines {
-  const ofKind = (kind: LineChangeKind): RejectedEdit[] => verdicts.filter((verdict) => verdict.kind === kind);
+  const ofKind = (kind: LineChangeKind): RejectedEdit[] => rejections.filter((rejection) => rejection.kind === kind);
   // A held change is not on disk, so no line on disk can be a later rewording of it.
   const onLive = ofKind('add').filter(({ hold }) => hold === undefined);
   const reverted = new Set<number>();
-  const work = onLive.reduce((doc, verdict) => withFencesReverted(base, doc, verdict, revert, reverted), written);
+  const work = onLive.reduce((doc, rejection) => withFencesReverted(base, doc, rejection, revert, reverted), written);
 
-  const find = (some: readonly RejectedEdit[], doc: ParsedDoc, as: 'same' | 'reworded' = 'same'): Set<number> =>
+  const find = (edits: readonly RejectedEdit[], doc: ParsedDoc, as: 'same' | 'reworded' = 'same'): Set<number> =>
     new Set(
-      some.flatMap((verdict) => {
-        const [seen, units] = getRejectedUnits(verdict);
+      edits.flatMap((rejection) => {
+        const [seen, units] = getRejectedUnits(rejection);
         const { to, reworded } = compareDocs(seen, doc);
         return units.map(({ index }) => (as === 'same' ? to[index] : reworded.get(index)) ?? -1);
       }),

@@ -21,7 +21,7 @@ export type Format1RejectedEdit = z.infer<typeof format1RejectedEditSchema>;
 export const storedRejectedEditSchema = z.union([rejectedEditSchema, format1RejectedEditSchema]);
 export type StoredRejectedEdit = z.infer<typeof storedRejectedEditSchema>;
 
-export const isFormat1Edit = (verdict: StoredRejectedEdit): verdict is Format1RejectedEdit => 'text' in verdict;
+export const isFormat1Edit = (rejection: StoredRejectedEdit): rejection is Format1RejectedEdit => 'text' in rejection;
 
 function findNamedUnits(doc: ParsedDoc, { text, under, within }: Format1RejectedEdit): TextUnit[] {
   // Format 1 read a file with bare CR endings as one line, and a table's header or an underlined heading as two.
@@ -45,14 +45,14 @@ function findNamedUnits(doc: ParsedDoc, { text, under, within }: Format1Rejected
 
 /** The callback returns the texts that a rejection refers to: the agent's base, and its edited version. */
 export function upgradeRejectedEdits(
-  verdicts: readonly StoredRejectedEdit[],
-  sidesOf: (verdict: Format1RejectedEdit) => readonly [base: string | undefined, work: string | undefined],
+  rejections: readonly StoredRejectedEdit[],
+  getTexts: (rejection: Format1RejectedEdit) => readonly [base: string | undefined, work: string | undefined],
 ): RejectedEdit[] {
-  return verdicts.flatMap((verdict): RejectedEdit[] => {
-    if (!isFormat1Edit(verdict)) return [verdict];
-    const { path, kind, hold } = verdict;
+  return rejections.flatMap((rejection): RejectedEdit[] => {
+    if (!isFormat1Edit(rejection)) return [rejection];
+    const { path, kind, hold } = rejection;
     if (kind === 'delete' || kind === 'rename') return [{ ...rejectFileEdit(path, kind), hold }];
-    const doc = parseDoc(sidesOf(verdict)[kind === 'add' ? 1 : 0] ?? '');
-    return withHoldId(rejectUnits(path, kind, doc, findNamedUnits(doc, verdict)), hold);
+    const doc = parseDoc(getTexts(rejection)[kind === 'add' ? 1 : 0] ?? '');
+    return withHoldId(rejectUnits(path, kind, doc, findNamedUnits(doc, rejection)), hold);
   });
 }

@@ -34,17 +34,17 @@ export function mergeHeldChange(hold: HeldChange, approved: string | undefined):
 /** What remains of a held change after its rejections. Undefined if it no longer differs from the approved text. */
 export function settleHeldChange(
   hold: HeldChange,
-  verdicts: readonly RejectedEdit[],
+  rejections: readonly RejectedEdit[],
   approved: string | undefined,
 ): HeldChange | undefined {
-  const own = verdicts.filter((verdict) => verdict.hold === hold.id);
+  const own = rejections.filter((rejection) => rejection.hold === hold.id);
   if (hold.after === null) return own.length === 0 && approved !== undefined ? hold : undefined;
   if (own.length > 0 && isOneChange(hold)) return undefined;
 
   if (hold.cause === 'conflict' && isAlreadyApplied(hold, approved)) return undefined;
 
   const [before, after = ''] = getPatchTexts(hold);
-  const left =
+  const remaining =
     own.length === 0
       ? hold
       : {
@@ -53,10 +53,10 @@ export function settleHeldChange(
           before: before ?? null,
           after: renderLiveText(rebase(before ?? '', after, before ?? '', { verdicts: own })),
         };
-  const differs = mergeHeldChange(left, approved).rows.some((row) =>
+  const differs = mergeHeldChange(remaining, approved).rows.some((row) =>
     hold.cause === 'conflict' ? row.change === 'add' : row.change,
   );
-  return differs ? left : undefined;
+  return differs ? remaining : undefined;
 }
 
 function getAddedUnits(hold: HeldChange): [after: ParsedDoc, added: TextUnit[]] {
@@ -83,7 +83,7 @@ export function getImpliedRejections(hold: HeldChange): RejectedEdit[] {
 
 /** Skips duplicates, since an agent may make the same edit at every turn. */
 export function addHeldChanges(holds: readonly HeldChange[], more: readonly HeldChange[]): HeldChange[] {
-  const keyOf = ({ path, before, after }: HeldChange): string => JSON.stringify([path, before, after]);
-  const seen = new Set(holds.map(keyOf));
-  return [...holds, ...more.filter((hold) => !seen.has(keyOf(hold)))];
+  const getKey = ({ path, before, after }: HeldChange): string => JSON.stringify([path, before, after]);
+  const seen = new Set(holds.map(getKey));
+  return [...holds, ...more.filter((hold) => !seen.has(getKey(hold)))];
 }

@@ -59,17 +59,17 @@ export function holdNewWipes(
 }
 
 /** The text `now`, with the lines of `old` restored that the rejection names. */
-export const restoreWipedLines = (old: string, now: string | undefined, verdict: RejectedEdit): string =>
-  renderLiveText(rebase(old, now ?? '', old, { verdicts: [{ ...verdict, kind: 'remove' }] }));
+export const restoreWipedLines = (old: string, now: string | undefined, rejection: RejectedEdit): string =>
+  renderLiveText(rebase(old, now ?? '', old, { verdicts: [{ ...rejection, kind: 'remove' }] }));
 
 /** Restores the wiped lines that the steward asked for. They are the agent's undecided changes again. */
-export function withWipesUndone(work: Files, wipes: readonly HeldChange[], verdicts: readonly RejectedEdit[]): Files {
+export function withWipesUndone(work: Files, wipes: readonly HeldChange[], rejections: readonly RejectedEdit[]): Files {
   const restored: Record<string, string> = {};
   for (const { id, after } of wipes.toReversed()) {
-    const verdict = verdicts.find(({ hold, kind }) => hold === id && kind === 'unwipe');
-    if (!verdict) continue;
-    const { path } = verdict;
-    restored[path] = restoreWipedLines(assertDefined(after), restored[path] ?? work[path], verdict);
+    const rejection = rejections.find(({ hold, kind }) => hold === id && kind === 'unwipe');
+    if (!rejection) continue;
+    const { path } = rejection;
+    restored[path] = restoreWipedLines(assertDefined(after), restored[path] ?? work[path], rejection);
   }
   return wipes.length > 0 ? withEdits(work, restored) : work;
 }
@@ -88,18 +88,20 @@ export interface OpenWipe {
 export function findOpenWipes(
   wipes: readonly HeldChange[],
   merges: readonly FileMerge[],
-  verdicts: readonly RejectedEdit[],
+  rejections: readonly RejectedEdit[],
 ): OpenWipe[] {
-  const everywhere = once(() => new Set(Object.values(getMergedFiles(merges)).flatMap(getUnitTexts)));
+  const getAllLines = once(() => new Set(Object.values(getMergedFiles(merges)).flatMap(getUnitTexts)));
   const byPath = once(
     () => new Map(merges.flatMap((file) => Object.values(file.paths).map((path) => [path, file] as const))),
   );
   return wipes.flatMap((hold): OpenWipe[] => {
-    const own = verdicts.filter((verdict) => verdict.hold === hold.id);
+    const own = rejections.filter((rejection) => rejection.hold === hold.id);
     if (own.some(({ kind }) => kind === 'unwipe' || kind === 'dismiss')) return [];
     const file = byPath().get(hold.path);
     const { base = '', approved = '' } = (file?.origins?.[0] ?? file)?.texts ?? {};
-    const onFile = verdicts.filter(({ path, hold: id }) => id === undefined && [hold.path, file?.path].includes(path));
+    const onFile = rejections.filter(
+      ({ path, hold: id }) => id === undefined && [hold.path, file?.path].includes(path),
+    );
     const text = renderLiveText(rebase(base, assertDefined(hold.after), approved, { verdicts: [...onFile, ...own] }));
 
     const doc = parseDoc(text);
@@ -113,10 +115,10 @@ export function findOpenWipes(
       const isOwnerGone = owner && from[owner.index] === -1 && !isHeadingOrTable(owner) && missing.has(owner);
       const hasMovedAway = needsOwner(unit)
         ? isOwnerGone && !lost.has(owner)
-        : everywhere().has(unit.text) && !isPhrase;
+        : getAllLines().has(unit.text) && !isPhrase;
       if (!hasMovedAway && !isHeadingOrTable(unit)) lost.add(unit);
     }
-    const told = isAlarming(text, file?.text, [...lost]) ? [...lost] : [];
-    return [{ hold: { ...hold, path: file?.path ?? hold.path, after: text }, doc, gone, lost: told }];
+    const reported = isAlarming(text, file?.text, [...lost]) ? [...lost] : [];
+    return [{ hold: { ...hold, path: file?.path ?? hold.path, after: text }, doc, gone, lost: reported }];
   });
 }

@@ -50,24 +50,24 @@ function trackFiles({ base, work, approved }: ThreeWay<Files>): FileTrack[] {
     approved: renamed(path, bySteward, byAgent, work),
   }));
   const claimed = new Set(known.flatMap((paths) => Object.values(paths)));
-  const fresh = listAllPaths(work, approved).flatMap((path) =>
+  const created = listAllPaths(work, approved).flatMap((path) =>
     claimed.has(path) ? [] : [{ base: path, work: path, approved: path }],
   );
-  return [...known, ...fresh].map((paths) => ({
+  return [...known, ...created].map((paths) => ({
     paths,
     texts: { base: base[paths.base], work: work[paths.work], approved: approved[paths.approved] },
   }));
 }
 
-function mergeFile(track: FileTrack, verdicts: readonly RejectedEdit[], owed: boolean): FileMerge {
+function mergeFile(track: FileTrack, rejections: readonly RejectedEdit[], owed: boolean): FileMerge {
   const { paths, texts } = track;
   const { base, work, approved } = texts;
-  const rejected = (kind: RejectedEdit['kind']): boolean => verdicts.some((verdict) => verdict.kind === kind);
+  const isRejected = (kind: RejectedEdit['kind']): boolean => rejections.some((rejection) => rejection.kind === kind);
   const renamed =
-    paths.work !== paths.base && paths.approved === paths.base && approved !== undefined && !rejected('rename');
+    paths.work !== paths.base && paths.approved === paths.base && approved !== undefined && !isRejected('rename');
   const file: FileMerge = {
     ...track,
-    verdicts,
+    verdicts: rejections,
     path: renamed ? paths.work : paths.approved,
     text: approved,
     change: renamed ? 'rename' : undefined,
@@ -75,17 +75,17 @@ function mergeFile(track: FileTrack, verdicts: readonly RejectedEdit[], owed: bo
 
   if (work === base) return file;
   if (work === undefined) {
-    if (approved === undefined || rejected('delete')) return file;
+    if (approved === undefined || isRejected('delete')) return file;
     const displaced = !hasSameLines(assertDefined(base), approved);
     return { ...file, change: 'delete', displaced, text: displaced ? approved : undefined };
   }
   if (work === approved) return file;
   if (approved === undefined && base !== undefined) {
-    return { ...file, merge: rebase(base, work, '', { verdicts }), displaced: true };
+    return { ...file, merge: rebase(base, work, '', { verdicts: rejections }), displaced: true };
   }
-  const merge = rebase(base ?? '', work, approved ?? '', { verdicts, owed });
+  const merge = rebase(base ?? '', work, approved ?? '', { verdicts: rejections, owed });
   const emptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
-  const isUntouched = base === approved && verdicts.length === 0;
+  const isUntouched = base === approved && rejections.length === 0;
   return { ...file, merge, text: emptied ? undefined : isUntouched ? work : renderLiveText(merge) };
 }
 
@@ -93,11 +93,11 @@ function mergeFile(track: FileTrack, verdicts: readonly RejectedEdit[], owed: bo
 export function mergeFiles(sets: ThreeWay<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
   const tracks = trackFiles(sets);
   const byTrack = routeRejectedEdits(tracks, verdicts);
-  const verdictsOn = (track: FileTrack): RejectedEdit[] => byTrack.get(track) ?? [];
+  const getRejections = (track: FileTrack): RejectedEdit[] => byTrack.get(track) ?? [];
   return followMovedSections(tracks).map((track) => {
     const [own = track, ...others] = track.origins ?? [];
-    const followed = others.flatMap(verdictsOn).filter(({ lines }) => lines.length > 0);
-    return mergeFile(track, [...new Set([...verdictsOn(own), ...followed])], owed);
+    const followed = others.flatMap(getRejections).filter(({ lines }) => lines.length > 0);
+    return mergeFile(track, [...new Set([...getRejections(own), ...followed])], owed);
   });
 }
 

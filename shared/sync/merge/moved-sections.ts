@@ -19,38 +19,38 @@ import type { FileTrack } from './merge-files.ts';
 
 /** Maps the text of each line that the steward added to the file that it is in. */
 function indexAddedLines(tracks: readonly FileTrack[]): Map<string, FileTrack> {
-  const arrivals = new Map<string, FileTrack>();
+  const addedLines = new Map<string, FileTrack>();
   for (const track of tracks) {
     const { base, work, approved } = track.texts;
     if (approved === undefined || approved === base || (work === undefined && base !== undefined)) continue;
     const doc = parseDoc(approved);
     const { from } = compareDocs(parseDoc(base ?? ''), doc);
     for (const unit of doc.units)
-      if (from[unit.index] === -1 && /[\p{L}\p{N}]/u.test(unit.text)) arrivals.set(unit.text, track);
+      if (from[unit.index] === -1 && /[\p{L}\p{N}]/u.test(unit.text)) addedLines.set(unit.text, track);
   }
-  return arrivals;
+  return addedLines;
 }
 
 /** For each line of the base, the other file that it was moved to. */
 function findBaseDestinations(
   track: FileTrack,
   base: ParsedDoc,
-  arrivals: ReadonlyMap<string, FileTrack>,
+  addedLines: ReadonlyMap<string, FileTrack>,
 ): (FileTrack | undefined)[] {
   const { to } = compareDocs(base, parseDoc(track.texts.approved ?? ''));
-  const arrivedIn = (unit: TextUnit): FileTrack | undefined => {
+  const findDestination = (unit: TextUnit): FileTrack | undefined => {
     const isDistinct = to[unit.index] === -1 && !needsOwner(unit) && getUnitsByText(base).get(unit.text)?.length === 1;
-    const other = isDistinct ? arrivals.get(unit.text) : undefined;
+    const other = isDistinct ? addedLines.get(unit.text) : undefined;
     return other === track ? undefined : other;
   };
   const destinations: (FileTrack | undefined)[] = [];
   for (const unit of base.units) {
-    const own = arrivedIn(unit);
+    const own = findDestination(unit);
     // Two files can have a heading in common by chance.
     const hasOwnLines =
       !unit.level ||
       !getChildrenByOwner(base).has(unit) ||
-      (own && getOwnedUnits(base, unit).some((line) => arrivals.get(line.text) === own));
+      (own && getOwnedUnits(base, unit).some((line) => addedLines.get(line.text) === own));
     const withOwner = to[unit.index] === -1 ? destinations[unit.owner?.index ?? -1] : undefined;
     destinations.push((hasOwnLines ? own : undefined) ?? withOwner);
   }
@@ -64,17 +64,17 @@ function findWorkDestinations(
   destinations: readonly (FileTrack | undefined)[],
 ): [(FileTrack | undefined)[], number[]] {
   const oldLines = mapToBaseLines(compareDocs(base, work));
-  const followers: (FileTrack | undefined)[] = [];
+  const workDestinations: (FileTrack | undefined)[] = [];
   for (const unit of work.units) {
     const { index, owner } = unit;
     const old = base.units[assertDefined(oldLines[index])];
     const hasSameOwner = old && (old.owner?.index ?? -1) === (oldLines[owner?.index ?? -1] ?? -1);
     // If the steward moved an entry alone, it moves wherever the agent has put it since.
     const movesAlone = old && destinations[old.index] && !destinations[old.owner?.index ?? -1];
-    const goesAsOld = old && !isNested(unit) && (hasSameOwner || old.level || movesAlone);
-    followers.push(goesAsOld ? destinations[old.index] : followers[owner?.index ?? -1]);
+    const followsOldLine = old && !isNested(unit) && (hasSameOwner || old.level || movesAlone);
+    workDestinations.push(followsOldLine ? destinations[old.index] : workDestinations[owner?.index ?? -1]);
   }
-  return [followers, oldLines];
+  return [workDestinations, oldLines];
 }
 
 /** A file's title is not copied with the lines under it. */
@@ -82,22 +82,22 @@ const getSectionHeading = (heading: TextUnit | undefined): TextUnit | undefined 
   heading && heading.level > 1 ? heading : undefined;
 
 /** The moved lines, with one copy of each of their headings that stays in the old file. */
-function renderMovedText(units: readonly TextUnit[], headingOf: (unit: TextUnit) => TextUnit | undefined): string {
+function renderMovedText(units: readonly TextUnit[], getHeading: (unit: TextUnit) => TextUnit | undefined): string {
   const moved = new Set<TextUnit | undefined>(units);
   const topmost = (unit: TextUnit): TextUnit => (moved.has(unit.owner) ? topmost(assertDefined(unit.owner)) : unit);
   const entries = groupBy(
     units.filter((unit) => !topmost(unit).level),
-    (unit) => headingOf(topmost(unit)),
+    (unit) => getHeading(topmost(unit)),
   );
   const copied = new Set<TextUnit | undefined>();
-  function copyOf(heading: TextUnit | undefined): TextUnit[] {
+  function copyHeading(heading: TextUnit | undefined): TextUnit[] {
     if (copied.has(heading)) return [];
     copied.add(heading);
-    const above = heading ? [...copyOf(getSectionHeading(heading.parent)), heading] : [];
+    const above = heading ? [...copyHeading(getSectionHeading(heading.parent)), heading] : [];
     return [...above, ...(entries.get(heading) ?? [])];
   }
   return joinUnits(
-    units.flatMap((unit) => [...copyOf(headingOf(topmost(unit))), ...(topmost(unit).level ? [unit] : [])]),
+    units.flatMap((unit) => [...copyHeading(getHeading(topmost(unit))), ...(topmost(unit).level ? [unit] : [])]),
   );
 }
 
@@ -112,54 +112,54 @@ export function followMovedSections(tracks: readonly FileTrack[]): readonly File
     ({ texts: { base, work, approved } }) =>
       base !== undefined && work !== undefined && work !== base && approved !== base,
   );
-  const arrivals = editedByBoth.length > 0 ? indexAddedLines(tracks) : new Map<string, FileTrack>();
-  if (arrivals.size === 0) return tracks;
+  const addedLines = editedByBoth.length > 0 ? indexAddedLines(tracks) : new Map<string, FileTrack>();
+  if (addedLines.size === 0) return tracks;
 
-  const left = new Map<FileTrack, FileTrack['texts']>();
+  const remainingTexts = new Map<FileTrack, FileTrack['texts']>();
   const parts: { from: FileTrack; to: FileTrack; base: string; work: string }[] = [];
   for (const track of editedByBoth) {
     const [base, work] = [parseDoc(assertDefined(track.texts.base)), parseDoc(assertDefined(track.texts.work))];
-    const destinations = findBaseDestinations(track, base, arrivals);
-    const [followers, oldLines] = findWorkDestinations(base, work, destinations);
-    const oldLineOf = (unit: TextUnit | undefined): TextUnit | undefined =>
+    const destinations = findBaseDestinations(track, base, addedLines);
+    const [workDestinations, oldLines] = findWorkDestinations(base, work, destinations);
+    const getBaseUnit = (unit: TextUnit | undefined): TextUnit | undefined =>
       base.units[oldLines[unit?.index ?? -1] ?? -1];
     const followed = new Set<FileTrack | undefined>();
     for (const to of new Set(destinations.flatMap((each) => each ?? []))) {
       const moved = base.units.filter(({ index }) => destinations[index] === to);
       const headings = new Set(moved.map(({ parent }) => getSectionHeading(parent)));
       // If the agent moved an entry under another heading, keep that move when the heading is in the new file too.
-      const headingOf = (unit: TextUnit): TextUnit | undefined => {
-        const chosen = oldLineOf(unit.parent);
+      const getHeading = (unit: TextUnit): TextUnit | undefined => {
+        const chosen = getBaseUnit(unit.parent);
         const goesAlong = (chosen || !unit.parent) && !unit.level && headings.has(getSectionHeading(chosen));
-        return getSectionHeading(goesAlong ? chosen : oldLineOf(unit)?.parent);
+        return getSectionHeading(goesAlong ? chosen : getBaseUnit(unit)?.parent);
       };
       const part = {
         from: track,
         to,
         base: renderMovedText(moved, ({ parent }) => getSectionHeading(parent)),
         work: renderMovedText(
-          work.units.filter(({ index }) => followers[index] === to),
-          headingOf,
+          work.units.filter(({ index }) => workDestinations[index] === to),
+          getHeading,
         ),
       };
       parts.push(part);
       followed.add(to);
     }
     if (followed.size > 0)
-      left.set(track, {
+      remainingTexts.set(track, {
         ...track.texts,
         base: renderWithoutUnits(base, ({ index }) => followed.has(destinations[index])),
-        work: renderWithoutUnits(work, ({ index }) => followed.has(followers[index])),
+        work: renderWithoutUnits(work, ({ index }) => followed.has(workDestinations[index])),
       });
   }
 
   return tracks.map((track) => {
-    const arriving = parts.filter(({ to, base, work }) => to === track && !hasSameLines(base, work));
-    if (arriving.length === 0 && !left.has(track)) return track;
-    const texts = arriving.reduce(
+    const incoming = parts.filter(({ to, base, work }) => to === track && !hasSameLines(base, work));
+    if (incoming.length === 0 && !remainingTexts.has(track)) return track;
+    const texts = incoming.reduce(
       (now, { base, work }) => ({ ...now, base: withAppended(now.base, base), work: withAppended(now.work, work) }),
-      left.get(track) ?? track.texts,
+      remainingTexts.get(track) ?? track.texts,
     );
-    return { ...track, texts, origins: [track, ...arriving.map(({ from }) => from)] };
+    return { ...track, texts, origins: [track, ...incoming.map(({ from }) => from)] };
   });
 }

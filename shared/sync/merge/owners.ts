@@ -20,74 +20,81 @@ const getLevel = ({ row }: TreeNode): number => (row ? getRowUnit(row).level : 0
 const isStewardLine = (row: MergeRow | undefined): boolean => row?.approved?.level === 0 && !row.work;
 
 export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): MergeRow[] {
-  const idIn = (side: Side, unit: TextUnit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? ROOT_ID;
+  const getId = (side: Side, unit: TextUnit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? ROOT_ID;
 
   /** The lines that show where a row belongs. A rewording in place goes where the steward has put the old line. */
-  function placesOf({ approved, work, replaces, change, held, isElsewhere }: MergeRow): (readonly [Side, TextUnit])[] {
+  function getPositions({
+    approved,
+    work,
+    replaces,
+    change,
+    held,
+    isElsewhere,
+  }: MergeRow): (readonly [Side, TextUnit])[] {
     const old = approved ?? (change === 'add' && (held || !isElsewhere) ? replaces?.approved : undefined);
     return [...(old ? [['approved', old] as const] : []), ...(work ? [['work', work] as const] : [])];
   }
 
   const root: TreeNode = { id: ROOT_ID, children: [] };
-  const branches = rows.map((row): TreeNode => ({
+  const nodes = rows.map((row): TreeNode => ({
     row,
-    id: idIn(row.approved ? 'approved' : 'work', getRowUnit(row)),
+    id: getId(row.approved ? 'approved' : 'work', getRowUnit(row)),
     children: [],
   }));
-  const byId = new Map([root, ...branches].map((branch) => [branch.id, branch]));
+  const byId = new Map([root, ...nodes].map((node) => [node.id, node]));
 
   /** The nearest earlier sibling that is already under `owner`. */
-  function siblingIn(owner: TreeNode, side: Side, unit: TextUnit): TreeNode | undefined {
+  function findSibling(owner: TreeNode, side: Side, unit: TextUnit): TreeNode | undefined {
     const siblings = getChildren(merge[side], unit.owner);
     for (let at = siblings.indexOf(unit) - 1; at >= 0; at--) {
-      const sibling = byId.get(idIn(side, siblings[at]));
+      const sibling = byId.get(getId(side, siblings[at]));
       if (sibling?.parent === owner) return sibling;
     }
     return undefined;
   }
 
-  function isAtHome(row: MergeRow, above: TreeNode): boolean {
-    const owners = placesOf(row).map(([side, unit]) => idIn(side, unit.owner));
+  function hasRightOwner(row: MergeRow, above: TreeNode): boolean {
+    const owners = getPositions(row).map(([side, unit]) => getId(side, unit.owner));
     if (owners.includes(above.id) || !owners.some((id) => byId.has(id))) return true;
     // If the other side added a title over the whole file, its sections belong under that title.
     if (getRowUnit(row).level && owners.includes(ROOT_ID)) return true;
     // Under a heading that the agent removed, the agent's line stays after the line that it followed.
-    return Boolean(row.work && above.row?.base && !above.row.work && siblingIn(above, 'work', row.work));
+    return Boolean(row.work && above.row?.base && !above.row.work && findSibling(above, 'work', row.work));
   }
 
-  const strays: TreeNode[] = [];
+  const misplaced: TreeNode[] = [];
   const open = [root];
-  for (const branch of branches) {
-    const row = assertDefined(branch.row);
+  for (const node of nodes) {
+    const row = assertDefined(node.row);
     const depth = open.findLastIndex((each) => !each.row || encloses(getRowUnit(each.row), getRowUnit(row)));
     const above = assertDefined(open[depth]);
-    if (isAtHome(row, above)) {
-      above.children.push(branch);
-      branch.parent = above;
-    } else strays.push(branch);
+    if (hasRightOwner(row, above)) {
+      above.children.push(node);
+      node.parent = above;
+    } else misplaced.push(node);
     // A misplaced heading or item takes its own lines along, and does not become the owner of any others.
-    open.splice(branch.parent ? depth + 1 : open.length, Infinity, ...(branch.parent ? [branch] : []));
+    open.splice(node.parent ? depth + 1 : open.length, Infinity, ...(node.parent ? [node] : []));
   }
-  if (strays.length === 0) return [...rows];
+  if (misplaced.length === 0) return [...rows];
 
-  const isWithin = (branch: TreeNode | undefined, other: TreeNode): boolean =>
-    branch !== undefined && (branch === other || isWithin(branch.parent, other));
-  for (const branch of strays) {
-    const places = placesOf(assertDefined(branch.row));
-    const [side, unit] = assertDefined(places.find(([each, { owner }]) => byId.has(idIn(each, owner))));
-    const wanted = assertDefined(byId.get(idIn(side, unit.owner)));
+  const isWithin = (node: TreeNode | undefined, other: TreeNode): boolean =>
+    node !== undefined && (node === other || isWithin(node.parent, other));
+  for (const node of misplaced) {
+    const positions = getPositions(assertDefined(node.row));
+    const [side, unit] = assertDefined(positions.find(([each, { owner }]) => byId.has(getId(each, owner))));
+    const wanted = assertDefined(byId.get(getId(side, unit.owner)));
     // Avoid a cycle: each side may have put one of two headings under the other.
-    const owner = isWithin(wanted, branch) ? root : wanted;
+    const owner = isWithin(wanted, node) ? root : wanted;
     const { children } = owner;
-    const sibling = siblingIn(owner, side, unit);
+    const sibling = findSibling(owner, side, unit);
     let at = sibling ? children.indexOf(sibling) + 1 : 0;
     // In the same place, the steward's lines come first. An owner's own lines come before its subsections.
     while (side === 'work' && isStewardLine(children[at]?.row)) at++;
     const firstSection = children.findIndex(getLevel);
     const lines = firstSection === -1 ? children.length : firstSection;
-    children.splice(unit.level ? Math.max(at, lines) : Math.min(at, lines), 0, branch);
-    branch.parent = owner;
+    children.splice(unit.level ? Math.max(at, lines) : Math.min(at, lines), 0, node);
+    node.parent = owner;
   }
-  const flat = ({ row, children }: TreeNode): MergeRow[] => [...(row ? [row] : []), ...children.flatMap(flat)];
-  return flat(root);
+  const flatten = ({ row, children }: TreeNode): MergeRow[] => [...(row ? [row] : []), ...children.flatMap(flatten)];
+  return flatten(root);
 }

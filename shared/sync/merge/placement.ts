@@ -23,16 +23,16 @@ export class RowPlacement {
   /** The range of approved rows under the current workspace heading, if that heading is in the approved text. */
   #section: { from: number; to: number } | undefined;
 
-  /** `marks` are the approved rows that the walk will reach. An agent's line is never moved past one. */
+  /** `anchors` are the approved rows that the walk will reach. An agent's line is never moved past one. */
   constructor(
     private readonly approved: readonly MergeRow[],
-    private readonly marks: ReadonlySet<MergeRow>,
+    private readonly anchors: ReadonlySet<MergeRow>,
   ) {
     this.#before = Array.from({ length: approved.length + 1 }, () => []);
-    this.#section = this.#sectionFrom(0);
+    this.#section = this.#findSection(0);
   }
 
-  #sectionFrom(from: number): { from: number; to: number } {
+  #findSection(from: number): { from: number; to: number } {
     let to = from;
     while (to < this.approved.length && (!this.approved[to]?.approved?.level || this.approved[to]?.change)) to++;
     return { from, to };
@@ -48,7 +48,7 @@ export class RowPlacement {
 
   /** Call this at each workspace heading. `row` is the same heading among the approved rows, if it is there. */
   enterSection(row: MergeRow | undefined): void {
-    this.#section = row && this.#sectionFrom(getApprovedIndex(row) + 1);
+    this.#section = row && this.#findSection(getApprovedIndex(row) + 1);
   }
 
   insertAfter(old: MergeRow, row: MergeRow): void {
@@ -59,7 +59,7 @@ export class RowPlacement {
   insert(row: MergeRow): void {
     const isHeading = Boolean(row.work?.level);
     const passes = (next: MergeRow | undefined): boolean =>
-      next !== undefined && !this.marks.has(next) && mayFollow(assertDefined(row.work), assertDefined(next.approved));
+      next !== undefined && !this.anchors.has(next) && mayFollow(assertDefined(row.work), assertDefined(next.approved));
     while (passes(this.approved[this.#cursor])) this.#cursor++;
 
     const section = isHeading ? undefined : this.#section;

@@ -10,6 +10,7 @@ import { renderKeepingBoth } from './render-rows.ts';
 import type { MergeRow, TextMerge } from './rows.ts';
 
 export interface RebaseOptions {
+  /** The edits to drop. This and `owed` have the names of the stored fields. */
   readonly verdicts?: readonly RejectedEdit[];
   /** The agent was asked to make the steward's edit, and may have put its lines under any heading. */
   readonly owed?: boolean;
@@ -33,7 +34,7 @@ function buildApprovedRows(
     if (agent.moved.has(i) && !steward.moved.has(i) && !rejected.moved.has(i)) row.change = 'move';
     return row;
   });
-  for (const [unit, twin] of additions.twins) assertDefined(rows[twin.index]).work = unit;
+  for (const [unit, duplicate] of additions.duplicates) assertDefined(rows[duplicate.index]).work = unit;
 
   // An owner that the agent removed comes back as soon as it has a line under it that the agent does not have there.
   for (const row of rows) {
@@ -53,13 +54,13 @@ function buildApprovedRows(
  */
 function findAnchors(
   { work, agent, steward }: MergeSides,
-  twins: ReadonlyMap<TextUnit, TextUnit>,
+  duplicates: ReadonlyMap<TextUnit, TextUnit>,
 ): Map<number, number> {
-  const rewordingOf = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
+  const oldIndexes = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
   const pairs = work.units.flatMap((unit): IndexPair[] => {
-    const twin = twins.get(unit);
-    if (twin) return [[unit.index, twin.index]];
-    const i = rewordingOf.get(unit.index) ?? assertDefined(agent.from[unit.index]);
+    const duplicate = duplicates.get(unit);
+    if (duplicate) return [[unit.index, duplicate.index]];
+    const i = oldIndexes.get(unit.index) ?? assertDefined(agent.from[unit.index]);
     if (i === -1 || agent.moved.has(i) || steward.moved.has(i)) return [];
     const at = steward.inPlace.get(i) ?? assertDefined(steward.to[i]);
     return at === -1 ? [] : [[unit.index, at]];
@@ -70,27 +71,27 @@ function findAnchors(
 /** Inserts the agent's lines among the approved `rows`. */
 function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions: Additions): MergeRow[] {
   const { work, agent, steward } = sides;
-  const { twins, dropped, held, outliving, oldLines } = additions;
-  const rowOf = (i: number): MergeRow | undefined => rows[steward.to[i] ?? -1];
-  const rivalOf = (i: number): MergeRow | undefined => rows[steward.reworded.get(i) ?? -1];
-  const marks = findAnchors(sides, twins);
-  const placement = new RowPlacement(rows, new Set([...marks.values()].map((at) => assertDefined(rows[at]))));
+  const { duplicates, dropped, held, keptHeadings, oldLines } = additions;
+  const getApprovedRow = (i: number): MergeRow | undefined => rows[steward.to[i] ?? -1];
+  const getRewordedRow = (i: number): MergeRow | undefined => rows[steward.reworded.get(i) ?? -1];
+  const anchors = findAnchors(sides, duplicates);
+  const placement = new RowPlacement(rows, new Set([...anchors.values()].map((at) => assertDefined(rows[at]))));
 
   /** This function and the next return the approved row that corresponds to the line, if there is one. */
-  function layKept(unit: TextUnit, i: number): MergeRow | undefined {
-    const row = rowOf(i);
-    if (outliving.has(unit) || held.has(unit))
+  function placeKept(unit: TextUnit, i: number): MergeRow | undefined {
+    const row = getApprovedRow(i);
+    if (keptHeadings.has(unit) || held.has(unit))
       placement.insert({ text: unit.text, work: unit, change: 'add', held: held.has(unit) });
-    if (row?.change !== 'move') return row ?? rivalOf(i);
+    if (row?.change !== 'move') return row ?? getRewordedRow(i);
     placement.insert({ text: unit.text, base: row.base, work: unit, change: 'move', replaces: row });
     return undefined;
   }
 
-  function layAdded(unit: TextUnit, old: number): MergeRow | undefined {
-    const twin = twins.get(unit);
-    if (twin) return rows[twin.index];
-    const replaces = rowOf(old) ?? rivalOf(old);
-    if (dropped.has(unit) && !outliving.has(unit)) return replaces;
+  function placeAdded(unit: TextUnit, old: number): MergeRow | undefined {
+    const duplicate = duplicates.get(unit);
+    if (duplicate) return rows[duplicate.index];
+    const replaces = getApprovedRow(old) ?? getRewordedRow(old);
+    if (dropped.has(unit) && !keptHeadings.has(unit)) return replaces;
     const isElsewhere = old !== -1 && !agent.inPlace.has(old);
     const row: MergeRow = { text: unit.text, work: unit, change: 'add', held: held.has(unit), replaces, isElsewhere };
     const beside = row.held || !isElsewhere ? replaces : undefined;
@@ -101,9 +102,9 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
 
   for (const unit of work.units) {
     const old = assertDefined(oldLines[unit.index]);
-    const row = additions.isNew(unit) ? layAdded(unit, old) : layKept(unit, old);
-    const mark = rows[marks.get(unit.index) ?? -1];
-    if (mark) placement.arriveAt(mark);
+    const row = additions.isNew(unit) ? placeAdded(unit, old) : placeKept(unit, old);
+    const anchor = rows[anchors.get(unit.index) ?? -1];
+    if (anchor) placement.arriveAt(anchor);
     if (unit.level) placement.enterSection(row);
     if (row) placement.pass(row);
   }
@@ -111,7 +112,7 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
 }
 
 /**
- * The merge at the heart of sync: applies the agent's changes (from `base` to `work`) on top of `approved`, except the
+ * The three-way merge of sync: applies the agent's changes (from `base` to `work`) on top of `approved`, except the
  * rejected ones. A machine runs it to apply a deployment. The steward runs it to predict that, and to build the inbox.
  */
 export function rebase(

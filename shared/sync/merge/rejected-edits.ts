@@ -34,22 +34,22 @@ export const rejectFileEdit = (path: string, kind: RejectedEdit['kind']): Reject
   lines: [],
 });
 
-export const withHoldId = (verdicts: readonly RejectedEdit[], hold: string | undefined): RejectedEdit[] =>
-  verdicts.map((verdict) => ({ ...verdict, hold }));
+export const withHoldId = (rejections: readonly RejectedEdit[], hold: string | undefined): RejectedEdit[] =>
+  rejections.map((rejection) => ({ ...rejection, hold }));
 
 /** Joins rejections that have the same text, so that the text is sent and compared only once. */
-export function combineRejectedEdits(verdicts: readonly RejectedEdit[]): RejectedEdit[] {
+export function combineRejectedEdits(rejections: readonly RejectedEdit[]): RejectedEdit[] {
   const all: RejectedEdit[] = [];
   const byPlace = new Map<string, RejectedEdit[]>();
-  for (const verdict of verdicts) {
-    const place = [verdict.path, verdict.kind, verdict.hold].join('\n');
+  for (const rejection of rejections) {
+    const place = [rejection.path, rejection.kind, rejection.hold].join('\n');
     const others = byPlace.get(place) ?? [];
-    const same = others.find(({ seen }) => seen === verdict.seen);
+    const same = others.find(({ seen }) => seen === rejection.seen);
     if (same) {
-      same.lines = [...new Set([...same.lines, ...verdict.lines])];
+      same.lines = [...new Set([...same.lines, ...rejection.lines])];
       continue;
     }
-    const copy = { ...verdict };
+    const copy = { ...rejection };
     all.push(copy);
     byPlace.set(place, [...others, copy]);
   }

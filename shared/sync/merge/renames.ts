@@ -14,15 +14,15 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
   const added = gone.length > 0 ? Object.keys(after).filter((path) => !(path in before)) : [];
   if (added.length === 0) return new Map();
 
-  const holders = new Map<string, string[]>();
+  const filesByLine = new Map<string, string[]>();
   const sizes = new Map<string, number>();
   for (const path of added.toSorted()) {
     const lines = new Set(getUnitTexts(assertDefined(after[path])));
     sizes.set(path, sumLengths(lines));
     for (const line of lines) {
-      const paths = holders.get(line) ?? [];
+      const paths = filesByLine.get(line) ?? [];
       paths.push(path);
-      holders.set(line, paths);
+      filesByLine.set(line, paths);
     }
   }
 
@@ -30,7 +30,7 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
     const lines = new Set(getUnitTexts(assertDefined(before[from])));
     const shared = new Map<string, number>();
     for (const line of lines) {
-      const paths = holders.get(line) ?? [];
+      const paths = filesByLine.get(line) ?? [];
       if (paths.length <= MAX_FILES_PER_LINE)
         for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
     }

@@ -9,11 +9,11 @@ type Side = 'base' | 'work' | 'approved';
 /** Whose layout is used if both texts have one. Even with `work`, the steward's layout changes win. */
 export type LayoutSource = 'work' | 'approved';
 
-function chooseLayout<T>(lead: LayoutSource, valueIn: (side: Side) => T | undefined): T | undefined {
-  const approved = valueIn('approved');
-  return approved !== undefined && (lead === 'approved' || approved !== valueIn('base'))
+function chooseLayout<T>(layout: LayoutSource, getValue: (side: Side) => T | undefined): T | undefined {
+  const approved = getValue('approved');
+  return approved !== undefined && (layout === 'approved' || approved !== getValue('base'))
     ? approved
-    : (valueIn('work') ?? approved);
+    : (getValue('work') ?? approved);
 }
 
 /** The blank lines between two rows in one text, if they are adjacent there. Undefined is the file's start or end. */
@@ -57,29 +57,29 @@ interface RenderedRows {
   readonly places: ReadonlyMap<MergeRow, TextRange>;
 }
 
-function renderRows(merge: TextMerge, chosen: readonly MergeRow[], lead: LayoutSource): RenderedRows {
+function renderRows(merge: TextMerge, chosen: readonly MergeRow[], layout: LayoutSource): RenderedRows {
   const rows = moveUnderOwners(merge, chosen);
   const gapBetween = (above: MergeRow | undefined, below: MergeRow | undefined): string =>
-    chooseLayout(lead, (side) => findExistingGap(merge, side, above, below)) ?? chooseNewGap(merge, above, below);
+    chooseLayout(layout, (side) => findExistingGap(merge, side, above, below)) ?? chooseNewGap(merge, above, below);
   const isEmpty = (side: Side): boolean => merge[side].units.length === 0 && !merge[side].bom;
 
   const places = new Map<MergeRow, TextRange>();
-  let text = chooseLayout(lead, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
-  let ending = merge[lead].units[0]?.ending || merge.work.units[0]?.ending || '\n';
+  let text = chooseLayout(layout, (side) => (isEmpty(side) ? undefined : merge[side].bom)) ?? '';
+  let ending = merge[layout].units[0]?.ending || merge.work.units[0]?.ending || '\n';
   rows.forEach((row, at) => {
     text += at > 0 ? joinEndingAndGap(ending, gapBetween(rows[at - 1], row)) : gapBetween(undefined, row);
-    const raw = assertDefined(chooseLayout(lead, (side) => row[side]?.raw));
+    const raw = assertDefined(chooseLayout(layout, (side) => row[side]?.raw));
     places.set(row, { from: text.length, to: text.length + raw.length });
     text += raw;
-    ending = chooseLayout(lead, (side) => row[side]?.ending || undefined) ?? ending;
+    ending = chooseLayout(layout, (side) => row[side]?.ending || undefined) ?? ending;
   });
 
   const last = rows.at(-1);
   const tail = gapBetween(last, undefined);
-  const endsBare = chooseLayout(lead, (side) =>
+  const lacksFinalEnding = chooseLayout(layout, (side) =>
     last?.[side]?.index === merge[side].units.length - 1 ? !last[side].ending : undefined,
   );
-  return { text: text + (!last || (endsBare && !tail) ? tail : joinEndingAndGap(ending, tail)), places };
+  return { text: text + (!last || (lacksFinalEnding && !tail) ? tail : joinEndingAndGap(ending, tail)), places };
 }
 
 /** The workspace's text after the merge. */
@@ -89,11 +89,11 @@ export const renderLiveText = (merge: TextMerge): string => renderRows(merge, me
 export function renderAccepted(
   merge: TextMerge,
   chosen: ReadonlySet<MergeRow>,
-  lead: LayoutSource = 'approved',
+  layout: LayoutSource = 'approved',
 ): RenderedRows {
-  const rivals = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
-  const rows = merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !rivals.has(row) : chosen.has(row)));
-  return renderRows(merge, rows, lead);
+  const replaced = new Set([...chosen].flatMap((row) => (row.held ? [row.replaces] : [])));
+  const rows = merge.rows.filter((row) => (row.approved ? !chosen.has(row) && !replaced.has(row) : chosen.has(row)));
+  return renderRows(merge, rows, layout);
 }
 
 /** The merged text with both versions of every conflicting line. For merges in which nobody can be asked. */

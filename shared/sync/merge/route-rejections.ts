@@ -15,33 +15,33 @@ const isDistinctive = (unit: TextUnit): boolean =>
 /** Assigns each rejection to its own file, and to any file that now has lines from the text that the steward saw. */
 export function routeRejectedEdits(
   tracks: readonly FileTrack[],
-  verdicts: readonly RejectedEdit[],
+  rejections: readonly RejectedEdit[],
 ): Map<FileTrack, RejectedEdit[]> {
-  if (verdicts.length === 0) return new Map();
+  if (rejections.length === 0) return new Map();
   const byPath = new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track] as const)));
   const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
-  const linesIn = memoize(
+  const getLines = memoize(
     ({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)),
   );
 
-  function heirsOf(verdict: RejectedEdit, own: FileTrack | undefined): FileTrack[] {
-    const [seen, units] = getRejectedUnits(verdict);
-    const isGone = ({ text }: TextUnit): boolean => !own || !linesIn(own).has(text);
-    if (verdict.hold !== undefined || !units.some(isGone)) return [];
+  function findOtherFiles(rejection: RejectedEdit, own: FileTrack | undefined): FileTrack[] {
+    const [seen, units] = getRejectedUnits(rejection);
+    const isGone = ({ text }: TextUnit): boolean => !own || !getLines(own).has(text);
+    if (rejection.hold !== undefined || !units.some(isGone)) return [];
     // While its file exists, the rejected line alone is no evidence: the agent may also have written it in a log.
-    const rejected = new Set(own && verdict.kind === 'add' ? units : []);
+    const rejected = new Set(own && rejection.kind === 'add' ? units : []);
     const owners = new Set(units.map(({ owner }) => owner));
-    const signs = seen.units.filter(
+    const evidence = seen.units.filter(
       (unit) => isGone(unit) && !rejected.has(unit) && (isDistinctive(unit) || owners.has(unit)),
     );
-    return written.filter((track) => track !== own && signs.some(({ text }) => linesIn(track).has(text)));
+    return written.filter((track) => track !== own && evidence.some(({ text }) => getLines(track).has(text)));
   }
 
-  const all = verdicts.flatMap((verdict) => {
-    const own = byPath.get(verdict.path);
-    return [...(own ? [own] : []), ...heirsOf(verdict, own)].map((track) => ({ track, verdict }));
+  const all = rejections.flatMap((rejection) => {
+    const own = byPath.get(rejection.path);
+    return [...(own ? [own] : []), ...findOtherFiles(rejection, own)].map((track) => ({ track, rejection }));
   });
   return new Map(
-    [...groupBy(all, ({ track }) => track)].map(([track, own]) => [track, own.map(({ verdict }) => verdict)]),
+    [...groupBy(all, ({ track }) => track)].map(([track, own]) => [track, own.map(({ rejection }) => rejection)]),
   );
 }

@@ -33,5 +33,5 @@ export const isLive = (row: MergeRow): boolean => (row.approved ? !row.change : 
 /** The row's line in the approved text, or else in the workspace. */
 export const getRowUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ?? row.work);
 
-/** For a changed row: the line that the agent took out of the base, or put into the workspace. */
+/** For a changed row: the line that the agent removed from the base, or added to the workspace. */
 export const getChangedUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ? row.base : row.work);

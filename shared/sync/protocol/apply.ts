@@ -29,18 +29,18 @@ export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployme
   const files = workspace.applied === 0 ? { ...base, ...workspace.files } : workspace.files;
   const all = [...workspace.holds, ...deployment.reopened];
   const oldPaths = once(() => new Map([...findRenames(base, files)].map(([from, to]) => [to, from])));
-  const verdicts = upgradeRejectedEdits(deployment.verdicts, ({ path, hold }) => {
+  const rejections = upgradeRejectedEdits(deployment.verdicts, ({ path, hold }) => {
     const held = all.find(({ id }) => id === hold);
     return held ? getPatchTexts(held) : [base[path] ?? base[oldPaths().get(path) ?? path], files[path]];
   });
 
   const wipes = all.filter(isHeldWipe);
   // A predicted held change may never have happened. The agent's lines are then still in the file.
-  const onFiles = verdicts.filter(
+  const onFiles = rejections.filter(
     ({ hold, kind }) => hold === undefined || (kind === 'add' && !all.some(({ id }) => id === hold)),
   );
   const merges = mergeFiles(
-    { base, work: withWipesUndone(files, wipes, verdicts), approved },
+    { base, work: withWipesUndone(files, wipes, rejections), approved },
     { verdicts: [...onFiles, ...workspace.holds.flatMap(getImpliedRejections)] },
   );
 
@@ -51,9 +51,9 @@ export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployme
   const holds = all.flatMap((hold) => {
     if (isHeldWipe(hold) || isLiveAgain(hold)) return [];
     const path = newPaths.get(hold.path) ?? hold.path;
-    return settleHeldChange({ ...hold, path }, verdicts, approved[path]) ?? [];
+    return settleHeldChange({ ...hold, path }, rejections, approved[path]) ?? [];
   });
-  return { merges, holds, wipes: findOpenWipes(wipes, merges, verdicts) };
+  return { merges, holds, wipes: findOpenWipes(wipes, merges, rejections) };
 }
 
 /** What a machine does with one deployment. The steward runs the same function to predict it. */

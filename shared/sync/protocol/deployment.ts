@@ -36,6 +36,7 @@ export const deploymentSchema = z.object({
   peerKeys: z.record(z.string(), z.string()).optional(),
   /** The agent has left the fleet, and its machine should stop syncing. */
   retired: z.boolean().optional(),
+  /** The agent's edits that the machine must drop. */
   verdicts: z.array(storedRejectedEditSchema),
   /** Rejections that were undone after they had been deployed, and disputes between the steward's computers. */
   reopened: z.array(heldChangeSchema),

@@ -18,12 +18,12 @@ export function getGuardedFiles(snapshot: Snapshot): string[] {
   );
 }
 
-export function findRequestedEdits(snapshot: Snapshot, isAsked: (path: string) => boolean): string[] {
+export function findRequestedEdits(snapshot: Snapshot, isRequested: (path: string) => boolean): string[] {
   return getGuardedFiles(snapshot).filter((path) => {
     const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
     // Creating a missing file overwrites nothing that the agent wrote, so it does not trigger the guard.
     if (typeof found !== 'string' || isSameContent(found, wanted)) return false;
-    return wanted === undefined || !hasSameLinesInAnyOrder(found, wanted) || isAsked(path);
+    return wanted === undefined || !hasSameLinesInAnyOrder(found, wanted) || isRequested(path);
   });
 }
 

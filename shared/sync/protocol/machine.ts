@@ -41,14 +41,14 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
   }
 
   // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
-  const behind = (path: string): boolean => path in snapshot.found && path in written;
+  const isOutdated = (path: string): boolean => path in snapshot.found && path in written;
   const sets = {
-    base: pickFiles(before.files, behind),
-    work: pickFiles(disk.files, behind),
-    approved: pickFiles(snapshot.files, behind),
+    base: pickFiles(before.files, isOutdated),
+    work: pickFiles(disk.files, isOutdated),
+    approved: pickFiles(snapshot.files, isOutdated),
   };
   const merges = mergeFiles(sets, { owed: true });
-  const upToDate = pickFiles(withEdits(snapshot.files, written), (path) => !behind(path));
+  const upToDate = pickFiles(withEdits(snapshot.files, written), (path) => !isOutdated(path));
   const files = { ...upToDate, ...getMergedFiles(merges) };
 
   const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
@@ -74,21 +74,21 @@ export function applyDeployments(snapshot: Snapshot, deployments: readonly Deplo
     rules: getDeploymentSettings(last),
     found: diffFiles(workspace.files, getDiskState(snapshot).files),
   };
-  const isAsked = (path: string): boolean =>
+  const isRequested = (path: string): boolean =>
     snapshot.owed.includes(path) || !isSameContent(snapshot.files[path], next.files[path]);
-  return { ...next, owed: findRequestedEdits(next, isAsked) };
+  return { ...next, owed: findRequestedEdits(next, isRequested) };
 }
 
 /** What the disk should contain after this round has written everything that it is allowed to. */
 export function planDisk(snapshot: Snapshot): DiskState {
   const guarded = getGuardedFiles(snapshot);
-  const leftAlone = (path: string): boolean =>
+  const isLeftAlone = (path: string): boolean =>
     path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
   const requests = snapshot.machine
     ? snapshot.owed.map((path) => formatRequestLine(snapshot.machine?.requests ?? '', path))
     : [];
   return {
-    files: withEdits(snapshot.files, pickFiles(snapshot.found, leftAlone)),
+    files: withEdits(snapshot.files, pickFiles(snapshot.found, isLeftAlone)),
     block: [snapshot.rules.block, requests.join('\n')].filter(Boolean).join('\n\n'),
   };
 }

@@ -67,15 +67,15 @@ export function mapToFormerMasks(
   isNew: (mask: string) => boolean,
 ): Map<string, string> {
   const former = new Map<string, string>();
-  const shapeOf = (line: string): string => line.replace(MASK_PATTERN, MASK);
+  const withoutIds = (line: string): string => line.replace(MASK_PATTERN, MASK);
   for (const [path, text] of Object.entries(now)) {
     const old = getMaskedLines(before[path]).filter((line) => findMasks(line).some(isLost));
     for (const line of getMaskedLines(text).filter((each) => findMasks(each).some(isNew))) {
-      const at = old.findIndex((each) => shapeOf(each) === shapeOf(line));
+      const at = old.findIndex((each) => withoutIds(each) === withoutIds(line));
       const masks = at === -1 ? [] : findMasks(old.splice(at, 1)[0]);
       findMasks(line).forEach((mask, index) => {
-        const was = masks[index];
-        if (was && isLost(was) && isNew(mask) && ![...former.values()].includes(was)) former.set(mask, was);
+        const old = masks[index];
+        if (old && isLost(old) && isNew(mask) && ![...former.values()].includes(old)) former.set(mask, old);
       });
     }
   }

@@ -17,8 +17,8 @@ export const findPathClashes = (files: Files, path: string): string[] => [
 export function findFleetPathClash(files: Files, agents: readonly string[], path: string): string | undefined {
   const owners = [SHARED_FOLDER, ...agents.map(getAgentFolder)];
   const own = owners.find((folder) => path.startsWith(folder));
-  const beside = own === undefined ? [''] : own === SHARED_FOLDER ? owners : [own, SHARED_FOLDER];
-  return beside.flatMap((folder) => findPathClashes(files, folder + path.slice(own?.length)))[0];
+  const folders = own === undefined ? [''] : own === SHARED_FOLDER ? owners : [own, SHARED_FOLDER];
+  return folders.flatMap((folder) => findPathClashes(files, folder + path.slice(own?.length)))[0];
 }
 
 /** Holds the agent's files that block a file that sync must write, which removes them from the disk. */

@@ -67,7 +67,7 @@ export const getDiskState = (snapshot: Snapshot): DiskState => ({
   block: snapshot.foundBlock,
 });
 
-/** Changes what the workspace should contain, and adds holds. The disk stays as it was found. */
+/** Changes what the workspace should contain, and adds held changes. The disk stays as it was found. */
 export const withWantedFiles = (snapshot: Snapshot, files: Files, holds: readonly HeldChange[]): Snapshot => ({
   ...snapshot,
   files,

@@ -44,7 +44,7 @@ export class ChangeGroups {
   readonly all: readonly (readonly MergeRow[])[];
   readonly #changed = new Map<TextUnit, MergeRow>();
   /** Added and removed headings that are not changes by themselves, but go with the lines under them. */
-  readonly #escorts = new Set<MergeRow>();
+  readonly #dependentHeadings = new Set<MergeRow>();
 
   constructor(
     private readonly merge: TextMerge,
@@ -54,19 +54,19 @@ export class ChangeGroups {
     for (const row of rows) this.#changed.set(getChangedUnit(row), row);
     const groups = this.#group(rows, path);
     for (const [row, ...others] of groups)
-      if (row && others.length === 0 && this.#hasChangesUnder(row)) this.#escorts.add(row);
-    this.all = groups.filter(([row]) => !this.#escorts.has(assertDefined(row)));
+      if (row && others.length === 0 && this.#hasChangesUnder(row)) this.#dependentHeadings.add(row);
+    this.all = groups.filter(([row]) => !this.#dependentHeadings.has(assertDefined(row)));
   }
 
   #group(changed: readonly MergeRow[], path: string): MergeRow[][] {
     const { base, work, rows } = this.merge;
     const [inBase, inWork] = [getReviewEntries(base, path), getReviewEntries(work, path)];
-    const entryOf = (row: MergeRow): DocEntry =>
+    const getEntry = (row: MergeRow): DocEntry =>
       assertDefined((row.approved ? inBase : inWork)[getChangedUnit(row).index]);
     const sets = new DisjointSets<DocEntry | MergeRow>();
 
     rows.forEach((row, at) => {
-      const owner = this.#inseparableOwnerOf(row);
+      const owner = this.#findInseparableOwner(row);
       if (owner) sets.join(owner, row);
       if (!row.change) {
         if (row.base && row.work)
@@ -76,7 +76,7 @@ export class ChangeGroups {
         if (row.replaces) sets.join(row, row.replaces);
         if (row.replaces && above?.change === 'move' && above.replaces) sets.join(above, row);
       } else if (!row.held) {
-        const entry = entryOf(row);
+        const entry = getEntry(row);
         sets.join(entry, row);
         if (row.replaces?.change) sets.join(row, row.replaces);
         const changedUnit = entry.parent?.units.find((unit) => this.#changed.has(unit));
@@ -89,7 +89,7 @@ export class ChangeGroups {
   }
 
   /** The changed row of a line's item or heading, if the two moved together or are held together. */
-  #inseparableOwnerOf(row: MergeRow): MergeRow | undefined {
+  #findInseparableOwner(row: MergeRow): MergeRow | undefined {
     const owner = row.work?.owner && !row.approved ? this.#changed.get(row.work.owner) : undefined;
     if (row.held) return owner?.held && !owner.work?.level ? owner : undefined;
     const hasMoved = owner?.change === 'move' || owner?.isElsewhere;
@@ -98,13 +98,13 @@ export class ChangeGroups {
       : undefined;
   }
 
-  #sectionUnder(row: MergeRow): readonly TextUnit[] {
+  #getSection(row: MergeRow): readonly TextUnit[] {
     const unit = getChangedUnit(row);
     return unit.level ? getOwnedUnits(row.approved ? this.merge.base : this.merge.work, unit) : [];
   }
 
   #hasChangesUnder(row: MergeRow): boolean {
-    return row.change !== 'move' && !row.held && this.#sectionUnder(row).some((unit) => this.#changed.has(unit));
+    return row.change !== 'move' && !row.held && this.#getSection(row).some((unit) => this.#changed.has(unit));
   }
 
   /** Adds headings: a new one comes with the first line under it, and a removed one goes with the last. */
@@ -113,10 +113,10 @@ export class ChangeGroups {
     const headings = new Set(rows.flatMap((row) => getParentHeadings(getChangedUnit(row))));
     for (const heading of [...headings].toSorted((a, b) => b.level - a.level)) {
       const row = this.#changed.get(heading);
-      if (!row || !this.#escorts.has(row)) continue;
+      if (!row || !this.#dependentHeadings.has(row)) continue;
       const isTaken = (unit: TextUnit): boolean =>
         !this.#changed.has(unit) || chosen.has(assertDefined(this.#changed.get(unit)));
-      if (!row.approved || this.#sectionUnder(row).every(isTaken)) chosen.add(row);
+      if (!row.approved || this.#getSection(row).every(isTaken)) chosen.add(row);
     }
     return chosen;
   }

@@ -16,9 +16,9 @@ export const getFileChangeKey = (kind: 'delete' | 'rename', path: string): strin
 export const getDeletedTextKey = (lines: readonly string[]): string => hashKey('delete', lines);
 
 export function getChangeKeys(merge: TextMerge, rows: readonly MergeRow[]): string[] {
-  const linesOf = (isOld: boolean): Set<string> =>
+  const getLines = (isOld: boolean): Set<string> =>
     new Set(rows.flatMap((row) => (Boolean(row.approved) === isOld ? row.text.split('\n') : [])));
-  const [old, next] = [linesOf(true), linesOf(false)];
+  const [old, next] = [getLines(true), getLines(false)];
   const keys = rows.flatMap(({ approved, work, change, text }) => {
     const unit = assertDefined(approved ?? work);
     const repeats = getUnitsByText(approved ? merge.approved : merge.work).get(text)?.length !== 1;

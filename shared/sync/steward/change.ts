@@ -43,7 +43,7 @@ export interface AnnotatedChange extends Change {
 }
 
 export interface ContextLine {
-  /** `pending` is a line of another undecided change; `gap` stands for lines left out. */
+  /** `pending` is a line of another undecided change; `gap` marks omitted lines. */
   readonly mark: 'same' | 'added' | 'removed' | 'pending' | 'gap';
   readonly spans: readonly MarkedSpan[];
   /** Its number in the approved file. */
@@ -71,14 +71,14 @@ const MAX_SUMMARY_LENGTH = 200;
 
 /** Describes a change in one line. */
 export function summarizeChange({ kind, added, removed, renamedFrom }: Change): string {
-  const gist = (lines: readonly string[]): string =>
+  const getFirstLine = (lines: readonly string[]): string =>
     (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, MAX_SUMMARY_LENGTH);
   if (kind === 'rename') return `Renamed from ${renamedFrom}`;
   if (kind === 'delete') return `Deleted, with its ${pluralize(removed.length, 'line')}`;
   if (kind === 'create') return `New file with ${pluralize(added.length, 'line')}`;
-  if (kind === 'move') return `Moved: ${gist(added)}`;
-  if (added.length === 0) return `− ${gist(removed)}`;
-  return removed.length === 0 ? `+ ${gist(added)}` : `→ ${gist(added)}`;
+  if (kind === 'move') return `Moved: ${getFirstLine(added)}`;
+  if (added.length === 0) return `− ${getFirstLine(removed)}`;
+  return removed.length === 0 ? `+ ${getFirstLine(added)}` : `→ ${getFirstLine(added)}`;
 }
 
 /** A change's own lines, without context. */

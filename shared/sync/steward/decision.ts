@@ -16,7 +16,7 @@ const effectsSchema = z.object({
   verdicts: z.array(storedRejectedEditSchema),
   /** The agent's text that this decision discards. It is kept in case the decision is undone after a deployment. */
   kept: z.array(heldChangeSchema),
-  /** The holds that an undo or a dispute brings to the inbox. */
+  /** The held changes that an undo or a dispute brings to the inbox. */
   reopened: z.array(heldChangeSchema),
 });
 export type DecisionEffects = z.infer<typeof effectsSchema>;
@@ -71,7 +71,7 @@ export type Decision = z.infer<typeof decisionSchema>;
 /** Decisions by name, in order. */
 export type NamedDecisions = readonly (readonly [name: string, decision: Decision])[];
 
-/** Assumes that the decision is deployed. That can change later, so `sumPendingEffects` adjusts the result if it is not. */
+/** Assumes that the decision is deployed. `sumPendingEffects` adjusts the result if it is not. */
 export const getUndoEffects = ({ count, base, kept }: DecisionEffects): DecisionEffects => ({
   ...NO_EFFECTS,
   count,
@@ -103,11 +103,11 @@ export const getUndoneNames = (decisions: NamedDecisions): Set<string | undefine
 export function sumPendingEffects(lastApproved: Files, decisions: NamedDecisions): PendingEffects {
   const undone = getUndoneNames(decisions);
   const pending = new Set(decisions.map(([name]) => name));
-  function effectsOf([name, { undoes, effects = NO_EFFECTS }]: NamedDecisions[number]): DecisionEffects {
+  function getEffects([name, { undoes, effects = NO_EFFECTS }]: NamedDecisions[number]): DecisionEffects {
     if (undone.has(name)) return { ...effects, count: 0, verdicts: [] };
     return undoes !== undefined && pending.has(undoes) ? { ...effects, count: 0, reopened: [] } : effects;
   }
-  return decisions.map(effectsOf).reduce(withEffects, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
+  return decisions.map(getEffects).reduce(withEffects, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
 }
 
 /** A file with a change that two of the steward's computers decided differently. */

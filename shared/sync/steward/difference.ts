@@ -18,11 +18,11 @@ const MAX_LINES = 400;
 /** Pairs each run of removed lines with an equally long run of added lines, and marks the words that differ. */
 function withWordMarks(lines: readonly ContextLine[]): ContextLine[] {
   const marked = [...lines];
-  const runFrom = (at: number, mark: ContextLine['mark']): number =>
-    lines[at]?.mark === mark ? 1 + runFrom(at + 1, mark) : 0;
+  const countRun = (at: number, mark: ContextLine['mark']): number =>
+    lines[at]?.mark === mark ? 1 + countRun(at + 1, mark) : 0;
   for (let at = 0; at < lines.length;) {
-    const run = runFrom(at, 'removed');
-    for (let step = 0; run === runFrom(at + run, 'added') && step < run; step++) {
+    const run = countRun(at, 'removed');
+    for (let step = 0; run === countRun(at + run, 'added') && step < run; step++) {
       const [old, next] = [lines[at + step], lines[at + run + step]];
       if (!old || !next) break;
       const [before, after] = markChangedWords(old.spans[0]?.text ?? '', next.spans[0]?.text ?? '');
@@ -39,14 +39,16 @@ export function buildFileDifference(
   before: string | undefined,
   after: string | undefined,
   waits: boolean,
-  most = MAX_LINES,
+  maxLines = MAX_LINES,
 ): FileDifference {
   const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', {
     context: 2,
     maxEditLength: 5_000,
   });
-  const signed = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
-  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', toLf(before)), ...signed('+', toLf(after))] }];
+  const prefixLines = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
+  const hunks = patch?.hunks ?? [
+    { newStart: 1, lines: [...prefixLines('-', toLf(before)), ...prefixLines('+', toLf(after))] },
+  ];
   const lines = hunks.flatMap((hunk, index): ContextLine[] => {
     let line = hunk.newStart;
     const own = hunk.lines.flatMap((text): ContextLine[] => {
@@ -57,17 +59,17 @@ export function buildFileDifference(
     });
     return index > 0 ? [{ mark: 'gap', spans: [] }, ...own] : own;
   });
-  const counted = (mark: ContextLine['mark']): number => lines.filter((each) => each.mark === mark).length;
+  const countLines = (mark: ContextLine['mark']): number => lines.filter((each) => each.mark === mark).length;
   return {
     path,
     kind: before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
-    added: counted('added'),
-    removed: counted('removed'),
+    added: countLines('added'),
+    removed: countLines('removed'),
     waits,
     lines: [
       ...withWordMarks(lines.slice(0, MAX_LINES)),
-      ...lines.slice(MAX_LINES, most),
-      ...(lines.length > most ? [{ mark: 'gap' as const, spans: [] }] : []),
+      ...lines.slice(MAX_LINES, maxLines),
+      ...(lines.length > maxLines ? [{ mark: 'gap' as const, spans: [] }] : []),
     ],
   };
 }

@@ -17,7 +17,7 @@ import type { RejoinReason } from './rejoin.ts';
 export interface AgentSyncState {
   readonly name: string;
   readonly config: AgentConfig;
-  /** Its workspace after all deployments that were already sent have arrived. */
+  /** Its workspace after all deployments that were already sent have been applied. */
   readonly expected: Snapshot;
   readonly decided: PendingEffects;
   /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
