@@ -17,7 +17,7 @@ export const alertCommands = {
   'alerts.snooze': fleetQuery({ id: z.string(), length: z.string().nullable() }, async (fleet, { id, length }) => {
     const ms = length === null ? 0 : parseDuration(length);
     if (ms === undefined || ms > 365 * DAY_MS)
-      throw new StewardError('invalid', `"${length}" is not a length of time, of up to a year.`, DURATION_HINT);
+      throw new StewardError('invalid', `"${length}" is not a duration of up to one year.`, DURATION_HINT);
     const { alerts } = await readFleetOverview(fleet);
     const alert = alerts.find((each) => each.id === id);
     if (!alert)
@@ -45,10 +45,10 @@ export const alertCommands = {
           );
         const value = text === '' ? undefined : name === 'dailyCost' && text !== 'off' ? Number(text) : text;
         const [issue] = alertSettingsSchema.safeParse({ [name]: value }).error?.issues ?? [];
-        if (issue) throw new StewardError('invalid', `"${text}" will not do for ${name}.`, issue.message);
+        if (issue) throw new StewardError('invalid', `"${text}" is not a valid value for ${name}.`, issue.message);
         config = withSetting(config, ['alerts', name], value);
       }
-      await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage('Set the thresholds of alerts', 'edit'));
+      await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage('Set the alert thresholds', 'edit'));
       return { thresholds };
     },
   ),

@@ -65,8 +65,8 @@ export const bootCommands = {
       if (named === undefined && formatRuntimeSpec(getProfile(from)) === to)
         throw new StewardError(
           'invalid',
-          `${formatProfileTitle(getProfile(to))} is the newest that Steward knows.`,
-          'Name another version with --to, or one to start from with --runtime.',
+          `${formatProfileTitle(getProfile(to))} is the newest version that Steward knows.`,
+          'Name a target version with --to, or a starting version with --runtime.',
         );
       assertSessionSupported(getProfile(to), session);
       assertLimitsSupported(getProfile(to), limits);

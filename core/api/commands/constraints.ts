@@ -48,8 +48,8 @@ function findUnchangedConstraint(text: string, seen: ConstraintDraft): Constrain
   if (same) return same;
   throw new StewardError(
     'outdated',
-    `“${seen.title}” was ${titled.length > 0 ? 'changed' : 'removed'} in constraints.md meanwhile.`,
-    'Look at it again. Nothing was changed.',
+    `“${seen.title}” was ${titled.length > 0 ? 'changed' : 'removed'} in constraints.md since you opened it.`,
+    'Open it again. Nothing was changed.',
   );
 }
 
@@ -86,7 +86,7 @@ export const constraintCommands = {
     { draft: draftSchema, seen: draftSchema.optional() },
     async (fleet, { draft, seen }) => {
       const [fault] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
-      if (fault) throw new StewardError('invalid', fault, 'Mend the pattern. Nothing was changed.');
+      if (fault) throw new StewardError('invalid', fault, 'Fix the pattern. Nothing was changed.');
       const text = fleet.files[CONSTRAINTS_FILE] ?? '# Constraints\n';
       const edited = withConstraint(text, draft, seen && findUnchangedConstraint(text, seen).line);
       await fleet.commitEdits(
@@ -109,7 +109,7 @@ export const constraintCommands = {
   }),
 
   'constraints.onFailure': fleetEdit({ onFailure: z.enum(ON_FAILURE_MODES) }, async (fleet, { onFailure }) => {
-    await changeSetting(fleet, ['constraints', 'onFailure'], onFailure, `When a check breaks, ${onFailure} the action`);
+    await changeSetting(fleet, ['constraints', 'onFailure'], onFailure, `If a check fails, ${onFailure} the action`);
     return { onFailure };
   }),
 };

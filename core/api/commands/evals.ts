@@ -19,10 +19,7 @@ import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const workspace = z.string();
-const deploymentNumber = z
-  .number('A deployment is named by its number')
-  .int()
-  .positive('Deployments are numbered from 1');
+const deploymentNumber = z.number('Give the deployment as a number').int().positive('Deployments are numbered from 1');
 const keep = z.enum(REVERT_CHOICES, `Keep ${formatList(REVERT_CHOICES, 'or')}`);
 
 function checkConflictsResolved(conflicts: readonly RevertConflict[]): void {
@@ -30,8 +27,8 @@ function checkConflictsResolved(conflicts: readonly RevertConflict[]): void {
   if (open.length > 0)
     throw new StewardError(
       'refused',
-      `${pluralize(open.length, 'line that this would take back has', 'lines that this would take back have')} changed again since, in ${formatList([...new Set(open.map(({ path }) => path))])}.`,
-      'Nothing was changed. `--dry-run` shows both wordings. Choose with `--keep earlier`, `current` or `both`, or for one line with `--keep ID=earlier`.',
+      `${pluralize(open.length, 'line to roll back has', 'lines to roll back have')} been edited again since then, in ${formatList([...new Set(open.map(({ path }) => path))])}.`,
+      'Nothing was changed. `--dry-run` shows both versions. Choose with `--keep earlier`, `current` or `both`, or for one line with `--keep ID=earlier`.',
     );
 }
 

@@ -13,7 +13,7 @@ import { command } from './command.ts';
 function readExistingText(root: string, file: string): string {
   const text = readText(root, file);
   if (text === undefined)
-    throw new StewardError('missing', `${file} does not exist.`, 'It may have been renamed or deleted meanwhile.');
+    throw new StewardError('missing', `${file} does not exist.`, 'It may have been renamed or deleted.');
   return text;
 }
 
@@ -29,7 +29,7 @@ function checkNameAvailable(root: string, file: string): void {
     const taken = names.find((name) => foldCase(name) === foldCase(part));
     if (taken) throw refused(`There is already a ${isFolder ? 'folder' : 'file'} called ${taken} there.`);
     const fault = isFleet(root) && findWindowsPathProblem(part);
-    if (fault) throw refused(`${file} could not be written on every machine: ${fault}.`);
+    if (fault) throw refused(`${file} is not a valid name on every machine: ${fault}.`);
   }
 }
 
@@ -51,7 +51,7 @@ export const fileCommands = {
         throw new StewardError(
           'outdated',
           `${file} changed on disk while you were editing.`,
-          'Your draft is kept. Look at the merged text, then save again.',
+          'Your draft is kept. Check the merged text, then save again.',
         );
       });
       return { text: readExistingText(requireFolder(input.root), file) };
@@ -92,7 +92,7 @@ export const fileCommands = {
       files: z.array(z.object({ path: z.string(), seen: z.string().nullable(), text: z.string().nullable() })),
     }),
     async (context, { root, files }) => {
-      await applyFileWrites(context, root, 'Put files back', () =>
+      await applyFileWrites(context, root, 'Restore files', () =>
         files.map((file) => [checkPath(file.path), file.seen ?? undefined, file.text ?? undefined]),
       );
       return {};

@@ -135,7 +135,7 @@ export const fleetCommands = {
       fleet,
       ['agents', agent, 'cost'],
       Object.keys(rates).length > 0 ? rates : undefined,
-      `Set what ${agent}’s starts cost`,
+      `Set the cost rates of ${agent}`,
     );
     return rates;
   }),
@@ -172,7 +172,7 @@ export const fleetCommands = {
     {
       id: z
         .string()
-        .regex(/^[\da-f]{7,40}$/, 'That is no action’s id: `steward undo --list` shows them')
+        .regex(/^[\da-f]{7,40}$/, 'That is not an action id: `steward undo --list` shows them')
         .optional(),
       kind: actionKind,
     },

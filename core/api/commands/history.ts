@@ -42,7 +42,11 @@ export const historyCommands = {
     const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
     const [source, text] = [await openHistory(context, folder), readText(folder, file)];
     if (text === undefined)
-      throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it once did.');
+      throw new StewardError(
+        'missing',
+        `${file} does not exist.`,
+        '`steward history` shows whether it existed before.',
+      );
     async function* edits(): AsyncGenerator<HistoryEdit & { written?: Omit<HistoryVersion, 'files'> }> {
       yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: text };
       for await (const {

@@ -17,10 +17,10 @@ export const keyCommands = {
     if (isWithin(fleet.root, copy))
       throw new StewardError(
         'refused',
-        'The key must not lie in the fleet, from where it could be pushed.',
-        'Give a file outside it.',
+        'The key must not be saved inside the fleet, because it could be pushed from there.',
+        'Choose a file outside the fleet.',
       );
-    if (fs.existsSync(copy)) throw new StewardError('refused', `${copy} exists.`, 'Give a new file’s name.');
+    if (fs.existsSync(copy)) throw new StewardError('refused', `${copy} exists.`, 'Choose a new file name.');
     loadSigningKey(fleet).save(copy);
     return { file: copy };
   }),

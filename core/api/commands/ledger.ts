@@ -24,8 +24,8 @@ function parseReplayTime(text: string, now: Date): Date | 'now' {
   if (!Number.isNaN(time.getTime()) && z.iso.date().safeParse(whole.slice(0, 10)).success) return time;
   throw new StewardError(
     'invalid',
-    `"${text}" is not a time that Steward reads.`,
-    'Write it as 2026-03-23T09:00, with Z for UTC, or as 2h ago, or now.',
+    `"${text}" is not a valid time.`,
+    'Write it as 2026-03-23T09:00 (add Z for UTC), "2h ago" or "now".',
   );
 }
 
@@ -41,8 +41,8 @@ export const ledgerCommands = {
     const { fault } = readLedgerRecord(fleet, input.agent);
     const problem: Problem | undefined = fault && {
       kind: 'refused',
-      message: `It does not hold by itself. ${fault.message}`,
-      next: 'On its machine, move the folder that `steward ledger verify --workspace DIR` names away. Then sync, pull, and accept again.',
+      message: `The ledger is still not valid. ${fault.message}`,
+      next: 'On its machine, run `steward ledger verify --workspace DIR`, and move away the folder that it names. Then sync, pull, and accept again.',
     };
     return { agent: input.agent, problem };
   }),

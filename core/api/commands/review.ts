@@ -90,7 +90,7 @@ export const reviewCommands = {
   })),
 
   'review.reject': fleetEdit(
-    { ids, how, reason: z.string().trim().max(1_000, 'A reason can have 1,000 characters at most').optional() },
+    { ids, how, reason: z.string().trim().max(1_000, 'A reason can have at most 1,000 characters').optional() },
     async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
   ),
 

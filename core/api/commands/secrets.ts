@@ -9,7 +9,7 @@ export const secretCommands = {
   'secrets.list': fleetQuery({}, async (fleet) => ({ secrets: await listHeldSecrets(fleet, await loadAgents(fleet)) })),
 
   'secrets.clear': fleetEdit(
-    { ids: z.array(z.string().regex(/^[\da-f]{12}$/, 'That is no secret’s id: `steward secrets` lists them')).min(1) },
+    { ids: z.array(z.string().regex(/^[\da-f]{12}$/, 'That is not a secret id: `steward secrets` lists them')).min(1) },
     async (fleet, { ids }) => {
       const falseAlarms = [...new Set([...fleet.config.falseAlarms, ...ids])];
       await changeSetting(fleet, ['falseAlarms'], falseAlarms, `Mark ${pluralize(ids.length, 'false alarm')}`);

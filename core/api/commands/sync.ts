@@ -104,8 +104,8 @@ export const syncCommands = {
       if (mode === 'approved-only' && profile.guarded.length === 0)
         throw new StewardError(
           'refused',
-          `${formatProfileTitle(profile)} drops no file for being edited, so sync edits ${name}’s memory already.`,
-          'This mode is for OpenClaw from August 2026 on.',
+          `${formatProfileTitle(profile)} does not drop edited files from the prompt, so sync already edits ${name}’s memory directly.`,
+          'This mode is for OpenClaw versions from August 2026 onwards.',
         );
       if (mode)
         await changeSetting(

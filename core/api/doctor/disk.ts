@@ -7,17 +7,17 @@ import { errorFinding, okFinding, warningFinding, type DoctorFinding } from './f
 const PROBE_BYTES = 64 * 1024;
 
 /** A fetch writes to disk, so when the disk is not writable, a failed fetch says nothing about the remote. */
-export const REMOTE_UNCHECKED = warningFinding('Remote', 'It cannot be checked until the disk can be written to.');
+export const REMOTE_UNCHECKED = warningFinding('Remote', 'The remote cannot be checked until the disk is writable.');
 
 const diskFullFinding = (folder: string): DoctorFinding =>
-  errorFinding('Disk', { message: `The disk that holds ${folder} is full.`, next: 'Free some space on it.' });
+  errorFinding('Disk', { message: `The disk that contains ${folder} is full.`, next: 'Free some space on it.' });
 
 /** Tries a write, because a quota or a lack of inodes does not show as a lack of space. Use it only on Steward's own folders. */
 export function diagnoseDisk(folder: string): DoctorFinding {
   const probe = path.join(folder, createTemporaryName());
   try {
     fs.writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
-    return okFinding('Disk', `${folder} can be written to.`);
+    return okFinding('Disk', `${folder} is writable.`);
   } catch (error) {
     return ['ENOSPC', 'EDQUOT'].includes(getErrorCode(error) ?? '')
       ? diskFullFinding(folder)

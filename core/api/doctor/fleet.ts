@@ -38,7 +38,7 @@ import { checkStoreIntegrity } from './store.ts';
 import { diagnoseWorkspace } from './workspace.ts';
 
 function diagnoseKey(fleet: Fleet): DoctorFinding {
-  if (!getFleetPublicKey(fleet)) return okFinding('Key', 'The fleet gets one at its first deployment.');
+  if (!getFleetPublicKey(fleet)) return okFinding('Key', 'The fleet gets a key at its first deployment.');
   const file = getFleetKeyFile(fleet, loadSigningKey(fleet).publicKey);
   const isOpen = process.platform !== 'win32' && (fs.statSync(file).mode & 0o077) !== 0;
   return isOpen
@@ -59,7 +59,7 @@ async function diagnoseLinkedFolder(context: Context, folder: string): Promise<D
     ];
   // A linked folder syncs only while Steward is open, so a long time without a sync is normal.
   return (await diagnoseWorkspace(context, folder)).filter(
-    ({ check, verdict }) => check !== 'Sign of life' && (verdict !== 'ok' || check === 'Workspace'),
+    ({ check, verdict }) => check !== 'Last sync' && (verdict !== 'ok' || check === 'Workspace'),
   );
 }
 
@@ -70,7 +70,7 @@ function diagnoseRemotes(fleet: Fleet, { unreachable }: FetchResult): DoctorFind
   ];
   return [...new Set(addresses)].flatMap((address) => {
     const problem = unreachable.get(address ?? '');
-    return problem ? errorFinding('Remote', problem) : address ? okFinding('Remote', `${address} answers.`) : [];
+    return problem ? errorFinding('Remote', problem) : address ? okFinding('Remote', `${address} is reachable.`) : [];
   });
 }
 
@@ -95,8 +95,8 @@ async function diagnoseAgent(
       withAppAction(
         { kind: 'invite' },
         errorFinding('Machine', {
-          message: `It has never reported to ${address}, so it may still sync with another remote.`,
-          next: `Run \`steward invite ${name}\`, and its line on that machine.`,
+          message: `The machine has never reported to ${address}, so it may still sync with another remote.`,
+          next: `Run \`steward invite ${name}\`, then run the line that it prints on that machine.`,
         }),
       ),
     ];
@@ -113,14 +113,14 @@ async function diagnoseAgent(
         { kind: 'invite' },
         warningFinding(
           'Machine',
-          'None has joined yet.',
-          `Run \`steward invite ${name}\`, and its line on the agent’s machine.`,
+          'No machine has joined yet.',
+          `Run \`steward invite ${name}\`, then run the line that it prints on the agent’s machine.`,
         ),
       ),
     ];
   return [
     ...newest.snapshot.faults.map((message) =>
-      errorFinding('Sync', { message, next: 'Run `steward doctor` in its workspace, on its machine.' }),
+      errorFinding('Sync', { message, next: 'Run `steward doctor` in the workspace on that machine.' }),
     ),
     ...diagnoseSnapshot(
       newest.snapshot,
@@ -136,7 +136,7 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
     const fleet = Fleet.read(context, root);
     await checkStoreIntegrity(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
     const findings = [
-      okFinding('Store', 'The newest version of all that it holds reads whole.'),
+      okFinding('Store', 'The newest commit of every branch is intact.'),
       ...(await runDoctorCheck('Key', async () => diagnoseKey(fleet))).map((finding) =>
         finding.verdict === 'fault' && !tryLoadSigningKey(fleet) ? withAppAction({ kind: 'key' }, finding) : finding,
       ),
@@ -158,7 +158,7 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
         withAppAction(
           { kind: 'false-alarm', secret: secret.id },
           errorFinding('Secret', {
-            message: `${describeSecret(secret)} Take it out.`,
+            message: `${describeSecret(secret)} Remove it.`,
             next: formatFalseAlarmHint([secret]),
           }),
         ),

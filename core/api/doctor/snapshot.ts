@@ -19,14 +19,17 @@ export function diagnoseSnapshot(
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const life =
     getAgeMs(time, now) > silent && !rules.retired
-      ? errorFinding('Sign of life', { message: `The last was ${formatAgo(time, now)}.`, next: SILENT_MACHINE_HINT })
-      : okFinding('Sign of life', `The last was ${formatAgo(time, now)}.`);
+      ? errorFinding('Last sync', {
+          message: `The machine last synced ${formatAgo(time, now)}.`,
+          next: SILENT_MACHINE_HINT,
+        })
+      : okFinding('Last sync', `The machine last synced ${formatAgo(time, now)}.`);
   return [
     Date.parse(time) - now.getTime() > CLOCK_TOLERANCE_MS
       ? warningFinding(
           'Clock',
-          `The last snapshot is dated ${time}, which is still to come.`,
-          'Set both machines’ clocks.',
+          `The last snapshot is dated ${time}, which is in the future.`,
+          'Check the clocks of this computer and the agent’s machine.',
         )
       : life,
     ...secrets.map((secret) =>
@@ -35,7 +38,7 @@ export function diagnoseSnapshot(
         warningFinding(
           'Secret',
           describeWithheldSecret(secret),
-          `If it is none, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
+          `If it is not a secret, run \`steward secrets --false-alarm ${secret.id}\` in the fleet, and deploy.`,
         ),
       ),
     ),
@@ -46,7 +49,12 @@ export function diagnoseSnapshot(
       ),
     ),
     ...(machine?.hook && !machine.hook.hindrance
-      ? [okFinding('Hook', `It is in place, and last fired about ${formatAgo(machine.hook.firedAt ?? time, now)}.`)]
+      ? [
+          okFinding(
+            'Hook',
+            `The hook is installed, and last ran about ${formatAgo(machine.hook.firedAt ?? time, now)}.`,
+          ),
+        ]
       : []),
     ...(owed.length > 0
       ? [warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.')]
@@ -54,6 +62,8 @@ export function diagnoseSnapshot(
     ...Object.entries(skipped).map(([file, oddity]) =>
       warningFinding('Files', describeSkippedFile(file, oddity), getSkipReasonFix(oddity)),
     ),
-    ...(machine?.problem ? [errorFinding('Runtime', { message: machine.problem, next: 'Mend that config.' })] : []),
+    ...(machine?.problem
+      ? [errorFinding('Runtime', { message: machine.problem, next: 'Fix the runtime’s config.' })]
+      : []),
   ];
 }

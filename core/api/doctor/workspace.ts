@@ -34,11 +34,11 @@ async function readLastSnapshot(
   { store, folder }: WorkspaceState,
   { agent, fleet }: Enrollment,
 ): Promise<StoredSnapshot> {
-  const rejoin = fleet ? 'the fleet links it again by itself' : 'run the `steward agent join` line again';
-  const cure = `Delete ${folder}, and ${rejoin}. The workspace is not touched by that.`;
+  const rejoin = fleet ? 'the fleet will link it again automatically' : 'run the `steward agent join` line again';
+  const cure = `Delete ${folder}, and ${rejoin}. This does not change the workspace.`;
   await checkStoreIntegrity(store, cure);
   const tip = await store.readRef(getBranchRef(getAgentBranch(agent)));
-  const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it holds no snapshot' };
+  const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it contains no snapshot' };
   if ('fault' in read)
     throw new StewardError('invalid', `This machine’s sync state cannot be used: ${read.fault}.`, cure);
   return read;
@@ -52,7 +52,7 @@ function diagnoseWorkspaceFolder({ workspace, setting }: Enrollment, snapshot: S
     readWorkspace(places, { globs: snapshot.rules.paths, tracked: listAllPaths(snapshot.files) }),
     snapshot,
   );
-  return okFinding('Workspace', `${workspace} is there.`);
+  return okFinding('Workspace', `${workspace} exists.`);
 }
 
 async function diagnoseBranch(
@@ -62,36 +62,33 @@ async function diagnoseBranch(
   remote: Oid | undefined,
 ): Promise<DoctorFinding> {
   if (!remote || (await store.contains(own, remote)))
-    return okFinding('State', 'It is level with its own branch on the remote.');
+    return okFinding('State', 'This machine is up to date with its branch on the remote.');
   const read = await readSnapshot(store, remote, agent);
   if ('fault' in read)
     return warningFinding(
       'State',
-      `Someone else has pushed to its branch: ${read.fault}.`,
-      'The next sync goes on over that. Check who can push to the remote.',
+      `Someone else has pushed to this machine’s branch: ${read.fault}.`,
+      'The next sync commits on top of it. Check who can push to the remote.',
     );
   if (read.manifest.key !== key.publicKey)
     return errorFinding('State', {
-      message: `Another machine has joined as "${agent}" since.`,
+      message: `Another machine has joined as "${agent}" since this one did.`,
       next: fleet
-        ? 'Sync only one of them: stop the other, or add this folder as an agent of its own.'
-        : 'Sync only one of them. To make it this one, run its `steward agent join` line here again.',
+        ? 'Sync only one of them: stop the other, or add this folder as a separate agent.'
+        : 'Sync only one of them. To use this machine, run the `steward agent join` line here again.',
     });
   return withAppAction(
     fleet ? { kind: 'retry' } : undefined,
     errorFinding('State', {
-      message: 'It is behind its own branch, as after a restore from a backup.',
-      next: `Run \`steward ${fleet ? 'pull' : 'agent sync'}\`. It catches up, and undoes no deployment.`,
+      message: 'This machine is behind its own branch. It may have been restored from a backup.',
+      next: `Run \`steward ${fleet ? 'pull' : 'agent sync'}\`. That catches up without undoing any deployment.`,
     }),
   );
 }
 
 function diagnoseRecords(membership: WorkspaceState, tip: Oid): DoctorFinding[] {
   const records: [read: () => unknown, next: string][] = [
-    [
-      () => membership.listWrittenFiles(tip),
-      'Delete that file, and sync. Then look in the inbox for a line that stands twice.',
-    ],
+    [() => membership.listWrittenFiles(tip), 'Delete that file, and sync. Then check the inbox for duplicated lines.'],
     [() => readConnection(membership.spool), 'Delete that file, and run `steward agent connect` again.'],
     [() => readInstalledService(membership), 'Delete that file, and run `steward agent install` again.'],
   ];
@@ -106,13 +103,13 @@ function diagnoseService(membership: WorkspaceState): DoctorFinding {
   if (!installed)
     return warningFinding(
       'Service',
-      'Steward has installed none, so only you or cron sync this workspace.',
+      'No service is installed, so this workspace syncs only when you or cron run the sync.',
       'Run `steward agent install`.',
     );
   const gone = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
   return gone
     ? errorFinding('Service', {
-        message: `It needs ${gone}, which is gone.`,
+        message: `The service needs ${gone}, which is missing.`,
         next: 'Run `steward agent install` again.',
       })
     : okFinding('Service', `${installed.file} is installed.`);
@@ -142,7 +139,7 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
     if (damage)
       return errorFinding('State', {
         message: damage,
-        next: 'Delete that file. Then run `steward invite NAME` in the fleet and its line here, or `steward pull` for a linked folder.',
+        next: 'Delete that file. Then run `steward invite NAME` in the fleet, and run the line that it prints here. For a linked folder, run `steward pull` instead.',
       });
     const { membership, joined } = openJoinedWorkspace(context, folder);
     const { agent, remote } = joined;
@@ -168,7 +165,7 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
         ]);
         const { refused } = await findDueDeployments(membership, joined, tips.get(getDeployBranch(agent)), snapshot);
         return [
-          okFinding('Remote', `${remote} answers.`),
+          okFinding('Remote', `${remote} is reachable.`),
           await diagnoseBranch(membership, joined, oid, tips.get(getAgentBranch(agent))),
           ...(refused ? [errorFinding('Deployment', refused)] : []),
         ];
@@ -179,8 +176,8 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
         manifest.time,
         context.now(),
       ).map((finding) =>
-        finding.check === 'Sign of life' && finding.next
-          ? { ...finding, next: 'Run `steward agent sync`, and look at the service’s log if one is installed.' }
+        finding.check === 'Last sync' && finding.next
+          ? { ...finding, next: 'Run `steward agent sync`, and check the service’s log if one is installed.' }
           : finding,
       ),
     ];

@@ -36,7 +36,7 @@ async function recordRetrieval(
 }
 
 const search = defineTool(
-  'Look something up in your memory files, the shared files and past decisions, also what did not fit into your prompt.',
+  'Search your memory files, the shared files and past decisions, including text that did not fit into your prompt.',
   {
     query: textArgument(500, 'A question, or a few words'),
     limit: z.number().int().min(1).max(20).default(8),
@@ -54,15 +54,15 @@ const search = defineTool(
 );
 
 const briefing = defineTool(
-  'Before you start or resume a task: its constraints, your last checkpoint, what was tried, decisions and knowledge.',
+  'Call this before you start or resume a task. It returns constraints, your last checkpoint, attempts, decisions and knowledge.',
   {
-    task: textArgument(1_000, 'The task, in the same few words each time'),
+    task: textArgument(1_000, 'A short name for the task. Use the same name each time'),
     budget: z
       .number()
       .int()
       .min(MIN_BRIEFING_BUDGET)
       .max(MAX_BRIEFING_BUDGET)
-      .describe('The most characters to answer with, such as 4000'),
+      .describe('The maximum length of the answer in characters, such as 4000'),
     session,
   },
   async (conversation, { task: given, budget, session: kind }) => {

@@ -15,9 +15,9 @@ import { defineTool, session, textArgument } from './tool.ts';
 const REMEMBERED_FILE = 'remembered.md';
 
 export const remember = defineTool(
-  'Keep one lasting fact. Your steward reviews it, and until then search finds it as unreviewed.',
+  'Save one lasting fact. Your steward reviews it. Until then, search marks it as unreviewed.',
   {
-    text: textArgument(2_000, 'The fact, so that it makes sense by itself').refine(hasWords, 'It has no words'),
+    text: textArgument(2_000, 'The fact, written so that it makes sense by itself').refine(hasWords, 'It has no words'),
     source: textArgument(300, 'Where it is from').optional(),
     confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
     session,
@@ -27,8 +27,8 @@ export const remember = defineTool(
     if (secret)
       throw new StewardError(
         'refused',
-        `That holds what looks like ${secret.kind}.`,
-        'Note where it is kept, and not the secret itself.',
+        `That contains what looks like ${secret.kind}.`,
+        'Write down where the secret is kept, not the secret itself.',
       );
     const line = withNote(text.replace(/^\s*[-*+]\s+/, ''), getToday(context), [
       ...(source ? [`source: ${source}`] : []),
@@ -64,7 +64,7 @@ export const remember = defineTool(
       const like =
         kind === 'private' &&
         new SimilarLineIndex(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
-      return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${like ? ` ${like.path} has something like it: ${like.text}` : ''}`;
+      return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${like ? ` ${like.path} has something similar: ${like.text}` : ''}`;
     });
   },
 );

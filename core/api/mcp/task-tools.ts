@@ -7,7 +7,7 @@ import { defineTool, PRIVATE_ONLY_REPLY, session, textArgument } from './tool.ts
 
 export const taskTools = {
   tasks: defineTool(
-    'Your open tasks, with your steward’s answers.',
+    'List your open tasks, with your steward’s answers.',
     { session },
     async ({ context, library }, { session: kind }) => {
       if (kind !== 'private') return PRIVATE_ONLY_REPLY;
@@ -22,15 +22,15 @@ export const taskTools = {
   ),
 
   update_task: defineTool(
-    'Say where one of your tasks stands, or add one that you were given. You can only claim a task: it is done once its deliverable is verified, or your steward says so.',
+    'Update one of your tasks, or add one that you were given. You can only claim a task: it is done once its deliverable is verified or your steward confirms it.',
     {
       task: textArgument(300, 'Its title'),
       state: z
         .enum(TASK_STATES)
         .describe('"waiting" if you need an answer from your steward, "claimed" once you have finished'),
       question: textArgument(1_000, 'With "waiting": what you need to know').optional(),
-      note: textArgument(1_000, 'Where it stands').optional(),
-      isNew: z.boolean().optional().describe('True to add it'),
+      note: textArgument(1_000, 'Your progress so far').optional(),
+      isNew: z.boolean().optional().describe('True to add a new task'),
       session,
     },
     async ({ context, library }, update) => {
@@ -46,9 +46,9 @@ export const taskTools = {
         verification?.cause,
         needs === 'steward' &&
           (state === 'waiting'
-            ? 'Do not ask again: your heartbeat brings the answer.'
+            ? 'Do not ask again: you will get the answer at a heartbeat.'
             : 'Your steward will confirm it.'),
-        state === 'claimed' && needs === 'agent' && 'So it is still yours to finish.',
+        state === 'claimed' && needs === 'agent' && 'You still need to finish it.',
         unreviewed && 'Other agents see it once your steward has accepted it.',
       ];
       return notes.filter(Boolean).join(' ');

@@ -30,7 +30,7 @@ export interface McpTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
 }
 
 export const textArgument = (most: number, what: string): z.ZodString =>
-  z.string().trim().min(1, 'It is empty').max(most, `Say it in at most ${most} characters`).describe(what);
+  z.string().trim().min(1, 'It is empty').max(most, `Use at most ${most} characters`).describe(what);
 export const listArgument = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
 
@@ -38,7 +38,7 @@ export const listArgument = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>
 export const session = z
   .enum(['private', 'group'])
   .default('private')
-  .describe('"group" where others than your owner can read the answer');
+  .describe('"group" if anyone other than your owner can read the answer');
 
 export const defineTool = <Shape extends z.ZodRawShape>(
   description: string,
@@ -53,4 +53,4 @@ export const defineTool = <Shape extends z.ZodRawShape>(
 });
 
 export const PRIVATE_ONLY_REPLY =
-  'That is not told where others than your owner can read it. Ask in your main session.';
+  'That is not available where anyone other than your owner can read it. Ask in your main session.';

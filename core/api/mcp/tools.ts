@@ -9,11 +9,11 @@ import { defineTool, textArgument, type McpTool } from './tool.ts';
 import { workTools } from './work-tools.ts';
 
 const preflightTool = defineTool(
-  'Before a risky action: check it against your constraints. Give a command, a path that you would write, or the action in words.',
+  'Check a risky action against your constraints before you take it. Give a command, a path that you would write, or a description.',
   {
     command: textArgument(100_000, 'A shell command').optional(),
     path: textArgument(4_000, 'A file').optional(),
-    action: textArgument(2_000, 'What you mean to do').optional(),
+    action: textArgument(2_000, 'What you plan to do').optional(),
   },
   async ({ context, library }, { command, path: file, action }) => {
     if (!command && !file && !action)
@@ -40,11 +40,11 @@ export const MCP_TOOLS: Readonly<Record<(typeof STEWARD_TOOLS)[number], McpTool>
 };
 
 export const MCP_INSTRUCTIONS = [
-  'Steward holds your memory beyond this prompt, your constraints and your tasks.',
+  'Steward keeps your constraints, your tasks, and your memory beyond this prompt.',
   'Call briefing when you start or resume a task, and search before you guess or ask. Prefer approved results to unreviewed ones.',
   'Call preflight before an action that is hard to undo.',
   'Call record_attempt after each try, record_decision after a choice that matters, and checkpoint before you stop.',
   'Call remember for a fact that will last.',
-  'Call tasks at each heartbeat, and update_task as one moves. Add any task that you are given in a conversation, or it will be lost.',
-  'Call report_status when you take up other work, and fleet_status to learn what the other agents are on.',
+  'Call tasks at each heartbeat, and update_task when a task changes. Add any task that you are given in a conversation, or it will be lost.',
+  'Call report_status when you start other work, and fleet_status to see what the other agents are doing.',
 ].join('\n');

@@ -13,15 +13,15 @@ import { appendToLedger, defineTool, listArgument, session, textArgument } from 
 const MAX_INFERRED_EVIDENCE = 10;
 const MAX_ATTEMPTS_SHOWN = 20;
 
-const task = textArgument(300, 'The task, in the same few words each time');
+const task = textArgument(300, 'A short name for the task. Use the same name each time');
 
 const recordDecision = defineTool(
-  'Once you have made a choice that matters: keep it with its reasons, so that it is not made over again.',
+  'Record an important choice with its reasons, so that it does not have to be made again.',
   {
     task,
     decision: textArgument(1_000, 'What you decided'),
     reasoning: textArgument(4_000, 'Why'),
-    evidence: listArgument('What it rests on: the ids of search results, or other sources in words'),
+    evidence: listArgument('What it is based on: the ids of search results, or descriptions of other sources'),
     constraints: listArgument('The constraints that you checked'),
     supersedes: textArgument(40, 'The id of the decision that this one replaces').optional(),
   },
@@ -37,7 +37,7 @@ const recordDecision = defineTool(
       throw new StewardError(
         'missing',
         `No decision has the id "${input.supersedes}".`,
-        'Search for it: its id stands after the word "decision".',
+        'Search for it: its id comes after the word "decision".',
       );
     const citedBy = (id: string): CitedEntry | undefined => given.get(id)?.cited ?? library.findRetrieved(id);
     const named = input.evidence
@@ -65,13 +65,13 @@ const recordDecision = defineTool(
     const unchecked = applying.filter(
       (title) => !input.constraints.some((each) => each.toLowerCase().includes(title.toLowerCase())),
     );
-    const note = unchecked.length > 0 ? ` These constraints may bear on it: ${unchecked.join('; ')}.` : '';
-    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search gave you ${formatList(unknown, 'or')}, so that is kept as words.` : ''}`;
+    const note = unchecked.length > 0 ? ` These constraints may apply to it: ${unchecked.join('; ')}.` : '';
+    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search returned ${formatList(unknown, 'or')}, so that is stored as plain text.` : ''}`;
   },
 );
 
 const recordAttempt = defineTool(
-  'After each try at a task, whether it failed or succeeded. It answers with what was tried before.',
+  'Record each attempt at a task, whether it failed or succeeded. It returns the earlier attempts.',
   {
     task,
     strategy: textArgument(1_000, 'What you tried'),
@@ -91,20 +91,20 @@ const recordAttempt = defineTool(
     const lines = [
       earlier.length > 0
         ? `Recorded. ${pluralize(earlier.length, 'earlier attempt')} on this task:`
-        : 'Recorded. Nothing else is known to have been tried on this task.',
+        : 'Recorded. There are no earlier attempts on this task.',
       ...earlier.map((attempt) => `- ${formatAttempt(attempt)}`),
-      ...(isRepeat ? ['This very strategy has failed before. Try another, or ask for help.'] : []),
+      ...(isRepeat ? ['The same strategy has failed before. Try another, or ask for help.'] : []),
     ];
     return lines.join('\n');
   },
 );
 
 const checkpoint = defineTool(
-  'At a milestone, and before you stop: keep where a task stands, so that a fresh start can resume it.',
+  'Save your progress on a task at each milestone and before you stop, so that a new session can resume it.',
   {
     task,
-    state: textArgument(4_000, 'Where it stands'),
-    intent: textArgument(1_000, 'What it is for').optional(),
+    state: textArgument(4_000, 'Your progress so far'),
+    intent: textArgument(1_000, 'The goal of the task').optional(),
     changes: listArgument('What you have changed'),
     decisions: listArgument('What you have decided'),
     next: listArgument('The next steps'),

@@ -91,8 +91,8 @@ export async function applyOffer(
   if (!offer)
     throw new StewardError(
       'outdated',
-      'That fix is not on offer: the files may have changed since.',
-      'Look at the offers again. Nothing was changed.',
+      'That fix is no longer available. The files may have changed.',
+      'List the fixes again. Nothing was changed.',
     );
   if (offer.kind === 'raise')
     throw new StewardError(

@@ -115,7 +115,7 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
     if (!hasToken(request)) {
       return errorResponse(403, {
         kind: 'refused',
-        message: 'This page does not belong to the Steward that is running now.',
+        message: 'This page is from a different run of Steward.',
         next: 'Open the address that `steward open` printed. Your drafts are kept.',
       });
     }

@@ -124,7 +124,7 @@ export function readWorkspaceBootInput(context: Context, folder: string, options
     const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
     throw new StewardError(
       'invalid',
-      `No agent boots from ${folder} itself, but it holds workspaces.`,
+      `No agent boots from ${folder} itself, but it contains workspaces.`,
       `Preview one of them:${choices.join('')}`,
     );
   }

@@ -39,7 +39,7 @@ function readUnsortedNames(folder: string): string[] {
 function resolveStartFolder(workspace: string, subfolder: string): string {
   const cwd = requireFolder(resolve(workspace, subfolder));
   if (isWithin(workspace, cwd)) return normalize(cwd);
-  throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Give a folder within the workspace.');
+  throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Choose a folder inside the workspace.');
 }
 
 export const getRuntimeVariables = ({

@@ -35,12 +35,16 @@ function checkNode(node: string, { name, version, engines }: RuntimeInstall): vo
   const asked = spawnSync(node, ['--version'], { encoding: 'utf8', env: {}, timeout: 20_000 });
   const found = asked.status === 0 ? /^v(\d+\.\d+\.\d+)/.exec(asked.stdout)?.[1] : undefined;
   if (found === undefined)
-    throw new StewardError('invalid', `${node} does not run as Node.`, 'Give --node the path of the `node` program.');
+    throw new StewardError(
+      'invalid',
+      `${node} is not a working Node program.`,
+      'Give --node the path of the `node` program.',
+    );
   if (satisfiesVersionRange(found, engines?.node ?? '')) return;
   throw new StewardError(
     'refused',
     `${name} ${version} needs Node ${engines?.node}, and ${node} is ${found}.`,
-    'Add --node PATH, with the Node that you run it with.',
+    'Add --node PATH, with the path of the Node that this runtime uses.',
   );
 }
 
@@ -53,7 +57,7 @@ export function getLaunchCommand(install: RuntimeInstall, launch: Launch, node: 
   if (entry === undefined) {
     throw new StewardError(
       'missing',
-      `The package in ${folder} lacks its \`${runtime.program}\` command.`,
+      `The package in ${folder} has no \`${runtime.program}\` command.`,
       `Install it again: npm install ${install.name}@${install.version}`,
     );
   }

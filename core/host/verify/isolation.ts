@@ -44,7 +44,7 @@ export function findIsolation(programFolders: readonly string[]): NetworkIsolati
     return program === undefined ? [] : [[program, ...args]];
   });
   if (!raiseLoopback)
-    return 'bringing up loopback takes `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
+    return 'bringing up loopback needs `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
 
   const asWhom = process.getuid?.() === 0 ? [[], ...ROOTLESS_FLAGS] : ROOTLESS_FLAGS;
   let failure: string | undefined;
@@ -58,11 +58,11 @@ export function findIsolation(programFolders: readonly string[]): NetworkIsolati
 
 /** Call this inside the namespace, before the runtime starts. Returns the reason if the namespace is not isolated. */
 export function prepareNamespace({ outside, raiseLoopback }: NetworkIsolation): string | undefined {
-  if (getCurrentNamespace() === outside) return '`unshare` ran, but left the network as it was';
+  if (getCurrentNamespace() === outside) return '`unshare` ran, but did not create a new network namespace';
   const failure = tryCommand(raiseLoopback);
   if (failure !== undefined) return `loopback could not be brought up (${failure})`;
   const interfaces = Object.keys(os.networkInterfaces()).join(', ');
   return interfaces === 'lo'
     ? undefined
-    : `the namespace should have loopback alone, and has ${interfaces || 'nothing'}`;
+    : `the namespace should have only loopback, but has ${interfaces || 'nothing'}`;
 }

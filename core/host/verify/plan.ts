@@ -53,7 +53,7 @@ function chooseRuntime(host: Host, place: string, named: string | undefined, ses
     throw new StewardError(
       'missing',
       `${wanted.title} is not installed in ${folder}${others.length > 0 ? `, which has ${formatList(others)}` : ''}.`,
-      `Give --install the folder in which \`npm install ${packageName}\` was run, or what \`npm prefix --global\` prints; or name another --runtime.`,
+      `Set --install to the folder where you ran \`npm install ${packageName}\`, or to the output of \`npm prefix --global\`. Or choose another --runtime.`,
     );
   }
 

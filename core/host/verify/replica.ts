@@ -24,7 +24,7 @@ export function createReplicaRoot(workspace: string): string {
   if (!isWithin(workspace, temporary)) return fs.mkdtempSync(path.join(temporary, 'stwrd-'));
   throw new StewardError(
     'refused',
-    `The folder for temporary files, ${temporary}, is inside ${workspace}, which is only to be read.`,
+    `The folder for temporary files, ${temporary}, is inside ${workspace}, which Steward must not write to.`,
     'Set TMPDIR to a folder outside it.',
   );
 }

@@ -46,15 +46,15 @@ async function runJob(job: VerifyJob, { inside, signal }: TurnOptions): Promise<
 function formatLogTail(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim() !== '' && !/^\s+at |^Node\.js v/.test(line));
   const shown = lines.slice(-8).map((line) => `\n  ${line.slice(0, 300)}`);
-  return shown.length > 0 ? ` It said:${shown.join('')}` : '';
+  return shown.length > 0 ? ` Its last output was:${shown.join('')}` : '';
 }
 
 export function checkMayRun(isolation: NetworkIsolation | string, allowNetwork = false): void {
   if (typeof isolation !== 'string' || allowNetwork) return;
   throw new StewardError(
     'refused',
-    `The runtime was not started, since it cannot be kept off the network here: ${isolation}.`,
-    'Mend that, or add --allow-network. It still gets a dummy key and a mock model, but may reach its makers’ servers.',
+    `The runtime was not started, because it cannot be kept off the network here: ${isolation}.`,
+    'Fix that, or add --allow-network. The runtime then still gets a dummy key and a mock model, but may contact its vendor’s servers.',
   );
 }
 
@@ -77,7 +77,7 @@ export async function takeTurn(
       throw new StewardError(
         'limit',
         `${title} sent no prompt within ${job.seconds} s.${formatLogTail(ending.log)}`,
-        'Give it longer with --timeout SECONDS.',
+        'Allow more time with --timeout SECONDS.',
       );
     case 'silent':
       throw new StewardError(

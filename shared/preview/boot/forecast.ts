@@ -66,7 +66,7 @@ export interface ForecastOptions {
   readonly at?: string;
 }
 
-export const NO_CONFIG_NOTE = 'No config was given: default limits';
+export const NO_CONFIG_NOTE = 'No config was given, so default limits are assumed';
 const getDefaultWorkspacePath = ({ runtime }: Profile): string =>
   runtime === DEFAULT_RUNTIME ? '/home/agent/.openclaw/workspace' : '/home/agent/project';
 
@@ -110,7 +110,7 @@ function withLimits(settings: BootSettings | undefined, limits: BootLimits | und
 }
 
 const describeWhatIf = (limits: BootLimits = {}): string[] =>
-  Object.keys(limits).length > 0 ? ['What if: the limits are those that you gave, and nothing is saved'] : [];
+  Object.keys(limits).length > 0 ? ['This is a what-if with the limits that you gave. Nothing is saved'] : [];
 
 /** Explains where the version and the limits come from. */
 function describeSettingSources(
@@ -120,17 +120,17 @@ function describeSettingSources(
 ): string[] {
   if (!machine)
     return [
-      `Its machine has not reported yet: the version in steward.yaml, default limits, and a workspace at ${getDefaultWorkspacePath(profile)}`,
+      `Its machine has not reported yet, so this assumes the version in steward.yaml, default limits, and a workspace at ${getDefaultWorkspacePath(profile)}`,
     ];
   const declared = getProfile(config.runtime);
   const differs =
     formatRuntimeSpec(declared) === formatRuntimeSpec(profile) ? '' : `. steward.yaml says ${declared.version}`;
   const version = machine.version
     ? `Its machine reports ${formatProfileTitle(profile)}, ${machine.version.evidence}${differs}`
-    : 'Its machine could not tell the version: this is the one in steward.yaml';
+    : 'Its machine could not detect the version, so the one in steward.yaml is assumed';
   return [
     ...(isOwn && profile.version ? [version] : []),
-    `Its machine reports a workspace at ${machine.at}${(machine.settings ?? machine.problem) ? '' : ', and found no config: default limits'}`,
+    `Its machine reports a workspace at ${machine.at}${(machine.settings ?? machine.problem) ? '' : ', and found no config, so default limits are assumed'}`,
     ...machine.assumptions,
   ];
 }
@@ -182,7 +182,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
   const assumptions = [
     ...describeWhatIf(options.limits),
-    ...(unheard ? [`${unheard}: this goes by its last report`] : []),
+    ...(unheard ? [`${unheard}. This is based on its last report`] : []),
     ...describeSettingSources(subject.syncState, profile, isOwn),
     ...(unseen.length > 0
       ? [`Sync does not read ${formatList(unseen)} on that machine, so the text there is unknown`]
@@ -198,7 +198,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
         ]
       : []),
     ...(isWanted ? [] : next.owed).map(
-      (path) => `${path} is shown as it is on disk: your edit to it waits for the agent`,
+      (path) => `${path} is shown as it is on disk, because the agent has not made your requested edit yet`,
     ),
   ];
   return {

@@ -29,7 +29,7 @@ function findBootBlockProblems(name: string, forecast: Forecast): string[] {
   const [carrier, bare] = [carrierIn(text), carrierIn(withoutBlock(text).text)];
   if (text !== withoutBlock(text).text && carrier && isCutOrDropped(carrier) && !(bare && isCutOrDropped(bare)))
     return [
-      `The boot block takes ${name}'s ${blockFile} over its limit, which it fitted without it.`,
+      `The boot block takes ${name}'s ${blockFile} over its limit. The file fits without the block.`,
       ...describeCutConstraints(name, forecast),
     ];
   return describeCutConstraints(name, forecast);
@@ -42,13 +42,15 @@ export function describeCutConstraints(name: string, forecast: Forecast): string
   const cut = block?.rules
     .map((rule) => getConstraintLoading(forecast, rule))
     .find((loading) => loading.cut.length > 0);
-  return cut ? [`The boot block with ${name}'s constraints does not arrive. ${describeConstraintLoading(cut)}.`] : [];
+  return cut
+    ? [`The boot block with ${name}'s constraints does not reach the prompt. ${describeConstraintLoading(cut)}.`]
+    : [];
 }
 
 /** Constraints are unknown if Steward cannot read the file that contains the boot block. */
 export function describeUnknownConstraints(name: string, { source, profile, block }: Forecast): string[] {
   const unseen = block?.carried[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
-  return unseen ? [`Whether ${name}’s constraints arrive is unknown. ${unseen}.`] : [];
+  return unseen ? [`It is unknown whether ${name}’s constraints reach the prompt. ${unseen}.`] : [];
 }
 
 export interface DeployProblem {
@@ -66,8 +68,8 @@ export function getFixForUnknown(
   file: string | undefined,
 ): string {
   if (unheard) return getRejoinHint(name);
-  if (expected.machine?.problem) return 'Mend the runtime’s config on its machine.';
-  if (getWithheldFiles(expected).includes(file ?? '')) return 'Take the secret out, and let its machine sync.';
+  if (expected.machine?.problem) return 'Fix the runtime’s config on its machine.';
+  if (getWithheldFiles(expected).includes(file ?? '')) return 'Remove the secret, and let its machine sync.';
   const oddity = expected.skipped[file ?? ''] ?? Object.values(expected.skipped)[0];
   return oddity ? getSkipReasonFix(oddity) : 'Move the line to a file that syncs, or that git tracks.';
 }
@@ -106,7 +108,7 @@ export function findAgentDeployProblems(
   const { name, config, expected } = subject.syncState;
   const faults = Object.entries(diffFiles(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
-      ? [`${rendering.sources[path]} holds git's conflict markers.`]
+      ? [`${rendering.sources[path]} contains git's conflict markers.`]
       : [],
   );
   const deleted = Object.keys(deployment.base).filter((path) => !(path in deployment.approved));
@@ -121,11 +123,11 @@ export function findAgentDeployProblems(
 
   for (const path of rendering.undelivered)
     faults.push(
-      `${path} does not reach ${name}: another of its files takes that place, or its runtime has no such root.`,
+      `${path} does not reach ${name}: another of its files has the same path, or its runtime has no such root folder.`,
     );
   const problem = expected.machine?.problem;
   if (problem && config.pins.length > 0)
-    faults.push(`${name}'s pins cannot be checked, since its limits are unknown. ${problem}`);
+    faults.push(`${name}'s pins cannot be checked, because its limits are unknown. ${problem}`);
   faults.push(...findBootBlockProblems(name, buildForecast(subject)));
   return [
     ...faults.map((message) => ({ agent: name, message })),

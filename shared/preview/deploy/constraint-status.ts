@@ -79,17 +79,17 @@ export function getConstraintEnforcement(
     label,
     reason,
   });
-  if (constraint.mistakes.length > 0) return not('unenforced', 'It has a mistake.');
-  if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is only told at boot.');
+  if (constraint.mistakes.length > 0) return not('unenforced', 'It has an error.');
+  if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is in the prompt, but not enforced.');
   if (unheard) return not('unknown', `${unheard}.`, 'Unknown');
   if (!hook) return not('unenforced', 'Its machine has not reported yet.');
   if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
   const fingerprint = getRuleFingerprint(constraint);
   const there = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
   if (there.length > 0 && !there.includes(fingerprint))
-    return not('earlier', 'An earlier version is enforced until you deploy, and its machine syncs.', 'Earlier version');
+    return not('earlier', 'An earlier version is enforced until you deploy and its machine syncs.', 'Earlier version');
   if (there.length === 0)
-    return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not there yet');
+    return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not deployed yet');
   return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
 }
 

@@ -20,7 +20,7 @@ export interface Delivery {
 export const DELIVERY_LABELS: Record<Delivery['state'], string> = {
   none: 'Not deployed',
   sent: 'Sent',
-  waiting: 'An edit waits',
+  waiting: 'Edit pending',
   'on-disk': 'On disk',
   loaded: 'Confirmed loaded',
   failed: 'Failed',
@@ -31,9 +31,9 @@ export const describeSkippedFile = (path: string, oddity: SkipReason): string =>
   `${path} does not sync: ${SKIP_REASON_LABELS[oddity]}.`;
 
 export const describeRequestedEdits = (paths: readonly string[]): string =>
-  `The edit to ${formatList(paths)} waits for the agent. Its runtime can drop such a file from the prompt for good ` +
-  'once anything else edits it, so Steward leaves it alone and asks the agent, in the boot block, to make the edit ' +
-  'at its next turn in a main session. Until then the old text is live.';
+  `The edit to ${formatList(paths)} waits for the agent. Its runtime may permanently drop this kind of file from the prompt ` +
+  'if anything else edits it. So Steward asks the agent, in the boot block, to make the edit ' +
+  'at its next turn in a main session. Until then, the old text is live.';
 
 export function getDelivery(deployment: number, snapshot: Snapshot | undefined, unheard?: RejoinReason): Delivery {
   if (unheard) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[unheard]}.`] };
@@ -43,7 +43,7 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
       state: 'failed',
       deployment,
       reasons: [
-        `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to go on from there.`,
+        `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to continue from there.`,
       ],
     };
   }
@@ -90,13 +90,13 @@ export interface FleetMergeResult {
 /** Empty if there is nothing to report. */
 export const describeFleetMerge = ({ merged, clashes, disputes }: FleetMergeResult): string =>
   pickApplicable([
-    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere are merged in: ${formatList(merged)}.`],
+    [merged.length > 0, `Edits that were pushed to the fleet from elsewhere have been merged: ${formatList(merged)}.`],
     [
       clashes.length > 0,
-      `Both sides reworded a line of ${formatList(clashes)}, and it now has both wordings: take one out.`,
+      `Both sides reworded a line of ${formatList(clashes)}, and it now has both versions. Remove one.`,
     ],
     [
       disputes.length > 0,
-      `Two of your computers decided a change to ${formatList(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision stands, and the change waits in the inbox.`,
+      `Two of your computers decided a change to ${formatList(disputes.map(({ agent, path }) => `${agent}/${path}`))} differently. The stricter decision applies, and the change waits in the inbox.`,
     ],
   ]).join(' ');

@@ -54,10 +54,10 @@ export function previewDeployment(
     unit: profile.unit,
     shifts: compareBoots(before, after),
     notes: [
-      ...(unheard ? [`${REJOIN_REASON_LABELS[unheard]}. It gets this once it has joined again.`] : []),
+      ...(unheard ? [`${REJOIN_REASON_LABELS[unheard]}. It gets this deployment after it has joined again.`] : []),
       ...getProfileWarnings(profile),
       ...after.boot.files.flatMap(({ name, status, reason }) =>
-        status === 'unknown' ? `What arrives of ${name} is unknown. ${reason}.` : [],
+        status === 'unknown' ? `It is unknown how much of ${name} reaches the prompt. ${reason}.` : [],
       ),
       ...(deployment.limitsAcceptedIn === deployment.number
         ? ['Its limits were changed on its machine. Deploying accepts them.']

@@ -135,7 +135,7 @@ function suggestMoveOut(misfit: OversizedFile, now: FitTrial, donor: string, goa
     const parts = pickFewestParts(ranked, rank, (some) => goal(runFitTrial(misfit, changeFor(some))));
     if (!parts) continue;
     const title = `Move ${countParts(parts)} from ${donor} to ${notesName}`;
-    const detail = `${listTitles(parts) ? `${listTitles(parts)}. ` : ''}A pointer stays, and the agent reads the rest when it needs to.${locks ? ` The new file is locked, as ${donor} is.` : ''}`;
+    const detail = `${listTitles(parts) ? `${listTitles(parts)}. ` : ''}A pointer stays in its place, and the agent reads the moved text when it needs it.${locks ? ` The new file is locked, as ${donor} is.` : ''}`;
     return [{ kind: 'move-out', title, detail, change: changeFor(parts) }];
   }
   return [];
@@ -162,8 +162,8 @@ function suggestMoveUp(misfit: OversizedFile, now: FitTrial, target: string, goa
     const what = listTitles(parts) ? `“${listTitles(parts)}”` : `the pinned ${parts.length > 1 ? 'lines' : 'line'}`;
     const detail =
       from === to
-        ? 'The top of the file arrives.'
-        : `Every kind of session loads ${target}, so every one will read this, whoever it talks to.`;
+        ? 'The top of the file reaches the prompt.'
+        : `Every kind of session loads ${target}, so every session will see this text, whoever it talks to.`;
     return [
       {
         kind: from === to ? 'move-up' : 'move-in',
@@ -182,7 +182,7 @@ function suggestDropRepeats(misfit: OversizedFile, now: FitTrial): FitIdea[] {
   const repeats = text ? findRepeats(text) : [];
   if (!path || !text || repeats.length === 0) return [];
   const title = `Drop ${pluralize(repeats.length, 'repeat')} from ${misfit.file}`;
-  const detail = 'Each stands word for word further up, under the same heading or another day’s, and that copy stays.';
+  const detail = 'Each has an exact copy further up, under the same heading or under another date. That copy stays.';
   return [{ kind: 'drop-repeats', title, detail, change: { drafts: { [path]: withoutParts(text, repeats) } } }];
 }
 
@@ -191,8 +191,8 @@ const suggestPointers = ({ forecast }: FitTrial): FitIdea[] =>
     .filter(([, carried]) => carried === 'full')
     .map(([path]) => ({
       kind: 'pointer',
-      title: `Carry ${path} as a pointer`,
-      detail: `The boot block then names the file in one line, and no longer holds its text. That goes for every agent.`,
+      title: `Include ${path} as a pointer`,
+      detail: `The boot block then names the file in one line, instead of including its text. This applies to every agent.`,
       change: { blockModes: { [path]: 'pointer' } },
     }));
 
@@ -213,7 +213,7 @@ function suggestRaisedLimits(misfit: OversizedFile, now: FitTrial): FitIdea[] {
     {
       kind: 'raise',
       title: `Raise ${formatList(raised.map((kind) => `${LIMIT_LABELS[kind]} to ${formatNumber(needed[kind])}`))}`,
-      detail: `No file changes, and every start costs more. Set it in ${profile.configName}; Steward does not edit that for you.`,
+      detail: `No file changes, but every start costs more. Set it yourself in ${profile.configName}: Steward does not edit limits.`,
       change: { limits: Object.fromEntries(raised.map((kind) => [kind, needed[kind]])) },
     },
   ];

@@ -31,7 +31,7 @@ export interface FitOffer extends FitIdea {
 }
 
 export const UNDECIDED_HINT =
-  'The agent has undecided changes in this file. Deciding them in the inbox first may be fix enough.';
+  'The agent has undecided changes in this file. Deciding on them in the inbox first may be enough to fix it.';
 
 const summarizeTrial = ({ file, pins, boot }: FitTrial): FitResult => ({
   status: file?.status ?? 'missing',

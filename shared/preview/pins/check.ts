@@ -35,8 +35,8 @@ export interface PinState {
 }
 
 export const PIN_LABELS: Record<PinState['status'], string> = {
-  holds: 'Holds',
-  waits: 'Waits',
+  holds: 'Loads',
+  waits: 'Pending',
   changed: 'Changed',
   unknown: 'Unknown',
   cut: 'Cut',
@@ -85,7 +85,9 @@ export const listChangedPinLines = (forecast: Forecast, pin: Pin, file: string):
 /** Why a pin that seems to load might not. */
 function explainUncertainLoad({ hasBrokenConfig, withheld, unheard }: Forecast, file: string): string | undefined {
   if (hasBrokenConfig) return 'Its runtime’s config is broken, so the limits are unknown';
-  return withheld?.includes(file) ? `${file} holds a secret, and its machine has not sent its present text` : unheard;
+  return withheld?.includes(file)
+    ? `${file} contains a secret, and its machine has not sent the current text`
+    : unheard;
 }
 
 /** Why a pin whose text was not found might still be there. */
@@ -120,7 +122,7 @@ function checkPinInFile(
       return {
         session,
         arrival: 'cut',
-        reason: `Steward knows no such session of ${formatProfileTitle(forecast.profile)}`,
+        reason: `Steward does not know this session kind for ${formatProfileTitle(forecast.profile)}`,
       };
     const fates = passages.map((copies) =>
       assertDefined(
@@ -132,7 +134,7 @@ function checkPinInFile(
   });
   const moved = isInPlace ? '' : `It has moved to ${file}.`;
   const isChanged = listChangedPinLines(forecast, pin, file).length > 0;
-  const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line, or what stands around it'}, and that is not approved.`;
+  const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line or the lines around it'}, and that is not approved.`;
   const sessions = (some: readonly SessionKind[]): string =>
     formatList(some.map((session) => SESSION_LABELS[session].toLowerCase()));
   const told = (reason: string): string =>
@@ -147,7 +149,7 @@ function checkPinInFile(
   if (doubt) return { pin, status: 'unknown', file, reason: told(`${doubt}.`), deep: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
   const deep = isMidPrompt(boots(assertDefined(pin.sessions[0])), text.slice(from, to));
-  const plain = `It arrives whole (${sessions(pin.sessions)}).`;
+  const plain = `It loads in full (${sessions(pin.sessions)}).`;
   if (isChanged) return { pin, status: 'changed', file, reason: told(''), deep };
   return { pin, status: 'holds', file, reason: told(plain), remarkable: told(plain) !== plain, deep };
 }
@@ -166,7 +168,7 @@ export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): Pin
     if (moved) return moved;
     const doubt = explainUncertainAbsence(forecast, boots('main'), pin, own);
     if (doubt) return { pin, status: 'unknown', file: own, reason: `${doubt}.`, deep: false };
-    const reason = `Its text is gone: it is not in ${pin.file}, nor in any other file that loads.`;
+    const reason = `Its text is gone: it is not in ${pin.file} or in any other file that loads.`;
     return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, deep: false };
   });
 }
@@ -192,10 +194,10 @@ export function checkPins(subject: BootInput, options: ForecastOptions = {}, pin
         reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
       };
     const isWaiting = state.status === 'holds' && isPinBroken(today[index] ?? state);
-    const reason = `It arrives once the agent has made your edit to ${formatList(wanted.owed)}, and not until then.`;
+    const reason = `It loads only after the agent has made your requested edit to ${formatList(wanted.owed)}.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;
   });
 }
 
 export const describePinProblem = (agent: string, { pin, status, reason }: PinState): string =>
-  `${agent}’s pin of ${formatPin(pin)} in ${pin.file} ${status === 'unknown' ? 'cannot be checked' : 'does not hold'}. ${reason}`;
+  `${agent}’s pin of ${formatPin(pin)} in ${pin.file} ${status === 'unknown' ? 'cannot be checked' : 'does not load'}. ${reason}`;

@@ -29,7 +29,7 @@ const MIN_LONG_PROMPT_LENGTH = 32_000;
 const MIDDLE = { from: 0.25, to: 0.75 };
 
 export const MID_PROMPT_ADVICE =
-  'Models tend to heed the middle of a long prompt least. Nearer its start or its end is safer.';
+  'Models tend to pay least attention to the middle of a long prompt. The start or the end is safer.';
 
 /** Whether every copy of a passage is in the middle half of a long prompt. */
 export function isMidPrompt({ prompt }: Boot, passage: string): boolean {

@@ -54,16 +54,16 @@ function getOutcomeInFile(file: BootFile, text: string, range: TextRange): Passa
       (sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length,
       0,
     );
-  if (lostOutside(kept) === 0) return { arrival: 'whole', reason: `It arrives whole, in ${name}` };
+  if (lostOutside(kept) === 0) return { arrival: 'whole', reason: `It loads in full, in ${name}` };
   if (lostOutside(arriving) === 0)
-    return { arrival: 'rewritten', reason: `It arrives only rewritten, in the digest of ${name}. ${reason}` };
+    return { arrival: 'rewritten', reason: `It loads only in rewritten form, in the digest of ${name}. ${reason}` };
 
   const [removal] = findOverlappingRanges(removals, range);
   const why = removal?.reason ?? reason;
   if (lostOutside(arriving) < lostOutside([]))
-    return { arrival: 'part', reason: `Only part of it arrives, in ${name}. ${why}` };
+    return { arrival: 'part', reason: `Only part of it loads, in ${name}. ${why}` };
   return removal
-    ? { arrival: 'removed', reason: `It is taken out of ${name}. ${why}` }
+    ? { arrival: 'removed', reason: `The runtime removes it from ${name}. ${why}` }
     : { arrival: 'cut', reason: `It is cut from ${name}. ${why}` };
 }
 
@@ -90,7 +90,7 @@ function getOutcomeInBlock(forecast: Forecast, carrier: BootFile, passage: strin
       if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
       const fate = getOutcomeInFile(carrier, text, { from: block.from + found.from, to: block.from + found.to });
       return fate.arrival === 'whole'
-        ? { ...fate, reason: `It arrives whole, in the boot block of ${carrier.name}` }
+        ? { ...fate, reason: `It loads in full, in the boot block of ${carrier.name}` }
         : fate;
     });
   return fates.toSorted(byArrival).at(-1) ?? { arrival: 'removed', reason: 'The boot block leaves it out' };
@@ -112,9 +112,9 @@ export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, ra
   if (file.status === 'dropped' && holds(supplied))
     return {
       arrival: 'whole',
-      reason: `It arrives whole, in the approved copy of ${name} that Steward’s plugin supplies`,
+      reason: `It loads in full, in the approved copy of ${name} that Steward’s plugin supplies`,
     };
   return holds(refresh)
-    ? { arrival: 'whole', reason: 'It arrives whole, in the message that follows a compaction' }
+    ? { arrival: 'whole', reason: 'It loads in full, in the message that follows a compaction' }
     : fate;
 }

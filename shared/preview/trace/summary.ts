@@ -17,7 +17,7 @@ export function summarizeTrace(cells: readonly TraceCell[]): TraceSummary {
     cells.filter((cell) => statuses.includes(cell.status));
   const about = (some: readonly TraceCell[], headline: string): TraceSummary => ({ headline, cell: some[0] });
   const [loaded, cut, unloaded] = [having('loaded'), having('cut'), having('not-loaded')];
-  if (cut.length > 0) return about(cut, `It does not reach ${listAgentNames(cut)} whole.`);
+  if (cut.length > 0) return about(cut, `It does not reach ${listAgentNames(cut)} in full.`);
   const lacking = having('absent').filter((cell) => cell.path !== undefined);
   if (lacking.length > 0) return about(lacking, `It does not reach ${listAgentNames(lacking)}.`);
   const unknown = having('unknown');

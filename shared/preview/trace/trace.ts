@@ -42,9 +42,9 @@ const ARRIVAL_LABELS: Record<Arrival, string> = {
   whole: 'Loads',
   unknown: 'Unknown',
   rewritten: 'In digest',
-  part: 'In part',
+  part: 'Partly cut',
   cut: 'Cut',
-  removed: 'Taken out',
+  removed: 'Removed',
   'not-loaded': 'Not loaded',
 };
 
@@ -102,7 +102,7 @@ function findApprovedOnly(
     if (unseen) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unseen}.` };
     const waits = owed.includes(file);
     const why = waits
-      ? 'your edit waits for the agent to make it'
+      ? 'the agent has not made your requested edit yet'
       : 'the agent has changed or removed it, and that is undecided';
     return {
       ...place,
@@ -137,7 +137,7 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     const [best] = places
       .map(({ range, ...place }) => ({ ...place, ...getRangeOutcome(forecast, boot, place.file, range) }))
       .toSorted(byArrival);
-    const doubt = `Steward does not have the text of ${formatList(unknown)}, which may hold it.`;
+    const doubt = `Steward does not have the text of ${formatList(unknown)}, which may contain it.`;
     if (!best && withdrawn) return { agent, session, ...withdrawn };
     if (!best) {
       return unknown.length > 0
@@ -161,6 +161,6 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     ...cell,
     status: 'unknown',
     arrival: 'unknown',
-    reason: `${forecast.unheard}. By its last report: ${cell.reason}`,
+    reason: `${forecast.unheard}. According to its last report: ${cell.reason}`,
   }));
 }

@@ -23,13 +23,19 @@ const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfil
 export function listVerificationNotes(found: Verification): string[] {
   const { preview, installed, seeded, unlikeOriginal, exposedBecause } = found;
   return pickApplicable([
-    [preview.version !== installed, `The install is ${installed}, and the preview is of ${preview.version}, as named`],
+    [
+      preview.version !== installed,
+      `The install is ${installed}, and the preview is of ${preview.version}, as you asked`,
+    ],
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
       seeded.length > 0,
-      `${getVerifiedRuntimeTitle(found)} set up ${formatList(seeded)} by itself as it started, and may do so in your folder: the preview is of the copy with that done`,
+      `${getVerifiedRuntimeTitle(found)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
     ],
-    [unlikeOriginal.length > 0, `Not verified, since it loads otherwise in the copy: ${formatList(unlikeOriginal)}`],
+    [
+      unlikeOriginal.length > 0,
+      `Not verified, because it loads differently in the copy: ${formatList(unlikeOriginal)}`,
+    ],
   ]);
 }
 
@@ -58,7 +64,7 @@ export function getVerificationProblem(found: Verification, saved: string | unde
     message: `${message}.`,
     next:
       preview.version === installed
-        ? `${report}, which holds the text of your files.`
+        ? `${report}, which contains the text of your files.`
         : `Leave @${preview.version} out of --runtime, to preview the version that is installed.`,
   };
 }
