@@ -85,8 +85,8 @@ export const constraintCommands = {
   'constraints.save': fleetEdit(
     { draft: draftSchema, seen: draftSchema.optional() },
     async (fleet, { draft, seen }) => {
-      const [fault] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
-      if (fault) throw new StewardError('invalid', fault, 'Fix the pattern. Nothing was changed.');
+      const [problem] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
+      if (problem) throw new StewardError('invalid', problem, 'Fix the pattern. Nothing was changed.');
       const text = fleet.files[CONSTRAINTS_FILE] ?? '# Constraints\n';
       const edited = withConstraint(text, draft, seen && findUnchangedConstraint(text, seen).line);
       await fleet.commitEdits(

@@ -28,8 +28,8 @@ function checkNameAvailable(root: string, file: string): void {
     if (isFolder && names.includes(part)) continue;
     const taken = names.find((name) => foldCase(name) === foldCase(part));
     if (taken) throw refused(`There is already a ${isFolder ? 'folder' : 'file'} called ${taken} there.`);
-    const fault = isFleet(root) && findWindowsPathProblem(part);
-    if (fault) throw refused(`${file} is not a valid name on every machine: ${fault}.`);
+    const problem = isFleet(root) && findWindowsPathProblem(part);
+    if (problem) throw refused(`${file} is not a valid name on every machine: ${problem}.`);
   }
 }
 
@@ -79,9 +79,9 @@ export const fileCommands = {
         ];
       });
     // On a disk that ignores case, the old name blocks the new one, so the rename goes through a temporary name.
-    const detour = from !== to && from.toLowerCase() === to.toLowerCase() ? `${to}.renaming.md` : undefined;
-    if (detour) await move(from, detour);
-    await move(detour ?? from, to);
+    const temporary = from !== to && from.toLowerCase() === to.toLowerCase() ? `${to}.renaming.md` : undefined;
+    if (temporary) await move(from, temporary);
+    await move(temporary ?? from, to);
     return { path: to };
   }),
 

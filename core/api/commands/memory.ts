@@ -59,9 +59,9 @@ export const memoryCommands = {
         .max(MAX_BRIEFING_BUDGET),
     },
     async (fleet, { task, budget, ...input }) => {
-      const one = await loadAgent(fleet, input.agent);
-      const work = await readAgentWork(fleet, one);
-      const index = getAgentIndex(fleet, one, work, getNextMemoryView(fleet, one));
+      const loaded = await loadAgent(fleet, input.agent);
+      const work = await readAgentWork(fleet, loaded);
+      const index = getAgentIndex(fleet, loaded, work, getNextMemoryView(fleet, loaded));
       const constraints = getPromptRules(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
       return buildBriefing(task, budget, {
         constraints,
@@ -76,12 +76,12 @@ export const memoryCommands = {
   'memory.handBack': command(
     z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
     async (context, { workspace, task, isPrivate }) => {
-      const library = AgentMemory.open(context, workspace);
-      const { constraints } = await library.loadSyncedState();
+      const memory = AgentMemory.open(context, workspace);
+      const { constraints } = await memory.loadSyncedState();
       return {
         text: buildCompactionReminder(
           constraints,
-          isPrivate && task !== undefined ? findCheckpoint(library.work, task) : undefined,
+          isPrivate && task !== undefined ? findCheckpoint(memory.work, task) : undefined,
         ),
       };
     },

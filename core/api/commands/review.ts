@@ -31,9 +31,9 @@ const how = z.enum(['one', 'bulk']).optional();
 const decideOnChanges = (
   fleet: Fleet,
   input: { ids: readonly string[]; how?: DecisionMethod | undefined; reason?: string | undefined },
-  ruling: ReviewAction,
+  action: ReviewAction,
 ): Promise<Change[]> =>
-  commitDecision(fleet, input.ids, ruling, {
+  commitDecision(fleet, input.ids, action, {
     how: input.how ?? (input.ids.length > 1 ? 'bulk' : 'one'),
     reason: input.reason || undefined,
   });

@@ -83,9 +83,9 @@ async function diagnoseAgent(
   const { context, store } = fleet;
   const [linked, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
   if (linked) return diagnoseLinkedFolder(context, linked);
-  const distrust = await findUntrustedSnapshot(fleet, name);
-  if (distrust)
-    return [withAppAction(distrust.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', distrust))];
+  const untrusted = await findUntrustedSnapshot(fleet, name);
+  if (untrusted)
+    return [withAppAction(untrusted.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', untrusted))];
 
   // The machine may have pushed a snapshot since the last pull.
   const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;

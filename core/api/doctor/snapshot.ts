@@ -17,7 +17,7 @@ export function diagnoseSnapshot(
   silent = resolveThresholds({}).silent,
 ): DoctorFinding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
-  const life =
+  const lastSync =
     getAgeMs(time, now) > silent && !rules.retired
       ? errorFinding('Last sync', {
           message: `The machine last synced ${formatAgo(time, now)}.`,
@@ -31,7 +31,7 @@ export function diagnoseSnapshot(
           `The last snapshot is dated ${time}, which is in the future.`,
           'Check the clocks of this computer and the agent’s machine.',
         )
-      : life,
+      : lastSync,
     ...secrets.map((secret) =>
       withAppAction(
         { kind: 'false-alarm', secret: secret.id },
@@ -59,8 +59,8 @@ export function diagnoseSnapshot(
     ...(owed.length > 0
       ? [warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.')]
       : []),
-    ...Object.entries(skipped).map(([file, oddity]) =>
-      warningFinding('Files', describeSkippedFile(file, oddity), getSkipReasonFix(oddity)),
+    ...Object.entries(skipped).map(([file, reason]) =>
+      warningFinding('Files', describeSkippedFile(file, reason), getSkipReasonFix(reason)),
     ),
     ...(machine?.problem
       ? [errorFinding('Runtime', { message: machine.problem, next: 'Fix the runtime’s config.' })]

@@ -4,7 +4,7 @@ import { ObjectDatabase } from '../../platform/git/objects.ts';
 import { loadIsomorphicGit, type GitStore } from '../../platform/git/store.ts';
 
 /** Reads every object of each branch's newest commit from disk, bypassing all caches. `git fsck` checks the whole history. */
-export async function checkStoreIntegrity(store: GitStore, cure: string): Promise<void> {
+export async function checkStoreIntegrity(store: GitStore, fix: string): Promise<void> {
   const objects = new ObjectDatabase(store.gitdir);
   const seen = new Set<Oid>();
   function visit(oid: Oid): void {
@@ -25,7 +25,7 @@ export async function checkStoreIntegrity(store: GitStore, cure: string): Promis
     throw new StewardError(
       'invalid',
       error instanceof StewardError ? error.message : `${store.gitdir} is damaged: ${getErrorMessage(error)}.`,
-      cure,
+      fix,
     );
   }
 }

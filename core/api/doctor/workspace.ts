@@ -35,12 +35,12 @@ async function readLastSnapshot(
   { agent, fleet }: Enrollment,
 ): Promise<StoredSnapshot> {
   const rejoin = fleet ? 'the fleet will link it again automatically' : 'run the `steward agent join` line again';
-  const cure = `Delete ${folder}, and ${rejoin}. This does not change the workspace.`;
-  await checkStoreIntegrity(store, cure);
+  const fix = `Delete ${folder}, and ${rejoin}. This does not change the workspace.`;
+  await checkStoreIntegrity(store, fix);
   const tip = await store.readRef(getBranchRef(getAgentBranch(agent)));
   const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it contains no snapshot' };
   if ('fault' in read)
-    throw new StewardError('invalid', `This machine’s sync state cannot be used: ${read.fault}.`, cure);
+    throw new StewardError('invalid', `This machine’s sync state cannot be used: ${read.fault}.`, fix);
   return read;
 }
 

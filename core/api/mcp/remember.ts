@@ -45,14 +45,15 @@ export const remember = defineTool(
       const near = (await library.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
-      const twin = [...near, ...getSearchEntries({ path: name, text: before, approved: undefined, rejected })].find(
-        (entry) => hashFact(entry.text) === hashFact(line),
-      );
+      const duplicate = [
+        ...near,
+        ...getSearchEntries({ path: name, text: before, approved: undefined, rejected }),
+      ].find((entry) => hashFact(entry.text) === hashFact(line));
       const rejection = rejected.get(hashFact(line));
       // A group session must not learn what is in private memory, or why the steward rejected something.
-      if (kind !== 'private' && (twin ?? rejection)) return 'There is no need to note that.';
-      if (twin?.status === 'approved') return `That is known already, in ${twin.path}: ${twin.text}`;
-      if (twin) return `That is noted already, in ${twin.path}, and waits for review: ${twin.text}`;
+      if (kind !== 'private' && (duplicate ?? rejection)) return 'There is no need to note that.';
+      if (duplicate?.status === 'approved') return `That is known already, in ${duplicate.path}: ${duplicate.text}`;
+      if (duplicate) return `That is noted already, in ${duplicate.path}, and waits for review: ${duplicate.text}`;
       if (rejection) {
         const why = rejection.reason ? `The reason: ${rejection.reason}` : 'No reason was given.';
         return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
@@ -61,10 +62,10 @@ export const remember = defineTool(
       checkWritable(...locateSyncedFile(places, name), after);
       appendAtomically(file, after.slice(before.length));
       // The same words in another order can be a correction, so a similar fact is still saved.
-      const like =
+      const similar =
         kind === 'private' &&
         new SimilarLineIndex(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
-      return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${like ? ` ${like.path} has something similar: ${like.text}` : ''}`;
+      return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${similar ? ` ${similar.path} has something similar: ${similar.text}` : ''}`;
     });
   },
 );

@@ -39,12 +39,12 @@ const recordDecision = defineTool(
         `No decision has the id "${input.supersedes}".`,
         'Search for it: its id comes after the word "decision".',
       );
-    const citedBy = (id: string): CitedEntry | undefined => given.get(id)?.cited ?? library.findRetrieved(id);
+    const findCitation = (id: string): CitedEntry | undefined => given.get(id)?.cited ?? library.findRetrieved(id);
     const named = input.evidence
       .flatMap((text) => text.match(/\b[0-9a-f]{8}\b/g) ?? [])
-      .flatMap((id) => citedBy(id) ?? []);
-    const unknown = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !citedBy(text));
-    const lately = [...given.values()]
+      .flatMap((id) => findCitation(id) ?? []);
+    const unknown = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !findCitation(text));
+    const recent = [...given.values()]
       .filter(({ time }) => context.now().getTime() - time < HOUR_MS)
       .slice(-MAX_INFERRED_EVIDENCE)
       .map(({ cited }) => cited)
@@ -59,7 +59,7 @@ const recordDecision = defineTool(
       id,
       ...input,
       supersedes,
-      restsOn: named.length > 0 ? named.slice(0, 20) : lately,
+      restsOn: named.length > 0 ? named.slice(0, 20) : recent,
       isInferred: named.length === 0,
     });
     const unchecked = applying.filter(

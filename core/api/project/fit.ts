@@ -48,12 +48,12 @@ export function listFileOffers(
   const unseen = named && explainUnknownFile(forecast.source, named);
   if (unseen)
     throw new StewardError('refused', `${unseen}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[named])));
-  const troubled = [
+  const affected = [
     ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
   ];
   const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
-  return [...new Set(named === undefined ? troubled : [named])].map((name) => ({
+  return [...new Set(named === undefined ? affected : [named])].map((name) => ({
     file: name,
     undecided: hasUndecidedChanges(forecast, name),
     ...listFitOffers({ subject, texts, file: name, session }, others),

@@ -24,7 +24,7 @@ const MAX_DEPTH = 3;
 const MARKER_FILES = [
   'AGENTS.md',
   'MEMORY.md',
-  ...RUNTIMES.flatMap(({ markerFiles: telltales }) => telltales.filter(isMarkdown)),
+  ...RUNTIMES.flatMap(({ markerFiles }) => markerFiles.filter(isMarkdown)),
 ];
 
 export function getFolderKind(folder: string): PickerFolder['kind'] {
@@ -64,11 +64,11 @@ export function discoverProjects(context: Context): PickerFolder[] {
   const found = new Map<string, PickerFolder>();
   const openClaw = path.dirname(getDefaultOpenClawConfig({ env: getRuntimeVariables(context), userHome }));
   const toEnter = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
-  let looked = 0;
+  let checked = 0;
   for (const { folder, depth } of toEnter) {
     const entries = tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
     for (const { name } of entries.filter((entry) => entry.isDirectory() && isShown(entry)).toSorted(byName)) {
-      if (found.size === MAX_FOUND || ++looked > MAX_FOLDERS) return [...found.values()];
+      if (found.size === MAX_FOUND || ++checked > MAX_FOLDERS) return [...found.values()];
       if (SKIPPED_FOLDERS.test(name) || [stateFolder, openClaw].includes(path.join(folder, name))) continue;
       const inner = describeFolder(path.join(folder, name));
       if (inner.kind !== 'folder') found.set(inner.path, { ...inner, name: getFolderDisplayName(inner.path) });

@@ -17,12 +17,12 @@ function listWatchedFleetPaths(root: string): string[] {
         includes: (file) => file.startsWith('refs/'),
       }).paths
     : [];
-  const witnesses = (tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
+  const ledgers = (tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
     (name) => `steward/ledgers/${name}`,
   );
   return [
     ...scanFolder(root, FLEET_SCOPE).paths,
-    ...[...refs, ...witnesses, 'packed-refs', 'steward/local.json', 'steward/alerts/snoozed.json'].map(
+    ...[...refs, ...ledgers, 'packed-refs', 'steward/local.json', 'steward/alerts/snoozed.json'].map(
       (file) => `.git/${file}`,
     ),
   ];

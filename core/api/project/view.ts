@@ -86,8 +86,8 @@ export function readFolderView(context: Context, choice: ProjectChoice): FolderV
 function listUndeployedEdits(fleet: Fleet, { syncState, last }: LoadedAgent): string[] {
   const { deployment, rendering } = buildNextDeployment(syncState, fleet);
   const edited = Object.keys(diffFiles(deployment.base, deployment.approved));
-  const sourceOf = (file: string): string => rendering.sources[file] ?? file;
-  return edited.length === 0 && changesSettings(deployment, last) ? [CONFIG_FILE] : edited.map(sourceOf);
+  const getSource = (file: string): string => rendering.sources[file] ?? file;
+  return edited.length === 0 && changesSettings(deployment, last) ? [CONFIG_FILE] : edited.map(getSource);
 }
 
 export async function readFleetView(context: Context, root: string): Promise<FleetView> {

@@ -28,7 +28,7 @@ const replace =
 const sequence =
   (...edits: readonly ((text: string) => string)[]) =>
   (text: string): string =>
-    edits.reduce((sofar, edit) => edit(sofar), text);
+    edits.reduce((edited, edit) => edit(edited), text);
 
 const EXPORT_TASK = 'Schedule the warehouse export';
 const PRICES_TASK = 'Compare the prices of kettles';

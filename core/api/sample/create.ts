@@ -63,10 +63,10 @@ export async function createSample(context: Context, folder: string): Promise<st
     return fleet.commitEdits({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
   });
 
-  const workspaceOf = (agent: string): string => path.join(root, SAMPLE_MACHINES_FOLDER, agent, 'workspace');
+  const getWorkspace = (agent: string): string => path.join(root, SAMPLE_MACHINES_FOLDER, agent, 'workspace');
   for (const { name, runtime, limits, pins = [] } of SAMPLE_AGENTS) {
     context.progress(`Setting up ${name}…`);
-    const workspace = workspaceOf(name);
+    const workspace = getWorkspace(name);
     for (const [file, text] of Object.entries(getFolderFiles(FILES, getAgentFolder(name))))
       writeAtomically(
         path.join(workspace, file),
@@ -92,8 +92,8 @@ export async function createSample(context: Context, folder: string): Promise<st
   const { problems } = await deploy(past, root, { message: 'First deployment' });
   if (problems[0]) throw StewardError.from(problems[0]);
 
-  for (const { name } of SAMPLE_AGENTS) setEvalsAllowed(new WorkspaceState(context, workspaceOf(name)), true);
-  await runDueEvals(past, workspaceOf(REMOVED_FACT.agent));
+  for (const { name } of SAMPLE_AGENTS) setEvalsAllowed(new WorkspaceState(context, getWorkspace(name)), true);
+  await runDueEvals(past, getWorkspace(REMOVED_FACT.agent));
   const [yesterday, tidied] = [hoursAgo(context, 20), getAgentFolder(REMOVED_FACT.agent) + REMOVED_FACT.file];
   await Fleet.edit(yesterday, root, (fleet) =>
     fleet.commitEdits({ [tidied]: assertDefined(FILES[tidied]) }, `Tidy the memory of ${REMOVED_FACT.agent}`),
@@ -102,7 +102,7 @@ export async function createSample(context: Context, folder: string): Promise<st
 
   context.progress('Letting the agents work for a night…');
   for (const { name, overnight, calls, work } of SAMPLE_AGENTS) {
-    const workspace = workspaceOf(name);
+    const workspace = getWorkspace(name);
     const conversation = createConversation(context, workspace);
     for (const [hours, tool, input] of work)
       await MCP_TOOLS[tool].run(
@@ -123,7 +123,7 @@ export async function createSample(context: Context, folder: string): Promise<st
       replaceText(workspace, file, text, edit(text ?? ''));
     }
   }
-  await Promise.all(SAMPLE_AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), workspaceOf(name))));
+  await Promise.all(SAMPLE_AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), getWorkspace(name))));
   await pull(hoursAgo(context, 0), root);
   return root;
 }

@@ -52,8 +52,8 @@ export class CoreThread {
   }
 
   /** Gives running calls some time to finish. A call that is interrupted is safe to repeat. */
-  async stop(patienceMs = 5_000): Promise<void> {
-    for (const deadline = Date.now() + patienceMs; this.#waiting.size > 0 && Date.now() < deadline;) await sleep(20);
+  async stop(timeoutMs = 5_000): Promise<void> {
+    for (const deadline = Date.now() + timeoutMs; this.#waiting.size > 0 && Date.now() < deadline;) await sleep(20);
     await this.#worker?.terminate();
   }
 }

@@ -74,24 +74,24 @@ export function readFolderBootInput(
   const workspace = path.resolve(root, folder);
   const host = createHost(context, workspace, options);
   const named = options.runtime ?? guessRuntime(host);
-  const survey = getProfile(named).detectConfig(host);
-  const settings = survey.settings ?? {};
+  const detected = getProfile(named).detectConfig(host);
+  const settings = detected.settings ?? {};
   const version =
-    survey.version ??
+    detected.version ??
     ((options.home ?? options.at ?? options.config) ? undefined : findVersionOnPath(context, getProfile(named)));
   const profile = getProfile(named, version?.value);
   const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${formatProfileTitle(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
 
-  const observed = observeBoot(profile, host, survey);
+  const observed = observeBoot(profile, host, detected);
   const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
   // A coding agent skips a broken link, so it must not be listed as an unread file.
   const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
   const { files, oddities } = readListedFiles(workspace, loadable);
   const guard = options.readsGuard
-    ? readGuardStates(survey.guardRecord, workspace, profile.guarded, findNodePrograms(context))
+    ? readGuardStates(detected.guardRecord, workspace, profile.guarded, findNodePrograms(context))
     : undefined;
   return {
-    problem: survey.problem,
+    problem: detected.problem,
     subject: {
       kind: 'folder',
       runtime: typeof named === 'string' ? formatRuntimeSpec(profile) : named,
@@ -105,10 +105,10 @@ export function readFolderBootInput(
         dropped: guard && profile.guarded.filter((file) => guard[file] === 'dropped'),
         today: getToday(context),
       },
-      configured: survey.settings !== undefined,
+      configured: detected.settings !== undefined,
       guess:
         options.runtime && (!profile.version || options.runtime === formatRuntimeSpec(profile)) ? undefined : guess,
-      assumptions: survey.assumptions.length > 0 || survey.settings ? survey.assumptions : [NO_CONFIG_NOTE],
+      assumptions: detected.assumptions.length > 0 || detected.settings ? detected.assumptions : [NO_CONFIG_NOTE],
     },
   };
 }

@@ -67,7 +67,7 @@ export function readGuardStates(
   if (!rows) return undefined;
   const key = sha256(process.platform === 'win32' ? workspace.replaceAll('\\', '/').toLowerCase() : workspace);
   const isKnownHere = rows.some(({ workspaceKey }) => workspaceKey === key);
-  const stateOf = (file: string): GuardState => {
+  const getState = (file: string): GuardState => {
     const text = tryOrUndefined(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
     const named = rows.filter(({ relativePath }) => relativePath === file);
     const row = named.find(({ workspaceKey }) => workspaceKey === key);
@@ -76,5 +76,5 @@ export function readGuardStates(
     if (row.originClass === 'untrusted') return 'dropped';
     return row.fileHash === sha256(text ?? '') ? 'watched' : 'at-risk';
   };
-  return Object.fromEntries(files.map((file) => [file, stateOf(file)]));
+  return Object.fromEntries(files.map((file) => [file, getState(file)]));
 }

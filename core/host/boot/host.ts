@@ -59,7 +59,7 @@ export function createHost(machine: Machine, workspace: string, options: HostOpt
   const at = normalize(options.at ?? workspace);
   const moved = (path: string, from: string, to: string): string =>
     isInsideFolder(from, path) ? join(to, path.slice(from.length)) : path;
-  let looks = 0;
+  let accesses = 0;
   const tooMany = (path: string): StewardError =>
     new StewardError(
       'limit',
@@ -67,7 +67,7 @@ export function createHost(machine: Machine, workspace: string, options: HostOpt
       `Look for a link that leads into a large folder, near ${path}.`,
     );
   const onDisk = (path: string): string => {
-    if (++looks > LIMITS.folderEntries) throw tooMany(path);
+    if (++accesses > LIMITS.folderEntries) throw tooMany(path);
     return moved(path, at, local);
   };
 

@@ -16,12 +16,12 @@ export interface BootObservation {
 }
 
 /** Boots a coding agent's profile on this machine and records each file access, so that the boot can be calculated elsewhere. */
-export function observeBoot(profile: Profile, host: Host, survey: DetectedConfig): BootObservation | undefined {
+export function observeBoot(profile: Profile, host: Host, detected: DetectedConfig): BootObservation | undefined {
   if (!profile.rooted) return undefined;
   const seen: Record<string, LayoutEntry> = {};
   const files: Record<string, string | null> = {};
   const { cwd, userHome } = host;
-  const roots = survey.roots ?? {};
+  const roots = detected.roots ?? {};
   // These folders are often links into a dotfiles repository. Files in them must keep their names in that case.
   for (const folder of Object.values(roots)) {
     const real = host.stat(folder)?.real ?? folder;
@@ -56,6 +56,6 @@ export function observeBoot(profile: Profile, host: Host, survey: DetectedConfig
       return names;
     },
   };
-  profile.rooted.explore(place, tree, survey.settings ?? {});
+  profile.rooted.explore(place, tree, detected.settings ?? {});
   return { layout, files };
 }

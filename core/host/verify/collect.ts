@@ -19,7 +19,7 @@ const WALK_LIMITS = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBy
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
 /** Adds the markdown files of a folder, nearest first. With `deep`, it includes subfolders. */
-function addNearbyMarkdown(reach: CopyList, start: string, deep: boolean): string[] {
+function addNearbyMarkdown(copyList: CopyList, start: string, deep: boolean): string[] {
   const found: string[] = [];
   const folders = [start];
   let [entries, bytes] = [0, 0];
@@ -33,7 +33,7 @@ function addNearbyMarkdown(reach: CopyList, start: string, deep: boolean): strin
         const stats = tryOrUndefined(() => fs.statSync(file));
         if (bytes + (stats?.size ?? 0) > WALK_LIMITS.bytes) continue;
         bytes += stats?.size ?? 0;
-        reach.add(file);
+        copyList.add(file);
         // Reading a named pipe would block forever.
         if (stats?.isFile()) found.push(file);
       }
@@ -43,13 +43,13 @@ function addNearbyMarkdown(reach: CopyList, start: string, deep: boolean): strin
 }
 
 /** Follows every possible `@path` import, recursively. Outside the workspace, it adds only markdown files. */
-function addMentionedFiles(reach: CopyList, files: readonly string[], { workspace, userHome }: Host): void {
+function addMentionedFiles(copyList: CopyList, files: readonly string[], { workspace, userHome }: Host): void {
   const queue = new Set(files);
   for (const file of queue) {
     for (const [, written = ''] of tryOrUndefined(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
       for (const name of new Set([written, written.replace(/\W+$/, '')])) {
-        const spelt = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
-        const target = path.resolve(path.dirname(file), spelt);
+        const expanded = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
+        const target = path.resolve(path.dirname(file), expanded);
         const stats =
           isMarkdown(target) || isWithin(workspace, target) ? tryOrUndefined(() => fs.statSync(target)) : undefined;
         if (
@@ -58,14 +58,14 @@ function addMentionedFiles(reach: CopyList, files: readonly string[], { workspac
           queue.size > files.length + WALK_LIMITS.files
         )
           continue;
-        reach.add(target);
+        copyList.add(target);
         queue.add(target);
       }
     }
   }
 }
 
-function addProfileFiles(reach: CopyList, profile: Profile, host: Host): void {
+function addProfileFiles(copyList: CopyList, profile: Profile, host: Host): void {
   const watched = (onRead: (file: string) => void): Host => ({
     ...host,
     read: (file) => (onRead(file), host.read(file)),
@@ -73,38 +73,38 @@ function addProfileFiles(reach: CopyList, profile: Profile, host: Host): void {
   const { layout } =
     observeBoot(
       profile,
-      watched((file) => reach.add(file)),
+      watched((file) => copyList.add(file)),
       profile.detectConfig(host),
     ) ?? {};
-  for (const file of Object.keys(layout?.seen ?? {})) reach.add(file, 'marker');
+  for (const file of Object.keys(layout?.seen ?? {})) copyList.add(file, 'marker');
 }
 
-export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host, survey: DetectedConfig): CopyList {
-  const reach = new CopyList(launch.neverCopied);
+export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host, detected: DetectedConfig): CopyList {
+  const copyList = new CopyList(launch.neverCopied);
   const { workspace, cwd, userHome } = host;
-  for (const folder of [workspace, cwd]) reach.add(folder);
-  addNearbyMarkdown(reach, workspace, true);
+  for (const folder of [workspace, cwd]) copyList.add(folder);
+  addNearbyMarkdown(copyList, workspace, true);
 
   if (!profile.rooted) {
-    const settings = survey.settings ?? {};
-    const further = settings.extraFiles
+    const settings = detected.settings ?? {};
+    const extra = settings.extraFiles
       ? listMarkdownFiles(workspace).filter((name) => profile.mayLoad(name, settings))
       : [];
-    for (const name of ['.git', 'memory', ...profile.bootFiles, ...further]) reach.add(path.join(workspace, name));
-    return reach;
+    for (const name of ['.git', 'memory', ...profile.bootFiles, ...extra]) copyList.add(path.join(workspace, name));
+    return copyList;
   }
 
-  const roots = Object.values(survey.roots ?? {});
-  for (const folder of [userHome, ...roots]) reach.add(folder);
-  for (const folder of listFoldersUpward(cwd)) reach.add(path.join(folder, '.git'));
-  addProfileFiles(reach, profile, host);
+  const roots = Object.values(detected.roots ?? {});
+  for (const folder of [userHome, ...roots]) copyList.add(folder);
+  for (const folder of listFoldersUpward(cwd)) copyList.add(path.join(folder, '.git'));
+  addProfileFiles(copyList, profile, host);
   // The folders above the workspace contain the user's other documents, so only what the profile asks for is copied from them.
   const onTheWay = [...listFoldersUpward(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
   const near = onTheWay.flatMap((folder) =>
     ['.', ...launch.hiddenFolders].flatMap((name) =>
-      addNearbyMarkdown(reach, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
+      addNearbyMarkdown(copyList, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
     ),
   );
-  addMentionedFiles(reach, near, host);
-  return reach;
+  addMentionedFiles(copyList, near, host);
+  return copyList;
 }

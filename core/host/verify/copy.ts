@@ -18,7 +18,7 @@ export const createPathMapper =
   (file) =>
     isWithin(from, file) ? path.join(to, path.relative(from, file)) : path.join(root, '.outside', path.resolve(file));
 
-function copyFile(original: string, copy: string, root: string, turn: number): void {
+function copyFile(original: string, copy: string, root: string, index: number): void {
   // Skip a file that the user cannot read. The comparison with the original reports it later.
   if (!tryOrUndefined(() => (fs.accessSync(original, fs.constants.R_OK), true))) return;
   fs.copyFileSync(original, copy);
@@ -26,7 +26,7 @@ function copyFile(original: string, copy: string, root: string, turn: number): v
   if (fs.statSync(original).nlink === 1) return;
   // Keep it hard-linked, because a runtime may refuse such a file.
   fs.mkdirSync(path.join(root, '.links'), { recursive: true });
-  fs.linkSync(copy, path.join(root, '.links', String(turn)));
+  fs.linkSync(copy, path.join(root, '.links', String(index)));
 }
 
 function makeRepository(folder: string): void {
@@ -35,8 +35,8 @@ function makeRepository(folder: string): void {
 }
 
 /** Runtimes store trust and memory under the path of the main checkout, which they find through these files. */
-function makeWorktree(gitFile: string, repository: string, turn: number): void {
-  const own = path.join(repository, 'worktrees', String(turn));
+function makeWorktree(gitFile: string, repository: string, index: number): void {
+  const own = path.join(repository, 'worktrees', String(index));
   writeTexts({
     [gitFile]: `gitdir: ${own}\n`,
     [path.join(own, 'gitdir')]: `${gitFile}\n`,
@@ -45,15 +45,15 @@ function makeWorktree(gitFile: string, repository: string, turn: number): void {
   });
 }
 
-export function writeCopy(reach: CopyList, root: string, moved: PathMapper): void {
-  [...reach.entries].forEach(([original, entry], turn) => {
+export function writeCopy(copyList: CopyList, root: string, moved: PathMapper): void {
+  [...copyList.entries].forEach(([original, entry], index) => {
     const copy = moved(original);
     fs.mkdirSync(entry.kind === 'folder' ? copy : path.dirname(copy), { recursive: true });
     if (entry.kind === 'link') fs.symlinkSync(moved(entry.target), copy);
-    else if (entry.kind === 'file') copyFile(original, copy, root, turn);
+    else if (entry.kind === 'file') copyFile(original, copy, root, index);
     else if (entry.kind === 'marker') fs.writeFileSync(copy, '');
     else if (entry.kind === 'repository') makeRepository(copy);
-    else if (entry.kind === 'worktree') makeWorktree(copy, moved(entry.repository), turn);
+    else if (entry.kind === 'worktree') makeWorktree(copy, moved(entry.repository), index);
   });
 }
 

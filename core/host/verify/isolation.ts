@@ -46,9 +46,11 @@ export function findIsolation(programFolders: readonly string[]): NetworkIsolati
   if (!raiseLoopback)
     return 'bringing up loopback needs `ip` (iproute2), `ifconfig` or `busybox`, and none is installed';
 
-  const asWhom = process.getuid?.() === 0 ? [[], ...ROOTLESS_FLAGS] : ROOTLESS_FLAGS;
+  const userFlags = process.getuid?.() === 0 ? [[], ...ROOTLESS_FLAGS] : ROOTLESS_FLAGS;
   let failure: string | undefined;
-  for (const flags of [PID_NAMESPACE_FLAGS, []].flatMap((processes) => asWhom.map((user) => [...user, ...processes]))) {
+  for (const flags of [PID_NAMESPACE_FLAGS, []].flatMap((processes) =>
+    userFlags.map((user) => [...user, ...processes]),
+  )) {
     const enter = [unshare, '--net', ...flags, '--'];
     failure = tryCommand([...enter, process.execPath, '--version']);
     if (failure === undefined) return { enter, raiseLoopback, outside: getCurrentNamespace() };

@@ -28,7 +28,7 @@ export async function startMockModel(
   onTurn: (request: unknown) => void,
 ): Promise<void> {
   let unsent = delegation;
-  function hear(url: string, body: string, response: http.ServerResponse): void {
+  function handle(url: string, body: string, response: http.ServerResponse): void {
     const isParent = body.includes(PROBE_MESSAGE);
     const request =
       TURN_URL.test(url) &&
@@ -43,7 +43,7 @@ export async function startMockModel(
   }
   const server = http.createServer((request, response) => {
     text(request).then(
-      (body) => hear(request.url ?? '', body, response),
+      (body) => handle(request.url ?? '', body, response),
       () => response.destroy(),
     );
   });

@@ -38,18 +38,18 @@ function moveProjectMemory(from: string | undefined, to: string | undefined, roo
 }
 
 export function createReplica(context: Context, root: string, { profile, launch, host, survey }: VerifyPlan): Replica {
-  const reach = collectFilesToCopy(profile, launch, host, survey);
-  const origin = { host, survey, projectFolders: [...listFoldersUpward(host.cwd), ...reach.listCheckouts()] };
+  const copyList = collectFilesToCopy(profile, launch, host, survey);
+  const origin = { host, survey, projectFolders: [...listFoldersUpward(host.cwd), ...copyList.listCheckouts()] };
   // A config's folder may be a link, for example into a dotfiles repository.
   for (const config of Object.keys(launch.configs({ ...origin, moved: (file) => file })))
-    reach.add(path.dirname(config));
+    copyList.add(path.dirname(config));
 
   // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
   const moved: PathMapper = profile.rooted
-    ? createPathMapper(root, reach.getCommonFolder([host.workspace, host.userHome]), root)
+    ? createPathMapper(root, copyList.getCommonFolder([host.workspace, host.userHome]), root)
     : createPathMapper(root, host.workspace, path.join(root, 'workspace'));
   const userHome = profile.rooted ? moved(host.userHome) : path.join(root, 'home');
-  writeCopy(reach, root, moved);
+  writeCopy(copyList, root, moved);
   writeTexts(launch.configs({ ...origin, moved }), moved);
   fs.mkdirSync(userHome, { recursive: true });
 
@@ -59,9 +59,9 @@ export function createReplica(context: Context, root: string, { profile, launch,
       value.includes('/') ? moved(path.resolve(host.cwd, value)) : value,
     ]),
   );
-  const there = { ...context, userHome, runtimeVariables };
-  const copy = createHost(there, moved(host.workspace), { cwd: moved(host.cwd) });
+  const copyContext = { ...context, userHome, runtimeVariables };
+  const copy = createHost(copyContext, moved(host.workspace), { cwd: moved(host.cwd) });
   const memory = survey.roots?.['@memory'];
   moveProjectMemory(memory && moved(memory), profile.detectConfig(copy).roots?.['@memory'], root);
-  return { context: there, host: copy };
+  return { context: copyContext, host: copy };
 }

@@ -27,7 +27,7 @@ export type VerifyJobResult =
 async function startRuntime(
   job: VerifyJob,
   children: ChildProcess[],
-  end: (ending: VerifyJobResult) => void,
+  end: (result: VerifyJobResult) => void,
 ): Promise<void> {
   const why = job.isolation && prepareNamespace(job.isolation);
   if (why) return end({ kind: 'not-isolated', why });
@@ -40,12 +40,12 @@ async function startRuntime(
     const { cwd, env } = job;
     const child = spawn(program, [...before, ...args], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
     children.push(child);
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', hear);
+    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', onOutput);
     child.on('error', (error) => end({ kind: 'silent', log: error.message }));
     // 'close' would wait for any process that the child left running. The delay lets its last output arrive.
     child.on('exit', (code) => (isClient && code === 0) || setTimeout(() => end({ kind: 'silent', log }), 200));
   }
-  function hear(text: string): void {
+  function onOutput(text: string): void {
     log += text;
     if (client && log.includes(client.ready)) {
       run(client.args, true);
@@ -61,7 +61,7 @@ async function startRuntime(
 export async function serveJob(input: Readable, output: Writable): Promise<void> {
   const lines = readline.createInterface({ input });
   const children: ChildProcess[] = [];
-  const ending = await new Promise<VerifyJobResult | undefined>((end) => {
+  const result = await new Promise<VerifyJobResult | undefined>((end) => {
     lines.once('close', () => end(undefined));
     lines.once('line', (line) => {
       startRuntime(JSON.parse(line) as VerifyJob, children, end).catch((error: unknown) =>
@@ -78,5 +78,5 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
       if (exitCode === null && signalCode === null) await once(child, 'exit');
     }),
   );
-  if (ending) await new Promise((written) => output.write(JSON.stringify(ending), written));
+  if (result) await new Promise((written) => output.write(JSON.stringify(result), written));
 }

@@ -67,22 +67,22 @@ export async function takeTurn(
 ): Promise<TurnResult> {
   checkMayRun(isolation, options.allowNetwork);
   const isExposed = typeof isolation === 'string';
-  const ending = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
-  switch (ending.kind) {
+  const result = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
+  switch (result.kind) {
     case 'sent':
-      return { request: ending.request, exposedBecause: isExposed ? isolation : undefined };
+      return { request: result.request, exposedBecause: isExposed ? isolation : undefined };
     case 'not-isolated':
-      return takeTurn(title, job, ending.why, options);
+      return takeTurn(title, job, result.why, options);
     case 'late':
       throw new StewardError(
         'limit',
-        `${title} sent no prompt within ${job.seconds} s.${formatLogTail(ending.log)}`,
+        `${title} sent no prompt within ${job.seconds} s.${formatLogTail(result.log)}`,
         'Allow more time with --timeout SECONDS.',
       );
     case 'silent':
       throw new StewardError(
         'invalid',
-        `${title} ended without sending a prompt.${formatLogTail(ending.log)}`,
+        `${title} ended without sending a prompt.${formatLogTail(result.log)}`,
         'Check that this install starts by itself, and that the boot files fit its model’s context.',
       );
   }

@@ -26,9 +26,9 @@ export interface VerifyOptions extends VerifyPlanOptions, TurnOptions {
 
 function listFilesLoadedDifferently(original: Boot | undefined, copy: Boot, root: string): string[] {
   if (!original) return [];
-  const fates = ({ files }: Boot): Map<string, BootFile['status']> =>
+  const getStatuses = ({ files }: Boot): Map<string, BootFile['status']> =>
     new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
-  const [here, there] = [fates(original), fates(copy)];
+  const [here, there] = [getStatuses(original), getStatuses(copy)];
   // A file outside the workspace and the home folder is named by its absolute path, which is different in the copy.
   const names = [...new Set([...here.keys(), ...there.keys()])].filter((name) => !name.startsWith(root));
   const isCopied = (name: string): boolean =>

@@ -21,13 +21,18 @@ const hasConflictMarkers = (text: string): boolean => {
 
 function findBootBlockProblems(name: string, forecast: Forecast): string[] {
   const { blockFile } = forecast.profile;
-  const carrierIn = (text: string): BootFile | undefined => {
+  const bootBlockFile = (text: string): BootFile | undefined => {
     const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
     return findBootFile(bootForecast({ ...forecast, source }, 'main'), blockFile);
   };
   const text = forecast.source.files[blockFile] ?? '';
-  const [carrier, bare] = [carrierIn(text), carrierIn(withoutBlock(text).text)];
-  if (text !== withoutBlock(text).text && carrier && isCutOrDropped(carrier) && !(bare && isCutOrDropped(bare)))
+  const [withBlock, blockless] = [bootBlockFile(text), bootBlockFile(withoutBlock(text).text)];
+  if (
+    text !== withoutBlock(text).text &&
+    withBlock &&
+    isCutOrDropped(withBlock) &&
+    !(blockless && isCutOrDropped(blockless))
+  )
     return [
       `The boot block takes ${name}'s ${blockFile} over its limit. The file fits without the block.`,
       ...describeCutConstraints(name, forecast),
@@ -70,8 +75,8 @@ export function getFixForUnknown(
   if (unheard) return getRejoinHint(name);
   if (expected.machine?.problem) return 'Fix the runtime’s config on its machine.';
   if (getWithheldFiles(expected).includes(file ?? '')) return 'Remove the secret, and let its machine sync.';
-  const oddity = expected.skipped[file ?? ''] ?? Object.values(expected.skipped)[0];
-  return oddity ? getSkipReasonFix(oddity) : 'Move the line to a file that syncs, or that git tracks.';
+  const skipReason = expected.skipped[file ?? ''] ?? Object.values(expected.skipped)[0];
+  return skipReason ? getSkipReasonFix(skipReason) : 'Move the line to a file that syncs, or that git tracks.';
 }
 
 /** What cannot be checked. This fails `steward check`, but does not stop a deployment, because deploying may be the fix. */
@@ -106,7 +111,7 @@ export function findAgentDeployProblems(
   pins = checkPins(subject),
 ): DeployProblem[] {
   const { name, config, expected } = subject.syncState;
-  const faults = Object.entries(diffFiles(deployment.base, deployment.approved)).flatMap(([path, text]) =>
+  const messages = Object.entries(diffFiles(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
       ? [`${rendering.sources[path]} contains git's conflict markers.`]
       : [],
@@ -116,21 +121,21 @@ export function findAgentDeployProblems(
     deleted.length > 1 &&
     !Object.values(rendering.sources).some((source) => source.startsWith(getAgentFolder(name)))
   ) {
-    faults.push(
+    messages.push(
       `${getAgentFolder(name)} is empty or missing, so this would delete ${pluralize(deleted.length, 'file')} from ${name}'s workspace.`,
     );
   }
 
   for (const path of rendering.undelivered)
-    faults.push(
+    messages.push(
       `${path} does not reach ${name}: another of its files has the same path, or its runtime has no such root folder.`,
     );
   const problem = expected.machine?.problem;
   if (problem && config.pins.length > 0)
-    faults.push(`${name}'s pins cannot be checked, because its limits are unknown. ${problem}`);
-  faults.push(...findBootBlockProblems(name, buildForecast(subject)));
+    messages.push(`${name}'s pins cannot be checked, because its limits are unknown. ${problem}`);
+  messages.push(...findBootBlockProblems(name, buildForecast(subject)));
   return [
-    ...faults.map((message) => ({ agent: name, message })),
+    ...messages.map((message) => ({ agent: name, message })),
     ...pins
       .filter(isPinBroken)
       .map((state) => ({ agent: name, message: describePinProblem(name, state), file: state.file })),

@@ -32,22 +32,22 @@ export function getConstraintLoading(forecast: Forecast, rule: Rule): Constraint
   const [text, line] = [getDecodedText(forecast, blockFile), replaceRawBytes(formatRuleLine(rule, false))];
   const block = findBlockRange(text);
   const from = text.slice(0, block.to).indexOf(line, block.from);
-  function fateIn(boot: Boot): PassageOutcome {
+  function getOutcome(boot: Boot): PassageOutcome {
     const unseen = explainUnknownFile(forecast.source, blockFile);
     if (unseen) return { arrival: 'unknown', reason: unseen };
     if (from === -1) return { arrival: 'cut', reason: 'The boot block has no room for it' };
-    const fate = getRangeOutcome(forecast, boot, blockFile, { from, to: from + line.length });
-    return fate.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : fate;
+    const outcome = getRangeOutcome(forecast, boot, blockFile, { from, to: from + line.length });
+    return outcome.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : outcome;
   }
-  const fates = getLoadingBoots(forecast).map((boot) => ({ session: boot.session, ...fateIn(boot) }));
-  const [whole, unknown] = ['whole', 'unknown'].map((wanted) => fates.filter(({ arrival }) => arrival === wanted));
-  const cut = fates.filter(({ arrival }) => arrival !== 'whole' && arrival !== 'unknown');
-  const sessionsOf = (some = fates): SessionKind[] => some.map(({ session }) => session);
+  const outcomes = getLoadingBoots(forecast).map((boot) => ({ session: boot.session, ...getOutcome(boot) }));
+  const [whole, unknown] = ['whole', 'unknown'].map((wanted) => outcomes.filter(({ arrival }) => arrival === wanted));
+  const cut = outcomes.filter(({ arrival }) => arrival !== 'whole' && arrival !== 'unknown');
+  const listSessions = (some = outcomes): SessionKind[] => some.map(({ session }) => session);
   return {
-    loads: sessionsOf(whole),
-    cut: sessionsOf(cut),
-    unknown: sessionsOf(unknown),
-    reason: (cut[0] ?? unknown?.[0])?.reason ?? (fates.length > 0 ? '' : 'No session loads any file'),
+    loads: listSessions(whole),
+    cut: listSessions(cut),
+    unknown: listSessions(unknown),
+    reason: (cut[0] ?? unknown?.[0])?.reason ?? (outcomes.length > 0 ? '' : 'No session loads any file'),
   };
 }
 
@@ -85,10 +85,10 @@ export function getConstraintEnforcement(
   if (!hook) return not('unenforced', 'Its machine has not reported yet.');
   if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
   const fingerprint = getRuleFingerprint(constraint);
-  const there = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
-  if (there.length > 0 && !there.includes(fingerprint))
+  const deployed = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
+  if (deployed.length > 0 && !deployed.includes(fingerprint))
     return not('earlier', 'An earlier version is enforced until you deploy and its machine syncs.', 'Earlier version');
-  if (there.length === 0)
+  if (deployed.length === 0)
     return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not deployed yet');
   return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
 }

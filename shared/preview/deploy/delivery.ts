@@ -27,8 +27,8 @@ export const DELIVERY_LABELS: Record<Delivery['state'], string> = {
   unknown: 'Unknown',
 };
 
-export const describeSkippedFile = (path: string, oddity: SkipReason): string =>
-  `${path} does not sync: ${SKIP_REASON_LABELS[oddity]}.`;
+export const describeSkippedFile = (path: string, skipReason: SkipReason): string =>
+  `${path} does not sync: ${SKIP_REASON_LABELS[skipReason]}.`;
 
 export const describeRequestedEdits = (paths: readonly string[]): string =>
   `The edit to ${formatList(paths)} waits for the agent. Its runtime may permanently drop this kind of file from the prompt ` +
@@ -54,7 +54,7 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   // Two kinds of skipped file do not matter: logs do not steer the agent, and its own new files were never deployed.
   const unseen = Object.entries(snapshot.skipped)
     .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
-    .map(([path, oddity]) => describeSkippedFile(path, oddity));
+    .map(([path, skipReason]) => describeSkippedFile(path, skipReason));
   if (unseen.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...unseen, ...waiting])] };
   if (waiting.length > 0) return { state: 'waiting', deployment, reasons: waiting };
   const receipt = findConfirmingReceipt(snapshot.machine?.hook?.receipts ?? [], deployment);
@@ -69,8 +69,8 @@ export function describePendingWrites(snapshot: Snapshot): string[] {
   );
   return [
     ...(snapshot.owed.length > 0 ? [describeRequestedEdits(snapshot.owed)] : []),
-    ...Object.entries(snapshot.skipped).flatMap(([path, oddity]) =>
-      path in snapshot.found ? [describeSkippedFile(path, oddity)] : [],
+    ...Object.entries(snapshot.skipped).flatMap(([path, skipReason]) =>
+      path in snapshot.found ? [describeSkippedFile(path, skipReason)] : [],
     ),
     ...(unwritten.length > 0 ? [`${formatList(unwritten)} will be written at the next sync.`] : []),
     ...(plan.block === snapshot.foundBlock ? [] : ['The boot block is not on disk yet.']),

@@ -32,10 +32,10 @@ export function hashDeploymentContent(deployment: Deployment): string {
 export const hashContentAfterSending = (deployment: Deployment): string =>
   hashDeploymentContent({ ...deployment, base: deployment.approved, verdicts: [], reopened: [] });
 
-export const getAgentPlanVersion = (deployment: Deployment, faults: readonly DeployProblem[]): string =>
+export const getAgentPlanVersion = (deployment: Deployment, problems: readonly DeployProblem[]): string =>
   shortHash(
     hashDeploymentContent(deployment),
-    faults.map(({ message }) => message),
+    problems.map(({ message }) => message),
   );
 
 export const getPlanVersion = (plans: readonly { readonly name: string; readonly version: string }[]): string =>

@@ -81,39 +81,39 @@ function getNotesFile(name: string, path: string): [name: string, path: string] 
   return [getRuntimeRoot(name) === '@home' ? `@home/${notes}` : notes, path.slice(0, -own.length) + notes];
 }
 
-function suggestMoveOut(misfit: OversizedFile, now: FitTrial, donor: string, goal: Goal): FitIdea[] {
+function suggestMoveOut(oversized: OversizedFile, now: FitTrial, sourceName: string, goal: Goal): FitIdea[] {
   const { forecast, boot } = now;
-  const path = forecast.sources[donor];
-  const text = path && misfit.texts[path];
-  const file = findBootFile(boot, donor);
+  const path = forecast.sources[sourceName];
+  const text = path && oversized.texts[path];
+  const file = findBootFile(boot, sourceName);
   if (!path || !text || !file) return [];
-  const [notesName, notesPath] = getNotesFile(donor, path);
+  const [notesName, notesPath] = getNotesFile(sourceName, path);
   // The memory folder's path differs between machines, and the agent knows it already.
-  const spoken =
-    getRuntimeRoot(donor) === '@memory'
+  const pathForAgent =
+    getRuntimeRoot(sourceName) === '@memory'
       ? baseName(notesName)
       : formatPathForAgent(notesName, forecast.profile, forecast.source.layout);
   // Lock the new file too. Otherwise the agent could add to text that was locked, without review.
-  const { subject } = misfit;
+  const { subject } = oversized;
   const locks =
-    subject.kind === 'agent' && getPolicy(donor, subject.syncState.config.policies) === 'locked'
+    subject.kind === 'agent' && getPolicy(sourceName, subject.syncState.config.policies) === 'locked'
       ? notesName
       : undefined;
-  const changeFor = (parts: readonly MovablePart[]): FitChange => {
-    const [left, notes] = movePartsOut(text, parts, misfit.texts[notesPath] ?? '', spoken);
+  const buildChange = (parts: readonly MovablePart[]): FitChange => {
+    const [left, notes] = movePartsOut(text, parts, oversized.texts[notesPath] ?? '', pathForAgent);
     return { drafts: { [path]: left, [notesPath]: notes }, locks };
   };
 
   const isPinned = createOverlapTest(now.pins.flatMap(({ pin }) => findPinPassages(pin, text).flat()));
-  const fates = getLineCoverage(text, forecast.source.files[donor] ?? '', file);
+  const coverage = getLineCoverage(text, forecast.source.files[sourceName] ?? '', file);
   const lostShare = (part: MovablePart): number => {
-    const lines = fates.slice(
+    const lines = coverage.slice(
       part.line - 1,
       part.line - 1 + getLineNumber(text.slice(part.from, part.to).trimEnd(), Infinity),
     );
     return lines.filter(({ fate }) => fate !== 'kept').length / Math.max(1, lines.length);
   };
-  const onDisk = new Set(getUnitTexts(forecast.source.files[donor] ?? ''));
+  const onDisk = new Set(getUnitTexts(forecast.source.files[sourceName] ?? ''));
   const isUndecided = createOverlapTest(
     parseDoc(text).units.flatMap((unit) =>
       onDisk.has(unit.text) ? [] : { from: unit.offset, to: unit.offset + unit.raw.length },
@@ -124,30 +124,30 @@ function suggestMoveOut(misfit: OversizedFile, now: FitTrial, donor: string, goa
     () => listSectionParts(text, (part) => isPinned(part) || isHuge(part)),
     () => listEntryParts(text).filter((part) => !isPinned(part)),
   ];
-  for (const partsOf of attempts) {
+  for (const listParts of attempts) {
     // Move first what is already cut, so that the agent loses as little as possible of what it reads today.
     // Move last what has undecided changes, because the agent is working with that text.
-    const shares = new Map(partsOf().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
+    const shares = new Map(listParts().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
     const rank = (part: MovablePart): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(
       (a, b) => rank(b) - rank(a) || (a.level ? getRangeLength(b) - getRangeLength(a) : b.from - a.from),
     );
-    const parts = pickFewestParts(ranked, rank, (some) => goal(runFitTrial(misfit, changeFor(some))));
+    const parts = pickFewestParts(ranked, rank, (some) => goal(runFitTrial(oversized, buildChange(some))));
     if (!parts) continue;
-    const title = `Move ${countParts(parts)} from ${donor} to ${notesName}`;
-    const detail = `${listTitles(parts) ? `${listTitles(parts)}. ` : ''}A pointer stays in its place, and the agent reads the moved text when it needs it.${locks ? ` The new file is locked, as ${donor} is.` : ''}`;
-    return [{ kind: 'move-out', title, detail, change: changeFor(parts) }];
+    const title = `Move ${countParts(parts)} from ${sourceName} to ${notesName}`;
+    const detail = `${listTitles(parts) ? `${listTitles(parts)}. ` : ''}A pointer stays in its place, and the agent reads the moved text when it needs it.${locks ? ` The new file is locked, as ${sourceName} is.` : ''}`;
+    return [{ kind: 'move-out', title, detail, change: buildChange(parts) }];
   }
   return [];
 }
 
 /** Moves the sections with cut pins to the top of `target`. If that does not work, moves only their entries. */
-function suggestMoveUp(misfit: OversizedFile, now: FitTrial, target: string, goal: Goal): FitIdea[] {
+function suggestMoveUp(oversized: OversizedFile, now: FitTrial, target: string, goal: Goal): FitIdea[] {
   const { sources } = now.forecast;
-  const [from, to] = [sources[misfit.file], sources[target]];
-  const text = from && misfit.texts[from];
+  const [from, to] = [sources[oversized.file], sources[target]];
+  const text = from && oversized.texts[from];
   if (!from || !to || !text) return [];
-  const pins = listCutPins(misfit, now).map(({ pin }) => pin);
+  const pins = listCutPins(oversized, now).map(({ pin }) => pin);
   const passages = pins.flatMap((pin) => findPinPassages(pin, text));
   const outermost = findEnclosingSections(
     text,
@@ -157,8 +157,11 @@ function suggestMoveUp(misfit: OversizedFile, now: FitTrial, target: string, goa
 
   for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
     const left = withoutParts(text, parts);
-    const drafts = { [from]: left, [to]: withPartsOnTop(from === to ? left : (misfit.texts[to] ?? ''), text, parts) };
-    if (!goal(runFitTrial(misfit, { drafts }))) continue;
+    const drafts = {
+      [from]: left,
+      [to]: withPartsOnTop(from === to ? left : (oversized.texts[to] ?? ''), text, parts),
+    };
+    if (!goal(runFitTrial(oversized, { drafts }))) continue;
     const what = listTitles(parts) ? `“${listTitles(parts)}”` : `the pinned ${parts.length > 1 ? 'lines' : 'line'}`;
     const detail =
       from === to
@@ -176,12 +179,12 @@ function suggestMoveUp(misfit: OversizedFile, now: FitTrial, target: string, goa
   return [];
 }
 
-function suggestDropRepeats(misfit: OversizedFile, now: FitTrial): FitIdea[] {
-  const path = now.forecast.sources[misfit.file];
-  const text = path && misfit.texts[path];
+function suggestDropRepeats(oversized: OversizedFile, now: FitTrial): FitIdea[] {
+  const path = now.forecast.sources[oversized.file];
+  const text = path && oversized.texts[path];
   const repeats = text ? findRepeats(text) : [];
   if (!path || !text || repeats.length === 0) return [];
-  const title = `Drop ${pluralize(repeats.length, 'repeat')} from ${misfit.file}`;
+  const title = `Drop ${pluralize(repeats.length, 'repeat')} from ${oversized.file}`;
   const detail = 'Each has an exact copy further up, under the same heading or under another date. That copy stays.';
   return [{ kind: 'drop-repeats', title, detail, change: { drafts: { [path]: withoutParts(text, repeats) } } }];
 }
@@ -196,14 +199,14 @@ const suggestPointers = ({ forecast }: FitTrial): FitIdea[] =>
       change: { blockModes: { [path]: 'pointer' } },
     }));
 
-function suggestRaisedLimits(misfit: OversizedFile, now: FitTrial): FitIdea[] {
+function suggestRaisedLimits(oversized: OversizedFile, now: FitTrial): FitIdea[] {
   const { profile, source } = now.forecast;
   const roundUp = (size: number): number => Math.ceil(size / 1_000) * 1_000;
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
   const current = (kind: LimitKind): number => profile.limits[kind]?.getValue(source.settings) ?? Infinity;
   const fileLimit = Math.max(current('fileLimit'), roundUp(now.file?.written ?? 0));
   const needed = { fileLimit, totalLimit: Infinity };
-  const unbounded = runFitTrial(misfit, {
+  const unbounded = runFitTrial(oversized, {
     limits: Object.fromEntries(kinds.map((kind) => [kind, Math.min(needed[kind], Number.MAX_SAFE_INTEGER)])),
   });
   needed.totalLimit = roundUp(unbounded.boot.budget.spent);
@@ -219,31 +222,32 @@ function suggestRaisedLimits(misfit: OversizedFile, now: FitTrial): FitIdea[] {
   ];
 }
 
-export function listFitIdeas(misfit: OversizedFile, now: FitTrial): FitIdea[] {
-  const cutPins = listCutPins(misfit, now).map((state) => now.pins.indexOf(state));
+export function listFitIdeas(oversized: OversizedFile, now: FitTrial): FitIdea[] {
+  const cutPins = listCutPins(oversized, now).map((state) => now.pins.indexOf(state));
   const isSafe: Goal = (trial) => listNewlyBrokenPins(now.pins, trial.pins).length === 0;
   const fits: Goal = (trial) => trial.fits && isSafe(trial);
   const pinsArrive: Goal = (trial) =>
     isSafe(trial) && cutPins.every((index) => !isPinBroken(assertDefined(trial.pins[index])));
   const { blockFile } = now.forecast.profile;
 
-  const forPins = cutPins.length === 0 ? [] : suggestMoveUp(misfit, now, misfit.file, pinsArrive);
-  const movedIn = cutPins.length === 0 || forPins.length > 0 ? [] : suggestMoveUp(misfit, now, blockFile, pinsArrive);
+  const forPins = cutPins.length === 0 ? [] : suggestMoveUp(oversized, now, oversized.file, pinsArrive);
+  const movedIn =
+    cutPins.length === 0 || forPins.length > 0 ? [] : suggestMoveUp(oversized, now, blockFile, pinsArrive);
   if (now.fits) return [...forPins, ...movedIn];
 
-  const own = suggestMoveOut(misfit, now, misfit.file, fits);
+  const own = suggestMoveOut(oversized, now, oversized.file, fits);
   const earlier = now.boot.files
     .filter((file) => isAttempted(file) && file.spentBefore < (now.file?.spentBefore ?? 0))
     .toSorted((a, b) => b.charged - a.charged)
     .slice(0, now.boot.budget.total === null ? 0 : MAX_EARLIER_FILES);
-  const others = earlier.flatMap(({ name }) => suggestMoveOut(misfit, now, name, fits));
+  const others = earlier.flatMap(({ name }) => suggestMoveOut(oversized, now, name, fits));
   return [
-    ...suggestDropRepeats(misfit, now),
+    ...suggestDropRepeats(oversized, now),
     ...own,
     ...forPins,
     ...movedIn,
     ...others,
     ...suggestPointers(now),
-    ...suggestRaisedLimits(misfit, now),
+    ...suggestRaisedLimits(oversized, now),
   ];
 }

@@ -55,9 +55,9 @@ function concatParts(text: string, parts: readonly MovablePart[], ending: string
       const over = last && continues(part, last) ? [] : [...(needsBreak ? [THEMATIC_BREAK] : []), ...part.context];
       const own =
         over.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') + text.slice(part.from, part.to);
-      const isListGoingOn =
+      const listContinues =
         next && !next.level && continues(next, part) && LIST_MARKER.test(text.slice(next.from, next.to));
-      if (next && !isListGoingOn) return withTrailingBlankLine(own, ending);
+      if (next && !listContinues) return withTrailingBlankLine(own, ending);
       return endsWithNewline(own) ? own : own + ending;
     })
     .join('');
@@ -107,15 +107,15 @@ export function withPartsOnTop(text: string, from: string, parts: readonly Movab
  * so they count only if that heading is a date. Numbered steps and code blocks never count: they may be repeated on purpose.
  */
 export function findRepeats(text: string): MovablePart[] {
-  const wordsIn = ({ from, to }: MovablePart): string => collapseSpaces(text.slice(from, to));
-  const later = (parts: readonly MovablePart[], contextOf: (part: MovablePart) => readonly string[]): MovablePart[] =>
-    [...groupBy(parts, (part) => [...contextOf(part).map(normalizePhrase), wordsIn(part)].join('\n')).values()].flatMap(
-      (copies) => copies.slice(1),
-    );
+  const getWords = ({ from, to }: MovablePart): string => collapseSpaces(text.slice(from, to));
+  const later = (parts: readonly MovablePart[], getContext: (part: MovablePart) => readonly string[]): MovablePart[] =>
+    [
+      ...groupBy(parts, (part) => [...getContext(part).map(normalizePhrase), getWords(part)].join('\n')).values(),
+    ].flatMap((copies) => copies.slice(1));
   const sections = later(listSectionParts(text), ({ context }) => context);
   const isInRepeat = createOverlapTest(sections);
   const entries = listEntryParts(text).filter(
-    (part) => /^(?:[-*+] .*)?\p{L}/u.test(wordsIn(part)) && !isInRepeat(part),
+    (part) => /^(?:[-*+] .*)?\p{L}/u.test(getWords(part)) && !isInRepeat(part),
   );
   const undated = ({ context }: MovablePart): string[] =>
     context.filter((line) => !(getHeadingLevel(line) && DATE.test(line)));

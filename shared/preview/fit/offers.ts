@@ -56,7 +56,7 @@ function getOfferId({ texts }: OversizedFile, { kind, change }: FitIdea): string
 }
 
 function listOfferDifferences(
-  misfit: OversizedFile,
+  oversized: OversizedFile,
   { change }: FitIdea,
   now: FitTrial,
   next: FitTrial,
@@ -66,23 +66,24 @@ function listOfferDifferences(
   if (change.blockModes) return [buildFileDifference(blockFile, before, after, false)];
   return Object.entries(change.drafts ?? {}).map(([path, text]) => {
     const waits = next.forecast.owed.some((name) => next.forecast.sources[name] === path);
-    return buildFileDifference(path, misfit.texts[path], text, waits);
+    return buildFileDifference(path, oversized.texts[path], text, waits);
   });
 }
 
 /** The fixes that help, and that break no pin of this agent or of the `others`. */
 export function listFitOffers(
-  misfit: OversizedFile,
+  oversized: OversizedFile,
   others: readonly BootInput[],
 ): { now: FitResult; offers: FitOffer[] } {
-  const now = runFitTrial(misfit);
+  const now = runFitTrial(oversized);
   const before = summarizeTrial(now);
-  const statesOf = memoize((other: BootInput) => checkPins(other));
+  const getPinStates = memoize((other: BootInput) => checkPins(other));
   const harmsOthers = ({ change }: FitIdea): boolean =>
-    !change.limits && others.some((other) => listNewlyBrokenPins(statesOf(other), checkPins(other, change)).length > 0);
+    !change.limits &&
+    others.some((other) => listNewlyBrokenPins(getPinStates(other), checkPins(other, change)).length > 0);
 
-  const offers = listFitIdeas(misfit, now).flatMap((idea): FitOffer[] => {
-    const next = runFitTrial(misfit, idea.change);
+  const offers = listFitIdeas(oversized, now).flatMap((idea): FitOffer[] => {
+    const next = runFitTrial(oversized, idea.change);
     const result = summarizeTrial(next);
     const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
     if (!helps || listNewlyBrokenPins(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
@@ -91,10 +92,10 @@ export function listFitOffers(
       {
         ...idea,
         detail: [idea.detail, ...getProfileWarnings(profile)].join(' '),
-        id: getOfferId(misfit, idea),
+        id: getOfferId(oversized, idea),
         result,
         newlyCut: compareBoots(getBootWithFiles(now), getBootWithFiles(next)).flatMap(({ lost }) => lost),
-        differences: listOfferDifferences(misfit, idea, now, next),
+        differences: listOfferDifferences(oversized, idea, now, next),
         guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
         configLines: LIMIT_KINDS.flatMap((kind) => {
           const value = idea.change.limits?.[kind];
@@ -103,7 +104,7 @@ export function listFitOffers(
       },
     ];
   });
-  const merit = ({ result, kind }: FitOffer): number =>
+  const score = ({ result, kind }: FitOffer): number =>
     Number(result.status === 'whole') - 2 * result.brokenPins - (kind === 'raise' ? 1.5 : 0);
-  return { now: before, offers: offers.toSorted((a, b) => merit(b) - merit(a)) };
+  return { now: before, offers: offers.toSorted((a, b) => score(b) - score(a)) };
 }

@@ -97,13 +97,13 @@ export function listEntryParts(text: string): MovablePart[] {
     const [first, last] = [assertDefined(group[0]), assertDefined(group.at(-1))];
     const section = sectionAt.get(first.offset);
     if (first.level) headings = section ? [...section.context, first.text] : [];
-    const [led, next] = [leadIn, doc.units[last.index + 1]];
+    const [introduction, next] = [leadIn, doc.units[last.index + 1]];
     if (isLeadIn(last) || !isListItem(first)) leadIn = isLeadIn(last) && !first.level ? last : undefined;
     const isUnbroken = group.length === last.index - first.index + 1;
-    if (first.level || isLeadIn(last) || (led && !isListItem(first)) || !isUnbroken) continue;
+    if (first.level || isLeadIn(last) || (introduction && !isListItem(first)) || !isUnbroken) continue;
     // Include the blank line below only if a blank line remains above.
     const to = first.gap && next?.gap ? next.offset : last.offset + last.raw.length + last.ending.length;
-    const context = led ? [...headings, led.text] : headings;
+    const context = introduction ? [...headings, introduction.text] : headings;
     parts.push({ from: first.offset, to, title: '', level: 0, context, line: first.line });
   }
   return parts;

@@ -45,8 +45,8 @@ export function runFitTrial({ subject, file: name, session }: OversizedFile, cha
 }
 
 /** The pins that are in the oversized file, and are cut. */
-export const listCutPins = (misfit: OversizedFile, trial: FitTrial): PinState[] =>
-  trial.pins.filter((state) => state.status === 'cut' && state.file === misfit.file);
+export const listCutPins = (oversized: OversizedFile, trial: FitTrial): PinState[] =>
+  trial.pins.filter((state) => state.status === 'cut' && state.file === oversized.file);
 
 /** The pins that passed before a change, and fail after it. */
 export const listNewlyBrokenPins = (before: readonly PinState[], after: readonly PinState[]): PinState[] =>

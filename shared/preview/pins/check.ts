@@ -55,9 +55,9 @@ export const createNoSuchFileError = (agent: string, file: string): StewardError
   new StewardError('missing', `${agent} has no file called ${file}.`, `\`steward preview ${agent}\` lists its files.`);
 
 function getPassageOutcome(forecast: Forecast, boot: Boot, file: string, passage: PinPassage): PassageOutcome {
-  const fates = passage.map((range) => getRangeOutcome(forecast, boot, file, range)).toSorted(byArrival);
+  const outcomes = passage.map((range) => getRangeOutcome(forecast, boot, file, range)).toSorted(byArrival);
   // Ignore removed comments inside a section: they were never meant for the agent.
-  const [best, worst] = [assertDefined(fates[0]), fates.findLast((fate) => fate.arrival !== 'removed')];
+  const [best, worst] = [assertDefined(outcomes[0]), outcomes.findLast((outcome) => outcome.arrival !== 'removed')];
   if (worst?.arrival !== 'cut' || best.arrival === 'cut') return worst ?? best;
   return { arrival: 'part', reason: worst.reason.replace(/^It is/, 'Part of it is') };
 }
@@ -124,12 +124,12 @@ function checkPinInFile(
         arrival: 'cut',
         reason: `Steward does not know this session kind for ${formatProfileTitle(forecast.profile)}`,
       };
-    const fates = passages.map((copies) =>
+    const outcomes = passages.map((copies) =>
       assertDefined(
         copies.map((copy) => getPassageOutcome(forecast, boots(session), file, copy)).toSorted(byArrival)[0],
       ),
     );
-    const worst = assertDefined(fates.toSorted(byArrival).at(-1));
+    const worst = assertDefined(outcomes.toSorted(byArrival).at(-1));
     return worst.arrival === 'whole' ? [] : { session, ...worst };
   });
   const moved = isInPlace ? '' : `It has moved to ${file}.`;
@@ -137,21 +137,21 @@ function checkPinInFile(
   const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line or the lines around it'}, and that is not approved.`;
   const sessions = (some: readonly SessionKind[]): string =>
     formatList(some.map((session) => SESSION_LABELS[session].toLowerCase()));
-  const told = (reason: string): string =>
+  const explain = (reason: string): string =>
     [moved, reason, isChanged && change, ...getProfileWarnings(forecast.profile)].filter(Boolean).join(' ');
   const cut = failing.filter(({ arrival }) => arrival !== 'unknown');
   const worst = cut.length > 0 ? cut : failing;
   if (worst[0]) {
-    const reason = told(`${worst[0].reason} (${sessions(worst.map(({ session }) => session))}).`);
+    const reason = explain(`${worst[0].reason} (${sessions(worst.map(({ session }) => session))}).`);
     return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, deep: false };
   }
-  const doubt = explainUncertainLoad(forecast, file);
-  if (doubt) return { pin, status: 'unknown', file, reason: told(`${doubt}.`), deep: false };
+  const uncertainty = explainUncertainLoad(forecast, file);
+  if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), deep: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
   const deep = isMidPrompt(boots(assertDefined(pin.sessions[0])), text.slice(from, to));
   const plain = `It loads in full (${sessions(pin.sessions)}).`;
-  if (isChanged) return { pin, status: 'changed', file, reason: told(''), deep };
-  return { pin, status: 'holds', file, reason: told(plain), remarkable: told(plain) !== plain, deep };
+  if (isChanged) return { pin, status: 'changed', file, reason: explain(''), deep };
+  return { pin, status: 'holds', file, reason: explain(plain), remarkable: explain(plain) !== plain, deep };
 }
 
 /** A pin follows its text when that moves: within its file, or to any other file that Steward has read. */
@@ -166,8 +166,8 @@ export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): Pin
     );
     const moved = elsewhere.find((state) => !isPinBroken(state));
     if (moved) return moved;
-    const doubt = explainUncertainAbsence(forecast, boots('main'), pin, own);
-    if (doubt) return { pin, status: 'unknown', file: own, reason: `${doubt}.`, deep: false };
+    const uncertainty = explainUncertainAbsence(forecast, boots('main'), pin, own);
+    if (uncertainty) return { pin, status: 'unknown', file: own, reason: `${uncertainty}.`, deep: false };
     const reason = `Its text is gone: it is not in ${pin.file} or in any other file that loads.`;
     return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, deep: false };
   });

@@ -14,19 +14,19 @@ export const resolvePinFile = (forecast: Forecast, file: string): string | undef
 
 /** The index of the same pin in a list, or -1. The two may name their file differently. */
 export function findPinIndex(pins: readonly Pin[], pin: Pin, forecast: Forecast): number {
-  const keyOf = (each: Pin): string =>
+  const getKey = (each: Pin): string =>
     `${resolvePinFile(forecast, each.file) ?? each.file}\n${normalizePhrase(formatPin(each))}`;
-  return pins.map(keyOf).indexOf(keyOf(pin));
+  return pins.map(getKey).indexOf(getKey(pin));
 }
 
 /** A pin that is already on the same line or section, even if it quotes different words. */
 export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
   const file = resolvePinFile(forecast, pin.file) ?? pin.file;
-  const placeOf = (each: Pin): string => JSON.stringify(findPinPassages(each, getDecodedText(forecast, file)));
-  const place = placeOf(pin);
+  const getPosition = (each: Pin): string => JSON.stringify(findPinPassages(each, getDecodedText(forecast, file)));
+  const place = getPosition(pin);
   return (
     pins[findPinIndex(pins, pin, forecast)] ??
-    pins.find((each) => resolvePinFile(forecast, each.file) === file && place !== '[]' && placeOf(each) === place)
+    pins.find((each) => resolvePinFile(forecast, each.file) === file && place !== '[]' && getPosition(each) === place)
   );
 }
 

@@ -56,12 +56,12 @@ function findPinnedLines(text: string, phrase: string): PinPassage[] {
 }
 
 function findSectionsByTitle(text: string, title: string): PinPassage[] {
-  const normal = (words: string): string => normalizePhrase(getHeadingTitle(words).replace(/\s#+$/, ''));
-  const wanted = normal(title);
+  const normalizeTitle = (words: string): string => normalizePhrase(getHeadingTitle(words).replace(/\s#+$/, ''));
+  const wanted = normalizeTitle(title);
   if (!normalizePhrase(text).includes(wanted)) return [];
   const doc = parseDoc(text);
   return doc.units
-    .filter((unit) => unit.level && normal(unit.text) === wanted && getOwnedUnits(doc, unit).length > 0)
+    .filter((unit) => unit.level && normalizeTitle(unit.text) === wanted && getOwnedUnits(doc, unit).length > 0)
     .map((heading) =>
       [heading, ...getOwnedUnits(doc, heading)].map(({ offset, raw }) => ({ from: offset, to: offset + raw.length })),
     );

@@ -49,18 +49,18 @@ function getOutcomeInFile(file: BootFile, text: string, range: TextRange): Passa
   if (!isAttempted(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
   const { kept, arriving, removals } = getSortedRanges(file);
   // Lost white space does not count.
-  const lostOutside = (sorted: readonly TextRange[]): number =>
+  const countLost = (sorted: readonly TextRange[]): number =>
     subtractFromRange(range, findOverlappingRanges(sorted, range)).reduce(
       (sum, { from, to }) => sum + text.slice(from, to).replace(/\s/g, '').length,
       0,
     );
-  if (lostOutside(kept) === 0) return { arrival: 'whole', reason: `It loads in full, in ${name}` };
-  if (lostOutside(arriving) === 0)
+  if (countLost(kept) === 0) return { arrival: 'whole', reason: `It loads in full, in ${name}` };
+  if (countLost(arriving) === 0)
     return { arrival: 'rewritten', reason: `It loads only in rewritten form, in the digest of ${name}. ${reason}` };
 
   const [removal] = findOverlappingRanges(removals, range);
   const why = removal?.reason ?? reason;
-  if (lostOutside(arriving) < lostOutside([]))
+  if (countLost(arriving) < countLost([]))
     return { arrival: 'part', reason: `Only part of it loads, in ${name}. ${why}` };
   return removal
     ? { arrival: 'removed', reason: `The runtime removes it from ${name}. ${why}` }
@@ -79,42 +79,42 @@ const getNormalizedExtras = memoizeWeak(({ supplied = '', refresh = '' }: Boot) 
 }));
 
 /** Checks line by line, because the boot block drops a shared file's comments and reformats the constraints. */
-function getOutcomeInBlock(forecast: Forecast, carrier: BootFile, passage: string): PassageOutcome {
-  if (carrier.status === 'unknown') return { arrival: 'unknown', reason: carrier.reason };
-  const text = getDecodedText(forecast, carrier.name);
+function getOutcomeInBlock(forecast: Forecast, blockFile: BootFile, passage: string): PassageOutcome {
+  if (blockFile.status === 'unknown') return { arrival: 'unknown', reason: blockFile.reason };
+  const text = getDecodedText(forecast, blockFile.name);
   const block = getBlockFinder(forecast);
-  const fates = splitLineTexts(passage)
+  const outcomes = splitLineTexts(passage)
     .filter((line) => !isBlank(stripLineMarker(line)))
     .map((line): PassageOutcome => {
       const [found] = block.find(stripLineMarker(line), 1);
       if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
-      const fate = getOutcomeInFile(carrier, text, { from: block.from + found.from, to: block.from + found.to });
-      return fate.arrival === 'whole'
-        ? { ...fate, reason: `It loads in full, in the boot block of ${carrier.name}` }
-        : fate;
+      const outcome = getOutcomeInFile(blockFile, text, { from: block.from + found.from, to: block.from + found.to });
+      return outcome.arrival === 'whole'
+        ? { ...outcome, reason: `It loads in full, in the boot block of ${blockFile.name}` }
+        : outcome;
     });
-  return fates.toSorted(byArrival).at(-1) ?? { arrival: 'removed', reason: 'The boot block leaves it out' };
+  return outcomes.toSorted(byArrival).at(-1) ?? { arrival: 'removed', reason: 'The boot block leaves it out' };
 }
 
 export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, range: TextRange): PassageOutcome {
   const text = getDecodedText(forecast, name);
   const passage = text.slice(range.from, range.to);
-  const [file, carrier] = [findBootFile(boot, name), findBootFile(boot, forecast.profile.blockFile)];
+  const [file, blockFile] = [findBootFile(boot, name), findBootFile(boot, forecast.profile.blockFile)];
   if (!file) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded` };
   const carried = file.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
-  const fate =
-    carrier && (carried === 'full' || carried === 'rules')
-      ? getOutcomeInBlock(forecast, carrier, passage)
+  const outcome =
+    blockFile && (carried === 'full' || carried === 'rules')
+      ? getOutcomeInBlock(forecast, blockFile, passage)
       : getOutcomeInFile(file, text, range);
-  if (fate.arrival === 'whole') return fate;
+  if (outcome.arrival === 'whole') return outcome;
   const { supplied, refresh } = getNormalizedExtras(boot);
-  const holds = (added: string): boolean => added !== '' && added.includes(normalizePhrase(passage));
-  if (file.status === 'dropped' && holds(supplied))
+  const containsPassage = (added: string): boolean => added !== '' && added.includes(normalizePhrase(passage));
+  if (file.status === 'dropped' && containsPassage(supplied))
     return {
       arrival: 'whole',
       reason: `It loads in full, in the approved copy of ${name} that Steward’s plugin supplies`,
     };
-  return holds(refresh)
+  return containsPassage(refresh)
     ? { arrival: 'whole', reason: 'It loads in full, in the message that follows a compaction' }
-    : fate;
+    : outcome;
 }

@@ -13,16 +13,16 @@ const listAgentNames = (cells: readonly TraceCell[]): string =>
 
 /** The headline of a trace: the worst thing that happens to the phrase in any agent that has it. */
 export function summarizeTrace(cells: readonly TraceCell[]): TraceSummary {
-  const having = (...statuses: readonly TraceCell['status'][]): TraceCell[] =>
+  const withStatus = (...statuses: readonly TraceCell['status'][]): TraceCell[] =>
     cells.filter((cell) => statuses.includes(cell.status));
   const about = (some: readonly TraceCell[], headline: string): TraceSummary => ({ headline, cell: some[0] });
-  const [loaded, cut, unloaded] = [having('loaded'), having('cut'), having('not-loaded')];
+  const [loaded, cut, unloaded] = [withStatus('loaded'), withStatus('cut'), withStatus('not-loaded')];
   if (cut.length > 0) return about(cut, `It does not reach ${listAgentNames(cut)} in full.`);
-  const lacking = having('absent').filter((cell) => cell.path !== undefined);
+  const lacking = withStatus('absent').filter((cell) => cell.path !== undefined);
   if (lacking.length > 0) return about(lacking, `It does not reach ${listAgentNames(lacking)}.`);
-  const unknown = having('unknown');
-  const doubted = loaded.length + unloaded.length > 0 ? unknown : unknown.filter((cell) => cell.file !== undefined);
-  if (doubted.length > 0) return about(doubted, `It is unknown whether it reaches ${listAgentNames(doubted)}.`);
+  const unknown = withStatus('unknown');
+  const uncertain = loaded.length + unloaded.length > 0 ? unknown : unknown.filter((cell) => cell.file !== undefined);
+  if (uncertain.length > 0) return about(uncertain, `It is unknown whether it reaches ${listAgentNames(uncertain)}.`);
   if (loaded.length === 0 && unloaded.length > 0) return about(unloaded, 'No session gets this text.');
   if (loaded.length === 0) {
     return about(

@@ -54,8 +54,8 @@ export const getCellLabel = ({ arrival, status }: TraceCell): string =>
 /** A one-letter phrase matches everywhere, and the first and last matches in a file are enough. */
 const MAX_MATCHES = 200;
 
-const keepFirstAndLast = <T>(places: readonly T[]): T[] =>
-  places.toSpliced(MAX_MATCHES / 2, Math.max(0, places.length - MAX_MATCHES));
+const keepFirstAndLast = <T>(matches: readonly T[]): T[] =>
+  matches.toSpliced(MAX_MATCHES / 2, Math.max(0, matches.length - MAX_MATCHES));
 
 interface PhraseMatch extends Pick<TraceCell, 'path' | 'line' | 'undecided'> {
   readonly file: string;
@@ -124,36 +124,36 @@ const listUnknownFiles = ({ source }: Forecast, boot: Boot): string[] =>
 
 /** Returns a cell for each session kind of the runtime. `project` has the open project's texts, for the links. */
 export function tracePhrase(agent: string, forecast: Forecast, phrase: string, project: Files): TraceCell[] {
-  const places = Object.keys(forecast.source.files)
+  const matches = Object.keys(forecast.source.files)
     .flatMap((file) => findMatches(forecast, file, phrase, project))
     // If two matches load equally well, show the one that can be edited.
     .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
 
-  const withdrawn = places.length === 0 ? findApprovedOnly(forecast, phrase, project) : undefined;
+  const approvedOnly = matches.length === 0 ? findApprovedOnly(forecast, phrase, project) : undefined;
 
   const cells = forecast.profile.sessions.map((session): TraceCell => {
     const boot = bootForecast(forecast, session);
     const unknown = listUnknownFiles(forecast, boot);
-    const [best] = places
+    const [best] = matches
       .map(({ range, ...place }) => ({ ...place, ...getRangeOutcome(forecast, boot, place.file, range) }))
       .toSorted(byArrival);
-    const doubt = `Steward does not have the text of ${formatList(unknown)}, which may contain it.`;
-    if (!best && withdrawn) return { agent, session, ...withdrawn };
+    const unknownNote = `Steward does not have the text of ${formatList(unknown)}, which may contain it.`;
+    if (!best && approvedOnly) return { agent, session, ...approvedOnly };
     if (!best) {
       return unknown.length > 0
-        ? { agent, session, status: 'unknown', reason: doubt }
+        ? { agent, session, status: 'unknown', reason: unknownNote }
         : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
     }
     // A copy that does not load proves nothing while Steward cannot read another file that does load.
-    const isOpen = best.arrival !== 'whole' && unknown.some((name) => explainUnknownFile(forecast.source, name));
+    const isUncertain = best.arrival !== 'whole' && unknown.some((name) => explainUnknownFile(forecast.source, name));
     const remarks = [
       best.undecided && 'The agent wrote it, and it is not approved.',
       forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
-      best.arrival !== 'whole' && unknown.length > 0 && doubt,
+      best.arrival !== 'whole' && unknown.length > 0 && unknownNote,
       ...getProfileWarnings(forecast.profile),
     ];
     const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
-    const arrival = isOpen ? 'unknown' : best.arrival;
+    const arrival = isUncertain ? 'unknown' : best.arrival;
     return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
   });
   if (!forecast.unheard) return cells;

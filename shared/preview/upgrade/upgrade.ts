@@ -51,11 +51,11 @@ function listLoadedSections({ forecast, boot }: UpgradeSide): LoadedSection[] {
     .filter((file) => !file.withheld && isAttempted(file))
     .flatMap((file) => {
       const text = normalizeCrEndings(forecast.source.files[file.name] ?? '');
-      const fates = getLineCoverage(text, text, file);
+      const coverage = getLineCoverage(text, text, file);
       return splitIntoSections(text).map(({ title, lines }) => {
         const written = lines
           .filter((line) => !line.isHeading && !isBlank(line.text))
-          .map((line) => ({ line: line.text.trim(), fate: fates[line.at]?.fate ?? 'kept' }));
+          .map((line) => ({ line: line.text.trim(), fate: coverage[line.at]?.fate ?? 'kept' }));
         return {
           file: file.name,
           title,
@@ -114,22 +114,22 @@ export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settin
 
 export function previewUpgrade(
   subject: BootInput,
-  { from, to, session, migrate, ...supposed }: UpgradeOptions,
+  { from, to, session, migrate, ...overrides }: UpgradeOptions,
 ): UpgradePreview {
-  const sideOf = (forecast: Forecast): UpgradeSide => ({
+  const buildSide = (forecast: Forecast): UpgradeSide => ({
     forecast,
     boot: bootForecast(forecast, session),
     pins: checkForecastPins(forecast, getPins(subject)),
   });
   const { version } = getProfile(from);
   const on = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
-    buildForecast(subject, { ...supposed, runtime, owedMade: true, approvedOnly });
+    buildForecast(subject, { ...overrides, runtime, owedMade: true, approvedOnly });
   const next = on(to);
   const { forecast, steps } = applyMigration(next, version);
   // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".
   const hasMigrated = applyMigration(on(to, true), version).steps.length > steps.length;
 
-  const [before, after] = [sideOf(on(from, hasMigrated)), sideOf(migrate ? forecast : next)];
+  const [before, after] = [buildSide(on(from, hasMigrated)), buildSide(migrate ? forecast : next)];
   const [had, has] = [listLoadedSections(before), listLoadedSections(after)];
   return {
     before,
