@@ -85,10 +85,8 @@ export async function handleToolEvent(
 
   const { workspace } = gate;
   const action = toolCallToAction(call.tool, call.input);
-  const [text, cwd] = [
-    formatToolCall(call.tool, call.input, action),
-    path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.'),
-  ];
+  const text = formatToolCall(call.tool, call.input, action);
+  const cwd = path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.');
   const loop = desk && trackCall(desk, event, call, action, text, now);
   const warn = (reason?: string): UnknownRecord | undefined =>
     (reason ?? loop) === undefined ? undefined : protocol.warn([reason, loop].filter(Boolean).join('\n'), call);

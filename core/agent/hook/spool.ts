@@ -66,18 +66,17 @@ export class HookSpool {
   write(name: SpoolFile | `${SpoolQueue}/${string}`, value: object): void {
     const file = this.getPath(name);
     makeFolder(path.dirname(file));
-    fs.writeFileSync(`${file}.${process.pid}`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
+    const temporary = `${file}.${process.pid}`;
+    fs.writeFileSync(temporary, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
     const owner = findOwnerToInherit(path.dirname(file));
-    if (owner) fs.lchownSync(`${file}.${process.pid}`, owner.uid, owner.gid);
-    retryIfBusy(() => fs.renameSync(`${file}.${process.pid}`, file));
+    if (owner) fs.lchownSync(temporary, owner.uid, owner.gid);
+    retryIfBusy(() => fs.renameSync(temporary, file));
   }
 
   /** Adds a file to a queue. The names sort by time. */
   enqueue(tray: SpoolQueue, time: Date, value: object): void {
-    this.write(`${tray}/${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}.json`, {
-      time,
-      ...value,
-    });
+    const name = `${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
+    this.write(`${tray}/${name}.json`, { time, ...value });
   }
 
   /** The ledger imports the event at its next write. A full disk must not make the hook fail. */

@@ -51,10 +51,8 @@ function removeLines(editor: OutlineEditor, lines: readonly SourceLine[]): void 
 /** Also removes the blank line above, unless text follows directly below. */
 function removeBlock(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   removeLines(editor, lines);
-  const [above, below] = [
-    editor.lines[assertDefined(lines[0]).index - 1],
-    editor.lines[assertDefined(lines.at(-1)).index + 1],
-  ];
+  const above = editor.lines[assertDefined(lines[0]).index - 1];
+  const below = editor.lines[assertDefined(lines.at(-1)).index + 1];
   if (above && isBlank(above.raw) && isBlank(below?.raw ?? '')) editor.remove(above);
 }
 
@@ -132,15 +130,14 @@ export function withoutConstraint(source: string, line: number): string {
       'Remove those first.',
     );
   }
-  const mistaken = section.mistakes.map((mistake) => assertDefined(parsed.lines[mistake.line - 1]));
-  const last = Math.max(
-    line - 1,
-    ...[...section.fields.map((entry) => entry.line), ...section.paragraphs.flat(), ...mistaken].map(
-      ({ index }) => index,
-    ),
+  const ownLines = [...section.fields.map((entry) => entry.line), ...section.paragraphs.flat()];
+  const end = Math.max(
+    line,
+    ...ownLines.map(({ index }) => index + 1),
+    ...section.mistakes.map((mistake) => mistake.line),
   );
   const editor = new OutlineEditor(source, parsed.lines);
-  removeBlock(editor, own ?? parsed.lines.slice(line - 1, last + 1));
+  removeBlock(editor, own ?? parsed.lines.slice(line - 1, end));
   const text = editor.toText();
   // Removing one fence of a code block would turn code into rules, or rules into code.
   const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);

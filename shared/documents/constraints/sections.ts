@@ -62,13 +62,8 @@ export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): C
     const marker = isFenced ? undefined : LIST_MARKER.exec(text)?.[0];
     const typo = isFenced || entry ? undefined : (line.typo ?? findMalformedField(text));
     const addNested = ({ field }: FieldEntry, valueAt: number): void => {
-      section.fields.push({
-        field,
-        line,
-        valueAt,
-        values: parseFieldValues(field, text.slice(valueAt)),
-        isNested: true,
-      });
+      const values = parseFieldValues(field, text.slice(valueAt));
+      section.fields.push({ field, line, valueAt, values, isNested: true });
     };
 
     if (listing && marker && !entry && text.search(/\S/) > listing.line.text.search(/\S/)) {

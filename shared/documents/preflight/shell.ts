@@ -39,8 +39,6 @@ export interface ShellAnalysis {
   readonly words: readonly string[];
 }
 
-const createChildScope = (scope: Scope, changes: Partial<Scope> = {}): Scope => ({ ...scope, ...changes });
-
 class ShellAnalyzer implements ShellAnalysis {
   readonly runs: ProgramRun[] = [];
   readonly lines: string[] = [];
@@ -164,11 +162,10 @@ class ShellAnalyzer implements ShellAnalysis {
     for (const each of started) {
       const from = each.isElsewhere ? undefined : scope.cwd;
       const cwd = each.cwd ? resolveActionPath(each.cwd, from, this.home) : from;
-      const inner = createChildScope(scope, { cwd, isOpen: scope.isOpen || Boolean(each.isOpen) });
+      const inner = { ...scope, cwd, isOpen: scope.isOpen || Boolean(each.isOpen) };
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
       if ('script' in each) this.readScript(each.script, inner);
-      else if (!('argv' in each))
-        for (const text of scope.input) this.readScript(text, createChildScope(inner, { input: [] }));
+      else if (!('argv' in each)) for (const text of scope.input) this.readScript(text, { ...inner, input: [] });
       else this.#run([...each.argv, ...piped], inner, opened);
     }
   }
@@ -181,7 +178,7 @@ class ShellAnalyzer implements ShellAnalysis {
 
     const opened = redirects.map((redirect) => this.#redirect(redirect, scope));
     const input = [...scope.input, ...opened.flatMap((each) => each.input ?? [])];
-    const own = createChildScope(scope, { input });
+    const own = { ...scope, input };
     this.#run(
       argv,
       own,
@@ -205,7 +202,7 @@ class ShellAnalyzer implements ShellAnalysis {
   #visit(node: SyntaxNode, scope: Scope): boolean {
     if (node.type === 'Script') return this.#children(node, scope) && !node.errors?.length;
     if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
-      return this.#children(node, createChildScope(scope));
+      return this.#children(node, { ...scope });
     if (node.type === 'Pipeline') return this.#pipeline(node, scope);
     if (node.type === 'Redirected') for (const redirect of node.redirects) this.#redirect(redirect, scope);
     if (node.type === 'For') {
@@ -224,10 +221,7 @@ class ShellAnalyzer implements ShellAnalysis {
 
   #pipeline({ commands }: Pipeline, scope: Scope): boolean {
     const parsed = commands.map((command, at) =>
-      this.#visit(
-        command,
-        commands.length === 1 ? scope : createChildScope(scope, at > 0 ? { input: this.#printed } : {}),
-      ),
+      this.#visit(command, commands.length === 1 ? scope : { ...scope, input: at > 0 ? this.#printed : scope.input }),
     );
     return !parsed.includes(false);
   }

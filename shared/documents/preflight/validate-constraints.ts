@@ -2,7 +2,6 @@
 import { LIMITS } from '../../base/limits.ts';
 import {
   appliesToAgent,
-  EMPTY_CONSTRAINT,
   EXAMPLE_FIELDS,
   hasMatchers,
   toRule,
@@ -76,6 +75,8 @@ export function validateConstraints(source: string): ConstraintValidation {
 /** A rule with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
+const NO_MATCHERS = { command: [], mentions: [], path: [], tool: [], pattern: [] };
+
 /** Without an agent, returns the rules of all agents. */
 export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
   constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent))).map(toRule);
@@ -84,10 +85,4 @@ export const getEnforcedRules = (constraints: readonly Constraint[], agent: stri
 export const getPromptRules = (source: string, agent: string): Rule[] =>
   validateConstraints(source)
     .constraints.filter((each) => appliesToAgent(each, agent))
-    .map((each) =>
-      toRule(
-        isEnforceable(each)
-          ? each
-          : { ...EMPTY_CONSTRAINT, title: each.title, reason: each.reason, severity: each.severity },
-      ),
-    );
+    .map((each) => toRule(isEnforceable(each) ? each : { ...each, ...NO_MATCHERS }));

@@ -152,10 +152,8 @@ export function findCandidateMatches(
   action: PlannedAction,
   place: ActionLocation,
 ): CandidateMatch[] {
-  const [whole, described] = [
-    analyzeAction(action, place),
-    action.words ? analyzeAction({ words: action.words }, place) : undefined,
-  ];
+  const whole = analyzeAction(action, place);
+  const described = action.words ? analyzeAction({ words: action.words }, place) : undefined;
   return rules
     .filter(hasMatchers)
     .flatMap(

@@ -14,11 +14,9 @@ function describeBacklog({ pending, waitedMs }: NonNullable<StatusValues['inbox'
 
 function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
   const failed = crons.flatMap(({ name, ok }) => (ok ? [] : name));
-  return failed.length > 0
-    ? `${formatShortList(failed)} failed, of ${pluralize(crons.length, 'job')}`
-    : crons.length > 0
-      ? `${pluralize(crons.length, 'job')}, none failed`
-      : 'None';
+  if (crons.length === 0) return 'None';
+  const jobs = pluralize(crons.length, 'job');
+  return failed.length > 0 ? `${formatShortList(failed)} failed, of ${jobs}` : `${jobs}, none failed`;
 }
 
 /** An unknown value is undefined. */

@@ -116,17 +116,14 @@ export function withoutProgress(text: string, known: string, agent: string): { t
 }
 
 /** The agent's note is kept even after its other progress is discarded. */
-export const getLastAgentNote = ({
-  fields,
-  earlierNote,
-}: Pick<TaskProgress, 'fields' | 'earlierNote'>): string | undefined =>
-  fields.note === undefined ? earlierNote : (fields.note ?? undefined);
+export function getLastAgentNote(progress: Pick<TaskProgress, 'fields' | 'earlierNote'>): string | undefined {
+  const { note = progress.earlierNote } = progress.fields;
+  return note ?? undefined;
+}
 
 /** Skips updates to tasks that the steward has changed since. */
 export function withProgress(text: string, steps: readonly TaskUpdate[]): string {
   const stepOn = createUpdateFinder(steps);
-  return withTaskFields(
-    text,
-    new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(stepOn(task)?.fields ?? {})])),
-  );
+  const edits = new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(stepOn(task)?.fields ?? {})]));
+  return withTaskFields(text, edits);
 }
