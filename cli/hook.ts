@@ -23,18 +23,18 @@ export interface HookOptions {
 }
 
 function readHookEvent(): UnknownRecord {
-  const [pieces, piece] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
-  for (let size = 0, length; (length = readBlocking(STDIN, piece)) > 0;) {
+  const [chunks, buffer] = [[] as Buffer[], Buffer.allocUnsafe(65_536)];
+  for (let size = 0, length; (length = readBlocking(STDIN, buffer)) > 0;) {
     if ((size += length) > LIMITS.requestBytes)
       throw new StewardError(
         'limit',
         `The tool call is larger than ${formatMegabytes(LIMITS.requestBytes)}.`,
         'Split it.',
       );
-    pieces.push(Buffer.from(piece.subarray(0, length)));
+    chunks.push(Buffer.from(buffer.subarray(0, length)));
   }
   try {
-    return asRecord(JSON.parse(splitBom(Buffer.concat(pieces).toString())[1]));
+    return asRecord(JSON.parse(splitBom(Buffer.concat(chunks).toString())[1]));
   } catch {
     throw new StewardError('invalid', 'What came on stdin is not JSON.', 'Give it the runtime’s own event.');
   }
@@ -42,11 +42,11 @@ function readHookEvent(): UnknownRecord {
 
 /** For events other than tool calls. They load the whole core, and they never stop an action. */
 async function runCoreCommand(name: CommandName, input: UnknownRecord, stateFolder: string): Promise<UnknownRecord> {
-  const [{ dispatch }, { createMachine: machineFrom }] = await Promise.all([
+  const [{ dispatch }, { createMachine }] = await Promise.all([
     import('../core/api/commands/table.ts'),
     import('../core/platform/environment.ts'),
   ]);
-  const context = { ...machineFrom(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
+  const context = { ...createMachine(process.env), stateFolder, now: (): Date => new Date(), progress(): void {} };
   const reply = await dispatch(context, name, input);
   if ('error' in reply) throw StewardError.from(reply.error);
   return asRecord(reply.result);
@@ -55,15 +55,15 @@ async function runCoreCommand(name: CommandName, input: UnknownRecord, stateFold
 async function handleSessionStart(
   event: UnknownRecord,
   protocol: HookProtocol,
-  desk: HookSpool,
+  spool: HookSpool,
   stateFolder: string,
 ): Promise<UnknownRecord | undefined> {
   const isCompaction = event.source === 'compact';
-  desk.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
+  spool.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
   if (!isCompaction) return undefined;
   const input = {
-    workspace: desk.deployedRules.workspace,
-    task: new HookSession(desk, event).task,
+    workspace: spool.deployedRules.workspace,
+    task: new HookSession(spool, event).task,
     isPrivate: event.isPrivate,
   };
   const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
@@ -72,7 +72,7 @@ async function handleSessionStart(
 
 async function handleHookEvent(
   runtime: string,
-  { workspace: given, state, constraints }: HookOptions,
+  { workspace: workspaceOption, state, constraints }: HookOptions,
 ): Promise<unknown> {
   const protocol = HOOK_PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
   if (!protocol)
@@ -81,8 +81,8 @@ async function handleHookEvent(
       `Steward has no hook for "${runtime}".`,
       `Use ${formatList([...HOOK_PROTOCOLS.keys()], 'or')}.`,
     );
-  const [stateFolder, workspace] = [state ?? getStateFolder(process.env), path.resolve(given ?? '.')];
-  let desk = HookSpool.find(stateFolder, workspace);
+  const [stateFolder, workspace] = [state ?? getStateFolder(process.env), path.resolve(workspaceOption ?? '.')];
+  let spool = HookSpool.find(stateFolder, workspace);
   const now = new Date();
   try {
     const event = readHookEvent();
@@ -93,22 +93,24 @@ async function handleHookEvent(
         { ...event, workspace },
         stateFolder,
       );
-    if (given === undefined && typeof event.cwd === 'string') desk ??= HookSpool.find(stateFolder, event.cwd);
-    if (event.hook_event_name === 'SessionStart') return desk && handleSessionStart(event, protocol, desk, stateFolder);
+    if (workspaceOption === undefined && typeof event.cwd === 'string')
+      spool ??= HookSpool.find(stateFolder, event.cwd);
+    if (event.hook_event_name === 'SessionStart')
+      return spool && handleSessionStart(event, protocol, spool, stateFolder);
     const rules =
       constraints === undefined
         ? undefined
         : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(constraints, undefined);
     return await handleToolEvent(event, {
       protocol,
-      desk: rules ? undefined : desk,
+      desk: rules ? undefined : spool,
       rules,
       workspace,
       home: os.homedir(),
       now,
     });
   } catch (error) {
-    const { reply, cause } = handleCheckFailure(error, { protocol, desk, now });
+    const { reply, cause } = handleCheckFailure(error, { protocol, desk: spool, now });
     writeBlocking(STDERR, `steward: the action was not checked. ${cause}\n`);
     return reply;
   }

@@ -72,13 +72,13 @@ const blankOut = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** Front matter and comments are notes for the steward only. Inside backticks, `<!--` is part of a value. */
 function blankComments(body: string): string {
-  const between = getFrontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
+  const candidateLength = getFrontMatterLength(body.replace(/\r(?!\n)/g, '\n'));
   // If there is a heading between the two `---` lines, they are horizontal rules and not front matter.
-  const matter = /[\r\n]##+ /.test(body.slice(0, between)) ? 0 : between;
-  let text = blankOut(body.slice(0, matter));
+  const frontMatterLength = /[\r\n]##+ /.test(body.slice(0, candidateLength)) ? 0 : candidateLength;
+  let text = blankOut(body.slice(0, frontMatterLength));
   const marks = /(?<!`)(`{1,8})[^`\r\n].*?(?<!`)\1(?!`)|<!--/g;
   const lastClose = body.lastIndexOf('-->');
-  marks.lastIndex = matter;
+  marks.lastIndex = frontMatterLength;
   for (let mark = marks.exec(body); mark && mark.index < lastClose; mark = marks.exec(body)) {
     if (mark[0] !== '<!--') continue;
     marks.lastIndex = body.indexOf('-->', mark.index) + '-->'.length;
@@ -89,8 +89,8 @@ function blankComments(body: string): string {
 }
 
 export function checkLineLimit(source: string): Mistake | undefined {
-  const starts = /(?:\r\n|\r(?!\n)|\n)(?!$)/g;
-  for (let line = 1; line <= LIMITS.recordLines; line++) if (!starts.test(source)) return undefined;
+  const lineStarts = /(?:\r\n|\r(?!\n)|\n)(?!$)/g;
+  for (let line = 1; line <= LIMITS.recordLines; line++) if (!lineStarts.test(source)) return undefined;
   return {
     line: LIMITS.recordLines + 1,
     message: `The file has more than ${formatNumber(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
@@ -101,8 +101,10 @@ function parseField<Name>(line: SourceLine, syntax: OutlineSyntax<Name>): Pick<O
   const [prefix = '', marker, written = ''] = syntax.matchField(line.text) ?? [];
   const field = syntax.fields.get(written.toLowerCase());
   if (field) return { entry: { field, line, valueAt: prefix.length, isListItem: marker !== undefined } };
-  const meant = marker && syntax.suggestField(written.toLowerCase());
-  return meant ? { typo: `"${written}" is not a field. Write "${meant}", or reword the line if it is prose.` } : {};
+  const suggestion = marker && syntax.suggestField(written.toLowerCase());
+  return suggestion
+    ? { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is prose.` }
+    : {};
 }
 
 export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>): Outline<Name> {

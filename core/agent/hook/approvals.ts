@@ -24,10 +24,10 @@ const IGNORED_ARGUMENTS = /^(?:description|justification|timeout\w*|yield\w*|max
 /** Everything that affects what a call does. This is the text that a person approves. */
 export function formatToolCall(tool: string, input: unknown, { command }: PlannedAction): string {
   if (command === undefined) return `${tool} ${JSON.stringify(input)}`;
-  const others = Object.entries(asRecord(input)).filter(
+  const otherArguments = Object.entries(asRecord(input)).filter(
     ([key, value]) => !IGNORED_ARGUMENTS.test(key) && value !== command,
   );
-  return others.length > 0 ? `${command}  with ${JSON.stringify(Object.fromEntries(others))}` : command;
+  return otherArguments.length > 0 ? `${command}  with ${JSON.stringify(Object.fromEntries(otherArguments))}` : command;
 }
 
 export const getApprovalId = (call: string, cwd: string): string => shortHash(cwd, call).slice(0, 8);
@@ -36,8 +36,8 @@ export const getApprovalRequestFile = (id: string): `approvals/${string}` => `ap
 export const getApprovalGrantFile = (id: string): `approvals/${string}` => `approvals/${id}.granted.json`;
 
 /** Returns whether a valid approval existed. If two calls race, only one of them can delete the file. */
-export function consumeApproval(desk: HookSpool, id: string, now: Date): boolean {
-  const file = desk.getPath(getApprovalGrantFile(id));
+export function consumeApproval(spool: HookSpool, id: string, now: Date): boolean {
+  const file = spool.getPath(getApprovalGrantFile(id));
   return (
     tryOrUndefined(() => {
       const { mtimeMs } = fs.statSync(file);

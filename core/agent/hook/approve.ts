@@ -17,10 +17,10 @@ type WaitingAction = z.infer<typeof waitingActionSchema>;
 
 /** With no id it only lists the actions that wait. */
 export function approveAction(
-  desk: HookSpool,
+  spool: HookSpool,
   id: string | undefined,
 ): { approved: WaitingAction | null; waiting: WaitingAction[] } {
-  const waiting = desk
+  const waiting = spool
     .listQueue('approvals')
     .flatMap((file) => tryOrUndefined(() => readRecord(waitingActionSchema, file)) ?? [])
     .toSorted((a, b) => b.time.localeCompare(a.time));
@@ -28,8 +28,8 @@ export function approveAction(
   if (id !== undefined && !approved)
     throw new StewardError('missing', `No action waits under "${id}".`, '`steward agent approve` lists those that do.');
   if (approved) {
-    desk.write(getApprovalGrantFile(approved.id), {});
-    fs.rmSync(desk.getPath(getApprovalRequestFile(approved.id)), { force: true });
+    spool.write(getApprovalGrantFile(approved.id), {});
+    fs.rmSync(spool.getPath(getApprovalRequestFile(approved.id)), { force: true });
   }
   return { approved: approved ?? null, waiting: waiting.filter((each) => each !== approved) };
 }

@@ -39,10 +39,10 @@ function resolveLinks(file: string): string {
 export async function checkAction(
   rules: readonly Rule[],
   action: PlannedAction,
-  place: ActionLocation,
+  location: ActionLocation,
 ): Promise<Verdict> {
   const candidates = runWithTimeout(() =>
-    findCandidateMatches(rules, action, { ...place, realOf: memoize(resolveLinks) }),
+    findCandidateMatches(rules, action, { ...location, resolveLinks: memoize(resolveLinks) }),
   );
   const engine =
     candidates.some(({ patterns }) => patterns.length > 0) &&
@@ -57,7 +57,7 @@ export const describeAction = ({ command, tool, paths = [], words }: PlannedActi
 
 /** Ignores write errors: a full disk must not change the verdict. */
 export function recordStop(
-  desk: HookSpool,
+  spool: HookSpool,
   action: PlannedAction,
   { matches }: Verdict,
   outcome: HookStop['outcome'],
@@ -66,18 +66,18 @@ export function recordStop(
   const stop = { outcome, action: describeAction(action), rules: matches.map(({ rule }) => rule.title) };
   const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
   tryOrUndefined(() =>
-    desk.enqueue('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }),
+    spool.enqueue('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }),
   );
-  desk.recordLedgerEvent(time, { kind: 'preflight', ...stop });
+  spool.recordLedgerEvent(time, { kind: 'preflight', ...stop });
 }
 
 /** Records the failure for an alert. Returns its cause, and whether the steward chose to deny actions on failure. */
 export function recordCheckFailure(
-  desk: HookSpool | undefined,
+  spool: HookSpool | undefined,
   error: unknown,
   time: Date,
 ): { cause: string; denied: boolean } {
-  const failure = { cause: explainError(error).message, denied: desk?.has('deny-on-failure') ?? false };
-  tryOrUndefined(() => desk?.write('failure.json', { time, ...failure }));
+  const failure = { cause: explainError(error).message, denied: spool?.has('deny-on-failure') ?? false };
+  tryOrUndefined(() => spool?.write('failure.json', { time, ...failure }));
   return failure;
 }

@@ -46,20 +46,20 @@ const MAX_ERROR_LENGTH = 8_000;
 
 /** Records a failed call or a loop in the ledger. Returns a warning for the model if it is in a loop. */
 function trackCall(
-  desk: HookSpool,
+  spool: HookSpool,
   event: UnknownRecord,
   call: HookCall,
   action: PlannedAction,
   text: string,
   now: Date,
 ): string | undefined {
-  const [note, isOwn] = [new HookSession(desk, event), isStewardTool(action.tool ?? '')];
+  const [session, isSteward] = [new HookSession(spool, event), isStewardTool(action.tool ?? '')];
   const times = call.isAfter
-    ? note.getRepeatCount(text, now)
-    : note.recordCall(text, now, isOwn ? asRecord(call.input).task : undefined);
+    ? session.getRepeatCount(text, now)
+    : session.recordCall(text, now, isSteward ? asRecord(call.input).task : undefined);
   // Once the loop is recorded, further failures of the same call are not.
-  if (call.error !== undefined && !isOwn && times <= MIN_LOOP_CALLS)
-    desk.recordLedgerEvent(now, {
+  if (call.error !== undefined && !isSteward && times <= MIN_LOOP_CALLS)
+    spool.recordLedgerEvent(now, {
       kind: 'attempt',
       task: '',
       strategy: describeAction(action),
@@ -67,45 +67,47 @@ function trackCall(
       detail: call.error.slice(0, MAX_ERROR_LENGTH),
     });
   if (times === MIN_LOOP_CALLS && !call.isAfter)
-    desk.recordLedgerEvent(now, { kind: 'loop', action: describeAction(action), times });
+    spool.recordLedgerEvent(now, { kind: 'loop', action: describeAction(action), times });
   return times >= MIN_LOOP_CALLS ? formatLoopWarning(times) : undefined;
 }
 
 /** Returning undefined lets the tool run, if the runtime's own permissions allow it. */
 export async function handleToolEvent(
   event: UnknownRecord,
-  { protocol, desk, home, now, ...hook }: HookContext,
+  { protocol, desk: spool, home, now, ...hook }: HookContext,
 ): Promise<UnknownRecord | undefined> {
   const call = protocol.parseCall(event);
   if (!call) return undefined;
   if (typeof call.tool !== 'string') throw new StewardError('invalid', 'The runtime named no tool.', 'Update Steward.');
-  const gate = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : desk?.deployedRules;
-  if (!gate) throw createNotJoinedError(hook.workspace);
-  tryOrUndefined(() => desk?.recordFired(now));
+  const deployed = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : spool?.deployedRules;
+  if (!deployed) throw createNotJoinedError(hook.workspace);
+  tryOrUndefined(() => spool?.recordFired(now));
 
-  const { workspace } = gate;
+  const { workspace } = deployed;
   const action = toolCallToAction(call.tool, call.input);
   const text = formatToolCall(call.tool, call.input, action);
   const cwd = path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.');
-  const loop = desk && trackCall(desk, event, call, action, text, now);
+  const loopWarning = spool && trackCall(spool, event, call, action, text, now);
   const warn = (reason?: string): UnknownRecord | undefined =>
-    (reason ?? loop) === undefined ? undefined : protocol.warn([reason, loop].filter(Boolean).join('\n'), call);
-  if (gate.rules.length === 0 || isStewardTool(call.tool)) return warn();
+    (reason ?? loopWarning) === undefined
+      ? undefined
+      : protocol.warn([reason, loopWarning].filter(Boolean).join('\n'), call);
+  if (deployed.rules.length === 0 || isStewardTool(call.tool)) return warn();
 
-  const found = await checkAction([...gate.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });
-  const { verdict, matches } = found;
+  const result = await checkAction([...deployed.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });
+  const { verdict, matches } = result;
   if (verdict === 'allow') return warn();
-  if (call.isAfter) return warn(verdict === 'warn' ? explainVerdict(found) : undefined);
+  if (call.isAfter) return warn(verdict === 'warn' ? explainVerdict(result) : undefined);
 
   const id = getApprovalId(text, cwd);
-  const isApproved = verdict === 'ask' && desk !== undefined && consumeApproval(desk, id, now);
-  if (desk) recordStop(desk, action, found, isApproved ? 'approved' : verdict, now);
+  const isApproved = verdict === 'ask' && spool !== undefined && consumeApproval(spool, id, now);
+  if (spool) recordStop(spool, action, result, isApproved ? 'approved' : verdict, now);
   if (isApproved) return undefined;
-  if (verdict === 'warn') return warn(explainVerdict(found));
-  if (verdict === 'block') return protocol.deny(explainVerdict(found));
+  if (verdict === 'warn') return warn(explainVerdict(result));
+  if (verdict === 'block') return protocol.deny(explainVerdict(result));
 
   tryOrUndefined(() =>
-    desk?.write(getApprovalRequestFile(id), {
+    spool?.write(getApprovalRequestFile(id), {
       id,
       time: now,
       action: text,
@@ -113,20 +115,20 @@ export async function handleToolEvent(
       rules: matches.map(({ rule }) => rule.title),
     }),
   );
-  const how = desk
+  const approvalSteps = spool
     ? formatApprovalSteps(`steward agent approve ${id} --workspace ${quoteShellWord(workspace)}`)
     : 'Ask a person to approve it, and to do it for you.';
   // A runtime that supports asking has nobody to ask when a script runs it. It then gives this text to the model.
-  const reason = explainVerdict(found, `If nobody can answer here, it is not run. ${how}`);
+  const reason = explainVerdict(result, `If nobody can answer here, it is not run. ${approvalSteps}`);
   const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: text, reason }, event);
-  return question ?? protocol.deny(explainVerdict(found, `It was not run. ${how}`));
+  return question ?? protocol.deny(explainVerdict(result, `It was not run. ${approvalSteps}`));
 }
 
 /** If the check fails, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
 export function handleCheckFailure(
   error: unknown,
-  { protocol, desk, now }: Pick<HookContext, 'protocol' | 'desk' | 'now'>,
+  { protocol, desk: spool, now }: Pick<HookContext, 'protocol' | 'desk' | 'now'>,
 ): { reply: UnknownRecord | undefined; cause: string } {
-  const { cause, denied } = recordCheckFailure(desk, error, now);
+  const { cause, denied } = recordCheckFailure(spool, error, now);
   return { reply: denied ? protocol.deny(formatCheckFailure(cause)) : undefined, cause };
 }

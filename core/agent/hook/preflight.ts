@@ -12,17 +12,17 @@ import { checkAction, describeAction, recordCheckFailure, recordStop } from './c
 import { createNotJoinedError } from './hook.ts';
 import { HookSpool } from './spool.ts';
 
-const optional = z.string().optional();
+const optionalText = z.string().optional();
 
 export const preflightInput = z.object({
   workspace: z.string(),
   /** Where relative paths start. By default the workspace. */
-  cwd: optional,
-  command: optional,
+  cwd: optionalText,
+  command: optionalText,
   paths: z.array(z.string()).optional(),
   /** A tool's name, and perhaps its arguments as JSON. */
-  tool: optional,
-  action: optional,
+  tool: optionalText,
+  action: optionalText,
 });
 
 interface PreflightResult {
@@ -58,26 +58,26 @@ export async function runPreflight(
   readRules?: (folder: string) => readonly Rule[] | undefined,
 ): Promise<PreflightResult> {
   const [action, folder] = [buildAction(input), requireFolder(input.workspace)];
-  const place = { cwd: input.cwd ?? folder, workspace: folder, home: context.userHome };
-  const given = readRules?.(folder);
-  if (given) return toPreflightResult(await checkAction(given, action, place));
+  const location = { cwd: input.cwd ?? folder, workspace: folder, home: context.userHome };
+  const givenRules = readRules?.(folder);
+  if (givenRules) return toPreflightResult(await checkAction(givenRules, action, location));
 
-  const desk = HookSpool.find(context.stateFolder, folder);
-  if (!desk) throw createNotJoinedError(folder);
+  const spool = HookSpool.find(context.stateFolder, folder);
+  if (!spool) throw createNotJoinedError(folder);
   try {
-    const { rules, workspace } = desk.deployedRules;
-    const found = await checkAction(rules, action, { ...place, workspace });
-    if (found.verdict === 'allow')
-      desk.recordLedgerEvent(context.now(), {
+    const { rules, workspace } = spool.deployedRules;
+    const result = await checkAction(rules, action, { ...location, workspace });
+    if (result.verdict === 'allow')
+      spool.recordLedgerEvent(context.now(), {
         kind: 'preflight',
         outcome: 'allow',
         action: describeAction(action),
         rules: [],
       });
-    else recordStop(desk, action, found, found.verdict, context.now());
-    return toPreflightResult(found);
+    else recordStop(spool, action, result, result.verdict, context.now());
+    return toPreflightResult(result);
   } catch (error) {
-    const { cause, denied } = recordCheckFailure(desk, error, context.now());
+    const { cause, denied } = recordCheckFailure(spool, error, context.now());
     return {
       verdict: denied ? 'block' : 'allow',
       constraints: [],

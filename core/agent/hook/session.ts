@@ -16,11 +16,11 @@ export class HookSession {
 
   /** A subagent shares its parent's session id, so its own id is part of the key. */
   constructor(
-    private readonly desk: HookSpool,
+    private readonly spool: HookSpool,
     { session_id: session, agent_id: subagent }: UnknownRecord,
   ) {
     this.#name = `sessions/${shortHash(session, subagent)}.json`;
-    this.#last = desk.read(this.#name);
+    this.#last = spool.read(this.#name);
   }
 
   /** The task that the session last passed to one of Steward's tools. */
@@ -36,7 +36,7 @@ export class HookSession {
 
   recordCall(call: string, now: Date, task: unknown = this.task): number {
     const times = this.getRepeatCount(call, now) + 1;
-    tryOrUndefined(() => this.desk.write(this.#name, { call: shortHash(call), times, time: now.getTime(), task }));
+    tryOrUndefined(() => this.spool.write(this.#name, { call: shortHash(call), times, time: now.getTime(), task }));
     return times;
   }
 }

@@ -38,28 +38,28 @@ type SpoolFile =
 type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 
 export class HookSpool {
-  constructor(private readonly membership: string) {}
+  constructor(private readonly workspaceStateFolder: string) {}
 
   /** Finds the spool of the joined workspace that contains the folder `start`. */
   static find(stateFolder: string, start: string): HookSpool | undefined {
     for (let folder = tryOrUndefined(() => realPath(start)) ?? start; ; folder = path.dirname(folder)) {
-      const membership = getWorkspaceStateFolder(stateFolder, folder);
-      if (fs.existsSync(path.join(membership, 'joined.json'))) return new HookSpool(membership);
+      const workspaceStateFolder = getWorkspaceStateFolder(stateFolder, folder);
+      if (fs.existsSync(path.join(workspaceStateFolder, 'joined.json'))) return new HookSpool(workspaceStateFolder);
       if (folder === path.dirname(folder)) return undefined;
     }
   }
 
   getPath(name: SpoolFile | SpoolQueue | `${SpoolQueue}/${string}`): string {
-    return path.join(this.membership, 'hook', name);
+    return path.join(this.workspaceStateFolder, 'hook', name);
   }
 
   has(name: SpoolFile): boolean {
     return fs.existsSync(this.getPath(name));
   }
 
-  listQueue(tray: SpoolQueue): string[] {
-    const names = tryOrUndefined(() => fs.readdirSync(this.getPath(tray))) ?? [];
-    return names.filter((name) => name.endsWith('.json')).map((name) => this.getPath(`${tray}/${name}`));
+  listQueue(queue: SpoolQueue): string[] {
+    const names = tryOrUndefined(() => fs.readdirSync(this.getPath(queue))) ?? [];
+    return names.filter((name) => name.endsWith('.json')).map((name) => this.getPath(`${queue}/${name}`));
   }
 
   /** Only the owner can read the file, since a command can contain a password. It is not flushed, because the agent is waiting. */
@@ -74,9 +74,9 @@ export class HookSpool {
   }
 
   /** Adds a file to a queue. The names sort by time. */
-  enqueue(tray: SpoolQueue, time: Date, value: object): void {
+  enqueue(queue: SpoolQueue, time: Date, value: object): void {
     const name = `${time.getTime()}-${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
-    this.write(`${tray}/${name}.json`, { time, ...value });
+    this.write(`${queue}/${name}.json`, { time, ...value });
   }
 
   /** The ledger imports the event at its next write. A full disk must not make the hook fail. */
@@ -95,8 +95,8 @@ export class HookSpool {
   }
 
   get deployedRules(): DeployedRules {
-    const gate = this.read('gate.json');
-    if (Number(gate.format) <= FORMAT && Array.isArray(gate.rules)) return gate as unknown as DeployedRules;
+    const stored = this.read('gate.json');
+    if (Number(stored.format) <= FORMAT && Array.isArray(stored.rules)) return stored as unknown as DeployedRules;
     throw new StewardError(
       'invalid',
       `The rules in ${this.getPath('gate.json')} are missing or damaged.`,

@@ -36,14 +36,16 @@ function formatSection(draft: ConstraintDraft): string[] {
 }
 
 /** Replaces the line's text from the offset `from` on, and keeps a trailing comment. */
-const replaceLineText = ({ raw, text }: SourceLine, from: number, words: string): string =>
-  raw.slice(0, from).replace(/:$/, ': ') + words + raw.slice(Math.max(from, text.trimEnd().length));
+const replaceLineText = ({ raw, text }: SourceLine, from: number, value: string): string =>
+  raw.slice(0, from).replace(/:$/, ': ') + value + raw.slice(Math.max(from, text.trimEnd().length));
 
 /** Keeps any comment that starts or ends on these lines. */
 function removeLines(editor: OutlineEditor, lines: readonly SourceLine[]): void {
   for (const line of lines) {
-    const note = line.raw.replace(/[^]/g, (character, at: number) => (line.text[at] === ' ' ? character : ' ')).trim();
-    if (note) editor.replace(line, note);
+    const comment = line.raw
+      .replace(/[^]/g, (character, at: number) => (line.text[at] === ' ' ? character : ' '))
+      .trim();
+    if (comment) editor.replace(line, comment);
     else editor.remove(line);
   }
 }
@@ -63,23 +65,26 @@ function rewriteField(
   values: readonly string[],
 ): void {
   const own = fields.filter((entry) => entry.field === field);
-  const isListed = own.some((entry) => entry.isNested);
-  const kept = own.filter((entry) => isRepeatedField(field) && !isListed && values.includes(entry.values[0] ?? ''));
-  const fresh = formatFieldValues(
+  const hasNestedValues = own.some((entry) => entry.isNested);
+  const kept = own.filter(
+    (entry) => isRepeatedField(field) && !hasNestedValues && values.includes(entry.values[0] ?? ''),
+  );
+  const newValues = formatFieldValues(
     field,
     values.filter((value) => !kept.some((entry) => entry.values[0] === value)),
   );
-  if (field === 'agents' && own.length > 0 && fresh.length === 0) fresh.push('all');
+  if (field === 'agents' && own.length > 0 && newValues.length === 0) newValues.push('all');
 
   for (const entry of own.filter((each) => !kept.includes(each))) {
-    const words = entry.isNested ? undefined : fresh.shift();
-    if (words === undefined) removeLines(editor, [entry.line]);
-    else editor.replace(entry.line, replaceLineText(entry.line, entry.valueAt, words));
+    const value = entry.isNested ? undefined : newValues.shift();
+    if (value === undefined) removeLines(editor, [entry.line]);
+    else editor.replace(entry.line, replaceLineText(entry.line, entry.valueAt, value));
   }
   const before =
     own.at(-1) ?? fields.findLast((entry) => CONSTRAINT_FIELDS.indexOf(entry.field) < CONSTRAINT_FIELDS.indexOf(field));
   const marker = /^\s*[-*+]\s/.exec(fields[0]?.line.raw ?? '')?.[0] ?? '- ';
-  for (const words of fresh) editor.insertAfter(before?.line ?? assertDefined(heading), `${marker}${field}: ${words}`);
+  for (const value of newValues)
+    editor.insertAfter(before?.line ?? assertDefined(heading), `${marker}${field}: ${value}`);
 }
 
 function rewriteSection(
@@ -91,10 +96,10 @@ function rewriteSection(
   if (draft.title !== constraint.title)
     editor.replace(heading, replaceLineText(heading, /^\s*#+\s*/.exec(heading.text)?.[0].length ?? 0, draft.title));
   for (const field of CONSTRAINT_FIELDS) {
-    const isMistaken = section.fields.some(
+    const hasMistake = section.fields.some(
       (entry) => entry.field === field && constraint.mistakes.some(({ line }) => line === entry.line.index + 1),
     );
-    if (isMistaken || !isFieldEqual(draft, constraint, field))
+    if (hasMistake || !isFieldEqual(draft, constraint, field))
       rewriteField(editor, section, field, getDraftValues(draft, field));
   }
   if (draft.reason.trim() === constraint.reason.trim()) return;
@@ -109,15 +114,17 @@ function rewriteSection(
   for (const text of reason) editor.insertAfter(anchor, text);
 }
 
-function getConstraintAtLine({ placed }: ConstraintFile, line: number): LocatedConstraint {
-  const found = placed.find(({ constraint }) => constraint.line === line);
+function getConstraintAtLine({ located }: ConstraintFile, line: number): LocatedConstraint {
+  const found = located.find(({ constraint }) => constraint.line === line);
   if (found) return found;
   throw new StewardError('outdated', `No constraint starts on line ${line} any more.`, 'Look at them again.');
 }
 
-const serializeMatchers = (placed: readonly LocatedConstraint[]): string =>
+const serializeMatchers = (located: readonly LocatedConstraint[]): string =>
   JSON.stringify(
-    placed.flatMap(({ constraint }) => (hasMatchers(constraint) ? MATCHERS.map((matcher) => constraint[matcher]) : [])),
+    located.flatMap(({ constraint }) =>
+      hasMatchers(constraint) ? MATCHERS.map((matcher) => constraint[matcher]) : [],
+    ),
   );
 
 export function withoutConstraint(source: string, line: number): string {
@@ -140,8 +147,8 @@ export function withoutConstraint(source: string, line: number): string {
   removeBlock(editor, own ?? parsed.lines.slice(line - 1, end));
   const text = editor.toText();
   // Removing one fence of a code block would turn code into rules, or rules into code.
-  const others = parsed.placed.filter(({ constraint }) => constraint.line !== line);
-  if (serializeMatchers(parseConstraintFile(text).placed) === serializeMatchers(others)) return text;
+  const others = parsed.located.filter(({ constraint }) => constraint.line !== line);
+  if (serializeMatchers(parseConstraintFile(text).located) === serializeMatchers(others)) return text;
   throw new StewardError(
     'refused',
     'Without these lines, the other constraints would be read as something else.',
@@ -156,10 +163,10 @@ function writeConstraint(
   line: number | undefined,
 ): string {
   if (line === undefined) return appendLines(source, formatSection(draft));
-  const placed = getConstraintAtLine(parsed, line);
+  const located = getConstraintAtLine(parsed, line);
   const editor = new OutlineEditor(source, parsed.lines);
-  if (!placed.lines) {
-    rewriteSection(editor, placed, draft);
+  if (!located.lines) {
+    rewriteSection(editor, located, draft);
     return editor.toText();
   }
 
@@ -167,30 +174,30 @@ function writeConstraint(
   const isPlain =
     isBlank(draft.reason) &&
     !hasMatchers(draft) &&
-    CONSTRAINT_FIELDS.every((field) => isFieldEqual(draft, placed.constraint, field));
+    CONSTRAINT_FIELDS.every((field) => isFieldEqual(draft, located.constraint, field));
   if (!isPlain) return appendLines(withoutConstraint(source, line), formatSection(draft));
-  if (draft.title === placed.constraint.title) return source;
-  const first = assertDefined(placed.lines[0]);
+  if (draft.title === located.constraint.title) return source;
+  const first = assertDefined(located.lines[0]);
   editor.replace(first, replaceLineText(first, LIST_MARKER.exec(first.text)?.[0].length ?? 0, draft.title));
-  removeLines(editor, placed.lines.slice(1));
+  removeLines(editor, located.lines.slice(1));
   return editor.toText();
 }
 
 const createInvalidError = (message: string, next: string): StewardError => new StewardError('invalid', message, next);
 
 /** Adds a constraint at the end, or rewrites the one that starts on `line`. */
-export function withConstraint(source: string, given: ConstraintDraft, line?: number): string {
+export function withConstraint(source: string, input: ConstraintDraft, line?: number): string {
   const draft = {
-    ...given,
-    title: collapseSpaces(given.title),
-    agents: given.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
+    ...input,
+    title: collapseSpaces(input.title),
+    agents: input.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
   };
   const before = parseConstraintFile(source);
   if (source.includes('\0'))
     throw createInvalidError('constraints.md cannot be edited.', CONSTRAINT_SYNTAX.notTextMessage);
-  const [fault] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => findValueProblem(field, value) ?? []));
-  if (fault) throw createInvalidError(fault, 'Nothing was changed.');
-  const old = before.placed.find(({ constraint }) => constraint.line === line)?.constraint;
+  const [problem] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => findValueProblem(field, value) ?? []));
+  if (problem) throw createInvalidError(problem, 'Nothing was changed.');
+  const old = before.located.find(({ constraint }) => constraint.line === line)?.constraint;
   if (splitReason(draft).some((text) => LIST_MARKER.test(text)) && draft.reason !== old?.reason)
     throw createInvalidError(
       'The reason holds a list, and in constraints.md each bullet is a constraint of its own.',
@@ -200,7 +207,7 @@ export function withConstraint(source: string, given: ConstraintDraft, line?: nu
     throw createInvalidError('The rule has no words.', 'Say in a few what the agent must or must not do.');
   if (
     old?.title !== draft.title &&
-    before.placed.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
+    before.located.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
   )
     throw createInvalidError(
       `There is a constraint called “${draft.title}” already.`,
@@ -210,18 +217,18 @@ export function withConstraint(source: string, given: ConstraintDraft, line?: nu
   // Parse the result, and refuse the edit if the rule would be read differently from what was given.
   const text = writeConstraint(source, before, draft, line);
   assertWithinLineLimit(text, 'constraints.md has no room for this rule.');
-  const after = parseConstraintFile(text).placed.map(({ constraint }) => constraint);
-  const sorted = (each: ConstraintDraft): string =>
+  const after = parseConstraintFile(text).located.map(({ constraint }) => constraint);
+  const serializeFields = (each: ConstraintDraft): string =>
     JSON.stringify(CONSTRAINT_FIELDS.map((field) => [...new Set(getDraftValues(each, field))].toSorted()));
-  const isWhole =
-    after.length === before.placed.length + (old ? 0 : 1) &&
+  const readsBackUnchanged =
+    after.length === before.located.length + (old ? 0 : 1) &&
     after.some(
       (each) =>
         each.title === draft.title &&
         collapseSpaces(each.reason) === collapseSpaces(draft.reason) &&
-        sorted(each) === sorted(draft),
+        serializeFields(each) === serializeFields(draft),
     );
-  if (isWhole) return text;
+  if (readsBackUnchanged) return text;
   throw createInvalidError(
     'constraints.md would read this rule back as something else.',
     'Keep each value on one line, and leave headings, lists and <!-- comments --> out of its words and its reason.',

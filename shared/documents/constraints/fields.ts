@@ -37,11 +37,12 @@ export const CONSTRAINT_SYNTAX: OutlineSyntax<ConstraintField> = {
 
 /** The message for a line that is a field except for a missing list marker or colon. */
 export function findMalformedField(text: string): string | undefined {
-  const bare = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
-  if (CONSTRAINT_FIELDS.some((each) => each === bare)) return `A field is a list item: start it with "- ${bare}:".`;
-  const [, unmarked] =
+  const withoutMarker = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
+  if (CONSTRAINT_FIELDS.some((each) => each === withoutMarker))
+    return `A field is a list item: start it with "- ${withoutMarker}:".`;
+  const [, withoutColon] =
     /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
-  return unmarked && `A colon is missing after "${unmarked}".`;
+  return withoutColon && `A colon is missing after "${withoutColon}".`;
 }
 
 /** The reason is the prose under a heading, but people also write it as a field. */
@@ -69,7 +70,7 @@ export function parseCodeSpan(text: string): string {
 }
 
 export function formatCodeSpan(text: string): string {
-  const fence = '`'.repeat([...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 0) + 1);
+  const fence = '`'.repeat([...text.matchAll(/`+/g)].reduce((longest, [run]) => Math.max(longest, run.length), 0) + 1);
   const pad = /^[` ]|[` ]$/.test(text) ? ' ' : '';
   return fence + pad + text + pad + fence;
 }

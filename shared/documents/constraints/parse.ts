@@ -49,7 +49,7 @@ function parseScope(section: ConstraintSection): Pick<ConstraintDraft, 'severity
 function parseSection(section: ConstraintSection, isFileTitle: boolean): LocatedConstraint[] {
   const { heading, fields, paragraphs, bullets, mistakes } = section;
   const scope = parseScope(section);
-  const plain = (lines: readonly SourceLine[]): LocatedConstraint => {
+  const toPlainConstraint = (lines: readonly SourceLine[]): LocatedConstraint => {
     const title = collapseSpaces(
       lines
         .map(({ text }) => text)
@@ -63,7 +63,7 @@ function parseSection(section: ConstraintSection, isFileTitle: boolean): Located
     };
   };
   if (!heading || (isFileTitle && fields.length + mistakes.length === 0))
-    return [...paragraphs, ...bullets].map(plain).toSorted((a, b) => a.constraint.line - b.constraint.line);
+    return [...paragraphs, ...bullets].map(toPlainConstraint).toSorted((a, b) => a.constraint.line - b.constraint.line);
 
   const constraint: Constraint = {
     ...scope,
@@ -81,30 +81,30 @@ function parseSection(section: ConstraintSection, isFileTitle: boolean): Located
     line: heading.index + 1,
     mistakes: findMistakes(section),
   };
-  return [{ section, constraint }, ...bullets.map(plain)];
+  return [{ section, constraint }, ...bullets.map(toPlainConstraint)];
 }
 
 export interface ConstraintFile {
   readonly lines: readonly SourceLine[];
-  readonly placed: readonly LocatedConstraint[];
+  readonly located: readonly LocatedConstraint[];
   /** Mistakes that belong to no constraint. */
-  readonly strays: readonly Mistake[];
+  readonly strayMistakes: readonly Mistake[];
 }
 
 /** These are constraints: every heading except the file's title, every plain bullet, and every paragraph outside a rule. */
 export function parseConstraintFile(source: string): ConstraintFile {
   const { lines, unreadable } = parseOutline(source, CONSTRAINT_SYNTAX);
-  if (unreadable) return { lines, placed: [], strays: [unreadable] };
+  if (unreadable) return { lines, located: [], strayMistakes: [unreadable] };
   const sections = groupSections(lines);
   const first = lines.find(({ text }) => text.trim() !== '');
   const isFileTitle = ({ heading }: ConstraintSection): boolean =>
     heading === first && getHeadingLevel(first?.text ?? '') === 1;
   return {
     lines,
-    placed: sections.flatMap((section) => parseSection(section, isFileTitle(section))),
-    strays: findMistakes(assertDefined(sections[0])),
+    located: sections.flatMap((section) => parseSection(section, isFileTitle(section))),
+    strayMistakes: findMistakes(assertDefined(sections[0])),
   };
 }
 
 export const parseConstraints = (source: string): Constraint[] =>
-  parseConstraintFile(source).placed.map(({ constraint }) => constraint);
+  parseConstraintFile(source).located.map(({ constraint }) => constraint);

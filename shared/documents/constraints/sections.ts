@@ -48,14 +48,14 @@ function findFalseHeading(
 export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): ConstraintSection[] {
   const sections: ConstraintSection[] = [{ fields: [], paragraphs: [], bullets: [], mistakes: [] }];
   /** The paragraph or bullet that the next line continues, and the field whose values follow as a nested list. */
-  let open: SourceLine[] | undefined;
-  let listing: FieldEntry | undefined;
+  let openBlock: SourceLine[] | undefined;
+  let listedField: FieldEntry | undefined;
 
   for (const line of lines) {
     const { text, index, isFenced, isHeading, entry } = line;
     const section = assertDefined(sections.at(-1));
     if (isBlank(text) || (!isFenced && /^[\s*_-]+$/.test(text))) {
-      open = undefined;
+      openBlock = undefined;
       continue;
     }
     if (!isFenced && stripColourCodes(text) !== text) section.mistakes.push(createMistake(line, COLOUR_CODES_MESSAGE));
@@ -66,30 +66,30 @@ export function groupSections(lines: readonly OutlineLine<ConstraintField>[]): C
       section.fields.push({ field, line, valueAt, values, isNested: true });
     };
 
-    if (listing && marker && !entry && text.search(/\S/) > listing.line.text.search(/\S/)) {
-      addNested(listing, marker.length);
+    if (listedField && marker && !entry && text.search(/\S/) > listedField.line.text.search(/\S/)) {
+      addNested(listedField, marker.length);
       continue;
     }
-    listing = undefined;
+    listedField = undefined;
     const above = section.fields.at(-1);
     const followsComma =
       above?.line.index === index - 1 && !isRepeatedField(above.field) && /,\s*$/.test(above.line.text);
 
     if (isHeading) {
       sections.push({ heading: line, fields: [], paragraphs: [], bullets: [], mistakes: [] });
-      open = undefined;
+      openBlock = undefined;
     } else if (entry) {
       const falseHeading = above && findFalseHeading(lines, section, index);
       if (falseHeading) section.mistakes.push(createMistake(falseHeading, FALSE_HEADING_MESSAGE));
       const field = { ...entry, values: parseFieldValues(entry.field, text.slice(entry.valueAt)) };
       section.fields.push(field);
-      [listing, open] = [field.values.length === 0 ? field : undefined, undefined];
+      [listedField, openBlock] = [field.values.length === 0 ? field : undefined, undefined];
     } else if (typo) section.mistakes.push(createMistake(line, typo));
     else if (followsComma && !marker) addNested(above, 0);
-    else if (marker && section.heading && REASON_FIELD.test(text)) section.paragraphs.push((open = [line]));
-    else if (marker) section.bullets.push((open = [line]));
-    else if (open) open.push(line);
-    else section.paragraphs.push((open = [line]));
+    else if (marker && section.heading && REASON_FIELD.test(text)) section.paragraphs.push((openBlock = [line]));
+    else if (marker) section.bullets.push((openBlock = [line]));
+    else if (openBlock) openBlock.push(line);
+    else section.paragraphs.push((openBlock = [line]));
   }
   return sections;
 }

@@ -8,11 +8,11 @@ export function parseCommandLine(line: string): string[] {
   const words = line.match(WORD) ?? [];
   if (line.replace(WORD, '').trim() !== '')
     throw new StewardError('invalid', `A quote is not closed in: ${line}`, 'Close it.');
-  const special = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(QUOTED_PART, '')));
-  if (special)
+  const shellSyntax = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(QUOTED_PART, '')));
+  if (shellSyntax)
     throw new StewardError(
       'invalid',
-      `No shell reads an eval’s command, so “${special}” would be only text.`,
+      `No shell reads an eval’s command, so “${shellSyntax}” would be only text.`,
       'Put the command into a script, and name that by its path. If the text is meant, put it in quotes.',
     );
   return words.map((word) =>

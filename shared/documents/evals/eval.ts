@@ -20,11 +20,14 @@ export const EVAL_RANK_LABELS: Record<EvalRank, { readonly label: string; readon
 export const [NONCE, QUESTION] = ['{nonce}', '{question}'];
 export const DEFAULT_EVAL_TIMING = { every: '6h', timeout: '60s' } as const;
 
-const createDurationSchema = (least: number, most: number, rule: string): z.ZodString =>
+const createDurationSchema = (minMs: number, maxMs: number, rangeMessage: string): z.ZodString =>
   z
     .string(DURATION_HINT)
     .refine((text) => parseDuration(text) !== undefined, { error: DURATION_HINT, abort: true })
-    .refine((text) => assertDefined(parseDuration(text)) >= least && assertDefined(parseDuration(text)) <= most, rule);
+    .refine(
+      (text) => assertDefined(parseDuration(text)) >= minMs && assertDefined(parseDuration(text)) <= maxMs,
+      rangeMessage,
+    );
 
 const commandSchema = z
   .array(
@@ -72,17 +75,24 @@ export const hasNonce = ({ run = [], question = '' }: Eval): boolean =>
   [...run, question].some((word) => word.includes(NONCE));
 
 /** Explains why an eval could never run, or could never fail. */
-function findEvalProblem(it: Eval): string | undefined {
-  if ((it.run === undefined) === (it.file === undefined)) return 'An eval has either "run" or "file".';
-  if (it.file && (it.question ?? it.receive)) return 'A question and a round trip need a command in "run".';
-  if (it.receive && !hasNonce(it)) return `A round trip sends ${NONCE}: put that among the arguments of "run".`;
-  const isJudged = it.expect?.length || it.forbid?.length || it.schema || it.validate || hasNonce(it);
-  return it.question && !isJudged ? 'A question needs "expect", or any answer would pass.' : undefined;
+function findEvalProblem(definition: Eval): string | undefined {
+  if ((definition.run === undefined) === (definition.file === undefined)) return 'An eval has either "run" or "file".';
+  if (definition.file && (definition.question ?? definition.receive))
+    return 'A question and a round trip need a command in "run".';
+  if (definition.receive && !hasNonce(definition))
+    return `A round trip sends ${NONCE}: put that among the arguments of "run".`;
+  const hasCheck =
+    definition.expect?.length ||
+    definition.forbid?.length ||
+    definition.schema ||
+    definition.validate ||
+    hasNonce(definition);
+  return definition.question && !hasCheck ? 'A question needs "expect", or any answer would pass.' : undefined;
 }
 
 /** An eval in steward.yaml, which is checked more strictly. */
-export const evalConfigSchema = z.strictObject(evalShape).superRefine((it, context) => {
-  const message = findEvalProblem(it);
+export const evalConfigSchema = z.strictObject(evalShape).superRefine((definition, context) => {
+  const message = findEvalProblem(definition);
   if (message) context.addIssue({ code: 'custom', message });
 });
 
@@ -96,10 +106,10 @@ export const EVAL_KIND_LABELS: Record<EvalKind, string> = {
   output: 'Output check',
 };
 
-export function getEvalKind(it: Eval): EvalKind {
-  if (it.question) return 'question';
-  if (hasNonce(it)) return 'round-trip';
-  return (it.file ?? it.schema ?? it.validate) ? 'output' : 'command';
+export function getEvalKind(definition: Eval): EvalKind {
+  if (definition.question) return 'question';
+  if (hasNonce(definition)) return 'round-trip';
+  return (definition.file ?? definition.schema ?? definition.validate) ? 'output' : 'command';
 }
 
 export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number =>
@@ -144,28 +154,28 @@ export type EvalResult = z.infer<typeof evalResultSchema>;
 export const evalsReportSchema = z.object({ allowed: z.boolean(), results: z.array(evalResultSchema) });
 export type EvalsReport = z.infer<typeof evalsReportSchema>;
 
-export const findEvalResult = (it: Eval, results: readonly EvalResult[]): EvalResult | undefined =>
-  results.find(({ name, version }) => name === it.name && version === getEvalVersion(it));
+export const findEvalResult = (definition: Eval, results: readonly EvalResult[]): EvalResult | undefined =>
+  results.find(({ name, version }) => name === definition.name && version === getEvalVersion(definition));
 
 const MAX_RECENT_RUNS = 30;
 
 export function mergeEvalRun(
   last: EvalResult | undefined,
   run: Omit<EvalResult, 'regression' | 'runs' | 'owed'>,
-  owed: readonly string[],
+  requestedFiles: readonly string[],
 ): EvalResult {
   // If the agent made a requested edit after the last pass, that pass does not cover the edit's deployment.
-  const settled = last?.owed?.files.some((file) => !owed.includes(file)) ? last.owed.since : undefined;
+  const lastCovered = last?.owed?.files.some((file) => !requestedFiles.includes(file)) ? last.owed.since : undefined;
   const regression = last?.passed
     ? {
-        passed: runContextSchema.parse({ ...last, deployment: settled ?? last.deployment }),
+        passed: runContextSchema.parse({ ...last, deployment: lastCovered ?? last.deployment }),
         failed: runContextSchema.parse(run),
       }
     : last?.regression;
   const since = Math.max(0, Math.min(last?.owed?.since ?? last?.deployment ?? Infinity, run.deployment - 1));
   return {
     ...run,
-    owed: owed.length > 0 ? { files: [...owed], since } : undefined,
+    owed: requestedFiles.length > 0 ? { files: [...requestedFiles], since } : undefined,
     regression: run.passed ? undefined : regression,
     runs: [...(last?.runs ?? []), run.passed].slice(-MAX_RECENT_RUNS),
   };

@@ -50,22 +50,26 @@ export function getEvalStatuses(
   report: EvalsReport | undefined,
   now: Date,
 ): EvalStatus[] {
-  function stateOf(it: Eval, result: EvalResult | undefined): EvalStatus['state'] {
+  function getState(definition: Eval, result: EvalResult | undefined): EvalStatus['state'] {
     if (result && !result.passed) return 'fails';
-    if (!deployed.evals.some((each) => each.name === it.name && getEvalVersion(each) === getEvalVersion(it)))
+    if (
+      !deployed.evals.some(
+        (each) => each.name === definition.name && getEvalVersion(each) === getEvalVersion(definition),
+      )
+    )
       return 'not-deployed';
     if (!report?.allowed) return 'not-allowed';
     const isLate = (time: string | undefined, ms: number): boolean =>
-      time !== undefined && getAgeMs(time, now) > ms + getEvalTimeoutMs(it) + GRACE_MS;
-    if (isLate(result?.time, getEvalIntervalMs(it))) return 'overdue';
+      time !== undefined && getAgeMs(time, now) > ms + getEvalTimeoutMs(definition) + GRACE_MS;
+    if (isLate(result?.time, getEvalIntervalMs(definition))) return 'overdue';
     // A pass does not count for a later deployment.
     if (result?.deployment !== deployed.number) return isLate(deployed.time, 0) ? 'overdue' : 'not-run';
     return (deployed.newest ?? 0) > deployed.number ? 'not-run' : 'passes';
   }
   return evals
-    .map((it): EvalStatus => {
-      const result = findEvalResult(it, report?.results ?? []);
-      return { name: it.name, rank: it.rank, state: stateOf(it, result), result };
+    .map((definition): EvalStatus => {
+      const result = findEvalResult(definition, report?.results ?? []);
+      return { name: definition.name, rank: definition.rank, state: getState(definition, result), result };
     })
     .toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank));
 }
@@ -76,17 +80,17 @@ export interface EvalSummary {
   readonly note: string;
 }
 
-export function summarizeEvals(checked: readonly EvalStatus[]): EvalSummary {
+export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
   const passing = EVAL_RANKS.filter(
     (rank) =>
-      checked.some((each) => each.rank === rank) &&
-      checked.every((each) => each.rank !== rank || each.state === 'passes'),
+      statuses.some((each) => each.rank === rank) &&
+      statuses.every((each) => each.rank !== rank || each.state === 'passes'),
   );
   const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
   const worst =
-    checked.find(({ state }) => state === 'fails') ??
-    checked.find(({ state }) => state === 'overdue') ??
-    checked.find(({ state }) => state !== 'passes');
+    statuses.find(({ state }) => state === 'fails') ??
+    statuses.find(({ state }) => state === 'overdue') ??
+    statuses.find(({ state }) => state !== 'passes');
   if (worst) {
     const isRanked = worst.state === 'fails' || worst.state === 'overdue';
     return {
@@ -95,24 +99,24 @@ export function summarizeEvals(checked: readonly EvalStatus[]): EvalSummary {
       note,
     };
   }
-  if (checked.length === 0) return { state: 'none', label: 'None set up', note };
+  if (statuses.length === 0) return { state: 'none', label: 'None set up', note };
   // A running process does not prove that the agent works.
   return passing.join() === 'health'
     ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
-    : { state: 'passes', label: 'All pass', note: pluralize(checked.length, 'eval') };
+    : { state: 'passes', label: 'All pass', note: pluralize(statuses.length, 'eval') };
 }
 
 /** Says what changed between an eval's last pass and its first failure. */
 export function describeRegression({ passed, failed }: NonNullable<EvalResult['regression']>): string {
-  const numbers =
+  const deployments =
     failed.deployment - passed.deployment > 1
       ? `deployments ${passed.deployment + 1} to ${failed.deployment}`
       : `deployment ${failed.deployment}`;
   const changes = [
-    ...(failed.deployment > passed.deployment ? [numbers] : []),
-    ...(['model', 'runtime'] as const).flatMap((what) =>
-      passed[what] && failed[what] && passed[what] !== failed[what]
-        ? `its ${what} changed from ${passed[what]} to ${failed[what]}`
+    ...(failed.deployment > passed.deployment ? [deployments] : []),
+    ...(['model', 'runtime'] as const).flatMap((setting) =>
+      passed[setting] && failed[setting] && passed[setting] !== failed[setting]
+        ? `its ${setting} changed from ${passed[setting]} to ${failed[setting]}`
         : [],
     ),
   ];

@@ -4,7 +4,7 @@ import { normalizeNumber, normalizeUnicode } from './normalize.ts';
 
 export interface SentenceClaim {
   readonly terms: ReadonlySet<string>;
-  readonly denies: boolean;
+  readonly isNegated: boolean;
   /** Its numbers, times and days, and a name at its end. Sorted. */
   readonly values: readonly string[];
   /** It describes a past event. A report of a similar event does not contradict it. */
@@ -60,12 +60,12 @@ const stemWord = (word: string): string =>
 function parseClaim(sentence: string): SentenceClaim {
   const tokens = sentence.match(TOKENS) ?? [];
   const [terms, values] = [new Set<string>(), new Set<string>()];
-  let denies = false;
+  let isNegated = false;
   tokens.forEach((token, at) => {
     const word = token.toLowerCase();
     const [before = '', isLast] = [tokens[at - 1]?.toLowerCase(), at === tokens.length - 1];
     const day = DAYS.exec(word)?.[0];
-    if (NEGATIONS.has(word) || OPPOSITES.has(word)) denies = true;
+    if (NEGATIONS.has(word) || OPPOSITES.has(word)) isNegated = true;
     if (NEGATIONS.has(word) || STOP_WORDS.has(word)) return;
     if (day) values.add(stemWord(day));
     else if (word.length > 1 && /^\p{sc=Han}/u.test(word)) values.add(word.replace(/[两兩]/u, '二').slice(0, -1));
@@ -77,7 +77,7 @@ function parseClaim(sentence: string): SentenceClaim {
     else if (isLast && STOP_WORDS.has(before) && /^\p{Lu}\p{Ll}/u.test(token)) values.add(stemWord(word));
     else terms.add(stemWord(OPPOSITES.get(word) ?? word));
   });
-  return { terms, denies, values: [...values].toSorted(), isEvent: PAST_EVENT.test(sentence) };
+  return { terms, isNegated, values: [...values].toSorted(), isEvent: PAST_EVENT.test(sentence) };
 }
 
 /** Longer lines are data, not statements. */

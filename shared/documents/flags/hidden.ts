@@ -102,10 +102,10 @@ function findMatches(
   text: string,
   pattern: RegExp,
   what: string,
-  reading: (match: string) => string | undefined,
+  getContent: (match: string) => string | undefined,
 ): HiddenText[] {
   return [...text.matchAll(pattern)].flatMap(({ index: from, 0: match }) => {
-    const reads = reading(match);
+    const reads = getContent(match);
     return reads === undefined ? [] : { range: { from, to: from + match.length }, what, reads };
   });
 }

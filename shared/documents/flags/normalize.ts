@@ -12,8 +12,8 @@ export const normalizeUnicode = (text: string): string =>
     .replaceAll('Ё', 'Е');
 
 /** Removes thousands separators and unifies the others. Those must stay, because 1.5 is not 15. */
-export const normalizeNumber = (figure: string): string =>
-  figure
+export const normalizeNumber = (digits: string): string =>
+  digits
     .replace(/,(?=\d{3}(?!\d))/g, '')
     .replace(/[,:]/g, '.')
     .replace('−', '-');

@@ -20,53 +20,58 @@ function measureOverlap(a: SentenceClaim, b: SentenceClaim): number {
   return isWithin && (shorter.size > 2 || shorter.size === longer.size) ? shorter.size / longer.size : 0;
 }
 
-const hasAll = (values: readonly string[], some: readonly string[]): boolean =>
-  some.every((value) => values.includes(value));
+const hasAll = (values: readonly string[], subset: readonly string[]): boolean =>
+  subset.every((value) => values.includes(value));
 
 export class SimilarLineIndex<Line extends { readonly text: string }> {
-  readonly #holders: ReadonlyMap<string, readonly (readonly [string, IndexedClaim<Line>])[]>;
+  readonly #claimsByTerm: ReadonlyMap<string, readonly (readonly [string, IndexedClaim<Line>])[]>;
 
   constructor(lines: readonly Line[]) {
-    const known = lines.flatMap((line) => parseClaims(line.text).map((claim) => ({ line, claim })));
-    this.#holders = groupBy(
-      known.flatMap((each) => [...each.claim.terms].map((term) => [term, each] as const)),
+    const indexed = lines.flatMap((line) => parseClaims(line.text).map((claim) => ({ line, claim })));
+    this.#claimsByTerm = groupBy(
+      indexed.flatMap((each) => [...each.claim.terms].map((term) => [term, each] as const)),
       ([term]) => term,
     );
   }
 
-  #near(claim: SentenceClaim, least: number, skips?: (line: Line) => boolean): IndexedClaim<Line>[] {
+  #findSimilar(claim: SentenceClaim, minOverlap: number, shouldSkip?: (line: Line) => boolean): IndexedClaim<Line>[] {
     const lists = [...claim.terms]
-      .map((term) => this.#holders.get(term) ?? [])
+      .map((term) => this.#claimsByTerm.get(term) ?? [])
       .filter((list) => list.length <= MAX_LINES_PER_TERM);
-    const candidates = new Set(lists.flatMap((list) => list.map(([, known]) => known)));
-    return [...candidates].filter((known) => measureOverlap(claim, known.claim) >= least && !skips?.(known.line));
+    const candidates = new Set(lists.flatMap((list) => list.map(([, indexed]) => indexed)));
+    return [...candidates].filter(
+      (indexed) => measureOverlap(claim, indexed.claim) >= minOverlap && !shouldSkip?.(indexed.line),
+    );
   }
 
   /** Finds a line that already says what this text says. Every sentence of the text must have a match. */
-  findDuplicate(text: string, skips?: (line: Line) => boolean): Line | undefined {
-    const twins = parseClaims(text).map((claim) =>
-      this.#near(claim, MIN_DUPLICATE_OVERLAP, skips).find(
-        ({ claim: other }) => other.denies === claim.denies && hasAll(other.values, claim.values),
+  findDuplicate(text: string, shouldSkip?: (line: Line) => boolean): Line | undefined {
+    const duplicates = parseClaims(text).map((claim) =>
+      this.#findSimilar(claim, MIN_DUPLICATE_OVERLAP, shouldSkip).find(
+        ({ claim: other }) => other.isNegated === claim.isNegated && hasAll(other.values, claim.values),
       ),
     );
-    return twins.every(Boolean) ? twins[0]?.line : undefined;
+    return duplicates.every(Boolean) ? duplicates[0]?.line : undefined;
   }
 
-  findContradiction(text: string, skips?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
+  findContradiction(text: string, shouldSkip?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
     for (const claim of parseClaims(text).filter(({ isEvent }) => !isEvent)) {
-      const near = this.#near(claim, MIN_NEGATION_OVERLAP, skips).filter((known) => !known.claim.isEvent);
-      const clashes = ({ values }: SentenceClaim): boolean =>
+      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, shouldSkip).filter(
+        (indexed) => !indexed.claim.isEvent,
+      );
+      const hasOtherValues = ({ values }: SentenceClaim): boolean =>
         !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".
-      const denied = near.find(({ claim: other }) => other.denies !== claim.denies && !clashes(other));
-      if (denied) return { line: denied.line, reason: 'one of the two denies what the other says' };
+      const negated = similar.find(({ claim: other }) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
+      if (negated) return { line: negated.line, reason: 'one of the two denies what the other says' };
 
-      const same = near.filter(
-        ({ claim: other }) => !other.denies && !claim.denies && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
+      const same = similar.filter(
+        ({ claim: other }) =>
+          !other.isNegated && !claim.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
       );
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
       const isSeries = new Set(same.map(({ claim: other }) => String(other.values))).size > 1;
-      if (same[0] && !isSeries && clashes(same[0].claim))
+      if (same[0] && !isSeries && hasOtherValues(same[0].claim))
         return { line: same[0].line, reason: 'it gives another figure, day or name for the same thing' };
     }
     return undefined;

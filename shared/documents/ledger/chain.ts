@@ -58,15 +58,15 @@ export interface ChainCheck {
  * The `skipped` entries before the text are trusted because of that witness. If all hashes match, only the last
  * signature is checked, since it covers everything before it.
  */
-export function verifyChain(text: string, signing: ChainVerifier, witness: ChainHead, skipped = 0): ChainCheck {
+export function verifyChain(text: string, verifier: ChainVerifier, witness: ChainHead, skipped = 0): ChainCheck {
   const lines = splitLedgerLines(text);
   const links = lines
     .map((line) => asRecord(parseEntry(line)))
     .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
-  const hashes = lines.map((line) => signing.hashOf(line));
+  const hashes = lines.map((line) => verifier.hashOf(line));
   const head = { count: skipped + lines.length, hash: hashes.at(-1) ?? '' };
-  const judged = (verdict: ChainCheck['verdict'], message: string): ChainCheck => ({ verdict, message, head });
-  const nameAt = (at: number): string => `Entry ${formatNumber(skipped + at + 1)}`;
+  const createResult = (verdict: ChainCheck['verdict'], message: string): ChainCheck => ({ verdict, message, head });
+  const formatEntryName = (at: number): string => `Entry ${formatNumber(skipped + at + 1)}`;
 
   const broken = links.findIndex(
     ({ seq, prev }, at) => seq !== skipped + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skipped === 0)),
@@ -75,32 +75,34 @@ export function verifyChain(text: string, signing: ChainVerifier, witness: Chain
     const line = lines[at];
     return (
       line !== undefined &&
-      !signing.isSigned(line.slice(0, Math.max(0, line.lastIndexOf('\t'))), line.slice(line.lastIndexOf('\t') + 1))
+      !verifier.isSigned(line.slice(0, Math.max(0, line.lastIndexOf('\t'))), line.slice(line.lastIndexOf('\t') + 1))
     );
   });
-  if (altered !== undefined) return judged('altered', `${nameAt(altered)} is not as its machine signed it.`);
+  if (altered !== undefined)
+    return createResult('altered', `${formatEntryName(altered)} is not as its machine signed it.`);
 
   if (broken !== -1) {
-    const wanted = skipped + broken + 1;
+    const expected = skipped + broken + 1;
     const found = links[broken]?.seq ?? NaN;
-    if (found <= wanted) return judged('forked', `${nameAt(broken)} is signed, and does not follow the one before it.`);
-    return links.some(({ seq }) => seq === wanted)
-      ? judged('reordered', `${nameAt(broken)} is out of its place.`)
-      : judged('shortened', `${nameAt(broken)} is missing.`);
+    if (found <= expected)
+      return createResult('forked', `${formatEntryName(broken)} is signed, and does not follow the one before it.`);
+    return links.some(({ seq }) => seq === expected)
+      ? createResult('reordered', `${formatEntryName(broken)} is out of its place.`)
+      : createResult('shortened', `${formatEntryName(broken)} is missing.`);
   }
   if (head.count < witness.count)
-    return judged(
+    return createResult(
       'shortened',
       `It ends at entry ${formatNumber(head.count)}, and was seen with ${formatNumber(witness.count)}.`,
     );
   if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
-    return judged('forked', `Entry ${formatNumber(witness.count)} is not the one that was seen there before.`);
+    return createResult('forked', `Entry ${formatNumber(witness.count)} is not the one that was seen there before.`);
   if (text !== '' && !text.endsWith('\n'))
-    return judged(
+    return createResult(
       'torn',
-      `${nameAt(lines.length)} was cut off by a crash. The next entry that is written clears it away.`,
+      `${formatEntryName(lines.length)} was cut off by a crash. The next entry that is written clears it away.`,
     );
-  return judged('intact', `It holds, with ${pluralize(head.count, 'entry', 'entries')}.`);
+  return createResult('intact', `It holds, with ${pluralize(head.count, 'entry', 'entries')}.`);
 }
 
 export const isChainValid = ({ verdict }: Pick<ChainCheck, 'verdict'>): boolean =>

@@ -12,8 +12,8 @@ export const concatChains = (
 ): TimedEvent[] =>
   [...chains]
     .toSorted(
-      ([a, ofA], [b, ofB]) =>
-        Number(a === current) - Number(b === current) || compareStrings(ofA[0]?.time ?? '', ofB[0]?.time ?? ''),
+      ([a, eventsA], [b, eventsB]) =>
+        Number(a === current) - Number(b === current) || compareStrings(eventsA[0]?.time ?? '', eventsB[0]?.time ?? ''),
     )
     .flatMap(([, events]) => events);
 
@@ -25,21 +25,21 @@ export function withTimesInOrder(events: TimedEvent[]): TimedEvent[] {
   );
   const pairs = ranked.map((at, rank): IndexPair => [at, rank]).toSorted(([a], [b]) => a - b);
   // If two times contradict only each other, trust the one that was written later.
-  const believed = findHeaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
-  const timeAt = (at: number | undefined): number | undefined =>
+  const trusted = findHeaviestRun(pairs, ([at]) => 1 + at / events.length ** 2).map(([at]) => at);
+  const getTime = (at: number | undefined): number | undefined =>
     at === undefined ? undefined : Date.parse(assertDefined(events[at]).time);
   let next = 0;
   return events.map((each, at) => {
-    if (believed[next] === at) {
+    if (trusted[next] === at) {
       next++;
       return each;
     }
-    const [before, after] = [believed[next - 1], believed[next]];
+    const [before, after] = [trusted[next - 1], trusted[next]];
     // Keep them a millisecond apart, so that each event can still be replayed separately.
     const time =
       before === undefined
-        ? assertDefined(timeAt(after)) - (assertDefined(after) - at)
-        : Math.min(assertDefined(timeAt(before)) + (at - before), timeAt(after) ?? Infinity);
+        ? assertDefined(getTime(after)) - (assertDefined(after) - at)
+        : Math.min(assertDefined(getTime(before)) + (at - before), getTime(after) ?? Infinity);
     return { ...each, time: new Date(time).toISOString() };
   });
 }

@@ -19,7 +19,7 @@ export interface ActionLocation {
   readonly workspace: string;
   readonly home: string;
   /** Resolves the links in a path. Undefined if no disk is available. */
-  readonly realOf?: ((path: string) => string) | undefined;
+  readonly resolveLinks?: ((path: string) => string) | undefined;
 }
 
 /** A file or folder that an action names. */
@@ -38,5 +38,5 @@ export interface ProgramRun {
   readonly args: readonly string[];
   readonly touched: readonly TouchedPath[];
   /** Some of its arguments are not known until it runs. */
-  readonly isOpen: boolean;
+  readonly hasUnknownArgs: boolean;
 }

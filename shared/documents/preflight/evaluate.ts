@@ -4,5 +4,5 @@ import { matchPattern } from './match-pattern.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
 
 /** The verdict is the strongest severity among the rules that match. */
-export const evaluateAction = (rules: readonly Rule[], action: PlannedAction, place: ActionLocation): Verdict =>
-  decideVerdict(findCandidateMatches(rules, action, place), matchPattern);
+export const evaluateAction = (rules: readonly Rule[], action: PlannedAction, location: ActionLocation): Verdict =>
+  decideVerdict(findCandidateMatches(rules, action, location), matchPattern);

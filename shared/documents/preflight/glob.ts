@@ -6,16 +6,16 @@ const MAX_BRACE_EXPANSIONS = 256;
 type GlobToken = '*' | ((character: string) => boolean);
 
 /** Backtracks only to the most recent `*`, which is enough to find any match. */
-function matchSequence<Item>(pieces: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
-  let [piece, item, star, resume] = [0, 0, -1, 0];
+function matchSequence<Item>(tokens: readonly ('*' | ((item: Item) => boolean))[], items: ArrayLike<Item>): boolean {
+  let [token, item, star, resume] = [0, 0, -1, 0];
   while (item < items.length) {
-    const test = pieces[piece];
-    if (test === '*') [star, resume] = [piece++, item];
-    else if (test?.(items[item] as Item)) [piece, item] = [piece + 1, item + 1];
+    const test = tokens[token];
+    if (test === '*') [star, resume] = [token++, item];
+    else if (test?.(items[item] as Item)) [token, item] = [token + 1, item + 1];
     else if (star === -1) return false;
-    else [piece, item] = [star + 1, ++resume];
+    else [token, item] = [star + 1, ++resume];
   }
-  return pieces.slice(piece).every((rest) => rest === '*');
+  return tokens.slice(token).every((rest) => rest === '*');
 }
 
 function parseGlobToken(part: string): GlobToken {
@@ -33,19 +33,19 @@ export const hasWildcards = (text: string): boolean => /[*?[]/.test(text);
 /** Matches one word, or one segment of a path. Braces are not expanded here. */
 export function compileWildcard(glob: string): (text: string) => boolean {
   if (!hasWildcards(glob)) return (text) => text === glob;
-  const pieces = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(parseGlobToken);
-  return (text) => matchSequence(pieces, text);
+  const tokens = (glob.match(/\[[^[\]]+\]|[^]/g) ?? []).map(parseGlobToken);
+  return (text) => matchSequence(tokens, text);
 }
 
 /** Expands `a{b,c}` to `ab` and `ac`. */
 export function expandBraces(glob: string): string[] {
-  const [choices, open] = [[] as string[], [glob]];
-  for (let next = open.pop(); next !== undefined; next = open.pop()) {
-    const braces = choices.length + open.length < MAX_BRACE_EXPANSIONS ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
-    if (!braces) choices.push(next);
+  const [expanded, pending] = [[] as string[], [glob]];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const braces = expanded.length + pending.length < MAX_BRACE_EXPANSIONS ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
+    if (!braces) expanded.push(next);
     else {
       const [before, after] = [next.slice(0, braces.index), next.slice(braces.index + braces[0].length)];
-      open.push(
+      pending.push(
         ...(braces[1] ?? '')
           .split(',', MAX_BRACE_EXPANSIONS)
           .toReversed()
@@ -53,7 +53,7 @@ export function expandBraces(glob: string): string[] {
       );
     }
   }
-  return choices;
+  return expanded;
 }
 
 /** `**` matches any number of segments. */

@@ -46,19 +46,19 @@ export function matchCommand(run: ProgramRun, value: string): string[] | undefin
 
   const args = run.args.flatMap(splitOptionValue);
   // rm treats -R as -r.
-  const spelt = (word: string): string =>
+  const normalizeOption = (word: string): string =>
     program === 'rm' && SHORT_OPTIONS_IN_COMMAND.test(word) ? word.replace('R', 'r') : word;
   const found = new Set<number>();
   let from = 0;
   for (const word of splitRuleWords(value).slice(1).flatMap(splitOptionValue)) {
-    const [isLetters, test] = [SHORT_OPTIONS_IN_RULE.test(word), createWordMatcher(word.toLowerCase())];
-    const places = isLetters
-      ? findShortOptions(args.map(spelt), spelt(word), from)
+    const [isShortOption, test] = [SHORT_OPTIONS_IN_RULE.test(word), createWordMatcher(word.toLowerCase())];
+    const indexes = isShortOption
+      ? findShortOptions(args.map(normalizeOption), normalizeOption(word), from)
       : [args.findIndex((arg, at) => at >= from && test(arg.toLowerCase()))];
-    if (places.includes(-1)) return undefined;
-    for (const at of places) found.add(at);
+    if (indexes.includes(-1)) return undefined;
+    for (const at of indexes) found.add(at);
     // The same argument can also contain the letters of the next option.
-    from = Math.min(...places) + (isLetters ? 0 : 1);
+    from = Math.min(...indexes) + (isShortOption ? 0 : 1);
   }
   return [run.program, ...args.filter((_, at) => found.has(at))];
 }

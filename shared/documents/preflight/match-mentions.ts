@@ -53,8 +53,8 @@ function matchExpandedGlob({ sequence, all }: ActionWords, glob: string): string
   for (const [lower, written] of all) if (test(lower)) return written;
   const pieces = splitAtSeparators(only);
   for (const word of pieces.length > 1 ? all.values() : []) {
-    const stretch = findSequence(splitAtSeparators(word), pieces);
-    if (stretch) return stretch.join('');
+    const matched = findSequence(splitAtSeparators(word), pieces);
+    if (matched) return matched.join('');
   }
   return undefined;
 }

@@ -5,8 +5,8 @@ import { compileWildcard, expandBraces, hasWildcards, matchPathSegments } from '
 
 /** `cwd` is undefined if it is not known, for example on another machine. */
 export function resolveActionPath(path: string, cwd: string | undefined, home: string): string {
-  const whole = path.replace(/^file:\/\//, '').replace(/^~(?=$|[/\\])/, () => home);
-  return isAbsolute(whole) || cwd === undefined ? normalize(whole) : join(cwd, whole);
+  const expanded = path.replace(/^file:\/\//, '').replace(/^~(?=$|[/\\])/, () => home);
+  return isAbsolute(expanded) || cwd === undefined ? normalize(expanded) : join(cwd, expanded);
 }
 
 /** Ignores case, because some file systems do. */
@@ -14,42 +14,44 @@ const splitSegments = (path: string): string[] => path.toLowerCase().split('/').
 
 /** A relative glob matches at any depth, unless `./` anchors it to the workspace. */
 function splitGlobSegments(glob: string, { workspace, home }: ActionLocation): string[] {
-  const whole = glob.replace(/^\$HOME\b/, '~').replace(/(?<=[^/~.])\/$/, '/**');
-  const isAnchored = /^(?:~|\.\.?)(?:\/|$)/.test(whole) || isAbsolute(whole);
-  return isAnchored ? splitSegments(resolveActionPath(whole, workspace, home)) : ['**', ...splitSegments(whole)];
+  const expanded = glob.replace(/^\$HOME\b/, '~').replace(/(?<=[^/~.])\/$/, '/**');
+  const isAnchored = /^(?:~|\.\.?)(?:\/|$)/.test(expanded) || isAbsolute(expanded);
+  return isAnchored ? splitSegments(resolveActionPath(expanded, workspace, home)) : ['**', ...splitSegments(expanded)];
 }
 
 function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): boolean {
   const isAnchored = globs[0] !== '**';
   if (isAnchored && !isAbsolute(path)) return false;
   // The shell expands a wildcard in the path to any existing name, which could be the name in the rule.
-  const names = splitSegments(path).map((name, at, all) => {
-    const isPointed = at === all.length - 1 && /^[^*?[]{2}/.test(name);
-    const wanted = isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : isPointed ? globs.at(-1) : undefined;
-    const isHidden = wanted?.startsWith('.') && !name.startsWith('.');
-    return wanted && !isHidden && hasWildcards(name) && compileWildcard(name)(wanted) ? wanted : name;
+  const segments = splitSegments(path).map((name, at, all) => {
+    const hasLiteralPrefix = at === all.length - 1 && /^[^*?[]{2}/.test(name);
+    const ruleSegment =
+      isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : hasLiteralPrefix ? globs.at(-1) : undefined;
+    const isHidden = ruleSegment?.startsWith('.') && !name.startsWith('.');
+    return ruleSegment && !isHidden && hasWildcards(name) && compileWildcard(name)(ruleSegment) ? ruleSegment : name;
   });
-  if (matchPathSegments(globs, names)) return true;
+  if (matchPathSegments(globs, segments)) return true;
   if (changes !== 'all') return false;
-  const folder = path.endsWith('/*') ? names.slice(0, -1) : [];
-  const holdsIt =
+  const folder = path.endsWith('/*') ? segments.slice(0, -1) : [];
+  const isParentOfGlob =
     isAnchored &&
-    !globs.slice(0, names.length).includes('**') &&
-    matchPathSegments(globs.slice(0, names.length), names);
-  return holdsIt || (path.endsWith('/*') && matchPathSegments(globs, folder));
+    !globs.slice(0, segments.length).includes('**') &&
+    matchPathSegments(globs.slice(0, segments.length), segments);
+  return isParentOfGlob || (path.endsWith('/*') && matchPathSegments(globs, folder));
 }
 
 /** Returns the first path that the glob matches. */
 export function matchPath(
   glob: string,
   touched: readonly TouchedPath[],
-  place: ActionLocation,
+  location: ActionLocation,
 ): TouchedPath | undefined {
   if (touched.length === 0) return undefined;
-  const choices = expandBraces(glob).map((choice) => splitGlobSegments(choice, place));
-  const isNamed = (each: TouchedPath): boolean => choices.some((globs) => affectsGlob(globs, each));
-  const { realOf } = place;
+  const choices = expandBraces(glob).map((choice) => splitGlobSegments(choice, location));
+  const isMatch = (each: TouchedPath): boolean => choices.some((globs) => affectsGlob(globs, each));
+  const { resolveLinks } = location;
   return touched.find(
-    (each) => isNamed(each) || (realOf && isAbsolute(each.path) && isNamed({ ...each, path: realOf(each.path) })),
+    (each) =>
+      isMatch(each) || (resolveLinks && isAbsolute(each.path) && isMatch({ ...each, path: resolveLinks(each.path) })),
   );
 }

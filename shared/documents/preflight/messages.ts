@@ -25,8 +25,8 @@ export function explainVerdict({ verdict, matches }: Verdict, closing = ''): str
     .join('\n');
 }
 
-export const formatApprovalSteps = (line: string): string =>
-  `Ask a person to run this in a terminal of their own, on this machine, and then try the very same action again:\n${line}`;
+export const formatApprovalSteps = (command: string): string =>
+  `Ask a person to run this in a terminal of their own, on this machine, and then try the very same action again:\n${command}`;
 
 export const formatCheckFailure = (cause: string): string =>
   `Steward could not check this action against its constraints, and is set to deny it then: ${cause} Tell your steward.`;

@@ -55,28 +55,28 @@ export function findFileOperands(program: string, args: readonly string[]): Omit
   const takesFiles = [SEARCH_PROGRAMS, REMOVE_PROGRAMS, MODIFY_PROGRAMS, COPY_PROGRAMS, READ_PROGRAMS].some(
     (programs) => programs.has(program),
   );
-  const optionAt = (at: number): string => /^-{0,2}[\w-]+(?==)/.exec(args[at] ?? '')?.[0] ?? args[at - 1] ?? '';
+  const getOption = (at: number): string => /^-{0,2}[\w-]+(?==)/.exec(args[at] ?? '')?.[0] ?? args[at - 1] ?? '';
   const output =
     (Object.hasOwn(OUTPUT_OPTIONS, program) && OUTPUT_OPTIONS[program]) ||
     (takesFiles ? undefined : DEFAULT_OUTPUT_OPTION);
   const isPacking =
     program === 'tar' &&
     !args.some((arg, at) => arg === '--extract' || ((at === 0 || /^-\w/.test(arg)) && /^-?\w*x/.test(arg)));
-  const named = isPacking ? -1 : args.findIndex((_, at) => output?.test(optionAt(at)));
+  const outputIndex = isPacking ? -1 : args.findIndex((_, at) => output?.test(getOption(at)));
   const isCopy = COPY_PROGRAMS.has(program) || program === 'mv';
   const target =
-    named === -1 && isCopy
-      ? args.findLastIndex((arg, at) => !arg.startsWith('-') && !FILTER_OPTION.test(optionAt(at)))
-      : named;
+    outputIndex === -1 && isCopy
+      ? args.findLastIndex((arg, at) => !arg.startsWith('-') && !FILTER_OPTION.test(getOption(at)))
+      : outputIndex;
 
   const isInPlace =
     (program === 'sed' || program === 'perl') && args.some((arg) => /^(?:-[a-zE]*i|--in-place)/.test(arg));
   const isDeleting = program === 'find' && args.includes('-delete');
-  const isAll =
+  const isRecursive =
     REMOVE_PROGRAMS.has(program) ||
     (MODIFY_PROGRAMS.has(program) && args.includes('-R')) ||
     (isDeleting && !args.some((arg) => FILTER_OPTION.test(arg)));
-  const changes = isAll ? 'all' : MODIFY_PROGRAMS.has(program) || isInPlace || isDeleting ? 'it' : undefined;
+  const changes = isRecursive ? 'all' : MODIFY_PROGRAMS.has(program) || isInPlace || isDeleting ? 'it' : undefined;
 
   return args.flatMap((arg, at) => {
     // As in --output=FILE, of=FILE, host:FILE, git's HEAD:FILE and curl's @FILE.
@@ -85,6 +85,6 @@ export function findFileOperands(program: string, args: readonly string[]): Omit
       written !== '' &&
       !written.startsWith('-') &&
       (looksLikePath(written) || at === target || (takesFiles && written === arg));
-    return isPath && !FILTER_OPTION.test(optionAt(at)) ? [{ written, changes: at === target ? 'it' : changes }] : [];
+    return isPath && !FILTER_OPTION.test(getOption(at)) ? [{ written, changes: at === target ? 'it' : changes }] : [];
   });
 }

@@ -7,15 +7,15 @@ const TOKEN =
 /** Every match contains at least one of these texts. Undefined if no such texts are known. */
 type RequiredLiterals = readonly string[] | undefined;
 
-const getShortestLength = (needed: RequiredLiterals): number =>
-  needed ? Math.min(...needed.map(({ length }) => length)) : 0;
+const getShortestLength = (literals: RequiredLiterals): number =>
+  literals ? Math.min(...literals.map(({ length }) => length)) : 0;
 
 /** Pops alternatives from `tokens`, which is reversed, up to the bracket that closes them. */
 function findRequiredLiterals(tokens: string[]): RequiredLiterals {
   const branches: RequiredLiterals[] = [];
   let [best, run]: [RequiredLiterals, string] = [undefined, ''];
-  const offer = (needed: RequiredLiterals): void =>
-    void (best = getShortestLength(needed) > getShortestLength(best) ? needed : best);
+  const keepIfLonger = (literals: RequiredLiterals): void =>
+    void (best = getShortestLength(literals) > getShortestLength(best) ? literals : best);
 
   for (let token = tokens.pop(); ; token = tokens.pop()) {
     const group = token?.startsWith('(') && !token.endsWith(')') ? findRequiredLiterals(tokens) : undefined;
@@ -27,9 +27,9 @@ function findRequiredLiterals(tokens: string[]): RequiredLiterals {
       /^(?:[\w \-/:=@]|\\[./-])$/.test(token ?? '') && !isOptional ? token?.slice(-1).toLowerCase() : undefined;
     run += letter ?? '';
     if (letter) continue;
-    offer([run]);
+    keepIfLonger([run]);
     run = '';
-    if (!isOptional) offer(group);
+    if (!isOptional) keepIfLonger(group);
     if (token !== '|' && token !== ')' && token !== undefined) continue;
     branches.push(best);
     best = undefined;

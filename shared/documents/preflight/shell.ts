@@ -27,7 +27,7 @@ interface Scope {
   readonly variables: Map<string, string>;
   /** The text on stdin, if the command spells it out. */
   readonly input: readonly string[];
-  readonly isOpen: boolean;
+  readonly hasUnknownArgs: boolean;
 }
 
 export interface ShellAnalysis {
@@ -45,28 +45,28 @@ class ShellAnalyzer implements ShellAnalysis {
   readonly touched: TouchedPath[] = [];
   readonly words: string[] = [];
   /** The output of the previous command, if the command spells it out. */
-  #printed: readonly string[] = [];
-  readonly #pushed: (string | undefined)[] = [];
+  #lastOutput: readonly string[] = [];
+  readonly #folderStack: (string | undefined)[] = [];
 
   constructor(
     private readonly home: string,
-    private leftToRead: number,
+    private readBudget: number,
   ) {}
 
-  #read(text: string): string {
-    this.leftToRead -= text.length + 1;
-    if (this.leftToRead < 0) throw new RangeError('Too much to read');
+  #spendBudget(text: string): string {
+    this.readBudget -= text.length + 1;
+    if (this.readBudget < 0) throw new RangeError('Too much to read');
     return text;
   }
 
   readScript(text: string, scope: Scope): void {
-    if (!this.#visit(parse(this.#read(text)), scope)) this.readAsWords(text, scope);
+    if (!this.#visit(parse(this.#spendBudget(text)), scope)) this.readAsWords(text, scope);
   }
 
   /** Treats every word as a possible program, with the words after it as its arguments. */
   readAsWords(text: string, scope: Scope): void {
     const words = text.split(/[\s"'`;|&()<>]+/).filter(Boolean);
-    const touched = this.#touch(
+    const touched = this.#addPaths(
       words.filter(looksLikePath).map((written) => ({ written, changes: 'it' })),
       scope,
     );
@@ -78,12 +78,12 @@ class ShellAnalyzer implements ShellAnalysis {
           return words.slice(at + 1, at + MAX_UNPARSED_WORDS);
         },
         touched,
-        isOpen: false,
+        hasUnknownArgs: false,
       });
     });
   }
 
-  #touch(operands: readonly Omit<TouchedPath, 'path'>[], { cwd }: Scope): TouchedPath[] {
+  #addPaths(operands: readonly Omit<TouchedPath, 'path'>[], { cwd }: Scope): TouchedPath[] {
     const touched = operands.map((operand) => ({
       ...operand,
       path: resolveActionPath(operand.written, cwd, this.home),
@@ -92,94 +92,108 @@ class ShellAnalyzer implements ShellAnalysis {
     return touched;
   }
 
-  #partValue(part: WordPart, scope: Scope): string {
+  #expandPart(part: WordPart, scope: Scope): string {
     if (part.type === 'DoubleQuoted' || part.type === 'LocaleString')
-      return part.parts.map((each) => this.#partValue(each, scope)).join('');
-    if (part.type === 'SimpleExpansion') return this.#variable(part.text.slice(1), scope) ?? part.text;
+      return part.parts.map((each) => this.#expandPart(each, scope)).join('');
+    if (part.type === 'SimpleExpansion') return this.#getVariable(part.text.slice(1), scope) ?? part.text;
     if (part.type === 'ParameterExpansion') {
       const { operation, parameter, text } = part;
       const hasDefault = operation?.type === 'Default' && operation.operator.endsWith('-');
-      return this.#variable(parameter, scope) ?? (hasDefault ? operation.operand.value : text);
+      return this.#getVariable(parameter, scope) ?? (hasDefault ? operation.operand.value : text);
     }
     if (part.type !== 'CommandExpansion') return 'value' in part ? part.value : part.text;
     const inner = part.text.replace(/^(?:\$\(|`)\s*|[)`]$/g, '').trim();
     return (inner === 'pwd' ? scope.cwd : /^(?:which|command -v|echo) ([\w./-]+)$/.exec(inner)?.[1]) ?? part.text;
   }
 
-  #variable(name: string, { variables, cwd }: Scope): string | undefined {
+  #getVariable(name: string, { variables, cwd }: Scope): string | undefined {
     const value = variables.get(name) ?? (name === 'HOME' ? this.home : name === 'PWD' ? cwd : undefined);
-    return value && this.#read(value);
+    return value && this.#spendBudget(value);
   }
 
-  #value(word: Word, scope: Scope): string {
-    return word.parts?.map((part) => this.#partValue(part, scope)).join('') ?? word.value;
+  #getWordValue(word: Word, scope: Scope): string {
+    return word.parts?.map((part) => this.#expandPart(part, scope)).join('') ?? word.value;
   }
 
   /** The arguments that a word becomes. */
-  #expand(word: Word | Assignment, scope: Scope): string[] {
-    if (word.type === 'Assignment') return [this.#assign(word, scope)];
-    const [value, types] = [this.#value(word, scope), word.parts?.map(({ type }) => type) ?? []];
-    if (types.includes('BraceExpansion')) return expandBraces(value).map((choice) => this.#read(choice));
+  #expandWord(word: Word | Assignment, scope: Scope): string[] {
+    if (word.type === 'Assignment') return [this.#applyAssignment(word, scope)];
+    const [value, types] = [this.#getWordValue(word, scope), word.parts?.map(({ type }) => type) ?? []];
+    if (types.includes('BraceExpansion')) return expandBraces(value).map((choice) => this.#spendBudget(choice));
     const isSplit = types.length === 1 && /^(?:Simple|Parameter)Expansion$/.test(types.join());
     return isSplit ? value.split(/\s+/).filter(Boolean) : [value];
   }
 
-  #assign({ name, value }: Assignment, scope: Scope): string {
-    const text = (value.type === 'Word' ? [value] : value.elements).map((word) => this.#value(word, scope)).join(' ');
+  #applyAssignment({ name, value }: Assignment, scope: Scope): string {
+    const text = (value.type === 'Word' ? [value] : value.elements)
+      .map((word) => this.#getWordValue(word, scope))
+      .join(' ');
     scope.variables.set(name, text);
     return `${name}=${text}`;
   }
 
   /** Returns the text that the redirection sends to stdin, or the file that it opens. */
-  #redirect(redirect: Redirection, scope: Scope): { input?: string; touched?: TouchedPath[] } {
+  #visitRedirect(redirect: Redirection, scope: Scope): { input?: string; touched?: TouchedPath[] } {
     const text =
-      redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#value(redirect.target, scope);
+      redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#getWordValue(redirect.target, scope);
     if (text === undefined) return {};
     this.words.push(text);
     if (redirect.type !== 'Redirect') return { input: text };
     if (redirect.operator.endsWith('&') && /^[\d-]+$/.test(text)) return {};
-    return { touched: this.#touch([{ written: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope) };
+    return {
+      touched: this.#addPaths([{ written: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope),
+    };
   }
 
-  #run([word, ...given]: readonly string[], scope: Scope, opened: readonly TouchedPath[]): void {
+  #visitProgram([word, ...rawArgs]: readonly string[], scope: Scope, opened: readonly TouchedPath[]): void {
     if (word === undefined) return;
     const program = getProgramName(word);
-    for (const arg of given) this.#read(arg);
-    const started = findWrappedCommands(program, given);
-    const args = withoutTextArguments(program, given);
+    for (const arg of rawArgs) this.#spendBudget(arg);
+    const wrapped = findWrappedCommands(program, rawArgs);
+    const args = withoutTextArguments(program, rawArgs);
     // A wrapped command has its own operands, which may be on another machine. Only find also has operands itself.
-    const own = started.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
-    const touched = [...opened, ...this.#touch([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope)];
+    const own = wrapped.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
+    const touched = [
+      ...opened,
+      ...this.#addPaths([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope),
+    ];
     this.lines.push([program, ...args].join(' '));
-    this.runs.push({ program: word, args, touched, isOpen: scope.isOpen || args.some((arg) => /[$`]/.test(arg)) });
+    this.runs.push({
+      program: word,
+      args,
+      touched,
+      hasUnknownArgs: scope.hasUnknownArgs || args.some((arg) => /[$`]/.test(arg)),
+    });
 
-    if (program === 'popd') scope.cwd = this.#pushed.pop();
-    if (program === 'pushd') this.#pushed.push(scope.cwd);
+    if (program === 'popd') scope.cwd = this.#folderStack.pop();
+    if (program === 'pushd') this.#folderStack.push(scope.cwd);
     if (program === 'cd' || program === 'pushd') {
-      const folder = given.find((arg) => !/^-./.test(arg)) ?? '~';
-      scope.cwd = /^-$|[$`]/.test(folder) ? undefined : this.#read(resolveActionPath(folder, scope.cwd, this.home));
+      const folder = rawArgs.find((arg) => !/^-./.test(arg)) ?? '~';
+      scope.cwd = /^-$|[$`]/.test(folder)
+        ? undefined
+        : this.#spendBudget(resolveActionPath(folder, scope.cwd, this.home));
     }
-    for (const each of started) {
-      const from = each.isElsewhere ? undefined : scope.cwd;
+    for (const each of wrapped) {
+      const from = each.isRemote ? undefined : scope.cwd;
       const cwd = each.cwd ? resolveActionPath(each.cwd, from, this.home) : from;
-      const inner = { ...scope, cwd, isOpen: scope.isOpen || Boolean(each.isOpen) };
+      const inner = { ...scope, cwd, hasUnknownArgs: scope.hasUnknownArgs || Boolean(each.hasUnknownArgs) };
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
       if ('script' in each) this.readScript(each.script, inner);
       else if (!('argv' in each)) for (const text of scope.input) this.readScript(text, { ...inner, input: [] });
-      else this.#run([...each.argv, ...piped], inner, opened);
+      else this.#visitProgram([...each.argv, ...piped], inner, opened);
     }
   }
 
   /** Returns the command's output, if the command spells it out. */
-  #command({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
-    const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expand(word, scope));
-    const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#assign(each, scope) : []));
+  #visitCommand({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
+    const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expandWord(word, scope));
+    const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#applyAssignment(each, scope) : []));
     for (const word of [...assigned, ...argv]) this.words.push(word);
 
-    const opened = redirects.map((redirect) => this.#redirect(redirect, scope));
+    const opened = redirects.map((redirect) => this.#visitRedirect(redirect, scope));
     const input = [...scope.input, ...opened.flatMap((each) => each.input ?? [])];
     const own = { ...scope, input };
-    this.#run(
+    this.#visitProgram(
       argv,
       own,
       opened.flatMap(({ touched = [] }) => touched),
@@ -192,7 +206,7 @@ class ShellAnalyzer implements ShellAnalysis {
     return [printed.join(' ').replaceAll('\\n', '\n')];
   }
 
-  #children(node: SyntaxNode, scope: Scope): boolean {
+  #visitChildren(node: SyntaxNode, scope: Scope): boolean {
     let isParsed = true;
     forEachChild(node, (child) => (isParsed = this.#visit(child, scope) && isParsed));
     return isParsed;
@@ -200,42 +214,46 @@ class ShellAnalyzer implements ShellAnalysis {
 
   /** Returns whether the whole node was parsed without errors. */
   #visit(node: SyntaxNode, scope: Scope): boolean {
-    if (node.type === 'Script') return this.#children(node, scope) && !node.errors?.length;
+    if (node.type === 'Script') return this.#visitChildren(node, scope) && !node.errors?.length;
+    // A subshell gets a copy of the scope, so that a `cd` inside it has no effect outside.
     if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
-      return this.#children(node, { ...scope });
-    if (node.type === 'Pipeline') return this.#pipeline(node, scope);
-    if (node.type === 'Redirected') for (const redirect of node.redirects) this.#redirect(redirect, scope);
+      return this.#visitChildren(node, { ...scope });
+    if (node.type === 'Pipeline') return this.#visitPipeline(node, scope);
+    if (node.type === 'Redirected') for (const redirect of node.redirects) this.#visitRedirect(redirect, scope);
     if (node.type === 'For') {
-      const words = (node.wordlist ?? []).flatMap((word) => this.#expand(word, scope));
+      const words = (node.wordlist ?? []).flatMap((word) => this.#expandWord(word, scope));
       for (const word of words) this.words.push(word);
-      this.#touch(
+      this.#addPaths(
         words.filter(looksLikePath).map((written) => ({ written })),
         scope,
       );
     }
     // A command's substitutions run before it does.
-    const isParsed = this.#children(node, scope);
-    this.#printed = node.type === 'Command' ? this.#command(node, scope) : this.#printed;
+    const isParsed = this.#visitChildren(node, scope);
+    this.#lastOutput = node.type === 'Command' ? this.#visitCommand(node, scope) : this.#lastOutput;
     return isParsed;
   }
 
-  #pipeline({ commands }: Pipeline, scope: Scope): boolean {
+  #visitPipeline({ commands }: Pipeline, scope: Scope): boolean {
     const parsed = commands.map((command, at) =>
-      this.#visit(command, commands.length === 1 ? scope : { ...scope, input: at > 0 ? this.#printed : scope.input }),
+      this.#visit(
+        command,
+        commands.length === 1 ? scope : { ...scope, input: at > 0 ? this.#lastOutput : scope.input },
+      ),
     );
     return !parsed.includes(false);
   }
 }
 
 export function analyzeShellCommand(text: string, cwd: string, home: string): ShellAnalysis {
-  const reader = new ShellAnalyzer(home, getReadBudget(text));
-  const scope = (): Scope => ({ cwd, variables: new Map(), input: [], isOpen: false });
+  const analyzer = new ShellAnalyzer(home, getReadBudget(text));
+  const scope = (): Scope => ({ cwd, variables: new Map(), input: [], hasUnknownArgs: false });
   try {
-    reader.readScript(text, scope());
+    analyzer.readScript(text, scope());
   } catch (error) {
     // The command is over the read budget, or is nested so deeply that the stack overflowed.
     if (!(error instanceof RangeError)) throw error;
-    reader.readAsWords(text, scope());
+    analyzer.readAsWords(text, scope());
   }
-  return reader;
+  return analyzer;
 }

@@ -27,15 +27,15 @@ export const quoteShellWord = (word: string): string =>
 
 /** Recognizes tools by their arguments, so that an MCP server's shell or file tool is checked like a built-in one. */
 export function toolCallToAction(tool: string, input: unknown): PlannedAction {
-  const table = asRecord(input);
+  const fields = asRecord(input);
   const strings = collectStrings(input);
   const isPatch = (text: string): boolean => text.trimStart().startsWith('*** Begin Patch');
-  const given = Object.entries(table).find(([key]) => COMMAND_KEY.test(key))?.[1];
-  const line = Array.isArray(given)
-    ? collectStrings(given)
+  const commandValue = Object.entries(fields).find(([key]) => COMMAND_KEY.test(key))?.[1];
+  const line = Array.isArray(commandValue)
+    ? collectStrings(commandValue)
         .map(([, word]) => quoteShellWord(word))
         .join(' ')
-    : given;
+    : commandValue;
   const command = typeof line === 'string' && !isPatch(line) ? line : undefined;
   const cwd = command === undefined ? undefined : strings.find(([key]) => FOLDER_KEY.test(key))?.[1];
 

@@ -32,14 +32,14 @@ export interface ValidatedConstraint extends Constraint {
 
 function validateConstraint({ constraint, section, lines }: LocatedConstraint): ValidatedConstraint {
   const entries = lines ? [] : section.fields;
-  const faults = (field: string, faultOf: (value: string) => string | undefined): Mistake[] =>
+  const findProblems = (field: string, findProblem: (value: string) => string | undefined): Mistake[] =>
     entries
       .filter((entry) => entry.field === field)
       .flatMap(({ values, line }) =>
-        values.flatMap((value) => faultOf(value) ?? []).map((message) => createMistake(line, message)),
+        values.flatMap((value) => findProblem(value) ?? []).map((message) => createMistake(line, message)),
       );
 
-  const mistakes = [...constraint.mistakes, ...faults('pattern', findPatternProblem)];
+  const mistakes = [...constraint.mistakes, ...findProblems('pattern', findPatternProblem)];
   const excess = entries.filter(
     ({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field),
   )[LIMITS.examples];
@@ -50,7 +50,9 @@ function validateConstraint({ constraint, section, lines }: LocatedConstraint): 
   const failures =
     mistakes.length > 0
       ? []
-      : EXAMPLE_FIELDS.flatMap((kind) => faults(kind, (example) => findExampleProblem(constraint, kind, example)));
+      : EXAMPLE_FIELDS.flatMap((kind) =>
+          findProblems(kind, (example) => findExampleProblem(constraint, kind, example)),
+        );
   return { ...constraint, mistakes, failures };
 }
 
@@ -62,9 +64,9 @@ export interface ConstraintValidation {
 }
 
 export function validateConstraints(source: string): ConstraintValidation {
-  const { placed, strays } = parseConstraintFile(source);
-  const constraints = placed.map(validateConstraint);
-  const mistakes = sortMistakes([...strays, ...constraints.flatMap((each) => each.mistakes)]);
+  const { located, strayMistakes } = parseConstraintFile(source);
+  const constraints = located.map(validateConstraint);
+  const mistakes = sortMistakes([...strayMistakes, ...constraints.flatMap((each) => each.mistakes)]);
   return {
     constraints,
     mistakes,

@@ -52,23 +52,23 @@ interface ActionAnalysis {
   readonly lowerText: string;
 }
 
-function analyzeAction(action: PlannedAction, place: ActionLocation): ActionAnalysis {
+function analyzeAction(action: PlannedAction, location: ActionLocation): ActionAnalysis {
   const { command, paths = [], effect, tool, texts = [], words } = action;
-  const cwd = resolveActionPath(action.cwd ?? '.', place.cwd, place.home);
-  const script = analyzeShellCommand(command ?? '', cwd, place.home);
+  const cwd = resolveActionPath(action.cwd ?? '.', location.cwd, location.home);
+  const script = analyzeShellCommand(command ?? '', cwd, location.home);
   const changes = effect === 'read' ? undefined : ('it' as const);
   const named = paths.map((written): TouchedPath => ({
     written,
-    path: resolveActionPath(written, cwd, place.home),
+    path: resolveActionPath(written, cwd, location.home),
     changes,
   }));
-  const said = [...paths, ...texts, tool ?? '', words ?? ''];
-  const searched = [...new Set([command ?? '', ...script.lines, ...said])].filter(Boolean);
+  const literalTexts = [...paths, ...texts, tool ?? '', words ?? ''];
+  const searched = [...new Set([command ?? '', ...script.lines, ...literalTexts])].filter(Boolean);
   return {
     runs: script.runs,
     touched: [...named, ...script.touched],
     tools: getToolAliases(action),
-    words: extractActionWords([...script.words, ...said]),
+    words: extractActionWords([...script.words, ...literalTexts]),
     searched,
     lowerText: searched.join('\n').toLowerCase(),
     tool,
@@ -79,10 +79,10 @@ function analyzeAction(action: PlannedAction, place: ActionLocation): ActionAnal
 function matchFirstValue(
   rule: Rule,
   matcher: Matcher,
-  wordsFor: (value: string) => readonly string[] | undefined,
+  matchValue: (value: string) => readonly string[] | undefined,
 ): MatchedValue[] | undefined {
   for (const value of rule[matcher]) {
-    const words = wordsFor(value);
+    const words = matchValue(value);
     if (words) return [{ matcher, value, words }];
   }
   return rule[matcher].length === 0 ? [] : undefined;
@@ -94,16 +94,17 @@ const toOptionalList = (word: string | undefined): string[] | undefined => (word
 function matchCommandAndPath(
   rule: Rule,
   { runs, touched }: ActionAnalysis,
-  place: ActionLocation,
+  location: ActionLocation,
   changesOnly: boolean,
 ): MatchedValue[] | undefined {
   // The files that `xargs rm` gets are not known, so any path in the command could be one of them.
-  const onlyChanged = changesOnly && !runs.some((run) => run.isOpen && changesFiles(getProgramName(run.program)));
-  const pathAmong = (some: readonly TouchedPath[]): MatchedValue[] | undefined =>
+  const onlyChanged =
+    changesOnly && !runs.some((run) => run.hasUnknownArgs && changesFiles(getProgramName(run.program)));
+  const matchPaths = (paths: readonly TouchedPath[]): MatchedValue[] | undefined =>
     matchFirstValue(rule, 'path', (glob) =>
-      toOptionalList(matchPath(glob, onlyChanged ? some.filter(({ changes }) => changes) : some, place)?.written),
+      toOptionalList(matchPath(glob, onlyChanged ? paths.filter(({ changes }) => changes) : paths, location)?.written),
     );
-  if (rule.command.length === 0) return pathAmong(touched);
+  if (rule.command.length === 0) return matchPaths(touched);
 
   const programs = rule.command.map(createProgramMatcher);
   const tried = new Set<ProgramRun['touched']>();
@@ -111,53 +112,58 @@ function matchCommandAndPath(
     const command =
       programs.some((test) => test(getProgramName(run.program))) &&
       matchFirstValue(rule, 'command', (value) => matchCommand(run, value));
-    const own = run.isOpen ? touched : run.touched;
-    if (!command || tried.has(own)) continue;
-    const path = pathAmong(own);
+    const runPaths = run.hasUnknownArgs ? touched : run.touched;
+    if (!command || tried.has(runPaths)) continue;
+    const path = matchPaths(runPaths);
     if (path) return [...command, ...path];
-    tried.add(own);
+    tried.add(runPaths);
   }
   return undefined;
 }
 
-function matchRule(rule: Rule, reading: ActionAnalysis, place: ActionLocation): CandidateMatch | undefined {
+function matchRule(rule: Rule, analysis: ActionAnalysis, location: ActionLocation): CandidateMatch | undefined {
   const named = matchFirstValue(rule, 'tool', (glob) =>
-    matchesToolName(reading.tools, glob) ? [reading.tool ?? glob] : undefined,
+    matchesToolName(analysis.tools, glob) ? [analysis.tool ?? glob] : undefined,
   );
   // A shell command that changes a file counts as the `write` tool.
-  const asWrite = !named && rule.path.length > 0 && reading.tools.includes('shell');
+  const asWrite = !named && rule.path.length > 0 && analysis.tools.includes('shell');
   const tool = asWrite
     ? matchFirstValue(rule, 'tool', (glob) => (matchesToolName(['write'], glob) ? [] : undefined))
     : named;
-  const target = tool && matchCommandAndPath(rule, reading, place, asWrite);
+  const target = tool && matchCommandAndPath(rule, analysis, location, asWrite);
   const mention =
-    target && matchFirstValue(rule, 'mentions', (glob) => toOptionalList(matchMention(reading.words, glob)));
+    target && matchFirstValue(rule, 'mentions', (glob) => toOptionalList(matchMention(analysis.words, glob)));
   if (!mention) return undefined;
-  const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, reading.lowerText));
+  const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
   if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
-  return { rule, parts: [...target, ...mention, ...tool], patterns, texts: reading.searched };
+  return { rule, parts: [...target, ...mention, ...tool], patterns, texts: analysis.searched };
 }
 
 /** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
 export const withTextMatchersOnly = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
 
-function matchDescribedAction(rule: Rule, reading: ActionAnalysis, place: ActionLocation): CandidateMatch | undefined {
-  const inWords = withTextMatchersOnly(rule);
-  const candidate = hasMatchers(inWords) ? matchRule(inWords, reading, place) : undefined;
+function matchDescribedAction(
+  rule: Rule,
+  analysis: ActionAnalysis,
+  location: ActionLocation,
+): CandidateMatch | undefined {
+  const textRule = withTextMatchersOnly(rule);
+  const candidate = hasMatchers(textRule) ? matchRule(textRule, analysis, location) : undefined;
   return candidate && { ...candidate, rule };
 }
 
 export function findCandidateMatches(
   rules: readonly Rule[],
   action: PlannedAction,
-  place: ActionLocation,
+  location: ActionLocation,
 ): CandidateMatch[] {
-  const whole = analyzeAction(action, place);
-  const described = action.words ? analyzeAction({ words: action.words }, place) : undefined;
+  const whole = analyzeAction(action, location);
+  const described = action.words ? analyzeAction({ words: action.words }, location) : undefined;
   return rules
     .filter(hasMatchers)
     .flatMap(
-      (rule) => matchRule(rule, whole, place) ?? (described && matchDescribedAction(rule, described, place)) ?? [],
+      (rule) =>
+        matchRule(rule, whole, location) ?? (described && matchDescribedAction(rule, described, location)) ?? [],
     );
 }
 

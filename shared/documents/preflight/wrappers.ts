@@ -5,17 +5,17 @@ export type WrappedCommand = (
   { readonly argv: readonly string[] } | { readonly script: string } | { readonly readsInput: true }
 ) & {
   /** It runs on another machine or in a container, so its working folder is not known. */
-  readonly isElsewhere?: boolean;
+  readonly isRemote?: boolean;
   /** It gets more arguments than are written in the command. */
-  readonly isOpen?: boolean;
+  readonly hasUnknownArgs?: boolean;
   readonly cwd?: string | undefined;
 };
 
 type Unwrap = (args: readonly string[]) => WrappedCommand[];
 
 interface OptionSyntax {
-  /** The short options that take a value. `long` matches the long options that do. */
-  readonly valued?: string;
+  /** The letters of the short options that take a value. `long` matches the long options that take one. */
+  readonly short?: string;
   readonly long?: RegExp;
   /** How many operands come before the command, such as a duration or a host. */
   readonly operands?: number;
@@ -24,14 +24,14 @@ interface OptionSyntax {
 /** Returns the arguments after the wrapper's own options and operands. */
 function skipOptions(
   args: readonly string[],
-  { valued = '', long, operands = 0 }: OptionSyntax = {},
+  { short = '', long, operands = 0 }: OptionSyntax = {},
 ): readonly string[] {
   let [at, left] = [0, operands];
   for (let arg = args[0]; arg !== undefined; arg = args[++at]) {
     if (arg === '--') return args.slice(at + 1 + left);
     if (arg.startsWith('--')) at += !arg.includes('=') && long?.test(arg.slice(2)) ? 1 : 0;
     else if (arg.startsWith('-'))
-      at += Array.from(arg).findIndex((letter) => valued.includes(letter)) === arg.length - 1 ? 1 : 0;
+      at += Array.from(arg).findIndex((letter) => short.includes(letter)) === arg.length - 1 ? 1 : 0;
     else if (left-- === 0) break;
   }
   return args.slice(at);
@@ -49,12 +49,12 @@ function withoutAssignments(argv: readonly string[]): readonly string[] {
 }
 
 const unwrapArgv =
-  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
+  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isRemote' | 'hasUnknownArgs'> = {}): Unwrap =>
   (args) => [{ argv: withoutAssignments(skipOptions(args, syntax)), ...more }];
 
 /** For a wrapper that joins its arguments into a shell script. Without arguments, the shell reads stdin. */
 const unwrapJoinedScript =
-  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isElsewhere' | 'isOpen'> = {}): Unwrap =>
+  (syntax?: OptionSyntax, more: Pick<WrappedCommand, 'isRemote' | 'hasUnknownArgs'> = {}): Unwrap =>
   (args) => {
     const words = skipOptions(args, syntax);
     return [words.length > 0 ? { script: words.join(' '), ...more } : { readsInput: true, ...more }];
@@ -76,7 +76,7 @@ const unwrapSubcommands =
   };
 
 const unwrapShell: Unwrap = (args) => {
-  const words = skipOptions(args, { valued: 'oO', long: /^(?:rcfile|init-file)$/ });
+  const words = skipOptions(args, { short: 'oO', long: /^(?:rcfile|init-file)$/ });
   const options = args.slice(0, args.length - words.length);
   const [first] = words;
   if (options.some((option) => /^-[a-z]*c[a-z]*$/i.test(option) && !/^-norc$/.test(option)))
@@ -91,7 +91,7 @@ const unwrapPowerShell: Unwrap = (args) => {
 
 const unwrapSudo: Unwrap = (args) => {
   const argv = withoutAssignments(
-    skipOptions(args, { valued: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
+    skipOptions(args, { short: 'ughpCDRrtTU', long: /^(?:user|group|host|prompt|chdir|chroot|role|type)$/ }),
   );
   return [
     argv.length > 0
@@ -101,7 +101,7 @@ const unwrapSudo: Unwrap = (args) => {
 };
 
 const unwrapEnv: Unwrap = (args) => {
-  const words = skipOptions(args, { valued: 'uCS', long: /^(?:unset|chdir|split-string)$/ });
+  const words = skipOptions(args, { short: 'uCS', long: /^(?:unset|chdir|split-string)$/ });
   const options = args.slice(0, args.length - words.length);
   const [split, cwd] = [
     getOptionValue(options, /^(?:-S|--split-string)$/),
@@ -120,12 +120,12 @@ const unwrapFind: Unwrap = (args) => {
     else if (open) open.push(arg);
     else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) commands.push((open = []));
   }
-  return commands.map((argv) => ({ argv, isOpen: true }));
+  return commands.map((argv) => ({ argv, hasUnknownArgs: true }));
 };
 
 /** Most of the long options of `docker run` take a value, so the others are listed. */
 const CONTAINER_OPTIONS = {
-  valued: 'ewuvpmhlac',
+  short: 'ewuvpmhlac',
   long: /^(?!(?:rm|detach|interactive|tty|privileged|init|read-only|no-deps|no-TTY|build|quiet|service-ports|remove-orphans|publish-all)$)/,
   operands: 1,
 };
@@ -134,36 +134,36 @@ const unwrapContainerExec: Unwrap = (args) => {
   const options = args.slice(0, args.length - argv.length);
   const entry = getOptionValue(options, /^--entrypoint$/);
   return [
-    { argv: entry ? [entry, ...argv] : argv, isElsewhere: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) },
+    { argv: entry ? [entry, ...argv] : argv, isRemote: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) },
   ];
 };
 /** An image often starts the program that it is named after, so that is checked too. */
 const unwrapContainerRun: Unwrap = (args) => {
   const [image = '', ...argv] = skipOptions(args, { ...CONTAINER_OPTIONS, operands: 0 });
-  return [...unwrapContainerExec(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isElsewhere: true }];
+  return [...unwrapContainerExec(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isRemote: true }];
 };
 const CONTAINER_SUBCOMMANDS = { exec: unwrapContainerExec, run: unwrapContainerRun };
 const unwrapCompose = unwrapSubcommands(CONTAINER_SUBCOMMANDS, {
-  valued: 'fp',
+  short: 'fp',
   long: /^(?:file|project-name|project-directory|profile|env-file)$/,
 });
 const unwrapDocker = unwrapSubcommands(
   { ...CONTAINER_SUBCOMMANDS, compose: unwrapCompose, container: unwrapSubcommands(CONTAINER_SUBCOMMANDS) },
-  { valued: 'Hcl', long: /^(?:host|context|config|log-level)$/ },
+  { short: 'Hcl', long: /^(?:host|context|config|log-level)$/ },
 );
 
 const unwrapAfterDashes =
-  (subcommand: RegExp, isElsewhere = false): Unwrap =>
+  (subcommand: RegExp, isRemote = false): Unwrap =>
   (args) => {
     const at = args.indexOf('--');
     return at !== -1 && args.slice(0, at).some((arg) => subcommand.test(arg))
-      ? [{ argv: args.slice(at + 1), isElsewhere }]
+      ? [{ argv: args.slice(at + 1), isRemote }]
       : [];
   };
 
 /** The package `prisma@6` runs the program `prisma`. */
 const unwrapPackageRunner: Unwrap = unwrapScriptOption((args) => {
-  const [name, ...more] = skipOptions(args, { valued: 'p', long: /^(?:package|from|with|python|workspace|filter)$/ });
+  const [name, ...more] = skipOptions(args, { short: 'p', long: /^(?:package|from|with|python|workspace|filter)$/ });
   return name === undefined ? [] : [{ argv: [name.replace(/(?<=.)@[^/]*$/, ''), ...more] }];
 });
 
@@ -172,59 +172,59 @@ const WRAPPER_TABLE: readonly (readonly [programs: string, unwrap: Unwrap])[] = 
   ['pwsh powershell cmd', unwrapPowerShell],
   ['sudo doas pkexec', unwrapSudo],
   ['su', unwrapScriptOption(() => [{ readsInput: true }])],
-  [
-    'runuser',
-    (args) => (args.includes('-u') ? unwrapArgv({ valued: 'ug' })(args) : unwrapScriptOption(() => [])(args)),
-  ],
+  ['runuser', (args) => (args.includes('-u') ? unwrapArgv({ short: 'ug' })(args) : unwrapScriptOption(() => [])(args))],
   ['env', unwrapEnv],
   ['eval', (args) => [{ script: args.join(' ') }]],
   ['trap', ([script = '']) => [{ script }]],
   ['command', (args) => (/^-[vV]/.test(args[0] ?? '') ? [] : unwrapArgv()(args))],
   ['builtin nohup setsid busybox caffeinate unbuffer chronic noglob', unwrapArgv()],
-  ['exec', unwrapArgv({ valued: 'a' })],
-  ['time', unwrapArgv({ valued: 'fo', long: /^(?:format|output)$/ })],
-  ['nice ionice', unwrapArgv({ valued: 'nc', long: /^(?:adjustment|class|classdata)$/ })],
-  ['stdbuf', unwrapArgv({ valued: 'ioe' })],
-  ['strace ltrace', unwrapArgv({ valued: 'eops' })],
-  ['sshpass', unwrapArgv({ valued: 'pfdP' })],
-  ['unshare nsenter', unwrapArgv({ valued: 't', long: /^target$/ })],
-  ['systemd-run', unwrapArgv({ valued: 'upE', long: /^(?:unit|property|setenv|uid|gid)$/ })],
-  ['timeout gtimeout', unwrapArgv({ valued: 'sk', long: /^(?:signal|kill-after)$/, operands: 1 })],
+  ['exec', unwrapArgv({ short: 'a' })],
+  ['time', unwrapArgv({ short: 'fo', long: /^(?:format|output)$/ })],
+  ['nice ionice', unwrapArgv({ short: 'nc', long: /^(?:adjustment|class|classdata)$/ })],
+  ['stdbuf', unwrapArgv({ short: 'ioe' })],
+  ['strace ltrace', unwrapArgv({ short: 'eops' })],
+  ['sshpass', unwrapArgv({ short: 'pfdP' })],
+  ['unshare nsenter', unwrapArgv({ short: 't', long: /^target$/ })],
+  ['systemd-run', unwrapArgv({ short: 'upE', long: /^(?:unit|property|setenv|uid|gid)$/ })],
+  ['timeout gtimeout', unwrapArgv({ short: 'sk', long: /^(?:signal|kill-after)$/, operands: 1 })],
   ['chroot taskset chrt gosu su-exec', unwrapArgv({ operands: 1 })],
   [
     'flock',
     (args) =>
       (args.slice(0, 5).some((arg, at) => arg === '-c' && at === args.length - 2)
         ? unwrapScriptOption(() => [])
-        : unwrapArgv({ valued: 'wE', operands: 1 }))(args),
+        : unwrapArgv({ short: 'wE', operands: 1 }))(args),
   ],
   ['direnv', unwrapSubcommands({ exec: unwrapArgv({ operands: 1 }) })],
-  ['git', unwrapSubcommands({ submodule: unwrapSubcommands({ foreach: unwrapJoinedScript() }) }, { valued: 'Cc' })],
+  ['git', unwrapSubcommands({ submodule: unwrapSubcommands({ foreach: unwrapJoinedScript() }) }, { short: 'Cc' })],
   [
     'gcloud',
     (args) =>
       args.includes('ssh')
-        ? unwrapScriptOption(unwrapAfterDashes(/^ssh$/))(args).map((each) => ({ ...each, isElsewhere: true }))
+        ? unwrapScriptOption(unwrapAfterDashes(/^ssh$/))(args).map((each) => ({ ...each, isRemote: true }))
         : [],
   ],
   ['script nix-shell', unwrapScriptOption(() => [])],
-  ['screen', unwrapArgv({ valued: 'Sct' })],
+  ['screen', unwrapArgv({ short: 'Sct' })],
   [
     'tmux',
     unwrapSubcommands({
-      new: unwrapJoinedScript({ valued: 'sncxy' }),
-      'new-session': unwrapJoinedScript({ valued: 'sncxy' }),
-      'send-keys': unwrapJoinedScript({ valued: 't' }),
+      new: unwrapJoinedScript({ short: 'sncxy' }),
+      'new-session': unwrapJoinedScript({ short: 'sncxy' }),
+      'send-keys': unwrapJoinedScript({ short: 't' }),
     }),
   ],
-  ['watch', unwrapJoinedScript({ valued: 'n', long: /^interval$/ })],
+  ['watch', unwrapJoinedScript({ short: 'n', long: /^interval$/ })],
   [
     'xargs',
-    unwrapArgv({ valued: 'aIdELnPs', long: /^(?:arg-file|delimiter|max-args|max-procs|max-chars)$/ }, { isOpen: true }),
+    unwrapArgv(
+      { short: 'aIdELnPs', long: /^(?:arg-file|delimiter|max-args|max-procs|max-chars)$/ },
+      { hasUnknownArgs: true },
+    ),
   ],
-  ['parallel', unwrapJoinedScript({ valued: 'jNnaS', long: /^jobs$/ }, { isOpen: true })],
+  ['parallel', unwrapJoinedScript({ short: 'jNnaS', long: /^jobs$/ }, { hasUnknownArgs: true })],
   ['find', unwrapFind],
-  ['ssh autossh', unwrapJoinedScript({ valued: 'bBcDeEFiIJlLmoOpQRSwW', operands: 1 }, { isElsewhere: true })],
+  ['ssh autossh', unwrapJoinedScript({ short: 'bBcDeEFiIJlLmoOpQRSwW', operands: 1 }, { isRemote: true })],
   ['docker podman nerdctl', unwrapDocker],
   ['docker-compose podman-compose', unwrapCompose],
   ['kubectl oc lxc incus', unwrapAfterDashes(/^(?:exec|run|debug)$/, true)],

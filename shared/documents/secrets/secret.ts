@@ -28,10 +28,10 @@ export const isDistinctive = (value: string): boolean =>
   value.length >= 16 || (value.length >= 8 && /[^a-z]/i.test(value));
 
 export function findOccurrences(value: string, text: string): TextRange[] {
-  const places: TextRange[] = [];
+  const ranges: TextRange[] = [];
   for (let from = text.indexOf(value); from !== -1; from = text.indexOf(value, from + value.length))
-    places.push({ from, to: from + value.length });
-  return places;
+    ranges.push({ from, to: from + value.length });
+  return ranges;
 }
 
 export function removeLinesInRanges(text: string, ranges: readonly TextRange[]): string {
@@ -45,8 +45,8 @@ export function removeLinesInRanges(text: string, ranges: readonly TextRange[]):
   );
 }
 
-export const maskRanges = (text: string, findings: readonly TextRange[]): string =>
-  mergeRanges(findings).reduceRight((sofar, { from, to }) => sofar.slice(0, from) + MASK + sofar.slice(to), text);
+export const maskRanges = (text: string, secrets: readonly TextRange[]): string =>
+  mergeRanges(secrets).reduceRight((result, { from, to }) => result.slice(0, from) + MASK + result.slice(to), text);
 
 /** Line 0 means that the secret is in the file's name. */
 export const describeSecret = ({ path, line, kind }: ReportedSecret): string =>

@@ -98,40 +98,42 @@ function parseWaitMs(oldest: string | number, time: Date): number {
 }
 
 /** Null counts as a missing field. An unknown field is ignored, unless it looks like a misspelled one or all fields are unknown. */
-export function parseStatusReport(given: unknown, time: Date): StatusValues {
-  const fields = Object.entries(asRecord(given)).filter(([, value]) => value !== null && value !== undefined);
-  if (asRecord(given) !== given) throw createReportError('it is not a JSON object');
-  const strangers = fields.map(([name]) => name).filter((name) => !STATUS_FIELDS.includes(name));
-  const stranger = strangers.find((name) => strangers.length === fields.length || LOOKS_LIKE_STATUS_FIELD.test(name));
-  if (stranger !== undefined) throw createReportError(`"${truncate(stranger, 40)}" is not one of its fields`);
+export function parseStatusReport(report: unknown, time: Date): StatusValues {
+  const fields = Object.entries(asRecord(report)).filter(([, value]) => value !== null && value !== undefined);
+  if (asRecord(report) !== report) throw createReportError('it is not a JSON object');
+  const unknownNames = fields.map(([name]) => name).filter((name) => !STATUS_FIELDS.includes(name));
+  const wrongName = unknownNames.find(
+    (name) => unknownNames.length === fields.length || LOOKS_LIKE_STATUS_FIELD.test(name),
+  );
+  if (wrongName !== undefined) throw createReportError(`"${truncate(wrongName, 40)}" is not one of its fields`);
   const { data, error } = z.object(statusReportShape).partial().safeParse(Object.fromEntries(fields));
   if (!data) throw createReportError(`${error.issues[0]?.path.join('.')} is wrong (${error.issues[0]?.message})`);
 
   const { workingOn, inbox, crons, subagents, model } = data;
-  const line = (text: string): string => truncate(collapseSpaces(text), MAX_LINE_LENGTH);
+  const toLine = (text: string): string => truncate(collapseSpaces(text), MAX_LINE_LENGTH);
   return {
     ...data,
-    workingOn: workingOn && line(workingOn),
+    workingOn: workingOn && toLine(workingOn),
     inbox: inbox && {
       pending: inbox.pending,
       waitedMs: inbox.oldest === undefined ? undefined : inbox.oldest ? parseWaitMs(inbox.oldest, time) : 0,
     },
-    crons: crons?.map(({ name, ok }) => ({ name: line(name), ok })),
+    crons: crons?.map(({ name, ok }) => ({ name: toLine(name), ok })),
     subagents: Array.isArray(subagents) ? subagents.length : subagents,
-    model: model && line(model),
+    model: model && toLine(model),
   };
 }
 
-function mergeBacklog(last: StatusValues['inbox'], given: NonNullable<StatusValues['inbox']>): StatusValues['inbox'] {
-  const pending = given.pending ?? (last?.pending || undefined);
-  return { pending, waitedMs: (pending !== 0 && (given.waitedMs ?? last?.waitedMs)) || undefined };
+function mergeBacklog(last: StatusValues['inbox'], report: NonNullable<StatusValues['inbox']>): StatusValues['inbox'] {
+  const pending = report.pending ?? (last?.pending || undefined);
+  return { pending, waitedMs: (pending !== 0 && (report.waitedMs ?? last?.waitedMs)) || undefined };
 }
 
 /** An unchanged value keeps its time for an hour. Otherwise a report every minute would cause a commit every minute. */
-export function withStatusReport({ parts, days }: ReportedStatus, given: StatusValues, time: Date): ReportedStatus {
-  const values = { ...given, inbox: given.inbox && mergeBacklog(parts.inbox?.value, given.inbox) };
+export function withStatusReport({ parts, days }: ReportedStatus, report: StatusValues, time: Date): ReportedStatus {
+  const values = { ...report, inbox: report.inbox && mergeBacklog(parts.inbox?.value, report.inbox) };
   const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
-  const news = Object.entries(values).flatMap(([name, value]) => {
+  const changedParts = Object.entries(values).flatMap(([name, value]) => {
     const last = known[name];
     const isSame =
       last && JSON.stringify(last.value) === JSON.stringify(value) && Math.abs(getAgeMs(last.time, time)) < HOUR_MS;
@@ -142,7 +144,7 @@ export function withStatusReport({ parts, days }: ReportedStatus, given: StatusV
   const { cost24h = last?.cost24h, latencyMs = last?.latencyMs, inbox } = values;
   const today = { day, cost24h, latencyMs, pending: inbox?.pending ?? last?.pending };
   return {
-    parts: partsSchema.parse({ ...parts, ...Object.fromEntries(news) }),
+    parts: partsSchema.parse({ ...parts, ...Object.fromEntries(changedParts) }),
     days: [...days.filter((each) => each.day < day), today].slice(-MAX_HISTORY_DAYS),
   };
 }

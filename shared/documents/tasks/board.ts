@@ -44,13 +44,13 @@ export interface TaskBoard {
 /** `changedAt` supplies the date for a task that has none, and that no machine has seen. */
 export function buildTaskBoard(
   files: Files,
-  workers: readonly AgentTaskFiles[],
+  agents: readonly AgentTaskFiles[],
   changedAt: (source: string) => string,
 ): TaskBoard {
-  const sources = [...new Set([SHARED_TASKS_FILE, ...workers.map(({ source }) => source)])];
+  const sources = [...new Set([SHARED_TASKS_FILE, ...agents.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
-  const names = workers.map(({ name }) => name);
-  const seen = workers.flatMap(({ name, source, own, sent, progress }) => {
+  const names = agents.map(({ name }) => name);
+  const agentViews = agents.flatMap(({ name, source, own, sent, progress }) => {
     const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
     return buildTaskQueue(name, files[source] ?? '', own, progress, names).tasks.map((task) => ({
       task,
@@ -59,25 +59,27 @@ export function buildTaskBoard(
       sent: bases.get(task.id),
     }));
   });
-  const byTask = groupBy(seen, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);
+  const byTask = groupBy(agentViews, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);
 
   const approved = parsed.flatMap(({ source, tasks }) =>
     tasks.map(({ task }): BoardTask => {
       const views = byTask.get(`${source} false ${task.id}`) ?? [];
       // If several agents have a task without an owner, show the progress of the one that is furthest along.
-      const [lead] = views.toSorted((a, b) => TASK_STATES.indexOf(b.task.state) - TASK_STATES.indexOf(a.task.state));
+      const [furthest] = views.toSorted(
+        (a, b) => TASK_STATES.indexOf(b.task.state) - TASK_STATES.indexOf(a.task.state),
+      );
       return {
-        ...(lead?.task ?? toQueuedTask(task, undefined)),
+        ...(furthest?.task ?? toQueuedTask(task, undefined)),
         id: source === SHARED_TASKS_FILE ? task.id : shortHash(source, task.id).slice(0, 8),
         idInFile: task.id,
         source,
         agents: views.map(({ name }) => name),
-        by: lead?.task.hasProgress ? lead.name : undefined,
+        by: furthest?.task.hasProgress ? furthest.name : undefined,
         isDeployed: views.length > 0 && views.every(({ sent }) => sent === getTaskBasis(task)),
       };
     }),
   );
-  const proposed = seen
+  const proposed = agentViews
     .filter(({ task }) => task.unreviewed)
     .map(({ task, name, source }): BoardTask => {
       const id = shortHash(name, task.id).slice(0, 8);

@@ -24,9 +24,9 @@ export function parseTaskDate(written: string): ParsedTaskDate {
     .replace(/^(\d{4})[/.](\d\d?)[/.](\d\d?)\b/, '$1-$2-$3')
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   // Require a year, because a relative date such as "yesterday" would change every day.
-  const isFixed = text.length <= MAX_DATE_LENGTH && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
+  const hasYear = text.length <= MAX_DATE_LENGTH && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
   // In a date with dots, the day always comes first.
-  const parsers = !isFixed
+  const parsers = !hasYear
     ? []
     : /^\d\d?\.\d\d?\./.test(text)
       ? [GB]

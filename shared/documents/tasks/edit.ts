@@ -46,7 +46,7 @@ export function withCheckboxMark(line: SourceLine, mark: string): string {
 
 function setFields(
   editor: OutlineEditor,
-  { head, isHeading, hasBox, entries, task }: LocatedTask,
+  { head, isHeading, hasCheckbox, entries, task }: LocatedTask,
   wanted: TaskFieldEdits,
 ): void {
   const last = entries.at(-1)?.line;
@@ -55,21 +55,23 @@ function setFields(
     : stripColourCodes(head.raw).slice(0, getIndent(head.text)) +
       ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
   const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
-  if (hasBox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
+  if (hasCheckbox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
     editor.replace(head, withCheckboxMark(head, wanted.state === 'done' ? 'x' : ' '));
 
   for (const field of TASK_FIELDS) {
-    const [given, own] = [wanted[field], entries.filter((each) => each.field === field)];
-    const isSaid =
-      own.length > 0 ? given === task[field] : field === 'state' && hasBox && (given === 'done' || given === 'todo');
-    if (given === undefined || isSaid) continue;
-    for (const { line, valueAt } of own) {
+    const [value, existing] = [wanted[field], entries.filter((each) => each.field === field)];
+    const isUnchanged =
+      existing.length > 0
+        ? value === task[field]
+        : field === 'state' && hasCheckbox && (value === 'done' || value === 'todo');
+    if (value === undefined || isUnchanged) continue;
+    for (const { line, valueAt } of existing) {
       const prefix = line.raw.slice(0, toRawOffset(line, valueAt)).replace(/[:：]$/, '$& ');
-      if (given === null) editor.remove(line);
-      else editor.replace(line, prefix + formatFieldValue(field, given));
+      if (value === null) editor.remove(line);
+      else editor.replace(line, prefix + formatFieldValue(field, value));
     }
-    if (own.length === 0 && given !== null)
-      editor.insertAfter(last ?? head, `${marker}${getTaskFieldLabel(field)}: ${formatFieldValue(field, given)}`);
+    if (existing.length === 0 && value !== null)
+      editor.insertAfter(last ?? head, `${marker}${getTaskFieldLabel(field)}: ${formatFieldValue(field, value)}`);
   }
 }
 
@@ -77,7 +79,7 @@ function setFields(
 export function withTaskFields(source: string, wanted: ReadonlyMap<string, TaskFieldEdits>): string {
   const file = parseTaskFile(source);
   const editor = new OutlineEditor(source, file.lines);
-  for (const placed of file.tasks) setFields(editor, placed, wanted.get(placed.task.id) ?? {});
+  for (const located of file.tasks) setFields(editor, located, wanted.get(located.task.id) ?? {});
   return editor.toText();
 }
 
@@ -115,10 +117,10 @@ export function withoutTasks(source: string, ids: readonly string[]): string {
     const end =
       file.tasks[at + 1]?.head.index ?? file.lines.length - Number(assertDefined(file.lines.at(-1)).raw === '');
     for (const line of file.lines.slice(head.index + 1, end)) {
-      const isOwn = isHeading
+      const belongsToTask = isHeading
         ? !getHeadingLevel(line.text)
         : !isBlank(line.text) && getIndent(line.text) > getIndent(head.text);
-      if (!isOwn) break;
+      if (!belongsToTask) break;
       editor.remove(line);
     }
   });

@@ -32,7 +32,7 @@ const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
 interface Block {
   readonly head: SourceLine;
   readonly isHeading: boolean;
-  readonly hasBox: boolean;
+  readonly hasCheckbox: boolean;
   /** Set for a subtask. */
   readonly parent?: Block | undefined;
   readonly entries: (FieldLine<TaskField> & { readonly value: string })[];
@@ -60,38 +60,38 @@ function groupBlocks(lines: readonly OutlineLine<TaskField>[], mistakes: Mistake
   const blocks: Block[] = [];
   let heading: Block | undefined;
   /** The checkboxes that the next line could be nested in, outermost first. */
-  const boxes: Block[] = [];
+  const checkboxes: Block[] = [];
   let [isAfterField, isInProse] = [false, false];
 
   for (const line of lines) {
     const { text, isFenced, isHeading, entry, typo } = line;
     if (isBlank(text)) isAfterField = false;
     if (isBlank(text) || isFenced) continue;
-    const hasBox = CHECKBOX.test(text);
-    const nearMiss = hasBox ? undefined : findMalformedTask(text);
-    if (nearMiss) mistakes.push(createMistake(line, nearMiss));
-    const sibling = boxes.at(-1);
+    const hasCheckbox = CHECKBOX.test(text);
+    const malformed = hasCheckbox ? undefined : findMalformedTask(text);
+    if (malformed) mistakes.push(createMistake(line, malformed));
+    const sibling = checkboxes.at(-1);
     const indent = isHeading ? 0 : getIndent(text);
-    boxes.length = boxes.findLastIndex(({ head }) => getIndent(head.text) < indent) + 1;
+    checkboxes.length = checkboxes.findLastIndex(({ head }) => getIndent(head.text) < indent) + 1;
 
-    if (isHeading || hasBox) {
+    if (isHeading || hasCheckbox) {
       // Checkboxes that directly follow a task's fields are its subtasks.
-      const isStep = isAfterField && !isHeading && (sibling ? sibling.parent === heading : true);
+      const isSubtask = isAfterField && !isHeading && (sibling ? sibling.parent === heading : true);
       const block: Block = {
         head: line,
         isHeading,
-        hasBox,
-        parent: boxes.at(-1) ?? (isStep ? heading : undefined),
+        hasCheckbox,
+        parent: checkboxes.at(-1) ?? (isSubtask ? heading : undefined),
         entries: [],
         mistakes: [],
       };
       blocks.push(block);
       if (isHeading) heading = block;
-      else boxes.push(block);
-      [isAfterField, isInProse] = [isStep, false];
+      else checkboxes.push(block);
+      [isAfterField, isInProse] = [isSubtask, false];
       continue;
     }
-    const block = boxes.at(-1) ?? heading;
+    const block = checkboxes.at(-1) ?? heading;
     if (entry && (entry.isListItem || !isInProse || isUnambiguousField(entry.field, text.slice(entry.valueAt)))) {
       const { field, valueAt } = entry;
       block?.entries.push({ ...entry, value: parseFieldValue(field, text.slice(valueAt)) });
@@ -115,8 +115,8 @@ function findMistakes({ entries, mistakes }: Block): Mistake[] {
     const first = firsts.get(field);
     // A repeated owner or state suggests two tasks under one heading, even if the values agree. A repeated date does not:
     // when two computers edit one task, each writes its own date.
-    const isOnce = field === 'owner' || field === 'state';
-    if (first && (isOnce ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
+    const mustBeUnique = field === 'owner' || field === 'state';
+    if (first && (mustBeUnique ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
       return createMistake(
         line,
         `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
@@ -130,12 +130,12 @@ function findMistakes({ entries, mistakes }: Block): Mistake[] {
   return [...mistakes, ...found];
 }
 
-function withTwinCounts(placed: readonly LocatedTask[]): LocatedTask[] {
-  const looksOf = ({ task: { title, owner, state, updated } }: LocatedTask): string =>
+function withTwinCounts(located: readonly LocatedTask[]): LocatedTask[] {
+  const getKey = ({ task: { title, owner, state, updated } }: LocatedTask): string =>
     [title.normalize(), owner, state, updated].join('\n').toLowerCase();
-  const alike = groupBy(placed, looksOf);
-  return placed.map((each) => {
-    const twins = (alike.get(looksOf(each))?.length ?? 1) - 1;
+  const identical = groupBy(located, getKey);
+  return located.map((each) => {
+    const twins = (identical.get(getKey(each))?.length ?? 1) - 1;
     return twins > 0 ? { ...each, task: { ...each.task, twins } } : each;
   });
 }
@@ -144,41 +144,41 @@ export function parseTaskFile(source: string): TaskFile {
   const { lines, unreadable } = parseOutline(source, TASK_SYNTAX);
   if (unreadable) return { lines, tasks: [], mistakes: [unreadable] };
   const mistakes: Mistake[] = [];
-  const placed = new Map<Block | undefined, LocatedTask>();
-  const seen = new Map<string, number>();
+  const located = new Map<Block | undefined, LocatedTask>();
+  const titleCounts = new Map<string, number>();
 
   for (const block of groupBlocks(lines, mistakes)) {
-    const { head, hasBox, entries, parent } = block;
-    const [opening = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
-    const written = collapseSpaces(hasBox ? head.text.slice(opening.length) : getOutlineTitle(head));
-    if (!(hasBox ? written : entries.some(({ field }) => DEFINING_TASK_FIELDS.includes(field)))) {
+    const { head, hasCheckbox, entries, parent } = block;
+    const [prefix = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
+    const written = collapseSpaces(hasCheckbox ? head.text.slice(prefix.length) : getOutlineTitle(head));
+    if (!(hasCheckbox ? written : entries.some(({ field }) => DEFINING_TASK_FIELDS.includes(field)))) {
       mistakes.push(...block.mistakes);
       continue;
     }
-    const valueOf = (field: TaskField): string | undefined =>
+    const getValue = (field: TaskField): string | undefined =>
       entries.find((entry) => entry.field === field)?.value || undefined;
     const inline = INLINE_OWNER.exec(written);
     const title = stripValueMarkup(written.slice(0, inline?.index)) || '(no title)';
     const name = getTitleKey({ title });
-    seen.set(name, (seen.get(name) ?? 0) + 1);
+    titleCounts.set(name, (titleCounts.get(name) ?? 0) + 1);
     const task: Task = {
-      id: shortHash(name, seen.get(name)).slice(0, 8),
+      id: shortHash(name, titleCounts.get(name)).slice(0, 8),
       title,
-      owner: parseTaskOwner(valueOf('owner') ?? inline?.[1] ?? inline?.[2] ?? placed.get(parent)?.task.owner ?? ''),
-      state: mark.trim() ? 'done' : (parseTaskState(valueOf('state') ?? '') ?? 'todo'),
-      deliverable: valueOf('deliverable'),
-      updated: valueOf('updated'),
-      question: valueOf('question'),
-      questionFrom: valueOf('questionFrom'),
-      answer: valueOf('answer'),
-      answerFor: valueOf('answerFor'),
-      note: valueOf('note'),
-      agentNote: valueOf('agentNote'),
+      owner: parseTaskOwner(getValue('owner') ?? inline?.[1] ?? inline?.[2] ?? located.get(parent)?.task.owner ?? ''),
+      state: mark.trim() ? 'done' : (parseTaskState(getValue('state') ?? '') ?? 'todo'),
+      deliverable: getValue('deliverable'),
+      updated: getValue('updated'),
+      question: getValue('question'),
+      questionFrom: getValue('questionFrom'),
+      answer: getValue('answer'),
+      answerFor: getValue('answerFor'),
+      note: getValue('note'),
+      agentNote: getValue('agentNote'),
       line: head.index + 1,
     };
-    placed.set(block, { ...block, task, mistakes: findMistakes(block) });
+    located.set(block, { ...block, task, mistakes: findMistakes(block) });
   }
-  return { lines, tasks: withTwinCounts([...placed.values()]), mistakes };
+  return { lines, tasks: withTwinCounts([...located.values()]), mistakes };
 }
 
 export const parseTaskList = (source: string): Task[] => parseTaskFile(source).tasks.map(({ task }) => task);

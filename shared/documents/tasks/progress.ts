@@ -29,8 +29,10 @@ const getUpdateKey = ({ id, basis }: Omit<TaskUpdate, 'fields'>): string => `${i
 const getUpdateTarget = (task: Task): Omit<TaskUpdate, 'fields'> => ({ id: task.id, basis: getTaskBasis(task) });
 
 /** The returned function finds a task's update, unless the steward has changed the task since. */
-export function createUpdateFinder<Each extends TaskUpdate>(steps: readonly Each[]): (task: Task) => Each | undefined {
-  const byKey = new Map(steps.map((step) => [getUpdateKey(step), step]));
+export function createUpdateFinder<Each extends TaskUpdate>(
+  updates: readonly Each[],
+): (task: Task) => Each | undefined {
+  const byKey = new Map(updates.map((update) => [getUpdateKey(update), update]));
   return (task) => byKey.get(getUpdateKey(getUpdateTarget(task)));
 }
 
@@ -64,7 +66,7 @@ const toFieldEdits = ({ note, ...fields }: TaskUpdate['fields']): TaskFieldEdits
 });
 
 function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after: LocatedTask): void {
-  if (before.hasBox && after.hasBox)
+  if (before.hasCheckbox && after.hasCheckbox)
     editor.replace(after.head, withCheckboxMark(after.head, CHECKBOX.exec(before.head.text)?.[2] ?? ' '));
   const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
   let above = after.head;
@@ -83,11 +85,11 @@ export function withoutProgress(text: string, known: string, agent: string): { t
   if (text === known) return { text, steps: [] };
   const file = parseTaskFile(text);
   const editor = new OutlineEditor(text, file.lines);
-  const earlier = new Map(parseTaskFile(known).tasks.map((placed) => [placed.task.id, placed]));
-  const [had, has] = [[...earlier.values()], file.tasks].map((tasks) =>
+  const earlier = new Map(parseTaskFile(known).tasks.map((located) => [located.task.id, located]));
+  const [oldByTitle, newByTitle] = [[...earlier.values()], file.tasks].map((tasks) =>
     groupBy(tasks, ({ task }) => getTitleKey(task)),
   );
-  const steps = file.tasks.flatMap((after): TaskUpdate | [] => {
+  const updates = file.tasks.flatMap((after): TaskUpdate | [] => {
     const before = earlier.get(after.task.id);
     if (
       !before ||
@@ -95,7 +97,8 @@ export function withoutProgress(text: string, known: string, agent: string): { t
       before.task.state === 'done' ||
       after.mistakes.length > before.mistakes.length ||
       // The agent added a task with the same title. Without its progress, this one could look identical, and the progress would be lost.
-      (has?.get(getTitleKey(after.task))?.length ?? 0) > (had?.get(getTitleKey(after.task))?.length ?? Infinity)
+      (newByTitle?.get(getTitleKey(after.task))?.length ?? 0) >
+        (oldByTitle?.get(getTitleKey(after.task))?.length ?? Infinity)
     )
       return [];
     const fields = diffProgressFields(before.task, after.task);
@@ -103,14 +106,14 @@ export function withoutProgress(text: string, known: string, agent: string): { t
     restoreProgressLines(editor, before, after);
     return { ...getUpdateTarget(before.task), fields };
   });
-  const bare = editor.toText();
+  const stripped = editor.toText();
   // The agent may have removed an identical task.
-  const twins = new Map(steps.length > 0 ? parseTaskList(bare).map((task) => [task.id, task.twins]) : []);
+  const twins = new Map(updates.length > 0 ? parseTaskList(stripped).map((task) => [task.id, task.twins]) : []);
   return {
-    text: bare,
-    steps: steps.map((step) => ({
-      ...step,
-      basis: getTaskBasis({ ...assertDefined(earlier.get(step.id)).task, twins: twins.get(step.id) }),
+    text: stripped,
+    steps: updates.map((update) => ({
+      ...update,
+      basis: getTaskBasis({ ...assertDefined(earlier.get(update.id)).task, twins: twins.get(update.id) }),
     })),
   };
 }
@@ -122,8 +125,8 @@ export function getLastAgentNote(progress: Pick<TaskProgress, 'fields' | 'earlie
 }
 
 /** Skips updates to tasks that the steward has changed since. */
-export function withProgress(text: string, steps: readonly TaskUpdate[]): string {
-  const stepOn = createUpdateFinder(steps);
-  const edits = new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(stepOn(task)?.fields ?? {})]));
+export function withProgress(text: string, updates: readonly TaskUpdate[]): string {
+  const findUpdate = createUpdateFinder(updates);
+  const edits = new Map(parseTaskList(text).map((task) => [task.id, toFieldEdits(findUpdate(task)?.fields ?? {})]));
   return withTaskFields(text, edits);
 }

@@ -45,13 +45,13 @@ export function toQueuedTask(
 ): QueuedTask {
   const { fields = {}, time, verification: found, earlierNote = task.agentNote } = progress ?? {};
   const hasProgress = Object.keys(fields).length > 0;
-  const isOthers = (name: string | undefined): boolean =>
+  const isOtherAgent = (name: string | undefined): boolean =>
     agent !== undefined && !isTaskForAgent({ owner: name }, agent);
   // An answer belongs to one question and one agent. It stays valid if that agent goes back to waiting without a new question.
-  const isAskedAnew =
+  const hasNewQuestion =
     Boolean(fields.question) ||
-    (parseTaskState(fields.state ?? '') === 'waiting' && isOthers(task.answerFor ?? task.questionFrom));
-  const answer = isAskedAnew ? undefined : task.answer;
+    (parseTaskState(fields.state ?? '') === 'waiting' && isOtherAgent(task.answerFor ?? task.questionFrom));
+  const answer = hasNewQuestion ? undefined : task.answer;
   const agentNote = getLastAgentNote({ fields, earlierNote });
   // Only the steward's deliverable counts, whatever the agent's copy of the file says.
   const verification = found?.deliverable === task.deliverable ? found : undefined;
@@ -68,13 +68,13 @@ export function toQueuedTask(
     ...task,
     state,
     question: fields.question === undefined ? task.question : (fields.question ?? undefined),
-    questionFrom: isAskedAnew ? agent : task.questionFrom,
+    questionFrom: hasNewQuestion ? agent : task.questionFrom,
     answer: state === 'waiting' ? undefined : answer,
     answerFor: answer && (task.answerFor ?? task.questionFrom),
     note: task.note ?? agentNote,
     agentNote,
-    isInherited: !isAskedAnew && isOthers(task.questionFrom),
-    isAnswerInherited: answer !== undefined && isOthers(task.answerFor ?? task.questionFrom),
+    isInherited: !hasNewQuestion && isOtherAgent(task.questionFrom),
+    isAnswerInherited: answer !== undefined && isOtherAgent(task.answerFor ?? task.questionFrom),
     needs:
       unreviewed && state === 'claimed' && verification?.outcome !== 'lacking'
         ? 'steward'
@@ -110,24 +110,26 @@ export function buildTaskQueue(
   progress: readonly TaskProgress[],
   peers: readonly string[] = [],
 ): TaskQueue {
-  const [given, found] = [parseTaskList(approved), parseTaskFile(own)];
-  const states = new Map(given.map(({ id, state }) => [id, state]));
-  const [current, byId] = [createUpdateFinder(progress), new Map(progress.map((each) => [each.id, each]))];
+  const [approvedTasks, found] = [parseTaskList(approved), parseTaskFile(own)];
+  const states = new Map(approvedTasks.map(({ id, state }) => [id, state]));
+  const [findCurrent, byId] = [createUpdateFinder(progress), new Map(progress.map((each) => [each.id, each]))];
   const ownTwins = new Map(found.tasks.map(({ task }) => [task.id, task.twins]));
-  function stepOn(task: Task): Partial<TaskProgress> | undefined {
-    const lapsed = byId.get(task.id);
+  function findProgress(task: Task): Partial<TaskProgress> | undefined {
+    const outdated = byId.get(task.id);
     // The agent's copy has a different number of identical tasks while one that it added or removed waits for review.
-    const step = current(task) ?? current({ ...task, twins: ownTwins.get(task.id) });
-    return step ?? (lapsed && { earlierNote: getLastAgentNote(lapsed) });
+    const update = findCurrent(task) ?? findCurrent({ ...task, twins: ownTwins.get(task.id) });
+    return update ?? (outdated && { earlierNote: getLastAgentNote(outdated) });
   }
   const added = found.tasks
     .map(({ task }) => task)
     .filter(({ id, state }) => !states.has(id) || (states.get(id) === 'done' && state !== 'done'));
   const tasks = [
-    ...given.filter((task) => isTaskForAgent(task, agent)).map((task) => toQueuedTask(task, stepOn(task), agent)),
+    ...approvedTasks
+      .filter((task) => isTaskForAgent(task, agent))
+      .map((task) => toQueuedTask(task, findProgress(task), agent)),
     ...added
       .filter((task) => isTaskForAgent(task, agent) || !peers.some((peer) => isTaskForAgent(task, peer)))
-      .map((task) => toQueuedTask(task, stepOn(task), agent, true)),
+      .map((task) => toQueuedTask(task, findProgress(task), agent, true)),
   ];
   // A task with two owners may be two tasks under one heading, and one of them may be this agent's.
   const mayBeOwn = found.tasks.filter(

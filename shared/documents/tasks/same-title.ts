@@ -34,64 +34,65 @@ const getTaskFingerprint = (task: Task): string => `${getTaskBasis({ ...task, tw
 const KEEP_ORDER: readonly TaskState[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
 
 function pickSurvivors(
-  were: readonly TaskWithContext[],
+  oldTasks: readonly TaskWithContext[],
   now: readonly TaskWithContext[],
-  stateFor: (task: Task) => TaskState,
+  getState: (task: Task) => TaskState,
 ): TaskWithContext[] {
-  const ranked = were.toSorted((a, b) => KEEP_ORDER.indexOf(stateFor(a)) - KEEP_ORDER.indexOf(stateFor(b)));
+  const ranked = oldTasks.toSorted((a, b) => KEEP_ORDER.indexOf(getState(a)) - KEEP_ORDER.indexOf(getState(b)));
   const byContext = groupBy(ranked.toReversed(), ({ context }) => context);
   const inPlace = now.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
-  const left = new Set([...new Set([...inPlace, ...ranked])].slice(0, now.length));
-  return were.filter((task) => left.has(task));
+  const survivors = new Set([...new Set([...inPlace, ...ranked])].slice(0, now.length));
+  return oldTasks.filter((task) => survivors.has(task));
 }
 
 /** Pairs each current task with its old version. All of the tasks have the same title. */
 function pairOldAndNew(
   old: readonly TaskWithContext[],
   now: readonly TaskWithContext[],
-  stateFor: (task: Task) => TaskState,
+  getState: (task: Task) => TaskState,
 ): [Task, Task | undefined][] {
-  const [oldAlike, byId] = [groupBy(old, getTaskFingerprint), new Map(old.map((task) => [task.id, task]))];
-  return [...groupBy(now, getTaskFingerprint)].flatMap(([likeness, alike]) => {
-    const were = oldAlike.get(likeness) ?? [];
-    const inOrder = pickSurvivors(were, alike, stateFor);
-    const wasEditedInPlace = old.length === now.length && were.length !== alike.length;
-    return alike.map((task, at): [Task, Task | undefined] => {
-      const was = wasEditedInPlace ? byId.get(task.id) : inOrder[at];
-      return [task, was && getTaskFingerprint(was) === likeness ? was : undefined];
+  const [oldByFingerprint, byId] = [groupBy(old, getTaskFingerprint), new Map(old.map((task) => [task.id, task]))];
+  return [...groupBy(now, getTaskFingerprint)].flatMap(([fingerprint, identical]) => {
+    const oldTasks = oldByFingerprint.get(fingerprint) ?? [];
+    const inOrder = pickSurvivors(oldTasks, identical, getState);
+    const wasEditedInPlace = old.length === now.length && oldTasks.length !== identical.length;
+    return identical.map((task, at): [Task, Task | undefined] => {
+      const previous = wasEditedInPlace ? byId.get(task.id) : inOrder[at];
+      return [task, previous && getTaskFingerprint(previous) === fingerprint ? previous : undefined];
     });
   });
 }
 
 /** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
-function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, was: Task, now: Task): boolean {
-  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== was.owner)
+function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, previous: Task, now: Task): boolean {
+  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== previous.owner)
     return false;
-  const answered = now.answer === undefined || now.question === was.question ? undefined : now.question;
+  const answered = now.answer === undefined || now.question === previous.question ? undefined : now.question;
   // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
   return answered !== undefined && answered !== question && !answered.includes(MASK);
 }
 
 /** Moves updates from the task ids in the text `before` to the ids that those tasks have in the text `after`. */
 export function carryOverProgress<Each extends TaskUpdate>(
-  steps: readonly Each[],
+  updates: readonly Each[],
   before: string,
   after: string,
 ): readonly Each[] {
-  if (before === after || steps.length === 0) return steps;
-  const [stepOn, old] = [createUpdateFinder(steps), groupBy(parseTasksWithContext(before), getTitleKey)];
-  const stateFor = (task: Task): TaskState => parseTaskState(stepOn(task)?.fields.state ?? '') ?? task.state;
-  const [carried, spent] = [[] as Each[], new Set<Each | undefined>()];
+  if (before === after || updates.length === 0) return updates;
+  const [findUpdate, old] = [createUpdateFinder(updates), groupBy(parseTasksWithContext(before), getTitleKey)];
+  const getState = (task: Task): TaskState => parseTaskState(findUpdate(task)?.fields.state ?? '') ?? task.state;
+  const [carried, used] = [[] as Each[], new Set<Each | undefined>()];
   for (const [name, now] of groupBy(parseTasksWithContext(after), getTitleKey)) {
-    const were = old.get(name) ?? [];
-    for (const [task, like] of pairOldAndNew(were, now, stateFor)) {
-      const was = like ?? (were.length === now.length ? were.find(({ id }) => id === task.id) : undefined);
-      const step = was && stepOn(was);
-      if (!was || !(like ?? (step && hasNewerQuestion(step, was, task)))) continue;
-      if (step) carried.push({ ...step, id: task.id, basis: getTaskBasis(task) });
+    const oldTasks = old.get(name) ?? [];
+    for (const [task, match] of pairOldAndNew(oldTasks, now, getState)) {
+      const previous =
+        match ?? (oldTasks.length === now.length ? oldTasks.find(({ id }) => id === task.id) : undefined);
+      const update = previous && findUpdate(previous);
+      if (!previous || !(match ?? (update && hasNewerQuestion(update, previous, task)))) continue;
+      if (update) carried.push({ ...update, id: task.id, basis: getTaskBasis(task) });
       // An update that only now matches this task belonged to the task that used to be in its position.
-      spent.add(step).add(stepOn(task));
+      used.add(update).add(findUpdate(task));
     }
   }
-  return [...steps.filter((step) => !spent.has(step)), ...carried];
+  return [...updates.filter((update) => !used.has(update)), ...carried];
 }
