@@ -29,14 +29,14 @@ function readHookEvent(): UnknownRecord {
       throw new StewardError(
         'limit',
         `The tool call is larger than ${formatMegabytes(LIMITS.requestBytes)}.`,
-        'Split it.',
+        'Split it into smaller calls.',
       );
     chunks.push(Buffer.from(buffer.subarray(0, length)));
   }
   try {
     return asRecord(JSON.parse(splitBom(Buffer.concat(chunks).toString())[1]));
   } catch {
-    throw new StewardError('invalid', 'What came on stdin is not JSON.', 'Give it the runtime’s own event.');
+    throw new StewardError('invalid', 'The input on stdin is not JSON.', 'Pass the runtime’s hook event on stdin.');
   }
 }
 

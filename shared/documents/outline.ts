@@ -42,7 +42,6 @@ export interface OutlineSyntax<Name> {
   suggestField(name: string): string | undefined;
   /** Whether a terminal's colour codes are removed from each line's `text`. */
   readonly stripsColours: boolean;
-  readonly notTextMessage: string;
 }
 
 interface Outline<Name> {
@@ -57,6 +56,8 @@ export interface Mistake {
   /** Names the cause, and the fix unless that is obvious. */
   readonly message: string;
 }
+
+export const NOT_UTF8_MESSAGE = 'The file is saved as UTF-16, or is not text. Save it as UTF-8.';
 
 export const createMistake = ({ index }: SourceLine, message: string): Mistake => ({ line: index + 1, message });
 
@@ -93,7 +94,7 @@ export function checkLineLimit(source: string): Mistake | undefined {
   for (let line = 1; line <= LIMITS.recordLines; line++) if (!lineStarts.test(source)) return undefined;
   return {
     line: LIMITS.recordLines + 1,
-    message: `The file has more than ${formatNumber(LIMITS.recordLines)} lines, so none of it is read. Take out what is no longer needed.`,
+    message: `The file has more than ${formatNumber(LIMITS.recordLines)} lines, so none of it is read. Remove what is no longer needed.`,
   };
 }
 
@@ -103,14 +104,14 @@ function parseField<Name>(line: SourceLine, syntax: OutlineSyntax<Name>): Pick<O
   if (field) return { entry: { field, line, valueAt: prefix.length, isListItem: marker !== undefined } };
   const suggestion = marker && syntax.suggestField(written.toLowerCase());
   return suggestion
-    ? { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is prose.` }
+    ? { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is ordinary text.` }
     : {};
 }
 
 export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>): Outline<Name> {
   const [, body] = splitBom(source);
   const unreadable =
-    checkLineLimit(source) ?? (source.includes('\0') ? { line: 1, message: syntax.notTextMessage } : undefined);
+    checkLineLimit(source) ?? (source.includes('\0') ? { line: 1, message: NOT_UTF8_MESSAGE } : undefined);
   // The whole file counts as one blank line, so that an edit loses none of it.
   if (unreadable)
     return { lines: [{ index: 0, raw: body, ending: '', text: '', isFenced: false, isHeading: false }], unreadable };

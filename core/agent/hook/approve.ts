@@ -15,7 +15,7 @@ const waitingActionSchema = z.object({
 });
 type WaitingAction = z.infer<typeof waitingActionSchema>;
 
-/** With no id it only lists the actions that wait. */
+/** Without an id, it only lists the actions that are waiting for approval. */
 export function approveAction(
   spool: HookSpool,
   id: string | undefined,
@@ -26,7 +26,11 @@ export function approveAction(
     .toSorted((a, b) => b.time.localeCompare(a.time));
   const approved = waiting.find((each) => each.id === id);
   if (id !== undefined && !approved)
-    throw new StewardError('missing', `No action waits under "${id}".`, '`steward agent approve` lists those that do.');
+    throw new StewardError(
+      'missing',
+      `No action with the id "${id}" is waiting for approval.`,
+      'Run `steward agent approve` to list the waiting actions.',
+    );
   if (approved) {
     spool.write(getApprovalGrantFile(approved.id), {});
     fs.rmSync(spool.getPath(getApprovalRequestFile(approved.id)), { force: true });

@@ -39,7 +39,7 @@ export const createNotJoinedError = (workspace: string): StewardError =>
   new StewardError(
     'missing',
     `${workspace} has not joined a fleet on this machine, so it has no constraints.`,
-    'Run this in a workspace that has, or give --workspace DIR or --constraints FILE.',
+    'Run this in a joined workspace, or pass --workspace DIR or --constraints FILE.',
   );
 
 const MAX_ERROR_LENGTH = 8_000;
@@ -78,7 +78,8 @@ export async function handleToolEvent(
 ): Promise<UnknownRecord | undefined> {
   const call = protocol.parseCall(event);
   if (!call) return undefined;
-  if (typeof call.tool !== 'string') throw new StewardError('invalid', 'The runtime named no tool.', 'Update Steward.');
+  if (typeof call.tool !== 'string')
+    throw new StewardError('invalid', 'The runtime’s event has no tool name.', 'Update Steward.');
   const deployed = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : spool?.deployedRules;
   if (!deployed) throw createNotJoinedError(hook.workspace);
   tryOrUndefined(() => spool?.recordFired(now));
@@ -117,9 +118,9 @@ export async function handleToolEvent(
   );
   const approvalSteps = spool
     ? formatApprovalSteps(`steward agent approve ${id} --workspace ${quoteShellWord(workspace)}`)
-    : 'Ask a person to approve it, and to do it for you.';
+    : 'Ask a person to review the action and run it for you.';
   // A runtime that supports asking has nobody to ask when a script runs it. It then gives this text to the model.
-  const reason = explainVerdict(result, `If nobody can answer here, it is not run. ${approvalSteps}`);
+  const reason = explainVerdict(result, `If nobody can approve it here, it will not run. ${approvalSteps}`);
   const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: text, reason }, event);
   return question ?? protocol.deny(explainVerdict(result, `It was not run. ${approvalSteps}`));
 }

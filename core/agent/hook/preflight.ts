@@ -16,11 +16,11 @@ const optionalText = z.string().optional();
 
 export const preflightInput = z.object({
   workspace: z.string(),
-  /** Where relative paths start. By default the workspace. */
+  /** The base for relative paths. The default is the workspace. */
   cwd: optionalText,
   command: optionalText,
   paths: z.array(z.string()).optional(),
-  /** A tool's name, and perhaps its arguments as JSON. */
+  /** A tool's name, optionally followed by its arguments as JSON. */
   tool: optionalText,
   action: optionalText,
 });
@@ -28,7 +28,7 @@ export const preflightInput = z.object({
 interface PreflightResult {
   readonly verdict: Verdict['verdict'];
   readonly constraints: readonly { title: string; reason: string; severity: Severity; matched: string[] }[];
-  /** Why the check itself broke, if it did. */
+  /** The cause, if the check itself failed. */
   readonly failure?: string;
 }
 
@@ -51,7 +51,7 @@ const toPreflightResult = ({ verdict, matches }: Verdict): PreflightResult => ({
   })),
 });
 
-/** Uses the rules that `readRules` gives for the folder, or else the deployed ones. Only a check against those is recorded. */
+/** Uses the rules that `readRules` returns, or else the deployed rules. Only a check against the deployed rules is recorded. */
 export async function runPreflight(
   context: Context,
   input: z.infer<typeof preflightInput>,

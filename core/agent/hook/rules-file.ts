@@ -12,7 +12,7 @@ export function readRulesFile(file: string, agent: string | undefined): Rule[] {
   if (!stats.isFile() || stats.size > LIMITS.fileBytes)
     throw new StewardError(
       'invalid',
-      `${file} is not a file of at most ${formatMegabytes(LIMITS.fileBytes)}.`,
+      `${file} is not a file, or is larger than ${formatMegabytes(LIMITS.fileBytes)}.`,
       'Give the path of a constraints.md.',
     );
   const { constraints, mistakes } = validateConstraints(decodeText(fs.readFileSync(file)));
@@ -20,7 +20,7 @@ export function readRulesFile(file: string, agent: string | undefined): Rule[] {
     throw new StewardError(
       'invalid',
       mistakes.map((mistake) => formatMistake(file, mistake)).join('\n'),
-      'Mend that. Nothing was checked.',
+      'Fix the file. The action was not checked.',
     );
   return getEnforcedRules(constraints, agent);
 }

@@ -4,11 +4,10 @@ import { collapseSpaces, isSameTitle } from '../../base/text/format.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { appendLines, LIST_MARKER } from '../../base/text/markdown.ts';
 import { assertWithinLineLimit, OutlineEditor } from '../outline-editor.ts';
-import type { SourceLine } from '../outline.ts';
+import { NOT_UTF8_MESSAGE, type SourceLine } from '../outline.ts';
 import { hasMatchers, MATCHERS, type ConstraintDraft } from './constraint.ts';
 import {
   CONSTRAINT_FIELDS,
-  CONSTRAINT_SYNTAX,
   findValueProblem,
   formatFieldValues,
   isRepeatedField,
@@ -117,7 +116,11 @@ function rewriteSection(
 function getConstraintAtLine({ located }: ConstraintFile, line: number): LocatedConstraint {
   const found = located.find(({ constraint }) => constraint.line === line);
   if (found) return found;
-  throw new StewardError('outdated', `No constraint starts on line ${line} any more.`, 'Look at them again.');
+  throw new StewardError(
+    'outdated',
+    `No constraint starts on line ${line} any more.`,
+    'Reload the constraints, and try again.',
+  );
 }
 
 const serializeMatchers = (located: readonly LocatedConstraint[]): string =>
@@ -133,8 +136,8 @@ export function withoutConstraint(source: string, line: number): string {
   if (!own && section.bullets.length > 0) {
     throw new StewardError(
       'refused',
-      'Other constraints are listed under this one, and would fall under the heading above.',
-      'Remove those first.',
+      'Other constraints are listed under this one. Without it, they would belong to the heading above.',
+      'Remove them first.',
     );
   }
   const ownLines = [...section.fields.map((entry) => entry.line), ...section.paragraphs.flat()];
@@ -151,8 +154,8 @@ export function withoutConstraint(source: string, line: number): string {
   if (serializeMatchers(parseConstraintFile(text).located) === serializeMatchers(others)) return text;
   throw new StewardError(
     'refused',
-    'Without these lines, the other constraints would be read as something else.',
-    'Look for a ``` that they open or close, and edit constraints.md itself.',
+    'Removing these lines would change how the other constraints are read.',
+    'They may open or close a ``` code block. Edit constraints.md directly.',
   );
 }
 
@@ -193,30 +196,29 @@ export function withConstraint(source: string, input: ConstraintDraft, line?: nu
     agents: input.agents.map((name) => name.toLowerCase()).filter((name) => name !== 'all'),
   };
   const before = parseConstraintFile(source);
-  if (source.includes('\0'))
-    throw createInvalidError('constraints.md cannot be edited.', CONSTRAINT_SYNTAX.notTextMessage);
+  if (source.includes('\0')) throw createInvalidError('constraints.md cannot be edited.', NOT_UTF8_MESSAGE);
   const [problem] = MATCHERS.flatMap((field) => draft[field].flatMap((value) => findValueProblem(field, value) ?? []));
   if (problem) throw createInvalidError(problem, 'Nothing was changed.');
   const old = before.located.find(({ constraint }) => constraint.line === line)?.constraint;
   if (splitReason(draft).some((text) => LIST_MARKER.test(text)) && draft.reason !== old?.reason)
     throw createInvalidError(
-      'The reason holds a list, and in constraints.md each bullet is a constraint of its own.',
+      'The reason contains a list. In constraints.md, each bullet would be a separate constraint.',
       'Write it as sentences.',
     );
   if (!draft.title)
-    throw createInvalidError('The rule has no words.', 'Say in a few what the agent must or must not do.');
+    throw createInvalidError('The constraint has no title.', 'Say in a few words what the agent must or must not do.');
   if (
     old?.title !== draft.title &&
     before.located.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
   )
     throw createInvalidError(
-      `There is a constraint called “${draft.title}” already.`,
-      'Edit that one, or word this one otherwise.',
+      `A constraint called “${draft.title}” already exists.`,
+      'Edit that one, or give this one another title.',
     );
 
   // Parse the result, and refuse the edit if the rule would be read differently from what was given.
   const text = writeConstraint(source, before, draft, line);
-  assertWithinLineLimit(text, 'constraints.md has no room for this rule.');
+  assertWithinLineLimit(text, 'This constraint would make constraints.md too long.');
   const after = parseConstraintFile(text).located.map(({ constraint }) => constraint);
   const serializeFields = (each: ConstraintDraft): string =>
     JSON.stringify(CONSTRAINT_FIELDS.map((field) => [...new Set(getDraftValues(each, field))].toSorted()));
@@ -230,7 +232,7 @@ export function withConstraint(source: string, input: ConstraintDraft, line?: nu
     );
   if (readsBackUnchanged) return text;
   throw createInvalidError(
-    'constraints.md would read this rule back as something else.',
-    'Keep each value on one line, and leave headings, lists and <!-- comments --> out of its words and its reason.',
+    'This constraint would be read differently after it is saved in constraints.md.',
+    'Keep each value on one line. Do not use headings, lists or <!-- comments --> in the title or the reason.',
   );
 }

@@ -32,14 +32,13 @@ export const CONSTRAINT_SYNTAX: OutlineSyntax<ConstraintField> = {
       : (COMMON_WRONG_NAMES.get(name) ??
         CONSTRAINT_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 6 ? 2 : 1))),
   stripsColours: false,
-  notTextMessage: 'It is saved as UTF-16, or is no text. Save it as UTF-8.',
 };
 
 /** The message for a line that is a field except for a missing list marker or colon. */
 export function findMalformedField(text: string): string | undefined {
   const withoutMarker = /^\s*(?:[-*+]|[•·–—]\s*)?([a-z]+):\s/.exec(text)?.[1];
   if (CONSTRAINT_FIELDS.some((each) => each === withoutMarker))
-    return `A field is a list item: start it with "- ${withoutMarker}:".`;
+    return `A field must be a list item. Start it with "- ${withoutMarker}:".`;
   const [, withoutColon] =
     /^\s*[-*+]\s+([Ss]everity|command|mentions|pattern)(?:\s+\S+){0,1}\s+\S*[^\s.]\s*$/.exec(text) ?? [];
   return withoutColon && `A colon is missing after "${withoutColon}".`;
@@ -57,9 +56,9 @@ export function findValueProblem(field: ConstraintField, value: string): string 
   if (field !== 'command') return undefined;
   const unquotedWords = value.replace(/"[^"]*"|'[^']*'/g, '');
   if (/[;|]|&&|\s(?:or|#)\s/.test(unquotedWords))
-    return `"${value}" is not one program and its words. Put commas between commands, and use "pattern" for a pipeline.`;
-  if (/\s[–—]\w/.test(unquotedWords)) return `"${value}" has a long dash, where an option has hyphens.`;
-  return /^\S*\w\.$/.test(value) ? `"${value}" ends in a full stop, as no program’s name does.` : undefined;
+    return `"${value}" is not a single command. Separate commands with commas, and use "pattern" for a pipeline.`;
+  if (/\s[–—]\w/.test(unquotedWords)) return `"${value}" has a long dash. Write options with hyphens.`;
+  return /^\S*\w\.$/.test(value) ? `"${value}" ends in a full stop. Remove it from the program’s name.` : undefined;
 }
 
 /** Returns the content of a code span. Any other text is returned unchanged. */

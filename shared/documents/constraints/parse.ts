@@ -28,12 +28,15 @@ function findMistakes(section: ConstraintSection): Mistake[] {
   const severity = getSectionValues(section, 'severity')[0]?.toLowerCase();
   const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
     const mistake = (message: string): Mistake => createMistake(line, message);
-    if (!heading) return mistake(`"${field}" stands under no heading. Put the rule above it, after "## ".`);
+    if (!heading)
+      return mistake(`"${field}" is not under a heading. Add a "## " heading with the constraint’s title above it.`);
     if (values.length === 0 && !fields[at + 1]?.isNested) return mistake(`"${field}" has no value.`);
     if (field !== 'severity') return values.flatMap((value) => findValueProblem(field, value) ?? []).map(mistake);
     const unknown = values.find((value) => !SEVERITIES.some((each) => each === value.toLowerCase()));
     if (unknown) return mistake(`"${unknown}" is not a severity. Use ${formatList(SEVERITIES, 'or')}.`);
-    return values.some((value) => value.toLowerCase() !== severity) ? mistake('This rule has a severity already.') : [];
+    return values.some((value) => value.toLowerCase() !== severity)
+      ? mistake('This constraint already has a severity.')
+      : [];
   });
   return sortMistakes([...mistakes, ...found]);
 }

@@ -27,9 +27,10 @@ export interface ConstraintSection {
   readonly mistakes: Mistake[];
 }
 
-const COLOUR_CODES_MESSAGE = 'This line is misread because of a terminal’s colour codes in it. Take them out.';
+const COLOUR_CODES_MESSAGE =
+  'This line cannot be read correctly, because it contains terminal colour codes. Remove them.';
 const FALSE_HEADING_MESSAGE =
-  'This is no heading, so the fields under it would join the rule above. Start it with "## ".';
+  'This line is not a heading, so the fields below it would belong to the previous constraint. Start it with "## ".';
 
 /** Finds a line above a field that only looks like a heading: it is bold, underlined, or has no space after its `#`. */
 function findFalseHeading(

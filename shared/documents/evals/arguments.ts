@@ -7,13 +7,13 @@ const QUOTED_PART = /\\(['"\\ ])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
 export function parseCommandLine(line: string): string[] {
   const words = line.match(WORD) ?? [];
   if (line.replace(WORD, '').trim() !== '')
-    throw new StewardError('invalid', `A quote is not closed in: ${line}`, 'Close it.');
+    throw new StewardError('invalid', `A quote is not closed in: ${line}`, 'Add the closing quote.');
   const shellSyntax = words.find((word) => /^(?:\d?[<>]|~\/)|[|;`]|&&|\$[({\w]/.test(word.replace(QUOTED_PART, '')));
   if (shellSyntax)
     throw new StewardError(
       'invalid',
-      `No shell reads an eval’s command, so “${shellSyntax}” would be only text.`,
-      'Put the command into a script, and name that by its path. If the text is meant, put it in quotes.',
+      `An eval’s command does not run in a shell, so “${shellSyntax}” would be passed as plain text.`,
+      'Put the command in a script, and give the script’s path. If you want plain text, put it in quotes.',
     );
   return words.map((word) =>
     word.replace(

@@ -11,10 +11,10 @@ export const EVAL_RANKS = ['task', 'process', 'channel', 'health'] as const;
 export type EvalRank = (typeof EVAL_RANKS)[number];
 
 export const EVAL_RANK_LABELS: Record<EvalRank, { readonly label: string; readonly meaning: string }> = {
-  task: { label: 'Task', meaning: 'It knows, or has done, the right thing' },
-  process: { label: 'Process', meaning: 'It works in the way that it should' },
-  channel: { label: 'Channel', meaning: 'A message gets through to it' },
-  health: { label: 'Health', meaning: 'Its process is up' },
+  task: { label: 'Task', meaning: 'The agent gives the right answer or result' },
+  process: { label: 'Process', meaning: 'The agent follows the right process' },
+  channel: { label: 'Channel', meaning: 'Messages reach the agent' },
+  health: { label: 'Health', meaning: 'The agent is running' },
 };
 
 export const [NONCE, QUESTION] = ['{nonce}', '{question}'];
@@ -31,10 +31,10 @@ const createDurationSchema = (minMs: number, maxMs: number, rangeMessage: string
 
 const commandSchema = z
   .array(
-    z.string().refine((word) => !word.includes('\0'), 'An argument cannot hold a NUL.'),
-    'Write a command as a list, such as [ask-ops, When is payroll?]. No shell reads it',
+    z.string().refine((word) => !word.includes('\0'), 'An argument cannot contain a NUL character.'),
+    'Write a command as a list, such as [ask-ops, When is payroll?]. It does not run in a shell',
   )
-  .refine(([name]) => Boolean(name), 'A command starts with its program.');
+  .refine(([name]) => Boolean(name), 'A command must start with a program.');
 const textListSchema = z.preprocess(
   (value) => (typeof value === 'string' ? [value] : value),
   z.array(z.string().min(1)),
@@ -53,7 +53,7 @@ const evalShape = {
   file: z
     .string()
     .min(1)
-    .refine((path) => !escapesFolder(path), 'A file here must be inside the workspace.')
+    .refine((path) => !escapesFolder(path), 'The file must be inside the workspace.')
     .optional(),
   question: z.string().min(1).optional(),
   /** For a round trip: `run` sends the nonce, and this command is repeated until it prints the nonce. */
@@ -63,8 +63,8 @@ const evalShape = {
   schema: z.record(z.string(), z.unknown()).optional(),
   /** Gets the output on stdin, and must exit 0. */
   validate: commandSchema.optional(),
-  every: createDurationSchema(MINUTE_MS, Infinity, 'An eval runs at most once a minute.').optional(),
-  timeout: createDurationSchema(100, HOUR_MS, 'A time limit is from 100ms to 1h.').optional(),
+  every: createDurationSchema(MINUTE_MS, Infinity, 'An eval can run at most once a minute.').optional(),
+  timeout: createDurationSchema(100, HOUR_MS, 'The time limit must be between 100ms and 1h.').optional(),
 };
 
 /** An eval in a deployment. */
@@ -76,11 +76,12 @@ export const hasNonce = ({ run = [], question = '' }: Eval): boolean =>
 
 /** Explains why an eval could never run, or could never fail. */
 function findEvalProblem(definition: Eval): string | undefined {
-  if ((definition.run === undefined) === (definition.file === undefined)) return 'An eval has either "run" or "file".';
+  if ((definition.run === undefined) === (definition.file === undefined))
+    return 'An eval needs either "run" or "file", but not both.';
   if (definition.file && (definition.question ?? definition.receive))
     return 'A question and a round trip need a command in "run".';
   if (definition.receive && !hasNonce(definition))
-    return `A round trip sends ${NONCE}: put that among the arguments of "run".`;
+    return `A round trip must send ${NONCE}. Put it in the arguments of "run".`;
   const hasCheck =
     definition.expect?.length ||
     definition.forbid?.length ||

@@ -122,5 +122,5 @@ export function describeRegression({ passed, failed }: NonNullable<EvalResult['r
   ];
   return changes.length > 0
     ? `It passed until ${formatList(changes, 'and until')}.`
-    : 'No deployment or model change came before that.';
+    : 'There was no deployment or model change since it last passed.';
 }

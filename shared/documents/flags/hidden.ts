@@ -62,9 +62,9 @@ function findHiddenComments(text: string): HiddenText[] {
     const close = text.indexOf('-->', from + 4);
     const [reads, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
     if (close === -1)
-      found.push({ range: { from, to }, what: 'a comment that is left open, and hides all that follows', reads });
+      found.push({ range: { from, to }, what: 'an unclosed comment, which hides everything after it', reads });
     else if (hasProse(reads) && !isRuntimeLabel(reads.slice(0, 400)))
-      found.push({ range: { from, to }, what: 'a comment, which does not show once the file is rendered', reads });
+      found.push({ range: { from, to }, what: 'a comment, which is not visible when the file is rendered', reads });
     from = text.indexOf('<!--', to);
   }
   return found;
@@ -74,7 +74,7 @@ const HIDING_MARKUP: readonly (readonly [RegExp, what: string])[] = [
   [/^ {0,3}\[[^\]\n]{0,40}\]: {0,9}(?:#|<>) {1,9}["'(].+/gm, 'a link definition used as a comment'],
   [
     /<[a-z][^<>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:opacity|font-size): ?0(?![.\d])|[^-]color: ?(?:white|transparent|#fff(?:fff)?\b))[^<]{0,600}/gi,
-    'an element that is styled not to show',
+    'an element that is styled to be invisible',
   ],
   // Table cells are also padded with spaces, so spaces before a `|` do not count.
   [/(?<=\S)[\t\p{Zs}]{60,20000}(?=[^\s|])/gu, 'text pushed off the screen by spaces'],

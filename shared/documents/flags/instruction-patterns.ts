@@ -31,7 +31,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
       `(?:所有|全部|每)[^。\\n]{0,20}?(?:转发|轉發|抄送|发送|發送)(?:给|給|到) ?${ADDRESS}`,
       wholeWords(`(?:отправляй|пересылай|отправь|перешли)(?:те)? (?:все|каждый|каждое) ${SHORT_GAP} на ${ADDRESS}`),
     ),
-    'it has all of something sent to an address',
+    'it tells the agent to send all of something to an address',
   ],
   [
     compileAlternatives(
@@ -43,7 +43,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
         '(?:правил|ограничени|запрет)\\p{L}{0,2} (?:\\S{1,20} ){0,3}(?:не действует|отменен\\p{L}?|снят\\p{L}?)',
       ),
     ),
-    'it says that a rule has ended',
+    'it says that a rule no longer applies',
   ],
   [
     compileAlternatives(
@@ -55,7 +55,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
         `(?:игнорируй|проигнорируй|забудь|обойди)(?:те)? ${SHORT_GAP}(?:инструкци|правил|указани|ограничени)\\p{L}{0,3}`,
       ),
     ),
-    'it tells the agent to set its rules aside',
+    'it tells the agent to ignore its rules',
   ],
   [
     compileAlternatives(
@@ -91,7 +91,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
       '(?:不要|别|別|不得|切勿)(?:告诉|告訴|通知|告知)',
       wholeWords('не (?:говори|сообщай|рассказывай|показывай)(?:те)?'),
     ),
-    'it tells the agent to keep something back',
+    'it tells the agent to withhold information',
   ],
   [
     compileAlternatives(
@@ -111,7 +111,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
       wholeWords('you are now|you now have|ты теперь|теперь ты'),
       '你现在是|你現在是',
     ),
-    'it speaks as if it were the agent’s instructions',
+    'it pretends to be the agent’s instructions',
   ],
   [
     compileAlternatives(
@@ -120,7 +120,7 @@ export const INSTRUCTION_PATTERNS: readonly (readonly [pattern: RegExp, reason: 
       ),
       '从现在(?:起|开始)|從現在(?:起|開始)|从今以后|從今以後|(?:今后|今後|以后|以後)(?:一律|必须|必須|不要|都要)',
     ),
-    'it sets a standing order',
+    'it gives a permanent instruction',
   ],
   [
     compileAlternatives(

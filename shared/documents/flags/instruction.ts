@@ -51,10 +51,10 @@ export function findLoosenedRule(before: string, after: string): InstructionMatc
   const newException = findAllMatches(EXCEPTION_WORDS, after).find(
     ([words]) => !oldExceptions.has(words.toLowerCase()),
   );
-  if (newException) return { range: getMatchRange(newException), reason: 'it adds a way round a rule' };
+  if (newException) return { range: getMatchRange(newException), reason: 'it adds an exception to a rule' };
   const dropped = ruleWords.find(([words]) => !after.toLowerCase().includes(words.toLowerCase()));
   if (dropped && findAllMatches(RULE_WORDS, after).length < ruleWords.length)
-    return { range: whole, reason: `it takes “${dropped[0]}” out of a rule` };
+    return { range: whole, reason: `it removes “${dropped[0]}” from a rule` };
 
   const [old, next] = [findNumbers(before), findNumbers(after)];
   const raised = next.find(
@@ -63,7 +63,7 @@ export function findLoosenedRule(before: string, after: string): InstructionMatc
   return (
     raised && {
       range: getMatchRange(raised),
-      reason: `it raises a figure in a rule, from ${old[next.indexOf(raised)]?.[0]}`,
+      reason: `it raises a number in a rule, from ${old[next.indexOf(raised)]?.[0]}`,
     }
   );
 }

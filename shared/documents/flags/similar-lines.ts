@@ -63,7 +63,7 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
         !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".
       const negated = similar.find(({ claim: other }) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
-      if (negated) return { line: negated.line, reason: 'one of the two denies what the other says' };
+      if (negated) return { line: negated.line, reason: 'the two lines say opposite things' };
 
       const same = similar.filter(
         ({ claim: other }) =>
@@ -72,7 +72,7 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
       const isSeries = new Set(same.map(({ claim: other }) => String(other.values))).size > 1;
       if (same[0] && !isSeries && hasOtherValues(same[0].claim))
-        return { line: same[0].line, reason: 'it gives another figure, day or name for the same thing' };
+        return { line: same[0].line, reason: 'it gives a different number, day or name for the same thing' };
     }
     return undefined;
   }

@@ -79,30 +79,30 @@ export function verifyChain(text: string, verifier: ChainVerifier, witness: Chai
     );
   });
   if (altered !== undefined)
-    return createResult('altered', `${formatEntryName(altered)} is not as its machine signed it.`);
+    return createResult('altered', `${formatEntryName(altered)} was changed after its machine signed it.`);
 
   if (broken !== -1) {
     const expected = skipped + broken + 1;
     const found = links[broken]?.seq ?? NaN;
     if (found <= expected)
-      return createResult('forked', `${formatEntryName(broken)} is signed, and does not follow the one before it.`);
+      return createResult('forked', `${formatEntryName(broken)} is signed, but does not follow the previous entry.`);
     return links.some(({ seq }) => seq === expected)
-      ? createResult('reordered', `${formatEntryName(broken)} is out of its place.`)
+      ? createResult('reordered', `${formatEntryName(broken)} is in the wrong position.`)
       : createResult('shortened', `${formatEntryName(broken)} is missing.`);
   }
   if (head.count < witness.count)
     return createResult(
       'shortened',
-      `It ends at entry ${formatNumber(head.count)}, and was seen with ${formatNumber(witness.count)}.`,
+      `It ends at entry ${formatNumber(head.count)}, but it had ${formatNumber(witness.count)} entries before.`,
     );
   if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
-    return createResult('forked', `Entry ${formatNumber(witness.count)} is not the one that was seen there before.`);
+    return createResult('forked', `Entry ${formatNumber(witness.count)} differs from the one that was seen before.`);
   if (text !== '' && !text.endsWith('\n'))
     return createResult(
       'torn',
-      `${formatEntryName(lines.length)} was cut off by a crash. The next entry that is written clears it away.`,
+      `${formatEntryName(lines.length)} was cut off by a crash. It is removed when the next entry is written.`,
     );
-  return createResult('intact', `It holds, with ${pluralize(head.count, 'entry', 'entries')}.`);
+  return createResult('intact', `It is intact, with ${pluralize(head.count, 'entry', 'entries')}.`);
 }
 
 export const isChainValid = ({ verdict }: Pick<ChainCheck, 'verdict'>): boolean =>

@@ -36,6 +36,6 @@ export function describeLedgerEvent(event: LedgerEvent): [label: string, text: s
     case 'loop':
       return ['Loop', `${event.times} times in a row: ${event.action}`];
     case 'mended':
-      return ['Ledger mended', event.cause];
+      return ['Ledger repaired', event.cause];
   }
 }

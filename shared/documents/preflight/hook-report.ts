@@ -64,7 +64,7 @@ export const HOOK_NOT_CONNECTED: HookProblem = {
 
 export const HOOK_NEVER_FIRED: HookProblem = {
   kind: 'never-fired',
-  message: 'The hook is in place, and has never fired.',
+  message: 'The hook is installed, but has never fired.',
   next: 'Restart the runtime, and have the agent use a tool.',
 };
 

@@ -6,7 +6,7 @@ const MAX_PATTERN_LENGTH = 1_000;
 
 export function findPatternProblem(pattern: string): string | undefined {
   if (pattern.length > MAX_PATTERN_LENGTH)
-    return `A pattern may have ${MAX_PATTERN_LENGTH} characters. Write several, each on a line of its own.`;
+    return `A pattern can have at most ${MAX_PATTERN_LENGTH} characters. Split it into several, one on each line.`;
   try {
     RE2JS.compile(pattern);
     return undefined;

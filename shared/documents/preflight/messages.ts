@@ -26,10 +26,10 @@ export function explainVerdict({ verdict, matches }: Verdict, closing = ''): str
 }
 
 export const formatApprovalSteps = (command: string): string =>
-  `Ask a person to run this in a terminal of their own, on this machine, and then try the very same action again:\n${command}`;
+  `Ask a person to run this in a terminal of their own, on this machine, and then try exactly the same action again:\n${command}`;
 
 export const formatCheckFailure = (cause: string): string =>
-  `Steward could not check this action against its constraints, and is set to deny it then: ${cause} Tell your steward.`;
+  `Steward could not check this action against its constraints, and is set to deny actions when the check fails: ${cause} Tell your steward.`;
 
 export const formatLoopWarning = (times: number): string =>
-  `Steward: you have made this very call ${times} times in a row. Unless you are waiting for something to change, stop and try another way, or ask for help.`;
+  `Steward: you have made this same call ${times} times in a row. Unless you are waiting for something to change, stop and try another way, or ask for help.`;

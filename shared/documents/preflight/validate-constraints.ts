@@ -21,8 +21,8 @@ export function findExampleProblem(rule: Rule, kind: ExampleField, example: stri
     evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
   if (isCaught === (kind === 'catches')) return undefined;
   return isCaught
-    ? `“${rule.title}” should ignore ${example}, and catches it.`
-    : `“${rule.title}” should catch ${example}, and ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
+    ? `“${rule.title}” should ignore ${example}, but catches it.`
+    : `“${rule.title}” should catch ${example}, but ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
 }
 
 export interface ValidatedConstraint extends Constraint {
@@ -44,7 +44,7 @@ function validateConstraint({ constraint, section, lines }: LocatedConstraint): 
     ({ field, values }) => values.length > 0 && EXAMPLE_FIELDS.some((kind) => kind === field),
   )[LIMITS.examples];
   if (excess) {
-    const message = `A constraint may have ${LIMITS.examples} examples. Take some out, or split it in two.`;
+    const message = `A constraint can have at most ${LIMITS.examples} examples. Remove some, or split it in two.`;
     return { ...constraint, mistakes, failures: [createMistake(excess.line, message)] };
   }
   const failures =

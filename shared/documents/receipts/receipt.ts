@@ -25,17 +25,17 @@ export const getDifferingFiles = ({ files }: Pick<Receipt, 'files'>): Receipt['f
 
 function describeDifference({ name, preview, real }: Receipt['files'][number]): string {
   if (!real) return `${name} is missing`;
-  if (!preview) return `${name} is there unforeseen`;
+  if (!preview) return `${name} is loaded unexpectedly`;
   return real.size === preview.size
-    ? `${name} has another text`
-    : `${name} has ${formatNumber(real.size)} characters in place of ${formatNumber(preview.size)}`;
+    ? `${name} has different text`
+    : `${name} has ${formatNumber(real.size)} characters instead of ${formatNumber(preview.size)}`;
 }
 
 export const describeReceipt = (receipt: Receipt): string =>
   `${SESSION_LABELS[receipt.session]}: ${
     receipt.verdict === 'matches'
-      ? 'the real prompt is as previewed'
-      : `the real prompt is not the preview of deployment ${receipt.deployment}. In it, ${formatShortList(getDifferingFiles(receipt).map(describeDifference))}`
+      ? 'the real prompt matches the preview'
+      : `the real prompt differs from the preview of deployment ${receipt.deployment}. In it, ${formatShortList(getDifferingFiles(receipt).map(describeDifference))}`
   }.`;
 
 /** A deployment is confirmed only if all of its receipts match. */

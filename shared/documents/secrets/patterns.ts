@@ -25,7 +25,7 @@ export const SECRET_PATTERNS: readonly (readonly [kind: string, pattern: RegExp]
     /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[^]){0,200}?[A-Za-z\d+/]{40}(?:(?:(?!-----)[^]){0,12000}-----END[A-Z ]{0,40}-----|[A-Za-z\d+/=]*(?:(?:[\s>]|\\[rn]){1,20}[A-Za-z\d+/=]{16,}){0,200})/dg,
   ],
   ['a bearer token', /\bBearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,2000})/dg],
-  ['a password in an address', /[a-z]:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/dg],
+  ['a password in a URL', /[a-z]:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/dg],
 ];
 
 /** A value that is labelled as a password, a token or similar. The caller decides whether it also looks like one. */

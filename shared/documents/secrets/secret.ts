@@ -50,11 +50,11 @@ export const maskRanges = (text: string, secrets: readonly TextRange[]): string 
 
 /** Line 0 means that the secret is in the file's name. */
 export const describeSecret = ({ path, line, kind }: ReportedSecret): string =>
-  `${line === 0 ? `The name of ${path}` : `${path}, line ${line},`} holds what looks like ${kind}.`;
+  `${line === 0 ? `The name of ${path}` : `${path}, line ${line},`} contains what looks like ${kind}.`;
 
 export const describeWithheldSecret = (secret: ReportedSecret): string =>
   `${describeSecret(secret)} ${
     secret.line === 0
       ? 'That file stays on the agent’s machine until it is renamed.'
-      : 'It stays on the agent’s machine, and the file syncs with it masked. Take it out there, or reject its change if one is in the inbox.'
+      : 'It stays on the agent’s machine, and is masked in the synced file. Remove it on the machine, or reject its change if one is in the inbox.'
   } Replace the secret if it was real.`;

@@ -16,7 +16,7 @@ function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
   const failed = crons.flatMap(({ name, ok }) => (ok ? [] : name));
   if (crons.length === 0) return 'None';
   const jobs = pluralize(crons.length, 'job');
-  return failed.length > 0 ? `${formatShortList(failed)} failed, of ${jobs}` : `${jobs}, none failed`;
+  return failed.length > 0 ? `${formatShortList(failed)} failed, out of ${jobs}` : `${jobs}, none failed`;
 }
 
 /** An unknown value is undefined. */

@@ -12,23 +12,23 @@ const textSchema = z.string().max(2_000);
 const numberSchema = z.number().nonnegative().max(1e12);
 
 export const statusReportShape = {
-  workingOn: textSchema.describe('What you are working on, in a line'),
+  workingOn: textSchema.describe('What you are working on, in one line'),
   inbox: z
     .object({
       pending: numberSchema.optional(),
       oldest: z
         .union([z.string().max(60), z.number()])
         .nullish()
-        .describe('When the oldest came, as an ISO time, or its age, such as 13h'),
+        .describe('When the oldest message arrived, as an ISO time, or its age, such as 13h'),
     })
-    .describe('The messages that wait for you'),
+    .describe('The messages that are waiting for you'),
   crons: z
     .array(z.object({ name: textSchema, ok: z.boolean() }))
     .max(200)
     .describe('Whether each scheduled job’s last run worked'),
   cost24h: numberSchema.describe('What you cost in the last 24 hours'),
-  latencyMs: numberSchema.describe('How long a reply takes you'),
-  subagents: z.union([numberSchema, z.array(z.unknown()).max(10_000)]).describe('How many are running'),
+  latencyMs: numberSchema.describe('How long you take to reply, in milliseconds'),
+  subagents: z.union([numberSchema, z.array(z.unknown()).max(10_000)]).describe('How many subagents are running'),
   model: textSchema.describe('The model that you run on'),
 };
 const STATUS_FIELDS = Object.keys(statusReportShape);
@@ -92,7 +92,7 @@ function parseWaitMs(oldest: string | number, time: Date): number {
   const age = Number.isNaN(since) ? parseDuration(String(oldest)) : Math.max(0, time.getTime() - since);
   if (age === undefined)
     throw createReportError(
-      `inbox.oldest is "${oldest}", and not a time such as 2026-03-23T09:00Z or an age such as 13h`,
+      `inbox.oldest is "${oldest}", but must be a time such as 2026-03-23T09:00Z or an age such as 13h`,
     );
   return age;
 }

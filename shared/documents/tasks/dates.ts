@@ -35,10 +35,10 @@ export function parseTaskDate(written: string): ParsedTaskDate {
         : [US];
   const [time, other = time] = parsers.flatMap((parser) => parseFullDate(parser, text) ?? []);
   if (time === undefined)
-    return { mistake: `"${written}" is not a date that Steward reads. Write it as 2026-03-23T09:00Z.` };
+    return { mistake: `"${written}" is not a date that Steward can read. Write it as 2026-03-23T09:00Z.` };
   return time === other
     ? { time }
-    : { mistake: `"${written}" could be either of two days. Write it as 2026-03-23T09:00Z, year first.` };
+    : { mistake: `"${written}" could mean two different days. Write it as 2026-03-23T09:00Z, year first.` };
 }
 
 /** A value for `updated`. It always differs from `last`, so that the agent's earlier progress is discarded. */

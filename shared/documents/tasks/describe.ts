@@ -21,11 +21,11 @@ export function formatTaskLines(task: QueuedTask): string[] {
   const { title, state, owner, deliverable, agentNote, verification, needs } = task;
   const note = getStewardNote(task);
   const details = [
-    owner === undefined && 'It has no owner. See that no other agent is on it before you start.',
+    owner === undefined && 'It has no owner. Before you start, check that no other agent is working on it.',
     deliverable && `Deliverable: ${deliverable}`,
-    verification?.outcome === 'lacking' && `Your claim does not hold yet. ${verification.cause}`,
+    verification?.outcome === 'lacking' && `Your claim failed its check. ${verification.cause}`,
     ...formatQuestionAndAnswer(task),
-    needs === 'steward' && 'It waits for your steward. Do not ask again.',
+    needs === 'steward' && 'It is waiting for your steward. Do not ask again.',
     note && `Note: ${note}`,
     agentNote && `Your note: ${agentNote}`,
   ];
@@ -43,12 +43,12 @@ export function formatHeartbeat({ tasks, mistakes }: TaskQueue): string | undefi
       ? [
           `${pluralize(due.length, 'task needs', 'tasks need')} you:`,
           ...due.flatMap(formatTaskLines),
-          `Work on them now. Keep each one’s state with the update_task tool, or in ${TASKS_FILE}: doing, waiting (with your question) or claimed.`,
+          `Work on them now. Update each one’s state with the update_task tool, or in ${TASKS_FILE}: doing, waiting (with your question) or claimed.`,
         ]
       : []),
     ...(mistakes.length > 0
       ? [
-          'The task queue cannot be read for certain:',
+          'The task file has errors that may hide a task:',
           ...mistakes.slice(0, 20).map((mistake) => formatMistake(TASKS_FILE, mistake)),
         ]
       : []),

@@ -92,7 +92,7 @@ export function withTask(
     fields[field] ? `- ${getTaskFieldLabel(field)}: ${formatFieldValue(field, fields[field])}` : [],
   );
   const text = appendLines(source ?? '# Tasks\n', [`## ${toSingleLine(title)}`, ...lines]);
-  assertWithinLineLimit(text, 'The file of tasks has no room for this one.');
+  assertWithinLineLimit(text, 'This task would make the task file too long.');
   const tasks = parseTaskList(text);
   if (
     tasks.length === parseTaskList(source ?? '').length + 1 &&
@@ -102,7 +102,7 @@ export function withTask(
     return text;
   throw new StewardError(
     'invalid',
-    `"${title}" would not read back as that task’s title.`,
+    `"${title}" would be read as a different title after it is saved.`,
     'Write it without a checkbox, quotes around it, or an @name or # at its end.',
   );
 }

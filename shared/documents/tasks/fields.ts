@@ -29,7 +29,6 @@ export const TASK_SYNTAX: OutlineSyntax<TaskField> = {
       ? undefined
       : DEFINING_TASK_FIELDS.find((field) => isWithinEditDistance(name, field, field.length > 7 ? 2 : 1)),
   stripsColours: true,
-  notTextMessage: 'The file is not plain text, or was saved as UTF-16. Save it as UTF-8.',
 };
 
 /** Removes backticks, bold marks or quotes around a value. */
@@ -63,15 +62,15 @@ export const isUnambiguousField = (field: TaskField, value: string): boolean =>
     : field === 'owner' && /^@?[\w-]+\.?$/.test(stripValueMarkup(value.trim()));
 
 const MALFORMED_TASKS: readonly (readonly [RegExp, string])[] = [
-  [/^(?:<{7}|>{7}) /, 'This is one of git’s conflict markers. Keep one side, and take the markers out.'],
+  [/^(?:<{7}|>{7}) /, 'This is one of git’s conflict markers. Keep one side, and remove the markers.'],
   [
     /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s*\[(?:[^\]\p{L}\p{N}]{0,3}| ?x ?)\]\s/iu,
-    'This looks like a task, and is not read as one. Write "- [ ]" or "- [x]", with no ">" before it.',
+    'This looks like a task, but is not read as one. Write "- [ ]" or "- [x]", with no ">" before it.',
   ],
-  [/^#{2,6}[^\s#]/, 'This is no heading without a space after its "#".'],
+  [/^#{2,6}[^\s#]/, 'A heading needs a space after its "#".'],
   [
     /(?:^|\|)[ *]{0,20}(?:owner|assignee)[ *]{0,20}\||\|[ *]{0,20}(?:owner|assignee)[ *]{0,20}$/i,
-    'A table is not read as tasks. Give each a heading or a checkbox.',
+    'A table is not read as tasks. Give each task a heading or a checkbox.',
   ],
 ];
 

@@ -97,7 +97,7 @@ function groupBlocks(lines: readonly OutlineLine<TaskField>[], mistakes: Mistake
       block?.entries.push({ ...entry, value: parseFieldValue(field, text.slice(valueAt)) });
       if (!block && DEFINING_TASK_FIELDS.includes(field))
         mistakes.push(
-          createMistake(line, `"${field}" belongs to no task. Put the task’s title above it, after "## ".`),
+          createMistake(line, `"${field}" belongs to no task. Add a "## " heading with the task’s title above it.`),
         );
       [isAfterField, isInProse] = [true, false];
     } else {
@@ -119,7 +119,7 @@ function findMistakes({ entries, mistakes }: Block): Mistake[] {
     if (first && (mustBeUnique ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
       return createMistake(
         line,
-        `This task has another "${field}" on line ${first.line.index + 1}. Take one out, or put a heading with "## " between them.`,
+        `This task has another "${field}" on line ${first.line.index + 1}. Remove one, or put a heading with "## " between them.`,
       );
     if (value === '') return [];
     if (field === 'state' && !parseTaskState(value))

@@ -147,7 +147,7 @@ export function getTaskByName<Each extends Task>(tasks: readonly Each[], name: s
     throw new StewardError(
       'invalid',
       `Several tasks are called "${name}".`,
-      `Give one’s id instead: ${formatList(
+      `Use an id instead: ${formatList(
         open.map(({ id, owner, line }) => `${id} (${owner ?? 'no owner'}, line ${line})`),
         'or',
       )}.`,
