@@ -34,11 +34,13 @@ function parsePositiveInteger(text: string): number {
 
 const home = path.join(CACHE_FOLDER, 'conformance');
 const options = new Command('npm run conformance --')
-  .option('--seed <text>', 'make the same cases as an earlier run', randomBytes(4).toString('hex'))
+  .option('--seed <text>', 'generate the same cases as an earlier run', randomBytes(4).toString('hex'))
   .option('--runtime <runtimes...>', 'the runtimes to boot, each as NAME[@VERSION]', [...GENERATORS.keys()])
   .option('--cases <count>', 'how many cases for each runtime', parsePositiveInteger, 25)
   .option('--case <number>', 'run only this case', parsePositiveInteger)
-  .addOption(new Option('--story [names...]', 'play only the stories, or only these').choices(Object.keys(STORIES)))
+  .addOption(
+    new Option('--story [names...]', 'run only the stories, or only the named ones').choices(Object.keys(STORIES)),
+  )
   .option('--jobs <count>', 'how many cases at a time', parsePositiveInteger, 2)
   .option(
     '--reuse [dir]',

@@ -8,7 +8,7 @@ const MAX_IMPORT_DEPTH = 5;
 
 export const geminiCliCases: CaseGenerator = {
   limit: {
-    name: 'imports cut off at the depth limit; it has no cap',
+    name: 'imports cut off at the depth limit; it has no size limit',
     isReached: (prompt) => prompt.includes(`@hop-${MAX_IMPORT_DEPTH + 1}.md`),
   },
 

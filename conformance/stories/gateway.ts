@@ -24,7 +24,7 @@ try {
     ['odd'],
   );
   assert.match(assertDefined(forbidden), /They are counted/);
-  printLines('A new deployment’s rule holds at once, with no restart.');
+  printLines('A new deployment’s constraint applies at once, with no restart.');
   if (isVersionAtLeast(version, '2026.8.1')) {
     assert.match(assertDefined(odd), /They confuse/);
     printLines('A warning reaches the model within the turn.');

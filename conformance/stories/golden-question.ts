@@ -43,4 +43,4 @@ run('rollback', 'ops', '--to', '2');
 await runAsync('deploy');
 assert.equal(pullStatus().alerts, '');
 assert.match(JSON.stringify(run('status')), /"label":"All pass"/);
-printLines('The rollback mends it.');
+printLines('The rollback fixes it.');

@@ -61,7 +61,7 @@ assert.deepEqual(
   [['- The van is red.']],
 );
 assert.doesNotMatch(readMemory(), /Refunds/);
-printLines('The agent carried out the request, and that cleared it.');
+printLines('The agent made the requested edit, and that cleared the request.');
 
 fs.appendFileSync(memoryFile, '- An edit from outside.\n');
 assert.match(pullStatus().alerts, /will drop it/);
@@ -72,4 +72,4 @@ printLines('After an edit from outside the runtime drops the file, and Steward r
 
 assert.ok(await isMemoryLoaded());
 assert.equal(pullStatus().alerts, '');
-printLines('The cure that the alert names brings it back.');
+printLines('The fix that the alert describes restores the file.');

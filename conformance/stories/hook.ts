@@ -66,7 +66,9 @@ run(
 );
 await agent.tries(setup.shell('touch costly'));
 assert.ok(exists('costly'));
-printLines('With nobody to ask, the action waits, and runs once a person has approved it as the model was told.');
+printLines(
+  'With nobody to ask, the action waits, and runs once a person has approved it with the command that the model received.',
+);
 
 // Without its gateway, OpenClaw passes it on only at the next turn.
 assert.match(runtime === 'openclaw' ? agent.heard : assertDefined(odd), /They confuse the backup/);
@@ -80,9 +82,9 @@ edit(configFile, (text) => text.replace(from, to));
 assert.equal(pullStatus().hook, state);
 await agent.tries(setup.shell('touch forbidden.txt'));
 assert.ok(exists('forbidden.txt'));
-printLines(`A hook that is ${state} stops nothing, and shows so.`);
+printLines(`A hook that is ${state} stops nothing, and Steward reports that.`);
 
 fs.writeFileSync(configFile, connected);
 run('agent', 'disconnect', '--workspace', workspace);
 assert.equal(read(configFile), original);
-printLines('Disconnecting gives the config back, byte for byte.');
+printLines('Disconnecting restores the config byte for byte.');

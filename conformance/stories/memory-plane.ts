@@ -26,13 +26,13 @@ const [found, verdict, saved, ...failures] = await agent.tries(
 assert.match(assertDefined(found), /Suppliers are paid on Wednesdays/);
 assert.match(assertDefined(verdict), /Verdict: block/);
 assert.match(assertDefined(saved), /Saved/);
-printLines('The model searches what is in no boot, asks of an action, and saves a checkpoint.');
+printLines('The model searches a file that is not in its prompt, checks an action, and saves a checkpoint.');
 
 assert.doesNotMatch(assertDefined(failures[2]), /times in a row/);
 // Without its gateway, OpenClaw passes it on only at the next turn.
 if (runtime === 'openclaw') await agent.turn();
 assert.match(agent.heard, /4 times in a row/);
-printLines('It is warned of a loop.');
+printLines('It is warned about a loop.');
 
 if (runtime === 'openclaw') {
   let told = '';

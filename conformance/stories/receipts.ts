@@ -28,7 +28,7 @@ assert.doesNotMatch(await agent.turn(), /Fact 100,/);
 const { state, alerts } = pullStatus();
 assert.equal(state, 'on-disk');
 assert.match(alerts, /SOUL\.md has [\d,]+ characters in place of [\d,]+\. Its config was changed/);
-printLines('A limit that is changed behind Steward’s back raises the alert.');
+printLines('A limit that is changed outside Steward raises an alert.');
 
 run('deploy');
 await agent.turn();

@@ -40,7 +40,11 @@ export function runStory(story: string, { install, node, profile }: TrialSeries)
   const { runtime, version, title } = profile;
   const isolation = findIsolation(process.env.PATH?.split(path.delimiter) ?? []);
   if (typeof isolation === 'string')
-    throw new StewardError('refused', `${title} cannot be kept off the network here: ${isolation}.`, 'Mend that.');
+    throw new StewardError(
+      'refused',
+      `${title} cannot be kept off the network here: ${isolation}.`,
+      'Fix that, and run it again.',
+    );
   const command = getLaunchCommand(
     assertDefined(findRuntimeInstall(install, assertDefined(findRuntime(profile)))),
     assertDefined(LAUNCHES.get(runtime)),

@@ -50,7 +50,7 @@ export function getProfile(spec: RuntimeSpec, fallbackVersion?: string): Profile
   if (!runtime) {
     throw new StewardError(
       'invalid',
-      `Steward knows no runtime called "${name}".`,
+      `There is no runtime called "${name}".`,
       `Use ${formatList(
         RUNTIMES.map((each) => each.name),
         'or',
@@ -89,13 +89,15 @@ export const formatProfileTitle = ({ title, version, evidence }: Profile): strin
 
 /** To be shown with any result that is based on unverified rules. */
 export const getProfileWarnings = ({ title, evidence }: Profile): string[] =>
-  evidence === 'read' ? [`${title}’s rules are unverified: they were read, and never run.`] : [];
+  evidence === 'read'
+    ? [`${title}’s rules are unverified: they come from its source code, and were never checked by running it.`]
+    : [];
 
 export function assertSessionSupported(profile: Profile, session: SessionKind): void {
   if (profile.sessions.includes(session)) return;
   throw new StewardError(
     'invalid',
-    `Steward knows no "${session}" sessions of ${formatProfileTitle(profile)}.`,
+    `Steward cannot preview "${session}" sessions of ${formatProfileTitle(profile)}.`,
     `Use ${formatList(profile.sessions, 'or')}.`,
   );
 }
@@ -105,7 +107,7 @@ export function assertLimitsSupported(profile: Profile, limits: BootLimits = {})
   if (kind)
     throw new StewardError(
       'invalid',
-      `No setting of ${formatProfileTitle(profile)} changes ${LIMIT_LABELS[kind]}.`,
-      'Leave that out.',
+      `${formatProfileTitle(profile)} has no setting for ${LIMIT_LABELS[kind]}.`,
+      'Leave that limit out.',
     );
 }

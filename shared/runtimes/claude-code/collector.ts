@@ -11,8 +11,8 @@ import type { InstructionEntry, InstructionScope } from './prompt.ts';
 import { getRuleGlobs } from './rule-scope.ts';
 
 const MAX_IMPORT_DEPTH = 4;
-const OUTSIDE_REASON = 'outside the folder where Claude Code starts: move it, or approve external imports';
-const EXCLUDED_REASON = 'Left out by claudeMdExcludes';
+const OUTSIDE_REASON = 'it is outside the folder where Claude Code starts. Move it, or approve external imports';
+const EXCLUDED_REASON = 'Excluded by claudeMdExcludes';
 
 /** How the boot reached a file. */
 export interface ImportRoute {
@@ -52,13 +52,15 @@ export class InstructionCollector {
     const { importers = [], isRule } = route;
     const globs = isRule ? getRuleGlobs(source.frontMatter) : [];
     const how = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
-    const reason = source.isRough ? `${how}. Its markup is too dense to read exactly, so its imports may differ` : how;
+    const reason = source.isRough
+      ? `${how}. Its markup is too dense for Steward to parse exactly, so the real imports may differ`
+      : how;
     const file =
       globs.length > 0
         ? createUnsentFile(
             name,
             'not-loaded',
-            `Its front matter holds it back until the agent reads ${formatList(globs, 'or')}`,
+            `Because of its front matter, it loads only when the agent reads ${formatList(globs, 'or')}`,
             source.decoded.length,
           )
         : createSentFile(name, source, { injected: source.body.text, reason });
@@ -94,7 +96,7 @@ export class InstructionCollector {
   /** Blocks the route if `path` is a link to somewhere that rules may not be loaded from. */
   private followLink(path: string, real: string, route: ImportRoute): ImportRoute {
     if (route.barred || real === path || this.mayReach(real, route)) return route;
-    return { ...route, barred: `A link leads to this rule, ${OUTSIDE_REASON}` };
+    return { ...route, barred: `This rule is reached through a link, but ${OUTSIDE_REASON}` };
   }
 
   private mayReach(path: string, { scope }: ImportRoute): boolean {
@@ -105,11 +107,11 @@ export class InstructionCollector {
 
   private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {
     const { importers = [] } = route;
-    const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'A link leads to it, but';
+    const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'Reached through a link, but';
     if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route)))
       return `${but} ${OUTSIDE_REASON}`;
     if (importers.length > MAX_IMPORT_DEPTH)
-      return `${but} imports are followed for only ${MAX_IMPORT_DEPTH} hops: import it earlier`;
+      return `${but} imports are followed only ${MAX_IMPORT_DEPTH} levels deep. Import it at a higher level`;
     if (this.isExcluded(path)) return EXCLUDED_REASON;
     return hasTextExtension(path) ? undefined : `${but} names that end in “${getExtension(path)}” are not loaded`;
   }

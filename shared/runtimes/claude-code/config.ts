@@ -31,7 +31,7 @@ export type JsonReadResult<T> =
 
 export function readClaudeJson(tree: FileTree, path: string): JsonReadResult<unknown> {
   const text = tree.read(path);
-  if (text === undefined) return { fault: 'is too large, or cannot be read' };
+  if (text === undefined) return { fault: 'is too large or cannot be read' };
   try {
     return { value: JSON.parse(splitBom(replaceRawBytes(text))[1].trim() || '{}') };
   } catch {
@@ -46,5 +46,5 @@ export function readClaudeSettings(tree: FileTree, path: string): JsonReadResult
   const { data, error } = settingsFileSchema.safeParse(value);
   if (data) return { value: data };
   const key = error.issues[0]?.path[0];
-  return { fault: key === undefined ? 'is not a set of settings in braces' : `has the wrong type for ${String(key)}` };
+  return { fault: key === undefined ? 'is not a JSON object' : `has the wrong type for ${String(key)}` };
 }

@@ -68,14 +68,18 @@ function mergeSettings(
 function findConfigProblem(host: Host, brokenState: string | undefined): Problem | undefined {
   if (host.config && host.stat(host.config)?.kind !== 'file')
     return toProblem(
-      new StewardError('invalid', `The config ${host.config} is not a file.`, 'Give the path of settings.json itself.'),
+      new StewardError(
+        'invalid',
+        `The config ${host.config} is not a file.`,
+        'Give the path of the settings.json file.',
+      ),
     );
   if (brokenState === undefined) return undefined;
   return toProblem(
     new StewardError(
       'invalid',
       `The config ${brokenState} ${NOT_JSON}.`,
-      'Mend it: Claude Code cannot start with it either.',
+      'Fix the file. Claude Code cannot start with it either.',
     ),
   );
 }
@@ -109,11 +113,13 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
   const memory = written === undefined ? undefined : resolveMemoryFolder(written, host.userHome);
   const managed = MANAGED_FOLDERS.find((folder) => host.stat(folder));
   const assumptions = [
-    used.length > 0 && `The settings are those of ${formatList(used)}`,
-    ...readings.map(({ path, fault }) => fault && `${path} ${fault}, so none of it counts`),
-    state?.fault && `${stateFile} ${state.fault}, so imports from outside are taken as not approved`,
-    written !== undefined && !memory && 'autoMemoryDirectory is ignored: give an absolute path, or a folder under ~/',
-    managed && `The managed policy in ${managed} is not shown: it may add instructions and overrule settings`,
+    used.length > 0 && `The settings come from ${formatList(used)}`,
+    ...readings.map(({ path, fault }) => fault && `${path} ${fault}, so the whole file is ignored`),
+    state?.fault && `${stateFile} ${state.fault}, so Steward assumes that external imports are not approved`,
+    written !== undefined &&
+      !memory &&
+      'autoMemoryDirectory is ignored, because it must be an absolute path or a folder under ~/',
+    managed && `The managed policy in ${managed} is not shown: it may add instructions and override settings`,
   ].filter((text) => typeof text === 'string');
 
   const isConfigured = readings.length > 0 || state || Object.keys(claudeCode).length > 0;

@@ -13,7 +13,7 @@ const LOCAL_FILE = 'CLAUDE.local.md';
 const AGENTS_FILES = ['AGENTS.md', '.claude/AGENTS.md'];
 
 function explainAllDisabled({ disabledBy, instructionFiles }: ClaudeCodeSettings): string | undefined {
-  if (disabledBy) return `Switched off by ${disabledBy}`;
+  if (disabledBy) return `Disabled by ${disabledBy}`;
   return instructionFiles === 'managed-only' ? 'The settings have instructionFiles: managed-only' : undefined;
 }
 
@@ -27,7 +27,7 @@ function explainAgentsFileHidden(
   sent: readonly InstructionEntry[],
   { instructionFiles }: ClaudeCodeSettings,
 ): string | undefined {
-  if (instructionFiles === 'claude-md') return 'The settings switch AGENTS.md off';
+  if (instructionFiles === 'claude-md') return 'The settings disable AGENTS.md';
   if (instructionFiles === 'claude-md-and-agents-md') return undefined;
   const own = new Set(folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))));
   const hider = sent.find(({ path }) => own.has(path));

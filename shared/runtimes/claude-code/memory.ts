@@ -33,7 +33,7 @@ function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const hidden = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => toSourceRange(body, range)));
   const removed = [
     ...source.removed,
-    ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are taken out of memory' })),
+    ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
     ...findMatchRanges(text, LEADING_QUOTE_MARKS).map((range) => ({
       ...toSourceRange(body, range),
       reason: 'Every line of memory is sent with exactly one “> ”',
@@ -62,8 +62,8 @@ function readMemoryFile(around: LoadContext, path: string): BootFile {
   if (around.stat(path)?.kind !== 'file')
     return createUnsentFile(name, 'missing', 'The agent has not written any memory yet');
   const { disabledBy, memoryOff } = around.settings.claudeCode ?? {};
-  if (disabledBy) return createSkippedFile(around, path, `Switched off by ${disabledBy}`);
-  if (memoryOff) return createSkippedFile(around, path, 'Auto memory is switched off');
+  if (disabledBy) return createSkippedFile(around, path, `Disabled by ${disabledBy}`);
+  if (memoryOff) return createSkippedFile(around, path, 'Auto memory is disabled');
   const source = readAndPreprocess(around, path);
   return 'status' in source ? source : createMemoryFile(name, source);
 }

@@ -95,7 +95,7 @@ export const createEmptyFile = (name: string, { decoded, removed }: Preprocessed
   ...createUnsentFile(
     name,
     'not-loaded',
-    removed.length > 0 ? 'It holds only front matter or comments' : 'It is empty',
+    removed.length > 0 ? 'It contains only front matter or comments' : 'It is empty',
     decoded.length,
   ),
   removed,

@@ -11,7 +11,7 @@ import { claudeCodeSettings } from './settings.ts';
 
 const SUBAGENT_NOTE = 'This is a general-purpose subagent: Explore and Plan get none of these files';
 const UNKNOWN_TAG_NOTE =
-  'A tag in MEMORY.md is shown as written: if it is one of Claude Code’s own, it gets a backslash';
+  'A tag in MEMORY.md is shown unchanged. If it is one of Claude Code’s own tags, Claude Code escapes it with a backslash';
 
 /** A file that does not load is listed once, and only if no other route loads it. */
 function removeDuplicates(entries: readonly InstructionEntry[]): InstructionEntry[] {
@@ -35,7 +35,7 @@ function load(around: LoadContext, session: SessionKind): LoadedPrompt {
 function explainNotLoaded(name: string): string {
   if (name.startsWith('@memory/')) return 'A topic file: the agent reads it only when it chooses to';
   if (['CLAUDE.md', 'CLAUDE.local.md'].includes(baseName(name)))
-    return 'Not in or above the folder where Claude Code starts: one below it loads once the agent reads a file there';
+    return 'Not in or above the folder where Claude Code starts. A file in a subfolder loads when the agent reads a file there';
   return 'Not read at boot: import it with @ from a CLAUDE.md';
 }
 

@@ -48,7 +48,7 @@ const projectConfigSchema = z.object({
     .optional(),
 });
 const userConfigSchema = projectConfigSchema.extend({
-  profile: z.never('sets profile, which is now chosen only with --profile').optional(),
+  profile: z.never('sets profile, which Codex now accepts only as --profile').optional(),
 });
 
 export type CodexConfig = z.infer<typeof projectConfigSchema> & { readonly file: string };

@@ -95,7 +95,7 @@ export const connector: Connector = {
     if (enabled === false) return { ...describeDisabledHook(file, 'enabled = false'), ...RECONNECT_HINT };
     return hash === hashHook(site, 'PreToolUse')
       ? undefined
-      : { kind: 'untrusted', message: 'Codex does not trust the hook, and so skips it.', ...RECONNECT_HINT };
+      : { kind: 'untrusted', message: 'Codex skips the hook, because it does not trust it.', ...RECONNECT_HINT };
   },
 
   restart: 'Start a new session of Codex.',

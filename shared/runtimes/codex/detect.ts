@@ -102,7 +102,7 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
   const assumptions = pickApplicable([
     [
       configs.length > 0,
-      `The settings are those of ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
+      `The settings come from ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
     ],
     [ignored.length > 0, `Codex ignores ${formatList(ignored)} until the project is trusted`],
     [
@@ -111,7 +111,7 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
     ],
     [
       deadLinks.length > 0,
-      `A link that leads nowhere is taken as missing; if it is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
+      `Steward treats these broken links as missing files. If one is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
     ],
   ]);
   return {

@@ -41,7 +41,7 @@ export function loadGlobalInstructions(surroundings: LoadContext): LoadResult[] 
   const chosen = files.find((file) => !isBlankToRust(file.decoded));
   return files.map((file): LoadResult => {
     if (file === chosen)
-      return [file.path, loadWholeFile(file, { reason: 'Loaded whole, outside the project’s budget' })];
+      return [file.path, loadWholeFile(file, { reason: 'Loaded whole, and not counted against the project’s budget' })];
     const unusable = file.raw === undefined ? UNREADABLE_REASON : BLANK_REASON;
     return [
       file.path,

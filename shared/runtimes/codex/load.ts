@@ -36,11 +36,12 @@ export function loadCodex(surroundings: LoadContext): LoadedPrompt {
 
 export function explainNotLoaded(name: string): string {
   const root = getRuntimeRoot(name);
-  if (root === '@memory') return `Of the memories only ${SUMMARY_FILE} is loaded; the agent may read this one later`;
-  if (root === '@home') return 'From its own folder Codex loads only AGENTS.override.md or AGENTS.md';
+  if (root === '@memory')
+    return `The only memory file that loads at boot is ${SUMMARY_FILE}. The agent may read this one later`;
+  if (root === '@home') return 'From its own folder, Codex loads only AGENTS.override.md or AGENTS.md';
   if (DEFAULT_FILE_NAMES.includes(basename(name)))
-    return 'Not on the way from the project’s root down to where Codex starts';
+    return 'Not in a folder between the project’s root and where Codex starts';
   if (DEFAULT_FILE_NAMES.some((usual) => usual.toLowerCase() === basename(name).toLowerCase()))
-    return 'The letter case differs from the name that Codex looks for';
-  return 'Codex follows no imports: it loads AGENTS.md, or a name in project_doc_fallback_filenames, on the way down to where it starts';
+    return 'Its upper and lower case differ from the name that Codex looks for';
+  return 'Codex follows no imports. It loads only AGENTS.md, or a name in project_doc_fallback_filenames, from the folders between the project’s root and where it starts';
 }

@@ -36,7 +36,7 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
     const reason =
       limit === 0
         ? `Files nearer the root used up ${budget}`
-        : `Only its blank start fits in what is left of ${budget}`;
+        : `Only the white space at its start fits in what is left of ${budget}`;
     return { ...createExcludedFile('bytes', file, reason, 'dropped'), spentBefore, limit };
   }
   return createLoadedFile(file.name, file.decoded, {
@@ -44,7 +44,7 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
     reason:
       file.bytes <= limit
         ? 'Loaded whole'
-        : `Cut after byte ${formatNumber(limit)}, at the end of ${budget}; the model is not told`,
+        : `Cut after byte ${formatNumber(limit)}, at the end of ${budget}. The model gets no warning`,
     written: file.bytes,
     charged: Math.min(file.bytes, limit),
     spentBefore,
@@ -64,7 +64,7 @@ function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadCont
   let spent = 0;
   for (const file of files) {
     if (file.raw === undefined && spent < total)
-      return noneBecause(`${file.name} cannot be read, and so Codex gives up on every project file`);
+      return noneBecause(`${file.name} cannot be read, so Codex skips every project file`);
     const turn = loadWithinBudget(file, total, spent);
     turns.push([file.path, turn]);
     spent += turn.charged;
@@ -85,8 +85,8 @@ export function loadProjectInstructions(surroundings: LoadContext): LoadResult[]
     const hider = toBootName(surroundings, first.path);
     const reason =
       first.raw !== undefined && isBlankToRust(first.decoded)
-        ? `Hidden by ${hider}, although that is blank: delete it`
-        : `Hidden by ${hider}: Codex takes one file from each folder`;
+        ? `Hidden by ${hider}, although that file is blank. Delete that file`
+        : `Hidden by ${hider}: Codex loads only one file from each folder`;
     hidden.push(...others.map((file): LoadResult => [file.path, createExcludedFile('bytes', file, reason)]));
   }
   return [...loadAllWithinBudget(chosen, surroundings), ...hidden];

@@ -33,7 +33,7 @@ export const codex = defineCodingRuntime({
   usualMemory: (home) => join(home, 'memories'),
   blockFile: '@home/AGENTS.md',
   bootFiles: [`@memory/${SUMMARY_FILE}`, ...DEFAULT_FILE_NAMES.map((name) => `@home/${name}`)],
-  compaction: 'A compaction takes nothing from these files: they are sent again as they were when the session began.',
+  compaction: 'After a compaction, these files are sent again in full, as they were when the session began.',
   configName: '~/.codex/config.toml',
   limits: { totalLimit: { getValue: getProjectBudget, line: (value) => `project_doc_max_bytes = ${value}` } },
   detectConfig: detectCodexConfig,

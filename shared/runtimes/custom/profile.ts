@@ -98,7 +98,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
       createUnsentFile(
         path,
         'not-loaded',
-        'Not among the profile’s files',
+        'Not listed in the profile’s files',
         measureText(custom.unit, source.files[path] ?? ''),
       ),
     );
@@ -107,7 +107,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
     version: '',
     session,
     assumptions: [
-      `"${custom.name}" boots as steward.yaml describes it; any headers and markers of its own are not shown`,
+      `"${custom.name}" is previewed as steward.yaml describes it. Any headers or markers that the runtime adds are not shown`,
     ],
     prompt: sent.map((file) => file.injected).join('\n\n'),
     files: [...sent, ...turns.filter((file) => file.injected === null), ...others],
@@ -132,7 +132,7 @@ export function createCustomProfile(custom: CustomProfileConfig): Profile {
     bootFiles: custom.files.filter((entry) => !isGlob(entry)),
     guarded: [],
     syncs: custom.files,
-    compaction: 'A custom profile does not say what a compaction leaves.',
+    compaction: 'A custom profile does not describe what is left after a compaction.',
     configName: 'steward.yaml',
     limits: { fileLimit: setting('fileLimit'), totalLimit: setting('totalLimit') },
     mayLoad: (path) => isListed(path),

@@ -19,7 +19,7 @@ export const customProfileSchema = z.strictObject({
   files: z
     .array(filePathSchema)
     .min(1)
-    .refine(([first = '']) => !isGlob(first), 'the first file carries the boot block, so it cannot be a pattern.'),
+    .refine(([first = '']) => !isGlob(first), 'the first file contains the boot block, so it cannot be a pattern.'),
   unit: z.enum(SIZE_UNITS).default('characters'),
   fileLimit: optionalLimit,
   totalLimit: optionalLimit,

@@ -15,7 +15,11 @@ function getImportRemoval({ from, to, target, outcome }: ResolvedImport): Remove
   if (outcome === 'too-deep' || outcome === 'listed') return [];
   if (!('file' in target))
     return [
-      { from, to, reason: `Taken for an import and replaced by an error, since ${target.why}. Backticks prevent that` },
+      {
+        from,
+        to,
+        reason: `Treated as an import and replaced by an error, because ${target.why}. Put it in backticks to prevent that`,
+      },
     ];
   const { name } = target.file;
   return [
@@ -31,7 +35,7 @@ function describeFailedImports({ imports }: VisitedFile): string {
   const words = [...new Set(imports.flatMap(({ outcome, written }) => (outcome === 'failed' ? [`@${written}`] : [])))];
   if (words.length === 0) return '';
   const others = words.length > MAX_NAMED_FAILURES ? [pluralize(words.length - MAX_NAMED_FAILURES, 'other')] : [];
-  return `, but ${formatList([...words.slice(0, MAX_NAMED_FAILURES), ...others])} ${words.length === 1 ? 'arrives as an import error' : 'arrive as import errors'}`;
+  return `, but ${formatList([...words.slice(0, MAX_NAMED_FAILURES), ...others])} ${words.length === 1 ? 'is replaced by an import error' : 'are replaced by import errors'}`;
 }
 
 /** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
@@ -61,7 +65,7 @@ export function createExpandedFile(
 export const listUnloadedImports = ({ file, imports }: VisitedFile): BootFile[] =>
   imports.flatMap(({ target, outcome }) => {
     if ('file' in target) {
-      const reason = `${file.name} imports it, but imports end after ${MAX_IMPORT_DEPTH} hops`;
+      const reason = `${file.name} imports it, but imports are followed only ${MAX_IMPORT_DEPTH} levels deep`;
       return outcome === 'too-deep' ? [createExcludedFile('characters', target.file, reason)] : [];
     }
     const { refused, why } = target;

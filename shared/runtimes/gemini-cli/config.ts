@@ -9,7 +9,7 @@ import { TITLE } from './names.ts';
 
 const STRING_OR_COMMENT = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|$)|\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 
-const tableSchema = z.record(z.string(), z.unknown(), 'is not a set of settings in braces');
+const tableSchema = z.record(z.string(), z.unknown(), 'is not a JSON object');
 
 /** Gemini CLI does not start if such a file is invalid. It allows comments, but not trailing commas or a BOM. */
 export function readRequiredJson(host: Host, file: string): Record<string, unknown> | undefined {

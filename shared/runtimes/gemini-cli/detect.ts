@@ -90,7 +90,7 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
     throw new StewardError(
       'invalid',
       `context.includeDirectories names ${absent}, which is not a folder.`,
-      'Create it or take it out of settings.json: Gemini CLI does not start like this.',
+      'Create the folder, or remove it from settings.json. Gemini CLI does not start until you do.',
     );
   }
   const extensions = listExtensionFiles(
@@ -100,16 +100,16 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
   );
   const allowed = getEffectiveSetting(configs, ({ security }) => security?.allowedExtensions);
   const assumptions = pickApplicable([
-    [configs.length > 0, `The settings are those of ${formatList(configs.map(({ file }) => file))}`],
+    [configs.length > 0, `The settings come from ${formatList(configs.map(({ file }) => file))}`],
     [
       trusted === undefined,
-      'The folder is shown as it will be once trusted: until then Gemini asks, and `gemini -p` does not start',
+      'Steward assumes that the folder will be trusted. Until it is, Gemini CLI asks first, and `gemini -p` does not start',
     ],
     [trusted === false, 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start'],
-    [hasVariables, 'The environment variables that the context settings name are taken to be unset'],
+    [hasVariables, 'Steward assumes that the environment variables in the context settings are not set'],
     [
       extensions.length > 0 && Array.isArray(allowed) && allowed.length > 0,
-      'security.allowedExtensions is taken to allow every installed extension',
+      'Steward assumes that security.allowedExtensions allows every installed extension',
     ],
   ]);
   const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;

@@ -49,7 +49,7 @@ export function listExtensionFiles(host: Host, home: string, blocksGit: boolean)
     const manifest = readOptionalJson(host, join(folder, MANIFEST), manifestSchema);
     if (!manifest) return [];
     if (names.has(manifest.name))
-      throw createConfigError(TITLE, join(folder, MANIFEST), 'has the name of another extension');
+      throw createConfigError(TITLE, join(folder, MANIFEST), 'has the same name as another extension');
     names.add(manifest.name);
     if (!isEnabled(enablement[manifest.name]?.overrides ?? [], host.cwd)) return [];
     return getContextFileNames(manifest.contextFileName).map((name) => join(folder, name));

@@ -85,18 +85,18 @@ function listAssumptions(carried: readonly IncludedFile[], size: number, hasGive
   const own = carried.flatMap(({ visit }): FoundFile[] => (visit.depth === 0 ? [visit.file] : []));
   const twins = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
   return pickApplicable([
-    [hasGivenUp, 'The imports are too many to follow: Steward stopped part of the way, and Gemini would go on'],
+    [hasGivenUp, 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue'],
     [
       size > CONTEXT_WINDOW_LENGTH,
-      'This is more than the model’s window holds: Gemini sends no request at all, and prints no error',
+      'This does not fit in the model’s context window. Gemini CLI sends no request at all, and prints no error',
     ],
     [
       missing.length > 0,
-      `${missing[0]} is taken to be missing: for a link that loops or leads out of the project, the error is worded differently`,
+      `Steward assumes that ${missing[0]} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
     ],
     [
       twins.length > 0,
-      `${formatList(twins.map(({ name }) => name))} are taken to be copies: of hard links to one file, only the first loads`,
+      `${formatList(twins.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
     ],
   ]);
 }
@@ -130,10 +130,11 @@ export function loadGeminiCli(surroundings: LoadContext, session: SessionKind): 
 }
 
 export function explainNotLoaded(name: string): string {
-  if (getRuntimeRoot(name) === '@memory') return `Of the memories only ${MEMORY_INDEX} is loaded, with what it imports`;
+  if (getRuntimeRoot(name) === '@memory')
+    return `The only memory files that load at boot are ${MEMORY_INDEX} and its imports`;
   if (basename(name) === DEFAULT_FILE_NAME)
     return name.startsWith('@home/extensions/')
-      ? 'Its extension is off, is not valid, or names other context files'
-      : 'Not on the way from the project’s root down to where Gemini starts; within that folder it arrives once a tool reads beside it';
-  return 'Nothing that loads imports it, and it is not a name in context.fileName on the way down to where Gemini starts';
+      ? 'Its extension is disabled, is invalid, or names other context files'
+      : 'Not in a folder between the project’s root and where Gemini CLI starts. A file in a subfolder loads when a tool reads a file there';
+  return 'No loaded file imports it, and it is not a context.fileName file between the project’s root and where Gemini CLI starts';
 }

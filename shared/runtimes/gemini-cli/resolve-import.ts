@@ -96,7 +96,7 @@ export function createImportResolver(surroundings: LoadContext): ImportResolver 
     const isFile = stat?.kind === 'file' && rest.length === 0;
     if (!isAllowed) {
       const refused = isFile ? { name: toBootName(surroundings, stat.real), bytes: stat.bytes } : undefined;
-      return { error: 'Path traversal attempt', why: `it lies outside ${boundary}`, refused };
+      return { error: 'Path traversal attempt', why: `it is outside ${boundary}`, refused };
     }
     const file = isFile ? fileOf(path) : undefined;
     return file?.raw === undefined ? failureAt(path) : { file };

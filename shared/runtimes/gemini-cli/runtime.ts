@@ -27,7 +27,7 @@ export const geminiCli = defineCodingRuntime({
   usualMemory: (home, workspace) => getGeminiMemoryFolder(home, getGeminiProjectSlug(workspace)),
   blockFile: `@home/${DEFAULT_FILE_NAME}`,
   bootFiles: [`@home/${DEFAULT_FILE_NAME}`, `@memory/${MEMORY_INDEX}`],
-  compaction: 'A compaction takes nothing from these files: they are sent again, ahead of the summary.',
+  compaction: 'After a compaction, these files are sent again in full, before the summary.',
   configName: '~/.gemini/settings.json',
   detectConfig: detectGeminiCliConfig,
   load: loadGeminiCli,

@@ -38,7 +38,7 @@ const readSetting = (configs: ConfigEditor, site: ConnectTarget, path: JsonPath)
 function withSetting(text: string, name: string, edit: (setting: Document) => void): string {
   const { contents } = parseYaml(text);
   if (contents !== null && !(isMap(contents) && !contents.flow) && !(isScalar(contents) && contents.value === null))
-    throw new Error('its settings do not stand each on a line of its own');
+    throw new Error('its top-level settings are not each on their own line');
   const pair = isMap(contents) ? contents.items.findLast(({ key }) => isScalar(key) && key.value === name) : undefined;
   const from = pair?.key.range[0] ?? text.length;
   const valueEnd = (pair?.value ?? pair?.key)?.range[1] ?? from;
@@ -139,8 +139,12 @@ export const connector: Connector = {
   findProblem(configs, site) {
     if (!hasHook(configs, site)) return describeMissingHook(getConfigFile(site));
     if (hasConsent(configs, site) || readSetting(configs, site, ['hooks_auto_accept']) === true) return undefined;
-    return { kind: 'untrusted', message: 'Hermes has no consent to run the hook, and so skips it.', ...RECONNECT_HINT };
+    return {
+      kind: 'untrusted',
+      message: 'Hermes skips the hook, because it is not on its allowlist.',
+      ...RECONNECT_HINT,
+    };
   },
 
-  restart: 'Restart Hermes. This hook is written from its source, and has not been run against it.',
+  restart: 'Restart Hermes. This hook is based on Hermes’s source code, and has not been tested with Hermes.',
 };

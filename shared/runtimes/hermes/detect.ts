@@ -28,14 +28,17 @@ function readHermesConfig(host: Host, file: string, roots: RootFolders): Detecte
     return {
       settings: {},
       roots,
-      assumptions: [`${file} does not parse as YAML${result.where}: Hermes is taken to start with its defaults`],
+      assumptions: [
+        `${file} does not parse as YAML${result.where}, so Steward assumes that Hermes starts with its defaults`,
+      ],
     };
 
-  const assumptions = [`The settings are those of ${file}`];
+  const assumptions = [`The settings come from ${file}`];
   const size = (owner: UnknownRecord, key: string): number | undefined => {
     const value = owner[key] ?? undefined;
     if (typeof value === 'number' && value >= 1) return Math.min(Math.floor(value), Number.MAX_SAFE_INTEGER);
-    if (value !== undefined) assumptions.push(`${key} in the config is not a positive number: it is taken as unset`);
+    if (value !== undefined)
+      assumptions.push(`${key} in the config is not a positive number: it is treated as not set`);
     return undefined;
   };
   const config = asRecord(result.value);

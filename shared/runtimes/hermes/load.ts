@@ -41,7 +41,7 @@ function listAssumptions(
   return pickApplicable([
     [
       !settings.fileLimit && !settings.hermes?.windowTokens,
-      `The model’s window is not known, so the cap is the least there is, ${formatNumber(MIN_FILE_LIMIT)} characters; a window of 200,000 tokens gives 48,000`,
+      `The model’s context window is not known, so Steward uses the lowest limit, ${formatNumber(MIN_FILE_LIMIT)} characters. A window of 200,000 tokens gives 48,000`,
     ],
     [true, 'Steward knows only some of the threat scan’s patterns: Hermes may block more than is shown'],
     [
@@ -54,7 +54,7 @@ function listAssumptions(
     ],
     [
       soul.some(([, { status }]) => status === 'dropped'),
-      `Some releases load a ${SOUL_FILE} that trips the scan, and only warn`,
+      `Some releases load a ${SOUL_FILE} that the threat scan matches, and only warn`,
     ],
     [
       linkedOut.length > 0,
@@ -84,12 +84,12 @@ export function loadHermes(surroundings: LoadContext): LoadedPrompt {
 
 export function explainNotLoaded(name: string): string {
   const [root, base] = [getRuntimeRoot(name), basename(name)];
-  if (root === '@memory') return 'Of the memories only MEMORY.md and USER.md are loaded';
+  if (root === '@memory') return 'The only memory files that load are MEMORY.md and USER.md';
   if (base === 'MEMORY.md' || base === 'USER.md') return `Hermes reads ${base} only from its memories folder`;
-  if (root === '@home') return `From its own folder Hermes loads only ${SOUL_FILE}`;
+  if (root === '@home') return `From its own folder, Hermes loads only ${SOUL_FILE}`;
   if (base === SOUL_FILE) return `Hermes reads ${SOUL_FILE} only from its own folder, never from a project`;
   if (CLAUDE_NAMES.includes(base)) return `At boot Hermes reads ${base} only in the folder where it starts`;
   if ([...HERMES_NAMES, ...AGENTS_NAMES].includes(base))
-    return 'Not on the way from the repository’s root down to where Hermes starts';
+    return 'Not in a folder between the repository’s root and where Hermes starts';
   return 'Not one of the names that Hermes reads at boot, and it follows no imports';
 }

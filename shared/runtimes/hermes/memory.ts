@@ -74,13 +74,13 @@ function loadStore(reading: PythonText, store: MemoryStore, limit: number): Boot
   const title = `${store.title} [${Math.min(100, Math.floor((size / limit) * 100))}% — ${formatNumber(size)}/${formatNumber(limit)} chars]`;
   const injected = [RULE, title, RULE, content].join('\n');
   const fullness =
-    size > limit ? `, but over its limit of ${formatNumber(limit)} characters: the agent can add nothing to it` : '';
+    size > limit ? `, but over its limit of ${formatNumber(limit)} characters, so the agent cannot add to it` : '';
   const arriving = mergeRanges(kept).map((range) => reading.inSource(range));
   const removals = removed.map((removal) => ({ ...removal, ...reading.inSource(removal) }));
   const result = createLoadedFile(file.name, file.decoded, {
     injected,
     reason: blocked[0]
-      ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first for ${blocked[0].cause}`
+      ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first because of ${blocked[0].cause}`
       : `Loaded whole${fullness}`,
     written: size,
     charged: injected.length - content.length + size,

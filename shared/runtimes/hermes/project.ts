@@ -47,7 +47,7 @@ function createSingleFileKind(
   return {
     found,
     chosen,
-    whyNot: () => `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that does not load'}`,
+    whyNot: () => `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that file does not load'}`,
     render(cap) {
       const sections = chosen.map((reading) =>
         createHeadedSection(reading, basename(reading.file.path), bodyOf?.(reading)),
@@ -72,7 +72,7 @@ function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: str
     whyNot: (reading) =>
       firsts.includes(reading)
         ? `The same text as ${original(reading)?.file.name}, which loads once`
-        : `Hidden by ${firsts.find(({ file }) => dirname(file.path) === dirname(reading.file.path))?.file.name}: Hermes takes one file from each folder`,
+        : `Hidden by ${firsts.find(({ file }) => dirname(file.path) === dirname(reading.file.path))?.file.name}: Hermes loads only one file from each folder`,
     render(cap) {
       const sections = chosen.map((reading) => createHeadedSection(reading, labelOf(reading)));
       const joined = sections.flatMap(({ pieces, reading }, index) => [

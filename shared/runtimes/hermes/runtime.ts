@@ -22,7 +22,7 @@ export const hermes = defineCodingRuntime({
   blockFile: `@home/${SOUL_FILE}`,
   bootFiles: [`@home/${SOUL_FILE}`, ...MEMORY_STORES.map(({ name }) => `@memory/${name}`)],
   blockFileLimit: getContextFileLimit,
-  compaction: 'These files are part of the system prompt, so a compaction should leave them; this was not observed.',
+  compaction: 'These files are part of the system prompt, so a compaction should keep them. This has not been tested.',
   configName: '~/.hermes/config.yaml',
   limits: { fileLimit: { getValue: getContextFileLimit, line: (value) => `context_file_max_chars: ${value}` } },
   detectConfig: detectHermesConfig,

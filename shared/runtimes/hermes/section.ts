@@ -50,7 +50,12 @@ function toBootFile(
   const shared = `the ${formatNumber(cap)} characters that it shares with the other project files`;
   if (own.length === 0)
     return {
-      ...createExcludedFile('code points', file, `In the middle that is cut out to fit ${shared}`, 'dropped'),
+      ...createExcludedFile(
+        'code points',
+        file,
+        `It is in the middle part, which is cut out to fit ${shared}`,
+        'dropped',
+      ),
       limit: cap,
     };
 
@@ -74,13 +79,17 @@ function toBootFile(
     markers: own.flatMap(({ text, at }) => (at === undefined && text.trim() !== '' ? [text.trim()] : [])),
   });
   if (threats)
-    return { ...result, status: 'dropped', reason: `Blocked whole by Hermes’s threat scan, for ${threats.cause}` };
+    return {
+      ...result,
+      status: 'dropped',
+      reason: `Hermes’s threat scan blocks the whole file because of ${threats.cause}`,
+    };
   if (result.status === 'whole') return result;
   return {
     ...result,
     reason:
       written > cap
-        ? `Over the cap of ${formatNumber(cap)} characters, so its middle is cut out`
+        ? `Over the limit of ${formatNumber(cap)} characters, so its middle is cut out`
         : `Cut to fit ${shared}`,
   };
 }

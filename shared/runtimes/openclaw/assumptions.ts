@@ -21,7 +21,8 @@ export function listOpenClawAssumptions(
   const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
 
   const recorded = getRecordedRelease(version).version;
-  const since = release.evidence === 'read' ? `, with the changes read in the code up to ${release.version}` : '';
+  const since =
+    release.evidence === 'read' ? `, plus the changes found in the source code up to ${release.version}` : '';
 
   return pickApplicable([
     [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
@@ -31,11 +32,11 @@ export function listOpenClawAssumptions(
     ],
     [
       release.setupFile === 'until-done' && 'BOOTSTRAP.md' in source.files,
-      `First-run setup is taken to be ${isSetUp(source) ? 'done' : 'unfinished'}; only OpenClaw's own state can tell`,
+      `First-run setup is assumed to be ${isSetUp(source) ? 'done' : 'unfinished'}. Only OpenClaw’s own state can confirm that`,
     ],
     [
       hasMemoryGuard(version) && guarded.length > 0,
-      `OpenClaw has not dropped ${formatList(guarded, 'or')} over an outside edit; only its own records can tell`,
+      `Steward assumes that OpenClaw has not dropped ${formatList(guarded, 'or')} after an outside edit. Only OpenClaw’s own records can confirm that`,
     ],
     [settings.extraFiles?.length, 'The agent runs under the gateway: extra files do not load under `agent --local`'],
     [
@@ -52,12 +53,12 @@ export function listOpenClawAssumptions(
     ],
     [
       release.injectionSetting && settings.injection === 'never',
-      'What contextInjection does was read in the code, not recorded',
+      'The effect of contextInjection is based on the source code, and was not recorded',
     ],
     [session === 'heartbeat', 'The heartbeat runs with full context, not with lightContext'],
     [
       session === 'heartbeat' || session === 'after-compaction',
-      'This kind of session was read in the code, not recorded',
+      'This session kind is based on the source code, and was not recorded',
     ],
     [
       session === 'after-compaction',

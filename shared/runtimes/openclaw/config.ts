@@ -85,7 +85,7 @@ export function parseOpenClawConfig(
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
   const [id, agent] = placed ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
   if (id && !placed && !isDefault)
-    assumptions.push(`The config places no agent in this folder: it is taken to be that of "${id}"`);
+    assumptions.push(`The config assigns this folder to no agent, so Steward assumes that it belongs to "${id}"`);
 
   const injection = getSetting(agent, 'contextInjection') ?? getSetting(defaults, 'contextInjection');
   const version = getSetting(config, 'meta.lastTouchedVersion');

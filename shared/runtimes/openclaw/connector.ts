@@ -103,7 +103,7 @@ export const connector: Connector = {
     if (createPluginFiles(site).some(([name]) => configs.text(name) === undefined))
       return {
         kind: 'broken',
-        message: `The plugin’s files are gone from ${getPluginFolder(site)}.`,
+        message: `The plugin’s files are missing from ${getPluginFolder(site)}.`,
         ...RECONNECT_HINT,
       };
     // If the config names no workspace at all, the environment may name this one.
@@ -113,15 +113,15 @@ export const connector: Connector = {
     )
       return {
         kind: 'broken',
-        message: `${file} places no agent in ${site.host.workspace}.`,
-        next: 'Join the workspace that the agent now has, and connect that.',
+        message: `${file} assigns no agent to ${site.host.workspace}.`,
+        next: 'Join the agent’s current workspace to the fleet, and connect it.',
       };
     if (getNested(config, ['plugins', 'enabled']) === false) return describeDisabledHook(file, 'plugins.enabled');
     if (lists(['plugins', 'deny'], PLUGIN_ID)) return describeDisabledHook(file, 'plugins.deny');
     if (getNested(config, [...ENTRY_PATH, 'enabled']) === false)
       return { ...describeDisabledHook(file, `${ENTRY_PATH.join('.')}.enabled`), ...RECONNECT_HINT };
     return asArray(getNested(config, ALLOW_LIST_PATH)).length > 0 && !lists(ALLOW_LIST_PATH, PLUGIN_ID)
-      ? { kind: 'untrusted', message: `plugins.allow in ${file} leaves the plugin out.`, ...RECONNECT_HINT }
+      ? { kind: 'untrusted', message: `plugins.allow in ${file} does not list the plugin.`, ...RECONNECT_HINT }
       : undefined;
   },
 

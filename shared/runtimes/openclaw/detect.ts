@@ -27,10 +27,11 @@ function parseConfigFile(host: Host, file: string): unknown {
   const kind = host.stat(file)?.kind;
   if (kind !== 'file') {
     const cause = kind ? 'is not a file' : 'does not exist';
-    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${CONFIG_NAME} itself.`);
+    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of the ${CONFIG_NAME} file.`);
   }
   const text = host.read(file);
-  if (text === undefined) throw createOpenClawConfigError(file, 'is too large, or not yours to read');
+  if (text === undefined)
+    throw createOpenClawConfigError(file, 'is too large, or you do not have permission to read it');
   if (text.includes('\0')) throw createOpenClawConfigError(file, 'is not saved as UTF-8');
   try {
     return JSON5.parse(replaceRawBytes(text));
@@ -59,7 +60,7 @@ export function loadConfigWithIncludes(host: Host, file: string, includedFrom: r
 
 export function readOpenClawConfigFile(host: Host, file: string): OpenClawConfig {
   const config = loadConfigWithIncludes(host, file);
-  if (!isRecord(config)) throw createOpenClawConfigError(file, 'is not a set of settings in braces');
+  if (!isRecord(config)) throw createOpenClawConfigError(file, 'is not a JSON object');
   const at = normalize(host.workspace);
   return parseOpenClawConfig(config, at, (written) => {
     if (written.startsWith('~/') && at !== host.local) return at.endsWith(written.slice(1));
@@ -103,14 +104,14 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
         settings: reading.settings,
         guardRecord: join(host.env.OPENCLAW_STATE_DIR ?? dirname(file), 'state/openclaw.sqlite'),
         version: reading.version ? { value: reading.version, evidence: 'which last wrote the config' } : version,
-        assumptions: [`The limits are those of ${file}`, ...reading.assumptions],
+        assumptions: [`The limits come from ${file}`, ...reading.assumptions],
       };
     } catch (error) {
       const problem = toProblem(error);
       return {
         version,
         problem: isOwn ? problem : undefined,
-        assumptions: [`Default limits, because of this: ${problem.message}`],
+        assumptions: [`The default limits are used, because of this error: ${problem.message}`],
       };
     }
   }

@@ -26,14 +26,14 @@ import {
 import { explainLeftOutOfSession, explainNeverLoaded, isExtraFile, listBootPaths } from './selection.ts';
 import { migrateWorkspace } from './upgrade.ts';
 
-const DROPPED_REASON = 'OpenClaw’s guard has dropped it, since it does not trust who wrote it';
+const DROPPED_REASON = 'OpenClaw’s guard has dropped it, because it does not trust its last writer';
 
 /** BOOTSTRAP.md is removed after the budget is spent, so it uses budget even if it is not shown. */
 function hideSetupFile(file: BootFile, { setupFile }: OpenClawRelease, session: SessionKind): BootFile {
   if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
   if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
-  const reason = `Not shown, yet charged to the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
+  const reason = `Not in the prompt, but counted against the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
   return {
     ...createUnsentFile(file.name, status, reason, file.written),
     charged: file.charged,
@@ -140,7 +140,7 @@ export function createOpenClawProfile(version: string = assertDefined(RECORDED_R
     bootFiles: release.files,
     guarded: hasMemoryGuard(version) ? ['MEMORY.md', 'USER.md'] : [],
     syncs: [],
-    compaction: 'The boot files are loaded afresh on every turn, so a compaction takes nothing from them.',
+    compaction: 'The boot files are loaded again on every turn, so a compaction does not affect them.',
     configName: CONFIG_NAME,
     limits: createLimitSettings(release),
     mayLoad: (path, settings) => !path.includes('/') || isExtraFile(path, settings),

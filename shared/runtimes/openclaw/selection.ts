@@ -39,9 +39,9 @@ export function explainLeftOutOfSession(
   }
   const only = release.only[session];
   if (only && !only.includes(baseName(path))) return `${SESSION_LABELS[session]} runs load only ${only.join(', ')}`;
-  if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Kept out of groups and channels';
+  if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Not loaded in groups or channels';
   const heartbeatOff = release.heartbeatSwitch && source.settings.heartbeatOff && session !== 'heartbeat';
-  if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config turns the heartbeat, or its prompt, off';
+  if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config disables the heartbeat or its prompt';
   if (path === 'BOOTSTRAP.md' && release.setupFile === 'until-done' && isSetUp(source))
     return 'Shown only until first-run setup is done';
   return undefined;
@@ -53,8 +53,8 @@ export function explainNeverLoaded(path: string, release: OpenClawRelease, setti
   if (retired) return `Retired in ${retired}`;
   if (path === 'memory.md' && release.lowerCaseMemory) return 'MEMORY.md is loaded in its place';
   const meant = release.files.find((name) => name.toLowerCase() === path.toLowerCase());
-  if (meant) return `The name must be spelt ${meant}`;
-  if (isExtraFile(path, settings)) return 'The extra-files hook takes only files named like the boot files';
+  if (meant) return `The name must be spelled ${meant}`;
+  if (isExtraFile(path, settings)) return 'The extra-files hook loads only files that have the name of a boot file';
   if (path.startsWith('memory/')) return 'Read on demand, never at boot';
   return path.includes('/') ? 'No file in this folder is read at boot' : 'Not one of the names that are read at boot';
 }

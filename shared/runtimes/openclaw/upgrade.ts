@@ -15,7 +15,7 @@ function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigrati
   const source = files['TOOLS.md'];
   const unseen = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) => unread.includes(name));
   if (unseen) {
-    const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, since Steward cannot see ${unseen}`;
+    const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, because Steward cannot see ${unseen}`;
     return { files: withoutFile(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
   }
   if (source === undefined) return { files, steps: [] };
@@ -33,7 +33,7 @@ function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigrati
   }
   steps.push(
     after === reworded
-      ? 'TOOLS.md holds no notes that AGENTS.md lacks, and is removed.'
+      ? 'TOOLS.md is removed. It has no notes that are missing from AGENTS.md.'
       : "TOOLS.md is removed, and a copy is kept in OpenClaw's backups folder.",
   );
   return { files: { ...withoutFile(files, 'TOOLS.md'), ...(after === before ? {} : { 'AGENTS.md': after }) }, steps };

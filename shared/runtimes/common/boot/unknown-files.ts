@@ -17,19 +17,19 @@ export const SKIP_REASON_LABELS: Record<SkipReason, string> = {
   'too-large': `it is over ${formatMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'it cannot be read',
   'link-inside': 'it is a symbolic link',
-  'link-outside': 'it is, or lies behind, a symbolic link',
+  'link-outside': 'it is a symbolic link, or is in a linked folder',
   'hard-link': 'it is hard-linked',
-  'odd-name': 'its name holds a backslash, a control character or bytes that are not UTF-8',
+  'odd-name': 'its name contains a backslash, a control character or bytes that are not UTF-8',
 };
 
 const SKIP_REASON_FIXES: Partial<Record<SkipReason, string>> = {
-  'too-large': `On its machine, split the file, or bring it under ${formatMegabytes(LIMITS.fileBytes)}.`,
+  'too-large': `On its machine, split the file or reduce it to under ${formatMegabytes(LIMITS.fileBytes)}.`,
   unreadable: 'On its machine, make it an ordinary file that the user who runs sync can read.',
   'odd-name': 'On its machine, rename the file.',
 };
 
 export const getSkipReasonFix = (oddity: SkipReason): string =>
-  SKIP_REASON_FIXES[oddity] ?? 'On its machine, put an ordinary file in the link’s place.';
+  SKIP_REASON_FIXES[oddity] ?? 'On its machine, replace the link with an ordinary file.';
 
 /** Why Steward cannot see a file, without a full stop. Undefined if it can. */
 export function explainUnknownFile({ files, oddities }: BootSource, name: string): string | undefined {

@@ -4,19 +4,20 @@ import { StewardError, toProblem } from '../../../base/errors.ts';
 import type { DetectedConfig, Host, RootFolders } from '../boot/host.ts';
 
 export const createConfigError = (title: string, file: string, cause: string): StewardError =>
-  new StewardError('invalid', `The config ${file} ${cause}.`, `Mend it: ${title} cannot use it either.`);
+  new StewardError('invalid', `The config ${file} ${cause}.`, `Fix the file. ${title} cannot use it either.`);
 
 /** Undefined if the file does not exist. Throws instead if it is the config that the user named. */
 export function readConfigText(host: Host, title: string, file: string): string | undefined {
   const kind = host.stat(file)?.kind;
   if (kind !== 'file' && file === host.config) {
     const cause = kind ? 'is not a file' : 'does not exist';
-    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${title}’s config itself.`);
+    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of ${title}’s config file.`);
   }
   if (!kind) return undefined;
   if (kind !== 'file') throw createConfigError(title, file, 'is not a file');
   const text = host.read(file);
-  if (text === undefined) throw createConfigError(title, file, 'is too large, or not yours to read');
+  if (text === undefined)
+    throw createConfigError(title, file, 'is too large, or you do not have permission to read it');
   return text;
 }
 
@@ -33,7 +34,11 @@ export function detectConfigOrDefaults(roots: RootFolders, survey: () => Detecte
     return survey();
   } catch (error) {
     if (!(error instanceof StewardError)) throw error;
-    return { roots, problem: toProblem(error), assumptions: [`Default settings, because of this: ${error.message}`] };
+    return {
+      roots,
+      problem: toProblem(error),
+      assumptions: [`The default settings are used, because of this error: ${error.message}`],
+    };
   }
 }
 

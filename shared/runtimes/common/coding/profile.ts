@@ -68,9 +68,9 @@ const createLoadContext = (place: AgentLocation, tree: FileTree, settings: BootS
 
 function explainSkippedFile(oddity: SkipReason | undefined): string | undefined {
   if (oddity === 'odd-name')
-    return 'This stands for a name that sync cannot carry. If that file loads, it is listed too';
+    return 'This is a substitute for a file name that cannot be synced. If the real file loads, it is listed too';
   if (oddity === 'link-inside' || oddity === 'link-outside')
-    return 'It is a symbolic link, which sync neither reads nor writes';
+    return 'It is a symbolic link, which sync does not read or write';
   return undefined;
 }
 
@@ -105,15 +105,15 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   const assumptions = pickApplicable([
     [
       profile.evidence === 'read',
-      `Unverified: ${runtime.title}’s rules were read from its source, and never checked by running it`,
+      `Unverified: ${runtime.title}’s rules come from its source code, and were never checked by running it`,
     ],
     [
       profile.evidence === 'nearest',
-      `${runtime.title} ${profile.version} was not recorded: these are the rules of ${runtime.versions[0]}, the nearest that was`,
+      `${runtime.title} ${profile.version} was not recorded: these are the rules of ${runtime.versions[0]}, the nearest recorded version`,
     ],
     [
       unknown.length > 0,
-      `Steward does not have the text of ${formatList(unknown)}: filler of the same size stands in for it`,
+      `Steward does not have the text of ${formatList(unknown)}, and uses filler of the same size instead`,
     ],
     [hasDrive(place.workspace), 'The recordings were made on Linux: on Windows the paths in the prompt may differ'],
   ]);

@@ -19,7 +19,11 @@ export class ConfigEditor {
   text(file: string): string | undefined {
     const text = this.edits.has(file) ? this.edits.get(file) : this.host.read(file);
     if (text !== undefined || !this.host.stat(file)) return text ?? undefined;
-    throw new StewardError('invalid', `${file} cannot be read as a file.`, 'Check that it is one, and yours to read.');
+    throw new StewardError(
+      'invalid',
+      `${file} cannot be read as a file.`,
+      'Check that it is a file, and that you have permission to read it.',
+    );
   }
 
   write(file: string, text: string | null): void {
@@ -36,12 +40,12 @@ export class ConfigEditor {
       const { lineNumber, line = lineNumber } = asRecord(error);
       const cause =
         typeof line === 'number'
-          ? `it does not parse, on line ${line}`
+          ? `it has a syntax error on line ${line}`
           : getErrorMessage(error).split('\n', 1).join('');
       throw new StewardError(
         'invalid',
         `${file} cannot be edited: ${cause}.`,
-        'Mend it, and try again. Nothing was changed.',
+        'Fix the file and try again. Nothing was changed.',
       );
     }
   }

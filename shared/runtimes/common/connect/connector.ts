@@ -58,12 +58,12 @@ export const RECONNECT_HINT = { next: 'Run `steward agent connect` on its machin
 
 export const describeMissingHook = (file: string): HookProblem => ({
   kind: 'broken',
-  message: `Steward’s entry in ${file} was changed or taken out.`,
+  message: `Steward’s entry in ${file} was changed or removed.`,
   ...RECONNECT_HINT,
 });
 
 export const describeDisabledHook = (file: string, setting: string): HookProblem => ({
   kind: 'disabled',
-  message: `${file} switches the hook off, with ${setting}.`,
-  next: 'Take that setting out.',
+  message: `${file} disables the hook with ${setting}.`,
+  next: 'Remove that setting.',
 });

@@ -115,7 +115,7 @@ export class JsonText {
         ]);
       if (!isContainer(node) || (node.type === 'Array') !== (typeof key === 'number'))
         throw new Error(
-          `"${path.slice(0, depth).join('.') || 'its top'}" is not a ${typeof key === 'number' ? 'list' : 'set of settings'}`,
+          `"${path.slice(0, depth).join('.') || 'the top level'}" is not ${typeof key === 'number' ? 'a list' : 'an object'}`,
         );
       const child = findChild(node, key);
       if (!child) return this.#added(node, key, nestValue(path.slice(depth + 1), value));

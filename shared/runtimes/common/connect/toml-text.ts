@@ -37,7 +37,7 @@ export function withTomlTable(source: string, path: readonly string[], fields: U
   try {
     parse(edited);
   } catch {
-    throw new Error(`its "${path[0]}" are written as an inline table, to which no other can be added`);
+    throw new Error(`its "${path[0]}" are written as an inline table, so Steward cannot add to them`);
   }
   return edited;
 }
