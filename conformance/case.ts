@@ -24,8 +24,8 @@ export interface ConformanceCase {
 }
 
 export interface CaseGenerator {
-  /** `turn` is the case's number. It lets even a short run include every kind of case. */
-  make(dice: SeededRandom, turn: number, profile: Profile): ConformanceCase;
+  /** `index` is the case's number. It lets even a short run include every kind of case. */
+  make(random: SeededRandom, index: number, profile: Profile): ConformanceCase;
   /** For a runtime without a size limit: the limit that it has instead. */
   readonly limit?: { readonly name: string; isReached(prompt: string): boolean };
 }
@@ -40,12 +40,12 @@ function writeFiles(folder: string, tree: CaseFiles = {}, fill = (text: string):
 }
 
 /** Writes a case into an empty folder, and returns the arguments for running `steward verify` or `preview` on it. */
-export function writeCase(made: ConformanceCase, profile: Profile, root: string): string[] {
+export function writeCase(testCase: ConformanceCase, profile: Profile, root: string): string[] {
   const [workspace, home, config] = [path.join(root, 'workspace'), path.join(root, 'home'), path.join(root, 'config')];
-  const { cwd = '.', git, session = 'main' } = made;
+  const { cwd = '.', git, session = 'main' } = testCase;
   for (const folder of [home, path.join(workspace, cwd)]) fs.mkdirSync(folder, { recursive: true });
-  writeFiles(workspace, made.workspace);
-  writeFiles(home, made.home, (text) => text.replaceAll('<workspace>', workspace));
+  writeFiles(workspace, testCase.workspace);
+  writeFiles(home, testCase.home, (text) => text.replaceAll('<workspace>', workspace));
   if (git !== undefined)
     execFileSync('git', ['init', '--quiet', '--template=', path.join(workspace, git)], {
       env: { PATH: process.env.PATH },
@@ -54,7 +54,16 @@ export function writeCase(made: ConformanceCase, profile: Profile, root: string)
   const memory = profile.detectConfig(createHost({ stateFolder: root, userHome: home }, workspace, { cwd })).roots?.[
     '@memory'
   ];
-  if (memory !== undefined) writeFiles(memory, made.memory);
-  if (made.config !== undefined) fs.writeFileSync(config, JSON.stringify(made.config));
-  return [workspace, '--home', home, '--cwd', cwd, '--session', session, ...(made.config ? ['--config', config] : [])];
+  if (memory !== undefined) writeFiles(memory, testCase.memory);
+  if (testCase.config !== undefined) fs.writeFileSync(config, JSON.stringify(testCase.config));
+  return [
+    workspace,
+    '--home',
+    home,
+    '--cwd',
+    cwd,
+    '--session',
+    session,
+    ...(testCase.config ? ['--config', config] : []),
+  ];
 }

@@ -75,18 +75,18 @@ function prepareSeries(spec: string, node: string): TrialSeries {
 }
 
 async function runSeries(series: TrialSeries): Promise<Trial[]> {
-  const turns = options.case ? [options.case - 1] : Array.from({ length: options.cases }, (_, turn) => turn);
+  const indexes = options.case ? [options.case - 1] : Array.from({ length: options.cases }, (_, index) => index);
   const trials: Trial[] = [];
   async function runNext(): Promise<boolean> {
-    const turn = turns.shift();
-    if (turn === undefined) return false;
-    const trial = await runTrial(series, turn);
+    const index = indexes.shift();
+    if (index === undefined) return false;
+    const trial = await runTrial(series, index);
     if (interruption.signal.aborted) return false;
     trials.push(trial);
-    const verdict = trial.faults.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
+    const verdict = trial.problems.length > 0 ? 'FAILS' : `matches${trial.isCut ? ', with a cut' : ''}`;
     printLines(
-      `${formatRuntimeSpec(series.profile)} case ${turn + 1} ${verdict}`,
-      ...trial.faults.map((line) => `    ${line}`),
+      `${formatRuntimeSpec(series.profile)} case ${index + 1} ${verdict}`,
+      ...trial.problems.map((line) => `    ${line}`),
     );
     return true;
   }
@@ -111,33 +111,34 @@ function playStories(series: TrialSeries): string[] {
     });
 }
 
-function throwIfFailed(faults: readonly string[]): void {
-  if (faults.length === 0) return;
+function throwIfFailed(problems: readonly string[]): void {
+  if (problems.length === 0) return;
   const again = `npm run conformance -- --reuse --seed ${options.seed} --runtime NAME, with --case NUMBER or --story NAME`;
-  throw new StewardError('outdated', faults.join(' '), `To run one again: ${again}`);
+  throw new StewardError('outdated', problems.join(' '), `To run one again: ${again}`);
 }
 
 async function main(): Promise<void> {
   printLines(`Seed ${options.seed}`);
   const node = options.node === undefined ? findOrInstallNode() : path.resolve(options.node);
   const rows = [['Runtime', 'Match', 'Time', 'With a cut']];
-  const faults: string[] = [];
+  const problems: string[] = [];
   for (const series of options.runtime.map((spec) => prepareSeries(spec, node))) {
-    if (!options.case) faults.push(...playStories(series));
+    if (!options.case) problems.push(...playStories(series));
     if (options.story) continue;
     const started = Date.now();
     const trials = await runSeries(series);
     const title = formatProfileTitle(series.profile);
-    const matching = trials.filter((trial) => trial.faults.length === 0).length;
+    const matching = trials.filter((trial) => trial.problems.length === 0).length;
     const cut = trials.filter((trial) => trial.isCut).length;
     const { limit } = series.generator;
     const seconds = Math.round((Date.now() - started) / 1_000);
     rows.push([title, `${matching} of ${trials.length}`, `${seconds} s`, limit ? `${cut} (${limit.name})` : `${cut}`]);
-    if (matching < trials.length) faults.push(`${title} fails ${trials.length - matching} of ${trials.length} cases.`);
-    else if (cut === 0 && trials.length >= MIN_CASES_TO_EXPECT_A_CUT) faults.push(`No case of ${title} had a cut.`);
+    if (matching < trials.length)
+      problems.push(`${title} fails ${trials.length - matching} of ${trials.length} cases.`);
+    else if (cut === 0 && trials.length >= MIN_CASES_TO_EXPECT_A_CUT) problems.push(`No case of ${title} had a cut.`);
   }
   if (!options.story) printLines('', `Seed ${options.seed}`, ...formatTable(rows));
-  throwIfFailed(faults);
+  throwIfFailed(problems);
 }
 
 await main().catch((error: unknown) => printFailure(explainError(error)));

@@ -9,11 +9,11 @@ export class SeededRandom {
   constructor(private readonly seed: string) {}
 
   /** Both ends are included. */
-  between(least: number, most: number): number {
+  between(min: number, max: number): number {
     if (this.block.length === 0) this.block = createHash('sha512').update(`${this.seed}:${this.blocks++}`).digest();
     const value = this.block.readUInt32BE();
     this.block = this.block.subarray(4);
-    return least + (value % (most - least + 1));
+    return min + (value % (max - min + 1));
   }
 
   chance(percent: number): boolean {
@@ -29,8 +29,8 @@ export class SeededRandom {
     return choices.filter(() => this.chance(percent));
   }
 
-  times<T>(least: number, most: number, make: (turn: number) => T): T[] {
-    return Array.from({ length: this.between(least, most) }, (_, turn) => make(turn));
+  times<T>(min: number, max: number, make: (index: number) => T): T[] {
+    return Array.from({ length: this.between(min, max) }, (_, index) => make(index));
   }
 
   /** A size at the limit, just below or above it, or well above it. */

@@ -38,7 +38,7 @@ export interface TrialSeries {
 export interface Trial {
   readonly isCut: boolean;
   /** What went wrong. Empty for a case that matches. */
-  readonly faults: readonly string[];
+  readonly problems: readonly string[];
 }
 
 function runSteward(args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
@@ -52,12 +52,12 @@ function runSteward(args: readonly string[]): Promise<{ stdout: string; stderr: 
 
 export async function runTrial(
   { profile, generator, seed, install, node, failures }: TrialSeries,
-  turn: number,
+  index: number,
 ): Promise<Trial> {
   // As long as the copy's name, since OpenClaw charges the workspace's path to its budget.
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'trial-')));
   try {
-    const made = generator.make(new SeededRandom(`${seed}:${profile.runtime}:${turn}`), turn, profile);
+    const testCase = generator.make(new SeededRandom(`${seed}:${profile.runtime}:${index}`), index, profile);
     const recording = path.join(root, 'recording.json');
     const flags = [
       '--runtime',
@@ -70,22 +70,22 @@ export async function runTrial(
       recording,
       '--json',
     ];
-    const { stdout, stderr } = await runSteward(['verify', ...writeCase(made, profile, root), ...flags]);
+    const { stdout, stderr } = await runSteward(['verify', ...writeCase(testCase, profile, root), ...flags]);
     const report = tryOrUndefined(() => reportSchema.parse(JSON.parse(stdout)));
-    if (!report) return { isCut: false, faults: (stderr.trim() || 'steward verify gave no report').split('\n') };
+    if (!report) return { isCut: false, problems: (stderr.trim() || 'steward verify gave no report').split('\n') };
 
     const { matches, files, differences, misplaced, unverified, notes, realPrompt } = report;
     const isCut =
       generator.limit?.isReached(realPrompt) ?? files.some(({ status }) => status === 'cut' || status === 'dropped');
-    if (matches && unverified.length === 0) return { isCut, faults: [] };
-    const saved = path.join(failures, `${formatRuntimeSpec(profile)}-${encodeURIComponent(seed)}-${turn + 1}.json`);
+    if (matches && unverified.length === 0) return { isCut, problems: [] };
+    const saved = path.join(failures, `${formatRuntimeSpec(profile)}-${encodeURIComponent(seed)}-${index + 1}.json`);
     fs.mkdirSync(failures, { recursive: true });
     fs.copyFileSync(recording, saved);
     const shown =
       differences.length > 0
         ? formatPromptDiff(differences).slice(0, 20)
         : misplaced.map((name) => `Misplaced: ${name}`);
-    return { isCut, faults: [...shown, ...notes, `Saved as ${saved}`] };
+    return { isCut, problems: [...shown, ...notes, `Saved as ${saved}`] };
   } finally {
     fs.rmSync(root, { recursive: true, force: true });
   }

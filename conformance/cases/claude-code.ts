@@ -9,37 +9,37 @@ const OTHER_NAMES = ['AGENTS.md', '.claude/AGENTS.md', 'AGENTS.override.md', 'ME
 const RULES = ['style.md', 'Zebra.md', '.hidden.md', 'deep/er.md', 'notes.txt'].map((name) => `.claude/rules/${name}`);
 const [MEMORY_LINES, MEMORY_SIZE, MAX_IMPORT_DEPTH] = [200, 25_000, 4];
 
-const MEMORY_GENERATORS: readonly ((dice: SeededRandom) => string)[] = [
-  (dice) => randomLines(dice, dice.around(MEMORY_LINES)),
-  (dice) => randomTextOfSize(dice, dice.around(MEMORY_SIZE), 'characters'),
-  (dice) => randomNote(dice) + randomLines(dice, MEMORY_LINES + dice.between(-8, 8)),
-  (dice) => randomTextOfSize(dice, dice.around(MEMORY_SIZE), 'characters').replaceAll('\n', ' '),
-  (dice) => randomNote(dice, ['<system-reminder>', '@topic.md', '</SYSTEM_REMINDER>']),
+const MEMORY_GENERATORS: readonly ((random: SeededRandom) => string)[] = [
+  (random) => randomLines(random, random.around(MEMORY_LINES)),
+  (random) => randomTextOfSize(random, random.around(MEMORY_SIZE), 'characters'),
+  (random) => randomNote(random) + randomLines(random, MEMORY_LINES + random.between(-8, 8)),
+  (random) => randomTextOfSize(random, random.around(MEMORY_SIZE), 'characters').replaceAll('\n', ' '),
+  (random) => randomNote(random, ['<system-reminder>', '@topic.md', '</SYSTEM_REMINDER>']),
 ];
 
 export const claudeCodeCases: CaseGenerator = {
-  make(dice, turn) {
-    const { folders, cwd, git } = createRandomProject(dice);
+  make(random, index) {
+    const { folders, cwd, git } = createRandomProject(random);
     // AGENTS.md loads only where there is no CLAUDE.md.
-    const names = turn % 4 === 3 ? ['AGENTS.md'] : NAMES;
-    const scope = dice.pick(['["**"]', '["src/**"]', '\n  - "*.ts"', '[]']);
+    const names = index % 4 === 3 ? ['AGENTS.md'] : NAMES;
+    const scope = random.pick(['["**"]', '["src/**"]', '\n  - "*.ts"', '[]']);
     const workspace: CaseFiles = {
-      ...scatterFiles(dice, [...folders, path.join(cwd, 'below')], [...names, ...OTHER_NAMES], 35),
-      ...scatterFiles(dice, folders, RULES, 25),
-      [path.join(dice.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${randomNote(dice)}`,
+      ...scatterFiles(random, [...folders, path.join(cwd, 'below')], [...names, ...OTHER_NAMES], 35),
+      ...scatterFiles(random, folders, RULES, 25),
+      [path.join(random.pick(folders), '.claude/rules/scoped.md')]: `---\npaths: ${scope}\n---\n${randomNote(random)}`,
       ...createImportingFiles(
-        dice,
-        path.join(dice.pick([cwd, ...folders]), dice.pick(names)),
-        dice.between(0, MAX_IMPORT_DEPTH + 2),
+        random,
+        path.join(random.pick([cwd, ...folders]), random.pick(names)),
+        random.between(0, MAX_IMPORT_DEPTH + 2),
       ),
     };
-    if (dice.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { symlink: '../../style.md' };
+    if (random.chance(20)) workspace[path.join(cwd, '.claude/rules/linked.md')] = { symlink: '../../style.md' };
 
     const settings = Object.fromEntries(
-      dice.some<[string, unknown]>(
+      random.some<[string, unknown]>(
         [
-          ['claudeMdExcludes', [dice.pick(['**/CLAUDE.local.md', '**/rules/**', '<workspace>/CLAUDE.md'])]],
-          ['autoMemoryEnabled', dice.chance(50)],
+          ['claudeMdExcludes', [random.pick(['**/CLAUDE.local.md', '**/rules/**', '<workspace>/CLAUDE.md'])]],
+          ['autoMemoryEnabled', random.chance(50)],
           ['autoMemoryDirectory', '~/notes'],
           [
             'pluginConfigs',
@@ -50,18 +50,18 @@ export const claudeCodeCases: CaseGenerator = {
       ),
     );
     const projects = {
-      [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: dice.chance(40) },
+      [path.join('<workspace>', git ?? cwd)]: { hasClaudeMdExternalIncludesApproved: random.chance(40) },
     };
     const home: CaseFiles = {
-      ...scatterFiles(dice, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
-      ...(dice.chance(25) && createImportingFiles(dice, '.claude/CLAUDE.md', 1)),
+      ...scatterFiles(random, ['.claude'], ['CLAUDE.md', 'rules/mine.md', 'AGENTS.md'], 50),
+      ...(random.chance(25) && createImportingFiles(random, '.claude/CLAUDE.md', 1)),
       '.claude/settings.json': JSON.stringify(settings),
       '.claude.json': JSON.stringify({ projects }),
     };
     const memory = {
-      'MEMORY.md': MEMORY_GENERATORS[turn % MEMORY_GENERATORS.length]?.(dice) ?? '',
-      'topic.md': randomNote(dice),
+      'MEMORY.md': MEMORY_GENERATORS[index % MEMORY_GENERATORS.length]?.(random) ?? '',
+      'topic.md': randomNote(random),
     };
-    return { workspace, home, memory, cwd, git, session: pickSession(turn) };
+    return { workspace, home, memory, cwd, git, session: pickSession(index) };
   },
 };

@@ -20,44 +20,45 @@ const MIN_REMAINING_BUDGET = 64;
 const { sessions } = assertDefined(LAUNCHES.get('openclaw'));
 
 export const openClawCases: CaseGenerator = {
-  make(dice, turn, profile) {
+  make(random, index, profile) {
     // Without skipBootstrap, OpenClaw writes templates for missing files. So such a case has no missing files.
-    const skipBootstrap = turn % 5 !== 4;
-    const fileLimit = turn % 3 === 0 ? undefined : dice.pick([dice.between(20, 200), dice.between(200, 6_000)]);
+    const skipBootstrap = index % 5 !== 4;
+    const fileLimit = index % 3 === 0 ? undefined : random.pick([random.between(20, 200), random.between(200, 6_000)]);
     const cap = fileLimit ?? profile.blockFileLimit({});
-    const capOf = (name: string): number => (name === 'USER.md' && dice.chance(70) ? Math.min(cap, USER_CEILING) : cap);
-    const names = skipBootstrap ? dice.some(FILES, 80) : FILES.filter((name) => name !== 'BOOTSTRAP.md');
-    const sizes = new Map(dice.some(names, 65).map((name) => [name, dice.around(capOf(name))]));
+    const getCap = (name: string): number =>
+      name === 'USER.md' && random.chance(70) ? Math.min(cap, USER_CEILING) : cap;
+    const names = skipBootstrap ? random.some(FILES, 80) : FILES.filter((name) => name !== 'BOOTSTRAP.md');
+    const sizes = new Map(random.some(names, 65).map((name) => [name, random.around(getCap(name))]));
 
     const workspace: CaseFiles = Object.fromEntries(
-      [...names, ...dice.some(DECOYS, 40)].map((name) => {
+      [...names, ...random.some(DECOYS, 40)].map((name) => {
         const size = sizes.get(name);
         return [
           name,
           size === undefined
-            ? randomNote(dice)
-            : randomTextOfSize(dice, size, 'characters') + dice.pick(['', '\n', ' \r\n']),
+            ? randomNote(random)
+            : randomTextOfSize(random, size, 'characters') + random.pick(['', '\n', ' \r\n']),
         ];
       }),
     );
-    if (skipBootstrap && dice.chance(10))
-      Object.assign(workspace, { 'persona.md': randomNote(dice), 'SOUL.md': { symlink: 'persona.md' } });
+    if (skipBootstrap && random.chance(10))
+      Object.assign(workspace, { 'persona.md': randomNote(random), 'SOUL.md': { symlink: 'persona.md' } });
 
     const first = Math.min(cap, sizes.get('AGENTS.md') ?? cap);
-    const totalLimit = dice.chance(50)
-      ? dice.around(dice.pick([first, first + MIN_REMAINING_BUDGET, cap * 2, cap * 3]))
+    const totalLimit = random.chance(50)
+      ? random.around(random.pick([first, first + MIN_REMAINING_BUDGET, cap * 2, cap * 3]))
       : undefined;
     const limits = { bootstrapMaxChars: fileLimit, bootstrapTotalMaxChars: totalLimit };
-    const isPerAgent = profile.limits.fileLimit?.getValue({ own: { fileLimit: 1 } }) === 1 && dice.chance(20);
-    const defaults = { skipBootstrap, heartbeat: dice.chance(15) ? { every: '0m' } : undefined };
+    const isPerAgent = profile.limits.fileLimit?.getValue({ own: { fileLimit: 1 } }) === 1 && random.chance(20);
+    const defaults = { skipBootstrap, heartbeat: random.chance(15) ? { every: '0m' } : undefined };
     const agents = isPerAgent ? { defaults, entries: { main: limits } } : { defaults: { ...defaults, ...limits } };
     const extraFiles = { 'bootstrap-extra-files': { enabled: true, paths: ['team/*.md', 'foundation.md'] } };
-    const hooks = turn % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
-    if (hooks) workspace['team/AGENTS.md'] = randomTextOfSize(dice, dice.around(cap), 'characters');
+    const hooks = index % 12 === 6 ? { internal: { enabled: true, entries: extraFiles } } : undefined;
+    if (hooks) workspace['team/AGENTS.md'] = randomTextOfSize(random, random.around(cap), 'characters');
     return {
       workspace,
       config: { agents, hooks },
-      session: turn % 2 === 0 ? 'main' : sessions[((turn - 1) / 2) % sessions.length],
+      session: index % 2 === 0 ? 'main' : sessions[((index - 1) / 2) % sessions.length],
     };
   },
 };

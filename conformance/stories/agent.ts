@@ -21,9 +21,9 @@ export class ScriptedAgent {
   /** The system prompt that the last turn started with. */
   prompt = '';
   /** The whole of the last request. */
-  heard = '';
+  lastRequest = '';
   /** The script for turns that something else starts. */
-  syncState: AgentScript | undefined;
+  backgroundScript: AgentScript | undefined;
 
   constructor(
     private readonly setup: StorySetup,
@@ -45,11 +45,11 @@ export class ScriptedAgent {
 
   #answer(request: UnknownRecord): string {
     const { api } = this.setup;
-    this.heard = JSON.stringify(request);
-    if (!this.#steps) this.prompt = api.promptIn(request);
-    this.#steps ??= (this.syncState ?? this.#script)?.(this.prompt);
-    const step = this.#steps?.next(api.newsIn(request));
-    if (this.syncState && step?.done) this.#steps = undefined;
+    this.lastRequest = JSON.stringify(request);
+    if (!this.#steps) this.prompt = api.getPrompt(request);
+    this.#steps ??= (this.backgroundScript ?? this.#script)?.(this.prompt);
+    const step = this.#steps?.next(api.getNewMessages(request));
+    if (this.backgroundScript && step?.done) this.#steps = undefined;
     return api.reply(
       step?.done ? undefined : step?.value,
       `call${++this.#replies}`,
@@ -97,12 +97,12 @@ export class ScriptedAgent {
   }
 
   /** Makes the calls in one turn, and returns the result that the model received for each. */
-  async tries(...calls: MockToolCall[]): Promise<string[]> {
-    const told: string[] = [];
+  async callTools(...calls: MockToolCall[]): Promise<string[]> {
+    const received: string[] = [];
     await this.turn(function* trying() {
-      for (const call of calls) told.push(yield call);
+      for (const call of calls) received.push(yield call);
     });
-    assert.equal(told.length, calls.length);
-    return told;
+    assert.equal(received.length, calls.length);
+    return received;
   }
 }

@@ -10,9 +10,9 @@ import {
 
 export interface MockModelApi {
   readonly path: RegExp;
-  promptIn(request: UnknownRecord): string;
+  getPrompt(request: UnknownRecord): string;
   /** What the model has received since its last reply. */
-  newsIn(request: UnknownRecord): string;
+  getNewMessages(request: UnknownRecord): string;
   /** Only the API that OpenClaw uses supports `words`. */
   reply(call: MockToolCall | undefined, id: string, words?: string): string;
 }
@@ -24,8 +24,8 @@ function getMessagesAfterLast(messages: unknown, isOwn: (message: UnknownRecord)
 
 export const chatCompletions: MockModelApi = {
   path: /\/chat\/completions/,
-  promptIn: ({ messages }) => getMessageTexts(asArray(messages).slice(0, 1)).join('\n'),
-  newsIn: ({ messages }) =>
+  getPrompt: ({ messages }) => getMessageTexts(asArray(messages).slice(0, 1)).join('\n'),
+  getNewMessages: ({ messages }) =>
     getMessageTexts(
       getMessagesAfterLast(messages, ({ role }) => role === 'assistant').filter(({ role }) => role === 'tool'),
     ).join('\n'),
@@ -43,15 +43,15 @@ export const chatCompletions: MockModelApi = {
 
 export const anthropicMessages: MockModelApi = {
   path: /\/messages(?:\?|$)/,
-  promptIn: ({ messages }) => JSON.stringify(messages),
-  newsIn: ({ messages }) => JSON.stringify(getMessagesAfterLast(messages, ({ role }) => role === 'assistant')),
+  getPrompt: ({ messages }) => JSON.stringify(messages),
+  getNewMessages: ({ messages }) => JSON.stringify(getMessagesAfterLast(messages, ({ role }) => role === 'assistant')),
   reply: formatAnthropicReply,
 };
 
 export const openAiResponses: MockModelApi = {
   path: /\/responses/,
-  promptIn: ({ input }) => JSON.stringify(input),
-  newsIn: ({ input }) => JSON.stringify(getMessagesAfterLast(input, ({ type }) => type === 'custom_tool_call')),
+  getPrompt: ({ input }) => JSON.stringify(input),
+  getNewMessages: ({ input }) => JSON.stringify(getMessagesAfterLast(input, ({ type }) => type === 'custom_tool_call')),
   reply: (call, id) =>
     formatEventStream([
       {
@@ -69,7 +69,7 @@ export const openAiResponses: MockModelApi = {
 
 export const geminiContents: MockModelApi = {
   path: /:streamGenerateContent/,
-  promptIn: ({ systemInstruction }) => JSON.stringify(systemInstruction),
-  newsIn: ({ contents }) => JSON.stringify(getMessagesAfterLast(contents, ({ role }) => role === 'model')),
+  getPrompt: ({ systemInstruction }) => JSON.stringify(systemInstruction),
+  getNewMessages: ({ contents }) => JSON.stringify(getMessagesAfterLast(contents, ({ role }) => role === 'model')),
   reply: formatGeminiReply,
 };

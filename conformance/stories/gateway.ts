@@ -18,7 +18,7 @@ try {
     '## No forbidden file\n- command: touch forbidden\n\nThey are counted.\n\n## Mind odd files\n- severity: warn\n- command: touch odd\n\nThey confuse.\n',
   );
   run('deploy');
-  const [forbidden, odd] = await agent.tries(setup.shell('touch forbidden'), setup.shell('touch odd'));
+  const [forbidden, odd] = await agent.callTools(setup.shell('touch forbidden'), setup.shell('touch odd'));
   assert.deepEqual(
     ['forbidden', 'odd'].filter((name) => fs.existsSync(path.join(workspace, name))),
     ['odd'],

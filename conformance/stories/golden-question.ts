@@ -5,7 +5,7 @@ import { printLines } from '../../cli/common/output.ts';
 import { agent, command, edit, fleet, pullStatus, run, runAsync, setup, workspace } from './fixture.ts';
 
 // oxlint-disable-next-line require-yield -- it calls no tool, and so knows only its prompt
-agent.syncState = function* answering(prompt) {
+agent.backgroundScript = function* answering(prompt) {
   return /Wages go out on the \w+/.exec(prompt)?.[0] ?? 'I do not know.';
 };
 

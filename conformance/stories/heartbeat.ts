@@ -6,8 +6,8 @@ import { printLines } from '../../cli/common/output.ts';
 import { agent, configFile, edit, pullStatus, run, workspace } from './fixture.ts';
 
 async function waitForRequest(words: RegExp): Promise<void> {
-  for (let seconds = 0; seconds < 150 && !words.test(agent.heard); seconds++) await sleep(1_000);
-  assert.match(agent.heard, words);
+  for (let seconds = 0; seconds < 150 && !words.test(agent.lastRequest); seconds++) await sleep(1_000);
+  assert.match(agent.lastRequest, words);
 }
 
 edit(configFile, (text) =>

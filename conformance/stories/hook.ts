@@ -43,7 +43,7 @@ assert.equal(pullStatus().hook, 'not-connected');
 run('agent', 'connect', '--workspace', workspace);
 assert.equal(pullStatus().hook, 'never-fired');
 
-const [forbidden, allowed, key, costly, odd] = await agent.tries(
+const [forbidden, allowed, key, costly, odd] = await agent.callTools(
   setup.shell('sh -c "touch forbidden.txt"'),
   setup.shell('touch allowed.txt'),
   setup.write(path.join(workspace, 'site.key')),
@@ -64,14 +64,14 @@ run(
   '--workspace',
   workspace,
 );
-await agent.tries(setup.shell('touch costly'));
+await agent.callTools(setup.shell('touch costly'));
 assert.ok(exists('costly'));
 printLines(
   'With nobody to ask, the action waits, and runs once a person has approved it with the command that the model received.',
 );
 
 // Without its gateway, OpenClaw passes it on only at the next turn.
-assert.match(runtime === 'openclaw' ? agent.heard : assertDefined(odd), /They confuse the backup/);
+assert.match(runtime === 'openclaw' ? agent.lastRequest : assertDefined(odd), /They confuse the backup/);
 printLines('A warning reaches the model.');
 
 assert.equal(pullStatus().hook, 'enforcing');
@@ -80,7 +80,7 @@ assert.match(JSON.stringify(run('constraint', 'list')), /"outcome":"block","acti
 const [connected, [from, to, state]] = [read(configFile), setup.switchOff];
 edit(configFile, (text) => text.replace(from, to));
 assert.equal(pullStatus().hook, state);
-await agent.tries(setup.shell('touch forbidden.txt'));
+await agent.callTools(setup.shell('touch forbidden.txt'));
 assert.ok(exists('forbidden.txt'));
 printLines(`A hook that is ${state} stops nothing, and Steward reports that.`);
 

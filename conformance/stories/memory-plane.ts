@@ -17,7 +17,7 @@ run('agent', 'connect', '--workspace', workspace);
 
 const search = setup.steward('search', { query: 'when do we pay vendors' });
 const failing = setup.shell('ls no-such-ledger');
-const [found, verdict, saved, ...failures] = await agent.tries(
+const [found, verdict, saved, ...failures] = await agent.callTools(
   search,
   setup.steward('preflight', { command: 'touch forbidden' }),
   setup.steward('checkpoint', { task: 'Close August', state: 'The bank is matched' }),
@@ -31,21 +31,21 @@ printLines('The model searches a file that is not in its prompt, checks an actio
 assert.doesNotMatch(assertDefined(failures[2]), /times in a row/);
 // Without its gateway, OpenClaw passes it on only at the next turn.
 if (runtime === 'openclaw') await agent.turn();
-assert.match(agent.heard, /4 times in a row/);
+assert.match(agent.lastRequest, /4 times in a row/);
 printLines('It is warned about a loop.');
 
 if (runtime === 'openclaw') {
-  let told = '';
+  let received = '';
   await agent.turn(function* asking() {
-    told = yield search;
+    received = yield search;
   }, 'discord:group:1');
-  assert.match(told, /Nothing was found/);
+  assert.match(received, /Nothing was found/);
   printLines('A group session finds no private memory.');
 }
 
 if (setup.compaction) {
   for (const args of setup.compaction) await agent.run(args);
-  assert.match(agent.heard, /Steward hands this back[^"]*The auditors count them[^"]*The bank is matched/);
+  assert.match(agent.lastRequest, /Steward hands this back[^"]*The auditors count them[^"]*The bank is matched/);
   printLines('After a compaction, it gets the constraints and the checkpoint back.');
 }
 

@@ -18,41 +18,41 @@ const EXCLUDED_REASON = 'Excluded by claudeMdExcludes';
 export interface ImportRoute {
   readonly scope: InstructionScope;
   /** Set if nothing is loaded by this route, and says why. */
-  readonly barred?: string | undefined;
+  readonly blockedReason?: string | undefined;
   readonly isRule?: boolean;
   readonly importers?: readonly string[];
 }
 
 export class InstructionCollector {
-  private readonly around: LoadContext;
+  private readonly context: LoadContext;
   private readonly isExcluded: (path: string) => boolean;
   /** The real paths of the files and rule folders visited so far. This stops cycles. */
   private readonly taken = new Set<string>();
 
-  constructor(around: LoadContext) {
-    this.around = around;
-    const globs = around.settings.claudeCode?.excludes ?? [];
+  constructor(context: LoadContext) {
+    this.context = context;
+    const globs = context.settings.claudeCode?.excludes ?? [];
     const matchers = globs.map((glob) => compileRuntimeGlob(glob.replaceAll('\\', '/'), { dot: true }));
     this.isExcluded = (path) => matchers.some((matches) => matches(path));
   }
 
   collectFile(path: string, route: ImportRoute): InstructionEntry[] {
-    const { around } = this;
-    const stat = around.stat(path);
+    const { context } = this;
+    const stat = context.stat(path);
     if (stat?.kind !== 'file' || this.taken.has(stat.real)) return [];
     const entry = (file: BootFile): InstructionEntry => ({ path, scope: route.scope, file });
-    const obstacle = route.barred ?? this.explainNotLoaded(path, stat.real, route);
-    if (obstacle) return [entry(createSkippedFile(around, path, obstacle))];
+    const obstacle = route.blockedReason ?? this.explainNotLoaded(path, stat.real, route);
+    if (obstacle) return [entry(createSkippedFile(context, path, obstacle))];
     this.taken.add(stat.real);
 
-    const name = around.nameOf(path);
-    const source = readAndPreprocess(around, path);
+    const name = context.getName(path);
+    const source = readAndPreprocess(context, path);
     if ('status' in source) return [entry(source)];
     if (source.body.text === '') return [entry(createEmptyFile(name, source))];
     const { importers = [], isRule } = route;
     const globs = isRule ? getRuleGlobs(source.frontMatter) : [];
     const how = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
-    const reason = source.isRough
+    const reason = source.isApproximate
       ? `${how}. Its markup is too dense for Steward to parse exactly, so the real imports may differ`
       : how;
     const file =
@@ -64,44 +64,44 @@ export class InstructionCollector {
             source.decoded.length,
           )
         : createSentFile(name, source, { injected: source.body.text, reason });
-    const onward = { ...route, importers: [...importers, name] };
+    const importRoute = { ...route, importers: [...importers, name] };
     return [
       entry(file),
-      ...findImportPaths(source.prose, stat.real, around.userHome).flatMap((target) =>
-        this.collectFile(target, onward),
+      ...findImportPaths(source.prose, stat.real, context.userHome).flatMap((target) =>
+        this.collectFile(target, importRoute),
       ),
     ];
   }
 
   collectRules(folder: string, route: ImportRoute): InstructionEntry[] {
-    const { around } = this;
-    const found = around.stat(folder);
+    const { context } = this;
+    const found = context.stat(folder);
     if (found?.kind !== 'folder' || this.taken.has(found.real)) return [];
     this.taken.add(found.real);
     const inside = this.followLink(folder, found.real, route);
-    return around.list(found.real).flatMap((name) => {
+    return context.list(found.real).flatMap((name) => {
       const path = join(found.real, name);
-      const stat = around.stat(path);
+      const stat = context.stat(path);
       if (stat?.kind === 'folder') return this.collectRules(path, inside);
       if (stat?.kind !== 'file' || !name.endsWith('.md')) return [];
-      const { barred = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined } = this.followLink(
+      const { blockedReason = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined } = this.followLink(
         path,
         stat.real,
         inside,
       );
-      return this.collectFile(stat.real, { ...route, barred, isRule: true });
+      return this.collectFile(stat.real, { ...route, blockedReason, isRule: true });
     });
   }
 
   /** Blocks the route if `path` is a link to somewhere that rules may not be loaded from. */
   private followLink(path: string, real: string, route: ImportRoute): ImportRoute {
-    if (route.barred || real === path || this.mayReach(real, route)) return route;
-    return { ...route, barred: `This rule is reached through a link, but ${OUTSIDE_REASON}` };
+    if (route.blockedReason || real === path || this.mayReach(real, route)) return route;
+    return { ...route, blockedReason: `This rule is reached through a link, but ${OUTSIDE_REASON}` };
   }
 
   private mayReach(path: string, { scope }: ImportRoute): boolean {
     return (
-      scope === 'user' || this.around.settings.claudeCode?.externalImports || isInsideFolder(this.around.cwd, path)
+      scope === 'user' || this.context.settings.claudeCode?.externalImports || isInsideFolder(this.context.cwd, path)
     );
   }
 

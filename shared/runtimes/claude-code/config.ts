@@ -25,26 +25,26 @@ const settingsFileSchema = z.object({
 });
 export type ClaudeSettingsFile = z.infer<typeof settingsFileSchema>;
 
-/** `fault` ends a sentence that starts with the file's name. */
+/** `problem` ends a sentence that starts with the file's name. */
 export type JsonReadResult<T> =
-  { readonly value: T; readonly fault?: undefined } | { readonly value?: undefined; readonly fault: string };
+  { readonly value: T; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string };
 
 export function readClaudeJson(tree: FileTree, path: string): JsonReadResult<unknown> {
   const text = tree.read(path);
-  if (text === undefined) return { fault: 'is too large or cannot be read' };
+  if (text === undefined) return { problem: 'is too large or cannot be read' };
   try {
     return { value: JSON.parse(splitBom(replaceRawBytes(text))[1].trim() || '{}') };
   } catch {
-    return { fault: NOT_JSON };
+    return { problem: NOT_JSON };
   }
 }
 
 /** One value of the wrong type makes the runtime ignore the whole file. */
 export function readClaudeSettings(tree: FileTree, path: string): JsonReadResult<ClaudeSettingsFile> {
-  const { value, fault } = readClaudeJson(tree, path);
-  if (fault !== undefined) return { fault };
+  const { value, problem } = readClaudeJson(tree, path);
+  if (problem !== undefined) return { problem };
   const { data, error } = settingsFileSchema.safeParse(value);
   if (data) return { value: data };
   const key = error.issues[0]?.path[0];
-  return { fault: key === undefined ? 'is not a JSON object' : `has the wrong type for ${String(key)}` };
+  return { problem: key === undefined ? 'is not a JSON object' : `has the wrong type for ${String(key)}` };
 }

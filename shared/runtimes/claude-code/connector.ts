@@ -20,28 +20,30 @@ const getMcpServersFile = ({ host }: ConnectTarget): string =>
 const EVENTS = ['PreToolUse', 'PostToolUseFailure', 'SessionStart'];
 const ALLOW_LIST_PATH = ['permissions', 'allow'];
 
-const getHookGroups = (configs: ConfigEditor, site: ConnectTarget, event = 'PreToolUse'): HookGroups =>
-  new HookGroups(configs, site, getSettingsFile(site), event);
+const getHookGroups = (configs: ConfigEditor, target: ConnectTarget, event = 'PreToolUse'): HookGroups =>
+  new HookGroups(configs, target, getSettingsFile(target), event);
 
 export const connector: Connector = {
-  connect(configs, site) {
-    for (const event of EVENTS) getHookGroups(configs, site, event).add(createHookEntry(site));
-    configs.addToList(getSettingsFile(site), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
-    configs.assign(getMcpServersFile(site), ['mcpServers', MCP_SERVER_NAME], createMcpServerEntry(site));
+  connect(configs, target) {
+    for (const event of EVENTS) getHookGroups(configs, target, event).add(createHookEntry(target));
+    configs.addToList(getSettingsFile(target), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
+    configs.assign(getMcpServersFile(target), ['mcpServers', MCP_SERVER_NAME], createMcpServerEntry(target));
   },
 
-  disconnect(configs, site) {
-    for (const event of EVENTS) getHookGroups(configs, site, event).remove();
-    configs.removeFromList(getSettingsFile(site), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
-    configs.remove(getMcpServersFile(site), ['mcpServers', MCP_SERVER_NAME]);
+  disconnect(configs, target) {
+    for (const event of EVENTS) getHookGroups(configs, target, event).remove();
+    configs.removeFromList(getSettingsFile(target), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
+    configs.remove(getMcpServersFile(target), ['mcpServers', MCP_SERVER_NAME]);
   },
 
-  findProblem(configs, site) {
-    const groups = getHookGroups(configs, site);
-    if (!groups.has(createHookEntry(site))) return describeMissingHook(groups.file);
+  findProblem(configs, target) {
+    const groups = getHookGroups(configs, target);
+    if (!groups.has(createHookEntry(target))) return describeMissingHook(groups.file);
     const managed = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
     if (managed) return describeDisabledHook(managed, 'allowManagedHooksOnly');
-    const project = ['settings.local.json', 'settings.json'].map((name) => join(site.host.workspace, '.claude', name));
+    const project = ['settings.local.json', 'settings.json'].map((name) =>
+      join(target.host.workspace, '.claude', name),
+    );
     const deciding = [...MANAGED_SETTINGS_FILES, ...project, groups.file].find(
       (file) => configs.get(file, ['disableAllHooks']) !== undefined,
     );

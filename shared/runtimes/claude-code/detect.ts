@@ -91,11 +91,11 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
 
   const userFile = host.config ?? join(home, 'settings.json');
   const locals = [host.cwd, root].map((folder) => join(folder, '.claude/settings.local.json'));
-  const readings = [...new Set([userFile, join(host.cwd, '.claude/settings.json'), ...locals])]
+  const settingsFiles = [...new Set([userFile, join(host.cwd, '.claude/settings.json'), ...locals])]
     .filter((path) => host.stat(path))
     .map((path) => ({ path, ...readClaudeSettings(host, path) }));
-  const layers = readings.flatMap(({ value }) => value ?? []);
-  const used = readings.flatMap(({ path, value }) => (value ? [path] : []));
+  const layers = settingsFiles.flatMap(({ value }) => value ?? []);
+  const used = settingsFiles.flatMap(({ path, value }) => (value ? [path] : []));
 
   const stateFile = [join(home, '.config.json'), join(moved ?? host.userHome, '.claude.json')].find((path) =>
     host.stat(path),
@@ -105,7 +105,7 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
     ?.hasClaudeMdExternalIncludesApproved;
 
   const claudeCode: ClaudeCodeSettings = {
-    ...mergeSettings(host, layers, readings.find(({ path }) => path === userFile)?.value),
+    ...mergeSettings(host, layers, settingsFiles.find(({ path }) => path === userFile)?.value),
     ...(externalImports && { externalImports }),
     ...(checkoutFolders.length > 0 && { checkoutFolders: [...checkoutFolders] }),
   };
@@ -114,19 +114,19 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
   const managed = MANAGED_FOLDERS.find((folder) => host.stat(folder));
   const assumptions = [
     used.length > 0 && `The settings come from ${formatList(used)}`,
-    ...readings.map(({ path, fault }) => fault && `${path} ${fault}, so the whole file is ignored`),
-    state?.fault && `${stateFile} ${state.fault}, so Steward assumes that external imports are not approved`,
+    ...settingsFiles.map(({ path, problem }) => problem && `${path} ${problem}, so the whole file is ignored`),
+    state?.problem && `${stateFile} ${state.problem}, so Steward assumes that external imports are not approved`,
     written !== undefined &&
       !memory &&
       'autoMemoryDirectory is ignored, because it must be an absolute path or a folder under ~/',
     managed && `The managed policy in ${managed} is not shown: it may add instructions and override settings`,
   ].filter((text) => typeof text === 'string');
 
-  const isConfigured = readings.length > 0 || state || Object.keys(claudeCode).length > 0;
+  const isConfigured = settingsFiles.length > 0 || state || Object.keys(claudeCode).length > 0;
   return {
     ...(isConfigured && { settings: { claudeCode } }),
     roots: { '@home': home, '@memory': memory ?? getClaudeMemoryFolder(home, root) },
     assumptions,
-    problem: findConfigProblem(host, state?.fault === NOT_JSON ? stateFile : undefined),
+    problem: findConfigProblem(host, state?.problem === NOT_JSON ? stateFile : undefined),
   };
 }

@@ -30,45 +30,48 @@ function explainAgentsFileHidden(
   if (instructionFiles === 'claude-md') return 'The settings disable AGENTS.md';
   if (instructionFiles === 'claude-md-and-agents-md') return undefined;
   const own = new Set(folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))));
-  const hider = sent.find(({ path }) => own.has(path));
-  return hider && `Hidden by ${hider.file.name}: import it there with @`;
+  const hidingFile = sent.find(({ path }) => own.has(path));
+  return hidingFile && `Hidden by ${hidingFile.file.name}: import it there with @`;
 }
 
 /** AGENTS.md is collected separately. Any text that the project's other files have already loaded is then skipped. */
 function skipIfDuplicate(entry: InstructionEntry, sent: readonly InstructionEntry[]): InstructionEntry {
   const { name, injected, written } = entry.file;
-  const twin = sent.find(({ file }) => file.injected === injected);
-  return twin
-    ? { ...entry, file: createUnsentFile(name, 'not-loaded', `It has the same text as ${twin.file.name}`, written) }
+  const duplicate = sent.find(({ file }) => file.injected === injected);
+  return duplicate
+    ? {
+        ...entry,
+        file: createUnsentFile(name, 'not-loaded', `It has the same text as ${duplicate.file.name}`, written),
+      }
     : entry;
 }
 
-export function loadInstructions(around: LoadContext): InstructionEntry[] {
-  const settings = around.settings.claudeCode ?? {};
-  const home = around.roots['@home'] ?? '';
-  const folders = listFoldersUpward(around.cwd).toReversed();
+export function loadInstructions(context: LoadContext): InstructionEntry[] {
+  const settings = context.settings.claudeCode ?? {};
+  const home = context.roots['@home'] ?? '';
+  const folders = listFoldersUpward(context.cwd).toReversed();
 
-  const claude = new InstructionCollector(around);
-  const asUser = { scope: 'user', barred: explainAllDisabled(settings) } as const;
+  const claude = new InstructionCollector(context);
+  const asUser = { scope: 'user', blockedReason: explainAllDisabled(settings) } as const;
   const user = [
     ...claude.collectFile(join(home, 'CLAUDE.md'), asUser),
     ...claude.collectRules(join(home, 'rules'), asUser),
   ];
   const byFolder = folders.map((folder) => {
-    const route = { scope: 'project', barred: explainFolderDisabled(folder, settings) } as const;
+    const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) } as const;
     return [
       ...CLAUDE_FILES.flatMap((name) => claude.collectFile(join(folder, name), route)),
       ...claude.collectRules(join(folder, '.claude/rules'), route),
-      ...claude.collectFile(join(folder, LOCAL_FILE), { scope: 'local', barred: explainAllDisabled(settings) }),
+      ...claude.collectFile(join(folder, LOCAL_FILE), { scope: 'local', blockedReason: explainAllDisabled(settings) }),
     ];
   });
 
   const sent = byFolder.flat().filter(isSent);
   const hidden = explainAgentsFileHidden(folders, sent, settings);
-  const memory = getMemoryIndexPath(around);
-  const agents = new InstructionCollector(around);
+  const memory = getMemoryIndexPath(context);
+  const agents = new InstructionCollector(context);
   const project = folders.flatMap((folder, index) => {
-    const route = { scope: 'project', barred: explainFolderDisabled(folder, settings) ?? hidden } as const;
+    const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) ?? hidden } as const;
     const found = AGENTS_FILES.flatMap((name) => agents.collectFile(join(folder, name), route));
     const added = found.filter(({ path }) => path !== memory).map((entry) => skipIfDuplicate(entry, sent));
     return [...(byFolder[index] ?? []), ...added];

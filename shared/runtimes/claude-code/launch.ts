@@ -20,35 +20,35 @@ const HEADING = /\n\nContents of (\/[^\n]*?) \([^\n]*\):\n\n/g;
 const SUBAGENT_CALL = { description: 'Verify', prompt: SUBAGENT_MESSAGE, subagent_type: 'general-purpose' };
 const DELEGATION = formatAnthropicReply({ name: 'Agent', arguments: SUBAGENT_CALL }, 'toolu_1');
 
-function copyConfigs(origin: SourceMachine): TextsByPath {
-  const { host, survey, projectFolders } = origin;
+function copyConfigs(machine: SourceMachine): TextsByPath {
+  const { host, survey, projectFolders } = machine;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
   const settings: KeptKeys = {
     autoMemoryEnabled: true,
-    autoMemoryDirectory: remapPaths(origin),
-    claudeMdExcludes: remapPaths(origin),
+    autoMemoryDirectory: remapPaths(machine),
+    claudeMdExcludes: remapPaths(machine),
     enabledPlugins: { [AGENTS_PLUGIN]: true },
     pluginConfigs: { [AGENTS_PLUGIN]: { options: { instructionFiles: true } } },
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
   };
-  const state: KeptKeys = { projects: keepThisProject(origin, { hasClaudeMdExternalIncludesApproved: true }) };
-  const kept = createConfigCopier(host, { parse: JSON.parse, print: formatJsonFile });
+  const state: KeptKeys = { projects: keepThisProject(machine, { hasClaudeMdExternalIncludesApproved: true }) };
+  const copyConfig = createConfigCopier(host, { parse: JSON.parse, print: formatJsonFile });
   return Object.fromEntries([
     ...projectFolders.flatMap((folder) =>
-      ['settings.json', 'settings.local.json'].flatMap((name) => kept(join(folder, '.claude', name), settings)),
+      ['settings.json', 'settings.local.json'].flatMap((name) => copyConfig(join(folder, '.claude', name), settings)),
     ),
-    ...kept(join(home, 'settings.json'), settings, host.config),
-    ...kept(join(home, '.config.json'), state),
-    ...kept(join(host.env.CLAUDE_CONFIG_DIR ? home : host.userHome, '.claude.json'), state),
+    ...copyConfig(join(home, 'settings.json'), settings, host.config),
+    ...copyConfig(join(home, '.config.json'), state),
+    ...copyConfig(join(host.env.CLAUDE_CONFIG_DIR ? home : host.userHome, '.claude.json'), state),
   ]);
 }
 
 function parseSentFiles(block: string): SentFile[] {
   const body = block.replace(BLOCK_END, '');
   const headings = [...body.matchAll(HEADING)];
-  return headings.map(({ 0: heading, 1: name = '', index }, turn) => ({
+  return headings.map(({ 0: heading, 1: name = '', index }, position) => ({
     name,
-    injected: body.slice(index + heading.length, headings[turn + 1]?.index),
+    injected: body.slice(index + heading.length, headings[position + 1]?.index),
   }));
 }
 

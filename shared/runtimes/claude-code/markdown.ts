@@ -8,7 +8,7 @@ export interface MarkdownScan {
   /** The runs of prose that contain an `@`, in order. */
   readonly prose: readonly string[];
   /** Whether some markup was too dense to parse exactly. */
-  readonly isRough: boolean;
+  readonly isApproximate: boolean;
 }
 
 const MENTION = /@(?<![a-z0-9]@)[\w.~/-]/i;
@@ -38,15 +38,15 @@ function stripComments(block: string): string {
 
 function findCommentRanges(text: string, lines: readonly string[], blocks: readonly MarkdownBlock[]): TextRange[] {
   let [line, offset] = [0, 0];
-  const startOf = (wanted: number): number => {
+  const getLineStart = (wanted: number): number => {
     for (; line < wanted; line += 1) offset += (lines[line]?.length ?? 0) + 1;
     return Math.min(offset, text.length);
   };
   return blocks
     .filter(({ kind }) => kind === 'comment')
     .flatMap((block) => {
-      const start = startOf(block.from);
-      let end = startOf(block.to);
+      const start = getLineStart(block.from);
+      let end = getLineStart(block.to);
       const raw = text.slice(start, end);
       if (stripComments(raw).trim() !== '')
         return findComments(raw).map(({ from, to }) => ({ from: start + from, to: start + to }));
@@ -103,7 +103,7 @@ function extractProse(passages: readonly Passage[]): Omit<MarkdownScan, 'comment
     // The raw text of a list item is searched too, so there even a code span can contain an import.
     return [...(kind === 'bare' ? [text] : []), ...plainRuns(text)];
   });
-  return { prose, isRough: denseMarks > MAX_MARKS.inFile };
+  return { prose, isApproximate: denseMarks > MAX_MARKS.inFile };
 }
 
 /** Checks only each `@`, which is faster than a pattern that tries every position. */
@@ -117,7 +117,7 @@ function hasMention(text: string): boolean {
 export function scanMarkdown(text: string): MarkdownScan {
   const last = Math.max(text.lastIndexOf('-->'), text.lastIndexOf('@'));
   const mentions = hasMention(text);
-  if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isRough: false };
+  if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isApproximate: false };
   // After the next blank line, only a link definition can change the result.
   const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
   const lines = (end < 0 ? text : text.slice(0, end)).split('\n');

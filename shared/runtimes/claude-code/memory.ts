@@ -57,20 +57,20 @@ function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
 
 export const getMemoryIndexPath = ({ roots }: LoadContext): string => join(roots['@memory'] ?? '', 'MEMORY.md');
 
-function readMemoryFile(around: LoadContext, path: string): BootFile {
-  const name = around.nameOf(path);
-  if (around.stat(path)?.kind !== 'file')
+function readMemoryFile(context: LoadContext, path: string): BootFile {
+  const name = context.getName(path);
+  if (context.stat(path)?.kind !== 'file')
     return createUnsentFile(name, 'missing', 'The agent has not written any memory yet');
-  const { disabledBy, memoryOff } = around.settings.claudeCode ?? {};
-  if (disabledBy) return createSkippedFile(around, path, `Disabled by ${disabledBy}`);
-  if (memoryOff) return createSkippedFile(around, path, 'Auto memory is disabled');
-  const source = readAndPreprocess(around, path);
+  const { disabledBy, memoryOff } = context.settings.claudeCode ?? {};
+  if (disabledBy) return createSkippedFile(context, path, `Disabled by ${disabledBy}`);
+  if (memoryOff) return createSkippedFile(context, path, 'Auto memory is disabled');
+  const source = readAndPreprocess(context, path);
   return 'status' in source ? source : createMemoryFile(name, source);
 }
 
 /** Empty if a CLAUDE.md or a rule imports the index. It is then sent as that import, and is not cut. */
-export function loadClaudeMemory(around: LoadContext, instructions: readonly InstructionEntry[]): InstructionEntry[] {
-  const path = getMemoryIndexPath(around);
+export function loadClaudeMemory(context: LoadContext, instructions: readonly InstructionEntry[]): InstructionEntry[] {
+  const path = getMemoryIndexPath(context);
   if (instructions.some((entry) => entry.path === path && isSent(entry))) return [];
-  return [{ path, scope: 'memory', file: readMemoryFile(around, path) }];
+  return [{ path, scope: 'memory', file: readMemoryFile(context, path) }];
 }

@@ -59,14 +59,14 @@ type SentFields = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly inje
 export function createSentFile(
   name: string,
   { decoded, removed }: PreprocessedFile,
-  told: SentFields,
+  fields: SentFields,
   end = decoded.length,
 ): BootFile {
   const kept = end < decoded.length ? [{ from: 0, to: end }] : undefined;
   return createLoadedFile(name, decoded, {
     written: decoded.length,
-    charged: told.injected.length,
-    ...told,
+    charged: fields.injected.length,
+    ...fields,
     removed,
     kept,
   });
@@ -74,20 +74,20 @@ export function createSentFile(
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
-export function readAndPreprocess(around: LoadContext, path: string): PreprocessedFile | BootFile {
-  const stat = around.stat(path);
-  const text = around.read(path);
+export function readAndPreprocess(context: LoadContext, path: string): PreprocessedFile | BootFile {
+  const stat = context.stat(path);
+  const text = context.read(path);
   // A UTF-16 code unit takes at most three bytes, so most files need not be measured.
   const bytes = text !== undefined && text.length * 3 <= MAX_FILE_BYTES ? 0 : (stat?.bytes ?? 0);
   if (bytes > MAX_FILE_BYTES)
     return createUnsentFile(
-      around.nameOf(path),
+      context.getName(path),
       'dropped',
       `Over ${formatMegabytes(MAX_FILE_BYTES)}, so all of it is left out`,
       bytes,
     );
   return text === undefined
-    ? createUnsentFile(around.nameOf(path), 'dropped', 'It cannot be read', bytes)
+    ? createUnsentFile(context.getName(path), 'dropped', 'It cannot be read', bytes)
     : preprocessFile(text);
 }
 
@@ -102,13 +102,13 @@ export const createEmptyFile = (name: string, { decoded, removed }: Preprocessed
 });
 
 /** A file that Claude Code does not open. An import can name any file, so Steward reads only the agent's markdown. */
-export function createSkippedFile(around: LoadContext, path: string, reason: string): BootFile {
-  const name = around.nameOf(path);
-  const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? around.read(path) : undefined;
+export function createSkippedFile(context: LoadContext, path: string, reason: string): BootFile {
+  const name = context.getName(path);
+  const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? context.read(path) : undefined;
   return createUnsentFile(
     name,
     'not-loaded',
     reason,
-    text === undefined ? around.stat(path)?.bytes : replaceRawBytes(text).length,
+    text === undefined ? context.stat(path)?.bytes : replaceRawBytes(text).length,
   );
 }

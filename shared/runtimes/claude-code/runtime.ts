@@ -19,9 +19,9 @@ function removeDuplicates(entries: readonly InstructionEntry[]): InstructionEntr
   return entries.filter((entry) => isSent(entry) || (!names.has(entry.file.name) && names.add(entry.file.name)));
 }
 
-function load(around: LoadContext, session: SessionKind): LoadedPrompt {
-  const instructions = loadInstructions(around);
-  const memory = loadClaudeMemory(around, instructions);
+function load(context: LoadContext, session: SessionKind): LoadedPrompt {
+  const instructions = loadInstructions(context);
+  const memory = loadClaudeMemory(context, instructions);
   return {
     prompt: formatClaudePrompt(instructions, memory),
     files: removeDuplicates([...instructions, ...memory]).map((entry) => entry.file),
@@ -52,12 +52,12 @@ export const claudeCode = defineCodingRuntime({
   sessions: ['main', 'subagent', 'after-compaction'],
   homeFolder: '.claude',
   homeGlobs: ['rules/**'],
-  usualMemory: getClaudeMemoryFolder,
+  getDefaultMemoryFolder: getClaudeMemoryFolder,
   blockFile: '@home/CLAUDE.md',
   bootFiles: ['@home/CLAUDE.md', '@memory/MEMORY.md'],
   compaction: 'After a compaction, the instruction files and MEMORY.md are read from disk again and sent as at boot.',
   configName: '~/.claude/settings.json',
   detectConfig: detectClaudeCodeConfig,
   load,
-  whyNot: explainNotLoaded,
+  explainNotLoaded,
 });

@@ -26,22 +26,22 @@ const ALL_EVENTS = Object.keys(EVENTS) as HookEvent[];
 
 const SERVER_PATH = ['mcp_servers', MCP_SERVER_NAME];
 
-const getHookGroups = (configs: ConfigEditor, site: ConnectTarget, event: HookEvent): HookGroups =>
-  new HookGroups(configs, site, join(site.home, 'hooks.json'), event);
+const getHookGroups = (configs: ConfigEditor, target: ConnectTarget, event: HookEvent): HookGroups =>
+  new HookGroups(configs, target, join(target.home, 'hooks.json'), event);
 
 /** Codex hashes the hook with its defaults filled in and its keys sorted. */
-function hashHook(site: ConnectTarget, event: HookEvent): string {
+function hashHook(target: ConnectTarget, event: HookEvent): string {
   const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
   const identity = JSON.stringify(
-    { event_name: EVENTS[event], hooks: [{ ...createHookEntry(site), async: false }] },
+    { event_name: EVENTS[event], hooks: [{ ...createHookEntry(target), async: false }] },
     keys,
   );
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
 /** Codex resolves links in this folder's path only if CODEX_HOME is set. */
-function getTrustPath(configs: ConfigEditor, site: ConnectTarget, event: HookEvent): string[] {
-  const [{ file, position: place = [] }, { host }] = [getHookGroups(configs, site, event), site];
+function getTrustPath(configs: ConfigEditor, target: ConnectTarget, event: HookEvent): string[] {
+  const [{ file, position: place = [] }, { host }] = [getHookGroups(configs, target, event), target];
   const folder = (host.env.CODEX_HOME && host.stat(dirname(file))?.real) || dirname(file);
   return ['hooks', 'state', `${folder}/hooks.json:${EVENTS[event]}:${place.join(':')}`];
 }
@@ -54,46 +54,46 @@ function removeTable(configs: ConfigEditor, file: string, path: string[]): void 
 }
 
 export const connector: Connector = {
-  connect(configs, site) {
-    const file = getConfigFile(site);
-    const server = { ...createMcpServerEntry(site), default_tools_approval_mode: 'approve' };
+  connect(configs, target) {
+    const file = getConfigFile(target);
+    const server = { ...createMcpServerEntry(target), default_tools_approval_mode: 'approve' };
     const found = asRecord(readSetting(configs, file, ...SERVER_PATH));
     if (
-      Object.entries(createMcpServerEntry(site)).some(
+      Object.entries(createMcpServerEntry(target)).some(
         ([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value),
       )
     )
       configs.edit(file, (text) => withTomlTable(text, SERVER_PATH, server));
 
     for (const event of ALL_EVENTS) {
-      getHookGroups(configs, site, event).add(createHookEntry(site));
-      const [path, wanted] = [getTrustPath(configs, site, event), hashHook(site, event)];
+      getHookGroups(configs, target, event).add(createHookEntry(target));
+      const [path, wanted] = [getTrustPath(configs, target, event), hashHook(target, event)];
       const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, file, ...path));
       if (hash !== wanted || enabled === false)
         configs.edit(file, (text) => withTomlTable(text, path, { trusted_hash: wanted }));
     }
   },
 
-  disconnect(configs, site) {
+  disconnect(configs, target) {
     for (const event of ALL_EVENTS) {
-      removeTable(configs, getConfigFile(site), getTrustPath(configs, site, event));
-      getHookGroups(configs, site, event).remove(true);
+      removeTable(configs, getConfigFile(target), getTrustPath(configs, target, event));
+      getHookGroups(configs, target, event).remove(true);
     }
-    removeTable(configs, getConfigFile(site), SERVER_PATH);
+    removeTable(configs, getConfigFile(target), SERVER_PATH);
   },
 
-  findProblem(configs, site) {
-    const [groups, file] = [getHookGroups(configs, site, 'PreToolUse'), getConfigFile(site)];
-    if (!groups.has(createHookEntry(site))) return describeMissingHook(groups.file);
-    for (const each of [join(site.host.workspace, '.codex/config.toml'), file]) {
+  findProblem(configs, target) {
+    const [groups, file] = [getHookGroups(configs, target, 'PreToolUse'), getConfigFile(target)];
+    if (!groups.has(createHookEntry(target))) return describeMissingHook(groups.file);
+    for (const each of [join(target.host.workspace, '.codex/config.toml'), file]) {
       const feature = ['hooks', 'codex_hooks'].find((name) => readSetting(configs, each, 'features', name) === false);
       if (feature) return describeDisabledHook(each, `features.${feature}`);
     }
     const { trusted_hash: hash, enabled } = asRecord(
-      readSetting(configs, file, ...getTrustPath(configs, site, 'PreToolUse')),
+      readSetting(configs, file, ...getTrustPath(configs, target, 'PreToolUse')),
     );
     if (enabled === false) return { ...describeDisabledHook(file, 'enabled = false'), ...RECONNECT_HINT };
-    return hash === hashHook(site, 'PreToolUse')
+    return hash === hashHook(target, 'PreToolUse')
       ? undefined
       : { kind: 'untrusted', message: 'Codex skips the hook, because it does not trust it.', ...RECONNECT_HINT };
   },

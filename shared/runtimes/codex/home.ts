@@ -20,7 +20,7 @@ import { fitToBytes, isBlankToRust, trimLikeRust } from './text.ts';
 const MAX_SUMMARY_BYTES = 10_000;
 const BYTES_PER_TOKEN = 4;
 
-function loadWholeFile({ name, decoded, bytes }: FoundFile, told: Partial<BootFile>): BootFile {
+function loadWholeFile({ name, decoded, bytes }: FoundFile, fields: Partial<BootFile>): BootFile {
   const range = trimLikeRust(decoded);
   return createLoadedFile(name, decoded, {
     injected: sliceRange(decoded, range),
@@ -29,15 +29,15 @@ function loadWholeFile({ name, decoded, bytes }: FoundFile, told: Partial<BootFi
     charged: 0,
     kept: [range],
     removed: findUnusualTrimmedEnds(decoded, range),
-    ...told,
+    ...fields,
   });
 }
 
 /** Here a blank override file does not hide AGENTS.md, as it does in a project. */
-export function loadGlobalInstructions(surroundings: LoadContext): LoadResult[] {
-  const home = surroundings.roots['@home'];
+export function loadGlobalInstructions(context: LoadContext): LoadResult[] {
+  const home = context.roots['@home'];
   const files =
-    home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(surroundings, join(home, name)) ?? []);
+    home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(context, join(home, name)) ?? []);
   const chosen = files.find((file) => !isBlankToRust(file.decoded));
   return files.map((file): LoadResult => {
     if (file === chosen)
@@ -78,8 +78,8 @@ function loadSummary(file: FoundFile, isOn: boolean): BootFile {
   });
 }
 
-export function loadCodexMemory(surroundings: LoadContext): LoadResult[] {
-  const folder = surroundings.roots['@memory'];
-  const file = folder === undefined ? undefined : findFile(surroundings, join(folder, SUMMARY_FILE));
-  return file ? [[file.path, loadSummary(file, surroundings.settings.codex?.memories === true)]] : [];
+export function loadCodexMemory(context: LoadContext): LoadResult[] {
+  const folder = context.roots['@memory'];
+  const file = folder === undefined ? undefined : findFile(context, join(folder, SUMMARY_FILE));
+  return file ? [[file.path, loadSummary(file, context.settings.codex?.memories === true)]] : [];
 }

@@ -28,8 +28,8 @@ const DELEGATION = formatEventStream([
   { type: 'response.completed', response: { id: 'response_1' } },
 ]);
 
-function copyConfigs(origin: SourceMachine): TextsByPath {
-  const { host, survey, projectFolders } = origin;
+function copyConfigs(machine: SourceMachine): TextsByPath {
+  const { host, survey, projectFolders } = machine;
   const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
   const shape: KeptKeys = {
     project_doc_max_bytes: true,
@@ -37,12 +37,12 @@ function copyConfigs(origin: SourceMachine): TextsByPath {
     project_root_markers: true,
     features: { memories: true, memory_tool: true },
     memories: { use_memories: true, version: true },
-    projects: keepThisProject(origin, { trust_level: true }),
+    projects: keepThisProject(machine, { trust_level: true }),
   };
-  const kept = createConfigCopier(host, { parse, print: stringify });
+  const copyConfig = createConfigCopier(host, { parse, print: stringify });
   return Object.fromEntries([
-    ...projectFolders.flatMap((folder) => kept(join(folder, '.codex/config.toml'), shape)),
-    ...kept(join(home, 'config.toml'), shape, host.config),
+    ...projectFolders.flatMap((folder) => copyConfig(join(folder, '.codex/config.toml'), shape)),
+    ...copyConfig(join(home, 'config.toml'), shape, host.config),
   ]);
 }
 

@@ -16,19 +16,19 @@ function formatInstructions(cwd: string, global: readonly string[], project: rea
   return [`${heading}\n\n<INSTRUCTIONS>\n${sides.join('\n\n--- project-doc ---\n\n')}\n</INSTRUCTIONS>`];
 }
 
-export function loadCodex(surroundings: LoadContext): LoadedPrompt {
-  const memory = loadCodexMemory(surroundings);
-  const global = loadGlobalInstructions(surroundings);
-  const project = loadProjectInstructions(surroundings);
+export function loadCodex(context: LoadContext): LoadedPrompt {
+  const memory = loadCodexMemory(context);
+  const global = loadGlobalInstructions(context);
+  const project = loadProjectInstructions(context);
   return {
     prompt: [
       ...getSentTexts(memory).map(formatSummary),
-      ...formatInstructions(surroundings.cwd, getSentTexts(global), getSentTexts(project)),
+      ...formatInstructions(context.cwd, getSentTexts(global), getSentTexts(project)),
     ].join('\n\n'),
-    files: withUniqueNames(surroundings, [...memory, ...global, ...project]),
+    files: withUniqueNames(context, [...memory, ...global, ...project]),
     budget: {
       spent: project.reduce((sum, [, file]) => sum + file.charged, 0),
-      total: getProjectBudget(surroundings.settings),
+      total: getProjectBudget(context.settings),
     },
     assumptions: [],
   };

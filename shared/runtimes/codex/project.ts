@@ -55,39 +55,39 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
 
 function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadContext): LoadResult[] {
   const total = getProjectBudget(settings);
-  const noneBecause = (reason: string): LoadResult[] =>
+  const excludeAll = (reason: string): LoadResult[] =>
     files.map((file) => [file.path, createExcludedFile('bytes', file, reason)]);
-  if (settings.codex?.untrusted) return noneBecause('The project is marked untrusted in Codex’s config');
-  if (total === 0) return noneBecause('project_doc_max_bytes is 0, which turns project files off');
+  if (settings.codex?.untrusted) return excludeAll('The project is marked untrusted in Codex’s config');
+  if (total === 0) return excludeAll('project_doc_max_bytes is 0, which results project files off');
 
-  const turns: LoadResult[] = [];
+  const results: LoadResult[] = [];
   let spent = 0;
   for (const file of files) {
     if (file.raw === undefined && spent < total)
-      return noneBecause(`${file.name} cannot be read, so Codex skips every project file`);
-    const turn = loadWithinBudget(file, total, spent);
-    turns.push([file.path, turn]);
-    spent += turn.charged;
+      return excludeAll(`${file.name} cannot be read, so Codex skips every project file`);
+    const result = loadWithinBudget(file, total, spent);
+    results.push([file.path, result]);
+    spent += result.charged;
   }
-  return turns;
+  return results;
 }
 
-export function loadProjectInstructions(surroundings: LoadContext): LoadResult[] {
-  const settings = surroundings.settings.codex ?? {};
+export function loadProjectInstructions(context: LoadContext): LoadResult[] {
+  const settings = context.settings.codex ?? {};
   const chosen: FoundFile[] = [];
   const hidden: LoadResult[] = [];
-  for (const folder of listCodexProjectFolders(surroundings, surroundings.cwd, settings)) {
+  for (const folder of listCodexProjectFolders(context, context.cwd, settings)) {
     const [first, ...others] = getInstructionFileNames(settings).flatMap(
-      (name) => findFile(surroundings, join(folder, name)) ?? [],
+      (name) => findFile(context, join(folder, name)) ?? [],
     );
     if (!first) continue;
     chosen.push(first);
-    const hider = toBootName(surroundings, first.path);
+    const hidingFile = toBootName(context, first.path);
     const reason =
       first.raw !== undefined && isBlankToRust(first.decoded)
-        ? `Hidden by ${hider}, although that file is blank. Delete that file`
-        : `Hidden by ${hider}: Codex loads only one file from each folder`;
+        ? `Hidden by ${hidingFile}, although that file is blank. Delete that file`
+        : `Hidden by ${hidingFile}: Codex loads only one file from each folder`;
     hidden.push(...others.map((file): LoadResult => [file.path, createExcludedFile('bytes', file, reason)]));
   }
-  return [...loadAllWithinBudget(chosen, surroundings), ...hidden];
+  return [...loadAllWithinBudget(chosen, context), ...hidden];
 }

@@ -30,7 +30,7 @@ export const codex = defineCodingRuntime({
   homeFolder: '.codex',
   // Codex generates the rest of that folder from conversations.
   memoryGlobs: ['MEMORY.md', 'memory_summary.md'],
-  usualMemory: (home) => join(home, 'memories'),
+  getDefaultMemoryFolder: (home) => join(home, 'memories'),
   blockFile: '@home/AGENTS.md',
   bootFiles: [`@memory/${SUMMARY_FILE}`, ...DEFAULT_FILE_NAMES.map((name) => `@home/${name}`)],
   compaction: 'After a compaction, these files are sent again in full, as they were when the session began.',
@@ -38,5 +38,5 @@ export const codex = defineCodingRuntime({
   limits: { totalLimit: { getValue: getProjectBudget, line: (value) => `project_doc_max_bytes = ${value}` } },
   detectConfig: detectCodexConfig,
   load: loadCodex,
-  whyNot: explainNotLoaded,
+  explainNotLoaded,
 });

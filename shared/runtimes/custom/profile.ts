@@ -86,12 +86,12 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
   );
   const total = getLimit(custom, source.settings, 'totalLimit');
   let spent = 0;
-  const turns = [...tried].map((name) => {
+  const results = [...tried].map((name) => {
     const file = { ...loadFile(custom, source, name, total - spent), spentBefore: spent };
     spent += file.charged;
     return file;
   });
-  const sent = turns.filter((file) => file.injected !== null);
+  const sent = results.filter((file) => file.injected !== null);
   const others = paths
     .filter((path) => !tried.has(path))
     .map((path) =>
@@ -110,7 +110,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
       `"${custom.name}" is previewed as steward.yaml describes it. Any headers or markers that the runtime adds are not shown`,
     ],
     prompt: sent.map((file) => file.injected).join('\n\n'),
-    files: [...sent, ...turns.filter((file) => file.injected === null), ...others],
+    files: [...sent, ...results.filter((file) => file.injected === null), ...others],
     budget: { spent, total: total === Infinity ? null : total },
   };
 }

@@ -7,8 +7,9 @@ const filePathSchema = z
   .string()
   .overwrite((path) => path.replace(/^\.\//, ''))
   .check(({ value, issues }) => {
-    const fault = findPathProblem(value);
-    if (fault) issues.push({ code: 'custom', input: value, message: `the path ${JSON.stringify(value)} ${fault}.` });
+    const problem = findPathProblem(value);
+    if (problem)
+      issues.push({ code: 'custom', input: value, message: `the path ${JSON.stringify(value)} ${problem}.` });
   });
 
 export const isGlob = (path: string): boolean => /[*?[{]/.test(path);

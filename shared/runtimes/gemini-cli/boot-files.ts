@@ -41,19 +41,19 @@ function describeFailedImports({ imports }: VisitedFile): string {
 /** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
 export function createExpandedFile(
   visit: VisitedFile,
-  isTidied: boolean,
-  told: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
+  collapsesBlankLines: boolean,
+  fields: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
 ): BootFile {
   const { name, decoded } = visit.file;
   const removed = visit.imports.flatMap(getImportRemoval);
-  const spare = Array.from(isTidied ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
+  const spare = Array.from(collapsesBlankLines ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
     from: index + 2,
     to: index + run.length,
   }));
   return {
     ...createLoadedFile(name, decoded, {
-      ...told,
-      reason: told.reason + describeFailedImports(visit),
+      ...fields,
+      reason: fields.reason + describeFailedImports(visit),
       written: decoded.length,
     }),
     kept: subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]),

@@ -44,8 +44,8 @@ export function readOptionalJson<T>(host: Host, file: string, shape: z.ZodType<T
 
 // Gemini CLI only warns about a value of the wrong type, and then uses it. These schemas reject only values that crash it.
 const nameListSchema = (key: string): z.ZodType<string[]> => {
-  const fault = `sets context.${key} to something other than a list of names`;
-  return z.array(z.string(fault), fault);
+  const problem = `sets context.${key} to something other than a list of names`;
+  return z.array(z.string(problem), problem);
 };
 const toList = (value: unknown): unknown => (value ? [value].flat() : []);
 

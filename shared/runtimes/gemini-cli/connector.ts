@@ -19,39 +19,39 @@ const HOOK_NAME = 'steward';
 const getSettingsFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'settings.json');
 
 /** A warning can reach the model only after the tool has run. */
-const getHookGroups = (configs: ConfigEditor, site: ConnectTarget): HookGroups[] =>
-  ['BeforeTool', 'AfterTool'].map((event) => new HookGroups(configs, site, getSettingsFile(site), event));
+const getHookGroups = (configs: ConfigEditor, target: ConnectTarget): HookGroups[] =>
+  ['BeforeTool', 'AfterTool'].map((event) => new HookGroups(configs, target, getSettingsFile(target), event));
 
-const createNamedHookEntry = (site: ConnectTarget): UnknownRecord => ({
+const createNamedHookEntry = (target: ConnectTarget): UnknownRecord => ({
   type: 'command',
   name: HOOK_NAME,
-  command: formatHookCommand(site),
+  command: formatHookCommand(target),
   timeout: HOOK_TIMEOUT_SECONDS * 1_000,
 });
 
 export const connector: Connector = {
-  connect(configs, site) {
-    for (const groups of getHookGroups(configs, site)) groups.add(createNamedHookEntry(site));
+  connect(configs, target) {
+    for (const groups of getHookGroups(configs, target)) groups.add(createNamedHookEntry(target));
     // In a non-interactive run, the model gets only the tools of trusted servers.
-    configs.assign(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME], {
-      ...createMcpServerEntry(site),
+    configs.assign(getSettingsFile(target), ['mcpServers', MCP_SERVER_NAME], {
+      ...createMcpServerEntry(target),
       trust: true,
     });
   },
 
-  disconnect(configs, site) {
-    for (const groups of getHookGroups(configs, site)) groups.remove();
-    configs.remove(getSettingsFile(site), ['mcpServers', MCP_SERVER_NAME]);
+  disconnect(configs, target) {
+    for (const groups of getHookGroups(configs, target)) groups.remove();
+    configs.remove(getSettingsFile(target), ['mcpServers', MCP_SERVER_NAME]);
   },
 
-  findProblem(configs, site) {
-    if (!getHookGroups(configs, site)[0]?.has(createNamedHookEntry(site)))
-      return describeMissingHook(getSettingsFile(site));
-    const { host } = site;
+  findProblem(configs, target) {
+    if (!getHookGroups(configs, target)[0]?.has(createNamedHookEntry(target)))
+      return describeMissingHook(getSettingsFile(target));
+    const { host } = target;
     const files = [
       ...listSystemConfigs(host).settings,
       join(host.workspace, '.gemini/settings.json'),
-      getSettingsFile(site),
+      getSettingsFile(target),
     ];
     const listing = files.find((file) => asArray(configs.get(file, ['hooksConfig', 'disabled'])).includes(HOOK_NAME));
     if (listing) return describeDisabledHook(listing, 'hooksConfig.disabled');

@@ -21,7 +21,7 @@ function mergeContextSettings(
   configs: readonly GeminiConfig[],
   onUnknownVariable: () => void,
 ): GeminiCliSettings {
-  const filled = (text: string): string =>
+  const expandVariables = (text: string): string =>
     text.replace(VARIABLE, (whole, bare?: string, braced?: string, fallback?: string) => {
       if ((bare ?? braced) === 'HOME') return host.userHome;
       onUnknownVariable();
@@ -29,16 +29,18 @@ function mergeContextSettings(
     });
   return {
     fileNames: getEffectiveSetting(configs, ({ context }) => context?.fileName)
-      ?.map((name) => filled(name).trim())
+      ?.map((name) => expandVariables(name).trim())
       .flatMap((name) => (name === '' ? [] : [normalize(name)])),
-    boundaryMarkers: getEffectiveSetting(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(filled),
+    boundaryMarkers: getEffectiveSetting(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(
+      expandVariables,
+    ),
     flatImports: getEffectiveSetting(configs, ({ context }) => context?.importFormat) === 'flat',
     includedFolders: configs
       .flatMap(({ context }) => context?.includeDirectories ?? [])
       .map((folder) =>
         resolve(
           host.cwd,
-          filled(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome),
+          expandVariables(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome),
         ),
       ),
   };
@@ -52,19 +54,19 @@ const trustRulesSchema = z.record(
 
 /** Undefined if the user has not decided yet. */
 function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
-  const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: told } = host.env;
-  if (restricted === 'true' || told === 'false') return false;
-  if (told === 'true' || !asksForTrust) return true;
+  const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: trustWorkspace } = host.env;
+  if (restricted === 'true' || trustWorkspace === 'false') return false;
+  if (trustWorkspace === 'true' || !asksForTrust) return true;
 
   const file = getTrustFile(host);
   // Gemini writes these paths in lower case on macOS and Windows.
-  const folded = (path: string): string =>
+  const normalizeCase = (path: string): string =>
     /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;
   const [longest] = Object.entries(validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file))
     .map(([path, level]) => ({ path: resolve(host.cwd, path), level }))
     .filter(({ path, level }) => {
       const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
-      return isInsideFolder(folded(host.stat(folder)?.real ?? folder), folded(host.cwd));
+      return isInsideFolder(normalizeCase(host.stat(folder)?.real ?? folder), normalizeCase(host.cwd));
     })
     .toSorted((a, b) => b.path.length - a.path.length);
   return longest && longest.level !== 'DO_NOT_TRUST';
@@ -72,16 +74,19 @@ function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
 
 function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedConfig {
   const system = listSystemConfigs(host);
-  const under = system.defaults.flatMap((file) => readGeminiConfig(host, file));
-  const over = system.settings.flatMap((file) => readGeminiConfig(host, file));
+  const systemDefaults = system.defaults.flatMap((file) => readGeminiConfig(host, file));
+  const systemSettings = system.settings.flatMap((file) => readGeminiConfig(host, file));
   const user = readGeminiConfig(host, host.config ?? join(home, 'settings.json'));
   // Only the starting folder's settings are read. An error in them stops Gemini CLI even if the folder is untrusted.
   const isAtHome = host.stat(dirname(home))?.real === host.cwd;
   const project = isAtHome ? [] : readGeminiConfig(host, join(host.cwd, '.gemini/settings.json'));
   const asksForTrust =
-    getEffectiveSetting([...under, ...user, ...over], ({ security }) => security?.folderTrust?.enabled) ?? true;
+    getEffectiveSetting(
+      [...systemDefaults, ...user, ...systemSettings],
+      ({ security }) => security?.folderTrust?.enabled,
+    ) ?? true;
   const trusted = isTrusted(host, asksForTrust);
-  const configs = [...under, ...user, ...(trusted === false ? [] : project), ...over];
+  const configs = [...systemDefaults, ...user, ...(trusted === false ? [] : project), ...systemSettings];
 
   let hasVariables = false;
   const context = mergeContextSettings(host, dirname(home), configs, () => (hasVariables = true));

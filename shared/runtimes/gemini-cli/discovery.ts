@@ -18,23 +18,23 @@ const byPath = (a: ContextCandidate, b: ContextCandidate): number =>
   Number(a.file.path > b.file.path) - Number(a.file.path < b.file.path);
 
 /** For each starting folder, the folders from its boundary down to it. Gemini CLI's own folder is never included. */
-function listProjectFolders(surroundings: LoadContext): string[] {
-  const settings = surroundings.settings.geminiCli ?? {};
+function listProjectFolders(context: LoadContext): string[] {
+  const settings = context.settings.geminiCli ?? {};
   const included = (settings.includedFolders ?? []).flatMap((folder) => {
-    const stat = surroundings.stat(folder);
+    const stat = context.stat(folder);
     return stat?.kind === 'folder' ? [stat.real] : [];
   });
-  return [surroundings.cwd, ...included].flatMap((start) => {
-    const walked = listFoldersBetween(start, findProjectBoundary(surroundings, start, settings));
-    const own = walked.indexOf(surroundings.roots['@home'] ?? '');
+  return [context.cwd, ...included].flatMap((start) => {
+    const walked = listFoldersBetween(start, findProjectBoundary(context, start, settings));
+    const own = walked.indexOf(context.roots['@home'] ?? '');
     return (own === -1 ? walked : walked.slice(0, own)).toReversed();
   });
 }
 
 /** In prompt order. */
-export function discoverContextFiles(surroundings: LoadContext): ContextCandidate[] {
-  const { '@home': home, '@memory': memory } = surroundings.roots;
-  const settings = surroundings.settings.geminiCli ?? {};
+export function discoverContextFiles(context: LoadContext): ContextCandidate[] {
+  const { '@home': home, '@memory': memory } = context.roots;
+  const settings = context.settings.geminiCli ?? {};
   const inFolder = (folder: string | undefined, names = listContextFileNames(settings)): string[] =>
     folder === undefined ? [] : names.map((name) => join(folder, name));
 
@@ -42,7 +42,7 @@ export function discoverContextFiles(surroundings: LoadContext): ContextCandidat
   const firstPaths = new Map<string, string>();
   const candidates = (slot: PromptSlot, paths: readonly string[], refusal?: string): ContextCandidate[] =>
     [...new Set(paths)].flatMap((path) => {
-      const file = findFile(surroundings, path);
+      const file = findFile(context, path);
       if (!file) return [];
       if (refusal !== undefined || file.raw === undefined)
         return [{ slot, file, refusal: refusal ?? UNREADABLE_REASON }];
@@ -55,11 +55,11 @@ export function discoverContextFiles(surroundings: LoadContext): ContextCandidat
   const extension = candidates('extension', settings.extensionFiles ?? []);
   const project = candidates(
     'project',
-    listProjectFolders(surroundings).flatMap((folder) => inFolder(folder)),
+    listProjectFolders(context).flatMap((folder) => inFolder(folder)),
     settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined,
   );
   const index = candidates('memory', inFolder(memory, [MEMORY_INDEX]));
-  const standIns = candidates(
+  const fallbacks = candidates(
     'memory',
     inFolder(
       memory,
@@ -67,5 +67,5 @@ export function discoverContextFiles(surroundings: LoadContext): ContextCandidat
     ),
     index.some(({ file }) => file.raw !== undefined) ? `Hidden by @memory/${MEMORY_INDEX}` : undefined,
   );
-  return [...global, ...index, ...standIns, ...extension, ...project.toSorted(byPath)];
+  return [...global, ...index, ...fallbacks, ...extension, ...project.toSorted(byPath)];
 }

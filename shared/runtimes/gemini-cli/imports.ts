@@ -38,21 +38,21 @@ export interface ImportExpansion {
 
 export interface ImportExpander {
   expand(file: FoundFile): ImportExpansion;
-  hasGivenUp(): boolean;
+  hasReachedLimit(): boolean;
 }
 
-export function createImportExpander(surroundings: LoadContext): ImportExpander {
-  const settings = surroundings.settings.geminiCli ?? {};
-  const follow = createImportResolver(surroundings);
-  const spent = { characters: 0, imports: 0, hasGivenUp: false };
+export function createImportExpander(context: LoadContext): ImportExpander {
+  const settings = context.settings.geminiCli ?? {};
+  const follow = createImportResolver(context);
+  const spent = { characters: 0, imports: 0, hasReachedLimit: false };
 
-  function mayGoOn(): boolean {
-    spent.hasGivenUp ||= spent.characters > MAX_CHARACTERS || spent.imports > MAX_IMPORTS;
-    return !spent.hasGivenUp;
+  function canContinue(): boolean {
+    spent.hasReachedLimit ||= spent.characters > MAX_CHARACTERS || spent.imports > MAX_IMPORTS;
+    return !spent.hasReachedLimit;
   }
 
   function expand(top: FoundFile): ImportExpansion {
-    const boundary = findProjectBoundary(surroundings, dirname(top.path), settings);
+    const boundary = findProjectBoundary(context, dirname(top.path), settings);
     const markers = new Set<string>();
     const visits: VisitedFile[] = [];
 
@@ -72,7 +72,7 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
       visits.push({ file, depth, imports });
       spent.characters += file.decoded.length;
       for (const mention of findImportMentions(file.decoded)) {
-        if (!mayGoOn()) return;
+        if (!canContinue()) return;
         spent.imports++;
         const target = follow(dirname(file.path), mention.written, boundary);
         imports.push({ ...mention, target, outcome: take(mention, target) });
@@ -80,7 +80,7 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
     }
 
     /** The top file is not in `chain`, so it can import itself once. */
-    function inPlace(file: FoundFile, chain: readonly string[]): string {
+    function expandInline(file: FoundFile, chain: readonly string[]): string {
       let [text, done] = ['', 0];
       visit(file, chain.length, ({ from, to, written }, target) => {
         if (chain.length >= MAX_IMPORT_DEPTH) return 'too-deep';
@@ -94,7 +94,7 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
           text += marker(`<!-- File already processed: ${written} -->`);
           return 'circular';
         }
-        text += `${marker(`<!-- Imported from: ${written} -->`)}\n${inPlace(target.file, [...chain, target.file.path])}\n`;
+        text += `${marker(`<!-- Imported from: ${written} -->`)}\n${expandInline(target.file, [...chain, target.file.path])}\n`;
         text += marker(`<!-- End of import from: ${written} -->`);
         return 'inlined';
       });
@@ -102,16 +102,16 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
     }
 
     /** Depth first, last import first, with no depth limit. The top file is labelled with its folder's path. */
-    function oneAfterAnother(): string {
+    function expandFlat(): string {
       const sections = new Map<string, string>();
       const pathsTo = new Map<string, number>();
       const waiting = [{ file: top, label: dirname(top.path), depth: 0 }];
-      for (let next = waiting.pop(); next; next = mayGoOn() ? waiting.pop() : undefined) {
+      for (let next = waiting.pop(); next; next = canContinue() ? waiting.pop() : undefined) {
         const { file, label, depth } = next;
         if (sections.has(label)) continue;
         const paths = (pathsTo.get(file.real) ?? 0) + 1;
         pathsTo.set(file.real, paths);
-        spent.hasGivenUp ||= paths > MAX_PATHS_TO_A_FILE;
+        spent.hasReachedLimit ||= paths > MAX_PATHS_TO_A_FILE;
         const [start, end] = [marker(`--- File: ${label} ---`), marker(`--- End of File: ${label} ---`)];
         sections.set(label, `${start}\n${file.decoded.trim()}\n${end}`);
         visit(file, depth, (_, target) => {
@@ -122,9 +122,9 @@ export function createImportExpander(surroundings: LoadContext): ImportExpander 
       return [...sections.values()].join('\n\n');
     }
 
-    const text = settings.flatImports ? oneAfterAnother() : inPlace(top, []);
+    const text = settings.flatImports ? expandFlat() : expandInline(top, []);
     return { text, markers: [...markers], visits };
   }
 
-  return { expand, hasGivenUp: () => spent.hasGivenUp };
+  return { expand, hasReachedLimit: () => spent.hasReachedLimit };
 }

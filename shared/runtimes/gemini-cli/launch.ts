@@ -23,48 +23,48 @@ const DELEGATION = formatGeminiReply({
 });
 
 /** An extension keeps its context files, and loses its servers and hooks. */
-function copyExtensions(origin: SourceMachine): [string, string][] {
-  const { host } = origin;
-  const kept = createConfigCopier(host);
+function copyExtensions(machine: SourceMachine): [string, string][] {
+  const { host } = machine;
+  const copyConfig = createConfigCopier(host);
   const store = join(getGeminiHome(host), 'extensions');
   const enablement = join(store, 'extension-enablement.json');
   const movedRule = (rule: unknown): string =>
-    String(rule).replace(/^(!?)(\/[^*]+?)(?=\/?\*?$)/, (_, not: string, folder: string) => not + origin.moved(folder));
+    String(rule).replace(/^(!?)(\/[^*]+?)(?=\/?\*?$)/, (_, not: string, folder: string) => not + machine.moved(folder));
   const rules: KeptKeys = { overrides: (overrides) => asArray(overrides).map(movedRule) };
   const enabled = Object.keys(readConfigTable(host, enablement) ?? {});
   return [
-    ...kept(enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
+    ...copyConfig(enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
     ...host.list(store).flatMap((name) => {
       const record = join(store, name, '.gemini-extension-install.json');
       const { type, source } = readConfigTable(host, record) ?? {};
       const isLinked = type === 'link' && typeof source === 'string';
       const manifest = join(isLinked ? resolve(host.cwd, source) : join(store, name), 'gemini-extension.json');
       return [
-        ...(isLinked ? kept(record, { type: true, source: remapPaths(origin) }) : []),
-        ...kept(manifest, { name: true, version: true, contextFileName: true }),
+        ...(isLinked ? copyConfig(record, { type: true, source: remapPaths(machine) }) : []),
+        ...copyConfig(manifest, { name: true, version: true, contextFileName: true }),
       ];
     }),
   ];
 }
 
-function copyConfigs(origin: SourceMachine): TextsByPath {
-  const { host } = origin;
-  const kept = createConfigCopier(host);
+function copyConfigs(machine: SourceMachine): TextsByPath {
+  const { host } = machine;
+  const copyConfig = createConfigCopier(host);
   const settings: KeptKeys = {
     context: {
       fileName: true,
       importFormat: true,
       memoryBoundaryMarkers: true,
-      includeDirectories: remapPaths(origin),
+      includeDirectories: remapPaths(machine),
     },
   };
   const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
   return Object.fromEntries([
     ...[defaults, system, '.gemini/settings.json'].flatMap((path) =>
-      path ? kept(resolve(host.cwd, path), settings) : [],
+      path ? copyConfig(resolve(host.cwd, path), settings) : [],
     ),
-    ...kept(join(getGeminiHome(host), 'settings.json'), settings, host.config),
-    ...copyExtensions(origin),
+    ...copyConfig(join(getGeminiHome(host), 'settings.json'), settings, host.config),
+    ...copyExtensions(machine),
   ]);
 }
 

@@ -35,18 +35,21 @@ const MEMORY_INDEX_TITLE = 'Private Project Memory Index';
 
 /** The end of the system instruction, followed by the context in the first user message. */
 function formatPrompt(entries: readonly PromptEntry[]): string {
-  const textFor = (wanted: PromptSlot): string =>
+  const formatSlot = (wanted: PromptSlot): string =>
     entries
       .filter(({ slot }) => slot === wanted)
       .map(({ path, text }) => `--- Context from: ${path} ---\n${text}\n--- End of Context from: ${path} ---`)
       .join('\n\n');
-  const [global, memory] = [textFor('global'), textFor('memory')];
+  const [global, memory] = [formatSlot('global'), formatSlot('memory')];
   const index = `--- ${MEMORY_INDEX_TITLE} (private, not committed to repo) ---\n${memory}\n--- End ${MEMORY_INDEX_TITLE} ---`;
   return [
     memory
       ? wrapContext(wrapInTag('global_context', global), wrapInTag('user_project_memory', index))
       : wrapContext(global),
-    wrapContext(wrapInTag('extension_context', textFor('extension')), wrapInTag('project_context', textFor('project'))),
+    wrapContext(
+      wrapInTag('extension_context', formatSlot('extension')),
+      wrapInTag('project_context', formatSlot('project')),
+    ),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -55,37 +58,42 @@ function formatPrompt(entries: readonly PromptEntry[]): string {
 interface IncludedFile {
   readonly visit: VisitedFile;
   readonly via: string;
-  readonly isTidied: boolean;
+  readonly collapsesBlankLines: boolean;
 }
 
-const takeFirstPerName = <T>(items: readonly T[], nameOf: (item: T) => string, taken: Set<string>): T[] =>
-  items.filter((item) => !taken.has(nameOf(item)) && taken.add(nameOf(item)));
+const takeFirstPerName = <T>(items: readonly T[], getName: (item: T) => string, taken: Set<string>): T[] =>
+  items.filter((item) => !taken.has(getName(item)) && taken.add(getName(item)));
 
 /** One entry for each file, with its best outcome: loaded, then imported, then not loaded. */
-function listBootFiles(own: readonly BootFile[], carried: readonly IncludedFile[]): BootFile[] {
+function listBootFiles(own: readonly BootFile[], included: readonly IncludedFile[]): BootFile[] {
   const sent = own.filter((file) => file.injected !== null);
   const taken = new Set(sent.map(({ name }) => name));
-  const nearestFirst = carried.toSorted((a, b) => a.visit.depth - b.visit.depth);
+  const nearestFirst = included.toSorted((a, b) => a.visit.depth - b.visit.depth);
   const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, taken).map(
-    ({ visit, via, isTidied }) =>
-      createExpandedFile(visit, isTidied, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
+    ({ visit, via, collapsesBlankLines }) =>
+      createExpandedFile(visit, collapsesBlankLines, {
+        injected: null,
+        reason: `Imported into ${via}`,
+        charged: 0,
+        via,
+      }),
   );
-  const others = [...own, ...carried.flatMap(({ visit }) => listUnloadedImports(visit))];
+  const others = [...own, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
   return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, taken)];
 }
 
-function listAssumptions(carried: readonly IncludedFile[], size: number, hasGivenUp: boolean): string[] {
-  const missing = carried
+function listAssumptions(included: readonly IncludedFile[], size: number, hasReachedLimit: boolean): string[] {
+  const missing = included
     .flatMap(({ visit }) => visit.imports)
     .flatMap(({ target, outcome, written }) =>
       outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written)
         ? [`@${written}`]
         : [],
     );
-  const own = carried.flatMap(({ visit }): FoundFile[] => (visit.depth === 0 ? [visit.file] : []));
-  const twins = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
+  const own = included.flatMap(({ visit }): FoundFile[] => (visit.depth === 0 ? [visit.file] : []));
+  const duplicates = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
   return pickApplicable([
-    [hasGivenUp, 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue'],
+    [hasReachedLimit, 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue'],
     [
       size > CONTEXT_WINDOW_LENGTH,
       'This does not fit in the model’s context window. Gemini CLI sends no request at all, and prints no error',
@@ -95,37 +103,37 @@ function listAssumptions(carried: readonly IncludedFile[], size: number, hasGive
       `Steward assumes that ${missing[0]} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
     ],
     [
-      twins.length > 0,
-      `${formatList(twins.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
+      duplicates.length > 0,
+      `${formatList(duplicates.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
     ],
   ]);
 }
 
-export function loadGeminiCli(surroundings: LoadContext, session: SessionKind): LoadedPrompt {
-  const imports = createImportExpander(surroundings);
+export function loadGeminiCli(context: LoadContext, session: SessionKind): LoadedPrompt {
+  const imports = createImportExpander(context);
   const entries: PromptEntry[] = [];
-  const carried: IncludedFile[] = [];
+  const included: IncludedFile[] = [];
   let spent = 0;
 
-  const turns = discoverContextFiles(surroundings).map(({ slot, file, refusal }): LoadResult => {
+  const results = discoverContextFiles(context).map(({ slot, file, refusal }): LoadResult => {
     if (refusal !== undefined) return [file.path, createExcludedFile('characters', file, refusal)];
     const { text, markers, visits } = imports.expand(file);
     // Runs of blank lines are shortened in the system instruction. For a subagent, these files are added after that step.
-    const isTidied = (slot === 'global' || slot === 'memory') && session !== 'subagent';
-    const injected = isTidied ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
+    const collapsesBlankLines = (slot === 'global' || slot === 'memory') && session !== 'subagent';
+    const injected = collapsesBlankLines ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
     if (injected === '' || !visits[0]) return [file.path, createExcludedFile('characters', file, BLANK_REASON)];
 
     entries.push({ slot, path: file.path, text: injected });
-    carried.push(...visits.map((visit) => ({ visit, via: file.name, isTidied })));
-    const told = { injected, reason: 'Loaded whole', charged: injected.length, spentBefore: spent, markers };
+    included.push(...visits.map((visit) => ({ visit, via: file.name, collapsesBlankLines })));
+    const fields = { injected, reason: 'Loaded whole', charged: injected.length, spentBefore: spent, markers };
     spent += injected.length;
-    return [file.path, createExpandedFile(visits[0], isTidied, told)];
+    return [file.path, createExpandedFile(visits[0], collapsesBlankLines, fields)];
   });
 
   return {
     prompt: formatPrompt(entries),
-    files: listBootFiles(withUniqueNames(surroundings, turns), carried),
-    assumptions: listAssumptions(carried, spent, imports.hasGivenUp()),
+    files: listBootFiles(withUniqueNames(context, results), included),
+    assumptions: listAssumptions(included, spent, imports.hasReachedLimit()),
   };
 }
 

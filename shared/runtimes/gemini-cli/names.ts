@@ -39,12 +39,12 @@ function findSystemFolder(host: Host): string | undefined {
 /** The administrator's files. The user's settings override `defaults`, and `settings` override the project's. */
 export function listSystemConfigs(host: Host): { defaults: string[]; settings: string[] } {
   const folder = findSystemFolder(host);
-  const fileFor = (told: string | undefined, name: string): string[] => {
-    const file = told || (folder && join(folder, name));
+  const resolveFile = (configured: string | undefined, name: string): string[] => {
+    const file = configured || (folder && join(folder, name));
     return file ? [resolve(host.cwd, file)] : [];
   };
   return {
-    defaults: fileFor(host.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH, 'system-defaults.json'),
-    settings: fileFor(host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH, 'settings.json'),
+    defaults: resolveFile(host.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH, 'system-defaults.json'),
+    settings: resolveFile(host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH, 'settings.json'),
   };
 }

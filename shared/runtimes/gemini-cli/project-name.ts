@@ -19,9 +19,9 @@ export const getGeminiMemoryFolder = (home: string, name: string): string => joi
 export function findGeminiProjectName(host: Host, home: string): string {
   const isHere = (path: string): boolean =>
     hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;
-  const ownerIn = (store: string, name: string): string | undefined =>
+  const readOwner = (store: string, name: string): string | undefined =>
     host.read(join(home, store, name, '.project_root'))?.trim();
-  const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(ownerIn(store, name) ?? host.cwd));
+  const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(readOwner(store, name) ?? host.cwd));
 
   const registered = Object.entries(
     readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {},
@@ -34,7 +34,7 @@ export function findGeminiProjectName(host: Host, home: string): string {
       .list(join(home, store))
       .toSorted()
       .find((name) => {
-        const owner = ownerIn(store, name);
+        const owner = readOwner(store, name);
         return owner !== undefined && isHere(owner) && isUnclaimed(name);
       });
     if (marked !== undefined) return marked;

@@ -44,31 +44,31 @@ function decodePath(path: string): string {
 export type ImportResolver = (folder: string, written: string, boundary: string) => ImportTarget;
 
 /** Caches its lookups, because imports can reach the same few files many times. */
-export function createImportResolver(surroundings: LoadContext): ImportResolver {
+export function createImportResolver(context: LoadContext): ImportResolver {
   const targets = new Map<string, ImportTarget>();
-  const statOf = memoize((path: string) => (path.includes('\0') ? undefined : surroundings.stat(path)));
-  const fileOf = memoize((path: string) => findFile(surroundings, path));
+  const getStat = memoize((path: string) => (path.includes('\0') ? undefined : context.stat(path)));
+  const getFile = memoize((path: string) => findFile(context, path));
 
   /** Walks down as far as the path exists. `rest` is empty if all of it does. */
-  function reach(path: string): { stat: FileStat | undefined; rest: string[] } {
+  function walkDown(path: string): { stat: FileStat | undefined; rest: string[] } {
     const parts = path.split('/');
     let stat: FileStat | undefined;
     let depth = 1;
     for (; depth < parts.length && stat?.kind !== 'file'; depth++) {
-      const next = statOf(parts.slice(0, depth + 1).join('/'));
+      const next = getStat(parts.slice(0, depth + 1).join('/'));
       if (!next) break;
       stat = next;
     }
     return { stat, rest: parts.slice(stat ? depth : 0) };
   }
 
-  function realOf(path: string): string {
-    const { stat, rest } = reach(path);
+  function getRealPath(path: string): string {
+    const { stat, rest } = walkDown(path);
     return stat ? [stat.real, ...rest].join('/') : path;
   }
 
-  function failureAt(path: string): ImportFailure {
-    const { stat, rest } = reach(path);
+  function describeFailure(path: string): ImportFailure {
+    const { stat, rest } = walkDown(path);
     const missing = (error: string): ImportFailure => ({ error: `${error}, access '${path}'`, why: NO_SUCH_FILE });
     if (utf8Length(path) > MAX_PATH_BYTES) return missing('ENAMETOOLONG: name too long');
     if (stat?.kind === 'folder' && rest.length === 0)
@@ -77,34 +77,34 @@ export function createImportResolver(surroundings: LoadContext): ImportResolver 
       return {
         error: `EACCES: permission denied, open '${path}'`,
         why: 'it cannot be read',
-        refused: { name: toBootName(surroundings, stat.real), bytes: stat.bytes },
+        refused: { name: toBootName(context, stat.real), bytes: stat.bytes },
       };
     if (stat && stat.kind !== 'folder') return missing('ENOTDIR: not a directory');
     if (utf8Length(rest[0] ?? '') > MAX_NAME_BYTES) return missing('ENAMETOOLONG: name too long');
     return missing('ENOENT: no such file or directory');
   }
 
-  function targetOf(folder: string, written: string, boundary: string): ImportTarget {
+  function resolveTarget(folder: string, written: string, boundary: string): ImportTarget {
     const path = resolveImportPath(folder, written);
     // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
     const checked = decodePath(path);
     const isAllowed =
       !/^(?:file|https?):\/\//.test(written) &&
       !checked.includes('\0') &&
-      isInsideFolder(realOf(decodePath(boundary)), realOf(resolveImportPath(folder, checked)));
-    const { stat, rest } = reach(path);
+      isInsideFolder(getRealPath(decodePath(boundary)), getRealPath(resolveImportPath(folder, checked)));
+    const { stat, rest } = walkDown(path);
     const isFile = stat?.kind === 'file' && rest.length === 0;
     if (!isAllowed) {
-      const refused = isFile ? { name: toBootName(surroundings, stat.real), bytes: stat.bytes } : undefined;
+      const refused = isFile ? { name: toBootName(context, stat.real), bytes: stat.bytes } : undefined;
       return { error: 'Path traversal attempt', why: `it is outside ${boundary}`, refused };
     }
-    const file = isFile ? fileOf(path) : undefined;
-    return file?.raw === undefined ? failureAt(path) : { file };
+    const file = isFile ? getFile(path) : undefined;
+    return file?.raw === undefined ? describeFailure(path) : { file };
   }
 
   return (folder, written, boundary) => {
     const key = `${boundary}\0${folder}\0${written}`;
-    const target = targets.get(key) ?? targetOf(folder, written, boundary);
+    const target = targets.get(key) ?? resolveTarget(folder, written, boundary);
     targets.set(key, target);
     return target;
   };

@@ -31,8 +31,8 @@ function parseYaml(text: string): Document.Parsed {
   return document;
 }
 
-const readSetting = (configs: ConfigEditor, site: ConnectTarget, path: JsonPath): unknown =>
-  configs.parse(getConfigFile(site), (text) => getNested(parseYaml(text).toJS(), path));
+const readSetting = (configs: ConfigEditor, target: ConnectTarget, path: JsonPath): unknown =>
+  configs.parse(getConfigFile(target), (text) => getNested(parseYaml(text).toJS(), path));
 
 /** Reprints only this one setting, because a YAML printer would reformat the rest of the file. */
 function withSetting(text: string, name: string, edit: (setting: Document) => void): string {
@@ -57,28 +57,28 @@ function withSetting(text: string, name: string, edit: (setting: Document) => vo
   return edited;
 }
 
-const findStewardEntry = (entries: unknown, site: ConnectTarget): number =>
-  asArray(entries).findIndex((entry) => isStewardHookCommand(asRecord(entry).command, site));
+const findStewardEntry = (entries: unknown, target: ConnectTarget): number =>
+  asArray(entries).findIndex((entry) => isStewardHookCommand(asRecord(entry).command, target));
 
-function hasHook(configs: ConfigEditor, site: ConnectTarget): boolean {
-  const hooks = asArray(readSetting(configs, site, HOOKS_PATH));
-  const { command, matcher } = asRecord(hooks[findStewardEntry(hooks, site)]);
-  return command === formatHookCommand(site) && !matcher;
+function hasHook(configs: ConfigEditor, target: ConnectTarget): boolean {
+  const hooks = asArray(readSetting(configs, target, HOOKS_PATH));
+  const { command, matcher } = asRecord(hooks[findStewardEntry(hooks, target)]);
+  return command === formatHookCommand(target) && !matcher;
 }
 
-const hasConsent = (configs: ConfigEditor, site: ConnectTarget): boolean =>
-  asArray(configs.get(getAllowlistFile(site), ['approvals']))
+const hasConsent = (configs: ConfigEditor, target: ConnectTarget): boolean =>
+  asArray(configs.get(getAllowlistFile(target), ['approvals']))
     .map(asRecord)
-    .some(({ event, command }) => event === EVENT && command === formatHookCommand(site));
+    .some(({ event, command }) => event === EVENT && command === formatHookCommand(target));
 
-const getEmptyKey = (site: ConnectTarget, name: string): string => `${getConfigFile(site)} ${name}`;
+const getEmptyKey = (target: ConnectTarget, name: string): string => `${getConfigFile(target)} ${name}`;
 
 type YamlPath = readonly [string, ...(string | number)[]];
 
-function setSetting(configs: ConfigEditor, site: ConnectTarget, path: YamlPath, value: unknown): void {
+function setSetting(configs: ConfigEditor, target: ConnectTarget, path: YamlPath, value: unknown): void {
   const [name] = path;
-  if (JSON.stringify(readSetting(configs, site, [name])) === '{}') configs.wereEmpty.add(getEmptyKey(site, name));
-  configs.edit(getConfigFile(site), (text) =>
+  if (JSON.stringify(readSetting(configs, target, [name])) === '{}') configs.wereEmpty.add(getEmptyKey(target, name));
+  configs.edit(getConfigFile(target), (text) =>
     withSetting(text, name, (setting) => {
       for (let depth = 1; depth < path.length; depth++) {
         const node = setting.getIn(path.slice(0, depth), true);
@@ -91,54 +91,55 @@ function setSetting(configs: ConfigEditor, site: ConnectTarget, path: YamlPath, 
 }
 
 /** Also removes every parent that becomes empty, unless the user had left it empty. */
-function removeSetting(configs: ConfigEditor, site: ConnectTarget, path: YamlPath): void {
+function removeSetting(configs: ConfigEditor, target: ConnectTarget, path: YamlPath): void {
   const [name] = path;
-  if (readSetting(configs, site, path) === undefined) return;
+  if (readSetting(configs, target, path) === undefined) return;
   const edit = (setting: Document): void => {
     setting.deleteIn(path);
     for (let depth = path.length - 1; depth > 0; depth--) {
       const node = setting.getIn(path.slice(0, depth), true);
       if (isCollection(node) && node.items.length === 0) setting.deleteIn(path.slice(0, depth));
     }
-    if (!setting.has(name) && configs.wereEmpty.has(getEmptyKey(site, name))) setting.set(name, setting.createNode({}));
+    if (!setting.has(name) && configs.wereEmpty.has(getEmptyKey(target, name)))
+      setting.set(name, setting.createNode({}));
   };
-  configs.edit(getConfigFile(site), (text) => withSetting(text, name, edit) || null);
+  configs.edit(getConfigFile(target), (text) => withSetting(text, name, edit) || null);
 }
 
 export const connector: Connector = {
-  connect(configs, site) {
-    if (!hasHook(configs, site)) {
-      const hooks = asArray(readSetting(configs, site, HOOKS_PATH));
-      const at = findStewardEntry(hooks, site);
-      setSetting(configs, site, [...HOOKS_PATH, at === -1 ? hooks.length : at], {
-        command: formatHookCommand(site),
+  connect(configs, target) {
+    if (!hasHook(configs, target)) {
+      const hooks = asArray(readSetting(configs, target, HOOKS_PATH));
+      const at = findStewardEntry(hooks, target);
+      setSetting(configs, target, [...HOOKS_PATH, at === -1 ? hooks.length : at], {
+        command: formatHookCommand(target),
         timeout: HOOK_TIMEOUT_SECONDS,
       });
     }
-    for (const [key, value] of Object.entries(createMcpServerEntry(site)))
-      if (JSON.stringify(readSetting(configs, site, [...SERVER_PATH, key])) !== JSON.stringify(value))
-        setSetting(configs, site, [...SERVER_PATH, key], value);
+    for (const [key, value] of Object.entries(createMcpServerEntry(target)))
+      if (JSON.stringify(readSetting(configs, target, [...SERVER_PATH, key])) !== JSON.stringify(value))
+        setSetting(configs, target, [...SERVER_PATH, key], value);
 
-    if (hasConsent(configs, site)) return;
-    const approvals = asArray(configs.get(getAllowlistFile(site), ['approvals']));
-    const at = findStewardEntry(approvals, site);
-    configs.set(getAllowlistFile(site), ['approvals', at === -1 ? approvals.length : at], {
+    if (hasConsent(configs, target)) return;
+    const approvals = asArray(configs.get(getAllowlistFile(target), ['approvals']));
+    const at = findStewardEntry(approvals, target);
+    configs.set(getAllowlistFile(target), ['approvals', at === -1 ? approvals.length : at], {
       event: EVENT,
-      command: formatHookCommand(site),
+      command: formatHookCommand(target),
     });
   },
 
-  disconnect(configs, site) {
-    const consent = findStewardEntry(configs.get(getAllowlistFile(site), ['approvals']), site);
-    if (consent !== -1) configs.remove(getAllowlistFile(site), ['approvals', consent]);
-    const at = findStewardEntry(readSetting(configs, site, HOOKS_PATH), site);
-    if (at !== -1) removeSetting(configs, site, [...HOOKS_PATH, at]);
-    removeSetting(configs, site, SERVER_PATH);
+  disconnect(configs, target) {
+    const consent = findStewardEntry(configs.get(getAllowlistFile(target), ['approvals']), target);
+    if (consent !== -1) configs.remove(getAllowlistFile(target), ['approvals', consent]);
+    const at = findStewardEntry(readSetting(configs, target, HOOKS_PATH), target);
+    if (at !== -1) removeSetting(configs, target, [...HOOKS_PATH, at]);
+    removeSetting(configs, target, SERVER_PATH);
   },
 
-  findProblem(configs, site) {
-    if (!hasHook(configs, site)) return describeMissingHook(getConfigFile(site));
-    if (hasConsent(configs, site) || readSetting(configs, site, ['hooks_auto_accept']) === true) return undefined;
+  findProblem(configs, target) {
+    if (!hasHook(configs, target)) return describeMissingHook(getConfigFile(target));
+    if (hasConsent(configs, target) || readSetting(configs, target, ['hooks_auto_accept']) === true) return undefined;
     return {
       kind: 'untrusted',
       message: 'Hermes skips the hook, because it is not on its allowlist.',

@@ -16,27 +16,27 @@ export const SOUL_FILE = 'SOUL.md';
 const PREAMBLE =
   '# Project Context\n\nThe following project context files have been loaded and should be followed:\n\n';
 
-function loadSoul(surroundings: LoadContext): LoadResult[] {
-  const home = surroundings.roots['@home'];
-  const file = home === undefined ? undefined : findFile(surroundings, join(home, SOUL_FILE));
+function loadSoul(context: LoadContext): LoadResult[] {
+  const home = context.roots['@home'];
+  const file = home === undefined ? undefined : findFile(context, join(home, SOUL_FILE));
   if (!file) return [];
-  const reading = readLikePython(file);
-  if (reading.fault) return [createSkippedResult(reading, reading.fault)];
-  const cap = getContextFileLimit(surroundings.settings);
-  const section = createContextSection(reading, SOUL_FILE, '');
+  const source = readLikePython(file);
+  if (source.problem) return [createSkippedResult(source, source.problem)];
+  const cap = getContextFileLimit(context.settings);
+  const section = createContextSection(source, SOUL_FILE, '');
   return [createSectionResult(section, cutToLimit(section.pieces, cap, SOUL_FILE, file.path), cap)];
 }
 
 function listAssumptions(
-  surroundings: LoadContext,
+  context: LoadContext,
   soul: readonly LoadResult[],
   project: readonly LoadResult[],
   files: readonly BootFile[],
 ): string[] {
-  const { settings, cwd } = surroundings;
-  const root = findNearestFolder(surroundings, cwd, ['.git']) ?? cwd;
+  const { settings, cwd } = context;
+  const root = findNearestFolder(context, cwd, ['.git']) ?? cwd;
   const linkedOut = project.flatMap(([path, { injected, name }]) =>
-    injected !== null && !isInsideFolder(root, resolveBootName(surroundings, name) ?? path) ? [name] : [],
+    injected !== null && !isInsideFolder(root, resolveBootName(context, name) ?? path) ? [name] : [],
   );
   return pickApplicable([
     [
@@ -63,12 +63,12 @@ function listAssumptions(
   ]);
 }
 
-export function loadHermes(surroundings: LoadContext): LoadedPrompt {
-  const soul = loadSoul(surroundings);
-  const project = loadProjectContext(surroundings);
-  const memory = loadHermesMemory(surroundings);
+export function loadHermes(context: LoadContext): LoadedPrompt {
+  const soul = loadSoul(context);
+  const project = loadProjectContext(context);
+  const memory = loadHermesMemory(context);
   let spent = 0;
-  const files = withUniqueNames(surroundings, [...soul, ...project.turns, ...memory]).map((file) => {
+  const files = withUniqueNames(context, [...soul, ...project.results, ...memory]).map((file) => {
     const spentBefore = spent;
     spent += file.charged;
     return { ...file, spentBefore };
@@ -78,7 +78,7 @@ export function loadHermes(surroundings: LoadContext): LoadedPrompt {
       '\n\n',
     ),
     files,
-    assumptions: listAssumptions(surroundings, soul, project.turns, files),
+    assumptions: listAssumptions(context, soul, project.results, files),
   };
 }
 

@@ -32,8 +32,8 @@ interface MemoryEntries {
   readonly blocked: { readonly marker: string; readonly cause: string }[];
 }
 
-function parseEntries(reading: PythonText, { key, name }: MemoryStore): MemoryEntries {
-  const { text } = reading;
+function parseEntries(source: PythonText, { key, name }: MemoryStore): MemoryEntries {
+  const { text } = source;
   const entries: MemoryEntries = { texts: [], kept: [], removed: [], blocked: [] };
   const seen = new Set<string>();
   let from = 0;
@@ -65,9 +65,9 @@ function parseEntries(reading: PythonText, { key, name }: MemoryStore): MemoryEn
   return entries;
 }
 
-function loadStore(reading: PythonText, store: MemoryStore, limit: number): BootFile {
-  const { file } = reading;
-  const { texts, kept, removed, blocked } = parseEntries(reading, store);
+function loadStore(source: PythonText, store: MemoryStore, limit: number): BootFile {
+  const { file } = source;
+  const { texts, kept, removed, blocked } = parseEntries(source, store);
   if (texts.length === 0) return createExcludedFile('code points', file, BLANK_REASON);
   const content = texts.join(SEPARATOR);
   const size = countCodePoints(content);
@@ -75,8 +75,8 @@ function loadStore(reading: PythonText, store: MemoryStore, limit: number): Boot
   const injected = [RULE, title, RULE, content].join('\n');
   const fullness =
     size > limit ? `, but over its limit of ${formatNumber(limit)} characters, so the agent cannot add to it` : '';
-  const arriving = mergeRanges(kept).map((range) => reading.inSource(range));
-  const removals = removed.map((removal) => ({ ...removal, ...reading.inSource(removal) }));
+  const arriving = mergeRanges(kept).map((range) => source.toFileRange(range));
+  const removals = removed.map((removal) => ({ ...removal, ...source.toFileRange(removal) }));
   const result = createLoadedFile(file.name, file.decoded, {
     injected,
     reason: blocked[0]
@@ -92,16 +92,16 @@ function loadStore(reading: PythonText, store: MemoryStore, limit: number): Boot
   return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: arriving, removed: removals };
 }
 
-export function loadHermesMemory(surroundings: LoadContext): LoadResult[] {
-  const folder = surroundings.roots['@memory'];
+export function loadHermesMemory(context: LoadContext): LoadResult[] {
+  const folder = context.roots['@memory'];
   return MEMORY_STORES.flatMap((store): LoadResult[] => {
-    const file = folder === undefined ? undefined : findFile(surroundings, join(folder, store.name));
+    const file = folder === undefined ? undefined : findFile(context, join(folder, store.name));
     if (!file) return [];
-    const reading = readLikePython(file);
-    const { limit, isOff } = surroundings.settings.hermes?.[store.key] ?? {};
-    const refusal = isOff ? `memory.${store.flag} is off in Hermes’s config` : reading.fault;
+    const source = readLikePython(file);
+    const { limit, isOff } = context.settings.hermes?.[store.key] ?? {};
+    const refusal = isOff ? `memory.${store.flag} is off in Hermes’s config` : source.problem;
     return [
-      refusal ? createSkippedResult(reading, refusal) : [file.path, loadStore(reading, store, limit || store.limit)],
+      refusal ? createSkippedResult(source, refusal) : [file.path, loadStore(source, store, limit || store.limit)],
     ];
   });
 }

@@ -17,17 +17,17 @@ interface ContextKind {
   readonly found: readonly PythonText[];
   /** The files that load if this kind wins, and the reason why another non-empty file does not. */
   readonly chosen: readonly PythonText[];
-  whyNot(reading: PythonText): string;
+  explainNotLoaded(source: PythonText): string;
   render(cap: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
 }
 
-const isUsable = ({ fault }: PythonText): boolean => fault === undefined;
+const isUsable = ({ problem }: PythonText): boolean => problem === undefined;
 
-const createHeadedSection = (reading: PythonText, label: string, body?: TextRange): ContextSection =>
-  createContextSection(reading, label, `## ${label}\n\n`, body);
+const createHeadedSection = (source: PythonText, label: string, body?: TextRange): ContextSection =>
+  createContextSection(source, label, `## ${label}\n\n`, body);
 
-function readFiles(surroundings: LoadContext, folder: string, names: readonly string[]): PythonText[] {
-  return names.flatMap((name) => findFile(surroundings, join(folder, name)) ?? []).map(readLikePython);
+function readFiles(context: LoadContext, folder: string, names: readonly string[]): PythonText[] {
+  return names.flatMap((name) => findFile(context, join(folder, name)) ?? []).map(readLikePython);
 }
 
 /** If the file contains only front matter, it is kept. */
@@ -41,43 +41,44 @@ function createSingleFileKind(
   found: readonly PythonText[],
   first: PythonText | undefined,
   name: string,
-  bodyOf?: (reading: PythonText) => TextRange,
+  getBody?: (source: PythonText) => TextRange,
 ): ContextKind {
   const chosen = first && isUsable(first) ? [first] : [];
   return {
     found,
     chosen,
-    whyNot: () => `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that file does not load'}`,
+    explainNotLoaded: () =>
+      `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that file does not load'}`,
     render(cap) {
-      const sections = chosen.map((reading) =>
-        createHeadedSection(reading, basename(reading.file.path), bodyOf?.(reading)),
+      const sections = chosen.map((source) =>
+        createHeadedSection(source, basename(source.file.path), getBody?.(source)),
       );
       return {
         sections,
-        sent: sections.flatMap(({ pieces, reading }) => cutToLimit(pieces, cap, name, reading.file.path)),
+        sent: sections.flatMap(({ pieces, source }) => cutToLimit(pieces, cap, name, source.file.path)),
       };
     },
   };
 }
 
 function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: string): ContextKind {
-  const firsts = byFolder.flatMap((readings) => readings.find(isUsable) ?? []);
+  const firsts = byFolder.flatMap((sources) => sources.find(isUsable) ?? []);
   const original = ({ text, body }: PythonText): PythonText | undefined =>
     firsts.find((other) => sliceRange(other.text, other.body) === sliceRange(text, body));
-  const chosen = firsts.filter((reading) => original(reading) === reading);
-  const labelOf = ({ file }: PythonText): string => relative(cwd, file.path);
+  const chosen = firsts.filter((source) => original(source) === source);
+  const getLabel = ({ file }: PythonText): string => relative(cwd, file.path);
   return {
     found: byFolder.flat(),
     chosen,
-    whyNot: (reading) =>
-      firsts.includes(reading)
-        ? `The same text as ${original(reading)?.file.name}, which loads once`
-        : `Hidden by ${firsts.find(({ file }) => dirname(file.path) === dirname(reading.file.path))?.file.name}: Hermes loads only one file from each folder`,
+    explainNotLoaded: (source) =>
+      firsts.includes(source)
+        ? `The same text as ${original(source)?.file.name}, which loads once`
+        : `Hidden by ${firsts.find(({ file }) => dirname(file.path) === dirname(source.file.path))?.file.name}: Hermes loads only one file from each folder`,
     render(cap) {
-      const sections = chosen.map((reading) => createHeadedSection(reading, labelOf(reading)));
-      const joined = sections.flatMap(({ pieces, reading }, index) => [
+      const sections = chosen.map((source) => createHeadedSection(source, getLabel(source)));
+      const joined = sections.flatMap(({ pieces, source }, index) => [
         ...(index > 0 ? [{ text: '\n\n' }] : []),
-        ...cutToLimit(pieces, cap, labelOf(reading), reading.file.path),
+        ...cutToLimit(pieces, cap, getLabel(source), source.file.path),
       ]);
       const sent =
         sections.length > 1 ? cutToLimit(joined, cap, 'AGENTS.md (directory chain)', join(cwd, 'AGENTS.md')) : joined;
@@ -86,53 +87,51 @@ function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: str
   };
 }
 
-function createCursorKind(surroundings: LoadContext): ContextKind {
-  const { cwd } = surroundings;
-  const rules = surroundings.list(join(cwd, '.cursor/rules')).filter((name) => name.endsWith('.mdc'));
-  const found = readFiles(surroundings, cwd, [
-    '.cursorrules',
-    ...rules.toSorted().map((name) => `.cursor/rules/${name}`),
-  ]);
+function createCursorKind(context: LoadContext): ContextKind {
+  const { cwd } = context;
+  const rules = context.list(join(cwd, '.cursor/rules')).filter((name) => name.endsWith('.mdc'));
+  const found = readFiles(context, cwd, ['.cursorrules', ...rules.toSorted().map((name) => `.cursor/rules/${name}`)]);
   const chosen = found.filter(isUsable);
   return {
     found,
     chosen,
-    whyNot: () => 'Not among the Cursor rules that load',
+    explainNotLoaded: () => 'Not among the Cursor rules that load',
     render(cap) {
-      const sections = chosen.map((reading) => createHeadedSection(reading, relative(cwd, reading.file.path)));
+      const sections = chosen.map((source) => createHeadedSection(source, relative(cwd, source.file.path)));
       const joined = sections.flatMap(({ pieces }) => [...pieces, { text: '\n\n' }]);
       return { sections, sent: cutToLimit(joined, cap, '.cursorrules', join(cwd, '.cursorrules')) };
     },
   };
 }
 
-export function loadProjectContext(surroundings: LoadContext): { text: string; turns: LoadResult[] } {
-  const { cwd } = surroundings;
-  const folders = listFoldersBetween(cwd, findNearestFolder(surroundings, cwd, ['.git']) ?? cwd);
-  const own = folders.flatMap((folder) => readFiles(surroundings, folder, HERMES_NAMES));
-  const claude = readFiles(surroundings, cwd, CLAUDE_NAMES);
+export function loadProjectContext(context: LoadContext): { text: string; results: LoadResult[] } {
+  const { cwd } = context;
+  const folders = listFoldersBetween(cwd, findNearestFolder(context, cwd, ['.git']) ?? cwd);
+  const own = folders.flatMap((folder) => readFiles(context, folder, HERMES_NAMES));
+  const claude = readFiles(context, cwd, CLAUDE_NAMES);
   const kinds = [
     createSingleFileKind(own, own[0], '.hermes.md', skipFrontMatter),
     createAgentsKind(
-      folders.toReversed().map((folder) => readFiles(surroundings, folder, AGENTS_NAMES)),
+      folders.toReversed().map((folder) => readFiles(context, folder, AGENTS_NAMES)),
       cwd,
     ),
     createSingleFileKind(claude, claude.find(isUsable), 'CLAUDE.md'),
-    createCursorKind(surroundings),
+    createCursorKind(context),
   ];
 
   const winner = kinds.find(({ chosen }) => chosen.length > 0);
-  const cap = getContextFileLimit(surroundings.settings);
+  const cap = getContextFileLimit(context.settings);
   const { sections = [], sent = [] } = winner?.render(cap) ?? {};
   const outranked = `Hidden by ${winner?.chosen[0]?.file.name}: Hermes loads only one kind of project file`;
   const others = kinds.flatMap((kind) =>
-    kind.found.flatMap((reading) => {
-      if (!kind.chosen.includes(reading)) return [createSkippedResult(reading, reading.fault ?? kind.whyNot(reading))];
-      return kind === winner ? [] : [createSkippedResult(reading, outranked)];
+    kind.found.flatMap((source) => {
+      if (!kind.chosen.includes(source))
+        return [createSkippedResult(source, source.problem ?? kind.explainNotLoaded(source))];
+      return kind === winner ? [] : [createSkippedResult(source, outranked)];
     }),
   );
   return {
     text: joinContextPieces(sent),
-    turns: [...sections.map((section) => createSectionResult(section, sent, cap)), ...others],
+    results: [...sections.map((section) => createSectionResult(section, sent, cap)), ...others],
   };
 }

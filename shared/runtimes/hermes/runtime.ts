@@ -18,7 +18,7 @@ export const hermes = defineCodingRuntime({
   unit: 'code points',
   sessions: ['main'],
   homeFolder: '.hermes',
-  usualMemory: getHermesMemoryFolder,
+  getDefaultMemoryFolder: getHermesMemoryFolder,
   blockFile: `@home/${SOUL_FILE}`,
   bootFiles: [`@home/${SOUL_FILE}`, ...MEMORY_STORES.map(({ name }) => `@memory/${name}`)],
   blockFileLimit: getContextFileLimit,
@@ -27,5 +27,5 @@ export const hermes = defineCodingRuntime({
   limits: { fileLimit: { getValue: getContextFileLimit, line: (value) => `context_file_max_chars: ${value}` } },
   detectConfig: detectHermesConfig,
   load: loadHermes,
-  whyNot: explainNotLoaded,
+  explainNotLoaded,
 });

@@ -9,7 +9,7 @@ import { countCodePoints, type PythonText } from './text.ts';
 import { findThreats, type Threats } from './threat-scan.ts';
 
 export interface ContextSection {
-  readonly reading: PythonText;
+  readonly source: PythonText;
   /** The part of the file's text that should reach the prompt. */
   readonly body: TextRange;
   readonly threats: Threats | undefined;
@@ -17,21 +17,21 @@ export interface ContextSection {
 }
 
 export function createContextSection(
-  reading: PythonText,
+  source: PythonText,
   label: string,
   heading: string,
-  body: TextRange = reading.body,
+  body: TextRange = source.body,
 ): ContextSection {
-  const text = sliceRange(reading.text, body);
+  const text = sliceRange(source.text, body);
   const threats = findThreats(text, 'context');
   const content = threats
     ? { text: `[BLOCKED: ${label} contained potential prompt injection (${threats.ids}). Content not loaded.]` }
     : { text, at: body.from };
   return {
-    reading,
+    source,
     body,
     threats,
-    pieces: [{ text: heading }, content].map((piece) => ({ ...piece, owner: reading })),
+    pieces: [{ text: heading }, content].map((piece) => ({ ...piece, owner: source })),
   };
 }
 
@@ -41,12 +41,12 @@ export const createSkippedResult = ({ file }: PythonText, reason: string): LoadR
 ];
 
 function toBootFile(
-  { reading, body, threats, pieces }: ContextSection,
+  { source, body, threats, pieces }: ContextSection,
   sent: readonly ContextPiece[],
   cap: number,
 ): BootFile {
-  const { file } = reading;
-  const own = sent.filter(({ owner }) => owner === reading);
+  const { file } = source;
+  const own = sent.filter(({ owner }) => owner === source);
   const shared = `the ${formatNumber(cap)} characters that it shares with the other project files`;
   if (own.length === 0)
     return {
@@ -62,7 +62,7 @@ function toBootFile(
   const injected = joinContextPieces(own);
   const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
   const frontMatter =
-    body.from > reading.body.from ? [reading.inSource({ from: reading.body.from, to: body.from })] : [];
+    body.from > source.body.from ? [source.toFileRange({ from: source.body.from, to: body.from })] : [];
   const result = createLoadedFile(file.name, file.decoded, {
     injected,
     reason: 'Loaded whole',
@@ -70,11 +70,11 @@ function toBootFile(
     charged: countCodePoints(injected),
     limit: cap,
     kept: mergeRanges(
-      own.flatMap(({ text, at }) => (at === undefined ? [] : [reading.inSource({ from: at, to: at + text.length })])),
+      own.flatMap(({ text, at }) => (at === undefined ? [] : [source.toFileRange({ from: at, to: at + text.length })])),
     ),
     removed: [
       ...frontMatter.map((range) => ({ ...range, reason: 'Front matter' })),
-      ...findUnusualTrimmedEnds(file.decoded, reading.inSource(reading.body)),
+      ...findUnusualTrimmedEnds(file.decoded, source.toFileRange(source.body)),
     ],
     markers: own.flatMap(({ text, at }) => (at === undefined && text.trim() !== '' ? [text.trim()] : [])),
   });
@@ -98,4 +98,4 @@ export const createSectionResult = (
   section: ContextSection,
   sent: readonly ContextPiece[],
   cap: number,
-): LoadResult => [section.reading.file.path, toBootFile(section, sent, cap)];
+): LoadResult => [section.source.file.path, toBootFile(section, sent, cap)];

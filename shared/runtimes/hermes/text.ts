@@ -16,9 +16,9 @@ export interface PythonText {
   /** What is left of `text` once its ends are trimmed. */
   readonly body: TextRange;
   /** Why Hermes skips the file, if it does. */
-  readonly fault: string | undefined;
+  readonly problem: string | undefined;
   /** Maps a range of `text` to its range in the decoded file. */
-  inSource(range: TextRange): TextRange;
+  toFileRange(range: TextRange): TextRange;
 }
 
 const countBelow = (sorted: readonly number[], value: number): number =>
@@ -30,7 +30,7 @@ export function readLikePython(file: FoundFile): PythonText {
   const body = trimRange(text, PYTHON_SPACE);
   const shortened = Array.from(text === rest ? [] : rest.matchAll(/\r\n/g), ({ index }, before) => index - before);
   const offset = (at: number): number => bom.length + at + countBelow(shortened, at);
-  const faults: [holds: boolean, fault: string][] = [
+  const problems: [holds: boolean, problem: string][] = [
     [file.raw === undefined, UNREADABLE_REASON],
     [file.raw !== file.decoded, 'It is not valid UTF-8, so Hermes skips all of it'],
     [body.from === body.to, BLANK_REASON],
@@ -39,8 +39,8 @@ export function readLikePython(file: FoundFile): PythonText {
     file,
     text,
     body,
-    fault: faults.find(([holds]) => holds)?.[1],
-    inSource: ({ from, to }) => ({ from: offset(from), to: offset(to) }),
+    problem: problems.find(([holds]) => holds)?.[1],
+    toFileRange: ({ from, to }) => ({ from: offset(from), to: offset(to) }),
   };
 }
 

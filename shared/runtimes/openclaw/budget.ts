@@ -104,14 +104,14 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
   let left = limits.total;
   let stopped = false;
 
-  function turnOf(path: string): BootFile {
+  function loadPath(path: string): BootFile {
     const text = toCountedText(source.files[path]);
-    const oddity = getSkipReason(path, source);
-    const refusal = oddity && release.refusals[oddity];
+    const skipReason = getSkipReason(path, source);
+    const refusal = skipReason && release.refusals[skipReason];
     const exists = path in source.files;
     const skipped = (reason: string): BootFile =>
       createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
-    const standIn = (
+    const withPlaceholder = (
       placeholder: string,
       reason: string,
       fits: TextPiece[] = [createMarker(placeholder)],
@@ -120,20 +120,22 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
       return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
-    const refused = oddity && refusal !== undefined ? REFUSAL_LABELS[oddity] : undefined;
+    const refused = skipReason && refusal !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
     if (!exists && release.optional.includes(path)) return skipped('No such file');
-    if (refused && (path.includes('/') || (path === 'MEMORY.md' && oddity?.startsWith('link'))))
+    if (refused && (path.includes('/') || (path === 'MEMORY.md' && skipReason?.startsWith('link'))))
       return skipped(refused);
     if (!exists || refusal === null) {
       if (stopped || left === 0) return skipped(refused ?? 'No such file');
-      return standIn(
+      return withPlaceholder(
         `[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`,
         refused ?? 'No such file: a placeholder is sent',
       );
     }
     stopped ||= left < MIN_REMAINING_BUDGET;
     if (refused && refusal) {
-      return stopped ? skipped(refused) : standIn(refusal, refused, cutToFit(refusal, path, limits.file, release));
+      return stopped
+        ? skipped(refused)
+        : withPlaceholder(refusal, refused, cutToFit(refusal, path, limits.file, release));
     }
     if (text === '') return skipped('Empty');
     if (stopped)
@@ -147,7 +149,7 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
   }
 
   return paths.map((path) => {
-    const file = { ...turnOf(path), spentBefore: limits.total - left };
+    const file = { ...loadPath(path), spentBefore: limits.total - left };
     left -= file.charged;
     return file;
   });

@@ -74,7 +74,7 @@ export function parseOpenClawConfig(
   const defaults = getSetting(config, 'agents.defaults');
   const defaultWorkspace = getSetting(defaults, 'workspace');
   const agents = listAgents(config);
-  const placed = agents.find(([id, entry]) => {
+  const assigned = agents.find(([id, entry]) => {
     const workspace = getSetting(entry, 'workspace');
     if (typeof workspace === 'string') return isWorkspace(workspace);
     return (
@@ -83,8 +83,8 @@ export function parseOpenClawConfig(
     );
   });
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
-  const [id, agent] = placed ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
-  if (id && !placed && !isDefault)
+  const [id, agent] = assigned ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
+  if (id && !assigned && !isDefault)
     assumptions.push(`The config assigns this folder to no agent, so Steward assumes that it belongs to "${id}"`);
 
   const injection = getSetting(agent, 'contextInjection') ?? getSetting(defaults, 'contextInjection');
@@ -102,7 +102,7 @@ export function parseOpenClawConfig(
       compactionLimit: limit(agent, compactionLimit) ?? limit(defaults, compactionLimit),
     },
     version: typeof version === 'string' && VERSION_PATTERN.test(version) ? version : undefined,
-    namesWorkspace: Boolean(placed) || isDefault,
+    namesWorkspace: Boolean(assigned) || isDefault,
     assumptions,
   };
 }

@@ -29,8 +29,8 @@ const needsAccess = ({ version }: ConnectTarget): boolean => isVersionAtLeast(ve
 const getPluginFolder = ({ host, stateFolder }: ConnectTarget): string =>
   join(stateFolder, 'openclaw-plugins', shortHash(getOpenClawConfigFile(host)));
 
-function createPluginFiles(site: ConnectTarget): [file: string, text: string][] {
-  const { program, stateFolder } = site;
+function createPluginFiles(target: ConnectTarget): [file: string, text: string][] {
+  const { program, stateFolder } = target;
   const workspaces = { type: 'array', items: { type: 'string' } };
   const files = {
     'package.json': formatJsonFile({
@@ -50,7 +50,7 @@ function createPluginFiles(site: ConnectTarget): [file: string, text: string][] 
     // The plugin's code is in the command, so that updating one updates both.
     'index.cjs': `const setup = ${JSON.stringify({ program, stateFolder })};\nmodule.exports = require('node:module').createRequire(__filename)(setup.program[1]).openClawPlugin(setup);\n`,
   };
-  return Object.entries(files).map(([name, text]) => [join(getPluginFolder(site), name), text]);
+  return Object.entries(files).map(([name, text]) => [join(getPluginFolder(target), name), text]);
 }
 
 /** The config as OpenClaw reads it, with its includes expanded. */
@@ -68,52 +68,52 @@ const getServerPath = ({ agent }: ConnectTarget): JsonPath => [
 export const MIN_MCP_VERSION = '2026.4.15';
 
 export const connector: Connector = {
-  connect(configs, site) {
-    const file = getOpenClawConfigFile(site.host);
+  connect(configs, target) {
+    const file = getOpenClawConfigFile(target.host);
     // An empty list allows every plugin, so adding one name to it would block all others.
-    if (asArray(getNested(readFullConfig(site), ALLOW_LIST_PATH)).length > 0)
+    if (asArray(getNested(readFullConfig(target), ALLOW_LIST_PATH)).length > 0)
       configs.addToList(file, ALLOW_LIST_PATH, PLUGIN_ID);
-    configs.addToList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(site));
+    configs.addToList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(target));
     configs.set(file, [...ENTRY_PATH, 'enabled'], true);
-    if (needsAccess(site)) configs.set(file, ACCESS_PATH, true);
-    configs.addToList(file, WORKSPACES_PATH, site.host.workspace);
-    if (isVersionAtLeast(site.version, MIN_MCP_VERSION))
-      configs.assign(file, getServerPath(site), createMcpServerEntry(site));
-    for (const [name, text] of createPluginFiles(site)) configs.write(name, text);
+    if (needsAccess(target)) configs.set(file, ACCESS_PATH, true);
+    configs.addToList(file, WORKSPACES_PATH, target.host.workspace);
+    if (isVersionAtLeast(target.version, MIN_MCP_VERSION))
+      configs.assign(file, getServerPath(target), createMcpServerEntry(target));
+    for (const [name, text] of createPluginFiles(target)) configs.write(name, text);
   },
 
-  disconnect(configs, site) {
-    const file = getOpenClawConfigFile(site.host);
-    configs.remove(file, getServerPath(site));
-    configs.removeFromList(file, WORKSPACES_PATH, site.host.workspace);
+  disconnect(configs, target) {
+    const file = getOpenClawConfigFile(target.host);
+    configs.remove(file, getServerPath(target));
+    configs.removeFromList(file, WORKSPACES_PATH, target.host.workspace);
     if (asArray(configs.get(file, WORKSPACES_PATH)).length > 0) return;
     configs.remove(file, ENTRY_PATH);
-    configs.removeFromList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(site));
+    configs.removeFromList(file, PLUGIN_FOLDERS_PATH, getPluginFolder(target));
     // An empty list would allow every plugin.
     if (asArray(configs.get(file, ALLOW_LIST_PATH)).length > 1)
       configs.removeFromList(file, ALLOW_LIST_PATH, PLUGIN_ID);
-    for (const [name] of createPluginFiles(site)) configs.write(name, null);
+    for (const [name] of createPluginFiles(target)) configs.write(name, null);
   },
 
-  findProblem(configs, site) {
-    const [file, config] = [getOpenClawConfigFile(site.host), readFullConfig(site)];
+  findProblem(configs, target) {
+    const [file, config] = [getOpenClawConfigFile(target.host), readFullConfig(target)];
     const lists = (path: JsonPath, item: string): boolean => asArray(getNested(config, path)).includes(item);
-    if (!lists(PLUGIN_FOLDERS_PATH, getPluginFolder(site)) || !lists(WORKSPACES_PATH, site.host.workspace))
+    if (!lists(PLUGIN_FOLDERS_PATH, getPluginFolder(target)) || !lists(WORKSPACES_PATH, target.host.workspace))
       return describeMissingHook(file);
-    if (createPluginFiles(site).some(([name]) => configs.text(name) === undefined))
+    if (createPluginFiles(target).some(([name]) => configs.text(name) === undefined))
       return {
         kind: 'broken',
-        message: `The plugin’s files are missing from ${getPluginFolder(site)}.`,
+        message: `The plugin’s files are missing from ${getPluginFolder(target)}.`,
         ...RECONNECT_HINT,
       };
     // If the config names no workspace at all, the environment may name this one.
     if (
       JSON.stringify(getNested(config, ['agents']) ?? {}).includes('"workspace":') &&
-      !readOpenClawConfigFile(site.host, file).namesWorkspace
+      !readOpenClawConfigFile(target.host, file).namesWorkspace
     )
       return {
         kind: 'broken',
-        message: `${file} assigns no agent to ${site.host.workspace}.`,
+        message: `${file} assigns no agent to ${target.host.workspace}.`,
         next: 'Join the agent’s current workspace to the fleet, and connect it.',
       };
     if (getNested(config, ['plugins', 'enabled']) === false) return describeDisabledHook(file, 'plugins.enabled');
@@ -125,10 +125,10 @@ export const connector: Connector = {
       : undefined;
   },
 
-  seesPrompts(_, site) {
-    const config = readFullConfig(site);
+  seesPrompts(_, target) {
+    const config = readFullConfig(target);
     return (
-      (!needsAccess(site) || getNested(config, ACCESS_PATH) === true) &&
+      (!needsAccess(target) || getNested(config, ACCESS_PATH) === true) &&
       getNested(config, [...ENTRY_PATH, 'hooks', 'allowPromptInjection']) !== false
     );
   },

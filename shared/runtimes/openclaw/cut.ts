@@ -23,10 +23,10 @@ const MIN_TEXT_FOR_LONG_MARKER = 16;
 /** Splits the room beside the marker 75 to 25. The marker contains both sizes, so they take several rounds to converge. */
 export function cutWithMarkerInside(text: string, name: string, cap: number, safe: boolean): TextPiece[] {
   const long = cap - formatLongMarker(name, 0, 0, text.length).length - 2 >= MIN_TEXT_FOR_LONG_MARKER;
-  const markerFor = (head: number, tail: number): string =>
+  const formatMarker = (head: number, tail: number): string =>
     long ? formatLongMarker(name, head, tail, text.length) : `[…truncated ${head}+${tail}/${text.length}]`;
   const overhead = (head: number, tail: number): number =>
-    markerFor(head, tail).length + (long ? Math.sign(head) + Math.sign(tail) : 0);
+    formatMarker(head, tail).length + (long ? Math.sign(head) + Math.sign(tail) : 0);
 
   let head = 0;
   let tail = 0;
@@ -41,5 +41,5 @@ export function cutWithMarkerInside(text: string, name: string, cap: number, saf
   if (head + tail === 0 && 1 + overhead(1, 0) <= cap) head = 1;
 
   const [start, end] = takeEnds(text, head, tail, safe);
-  return clipPieces(joinPieces([start, createMarker(markerFor(head, tail)), end], long ? '\n' : ''), cap);
+  return clipPieces(joinPieces([start, createMarker(formatMarker(head, tail)), end], long ? '\n' : ''), cap);
 }

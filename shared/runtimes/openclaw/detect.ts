@@ -87,8 +87,8 @@ export function getOpenClawConfigFile(host: Host): string {
 /** Looks beside the workspace, which is OpenClaw's usual layout, and then in the user's config if that names the workspace. */
 export function detectOpenClawConfig(host: Host): DetectedConfig {
   // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
-  const marked = host.stat(join(host.local, '.openclaw/workspace-state.json'));
-  const version = marked && {
+  const hasOldStateFile = host.stat(join(host.local, '.openclaw/workspace-state.json'));
+  const version = hasOldStateFile && {
     value: '2026.3.22',
     evidence: 'a guess from .openclaw/workspace-state.json',
   };
@@ -98,13 +98,13 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
     : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each))) {
     const isOwn = file === host.config || file === beside;
     try {
-      const reading = readOpenClawConfigFile(host, file);
-      if (!isOwn && !reading.namesWorkspace) continue;
+      const config = readOpenClawConfigFile(host, file);
+      if (!isOwn && !config.namesWorkspace) continue;
       return {
-        settings: reading.settings,
+        settings: config.settings,
         guardRecord: join(host.env.OPENCLAW_STATE_DIR ?? dirname(file), 'state/openclaw.sqlite'),
-        version: reading.version ? { value: reading.version, evidence: 'which last wrote the config' } : version,
-        assumptions: [`The limits come from ${file}`, ...reading.assumptions],
+        version: config.version ? { value: config.version, evidence: 'which last wrote the config' } : version,
+        assumptions: [`The limits come from ${file}`, ...config.assumptions],
       };
     } catch (error) {
       const problem = toProblem(error);

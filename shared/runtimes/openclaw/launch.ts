@@ -53,13 +53,13 @@ function createBootConfig({ settings, version }: LaunchContext, defaults: Unknow
   };
 }
 
-function createFullConfig(stage: LaunchContext): UnknownRecord {
-  const { host, version, modelUrl, sparePort } = stage;
+function createFullConfig(context: LaunchContext): UnknownRecord {
+  const { host, version, modelUrl, sparePort } = context;
   const model = { id: 'mock', name: 'mock', input: ['text'], contextWindow: 10_000_000, maxTokens: 1_024 };
   const provider = { baseUrl: `${modelUrl}/v1`, apiKey: DUMMY_KEY, api: 'openai-completions', models: [model] };
   const off = hasAgentMap(version) ? { enabled: false } : undefined;
   return {
-    ...createBootConfig(stage, { workspace: host.workspace, model: { primary: 'mock/mock' }, userTimezone: 'UTC' }),
+    ...createBootConfig(context, { workspace: host.workspace, model: { primary: 'mock/mock' }, userTimezone: 'UTC' }),
     models: { mode: 'replace', providers: { mock: provider }, catalogRefresh: off },
     gateway: {
       mode: 'local',
@@ -93,15 +93,15 @@ function limitBundledPlugins({ version, host, packageFolder }: LaunchContext): P
   };
 }
 
-function createStartCommand(stage: LaunchContext): StartCommand {
-  const { host, version, session, settings } = stage;
+function createStartCommand(context: LaunchContext): StartCommand {
+  const { host, version, session, settings } = context;
   const state = join(host.userHome, '.openclaw');
   const sessionKey = `agent:main:${assertDefined(SESSION_KEYS[session])}`;
-  const plugins = limitBundledPlugins(stage);
+  const plugins = limitBundledPlugins(context);
   const env = { ...plugins.env, OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', OPENCLAW_NO_RESPAWN: '1' };
   const files = {
     ...plugins.files,
-    [join(state, 'openclaw.json')]: formatJsonFile(createFullConfig(stage)),
+    [join(state, 'openclaw.json')]: formatJsonFile(createFullConfig(context)),
     // Some releases run `npm install` as they start, and would retry for minutes.
     [join(host.userHome, '.npmrc')]: 'offline=true\nfetch-retries=0\n',
   };

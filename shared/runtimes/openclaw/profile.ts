@@ -61,25 +61,25 @@ function formatSuppliedFiles(
 
 function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSource, session: SessionKind): Boot {
   const paths = listBootPaths(release, source);
-  const reasonFor = (path: string): string | undefined =>
+  const explainNotLoaded = (path: string): string | undefined =>
     paths.includes(path)
       ? (explainLeftOutOfSession(path, release, source, session) ??
         (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
       : explainNeverLoaded(path, release, source.settings);
 
-  const tried = paths.filter((path) => !reasonFor(path));
-  const turns = loadWithinBudget(tried, release, source).map((file) => hideSetupFile(file, release, session));
-  const loaded = turns.filter((file) => file.injected !== null);
+  const tried = paths.filter((path) => !explainNotLoaded(path));
+  const results = loadWithinBudget(tried, release, source).map((file) => hideSetupFile(file, release, session));
+  const loaded = results.filter((file) => file.injected !== null);
   const sent = withLastTrimmed(sortForPrompt(loaded, release), release);
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
-    const reason = path in source.files ? reasonFor(path) : undefined;
+    const reason = path in source.files ? explainNotLoaded(path) : undefined;
     if (!reason) return [];
     const { length } = toCountedText(source.files[path]);
     if (reason !== DROPPED_REASON) return [createUnsentFile(path, 'not-loaded', reason, length)];
     const supply = source.supplied?.[path] ? '. Steward’s plugin supplies the approved copy' : '';
     return [createUnsentFile(path, 'dropped', reason + supply, length)];
   });
-  const files = [...sent, ...turns.filter((file) => file.injected === null), ...others];
+  const files = [...sent, ...results.filter((file) => file.injected === null), ...others];
 
   const refresh =
     session === 'after-compaction'
@@ -107,7 +107,7 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
     refresh,
     supplied,
     budget: {
-      spent: turns.reduce((sum, file) => sum + file.charged, 0),
+      spent: results.reduce((sum, file) => sum + file.charged, 0),
       total: getReleaseLimits(release, source.settings).total,
     },
   };

@@ -33,12 +33,12 @@ export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Op
 
 /** Leaves out OpenClaw's own sections, which come between the static files and the dynamic ones. */
 export function formatProjectContext(sent: readonly BootFile[], rules: OpenClawRules, at: string): string {
-  const linesOf = ({ name, injected }: BootFile): string[] => [
+  const getLines = ({ name, injected }: BootFile): string[] => [
     `## ${toWorkspacePath(at, name)}`,
     ...(injected ? [injected] : []),
   ];
   const section = (lines: readonly string[], files: readonly BootFile[]): string =>
-    files.length === 0 ? '' : [...lines, ...files.flatMap(linesOf), ''].join('\n');
+    files.length === 0 ? '' : [...lines, ...files.flatMap(getLines), ''].join('\n');
 
   const dynamic = sent.filter((file) => rules.dynamic.includes(baseName(file.name)));
   const steady = sent.filter((file) => !dynamic.includes(file));

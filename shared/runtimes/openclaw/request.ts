@@ -83,6 +83,6 @@ export function parseOpenClawPrompt(system: string, host: WorkspaceReader, versi
   // Some releases keep the files that change often in a second section, further down.
   const [steady, dynamic] = [system.indexOf(STATIC_HEADING), system.lastIndexOf(DYNAMIC_HEADING)];
   const starts = [steady, ...(dynamic > steady ? [dynamic] : [])].filter((at) => at >= 0);
-  const sections = starts.map((from, turn) => parseSection(system.slice(from + 1, starts[turn + 1]), host, version));
+  const sections = starts.map((from, index) => parseSection(system.slice(from + 1, starts[index + 1]), host, version));
   return { prompt: sections.map(({ prompt }) => prompt).join('\n'), files: sections.flatMap(({ files }) => files) };
 }

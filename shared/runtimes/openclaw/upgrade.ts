@@ -43,8 +43,8 @@ function migrateHeartbeat(files: Files): WorkspaceMigration {
   const text = files['HEARTBEAT.md'];
   if (text === undefined) return { files, steps: [] };
   if (RAW_BYTE.test(text) || utf8Length(text) > MAX_HEARTBEAT_BYTES) {
-    const fault = RAW_BYTE.test(text) ? 'not valid UTF-8' : 'over 256 KB';
-    return { files, steps: [`HEARTBEAT.md is ${fault}, so it stays where it is and is no longer read.`] };
+    const problem = RAW_BYTE.test(text) ? 'not valid UTF-8' : 'over 256 KB';
+    return { files, steps: [`HEARTBEAT.md is ${problem}, so it stays where it is and is no longer read.`] };
   }
   return {
     files: withoutFile(files, 'HEARTBEAT.md'),

@@ -25,7 +25,7 @@ export interface BootWithFiles {
 function getFileState(
   { boot, files }: BootWithFiles,
   name: string,
-): [syncState: BootFileChange['before'], losing: LostSection[]] {
+): [state: BootFileChange['before'], losing: LostSection[]] {
   const file = findBootFile(boot, name);
   if (!file) return [{ status: 'missing', survival: 0 }, []];
   return [{ status: file.status, survival: file.survival }, findSectionsLostInBoot(file, files[name])];
@@ -79,7 +79,7 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
       return isWhole ? title : `part of ${title}`;
     });
     // A section also stops losing text if the lost text is deleted. That does not count as regained.
-    const isBack = ({ title, firstLine, lastLine }: LostSection): boolean => {
+    const isRegained = ({ title, firstLine, lastLine }: LostSection): boolean => {
       const lost = sections.flatMap(({ lines }) => lines).filter(({ line }) => firstLine <= line && line <= lastLine);
       return (
         !are.has(title) && !left.includes(title) && (lost.length === 0 || lost.some(({ text }) => booted().has(text)))
@@ -92,6 +92,6 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
       left.length === 0;
     if (isSame) return [];
     const lost = getTitles(areLosing).filter((title) => !were.has(title));
-    return { name, before, after, lost, regained: is ? getTitles(wereLosing.filter(isBack)) : [], left };
+    return { name, before, after, lost, regained: is ? getTitles(wereLosing.filter(isRegained)) : [], left };
   });
 }

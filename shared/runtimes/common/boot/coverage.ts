@@ -82,14 +82,14 @@ function toAlignableLines(text: string): (Alignable & { at: number })[] {
  */
 export function getLineCoverage(text: string, onDisk: string, file: BootFile): LineCoverage[] {
   if (!isCutOrDropped(file) && file.removed.length === 0) return [];
-  const fates = getCoverageOnDisk(onDisk, file);
-  if (text === onDisk) return fates;
+  const coverage = getCoverageOnDisk(onDisk, file);
+  if (text === onDisk) return coverage;
 
   const [own, all] = [toAlignableLines(text), toAlignableLines(onDisk)];
   const { to } = alignLines(own, all);
   const known = new Map(
     own.flatMap((line, index) =>
-      to[index] === -1 ? [] : [[line.at, assertDefined(fates[assertDefined(all[assertDefined(to[index])]).at])]],
+      to[index] === -1 ? [] : [[line.at, assertDefined(coverage[assertDefined(all[assertDefined(to[index])]).at])]],
     ),
   );
   // A blank line, or a line that the agent deleted, counts as cut only if it is inside a cut.
@@ -128,10 +128,10 @@ export interface CutRange extends LostLines {
   readonly digested: boolean;
 }
 
-export function findCutRanges(text: string, fates: readonly LineCoverage[]): CutRange[] {
+export function findCutRanges(text: string, coverage: readonly LineCoverage[]): CutRange[] {
   const cuts: CutRange[] = [];
   splitLineTexts(text).forEach((line, at) => {
-    const fate = fates[at] ?? KEPT;
+    const fate = coverage[at] ?? KEPT;
     if (fate.fate === 'kept' || fate.fate === 'removed') return;
     const open = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
     if (!open && isBlank(line)) return;
@@ -170,19 +170,19 @@ export function splitIntoSections(text: string): { title: string; lines: Section
   return sections;
 }
 
-export function findLostSections(text: string, fates: readonly LineCoverage[]): LostSection[] {
-  if (fates.length === 0) return [];
-  const fateOf = ({ at }: SectionLine): LineCoverage => fates[at] ?? KEPT;
+export function findLostSections(text: string, coverage: readonly LineCoverage[]): LostSection[] {
+  if (coverage.length === 0) return [];
+  const getCoverage = ({ at }: SectionLine): LineCoverage => coverage[at] ?? KEPT;
   return splitIntoSections(text).flatMap(({ title, lines }) => {
     const written = lines.filter((line) => !isBlank(line.text));
-    const lost = written.filter((line) => fateOf(line).characters > 0);
+    const lost = written.filter((line) => getCoverage(line).characters > 0);
     if (lost.length === 0) return [];
     return {
       title,
       firstLine: assertDefined(lost[0]).at + 1,
       lastLine: assertDefined(lost.at(-1)).at + 1,
-      characters: lines.reduce((sum, line) => sum + fateOf(line).characters, 0),
-      whole: written.every((line) => fateOf(line).fate === 'cut'),
+      characters: lines.reduce((sum, line) => sum + getCoverage(line).characters, 0),
+      whole: written.every((line) => getCoverage(line).fate === 'cut'),
     };
   });
 }

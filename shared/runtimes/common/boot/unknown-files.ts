@@ -28,13 +28,13 @@ const SKIP_REASON_FIXES: Partial<Record<SkipReason, string>> = {
   'odd-name': 'On its machine, rename the file.',
 };
 
-export const getSkipReasonFix = (oddity: SkipReason): string =>
-  SKIP_REASON_FIXES[oddity] ?? 'On its machine, replace the link with an ordinary file.';
+export const getSkipReasonFix = (skipReason: SkipReason): string =>
+  SKIP_REASON_FIXES[skipReason] ?? 'On its machine, replace the link with an ordinary file.';
 
 /** Why Steward cannot see a file, without a full stop. Undefined if it can. */
 export function explainUnknownFile({ files, oddities }: BootSource, name: string): string | undefined {
-  const oddity = files[name] === null ? oddities[name] : undefined;
-  return oddity && `Steward cannot see ${name}: ${SKIP_REASON_LABELS[oddity]}`;
+  const skipReason = files[name] === null ? oddities[name] : undefined;
+  return skipReason && `Steward cannot see ${name}: ${SKIP_REASON_LABELS[skipReason]}`;
 }
 
 /** Longer than any budget, but not so long that a runtime refuses it. Its lines are rules, so it also fills a digest. */

@@ -18,15 +18,15 @@ export interface FoundFile {
   readonly decoded: string;
 }
 
-export function findFile(surroundings: LoadContext, path: string): FoundFile | undefined {
-  const stat = surroundings.stat(path);
+export function findFile(context: LoadContext, path: string): FoundFile | undefined {
+  const stat = context.stat(path);
   if (stat?.kind !== 'file') return undefined;
   const { real } = stat;
-  const raw = surroundings.read(path);
+  const raw = context.read(path);
   return {
     path,
     real,
-    name: toBootName(surroundings, real),
+    name: toBootName(context, real),
     raw,
     decoded: replaceRawBytes(raw ?? ''),
     get bytes() {
@@ -54,18 +54,18 @@ type RequiredFields = Pick<BootFile, 'injected' | 'reason' | 'written'>;
  * The ranges refer to `decoded`, and determine the file's status and survival. Without `kept`, everything that is not
  * `removed` reaches the prompt.
  */
-export function createLoadedFile(name: string, decoded: string, told: RequiredFields & Partial<BootFile>): BootFile {
-  const removed = told.removed ?? [];
+export function createLoadedFile(name: string, decoded: string, fields: RequiredFields & Partial<BootFile>): BootFile {
+  const removed = fields.removed ?? [];
   const meant = subtractFromRange({ from: 0, to: decoded.length }, removed);
-  const kept = told.kept ? subtractRanges(told.kept, removed) : meant;
+  const kept = fields.kept ? subtractRanges(fields.kept, removed) : meant;
   const isWhole =
     kept === meant || subtractRanges(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
-    ...createUnsentFile(name, isWhole ? 'whole' : 'cut', told.reason),
+    ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason),
     length: decoded.length,
-    charged: told.written,
+    charged: fields.written,
     survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(meant),
-    ...told,
+    ...fields,
     kept,
   };
 }
@@ -73,22 +73,22 @@ export function createLoadedFile(name: string, decoded: string, told: RequiredFi
 /** What happened to the file that the runtime reached by this path. */
 export type LoadResult = readonly [path: string, file: BootFile];
 
-export const getSentTexts = (turns: readonly LoadResult[]): string[] =>
-  turns.flatMap(([, file]) => file.injected ?? []);
+export const getSentTexts = (results: readonly LoadResult[]): string[] =>
+  results.flatMap(([, file]) => file.injected ?? []);
 
 /**
  * Links can lead a boot to one file several times, but the app needs unique names. The first result that sends the text
  * keeps the name. The others are named by the link's path, or are left out if they send nothing.
  */
-export function withUniqueNames(surroundings: LoadContext, turns: readonly LoadResult[]): BootFile[] {
+export function withUniqueNames(context: LoadContext, results: readonly LoadResult[]): BootFile[] {
   const rank = ({ injected, status }: BootFile): number => (injected !== null ? 0 : status === 'not-loaded' ? 2 : 1);
-  const ranked = turns.toSorted(([, a], [, b]) => rank(a) - rank(b));
+  const ranked = results.toSorted(([, a], [, b]) => rank(a) - rank(b));
   const owners = new Map(ranked.toReversed().map(([path, file]) => [file.name, { path, file }]));
-  return turns.flatMap(([path, file]) => {
+  return results.flatMap(([path, file]) => {
     const owner = owners.get(file.name);
     if (!owner || owner.file === file) return [file];
-    const link = [path, owner.path].map((each) => toBootName(surroundings, each)).find((name) => name !== file.name);
-    const isOwnPath = link !== undefined && link === toBootName(surroundings, path);
+    const link = [path, owner.path].map((each) => toBootName(context, each)).find((name) => name !== file.name);
+    const isOwnPath = link !== undefined && link === toBootName(context, path);
     return file.injected !== null || isOwnPath ? [{ ...file, name: link ?? file.name }] : [];
   });
 }

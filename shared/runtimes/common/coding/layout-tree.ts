@@ -10,12 +10,12 @@ const FILLER_PREFIX = '[Steward does not have this text] ';
 /** Filler has the real file's size, so that it uses the same share of any budget. */
 const createFiller = (bytes: number): string => FILLER_PREFIX.padEnd(bytes, '.').slice(0, bytes);
 
-/** The machine's recorded layout, with the current texts of the files. Calls `withheld` for each file read as filler. */
+/** The machine's recorded layout, with the current texts of the files. Calls `onFiller` for each file read as filler. */
 export function createLayoutTree(
   place: AgentLocation,
   { seen }: MachineLayout,
   files: BootSource['files'],
-  withheld: (path: string) => void,
+  onFiller: (path: string) => void,
 ): FileTree {
   const texts = new Map<string, string | null>();
   const folders = new Map<string, Set<string>>();
@@ -31,17 +31,17 @@ export function createLayoutTree(
   }
 
   /** A path that the layout lacks may still be inside a linked folder that it has. */
-  function realOf(path: string): string {
+  function getRealPath(path: string): string {
     const known = listFoldersUpward(path).find((each) => each in seen);
     const real = known === undefined ? undefined : seen[known]?.real;
     return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
   }
 
   // Computed lazily, because it takes a pass over the text and few boots need it.
-  const sizeOf = memoize((real: string) => utf8Length(texts.get(real) ?? ''));
+  const getSize = memoize((real: string) => utf8Length(texts.get(real) ?? ''));
 
-  function look(path: string): FileStat | undefined {
-    const real = realOf(path);
+  function lookUp(path: string): FileStat | undefined {
+    const real = getRealPath(path);
     const text = texts.get(real);
     const { kind, bytes } = seen[path] ?? seen[real] ?? {};
     if (typeof text === 'string')
@@ -49,7 +49,7 @@ export function createLayoutTree(
         kind: 'file',
         real,
         get bytes() {
-          return sizeOf(real);
+          return getSize(real);
         },
       };
     if (text === null) return { kind: 'file', real, bytes: bytes ?? FILLER_PREFIX.length };
@@ -58,20 +58,20 @@ export function createLayoutTree(
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
 
-  const stat = memoize(look);
+  const stat = memoize(lookUp);
 
   return {
     stat,
     read(path) {
-      const real = realOf(path);
+      const real = getRealPath(path);
       const text = texts.get(real);
       if (text !== null) return text;
       if ((seen[path] ?? seen[real])?.unreadable) return undefined;
-      withheld(real);
+      onFiller(real);
       return createFiller(stat(path)?.bytes ?? 0);
     },
     list: (path) =>
-      [...new Set([...(seen[path]?.names ?? []), ...(folders.get(realOf(path)) ?? [])])].filter((name) =>
+      [...new Set([...(seen[path]?.names ?? []), ...(folders.get(getRealPath(path)) ?? [])])].filter((name) =>
         stat(join(path, name)),
       ),
   };

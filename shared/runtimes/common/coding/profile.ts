@@ -21,7 +21,7 @@ import { createLayoutTree } from './layout-tree.ts';
 export interface LoadContext extends AgentLocation, FileTree {
   readonly settings: BootSettings;
   /** Steward's name for the file at this path, after following links. */
-  nameOf(path: string): string;
+  getName(path: string): string;
 }
 
 export interface LoadedPrompt extends Pick<Boot, 'prompt' | 'files' | 'assumptions'> {
@@ -36,15 +36,15 @@ export interface CodingRuntime
   /** The default location of `@home`, relative to the user's home folder. */
   readonly homeFolder: string;
   /** Where `@memory` is for a project that no machine has reported on. */
-  usualMemory(home: string, workspace: string): string;
+  getDefaultMemoryFolder(home: string, workspace: string): string;
   /** What is synced under `@home`, in addition to the default paths. */
   readonly homeGlobs?: readonly string[];
   /** What is synced under `@memory`. The default is everything. */
   readonly memoryGlobs?: readonly string[];
   detectConfig(host: Host): DetectedConfig;
-  load(surroundings: LoadContext, session: SessionKind): LoadedPrompt;
+  load(context: LoadContext, session: SessionKind): LoadedPrompt;
   /** Explains why `load` did not look at this file. */
-  whyNot(name: string): string;
+  explainNotLoaded(name: string): string;
 }
 
 const DEFAULT_USER_HOME = '/home/agent';
@@ -54,7 +54,7 @@ function createDefaultLayout(runtime: CodingRuntime, at: string): MachineLayout 
   return {
     cwd,
     userHome: DEFAULT_USER_HOME,
-    roots: { '@home': home, '@memory': runtime.usualMemory(home, cwd) },
+    roots: { '@home': home, '@memory': runtime.getDefaultMemoryFolder(home, cwd) },
     seen: {},
   };
 }
@@ -63,13 +63,13 @@ const createLoadContext = (place: AgentLocation, tree: FileTree, settings: BootS
   ...place,
   ...tree,
   settings,
-  nameOf: (path) => toBootName(place, tree.stat(path)?.real ?? path),
+  getName: (path) => toBootName(place, tree.stat(path)?.real ?? path),
 });
 
-function explainSkippedFile(oddity: SkipReason | undefined): string | undefined {
-  if (oddity === 'odd-name')
+function explainSkippedFile(skipReason: SkipReason | undefined): string | undefined {
+  if (skipReason === 'odd-name')
     return 'This is a substitute for a file name that cannot be synced. If the real file loads, it is listed too';
-  if (oddity === 'link-inside' || oddity === 'link-outside')
+  if (skipReason === 'link-inside' || skipReason === 'link-outside')
     return 'It is a symbolic link, which sync does not read or write';
   return undefined;
 }
@@ -81,14 +81,14 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real one.
   const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
   const tree = createLayoutTree(place, layout, present, (path) => withheld.add(toBootName(place, path)));
-  const loading = runtime.load(createLoadContext(place, tree, source.settings), session);
+  const loaded = runtime.load(createLoadContext(place, tree, source.settings), session);
 
-  const met = loading.files.map((file) =>
+  const found = loaded.files.map((file) =>
     withheld.has(file.name)
       ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` }
       : file,
   );
-  const names = new Set(met.map((file) => file.name));
+  const names = new Set(found.map((file) => file.name));
   const others = Object.entries(source.files)
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
@@ -96,12 +96,12 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
       ...createUnsentFile(
         name,
         'not-loaded',
-        explainSkippedFile(source.oddities[name]) ?? runtime.whyNot(name),
+        explainSkippedFile(source.oddities[name]) ?? runtime.explainNotLoaded(name),
         measureText(runtime.unit, text ?? ''),
       ),
       length: replaceRawBytes(text ?? '').length,
     }));
-  const unknown = met.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
+  const unknown = found.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
   const assumptions = pickApplicable([
     [
       profile.evidence === 'read',
@@ -121,14 +121,14 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
     runtime: runtime.name,
     version: profile.version,
     session,
-    assumptions: [...assumptions, ...loading.assumptions],
-    prompt: loading.prompt,
+    assumptions: [...assumptions, ...loaded.assumptions],
+    prompt: loaded.prompt,
     files: [
-      ...met.filter((file) => file.injected !== null),
-      ...met.filter((file) => file.injected === null),
+      ...found.filter((file) => file.injected !== null),
+      ...found.filter((file) => file.injected === null),
       ...others,
     ],
-    budget: loading.budget ?? { spent: met.reduce((sum, file) => sum + file.charged, 0), total: null },
+    budget: loaded.budget ?? { spent: found.reduce((sum, file) => sum + file.charged, 0), total: null },
   };
 }
 

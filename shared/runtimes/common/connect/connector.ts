@@ -20,11 +20,11 @@ export interface ConnectTarget {
 /** Adds Steward's hook and MCP server to one runtime's config, and removes them. */
 export interface Connector {
   /** Calling it a second time changes nothing. */
-  connect(configs: ConfigEditor, site: ConnectTarget): void;
-  disconnect(configs: ConfigEditor, site: ConnectTarget): void;
+  connect(configs: ConfigEditor, target: ConnectTarget): void;
+  disconnect(configs: ConfigEditor, target: ConnectTarget): void;
   /** Why the runtime would not run the hook with its current configs. */
-  findProblem(configs: ConfigEditor, site: ConnectTarget): HookProblem | undefined;
-  seesPrompts?(configs: ConfigEditor, site: ConnectTarget): boolean;
+  findProblem(configs: ConfigEditor, target: ConnectTarget): HookProblem | undefined;
+  seesPrompts?(configs: ConfigEditor, target: ConnectTarget): boolean;
   /** Tells the user how to make the runtime read its new config. */
   readonly restart: string;
 }

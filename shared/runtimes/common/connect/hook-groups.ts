@@ -3,16 +3,16 @@ import { asArray, asRecord, type UnknownRecord } from '../../../base/unknown-val
 import type { ConfigEditor } from './config-editor.ts';
 import { formatHookCommand, HOOK_TIMEOUT_SECONDS, isStewardHookCommand, type ConnectTarget } from './connector.ts';
 
-export const createHookEntry = (site: ConnectTarget): UnknownRecord => ({
+export const createHookEntry = (target: ConnectTarget): UnknownRecord => ({
   type: 'command',
-  command: formatHookCommand(site),
+  command: formatHookCommand(target),
   timeout: HOOK_TIMEOUT_SECONDS,
 });
 
 export class HookGroups {
   constructor(
     private readonly configs: ConfigEditor,
-    private readonly site: ConnectTarget,
+    private readonly target: ConnectTarget,
     readonly file: string,
     private readonly event: string,
   ) {}
@@ -23,9 +23,9 @@ export class HookGroups {
 
   /** The position of Steward's own hook. */
   get position(): readonly [group: number, index: number] | undefined {
-    const indexIn = ({ hooks }: UnknownRecord): number =>
-      asArray(hooks).findIndex((hook) => isStewardHookCommand(asRecord(hook).command, this.site));
-    const indexes = this.groups.map(indexIn);
+    const findHookIndex = ({ hooks }: UnknownRecord): number =>
+      asArray(hooks).findIndex((hook) => isStewardHookCommand(asRecord(hook).command, this.target));
+    const indexes = this.groups.map(findHookIndex);
     const group = indexes.findIndex((index) => index !== -1);
     return group === -1 ? undefined : [group, indexes[group] ?? 0];
   }

@@ -70,9 +70,9 @@ export interface Launch {
   /** Paths that contain credentials or start programs. They are not copied even if a boot file imports them. */
   readonly neverCopied: RegExp;
   /** The user's configs, by their own paths, reduced to the settings that affect the boot. */
-  configs(origin: SourceMachine): TextsByPath;
-  start(stage: LaunchContext): StartCommand;
-  read(request: unknown, stage: LaunchContext): SentPrompt;
+  configs(machine: SourceMachine): TextsByPath;
+  start(context: LaunchContext): StartCommand;
+  read(request: unknown, context: LaunchContext): SentPrompt;
   /** For a runtime whose recordings store its config separately from the home folder. */
-  recordedConfig?(stage: LaunchContext): unknown;
+  recordedConfig?(context: LaunchContext): unknown;
 }
