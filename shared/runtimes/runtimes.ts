@@ -6,10 +6,10 @@ import { formatList } from '../base/text/format.ts';
 import { claudeCode } from './claude-code/runtime.ts';
 import { codex } from './codex/runtime.ts';
 import { LIMIT_KINDS, LIMIT_LABELS, type BootLimits, type Profile } from './common/boot/boot.ts';
-import { limitsSchema, type Host } from './common/boot/host.ts';
+import type { Host } from './common/boot/host.ts';
 import { isInsideFolder, listFoldersUpward } from './common/boot/location.ts';
 import type { Runtime } from './common/boot/runtime.ts';
-import type { BootSettings } from './common/boot/settings.ts';
+import { limitsSchema, type BootSettings } from './common/boot/settings.ts';
 import { createCustomProfile } from './custom/profile.ts';
 import { namedCustomProfileSchema } from './custom/schema.ts';
 import { geminiCli } from './gemini-cli/runtime.ts';
@@ -48,13 +48,11 @@ export function getProfile(spec: RuntimeSpec, fallbackVersion?: string): Profile
   const [name = '', ...version] = spec.trim().split('@');
   const runtime = RUNTIMES.find((each) => each.name === name.toLowerCase());
   if (!runtime) {
+    const names = RUNTIMES.map((each) => each.name);
     throw new StewardError(
       'invalid',
       `There is no runtime called "${name}".`,
-      `Use ${formatList(
-        RUNTIMES.map((each) => each.name),
-        'or',
-      )}, or describe it under "profiles" in steward.yaml.`,
+      `Use ${formatList(names, 'or')}, or describe it under "profiles" in steward.yaml.`,
     );
   }
   return runtime.profile(version.length > 0 ? version.join('@') : fallbackVersion);

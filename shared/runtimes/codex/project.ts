@@ -58,7 +58,7 @@ function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadCont
   const excludeAll = (reason: string): LoadResult[] =>
     files.map((file) => [file.path, createExcludedFile('bytes', file, reason)]);
   if (settings.codex?.untrusted) return excludeAll('The project is marked untrusted in Codex’s config');
-  if (total === 0) return excludeAll('project_doc_max_bytes is 0, which results project files off');
+  if (total === 0) return excludeAll('project_doc_max_bytes is 0, which turns project files off');
 
   const results: LoadResult[] = [];
   let spent = 0;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { limitSchema } from '../common/boot/host.ts';
+import { limitSchema } from '../common/boot/settings.ts';
 
 const storeSchema = z.object({ limit: limitSchema, isOff: z.boolean().optional() }).optional();
 

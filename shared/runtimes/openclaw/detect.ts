@@ -5,7 +5,7 @@ import { dirname, join, normalize, resolve } from '../../base/paths/machine-path
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { isRecord } from '../../base/unknown-values.ts';
 import type { DetectedConfig, Host } from '../common/boot/host.ts';
-import { createConfigError } from '../common/coding/config-file.ts';
+import { createConfigError, readConfigText } from '../common/coding/config-file.ts';
 import { parseOpenClawConfig, type OpenClawConfig } from './config.ts';
 
 export const CONFIG_NAME = 'openclaw.json';
@@ -24,14 +24,8 @@ function mergeConfigs(under: unknown, over: unknown): unknown {
 }
 
 function parseConfigFile(host: Host, file: string): unknown {
-  const kind = host.stat(file)?.kind;
-  if (kind !== 'file') {
-    const cause = kind ? 'is not a file' : 'does not exist';
-    throw new StewardError('invalid', `The config ${file} ${cause}.`, `Give the path of the ${CONFIG_NAME} file.`);
-  }
-  const text = host.read(file);
-  if (text === undefined)
-    throw createOpenClawConfigError(file, 'is too large, or you do not have permission to read it');
+  const text = readConfigText(host, 'OpenClaw', file);
+  if (text === undefined) throw createOpenClawConfigError(file, 'does not exist');
   if (text.includes('\0')) throw createOpenClawConfigError(file, 'is not saved as UTF-8');
   try {
     return JSON5.parse(replaceRawBytes(text));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { limitSchema, limitsSchema } from '../common/boot/host.ts';
+import { limitSchema, limitsSchema } from '../common/boot/settings.ts';
 
 export const openClawSettings = z.object({
   /** This agent's own limits, which only some versions honour. */

@@ -59,9 +59,6 @@ export interface DetectedConfig {
   readonly problem?: Problem;
 }
 
-export const limitSchema = z.number().int().nonnegative().optional();
-export const limitsSchema = z.object({ fileLimit: limitSchema, totalLimit: limitSchema });
-
 const layoutEntrySchema = z.object({
   kind: z.enum(['file', 'folder', 'other']),
   real: z.string().optional(),
