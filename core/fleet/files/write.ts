@@ -15,9 +15,9 @@ import { Fleet } from '../repository/fleet.ts';
 export type FileWrite = readonly [file: string, seen: string | undefined, text: string | undefined];
 
 /** Checks all writes first, so that none is made if a later one would be refused. */
-function checkWrites(root: string, steps: readonly FileWrite[]): readonly FileWrite[] {
-  for (const [file, seen] of steps) checkUnchanged(root, file, seen);
-  return steps;
+function checkWrites(root: string, writes: readonly FileWrite[]): readonly FileWrite[] {
+  for (const [file, seen] of writes) checkUnchanged(root, file, seen);
+  return writes;
 }
 
 /** In a fleet the writes become one commit. A plain folder has no history, so each replaced text is copied to Steward's own folder. */
@@ -25,21 +25,21 @@ export async function applyFileWrites(
   context: Context,
   folder: string,
   subject: string,
-  steps: (root: string) => readonly FileWrite[],
+  getWrites: (root: string) => readonly FileWrite[],
 ): Promise<void> {
   const root = requireFolder(folder);
   if (!isFleet(root)) {
-    for (const [file, seen, text] of checkWrites(root, steps(root))) {
+    for (const [file, seen, text] of checkWrites(root, getWrites(root))) {
       if (seen !== undefined) saveReplacedCopy(context, root, file, seen);
       replaceText(root, file, seen, text);
-      const beside = path.dirname(path.join(root, file));
-      for (const stray of scanFolder(beside, { enters: () => false, includes: () => false }).strays)
-        removeFile(beside, stray);
+      const parentFolder = path.dirname(path.join(root, file));
+      for (const stray of scanFolder(parentFolder, { enters: () => false, includes: () => false }).strays)
+        removeFile(parentFolder, stray);
     }
     return;
   }
   await Fleet.edit(context, root, async (fleet) => {
-    const edits = checkWrites(root, steps(root)).map(([file, , text]) => {
+    const edits = checkWrites(root, getWrites(root)).map(([file, , text]) => {
       if (!isContentFile(file) && file !== CONFIG_FILE)
         throw new StewardError(
           'refused',

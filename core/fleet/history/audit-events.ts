@@ -61,9 +61,9 @@ async function listSentDeployments(
 }
 
 /** One run of `deploy` sends to each agent in turn. These deployments are grouped into one event. */
-async function listDeploymentEvents(fleet: Fleet, agents: readonly string[], span: EventRange): Promise<AuditEvent[]> {
+async function listDeploymentEvents(fleet: Fleet, agents: readonly string[], range: EventRange): Promise<AuditEvent[]> {
   const all: SentDeployment[] = [];
-  for (const agent of agents) all.push(...(await listSentDeployments(fleet, agent, span)));
+  for (const agent of agents) all.push(...(await listSentDeployments(fleet, agent, range)));
   const runs: [SentDeployment, ...SentDeployment[]][] = [];
   for (const sent of all.sort(compareNewestFirst)) {
     const run = runs.at(-1);
@@ -76,13 +76,13 @@ async function listDeploymentEvents(fleet: Fleet, agents: readonly string[], spa
   }
   return runs.map((run) => {
     const [{ time, number, message }, names] = [run[0], run.map(({ agent }) => agent).sort()];
-    const [purpose = '', ...detail] = message.split('\n').filter(Boolean);
+    const [firstLine = '', ...detail] = message.split('\n').filter(Boolean);
     return {
       kind: 'deployment',
       time,
       agents: names,
       title: `Deployed to ${names.length > MAX_NAMED_AGENTS ? pluralize(names.length, 'agent') : formatList(names)}`,
-      subject: [run.length === 1 && `Deployment ${number}`, purpose !== DEFAULT_DEPLOY_MESSAGE && purpose]
+      subject: [run.length === 1 && `Deployment ${number}`, firstLine !== DEFAULT_DEPLOY_MESSAGE && firstLine]
         .filter(Boolean)
         .join(': '),
       detail,
@@ -123,10 +123,10 @@ export async function listAuditEvents(
   const all = Object.keys(fleet.config.agents);
   const agent = all.find((name) => getAgentFolder(name) === folder);
   if (folder !== '' && agent === undefined) return { deeds: [], more };
-  const span = { since: (more && versions.at(-1)?.time) || '', most };
+  const range = { since: (more && versions.at(-1)?.time) || '', most };
   const deeds = [
-    ...(await listDeploymentEvents(fleet, agent === undefined ? all : [agent], span)),
-    ...(await listDecisionEvents(source, agent, versions, span)),
+    ...(await listDeploymentEvents(fleet, agent === undefined ? all : [agent], range)),
+    ...(await listDecisionEvents(source, agent, versions, range)),
   ].sort(compareNewestFirst);
   return { deeds: deeds.slice(0, most), more: more || deeds.length > most };
 }

@@ -13,7 +13,7 @@ const GIT_TIMEOUT_SECONDS = 120;
 async function* listCommitsWithGit(
   { context, store, head = '', treePrefix, projectPrefix }: HistorySource,
   names: readonly string[],
-  most: number,
+  maxCount: number,
 ): AsyncGenerator<Oid | undefined> {
   const paths = names.map((name) => `:(top,literal)${treePrefix}${name.slice(projectPrefix.length)}`);
   const args = [
@@ -21,16 +21,16 @@ async function* listCommitsWithGit(
     '--no-replace-objects',
     'rev-list',
     '--full-history',
-    `--max-count=${most}`,
+    `--max-count=${maxCount}`,
     head,
   ];
-  const pieces = new PassThrough({ encoding: 'latin1' });
+  const chunks = new PassThrough({ encoding: 'latin1' });
   const exit = runGit(context, [...args, '--', ...paths], GIT_TIMEOUT_SECONDS, {
-    onOutput: (piece) => pieces.write(piece),
-  }).finally(() => pieces.end());
+    onOutput: (chunk) => chunks.write(chunk),
+  }).finally(() => chunks.end());
   let rest = '';
-  for await (const piece of pieces as AsyncIterable<string>) {
-    const lines = (rest + piece).split('\n');
+  for await (const chunk of chunks as AsyncIterable<string>) {
+    const lines = (rest + chunk).split('\n');
     rest = lines.pop() ?? '';
     yield* lines;
   }
@@ -43,26 +43,26 @@ export async function* walkCandidateCommits(
   names: ReadonlySet<string>,
 ): AsyncGenerator<readonly [Oid, Commit]> {
   const { store, head, projectPrefix } = source;
-  let last: Oid | undefined;
-  const isNarrow = [...names].every((name) => name.startsWith(projectPrefix) && name !== projectPrefix);
+  let lastYielded: Oid | undefined;
+  const canFilterByPath = [...names].every((name) => name.startsWith(projectPrefix) && name !== projectPrefix);
   let hasGit = true;
-  for (let most = FIRST_PAGE_SIZE; head && isNarrow && hasGit; most = -1) {
-    const asked = [...names];
-    let [found, isNew] = [0, last === undefined];
-    for await (const oid of listCommitsWithGit(source, asked, most)) {
+  for (let maxCount = FIRST_PAGE_SIZE; head && canFilterByPath && hasGit; maxCount = -1) {
+    const requested = [...names];
+    let [found, isNew] = [0, lastYielded === undefined];
+    for await (const oid of listCommitsWithGit(source, requested, maxCount)) {
       found++;
       if (!oid) hasGit = false;
       else if (isNew) {
         const commit = await store.readCommit(oid);
         // In a shallow clone, the parents of the oldest commits are missing.
-        yield [(last = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
-        if (names.size > asked.length) break;
-      } else isNew = oid === last;
+        yield [(lastYielded = oid), { ...commit, parent: commit.parent.filter((parent) => store.objects.has(parent)) }];
+        if (names.size > requested.length) break;
+      } else isNew = oid === lastYielded;
     }
-    if (hasGit && names.size === asked.length && found !== most) return;
+    if (hasGit && names.size === requested.length && found !== maxCount) return;
   }
   for await (const entry of walkCommits(store, head)) {
-    if (!last) yield entry;
-    else if (entry[0] === last) last = undefined;
+    if (!lastYielded) yield entry;
+    else if (entry[0] === lastYielded) lastYielded = undefined;
   }
 }

@@ -24,18 +24,18 @@ export async function restoreFile(
   input: { root: string; path: string; version: string; seen?: string | undefined },
 ): Promise<{ path: string; changed: boolean; replaced: string | null; text: string }> {
   const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
-  const [then, replaced] = [await readTextAtVersion(context, folder, input.version, file), readText(folder, file)];
-  if (then === undefined)
+  const [earlier, replaced] = [await readTextAtVersion(context, folder, input.version, file), readText(folder, file)];
+  if (earlier === undefined)
     throw new StewardError(
       'missing',
       `${file} did not exist at ${shortenId(input.version)}.`,
       `Choose another version from \`steward history ${file}\`.`,
     );
   // A version from a machine can contain masks. Their secrets never left that machine, so those lines are dropped.
-  const masks = findMasks(then).filter((mask) => !replaced?.includes(mask));
+  const masks = findMasks(earlier).filter((mask) => !replaced?.includes(mask));
   const text = removeLinesInRanges(
-    then,
-    masks.flatMap((mask) => findOccurrences(mask, then)),
+    earlier,
+    masks.flatMap((mask) => findOccurrences(mask, earlier)),
   );
   checkSeenVersion(input.seen, getTextVersion(replaced), file);
   if (text !== replaced)
@@ -61,15 +61,15 @@ export async function rollBackToVersion(
       'Choose a later version.',
     );
   // People may keep other files in an agent's folder. Steward does not restore those.
-  const then = await readLeafTexts(
+  const earlier = await readLeafTexts(
     source.store,
     await readLeaves(source.store, tree),
     (file) => !findPathProblem(file),
   );
   const now = getFolderFiles(fleet.files, own);
-  const writes = listAllPaths(then, now)
-    .filter((file) => then[file] !== now[file] && getPolicy(file, policies) !== 'log')
-    .map((file): FileWrite => [own + file, now[file], then[file]]);
+  const writes = listAllPaths(earlier, now)
+    .filter((file) => earlier[file] !== now[file] && getPolicy(file, policies) !== 'log')
+    .map((file): FileWrite => [own + file, now[file], earlier[file]]);
   const seen = getWritesVersion(writes);
   checkSeenVersion(input.seen, seen, 'The rollback');
   if (!input.dryRun)

@@ -35,11 +35,11 @@ interface DeploymentStep {
 
 /** Joins consecutive edits to a file, so that the user is asked about each line only once. */
 function joinConsecutiveEdits(steps: readonly DeploymentStep[]): void {
-  const lastOn = new Map<string, DeploymentStep>();
+  const lastStepByFile = new Map<string, DeploymentStep>();
   for (const step of steps) {
     for (const file of Object.keys(diffFiles(step.before, step.after))) {
-      const last = lastOn.get(file);
-      lastOn.set(file, step);
+      const last = lastStepByFile.get(file);
+      lastStepByFile.set(file, step);
       if (!last || last.after[file] !== step.before[file]) continue;
       step.before = withEdits(step.before, { [file]: last.before[file] ?? null });
       last.before = withEdits(last.before, { [file]: last.after[file] ?? null });
@@ -80,7 +80,7 @@ export async function planRollBack(
     );
 
   const [own, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];
-  const inFleet = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
+  const toFleetPaths = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
     Object.fromEntries(
       Object.entries(pickFiles(files, (file) => stripHomePrefix(file) !== TASKS_FILE)).map(([file, text]) => {
         if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + getSharedName(file), text];
@@ -88,8 +88,8 @@ export async function planRollBack(
       }),
     );
   const steps = deployments.slice(1).map((deployment, at): DeploymentStep => ({
-    before: inFleet(deployment.base, deployments[at]),
-    after: inFleet(deployment.approved, deployment),
+    before: toFleetPaths(deployment.base, deployments[at]),
+    after: toFleetPaths(deployment.approved, deployment),
   }));
   // An agent's own file hides the shared file of the same name. Adding or removing it is not an edit to the shared file.
   for (const step of steps) {
@@ -103,7 +103,7 @@ export async function planRollBack(
 
   const earlier = (): RevertChoice => 'earlier';
   const plan = undoSteps(steps, fleet.files, own, choiceFor);
-  const deployed = undoSteps(steps, inFleet(last?.approved ?? {}, last), own, earlier);
+  const deployed = undoSteps(steps, toFleetPaths(last?.approved ?? {}, last), own, earlier);
   return {
     ...plan,
     sharedLeft: Object.keys(undoSteps(steps, fleet.files, SHARED_FOLDER, earlier).edits),

@@ -64,14 +64,14 @@ async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''):
 
 /** `.git` may be in a parent folder. In a linked worktree it is a file that points to the real folder. */
 async function openFolderHistory(context: Context, root: string): Promise<HistorySource> {
-  const top = listFoldersUpward(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
-  if (!top)
+  const repositoryRoot = listFoldersUpward(normalize(root)).find((folder) => fs.existsSync(path.join(folder, '.git')));
+  if (!repositoryRoot)
     throw new StewardError(
       'missing',
       `${root} is not in a git repository, so it has no history.`,
       'Add it to a fleet, and Steward will record its history from then on.',
     );
-  const pointedTo = (file: string, base: string): string | undefined =>
+  const readPointer = (file: string, base: string): string | undefined =>
     tryOrUndefined(() =>
       path.resolve(
         base,
@@ -81,10 +81,10 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
           .trim(),
       ),
     );
-  const own = pointedTo(path.join(top, '.git'), top) ?? path.join(top, '.git');
-  const store = new GitStore(pointedTo(path.join(own, 'commondir'), own) ?? own);
-  const head = fs.readFileSync(path.join(own, 'HEAD'), 'utf8').trim();
-  const inside = normalize(path.relative(top, root));
+  const gitdir = readPointer(path.join(repositoryRoot, '.git'), repositoryRoot) ?? path.join(repositoryRoot, '.git');
+  const store = new GitStore(readPointer(path.join(gitdir, 'commondir'), gitdir) ?? gitdir);
+  const head = fs.readFileSync(path.join(gitdir, 'HEAD'), 'utf8').trim();
+  const inside = normalize(path.relative(repositoryRoot, root));
   return {
     context,
     store,

@@ -70,12 +70,12 @@ export async function readCommitEdits(source: HistorySource, commit: Commit): Pr
       if (source.includes(file) && (await findChangedParent(source, commit, file, after)) === parent)
         blobs.set(file, [before, after, parent]);
   }
-  const side = async (at: 0 | 1): Promise<Files> => {
+  const readSide = async (at: 0 | 1): Promise<Files> => {
     const texts: Record<string, string | null> = {};
     for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
     return withEdits({}, texts);
   };
-  const [before, after] = [await side(0), await side(1)];
+  const [before, after] = [await readSide(0), await readSide(1)];
   const renames = findRenames(before, after);
   const oldNames = new Map([...renames].map(([from, to]) => [to, from]));
   return [...blobs.keys()]

@@ -40,14 +40,14 @@ export async function listWipes(
   { path, most, unit }: { path: string; most: number; unit?: SizeUnit | undefined },
 ): Promise<{ versions: HistoryVersion[]; more: boolean }> {
   const versions: HistoryVersion[] = [];
-  const listedIn = new Map<string, HistorySource>();
+  const firstSource = new Map<string, HistorySource>();
   for (const source of sources) {
     let found = 0;
     for await (const step of walkWipes(source, path)) {
       const edits = step.edits.filter((edit) => {
         const key = shortHash(edit.path, edit.before, edit.after);
-        if (!listedIn.has(key)) listedIn.set(key, source);
-        return listedIn.get(key) === source;
+        if (!firstSource.has(key)) firstSource.set(key, source);
+        return firstSource.get(key) === source;
       });
       if (edits.length === 0) continue;
       versions.push(await toHistoryVersion(source, { ...step, edits }, unit));

@@ -87,15 +87,20 @@ export async function verifyChains(
     ];
     const open = getSegmentName(Math.max(1, head.count));
     const closed = segments.filter(([segment]) => segment < open);
-    const isSame =
+    const areClosedUnchanged =
       before &&
       closed.length === countEntriesBeforeSegment(open) / ENTRIES_PER_SEGMENT &&
       closed.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
-    for (const [, oid] of segments.slice(isSame ? closed.length : 0)) text += await store.readText(oid);
+    for (const [, oid] of segments.slice(areClosedUnchanged ? closed.length : 0)) text += await store.readText(oid);
     results.push({
       machine,
-      ...verifyChain(text, createLedgerVerifier(machine), head, isSame ? countEntriesBeforeSegment(open) : 0),
+      ...verifyChain(
+        text,
+        createLedgerVerifier(machine),
+        head,
+        areClosedUnchanged ? countEntriesBeforeSegment(open) : 0,
+      ),
     });
   }
   return results;

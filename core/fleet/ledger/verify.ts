@@ -52,12 +52,12 @@ export async function verifyWorkspaceLedger(context: Context, workspace: string)
         .listSegments(machine)
         .map((segment) => ledger.read(machine, segment))
         .join('');
-      const witness = sent.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
+      const knownHead = sent.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
       return {
         agent: joined.agent,
         machine,
         folder: path.join(ledger.folder, machine),
-        ...verifyChain(text, createLedgerVerifier(machine), witness),
+        ...verifyChain(text, createLedgerVerifier(machine), knownHead),
       };
     }),
   );

@@ -32,18 +32,18 @@ export async function createCitationChecker(
 ): Promise<(cited: CitedEntry) => CitationState> {
   const view = getNextMemoryView(fleet, agent);
   const groups = buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent), view);
-  const standingIn = memoize((path: string) =>
+  const getCurrentEntries = memoize((path: string) =>
     (groups.get(path)?.read() ?? []).filter(({ status }) => status !== 'superseded'),
   );
-  const idsIn = memoize((path: string) => new Set(standingIn(path).map(getEntryId)));
+  const getCurrentIds = memoize((path: string) => new Set(getCurrentEntries(path).map(getEntryId)));
   const withheld = getWithheldFiles(agent.syncState.expected);
   return ({ id, path, text, fact }) => {
-    if (idsIn(path).has(id)) return 'stands';
+    if (getCurrentIds(path).has(id)) return 'stands';
     if (view.rejected.has(fact)) return 'rejected';
     // Text that was only moved, for example by Share with all, is still current.
     if (
       [...groups.keys()].some((other) =>
-        standingIn(other).some(
+        getCurrentEntries(other).some(
           (entry) => entry.text.startsWith(text.slice(0, -1)) && getEntryId({ path, text: entry.text }) === id,
         ),
       )

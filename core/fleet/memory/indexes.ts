@@ -78,11 +78,11 @@ export async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): P
 
 export function buildSearchGroups(
   fleet: Fleet,
-  one: LoadedAgent,
+  loaded: LoadedAgent,
   { decisions }: WorkLog,
-  view = getNextMemoryView(fleet, one),
+  view = getNextMemoryView(fleet, loaded),
 ): Map<string, EntryGroup<FleetSearchEntry>> {
-  const [agent, { files, deployed = files, rejected }] = [one.syncState.name, view];
+  const [agent, { files, deployed = files, rejected }] = [loaded.syncState.name, view];
   const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
   for (const name of listAllPaths(files, view.approved)) {
     const [text, approved, source] = [files[name], view.approved[name], view.sources[name]];
@@ -138,9 +138,9 @@ export function getAgentIndex(
   work: WorkLog,
   view: MemoryView,
 ): SearchIndex<FleetSearchEntry> {
-  const isLeftOut = createUnsearchedFilter(view.unsearched);
+  const isUnsearched = createUnsearchedFilter(view.unsearched);
   const index = getCachedIndex(fleet, agent.syncState.name);
-  index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isLeftOut(name))));
+  index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isUnsearched(name))));
   return index;
 }
 

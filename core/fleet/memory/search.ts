@@ -14,20 +14,20 @@ import {
 export async function searchFleet(
   fleet: Fleet,
   query: string,
-  most: number,
+  limit: number,
   agent: string | undefined,
 ): Promise<(FleetSearchEntry & MemoryResult)[]> {
   if (agent !== undefined) {
     const one = await loadAgent(fleet, agent);
     const work = await readAgentWork(fleet, one);
     const failing = findFailingSources(work, fleet.context.now());
-    const hits = getAgentIndex(fleet, one, work, await readCurrentMemoryView(fleet, one)).search(query, most);
+    const hits = getAgentIndex(fleet, one, work, await readCurrentMemoryView(fleet, one)).search(query, limit);
     return hits.map(({ entry }) => toMemoryResult(entry, failing));
   }
   // A shared file is indexed once for each agent that gets it, so duplicates are dropped.
   const seen = new Set<string>();
   const isFirst = ({ agent: owner, source, line, text }: FleetSearchEntry): boolean =>
     owner !== undefined || seen.size < seen.add(`${source} ${line} ${text}`).size;
-  const hits = (await getFleetIndex(fleet, await loadAgents(fleet))).search(query, most, isFirst);
+  const hits = (await getFleetIndex(fleet, await loadAgents(fleet))).search(query, limit, isFirst);
   return hits.map(({ entry }) => toMemoryResult(entry, new Map()));
 }

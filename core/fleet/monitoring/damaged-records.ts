@@ -18,26 +18,26 @@ interface RepairableRecord {
   readonly agent?: string;
   readonly read: () => unknown;
   /** A sentence that says what Steward does until the record is repaired. */
-  readonly meanwhile: string;
+  readonly consequence: string;
   readonly repair: () => unknown;
 }
 
 const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
   {
     read: () => readLocalRecordOrThrow(fleet),
-    meanwhile: 'Until it is repaired, Steward finds linked folders through their own sync state.',
+    consequence: 'Until it is repaired, Steward finds linked folders through their own sync state.',
     repair: () => updateLocalRecord(fleet, {}),
   },
   ...listAlertRecords(fleet.root).map(({ file, read }) => ({
     read,
-    meanwhile: 'Alerts that were snoozed or already reported are treated as new.',
+    consequence: 'Alerts that were snoozed or already reported are treated as new.',
     repair: () => fs.rmSync(file),
   })),
   ...Object.keys(fleet.config.agents).flatMap((agent): RepairableRecord[] => [
     {
       agent,
       read: () => parseAgentRecord(agent, fleet.files[getAgentRecordPath(agent)]),
-      meanwhile: 'Steward uses its last valid version from the fleet’s history.',
+      consequence: 'Steward uses its last valid version from the fleet’s history.',
       async repair() {
         fleet.write({ [getAgentRecordPath(agent)]: getValidAgentRecordText(fleet, agent) ?? null });
         await fleet.commit(`Repair the record of ${agent}`);
@@ -46,7 +46,7 @@ const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
     {
       agent,
       read: () => readLedgerRecordOrThrow(fleet, agent),
-      meanwhile:
+      consequence:
         'The agent’s ledger cannot be checked, and is not shown. Repairing accepts the ledger in its current state.',
       repair: async () =>
         acceptLedgerLoss(fleet, agent, (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger),
@@ -62,9 +62,9 @@ export interface RecordDamage {
 }
 
 export const findRecordDamage = (fleet: Fleet): RecordDamage[] => [
-  ...listRepairableRecords(fleet).flatMap(({ agent, read, meanwhile, repair }) => {
+  ...listRepairableRecords(fleet).flatMap(({ agent, read, consequence, repair }) => {
     const damage = findDamage(read);
-    return damage ? { agent, message: `${damage} ${meanwhile}`, next: REPAIR_HINT, repair } : [];
+    return damage ? { agent, message: `${damage} ${consequence}`, next: REPAIR_HINT, repair } : [];
   }),
   ...listDamagedDecisions(fleet).map(({ agent, file, lastGood }) => ({
     agent,

@@ -44,8 +44,8 @@ const WAKE_FACTOR = 2;
 export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]): Alert[] {
   const { until, figures } = readSnoozes(root);
   return alerts.map((alert) => {
-    const isFarWorse = (alert.figure ?? 0) >= WAKE_FACTOR * (figures?.[alert.id] ?? Infinity);
-    const isSnoozed = (until[alert.id] ?? '') > context.now().toISOString() && !isFarWorse;
+    const isMuchWorse = (alert.figure ?? 0) >= WAKE_FACTOR * (figures?.[alert.id] ?? Infinity);
+    const isSnoozed = (until[alert.id] ?? '') > context.now().toISOString() && !isMuchWorse;
     return isSnoozed ? { ...alert, snoozedUntil: until[alert.id] } : alert;
   });
 }
@@ -113,11 +113,11 @@ export function notifyNewAlerts(
   return withLock(`${file}.lock`, async () => {
     const isFailing = alerts.some(({ id }) => id === WATCH_FAILING_ALERT.id);
     const snoozed = new Set(alerts.flatMap(({ id, snoozedUntil }) => (snoozedUntil ? id : [])));
-    const told = readNotifiedIds(root, channel).filter(
+    const notified = readNotifiedIds(root, channel).filter(
       (id) => !snoozed.has(id) && (isFailing || id !== WATCH_FAILING_ALERT.id),
     );
-    updateRecord(file, { ids: told });
-    const fresh = alerts.filter(({ id }) => !snoozed.has(id) && !told.includes(id));
+    updateRecord(file, { ids: notified });
+    const fresh = alerts.filter(({ id }) => !snoozed.has(id) && !notified.includes(id));
     for (let at = 0; at < fresh.length; at += most) {
       const batch = fresh.slice(at, at + most);
       await send?.(batch);

@@ -49,7 +49,7 @@ export interface FleetOverview {
 
 export function toMonitoredAgent(fleet: Fleet, agent: LoadedAgent): MonitoredAgent {
   const { syncState, reported, sent } = agent;
-  const heard = reported && {
+  const latestReport = reported && {
     snapshot: reported.snapshot,
     time: reported.manifest.time,
     isOutdated: syncState.unheard !== undefined,
@@ -61,7 +61,7 @@ export function toMonitoredAgent(fleet: Fleet, agent: LoadedAgent): MonitoredAge
     ...agent,
     subject: buildAgentBootInput(syncState, fleet, getToday(fleet.context)),
     health: getAgentHealth(
-      heard,
+      latestReport,
       syncState.config.evals ?? [],
       resolveThresholds(fleet.config.alerts),
       fleet.context.now(),
@@ -147,7 +147,7 @@ async function getAgentAlerts(
 }
 
 export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
-  const forgetCleared = prepareAlertCleanup(fleet.root);
+  const cleanUpAlerts = prepareAlertCleanup(fleet.root);
   const agents = (await loadAgents(fleet)).map((agent) => toMonitoredAgent(fleet, agent));
   const [changes, board, thresholds] = [
     await readInbox(fleet, agents),
@@ -162,7 +162,7 @@ export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   ];
   for (const agent of agents) alerts.push(...(await getAgentAlerts(fleet, agent, changes, thresholds)));
   const distinct = uniqueBy(alerts, ({ id }) => id);
-  forgetCleared(distinct);
+  cleanUpAlerts(distinct);
   return {
     agents,
     changes,

@@ -68,11 +68,13 @@ export const getDamageAlerts = (fleet: Fleet): Alert[] =>
 
 export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<Alert[]> {
   const pushed = await findUnsignedEdits(fleet);
-  const told = new Set(agents.flatMap((agent) => getAgentDelivery(agent).reasons));
+  const deliveryReasons = new Set(agents.flatMap((agent) => getAgentDelivery(agent).reasons));
   const failures = (readLocalRecord(fleet).failures ?? [])
     .filter(
       ({ agent, message, next }) =>
-        !told.has(message) && !told.has(`${message} ${next}`) && (agent === undefined || agent in fleet.config.agents),
+        !deliveryReasons.has(message) &&
+        !deliveryReasons.has(`${message} ${next}`) &&
+        (agent === undefined || agent in fleet.config.agents),
     )
     .flatMap(({ agent, message, next }, at) =>
       createAlerts(agent, [
@@ -87,7 +89,7 @@ export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[
         },
       ]),
     );
-  const wrong = findConstraintMistakes(fleet).map(({ cause, message }): AlertDraft => ({
+  const constraintAlerts = findConstraintMistakes(fleet).map(({ cause, message }): AlertDraft => ({
     kind: 'constraint',
     about: cause,
     tone: 'red',
@@ -107,11 +109,11 @@ export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[
         },
       ]
     : [];
-  return [...failures, ...createAlerts(undefined, [...unsigned, ...wrong])];
+  return [...failures, ...createAlerts(undefined, [...unsigned, ...constraintAlerts])];
 }
 
 async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]> {
-  const [distrust, ledger] = [await findUntrustedSnapshot(fleet, name), describeLedgerProblem(fleet, name)];
+  const [untrusted, ledger] = [await findUntrustedSnapshot(fleet, name), describeLedgerProblem(fleet, name)];
   const alerts: AlertDraft[] = ledger
     ? [
         {
@@ -124,8 +126,8 @@ async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]>
         },
       ]
     : [];
-  if (!distrust) return alerts;
-  const { message, next, newMachine } = distrust;
+  if (!untrusted) return alerts;
+  const { message, next, newMachine } = untrusted;
   return [
     ...alerts,
     newMachine
@@ -162,21 +164,21 @@ export async function getDeliveryAlerts(
 ): Promise<AlertDraft[]> {
   const { syncState, reported, sent } = agent;
   const { name, config, unheard } = syncState;
-  const distrusted = await getTrustAlerts(fleet, name);
+  const trustAlerts = await getTrustAlerts(fleet, name);
   // A machine that is waiting to be trusted has already joined, so it needs no invitation.
   if (unheard)
-    return distrusted.some(({ kind }) => kind === 'new-machine')
-      ? distrusted
-      : [getRejoinAlert(fleet, syncState, unheard), ...distrusted];
+    return trustAlerts.some(({ kind }) => kind === 'new-machine')
+      ? trustAlerts
+      : [getRejoinAlert(fleet, syncState, unheard), ...trustAlerts];
   const { state, reasons } = getAgentDelivery(agent);
   const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
-  const alerts = Object.entries(skipped).map(([file, oddity]): AlertDraft => ({
+  const alerts = Object.entries(skipped).map(([file, skipReason]): AlertDraft => ({
     kind: 'not-synced',
-    about: [file, oddity],
+    about: [file, skipReason],
     tone: 'amber',
     label: 'Not synced',
-    message: describeSkippedFile(file, oddity),
-    next: getSkipReasonFix(oddity),
+    message: describeSkippedFile(file, skipReason),
+    next: getSkipReasonFix(skipReason),
     action: DOCTOR_ACTION,
   }));
   const waiting =
@@ -245,5 +247,5 @@ export async function getDeliveryAlerts(
       action: { kind: hasRemote ? 'invite' : 'remote' },
     });
   }
-  return [...alerts, ...distrusted];
+  return [...alerts, ...trustAlerts];
 }

@@ -18,18 +18,18 @@ export async function watchOnce(
   const folder = resolveFleetFolder(root);
   let alerts: readonly Alert[] = [];
   let [name, webhook] = [path.basename(folder), givenWebhook];
-  const unpulled = await catchProblem(() => pull(context, folder));
-  const unread = await catchProblem(async () => {
+  const pullProblem = await catchProblem(() => pull(context, folder));
+  const readProblem = await catchProblem(async () => {
     const fleet = Fleet.read(context, folder);
     [name, webhook] = [fleet.name, webhook ?? fleet.config.alerts.webhook];
     ({ alerts } = await readFleetOverview(fleet));
   });
-  const failure = unpulled ?? unread;
+  const failure = pullProblem ?? readProblem;
   const all = withoutFollowOnAlerts(
     failure ? [{ ...WATCH_FAILING_ALERT, message: failure.message, next: failure.next }, ...alerts] : alerts,
   );
   const address = webhook;
-  const undelivered =
+  const webhookProblem =
     address &&
     (await catchProblem(() =>
       notifyNewAlerts(folder, 'webhook', all, {
@@ -40,6 +40,6 @@ export async function watchOnce(
   return {
     alerts: await notifyNewAlerts(folder, 'log', all),
     hasWebhook: address !== undefined,
-    problems: undelivered ? [undelivered] : [],
+    problems: webhookProblem ? [webhookProblem] : [],
   };
 }

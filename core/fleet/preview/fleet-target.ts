@@ -34,11 +34,11 @@ export async function loadAgentTarget(
     );
   }
   const at = given.at ?? syncState.expected.machine?.at;
-  const survey =
+  const detected =
     given.config === undefined
       ? undefined
       : other.detectConfig(createHost(context, fleet.root, { config: given.config, at }));
-  if (survey?.problem) throw StewardError.from(survey.problem);
+  if (detected?.problem) throw StewardError.from(detected.problem);
   const runtime = typeof named === 'string' ? formatRuntimeSpec(other) : named;
-  return { subject, options: { runtime, settings: survey?.settings, at: given.at }, rates: syncState.config.cost };
+  return { subject, options: { runtime, settings: detected?.settings, at: given.at }, rates: syncState.config.cost };
 }

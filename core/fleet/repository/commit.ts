@@ -67,10 +67,10 @@ async function moveMain(
   const git = await loadIsomorphicGit();
   const repo = { ...store.repo, dir: root, cache: {} };
   const present = [...edits.keys()].filter((file) => edits.get(file) && fs.existsSync(path.join(root, file)));
-  const gone = [...edits.keys()].filter((file) => !edits.get(file));
+  const deleted = [...edits.keys()].filter((file) => !edits.get(file));
   try {
     if (present.length > 0) await git.add({ ...repo, filepath: present, force: true, parallel: false });
-    if (gone.length > 0) await git.remove({ ...repo, filepath: gone });
+    if (deleted.length > 0) await git.remove({ ...repo, filepath: deleted });
   } catch (error) {
     // The commit has succeeded, and Steward never reads the index, so a warning is enough.
     context.progress(
@@ -91,8 +91,8 @@ async function withIndexLock(store: GitStore, work: () => Promise<void>): Promis
 }
 
 /** Finishes an action that a crash or a full disk interrupted, if there is one. The caller must hold the fleet's lock. */
-export async function finishInterruptedAction(site: FleetLocation): Promise<void> {
-  const { store, root } = site;
+export async function finishInterruptedAction(location: FleetLocation): Promise<void> {
+  const { store, root } = location;
   const journal = readJournal(root);
   if (!journal) return;
   await withIndexLock(store, async () => {
@@ -100,19 +100,19 @@ export async function finishInterruptedAction(site: FleetLocation): Promise<void
     const edits = diffLeaves(await readCommitLeaves(store, journal.from), await readCommitLeaves(store, journal.to));
     const head = await store.readRef(getBranchRef(MAIN_BRANCH));
     // If someone has committed since, main is not moved. The next commit then includes these files.
-    if (head === journal.from || head === journal.to) await moveMain(site, head, journal.to, edits);
+    if (head === journal.from || head === journal.to) await moveMain(location, head, journal.to, edits);
     clearJournal(root);
   });
 }
 
 /** A file with a new secret keeps its last committed text. Throws if the current action writes such a file. */
-async function getCommittableFiles(fleet: Fleet, own: TreeLeaves): Promise<Files> {
+async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise<Files> {
   const changed = pickFiles(
     fleet.files,
-    (file) => own.get(file)?.oid !== hashBlob(fleet.files[file] ?? '') && isUserEditable(file),
+    (file) => committed.get(file)?.oid !== hashBlob(fleet.files[file] ?? '') && isUserEditable(file),
   );
   if (Object.keys(changed).length === 0) return fleet.files;
-  const old = await readLeafTexts(fleet.store, own, (file) => file in changed || !(file in fleet.files));
+  const old = await readLeafTexts(fleet.store, committed, (file) => file in changed || !(file in fleet.files));
   const secrets = await createFleetSecretFilter(fleet, () => [
     ...Object.values(old),
     ...fleet.publishedTexts,
@@ -139,8 +139,11 @@ export async function commitFiles(
 ): Promise<Oid> {
   const { store, root, pendingWrites } = fleet;
   const head = await store.readRef(getBranchRef(MAIN_BRANCH));
-  const own = await readFleetLeaves(store, head);
-  const edits = new Map([...(await writeChangedTexts(store, own, await getCommittableFiles(fleet, own))), ...changes]);
+  const committed = await readFleetLeaves(store, head);
+  const edits = new Map([
+    ...(await writeChangedTexts(store, committed, await getCommittableFiles(fleet, committed))),
+    ...changes,
+  ]);
   const isEmpty = head !== undefined && edits.size === 0 && !merged && !evenIfEmpty;
   if (isEmpty && Object.keys(pendingWrites).length === 0) return head;
 

@@ -37,7 +37,7 @@ function readFleetFiles(root: string): Files {
   const { paths, closed } = scanFolder(root, FLEET_SCOPE);
   const { files, oddities } = readListedFiles(root, paths, LIMITS.fleetBytes);
   // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
-  for (const [file, oddity] of Object.entries(oddities)) if (oddity !== 'hard-link') readText(root, file);
+  for (const [file, skipReason] of Object.entries(oddities)) if (skipReason !== 'hard-link') readText(root, file);
   const [folder] = Object.keys(closed);
   if (folder) {
     throw new StewardError(
@@ -132,13 +132,14 @@ export class Fleet implements FleetFiles {
   write(edits: Edits): void {
     const config = edits[CONFIG_FILE] ? parseConfig(edits[CONFIG_FILE]) : this.config;
     const next = withEdits(this.files, edits);
-    const isLeaving = (file: string): boolean => !(file in next) && (file in this.files || file in this.pendingWrites);
+    const isBeingDeleted = (file: string): boolean =>
+      !(file in next) && (file in this.files || file in this.pendingWrites);
     for (const [file, text] of Object.entries(edits)) {
       if (text === null) continue;
       const other =
         isContentFile(file) && !(file in this.files) && findFleetPathClash(next, Object.keys(config.agents), file);
       if (other) throw createPathClashError(file, other);
-      checkWritable(this.root, file, text, isLeaving);
+      checkWritable(this.root, file, text, isBeingDeleted);
     }
     const written: Record<string, string | null> = {};
     for (const [file, text] of Object.entries(edits)) {

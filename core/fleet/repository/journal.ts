@@ -32,10 +32,10 @@ export const readJournal = (root: string): FleetJournal | undefined => readRecor
 export const clearJournal = (root: string): void => fs.rmSync(getJournalFile(root), { force: true });
 
 /** Keeps any edits that someone has made to the files since the crash. */
-function getRemainingEdits({ files }: FleetJournal, textOf: (file: string) => string | undefined): Edits {
+function getRemainingEdits({ files }: FleetJournal, getText: (file: string) => string | undefined): Edits {
   return Object.fromEntries(
     Object.entries(files).map(([file, { before, after }]) => {
-      const now = textOf(file);
+      const now = getText(file);
       if (isContentFile(file)) return [file, replayEdit(before ?? undefined, after ?? undefined, now) ?? null];
       return [file, now === (before ?? undefined) ? after : (now ?? null)];
     }),
@@ -57,15 +57,15 @@ const isFolder = (root: string, file: string): boolean => findObstacle(root, fil
 
 /** Deletes before it writes. On a case-insensitive disk, a file whose name changes only in case would otherwise block itself. */
 export function finishJournaledWrites(root: string, journal: FleetJournal): void {
-  const mayBeTwin = isCaseInsensitive(root);
-  const textOf = (file: string): string | undefined =>
-    (mayBeTwin && findCaseConflict(root, file)) || isFolder(root, file) ? undefined : readText(root, file);
-  const edits = Object.entries(getRemainingEdits(journal, textOf));
-  for (const [file, text] of edits) if (text === null && textOf(file) !== undefined) removeFile(root, file);
+  const ignoresCase = isCaseInsensitive(root);
+  const getText = (file: string): string | undefined =>
+    (ignoresCase && findCaseConflict(root, file)) || isFolder(root, file) ? undefined : readText(root, file);
+  const edits = Object.entries(getRemainingEdits(journal, getText));
+  for (const [file, text] of edits) if (text === null && getText(file) !== undefined) removeFile(root, file);
   for (const [file, text] of edits) {
     if (text === null) continue;
     removeIfEmpty(resolveSafePath(root, file));
-    replaceText(root, file, textOf(file), text);
+    replaceText(root, file, getText(file), text);
   }
 }
 
@@ -73,13 +73,13 @@ export function finishJournaledWrites(root: string, journal: FleetJournal): void
 function findCaseRenames(root: string, { files }: FleetJournal): string[] {
   if (!isCaseInsensitive(root)) return [];
   const written = Object.keys(files).filter((file) => files[file]?.after !== null);
-  const twins = findCaseCollision(written);
-  if (twins) throw createCaseConflictError(...twins);
+  const collision = findCaseCollision(written);
+  if (collision) throw createCaseConflictError(...collision);
   return written.filter((file) => {
-    const twin = files[file]?.before === null && findCaseConflict(root, file);
-    if (twin && (foldCase(twin) !== foldCase(file) || files[twin]?.after !== null))
-      throw createCaseConflictError(file, twin);
-    return twin;
+    const otherCase = files[file]?.before === null && findCaseConflict(root, file);
+    if (otherCase && (foldCase(otherCase) !== foldCase(file) || files[otherCase]?.after !== null))
+      throw createCaseConflictError(file, otherCase);
+    return otherCase;
   });
 }
 
@@ -105,10 +105,10 @@ export function writeJournaledFiles(root: string, journal: FleetJournal): void {
     writeRecord(getJournalFile(root), journal);
     for (const [file] of edits) if (!staged.has(file)) removeFile(root, file);
     for (const [file, temporary] of staged) {
-      const place = resolveSafePath(root, file);
-      removeIfEmpty(place);
-      makeFolder(path.dirname(place));
-      commitStagedFile(temporary, place);
+      const target = resolveSafePath(root, file);
+      removeIfEmpty(target);
+      makeFolder(path.dirname(target));
+      commitStagedFile(temporary, target);
     }
   } finally {
     for (const temporary of staged.values()) fs.rmSync(temporary, { force: true });

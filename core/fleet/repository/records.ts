@@ -96,8 +96,8 @@ export function setUnpushed(fleet: Fleet, agent: string, isUnpushed: boolean): v
 /** How many milliseconds the machine's clock is ahead of this computer's, as estimated when its last snapshot was pulled. */
 export const getClockSkew = (fleet: Fleet, agent: string): number => readLocalRecord(fleet).skews?.[agent] ?? 0;
 
-export function recordClockSkew(fleet: Fleet, agent: string, signed: string): void {
+export function recordClockSkew(fleet: Fleet, agent: string, signedAt: string): void {
   const { skews, pulledAt } = readLocalRecord(fleet);
-  const skewMs = estimateClockSkew(signed, pulledAt, fleet.context.now());
+  const skewMs = estimateClockSkew(signedAt, pulledAt, fleet.context.now());
   if (skewMs !== (skews?.[agent] ?? 0)) updateLocalRecord(fleet, { skews: { ...skews, [agent]: skewMs } });
 }

@@ -65,12 +65,12 @@ export interface ReconciledDecisions {
 
 function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathMap {
   const profile = getProfile(getAgentConfig(fleet.config, agent).runtime);
-  const sourcesIn = memoizeWeak(
+  const getSources = memoizeWeak(
     (files: Files) => renderWorkspace(agent, { files, blockModes: fleet.blockModes }, profile).sources,
   );
   return {
-    sourceOf: (path) => sourcesIn(fork)[path] ?? sourcesIn(fleet.files)[path] ?? getNewFileSource(agent, path),
-    pathsIn: (files) => new Map(Object.entries(sourcesIn(files)).map(([path, source]) => [source, path])),
+    sourceOf: (path) => getSources(fork)[path] ?? getSources(fleet.files)[path] ?? getNewFileSource(agent, path),
+    pathsIn: (files) => new Map(Object.entries(getSources(files)).map(([path, source]) => [source, path])),
   };
 }
 

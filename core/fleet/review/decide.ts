@@ -77,8 +77,8 @@ const ACTION_LABELS: Record<ReviewAction['action'], string> = {
 };
 
 function formatSubject(action: ReviewAction['action'], changes: readonly Change[]): string {
-  const places = [...new Set(changes.map(({ agent, path }) => `${agent}/${path}`))];
-  const where = places.length > 3 ? pluralize(places.length, 'file') : formatList(places);
+  const paths = [...new Set(changes.map(({ agent, path }) => `${agent}/${path}`))];
+  const where = paths.length > 3 ? pluralize(paths.length, 'file') : formatList(paths);
   return `${ACTION_LABELS[action]} ${pluralize(changes.length, 'change')} to ${where}`;
 }
 
@@ -87,10 +87,10 @@ function formatDetail(changes: readonly Change[], reason: string | undefined): s
   const more =
     changes.length > MAX_LISTED_CHANGES ? [`and ${formatNumber(changes.length - MAX_LISTED_CHANGES)} more`] : [];
   const isOneFile = changes.every(({ path }) => path === changes[0]?.path);
-  const told = changes
+  const summaries = changes
     .slice(0, MAX_LISTED_CHANGES)
     .map((change) => `${isOneFile ? '' : `${change.path}: `}${summarizeChange(change)}`);
-  return [...told, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
+  return [...summaries, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
 function toDecidedChange({ change, layer, rows, wipe }: InboxItem): DecidedChange {
@@ -131,22 +131,22 @@ function writeDecision(
   fleet: Fleet,
   { syncState, reported }: LoadedAgent,
   items: readonly InboxItem[],
-  ruling: ReviewAction,
-  manner: DecisionOptions,
+  reviewAction: ReviewAction,
+  options: DecisionOptions,
 ): void {
   const ids = new Set(items.map(({ change }) => change.id));
   const isChosen = (item: InboxItem): boolean =>
-    ids.has(item.change.id) && (manner.how !== 'rule' || isRoutineLog(item, syncState));
-  const { edits, effects } = decideChanges(syncState, fleet, isChosen, ruling);
-  const action = ruling.action === 'accept' && ruling.edited !== undefined ? 'edit' : ruling.action;
+    ids.has(item.change.id) && (options.how !== 'rule' || isRoutineLog(item, syncState));
+  const { edits, effects } = decideChanges(syncState, fleet, isChosen, reviewAction);
+  const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
   checkNoNewMasks(fleet, edits);
   const record = createDecisionEdit(fleet, syncState.name, {
     action,
-    ...manner,
+    ...options,
     snapshot: reported?.oid,
     changes: dedupeItems(items).map(toDecidedChange),
     wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
-    effects: { ...effects, count: manner.how === 'rule' ? 0 : ids.size },
+    effects: { ...effects, count: options.how === 'rule' ? 0 : ids.size },
   });
   fleet.write({ ...edits, ...record });
 }
@@ -155,28 +155,28 @@ function writeDecision(
 export async function commitDecision(
   fleet: Fleet,
   ids: readonly string[],
-  ruling: ReviewAction,
-  manner: DecisionOptions = { how: 'one' },
+  reviewAction: ReviewAction,
+  options: DecisionOptions = { how: 'one' },
 ): Promise<Change[]> {
   const items = selectInboxItems(listInboxItems(fleet, await loadAgents(fleet)), ids);
   const changes = getUniqueChanges(items);
-  await checkNoSecret('That reason', manner.reason);
+  await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 
   await fleet.commit();
   // A decision record quotes the lines around its change, so it could leak a secret in the same file.
-  const beside = [...new Set(items.map(({ layer }) => layer.source))].flatMap(
+  const nearbySecrets = [...new Set(items.map(({ layer }) => layer.source))].flatMap(
     (file) => fleet.withheldSecrets.get(file) ?? [],
   );
-  if (beside.length > 0) throw createSecretError('Nothing was decided.', beside);
+  if (nearbySecrets.length > 0) throw createSecretError('Nothing was decided.', nearbySecrets);
   for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
     const agent = await loadAgent(fleet, name);
     if (name !== changes[0]?.agent) checkNoRivalChanges(fleet, own, buildInbox(agent.syncState, fleet));
-    writeDecision(fleet, agent, own, ruling, manner);
+    writeDecision(fleet, agent, own, reviewAction, options);
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
   await fleet.commit(
-    formatCommitMessage(formatSubject(ruling.action, changes), 'decision', formatDetail(changes, manner.reason)),
+    formatCommitMessage(formatSubject(reviewAction.action, changes), 'decision', formatDetail(changes, options.reason)),
   );
   return changes;
 }

@@ -53,8 +53,8 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], given: s
     ])
       names.add(name).add(stripHomePrefix(name));
   }
-  const meant = resolveNameCase([...names], given);
-  if (meant ?? [...names].some(createPolicyMatcher(given))) return meant ?? given;
+  const match = resolveNameCase([...names], given);
+  if (match ?? [...names].some(createPolicyMatcher(given))) return match ?? given;
   throw new StewardError(
     'missing',
     `There is no file called ${given} for ${formatList(agents)}.`,

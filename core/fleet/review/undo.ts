@@ -88,13 +88,17 @@ async function checkTextNotMoved(
   oldTexts: Record<string, string | null>,
 ): Promise<void> {
   const folders = new Set(Object.keys(oldTexts).map(getContentFolder));
-  const isNear = (file: string): boolean => isContentFile(file) && folders.has(getContentFolder(file));
-  const base = await readLeafTexts(fleet.store, after, isNear);
-  const home = findMoveDestination({ base, work: withEdits(base, oldTexts), approved: pickFiles(fleet.files, isNear) });
-  if (home === undefined) return;
+  const isInSameFolder = (file: string): boolean => isContentFile(file) && folders.has(getContentFolder(file));
+  const base = await readLeafTexts(fleet.store, after, isInSameFolder);
+  const destination = findMoveDestination({
+    base,
+    work: withEdits(base, oldTexts),
+    approved: pickFiles(fleet.files, isInSameFolder),
+  });
+  if (destination === undefined) return;
   throw new StewardError(
     'outdated',
-    `That text has since been moved to ${home}.`,
+    `That text has since been moved to ${destination}.`,
     'Undo the move first, or edit the text there. Nothing was changed.',
   );
 }

@@ -18,21 +18,21 @@ const getSnapshotPath = ({ layer }: InboxItem): string =>
 
 /** Returns a function that checks whether a change was already present in the `earlier` text. */
 function createPresenceCheck(earlier: string | undefined, newest: string | undefined): (item: InboxItem) => boolean {
-  const copiesIn = memoize((text: string | undefined) => groupBy(getUnitTexts(text ?? ''), (line) => line));
-  const gain = (line: string): number =>
-    (copiesIn(earlier).get(line)?.length ?? 0) - (copiesIn(newest).get(line)?.length ?? 0);
-  const above = (text: string | undefined, line: string): string | undefined => {
-    const lines = [...copiesIn(text).keys()];
+  const groupLines = memoize((text: string | undefined) => groupBy(getUnitTexts(text ?? ''), (line) => line));
+  const countExtraCopies = (line: string): number =>
+    (groupLines(earlier).get(line)?.length ?? 0) - (groupLines(newest).get(line)?.length ?? 0);
+  const getLineAbove = (text: string | undefined, line: string): string | undefined => {
+    const lines = [...groupLines(text).keys()];
     return lines[lines.indexOf(line) - 1];
   };
   return ({ layer, rows, change }) => {
     if (layer.hold) return earlier?.includes(layer.hold.id) ?? false;
     if ((earlier === undefined) !== (newest === undefined)) return false;
     const [first] = getIncomingRows(rows);
-    if (change.kind === 'move' && first) return above(earlier, first.text) === above(newest, first.text);
+    if (change.kind === 'move' && first) return getLineAbove(earlier, first.text) === getLineAbove(newest, first.text);
     return (
-      getIncomingRows(rows).every(({ text }) => gain(text) >= 0) &&
-      getOutgoingRows(rows).every(({ text }) => gain(text) <= 0)
+      getIncomingRows(rows).every(({ text }) => countExtraCopies(text) >= 0) &&
+      getOutgoingRows(rows).every(({ text }) => countExtraCopies(text) <= 0)
     );
   };
 }
@@ -46,28 +46,28 @@ export async function findChangeStartTimes(
   const key = `${store.gitdir} ${syncState.name}`;
   const known = startTimeCache.get(key);
   const since = new Map(items.flatMap(({ change: { id } }) => (known?.has(id) ? [[id, known.get(id) ?? '']] : [])));
-  const open = groupBy(
+  const unresolved = groupBy(
     items.filter(({ change }) => !since.has(change.id)),
     getSnapshotPath,
   );
   const newest = new Map<string, string | undefined>();
   const checked = new Map<string, Oid | undefined>();
 
-  for (let oid = reported?.oid; oid && open.size > 0;) {
+  for (let oid = reported?.oid; oid && unresolved.size > 0;) {
     const commit = await store.readCommit(oid);
     const [{ tree, parent }, time] = [commit, getCommitTime(commit)];
-    for (const [place, waiting] of open) {
-      const blob = await findTreeOid(store, tree, place);
-      let still = waiting;
-      if (!checked.has(place) || checked.get(place) !== blob) {
+    for (const [snapshotPath, waiting] of unresolved) {
+      const blob = await findTreeOid(store, tree, snapshotPath);
+      let present = waiting;
+      if (!checked.has(snapshotPath) || checked.get(snapshotPath) !== blob) {
         const text = blob && (await store.readText(blob));
-        if (newest.has(place)) still = waiting.filter(createPresenceCheck(text, newest.get(place)));
-        else newest.set(place, text);
-        checked.set(place, blob);
+        if (newest.has(snapshotPath)) present = waiting.filter(createPresenceCheck(text, newest.get(snapshotPath)));
+        else newest.set(snapshotPath, text);
+        checked.set(snapshotPath, blob);
       }
-      for (const { change } of still) since.set(change.id, time);
-      if (still.length > 0) open.set(place, still);
-      else open.delete(place);
+      for (const { change } of present) since.set(change.id, time);
+      if (present.length > 0) unresolved.set(snapshotPath, present);
+      else unresolved.delete(snapshotPath);
     }
     [oid] = parent;
   }

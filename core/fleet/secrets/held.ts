@@ -13,13 +13,13 @@ export async function findUndeployedSecrets(fleet: Fleet, agents: readonly Loade
     ...expected.holds.map(({ after }) => after ?? ''),
   ]);
   const sent = new Set(known);
-  const places = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ syncState }) => getAgentFolder(syncState.name))];
-  const fresh = pickFiles(
+  const prefixes = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ syncState }) => getAgentFolder(syncState.name))];
+  const unsent = pickFiles(
     fleet.files,
     (file) =>
-      isUserEditable(file) && places.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
+      isUserEditable(file) && prefixes.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
   );
-  return [...(await createFleetSecretFilter(fleet, () => known).scanFiles(fresh)).values()].flat();
+  return [...(await createFleetSecretFilter(fleet, () => known).scanFiles(unsent)).values()].flat();
 }
 
 export interface HeldSecret extends ReportedSecret {

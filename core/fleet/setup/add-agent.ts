@@ -62,8 +62,8 @@ export interface AddedAgent {
 export function checkAgentName(name: string): void {
   if (!AGENT_NAME_PATTERN.test(name))
     throw new StewardError('invalid', `${JSON.stringify(name)} cannot be an agent's name.`, AGENT_NAME_HINT);
-  const fault = findWindowsPathProblem(name);
-  if (fault) throw new StewardError('invalid', `"${name}" cannot be an agent's name: ${fault}.`, 'Choose another.');
+  const problem = findWindowsPathProblem(name);
+  if (problem) throw new StewardError('invalid', `"${name}" cannot be an agent's name: ${problem}.`, 'Choose another.');
 }
 
 function importWorkspace(
@@ -81,9 +81,9 @@ function importWorkspace(
     notes.push(
       `Steward syncs the agent’s files in ${formatList(places.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
-  for (const [file, oddity] of Object.entries(reading.skipped)) {
-    if (oddity === 'too-large' || oddity === 'unreadable') readText(...locateSyncedFile(places, file)); // Throws an error with the cause.
-    notes.push(describeSkippedFile(file, oddity).replace(/\.$/, ''));
+  for (const [file, skipReason] of Object.entries(reading.skipped)) {
+    if (skipReason === 'too-large' || skipReason === 'unreadable') readText(...locateSyncedFile(places, file)); // Throws an error with the cause.
+    notes.push(describeSkippedFile(file, skipReason).replace(/\.$/, ''));
   }
   const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);
   for (const file of Object.keys(files).filter(isAlwaysShared)) {
@@ -184,8 +184,8 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
           ? [`The files of the earlier ${name} were removed. They are still in History`]
           : []),
         ...Object.keys(own).flatMap((file) => {
-          const beside = getAlternatePath(file);
-          return beside ? `The agent has its own ${file}, so it gets the shared one as ${beside}` : [];
+          const alternate = getAlternatePath(file);
+          return alternate ? `The agent has its own ${file}, so it gets the shared one as ${alternate}` : [];
         }),
         ...secrets.map(
           (secret) =>

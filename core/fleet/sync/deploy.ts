@@ -84,9 +84,9 @@ class DeployRun {
   readonly sent = new Set<string>();
   readonly forced = new Set<string>();
   /** For each agent, the decisions in its deployment. They can be cleared once the remote has that deployment. */
-  readonly #carried = new Map<string, readonly string[]>();
+  readonly #sentDecisions = new Map<string, readonly string[]>();
   /** Set after the version check. For each agent, the two allowed contents of its next deployment: before sending, and after. */
-  #agreed: ReadonlyMap<string, readonly string[]> | undefined;
+  #allowedContents: ReadonlyMap<string, readonly string[]> | undefined;
   #isForceRecorded = false;
 
   constructor(
@@ -104,18 +104,18 @@ class DeployRun {
   #checkVersion(
     fleet: Fleet,
     agents: readonly LoadedAgent[],
-    faults: ReadonlyMap<string, readonly DeployProblem[]>,
+    problems: ReadonlyMap<string, readonly DeployProblem[]>,
   ): void {
     const { version } = this.options;
     if (version === undefined) return;
     const plans = agents.map(({ syncState }) => {
       const [{ name }, { deployment }] = [syncState, buildNextDeployment(syncState, fleet)];
-      return { name, deployment, version: getAgentPlanVersion(deployment, faults.get(name) ?? []) };
+      return { name, deployment, version: getAgentPlanVersion(deployment, problems.get(name) ?? []) };
     });
-    const agreed = this.#agreed;
-    const isAsShown = agreed
-      ? plans.every(({ name, deployment }) => agreed.get(name)?.includes(hashDeploymentContent(deployment))) &&
-        [...faults.values()].flat().every(({ message }) => this.forced.has(message))
+    const allowedContents = this.#allowedContents;
+    const isAsShown = allowedContents
+      ? plans.every(({ name, deployment }) => allowedContents.get(name)?.includes(hashDeploymentContent(deployment))) &&
+        [...problems.values()].flat().every(({ message }) => this.forced.has(message))
       : getPlanVersion(plans) === version;
     if (!isAsShown)
       throw new StewardError(
@@ -123,7 +123,7 @@ class DeployRun {
         `${this.#outcome} The plan has changed since it was shown, and is now version ${getPlanVersion(plans)}.`,
         'Review the new plan, then deploy again.',
       );
-    this.#agreed ??= new Map(
+    this.#allowedContents ??= new Map(
       plans.map(({ name, deployment }) => [
         name,
         [hashDeploymentContent(deployment), hashContentAfterSending(deployment)],
@@ -146,18 +146,18 @@ class DeployRun {
 
     const byAgent = findDeployProblems(fleet, agents);
     this.#checkVersion(fleet, agents, byAgent);
-    const faults = [
+    const problems = [
       ...new Set([...describeConstraintMistakes(fleet), ...[...byAgent.values()].flat().map((each) => each.message)]),
     ];
-    if (faults.length === 0) return message;
+    if (problems.length === 0) return message;
     if (!force)
       throw new StewardError(
         'refused',
-        `${this.#outcome}\n${faults.join('\n')}`,
+        `${this.#outcome}\n${problems.join('\n')}`,
         'Fix these problems, or override them with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
       );
-    for (const fault of faults) this.forced.add(fault);
-    const label = `${message}\n\n${faults.map((fault) => `Overridden: ${fault}`).join('\n')}`;
+    for (const problem of problems) this.forced.add(problem);
+    const label = `${message}\n\n${problems.map((problem) => `Overridden: ${problem}`).join('\n')}`;
     // Record the override on main too, so that other stewards and the fleet's history show it.
     if (!this.#isForceRecorded && agents.some((agent) => hasUndeployedChanges(fleet, agent))) {
       await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
@@ -175,14 +175,14 @@ class DeployRun {
       const branches = [];
       for (const agent of agents) {
         const { name } = agent.syncState;
-        const chain = await exchange.prepareDeployment(fleet, agent, label);
-        if (!chain) continue;
-        this.#carried.set(
+        const update = await exchange.prepareDeployment(fleet, agent, label);
+        if (!update) continue;
+        this.#sentDecisions.set(
           name,
           listUndeployedDecisions(fleet, name).map(([decision]) => decision),
         );
-        if (chain.isDelivered) this.sent.add(name);
-        branches.push(chain);
+        if (update.isDelivered) this.sent.add(name);
+        branches.push(update);
       }
       return { main: await ensureSignedTip(fleet), branches };
     });
@@ -199,7 +199,7 @@ class DeployRun {
     const main = await exchange.edit(async (fleet) => {
       // If a decision was made during the push, keep all of that agent's decisions. The next deployment clears them.
       const done = arrived.filter((agent) =>
-        listUndeployedDecisions(fleet, agent).every(([name]) => this.#carried.get(agent)?.includes(name)),
+        listUndeployedDecisions(fleet, agent).every(([name]) => this.#sentDecisions.get(agent)?.includes(name)),
       );
       await clearDeployedDecisions(fleet, done);
       return ensureSignedTip(fleet);
@@ -219,19 +219,19 @@ export async function deploy(context: Context, root: string, options: DeployOpti
     await fleet.commit(options.message);
   });
   const exchange = new Exchange(context, root);
-  const deploying = new DeployRun(exchange, options);
+  const run = new DeployRun(exchange, options);
   const stopIfDown = (): void => {
     const down = exchange.fleetRemoteProblem;
-    if (down && !exchange.hasSyncedFolder && deploying.sent.size === 0)
+    if (down && !exchange.hasSyncedFolder && run.sent.size === 0)
       throw StewardError.from({ ...down, message: `${down.message} Nothing was sent to any agent.` });
   };
-  for (let tries = 1; ; tries++) {
-    await exchange.receive(() => deploying.write());
+  for (let attempt = 1; ; attempt++) {
+    await exchange.receive(() => run.write());
     stopIfDown();
-    const outdated = await deploying.push(await deploying.write());
+    const outdated = await run.push(await run.write());
     stopIfDown();
     if (!outdated) break;
-    if (tries === MAX_ATTEMPTS) throw StewardError.from(outdated);
+    if (attempt === MAX_ATTEMPTS) throw StewardError.from(outdated);
   }
   await exchange.pushReports();
 
@@ -239,7 +239,7 @@ export async function deploy(context: Context, root: string, options: DeployOpti
   const { problems } = exchange;
   const agents = (await loadAgents(fleet)).map((agent): AgentDeployResult => {
     const { name } = agent.syncState;
-    const sent = deploying.sent.has(name);
+    const sent = run.sent.has(name);
     const isAffected = problems.some((problem) => (problem.agent ?? name) === name);
     return {
       name,
@@ -249,5 +249,5 @@ export async function deploy(context: Context, root: string, options: DeployOpti
       reachable: getAgentRemote(fleet, name) !== undefined,
     };
   });
-  return { agents, ...exchange.merged, forced: [...deploying.forced], problems };
+  return { agents, ...exchange.merged, forced: [...run.forced], problems };
 }

@@ -28,7 +28,7 @@ export async function appendDeployments(
   agent: LoadedAgent,
   remoteTip: Oid | undefined,
   message: string,
-  instead?: Deployment,
+  replacement?: Deployment,
 ): Promise<Oid | undefined> {
   const { store, context } = fleet;
   const { syncState, sent, last, deployTip, record, imported } = agent;
@@ -37,22 +37,22 @@ export async function appendDeployments(
   const atTip = tip
     ? await verifySignedCommit(store, tip, { kind: 'deployment', agent: name, key: key.publicKey })
     : undefined;
-  const doubt = atTip && 'fault' in atTip ? atTip : undefined;
-  if (doubt?.isNewer)
+  const failure = atTip && 'fault' in atTip ? atTip : undefined;
+  if (failure?.isNewer)
     throw new StewardError(
       'refused',
-      `Steward cannot continue from the last deployment to ${name}: ${doubt.fault}.`,
+      `Steward cannot continue from the last deployment to ${name}: ${failure.fault}.`,
       UPDATE_HINT,
     );
-  const isForeign = tip !== deployTip || doubt !== undefined;
+  const isForeign = tip !== deployTip || failure !== undefined;
 
   const { deployment } = buildNextDeployment(syncState, fleet);
   const decisions = listUndeployedDecisions(fleet, name).map(([decision]) => decision);
   const next = {
-    ...(instead ?? deployment),
+    ...(replacement ?? deployment),
     imported,
     // A replacement deployment includes no new decisions.
-    decisions: instead?.decisions ?? decisions,
+    decisions: replacement?.decisions ?? decisions,
     machine: record.machine,
     peerKeys: deployment.peers && getMachineKeys(fleet, deployment.peers),
     rejected: listRejectedFacts(listFleetRejections(fleet, name)),

@@ -55,15 +55,15 @@ export class Exchange {
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
   #fetched: FetchResult | undefined;
-  #isPullNoted = false;
+  #isPullRecorded = false;
   /** The remotes' branches, as last fetched or pushed. */
   #tips = new Map<string, Oid>();
   readonly #linked = new Map<string, LinkedSyncResult>();
   /** What could not be imported, and what is not trusted. The key is an agent, or '' for the whole fleet. */
-  readonly #untaken = new Map<string, AgentProblem | undefined>();
-  readonly #distrusted = new Map<string, AgentProblem | undefined>();
+  readonly #importProblems = new Map<string, AgentProblem | undefined>();
+  readonly #trustProblems = new Map<string, AgentProblem | undefined>();
   /** The key is a branch. */
-  readonly #unpushed = new Map<string, AgentProblem>();
+  readonly #pushProblems = new Map<string, AgentProblem>();
 
   /** With `only`, all other agents are skipped. */
   constructor(
@@ -74,25 +74,25 @@ export class Exchange {
 
   /** What could not be fetched or sent. */
   get remoteProblems(): AgentProblem[] {
-    return [...(this.#fetched?.problems ?? []), ...this.#unpushed.values()];
+    return [...(this.#fetched?.problems ?? []), ...this.#pushProblems.values()];
   }
 
   get #failures(): AgentProblem[] {
     return [
       ...this.remoteProblems,
       ...[...this.#linked].flatMap(([agent, { problems }]) => problems.map((problem) => ({ ...problem, agent }))),
-      ...[...this.#untaken.values()].flatMap((problem) => problem ?? []),
+      ...[...this.#importProblems.values()].flatMap((problem) => problem ?? []),
     ];
   }
 
   get problems(): AgentProblem[] {
-    const all = [...this.#failures, ...[...this.#distrusted.values()].flatMap((problem) => problem ?? [])];
+    const all = [...this.#failures, ...[...this.#trustProblems.values()].flatMap((problem) => problem ?? [])];
     return uniqueBy(all, ({ agent, message }) => `${agent} ${message}`);
   }
 
   /** Why main cannot be pushed. Without main, no deployment is pushed either. */
   get fleetRemoteProblem(): Problem | undefined {
-    return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#unpushed.get(MAIN_BRANCH);
+    return this.#fetched?.problems.find(({ agent }) => agent === undefined) ?? this.#pushProblems.get(MAIN_BRANCH);
   }
 
   /** Whether the agent is a linked folder that has synced during this exchange. */
@@ -110,16 +110,16 @@ export class Exchange {
   }
 
   /** With `only`, keeps the recorded failures of other agents, and the time of the last full pull. */
-  #noteFailures(fleet: Fleet, { unreachable }: FetchResult): void {
+  #recordFailures(fleet: Fleet, { unreachable }: FetchResult): void {
     const { only } = this;
-    const noted = readLocalRecord(fleet).failures ?? [];
+    const recorded = readLocalRecord(fleet).failures ?? [];
     const failures = [
-      ...noted.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
+      ...recorded.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
       ...this.#failures.map(({ agent, message, next }) => ({ ...(agent && { agent }), message, next })),
     ];
-    const isPull = !only && !this.#isPullNoted && unreachable.size === 0;
-    this.#isPullNoted ||= isPull;
-    if (isPull || !isDeepStrictEqual(failures, noted))
+    const isPull = !only && !this.#isPullRecorded && unreachable.size === 0;
+    this.#isPullRecorded ||= isPull;
+    if (isPull || !isDeepStrictEqual(failures, recorded))
       updateLocalRecord(fleet, { failures, ...(isPull && { pulledAt: this.context.now().toISOString() }) });
   }
 
@@ -128,7 +128,7 @@ export class Exchange {
     return Fleet.edit(this.context, this.root, async (fleet) => {
       this.#fleet = fleet;
       const result = await work(fleet);
-      if (this.#fetched) this.#noteFailures(fleet, this.#fetched);
+      if (this.#fetched) this.#recordFailures(fleet, this.#fetched);
       return result;
     });
   }
@@ -137,12 +137,12 @@ export class Exchange {
     return Object.keys(this.fleet.config.agents).filter((agent) => this.only?.includes(agent) ?? true);
   }
 
-  #answers(address: string | undefined): address is string {
+  #isReachable(address: string | undefined): address is string {
     return address !== undefined && this.#fetched !== undefined && !this.#fetched.unreachable.has(address);
   }
 
   /** Finds the branches on which the remote is ahead of a linked folder, for example after a restored backup or another machine's push. */
-  async #unseenBy(agent: string): Promise<Map<string, Oid>> {
+  async #findUnseenTips(agent: string): Promise<Map<string, Oid>> {
     const unseen = new Map<string, Oid>();
     const linked = this.#linked.get(agent);
     for (const branch of linked ? listReportBranches(agent) : []) {
@@ -156,38 +156,38 @@ export class Exchange {
     for (const agent of agents) {
       const folder = getLinkedFolder(this.fleet, agent);
       if (!folder) continue;
-      const synced = await syncLinkedAgent(this.fleet, agent, folder, await this.#unseenBy(agent));
+      const synced = await syncLinkedAgent(this.fleet, agent, folder, await this.#findUnseenTips(agent));
       this.#linked.set(agent, synced);
       if (synced.round) this.rounds.push(synced.round);
     }
   }
 
-  async #takeReports(fleet: Fleet, agents: readonly string[]): Promise<void> {
+  async #importReports(fleet: Fleet, agents: readonly string[]): Promise<void> {
     for (const agent of agents.filter((name) => Object.hasOwn(fleet.config.agents, name))) {
       const linked = this.#linked.get(agent);
       const tip = (linked?.tips ?? this.#tips).get(getAgentBranch(agent));
-      if (!tip || (await this.#unseenBy(agent)).has(getAgentBranch(agent))) continue;
+      if (!tip || (await this.#findUnseenTips(agent)).has(getAgentBranch(agent))) continue;
       const { logged, failure } = await importReport(fleet, agent, tip, linked?.key);
       this.autoAcceptedCount += logged;
-      this.#untaken.set(agent, failure);
-      this.#distrusted.set(agent, await findUntrustedSnapshot(fleet, agent));
+      this.#importProblems.set(agent, failure);
+      this.#trustProblems.set(agent, await findUntrustedSnapshot(fleet, agent));
     }
-    this.#untaken.set('', await catchProblem(() => closeVerifiedTasks(fleet)));
+    this.#importProblems.set('', await catchProblem(() => closeVerifiedTasks(fleet)));
   }
 
   /** Syncs these linked folders and imports their reports, without contacting any remote. */
   async syncLinked(agents: readonly string[]): Promise<void> {
     if (agents.length === 0) return;
     await this.#runRounds(agents);
-    await this.edit((fleet) => this.#takeReports(fleet, agents));
+    await this.edit((fleet) => this.#importReports(fleet, agents));
   }
 
   /** Returns the linked agents that must sync again, because the remote had something new for them. */
-  async #takeIn(fleet: Fleet): Promise<string[]> {
+  async #importFetched(fleet: Fleet): Promise<string[]> {
     const main = this.#tips.get(MAIN_BRANCH);
     if (main) this.merged = combineMergeResults([this.merged, await importRemoteMain(fleet, main)]);
     const pushed = await findUnsignedEdits(fleet);
-    this.#distrusted.set('', pushed && describeUnsignedEdits(pushed));
+    this.#trustProblems.set('', pushed && describeUnsignedEdits(pushed));
     const behind: string[] = [];
     for (const agent of this.#agents) {
       const [branch, linked] = [getDeployBranch(agent), this.#linked.get(agent)];
@@ -195,31 +195,31 @@ export class Exchange {
       if (tip) await importDeployments(fleet, agent, tip);
       if (!linked) continue;
       const hasAll = linked.tips.get(branch) === (await fleet.store.readRef(getBranchRef(branch)));
-      if (!hasAll || (await this.#unseenBy(agent)).size > 0) behind.push(agent);
+      if (!hasAll || (await this.#findUnseenTips(agent)).size > 0) behind.push(agent);
     }
-    await this.#takeReports(fleet, this.#agents);
+    await this.#importReports(fleet, this.#agents);
     return behind;
   }
 
-  /** Fetches, syncs the linked folders, and imports the results. If a remote is slow, imports the linked folders first and runs `meanwhile`. */
-  async receive(meanwhile?: () => Promise<unknown>): Promise<void> {
-    const routes = (): string => JSON.stringify([...listBranchesByRemote(this.fleet, this.#agents)]);
+  /** Fetches, syncs the linked folders, and imports the results. If a remote is slow, imports the linked folders first and runs `whileWaiting`. */
+  async receive(whileWaiting?: () => Promise<unknown>): Promise<void> {
+    const describeRemotes = (): string => JSON.stringify([...listBranchesByRemote(this.fleet, this.#agents)]);
     this.#fetched = undefined;
     this.#tips.clear();
-    this.#unpushed.clear();
+    this.#pushProblems.clear();
     await this.edit(async () => undefined);
-    const [before, agents] = [routes(), this.#agents];
+    const [before, agents] = [describeRemotes(), this.#agents];
     const fetching = fetchRemotes(this.fleet, agents);
     await this.#runRounds(agents);
     if (this.#linked.size > 0 && !(await settlesWithin(fetching, REMOTE_WAIT_MS))) {
-      await this.edit((fleet) => this.#takeReports(fleet, [...this.#linked.keys()]));
-      await meanwhile?.();
+      await this.edit((fleet) => this.#importReports(fleet, [...this.#linked.keys()]));
+      await whileWaiting?.();
     }
     this.#fetched = await fetching;
     this.#tips = new Map(this.#fetched.tips);
-    await this.syncLinked(await this.edit((fleet) => this.#takeIn(fleet)));
+    await this.syncLinked(await this.edit((fleet) => this.#importFetched(fleet)));
     // The merge can add agents from another computer, or change the remote.
-    if (routes() !== before) await this.receive(meanwhile);
+    if (describeRemotes() !== before) await this.receive(whileWaiting);
   }
 
   /** Writes an agent's next deployment, if the agent can be reached. The caller must hold the fleet's lock. */
@@ -227,13 +227,13 @@ export class Exchange {
     fleet: Fleet,
     agent: LoadedAgent,
     message: string,
-    instead?: Deployment,
+    replacement?: Deployment,
   ): Promise<DeployBranchUpdate | undefined> {
     const { name } = agent.syncState;
     const [branch, address] = [getDeployBranch(name), getPublicRemote(fleet, name)];
     const isLocal = this.isSyncedLocally(name) || (!address && this.#linked.has(name));
-    if (!isLocal && !this.#answers(address)) return undefined;
-    let chain: DeployBranchUpdate | undefined;
+    if (!isLocal && !this.#isReachable(address)) return undefined;
+    let update: DeployBranchUpdate | undefined;
     const problem = await catchProblem(async () => {
       const tip = await appendDeployments(
         fleet,
@@ -241,7 +241,7 @@ export class Exchange {
         agent,
         this.#tips.get(branch),
         message,
-        instead,
+        replacement,
       );
       const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
       // For other agents the ref moves only after the push, so that it never uses a number that another computer has taken.
@@ -249,29 +249,31 @@ export class Exchange {
         if (address) setUnpushed(fleet, name, true);
         await fleet.store.moveRef(getBranchRef(branch), agent.deployTip, tip);
       }
-      chain = { agent: name, address, tip, isDelivered };
+      update = { agent: name, address, tip, isDelivered };
     });
-    if (problem) this.#unpushed.set(branch, { ...problem, agent: name });
-    return chain;
+    if (problem) this.#pushProblems.set(branch, { ...problem, agent: name });
+    return update;
   }
 
   /** Returns a problem if another computer pushed first. That is not a failure yet, because the next fetch resolves it. */
   async #pushAll(pushes: readonly (BranchPush & { readonly agent?: string })[]): Promise<Problem | undefined> {
-    const due = pushes.filter(({ address, branch, tip }) => this.#answers(address) && tip !== this.#tips.get(branch));
+    const due = pushes.filter(
+      ({ address, branch, tip }) => this.#isReachable(address) && tip !== this.#tips.get(branch),
+    );
     const failed = await pushBranches(this.fleet, due);
     for (const push of due) {
       const problem = failed.get(push);
       if (!problem) this.#tips.set(push.branch, push.tip);
-      else if (problem.kind !== 'outdated') this.#unpushed.set(push.branch, { ...problem, agent: push.agent });
+      else if (problem.kind !== 'outdated') this.#pushProblems.set(push.branch, { ...problem, agent: push.agent });
     }
     if (failed.size > 0) await this.edit(async () => undefined);
     return [...failed.values()].find(({ kind }) => kind === 'outdated');
   }
 
   async push({ main, branches }: OutgoingUpdates): Promise<PushResult> {
-    const isThere = ({ agent, address, tip }: DeployBranchUpdate): boolean =>
+    const isOnRemote = ({ agent, address, tip }: DeployBranchUpdate): boolean =>
       !address || tip === this.#tips.get(getDeployBranch(agent));
-    const [remote, due] = [getFleetRemote(this.fleet), branches.filter((chain) => !isThere(chain))];
+    const [remote, due] = [getFleetRemote(this.fleet), branches.filter((update) => !isOnRemote(update))];
     let outdated: Problem | undefined;
     if (main && remote && !this.fleetRemoteProblem)
       outdated = await this.#pushAll([{ address: remote, branch: MAIN_BRANCH, tip: main }]);
@@ -281,19 +283,19 @@ export class Exchange {
           address && tip ? { agent, address, branch: getDeployBranch(agent), tip } : [],
         ),
       );
-    const pushed = due.filter(isThere);
+    const pushed = due.filter(isOnRemote);
     if (pushed.length > 0)
       await this.edit(async (fleet) => {
         for (const { agent, tip } of pushed) if (tip) await recordPushedDeployment(fleet, agent, tip);
       });
     const names = (some: readonly DeployBranchUpdate[]): string[] => some.map(({ agent }) => agent);
-    return { arrived: names(branches.filter(isThere)), pushed: names(pushed), outdated };
+    return { arrived: names(branches.filter(isOnRemote)), pushed: names(pushed), outdated };
   }
 
   /** Pushes the reports of linked folders, but only once the remote has every deployment that a report can mention. */
   async pushReports(): Promise<void> {
     const pushes = [];
-    for (const agent of this.#unpushed.has(MAIN_BRANCH) ? [] : this.#agents) {
+    for (const agent of this.#pushProblems.has(MAIN_BRANCH) ? [] : this.#agents) {
       const [address, tips] = [getPublicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
       const given = tips?.get(getDeployBranch(agent));
       if (

@@ -32,9 +32,9 @@ export async function importDeployments(fleet: Fleet, agent: string, tip: Oid): 
     setUnpushed(fleet, agent, false);
   }
   if (!getFleetPublicKey(fleet) || own === tip) return;
-  const numberAt = async (oid: Oid | undefined): Promise<number> =>
+  const readNumber = async (oid: Oid | undefined): Promise<number> =>
     (await readSentDeployments(fleet, agent, oid, Infinity))[0]?.number ?? 0;
-  if ((await numberAt(tip)) > (await numberAt(own)) || (own && (await store.contains(tip, own))))
+  if ((await readNumber(tip)) > (await readNumber(own)) || (own && (await store.contains(tip, own))))
     await store.moveRef(ref, own, tip);
 }
 
@@ -123,13 +123,13 @@ export async function importReport(
   await importSnapshot(fleet, agent, tip, trusted);
   let logged = 0;
   // A problem with one agent's text must not stop the whole fleet.
-  const unlogged = await catchProblem(async () => (logged = await autoAcceptLogs(fleet, agent)));
+  const problem = await catchProblem(async () => (logged = await autoAcceptLogs(fleet, agent)));
   return {
     logged,
-    failure: unlogged && {
-      ...unlogged,
+    failure: problem && {
+      ...problem,
       agent,
-      message: `The agent’s log entries could not be accepted automatically, so they are waiting in the inbox: ${unlogged.message}`,
+      message: `The agent’s log entries could not be accepted automatically, so they are waiting in the inbox: ${problem.message}`,
     },
   };
 }

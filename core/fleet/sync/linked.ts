@@ -34,12 +34,15 @@ async function updateLinkedRemote(fleet: Fleet, agent: string, fetched: Readonly
   await withLock(path.join(store.gitdir, 'steward-lock'), async () => {
     await store.init(true);
     for (const branch of [getDeployBranch(agent), ...listReportBranches(agent)]) {
-      const [there, own] = [await store.readRef(getBranchRef(branch)), await fleet.store.readRef(getBranchRef(branch))];
-      const tip = branch === getDeployBranch(agent) ? own : (fetched.get(branch) ?? there ?? own);
-      if (!tip || tip === there) continue;
+      const [linkedTip, own] = [
+        await store.readRef(getBranchRef(branch)),
+        await fleet.store.readRef(getBranchRef(branch)),
+      ];
+      const tip = branch === getDeployBranch(agent) ? own : (fetched.get(branch) ?? linkedTip ?? own);
+      if (!tip || tip === linkedTip) continue;
       await copyHistory(fleet.store, store, tip);
       // Another pull may have moved the branch since that fetch.
-      if (!(await store.contains(there, tip))) await store.moveRef(getBranchRef(branch), there, tip);
+      if (!(await store.contains(linkedTip, tip))) await store.moveRef(getBranchRef(branch), linkedTip, tip);
     }
   });
 }
@@ -89,18 +92,18 @@ export async function syncLinkedAgent(
   });
   // Fetch even after a failure, because a round that stopped has reported the reason.
   let tips: LinkedSyncResult['tips'] = new Map();
-  const unread = await catchProblem(async () => {
+  const fetchProblem = await catchProblem(async () => {
     tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, [
       getDeployBranch(agent),
       ...listReportBranches(agent),
     ]);
   });
-  const problem = failure ?? unread;
+  const problem = failure ?? fetchProblem;
   // Either folder may have been moved since they were linked.
-  const nested = await catchProblem(async () => checkFleetOutsideWorkspace(fleet.context, fleet.root, folder));
+  const nestingProblem = await catchProblem(async () => checkFleetOutsideWorkspace(fleet.context, fleet.root, folder));
   return {
     ...done,
     tips,
-    problems: [...(problem ? [problem] : (done.round?.problems ?? [])), ...(nested ? [nested] : [])],
+    problems: [...(problem ? [problem] : (done.round?.problems ?? [])), ...(nestingProblem ? [nestingProblem] : [])],
   };
 }

@@ -19,7 +19,7 @@ import type { Fleet } from '../repository/fleet.ts';
 import { pickContentFiles, reconcileFleetDecisions } from '../review/concurrent.ts';
 
 function mergeConfig(base: string, ours: string, theirs: string): string {
-  const clash = (cause: string): StewardError =>
+  const conflictError = (cause: string): StewardError =>
     new StewardError(
       'refused',
       `${CONFIG_FILE} has conflicting changes from two computers: ${cause}`,
@@ -30,11 +30,12 @@ function mergeConfig(base: string, ours: string, theirs: string): string {
   if (problem?.kind === 'refused') throw StewardError.from(problem);
   const merge = mergeDraft(base, ours, theirs);
   const [overlap] = merge.overlaps;
-  if (overlap) throw clash(`the other has "${overlap.disk.trim()}" where this one has "${overlap.mine.trim()}".`);
+  if (overlap)
+    throw conflictError(`the other has "${overlap.disk.trim()}" where this one has "${overlap.mine.trim()}".`);
   try {
     parseConfig(merge.text());
   } catch (error) {
-    throw clash(getErrorMessage(error));
+    throw conflictError(getErrorMessage(error));
   }
   return merge.text();
 }
@@ -83,10 +84,10 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
     await readLeafTexts(store, theirLeaves, isFleetFile),
     fleet.files,
   ];
-  const fitted = signed
+  const reconciled = signed
     ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip)
     : undefined;
-  const sides = fitted?.fleets ?? pickContentFiles({ fork: base, ours, theirs });
+  const sides = reconciled?.fleets ?? pickContentFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
   const merged: Record<string, string | null> = {
     ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)),
@@ -99,13 +100,13 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   }
   const changes = await mergeNonFleetFiles(fleet, baseLeaves, await readCommitLeaves(store, head), theirLeaves);
   fleet.write(merged);
-  fitted?.writeRecords();
+  reconciled?.writeRecords();
   fleet.publishedTexts.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
   return {
     merged: Object.keys(merged).filter(isUserEditable),
     clashes,
-    disputes: dedupeDisputes(fitted?.disputes ?? []),
+    disputes: dedupeDisputes(reconciled?.disputes ?? []),
   };
 }

@@ -42,8 +42,8 @@ async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): P
       'The remote already contains another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
-  const isBrought = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
-  return [...(own ? [own] : []), ...(isBrought ? [theirs] : [])];
+  const isImported = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
+  return [...(own ? [own] : []), ...(isImported ? [theirs] : [])];
 }
 
 export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
@@ -54,14 +54,16 @@ export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | u
     await readCommitLeaves(store, await store.commonAncestor(head, id)),
     await readCommitLeaves(store, id),
   ];
-  const textOf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
+  const readLeaf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
     leaf &&
     (isFileLeaf(leaf)
       ? store.readText(leaf.oid).catch(() => '(a file that is too large to show)')
       : '(a link, not an ordinary file)');
   const files: FileDifference[] = [];
   for (const file of diffLeaves(old, next).keys())
-    files.push(buildFileDifference(file, await textOf(old.get(file)), await textOf(next.get(file)), false, Infinity));
+    files.push(
+      buildFileDifference(file, await readLeaf(old.get(file)), await readLeaf(next.get(file)), false, Infinity),
+    );
   return { id, files };
 }
 

@@ -35,23 +35,23 @@ function mergeValues(base: unknown, ours: unknown, theirs: unknown): unknown {
     const kept = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
     return [...kept, ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item))];
   }
-  return isRecord(ours) && isRecord(theirs) ? mergeTables(isRecord(base) ? base : {}, ours, theirs) : theirs;
+  return isRecord(ours) && isRecord(theirs) ? mergeRecords(isRecord(base) ? base : {}, ours, theirs) : theirs;
 }
 
-const mergeTables = (base: UnknownRecord, ours: UnknownRecord, theirs: UnknownRecord): UnknownRecord =>
+const mergeRecords = (base: UnknownRecord, ours: UnknownRecord, theirs: UnknownRecord): UnknownRecord =>
   Object.fromEntries(
     Object.keys({ ...ours, ...theirs }).map((key) => [key, mergeValues(base[key], ours[key], theirs[key])]),
   );
 
 /** Combines both computers' changes to the rules. The next deployment sends the rules of the merged fleet. */
-function mergeRules(
+function mergeDeploymentSettings(
   base: DeploymentSettings,
   ours: DeploymentSettings,
   theirs: DeploymentSettings,
 ): DeploymentSettings {
   const asFile = ({ block }: DeploymentSettings): Record<string, string> => ({ 'block.md': block });
   const { files } = mergeKeepingBoth(asFile(base), asFile(ours), asFile(theirs));
-  const { policies, ...rest } = mergeTables(
+  const { policies, ...rest } = mergeRecords(
     getDeploymentSettings(base),
     getDeploymentSettings(ours),
     getDeploymentSettings(theirs),
@@ -80,7 +80,7 @@ function rebaseDeployment(
     mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, sumPendingEffects(files, merges).base).files;
   return {
     ...theirs,
-    ...mergeRules(common ?? createFirstSnapshot().rules, ours, theirs),
+    ...mergeDeploymentSettings(common ?? createFirstSnapshot().rules, ours, theirs),
     number,
     base: withOurs(theirs.base),
     approved: withOurs(theirs.approved),
@@ -108,9 +108,9 @@ export async function renumberDeployments(fleet: Fleet, agent: string, own: Oid,
   const last = ours.at(-1);
   if (!last) return;
   const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
-  const carried = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
+  const deployed = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
   const merges = listUndeployedDecisions(fleet, agent).filter(
-    ([name, { action }]) => action === 'merge' && !carried.has(name),
+    ([name, { action }]) => action === 'merge' && !deployed.has(name),
   );
   const theirs = sent.map((each, at) => rebaseDeployment(last, each, common, merges, last.number + 1 + at));
 

@@ -19,19 +19,26 @@ async function writeFinalDeployment(
   const agent = await loadAgent(fleet, name);
   const { last } = agent;
   if (!last) return undefined;
-  const farewell = { ...last, number: last.number + 1, base: last.approved, verdicts: [], reopened: [], retired: true };
-  return exchange.prepareDeployment(fleet, agent, 'Retire', farewell);
+  const finalDeployment = {
+    ...last,
+    number: last.number + 1,
+    base: last.approved,
+    verdicts: [],
+    reopened: [],
+    retired: true,
+  };
+  return exchange.prepareDeployment(fleet, agent, 'Retire', finalDeployment);
 }
 
 async function sendFinalDeployment(exchange: Exchange, name: string): Promise<void> {
   await exchange.receive();
-  const { main, chain } = await exchange.edit(async (fleet) => ({
+  const { main, update } = await exchange.edit(async (fleet) => ({
     // The final deployment contains no edits, so on its own it can be sent while the fleet's remote is down.
     main: hasUnpushedDeployment(fleet, name) ? await ensureSignedTip(fleet) : undefined,
-    chain: await writeFinalDeployment(exchange, fleet, name),
+    update: await writeFinalDeployment(exchange, fleet, name),
   }));
-  if (chain?.isDelivered) await exchange.syncLinked([name]);
-  const outdated = chain && (await exchange.push({ main, branches: [chain] })).outdated;
+  if (update?.isDelivered) await exchange.syncLinked([name]);
+  const outdated = update && (await exchange.push({ main, branches: [update] })).outdated;
   if (outdated) throw StewardError.from(outdated);
 }
 
@@ -46,11 +53,11 @@ export async function retireAgent(context: Context, root: string, name: string):
   });
   // Push main, or the steward's other computer would keep deploying to the agent.
   const { outdated } = await exchange.push({ main, branches: [] });
-  const untold = failure ?? exchange.remoteProblems[0] ?? outdated;
+  const problem = failure ?? exchange.remoteProblems[0] ?? outdated;
   return (
-    untold && {
-      ...untold,
-      message: `The agent’s machine or your other computer may not know that the agent is retired. ${untold.message}`,
+    problem && {
+      ...problem,
+      message: `The agent’s machine or your other computer may not know that the agent is retired. ${problem.message}`,
       next: 'Fix that and deploy. Also stop `steward agent sync` on its machine yourself.',
     }
   );

@@ -29,7 +29,7 @@ export const getTaskSourceFile = (fleet: Fleet, { syncState }: LoadedAgent): str
   buildNextDeployment(syncState, fleet).rendering.sources[getTaskFilePath(getProfile(syncState.config.runtime))] ??
   SHARED_TASKS_FILE;
 
-function toTaskWorker(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
+function toAgentTaskFiles(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
   const { syncState, last, reported } = agent;
   const { name, config, expected } = syncState;
   const file = getTaskFilePath(getProfile(config.runtime));
@@ -53,7 +53,7 @@ function toTaskWorker(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
 export const readTaskBoard = (fleet: Fleet, agents: readonly LoadedAgent[]): TaskBoard =>
   buildTaskBoard(
     fleet.files,
-    agents.map((agent) => toTaskWorker(fleet, agent)),
+    agents.map((agent) => toAgentTaskFiles(fleet, agent)),
     (source) =>
       (
         fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false })?.mtime ?? fleet.context.now()
@@ -65,10 +65,10 @@ export function getEvalRenameEdits({ files }: Fleet, renamed: Eval, name: string
   const queues = Object.entries(pickFiles(files, (file) => isContentFile(file) && file.endsWith(`/${TASKS_FILE}`)));
   return Object.fromEntries(
     queues.map(([file, text]) => {
-      const naming = parseTaskList(text).filter(
+      const affected = parseTaskList(text).filter(
         ({ deliverable }) => deliverable && findEvalByName(deliverable, [renamed]),
       );
-      return [file, withTaskFields(text, new Map(naming.map(({ id }) => [id, { deliverable: `eval: ${name}` }])))];
+      return [file, withTaskFields(text, new Map(affected.map(({ id }) => [id, { deliverable: `eval: ${name}` }])))];
     }),
   );
 }

@@ -25,22 +25,26 @@ function findEvalIndex({ config }: Fleet, name: string): number {
 /** Adds an eval, or puts it in place of the one that it `replaces`. Tasks that name the old eval get the new name. */
 export async function setEval(
   fleet: Fleet,
-  it: z.output<typeof evalConfigSchema>,
+  evalConfig: z.output<typeof evalConfigSchema>,
   replaces: string | undefined,
 ): Promise<void> {
   const { config } = fleet;
-  for (const agent of it.agents ?? []) if (agent !== 'all') getAgentConfig(config, agent);
-  if (it.schema) await compileJsonSchema(it.schema);
+  for (const agent of evalConfig.agents ?? []) if (agent !== 'all') getAgentConfig(config, agent);
+  if (evalConfig.schema) await compileJsonSchema(evalConfig.schema);
   const index = replaces === undefined ? config.evals.length : findEvalIndex(fleet, replaces);
-  if (config.evals.some(({ name }, at) => at !== index && isSameTitle(name, it.name)))
-    throw new StewardError('refused', `There is an eval called "${it.name}" already.`, 'Give this one another name.');
+  if (config.evals.some(({ name }, at) => at !== index && isSameTitle(name, evalConfig.name)))
+    throw new StewardError(
+      'refused',
+      `There is an eval called "${evalConfig.name}" already.`,
+      'Give this one another name.',
+    );
   const old = config.evals[index];
   await fleet.commitEdits(
     {
-      [CONFIG_FILE]: withListItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, it, 'block'),
-      ...(old && old.name !== it.name && getEvalRenameEdits(fleet, old, it.name)),
+      [CONFIG_FILE]: withListItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, evalConfig, 'block'),
+      ...(old && old.name !== evalConfig.name && getEvalRenameEdits(fleet, old, evalConfig.name)),
     },
-    formatCommitMessage(`Set the eval “${it.name}”`, 'edit'),
+    formatCommitMessage(`Set the eval “${evalConfig.name}”`, 'edit'),
   );
 }
 

@@ -95,8 +95,8 @@ export interface Alert {
 /** `about` distinguishes alerts that have the same agent and kind. */
 export type AlertDraft = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
 
-export const createAlerts = (agent: string | undefined, raised: readonly AlertDraft[]): Alert[] =>
-  raised.map(({ about, ...alert }) => ({
+export const createAlerts = (agent: string | undefined, drafts: readonly AlertDraft[]): Alert[] =>
+  drafts.map(({ about, ...alert }) => ({
     id: shortHash(agent, alert.kind, about).slice(0, 8),
     agent: agent ?? null,
     ...alert,

@@ -108,7 +108,7 @@ function getEvalAlerts(health: AgentHealth, agent: string): AlertDraft[] {
   const inState = (state: EvalStatus['state']): EvalStatus[] => health.evals.filter((each) => each.state === state);
   const alerts = inState('fails').map((each) => getFailedEvalAlert(each, health, agent));
   // A silent machine has its own alert, which explains the overdue evals.
-  const [overdue, barred] = [health.isSilent ? [] : inState('overdue'), inState('not-allowed')];
+  const [overdue, notAllowed] = [health.isSilent ? [] : inState('overdue'), inState('not-allowed')];
   if (overdue.length > 0)
     alerts.push({
       kind: 'eval-overdue',
@@ -118,12 +118,12 @@ function getEvalAlerts(health: AgentHealth, agent: string): AlertDraft[] {
       next: 'Evals run as part of `steward agent sync`. Check that it is running on the agent’s machine.',
       action: AGENT_ACTION,
     });
-  if (barred.length > 0)
+  if (notAllowed.length > 0)
     alerts.push({
       kind: 'evals-not-allowed',
       tone: 'amber',
       label: 'Evals not allowed',
-      message: `${pluralize(barred.length, 'eval')} cannot run until the owner of the agent’s machine allows evals.`,
+      message: `${pluralize(notAllowed.length, 'eval')} cannot run until the owner of the agent’s machine allows evals.`,
       next: 'On the agent’s machine, run `steward agent allow-evals` in the workspace.',
       action: { kind: 'allow-evals' },
     });

@@ -99,8 +99,8 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
   const receipts = snapshot.machine?.hook?.receipts ?? [];
   return receipts.flatMap((receipt): RuntimeProblem | [] => {
     const differing = getDifferingFiles(receipt);
-    const isTold = differing.every(({ name, real }) => !real && getDroppedFiles(snapshot).includes(name));
-    if (receipt.deployment !== snapshot.applied || isTold) return [];
+    const isAlreadyReported = differing.every(({ name, real }) => !real && getDroppedFiles(snapshot).includes(name));
+    if (receipt.deployment !== snapshot.applied || isAlreadyReported) return [];
     const alert = {
       about: 'Receipt',
       code: 'prompt-differs',

@@ -21,7 +21,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
       next: 'Assign it to another agent with `steward task assign`.',
       action,
     };
-  const asked: AlertDraft = {
+  const questionAlert: AlertDraft = {
     kind: 'question',
     about: [id, question],
     tone: 'amber',
@@ -33,7 +33,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     next: 'Answer with `steward task answer`.',
     action: { kind: 'answer', task: id },
   };
-  if (state === 'waiting') return asked;
+  if (state === 'waiting') return questionAlert;
   if (needs === 'steward')
     return {
       kind: 'task-claimed',
@@ -62,7 +62,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
       action: isDeployed ? action : { kind: 'deploy' },
     };
   }
-  if (hasOpenQuestion(task)) return asked;
+  if (hasOpenQuestion(task)) return questionAlert;
   return getWorkingAgent(task) === undefined && agents.length > 1
     ? {
         kind: 'task-owner',

@@ -14,9 +14,9 @@ export const CLOCK_TOLERANCE_MS = 15 * MINUTE_MS;
  * Returns the minimum time by which a machine's clock is ahead (or behind, if negative), based on a snapshot that was
  * pushed between two pulls. A machine never pushes an old signature: it signs again after `HEARTBEAT_INTERVAL_MS`.
  */
-export function estimateClockSkew(signed: string, lastPull: string | undefined, now: Date): number {
-  if (-getAgeMs(signed, now) > CLOCK_TOLERANCE_MS) return -getAgeMs(signed, now);
-  const behind = lastPull ? Date.parse(lastPull) - Date.parse(signed) : 0;
+export function estimateClockSkew(signedAt: string, lastPull: string | undefined, now: Date): number {
+  if (-getAgeMs(signedAt, now) > CLOCK_TOLERANCE_MS) return -getAgeMs(signedAt, now);
+  const behind = lastPull ? Date.parse(lastPull) - Date.parse(signedAt) : 0;
   return behind > HEARTBEAT_INTERVAL_MS + CLOCK_TOLERANCE_MS ? -behind : 0;
 }
 
@@ -53,41 +53,41 @@ export interface LatestReport {
 }
 
 export function getAgentHealth(
-  heard: LatestReport | undefined,
+  report: LatestReport | undefined,
   evals: readonly Eval[],
   thresholds: Thresholds,
   now: Date,
 ): AgentHealth {
-  const { snapshot, skewMs = 0 } = heard ?? {};
-  const there = new Date(now.getTime() + skewMs);
-  const isSilent = heard !== undefined && getAgeMs(heard.time, there) > thresholds.silent;
-  const isUnknown = isSilent || Boolean(heard?.isOutdated);
+  const { snapshot, skewMs = 0 } = report ?? {};
+  const machineNow = new Date(now.getTime() + skewMs);
+  const isSilent = report !== undefined && getAgeMs(report.time, machineNow) > thresholds.silent;
+  const isUnknown = isSilent || Boolean(report?.isOutdated);
   const reported = snapshot?.machine?.status ?? EMPTY_STATUS;
   const status = getFreshValues(
     reported,
     (time) =>
       !isUnknown &&
       !reported.problem &&
-      getAgeMs(time, there) <= thresholds.stale &&
-      -getAgeMs(time, there) < CLOCK_TOLERANCE_MS,
+      getAgeMs(time, machineNow) <= thresholds.stale &&
+      -getAgeMs(time, machineNow) < CLOCK_TOLERANCE_MS,
   );
   const deployed = {
     evals: snapshot?.rules.evals ?? [],
     number: snapshot?.applied ?? 0,
-    time: heard?.sentAt && correctForSkew(heard.sentAt, -skewMs),
-    newest: heard?.newest,
+    time: report?.sentAt && correctForSkew(report.sentAt, -skewMs),
+    newest: report?.newest,
   };
-  const checked = getEvalStatuses(evals, deployed, snapshot?.machine?.evals, there).map((each): EvalStatus =>
+  const checked = getEvalStatuses(evals, deployed, snapshot?.machine?.evals, machineNow).map((each): EvalStatus =>
     isUnknown && each.state === 'passes' ? { ...each, state: 'unknown' } : each,
   );
   return {
-    heardAt: heard && correctForSkew(heard.time, skewMs),
+    heardAt: report && correctForSkew(report.time, skewMs),
     isSilent,
     skewMs,
     status,
     lastStatus: getFreshValues(
       reported,
-      (time) => Math.abs(getAgeMs(time, there)) <= Math.max(7 * DAY_MS, thresholds.stale),
+      (time) => Math.abs(getAgeMs(time, machineNow)) <= Math.max(7 * DAY_MS, thresholds.stale),
     ),
     hasOldStatus: Object.keys(reported.parts).length > Object.keys(status).length,
     statusProblem: reported.problem,
