@@ -7,11 +7,13 @@ import { runHook, type HookOptions } from './hook.ts';
 export function addHookCommand(program: CliCommand): void {
   program
     .command('hook')
-    .description('the same check for a runtime’s own event on stdin, answered in its protocol')
+    .description(
+      'Check a tool call for a runtime. It reads the runtime’s event on stdin, and replies in that runtime’s protocol.',
+    )
     .argument('<runtime>', formatList([...HOOK_PROTOCOLS.keys()], 'or'))
-    .option('--workspace <dir>', 'the agent’s workspace (default: the one around here)')
-    .option('--state <dir>', 'Steward’s own folder, in place of $STEWARD_HOME')
-    .option('--constraints <file>', 'in place of those deployed')
+    .option('--workspace <dir>', 'the agent’s workspace (default: the one that contains the current folder)')
+    .option('--state <dir>', 'Steward’s state folder (default: $STEWARD_HOME)')
+    .option('--constraints <file>', 'use this file instead of the deployed constraints')
     .example('steward hook claude-code < event.json')
     .handle((_, runtime: string, options: HookOptions) => runHook(runtime, options).then(() => undefined));
 }

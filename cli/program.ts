@@ -63,22 +63,22 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
   },
 };
 
-/** If `name` is a command's, only its part is loaded. */
+/** If `name` is a known command, only its file is loaded. */
 export async function createProgram(name = ''): Promise<CliCommand> {
-  // A command uses most schemas once, and compiling one takes longer than that.
+  // A command uses most schemas only once, so compiling them would cost more than it saves.
   config({ jitless: true });
   const program = new CliCommand('steward')
-    .description('Curate what your agents boot from, see what survives, deploy it, and review what they write back.')
+    .description('See what reaches your agents’ prompts, deploy your edits, and review what the agents write back.')
     .version(version)
     .configureOutput({ writeOut: print })
-    // So that these two may also stand before the command's name.
+    // Declared here too, so that they also work before the command's name.
     .addOption(new Option('--json').hideHelp())
     .addOption(new Option('--fleet <dir>').hideHelp())
     .showHelpAfterError('Add --help to see how it is used.')
     // The list of commands shows each name with the first sentence of its description.
     .configureHelp({
       subcommandTerm: (command) => command.name(),
-      subcommandDescription: (command) => command.description().replace(/\. .*/, ''),
+      subcommandDescription: (command) => command.description().replace(/\.(?: .*)?$/, ''),
     })
     .example('steward preview ~/.openclaw/workspace');
   const files = Object.entries(GROUPS).flatMap(([heading, group]) =>
@@ -86,5 +86,5 @@ export async function createProgram(name = ''): Promise<CliCommand> {
   );
   const needed = files.filter(({ names }) => names.includes(name));
   for (const { heading, load } of needed.length > 0 ? needed : files) (await load())(program.commandsGroup(heading));
-  return program.commandsGroup('Help:').helpCommand(true);
+  return program.commandsGroup('Help:').helpCommand('help [command]', 'Show the options of a command.');
 }

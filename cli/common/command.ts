@@ -11,35 +11,38 @@ import { StewardError, type Problem } from '../../shared/base/errors.ts';
 import { toAbsolutePath } from './options.ts';
 import { print, printFailure, printLines, printWarning } from './output.ts';
 
-/** What a command has to tell: one value for scripts, lines for people, and whatever went wrong along the way. */
+/** A command's result: `json` for scripts, `lines` for people, and anything that went wrong. */
 export interface CommandOutput {
   readonly json: unknown;
   readonly lines: readonly string[];
   /** Printed if there are no lines. */
   readonly ifEmpty?: string;
-  /** Told on stderr, without failing the command. */
+  /** Printed on stderr. They do not fail the command. */
   readonly warnings?: readonly string[];
+  /** Printed on stderr, and the command exits with 1. */
   readonly problems?: readonly Problem[];
-  /** A constraint stops the action: the one cause of exit 2. */
+  /** A constraint stops the action. This is the only cause of exit code 2. */
   readonly isStopped?: boolean;
-  /** A check found something, which `lines` tell of. */
+  /** Exits with 1, for a failed check that `lines` already describe. */
   readonly hasFailed?: boolean;
 }
 
-/** Node by its name on the PATH where that is this one, since an upgrade moves what the name links to. */
+/** Prefers the link to this Node on the PATH, because that link still works after Node is upgraded. */
 function getOwnCommandLine({ programFolders = [] }: Machine): string[] {
   const named = programFolders
     .map((folder) => path.join(folder, 'node'))
     .find((node) => tryOrUndefined(() => fs.realpathSync(node)) === process.execPath);
-  // A version manager can make such a link for one terminal, and remove it with that.
+  // A version manager may create such a link for one terminal only, and remove it afterwards.
   return [named && !/multishells|^\/(?:tmp|run)\//.test(named) ? named : process.execPath, __filename];
 }
 
+/** One run of a command: its global options, and its access to the core. */
 export class Invocation {
   readonly wantsJson: boolean;
   readonly context: Context;
-  /** The fleet's folder, and whether it was named. */
+  /** The fleet's folder. */
   readonly root: string;
+  /** Whether --fleet was given. */
   readonly namesFleet: boolean;
 
   constructor(command: Command) {
@@ -64,19 +67,19 @@ export class Invocation {
   }
 
   async report(work: () => Promise<CommandOutput | undefined>): Promise<void> {
-    const outcome = await work().catch((error: unknown): CommandOutput => ({
+    const output = await work().catch((error: unknown): CommandOutput => ({
       json: { error: explainError(error) },
       lines: [],
       problems: [explainError(error)],
     }));
-    if (!outcome) return;
-    if (this.wantsJson) print(`${JSON.stringify(outcome.json, null, 2)}\n`);
-    else if (outcome.lines.length === 0 && outcome.ifEmpty) printLines(outcome.ifEmpty);
-    else printLines(...outcome.lines);
-    outcome.warnings?.forEach(printWarning);
-    outcome.problems?.forEach(printFailure);
-    if (outcome.hasFailed) process.exitCode = 1;
-    if (outcome.isStopped) process.exitCode = 2;
+    if (!output) return;
+    if (this.wantsJson) print(`${JSON.stringify(output.json, null, 2)}\n`);
+    else if (output.lines.length === 0 && output.ifEmpty) printLines(output.ifEmpty);
+    else printLines(...output.lines);
+    output.warnings?.forEach(printWarning);
+    output.problems?.forEach(printFailure);
+    if (output.hasFailed) process.exitCode = 1;
+    if (output.isStopped) process.exitCode = 2;
   }
 }
 
@@ -115,7 +118,7 @@ export class CliCommand extends Command {
   }
 }
 
-/** Ctrl+C cuts a pause short, and lets the round in hand finish. */
+/** For commands that loop. Ctrl+C ends a pause at once, but lets the current round finish. */
 export function listenForStop(): { stop: AbortSignal; sleep: (ms: number) => Promise<unknown> } {
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
@@ -125,9 +128,9 @@ export function listenForStop(): { stop: AbortSignal; sleep: (ms: number) => Pro
   };
 }
 
-/** Stops as soon as it has more than `most` characters, so that the caller can refuse what has no end. */
-export async function readTextWithLimit(stream: Readable, most: number): Promise<string> {
+/** Stops once it has more than `limit` characters, so that the caller can refuse endless input. */
+export async function readTextWithLimit(stream: Readable, limit: number): Promise<string> {
   let text = '';
-  for await (const piece of stream.setEncoding('utf8')) if ((text += String(piece)).length > most) break;
+  for await (const piece of stream.setEncoding('utf8')) if ((text += String(piece)).length > limit) break;
   return text;
 }

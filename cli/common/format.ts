@@ -16,10 +16,10 @@ export const formatFileDiff = (file: FileDifference): string[] => [
 export const formatVersionChanges = (changes: readonly VersionChange[]): string[] =>
   changes.flatMap(({ agent, from, to, lost, faults }) => [
     '',
-    `${agent} now runs ${to}, and steward.yaml says ${from}.`,
+    `${agent} now runs ${to}, but steward.yaml says ${from}.`,
     lost.length > 0
-      ? `These stop arriving: ${formatShortList(lost.map(({ title }) => title))}.`
-      : 'No section stops arriving.',
+      ? `These sections no longer reach the prompt: ${formatShortList(lost.map(({ title }) => title))}.`
+      : 'No section is lost from the prompt.',
     ...faults,
-    `\`steward compare ${agent}\` has the details. Set its runtime in steward.yaml to end this notice.`,
+    `\`steward compare ${agent}\` has the details. Update its runtime in steward.yaml to remove this notice.`,
   ]);

@@ -37,7 +37,7 @@ export function printFailure(problem: Problem & { readonly agent?: string | unde
 
 /** Pads every column but the last. */
 export function formatTable(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const width = (column: number): number => rows.reduce((max, row) => Math.max(max, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => width(column)) ?? [];
   return rows.map((row) =>
     row

@@ -39,14 +39,14 @@ export class Gateway {
     return HookSpool.find(this.setup.stateFolder, workspace);
   }
 
-  #folderOf(agentId: string): string | undefined {
+  #getAgentFolder(agentId: string): string | undefined {
     const { runtime, config } = this.api;
     return tryOrUndefined(() => runtime.agent?.resolveAgentWorkspaceDir?.(config, agentId));
   }
 
   /** Returns undefined if the agent is not connected to Steward. */
   findWorkspace({ agentId, sessionKey, workspaceDir }: OpenClawTurn): string | undefined {
-    const own = agentId === undefined ? undefined : this.#folderOf(agentId);
+    const own = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
     const folders = [own, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((folder) => folder !== undefined);
     if (folders.length === 0) return this.workspaces.length === 1 ? this.workspaces[0] : undefined;
     return folders.map(resolveFolder).find((folder) => this.workspaces.includes(folder));
@@ -56,7 +56,7 @@ export class Gateway {
     const { list, entries } = asRecord(this.api.config.agents);
     const ids = [...asArray(list).map((agent) => String(asRecord(agent).id)), ...Object.keys(asRecord(entries))];
     return (ids.length > 0 ? ids : ['main']).filter((agentId) => {
-      const folder = this.#folderOf(agentId);
+      const folder = this.#getAgentFolder(agentId);
       return folder !== undefined && resolveFolder(folder) === workspace;
     });
   }

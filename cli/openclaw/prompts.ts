@@ -9,18 +9,18 @@ import { compacted, setBounded, turns } from './plugin-state.ts';
 async function getHeartbeatText(gateway: Gateway, workspace: string): Promise<string | undefined> {
   const { text } = (await gateway.tryCallHook(workspace, { event: 'heartbeat' })) ?? {};
   if (text === null) return undefined;
-  const news =
+  const details =
     typeof text === 'string'
       ? text
       : 'Your task queue cannot be read. Run `steward heartbeat` for the cause, and tell your owner.';
-  return `From Steward: this heartbeat is not idle, so do not answer it as if it were.\n${news}`;
+  return `From Steward: this heartbeat is not idle, so do not answer it as if it were.\n${details}`;
 }
 
 export function registerPromptHandlers(gateway: Gateway): void {
   const { api } = gateway;
 
   /** Sends no messages and no history, so nothing from the conversation leaves the gateway. */
-  const tellOfTurn = (
+  const reportTurn = (
     event: string,
     workspace: string,
     turn: OpenClawTurn,
@@ -44,19 +44,19 @@ export function registerPromptHandlers(gateway: Gateway): void {
       session_id: turn.sessionKey,
       isPrivate: isPrivateTurn(gateway.getTurnFacts(turn)),
     };
-    const [supplied, handedBack, tasks] = await Promise.all([
+    const [approvedMemory, restored, tasks] = await Promise.all([
       gateway.findSpool(workspace)?.has('approved.json')
-        ? tellOfTurn('before_prompt_build', workspace, turn)
+        ? reportTurn('before_prompt_build', workspace, turn)
         : undefined,
       compacted.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, start) : undefined,
       turn.trigger === 'heartbeat' ? getHeartbeatText(gateway, workspace) : undefined,
     ]);
-    const prependContext = [handedBack?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
-    return { ...supplied, ...(prependContext && { prependContext }) };
+    const prependContext = [restored?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
+    return { ...approvedMemory, ...(prependContext && { prependContext }) };
   });
 
   api.on('llm_input', async ({ systemPrompt }, turn) => {
     const [workspace, startedAt] = [gateway.findWorkspace(turn), turns.get(turn.sessionKey)?.startedAt ?? Date.now()];
-    if (workspace && systemPrompt) await tellOfTurn('llm_input', workspace, turn, { systemPrompt, startedAt });
+    if (workspace && systemPrompt) await reportTurn('llm_input', workspace, turn, { systemPrompt, startedAt });
   });
 }

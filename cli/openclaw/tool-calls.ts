@@ -34,7 +34,7 @@ function findToolWorkspace({ mcp }: UnknownRecord, tool: string): unknown {
 
 export function registerToolCallHandlers(gateway: Gateway): void {
   const { api } = gateway;
-  const knowsHowToAsk =
+  const supportsApproval =
     tryOrUndefined(() => isVersionAtLeast(api.runtime.version ?? '', MIN_APPROVAL_VERSION)) ?? false;
 
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
@@ -42,19 +42,13 @@ export function registerToolCallHandlers(gateway: Gateway): void {
     if (owner !== undefined && owner !== workspace)
       return {
         block: true,
-        blockReason: 'That is another agent’s memory. Use the Steward tools that bear your own name, if you have them.',
+        blockReason: 'That is another agent’s memory. Use the Steward tools that have your own name, if there are any.',
       };
     if (!workspace) return undefined;
     // If an approval request reaches nobody, the model is not told which constraint applied, or how to get approval.
-    const canAsk = knowsHowToAsk && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
+    const canAsk = supportsApproval && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
     const { warning, requireApproval, ...reply } = await gateway
-      .callHook(workspace, {
-        toolName,
-        toolKind,
-        params,
-        canAsk,
-        session_id: turn.sessionKey,
-      })
+      .callHook(workspace, { toolName, toolKind, params, canAsk, session_id: turn.sessionKey })
       .catch((error: unknown): UnknownRecord => {
         const hook = {
           protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),

@@ -8,9 +8,9 @@ import type { Gateway } from './gateway.ts';
 const POLL_INTERVAL_MS = 5_000;
 
 function wakeIfDue(gateway: Gateway, workspace: string): void {
-  const [{ system }, desk] = [gateway.api.runtime, gateway.findSpool(workspace)];
-  if (!system || !desk) return;
-  const [due, woken] = [asArray(desk.read('due.json').due), new Set(asArray(desk.read('woken.json').due))];
+  const [{ system }, spool] = [gateway.api.runtime, gateway.findSpool(workspace)];
+  if (!system || !spool) return;
+  const [due, woken] = [asArray(spool.read('due.json').due), new Set(asArray(spool.read('woken.json').due))];
   if (due.every((each) => woken.has(each))) return;
   for (const agentId of gateway.listAgents(workspace)) {
     const target = { agentId, sessionKey: `agent:${agentId}:${gateway.mainKey}` };
@@ -23,16 +23,16 @@ function wakeIfDue(gateway: Gateway, workspace: string): void {
       reason: 'hook:steward',
     });
   }
-  desk.write('woken.json', { due });
+  spool.write('woken.json', { due });
 }
 
 export function createWakeService(gateway: Gateway): OpenClawService {
   let timer: NodeJS.Timeout | undefined;
-  const look = (): void =>
+  const poll = (): void =>
     gateway.workspaces.forEach((workspace) => tryOrUndefined(() => wakeIfDue(gateway, workspace)));
   return {
     id: 'steward-wake',
-    start: () => void (timer = setInterval(look, POLL_INTERVAL_MS).unref()),
+    start: () => void (timer = setInterval(poll, POLL_INTERVAL_MS).unref()),
     stop: () => clearInterval(timer),
   };
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { offeredCommands } from '../support/offered.ts';
 import { CLI, writeTree } from '../support/sandbox.ts';
+import { noise } from '../support/secrets.ts';
 import { FILES, MEMORY, World } from '../support/world.ts';
 
 test('--help groups the commands by job, with the everyday ones first', async () => {
@@ -83,6 +84,16 @@ test('the whole job runs from the command line, with a lone copy of the command 
   expect([world.read('ws/MEMORY.md'), world.read('fleet/agents/ops/MEMORY.md')]).toEqual(
     Array(2).fill(`${MEMORY}- Keep.\n`),
   );
+});
+
+test('a pull prints one of many alerts of the same kind, and status lists them all', async () => {
+  const world = await new World().start();
+  for (let n = 0; n < 9; n++) world.write({ [`ws/memory/note-${n}.md`]: `- Pushed with ghp_${noise(`${n}`, 36)}\n` });
+  await world.sync();
+  const { stderr } = await world.run(['pull'], { cwd: 'fleet' });
+  expect(stderr.match(/--false-alarm/g)).toHaveLength(1);
+  expect(stderr).toContain('There are 8 more alerts like this, for ops.');
+  expect((await world.run(['status'], { cwd: 'fleet' })).stdout.match(/--false-alarm/g)).toHaveLength(9);
 });
 
 test('bad input exits 1 with its cause and a next step, and no stack trace', async () => {

@@ -13,25 +13,23 @@ import { addServiceCommands } from './service.ts';
 import { runSyncLoop } from './sync-loop.ts';
 
 const JOIN_HINT =
-  'This was one sync. `steward agent install` keeps it syncing, and `steward agent connect` enforces the constraints.';
+  'Next, run `steward agent install` to keep syncing, and `steward agent connect` to enforce the constraints.';
 
 function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
   if (round.retired)
     return {
       json: round,
       lines: [
-        `${round.agent} has been retired, so nothing syncs. Its files stay. \`steward agent uninstall\` removes its service.`,
+        `${round.agent} has been retired, so it no longer syncs. Its files stay. \`steward agent uninstall\` removes its service.`,
       ],
       problems: round.problems,
     };
-  const at = round.deployment === 0 ? 'has had no deployment yet' : `is at deployment ${round.deployment}`;
+  const state = round.deployment === 0 ? 'has no deployment yet' : `is at deployment ${round.deployment}`;
   const lines = [
-    `${round.agent} ${at}. ${round.written.length > 0 ? `Changed ${pluralize(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Reported to the steward.' : ''}`,
-    ...(round.held > 0
-      ? [`${pluralize(round.held, 'edit')} of the agent’s ${round.held === 1 ? 'is' : 'are'} held for review.`]
-      : []),
+    `${round.agent} ${state}. ${round.written.length > 0 ? `Changed ${pluralize(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Pushed a snapshot.' : ''}`,
+    ...(round.held > 0 ? [`${pluralize(round.held, 'change is', 'changes are')} held for review.`] : []),
     ...(round.owed.length > 0 ? [describeRequestedEdits(round.owed)] : []),
-    ...Object.entries(round.skipped).map(([file, oddity]) => describeSkippedFile(file, oddity)),
+    ...Object.entries(round.skipped).map(([file, reason]) => describeSkippedFile(file, reason)),
   ];
   return {
     json: round,
@@ -41,7 +39,7 @@ function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
   };
 }
 
-/** The evals that are due run after the round, and a second one reports them. */
+/** Evals that are due run after the round. A second round then pushes their results. */
 async function syncOnce(run: Invocation, workspace: string): Promise<CommandOutput> {
   const round = await run.call('machine.sync', { workspace });
   const { results } = await run.call('machine.runDueEvals', { workspace });
@@ -52,28 +50,28 @@ async function syncOnce(run: Invocation, workspace: string): Promise<CommandOutp
     applied: [...new Set([...round.applied, ...after.applied])],
     written: [...new Set([...round.written, ...after.written])],
   };
-  const outcome = describeRound(both);
-  return { ...outcome, json: { ...both, evals: results }, lines: [...outcome.lines, ...formatEvalResults(results)] };
+  const output = describeRound(both);
+  return { ...output, json: { ...both, evals: results }, lines: [...output.lines, ...formatEvalResults(results)] };
 }
 
-/** With --json, each piece of news is one document on a line of its own. */
+/** With --json, each logged round is one JSON document on its own line. */
 async function syncAndLog(run: Invocation, workspace: string, intervalMs: number): Promise<undefined> {
   await runSyncLoop({
     intervalMs,
     ...listenForStop(),
     async round(local) {
       const round = await run.call('machine.sync', { workspace, local });
-      // Beside the rounds, so that an eval that hangs delays none. The next one takes the results along.
+      // Not awaited, so that an eval that hangs delays no round. The next round pushes the results.
       run
         .call('machine.runDueEvals', { workspace })
         .catch((error: unknown) => printWarning(explainError(error).message));
       return round;
     },
     tell(round, problems) {
-      const [time, outcome] = [new Date().toISOString(), round && describeRound(round)];
+      const [time, output] = [new Date().toISOString(), round && describeRound(round)];
       if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
-      printLines(...(outcome?.lines ?? []).map((line) => `${time} ${line}`));
-      for (const line of [...(outcome?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
+      printLines(...(output?.lines ?? []).map((line) => `${time} ${line}`));
+      for (const line of [...(output?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
         printWarning(`${time} ${line}`);
     },
   });
@@ -81,36 +79,28 @@ async function syncAndLog(run: Invocation, workspace: string, intervalMs: number
 }
 
 export function addAgentCommands(program: CliCommand): void {
-  const agent = program.parentCommand('agent', 'commands for an agent’s machine', 'steward agent sync');
+  const agent = program.parentCommand('agent', 'Join a fleet, sync, and connect the runtime.', 'steward agent sync');
 
   agent
     .workspaceCommand('join')
-    .description('join the workspace to a fleet, and sync once')
-    .argument('<token>', 'from `steward invite`')
-    .option(
-      '--config <file>',
-      'the runtime’s config, if it is neither beside the workspace nor in the home folder',
-      toAbsolutePath,
-    )
+    .description('Join the workspace to a fleet, and sync once.')
+    .argument('<token>', 'the invitation, from `steward invite`')
+    .option('--config <file>', 'the runtime’s config, if Steward does not find it by itself', toAbsolutePath)
     .option('--home <dir>', 'the agent’s home folder, if it is not yours', toAbsolutePath)
-    .option(
-      '--install <dir>',
-      'where the runtime is installed, to read its version from, if it is not on the PATH',
-      toAbsolutePath,
-    )
+    .option('--install <dir>', 'where the runtime is installed, if it is not on the PATH', toAbsolutePath)
     .example('steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace')
     .handle(
       async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
         const round = await run.call('machine.join', { token, ...options });
-        const outcome = describeRound(round);
-        return round.retired ? outcome : { ...outcome, lines: [...outcome.lines, JOIN_HINT] };
+        const output = describeRound(round);
+        return round.retired ? output : { ...output, lines: [...output.lines, JOIN_HINT] };
       },
     );
 
   agent
     .workspaceCommand('sync')
-    .description('report what the agent wrote, and apply new deployments')
-    .option('--watch', 'keep going; a remote that fails is tried ever less often')
+    .description('Apply new deployments, and push what the agent wrote.')
+    .option('--watch', 'keep syncing; if the remote fails, retry it with longer and longer pauses')
     .addOption(createIntervalOption())
     .example('steward agent sync --workspace ~/.openclaw/workspace')
     .handle((run, { workspace, ...options }: { workspace: string; watch?: boolean; interval: number }) =>

@@ -1,4 +1,4 @@
-// The agent-side commands that put the hook in place, and that answer it.
+// The commands that install the hook, and that approve an action which the hook has held.
 import readline from 'node:readline/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
@@ -27,14 +27,11 @@ async function editRuntimeConfig(
 ): Promise<CommandOutput> {
   const { workspace } = options;
   const plan = await run.call(name, { workspace, dryRun: true });
-  const shown = plan.files.flatMap(formatFileDiff);
+  const diff = plan.files.flatMap(formatFileDiff);
   if (options.dryRun)
-    return {
-      json: plan,
-      lines: [...shown, shown.length > 0 ? '\nNothing was changed.' : 'There is nothing to change.'],
-    };
-  if (!run.wantsJson && shown.length > 0) {
-    printLines(...shown);
+    return { json: plan, lines: [...diff, diff.length > 0 ? '\nNothing was changed.' : 'There is nothing to change.'] };
+  if (!run.wantsJson && diff.length > 0) {
+    printLines(...diff);
     if (!options.yes && process.stdin.isTTY && process.stdout.isTTY) await askToConfirm();
     printLines('');
   }
@@ -44,40 +41,40 @@ async function editRuntimeConfig(
   const state = name === 'connect.add' ? 'connected' : 'disconnected';
   const next =
     name === 'connect.add'
-      ? ' The steward sees it as enforced once the hook has fired and this workspace has synced.'
+      ? ' Its constraints show as enforced after the hook has run once and this workspace has synced.'
       : '';
   return {
     json: result,
     lines: [
-      shown.length > 0
+      diff.length > 0
         ? `${agent}’s ${runtime} is now ${state}. ${restart}${next}`
-        : `${agent}’s ${runtime} is ${state} already. Nothing was changed.`,
+        : `${agent}’s ${runtime} is already ${state}. Nothing was changed.`,
     ],
     warnings: hindrance ? [`Its constraints are not enforced yet. ${hindrance.message} ${hindrance.next}`] : [],
   };
 }
 
 export function addConnectCommands(agent: CliCommand): void {
-  const editing = (name: string): CliCommand =>
+  const addEditCommand = (name: string): CliCommand =>
     agent
       .workspaceCommand(name)
       .option('--dry-run', 'only show the edit')
-      .option('-y, --yes', 'do not ask at a terminal; a script is never asked');
+      .option('-y, --yes', 'do not ask for confirmation; Steward asks only at a terminal');
 
-  editing('connect')
-    .description('add the hook that checks constraints to the runtime’s config; it shows the edit first')
+  addEditCommand('connect')
+    .description('Add Steward’s hook and MCP server to the runtime’s config. It shows the edit first.')
     .example('steward agent connect --workspace ~/.openclaw/workspace')
     .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.add', options));
 
-  editing('disconnect')
-    .description('take out what `agent connect` added')
+  addEditCommand('disconnect')
+    .description('Remove what `agent connect` added.')
     .example('steward agent disconnect --workspace ~/.openclaw/workspace')
     .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.remove', options));
 
   agent
     .workspaceCommand('approve')
-    .description('let one action through that a constraint has held, once and within an hour')
-    .argument('[id]', 'as the agent was told it; leave it out to list what waits')
+    .description('Approve an action that a constraint has held. The agent may then run it once, within an hour.')
+    .argument('[id]', 'the id that the agent was given; without it, the waiting actions are listed')
     .example('steward agent approve 3f9a1c07')
     .handle(async (run, id: string | undefined, options: ConnectOptions) => {
       const result = await run.call('preflight.approve', { workspace: options.workspace, id });
@@ -91,11 +88,11 @@ export function addConnectCommands(agent: CliCommand): void {
         return {
           json: result,
           lines: [
-            'Approved, once and within an hour. Tell the agent to try again:',
+            'Approved. The agent may run this once, within an hour. Tell it to try again:',
             `  ${approved.action}`,
             `  in ${approved.cwd}`,
           ],
         };
-      return { json: result, lines: list, ifEmpty: 'No action waits for approval.' };
+      return { json: result, lines: list, ifEmpty: 'No action is waiting for approval.' };
     });
 }

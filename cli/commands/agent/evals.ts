@@ -19,16 +19,14 @@ const listEvalCommands = ({ run, receive, validate, file }: Eval): string[] => [
 export function addAllowEvalsCommand(agent: CliCommand): void {
   agent
     .workspaceCommand('allow-evals')
-    .description(
-      'let this machine run the evals that the steward deploys, now and later; they are commands, and run as you',
-    )
-    .option('--revoke', 'stop them again')
+    .description('Let this machine run evals, including any deployed later. They are commands that run as your user.')
+    .option('--revoke', 'stop running evals on this machine')
     .example('steward agent allow-evals --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace, revoke = false }: { workspace: string; revoke?: boolean }) => {
       const result = await run.call('evals.allow', { workspace, allowed: !revoke });
       const allowed = [
-        `${result.agent}’s evals now run with each sync at which they are due. So will any that the steward adds.`,
-        ...formatTable(result.evals.map((it) => [`  ${it.name}`, listEvalCommands(it).join('; ')])),
+        `${result.agent}’s evals now run during sync, when they are due. This includes any that the steward adds later.`,
+        ...formatTable(result.evals.map((each) => [`  ${each.name}`, listEvalCommands(each).join('; ')])),
       ];
       return { json: result, lines: revoke ? [`${result.agent}’s evals no longer run here.`] : allowed };
     });
@@ -37,8 +35,8 @@ export function addAllowEvalsCommand(agent: CliCommand): void {
 export function addEvalCommand(program: CliCommand): void {
   program
     .workspaceCommand('eval')
-    .description('run this agent’s evals now; the results travel with the next sync')
-    .argument('[name]', 'only this one')
+    .description('Run this agent’s evals now. The next sync sends the results.')
+    .argument('[name]', 'run only this eval')
     .example('steward eval "Knows the payroll day"')
     .handle(async (run, name: string | undefined, { workspace }: { workspace: string }) => {
       const result = await run.call('evals.run', { workspace, name });

@@ -6,7 +6,9 @@ import type { CliCommand } from '../../common/command.ts';
 export function addHeartbeatCommand(program: CliCommand): void {
   program
     .workspaceCommand('heartbeat')
-    .description('print HEARTBEAT_OK if no task needs this agent; else list the tasks, and exit 1')
+    .description(
+      'Check whether a task needs this agent. If none does, print HEARTBEAT_OK. Otherwise list them and exit 1.',
+    )
     .example('steward heartbeat --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace }: { workspace: string }) => {
       const { text, ...queue } = await run.call('tasks.heartbeat', { workspace }).catch((error: unknown) => {

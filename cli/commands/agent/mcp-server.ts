@@ -1,4 +1,4 @@
-// `steward mcp`: the memory plane over stdio. Stdout is the protocol's alone.
+// The MCP server, over stdio. Nothing but the protocol may be written to stdout.
 import { setFlagsFromString } from 'node:v8';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -11,18 +11,18 @@ import { SerialQueue } from '../../../shared/base/serial-queue.ts';
 import { printWarning } from '../../common/output.ts';
 
 export function serveMcp(context: Context, workspace: string): void {
-  // It runs beside every session. Left to itself, V8 lets garbage grow to several times the index before it collects.
+  // A server runs beside every session. By default V8 lets garbage grow to several times the search index before collecting.
   setFlagsFromString('--heap-growing-percent=25');
   const conversation = createConversation(context, workspace);
-  // Calls can overlap, and each should see what the last wrote.
-  const turns = new SerialQueue();
+  // Calls can overlap, and each must see what the previous one wrote.
+  const queue = new SerialQueue();
 
   function createServer(): McpServer {
     const server = new McpServer({ name: 'steward', version }, { instructions: MCP_INSTRUCTIONS });
     for (const [name, tool] of Object.entries(MCP_TOOLS)) {
       const annotations = { readOnlyHint: tool.onlyReads, destructiveHint: false, openWorldHint: false };
       server.registerTool(name, { description: tool.description, inputSchema: tool.input, annotations }, (input) =>
-        turns
+        queue
           .run(() => tool.run(conversation, input))
           .then(
             (text) => ({ content: [{ type: 'text' as const, text }] }),

@@ -6,10 +6,8 @@ import { printFailure } from '../../common/output.ts';
 export function addMcpCommand(program: CliCommand): void {
   program
     .workspaceCommand('mcp')
-    .description(
-      'serve search, briefings and the rest to the workspace’s agent, over stdio; `agent connect` sets it up',
-    )
-    .option('--state <dir>', 'Steward’s own folder, in place of $STEWARD_HOME')
+    .description('Serve the MCP tools to the agent, over stdio. `steward agent connect` sets this up.')
+    .option('--state <dir>', 'Steward’s state folder (default: $STEWARD_HOME)')
     .example('steward mcp --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace, state = run.context.stateFolder }: { workspace: string; state?: string }) => {
       const context = { ...run.context, stateFolder: path.resolve(state) };

@@ -5,8 +5,8 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { readTextWithLimit, type CliCommand } from '../../common/command.ts';
 import { collectValues } from '../../common/options.ts';
 
-function parseDecimal(typed: string): number {
-  if (/^\d+(?:\.\d+)?$/.test(typed)) return Number(typed);
+function parseDecimal(text: string): number {
+  if (/^\d+(?:\.\d+)?$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a number, such as 3 or 1.25.');
 }
 
@@ -27,16 +27,16 @@ interface ReportOptions {
 export function addReportCommand(agent: CliCommand): void {
   agent
     .workspaceCommand('report')
-    .description('report the agent’s status, which travels with the next sync; what is left out stays as it was')
-    .option('--file <file>', 'as JSON; - is stdin')
+    .description('Report the agent’s status. The next sync sends it. Values that you leave out stay as they were.')
+    .option('--file <file>', 'read the status from a JSON file, or from stdin with -')
     .option('--working-on <text>', 'what it is working on')
-    .option('--pending <number>', 'how many messages wait for it', parseDecimal)
-    .option('--oldest <time>', 'when the oldest of them came, or its age, such as 13h')
-    .option('--cron-ok <name>', 'a job whose last run worked; name all jobs in one report', collectValues)
+    .option('--pending <number>', 'how many messages are waiting for it', parseDecimal)
+    .option('--oldest <time>', 'when the oldest of those messages arrived, or its age, such as 13h')
+    .option('--cron-ok <name>', 'a job whose last run succeeded; list all jobs in one report', collectValues)
     .option('--cron-failed <name>', 'a job whose last run failed', collectValues)
     .option('--cost24h <amount>', 'its cost in the last 24 hours', parseDecimal)
-    .option('--latency-ms <number>', 'how long a reply takes it', parseDecimal)
-    .option('--subagents <number>', 'how many it has running', parseDecimal)
+    .option('--latency-ms <number>', 'how long it takes to reply', parseDecimal)
+    .option('--subagents <number>', 'how many subagents are running', parseDecimal)
     .option('--model <name>', 'the model that it runs on')
     .example('steward agent report --working-on "The weekly refund report" --cost24h 1.20')
     .handle(
@@ -56,15 +56,10 @@ export function addReportCommand(agent: CliCommand): void {
             'There is nothing to report.',
             'Give --file, or a flag such as --working-on.',
           );
-        const json =
-          file === undefined
-            ? undefined
-            : await readTextWithLimit(
-                file === '-' ? process.stdin : fs.createReadStream(file),
-                LIMITS.reportCharacters,
-              );
-        const result = await run.call('status.report', { workspace, text: json, fields });
-        return { json: result, lines: ['Reported. It travels with the next sync.'] };
+        const stream = file === undefined ? undefined : file === '-' ? process.stdin : fs.createReadStream(file);
+        const text = stream && (await readTextWithLimit(stream, LIMITS.reportCharacters));
+        const result = await run.call('status.report', { workspace, text, fields });
+        return { json: result, lines: ['Saved the status. The next sync sends it.'] };
       },
     );
 }

@@ -16,8 +16,8 @@ async function runInstall(
   if (process.platform === 'win32')
     throw new StewardError(
       'refused',
-      'Steward installs no service on Windows.',
-      'Have Task Scheduler start `steward agent sync --watch --workspace DIR` at log-on.',
+      'Steward cannot install a service on Windows.',
+      'Use Task Scheduler to start `steward agent sync --watch --workspace DIR` at log-on.',
     );
   const manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
   const result = await run.call('service.install', {
@@ -29,12 +29,12 @@ async function runInstall(
     dryRun,
   });
   const lines = [
-    `${dryRun ? 'It would write' : 'Wrote'} ${result.file}:`,
+    `${dryRun ? 'Would write' : 'Wrote'} ${result.file}:`,
     '',
     result.text,
-    ...result.start.map((step) => `${dryRun ? 'It would run' : 'Ran'}: ${step.join(' ')}`),
+    ...result.start.map((step) => `${dryRun ? 'Would run' : 'Ran'}: ${step.join(' ')}`),
     ...(manager === 'systemd' && !system
-      ? ['', 'So that it also runs while you are logged out, run once: loginctl enable-linger']
+      ? ['', 'To keep it running while you are logged out, run this once: loginctl enable-linger']
       : []),
   ];
   const warnings = result.needsToken
@@ -46,26 +46,22 @@ async function runInstall(
 export function addServiceCommands(agent: CliCommand): void {
   agent
     .workspaceCommand('install')
-    .description('keep `agent sync --watch` running, under systemd or launchd')
+    .description('Install a systemd or launchd service that keeps syncing.')
     .addOption(createIntervalOption())
-    .option('--system', 'as a systemd service of the whole machine, which needs root')
+    .option('--system', 'install a system-wide systemd service, which needs root')
     .option('--dry-run', 'only show what it would write and run')
     .example('steward agent install --workspace ~/.openclaw/workspace')
     .handle(runInstall);
 
   agent
     .workspaceCommand('uninstall')
-    .description('stop and remove the service that `agent install` made')
+    .description('Stop and remove the service that `agent install` made.')
     .example('steward agent uninstall --workspace ~/.openclaw/workspace')
-    .handle(async (run, options: { workspace: string }) => {
-      const result = await run.call('service.uninstall', { workspace: options.workspace });
-      return {
-        json: result,
-        lines: [
-          result.removed
-            ? `Stopped it, and removed ${result.removed}.`
-            : 'No service was installed for this workspace.',
-        ],
-      };
+    .handle(async (run, { workspace }: { workspace: string }) => {
+      const result = await run.call('service.uninstall', { workspace });
+      const line = result.removed
+        ? `Stopped the service, and removed ${result.removed}.`
+        : 'No service is installed for this workspace.';
+      return { json: result, lines: [line] };
     });
 }

@@ -16,27 +16,27 @@ export interface SyncLoopOptions {
 }
 
 /** A failing remote is retried with backoff. Rounds continue without it, so that edits to locked files are still reverted. */
-export async function runSyncLoop(it: SyncLoopOptions): Promise<void> {
-  let [failures, waitMs, said] = [0, 0, ''];
-  let down: readonly Problem[] = [];
-  for (; !it.stop.aborted; await it.sleep(it.intervalMs), waitMs -= it.intervalMs) {
+export async function runSyncLoop(loop: SyncLoopOptions): Promise<void> {
+  let [failures, waitMs, lastState] = [0, 0, ''];
+  let remoteProblems: readonly Problem[] = [];
+  for (; !loop.stop.aborted; await loop.sleep(loop.intervalMs), waitMs -= loop.intervalMs) {
     const isLocal = waitMs > 0;
     let round: SyncRoundResult | undefined;
     let problems: readonly Problem[];
     try {
-      round = await it.round(isLocal);
+      round = await loop.round(isLocal);
       ({ problems } = round);
     } catch (error) {
       problems = [explainError(error)];
     }
     if (!isLocal) {
-      down = problems.filter(({ kind }) => kind === 'remote');
-      failures = down.length > 0 || !round ? failures + 1 : 0;
-      waitMs = getBackoffDelay(failures, it.intervalMs, Math.random());
+      remoteProblems = problems.filter(({ kind }) => kind === 'remote');
+      failures = remoteProblems.length > 0 || !round ? failures + 1 : 0;
+      waitMs = getBackoffDelay(failures, loop.intervalMs, Math.random());
     }
-    const all = isLocal ? [...problems, ...down] : problems;
+    const all = isLocal ? [...problems, ...remoteProblems] : problems;
     const state = JSON.stringify([round && { ...round, applied: [], written: [], pushed: false, problems: [] }, all]);
-    if (state !== said || (round?.written.length ?? 0) > 0) it.tell(round, all);
-    said = state;
+    if (state !== lastState || (round?.written.length ?? 0) > 0) loop.tell(round, all);
+    lastState = state;
   }
 }

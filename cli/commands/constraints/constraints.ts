@@ -86,40 +86,42 @@ function applyOptions(base: ConstraintDraft, title: string, options: SetOptions)
 }
 
 export function addConstraintCommands(program: CliCommand): void {
-  const group = program.parentCommand('constraint', 'the rules in constraints.md', 'steward constraint list');
+  const group = program.parentCommand('constraint', 'List and edit the constraints.', 'steward constraint list');
 
   group
     .fleetCommand('list')
-    .description('each constraint: where it loads, where it is enforced, and what it has stopped')
+    .description('Show where each constraint loads, where it is enforced, and what it has stopped.')
     .example('steward constraint list')
     .handle(async (run) => {
       const result = await run.call('constraints.list', { root: run.root });
       return {
         json: result,
         lines: result.constraints.flatMap(formatListedConstraint),
-        ifEmpty: 'There is no constraint yet. Try `steward constraint set --starter force-pushes`.',
-        warnings: result.faults.map((fault) => formatMistake(CONSTRAINTS_FILE, fault)),
+        ifEmpty: 'There are no constraints yet. Try `steward constraint set --starter force-pushes`.',
+        warnings: result.faults.map((mistake) => formatMistake(CONSTRAINTS_FILE, mistake)),
       };
     });
 
   group
     .fleetCommand('set')
-    .description('add a constraint, or change what is given of one; an empty value clears a field')
+    .description('Add or change a constraint. Only the fields that you give change, and an empty value clears a field.')
     .argument('[title]', 'the rule, in a few plain words')
     .addOption(
-      new Option('--starter <name>', 'start from a ready one').choices(STARTER_CONSTRAINTS.map(({ name }) => name)),
+      new Option('--starter <name>', 'start from a ready-made constraint').choices(
+        STARTER_CONSTRAINTS.map(({ name }) => name),
+      ),
     )
-    .option('--rename <title>', 'other words for it')
-    .option('--reason <text>', 'why; the agent is told this')
-    .addOption(new Option('--severity <severity>').choices(SEVERITIES))
-    .option('--agents <names>', 'with commas between, or all', collectValues)
-    .option('--command <values>', 'a program, then words that must follow it', collectValues)
-    .option('--mentions <globs>', 'a word anywhere in the action', collectValues)
-    .option('--path <globs>', 'a file that the action names', collectValues)
-    .option('--tool <globs>', 'a tool’s name, or shell, read or write', collectValues)
-    .option('--pattern <pattern>', 'an RE2 pattern; repeat it for several', collectValues)
-    .option('--catches <example>', 'a command that it must catch; repeat it for several', collectValues)
-    .option('--ignores <example>', 'one that it must let pass', collectValues)
+    .option('--rename <title>', 'a new title')
+    .option('--reason <text>', 'the reason, which the agent sees')
+    .addOption(new Option('--severity <severity>', 'the verdict for an action that matches').choices(SEVERITIES))
+    .option('--agents <names>', 'the agents that it applies to, separated by commas, or "all"', collectValues)
+    .option('--command <values>', 'match a program, and words that must follow it', collectValues)
+    .option('--mentions <globs>', 'match a word anywhere in the action', collectValues)
+    .option('--path <globs>', 'match a file that the action names', collectValues)
+    .option('--tool <globs>', 'match a tool by its name, or by its type: shell, read or write', collectValues)
+    .option('--pattern <pattern>', 'match an RE2 pattern (repeatable)', collectValues)
+    .option('--catches <example>', 'an example command that must match (repeatable)', collectValues)
+    .option('--ignores <example>', 'an example command that must not match (repeatable)', collectValues)
     .example('steward constraint set "Keep the live orders" --command dropdb --mentions "orders-live*"')
     .handle(async (run, given: string | undefined, options: SetOptions) => {
       const starter = STARTER_CONSTRAINTS.find(({ name }) => name === options.starter)?.draft;
@@ -127,18 +129,18 @@ export function addConstraintCommands(program: CliCommand): void {
       const seen = await findListedConstraint(run, title);
       const draft = applyOptions(starter ?? seen ?? EMPTY_CONSTRAINT, seen?.title ?? title, options);
       const saved = await run.call('constraints.save', { root: run.root, draft, seen });
-      const told = hasMatchers(saved) ? '' : ' It has no matcher, so it is told at boot and not enforced.';
+      const note = hasMatchers(saved) ? '' : ' It has no matcher, so it is in the prompt, but not enforced.';
       return {
         json: saved,
-        lines: [`${seen ? 'Changed' : 'Added'} “${saved.title}”.${told} It takes effect with the next deployment.`],
-        warnings: [...saved.mistakes, ...saved.failures].map((fault) => formatMistake(CONSTRAINTS_FILE, fault)),
+        lines: [`${seen ? 'Changed' : 'Added'} “${saved.title}”.${note} It takes effect with the next deployment.`],
+        warnings: [...saved.mistakes, ...saved.failures].map((mistake) => formatMistake(CONSTRAINTS_FILE, mistake)),
       };
     });
 
   group
     .fleetCommand('remove')
-    .description('remove a constraint')
-    .argument('<title>', 'its words')
+    .description('Remove a constraint.')
+    .argument('<title>', 'the constraint’s title')
     .example('steward constraint remove "Keep the live orders"')
     .handle(async (run, title: string) => {
       const seen = await findListedConstraint(run, title);
@@ -156,11 +158,11 @@ export function addConstraintCommands(program: CliCommand): void {
 
   group
     .fleetCommand('on-failure')
-    .description('what becomes of an action when the check itself breaks; either way you get an alert')
+    .description('Choose whether an action runs if the check itself fails. You get an alert in both cases.')
     .addArgument(new Argument('<choice>').choices(ON_FAILURE_MODES))
     .example('steward constraint on-failure deny')
     .handle(async (run, onFailure: (typeof ON_FAILURE_MODES)[number]) => ({
       json: await run.call('constraints.onFailure', { root: run.root, onFailure }),
-      lines: [`From the next deployment, a check that breaks will ${onFailure} the action.`],
+      lines: [`From the next deployment, Steward will ${onFailure} an action if the check itself fails.`],
     }));
 }

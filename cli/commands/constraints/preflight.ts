@@ -33,18 +33,14 @@ const formatPreflight = ({ verdict, constraints, failure }: CommandResult<'prefl
 export function addPreflightCommand(program: CliCommand): void {
   program
     .fleetCommand('preflight')
-    .description('check an action against the constraints; exit 2 for ask and block')
+    .description('Check an action against the constraints. Exits with 2 if the verdict is ask or block.')
     .option('--command <text>', 'a shell command')
-    .option('--path <path>', 'a file that is to be written; repeat it for several', collectValues)
-    .option('--tool <call>', 'a tool’s name, and perhaps its arguments as JSON')
-    .option('--action <text>', 'the action in words, matched by mentions and pattern alone')
-    .option(
-      '--constraints <file>',
-      'in place of those deployed to the workspace, or in a fleet, of its own',
-      toAbsolutePath,
-    )
+    .option('--path <path>', 'a file that would be written (repeatable)', collectValues)
+    .option('--tool <call>', 'a tool’s name, optionally followed by its arguments as JSON')
+    .option('--action <text>', 'the action in words; only the matchers "mentions" and "pattern" apply')
+    .option('--constraints <file>', 'use this file instead of the workspace’s or the fleet’s', toAbsolutePath)
     .option('--workspace <dir>', 'the agent’s workspace (default: here)', toAbsolutePath)
-    .option('--agent <name>', 'with a file or a fleet: only this agent’s constraints')
+    .option('--agent <name>', 'in a fleet, or with --constraints: use only this agent’s constraints')
     .option('--cwd <dir>', 'where relative paths start (default: the workspace)', toAbsolutePath)
     .example('steward preflight --command "sudo dropdb -h orders-live shop"')
     .handle(async (run, { path: paths, workspace = run.root, ...options }: PreflightOptions) => {
@@ -52,11 +48,11 @@ export function addPreflightCommand(program: CliCommand): void {
       const { verdict, failure } = result;
       const [strongest] = result.constraints;
       const isStopped = verdict === 'ask' || verdict === 'block';
-      // A runtime that runs this as its hook passes on only stderr.
-      const told =
+      // A runtime that runs this command as its hook shows the model only stderr.
+      const reasons =
         isStopped && strongest && !process.stderr.isTTY
           ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
           : [];
-      return { json: result, lines: formatPreflight(result), warnings: failure ? [failure] : told, isStopped };
+      return { json: result, lines: formatPreflight(result), warnings: failure ? [failure] : reasons, isStopped };
     });
 }

@@ -1,4 +1,4 @@
-// The inbox, in words.
+// The output of `steward review`.
 import { groupBy } from '../../../shared/base/collections.ts';
 import { formatSigned, pluralize } from '../../../shared/base/text/format.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
@@ -18,8 +18,8 @@ const KIND_LABELS: Record<Change['kind'], string> = {
   rename: 'renamed from',
 };
 
-const limitLines = (lines: readonly string[], most: number): string[] =>
-  lines.length > most ? [...lines.slice(0, most), `… and ${pluralize(lines.length - most, 'more line')}`] : [...lines];
+const limitLines = (lines: readonly string[], max: number): string[] =>
+  lines.length > max ? [...lines.slice(0, max), `… and ${pluralize(lines.length - max, 'more line')}`] : [...lines];
 
 function formatEvidence({ flag, reason, quote = [], path, line }: FlagEvidence): string[] {
   const text = quote.map((span) => (span.marked ? `«${span.text}»` : span.text)).join('');
@@ -28,37 +28,38 @@ function formatEvidence({ flag, reason, quote = [], path, line }: FlagEvidence):
 }
 
 const formatSizeChange = (delta: number, unit: SizeUnit, loads: boolean): string =>
-  loads ? `At boot: ${formatSigned(delta)} ${unit}.` : 'At boot: nothing, since this file is not loaded.';
+  loads
+    ? `Prompt size: ${formatSigned(delta)} ${unit}.`
+    : 'The prompt does not change, because this file is not loaded.';
 
-function formatChangeCost({ size }: AnnotatedChange, cost: ChangeCost | undefined, whole: boolean): string[] {
+function formatChangeCost({ size }: AnnotatedChange, cost: ChangeCost | undefined, inFull: boolean): string[] {
   const pushedOut = cost?.pushedOut.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)) ?? [];
   const remarks = [
     formatSizeChange(size.delta, size.unit, size.loads),
-    cost?.cut ? 'It lies in the part that is cut.' : '',
-    pushedOut.length > 0 ? `It pushes out ${pluralize(pushedOut.length, 'line')}:` : '',
+    cost?.cut ? 'It is in the part of the file that is cut.' : '',
+    pushedOut.length > 0 ? `It pushes ${pluralize(pushedOut.length, 'line')} out of the prompt:` : '',
   ];
   const lines = pushedOut.map(({ path, line, text, pinned }) => `${path}:${line}${pinned ? ' (pinned)' : ''}: ${text}`);
   return [
     remarks.filter(Boolean).join(' '),
-    ...limitLines(lines, whole ? Infinity : MAX_PUSHED_OUT_SHOWN).map((line) => `    ${line}`),
+    ...limitLines(lines, inFull ? Infinity : MAX_PUSHED_OUT_SHOWN).map((line) => `    ${line}`),
   ];
 }
 
-/** `whole` leaves no line out. */
-export function formatChange(change: AnnotatedChange, cost: ChangeCost | undefined, whole: boolean): string[] {
-  const most = whole ? Infinity : MAX_LINES_SHOWN;
-  const marked = (sign: string, lines: readonly string[]): string[] =>
+export function formatChange(change: AnnotatedChange, cost: ChangeCost | undefined, inFull: boolean): string[] {
+  const max = inFull ? Infinity : MAX_LINES_SHOWN;
+  const withSign = (sign: string, lines: readonly string[]): string[] =>
     limitLines(
       lines.map((line) => `${sign} ${line}`),
-      most,
+      max,
     );
   const body = [
     ...(change.heldBecause ? [`Held: ${HELD_REASON_LABELS[change.heldBecause]}`] : []),
     ...(change.kind === 'move'
-      ? marked('~', change.added)
-      : [...marked('-', change.removed), ...marked('+', change.added)]),
+      ? withSign('~', change.added)
+      : [...withSign('-', change.removed), ...withSign('+', change.added)]),
     ...change.evidence.flatMap(formatEvidence),
-    ...formatChangeCost(change, cost, whole),
+    ...formatChangeCost(change, cost, inFull),
   ];
   const title = [
     change.id,
@@ -70,7 +71,7 @@ export function formatChange(change: AnnotatedChange, cost: ChangeCost | undefin
   return [title.filter(Boolean).join('  '), ...body.map((line) => `  ${line}`), ''].map(revealHiddenText);
 }
 
-/** One line for each block, with the id that decides it whole. */
+/** One line for each block of new entries, with the id that selects the whole block. */
 export function formatChangeBlocks(changes: readonly AnnotatedChange[]): string[] {
   const blocks = groupBy(
     changes.filter(({ block }) => block),

@@ -8,24 +8,24 @@ import type { AnnotatedChange, Change } from '../../../shared/sync/steward/chang
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 
-/** Each change's cost takes two boots. Those further down the list show their size alone. */
+/** Calculating a change's cost takes two previews. Changes further down the list show only their size. */
 const MAX_COSTS_SHOWN = 20;
 
 const withFilterOptions = (command: CliCommand): CliCommand =>
   command
     .option('--agent <name>', 'only this agent’s changes')
-    .option('--file <path>', 'only those to this file, as the workspace names it')
-    .addOption(new Option('--flag <flag>', 'only those with this flag').choices(CHANGE_FLAGS))
-    .option('--block <id>', 'only this run of new entries');
+    .option('--file <path>', 'only changes to this file in the workspace')
+    .addOption(new Option('--flag <flag>', 'only changes with this flag').choices(CHANGE_FLAGS))
+    .option('--block <id>', 'only this block of new entries, from `steward review`');
 
 const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean =>
   (agent ?? file ?? flag ?? block) !== undefined;
 
-async function listChanges(run: Invocation, scope: ChangeFilter): Promise<AnnotatedChange[]> {
-  // A misspelt name must not read as an agent with nothing waiting.
-  if (scope.agent !== undefined) await run.call('review.policies', { root: run.root, agent: scope.agent });
+async function listChanges(run: Invocation, filter: ChangeFilter): Promise<AnnotatedChange[]> {
+  // This call fails for a misspelt name, which would otherwise look like an agent with no changes.
+  if (filter.agent !== undefined) await run.call('review.policies', { root: run.root, agent: filter.agent });
   return (await run.call('review.list', { root: run.root })).changes.filter((change) =>
-    matchesChangeFilter(change, scope),
+    matchesChangeFilter(change, filter),
   );
 }
 
@@ -41,95 +41,89 @@ async function fetchCosts(
   return costs;
 }
 
-/** The ids to decide, and how many in the scope were passed over. */
+/** The ids to decide on. `left` counts the changes that match the filter but were skipped. */
 async function selectChanges(
   run: Invocation,
   ids: string[],
-  scope: ChangeFilter,
-  isTaken: (change: AnnotatedChange) => boolean,
+  filter: ChangeFilter,
+  canSelect: (change: AnnotatedChange) => boolean,
 ): Promise<{ ids: string[]; how?: 'bulk'; left: number }> {
-  if (ids.length > 0 === hasFilter(scope))
+  if (ids.length > 0 === hasFilter(filter))
     throw new StewardError(
       'invalid',
-      'Give either ids, or some of --agent, --file, --flag and --block.',
+      'Give either ids or filters (--agent, --file, --flag, --block), but not both.',
       '`steward review` lists the changes.',
     );
   if (ids.length > 0) return { ids, left: 0 };
-  const changes = await listChanges(run, scope);
-  const taken = changes.filter(isTaken).map(({ id }) => id);
-  if (taken.length > 0) return { ids: taken, how: 'bulk', left: changes.length - taken.length };
+  const changes = await listChanges(run, filter);
+  const selected = changes.filter(canSelect).map(({ id }) => id);
+  if (selected.length > 0) return { ids: selected, how: 'bulk', left: changes.length - selected.length };
   throw changes.length > 0
     ? new StewardError(
         'refused',
         'Every change that matches is flagged or held, or deletes or renames a file.',
-        'Look at each with `steward review`, and give its id.',
+        'Read each one with `steward review`, and accept it by its id.',
       )
-    : new StewardError(
-        'missing',
-        'No undecided change matches that.',
-        'Look at the changes as they are now, with `steward review`.',
-      );
+    : new StewardError('missing', 'No undecided change matches that.', '`steward review` lists the current changes.');
 }
 
 const formatDecided = (verb: string, changes: readonly Change[], left = 0): string[] => [
   `${verb} ${pluralize(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
   ...(left > 0
-    ? [`Left for a look each, being flagged, held, deletions or renames: ${pluralize(left, 'change')}.`]
+    ? [`Skipped ${pluralize(left, 'change')}. Flagged or held changes, deletions and renames must be accepted by id.`]
     : []),
 ];
 
 export function addReviewCommands(program: CliCommand): void {
   withFilterOptions(program.fleetCommand('review'))
-    .description('list the undecided changes, riskiest first, as of the last pull')
-    .argument('[id...]', 'show only these, in full, with what each costs at boot')
+    .description(
+      'List the changes that wait for your decision. The riskiest come first. Run `steward pull` for new ones.',
+    )
+    .argument('[id...]', 'show only these changes, in full, with their effect on the prompt')
     .example('steward review --flag instruction')
-    .handle(async (run, ids: string[], scope: ChangeFilter) => {
-      const all = await listChanges(run, scope);
+    .handle(async (run, ids: string[], filter: ChangeFilter) => {
+      const all = await listChanges(run, filter);
       const unknown = ids.find((id) => !all.some((change) => change.id === id));
       if (unknown)
         throw new StewardError(
           'outdated',
           `No undecided change has the id "${unknown}".`,
-          'List them as they are now, with `steward review`.',
+          '`steward review` lists the current changes.',
         );
-      const whole = ids.length > 0;
-      const changes = whole ? all.filter(({ id }) => ids.includes(id)) : all;
-      const costed = whole
-        ? changes
-        : run.wantsJson
-          ? []
-          : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
-      const costs = await fetchCosts(run, costed);
-      const { formatChangeBlocks: blockLines, formatChange: changeLines } = await import('./format-changes.ts');
-      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Those not held are live on their agents already.`;
+      const inFull = ids.length > 0;
+      const changes = inFull ? all.filter(({ id }) => ids.includes(id)) : all;
+      const firstLoaded = run.wantsJson ? [] : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
+      const costs = await fetchCosts(run, inFull ? changes : firstLoaded);
+      const { formatChangeBlocks, formatChange } = await import('./format-changes.ts');
+      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. A change that is not held is already live on its agent.`;
       return {
         json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
         lines: [
-          ...changes.flatMap((change) => changeLines(change, costs.get(change.id), whole)),
-          ...(whole ? [] : blockLines(changes)),
+          ...changes.flatMap((change) => formatChange(change, costs.get(change.id), inFull)),
+          ...(inFull ? [] : formatChangeBlocks(changes)),
           changes.length > 0
             ? closing
-            : `No ${hasFilter(scope) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
+            : `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
         ],
       };
     });
 
-  const deciding = (name: string, description: string): CliCommand =>
-    withFilterOptions(program.fleetCommand(name)).description(description).argument('[id...]', 'from `steward review`');
+  const addDecisionCommand = (name: string): CliCommand =>
+    withFilterOptions(program.fleetCommand(name)).argument('[id...]', 'from `steward review`');
 
-  deciding(
-    'accept',
-    'take changes into the fleet; in bulk, none that is held, deletes or renames a file, or has a flag that you did not name',
-  )
+  addDecisionCommand('accept')
+    .description(
+      'Accept changes into the fleet. A filter skips held changes, deletions and renames of files, and changes with a flag that you did not name.',
+    )
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
-    .option('--both', 'keep the approved lines too; after a wipe, that restores the old text and keeps the new')
+    .option('--both', 'also keep the approved lines; after a wipe, this restores the old text and keeps the new')
     .example('steward accept 3f9c2a71d0be')
     .handle(
-      async (run, given: string[], { as: text, both, ...scope }: ChangeFilter & { as?: string; both?: boolean }) => {
+      async (run, given: string[], { as: text, both, ...filter }: ChangeFilter & { as?: string; both?: boolean }) => {
         const [{ root }, [id]] = [run, given];
         if (text !== undefined && given.length !== 1)
-          throw new StewardError('invalid', 'One wording stands for one change.', 'Give --as with one id.');
-        const { ids, how, left } = await selectChanges(run, given, scope, (change) => isSafeInBulk(change, scope));
+          throw new StewardError('invalid', '--as needs exactly one change.', 'Give --as with one id.');
+        const { ids, how, left } = await selectChanges(run, given, filter, (change) => isSafeInBulk(change, filter));
         const result = await (text !== undefined && id
           ? run.call('review.edit', { root, id, text })
           : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
@@ -140,18 +134,19 @@ export function addReviewCommands(program: CliCommand): void {
       },
     );
 
-  deciding('reject', 'take changes off the agent')
-    .option('--reason <text>', 'why; it is shown if the text comes back')
+  addDecisionCommand('reject')
+    .description('Reject changes. The next deployment removes them from the agent.')
+    .option('--reason <text>', 'your reason, which is shown if the agent writes the text again')
     .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
-    .handle(async (run, given: string[], { reason, ...scope }: ChangeFilter & { reason?: string }) => {
-      const { ids, how } = await selectChanges(run, given, scope, () => true);
+    .handle(async (run, given: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
+      const { ids, how } = await selectChanges(run, given, filter, () => true);
       const result = await run.call('review.reject', { root: run.root, ids, how, reason });
       return { json: result, lines: formatDecided('Rejected', result.rejected) };
     });
 
   program
     .fleetCommand('share')
-    .description('move new entries from an agent’s own file into memory/shared.md, which every agent gets')
+    .description('Share new entries with all agents. They move from the agent’s own file into memory/shared.md.')
     .argument('<id...>', 'from `steward review`')
     .example('steward share 3f9c2a71d0be')
     .handle(async (run, ids: string[]) => {

@@ -1,4 +1,4 @@
-// The browser shell: the handler on loopback.
+// Serves the app to a browser, on loopback.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -12,7 +12,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 
 const LOOPBACK = '127.0.0.1';
 
-/** Returns the address to open, token included. */
+/** Returns the address to open, including the token. */
 export async function serveApp(
   { stateFolder, userHome, programFolders, program, remoteToken, environment }: Machine,
   port: number,
@@ -24,7 +24,7 @@ export async function serveApp(
   if (![workerFile, assetsFolder].every((file) => fs.existsSync(file))) {
     throw new StewardError(
       'missing',
-      `The app is not beside this copy of the command, in ${__dirname}.`,
+      `The app’s files are missing from ${__dirname}.`,
       'Copy the whole dist folder, or install the package. The other commands work without it.',
     );
   }
@@ -36,17 +36,17 @@ export async function serveApp(
   });
 
   const server = http.createServer();
-  const listeningOn = (): number => (server.address() as AddressInfo).port;
-  // A web page can point a name of its own at loopback, but it cannot make the browser send ours as the Host.
-  const isOurs = (host: string | null): boolean =>
-    host === proxy?.toLowerCase() || [LOOPBACK, 'localhost'].some((name) => host === `${name}:${listeningOn()}`);
+  const getPort = (): number => (server.address() as AddressInfo).port;
+  // Stops DNS rebinding: a web page can point its own name at loopback, but cannot make the browser send our Host.
+  const isAllowedHost = (host: string | null): boolean =>
+    host === proxy?.toLowerCase() || [LOOPBACK, 'localhost'].some((name) => host === `${name}:${getPort()}`);
   const listener = getRequestListener(
     (request) =>
-      isOurs(request.headers.get('host'))
+      isAllowedHost(request.headers.get('host'))
         ? backend.handle(request)
         : errorResponse(403, {
             kind: 'refused',
-            message: 'Steward answers only to its own address.',
+            message: 'Steward accepts requests only at its own address.',
             next: 'Open the address that `steward open` printed.',
           }),
     { overrideGlobalObjects: false },
@@ -58,15 +58,11 @@ export async function serveApp(
   } catch (error) {
     const cause =
       getErrorCode(error) === 'EADDRINUSE'
-        ? 'is in use, perhaps by a Steward that is already running'
+        ? 'is in use, perhaps by another Steward'
         : `cannot be used (${getErrorCode(error)})`;
-    throw new StewardError(
-      'busy',
-      `Port ${port} ${cause}.`,
-      'Use or stop that one, or choose another port with --port.',
-    );
+    throw new StewardError('busy', `Port ${port} ${cause}.`, 'Free that port, or choose another with --port.');
   }
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => void backend.core.stop().then(() => process.exit()));
-  return `http://${LOOPBACK}:${listeningOn()}/?token=${backend.token}`;
+  return `http://${LOOPBACK}:${getPort()}/?token=${backend.token}`;
 }

@@ -11,7 +11,7 @@ import { formatLocalTime, formatTable } from '../../common/output.ts';
 function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): string[] {
   const rows = agents.map(({ name, state, deployment, hook, heardAt, checks, status }) => [
     name,
-    DELIVERY_LABELS[state] + (deployment === 0 ? '' : `, ${deployment}`),
+    DELIVERY_LABELS[state] + (deployment === 0 ? '' : ` (#${deployment})`),
     HOOK_STATE_LABELS[hook],
     checks.label,
     status.cost24h === undefined ? 'unknown' : formatPrice(status.cost24h),
@@ -19,11 +19,14 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
     truncate(status.workingOn ?? 'unknown', 60),
   ]);
   return [
-    ...formatTable([['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost', 'Last report', 'Working on'], ...rows]),
+    ...formatTable([
+      ['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost, 24 h', 'Last report', 'Working on'],
+      ...rows,
+    ]),
     '',
     ...(alerts.length > 0
       ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`)
-      : ['Nothing needs you.']),
+      : ['There are no alerts.']),
     ...snoozed.map(
       ({ id, agent, label, snoozedUntil = '' }) =>
         `${id}  ${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)}`,
@@ -31,17 +34,16 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
   ];
 }
 
-function formatAgentStatus({
-  status,
-  evals,
-  firstTries: { tasks, succeeded },
-  days,
-}: CommandResult<'status.trends'>): string[] {
+function formatAgentStatus({ status, evals, firstTries, days }: CommandResult<'status.trends'>): string[] {
+  const { tasks, succeeded } = firstTries;
   const cell = (value: number | undefined): string => (value === undefined ? '' : String(value));
   return [
     ...formatTable([
       ...formatStatusRows(status).map(([label, value = 'unknown']) => [label, value]),
-      ['First try', tasks > 0 ? `${formatPercent(succeeded / tasks)} of ${pluralize(tasks, 'task')}` : 'unknown'],
+      [
+        'Done at first try',
+        tasks > 0 ? `${formatPercent(succeeded / tasks)} of ${pluralize(tasks, 'task')}` : 'unknown',
+      ],
     ]),
     '',
     ...formatTable(
@@ -67,8 +69,8 @@ function formatAgentStatus({
 export function addStatusCommand(program: CliCommand): void {
   program
     .fleetCommand('status')
-    .description('each agent’s delivery and health, and what needs you, as of the last pull')
-    .argument('[agent]', 'only this one, with its evals and trends')
+    .description('Show each agent’s health, and the alerts. The data is from the last pull.')
+    .argument('[agent]', 'show only this agent, with its evals and trends')
     .example('steward status')
     .handle(async (run, agent: string | undefined) => {
       if (agent !== undefined) {

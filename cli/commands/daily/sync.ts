@@ -1,6 +1,13 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
-import { formatList, formatNumber, formatPercent, pluralize } from '../../../shared/base/text/format.ts';
-import type { AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
+import {
+  formatList,
+  formatNumber,
+  formatPercent,
+  formatShortList,
+  pluralize,
+} from '../../../shared/base/text/format.ts';
+import type { Alert, AlertKind } from '../../../shared/monitoring/alerts/alert.ts';
 import {
   DELIVERY_LABELS,
   describeFleetMerge,
@@ -12,7 +19,7 @@ import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
 import { formatTable } from '../../common/output.ts';
 
-/** A pull says these in its own lines. */
+/** The output of `pull` already covers these, so they are not repeated as warnings. */
 const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
   'delivery',
   'sync-failed',
@@ -22,27 +29,42 @@ const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
   'not-joined',
 ];
 
-const formatDeliveryReasons = (agents: readonly (Delivery & { readonly name: string })[]): string[] =>
-  agents.flatMap(({ name, reasons }) => reasons.map((reason) => `\n${name}: ${reason}`));
+/** Agents that have the same reason share one line. */
+function formatDeliveryReasons(agents: readonly (Delivery & { readonly name: string })[]): string[] {
+  const all = agents.flatMap(({ name, reasons }) => reasons.map((reason) => ({ name, reason })));
+  return [...groupBy(all, ({ reason }) => reason)].map(
+    ([reason, same]) => `\n${same.map(({ name }) => name).join(', ')}: ${reason}`,
+  );
+}
+
+/** Alerts of one kind read much alike, so of three or more only the first is printed in full. */
+const summarizeAlerts = (alerts: readonly Alert[]): string[] =>
+  [...groupBy(alerts, ({ kind }) => kind).values()].flatMap((same) => {
+    const lines = same.map(formatAlertWithAgent);
+    if (same.length < 3) return lines;
+    const agents = formatShortList([...new Set(same.slice(1).map(({ agent }) => agent ?? 'the fleet'))]);
+    return [
+      ...lines.slice(0, 1),
+      `  There are ${same.length - 1} more alerts like this, for ${agents}. \`steward status\` lists them.`,
+    ];
+  });
 
 function formatMergeLines(merged: FleetMergeResult): string[] {
   const note = describeFleetMerge(merged);
   return note ? [note, ''] : [];
 }
 
-/** What a deployment would do to one agent, for people. */
+/** Describes what a deployment would do to one agent. */
 function formatPlan(plan: CommandResult<'sync.plan'>[number]): string[] {
   const { name, before, after, isUnknown, unit, shifts, files, faults, notes, decisions } = plan;
-  const share = isUnknown
-    ? 'it is unknown how much'
-    : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
-  const boot = `${share} of the boot files arrives, ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
+  const share = isUnknown ? 'unknown' : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
+  const boot = `Share of the boot files in the prompt: ${share}. Size: ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
   const details = [
     ...faults.map(({ message }) => message),
     ...notes,
     ...shifts.flatMap((shift) => [
       ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${formatList(shift.lost)}`] : []),
-      ...(shift.left.length > 0 ? [`Leaving the boot from ${shift.name}: ${formatList(shift.left)}`] : []),
+      ...(shift.left.length > 0 ? [`No longer loaded from ${shift.name}: ${formatList(shift.left)}`] : []),
       ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${formatList(shift.regained)}`] : []),
     ]),
     ...files.flatMap(formatFileDiff),
@@ -67,7 +89,7 @@ function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.d
   );
   return [
     ...formatMergeLines(merged),
-    ...forced.map((fault) => `Forced past: ${fault}`),
+    ...forced.map((problem) => `Ignored because of --force: ${problem}`),
     ...formatTable(rows),
     ...formatDeliveryReasons(agents),
   ];
@@ -76,7 +98,7 @@ function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.d
 export function addSyncCommands(program: CliCommand): void {
   program
     .fleetCommand('pull')
-    .description('fetch what the agents wrote')
+    .description('Fetch what the agents wrote.')
     .example('steward pull')
     .handle(async (run) => {
       const result = await run.call('sync.pull', { root: run.root });
@@ -96,43 +118,39 @@ export function addSyncCommands(program: CliCommand): void {
         '',
         waiting === 0
           ? 'No change is waiting.'
-          : `${pluralize(waiting, 'change')} to decide on: see \`steward review\`.`,
+          : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision. Run \`steward review\`.`,
         ...(result.logged > 0
-          ? [`${pluralize(result.logged, 'log entry was', 'log entries were')} accepted without asking.`]
+          ? [`${pluralize(result.logged, 'log entry was', 'log entries were')} accepted automatically.`]
           : []),
       ];
-      const warnings = alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)).map(formatAlertWithAgent);
+      const warnings = summarizeAlerts(alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)));
       return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
     });
 
   program
     .fleetCommand('deploy')
-    .description('commit the fleet’s files, however they were edited, and send each agent its update')
+    .description('Send each agent its update. This first commits the fleet’s files, however they were edited.')
     .option('-m, --message <text>', 'what this deployment is for')
-    .option('--force', 'send it even if a check fails; the fleet’s history records that')
-    .option('--expect <version>', 'refuse unless the plan is still the version that --dry-run printed')
-    .option('--dry-run', 'only show what would change on each agent, and its boot before and after')
+    .option('--force', 'deploy even if a check fails; this is recorded in the fleet’s history')
+    .option('--expect <version>', 'refuse if anything has changed since the dry run that printed this version')
+    .option('--dry-run', 'only show what would change in each agent’s files and prompt')
     .example('steward deploy -m "Move the incident notes out of MEMORY.md"')
-    .handle(
-      async (
-        run,
-        { message, force, expect, dryRun }: { message?: string; force?: boolean; expect?: string; dryRun?: boolean },
-      ) => {
-        if (dryRun) {
-          const agents = await run.call('sync.plan', { root: run.root });
-          const version = getPlanVersion(agents);
-          return {
-            json: { agents, version },
-            lines: [
-              ...agents.flatMap(formatPlan),
-              `To send exactly this: steward deploy --expect ${version}`,
-              'Nothing was sent.',
-            ],
-          };
-        }
-        const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
-        await run.call('evals.runLinked', { root: run.root });
-        return { json: result, lines: formatDeployResult(result), problems: result.problems };
-      },
-    );
+    .handle(async (run, options: { message?: string; force?: boolean; expect?: string; dryRun?: boolean }) => {
+      const { message, force, expect, dryRun } = options;
+      if (dryRun) {
+        const agents = await run.call('sync.plan', { root: run.root });
+        const version = getPlanVersion(agents);
+        return {
+          json: { agents, version },
+          lines: [
+            ...agents.flatMap(formatPlan),
+            `To send exactly this: steward deploy --expect ${version}`,
+            'Nothing was sent.',
+          ],
+        };
+      }
+      const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
+      await run.call('evals.runLinked', { root: run.root });
+      return { json: result, lines: formatDeployResult(result), problems: result.problems };
+    });
 }

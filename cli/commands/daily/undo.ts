@@ -6,9 +6,9 @@ import { formatLocalTime } from '../../common/output.ts';
 export function addUndoCommand(program: CliCommand): void {
   program
     .fleetCommand('undo')
-    .description('take back a decision or an edit, deployed or not')
-    .argument('[id]', 'from --list (default: the last action made on this computer that stands)')
-    .option('--list [count]', 'only show the last actions (default: 20)')
+    .description('Undo a decision or an edit. This also works after it was deployed.')
+    .argument('[id]', 'from --list (default: the last action on this computer that is not undone yet)')
+    .option('--list [count]', 'only list the latest actions (default: 20)')
     .example('steward undo')
     .handle(async (run, id: string | undefined, { list }: { list?: string | true }) => {
       if (list === undefined) {
@@ -26,6 +26,6 @@ export function addUndoCommand(program: CliCommand): void {
         `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
         ...action.detail.map((line) => `    ${revealHiddenText(line)}`),
       ]);
-      return { json: result, lines, ifEmpty: 'Nothing has been done that could be taken back.' };
+      return { json: result, lines, ifEmpty: 'There is nothing to undo.' };
     });
 }

@@ -17,20 +17,20 @@ import { formatFileDiff } from '../../common/format.ts';
 import { formatLocalTime, formatTable } from '../../common/output.ts';
 
 const MAX_FILES_SHOWN = 8;
-const MORE_HINT = 'There are older ones: raise --limit.';
+const MORE_HINT = 'To see older versions, raise --limit.';
 
-/** The fleet that the command runs in, or else the folder itself; and a path in it, typed from here or from its top. */
+/** Finds the enclosing fleet, or else uses the current folder. The typed path may be relative to either of them. */
 function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: string } {
   let root = run.root;
   for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
     if (isFleet(folder) && /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))) root = folder;
   const file = [path.resolve(typed), path.resolve(root, typed)].find((each) => isWithin(root, each));
-  // A plain folder can be named from anywhere.
+  // A path outside the fleet is treated as a plain folder, or a file in one.
   if (!file && fs.existsSync(typed)) {
-    const whole = path.resolve(typed);
-    return fs.statSync(whole).isDirectory()
-      ? { root: whole, path: '' }
-      : { root: path.dirname(whole), path: path.basename(whole) };
+    const absolute = path.resolve(typed);
+    return fs.statSync(absolute).isDirectory()
+      ? { root: absolute, path: '' }
+      : { root: path.dirname(absolute), path: path.basename(absolute) };
   }
   if (!file)
     throw new StewardError('missing', `${typed} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
@@ -42,21 +42,13 @@ function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: 
   };
 }
 
-function formatChangedFile({
-  path: file,
-  kind,
-  renamedFrom,
-  added,
-  removed,
-  size,
-  wipe,
-  previous,
-}: VersionFile): string {
-  const what = { create: ', new', delete: ', deleted', edit: '', rename: `, was ${renamedFrom}` }[kind];
-  const alarm = wipe
-    ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} gone; ${shortenId(previous ?? '')} has them`
+function formatChangedFile(file: VersionFile): string {
+  const { kind, renamedFrom, added, removed, size, wipe, previous } = file;
+  const action = { create: ', new', delete: ', deleted', edit: '', rename: `, renamed from ${renamedFrom}` }[kind];
+  const warning = wipe
+    ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} removed; version ${shortenId(previous ?? '')} has them`
     : '';
-  return `    ${file}${what}  +${formatNumber(added)} −${formatNumber(removed)}, to ${pluralize(size, 'character')}${alarm}`;
+  return `    ${file.path}${action}  +${formatNumber(added)} −${formatNumber(removed)}, now ${pluralize(size, 'character')}${warning}`;
 }
 
 const formatVersion = ({ id, time, by, subject, files }: HistoryVersion): string[] => [
@@ -71,7 +63,7 @@ const formatAuditEvent = ({ time, title, subject, detail }: AuditEvent): string[
 ];
 
 const formatDryRunNote = (seen: string): string =>
-  `Nothing was changed. With --seen ${seen} in place of --dry-run, exactly this is done.`;
+  `Nothing was changed. To make exactly this change, replace --dry-run with --seen ${seen}.`;
 
 interface HistoryOptions {
   readonly lines?: boolean;
@@ -96,22 +88,22 @@ async function listReplaced(
   ]);
   const closing =
     rows.length > 0
-      ? 'Each is the text that a file had until Steward replaced or deleted it. `steward restore PATH --to ID` brings one back.'
-      : 'Steward has replaced nothing here.';
+      ? 'These are the texts from before Steward replaced or deleted a file. `steward restore PATH --to ID` restores one.'
+      : 'Steward has not replaced any file here.';
   return { json: result, lines: [...formatTable(rows), ...(result.more ? [MORE_HINT] : []), closing] };
 }
 
 export function addHistoryCommands(program: CliCommand): void {
   program
     .fleetCommand('history')
-    .description('who changed what and when, in a fleet or in any git repository, which is only read')
+    .description('Show who changed what, and when. It works in a fleet or in any git repository, and changes nothing.')
     .argument('[path]', 'a file or folder (default: all)')
-    .option('--lines', 'who wrote each line of the file')
-    .option('--compare <version>', 'what has changed in the file since an id or a date')
-    .option('--with <version>', 'compare with this, and not with the file as it is')
-    .option('--wipes', 'only the versions that lost much of a file, on the agents’ machines too')
-    .option('--replaced', 'the texts that Steward replaced or deleted outside a fleet’s history')
-    .option('--machine <agent>', 'what was on that agent’s machine, approved or not')
+    .option('--lines', 'show who wrote each line of the file')
+    .option('--compare <version>', 'show what has changed in the file since this version or date')
+    .option('--with <version>', 'with --compare: compare with this version instead of the current file')
+    .option('--wipes', 'list only versions that removed much of a file, including those on the agents’ machines')
+    .option('--replaced', 'list the texts that Steward replaced or deleted outside a fleet’s history')
+    .option('--machine <agent>', 'list the versions on that agent’s machine, approved or not')
     .option('--limit <count>', 'how many versions to list', '30')
     .example('steward history agents/ops/MEMORY.md --lines')
     .handle(async (run, typed: string | undefined, options: HistoryOptions) => {
@@ -119,7 +111,7 @@ export function addHistoryCommands(program: CliCommand): void {
       if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
         throw new StewardError(
           'invalid',
-          'That option is for one file.',
+          'That option needs a single file.',
           'Give its path, such as agents/ops/MEMORY.md.',
         );
       if (options.lines) {
@@ -127,7 +119,7 @@ export function addHistoryCommands(program: CliCommand): void {
         const rows = result.lines.map(({ line, text, id, time, by }) => [
           shortenId(id ?? ''),
           time ? formatLocalTime(time) : '',
-          by ?? (text.trim() && 'In no version yet'),
+          by ?? (text.trim() && 'Not committed yet'),
           `${line}`,
           text,
         ]);
@@ -146,7 +138,7 @@ export function addHistoryCommands(program: CliCommand): void {
       const result = await run
         .call('history.list', { ...place, wipes, machine, most })
         .catch(async (error: unknown) => {
-          // Outside a repository, the replaced texts are all the history that there is.
+          // Outside a repository, the replaced texts are the only history.
           const isPlain = toProblem(error).kind === 'missing' && !wipes && !isFleet(place.root);
           if (!isPlain || (await run.call('history.replaced', { ...place, most })).replaced.length === 0) throw error;
         });
@@ -154,14 +146,14 @@ export function addHistoryCommands(program: CliCommand): void {
       if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
         throw new StewardError(
           'missing',
-          `There has never been a ${place.path} here.`,
+          `${place.path} has never existed here.`,
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const closing = result.more
         ? [MORE_HINT]
         : result.versions.length > 0
           ? []
-          : [wipes ? 'No wipe was found.' : 'There is no version yet.'];
+          : [wipes ? 'No wipe was found.' : 'There are no versions yet.'];
       const lines = buildTimeline(result.versions, result.deeds).flatMap((each) =>
         'files' in each ? formatVersion(each) : formatAuditEvent(each),
       );
@@ -170,24 +162,24 @@ export function addHistoryCommands(program: CliCommand): void {
 
   program
     .fleetCommand('restore')
-    .description('bring a file back as it was, or roll an agent back')
-    .argument('<path>', 'a file; or an agent’s folder, for all its files but its logs')
+    .description('Restore an earlier version of a file or an agent.')
+    .argument('<path>', 'a file, or an agent’s folder to restore all its files except logs')
     .requiredOption('--to <version>', 'an id from `steward history`, or a date')
     .option('--dry-run', 'only show what that would change')
-    .option('--seen <id>', 'refuse if that has changed since the dry run that printed this id')
+    .option('--seen <id>', 'refuse if anything has changed since the dry run that printed this id')
     .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
     .handle(
       async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
         const place = resolveHistoryPath(run, typed);
         const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
         const after = isFleet(place.root)
-          ? ' That takes effect with the next `steward deploy`, and `steward undo` takes it back.'
-          : ' Any text that it replaced is kept: `steward history --replaced` lists it.';
+          ? ' This takes effect with the next `steward deploy`. `steward undo` reverts it.'
+          : ' The replaced text is kept: `steward history --replaced` lists it.';
         if (agent !== undefined && isFleet(place.root)) {
           const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
           const done =
             result.files.length === 0
-              ? 'Its files are as they were then.'
+              ? 'Its files already match that version.'
               : dryRun
                 ? formatDryRunNote(result.seen)
                 : `Rolled ${agent} back.${after}`;
@@ -200,7 +192,7 @@ export function addHistoryCommands(program: CliCommand): void {
         const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
         return {
           json: { path: file, changed },
-          lines: [changed ? `Restored ${file}.${after}` : `${file} is as it was then.`],
+          lines: [changed ? `Restored ${file}.${after}` : `${file} already matches that version.`],
         };
       },
     );

@@ -11,7 +11,7 @@ interface RollBackOptions {
   readonly keep?: readonly string[];
 }
 
-/** The command checks the words. */
+/** Each is `CHOICE` or `ID=CHOICE`. The core validates the choices. */
 const parseKeepOptions = (
   given: readonly string[],
 ): { keep: RevertChoice | undefined; choices: Record<string, RevertChoice> } => ({
@@ -22,7 +22,7 @@ const parseKeepOptions = (
 });
 
 const formatConflict = ({ id, path: file, earlier, current, keep }: RevertConflict): string[] => [
-  `${id}: changed again since, in ${file}. ${keep ? `Keeping ${keep}.` : `Choose with --keep ${id}=earlier, current or both.`}`,
+  `${id}: this line of ${file} was changed again later. ${keep ? `Keeping ${keep}.` : `Choose with --keep ${id}=earlier, current or both.`}`,
   `  earlier: ${earlier ?? '(not there)'}`,
   `  current: ${current ?? '(deleted)'}`,
 ];
@@ -31,34 +31,34 @@ export function addRollbackCommand(program: CliCommand): void {
   program
     .fleetCommand('rollback')
     .description(
-      'take back what later deployments changed in an agent’s own files; shared files, tasks and its own changes stay',
+      'Revert an agent’s recent deployments. Only the agent’s own files are affected. Shared files, tasks and the changes that it made itself stay.',
     )
     .argument('<agent>', 'the agent')
     .requiredOption('--to <number>', 'the last good deployment', Number)
-    .option('--from <number>', 'the last one to take back (default: the newest)', Number)
+    .option('--from <number>', 'the last deployment to revert (default: the newest)', Number)
     .option(
       '--keep <which>',
-      'where a line has changed again since: earlier, current or both; ID=earlier for one line (repeatable)',
+      'for lines that were changed again later: earlier, current or both; ID=earlier chooses for one line (repeatable)',
       collectValues,
     )
     .option('--dry-run', 'only show what that would change')
-    .option('--seen <version>', 'refuse unless it is still as the dry run with this version showed it')
+    .option('--seen <version>', 'refuse if anything has changed since the dry run that printed this version')
     .example('steward rollback ops --to 6')
     .handle(async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
       const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...parseKeepOptions(keep) });
       const { files, conflicts, sharedLeft, version } = result;
       const done = options.dryRun
-        ? `Nothing was changed. This is version ${version}.`
-        : 'Rolled back. That takes effect with the next `steward deploy`, and `steward undo` takes it back.';
+        ? `Nothing was changed. To make exactly this change, replace --dry-run with --seen ${version}.`
+        : 'Rolled back. This takes effect with the next `steward deploy`. `steward undo` reverts it.';
       return {
         json: result,
         lines: [
           ...files.flatMap(formatFileDiff),
           ...conflicts.flatMap(formatConflict),
           ...sharedLeft.map(
-            (file) => `Left as it is, since all agents get it: ${file}. \`steward history ${file}\` has its versions.`,
+            (file) => `${file} was not rolled back, because all agents share it. See \`steward history ${file}\`.`,
           ),
-          files.length + conflicts.length > 0 ? done : `No file of ${agent}’s own has an edit of those deployments.`,
+          files.length + conflicts.length > 0 ? done : `Those deployments changed none of ${agent}’s own files.`,
         ],
       };
     });

@@ -6,6 +6,13 @@ import { formatRuleLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatLocalTime, formatTable } from '../../common/output.ts';
 
+const CITATION_LABELS = {
+  stands: '',
+  changed: ' (later changed)',
+  rejected: ' (later rejected)',
+  unknown: ' (may have changed)',
+};
+
 function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): string[] {
   const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = recorded;
   return [
@@ -16,7 +23,7 @@ function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisi
       .filter(({ since }) => isCitationOutdated(since))
       .map(
         ({ since, path: file, text }) =>
-          `  It ${isInferred ? 'had just read' : 'rests on'} this, since ${since}, in ${file}: ${text}`,
+          `  It ${isInferred ? 'had just read' : 'cites'} this text in ${file}, which was later ${since}: ${text}`,
       ),
     '',
   ];
@@ -30,22 +37,22 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): string[] {
     ...(lines.length > 0 ? lines : ['None.']).map((line) => line && `  ${line}`),
   ];
   return [
-    `${agent} at ${formatLocalTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are as reported at ${formatLocalTime(snapshotAt)}.`,
+    `${agent} at ${formatLocalTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are from the snapshot of ${formatLocalTime(snapshotAt)}.`,
     ...section(
-      'What booted, in a main session',
+      'Files in the prompt of a main session',
       formatTable(boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)])),
     ),
     ...section(
-      'Constraints in force',
+      'Active constraints',
       constraints.map((rule) => formatRuleLine(rule, false)),
     ),
     ...section('Decisions', decisions.flatMap(formatDecisionLines).slice(0, -1)),
     ...section(
-      'What led up to it, the latest first',
+      'Earlier events, newest first',
       events.flatMap(({ time, event }) => [
         `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
         ...(event.kind === 'retrieval' ? event.entries : []).map(
-          ({ id, path: file, text }) => `    ${file}${since[id] === 'stands' ? '' : `, since ${since[id]}`}: ${text}`,
+          ({ id, path: file, text }) => `    ${file}${CITATION_LABELS[since[id] ?? 'unknown']}: ${text}`,
         ),
       ]),
     ),
@@ -55,25 +62,34 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): string[] {
 export function addDecisionCommands(program: CliCommand): void {
   program
     .fleetCommand('decisions')
-    .description('what the agents have decided, and why')
-    .option('--agent <name>', 'only this agent’s')
-    .option('--shaken', 'only those that rest on text since changed or rejected')
-    .option('--share <id>', 'add this one to the decisions that all agents get')
+    .description('List the decisions that agents have recorded, with their reasons.')
+    .option('--agent <name>', 'only this agent’s decisions')
+    .option('--shaken', 'only decisions that cite text which was later changed or rejected')
+    .option('--share <id>', 'share this decision with all agents')
     .example('steward decisions --shaken')
     .handle(async (run, { agent, shaken, share }: { agent?: string; shaken?: boolean; share?: string }) => {
       if (share !== undefined) {
         const shared = await run.call('memory.shareDecision', { root: run.root, id: share });
-        return { json: shared, lines: [`It is in ${shared.path}. All agents can find it after the next deployment.`] };
+        return {
+          json: shared,
+          lines: [`Added it to ${shared.path}. All agents can find it after the next deployment.`],
+        };
       }
       const decisions = (await run.call('memory.decisions', { root: run.root, agent })).decisions.filter(
         (each) => !shaken || each.isShaken,
       );
-      return { json: { decisions }, lines: decisions.flatMap(formatDecisionLines), ifEmpty: 'There is none.' };
+      return {
+        json: { decisions },
+        lines: decisions.flatMap(formatDecisionLines),
+        ifEmpty: 'No decisions were found.',
+      };
     });
 
   program
     .fleetCommand('replay')
-    .description('an agent at a moment: what booted, what it retrieved, its constraints and its decisions')
+    .description(
+      'Show what an agent knew at a given time. That is its prompt, search results, constraints and decisions.',
+    )
     .argument('<agent>', 'the agent')
     .option('--at <time>', 'such as 2026-03-23T09:00, or "2h ago"', 'now')
     .example('steward replay ops --at 2026-03-23T09:00')

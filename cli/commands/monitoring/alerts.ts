@@ -13,7 +13,7 @@ interface WatchOptions {
   readonly once?: boolean;
 }
 
-/** With --json, each piece of news is one document on a line of its own. */
+/** With --json, each round that has new alerts is one JSON document on its own line. */
 async function runWatch(
   run: Invocation,
   { webhook = process.env.STEWARD_WEBHOOK || undefined, interval, once }: WatchOptions,
@@ -22,8 +22,8 @@ async function runWatch(
   if (webhook !== undefined && !(URL.canParse(webhook) && /^https?:\/\/[^@/]+(?:\/|$)/.test(webhook)))
     throw new StewardError(
       'invalid',
-      'The webhook is not an HTTP(S) address without a user name.',
-      'Give it whole, as Slack or Discord shows it.',
+      'The webhook must be an HTTP(S) address with no user name.',
+      'Copy the whole address from Slack or Discord.',
     );
   if (once) {
     await run.call('evals.runLinked', { root }).catch(() => undefined);
@@ -32,24 +32,24 @@ async function runWatch(
   }
 
   const { stop, sleep } = listenForStop();
-  for (let said: string | undefined; !stop.aborted; await sleep(interval * 1_000)) {
+  for (let lastWarning: string | undefined; !stop.aborted; await sleep(interval * 1_000)) {
     const { alerts, problems, hasWebhook } = await run
       .call('alerts.watch', { root, webhook })
       .catch((error: unknown) => {
-        // Only a start in the wrong folder ends it.
-        if (said === undefined) throw error;
+        // Only a failure in the first round ends the command, since that usually means a wrong folder.
+        if (lastWarning === undefined) throw error;
         return { alerts: [], problems: [explainError(error)], hasWebhook: true };
       });
     run.call('evals.runLinked', { root }).catch(() => undefined);
-    const [time, trouble] = [new Date().toISOString(), problems.map(formatAlertLine).join(' ')];
-    if (said === undefined)
+    const [time, warning] = [new Date().toISOString(), problems.map(formatAlertLine).join(' ')];
+    if (lastWarning === undefined)
       printWarning(
         `Watching ${root}.${hasWebhook ? '' : ' With no --webhook, alerts are only printed.'} Press Ctrl+C to stop.`,
       );
     if (!run.wantsJson) printLines(...alerts.map((alert) => `${time} ${formatAlertWithAgent(alert)}`));
     else if (alerts.length > 0) print(`${JSON.stringify({ time, alerts })}\n`);
-    if (trouble && trouble !== said) printWarning(`${time} ${trouble}`);
-    said = trouble;
+    if (warning && warning !== lastWarning) printWarning(`${time} ${warning}`);
+    lastWarning = warning;
   }
   return undefined;
 }
@@ -57,19 +57,19 @@ async function runWatch(
 export function addAlertCommands(program: CliCommand): void {
   program
     .fleetCommand('watch')
-    .description('keep pulling, and tell of each alert once; for a machine that is always on')
-    .option('--webhook <url>', 'a Slack or Discord webhook; $STEWARD_WEBHOOK keeps it out of the process list')
+    .description('Keep pulling, and report each new alert once. Run it on a computer that is always on.')
+    .option('--webhook <url>', 'a Slack or Discord webhook; set $STEWARD_WEBHOOK instead to hide it from other users')
     .addOption(createIntervalOption())
-    .option('--once', 'one round, as for cron')
+    .option('--once', 'run one round and exit, for use with cron')
     .example('STEWARD_WEBHOOK=https://hooks.slack.com/services/… steward watch')
     .handle(runWatch);
 
   program
     .fleetCommand('snooze')
-    .description('put an alert aside on this computer; it fires again if it is still there afterwards')
+    .description('Hide an alert for a while, on this computer. It returns afterwards if its cause is still there.')
     .argument('<id>', 'from `steward status`')
     .option('--for <time>', 'how long', '1d')
-    .option('--wake', 'end its snooze now')
+    .option('--wake', 'end the snooze now')
     .example('steward snooze 3f9a1c07 --for 4h')
     .handle(async (run, id: string, options: { for: string; wake?: boolean }) => {
       const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
@@ -83,12 +83,12 @@ export function addAlertCommands(program: CliCommand): void {
 
   program
     .fleetCommand('threshold')
-    .description('set when an alert is raised')
+    .description('Set the threshold at which an alert is raised.')
     .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].usual})`).join(', '))
-    .argument('[value]', 'or off; leave it out to go back to the usual one')
+    .argument('[value]', 'the new value, or "off"; leave it out to restore the default')
     .example('steward threshold stalled 4h')
     .handle(async (run, name: string, value: string | undefined) => ({
       json: await run.call('alerts.setThresholds', { root: run.root, thresholds: { [name]: value ?? '' } }),
-      lines: [`${name} is now ${value ?? 'as usual'}.`],
+      lines: [`${name} is now ${value ?? 'at its default'}.`],
     }));
 }

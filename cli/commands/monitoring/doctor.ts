@@ -5,13 +5,9 @@ import { toAbsolutePath } from '../../common/options.ts';
 export function addDoctorCommand(program: CliCommand): void {
   program
     .fleetCommand('doctor')
-    .description('check a fleet or a workspace, and name each fault and its cure')
-    .option(
-      '--workspace <dir>',
-      'an agent’s workspace on this machine (default: here, unless that is a fleet)',
-      toAbsolutePath,
-    )
-    .option('--repair', 'first make the fleet’s damaged records anew; without it, nothing is changed')
+    .description('Check a fleet or a workspace for problems. It says how to fix each one.')
+    .option('--workspace <dir>', 'a workspace on this machine (default: here, if not a fleet)', toAbsolutePath)
+    .option('--repair', 'first rebuild the fleet’s damaged records; without this, nothing is changed')
     .example('steward doctor --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
       const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
@@ -22,7 +18,7 @@ export function addDoctorCommand(program: CliCommand): void {
         ...(next ? [`        ${next}`] : []),
       ]);
       const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
-      const message = `${pluralize(faults.length, 'fault')} found. ${faults[0]?.message}`;
+      const message = `${pluralize(faults.length, 'problem')} found. ${faults[0]?.message}`;
       return {
         json: { ...result, ...(repair && { repaired }) },
         lines: [...(repair ? [`${pluralize(repaired.length, 'record')} repaired.`, ''] : []), ...lines],

@@ -19,22 +19,25 @@ const formatSection = ({ file, title, whole, lines }: UpgradeSection): string =>
 function formatComparison({ before, after, steps, lost, gained }: CommandResult<'boot.upgrade'>): string[] {
   const sides = [before, after];
   const names = new Set(sides.flatMap(({ files }) => files.filter(isAttemptedOrUnknown).map(({ name }) => name)));
-  const fateIn = (side: typeof before, name: string): string =>
+  const describeFile = (side: typeof before, name: string): string =>
     formatFileStatus(findBootFile(side, name) ?? { status: 'missing', survival: 0 });
   return [
     ...formatTable([
       ['', ...sides.map(({ title }) => title)],
-      ['Arrives', ...sides.map((side) => (isBootUncertain(side) ? 'unknown' : formatPercent(getBootSurvival(side))))],
+      [
+        'In the prompt',
+        ...sides.map((side) => (isBootUncertain(side) ? 'unknown' : formatPercent(getBootSurvival(side)))),
+      ],
       ['Tokens', ...sides.map(({ cost }) => formatEstimate(cost.tokens))],
-      ...[...names].map((name) => [name, ...sides.map((side) => fateIn(side, name))]),
+      ...[...names].map((name) => [name, ...sides.map((side) => describeFile(side, name))]),
     ]),
-    ...formatBulletList('Its migration:', steps),
+    ...formatBulletList('The runtime’s migration:', steps),
     ...(lost.length > 0
-      ? formatBulletList('These sections stop arriving:', lost.map(formatSection))
-      : ['', 'No section stops arriving.']),
-    ...formatBulletList('These start arriving:', gained.map(formatSection)),
+      ? formatBulletList('These sections no longer reach the prompt:', lost.map(formatSection))
+      : ['', 'No section is lost from the prompt.']),
+    ...formatBulletList('These sections now reach the prompt:', gained.map(formatSection)),
     ...formatBulletList(
-      'These pins would not hold:',
+      'These pins would fail:',
       after.pins.filter(isPinBroken).map(({ pin, reason }) => `${formatPin(pin)}: ${reason}`),
     ),
     ...formatBulletList(
@@ -47,9 +50,11 @@ function formatComparison({ before, after, steps, lost, gained }: CommandResult<
 
 export function addCompareCommand(program: CliCommand): void {
   withTargetOptions(program.fleetCommand('compare'))
-    .description('preview an upgrade: two versions side by side, and the sections that stop arriving')
+    .description(
+      'Preview a runtime upgrade. It shows two versions side by side, and the sections that the prompt would lose.',
+    )
     .option('--to <version>', 'the other version (default: the one that its machine reports, or else the newest)')
-    .option('--no-migration', 'leave out what the runtime’s own migration does to the files')
+    .option('--no-migration', 'ignore the changes that the runtime’s own migration makes to the files')
     .example('steward compare ops --to 2026.9.6')
     .handle(async (run, target: string, options: TargetOptions & { to?: string; migration: boolean }) => {
       const upgrade = await run.call('boot.upgrade', {

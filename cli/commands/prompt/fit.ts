@@ -8,12 +8,14 @@ import { formatFileStatus } from './preview.ts';
 import { createSessionOption } from './target.ts';
 
 const formatFitResult = (file: string, result: FitResult): string =>
-  `${file} is ${formatFileStatus(result)}${result.brokenPins > 0 ? `, and the agent has ${pluralize(result.brokenPins, 'pin')} not holding` : ''}`;
+  `${file} is ${formatFileStatus(result)}${result.brokenPins > 0 ? `, and the agent has ${pluralize(result.brokenPins, 'failing pin')}` : ''}`;
 
 function formatOffer(file: string, offer: FitOffer, showsDiff: boolean): string[] {
   const details = [
     offer.detail,
-    offer.kind === 'move-in' ? 'Then the pinned text arrives.' : `Then ${formatFitResult(file, offer.result)}.`,
+    offer.kind === 'move-in'
+      ? 'Then the pinned text reaches the prompt.'
+      : `Then ${formatFitResult(file, offer.result)}.`,
     ...(offer.newlyCut.length > 0 ? [`It pushes out: ${formatShortList(offer.newlyCut)}.`] : []),
     ...offer.configLines,
     ...offer.differences.flatMap((difference) =>
@@ -28,7 +30,7 @@ function formatOffer(file: string, offer: FitOffer, showsDiff: boolean): string[
 }
 
 function formatFileOffers(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
-  if (files.length === 0) return [`Nothing of ${agent}’s is cut.`];
+  if (files.length === 0) return [`None of ${agent}’s files is cut.`];
   return [
     ...files.flatMap(({ file, now, undecided, offers }) => [
       `${formatFitResult(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
@@ -37,7 +39,7 @@ function formatFileOffers(agent: string, files: readonly FileOffers[], showsDiff
       '',
     ]),
     ...(files.some(({ offers }) => offers.length > 0)
-      ? ['Nothing was changed. --diff shows the lines, and --apply ID makes one fix.']
+      ? ['Nothing was changed. --diff shows the lines, and --apply ID applies a fix.']
       : []),
   ];
 }
@@ -45,12 +47,14 @@ function formatFileOffers(agent: string, files: readonly FileOffers[], showsDiff
 export function addFitCommand(program: CliCommand): void {
   program
     .fleetCommand('fit')
-    .description('offer the smallest edits that bring a file or its pins in; no text is reworded or lost')
+    .description(
+      'Suggest ways to fit a file into the prompt. They are the smallest edits that bring in the file or its pins. No text is reworded or lost.',
+    )
     .argument('<agent>', 'the agent')
-    .argument('[file]', 'as its workspace names it (default: every file that is cut)')
+    .argument('[file]', 'a path in the workspace (default: every file that is cut)')
     .addOption(createSessionOption())
-    .option('--diff', 'show each offer line by line')
-    .option('--apply <id>', 'make that fix, as one step that `steward undo` takes back')
+    .option('--diff', 'show the lines that each fix changes')
+    .option('--apply <id>', 'apply this fix; `steward undo` reverts it')
     .example('steward fit ops MEMORY.md --diff')
     .handle(
       async (
@@ -59,15 +63,13 @@ export function addFitCommand(program: CliCommand): void {
         file: string | undefined,
         options: { session: SessionKind; diff?: boolean; apply?: string },
       ) => {
-        const given = { root: run.root, agent, file, session: options.session };
+        const input = { root: run.root, agent, file, session: options.session };
         if (options.apply !== undefined) {
-          const { title, result } = await run.call('fit.apply', { ...given, id: options.apply });
-          return {
-            json: { title, result },
-            lines: [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` takes it back.'],
-          };
+          const { title, result } = await run.call('fit.apply', { ...input, id: options.apply });
+          const lines = [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` reverts it.'];
+          return { json: { title, result }, lines };
         }
-        const { files } = await run.call('fit.offers', given);
+        const { files } = await run.call('fit.offers', input);
         const json = files.map((each) => ({
           ...each,
           offers: each.offers.map((offer) => ({ ...offer, change: undefined })),

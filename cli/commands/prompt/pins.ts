@@ -19,9 +19,9 @@ function parseSessions(value: string, earlier: SessionKind[] = []): SessionKind[
 const withPinArguments = (command: CliCommand): CliCommand =>
   command
     .argument('<agent>', 'the agent')
-    .argument('<file>', 'as its workspace names it, such as MEMORY.md')
-    .argument('<text>', 'words from the line; put -- before the agent if they start with a dash')
-    .option('--section', 'the text is a heading: take its whole section');
+    .argument('<file>', 'a path in the workspace, such as MEMORY.md')
+    .argument('<text>', 'words from the line; if they start with a dash, put -- before the agent’s name')
+    .option('--section', 'the text is a heading, and the pin covers its whole section');
 
 interface PinOptions {
   readonly section?: boolean;
@@ -39,7 +39,7 @@ function formatCheckResult({ problems, pins, constraints, versionChanges }: Comm
     ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
       ? [`${agent}, ${formatPin(pin)}: ${reason}`]
       : []),
-    ...(deep ? [`${agent}’s ${formatPin(pin)} sits deep in the middle. ${MID_PROMPT_ADVICE}`] : []),
+    ...(deep ? [`${agent}’s ${formatPin(pin)} is in the middle of a long prompt. ${MID_PROMPT_ADVICE}`] : []),
   ]);
   const changed = pins.filter(({ status }) => status === 'changed').length;
   return [
@@ -47,19 +47,21 @@ function formatCheckResult({ problems, pins, constraints, versionChanges }: Comm
     ...remarks.flatMap((remark) => ['', remark]),
     ...formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
     ...(pins.length > 0 ? [''] : []),
-    `${problems.length === 0 ? 'No problem' : pluralize(problems.length, 'problem')}, with ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')} checked.`,
+    `Checked ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')}: ${problems.length === 0 ? 'no problems' : pluralize(problems.length, 'problem')}.`,
     ...(changed > 0
-      ? [`${pluralize(changed, 'changed pin waits', 'changed pins wait')} for your decision: see \`steward review\`.`]
+      ? [
+          `${pluralize(changed, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
+        ]
       : []),
   ];
 }
 
 export function addPinCommands(program: CliCommand): void {
   withPinArguments(program.fleetCommand('pin'))
-    .description('pin a line or section, so that no deployment cuts it unnoticed')
+    .description('Pin a line or section that must reach the prompt. Steward refuses a deployment that would cut it.')
     .option(
       '--session <kinds>',
-      'the kinds of session that must get it, with commas between (default: main, or those that it has)',
+      'the session kinds that must load it, separated by commas (default: main, or the pin’s current kinds)',
       parseSessions,
     )
     .example('steward pin ops MEMORY.md "Payroll runs on the 25th" --session main,cron')
@@ -68,16 +70,20 @@ export function addPinCommands(program: CliCommand): void {
       const lines = [
         `Pinned ${formatPin(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
         ...(state.passages > 1
-          ? [`${state.passages} different places hold those words, and all must arrive. More words would pick one.`]
+          ? [
+              `Those words are in ${state.passages} places, and all of them must reach the prompt. Use more words to pin only one.`,
+            ]
           : []),
-        ...(isPinBroken(state) ? [`Deploy will refuse until it arrives. \`steward fit ${agent}\` offers fixes.`] : []),
-        ...(state.deep ? [`It sits deep in the middle. ${MID_PROMPT_ADVICE}`] : []),
+        ...(isPinBroken(state)
+          ? [`You cannot deploy until it reaches the prompt. \`steward fit ${agent}\` suggests fixes.`]
+          : []),
+        ...(state.deep ? [`It is in the middle of a long prompt. ${MID_PROMPT_ADVICE}`] : []),
       ];
       return { json: state, lines };
     });
 
   withPinArguments(program.fleetCommand('unpin'))
-    .description('remove a pin')
+    .description('Remove a pin.')
     .example('steward unpin ops MEMORY.md "Payroll runs on the 25th"')
     .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
       const removed = await run.call('pins.remove', { root: run.root, agent, pin: buildPin(file, words, options) });
@@ -87,7 +93,7 @@ export function addPinCommands(program: CliCommand): void {
   program
     .fleetCommand('check')
     .description(
-      'fail if a pin or a constraint would not survive the next boot, or a constraint or its example is wrong',
+      'Check that pins and constraints reach the prompt. Exits with 1 if one would not, or if a constraint or its example is wrong.',
     )
     .example('steward check')
     .handle(async (run) => {
@@ -95,7 +101,7 @@ export function addPinCommands(program: CliCommand): void {
       const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
         kind: 'refused',
         message,
-        next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Mend that, or deploy with --force.'),
+        next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Fix that, or deploy with --force.'),
       }));
       return { json: result, lines: formatCheckResult(result), warnings: result.warnings, problems };
     });

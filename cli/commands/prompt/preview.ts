@@ -26,9 +26,9 @@ interface PreviewOptions extends TargetOptions {
 export const formatFileStatus = (file: Pick<BootFile, 'status' | 'survival'>): string =>
   file.status === 'cut' ? `${formatPercent(1 - file.survival)} cut` : file.status.replace('-', ' ');
 
-/** The fields that scripts may rely on. The ranges are Steward's own affair. */
+/** Leaves out the source ranges, which are internal. */
 export function toPreviewJson({ files, cost, ...preview }: BootPreviewResult): object {
-  const { files: tokensOf, ...total } = cost;
+  const { files: tokensByFile, ...total } = cost;
   return {
     ...preview,
     cost: total,
@@ -41,17 +41,17 @@ export function toPreviewJson({ files, cost, ...preview }: BootPreviewResult): o
       written,
       charged,
       limit,
-      tokens: tokensOf[name] ?? 0,
+      tokens: tokensByFile[name] ?? 0,
     })),
   };
 }
 
 function formatCost({ cost: { tokens, perStart, perDay } }: BootPreviewResult): string {
   const money = [
-    perStart !== null && `${formatPrice(perStart)} a start`,
-    perDay !== null && `${formatPrice(perDay)} a day`,
+    perStart !== null && `${formatPrice(perStart)} per session`,
+    perDay !== null && `${formatPrice(perDay)} per day`,
   ].filter(Boolean);
-  return `${formatEstimate(tokens)} tokens at every start${money.length > 0 ? `: ${money.join(', ')}` : ''}.`;
+  return `${formatEstimate(tokens)} tokens at the start of each session${money.length > 0 ? `, which cost ${money.join(', ')}` : ''}.`;
 }
 
 function formatPreview(boot: BootPreviewResult): string[] {
@@ -74,14 +74,14 @@ function formatPreview(boot: BootPreviewResult): string[] {
     ]);
   return [
     `${boot.title}, ${SESSION_LABELS[boot.session].toLowerCase()}`,
-    `${isBootUncertain(boot) ? 'It is unknown how much' : formatPercent(getBootSurvival(boot))} of the boot files arrives. ${formatNumber(spent)}${total === null ? '' : ` of ${formatNumber(total)}`} ${boot.unit} are spent.`,
+    `${isBootUncertain(boot) ? 'An unknown share' : formatPercent(getBootSurvival(boot))} of the boot files reaches the prompt, using ${formatNumber(spent)}${total === null ? '' : ` of ${formatNumber(total)}`} ${boot.unit}.`,
     formatCost(boot),
     '',
     ...(rows.length > 0
       ? formatTable([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
-      : ['It finds no file to load.']),
+      : ['The runtime finds no file to load.']),
     ...(nested.length > 0
-      ? ['', `${pluralize(nested.length, 'more file')} in folders ${nested.length === 1 ? 'is' : 'are'} not loaded.`]
+      ? ['', `${pluralize(nested.length, 'more file')} in subfolders ${nested.length === 1 ? 'is' : 'are'} not loaded.`]
       : []),
     ...(boot.session === 'after-compaction' ? ['', boot.compaction] : []),
     ...(boot.assumptions.length > 0
@@ -95,12 +95,12 @@ const withoutUndefined = <T extends Record<string, unknown>>(values: T): Partial
 
 export function addPreviewCommand(program: CliCommand): void {
   withTargetOptions(program.fleetCommand('preview'))
-    .description('show what a runtime loads at boot, what it cuts, and what that costs')
-    .option('--file-limit <n>', 'what if the limit per file were this', parseLimit)
-    .option('--total-limit <n>', 'what if the total budget were this', parseLimit)
-    .option('--price <n>', 'of a million input tokens (default: as in steward.yaml)', parseNumber)
-    .option('--starts-per-day <n>', 'how often the agent boots (default: as in steward.yaml)', parseNumber)
-    .option('--text', 'print the exact text')
+    .description('Show what a runtime loads, what it cuts, and the cost.')
+    .option('--file-limit <n>', 'try a different size limit per file', parseLimit)
+    .option('--total-limit <n>', 'try a different size limit for all files together', parseLimit)
+    .option('--price <n>', 'the price of a million input tokens (default: from steward.yaml)', parseNumber)
+    .option('--starts-per-day <n>', 'sessions that the agent starts per day (default: from steward.yaml)', parseNumber)
+    .option('--text', 'print the exact text of the prompt')
     .example('steward preview ~/.openclaw/workspace --runtime openclaw@2026.9.6 --session cron')
     .handle(async (run, target: string, options: PreviewOptions) => {
       const { fileLimit, totalLimit, price, startsPerDay } = options;

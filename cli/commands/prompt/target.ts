@@ -18,29 +18,28 @@ export interface TargetOptions {
 }
 
 export const createSessionOption = (): Option =>
-  new Option('--session <kind>', 'the kind of session').choices(SESSION_KINDS).default('main');
+  new Option('--session <kind>', 'the session kind').choices(SESSION_KINDS).default('main');
 
-/** People copy figures with their commas. */
+/** Accepts thousands separators, because people copy numbers from the output. */
 export function parseNumber(value: string): number {
   const number = Number(value.replace(/[,_](?=\d{3})/g, ''));
   if (value.trim() === '' || !Number.isFinite(number) || number < 0)
-    throw new InvalidArgumentError('It must be a number, and not below 0.');
+    throw new InvalidArgumentError('It must be a number, 0 or more.');
   return number;
 }
 
-/** The argument and options of a command that looks at one boot. */
+/** The argument and options that choose which boot to preview. */
 export const withTargetOptions = (command: CliCommand): CliCommand =>
   command
-    .argument('<folder|agent>', 'a workspace, which is only read; or an agent, as it will be after the next deployment')
-    .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
-    .addOption(createSessionOption())
-    .option(
-      '--config <file>',
-      'the runtime’s own config (default: found beside the workspace, or in the home folder)',
-      toAbsolutePath,
+    .argument(
+      '<folder|agent>',
+      'a workspace, which is not changed, or an agent as it will be after the next deployment',
     )
+    .option('--runtime <name[@version]>', 'the runtime (default: detected)')
+    .addOption(createSessionOption())
+    .option('--config <file>', 'the runtime’s config (default: found automatically)', toAbsolutePath)
     .option('--home <dir>', 'the agent’s home folder', toAbsolutePath)
-    .option('--cwd <subdir>', 'where in the workspace the runtime starts')
+    .option('--cwd <subdir>', 'the subfolder of the workspace in which the runtime starts')
     .option('--at <path>', 'the workspace’s absolute path on the agent’s machine');
 
 export function resolveTarget(run: Invocation, target: string, options: TargetOptions): CommandInput<'boot.preview'> {
@@ -55,7 +54,7 @@ export function resolveTarget(run: Invocation, target: string, options: TargetOp
   if (fs.existsSync(path.join(target, CONFIG_FILE))) {
     throw new StewardError(
       'invalid',
-      `${path.resolve(target)} is a fleet, and no agent boots from it.`,
+      `${path.resolve(target)} is a fleet, not an agent’s workspace.`,
       'Name one of its agents: `steward preview NAME --fleet FOLDER`.',
     );
   }

@@ -8,7 +8,7 @@ import { getCellLabel, type TraceCell } from '../../../shared/preview/trace/trac
 import type { CliCommand } from '../../common/command.ts';
 import { formatTable } from '../../common/output.ts';
 
-/** Sessions that fare alike share a line. */
+/** Session kinds with the same result share a line. */
 function formatTrace(cells: readonly TraceCell[]): string[] {
   const agents = [...groupBy(cells, (cell) => cell.agent)].flatMap(([agent, own]) => [
     '',
@@ -28,8 +28,8 @@ function formatTrace(cells: readonly TraceCell[]): string[] {
 export function addTraceCommand(program: CliCommand): void {
   program
     .fleetCommand('trace')
-    .description('show which agents get a phrase, in which kinds of session, and why')
-    .argument('<text...>', 'case, spacing and line wraps do not matter')
+    .description('Find out which agents get a phrase in their prompt. It shows each session kind, with the reason.')
+    .argument('<text...>', 'the phrase; case, spacing and line breaks do not matter')
     .example('steward trace "payroll runs on the 25th"')
     .handle(async (run, words: string[]) => {
       if (!fs.existsSync(path.join(run.root, CONFIG_FILE)))

@@ -28,7 +28,7 @@ function parseTimeout(text: string): number {
   throw new InvalidArgumentError('Give a number of seconds, up to a day.');
 }
 
-/** Holds off the end of the process until `work` has cleared up. */
+/** On a signal, aborts `work` and lets it clean up before the process ends. */
 async function runInterruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const abort = (): void =>
@@ -44,26 +44,28 @@ async function runInterruptibly<T>(work: (signal: AbortSignal) => Promise<T>): P
 export function addVerifyCommand(program: CliCommand): void {
   program
     .command('verify')
-    .description('boot your own install of a runtime with no network, and compare its prompt with the preview')
-    .argument('<folder>', 'a workspace, which is only read: a copy is booted')
+    .description(
+      'Compare the preview with a real runtime’s prompt. It starts your own install of the runtime, with no network.',
+    )
+    .argument('<folder>', 'a workspace; the runtime gets a copy, so the folder is not changed')
     .requiredOption(
       '--install <dir>',
       'where `npm install` was run, a global prefix, or the package’s own folder',
       toAbsolutePath,
     )
-    .option('--runtime <name[@version]>', 'the runtime (default: guessed, at the installed version)')
+    .option('--runtime <name[@version]>', 'the runtime (default: detected, at the installed version)')
     .addOption(createSessionOption())
-    .option('--config <file>', 'the runtime’s own config, of which only the boot’s settings are used', toAbsolutePath)
-    .option('--home <dir>', 'the agent’s home folder, which is only read', toAbsolutePath)
-    .option('--cwd <subdir>', 'where in the workspace the runtime starts')
+    .option('--config <file>', 'the runtime’s config; only settings that affect the prompt are used', toAbsolutePath)
+    .option('--home <dir>', 'the agent’s home folder, which is not changed', toAbsolutePath)
+    .option('--cwd <subdir>', 'the subfolder of the workspace in which the runtime starts')
     .option('--node <path>', 'the Node that runs the runtime (default: this one)', toAbsolutePath)
     .option('--timeout <seconds>', 'how long to wait for the prompt', parseTimeout, 300)
-    .option('--allow-network', 'go on where the runtime cannot be kept off the network')
-    .option('--save <file>', 'save the boot files and what was sent, as a recording', toAbsolutePath)
+    .option('--allow-network', 'continue even if the runtime cannot be kept off the network')
+    .option('--save <file>', 'save a recording of the boot files and the prompt', toAbsolutePath)
     .example('steward verify ~/.openclaw/workspace --install "$(npm prefix --global)"')
     .handle(async (run, folder: string, flags: VerifyFlags) => {
-      const { planVerification: planFor } = await import('../../../core/host/verify/plan.ts');
-      const { verifyPreview: verify } = await import('../../../core/host/verify/verify.ts');
+      const { planVerification } = await import('../../../core/host/verify/plan.ts');
+      const { verifyPreview } = await import('../../../core/host/verify/verify.ts');
       const { save } = flags;
       const options = {
         ...flags,
@@ -71,8 +73,8 @@ export function addVerifyCommand(program: CliCommand): void {
         seconds: flags.timeout,
         inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE_COMMAND],
       };
-      const plan = planFor(run.context, path.resolve(folder), options);
-      const found = await runInterruptibly((signal) => verify(run.context, plan, { ...options, signal }));
+      const plan = planVerification(run.context, path.resolve(folder), options);
+      const found = await runInterruptibly((signal) => verifyPreview(run.context, plan, { ...options, signal }));
       const { matches, preview, installed, differences, misplaced, seeded, realPrompt } = found;
       const problem = getVerificationProblem(found, save);
       return {

@@ -3,23 +3,19 @@ import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
 export function addKeyCommands(program: CliCommand): void {
-  const key = program.parentCommand(
-    'key',
-    'move or replace the key that signs deployments',
-    'steward key export ~/fleet.key',
-  );
+  const key = program.parentCommand('key', 'Manage the key that signs deployments.', 'steward key export ~/fleet.key');
   key
     .fleetCommand('export')
-    .description('write the key to a file, as a backup or for another computer')
-    .argument('<file>', 'outside the fleet', toAbsolutePath)
+    .description('Write the key to a file, as a backup or for another computer.')
+    .argument('<file>', 'a path outside the fleet', toAbsolutePath)
     .example('steward key export ~/fleet.key')
     .handle(async (run, file: string) => ({
       json: await run.call('key.export', { root: run.root, file }),
-      lines: [`The key is in ${file}. Whoever has that file can deploy to your agents.`],
+      lines: [`The key is in ${file}. Anyone who has that file can deploy to your agents.`],
     }));
   key
     .fleetCommand('import')
-    .description('give this computer the key')
+    .description('Store the key on this computer, so that it can deploy.')
     .argument('<file>', 'from `steward key export`', toAbsolutePath)
     .example('steward key import ~/fleet.key')
     .handle(async (run, file: string) => {
@@ -29,22 +25,21 @@ export function addKeyCommands(program: CliCommand): void {
         lines: [
           result.isCurrent
             ? 'This computer can deploy now.'
-            : 'Stored, but it is not this fleet’s key as this computer knows it. If it replaced that one, run `steward pull`. If not, this copy may be forged: clone again with --key.',
+            : 'The key is stored, but this copy of the fleet expects a different one. If the key was replaced, run `steward pull`. If not, this copy may be forged: clone the fleet again with --key.',
         ],
       };
     });
   key
     .fleetCommand('replace')
-    .description('make a new key, in place of one that is lost or leaked')
+    .description('Make a new key, if the old one is lost or leaked.')
     .example('steward key replace')
     .handle(async (run) => {
       const result = await run.call('key.replace', { root: run.root });
-      const joining =
-        result.toInvite.length > 0
-          ? [
-              `Then run a new invitation’s line on the machine of ${formatList(result.toInvite)}. Until then each believes the old key.`,
-            ]
-          : [];
-      return { json: result, lines: ['The fleet has a new key. Run `steward deploy`.', ...joining] };
+      const lines = ['The fleet has a new key. Run `steward deploy`.'];
+      if (result.toInvite.length > 0)
+        lines.push(
+          `Then invite ${formatList(result.toInvite)} again. A machine trusts the old key until it joins with a new invitation.`,
+        );
+      return { json: result, lines };
     });
 }

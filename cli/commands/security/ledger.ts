@@ -5,12 +5,12 @@ import { toAbsolutePath } from '../../common/options.ts';
 import { formatTable } from '../../common/output.ts';
 
 export function addLedgerCommands(program: CliCommand): void {
-  const ledger = program.parentCommand('ledger', 'each machine’s signed log', 'steward ledger verify');
+  const ledger = program.parentCommand('ledger', 'Check the agents’ signed logs.', 'steward ledger verify');
 
   ledger
     .fleetCommand('verify')
-    .description('check every agent’s chain against the head that this computer last saw')
-    .option('--workspace <dir>', 'check this workspace’s own files instead, on the agent’s machine', toAbsolutePath)
+    .description('Check that no ledger was altered or shortened since this computer last saw it.')
+    .option('--workspace <dir>', 'on an agent’s machine: check the ledger of this workspace instead', toAbsolutePath)
     .example('steward ledger verify')
     .handle(async (run, { workspace }: { workspace?: string }) => {
       const result = await (workspace === undefined
@@ -21,7 +21,7 @@ export function addLedgerCommands(program: CliCommand): void {
         .map(({ agent, verdict, message }): Problem => ({
           kind: 'refused',
           message: `${agent}’s ledger is ${verdict}. ${message}`,
-          next: 'Find out who can write to Steward’s folder on its machine. `steward ledger accept AGENT` goes on from what is left.',
+          next: 'Find out who can write to Steward’s folder on its machine. Then run `steward ledger accept AGENT` to continue with the remaining entries.',
         }));
       const lines = formatTable(
         result.chains.map(({ agent, machine, folder, verdict, message }) => [
@@ -41,13 +41,13 @@ export function addLedgerCommands(program: CliCommand): void {
 
   ledger
     .fleetCommand('accept')
-    .description('believe an agent’s ledger as it now is, once you have looked into a loss')
+    .description('Trust an agent’s ledger in its current state. Use this after you have investigated lost entries.')
     .argument('<agent>', 'the agent')
     .example('steward ledger accept ops')
     .handle(async (run, agent: string) => {
       const result = await run.call('ledger.accept', { root: run.root, agent });
       return result.problem
         ? { json: result, lines: [], problems: [result.problem] }
-        : { json: result, lines: [`${agent}’s ledger is believed as it now is.`] };
+        : { json: result, lines: [`${agent}’s ledger is now trusted in its current state.`] };
     });
 }

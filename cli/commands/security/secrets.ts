@@ -5,24 +5,20 @@ import type { CliCommand } from '../../common/command.ts';
 export function addSecretsCommand(program: CliCommand): void {
   program
     .fleetCommand('secrets')
-    .description('list what is masked or held back for looking like a secret, as of the last pull')
-    .option('--false-alarm <id...>', 'mark these as no secrets, so that they sync unmasked')
+    .description('List text that was masked or held back as a secret. The data is from the last pull.')
+    .option('--false-alarm <id...>', 'mark these as not secret, so that they sync unmasked')
     .example('steward secrets --false-alarm 3f9c2a71d0be')
     .handle(async (run, { falseAlarm: ids }: { falseAlarm?: string[] }) => {
       if (ids) {
         const cleared = await run.call('secrets.clear', { root: run.root, ids });
-        return {
-          json: cleared,
-          lines: [
-            `Marked ${pluralize(ids.length, 'false alarm')}. Machines learn of that with the next \`steward deploy\`.`,
-          ],
-        };
+        const line = `Marked ${pluralize(ids.length, 'false alarm')}. This takes effect with the next \`steward deploy\`.`;
+        return { json: cleared, lines: [line] };
       }
       const result = await run.call('secrets.list', { root: run.root });
       const lines = result.secrets.map(
         (secret) =>
           `${secret.id}  ${secret.agent ?? 'fleet'}: ${describeSecret(secret)}${secret.cleared ? ' It is marked as a false alarm.' : ''}`,
       );
-      return { json: result, lines, ifEmpty: 'Nothing is held back.' };
+      return { json: result, lines, ifEmpty: 'No secrets were found.' };
     });
 }

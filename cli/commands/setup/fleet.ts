@@ -6,7 +6,7 @@ import { resolveRemoteAddress } from './remotes.ts';
 export function addFleetCommands(program: CliCommand): void {
   program
     .command('demo')
-    .description('make the sample fleet, with its agents’ workspaces')
+    .description('Create a sample fleet to try Steward with. It includes the agents’ workspaces.')
     .argument('<folder>', 'a new or empty folder', toAbsolutePath)
     .example('steward demo ~/northwind')
     .handle(async (run, folder: string) => {
@@ -19,30 +19,27 @@ export function addFleetCommands(program: CliCommand): void {
 
   program
     .command('init')
-    .description('make a new fleet')
-    .argument('<folder>', 'where it goes', toAbsolutePath)
-    .option(
-      '--remote <url>',
-      'an HTTP(S) or SSH address, or a bare repository’s path; an empty folder is made into one',
-    )
+    .description('Create a new fleet.')
+    .argument('<folder>', 'the folder for the fleet', toAbsolutePath)
+    .option('--remote <url>', 'an HTTP(S) or SSH address, or the path of a bare repository or an empty folder')
     .example('steward init ~/fleet --remote https://git.example.com/acme/fleet.git')
     .handle(async (run, folder: string, options: { remote?: string }) => {
       const remote = options.remote === undefined ? undefined : await resolveRemoteAddress(run, options.remote);
       const made = await run.call('fleet.create', { folder, remote });
       return {
         json: made,
-        lines: [`Made a fleet in ${made.root}.`, 'Next, in that folder: steward add NAME --from WORKSPACE'],
+        lines: [`Created a fleet in ${made.root}.`, 'Next, in that folder: steward add NAME --from WORKSPACE'],
       };
     });
 
   program
     .fleetCommand('add')
-    .description('add an agent to the fleet')
+    .description('Add an agent to the fleet.')
     .argument('<name>', 'letters, digits, - and _')
-    .option('--from <dir>', 'copy this workspace’s files in as approved', toAbsolutePath)
-    .option('--runtime <name[@version]>', 'the runtime (default: guessed)')
-    .option('--home <dir>', 'the home folder that holds a coding agent’s own files, if it is not yours', toAbsolutePath)
-    .option('--link', 'also sync that folder from this computer, with no remote needed')
+    .option('--from <dir>', 'import this workspace’s files as approved', toAbsolutePath)
+    .option('--runtime <name[@version]>', 'the runtime (default: detected)')
+    .option('--home <dir>', 'a coding agent’s home folder, if it is not yours', toAbsolutePath)
+    .option('--link', 'also sync the --from folder directly from this computer, without a remote')
     .option('--resume', 'bring back the retired agent of this name, with its files and settings')
     .example('steward add ops --from ~/.openclaw/workspace --runtime openclaw@2026.3.22 --link')
     .handle(
@@ -66,32 +63,30 @@ export function addFleetCommands(program: CliCommand): void {
 
   program
     .fleetCommand('invite')
-    .description('print the line to run on an agent’s machine; it holds no secret')
+    .description('Print the command that joins an agent’s machine. It contains no secret.')
     .argument('<name>', 'the agent')
     .example('steward invite ops')
     .handle(async (run, agent: string) => {
       const invitation = await run.call('sync.invite', { root: run.root, agent });
-      const early = invitation.deployed
+      const note = invitation.deployed
         ? []
-        : ['', `${agent} has had no deployment yet. It gets its files after \`steward deploy\`.`];
+        : ['', `${agent} has no deployment yet. It gets its files after \`steward deploy\`.`];
       return {
         json: invitation,
-        lines: [`Run this in ${agent}’s workspace, on its machine:`, '', invitation.line, ...early],
+        lines: [`Run this in ${agent}’s workspace, on its machine:`, '', invitation.line, ...note],
       };
     });
 
   program
     .fleetCommand('remove')
-    .description('retire an agent; its history and its workspace stay')
+    .description('Retire an agent. Its history and its workspace are kept.')
     .argument('<name>', 'the agent')
     .example('steward remove ops')
     .handle(async (run, agent: string) => {
       const result = await run.call('sync.retire', { root: run.root, agent });
       return {
         json: result,
-        lines: [
-          `${agent} is retired. Its workspace stays as it is, and so does agents/${agent}/. \`steward undo\` brings it back.`,
-        ],
+        lines: [`${agent} is retired. Its workspace and agents/${agent}/ are kept. \`steward undo\` brings it back.`],
         warnings: result.warning ? [`${result.warning.message} ${result.warning.next}`] : [],
       };
     });

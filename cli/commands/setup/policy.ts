@@ -11,10 +11,10 @@ import { formatTable } from '../../common/output.ts';
 export function addPolicyCommands(program: CliCommand): void {
   program
     .fleetCommand('policy')
-    .description('show or set what happens to an agent’s edits to a file')
-    .argument('<agent>')
-    .argument('[file]', 'as the workspace names it, or a glob')
-    .addArgument(new Argument('[policy]').choices(policySchema.options))
+    .description('Show or set how an agent’s edits to a file are treated.')
+    .argument('<agent>', 'the agent')
+    .argument('[file]', 'a path in the workspace, or a glob')
+    .addArgument(new Argument('[policy]', 'the new policy').choices(policySchema.options))
     .example('steward policy ops TOOLS.md locked')
     .handle(async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
       if (path !== undefined && policy) {
@@ -25,7 +25,7 @@ export function addPolicyCommands(program: CliCommand): void {
           json: set,
           warnings: matched.length > 0 ? [] : [`${agent} has no approved file called ${path} yet.`],
           lines: [
-            `${resolveNameCase(matched, path) ?? path} is ${policy} for ${agent}, from the next \`steward deploy\`. ${POLICY_LABELS[policy].meaning}`,
+            `From the next deployment, ${agent}’s ${resolveNameCase(matched, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
           ],
         };
       }
@@ -45,9 +45,9 @@ export function addPolicyCommands(program: CliCommand): void {
 
   program
     .fleetCommand('memory')
-    .description('choose how your edits reach the memory files that OpenClaw guards; with no mode it explains both')
+    .description('Choose how edits reach OpenClaw’s protected memory files. Without a mode, it explains both.')
     .argument('<agent>', 'the agent')
-    .addArgument(new Argument('[mode]').choices(MEMORY_MODES))
+    .addArgument(new Argument('[mode]', 'the new mode').choices(MEMORY_MODES))
     .example('steward memory ops approved-only')
     .handle(async (run, agent: string, mode: MemoryMode | undefined) => {
       const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });

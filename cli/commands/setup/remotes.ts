@@ -6,13 +6,13 @@ import { formatNumber } from '../../../shared/base/text/format.ts';
 import { Invocation, readTextWithLimit, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
-/** A folder is named from where the command runs, not from the fleet. */
+/** A path is relative to the current folder, not to the fleet. */
 export async function resolveRemoteAddress({ context }: Invocation, given: string): Promise<string> {
-  const { parseRemoteAddress: checkAddress } = await import('../../../core/platform/git/address.ts');
-  return checkAddress(context, given, process.cwd());
+  const { parseRemoteAddress } = await import('../../../core/platform/git/address.ts');
+  return parseRemoteAddress(context, given, process.cwd());
 }
 
-/** Never an argument, which the shell's history and other users would see. */
+/** The token is never an argument, because it would show in the shell's history and in the process list. */
 async function readTokenFromStdin({ wantsJson }: Invocation): Promise<string> {
   if (!process.stdin.isTTY) {
     const token = await readTextWithLimit(process.stdin, LIMITS.tokenCharacters);
@@ -20,10 +20,11 @@ async function readTokenFromStdin({ wantsJson }: Invocation): Promise<string> {
     throw new StewardError(
       'limit',
       `The token is over ${formatNumber(LIMITS.tokenCharacters)} characters.`,
-      'Pipe in the token alone.',
+      'Pipe in only the token.',
     );
   }
-  if (wantsJson) throw new StewardError('invalid', 'With --json nothing is asked.', 'Pipe the token in.');
+  if (wantsJson)
+    throw new StewardError('invalid', 'With --json, Steward cannot ask for the token.', 'Pipe the token in.');
   process.stderr.write('Token: ');
   const lines = readline.createInterface({
     input: process.stdin,
@@ -36,11 +37,11 @@ async function readTokenFromStdin({ wantsJson }: Invocation): Promise<string> {
 export function addRemoteCommands(program: CliCommand): void {
   program
     .fleetCommand('remote')
-    .description('set the remote that the fleet and its agents sync through')
-    .argument('<url>', 'as for init; "none" removes it')
+    .description('Set the remote that the fleet and its agents sync through.')
+    .argument('<url>', 'an address as for `steward init --remote`, or "none" to remove it')
     .option(
       '--agent <name>',
-      'give this agent a remote of its own, with only its files; the fleet’s remote still holds everyone’s',
+      'give this agent a separate remote with only its files; the fleet’s remote still has all agents’ files',
     )
     .example('steward remote git@git.example.com:acme/fleet.git')
     .handle(async (run, url: string, { agent }: { agent?: string }) => {
@@ -53,7 +54,7 @@ export function addRemoteCommands(program: CliCommand): void {
         json: set,
         lines: [
           set.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${set.remote}.` : 'That remote is removed.',
-          'Deploy, and then give machines that have joined already a new invitation.',
+          'Run `steward deploy`. Machines that have already joined then need a new invitation.',
         ],
         warnings: set.warning ? [`${set.warning.message} ${set.warning.next}`] : [],
       };
@@ -61,35 +62,29 @@ export function addRemoteCommands(program: CliCommand): void {
 
   program
     .command('token')
-    .description('store a token for an HTTP(S) remote on this machine; it is read from stdin')
+    .description('Store the access token for an HTTP(S) remote. It is read from stdin, and stored on this machine.')
     .argument('<url>', 'the remote')
-    .option('--forget', 'remove the stored one')
+    .option('--forget', 'remove the stored token')
     .example('steward token https://git.example.com/acme/fleet.git < token.txt')
     .handle(async (run, remote: string, { forget }: { forget?: boolean }) => {
-      const result = await run.call('sync.storeToken', {
-        remote,
-        token: forget ? null : await readTokenFromStdin(run),
-      });
-      return { json: result, lines: [`${forget ? 'Forgot' : 'Stored'} the token for ${result.remote}.`] };
+      const token = forget ? null : await readTokenFromStdin(run);
+      const result = await run.call('sync.storeToken', { remote, token });
+      return { json: result, lines: [`${forget ? 'Removed' : 'Stored'} the token for ${result.remote}.`] };
     });
 
   program
     .command('clone')
-    .description('make this computer’s copy of a fleet')
-    .argument('<url>', 'its remote')
+    .description('Copy an existing fleet to this computer.')
+    .argument('<url>', 'the fleet’s remote')
     .argument('<folder>', 'a new or empty folder', toAbsolutePath)
-    .option('--key <file>', 'from `steward key export`; only what it signed is believed', toAbsolutePath)
+    .option('--key <file>', 'from `steward key export`; only commits signed with it are trusted', toAbsolutePath)
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
-      const made = await run.call('fleet.clone', {
-        remote: await resolveRemoteAddress(run, url),
-        folder,
-        key,
-      });
+      const made = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
       const next = made.hasKey
         ? []
         : [
-            'Without --key, nothing shows that you wrote these files: anyone who can push could have. If the key is lost, read them before `steward key replace`.',
+            'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.',
           ];
       return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
     });

@@ -27,70 +27,69 @@ function formatTaskList({ tasks }: CommandResult<'tasks.list'>, now: Date): stri
     ];
   });
   return rows.length > 0
-    ? formatTable([['Task', 'Owner', 'State', 'Moved'], ...rows].map((row, at) => (at ? row : [...row, ''])))
-    : ['There is no task. Add one with `steward task add`.'];
+    ? formatTable([['Task', 'Owner', 'State', 'Last change', ''], ...rows])
+    : ['There are no tasks. Add one with `steward task add`.'];
 }
 
 const describeTaskEdit = (json: unknown, done: string): CommandOutput => ({
   json,
-  lines: [`${done} The agent hears of it with the next \`steward deploy\`.`],
+  lines: [`${done} The agent sees this after the next \`steward deploy\`.`],
 });
 
 export function addTaskCommands(program: CliCommand): void {
-  const group = program.parentCommand('task', 'the task queue, in tasks/ACTIVE.md', 'steward task list');
-  const onTask = (name: string, description: string): CliCommand =>
-    group.fleetCommand(name).description(description).argument('<title>', 'the task’s');
+  const group = program.parentCommand('task', 'List and edit the tasks in tasks/ACTIVE.md.', 'steward task list');
+  const addTaskCommand = (name: string, description: string): CliCommand =>
+    group.fleetCommand(name).description(description).argument('<title>', 'the task’s title');
 
   group
     .fleetCommand('list')
-    .description('all tasks, with the agents’ progress as of the last pull')
+    .description('List all tasks, with the agents’ progress as of the last pull.')
     .example('steward task list')
     .handle(async (run) => {
       const board = await run.call('tasks.list', { root: run.root });
       const problems = board.mistakes.map(
         (mistake) =>
-          ({ kind: 'invalid', message: formatMistake(mistake.source, mistake), next: 'Mend that line.' }) as const,
+          ({ kind: 'invalid', message: formatMistake(mistake.source, mistake), next: 'Fix that line.' }) as const,
       );
       return { json: board, lines: formatTaskList(board, run.context.now()), problems };
     });
 
-  onTask('add', 'give an agent a task')
+  addTaskCommand('add', 'Give an agent a task.')
     .requiredOption('--owner <name>', 'the agent')
-    .option('--deliverable <what>', 'a file of its workspace, or "eval: NAME"; without one, you confirm it yourself')
-    .option('--note <text>', 'what else it should know')
+    .option(
+      '--deliverable <what>',
+      'what proves it done: a file in the workspace, or "eval: NAME" (default: you confirm it)',
+    )
+    .option('--note <text>', 'more details for the agent')
     .example('steward task add "Publish the release post" --owner research --deliverable memory/release-post.md')
-    .handle(
-      async (
-        run,
-        title: string,
-        { owner, deliverable, note }: { owner: string; deliverable?: string; note?: string },
-      ) => describeTaskEdit(await run.call('tasks.add', { root: run.root, title, owner, deliverable, note }), 'Added.'),
+    .handle(async (run, title: string, options: { owner: string; deliverable?: string; note?: string }) =>
+      describeTaskEdit(await run.call('tasks.add', { root: run.root, title, ...options }), 'Added.'),
     );
 
-  onTask('assign', 'give a task to another agent')
+  addTaskCommand('assign', 'Give a task to another agent.')
     .argument('<owner>', 'the agent')
     .example('steward task assign "Publish the release post" ops')
     .handle(async (run, task: string, owner: string) =>
       describeTaskEdit(await run.call('tasks.assign', { root: run.root, task, owner }), 'Assigned.'),
     );
 
-  onTask('answer', 'answer a waiting task’s question')
+  addTaskCommand('answer', 'Answer the question of a waiting task.')
     .argument('<text>', 'the answer')
-    .option('--question <text>', 'the question that you saw; refuse if it has changed')
+    .option('--question <text>', 'refuse if the question is no longer this text')
     .example('steward task answer "Clear the old exports" "Yes, all from before June."')
     .handle(async (run, task: string, answer: string, { question }: { question?: string }) => {
       const result = await run.call('tasks.answer', { root: run.root, task, answer, question });
       return describeTaskEdit(result, result.question ? `Answered “${collapseSpaces(result.question)}”.` : 'Answered.');
     });
 
-  onTask('done', 'close a task, on your own word')
+  addTaskCommand('done', 'Mark a task as done, without checking its deliverable.')
     .example('steward task done "Publish the release post"')
     .handle(async (run, task: string) =>
       describeTaskEdit(await run.call('tasks.close', { root: run.root, task }), 'Closed.'),
     );
 
-  onTask('reopen', 'send a claimed or closed task back')
-    .option('--note <text>', 'what is still lacking')
+  addTaskCommand('reopen', 'Send a claimed or finished task back to its agent.')
+    .option('--note <text>', 'what is still missing')
     .example('steward task reopen "Publish the release post" --note "The date is wrong."')
     .handle(async (run, task: string, { note }: { note?: string }) =>
       describeTaskEdit(await run.call('tasks.reopen', { root: run.root, task, note }), 'Reopened.'),
@@ -98,7 +97,7 @@ export function addTaskCommands(program: CliCommand): void {
 
   group
     .fleetCommand('clear')
-    .description('take the finished tasks out of the file; history keeps them')
+    .description('Remove finished tasks from the file. They stay in the history.')
     .example('steward task clear')
     .handle(async (run) => {
       const result = await run.call('tasks.clear', { root: run.root });
