@@ -89,7 +89,7 @@ function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.d
   );
   return [
     ...formatMergeLines(merged),
-    ...forced.map((problem) => `Ignored because of --force: ${problem}`),
+    ...forced.map((problem) => `Overridden: ${problem}`),
     ...formatTable(rows),
     ...formatDeliveryReasons(agents),
   ];

@@ -62,7 +62,7 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): string[] {
 export function addDecisionCommands(program: CliCommand): void {
   program
     .fleetCommand('decisions')
-    .description('List the decisions that agents have recorded, with their reasons.')
+    .description('List the agents’ recorded decisions, with their reasons.')
     .option('--agent <name>', 'only this agent’s decisions')
     .option('--shaken', 'only decisions that cite text which was later changed or rejected')
     .option('--share <id>', 'share this decision with all agents')

@@ -39,7 +39,7 @@ function formatCheckResult({ problems, pins, constraints, versionChanges }: Comm
     ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
       ? [`${agent}, ${formatPin(pin)}: ${reason}`]
       : []),
-    ...(deep ? [`${agent}’s ${formatPin(pin)} is in the middle of a long prompt. ${MID_PROMPT_ADVICE}`] : []),
+    ...(deep ? [`${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`] : []),
   ]);
   const changed = pins.filter(({ status }) => status === 'changed').length;
   return [
@@ -77,7 +77,7 @@ export function addPinCommands(program: CliCommand): void {
         ...(isPinBroken(state)
           ? [`You cannot deploy until it reaches the prompt. \`steward fit ${agent}\` suggests fixes.`]
           : []),
-        ...(state.deep ? [`It is in the middle of a long prompt. ${MID_PROMPT_ADVICE}`] : []),
+        ...(state.deep ? [`It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`] : []),
       ];
       return { json: state, lines };
     });
