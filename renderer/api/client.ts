@@ -1,4 +1,4 @@
-// The page's only way out: fetch, to the shell that served it.
+// The page reaches the rest of Steward only through these calls to the shell that served it.
 import type {
   CommandInput,
   CommandName,
@@ -11,7 +11,7 @@ import { StewardError } from '../../shared/base/errors.ts';
 
 const TOKEN_KEY = 'steward:token';
 
-/** The token leaves the address bar at once, and is kept for reloads and other tabs. Returns whether this is a new launch. */
+/** Moves the token from the address bar to storage, for reloads and other tabs. Returns true on a new launch. */
 export function storeLaunchToken(): boolean {
   const token = new URLSearchParams(location.search).get('token');
   if (!token) return false;
@@ -30,15 +30,15 @@ async function post<Result>(url: string, input: unknown): Promise<CommandSuccess
   } catch {
     throw new StewardError(
       'remote',
-      'Steward is no longer running behind this page.',
-      'Start it again and open the address that it prints. Your drafts are kept.',
+      'This page has lost its connection to Steward.',
+      'Start Steward again and open the address that it prints. Your drafts are kept.',
     );
   }
   if ('error' in reply) throw StewardError.from(reply.error);
   return reply;
 }
 
-/** Like `call`, for a caller that also needs the id of the action that the command made. */
+/** Like `callCommand`, but also returns the id of the action that the command recorded, for undo. */
 export const sendCommand = <Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,

@@ -8,7 +8,7 @@ export interface CommandState<Result> {
   readonly problem?: Problem;
 }
 
-/** Asks again when the input or `revision` changes. The last answer stays while only the revision does, so nothing flickers. */
+/** Runs a command whenever the input or `revision` changes. If only the revision changes, the old result stays meanwhile. */
 export function useCommand<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,
@@ -27,7 +27,7 @@ export function useCommand<Name extends CommandName>(
   return answer.question === question ? answer : {};
 }
 
-/** For an input that changes as one types: the last answer stays until the next is there. */
+/** For an input that changes as the user types. The previous result stays until the next one is ready. */
 export function useLatestCommand<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,

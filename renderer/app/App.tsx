@@ -52,8 +52,8 @@ function Content(): ReactNode {
           {problem && !isMendable && <ProblemNote problem={problem} banner />}
           {isMendable && (
             <Note tone="red" banner>
-              <strong>{problem.message}</strong> Nothing can be saved or deployed until that is mended.{' '}
-              <LinkButton onClick={openSettingsDialog}>Mend it…</LinkButton>
+              <strong>{problem.message}</strong> You cannot save or deploy until this is fixed.{' '}
+              <LinkButton onClick={openSettingsDialog}>Fix it…</LinkButton>
             </Note>
           )}
           <ErrorBoundary key={`${project.root} ${screen}`}>{renderScreen(project, screen)}</ErrorBoundary>
@@ -67,12 +67,12 @@ function Content(): ReactNode {
         <ProblemNote problem={problem} />
         {ready && (
           <>
-            <p className="muted wrapped">It is {root}. It opens by itself once that is mended.</p>
+            <p className="muted wrapped">{root} will open automatically once this is fixed.</p>
             <div className="cluster">
               <Button onClick={() => openProject(undefined)}>Back to the start</Button>
               {isMendable && (
                 <Button look="primary" onClick={openSettingsDialog}>
-                  Mend it…
+                  Fix it…
                 </Button>
               )}
             </div>
@@ -94,7 +94,7 @@ export function App(): ReactNode {
   useMenuAction('open-folder', openFolder);
   useMenuAction('new-fleet', openNewFleetDialog);
   useMenuAction('sample', openSample);
-  // Neither takes the place of a dialog in which something may have been typed.
+  // These must not replace an open dialog, which may contain typed text.
   useMenuAction('palette', () => hasOpenDialog() || openPalette());
   useMenuAction('shortcuts', () => hasOpenDialog() || openShortcutsDialog());
   return (

@@ -40,7 +40,7 @@ export function DeployFooter({ fleet: { root, undeployed, pulledAt, members } }:
           <button
             type="button"
             className="pulled cluster muted"
-            title="Check for what the agents wrote"
+            title="Check for changes from the agents"
             onClick={() => void pullFleet(root)}
           >
             <span className="grow clipped">{heard ?? 'Not checked yet'}</span>

@@ -3,7 +3,7 @@ import { toProblem, type Problem } from '../../shared/base/errors.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 
-/** A fault in one screen must not leave a blank window. */
+/** Shows an error from one screen, which would otherwise leave the whole window blank. */
 export class ErrorBoundary extends Component<{ children: ReactNode }, { problem?: Problem }> {
   override state: { problem?: Problem } = {};
 

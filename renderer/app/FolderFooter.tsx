@@ -5,12 +5,12 @@ import type { ProjectMember } from '../state/project.ts';
 import { navigate } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 
-/** The way from a plain folder to a fleet, where a fleet has Deploy. */
+/** The sidebar's footer for a plain folder, which has nothing to deploy. It leads to a fleet. */
 export function FolderFooter({ member: { name, joined } }: { member: ProjectMember }): ReactNode {
   if (!joined) {
     return (
       <footer>
-        <p>Saving here writes straight to this folder. A fleet adds deploying and review.</p>
+        <p>Saving writes directly to this folder. Add it to a fleet to deploy and review changes.</p>
         <Button look="primary" icon={Link2} onClick={() => openLinkDialog(name)}>
           Add to a fleet…
         </Button>
@@ -19,7 +19,7 @@ export function FolderFooter({ member: { name, joined } }: { member: ProjectMemb
   }
   return (
     <footer>
-      <p>This folder syncs as {joined.agent}. What you save here counts as the agent’s own writing.</p>
+      <p>This folder syncs as {joined.agent}. What you save here counts as a change by the agent.</p>
       {joined.fleet && (
         <Button
           look="primary"

@@ -17,14 +17,14 @@ import { useNow } from '../ui/time.tsx';
 import { DeployFooter } from './DeployFooter.tsx';
 import { FolderFooter } from './FolderFooter.tsx';
 
-/** How many changes wait, and for how long the oldest has. A queue fails by filling up unseen. */
+/** The number of waiting changes and the age of the oldest, so that the inbox cannot fill up unnoticed. */
 function InboxCount({ changes, isLeft }: { changes: readonly AnnotatedChange[]; isLeft: boolean }): ReactNode {
   const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
   const now = useNow();
   if (changes.length === 0) return null;
   const age = formatDuration(Math.max(MINUTE_MS, oldest ? getAgeMs(oldest, now) : 0));
-  const title = `${pluralize(changes.length, 'change')}${oldest ? `, the oldest waiting for ${age}` : ''}`;
-  const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')}` : ''}`;
+  const title = `${pluralize(changes.length, 'change')} to review${oldest ? `. The oldest has waited ${age}.` : ''}`;
+  const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')} old` : ''}`;
   return isLeft ? (
     <Badge tone="amber" title={title}>
       {text}

@@ -9,7 +9,7 @@ const TOAST_DURATION_MS = 8_000;
 export function Toasts(): ReactNode {
   const toast = useApp((state) => state.toast);
   useEffect(() => {
-    // A failure stays until it has been seen.
+    // An error stays until the user dismisses it.
     const timer = toast && !toast.failed ? setTimeout(dismissToast, TOAST_DURATION_MS) : undefined;
     return () => clearTimeout(timer);
   }, [toast]);

@@ -1,4 +1,4 @@
-// Ties the page to its shell: the first hello, the shell's events, and the watch on the disk.
+// Connects the page to its shell: the first request, the shell's events, and polling for changes on disk.
 import type { ShellEvent } from '../../shared/base/desktop-shell.ts';
 import { toProblem } from '../../shared/base/errors.ts';
 import { callCommand, callShell, storeLaunchToken } from '../api/client.ts';
@@ -16,7 +16,7 @@ async function handleShellEvent(event: ShellEvent): Promise<void> {
   else if (event.type === 'progress') useApp.setState({ progress: event.message });
   else if (event.type === 'flush') await flushDrafts().then(() => callShell('flushed', {}));
   else if ((event.action === 'undo' || event.action === 'redo') && document.activeElement?.matches('input, textarea')) {
-    // oxlint-disable-next-line typescript/no-deprecated -- nothing else reaches a text field's own history
+    // oxlint-disable-next-line typescript/no-deprecated -- no other API reaches a text field's undo history
     document.execCommand(event.action);
   } else runMenuAction(event.action);
 }
@@ -28,12 +28,12 @@ async function pollShellEvents(from: number): Promise<never> {
       ({ cursor } = answer);
       for (const event of answer.events) await handleShellEvent(event);
     } catch {
-      await sleep(MIN_POLL_INTERVAL_MS); // The watch on the disk tells the user.
+      await sleep(MIN_POLL_INTERVAL_MS); // `pollDisk` reports the lost connection.
     }
   }
 }
 
-/** Watching a tree is unreliable on some platforms, so it is looked at instead, for at most a tenth of the time. */
+/** Watching a folder tree is unreliable on some platforms, so this polls, and spends at most a tenth of the time on it. */
 async function pollDisk(): Promise<never> {
   for (;;) {
     const started = Date.now();

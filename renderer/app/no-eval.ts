@@ -1,4 +1,4 @@
 import { config } from 'zod';
 
-// zod tries `eval` as soon as a schema is made, and the content security policy forbids it. So this is imported first.
+// zod tries `eval` when a schema is created, which the content security policy forbids. So this file is imported first.
 config({ jitless: true });

@@ -19,7 +19,7 @@ const ICONS: Partial<Record<Delivery['state'], LucideIcon>> = {
   unknown: CircleHelp,
 };
 
-/** What a silent machine once reported is no longer green. */
+/** `isOld` turns green into grey, because the machine has not synced since it reported this. */
 export function DeliveryBadge({ state, isOld = false }: { state: Delivery['state']; isOld?: boolean }): ReactNode {
   return (
     <Badge tone={isOld && TONES[state] === 'green' ? 'grey' : TONES[state]} icon={ICONS[state]}>

@@ -14,7 +14,7 @@ export function LineDiffView({
   label?: string;
   lines: readonly ContextLine[];
 }): ReactNode {
-  return lines.length > 0 ? <Excerpt label={label} lines={lines} /> : <p className="muted">No line changes.</p>;
+  return lines.length > 0 ? <Excerpt label={label} lines={lines} /> : <p className="muted">No lines differ.</p>;
 }
 
 export function FileDiffView({ file, open }: { file: FileDifference; open: boolean }): ReactNode {
@@ -24,7 +24,7 @@ export function FileDiffView({ file, open }: { file: FileDifference; open: boole
         <strong>{file.path}</strong> <span className="muted">{KIND_LABELS[file.kind]}</span>{' '}
         {file.added > 0 && <span className="green">+{formatNumber(file.added)}</span>}{' '}
         {file.removed > 0 && <span className="red">−{formatNumber(file.removed)}</span>}{' '}
-        {file.waits && <Badge tone="amber">Waits for the agent</Badge>}
+        {file.waits && <Badge tone="amber">Waiting for the agent</Badge>}
       </summary>
       <LineDiffView label={`The difference in ${file.path}`} lines={file.lines} />
     </details>

@@ -4,7 +4,7 @@ import { pickFolder } from '../state/open-project.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField, type TextFieldProps } from '../ui/Field.tsx';
 
-/** With `file`, the value is the path of a file of that name in the chosen folder. */
+/** With `file`, Browse fills in the path of that file in the chosen folder. */
 export function FolderField({ file, ...props }: TextFieldProps & { file?: string }): ReactNode {
   async function browse(): Promise<void> {
     const folder = await pickFolder(file ? `The folder for ${file}` : props.label);

@@ -4,7 +4,7 @@ import { formatPercent } from '../../shared/base/text/format.ts';
 import { mergeRanges, subtractFromRange, type TextRange } from '../../shared/base/text/lines.ts';
 import { NEAR_LIMIT_RATIO, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
 
-/** A file from start to end: solid where it arrives, hatched where it is cut. */
+/** A bar for a file from start to end: solid where it reaches the prompt, hatched where it is cut. */
 export function FileMeter({ file }: { file: BootFile }): ReactNode {
   const as =
     (kind: string) =>
@@ -20,7 +20,7 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
     ...cut.map(as('cut')),
   ];
   return (
-    <div className="meter" role="img" aria-label={`${formatPercent(file.survival)} of ${file.name} arrives`}>
+    <div className="meter" role="img" aria-label={`${formatPercent(file.survival)} of ${file.name} is loaded`}>
       {parts
         .toSorted((a, b) => a.from - b.from)
         .map(({ from, to, kind }) => (

@@ -1,4 +1,4 @@
-// One wording and one colour for a file's fate, wherever it shows.
+// The labels and colours that say whether a file or a pin reaches the prompt. All screens use them.
 import { Check, CircleHelp, Clock, Minus, PencilLine, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatPercent } from '../../shared/base/text/format.ts';
@@ -76,7 +76,7 @@ export function getBootStatus(boot: Boot): BadgeStatus {
   return boot.files.some(isNearLimit) ? NEAR_LIMIT : LOADS;
 }
 
-/** `compact` suits a narrow list. */
+/** `compact` leaves out the icon, for narrow lists. */
 export function StatusBadge({ status, compact = false }: { status: BadgeStatus; compact?: boolean }): ReactNode {
   return (
     <Badge tone={status.tone} icon={compact ? undefined : status.icon}>

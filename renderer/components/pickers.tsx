@@ -19,7 +19,7 @@ export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
 
 type RuntimeOptions = (readonly [spec: string, title: string])[];
 
-/** `also` are profiles to offer though Steward lists none such, as a version that was not recorded. */
+/** `extra` adds profiles that are not in Steward's list, such as a version that was never recorded. */
 export function getRuntimeOptions(...also: readonly Profile[]): RuntimeOptions {
   const profiles = [...listRuntimeSpecs().map((spec) => getProfile(spec)), ...also];
   return [...new Map(profiles.map((profile) => [formatRuntimeSpec(profile), formatProfileTitle(profile)]))];
@@ -29,7 +29,7 @@ export function getRuntimeOptions(...also: readonly Profile[]): RuntimeOptions {
 export const getVersionOptions = (own: Profile, ...also: readonly Profile[]): RuntimeOptions =>
   getRuntimeOptions(own, ...also).filter(([spec]) => spec.split('@')[0] === own.runtime);
 
-/** Which runtime a plain folder's workspace is for. */
+/** Chooses the runtime of a workspace in a plain folder. */
 export function FolderRuntimePicker({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const profile = getProfile(member.subject.runtime);
   function choose(runtime: string): void {

@@ -20,7 +20,7 @@ import { openInviteDialog } from './InviteDialog.tsx';
 export function toastAgentAdded({ name, imported, resumed, notes, problems }: CommandResult<'fleet.addAgent'>): void {
   const added = imported > 0 ? `Added ${name}, with ${pluralize(imported, 'file')}.` : `Added ${name}.`;
   const sentences = [
-    resumed ? `${name} is back. Its machine goes on after the next deployment.` : added,
+    resumed ? `${name} is back. Its machine resumes syncing after the next deployment.` : added,
     ...notes.map((note) => `${note}.`),
     ...problems.map(({ message, next }) => `${message} ${next}`),
   ];
@@ -72,20 +72,20 @@ function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
           <FolderField
             optional
             label="Its files (optional)"
-            hint="Its workspace, or a copy of it. These files count as approved. Without any, you adopt what its machine has when it joins."
+            hint="The agent’s workspace, or a copy of it. These files count as approved. If you leave this empty, you review the machine’s files when it joins."
             value={form.from}
             onChange={(folder) => change({ from: folder })}
           />
           {from && (
             <Choice checked={form.link} onChange={(link) => change({ link })}>
-              The agent runs from this folder: link it, and keep it in step from this computer
+              The agent runs from this folder: link it, and sync it from this computer
             </Choice>
           )}
           <SelectField
             label="Runtime"
             value={form.runtime}
             options={[
-              ['', from ? 'As its files suggest' : `The default: ${formatProfileTitle(getProfile(DEFAULT_RUNTIME))}`],
+              ['', from ? 'Detect from its files' : `Default: ${formatProfileTitle(getProfile(DEFAULT_RUNTIME))}`],
               ...getRuntimeOptions(),
               ...fleet.profiles.map((name) => [name, `${name} (custom)`] as const),
             ]}

@@ -33,7 +33,7 @@ function AddTaskDialog({ fleet: { root, members } }: { fleet: FleetProject }): R
         label="Deliverable"
         optional
         placeholder="memory/release-post.md"
-        hint="A file of its workspace, or “eval: NAME”. The task is done once the agent claims it, and the file has changed or the eval passes. Without one, you confirm it yourself."
+        hint="A file in the agent’s workspace, or “eval: NAME”. The task is done when the agent says so and the file has changed or the eval passes. Without a deliverable, you confirm it yourself."
         value={deliverable}
         onChange={(value) => setForm({ ...form, deliverable: value })}
       />

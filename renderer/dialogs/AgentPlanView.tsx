@@ -24,7 +24,7 @@ function BootChangeRow({ name, before, after, lost, regained, left }: BootFileCh
       </span>
       <span>
         {lost.length > 0 && <span className="red">Now cut: {formatShortList(lost)}. </span>}
-        {left.length > 0 && <span>Leaving the boot: {formatShortList(left)}. </span>}
+        {left.length > 0 && <span>No longer in the prompt: {formatShortList(left)}. </span>}
         {regained.length > 0 && <span className="muted">No longer cut: {formatShortList(regained)}.</span>}
       </span>
     </li>
@@ -51,7 +51,7 @@ export function AgentPlanView({
     <section className="stack plan" aria-label={`What ${plan.name} gets`}>
       {!plan.reachable && (
         <Note tone="amber">
-          Nothing can be sent to {plan.name} yet, since the fleet has no remote.{' '}
+          Nothing can be sent to {plan.name} yet, because the fleet has no remote.{' '}
           <LinkButton onClick={() => openRemoteDialog()}>Set the remote…</LinkButton>
         </Note>
       )}
@@ -65,12 +65,12 @@ export function AgentPlanView({
           <p className="figure">
             {plan.isUnknown ? 'Unknown' : turn(formatPercent(before.survival), formatPercent(after.survival))}
           </p>
-          {plan.isUnknown && 'how much '}of the boot files arrives
+          {plan.isUnknown && 'how much '}of the boot text is loaded
         </div>
         <div>
           <p className="figure">{plan.isUnknown ? '–' : turn(formatNumber(before.spent), formatNumber(after.spent))}</p>
           {after.total !== null && `of ${formatNumber(after.total)} `}
-          {plan.unit} spent
+          {plan.unit} used
         </div>
       </div>
       {plan.shifts.length > 0 && (
@@ -87,7 +87,7 @@ export function AgentPlanView({
       ))}
       {files.length === 0 && (
         <p className="muted">
-          No file changes on its disk.{plan.decisions > 0 && ` It learns of ${pluralize(plan.decisions, 'decision')}.`}
+          None of its files change.{plan.decisions > 0 && ` It receives ${pluralize(plan.decisions, 'decision')}.`}
         </p>
       )}
       {files.slice(0, MAX_FILES_SHOWN).map((file) => (

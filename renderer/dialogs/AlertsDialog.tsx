@@ -10,10 +10,10 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 
 const PERMISSION_LABELS = {
-  granted: 'Each new alert is a desktop notification, while this window is open.',
-  default: 'This browser has not been asked to show notifications.',
+  granted: 'While this window is open, you get a desktop notification for each new alert.',
+  default: 'Desktop notifications are off.',
   denied: 'This browser blocks notifications. Allow them in its settings for this address.',
-  none: 'This browser shows no notifications.',
+  none: 'This browser cannot show notifications.',
 };
 
 function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }): ReactNode {
@@ -60,7 +60,7 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }):
           />
         ))}
       </div>
-      <p className="muted">Write a length of time as 30s, 15m, 2h or 7d. “off” turns one off.</p>
+      <p className="muted">Write durations as 30s, 15m, 2h or 7d. Write “off” to turn an alert off.</p>
     </Dialog>
   );
 }

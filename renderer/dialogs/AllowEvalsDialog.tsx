@@ -20,15 +20,15 @@ function AllowEvalsDialog({ fleet, agent }: { fleet: FleetProject; agent: string
   }
   return (
     <Dialog
-      title={`Allow the evals of ${agent}`}
+      title={`Allow evals for ${agent}`}
       onClose={closeDialog}
       submit={workspace ? { label: 'Allow on this computer', work: allow } : undefined}
       aside={() => !workspace && <CopyButton text={line} />}
     >
       <p>
-        Evals are commands. Once they are allowed, whoever can deploy this fleet can run any command on{' '}
-        {workspace ? 'this computer' : 'its machine'}, as the user who syncs it. So only that machine’s owner can allow
-        them, there.
+        Evals are commands. Once you allow them, anyone who can deploy this fleet can run any command on{' '}
+        {workspace ? 'this computer' : 'the agent’s machine'}, as the user who runs the sync. So they can only be
+        allowed on that machine, by its owner.
       </p>
       {!workspace && <pre className="card command">{line}</pre>}
     </Dialog>

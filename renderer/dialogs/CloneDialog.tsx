@@ -25,24 +25,24 @@ function CloneDialog(): ReactNode {
 
   return (
     <Dialog title="Open a fleet from its remote" onClose={closeDialog} submit={{ label: 'Open', work: clone }}>
-      <RemoteFields hint="As the Fleet screen shows it on the other computer." value={remote} onChange={setRemote} />
+      <RemoteFields hint="Copy it from the Fleet screen on the other computer." value={remote} onChange={setRemote} />
       <FolderField
         label="Folder"
-        hint="A new or empty one, for this computer’s copy."
+        hint="A new or empty folder, for this computer’s copy."
         value={folder}
         onChange={setFolder}
       />
       <KeyFileField
         optional
         label="Key file"
-        hint="On the other computer, save a copy under Key on the Fleet screen, and carry it here."
+        hint="On the other computer, save a copy of the key from the Fleet screen. Then bring that file here."
         value={key}
         onChange={setKey}
       />
       {!key.trim() && (
         <Note tone="amber">
-          Without the key you cannot deploy, and nothing shows that you wrote these files: anyone who can write to the
-          remote could have.
+          Without the key you cannot deploy, and Steward cannot check that you wrote these files. Anyone who can write
+          to the remote could have changed them.
         </Note>
       )}
     </Dialog>

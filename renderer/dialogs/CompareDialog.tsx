@@ -125,7 +125,7 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
                 />
                 <p className="muted">
                   <strong>{isBootUncertain(boot) ? 'Unknown how much' : formatPercent(getBootSurvival(boot))}</strong>{' '}
-                  arrives
+                  is loaded
                   {!isBootUncertain(boot) && ` · ${formatEstimate(estimateBootCost(boot).tokens)} tokens`}
                 </p>
               </td>
@@ -148,7 +148,7 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
       {steps.length > 0 && (
         <Choice checked={migrate} onChange={setMigrate}>
           <span>
-            With {formatProfileTitle(after.forecast.profile)}’s own migration.{' '}
+            Apply {formatProfileTitle(after.forecast.profile)}’s own migration.{' '}
             <span className="muted">{steps.join(' ')}</span>
           </span>
         </Choice>
@@ -158,14 +158,14 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
         .map(({ pin, status, reason }, index) => (
           <Note key={index} tone={status === 'unknown' ? 'amber' : 'red'}>
             <strong>
-              The pin of {formatPin(pin)} {status === 'unknown' ? 'cannot be checked' : 'does not hold'}.
+              The pin on {formatPin(pin)} {status === 'unknown' ? 'cannot be checked' : 'does not reach the prompt'}.
             </strong>{' '}
             {reason}
           </Note>
         ))}
       <div className="shifts">
-        <SectionList title="Stop arriving" tone="red" sections={lost} />
-        <SectionList title="Start arriving" tone="green" sections={gained} />
+        <SectionList title="No longer loaded" tone="red" sections={lost} />
+        <SectionList title="Newly loaded" tone="green" sections={gained} />
       </div>
     </Dialog>
   );

@@ -24,12 +24,12 @@ const MODES = {
   connect: {
     title: 'Connect',
     command: 'connect.add',
-    does: 'adds a hook to its runtime’s config, which checks each action against the constraints, and gives the agent Steward’s memory tools',
+    does: 'adds two things to the runtime’s config: a hook that checks each action against your constraints, and Steward’s memory tools',
   },
   disconnect: {
     title: 'Disconnect',
     command: 'connect.remove',
-    does: 'takes the hook and the memory tools out of its runtime’s config, so that constraints are only told',
+    does: 'removes the hook and the memory tools from the runtime’s config, so constraints stay in the prompt but are not enforced',
   },
 } as const;
 
@@ -53,11 +53,11 @@ function LocalConnectDialog({ fleet: { root }, agent, way, workspace }: Props & 
     >
       <p>
         {plan?.files.length === 0
-          ? 'Its runtime’s config needs no edit.'
-          : `This edit ${does}. All else in the config stays as it is.`}
+          ? 'The runtime’s config does not need to change.'
+          : `This edit ${does}. Nothing else in the config changes.`}
       </p>
       {problem && <ProblemNote problem={problem} />}
-      {!plan && !problem && <EmptyState title="Working out the edit…" busy />}
+      {!plan && !problem && <EmptyState title="Preparing the edit…" busy />}
       <div className="differences config-edit">
         {plan?.files.map((file, at) => (
           <FileDiffView key={file.path} file={file} open={at === 0 || file.kind === 'edit'} />
@@ -69,7 +69,7 @@ function LocalConnectDialog({ fleet: { root }, agent, way, workspace }: Props & 
 
 function ConnectDialog(props: Props): ReactNode {
   const member = props.fleet.members.find(({ name }) => name === props.agent);
-  // A hook runs the `steward` command, of which the desktop app has no copy to name.
+  // A hook needs the path of the `steward` command, which the desktop app does not include.
   const isDesktop = useApp((state) => state.desktop);
   if (!member) return null;
   if (member.linkedTo && !isDesktop) return <LocalConnectDialog {...props} workspace={member.linkedTo} />;

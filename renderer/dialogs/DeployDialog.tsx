@@ -34,12 +34,12 @@ function summarizePlan({ files, decisions }: DeployPlanEntry): string {
 function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Result }): ReactNode {
   function detailOf({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
     if (!reachable) return 'The fleet has no remote.';
-    if (failed) return 'Deploy again once that is mended.';
+    if (failed) return 'Fix the problem above, then deploy again.';
     if (state !== 'sent')
-      return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It had everything already.');
+      return reasons.join(' ') || (sent ? 'Its machine has confirmed it.' : 'It was already up to date.');
     const health = fleet.members.find((member) => member.name === name)?.health;
-    if (health?.isSilent) return 'Its machine is silent. It picks this up once it syncs again.';
-    if (health?.heardAt) return 'Its machine picks it up at its next sync.';
+    if (health?.isSilent) return 'Its machine has not synced recently. It gets this when it syncs again.';
+    if (health?.heardAt) return 'Its machine gets this at its next sync.';
     return (
       <span className="cluster">
         <span className="grow">No machine has joined yet.</span>
@@ -85,7 +85,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   const { plans, problem, isSettled, isOutdated, showNewest, hold } = useDeployPlan(fleet);
   const [chosen, setChosen] = useState<string>();
   const message = useSync((state) => state.note);
-  /** The faults that were on show when the override was ticked. */
+  // The override applies only to the problems that were on screen when it was ticked.
   const [overridden, setOverridden] = useState<readonly string[]>([]);
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
@@ -127,7 +127,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
           <input
             className="input"
             aria-label="What this deployment is for"
-            placeholder="What it is for (optional)"
+            placeholder="Describe this deployment (optional)"
             value={message}
             onChange={(event) => useSync.setState({ note: event.target.value })}
           />
@@ -137,7 +137,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
       {!fleet.hasKey && (
         <Note tone="red">
           This computer does not have the key that signs deployments.{' '}
-          <LinkButton onClick={openKeyDialog}>Bring the key…</LinkButton>
+          <LinkButton onClick={openKeyDialog}>Import the key…</LinkButton>
         </Note>
       )}
       {unsaved.length > 0 && (
@@ -150,14 +150,14 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
       )}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans">
-        {!plans && !problem && <EmptyState title="Working out what changes…" busy />}
+        {!plans && !problem && <EmptyState title="Calculating the changes…" busy />}
         {plans && (
           <nav aria-label="Agents">
             {plans.map((each) => (
               <RowButton key={each.name} isCurrent={each === plan} onClick={() => setChosen(each.name)}>
                 <span className="grow wrapped">{each.name}</span>
                 {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
-                  <Badge tone="red">{each.faults.length > 0 ? 'fault' : 'new cut'}</Badge>
+                  <Badge tone="red">{each.faults.length > 0 ? 'blocked' : 'new cut'}</Badge>
                 ) : (
                   <span className="muted">{summarizePlan(each)}</span>
                 )}
@@ -176,8 +176,8 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
       {faults.length > 0 && (
         <Choice checked={force} onChange={(checked) => setOverridden(checked ? faults : [])}>
           <span>
-            <strong>Deploy is refused over {pluralize(faults.length, 'fault')}.</strong> Override that, and have the
-            fleet’s history record it.
+            <strong>This deployment is blocked by {pluralize(faults.length, 'problem')}.</strong> Override the block.
+            The fleet’s history records that you did.
           </span>
         </Choice>
       )}

@@ -12,7 +12,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 import { getNextStep, NextStepButton, NextStepText } from './next-steps.tsx';
 
-const FINDING_BADGES = { fault: ['red', 'Fault'], warning: ['amber', 'Warning'], ok: ['green', 'Fine'] } as const;
+const FINDING_BADGES = { fault: ['red', 'Problem'], warning: ['amber', 'Warning'], ok: ['green', 'OK'] } as const;
 
 function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   const [steps, setSteps] = useState(0);
@@ -56,7 +56,7 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   return (
     <Dialog title="The fleet’s set-up" wide onClose={closeDialog}>
       {problem ? <ProblemNote problem={problem} /> : !result && <EmptyState title="Checking…" busy />}
-      {result && (wrong.length > 0 ? tableOf(wrong) : <Note tone="green">Nothing is wrong with it.</Note>)}
+      {result && (wrong.length > 0 ? tableOf(wrong) : <Note tone="green">No problems were found.</Note>)}
       {fine.length > 0 && (
         <details className="more-alerts" open={wrong.length === 0}>
           <summary className="muted">{pluralize(fine.length, 'check passes', 'checks pass')}</summary>

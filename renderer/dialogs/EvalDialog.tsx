@@ -25,15 +25,15 @@ const COMMAND_FIELD_LABELS: Record<EvalKind, [label: string, placeholder: string
   question: [
     'The command that asks the agent',
     `openclaw agent --agent main --message ${QUESTION}`,
-    `The question goes where ${QUESTION} stands, or else last.`,
+    `The question replaces ${QUESTION}, or else is added as the last argument.`,
   ],
   'round-trip': [
     'The command that sends a message',
     `send-to-chat "Reply with ${NONCE}"`,
-    `${NONCE} is a new word at each run.`,
+    `${NONCE} is replaced by a new code word in each run.`,
   ],
   command: ['The command', 'curl -fsS http://127.0.0.1:18789/health', 'It must exit 0.'],
-  output: ['Or the command that prints the output', 'make-report --json', 'Give either this or a file.'],
+  output: ['Or the command that prints the output', 'make-report --json', 'Give either a command or a file.'],
 };
 
 interface Props {
@@ -62,13 +62,13 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
   async function save(): Promise<void> {
     await callWithUndo('evals.set', { root, eval: parseEvalForm(form), replaces: name }, () => {
       closeDialog();
-      return 'The eval runs from the next deployment.';
+      return 'The eval starts running after the next deployment.';
     });
   }
   async function remove(): Promise<void> {
     await callWithUndo('evals.remove', { root, name: name ?? '' }, () => {
       closeDialog();
-      return 'The eval stops with the next deployment.';
+      return 'The eval stops running after the next deployment.';
     });
   }
   return (
@@ -120,23 +120,25 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
       />
       {isFieldShown(form, 'receive') && (
         <TextField
-          label="The command that reads what arrived"
+          label="The command that reads the reply"
           optional
           placeholder="read-from-chat --last 5"
-          hint="It is run until it prints that word. Without it, the first command must print the reply."
+          hint="It is repeated until it prints the code word. Without it, the first command must print the reply."
           {...bound('receive')}
         />
       )}
       <div className="field-pairs">
         {isFieldShown(form, 'expect') && (
           <TextAreaField
-            label="It must say"
+            label="Output must contain"
             optional={kind !== 'question'}
-            hint="One text on each line."
+            hint="One phrase per line."
             {...bound('expect')}
           />
         )}
-        {isFieldShown(form, 'forbid') && <TextAreaField label="It must not say" optional {...bound('forbid')} />}
+        {isFieldShown(form, 'forbid') && (
+          <TextAreaField label="Output must not contain" optional {...bound('forbid')} />
+        )}
       </div>
       {isFieldShown(form, 'schema') && (
         <TextAreaField

@@ -36,11 +36,11 @@ function ConflictChoice({
     </Choice>
   );
   return (
-    <div className="card stack conflict" role="radiogroup" aria-label={`What stays in ${path}`}>
+    <div className="card stack conflict" role="radiogroup" aria-label={`What to keep in ${path}`}>
       <p>
-        <strong>This has changed again since. Choose what stays.</strong> <span className="muted">{path}</span>
+        <strong>This text was edited again later. Choose what to keep.</strong> <span className="muted">{path}</span>
       </p>
-      {option('earlier', `As at deployment ${to}`, earlier, 'It was not there.')}
+      {option('earlier', `As at deployment ${to}`, earlier, 'It did not exist.')}
       {option('current', 'As it is now', current, 'It has been deleted.')}
       {earlier !== null && current !== null && option('both', 'Both', null)}
     </div>
@@ -54,7 +54,7 @@ interface Props {
   readonly to: number;
 }
 
-/** Takes back the deployments that an eval has failed since. */
+/** Undoes the deployments after which an eval began to fail. */
 function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
   const [choices, setChoices] = useState<Readonly<Record<string, RevertChoice>>>({});
   const [refusals, setRefusals] = useState(0);
@@ -65,8 +65,8 @@ function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
     <>
       {sharedLeft.length > 0 && (
         <Note tone="amber">
-          Those deployments also changed {formatList(sharedLeft)}. That stays, since all agents get it. History can
-          restore it for all of them.
+          Those deployments also changed {formatList(sharedLeft)}. Shared files are not rolled back, because all agents
+          use them. You can restore them in History.
         </Note>
       )}
       {conflicts.map((conflict) => (
@@ -92,8 +92,8 @@ function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
       onClose={closeDialog}
     >
       {files?.length === 0 && conflicts.length === 0
-        ? `No file of ${agent}’s own has an edit of those deployments any more.`
-        : `This takes back what the deployments just before the failure changed in ${agent}’s own files. Tasks, its own changes and later edits stay, and no other agent changes.`}
+        ? `There is nothing to roll back: ${agent}’s own files no longer contain edits from those deployments.`
+        : `This undoes what the deployments just before the failure changed in ${agent}’s own files. Tasks, the agent’s changes and later edits are kept. No other agent is affected.`}
     </RollBackDialog>
   );
 }

@@ -20,8 +20,8 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../ui/Note.tsx';
 
 function PinsBadge({ now, result }: { now: FitResult; result: FitResult }): ReactNode {
-  if (result.brokenPins > 0) return <Badge tone="red">{pluralize(result.brokenPins, 'pin')} not holding</Badge>;
-  return now.brokenPins > 0 && <Badge tone="green">Pins hold</Badge>;
+  if (result.brokenPins > 0) return <Badge tone="red">{pluralize(result.brokenPins, 'pin')} not loaded</Badge>;
+  return now.brokenPins > 0 && <Badge tone="green">All pins load</Badge>;
 }
 
 function OfferView({
@@ -53,13 +53,13 @@ function OfferView({
           {formatEstimate(now.tokens)} → {formatEstimate(result.tokens)} tokens
         </span>
       </div>
-      {offer.newlyCut.length > 0 && <Note tone="amber">It pushes out {formatShortList(offer.newlyCut)}.</Note>}
+      {offer.newlyCut.length > 0 && <Note tone="amber">This fix newly cuts {formatShortList(offer.newlyCut)}.</Note>}
       {offer.guarded.length > 0 && (
         <Note tone="amber">
-          The runtime can drop {formatList(offer.guarded)} for good once anything but the agent edits it.{' '}
+          The runtime may permanently stop loading {formatList(offer.guarded)} if anyone but the agent edits it.{' '}
           {isFolder
-            ? 'Applying this here is such an edit.'
-            : 'So the next deployment asks the agent to make this edit, and the file is cut as before until it has.'}
+            ? 'Applying this fix counts as such an edit.'
+            : 'So the next deployment asks the agent to make this edit. Until it does, the file is still cut.'}
         </Note>
       )}
       {configLines.map((line) => (
@@ -93,12 +93,12 @@ function FitDialog({
     file,
     session: useSession(getProfile(member.subject.runtime)),
   };
-  // While a fix is being made, the offers on show stay those that it was chosen from.
+  // While a fix is being applied, the revision is frozen, so that the list of fixes does not change.
   const [agreed, setAgreed] = useState<string>();
   const { result, problem } = useCommand('fit.offers', question, agreed ?? project.revision);
   const [chosen, setChosen] = useState<string>();
   const { now, undecided, offers = [] } = result?.files[0] ?? {};
-  // Once the chosen one has gone, no other may slip under the button in its place.
+  // If the chosen fix is no longer offered, Apply must not silently switch to another.
   const offer = chosen === undefined ? offers[0] : offers.find(({ id }) => id === chosen);
   const unsaved = useUnsavedPaths(root).filter((path) => path in (offer?.change.drafts ?? {}));
 
@@ -121,21 +121,22 @@ function FitDialog({
       onClose={onClose}
       submit={offer && offer.kind !== 'raise' ? { label: 'Apply', work: () => apply(offer) } : undefined}
       aside={() =>
-        offer && <span className="muted">Each fix was tried on {member.name}’s boot. No text is reworded or lost.</span>
+        offer && (
+          <span className="muted">Each fix was tested on {member.name}’s boot. No text is reworded or lost.</span>
+        )
       }
     >
       {unsaved.length > 0 && (
-        <Note tone="amber">This goes by the saved text, and your draft of {formatList(unsaved)} is not saved.</Note>
+        <Note tone="amber">These fixes use the saved text. Your draft of {formatList(unsaved)} is not saved.</Note>
       )}
       {undecided && <p className="muted">{UNDECIDED_HINT}</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="plans offers" hidden={problem !== undefined}>
         {!result && !problem && <EmptyState title="Trying the fixes…" busy />}
         {result && offers.length === 0 && (
-          <EmptyState title="Steward has no fix to offer">
+          <EmptyState title="Steward found no fix">
             <p>
-              No move brings it in without cutting a pin, or the file is not Steward’s to edit. It has to get shorter,
-              or a pin has to go.
+              Every possible move would cut a pin, or Steward may not edit this file. Shorten the file, or remove a pin.
             </p>
           </EmptyState>
         )}
@@ -156,7 +157,7 @@ function FitDialog({
               <OfferView key={offer.id} file={file} now={now} offer={offer} isFolder={project.kind === 'folder'} />
             ) : (
               <EmptyState title="The file has changed">
-                <p>The fixes were tried again. Choose one.</p>
+                <p>The fixes were calculated again. Choose one.</p>
               </EmptyState>
             )}
           </>

@@ -16,12 +16,12 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
   return (
     <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
       {problem && <ProblemNote problem={problem} />}
-      <p>Run this once in its workspace, on its machine. The line holds no secret.</p>
+      <p>Run this once in the agent’s workspace, on its machine. The command contains no secret.</p>
       {!refusal && <pre className="card command">{result?.line ?? '…'}</pre>}
       <p className="muted">
-        That machine needs Node 20.19 and the <code>steward</code> command; a copy of <code>dist/steward.cjs</code> will
-        do. Then <code>steward agent install</code> keeps it syncing, and <code>steward agent connect</code> enforces
-        your constraints.
+        That machine needs Node 20.19 and the <code>steward</code> command. A copy of <code>dist/steward.cjs</code> is
+        enough. Then run <code>steward agent install</code> to keep it syncing, and <code>steward agent connect</code>{' '}
+        to enforce your constraints.
       </p>
       {result && !result.deployed && <Note tone="grey">{agent} gets its files once you deploy.</Note>}
     </Dialog>
@@ -38,7 +38,7 @@ function InviteDialog({ fleet, agent }: { fleet: FleetProject; agent: string }):
       onClose={closeDialog}
       submit={{ label: 'Continue', work: () => saveRemote(fleet.root, remote) }}
     >
-      <p>Another machine syncs through a remote, and this fleet has none yet.</p>
+      <p>An agent on another machine syncs through a remote. This fleet does not have one yet.</p>
       <RemoteFields value={remote} onChange={setValue} />
     </Dialog>
   );

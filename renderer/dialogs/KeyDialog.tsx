@@ -16,34 +16,34 @@ interface KeyAction {
   readonly title: string;
   readonly meaning: string;
   readonly button: string;
-  /** The label of the file that it asks for. */
+  /** The label of the file field, if the action needs a file. */
   readonly file?: string;
-  /** Returns what to tell. */
+  /** Returns the message for the toast. */
   readonly take: (root: string, file: string) => Promise<string>;
 }
 
 const EXPORT_KEY: KeyAction = {
   title: 'Save a copy',
-  meaning: 'As your backup, or for a second computer. Whoever has the copy can deploy to your agents.',
+  meaning: 'As a backup, or for a second computer. Anyone who has the copy can deploy to your agents.',
   button: 'Save the copy',
   file: 'Save it as',
   take: async (root, file) => `The key is in ${(await callCommand('key.export', { root, file })).file}.`,
 };
 
 const IMPORT_KEY: KeyAction = {
-  title: 'Bring it from a file',
+  title: 'Import it from a file',
   meaning: 'The copy that you saved on your other computer, or your backup.',
-  button: 'Bring the key',
+  button: 'Import the key',
   file: 'Key file',
   async take(root, file) {
     if (!(await callCommand('key.import', { root, file })).isCurrent) {
-      // It may have replaced the key that is known here, which the remote then shows.
+      // The key may have been replaced on another computer. After a pull, this copy of the fleet knows the new one.
       await pullFleet(root);
       if (!(await callCommand('key.import', { root, file })).isCurrent)
         throw new StewardError(
           'refused',
           'That is not this fleet’s key.',
-          'If you are sure of the file, this copy of the fleet may be forged: open it from its remote again, with the key.',
+          'If you are sure that the file is right, this copy of the fleet may be forged. Open the fleet from its remote again, with the key.',
         );
     }
     return 'This computer can deploy now.';
@@ -53,7 +53,7 @@ const IMPORT_KEY: KeyAction = {
 const REPLACE_KEY: KeyAction = {
   title: 'Replace it',
   meaning:
-    'If it is lost or leaked. Each agent on another machine then needs a new invitation, and your other computer the new key.',
+    'Do this if the key is lost or leaked. Agents on other machines then need new invitations, and your other computer needs the new key.',
   button: 'Replace the key',
   async take(root) {
     const { toInvite } = await callCommand('key.replace', { root });
@@ -74,8 +74,8 @@ function KeyDialog({ fleet: { root, hasKey } }: { fleet: FleetProject }): ReactN
 
   return (
     <Dialog title="The fleet’s key" onClose={closeDialog} submit={{ label: way.button, work: take }}>
-      <p>Your agents take only deployments that it has signed. It is kept on your computer, outside the fleet.</p>
-      {!hasKey && <Note tone="amber">This computer does not have it, and so cannot deploy.</Note>}
+      <p>Your agents accept only deployments signed with this key. It is stored on your computer, outside the fleet.</p>
+      {!hasKey && <Note tone="amber">This computer does not have the key, so it cannot deploy.</Note>}
       {(hasKey ? [EXPORT_KEY, IMPORT_KEY, REPLACE_KEY] : [IMPORT_KEY, REPLACE_KEY]).map((each) => (
         <Choice key={each.title} group="way" isCard checked={each === way} onChange={() => setWay(each)}>
           <span className="key-way">

@@ -13,18 +13,18 @@ function LedgerDialog({ fleet: { root, alerts }, agent }: { fleet: FleetProject;
     await refreshProject();
     if (problem) throw StewardError.from(problem);
     closeDialog();
-    toast(`${agent}’s ledger is believed as it now is.`);
+    toast(`${agent}’s ledger is trusted again, as it is now.`);
   }
   return (
     <Dialog
-      title={`${agent}’s ledger does not hold`}
+      title={`${agent}’s ledger failed verification`}
       onClose={closeDialog}
-      submit={{ label: 'Believe it as it is', work: accept }}
+      submit={{ label: 'Trust it as it is', work: accept }}
     >
       <Note tone="red">{alerts.find((alert) => alert.kind === 'ledger' && alert.agent === agent)?.message}</Note>
       <p>
-        A crash does not do this. Someone, or the agent, has edited Steward’s own folder on its machine. Find out who
-        can write there, and then go on from what is left.
+        A crash cannot cause this. A person or the agent has edited Steward’s own folder on that machine. Find out who
+        can write there. Then you can continue with the entries that remain.
       </p>
     </Dialog>
   );

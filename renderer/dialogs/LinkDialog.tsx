@@ -22,7 +22,7 @@ const suggestAgentName = (name: string): string =>
     .replace(/^[-_]+/, '')
     .slice(0, 64) || 'agent';
 
-/** Everything is filled in, so that one press makes the open workspace a linked agent. */
+/** Every field has a default, so one click makes the open workspace a linked agent. */
 function LinkDialog({ folder, member }: { folder: LoadedProject; member: ProjectMember }): ReactNode {
   const profile = getProfile(member.subject.runtime);
   const start = useCommand('project.start', {}).result;
@@ -55,11 +55,11 @@ function LinkDialog({ folder, member }: { folder: LoadedProject; member: Project
       submit={{ label: 'Add and link', work: link }}
     >
       <p className="muted">
-        Its files become the approved ones. From then on your edits reach this folder when you deploy, and what the
-        agent writes comes to your inbox.
+        Its current files become the approved files. After that, your edits reach this folder when you deploy, and the
+        agent’s changes go to your inbox.
       </p>
       {unsaved.length > 0 && (
-        <Note tone="amber">Unsaved drafts stay with this folder. Save them first to take them along.</Note>
+        <Note tone="amber">Unsaved drafts are not added to the fleet. Save them first to include them.</Note>
       )}
       <TextField label="Name" hint={AGENT_NAME_HINT} value={name} onChange={setName} />
       <FolderField

@@ -13,7 +13,7 @@ function MemoryModeDialog({ root, member: { name, subject } }: { root: string; m
   async function choose(): Promise<void> {
     await callWithUndo('sync.memoryMode', { root, agent: name, mode }, () => {
       closeDialog();
-      return `${MEMORY_MODE_LABELS[mode].label}: it holds for ${name} from the next deployment.`;
+      return `${MEMORY_MODE_LABELS[mode].label}: this applies to ${name} from the next deployment.`;
     });
   }
   return (
@@ -23,8 +23,8 @@ function MemoryModeDialog({ root, member: { name, subject } }: { root: string; m
       submit={{ label: 'Choose', disabled: mode === saved, work: choose }}
     >
       <p>
-        This OpenClaw drops a memory file from the prompt if anything but the agent edits it. There are two ways to live
-        with that.
+        This version of OpenClaw drops a memory file from the prompt if anyone but the agent edits it. Choose how
+        Steward handles that.
       </p>
       {MEMORY_MODES.map((each) => (
         <Choice key={each} group="mode" isCard checked={mode === each} onChange={() => setMode(each)}>

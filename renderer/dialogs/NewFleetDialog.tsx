@@ -7,7 +7,7 @@ import { openProject } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EMPTY_REMOTE_FORM, RemoteFields, submitRemoteForm } from './RemoteFields.tsx';
 
-/** An unused folder, until another is typed. */
+/** The value of a folder field. It suggests an unused folder until the user types another. */
 export function useNewFolder(): [folder: string, set: (folder: string) => void] {
   const suggested = useCommand('project.start', {}).result?.newFleet;
   const [typed, setTyped] = useState<string>();
@@ -31,7 +31,7 @@ function NewFleetDialog(): ReactNode {
     <Dialog title="New fleet" onClose={closeDialog} submit={{ label: 'Create', work: create }}>
       <FolderField
         label="Folder"
-        hint="It will hold your agents’ approved files as plain markdown, with their history."
+        hint="It will contain your agents’ approved files as plain markdown, with their history."
         value={folder}
         onChange={setFolder}
       />

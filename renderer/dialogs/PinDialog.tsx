@@ -16,10 +16,10 @@ import { Choice } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 
 export interface PinTarget {
-  /** The file as the workspace names it, or by its path in the fleet. */
+  /** The file's name in the workspace, or its path in the fleet. */
   readonly file: string;
   readonly text?: string | undefined;
-  /** The title of the section in which the text stands. */
+  /** The title of the section that contains the text. */
   readonly section?: string | undefined;
   readonly session?: SessionKind | undefined;
 }
@@ -29,14 +29,14 @@ interface Props extends PinTarget {
   readonly member: ProjectMember;
   /** The other agents that get the same file. */
   readonly others?: readonly ProjectMember[];
-  /** Saves the draft, since a pin goes by the saved text. */
+  /** Saves the draft first, because a pin is checked against the saved text. */
   readonly save?: (() => Promise<unknown>) | undefined;
   readonly onClose: () => void;
 }
 
 function describePinState(state: PinState): string {
-  if (isPinBroken(state)) return 'It does not arrive, so Deploy will refuse until it does.';
-  return state.status === 'holds' ? 'It arrives.' : state.reason;
+  if (isPinBroken(state)) return 'It does not reach the prompt, so you cannot deploy until it does.';
+  return state.status === 'holds' ? 'It reaches the prompt.' : state.reason;
 }
 
 export function PinDialog({
@@ -64,7 +64,7 @@ export function PinDialog({
   const unable = getProfile(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
   const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
 
-  /** Another agent keeps the sessions that it has, and gets only those in which it can load the file. */
+  /** Another agent keeps the sessions of its existing pin, and gains only those in which it loads the file. */
   function sessionsFor(other: ProjectMember): SessionKind[] {
     if (other === member) return [...sessions];
     const able = listSessionsLoadingFile(getMainBootPreview(other.subject).forecast, file);
@@ -100,16 +100,16 @@ export function PinDialog({
       submit={{ label: save ? 'Save and pin' : 'Pin', disabled: sessions.length === 0, work: pin }}
     >
       <div className="stack">
-        {choice(false, 'The line that holds', text)}
+        {choice(false, 'The line that contains', text)}
         {choice(true, 'The whole section', section)}
       </div>
       {existing && (
         <Note tone="grey">
-          This is pinned already, for {formatList(existing.sessions.map((each) => SESSION_LABELS[each].toLowerCase()))}.
+          This is already pinned for {formatList(existing.sessions.map((each) => SESSION_LABELS[each].toLowerCase()))}.
         </Note>
       )}
       <fieldset className="sessions">
-        <legend>It must arrive in</legend>
+        <legend>It must reach the prompt in</legend>
         {getProfile(member.subject.runtime).sessions.map((each) => (
           <Choice
             key={each}
@@ -133,7 +133,8 @@ export function PinDialog({
         </Choice>
       )}
       <p className="muted">
-        The pin is kept in steward.yaml, so it costs no budget. It follows its text, and Deploy refuses to cut it.
+        The pin is stored in steward.yaml, so it uses no room in the prompt. It follows the text when that moves, and
+        Steward refuses a deployment that would cut it.
       </p>
     </Dialog>
   );

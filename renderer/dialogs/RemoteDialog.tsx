@@ -16,7 +16,7 @@ export async function saveRemote(root: string, remote: RemoteForm, agent?: strin
   await refreshProject();
 }
 
-/** With `agent`, it sets that agent's own remote. */
+/** Sets the fleet's remote, or with `agent`, that agent's own remote. */
 function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | undefined }): ReactNode {
   const subject = fleet.members.find(({ name }) => name === agent)?.subject;
   const known = subject?.kind === 'agent' ? subject.syncState.config.remote : fleet.remote;
@@ -30,14 +30,14 @@ function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | 
 
   return (
     <Dialog
-      title={agent ? `A remote for ${agent} alone` : 'Set the remote'}
+      title={agent ? `A separate remote for ${agent}` : 'Set the remote'}
       onClose={closeDialog}
       submit={{ label: 'Save', work: save }}
     >
       {agent && (
         <p className="muted">
-          Its machine then needs no access to the fleet’s remote, which holds every agent’s files. Left empty, {agent}{' '}
-          uses that one.
+          With its own remote, this machine needs no access to the fleet’s remote, which contains every agent’s files.
+          Leave this empty to use the fleet’s remote.
         </p>
       )}
       <RemoteFields value={remote} optional={agent !== undefined || known !== undefined} onChange={setValue} />

@@ -27,7 +27,7 @@ interface Props {
 }
 
 const NEW_REMOTE_HINT =
-  'A private git repository that this computer and the agents’ machines can both reach: its HTTPS or SSH address, or a folder on a shared disk. An empty folder will do.';
+  'A private git repository that this computer and the agents’ machines can all reach. Give its HTTPS or SSH address, or a folder on a shared disk. The folder can be empty.';
 
 export function RemoteFields({ value, optional = false, hint = NEW_REMOTE_HINT, onChange }: Props): ReactNode {
   return (
@@ -43,7 +43,7 @@ export function RemoteFields({ value, optional = false, hint = NEW_REMOTE_HINT, 
       {isHttpRemote(value.address) && (
         <Field
           label="Token (optional)"
-          hint="It stays on this computer, outside the fleet. Leave it empty to keep the one that is stored, or to use git’s credential helper."
+          hint="It is stored on this computer, outside the fleet. Leave it empty to keep the stored token, or to use git’s credential helper."
         >
           {(id) => (
             <input

@@ -16,8 +16,8 @@ function RetireDialog({ fleet: { root }, agent }: { fleet: FleetProject; agent: 
   return (
     <Dialog title={`Retire ${agent}`} onClose={closeDialog} submit={{ label: 'Retire', work: retire }}>
       <p>
-        It gets no more deployments, and its machine stops reporting. Its workspace stays as it is, and so do its files
-        and its history here.
+        The agent gets no more deployments, and its machine stops reporting. Its workspace is not changed. Its files and
+        history stay in the fleet.
       </p>
     </Dialog>
   );

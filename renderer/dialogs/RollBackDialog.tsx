@@ -9,18 +9,18 @@ import { openDeployDialog } from './DeployDialog.tsx';
 
 interface Props {
   readonly agent: string;
-  /** What it goes back to, for the title. */
+  /** The target of the rollback, for the title. */
   readonly to: string;
-  /** The answer to a dry run of `rollBackToVersion`. */
+  /** The result of a dry run. */
   readonly plan: CommandState<{ readonly files: readonly FileDifference[] }>;
-  /** What stands above the differences, and whether all that it asks is answered. */
+  /** Shown above the differences. `isReady` is false while it contains an unanswered question. */
   readonly details?: ReactNode;
   readonly isReady?: boolean;
   readonly rollBack: () => Promise<unknown>;
-  /** Asks for the plan again, after `rollBackToVersion` was refused because it has changed. */
+  /** Called when the rollback is refused because the plan has changed. It should load the plan again. */
   readonly onOutdated?: () => void;
   readonly onClose: () => void;
-  /** What it takes back, and what stays. */
+  /** Explains what is undone and what is kept. */
   readonly children: ReactNode;
 }
 
@@ -51,7 +51,7 @@ export function RollBackDialog({
       submit={{ label: 'Roll back, then deploy…', disabled: !result?.files.length || !isReady, work }}
     >
       <p>{children}</p>
-      {problem ? <ProblemNote problem={problem} /> : !result && <p className="muted">Working out what changes…</p>}
+      {problem ? <ProblemNote problem={problem} /> : !result && <p className="muted">Calculating the changes…</p>}
       {details}
       <div className="differences stack">
         {result?.files.map((file) => (

@@ -39,14 +39,14 @@ function SettingsEditor({
     field?.focus({ preventScroll: true });
     mark?.scrollIntoView({ block: 'center' });
   }
-  // Once the dialog is open, which is after its content's own effects.
+  // The dialog opens after the effects of its content have run, so this has to wait for a microtask.
   useLayoutEffect(() => queueMicrotask(goToFault), []);
 
   async function save(): Promise<void> {
     const input = { root, seen, text: text === sound ? sound : restoreLineEndings(seen, text) };
     await callWithUndo('fleet.saveSettings', input, ({ mended }) => {
       closeDialog();
-      return mended ? 'The settings are mended.' : 'The settings are saved.';
+      return mended ? 'The settings are fixed.' : 'The settings are saved.';
     });
   }
 
@@ -59,7 +59,7 @@ function SettingsEditor({
       aside={() =>
         sound !== undefined &&
         (text === sound && discarded !== undefined ? (
-          <Button onClick={() => setText(discarded)}>Back to the broken text</Button>
+          <Button onClick={() => setText(discarded)}>Back to the invalid text</Button>
         ) : (
           <Button
             onClick={() => {
@@ -94,7 +94,7 @@ function SettingsEditor({
           {problem.message} {line ? <LinkButton onClick={goToFault}>Go to that line</LinkButton> : problem.next}
         </Note>
       ) : (
-        <Note tone="green">Steward can read these settings. Your agents get a change with the next deployment.</Note>
+        <Note tone="green">These settings are valid. Changes reach your agents with the next deployment.</Note>
       )}
     </Dialog>
   );

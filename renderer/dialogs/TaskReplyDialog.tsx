@@ -10,7 +10,7 @@ import { openDeployDialog } from './DeployDialog.tsx';
 
 type ReplyKind = 'answer' | 'reopen';
 
-/** It leads on to Deploy, since the agent waits until then. */
+/** Opens Deploy afterwards, because the agent gets the reply only with a deployment. */
 function TaskReplyDialog({
   fleet: { root, board },
   id,
@@ -20,7 +20,7 @@ function TaskReplyDialog({
   id: string;
   way: ReplyKind;
 }): ReactNode {
-  // As it was when the dialog opened: a pull must not take the question away from under the answer.
+  // Keep the task as it was when the dialog opened, so that a pull cannot change the question during the answer.
   const [task, setTask] = useState(() => board.tasks.find((each) => each.id === id));
   const [text, setText] = useState('');
   if (!task) return null;
@@ -51,13 +51,13 @@ function TaskReplyDialog({
         <p className="quoted task-text">
           {task.question
             ? `${task.questionFrom ?? getWorkingAgent(task) ?? 'An agent'} asks: “${task.question}”`
-            : 'It is waiting, and has not said on what.'}
+            : 'The agent is waiting, but has not said for what.'}
         </p>
       )}
       <TextAreaField
-        label={way === 'answer' ? 'Your answer' : 'What is still lacking'}
+        label={way === 'answer' ? 'Your answer' : 'What is still missing'}
         optional={way === 'reopen'}
-        hint={`${way === 'answer' ? 'It and the question go' : 'It goes'} into ${task.source}${task.source === SHARED_TASKS_FILE ? ', which all agents can read' : ''}.`}
+        hint={`${way === 'answer' ? 'The question and your answer are' : 'This note is'} saved in ${task.source}${task.source === SHARED_TASKS_FILE ? ', which all agents can read' : ''}.`}
         value={text}
         onChange={setText}
       />

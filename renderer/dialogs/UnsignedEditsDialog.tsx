@@ -13,7 +13,7 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 import { openKeyDialog } from './KeyDialog.tsx';
 
 function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
-  // Asked once, so that a pull cannot change what the buttons decide on.
+  // Loaded only once, so that a pull cannot change which edits the buttons apply to.
   const { result, problem } = useCommand('sync.pushed', { root });
   const pushed = result?.pushed;
   async function decide(take: boolean): Promise<void> {
@@ -23,10 +23,10 @@ function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): Reac
   }
   return (
     <Dialog
-      title="Edits that the fleet’s key did not sign"
+      title="Edits not signed with the fleet’s key"
       wide
       onClose={closeDialog}
-      submit={{ label: 'Take them in', disabled: !pushed, work: () => decide(true) }}
+      submit={{ label: 'Accept them', disabled: !pushed, work: () => decide(true) }}
       aside={(busy) => (
         <Button disabled={busy || !pushed} onClick={() => void decide(false).catch(toastError)}>
           Decline them
@@ -34,16 +34,16 @@ function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): Reac
       )}
     >
       <Note tone="amber">
-        Anyone who can write to the remote could have made these, an agent too. What you take in counts as approved.
-        Edits under .steward/ are never taken.
+        Anyone who can write to the remote could have made these edits, including an agent. If you accept them, they
+        count as approved. Edits under .steward/ are never accepted.
       </Note>
       {pushed?.files.some(({ path }) => path === PUBLIC_KEY_FILE) && (
         <Note tone="grey">
-          These replace the fleet’s key. If you did that on your other computer, they come in with the new key.{' '}
-          <LinkButton onClick={openKeyDialog}>Bring the key…</LinkButton>
+          These edits replace the fleet’s key. If you did that on your other computer, import the new key to get them.{' '}
+          <LinkButton onClick={openKeyDialog}>Import the key…</LinkButton>
         </Note>
       )}
-      {result && !pushed && <p className="muted">None is waiting any more.</p>}
+      {result && !pushed && <p className="muted">These edits are no longer waiting.</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="differences stack">
         {pushed?.files.map((file) => (

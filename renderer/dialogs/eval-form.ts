@@ -1,4 +1,4 @@
-// An eval as the texts of its form.
+// Converts between an eval and the text fields of its form.
 import { z } from 'zod';
 import { getErrorMessage, StewardError } from '../../shared/base/errors.ts';
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
@@ -20,7 +20,7 @@ type TextFields = Record<
 export interface EvalForm extends Readonly<TextFields> {
   readonly kind: EvalKind;
   readonly rank: EvalRank;
-  /** None stands for all. */
+  /** Empty means all agents. */
   readonly agents: readonly string[];
 }
 
@@ -57,7 +57,7 @@ function parseSchemaField(text: string): Record<string, unknown> | undefined {
     throw new StewardError(
       'invalid',
       `The schema is not a JSON object. ${error instanceof SyntaxError ? getErrorMessage(error) : ''}`,
-      'Mend it, or leave it empty.',
+      'Fix it, or leave it empty.',
     );
   }
 }
@@ -72,7 +72,7 @@ const KINDS_BY_FIELD: Partial<Record<keyof TextFields, readonly EvalKind[]>> = {
   validate: ['output'],
 };
 
-/** A field of another kind stays while it has a text, so that saving never drops what cannot be seen. */
+/** A field of another kind is shown while it has text, so that saving never drops or keeps a hidden value. */
 export const isFieldShown = (form: EvalForm, field: keyof TextFields): boolean =>
   form[field] !== '' || (KINDS_BY_FIELD[field]?.includes(form.kind) ?? true);
 
@@ -88,7 +88,7 @@ export function parseEvalForm(form: EvalForm): Eval {
           .filter(Boolean)
       : undefined;
   if (kind === 'round-trip' && !form.run.includes(NONCE))
-    throw new StewardError('invalid', 'The command sends no test message.', `Put ${NONCE} where its text goes.`);
+    throw new StewardError('invalid', 'The command sends no test message.', `Put ${NONCE} in the message text.`);
   return {
     name: form.name,
     rank,

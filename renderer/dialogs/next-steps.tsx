@@ -22,7 +22,7 @@ import { openUnsignedEditsDialog } from './UnsignedEditsDialog.tsx';
 
 const INFORMATIONAL_ACTIONS: readonly AlertAction['kind'][] = ['agent', 'boot', 'constraints', 'doctor', 'retry'];
 
-/** Whether the button takes the next step, which then need not be spelled out. */
+/** Whether the button performs the next step. If so, the step does not need to be written out too. */
 export const performsNextStep = (action: AlertAction | undefined): boolean =>
   action !== undefined && !INFORMATIONAL_ACTIONS.includes(action.kind);
 
@@ -38,7 +38,7 @@ export function getNextStep(root: string, member: string, action: AlertAction, o
     case 'connect':
       return ['Connect…', () => openConnectDialog(member, 'connect')];
     case 'ledger':
-      return ['Look into it…', () => openLedgerDialog(member)];
+      return ['Investigate…', () => openLedgerDialog(member)];
     case 'allow-evals':
       return ['Allow…', () => openAllowEvalsDialog(member)];
     case 'fit':
@@ -52,9 +52,9 @@ export function getNextStep(root: string, member: string, action: AlertAction, o
     case 'remote':
       return ['Set the remote…', openRemoteDialog];
     case 'key':
-      return ['Bring the key…', openKeyDialog];
+      return ['Import the key…', openKeyDialog];
     case 'pushed':
-      return ['Look at them…', openUnsignedEditsDialog];
+      return ['Review the edits…', openUnsignedEditsDialog];
     case 'doctor':
       return ['Find the cause…', openDoctor];
     case 'boot':
@@ -79,7 +79,7 @@ export function getNextStep(root: string, member: string, action: AlertAction, o
       return ['Trust it', () => callCommand('sync.trust', { root, agent: member }).then(() => pullFleet(root))];
     case 'false-alarm':
       return [
-        'It is no secret',
+        'Not a secret',
         () => callWithUndo('secrets.clear', { root, ids: [action.secret] }, 'Marked as a false alarm.'),
       ];
   }
@@ -100,7 +100,7 @@ export function NextStepButton({ step: [label, take], onTaken }: { step: Step; o
   );
 }
 
-/** A cure names its commands between backticks. */
+/** Shows text between backticks as code. */
 export function NextStepText({ text }: { text: string }): ReactNode {
   return (
     <p className="muted">{text.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</p>

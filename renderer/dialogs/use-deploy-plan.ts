@@ -8,13 +8,13 @@ import { waitForDecisions } from '../state/review.ts';
 import { pullFleet, useSync } from '../state/sync.ts';
 import type { DeployPlanEntry } from './AgentPlanView.tsx';
 
-/** How long the first plan waits for a pull. A slower one must not keep the steward from deploying. */
+/** How long the first plan waits for a pull. A slow pull must not block deploying. */
 const MAX_PULL_WAIT_MS = 3_000;
 
 type Plans = readonly DeployPlanEntry[];
 
 interface State {
-  /** Set once the plan has settled. From then on it changes only at the steward's word, or with a refusal. */
+  /** Set once the pull is over. After that it changes only when the user asks, or when a deployment is refused. */
   readonly shown?: Plans | undefined;
   readonly newest?: Plans;
   readonly problem?: Problem;
@@ -26,17 +26,17 @@ export interface DisplayedPlan {
   readonly isSettled: boolean;
   readonly isOutdated: boolean;
   readonly showNewest: () => void;
-  /** Leaves the plan as it is while `send` runs. If that fails, the newest is shown. */
+  /** Freezes the plan while `send` runs. If `send` fails, the newest plan is shown. */
   readonly hold: <T>(send: () => Promise<T>) => Promise<T>;
 }
 
-/** The plan that Deploy shows. It never changes unnoticed between a look at it and the press of the button. */
+/** The plan that Deploy shows. It never changes silently between reading it and pressing the button. */
 export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
   const [{ shown, newest, problem }, setState] = useState<State>({});
   const [isPulled, setPulled] = useState(false);
   const [isHeld, setHeld] = useState(false);
 
-  // What was pushed to the fleet from elsewhere will go out too, so it should be in the plan first.
+  // Edits pushed from another computer are deployed too, so pull them into the plan first.
   useEffect(() => {
     void pullFleet(root);
     const timer = setTimeout(() => setPulled(true), MAX_PULL_WAIT_MS);

@@ -7,21 +7,21 @@ import { navigate } from './route.ts';
 export const getActiveAlerts = ({ alerts }: FleetProject): Alert[] =>
   alerts.filter(({ snoozedUntil }) => !snoozedUntil);
 
-/** Null wakes it. */
+/** A `length` of null ends the snooze. */
 export async function setAlertSnooze(root: string, id: string, length: string | null): Promise<void> {
   await callCommand('alerts.snooze', { root, id, length });
   await refreshProject();
   if (length)
-    toast('Snoozed. It comes back if it is still there by then.', { undo: () => setAlertSnooze(root, id, null) });
+    toast('Snoozed. The alert returns if the problem remains.', { undo: () => setAlertSnooze(root, id, null) });
 }
 
-/** A phone's browser may have none, or let only a service worker show them. */
+/** A phone's browser may have no notifications, or allow them only from a service worker. */
 export const getNotificationPermission = (): NotificationPermission | 'none' =>
   'Notification' in window && matchMedia('(hover: hover)').matches ? Notification.permission : 'none';
 
 const MAX_NOTIFICATIONS = 3;
 
-/** Tells the desktop of each new alert. Like the webhook it quotes nothing, since a locked screen shows it too. */
+/** Notifies the desktop of new alerts. Like the webhook, it quotes no text, because a locked screen shows it too. */
 export async function showAlertNotifications(root: string): Promise<void> {
   if (getNotificationPermission() !== 'granted') return;
   const lines = (await callCommand('alerts.take', { root })).alerts.map(
@@ -32,7 +32,7 @@ export async function showAlertNotifications(root: string): Promise<void> {
     : lines) {
     new Notification('Steward', { body }).addEventListener('click', () => {
       focus();
-      callShell('raise', {}).catch(() => undefined); // The watch on the disk tells of a shell that has gone.
+      callShell('raise', {}).catch(() => undefined); // `pollDisk` reports a lost connection.
       navigate({ root, screen: 'fleet' });
     });
   }

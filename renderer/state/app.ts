@@ -5,17 +5,17 @@ export interface Toast {
   readonly id: number;
   readonly text: string;
   readonly failed?: boolean;
-  /** The ids of the secrets that it was refused over. */
+  /** The ids of the secrets that caused the refusal. */
   readonly secrets?: readonly string[] | undefined;
   readonly undo?: () => Promise<unknown>;
 }
 
 interface AppState {
-  /** Whether the shell has said hello. */
+  /** Whether the shell has answered the first request. */
   readonly ready: boolean;
   readonly desktop: boolean;
   readonly toast?: Toast | undefined;
-  /** What the core last said it was doing. */
+  /** The latest progress message from the core. */
   readonly progress: string;
 }
 

@@ -10,7 +10,7 @@ export interface BootPreview {
   readonly boot: Boot;
 }
 
-// Several parts of the page ask the same of a subject as it is saved, so this is worked out once.
+// Several components need the same preview of the saved files, so it is cached.
 const getPreviewCache = memoizeWeak((subject: BootInput) => {
   const forecast = buildForecast(subject);
   return memoize((session: SessionKind): BootPreview => ({
@@ -19,7 +19,7 @@ const getPreviewCache = memoizeWeak((subject: BootInput) => {
   }));
 });
 
-/** What will be on disk after the next deployment. A guarded file is as its agent has left it. */
+/** The boot after the next deployment. Requested edits are not applied, because only the agent can make them. */
 export const getBootPreview = (subject: BootInput, session: SessionKind): BootPreview =>
   getPreviewCache(subject)(session);
 

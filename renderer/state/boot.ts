@@ -14,7 +14,7 @@ interface BootState {
   readonly session: SessionKind;
   /** The phrase that is being traced. */
   readonly phrase: string;
-  /** A plain folder has nowhere to record these, so they are kept here. The runtimes go by each workspace's path. */
+  /** A plain folder has no steward.yaml, so its runtimes and rates are stored here. Keyed by workspace path. */
   readonly runtimes: Readonly<Record<string, string>>;
   readonly rates: CostRates;
 }
@@ -30,10 +30,10 @@ export const useBoot = create<BootState>()(
 export const resolveSession = ({ sessions }: Profile, session: SessionKind): SessionKind =>
   sessions.includes(session) ? session : 'main';
 
-/** The chosen kind of session, where the runtime has it. */
+/** The selected session kind, or `main` if the runtime does not have that kind. */
 export const useSession = (profile: Profile): SessionKind => useBoot((state) => resolveSession(profile, state.session));
 
-/** A project as the core's commands take it. */
+/** The input that identifies a project to the core's commands. */
 export function getProjectInput(root: string): { root: string; runtimes: Record<string, string> } {
   const chosen = Object.entries(useBoot.getState().runtimes).filter(([path]) => path.startsWith(`${root}/`));
   return {

@@ -1,4 +1,4 @@
-// A constraint as its form holds it: each matcher as it is typed, so that a comma or a space in the making stays.
+// A constraint's form keeps each matcher as typed, so that a trailing comma or space is not lost during typing.
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
 import {
   EMPTY_CONSTRAINT,
@@ -28,7 +28,7 @@ export function toConstraintForm(draft: ConstraintDraft): ConstraintForm {
   };
 }
 
-/** A new line parts values as a comma does. */
+/** Values are separated by commas or line breaks. */
 const parseValues = (text: string): string[] => splitLineTexts(text).flatMap(splitValues);
 
 export const parseConstraintForm = (form: ConstraintForm): ConstraintDraft => ({
@@ -43,7 +43,7 @@ export const parseConstraintForm = (form: ConstraintForm): ConstraintDraft => ({
 export const isSameConstraint = (a: ConstraintDraft, b: ConstraintDraft): boolean =>
   JSON.stringify(toConstraintForm(a)) === JSON.stringify(toConstraintForm(b));
 
-/** A line of some file as the start of a rule: its first sentence is the rule, and the rest its reason. */
+/** Starts a constraint from a line of text. The first sentence becomes the rule, and the rest its reason. */
 export function createDraftFromText(words: string): ConstraintDraft {
   const plain = words
     .replace(/<!--.*?-->|\*\*|__/gs, '')
@@ -57,7 +57,7 @@ const FIELDS = Object.keys(toConstraintForm(EMPTY_CONSTRAINT)) as (keyof Constra
 const isFieldDifferent = (a: ConstraintForm, b: ConstraintForm, field: keyof ConstraintForm): boolean =>
   JSON.stringify(a[field]) !== JSON.stringify(b[field]);
 
-/** What was typed, laid over the rule as the file now has it. `clashes` are the fields that both have changed. */
+/** Applies the user's edits on top of the rule as it is in the file now. `clashes` are the fields that both changed. */
 export function mergeConstraintForm(
   typed: ConstraintForm,
   seen: ConstraintDraft,

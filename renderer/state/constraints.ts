@@ -11,16 +11,16 @@ import { createDraftFromText, toConstraintForm, type ConstraintForm } from './co
 import type { FleetProject } from './project.ts';
 import { navigate, useRoute } from './route.ts';
 
-/** What was typed into one constraint's form, and is not saved. */
+/** The unsaved edits in one constraint's form. */
 export interface UnsavedConstraint {
   readonly root: string;
-  /** The constraint as it was when the typing began; absent for a new one. */
+  /** The constraint as it was when editing began. Undefined for a new one. */
   readonly seen?: ConstraintDraft | undefined;
   readonly form: ConstraintForm;
 }
 
 interface State {
-  /** By the title of what was seen, or by an id for a new one. They outlast the window. */
+  /** Keyed by `getConstraintKey`, or by a random id for a new one. They are kept when the window closes. */
   readonly unsaved: Readonly<Record<string, UnsavedConstraint>>;
   readonly selected?: string | undefined;
 }

@@ -1,4 +1,4 @@
-// Sends the inbox's decisions and undos to the core, and shows what became of them.
+// Sends the inbox's decisions and undos to the core, and shows the results.
 import { assertDefined, toProblem, type Problem } from '../../shared/base/errors.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
 import { findSuccessor } from '../../shared/review/inbox/successor.ts';
@@ -23,7 +23,7 @@ export type InboxActionKind = 'accept' | 'edit' | 'reject' | 'both' | 'share';
 
 export interface InboxAction {
   readonly action: InboxActionKind;
-  /** As they were on screen. Their ids are the version that the core checks. */
+  /** The changes as they were on screen. The core uses their ids to check that they are still the same. */
   readonly changes: readonly Change[];
   readonly how: 'one' | 'bulk';
   /** The wording for an edit, or the reason for a rejection. */
@@ -32,7 +32,7 @@ export interface InboxAction {
 
 export type DecideHandler = (decision: InboxAction) => void;
 
-/** A key that lands this soon after new text has appeared was meant for what was there before. */
+/** A key pressed this soon after new text appears was meant for the previous text. */
 const REACTION_TIME_MS = 400;
 let newTextShownAt = -Infinity;
 
@@ -55,7 +55,7 @@ function isGuarded({ agent, path, held }: Change): boolean {
 function describeDecision({ action, changes }: InboxAction): string {
   const text = DONE_LABELS[action](pluralize(changes.length, 'change'));
   return action === 'reject' && changes.some(isGuarded)
-    ? `${text} In a guarded file, it is live until you deploy and the agent takes it out.`
+    ? `${text} The runtime protects this file, so the text stays live until you deploy and the agent removes it.`
     : text;
 }
 
@@ -67,7 +67,7 @@ async function sendDecision(root: string, { action, changes, how, text }: InboxA
   return reply.action;
 }
 
-/** Moves what was typed for a change to the change that took its place. */
+/** Copies the text typed for a change to the change that replaced it. */
 export function copyTypedText(from: Change, to: Change): void {
   useReview.setState(({ wordings, reasons }) => ({
     wordings: { ...wordings, [to.id]: wordings[from.id] },
@@ -75,7 +75,7 @@ export function copyTypedText(from: Change, to: Change): void {
   }));
 }
 
-/** Where a change was outdated, the refusal shows what it has become. */
+/** If the change was outdated, the refusal switches to its new version. */
 function buildRefusal(problem: Problem, view: RefusedDecision['view'], changes: readonly Change[]): RefusedDecision {
   const now = getCurrentChanges();
   const isWaiting = ({ id }: Change): boolean => now.some((change) => change.id === id);
@@ -85,23 +85,23 @@ function buildRefusal(problem: Problem, view: RefusedDecision['view'], changes: 
   if (next) copyTypedText(selected, next);
   const message =
     changes.length > 1
-      ? 'Some of these changes are no longer as they were shown.'
+      ? 'Some of these changes have changed since they were shown.'
       : next
         ? `${selected.agent} has changed this text since it was shown.`
-        : 'Your decision came too late.';
+        : 'This change is no longer waiting.';
   const step =
     changes.length > 1
       ? 'Decide on those that are left.'
       : next
         ? 'This is the new text.'
-        : 'J goes to the next change.';
+        : 'Press J for the next change.';
   return {
     problem: { kind: 'outdated', message, next: `Nothing was decided. ${step}` },
     view: next ? { ...view, selected: next, listed: now } : view,
   };
 }
 
-/** `from` is the view that the decision is made in, and `next` the change to show meanwhile. */
+/** `from` is the view in which the decision was made. `next` is the change to show while it is recorded. */
 export function submitDecision(
   root: string,
   decision: InboxAction,
@@ -113,7 +113,7 @@ export function submitDecision(
   const ids = new Set(decision.changes.map(({ id }) => id));
   const entry: (typeof undoStack)[number] = { root, ids: [...ids] };
   undoStack.push(entry);
-  // The change leaves the list at once, so any Undo on screen from now on is taken to be for this decision.
+  // The change leaves the list at once, so the user would take an older Undo button to be for this decision.
   if (useApp.getState().toast?.undo) dismissToast();
   setInboxView({ selected: next, listed: getCurrentChanges(), picked: undefined, typing: undefined });
   useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
@@ -137,7 +137,7 @@ export function submitDecision(
     if (!problem || useRoute.getState().root !== root) return;
 
     const refusal = buildRefusal(problem, from, decision.changes);
-    // Someone who has gone on to other changes is only told, or their next key would land on this one.
+    // If the user has moved on, only show the refusal. Going back would make their next key act on this change.
     if (useReview.getState().moves === moves) {
       setInboxView(refusal.view);
       if (refusal.view.selected.id !== from.selected.id) newTextShownAt = performance.now();
@@ -146,7 +146,7 @@ export function submitDecision(
   });
 }
 
-/** `actionOf` is asked in the undo's turn, when the decisions before it have their ids. */
+/** `getActionId` is called from the queue, when all earlier decisions have their ids. */
 function undo(root: string, actionOf: () => string | undefined): Promise<void> {
   const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
   countUndoing(1);
@@ -161,7 +161,7 @@ function undo(root: string, actionOf: () => string | undefined): Promise<void> {
       const known = new Set(before.map((change) => change.id));
       const returned = getCurrentChanges().filter((change) => !known.has(change.id));
       const back = returned.find((change) => ids?.includes(change.id)) ?? returned[0];
-      // Closing a box would turn the rest of what is being typed into shortcuts.
+      // Selecting closes an open text box, and the rest of the typing would then trigger shortcuts.
       if (back && !useReview.getState().typing) selectChange(back);
       toast(`Undone: ${undone}.`);
     })
@@ -171,7 +171,7 @@ function undo(root: string, actionOf: () => string | undefined): Promise<void> {
 
 export const undoDecision = (root: string, action: string): Promise<void> => undo(root, () => action);
 
-/** Takes back this window's last decision. Any other was not seen here, so it is chosen from the list of all. */
+/** Undoes this window's last decision. If there is none, opens the list of all decisions to choose from. */
 export async function undoLastDecision(root: string): Promise<void> {
   const last = undoStack.findLast((entry) => entry.root === root);
   if (!last) return runMenuActionOnScreen('inbox', 'decided');

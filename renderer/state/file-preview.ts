@@ -1,4 +1,4 @@
-// How far one file of the project gets in one member's boot, for the text as it is being typed.
+// Previews how much of one file reaches one member's prompt, using the unsaved text in the editor.
 import { useMemo } from 'react';
 import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
 import type { SessionKind } from '../../shared/base/sessions.ts';
@@ -20,7 +20,7 @@ import type { BootPreview } from './boot-preview.ts';
 import { resolveSession, useBoot } from './boot.ts';
 import type { LoadedProject, ProjectMember } from './project.ts';
 
-/** A pin of the open file, with the lines that it names there, counted from 0. */
+/** A pin in the open file, with the lines that it matches, counted from 0. */
 export interface FilePin extends PinState {
   readonly lines: readonly number[];
 }
@@ -28,7 +28,7 @@ export interface FilePin extends PinState {
 export interface FilePreview extends BootPreview {
   /** The file's path in the workspace. */
   readonly name: string;
-  /** Absent where the member gets another file of that name instead, or none. */
+  /** Undefined if the member does not get this file, or gets another with the same name. */
   readonly file: BootFile | undefined;
   readonly fates: readonly LineCoverage[];
   readonly pins: readonly FilePin[];
@@ -45,7 +45,7 @@ export const findFileOwner = (project: LoadedProject, path: string): ProjectMemb
 export const getDisplayName = (project: LoadedProject, path: string): string =>
   path.slice(isSharedFile(project, path) ? SHARED_FOLDER.length : (findFileOwner(project, path)?.folder.length ?? 0));
 
-/** What the workspace calls a file of the project. A coding agent gets the fleet's files under a root. */
+/** A project file's name in the workspace. For a coding agent, it starts with a root such as `@home`. */
 export const getWorkspaceFileName = (project: LoadedProject, { sources }: Forecast, path: string): string =>
   Object.keys(sources).find((name) => sources[name] === path) ?? getDisplayName(project, path);
 

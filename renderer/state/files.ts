@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
 interface FilesState {
-  /** By project, the files that have an unsaved draft. The drafts themselves are in IndexedDB. */
+  /** For each project, the files that have an unsaved draft. The drafts themselves are in IndexedDB. */
   readonly unsaved: Readonly<Record<string, readonly string[]>>;
 }
 

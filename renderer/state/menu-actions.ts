@@ -1,11 +1,11 @@
-// What the desktop's menu, the palette and the keyboard can all ask for. Whichever part of the page can do it signs up.
+// Actions that the desktop menu, the palette and the keyboard can trigger. Components register handlers while mounted.
 import { useEffect, useEffectEvent } from 'react';
 import type { MenuAction } from '../../shared/base/desktop-shell.ts';
 import { navigate, type Screen } from './route.ts';
 
 const handlers = new Map<MenuAction, () => void>();
 
-/** Returns whether anything on screen took it. */
+/** Returns whether a component handled the action. */
 export function runMenuAction(action: MenuAction): boolean {
   const handler = handlers.get(action);
   handler?.();
@@ -16,7 +16,7 @@ export const canRunMenuAction = (action: MenuAction): boolean => handlers.has(ac
 
 let pendingAction: MenuAction | undefined;
 
-/** Goes to the screen that can do it, which does it once it is there. */
+/** If the action has no handler yet, opens `screen` and runs the action when the handler is registered. */
 export function runMenuActionOnScreen(screen: Screen, action: MenuAction): void {
   if (runMenuAction(action)) return;
   pendingAction = action;

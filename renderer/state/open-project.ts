@@ -4,7 +4,7 @@ import { toastError, useApp } from './app.ts';
 import { openProject } from './route.ts';
 
 interface OpeningState {
-  /** The question that the app's own folder picker is asking. */
+  /** Set while the app's own folder picker is open. */
   readonly picking?: { readonly title: string; readonly answer: (folder: string | undefined) => void } | undefined;
   readonly makingSample: boolean;
 }
@@ -22,7 +22,7 @@ export function openFolder(): void {
   pickFolder('Open a folder').then((folder) => folder && openProject(folder), toastError);
 }
 
-/** The sample is made once, and is as one left it the next time. */
+/** The sample is created once, and keeps the user's changes after that. */
 async function ensureSampleFolder(): Promise<string> {
   const { sample, hasSample } = await callCommand('project.start', {});
   return hasSample ? sample : (await callCommand('fleet.sample', { folder: sample })).root;

@@ -14,7 +14,7 @@ export type ProjectMember = LoadedProject['members'][number];
 
 interface ProjectState {
   readonly project?: LoadedProject | undefined;
-  /** Why it could not be read just now. The last good reading stays on screen beneath. */
+  /** Why the last read failed. The project as it was read before stays on screen. */
   readonly problem?: Problem | undefined;
 }
 
@@ -58,7 +58,7 @@ export function loadProjectFromRoute(): void {
   void refreshProject();
 }
 
-/** The agent or workspace in view: the chosen one, or else the first that loses text. */
+/** The agent or workspace on screen: the selected one, or else the first with a cut file, or else the first. */
 export function useMember(project: LoadedProject): ProjectMember | undefined {
   const name = useRoute((route) => route.member);
   const members: readonly ProjectMember[] = project.members;
@@ -74,13 +74,13 @@ type ToastMessage =
   | {
       readonly text: string;
       readonly failed?: boolean;
-      /** For a plain folder, which has no actions to take back. */
+      /** A custom undo for plain folders, which record no actions. */
       readonly undo?: () => Promise<unknown>;
     };
 
 /**
- * Runs a command that edits the fleet, reads the fleet again, and shows `message` in a toast. Its Undo takes back the
- * action that this call made, whatever else is done meanwhile. There is no Undo if the call changed nothing.
+ * Runs a command that edits the fleet, reads the fleet again, and shows `message` in a toast. The toast's Undo reverts
+ * exactly this action, even if others follow it. There is no Undo if the command changed nothing.
  */
 export async function callWithUndo<Name extends CommandName>(
   name: Name,

@@ -7,21 +7,21 @@ import type { AnnotatedChange, Change } from '../../shared/sync/steward/change.t
 import { useProject, type LoadedProject } from './project.ts';
 import { navigate } from './route.ts';
 
-/** Changes to decide together. They are fixed when picked, so that a pull cannot slip one more in. */
+/** Changes to decide together. The set is fixed when it is selected, so that a pull cannot add to it. */
 export interface PickedChanges {
   readonly ids: ReadonlySet<string>;
   readonly title: string;
-  /** Absent where they were picked one by one. */
+  /** Undefined if they were selected one by one. */
   readonly scope?: ChangeFilter | undefined;
 }
 
-/** What the detail pane shows. A refused decision goes back to the view that it was made in. */
+/** What the detail pane shows. After a refused decision, the view in which it was made is restored. */
 export interface InboxView {
   readonly selected?: AnnotatedChange | undefined;
-  /** The inbox when `selected` was last in it. While this is set, that change stays on screen even if a pull takes it away. */
+  /** The last list that contained `selected`. While it is set, that change stays on screen even if a pull removes it. */
   readonly listed?: readonly AnnotatedChange[] | undefined;
   readonly picked?: PickedChanges | undefined;
-  /** The box that is open. */
+  /** The text box that is open. */
   readonly typing?: 'wording' | 'reason' | undefined;
 }
 
@@ -32,23 +32,23 @@ export interface RefusedDecision {
 
 export interface EditedText {
   readonly text: string;
-  /** It was typed into the change's own lines, before the core had sent the whole passage. */
+  /** It was typed before the whole passage had loaded, so it covers only the change's own lines. */
   readonly isEarly: boolean;
 }
 
 interface ReviewState extends InboxView {
-  /** Changes that were decided a moment ago. They leave the list at once, so that the next key goes to the next change. */
+  /** Changes whose decisions are being recorded. They leave the list at once, so that the next key acts on the next one. */
   readonly deciding: ReadonlySet<string>;
-  /** An undo moves the selection once it is done. Until then a key would decide the wrong change. */
+  /** The number of undos in progress. An undo moves the selection, so decisions are ignored until it is done. */
   readonly undoing: number;
-  /** Counts the user's moves, so that a late answer can tell whether they have gone on to something else. */
+  /** Counts the user's moves, so that a late response can tell whether the user has moved on. */
   readonly moves: number;
-  /** By change, what was typed for it. */
+  /** The typed text for each change, by id. */
   readonly wordings: Readonly<Record<string, EditedText | undefined>>;
   readonly reasons: Readonly<Record<string, string | undefined>>;
-  /** The one agent whose changes are listed; empty for all. */
+  /** The agent whose changes are listed. Empty for all agents. */
   readonly agent: string;
-  /** Each stays until its change has been shown and left. */
+  /** Each is shown until the user has seen its change and moved on. */
   readonly refusals: readonly RefusedDecision[];
 }
 
@@ -62,7 +62,7 @@ export const useReview = create<ReviewState>(() => ({
   refusals: [],
 }));
 
-/** Decisions and undos reach the core in the order of the keys. */
+/** Decisions and undos reach the core in the order in which the user made them. */
 export const decisionQueue = new SerialQueue();
 
 export const waitForDecisions = (): Promise<unknown> => decisionQueue.done;
@@ -116,5 +116,8 @@ export function togglePicked({ id }: Change): void {
   const { picked } = useReview.getState();
   const ids = new Set(picked?.ids);
   if (!ids.delete(id)) ids.add(id);
-  setInboxView({ picked: ids.size > 0 ? { title: 'Picked by hand', ...picked, ids } : undefined, typing: undefined });
+  setInboxView({
+    picked: ids.size > 0 ? { title: 'Selected one by one', ...picked, ids } : undefined,
+    typing: undefined,
+  });
 }

@@ -3,25 +3,25 @@ import { create } from 'zustand';
 const SCREENS = ['search', 'fleet', 'files', 'boot', 'inbox', 'constraints', 'tasks', 'history'] as const;
 export type Screen = (typeof SCREENS)[number];
 
-/** It lives in the address's fragment, so a reload and the Back button keep one's place. */
+/** Stored in the URL's fragment, so that reloading and the Back button work. */
 export interface Route {
   readonly screen: Screen;
   readonly root?: string | undefined;
   readonly member?: string | undefined;
   readonly path?: string | undefined;
-  /** Where in the file to start. */
+  /** Where to scroll to in the file. */
   readonly at?: 'cut' | 'end' | undefined;
-  /** Or the line to start at, counted from 1, or the words. */
+  /** Or a line to scroll to, counted from 1, or a phrase to find. */
   readonly line?: string | undefined;
   readonly find?: string | undefined;
-  /** In History, the version to start at. */
+  /** In History, the version to select. */
   readonly version?: string | undefined;
-  /** In History, the agent whose machine's snapshots are read in place of the approved files. */
+  /** In History, the agent whose snapshots are shown instead of the approved files. */
   readonly machine?: string | undefined;
-  /** What History shows in place of versions, or Fleet in place of its agents; and the moment to replay. */
+  /** A sub-page of History or Fleet. `time` is the moment to replay. */
   readonly view?: 'wipes' | 'replaced' | 'decisions' | 'replay' | 'agent' | 'evals' | undefined;
   readonly time?: string | undefined;
-  /** In Tasks, the one to start at. */
+  /** In Tasks, the task to scroll to. */
   readonly task?: string | undefined;
 }
 
@@ -36,7 +36,7 @@ function parseRoute(): Route {
 export const useRoute = create<Route>(parseRoute);
 addEventListener('popstate', () => useRoute.setState(parseRoute(), true));
 
-/** Goes to the current route with these changes. */
+/** Keeps the screen, project, member and path unless `changes` sets them. Clears all other fields. */
 export function navigate(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
   const { screen, ...rest } = {
     ...useRoute.getState(),
@@ -60,7 +60,7 @@ export function navigate(changes: Partial<Route>, how: 'pushState' | 'replaceSta
 export const openProject = (root: string | undefined): void =>
   navigate({ root, screen: 'fleet', member: undefined, path: undefined });
 
-/** In a fleet. An agent's own file opens as that agent's. */
+/** For fleets only. Opening an agent's own file also selects that agent. */
 export const openFileAtLine = (path: string, line: number): void =>
   navigate({
     screen: 'files',

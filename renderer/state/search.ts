@@ -8,5 +8,5 @@ interface SearchState {
   readonly budget: number;
 }
 
-/** It outlasts the screen, so that one can open a result and come back. */
+/** Kept outside the screen, so that the user can open a result and come back. */
 export const useSearch = create<SearchState>(() => ({ words: '', agent: '', isBriefing: false, budget: 4_000 }));

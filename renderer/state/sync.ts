@@ -15,7 +15,7 @@ interface SyncState {
   readonly pulling: boolean;
   /** What went wrong in the last pull or deployment. */
   readonly problems: readonly PullProblem[];
-  /** What the next deployment is for. It outlasts the dialog, which closes on the way to a fix. */
+  /** The description of the next deployment. It is kept here because Make it fit replaces the Deploy dialog. */
   readonly note: string;
 }
 
@@ -44,7 +44,7 @@ export async function pullFleet(root: string): Promise<void> {
   await runEvalsAndNotify(root);
 }
 
-/** After news from the machines. The evals of linked folders are not waited for, since one may take minutes. */
+/** Runs after a pull or a deployment. It does not wait for the evals of linked folders, which can take minutes. */
 export async function runEvalsAndNotify(root: string): Promise<void> {
   callCommand('evals.runLinked', { root })
     .then(({ ran }) => (ran > 0 ? showAlertNotifications(root) : undefined))
@@ -54,7 +54,7 @@ export async function runEvalsAndNotify(root: string): Promise<void> {
 
 const PULL_INTERVAL_MS = 2 * 60 * 1000;
 
-/** Pulls now, every two minutes, and on coming back to the window or the network. Returns what stops that. */
+/** Pulls now, every two minutes, and when the focus or the network returns. Returns a function that stops this. */
 export function startAutoPull(root: string): () => void {
   const stopping = new AbortController();
   let [timer, failures, lastAt] = [0, 0, 0];

@@ -3,9 +3,9 @@ import { isSameTitle } from '../../shared/base/text/format.ts';
 import { Button } from './Button.tsx';
 
 interface Props {
-  /** The fleet's. */
+  /** All agents in the fleet. */
   readonly agents: readonly string[];
-  /** None stands for all. */
+  /** Empty means all agents. */
   readonly chosen: readonly string[];
   readonly onChange: (chosen: string[]) => void;
 }

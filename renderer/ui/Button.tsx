@@ -5,7 +5,7 @@ interface Props extends ComponentProps<'button'> {
   readonly look?: 'plain' | 'primary' | 'quiet';
   readonly icon?: LucideIcon;
   readonly busy?: boolean;
-  /** The key that does the same. */
+  /** The keyboard shortcut to show. */
   readonly shortcut?: string;
 }
 
@@ -18,7 +18,7 @@ export function Button({
   children,
   ...rest
 }: Props): ReactNode {
-  // A busy button is not disabled outright, since it would lose the focus.
+  // A busy button does not use `disabled`, because it would lose the focus.
   return (
     <button
       type="button"

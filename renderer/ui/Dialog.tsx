@@ -8,15 +8,15 @@ interface Props {
   readonly title: string;
   readonly wide?: boolean;
   readonly onClose: () => void;
-  /** The main button. What its work throws is shown in the dialog, which stays open. */
+  /** The main button. If `work` throws, the dialog stays open and shows the error. */
   readonly submit?:
     { readonly label: string; readonly disabled?: boolean; readonly work: () => Promise<unknown> } | undefined;
-  /** What stands at the start of the footer. */
+  /** Shown at the start of the footer. */
   readonly aside?: (busy: boolean) => ReactNode;
   readonly children: ReactNode;
 }
 
-/** For a dialog element that is open for as long as it is rendered. Closing it, unlike removing it, gives the focus back. */
+/** Keeps a dialog element open while it is mounted. It is closed before removal, because that restores the focus. */
 export function useModal(): RefObject<HTMLDialogElement | null> {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {

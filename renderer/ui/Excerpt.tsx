@@ -19,7 +19,7 @@ const renderPlaceholder = (key: number, label: string): ReactNode => (
   </span>
 );
 
-/** Whatever a browser would hide or choke on is shown by name. */
+/** Shows invisible and invalid characters as named placeholders. */
 export function VisibleText({ text }: { text: string }): ReactNode {
   return text
     .split(RAW_CHARACTER)
@@ -73,7 +73,7 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
   );
 }
 
-/** Lines of a file, with what is added and removed marked down to the word. */
+/** Lines of a file, with added and removed words highlighted. */
 export function Excerpt({ lines, label }: { lines: readonly ContextLine[]; label: string }): ReactNode {
   const [shown, more] = useShowMore(lines, INITIAL_LINES);
   const fenced = markFencedLines(shown.map(getLineText));

@@ -67,7 +67,7 @@ interface NumberFieldProps {
   readonly onChange: (value: number | undefined) => void;
 }
 
-/** The text is the field's own, since a number that is half typed would not survive being written back. */
+/** The input is uncontrolled, because writing the number back would destroy a half-typed value such as "0.". */
 export function NumberField({ label, placeholder, value, onChange }: NumberFieldProps): ReactNode {
   return (
     <Field label={label}>
@@ -87,7 +87,6 @@ export function NumberField({ label, placeholder, value, onChange }: NumberField
   );
 }
 
-/** For a text of several lines. */
 export function TextAreaField({
   label,
   hint,

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 const NAME_ENDING = /^(.+?)([-_/ ].{1,10}|.{5})$/u;
 const MAX_UNSPLIT_LENGTH = '@memory/MEMORY.md'.length;
 
-/** A name that gives up its middle when room is short, since names of one kind differ at their ends. */
+/** Shortens a name in the middle when space is tight, because similar names differ at the end. */
 export function LongName({ name, className = '' }: { name: string; className?: string }): ReactNode {
   const [, start = name, end] = (name.length > MAX_UNSPLIT_LENGTH && NAME_ENDING.exec(name)) || [];
   return (

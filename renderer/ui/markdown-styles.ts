@@ -1,4 +1,4 @@
-// Which parts of a source line get which class. It only dresses text, so a miss is harmless.
+// Chooses CSS classes for the parts of a source line. It only affects styling, so it does not need to be exact.
 import type { TextRange } from '../../shared/base/text/lines.ts';
 import { getHeadingLevel } from '../../shared/base/text/markdown.ts';
 
@@ -46,7 +46,7 @@ export function getInlineStyles(text: string): StyledRange[] {
   return styles.filter(({ from, to }) => to > from);
 }
 
-/** What a browser would hide, change or choke on: control characters but the tab, and bytes that are not UTF-8. */
+/** Characters that a browser would hide or change: control characters except tab, and bytes that are not UTF-8. */
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
 export const RAW_CHARACTER = /([\u0000-\u0008\u000b-\u001f\u007f\p{Surrogate}])/u;
 

@@ -1,6 +1,6 @@
 const CONTROLS = 'a[href], button, input, select, summary, textarea';
 
-/** A ref for a box that may scroll. While it does, and holds no control, Tab stops at it, so that keys can scroll it. */
+/** A ref callback. It makes a box a tab stop while it overflows and contains no control, so that keys can scroll it. */
 export function enableKeyboardScroll(box: HTMLElement | null): (() => void) | undefined {
   if (!box) return undefined;
   const observer = new ResizeObserver(() => {

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 
 const DEBOUNCE_MS = 200;
 
-/** A text as it was at the last pause in the typing, for work that costs more than a key. */
+/** The text as it was at the last pause in typing, for work that is too slow for every keystroke. */
 export function useDebounced(text: string): string {
   const [paused, setPaused] = useState(text);
   useEffect(() => {

@@ -2,10 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/text/format.ts';
 import { Button } from './Button.tsx';
 
-/**
- * The start of a list that may be too long to draw at once, and the button that shows more of it.
- * The item at `mustShow` is always among them.
- */
+/** The start of a long list, and a button that shows more. The item at index `mustShow` is always included. */
 export function useShowMore<Item>(
   items: readonly Item[],
   first: number,

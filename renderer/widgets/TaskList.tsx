@@ -28,10 +28,10 @@ function StateBadge({ task: { state, needs }, hasStalled }: { task: BoardTask; h
 }
 
 const SINCE_LABELS: Record<TaskState, string> = {
-  todo: 'Given',
-  doing: 'Last moved',
+  todo: 'Assigned',
+  doing: 'Last updated',
   waiting: 'Asked',
-  claimed: 'Claimed',
+  claimed: 'Reported done',
   done: 'Closed',
 };
 
@@ -90,7 +90,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetP
           {deliverable && (
             <>
               {' '}
-              · delivers <code>{deliverable}</code>
+              · deliverable <code>{deliverable}</code>
             </>
           )}
           {verification && ` · ${verification.cause}`}
@@ -119,7 +119,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetP
               void callWithUndo(
                 'tasks.assign',
                 { root, task: id, owner: name },
-                `The task is ${name}’s from the next deployment.`,
+                `The task is assigned to ${name} from the next deployment.`,
               ).catch(toastError)
             }
           />
@@ -150,7 +150,7 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetP
   );
 }
 
-/** `children` stands beside the title. */
+/** `children` is shown beside the title. */
 export function TaskList({
   fleet,
   title,

@@ -18,14 +18,14 @@ import { TraceTable } from './TraceTable.tsx';
 
 interface Props {
   readonly project: LoadedProject;
-  /** Unsaved texts to go by, in place of the saved ones. */
+  /** Unsaved texts to use instead of the saved ones. */
   readonly drafts?: Files;
   /** Another version or other limits, for one agent. */
   readonly supposed?: (PreviewOverrides & { readonly agent: string }) | undefined;
   readonly onLeave?: () => void;
 }
 
-/** The box may be the last thing on screen, with its answer just below. */
+/** The search box may be at the bottom of the screen, with its result out of view. */
 function scrollIntoViewIfFocused(answer: HTMLElement | null): void {
   if (answer?.parentElement?.contains(document.activeElement)) answer.scrollIntoView({ block: 'nearest' });
 }
@@ -36,10 +36,10 @@ function TraceResult({ project, text, drafts, supposed, onLeave }: Props & { tex
     { ...getProjectInput(project.root), text, drafts, supposed },
     project.revision,
   );
-  // The last table stays while the next is worked out, so that typing does not make the page jump.
+  // Keep the last table while the next one loads, so that the page does not jump during typing.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);
-  /** The whole line, where the words stand in one of the fleet's files. */
+  /** Uses the whole line if the phrase is in one of the fleet's files. */
   async function constrain(cell: TraceCell | undefined): Promise<void> {
     const { root } = project;
     const source =
@@ -80,7 +80,7 @@ export function TraceSection(props: Props): ReactNode {
           <input
             className="input"
             type="search"
-            placeholder="A rule, or a few words of it"
+            placeholder="A rule, or a few words from it"
             spellCheck={false}
             value={phrase}
             onChange={(event) => useBoot.setState({ phrase: event.target.value })}

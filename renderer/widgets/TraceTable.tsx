@@ -21,9 +21,9 @@ function getCellStyle({ status, arrival }: TraceCell): { tone: Tone; icon: Lucid
 interface Props {
   readonly project: LoadedProject;
   readonly cells: readonly TraceCell[];
-  /** By agent, the runtime and version that it was traced on. */
+  /** For each agent, the runtime and version that it was traced on. */
   readonly runtimes: Readonly<Record<string, string>>;
-  /** Called before a link leads elsewhere. */
+  /** Called before a link navigates away. */
   readonly onLeave?: () => void;
   readonly onConstrain?: ((cell: TraceCell | undefined) => void) | undefined;
   readonly onPin?: ((cell: TraceCell) => void) | undefined;
@@ -41,7 +41,7 @@ function SourceButton({
   return (path ?? undecided) && <Button onClick={follow}>{undecided ? 'Review it' : `Go to line ${line}`}</Button>;
 }
 
-/** Agents by kinds of session, and beneath them the reason for the chosen cell, or else for the worst. */
+/** A grid of agents and session kinds. Below it is the reason for the selected cell, or else for the worst one. */
 export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onPin }: Props): ReactNode {
   const [chosen, setChosen] = useState<Pick<TraceCell, 'agent' | 'session'>>();
   const sessions = SESSION_KINDS.filter((session) => cells.some((cell) => cell.session === session));
@@ -73,7 +73,7 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
     if (own.every(({ status, path }) => status === 'absent' && !path))
       return (
         <td colSpan={sessions.length} className="muted">
-          In none of its files
+          Not in any of its files
         </td>
       );
     return sessions.map((session) => {

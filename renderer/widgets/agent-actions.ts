@@ -16,7 +16,7 @@ interface AgentAction {
   readonly run: () => void;
 }
 
-/** For its menu, and for the palette. */
+/** The actions in an agent's menu. The palette lists them too. */
 export function getAgentActions(member: AgentMember): AgentAction[] {
   const { name, folder, linkedTo, health, subject } = member;
   const hook = getHookState(getHookReport(member));
@@ -28,8 +28,8 @@ export function getAgentActions(member: AgentMember): AgentAction[] {
   return [
     ...(linkedTo ? [] : [{ icon: Link, label: 'Invite…', run: () => openInviteDialog(name) }]),
     ...(health.heardAt ? [connecting] : []),
-    ...(isGuarded ? [{ icon: Brain, label: 'Your edits to its memory…', run: () => openMemoryModeDialog(name) }] : []),
-    { icon: Server, label: 'Its own remote…', run: () => openRemoteDialog(name) },
+    ...(isGuarded ? [{ icon: Brain, label: 'How its memory is edited…', run: () => openMemoryModeDialog(name) }] : []),
+    { icon: Server, label: 'Set a separate remote…', run: () => openRemoteDialog(name) },
     { icon: History, label: 'History', run: () => navigate({ screen: 'history', member: name, path: folder }) },
     { icon: Archive, label: 'Retire…', run: () => openRetireDialog(name) },
   ];

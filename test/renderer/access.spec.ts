@@ -48,7 +48,7 @@ test('the palette reaches actions, agents and files, and no screen has a serious
   for (const [typed, option, shown] of [
     ['research', /^research\s*$/, page.getByRole('heading', { name: 'research', level: 1 })],
     ['see evals', 'See the evals', button(page, 'Add an eval')],
-    ['replay ops', 'Replay ops', page.getByRole('region', { name: 'What booted' })],
+    ['replay ops', 'Replay ops', page.getByRole('region', { name: 'What was loaded' })],
     ['payroll day', 'Search all memory', page.getByLabel('Search for')],
     ['ops soul', 'agents/ops/SOUL.md', page.getByRole('heading', { name: 'SOUL.md' })],
   ]) {

@@ -21,7 +21,7 @@ test('write a rule, try it, deploy it, and see a blocked action appear under it'
   const [dialog, trial, reach] = [
     page.getByRole('dialog'),
     page.getByRole('region', { name: 'Try it' }),
-    page.getByRole('region', { name: 'Where it holds' }),
+    page.getByRole('region', { name: 'Where it applies' }),
   ];
   await screen(page, 'Constraints');
   await button(page, 'Write a constraint').click();

@@ -117,7 +117,7 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
     await choose('Guest wifi');
     await expect(page.locator('.choices').getByRole('button')).toHaveText([
       /^Reject/,
-      /^Edit the mask out/,
+      /^Edit out the masked secret/,
       /why/,
       /constraint/,
     ]);

@@ -42,7 +42,7 @@ test('Deploy sends only what it showed, and keeps its note through Make it fit',
       .click();
     await button(page.getByRole('dialog'), 'Apply').click();
     await expect(note).toHaveValue('Keep Delta');
-    await expect(dialog).toContainText('Leaving the boot:');
+    await expect(dialog).toContainText('No longer in the prompt:');
     await button(dialog, 'Deploy').click();
     await button(page.getByRole('dialog', { name: 'Deployed' }), 'Close').click();
     expect(box.read('ws/TOOLS.md')).toBe('Mended.\n');

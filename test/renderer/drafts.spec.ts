@@ -78,7 +78,7 @@ test('a true overlap asks, and what is typed before the answer is kept', async (
 
   await typeAfter(page, 'Last.', ' Meanwhile.');
   await page.keyboard.press('ControlOrMeta+s');
-  await button(dialog, 'Take the disk’s').click();
+  await button(dialog, 'Use the text on disk').click();
   expect(box.read('ws/SOUL.md')).toBe(TEXT.replace('100', '500'));
   await button(dialog, 'Merge').click();
   await save(page);

@@ -135,7 +135,7 @@ test('the cut appears as one types past the limit, and goes with the draft', asy
     'ws/SOUL.md': `${'# Soul\n'.padEnd(290, '- word\n')}\n## Lost\n${'- word\n'.repeat(13)}- last`,
   });
   await open('ws');
-  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('100%');
+  await expect(page.getByRole('region', { name: 'How much loads' })).toContainText('100%');
   await caretAfter(page, 'last');
   await page.keyboard.type(' and more');
   await expect(lineWith(page, '## Lost')).toHaveClass(/fate-cut/);
@@ -196,7 +196,7 @@ test('a file past the editor’s limit opens read-only, with its fate beside it'
   box.write({ 'ws/MEMORY.md': '- A line.\n'.repeat(30_000) });
   await open('ws');
   await expect(page.getByText('up to 500,000 characters and 20,000 lines')).toBeVisible();
-  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('7% reaches the agent');
+  await expect(page.getByRole('region', { name: 'How much loads' })).toContainText('7% reaches the agent');
   await expect(editorIn(page)).toHaveCount(0);
 });
 

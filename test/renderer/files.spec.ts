@@ -91,7 +91,7 @@ test('a draft that is given up during a clash leaves the disk’s text', async (
   const expectSaved = async (text) => {
     await expect(editorIn(page)).toContainText(text);
     await expect(page.getByRole('status').filter({ hasText: 'Saved' })).toBeVisible();
-    await expect(page.getByText('Choose what stays')).toHaveCount(0);
+    await expect(page.getByText('Choose what to keep')).toHaveCount(0);
   };
   await caretAfter(page, 'Speak plainly');
   await page.keyboard.type('!');
@@ -101,7 +101,7 @@ test('a draft that is given up during a clash leaves the disk’s text', async (
   await expectSaved('Speak softly.');
 
   await button(page, 'Undo').click();
-  await expect(page.getByText('Choose what stays')).toBeVisible();
+  await expect(page.getByText('Choose what to keep')).toBeVisible();
   await caretAfter(page, 'Speak plainly.!');
   await page.keyboard.press('Backspace');
   await expectSaved('Speak softly.');

@@ -66,7 +66,7 @@ for (const [name, viewport] of Object.entries({
     await page.getByLabel('Title').fill('Count the stock');
     await page.getByRole('dialog').getByLabel('Owner').selectOption('ops');
     await button(page, 'Add').click();
-    await button(page, 'Deploy it…').click();
+    await button(page, 'Deploy them…').click();
     await deploy(page);
     await expectNoSidewaysScroll(page);
 

@@ -17,7 +17,7 @@ test('a past wipe in a plain repository is found, looked at, restored and put ba
   await button(page, 'Wipes').click();
   await button(page.getByRole('row', { name: /Nightly backup/ }), 'MEMORY.md').click();
   await expect(page.getByRole('region', { name: 'Size over time' })).toContainText(
-    '9 characters, against today’s limit of 20,000',
+    '9 characters, with a current limit of 20,000',
   );
   await expect(page.getByRole('region', { name: 'The difference' }).locator('.removed').last()).toHaveText(
     '- Shelf 19 holds the <b>tea</b>.',
@@ -28,7 +28,7 @@ test('a past wipe in a plain repository is found, looked at, restored and put ba
   await page.getByLabel('Show').selectOption('Who wrote each line');
   await expect(page.getByRole('region', { name: 'Who wrote each line' }).getByRole('button')).toHaveText([
     /Committed as Test/,
-    'In no version yet',
+    'Not in the history yet',
   ]);
   await button(page, 'Undo').click();
   await expect.poll(() => box.git('ws', 'status', '--porcelain')).toBe('');
@@ -55,7 +55,7 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
   await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(
     'USER.md, line 1, holds what looks like a password',
   );
-  await button(page, 'It is no secret').click();
+  await button(page, 'Not a secret').click();
   await expect(page.getByText('syncs unmasked once')).toBeVisible();
   await button(page, 'Check the set-up').click();
   await expect(page.getByRole('dialog')).toContainText('This computer can sign deployments.');

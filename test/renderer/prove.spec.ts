@@ -70,7 +70,7 @@ test('a chosen fix is withdrawn when the file changes under it, and the next one
 
   await firstFix.click();
   await button(dialog, 'Apply').click();
-  await expect(page.getByRole('region', { name: 'Survival' })).toContainText('100% reaches the agent');
+  await expect(page.getByRole('region', { name: 'How much loads' })).toContainText('100% reaches the agent');
   expect(box.read('ws/MEMORY.md') + box.read('ws/memory/memory-details.md')).toContain(
     'The agent wrote this meanwhile',
   );
@@ -91,7 +91,7 @@ test('a file that the guard has dropped offers no edit as its cure', async ({ pa
   await screen(page, 'Files');
   await button(page, /^MEMORY\.md/).click();
   const reach = page.getByRole('complementary', { name: 'What reaches the agent' });
-  await expect(reach).toContainText(/^0% reaches the agent.*No edit here brings it back/);
+  await expect(reach).toContainText(/^0% reaches the agent.*Editing will not make it load again/);
   await expect(button(page, 'Make it fit…')).toHaveCount(0);
 });
 
@@ -102,7 +102,7 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
 }) => {
   await open(await linkedFleet(box, BEFORE_THE_MERGE));
   const dialog = page.getByRole('dialog');
-  const lost = dialog.getByRole('region', { name: 'Stop arriving' });
+  const lost = dialog.getByRole('region', { name: 'No longer loaded' });
   await screen(page, 'Boot');
   await button(page, 'Compare versions').click();
   await expect(dialog.getByRole('row', { name: /^AGENTS\.md/ })).toContainText(/Loads.*% cut/);
@@ -141,7 +141,7 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
 
   await button(page, 'Set a price…').click();
   await dialog.getByLabel('Price').fill('3');
-  await dialog.getByLabel('Starts a day').fill('100');
+  await dialog.getByLabel('Session starts per day').fill('100');
   await checkDialog(page);
   await button(dialog, 'Save').click();
   await expect(button(page, /a start · 1\.\d\d a day/)).toBeVisible();
@@ -166,12 +166,12 @@ test('Files and Boot agree while an edit waits for the agent, and a false alarm 
   );
   box.write({ 'fleet/agents/ops/MEMORY.md': `# Memory\n\n${PAYROLL}\n` });
   await screen(page, 'Boot');
-  await expect(page.getByText('Your edit waits for the agent, and mends this.')).toBeVisible();
+  await expect(page.getByText('The agent has yet to make your edit, which fixes this.')).toBeVisible();
   await expect(button(page, 'Make it fit…')).toHaveCount(0);
   const [cut] = /\d+% cut/.exec(await page.getByRole('row', { name: /MEMORY\.md/ }).innerText());
   await screen(page, 'Files');
-  await expect(button(page, /^MEMORY\.md Your edit waits/)).toContainText(cut);
-  await expect(page.getByRole('region', { name: 'Survival' })).toContainText(
+  await expect(button(page, /^MEMORY\.md Waiting for the agent/)).toContainText(cut);
+  await expect(page.getByRole('region', { name: 'How much loads' })).toContainText(
     new RegExp(`100% reaches the agent, once it has made your edit.*Until then${cut}`),
   );
 
@@ -188,7 +188,7 @@ test('Files and Boot agree while an edit waits for the agent, and a false alarm 
   await expect(dialog.getByRole('alert')).toContainText(/looks like.*Take it out, unless/);
   await expect(button(dialog, 'Add')).toBeFocused();
   await checkDialog(page);
-  await button(dialog, 'It is no secret').click();
+  await button(dialog, 'Not a secret').click();
   await expect(dialog.getByRole('alert')).toContainText('Try again');
   await button(dialog, 'Add').click();
   await expect(page.getByRole('listitem', { name: 'Try the sandbox' })).toBeVisible();

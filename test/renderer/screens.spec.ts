@@ -59,8 +59,8 @@ test('a second computer opens the fleet from its remote, is brought the key, and
   await page.getByRole('textbox', { name: 'Remote' }).fill(box.path('disk'));
   await button(page, 'Open').click();
   await button(page, 'Deploy…').click();
-  await button(page.getByRole('dialog'), 'Bring the key…').click();
-  await button(page, 'Bring the key').click();
+  await button(page.getByRole('dialog'), 'Import the key…').click();
+  await button(page, 'Import the key').click();
   await button(page, 'Save a copy…').click();
   await page.getByLabel('Save it as').fill('/nowhere/backup.key');
   await button(page, 'Browse…').click();
@@ -150,7 +150,7 @@ test('trouble shows with its cause, and is mended in the app', async ({ page, bo
   const broken = { 'fleet/steward.yaml': 'format: 1\r\nagnets: {}\r\n' };
   box.write(broken);
   await expect(page.getByRole('alert')).toContainText('steward.yaml, line 2');
-  await button(page, 'Mend it…').click();
+  await button(page, 'Fix it…').click();
   await button(page, 'Use the last settings that worked').click();
   await button(page, 'Save').click();
   await expect(page.getByRole('alert')).toHaveCount(0);
@@ -159,7 +159,7 @@ test('trouble shows with its cause, and is mended in the app', async ({ page, bo
   // It is mended in the app even where the fleet never opened, with the caret at the end of the line.
   box.write(broken);
   await page.reload();
-  await button(page, 'Mend it…').click();
+  await button(page, 'Fix it…').click();
   await expect(page.getByRole('textbox', { name: 'steward.yaml' })).toBeFocused();
   await page.keyboard.press('Shift+Home');
   await page.keyboard.type('agents: {}');

@@ -45,7 +45,7 @@ test('a roll back and an answer are of what was shown, notes keep their lines, a
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('replay ops');
   await page.keyboard.press('Enter');
-  const moment = page.getByLabel('The moment');
+  const moment = page.getByLabel('Time to replay');
   await expect(moment).toHaveValue(/^\d{4}/);
   await moment.focus();
   await page.keyboard.press('Tab');

@@ -78,7 +78,7 @@ test('what cannot be seen is unknown on Fleet, Boot and Files, and alerts say wh
   await expect(needs).toContainText(
     /Pin changed.*Pin unknown.*Cron failed.*Read that job’s log.*High cost.*raise the limit/,
   );
-  await expect(row).toContainText(/Unknown.*USER.md cannot be seen.*Unknown/);
+  await expect(row).toContainText(/Unknown.*Steward cannot see USER.md.*Unknown/);
   await expect(row.locator('.tone-red')).toHaveText(/900/);
 
   await screen(page, 'Boot');

@@ -53,7 +53,7 @@ test('see a cut, mend it, deploy, let the agent write, decide, and deploy again'
     await press(page, 'Home');
     await lineWith(page, '## Databases').click({ position: { x: 56, y: 13 }, modifiers: ['Shift'] });
     await press(page, 'Shift+Home', 'Backspace');
-    await expect(page.getByRole('region', { name: 'Survival' })).toContainText('100% reaches the agent');
+    await expect(page.getByRole('region', { name: 'How much loads' })).toContainText('100% reaches the agent');
     await expect(editorIn(page).locator('.fate-cut')).toHaveCount(0);
     await save(page);
     expect(disks()).toEqual([HEAD + TAIL, HEAD + OLD + TAIL]);

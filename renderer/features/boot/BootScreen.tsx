@@ -52,7 +52,7 @@ function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
       <p className="muted">{profile.compaction}</p>
       {reminder && (
         <details>
-          <summary>It also repeats {pluralize(reminder.length, 'character')} in a message of its own</summary>
+          <summary>It also repeats {pluralize(reminder.length, 'character')} in a separate message</summary>
           <pre className="prompt card">{reminder}</pre>
         </details>
       )}
@@ -86,7 +86,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const open = (name: string): void =>
     navigate({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
   const compare = (): void => openCompareDialog(member.name);
-  // A fix is worked out for the real boot, so none is offered for a supposed one.
+  // Fixes are calculated for the real boot, so none is offered in a what-if preview.
   const fit = isSupposed ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
     callCommand('fleet.setRuntime', {
@@ -125,7 +125,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
         <SessionPicker profile={profile} />
         {EVIDENCE_LABELS[profile.evidence] && <Badge tone="amber">{EVIDENCE_LABELS[profile.evidence]}</Badge>}
         {supposed.limits && Object.keys(supposed.limits).length > 0 ? (
-          <Badge tone="grey">Limits that you gave</Badge>
+          <Badge tone="grey">What-if limits</Badge>
         ) : forecast.configured && profile.evidence !== 'custom' && !boot.unheard ? (
           <Badge tone="green" icon={Check}>
             {project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config'}
@@ -157,21 +157,21 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
       {member.problem && <ProblemNote problem={member.problem} banner />}
       {boot.unheard && (
         <Note tone="amber" banner>
-          {boot.unheard}, so what {member.name} boots from is unknown.{' '}
+          {boot.unheard}, so Steward cannot tell what {member.name} loads.{' '}
           <LinkButton onClick={() => navigate({ screen: 'fleet' })}>See what to do</LinkButton>
         </Note>
       )}
       {change && (
         <Note tone="amber" banner>
-          {member.name}’s machine now reports {own.version}, and steward.yaml says {getProfile(change.from).version}.{' '}
+          {member.name}’s machine now reports {own.version}, but steward.yaml says {getProfile(change.from).version}.{' '}
           <LinkButton onClick={compare}>See what changed</LinkButton>
         </Note>
       )}
       {isOtherVersion && (
         <Note tone="grey" banner>
-          This is how {member.name} would boot on {profile.version}, with its files as they are. Nothing is saved.{' '}
+          This is how {member.name} would boot on {profile.version}, with its current files. Nothing is saved.{' '}
           {project.kind === 'fleet' && !isReported && (
-            <LinkButton onClick={keepVersion}>It runs this version</LinkButton>
+            <LinkButton onClick={keepVersion}>Record that it runs this version</LinkButton>
           )}
         </Note>
       )}
@@ -202,7 +202,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
           </Note>
         ))}
         <section className="assumptions">
-          <h2>What this rests on</h2>
+          <h2>What this preview assumes</h2>
           <ul className="muted">
             {project.kind === 'fleet' && (
               <li>This is the workspace as it will be after the next deployment, with the agent’s undecided changes</li>

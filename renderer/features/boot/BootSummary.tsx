@@ -20,12 +20,12 @@ interface Props {
   readonly onPrice: () => void;
 }
 
-/** The worst first. */
+/** Ordered from most to least serious. */
 const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) => boolean])[] = [
-  ['pins cut or gone', isPinBroken],
+  ['pins cut or missing', isPinBroken],
   ['pins changed', ({ status }) => status === 'changed'],
   ['pins unknown', ({ status }) => status === 'unknown'],
-  ['pins wait', ({ status }) => status === 'waits'],
+  ['pins waiting', ({ status }) => status === 'waits'],
 ];
 
 function Fraction({
@@ -64,22 +64,22 @@ export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }
         <p className="figure">
           {unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}
         </p>
-        {unknown > 0 && 'how much '}of the boot files arrives
+        {unknown > 0 && 'how much '}of the boot text is loaded
       </div>
       <div>
         <p className="figure">{unknown > 0 ? '–' : formatNumber(spent)}</p>
         {total !== null && `of ${formatNumber(total)} `}
-        {forecast.profile.unit} spent
-        {total !== null && unknown === 0 && <FillMeter used={spent} of={total} label="of the budget is spent" />}
+        {forecast.profile.unit} used
+        {total !== null && unknown === 0 && <FillMeter used={spent} of={total} label="of the budget is used" />}
       </div>
       <div>
         <p className="figure">{unknown > 0 ? '–' : formatEstimate(cost.tokens)}</p>
-        tokens at every start
+        tokens per session start
         <p>
           <LinkButton onClick={onPrice}>
             {cost.perStart === null
               ? 'Set a price…'
-              : `${formatPrice(cost.perStart)} a start${cost.perDay === null ? '' : ` · ${formatPrice(cost.perDay)} a day`}`}
+              : `${formatPrice(cost.perStart)} per start${cost.perDay === null ? '' : ` · ${formatPrice(cost.perDay)} per day`}`}
           </LinkButton>
         </p>
       </div>
@@ -88,7 +88,7 @@ export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }
       </Fraction>
       {pins.length > 0 && (
         <Fraction some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
-          {worst?.words ?? 'pins hold'}
+          {worst?.words ?? 'pins loaded'}
         </Fraction>
       )}
     </div>

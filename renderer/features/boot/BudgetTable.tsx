@@ -20,14 +20,14 @@ interface Props {
   readonly outlook: BootPreview;
   readonly cost: BootCost;
   readonly pins: readonly PinState[];
-  /** By file, how many of the agent's undecided changes it holds. */
+  /** Counts the agent's undecided changes in a file. */
   readonly undecided: (name: string) => number;
   readonly onOpen: (name: string) => void;
 }
 
 const getBarLength = (file: BootFile): number => (isAttempted(file) ? file.written : file.charged);
 
-/** In the order in which the files spend the budget. Without one that all share, each starts where the last ended. */
+/** Sorts files in the order in which they use the budget. Without a shared budget, each starts where the last ended. */
 function sortByLoadOrder(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
   const turns = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
   let spent = 0;
@@ -63,7 +63,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
       undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
-      forecast.owed.includes(file.name) ? 'your edit waits' : '',
+      forecast.owed.includes(file.name) ? 'edit requested' : '',
     ].filter(Boolean);
     return (
       <tr key={file.name}>
@@ -103,7 +103,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
           <StatusBadge status={getFileStatus(outlook, file.name)} />
         </td>
         <td className="muted">
-          {boot.unheard && isAttempted(file) && 'By its last report: '}
+          {boot.unheard && isAttempted(file) && 'As last reported: '}
           {file.reason}
           {lost > 0 && `; ${pluralize(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
           {broken > 0 && <span className="red">; {pluralize(broken, 'pin')} cut</span>}
@@ -119,7 +119,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
           <td />
           <th>Load order</th>
           <th>Where the budget goes</th>
-          <th className="number">Sent / written</th>
+          <th className="number">Loaded / total</th>
           <th className="number">Tokens</th>
           <th>Status</th>
           <th>Why</th>

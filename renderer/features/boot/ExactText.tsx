@@ -9,7 +9,7 @@ interface TextRun {
   text: string;
 }
 
-/** The prompt as it is sent. `undecided` are the lines that the agent wrote and nobody has approved. */
+/** The prompt exactly as it is sent. `undecided` has the lines that the agent wrote and nobody has approved. */
 export function ExactText({ boot, undecided }: { boot: Boot; undecided: ReadonlySet<string> }): ReactNode {
   const markers = new Set(boot.files.flatMap((file) => file.markers));
   const unknown = boot.files.filter(({ status }) => status === 'unknown').map(({ name }) => name);
@@ -26,19 +26,19 @@ export function ExactText({ boot, undecided }: { boot: Boot; undecided: Readonly
     <section className="stack" aria-label="Exact text">
       <div className="cluster">
         <p className="grow muted">
-          All {formatNumber(boot.prompt.length)} characters that the runtime makes of this workspace.{' '}
-          <mark className="marker">Its own markers</mark>
+          The {formatNumber(boot.prompt.length)} characters that the runtime builds from this workspace.{' '}
+          <mark className="marker">The runtime’s markers</mark>
           {undecided.size > 0 && (
             <>
               {' and '}
               <mark className="undecided">the agent’s undecided lines</mark>
             </>
           )}{' '}
-          are marked.
+          are highlighted.
         </p>
         <CopyButton text={boot.prompt} />
       </div>
-      {unknown.length > 0 && <Note tone="amber">What the agent really gets of {formatList(unknown)} is unknown.</Note>}
+      {unknown.length > 0 && <Note tone="amber">Steward cannot tell how much of {formatList(unknown)} loads.</Note>}
       <pre className="prompt card">
         {runs.map(({ kind, text }, index) =>
           kind ? (

@@ -5,7 +5,7 @@ import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/cov
 import type { BootPreview } from '../../state/boot-preview.ts';
 import { Button } from '../../ui/Button.tsx';
 
-/** For each file that is cut, the sections that it costs. */
+/** Lists the sections that each cut file loses. */
 export function LostText({
   outlook: { boot, forecast },
   wanted,
@@ -13,7 +13,7 @@ export function LostText({
   onFit,
 }: {
   outlook: BootPreview;
-  /** The boot once the agent has made the edits that wait for it. */
+  /** The boot after the agent has made its requested edits. */
   wanted: Boot;
   onOpen: (name: string) => void;
   onFit: ((name: string) => void) | undefined;
@@ -38,7 +38,8 @@ export function LostText({
                   {titles(true).length > 0 && 'It '}loses part of {formatShortList(titles(false))}.
                 </span>
               )}
-              {edited && ` Your edit waits for the agent, and ${isMended ? 'mends this' : 'leaves the file too long'}.`}
+              {edited &&
+                ` The agent has yet to make your edit, which ${isMended ? 'fixes this' : 'leaves the file too long'}.`}
             </p>
             {!isMended && forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
             {!isMended && !forecast.source.dropped?.includes(file.name) && onFit && (

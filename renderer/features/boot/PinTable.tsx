@@ -47,7 +47,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
         <td className="muted">{file ?? pin.file}</td>
         <td className="number">
           <span className="cluster">
-            {isPinBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Bring it in…</Button>}
+            {isPinBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Make it load…</Button>}
             {state.status === 'changed' && <Button onClick={() => openInbox(member.name)}>Review it</Button>}
             <Button
               look="quiet"
@@ -66,7 +66,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
       <h2>Pins</h2>
       {pins.length === 0 ? (
         <p className="muted">
-          None yet. Pin a line in the editor, or from a trace, and no deployment can cut it unnoticed.
+          No pins yet. Pin a line in the editor or from a trace, and Steward refuses any deployment that would cut it.
         </p>
       ) : (
         <table className="table pins">

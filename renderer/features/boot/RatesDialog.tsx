@@ -35,7 +35,7 @@ export function RatesDialog({
   }
 
   return (
-    <Dialog title={`What ${member.name}’s identity costs`} onClose={onClose} submit={{ label: 'Save', work: save }}>
+    <Dialog title={`What ${member.name}’s boot costs`} onClose={onClose} submit={{ label: 'Save', work: save }}>
       <NumberField
         label="Price of a million input tokens, in your currency"
         placeholder="such as 3"
@@ -43,20 +43,20 @@ export function RatesDialog({
         onChange={(price) => setRates({ ...rates, price })}
       />
       <NumberField
-        label="Starts a day"
+        label="Session starts per day"
         placeholder="such as 48"
         value={rates.startsPerDay}
         onChange={(startsPerDay) => setRates({ ...rates, startsPerDay })}
       />
       <p>
         <strong>
-          {formatEstimate(tokens)} tokens{perStart !== null && `: ${formatPrice(perStart)} a start`}
-          {perDay !== null && `, ${formatPrice(perDay)} a day, ${formatPrice(perDay * 30)} in 30 days`}
+          {formatEstimate(tokens)} tokens{perStart !== null && `: ${formatPrice(perStart)} per start`}
+          {perDay !== null && `, ${formatPrice(perDay)} per day, ${formatPrice(perDay * 30)} in 30 days`}
         </strong>
       </p>
       <p className="muted">
-        An estimate: models count tokens differently. It leaves out the runtime’s own instructions, the later turns of a
-        session, and any discount for caching.
+        This is an estimate, because models count tokens differently. It leaves out the runtime’s own instructions, the
+        later turns of a session, and any discount for caching.
       </p>
     </Dialog>
   );

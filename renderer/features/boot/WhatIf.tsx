@@ -5,7 +5,7 @@ import { findRuntime, withRuntimeVersion, type RuntimeSpec } from '../../../shar
 import type { PreviewOverrides } from '../../state/boot.ts';
 import { NumberField } from '../../ui/Field.tsx';
 
-/** Other limits, or any version, for this screen alone. `real` is the boot without them. */
+/** Previews other limits or another version, on this screen only. `real` is the boot without these overrides. */
 export function WhatIf({
   real,
   supposed,
@@ -59,8 +59,8 @@ export function WhatIf({
         </label>
       )}
       <p className="muted">
-        {kinds.length === 0 ? `No setting changes ${profile.title}’s limits. ` : `In ${profile.unit}. `}Nothing is
-        saved.
+        {kinds.length === 0 ? `No setting changes ${profile.title}’s limits. ` : `Limits are in ${profile.unit}. `}
+        Nothing is saved.
       </p>
     </section>
   );

@@ -43,13 +43,13 @@ export function MistakeNote({
 }): ReactNode {
   return (
     <Note tone="red" banner={banner}>
-      <strong>{message}</strong> Nothing is deployed until that is mended.{' '}
+      <strong>{message}</strong> You cannot deploy until this is fixed.{' '}
       <LinkButton onClick={() => showLine(line)}>Go to line {line}</LinkButton>
     </Note>
   );
 }
 
-/** `constraint` is absent for one that has not been saved, or that has left the file since the typing began. */
+/** `constraint` is undefined for a new one, and for one that was removed from the file during editing. */
 export function ConstraintDetail({
   fleet,
   id,
@@ -138,8 +138,8 @@ export function ConstraintDetail({
       {unsaved?.seen && !busy && (!constraint || clashes.length > 0) && (
         <Note tone="amber" banner>
           {constraint
-            ? `Its ${formatList(clashes)} was changed in constraints.md too, since you began. Save puts yours in its place, and Discard keeps the file’s.`
-            : 'This rule was removed or renamed in constraints.md since you began. Save adds yours at the end.'}
+            ? `Its ${formatList(clashes)} also changed in constraints.md while you were editing. Save keeps your version, and Discard keeps the file’s.`
+            : 'This rule was removed or renamed in constraints.md while you were editing. Save adds your version at the end.'}
         </Note>
       )}
       <div className="page rule-detail">

@@ -20,9 +20,9 @@ const SEVERITY_HINTS: Record<Severity, string> = {
 };
 
 const MATCHER_FIELDS: readonly (readonly [matcher: Matcher, label: string, example: string, hint: string])[] = [
-  ['command', 'Command', 'dropdb, git push --force', 'A program, then words that must follow it in order'],
-  ['mentions', 'Mentions', 'orders-live*', 'A word anywhere in the action; * stands for anything'],
-  ['path', 'Path', '/srv/uploads/**, .env', 'A file that the action names; ** stands for any folders'],
+  ['command', 'Command', 'dropdb, git push --force', 'A program, then the arguments that must follow it, in order'],
+  ['mentions', 'Mentions', 'orders-live*', 'A word anywhere in the action. * matches any characters'],
+  ['path', 'Path', '/srv/uploads/**, .env', 'A file that the action names. ** matches any folders'],
   ['tool', 'Tool', 'write, send_email', 'A tool’s name, or shell, read or write'],
 ];
 
@@ -77,7 +77,8 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
         <div>
           <h2>What it catches</h2>
           <p className="muted">
-            Each row that you fill in must match, by any one of its values. With none, the rule is only told.
+            A field matches if any of its values does. All fields that you fill in must match. If all are empty, the
+            rule is in the prompt, but not enforced.
           </p>
         </div>
         {MATCHER_FIELDS.map(([matcher, label, example, hint]) => (
@@ -95,7 +96,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
           label="Pattern"
           optional
           isInvalid={fault !== undefined}
-          hint={fault ? <span className="red">{fault}</span> : 'RE2, one on each line'}
+          hint={fault ? <span className="red">{fault}</span> : 'Regular expressions (RE2), one per line'}
           placeholder={'such as (?i)drop\\s+table'}
           value={form.pattern}
           onChange={(pattern) => onChange({ pattern })}

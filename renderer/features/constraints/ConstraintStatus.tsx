@@ -14,13 +14,13 @@ interface Props {
 
 const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
   const members = getCoveredAgents(fleet, constraint);
-  if (constraint.mistakes.length > 0) return <span className="red">It has a mistake</span>;
+  if (constraint.mistakes.length > 0) return <span className="red">Has an error</span>;
   if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
   const loadings = members.map(({ subject }) => getConstraintLoading(getMainBootPreview(subject).forecast, constraint));
   if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
   const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
   if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
-  if (!hasMatchers(constraint)) return 'Told at boot, not enforced';
+  if (!hasMatchers(constraint)) return 'In the prompt, not enforced';
   const states = members.map((member) => getAgentEnforcement(member, constraint).state);
   if (states.includes('earlier')) return 'Your edit is not deployed';
   const [enforced, stops] = [
@@ -30,7 +30,7 @@ const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
   return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${pluralize(stops, 'catch', 'catches')}` : ''}`;
 });
 
-/** How a constraint fares, in a few words. That takes a look into every boot, so it follows the list and holds no key up. */
+/** A constraint's status in a few words. It needs every agent's boot, so it is deferred and does not delay typing. */
 export function ConstraintStatus({ fleet, constraint }: Props): ReactNode {
   const props = useDeferredValue<Props | null>(
     useMemo(() => ({ fleet, constraint }), [fleet, constraint]),

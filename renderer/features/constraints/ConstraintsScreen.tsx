@@ -29,22 +29,22 @@ function OnFailureSetting({ fleet: { root, onFailure } }: { fleet: FleetProject 
     await callWithUndo(
       'constraints.onFailure',
       { root, onFailure: choice },
-      `From the next deployment, a check that breaks will ${choice} the action.`,
+      `From the next deployment, Steward will ${choice} an action if its check cannot run.`,
     );
   }
   return (
     <footer className="stack">
       <div className="cluster">
-        <span className="grow">If a check breaks</span>
+        <span className="grow">If a check cannot run</span>
         <Select
-          label="If a check breaks"
+          label="If a check cannot run"
           value={onFailure}
           options={ON_FAILURE_MODES.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
           onChange={(choice) => void choose(choice).catch(toastError)}
         />
       </div>
       <p className="muted">
-        Constraints guard against mistakes. They are no sandbox for an agent that means to get round them.
+        Constraints protect against mistakes. They are not a sandbox: a determined agent can get around them.
       </p>
     </footer>
   );
@@ -54,8 +54,8 @@ function NoConstraints({ root }: { root: string }): ReactNode {
   return (
     <EmptyState icon={Shield} title="No constraints yet">
       <p>
-        A constraint is told to the agent at every boot, and checked again just before each action. Start from one of
-        these, or write your own.
+        A constraint is put in the agent’s prompt, and checked again just before each action. Start from one of these,
+        or write your own.
       </p>
       <div className="cluster toggles starters">
         {STARTER_CONSTRAINTS.map(({ name, label, draft }) => (

@@ -34,7 +34,7 @@ const TONES: Record<ConstraintEnforcement['state'], Tone> = {
 };
 const INITIAL_CATCHES = 6;
 const MAX_NAMES_LENGTH = 70;
-/** The rest are offered as these get connected. */
+/** Links for the other agents appear as these get connected. */
 const MAX_CONNECT_LINKS = 4;
 
 export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): FleetProject['members'] =>
@@ -53,7 +53,7 @@ export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookS
     )
     .toSorted((a, b) => b.time.localeCompare(a.time));
 
-/** Agents for which all is alike share a row, so that fifty of them are still read at a glance. */
+/** Agents with the same status share a row, so that the list stays short in a large fleet. */
 function CoverageRow({ members, constraint }: { members: FleetProject['members']; constraint: Constraint }): ReactNode {
   const member = assertDefined(members[0]);
   const [loading, hook] = [
@@ -103,7 +103,7 @@ function CoverageRow({ members, constraint }: { members: FleetProject['members']
   );
 }
 
-/** Of the constraint as it is saved. */
+/** Where the saved constraint is loaded and enforced, and what it has stopped. */
 export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; constraint: Constraint }): ReactNode => {
   const [members, stops] = [getCoveredAgents(fleet, constraint), listCatches(fleet, constraint)];
   const alike = groupBy(members, (member) =>
@@ -115,10 +115,10 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
   const [shown, more] = useShowMore(stops, INITIAL_CATCHES);
   return (
     <>
-      <section className="card" aria-label="Where it holds">
-        <h2>Where it holds</h2>
+      <section className="card" aria-label="Where it applies">
+        <h2>Where it applies</h2>
         {members.length === 0 ? (
-          <p className="muted">It is for none of this fleet’s agents.</p>
+          <p className="muted">It does not apply to any agent in this fleet.</p>
         ) : (
           <ul className="reach-of-rule">
             {[...alike].map(([key, some]) => (

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { mergeRanges, subtractFromRange } from '../../../shared/base/text/lines.ts';
 import { VisibleText } from '../../ui/Excerpt.tsx';
 
-/** A text with the words that a rule matched marked. Each is marked where it first stands as a word, or else at all. */
+/** Highlights each matched word at its first occurrence as a whole word, or else at its first occurrence. */
 export function MatchedText({ text, words }: { text: string; words: readonly string[] }): ReactNode {
   const marks = mergeRanges(
     words.filter(Boolean).flatMap((word) => {

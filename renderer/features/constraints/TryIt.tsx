@@ -31,17 +31,17 @@ import { MatchedText } from './MatchedText.tsx';
 
 const KIND_LABELS: Record<ActionExampleKind, { label: string; example: string }> = {
   command: { label: 'Command', example: 'Type a command' },
-  path: { label: 'File write', example: 'The path that is written' },
+  path: { label: 'File write', example: 'The path of the file' },
   tool: { label: 'Tool', example: 'send_email {"to": "all@example.com"}' },
-  action: { label: 'In words', example: 'What the agent means to do' },
+  action: { label: 'Description', example: 'What the agent plans to do' },
 };
 
-/** Which of the rule's rows the try gets past, so that it is plain what to change. */
+/** Names the matchers that the action does not match, so that the user knows what to change. */
 function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
   if (!hasMatchers(draft)) return 'This rule has no matcher yet.';
   const rule = tried.kind === 'action' ? withTextMatchersOnly(draft) : draft;
   const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
-  if (given.length === 0) return 'Words are matched by mentions and pattern alone.';
+  if (given.length === 0) return 'A description is only checked against Mentions and Pattern.';
   const missed = given.filter(
     (matcher) =>
       evaluateAction(
@@ -52,7 +52,7 @@ function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
   );
   return missed.length > 0
     ? `Nothing in it matches this rule’s ${formatList(missed, 'or')}.`
-    : 'The path is not one that this command or tool acts on.';
+    : 'This command or tool does not act on that path.';
 }
 
 function TrialResult({
@@ -81,7 +81,7 @@ function TrialResult({
           ? `It matches ${formatList(match.parts.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
           : explainNoMatch(draft, tried)}
         {other &&
-          ` “${other.rule.title}” catches it${match ? ' too' : ''}, by ${formatList(getMatchedWords(other)) || 'its tool'}.`}
+          ` “${other.rule.title}” catches it${match ? ' too' : ''}, because of ${formatList(getMatchedWords(other)) || 'its tool'}.`}
       </p>
     </>
   );
@@ -131,12 +131,12 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
           (isSound ? (
             <TrialResult draft={draft} others={others} tried={tried} />
           ) : (
-            <p className="muted">Mend the pattern first.</p>
+            <p className="muted">Fix the pattern first.</p>
           ))}
       </output>
       {example && (
         <div className="cluster toggles">
-          <span className="muted">As an example:</span>
+          <span className="muted">Save as an example:</span>
           <Button icon={Plus} disabled={draft.catches.includes(example)} onClick={() => saveAs('catches')}>
             Must catch
           </Button>

@@ -7,7 +7,7 @@ import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 
 const CHOICES: readonly (readonly [OverlapResolution, string])[] = [
   ['mine', 'Keep mine'],
-  ['disk', 'Take the disk’s'],
+  ['disk', 'Use the text on disk'],
   ['both', 'Keep both'],
 ];
 
@@ -43,7 +43,7 @@ export function DiskConflictDialog({ name, overlaps, onResolve, onClose }: Props
       }}
     >
       <p className="muted">
-        Your draft and the file now differ in the same lines. Choose what stays; the rest merges by itself.
+        Your draft and the file on disk changed the same lines. Choose what to keep. The rest is merged automatically.
       </p>
       {overlaps.map(({ mine, disk }, index) => (
         <section key={index} className="stack">

@@ -28,7 +28,7 @@ import { useDebouncedDraft, type DebouncedDraft } from './use-debounced-draft.ts
 
 function renderSaveStatus({ text, base, stored, missing, isBehind }: DebouncedDraft): ReactNode {
   if (text === base && !isBehind) return missing ? 'Not on disk' : 'Saved';
-  if (stored === 'failed') return <span className="red">The draft could not be stored: save it now</span>;
+  if (stored === 'failed') return <span className="red">The draft could not be stored. Save it now.</span>;
   return stored === 'yes' && !isBehind ? 'Draft kept' : 'Keeping the draft…';
 }
 
@@ -71,7 +71,7 @@ export function DraftEditor({
     }
     if (at === 'end') editor.commands.focus('end');
   });
-  // Each navigation makes a new route, also one to the same line.
+  // Every navigation creates a new route object, so this also runs when the line is the same.
   useEffect(() => {
     const frame = requestAnimationFrame(() => active && start());
     return () => cancelAnimationFrame(frame);
@@ -130,21 +130,21 @@ export function DraftEditor({
       {missing && (
         <Note tone="amber" banner>
           {text === ''
-            ? 'This file is not on disk. Type something and save to make it.'
+            ? 'This file is not on disk. Type something and save to create it.'
             : 'This file is no longer on disk. Saving brings it back, with the text below.'}{' '}
           <LinkButton onClick={() => navigate({ screen: 'history' })}>See its history</LinkButton>
         </Note>
       )}
       {draft.newerFormat && (
         <Note tone="amber" banner>
-          A newer Steward left an unsaved draft of this file, in format {draft.newerFormat}. It is kept: update Steward
-          to open it.
+          A newer version of Steward left an unsaved draft of this file, in format {draft.newerFormat}. The draft is
+          kept. Update Steward to open it.
         </Note>
       )}
       {clash !== undefined && (
         <Note tone="amber" banner>
-          The file changed on disk in lines that you edited too.{' '}
-          <LinkButton onClick={() => setPutOff(undefined)}>Choose what stays</LinkButton>
+          Lines that you edited have also changed on disk.{' '}
+          <LinkButton onClick={() => setPutOff(undefined)}>Choose what to keep</LinkButton>
         </Note>
       )}
       <div className="panes">

@@ -18,14 +18,14 @@ import { LongName } from '../../ui/LongName.tsx';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 
 const INITIAL_ROWS = 100;
-const REQUESTED_EDIT_LABEL = 'Your edit waits for the agent';
+const REQUESTED_EDIT_LABEL = 'Waiting for the agent to make your edit';
 
 const isFoundation = (path: string): boolean => path === SHARED_FOLDER + FOUNDATION;
 
 interface Props {
   readonly project: LoadedProject;
   readonly member: ProjectMember | undefined;
-  /** The project's files, and those that live on only as drafts. */
+  /** The project's files, and deleted files that still have a draft. */
   readonly paths: readonly string[];
   readonly unsaved: readonly string[];
   readonly current: string | undefined;
@@ -143,7 +143,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
       );
     };
 
-  /** Files that some session loads stand in the list itself, and the rest fold into their folders. */
+  /** Files that load are listed directly. The others are grouped in collapsible folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
       outlook?.boot.files
@@ -204,7 +204,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         </Group>
       )}
       {loose.length > 0 && (
-        <Group title={project.kind === 'fleet' ? 'Of no agent' : 'Outside any workspace'}>{rows(loose)}</Group>
+        <Group title={project.kind === 'fleet' ? 'Other files' : 'Outside any workspace'}>{rows(loose)}</Group>
       )}
     </nav>
   );

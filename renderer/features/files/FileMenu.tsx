@@ -27,10 +27,10 @@ export function FileMenu({
   const name = getDisplayName(project, path);
   const [newName, setNewName] = useState<string>();
 
-  /** A draft belongs to its path, so it goes into the file before the file goes anywhere. */
+  /** A draft is stored under its path, so it must be saved before the file is renamed or deleted. */
   async function saveDraft(): Promise<void> {
     if (draft?.isUnsaved && !(await draft.save()))
-      throw new StewardError('outdated', `${name} changed on disk.`, 'Settle that first.');
+      throw new StewardError('outdated', `${name} changed on disk.`, 'Resolve the conflict first.');
   }
 
   async function show(file: string | undefined): Promise<void> {
@@ -58,7 +58,7 @@ export function FileMenu({
 
   const discard = (): void => toast('The draft was discarded.', { undo: draft?.discard() });
 
-  // Files that were edited stay open out of sight.
+  // Edited files stay open in the background. Only the visible one handles menu actions.
   const isInView = useRoute((route) => route.path === path);
   useMenuAction('rename', () => setNewName(name), isInView);
   useMenuAction('delete', () => void remove().catch(toastError), isInView);

@@ -30,8 +30,8 @@ const COMMON_SESSIONS: readonly SessionKind[] = ['main', 'group', 'subagent', 'c
 function explainSize(file: BootFile, { title, unit }: Profile): string {
   const size = `${formatNumber(file.written)} ${unit}`;
   if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
-    const room = isNearLimit(file) ? ` Room is left for ${formatNumber(file.limit - file.written)} more.` : '';
-    return `${size} against a limit of ${formatNumber(file.limit)}.${room}`;
+    const room = isNearLimit(file) ? ` There is room for ${formatNumber(file.limit - file.written)} more.` : '';
+    return `${size}, with a limit of ${formatNumber(file.limit)}.${room}`;
   }
   const kept = [
     file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
@@ -49,7 +49,7 @@ function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMem
     return (
       <p className="muted">
         {name in forecast.sources
-          ? `${member.name} gets another file of this name instead.`
+          ? `${member.name} gets another file with this name instead.`
           : `This file is not in ${member.name}’s workspace.`}
       </p>
     );
@@ -62,7 +62,7 @@ function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMem
     );
   }
   return (
-    <section className="stack" aria-label="Survival">
+    <section className="stack" aria-label="How much loads">
       <p className="muted">
         <span className="figure">{formatPercent(file.survival)}</span> reaches the agent
         {waits && ', once it has made your edit'}
@@ -108,14 +108,14 @@ export function FilePreviewPanel({ project, member, path, text, reach, onReveal 
     name === forecast.profile.blockFile && forecast.block?.text
       ? `the boot block’s ${formatNumber(forecast.block.text.length)} characters`
       : '',
-    undecided.length > 0 && file?.limit ? `${pluralize(undecided.length, 'undecided change')} of the agent’s` : '',
+    undecided.length > 0 && file?.limit ? `${pluralize(undecided.length, 'undecided change')} by the agent` : '',
   ].filter(Boolean);
 
   return (
     <aside className="reach" aria-label="What reaches the agent">
       {undecided.some(({ flags }) => flags.includes('wipe')) && (
         <Note tone="red">
-          {member.name} has wiped much of this file, and boots only what is left. The editor shows your approved text.{' '}
+          {member.name} has wiped much of this file, and loads only what is left. The editor shows your approved text.{' '}
           <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
         </Note>
       )}
@@ -125,18 +125,18 @@ export function FilePreviewPanel({ project, member, path, text, reach, onReveal 
           {doubt}
         </Note>
       ))}
-      {counted.length > 0 && <p className="muted">That counts {counted.join(' and ')}.</p>}
+      {counted.length > 0 && <p className="muted">This includes {counted.join(' and ')}.</p>}
       {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
       )}
       <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
-      {isDropped && <Note tone="amber">No edit here brings it back. Its alert on Fleet says what to do.</Note>}
+      {isDropped && <Note tone="amber">Editing will not make it load again. See its alert on the Fleet screen.</Note>}
       {file && !isDropped && forecast.profile.guarded.includes(name) && (
         <Note tone="amber">
-          {formatProfileTitle(forecast.profile)} can drop {name} for good once anything but the agent edits it.{' '}
+          {formatProfileTitle(forecast.profile)} may permanently stop loading {name} if anyone but the agent edits it.{' '}
           {project.kind === 'fleet'
-            ? 'So a deployment asks the agent to make your edit, and it boots the old text until then.'
-            : 'Saving here is such an edit. In a fleet, Steward hands it to the agent instead.'}
+            ? 'So a deployment asks the agent to make your edit. Until it does, the old text loads.'
+            : 'Saving here counts as such an edit. In a fleet, Steward asks the agent to make the edit instead.'}
         </Note>
       )}
       {sections.length > 0 && (

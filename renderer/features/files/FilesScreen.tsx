@@ -18,7 +18,7 @@ import { OpenFile } from './OpenFile.tsx';
 
 const MAX_OPEN_FILES = 4;
 
-/** The file to start on: the first that is cut, since that is what one comes to see. */
+/** Prefers the first file that is cut, because that is what users come to see. */
 function chooseInitialFile(project: LoadedProject, member: ProjectMember | undefined): string | undefined {
   if (!member) return project.paths.find((path) => path.endsWith('foundation.md')) ?? project.paths[0];
   const outlook = getMainBootPreview(member.subject);
@@ -35,7 +35,7 @@ export function FilesScreen({ project }: { project: LoadedProject }): ReactNode 
   const [newIn, setNewIn] = useState<string>();
   useMenuAction('new-file', () => setNewIn(member?.folder ?? SHARED_FOLDER));
 
-  // Files that were edited stay open out of sight, so that moving text between them keeps one's place and undo history.
+  // Edited files stay open in the background, so that switching between them keeps the caret and the undo history.
   const [edited, setEdited] = useState<readonly string[]>([]);
   if (path !== undefined && unsaved.includes(path) && !edited.includes(path))
     setEdited([...edited.slice(1 - MAX_OPEN_FILES), path]);
@@ -44,7 +44,7 @@ export function FilesScreen({ project }: { project: LoadedProject }): ReactNode 
     ...(path === undefined ? [] : [path]),
   ]);
 
-  // The choice goes into the route, or mending this file's cut would switch to the next one.
+  // Store the choice in the route. Otherwise fixing this file's cut would switch to the next cut file.
   const first = path === undefined ? chooseInitialFile(project, member) : undefined;
   useEffect(() => {
     if (first) navigate({ path: first, member: member?.name, at: 'cut' }, 'replaceState');
@@ -74,7 +74,7 @@ export function FilesScreen({ project }: { project: LoadedProject }): ReactNode 
         ))}
         {path === undefined && !first && (
           <EmptyState icon={FileText} title={`${member?.name ?? project.name} has no files yet`}>
-            <p>An agent wakes up knowing only what its files say. SOUL.md is a good first one.</p>
+            <p>An agent starts each session knowing only what its files say. SOUL.md is a good first file.</p>
             <Button look="primary" onClick={() => setNewIn(member?.folder ?? SHARED_FOLDER)}>
               New file…
             </Button>

@@ -17,7 +17,7 @@ import { TraceSection } from '../../widgets/TraceSection.tsx';
 import type { FileDraft } from './draft.ts';
 import { getEditorLines } from './editor/schema.ts';
 
-/** The selected words, or else those of the caret's line; and the section that they stand in. */
+/** The selected text, or else the caret's line, with the section that contains it. */
 function readSelection({ state: { doc, selection } }: Editor): {
   words: string;
   isHeading: boolean;
@@ -38,7 +38,7 @@ function readSelection({ state: { doc, selection } }: Editor): {
   };
 }
 
-/** Trace, pin and constrain, for what is selected in the editor. */
+/** Buttons that trace or pin the editor's selection, or make a constraint from it. */
 export function LineTools({
   project,
   member,
@@ -64,7 +64,7 @@ export function LineTools({
   function pin(): void {
     const { words, isHeading, section } = readSelection(editor);
     if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
-    else toast('Put the caret in a line first, or select the words to pin.');
+    else toast('Click in a line first, or select the text to pin.');
   }
   const canPin = project.kind === 'fleet' && gets(member);
   useMenuAction('trace', trace, active);

@@ -25,7 +25,7 @@ export function NewFileDialog({
   onClose: () => void;
 }): ReactNode {
   const [form, setForm] = useState({ folder: initial, name: '', template: '' });
-  // Only a fleet's boot block gets the shared files to an agent.
+  // Shared files reach an agent only through a fleet's boot block.
   const templates = FILE_TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
   const places = [
     ...(project.kind === 'fleet' ? [[SHARED_FOLDER, 'Every agent'] as const] : []),
@@ -60,7 +60,7 @@ export function NewFileDialog({
         placeholder="memory/vendors.md"
         hint={
           profile?.rooted &&
-          `${profile.title} loads ${formatList(profile.bootFiles)}. A name with no root goes under @home/.`
+          `${profile.title} loads ${formatList(profile.bootFiles)}. A name that does not start with @ goes under @home/.`
         }
         value={form.name}
         onChange={(name) => setForm({ ...form, name })}

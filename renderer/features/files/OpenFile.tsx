@@ -55,9 +55,9 @@ function ReadOnlyFile({ project, member, path, text }: Props & { text: string })
         tools={<FileMenu project={project} path={path} />}
       />
       <Note tone="grey" banner>
-        The editor takes files of up to {formatNumber(LIMITS.editableCharacters)} characters and{' '}
-        {formatNumber(LIMITS.editableLines)} lines, so this one is only shown, from its start. It still syncs, and any
-        other editor can change it.
+        You can edit files of up to {formatNumber(LIMITS.editableCharacters)} characters and{' '}
+        {formatNumber(LIMITS.editableLines)} lines here. This one is larger, so it is read-only and its end may not be
+        shown. It still syncs, and you can change it in another editor.
       </Note>
       <div className="panes">
         <pre ref={enableKeyboardScroll} className="page prompt">
@@ -75,7 +75,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
   const { root } = project;
   const [opened, setOpened] = useState<FileState>({ waiting: false });
   const [tries, setTries] = useState(0);
-  // A draft follows the disk by itself. Whatever else is shown is read again when the disk changes.
+  // A draft merges changes from disk itself. A read-only file or an error is loaded again when the disk changes.
   const [readAt, setReadAt] = useState(project.revision);
   if (readAt !== project.revision && ('long' in opened || 'problem' in opened)) setReadAt(project.revision);
 
@@ -105,7 +105,7 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
       {'waiting' in opened && !opened.waiting && <EmptyState title="Opening…" busy />}
       {'waiting' in opened && opened.waiting && (
         <EmptyState icon={AppWindow} title="This file is open in another window">
-          <p>It opens here as soon as you leave Files there.</p>
+          <p>It opens here as soon as you leave the Files screen in that window.</p>
         </EmptyState>
       )}
     </div>

@@ -6,7 +6,7 @@ import { toastError } from '../../state/app.ts';
 import { callWithUndo, type FleetProject } from '../../state/project.ts';
 import { Select } from '../../ui/Select.tsx';
 
-/** `name` is the file's in the workspace. A shared file's policy is set for every agent at once. */
+/** `name` is the file's name in the workspace. A shared file's policy is set for all agents at once. */
 export function PolicyField({
   fleet,
   agent,
@@ -33,7 +33,7 @@ export function PolicyField({
     await callWithUndo(
       'review.setPolicy',
       { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen },
-      `${path} is set to ${chosen}, from the next deployment.`,
+      `The policy of ${path} is “${chosen}” from the next deployment.`,
     );
   }
 

@@ -6,7 +6,7 @@ import { getFrontMatterLength } from '../../../shared/base/text/markdown.ts';
 import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
 import { enableKeyboardScroll } from '../../ui/scrolling.ts';
 
-// An agent's text must fetch nothing, and HTML in it shows as text.
+// Text from an agent must not trigger network requests. HTML in it is shown as plain text.
 const COMPONENTS: Components = {
   img: ({ alt }) => <span className="muted">[Image{alt && `: ${alt}`}]</span>,
   a: ({ href = '', children }) =>

@@ -32,7 +32,7 @@ function getAgentStatuses(
   return fleet.members.map(({ name: member, subject }) => {
     const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
     const name = getWorkspaceFileName(fleet, forecast, path);
-    if (forecast.sources[name] !== path) return { member, status: { tone: 'grey', label: 'Has its own' } };
+    if (forecast.sources[name] !== path) return { member, status: { tone: 'grey', label: 'Has its own file' } };
     return {
       member,
       status: getFileStatus(
@@ -57,7 +57,7 @@ export function SharedFilePreview({
 }): ReactNode {
   const { forecast, boot } = reach;
   const name = stripHomePrefix(reach.name);
-  // A boot for each of fifty agents is too much for every key.
+  // Calculating every agent's boot at each keystroke would be too slow in a large fleet.
   const paused = useDebounced(text);
   const statuses = useMemo(
     () => getAgentStatuses(fleet, path, paused, boot.session),
@@ -78,8 +78,8 @@ export function SharedFilePreview({
       ))}
       {name === CONSTRAINTS && (
         <p className="muted">
-          Agents are told these rules at every start, and a connected agent’s actions are checked against them.{' '}
-          <LinkButton onClick={() => navigate({ screen: 'constraints' })}>See where each holds</LinkButton>
+          These rules are in every session’s prompt, and a connected agent’s actions are checked against them.{' '}
+          <LinkButton onClick={() => navigate({ screen: 'constraints' })}>See where each applies</LinkButton>
         </p>
       )}
       {name !== CONSTRAINTS && forecast.block?.carried[name] && (

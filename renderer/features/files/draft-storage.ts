@@ -1,14 +1,14 @@
 import { IndexeddbPersistence } from 'y-indexeddb';
 import type * as Y from 'yjs';
 
-/** Part of each database's name, so that a later format can tell its own drafts from these. */
+/** Part of each database's name, so that drafts in different formats are kept apart. */
 const DRAFT_FORMAT = 1;
 const LOCK_NOTICE_DELAY_MS = 600;
 
 const getDatabaseName = (format: number, root: string, path: string): string =>
   `steward:draft:${format}:${root}/${path}`;
 
-/** The format of a draft of this file that a later Steward has left. It is neither read nor touched. */
+/** Finds a draft of this file that a newer Steward left, and returns its format. The draft is not opened. */
 export async function findNewerDraftFormat(root: string, path: string): Promise<number | undefined> {
   return (await indexedDB.databases())
     .map(({ name = '' }) => ({ name, format: Number(name.split(':')[2]) }))
@@ -26,7 +26,7 @@ export class DraftStorage {
     persistence.db?.addEventListener('abort', () => (this.#failed = true));
   }
 
-  /** Waits while another window has the draft: two would each seed it, and Yjs would keep both texts. */
+  /** Waits while another window has the draft open. Otherwise both would insert the text, and Yjs would keep both. */
   static async open(
     root: string,
     path: string,
@@ -42,7 +42,7 @@ export class DraftStorage {
     return new DraftStorage(await new IndexeddbPersistence(name, doc).whenSynced, unlock);
   }
 
-  /** y-indexeddb does not wait for its writes, but an empty transaction ends only after those before it. */
+  /** y-indexeddb does not wait for its writes, but an empty transaction completes only after all earlier ones. */
   flush(): Promise<boolean> {
     return new Promise((resolve) => {
       const barrier = this.persistence.db?.transaction('updates', 'readwrite', { durability: 'strict' });

@@ -1,13 +1,13 @@
-// A text as the editor's Yjs document: sheets of elements, one for each source line, with the line's ending as an attribute.
+// Converts between text and the editor's Yjs document. Each line is an element, with its line ending as an attribute.
 import * as Y from 'yjs';
 import { detectLineEnding, splitLines, type TextLine } from '../../../shared/base/text/lines.ts';
 import { diffLineHunks } from '../../../shared/base/text/merge-draft.ts';
 import { RAW_CHARACTER } from '../../ui/markdown-styles.ts';
 
-/** A run of lines. It means nothing in the text: with it, a key costs the browser and Yjs one sheet instead of the whole file. */
+/** A group of lines, used only for speed: a keystroke makes the browser and Yjs process one sheet, not the whole file. */
 export const SHEET_NODE = 'sheet';
 export const LINE_NODE = 'line';
-/** Stands for one character that cannot be text in a page or in Yjs, such as a lone CR or a byte that is not UTF-8. */
+/** One character that the DOM or Yjs cannot store as text, such as a lone CR or a byte that is not UTF-8. */
 export const RAW_NODE = 'raw';
 
 const LINES_PER_SHEET = 50;
@@ -47,11 +47,11 @@ function createSheets(lines: readonly Y.XmlElement[]): Y.XmlElement[] {
 const getChildElements = (parent: Y.XmlFragment): Y.XmlElement[] =>
   parent.toArray().filter((child) => child instanceof Y.XmlElement);
 
-/** The last line's ending is not written. It is only what the line gets once another follows it. */
+/** The last line's ending is left out. It is used only once another line follows. */
 const concatLines = (lines: readonly TextLine[]): TextLine =>
   lines.reduce((all, { text, ending }) => ({ text: all.text + all.ending + text, ending }), { text: '', ending: '' });
 
-/** Gives what reads the text after an update. That looks again only at the sheets that have changed. */
+/** Returns a function that reads the current text. It caches each sheet, and reads only the changed ones again. */
 export function createTextReader(fragment: Y.XmlFragment): () => string {
   const known = new WeakMap<object, TextLine>();
   fragment.observeDeep((events) => {
@@ -75,7 +75,7 @@ const encodeLine = ({ ending, text }: TextLine): string => `${ending}${text}`;
 const decodeLine = (key: string): TextLine =>
   key.startsWith('\n') ? { text: key.slice(1), ending: '\n' } : { text: key.slice(2), ending: '\r\n' };
 
-/** Touches only the lines that differ, so that the caret and the undo history keep their places in the rest. */
+/** Replaces only the lines that differ, so that the caret and the undo history stay valid in the others. */
 export function writeDraftText(fragment: Y.XmlFragment, text: string): void {
   const ending = detectLineEnding(text);
   const wanted = splitLines(text).map((line) => encodeLine({ text: line.text, ending: line.ending || ending }));

@@ -11,12 +11,12 @@ import { createTextReader, writeDraftText } from './draft-text.ts';
 
 export interface DraftState {
   readonly text: string;
-  /** The file as it was when the draft last met it. */
+  /** The file's text when the draft was last merged with it. */
   readonly base: string;
   readonly stored: 'yes' | 'soon' | 'failed';
-  /** The file has gone from the disk. Saving brings it back. */
+  /** The file is not on disk. Saving creates it again. */
   readonly missing: boolean;
-  /** The text on disk, while it differs in lines that the draft edits too and waits for the steward's word. */
+  /** The text on disk, if it conflicts with the draft and the user has not resolved that yet. */
   readonly clash?: string | undefined;
 }
 
@@ -26,12 +26,12 @@ export const flushDrafts = (): Promise<unknown> => Promise.all([...openDrafts].m
 export const hasUnstoredDraft = (): boolean =>
   [...openDrafts].some((draft) => draft.isUnsaved && draft.state.getState().stored !== 'yes');
 
-/** One open file. Yjs holds its text and undo history; what changes on disk is merged in by lines, never by Yjs. */
+/** One open file. Yjs stores its text and undo history. Changes on disk are merged line by line, never by Yjs. */
 export class FileDraft {
   readonly fragment: Y.XmlFragment;
   readonly state: StoreApi<DraftState>;
   readonly #meta: Y.Map<string>;
-  /** Reading and saving take turns, or a save in flight would look like someone else's change. */
+  /** Reads and saves run one at a time. Otherwise a save in progress would look like someone else's change. */
   readonly #turns = new SerialQueue();
   readonly #readText: () => string;
   #updates = 0;
@@ -42,7 +42,7 @@ export class FileDraft {
     readonly path: string,
     private readonly doc: Y.Doc,
     private readonly storage: DraftStorage,
-    /** The format of another draft of this file, which only a later Steward can open. */
+    /** Set if this file has another draft, in a format that only a newer Steward can open. */
     readonly newerFormat: number | undefined,
   ) {
     this.fragment = doc.getXmlFragment('lines');
@@ -53,14 +53,14 @@ export class FileDraft {
       this.state.setState({ ...this.#read(), stored: 'soon' });
       markUnsaved(root, path, this.isUnsaved);
       void this.flush();
-      // With the edits taken back by hand, nothing is left to clash, and the disk's text is the file's.
+      // If the user has undone all edits by hand, the conflict is gone, so switch to the text on disk.
       const { clash } = this.state.getState();
       if (clash !== undefined && origin !== this && !this.isUnsaved) queueMicrotask(() => this.resolve([]));
     });
     openDrafts.add(this);
   }
 
-  /** `readLastKnownText` is what a file that is no longer on disk starts from, unless it has a draft. */
+  /** `lastText` is the initial text of a file that is no longer on disk and has no draft. */
   static async open(
     root: string,
     path: string,
@@ -82,7 +82,7 @@ export class FileDraft {
     return draft;
   }
 
-  /** The base is stored as JSON, since Yjs would replace the stand-ins for raw bytes. The BOM stays out of the editor. */
+  /** The base is stored as JSON, because Yjs would corrupt the surrogates for raw bytes. The editor never sees the BOM. */
   #read(): Pick<DraftState, 'text' | 'base'> {
     const stored = this.#meta.get('base') ?? '""';
     if (stored !== this.#base.stored) this.#base = { stored, text: String(JSON.parse(stored)) };
@@ -90,7 +90,7 @@ export class FileDraft {
     return { base, text: splitBom(base)[0] + this.#readText() };
   }
 
-  /** One update holds both, so that a crash cannot part them. It is not the user's, so undo passes it by. */
+  /** Writes both in one update, so that a crash cannot store only one. Undo skips it, because the origin is `this`. */
   #set(base: string, text?: string): void {
     this.doc.transact(() => {
       if (text !== undefined) writeDraftText(this.fragment, splitBom(text)[1]);
@@ -124,13 +124,13 @@ export class FileDraft {
     this.state.setState({ clash: undefined });
   }
 
-  /** Gives the draft up. Returns the way to have it back. */
+  /** Discards the draft. Returns a function that restores it. */
   discard(): () => Promise<void> {
     const { text, base, clash: disk = base } = this.state.getState();
     this.#set(disk, disk);
     this.state.setState({ clash: undefined });
     return async () => {
-      // The file may have been left meanwhile, or left and opened again.
+      // The file may have been closed since, or closed and opened again.
       const open = [...openDrafts].find((other) => other.root === this.root && other.path === this.path);
       const draft = open ?? (await FileDraft.open(this.root, this.path, AbortSignal.timeout(5_000), () => undefined));
       const now = draft.state.getState();
@@ -141,13 +141,13 @@ export class FileDraft {
     };
   }
 
-  /** A missing file with no text would be saved as an empty one. */
+  /** A missing file with no text cannot be saved, because that would create an empty file. */
   get canSave(): boolean {
     const { missing, text } = this.state.getState();
     return this.isUnsaved || (missing && text !== '');
   }
 
-  /** Returns false if a clash with the disk must be settled first. */
+  /** Returns false if a conflict with the disk must be resolved first. */
   save(): Promise<boolean> {
     return this.#turns.run(async () => {
       await this.#meetDisk();
@@ -159,7 +159,7 @@ export class FileDraft {
         text,
         base: missing ? null : shortHash(base),
       });
-      // Raw bytes that an edit has brought together can read as one character from now on.
+      // An edit can join raw bytes into a valid character, so the saved text may read back differently.
       this.#set(
         saved.text,
         saved.text === text ? undefined : mergeDraft(text, this.state.getState().text, saved.text).text(),

@@ -1,17 +1,17 @@
 import { useEffect, useState } from 'react';
 import type { DraftState, FileDraft } from './draft.ts';
 
-/** A shorter text is previewed at every key. */
+/** A shorter text is previewed at every keystroke. */
 const MIN_DEBOUNCED_LENGTH = 30_000;
 const DEBOUNCE_MS = 200;
 const MAX_WAIT_MS = 2_000;
 
 export interface DebouncedDraft extends DraftState {
-  /** Keys have come since `text`. */
+  /** The user has typed more since `text`. */
   readonly isBehind?: boolean;
 }
 
-/** A draft's state for the page around the editor. In a long text it waits for a pause in the typing, since a preview costs more than a key. */
+/** A draft's state for the panels around the editor. For a long text it waits for a pause in typing, as previews are slow. */
 export function useDebouncedDraft({ state }: FileDraft): DebouncedDraft {
   const [shown, show] = useState<DebouncedDraft>(state.getState);
   useEffect(() => {

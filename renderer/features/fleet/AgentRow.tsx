@@ -25,12 +25,12 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
   const unseen = boot.files.find(
     ({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name),
   );
-  if (unseen) return `${unseen.name} cannot be seen`;
+  if (unseen) return `Steward cannot see ${unseen.name}`;
   const [losing, ...others] = boot.files.filter(isCutOrDropped);
-  if (others.length > 0) return `of the boot, in ${pluralize(others.length + 1, 'file')}`;
-  if (losing) return losing.status === 'dropped' ? `${losing.name} is dropped` : `of the boot, in ${losing.name}`;
+  if (others.length > 0) return `in ${pluralize(others.length + 1, 'file')}`;
+  if (losing) return losing.status === 'dropped' ? `${losing.name} is dropped` : `in ${losing.name}`;
   if (!boot.files.some(({ status }) => status === 'whole')) return undefined;
-  return isSilent ? 'when last heard' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
+  return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
 
 function renderDeployment({ delivery, sentAt }: AgentMember): ReactNode {
@@ -50,7 +50,7 @@ function renderCurrentWork(
   if (statusProblem)
     return (
       <Badge tone="amber" title={statusProblem}>
-        Broken status
+        Invalid status
       </Badge>
     );
   const isWaiting = board.tasks.some((task) => task.state === 'waiting' && getWorkingAgent(task) === name);
@@ -76,10 +76,10 @@ export function AgentMenu({ member }: { member: AgentMember }): ReactNode {
 }
 
 export function LastSync({ member: { health, subject } }: { member: AgentMember }): ReactNode {
-  if (!health.heardAt) return getMainBootPreview(subject).forecast.unheard ? 'not heard' : 'not joined';
+  if (!health.heardAt) return getMainBootPreview(subject).forecast.unheard ? 'last sync unknown' : 'not joined yet';
   return (
     <>
-      heard <TimeAgo time={health.heardAt} />
+      synced <TimeAgo time={health.heardAt} />
     </>
   );
 }

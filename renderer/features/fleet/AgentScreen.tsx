@@ -54,14 +54,14 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
             <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
             <p className="muted">
               {past.length > 1
-                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} on ${pluralize(past.length, 'day')}`
+                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} over ${pluralize(past.length, 'day')}`
                 : 'No trend yet'}
             </p>
           </div>
         );
       })}
       <div className="card stack">
-        <h2 className="label">Right at the first try</h2>
+        <h2 className="label">First-try success</h2>
         <p className={`figure ${tasks > 0 ? '' : 'muted'}`}>
           {tasks > 0 ? formatPercent(succeeded / tasks) : (result ?? problem) ? 'Unknown' : '…'}
         </p>
@@ -72,9 +72,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
         )}
         <p className="muted">
           {problem?.message ??
-            (tasks > 0
-              ? `${succeeded} of ${pluralize(tasks, 'task')} in 30 days`
-              : 'It has recorded no attempt in 30 days')}
+            (tasks > 0 ? `${succeeded} of ${pluralize(tasks, 'task')} in 30 days` : 'No attempts recorded in 30 days')}
         </p>
       </div>
     </section>
@@ -99,7 +97,7 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
           {formatProfileTitle(forecast.profile)} · <LastSync member={member} />
         </span>
         <Button icon={FileText} onClick={() => navigate({ screen: 'files', path: undefined })}>
-          Its files
+          Open its files
         </Button>
         <AgentMenu member={member} />
       </header>
@@ -115,13 +113,13 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
           <h2>Status</h2>
           <p className="muted">
             {health.hasOldStatus ? (
-              'What it last reported too long ago counts as unknown.'
+              'Its last report is too old, so these values count as unknown.'
             ) : Object.keys(health.status).length > 0 ? (
-              'By its own report.'
+              'As reported by the agent.'
             ) : (
               <>
-                It has reported none. It can with the <code>report_status</code> tool, <code>steward agent report</code>{' '}
-                or a file called <code>{STATUS_FILE}</code>.
+                The agent has not reported a status. It can use the <code>report_status</code> tool,{' '}
+                <code>steward agent report</code> or a file called <code>{STATUS_FILE}</code>.
               </>
             )}
           </p>

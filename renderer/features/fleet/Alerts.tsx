@@ -67,10 +67,10 @@ const renderAlertTable = (root: string, alerts: readonly Alert[]): ReactNode => 
   </table>
 );
 
-/** So that the agents stay in sight on a bad day. */
+/** Keeps the table of agents on screen when there are many alerts. */
 const MAX_ALERTS_SHOWN = 7;
 
-/** `children` stands in for an empty list. */
+/** `children` is shown when there is no active alert. */
 export function Alerts({
   root,
   alerts,
@@ -85,7 +85,7 @@ export function Alerts({
     alerts.filter(({ snoozedUntil }) => !snoozedUntil),
     alerts.filter(({ snoozedUntil }) => snoozedUntil),
   ];
-  // One fault of twenty agents must not hide every other.
+  // Show one alert of each kind first, so that the same problem on twenty agents does not hide all others.
   const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
   const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(
     0,
@@ -100,7 +100,7 @@ export function Alerts({
       {awake.length > 0 ? (
         renderAlertTable(root, shown)
       ) : (
-        <p className="muted more-alerts">{children ?? 'Nothing that is not snoozed.'}</p>
+        <p className="muted more-alerts">{children ?? 'All alerts are snoozed.'}</p>
       )}
       {shown.length < awake.length && (
         <button type="button" className="link more-alerts" onClick={() => setShowsAll(true)}>

@@ -18,18 +18,18 @@ import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { EvalBadge } from './EvalResults.tsx';
 
-/** All of the fleet's, by rank. */
+/** All evals of the fleet, grouped by rank. */
 export function EvalList({ fleet: { evals, members } }: { fleet: FleetProject }): ReactNode {
   if (evals.length === 0) {
     return (
-      <EmptyState icon={FlaskConical} title="Nothing shows yet that your agents work">
+      <EmptyState icon={FlaskConical} title="No evals yet">
         <p>
-          A process can be up while its agent is deaf, or has lost a fact. An eval asks it a question, sends it a
-          message or checks its output, on a schedule and after each deployment.
+          An agent’s process can be running while the agent does not respond, or has lost a fact. An eval asks it a
+          question, sends it a message or checks its output, on a schedule and after each deployment.
         </p>
         {members.length > 0 && (
           <Button look="primary" icon={Plus} onClick={() => openEvalDialog()}>
-            Add the first
+            Add the first eval
           </Button>
         )}
       </EmptyState>

@@ -22,7 +22,7 @@ export function EvalBadge({ state, label }: Pick<EvalSummary, 'state' | 'label'>
   return <Badge tone={TONES[state] ?? 'grey'}>{label}</Badge>;
 }
 
-/** One agent's, the highest rank first. */
+/** One agent's eval results, with the highest rank first. */
 export function EvalResults({ member: { name: agent, health } }: { member: AgentMember }): ReactNode {
   return (
     <section aria-label="Evals">
@@ -32,7 +32,7 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
           Add an eval
         </Button>
       </div>
-      {health.evals.length === 0 && <p className="muted">It has none, so nothing shows that it works.</p>}
+      {health.evals.length === 0 && <p className="muted">This agent has no evals, so nothing tests that it works.</p>}
       <ul className="records">
         {health.evals.map(({ name, rank, state, result }) => (
           <li key={name}>

@@ -54,7 +54,7 @@ function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
         {members.length > 0 &&
           (pulledAt ? (
             <>
-              No alert, as of the check <TimeAgo time={pulledAt} />.
+              No alerts. Last checked <TimeAgo time={pulledAt} />.
             </>
           ) : (
             'The machines have not been checked yet.'
@@ -85,13 +85,13 @@ function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
       )}
       <div className="card set-up">
         <SetupRow title="Remote" step={remote ? 'Change…' : 'Set the remote…'} onOpen={() => openRemoteDialog()}>
-          {remote ?? 'None. Linked folders need none; agents on other machines do.'}
+          {remote ?? 'Not set. You need one only for agents on other machines.'}
         </SetupRow>
-        <SetupRow title="Key" step={hasKey ? 'Save a copy…' : 'Bring the key…'} onOpen={openKeyDialog}>
+        <SetupRow title="Key" step={hasKey ? 'Save a copy…' : 'Import the key…'} onOpen={openKeyDialog}>
           {hasKey ? (
-            'It signs your deployments. Keep a copy as your backup, and for a second computer.'
+            'It signs your deployments. Keep a copy as a backup, and for a second computer.'
           ) : (
-            <span className="red">This computer does not have it, and so cannot deploy.</span>
+            <span className="red">This computer does not have the key, so it cannot deploy.</span>
           )}
         </SetupRow>
         <SetupRow title="Settings" step="Edit…" onOpen={openSettingsDialog}>

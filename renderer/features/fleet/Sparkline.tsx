@@ -13,7 +13,7 @@ interface Props {
   readonly limit?: number | undefined;
 }
 
-/** From zero, and by date, so that a day with no report is not closed up. The figures stand beside it in words. */
+/** The y-axis starts at zero and the x-axis is time, so days without a report keep their width. The numbers are shown beside it. */
 export function Sparkline({ days, figure, width, height, limit }: Props): ReactNode {
   const points = days.flatMap((each) =>
     each[figure] === undefined ? [] : { time: Date.parse(each.day), value: each[figure] },

@@ -32,8 +32,8 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
   if (!result) return <EmptyState title="Reading the ledgers…" busy />;
   if (all.length === 0)
     return (
-      <EmptyState icon={Scale} title="No decision is recorded yet">
-        <p>A connected agent records its choices with their reasons. They arrive here with its next sync.</p>
+      <EmptyState icon={Scale} title="No agent decisions yet">
+        <p>A connected agent records its choices and its reasons. They appear here after its next sync.</p>
       </EmptyState>
     );
   return (
@@ -44,7 +44,7 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
           All {formatNumber(all.length)}
         </Button>
         <Button aria-pressed={onlyShaken} onClick={() => setOnlyShaken(true)}>
-          {formatNumber(shaken.length)} on text since changed or rejected
+          {formatNumber(shaken.length)} citing outdated text
         </Button>
       </header>
       <div className="page">
@@ -64,7 +64,7 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
               </DecisionCard>
             );
           })}
-          {decisions.length === 0 && <p className="muted">Every decision still rests on text that stands.</p>}
+          {decisions.length === 0 && <p className="muted">No decision cites outdated text.</p>}
         </div>
         {more}
       </div>

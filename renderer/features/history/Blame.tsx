@@ -8,7 +8,7 @@ import { formatLocalDate } from '../../ui/time.tsx';
 
 const PAGE_SIZE = 1_000;
 
-/** The file as it is, with who wrote each run of lines. */
+/** The current file, with the author of each group of lines. */
 export function Blame({
   project: { root, revision },
   path,
@@ -34,7 +34,7 @@ export function Blame({
         return (
           <div key={line}>
             <button type="button" disabled={!id} onClick={() => id && onSelect(id)}>
-              <strong>{by ?? 'In no version yet'}</strong>
+              <strong>{by ?? 'Not in the history yet'}</strong>
               <span className="muted">{time && formatLocalDate(time)}</span>
             </button>
             <Excerpt label={`From line ${line}`} lines={run.map(toPlainLine)} />

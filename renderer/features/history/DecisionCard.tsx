@@ -6,7 +6,7 @@ import type { CitationState } from '../../../shared/review/memory/search-result.
 import { Badge } from '../../ui/Badge.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 
-/** An entry as the agent was given it, with what has become of it. */
+/** An entry as the agent saw it, with a badge if it has changed since. */
 export function CitedLine({
   cited: { text, path, status },
   since,
@@ -19,7 +19,7 @@ export function CitedLine({
       {text}{' '}
       <span className="muted">
         {path}
-        {status !== 'approved' && `, then ${status}`}
+        {status !== 'approved' && `, ${status} at the time`}
       </span>{' '}
       {since === 'changed' && <Badge tone="amber">Changed since</Badge>}
       {since === 'rejected' && <Badge tone="red">Rejected since</Badge>}
@@ -27,7 +27,7 @@ export function CitedLine({
   );
 }
 
-/** `children` are its buttons. */
+/** `children` are the card's buttons. */
 export function DecisionCard({
   decision,
   children,
@@ -47,7 +47,7 @@ export function DecisionCard({
             {agent}, on “{task}” · <Timestamp time={time} />
           </p>
         </div>
-        {isShaken && <Badge tone="amber">Its grounds have changed</Badge>}
+        {isShaken && <Badge tone="amber">Cites outdated text</Badge>}
         {supersededBy && <Badge tone="grey">Superseded</Badge>}
         {isShared && <Badge tone={supersededBy ? 'amber' : 'green'}>{supersededBy ? 'Still shared' : 'Shared'}</Badge>}
         {children}
@@ -55,7 +55,7 @@ export function DecisionCard({
       <p>{reasoning}</p>
       {shown.length > 0 && (
         <div>
-          <h4 className="label">{isInferred ? 'It named no entry, and had just read' : 'It rests on'}</h4>
+          <h4 className="label">{isInferred ? 'It cited nothing, but had just read' : 'Based on'}</h4>
           <ul>
             {shown.map((cited) => (
               <CitedLine key={cited.id} cited={cited} since={cited.since} />

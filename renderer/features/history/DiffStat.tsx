@@ -5,7 +5,7 @@ import { Badge } from '../../ui/Badge.tsx';
 
 const KIND_LABELS = { create: 'new', delete: 'deleted', rename: 'renamed', edit: '' };
 
-/** What a version did to a file, in a few signs. */
+/** A short summary of what a version changed in a file. */
 export function DiffStat({ touch: { kind, added, removed, wipe } }: { touch: VersionFile }): ReactNode {
   return (
     <span className="tally">

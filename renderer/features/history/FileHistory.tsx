@@ -42,7 +42,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   const versions = result?.versions ?? [];
   const current = versions.find(({ id }) => id === selected) ?? versions[0];
   if (listsVersions && current && current.id !== selected) {
-    // A link may lead to an older version than those listed. Otherwise the first is pinned, so that no new one takes its place.
+    // A link may point to a version that is not loaded yet. Otherwise select the first, so that a new one cannot replace it.
     if (selected !== undefined && result?.more) setMost(most * 4);
     else setSelected(current.id);
   }
@@ -61,7 +61,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
         <span className="muted">{isSharedFile(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
         <h1 className="grow">{getDisplayName(project, path)}</h1>
         {hasNoRepository ? (
-          <span className="muted">the texts that Steward replaced</span>
+          <span className="muted">earlier copies that Steward kept</span>
         ) : (
           <Select<View>
             label="Show"
@@ -81,7 +81,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
         {view === 'replaced' && <ReplacedFiles project={project} path={path} />}
         {view === 'lines' && <Blame project={project} path={path} onSelect={show} />}
         {listsVersions && !problem && !current && (
-          <p className="muted">{result ? 'This file is in no version yet.' : 'Reading the history…'}</p>
+          <p className="muted">{result ? 'This file has no history yet.' : 'Reading the history…'}</p>
         )}
         {listsVersions && current && (
           <>

@@ -39,7 +39,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
   const view = useRoute((route) => route.view);
   const members: readonly ProjectMember[] = project.members;
   const owner = findFileOwner(project, path);
-  // A fleet's history has nearly all its texts, so copies are rare there.
+  // A fleet's git history has nearly every text, so it gets this row only if there are copies.
   const copies = useCommand('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
@@ -51,7 +51,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
       <span className="wrapped">{label}</span>
     </RowButton>
   );
-  // Logs are many, and are reached from their folder's timeline.
+  // Files in subfolders, such as logs, are too many to list. They are reached from the timeline.
   const filesIn = (folder: string): ReactNode => (
     <div className="nested">
       {project.paths

@@ -34,7 +34,7 @@ function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProj
   );
 }
 
-/** The texts that Steward replaced or deleted where no history keeps them. `path` is one file, or empty for all. */
+/** Copies of replaced or deleted text that is in no git history. `path` is one file, or empty for all files. */
 export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
   const [most, setMost] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState<string>();
@@ -44,14 +44,14 @@ export function ReplacedFiles({ project, path }: { project: LoadedProject; path:
     project.revision,
   );
   const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
-  // A new copy must not take the place of the one on screen.
+  // Select the first copy explicitly, so that a new copy cannot replace it on screen.
   if (current && current.id !== selected) setSelected(current.id);
 
   if (problem) return <ProblemNote problem={problem} />;
   if (!result) return <EmptyState title="Reading the history…" busy />;
   if (!current)
     return (
-      <EmptyState icon={ArchiveRestore} title="Steward has replaced nothing here">
+      <EmptyState icon={ArchiveRestore} title="No replaced or deleted files">
         <p>When you save, rename or delete a file here, its old text is kept, and you can restore it.</p>
       </EmptyState>
     );

@@ -22,11 +22,11 @@ import { LedgerEvents } from './LedgerEvents.tsx';
 const goToMoment = (time: string | undefined, member = useRoute.getState().member): void =>
   navigate({ view: 'replay', member, time }, 'replaceState');
 
-/** As a field for a local time wants it. */
+/** The format of a `datetime-local` input. */
 const toLocalInputValue = (time: string | undefined): string =>
   time ? new Date(time).toLocaleString('sv').slice(0, 16).replace(' ', 'T') : '';
 
-/** While it has the focus it shows what is typed: on its way to 2026, a year is 0002, 0020 and 0202. */
+/** Keeps the typed value while it has the focus, because typing the year 2026 passes through 0002, 0020 and 0202. */
 function MomentField({ time }: { time: string | undefined }): ReactNode {
   const [typed, setTyped] = useState<string>();
   return (
@@ -34,7 +34,7 @@ function MomentField({ time }: { time: string | undefined }): ReactNode {
       className="input moment"
       type="datetime-local"
       max="9999-12-31T23:59"
-      aria-label="The moment"
+      aria-label="Time to replay"
       value={typed ?? toLocalInputValue(time)}
       onChange={({ target: { value } }) => {
         setTyped(value);
@@ -49,11 +49,11 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
   const [showsText, setShowsText] = useState(false);
   return (
     <aside className="stack">
-      <section className="card stack" aria-label="What booted">
+      <section className="card stack" aria-label="What was loaded">
         <div>
-          <h2>What booted</h2>
+          <h2>What was loaded</h2>
           <p className="muted">
-            A main session of {boot.runtime}, with deployment {deployment} and the files of{' '}
+            A main session of {boot.runtime}, with deployment {deployment} and the files as of{' '}
             <Timestamp time={snapshotAt} />.
           </p>
         </div>
@@ -73,10 +73,10 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
             {hasMatchers(rule) && <SeverityBadge verdict={getSeverity(rule)} />}
           </p>
         ))}
-        {constraints.length === 0 && <p className="muted">There was none.</p>}
+        {constraints.length === 0 && <p className="muted">There were none.</p>}
       </section>
       {showsText && (
-        <Dialog title="What booted" wide onClose={() => setShowsText(false)}>
+        <Dialog title="What was loaded" wide onClose={() => setShowsText(false)}>
           <pre className="prompt card">{boot.prompt}</pre>
         </Dialog>
       )}

@@ -14,7 +14,7 @@ interface Props {
 
 const getVersionSize = ({ files }: HistoryVersion): number => files[0]?.size ?? 0;
 
-/** A bar for each version, oldest first. What stands above the limit's line did not reach the agent. */
+/** A bar for each version, oldest first. The part above the limit line did not reach the agent. */
 export function SizeChart({ versions, limit, unit, current, onSelect }: Props): ReactNode {
   const top = Math.max(1, limit ?? 0, ...versions.map(getVersionSize)) * 1.08;
   const share = (size: number): string => `${(size / top) * 100}%`;
@@ -25,11 +25,11 @@ export function SizeChart({ versions, limit, unit, current, onSelect }: Props): 
         <h2 className="grow">Size at each version</h2>
         <span className="muted">
           {formatNumber(getVersionSize(current))} {unit}
-          {limit !== undefined && `, against today’s limit of ${formatNumber(limit)}`}
-          {over > 0 && ` · ${formatNumber(over)} of ${formatNumber(versions.length)} over it`}
+          {limit !== undefined && `, with a current limit of ${formatNumber(limit)}`}
+          {over > 0 && ` · ${formatNumber(over)} of ${pluralize(versions.length, 'version')} over the limit`}
         </span>
       </div>
-      {/* The list below has the same versions for the keyboard. */}
+      {/* Keyboard users reach the same versions in the list below. */}
       <div className="size-chart" aria-hidden>
         {versions.toReversed().map((version) => (
           <button

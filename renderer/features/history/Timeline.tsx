@@ -42,8 +42,9 @@ function VersionRollBackDialog({
       onOutdated={() => setRefusals(refusals + 1)}
       onClose={onClose}
     >
-      Its own approved files go back to how they were then. Its logs, its undecided changes and the shared files stay.
-      {plan.result?.files.length === 0 && ' They are so already.'}
+      The agent’s own approved files return to that version. Its logs, its undecided changes and the shared files are
+      not changed.
+      {plan.result?.files.length === 0 && ' There is nothing to roll back.'}
     </RollBackDialog>
   );
 }
@@ -102,7 +103,7 @@ function ChangedFiles({
   );
 }
 
-/** Every version of a folder, or of all that is open, with the deployments and rejections between them. */
+/** All versions of a folder, or of the whole project, with the deployments and rejections between them. */
 export function Timeline({
   project,
   folder,
@@ -136,11 +137,9 @@ export function Timeline({
     if (!result) return <EmptyState title="Reading the history…" busy />;
     if (result.versions.length + result.deeds.length === 0)
       return (
-        <EmptyState icon={History} title={wipes ? 'No wipe was found' : 'There is no version yet'}>
+        <EmptyState icon={History} title={wipes ? 'No wipes were found' : 'No versions yet'}>
           {wipes && (
-            <p>
-              A wipe is a version that lost two fifths of a file or more. A rename or a move to another file is none.
-            </p>
+            <p>A wipe is a change that removes 40% of a file or more. Renaming a file or moving text does not count.</p>
           )}
         </EmptyState>
       );
@@ -187,7 +186,7 @@ export function Timeline({
         </h1>
         <span className="muted grow clipped">
           {project.kind === 'folder'
-            ? !problem && 'from this folder’s repository, which is only read'
+            ? !problem && 'from this folder’s git repository, which Steward only reads'
             : wipes && !machine && 'in the approved files, and on every agent’s machine'}
         </span>
         {wipes && project.kind === 'fleet' && (

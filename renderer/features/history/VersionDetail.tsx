@@ -28,7 +28,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
     : { from: version.id, to: other };
   const { result, problem } = useCommand('history.compare', { root, path, ...sides }, revision);
 
-  // The file as it was when this version was opened. A later change to it counts as seen only where the difference shows it.
+  // The file's state when this version was opened. A later change counts as seen only if the comparison shows it.
   const [seen, setSeen] = useState<string>();
   if (result && result.seen !== seen && (seen === undefined || other === CURRENT_VERSION)) setSeen(result.seen);
   const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
@@ -41,10 +41,10 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
           value={other}
           options={[
             [BEFORE, 'What it changed'],
-            [CURRENT_VERSION, 'Against the file now'],
+            [CURRENT_VERSION, 'Compared with the current file'],
             ...versions
               .filter((each) => each !== version)
-              .map(({ id, time }) => [id, `Against ${new Date(time).toLocaleString()}`] as const),
+              .map(({ id, time }) => [id, `Compared with ${new Date(time).toLocaleString()}`] as const),
           ]}
           onChange={setOther}
         />
@@ -61,7 +61,9 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
         )}
       </div>
       {onMachine && (
-        <Note tone="grey">This may hold text that you have not accepted. Restoring it approves all of it.</Note>
+        <Note tone="grey">
+          This version may contain text that you have not accepted. Restoring it approves all of it.
+        </Note>
       )}
       {[failure, problem].map((each) => each && <ProblemNote key={each.message} problem={each} />)}
       {result && <LineDiffView lines={result.lines} />}

@@ -6,11 +6,11 @@ import { callWithUndo, refreshProject } from '../../state/project.ts';
 interface Restore {
   readonly busy: boolean;
   readonly problem: Problem | undefined;
-  /** `seen` is the file as it was shown, from `history.compare`. */
+  /** `seen` identifies the file as it was shown. It comes from `history.compare`. */
   readonly restore: (version: string, seen: string) => void;
 }
 
-/** `onChange` is called when the file is found to differ from what was shown: by this restore, or by whatever refused it. */
+/** `onChange` is called after a restore, and after a refusal because the file has changed since it was shown. */
 export function useRestore(root: string, path: string, onChange?: () => void): Restore {
   const { busy, problem, run } = useAsyncAction();
   async function restore(version: string, seen: string): Promise<void> {
@@ -21,7 +21,7 @@ export function useRestore(root: string, path: string, onChange?: () => void): R
               text: 'Restored.',
               undo: () => callCommand('files.restore', { root, files: [{ path, seen: text, text: replaced }] }),
             }
-          : 'The file is so already.',
+          : 'The file already has this text.',
       );
       onChange?.();
     } catch (error) {

@@ -3,14 +3,14 @@ import { Button } from '../../ui/Button.tsx';
 import { useKeys } from './use-keys.ts';
 
 export interface KeyedAction {
-  /** As `useKeys` names it. */
+  /** A key name for `useKeys`. */
   readonly key: string;
   readonly label: string;
   readonly title?: string;
   readonly run: () => void;
 }
 
-/** Buttons that each have a key. `false` stands for a choice that is not on offer. */
+/** Buttons with keyboard shortcuts. Entries that are `false` are skipped. */
 export function ActionButtons({
   choices,
   look = 'plain',

@@ -13,15 +13,15 @@ interface Props {
 }
 
 export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
-  // A file that a pull brings or changes after this is shown was not part of the offer.
+  // Files that a later pull adds or changes are not included, because the user has not seen them.
   const [offered] = useState(() => new Set(changes.map(({ id }) => id)));
   const files = changes.filter((change) => change.agent === agent && change.kind === 'create');
   const safe = files.filter((change) => offered.has(change.id) && isSafeInBulk(change));
   const flagged = files.filter((change) => !isSafeInBulk(change)).length;
   return (
     <Note tone="grey">
-      {agent} came with no approved files, and this is one that its workspace holds.{' '}
-      {flagged > 0 && `${pluralize(flagged, 'file is', 'files are')} flagged, and left for you to decide one by one. `}
+      {agent} was added without approved files. This is one of the files in its workspace.{' '}
+      {flagged > 0 && `${pluralize(flagged, 'file is', 'files are')} flagged, and must be reviewed one by one. `}
       {safe.length > 0 && (
         <LinkButton onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}>
           Adopt all {formatNumber(safe.length)}

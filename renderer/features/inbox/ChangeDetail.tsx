@@ -45,9 +45,7 @@ function OutdatedNote({
   successor: AnnotatedChange | undefined;
 }): ReactNode {
   if (!successor)
-    return (
-      <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent took it back.</Note>
-    );
+    return <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent undid it.</Note>;
   function show(next: AnnotatedChange): void {
     copyTypedText(change, next);
     setInboxView({ selected: next, listed: getCurrentChanges() });
@@ -61,8 +59,8 @@ function OutdatedNote({
 }
 
 function describeLiveState({ held, heldBecause }: AnnotatedChange): string {
-  // A dispute shows before the decision that stands has reached the agent.
-  if (heldBecause === 'dispute') return 'held, so not live once you have deployed';
+  // A dispute is shown before the winning decision has reached the agent.
+  if (heldBecause === 'dispute') return 'held, so not live after you deploy';
   return held ? 'held, so not live on this agent' : 'already live on this agent';
 }
 
@@ -79,7 +77,7 @@ function Detail({
   const typing = useReview((state) => state.typing);
   const decide = (action: InboxActionKind, text?: string): void =>
     onDecide({ action, changes: [change], how: 'one', text });
-  // Only approved lines have a number.
+  // Only approved lines have a line number.
   const losesUndecided =
     change.flags.includes('wipe') && result?.lines.some(({ mark, line }) => mark === 'removed' && line === undefined);
   const words = (change.added.length > 0 ? change.added : change.removed)
@@ -127,7 +125,7 @@ function Detail({
         )}
         {losesUndecided && (
           <Note tone="amber">
-            Lines that you had not decided yet are gone too. Restoring brings them back to the agent, still undecided.
+            Some undecided lines were removed too. Restoring returns them to the agent, still undecided.
           </Note>
         )}
         {kind === 'rename' && (
@@ -182,7 +180,7 @@ function Detail({
   );
 }
 
-/** It asks about one change at a time, or a key that is held down would queue a boot for each row that it passes. */
+/** Loads one change at a time. Otherwise holding a key down would queue a boot preview for each row that it passes. */
 export function ChangeDetail(props: Props): ReactNode {
   const { fleet, change } = props;
   const [{ agent, id }, setAsked] = useState(change);

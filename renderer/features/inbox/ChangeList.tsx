@@ -12,7 +12,7 @@ import { FlagBadge } from './Flags.tsx';
 
 const INITIAL_ROWS = 100;
 
-const getGroupLabel = (change: AnnotatedChange): string => (isUrgent(change) ? 'Look first' : 'Routine');
+const getGroupLabel = (change: AnnotatedChange): string => (isUrgent(change) ? 'Review first' : 'Routine');
 
 const getRowSummary = (change: AnnotatedChange): string =>
   change.evidence.find(({ flag }) => flag === 'wipe')?.reason ?? summarizeChange(change);
@@ -25,7 +25,7 @@ interface RowProps {
   readonly isPicked: boolean;
 }
 
-// A key moves the selection, which is two rows' business.
+// Memoized, so that moving the selection renders only two rows.
 const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
   <RowButton
     className={`change ${change.block && !isUrgent(change) ? 'in-block' : ''}`}
@@ -35,7 +35,7 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
   >
     <span className="cluster">
       <span className="cluster place">
-        {isPicked && <Check className="picked" role="img" aria-label="Picked" />}
+        {isPicked && <Check className="picked" role="img" aria-label="Selected" />}
         <LongName className="agent" name={change.agent} />
         <LongName className="muted" name={change.path} />
       </span>
@@ -56,7 +56,7 @@ export function ChangeList({
 }: {
   changes: readonly AnnotatedChange[];
   current: AnnotatedChange | undefined;
-  /** What stands below the list. */
+  /** Shown below the list. */
   children: ReactNode;
 }): ReactNode {
   const picked = useReview((state) => state.picked?.ids);

@@ -2,25 +2,25 @@ import type { ReactNode } from 'react';
 import type { Change, ContextLine } from '../../../shared/sync/steward/change.ts';
 import { Excerpt } from '../../ui/Excerpt.tsx';
 
-/** Whether two texts stand against each other, so that the steward chooses between them. */
+/** Whether the change has two competing texts that the user must choose between. */
 export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: Change): boolean =>
   held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
 
-/** A blank line goes with the line below it. */
+/** A blank line is kept or dropped together with the line below it. */
 const linesWithout = (lines: readonly ContextLine[], without: ContextLine['mark']): ContextLine[] =>
   lines.filter(
     (line, at) => (line.mark === 'same' && line.spans.length === 0 ? lines[at + 1] : line)?.mark !== without,
   );
 
-/** Each side scrolls by itself, and starts at what differs. */
+/** Each side scrolls separately, and starts at its first changed line. */
 function scrollToDifference(side: HTMLElement | null): void {
   const [excerpt, line] = [side?.querySelector('.excerpt'), side?.querySelector('.added, .removed')];
   if (excerpt && line) excerpt.scrollTop += line.getBoundingClientRect().top - excerpt.getBoundingClientRect().top - 88;
 }
 
-/** Two sides of a change that is not held are those of a wipe. */
+/** A change with two sides is either held or a wipe. */
 function getSideTitles({ agent, held, heldBecause }: Change): [own: string, other: string] {
-  if (heldBecause === 'dispute') return ['What stands', 'The other decision'];
+  if (heldBecause === 'dispute') return ['The current decision', 'The other decision'];
   return [held ? 'Your text' : 'The old text', `${agent}’s text`];
 }
 

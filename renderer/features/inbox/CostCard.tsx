@@ -13,9 +13,11 @@ function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
     return (
       <div key={path} className="stack">
         <p>
-          It pushes {pluralize(own.length, 'line')} of {path} out of the boot
+          It pushes {pluralize(own.length, 'line')} of {path} out of the prompt
           {pinned.length > 0 &&
-            (own.length === 1 ? ', a pinned one' : `, ${formatNumber(pinned.length)} of them pinned and shown first`)}
+            (own.length === 1
+              ? ', and that line is pinned'
+              : `, including ${formatNumber(pinned.length)} pinned, shown first`)}
           :
         </p>
         <div className="pushed-out">
@@ -42,7 +44,7 @@ function FileCost({
         {named && `${name}: `}
         {delta === 0
           ? `Still ${formatNumber(written)} ${unit}`
-          : `${formatSigned(delta)} ${unit}, to ${formatNumber(written)}`}
+          : `${formatSigned(delta)} ${unit}, now ${formatNumber(written)}`}
         {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${formatNumber(limit)}`}
       </p>
       {isCutOrDropped(file) ? (
@@ -54,7 +56,7 @@ function FileCost({
   );
 }
 
-/** The agent's main session with the changes accepted, beside the same with them rejected. */
+/** Compares the agent's main session with and without the changes. */
 export function CostCard({ cost, title = 'What it costs at boot' }: { cost: ChangeCost; title?: string }): ReactNode {
   const { unit, tokens, files, pushedOut, broughtBack, cut } = cost;
   const loaded = files.filter(isAttempted);
@@ -67,8 +69,8 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
       ))}
       {cut > 0 && (
         <p>
-          {cut === 1 ? 'Its line lies' : `${formatNumber(cut)} of its lines lie`} in the part that is cut, which the
-          agent does not read when it wakes.
+          {cut === 1 ? 'One of its lines is' : `${formatNumber(cut)} of its lines are`} in the part that is cut, which
+          does not reach the prompt.
         </p>
       )}
       <PushedOut lines={pushedOut} />
@@ -76,7 +78,7 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
       {pushedOut.length + cut === 0 && (
         <p className="muted">
           {tokens !== 0 &&
-            `About ${pluralize(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} at every start. `}
+            `About ${pluralize(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} per session start. `}
           {loaded.length > 0 || tokens !== 0
             ? `${loaded.some(isCutOrDropped) ? 'No further line' : 'Nothing'} is pushed out.`
             : `Nothing. ${unloaded?.reason ?? 'This file is not loaded'}.`}

@@ -12,14 +12,14 @@ function focusAtEnd(box: HTMLTextAreaElement | null): void {
 
 interface Props {
   readonly change: Change;
-  /** The passage that the wording replaces, once the core has sent it. It can hold more than the change's own lines. */
+  /** The text that the edit replaces, once it has loaded. It can include more than the change's own lines. */
   readonly passage: string | undefined;
   readonly isLoading: boolean;
   readonly onAccept: (text: string) => void;
   readonly onCancel: () => void;
 }
 
-/** It opens without waiting for the core, or the first letters typed would be taken for shortcuts. */
+/** Opens before the passage has loaded. Otherwise the first letters typed would trigger shortcuts. */
 export function EditBox({ change: { id, added, removed }, passage, isLoading, onAccept, onCancel }: Props): ReactNode {
   const wording = useReview((state) => state.wordings[id]);
   const ownLines = (added.length > 0 ? added : removed).join('\n');

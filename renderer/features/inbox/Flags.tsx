@@ -8,7 +8,7 @@ import { Excerpt } from '../../ui/Excerpt.tsx';
 const getFlagTone = (flag: ChangeFlag): Tone =>
   ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text'].includes(flag) ? 'red' : 'amber';
 
-/** The riskiest flag by name, and how many more there are. */
+/** The most serious flag, and the number of other flags. */
 export function FlagBadge({ flags: [flag, ...more] }: { flags: readonly ChangeFlag[] }): ReactNode {
   return (
     flag && (

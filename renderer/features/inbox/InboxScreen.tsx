@@ -32,7 +32,7 @@ import { useKeys } from './use-keys.ts';
 
 function chooseAgent(agent: string): void {
   filterInbox(agent);
-  // The list would keep the keys to itself.
+  // Otherwise the dropdown keeps the focus, and the inbox's shortcuts do not work.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
@@ -47,13 +47,13 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
   return (
     <EmptyState icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
-        What agents write into their files comes here for you to decide on.
-        {unheard.length > 0 && ` Nothing has been heard from ${formatShortList(unheard)} yet.`}
+        When agents edit their files, the changes appear here for you to review.
+        {unheard.length > 0 && ` There has been no sync from ${formatShortList(unheard)} yet.`}
       </p>
       {owing.length > 0 && (
         <Note tone="amber">
-          Your edit, in the list, waits for {formatShortList(owing)}. Give the agent a turn in its main session: its
-          boot asks it to make the edit. Until then the old text is live.
+          Your edit is waiting for {formatShortList(owing)}. Send the agent a message in its main session, where its
+          prompt asks it to make the edit. Until then the old text is live.
         </Note>
       )}
       <div className="cluster">
@@ -70,7 +70,7 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
   );
 }
 
-/** Decisions that are deployed, and wait for the agent to carry them out. */
+/** Deployed edits that the agent must make itself. */
 function RequestedEdits({ members }: { members: FleetProject['members'] }): ReactNode {
   const owed = members.flatMap(({ name, subject }) => {
     const snapshot = subject.kind === 'agent' ? subject.syncState.expected : undefined;
@@ -118,8 +118,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
   const changes = useUndecidedChanges(fleet).filter((change) => !agent || change.agent === agent);
   const waiting = changes.find(({ id }) => id === selected?.id);
-  // A pull must not put another change, or another text, under a key that is about to be pressed. So the selection is
-  // pinned, and a change that leaves the inbox stays on screen until the user moves on.
+  // A pull must not swap the change just before the user presses a key. So a change that leaves the inbox
+  // stays on screen until the user moves on.
   const outdated =
     selected && listed && !waiting && (changes.length > 0 || typing !== undefined || refusals.length > 0)
       ? { successor: findSuccessor(selected, listed, changes) }
@@ -203,7 +203,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
             <RequestedEdits members={members.filter(({ name }) => !agent || name === agent)} />
             {logged > 0 && !agent && (
               <p className="muted logged">
-                {pluralize(logged, 'log entry was', 'log entries were')} accepted without asking in the last week.
+                {pluralize(logged, 'log entry was', 'log entries were')} accepted automatically in the last week.
               </p>
             )}
           </ChangeList>

@@ -30,8 +30,8 @@ export function PastDecisionsDialog({
       {result?.actions.length === 0 && <p className="muted">Nothing yet.</p>}
       {result?.actions[0] && (
         <p className="muted">
-          Any of these can be taken back, and its changes return to the inbox. Text that a deployment has already taken
-          off the agent returns as held.
+          If you undo a decision, its changes return to the inbox. Text that a deployment has already removed from the
+          agent returns as a held change.
         </p>
       )}
       <ul className="records">

@@ -5,7 +5,7 @@ import { Button } from '../../ui/Button.tsx';
 const focusInput = (input: HTMLInputElement | null): void => input?.focus();
 
 interface Props {
-  /** The change under which the reason is kept, so that it outlasts a refusal. */
+  /** The reason is stored under this change's id, so that it is not lost if the decision is refused. */
   readonly id: string;
   readonly onReject: (reason: string) => void;
   readonly onCancel: () => void;

@@ -7,7 +7,7 @@ import { FLAG_LABELS } from '../../../shared/sync/steward/flag.ts';
 import { setInboxView, togglePicked } from '../../state/review.ts';
 import { ActionButtons, type KeyedAction } from './ActionButtons.tsx';
 
-/** The ways to pick a change together with others like it. Each keeps its key, whether or not the rest are on offer. */
+/** Buttons that select a change together with similar ones. Each has a fixed key, even if others are hidden. */
 export function SelectSimilar({
   change,
   changes,
@@ -46,7 +46,7 @@ export function SelectSimilar({
           flag
             ? choice('4', FLAG_LABELS[flag].label, FLAG_LABELS[flag].label, { flag })
             : !isUrgent(change) && choice('4', 'All routine', 'Routine', {}, routine),
-          { key: 'x', label: 'Pick', title: 'Pick changes one by one', run: () => togglePicked(change) },
+          { key: 'x', label: 'Select', title: 'Select changes one by one', run: () => togglePicked(change) },
         ]}
       />
     </section>

@@ -31,7 +31,7 @@ function AgentCost({
     fleet.revision,
   );
   if (problem) return <ProblemNote problem={problem} />;
-  if (!result?.[0]) return <p className="card muted">Working out their cost to {agent}…</p>;
+  if (!result?.[0]) return <p className="card muted">Calculating the cost for {agent}…</p>;
   return <CostCard cost={result[0]} title={`What they cost ${agent} at boot`} />;
 }
 
@@ -100,7 +100,7 @@ export function SelectionDetail({
                 choices={[
                   {
                     key: 'x',
-                    label: ids.has(current.id) ? 'Leave this one out' : 'Pick this one too',
+                    label: ids.has(current.id) ? 'Deselect this one' : 'Select this one too',
                     run: () => togglePicked(current),
                   },
                   { key: 'escape', label: 'Cancel', run: () => setInboxView({ picked: undefined }) },
@@ -110,9 +110,7 @@ export function SelectionDetail({
           </div>
         )}
         {left.length > 0 && (
-          <p className="muted">
-            Accepting passes over {pluralize(left.length, 'change')}, shown at the end of this page.
-          </p>
+          <p className="muted">Accept skips {pluralize(left.length, 'change')}, shown at the end of this page.</p>
         )}
         {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (
           <AgentCost key={agent} fleet={fleet} agent={agent} changes={own} />
@@ -120,8 +118,8 @@ export function SelectionDetail({
         <ChangeExcerpts changes={safe} />
         {left.length > 0 && (
           <Note tone="amber">
-            What follows is flagged or held, or deletes or renames a file. It is rejected with the rest, but accepted
-            only one by one.
+            The changes below are flagged or held, or they delete or rename a file. You can reject them with the rest,
+            but you must accept them one by one.
           </Note>
         )}
         <ChangeExcerpts changes={left} />

@@ -6,13 +6,13 @@ import type { InboxView } from '../../state/review.ts';
 import type { KeyedAction } from './ActionButtons.tsx';
 import { hasTwoSides } from './ChangeText.tsx';
 
-/** A, R and B always mean the agent's text, the steward's, and both. Their words and order follow the case. */
+/** A always keeps the agent's text, R the steward's, and B both. The labels and their order depend on the change. */
 export function getChangeActions(
   change: AnnotatedChange,
   decide: (action: InboxActionKind) => void,
   type: (box: InboxView['typing']) => void,
 ): (KeyedAction | false)[] {
-  // The core refuses to take a mask into the fleet.
+  // The core refuses to store a masked secret in the fleet.
   const isMasked = change.flags.includes('secret');
   const choice = (key: string, action: InboxActionKind, label: string, title?: string): KeyedAction | false =>
     (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
@@ -34,19 +34,19 @@ export function getChangeActions(
   const [accept, reject] = hasTwoSides(change) ? ['Keep the agent’s', 'Keep mine'] : ['Accept', 'Reject'];
   const [keep, take] =
     change.heldBecause === 'dispute'
-      ? ['Keep what stands', 'Take the other decision']
+      ? ['Keep the current decision', 'Use the other decision']
       : change.heldBecause === 'clash'
         ? ['Dismiss', 'Accept']
         : [];
   return [
-    // Where something already stands against the change, leaving it so comes first.
+    // In a dispute or a name clash, the option that changes nothing comes first.
     ...(keep && take
       ? [choice('r', 'reject', keep), choice('a', 'accept', take)]
       : [choice('a', 'accept', accept), choice('r', 'reject', reject)]),
     both('Keep both'),
     (change.kind === 'edit' || change.kind === 'create') && {
       key: 'e',
-      label: isMasked ? 'Edit the mask out' : 'Edit',
+      label: isMasked ? 'Edit out the masked secret' : 'Edit',
       run: () => type('wording'),
     },
     canShare(change) && choice('s', 'share', 'Share with all', 'Move it into memory/shared.md, which every agent gets'),

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent } from 'react';
 import { hasOpenDialog, isTyping } from '../../state/menu-actions.ts';
 
-/** Single keys, named as `a`, `1` or `escape`. They rest while one is typing, or a dialog is open. */
+/** Single-key shortcuts, named like `a`, `1` or `escape`. They are off while the user types or a dialog is open. */
 export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target) || hasOpenDialog()) return;
-    // On a keyboard without Latin letters, the key's place stands for its letter; on some, digits need Shift.
+    // Use the physical key on layouts without Latin letters, and for digits, which need Shift on some layouts.
     const key =
       /^\P{ASCII}$/u.test(event.key) || event.code.startsWith('Digit')
         ? event.code.replace(/^(?:Key|Digit)/, '')
@@ -13,7 +13,7 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
     const action = actions[key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
-    // A key that is held down must not decide a whole inbox unseen.
+    // Only navigation repeats. Holding a key down must not decide changes that the user has not seen.
     if (!event.repeat || /^(?:j|k|arrow.*)$/i.test(key)) action();
   });
   useEffect(() => {

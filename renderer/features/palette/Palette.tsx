@@ -12,7 +12,7 @@ import { useModal } from '../../ui/Dialog.tsx';
 import { getPaletteGroups, type PaletteEntry, type PaletteGroup } from './entries.ts';
 import { rankGroups, withSafeFirst } from './ranking.ts';
 
-/** What can be done with any words. */
+/** Entries that search for the typed text, or trace it. */
 function getTextSearchGroup({ kind }: LoadedProject, words: string): PaletteGroup {
   function search(): void {
     useSearch.setState({ words, isBriefing: false });
@@ -33,10 +33,10 @@ function getTextSearchGroup({ kind }: LoadedProject, words: string): PaletteGrou
 
 function Palette({ project }: { project: LoadedProject | undefined }): ReactNode {
   const dialog = useModal();
-  // The dialog would give the focus to the list's frame, which comes first.
+  // By default the dialog would focus the list's container, which comes first.
   useLayoutEffect(() => dialog.current?.querySelector('input')?.focus(), [dialog]);
   const [typed, setTyped] = useState('');
-  // As they were when it opened: a pull must not move the list under one's fingers.
+  // Calculated once, so that a pull cannot reorder the list while the user is choosing.
   const [all] = useState(() => getPaletteGroups(project));
   const groups = withSafeFirst([
     ...rankGroups(all, typed),
@@ -44,7 +44,7 @@ function Palette({ project }: { project: LoadedProject | undefined }): ReactNode
   ]);
 
   function choose({ run }: PaletteEntry): void {
-    // Closed first, so that the focus is back where it was before the action moves it.
+    // Close first, so that the focus is restored before the action moves it.
     dialog.current?.close();
     closeDialog();
     Promise.resolve(run()).catch(toastError);
@@ -81,7 +81,7 @@ function Palette({ project }: { project: LoadedProject | undefined }): ReactNode
             </Command.Group>
           ))}
         </Command.List>
-        {groups.length === 0 && <p className="muted">Nothing has such a name.</p>}
+        {groups.length === 0 && <p className="muted">No matches.</p>}
       </Command>
     </dialog>
   );

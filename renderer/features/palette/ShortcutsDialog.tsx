@@ -6,8 +6,8 @@ import { Dialog } from '../../ui/Dialog.tsx';
 
 const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {
   Anywhere: [
-    ['Go to or do anything', `${MODIFIER_KEY} K`],
-    ['This list', `${MODIFIER_KEY} /`],
+    ['Open the command palette', `${MODIFIER_KEY} K`],
+    ['Show this list', `${MODIFIER_KEY} /`],
     ['Close a dialog', 'Esc'],
   ],
   'In a file': [
@@ -24,8 +24,8 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...ke
     ['Keep both sides', 'B'],
     ['Share with every agent', 'S'],
     ['Make it a constraint', 'C'],
-    ['Pick several', 'X'],
-    ['Decide on all of a kind, as its button says', '1 to 4'],
+    ['Select several changes', 'X'],
+    ['Select all similar changes', '1 to 4'],
     ['Undo your last decision', 'U'],
     ['See what you decided', 'D'],
   ],

@@ -1,4 +1,4 @@
-// All that the palette offers: the screens, what can be done from anywhere, each agent and each file.
+// The entries of the command palette: actions, screens, alerts, agents, tasks and files.
 import {
   ArchiveRestore,
   Bell,
@@ -73,12 +73,12 @@ import { openShortcutsDialog } from './ShortcutsDialog.tsx';
 export interface PaletteEntry {
   readonly icon: LucideIcon;
   readonly label: string;
-  /** What tells it from others of its label. It is searched too. */
+  /** Tells apart entries with the same label. It is searched too. */
   readonly detail?: string | undefined;
-  /** The command line's words for it, which find it but are not shown. */
+  /** Hidden search terms, such as the name of the matching command. */
   readonly alias?: string;
   readonly keys?: string | undefined;
-  /** It removes, takes back or releases something, with no dialog first. Enter alone never chooses it. */
+  /** It deletes, undoes or trusts something without asking. It is never the default entry for Enter. */
   readonly destructive?: boolean;
   readonly run: () => unknown;
 }
@@ -106,7 +106,7 @@ function getFleetEntries(fleet: FleetProject): PaletteEntry[] {
   const { root, members } = fleet;
   const withAgents: PaletteEntry[] = [
     { icon: Send, label: 'Deploy…', run: openDeployDialog },
-    { icon: RefreshCw, label: 'Check for what the agents wrote', run: () => pullFleet(root) },
+    { icon: RefreshCw, label: 'Check for changes from the agents', run: () => pullFleet(root) },
     { icon: ListChecks, label: 'Add a task…', run: openAddTaskDialog },
     { icon: FlaskConical, label: 'Add an eval…', run: openEvalDialog },
     routeEntry(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
@@ -120,7 +120,7 @@ function getFleetEntries(fleet: FleetProject): PaletteEntry[] {
     { icon: Plus, label: 'Add an agent…', run: openAddAgentDialog },
     { icon: Bell, label: 'Set up alerts…', run: openAlertsDialog },
     { icon: Server, label: 'Set the remote…', run: openRemoteDialog },
-    { icon: KeyRound, label: 'Save, bring or replace the key…', alias: 'export import', run: openKeyDialog },
+    { icon: KeyRound, label: 'Save, import or replace the key…', alias: 'export', run: openKeyDialog },
     { icon: Settings, label: 'Edit the settings…', detail: CONFIG_FILE, run: openSettingsDialog },
     { icon: Stethoscope, label: 'Check the set-up', alias: 'doctor', run: openDoctorDialog },
   ];
@@ -180,7 +180,7 @@ function getMemberEntries(project: LoadedProject): PaletteEntry[] {
       routeEntry(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
       routeEntry(
         History,
-        'Roll back, in its history',
+        'Roll back from its history',
         { screen: 'history', member: member.name, path: member.folder },
         member.name,
       ),

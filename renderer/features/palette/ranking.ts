@@ -2,7 +2,7 @@ import { defaultFilter } from 'cmdk';
 import type { PaletteEntry, PaletteGroup } from './entries.ts';
 
 const MAX_GROUP_SIZE = 8;
-/** Below this, the letters are only strewn over the label. */
+/** Below this score, the typed letters are only scattered across the label. */
 const MIN_SCORE = 0.1;
 
 const splitWords = (text: string): string[] =>
@@ -11,7 +11,7 @@ const splitWords = (text: string): string[] =>
     .split(/[\s/]+/)
     .filter(Boolean);
 
-/** Every word counts, in any order: "ops retire" is as good as "retire ops". Of two that match alike, the shorter leads. */
+/** Every word must match, in any order: "ops retire" equals "retire ops". Among equal matches, the shorter label wins. */
 function scoreEntry({ label, detail = '', alias = '' }: PaletteEntry, words: readonly string[]): number {
   const text = splitWords(`${label} ${detail} ${alias}`).join(' ');
   const scores = words.map((word) => defaultFilter(text, word));
@@ -20,7 +20,7 @@ function scoreEntry({ label, detail = '', alias = '' }: PaletteEntry, words: rea
     : scores.reduce((all, score) => all * score * 0.999 ** text.length, 1);
 }
 
-/** The best few of each group, and the group with the best of all first. */
+/** Keeps the best entries of each group, and puts the group with the best match first. */
 export function rankGroups(groups: readonly PaletteGroup[], typed: string): PaletteGroup[] {
   const words = splitWords(typed);
   return groups
@@ -37,7 +37,7 @@ export function rankGroups(groups: readonly PaletteGroup[], typed: string): Pale
     .map(({ title, found }) => [title, found.map(({ entry }) => entry)]);
 }
 
-/** Enter takes the first entry, so a destructive one gives that place to the best entry that is not. */
+/** Enter runs the first entry, so move the best entry that is not destructive to the top. */
 export function withSafeFirst(groups: readonly PaletteGroup[]): PaletteGroup[] {
   const isSafe = ({ destructive }: PaletteEntry): boolean => !destructive;
   const leader = groups.find(([, entries]) => entries.some(isSafe));

@@ -36,7 +36,7 @@ function Picker({ title, answer }: { title: string; answer: (folder: string | un
             </Button>
           </div>
         ))}
-        {result?.folders.length === 0 && <p className="muted">It holds no other folder.</p>}
+        {result?.folders.length === 0 && <p className="muted">This folder has no subfolders.</p>}
         {problem && <p className="muted wrapped">{problem.message}</p>}
       </div>
     </Dialog>

@@ -67,18 +67,20 @@ export function Welcome(): ReactNode {
         <img src={icon} alt="" width={40} height={40} />
         <h1 className="figure">Steward</h1>
         <p className="muted">
-          See what your agents really read when they wake, mend what is cut, and decide on what they write back.
+          See what reaches your agents’ prompts, fix what is cut, and review the changes that they make.
         </p>
       </header>
       <div className="ways">
         <StartOption icon={FolderOpen} title="Open a folder" onClick={openFolder}>
-          An agent’s workspace, or a repository of them. Opening changes nothing.
+          An agent’s workspace, or a repository of workspaces. Opening it changes nothing.
         </StartOption>
         <StartOption icon={Plus} title="New fleet" onClick={openNewFleetDialog}>
-          One place for all your agents’ approved files, to deploy from.
+          One place to keep and deploy the approved files of all your agents.
         </StartOption>
         <StartOption icon={FlaskConical} title="Try the sample" busy={makingSample} onClick={openSample}>
-          {makingSample ? progress || 'Making the sample…' : 'Four made-up agents, with real cuts and changes waiting.'}
+          {makingSample
+            ? progress || 'Creating the sample…'
+            : 'Four example agents, with cut files and changes to review.'}
         </StartOption>
       </div>
       <p className="muted">

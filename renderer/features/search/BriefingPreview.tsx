@@ -29,8 +29,8 @@ export function BriefingPreview({
     <section className="stack" aria-label="Briefing">
       <div className="cluster">
         <p className="grow muted">
-          All {formatNumber(result.text.length)} characters that {agent} would be told in a private session, after the
-          next deployment.
+          The {formatNumber(result.text.length)} characters that {agent} would get in a private session, after the next
+          deployment.
         </p>
         <Select
           label="Budget"

@@ -5,7 +5,7 @@ import { callWithUndo, type ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 
 export function setFileSearchable(root: string, agent: string, path: string, searched: boolean): void {
-  const said = `From the next deployment, ${agent}’s search ${searched ? 'no longer leaves' : 'leaves'} out ${path}.`;
+  const said = `From the next deployment, ${agent}’s search ${searched ? 'includes' : 'leaves out'} ${path}.`;
   callWithUndo('memory.setSearched', { root, agent, path, searched }, said).catch(toastError);
 }
 

@@ -24,7 +24,7 @@ const STATUS_BADGES: Record<EntryStatus, [Tone, string]> = {
 
 function openResult({ agent, path, source, line, text }: Result): void {
   if (path === DECISIONS_PSEUDO_PATH) return navigate({ screen: 'history', view: 'decisions', path: undefined });
-  // The approved file lacks the agent's undecided lines, so its line numbers can differ.
+  // The approved file lacks the agent's undecided lines, so line numbers can differ. Search for the text too.
   if (source)
     return navigate({
       screen: 'files',
@@ -60,8 +60,8 @@ export function SearchResults({
         <p>
           Try other words.{' '}
           {agent
-            ? `This is what ${agent} finds now, without what has yet to reach it.`
-            : 'Text that you have rejected is never found.'}
+            ? `This searches what ${agent} has now, without edits that are not deployed yet.`
+            : 'Rejected text is never included.'}
         </p>
       </EmptyState>
     );

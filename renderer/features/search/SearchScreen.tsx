@@ -30,7 +30,7 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
     <div className="pane">
       <header className="bar">
         <h1>Search</h1>
-        <span className="muted grow">every file and decision, also what no boot has room for</span>
+        <span className="muted grow">all files and decisions, including text that is cut</span>
         <Button aria-pressed={!isBriefing} onClick={() => useSearch.setState({ isBriefing: false })}>
           Entries
         </Button>
@@ -67,12 +67,12 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
         ) : (
           <EmptyState
             icon={Search}
-            title={isBriefing ? 'See what an agent is told for a task' : 'Ask as an agent would'}
+            title={isBriefing ? 'Preview the briefing for a task' : 'Search your agents’ memory'}
           >
             <p>
               {isBriefing
-                ? 'A briefing has the constraints that bear on it, the last checkpoint, what was tried, decisions and knowledge, in as much room as the agent can spare.'
-                : 'Connected agents have this same search over their own files. Choose one to see just what it finds now.'}
+                ? 'A briefing gives an agent the relevant constraints, its last checkpoint, earlier attempts, decisions and facts, within a size budget.'
+                : 'Connected agents can run the same search on their own files. Choose an agent to see exactly what it finds.'}
             </p>
           </EmptyState>
         )}

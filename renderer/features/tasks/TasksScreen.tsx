@@ -56,19 +56,18 @@ export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
       ))}
       {unsent > 0 && (
         <Note tone="amber" banner>
-          The agents have not been sent your last word on {pluralize(unsent, 'task')}.{' '}
-          <LinkButton onClick={openDeployDialog}>Deploy it…</LinkButton>
+          Your latest changes to {pluralize(unsent, 'task')} are not deployed.{' '}
+          <LinkButton onClick={openDeployDialog}>Deploy them…</LinkButton>
         </Note>
       )}
       {members.length === 0 && <NoAgents icon={ListChecks} />}
       {members.length > 0 && tasks.length === 0 && (
-        <EmptyState icon={ListChecks} title="No task yet">
+        <EmptyState icon={ListChecks} title="No tasks yet">
           <p>
-            A task given here comes up at each of its agent’s heartbeats until it is done, and you hear of it if it
-            stalls.
+            An agent is reminded of its tasks at each heartbeat until they are done. You get an alert if a task stalls.
           </p>
           <Button look="primary" icon={Plus} onClick={openAddTaskDialog}>
-            Add the first
+            Add the first task
           </Button>
         </EmptyState>
       )}

@@ -1,4 +1,4 @@
-// Everything drawn over the source: markdown's styles, the cut, and what Find has found. None of it is in the document.
+// Everything drawn over the source: markdown styles, cuts and Find's matches. None of it is part of the document.
 import { Extension } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
 import { Plugin, PluginKey, type PluginView, type Transaction } from '@tiptap/pm/state';
@@ -23,24 +23,24 @@ export interface EditorMarks {
   readonly pinned: readonly number[];
   readonly matches: readonly FindMatch[];
   readonly current?: FindMatch | undefined;
-  /** The lines that are dressed. Dressing all of a long file would double the cost of a key. */
+  /** The lines that are decorated. Decorating all of a long file would double the time that a keystroke takes. */
   readonly reach: readonly [first: number, last: number];
 }
 
 interface DecorationState extends EditorMarks {
   readonly decorations: DecorationSet;
-  /** By line. */
+  /** For each line, whether it is in a code block. */
   readonly fenced: readonly boolean[];
   readonly commented: ReadonlySet<number>;
 }
 
 const MARGIN_LINES = 40;
-const pluginKey = new PluginKey<DecorationState>('dressing');
+const pluginKey = new PluginKey<DecorationState>('decorations');
 
 function describeCut({ lastLine, firstLine, characters, digested }: CutRange): string {
   const lost = pluralize(characters, 'character');
   if (digested)
-    return `From here to line ${formatNumber(lastLine)} only the amber lines arrive, in a digest · ${lost} lost`;
+    return `From here to line ${formatNumber(lastLine)} only the amber lines load, in a digest · ${lost} cut`;
   return firstLine === lastLine
     ? `The agent misses ${lost} of this line`
     : `The agent reads nothing from here to line ${formatNumber(lastLine)} · ${lost}`;
@@ -97,7 +97,7 @@ function decorateDocument(doc: DocNode, given: EditorMarks): DecorationState {
 
 const MULTILINE_SYNTAX = /```|~~~|<!--|-->/;
 
-/** For the usual key, which changes one line and the look of no other. Undefined for any other change. */
+/** The fast path for a keystroke that affects only one line. Returns undefined for any other change. */
 function redecorateLine(
   { steps: [step, another], before, doc, mapping }: Transaction,
   dressed: DecorationState,
@@ -117,7 +117,7 @@ function redecorateLine(
 }
 
 export function setMarks(view: EditorView, marks: Partial<EditorMarks>): void {
-  // A key may have moved the caret with its event still to come. Redrawing would then put the caret back.
+  // A key may have moved the caret before its event has fired. Redrawing would then move the caret back.
   document.dispatchEvent(new Event('selectionchange'));
   view.dispatch(view.state.tr.setMeta(pluginKey, marks));
 }
@@ -125,13 +125,13 @@ export function setMarks(view: EditorView, marks: Partial<EditorMarks>): void {
 const findElementAtHeight = (elements: ArrayLike<Element>, y: number): number =>
   binarySearch(elements.length, (at) => (elements[at]?.getBoundingClientRect().bottom ?? 0) >= y);
 
-/** The sheet is found first, since the lines of one that is off the screen have no place yet. */
+/** Finds the sheet first, because the lines of an off-screen sheet are not laid out. */
 function findLineAtHeight({ dom, state }: EditorView, y: number): number {
   const sheet = findElementAtHeight(dom.children, y);
   return countLinesBeforeSheet(state.doc, sheet) + findElementAtHeight(dom.children[sheet]?.children ?? [], y);
 }
 
-/** Moves the dressed stretch along with what is on screen. */
+/** Moves the decorated range of lines as the user scrolls. */
 function followScrolling(view: EditorView): PluginView {
   let frame = 0;
   function follow(): void {
@@ -157,7 +157,7 @@ function followScrolling(view: EditorView): PluginView {
 }
 
 export const Decorations = Extension.create({
-  name: 'dressing',
+  name: 'decorations',
   addProseMirrorPlugins: () => [
     new Plugin<DecorationState>({
       key: pluginKey,

@@ -1,4 +1,4 @@
-// Enter, delete, copy and paste, as plain text. The defaults would lose blank lines and line endings.
+// Handles Enter, delete, copy and paste as plain text. The defaults would lose blank lines and line endings.
 import { Extension } from '@tiptap/core';
 import { Fragment, Slice, type ResolvedPos } from '@tiptap/pm/model';
 import { Plugin, Selection, TextSelection, type Transaction } from '@tiptap/pm/state';
@@ -8,7 +8,7 @@ import { RAW_CHARACTER } from '../../../ui/markdown-styles.ts';
 import { LINE_NODE, RAW_NODE } from '../draft-text.ts';
 import { getRawCharacter } from './schema.ts';
 
-/** New lines take the ending of the line that they go into. */
+/** New lines get the line ending of the line that they are inserted into. */
 function textToSlice(text: string, $at: ResolvedPos): Slice {
   const { schema } = $at.doc.type;
   const { attrs } = Selection.near($at).$from.parent;
@@ -23,8 +23,8 @@ function textToSlice(text: string, $at: ResolvedPos): Slice {
 }
 
 /**
- * Deletes a range that ends in a later sheet, without joining the two. Yjs would make the second one's lines anew,
- * and an undo would then take back what has been merged into them since.
+ * Deletes a range that ends in a later sheet, without joining the two sheets. On a join, Yjs would recreate the second
+ * sheet's lines, and an undo would then remove whatever was merged into them since.
  */
 function deleteAcrossSheets(tr: Transaction, $from: ResolvedPos, $to: ResolvedPos): void {
   if ($to.indexAfter(1) === $to.node(1).childCount) tr.delete($from.after(1), $to.after(1));
@@ -32,7 +32,7 @@ function deleteAcrossSheets(tr: Transaction, $from: ResolvedPos, $to: ResolvedPo
   tr.replace($from.pos, $from.end(1) - 1, new Slice($to.parent.content.cut($to.parentOffset), 0, 0));
 }
 
-/** Replaces a range, by default the selection. What follows the range keeps its own line's ending. */
+/** Replaces a range, by default the selection. The text after the range keeps its line ending. */
 function insertText(view: EditorView, text: string, range: TextRange = view.state.selection): true {
   const { tr, doc } = view.state;
   const { $from, $to } = TextSelection.between(doc.resolve(range.from), doc.resolve(range.to));
@@ -46,7 +46,7 @@ function insertText(view: EditorView, text: string, range: TextRange = view.stat
   return true;
 }
 
-/** Deletes a selection, or the line break on one side of the caret. Within a line the browser knows best what a character is. */
+/** Deletes the selection, or the line break next to the caret. Deleting a character is left to the browser. */
 function deleteAtCaret(view: EditorView, direction: -1 | 1): boolean {
   const { selection, doc } = view.state;
   if (!selection.empty) return insertText(view, '');
@@ -56,7 +56,7 @@ function deleteAtCaret(view: EditorView, direction: -1 | 1): boolean {
   return insertText(view, '', { from: Math.min(pos, beyond), to: Math.max(pos, beyond) });
 }
 
-/** The clipboard cannot hold a byte that is not UTF-8, so the last text copied here is remembered as it was. */
+/** The clipboard cannot store bytes that are not UTF-8, so the exact text of the last copy is kept here. */
 let lastCopied = '';
 const toClipboardText = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\r\n', '\n');
 const toPlainText = (content: Fragment): string => content.textBetween(0, content.size, '\n', getRawCharacter);

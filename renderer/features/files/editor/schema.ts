@@ -1,4 +1,4 @@
-// The file is the document: each source line is a node that holds its literal markdown, and nothing is ever serialized.
+// The editor's document is the source itself: each line is a node with its literal markdown, which is never reformatted.
 import { Node } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
 import { formatRawCharacter } from '../../../ui/markdown-styles.ts';
@@ -34,19 +34,19 @@ const Raw = Node.create({
   addAttributes: () => ({ code: { default: '0', rendered: false } }),
   renderHTML: ({ node }) => [
     'span',
-    { class: 'raw-character', title: 'Kept exactly as the file has it' },
+    { class: 'raw-character', title: 'This character is kept exactly as it is in the file' },
     formatRawCharacter(Number(node.attrs.code)),
   ],
 });
 
-/** `ending` is for a line that the editor makes by itself, as when all the text is deleted. */
+/** `ending` is for lines that the editor creates itself, for example when all text is deleted. */
 export const createSourceNodes = (ending: string): Node[] => [Sheets, Sheet, Line.configure({ ending }), Text, Raw];
 
 export const getRawCharacter = (node: DocNode): string => String.fromCharCode(Number(node.attrs.code));
 
 export interface EditorLine {
   readonly text: string;
-  /** The position before its node. A column of the text is one position, raw characters included. */
+  /** The position before the line's node. Each column, including a raw character, takes one position. */
   readonly at: number;
 }
 
@@ -69,6 +69,5 @@ export function getEditorLines(doc: DocNode): readonly EditorLine[] {
   return lines;
 }
 
-/** How many lines the sheets before this one hold. */
 export const countLinesBeforeSheet = (doc: DocNode, sheet: number): number =>
   doc.children.slice(0, sheet).reduce((sum, { childCount }) => sum + childCount, 0);

@@ -10,7 +10,7 @@ import { Decorations } from './decorations.ts';
 import { PlainTextInput } from './input.ts';
 import { createSourceNodes, getEditorLines } from './schema.ts';
 
-// Marks the sheets that the next key can take the caret into, so that they stay laid out while they are off the screen.
+/** Marks the sheets that the next key can move the caret into, so that they stay laid out while off screen. */
 function markSheetsNearCaret({ doc, selection }: EditorState): DecorationSet {
   const near: Decoration[] = [];
   doc.forEach((sheet, at, index) => {
@@ -58,7 +58,7 @@ export function useSourceEditor(draft: FileDraft): Editor {
   );
 }
 
-/** Selects columns of a line, counted from 0, and brings it to the upper part of the screen. */
+/** Selects columns of a line, counted from 0, and scrolls the line to the top of the screen. */
 export function revealLine({ view }: Editor, line: number, from = 0, to = from): void {
   const target = getEditorLines(view.state.doc)[line];
   if (!target) return;
