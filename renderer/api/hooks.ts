@@ -14,17 +14,17 @@ export function useCommand<Name extends CommandName>(
   input: CommandInput<Name>,
   revision = '',
 ): CommandState<CommandResult<Name>> {
-  const question = JSON.stringify(input);
-  const [answer, setAnswer] = useState<CommandState<CommandResult<Name>> & { question?: string }>({});
+  const inputJson = JSON.stringify(input);
+  const [state, setState] = useState<CommandState<CommandResult<Name>> & { inputJson?: string }>({});
   useEffect(() => {
-    let wanted = true;
-    callCommand(name, JSON.parse(question) as CommandInput<Name>).then(
-      (result) => wanted && setAnswer({ question, result }),
-      (error: unknown) => wanted && setAnswer({ question, problem: toProblem(error) }),
+    let isCurrent = true;
+    callCommand(name, JSON.parse(inputJson) as CommandInput<Name>).then(
+      (result) => isCurrent && setState({ inputJson, result }),
+      (error: unknown) => isCurrent && setState({ inputJson, problem: toProblem(error) }),
     );
-    return () => void (wanted = false);
-  }, [name, question, revision]);
-  return answer.question === question ? answer : {};
+    return () => void (isCurrent = false);
+  }, [name, inputJson, revision]);
+  return state.inputJson === inputJson ? state : {};
 }
 
 /** For an input that changes as the user types. The previous result stays until the next one is ready. */
@@ -33,11 +33,11 @@ export function useLatestCommand<Name extends CommandName>(
   input: CommandInput<Name>,
   revision: string,
 ): CommandState<CommandResult<Name>> {
-  const answer = useCommand(name, input, revision);
-  const [last, setLast] = useState(answer);
-  const isNew = answer.result !== undefined || answer.problem !== undefined;
-  if (isNew && answer !== last) setLast(answer);
-  return isNew ? answer : last;
+  const state = useCommand(name, input, revision);
+  const [last, setLast] = useState(state);
+  const isNew = state.result !== undefined || state.problem !== undefined;
+  if (isNew && state !== last) setLast(state);
+  return isNew ? state : last;
 }
 
 export interface AsyncAction {

@@ -42,15 +42,15 @@ function Content(): ReactNode {
   const { root, screen } = useRoute();
   const ready = useApp((state) => state.ready);
   const { project, problem } = useProject();
-  const isMendable = problem?.settingsLine !== undefined;
+  const hasSettingsError = problem?.settingsLine !== undefined;
 
   if (project) {
     return (
       <div className="app">
         <Sidebar project={project} />
         <main>
-          {problem && !isMendable && <ProblemNote problem={problem} banner />}
-          {isMendable && (
+          {problem && !hasSettingsError && <ProblemNote problem={problem} banner />}
+          {hasSettingsError && (
             <Note tone="red" banner>
               <strong>{problem.message}</strong> You cannot save or deploy until this is fixed.{' '}
               <LinkButton onClick={openSettingsDialog}>Fix it…</LinkButton>
@@ -70,7 +70,7 @@ function Content(): ReactNode {
             <p className="muted wrapped">{root} will open automatically once this is fixed.</p>
             <div className="cluster">
               <Button onClick={() => openProject(undefined)}>Back to the start</Button>
-              {isMendable && (
+              {hasSettingsError && (
                 <Button look="primary" onClick={openSettingsDialog}>
                   Fix it…
                 </Button>

@@ -24,13 +24,13 @@ export function DeployFooter({ fleet: { root, undeployed, pulledAt, members } }:
   useEffect(() => startAutoPull(root), [root]);
   useMenuAction('deploy', openDeployDialog);
 
-  let heard: ReactNode = pulledAt && (
+  let status: ReactNode = pulledAt && (
     <>
       Checked <TimeAgo time={pulledAt} />
     </>
   );
-  if (problems.length > 0) heard = <span className="red">The last check failed</span>;
-  if (pulling) heard = progress || 'Checking…';
+  if (problems.length > 0) status = <span className="red">The last check failed</span>;
+  if (pulling) status = progress || 'Checking…';
 
   return (
     <footer>
@@ -43,7 +43,7 @@ export function DeployFooter({ fleet: { root, undeployed, pulledAt, members } }:
             title="Check for changes from the agents"
             onClick={() => void pullFleet(root)}
           >
-            <span className="grow clipped">{heard ?? 'Not checked yet'}</span>
+            <span className="grow clipped">{status ?? 'Not checked yet'}</span>
             <RefreshCw className={pulling ? 'spinning' : ''} />
           </button>
         </div>

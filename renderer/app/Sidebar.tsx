@@ -18,14 +18,14 @@ import { DeployFooter } from './DeployFooter.tsx';
 import { FolderFooter } from './FolderFooter.tsx';
 
 /** The number of waiting changes and the age of the oldest, so that the inbox cannot fill up unnoticed. */
-function InboxCount({ changes, isLeft }: { changes: readonly AnnotatedChange[]; isLeft: boolean }): ReactNode {
+function InboxCount({ changes, isOverdue }: { changes: readonly AnnotatedChange[]; isOverdue: boolean }): ReactNode {
   const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
   const now = useNow();
   if (changes.length === 0) return null;
   const age = formatDuration(Math.max(MINUTE_MS, oldest ? getAgeMs(oldest, now) : 0));
   const title = `${pluralize(changes.length, 'change')} to review${oldest ? `. The oldest has waited ${age}.` : ''}`;
   const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')} old` : ''}`;
-  return isLeft ? (
+  return isOverdue ? (
     <Badge tone="amber" title={title}>
       {text}
     </Badge>
@@ -41,14 +41,14 @@ export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
   const member = useMember(project);
   const undecided = useUndecidedChanges(project);
   const isFleet = project.kind === 'fleet';
-  const places = getScreens(project);
-  const current = places.some(({ screen }) => screen === route) ? route : 'files';
+  const screens = getScreens(project);
+  const current = screens.some(({ screen }) => screen === route) ? route : 'files';
   const alerts = isFleet ? getActiveAlerts(project) : [];
   const urgent = alerts.filter(({ tone }) => tone === 'red').length;
   const open = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
   const badges: Partial<Record<Screen, ReactNode>> = {
     fleet: urgent > 0 && <Badge tone="red">{urgent}</Badge>,
-    inbox: <InboxCount changes={undecided} isLeft={alerts.some(({ kind }) => kind === 'inbox-left')} />,
+    inbox: <InboxCount changes={undecided} isOverdue={alerts.some(({ kind }) => kind === 'inbox-left')} />,
     tasks: open > 0 && <span className="muted inbox-count">{open}</span>,
   };
 
@@ -56,7 +56,7 @@ export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
     <aside className="rail">
       <ProjectSwitcher project={project} />
       <nav aria-label="Screens">
-        {places.map(({ screen, icon: Icon, label }) => (
+        {screens.map(({ screen, icon: Icon, label }) => (
           <RowButton
             key={screen}
             aria-current={screen === current ? 'page' : undefined}

@@ -20,14 +20,14 @@ export function SessionPicker({ profile }: { profile: Profile }): ReactNode {
 type RuntimeOptions = (readonly [spec: string, title: string])[];
 
 /** `extra` adds profiles that are not in Steward's list, such as a version that was never recorded. */
-export function getRuntimeOptions(...also: readonly Profile[]): RuntimeOptions {
-  const profiles = [...listRuntimeSpecs().map((spec) => getProfile(spec)), ...also];
+export function getRuntimeOptions(...extra: readonly Profile[]): RuntimeOptions {
+  const profiles = [...listRuntimeSpecs().map((spec) => getProfile(spec)), ...extra];
   return [...new Map(profiles.map((profile) => [formatRuntimeSpec(profile), formatProfileTitle(profile)]))];
 }
 
 /** The versions of one runtime. */
-export const getVersionOptions = (own: Profile, ...also: readonly Profile[]): RuntimeOptions =>
-  getRuntimeOptions(own, ...also).filter(([spec]) => spec.split('@')[0] === own.runtime);
+export const getVersionOptions = (own: Profile, ...extra: readonly Profile[]): RuntimeOptions =>
+  getRuntimeOptions(own, ...extra).filter(([spec]) => spec.split('@')[0] === own.runtime);
 
 /** Chooses the runtime of a workspace in a plain folder. */
 export function FolderRuntimePicker({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {

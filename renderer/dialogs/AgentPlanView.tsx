@@ -39,7 +39,7 @@ export function AgentPlanView({
   onFit: (agent: string, file: string) => void;
 }): ReactNode {
   const { before, after, files } = plan;
-  const turn = (old: string, next: string): ReactNode =>
+  const renderChange = (old: string, next: string): ReactNode =>
     old === next ? (
       next
     ) : (
@@ -63,12 +63,14 @@ export function AgentPlanView({
       <div className="figures">
         <div>
           <p className="figure">
-            {plan.isUnknown ? 'Unknown' : turn(formatPercent(before.survival), formatPercent(after.survival))}
+            {plan.isUnknown ? 'Unknown' : renderChange(formatPercent(before.survival), formatPercent(after.survival))}
           </p>
           {plan.isUnknown && 'how much '}of the boot text is loaded
         </div>
         <div>
-          <p className="figure">{plan.isUnknown ? '–' : turn(formatNumber(before.spent), formatNumber(after.spent))}</p>
+          <p className="figure">
+            {plan.isUnknown ? '–' : renderChange(formatNumber(before.spent), formatNumber(after.spent))}
+          </p>
           {after.total !== null && `of ${formatNumber(after.total)} `}
           {plan.unit} used
         </div>

@@ -17,30 +17,32 @@ import { ProblemNote } from '../ui/Note.tsx';
 interface Props {
   readonly fleet: FleetProject;
   readonly agent: string;
-  readonly way: 'connect' | 'disconnect';
+  readonly mode: 'connect' | 'disconnect';
 }
 
 const MODES = {
   connect: {
     title: 'Connect',
     command: 'connect.add',
-    does: 'adds two things to the runtime’s config: a hook that checks each action against your constraints, and Steward’s memory tools',
+    effect:
+      'adds two things to the runtime’s config: a hook that checks each action against your constraints, and Steward’s memory tools',
   },
   disconnect: {
     title: 'Disconnect',
     command: 'connect.remove',
-    does: 'removes the hook and the memory tools from the runtime’s config, so constraints stay in the prompt but are not enforced',
+    effect:
+      'removes the hook and the memory tools from the runtime’s config, so constraints stay in the prompt but are not enforced',
   },
 } as const;
 
-function LocalConnectDialog({ fleet: { root }, agent, way, workspace }: Props & { workspace: string }): ReactNode {
-  const { title, command, does } = MODES[way];
+function LocalConnectDialog({ fleet: { root }, agent, mode, workspace }: Props & { workspace: string }): ReactNode {
+  const { title, command, effect } = MODES[mode];
   const { result: plan, problem } = useCommand(command, { workspace, dryRun: true });
   async function apply(): Promise<void> {
     const { restart, hindrance } = await callCommand(command, { workspace, shown: plan?.id });
     closeDialog();
     await pullFleet(root);
-    toast(hindrance ? `${hindrance.message} ${hindrance.next}` : `${agent} is ${way}ed. ${restart}`, {
+    toast(hindrance ? `${hindrance.message} ${hindrance.next}` : `${agent} is ${mode}ed. ${restart}`, {
       failed: hindrance !== undefined,
     });
   }
@@ -54,7 +56,7 @@ function LocalConnectDialog({ fleet: { root }, agent, way, workspace }: Props & 
       <p>
         {plan?.files.length === 0
           ? 'The runtime’s config does not need to change.'
-          : `This edit ${does}. Nothing else in the config changes.`}
+          : `This edit ${effect}. Nothing else in the config changes.`}
       </p>
       {problem && <ProblemNote problem={problem} />}
       {!plan && !problem && <EmptyState title="Preparing the edit…" busy />}
@@ -74,17 +76,18 @@ function ConnectDialog(props: Props): ReactNode {
   if (!member) return null;
   if (member.linkedTo && !isDesktop) return <LocalConnectDialog {...props} workspace={member.linkedTo} />;
 
-  const { title, does } = MODES[props.way];
-  const line = `steward agent ${props.way} --workspace ${quoteShellWord(getMainBootPreview(member.subject).forecast.source.at)}`;
+  const { title, effect } = MODES[props.mode];
+  const line = `steward agent ${props.mode} --workspace ${quoteShellWord(getMainBootPreview(member.subject).forecast.source.at)}`;
   return (
     <Dialog title={`${title} ${member.name}`} onClose={closeDialog} aside={() => <CopyButton text={line} />}>
       <p>
-        Run this once on {member.linkedTo ? 'this computer' : 'its machine'}. It shows its edit first, and then {does}.
+        Run this once on {member.linkedTo ? 'this computer' : 'its machine'}. It shows its edit first, and then {effect}
+        .
       </p>
       <pre className="card command">{line}</pre>
     </Dialog>
   );
 }
 
-export const openConnectDialog = (agent: string, way: Props['way']): void =>
-  openFleetDialog((fleet) => <ConnectDialog fleet={fleet} agent={agent} way={way} />);
+export const openConnectDialog = (agent: string, mode: Props['mode']): void =>
+  openFleetDialog((fleet) => <ConnectDialog fleet={fleet} agent={agent} mode={mode} />);

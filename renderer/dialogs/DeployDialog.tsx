@@ -32,7 +32,7 @@ function summarizePlan({ files, decisions }: DeployPlanEntry): string {
 }
 
 function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Result }): ReactNode {
-  function detailOf({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
+  function renderDetail({ name, state, sent, failed, reachable, reasons }: Result['agents'][number]): ReactNode {
     if (!reachable) return 'The fleet has no remote.';
     if (failed) return 'Fix the problem above, then deploy again.';
     if (state !== 'sent')
@@ -71,7 +71,7 @@ function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Re
                   <Badge tone="amber">Not sent</Badge>
                 )}
               </td>
-              <td className="muted">{detailOf(agent)}</td>
+              <td className="muted">{renderDetail(agent)}</td>
             </tr>
           ))}
         </tbody>

@@ -17,11 +17,11 @@ const FINDING_BADGES = { fault: ['red', 'Problem'], warning: ['amber', 'Warning'
 function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   const [steps, setSteps] = useState(0);
   const { result, problem } = useCommand('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
-  const having = (wanted: DoctorFinding['verdict']): DoctorFinding[] =>
+  const withVerdict = (wanted: DoctorFinding['verdict']): DoctorFinding[] =>
     result?.findings.filter(({ verdict }) => verdict === wanted).sort(byAgent) ?? [];
-  const [wrong, fine] = [[...having('fault'), ...having('warning')], having('ok')];
+  const [failing, passing] = [[...withVerdict('fault'), ...withVerdict('warning')], withVerdict('ok')];
 
-  const tableOf = (findings: readonly DoctorFinding[]): ReactNode => (
+  const renderTable = (findings: readonly DoctorFinding[]): ReactNode => (
     <table className="table alerts">
       <tbody>
         {findings.map(({ verdict, check, agent, message, next, action }, index) => (
@@ -42,7 +42,7 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
                 {action && (
                   <NextStepButton
                     step={getNextStep(root, agent ?? '', action, openDoctorDialog)}
-                    onTaken={() => setSteps(steps + 1)}
+                    onDone={() => setSteps(steps + 1)}
                   />
                 )}
               </div>
@@ -56,11 +56,11 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   return (
     <Dialog title="The fleet’s set-up" wide onClose={closeDialog}>
       {problem ? <ProblemNote problem={problem} /> : !result && <EmptyState title="Checking…" busy />}
-      {result && (wrong.length > 0 ? tableOf(wrong) : <Note tone="green">No problems were found.</Note>)}
-      {fine.length > 0 && (
-        <details className="more-alerts" open={wrong.length === 0}>
-          <summary className="muted">{pluralize(fine.length, 'check passes', 'checks pass')}</summary>
-          {tableOf(fine)}
+      {result && (failing.length > 0 ? renderTable(failing) : <Note tone="green">No problems were found.</Note>)}
+      {passing.length > 0 && (
+        <details className="more-alerts" open={failing.length === 0}>
+          <summary className="muted">{pluralize(passing.length, 'check passes', 'checks pass')}</summary>
+          {renderTable(passing)}
         </details>
       )}
     </Dialog>

@@ -87,15 +87,15 @@ function FitDialog({
   onClose: () => void;
 }): ReactNode {
   const { root } = project;
-  const question = {
+  const input = {
     ...getProjectInput(root),
     agent: member.name,
     file,
     session: useSession(getProfile(member.subject.runtime)),
   };
   // While a fix is being applied, the revision is frozen, so that the list of fixes does not change.
-  const [agreed, setAgreed] = useState<string>();
-  const { result, problem } = useCommand('fit.offers', question, agreed ?? project.revision);
+  const [frozenRevision, setFrozenRevision] = useState<string>();
+  const { result, problem } = useCommand('fit.offers', input, frozenRevision ?? project.revision);
   const [chosen, setChosen] = useState<string>();
   const { now, undecided, offers = [] } = result?.files[0] ?? {};
   // If the chosen fix is no longer offered, Apply must not silently switch to another.
@@ -103,12 +103,12 @@ function FitDialog({
   const unsaved = useUnsavedPaths(root).filter((path) => path in (offer?.change.drafts ?? {}));
 
   async function apply({ id }: FitOffer): Promise<void> {
-    setAgreed(project.revision);
-    await callWithUndo('fit.apply', { ...question, id }, ({ title, undo }) => ({
+    setFrozenRevision(project.revision);
+    await callWithUndo('fit.apply', { ...input, id }, ({ title, undo }) => ({
       text: `Done: ${title}.`,
       undo: () => callCommand('files.restore', { root, files: undo }),
     })).catch((error: unknown) => {
-      setAgreed(undefined);
+      setFrozenRevision(undefined);
       throw error;
     });
     onClose();

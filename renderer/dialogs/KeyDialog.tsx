@@ -14,28 +14,28 @@ import { Note } from '../ui/Note.tsx';
 
 interface KeyAction {
   readonly title: string;
-  readonly meaning: string;
+  readonly description: string;
   readonly button: string;
   /** The label of the file field, if the action needs a file. */
   readonly file?: string;
   /** Returns the message for the toast. */
-  readonly take: (root: string, file: string) => Promise<string>;
+  readonly run: (root: string, file: string) => Promise<string>;
 }
 
 const EXPORT_KEY: KeyAction = {
   title: 'Save a copy',
-  meaning: 'As a backup, or for a second computer. Anyone who has the copy can deploy to your agents.',
+  description: 'As a backup, or for a second computer. Anyone who has the copy can deploy to your agents.',
   button: 'Save the copy',
   file: 'Save it as',
-  take: async (root, file) => `The key is in ${(await callCommand('key.export', { root, file })).file}.`,
+  run: async (root, file) => `The key is in ${(await callCommand('key.export', { root, file })).file}.`,
 };
 
 const IMPORT_KEY: KeyAction = {
   title: 'Import it from a file',
-  meaning: 'The copy that you saved on your other computer, or your backup.',
+  description: 'The copy that you saved on your other computer, or your backup.',
   button: 'Import the key',
   file: 'Key file',
-  async take(root, file) {
+  async run(root, file) {
     if (!(await callCommand('key.import', { root, file })).isCurrent) {
       // The key may have been replaced on another computer. After a pull, this copy of the fleet knows the new one.
       await pullFleet(root);
@@ -52,40 +52,40 @@ const IMPORT_KEY: KeyAction = {
 
 const REPLACE_KEY: KeyAction = {
   title: 'Replace it',
-  meaning:
+  description:
     'Do this if the key is lost or leaked. Agents on other machines then need new invitations, and your other computer needs the new key.',
   button: 'Replace the key',
-  async take(root) {
+  async run(root) {
     const { toInvite } = await callCommand('key.replace', { root });
     return `The fleet has a new key. Deploy${toInvite.length > 0 ? `, then invite ${formatShortList(toInvite)} again` : ' next'}.`;
   },
 };
 
 function KeyDialog({ fleet: { root, hasKey } }: { fleet: FleetProject }): ReactNode {
-  const [way, setWay] = useState(hasKey ? EXPORT_KEY : IMPORT_KEY);
+  const [action, setAction] = useState(hasKey ? EXPORT_KEY : IMPORT_KEY);
   const [file, setFile] = useState(DEFAULT_KEY_FILE);
 
-  async function take(): Promise<void> {
-    const done = await way.take(root, file.trim());
+  async function submit(): Promise<void> {
+    const done = await action.run(root, file.trim());
     closeDialog();
     await refreshProject();
     toast(done);
   }
 
   return (
-    <Dialog title="The fleet’s key" onClose={closeDialog} submit={{ label: way.button, work: take }}>
+    <Dialog title="The fleet’s key" onClose={closeDialog} submit={{ label: action.button, work: submit }}>
       <p>Your agents accept only deployments signed with this key. It is stored on your computer, outside the fleet.</p>
       {!hasKey && <Note tone="amber">This computer does not have the key, so it cannot deploy.</Note>}
       {(hasKey ? [EXPORT_KEY, IMPORT_KEY, REPLACE_KEY] : [IMPORT_KEY, REPLACE_KEY]).map((each) => (
-        <Choice key={each.title} group="way" isCard checked={each === way} onChange={() => setWay(each)}>
+        <Choice key={each.title} group="way" isCard checked={each === action} onChange={() => setAction(each)}>
           <span className="key-way">
             {each.title}
-            <span className="muted">{each.meaning}</span>
+            <span className="muted">{each.description}</span>
           </span>
         </Choice>
       ))}
-      {way.file ? (
-        <KeyFileField label={way.file} value={file} onChange={setFile} />
+      {action.file ? (
+        <KeyFileField label={action.file} value={file} onChange={setFile} />
       ) : (
         <label className="choice">
           <input type="checkbox" required />I know that this cannot be undone, and that agents refuse deployments until

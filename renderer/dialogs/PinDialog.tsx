@@ -54,9 +54,9 @@ export function PinDialog({
   const [ticked, setTicked] = useState<readonly SessionKind[]>();
   const [forAll, setForAll] = useState(false);
   const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
-  const pinOf = ({ subject }: ProjectMember): Pin | undefined =>
+  const findPin = ({ subject }: ProjectMember): Pin | undefined =>
     findExistingPin(getPins(subject), wanted, getMainBootPreview(subject).forecast);
-  const existing = pinOf(member);
+  const existing = findPin(member);
   const loading = useMemo(
     () => listSessionsLoadingFile(getMainBootPreview(member.subject).forecast, file),
     [member, file],
@@ -65,17 +65,17 @@ export function PinDialog({
   const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
 
   /** Another agent keeps the sessions of its existing pin, and gains only those in which it loads the file. */
-  function sessionsFor(other: ProjectMember): SessionKind[] {
+  function getSessions(other: ProjectMember): SessionKind[] {
     if (other === member) return [...sessions];
     const able = listSessionsLoadingFile(getMainBootPreview(other.subject).forecast, file);
-    return [...new Set([...(pinOf(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
+    return [...new Set([...(findPin(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
   }
 
   async function pin(): Promise<void> {
     await save?.();
     const states = [];
     for (const each of forAll ? [member, ...others] : [member]) {
-      const own = { ...(pinOf(each) ?? wanted), sessions: sessionsFor(each) };
+      const own = { ...(findPin(each) ?? wanted), sessions: getSessions(each) };
       if (own.sessions.length > 0) states.push(await callCommand('pins.add', { root, agent: each.name, pin: own }));
     }
     await refreshProject();

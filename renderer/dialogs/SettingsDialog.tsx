@@ -28,7 +28,7 @@ function SettingsEditor({
   const lines = splitLineTexts(text);
 
   const frame = useRef<HTMLDivElement>(null);
-  function goToFault(): void {
+  function goToError(): void {
     const [field, mark] = [frame.current?.querySelector('textarea'), frame.current?.querySelector('.broken')];
     const caret =
       field?.value
@@ -40,7 +40,7 @@ function SettingsEditor({
     mark?.scrollIntoView({ block: 'center' });
   }
   // The dialog opens after the effects of its content have run, so this has to wait for a microtask.
-  useLayoutEffect(() => queueMicrotask(goToFault), []);
+  useLayoutEffect(() => queueMicrotask(goToError), []);
 
   async function save(): Promise<void> {
     const input = { root, seen, text: text === sound ? sound : restoreLineEndings(seen, text) };
@@ -91,7 +91,7 @@ function SettingsEditor({
       </div>
       {problem ? (
         <Note tone="red">
-          {problem.message} {line ? <LinkButton onClick={goToFault}>Go to that line</LinkButton> : problem.next}
+          {problem.message} {line ? <LinkButton onClick={goToError}>Go to that line</LinkButton> : problem.next}
         </Note>
       ) : (
         <Note tone="green">These settings are valid. Changes reach your agents with the next deployment.</Note>

@@ -14,11 +14,11 @@ type ReplyKind = 'answer' | 'reopen';
 function TaskReplyDialog({
   fleet: { root, board },
   id,
-  way,
+  kind,
 }: {
   fleet: FleetProject;
   id: string;
-  way: ReplyKind;
+  kind: ReplyKind;
 }): ReactNode {
   // Keep the task as it was when the dialog opened, so that a pull cannot change the question during the answer.
   const [task, setTask] = useState(() => board.tasks.find((each) => each.id === id));
@@ -35,7 +35,7 @@ function TaskReplyDialog({
     }
   }
   async function send(): Promise<void> {
-    await (way === 'answer'
+    await (kind === 'answer'
       ? answer()
       : callCommand('tasks.reopen', { root, task: id, note: text.trim() || undefined }));
     await refreshProject();
@@ -45,9 +45,9 @@ function TaskReplyDialog({
     <Dialog
       title={task.title}
       onClose={closeDialog}
-      submit={{ label: way === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
+      submit={{ label: kind === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
     >
-      {way === 'answer' && (
+      {kind === 'answer' && (
         <p className="quoted task-text">
           {task.question
             ? `${task.questionFrom ?? getWorkingAgent(task) ?? 'An agent'} asks: “${task.question}”`
@@ -55,9 +55,9 @@ function TaskReplyDialog({
         </p>
       )}
       <TextAreaField
-        label={way === 'answer' ? 'Your answer' : 'What is still missing'}
-        optional={way === 'reopen'}
-        hint={`${way === 'answer' ? 'The question and your answer are' : 'This note is'} saved in ${task.source}${task.source === SHARED_TASKS_FILE ? ', which all agents can read' : ''}.`}
+        label={kind === 'answer' ? 'Your answer' : 'What is still missing'}
+        optional={kind === 'reopen'}
+        hint={`${kind === 'answer' ? 'The question and your answer are' : 'This note is'} saved in ${task.source}${task.source === SHARED_TASKS_FILE ? ', which all agents can read' : ''}.`}
         value={text}
         onChange={setText}
       />
@@ -65,5 +65,5 @@ function TaskReplyDialog({
   );
 }
 
-export const openTaskReplyDialog = (task: string, way: ReplyKind): void =>
-  openFleetDialog((fleet) => <TaskReplyDialog fleet={fleet} id={task} way={way} />);
+export const openTaskReplyDialog = (task: string, kind: ReplyKind): void =>
+  openFleetDialog((fleet) => <TaskReplyDialog fleet={fleet} id={task} kind={kind} />);

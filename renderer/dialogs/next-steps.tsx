@@ -26,7 +26,7 @@ const INFORMATIONAL_ACTIONS: readonly AlertAction['kind'][] = ['agent', 'boot', 
 export const performsNextStep = (action: AlertAction | undefined): boolean =>
   action !== undefined && !INFORMATIONAL_ACTIONS.includes(action.kind);
 
-type Step = [label: string, take: () => unknown];
+type Step = [label: string, perform: () => unknown];
 
 /** The button of an alert or a finding. `openDoctor` is passed in because that dialog shows these buttons itself. */
 export function getNextStep(root: string, member: string, action: AlertAction, openDoctor: () => void): Step {
@@ -85,12 +85,12 @@ export function getNextStep(root: string, member: string, action: AlertAction, o
   }
 }
 
-export function NextStepButton({ step: [label, take], onTaken }: { step: Step; onTaken?: () => void }): ReactNode {
+export function NextStepButton({ step: [label, perform], onDone }: { step: Step; onDone?: () => void }): ReactNode {
   const [busy, setBusy] = useState(false);
   function run(): void {
     setBusy(true);
-    void Promise.resolve(take())
-      .then(onTaken, toastError)
+    void Promise.resolve(perform())
+      .then(onDone, toastError)
       .then(() => setBusy(false));
   }
   return (

@@ -34,7 +34,7 @@ export interface DisplayedPlan {
 export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
   const [{ shown, newest, problem }, setState] = useState<State>({});
   const [isPulled, setPulled] = useState(false);
-  const [isHeld, setHeld] = useState(false);
+  const [isFrozen, setFrozen] = useState(false);
 
   // Edits pushed from another computer are deployed too, so pull them into the plan first.
   useEffect(() => {
@@ -48,16 +48,17 @@ export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
   }, [root]);
 
   useEffect(() => {
-    if (isHeld) return undefined;
-    let wanted = true;
+    if (isFrozen) return undefined;
+    let isCurrent = true;
     waitForDecisions()
       .then(async () => (await callCommand('sync.plan', { root })).toSorted(byName))
       .then(
-        (plans) => wanted && setState((old) => ({ newest: plans, shown: old.shown ?? (isPulled ? plans : undefined) })),
-        (error: unknown) => wanted && setState({ problem: toProblem(error) }),
+        (plans) =>
+          isCurrent && setState((old) => ({ newest: plans, shown: old.shown ?? (isPulled ? plans : undefined) })),
+        (error: unknown) => isCurrent && setState({ problem: toProblem(error) }),
       );
-    return () => void (wanted = false);
-  }, [root, revision, isPulled, isHeld]);
+    return () => void (isCurrent = false);
+  }, [root, revision, isPulled, isFrozen]);
 
   const isOutdated = shown !== undefined && newest !== undefined && getPlanVersion(shown) !== getPlanVersion(newest);
   return {
@@ -67,12 +68,12 @@ export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
     isOutdated,
     showNewest: () => setState({ shown: newest, newest }),
     async hold(send) {
-      setHeld(true);
+      setFrozen(true);
       try {
         return await send();
       } catch (error) {
         setState({ newest });
-        setHeld(false);
+        setFrozen(false);
         throw error;
       }
     },

@@ -147,12 +147,12 @@ export function submitDecision(
 }
 
 /** `getActionId` is called from the queue, when all earlier decisions have their ids. */
-function undo(root: string, actionOf: () => string | undefined): Promise<void> {
+function undo(root: string, getActionId: () => string | undefined): Promise<void> {
   const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
   countUndoing(1);
   return decisionQueue
     .run(async () => {
-      const id = actionOf();
+      const id = getActionId();
       if (id === undefined) return;
       const [before, ids] = [getCurrentChanges(), undoStack.find(({ action }) => action === id)?.ids];
       const { undone } = await callCommand('fleet.undo', { root, id });

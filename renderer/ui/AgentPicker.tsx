@@ -11,7 +11,7 @@ interface Props {
 }
 
 export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
-  const strangers = chosen.filter((name) => !agents.some((agent) => isSameTitle(agent, name)));
+  const unknownAgents = chosen.filter((name) => !agents.some((agent) => isSameTitle(agent, name)));
   return (
     <div className="field agent-choice" role="group" aria-label="Agents">
       <span>Agents</span>
@@ -19,7 +19,7 @@ export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
         <Button aria-pressed={chosen.length === 0} onClick={() => onChange([])}>
           All
         </Button>
-        {[...agents, ...strangers].map((name) => {
+        {[...agents, ...unknownAgents].map((name) => {
           const others = chosen.filter((each) => !isSameTitle(each, name));
           const isChosen = others.length < chosen.length;
           return (
@@ -29,9 +29,9 @@ export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
           );
         })}
       </div>
-      {strangers.length > 0 && (
+      {unknownAgents.length > 0 && (
         <p>
-          <span className="red">This fleet has no agent called {strangers.join(' or ')}.</span>
+          <span className="red">This fleet has no agent called {unknownAgents.join(' or ')}.</span>
         </p>
       )}
     </div>

@@ -4,10 +4,10 @@ const DEBOUNCE_MS = 200;
 
 /** The text as it was at the last pause in typing, for work that is too slow for every keystroke. */
 export function useDebounced(text: string): string {
-  const [paused, setPaused] = useState(text);
+  const [debounced, setDebounced] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), DEBOUNCE_MS);
+    const timer = setTimeout(() => setDebounced(text), DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [text]);
-  return paused;
+  return debounced;
 }

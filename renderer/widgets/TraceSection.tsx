@@ -21,7 +21,7 @@ interface Props {
   /** Unsaved texts to use instead of the saved ones. */
   readonly drafts?: Files;
   /** Another version or other limits, for one agent. */
-  readonly supposed?: (PreviewOverrides & { readonly agent: string }) | undefined;
+  readonly overrides?: (PreviewOverrides & { readonly agent: string }) | undefined;
   readonly onLeave?: () => void;
 }
 
@@ -30,10 +30,10 @@ function scrollIntoViewIfFocused(answer: HTMLElement | null): void {
   if (answer?.parentElement?.contains(document.activeElement)) answer.scrollIntoView({ block: 'nearest' });
 }
 
-function TraceResult({ project, text, drafts, supposed, onLeave }: Props & { text: string }): ReactNode {
+function TraceResult({ project, text, drafts, overrides, onLeave }: Props & { text: string }): ReactNode {
   const answer = useCommand(
     'trace.find',
-    { ...getProjectInput(project.root), text, drafts, supposed },
+    { ...getProjectInput(project.root), text, drafts, supposed: overrides },
     project.revision,
   );
   // Keep the last table while the next one loads, so that the page does not jump during typing.
@@ -69,7 +69,7 @@ function TraceResult({ project, text, drafts, supposed, onLeave }: Props & { tex
 
 export function TraceSection(props: Props): ReactNode {
   const phrase = useBoot((state) => state.phrase);
-  const settled = useDebounced(phrase);
+  const debounced = useDebounced(phrase);
 
   return (
     <section className="stack" aria-label="Trace">
@@ -87,7 +87,7 @@ export function TraceSection(props: Props): ReactNode {
           />
         </span>
       </label>
-      {normalizePhrase(settled) !== '' && <TraceResult {...props} text={settled} />}
+      {normalizePhrase(debounced) !== '' && <TraceResult {...props} text={debounced} />}
     </section>
   );
 }

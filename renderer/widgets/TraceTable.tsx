@@ -45,13 +45,13 @@ function SourceButton({
 export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onPin }: Props): ReactNode {
   const [chosen, setChosen] = useState<Pick<TraceCell, 'agent' | 'session'>>();
   const sessions = SESSION_KINDS.filter((session) => cells.some((cell) => cell.session === session));
-  const cellAt = (agent?: string, session?: string): TraceCell | undefined =>
+  const findCell = (agent?: string, session?: string): TraceCell | undefined =>
     cells.find((cell) => cell.agent === agent && cell.session === session);
   const summary = summarizeTrace(cells);
-  const picked = cellAt(chosen?.agent, chosen?.session);
+  const picked = findCell(chosen?.agent, chosen?.session);
   const shown = picked ?? summary.cell;
 
-  function cellView(cell: TraceCell): ReactNode {
+  function renderCell(cell: TraceCell): ReactNode {
     const { tone, icon } = getCellStyle(cell);
     return (
       <button
@@ -68,7 +68,7 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
     );
   }
 
-  function rowOf(agent: string): ReactNode {
+  function renderCells(agent: string): ReactNode {
     const own = cells.filter((cell) => cell.agent === agent);
     if (own.every(({ status, path }) => status === 'absent' && !path))
       return (
@@ -77,8 +77,8 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
         </td>
       );
     return sessions.map((session) => {
-      const cell = cellAt(agent, session);
-      return <td key={session}>{cell && cellView(cell)}</td>;
+      const cell = findCell(agent, session);
+      return <td key={session}>{cell && renderCell(cell)}</td>;
     });
   }
 
@@ -100,7 +100,7 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
                 <td>
                   <strong>{name}</strong> <span className="muted">{runtimes[name]}</span>
                 </td>
-                {rowOf(name)}
+                {renderCells(name)}
               </tr>
             ))}
           </tbody>

@@ -65,21 +65,21 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const own = getProfile(subject.runtime);
   const session = useSession(own);
   const rates = useRates(member);
-  const [supposed, setSupposed] = useState<PreviewOverrides>({});
+  const [overrides, setOverrides] = useState<PreviewOverrides>({});
   const [shows, setShows] = useState({ text: false, whatIf: false, rates: false });
-  const forecast = useMemo(() => buildForecast(subject, supposed), [subject, supposed]);
-  const pins = useMemo(() => checkPins(subject, supposed), [subject, supposed]);
+  const forecast = useMemo(() => buildForecast(subject, overrides), [subject, overrides]);
+  const pins = useMemo(() => checkPins(subject, overrides), [subject, overrides]);
   const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
   const wanted = useMemo(
     () =>
-      forecast.owed.length > 0 ? bootForecast(buildForecast(subject, { ...supposed, owedMade: true }), session) : boot,
-    [subject, supposed, session, forecast, boot],
+      forecast.owed.length > 0 ? bootForecast(buildForecast(subject, { ...overrides, owedMade: true }), session) : boot,
+    [subject, overrides, session, forecast, boot],
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
-  const [outlook, { profile }] = [{ forecast, boot }, forecast];
+  const [preview, { profile }] = [{ forecast, boot }, forecast];
   const live = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
   const isOtherVersion = formatRuntimeSpec(profile) !== formatRuntimeSpec(own);
-  const isSupposed = isOtherVersion || Object.keys(supposed.limits ?? {}).length > 0;
+  const isWhatIf = isOtherVersion || Object.keys(overrides.limits ?? {}).length > 0;
   const isReported = subject.kind === 'agent' && subject.syncState.expected.machine?.version !== undefined;
   const change = getVersionChange(subject);
 
@@ -87,7 +87,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
     navigate({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
   const compare = (): void => openCompareDialog(member.name);
   // Fixes are calculated for the real boot, so none is offered in a what-if preview.
-  const fit = isSupposed ? undefined : (file: string): void => openFitDialog(member.name, file);
+  const fit = isWhatIf ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
     callCommand('fleet.setRuntime', {
       root: project.root,
@@ -96,7 +96,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
     }).then(refreshProject, toastError);
   }
   function toggleWhatIf(): void {
-    if (shows.whatIf) setSupposed({});
+    if (shows.whatIf) setOverrides({});
     setShows({ ...shows, whatIf: !shows.whatIf });
   }
 
@@ -118,13 +118,13 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
             value={formatRuntimeSpec(profile)}
             options={getVersionOptions(own, profile)}
             onChange={(runtime) =>
-              setSupposed({ ...supposed, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })
+              setOverrides({ ...overrides, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })
             }
           />
         )}
         <SessionPicker profile={profile} />
         {EVIDENCE_LABELS[profile.evidence] && <Badge tone="amber">{EVIDENCE_LABELS[profile.evidence]}</Badge>}
-        {supposed.limits && Object.keys(supposed.limits).length > 0 ? (
+        {overrides.limits && Object.keys(overrides.limits).length > 0 ? (
           <Badge tone="grey">What-if limits</Badge>
         ) : forecast.configured && profile.evidence !== 'custom' && !boot.unheard ? (
           <Badge tone="green" icon={Check}>
@@ -152,7 +152,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
         </span>
       </header>
       {shows.whatIf && (
-        <WhatIf real={getMainBootPreview(subject).forecast} supposed={supposed} onChange={setSupposed} />
+        <WhatIf real={getMainBootPreview(subject).forecast} overrides={overrides} onChange={setOverrides} />
       )}
       {member.problem && <ProblemNote problem={member.problem} banner />}
       {boot.unheard && (
@@ -176,20 +176,20 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
         </Note>
       )}
       <div className="page">
-        <BootSummary outlook={outlook} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
+        <BootSummary preview={preview} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
         {shows.text ? (
           <ExactText boot={boot} undecided={new Set(live.flatMap(({ added }) => added))} />
         ) : (
           <>
             <BudgetTable
-              outlook={outlook}
+              preview={preview}
               cost={cost}
               pins={pins}
               undecided={(name) => live.filter(({ path }) => path === name).length}
               onOpen={open}
             />
-            <TraceSection project={project} supposed={isSupposed ? { agent: member.name, ...supposed } : undefined} />
-            <LostText outlook={outlook} wanted={wanted} onOpen={open} onFit={fit} />
+            <TraceSection project={project} overrides={isWhatIf ? { agent: member.name, ...overrides } : undefined} />
+            <LostText preview={preview} wanted={wanted} onOpen={open} onFit={fit} />
             {project.kind === 'fleet' && (
               <PinTable fleet={project} member={member} forecast={forecast} pins={pins} onFit={fit} />
             )}

@@ -14,7 +14,7 @@ import type { BootPreview } from '../../state/boot-preview.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 
 interface Props {
-  readonly outlook: BootPreview;
+  readonly preview: BootPreview;
   readonly cost: BootCost;
   readonly pins: readonly PinState[];
   readonly onPrice: () => void;
@@ -49,10 +49,10 @@ function Fraction({
   );
 }
 
-export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
+export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
   const tried = boot.files.filter(isAttempted);
   const { spent, total } = boot.budget;
-  const losing = tried.filter(isCutOrDropped).length;
+  const cutCount = tried.filter(isCutOrDropped).length;
   const wanted = boot.files.filter(isAttemptedOrUnknown);
   const unknown = wanted.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
   const worst = PIN_SUMMARIES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
@@ -83,7 +83,7 @@ export function BootSummary({ outlook: { boot, forecast }, cost, pins, onPrice }
           </LinkButton>
         </p>
       </div>
-      <Fraction some={unknown || losing} of={wanted.length} isBad={unknown + losing > 0}>
+      <Fraction some={unknown || cutCount} of={wanted.length} isBad={unknown + cutCount > 0}>
         boot files {unknown > 0 ? 'unknown' : 'cut'}
       </Fraction>
       {pins.length > 0 && (

@@ -17,7 +17,7 @@ import { useShowMore } from '../../ui/use-show-more.tsx';
 const INITIAL_UNLOADED_ROWS = 25;
 
 interface Props {
-  readonly outlook: BootPreview;
+  readonly preview: BootPreview;
   readonly cost: BootCost;
   readonly pins: readonly PinState[];
   /** Counts the agent's undecided changes in a file. */
@@ -29,33 +29,33 @@ const getBarLength = (file: BootFile): number => (isAttempted(file) ? file.writt
 
 /** Sorts files in the order in which they use the budget. Without a shared budget, each starts where the last ended. */
 function sortByLoadOrder(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
-  const turns = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
+  const ordered = hasBudget ? files.toSorted((a, b) => a.spentBefore - b.spentBefore) : files;
   let spent = 0;
-  return turns.map((file) => {
+  return ordered.map((file) => {
     const spentBefore = Math.max(spent, file.spentBefore);
     spent = spentBefore + file.charged;
     return { ...file, spentBefore };
   });
 }
 
-export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): ReactNode {
-  const { boot, forecast } = outlook;
+export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): ReactNode {
+  const { boot, forecast } = preview;
   const [showsNested, setShowsNested] = useState(false);
-  const hasTurn = (file: BootFile): boolean =>
+  const usesBudget = (file: BootFile): boolean =>
     file.charged > 0 || file.status === 'dropped' || file.status === 'unknown';
-  const turns = sortByLoadOrder(boot.files.filter(hasTurn), boot.budget.total !== null);
+  const ordered = sortByLoadOrder(boot.files.filter(usesBudget), boot.budget.total !== null);
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
     isInSubfolder(file.name) &&
     !getCarriedState(forecast, file.name) &&
     !forecast.readOnly.includes(file.name);
-  const others = boot.files.filter((file) => !hasTurn(file)).toSorted(byName);
+  const others = boot.files.filter((file) => !usesBudget(file)).toSorted(byName);
   const nested = others.filter(isNested);
   const [unloaded, more] = useShowMore(
     [...others.filter((file) => !isNested(file)), ...(showsNested ? nested : [])],
     INITIAL_UNLOADED_ROWS,
   );
-  const scale = Math.max(1, ...turns.map((file) => file.spentBefore + getBarLength(file)));
+  const scale = Math.max(1, ...ordered.map((file) => file.spentBefore + getBarLength(file)));
 
   function row(file: BootFile, order?: number): ReactNode {
     const lost = findSectionsLostInBoot(file, forecast.source.files[file.name]).length;
@@ -100,7 +100,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
           {file.status !== 'unknown' && file.injected && formatEstimate(cost.files[file.name] ?? 0)}
         </td>
         <td className="status">
-          <StatusBadge status={getFileStatus(outlook, file.name)} />
+          <StatusBadge status={getFileStatus(preview, file.name)} />
         </td>
         <td className="muted">
           {boot.unheard && isAttempted(file) && 'As last reported: '}
@@ -126,7 +126,7 @@ export function BudgetTable({ outlook, cost, pins, undecided, onOpen }: Props): 
         </tr>
       </thead>
       <tbody>
-        {turns.map((file, index) => row(file, index + 1))}
+        {ordered.map((file, index) => row(file, index + 1))}
         {unloaded.map((file) => row(file))}
         {(more ?? (nested.length > 0 && !showsNested)) && (
           <tr>

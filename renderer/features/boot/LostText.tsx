@@ -7,28 +7,28 @@ import { Button } from '../../ui/Button.tsx';
 
 /** Lists the sections that each cut file loses. */
 export function LostText({
-  outlook: { boot, forecast },
+  preview: { boot, forecast },
   wanted,
   onOpen,
   onFit,
 }: {
-  outlook: BootPreview;
+  preview: BootPreview;
   /** The boot after the agent has made its requested edits. */
   wanted: Boot;
   onOpen: (name: string) => void;
   onFit: ((name: string) => void) | undefined;
 }): ReactNode {
-  const losing = boot.files.filter(isCutOrDropped);
-  if (losing.length === 0) return null;
+  const cutFiles = boot.files.filter(isCutOrDropped);
+  if (cutFiles.length === 0) return null;
   return (
     <section className="stack">
       <h2>What the agent never reads</h2>
-      {losing.map((file) => {
+      {cutFiles.map((file) => {
         const sections = findSectionsLostInBoot(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
           sections.filter((section) => section.whole === whole).map((section) => section.title);
         const edited = forecast.owed.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
-        const isMended = edited !== undefined && !isCutOrDropped(edited);
+        const isFixed = edited !== undefined && !isCutOrDropped(edited);
         return (
           <div key={file.name} className="card cluster">
             <p className="grow">
@@ -39,10 +39,10 @@ export function LostText({
                 </span>
               )}
               {edited &&
-                ` The agent has yet to make your edit, which ${isMended ? 'fixes this' : 'leaves the file too long'}.`}
+                ` The agent has yet to make your edit, which ${isFixed ? 'fixes this' : 'leaves the file too long'}.`}
             </p>
-            {!isMended && forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
-            {!isMended && !forecast.source.dropped?.includes(file.name) && onFit && (
+            {!isFixed && forecast.sources[file.name] && <Button onClick={() => onOpen(file.name)}>See the cut</Button>}
+            {!isFixed && !forecast.source.dropped?.includes(file.name) && onFit && (
               <Button onClick={() => onFit(file.name)}>Make it fit…</Button>
             )}
           </div>

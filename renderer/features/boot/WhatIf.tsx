@@ -8,24 +8,24 @@ import { NumberField } from '../../ui/Field.tsx';
 /** Previews other limits or another version, on this screen only. `real` is the boot without these overrides. */
 export function WhatIf({
   real,
-  supposed,
+  overrides,
   onChange,
 }: {
   real: Forecast;
-  supposed: PreviewOverrides;
+  overrides: PreviewOverrides;
   onChange: (next: PreviewOverrides) => void;
 }): ReactNode {
   const { profile, source } = real;
   const [version, setVersion] = useState('');
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
-  const specAt = (typed: string): RuntimeSpec | undefined => {
+  const parseVersion = (typed: string): RuntimeSpec | undefined => {
     const spec = withRuntimeVersion(profile.runtime, typed.trim());
     return spec === profile.runtime ? undefined : spec;
   };
 
   function setLimit(kind: keyof BootLimits, value: number | undefined): void {
-    const { [kind]: _, ...others } = supposed.limits ?? {};
-    onChange({ ...supposed, limits: value && value >= 1 ? { ...others, [kind]: Math.floor(value) } : others });
+    const { [kind]: _, ...others } = overrides.limits ?? {};
+    onChange({ ...overrides, limits: value && value >= 1 ? { ...others, [kind]: Math.floor(value) } : others });
   }
 
   return (
@@ -37,7 +37,7 @@ export function WhatIf({
             key={kind}
             label={`What if ${LIMIT_LABELS[kind]} were`}
             placeholder={now === Infinity ? 'none' : String(now)}
-            value={supposed.limits?.[kind]}
+            value={overrides.limits?.[kind]}
             onChange={(value) => setLimit(kind, value)}
           />
         );
@@ -49,11 +49,11 @@ export function WhatIf({
             className="input"
             placeholder={profile.version}
             spellCheck={false}
-            aria-invalid={version.trim() !== '' && !specAt(version)}
+            aria-invalid={version.trim() !== '' && !parseVersion(version)}
             value={version}
             onChange={({ target: { value } }) => {
               setVersion(value);
-              onChange({ ...supposed, runtime: specAt(value) });
+              onChange({ ...overrides, runtime: parseVersion(value) });
             }}
           />
         </label>

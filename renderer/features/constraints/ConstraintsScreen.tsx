@@ -87,11 +87,11 @@ export function ConstraintsScreen({ fleet }: { fleet: FleetProject }): ReactNode
   );
   const items = [...saved, ...fresh.map(([id, { form }]): Item => ({ id, title: form.title || 'New constraint' }))];
   const current = items.find(({ id }) => id === selected) ?? items[0];
-  const stray = mistakes.find((mistake) => !constraints.some((each) => each.mistakes.includes(mistake)));
+  const fileMistake = mistakes.find((mistake) => !constraints.some((each) => each.mistakes.includes(mistake)));
 
   return (
     <>
-      {stray && <MistakeNote mistake={stray} banner />}
+      {fileMistake && <MistakeNote mistake={fileMistake} banner />}
       <div className="panes">
         <div className="pane constraints">
           <header className="bar">

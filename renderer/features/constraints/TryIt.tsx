@@ -96,7 +96,7 @@ interface Props {
 
 export function TryIt({ draft, others, onChange }: Props): ReactNode {
   const [tried, setTried] = useState<ActionExample>({ kind: 'command', text: '' });
-  const isSound = !draft.pattern.some(findPatternProblem);
+  const arePatternsValid = !draft.pattern.some(findPatternProblem);
   const example = tried.text.trim() && formatExample(tried);
   const without = (kind: ExampleField, gone: string): string[] => draft[kind].filter((each) => each !== gone);
   const saveAs = (kind: ExampleField): void =>
@@ -128,7 +128,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
       </div>
       <output className="stack" hidden={!example}>
         {example &&
-          (isSound ? (
+          (arePatternsValid ? (
             <TrialResult draft={draft} others={others} tried={tried} />
           ) : (
             <p className="muted">Fix the pattern first.</p>
@@ -149,7 +149,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
         <ul className="examples" aria-label="Examples">
           {EXAMPLE_FIELDS.flatMap((kind) =>
             [...new Set(draft[kind])].map((each) => {
-              const fails = !isSound || findExampleProblem(draft, kind, each) !== undefined;
+              const fails = !arePatternsValid || findExampleProblem(draft, kind, each) !== undefined;
               const { text } = parseExample(each);
               return (
                 <li key={`${kind} ${each}`} className="cluster">

@@ -47,21 +47,21 @@ export function DraftEditor({
   const state = useDebouncedDraft(draft);
   const editor = useSourceEditor(draft);
   const { text, clash, missing } = state;
-  const reach = useFilePreview(project, member, path, text);
+  const preview = useFilePreview(project, member, path, text);
   const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
-  const [putOff, setPutOff] = useState<string>();
+  const [dismissedClash, setDismissedClash] = useState<string>();
   const findInput = useRef<HTMLInputElement>(null);
 
   useEffect(() => void draft.mergeFromDisk().catch(toastError), [draft, project.revision]);
   useEffect(() => {
-    const { fates = [], cuts = [], pins = [] } = reach ?? {};
+    const { fates = [], cuts = [], pins = [] } = preview ?? {};
     setMarks(editor.view, { fates, cuts, pinned: pins.flatMap(({ lines }) => lines) });
-  }, [editor, reach]);
+  }, [editor, preview]);
   const route = useRoute();
   const { at, line, find: words } = route;
   const start = useEffectEvent(() => {
     const [found] = words ? findPhrase(text, words) : [];
-    const first = at === 'cut' ? reach?.cuts[0]?.firstLine : undefined;
+    const first = at === 'cut' ? preview?.cuts[0]?.firstLine : undefined;
     const wanted = found ? getLineNumber(text, found.from) : Number(line);
     if (first) revealLine(editor, first - 1);
     if (wanted > 0) {
@@ -78,7 +78,7 @@ export function DraftEditor({
   }, [active, route]);
 
   function save(): void {
-    setPutOff(undefined);
+    setDismissedClash(undefined);
     if (draft.canSave) draft.save().then(refreshProject, toastError);
   }
   function show(next: typeof view, then: () => void): void {
@@ -144,7 +144,7 @@ export function DraftEditor({
       {clash !== undefined && (
         <Note tone="amber" banner>
           Lines that you edited have also changed on disk.{' '}
-          <LinkButton onClick={() => setPutOff(undefined)}>Choose what to keep</LinkButton>
+          <LinkButton onClick={() => setDismissedClash(undefined)}>Choose what to keep</LinkButton>
         </Note>
       )}
       <div className="panes">
@@ -160,17 +160,24 @@ export function DraftEditor({
           <EditorContent editor={editor} className="editor" hidden={view === 'rendered'} />
           {view === 'rendered' && <RenderedMarkdown text={text} />}
         </div>
-        {member && reach && (
-          <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} onReveal={goTo} />
+        {member && preview && (
+          <FilePreviewPanel
+            project={project}
+            member={member}
+            path={path}
+            text={text}
+            preview={preview}
+            onReveal={goTo}
+          />
         )}
       </div>
-      {active && clash !== undefined && putOff !== clash && (
+      {active && clash !== undefined && dismissedClash !== clash && (
         <DiskConflictDialog
           key={clash}
           name={getDisplayName(project, path)}
           overlaps={mergeDraft(state.base, state.text, clash).overlaps}
           onResolve={(choices) => draft.resolve(choices)}
-          onClose={() => setPutOff(clash)}
+          onClose={() => setDismissedClash(clash)}
         />
       )}
     </div>

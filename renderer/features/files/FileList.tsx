@@ -43,10 +43,10 @@ export function listFilesInLoadOrder(
     (file) => isAttemptedOrUnknown(file) || forecast.profile.bootFiles.includes(file.name),
   );
   const ranks = new Map(loadable.map((file, index) => [forecast.sources[file.name], index]));
-  const rankOf = (path: string): number => ranks.get(path) ?? loadable.length;
+  const getRank = (path: string): number => ranks.get(path) ?? loadable.length;
   return paths
     .filter((path) => findFileOwner(project, path) === member)
-    .toSorted((a, b) => rankOf(a) - rankOf(b) || compareNatural(a, b));
+    .toSorted((a, b) => getRank(a) - getRank(b) || compareNatural(a, b));
 }
 
 interface RowsProps {
@@ -111,8 +111,8 @@ function Group({ title, order, onNew, children }: GroupProps): ReactNode {
 
 export function FileList({ project, member, paths, unsaved, current, onNew }: Props): ReactNode {
   const session = useBoot((state) => state.session);
-  const outlook = member && getBootPreview(member.subject, session);
-  const names = new Map(Object.entries(outlook?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
+  const preview = member && getBootPreview(member.subject, session);
+  const names = new Map(Object.entries(preview?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
     (skip: number, hasBadge: boolean) =>
@@ -128,7 +128,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         >
           <LongName name={name.slice(root ? root.length + 1 : skip)} />
           <span className="grow muted root">{root}</span>
-          {outlook?.forecast.owed.includes(names.get(path) ?? '') && (
+          {preview?.forecast.owed.includes(names.get(path) ?? '') && (
             <Clock className="waits" role="img" aria-label={REQUESTED_EDIT_LABEL}>
               <title>{REQUESTED_EDIT_LABEL}</title>
             </Clock>
@@ -136,8 +136,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {unsaved.includes(path) && (
             <span className="unsaved" role="img" aria-label="Unsaved draft" title="Unsaved draft" />
           )}
-          {hasBadge && outlook && names.has(path) && (
-            <StatusBadge compact status={getFileStatus(outlook, names.get(path) ?? name)} />
+          {hasBadge && preview && names.has(path) && (
+            <StatusBadge compact status={getFileStatus(preview, names.get(path) ?? name)} />
           )}
         </RowButton>
       );
@@ -146,17 +146,17 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   /** Files that load are listed directly. The others are grouped in collapsible folders. */
   function rows(some: readonly string[]): ReactNode {
     const loaded = new Set(
-      outlook?.boot.files
+      preview?.boot.files
         .filter((file) => isAttemptedOrUnknown(file))
-        .map((file) => outlook.forecast.sources[file.name]),
+        .map((file) => preview.forecast.sources[file.name]),
     );
-    const folderOf = (path: string): string => {
+    const getFolder = (path: string): string => {
       const name = getDisplayName(project, path);
       return loaded.has(path) || /^@home\/[^/]+$/.test(name) || isSharedFile(project, path)
         ? ''
         : name.slice(0, name.indexOf('/') + 1);
     };
-    return [...groupBy(some, folderOf)]
+    return [...groupBy(some, getFolder)]
       .toSorted(([a], [b]) => compareNatural(a, b))
       .map(([folder, inside]) => {
         return folder === '' ? (
@@ -188,9 +188,9 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           )}
         </Group>
       )}
-      {member && outlook && (
+      {member && preview && (
         <Group title={member.name} order="in load order" onNew={() => onNew(member.folder)}>
-          {rows(listFilesInLoadOrder(project, member, paths, outlook))}
+          {rows(listFilesInLoadOrder(project, member, paths, preview))}
         </Group>
       )}
       {others.length > 0 && (

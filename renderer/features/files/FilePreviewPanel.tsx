@@ -41,9 +41,9 @@ function explainSize(file: BootFile, { title, unit }: Profile): string {
   return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${formatList(kept)}.` : ''}`;
 }
 
-function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMember }): ReactNode {
-  const { forecast, boot, name } = reach;
-  const file = reach.file && toDisplayedFile(boot, reach.file);
+function LoadedShare({ preview, member }: { preview: FilePreview; member: ProjectMember }): ReactNode {
+  const { forecast, boot, name } = preview;
+  const file = preview.file && toDisplayedFile(boot, preview.file);
   const waits = forecast.owed.includes(name);
   if (!file)
     return (
@@ -56,7 +56,7 @@ function LoadedShare({ reach, member }: { reach: FilePreview; member: ProjectMem
   if (!isAttempted(file)) {
     return (
       <section className="stack">
-        <p className="figure">{getFileStatus(reach, name).label}</p>
+        <p className="figure">{getFileStatus(preview, name).label}</p>
         <p className="muted">{file.reason}.</p>
       </section>
     );
@@ -84,12 +84,12 @@ interface Props {
   readonly member: ProjectMember;
   readonly path: string;
   readonly text: string;
-  readonly reach: FilePreview;
+  readonly preview: FilePreview;
   readonly onReveal?: (line: number) => void;
 }
 
-export function FilePreviewPanel({ project, member, path, text, reach, onReveal }: Props): ReactNode {
-  const { forecast, boot, name, file, sections, pins } = reach;
+export function FilePreviewPanel({ project, member, path, text, preview, onReveal }: Props): ReactNode {
+  const { forecast, boot, name, file, sections, pins } = preview;
   const undecided = useUndecidedChanges(project).filter(
     (change) => change.agent === member.name && change.path === name && !change.held,
   );
@@ -119,10 +119,10 @@ export function FilePreviewPanel({ project, member, path, text, reach, onReveal 
           <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
         </Note>
       )}
-      <LoadedShare reach={reach} member={member} />
-      {getProfileWarnings(forecast.profile).map((doubt) => (
-        <Note key={doubt} tone="amber">
-          {doubt}
+      <LoadedShare preview={preview} member={member} />
+      {getProfileWarnings(forecast.profile).map((warning) => (
+        <Note key={warning} tone="amber">
+          {warning}
         </Note>
       ))}
       {counted.length > 0 && <p className="muted">This includes {counted.join(' and ')}.</p>}
@@ -152,7 +152,7 @@ export function FilePreviewPanel({ project, member, path, text, reach, onReveal 
         </section>
       )}
       {isSharedFile(project, path) && project.kind === 'fleet' && (
-        <SharedFilePreview fleet={project} path={path} text={text} reach={reach} />
+        <SharedFilePreview fleet={project} path={path} text={text} preview={preview} />
       )}
       {project.kind === 'fleet' && forecast.sources[name] === path && (
         <PolicyField fleet={project} agent={member.name} name={name} shared={isSharedFile(project, path)} />

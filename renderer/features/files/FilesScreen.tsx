@@ -21,9 +21,9 @@ const MAX_OPEN_FILES = 4;
 /** Prefers the first file that is cut, because that is what users come to see. */
 function chooseInitialFile(project: LoadedProject, member: ProjectMember | undefined): string | undefined {
   if (!member) return project.paths.find((path) => path.endsWith('foundation.md')) ?? project.paths[0];
-  const outlook = getMainBootPreview(member.subject);
-  const cut = outlook.boot.files.filter(isCutOrDropped).map((file) => outlook.forecast.sources[file.name]);
-  return cut.find(Boolean) ?? listFilesInLoadOrder(project, member, project.paths, outlook)[0];
+  const preview = getMainBootPreview(member.subject);
+  const cut = preview.boot.files.filter(isCutOrDropped).map((file) => preview.forecast.sources[file.name]);
+  return cut.find(Boolean) ?? listFilesInLoadOrder(project, member, project.paths, preview)[0];
 }
 
 export function FilesScreen({ project }: { project: LoadedProject }): ReactNode {

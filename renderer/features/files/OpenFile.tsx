@@ -44,7 +44,7 @@ async function loadFile(root: string, path: string, signal: AbortSignal, onWait:
 }
 
 function ReadOnlyFile({ project, member, path, text }: Props & { text: string }): ReactNode {
-  const reach = useFilePreview(project, member, path, text);
+  const preview = useFilePreview(project, member, path, text);
   return (
     <div className="pane">
       <FileBar
@@ -63,8 +63,8 @@ function ReadOnlyFile({ project, member, path, text }: Props & { text: string })
         <pre ref={enableKeyboardScroll} className="page prompt">
           {replaceRawBytes(text.slice(0, LIMITS.editableCharacters))}
         </pre>
-        {member && reach && (
-          <FilePreviewPanel project={project} member={member} path={path} text={text} reach={reach} />
+        {member && preview && (
+          <FilePreviewPanel project={project} member={member} path={path} text={text} preview={preview} />
         )}
       </div>
     </div>

@@ -18,21 +18,21 @@ export function PolicyField({
   name: string;
   shared: boolean;
 }): ReactNode {
-  const policyOf = new Map(
+  const policies = new Map(
     fleet.members.flatMap(({ name: member, subject }) =>
       subject.kind === 'agent' && (shared || member === agent)
         ? [[member, getPolicy(name, subject.syncState.config.policies, shared)]]
         : [],
     ),
   );
-  const policy = policyOf.get(agent) ?? 'review';
-  const others = [...policyOf].filter(([, other]) => other !== policy);
+  const policy = policies.get(agent) ?? 'review';
+  const others = [...policies].filter(([, other]) => other !== policy);
 
   async function set(chosen: Policy): Promise<void> {
     const path = shared ? stripHomePrefix(name) : name;
     await callWithUndo(
       'review.setPolicy',
-      { root: fleet.root, agents: [...policyOf.keys()], path, policy: chosen },
+      { root: fleet.root, agents: [...policies.keys()], path, policy: chosen },
       `The policy of ${path} is “${chosen}” from the next deployment.`,
     );
   }

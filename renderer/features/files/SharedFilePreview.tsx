@@ -48,20 +48,20 @@ export function SharedFilePreview({
   fleet,
   path,
   text,
-  reach,
+  preview,
 }: {
   fleet: FleetProject;
   path: string;
   text: string;
-  reach: FilePreview;
+  preview: FilePreview;
 }): ReactNode {
-  const { forecast, boot } = reach;
-  const name = stripHomePrefix(reach.name);
+  const { forecast, boot } = preview;
+  const name = stripHomePrefix(preview.name);
   // Calculating every agent's boot at each keystroke would be too slow in a large fleet.
-  const paused = useDebounced(text);
+  const debounced = useDebounced(text);
   const statuses = useMemo(
-    () => getAgentStatuses(fleet, path, paused, boot.session),
-    [fleet, path, paused, boot.session],
+    () => getAgentStatuses(fleet, path, debounced, boot.session),
+    [fleet, path, debounced, boot.session],
   );
   const setMode = (mode: BlockMode): void =>
     void callCommand('fleet.setBlockMode', { root: fleet.root, path: getSharedName(name), mode }).then(

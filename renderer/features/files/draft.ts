@@ -32,7 +32,7 @@ export class FileDraft {
   readonly state: StoreApi<DraftState>;
   readonly #meta: Y.Map<string>;
   /** Reads and saves run one at a time. Otherwise a save in progress would look like someone else's change. */
-  readonly #turns = new SerialQueue();
+  readonly #queue = new SerialQueue();
   readonly #readText: () => string;
   #updates = 0;
   #base = { stored: '""', text: '' };
@@ -98,7 +98,7 @@ export class FileDraft {
     }, this);
   }
 
-  async #meetDisk(): Promise<void> {
+  async #mergeFromDisk(): Promise<void> {
     const { text: disk } = await callCommand('files.read', { root: this.root, path: this.path });
     const { base, text } = this.state.getState();
     this.state.setState({ missing: disk === null });
@@ -115,7 +115,7 @@ export class FileDraft {
   }
 
   mergeFromDisk(): Promise<void> {
-    return this.#turns.run(() => this.#meetDisk());
+    return this.#queue.run(() => this.#mergeFromDisk());
   }
 
   resolve(resolutions: readonly OverlapResolution[]): void {
@@ -149,8 +149,8 @@ export class FileDraft {
 
   /** Returns false if a conflict with the disk must be resolved first. */
   save(): Promise<boolean> {
-    return this.#turns.run(async () => {
-      await this.#meetDisk();
+    return this.#queue.run(async () => {
+      await this.#mergeFromDisk();
       const { text, base, missing, clash } = this.state.getState();
       if (clash !== undefined) return false;
       const saved = await callCommand('files.save', {
@@ -176,7 +176,7 @@ export class FileDraft {
   }
 
   async close(): Promise<void> {
-    await this.#turns.done;
+    await this.#queue.done;
     await this.storage.close(this.isUnsaved);
     openDrafts.delete(this);
   }

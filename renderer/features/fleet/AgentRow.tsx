@@ -26,9 +26,9 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
     ({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name),
   );
   if (unseen) return `Steward cannot see ${unseen.name}`;
-  const [losing, ...others] = boot.files.filter(isCutOrDropped);
+  const [firstCut, ...others] = boot.files.filter(isCutOrDropped);
   if (others.length > 0) return `in ${pluralize(others.length + 1, 'file')}`;
-  if (losing) return losing.status === 'dropped' ? `${losing.name} is dropped` : `in ${losing.name}`;
+  if (firstCut) return firstCut.status === 'dropped' ? `${firstCut.name} is dropped` : `in ${firstCut.name}`;
   if (!boot.files.some(({ status }) => status === 'whole')) return undefined;
   return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
@@ -95,8 +95,8 @@ export function AgentRow({
 }): ReactNode {
   const { name, delivery, health } = member;
   const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
-  const outlook = getMainBootPreview(member.subject);
-  const fate = getBootStatus(outlook.boot);
+  const preview = getMainBootPreview(member.subject);
+  const bootStatus = getBootStatus(preview.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
   const costAlert = fleet.alerts.find(({ kind, agent }) => kind === 'cost' && agent === name);
   const open = (): void => navigate({ screen: 'fleet', view: 'agent', member: name });
@@ -105,13 +105,15 @@ export function AgentRow({
       <td className="name">
         <button type="button" onClick={open}>
           <strong className="wrapped">{name}</strong>
-          <p className="muted">{formatProfileTitle(outlook.forecast.profile)}</p>
+          <p className="muted">{formatProfileTitle(preview.forecast.profile)}</p>
         </button>
       </td>
       <td data-label="Boot" className="boot">
         <button type="button" onClick={() => navigate({ screen: 'boot', member: name, path: undefined })}>
-          <StatusBadge status={isSilent && fate.tone === 'green' ? { ...fate, tone: 'grey' } : fate} />
-          <p className="muted wrapped">{describeBoot(outlook, isSilent)}</p>
+          <StatusBadge
+            status={isSilent && bootStatus.tone === 'green' ? { ...bootStatus, tone: 'grey' } : bootStatus}
+          />
+          <p className="muted wrapped">{describeBoot(preview, isSilent)}</p>
         </button>
       </td>
       <td data-label="Last deployment">
@@ -122,7 +124,7 @@ export function AgentRow({
         {waiting > 0 ? (
           <LinkButton onClick={() => openInbox(name)}>{pluralize(waiting, 'change')}</LinkButton>
         ) : (
-          <span className="muted">{heardAt && !isSilent && !outlook.boot.unheard ? 'None' : 'Unknown'}</span>
+          <span className="muted">{heardAt && !isSilent && !preview.boot.unheard ? 'None' : 'Unknown'}</span>
         )}
       </td>
       <td data-label="Working on" className="work">

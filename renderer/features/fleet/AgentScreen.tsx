@@ -26,11 +26,11 @@ const TRENDS: readonly {
   figure: TrendMetric;
   title: string;
   threshold?: ThresholdName;
-  words: (value: number) => string;
+  format: (value: number) => string;
 }[] = [
-  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', words: formatPrice },
-  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', words: formatDuration },
-  { figure: 'pending', title: 'Messages waiting', words: formatNumber },
+  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', format: formatPrice },
+  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', format: formatDuration },
+  { figure: 'pending', title: 'Messages waiting', format: formatNumber },
 ];
 
 function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; member: AgentMember }): ReactNode {
@@ -40,7 +40,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
   const latest = { ...status, pending: status.inbox?.pending };
   return (
     <section className="trends" aria-label="Trends">
-      {TRENDS.map(({ figure, title, threshold, words }) => {
+      {TRENDS.map(({ figure, title, threshold, format }) => {
         const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
         const limit = threshold && resolveThresholds(fleet.thresholds)[threshold];
         const isOver = value !== undefined && limit !== undefined && value > limit;
@@ -48,13 +48,13 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
           <div key={figure} className="card stack">
             <h2 className="label">{title}</h2>
             <p className={`figure ${value === undefined ? 'muted' : isOver ? 'red' : ''}`}>
-              {value === undefined ? 'Unknown' : words(value)}{' '}
-              {isOver && <Badge tone="red">Over the limit of {words(limit)}</Badge>}
+              {value === undefined ? 'Unknown' : format(value)}{' '}
+              {isOver && <Badge tone="red">Over the limit of {format(limit)}</Badge>}
             </p>
             <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
             <p className="muted">
               {past.length > 1
-                ? `${words(Math.min(...past))} to ${words(Math.max(...past))} over ${pluralize(past.length, 'day')}`
+                ? `${format(Math.min(...past))} to ${format(Math.max(...past))} over ${pluralize(past.length, 'day')}`
                 : 'No trend yet'}
             </p>
           </div>

@@ -81,30 +81,30 @@ export function Alerts({
   children?: ReactNode;
 }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  const [awake, snoozed] = [
+  const [active, snoozed] = [
     alerts.filter(({ snoozedUntil }) => !snoozedUntil),
     alerts.filter(({ snoozedUntil }) => snoozedUntil),
   ];
   // Show one alert of each kind first, so that the same problem on twenty agents does not hide all others.
-  const isFirstOfKind = (alert: Alert): boolean => awake.find(({ kind }) => kind === alert.kind) === alert;
-  const few = [...awake.filter(isFirstOfKind), ...awake.filter((alert) => !isFirstOfKind(alert))].slice(
+  const isFirstOfKind = (alert: Alert): boolean => active.find(({ kind }) => kind === alert.kind) === alert;
+  const few = [...active.filter(isFirstOfKind), ...active.filter((alert) => !isFirstOfKind(alert))].slice(
     0,
     MAX_ALERTS_SHOWN,
   );
   const shown =
-    showsAll || awake.length === MAX_ALERTS_SHOWN + 1 ? awake : awake.filter((alert) => few.includes(alert));
+    showsAll || active.length === MAX_ALERTS_SHOWN + 1 ? active : active.filter((alert) => few.includes(alert));
   if (alerts.length === 0 && !children) return null;
   return (
     <section aria-label="Needs you">
       <h2>Needs you</h2>
-      {awake.length > 0 ? (
+      {active.length > 0 ? (
         renderAlertTable(root, shown)
       ) : (
         <p className="muted more-alerts">{children ?? 'All alerts are snoozed.'}</p>
       )}
-      {shown.length < awake.length && (
+      {shown.length < active.length && (
         <button type="button" className="link more-alerts" onClick={() => setShowsAll(true)}>
-          Show {awake.length - shown.length} more
+          Show {active.length - shown.length} more
         </button>
       )}
       {snoozed.length > 0 && (

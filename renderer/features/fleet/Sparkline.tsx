@@ -22,7 +22,7 @@ export function Sparkline({ days, figure, width, height, limit }: Props): ReactN
   if (!first || !last || first === last) return null;
   const most = Math.max(...points.map(({ value }) => value));
   const shownLimit = limit !== undefined && limit < most * 4 ? limit : undefined;
-  const yOf = (value: number): number => height - 2 - (value / (Math.max(most, shownLimit ?? 0) || 1)) * (height - 4);
+  const getY = (value: number): number => height - 2 - (value / (Math.max(most, shownLimit ?? 0) || 1)) * (height - 4);
   return (
     <svg
       className="sparkline"
@@ -32,10 +32,10 @@ export function Sparkline({ days, figure, width, height, limit }: Props): ReactN
       preserveAspectRatio="none"
       aria-hidden
     >
-      {shownLimit !== undefined && <line x2={width} y1={yOf(shownLimit)} y2={yOf(shownLimit)} />}
+      {shownLimit !== undefined && <line x2={width} y1={getY(shownLimit)} y2={getY(shownLimit)} />}
       <polyline
         points={points
-          .map(({ time, value }) => `${((time - first.time) / (last.time - first.time)) * width},${yOf(value)}`)
+          .map(({ time, value }) => `${((time - first.time) / (last.time - first.time)) * width},${getY(value)}`)
           .join(' ')}
       />
     </svg>

@@ -18,11 +18,11 @@ const shareDecision = (root: string, id: string): Promise<void> =>
   callWithUndo('memory.shareDecision', { root, id }, 'All agents can find it after the next deployment.');
 
 export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProject }): ReactNode {
-  const [onlyShaken, setOnlyShaken] = useState(false);
+  const [onlyOutdated, setOnlyOutdated] = useState(false);
   const { result, problem } = useCommand('memory.decisions', { root }, revision);
   const all = result?.decisions ?? [];
-  const shaken = all.filter(({ isShaken }) => isShaken);
-  const [decisions, more] = useShowMore(onlyShaken ? shaken : all, INITIAL_ROWS);
+  const outdated = all.filter(({ isShaken }) => isShaken);
+  const [decisions, more] = useShowMore(onlyOutdated ? outdated : all, INITIAL_ROWS);
   if (problem)
     return (
       <div className="page">
@@ -40,11 +40,11 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
     <div className="pane">
       <header className="bar">
         <h1 className="grow">Decisions</h1>
-        <Button aria-pressed={!onlyShaken} onClick={() => setOnlyShaken(false)}>
+        <Button aria-pressed={!onlyOutdated} onClick={() => setOnlyOutdated(false)}>
           All {formatNumber(all.length)}
         </Button>
-        <Button aria-pressed={onlyShaken} onClick={() => setOnlyShaken(true)}>
-          {formatNumber(shaken.length)} citing outdated text
+        <Button aria-pressed={onlyOutdated} onClick={() => setOnlyOutdated(true)}>
+          {formatNumber(outdated.length)} citing outdated text
         </Button>
       </header>
       <div className="page">

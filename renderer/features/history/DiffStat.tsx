@@ -6,7 +6,7 @@ import { Badge } from '../../ui/Badge.tsx';
 const KIND_LABELS = { create: 'new', delete: 'deleted', rename: 'renamed', edit: '' };
 
 /** A short summary of what a version changed in a file. */
-export function DiffStat({ touch: { kind, added, removed, wipe } }: { touch: VersionFile }): ReactNode {
+export function DiffStat({ file: { kind, added, removed, wipe } }: { file: VersionFile }): ReactNode {
   return (
     <span className="tally">
       {KIND_LABELS[kind] && <span className="muted">{KIND_LABELS[kind]}</span>}

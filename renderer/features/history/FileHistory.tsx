@@ -26,9 +26,9 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   const [selected, setSelected] = useState(useRoute((route) => route.version));
   const [owner, inView] = [findFileOwner(project, path), useMember(project)];
   const member = owner ?? inView;
-  const outlook = member && getMainBootPreview(member.subject);
-  const file = outlook && findBootFile(outlook.boot, getWorkspaceFileName(project, outlook.forecast, path));
-  const unit = outlook?.forecast.profile.unit ?? 'characters';
+  const preview = member && getMainBootPreview(member.subject);
+  const file = preview && findBootFile(preview.boot, getWorkspaceFileName(project, preview.forecast, path));
+  const unit = preview?.forecast.profile.unit ?? 'characters';
   const agent = project.kind === 'fleet' ? owner?.name : undefined;
 
   const { result, problem } = useCommand(
@@ -103,7 +103,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
                   >
                     <span className="cluster">
                       <strong className="grow clipped">{version.by}</strong>
-                      {version.files[0] && <DiffStat touch={version.files[0]} />}
+                      {version.files[0] && <DiffStat file={version.files[0]} />}
                     </span>
                     <span className="muted clipped">
                       <Timestamp time={version.time} /> · {version.subject}

@@ -52,7 +52,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
     </RowButton>
   );
   // Files in subfolders, such as logs, are too many to list. They are reached from the timeline.
-  const filesIn = (folder: string): ReactNode => (
+  const renderFiles = (folder: string): ReactNode => (
     <div className="nested">
       {project.paths
         .filter(
@@ -77,7 +77,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
           {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
           {project.kind === 'fleet' && row('', 'Replay', 'replay')}
           {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}
-          {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && filesIn(SHARED_FOLDER)}
+          {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && renderFiles(SHARED_FOLDER)}
           {members.map((member) => (
             <div key={member.name}>
               {member.folder ? (
@@ -85,7 +85,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
               ) : (
                 <h2 className="label row">Files</h2>
               )}
-              {(member === owner || members.length === 1) && filesIn(member.folder)}
+              {(member === owner || members.length === 1) && renderFiles(member.folder)}
             </div>
           ))}
         </nav>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../shared/base/text/format.ts';
+import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import type { HistoryVersion } from '../../../shared/review/history/version.ts';
 import { formatLocalDate } from '../../ui/time.tsx';
 

@@ -28,17 +28,15 @@ function VersionRollBackDialog({
   version: HistoryVersion;
   onClose: () => void;
 }): ReactNode {
-  const question = { root, agent, version: version.id };
+  const input = { root, agent, version: version.id };
   const [refusals, setRefusals] = useState(0);
-  const plan = useCommand('history.rollBack', { ...question, dryRun: true }, String(refusals));
+  const plan = useCommand('history.rollBack', { ...input, dryRun: true }, String(refusals));
   return (
     <RollBackDialog
       agent={agent}
       to={formatLocalDateTime(version.time)}
       plan={plan}
-      rollBack={() =>
-        callWithUndo('history.rollBack', { ...question, seen: plan.result?.seen }, `Rolled ${agent} back.`)
-      }
+      rollBack={() => callWithUndo('history.rollBack', { ...input, seen: plan.result?.seen }, `Rolled ${agent} back.`)}
       onOutdated={() => setRefusals(refusals + 1)}
       onClose={onClose}
     >
@@ -63,12 +61,12 @@ function RowHeading({ time, title, subject }: Pick<AuditEvent, 'time' | 'title' 
   );
 }
 
-function AuditEventRow({ deed }: { deed: AuditEvent }): ReactNode {
+function AuditEventRow({ event }: { event: AuditEvent }): ReactNode {
   return (
     <tr>
-      <RowHeading {...deed} />
+      <RowHeading {...event} />
       <td colSpan={2} className="muted wrapped">
-        {deed.detail.map((line, at) => (
+        {event.detail.map((line, at) => (
           <p key={at}>{line}</p>
         ))}
       </td>
@@ -86,12 +84,12 @@ function ChangedFiles({
   const [showsAll, setShowsAll] = useState(false);
   return (
     <td className="touches wrapped">
-      {files.slice(0, showsAll ? undefined : MAX_FILES_SHOWN).map((touch) => (
-        <p key={touch.path} className="cluster">
-          <LinkButton onClick={() => navigate({ path: touch.path, version: id, machine })}>
-            {touch.path.slice(folder.length).replace(/^agents\//, '')}
+      {files.slice(0, showsAll ? undefined : MAX_FILES_SHOWN).map((file) => (
+        <p key={file.path} className="cluster">
+          <LinkButton onClick={() => navigate({ path: file.path, version: id, machine })}>
+            {file.path.slice(folder.length).replace(/^agents\//, '')}
           </LinkButton>
-          <DiffStat touch={touch} />
+          <DiffStat file={file} />
         </p>
       ))}
       {!showsAll && files.length > MAX_FILES_SHOWN && (
@@ -166,7 +164,7 @@ export function Timeline({
                   </td>
                 </tr>
               ) : (
-                <AuditEventRow key={at} deed={each} />
+                <AuditEventRow key={at} event={each} />
               ),
             )}
           </tbody>

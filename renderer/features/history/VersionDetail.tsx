@@ -21,17 +21,17 @@ interface Props {
 export function VersionDetail({ project: { root, revision }, path, version, versions, onMachine }: Props): ReactNode {
   const [other, setOther] = useState(BEFORE);
   const { busy, problem: failure, restore } = useRestore(root, path, () => setOther(CURRENT_VERSION));
-  const [touch] = version.files;
+  const [file] = version.files;
   const isOlder = other === BEFORE || versions.findIndex(({ id }) => id === other) > versions.indexOf(version);
   const sides = isOlder
-    ? { from: other === BEFORE ? (touch?.previous ?? null) : other, to: version.id }
+    ? { from: other === BEFORE ? (file?.previous ?? null) : other, to: version.id }
     : { from: version.id, to: other };
   const { result, problem } = useCommand('history.compare', { root, path, ...sides }, revision);
 
   // The file's state when this version was opened. A later change counts as seen only if the comparison shows it.
   const [seen, setSeen] = useState<string>();
   if (result && result.seen !== seen && (seen === undefined || other === CURRENT_VERSION)) setSeen(result.seen);
-  const lost = (touch?.wipe ?? touch?.kind === 'delete') ? touch?.previous : undefined;
+  const lost = (file?.wipe ?? file?.kind === 'delete') ? file?.previous : undefined;
 
   return (
     <div className="stack version-detail">
@@ -54,7 +54,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
             Restore the text before it
           </Button>
         )}
-        {touch?.kind !== 'delete' && (
+        {file?.kind !== 'delete' && (
           <Button busy={busy} disabled={!seen} onClick={() => seen && restore(version.id, seen)}>
             Restore this version
           </Button>

@@ -14,18 +14,18 @@ export interface KeyedAction {
 export function ActionButtons({
   choices,
   look = 'plain',
-  leads = false,
+  hasPrimary = false,
 }: {
   choices: readonly (KeyedAction | false)[];
   look?: 'plain' | 'quiet';
-  leads?: boolean;
+  hasPrimary?: boolean;
 }): ReactNode {
   const offered = choices.filter((choice) => choice !== false);
   useKeys(Object.fromEntries(offered.map(({ key, run }) => [key, run])));
   return offered.map(({ key, label, title, run }, index) => (
     <Button
       key={key}
-      look={leads && index === 0 ? 'primary' : look}
+      look={hasPrimary && index === 0 ? 'primary' : look}
       title={title}
       shortcut={key === 'escape' ? 'Esc' : key.toUpperCase()}
       onClick={run}

@@ -156,7 +156,7 @@ function Detail({
         )}
         {!typing && (!outdated || outdated.successor) && (
           <div className="cluster choices">
-            <ActionButtons leads choices={getChangeActions(change, decide, startTyping)} />
+            <ActionButtons hasPrimary choices={getChangeActions(change, decide, startTyping)} />
             <ActionButtons
               look="quiet"
               choices={[

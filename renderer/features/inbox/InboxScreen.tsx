@@ -41,7 +41,7 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
   const unheard = fleet.members
     .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
     .map(({ name }) => name);
-  const owing = fleet.members.flatMap(({ name, subject }) =>
+  const agentsWithRequests = fleet.members.flatMap(({ name, subject }) =>
     subject.kind === 'agent' && subject.syncState.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
   );
   return (
@@ -50,10 +50,10 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
         When agents edit their files, the changes appear here for you to review.
         {unheard.length > 0 && ` There has been no sync from ${formatShortList(unheard)} yet.`}
       </p>
-      {owing.length > 0 && (
+      {agentsWithRequests.length > 0 && (
         <Note tone="amber">
-          Your edit is waiting for {formatShortList(owing)}. Send the agent a message in its main session, where its
-          prompt asks it to make the edit. Until then the old text is live.
+          Your edit is waiting for {formatShortList(agentsWithRequests)}. Send the agent a message in its main session,
+          where its prompt asks it to make the edit. Until then the old text is live.
         </Note>
       )}
       <div className="cluster">
@@ -147,8 +147,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   );
   const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
   const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
-  const canGoOn = next !== undefined || outdated !== undefined;
-  const goOn = (): void => (canGoOn ? selectChange(next ?? previous) : undefined);
+  const hasNext = next !== undefined || outdated !== undefined;
+  const goNext = (): void => (hasNext ? selectChange(next ?? previous) : undefined);
   const goBack = (): void => previous && selectChange(previous);
   const onDecide: DecideHandler = (decision) => {
     const decided = new Set(decision.changes.map(({ id }) => id));
@@ -163,9 +163,9 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   };
   useMenuAction('decided', () => setShowsDecided(true));
   useKeys({
-    j: goOn,
+    j: goNext,
     k: goBack,
-    arrowdown: goOn,
+    arrowdown: goNext,
     arrowup: goBack,
     u: () => void undoLastDecision(root),
     d: () => setShowsDecided(true),
@@ -217,7 +217,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
             changes={changes}
             outdated={outdated}
             onDecide={onDecide}
-            onNext={canGoOn ? goOn : undefined}
+            onNext={hasNext ? goNext : undefined}
           />
         ) : deciding.size > 0 ? (
           <EmptyState title={`Recording ${pluralize(deciding.size, 'decision')}…`} busy />

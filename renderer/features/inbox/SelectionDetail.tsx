@@ -83,7 +83,7 @@ export function SelectionDetail({
         ) : (
           <div className="cluster choices">
             <ActionButtons
-              leads={safe.length > 0}
+              hasPrimary={safe.length > 0}
               choices={[
                 safe.length > 0 && {
                   key: 'a',

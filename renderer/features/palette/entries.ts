@@ -153,7 +153,7 @@ function getActionEntries(project: LoadedProject | undefined): PaletteEntry[] {
 }
 
 function getMemberEntries(project: LoadedProject): PaletteEntry[] {
-  const ofAny = ({ name: member, subject }: ProjectMember): PaletteEntry[] => [
+  const getCommonEntries = ({ name: member, subject }: ProjectMember): PaletteEntry[] => [
     ...getMainBootPreview(subject)
       .boot.files.filter(isCutOrDropped)
       .map(({ name: file }) => ({
@@ -168,7 +168,7 @@ function getMemberEntries(project: LoadedProject): PaletteEntry[] {
   if (project.kind === 'folder')
     return project.members.flatMap((member) => [
       routeEntry(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
-      ...ofAny(member),
+      ...getCommonEntries(member),
       ...(member.joined
         ? []
         : [{ icon: Link2, label: 'Add to a fleet…', detail: member.name, run: () => openLinkDialog(member.name) }]),
@@ -176,7 +176,7 @@ function getMemberEntries(project: LoadedProject): PaletteEntry[] {
   return [
     ...project.members.map(({ name }) => routeEntry(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
     ...project.members.flatMap((member) => [
-      ...ofAny(member),
+      ...getCommonEntries(member),
       routeEntry(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
       routeEntry(
         History,

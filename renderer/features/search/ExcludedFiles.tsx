@@ -5,8 +5,8 @@ import { callWithUndo, type ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 
 export function setFileSearchable(root: string, agent: string, path: string, searched: boolean): void {
-  const said = `From the next deployment, ${agent}’s search ${searched ? 'includes' : 'leaves out'} ${path}.`;
-  callWithUndo('memory.setSearched', { root, agent, path, searched }, said).catch(toastError);
+  const message = `From the next deployment, ${agent}’s search ${searched ? 'includes' : 'leaves out'} ${path}.`;
+  callWithUndo('memory.setSearched', { root, agent, path, searched }, message).catch(toastError);
 }
 
 export const getExcludedPaths = (member: ProjectMember | undefined): readonly string[] =>

@@ -24,7 +24,7 @@ export interface EditorMarks {
   readonly matches: readonly FindMatch[];
   readonly current?: FindMatch | undefined;
   /** The lines that are decorated. Decorating all of a long file would double the time that a keystroke takes. */
-  readonly reach: readonly [first: number, last: number];
+  readonly range: readonly [first: number, last: number];
 }
 
 interface DecorationState extends EditorMarks {
@@ -83,7 +83,7 @@ function decorateDocument(doc: DocNode, given: EditorMarks): DecorationState {
   const lines = getEditorLines(doc);
   const texts = lines.map((line) => line.text);
   const marks = { ...given, fenced: markFencedLines(texts), commented: findCommentedLines(texts) };
-  const [first, last] = marks.reach;
+  const [first, last] = marks.range;
   const decorations = lines.slice(first, last + 1).flatMap((line, offset) => decorateLine(line, first + offset, marks));
   for (const cut of marks.cuts) {
     const [line, text] = [lines[cut.firstLine - 1], describeCut(cut)];
@@ -100,7 +100,7 @@ const MULTILINE_SYNTAX = /```|~~~|<!--|-->/;
 /** The fast path for a keystroke that affects only one line. Returns undefined for any other change. */
 function redecorateLine(
   { steps: [step, another], before, doc, mapping }: Transaction,
-  dressed: DecorationState,
+  current: DecorationState,
 ): DecorationState | undefined {
   if (!(step instanceof ReplaceStep) || another) return undefined;
   const [$from, $to, $end] = [before.resolve(step.from), before.resolve(step.to), doc.resolve(mapping.map(step.to))];
@@ -111,9 +111,9 @@ function redecorateLine(
     getLineText($end.parent),
   ];
   if ([text, getLineText($from.parent)].some((each) => MULTILINE_SYNTAX.test(each))) return undefined;
-  const moved = dressed.decorations.map(mapping, doc);
+  const moved = current.decorations.map(mapping, doc);
   const old = moved.find(at + 1, at + text.length + 1);
-  return { ...dressed, decorations: moved.remove(old).add(doc, decorateLine({ text, at }, index, dressed)) };
+  return { ...current, decorations: moved.remove(old).add(doc, decorateLine({ text, at }, index, current)) };
 }
 
 export function setMarks(view: EditorView, marks: Partial<EditorMarks>): void {
@@ -136,10 +136,10 @@ function followScrolling(view: EditorView): PluginView {
   let frame = 0;
   function follow(): void {
     const [top, bottom] = [findLineAtHeight(view, 0), findLineAtHeight(view, innerHeight)];
-    const [first = 0, last = 0] = pluginKey.getState(view.state)?.reach ?? [];
+    const [first = 0, last = 0] = pluginKey.getState(view.state)?.range ?? [];
     const isNearEdge = (first > 0 && top - first < MARGIN_LINES / 2) || last - bottom < MARGIN_LINES / 2;
     if (isNearEdge && view.dom.offsetParent)
-      setMarks(view, { reach: [Math.max(0, top - MARGIN_LINES), bottom + MARGIN_LINES] });
+      setMarks(view, { range: [Math.max(0, top - MARGIN_LINES), bottom + MARGIN_LINES] });
   }
   const soon = (): void => {
     cancelAnimationFrame(frame);
@@ -165,12 +165,12 @@ export const Decorations = Extension.create({
       props: { decorations: (state) => pluginKey.getState(state)?.decorations },
       state: {
         init: (_, { doc }) =>
-          decorateDocument(doc, { fates: [], cuts: [], pinned: [], matches: [], reach: [0, 3 * MARGIN_LINES] }),
-        apply(tr, dressed) {
+          decorateDocument(doc, { fates: [], cuts: [], pinned: [], matches: [], range: [0, 3 * MARGIN_LINES] }),
+        apply(tr, current) {
           const marks = tr.getMeta(pluginKey) as Partial<EditorMarks> | undefined;
-          if (!marks && !tr.docChanged) return dressed;
+          if (!marks && !tr.docChanged) return current;
           return (
-            (marks ? undefined : redecorateLine(tr, dressed)) ?? decorateDocument(tr.doc, { ...dressed, ...marks })
+            (marks ? undefined : redecorateLine(tr, current)) ?? decorateDocument(tr.doc, { ...current, ...marks })
           );
         },
       },
