@@ -144,7 +144,7 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   await dialog.getByLabel('Session starts per day').fill('100');
   await checkDialog(page);
   await button(dialog, 'Save').click();
-  await expect(button(page, /a start · 1\.\d\d a day/)).toBeVisible();
+  await expect(button(page, /per start · 1\.\d\d per day/)).toBeVisible();
 
   await box.json(['pin', 'ops', 'MEMORY.md', 'Money', '--section'], { cwd: 'fleet' });
   box.write({ 'fleet/agents/ops/SOUL.md': '- Be kind.\n' });

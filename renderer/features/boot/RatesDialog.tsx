@@ -56,7 +56,7 @@ export function RatesDialog({
       </p>
       <p className="muted">
         This is an estimate, because models count tokens differently. It leaves out the runtime’s own instructions, the
-        later ordered of a session, and any discount for caching.
+        later turns of a session, and any discount for caching.
       </p>
     </Dialog>
   );
