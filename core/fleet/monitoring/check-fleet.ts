@@ -4,13 +4,11 @@ import { describeSecret } from '../../../shared/documents/secrets/secret.ts';
 import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
 import { findUnmatchedAgentSettings, findUnmatchedFleetSettings } from '../../../shared/sync/fleet/file-references.ts';
 import { loadAgents } from '../agents/agent.ts';
-import { checkAgent, describeConstraintMistakes, describeUnknownAgents } from '../preview/check.ts';
+import { checkAgent, describeConstraintMistakes, describeUnknownAgents, type AgentCheck } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
 import { listAgentFileNames } from '../review/policy.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
-
-type AgentCheck = ReturnType<typeof checkAgent>;
 
 interface FleetCheck extends Pick<AgentCheck, 'pins' | 'versionChanges'> {
   readonly problems: (Partial<DeployProblem> & { message: string })[];

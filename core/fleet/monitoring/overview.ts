@@ -18,14 +18,15 @@ import { getReviewAlerts } from '../../../shared/monitoring/alerts/review.ts';
 import { getRuntimeAlerts } from '../../../shared/monitoring/alerts/runtime.ts';
 import { getTaskAlerts } from '../../../shared/monitoring/alerts/tasks.ts';
 import { getAgentHealth, type AgentHealth } from '../../../shared/monitoring/status/health.ts';
-import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
-import { resolveThresholds, type Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
+import type { AgentBootInput } from '../../../shared/preview/boot/input.ts';
+import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
-import { getToday, type Context } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import { loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { planRollBack } from '../history/roll-back.ts';
 import { readAgentEvents } from '../ledger/events.ts';
+import { getBootInput } from '../preview/check.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { getClockSkew, getLinkedFolder } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
@@ -57,118 +58,71 @@ export function toMonitoredAgent(fleet: Fleet, agent: LoadedAgent): MonitoredAge
     sentAt: sent.find(({ number }) => number === reported.snapshot.applied)?.time,
     newest: sent.at(-1)?.number,
   };
-  return {
-    ...agent,
-    subject: buildAgentBootInput(syncState, fleet, getToday(fleet.context)),
-    health: getAgentHealth(
-      latestReport,
-      syncState.config.evals ?? [],
-      resolveThresholds(fleet.config.alerts),
-      fleet.context.now(),
-    ),
-  };
+  const thresholds = resolveThresholds(fleet.config.alerts);
+  const health = getAgentHealth(latestReport, syncState.config.evals ?? [], thresholds, fleet.context.now());
+  return { ...agent, subject: getBootInput(fleet, agent), health };
 }
 
-async function getRollBackAlternative(
-  fleet: Fleet,
-  agent: LoadedAgent,
-  to: number,
-  from: number,
-): Promise<Partial<AlertDraft>> {
-  const plan = await planRollBack(fleet, agent, { to, from }).catch((error: unknown) => {
+/** An alert offers a rollback only if that would change something. */
+async function replaceEmptyRollBack(fleet: Fleet, agent: LoadedAgent, alert: AlertDraft): Promise<AlertDraft> {
+  if (alert.action?.kind !== 'roll-back') return alert;
+  const plan = await planRollBack(fleet, agent, alert.action).catch((error: unknown) => {
     // If the remote was replaced, those deployments no longer exist.
     if (error instanceof StewardError && error.kind === 'missing') return undefined;
     throw error;
   });
-  if (plan && Object.keys(plan.edits).length + plan.conflicts.length > 0) return {};
+  if (plan && Object.keys(plan.edits).length + plan.conflicts.length > 0) return alert;
   if (plan?.awaitsDeployment)
-    return { action: { kind: 'deploy' }, next: 'The rollback is not deployed yet. Run `steward deploy`.' };
+    return { ...alert, action: { kind: 'deploy' }, next: 'The rollback is not deployed yet. Run `steward deploy`.' };
   const [file] = plan?.sharedLeft ?? [];
-  if (plan && file)
-    return {
-      action: { kind: 'open', file, line: 1 },
-      next: `The change is in ${formatList(plan.sharedLeft)}, which all agents share. Check it with \`steward history ${file}\`.`,
-    };
-  return {
-    action: { kind: 'agent' },
-    next: `There is nothing left to roll back. Run \`steward status ${agent.syncState.name}\` to see the eval’s last run.`,
-  };
-}
-
-/** An alert offers a rollback only if that would change something. */
-async function replaceEmptyRollBacks(
-  fleet: Fleet,
-  agent: LoadedAgent,
-  alerts: readonly AlertDraft[],
-): Promise<AlertDraft[]> {
-  const checked: AlertDraft[] = [];
-  for (const alert of alerts) {
-    const { action } = alert;
-    checked.push(
-      action?.kind === 'roll-back'
-        ? { ...alert, ...(await getRollBackAlternative(fleet, agent, action.to, action.from)) }
-        : alert,
-    );
+  if (plan && file) {
+    const next = `The change is in ${formatList(plan.sharedLeft)}, which all agents share. Check it with \`steward history ${file}\`.`;
+    return { ...alert, action: { kind: 'open', file, line: 1 }, next };
   }
-  return checked;
+  const next = `There is nothing left to roll back. Run \`steward status ${agent.syncState.name}\` to see the eval’s last run.`;
+  return { ...alert, action: { kind: 'agent' }, next };
 }
 
 async function getAgentAlerts(
   fleet: Fleet,
   agent: MonitoredAgent,
-  changes: readonly AnnotatedChange[],
-  thresholds: Thresholds,
+  inbox: readonly AnnotatedChange[],
 ): Promise<Alert[]> {
-  const {
-    syncState: { name, expected },
-    subject,
-    health,
-  } = agent;
-  const now = fleet.context.now();
-  const recent = await readAgentEvents(fleet, agent, new Date(now.getTime() + health.skewMs - DAY_MS).toISOString());
-  return createAlerts(name, [
+  const { name, expected } = agent.syncState;
+  const [now, thresholds] = [fleet.context.now(), resolveThresholds(fleet.config.alerts)];
+  const changes = inbox.filter((change) => change.agent === name);
+  const drafts = [
     ...(await getDeliveryAlerts(fleet, agent, thresholds)),
     ...getRuntimeAlerts(expected),
-    ...getBootAlerts(subject),
-    ...getReviewAlerts(
-      changes.filter((change) => change.agent === name),
-      thresholds.inbox,
-      now,
-    ),
+    ...getBootAlerts(agent.subject),
+    ...getReviewAlerts(changes, thresholds.inbox, now),
+  ];
+  const dayAgo = new Date(now.getTime() + agent.health.skewMs - DAY_MS).toISOString();
+  const loop = filterEventsByKind(await readAgentEvents(fleet, agent, dayAgo), 'loop').at(-1);
+  for (const alert of getHealthAlerts(name, agent.health, loop, thresholds, now)) {
     // A linked folder syncs only during a pull, so a long silence is not a problem.
-    ...(
-      await replaceEmptyRollBacks(
-        fleet,
-        agent,
-        getHealthAlerts(name, health, filterEventsByKind(recent, 'loop').at(-1), thresholds, now),
-      )
-    ).filter(({ kind }) => kind !== 'silent' || !getLinkedFolder(fleet, name)),
-  ]);
+    if (alert.kind === 'silent' && getLinkedFolder(fleet, name)) continue;
+    drafts.push(await replaceEmptyRollBack(fleet, agent, alert));
+  }
+  return createAlerts(name, drafts);
 }
 
 export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   const cleanUpAlerts = prepareAlertCleanup(fleet.root);
   const agents = (await loadAgents(fleet)).map((agent) => toMonitoredAgent(fleet, agent));
-  const [changes, board, thresholds] = [
-    await readInbox(fleet, agents),
-    readTaskBoard(fleet, agents),
-    resolveThresholds(fleet.config.alerts),
-  ];
+  const changes = await readInbox(fleet, agents);
+  const board = readTaskBoard(fleet, agents);
   const alerts = [
     ...getDamageAlerts(fleet),
     ...(await getFleetAlerts(fleet, agents)),
     ...getSecretAlerts(await listHeldSecrets(fleet, agents)),
-    ...getTaskAlerts(board, thresholds, fleet.context.now()),
+    ...getTaskAlerts(board, resolveThresholds(fleet.config.alerts), fleet.context.now()),
   ];
-  for (const agent of agents) alerts.push(...(await getAgentAlerts(fleet, agent, changes, thresholds)));
+  for (const agent of agents) alerts.push(...(await getAgentAlerts(fleet, agent, changes)));
   const distinct = uniqueBy(alerts, ({ id }) => id);
   cleanUpAlerts(distinct);
-  return {
-    agents,
-    changes,
-    board,
-    alerts: withSnoozes(fleet, withoutFollowOnAlerts(distinct)).toSorted(compareByUrgency),
-  };
+  const sorted = withSnoozes(fleet, withoutFollowOnAlerts(distinct)).toSorted(compareByUrgency);
+  return { agents, changes, board, alerts: sorted };
 }
 
 /** Call it after a pull or a deployment, which may clear a snoozed alert while nobody is reading the alerts. */

@@ -14,134 +14,69 @@ import { describeLedgerProblem } from '../ledger/chains.ts';
 import { findConstraintMistakes } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord } from '../repository/records.ts';
+import { formatFalseAlarmHint } from '../repository/secrets.ts';
 import type { HeldSecret } from '../secrets/held.ts';
 import { getAgentDelivery } from '../sync/deploy.ts';
 import { findUntrustedSnapshot } from '../sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../sync/remote-main.ts';
 import { findRecordDamage } from './damaged-records.ts';
 
-const DOCTOR_ACTION = { kind: 'doctor' } as const;
-
 export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
-  secrets.flatMap((secret) => {
-    const { agent, id, cleared, path } = secret;
-    const held = agent
+  secrets.flatMap((secret) => createAlerts(secret.agent, [getSecretAlert(secret)]));
+
+function getSecretAlert(secret: HeldSecret): AlertDraft {
+  const { agent, id, cleared, path } = secret;
+  if (cleared)
+    return {
+      kind: 'secret',
+      about: id,
+      tone: 'amber',
+      label: 'False alarm',
+      message: `${path} will sync unmasked after the agent’s machine gets your next deployment.`,
+      next: 'Run `steward deploy`.',
+      action: { kind: 'deploy' },
+    };
+  return {
+    kind: 'secret',
+    about: id,
+    message: agent
       ? describeWithheldSecret(secret)
-      : `${describeSecret(secret)} Nothing can be deployed until it is removed.`;
-    return createAlerts(agent, [
-      cleared
-        ? {
-            kind: 'secret',
-            about: id,
-            tone: 'amber',
-            label: 'False alarm',
-            message: `${path} will sync unmasked after the agent’s machine gets your next deployment.`,
-            next: 'Run `steward deploy`.',
-            action: { kind: 'deploy' },
-          }
-        : {
-            kind: 'secret',
-            about: id,
-            tone: 'red',
-            label: 'Secret',
-            message: held,
-            next: `If it is not a secret, run \`steward secrets --false-alarm ${id}\`.`,
-            action: { kind: 'false-alarm', secret: id },
-          },
-    ]);
-  });
+      : `${describeSecret(secret)} Nothing can be deployed until it is removed.`,
+    next: formatFalseAlarmHint([secret]),
+    action: { kind: 'false-alarm', secret: id },
+  };
+}
 
 export const getDamageAlerts = (fleet: Fleet): Alert[] =>
   findRecordDamage(fleet).flatMap(({ agent, message, next }) =>
-    createAlerts(agent, [
-      {
-        kind: 'damaged-record',
-        about: message,
-        tone: 'red',
-        label: 'Damaged record',
-        message,
-        next,
-        action: { kind: 'repair' },
-      },
-    ]),
+    createAlerts(agent, [{ kind: 'damaged-record', about: message, message, next }]),
   );
 
 export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<Alert[]> {
-  const pushed = await findUnsignedEdits(fleet);
   const deliveryReasons = new Set(agents.flatMap((agent) => getAgentDelivery(agent).reasons));
   const failures = (readLocalRecord(fleet).failures ?? [])
-    .filter(
-      ({ agent, message, next }) =>
-        !deliveryReasons.has(message) &&
-        !deliveryReasons.has(`${message} ${next}`) &&
-        (agent === undefined || agent in fleet.config.agents),
-    )
-    .flatMap(({ agent, message, next }, at) =>
-      createAlerts(agent, [
-        {
-          kind: 'sync-failed',
-          about: agent ?? at,
-          tone: 'red',
-          label: 'Sync failed',
-          message,
-          next,
-          action: { kind: 'retry' },
-        },
-      ]),
+    .filter(({ agent }) => agent === undefined || agent in fleet.config.agents)
+    .filter(({ message, next }) => !deliveryReasons.has(message) && !deliveryReasons.has(`${message} ${next}`))
+    .flatMap(({ agent, ...failure }, at) =>
+      createAlerts(agent, [{ kind: 'sync-failed', about: agent ?? at, ...failure }]),
     );
-  const constraintAlerts = findConstraintMistakes(fleet).map(({ cause, message }): AlertDraft => ({
-    kind: 'constraint',
-    about: cause,
-    tone: 'red',
-    label: 'Invalid constraint',
-    message,
-    next: 'Fix that line.',
-    action: { kind: 'constraints' },
-  }));
-  const unsigned: AlertDraft[] = pushed
-    ? [
-        {
-          ...describeUnsignedEdits(pushed),
-          kind: 'unsigned-edits',
-          tone: 'red',
-          label: 'Unsigned edits',
-          action: { kind: 'pushed' },
-        },
-      ]
-    : [];
-  return [...failures, ...createAlerts(undefined, [...unsigned, ...constraintAlerts])];
+  const drafts: AlertDraft[] = [];
+  const unsigned = await findUnsignedEdits(fleet);
+  if (unsigned) drafts.push({ ...describeUnsignedEdits(unsigned), kind: 'unsigned-edits' });
+  for (const { cause, message } of findConstraintMistakes(fleet))
+    drafts.push({ kind: 'constraint', about: cause, message, next: 'Fix that line.' });
+  return [...failures, ...createAlerts(undefined, drafts)];
 }
 
 async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]> {
-  const [untrusted, ledger] = [await findUntrustedSnapshot(fleet, name), describeLedgerProblem(fleet, name)];
-  const alerts: AlertDraft[] = ledger
-    ? [
-        {
-          kind: 'ledger',
-          tone: 'red',
-          label: 'Broken ledger',
-          message: ledger,
-          next: 'Run `steward ledger verify` for details.',
-          action: { kind: 'ledger' },
-        },
-      ]
-    : [];
+  const alerts: AlertDraft[] = [];
+  const ledger = describeLedgerProblem(fleet, name);
+  if (ledger) alerts.push({ kind: 'ledger', message: ledger, next: 'Run `steward ledger verify` for details.' });
+  const untrusted = await findUntrustedSnapshot(fleet, name);
   if (!untrusted) return alerts;
   const { message, next, newMachine } = untrusted;
-  return [
-    ...alerts,
-    newMachine
-      ? {
-          kind: 'new-machine',
-          about: newMachine,
-          tone: 'red',
-          label: 'New machine',
-          message,
-          next,
-          action: { kind: 'trust' },
-        }
-      : { kind: 'new-machine', tone: 'red', label: 'Snapshot ignored', message, next, action: DOCTOR_ACTION },
-  ];
+  const alert: AlertDraft = { kind: 'new-machine', about: newMachine, message, next };
+  return [...alerts, newMachine ? alert : { ...alert, label: 'Snapshot ignored', action: { kind: 'doctor' } }];
 }
 
 export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, unheard: RejoinReason): AlertDraft {
@@ -149,8 +84,7 @@ export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, u
   return {
     kind: 'unheard',
     about: unheard,
-    tone: 'red',
-    label: unheard === 'key' ? 'Old key' : 'Old remote',
+    ...(unheard === 'key' && { label: 'Old key' }),
     message: `${REJOIN_REASON_LABELS[unheard]}. Until the machine joins again, it gets no deployments and its state is unknown.`,
     next: hasRemote ? getRejoinHint(name) : 'Set a remote with `steward remote URL`.',
     action: { kind: hasRemote ? 'invite' : 'remote' },
@@ -175,11 +109,8 @@ export async function getDeliveryAlerts(
   const alerts = Object.entries(skipped).map(([file, skipReason]): AlertDraft => ({
     kind: 'not-synced',
     about: [file, skipReason],
-    tone: 'amber',
-    label: 'Not synced',
     message: describeSkippedFile(file, skipReason),
     next: getSkipReasonFix(skipReason),
-    action: DOCTOR_ACTION,
   }));
   const waiting =
     owed.length > 0
@@ -191,32 +122,21 @@ export async function getDeliveryAlerts(
       about: message,
       message,
       ...(state === 'failed'
-        ? {
-            tone: 'red',
-            label: DELIVERY_LABELS.failed,
-            next: 'On the agent’s machine, run `steward doctor` in the workspace.',
-            action: DOCTOR_ACTION,
-          }
+        ? { next: 'On the agent’s machine, run `steward doctor` in the workspace.' }
         : { tone: 'amber', label: DELIVERY_LABELS.waiting, next: waiting, action: { kind: 'review' } }),
     });
   for (const each of reported?.snapshot.setAside ?? [])
     alerts.push({
       kind: 'set-aside',
       about: each.keptAt,
-      tone: 'amber',
-      label: 'Moved aside',
       message: describeSetAside(each),
       next: 'Check the moved file on the agent’s machine. If the inbox has a held change for that file, decide on it.',
-      action: { kind: 'review' },
     });
   if (machine?.problem)
     alerts.push({
       kind: 'runtime',
-      tone: 'red',
-      label: 'Broken config',
       message: `${machine.problem} Until this is fixed, the runtime’s size limits are unknown.`,
       next: 'Fix that config on the agent’s machine.',
-      action: DOCTOR_ACTION,
     });
 
   const [oldest] = sent;
@@ -225,11 +145,8 @@ export async function getDeliveryAlerts(
     alerts.push({
       kind: 'not-picked-up',
       about: applied,
-      tone: 'amber',
-      label: 'Not picked up',
       message: `Deployment ${oldest?.number} was sent ${formatDuration(waited)} ago, but the agent’s machine has not picked it up.`,
       next: SILENT_MACHINE_HINT,
-      action: DOCTOR_ACTION,
     });
   if (!reported && !getLinkedFolder(fleet, name)) {
     const hasRemote = Boolean(config.remote ?? fleet.config.remote);
@@ -238,8 +155,6 @@ export async function getDeliveryAlerts(
       : 'The agent’s machine cannot join, because the fleet has no remote.';
     alerts.push({
       kind: 'not-joined',
-      tone: 'amber',
-      label: 'Not joined',
       message,
       next: hasRemote
         ? `Run \`steward invite ${name}\`, then run the command that it prints on the agent’s machine.`

@@ -12,7 +12,7 @@ import { getToday } from '../../platform/context.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-const getBootInput = (fleet: Fleet, { syncState }: LoadedAgent): AgentBootInput =>
+export const getBootInput = (fleet: Fleet, { syncState }: LoadedAgent): AgentBootInput =>
   buildAgentBootInput(syncState, fleet, getToday(fleet.context));
 
 export const findAgentProblems = (fleet: Fleet, agent: LoadedAgent): DeployProblem[] =>
@@ -39,7 +39,7 @@ function getVersionChanges(subject: AgentBootInput, pins?: readonly PinState[]):
 export const listVersionChanges = (fleet: Fleet, agents: readonly LoadedAgent[]): VersionChange[] =>
   agents.flatMap((agent) => getVersionChanges(getBootInput(fleet, agent)));
 
-interface AgentCheck {
+export interface AgentCheck {
   readonly faults: readonly DeployProblem[];
   readonly pins: readonly (PinState & { readonly agent: string })[];
   readonly versionChanges: readonly VersionChange[];

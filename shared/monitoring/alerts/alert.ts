@@ -1,47 +1,49 @@
 // An alert is something that needs the steward's attention. Alerts are computed from the fleet each time, so they clear automatically.
 import { shortHash } from '../../base/text/hash.ts';
 import { EVAL_RANKS, type EvalRank } from '../../documents/evals/eval.ts';
+import { DELIVERY_LABELS } from '../../preview/deploy/delivery.ts';
 
-/** In order of urgency. */
-const ALERT_KINDS = [
-  'unsigned-edits',
-  'secret',
-  'sync-failed',
-  'damaged-record',
-  'unheard',
-  'new-machine',
-  'ledger',
-  'eval-failed',
-  'silent',
-  'wipe',
-  'pin-cut',
-  'pin-changed',
-  'pin-unknown',
-  'constraint',
-  'runtime',
-  'delivery',
-  'not-picked-up',
-  'task-file',
-  'task-stalled',
-  'cron',
-  'loop',
-  'question',
-  'task-claimed',
-  'task-owner',
-  'eval-overdue',
-  'backlog',
-  'cost',
-  'latency',
-  'clock',
-  'status-broken',
-  'new-version',
-  'inbox-left',
-  'not-synced',
-  'set-aside',
-  'evals-not-allowed',
-  'not-joined',
-] as const;
-export type AlertKind = (typeof ALERT_KINDS)[number];
+/** Every kind of alert, in order of urgency. A single alert can override these defaults. */
+const ALERT_KINDS = {
+  'unsigned-edits': { tone: 'red', label: 'Unsigned edits', action: { kind: 'pushed' } },
+  secret: { tone: 'red', label: 'Secret' },
+  'sync-failed': { tone: 'red', label: 'Sync failed', action: { kind: 'retry' } },
+  'damaged-record': { tone: 'red', label: 'Damaged record', action: { kind: 'repair' } },
+  unheard: { tone: 'red', label: 'Old remote' },
+  'new-machine': { tone: 'red', label: 'New machine', action: { kind: 'trust' } },
+  ledger: { tone: 'red', label: 'Broken ledger', action: { kind: 'ledger' } },
+  'eval-failed': { tone: 'red', label: 'Not reachable', action: { kind: 'agent' } },
+  silent: { tone: 'red', label: 'Silent', action: { kind: 'doctor' } },
+  wipe: { tone: 'red', label: 'Wipe', action: { kind: 'review' } },
+  'pin-cut': { tone: 'red', label: 'Pin cut', action: { kind: 'boot' } },
+  'pin-changed': { tone: 'red', label: 'Pin changed', action: { kind: 'review' } },
+  'pin-unknown': { tone: 'red', label: 'Pin unknown', action: { kind: 'boot' } },
+  constraint: { tone: 'red', label: 'Invalid constraint', action: { kind: 'constraints' } },
+  runtime: { tone: 'red', label: 'Broken config', action: { kind: 'doctor' } },
+  delivery: { tone: 'red', label: DELIVERY_LABELS.failed, action: { kind: 'doctor' } },
+  'not-picked-up': { tone: 'amber', label: 'Not picked up', action: { kind: 'doctor' } },
+  'task-file': { tone: 'red', label: 'Invalid task' },
+  'task-stalled': { tone: 'red', label: 'Task stalled' },
+  cron: { tone: 'red', label: 'Cron failed', action: { kind: 'agent' } },
+  loop: { tone: 'amber', label: 'Loop', action: { kind: 'replay' } },
+  question: { tone: 'amber', label: 'Question' },
+  'task-claimed': { tone: 'amber', label: 'Confirm task' },
+  'task-owner': { tone: 'amber', label: 'No owner' },
+  'eval-overdue': { tone: 'amber', label: 'Eval overdue', action: { kind: 'agent' } },
+  backlog: { tone: 'amber', label: 'Backlog', action: { kind: 'agent' } },
+  cost: { tone: 'amber', label: 'High cost', action: { kind: 'agent' } },
+  latency: { tone: 'amber', label: 'Slow replies', action: { kind: 'agent' } },
+  clock: { tone: 'amber', label: 'Wrong clock', action: { kind: 'agent' } },
+  'status-broken': { tone: 'amber', label: 'Broken status', action: { kind: 'agent' } },
+  'new-version': { tone: 'amber', label: 'New version', action: { kind: 'compare' } },
+  'inbox-left': { tone: 'amber', label: 'Review overdue', action: { kind: 'review' } },
+  'not-synced': { tone: 'amber', label: 'Not synced', action: { kind: 'doctor' } },
+  'set-aside': { tone: 'amber', label: 'Moved aside', action: { kind: 'review' } },
+  'evals-not-allowed': { tone: 'amber', label: 'Evals not allowed', action: { kind: 'allow-evals' } },
+  'not-joined': { tone: 'amber', label: 'Not joined' },
+} as const;
+export type AlertKind = keyof typeof ALERT_KINDS;
+const URGENCY_ORDER = Object.keys(ALERT_KINDS);
 
 /** The step that clears an alert, or that leads to the fix. */
 export type AlertAction =
@@ -93,12 +95,13 @@ export interface Alert {
 }
 
 /** `about` distinguishes alerts that have the same agent and kind. */
-export type AlertDraft = Omit<Alert, 'id' | 'agent'> & { readonly about?: unknown };
+export type AlertDraft = Pick<Alert, 'kind' | 'message' | 'next'> & Partial<Alert> & { readonly about?: unknown };
 
 export const createAlerts = (agent: string | undefined, drafts: readonly AlertDraft[]): Alert[] =>
   drafts.map(({ about, ...alert }) => ({
     id: shortHash(agent, alert.kind, about).slice(0, 8),
     agent: agent ?? null,
+    ...ALERT_KINDS[alert.kind],
     ...alert,
   }));
 
@@ -127,7 +130,7 @@ const getRankIndex = ({ rank }: Alert): number => (rank ? EVAL_RANKS.indexOf(ran
 
 export const compareByUrgency = (a: Alert, b: Alert): number =>
   Number(b.tone === 'red') - Number(a.tone === 'red') ||
-  ALERT_KINDS.indexOf(a.kind) - ALERT_KINDS.indexOf(b.kind) ||
+  URGENCY_ORDER.indexOf(a.kind) - URGENCY_ORDER.indexOf(b.kind) ||
   getRankIndex(a) - getRankIndex(b);
 
 export const formatAlertLine = ({ message, next }: { message: string; next?: string | undefined }): string =>

@@ -23,10 +23,8 @@ function getVersionAlerts(subject: AgentBootInput): AlertDraft[] {
       kind: 'new-version',
       about: change.to,
       tone: lost.length > 0 ? 'red' : 'amber',
-      label: 'New version',
       message,
       next: `Run \`steward compare ${subject.syncState.name}\` to see the differences, then update its runtime in steward.yaml.`,
-      action: { kind: 'compare' },
     },
   ];
 }
@@ -35,30 +33,20 @@ function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: Pi
   const { name, unheard, expected } = subject.syncState;
   const common = { about: pin, message: `${formatPin(pin)}: ${reason}` };
   if (status === 'changed')
-    return [
-      {
-        ...common,
-        kind: 'pin-changed',
-        tone: 'red',
-        label: 'Pin changed',
-        next: 'Accept or reject the change with `steward review`.',
-        action: { kind: 'review' },
-      },
-    ];
+    return [{ ...common, kind: 'pin-changed', next: 'Accept or reject the change with `steward review`.' }];
   if (status === 'unknown') {
     const next = getFixForUnknown(subject, file);
     const tone = unheard || expected.machine?.problem ? 'amber' : 'red';
-    return [{ ...common, kind: 'pin-unknown', tone, label: 'Pin unknown', next, action: { kind: 'boot' } }];
+    return [{ ...common, kind: 'pin-unknown', tone, next }];
   }
   if (status !== 'cut' && status !== 'gone') return [];
   return [
     {
       ...common,
       kind: 'pin-cut',
-      tone: 'red',
-      label: status === 'cut' ? 'Pin cut' : 'Pin missing',
+      ...(status === 'gone' && { label: 'Pin missing' }),
       next: file ? `Run \`steward fit ${name}\` to see how to fix it.` : 'Restore the pinned text, or remove the pin.',
-      action: file ? { kind: 'fit', file } : { kind: 'boot' },
+      ...(file && { action: { kind: 'fit', file } }),
     },
   ];
 }
@@ -67,11 +55,9 @@ export function getBootAlerts(subject: AgentBootInput): AlertDraft[] {
   const [{ name }, forecast] = [subject.syncState, buildForecast(subject)];
   const constraint = (label: string, message: string, next: string): AlertDraft => ({
     kind: 'constraint',
-    tone: 'red',
     label,
     message,
     next,
-    action: { kind: 'constraints' },
   });
   return [
     ...checkPins(subject).flatMap((state) => getPinAlerts(subject, state)),

@@ -10,8 +10,6 @@ import { SILENT_MACHINE_HINT } from '../../sync/protocol/snapshot.ts';
 import { correctForSkew, type AgentHealth } from '../status/health.ts';
 import type { AlertDraft } from './alert.ts';
 
-const AGENT_ACTION = { kind: 'agent' } as const;
-
 /** The alert is red at twice the limit or more. */
 const rateExcess = (figure: number, limit: number): Pick<AlertDraft, 'tone' | 'figure'> => ({
   tone: figure >= 2 * limit ? 'red' : 'amber',
@@ -28,48 +26,35 @@ function getStatusAlerts(
     .map(({ name }): AlertDraft => ({
       kind: 'cron',
       about: name,
-      tone: 'red',
-      label: 'Cron failed',
       message: `The last run of the cron job “${name}” failed.`,
       next: 'Check the job’s log on the agent’s machine, then run the job again. This alert clears after a successful run.',
-      action: AGENT_ACTION,
     }));
   const { pending, waitedMs = 0 } = inbox ?? {};
   if (waitedMs > thresholds.backlog)
     alerts.push({
       kind: 'backlog',
-      tone: 'amber',
-      label: 'Backlog',
       message: `The agent has a backlog${pending ? ` of ${pluralize(pending, 'message')}` : ''}. The oldest message has been waiting for ${formatDuration(waitedMs)}.`,
       next: 'On the agent’s machine, check that the runtime is running and that no session is stuck.',
-      action: AGENT_ACTION,
     });
   if (cost24h > thresholds.dailyCost)
     alerts.push({
       kind: 'cost',
       ...rateExcess(cost24h, thresholds.dailyCost),
-      label: 'High cost',
       message: `The agent cost ${formatPrice(cost24h)} in 24 hours. The limit is ${formatPrice(thresholds.dailyCost)}.`,
       next: `Run \`steward replay ${agent}\` to look for a loop, or a job that runs too often. If this cost is expected, raise the limit with \`steward threshold dailyCost\`.`,
-      action: AGENT_ACTION,
     });
   if (latencyMs > thresholds.latency)
     alerts.push({
       kind: 'latency',
       ...rateExcess(latencyMs, thresholds.latency),
-      label: 'Slow replies',
       message: `The agent’s latency is ${formatDuration(latencyMs)}. The limit is ${formatDuration(thresholds.latency)}.`,
       next: 'Check the model provider, and the load on the agent’s machine. If this speed is acceptable, raise the limit with `steward threshold latency`.',
-      action: AGENT_ACTION,
     });
   if (statusProblem)
     alerts.push({
       kind: 'status-broken',
-      tone: 'amber',
-      label: 'Broken status',
       message: `${statusProblem} The agent’s status is unknown until it reports again.`,
       next: `On the agent’s machine, fix ${STATUS_FILE} or the script that reports the status.`,
-      action: AGENT_ACTION,
     });
   return alerts;
 }
@@ -85,7 +70,6 @@ function getFailedEvalAlert({ name, rank, result }: EvalStatus, { evals }: Agent
     kind: 'eval-failed',
     rank,
     about: name,
-    tone: 'red',
     label: rank === 'channel' ? 'Not reachable' : `${EVAL_RANK_LABELS[rank].label} eval fails`,
     message: [
       `The ${rank} eval “${name}” fails.`,
@@ -100,7 +84,7 @@ function getFailedEvalAlert({ name, rank, result }: EvalStatus, { evals }: Agent
           action: { kind: 'roll-back', from, to },
           next: `To roll back, run \`steward rollback ${agent} --to ${to} --from ${from}\`.`,
         }
-      : { action: AGENT_ACTION, next: 'For details, run `steward eval` in the workspace on the agent’s machine.' }),
+      : { next: 'For details, run `steward eval` in the workspace on the agent’s machine.' }),
   };
 }
 
@@ -112,20 +96,14 @@ function getEvalAlerts(health: AgentHealth, agent: string): AlertDraft[] {
   if (overdue.length > 0)
     alerts.push({
       kind: 'eval-overdue',
-      tone: 'amber',
-      label: 'Eval overdue',
       message: `${formatShortList(overdue.map(({ name }) => `“${name}”`))} should have run by now.`,
       next: 'Evals run as part of `steward agent sync`. Check that it is running on the agent’s machine.',
-      action: AGENT_ACTION,
     });
   if (notAllowed.length > 0)
     alerts.push({
       kind: 'evals-not-allowed',
-      tone: 'amber',
-      label: 'Evals not allowed',
       message: `${pluralize(notAllowed.length, 'eval')} cannot run until the owner of the agent’s machine allows evals.`,
       next: 'On the agent’s machine, run `steward agent allow-evals` in the workspace.',
-      action: { kind: 'allow-evals' },
     });
   return alerts;
 }
@@ -143,29 +121,20 @@ export function getHealthAlerts(
   if (heardAt && isSilent)
     alerts.push({
       kind: 'silent',
-      tone: 'red',
-      label: 'Silent',
       message: `The agent’s machine has not synced for ${formatDuration(getAgeMs(heardAt, now))}.`,
       next: SILENT_MACHINE_HINT,
-      action: { kind: 'doctor' },
     });
   if (skewMs !== 0)
     alerts.push({
       kind: 'clock',
-      tone: 'amber',
-      label: 'Wrong clock',
       message: `The clock on the agent’s machine is about ${formatDuration(Math.abs(skewMs))} ${skewMs > 0 ? 'ahead of' : 'behind'} this computer’s, so the agent’s times are estimates.`,
       next: 'Check the time on both, and correct the clock that is wrong.',
-      action: AGENT_ACTION,
     });
   if (loop)
     alerts.push({
       kind: 'loop',
-      tone: 'amber',
-      label: 'Loop',
       message: `The agent made the same call ${loop.times} times in a row, ${formatAgo(correctForSkew(loop.time, skewMs), now)}: ${loop.action}`,
       next: `Run \`steward replay ${agent}\` to see what it was doing.`,
-      action: { kind: 'replay' },
     });
   return alerts;
 }

@@ -3,7 +3,7 @@ import { formatDuration, getAgeMs } from '../../base/text/time.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import type { AlertDraft } from './alert.ts';
 
-const [action, next] = [{ kind: 'review' } as const, 'Open the inbox, or run `steward review`.'];
+const next = 'Open the inbox, or run `steward review`.';
 
 /** From one agent's undecided changes. */
 export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: number, now: Date): AlertDraft[] {
@@ -12,18 +12,14 @@ export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: nu
     .map(({ path, held, kind, removed }): AlertDraft => ({
       kind: 'wipe',
       about: path,
-      tone: held ? 'amber' : 'red',
-      label: held ? 'Wipe, restored' : 'Wipe',
+      ...(held && { tone: 'amber', label: 'Wipe, restored' }),
       message:
         kind === 'delete'
           ? `${path} was wiped: the whole file was deleted.`
           : `${path} was wiped: ${pluralize(removed.length, 'line was', 'lines were')} removed.`,
       next,
-      action,
     }));
   const waited = changes.reduce((most, { since }) => Math.max(most, since ? getAgeMs(since, now) : 0), 0);
   const message = `${pluralize(changes.length, 'change is', 'changes are')} waiting in the inbox. The oldest has been there for ${formatDuration(waited)}.`;
-  return waited > limitMs
-    ? [...wipes, { kind: 'inbox-left', tone: 'amber', label: 'Review overdue', message, next, action }]
-    : wipes;
+  return waited > limitMs ? [...wipes, { kind: 'inbox-left', message, next }] : wipes;
 }

@@ -24,8 +24,6 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
   const questionAlert: AlertDraft = {
     kind: 'question',
     about: [id, question],
-    tone: 'amber',
-    label: 'Question',
     message:
       task.isInherited && question
         ? `“${truncate(question, 400)}” ${task.questionFrom} asked this about the task ${title}, before you reassigned it.`
@@ -38,8 +36,6 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     return {
       kind: 'task-claimed',
       about: id,
-      tone: 'amber',
-      label: 'Confirm task',
       message: `The agent says that ${title} is finished. Only you can confirm that.`,
       next: 'If it is finished, close it with `steward task done`.',
       action,
@@ -53,8 +49,6 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     return {
       kind: 'task-stalled',
       about: id,
-      tone: 'red',
-      label: 'Task stalled',
       message: `${title} has stalled: it has made no progress for ${waited}.${cause}`,
       next: isDeployed
         ? 'Check that the agent’s heartbeats are running, or reassign the task with `steward task assign`.'
@@ -67,8 +61,6 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     ? {
         kind: 'task-owner',
         about: id,
-        tone: 'amber',
-        label: 'No owner',
         message: `${title} has no owner, so every agent is asked to do it.`,
         next: 'Assign an owner with `steward task assign`.',
         action,
@@ -80,8 +72,6 @@ export function getTaskAlerts({ tasks, mistakes }: TaskBoard, thresholds: Thresh
   const unreadable = mistakes.map(({ source, ...mistake }): AlertDraft => ({
     kind: 'task-file',
     about: [source, mistake.message],
-    tone: 'red',
-    label: 'Invalid task',
     message: formatMistake(source, mistake),
     next: 'Fix that line, then run `steward deploy`.',
     action: { kind: 'open', file: source, line: mistake.line },
