@@ -29,7 +29,7 @@ import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { parseRecord, toJson } from '../../platform/disk/json.ts';
 import type { Commit } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
-import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
+import { listAddedRecords } from '../repository/actions.ts';
 import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { findLastValidText } from '../repository/last-valid.ts';
@@ -73,14 +73,16 @@ export interface DamagedDecision {
   readonly lastGood: string | undefined;
 }
 
+interface ParsedRecords {
+  readonly byAgent: Map<string, DecisionRecord[]>;
+  readonly damaged: DamagedDecision[];
+}
+
 const compareBySequence = (a: DecisionRecord, b: DecisionRecord): number =>
   a.decision.sequence - b.decision.sequence || (a.name < b.name ? -1 : 1);
 
 /** Collects damaged records, but throws on a record in a newer format. */
-function parseDecisionRecords(
-  store: GitStore,
-  files: Files,
-): { byAgent: Map<string, DecisionRecord[]>; damaged: DamagedDecision[] } {
+function parseDecisionRecords(store: GitStore, files: Files): ParsedRecords {
   const damaged: DamagedDecision[] = [];
   const records = listPathsInFolder(files, RECORDS_FOLDER).flatMap((file) => {
     const read = (text: string | undefined): DecisionRecord | undefined =>
@@ -100,8 +102,7 @@ function parseDecisionRecords(
 const getCachedParser = memoizeWeak((store: GitStore) =>
   memoizeWeak((files: Files) => parseDecisionRecords(store, files)),
 );
-const readDecisionRecords = ({ store, files }: Fleet): ReturnType<typeof parseDecisionRecords> =>
-  getCachedParser(store)(files);
+const readDecisionRecords = ({ store, files }: Fleet): ParsedRecords => getCachedParser(store)(files);
 
 export const listDamagedDecisions = (fleet: Fleet): readonly DamagedDecision[] => readDecisionRecords(fleet).damaged;
 
@@ -112,21 +113,11 @@ export const toNamedDecisions = (records: readonly DecisionRecord[]): NamedDecis
   records.map(({ name, decision }) => [name, decision]);
 
 /** Reads the records that a commit added, as they were before any deployment. `files` are the fleet's files. */
-export async function readAddedDecisions(
-  store: GitStore,
-  { tree, parent }: Commit,
-  files: Files,
-): Promise<DecisionRecord[]> {
-  const before = parent[0] && (await findTreeOid(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
+export async function readAddedDecisions(store: GitStore, commit: Commit, files: Files): Promise<DecisionRecord[]> {
   const records: DecisionRecord[] = [];
-  for (const [file, old, blob] of await diffTrees(
-    store,
-    before,
-    await findTreeOid(store, tree, RECORDS_FOLDER),
-    RECORDS_FOLDER,
-  )) {
-    const text = !old && blob ? await store.readText(blob) : undefined;
-    const record = text === undefined ? undefined : tryOrUndefined(() => parseDecisionRecord(file, text, files));
+  for (const [file, blob] of await listAddedRecords(store, commit)) {
+    const text = await store.readText(blob);
+    const record = tryOrUndefined(() => parseDecisionRecord(file, text, files));
     if (record) records.push(record);
   }
   return records;

@@ -8,7 +8,6 @@ import { checkUnchanged, removeFile, replaceText, requireFolder } from '../../pl
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { scanFolder } from '../../platform/disk/scan.ts';
-import { formatCommitMessage } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
 
 /** A file to write or delete, with the text that it must still contain. Undefined means that the file does not exist. */
@@ -59,6 +58,6 @@ export async function applyFileWrites(
     await fleet.commit();
     for (const [file] of edits)
       if (fleet.withheldSecrets.has(file)) saveReplacedCopy(context, root, file, fleet.files[file] ?? '');
-    await fleet.commitEdits(Object.fromEntries(edits), formatCommitMessage(subject, 'edit'));
+    await fleet.commitUndoable(Object.fromEntries(edits), subject);
   });
 }

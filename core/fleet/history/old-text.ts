@@ -22,10 +22,8 @@ export async function resolveHistoryVersion(
   file: string,
 ): Promise<{ source: HistorySource; id: Oid }> {
   const machine = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
-  for (const source of [
-    await openHistory(context, folder),
-    ...(machine ? [await openHistory(context, folder, machine)] : []),
-  ]) {
+  for (const agent of machine ? [undefined, machine] : [undefined]) {
+    const source = await openHistory(context, folder, agent);
     const id = await findVersionCommit(source, version);
     if (id) return { source, id };
   }

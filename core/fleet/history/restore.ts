@@ -33,15 +33,11 @@ export async function restoreFile(
     );
   // A version from a machine can contain masks. Their secrets never left that machine, so those lines are dropped.
   const masks = findMasks(earlier).filter((mask) => !replaced?.includes(mask));
-  const text = removeLinesInRanges(
-    earlier,
-    masks.flatMap((mask) => findOccurrences(mask, earlier)),
-  );
+  const maskRanges = masks.flatMap((mask) => findOccurrences(mask, earlier));
+  const text = removeLinesInRanges(earlier, maskRanges);
   checkSeenVersion(input.seen, getTextVersion(replaced), file);
-  if (text !== replaced)
-    await applyFileWrites(context, folder, `Restore ${file} to ${shortenId(input.version)}`, () => [
-      [file, replaced, text],
-    ]);
+  const subject = `Restore ${file} to ${shortenId(input.version)}`;
+  if (text !== replaced) await applyFileWrites(context, folder, subject, () => [[file, replaced, text]]);
   return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
 }
 
@@ -61,11 +57,8 @@ export async function rollBackToVersion(
       'Choose a later version.',
     );
   // People may keep other files in an agent's folder. Steward does not restore those.
-  const earlier = await readLeafTexts(
-    source.store,
-    await readLeaves(source.store, tree),
-    (file) => !findPathProblem(file),
-  );
+  const leaves = await readLeaves(source.store, tree);
+  const earlier = await readLeafTexts(source.store, leaves, (file) => !findPathProblem(file));
   const now = getFolderFiles(fleet.files, own);
   const writes = listAllPaths(earlier, now)
     .filter((file) => earlier[file] !== now[file] && getPolicy(file, policies) !== 'log')

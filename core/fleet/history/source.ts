@@ -14,9 +14,8 @@ import { isFleet } from '../../platform/disk/is-fleet.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { GitStore } from '../../platform/git/store.ts';
-import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
-import { getCommitKind } from '../repository/actions.ts';
+import { getCommitKind, listAddedRecords } from '../repository/actions.ts';
 import { openFleetStore } from '../repository/git-folder.ts';
 import { isMadeBySteward } from '../repository/trailers.ts';
 
@@ -36,7 +35,7 @@ export interface HistorySource {
 const EDITED_IN_STEWARD = 'You, in Steward';
 
 async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''): Promise<VersionOrigin> {
-  const [{ tree, parent, author }, kind] = [commit, getCommitKind(commit)];
+  const [{ parent, author }, kind] = [commit, getCommitKind(commit)];
   const steward = (by: string): VersionOrigin => ({ by, agents: [] });
   if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
   if (parent.length > 1) return steward('You, in a merge');
@@ -44,14 +43,9 @@ async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''):
   if (kind === 'import') return steward(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
   if (kind === 'task') return steward('Steward');
   if (kind === 'edit') return steward(EDITED_IN_STEWARD);
-  const records = (of: Oid | undefined): Promise<Oid | undefined> => findTreeOid(store, of, '.steward/agents/');
-  const changed = await diffTrees(
-    store,
-    await records(parent[0] && (await store.readCommit(parent[0])).tree),
-    await records(tree),
-  );
+  const added = await listAddedRecords(store, commit);
   const all = [
-    ...new Set(changed.flatMap(([record, before]) => (!before && /^([^/]+)\/decisions\//.exec(record)?.[1]) || [])),
+    ...new Set(added.flatMap(([record]) => /^\.steward\/agents\/([^/]+)\/decisions\//.exec(record)?.[1] ?? [])),
   ];
   const owner = all.filter((agent) => file.startsWith(getAgentFolder(agent)));
   const agents = owner.length > 0 ? owner : all;
@@ -71,19 +65,12 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
       `${root} is not in a git repository, so it has no history.`,
       'Add it to a fleet, and Steward will record its history from then on.',
     );
+  const readLine = (file: string): string => fs.readFileSync(file, 'utf8').trim();
   const readPointer = (file: string, base: string): string | undefined =>
-    tryOrUndefined(() =>
-      path.resolve(
-        base,
-        fs
-          .readFileSync(file, 'utf8')
-          .replace(/^gitdir: /, '')
-          .trim(),
-      ),
-    );
+    tryOrUndefined(() => path.resolve(base, readLine(file).replace(/^gitdir: /, '')));
   const gitdir = readPointer(path.join(repositoryRoot, '.git'), repositoryRoot) ?? path.join(repositoryRoot, '.git');
   const store = new GitStore(readPointer(path.join(gitdir, 'commondir'), gitdir) ?? gitdir);
-  const head = fs.readFileSync(path.join(gitdir, 'HEAD'), 'utf8').trim();
+  const head = readLine(path.join(gitdir, 'HEAD'));
   const inside = normalize(path.relative(repositoryRoot, root));
   return {
     context,

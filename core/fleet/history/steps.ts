@@ -52,24 +52,25 @@ async function findChangedParent(
   if (!first || !second) return first;
   const [ours, theirs] = [await findBlobAtCommit(source, first, file), await findBlobAtCommit(source, second, file)];
   if (after !== ours && after !== theirs) return first;
-  const base = await findBlobAtCommit(
-    source,
-    await source.store.commonAncestor(first, second).catch(() => undefined),
-    file,
-  );
+  const fork = await source.store.commonAncestor(first, second).catch(() => undefined);
+  const base = await findBlobAtCommit(source, fork, file);
   return after === base && ours !== theirs ? (after === ours ? second : first) : undefined;
 }
 
-export async function readCommitEdits(source: HistorySource, commit: Commit): Promise<HistoryEdit[]> {
-  const { store, treePrefix, projectPrefix } = source;
-  const tree = await findTreeOid(store, commit.tree, treePrefix);
+/** The files that differ between two commits, with paths as in the open project. */
+export async function diffCommits(source: HistorySource, from: Oid | undefined, to: Oid): ReturnType<typeof diffTrees> {
+  const { store, projectPrefix } = source;
+  const oldTree = await findBlobAtCommit(source, from, projectPrefix);
+  const changed = await diffTrees(store, oldTree, await findBlobAtCommit(source, to, projectPrefix), projectPrefix);
+  return changed.filter(([file]) => source.includes(file));
+}
+
+export async function readCommitEdits(source: HistorySource, id: Oid, commit: Commit): Promise<HistoryEdit[]> {
+  const { store } = source;
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
-  for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined]) {
-    const old = parent && (await findTreeOid(store, (await store.readCommit(parent)).tree, treePrefix));
-    for (const [file, before, after] of await diffTrees(store, old, tree, projectPrefix))
-      if (source.includes(file) && (await findChangedParent(source, commit, file, after)) === parent)
-        blobs.set(file, [before, after, parent]);
-  }
+  for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined])
+    for (const [file, before, after] of await diffCommits(source, parent, id))
+      if ((await findChangedParent(source, commit, file, after)) === parent) blobs.set(file, [before, after, parent]);
   const readSide = async (at: 0 | 1): Promise<Files> => {
     const texts: Record<string, string | null> = {};
     for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
@@ -101,7 +102,7 @@ export async function* walkHistory(source: HistorySource, only = ''): AsyncGener
     if (!isTouched) continue;
     const isWanted = (path: string | undefined): boolean =>
       path !== undefined && (isFolder ? path.startsWith(only) : names.has(path));
-    const all = await readCommitEdits(source, commit);
+    const all = await readCommitEdits(source, id, commit);
     const edits = all.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
     for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
     if (edits.length > 0) yield { id, commit, edits, all };

@@ -4,20 +4,18 @@ import type { HistoryVersion } from '../../../shared/review/history/version.ts';
 import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
 import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
-import type { Commit } from '../../platform/git/formats.ts';
-import { diffTrees, findTreeOid, walkCommits } from '../../platform/git/walk.ts';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { walkCommits } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';
-import { readCommitEdits, type HistoryStep } from './steps.ts';
+import { diffCommits, readCommitEdits, type HistoryStep } from './steps.ts';
 import { toHistoryVersion } from './versions.ts';
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
-async function mayContainWipe(source: HistorySource, commit: Commit, only: string): Promise<boolean> {
-  const { store, treePrefix, projectPrefix } = source;
-  const tree = await findTreeOid(store, commit.tree, treePrefix);
+async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, only: string): Promise<boolean> {
+  const { store } = source;
   for (const parent of commit.parent) {
-    const old = await findTreeOid(store, (await store.readCommit(parent)).tree, treePrefix);
-    for (const [file, oldBlob, newBlob] of await diffTrees(store, old, tree, projectPrefix)) {
-      if (!oldBlob || !file.startsWith(only) || !source.includes(file)) continue;
+    for (const [file, oldBlob, newBlob] of await diffCommits(source, parent, id)) {
+      if (!oldBlob || !file.startsWith(only)) continue;
       const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
       if (!after?.startsWith(before) && detectWipe(before, after)) return true;
     }
@@ -28,7 +26,7 @@ async function mayContainWipe(source: HistorySource, commit: Commit, only: strin
 /** Yields the steps that wiped a file, without their other edits. */
 async function* walkWipes(source: HistorySource, only: string): AsyncGenerator<HistoryStep> {
   for await (const [id, commit] of walkCommits(source.store, source.head)) {
-    const all = (await mayContainWipe(source, commit, only)) ? await readCommitEdits(source, commit) : [];
+    const all = (await mayContainWipe(source, id, commit, only)) ? await readCommitEdits(source, id, commit) : [];
     const edits = all.filter((edit) => edit.path.startsWith(only) && detectVersionWipe(edit, all));
     if (edits.length > 0) yield { id, commit, edits, all };
   }

@@ -80,11 +80,9 @@ export async function verifyChains(
 ): Promise<ChainResult[]> {
   const results: ChainResult[] = [];
   for (const machine of new Set([...chains.keys(), ...Object.keys(heads)])) {
-    const [segments, head, before] = [
-      [...(chains.get(machine) ?? [])],
-      heads[machine] ?? EMPTY_CHAIN_HEAD,
-      accepted?.get(machine),
-    ];
+    const segments = [...(chains.get(machine) ?? [])];
+    const head = heads[machine] ?? EMPTY_CHAIN_HEAD;
+    const before = accepted?.get(machine);
     const open = getSegmentName(Math.max(1, head.count));
     const closed = segments.filter(([segment]) => segment < open);
     const areClosedUnchanged =
@@ -93,15 +91,8 @@ export async function verifyChains(
       closed.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
     for (const [, oid] of segments.slice(areClosedUnchanged ? closed.length : 0)) text += await store.readText(oid);
-    results.push({
-      machine,
-      ...verifyChain(
-        text,
-        createLedgerVerifier(machine),
-        head,
-        areClosedUnchanged ? countEntriesBeforeSegment(open) : 0,
-      ),
-    });
+    const skipped = areClosedUnchanged ? countEntriesBeforeSegment(open) : 0;
+    results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, skipped) });
   }
   return results;
 }
@@ -114,10 +105,8 @@ export async function verifyPulledLedger(fleet: Fleet, agent: string, tree: Oid 
   const accepted = await readAgentChains(fleet, agent, known.accepted);
   const results = await verifyChains(store, await readAgentChains(fleet, agent, tree), known.heads, accepted);
   const broken = results.find((result) => !isChainValid(result));
-  const heads = {
-    ...known.heads,
-    ...Object.fromEntries(results.filter(isChainValid).map(({ machine, head }) => [machine, head])),
-  };
+  const heads = { ...known.heads };
+  for (const { machine, head } of results.filter(isChainValid)) heads[machine] = head;
   const fault = broken && { verdict: broken.verdict, message: broken.message };
   updateRecord(getLedgerRecordFile(fleet, agent), {
     seen: tree,

@@ -35,10 +35,8 @@ export async function readAgentEvents(
       const earlier = chains.get(machine) ?? [];
       const known = new Set(earlier.map((each) => JSON.stringify(each)));
       const own = await readChainEvents(fleet, segments.values(), after);
-      chains.set(
-        machine,
-        known.size > 0 ? [...earlier, ...own.filter((each) => !known.has(JSON.stringify(each)))] : own,
-      );
+      const added = known.size > 0 ? own.filter((each) => !known.has(JSON.stringify(each))) : own;
+      chains.set(machine, [...earlier, ...added]);
     }
   }
   return withTimesInOrder(concatChains(chains, reported?.manifest.key)).filter(({ time }) => time >= after);

@@ -23,11 +23,8 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
   for (const each of await loadAgents(fleet)) {
     const { name } = each.syncState;
     const problem = await catchProblem(async () => {
-      const results = await verifyChains(
-        fleet.store,
-        await readReportedChains(fleet, each),
-        readLedgerRecordOrThrow(fleet, name).heads,
-      );
+      const reported = await readReportedChains(fleet, each);
+      const results = await verifyChains(fleet.store, reported, readLedgerRecordOrThrow(fleet, name).heads);
       chains.push(...results.map((result) => ({ agent: name, ...result })));
     });
     if (problem) unchecked.push({ ...problem, message: `${name}’s ledger cannot be checked. ${problem.message}` });
@@ -41,11 +38,8 @@ export async function verifyWorkspaceLedger(context: Context, workspace: string)
   const { store, ledger } = membership;
   const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
   const read = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
-  const sent = await verifyChains(
-    store,
-    await readLedgerChains(store, read && !('fault' in read) ? read.manifest.sets.ledger : undefined),
-    {},
-  );
+  const tree = read && !('fault' in read) ? read.manifest.sets.ledger : undefined;
+  const sent = await verifyChains(store, await readLedgerChains(store, tree), {});
   const chains = await ledger.locked(async () =>
     [...new Set([...ledger.keys, ...sent.map(({ machine }) => machine)])].map((machine) => {
       const text = ledger

@@ -41,18 +41,11 @@ export async function createCitationChecker(
     if (getCurrentIds(path).has(id)) return 'stands';
     if (view.rejected.has(fact)) return 'rejected';
     // Text that was only moved, for example by Share with all, is still current.
-    if (
-      [...groups.keys()].some((other) =>
-        getCurrentEntries(other).some(
-          (entry) => entry.text.startsWith(text.slice(0, -1)) && getEntryId({ path, text: entry.text }) === id,
-        ),
-      )
-    )
-      return 'stands';
-    if (
-      path === DECISIONS_PSEUDO_PATH &&
-      containsDecision(fleet.files[FLEET_DECISIONS_FILE], /\(decision (\w+)\)$/.exec(text)?.[1])
-    )
+    const isSame = (entry: { text: string }): boolean =>
+      entry.text.startsWith(text.slice(0, -1)) && getEntryId({ path, text: entry.text }) === id;
+    if ([...groups.keys()].some((other) => getCurrentEntries(other).some(isSame))) return 'stands';
+    const decisionId = /\(decision (\w+)\)$/.exec(text)?.[1];
+    if (path === DECISIONS_PSEUDO_PATH && containsDecision(fleet.files[FLEET_DECISIONS_FILE], decisionId))
       return 'stands';
     return text.includes(MASK) || withheld.includes(path) ? 'unknown' : 'changed';
   };

@@ -89,14 +89,8 @@ export function buildSearchGroups(
     const isSent = deployed[name] === text;
     const read = (): FleetSearchEntry[] => {
       const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
-      const entries = getSearchEntries({
-        path: name,
-        text,
-        approved,
-        agent,
-        rejected,
-        changedOn: stats && formatLocalDay(stats.mtime),
-      });
+      const changedOn = stats && formatLocalDay(stats.mtime);
+      const entries = getSearchEntries({ path: name, text, approved, agent, rejected, changedOn });
       const sent = isSent ? [] : getSearchEntries({ path: name, text: deployed[name], approved: undefined, agent });
       const sentTexts = new Set(sent.map((entry) => entry.text));
       return withSuperseded(entries, decisions).map((entry) => ({

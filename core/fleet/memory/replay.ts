@@ -88,17 +88,13 @@ async function findSnapshotAtTime(
 
 export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date | 'now'): Promise<AgentReplay> {
   const { name } = agent.syncState;
-  const [all, time] = [
-    await readAgentEvents(fleet, agent),
-    (moment === 'now' ? fleet.context.now() : moment).toISOString(),
-  ];
+  const all = await readAgentEvents(fleet, agent);
+  const time = (moment === 'now' ? fleet.context.now() : moment).toISOString();
   // Everything that has been pulled is in the past, even if the machine's clock is ahead.
   const until = moment === 'now' ? Infinity : moment.getTime();
   const past = all.filter((each) => Date.parse(each.time) <= until);
-  const [applied, next] = [
-    filterEventsByKind(past, 'deployment').at(-1),
-    filterEventsByKind(all.slice(past.length), 'deployment')[0],
-  ];
+  const applied = filterEventsByKind(past, 'deployment').at(-1);
+  const next = filterEventsByKind(all.slice(past.length), 'deployment')[0];
   const stored = await findSnapshotAtTime(fleet, agent, until, applied?.number, next?.number);
   if (!stored)
     throw new StewardError(
@@ -109,13 +105,11 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
   const { snapshot } = stored;
   const { approved = {} } = (await findDeployment(fleet, agent, snapshot.applied)) ?? {};
   const profile = getProfile(getSnapshotRuntime(snapshot));
-  const { prompt, files } = computeBoot(
-    profile,
-    buildBootSource(snapshot, getDiskState(snapshot), profile, time.slice(0, 10), approved),
-    'main',
-  );
+  const source = buildBootSource(snapshot, getDiskState(snapshot), profile, time.slice(0, 10), approved);
+  const { prompt, files } = computeBoot(profile, source, 'main');
 
   const events = past.slice(-MAX_EVENTS).toReversed();
+  const cited = filterEventsByKind(events, 'retrieval').flatMap(({ entries }) => entries);
   const since = await createCitationChecker(fleet, agent);
   return {
     agent: name,
@@ -133,11 +127,7 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
     constraints: getPromptRules(getConstraintsText(approved), name),
     events,
     hasEarlier: past.length > events.length,
-    since: Object.fromEntries(
-      filterEventsByKind(events, 'retrieval').flatMap(({ entries }) =>
-        entries.map((cited) => [cited.id, since(cited)]),
-      ),
-    ),
+    since: Object.fromEntries(cited.map((entry) => [entry.id, since(entry)])),
     decisions: (await listAgentDecisions(fleet, agent))
       .filter((each) => Date.parse(each.time) <= until)
       .slice(0, MAX_DECISIONS),

@@ -16,7 +16,6 @@ import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { formatPin, pinInputSchema, type Pin } from '../../../shared/sync/fleet/pin.ts';
 import { getToday } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
 type GivenPin = z.output<typeof pinInputSchema>;
@@ -60,13 +59,8 @@ async function loadBootInput(fleet: Fleet, agent: string): Promise<AgentBootInpu
 const toStoredPin = ({ sessions, ...pin }: Pin): object => (String(sessions) === 'main' ? pin : { ...pin, sessions });
 
 function setPin(fleet: Fleet, agent: string, index: number, pin: Pin | undefined, subject: string): Promise<void> {
-  const config = withListItem(
-    fleet.files[CONFIG_FILE] ?? '',
-    ['agents', agent, 'pins'],
-    index,
-    pin && toStoredPin(pin),
-  );
-  return fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage(subject, 'edit'));
+  const config = withListItem(fleet.configText, ['agents', agent, 'pins'], index, pin && toStoredPin(pin));
+  return fleet.commitUndoable({ [CONFIG_FILE]: config }, subject);
 }
 
 /** Pinning the same text again updates the pin's sessions. If none are given, it keeps the current ones. */

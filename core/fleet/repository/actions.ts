@@ -1,7 +1,8 @@
 // Reads the fleet's past actions from the trailers of its commits.
+import { RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
-import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
+import { diffTrees, findTreeOid, getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import { isMadeBySteward, parseTrailers, withoutTrailers, withTrailers } from './trailers.ts';
 
 export type UndoableKind = 'decision' | 'edit';
@@ -62,10 +63,6 @@ export async function getNextSequence(store: GitStore, parents: readonly (Oid | 
   return highest + 1;
 }
 
-/** Yields each commit before all commits that its computer had seen. */
-export const walkCommitsInSequence = (store: GitStore, head: Oid | undefined): ReturnType<typeof walkCommits> =>
-  walkCommits(store, head, getSequence);
-
 /** Lists the commits that are reachable from `tip` but not from `fork`. */
 export async function listCommitsSinceFork(
   store: GitStore,
@@ -86,13 +83,24 @@ export async function listCommitsSinceFork(
 
 export async function* walkUndoableActions(store: GitStore, head: Oid | undefined): AsyncGenerator<UndoableAction> {
   const undone = new Set<string | undefined>();
-  for await (const [id, commit] of walkCommitsInSequence(store, head)) {
+  // In this order, each commit comes before all commits that its computer had seen.
+  for await (const [id, commit] of walkCommits(store, head, getSequence)) {
     const { Action: kind, Undoes, Computer } = parseTrailers(commit.message);
     undone.add(Undoes);
     if (!isUndoable(kind)) continue;
     const [subject = '', ...detail] = withoutTrailers(commit.message).split('\n').filter(Boolean);
     yield { id, kind, time: getCommitTime(commit), subject, detail, undone: undone.has(id), computer: Computer };
   }
+}
+
+/** Lists the files that a commit added to the agents' records, each with its blob. */
+export async function listAddedRecords(
+  store: GitStore,
+  { tree, parent }: Commit,
+): Promise<[file: string, blob: Oid][]> {
+  const before = parent[0] && (await findTreeOid(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
+  const changed = await diffTrees(store, before, await findTreeOid(store, tree, RECORDS_FOLDER), RECORDS_FOLDER);
+  return changed.flatMap(([file, old, blob]) => (!old && blob ? [[file, blob]] : []));
 }
 
 /** Counts the log entries that were accepted automatically after `time`. */

@@ -113,10 +113,8 @@ async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise
   );
   if (Object.keys(changed).length === 0) return fleet.files;
   const old = await readLeafTexts(fleet.store, committed, (file) => file in changed || !(file in fleet.files));
-  const secrets = await createFleetSecretFilter(fleet, () => [
-    ...Object.values(old),
-    ...fleet.publishedTexts,
-  ]).scanFiles(changed);
+  const filter = createFleetSecretFilter(fleet, () => [...Object.values(old), ...fleet.publishedTexts]);
+  const secrets = await filter.scanFiles(changed);
   fleet.withheldSecrets = secrets;
   const written = [...secrets].flatMap(([file, found]) => (file in fleet.pendingWrites ? found : []));
   if (written.length > 0) throw createSecretError('Nothing was changed.', written);
@@ -140,10 +138,8 @@ export async function commitFiles(
   const { store, root, pendingWrites } = fleet;
   const head = await store.readRef(getBranchRef(MAIN_BRANCH));
   const committed = await readFleetLeaves(store, head);
-  const edits = new Map([
-    ...(await writeChangedTexts(store, committed, await getCommittableFiles(fleet, committed))),
-    ...changes,
-  ]);
+  const files = await getCommittableFiles(fleet, committed);
+  const edits = new Map([...(await writeChangedTexts(store, committed, files)), ...changes]);
   const isEmpty = head !== undefined && edits.size === 0 && !merged && !evenIfEmpty;
   if (isEmpty && Object.keys(pendingWrites).length === 0) return head;
 

@@ -23,6 +23,7 @@ import { readListedFiles, scanFolder, type ScanScope } from '../../platform/disk
 import type { Oid } from '../../platform/git/formats.ts';
 import { clearGitLocks } from '../../platform/git/lock-file.ts';
 import { GitStore } from '../../platform/git/store.ts';
+import { formatCommitMessage } from './actions.ts';
 import { checkRepository, commitFiles, finishInterruptedAction, type CommitOptions } from './commit.ts';
 import { getLocalFile, openFleetStore } from './git-folder.ts';
 import { readJournal, withJournal, type FleetJournal } from './journal.ts';
@@ -77,7 +78,7 @@ export class Fleet implements FleetFiles {
   ) {
     this.store = openFleetStore(root);
     this.files = withJournal(readFleetFiles(root), readJournal(root));
-    this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
+    this.config = parseConfig(this.configText);
   }
 
   static read(context: Context, folder: string): Fleet {
@@ -109,6 +110,10 @@ export class Fleet implements FleetFiles {
     return this.config.boot;
   }
 
+  get configText(): string {
+    return this.files[CONFIG_FILE] ?? '';
+  }
+
   get name(): string {
     return this.config.name ?? path.basename(this.root);
   }
@@ -120,7 +125,7 @@ export class Fleet implements FleetFiles {
     } catch (error) {
       // A caller that continues must see the real state of the fleet, with either all of this action or none of it.
       this.files = withJournal(readFleetFiles(this.root), readJournal(this.root));
-      this.config = parseConfig(this.files[CONFIG_FILE] ?? '');
+      this.config = parseConfig(this.configText);
       await catchProblem(() => finishInterruptedAction(this));
       throw error;
     } finally {
@@ -157,5 +162,10 @@ export class Fleet implements FleetFiles {
     await this.commit();
     this.write(edits);
     await this.commit(message);
+  }
+
+  /** Like `commitEdits`, for the user's own edits, which `steward undo` offers to undo. */
+  commitUndoable(edits: Edits, subject: string): Promise<void> {
+    return this.commitEdits(edits, formatCommitMessage(subject, 'edit'));
   }
 }

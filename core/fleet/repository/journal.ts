@@ -43,13 +43,10 @@ function getRemainingEdits({ files }: FleetJournal, getText: (file: string) => s
 }
 
 /** Returns the fleet's files as they will be when the action is finished. */
-export const withJournal = (files: Files, journal: FleetJournal | undefined): Files =>
-  journal
-    ? withEdits(
-        files,
-        getRemainingEdits(journal, (file) => files[file]),
-      )
-    : files;
+export function withJournal(files: Files, journal: FleetJournal | undefined): Files {
+  const edits = journal && getRemainingEdits(journal, (file) => files[file]);
+  return edits ? withEdits(files, edits) : files;
+}
 
 const isCaseInsensitive = (root: string): boolean => fs.existsSync(path.join(root, '.GIT'));
 
@@ -90,12 +87,11 @@ export function writeJournaledFiles(root: string, journal: FleetJournal): void {
   const staged = new Map<string, string>();
   try {
     // A folder that replaces a file cannot be created until that file is deleted, so stage next to the file.
-    for (const [file, { after }] of edits)
-      if (after !== null)
-        staged.set(
-          file,
-          stageFile(resolveSafePath(root, findObstacle(root, file)?.relative ?? file), encodeText(after)),
-        );
+    for (const [file, { after }] of edits) {
+      if (after === null) continue;
+      const nextTo = findObstacle(root, file)?.relative ?? file;
+      staged.set(file, stageFile(resolveSafePath(root, nextTo), encodeText(after)));
+    }
     for (const [file, { before }] of edits) {
       if (!renamed.includes(file) && !(before === null && isFolder(root, file)))
         checkUnchanged(root, file, before ?? undefined);

@@ -7,16 +7,12 @@ import { checkUnchanged, readText, replaceText } from '../../platform/disk/folde
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { findTreeOid, walkCommits } from '../../platform/git/walk.ts';
-import { formatCommitMessage } from './actions.ts';
 import { Fleet, resolveFleetFolder } from './fleet.ts';
 import { openFleetStore } from './git-folder.ts';
 
 /** Changes one setting in steward.yaml, as an undoable action. An undefined value removes the setting. */
 export const changeSetting = (fleet: Fleet, keys: readonly string[], value: unknown, subject: string): Promise<void> =>
-  fleet.commitEdits(
-    { [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', keys, value) },
-    formatCommitMessage(subject, 'edit'),
-  );
+  fleet.commitUndoable({ [CONFIG_FILE]: withSetting(fleet.configText, keys, value) }, subject);
 
 /** Finds the newest valid steward.yaml that passes `test`. Someone may have committed a broken one with plain git. */
 export async function findLastValidConfig(
@@ -60,7 +56,7 @@ export async function saveSettings(
   } else {
     await Fleet.edit(context, root, (fleet) => {
       checkUnchanged(root, CONFIG_FILE, seen);
-      return fleet.commitEdits({ [CONFIG_FILE]: text }, formatCommitMessage(`Edit ${CONFIG_FILE}`, 'edit'));
+      return fleet.commitUndoable({ [CONFIG_FILE]: text }, `Edit ${CONFIG_FILE}`);
     });
   }
   return { mended: broken !== undefined };

@@ -91,21 +91,13 @@ export async function reconcileFleetDecisions(
   for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
     const others = theirs.filter((record) => record.agent === agent);
     const workspace = await readReviewedFiles(fleet.store, [...own, ...others]);
-    const {
-      base: patches,
-      disputes,
-      ...result
-    } = reconcileDecisions(
-      fleets,
-      toNamedDecisions(own),
-      toNamedDecisions(others),
-      workspace,
-      createPathMapping(fleet, agent, given.fork),
-    );
+    const paths = createPathMapping(fleet, agent, given.fork);
+    const result = reconcileDecisions(fleets, toNamedDecisions(own), toNamedDecisions(others), workspace, paths);
+    const { disputes } = result;
     ({ fleets } = result);
     // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);
-    const base = pending.some(([, { effects }]) => effects?.base.length) ? patches : undefined;
+    const base = pending.some(([, { effects }]) => effects?.base.length) ? result.base : undefined;
     for (const { file, decision } of base ? own : [])
       if (decision.effects?.base.length)
         rewritten.push({ [file]: toJson({ ...decision, effects: { ...decision.effects, base: [] } }) });

@@ -19,12 +19,8 @@ export function annotateInboxItems(
 ): AnnotatedChange[] {
   if (items.length === 0) return [];
   const standings = agents.map(({ syncState }) => syncState);
-  return annotateChanges(items, {
-    standings,
-    fleet,
-    rejections: listFleetRejections(fleet),
-    today: getToday(fleet.context),
-  });
+  const rejections = listFleetRejections(fleet);
+  return annotateChanges(items, { standings, fleet, rejections, today: getToday(fleet.context) });
 }
 
 /** Returns all undecided changes, the riskiest first. */

@@ -14,7 +14,6 @@ import { createPolicyMatcher, getPolicy } from '../../../shared/sync/fleet/polic
 import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent } from '../agents/agent.ts';
-import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
 export interface FilePolicy {
@@ -46,12 +45,9 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], given: s
   const names = new Set<string>();
   for (const agent of agents) {
     const { syncState } = await loadAgent(fleet, agent);
-    for (const name of [
-      ...listAgentFileNames(fleet, syncState),
-      ...getProfile(syncState.config.runtime).bootFiles,
-      ...Object.keys(syncState.config.policies),
-    ])
-      names.add(name).add(stripHomePrefix(name));
+    const { runtime, policies } = syncState.config;
+    const known = [...listAgentFileNames(fleet, syncState), ...getProfile(runtime).bootFiles, ...Object.keys(policies)];
+    for (const name of known) names.add(name).add(stripHomePrefix(name));
   }
   const match = resolveNameCase([...names], given);
   if (match ?? [...names].some(createPolicyMatcher(given))) return match ?? given;
@@ -79,7 +75,7 @@ export async function setPolicy(
       'Give its path in the workspace, such as SOUL.md.',
     );
   const path = await resolveFileName(fleet, agents, given);
-  let config = fleet.files[CONFIG_FILE] ?? '';
+  let config = fleet.configText;
   for (const agent of agents) {
     if (
       policy === 'log' &&
@@ -94,17 +90,11 @@ export async function setPolicy(
     const { policies } = getAgentConfig(fleet.config, agent);
     const others = pickFiles(policies, (name) => name !== path);
     const isDefault = !path.includes('*') && getPolicy(path, others) === policy;
-    if (!isDefault) config = withSetting(config, ['agents', agent, 'policies', path], policy);
+    const keys = ['agents', agent, 'policies'];
+    if (!isDefault) config = withSetting(config, [...keys, path], policy);
     else if (path in policies)
-      config = withSetting(
-        config,
-        ['agents', agent, 'policies', ...(Object.keys(others).length > 0 ? [path] : [])],
-        undefined,
-      );
+      config = withSetting(config, Object.keys(others).length > 0 ? [...keys, path] : keys, undefined);
   }
-  await fleet.commitEdits(
-    { [CONFIG_FILE]: config },
-    formatCommitMessage(`Set ${path} to ${policy} for ${formatList(agents)}`, 'edit'),
-  );
+  await fleet.commitUndoable({ [CONFIG_FILE]: config }, `Set ${path} to ${policy} for ${formatList(agents)}`);
   return path;
 }

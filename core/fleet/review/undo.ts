@@ -40,17 +40,17 @@ async function findActionToUndo(fleet: Fleet, { id, kind }: UndoChoice): Promise
     if (!action.undone) return action;
     throw new StewardError('outdated', `"${action.subject}" has been undone already.`, 'Nothing was changed.');
   }
-  throw id === undefined
-    ? new StewardError(
-        'missing',
-        `There is no ${kind ?? 'action'} left to undo from this computer.`,
-        'To undo one from another computer, give its id from `steward undo --list`. Nothing was changed.',
-      )
-    : new StewardError(
-        'missing',
-        `No action has the id "${id}".`,
-        'Run `steward undo --list` to see the ids. Nothing was changed.',
-      );
+  if (id !== undefined)
+    throw new StewardError(
+      'missing',
+      `No action has the id "${id}".`,
+      'Run `steward undo --list` to see the ids. Nothing was changed.',
+    );
+  throw new StewardError(
+    'missing',
+    `There is no ${kind ?? 'action'} left to undo from this computer.`,
+    'To undo one from another computer, give its id from `steward undo --list`. Nothing was changed.',
+  );
 }
 
 /** A line merge ignores YAML's nesting, and could move a later setting under another key. A patch requires the surrounding lines to be unchanged. */
@@ -123,12 +123,8 @@ export async function undoAction(fleet: Fleet, choice: UndoChoice = {}): Promise
     const record = nextText === undefined ? undefined : parseDecisionRecord(file, nextText, fleet.files);
     if (!record) continue;
     // A record without effects is deleted: format 1 kept a rejection's text in such a separate file.
-    Object.assign(
-      files,
-      record.decision.effects
-        ? createDecisionEdit(fleet, record.agent, createUndoDecision(fleet, record))
-        : { [file]: null },
-    );
+    if (!record.decision.effects) files[file] = null;
+    else Object.assign(files, createDecisionEdit(fleet, record.agent, createUndoDecision(fleet, record)));
   }
 
   await checkTextNotMoved(fleet, after, editedSince);

@@ -161,7 +161,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
       {
         ...Object.fromEntries(Object.entries(own).map(([file, text]) => [getAgentFolder(name) + file, text])),
         ...createAgentRecordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
-        [CONFIG_FILE]: withSetting(fleet.files[CONFIG_FILE] ?? '', ['agents', name], { runtime: imported.runtime }),
+        [CONFIG_FILE]: withSetting(fleet.configText, ['agents', name], { runtime: imported.runtime }),
       },
       formatCommitMessage(`Add the agent ${name}`, 'import'),
     );

@@ -59,10 +59,8 @@ export async function cloneFleet(
     throw error;
   });
 
-  const [root, texts] = [
-    requireFolder(folder),
-    await readLeafTexts(store, await readCommitLeaves(store, to), isSafeRepositoryPath),
-  ];
+  const root = requireFolder(folder);
+  const texts = await readLeafTexts(store, await readCommitLeaves(store, to), isSafeRepositoryPath);
   const files = Object.fromEntries(Object.entries(texts).map(([file, after]) => [file, { before: null, after }]));
   writeJournaledFiles(root, { to, files });
   await finishInterruptedAction({ context, root, store });

@@ -39,20 +39,13 @@ export async function createFleet(
   if (remote) await prepareRemote(remote);
 
   const settings = Object.entries({ name: options.name, remote }).filter(([, value]) => value !== undefined);
-  replaceText(
-    root,
-    CONFIG_FILE,
-    undefined,
-    settings.reduce((text, [key, value]) => withSetting(text, [key], value), STARTER_CONFIG),
-  );
+  const config = settings.reduce((text, [key, value]) => withSetting(text, [key], value), STARTER_CONFIG);
+  replaceText(root, CONFIG_FILE, undefined, config);
   await Fleet.edit(context, root, async (fleet) => {
     const starters: [string, string][] = [
       ['.gitattributes', '# Line endings count against an agent’s budget, so git must never convert them.\n* -text\n'],
-      ...FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path: file, text }): [string, string] => [
-        SHARED_FOLDER + file,
-        text,
-      ]),
     ];
+    for (const { path, text, shared } of FILE_TEMPLATES) if (shared) starters.push([SHARED_FOLDER + path, text]);
     fleet.write(Object.fromEntries(starters.filter(([file]) => !(file in fleet.files))));
     ensurePublicKey(fleet);
     await fleet.commit('Start the fleet');

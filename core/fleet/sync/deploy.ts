@@ -135,11 +135,8 @@ class DeployRun {
   async #check(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<string> {
     const { message = DEFAULT_DEPLOY_MESSAGE, force } = this.options;
     const pushed = await findUnsignedEdits(fleet);
-    if (pushed)
-      throw StewardError.from({
-        ...describeUnsignedEdits(pushed),
-        message: `${this.#outcome} ${describeUnsignedEdits(pushed).message}`,
-      });
+    const unsigned = pushed && describeUnsignedEdits(pushed);
+    if (unsigned) throw StewardError.from({ ...unsigned, message: `${this.#outcome} ${unsigned.message}` });
     const secrets = await findUndeployedSecrets(fleet, agents);
     if (secrets.length > 0) throw createSecretError(this.#outcome, secrets);
     agents.forEach(checkRuntimeLayoutUnchanged);
@@ -177,10 +174,8 @@ class DeployRun {
         const { name } = agent.syncState;
         const update = await exchange.prepareDeployment(fleet, agent, label);
         if (!update) continue;
-        this.#sentDecisions.set(
-          name,
-          listUndeployedDecisions(fleet, name).map(([decision]) => decision),
-        );
+        const decisions = listUndeployedDecisions(fleet, name).map(([decision]) => decision);
+        this.#sentDecisions.set(name, decisions);
         if (update.isDelivered) this.sent.add(name);
         branches.push(update);
       }

@@ -6,11 +6,12 @@ import { UPDATE_HINT } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { writeDeployment } from '../../protocol/deployments.ts';
 import { verifySignedCommit } from '../../protocol/envelope.ts';
-import type { PublicKey, SigningKey } from '../../protocol/keys.ts';
+import type { PublicKey } from '../../protocol/keys.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import { listFleetRejections, listUndeployedDecisions } from '../agents/decisions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getAgentRecord } from '../repository/records.ts';
+import { loadSigningKey } from '../repository/signing.ts';
 
 /** Leaves out the agents that have no trusted machine. */
 const getMachineKeys = (fleet: Fleet, agents: readonly string[]): Record<string, PublicKey> =>
@@ -24,13 +25,13 @@ const getMachineKeys = (fleet: Fleet, agents: readonly string[]): Record<string,
 /** Builds on the remote's tip. If that is not the steward's own last commit, all unacknowledged deployments are written again on top of it. */
 export async function appendDeployments(
   fleet: Fleet,
-  key: SigningKey,
   agent: LoadedAgent,
   remoteTip: Oid | undefined,
   message: string,
   replacement?: Deployment,
 ): Promise<Oid | undefined> {
   const { store, context } = fleet;
+  const key = loadSigningKey(fleet);
   const { syncState, sent, last, deployTip, record, imported } = agent;
   const { name } = syncState;
   let tip = remoteTip && !(await store.contains(deployTip, remoteTip)) ? remoteTip : deployTip;

@@ -15,7 +15,6 @@ import type { LoadedAgent } from '../agents/agent.ts';
 import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
-import { loadSigningKey } from '../repository/signing.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
 import { appendDeployments } from './deployment-branch.ts';
 import { fetchRemotes, listBranchesByRemote, type AgentProblem, type FetchResult } from './fetch.ts';
@@ -235,14 +234,7 @@ export class Exchange {
     if (!isLocal && !this.#isReachable(address)) return undefined;
     let update: DeployBranchUpdate | undefined;
     const problem = await catchProblem(async () => {
-      const tip = await appendDeployments(
-        fleet,
-        loadSigningKey(fleet),
-        agent,
-        this.#tips.get(branch),
-        message,
-        replacement,
-      );
+      const tip = await appendDeployments(fleet, agent, this.#tips.get(branch), message, replacement);
       const isDelivered = isLocal && tip !== undefined && tip !== agent.deployTip;
       // For other agents the ref moves only after the push, so that it never uses a number that another computer has taken.
       if (isDelivered) {
@@ -297,15 +289,11 @@ export class Exchange {
     const pushes = [];
     for (const agent of this.#pushProblems.has(MAIN_BRANCH) ? [] : this.#agents) {
       const [address, tips] = [getPublicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
-      const given = tips?.get(getDeployBranch(agent));
-      if (
-        !address ||
-        !tips ||
-        (given && !(await this.fleet.store.contains(this.#tips.get(getDeployBranch(agent)), given)))
-      )
-        continue;
-      for (const [branch, tip] of tips)
-        if (branch !== getDeployBranch(agent)) pushes.push({ agent, address, branch, tip });
+      if (!address || !tips) continue;
+      const deployBranch = getDeployBranch(agent);
+      const given = tips.get(deployBranch);
+      if (given && !(await this.fleet.store.contains(this.#tips.get(deployBranch), given))) continue;
+      for (const [branch, tip] of tips) if (branch !== deployBranch) pushes.push({ agent, address, branch, tip });
     }
     await this.#pushAll(pushes);
   }

@@ -26,11 +26,8 @@ export function listBranchesByRemote(fleet: Fleet, names: readonly string[]): Ma
   const branches = new Map(main ? [[main, [MAIN_BRANCH]]] : []);
   for (const agent of names) {
     const address = getPublicRemote(fleet, agent);
-    const own = [
-      getAgentBranch(agent),
-      getDeployBranch(agent),
-      ...(getLinkedFolder(fleet, agent) ? [getStatusBranch(agent)] : []),
-    ];
+    const own = [getAgentBranch(agent), getDeployBranch(agent)];
+    if (getLinkedFolder(fleet, agent)) own.push(getStatusBranch(agent));
     if (address) branches.set(address, [...(branches.get(address) ?? []), ...own]);
   }
   return branches;

@@ -99,10 +99,8 @@ async function importSnapshot(fleet: Fleet, agent: string, tip: Oid, trusted: Pu
 }
 
 export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
-  const [key, seen] = [
-    (await findUntrustedSnapshot(fleet, agent))?.newMachine,
-    await fleet.store.readRef(getSeenRef(agent)),
-  ];
+  const key = (await findUntrustedSnapshot(fleet, agent))?.newMachine;
+  const seen = await fleet.store.readRef(getSeenRef(agent));
   if (!key || !seen)
     throw new StewardError(
       'missing',

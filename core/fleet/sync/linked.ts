@@ -34,10 +34,8 @@ async function updateLinkedRemote(fleet: Fleet, agent: string, fetched: Readonly
   await withLock(path.join(store.gitdir, 'steward-lock'), async () => {
     await store.init(true);
     for (const branch of [getDeployBranch(agent), ...listReportBranches(agent)]) {
-      const [linkedTip, own] = [
-        await store.readRef(getBranchRef(branch)),
-        await fleet.store.readRef(getBranchRef(branch)),
-      ];
+      const linkedTip = await store.readRef(getBranchRef(branch));
+      const own = await fleet.store.readRef(getBranchRef(branch));
       const tip = branch === getDeployBranch(agent) ? own : (fetched.get(branch) ?? linkedTip ?? own);
       if (!tip || tip === linkedTip) continue;
       await copyHistory(fleet.store, store, tip);
@@ -93,10 +91,8 @@ export async function syncLinkedAgent(
   // Fetch even after a failure, because a round that stopped has reported the reason.
   let tips: LinkedSyncResult['tips'] = new Map();
   const fetchProblem = await catchProblem(async () => {
-    tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, [
-      getDeployBranch(agent),
-      ...listReportBranches(agent),
-    ]);
+    const branches = [getDeployBranch(agent), ...listReportBranches(agent)];
+    tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, branches);
   });
   const problem = failure ?? fetchProblem;
   // Either folder may have been moved since they were linked.

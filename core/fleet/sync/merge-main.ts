@@ -79,11 +79,9 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   const fork = await store.commonAncestor(head, theirTip);
   const baseLeaves = await readCommitLeaves(store, fork);
   const theirLeaves = await readCommitLeaves(store, theirTip);
-  const [base, theirs, ours] = [
-    await readLeafTexts(store, baseLeaves, isFleetFile),
-    await readLeafTexts(store, theirLeaves, isFleetFile),
-    fleet.files,
-  ];
+  const base = await readLeafTexts(store, baseLeaves, isFleetFile);
+  const theirs = await readLeafTexts(store, theirLeaves, isFleetFile);
+  const ours = fleet.files;
   const reconciled = signed
     ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip)
     : undefined;
@@ -104,9 +102,6 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   fleet.publishedTexts.push(...Object.values(theirs));
   const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
   await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
-  return {
-    merged: Object.keys(merged).filter(isUserEditable),
-    clashes,
-    disputes: dedupeDisputes(reconciled?.disputes ?? []),
-  };
+  const disputes = dedupeDisputes(reconciled?.disputes ?? []);
+  return { merged: Object.keys(merged).filter(isUserEditable), clashes, disputes };
 }

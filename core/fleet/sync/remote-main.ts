@@ -50,10 +50,8 @@ export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | u
   const { store } = fleet;
   const [head, id] = [await store.readRef(getBranchRef(MAIN_BRANCH)), await store.readRef(SEEN_MAIN_REF)];
   if (!head || !id || (await store.contains(head, id))) return undefined;
-  const [old, next] = [
-    await readCommitLeaves(store, await store.commonAncestor(head, id)),
-    await readCommitLeaves(store, id),
-  ];
+  const old = await readCommitLeaves(store, await store.commonAncestor(head, id));
+  const next = await readCommitLeaves(store, id);
   const readLeaf = async (leaf: TreeLeaf | undefined): Promise<string | undefined> =>
     leaf &&
     (isFileLeaf(leaf)

@@ -13,13 +13,11 @@ export async function replaceKey(context: Context, root: string): Promise<{ toIn
   return Fleet.edit(context, root, async (fleet) => {
     const [key, agents] = [ensurePublicKey(fleet), await loadAgents(fleet)];
     await fleet.commit();
-    for (const { syncState, record, deployTip: tip } of agents)
-      if (tip)
-        fleet.write(
-          createAgentRecordEdit(fleet, syncState.name, {
-            signedBefore: [...(record.signedBefore ?? []), { key, tip }],
-          }),
-        );
+    for (const { syncState, record, deployTip: tip } of agents) {
+      if (!tip) continue;
+      const signedBefore = [...(record.signedBefore ?? []), { key, tip }];
+      fleet.write(createAgentRecordEdit(fleet, syncState.name, { signedBefore }));
+    }
     createFleetKey(fleet);
     await fleet.commit('Replace the key');
     return { toInvite: agents.map(({ syncState }) => syncState.name).filter((name) => !getLinkedFolder(fleet, name)) };

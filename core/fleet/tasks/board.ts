@@ -50,15 +50,13 @@ function toAgentTaskFiles(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
   };
 }
 
-export const readTaskBoard = (fleet: Fleet, agents: readonly LoadedAgent[]): TaskBoard =>
-  buildTaskBoard(
-    fleet.files,
-    agents.map((agent) => toAgentTaskFiles(fleet, agent)),
-    (source) =>
-      (
-        fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false })?.mtime ?? fleet.context.now()
-      ).toISOString(),
-  );
+export function readTaskBoard(fleet: Fleet, agents: readonly LoadedAgent[]): TaskBoard {
+  const taskFiles = agents.map((agent) => toAgentTaskFiles(fleet, agent));
+  return buildTaskBoard(fleet.files, taskFiles, (source) => {
+    const stats = fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false });
+    return (stats?.mtime ?? fleet.context.now()).toISOString();
+  });
+}
 
 /** Returns the edits that update the tasks whose deliverable is the renamed eval. */
 export function getEvalRenameEdits({ files }: Fleet, renamed: Eval, name: string): Edits {

@@ -12,7 +12,6 @@ import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { findEvalByName, hasEvalPrefix } from '../../agent/evals/deliverable.ts';
 import { loadAgent, loadAgents } from '../agents/agent.ts';
-import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { commitDecision } from '../review/decide.ts';
 import { getTaskSourceFile, readTaskBoard } from './board.ts';
@@ -49,9 +48,9 @@ async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask>
 async function editTask(fleet: Fleet, found: BoardTask, fields: TaskFieldEdits, subject: string): Promise<EditedTask> {
   const { source, idInFile, title } = found;
   const updated = formatTaskTimestamp(fleet.context.now(), found.updated);
-  await fleet.commitEdits(
+  await fleet.commitUndoable(
     { [source]: withTaskFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
-    formatCommitMessage(`${subject} “${title}”`, 'edit'),
+    `${subject} “${title}”`,
   );
   return { title, source };
 }
@@ -104,14 +103,9 @@ export async function addTask(
       `${owner} has no eval that matches "${deliverable}".`,
       'Run `steward evals list` to see the evals.',
     );
-  const edited = withTask(fleet.files[source], title, {
-    owner,
-    state: 'todo',
-    deliverable,
-    updated: formatTaskTimestamp(fleet.context.now()),
-    note,
-  });
-  await fleet.commitEdits({ [source]: edited }, formatCommitMessage(`Give ${owner} the task “${title}”`, 'edit'));
+  const updated = formatTaskTimestamp(fleet.context.now());
+  const edited = withTask(fleet.files[source], title, { owner, state: 'todo', deliverable, updated, note });
+  await fleet.commitUndoable({ [source]: edited }, `Give ${owner} the task “${title}”`);
   return { title, owner, source };
 }
 
@@ -159,13 +153,11 @@ export async function clearDoneTasks(fleet: Fleet): Promise<{ cleared: number }>
   let cleared = 0;
   for (const [source, own] of groupBy(done, (each) => each.source)) {
     const before = fleet.files[source] ?? '';
-    const ids = findClearableTasks(
-      before,
-      own.map(({ idInFile }) => idInFile),
-    );
+    const doneIds = own.map(({ idInFile }) => idInFile);
+    const ids = findClearableTasks(before, doneIds);
     edits[source] = withoutTasks(before, ids);
     cleared += ids.length;
   }
-  await fleet.commitEdits(edits, formatCommitMessage(`Clear ${pluralize(cleared, 'finished task')}`, 'edit'));
+  await fleet.commitUndoable(edits, `Clear ${pluralize(cleared, 'finished task')}`);
   return { cleared };
 }

@@ -7,7 +7,6 @@ import { evalConfigSchema } from '../../../shared/documents/evals/eval.ts';
 import { withListItem } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { compileJsonSchema } from '../../agent/evals/schema.ts';
-import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getEvalRenameEdits } from './board.ts';
 
@@ -39,18 +38,12 @@ export async function setEval(
       'Give this one another name.',
     );
   const old = config.evals[index];
-  await fleet.commitEdits(
-    {
-      [CONFIG_FILE]: withListItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], index, evalConfig, 'block'),
-      ...(old && old.name !== evalConfig.name && getEvalRenameEdits(fleet, old, evalConfig.name)),
-    },
-    formatCommitMessage(`Set the eval “${evalConfig.name}”`, 'edit'),
-  );
+  const taskEdits = old && old.name !== evalConfig.name ? getEvalRenameEdits(fleet, old, evalConfig.name) : {};
+  const text = withListItem(fleet.configText, ['evals'], index, evalConfig, 'block');
+  await fleet.commitUndoable({ [CONFIG_FILE]: text, ...taskEdits }, `Set the eval “${evalConfig.name}”`);
 }
 
 export async function removeEval(fleet: Fleet, name: string): Promise<void> {
-  await fleet.commitEdits(
-    { [CONFIG_FILE]: withListItem(fleet.files[CONFIG_FILE] ?? '', ['evals'], findEvalIndex(fleet, name), undefined) },
-    formatCommitMessage(`Remove the eval “${name}”`, 'edit'),
-  );
+  const text = withListItem(fleet.configText, ['evals'], findEvalIndex(fleet, name), undefined);
+  await fleet.commitUndoable({ [CONFIG_FILE]: text }, `Remove the eval “${name}”`);
 }
