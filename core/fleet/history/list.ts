@@ -1,14 +1,64 @@
 // Modules that need the fleet's settings are imported only when used, so that git can start listing commits sooner.
+import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
+import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
+import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { walkCommits } from '../../platform/git/walk.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { openHistory } from './source.ts';
-import { walkHistory } from './steps.ts';
+import { openHistory, type HistorySource } from './source.ts';
+import { diffCommits, readCommitEdits, walkHistory, type HistoryStep } from './steps.ts';
 import { toHistoryVersion } from './versions.ts';
-import { listWipes } from './wipes.ts';
+
+/** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
+async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, only: string): Promise<boolean> {
+  const { store } = source;
+  for (const parent of commit.parent) {
+    for (const [file, oldBlob, newBlob] of await diffCommits(source, parent, id)) {
+      if (!oldBlob || !file.startsWith(only)) continue;
+      const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
+      if (!after?.startsWith(before) && detectWipe(before, after)) return true;
+    }
+  }
+  return false;
+}
+
+/** Yields the steps that wiped a file, without their other edits. */
+async function* walkWipes(source: HistorySource, only: string): AsyncGenerator<HistoryStep> {
+  for await (const [id, commit] of walkCommits(source.store, source.head)) {
+    const all = (await mayContainWipe(source, id, commit, only)) ? await readCommitEdits(source, id, commit) : [];
+    const edits = all.filter((edit) => edit.path.startsWith(only) && detectVersionWipe(edit, all));
+    if (edits.length > 0) yield { id, commit, edits, all };
+  }
+}
+
+/** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
+async function listWipes(
+  sources: readonly HistorySource[],
+  { path, most, unit }: { path: string; most: number; unit?: SizeUnit | undefined },
+): Promise<{ versions: HistoryVersion[]; more: boolean }> {
+  const versions: HistoryVersion[] = [];
+  const firstSource = new Map<string, HistorySource>();
+  for (const source of sources) {
+    let found = 0;
+    for await (const step of walkWipes(source, path)) {
+      const edits = step.edits.filter((edit) => {
+        const key = shortHash(edit.path, edit.before, edit.after);
+        if (!firstSource.has(key)) firstSource.set(key, source);
+        return firstSource.get(key) === source;
+      });
+      if (edits.length === 0) continue;
+      versions.push(await toHistoryVersion(source, { ...step, edits }, unit));
+      if (++found > most) break;
+    }
+  }
+  const sorted = sources.length > 1 ? versions.toSorted((a, b) => b.time.localeCompare(a.time)) : versions;
+  return { versions: sorted.slice(0, most), more: versions.length > most };
+}
 
 interface HistoryQuery {
   readonly root: string;
@@ -36,6 +86,7 @@ export async function listHistory(
   }
   const source = await openHistory(context, folder, input.machine);
   if (input.wipes) {
+    // Also search the agents' snapshots, because a wipe there may never have reached the inbox.
     const agents =
       input.machine === undefined && isFleet(folder) ? Object.keys((await readConfig(context, folder)).agents) : [];
     const machines = await Promise.all(agents.map((agent) => openHistory(context, folder, agent)));

@@ -17,11 +17,19 @@ import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
 import { appendDeployments } from './deployment-branch.ts';
-import { fetchRemotes, listBranchesByRemote, type AgentProblem, type FetchResult } from './fetch.ts';
+import {
+  fetchRemotes,
+  listBranchesByRemote,
+  pushBranches,
+  type AgentProblem,
+  type BranchPush,
+  type DeployBranchUpdate,
+  type FetchResult,
+  type OutgoingUpdates,
+} from './fetch.ts';
 import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
 import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
 import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
-import { pushBranches, type BranchPush, type DeployBranchUpdate, type OutgoingUpdates } from './push.ts';
 import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './remote-main.ts';
 
 /** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */

@@ -7,7 +7,7 @@ import type { Fleet } from '../repository/fleet.ts';
 import { hasUnpushedDeployment } from '../repository/records.ts';
 import { changeSetting } from '../repository/settings.ts';
 import { Exchange } from './exchange.ts';
-import type { DeployBranchUpdate } from './push.ts';
+import type { DeployBranchUpdate } from './fetch.ts';
 import { ensureSignedTip } from './remote-main.ts';
 
 /** The final deployment changes no files. It tells the machine that the agent is retired. */
