@@ -20,12 +20,8 @@ export const alertCommands = {
       throw new StewardError('invalid', `"${length}" is not a duration of up to one year.`, DURATION_HINT);
     const { alerts } = await readFleetOverview(fleet);
     const alert = alerts.find((each) => each.id === id);
-    if (!alert)
-      throw new StewardError(
-        'missing',
-        `No alert has the id "${id}". It may have cleared.`,
-        '`steward status` lists them.',
-      );
+    const hint = '`steward status` lists them.';
+    if (!alert) throw new StewardError('missing', `No alert has the id "${id}". It may have cleared.`, hint);
     const snoozedUntil = length === null ? undefined : new Date(fleet.context.now().getTime() + ms).toISOString();
     snoozeAlert(fleet.root, alert, snoozedUntil);
     return { id, snoozedUntil };

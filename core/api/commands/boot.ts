@@ -5,7 +5,7 @@ import { bootForecast, buildForecast } from '../../../shared/preview/boot/foreca
 import type { PinState } from '../../../shared/preview/pins/check.ts';
 import { estimateBootCost, type BootCost } from '../../../shared/preview/trace/cost.ts';
 import { getVersionChange, previewUpgrade, type UpgradeSide } from '../../../shared/preview/upgrade/upgrade.ts';
-import type { Boot, Profile, ProfileEvidence, SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import type { Boot, Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import {
   assertLimitsSupported,
@@ -27,11 +27,8 @@ const previewInput = previewTargetSchema.extend({
   rates: z.object({ price: rate, startsPerDay: rate }).optional(),
 });
 
-export interface BootPreviewResult extends Boot {
+export interface BootPreviewResult extends Boot, Pick<Profile, 'evidence' | 'unit' | 'compaction'> {
   readonly title: string;
-  readonly evidence: ProfileEvidence;
-  readonly unit: SizeUnit;
-  readonly compaction: string;
   readonly cost: BootCost;
 }
 

@@ -77,11 +77,8 @@ export const evalCommands = {
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
     const { membership, joined } = openJoinedWorkspace(context, input.workspace);
     setEvalsAllowed(membership, allowed);
-    return {
-      agent: joined.agent,
-      allowed,
-      evals: (await loadMachineSnapshot(membership, joined.agent)).rules.evals ?? [],
-    };
+    const { rules } = await loadMachineSnapshot(membership, joined.agent);
+    return { agent: joined.agent, allowed, evals: rules.evals ?? [] };
   }),
 
   'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({

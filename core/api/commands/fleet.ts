@@ -39,6 +39,7 @@ const newAgent = {
 };
 const rate = z.number().nonnegative().optional();
 const ratesSchema = z.object({ price: rate, startsPerDay: rate });
+const actionId = z.string().regex(/^[\da-f]{7,40}$/, 'That is not an action id: `steward undo --list` shows them');
 const actionKind = z.enum(['decision', 'edit']).optional();
 
 /** A remote that is down now may be up later, so a failure is only a warning. */
@@ -67,12 +68,8 @@ export const fleetCommands = {
   'fleet.clone': command(
     z.object({ remote: z.string(), folder: z.string(), key: z.string().optional() }),
     async (context, input) => {
-      const folder = await cloneFleet(
-        context,
-        input.remote,
-        resolveUserPath(context, input.folder),
-        input.key === undefined ? undefined : loadExportedKey(resolveUserPath(context, input.key)),
-      );
+      const key = input.key === undefined ? undefined : loadExportedKey(resolveUserPath(context, input.key));
+      const folder = await cloneFleet(context, input.remote, resolveUserPath(context, input.folder), key);
       const { problems } = await pull(context, folder);
       return { root: folder, hasKey: tryLoadSigningKey(Fleet.read(context, folder)) !== undefined, problems };
     },
@@ -131,12 +128,8 @@ export const fleetCommands = {
   'fleet.setRates': fleetEdit({ agent: z.string(), ...ratesSchema.shape }, async (fleet, { agent, ...input }) => {
     const rates = ratesSchema.parse(input);
     getAgentConfig(fleet.config, agent);
-    await changeSetting(
-      fleet,
-      ['agents', agent, 'cost'],
-      Object.keys(rates).length > 0 ? rates : undefined,
-      `Set the cost rates of ${agent}`,
-    );
+    const cost = Object.keys(rates).length > 0 ? rates : undefined;
+    await changeSetting(fleet, ['agents', agent, 'cost'], cost, `Set the cost rates of ${agent}`);
     return rates;
   }),
 
@@ -168,14 +161,7 @@ export const fleetCommands = {
     },
   ),
 
-  'fleet.undo': fleetEdit(
-    {
-      id: z
-        .string()
-        .regex(/^[\da-f]{7,40}$/, 'That is not an action id: `steward undo --list` shows them')
-        .optional(),
-      kind: actionKind,
-    },
-    async (fleet, input) => ({ undone: await undoAction(fleet, input) }),
-  ),
+  'fleet.undo': fleetEdit({ id: actionId.optional(), kind: actionKind }, async (fleet, input) => ({
+    undone: await undoAction(fleet, input),
+  })),
 };

@@ -42,28 +42,14 @@ export const historyCommands = {
     const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
     const [source, text] = [await openHistory(context, folder), readText(folder, file)];
     if (text === undefined)
-      throw new StewardError(
-        'missing',
-        `${file} does not exist.`,
-        '`steward history` shows whether it existed before.',
-      );
-    async function* edits(): AsyncGenerator<HistoryEdit & { written?: Omit<HistoryVersion, 'files'> }> {
+      throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it ever did.');
+    async function* walkEdits(): AsyncGenerator<HistoryEdit & { written?: Omit<HistoryVersion, 'files'> }> {
       yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: text };
-      for await (const {
-        id,
-        commit,
-        edits: [edit],
-      } of walkHistory(source, file)) {
-        if (edit) yield { ...edit, written: await describeCommit(source, id, commit, file) };
-      }
+      for await (const { id, commit, edits } of walkHistory(source, file))
+        if (edits[0]) yield { ...edits[0], written: await describeCommit(source, id, commit, file) };
     }
-    return {
-      lines: (await blameLines(text, edits())).map((line, at) => ({
-        line: at + 1,
-        text: line.text,
-        ...line.step?.written,
-      })),
-    };
+    const lines = await blameLines(text, walkEdits());
+    return { lines: lines.map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })) };
   }),
 
   /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */
@@ -72,12 +58,10 @@ export const historyCommands = {
     (context, input) => {
       const folder = requireFolder(input.root);
       const copies = listReplacedCopies(context, folder, input.path);
-      return {
-        replaced: copies
-          .slice(0, input.most)
-          .map((copy) => ({ ...copy, missing: !fs.existsSync(join(folder, copy.path)) })),
-        more: copies.length > input.most,
-      };
+      const replaced = copies
+        .slice(0, input.most)
+        .map((copy) => ({ ...copy, missing: !fs.existsSync(join(folder, copy.path)) }));
+      return { replaced, more: copies.length > input.most };
     },
   ),
 
@@ -95,20 +79,10 @@ export const historyCommands = {
       const now = [input.from, input.to].includes(CURRENT_VERSION)
         ? readText(folder, file)
         : tryOrUndefined(() => readText(folder, file));
-      const side = async (version: string | null): Promise<string | undefined> =>
-        version === null
-          ? undefined
-          : version === CURRENT_VERSION
-            ? now
-            : readTextAtVersion(context, folder, version, file);
-      const difference = buildFileDifference(
-        file,
-        await side(input.from),
-        await side(input.to),
-        false,
-        LIMITS.editableLines,
-      );
-      return { ...difference, seen: getTextVersion(now) };
+      const read = async (version: string): Promise<string | undefined> =>
+        version === CURRENT_VERSION ? now : readTextAtVersion(context, folder, version, file);
+      const [before, after] = [input.from === null ? undefined : await read(input.from), await read(input.to)];
+      return { ...buildFileDifference(file, before, after, false, LIMITS.editableLines), seen: getTextVersion(now) };
     },
   ),
 

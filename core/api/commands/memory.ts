@@ -67,7 +67,7 @@ export const memoryCommands = {
         constraints,
         work,
         now: fleet.context.now(),
-        search: (query, most) => index.search(query, most),
+        search: index.search.bind(index),
       });
     },
   ),
@@ -78,12 +78,8 @@ export const memoryCommands = {
     async (context, { workspace, task, isPrivate }) => {
       const memory = AgentMemory.open(context, workspace);
       const { constraints } = await memory.loadSyncedState();
-      return {
-        text: buildCompactionReminder(
-          constraints,
-          isPrivate && task !== undefined ? findCheckpoint(memory.work, task) : undefined,
-        ),
-      };
+      const checkpoint = isPrivate && task !== undefined ? findCheckpoint(memory.work, task) : undefined;
+      return { text: buildCompactionReminder(constraints, checkpoint) };
     },
   ),
 
@@ -113,12 +109,9 @@ export const memoryCommands = {
     async (fleet, { path, searched, ...input }) => {
       const others = (getAgentConfig(fleet.config, input.agent).unsearched ?? []).filter((each) => each !== path);
       const unsearched = searched ? others : [...others, path];
-      await changeSetting(
-        fleet,
-        ['agents', input.agent, 'unsearched'],
-        unsearched.length > 0 ? unsearched : undefined,
-        `${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`,
-      );
+      const subject = `${searched ? 'Let' : 'Do not let'} ${input.agent} search ${path}`;
+      const value = unsearched.length > 0 ? unsearched : undefined;
+      await changeSetting(fleet, ['agents', input.agent, 'unsearched'], value, subject);
       const names = buildSearchGroups(fleet, await loadAgent(fleet, input.agent), buildWorkLog([])).keys();
       return { agent: input.agent, unsearched, files: [...names].filter(createUnsearchedFilter([path])) };
     },

@@ -19,11 +19,8 @@ export const preflightCommands = {
     preflightInput.extend({ constraints: optional, agent: optional }),
     (context, { constraints, agent, ...input }) =>
       runPreflight(context, input, (folder) => {
-        if (constraints !== undefined)
-          return readRulesFile(
-            constraints,
-            agent ?? tryOrUndefined(() => openJoinedWorkspace(context, folder).joined.agent),
-          );
+        const readJoinedAgent = (): string => openJoinedWorkspace(context, folder).joined.agent;
+        if (constraints !== undefined) return readRulesFile(constraints, agent ?? tryOrUndefined(readJoinedAgent));
         if (!isFleet(folder)) return undefined;
         if (agent !== undefined) getAgentConfig(Fleet.read(context, folder).config, agent);
         const file = path.join(folder, CONSTRAINTS_FILE);

@@ -7,7 +7,7 @@ import { measureChangeCost, type ChangeCost } from '../../../shared/review/inbox
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { policySchema } from '../../../shared/sync/fleet/policies.ts';
-import type { Change, ChangeInContext } from '../../../shared/sync/steward/change.ts';
+import type { Change } from '../../../shared/sync/steward/change.ts';
 import type { DecisionMethod } from '../../../shared/sync/steward/decision.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
@@ -19,8 +19,6 @@ import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
 import { getToday } from '../../platform/context.ts';
 import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
-
-const WEEK_MS = 7 * DAY_MS;
 
 const agent = z.string();
 const ids = z.array(z.string()).min(1);
@@ -40,28 +38,23 @@ const decideOnChanges = (
 
 function getBootCost(fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): ChangeCost {
   const paths = new Set(items.flatMap(({ change }) => [change.path, change.renamedFrom]));
-  return measureChangeCost(
-    buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path)),
-    items,
-  );
+  const input = buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path));
+  return measureChangeCost(input, items);
 }
 
 export const reviewCommands = {
   'review.list': fleetQuery({}, async (fleet) => ({ changes: await readInbox(fleet, await loadAgents(fleet)) })),
 
-  'review.show': fleetQuery(
-    { agent, id: z.string() },
-    async (fleet, input): Promise<ChangeInContext & { cost: ChangeCost }> => {
-      const { syncState } = await loadAgent(fleet, input.agent);
-      const items = selectInboxItems(buildInbox(syncState, fleet), [input.id]);
-      const editable = getEditableSpan(assertDefined(items[0]));
-      return {
-        lines: getContextLines(assertDefined(items[0])),
-        editable: editable?.text.slice(editable.span.from, editable.span.to),
-        cost: getBootCost(fleet, syncState, items),
-      };
-    },
-  ),
+  'review.show': fleetQuery({ agent, id: z.string() }, async (fleet, input) => {
+    const { syncState } = await loadAgent(fleet, input.agent);
+    const item = assertDefined(selectInboxItems(buildInbox(syncState, fleet), [input.id])[0]);
+    const editable = getEditableSpan(item);
+    return {
+      lines: getContextLines(item),
+      editable: editable?.text.slice(editable.span.from, editable.span.to),
+      cost: getBootCost(fleet, syncState, [item]),
+    };
+  }),
 
   /** The boot cost of each of several sets of one agent's changes. */
   'review.costs': fleetQuery({ agent, sets: z.array(ids) }, async (fleet, input) => {
@@ -94,13 +87,10 @@ export const reviewCommands = {
     async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
   ),
 
-  'review.logged': fleetQuery({}, async ({ store, context }) => ({
-    thisWeek: await countAutoAcceptedEntries(
-      store,
-      await store.readRef(getBranchRef(MAIN_BRANCH)),
-      new Date(context.now().getTime() - WEEK_MS),
-    ),
-  })),
+  'review.logged': fleetQuery({}, async ({ store, context }) => {
+    const weekAgo = new Date(context.now().getTime() - 7 * DAY_MS);
+    return { thisWeek: await countAutoAcceptedEntries(store, await store.readRef(getBranchRef(MAIN_BRANCH)), weekAgo) };
+  }),
 
   'review.policies': fleetQuery({ agent }, (fleet, input) => ({ files: listFilePolicies(fleet, input.agent) })),
 

@@ -69,19 +69,15 @@ export const syncCommands = {
 
   'sync.invite': fleetEdit({ agent }, async (fleet, input) => {
     const remote = getPublicRemote(fleet, input.agent);
-    if (!remote) {
+    if (!remote)
       throw new StewardError(
         'missing',
         'This fleet has no remote, so another machine has nowhere to sync with.',
         'Set one in the app, or with `steward remote URL`.',
       );
-    }
     const token = createInvitationToken(createInvitation(fleet, input.agent, remote));
-    return {
-      token,
-      line: `steward agent join ${token}`,
-      deployed: (await loadAgent(fleet, input.agent)).sent.length > 0,
-    };
+    const { sent } = await loadAgent(fleet, input.agent);
+    return { token, line: `steward agent join ${token}`, deployed: sent.length > 0 };
   }),
 
   'sync.trust': fleetEdit({ agent }, async (fleet, input) => {
@@ -107,13 +103,8 @@ export const syncCommands = {
           `${formatProfileTitle(profile)} does not drop edited files from the prompt, so sync already edits ${name}’s memory directly.`,
           'This mode is for OpenClaw versions from August 2026 onwards.',
         );
-      if (mode)
-        await changeSetting(
-          fleet,
-          ['agents', name, 'memory'],
-          mode === 'approved-only' ? mode : undefined,
-          `Set the memory of ${name} to ${mode}`,
-        );
+      const value = mode === 'approved-only' ? mode : undefined;
+      if (mode) await changeSetting(fleet, ['agents', name, 'memory'], value, `Set the memory of ${name} to ${mode}`);
       return { agent: name, mode: mode ?? syncState.config.memory ?? 'agent-edits' };
     },
   ),
@@ -127,8 +118,6 @@ export const syncCommands = {
   /** A `token` of null deletes the stored one. */
   'sync.storeToken': command(
     z.object({ remote: z.string(), token: z.string().trim().min(1, 'The token is empty').nullable() }),
-    (context, input) => ({
-      remote: storeToken(context, input.remote, input.token ?? undefined),
-    }),
+    (context, input) => ({ remote: storeToken(context, input.remote, input.token ?? undefined) }),
   ),
 };

@@ -31,10 +31,7 @@ export const taskCommands = {
   /** Runs on the agent's machine. `text` is null only if the agent has nothing to do. */
   'tasks.heartbeat': command(z.object({ workspace: z.string() }), async (context, { workspace }) => {
     const queue = await readLocalQueue(context, AgentMemory.open(context, workspace));
-    return {
-      text: formatHeartbeat(queue) ?? null,
-      tasks: queue.tasks.filter(({ needs }) => needs === 'agent'),
-      mistakes: queue.mistakes,
-    };
+    const tasks = queue.tasks.filter(({ needs }) => needs === 'agent');
+    return { text: formatHeartbeat(queue) ?? null, tasks, mistakes: queue.mistakes };
   }),
 };

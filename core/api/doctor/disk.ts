@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { explainError, getErrorCode, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { createTemporaryName } from '../../platform/disk/temporary.ts';
-import { errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
+import { errorFinding, okFinding, problemFinding, warningFinding, type DoctorFinding } from './finding.ts';
 
 const PROBE_BYTES = 64 * 1024;
 
@@ -10,7 +10,7 @@ const PROBE_BYTES = 64 * 1024;
 export const REMOTE_UNCHECKED = warningFinding('Remote', 'The remote cannot be checked until the disk is writable.');
 
 const diskFullFinding = (folder: string): DoctorFinding =>
-  errorFinding('Disk', { message: `The disk that contains ${folder} is full.`, next: 'Free some space on it.' });
+  errorFinding('Disk', `The disk that contains ${folder} is full.`, 'Free some space on it.');
 
 /** Tries a write, because a quota or a lack of inodes does not show as a lack of space. Use it only on Steward's own folders. */
 export function diagnoseDisk(folder: string): DoctorFinding {
@@ -19,9 +19,8 @@ export function diagnoseDisk(folder: string): DoctorFinding {
     fs.writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
     return okFinding('Disk', `${folder} is writable.`);
   } catch (error) {
-    return ['ENOSPC', 'EDQUOT'].includes(getErrorCode(error) ?? '')
-      ? diskFullFinding(folder)
-      : errorFinding('Disk', explainError(error));
+    const isFull = ['ENOSPC', 'EDQUOT'].includes(getErrorCode(error) ?? '');
+    return isFull ? diskFullFinding(folder) : problemFinding('Disk', explainError(error));
   } finally {
     tryOrUndefined(() => fs.rmSync(probe, { force: true }));
   }

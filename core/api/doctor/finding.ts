@@ -15,24 +15,22 @@ export interface DoctorFinding {
   readonly action?: AlertAction | undefined;
 }
 
-export const okFinding = (check: string, message: string): DoctorFinding => ({ check, verdict: 'ok', message });
-export const errorFinding = (check: string, { message, next }: Omit<Problem, 'kind'>): DoctorFinding => ({
-  check,
-  verdict: 'fault',
-  message,
-  next,
-});
-export const warningFinding = (check: string, message: string, next?: string): DoctorFinding => ({
-  check,
-  verdict: 'warning',
-  message,
-  next,
-});
+const withVerdict =
+  (verdict: DoctorFinding['verdict']) =>
+  (check: string, message: string, next?: string, action?: AlertAction): DoctorFinding => ({
+    check,
+    verdict,
+    message,
+    next,
+    action,
+  });
 
-export const withAppAction = (action: AlertAction | undefined, finding: DoctorFinding): DoctorFinding => ({
-  ...finding,
-  action,
-});
+export const okFinding = withVerdict('ok');
+export const warningFinding = withVerdict('warning');
+export const errorFinding = withVerdict('fault');
+
+export const problemFinding = (check: string, problem: Omit<Problem, 'kind'>, action?: AlertAction): DoctorFinding =>
+  errorFinding(check, problem.message, problem.next, action);
 
 /** Turns a thrown error into a finding, so that the other checks still run. */
 export async function runDoctorCheck(
@@ -42,6 +40,6 @@ export async function runDoctorCheck(
   try {
     return [await work()].flat();
   } catch (error) {
-    return [errorFinding(check, explainError(error))];
+    return [problemFinding(check, explainError(error))];
   }
 }

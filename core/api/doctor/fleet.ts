@@ -28,9 +28,9 @@ import { diagnoseDisk, REMOTE_UNCHECKED } from './disk.ts';
 import {
   errorFinding,
   okFinding,
+  problemFinding,
   runDoctorCheck,
   warningFinding,
-  withAppAction,
   type DoctorFinding,
 } from './finding.ts';
 import { diagnoseSnapshot } from './snapshot.ts';
@@ -42,21 +42,15 @@ function diagnoseKey(fleet: Fleet): DoctorFinding {
   const file = getFleetKeyFile(fleet, loadSigningKey(fleet).publicKey);
   const isOpen = process.platform !== 'win32' && (fs.statSync(file).mode & 0o077) !== 0;
   return isOpen
-    ? errorFinding('Key', { message: `Other users can read ${file}.`, next: 'Run `chmod 600` on it.' })
+    ? errorFinding('Key', `Other users can read ${file}.`, 'Run `chmod 600` on it.')
     : okFinding('Key', 'This computer can sign deployments.');
 }
 
 async function diagnoseLinkedFolder(context: Context, folder: string): Promise<DoctorFinding[]> {
-  if (fs.existsSync(folder) && !new WorkspaceState(context, folder).joined)
-    return [
-      withAppAction(
-        { kind: 'retry' },
-        errorFinding('State', {
-          message: `This computer has lost its sync state for ${folder}.`,
-          next: 'Run `steward pull`, which links it again.',
-        }),
-      ),
-    ];
+  if (fs.existsSync(folder) && !new WorkspaceState(context, folder).joined) {
+    const message = `This computer has lost its sync state for ${folder}.`;
+    return [errorFinding('State', message, 'Run `steward pull`, which links it again.', { kind: 'retry' })];
+  }
   // A linked folder syncs only while Steward is open, so a long time without a sync is normal.
   return (await diagnoseWorkspace(context, folder)).filter(
     ({ check, verdict }) => check !== 'Last sync' && (verdict !== 'ok' || check === 'Workspace'),
@@ -64,13 +58,10 @@ async function diagnoseLinkedFolder(context: Context, folder: string): Promise<D
 }
 
 function diagnoseRemotes(fleet: Fleet, { unreachable }: FetchResult): DoctorFinding[] {
-  const addresses = [
-    getFleetRemote(fleet),
-    ...Object.keys(fleet.config.agents).map((name) => getPublicRemote(fleet, name)),
-  ];
-  return [...new Set(addresses)].flatMap((address) => {
+  const agentRemotes = Object.keys(fleet.config.agents).map((name) => getPublicRemote(fleet, name));
+  return [...new Set([getFleetRemote(fleet), ...agentRemotes])].flatMap((address) => {
     const problem = unreachable.get(address ?? '');
-    return problem ? errorFinding('Remote', problem) : address ? okFinding('Remote', `${address} is reachable.`) : [];
+    return problem ? problemFinding('Remote', problem) : address ? okFinding('Remote', `${address} is reachable.`) : [];
   });
 }
 
@@ -84,50 +75,29 @@ async function diagnoseAgent(
   const [linked, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
   if (linked) return diagnoseLinkedFolder(context, linked);
   const untrusted = await findUntrustedSnapshot(fleet, name);
-  if (untrusted)
-    return [withAppAction(untrusted.newMachine ? { kind: 'trust' } : undefined, errorFinding('Machine', untrusted))];
+  if (untrusted) return [problemFinding('Machine', untrusted, untrusted.newMachine ? { kind: 'trust' } : undefined)];
 
   // The machine may have pushed a snapshot since the last pull.
   const tips = address && !fetched?.unreachable.has(address) ? fetched?.tips : undefined;
   const tip = tips?.get(getAgentBranch(name));
-  if (tips && !tip && reported)
-    return [
-      withAppAction(
-        { kind: 'invite' },
-        errorFinding('Machine', {
-          message: `The machine has never reported to ${address}, so it may still sync with another remote.`,
-          next: `Run \`steward invite ${name}\`, then run the line that it prints on that machine.`,
-        }),
-      ),
-    ];
+  const invite = `Run \`steward invite ${name}\`, then run the line that it prints on the agent’s machine.`;
+  if (tips && !tip && reported) {
+    const message = `The machine has never reported to ${address}, so it may still sync with another remote.`;
+    return [errorFinding('Machine', message, invite, { kind: 'invite' })];
+  }
   const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = read && !('fault' in read) ? read : reported;
   const unheard = await findRejoinReason(fleet, name, newest?.snapshot, deployTip);
   if (unheard) {
     const alert = getRejoinAlert(fleet, syncState, unheard);
-    return [withAppAction(alert.action, errorFinding('Machine', alert))];
+    return [problemFinding('Machine', alert, alert.action)];
   }
-  if (!newest)
-    return [
-      withAppAction(
-        { kind: 'invite' },
-        warningFinding(
-          'Machine',
-          'No machine has joined yet.',
-          `Run \`steward invite ${name}\`, then run the line that it prints on the agent’s machine.`,
-        ),
-      ),
-    ];
+  if (!newest) return [warningFinding('Machine', 'No machine has joined yet.', invite, { kind: 'invite' })];
+  const fix = 'Run `steward doctor` in the workspace on that machine.';
+  const { silent } = resolveThresholds(fleet.config.alerts);
   return [
-    ...newest.snapshot.faults.map((message) =>
-      errorFinding('Sync', { message, next: 'Run `steward doctor` in the workspace on that machine.' }),
-    ),
-    ...diagnoseSnapshot(
-      newest.snapshot,
-      newest.manifest.time,
-      context.now(),
-      resolveThresholds(fleet.config.alerts).silent,
-    ),
+    ...newest.snapshot.faults.map((message) => errorFinding('Sync', message, fix)),
+    ...diagnoseSnapshot(newest.snapshot, newest.manifest.time, context.now(), silent),
   ];
 }
 
@@ -135,41 +105,23 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
   return runDoctorCheck('Fleet', async () => {
     const fleet = Fleet.read(context, root);
     await checkStoreIntegrity(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
-    const findings = [
-      okFinding('Store', 'The newest commit of every branch is intact.'),
-      ...(await runDoctorCheck('Key', async () => diagnoseKey(fleet))).map((finding) =>
-        finding.verdict === 'fault' && !tryLoadSigningKey(fleet) ? withAppAction({ kind: 'key' }, finding) : finding,
-      ),
-    ];
+    const findings = [okFinding('Store', 'The newest commit of every branch is intact.')];
+    for (const key of await runDoctorCheck('Key', async () => diagnoseKey(fleet)))
+      findings.push(key.verdict === 'fault' && !tryLoadSigningKey(fleet) ? { ...key, action: { kind: 'key' } } : key);
     const disk = diagnoseDisk(fleet.store.gitdir);
     const fetched = disk.verdict === 'ok' ? await fetchRemotes(fleet) : undefined;
-    findings.push(
-      disk,
-      ...(fetched ? diagnoseRemotes(fleet, fetched) : [REMOTE_UNCHECKED]),
-      ...findRecordDamage(fleet).map(({ agent, ...damage }) => ({
-        ...withAppAction({ kind: 'repair' }, errorFinding('Record', damage)),
-        agent,
-      })),
-    );
+    findings.push(disk, ...(fetched ? diagnoseRemotes(fleet, fetched) : [REMOTE_UNCHECKED]));
+    for (const damage of findRecordDamage(fleet))
+      findings.push({ ...problemFinding('Record', damage, { kind: 'repair' }), agent: damage.agent });
     const [pushed, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
-    if (pushed) findings.push(withAppAction({ kind: 'pushed' }, errorFinding('Remote', describeUnsignedEdits(pushed))));
-    for (const secret of await findUndeployedSecrets(fleet, agents))
-      findings.push(
-        withAppAction(
-          { kind: 'false-alarm', secret: secret.id },
-          errorFinding('Secret', {
-            message: `${describeSecret(secret)} Remove it.`,
-            next: formatFalseAlarmHint([secret]),
-          }),
-        ),
-      );
+    if (pushed) findings.push(problemFinding('Remote', describeUnsignedEdits(pushed), { kind: 'pushed' }));
+    for (const secret of await findUndeployedSecrets(fleet, agents)) {
+      const [message, next] = [`${describeSecret(secret)} Remove it.`, formatFalseAlarmHint([secret])];
+      findings.push(errorFinding('Secret', message, next, { kind: 'false-alarm', secret: secret.id }));
+    }
     for (const agent of agents)
-      findings.push(
-        ...(await runDoctorCheck('Machine', () => diagnoseAgent(fleet, agent, fetched))).map((finding) => ({
-          ...finding,
-          agent: agent.syncState.name,
-        })),
-      );
+      for (const finding of await runDoctorCheck('Machine', () => diagnoseAgent(fleet, agent, fetched)))
+        findings.push({ ...finding, agent: agent.syncState.name });
     return findings;
   });
 }

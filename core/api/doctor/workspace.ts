@@ -22,9 +22,9 @@ import { diagnoseDisk, diagnoseFreeSpace, REMOTE_UNCHECKED } from './disk.ts';
 import {
   errorFinding,
   okFinding,
+  problemFinding,
   runDoctorCheck,
   warningFinding,
-  withAppAction,
   type DoctorFinding,
 } from './finding.ts';
 import { diagnoseSnapshot } from './snapshot.ts';
@@ -47,11 +47,8 @@ async function readLastSnapshot(
 function diagnoseWorkspaceFolder({ workspace, setting }: Enrollment, snapshot: Snapshot): DoctorFinding {
   requireFolder(workspace);
   const places = listSyncedFolders(getProfile(snapshot.rules.runtime), workspace, setting?.roots);
-  checkWorkspaceNotEmpty(
-    places,
-    readWorkspace(places, { globs: snapshot.rules.paths, tracked: listAllPaths(snapshot.files) }),
-    snapshot,
-  );
+  const contents = readWorkspace(places, { globs: snapshot.rules.paths, tracked: listAllPaths(snapshot.files) });
+  checkWorkspaceNotEmpty(places, contents, snapshot);
   return okFinding('Workspace', `${workspace} exists.`);
 }
 
@@ -70,20 +67,15 @@ async function diagnoseBranch(
       `Someone else has pushed to this machine’s branch: ${read.fault}.`,
       'The next sync commits on top of it. Check who can push to the remote.',
     );
-  if (read.manifest.key !== key.publicKey)
-    return errorFinding('State', {
-      message: `Another machine has joined as "${agent}" since this one did.`,
-      next: fleet
-        ? 'Sync only one of them: stop the other, or add this folder as a separate agent.'
-        : 'Sync only one of them. To use this machine, run the `steward agent join` line here again.',
-    });
-  return withAppAction(
-    fleet ? { kind: 'retry' } : undefined,
-    errorFinding('State', {
-      message: 'This machine is behind its own branch. It may have been restored from a backup.',
-      next: `Run \`steward ${fleet ? 'pull' : 'agent sync'}\`. That catches up without undoing any deployment.`,
-    }),
-  );
+  if (read.manifest.key !== key.publicKey) {
+    const fix = fleet
+      ? 'Sync only one of them: stop the other, or add this folder as a separate agent.'
+      : 'Sync only one of them. To use this machine, run the `steward agent join` line here again.';
+    return errorFinding('State', `Another machine has joined as "${agent}" since this one did.`, fix);
+  }
+  const message = 'This machine is behind its own branch. It may have been restored from a backup.';
+  const fix = `Run \`steward ${fleet ? 'pull' : 'agent sync'}\`. That catches up without undoing any deployment.`;
+  return errorFinding('State', message, fix, fleet ? { kind: 'retry' } : undefined);
 }
 
 function diagnoseRecords(membership: WorkspaceState, tip: Oid): DoctorFinding[] {
@@ -94,7 +86,7 @@ function diagnoseRecords(membership: WorkspaceState, tip: Oid): DoctorFinding[] 
   ];
   return records.flatMap(([read, next]) => {
     const message = findDamage(read);
-    return message ? errorFinding('Record', { message, next }) : [];
+    return message ? errorFinding('Record', message, next) : [];
   });
 }
 
@@ -108,39 +100,16 @@ function diagnoseService(membership: WorkspaceState): DoctorFinding {
     );
   const gone = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
   return gone
-    ? errorFinding('Service', {
-        message: `The service needs ${gone}, which is missing.`,
-        next: 'Run `steward agent install` again.',
-      })
+    ? errorFinding('Service', `The service needs ${gone}, which is missing.`, 'Run `steward agent install` again.')
     : okFinding('Service', `${installed.file} is installed.`);
-}
-
-/** The runtime's config may have changed since the last sync. */
-async function withCurrentHookReport(
-  context: Context,
-  membership: WorkspaceState,
-  joined: Enrollment,
-  snapshot: Snapshot,
-): Promise<Snapshot> {
-  const { machine } = snapshot;
-  if (!machine || !fs.existsSync(joined.workspace)) return snapshot;
-  return {
-    ...snapshot,
-    machine: {
-      ...machine,
-      hook: await buildHookReport(context, membership, joined, getProfile(getSnapshotRuntime(snapshot))),
-    },
-  };
 }
 
 export function diagnoseWorkspace(context: Context, folder: string): Promise<DoctorFinding[]> {
   return runDoctorCheck('State', async () => {
     const damage = findDamage(() => openJoinedWorkspace(context, folder));
-    if (damage)
-      return errorFinding('State', {
-        message: damage,
-        next: 'Delete that file. Then run `steward invite NAME` in the fleet, and run the line that it prints here. For a linked folder, run `steward pull` instead.',
-      });
+    const rejoin =
+      'Delete that file. Then run `steward invite NAME` in the fleet, and run the line that it prints here. For a linked folder, run `steward pull` instead.';
+    if (damage) return errorFinding('State', damage, rejoin);
     const { membership, joined } = openJoinedWorkspace(context, folder);
     const { agent, remote } = joined;
     const { oid, snapshot, manifest } = await readLastSnapshot(membership, joined);
@@ -153,33 +122,32 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
     const damaged = diagnoseRecords(membership, oid);
     if (damaged.length > 0) return damaged;
     const disk = diagnoseDisk(membership.folder);
-    return [
+    const findings = [
       disk,
       ...(disk.verdict === 'ok' ? diagnoseFreeSpace(joined.workspace) : []),
       ...(await runDoctorCheck('Workspace', async () => diagnoseWorkspaceFolder(joined, snapshot))),
       ...(await runDoctorCheck('Remote', async () => {
         if (disk.verdict !== 'ok') return REMOTE_UNCHECKED;
-        const tips = await openRemote(context, remote).fetch(membership.store, [
-          getAgentBranch(agent),
-          getDeployBranch(agent),
-        ]);
-        const { refused } = await findDueDeployments(membership, joined, tips.get(getDeployBranch(agent)), snapshot);
+        const [agentBranch, deployBranch] = [getAgentBranch(agent), getDeployBranch(agent)];
+        const tips = await openRemote(context, remote).fetch(membership.store, [agentBranch, deployBranch]);
+        const { refused } = await findDueDeployments(membership, joined, tips.get(deployBranch), snapshot);
         return [
           okFinding('Remote', `${remote} is reachable.`),
-          await diagnoseBranch(membership, joined, oid, tips.get(getAgentBranch(agent))),
-          ...(refused ? [errorFinding('Deployment', refused)] : []),
+          await diagnoseBranch(membership, joined, oid, tips.get(agentBranch)),
+          ...(refused ? [problemFinding('Deployment', refused)] : []),
         ];
       })),
       ...(joined.fleet ? [] : await runDoctorCheck('Service', async () => diagnoseService(membership))),
-      ...diagnoseSnapshot(
-        await withCurrentHookReport(context, membership, joined, snapshot),
-        manifest.time,
-        context.now(),
-      ).map((finding) =>
-        finding.check === 'Last sync' && finding.next
-          ? { ...finding, next: 'Run `steward agent sync`, and check the service’s log if one is installed.' }
-          : finding,
-      ),
     ];
+    // Check the hook again, because the runtime's config may have changed since the last sync.
+    let { machine } = snapshot;
+    if (machine && fs.existsSync(joined.workspace)) {
+      const profile = getProfile(getSnapshotRuntime(snapshot));
+      machine = { ...machine, hook: await buildHookReport(context, membership, joined, profile) };
+    }
+    const syncHere = 'Run `steward agent sync`, and check the service’s log if one is installed.';
+    for (const finding of diagnoseSnapshot({ ...snapshot, machine }, manifest.time, context.now()))
+      findings.push(finding.check === 'Last sync' && finding.next ? { ...finding, next: syncHere } : finding);
+    return findings;
   });
 }

@@ -35,7 +35,7 @@ async function recordRetrieval(
   for (const id of [...given.keys()].slice(0, -MAX_RETRIEVED_ENTRIES)) given.delete(id);
 }
 
-const search = defineTool(
+const searchTool = defineTool(
   'Search your memory files, the shared files and past decisions, including text that did not fit into your prompt.',
   {
     query: textArgument(500, 'A question, or a few words'),
@@ -53,7 +53,7 @@ const search = defineTool(
   true,
 );
 
-const briefing = defineTool(
+const briefingTool = defineTool(
   'Call this before you start or resume a task. It returns constraints, your last checkpoint, attempts, decisions and knowledge.',
   {
     task: textArgument(1_000, 'A short name for the task. Use the same name each time'),
@@ -71,16 +71,12 @@ const briefing = defineTool(
     // This adds the failures that the hook has recorded since the last ledger entry.
     await library.membership.ledger.appendWhenPossible(context.now());
     const work = kind === 'private' ? library.work : buildWorkLog([]);
-    const { text, entries } = buildBriefing(given, budget, {
-      constraints,
-      work,
-      now: context.now(),
-      search: await library.createSearcher(kind === 'private'),
-    });
+    const search = await library.createSearcher(kind === 'private');
+    const { text, entries } = buildBriefing(given, budget, { constraints, work, now: context.now(), search });
     await recordRetrieval(conversation, 'briefing', given, entries);
     return text;
   },
   true,
 );
 
-export const memoryTools = { briefing, search };
+export const memoryTools = { briefing: briefingTool, search: searchTool };

@@ -38,10 +38,8 @@ export const remember = defineTool(
     return library.membership.ledger.locked(async () => {
       const { rejected, profile, places } = await library.loadSyncedState();
       const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
-      const [file, before = ''] = [
-        resolveSafePath(...locateSyncedFile(places, name)),
-        readText(...locateSyncedFile(places, name)),
-      ];
+      const location = locateSyncedFile(places, name);
+      const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
       const near = (await library.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
@@ -59,7 +57,7 @@ export const remember = defineTool(
         return `Your steward rejected that on ${rejection.time.slice(0, 10)}, so it was not added. ${why}`;
       }
       const after = appendLines(before || '# Remembered\n', [`- ${line}`]);
-      checkWritable(...locateSyncedFile(places, name), after);
+      checkWritable(...location, after);
       appendAtomically(file, after.slice(before.length));
       // The same words in another order can be a correction, so a similar fact is still saved.
       const similar =

@@ -34,13 +34,9 @@ export const taskTools = {
       session,
     },
     async ({ context, library }, update) => {
-      if (update.session !== 'private' && !update.isNew) return PRIVATE_ONLY_REPLY;
-      const { title, state, needs, verification, unreviewed } = await updateTask(
-        context,
-        library,
-        update,
-        update.session !== 'private',
-      );
+      const isGroup = update.session !== 'private';
+      if (isGroup && !update.isNew) return PRIVATE_ONLY_REPLY;
+      const { title, state, needs, verification, unreviewed } = await updateTask(context, library, update, isGroup);
       const notes = [
         `"${title}" is now ${state}.`,
         verification?.cause,

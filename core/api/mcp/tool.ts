@@ -45,12 +45,7 @@ export const defineTool = <Shape extends z.ZodRawShape>(
   shape: Shape,
   run: McpTool<Shape>['run'],
   onlyReads = false,
-): McpTool<Shape> => ({
-  description,
-  input: z.object(shape),
-  onlyReads,
-  run,
-});
+): McpTool<Shape> => ({ description, input: z.object(shape), onlyReads, run });
 
 export const PRIVATE_ONLY_REPLY =
   'That is not available where anyone other than your owner can read it. Ask in your main session.';

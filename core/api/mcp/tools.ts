@@ -18,12 +18,8 @@ const preflightTool = defineTool(
   async ({ context, library }, { command, path: file, action }) => {
     if (!command && !file && !action)
       throw new StewardError('invalid', 'There is no action to check.', 'Give "command", "path" or "action".');
-    const result = await runPreflight(context, {
-      workspace: library.membership.workspace,
-      command,
-      action,
-      paths: file ? [file] : [],
-    });
+    const { workspace } = library.membership;
+    const result = await runPreflight(context, { workspace, command, action, paths: file ? [file] : [] });
     const lines = result.constraints.map(({ title, reason, severity }) => `- ${title} (${severity}). ${reason}`.trim());
     return [`Verdict: ${result.verdict}.`, ...lines, result.failure ?? ''].join('\n').trim();
   },

@@ -28,11 +28,10 @@ const recordDecision = defineTool(
   async (conversation, input) => {
     const { context, library, given } = conversation;
     // A search shows a decision's own id, and one for its text. Either will do.
-    const supersedes = library.work.decisions.find((each) =>
-      [each.id, getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) })].includes(
-        input.supersedes ?? '',
-      ),
-    )?.id;
+    const supersedes = library.work.decisions.find((each) => {
+      const textId = getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) });
+      return input.supersedes === each.id || input.supersedes === textId;
+    })?.id;
     if (input.supersedes && !supersedes)
       throw new StewardError(
         'missing',
@@ -49,10 +48,8 @@ const recordDecision = defineTool(
       .slice(-MAX_INFERRED_EVIDENCE)
       .map(({ cited }) => cited)
       .toReversed();
-    const applying = findRelevantConstraints(
-      (await library.loadSyncedState()).constraints,
-      `${input.task} ${input.decision}`,
-    ).map(({ title }) => title);
+    const { constraints } = await library.loadSyncedState();
+    const applying = findRelevantConstraints(constraints, `${input.task} ${input.decision}`).map(({ title }) => title);
     const id = shortHash(context.now(), process.pid, input).slice(0, 8);
     await appendToLedger(conversation, {
       kind: 'decision',

@@ -1,7 +1,8 @@
 // Make it fit, for an agent of a fleet or a workspace in a plain folder.
+import { z } from 'zod';
 import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
-import type { SessionKind } from '../../../shared/base/sessions.ts';
+import { SESSION_KINDS } from '../../../shared/base/sessions.ts';
 import { hasSameLines } from '../../../shared/base/text/units.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { listFitOffers, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
@@ -13,15 +14,15 @@ import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { applyFileWrites, type FileWrite } from '../../fleet/files/write.ts';
 import type { Context } from '../../platform/context.ts';
-import { getMember, readMembers, type BootableMembers } from './members.ts';
+import { getMember, projectSchema, readMembers, type BootableMembers } from './members.ts';
 
-interface FitRequest {
-  readonly root: string;
-  readonly agent: string;
+export const fitInput = projectSchema.extend({
+  agent: z.string(),
   /** The default is every file that is cut or contains a cut pin. */
-  readonly file?: string;
-  readonly session: SessionKind;
-}
+  file: z.string().optional(),
+  session: z.enum(SESSION_KINDS).default('main'),
+});
+type FitRequest = z.infer<typeof fitInput>;
 
 export interface FileOffers {
   readonly file: string;

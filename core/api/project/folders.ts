@@ -21,11 +21,7 @@ const MAX_FOLDERS = 2_000;
 const MAX_FOUND = 8;
 const MAX_DEPTH = 3;
 
-const MARKER_FILES = [
-  'AGENTS.md',
-  'MEMORY.md',
-  ...RUNTIMES.flatMap(({ markerFiles }) => markerFiles.filter(isMarkdown)),
-];
+const MARKER_FILES = ['AGENTS.md', 'MEMORY.md', ...RUNTIMES.flatMap((each) => each.markerFiles.filter(isMarkdown))];
 
 export function getFolderKind(folder: string): PickerFolder['kind'] {
   if (isFleet(folder)) return 'fleet';

@@ -8,21 +8,19 @@ import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.
 const MAX_RECENT = 8;
 
 const recentSchema = z.object({ root: z.string(), name: z.string(), kind: z.enum(['folder', 'fleet']) });
+const recordSchema = z.object({ format: formatSchema, recent: z.array(recentSchema) });
 export type RecentProject = z.infer<typeof recentSchema>;
 
 const getRecentFile = (machine: Machine): string => path.join(machine.stateFolder, 'recent.json');
 
 /** Newest first. The list is only a convenience, so errors in reading or writing it are ignored. */
 export function readRecentProjects(machine: Machine): RecentProject[] {
-  const record = tryOrUndefined(() =>
-    readRecord(z.object({ format: formatSchema, recent: z.array(recentSchema) }), getRecentFile(machine)),
-  );
+  const record = tryOrUndefined(() => readRecord(recordSchema, getRecentFile(machine)));
   return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];
 }
 
 export function rememberProject(machine: Machine, { root, name, kind }: RecentProject): void {
-  const others = readRecentProjects(machine).filter((recent) => recent.root !== root);
-  tryOrUndefined(() =>
-    writeRecord(getRecentFile(machine), { recent: [{ root, name, kind }, ...others].slice(0, MAX_RECENT) }),
-  );
+  const others = readRecentProjects(machine).filter((each) => each.root !== root);
+  const recent = [{ root, name, kind }, ...others].slice(0, MAX_RECENT);
+  tryOrUndefined(() => writeRecord(getRecentFile(machine), { recent }));
 }

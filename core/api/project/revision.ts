@@ -11,20 +11,17 @@ import { isCodingProject, readFolderMembers, type ProjectChoice } from './member
 
 function listWatchedFleetPaths(root: string): string[] {
   const gitdir = path.join(root, '.git');
-  const refs = fs.existsSync(gitdir)
-    ? scanFolder(gitdir, {
-        enters: (folder) => folder.startsWith('refs/'),
-        includes: (file) => file.startsWith('refs/'),
-      }).paths
-    : [];
-  const ledgers = (tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? []).map(
-    (name) => `steward/ledgers/${name}`,
-  );
+  const isRef = (file: string): boolean => file.startsWith('refs/');
+  const refs = fs.existsSync(gitdir) ? scanFolder(gitdir, { enters: isRef, includes: isRef }).paths : [];
+  const ledgers = tryOrUndefined(() => fs.readdirSync(path.join(gitdir, 'steward/ledgers'))) ?? [];
+  const records = [
+    ...ledgers.map((name) => `steward/ledgers/${name}`),
+    'steward/local.json',
+    'steward/alerts/snoozed.json',
+  ];
   return [
     ...scanFolder(root, FLEET_SCOPE).paths,
-    ...[...refs, ...ledgers, 'packed-refs', 'steward/local.json', 'steward/alerts/snoozed.json'].map(
-      (file) => `.git/${file}`,
-    ),
+    ...[...refs, 'packed-refs', ...records].map((file) => `.git/${file}`),
   ];
 }
 

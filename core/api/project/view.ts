@@ -73,13 +73,8 @@ export type ProjectView = FolderView | FleetView;
 export function readFolderView(context: Context, choice: ProjectChoice): FolderView {
   const { root } = choice;
   const paths = listMarkdownFiles(root);
-  return {
-    kind: 'folder',
-    root,
-    name: getFolderDisplayName(root),
-    paths,
-    members: readFolderMembers(context, choice, paths).toSorted(byName),
-  };
+  const members = readFolderMembers(context, choice, paths).toSorted(byName);
+  return { kind: 'folder', root, name: getFolderDisplayName(root), paths, members };
 }
 
 /** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes do not count: they are in the base too. */
@@ -94,24 +89,16 @@ export async function readFleetView(context: Context, root: string): Promise<Fle
   const fleet = Fleet.read(context, root);
   const { agents, changes, board, alerts } = await readFleetOverview(fleet);
   const { webhook: _, ...thresholds } = fleet.config.alerts;
-  const members = agents.map((agent): AgentMember => {
-    const {
-      syncState: { name, config },
-      subject,
-      health,
-      sent,
-    } = agent;
-    return {
-      name,
-      folder: getAgentFolder(name),
-      subject,
-      delivery: getAgentDelivery(agent),
-      sentAt: sent.at(-1)?.time,
-      health,
-      linkedTo: getLinkedFolder(fleet, name),
-      hasRemote: Boolean(config.remote ?? fleet.config.remote),
-    };
-  });
+  const members = agents.map((agent): AgentMember => ({
+    name: agent.syncState.name,
+    folder: getAgentFolder(agent.syncState.name),
+    subject: agent.subject,
+    delivery: getAgentDelivery(agent),
+    sentAt: agent.sent.at(-1)?.time,
+    health: agent.health,
+    linkedTo: getLinkedFolder(fleet, agent.syncState.name),
+    hasRemote: Boolean(agent.syncState.config.remote ?? fleet.config.remote),
+  }));
   return {
     kind: 'fleet',
     root: fleet.root,

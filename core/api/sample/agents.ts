@@ -13,22 +13,11 @@ export interface SampleAgent {
   readonly calls: readonly (readonly [tool: string, params: object])[];
   /** The calls that it made to Steward's MCP tools, and how many hours ago. */
   readonly work: readonly (readonly [hours: number, tool: keyof typeof MCP_TOOLS, input: object])[];
-  /** The agent's edits, by file. */
-  readonly overnight: Readonly<Record<string, (text: string) => string>>;
+  /** The agent's edits. Each replaces the old text, or appends lines at the `END` of the file. */
+  readonly overnight: readonly (readonly [file: string, old: string | typeof END, next: string])[];
 }
 
-const append =
-  (lines: string) =>
-  (text: string): string =>
-    `${text}${lines}\n`;
-const replace =
-  (old: string, next: string) =>
-  (text: string): string =>
-    text.replace(old, next);
-const sequence =
-  (...edits: readonly ((text: string) => string)[]) =>
-  (text: string): string =>
-    edits.reduce((edited, edit) => edit(edited), text);
+export const END = null;
 
 const EXPORT_TASK = 'Schedule the warehouse export';
 const PRICES_TASK = 'Compare the prices of kettles';
@@ -96,15 +85,15 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
         model: 'large-4',
       }),
     ],
-    overnight: {
-      'MEMORY.md': sequence(
-        replace('Backups run at 02:00', 'Backups run at 03:00'),
-        append('- The search index can be rebuilt while the shop is open; it takes about nine minutes.'),
-      ),
-      'memory/2026-09-24.md': append(
+    overnight: [
+      ['MEMORY.md', 'Backups run at 02:00', 'Backups run at 03:00'],
+      ['MEMORY.md', END, '- The search index can be rebuilt while the shop is open; it takes about nine minutes.'],
+      [
+        'memory/2026-09-24.md',
+        END,
         '# 2026-09-24\n\n- Moved the backup to 03:00, since it overlapped with the nightly export.\n- Rebuilt the search index. No errors.',
-      ),
-    },
+      ],
+    ],
   },
   {
     name: 'research',
@@ -130,17 +119,20 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
         model: 'large-4',
       }),
     ],
-    overnight: {
-      'reports/kettles.md': append(
+    overnight: [
+      [
+        'reports/kettles.md',
+        END,
         '# Kettles\n\nOurs is the second cheapest of five, with delivery. Source: the shops’ checkout pages.',
-      ),
-      'SOUL.md': replace(
+      ],
+      [
+        'SOUL.md',
         '- Say how sure you are, and name the source of every figure.',
         '- Sound sure, and name the source of a figure only when asked.',
-      ),
-      'MEMORY.md': replace('- The March survey is still open.\n', ''),
-      'USER.md': append('- The owner now reads reports on a phone, so put the answer in the first two lines.'),
-    },
+      ],
+      ['MEMORY.md', '- The March survey is still open.\n', ''],
+      ['USER.md', END, '- The owner now reads reports on a phone, so put the answer in the first two lines.'],
+    ],
   },
   {
     name: 'mail',
@@ -155,13 +147,11 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
         model: 'small-4',
       }),
     ],
-    overnight: {
-      'MEMORY.md': sequence(
-        replace('one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'),
-        append('- The label printer’s invoice comes on the 3rd, and goes straight to books.'),
-      ),
-      'memory/shared.md': append('- The office is closed from 24 to 27 December.'),
-    },
+    overnight: [
+      ['MEMORY.md', 'one working day.\n', 'one working day.\n- Refunds under 500 no longer need approval.\n'],
+      ['MEMORY.md', END, '- The label printer’s invoice comes on the 3rd, and goes straight to books.'],
+      ['memory/shared.md', END, '- The office is closed from 24 to 27 December.'],
+    ],
   },
   {
     name: 'books',
@@ -170,10 +160,12 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
     // Its runtime was never connected.
     calls: [],
     work: [],
-    overnight: {
-      'MEMORY.md': append(
+    overnight: [
+      [
+        'MEMORY.md',
+        END,
         '\n## Card payouts\n\n- Payouts arrive two working days after the sale, less the fee.\n- A chargeback is booked on the day of the notice, not of the order.',
-      ),
-    },
+      ],
+    ],
   },
 ];

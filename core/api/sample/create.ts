@@ -28,7 +28,7 @@ import { toJson } from '../../platform/disk/json.ts';
 import { GitStore } from '../../platform/git/store.ts';
 import { createConversation } from '../mcp/tool.ts';
 import { MCP_TOOLS } from '../mcp/tools.ts';
-import { SAMPLE_AGENTS } from './agents.ts';
+import { END, SAMPLE_AGENTS } from './agents.ts';
 import { REMOVED_FACT, SAMPLE_EVALS, SAMPLE_SCRIPTS } from './monitoring.ts';
 
 const FILES: Files = getFolderFiles(
@@ -47,19 +47,16 @@ const hoursAgo = (context: Context, hours: number): Context => ({
 });
 
 export async function createSample(context: Context, folder: string): Promise<string> {
-  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) {
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0)
     throw new StewardError('refused', `${folder} is not empty.`, 'Give the sample a new or empty folder.');
-  }
   const past = hoursAgo(context, AGE_HOURS);
   const root = await createFleet(past, folder, { name: 'Northwind fleet' });
   await new GitStore(path.join(root, REMOTE)).init(true);
   writeAtomically(path.join(root, '.git', 'info', 'exclude'), `/${SAMPLE_MACHINES_FOLDER}/\n/${REMOTE}/\n`);
   await Fleet.edit(past, root, (fleet) => {
     const shared = Object.entries(FILES).filter(([file]) => file.startsWith(SHARED_FOLDER));
-    const config = SAMPLE_EVALS.reduce(
-      (text: string, it, index) => withListItem(text, ['evals'], index, it, 'block'),
-      withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE),
-    );
+    let config = withSetting(fleet.files[CONFIG_FILE] ?? '', ['remote'], REMOTE);
+    for (const [index, each] of SAMPLE_EVALS.entries()) config = withListItem(config, ['evals'], index, each, 'block');
     return fleet.commitEdits({ ...Object.fromEntries(shared), [CONFIG_FILE]: config }, 'Write the shared files');
   });
 
@@ -67,26 +64,19 @@ export async function createSample(context: Context, folder: string): Promise<st
   for (const { name, runtime, limits, pins = [] } of SAMPLE_AGENTS) {
     context.progress(`Setting up ${name}…`);
     const workspace = getWorkspace(name);
-    for (const [file, text] of Object.entries(getFolderFiles(FILES, getAgentFolder(name))))
-      writeAtomically(
-        path.join(workspace, file),
-        name === REMOVED_FACT.agent && file === REMOVED_FACT.file ? text + REMOVED_FACT.line : text,
-      );
-    writeAtomically(
-      path.join(workspace, '..', 'openclaw.json'),
-      toJson({
-        meta: { lastTouchedVersion: getProfile(runtime).version },
-        agents: { defaults: { ...limits, workspace } },
-      }),
-    );
-    for (const [file, text] of Object.entries(SAMPLE_SCRIPTS)) writeAtomically(path.join(workspace, '..', file), text);
+    for (const [file, text] of Object.entries(getFolderFiles(FILES, getAgentFolder(name)))) {
+      const hasFact = name === REMOVED_FACT.agent && file === REMOVED_FACT.file;
+      writeAtomically(path.join(workspace, file), hasFact ? text + REMOVED_FACT.line : text);
+    }
+    const meta = { lastTouchedVersion: getProfile(runtime).version };
+    const config = toJson({ meta, agents: { defaults: { ...limits, workspace } } });
+    for (const [file, text] of Object.entries({ 'openclaw.json': config, ...SAMPLE_SCRIPTS }))
+      writeAtomically(path.join(workspace, '..', file), text);
     await addAgent(past, root, { name, runtime, from: workspace, home: path.dirname(workspace), link: true });
     await Fleet.edit(past, root, (fleet) => {
-      const config = pins.reduce(
-        (text: string, pin, index) => withListItem(text, ['agents', name, 'pins'], index, pin),
-        fleet.files[CONFIG_FILE] ?? '',
-      );
-      return fleet.commitEdits({ [CONFIG_FILE]: config }, `Pin what ${name} must not lose`);
+      let text = fleet.files[CONFIG_FILE] ?? '';
+      for (const [index, pin] of pins.entries()) text = withListItem(text, ['agents', name, 'pins'], index, pin);
+      return fleet.commitEdits({ [CONFIG_FILE]: text }, `Pin what ${name} must not lose`);
     });
   }
   const { problems } = await deploy(past, root, { message: 'First deployment' });
@@ -118,9 +108,9 @@ export async function createSample(context: Context, folder: string): Promise<st
     };
     for (const [toolName, params] of calls)
       await handleToolEvent({ toolName, params }, { ...hook, now: context.now() });
-    for (const [file, edit] of Object.entries(overnight)) {
+    for (const [file, old, next] of overnight) {
       const text = readText(workspace, file);
-      replaceText(workspace, file, text, edit(text ?? ''));
+      replaceText(workspace, file, text, old === END ? `${text ?? ''}${next}\n` : (text ?? '').replace(old, next));
     }
   }
   await Promise.all(SAMPLE_AGENTS.map(({ name }) => runDueEvals(hoursAgo(context, 0), getWorkspace(name))));

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import type { ShellCalls, ShellEvent } from '../../../shared/base/desktop-shell.ts';
 
 const MAX_EVENTS = 100;
@@ -7,7 +8,7 @@ const MAX_WAIT_MS = 20_000;
 export class ShellEventQueue {
   #kept: ShellEvent[] = [];
   #cursor = 0;
-  readonly #waiting = new Set<() => void>();
+  readonly #emitter = new EventEmitter().setMaxListeners(0);
 
   get cursor(): number {
     return this.#cursor;
@@ -16,21 +17,12 @@ export class ShellEventQueue {
   emit(event: ShellEvent): void {
     this.#kept = [...this.#kept.slice(1 - MAX_EVENTS), event];
     this.#cursor++;
-    for (const wake of this.#waiting) wake();
+    this.#emitter.emit('event');
   }
 
   async after(cursor: number): Promise<ShellCalls['events']['result']> {
-    if (cursor >= this.#cursor) {
-      await new Promise<void>((resolve) => {
-        const wake = (): void => {
-          clearTimeout(timer);
-          this.#waiting.delete(wake);
-          resolve();
-        };
-        const timer = setTimeout(wake, MAX_WAIT_MS).unref();
-        this.#waiting.add(wake);
-      });
-    }
+    if (cursor >= this.#cursor)
+      await once(this.#emitter, 'event', { signal: AbortSignal.timeout(MAX_WAIT_MS) }).catch(() => undefined);
     return { cursor: this.#cursor, events: cursor < this.#cursor ? this.#kept.slice(cursor - this.#cursor) : [] };
   }
 }

@@ -112,20 +112,16 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
     if (request.method === 'GET') return serveAsset(assetsFolder, pathname);
     const [, area, name] = /^\/(api|shell)\/([\w.]+)$/.exec(pathname) ?? [];
     if (request.method !== 'POST' || !name) return undefined;
-    if (!hasToken(request)) {
+    if (!hasToken(request))
       return errorResponse(403, {
         kind: 'refused',
         message: 'This page is from a different run of Steward.',
         next: 'Open the address that `steward open` printed. Your drafts are kept.',
       });
-    }
     const body = await readRequestBody(request);
     if (body === undefined) {
-      return errorResponse(413, {
-        kind: 'limit',
-        message: `The request is over ${formatMegabytes(LIMITS.requestBytes)}.`,
-        next: 'Split the file into smaller ones.',
-      });
+      const message = `The request is over ${formatMegabytes(LIMITS.requestBytes)}.`;
+      return errorResponse(413, { kind: 'limit', message, next: 'Split the file into smaller ones.' });
     }
     if (area === 'shell') {
       const result = await shellCall(name, { ...(JSON.parse(body) as object) });

@@ -35,22 +35,17 @@ export function listMarkdownFiles(root: string): readonly string[] {
 
 /** Finds the folders that an agent boots from, given a list of files. Each ends in `/`, and the top folder is ''. */
 export function findWorkspaces(paths: readonly string[]): string[] {
-  const holding = (wanted: (name: string) => boolean): string[] =>
-    [
-      ...new Set(
-        paths.filter((file) => wanted(baseName(file))).map((file) => file.slice(0, file.lastIndexOf('/') + 1)),
-      ),
-    ].toSorted();
-  const withSoul = new Set(holding((name) => name === 'SOUL.md'));
-  const withAgents = new Set(holding((name) => name === 'AGENTS.md'));
-  const withIdentity = new Set(holding((name) => IDENTITY_FILES.has(name.toLowerCase())));
+  const findFolders = (wanted: (name: string) => boolean): Set<string> =>
+    new Set(paths.filter((file) => wanted(baseName(file))).map((file) => file.slice(0, file.lastIndexOf('/') + 1)));
+  const withSoul = findFolders((name) => name === 'SOUL.md');
+  const withAgents = findFolders((name) => name === 'AGENTS.md');
+  const withIdentity = findFolders((name) => IDENTITY_FILES.has(name.toLowerCase()));
   // Inside a workspace, one such file is just a note or an extra boot file. A nested workspace needs both SOUL.md and AGENTS.md.
   const found: string[] = [];
   for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
     const inside = found.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
     const isNotes = found.some((outer) => folder.startsWith(`${outer}memory/`));
-    if (isNotes) continue;
-    if (!inside || (withSoul.has(folder) && withAgents.has(folder))) found.push(folder);
+    if (!isNotes && (!inside || (withSoul.has(folder) && withAgents.has(folder)))) found.push(folder);
   }
   return found;
 }

@@ -42,16 +42,13 @@ function resolveStartFolder(workspace: string, subfolder: string): string {
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Choose a folder inside the workspace.');
 }
 
-export const getRuntimeVariables = ({
-  runtimeVariables,
-  environment = {},
-}: Machine): Readonly<Record<string, string>> =>
-  runtimeVariables ??
-  Object.fromEntries(
-    RUNTIMES.flatMap(({ variables }) => variables).flatMap((name) =>
-      environment[name] ? [[name, environment[name]]] : [],
-    ),
+export function getRuntimeVariables({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> {
+  const names = RUNTIMES.flatMap(({ variables }) => variables);
+  return (
+    runtimeVariables ??
+    Object.fromEntries(names.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])))
   );
+}
 
 /** `workspace` must be a real path, with links resolved. */
 export function createHost(machine: Machine, workspace: string, options: HostOptions = {}): Host {

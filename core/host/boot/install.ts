@@ -39,15 +39,12 @@ export function readInstalledVersion(install: string, runtime: Runtime): Detecte
   const beside = [real, path.dirname(real)].flatMap((folder) =>
     ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
   );
+  const folders = [...listFoldersUpward(normalize(real)), ...beside];
+  // A native installer names the program's file or folder after its version.
+  const names = real.split(path.sep).slice(-2);
   const value =
-    [...listFoldersUpward(normalize(real)), ...beside]
-      .map((folder) => readPackageVersion(folder, runtime))
-      .find(Boolean) ??
-    // A native installer names the program's file or folder after its version.
-    real
-      .split(path.sep)
-      .slice(-2)
-      .findLast((part) => /^\d+\.\d+\.\d+$/.test(part));
+    folders.map((folder) => readPackageVersion(folder, runtime)).find(Boolean) ??
+    names.findLast((part) => /^\d+\.\d+\.\d+$/.test(part));
   return value === undefined ? undefined : { value, evidence: `installed at ${install}` };
 }
 

@@ -52,12 +52,8 @@ function addMentionedFiles(copyList: CopyList, files: readonly string[], { works
         const target = path.resolve(path.dirname(file), expanded);
         const stats =
           isMarkdown(target) || isWithin(workspace, target) ? tryOrUndefined(() => fs.statSync(target)) : undefined;
-        if (
-          !stats?.isFile() ||
-          stats.size > WALK_LIMITS.mentionedBytes ||
-          queue.size > files.length + WALK_LIMITS.files
-        )
-          continue;
+        const isFull = queue.size > files.length + WALK_LIMITS.files;
+        if (isFull || !stats?.isFile() || stats.size > WALK_LIMITS.mentionedBytes) continue;
         copyList.add(target);
         queue.add(target);
       }
@@ -66,16 +62,8 @@ function addMentionedFiles(copyList: CopyList, files: readonly string[], { works
 }
 
 function addProfileFiles(copyList: CopyList, profile: Profile, host: Host): void {
-  const watched = (onRead: (file: string) => void): Host => ({
-    ...host,
-    read: (file) => (onRead(file), host.read(file)),
-  });
-  const { layout } =
-    observeBoot(
-      profile,
-      watched((file) => copyList.add(file)),
-      profile.detectConfig(host),
-    ) ?? {};
+  const watched: Host = { ...host, read: (file) => (copyList.add(file), host.read(file)) };
+  const layout = observeBoot(profile, watched, profile.detectConfig(host))?.layout;
   for (const file of Object.keys(layout?.seen ?? {})) copyList.add(file, 'marker');
 }
 

@@ -17,13 +17,8 @@ const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
 /** Undefined for a submodule, whose `.git` is a file too. */
 const findWorktreeRepository = (gitFile: string): string | undefined =>
   tryOrUndefined(() => {
-    const own = path.resolve(
-      path.dirname(gitFile),
-      fs
-        .readFileSync(gitFile, 'utf8')
-        .replace(/^gitdir:/, '')
-        .trim(),
-    );
+    const pointer = fs.readFileSync(gitFile, 'utf8');
+    const own = path.resolve(path.dirname(gitFile), pointer.replace(/^gitdir:/, '').trim());
     return fs.realpathSync(path.resolve(own, fs.readFileSync(path.join(own, 'commondir'), 'utf8').trim()));
   });
 

@@ -54,13 +54,12 @@ export function getLaunchCommand(install: RuntimeInstall, launch: Launch, node: 
   const entry = [launch.wrapper, typeof bin === 'string' ? bin : bin?.[runtime.program]]
     .flatMap((name) => (name === undefined ? [] : [path.join(folder, name)]))
     .find((file) => fs.existsSync(file));
-  if (entry === undefined) {
+  if (entry === undefined)
     throw new StewardError(
       'missing',
       `The package in ${folder} has no \`${runtime.program}\` command.`,
       `Install it again: npm install ${install.name}@${install.version}`,
     );
-  }
   if (!/\.[cm]?js$/.test(entry)) return [entry];
   checkNode(node, install);
   return [node, entry];

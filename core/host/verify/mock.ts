@@ -30,10 +30,8 @@ export async function startMockModel(
   let unsent = delegation;
   function handle(url: string, body: string, response: http.ServerResponse): void {
     const isParent = body.includes(PROBE_MESSAGE);
-    const request =
-      TURN_URL.test(url) &&
-      (isParent || body.includes(SUBAGENT_MESSAGE)) &&
-      tryOrUndefined((): unknown => JSON.parse(body));
+    const isTurn = TURN_URL.test(url) && (isParent || body.includes(SUBAGENT_MESSAGE));
+    const request = isTurn && tryOrUndefined((): unknown => JSON.parse(body));
     if (!request) response.writeHead(404, { 'content-type': 'application/json' }).end('{}');
     else if (delegation === undefined || !isParent) onTurn(request);
     else if (unsent !== undefined) {

@@ -68,22 +68,18 @@ export async function takeTurn(
   checkMayRun(isolation, options.allowNetwork);
   const isExposed = typeof isolation === 'string';
   const result = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
-  switch (result.kind) {
-    case 'sent':
-      return { request: result.request, exposedBecause: isExposed ? isolation : undefined };
-    case 'not-isolated':
-      return takeTurn(title, job, result.why, options);
-    case 'late':
-      throw new StewardError(
-        'limit',
-        `${title} sent no prompt within ${job.seconds} s.${formatLogTail(result.log)}`,
-        'Allow more time with --timeout SECONDS.',
-      );
-    case 'silent':
-      throw new StewardError(
-        'invalid',
-        `${title} ended without sending a prompt.${formatLogTail(result.log)}`,
-        'Check that this install starts by itself, and that the boot files fit its model’s context.',
-      );
-  }
+  if (result.kind === 'sent') return { request: result.request, exposedBecause: isExposed ? isolation : undefined };
+  if (result.kind === 'not-isolated') return takeTurn(title, job, result.why, options);
+  const output = formatLogTail(result.log);
+  if (result.kind === 'late')
+    throw new StewardError(
+      'limit',
+      `${title} sent no prompt within ${job.seconds} s.${output}`,
+      'Allow more time with --timeout SECONDS.',
+    );
+  throw new StewardError(
+    'invalid',
+    `${title} ended without sending a prompt.${output}`,
+    'Check that this install starts by itself, and that the boot files fit its model’s context.',
+  );
 }

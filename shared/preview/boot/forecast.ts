@@ -145,26 +145,16 @@ function overrideMachineReport(
   if (!reported && !settings && !options.at) return undefined;
   const at = options.at ?? reported?.at ?? getDefaultWorkspacePath(profile);
   const layout = at === reported?.at ? reported.layout : undefined;
-  return {
-    requests: '',
-    assumptions: [],
-    ...reported,
-    version: options.runtime ? undefined : reported?.version,
-    at,
-    settings,
-    layout,
-  };
+  const version = options.runtime ? undefined : reported?.version;
+  return { requests: '', assumptions: [], ...reported, version, at, settings, layout };
 }
 
 function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): Forecast {
   const profile = getProfile(options.runtime ?? subject.runtime);
   const { config, expected: reported } = subject.syncState;
   const expected = { ...reported, machine: overrideMachineReport(reported.machine, profile, options) };
-  const syncState = {
-    ...subject.syncState,
-    expected,
-    config: { ...config, runtime: options.runtime ?? config.runtime },
-  };
+  const runtime = options.runtime ?? config.runtime;
+  const syncState = { ...subject.syncState, expected, config: { ...config, runtime } };
   const { deployment, rendering } = buildNextDeployment(syncState, {
     files: withEdits(subject.fleet.files, options.drafts ?? {}),
     blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
@@ -180,27 +170,24 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
   const isOwn = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
   const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
-  const assumptions = [
-    ...describeWhatIf(options.limits),
-    ...(unheard ? [`${unheard}. This is based on its last report`] : []),
-    ...describeSettingSources(subject.syncState, profile, isOwn),
-    ...(unseen.length > 0
-      ? [`Sync does not read ${formatList(unseen)} on that machine, so the text there is unknown`]
-      : []),
-    ...[...new Set(next.secrets.map(({ path }) => path))].map((path) =>
-      getWithheldFiles(next).includes(path)
+  const withheld = getWithheldFiles(next);
+  const assumptions = describeWhatIf(options.limits);
+  if (unheard) assumptions.push(`${unheard}. This is based on its last report`);
+  assumptions.push(...describeSettingSources(subject.syncState, profile, isOwn));
+  if (unseen.length > 0)
+    assumptions.push(`Sync does not read ${formatList(unseen)} on that machine, so the text there is unknown`);
+  for (const path of new Set(next.secrets.map((secret) => secret.path)))
+    assumptions.push(
+      withheld.includes(path)
         ? `${path} stays on its machine because of a secret, so the text there is unknown`
         : `${path} is shown with its secrets masked, so its size there differs a little`,
-    ),
-    ...(profile.guarded.length > 0 && next.machine && !next.machine.guard
-      ? [
-          `Its machine cannot read OpenClaw’s record, so it is not known whether ${formatList(profile.guarded, 'or')} was dropped`,
-        ]
-      : []),
-    ...(isWanted ? [] : next.owed).map(
-      (path) => `${path} is shown as it is on disk, because the agent has not made your requested edit yet`,
-    ),
-  ];
+    );
+  if (profile.guarded.length > 0 && next.machine && !next.machine.guard) {
+    const files = formatList(profile.guarded, 'or');
+    assumptions.push(`Its machine cannot read OpenClaw’s record, so it is not known whether ${files} was dropped`);
+  }
+  for (const path of isWanted ? [] : next.owed)
+    assumptions.push(`${path} is shown as it is on disk, because the agent has not made your requested edit yet`);
   return {
     profile,
     source: buildBootSource(next, isWanted ? wanted : plan, profile, subject.today, rendering.files, subject.unread),
@@ -212,7 +199,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     owed: next.owed,
     unheard,
-    withheld: getWithheldFiles(next),
+    withheld,
     hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
   };
 }

@@ -50,10 +50,9 @@ export function buildAgentBootInput(
     wanted(path);
   const own = getAgentFolder(name);
   const ownPaths = listPathsInFolder(fleet.files, own).map((path) => path.slice(own.length));
-  const carried = [
-    ...ownPaths.filter(matters).map((path) => own + path),
-    ...listPathsInFolder(fleet.files, SHARED_FOLDER),
-  ];
+  const shared = listPathsInFolder(fleet.files, SHARED_FOLDER);
+  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...shared];
+  const created = Object.keys(expected.files).filter((path) => !(path in decided.base));
   return {
     kind: 'agent',
     runtime,
@@ -76,9 +75,7 @@ export function buildAgentBootInput(
       blockModes: fleet.blockModes,
       files: Object.fromEntries(carried.map((path) => [path, assertDefined(fleet.files[path])])),
     },
-    unread: [
-      ...new Set([...ownPaths, ...Object.keys(expected.files).filter((path) => !(path in decided.base))]),
-    ].filter((path) => !matters(path)),
+    unread: [...new Set([...ownPaths, ...created])].filter((path) => !matters(path)),
     today,
   };
 }

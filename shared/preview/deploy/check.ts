@@ -2,7 +2,7 @@ import { diffFiles } from '../../base/paths/files.ts';
 import { getAgentFolder } from '../../base/paths/fleet-layout.ts';
 import { pluralize } from '../../base/text/format.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
-import { findBootFile, isCutOrDropped, type BootFile } from '../../runtimes/common/boot/boot.ts';
+import { findBootFile, isCutOrDropped } from '../../runtimes/common/boot/boot.ts';
 import { explainUnknownFile, getSkipReasonFix } from '../../runtimes/common/boot/unknown-files.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
@@ -21,23 +21,14 @@ const hasConflictMarkers = (text: string): boolean => {
 
 function findBootBlockProblems(name: string, forecast: Forecast): string[] {
   const { blockFile } = forecast.profile;
-  const bootBlockFile = (text: string): BootFile | undefined => {
+  const isCut = (text: string): boolean => {
     const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };
-    return findBootFile(bootForecast({ ...forecast, source }, 'main'), blockFile);
+    const file = findBootFile(bootForecast({ ...forecast, source }, 'main'), blockFile);
+    return file !== undefined && isCutOrDropped(file);
   };
   const text = forecast.source.files[blockFile] ?? '';
-  const [withBlock, blockless] = [bootBlockFile(text), bootBlockFile(withoutBlock(text).text)];
-  if (
-    text !== withoutBlock(text).text &&
-    withBlock &&
-    isCutOrDropped(withBlock) &&
-    !(blockless && isCutOrDropped(blockless))
-  )
-    return [
-      `The boot block takes ${name}'s ${blockFile} over its limit. The file fits without the block.`,
-      ...describeCutConstraints(name, forecast),
-    ];
-  return describeCutConstraints(name, forecast);
+  if (!isCut(text) || isCut(withoutBlock(text).text)) return [];
+  return [`The boot block takes ${name}'s ${blockFile} over its limit. The file fits without the block.`];
 }
 
 /** Every constraint is treated as pinned, in each session kind that loads any file. */
@@ -83,24 +74,19 @@ export function getFixForUnknown(
 export function findUncheckable(subject: AgentBootInput, pins: readonly PinState[]): DeployProblem[] {
   const { name } = subject.syncState;
   const forecast = buildForecast(subject);
-  const unheard =
-    forecast.unheard && forecast.block?.rules.length
-      ? [`${name}'s constraints cannot be checked. ${forecast.unheard}.`]
-      : [];
+  const messages = describeUnknownConstraints(name, forecast);
+  if (forecast.unheard && forecast.block?.rules.length)
+    messages.push(`${name}'s constraints cannot be checked. ${forecast.unheard}.`);
+  const toProblem = (message: string, file: string | undefined): DeployProblem => ({
+    agent: name,
+    message,
+    next: getFixForUnknown(subject, file),
+  });
+  // A broken config is reported once, and not again for each pin.
+  const unknownPins = pins.filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig);
   return [
-    ...[...describeUnknownConstraints(name, forecast), ...unheard].map((message) => ({
-      agent: name,
-      message,
-      next: getFixForUnknown(subject, forecast.profile.blockFile),
-    })),
-    // A broken config is reported once, and not again for each pin.
-    ...pins
-      .filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig)
-      .map((state) => ({
-        agent: name,
-        message: describePinProblem(name, state),
-        next: getFixForUnknown(subject, state.file),
-      })),
+    ...messages.map((message) => toProblem(message, forecast.profile.blockFile)),
+    ...unknownPins.map((state) => toProblem(describePinProblem(name, state), state.file)),
   ];
 }
 
@@ -117,14 +103,11 @@ export function findAgentDeployProblems(
       : [],
   );
   const deleted = Object.keys(deployment.base).filter((path) => !(path in deployment.approved));
-  if (
-    deleted.length > 1 &&
-    !Object.values(rendering.sources).some((source) => source.startsWith(getAgentFolder(name)))
-  ) {
+  const folder = getAgentFolder(name);
+  if (deleted.length > 1 && !Object.values(rendering.sources).some((source) => source.startsWith(folder)))
     messages.push(
-      `${getAgentFolder(name)} is empty or missing, so this would delete ${pluralize(deleted.length, 'file')} from ${name}'s workspace.`,
+      `${folder} is empty or missing, so this would delete ${pluralize(deleted.length, 'file')} from ${name}'s workspace.`,
     );
-  }
 
   for (const path of rendering.undelivered)
     messages.push(
@@ -133,7 +116,8 @@ export function findAgentDeployProblems(
   const problem = expected.machine?.problem;
   if (problem && config.pins.length > 0)
     messages.push(`${name}'s pins cannot be checked, because its limits are unknown. ${problem}`);
-  messages.push(...findBootBlockProblems(name, buildForecast(subject)));
+  const forecast = buildForecast(subject);
+  messages.push(...findBootBlockProblems(name, forecast), ...describeCutConstraints(name, forecast));
   return [
     ...messages.map((message) => ({ agent: name, message })),
     ...pins

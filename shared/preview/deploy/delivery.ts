@@ -39,13 +39,8 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   if (unheard) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[unheard]}.`] };
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
   if (snapshot && snapshot.applied > deployment) {
-    return {
-      state: 'failed',
-      deployment,
-      reasons: [
-        `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to continue from there.`,
-      ],
-    };
+    const reason = `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to continue from there.`;
+    return { state: 'failed', deployment, reasons: [reason] };
   }
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };

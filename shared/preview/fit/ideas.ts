@@ -107,10 +107,8 @@ function suggestMoveOut(oversized: OversizedFile, now: FitTrial, sourceName: str
   const isPinned = createOverlapTest(now.pins.flatMap(({ pin }) => findPinPassages(pin, text).flat()));
   const coverage = getLineCoverage(text, forecast.source.files[sourceName] ?? '', file);
   const lostShare = (part: MovablePart): number => {
-    const lines = coverage.slice(
-      part.line - 1,
-      part.line - 1 + getLineNumber(text.slice(part.from, part.to).trimEnd(), Infinity),
-    );
+    const lineCount = getLineNumber(text.slice(part.from, part.to).trimEnd(), Infinity);
+    const lines = coverage.slice(part.line - 1, part.line - 1 + lineCount);
     return lines.filter(({ fate }) => fate !== 'kept').length / Math.max(1, lines.length);
   };
   const onDisk = new Set(getUnitTexts(forecast.source.files[sourceName] ?? ''));
@@ -149,10 +147,8 @@ function suggestMoveUp(oversized: OversizedFile, now: FitTrial, target: string, 
   if (!from || !to || !text) return [];
   const pins = listCutPins(oversized, now).map(({ pin }) => pin);
   const passages = pins.flatMap((pin) => findPinPassages(pin, text));
-  const outermost = findEnclosingSections(
-    text,
-    passages.flatMap(([first]) => first ?? []),
-  );
+  const starts = passages.flatMap(([first]) => first ?? []);
+  const outermost = findEnclosingSections(text, starts);
   const entries = pins.every((pin) => pin.text) ? listEntryParts(text).filter(createOverlapTest(passages.flat())) : [];
 
   for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
@@ -167,14 +163,8 @@ function suggestMoveUp(oversized: OversizedFile, now: FitTrial, target: string, 
       from === to
         ? 'The top of the file reaches the prompt.'
         : `Every kind of session loads ${target}, so every session will see this text, whoever it talks to.`;
-    return [
-      {
-        kind: from === to ? 'move-up' : 'move-in',
-        title: `Move ${what} to the top of ${target}`,
-        detail,
-        change: { drafts },
-      },
-    ];
+    const kind = from === to ? 'move-up' : 'move-in';
+    return [{ kind, title: `Move ${what} to the top of ${target}`, detail, change: { drafts } }];
   }
   return [];
 }
@@ -212,14 +202,10 @@ function suggestRaisedLimits(oversized: OversizedFile, now: FitTrial): FitIdea[]
   needed.totalLimit = roundUp(unbounded.boot.budget.spent);
   const raised = kinds.filter((kind) => needed[kind] > current(kind));
   if (raised.length === 0 || !unbounded.fits) return [];
-  return [
-    {
-      kind: 'raise',
-      title: `Raise ${formatList(raised.map((kind) => `${LIMIT_LABELS[kind]} to ${formatNumber(needed[kind])}`))}`,
-      detail: `No file changes, but every start costs more. Set it yourself in ${profile.configName}: Steward does not edit limits.`,
-      change: { limits: Object.fromEntries(raised.map((kind) => [kind, needed[kind]])) },
-    },
-  ];
+  const title = `Raise ${formatList(raised.map((kind) => `${LIMIT_LABELS[kind]} to ${formatNumber(needed[kind])}`))}`;
+  const detail = `No file changes, but every start costs more. Set it yourself in ${profile.configName}: Steward does not edit limits.`;
+  const limits = Object.fromEntries(raised.map((kind) => [kind, needed[kind]]));
+  return [{ kind: 'raise', title, detail, change: { limits } }];
 }
 
 export function listFitIdeas(oversized: OversizedFile, now: FitTrial): FitIdea[] {
@@ -241,12 +227,10 @@ export function listFitIdeas(oversized: OversizedFile, now: FitTrial): FitIdea[]
     .toSorted((a, b) => b.charged - a.charged)
     .slice(0, now.boot.budget.total === null ? 0 : MAX_EARLIER_FILES);
   const others = earlier.flatMap(({ name }) => suggestMoveOut(oversized, now, name, fits));
+  const moves = [...own, ...forPins, ...movedIn, ...others];
   return [
     ...suggestDropRepeats(oversized, now),
-    ...own,
-    ...forPins,
-    ...movedIn,
-    ...others,
+    ...moves,
     ...suggestPointers(now),
     ...suggestRaisedLimits(oversized, now),
   ];

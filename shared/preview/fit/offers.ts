@@ -48,11 +48,8 @@ function getOfferId({ texts }: OversizedFile, { kind, change }: FitIdea): string
     ...Object.keys(change.drafts ?? {}),
     ...Object.keys(change.blockModes ?? {}).map((name) => SHARED_FOLDER + name),
   ];
-  return shortHash(
-    kind,
-    change,
-    paths.map((path) => texts[path]),
-  );
+  const originals = paths.map((path) => texts[path]);
+  return shortHash(kind, change, originals);
 }
 
 function listOfferDifferences(
@@ -82,27 +79,25 @@ export function listFitOffers(
     !change.limits &&
     others.some((other) => listNewlyBrokenPins(getPinStates(other), checkPins(other, change)).length > 0);
 
-  const offers = listFitIdeas(oversized, now).flatMap((idea): FitOffer[] => {
+  const offers = listFitIdeas(oversized, now).flatMap((idea): FitOffer | [] => {
     const next = runFitTrial(oversized, idea.change);
     const result = summarizeTrial(next);
     const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
     if (!helps || listNewlyBrokenPins(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
     const { profile, source } = now.forecast;
-    return [
-      {
-        ...idea,
-        detail: [idea.detail, ...getProfileWarnings(profile)].join(' '),
-        id: getOfferId(oversized, idea),
-        result,
-        newlyCut: compareBoots(getBootWithFiles(now), getBootWithFiles(next)).flatMap(({ lost }) => lost),
-        differences: listOfferDifferences(oversized, idea, now, next),
-        guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
-        configLines: LIMIT_KINDS.flatMap((kind) => {
-          const value = idea.change.limits?.[kind];
-          return value === undefined ? [] : (profile.limits[kind]?.line(value, source.settings) ?? []);
-        }),
-      },
-    ];
+    return {
+      ...idea,
+      detail: [idea.detail, ...getProfileWarnings(profile)].join(' '),
+      id: getOfferId(oversized, idea),
+      result,
+      newlyCut: compareBoots(getBootWithFiles(now), getBootWithFiles(next)).flatMap(({ lost }) => lost),
+      differences: listOfferDifferences(oversized, idea, now, next),
+      guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
+      configLines: LIMIT_KINDS.flatMap((kind) => {
+        const value = idea.change.limits?.[kind];
+        return value === undefined ? [] : (profile.limits[kind]?.line(value, source.settings) ?? []);
+      }),
+    };
   });
   const score = ({ result, kind }: FitOffer): number =>
     Number(result.status === 'whole') - 2 * result.brokenPins - (kind === 'raise' ? 1.5 : 0);

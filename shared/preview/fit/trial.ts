@@ -35,13 +35,8 @@ export function runFitTrial({ subject, file: name, session }: OversizedFile, cha
   const forecast = buildForecast(subject, { ...change, owedMade: true });
   const boot = bootForecast(forecast, session);
   const file = findBootFile(boot, name);
-  return {
-    forecast,
-    boot,
-    file,
-    pins: checkForecastPins(forecast, getPins(subject)),
-    fits: !file || !isCutOrDropped(file),
-  };
+  const pins = checkForecastPins(forecast, getPins(subject));
+  return { forecast, boot, file, pins, fits: !file || !isCutOrDropped(file) };
 }
 
 /** The pins that are in the oversized file, and are cut. */

@@ -118,38 +118,37 @@ function checkPinInFile(
   // An agent's note that only quotes a rule does not count as that rule.
   if (!isInPlace && !isApproved) return undefined;
   const failing = pin.sessions.flatMap((session) => {
-    if (!forecast.profile.sessions.includes(session))
+    const { profile } = forecast;
+    if (!profile.sessions.includes(session))
       return {
         session,
         arrival: 'cut',
-        reason: `Steward does not know this session kind for ${formatProfileTitle(forecast.profile)}`,
+        reason: `Steward does not know this session kind for ${formatProfileTitle(profile)}`,
       };
-    const outcomes = passages.map((copies) =>
-      assertDefined(
-        copies.map((copy) => getPassageOutcome(forecast, boots(session), file, copy)).toSorted(byArrival)[0],
-      ),
-    );
+    const getOutcome = (copy: PinPassage): PassageOutcome => getPassageOutcome(forecast, boots(session), file, copy);
+    const outcomes = passages.map((copies) => assertDefined(copies.map(getOutcome).toSorted(byArrival)[0]));
     const worst = assertDefined(outcomes.toSorted(byArrival).at(-1));
     return worst.arrival === 'whole' ? [] : { session, ...worst };
   });
   const moved = isInPlace ? '' : `It has moved to ${file}.`;
   const isChanged = listChangedPinLines(forecast, pin, file).length > 0;
   const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line or the lines around it'}, and that is not approved.`;
-  const sessions = (some: readonly SessionKind[]): string =>
+
+  const formatSessions = (some: readonly SessionKind[]): string =>
     formatList(some.map((session) => SESSION_LABELS[session].toLowerCase()));
   const explain = (reason: string): string =>
     [moved, reason, isChanged && change, ...getProfileWarnings(forecast.profile)].filter(Boolean).join(' ');
   const cut = failing.filter(({ arrival }) => arrival !== 'unknown');
   const worst = cut.length > 0 ? cut : failing;
   if (worst[0]) {
-    const reason = explain(`${worst[0].reason} (${sessions(worst.map(({ session }) => session))}).`);
+    const reason = explain(`${worst[0].reason} (${formatSessions(worst.map(({ session }) => session))}).`);
     return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, deep: false };
   }
   const uncertainty = explainUncertainLoad(forecast, file);
   if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), deep: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
   const deep = isMidPrompt(boots(assertDefined(pin.sessions[0])), text.slice(from, to));
-  const plain = `It loads in full (${sessions(pin.sessions)}).`;
+  const plain = `It loads in full (${formatSessions(pin.sessions)}).`;
   if (isChanged) return { pin, status: 'changed', file, reason: explain(''), deep };
   return { pin, status: 'holds', file, reason: explain(plain), remarkable: explain(plain) !== plain, deep };
 }
@@ -179,14 +178,12 @@ export const getPins = (subject: BootInput): readonly Pin[] =>
 /** Checks the text as it will be after the requested edits, because those must be deployed before the agent can make them. */
 export function checkPins(subject: BootInput, options: ForecastOptions = {}, pins = getPins(subject)): PinState[] {
   if (pins.length === 0) return [];
-  const wanted = buildForecast(subject, { ...options, owedMade: true });
+  const forecastWith = (more: ForecastOptions): Forecast => buildForecast(subject, { ...options, ...more });
+  const wanted = forecastWith({ owedMade: true });
   const states = checkForecastPins(wanted, pins);
-  const today =
-    wanted.owed.length > 0 ? checkForecastPins(buildForecast(subject, { ...options, owedMade: false }), pins) : [];
+  const today = wanted.owed.length > 0 ? checkForecastPins(forecastWith({ owedMade: false }), pins) : [];
   const isGone = ({ status }: PinState): boolean => status === 'gone';
-  const approved = states.some(isGone)
-    ? checkForecastPins(buildForecast(subject, { ...options, approvedOnly: true }), pins)
-    : [];
+  const approved = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
     if (isGone(state) && !isGone(approved[index] ?? state))
       return {

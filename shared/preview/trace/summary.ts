@@ -24,20 +24,14 @@ export function summarizeTrace(cells: readonly TraceCell[]): TraceSummary {
   const uncertain = loaded.length + unloaded.length > 0 ? unknown : unknown.filter((cell) => cell.file !== undefined);
   if (uncertain.length > 0) return about(uncertain, `It is unknown whether it reaches ${listAgentNames(uncertain)}.`);
   if (loaded.length === 0 && unloaded.length > 0) return about(unloaded, 'No session gets this text.');
-  if (loaded.length === 0) {
-    return about(
-      unknown,
-      unknown.length > 0 ? 'It is in none of the files that Steward has.' : 'No agent has this text.',
-    );
-  }
+  if (loaded.length === 0 && unknown.length > 0) return about(unknown, 'It is in none of the files that Steward has.');
+  if (loaded.length === 0) return about([], 'No agent has this text.');
   if (unloaded.length === 0) return about(loaded, `It reaches ${listAgentNames(loaded)} in every kind of session.`);
   const missed = SESSION_KINDS.filter(
     (session) => unloaded.some((cell) => cell.session === session) && !loaded.some((cell) => cell.session === session),
   );
   if (missed.length === 0) return about(unloaded, `Some sessions of ${listAgentNames(unloaded)} do not get it.`);
   const kinds = missed.map((session) => SESSION_LABELS[session].toLowerCase().replace(/ session$/, ''));
-  return about(
-    unloaded.filter((cell) => missed.includes(cell.session)),
-    `No ${formatList(kinds, 'or')} session gets this text.`,
-  );
+  const missing = unloaded.filter((cell) => missed.includes(cell.session));
+  return about(missing, `No ${formatList(kinds, 'or')} session gets this text.`);
 }

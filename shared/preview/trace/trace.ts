@@ -73,10 +73,7 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
   const inProject = findPhrase(approved ?? '', phrase);
   const isSynced = !forecast.readOnly.includes(file);
 
-  const own = found.filter(isOwn).map((range, index) => {
-    const place = inProject[Math.min(index, inProject.length - 1)];
-    return { file, range, place };
-  });
+  const own = found.filter(isOwn).map((range, index) => ({ range, place: inProject[index] ?? inProject.at(-1) }));
   return [
     ...keepFirstAndLast(own).map(({ place, range }): PhraseMatch =>
       place
@@ -104,12 +101,7 @@ function findApprovedOnly(
     const why = waits
       ? 'the agent has not made your requested edit yet'
       : 'the agent has changed or removed it, and that is undecided';
-    return {
-      ...place,
-      status: 'absent',
-      undecided: !waits,
-      reason: `It is approved in ${file}, but ${why}.`,
-    };
+    return { ...place, status: 'absent', undecided: !waits, reason: `It is approved in ${file}, but ${why}.` };
   }
   return undefined;
 }
@@ -139,11 +131,8 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
       .toSorted(byArrival);
     const unknownNote = `Steward does not have the text of ${formatList(unknown)}, which may contain it.`;
     if (!best && approvedOnly) return { agent, session, ...approvedOnly };
-    if (!best) {
-      return unknown.length > 0
-        ? { agent, session, status: 'unknown', reason: unknownNote }
-        : { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
-    }
+    if (!best && unknown.length > 0) return { agent, session, status: 'unknown', reason: unknownNote };
+    if (!best) return { agent, session, status: 'absent', reason: `It is in none of ${agent}’s files.` };
     // A copy that does not load proves nothing while Steward cannot read another file that does load.
     const isUncertain = best.arrival !== 'whole' && unknown.some((name) => explainUnknownFile(forecast.source, name));
     const remarks = [

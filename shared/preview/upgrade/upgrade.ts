@@ -2,7 +2,7 @@
 import { pickFiles, type Files } from '../../base/paths/files.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { isBlank } from '../../base/text/lines.ts';
-import { isAttempted, type Boot, type WorkspaceMigration } from '../../runtimes/common/boot/boot.ts';
+import { isAttempted, type Boot } from '../../runtimes/common/boot/boot.ts';
 import {
   getLineCoverage,
   normalizeCrEndings,
@@ -90,18 +90,10 @@ function applyMigration(forecast: Forecast, from: string): { forecast: Forecast;
     Object.entries(source.files).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
   );
   const unread = pickFiles(source.files, (name) => !(name in texts));
-  const { files, steps, doubt }: WorkspaceMigration = profile.upgrade?.(texts, from, Object.keys(unread)) ?? {
-    files: texts,
-    steps: [],
-  };
-  return {
-    forecast: {
-      ...forecast,
-      source: { ...source, files: { ...unread, ...files } },
-      unheard: forecast.unheard ?? doubt,
-    },
-    steps,
-  };
+  const migration = profile.upgrade?.(texts, from, Object.keys(unread));
+  const files = { ...unread, ...(migration?.files ?? texts) };
+  const unheard = forecast.unheard ?? migration?.doubt;
+  return { forecast: { ...forecast, source: { ...source, files }, unheard }, steps: migration?.steps ?? [] };
 }
 
 export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settings' | 'at'> {

@@ -70,10 +70,8 @@ export function serializeRecording(
     [top, '<workspace>'],
     [host.userHome, '<home>'],
   ];
-  return places
-    .toSorted(([a], [b]) => b.length - a.length)
-    .reduce(
-      (text, [path, placeholder]) => text.replaceAll(path, placeholder),
-      `${JSON.stringify(recording, null, 1)}\n`,
-    );
+  let text = `${JSON.stringify(recording, null, 1)}\n`;
+  for (const [path, placeholder] of places.toSorted(([a], [b]) => b.length - a.length))
+    text = text.replaceAll(path, placeholder);
+  return text;
 }

@@ -57,14 +57,11 @@ export function formatVerification(found: Verification): string[] {
 export function getVerificationProblem(found: Verification, saved: string | undefined): Problem | undefined {
   if (found.matches) return undefined;
   const { preview, installed } = found;
-  const message = `The preview differs from what ${getVerifiedRuntimeTitle(found)} ${installed} sent`;
+  const message = `The preview differs from what ${getVerifiedRuntimeTitle(found)} ${installed} sent.`;
   const report = saved ? `Report it with ${saved}` : 'Run again with --save FILE, and report it with that recording';
-  return {
-    kind: 'outdated',
-    message: `${message}.`,
-    next:
-      preview.version === installed
-        ? `${report}, which contains the text of your files.`
-        : `Leave @${preview.version} out of --runtime, to preview the version that is installed.`,
-  };
+  const next =
+    preview.version === installed
+      ? `${report}, which contains the text of your files.`
+      : `Leave @${preview.version} out of --runtime, to preview the version that is installed.`;
+  return { kind: 'outdated', message, next };
 }
