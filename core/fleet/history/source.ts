@@ -50,10 +50,7 @@ async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''):
   const owner = all.filter((agent) => file.startsWith(getAgentFolder(agent)));
   const agents = owner.length > 0 ? owner : all;
   if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
-  return {
-    by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`,
-    agents,
-  };
+  return { by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`, agents };
 }
 
 /** `.git` may be in a parent folder. In a linked worktree it is a file that points to the real folder. */

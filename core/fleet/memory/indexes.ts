@@ -20,7 +20,7 @@ import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
-import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
+import { findDeployment, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { listFleetRejections } from '../agents/decisions.ts';
 import { readAgentEvents } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -138,12 +138,9 @@ export function getAgentIndex(
   return index;
 }
 
-export async function getFleetIndex(
-  fleet: Fleet,
-  agents: readonly LoadedAgent[],
-): Promise<SearchIndex<FleetSearchEntry>> {
+export async function getFleetIndex(fleet: Fleet): Promise<SearchIndex<FleetSearchEntry>> {
   const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
-  for (const agent of agents)
+  for (const agent of await loadAgents(fleet))
     for (const [name, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))
       groups.set(`${agent.syncState.name} ${name}`, group);
   const index = getCachedIndex(fleet, '');

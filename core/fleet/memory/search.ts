@@ -1,6 +1,6 @@
 import { toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
 import { findFailingSources } from '../../../shared/review/memory/work-log.ts';
-import { loadAgent, loadAgents } from '../agents/agent.ts';
+import { loadAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import {
   getAgentIndex,
@@ -28,6 +28,6 @@ export async function searchFleet(
   const seen = new Set<string>();
   const isFirst = ({ agent: owner, source, line, text }: FleetSearchEntry): boolean =>
     owner !== undefined || seen.size < seen.add(`${source} ${line} ${text}`).size;
-  const hits = (await getFleetIndex(fleet, await loadAgents(fleet))).search(query, limit, isFirst);
+  const hits = (await getFleetIndex(fleet)).search(query, limit, isFirst);
   return hits.map(({ entry }) => toMemoryResult(entry, new Map()));
 }

@@ -92,7 +92,7 @@ async function getAgentAlerts(
   const [now, thresholds] = [fleet.context.now(), resolveThresholds(fleet.config.alerts)];
   const changes = inbox.filter((change) => change.agent === name);
   const drafts = [
-    ...(await getDeliveryAlerts(fleet, agent, thresholds)),
+    ...(await getDeliveryAlerts(fleet, agent)),
     ...getRuntimeAlerts(expected),
     ...getBootAlerts(agent.subject),
     ...getReviewAlerts(changes, thresholds.inbox, now),

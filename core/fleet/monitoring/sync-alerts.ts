@@ -4,7 +4,7 @@ import { describeSecret, describeWithheldSecret } from '../../../shared/document
 import { createAlerts, type Alert, type AlertDraft } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_LABELS, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { getSkipReasonFix } from '../../../shared/runtimes/common/boot/unknown-files.ts';
-import type { Thresholds } from '../../../shared/sync/fleet/thresholds.ts';
+import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import { describeSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import { SILENT_MACHINE_HINT } from '../../../shared/sync/protocol/snapshot.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
@@ -91,11 +91,7 @@ export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, u
   };
 }
 
-export async function getDeliveryAlerts(
-  fleet: Fleet,
-  agent: LoadedAgent,
-  thresholds: Thresholds,
-): Promise<AlertDraft[]> {
+export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent): Promise<AlertDraft[]> {
   const { syncState, reported, sent } = agent;
   const { name, config, unheard } = syncState;
   const trustAlerts = await getTrustAlerts(fleet, name);
@@ -141,7 +137,7 @@ export async function getDeliveryAlerts(
 
   const [oldest] = sent;
   const waited = oldest ? getAgeMs(oldest.time, fleet.context.now()) : 0;
-  if (reported && state === 'sent' && waited > thresholds.pickup)
+  if (reported && state === 'sent' && waited > resolveThresholds(fleet.config.alerts).pickup)
     alerts.push({
       kind: 'not-picked-up',
       about: applied,

@@ -64,17 +64,13 @@ export async function watchOnce(
     failure ? [{ ...WATCH_FAILING_ALERT, message: failure.message, next: failure.next }, ...alerts] : alerts,
   );
   const address = webhook;
-  const webhookProblem =
-    address &&
-    (await catchProblem(() =>
-      notifyNewAlerts(folder, 'webhook', all, {
-        most: MAX_ALERTS_PER_MESSAGE,
-        send: (fresh) => postToWebhook(address, name, fresh),
-      }),
-    ));
-  return {
-    alerts: await notifyNewAlerts(folder, 'log', all),
-    hasWebhook: address !== undefined,
-    problems: webhookProblem ? [webhookProblem] : [],
-  };
+  const problems: Problem[] = [];
+  if (address) {
+    const send = (fresh: readonly Alert[]): Promise<void> => postToWebhook(address, name, fresh);
+    const problem = await catchProblem(() =>
+      notifyNewAlerts(folder, 'webhook', all, { most: MAX_ALERTS_PER_MESSAGE, send }),
+    );
+    if (problem) problems.push(problem);
+  }
+  return { alerts: await notifyNewAlerts(folder, 'log', all), hasWebhook: address !== undefined, problems };
 }

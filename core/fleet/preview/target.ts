@@ -62,17 +62,12 @@ export function resolveOtherVersion(own: Profile, named: string | undefined): st
 /** Imported only when used, so that the preview of a folder starts faster. */
 const importFleetTarget = (): Promise<typeof import('./fleet-target.ts')> => import('./fleet-target.ts');
 
-async function loadFolderTarget(
-  context: Context,
-  folder: string,
-  { root, runtime: named, ...given }: PreviewTargetInput,
-): Promise<PreviewTarget> {
-  const runtime = named && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, named) : named;
-  return { subject: readWorkspaceBootInput(context, folder, { ...given, runtime }), options: {}, rates: {} };
-}
-
 export async function loadPreviewTarget(context: Context, given: PreviewTargetInput): Promise<PreviewTarget> {
-  if (given.folder !== undefined) return loadFolderTarget(context, given.folder, given);
+  if (given.folder !== undefined) {
+    const { root, runtime: named, ...options } = given;
+    const runtime = named && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, named) : named;
+    return { subject: readWorkspaceBootInput(context, given.folder, { ...options, runtime }), options: {}, rates: {} };
+  }
   if (given.root === undefined || given.agent === undefined)
     throw new StewardError(
       'invalid',

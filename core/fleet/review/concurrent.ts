@@ -23,19 +23,6 @@ import {
 import { listCommitsSinceFork } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-/** Reads the other computer's decisions from its commits, because deployed decisions are no longer in its files. */
-async function readDecisionsSinceFork(
-  store: GitStore,
-  fork: Oid | undefined,
-  tip: Oid,
-  files: Files,
-): Promise<DecisionRecord[]> {
-  const records: DecisionRecord[] = [];
-  for (const commit of (await listCommitsSinceFork(store, fork, tip)).values())
-    if (commit.parent.length < 2) records.push(...(await readAddedDecisions(store, commit, files)));
-  return records;
-}
-
 /** Reads the files that these decisions are about, from the newest snapshot that any of them was based on. */
 async function readReviewedFiles(store: GitStore, records: readonly DecisionRecord[]): Promise<Files> {
   let newest: Oid | undefined;
@@ -84,7 +71,11 @@ export async function reconcileFleetDecisions(
   const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
     listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
   );
-  const theirs = unseen.length > 0 ? await readDecisionsSinceFork(fleet.store, fork, tip, given.theirs) : [];
+  // The other computer's decisions are read from its commits, because deployed ones are no longer in its files.
+  const theirs: DecisionRecord[] = [];
+  if (unseen.length > 0)
+    for (const commit of (await listCommitsSinceFork(fleet.store, fork, tip)).values())
+      if (commit.parent.length < 2) theirs.push(...(await readAddedDecisions(fleet.store, commit, given.theirs)));
 
   let fleets = pickContentFiles(given);
   const [rewritten, added] = [new Array<Edits>(), new Map<string, DecisionEffects>()];

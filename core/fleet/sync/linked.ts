@@ -97,9 +97,6 @@ export async function syncLinkedAgent(
   const problem = failure ?? fetchProblem;
   // Either folder may have been moved since they were linked.
   const nestingProblem = await catchProblem(async () => checkFleetOutsideWorkspace(fleet.context, fleet.root, folder));
-  return {
-    ...done,
-    tips,
-    problems: [...(problem ? [problem] : (done.round?.problems ?? [])), ...(nestingProblem ? [nestingProblem] : [])],
-  };
+  const problems = problem ? [problem] : (done.round?.problems ?? []);
+  return { ...done, tips, problems: nestingProblem ? [...problems, nestingProblem] : problems };
 }

@@ -1,42 +1,28 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import type { Context } from '../../platform/context.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import { loadAgent } from '../agents/agent.ts';
-import type { Fleet } from '../repository/fleet.ts';
 import { hasUnpushedDeployment } from '../repository/records.ts';
 import { changeSetting } from '../repository/settings.ts';
 import { Exchange } from './exchange.ts';
-import type { DeployBranchUpdate } from './fetch.ts';
 import { ensureSignedTip } from './remote-main.ts';
 
 /** The final deployment changes no files. It tells the machine that the agent is retired. */
-async function writeFinalDeployment(
-  exchange: Exchange,
-  fleet: Fleet,
-  name: string,
-): Promise<DeployBranchUpdate | undefined> {
-  const agent = await loadAgent(fleet, name);
-  const { last } = agent;
-  if (!last) return undefined;
-  const finalDeployment = {
-    ...last,
-    number: last.number + 1,
-    base: last.approved,
-    verdicts: [],
-    reopened: [],
-    retired: true,
-  };
-  return exchange.prepareDeployment(fleet, agent, 'Retire', finalDeployment);
+function toFinalDeployment(last: Deployment): Deployment {
+  return { ...last, number: last.number + 1, base: last.approved, verdicts: [], reopened: [], retired: true };
 }
 
 async function sendFinalDeployment(exchange: Exchange, name: string): Promise<void> {
   await exchange.receive();
-  const { main, update } = await exchange.edit(async (fleet) => ({
+  const { main, update } = await exchange.edit(async (fleet) => {
     // The final deployment contains no edits, so on its own it can be sent while the fleet's remote is down.
-    main: hasUnpushedDeployment(fleet, name) ? await ensureSignedTip(fleet) : undefined,
-    update: await writeFinalDeployment(exchange, fleet, name),
-  }));
+    const tip = hasUnpushedDeployment(fleet, name) ? await ensureSignedTip(fleet) : undefined;
+    const agent = await loadAgent(fleet, name);
+    const final = agent.last && toFinalDeployment(agent.last);
+    return { main: tip, update: final && (await exchange.prepareDeployment(fleet, agent, 'Retire', final)) };
+  });
   if (update?.isDelivered) await exchange.syncLinked([name]);
   const outdated = update && (await exchange.push({ main, branches: [update] })).outdated;
   if (outdated) throw StewardError.from(outdated);

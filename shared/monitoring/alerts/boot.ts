@@ -53,20 +53,14 @@ function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: Pi
 
 export function getBootAlerts(subject: AgentBootInput): AlertDraft[] {
   const [{ name }, forecast] = [subject.syncState, buildForecast(subject)];
-  const constraint = (label: string, message: string, next: string): AlertDraft => ({
-    kind: 'constraint',
-    label,
-    message,
-    next,
-  });
-  return [
-    ...checkPins(subject).flatMap((state) => getPinAlerts(subject, state)),
-    ...describeCutConstraints(name, forecast).map((message) =>
-      constraint('Constraint cut', message, `Shorten the constraints, or make room with \`steward fit ${name}\`.`),
-    ),
-    ...describeUnknownConstraints(name, forecast).map((message) =>
-      constraint('Constraints unknown', message, getFixForUnknown(subject, forecast.profile.blockFile)),
-    ),
-    ...getVersionAlerts(subject),
-  ];
+  const alerts = checkPins(subject).flatMap((state) => getPinAlerts(subject, state));
+  for (const message of describeCutConstraints(name, forecast)) {
+    const next = `Shorten the constraints, or make room with \`steward fit ${name}\`.`;
+    alerts.push({ kind: 'constraint', label: 'Constraint cut', message, next });
+  }
+  for (const message of describeUnknownConstraints(name, forecast)) {
+    const next = getFixForUnknown(subject, forecast.profile.blockFile);
+    alerts.push({ kind: 'constraint', label: 'Constraints unknown', message, next });
+  }
+  return [...alerts, ...getVersionAlerts(subject)];
 }
