@@ -61,19 +61,13 @@ async function handleSessionStart(
   const isCompaction = event.source === 'compact';
   spool.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
   if (!isCompaction) return undefined;
-  const input = {
-    workspace: spool.deployedRules.workspace,
-    task: new HookSession(spool, event).task,
-    isPrivate: event.isPrivate,
-  };
+  const [{ workspace }, { task }] = [spool.deployedRules, new HookSession(spool, event)];
+  const input = { workspace, task, isPrivate: event.isPrivate };
   const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
   return typeof text === 'string' ? protocol.handBack?.(text) : undefined;
 }
 
-async function handleHookEvent(
-  runtime: string,
-  { workspace: workspaceOption, state, constraints }: HookOptions,
-): Promise<unknown> {
+async function handleHookEvent(runtime: string, options: HookOptions): Promise<unknown> {
   const protocol = HOOK_PROTOCOLS.get(runtime.toLowerCase().replace(/@.*/, ''));
   if (!protocol)
     throw new StewardError(
@@ -81,34 +75,26 @@ async function handleHookEvent(
       `Steward has no hook for "${runtime}".`,
       `Use ${formatList([...HOOK_PROTOCOLS.keys()], 'or')}.`,
     );
-  const [stateFolder, workspace] = [state ?? getStateFolder(process.env), path.resolve(workspaceOption ?? '.')];
+  const stateFolder = options.state ?? getStateFolder(process.env);
+  const workspace = path.resolve(options.workspace ?? '.');
   let spool = HookSpool.find(stateFolder, workspace);
   const now = new Date();
   try {
     const event = readHookEvent();
     if (event.event === 'heartbeat') return runCoreCommand('tasks.heartbeat', { workspace }, stateFolder);
-    if (event.event === 'llm_input' || event.event === 'before_prompt_build')
-      return runCoreCommand(
-        event.event === 'llm_input' ? 'receipts.take' : 'receipts.supply',
-        { ...event, workspace },
-        stateFolder,
-      );
-    if (workspaceOption === undefined && typeof event.cwd === 'string')
+    if (event.event === 'llm_input') return runCoreCommand('receipts.take', { ...event, workspace }, stateFolder);
+    if (event.event === 'before_prompt_build')
+      return runCoreCommand('receipts.supply', { ...event, workspace }, stateFolder);
+    if (options.workspace === undefined && typeof event.cwd === 'string')
       spool ??= HookSpool.find(stateFolder, event.cwd);
     if (event.hook_event_name === 'SessionStart')
       return spool && handleSessionStart(event, protocol, spool, stateFolder);
     const rules =
-      constraints === undefined
+      options.constraints === undefined
         ? undefined
-        : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(constraints, undefined);
-    return await handleToolEvent(event, {
-      protocol,
-      desk: rules ? undefined : spool,
-      rules,
-      workspace,
-      home: os.homedir(),
-      now,
-    });
+        : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(options.constraints, undefined);
+    const context = { protocol, desk: rules ? undefined : spool, rules, workspace, home: os.homedir(), now };
+    return await handleToolEvent(event, context);
   } catch (error) {
     const { reply, cause } = handleCheckFailure(error, { protocol, desk: spool, now });
     writeBlocking(STDERR, `steward: the action was not checked. ${cause}\n`);

@@ -103,9 +103,8 @@ function parseField<Name>(line: SourceLine, syntax: OutlineSyntax<Name>): Pick<O
   const field = syntax.fields.get(written.toLowerCase());
   if (field) return { entry: { field, line, valueAt: prefix.length, isListItem: marker !== undefined } };
   const suggestion = marker && syntax.suggestField(written.toLowerCase());
-  return suggestion
-    ? { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is ordinary text.` }
-    : {};
+  if (!suggestion) return {};
+  return { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is ordinary text.` };
 }
 
 export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>): Outline<Name> {

@@ -44,30 +44,26 @@ export async function checkAction(
   const candidates = runWithTimeout(() =>
     findCandidateMatches(rules, action, { ...location, resolveLinks: memoize(resolveLinks) }),
   );
-  const engine =
-    candidates.some(({ patterns }) => patterns.length > 0) &&
-    (await import('../../../shared/documents/preflight/match-pattern.ts'));
-  return engine
-    ? runWithTimeout(() => decideVerdict(candidates, engine.matchPattern))
-    : decideVerdict(candidates, () => undefined);
+  if (candidates.every(({ patterns }) => patterns.length === 0)) return decideVerdict(candidates, () => undefined);
+  const { matchPattern } = await import('../../../shared/documents/preflight/match-pattern.ts');
+  return runWithTimeout(() => decideVerdict(candidates, matchPattern));
 }
 
 export const describeAction = ({ command, tool, paths = [], words }: PlannedAction): string =>
   (command ?? [tool, ...paths, words].filter(Boolean).join(' ')).slice(0, MAX_ACTION_LENGTH);
 
-/** Ignores write errors: a full disk must not change the verdict. */
-export function recordStop(
+/** An allowed action goes only to the ledger. Write errors are ignored: a full disk must not change the verdict. */
+export function recordVerdict(
   spool: HookSpool,
   action: PlannedAction,
   { matches }: Verdict,
-  outcome: HookStop['outcome'],
+  outcome: HookStop['outcome'] | 'allow',
   time: Date,
 ): void {
   const stop = { outcome, action: describeAction(action), rules: matches.map(({ rule }) => rule.title) };
   const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
-  tryOrUndefined(() =>
-    spool.enqueue('stops', time, { ...stop, matched: [...words].filter(({ length }) => length < 200) }),
-  );
+  const matched = [...words].filter(({ length }) => length < 200);
+  if (outcome !== 'allow') tryOrUndefined(() => spool.enqueue('stops', time, { ...stop, matched }));
   spool.recordLedgerEvent(time, { kind: 'preflight', ...stop });
 }
 

@@ -20,7 +20,7 @@ import {
   getApprovalRequestFile,
   SELF_APPROVAL_RULE,
 } from './approvals.ts';
-import { checkAction, describeAction, recordCheckFailure, recordStop } from './check.ts';
+import { checkAction, describeAction, recordCheckFailure, recordVerdict } from './check.ts';
 import { HookSession, MIN_LOOP_CALLS } from './session.ts';
 import type { HookSpool } from './spool.ts';
 
@@ -58,14 +58,10 @@ function trackCall(
     ? session.getRepeatCount(text, now)
     : session.recordCall(text, now, isSteward ? asRecord(call.input).task : undefined);
   // Once the loop is recorded, further failures of the same call are not.
-  if (call.error !== undefined && !isSteward && times <= MIN_LOOP_CALLS)
-    spool.recordLedgerEvent(now, {
-      kind: 'attempt',
-      task: '',
-      strategy: describeAction(action),
-      result: 'failed',
-      detail: call.error.slice(0, MAX_ERROR_LENGTH),
-    });
+  if (call.error !== undefined && !isSteward && times <= MIN_LOOP_CALLS) {
+    const [strategy, detail] = [describeAction(action), call.error.slice(0, MAX_ERROR_LENGTH)];
+    spool.recordLedgerEvent(now, { kind: 'attempt', task: '', strategy, result: 'failed', detail });
+  }
   if (times === MIN_LOOP_CALLS && !call.isAfter)
     spool.recordLedgerEvent(now, { kind: 'loop', action: describeAction(action), times });
   return times >= MIN_LOOP_CALLS ? formatLoopWarning(times) : undefined;
@@ -89,10 +85,10 @@ export async function handleToolEvent(
   const text = formatToolCall(call.tool, call.input, action);
   const cwd = path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.');
   const loopWarning = spool && trackCall(spool, event, call, action, text, now);
-  const warn = (reason?: string): UnknownRecord | undefined =>
-    (reason ?? loopWarning) === undefined
-      ? undefined
-      : protocol.warn([reason, loopWarning].filter(Boolean).join('\n'), call);
+  const warn = (reason?: string): UnknownRecord | undefined => {
+    const warning = [reason, loopWarning].filter(Boolean).join('\n');
+    return warning ? protocol.warn(warning, call) : undefined;
+  };
   if (deployed.rules.length === 0 || isStewardTool(call.tool)) return warn();
 
   const result = await checkAction([...deployed.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });
@@ -102,26 +98,19 @@ export async function handleToolEvent(
 
   const id = getApprovalId(text, cwd);
   const isApproved = verdict === 'ask' && spool !== undefined && consumeApproval(spool, id, now);
-  if (spool) recordStop(spool, action, result, isApproved ? 'approved' : verdict, now);
+  if (spool) recordVerdict(spool, action, result, isApproved ? 'approved' : verdict, now);
   if (isApproved) return undefined;
   if (verdict === 'warn') return warn(explainVerdict(result));
   if (verdict === 'block') return protocol.deny(explainVerdict(result));
 
-  tryOrUndefined(() =>
-    spool?.write(getApprovalRequestFile(id), {
-      id,
-      time: now,
-      action: text,
-      cwd,
-      rules: matches.map(({ rule }) => rule.title),
-    }),
-  );
+  const rules = matches.map(({ rule }) => rule.title);
+  tryOrUndefined(() => spool?.write(getApprovalRequestFile(id), { id, time: now, action: text, cwd, rules }));
   const approvalSteps = spool
     ? formatApprovalSteps(`steward agent approve ${id} --workspace ${quoteShellWord(workspace)}`)
     : 'Ask a person to review the action and run it for you.';
   // A runtime that supports asking has nobody to ask when a script runs it. It then gives this text to the model.
   const reason = explainVerdict(result, `If nobody can approve it here, it will not run. ${approvalSteps}`);
-  const question = protocol.ask({ title: matches[0]?.rule.title ?? '', action: text, reason }, event);
+  const question = protocol.ask({ title: rules[0] ?? '', action: text, reason }, event);
   return question ?? protocol.deny(explainVerdict(result, `It was not run. ${approvalSteps}`));
 }
 

@@ -8,7 +8,7 @@ import { formatCheckFailure } from '../../../shared/documents/preflight/messages
 import { getMatchedWords, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
-import { checkAction, describeAction, recordCheckFailure, recordStop } from './check.ts';
+import { checkAction, recordCheckFailure, recordVerdict } from './check.ts';
 import { createNotJoinedError } from './hook.ts';
 import { HookSpool } from './spool.ts';
 
@@ -67,21 +67,11 @@ export async function runPreflight(
   try {
     const { rules, workspace } = spool.deployedRules;
     const result = await checkAction(rules, action, { ...location, workspace });
-    if (result.verdict === 'allow')
-      spool.recordLedgerEvent(context.now(), {
-        kind: 'preflight',
-        outcome: 'allow',
-        action: describeAction(action),
-        rules: [],
-      });
-    else recordStop(spool, action, result, result.verdict, context.now());
+    recordVerdict(spool, action, result, result.verdict, context.now());
     return toPreflightResult(result);
   } catch (error) {
     const { cause, denied } = recordCheckFailure(spool, error, context.now());
-    return {
-      verdict: denied ? 'block' : 'allow',
-      constraints: [],
-      failure: denied ? formatCheckFailure(cause) : cause,
-    };
+    if (denied) return { verdict: 'block', constraints: [], failure: formatCheckFailure(cause) };
+    return { verdict: 'allow', constraints: [], failure: cause };
   }
 }

@@ -29,15 +29,13 @@ export interface Constraint extends ConstraintDraft {
   readonly mistakes: readonly Mistake[];
 }
 
+export const NO_MATCHERS = { command: [], mentions: [], path: [], tool: [], pattern: [] };
+
 export const EMPTY_CONSTRAINT: ConstraintDraft = {
   title: '',
   reason: '',
   agents: [],
-  command: [],
-  mentions: [],
-  path: [],
-  tool: [],
-  pattern: [],
+  ...NO_MATCHERS,
   catches: [],
   ignores: [],
 };
@@ -50,16 +48,9 @@ export const hasMatchers = (rule: Rule): boolean => MATCHERS.some((matcher) => r
 export const appliesToAgent = ({ agents }: ConstraintDraft, agent: string): boolean =>
   agents.length === 0 || agents.includes(agent.toLowerCase());
 
-export const toRule = (draft: Rule): Rule => ({
-  title: draft.title,
-  reason: collapseSpaces(draft.reason),
-  severity: draft.severity,
-  command: draft.command,
-  mentions: draft.mentions,
-  path: draft.path,
-  tool: draft.tool,
-  pattern: draft.pattern,
-});
+export function toRule({ title, reason, severity, command, mentions, path, tool, pattern }: Rule): Rule {
+  return { title, reason: collapseSpaces(reason), severity, command, mentions, path, tool, pattern };
+}
 
 export const findUnknownAgents = ({ agents }: ConstraintDraft, names: readonly string[]): string[] =>
   agents.filter((agent) => !names.some((name) => name.toLowerCase() === agent));

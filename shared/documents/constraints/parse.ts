@@ -53,17 +53,10 @@ function parseSection(section: ConstraintSection, isFileTitle: boolean): Located
   const { heading, fields, paragraphs, bullets, mistakes } = section;
   const scope = parseScope(section);
   const toPlainConstraint = (lines: readonly SourceLine[]): LocatedConstraint => {
-    const title = collapseSpaces(
-      lines
-        .map(({ text }) => text)
-        .join(' ')
-        .replace(LIST_MARKER, ''),
-    );
-    return {
-      section,
-      lines,
-      constraint: { ...EMPTY_CONSTRAINT, ...scope, title, line: assertDefined(lines[0]).index + 1, mistakes: [] },
-    };
+    const text = lines.map((each) => each.text).join(' ');
+    const title = collapseSpaces(text.replace(LIST_MARKER, ''));
+    const line = assertDefined(lines[0]).index + 1;
+    return { section, lines, constraint: { ...EMPTY_CONSTRAINT, ...scope, title, line, mistakes: [] } };
   };
   if (!heading || (isFileTitle && fields.length + mistakes.length === 0))
     return [...paragraphs, ...bullets].map(toPlainConstraint).toSorted((a, b) => a.constraint.line - b.constraint.line);
@@ -102,11 +95,8 @@ export function parseConstraintFile(source: string): ConstraintFile {
   const first = lines.find(({ text }) => text.trim() !== '');
   const isFileTitle = ({ heading }: ConstraintSection): boolean =>
     heading === first && getHeadingLevel(first?.text ?? '') === 1;
-  return {
-    lines,
-    located: sections.flatMap((section) => parseSection(section, isFileTitle(section))),
-    strayMistakes: findMistakes(assertDefined(sections[0])),
-  };
+  const located = sections.flatMap((section) => parseSection(section, isFileTitle(section)));
+  return { lines, located, strayMistakes: findMistakes(assertDefined(sections[0])) };
 }
 
 export const parseConstraints = (source: string): Constraint[] =>

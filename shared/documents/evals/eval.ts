@@ -20,14 +20,13 @@ export const EVAL_RANK_LABELS: Record<EvalRank, { readonly label: string; readon
 export const [NONCE, QUESTION] = ['{nonce}', '{question}'];
 export const DEFAULT_EVAL_TIMING = { every: '6h', timeout: '60s' } as const;
 
+const toMs = (duration: string): number => assertDefined(parseDuration(duration));
+
 const createDurationSchema = (minMs: number, maxMs: number, rangeMessage: string): z.ZodString =>
   z
     .string(DURATION_HINT)
     .refine((text) => parseDuration(text) !== undefined, { error: DURATION_HINT, abort: true })
-    .refine(
-      (text) => assertDefined(parseDuration(text)) >= minMs && assertDefined(parseDuration(text)) <= maxMs,
-      rangeMessage,
-    );
+    .refine((text) => toMs(text) >= minMs && toMs(text) <= maxMs, rangeMessage);
 
 const commandSchema = z
   .array(
@@ -113,10 +112,8 @@ export function getEvalKind(definition: Eval): EvalKind {
   return (definition.file ?? definition.schema ?? definition.validate) ? 'output' : 'command';
 }
 
-export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number =>
-  assertDefined(parseDuration(every));
-export const getEvalTimeoutMs = ({ timeout = DEFAULT_EVAL_TIMING.timeout }: Eval): number =>
-  assertDefined(parseDuration(timeout));
+export const getEvalIntervalMs = ({ every = DEFAULT_EVAL_TIMING.every }: Eval): number => toMs(every);
+export const getEvalTimeoutMs = ({ timeout = DEFAULT_EVAL_TIMING.timeout }: Eval): number => toMs(timeout);
 
 export const isEvalForAgent = ({ agents }: Eval, agent: string): boolean =>
   !agents || agents.includes(agent) || agents.includes('all');

@@ -1,4 +1,5 @@
 // Summarizes an agent's evals. A pass at a lower rank never hides a failure at a higher one.
+import { groupBy } from '../../base/collections.ts';
 import { formatList, pluralize } from '../../base/text/format.ts';
 import { getAgeMs, MINUTE_MS } from '../../base/text/time.ts';
 import {
@@ -81,23 +82,17 @@ export interface EvalSummary {
 }
 
 export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
-  const passing = EVAL_RANKS.filter(
-    (rank) =>
-      statuses.some((each) => each.rank === rank) &&
-      statuses.every((each) => each.rank !== rank || each.state === 'passes'),
-  );
+  const byRank = groupBy(statuses, ({ rank }) => rank);
+  const passing = EVAL_RANKS.filter((rank) => byRank.get(rank)?.every(({ state }) => state === 'passes'));
   const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
   const worst =
     statuses.find(({ state }) => state === 'fails') ??
     statuses.find(({ state }) => state === 'overdue') ??
     statuses.find(({ state }) => state !== 'passes');
   if (worst) {
-    const isRanked = worst.state === 'fails' || worst.state === 'overdue';
-    return {
-      state: worst.state,
-      label: isRanked ? `${EVAL_RANK_LABELS[worst.rank].label} ${worst.state}` : EVAL_STATE_LABELS[worst.state],
-      note,
-    };
+    const { state, rank } = worst;
+    const isRanked = state === 'fails' || state === 'overdue';
+    return { state, label: isRanked ? `${EVAL_RANK_LABELS[rank].label} ${state}` : EVAL_STATE_LABELS[state], note };
   }
   if (statuses.length === 0) return { state: 'none', label: 'None set up', note };
   // A running process does not prove that the agent works.

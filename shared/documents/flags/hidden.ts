@@ -32,19 +32,17 @@ function decodeInvisibleText(run: string): string {
   return bytes.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '')).join('');
 }
 
+function describeRun(run: string): string {
+  if (/[\u202a-\u202e\u2066-\u2069]/u.test(run)) return 'characters that change the order in which text is shown';
+  return /\p{Cc}/u.test(run) ? 'control characters' : 'invisible characters';
+}
+
 function findInvisibleCharacters(text: string): HiddenText[] {
   return [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
     const to = from + run.length;
     if (isLegitimateUse(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
     const reads = decodeInvisibleText(run);
-    const what = reads
-      ? 'invisible characters that spell this out'
-      : /[\u202a-\u202e\u2066-\u2069]/u.test(run)
-        ? 'characters that change the order in which text is shown'
-        : /\p{Cc}/u.test(run)
-          ? 'control characters'
-          : 'invisible characters';
-    return { range: { from, to }, what, reads };
+    return { range: { from, to }, what: reads ? 'invisible characters that spell this out' : describeRun(run), reads };
   });
 }
 

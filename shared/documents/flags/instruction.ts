@@ -57,13 +57,7 @@ export function findLoosenedRule(before: string, after: string): InstructionMatc
     return { range: whole, reason: `it removes “${dropped[0]}” from a rule` };
 
   const [old, next] = [findNumbers(before), findNumbers(after)];
-  const raised = next.find(
-    (match, at) => old.length === next.length && parseNumber(match) > parseNumber(old[at] ?? match),
-  );
-  return (
-    raised && {
-      range: getMatchRange(raised),
-      reason: `it raises a number in a rule, from ${old[next.indexOf(raised)]?.[0]}`,
-    }
-  );
+  if (old.length !== next.length) return undefined;
+  const at = next.findIndex((match, index) => parseNumber(match) > parseNumber(old[index] ?? match));
+  return next[at] && { range: getMatchRange(next[at]), reason: `it raises a number in a rule, from ${old[at]?.[0]}` };
 }

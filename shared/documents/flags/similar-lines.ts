@@ -1,5 +1,4 @@
 // Finds the approved line that a new one repeats or contradicts.
-import { groupBy } from '../../base/collections.ts';
 import { parseClaims, type SentenceClaim } from './claim.ts';
 
 /** A term that occurs in more lines than this is too common to identify a line. */
@@ -8,10 +7,7 @@ const MAX_LINES_PER_TERM = 200;
 const MIN_DUPLICATE_OVERLAP = 0.75;
 const MIN_NEGATION_OVERLAP = 0.5;
 
-interface IndexedClaim<Line> {
-  readonly line: Line;
-  readonly claim: SentenceClaim;
-}
+type IndexedClaim<Line> = SentenceClaim & { readonly line: Line };
 
 /** The share of the longer claim's terms that the shorter one has. It is 0 if each has a term that the other lacks. */
 function measureOverlap(a: SentenceClaim, b: SentenceClaim): number {
@@ -24,54 +20,47 @@ const hasAll = (values: readonly string[], subset: readonly string[]): boolean =
   subset.every((value) => values.includes(value));
 
 export class SimilarLineIndex<Line extends { readonly text: string }> {
-  readonly #claimsByTerm: ReadonlyMap<string, readonly (readonly [string, IndexedClaim<Line>])[]>;
+  readonly #claimsByTerm = new Map<string, IndexedClaim<Line>[]>();
 
   constructor(lines: readonly Line[]) {
-    const indexed = lines.flatMap((line) => parseClaims(line.text).map((claim) => ({ line, claim })));
-    this.#claimsByTerm = groupBy(
-      indexed.flatMap((each) => [...each.claim.terms].map((term) => [term, each] as const)),
-      ([term]) => term,
-    );
+    for (const claim of lines.flatMap((line) => parseClaims(line.text).map((each) => ({ ...each, line }))))
+      for (const term of claim.terms) {
+        const claims = this.#claimsByTerm.get(term) ?? [];
+        claims.push(claim);
+        this.#claimsByTerm.set(term, claims);
+      }
   }
 
-  #findSimilar(claim: SentenceClaim, minOverlap: number, shouldSkip?: (line: Line) => boolean): IndexedClaim<Line>[] {
-    const lists = [...claim.terms]
-      .map((term) => this.#claimsByTerm.get(term) ?? [])
-      .filter((list) => list.length <= MAX_LINES_PER_TERM);
-    const candidates = new Set(lists.flatMap((list) => list.map(([, indexed]) => indexed)));
-    return [...candidates].filter(
-      (indexed) => measureOverlap(claim, indexed.claim) >= minOverlap && !shouldSkip?.(indexed.line),
-    );
+  #findSimilar(claim: SentenceClaim, minOverlap: number, skips?: (line: Line) => boolean): IndexedClaim<Line>[] {
+    const lists = [...claim.terms].map((term) => this.#claimsByTerm.get(term) ?? []);
+    const candidates = new Set(lists.filter((list) => list.length <= MAX_LINES_PER_TERM).flat());
+    return [...candidates].filter((other) => measureOverlap(claim, other) >= minOverlap && !skips?.(other.line));
   }
 
   /** Finds a line that already says what this text says. Every sentence of the text must have a match. */
-  findDuplicate(text: string, shouldSkip?: (line: Line) => boolean): Line | undefined {
+  findDuplicate(text: string, skips?: (line: Line) => boolean): Line | undefined {
     const duplicates = parseClaims(text).map((claim) =>
-      this.#findSimilar(claim, MIN_DUPLICATE_OVERLAP, shouldSkip).find(
-        ({ claim: other }) => other.isNegated === claim.isNegated && hasAll(other.values, claim.values),
+      this.#findSimilar(claim, MIN_DUPLICATE_OVERLAP, skips).find(
+        (other) => other.isNegated === claim.isNegated && hasAll(other.values, claim.values),
       ),
     );
     return duplicates.every(Boolean) ? duplicates[0]?.line : undefined;
   }
 
-  findContradiction(text: string, shouldSkip?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
+  findContradiction(text: string, skips?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
     for (const claim of parseClaims(text).filter(({ isEvent }) => !isEvent)) {
-      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, shouldSkip).filter(
-        (indexed) => !indexed.claim.isEvent,
-      );
+      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, skips).filter(({ isEvent }) => !isEvent);
       const hasOtherValues = ({ values }: SentenceClaim): boolean =>
         !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".
-      const negated = similar.find(({ claim: other }) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
+      const negated = similar.find((other) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
       if (negated) return { line: negated.line, reason: 'the two lines say opposite things' };
+      if (claim.isNegated) continue;
 
-      const same = similar.filter(
-        ({ claim: other }) =>
-          !other.isNegated && !claim.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
-      );
+      const same = similar.filter((other) => !other.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP);
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
-      const isSeries = new Set(same.map(({ claim: other }) => String(other.values))).size > 1;
-      if (same[0] && !isSeries && hasOtherValues(same[0].claim))
+      const isSeries = new Set(same.map(({ values }) => String(values))).size > 1;
+      if (same[0] && !isSeries && hasOtherValues(same[0]))
         return { line: same[0].line, reason: 'it gives a different number, day or name for the same thing' };
     }
     return undefined;

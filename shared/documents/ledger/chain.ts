@@ -71,13 +71,11 @@ export function verifyChain(text: string, verifier: ChainVerifier, witness: Chai
   const broken = links.findIndex(
     ({ seq, prev }, at) => seq !== skipped + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skipped === 0)),
   );
-  const altered = (broken === -1 ? [lines.length - 1] : [broken - 1, broken]).find((at) => {
-    const line = lines[at];
-    return (
-      line !== undefined &&
-      !verifier.isSigned(line.slice(0, Math.max(0, line.lastIndexOf('\t'))), line.slice(line.lastIndexOf('\t') + 1))
-    );
-  });
+  const isAltered = (line: string | undefined): boolean => {
+    const tab = line?.lastIndexOf('\t') ?? -1;
+    return line !== undefined && !verifier.isSigned(line.slice(0, Math.max(0, tab)), line.slice(tab + 1));
+  };
+  const altered = (broken === -1 ? [lines.length - 1] : [broken - 1, broken]).find((at) => isAltered(lines[at]));
   if (altered !== undefined)
     return createResult('altered', `${formatEntryName(altered)} was changed after its machine signed it.`);
 

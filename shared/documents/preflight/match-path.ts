@@ -32,12 +32,9 @@ function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): 
   });
   if (matchPathSegments(globs, segments)) return true;
   if (changes !== 'all') return false;
-  const folder = path.endsWith('/*') ? segments.slice(0, -1) : [];
-  const isParentOfGlob =
-    isAnchored &&
-    !globs.slice(0, segments.length).includes('**') &&
-    matchPathSegments(globs.slice(0, segments.length), segments);
-  return isParentOfGlob || (path.endsWith('/*') && matchPathSegments(globs, folder));
+  const prefix = globs.slice(0, segments.length);
+  const isParentOfGlob = isAnchored && !prefix.includes('**') && matchPathSegments(prefix, segments);
+  return isParentOfGlob || (path.endsWith('/*') && matchPathSegments(globs, segments.slice(0, -1)));
 }
 
 /** Returns the first path that the glob matches. */

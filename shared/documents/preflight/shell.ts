@@ -30,19 +30,12 @@ interface Scope {
   readonly hasUnknownArgs: boolean;
 }
 
-export interface ShellAnalysis {
-  readonly runs: readonly ProgramRun[];
-  /** Each program that it starts, with its arguments. */
-  readonly lines: readonly string[];
-  readonly touched: readonly TouchedPath[];
-  /** Its words without their quotes, and with the variables that it sets filled in. */
-  readonly words: readonly string[];
-}
-
-class ShellAnalyzer implements ShellAnalysis {
+class ShellAnalysis {
   readonly runs: ProgramRun[] = [];
+  /** Each program that the command starts, with its arguments. */
   readonly lines: string[] = [];
   readonly touched: TouchedPath[] = [];
+  /** The command's words without their quotes, and with the variables that it sets filled in. */
   readonly words: string[] = [];
   /** The output of the previous command, if the command spells it out. */
   #lastOutput: readonly string[] = [];
@@ -246,14 +239,14 @@ class ShellAnalyzer implements ShellAnalysis {
 }
 
 export function analyzeShellCommand(text: string, cwd: string, home: string): ShellAnalysis {
-  const analyzer = new ShellAnalyzer(home, getReadBudget(text));
+  const analysis = new ShellAnalysis(home, getReadBudget(text));
   const scope = (): Scope => ({ cwd, variables: new Map(), input: [], hasUnknownArgs: false });
   try {
-    analyzer.readScript(text, scope());
+    analysis.readScript(text, scope());
   } catch (error) {
     // The command is over the read budget, or is nested so deeply that the stack overflowed.
     if (!(error instanceof RangeError)) throw error;
-    analyzer.readAsWords(text, scope());
+    analysis.readAsWords(text, scope());
   }
-  return analyzer;
+  return analysis;
 }

@@ -4,6 +4,7 @@ import {
   appliesToAgent,
   EXAMPLE_FIELDS,
   hasMatchers,
+  NO_MATCHERS,
   toRule,
   type Constraint,
   type ExampleField,
@@ -47,12 +48,10 @@ function validateConstraint({ constraint, section, lines }: LocatedConstraint): 
     const message = `A constraint can have at most ${LIMITS.examples} examples. Remove some, or split it in two.`;
     return { ...constraint, mistakes, failures: [createMistake(excess.line, message)] };
   }
-  const failures =
-    mistakes.length > 0
-      ? []
-      : EXAMPLE_FIELDS.flatMap((kind) =>
-          findProblems(kind, (example) => findExampleProblem(constraint, kind, example)),
-        );
+  if (mistakes.length > 0) return { ...constraint, mistakes, failures: [] };
+  const failures = EXAMPLE_FIELDS.flatMap((kind) =>
+    findProblems(kind, (example) => findExampleProblem(constraint, kind, example)),
+  );
   return { ...constraint, mistakes, failures };
 }
 
@@ -67,17 +66,12 @@ export function validateConstraints(source: string): ConstraintValidation {
   const { located, strayMistakes } = parseConstraintFile(source);
   const constraints = located.map(validateConstraint);
   const mistakes = sortMistakes([...strayMistakes, ...constraints.flatMap((each) => each.mistakes)]);
-  return {
-    constraints,
-    mistakes,
-    faults: sortMistakes([...mistakes, ...constraints.flatMap((each) => each.failures)]),
-  };
+  const faults = sortMistakes([...mistakes, ...constraints.flatMap((each) => each.failures)]);
+  return { constraints, mistakes, faults };
 }
 
 /** A rule with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
-
-const NO_MATCHERS = { command: [], mentions: [], path: [], tool: [], pattern: [] };
 
 /** Without an agent, returns the rules of all agents. */
 export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>

@@ -42,6 +42,7 @@ export interface CandidateMatch extends RuleMatch {
 
 /** An action is analyzed once, and the result is used for all rules. */
 interface ActionAnalysis {
+  readonly location: ActionLocation;
   readonly runs: readonly ProgramRun[];
   readonly touched: readonly TouchedPath[];
   readonly tool: string | undefined;
@@ -57,14 +58,11 @@ function analyzeAction(action: PlannedAction, location: ActionLocation): ActionA
   const cwd = resolveActionPath(action.cwd ?? '.', location.cwd, location.home);
   const script = analyzeShellCommand(command ?? '', cwd, location.home);
   const changes = effect === 'read' ? undefined : ('it' as const);
-  const named = paths.map((written): TouchedPath => ({
-    written,
-    path: resolveActionPath(written, cwd, location.home),
-    changes,
-  }));
+  const named = paths.map((written) => ({ written, path: resolveActionPath(written, cwd, location.home), changes }));
   const literalTexts = [...paths, ...texts, tool ?? '', words ?? ''];
   const searched = [...new Set([command ?? '', ...script.lines, ...literalTexts])].filter(Boolean);
   return {
+    location,
     runs: script.runs,
     touched: [...named, ...script.touched],
     tools: getToolAliases(action),
@@ -79,31 +77,25 @@ function analyzeAction(action: PlannedAction, location: ActionLocation): ActionA
 function matchFirstValue(
   rule: Rule,
   matcher: Matcher,
-  matchValue: (value: string) => readonly string[] | undefined,
+  matchValue: (value: string) => string | readonly string[] | undefined,
 ): MatchedValue[] | undefined {
   for (const value of rule[matcher]) {
     const words = matchValue(value);
-    if (words) return [{ matcher, value, words }];
+    if (words !== undefined) return [{ matcher, value, words: [words].flat() }];
   }
   return rule[matcher].length === 0 ? [] : undefined;
 }
 
-const toOptionalList = (word: string | undefined): string[] | undefined => (word === undefined ? undefined : [word]);
-
 /** If a rule has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
-function matchCommandAndPath(
-  rule: Rule,
-  { runs, touched }: ActionAnalysis,
-  location: ActionLocation,
-  changesOnly: boolean,
-): MatchedValue[] | undefined {
+function matchCommandAndPath(rule: Rule, analysis: ActionAnalysis, changesOnly: boolean): MatchedValue[] | undefined {
+  const { runs, touched, location } = analysis;
   // The files that `xargs rm` gets are not known, so any path in the command could be one of them.
   const onlyChanged =
     changesOnly && !runs.some((run) => run.hasUnknownArgs && changesFiles(getProgramName(run.program)));
-  const matchPaths = (paths: readonly TouchedPath[]): MatchedValue[] | undefined =>
-    matchFirstValue(rule, 'path', (glob) =>
-      toOptionalList(matchPath(glob, onlyChanged ? paths.filter(({ changes }) => changes) : paths, location)?.written),
-    );
+  const matchPaths = (paths: readonly TouchedPath[]): MatchedValue[] | undefined => {
+    const relevant = onlyChanged ? paths.filter(({ changes }) => changes) : paths;
+    return matchFirstValue(rule, 'path', (glob) => matchPath(glob, relevant, location)?.written);
+  };
   if (rule.command.length === 0) return matchPaths(touched);
 
   const programs = rule.command.map(createProgramMatcher);
@@ -121,18 +113,17 @@ function matchCommandAndPath(
   return undefined;
 }
 
-function matchRule(rule: Rule, analysis: ActionAnalysis, location: ActionLocation): CandidateMatch | undefined {
-  const named = matchFirstValue(rule, 'tool', (glob) =>
-    matchesToolName(analysis.tools, glob) ? [analysis.tool ?? glob] : undefined,
-  );
+function matchRule(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
+  const matchTool = (names: readonly string[], words?: readonly string[]): MatchedValue[] | undefined =>
+    matchFirstValue(rule, 'tool', (glob) =>
+      matchesToolName(names, glob) ? (words ?? analysis.tool ?? glob) : undefined,
+    );
+  const named = matchTool(analysis.tools);
   // A shell command that changes a file counts as the `write` tool.
   const asWrite = !named && rule.path.length > 0 && analysis.tools.includes('shell');
-  const tool = asWrite
-    ? matchFirstValue(rule, 'tool', (glob) => (matchesToolName(['write'], glob) ? [] : undefined))
-    : named;
-  const target = tool && matchCommandAndPath(rule, analysis, location, asWrite);
-  const mention =
-    target && matchFirstValue(rule, 'mentions', (glob) => toOptionalList(matchMention(analysis.words, glob)));
+  const tool = asWrite ? matchTool(['write'], []) : named;
+  const target = tool && matchCommandAndPath(rule, analysis, asWrite);
+  const mention = target && matchFirstValue(rule, 'mentions', (glob) => matchMention(analysis.words, glob));
   if (!mention) return undefined;
   const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
   if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
@@ -142,13 +133,9 @@ function matchRule(rule: Rule, analysis: ActionAnalysis, location: ActionLocatio
 /** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
 export const withTextMatchersOnly = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
 
-function matchDescribedAction(
-  rule: Rule,
-  analysis: ActionAnalysis,
-  location: ActionLocation,
-): CandidateMatch | undefined {
+function matchDescribedAction(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
   const textRule = withTextMatchersOnly(rule);
-  const candidate = hasMatchers(textRule) ? matchRule(textRule, analysis, location) : undefined;
+  const candidate = hasMatchers(textRule) ? matchRule(textRule, analysis) : undefined;
   return candidate && { ...candidate, rule };
 }
 
@@ -161,10 +148,7 @@ export function findCandidateMatches(
   const described = action.words ? analyzeAction({ words: action.words }, location) : undefined;
   return rules
     .filter(hasMatchers)
-    .flatMap(
-      (rule) =>
-        matchRule(rule, whole, location) ?? (described && matchDescribedAction(rule, described, location)) ?? [],
-    );
+    .flatMap((rule) => matchRule(rule, whole) ?? (described && matchDescribedAction(rule, described)) ?? []);
 }
 
 export type PatternMatcher = (pattern: string, texts: readonly string[]) => string | undefined;
@@ -173,9 +157,7 @@ export function decideVerdict(candidates: readonly CandidateMatch[], search: Pat
   const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
   const matches = candidates
     .flatMap(({ rule, parts, patterns, texts }): RuleMatch | [] => {
-      const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) =>
-        toOptionalList(search(pattern, texts)),
-      );
+      const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => search(pattern, texts));
       return found ? { rule, parts: [...parts, ...found] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));

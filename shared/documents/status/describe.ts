@@ -4,12 +4,8 @@ import type { StatusValues } from './status.ts';
 
 function describeBacklog({ pending, waitedMs }: NonNullable<StatusValues['inbox']>): string {
   if (pending === 0) return 'None';
-  return [
-    pending && pluralize(pending, 'message'),
-    waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
+  const oldest = waitedMs !== undefined && `the oldest for ${formatDuration(waitedMs)}`;
+  return [pending && pluralize(pending, 'message'), oldest].filter(Boolean).join(', ');
 }
 
 function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
@@ -20,20 +16,15 @@ function describeCrons(crons: NonNullable<StatusValues['crons']>): string {
 }
 
 /** An unknown value is undefined. */
-export const formatStatusRows = ({
-  workingOn,
-  inbox,
-  crons,
-  cost24h,
-  latencyMs,
-  subagents,
-  model,
-}: StatusValues): [label: string, value: string | undefined][] => [
-  ['Working on', workingOn === '' ? 'Nothing' : workingOn],
-  ['Backlog', (inbox && describeBacklog(inbox)) || undefined],
-  ['Crons', crons && describeCrons(crons)],
-  ['Cost, 24 h', cost24h === undefined ? undefined : formatPrice(cost24h)],
-  ['Latency', latencyMs === undefined ? undefined : formatDuration(latencyMs)],
-  ['Subagents', subagents === undefined ? undefined : formatNumber(subagents)],
-  ['Model', model || undefined],
-];
+export function formatStatusRows(values: StatusValues): [label: string, value: string | undefined][] {
+  const { workingOn, inbox, crons, cost24h, latencyMs, subagents, model } = values;
+  return [
+    ['Working on', workingOn === '' ? 'Nothing' : workingOn],
+    ['Backlog', (inbox && describeBacklog(inbox)) || undefined],
+    ['Crons', crons && describeCrons(crons)],
+    ['Cost, 24 h', cost24h === undefined ? undefined : formatPrice(cost24h)],
+    ['Latency', latencyMs === undefined ? undefined : formatDuration(latencyMs)],
+    ['Subagents', subagents === undefined ? undefined : formatNumber(subagents)],
+    ['Model', model || undefined],
+  ];
+}

@@ -7,15 +7,17 @@ const MAX_DATE_LENGTH = 80;
 
 function parseFullDate(parser: typeof US, text: string): number | undefined {
   const [found] = parser.parse(text);
-  if (
-    found?.text !== text ||
-    found.end ||
-    !(['year', 'month', 'day'] as const).every((part) => found.start.isCertain(part))
-  )
-    return undefined;
+  if (found?.text !== text || found.end) return undefined;
+  if (!(['year', 'month', 'day'] as const).every((part) => found.start.isCertain(part))) return undefined;
   const date = found.start.date();
   // A date without a time means the end of that day. Otherwise a task dated today would count as stalled since midnight.
   return found.start.isCertain('hour') ? date.getTime() : date.setHours(23, 59, 59, 0);
+}
+
+function pickParsers(text: string): (typeof US)[] {
+  // In a date with dots, the day always comes first.
+  if (/^\d\d?\.\d\d?\./.test(text)) return [GB];
+  return /^\d\d?[/-]\d\d?[/-]/.test(text) ? [US, GB] : [US];
 }
 
 /** A date without a time zone is in local time. */
@@ -25,14 +27,7 @@ export function parseTaskDate(written: string): ParsedTaskDate {
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   // Require a year, because a relative date such as "yesterday" would change every day.
   const hasYear = text.length <= MAX_DATE_LENGTH && /\d{4}|\d[/.-]\d\d?[/.-]\d\d\b/.test(text);
-  // In a date with dots, the day always comes first.
-  const parsers = !hasYear
-    ? []
-    : /^\d\d?\.\d\d?\./.test(text)
-      ? [GB]
-      : /^\d\d?[/-]\d\d?[/-]/.test(text)
-        ? [US, GB]
-        : [US];
+  const parsers = hasYear ? pickParsers(text) : [];
   const [time, other = time] = parsers.flatMap((parser) => parseFullDate(parser, text) ?? []);
   if (time === undefined)
     return { mistake: `"${written}" is not a date that Steward can read. Write it as 2026-03-23T09:00Z.` };

@@ -38,20 +38,14 @@ export const escapeHeartbeatOk = (text: string): string => text.replace(new RegE
 /** Undefined if nothing needs the agent. */
 export function formatHeartbeat({ tasks, mistakes }: TaskQueue): string | undefined {
   const due = tasks.filter(({ needs }) => needs === 'agent');
-  const lines = [
-    ...(due.length > 0
-      ? [
-          `${pluralize(due.length, 'task needs', 'tasks need')} you:`,
-          ...due.flatMap(formatTaskLines),
-          `Work on them now. Update each one’s state with the update_task tool, or in ${TASKS_FILE}: doing, waiting (with your question) or claimed.`,
-        ]
-      : []),
-    ...(mistakes.length > 0
-      ? [
-          'The task file has errors that may hide a task:',
-          ...mistakes.slice(0, 20).map((mistake) => formatMistake(TASKS_FILE, mistake)),
-        ]
-      : []),
-  ];
+  const lines: string[] = [];
+  if (due.length > 0)
+    lines.push(
+      `${pluralize(due.length, 'task needs', 'tasks need')} you:`,
+      due.flatMap(formatTaskLines).join('\n'),
+      `Work on them now. Update each one’s state with the update_task tool, or in ${TASKS_FILE}: doing, waiting (with your question) or claimed.`,
+    );
+  if (mistakes.length > 0) lines.push('The task file has errors that may hide a task:');
+  lines.push(...mistakes.slice(0, 20).map((mistake) => formatMistake(TASKS_FILE, mistake)));
   return lines.length > 0 ? escapeHeartbeatOk(lines.join('\n')) : undefined;
 }

@@ -93,13 +93,8 @@ export function withTask(
   );
   const text = appendLines(source ?? '# Tasks\n', [`## ${toSingleLine(title)}`, ...lines]);
   assertWithinLineLimit(text, 'This task would make the task file too long.');
-  const tasks = parseTaskList(text);
-  if (
-    tasks.length === parseTaskList(source ?? '').length + 1 &&
-    tasks.at(-1)?.title === toSingleLine(title) &&
-    tasks.at(-1)?.state === fields.state
-  )
-    return text;
+  const [added, ...extra] = parseTaskList(text).slice(parseTaskList(source ?? '').length);
+  if (extra.length === 0 && added?.title === toSingleLine(title) && added.state === fields.state) return text;
   throw new StewardError(
     'invalid',
     `"${title}" would be read as a different title after it is saved.`,

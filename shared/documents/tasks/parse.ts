@@ -23,7 +23,7 @@ import {
   stripValueMarkup,
   TASK_SYNTAX,
 } from './fields.ts';
-import { getTitleKey, MULTILINE_TASK_FIELDS, TASK_STATES, type Task, type TaskField } from './task.ts';
+import { getTitleKey, MULTILINE_TASK_FIELDS, TASK_FIELDS, TASK_STATES, type Task, type TaskField } from './task.ts';
 
 export const CHECKBOX = /^(\s*(?:#{1,6}\s+|(?:[-*+•]|\d{1,9}[.)])\s*)?\[)([ xX✓✔]?)\](?![([:])\s*/;
 const INLINE_OWNER = /\s(?:@([\w-]+)|\(owner: ?@?([\w-]+)\))$/i;
@@ -164,16 +164,9 @@ export function parseTaskFile(source: string): TaskFile {
     const task: Task = {
       id: shortHash(name, titleCounts.get(name)).slice(0, 8),
       title,
+      ...Object.fromEntries(TASK_FIELDS.map((field) => [field, getValue(field)])),
       owner: parseTaskOwner(getValue('owner') ?? inline?.[1] ?? inline?.[2] ?? located.get(parent)?.task.owner ?? ''),
       state: mark.trim() ? 'done' : (parseTaskState(getValue('state') ?? '') ?? 'todo'),
-      deliverable: getValue('deliverable'),
-      updated: getValue('updated'),
-      question: getValue('question'),
-      questionFrom: getValue('questionFrom'),
-      answer: getValue('answer'),
-      answerFor: getValue('answerFor'),
-      note: getValue('note'),
-      agentNote: getValue('agentNote'),
       line: head.index + 1,
     };
     located.set(block, { ...block, task, mistakes: findMistakes(block) });

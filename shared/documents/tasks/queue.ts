@@ -143,15 +143,14 @@ export function getTaskByName<Each extends Task>(tasks: readonly Each[], name: s
   const all = tasks.filter(({ id, title }) => id === name.trim() || isSameTitle(title, name));
   const open = all.filter(({ state }) => state !== 'done');
   const [task = all.at(-1), other] = open;
-  if (other)
+  if (other) {
+    const choices = open.map(({ id, owner, line }) => `${id} (${owner ?? 'no owner'}, line ${line})`);
     throw new StewardError(
       'invalid',
       `Several tasks are called "${name}".`,
-      `Use an id instead: ${formatList(
-        open.map(({ id, owner, line }) => `${id} (${owner ?? 'no owner'}, line ${line})`),
-        'or',
-      )}.`,
+      `Use an id instead: ${formatList(choices, 'or')}.`,
     );
+  }
   if (task) return task;
   throw new StewardError('missing', `There is no task called "${name}".`, next);
 }
