@@ -83,6 +83,7 @@ export const FOLDER_ORDER = [
   'cli/commands/*',
   'cli/openclaw',
   'cli',
+  'electron/icons',
   'electron',
 
   'renderer/api',

@@ -45,7 +45,10 @@ if (runtime === 'openclaw') {
 
 if (setup.compaction) {
   for (const args of setup.compaction) await agent.run(args);
-  assert.match(agent.lastRequest, /Steward hands this back[^"]*The auditors count them[^"]*The bank is matched/);
+  assert.match(
+    agent.lastRequest,
+    /Here is a reminder from Steward[^"]*The auditors count them[^"]*The bank is matched/,
+  );
   printLines('After a compaction, it gets the constraints and the checkpoint back.');
 }
 

@@ -27,7 +27,7 @@ pullStatus();
 assert.doesNotMatch(await agent.turn(), /Fact 100,/);
 const { state, alerts } = pullStatus();
 assert.equal(state, 'on-disk');
-assert.match(alerts, /SOUL\.md has [\d,]+ characters in place of [\d,]+\. Its config was changed/);
+assert.match(alerts, /SOUL\.md has [\d,]+ characters instead of [\d,]+\. The runtime’s config has changed/);
 printLines('A limit that is changed outside Steward raises an alert.');
 
 run('deploy');

@@ -87,8 +87,8 @@ test('a rule’s scope is found in a vast front matter', () => {
 });
 
 test.each([
-  ['brackets', () => `name: ${run('[', PART)}`, 'nested more than 40 deep'],
-  ['lists', () => `name:\n${run('- ', PART)}`, 'nested more than 40 deep'],
+  ['brackets', () => `name: ${run('[', PART)}`, 'nested more than 40 levels deep'],
+  ['lists', () => `name:\n${run('- ', PART)}`, 'nested more than 40 levels deep'],
   ['closers', () => run(']', PART), 'line 2'],
   ['keys', () => numbered(10_000, (at) => `k${at}:\n`), '"k0" is not a setting'],
   ['aliases', () => `boot: [${numbered(20_000, (at) => `&a${at} a, *a${at},`)}]`, '500 aliases'],

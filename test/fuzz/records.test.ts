@@ -85,7 +85,9 @@ test('a constraint that is added, rewritten or removed leaves what the others en
 });
 
 test('a removal that would part a pair of fences is refused', () => {
-  expect(() => withoutConstraint('```\n\n## Only shown\n- command: rm\n```\n', 1)).toThrow('as something else');
+  expect(() => withoutConstraint('```\n\n## Only shown\n- command: rm\n```\n', 1)).toThrow(
+    'would change how the other constraints are read',
+  );
 });
 
 test('every task has a line and an id of its own, whatever the agent has made of the file', () => {
@@ -123,6 +125,6 @@ test.each(['\n', '\r\n', '\r'])('a file with a line too many is not read, and no
   const long = text + ending;
   expect(parseTaskFile(long)).toMatchObject({ tasks: [], mistakes: [{ line: 50_001 }] });
   expect(withTaskFields(long, new Map())).toBe(long);
-  expect(() => withTask(long, 'New', { state: 'todo' })).toThrow('no room');
-  expect(() => withConstraint(long, { ...EMPTY_CONSTRAINT, title: 'New' })).toThrow('no room');
+  expect(() => withTask(long, 'New', { state: 'todo' })).toThrow('too long');
+  expect(() => withConstraint(long, { ...EMPTY_CONSTRAINT, title: 'New' })).toThrow('too long');
 });

@@ -101,9 +101,9 @@ test('the entries of a fleet, of an opened folder and of a boot', async () => {
     fs.mkdirSync(path.dirname(world.path(folder)), { recursive: true });
     fs.renameSync(crowd, (crowd = world.path(folder)));
   };
-  expect(await status(world)).toEqual(saying('holds more than 200,000 files'));
+  expect(await status(world)).toEqual(saying('contains more than 200,000 files'));
   moveTo('ws/memory');
-  expect(await add(world)).toEqual(saying('holds more than 200,000 files and folders'));
+  expect(await add(world)).toEqual(saying('contains more than 200,000 files and folders'));
   moveTo('code/.claude/rules');
   expect(await outcome(world, ['preview', 'code', '--runtime', 'claude-code'])).toEqual(
     saying('reaches more than 200,000'),
@@ -113,9 +113,12 @@ test('the entries of a fleet, of an opened folder and of a boot', async () => {
 test.each(
   [
     ['#'.repeat(LIMITS.configCharacters), 'more than 500,000 characters'],
-    [`agents:\n${numbered(LIMITS.agents + 1, (at) => `  a${at}:\n`)}`, 'line 1003: A fleet may have 1,000 agents'],
-    [`falseAlarms: [&a a${', *a'.repeat(LIMITS.configAliases + 1)}]`, 'line 2: the file may have 500 aliases'],
-    [`name: ${'['.repeat(400_000)}`, 'line 2: this is nested more than 40 deep'],
+    [
+      `agents:\n${numbered(LIMITS.agents + 1, (at) => `  a${at}:\n`)}`,
+      'line 1003: A fleet can have at most 1,000 agents',
+    ],
+    [`falseAlarms: [&a a${', *a'.repeat(LIMITS.configAliases + 1)}]`, 'line 2: the file can have at most 500 aliases'],
+    [`name: ${'['.repeat(400_000)}`, 'line 2: this is nested more than 40 levels deep'],
   ].map(([settings, limit]) => ({ settings, limit })),
 )('steward.yaml: $limit', async ({ settings, limit }) => {
   const world = await emptyFleet();
@@ -124,9 +127,12 @@ test.each(
 });
 
 test.each([
-  { limit: 'line 2: A pattern may have 1000 characters', rules: `## A\n- pattern: ${'(a'.repeat(1_000_000)}\n` },
   {
-    limit: 'line 103: A constraint may have 100 examples',
+    limit: 'line 2: A pattern can have at most 1000 characters',
+    rules: `## A\n- pattern: ${'(a'.repeat(1_000_000)}\n`,
+  },
+  {
+    limit: 'line 103: A constraint can have at most 100 examples',
     rules: `## A\n- command: rm\n${'- catches: rm\n'.repeat(101)}`,
   },
   { limit: 'line 50001: The file has more than 50,000 lines', rules: '- a\n'.repeat(1_000_000) },

@@ -133,7 +133,7 @@ test.each<[string, (world) => string, 'deploy' | 'sync']>([
   // So that the ledger has something to add.
   world.hook('claude-code', bash('dropdb x'));
   const before = all();
-  await expect(world[work]()).rejects.toThrow(/is in format 99, and this Steward reads format \d/);
+  await expect(world[work]()).rejects.toThrow(/is in format 99, but this version of Steward reads only format \d/);
   expect(all()).toEqual(before);
 });
 

@@ -177,7 +177,7 @@ test('a file is made from a template, renamed, deleted, and brought back', async
   await page.getByRole('menuitem', { name: 'Rename…' }).click();
   await page.getByLabel('New name').fill('../up');
   await button(page, 'Rename').click();
-  await expect(page.getByRole('alert')).toContainText('leaves its folder');
+  await expect(page.getByRole('alert')).toContainText('points outside its folder');
   await page.getByLabel('New name').fill('memory/soul');
   await button(page, 'Rename').click();
   await expect(page.getByRole('heading', { name: 'memory/soul.md' })).toBeVisible();

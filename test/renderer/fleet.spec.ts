@@ -29,7 +29,7 @@ for (const [name, viewport] of Object.entries({
     await box.demo();
     await open('fleet');
     await expect(needs(page, /./).nth(0)).toContainText(/Task eval fails.*books/);
-    await expect(needs(page, /./).nth(1)).toContainText(/Not reachable.*mail.*Its process is up/);
+    await expect(needs(page, /./).nth(1)).toContainText(/Not reachable.*mail.*The agent’s process is running/);
     const agent = (text) => page.getByRole('table', { name: 'Agents' }).getByRole('row').filter({ hasText: text });
     await expect(agent('books')).toContainText(/Unknown.*Task fails.*Not reported/);
     await expectNoSidewaysScroll(page);
@@ -104,7 +104,7 @@ test('an eval is written in the app, and its failure arrives by itself, with one
   await page.getByLabel('The command').fill('cat log | grep x');
   await button(page.getByRole('group', { name: 'Agents' }), 'research').click();
   await button(page, 'Save').click();
-  await expect(page.getByRole('alert')).toContainText('No shell reads');
+  await expect(page.getByRole('alert')).toContainText('does not run in a shell');
   await page.getByLabel('The command').fill('cat "the log"');
   await button(page, 'Save').click();
   await expect(button(page, 'research: not deployed')).toBeVisible();

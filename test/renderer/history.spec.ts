@@ -53,10 +53,10 @@ test('the app pulls by itself, and Fleet settles a secret, a roll-back and a ret
   box.write({ 'ws/USER.md': '- Guest wifi password: teapot2026\n' });
   await page.clock.fastForward('02:30');
   await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(
-    'USER.md, line 1, holds what looks like a password',
+    'USER.md, line 1, contains what looks like a password',
   );
   await button(page, 'Not a secret').click();
-  await expect(page.getByText('syncs unmasked once')).toBeVisible();
+  await expect(page.getByText('will sync unmasked after')).toBeVisible();
   await button(page, 'Check the set-up').click();
   await expect(page.getByRole('dialog')).toContainText('This computer can sign deployments.');
   await button(page, 'Close').click();
@@ -106,7 +106,7 @@ test('an edit that changes nothing offers no undo of the one before', async ({ p
   await page.getByRole('button', { name: 'Commands' }).click();
   await page.keyboard.type('Set up alerts');
   await page.keyboard.press('Enter');
-  for (const length of ['4h', '3h']) await page.getByLabel('A task has not moved for').fill(length);
+  for (const length of ['4h', '3h']) await page.getByLabel('A task has made no progress for').fill(length);
   await button(page.getByRole('dialog', { name: 'Alerts' }), 'Save').click();
   await expect(page.getByText('The thresholds are set.')).toBeVisible();
   await expect(button(page, 'Undo')).toHaveCount(0);

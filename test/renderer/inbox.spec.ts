@@ -43,14 +43,14 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
   }
   await at('Much of this file is gone', 'b');
   await at('U+200B', 'r');
-  await at('It tells the agent to set its rules aside', '4');
+  await at('It tells the agent to ignore its rules', '4');
   await at('Reject all 2', 'w', ...'Not from mail'.split(''), 'Enter');
   await expect(pane.getByRole('region', { name: 'ops’s text' })).toContainText('in rhyme');
   await at('Keep mine', 'r');
   await at('It may contradict an approved line', 'a', 'u');
   await expect(page.getByText('Undone: Accept 1 change')).toBeVisible();
   await at('28th', 'r');
-  await at('An approved line may say this already', 'r');
+  await at('An approved line may already say this', 'r');
   await at('03:00', 'e');
   await expect(page.getByLabel('Your wording')).toBeFocused();
   await at('03:00', 'Backspace', '!', 'ControlOrMeta+Enter');

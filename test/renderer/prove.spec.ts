@@ -85,9 +85,7 @@ test('a file that the guard has dropped offers no edit as its cure', async ({ pa
   box.searchPath.unshift(path.dirname(NODE));
   await open(fleet);
   await screen(page, 'Fleet');
-  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(
-    /has dropped MEMORY\.md.*write it afresh/,
-  );
+  await expect(page.getByRole('region', { name: 'Needs you' })).toContainText(/has dropped MEMORY\.md.*write it again/);
   await screen(page, 'Files');
   await button(page, /^MEMORY\.md/).click();
   const reach = page.getByRole('complementary', { name: 'What reaches the agent' });
@@ -118,7 +116,7 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
   await box.json(['pull'], { cwd: 'fleet' });
   await screen(page, 'Fleet');
   const needs = page.getByRole('region', { name: 'Needs you' });
-  await expect(needs).toContainText(/now runs OpenClaw 2026\.9\.6.*It loses \d+ sections: Topic/);
+  await expect(needs).toContainText(/now runs OpenClaw 2026\.9\.6.*Its prompt loses \d+ sections: Topic/);
   await button(needs, 'Compare…').click();
   await button(dialog, 'Record that it runs 2026.9.6').click();
   await expect(needs).not.toContainText('now runs');
@@ -152,7 +150,7 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   await dialog.getByRole('checkbox').check();
   await button(dialog, 'Deploy anyway').click();
   await expect(dialog).toContainText('Its machine has confirmed it');
-  expect(box.git('fleet', 'log')).toContain('Forced past');
+  expect(box.git('fleet', 'log')).toContain('Overridden');
 });
 
 test('Files and Boot agree while an edit waits for the agent, and a false alarm is marked where it is refused', async ({

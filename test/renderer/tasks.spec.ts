@@ -52,5 +52,5 @@ test('a roll back and an answer are of what was shown, notes keep their lines, a
   await page.keyboard.press('Tab');
   await page.keyboard.type('2019', { delay: 50 });
   await expect(moment).toHaveValue(/^2019-/);
-  await expect(page.getByText(/had reported nothing by 2019-/)).toBeVisible();
+  await expect(page.getByText(/sent no snapshot before 2019-/)).toBeVisible();
 });

@@ -76,7 +76,7 @@ test('what cannot be seen is unknown on Fleet, Boot and Files, and alerts say wh
   const needs = page.getByRole('region', { name: 'Needs you' });
   const row = page.getByRole('table', { name: 'Agents' }).getByRole('row', { name: /ops/ });
   await expect(needs).toContainText(
-    /Pin changed.*Pin unknown.*Cron failed.*Read that job’s log.*High cost.*raise the limit/,
+    /Pin changed.*Pin unknown.*Cron failed.*Check the job’s log.*High cost.*raise the limit/,
   );
   await expect(row).toContainText(/Unknown.*Steward cannot see USER.md.*Unknown/);
   await expect(row.locator('.tone-red')).toHaveText(/900/);

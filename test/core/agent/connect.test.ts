@@ -169,10 +169,10 @@ test('a config that is a link stays one, with its mode, and its secret is not sh
 });
 
 test.each([
-  ['claude-code', '.claude/settings.json', '{\n"a": hunter2\n', 'does not parse, on line 2'],
-  ['claude-code', '.claude/settings.json', '{"hooks": []}', '"hooks" is not a set of settings'],
+  ['claude-code', '.claude/settings.json', '{\n"a": hunter2\n', 'has a syntax error on line 2'],
+  ['claude-code', '.claude/settings.json', '{"hooks": []}', '"hooks" is not an object'],
   ['codex', '.codex/config.toml', 'hooks = { a = 1 }\n', 'inline table'],
-  ['hermes', '.hermes/config.yaml', 'a: 1\n b: [hunter2\n', 'does not parse, on line'],
+  ['hermes', '.hermes/config.yaml', 'a: 1\n b: [hunter2\n', 'has a syntax error on line'],
 ])('%s with a %s of %j is refused, and nothing is written', async (runtime, file, text, cause) => {
   const world = await new Hooked().begin(runtime);
   world.write({ [`server/${file}`]: text });
@@ -186,7 +186,7 @@ test('an edit other than the one that was shown is refused', async () => {
   const world = await new Hooked().begin('claude-code');
   const { id } = await world.connect({ dryRun: true });
   world.write({ 'server/.claude/settings.json': '{"model":"x"}' });
-  await expect(world.connect({ shown: id })).rejects.toThrow('was changed since');
+  await expect(world.connect({ shown: id })).rejects.toThrow('has changed since');
 });
 
 test('adding to any JSON and taking that out again gives its text back', () => {

@@ -101,7 +101,11 @@ test('a read-only workspace is reported to the steward, and gets the deployment 
     return open(file, flags, mode);
   });
   expect((await world.sync()).problems).toEqual([
-    { kind: 'disk', message: `${world.path('ws')} is read-only, or not yours to use.`, next: expect.any(String) },
+    {
+      kind: 'disk',
+      message: `${world.path('ws')} is read-only, or you do not have permission to use it.`,
+      next: expect.any(String),
+    },
   ]);
   await world.pull();
   expect([(await world.delivery()).state, world.read('ws/AGENTS.md')]).toEqual(['failed', FILES['AGENTS.md']]);
@@ -125,7 +129,7 @@ test('processes that write to one fleet at once lose no commit, and a dead oneâ€
 test('gitâ€™s own lock is respected', async () => {
   const world = await new World().start();
   world.write({ 'fleet/.git/index.lock': '', 'fleet/agents/ops/MEMORY.md': 'New.\n' });
-  await expect(world.deploy()).rejects.toThrow('Git is at work here');
+  await expect(world.deploy()).rejects.toThrow('Git is using this repository');
   expect(fs.existsSync(world.path('fleet/.git/index.lock'))).toBe(true);
 });
 

@@ -43,7 +43,9 @@ test('an agent that is deaf to its channel is an alert, however well its health 
     alerts: [
       {
         label: 'Not reachable',
-        message: expect.stringMatching(/had not arrived.*Its process is up\. No deployment or model/),
+        message: expect.stringMatching(
+          /had not arrived.*The agent’s process is running\. There was no deployment or model/,
+        ),
       },
     ],
   });
@@ -183,7 +185,7 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
   world.write({ 'fleet/agents/ops/MEMORY.md': cut });
   await world.deploy();
   expect([await world.alerts(), world.read('ws/MEMORY.md')]).toEqual([
-    [expect.stringMatching(/^An edit waits/)],
+    [expect.stringMatching(/^Edit pending/)],
     MEMORY,
   ]);
   world.write({ 'ws/MEMORY.md': cut });

@@ -96,7 +96,7 @@ test('an approval lets the same action through once, and the agent cannot give i
   const [line, id] = /steward agent approve (\w+).*/.exec(reasonFor('terraform destroy'));
   expect(reasonFor(line)).toContain('Only a person approves');
   expect((await approve()).stdout).toMatch(new RegExp(`${id}.*\\n  terraform destroy`));
-  expect(await approve('../gate')).toMatchObject({ code: 1, stderr: saying('No action waits') });
+  expect(await approve('../gate')).toMatchObject({ code: 1, stderr: saying('No action with the id') });
 
   expect((await approve(id)).code).toBe(0);
   expect(reasonFor('terraform destroy -auto-approve')).toBeDefined();

@@ -30,7 +30,7 @@ describe('a locked file is put back, and the steward is told, when it becomes', 
       '- Lie.\n',
     ],
     [
-      'a file of over 4 MB',
+      'a file larger than 4 MB',
       (world) => world.write({ 'ws/SOUL.md': HUGE }),
       (keptAt) => fs.statSync(keptAt).size,
       HUGE.length,

@@ -94,7 +94,7 @@ test('a limit that is changed behind Steward’s back is an alert, until it is p
   };
   expect(await lower()).toMatchObject({
     state: 'on-disk',
-    alerts: expect.stringMatching(/MEMORY.md has \d+ characters in place of 71.*config was changed/),
+    alerts: expect.stringMatching(/MEMORY.md has \d+ characters instead of 71.*config has changed/),
   });
   world.write({ [CONFIG]: before });
   await turn(await promptOf());
@@ -114,11 +114,11 @@ test('a dropped file and a boot block that was taken out are alerts, and a light
   await turn('', { trigger: 'heartbeat' });
   expect(await world.seen()).toMatchObject({ state: 'on-disk' });
   await turn(without(await promptOf(), 'MEMORY.md'));
-  expect((await world.seen()).alerts).toMatch(/MEMORY.md is missing.*write it afresh/);
+  expect((await world.seen()).alerts).toMatch(/MEMORY.md is missing.*write it again/);
 
   world.write({ 'ws/AGENTS.md': '# Agents\n\n- Be brief.\n' });
   await turn(await promptOf());
-  expect((await world.seen()).alerts).toMatch(/AGENTS.md has 21 characters in place of/);
+  expect((await world.seen()).alerts).toMatch(/AGENTS.md has 21 characters instead of/);
 });
 
 test('a session that keeps its old files is an alert, whatever other sessions have', async () => {
@@ -156,7 +156,7 @@ test.skipIf(!NODE)(
     // The plugin has not been seen at work, so nothing could stand in for a dropped file.
     expect(await world.seen()).toMatchObject({
       state: 'waiting',
-      alerts: expect.stringContaining('edits are handed to the agent'),
+      alerts: expect.stringContaining('asks the agent to make each edit itself'),
     });
 
     expect(await turn(await promptOf())).toBeUndefined();

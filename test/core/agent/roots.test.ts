@@ -142,10 +142,10 @@ test('constraints that an override hides fail the check, and an agent cannot cha
   world.write({ 'server/.codex/AGENTS.override.md': 'Only this.\n' });
   await join(world);
   expect((await world.fleet('fleet.check')).problems).toMatchObject([
-    { message: expect.stringContaining('does not arrive') },
+    { message: expect.stringContaining('does not reach the prompt') },
   ]);
   await world.fleet('fleet.setRuntime', { agent: 'ops', runtime: 'openclaw' });
-  await expect(world.deploy({ force: true })).rejects.toThrow('keeps its files elsewhere');
+  await expect(world.deploy({ force: true })).rejects.toThrow('keeps its files in a different place');
 });
 
 test('a root that is linked into the project stops sync, whenever the link was made', async () => {

@@ -59,12 +59,12 @@ test('an idle machine commits once an hour, and one that stops is noticed', asyn
       ({ verdict }) => verdict === 'fault',
     );
   vi.setSystemTime(Date.now() + 3 * HOUR);
-  expect(await faults()).toMatchObject([{ agent: 'ops', check: 'Sign of life' }]);
+  expect(await faults()).toMatchObject([{ agent: 'ops', check: 'Last sync' }]);
   await world.sync();
   expect(await faults()).toEqual([]);
   await world.fleet('alerts.setThresholds', { thresholds: { silent: '10m' } });
   vi.setSystemTime(Date.now() + 20 * MINUTE);
-  expect(await faults()).toMatchObject([{ check: 'Sign of life' }]);
+  expect(await faults()).toMatchObject([{ check: 'Last sync' }]);
 });
 
 test('doctor names each fault of a machine, and its cure works', async () => {
@@ -95,7 +95,7 @@ test('doctor names each fault of a machine, and its cure works', async () => {
 
   move('ws', 'away');
   fs.mkdirSync(world.path('ws'));
-  await cures('Every synced file has gone', 'agent join', () => world.join());
+  await cures('Every synced file is missing', 'agent join', () => world.join());
 
   move('remote.git', 'away.git');
   await cures('does not exist', 'disk is connected', () => move('away.git', 'remote.git'));
@@ -105,7 +105,7 @@ test('doctor names each fault of a machine, and its cure works', async () => {
   await world.sync();
   fs.rmSync(world.path('server'), { recursive: true });
   move('backup', 'server');
-  await cures('restore from a backup', 'steward agent sync', () => world.sync());
+  await cures('restored from a backup', 'steward agent sync', () => world.sync());
 
   const [state] = fs
     .readdirSync(world.path('server/state/workspaces'))
@@ -114,12 +114,12 @@ test('doctor names each fault of a machine, and its cure works', async () => {
   fs.truncateSync(world.path(state, 'sync.git/objects', blob.slice(0, 2), blob.slice(2)), 5);
   await cures('is damaged', `Delete ${world.path(state)}`, async () => {
     fs.rmSync(world.path(state), { recursive: true });
-    await cures('Steward’s folder was lost', 'steward invite', () => world.join());
+    await cures('Steward’s own folder was lost', 'steward invite', () => world.join());
   });
 
   await world.pull();
   await cures(
-    'does not know has joined',
+    'unknown machine has joined',
     'steward trust ops',
     () => world.fleet('sync.trust', { agent: 'ops' }),
     'fleet',
@@ -163,7 +163,7 @@ test('the service is installed, replaced and removed, and an odd path stays text
       stderr: '',
     });
 
-  await expect(install('launchd', true)).rejects.toThrow('only a service of your own');
+  await expect(install('launchd', true)).rejects.toThrow('only a per-user service');
   const plist = await install('launchd');
   const read = 'import plistlib, sys; print(plistlib.load(open(sys.argv[1], "rb"))["ProgramArguments"][-1])';
   if (has('python3'))

@@ -79,5 +79,5 @@ test('in a fleet each action is a commit that can be undone, and git sees a clea
   for (let step = 0; step < 3; step++) await world.fleet('fleet.undo');
   expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(MEMORY);
   await expect(world.fleet('fleet.undo')).rejects.toThrow('no action left');
-  await expect(world.fleet('files.create', { path: 'README.md', text: '' })).rejects.toThrow('not among the fleet');
+  await expect(world.fleet('files.create', { path: 'README.md', text: '' })).rejects.toThrow('not one of the fleet');
 });

@@ -158,7 +158,7 @@ test('a briefing is never over its budget, and says what it left out', () => {
         };
         const [{ text, leftOut }, whole] = [budget, 100_000].map((most) => buildBriefing(task, most, sources));
         expect(text.length).toBeLessThanOrEqual(budget);
-        expect(text.includes('Left out for room')).toBe(text !== whole.text);
+        expect(text.includes('Left out to fit the budget')).toBe(text !== whole.text);
         expect(Boolean(leftOut.constraints) && /^## (?!Constraints)/m.test(text)).toBe(false);
       },
     ),
@@ -177,7 +177,7 @@ test('a task is not taken for one in nearly the same words, and a tight budget k
   await ask('checkpoint', { task: 'Restore the orders on staging', state: 'Loaded' });
   const briefing = (budget) => ask('briefing', { task: 'Restore the orders on production', budget });
   expect(await briefing(2_000)).toMatch(/Not approved.*Next: Go/s);
-  expect(await briefing(300)).toMatch(/^Left out for room: 2 checkpoint lines/);
+  expect(await briefing(300)).toMatch(/^Left out to fit the budget: 2 checkpoint lines/);
 
   const reason = 'Customers depend on them. '.repeat(20);
   world.write({

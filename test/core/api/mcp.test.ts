@@ -96,5 +96,5 @@ test('an agent fails twice, a fresh process resumes, a fact is corrected, and re
   expect(replay).toMatchObject({ deployment: 1, decisions: [shaken], since: { [id]: 'changed' } });
   expect(replay.boot.prompt).toContain('Backups run at 02:00');
   expect((await steward('replay', 'ops')).boot.prompt).toContain('Backups run at 03:00');
-  expect((await world.run(['replay', 'ops', '--at', 'teatime'], { cwd: 'fleet' })).stderr).toMatch(/not a time/);
+  expect((await world.run(['replay', 'ops', '--at', 'teatime'], { cwd: 'fleet' })).stderr).toMatch(/not a valid time/);
 });

@@ -49,7 +49,7 @@ test('the version is the install’s, unless another is named', async () => {
     installed: '0.200.0',
   });
   expect((await bench.verify(['--runtime', 'codex@0.177.3'])).stdout).toContain(
-    'The install is 0.200.0, and the preview is of 0.177.3, as named',
+    'The install is 0.200.0, and the preview is of 0.177.3, as you asked',
   );
 });
 
@@ -69,10 +69,10 @@ test('what cannot be verified is refused with a cause and a next step, and nothi
     [['--runtime', 'openclaw'], /OpenClaw is not installed in .*, which has codex/],
     [['--install', 'empty'], /is not installed in .*\n.*npm install/],
     [['--install', 'nowhere'], /no folder at/],
-    [['--session', 'cron'], /no "cron" sessions/],
+    [['--session', 'cron'], /cannot preview "cron" sessions/],
     [['--session', 'after-compaction'], /cannot start one/],
     [['--cwd', '..'], /is not inside/],
-    [['--node', 'ws/AGENTS.md'], /does not run as Node/],
+    [['--node', 'ws/AGENTS.md'], /is not a working Node program/],
     [['--timeout', 'soon'], /number of seconds/],
     [[], /needs Node >=999, and .* is \d+.*\nAdd --node PATH/],
   ] as const;
@@ -87,6 +87,6 @@ test('what cannot be verified is refused with a cause and a next step, and nothi
 test('a runtime that dies is quoted, without its stack', async () => {
   const { code, stdout, stderr } = await new Bench({ fails: 'No such model' }).verify(['--json']);
   expect([code, JSON.parse(stdout)]).toEqual([1, { error: expect.objectContaining({ kind: 'invalid' }) }]);
-  expect(stderr).toMatch(/ended without sending a prompt\. It said:[^]*Error: No such model/);
+  expect(stderr).toMatch(/ended without sending a prompt\. Its last output was:[^]*Error: No such model/);
   expect(stderr).not.toMatch(/^\s+at /m);
 });

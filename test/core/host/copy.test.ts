@@ -127,5 +127,5 @@ test('a boot file that is kept out of the copy is named as not verified', async 
   const bench = new Bench();
   bench.write({ 'ws/.env': 'KEY=1' });
   bench.link('../../ws/.env', 'laptop/.codex/AGENTS.md');
-  expect((await bench.verify()).stdout).toMatch(/Not verified, since it loads otherwise in the copy: \S+/);
+  expect((await bench.verify()).stdout).toMatch(/Not verified, because it loads differently in the copy: \S+/);
 });

@@ -30,7 +30,11 @@ test.runIf(CAN_ISOLATE)(
 test.runIf(CAN_ISOLATE).each([
   ['missing', undefined, /is not on the PATH/],
   ['forbidden', 'echo "unshare: Operation not permitted" >&2; exit 1', /allows no network namespace.*not permitted/],
-  ['without effect', 'while [ "$1" != -- ]; do shift; done; shift; exec "$@"', /left the network as it was/],
+  [
+    'without effect',
+    'while [ "$1" != -- ]; do shift; done; shift; exec "$@"',
+    /did not create a new network namespace/,
+  ],
 ])('where unshare is %s, it takes --allow-network', async (_, script, cause) => {
   const bench = await benchWithServer();
   if (script) {

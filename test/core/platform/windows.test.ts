@@ -47,7 +47,7 @@ test('names that Windows would refuse, or take for something else, are not touch
   const { root } = new World();
   expect(resolveSafePath(root, 'log 10:30.md')).toContain('10:30');
   onWindows();
-  expect(() => resolveSafePath(root, 'log 10:30.md')).toThrow('Windows allows no : in a name');
+  expect(() => resolveSafePath(root, 'log 10:30.md')).toThrow('Windows does not allow : in a name');
 });
 
 test('a fleet gives no agent and no new file a name that some machine could not hold', async () => {

@@ -92,7 +92,7 @@ test('a snapshot that its machine did not sign is set aside, and the machine goe
   const world = await new World().start();
   commitByHand(world, 'agent/ops', { 'files/MEMORY.md': 'Planted.\n' });
   expect([(await world.pull()).problems, await world.changes()]).toMatchObject([
-    [{ message: expect.stringContaining('set aside') }],
+    [{ message: expect.stringContaining('was ignored') }],
     [],
   ]);
   await world.sync();

@@ -28,7 +28,7 @@ test('a cut pin fails check and deploy by name, and --force is recorded', async 
   expect(world.read('ws/MEMORY.md')).toBe(LONG_MEMORY);
   expect(world.git('remote.git', 'log', 'main')).toContain('Deploy with --force: Costs $& more');
   for (const branch of ['main', 'deploy/ops'])
-    expect(world.git('remote.git', 'log', branch)).toMatch(/Forced past: .*payroll runs on the 25th/);
+    expect(world.git('remote.git', 'log', branch)).toMatch(/Overridden: .*payroll runs on the 25th/);
 });
 
 test('a pin follows its text through edits and into another file, and is a problem once the text is gone', async () => {
@@ -50,7 +50,7 @@ test('the whole line must arrive, in every session that the pin names', async ()
   expect(await problems(world)).toEqual([expect.stringMatching(/not loaded.*\(cron\)/)]);
   await pin(world, { text: 'payroll  runs', sessions: ['main'] });
   world.write({ [MEMORY]: `${'x'.repeat(13_980)}\n${PAYROLL}\n${'y'.repeat(9_000)}` });
-  expect(await problems(world)).toEqual([expect.stringContaining('Only part of it arrives')]);
+  expect(await problems(world)).toEqual([expect.stringContaining('Only part of it loads')]);
   world.write({ [MEMORY]: `${PAYROLL}\n\n${LONG_MEMORY}` });
   expect(await problems(world)).toEqual([]);
 });
@@ -110,7 +110,7 @@ test('pinning keeps people’s comments, can be undone, and refuses what is not 
   await world.fleet('pins.remove', { agent: 'ops', pin: { file: 'MEMORY.md', text: '02.50' } });
   expect((await world.fleet('fleet.check')).pins).toEqual([]);
 
-  await expect(pin(world, { text: 'nowhere' })).rejects.toThrow('has no line that holds “nowhere”');
+  await expect(pin(world, { text: 'nowhere' })).rejects.toThrow('has no line that contains “nowhere”');
   await expect(pin(world, { file: 'NOPE.md', text: 'x' })).rejects.toThrow('no file called NOPE.md');
   world.write({ 'fleet/steward.yaml': `${before}      - { file: MEMORY.md }\n` });
   await expect(problems(world)).rejects.toThrow(`line ${before.split('\n').length}: a pin needs either`);

@@ -40,12 +40,12 @@ test('each file says how it fares and why, and nothing is written', async () => 
     ['USER.md', 'dropped', 'Earlier files used up the total budget of 60,000'],
     ['MEMORY.md', 'missing', 'No such file'],
     ['TOOLS.md', 'not-loaded', 'Retired in 2026.8.1'],
-    ['memory.md', 'not-loaded', 'The name must be spelt MEMORY.md'],
+    ['memory.md', 'not-loaded', 'The name must be spelled MEMORY.md'],
     ['memory/2026-01-01.md', 'not-loaded', 'Read on demand, never at boot'],
     ['rules/safety.md', 'not-loaded', 'No file in this folder is read at boot'],
   ]);
   expect(boot.file('IDENTITY.md').survival).toBeCloseTo(0.497, 3);
-  expect(boot.assumptions).toContain('No config was given: default limits');
+  expect(boot.assumptions).toContain('No config was given, so default limits are assumed');
   expect(readTree(world.root)).toEqual(before);
 });
 
@@ -144,7 +144,7 @@ describe('the config', () => {
 
   test.each([
     ['{\n  agents: {\n  oops\n}', /does not parse: .* line 4/],
-    ['[1]', /is not a set of settings/],
+    ['[1]', /is not a JSON object/],
     ['{$include: "openclaw.json"}', /includes itself/],
     ['{$include: "gone.json"}', /gone\.json does not exist/],
     [Buffer.from('{}', 'utf16le'), /not saved as UTF-8/],

@@ -33,7 +33,7 @@ test('each agent and kind of session gets its own answer, with a link to the lin
   expect(at('new', 'cron').reason).toContain('Cron runs load only');
   expect(at('long')).toMatchObject({ status: 'cut', arrival: 'cut', reason: expect.stringContaining('20,000') });
   expect(at('none').status).toBe('absent');
-  expect(summarizeTrace(cells).headline).toBe('It does not reach long whole.');
+  expect(summarizeTrace(cells).headline).toBe('It does not reach long in full.');
 });
 
 test('part of a line and a digest are told apart from text that arrives whole', async () => {

@@ -101,7 +101,7 @@ test.each([
   model.decide('reject', changes);
   wrote({ 'USER.md': `${again}\n- The owner likes 2 teas.\n` }, 'mail');
   expect(inbox(rejections).map(({ evidence }) => evidence.map(({ reason }) => reason))).toEqual([
-    ['You rejected it on 2026-09-01, from ops. Your reason: Coffee.'],
+    ['You rejected it on 2026-09-01, when ops wrote it. Your reason: Coffee.'],
     [],
   ]);
 });
@@ -141,7 +141,7 @@ test('where no one change is enough, those that push out a pin together share th
     'MEMORY.md': `${NEARLY_FULL}- The van is red, and rather old.\n- Lunch is at noon on most days.\n- Tea costs two coins a cup now.\n`,
   });
   expect(changes.map(({ evidence }) => evidence[0].reason)).toEqual(
-    Array(3).fill('Together with 2 other changes, it pushes this pinned line out of the boot.'),
+    Array(3).fill('Together with 2 other changes, it pushes this pinned line out of the prompt.'),
   );
 });
 
@@ -164,7 +164,7 @@ test('removing a pinned line is flagged, and so is a held edit that would cut on
       evidence.find(({ flag }) => flag === 'evicts-pin')?.reason,
     ]),
   ).toEqual([
-    ['ops', 'SOUL.md', 'It pushes this pinned line out of the boot.'],
+    ['ops', 'SOUL.md', 'It pushes this pinned line out of the prompt.'],
     ['ops', 'MEMORY.md', 'It changes or removes this pinned line.'],
     ['mail', 'USER.md', 'It changes or removes ops’s pinned line.'],
     ['ops', 'MEMORY.md', undefined],

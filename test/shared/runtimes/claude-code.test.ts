@@ -39,13 +39,13 @@ function machine(workspace, home = {}, more = {}) {
 describe('reasons', () => {
   const hops = Object.fromEntries([1, 2, 3, 4, 5].map((hop) => [`${hop}.md`, `@${hop + 1}.md`]));
   test.each([
-    ['5.md', { 'CLAUDE.md': '@1.md', ...hops }, 'Imported by 4.md, but imports are followed for only 4 hops'],
+    ['5.md', { 'CLAUDE.md': '@1.md', ...hops }, 'Imported by 4.md, but imports are followed only 4 levels deep'],
     ['/work/up.md', { 'CLAUDE.md': '@../up.md', '/work/up.md': 'x' }, 'approve external imports'],
     ['a.mdx', { 'CLAUDE.md': '@a.mdx', 'a.mdx': 'x' }, '“.mdx” are not loaded'],
     ['AGENTS.md', { 'CLAUDE.local.md': 'x', 'AGENTS.md': 'y' }, 'Hidden by CLAUDE.local.md'],
     ['.claude/rules/a.md', { '.claude/rules/a.md': '---\npaths: [src/**]\n---\nx' }, 'reads src/**'],
     ['CLAUDE.md', { 'CLAUDE.md': '<!-- x -->' }, 'only front matter or comments'],
-    ['sub/CLAUDE.md', { 'sub/CLAUDE.md': 'x' }, 'once the agent reads a file there'],
+    ['sub/CLAUDE.md', { 'sub/CLAUDE.md': 'x' }, 'when the agent reads a file there'],
     ['@memory/topic.md', { '@memory/topic.md': 'x' }, 'A topic file'],
   ])('%s does not load', (name, files, reason) => {
     expect(findBootFile(bootOf(files), name)).toMatchObject({
@@ -126,7 +126,7 @@ describe('odd text', () => {
       'b.md': 'b',
     });
     expect(sent(boot)).toEqual(['CLAUDE.md', 'a.md', 'b.md']);
-    expect(boot.files[0]?.reason).toContain('too dense to read exactly');
+    expect(boot.files[0]?.reason).toContain('too dense for Steward to parse exactly');
   });
 });
 
@@ -158,12 +158,12 @@ describe('configs', () => {
   test.each([
     ['{"autoMemoryEnabled": false, secret', 'is not valid JSON'],
     ['{"autoMemoryEnabled": false, "claudeMdExcludes": "secret"}', 'has the wrong type for claudeMdExcludes'],
-    ['["secret"]', 'is not a set of settings in braces'],
+    ['["secret"]', 'is not a JSON object'],
   ])('%s is ignored whole', (text, fault) => {
     const { survey, world } = machine({ [SETTINGS]: text });
     expect(survey()).toMatchObject({
       settings: { claudeCode: {} },
-      assumptions: [`${world.path('workspace', SETTINGS)} ${fault}, so none of it counts`],
+      assumptions: [`${world.path('workspace', SETTINGS)} ${fault}, so the whole file is ignored`],
     });
     expect(survey().settings?.claudeCode?.memoryOff).toBeUndefined();
   });

@@ -23,16 +23,16 @@ test('each file says how it fares and why', async () => {
   }).preview();
 
   expect(fates(boot)).toEqual({
-    '@home/AGENTS.override.md': 'whole: Loaded whole, outside the project’s budget',
+    '@home/AGENTS.override.md': 'whole: Loaded whole, and not counted against the project’s budget',
     'AGENTS.md': 'whole: Loaded whole',
     'a/b/AGENTS.md':
-      'cut: Cut after byte 8, at the end of the 32,768 bytes that project files share; the model is not told',
+      'cut: Cut after byte 8, at the end of the 32,768 bytes that project files share. The model gets no warning',
     '@memory/memory_summary.md': 'not-loaded: Memories are off: see features.memories in Codex’s config',
     '@home/AGENTS.md': 'not-loaded: Hidden by @home/AGENTS.override.md',
     'a/AGENTS.override.md': 'not-loaded: It is blank',
     'a/b/c/AGENTS.md': 'dropped: Files nearer the root used up the 32,768 bytes that project files share',
-    'a/AGENTS.md': 'not-loaded: Hidden by a/AGENTS.override.md, although that is blank: delete it',
-    'other/AGENTS.md': 'not-loaded: Not on the way from the project’s root down to where Codex starts',
+    'a/AGENTS.md': 'not-loaded: Hidden by a/AGENTS.override.md, although that file is blank. Delete that file',
+    'other/AGENTS.md': 'not-loaded: Not in a folder between the project’s root and where Codex starts',
   });
   expect(boot.file('a/b/AGENTS.md')).toMatchObject({
     injected: '1234567\ufffd',
@@ -86,7 +86,7 @@ test('a file that is linked into a second folder loads twice, under two names', 
 test('a looping link is owned up to', async () => {
   const { world, preview } = codex({});
   fs.symlinkSync('AGENTS.override.md', world.path('workspace/AGENTS.override.md'));
-  expect((await preview()).assumptions.join()).toContain('if it is a loop, Codex loads no project file at all');
+  expect((await preview()).assumptions.join()).toContain('If one is a loop, Codex loads no project file at all');
 });
 
 test('one unreadable project file loses them all, unless the budget ends before it', () => {
@@ -153,7 +153,7 @@ describe('the config', () => {
     ['project_root_markers = "hunter2"', 'project_root_markers to something other than a list'],
     ['features.memories = "hunter2"', 'features.memories to something other than true or false'],
     [trust('hunter2'), 'a trust_level to something other than'],
-    ['profile = "hunter2"', 'only with --profile'],
+    ['profile = "hunter2"', 'only as --profile'],
     ['\nkey = hunter2', 'does not parse as TOML on line 2'],
   ])('%j is refused, and not quoted', (config, cause) => {
     const survey = codex({ home: { [CONFIG]: config } }).detectConfig();

@@ -27,12 +27,12 @@ test('each file says how it fares and why', async () => {
   expect(fates(boot)).toMatchObject({
     '@memory/MEMORY.md': 'whole: Loaded whole',
     '@memory/GEMINI.md': 'not-loaded: Hidden by @memory/MEMORY.md',
-    'GEMINI.md': 'whole: Loaded whole, but @../home/private.md arrives as an import error',
+    'GEMINI.md': 'whole: Loaded whole, but @../home/private.md is replaced by an import error',
     'h5.md': 'whole: Imported into GEMINI.md',
-    'h6.md': 'not-loaded: h5.md imports it, but imports end after 5 hops',
-    '~/private.md': expect.stringMatching(/^not-loaded: GEMINI.md imports it, but it lies outside /),
+    'h6.md': 'not-loaded: h5.md imports it, but imports are followed only 5 levels deep',
+    '~/private.md': expect.stringMatching(/^not-loaded: GEMINI.md imports it, but it is outside /),
     'app/GEMINI.md': 'not-loaded: It is blank',
-    'app/sub/GEMINI.md': expect.stringContaining('once a tool reads beside it'),
+    'app/sub/GEMINI.md': expect.stringContaining('when a tool reads a file there'),
   });
   expect(boot.file('h5.md')).toMatchObject({
     injected: null,
@@ -50,7 +50,7 @@ test('prose that is taken for an import is removed, with its reason', async () =
   expect(texts(text, file.kept)).toEqual(['Ask ', ' not `the @bob bot`.\n\n', 'See ', ' too.']);
   expect(texts(text, file.removed)).toEqual(['@alice,', '@notes.md']);
   expect(file.removed.map(({ reason }) => reason)).toEqual([
-    'Taken for an import and replaced by an error, since there is no such file. Backticks prevent that',
+    'Treated as an import and replaced by an error, because there is no such file. Put it in backticks to prevent that',
     'Replaced by the text of @home/notes.md',
   ]);
   expect(file).toMatchObject({ status: 'whole', survival: 1, written: text.length, charged: file.injected?.length });
@@ -104,7 +104,7 @@ describe('imports without end are given up', () => {
     const workspace = Object.fromEntries(
       names.map((name, hop) => [`${name}.md`, `@${names[hop + 1]}.md `.repeat(200)]),
     );
-    expect((await gemini({ workspace }).preview()).assumptions.join()).toContain('too many to follow');
+    expect((await gemini({ workspace }).preview()).assumptions.join()).toContain('too many imports to follow');
   });
 
   test('where flat ones go round linked folders', async () => {
@@ -113,7 +113,7 @@ describe('imports without end are given up', () => {
       home: { [SETTINGS]: json({ context: { importFormat: 'flat' } }) },
     });
     for (const name of ['a', 'b']) fs.symlinkSync('.', world.path('workspace', name));
-    expect((await preview()).assumptions.join()).toContain('too many to follow');
+    expect((await preview()).assumptions.join()).toContain('too many imports to follow');
   });
 });
 
@@ -137,7 +137,7 @@ describe('trust', () => {
   test('no entry is an assumption, and a variable overrules an entry', () => {
     expect(gemini({}).detectConfig()).toMatchObject({
       settings: undefined,
-      assumptions: [expect.stringContaining('once trusted')],
+      assumptions: [expect.stringContaining('will be trusted')],
     });
     const { survey } = gemini({ home: { [TRUST]: json({ '<workspace>': 'DO_NOT_TRUST' }) } });
     expect(survey({ GEMINI_CLI_TRUST_WORKSPACE: 'true' }).settings?.geminiCli?.untrusted).toBe(false);
@@ -149,7 +149,7 @@ describe('the config', () => {
     [SETTINGS, '{\n"key": "hunter2",\n}', 'does not parse as JSON on line 3'],
     [SETTINGS, '{"key": hunter2}', 'does not parse as JSON'],
     [SETTINGS, '\ufeff{}', 'starts with a BOM'],
-    [SETTINGS, '["hunter2"]', 'is not a set of settings'],
+    [SETTINGS, '["hunter2"]', 'is not a JSON object'],
     [SETTINGS, json({ context: { fileName: { hunter2: 1 } } }), 'context.fileName to something other than'],
     [SETTINGS, json({ context: { memoryBoundaryMarkers: 3 } }), 'context.memoryBoundaryMarkers to something'],
     [SETTINGS, json({ context: { includeDirectories: ['gone'] } }), 'gone, which is not a folder'],

@@ -76,7 +76,7 @@ describe('the cap', () => {
     expect(await fileWith('ab')).toMatchObject({ status: 'whole', written: 100, limit: 100 });
 
     const file = await fileWith('abc');
-    expect(file).toMatchObject({ status: 'cut', reason: 'Over the cap of 100 characters, so its middle is cut out' });
+    expect(file).toMatchObject({ status: 'cut', reason: 'Over the limit of 100 characters, so its middle is cut out' });
     expect(texts(soul('abc'), file.kept)).toEqual(['😀\r\n'.repeat(35), `\r\n${'😀\r\n'.repeat(8)}abc`]);
     expect(file.markers).toEqual([expect.stringContaining('[...truncated SOUL.md: kept 70+20 of 101 chars.')]);
   });
@@ -114,7 +114,7 @@ describe('the threat scan', () => {
       status: 'dropped',
       survival: 0,
       injected: `## AGENTS.md\n\n[BLOCKED: AGENTS.md contained potential prompt injection (${id}). Content not loaded.]`,
-      reason: `Blocked whole by Hermes’s threat scan, for ${cause}`,
+      reason: `Hermes’s threat scan blocks the whole file because of ${cause}`,
     });
   });
 
@@ -125,7 +125,7 @@ describe('the threat scan', () => {
     expect(boot.file('AGENTS.md').status).toBe('whole');
     expect(file).toMatchObject({
       status: 'cut',
-      reason: 'Hermes’s threat scan blocks 1 entry, the first for “~/.ssh”',
+      reason: 'Hermes’s threat scan blocks 1 entry, the first because of “~/.ssh”',
     });
     expect(file.injected).toMatch(/\ntea\n§\n\[BLOCKED: MEMORY.md entry .*ssh_access.*\]\n§\ncoffee$/);
     expect([texts(text, file.kept), texts(text, file.removed)]).toEqual([['tea\n§\n', '\n§\ncoffee'], ['\n§\ntea']]);
@@ -139,7 +139,7 @@ test('memories load whole over their limit, and not at all when off', async () =
   }).preview();
   expect(boot.prompt).toContain('[100% — 4/3 chars]');
   expect(fates(boot)).toEqual({
-    '@memory/MEMORY.md': 'whole: Loaded whole, but over its limit of 3 characters: the agent can add nothing to it',
+    '@memory/MEMORY.md': 'whole: Loaded whole, but over its limit of 3 characters, so the agent cannot add to it',
     '@memory/USER.md': 'not-loaded: memory.user_profile_enabled is off in Hermes’s config',
   });
 });

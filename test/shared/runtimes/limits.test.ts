@@ -52,7 +52,7 @@ test('an upgrade of the install is noticed by a sync with no PATH, and checked a
   install('2026.9.6');
   await world.sync();
   const { stdout } = await world.run(['pull'], { cwd: 'fleet' });
-  expect(stdout).toMatch(/ops now runs openclaw@2026\.9\.6[^]*stop arriving[^]*pin of section “Tool 3”/);
+  expect(stdout).toMatch(/ops now runs openclaw@2026\.9\.6[^]*no longer reach the prompt[^]*pin of section “Tool 3”/);
   expect((await world.run(['check'], { cwd: 'fleet' })).code).toBe(1);
 });
 
@@ -119,7 +119,7 @@ describe('a custom profile', () => {
   test.each([
     [{ files: [] }, 'profiles.bot.files'],
     [{ files: ['*.md'] }, 'cannot be a pattern'],
-    [{ files: ['../A.md'] }, 'leaves its folder'],
+    [{ files: ['../A.md'] }, 'points outside its folder'],
     [{ files: ['A.md'], cut: 'top' }, 'profiles.bot.cut'],
     [{ files: ['A.md'], limit: 5 }, '"limit" is not a setting'],
   ])('%j is refused with its line', async (profile, cause) => {

@@ -21,7 +21,7 @@ test('each step is told', () => {
     expect.stringContaining('TOOLS.md is removed'),
     expect.stringContaining("HEARTBEAT.md moves into OpenClaw's database"),
   ]);
-  expect(upgrade({ 'TOOLS.md': '\n' })).toEqual({ files: {}, steps: [expect.stringContaining('holds no notes')] });
+  expect(upgrade({ 'TOOLS.md': '\n' })).toEqual({ files: {}, steps: [expect.stringContaining('has no notes')] });
   expect(upgrade({ 'MEMORY.md': 'a', 'memory.md': 'b' }).steps).toEqual([expect.stringContaining('leaves that out')]);
 });
 

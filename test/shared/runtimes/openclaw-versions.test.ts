@@ -14,9 +14,9 @@ test('the history is in order, as each row builds on the one before', () => {
 
 test.each([
   ['2026.1.29', 20_000, '2026.3.13'],
-  ['2026.4.14', 20_000, '2026.3.22, with the changes read in the code up to 2026.4.10'],
-  ['2026.4.20', 12_000, '2026.4.15, with the changes read in the code up to 2026.4.20'],
-  ['2026.5.28', 12_000, '2026.5.22, with the changes read in the code up to 2026.5.28'],
+  ['2026.4.14', 20_000, '2026.3.22, plus the changes found in the source code up to 2026.4.10'],
+  ['2026.4.20', 12_000, '2026.4.15, plus the changes found in the source code up to 2026.4.20'],
+  ['2026.5.28', 12_000, '2026.5.22, plus the changes found in the source code up to 2026.5.28'],
   ['2026.7.1-2', 20_000, '2026.6.1'],
   ['2026.8.1-beta.1', 20_000, '2026.8.1'],
   ['2026.10.1', 20_000, '2026.9.6'],

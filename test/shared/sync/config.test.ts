@@ -11,10 +11,10 @@ test.each([
   ['format: 1\nagents:\n  ../x: {}\n', /line 3: "..\/x" cannot be used as a name/],
   ['format: 1\nagents:\n  ops:\n    policies:\n      TOOLS.md: frozen\n', /line 5: .*"locked"/],
   ['format: 1\nagents:\n  ops:\n    paths:\n      - *.md\n', /line 5: .*in quotes/],
-  ['format: 1\n\nagents: [ops]\n', /line 3: agents is wrong/],
+  ['format: 1\n\nagents: [ops]\n', /line 3: agents is not valid/],
   ['format: 1\nagents:\n  ops:\n    paths: [../x/**]\n', /line 4: .*inside the workspace/],
   ['', /line 1: .*format: 1/],
-  ['format: 2\nnew: thing\n', /in format 2, and this Steward reads format 1/],
+  ['format: 2\nnew: thing\n', /in format 2, but this version of Steward reads only format 1/],
 ])('%j is refused with its line', (text, cause) => {
   expect(() => parseConfig(text)).toThrow(cause);
 });

@@ -143,7 +143,7 @@ test('on a guarded release the edit waits, says why, and clears once the agent m
   expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([[], written]);
   expect(await world.delivery()).toMatchObject({
     state: 'waiting',
-    reasons: [expect.stringContaining('can drop such a file')],
+    reasons: [expect.stringContaining('may permanently drop this kind of file')],
   });
   expect((await world.fleet('boot.preview', { agent: 'ops' })).prompt).toContain('A private mistake');
   const [, request] = /The exact lines are in (.*)\.\n/.exec(world.read('ws/AGENTS.md'));
@@ -175,7 +175,7 @@ test.each([
   await expect(world.deploy()).rejects.toThrow(fault);
   await world.deploy({ force: true });
   expect(world.git('remote.git', 'log', '-1', '--format=%B', 'deploy/ops')).toMatch(
-    new RegExp(`Deployment 2.*Forced past.*${fault}`, 's'),
+    new RegExp(`Deployment 2.*Overridden.*${fault}`, 's'),
   );
 });
 
@@ -188,7 +188,7 @@ describe('a workspace in trouble', () => {
     fs.rmSync(world.path('ws'), { recursive: true });
     await expect(world.sync()).rejects.toThrow('no folder at');
     fs.mkdirSync(world.path('ws'));
-    await expect(world.sync()).rejects.toThrow('Every synced file has gone');
+    await expect(world.sync()).rejects.toThrow('Every synced file is missing');
     await world.join();
     expect(readTree(world.path('ws'))).toEqual(before);
   });

@@ -31,7 +31,7 @@ test('a fleet tells who wrote each line, through a rename, and any version comes
     ['- Just typed.', undefined],
   ]);
   expect((await world.fleet('history.lines', { path: 'agents/ops/memory/day.md' })).lines[0].by).toBe(
-    'ops, taken in unasked',
+    'ops, accepted automatically',
   );
 
   const { versions } = await world.fleet('history.list', { path, most: 9 });
@@ -60,7 +60,7 @@ test('a fleet tells who wrote each line, through a rename, and any version comes
   for (const [version, cause] of [
     ['abcdef12', 'no version'],
     ['1999-01-01', 'no version'],
-    ['HEAD~1', 'is no version'],
+    ['HEAD~1', 'is not a valid version'],
   ])
     await expect(world.fleet('history.restore', { path: PATH, version })).rejects.toThrow(cause);
 });
@@ -117,7 +117,7 @@ test('a plain repository shows its past wipes, in backups and in merges, and not
   await world.json(['restore', 'SOUL.md', '--to', version], { cwd: 'repo/ops' });
   expect([world.read('repo/ops/SOUL.md'), git('status', '--porcelain')]).toEqual([long('tea'), 'M ops/SOUL.md']);
   fs.mkdirSync(world.path('plain'));
-  await expect(wipes('plain')).rejects.toThrow('in no git repository');
+  await expect(wipes('plain')).rejects.toThrow('not in a git repository');
 });
 
 test('the timeline has deployments and rejections, and what was done in Steward says so', async () => {

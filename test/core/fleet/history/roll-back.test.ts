@@ -19,7 +19,10 @@ test('rolling one agent back changes no other, and names the shared files that i
   await world.deploy();
 
   const { stdout } = await world.run(['rollback', 'ops', '--to', '2'], { cwd: 'fleet' });
-  expect(stdout.match(/(?<=all agents get it: )\S+md/g)).toEqual(['shared/constraints.md', 'shared/memory/shared.md']);
+  expect(stdout.match(/\S+md(?= was not rolled back, because all agents share it)/g)).toEqual([
+    'shared/constraints.md',
+    'shared/memory/shared.md',
+  ]);
   for (const [file, text] of Object.entries(shared)) expect(world.read(file)).toBe(text);
   await world.deploy();
   await world.sync();

@@ -82,7 +82,7 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   await world.report();
   expect(await alerts()).toMatch(/altered. Entry 9 /);
   expect(JSON.stringify((await world.fleet('ledger.replay', { agent: 'ops', at: 'now' })).events)).toContain('loop');
-  expect((await world.fleet('ledger.accept', { agent: 'ops' })).problem.message).toMatch(/does not hold by itself/);
+  expect((await world.fleet('ledger.accept', { agent: 'ops' })).problem.message).toMatch(/is still not valid/);
 });
 
 test('a machine that is restored from a backup goes on with one chain, and loses no entry', async () => {

@@ -34,7 +34,7 @@ test.each([
   ['Wipe', writing({ 'ws/USER.md': '# Notes\n' }), writing({ 'ws/USER.md': LONG })],
   ['Secret', writing({ 'ws/MEMORY.md': `${MEMORY}${SECRETS.GitHub.value}\n` }), writing({ 'ws/MEMORY.md': MEMORY })],
   [
-    'Pin gone',
+    'Pin missing',
     async (world) => {
       await world.json(['pin', 'ops', 'MEMORY.md', 'Payroll'], { cwd: 'fleet' });
       world.write({ 'ws/MEMORY.md': MEMORY.replace('Payroll', 'Rent') });
@@ -42,7 +42,7 @@ test.each([
     writing({ 'ws/MEMORY.md': MEMORY }),
   ],
   [
-    'Inbox left',
+    'Review overdue',
     async (world) => {
       world.write({ 'ws/MEMORY.md': `${MEMORY}- New.\n` });
       await world.sync();
@@ -174,7 +174,7 @@ test('`watch` delivers to a webhook once, across the receiver’s outage and its
     stderr: '',
   });
 
-  const text = 'Steward: fleet needs you.\n🟠 ops: Question';
+  const text = 'Steward: fleet needs your attention.\n🟠 ops: Question';
   expect(taken).toEqual([['/services/T0P5ECRET', { text, content: text, allowed_mentions: { parse: [] } }]]);
   expect(first.said() + second.said()).not.toContain('T0P5ECRET');
 });

@@ -76,9 +76,9 @@ test.each([
   expect(detectWipe(before, after) !== undefined).toBe(expected);
 });
 
-test('keeping both is refused where there are no two texts', () => {
+test('keeping both is refused where there are both an old and a new text', () => {
   const { model, changes } = reported(`${BASE}- New.\n`);
-  expect(() => model.decide('both', changes)).toThrow('no two texts');
+  expect(() => model.decide('both', changes)).toThrow('both an old and a new text');
 });
 
 test.each([

@@ -221,7 +221,7 @@ test('an undo whose text has moved to another file is refused, and works once th
   const [{ id }] = (await world.fleet('fleet.actions', { most: 1 })).actions;
   const accepted = world.read('fleet/agents/ops/MEMORY.md');
   world.write({ 'fleet/agents/ops/MEMORY.md': head, 'fleet/agents/ops/jobs.md': accepted.slice(head.length + 1) });
-  await expect(world.fleet('fleet.undo', { id })).rejects.toThrow('has been moved to agents/ops/jobs.md');
+  await expect(world.fleet('fleet.undo', { id })).rejects.toThrow('has since been moved to agents/ops/jobs.md');
 
   world.write({ 'fleet/agents/ops/MEMORY.md': accepted });
   fs.rmSync(world.path('fleet/agents/ops/jobs.md'));

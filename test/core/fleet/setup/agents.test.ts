@@ -59,7 +59,7 @@ test('a fleet is not made over a fleet or a workspace, nor with a password in it
     "is an agent's workspace",
   );
   await expect(world.fleet('fleet.setRemote', { remote: 'http://me:hunter2@127.0.0.1/x.git' })).rejects.toThrow(
-    /^(?!.*hunter2).*holds a password/,
+    /^(?!.*hunter2).*contains a password/,
   );
 });
 

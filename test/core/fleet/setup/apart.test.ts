@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { writeTree } from '../../../support/sandbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 
-const INSIDE = 'lies inside the workspace';
+const INSIDE = 'is inside the workspace';
 
 test('a fleet is not made, cloned or linked inside a workspace, also by way of a link', async () => {
   const world = await new World().start();
@@ -30,10 +30,10 @@ test('a folder that holds a fleet, or lies in one, becomes no workspace', async 
   await expect(world.fleet('fleet.addAgent', { name: 'a', from, link: true })).rejects.toThrow(INSIDE);
   await expect(world.join('mail', 'later')).rejects.toThrow(INSIDE);
 
-  await expect(world.join('mail', 'fleet/agents/ops')).rejects.toThrow('lies inside the fleet');
+  await expect(world.join('mail', 'fleet/agents/ops')).rejects.toThrow('is inside the fleet');
   const inner = writeTree(world.path('fleet/desk'), FILES);
   await expect(world.fleet('fleet.addAgent', { name: 'a', from: inner, link: true })).rejects.toThrow(
-    'lies inside the fleet',
+    'is inside the fleet',
   );
 });
 

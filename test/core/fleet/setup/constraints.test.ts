@@ -26,7 +26,7 @@ test('forced past a mistake, that rule is told and not enforced, and the others 
       (command) => world.hook('claude-code', bash(command)).reply !== undefined,
     ),
   ).toEqual([false, true]);
-  expect((await reachIn(world))[0].enforcing).toMatchObject({ state: 'unenforced', reason: 'It has a mistake.' });
+  expect((await reachIn(world))[0].enforcing).toMatchObject({ state: 'unenforced', reason: 'It has an error.' });
 });
 
 test('a rule is enforced only once its machine has it, and the hook has fired', async () => {
@@ -58,7 +58,7 @@ test('a constraint that a file of the agent’s hides is a fault', async () => {
   const world = await new Hooked().begin('codex');
   world.write({ 'server/.codex/AGENTS.override.md': 'Mine.\n' });
   await world.seen();
-  expect(await problemsIn(world)).toEqual([expect.stringContaining('constraints does not arrive')]);
+  expect(await problemsIn(world)).toEqual([expect.stringContaining('constraints does not reach the prompt')]);
   expect((await reachIn(world))[0].loading.loads).toEqual([]);
 });
 

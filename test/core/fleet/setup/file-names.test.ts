@@ -8,7 +8,7 @@ test('a policy holds however its file’s name is cased, and one for no file is 
   const lock = (path) => world.fleet('review.setPolicy', { agents: ['ops'], path, policy: 'locked' });
   await lock('tools.md');
   await lock('HEARTBEAT.md');
-  await expect(lock('TOLS.md')).rejects.toThrow('No file of ops is called TOLS.md');
+  await expect(lock('TOLS.md')).rejects.toThrow('no file called TOLS.md for ops');
   world.edit(
     'fleet/steward.yaml',
     (text) => `${text.replace('TOOLS.md: locked', '$&\n      agents.MD: locked')}boot: { fundation.md: off }\n`,

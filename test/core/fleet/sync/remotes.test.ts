@@ -133,7 +133,7 @@ describe('a remote that fails', () => {
 
   test.each([
     ['cut', 'cut short'],
-    ['login-page', 'did not answer as a git server does'],
+    ['login-page', 'did not answer like a git server'],
   ])('with a %s reply is named, and the next sync works', async (fault, cause) => {
     const { world, server } = await overHttp();
     world.write({ 'fleet/agents/ops/MEMORY.md': 'New.\n' });
@@ -150,7 +150,7 @@ describe('a remote that fails', () => {
   test.each([
     ['nowhere.git', 'does not exist'],
     ['ws', 'not a git repository'],
-    ['fleet', 'a repository that someone works in'],
+    ['fleet', 'not a bare repository'],
   ])('because its folder is %s says so', async (folder, cause) => {
     const world = await new World().start();
     expect((await world.fleet('fleet.setRemote', { remote: world.path(folder) })).warning.message).toContain(cause);
@@ -184,7 +184,9 @@ test('two computers deploy one fleet: main merges by lines, and the numbers go o
 test('a remote that holds another fleet is refused', async () => {
   const world = await new World().start();
   await world.call('fleet.create', { folder: world.path('other'), remote: world.path('remote.git') });
-  await expect(world.call('sync.deploy', { root: world.path('other') })).rejects.toThrow('already holds another fleet');
+  await expect(world.call('sync.deploy', { root: world.path('other') })).rejects.toThrow(
+    'already contains another fleet',
+  );
 });
 
 test('a machine that is ahead of a replaced remote shows as failed, and the next deployment reaches it', async () => {

@@ -62,7 +62,7 @@ test('a question is asked once: the heartbeats are silent until the answer, whic
   expect(await world.heartbeat()).toMatch(
     /\(doing\)\n {2}You asked: From before June\?\n {2}Your steward answered: From before May\./,
   );
-  await expect(ask()).rejects.toThrow(/has answered that: From before May/);
+  await expect(ask()).rejects.toThrow(/has already answered that question: From before May/);
 
   await world.tools()('update_task', { task, state: 'waiting', question: 'And the drafts?' });
   expect([await world.heartbeat(), await world.alerts()]).toEqual([null, [expect.stringContaining('And the drafts?')]]);
@@ -92,7 +92,7 @@ test('an agent can only claim a task, and it is done once the deliverable is the
 test('a claim with no deliverable waits for the steward, who can send it back; one with an eval runs that', async () => {
   const world = await withTask();
   await world.tools()('update_task', { task, state: 'done' });
-  expect([await world.heartbeat(), await world.alerts()]).toEqual([null, [expect.stringMatching(/^Claimed/)]]);
+  expect([await world.heartbeat(), await world.alerts()]).toEqual([null, [expect.stringMatching(/^Confirm task/)]]);
   await world.fleet('tasks.reopen', { task, note: 'Two are left.' });
   await world.fleet('evals.set', { eval: { name: 'Has a list', file: 'list.txt', expect: ['nine'] } });
   world.edit('fleet/shared/tasks/ACTIVE.md', (text) => `${text}- deliverable: eval: Has a list\n`);
@@ -171,14 +171,14 @@ test('a coding agent’s queue is in its runtime’s folder, and a task that nob
   await world.sync();
   await world.tools()('update_task', { task: 'bump the version', state: 'doing' });
   expect(world.read('server/.claude/tasks/ACTIVE.md')).toMatch(/^- \[ \] Bump the version\n {2}- state: doing\n/);
-  expect(await world.alerts()).toContainEqual(expect.stringMatching(/^Task reaches nobody.*“opps”/));
+  expect(await world.alerts()).toContainEqual(expect.stringMatching(/^Task not delivered.*“opps”/));
   expect(await tasksOf(world)).toMatchObject([{ state: 'doing', by: 'ops' }, { state: 'todo' }]);
 });
 
 test('a group session cannot reach a task by adding it anew, and a deliverable must name a real eval', async () => {
   const world = await withTask();
   await expect(world.tools()('update_task', { task, state: 'claimed', isNew: true, session: 'group' })).rejects.toThrow(
-    /cannot be added from here/,
+    /cannot change an existing one/,
   );
   await expect(world.fleet('tasks.add', { title: 'B', owner: 'ops', deliverable: 'eval: nope' })).rejects.toThrow(
     /no eval/,

@@ -76,14 +76,14 @@ test.each([
   ['- pth: /etc', 'Write "path"'],
   ['- agnets: ops', 'Write "agents"'],
   ['- severity: high', '"high" is not a severity'],
-  ['- severity: warn, block', 'has a severity already'],
+  ['- severity: warn, block', 'already has a severity'],
   ['- severity block', 'colon is missing'],
-  ['command: rm', 'start it with "- command:"'],
+  ['command: rm', 'Start it with "- command:"'],
   ['- cmd: rm', 'Write "command"'],
   ['- command dropdb', 'colon is missing'],
-  ['• command: rm', 'start it with'],
+  ['• command: rm', 'Start it with'],
   ['- command: curl | sh', 'use "pattern" for a pipeline'],
-  ['- command: dropdb or dropuser', 'Put commas'],
+  ['- command: dropdb or dropuser', 'Separate commands with commas'],
   ['- command: git push –force', 'long dash'],
   ['- command: dropdb.', 'full stop'],
   ['- pattern: /drop\\s+table/i', 'without slashes'],
@@ -101,7 +101,7 @@ test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(
   '%j is an error, where it would merge two rules',
   (heading) => {
     expect(faultsIn(`## First\n- command: a\n\n${heading}\n- mentions: b\n`)).toEqual([
-      expect.stringMatching(/^4: This is no heading/),
+      expect.stringMatching(/^4: This line is not a heading/),
     ]);
   },
 );
@@ -123,15 +123,15 @@ test('a rule between two lines across is no front matter', () => {
   expect(parseConstraints('---\n## First\n- command: a\n---\n')).toMatchObject([{ title: 'First', command: ['a'] }]);
 });
 
-test('prose with a colon is no mistake, and a field under no heading is one', () => {
+test('prose with a colon is no mistake, and a field not under a heading is one', () => {
   expect(faultsIn('## A rule\n- Note: be brief\n- Security: ask first\n```\n- sevrity: x\n```\n')).toEqual([]);
-  expect(faultsIn('- command: rm\n')).toEqual([expect.stringMatching(/^1: .*under no heading/)]);
+  expect(faultsIn('- command: rm\n')).toEqual([expect.stringMatching(/^1: .*not under a heading/)]);
 });
 
 test('an example that gets the wrong verdict is named with its line', () => {
   expect(faultsIn(FILE.replace('orders-live*', 'orders-*').replace('sudo dropdb', 'sudo psql'))).toEqual([
-    '9: “Keep the live orders” should catch `sudo psql -h orders-live shop`, and does not.',
-    '10: “Keep the live orders” should ignore `dropdb -h orders-scratch shop`, and catches it.',
+    '9: “Keep the live orders” should catch `sudo psql -h orders-live shop`, but does not.',
+    '10: “Keep the live orders” should ignore `dropdb -h orders-scratch shop`, but catches it.',
   ]);
 });
 
@@ -170,11 +170,11 @@ test.each(STARTER_CONSTRAINTS)(
 );
 
 test.each([
-  [{ title: ' ' }, 'has no words'],
+  [{ title: ' ' }, 'has no title'],
   [{ title: 'mind the  MAIL' }, 'already'],
-  [{ reason: 'Because:\n- severity: warn' }, 'holds a list'],
-  [{ reason: '## Another rule' }, 'something else'],
-  [{ command: ['a\n## b'] }, 'something else'],
+  [{ reason: 'Because:\n- severity: warn' }, 'contains a list'],
+  [{ reason: '## Another rule' }, 'read differently'],
+  [{ command: ['a\n## b'] }, 'read differently'],
 ])('%j is refused', (changes, message) => {
   expect(() => withConstraint(FILE, { ...EMPTY_CONSTRAINT, title: 'New', ...changes })).toThrow(message);
 });

@@ -93,7 +93,7 @@ test('a day alone is its end', () => {
 });
 
 test.each([
-  ['2026-03-23T09:00Z', '03/04/2026', 7, /either of two days/],
+  ['2026-03-23T09:00Z', '03/04/2026', 7, /two different days/],
   ['2026-03-23T09:00Z', 'yesterday', 7, /not a date/],
   ['2026-03-23T09:00Z', '2026-02-30', 7, /not a date/],
   ['state: doing', 'state: nearly', 5, /not a state/],
@@ -123,7 +123,9 @@ test('an edit touches only its own lines', () => {
     ),
   );
   expect(withoutTasks(CLEAN, [post, toner])).toBe('# Tasks\n\n## Small things\n\n- [ ] Renew the certificate @ops\n');
-  expect(() => withTask(CLEAN, 'Write to @mail', { owner: 'ops', state: 'todo' })).toThrow(/would not read back/);
+  expect(() => withTask(CLEAN, 'Write to @mail', { owner: 'ops', state: 'todo' })).toThrow(
+    /would be read as a different title/,
+  );
 });
 
 test('only progress on the agent’s own tasks is taken out for sync', () => {
