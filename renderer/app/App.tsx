@@ -30,11 +30,12 @@ import { Toasts } from './Toasts.tsx';
 function renderScreen(project: LoadedProject, screen: Screen): ReactNode {
   if (screen === 'boot') return <BootScreen project={project} />;
   if (screen === 'history') return <HistoryScreen project={project} />;
-  if (screen === 'fleet' && project.kind === 'fleet') return <FleetScreen fleet={project} />;
-  if (screen === 'search' && project.kind === 'fleet') return <SearchScreen fleet={project} />;
-  if (screen === 'inbox' && project.kind === 'fleet') return <InboxScreen fleet={project} />;
-  if (screen === 'constraints' && project.kind === 'fleet') return <ConstraintsScreen fleet={project} />;
-  if (screen === 'tasks' && project.kind === 'fleet') return <TasksScreen fleet={project} />;
+  if (project.kind === 'folder') return <FilesScreen project={project} />;
+  if (screen === 'fleet') return <FleetScreen fleet={project} />;
+  if (screen === 'search') return <SearchScreen fleet={project} />;
+  if (screen === 'inbox') return <InboxScreen fleet={project} />;
+  if (screen === 'constraints') return <ConstraintsScreen fleet={project} />;
+  if (screen === 'tasks') return <TasksScreen fleet={project} />;
   return <FilesScreen project={project} />;
 }
 

@@ -1,7 +1,7 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { dismissToast, toastError, useApp } from '../state/app.ts';
-import { Button } from '../ui/Button.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { FalseAlarm } from '../ui/FalseAlarm.tsx';
 
 const TOAST_DURATION_MS = 8_000;
@@ -28,7 +28,7 @@ export function Toasts(): ReactNode {
             {toast.text} {toast.secrets && <FalseAlarm ids={toast.secrets} />}
           </span>
           {toast.undo && <Button onClick={undo}>Undo</Button>}
-          <Button look="quiet" icon={X} aria-label="Dismiss" onClick={dismissToast} />
+          <IconButton icon={X} label="Dismiss" onClick={dismissToast} />
         </div>
       )}
     </div>

@@ -1,29 +1,23 @@
 import { Check, CheckCheck, CircleHelp, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DELIVERY_LABELS, type Delivery } from '../../shared/preview/deploy/delivery.ts';
-import { Badge, type Tone } from '../ui/Badge.tsx';
+import type { Tone } from '../ui/Badge.tsx';
+import { StatusBadge } from './file-status.tsx';
 
-const TONES: Record<Delivery['state'], Tone> = {
-  none: 'grey',
-  sent: 'grey',
-  waiting: 'amber',
-  'on-disk': 'green',
-  loaded: 'green',
-  failed: 'red',
-  unknown: 'amber',
-};
-
-const ICONS: Partial<Record<Delivery['state'], LucideIcon>> = {
-  loaded: CheckCheck,
-  'on-disk': Check,
-  unknown: CircleHelp,
+const STYLES: Record<Delivery['state'], { tone: Tone; icon?: LucideIcon }> = {
+  none: { tone: 'grey' },
+  sent: { tone: 'grey' },
+  waiting: { tone: 'amber' },
+  'on-disk': { tone: 'green', icon: Check },
+  loaded: { tone: 'green', icon: CheckCheck },
+  failed: { tone: 'red' },
+  unknown: { tone: 'amber', icon: CircleHelp },
 };
 
 /** `isOld` turns green into grey, because the machine has not synced since it reported this. */
 export function DeliveryBadge({ state, isOld = false }: { state: Delivery['state']; isOld?: boolean }): ReactNode {
+  const { tone, icon } = STYLES[state];
   return (
-    <Badge tone={isOld && TONES[state] === 'green' ? 'grey' : TONES[state]} icon={ICONS[state]}>
-      {DELIVERY_LABELS[state]}
-    </Badge>
+    <StatusBadge status={{ tone: isOld && tone === 'green' ? 'grey' : tone, icon, label: DELIVERY_LABELS[state] }} />
   );
 }

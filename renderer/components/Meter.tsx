@@ -1,24 +1,17 @@
 import './meter.css';
 import type { ReactNode } from 'react';
 import { formatPercent } from '../../shared/base/text/format.ts';
-import { mergeRanges, subtractFromRange, type TextRange } from '../../shared/base/text/lines.ts';
+import { mergeRanges, subtractFromRange } from '../../shared/base/text/lines.ts';
 import { NEAR_LIMIT_RATIO, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
 
 /** A bar for a file from start to end: solid where it reaches the prompt, hatched where it is cut. */
 export function FileMeter({ file }: { file: BootFile }): ReactNode {
-  const as =
-    (kind: string) =>
-    (range: TextRange): TextRange & { kind: string } => ({ ...range, kind });
   const cut =
     file.status === 'whole'
       ? []
       : subtractFromRange({ from: 0, to: file.length }, [...file.kept, ...file.rewritten, ...file.removed]);
-  const parts = [
-    ...file.kept.map(as('kept')),
-    ...mergeRanges(file.removed).map(as('removed')),
-    ...file.rewritten.map(as('rewritten')),
-    ...cut.map(as('cut')),
-  ];
+  const rangesByKind = { kept: file.kept, removed: mergeRanges(file.removed), rewritten: file.rewritten, cut };
+  const parts = Object.entries(rangesByKind).flatMap(([kind, ranges]) => ranges.map((range) => ({ ...range, kind })));
   return (
     <div className="meter" role="img" aria-label={`${formatPercent(file.survival)} of ${file.name} is loaded`}>
       {parts

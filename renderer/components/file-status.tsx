@@ -1,5 +1,5 @@
 // The labels and colours that say whether a file or a pin reaches the prompt. All screens use them.
-import { Check, CircleHelp, Clock, Minus, PencilLine, Scissors, SearchX, type LucideIcon } from 'lucide-react';
+import { Check, CircleHelp, Clock, Minus, PencilLine, PinOff, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatPercent } from '../../shared/base/text/format.ts';
 import { getCarriedState } from '../../shared/preview/boot/forecast.ts';
@@ -15,10 +15,10 @@ import {
 import { isBootUncertain, toDisplayedFile } from '../../shared/runtimes/common/boot/unknown-files.ts';
 import type { BlockInclusion } from '../../shared/sync/boot-block/block.ts';
 import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
-import { toastError } from '../state/app.ts';
 import type { BootPreview } from '../state/boot-preview.ts';
-import { callWithUndo } from '../state/project.ts';
+import { runWithUndo } from '../state/project.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
+import { IconButton } from '../ui/Button.tsx';
 
 export interface BadgeStatus {
   readonly tone: Tone;
@@ -94,11 +94,11 @@ const PIN_STYLES: Record<PinState['status'], Omit<BadgeStatus, 'label'>> = {
   gone: { tone: 'red', icon: SearchX },
 };
 
-export const getPinStatus = ({ status }: PinState): BadgeStatus => ({
-  ...PIN_STYLES[status],
-  label: PIN_LABELS[status],
-});
+const getPinStatus = ({ status }: PinState): BadgeStatus => ({ ...PIN_STYLES[status], label: PIN_LABELS[status] });
 
-export function unpin(root: string, agent: string, pin: Pin): void {
-  callWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${formatPin(pin)}.`).catch(toastError);
+export const PinBadge = ({ state }: { state: PinState }): ReactNode => <StatusBadge status={getPinStatus(state)} />;
+
+export function UnpinButton({ root, agent, pin }: { root: string; agent: string; pin: Pin }): ReactNode {
+  const unpin = (): void => runWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${formatPin(pin)}.`);
+  return <IconButton icon={PinOff} label={`Unpin ${formatPin(pin)}`} onClick={unpin} />;
 }

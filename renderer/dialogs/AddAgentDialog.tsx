@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
 import { AGENT_NAME_HINT } from '../../shared/base/paths/fleet-layout.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
@@ -12,7 +12,7 @@ import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import { refreshProject, type FleetProject } from '../state/project.ts';
 import { navigate } from '../state/route.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Choice, TextField } from '../ui/Field.tsx';
+import { Choice, TextField, useForm } from '../ui/Field.tsx';
 import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { openInviteDialog } from './InviteDialog.tsx';
@@ -28,8 +28,7 @@ export function toastAgentAdded({ name, imported, resumed, notes, problems }: Co
 }
 
 function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
-  const [form, setForm] = useState({ name: '', from: '', runtime: '', link: true });
-  const change = (changes: Partial<typeof form>): void => setForm((old) => ({ ...old, ...changes }));
+  const [form, bind] = useForm({ name: '', from: '', runtime: '', link: true });
   const from = form.from.trim() || undefined;
   const retired = useCommand('fleet.retired', { root: fleet.root }).result?.agents.find(
     (name) => name.toLowerCase() === form.name.trim().toLowerCase(),
@@ -50,18 +49,8 @@ function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   }
 
   return (
-    <Dialog
-      title="Add an agent"
-      onClose={closeDialog}
-      submit={{ label: retired ? `Bring ${retired} back` : 'Add', work: add }}
-    >
-      <TextField
-        label="Name"
-        placeholder="ops"
-        hint={AGENT_NAME_HINT}
-        value={form.name}
-        onChange={(name) => change({ name })}
-      />
+    <Dialog title="Add an agent" submit={{ label: retired ? `Bring ${retired} back` : 'Add', work: add }}>
+      <TextField label="Name" placeholder="ops" hint={AGENT_NAME_HINT} {...bind('name')} />
       {retired ? (
         <Note tone="amber">
           {retired} is a retired agent. Bring it back with the files and settings that it had, or give a new agent
@@ -73,23 +62,21 @@ function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
             optional
             label="Its files (optional)"
             hint="The agent’s workspace, or a copy of it. These files count as approved. If you leave this empty, you review the machine’s files when it joins."
-            value={form.from}
-            onChange={(folder) => change({ from: folder })}
+            {...bind('from')}
           />
           {from && (
-            <Choice checked={form.link} onChange={(link) => change({ link })}>
+            <Choice checked={form.link} onChange={bind('link').onChange}>
               The agent runs from this folder: link it, and sync it from this computer
             </Choice>
           )}
           <SelectField
             label="Runtime"
-            value={form.runtime}
             options={[
               ['', from ? 'Detect from its files' : `Default: ${formatProfileTitle(getProfile(DEFAULT_RUNTIME))}`],
               ...getRuntimeOptions(),
               ...fleet.profiles.map((name) => [name, `${name} (custom)`] as const),
             ]}
-            onChange={(runtime) => change({ runtime })}
+            {...bind('runtime')}
           />
         </>
       )}

@@ -4,9 +4,9 @@ import type { CommandResult } from '../../core/api/commands/table.ts';
 import { formatNumber, formatPercent, formatShortList, pluralize } from '../../shared/base/text/format.ts';
 import type { BootFileChange } from '../../shared/runtimes/common/boot/compare-boots.ts';
 import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
-import { FileDiffView } from '../components/FileDiffView.tsx';
+import { FileDiffs } from '../components/FileDiffView.tsx';
 import { LinkButton } from '../ui/Button.tsx';
-import { Note } from '../ui/Note.tsx';
+import { Note, Warnings } from '../ui/Note.tsx';
 import { openRemoteDialog } from './RemoteDialog.tsx';
 
 export type DeployPlanEntry = CommandResult<'sync.plan'>[number];
@@ -31,13 +31,12 @@ function BootChangeRow({ name, before, after, lost, regained, left }: BootFileCh
   );
 }
 
-export function AgentPlanView({
-  plan,
-  onFit,
-}: {
-  plan: DeployPlanEntry;
-  onFit: (agent: string, file: string) => void;
-}): ReactNode {
+interface Props {
+  readonly plan: DeployPlanEntry;
+  readonly onFit: (agent: string, file: string) => void;
+}
+
+export function AgentPlanView({ plan, onFit }: Props): ReactNode {
   const { before, after, files } = plan;
   const renderChange = (old: string, next: string): ReactNode =>
     old === next ? (
@@ -82,19 +81,13 @@ export function AgentPlanView({
           ))}
         </ul>
       )}
-      {plan.notes.map((note) => (
-        <Note key={note} tone="amber">
-          {note}
-        </Note>
-      ))}
+      <Warnings texts={plan.notes} />
       {files.length === 0 && (
         <p className="muted">
           None of its files change.{plan.decisions > 0 && ` It receives ${pluralize(plan.decisions, 'decision')}.`}
         </p>
       )}
-      {files.slice(0, MAX_FILES_SHOWN).map((file) => (
-        <FileDiffView key={file.path} file={file} open={files.length <= 4 && file.kind === 'edit'} />
-      ))}
+      <FileDiffs files={files.slice(0, MAX_FILES_SHOWN)} isOpen={({ kind }) => files.length <= 4 && kind === 'edit'} />
       {files.length > MAX_FILES_SHOWN && (
         <p className="muted">And {pluralize(files.length - MAX_FILES_SHOWN, 'more file')}.</p>
       )}

@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { THRESHOLD_NAMES, THRESHOLDS } from '../../shared/sync/fleet/thresholds.ts';
 import { getNotificationPermission, showAlertNotifications } from '../state/alerts.ts';
 import { toastError } from '../state/app.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type FleetProject } from '../state/project.ts';
+import { openFleetDialog, submitWithUndo } from '../state/dialog.ts';
+import type { FleetProject } from '../state/project.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
@@ -23,18 +23,10 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }):
     setPermission(await Notification.requestPermission());
     await showAlertNotifications(root);
   }
-  async function save(): Promise<void> {
-    await callWithUndo('alerts.setThresholds', { root, thresholds: typed }, () => {
-      closeDialog();
-      return 'The thresholds are set.';
-    });
-  }
+  const save = (): Promise<void> =>
+    submitWithUndo('alerts.setThresholds', { root, thresholds: typed }, 'The thresholds are set.');
   return (
-    <Dialog
-      title="Alerts"
-      onClose={closeDialog}
-      submit={{ label: 'Save', disabled: Object.keys(typed).length === 0, work: save }}
-    >
+    <Dialog title="Alerts" submit={{ label: 'Save', disabled: Object.keys(typed).length === 0, work: save }}>
       <div className="card cluster">
         <p className="grow">
           {PERMISSION_LABELS[permission]}{' '}

@@ -2,7 +2,7 @@ import './dialogs.css';
 import type { ReactNode } from 'react';
 import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
 import { callCommand } from '../api/client.ts';
-import { getMainBootPreview } from '../state/boot-preview.ts';
+import { getForecast } from '../state/boot-preview.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
 import { pullFleet } from '../state/sync.ts';
@@ -12,7 +12,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 function AllowEvalsDialog({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const member = fleet.members.find(({ name }) => name === agent);
   const workspace = member?.linkedTo;
-  const line = `steward agent allow-evals --workspace ${quoteShellWord((member && getMainBootPreview(member.subject).forecast.source.at) ?? '.')}`;
+  const line = `steward agent allow-evals --workspace ${quoteShellWord((member && getForecast(member).source.at) ?? '.')}`;
   async function allow(): Promise<void> {
     await callCommand('evals.allow', { workspace: workspace ?? '', allowed: true });
     closeDialog();
@@ -21,7 +21,6 @@ function AllowEvalsDialog({ fleet, agent }: { fleet: FleetProject; agent: string
   return (
     <Dialog
       title={`Allow evals for ${agent}`}
-      onClose={closeDialog}
       submit={workspace ? { label: 'Allow on this computer', work: allow } : undefined}
       aside={() => !workspace && <CopyButton text={line} />}
     >

@@ -24,7 +24,7 @@ function CloneDialog(): ReactNode {
   }
 
   return (
-    <Dialog title="Open a fleet from its remote" onClose={closeDialog} submit={{ label: 'Open', work: clone }}>
+    <Dialog title="Open a fleet from its remote" submit={{ label: 'Open', work: clone }}>
       <RemoteFields hint="Copy it from the Fleet screen on the other computer." value={remote} onChange={setRemote} />
       <FolderField
         label="Folder"

@@ -26,15 +26,13 @@ import { LongName } from '../ui/LongName.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 
-function SectionList({
-  title,
-  tone,
-  sections,
-}: {
-  title: string;
-  tone: Tone;
-  sections: readonly UpgradeSection[];
-}): ReactNode {
+interface SectionListProps {
+  readonly title: string;
+  readonly tone: Tone;
+  readonly sections: readonly UpgradeSection[];
+}
+
+function SectionList({ title, tone, sections }: SectionListProps): ReactNode {
   return (
     <section className="stack" aria-label={title}>
       <h2>
@@ -76,11 +74,11 @@ function FileStatusCell({ side, name }: { side: UpgradeSide; name: string }): Re
 function CompareDialog({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const { subject } = member;
   const own = getProfile(subject.runtime);
+  const runtime = formatRuntimeSpec(own);
   const change = getVersionChange(subject);
   const [versions, setVersions] = useState(() => {
     const [newest, previous] = (findRuntime(own)?.versions ?? []).map((version) => `${own.runtime}@${version}`);
-    const isNewest = formatRuntimeSpec(own) === newest;
-    return change ?? { from: (isNewest && previous) || formatRuntimeSpec(own), to: newest ?? formatRuntimeSpec(own) };
+    return change ?? { from: (runtime === newest && previous) || runtime, to: newest ?? runtime };
   });
   const [migrate, setMigrate] = useState(true);
   const session = useSession(own);
@@ -95,11 +93,7 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
   );
 
   async function record(): Promise<void> {
-    await callCommand('fleet.setRuntime', {
-      root: project.root,
-      agent: member.name,
-      runtime: formatRuntimeSpec(own),
-    }).then(refreshProject);
+    await callCommand('fleet.setRuntime', { root: project.root, agent: member.name, runtime }).then(refreshProject);
     closeDialog();
   }
 
@@ -107,7 +101,6 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
     <Dialog
       wide
       title={`Compare versions for ${member.name}`}
-      onClose={closeDialog}
       submit={change && { label: `Record that it runs ${own.version}`, work: record }}
       aside={() => <SessionPicker profile={own} />}
     >

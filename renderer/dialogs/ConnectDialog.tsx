@@ -3,16 +3,15 @@ import type { ReactNode } from 'react';
 import { quoteShellWord } from '../../shared/documents/preflight/tools.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
-import { FileDiffView } from '../components/FileDiffView.tsx';
+import { FileDiffs } from '../components/FileDiffView.tsx';
 import { toast, useApp } from '../state/app.ts';
-import { getMainBootPreview } from '../state/boot-preview.ts';
+import { getForecast } from '../state/boot-preview.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
 import { pullFleet } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
-import { ProblemNote } from '../ui/Note.tsx';
+import { Loading } from '../ui/Note.tsx';
 
 interface Props {
   readonly fleet: FleetProject;
@@ -47,23 +46,15 @@ function LocalConnectDialog({ fleet: { root }, agent, mode, workspace }: Props &
     });
   }
   return (
-    <Dialog
-      wide
-      title={`${title} ${agent}`}
-      onClose={closeDialog}
-      submit={{ label: title, disabled: !plan, work: apply }}
-    >
+    <Dialog wide title={`${title} ${agent}`} submit={{ label: title, disabled: !plan, work: apply }}>
       <p>
         {plan?.files.length === 0
           ? 'The runtime’s config does not need to change.'
           : `This edit ${effect}. Nothing else in the config changes.`}
       </p>
-      {problem && <ProblemNote problem={problem} />}
-      {!plan && !problem && <EmptyState title="Preparing the edit…" busy />}
+      <Loading title="Preparing the edit…" result={plan} problem={problem} />
       <div className="differences config-edit">
-        {plan?.files.map((file, at) => (
-          <FileDiffView key={file.path} file={file} open={at === 0 || file.kind === 'edit'} />
-        ))}
+        <FileDiffs files={plan?.files} isOpen={({ kind }, index) => index === 0 || kind === 'edit'} />
       </div>
     </Dialog>
   );
@@ -77,9 +68,9 @@ function ConnectDialog(props: Props): ReactNode {
   if (member.linkedTo && !isDesktop) return <LocalConnectDialog {...props} workspace={member.linkedTo} />;
 
   const { title, effect } = MODES[props.mode];
-  const line = `steward agent ${props.mode} --workspace ${quoteShellWord(getMainBootPreview(member.subject).forecast.source.at)}`;
+  const line = `steward agent ${props.mode} --workspace ${quoteShellWord(getForecast(member).source.at)}`;
   return (
-    <Dialog title={`${title} ${member.name}`} onClose={closeDialog} aside={() => <CopyButton text={line} />}>
+    <Dialog title={`${title} ${member.name}`} aside={() => <CopyButton text={line} />}>
       <p>
         Run this once on {member.linkedTo ? 'this computer' : 'its machine'}. It shows its edit first, and then {effect}
         .

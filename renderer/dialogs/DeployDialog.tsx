@@ -8,7 +8,7 @@ import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
 import { callCommand } from '../api/client.ts';
 import { DeliveryBadge } from '../components/DeliveryBadge.tsx';
 import { useApp } from '../state/app.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { openFleetDialog } from '../state/dialog.ts';
 import { useUnsavedPaths } from '../state/files.ts';
 import { refreshProject, type FleetProject } from '../state/project.ts';
 import { runEvalsAndNotify, useSync } from '../state/sync.ts';
@@ -51,7 +51,6 @@ function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Re
     <Dialog
       title={result.problems.length > 0 ? 'Deployed, with problems' : 'Deployed'}
       wide={result.agents.some(({ reasons }) => reasons.length > 0)}
-      onClose={closeDialog}
     >
       {describeFleetMerge(result) && <Note tone="amber">{describeFleetMerge(result)}</Note>}
       {result.problems.map((problem) => (
@@ -114,7 +113,6 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
     <Dialog
       wide
       title="Deploy"
-      onClose={closeDialog}
       submit={{
         label: force ? 'Deploy anyway' : 'Deploy',
         disabled: !plans || !isSettled || !fleet.hasKey || (faults.length > 0 && !force),

@@ -4,12 +4,11 @@ import type { DoctorFinding } from '../../core/api/doctor/finding.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
 import { byAgent } from '../../shared/base/text/sort.ts';
 import { useCommand } from '../api/hooks.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
-import { Note, ProblemNote } from '../ui/Note.tsx';
+import { Loading, Note } from '../ui/Note.tsx';
 import { getNextStep, NextStepButton, NextStepText } from './next-steps.tsx';
 
 const FINDING_BADGES = { fault: ['red', 'Problem'], warning: ['amber', 'Warning'], ok: ['green', 'OK'] } as const;
@@ -54,8 +53,8 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   );
 
   return (
-    <Dialog title="The fleet’s set-up" wide onClose={closeDialog}>
-      {problem ? <ProblemNote problem={problem} /> : !result && <EmptyState title="Checking…" busy />}
+    <Dialog title="The fleet’s set-up" wide>
+      <Loading title="Checking…" result={result} problem={problem} />
       {result && (failing.length > 0 ? renderTable(failing) : <Note tone="green">No problems were found.</Note>)}
       {passing.length > 0 && (
         <details className="more-alerts" open={failing.length === 0}>

@@ -1,5 +1,5 @@
 import { Trash } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import {
   DEFAULT_EVAL_TIMING,
   EVAL_KIND_LABELS,
@@ -11,12 +11,12 @@ import {
   type EvalKind,
 } from '../../shared/documents/evals/eval.ts';
 import { useAsyncAction } from '../api/hooks.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
-import { callWithUndo, type FleetProject } from '../state/project.ts';
+import { openFleetDialog, submitWithUndo } from '../state/dialog.ts';
+import type { FleetProject } from '../state/project.ts';
 import { AgentPicker } from '../ui/AgentPicker.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { TextAreaField, TextField, type TextFieldProps } from '../ui/Field.tsx';
+import { TextAreaField, TextField, useForm } from '../ui/Field.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { DEFAULT_RANK_BY_KIND, isFieldShown, parseEvalForm, toEvalForm } from './eval-form.ts';
@@ -45,36 +45,23 @@ interface Props {
 }
 
 function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): ReactNode {
-  const [form, setForm] = useState(() =>
-    toEvalForm(
-      evals.find((it) => it.name === name),
-      agent,
-    ),
-  );
+  const saved = evals.find((it) => it.name === name);
+  const [form, bind, setForm] = useForm(toEvalForm(saved, agent));
   const removal = useAsyncAction();
-  const { kind, rank, agents } = form;
-  const bound = (field: Parameters<typeof isFieldShown>[1]): Pick<TextFieldProps, 'value' | 'onChange'> => ({
-    value: form[field],
-    onChange: (value) => setForm({ ...form, [field]: value }),
-  });
+  const { kind, rank } = form;
   const [runLabel, runExample, runHint] = COMMAND_FIELD_LABELS[kind];
 
-  async function save(): Promise<void> {
-    await callWithUndo('evals.set', { root, eval: parseEvalForm(form), replaces: name }, () => {
-      closeDialog();
-      return 'The eval starts running after the next deployment.';
-    });
-  }
-  async function remove(): Promise<void> {
-    await callWithUndo('evals.remove', { root, name: name ?? '' }, () => {
-      closeDialog();
-      return 'The eval stops running after the next deployment.';
-    });
-  }
+  const save = async (): Promise<void> =>
+    submitWithUndo(
+      'evals.set',
+      { root, eval: parseEvalForm(form), replaces: name },
+      'The eval starts running after the next deployment.',
+    );
+  const remove = (): Promise<void> =>
+    submitWithUndo('evals.remove', { root, name: name ?? '' }, 'The eval stops running after the next deployment.');
   return (
     <Dialog
       title={name ? 'Edit the eval' : 'Add an eval'}
-      onClose={closeDialog}
       submit={{ label: 'Save', work: save }}
       aside={(busy) =>
         name && (
@@ -85,7 +72,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
       }
     >
       {removal.problem && <ProblemNote problem={removal.problem} />}
-      <TextField label="Name" placeholder="Knows the payroll day" {...bound('name')} />
+      <TextField label="Name" placeholder="Knows the payroll day" {...bind('name')} />
       <div className="field-pairs">
         <SelectField
           label="Kind"
@@ -95,9 +82,8 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
         />
         <SelectField
           label="Rank"
-          value={rank}
           options={EVAL_RANKS.map((each) => [each, EVAL_RANK_LABELS[each].label])}
-          onChange={(each) => setForm({ ...form, rank: each })}
+          {...bind('rank')}
         />
       </div>
       {isFieldShown(form, 'question') && (
@@ -105,18 +91,18 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           label="The question"
           optional={kind !== 'question'}
           placeholder="When is payroll?"
-          {...bound('question')}
+          {...bind('question')}
         />
       )}
       {isFieldShown(form, 'file') && (
-        <TextField label="The file to check" optional placeholder="reports/today.json" {...bound('file')} />
+        <TextField label="The file to check" optional placeholder="reports/today.json" {...bind('file')} />
       )}
       <TextField
         label={runLabel}
         optional={kind === 'output'}
         placeholder={runExample}
         hint={`${runHint} It runs in the workspace, on the agent’s machine, with no shell.`}
-        {...bound('run')}
+        {...bind('run')}
       />
       {isFieldShown(form, 'receive') && (
         <TextField
@@ -124,7 +110,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           optional
           placeholder="read-from-chat --last 5"
           hint="It is repeated until it prints the code word. Without it, the first command must print the reply."
-          {...bound('receive')}
+          {...bind('receive')}
         />
       )}
       <div className="field-pairs">
@@ -133,12 +119,10 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
             label="Output must contain"
             optional={kind !== 'question'}
             hint="One phrase per line."
-            {...bound('expect')}
+            {...bind('expect')}
           />
         )}
-        {isFieldShown(form, 'forbid') && (
-          <TextAreaField label="Output must not contain" optional {...bound('forbid')} />
-        )}
+        {isFieldShown(form, 'forbid') && <TextAreaField label="Output must not contain" optional {...bind('forbid')} />}
       </div>
       {isFieldShown(form, 'schema') && (
         <TextAreaField
@@ -146,7 +130,7 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           isCode
           optional
           placeholder={'{ "type": "object", "required": ["total"] }'}
-          {...bound('schema')}
+          {...bind('schema')}
         />
       )}
       {isFieldShown(form, 'validate') && (
@@ -154,18 +138,14 @@ function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): Re
           label="A validator"
           optional
           hint="It gets the output on stdin, and must exit 0."
-          {...bound('validate')}
+          {...bind('validate')}
         />
       )}
       <div className="field-pairs">
-        <TextField label="Run it every" optional placeholder={DEFAULT_EVAL_TIMING.every} {...bound('every')} />
-        <TextField label="Time limit" optional placeholder={DEFAULT_EVAL_TIMING.timeout} {...bound('timeout')} />
+        <TextField label="Run it every" optional placeholder={DEFAULT_EVAL_TIMING.every} {...bind('every')} />
+        <TextField label="Time limit" optional placeholder={DEFAULT_EVAL_TIMING.timeout} {...bind('timeout')} />
       </div>
-      <AgentPicker
-        agents={members.map((member) => member.name)}
-        chosen={agents}
-        onChange={(chosen) => setForm({ ...form, agents: chosen })}
-      />
+      <AgentPicker agents={members.map((member) => member.name)} {...bind('agents')} />
     </Dialog>
   );
 }

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { formatList } from '../../shared/base/text/format.ts';
 import type { RevertChoice, RevertConflict } from '../../shared/review/history/revert.ts';
 import { useLatestCommand } from '../api/hooks.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { openFleetDialog } from '../state/dialog.ts';
 import { callWithUndo } from '../state/project.ts';
 import { VisibleText } from '../ui/Excerpt.tsx';
 import { Choice } from '../ui/Field.tsx';
@@ -17,12 +17,8 @@ interface ConflictChoiceProps {
   readonly onChoose: (keep: RevertChoice) => void;
 }
 
-function ConflictChoice({
-  conflict: { id, path, earlier, current },
-  to,
-  chosen,
-  onChoose,
-}: ConflictChoiceProps): ReactNode {
+function ConflictChoice({ conflict, to, chosen, onChoose }: ConflictChoiceProps): ReactNode {
+  const { id, path, earlier, current } = conflict;
   const option = (keep: RevertChoice, label: string, text: string | null, otherwise = ''): ReactNode => (
     <Choice group={id} checked={chosen === keep} onChange={() => onChoose(keep)}>
       <span className="option-label">{label}</span>
@@ -89,7 +85,6 @@ function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
       isReady={conflicts.every(({ id, keep }) => keep !== undefined && keep === choices[id])}
       rollBack={() => callWithUndo('evals.rollBack', { ...input, seen }, `Rolled ${agent} back.`)}
       onOutdated={() => setRefusals(refusals + 1)}
-      onClose={closeDialog}
     >
       {files?.length === 0 && conflicts.length === 0
         ? `There is nothing to roll back: ${agent}’s own files no longer contain edits from those deployments.`

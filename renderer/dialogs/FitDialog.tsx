@@ -7,7 +7,7 @@ import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
 import { getLoadStatus, StatusBadge } from '../components/file-status.tsx';
-import { FileDiffView } from '../components/FileDiffView.tsx';
+import { FileDiffs } from '../components/FileDiffView.tsx';
 import { getProjectInput, useSession } from '../state/boot.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
 import { useUnsavedPaths } from '../state/files.ts';
@@ -24,17 +24,14 @@ function PinsBadge({ now, result }: { now: FitResult; result: FitResult }): Reac
   return now.brokenPins > 0 && <Badge tone="green">All pins load</Badge>;
 }
 
-function OfferView({
-  file,
-  now,
-  offer,
-  isFolder,
-}: {
-  file: string;
-  now: FitResult;
-  offer: FitOffer;
-  isFolder: boolean;
-}): ReactNode {
+interface OfferViewProps {
+  readonly file: string;
+  readonly now: FitResult;
+  readonly offer: FitOffer;
+  readonly isFolder: boolean;
+}
+
+function OfferView({ file, now, offer, isFolder }: OfferViewProps): ReactNode {
   const { result, differences, configLines } = offer;
   return (
     <section className="stack plan" aria-label="The fix">
@@ -68,31 +65,22 @@ function OfferView({
           <CopyButton text={line} />
         </div>
       ))}
-      {differences.map((difference, index) => (
-        <FileDiffView key={difference.path} file={difference} open={index === 0} />
-      ))}
+      <FileDiffs files={differences} isOpen={(_, index) => index === 0} />
     </section>
   );
 }
 
-function FitDialog({
-  project,
-  member,
-  file,
-  onClose,
-}: {
-  project: LoadedProject;
-  member: ProjectMember;
-  file: string;
-  onClose: () => void;
-}): ReactNode {
+interface FitDialogProps {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember;
+  readonly file: string;
+  readonly onClose: () => void;
+}
+
+function FitDialog({ project, member, file, onClose }: FitDialogProps): ReactNode {
   const { root } = project;
-  const input = {
-    ...getProjectInput(root),
-    agent: member.name,
-    file,
-    session: useSession(getProfile(member.subject.runtime)),
-  };
+  const session = useSession(getProfile(member.subject.runtime));
+  const input = { ...getProjectInput(root), agent: member.name, file, session };
   // While a fix is being applied, the revision is frozen, so that the list of fixes does not change.
   const [frozenRevision, setFrozenRevision] = useState<string>();
   const { result, problem } = useCommand('fit.offers', input, frozenRevision ?? project.revision);

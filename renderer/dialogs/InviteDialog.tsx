@@ -1,7 +1,7 @@
 import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { useCommand } from '../api/hooks.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
 import { useSync } from '../state/sync.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -14,7 +14,7 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
   const { result, problem: refusal } = useCommand('sync.invite', { root, agent });
   const problem = useSync((state) => refusal ?? state.problems.find(({ kind }) => kind === 'remote'));
   return (
-    <Dialog title={`Invite ${agent}`} onClose={closeDialog} aside={() => result && <CopyButton text={result.line} />}>
+    <Dialog title={`Invite ${agent}`} aside={() => result && <CopyButton text={result.line} />}>
       {problem && <ProblemNote problem={problem} />}
       <p>Run this once in the agent’s workspace, on its machine. The command contains no secret.</p>
       {!refusal && <pre className="card command">{result?.line ?? '…'}</pre>}
@@ -33,11 +33,7 @@ function InviteDialog({ fleet, agent }: { fleet: FleetProject; agent: string }):
   if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
     return <Invitation root={fleet.root} agent={agent} />;
   return (
-    <Dialog
-      title={`Invite ${agent}`}
-      onClose={closeDialog}
-      submit={{ label: 'Continue', work: () => saveRemote(fleet.root, remote) }}
-    >
+    <Dialog title={`Invite ${agent}`} submit={{ label: 'Continue', work: () => saveRemote(fleet.root, remote) }}>
       <p>An agent on another machine syncs through a remote. This fleet does not have one yet.</p>
       <RemoteFields value={remote} onChange={setValue} />
     </Dialog>

@@ -73,7 +73,7 @@ function KeyDialog({ fleet: { root, hasKey } }: { fleet: FleetProject }): ReactN
   }
 
   return (
-    <Dialog title="The fleet’s key" onClose={closeDialog} submit={{ label: action.button, work: submit }}>
+    <Dialog title="The fleet’s key" submit={{ label: action.button, work: submit }}>
       <p>Your agents accept only deployments signed with this key. It is stored on your computer, outside the fleet.</p>
       {!hasKey && <Note tone="amber">This computer does not have the key, so it cannot deploy.</Note>}
       {(hasKey ? [EXPORT_KEY, IMPORT_KEY, REPLACE_KEY] : [IMPORT_KEY, REPLACE_KEY]).map((each) => (

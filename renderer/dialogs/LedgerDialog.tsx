@@ -16,11 +16,7 @@ function LedgerDialog({ fleet: { root, alerts }, agent }: { fleet: FleetProject;
     toast(`${agent}’s ledger is trusted again, as it is now.`);
   }
   return (
-    <Dialog
-      title={`${agent}’s ledger failed verification`}
-      onClose={closeDialog}
-      submit={{ label: 'Trust it as it is', work: accept }}
-    >
+    <Dialog title={`${agent}’s ledger failed verification`} submit={{ label: 'Trust it as it is', work: accept }}>
       <Note tone="red">{alerts.find((alert) => alert.kind === 'ledger' && alert.agent === agent)?.message}</Note>
       <p>
         A crash cannot cause this. A person or the agent has edited Steward’s own folder on that machine. Find out who

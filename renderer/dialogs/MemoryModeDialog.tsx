@@ -2,24 +2,20 @@ import './dialogs.css';
 import { useState, type ReactNode } from 'react';
 import { MEMORY_MODES } from '../../shared/sync/fleet/config.ts';
 import { MEMORY_MODE_LABELS } from '../../shared/sync/protocol/guard.ts';
-import { closeDialog, openMemberDialog } from '../state/dialog.ts';
-import { callWithUndo, type ProjectMember } from '../state/project.ts';
+import { openMemberDialog, submitWithUndo } from '../state/dialog.ts';
+import { getSyncState, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Choice } from '../ui/Field.tsx';
 
-function MemoryModeDialog({ root, member: { name, subject } }: { root: string; member: ProjectMember }): ReactNode {
-  const saved = (subject.kind === 'agent' && subject.syncState.config.memory) || 'agent-edits';
+function MemoryModeDialog({ root, member }: { root: string; member: ProjectMember }): ReactNode {
+  const { name } = member;
+  const saved = getSyncState(member)?.config.memory ?? 'agent-edits';
   const [mode, setMode] = useState(saved);
-  async function choose(): Promise<void> {
-    await callWithUndo('sync.memoryMode', { root, agent: name, mode }, () => {
-      closeDialog();
-      return `${MEMORY_MODE_LABELS[mode].label}: this applies to ${name} from the next deployment.`;
-    });
-  }
+  const message = `${MEMORY_MODE_LABELS[mode].label}: this applies to ${name} from the next deployment.`;
+  const choose = (): Promise<void> => submitWithUndo('sync.memoryMode', { root, agent: name, mode }, message);
   return (
     <Dialog
       title={`Your edits to ${name}’s memory`}
-      onClose={closeDialog}
       submit={{ label: 'Choose', disabled: mode === saved, work: choose }}
     >
       <p>

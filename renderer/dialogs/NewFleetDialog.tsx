@@ -28,7 +28,7 @@ function NewFleetDialog(): ReactNode {
   }
 
   return (
-    <Dialog title="New fleet" onClose={closeDialog} submit={{ label: 'Create', work: create }}>
+    <Dialog title="New fleet" submit={{ label: 'Create', work: create }}>
       <FolderField
         label="Folder"
         hint="It will contain your agents’ approved files as plain markdown, with their history."

@@ -8,7 +8,7 @@ import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import { formatPin, type Pin } from '../../shared/sync/fleet/pin.ts';
 import { callCommand } from '../api/client.ts';
 import { toast } from '../state/app.ts';
-import { getMainBootPreview } from '../state/boot-preview.ts';
+import { getForecast } from '../state/boot-preview.ts';
 import { closeDialog, openMemberDialog } from '../state/dialog.ts';
 import { refreshProject, type ProjectMember } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -39,35 +39,23 @@ function describePinState(state: PinState): string {
   return state.status === 'holds' ? 'It reaches the prompt.' : state.reason;
 }
 
-export function PinDialog({
-  root,
-  member,
-  others = [],
-  file,
-  text,
-  section,
-  session = 'main',
-  save,
-  onClose,
-}: Props): ReactNode {
+export function PinDialog(props: Props): ReactNode {
+  const { root, member, others = [], file, text, section, session = 'main', save, onClose } = props;
   const [isSection, setIsSection] = useState(!text);
   const [ticked, setTicked] = useState<readonly SessionKind[]>();
   const [forAll, setForAll] = useState(false);
   const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
-  const findPin = ({ subject }: ProjectMember): Pin | undefined =>
-    findExistingPin(getPins(subject), wanted, getMainBootPreview(subject).forecast);
+  const findPin = (each: ProjectMember): Pin | undefined =>
+    findExistingPin(getPins(each.subject), wanted, getForecast(each));
   const existing = findPin(member);
-  const loading = useMemo(
-    () => listSessionsLoadingFile(getMainBootPreview(member.subject).forecast, file),
-    [member, file],
-  );
+  const loading = useMemo(() => listSessionsLoadingFile(getForecast(member), file), [member, file]);
   const unable = getProfile(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
   const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
 
   /** Another agent keeps the sessions of its existing pin, and gains only those in which it loads the file. */
   function getSessions(other: ProjectMember): SessionKind[] {
     if (other === member) return [...sessions];
-    const able = listSessionsLoadingFile(getMainBootPreview(other.subject).forecast, file);
+    const able = listSessionsLoadingFile(getForecast(other), file);
     return [...new Set([...(findPin(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
   }
 

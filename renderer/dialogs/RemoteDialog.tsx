@@ -6,12 +6,9 @@ import { pullFleet, useSync } from '../state/sync.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { RemoteFields, submitRemoteForm, type RemoteForm } from './RemoteFields.tsx';
 
-export async function saveRemote(root: string, remote: RemoteForm, agent?: string): Promise<void> {
-  const { warning } = await callCommand('fleet.setRemote', {
-    root,
-    agent,
-    remote: (await submitRemoteForm(remote)) || null,
-  });
+export async function saveRemote(root: string, form: RemoteForm, agent?: string): Promise<void> {
+  const remote = (await submitRemoteForm(form)) || null;
+  const { warning } = await callCommand('fleet.setRemote', { root, agent, remote });
   useSync.setState({ problems: warning ? [warning] : [] });
   await refreshProject();
 }
@@ -29,11 +26,7 @@ function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | 
   }
 
   return (
-    <Dialog
-      title={agent ? `A separate remote for ${agent}` : 'Set the remote'}
-      onClose={closeDialog}
-      submit={{ label: 'Save', work: save }}
-    >
+    <Dialog title={agent ? `A separate remote for ${agent}` : 'Set the remote'} submit={{ label: 'Save', work: save }}>
       {agent && (
         <p className="muted">
           With its own remote, this machine needs no access to the fleet’s remote, which contains every agent’s files.

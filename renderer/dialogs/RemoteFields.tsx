@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { callCommand } from '../api/client.ts';
 import { FolderField } from '../components/FolderField.tsx';
-import { Field } from '../ui/Field.tsx';
+import { TextField } from '../ui/Field.tsx';
 
 export interface RemoteForm {
   readonly address: string;
@@ -41,21 +41,14 @@ export function RemoteFields({ value, optional = false, hint = NEW_REMOTE_HINT, 
         onChange={(address) => onChange({ ...value, address })}
       />
       {isHttpRemote(value.address) && (
-        <Field
+        <TextField
           label="Token (optional)"
+          type="password"
+          optional
           hint="It is stored on this computer, outside the fleet. Leave it empty to keep the stored token, or to use git’s credential helper."
-        >
-          {(id) => (
-            <input
-              id={id}
-              className="input"
-              type="password"
-              autoComplete="off"
-              value={value.token}
-              onChange={(event) => onChange({ ...value, token: event.target.value })}
-            />
-          )}
-        </Field>
+          value={value.token}
+          onChange={(token) => onChange({ ...value, token })}
+        />
       )}
     </>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { toProblem } from '../../shared/base/errors.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 import type { CommandState } from '../api/hooks.ts';
-import { FileDiffView } from '../components/FileDiffView.tsx';
+import { FileDiffs } from '../components/FileDiffView.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNote } from '../ui/Note.tsx';
 import { openDeployDialog } from './DeployDialog.tsx';
@@ -18,29 +18,21 @@ interface Props {
   readonly isReady?: boolean;
   readonly rollBack: () => Promise<unknown>;
   /** Called when the rollback is refused because the plan has changed. It should load the plan again. */
-  readonly onOutdated?: () => void;
-  readonly onClose: () => void;
+  readonly onOutdated: () => void;
+  readonly onClose?: () => void;
   /** Explains what is undone and what is kept. */
   readonly children: ReactNode;
 }
 
-export function RollBackDialog({
-  agent,
-  to,
-  plan: { result, problem },
-  details,
-  isReady = true,
-  rollBack,
-  onOutdated,
-  onClose,
-  children,
-}: Props): ReactNode {
+export function RollBackDialog(props: Props): ReactNode {
+  const { agent, to, plan, details, isReady = true, rollBack, onOutdated, onClose, children } = props;
+  const { result, problem } = plan;
   async function work(): Promise<void> {
     await rollBack().catch((error: unknown) => {
-      if (toProblem(error).kind === 'outdated') onOutdated?.();
+      if (toProblem(error).kind === 'outdated') onOutdated();
       throw error;
     });
-    onClose();
+    onClose?.();
     openDeployDialog();
   }
   return (
@@ -54,9 +46,7 @@ export function RollBackDialog({
       {problem ? <ProblemNote problem={problem} /> : !result && <p className="muted">Calculating the changes…</p>}
       {details}
       <div className="differences stack">
-        {result?.files.map((file) => (
-          <FileDiffView key={file.path} file={file} open />
-        ))}
+        <FileDiffs files={result?.files} />
       </div>
     </Dialog>
   );

@@ -6,8 +6,7 @@ import { splitLineTexts } from '../../shared/base/text/lines.ts';
 import { restoreLineEndings } from '../../shared/base/text/merge-draft.ts';
 import { findConfigProblem } from '../../shared/sync/fleet/config.ts';
 import { useCommand } from '../api/hooks.ts';
-import { closeDialog, openDialog } from '../state/dialog.ts';
-import { callWithUndo } from '../state/project.ts';
+import { openDialog, submitWithUndo } from '../state/dialog.ts';
 import { useRoute } from '../state/route.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -15,11 +14,9 @@ import { Note, ProblemNote } from '../ui/Note.tsx';
 
 const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
 
-function SettingsEditor({
-  root,
-  text: seen,
-  sound,
-}: { root: string } & CommandResult<'fleet.readSettings'>): ReactNode {
+type Props = CommandResult<'fleet.readSettings'> & { readonly root: string };
+
+function SettingsEditor({ root, text: seen, sound }: Props): ReactNode {
   const [text, setText] = useState(seen);
   const [discarded, setDiscarded] = useState<string>();
   const checked = useDeferredValue(text);
@@ -44,17 +41,17 @@ function SettingsEditor({
 
   async function save(): Promise<void> {
     const input = { root, seen, text: text === sound ? sound : restoreLineEndings(seen, text) };
-    await callWithUndo('fleet.saveSettings', input, ({ mended }) => {
-      closeDialog();
-      return mended ? 'The settings are fixed.' : 'The settings are saved.';
-    });
+    await submitWithUndo(
+      'fleet.saveSettings',
+      input,
+      ({ mended }) => `The settings are ${mended ? 'fixed' : 'saved'}.`,
+    );
   }
 
   return (
     <Dialog
       wide
       title={TITLE}
-      onClose={closeDialog}
       submit={{ label: 'Save', disabled: text === seen || problem !== undefined, work: save }}
       aside={() =>
         sound !== undefined &&
@@ -106,7 +103,7 @@ function SettingsDialog(): ReactNode {
   if (result) return <SettingsEditor root={root} {...result} />;
   return (
     problem && (
-      <Dialog title={TITLE} onClose={closeDialog}>
+      <Dialog title={TITLE}>
         <ProblemNote problem={problem} />
       </Dialog>
     )

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { toProblem } from '../../shared/base/errors.ts';
 import { getWorkingAgent, SHARED_TASKS_FILE } from '../../shared/documents/tasks/board.ts';
 import { callCommand } from '../api/client.ts';
-import { closeDialog, openFleetDialog } from '../state/dialog.ts';
+import { openFleetDialog } from '../state/dialog.ts';
 import { refreshProject, type FleetProject } from '../state/project.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextAreaField } from '../ui/Field.tsx';
@@ -10,16 +10,14 @@ import { openDeployDialog } from './DeployDialog.tsx';
 
 type ReplyKind = 'answer' | 'reopen';
 
+interface TaskReplyDialogProps {
+  readonly fleet: FleetProject;
+  readonly id: string;
+  readonly kind: ReplyKind;
+}
+
 /** Opens Deploy afterwards, because the agent gets the reply only with a deployment. */
-function TaskReplyDialog({
-  fleet: { root, board },
-  id,
-  kind,
-}: {
-  fleet: FleetProject;
-  id: string;
-  kind: ReplyKind;
-}): ReactNode {
+function TaskReplyDialog({ fleet: { root, board }, id, kind }: TaskReplyDialogProps): ReactNode {
   // Keep the task as it was when the dialog opened, so that a pull cannot change the question during the answer.
   const [task, setTask] = useState(() => board.tasks.find((each) => each.id === id));
   const [text, setText] = useState('');
@@ -44,7 +42,6 @@ function TaskReplyDialog({
   return (
     <Dialog
       title={task.title}
-      onClose={closeDialog}
       submit={{ label: kind === 'answer' ? 'Answer, then deploy…' : 'Reopen, then deploy…', work: send }}
     >
       {kind === 'answer' && (

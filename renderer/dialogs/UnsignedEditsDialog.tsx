@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { PUBLIC_KEY_FILE } from '../../shared/base/paths/fleet-layout.ts';
 import { callCommand } from '../api/client.ts';
 import { useCommand } from '../api/hooks.ts';
-import { FileDiffView } from '../components/FileDiffView.tsx';
+import { FileDiffs } from '../components/FileDiffView.tsx';
 import { toastError } from '../state/app.ts';
 import { closeDialog, openFleetDialog } from '../state/dialog.ts';
 import type { FleetProject } from '../state/project.ts';
@@ -25,7 +25,6 @@ function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): Reac
     <Dialog
       title="Edits not signed with the fleet’s key"
       wide
-      onClose={closeDialog}
       submit={{ label: 'Accept them', disabled: !pushed, work: () => decide(true) }}
       aside={(busy) => (
         <Button disabled={busy || !pushed} onClick={() => void decide(false).catch(toastError)}>
@@ -46,9 +45,7 @@ function UnsignedEditsDialog({ fleet: { root } }: { fleet: FleetProject }): Reac
       {result && !pushed && <p className="muted">These edits are no longer waiting.</p>}
       {problem && <ProblemNote problem={problem} />}
       <div className="differences stack">
-        {pushed?.files.map((file) => (
-          <FileDiffView key={file.path} file={file} open />
-        ))}
+        <FileDiffs files={pushed?.files} />
       </div>
     </Dialog>
   );

@@ -24,3 +24,5 @@ export const getBootPreview = (subject: BootInput, session: SessionKind): BootPr
   getPreviewCache(subject)(session);
 
 export const getMainBootPreview = (subject: BootInput): BootPreview => getBootPreview(subject, 'main');
+
+export const getForecast = ({ subject }: { subject: BootInput }): Forecast => getMainBootPreview(subject).forecast;

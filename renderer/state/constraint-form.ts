@@ -13,19 +13,8 @@ export type ConstraintForm = Omit<ConstraintDraft, Matcher> & Readonly<Record<Ma
 export function toConstraintForm(draft: ConstraintDraft): ConstraintForm {
   const { title, reason, severity, agents, catches, ignores } = draft;
   const [command = '', mentions = '', path = '', tool = ''] = MATCHERS.map((matcher) => joinValues(draft[matcher]));
-  return {
-    title,
-    reason,
-    severity,
-    agents,
-    catches,
-    ignores,
-    command,
-    mentions,
-    path,
-    tool,
-    pattern: draft.pattern.join('\n'),
-  };
+  const pattern = draft.pattern.join('\n');
+  return { title, reason, severity, agents, catches, ignores, command, mentions, path, tool, pattern };
 }
 
 /** Values are separated by commas or line breaks. */

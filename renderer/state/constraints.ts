@@ -8,7 +8,7 @@ import {
   type ConstraintValidation,
 } from '../../shared/documents/preflight/validate-constraints.ts';
 import { createDraftFromText, toConstraintForm, type ConstraintForm } from './constraint-form.ts';
-import type { FleetProject } from './project.ts';
+import { getSyncState, type FleetProject, type ProjectMember } from './project.ts';
 import { navigate, useRoute } from './route.ts';
 
 /** The unsaved edits in one constraint's form. */
@@ -54,5 +54,5 @@ export const getConstraintChecks = memoizeWeak((fleet: FleetProject): Constraint
   validateConstraints(fleet.constraints),
 );
 
-export const getHookReport = ({ subject }: FleetProject['members'][number]): HookReport | undefined =>
-  subject.kind === 'agent' ? subject.syncState.expected.machine?.hook : undefined;
+export const getHookReport = (member: ProjectMember): HookReport | undefined =>
+  getSyncState(member)?.expected.machine?.hook;

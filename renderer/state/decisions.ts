@@ -83,18 +83,12 @@ function buildRefusal(problem: Problem, view: RefusedDecision['view'], changes: 
   const { selected, listed = [] } = view;
   const next = isWaiting(selected) ? undefined : findSuccessor(selected, listed, now);
   if (next) copyTypedText(selected, next);
-  const message =
+  const [message, step] =
     changes.length > 1
-      ? 'Some of these changes have changed since they were shown.'
+      ? ['Some of these changes have changed since they were shown.', 'Decide on those that are left.']
       : next
-        ? `${selected.agent} has changed this text since it was shown.`
-        : 'This change is no longer waiting.';
-  const step =
-    changes.length > 1
-      ? 'Decide on those that are left.'
-      : next
-        ? 'This is the new text.'
-        : 'Press J for the next change.';
+        ? [`${selected.agent} has changed this text since it was shown.`, 'This is the new text.']
+        : ['This change is no longer waiting.', 'Press J for the next change.'];
   return {
     problem: { kind: 'outdated', message, next: `Nothing was decided. ${step}` },
     view: next ? { ...view, selected: next, listed: now } : view,

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useApp } from './app.ts';
-import type { FleetProject, LoadedProject, ProjectMember } from './project.ts';
+import { callWithUndo, type FleetProject, type LoadedProject, type ProjectMember } from './project.ts';
 
 /** It is called again whenever the project is read again, so the dialog always has current data. */
 type RenderDialog = (project: LoadedProject | undefined) => ReactNode;
@@ -15,6 +15,13 @@ export function openDialog(render: RenderDialog): void {
 }
 
 export const closeDialog = (): void => useDialog.setState({ render: undefined });
+
+/** `callWithUndo` for a dialog's main button. It closes the dialog as soon as the command succeeds. */
+export const submitWithUndo: typeof callWithUndo = (name, input, message) =>
+  callWithUndo(name, input, (result) => {
+    closeDialog();
+    return typeof message === 'function' ? message(result) : message;
+  });
 
 /** The dialog shows only while a fleet is open. */
 export const openFleetDialog = (render: (fleet: FleetProject) => ReactNode): void =>

@@ -4,6 +4,7 @@ import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
 import type { SessionKind } from '../../shared/base/sessions.ts';
 import { getLineNumber } from '../../shared/base/text/lines.ts';
 import { bootForecast, buildForecast, getCarriedState, type Forecast } from '../../shared/preview/boot/forecast.ts';
+import type { BootInput } from '../../shared/preview/boot/input.ts';
 import { checkForecastPins, findPinnedFile, getPins, type PinState } from '../../shared/preview/pins/check.ts';
 import { findPinPassages } from '../../shared/preview/pins/locate.ts';
 import { findBootFile, type BootFile } from '../../shared/runtimes/common/boot/boot.ts';
@@ -58,42 +59,30 @@ function locatePins(forecast: Forecast, pins: readonly Pin[], name: string, text
     }));
 }
 
-function previewFile(
-  project: LoadedProject,
-  { subject }: ProjectMember,
-  path: string,
-  text: string,
-  session: SessionKind,
-): FilePreview {
-  const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
-  const boot = bootForecast(forecast, resolveSession(forecast.profile, session));
-  const name = getWorkspaceFileName(project, forecast, path);
-  const file = forecast.sources[name] === path ? findBootFile(boot, name) : undefined;
-  const carrier =
-    file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
-  const fates = carrier ? getLineCoverage(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
-  const pins = file ? locatePins(forecast, getPins(subject), name, text) : [];
-  return {
-    forecast,
-    boot,
-    name,
-    file,
-    fates,
-    pins,
-    cuts: findCutRanges(text, fates),
-    sections: findLostSections(text, fates),
-  };
+/** An open file. `member` is the agent or workspace whose prompt is previewed. */
+export interface FileProps {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember | undefined;
+  readonly path: string;
 }
 
-export function useFilePreview(
-  project: LoadedProject,
-  member: ProjectMember | undefined,
-  path: string,
-  text: string,
-): FilePreview | undefined {
+export function previewDraft(subject: BootInput, path: string, text: string, session: SessionKind): BootPreview {
+  const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
+  return { forecast, boot: bootForecast(forecast, resolveSession(forecast.profile, session)) };
+}
+
+export function useFilePreview({ project, member, path }: FileProps, text: string): FilePreview | undefined {
   const session = useBoot((state) => state.session);
-  return useMemo(
-    () => member && previewFile(project, member, path, text, session),
-    [project, member, path, text, session],
-  );
+  return useMemo(() => {
+    if (!member) return undefined;
+    const { forecast, boot } = previewDraft(member.subject, path, text, session);
+    const name = getWorkspaceFileName(project, forecast, path);
+    const file = forecast.sources[name] === path ? findBootFile(boot, name) : undefined;
+    const carrier =
+      file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
+    const fates = carrier ? getLineCoverage(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
+    const pins = file ? locatePins(forecast, getPins(member.subject), name, text) : [];
+    const [cuts, sections] = [findCutRanges(text, fates), findLostSections(text, fates)];
+    return { forecast, boot, name, file, fates, pins, cuts, sections };
+  }, [project, member, path, text, session]);
 }

@@ -2,8 +2,9 @@ import { create } from 'zustand';
 import type { CommandInput, CommandName, CommandResult } from '../../core/api/commands/table.ts';
 import { toProblem, type Problem } from '../../shared/base/errors.ts';
 import { isCutOrDropped } from '../../shared/runtimes/common/boot/boot.ts';
+import type { AgentSyncState } from '../../shared/sync/steward/next-deployment.ts';
 import { callCommand, callShell, sendCommand } from '../api/client.ts';
-import { toast, useApp } from './app.ts';
+import { toast, toastError, useApp, type Toast } from './app.ts';
 import { getMainBootPreview } from './boot-preview.ts';
 import { getProjectInput } from './boot.ts';
 import { useRoute } from './route.ts';
@@ -11,6 +12,10 @@ import { useRoute } from './route.ts';
 export type LoadedProject = CommandResult<'project.read'>;
 export type FleetProject = Extract<LoadedProject, { kind: 'fleet' }>;
 export type ProjectMember = LoadedProject['members'][number];
+
+/** Undefined for a workspace in a plain folder. */
+export const getSyncState = ({ subject }: ProjectMember): AgentSyncState | undefined =>
+  subject.kind === 'agent' ? subject.syncState : undefined;
 
 interface ProjectState {
   readonly project?: LoadedProject | undefined;
@@ -69,14 +74,8 @@ export function useMember(project: LoadedProject): ProjectMember | undefined {
   );
 }
 
-type ToastMessage =
-  | string
-  | {
-      readonly text: string;
-      readonly failed?: boolean;
-      /** A custom undo for plain folders, which record no actions. */
-      readonly undo?: () => Promise<unknown>;
-    };
+/** `undo` is for plain folders, which record no actions. */
+type ToastMessage = string | Pick<Toast, 'text' | 'failed' | 'undo'>;
 
 /**
  * Runs a command that edits the fleet, reads the fleet again, and shows `message` in a toast. The toast's Undo reverts
@@ -90,11 +89,11 @@ export async function callWithUndo<Name extends CommandName>(
   const { result, action } = await sendCommand(name, input);
   const shown = typeof message === 'function' ? await message(result) : message;
   await refreshProject();
-  const {
-    text,
-    failed,
-    undo: own,
-  }: Exclude<ToastMessage, string> = typeof shown === 'string' ? { text: shown } : shown;
-  const undo = action === undefined ? own : () => callCommand('fleet.undo', { root: input.root, id: action });
+  const { text, failed, undo: customUndo } = typeof shown === 'string' ? { text: shown } : shown;
+  const undo = action === undefined ? customUndo : () => callCommand('fleet.undo', { root: input.root, id: action });
   toast(text, { failed, undo: undo && (() => undo().then(refreshProject)) });
 }
+
+/** `callWithUndo` for a control that has no place to show an error. The error goes to a toast. */
+export const runWithUndo = <Name extends CommandName>(...args: Parameters<typeof callWithUndo<Name>>): void =>
+  void callWithUndo(...args).catch(toastError);

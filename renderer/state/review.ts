@@ -98,13 +98,8 @@ export const selectChange = (change: AnnotatedChange | undefined): void =>
 
 /** `agent` is empty for all. */
 export function filterInbox(agent: string): void {
-  useReview.setState(({ moves }) => ({
-    agent,
-    listed: undefined,
-    picked: undefined,
-    typing: undefined,
-    moves: moves + 1,
-  }));
+  const moves = useReview.getState().moves + 1;
+  useReview.setState({ agent, moves, listed: undefined, picked: undefined, typing: undefined });
 }
 
 export function openInbox(agent: string): void {

@@ -38,18 +38,8 @@ addEventListener('popstate', () => useRoute.setState(parseRoute(), true));
 
 /** Keeps the screen, project, member and path unless `changes` sets them. Clears all other fields. */
 export function navigate(changes: Partial<Route>, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  const { screen, ...rest } = {
-    ...useRoute.getState(),
-    at: undefined,
-    line: undefined,
-    find: undefined,
-    version: undefined,
-    machine: undefined,
-    view: undefined,
-    time: undefined,
-    task: undefined,
-    ...changes,
-  };
+  const { screen: current, root, member, path } = useRoute.getState();
+  const { screen, ...rest } = { screen: current, root, member, path, ...changes };
   const query = new URLSearchParams(
     Object.entries(rest).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
   );
@@ -61,10 +51,7 @@ export const openProject = (root: string | undefined): void =>
   navigate({ root, screen: 'fleet', member: undefined, path: undefined });
 
 /** For fleets only. Opening an agent's own file also selects that agent. */
-export const openFileAtLine = (path: string, line: number): void =>
-  navigate({
-    screen: 'files',
-    path,
-    line: String(line),
-    member: /^agents\/([^/]+)\//.exec(path)?.[1] ?? useRoute.getState().member,
-  });
+export function openFileAtLine(path: string, line: number): void {
+  const member = /^agents\/([^/]+)\//.exec(path)?.[1] ?? useRoute.getState().member;
+  navigate({ screen: 'files', path, line: String(line), member });
+}

@@ -6,11 +6,11 @@ interface Props {
   /** All agents in the fleet. */
   readonly agents: readonly string[];
   /** Empty means all agents. */
-  readonly chosen: readonly string[];
+  readonly value: readonly string[];
   readonly onChange: (chosen: string[]) => void;
 }
 
-export function AgentPicker({ agents, chosen, onChange }: Props): ReactNode {
+export function AgentPicker({ agents, value: chosen, onChange }: Props): ReactNode {
   const unknownAgents = chosen.filter((name) => !agents.some((agent) => isSameTitle(agent, name)));
   return (
     <div className="field agent-choice" role="group" aria-label="Agents">

@@ -3,17 +3,14 @@ import type { ReactNode } from 'react';
 
 export type Tone = 'green' | 'amber' | 'red' | 'grey';
 
-export function Badge({
-  tone,
-  icon: Icon,
-  title,
-  children,
-}: {
-  tone: Tone;
-  icon?: LucideIcon | undefined;
-  title?: string;
-  children: ReactNode;
-}): ReactNode {
+interface Props {
+  readonly tone: Tone;
+  readonly icon?: LucideIcon | undefined;
+  readonly title?: string;
+  readonly children: ReactNode;
+}
+
+export function Badge({ tone, icon: Icon, title, children }: Props): ReactNode {
   return (
     <span className={`badge tone-${tone}`} title={title}>
       {Icon && <Icon />}

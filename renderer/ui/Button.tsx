@@ -35,6 +35,11 @@ export function Button({
   );
 }
 
+/** A button that shows only an icon. `label` is its tooltip and its accessible name. */
+export function IconButton({ label, ...rest }: Props & { label: string }): ReactNode {
+  return <Button look="quiet" aria-label={label} {...rest} />;
+}
+
 /** A button that looks like a link, for use inside a sentence. */
 export function LinkButton(props: ComponentProps<'button'>): ReactNode {
   return <button type="button" className="link" {...props} />;

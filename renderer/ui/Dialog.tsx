@@ -1,5 +1,6 @@
 import { useId, useLayoutEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useAsyncAction } from '../api/hooks.ts';
+import { closeDialog } from '../state/dialog.ts';
 import { Button } from './Button.tsx';
 import { ProblemNote } from './Note.tsx';
 import { enableKeyboardScroll } from './scrolling.ts';
@@ -7,7 +8,7 @@ import { enableKeyboardScroll } from './scrolling.ts';
 interface Props {
   readonly title: string;
   readonly wide?: boolean;
-  readonly onClose: () => void;
+  readonly onClose?: () => void;
   /** The main button. If `work` throws, the dialog stays open and shows the error. */
   readonly submit?:
     { readonly label: string; readonly disabled?: boolean; readonly work: () => Promise<unknown> } | undefined;
@@ -27,7 +28,7 @@ export function useModal(): RefObject<HTMLDialogElement | null> {
   return dialog;
 }
 
-export function Dialog({ title, wide = false, onClose, submit, aside, children }: Props): ReactNode {
+export function Dialog({ title, wide = false, onClose = closeDialog, submit, aside, children }: Props): ReactNode {
   const [titleId, dialog] = [useId(), useModal()];
   const { busy, problem, run } = useAsyncAction();
   return (

@@ -1,17 +1,14 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-export function EmptyState({
-  icon: Icon,
-  title,
-  busy = false,
-  children,
-}: {
-  icon?: LucideIcon;
-  title: string;
-  busy?: boolean;
-  children?: ReactNode;
-}): ReactNode {
+interface Props {
+  readonly icon?: LucideIcon;
+  readonly title: string;
+  readonly busy?: boolean;
+  readonly children?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon, title, busy = false, children }: Props): ReactNode {
   return (
     <div className="empty" aria-busy={busy}>
       {busy ? <LoaderCircle className="spinning" /> : Icon && <Icon />}

@@ -1,14 +1,12 @@
-import { useId, type ReactNode } from 'react';
+import { useId, useState, type ReactNode } from 'react';
 
-export function Field({
-  label,
-  hint,
-  children,
-}: {
-  label: string;
-  hint?: ReactNode;
-  children: (id: string) => ReactNode;
-}): ReactNode {
+interface Props {
+  readonly label: string;
+  readonly hint?: ReactNode;
+  readonly children: (id: string) => ReactNode;
+}
+
+export function Field({ label, hint, children }: Props): ReactNode {
   const id = useId();
   return (
     <div className="field">
@@ -24,21 +22,14 @@ export interface TextFieldProps {
   readonly hint?: ReactNode;
   readonly value: string;
   readonly placeholder?: string;
+  readonly type?: 'password';
   readonly optional?: boolean;
   readonly onChange: (value: string) => void;
   /** A control beside the text, such as a button that fills it in. */
   readonly children?: ReactNode;
 }
 
-export function TextField({
-  label,
-  hint,
-  value,
-  placeholder,
-  optional = false,
-  onChange,
-  children,
-}: TextFieldProps): ReactNode {
+export function TextField({ label, hint, optional = false, onChange, children, ...rest }: TextFieldProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(id) => (
@@ -49,15 +40,26 @@ export function TextField({
             required={!optional}
             spellCheck={false}
             autoComplete="off"
-            value={value}
-            placeholder={placeholder}
             onChange={(event) => onChange(event.target.value)}
+            {...rest}
           />
           {children}
         </>
       )}
     </Field>
   );
+}
+
+type BindField<Form> = <Key extends keyof Form>(key: Key) => { value: Form[Key]; onChange: (value: Form[Key]) => void };
+
+/** The state of a form. `bind` returns the `value` and `onChange` props for one of its fields. */
+export function useForm<Form>(initial: Form): [form: Form, bind: BindField<Form>, setForm: (form: Form) => void] {
+  const [form, setForm] = useState(initial);
+  return [
+    form,
+    (key) => ({ value: form[key], onChange: (value) => setForm((old) => ({ ...old, [key]: value })) }),
+    setForm,
+  ];
 }
 
 interface NumberFieldProps {
@@ -87,16 +89,17 @@ export function NumberField({ label, placeholder, value, onChange }: NumberField
   );
 }
 
+type TextAreaProps = TextFieldProps & { isCode?: boolean; isInvalid?: boolean };
+
 export function TextAreaField({
   label,
   hint,
-  value,
-  placeholder,
-  optional = false,
-  isCode = false,
+  optional,
+  isCode,
   isInvalid = false,
   onChange,
-}: TextFieldProps & { isCode?: boolean; isInvalid?: boolean }): ReactNode {
+  ...rest
+}: TextAreaProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(id) => (
@@ -106,8 +109,7 @@ export function TextAreaField({
           required={!optional}
           aria-invalid={isInvalid}
           spellCheck={false}
-          value={value}
-          placeholder={placeholder}
+          {...rest}
           onChange={(event) => onChange(event.target.value)}
         />
       )}

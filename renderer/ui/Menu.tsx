@@ -2,43 +2,45 @@ import { Content, Item, Portal, Root, Trigger } from '@radix-ui/react-dropdown-m
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 
-export function Menu({
-  trigger,
-  align,
-  children,
-}: {
-  trigger: ReactElement;
-  align: 'start' | 'end';
-  children: ReactNode;
-}): ReactNode {
+export interface MenuEntry {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  readonly title?: string;
+  readonly run: () => void;
+}
+
+interface Props {
+  readonly trigger: ReactElement;
+  readonly align?: 'start' | 'end';
+  /** Entries that are `false` are skipped. */
+  readonly entries: readonly (MenuEntry | 'separator' | false)[];
+}
+
+export function Menu({ trigger, align = 'end', entries }: Props): ReactNode {
   // A modal menu would inject a style element, which the content security policy forbids.
   return (
     <Root modal={false}>
       <Trigger asChild>{trigger}</Trigger>
       <Portal>
         <Content className="menu" align={align} sideOffset={4}>
-          {children}
+          {entries.map((entry, index) =>
+            entry === 'separator' ? (
+              <hr key={index} />
+            ) : (
+              entry && <MenuItem key={entry.title ?? entry.label} {...entry} />
+            ),
+          )}
         </Content>
       </Portal>
     </Root>
   );
 }
 
-export function MenuItem({
-  icon: Icon,
-  title,
-  onSelect,
-  children,
-}: {
-  icon: LucideIcon;
-  title?: string;
-  onSelect: () => void;
-  children: ReactNode;
-}): ReactNode {
+function MenuItem({ icon: Icon, label, title, run }: MenuEntry): ReactNode {
   return (
-    <Item className="row" title={title} onSelect={onSelect}>
+    <Item className="row" title={title} onSelect={run}>
       <Icon />
-      <span className="clipped">{children}</span>
+      <span className="clipped">{label}</span>
     </Item>
   );
 }

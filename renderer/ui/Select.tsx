@@ -30,6 +30,9 @@ export function Select<Value extends string>({ label, id, value, options, onChan
   );
 }
 
+export const toNameOptions = (members: readonly { name: string }[]): [string, string][] =>
+  members.map(({ name }) => [name, name]);
+
 export function SelectField<Value extends string>(props: Props<Value>): ReactNode {
   return <Field label={props.label}>{(id) => <Select {...props} id={id} />}</Field>;
 }

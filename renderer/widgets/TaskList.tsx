@@ -7,14 +7,13 @@ import { getStewardNote, hasOpenQuestion } from '../../shared/documents/tasks/qu
 import { TASK_STATE_LABELS, type TaskState } from '../../shared/documents/tasks/task.ts';
 import { resolveThresholds } from '../../shared/sync/fleet/thresholds.ts';
 import { openTaskReplyDialog } from '../dialogs/TaskReplyDialog.tsx';
-import { toastError } from '../state/app.ts';
-import { callWithUndo, type FleetProject } from '../state/project.ts';
+import { runWithUndo, type FleetProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { openFileAtLine, useRoute } from '../state/route.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { Select } from '../ui/Select.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { Select, toNameOptions } from '../ui/Select.tsx';
 import { TimeAgo, useNow } from '../ui/time.tsx';
 import { useShowMore } from '../ui/use-show-more.tsx';
 
@@ -67,10 +66,15 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetP
   const { id, title, state, owner, since, deliverable, verification, unreviewed, isDeployed, source, line, by } = task;
   const isChosen = useRoute((route) => route.task === id);
   const hasStalled = isStalled(task, resolveThresholds(thresholds).stalled, useNow());
-  const close = (): void =>
-    void callWithUndo('tasks.close', { root, task: id }, 'The task is closed.').catch(toastError);
+  const close = (): void => runWithUndo('tasks.close', { root, task: id }, 'The task is closed.');
+  const assign = (name: string): void =>
+    runWithUndo(
+      'tasks.assign',
+      { root, task: id, owner: name },
+      `The task is assigned to ${name} from the next deployment.`,
+    );
   const ownerName = members.find(({ name }) => isSameTitle(name, owner ?? ''))?.name;
-  const owners = members.map(({ name }) => [name, name] as const);
+  const owners = toNameOptions(members);
 
   return (
     <li aria-label={title} className={isChosen ? 'task chosen' : 'task'} ref={isChosen ? scrollToRow : undefined}>
@@ -115,59 +119,40 @@ function TaskRow({ fleet: { root, members, thresholds }, task }: { fleet: FleetP
             label="Owner"
             value={ownerName ?? ''}
             options={ownerName ? owners : [['', owner ?? 'Anyone'], ...owners]}
-            onChange={(name) =>
-              void callWithUndo(
-                'tasks.assign',
-                { root, task: id, owner: name },
-                `The task is assigned to ${name} from the next deployment.`,
-              ).catch(toastError)
-            }
+            onChange={assign}
           />
         )}
-        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More" />} align="end">
-          {state !== 'done' && (
-            <MenuItem icon={Check} onSelect={close}>
-              Close it
-            </MenuItem>
-          )}
-          {state !== 'todo' && (
-            <MenuItem icon={Undo2} onSelect={() => openTaskReplyDialog(id, 'reopen')}>
-              {state === 'done' ? 'Reopen…' : 'Send it back…'}
-            </MenuItem>
-          )}
-          {unreviewed ? (
-            <MenuItem icon={Inbox} onSelect={() => openInbox(by ?? '')}>
-              Review it
-            </MenuItem>
-          ) : (
-            <MenuItem icon={FileText} onSelect={() => openFileAtLine(source, line)}>
-              Edit it in the file
-            </MenuItem>
-          )}
-        </Menu>
+        <Menu
+          trigger={<IconButton icon={Ellipsis} label="More" />}
+          entries={[
+            state !== 'done' && { icon: Check, label: 'Close it', run: close },
+            state !== 'todo' && {
+              icon: Undo2,
+              label: state === 'done' ? 'Reopen…' : 'Send it back…',
+              run: () => openTaskReplyDialog(id, 'reopen'),
+            },
+            unreviewed
+              ? { icon: Inbox, label: 'Review it', run: () => openInbox(by ?? '') }
+              : { icon: FileText, label: 'Edit it in the file', run: () => openFileAtLine(source, line) },
+          ]}
+        />
       </div>
     </li>
   );
 }
 
+interface Props {
+  readonly fleet: FleetProject;
+  readonly title: string;
+  readonly tasks: readonly BoardTask[];
+  readonly children?: ReactNode;
+}
+
 /** `children` is shown beside the title. */
-export function TaskList({
-  fleet,
-  title,
-  tasks,
-  children,
-}: {
-  fleet: FleetProject;
-  title: string;
-  tasks: readonly BoardTask[];
-  children?: ReactNode;
-}): ReactNode {
+export function TaskList({ fleet, title, tasks, children }: Props): ReactNode {
   const chosen = useRoute((route) => route.task);
-  const [shown, more] = useShowMore(
-    tasks,
-    INITIAL_ROWS,
-    tasks.findIndex(({ id }) => id === chosen),
-  );
+  const chosenIndex = tasks.findIndex(({ id }) => id === chosen);
+  const [shown, more] = useShowMore(tasks, INITIAL_ROWS, chosenIndex);
   if (tasks.length === 0) return null;
   return (
     <section aria-label={title}>

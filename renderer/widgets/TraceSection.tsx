@@ -31,17 +31,13 @@ function scrollIntoViewIfFocused(answer: HTMLElement | null): void {
 }
 
 function TraceResult({ project, text, drafts, overrides, onLeave }: Props & { text: string }): ReactNode {
-  const answer = useCommand(
-    'trace.find',
-    { ...getProjectInput(project.root), text, drafts, supposed: overrides },
-    project.revision,
-  );
+  const { root, revision } = project;
+  const answer = useCommand('trace.find', { ...getProjectInput(root), text, drafts, supposed: overrides }, revision);
   // Keep the last table while the next one loads, so that the page does not jump during typing.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);
   /** Uses the whole line if the phrase is in one of the fleet's files. */
   async function constrain(cell: TraceCell | undefined): Promise<void> {
-    const { root } = project;
     const source =
       cell?.path && (drafts?.[cell.path] ?? (await callCommand('files.read', { root, path: cell.path })).text);
     const line = stripLineMarker(splitLineTexts(source ?? '')[(cell?.line ?? 0) - 1] ?? '');

@@ -1,21 +1,22 @@
 import './trace.css';
-import { Check, CircleHelp, Minus, Scissors, type LucideIcon } from 'lucide-react';
+import { Check, CircleHelp, Minus, Scissors } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONSTRAINTS_FILE } from '../../shared/base/paths/fleet-layout.ts';
 import { SESSION_KINDS, SESSION_LABELS } from '../../shared/base/sessions.ts';
 import { summarizeTrace } from '../../shared/preview/trace/summary.ts';
 import { getCellLabel, type TraceCell } from '../../shared/preview/trace/trace.ts';
+import { StatusBadge, type BadgeStatus } from '../components/file-status.tsx';
 import type { LoadedProject } from '../state/project.ts';
 import { openInbox } from '../state/review.ts';
 import { navigate } from '../state/route.ts';
-import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 
-function getCellStyle({ status, arrival }: TraceCell): { tone: Tone; icon: LucideIcon } {
-  if (status === 'loaded') return { tone: 'green', icon: Check };
-  if (status === 'cut') return { tone: arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors };
-  if (status === 'unknown') return { tone: 'amber', icon: CircleHelp };
-  return { tone: 'grey', icon: Minus };
+function getCellStatus(cell: TraceCell): BadgeStatus {
+  const label = getCellLabel(cell);
+  if (cell.status === 'loaded') return { tone: 'green', icon: Check, label };
+  if (cell.status === 'cut') return { tone: cell.arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors, label };
+  if (cell.status === 'unknown') return { tone: 'amber', icon: CircleHelp, label };
+  return { tone: 'grey', icon: Minus, label };
 }
 
 interface Props {
@@ -29,10 +30,8 @@ interface Props {
   readonly onPin?: ((cell: TraceCell) => void) | undefined;
 }
 
-function SourceButton({
-  cell: { agent, path, line, undecided },
-  onLeave,
-}: { cell: TraceCell } & Pick<Props, 'onLeave'>): ReactNode {
+function SourceButton({ cell, onLeave }: { cell: TraceCell } & Pick<Props, 'onLeave'>): ReactNode {
+  const { agent, path, line, undecided } = cell;
   function follow(): void {
     onLeave?.();
     if (undecided) openInbox(agent);
@@ -52,7 +51,6 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
   const shown = picked ?? summary.cell;
 
   function renderCell(cell: TraceCell): ReactNode {
-    const { tone, icon } = getCellStyle(cell);
     return (
       <button
         type="button"
@@ -61,9 +59,7 @@ export function TraceTable({ project, cells, runtimes, onLeave, onConstrain, onP
         aria-pressed={cell === picked}
         onClick={() => setChosen(cell === picked ? undefined : cell)}
       >
-        <Badge tone={tone} icon={icon}>
-          {getCellLabel(cell)}
-        </Badge>
+        <StatusBadge status={getCellStatus(cell)} />
       </button>
     );
   }

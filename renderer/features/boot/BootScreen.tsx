@@ -9,19 +9,27 @@ import { getVersionChange } from '../../../shared/preview/upgrade/upgrade.ts';
 import type { ProfileEvidence } from '../../../shared/runtimes/common/boot/boot.ts';
 import { findRuntime, formatRuntimeSpec, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { callCommand } from '../../api/client.ts';
+import { StatusBadge } from '../../components/file-status.tsx';
 import { FolderRuntimePicker, getVersionOptions, SessionPicker } from '../../components/pickers.tsx';
 import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { toastError } from '../../state/app.ts';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getForecast } from '../../state/boot-preview.ts';
 import { useSession, type PreviewOverrides } from '../../state/boot.ts';
-import { refreshProject, useMember, type LoadedProject, type ProjectMember } from '../../state/project.ts';
+import {
+  getSyncState,
+  refreshProject,
+  useMember,
+  type LoadedProject,
+  type ProjectMember,
+} from '../../state/project.ts';
 import { useUndecidedChanges } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, LinkButton } from '../../ui/Button.tsx';
-import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { Select } from '../../ui/Select.tsx';
+import { Note, ProblemNote, Warnings } from '../../ui/Note.tsx';
+import { Section } from '../../ui/Section.tsx';
+import { Select, toNameOptions } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TraceSection } from '../../widgets/TraceSection.tsx';
 import { BootSummary } from './BootSummary.tsx';
@@ -39,16 +47,12 @@ const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = {
 
 function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
   const { profile } = forecast;
-  const reminder = useMemo(
-    () =>
-      forecast.profile.sessions.includes('after-compaction')
-        ? bootForecast(forecast, 'after-compaction').refresh
-        : undefined,
-    [forecast],
-  );
+  const reminder = useMemo(() => {
+    if (!forecast.profile.sessions.includes('after-compaction')) return undefined;
+    return bootForecast(forecast, 'after-compaction').refresh;
+  }, [forecast]);
   return (
-    <section className="stack" aria-label="After compaction">
-      <h2>After compaction</h2>
+    <Section className="stack" title="After compaction">
       <p className="muted">{profile.compaction}</p>
       {reminder && (
         <details>
@@ -56,8 +60,16 @@ function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
           <pre className="prompt card">{reminder}</pre>
         </details>
       )}
-    </section>
+    </Section>
   );
+}
+
+function LimitsBadge({ project, forecast }: { project: LoadedProject; forecast: Forecast }): ReactNode {
+  if (forecast.profile.evidence === 'custom') return <Badge tone="grey">Limits from steward.yaml</Badge>;
+  if (!forecast.configured) return <Badge tone="grey">Default limits</Badge>;
+  if (forecast.unheard) return <Badge tone="grey">Limits as last reported</Badge>;
+  const label = project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config';
+  return <StatusBadge status={{ tone: 'green', icon: Check, label }} />;
 }
 
 function MemberBoot({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
@@ -78,9 +90,11 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
   const [preview, { profile }] = [{ forecast, boot }, forecast];
   const live = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
-  const isOtherVersion = formatRuntimeSpec(profile) !== formatRuntimeSpec(own);
-  const isWhatIf = isOtherVersion || Object.keys(overrides.limits ?? {}).length > 0;
-  const isReported = subject.kind === 'agent' && subject.syncState.expected.machine?.version !== undefined;
+  const [runtime, ownRuntime] = [formatRuntimeSpec(profile), formatRuntimeSpec(own)];
+  const isOtherVersion = runtime !== ownRuntime;
+  const hasOtherLimits = Object.keys(overrides.limits ?? {}).length > 0;
+  const isWhatIf = isOtherVersion || hasOtherLimits;
+  const isReported = getSyncState(member)?.expected.machine?.version !== undefined;
   const change = getVersionChange(subject);
 
   const open = (name: string): void =>
@@ -89,11 +103,8 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   // Fixes are calculated for the real boot, so none is offered in a what-if preview.
   const fit = isWhatIf ? undefined : (file: string): void => openFitDialog(member.name, file);
   function keepVersion(): void {
-    callCommand('fleet.setRuntime', {
-      root: project.root,
-      agent: member.name,
-      runtime: formatRuntimeSpec(profile),
-    }).then(refreshProject, toastError);
+    const input = { root: project.root, agent: member.name, runtime };
+    callCommand('fleet.setRuntime', input).then(refreshProject, toastError);
   }
   function toggleWhatIf(): void {
     if (shows.whatIf) setOverrides({});
@@ -107,7 +118,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
         <Select
           label={project.kind === 'fleet' ? 'Agent' : 'Workspace'}
           value={member.name}
-          options={project.members.map(({ name }) => [name, name])}
+          options={toNameOptions(project.members)}
           onChange={(name) => navigate({ member: name, path: undefined })}
         />
         {project.kind === 'folder' ? (
@@ -115,29 +126,17 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
         ) : (
           <Select
             label="Runtime"
-            value={formatRuntimeSpec(profile)}
+            value={runtime}
             options={getVersionOptions(own, profile)}
-            onChange={(runtime) =>
-              setOverrides({ ...overrides, runtime: runtime === formatRuntimeSpec(own) ? undefined : runtime })
-            }
+            onChange={(next) => setOverrides({ ...overrides, runtime: next === ownRuntime ? undefined : next })}
           />
         )}
         <SessionPicker profile={profile} />
         {EVIDENCE_LABELS[profile.evidence] && <Badge tone="amber">{EVIDENCE_LABELS[profile.evidence]}</Badge>}
-        {overrides.limits && Object.keys(overrides.limits).length > 0 ? (
+        {hasOtherLimits ? (
           <Badge tone="grey">What-if limits</Badge>
-        ) : forecast.configured && profile.evidence !== 'custom' && !boot.unheard ? (
-          <Badge tone="green" icon={Check}>
-            {project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config'}
-          </Badge>
         ) : (
-          <Badge tone="grey">
-            {profile.evidence === 'custom'
-              ? 'Limits from steward.yaml'
-              : forecast.configured
-                ? 'Limits as last reported'
-                : 'Default limits'}
-          </Badge>
+          <LimitsBadge project={project} forecast={forecast} />
         )}
         <span className="cluster views">
           <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
@@ -151,9 +150,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
           </Button>
         </span>
       </header>
-      {shows.whatIf && (
-        <WhatIf real={getMainBootPreview(subject).forecast} overrides={overrides} onChange={setOverrides} />
-      )}
+      {shows.whatIf && <WhatIf real={getForecast(member)} overrides={overrides} onChange={setOverrides} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}
       {boot.unheard && (
         <Note tone="amber" banner>
@@ -196,11 +193,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
             <AfterCompaction forecast={forecast} />
           </>
         )}
-        {forecast.block?.notes.map((note) => (
-          <Note key={note} tone="amber">
-            {note}.
-          </Note>
-        ))}
+        <Warnings texts={forecast.block?.notes.map((note) => `${note}.`) ?? []} />
         <section className="assumptions">
           <h2>What this preview assumes</h2>
           <ul className="muted">
@@ -228,11 +221,6 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
 export function BootScreen({ project }: { project: LoadedProject }): ReactNode {
   const member = useMember(project);
   if (!member) return <NoAgents icon={Gauge} />;
-  return (
-    <MemberBoot
-      key={`${member.name} ${formatRuntimeSpec(getProfile(member.subject.runtime))}`}
-      project={project}
-      member={member}
-    />
-  );
+  const key = `${member.name} ${formatRuntimeSpec(getProfile(member.subject.runtime))}`;
+  return <MemberBoot key={key} project={project} member={member} />;
 }

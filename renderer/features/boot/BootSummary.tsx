@@ -29,22 +29,20 @@ const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) 
 ];
 
 function Fraction({
-  some,
-  of,
+  count,
+  total,
   isBad,
-  children,
+  label,
 }: {
-  some: number;
-  of: number;
+  count: number;
+  total: number;
   isBad: boolean;
-  children: ReactNode;
+  label: string;
 }): ReactNode {
   return (
     <div>
-      <p className={`figure ${isBad ? 'red' : ''}`}>
-        {some} of {of}
-      </p>
-      {children}
+      <p className={`figure ${isBad ? 'red' : ''}`}>{`${count} of ${total}`}</p>
+      {label}
     </div>
   );
 }
@@ -55,9 +53,8 @@ export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }
   const cutCount = tried.filter(isCutOrDropped).length;
   const wanted = boot.files.filter(isAttemptedOrUnknown);
   const unknown = wanted.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
-  const worst = PIN_SUMMARIES.map(([words, test]) => ({ words, some: pins.filter(test).length })).find(
-    ({ some }) => some > 0,
-  );
+  const [pinLabel = 'pins loaded', hasProblem] = PIN_SUMMARIES.find(([, test]) => pins.some(test)) ?? [];
+  const pinCount = hasProblem ? pins.filter(hasProblem).length : pins.length;
   return (
     <div className="figures">
       <div>
@@ -83,13 +80,14 @@ export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }
           </LinkButton>
         </p>
       </div>
-      <Fraction some={unknown || cutCount} of={wanted.length} isBad={unknown + cutCount > 0}>
-        boot files {unknown > 0 ? 'unknown' : 'cut'}
-      </Fraction>
+      <Fraction
+        count={unknown || cutCount}
+        total={wanted.length}
+        isBad={unknown + cutCount > 0}
+        label={unknown > 0 ? 'boot files unknown' : 'boot files cut'}
+      />
       {pins.length > 0 && (
-        <Fraction some={worst?.some ?? pins.length} of={pins.length} isBad={worst !== undefined}>
-          {worst?.words ?? 'pins loaded'}
-        </Fraction>
+        <Fraction count={pinCount} total={pins.length} isBad={Boolean(hasProblem)} label={pinLabel} />
       )}
     </div>
   );

@@ -5,19 +5,16 @@ import { findSectionsLostInBoot } from '../../../shared/runtimes/common/boot/cov
 import type { BootPreview } from '../../state/boot-preview.ts';
 import { Button } from '../../ui/Button.tsx';
 
-/** Lists the sections that each cut file loses. */
-export function LostText({
-  preview: { boot, forecast },
-  wanted,
-  onOpen,
-  onFit,
-}: {
-  preview: BootPreview;
+interface Props {
+  readonly preview: BootPreview;
   /** The boot after the agent has made its requested edits. */
-  wanted: Boot;
-  onOpen: (name: string) => void;
-  onFit: ((name: string) => void) | undefined;
-}): ReactNode {
+  readonly wanted: Boot;
+  readonly onOpen: (name: string) => void;
+  readonly onFit: ((name: string) => void) | undefined;
+}
+
+/** Lists the sections that each cut file loses. */
+export function LostText({ preview: { boot, forecast }, wanted, onOpen, onFit }: Props): ReactNode {
   const cutFiles = boot.files.filter(isCutOrDropped);
   if (cutFiles.length === 0) return null;
   return (

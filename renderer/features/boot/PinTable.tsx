@@ -1,15 +1,15 @@
-import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
 import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
-import { getPinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
+import { PinBadge, UnpinButton } from '../../components/file-status.tsx';
 import type { FleetProject, ProjectMember } from '../../state/project.ts';
 import { openInbox } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Section.tsx';
 
 interface Props {
   readonly fleet: FleetProject;
@@ -27,7 +27,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
     return (
       <tr key={index}>
         <td className="status">
-          <StatusBadge status={getPinStatus(state)} />
+          <PinBadge state={state} />
         </td>
         <td className="words">
           {path ? (
@@ -49,12 +49,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
           <span className="cluster">
             {isPinBroken(state) && file && onFit && <Button onClick={() => onFit(file)}>Make it load…</Button>}
             {state.status === 'changed' && <Button onClick={() => openInbox(member.name)}>Review it</Button>}
-            <Button
-              look="quiet"
-              icon={PinOff}
-              aria-label={`Unpin ${formatPin(pin)}`}
-              onClick={() => unpin(fleet.root, member.name, pin)}
-            />
+            <UnpinButton root={fleet.root} agent={member.name} pin={pin} />
           </span>
         </td>
       </tr>
@@ -62,8 +57,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
   }
 
   return (
-    <section className="stack" aria-label="Pins">
-      <h2>Pins</h2>
+    <Section className="stack" title="Pins">
       {pins.length === 0 ? (
         <p className="muted">
           No pins yet. Pin a line in the editor or from a trace, and Steward refuses any deployment that would cut it.
@@ -73,6 +67,6 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
           <tbody>{pins.map(row)}</tbody>
         </table>
       )}
-    </section>
+    </Section>
   );
 }

@@ -1,31 +1,28 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { formatEstimate, formatPrice } from '../../../shared/base/text/format.ts';
 import { estimateBootCost } from '../../../shared/preview/trace/cost.ts';
 import type { Boot } from '../../../shared/runtimes/common/boot/boot.ts';
 import type { CostRates } from '../../../shared/sync/fleet/config.ts';
 import { callCommand } from '../../api/client.ts';
 import { useBoot } from '../../state/boot.ts';
-import { refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
+import { getSyncState, refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { NumberField } from '../../ui/Field.tsx';
+import { NumberField, useForm } from '../../ui/Field.tsx';
 
-export function useRates({ subject }: ProjectMember): CostRates {
+export function useRates(member: ProjectMember): CostRates {
   const local = useBoot((state) => state.rates);
-  return subject.kind === 'agent' ? subject.syncState.config.cost : local;
+  return getSyncState(member)?.config.cost ?? local;
 }
 
-export function RatesDialog({
-  project,
-  member,
-  boot,
-  onClose,
-}: {
-  project: LoadedProject;
-  member: ProjectMember;
-  boot: Boot;
-  onClose: () => void;
-}): ReactNode {
-  const [rates, setRates] = useState(useRates(member));
+interface Props {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember;
+  readonly boot: Boot;
+  readonly onClose: () => void;
+}
+
+export function RatesDialog({ project, member, boot, onClose }: Props): ReactNode {
+  const [rates, bind] = useForm(useRates(member));
   const { tokens, perStart, perDay } = estimateBootCost(boot, rates);
 
   async function save(): Promise<void> {
@@ -39,15 +36,9 @@ export function RatesDialog({
       <NumberField
         label="Price of a million input tokens, in your currency"
         placeholder="such as 3"
-        value={rates.price}
-        onChange={(price) => setRates({ ...rates, price })}
+        {...bind('price')}
       />
-      <NumberField
-        label="Session starts per day"
-        placeholder="such as 48"
-        value={rates.startsPerDay}
-        onChange={(startsPerDay) => setRates({ ...rates, startsPerDay })}
-      />
+      <NumberField label="Session starts per day" placeholder="such as 48" {...bind('startsPerDay')} />
       <p>
         <strong>
           {formatEstimate(tokens)} tokens{perStart !== null && `: ${formatPrice(perStart)} per start`}

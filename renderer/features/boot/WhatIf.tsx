@@ -5,16 +5,14 @@ import { findRuntime, withRuntimeVersion, type RuntimeSpec } from '../../../shar
 import type { PreviewOverrides } from '../../state/boot.ts';
 import { NumberField } from '../../ui/Field.tsx';
 
+interface Props {
+  readonly real: Forecast;
+  readonly overrides: PreviewOverrides;
+  readonly onChange: (next: PreviewOverrides) => void;
+}
+
 /** Previews other limits or another version, on this screen only. `real` is the boot without these overrides. */
-export function WhatIf({
-  real,
-  overrides,
-  onChange,
-}: {
-  real: Forecast;
-  overrides: PreviewOverrides;
-  onChange: (next: PreviewOverrides) => void;
-}): ReactNode {
+export function WhatIf({ real, overrides, onChange }: Props): ReactNode {
   const { profile, source } = real;
   const [version, setVersion] = useState('');
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);

@@ -9,7 +9,7 @@ import {
   type ValidatedConstraint,
 } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { useAsyncAction } from '../../api/hooks.ts';
-import { useApp } from '../../state/app.ts';
+import { dismissToast } from '../../state/app.ts';
 import {
   isSameConstraint,
   mergeConstraintForm,
@@ -26,7 +26,7 @@ import {
 import { MODIFIER_KEY, useMenuAction } from '../../state/menu-actions.ts';
 import { callWithUndo, refreshProject, type FleetProject } from '../../state/project.ts';
 import { openFileAtLine } from '../../state/route.ts';
-import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Button, IconButton, LinkButton } from '../../ui/Button.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { ConstraintFields } from './ConstraintFields.tsx';
 import { Coverage } from './Coverage.tsx';
@@ -34,31 +34,23 @@ import { TryIt } from './TryIt.tsx';
 
 const showLine = (line: number): void => openFileAtLine(CONSTRAINTS_FILE, line);
 
-export function MistakeNote({
-  mistake: { line, message },
-  banner = false,
-}: {
-  mistake: Mistake;
-  banner?: boolean;
-}): ReactNode {
+export function MistakeNote({ mistake: { line, message } }: { mistake: Mistake }): ReactNode {
   return (
-    <Note tone="red" banner={banner}>
+    <Note tone="red" banner>
       <strong>{message}</strong> You cannot deploy until this is fixed.{' '}
       <LinkButton onClick={() => showLine(line)}>Go to line {line}</LinkButton>
     </Note>
   );
 }
 
+interface Props {
+  readonly fleet: FleetProject;
+  readonly id: string;
+  readonly constraint: ValidatedConstraint | undefined;
+}
+
 /** `constraint` is undefined for a new one, and for one that was removed from the file during editing. */
-export function ConstraintDetail({
-  fleet,
-  id,
-  constraint,
-}: {
-  fleet: FleetProject;
-  id: string;
-  constraint: ValidatedConstraint | undefined;
-}): ReactNode {
+export function ConstraintDetail({ fleet, id, constraint }: Props): ReactNode {
   const { root } = fleet;
   const unsaved = useConstraints((state) => state.unsaved[id]);
   const { busy, problem, run } = useAsyncAction();
@@ -69,24 +61,18 @@ export function ConstraintDetail({
   const draft = parseConstraintForm(form);
   const isChanged = !constraint || !isSameConstraint(draft, constraint);
   const canSave = isChanged && form.title.trim() !== '';
-  const others = getEnforcedRules(
-    getConstraintChecks(fleet).constraints.filter((each) => each !== constraint),
-    undefined,
-  );
+  const otherConstraints = getConstraintChecks(fleet).constraints.filter((each) => each !== constraint);
+  const others = getEnforcedRules(otherConstraints, undefined);
 
   function change(changes: Partial<ConstraintForm>): void {
     const next = { ...form, ...changes };
     const isAsSaved = constraint && JSON.stringify(next) === JSON.stringify(toConstraintForm(constraint));
-    setUnsavedConstraint(
-      id,
-      isAsSaved
-        ? undefined
-        : { root, seen: unsaved ? unsaved.seen : constraint, form: { ...(unsaved?.form ?? form), ...changes } },
-    );
+    const seen = unsaved ? unsaved.seen : constraint;
+    setUnsavedConstraint(id, isAsSaved ? undefined : { root, seen, form: { ...(unsaved?.form ?? form), ...changes } });
   }
 
   async function save(): Promise<void> {
-    useApp.setState({ toast: undefined });
+    dismissToast();
     await callWithUndo('constraints.save', { root, draft, seen: constraint }, async ({ title }) => {
       await refreshProject();
       useConstraints.setState({ selected: getConstraintKey(root, title) });
@@ -111,16 +97,10 @@ export function ConstraintDetail({
         <span className="muted grow">{isChanged && 'not saved'}</span>
         {constraint && (
           <>
-            <Button
-              look="quiet"
-              icon={FileText}
-              aria-label="Show it in constraints.md"
-              onClick={() => showLine(constraint.line)}
-            />
-            <Button
-              look="quiet"
+            <IconButton icon={FileText} label="Show it in constraints.md" onClick={() => showLine(constraint.line)} />
+            <IconButton
               icon={Trash2}
-              aria-label="Remove this constraint"
+              label="Remove this constraint"
               disabled={busy}
               onClick={() => run(() => remove(constraint))}
             />
@@ -133,7 +113,7 @@ export function ConstraintDetail({
       </header>
       {problem && <ProblemNote problem={problem} banner />}
       {constraint?.mistakes.map((mistake) => (
-        <MistakeNote key={`${mistake.line} ${mistake.message}`} mistake={mistake} banner />
+        <MistakeNote key={`${mistake.line} ${mistake.message}`} mistake={mistake} />
       ))}
       {unsaved?.seen && !busy && (!constraint || clashes.length > 0) && (
         <Note tone="amber" banner>

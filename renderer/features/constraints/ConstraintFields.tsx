@@ -11,7 +11,7 @@ import { VERDICT_STYLES } from '../../components/SeverityBadge.tsx';
 import type { ConstraintForm } from '../../state/constraint-form.ts';
 import { AgentPicker } from '../../ui/AgentPicker.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { TextAreaField, TextField } from '../../ui/Field.tsx';
+import { TextAreaField, TextField, type TextFieldProps } from '../../ui/Field.tsx';
 
 const SEVERITY_HINTS: Record<Severity, string> = {
   block: 'The action is stopped, and the agent is told why.',
@@ -36,20 +36,18 @@ interface Props {
 export function ConstraintFields({ form, draft, agents, onChange }: Props): ReactNode {
   const severity = form.severity ?? (hasMatchers(draft) ? 'block' : undefined);
   const [fault] = draft.pattern.flatMap((pattern) => findPatternProblem(pattern) ?? []);
+  const bind = (field: Matcher | 'title' | 'reason'): Pick<TextFieldProps, 'value' | 'onChange'> => ({
+    value: form[field],
+    onChange: (value) => onChange({ [field]: value }),
+  });
   return (
     <div className="stack rule-fields">
-      <TextField
-        label="Rule"
-        value={form.title}
-        placeholder="In a few plain words"
-        onChange={(title) => onChange({ title })}
-      />
+      <TextField label="Rule" placeholder="In a few plain words" {...bind('title')} />
       <TextAreaField
         label="Reason"
         optional
         placeholder="Why, and what to do instead. The agent reads this at boot, and when it is stopped."
-        value={form.reason}
-        onChange={(reason) => onChange({ reason })}
+        {...bind('reason')}
       />
       <div className="field" role="group" aria-label="Severity">
         <span>Severity</span>
@@ -69,7 +67,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
       </div>
       <AgentPicker
         agents={agents}
-        chosen={form.agents}
+        value={form.agents}
         onChange={(chosen) => onChange({ agents: chosen.map((name) => name.toLowerCase()) })}
       />
 
@@ -88,8 +86,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
             label={label}
             hint={hint}
             placeholder={`such as ${example}`}
-            value={form[matcher]}
-            onChange={(text) => onChange({ [matcher]: text })}
+            {...bind(matcher)}
           />
         ))}
         <TextAreaField
@@ -98,8 +95,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
           isInvalid={fault !== undefined}
           hint={fault ? <span className="red">{fault}</span> : 'Regular expressions (RE2), one per line'}
           placeholder={'such as (?i)drop\\s+table'}
-          value={form.pattern}
-          onChange={(pattern) => onChange({ pattern })}
+          {...bind('pattern')}
         />
       </section>
     </div>

@@ -3,7 +3,7 @@ import { pluralize } from '../../../shared/base/text/format.ts';
 import { hasMatchers } from '../../../shared/documents/constraints/constraint.ts';
 import type { ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { getConstraintLoading } from '../../../shared/preview/deploy/constraint-status.ts';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getForecast } from '../../state/boot-preview.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { getAgentEnforcement, getCoveredAgents, listCatches } from './Coverage.tsx';
 
@@ -16,25 +16,21 @@ const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
   const members = getCoveredAgents(fleet, constraint);
   if (constraint.mistakes.length > 0) return <span className="red">Has an error</span>;
   if (constraint.failures.length > 0) return <span className="red">An example fails</span>;
-  const loadings = members.map(({ subject }) => getConstraintLoading(getMainBootPreview(subject).forecast, constraint));
+  const loadings = members.map((member) => getConstraintLoading(getForecast(member), constraint));
   if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
   const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
   if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
   if (!hasMatchers(constraint)) return 'In the prompt, not enforced';
   const states = members.map((member) => getAgentEnforcement(member, constraint).state);
   if (states.includes('earlier')) return 'Your edit is not deployed';
-  const [enforced, stops] = [
-    states.filter((state) => state === 'enforced').length,
-    listCatches(fleet, constraint).length,
-  ];
+  const enforced = states.filter((state) => state === 'enforced').length;
+  const stops = listCatches(fleet, constraint).length;
   return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${pluralize(stops, 'catch', 'catches')}` : ''}`;
 });
 
 /** A constraint's status in a few words. It needs every agent's boot, so it is deferred and does not delay typing. */
 export function ConstraintStatus({ fleet, constraint }: Props): ReactNode {
-  const props = useDeferredValue<Props | null>(
-    useMemo(() => ({ fleet, constraint }), [fleet, constraint]),
-    null,
-  );
+  const latest = useMemo(() => ({ fleet, constraint }), [fleet, constraint]);
+  const props = useDeferredValue<Props | null>(latest, null);
   return props && <StatusText {...props} />;
 }

@@ -6,14 +6,13 @@ import { STARTER_CONSTRAINTS } from '../../../shared/documents/constraints/start
 import type { ValidatedConstraint } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
-import { toastError } from '../../state/app.ts';
 import { getConstraintChecks, getConstraintKey, startConstraint, useConstraints } from '../../state/constraints.ts';
-import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { runWithUndo, type FleetProject } from '../../state/project.ts';
 import { pullFleet } from '../../state/sync.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { Menu } from '../../ui/Menu.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { ConstraintDetail, MistakeNote } from './ConstraintDetail.tsx';
 import { ConstraintStatus } from './ConstraintStatus.tsx';
@@ -25,12 +24,9 @@ interface Item {
 }
 
 function OnFailureSetting({ fleet: { root, onFailure } }: { fleet: FleetProject }): ReactNode {
-  async function choose(choice: FleetProject['onFailure']): Promise<void> {
-    await callWithUndo(
-      'constraints.onFailure',
-      { root, onFailure: choice },
-      `From the next deployment, Steward will ${choice} an action if its check cannot run.`,
-    );
+  function choose(choice: FleetProject['onFailure']): void {
+    const message = `From the next deployment, Steward will ${choice} an action if its check cannot run.`;
+    runWithUndo('constraints.onFailure', { root, onFailure: choice }, message);
   }
   return (
     <footer className="stack">
@@ -40,7 +36,7 @@ function OnFailureSetting({ fleet: { root, onFailure } }: { fleet: FleetProject 
           label="If a check cannot run"
           value={onFailure}
           options={ON_FAILURE_MODES.map((each) => [each, each === 'allow' ? 'Allow' : 'Deny'] as const)}
-          onChange={(choice) => void choose(choice).catch(toastError)}
+          onChange={choose}
         />
       </div>
       <p className="muted">
@@ -91,22 +87,24 @@ export function ConstraintsScreen({ fleet }: { fleet: FleetProject }): ReactNode
 
   return (
     <>
-      {fileMistake && <MistakeNote mistake={fileMistake} banner />}
+      {fileMistake && <MistakeNote mistake={fileMistake} />}
       <div className="panes">
-        <div className="pane constraints">
+        <div className="pane list-pane constraints">
           <header className="bar">
             <h1 className="grow">Constraints</h1>
-            <Menu trigger={<Button icon={Plus}>New</Button>} align="end">
-              <MenuItem icon={Plus} onSelect={() => startConstraint(root, EMPTY_CONSTRAINT)}>
-                Write your own
-              </MenuItem>
-              <hr />
-              {STARTER_CONSTRAINTS.map(({ name, label, draft }) => (
-                <MenuItem key={name} icon={Sparkles} title={draft.title} onSelect={() => startConstraint(root, draft)}>
-                  {label}
-                </MenuItem>
-              ))}
-            </Menu>
+            <Menu
+              trigger={<Button icon={Plus}>New</Button>}
+              entries={[
+                { icon: Plus, label: 'Write your own', run: () => startConstraint(root, EMPTY_CONSTRAINT) },
+                'separator',
+                ...STARTER_CONSTRAINTS.map(({ label, draft }) => ({
+                  icon: Sparkles,
+                  label,
+                  title: draft.title,
+                  run: () => startConstraint(root, draft),
+                })),
+              ]}
+            />
           </header>
           <nav aria-label="Constraints">
             {items.map(({ id, title, constraint }) => (

@@ -15,11 +15,12 @@ import {
 import { StatusBadge, UNKNOWN_STATUS } from '../../components/file-status.tsx';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { openConnectDialog } from '../../dialogs/ConnectDialog.tsx';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getForecast } from '../../state/boot-preview.ts';
 import { getHookReport } from '../../state/constraints.ts';
-import type { FleetProject } from '../../state/project.ts';
+import type { FleetProject, ProjectMember } from '../../state/project.ts';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { LinkButton } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 import { MatchedText } from './MatchedText.tsx';
@@ -40,11 +41,8 @@ const MAX_CONNECT_LINKS = 4;
 export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): FleetProject['members'] =>
   fleet.members.filter(({ name }) => appliesToAgent(constraint, name));
 
-export const getAgentEnforcement = (
-  member: FleetProject['members'][number],
-  constraint: Constraint,
-): ConstraintEnforcement =>
-  getConstraintEnforcement(constraint, getHookReport(member), getMainBootPreview(member.subject).forecast.unheard);
+export const getAgentEnforcement = (member: ProjectMember, constraint: Constraint): ConstraintEnforcement =>
+  getConstraintEnforcement(constraint, getHookReport(member), getForecast(member).unheard);
 
 export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookStop & { agent: string })[] =>
   fleet.members
@@ -56,10 +54,8 @@ export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookS
 /** Agents with the same status share a row, so that the list stays short in a large fleet. */
 function CoverageRow({ members, constraint }: { members: FleetProject['members']; constraint: Constraint }): ReactNode {
   const member = assertDefined(members[0]);
-  const [loading, hook] = [
-    getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint),
-    getHookReport(member),
-  ];
+  const loading = getConstraintLoading(getForecast(member), constraint);
+  const hook = getHookReport(member);
   const { state, label, reason } = getAgentEnforcement(member, constraint);
   const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
   const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;
@@ -108,15 +104,14 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
   const [members, stops] = [getCoveredAgents(fleet, constraint), listCatches(fleet, constraint)];
   const alike = groupBy(members, (member) =>
     JSON.stringify([
-      describeConstraintLoading(getConstraintLoading(getMainBootPreview(member.subject).forecast, constraint)),
+      describeConstraintLoading(getConstraintLoading(getForecast(member), constraint)),
       getAgentEnforcement(member, constraint),
     ]),
   );
   const [shown, more] = useShowMore(stops, INITIAL_CATCHES);
   return (
     <>
-      <section className="card" aria-label="Where it applies">
-        <h2>Where it applies</h2>
+      <Section className="card" title="Where it applies">
         {members.length === 0 ? (
           <p className="muted">It does not apply to any agent in this fleet.</p>
         ) : (
@@ -126,10 +121,9 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
             ))}
           </ul>
         )}
-      </section>
+      </Section>
       {(hasMatchers(constraint) || stops.length > 0) && (
-        <section className="card stack" aria-label="What it has stopped">
-          <h2>What it has stopped</h2>
+        <Section className="card stack" title="What it has stopped">
           {stops.length === 0 && <p className="muted">No machine has reported anything.</p>}
           <ul className="stops stack">
             {shown.map(({ agent, time, outcome, action, matched }) => (
@@ -148,7 +142,7 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
             ))}
           </ul>
           {more}
-        </section>
+        </Section>
       )}
     </>
   );

@@ -25,7 +25,8 @@ import { findExampleProblem } from '../../../shared/documents/preflight/validate
 import { getMatchedWords, withTextMatchersOnly } from '../../../shared/documents/preflight/verdict.ts';
 import { SeverityBadge } from '../../components/SeverityBadge.tsx';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { MatchedText } from './MatchedText.tsx';
 
@@ -42,33 +43,20 @@ function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
   const rule = tried.kind === 'action' ? withTextMatchersOnly(draft) : draft;
   const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
   if (given.length === 0) return 'A description is only checked against Mentions and Pattern.';
-  const missed = given.filter(
-    (matcher) =>
-      evaluateAction(
-        [{ ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] }],
-        exampleToAction(tried, draft),
-        EXAMPLE_LOCATION,
-      ).verdict === 'allow',
-  );
+  const action = exampleToAction(tried, draft);
+  const missed = given.filter((matcher) => {
+    const partialRule = { ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] };
+    return evaluateAction([partialRule], action, EXAMPLE_LOCATION).verdict === 'allow';
+  });
   return missed.length > 0
     ? `Nothing in it matches this rule’s ${formatList(missed, 'or')}.`
     : 'This command or tool does not act on that path.';
 }
 
-function TrialResult({
-  draft,
-  others,
-  tried,
-}: {
-  draft: ConstraintDraft;
-  others: readonly Rule[];
-  tried: ActionExample;
-}): ReactNode {
+function TrialResult({ draft, others, tried }: Omit<Props, 'onChange'> & { tried: ActionExample }): ReactNode {
   const action = exampleToAction(tried, draft);
-  const {
-    verdict,
-    matches: [match],
-  } = evaluateAction([draft], action, EXAMPLE_LOCATION);
+  const { verdict, matches } = evaluateAction([draft], action, EXAMPLE_LOCATION);
+  const [match] = matches;
   const [other] = evaluateAction(others, action, EXAMPLE_LOCATION).matches;
   return (
     <>
@@ -107,8 +95,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
     });
 
   return (
-    <section className="card stack" aria-label="Try it">
-      <h2>Try it</h2>
+    <Section className="card stack" title="Try it">
       <div className="cluster">
         <Select
           label="Kind of action"
@@ -164,10 +151,9 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
                   >
                     <code>{text}</code>
                   </button>
-                  <Button
-                    look="quiet"
+                  <IconButton
                     icon={X}
-                    aria-label={`Remove the example ${text}`}
+                    label={`Remove the example ${text}`}
                     onClick={() => onChange({ [kind]: without(kind, each) })}
                   />
                 </li>
@@ -176,6 +162,6 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
           )}
         </ul>
       )}
-    </section>
+    </Section>
   );
 }

@@ -8,11 +8,11 @@ import { getLineNumber } from '../../../shared/base/text/lines.ts';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import { findPhrase } from '../../../shared/preview/trace/find.ts';
 import { toastError } from '../../state/app.ts';
-import { getDisplayName, useFilePreview } from '../../state/file-preview.ts';
+import { getDisplayName, useFilePreview, type FileProps } from '../../state/file-preview.ts';
 import { MODIFIER_KEY, useMenuAction } from '../../state/menu-actions.ts';
-import { refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
+import { refreshProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Button, IconButton, LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { DiskConflictDialog } from './DiskConflictDialog.tsx';
 import type { FileDraft } from './draft.ts';
@@ -32,22 +32,12 @@ function renderSaveStatus({ text, base, stored, missing, isBehind }: DebouncedDr
   return stored === 'yes' && !isBehind ? 'Draft kept' : 'Keeping the draft…';
 }
 
-export function DraftEditor({
-  project,
-  member,
-  draft,
-  active,
-}: {
-  project: LoadedProject;
-  member: ProjectMember | undefined;
-  draft: FileDraft;
-  active: boolean;
-}): ReactNode {
-  const { path } = draft;
+export function DraftEditor({ draft, active, ...file }: FileProps & { draft: FileDraft; active: boolean }): ReactNode {
+  const { project, member, path } = file;
   const state = useDebouncedDraft(draft);
   const editor = useSourceEditor(draft);
   const { text, clash, missing } = state;
-  const preview = useFilePreview(project, member, path, text);
+  const preview = useFilePreview(file, text);
   const [view, setView] = useState<'source' | 'finding' | 'rendered'>('source');
   const [dismissedClash, setDismissedClash] = useState<string>();
   const findInput = useRef<HTMLInputElement>(null);
@@ -98,18 +88,15 @@ export function DraftEditor({
   return (
     <div className="pane">
       <FileBar
-        project={project}
-        member={member}
-        path={path}
+        {...file}
         status={renderSaveStatus(state)}
         tools={
           <span className="tools">
             {member && <LineTools project={project} member={member} draft={draft} editor={editor} active={active} />}
-            <Button look="quiet" icon={Search} aria-label="Find in this file" onClick={find} />
-            <Button
-              look="quiet"
+            <IconButton icon={Search} label="Find in this file" onClick={find} />
+            <IconButton
               icon={BookOpen}
-              aria-label="Rendered view"
+              label="Rendered view"
               aria-pressed={view === 'rendered'}
               onClick={() => setView(view === 'rendered' ? 'source' : 'rendered')}
             />
@@ -161,14 +148,7 @@ export function DraftEditor({
           {view === 'rendered' && <RenderedMarkdown text={text} />}
         </div>
         {member && preview && (
-          <FilePreviewPanel
-            project={project}
-            member={member}
-            path={path}
-            text={text}
-            preview={preview}
-            onReveal={goTo}
-          />
+          <FilePreviewPanel {...file} member={member} text={text} preview={preview} onReveal={goTo} />
         )}
       </div>
       {active && clash !== undefined && dismissedClash !== clash && (

@@ -1,14 +1,10 @@
 import type { ReactNode } from 'react';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { FolderRuntimePicker, SessionPicker } from '../../components/pickers.tsx';
-import { findFileOwner, getDisplayName, isSharedFile } from '../../state/file-preview.ts';
-import type { LoadedProject, ProjectMember } from '../../state/project.ts';
+import { findFileOwner, getDisplayName, isSharedFile, type FileProps } from '../../state/file-preview.ts';
 import { LongName } from '../../ui/LongName.tsx';
 
-interface Props {
-  readonly project: LoadedProject;
-  readonly member: ProjectMember | undefined;
-  readonly path: string;
+interface Props extends FileProps {
   readonly status: ReactNode;
   readonly tools?: ReactNode;
   readonly save?: ReactNode;

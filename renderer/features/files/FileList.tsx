@@ -13,7 +13,7 @@ import { useBoot } from '../../state/boot.ts';
 import { findFileOwner, getDisplayName, isSharedFile } from '../../state/file-preview.ts';
 import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
-import { Button, RowButton } from '../../ui/Button.tsx';
+import { IconButton, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 
@@ -102,7 +102,7 @@ function Group({ title, order, onNew, children }: GroupProps): ReactNode {
           <LongName name={title} />
           {order && <span>&nbsp;· {order}</span>}
         </h2>
-        {onNew && <Button look="quiet" icon={Plus} aria-label={`New file: ${label}`} onClick={onNew} />}
+        {onNew && <IconButton icon={Plus} label={`New file: ${label}`} onClick={onNew} />}
       </header>
       {children}
     </section>
@@ -145,11 +145,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
 
   /** Files that load are listed directly. The others are grouped in collapsible folders. */
   function rows(some: readonly string[]): ReactNode {
-    const loaded = new Set(
-      preview?.boot.files
-        .filter((file) => isAttemptedOrUnknown(file))
-        .map((file) => preview.forecast.sources[file.name]),
-    );
+    const loadedFiles = preview?.boot.files.filter(isAttemptedOrUnknown);
+    const loaded = new Set(loadedFiles?.map((file) => preview?.forecast.sources[file.name]));
     const getFolder = (path: string): string => {
       const name = getDisplayName(project, path);
       return loaded.has(path) || /^@home\/[^/]+$/.test(name) || isSharedFile(project, path)
@@ -159,17 +156,9 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
     return [...groupBy(some, getFolder)]
       .toSorted(([a], [b]) => compareNatural(a, b))
       .map(([folder, inside]) => {
-        return folder === '' ? (
-          <Rows key={`${member?.name} ${folder}`} paths={inside} current={current} row={row(0, true)} />
-        ) : (
-          <Folder
-            key={`${member?.name} ${folder}`}
-            name={folder}
-            paths={inside}
-            current={current}
-            row={row(folder.length, false)}
-          />
-        );
+        const key = `${member?.name} ${folder}`;
+        if (folder === '') return <Rows key={key} paths={inside} current={current} row={row(0, true)} />;
+        return <Folder key={key} name={folder} paths={inside} current={current} row={row(folder.length, false)} />;
       });
   }
 

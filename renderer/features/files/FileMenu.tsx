@@ -7,22 +7,20 @@ import { getDisplayName } from '../../state/file-preview.ts';
 import { useMenuAction } from '../../state/menu-actions.ts';
 import { refreshProject, type LoadedProject } from '../../state/project.ts';
 import { navigate, useRoute } from '../../state/route.ts';
-import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { Menu } from '../../ui/Menu.tsx';
 import type { FileDraft } from './draft.ts';
 import { withExtension } from './NewFileDialog.tsx';
 
-export function FileMenu({
-  project,
-  path,
-  draft,
-}: {
-  project: LoadedProject;
-  path: string;
-  draft?: FileDraft;
-}): ReactNode {
+interface Props {
+  readonly project: LoadedProject;
+  readonly path: string;
+  readonly draft?: FileDraft;
+}
+
+export function FileMenu({ project, path, draft }: Props): ReactNode {
   const { root } = project;
   const name = getDisplayName(project, path);
   const [newName, setNewName] = useState<string>();
@@ -66,22 +64,15 @@ export function FileMenu({
 
   return (
     <>
-      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More for this file" />} align="end">
-        <MenuItem icon={History} onSelect={() => navigate({ screen: 'history', path })}>
-          History
-        </MenuItem>
-        <MenuItem icon={PencilLine} onSelect={() => setNewName(name)}>
-          Rename…
-        </MenuItem>
-        {draft?.isUnsaved && (
-          <MenuItem icon={RotateCcw} onSelect={discard}>
-            Discard the draft
-          </MenuItem>
-        )}
-        <MenuItem icon={Trash2} onSelect={() => void remove().catch(toastError)}>
-          Delete
-        </MenuItem>
-      </Menu>
+      <Menu
+        trigger={<IconButton icon={Ellipsis} label="More for this file" />}
+        entries={[
+          { icon: History, label: 'History', run: () => navigate({ screen: 'history', path }) },
+          { icon: PencilLine, label: 'Rename…', run: () => setNewName(name) },
+          draft?.isUnsaved === true && { icon: RotateCcw, label: 'Discard the draft', run: discard },
+          { icon: Trash2, label: 'Delete', run: () => void remove().catch(toastError) },
+        ]}
+      />
       {newName !== undefined && (
         <Dialog
           title={`Rename ${name}`}

@@ -1,9 +1,8 @@
-import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatPin } from '../../../shared/sync/fleet/pin.ts';
-import { getPinStatus, StatusBadge, unpin } from '../../components/file-status.tsx';
+import { PinBadge, UnpinButton } from '../../components/file-status.tsx';
 import type { FilePin } from '../../state/file-preview.ts';
-import { Button, RowButton } from '../../ui/Button.tsx';
+import { RowButton } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Section.tsx';
 
 interface Props {
   readonly root: string;
@@ -15,8 +14,7 @@ interface Props {
 export function FilePins({ root, agent, pins, onReveal }: Props): ReactNode {
   if (pins.length === 0) return null;
   return (
-    <section aria-label="Pins">
-      <h2>Pins</h2>
+    <Section title="Pins">
       {pins.map((state, index) => (
         <div key={index} className="file-pin">
           <RowButton
@@ -25,16 +23,11 @@ export function FilePins({ root, agent, pins, onReveal }: Props): ReactNode {
             onClick={() => onReveal?.(state.lines[0] ?? 0)}
           >
             <span className="grow clipped">{state.pin.text ?? state.pin.section}</span>
-            <StatusBadge status={getPinStatus(state)} />
+            <PinBadge state={state} />
           </RowButton>
-          <Button
-            look="quiet"
-            icon={PinOff}
-            aria-label={`Unpin ${formatPin(state.pin)}`}
-            onClick={() => unpin(root, agent, state.pin)}
-          />
+          <UnpinButton root={root} agent={agent} pin={state.pin} />
         </div>
       ))}
-    </section>
+    </Section>
   );
 }

@@ -16,11 +16,12 @@ import { FileMeter } from '../../components/Meter.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { getBootPreview } from '../../state/boot-preview.ts';
 import { useBoot } from '../../state/boot.ts';
-import { isSharedFile, type FilePreview } from '../../state/file-preview.ts';
-import type { LoadedProject, ProjectMember } from '../../state/project.ts';
+import { isSharedFile, type FilePreview, type FileProps } from '../../state/file-preview.ts';
+import type { ProjectMember } from '../../state/project.ts';
 import { openInbox, useUndecidedChanges } from '../../state/review.ts';
 import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
-import { Note } from '../../ui/Note.tsx';
+import { Note, Warnings } from '../../ui/Note.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { FilePins } from './FilePins.tsx';
 import { PolicyField } from './PolicyField.tsx';
 import { SharedFilePreview } from './SharedFilePreview.tsx';
@@ -79,10 +80,8 @@ function LoadedShare({ preview, member }: { preview: FilePreview; member: Projec
   );
 }
 
-interface Props {
-  readonly project: LoadedProject;
+interface Props extends FileProps {
   readonly member: ProjectMember;
-  readonly path: string;
   readonly text: string;
   readonly preview: FilePreview;
   readonly onReveal?: (line: number) => void;
@@ -93,16 +92,15 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
   const undecided = useUndecidedChanges(project).filter(
     (change) => change.agent === member.name && change.path === name && !change.held,
   );
-  const others = useMemo(
-    () =>
-      COMMON_SESSIONS.filter((session) => session !== boot.session && forecast.profile.sessions.includes(session)).map(
-        (session) => ({
-          session,
-          status: getFileStatus({ forecast, boot: bootForecast(forecast, session) }, name),
-        }),
-      ),
-    [forecast, boot, name],
-  );
+  const others = useMemo(() => {
+    const sessions = COMMON_SESSIONS.filter(
+      (each) => each !== boot.session && forecast.profile.sessions.includes(each),
+    );
+    return sessions.map((session) => ({
+      session,
+      status: getFileStatus({ forecast, boot: bootForecast(forecast, session) }, name),
+    }));
+  }, [forecast, boot, name]);
   const isDropped = forecast.source.dropped?.includes(name) ?? false;
   const counted = [
     name === forecast.profile.blockFile && forecast.block?.text
@@ -120,11 +118,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
         </Note>
       )}
       <LoadedShare preview={preview} member={member} />
-      {getProfileWarnings(forecast.profile).map((warning) => (
-        <Note key={warning} tone="amber">
-          {warning}
-        </Note>
-      ))}
+      <Warnings texts={getProfileWarnings(forecast.profile)} />
       {counted.length > 0 && <p className="muted">This includes {counted.join(' and ')}.</p>}
       {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
@@ -140,8 +134,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
         </Note>
       )}
       {sections.length > 0 && (
-        <section aria-label="Lost sections">
-          <h2>Lost sections</h2>
+        <Section title="Lost sections">
           {sections.map(({ title, firstLine, characters, whole }) => (
             <RowButton key={firstLine} title={title} disabled={!onReveal} onClick={() => onReveal?.(firstLine - 1)}>
               <span className="clipped">{title}</span>
@@ -149,7 +142,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
               <span className="muted">{formatNumber(characters)}</span>
             </RowButton>
           ))}
-        </section>
+        </Section>
       )}
       {isSharedFile(project, path) && project.kind === 'fleet' && (
         <SharedFilePreview fleet={project} path={path} text={text} preview={preview} />
@@ -158,15 +151,14 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
         <PolicyField fleet={project} agent={member.name} name={name} shared={isSharedFile(project, path)} />
       )}
       {file && others.length > 0 && (
-        <section aria-label="In other sessions">
-          <h2>In other sessions</h2>
+        <Section title="In other sessions">
           {others.map(({ session, status }) => (
             <RowButton key={session} onClick={() => useBoot.setState({ session })}>
               <span className="grow">{SESSION_LABELS[session]}</span>
               <StatusBadge status={status} />
             </RowButton>
           ))}
-        </section>
+        </Section>
       )}
     </aside>
   );

@@ -2,7 +2,7 @@ import type { Editor } from '@tiptap/react';
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode, type Ref } from 'react';
 import { splitBom, splitLineTexts } from '../../../shared/base/text/lines.ts';
-import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/Button.tsx';
 import { setMarks, type FindMatch } from './editor/decorations.ts';
 import { revealLine } from './editor/use-source-editor.ts';
 
@@ -20,22 +20,20 @@ function findMatches(lines: readonly string[], query: string): FindMatch[] {
   return matches;
 }
 
-export function FindBar({
-  editor,
-  text,
-  input,
-  onClose,
-}: {
-  editor: Editor;
-  text: string;
-  input: Ref<HTMLInputElement>;
-  onClose: () => void;
-}): ReactNode {
+interface Props {
+  readonly editor: Editor;
+  readonly text: string;
+  readonly input: Ref<HTMLInputElement>;
+  readonly onClose: () => void;
+}
+
+export function FindBar({ editor, text, input, onClose }: Props): ReactNode {
   const [query, setQuery] = useState('');
   const [step, setStep] = useState(0);
   const lines = useMemo(() => splitLineTexts(splitBom(text)[1]), [text]);
   const matches = useMemo(() => findMatches(lines, query), [lines, query]);
   const index = Math.min(step, matches.length - 1);
+  const isEmpty = matches.length === 0;
 
   useEffect(() => {
     setMarks(editor.view, { matches, current: matches[index] });
@@ -69,24 +67,10 @@ export function FindBar({
         onChange={(event) => search(event.target.value)}
         onKeyDown={onKeyDown}
       />
-      <output className="muted">
-        {query && (matches.length > 0 ? `${index + 1} of ${matches.length}` : 'Not found')}
-      </output>
-      <Button
-        look="quiet"
-        icon={ChevronUp}
-        aria-label="Previous match"
-        disabled={matches.length === 0}
-        onClick={() => show(matches, index - 1)}
-      />
-      <Button
-        look="quiet"
-        icon={ChevronDown}
-        aria-label="Next match"
-        disabled={matches.length === 0}
-        onClick={() => show(matches, index + 1)}
-      />
-      <Button look="quiet" icon={X} aria-label="Close Find" onClick={onClose} />
+      <output className="muted">{query && (isEmpty ? 'Not found' : `${index + 1} of ${matches.length}`)}</output>
+      <IconButton icon={ChevronUp} label="Previous match" disabled={isEmpty} onClick={() => show(matches, index - 1)} />
+      <IconButton icon={ChevronDown} label="Next match" disabled={isEmpty} onClick={() => show(matches, index + 1)} />
+      <IconButton icon={X} label="Close Find" onClick={onClose} />
     </search>
   );
 }

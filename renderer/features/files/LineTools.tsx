@@ -6,28 +6,22 @@ import { getHeadingTitle, stripLineMarker } from '../../../shared/base/text/mark
 import { parseDoc } from '../../../shared/base/text/units.ts';
 import { PinDialog, type PinTarget } from '../../dialogs/PinDialog.tsx';
 import { toast } from '../../state/app.ts';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getForecast } from '../../state/boot-preview.ts';
 import { useBoot } from '../../state/boot.ts';
 import { startConstraintFromText } from '../../state/constraints.ts';
 import { useMenuAction } from '../../state/menu-actions.ts';
 import type { LoadedProject, ProjectMember } from '../../state/project.ts';
-import { Button } from '../../ui/Button.tsx';
+import { IconButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TraceSection } from '../../widgets/TraceSection.tsx';
 import type { FileDraft } from './draft.ts';
 import { getEditorLines } from './editor/schema.ts';
 
 /** The selected text, or else the caret's line, with the section that contains it. */
-function readSelection({ state: { doc, selection } }: Editor): {
-  words: string;
-  isHeading: boolean;
-  section: string | undefined;
-} {
+function readSelection({ state: { doc, selection } }: Editor): { words: string; isHeading: boolean; section?: string } {
   const lines = getEditorLines(doc);
-  const at = Math.max(
-    0,
-    lines.findLastIndex((line) => line.at < selection.from),
-  );
+  const found = lines.findLastIndex((line) => line.at < selection.from);
+  const at = Math.max(0, found);
   const { units } = parseDoc(lines.map(({ text }) => text.replaceAll('\r', ' ')).join('\n'));
   const heading = units.findLast(({ level, line }) => level > 0 && line <= at + 1);
   const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
@@ -38,24 +32,19 @@ function readSelection({ state: { doc, selection } }: Editor): {
   };
 }
 
+interface Props {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember;
+  readonly draft: FileDraft;
+  readonly editor: Editor;
+  readonly active: boolean;
+}
+
 /** Buttons that trace or pin the editor's selection, or make a constraint from it. */
-export function LineTools({
-  project,
-  member,
-  draft,
-  editor,
-  active,
-}: {
-  project: LoadedProject;
-  member: ProjectMember;
-  draft: FileDraft;
-  editor: Editor;
-  active: boolean;
-}): ReactNode {
+export function LineTools({ project, member, draft, editor, active }: Props): ReactNode {
   const [open, setOpen] = useState<PinTarget | 'trace'>();
   const close = (): void => setOpen(undefined);
-  const gets = ({ subject }: ProjectMember): boolean =>
-    Object.values(getMainBootPreview(subject).forecast.sources).includes(draft.path);
+  const gets = (each: ProjectMember): boolean => Object.values(getForecast(each).sources).includes(draft.path);
 
   function trace(): void {
     useBoot.setState({ phrase: readSelection(editor).words.replace(/\s+/g, ' ') });
@@ -72,13 +61,12 @@ export function LineTools({
 
   return (
     <>
-      <Button look="quiet" icon={Radar} aria-label="Trace this line" onClick={trace} />
-      {canPin && <Button look="quiet" icon={Pin} aria-label="Pin this line" onClick={pin} />}
+      <IconButton icon={Radar} label="Trace this line" onClick={trace} />
+      {canPin && <IconButton icon={Pin} label="Pin this line" onClick={pin} />}
       {project.kind === 'fleet' && draft.path !== CONSTRAINTS_FILE && (
-        <Button
-          look="quiet"
+        <IconButton
           icon={Shield}
-          aria-label="Make it a constraint"
+          label="Make it a constraint"
           onClick={() => startConstraintFromText(project.root, readSelection(editor).words)}
         />
       )}

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
@@ -8,23 +8,20 @@ import { callCommand } from '../../api/client.ts';
 import { refreshProject, type LoadedProject, type ProjectMember } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { TextField } from '../../ui/Field.tsx';
+import { TextField, useForm } from '../../ui/Field.tsx';
 import { SelectField } from '../../ui/Select.tsx';
 
 export const withExtension = (name: string): string => (isMarkdown(name.trim()) ? name.trim() : `${name.trim()}.md`);
 
-export function NewFileDialog({
-  project,
-  member,
-  folder: initial,
-  onClose,
-}: {
-  project: LoadedProject;
-  member: ProjectMember | undefined;
-  folder: string;
-  onClose: () => void;
-}): ReactNode {
-  const [form, setForm] = useState({ folder: initial, name: '', template: '' });
+interface Props {
+  readonly project: LoadedProject;
+  readonly member: ProjectMember | undefined;
+  readonly folder: string;
+  readonly onClose: () => void;
+}
+
+export function NewFileDialog({ project, member, folder: initial, onClose }: Props): ReactNode {
+  const [form, bind, setForm] = useForm({ folder: initial, name: '', template: '' });
   // Shared files reach an agent only through a fleet's boot block.
   const templates = FILE_TEMPLATES.filter(({ shared }) => !shared || project.kind === 'fleet');
   const places = [
@@ -43,11 +40,8 @@ export function NewFileDialog({
 
   async function create(): Promise<void> {
     const text = FILE_TEMPLATES.find((each) => each.path === form.template)?.text ?? '';
-    const { path } = await callCommand('files.create', {
-      root: project.root,
-      path: form.folder + withExtension(form.name),
-      text,
-    });
+    const input = { root: project.root, path: form.folder + withExtension(form.name), text };
+    const { path } = await callCommand('files.create', input);
     await refreshProject();
     navigate({ path, at: 'end' });
     onClose();
@@ -62,8 +56,7 @@ export function NewFileDialog({
           profile?.rooted &&
           `${profile.title} loads ${formatList(profile.bootFiles)}. A name that does not start with @ goes under @home/.`
         }
-        value={form.name}
-        onChange={(name) => setForm({ ...form, name })}
+        {...bind('name')}
       />
       <SelectField
         label="Start from"
@@ -71,14 +64,7 @@ export function NewFileDialog({
         options={[['', 'An empty file'], ...templates.map(({ path, title }) => [path, `${title} template`] as const)]}
         onChange={chooseTemplate}
       />
-      {places.length > 1 && (
-        <SelectField
-          label="For"
-          value={form.folder}
-          options={places}
-          onChange={(folder) => setForm({ ...form, folder })}
-        />
-      )}
+      {places.length > 1 && <SelectField label="For" options={places} {...bind('folder')} />}
     </Dialog>
   );
 }

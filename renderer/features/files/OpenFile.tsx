@@ -6,9 +6,8 @@ import { formatNumber } from '../../../shared/base/text/format.ts';
 import { splitLineTexts } from '../../../shared/base/text/lines.ts';
 import { replaceRawBytes } from '../../../shared/base/text/raw-bytes.ts';
 import { callCommand } from '../../api/client.ts';
-import { useFilePreview } from '../../state/file-preview.ts';
+import { useFilePreview, type FileProps } from '../../state/file-preview.ts';
 import { useFiles } from '../../state/files.ts';
-import type { LoadedProject, ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
@@ -18,12 +17,6 @@ import { DraftEditor } from './DraftEditor.tsx';
 import { FileBar } from './FileBar.tsx';
 import { FileMenu } from './FileMenu.tsx';
 import { FilePreviewPanel } from './FilePreviewPanel.tsx';
-
-interface Props {
-  readonly project: LoadedProject;
-  readonly member: ProjectMember | undefined;
-  readonly path: string;
-}
 
 type FileState =
   | { readonly draft: FileDraft }
@@ -43,17 +36,12 @@ async function loadFile(root: string, path: string, signal: AbortSignal, onWait:
   };
 }
 
-function ReadOnlyFile({ project, member, path, text }: Props & { text: string }): ReactNode {
-  const preview = useFilePreview(project, member, path, text);
+function ReadOnlyFile({ text, ...file }: FileProps & { text: string }): ReactNode {
+  const { project, member, path } = file;
+  const preview = useFilePreview(file, text);
   return (
     <div className="pane">
-      <FileBar
-        project={project}
-        member={member}
-        path={path}
-        status="Read only"
-        tools={<FileMenu project={project} path={path} />}
-      />
+      <FileBar {...file} status="Read only" tools={<FileMenu project={project} path={path} />} />
       <Note tone="grey" banner>
         You can edit files of up to {formatNumber(LIMITS.editableCharacters)} characters and{' '}
         {formatNumber(LIMITS.editableLines)} lines here. This one is larger, so it is read-only and its end may not be
@@ -63,15 +51,14 @@ function ReadOnlyFile({ project, member, path, text }: Props & { text: string })
         <pre ref={enableKeyboardScroll} className="page prompt">
           {replaceRawBytes(text.slice(0, LIMITS.editableCharacters))}
         </pre>
-        {member && preview && (
-          <FilePreviewPanel project={project} member={member} path={path} text={text} preview={preview} />
-        )}
+        {member && preview && <FilePreviewPanel {...file} member={member} text={text} preview={preview} />}
       </div>
     </div>
   );
 }
 
-export function OpenFile({ project, member, path, active }: Props & { active: boolean }): ReactNode {
+export function OpenFile({ active, ...file }: FileProps & { active: boolean }): ReactNode {
+  const { project, path } = file;
   const { root } = project;
   const [opened, setOpened] = useState<FileState>({ waiting: false });
   const [tries, setTries] = useState(0);
@@ -91,11 +78,11 @@ export function OpenFile({ project, member, path, active }: Props & { active: bo
     };
   }, [root, path, tries, readAt]);
 
-  if ('draft' in opened) return <DraftEditor project={project} member={member} draft={opened.draft} active={active} />;
-  if ('long' in opened) return <ReadOnlyFile project={project} member={member} path={path} text={opened.long} />;
+  if ('draft' in opened) return <DraftEditor {...file} draft={opened.draft} active={active} />;
+  if ('long' in opened) return <ReadOnlyFile {...file} text={opened.long} />;
   return (
     <div className="pane">
-      <FileBar project={project} member={member} path={path} status="" />
+      <FileBar {...file} status="" />
       {'problem' in opened && (
         <EmptyState title="This file cannot be opened">
           <ProblemNote problem={opened.problem} />

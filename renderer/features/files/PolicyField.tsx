@@ -2,22 +2,18 @@ import type { ReactNode } from 'react';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { getPolicy, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
-import { toastError } from '../../state/app.ts';
-import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { runWithUndo, type FleetProject } from '../../state/project.ts';
 import { Select } from '../../ui/Select.tsx';
 
+interface Props {
+  readonly fleet: FleetProject;
+  readonly agent: string;
+  readonly name: string;
+  readonly shared: boolean;
+}
+
 /** `name` is the file's name in the workspace. A shared file's policy is set for all agents at once. */
-export function PolicyField({
-  fleet,
-  agent,
-  name,
-  shared,
-}: {
-  fleet: FleetProject;
-  agent: string;
-  name: string;
-  shared: boolean;
-}): ReactNode {
+export function PolicyField({ fleet, agent, name, shared }: Props): ReactNode {
   const policies = new Map(
     fleet.members.flatMap(({ name: member, subject }) =>
       subject.kind === 'agent' && (shared || member === agent)
@@ -28,13 +24,10 @@ export function PolicyField({
   const policy = policies.get(agent) ?? 'review';
   const others = [...policies].filter(([, other]) => other !== policy);
 
-  async function set(chosen: Policy): Promise<void> {
+  function set(chosen: Policy): void {
     const path = shared ? stripHomePrefix(name) : name;
-    await callWithUndo(
-      'review.setPolicy',
-      { root: fleet.root, agents: [...policies.keys()], path, policy: chosen },
-      `The policy of ${path} is “${chosen}” from the next deployment.`,
-    );
+    const input = { root: fleet.root, agents: [...policies.keys()], path, policy: chosen };
+    runWithUndo('review.setPolicy', input, `The policy of ${path} is “${chosen}” from the next deployment.`);
   }
 
   return (
@@ -47,7 +40,7 @@ export function PolicyField({
           options={policySchema.options
             .filter((each) => !shared || each !== 'log')
             .map((each) => [each, POLICY_LABELS[each].label] as const)}
-          onChange={(chosen) => void set(chosen).catch(toastError)}
+          onChange={set}
         />
       </div>
       <p className="muted">

@@ -8,13 +8,13 @@ import { explainUnknownFile } from '../../../shared/runtimes/common/boot/unknown
 import { formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { DeliveryBadge } from '../../components/DeliveryBadge.tsx';
 import { getBootStatus, StatusBadge } from '../../components/file-status.tsx';
-import { getMainBootPreview, type BootPreview } from '../../state/boot-preview.ts';
+import { getForecast, getMainBootPreview, type BootPreview } from '../../state/boot-preview.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { openInbox } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button, LinkButton } from '../../ui/Button.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { IconButton, LinkButton } from '../../ui/Button.tsx';
+import { Menu } from '../../ui/Menu.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
 import { getAgentActions } from '../../widgets/agent-actions.ts';
 import { EvalBadge } from './EvalResults.tsx';
@@ -33,20 +33,8 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
   return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
 
-function renderDeployment({ delivery, sentAt }: AgentMember): ReactNode {
-  return (
-    sentAt && (
-      <>
-        number {delivery.deployment}, <TimeAgo time={delivery.receipt?.time ?? sentAt} />
-      </>
-    )
-  );
-}
-
-function renderCurrentWork(
-  { name, health: { status, statusProblem, skewMs } }: AgentMember,
-  { board }: FleetProject,
-): ReactNode {
+function CurrentWork({ fleet: { board }, member: { name, health } }: Omit<Props, 'waiting'>): ReactNode {
+  const { status, statusProblem, skewMs } = health;
   if (statusProblem)
     return (
       <Badge tone="amber" title={statusProblem}>
@@ -65,18 +53,16 @@ function renderCurrentWork(
 
 export function AgentMenu({ member }: { member: AgentMember }): ReactNode {
   return (
-    <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label={`More for ${member.name}`} />} align="end">
-      {getAgentActions(member).map(({ icon, label, run }) => (
-        <MenuItem key={label} icon={icon} onSelect={run}>
-          {label}
-        </MenuItem>
-      ))}
-    </Menu>
+    <Menu
+      trigger={<IconButton icon={Ellipsis} label={`More for ${member.name}`} />}
+      entries={getAgentActions(member)}
+    />
   );
 }
 
-export function LastSync({ member: { health, subject } }: { member: AgentMember }): ReactNode {
-  if (!health.heardAt) return getMainBootPreview(subject).forecast.unheard ? 'last sync unknown' : 'not joined yet';
+export function LastSync({ member }: { member: AgentMember }): ReactNode {
+  const { health } = member;
+  if (!health.heardAt) return getForecast(member).unheard ? 'last sync unknown' : 'not joined yet';
   return (
     <>
       synced <TimeAgo time={health.heardAt} />
@@ -84,16 +70,14 @@ export function LastSync({ member: { health, subject } }: { member: AgentMember 
   );
 }
 
-export function AgentRow({
-  fleet,
-  member,
-  waiting,
-}: {
-  fleet: FleetProject;
-  member: AgentMember;
-  waiting: number;
-}): ReactNode {
-  const { name, delivery, health } = member;
+interface Props {
+  readonly fleet: FleetProject;
+  readonly member: AgentMember;
+  readonly waiting: number;
+}
+
+export function AgentRow({ fleet, member, waiting }: Props): ReactNode {
+  const { name, delivery, health, sentAt } = member;
   const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
   const preview = getMainBootPreview(member.subject);
   const bootStatus = getBootStatus(preview.boot);
@@ -118,7 +102,11 @@ export function AgentRow({
       </td>
       <td data-label="Last deployment">
         {isLate ? <Badge tone="amber">Not picked up</Badge> : <DeliveryBadge state={delivery.state} isOld={isSilent} />}
-        <p className="muted">{renderDeployment(member)}</p>
+        {sentAt && (
+          <p className="muted">
+            number {delivery.deployment}, <TimeAgo time={delivery.receipt?.time ?? sentAt} />
+          </p>
+        )}
       </td>
       <td data-label="Inbox">
         {waiting > 0 ? (
@@ -128,7 +116,7 @@ export function AgentRow({
         )}
       </td>
       <td data-label="Working on" className="work">
-        {renderCurrentWork(member, fleet)}
+        <CurrentWork fleet={fleet} member={member} />
         <p className={isSilent && !member.linkedTo ? 'red' : 'muted'}>
           <LastSync member={member} />
         </p>

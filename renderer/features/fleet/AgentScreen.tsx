@@ -10,12 +10,13 @@ import { STATUS_FILE } from '../../../shared/documents/status/status.ts';
 import { formatProfileTitle } from '../../../shared/runtimes/runtimes.ts';
 import { resolveThresholds, type ThresholdName } from '../../../shared/sync/fleet/thresholds.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { getMainBootPreview } from '../../state/boot-preview.ts';
+import { getForecast } from '../../state/boot-preview.ts';
 import { getHookReport } from '../../state/constraints.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { TaskList } from '../../widgets/TaskList.tsx';
 import { AgentMenu, LastSync } from './AgentRow.tsx';
 import { Alerts } from './Alerts.tsx';
@@ -81,7 +82,7 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
 
 export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: AgentMember }): ReactNode {
   const { name, health, linkedTo } = member;
-  const { forecast } = getMainBootPreview(member.subject);
+  const forecast = getForecast(member);
   const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
   const rows: [string, string | undefined][] = [
     ...formatStatusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
@@ -91,7 +92,7 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
   return (
     <div className="pane">
       <header className="bar">
-        <Button look="quiet" icon={ArrowLeft} aria-label="Back to the fleet" onClick={() => navigate({})} />
+        <IconButton icon={ArrowLeft} label="Back to the fleet" onClick={() => navigate({})} />
         <h1 title={name}>{name}</h1>
         <span className="muted grow clipped">
           {formatProfileTitle(forecast.profile)} · <LastSync member={member} />
@@ -109,8 +110,7 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
             .map((alert) => (alert.action?.kind === 'agent' ? { ...alert, action: undefined } : alert))}
         />
         <Trends fleet={fleet} member={member} />
-        <section aria-label="Status">
-          <h2>Status</h2>
+        <Section title="Status">
           <p className="muted">
             {health.hasOldStatus ? (
               'Its last report is too old, so these values count as unknown.'
@@ -131,7 +131,7 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
               </div>
             ))}
           </dl>
-        </section>
+        </Section>
         <EvalResults member={member} />
         {tasks.length > 0 && <TaskList fleet={fleet} title="Open tasks" tasks={tasks} />}
       </div>

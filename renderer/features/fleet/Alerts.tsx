@@ -7,8 +7,9 @@ import { getNextStep, NextStepButton, NextStepText, performsNextStep } from '../
 import { setAlertSnooze } from '../../state/alerts.ts';
 import { toastError } from '../../state/app.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { IconButton } from '../../ui/Button.tsx';
+import { Menu } from '../../ui/Menu.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 
 const SNOOZE_OPTIONS = [
@@ -41,15 +42,16 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
         <div className="cluster">
           {action && <NextStepButton step={getNextStep(root, agent ?? '', action, openDoctorDialog)} />}
           {snoozedUntil ? (
-            <Button look="quiet" icon={BellRing} aria-label="End the snooze" onClick={() => snoozeFor(null)} />
+            <IconButton icon={BellRing} label="End the snooze" onClick={() => snoozeFor(null)} />
           ) : (
-            <Menu trigger={<Button look="quiet" icon={BellOff} aria-label="Snooze" />} align="end">
-              {SNOOZE_OPTIONS.map(([length, words]) => (
-                <MenuItem key={length} icon={Clock} onSelect={() => snoozeFor(length)}>
-                  {words}
-                </MenuItem>
-              ))}
-            </Menu>
+            <Menu
+              trigger={<IconButton icon={BellOff} label="Snooze" />}
+              entries={SNOOZE_OPTIONS.map(([length, text]) => ({
+                icon: Clock,
+                label: text,
+                run: () => snoozeFor(length),
+              }))}
+            />
           )}
         </div>
       </td>
@@ -70,33 +72,26 @@ const renderAlertTable = (root: string, alerts: readonly Alert[]): ReactNode => 
 /** Keeps the table of agents on screen when there are many alerts. */
 const MAX_ALERTS_SHOWN = 7;
 
+interface Props {
+  readonly root: string;
+  readonly alerts: readonly Alert[];
+  readonly children?: ReactNode;
+}
+
 /** `children` is shown when there is no active alert. */
-export function Alerts({
-  root,
-  alerts,
-  children,
-}: {
-  root: string;
-  alerts: readonly Alert[];
-  children?: ReactNode;
-}): ReactNode {
+export function Alerts({ root, alerts, children }: Props): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  const [active, snoozed] = [
-    alerts.filter(({ snoozedUntil }) => !snoozedUntil),
-    alerts.filter(({ snoozedUntil }) => snoozedUntil),
-  ];
+  const active = alerts.filter(({ snoozedUntil }) => !snoozedUntil);
+  const snoozed = alerts.filter(({ snoozedUntil }) => snoozedUntil);
   // Show one alert of each kind first, so that the same problem on twenty agents does not hide all others.
   const isFirstOfKind = (alert: Alert): boolean => active.find(({ kind }) => kind === alert.kind) === alert;
-  const few = [...active.filter(isFirstOfKind), ...active.filter((alert) => !isFirstOfKind(alert))].slice(
-    0,
-    MAX_ALERTS_SHOWN,
-  );
+  const byPriority = [...active.filter(isFirstOfKind), ...active.filter((alert) => !isFirstOfKind(alert))];
+  const few = byPriority.slice(0, MAX_ALERTS_SHOWN);
   const shown =
     showsAll || active.length === MAX_ALERTS_SHOWN + 1 ? active : active.filter((alert) => few.includes(alert));
   if (alerts.length === 0 && !children) return null;
   return (
-    <section aria-label="Needs you">
-      <h2>Needs you</h2>
+    <Section title="Needs you">
       {active.length > 0 ? (
         renderAlertTable(root, shown)
       ) : (
@@ -113,6 +108,6 @@ export function Alerts({
           {renderAlertTable(root, snoozed)}
         </details>
       )}
-    </section>
+    </Section>
   );
 }

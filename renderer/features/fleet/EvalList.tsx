@@ -14,7 +14,7 @@ import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import type { FleetProject } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { EvalBadge } from './EvalResults.tsx';
 
@@ -65,10 +65,9 @@ export function EvalList({ fleet: { evals, members } }: { fleet: FleetProject })
                           <EvalBadge state={state} label={`${agent}: ${EVAL_STATE_LABELS[state].toLowerCase()}`} />
                         </button>
                       ))}
-                      <Button
-                        look="quiet"
+                      <IconButton
                         icon={Pencil}
-                        aria-label={`Edit ${it.name}`}
+                        label={`Edit ${it.name}`}
                         onClick={() => openEvalDialog({ name: it.name })}
                       />
                     </div>

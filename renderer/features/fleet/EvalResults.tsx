@@ -8,7 +8,7 @@ import { describeRegression, EVAL_STATE_LABELS, type EvalSummary } from '../../.
 import { correctForSkew } from '../../../shared/monitoring/status/health.ts';
 import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
 
 const TONES: Partial<Record<EvalSummary['state'], Tone>> = {
@@ -74,7 +74,7 @@ export function EvalResults({ member: { name: agent, health } }: { member: Agent
                   ))}
                 </span>
               )}
-              <Button look="quiet" icon={Pencil} aria-label={`Edit ${name}`} onClick={() => openEvalDialog({ name })} />
+              <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => openEvalDialog({ name })} />
             </div>
           </li>
         ))}

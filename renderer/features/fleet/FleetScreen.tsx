@@ -23,17 +23,14 @@ import { EvalList } from './EvalList.tsx';
 
 const COLUMNS = ['Agent', 'Boot', 'Last deployment', 'Inbox', 'Working on', 'Evals', 'Cost, 24 h'];
 
-function SetupRow({
-  title,
-  step,
-  onOpen,
-  children,
-}: {
-  title: string;
-  step: string;
-  onOpen: () => void;
-  children: ReactNode;
-}): ReactNode {
+interface SetupRowProps {
+  readonly title: string;
+  readonly step: string;
+  readonly onOpen: () => void;
+  readonly children: ReactNode;
+}
+
+function SetupRow({ title, step, onOpen, children }: SetupRowProps): ReactNode {
   return (
     <section className="cluster" aria-label={title}>
       <div className="grow">

@@ -3,8 +3,7 @@ import { Rewind, Scale, Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../../shared/base/text/format.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { toastError } from '../../state/app.ts';
-import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { runWithUndo, type FleetProject } from '../../state/project.ts';
 import { navigate } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -14,8 +13,8 @@ import { DecisionCard } from './DecisionCard.tsx';
 
 const INITIAL_ROWS = 50;
 
-const shareDecision = (root: string, id: string): Promise<void> =>
-  callWithUndo('memory.shareDecision', { root, id }, 'All agents can find it after the next deployment.');
+const shareDecision = (root: string, id: string): void =>
+  runWithUndo('memory.shareDecision', { root, id }, 'All agents can find it after the next deployment.');
 
 export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProject }): ReactNode {
   const [onlyOutdated, setOnlyOutdated] = useState(false);
@@ -57,7 +56,7 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
                   Replay
                 </Button>
                 {!isShared && !supersededBy && (
-                  <Button icon={Share2} onClick={() => void shareDecision(root, id).catch(toastError)}>
+                  <Button icon={Share2} onClick={() => shareDecision(root, id)}>
                     Share with all
                   </Button>
                 )}

@@ -8,16 +8,14 @@ import { formatLocalDate } from '../../ui/time.tsx';
 
 const PAGE_SIZE = 1_000;
 
+interface Props {
+  readonly project: LoadedProject;
+  readonly path: string;
+  readonly onSelect: (id: string) => void;
+}
+
 /** The current file, with the author of each group of lines. */
-export function Blame({
-  project: { root, revision },
-  path,
-  onSelect,
-}: {
-  project: LoadedProject;
-  path: string;
-  onSelect: (id: string) => void;
-}): ReactNode {
+export function Blame({ project: { root, revision }, path, onSelect }: Props): ReactNode {
   const [most, setMost] = useState(PAGE_SIZE);
   const { result, problem } = useCommand('history.lines', { root, path }, revision);
   if (problem) return <ProblemNote problem={problem} />;

@@ -6,14 +6,13 @@ import type { CitationState } from '../../../shared/review/memory/search-result.
 import { Badge } from '../../ui/Badge.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 
+interface Props {
+  readonly cited: CitedEntry;
+  readonly since: CitationState | undefined;
+}
+
 /** An entry as the agent saw it, with a badge if it has changed since. */
-export function CitedLine({
-  cited: { text, path, status },
-  since,
-}: {
-  cited: CitedEntry;
-  since: CitationState | undefined;
-}): ReactNode {
+export function CitedLine({ cited: { text, path, status }, since }: Props): ReactNode {
   return (
     <li className="quoted">
       {text}{' '}
@@ -27,14 +26,13 @@ export function CitedLine({
   );
 }
 
+interface DecisionCardProps {
+  readonly decision: CheckedAgentDecision;
+  readonly children?: ReactNode;
+}
+
 /** `children` are the card's buttons. */
-export function DecisionCard({
-  decision,
-  children,
-}: {
-  decision: CheckedAgentDecision;
-  children?: ReactNode;
-}): ReactNode {
+export function DecisionCard({ decision, children }: DecisionCardProps): ReactNode {
   const { agent, task, time, reasoning, restsOn, isInferred, constraints, isShaken, supersededBy, isShared } = decision;
   const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
   const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;

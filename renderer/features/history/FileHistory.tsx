@@ -31,11 +31,8 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   const unit = preview?.forecast.profile.unit ?? 'characters';
   const agent = project.kind === 'fleet' ? owner?.name : undefined;
 
-  const { result, problem } = useCommand(
-    'history.list',
-    { root, path, most, unit, machine: chosen === 'machine' ? agent : undefined },
-    revision,
-  );
+  const machine = chosen === 'machine' ? agent : undefined;
+  const { result, problem } = useCommand('history.list', { root, path, most, unit, machine }, revision);
   const hasNoRepository = project.kind === 'folder' && problem?.kind === 'missing';
   const view = hasNoRepository ? 'replaced' : chosen;
   const listsVersions = view === 'versions' || view === 'machine';

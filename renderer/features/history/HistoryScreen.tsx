@@ -66,7 +66,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
 
   return (
     <div className="panes">
-      <div className="pane history-places">
+      <div className="pane list-pane history-places">
         <header className="bar">
           <h1>History</h1>
         </header>

@@ -13,13 +13,12 @@ function getEventTone(event: LedgerEvent): Tone {
   return event.kind === 'loop' || event.kind === 'mended' ? 'amber' : 'grey';
 }
 
-export function LedgerEvents({
-  replay: { events, since },
-  onGoTo,
-}: {
-  replay: AgentReplay;
-  onGoTo: (time: string) => void;
-}): ReactNode {
+interface Props {
+  readonly replay: AgentReplay;
+  readonly onGoTo: (time: string) => void;
+}
+
+export function LedgerEvents({ replay: { events, since }, onGoTo }: Props): ReactNode {
   return (
     <table className="table events" aria-label="What led up to it">
       <tbody>

@@ -8,7 +8,7 @@ import type { LoadedProject } from '../../state/project.ts';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { LongName } from '../../ui/LongName.tsx';
-import { ProblemNote } from '../../ui/Note.tsx';
+import { Loading, ProblemNote } from '../../ui/Note.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 import { useRestore } from './use-restore.ts';
 
@@ -36,19 +36,15 @@ function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProj
 
 /** Copies of replaced or deleted text that is in no git history. `path` is one file, or empty for all files. */
 export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
+  const { root, revision } = project;
   const [most, setMost] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState<string>();
-  const { result, problem } = useLatestCommand(
-    'history.replaced',
-    { root: project.root, path, most },
-    project.revision,
-  );
+  const { result, problem } = useLatestCommand('history.replaced', { root, path, most }, revision);
   const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
   // Select the first copy explicitly, so that a new copy cannot replace it on screen.
   if (current && current.id !== selected) setSelected(current.id);
 
-  if (problem) return <ProblemNote problem={problem} />;
-  if (!result) return <EmptyState title="Reading the history…" busy />;
+  if (!result) return <Loading title="Reading the history…" problem={problem} />;
   if (!current)
     return (
       <EmptyState icon={ArchiveRestore} title="No replaced or deleted files">

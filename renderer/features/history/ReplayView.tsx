@@ -13,7 +13,8 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { Select } from '../../ui/Select.tsx';
+import { Section } from '../../ui/Section.tsx';
+import { Select, toNameOptions } from '../../ui/Select.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
@@ -65,8 +66,7 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
         ))}
         <Button onClick={() => setShowsText(true)}>Read the exact text…</Button>
       </section>
-      <section className="card stack" aria-label="Constraints in force">
-        <h2>Constraints in force</h2>
+      <Section className="card stack" title="Constraints in force">
         {constraints.map((rule, at) => (
           <p key={at} className="cluster" title={rule.reason}>
             <span className="grow">{rule.title}</span>
@@ -74,7 +74,7 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
           </p>
         ))}
         {constraints.length === 0 && <p className="muted">There were none.</p>}
-      </section>
+      </Section>
       {showsText && (
         <Dialog title="What was loaded" wide onClose={() => setShowsText(false)}>
           <pre className="prompt card">{boot.prompt}</pre>
@@ -96,7 +96,7 @@ function ReplayPane({ fleet: { root, revision, members }, agent }: { fleet: Flee
         <Select
           label="Agent"
           value={agent}
-          options={members.map(({ name }) => [name, name] as const)}
+          options={toNameOptions(members)}
           onChange={(name) => goToMoment(time, name)}
         />
         <MomentField time={time ?? result?.at} />

@@ -17,17 +17,14 @@ import { DiffStat } from './DiffStat.tsx';
 const PAGE_SIZE = 50;
 const MAX_FILES_SHOWN = 4;
 
-function VersionRollBackDialog({
-  root,
-  agent,
-  version,
-  onClose,
-}: {
-  root: string;
-  agent: string;
-  version: HistoryVersion;
-  onClose: () => void;
-}): ReactNode {
+interface VersionRollBackDialogProps {
+  readonly root: string;
+  readonly agent: string;
+  readonly version: HistoryVersion;
+  readonly onClose: () => void;
+}
+
+function VersionRollBackDialog({ root, agent, version, onClose }: VersionRollBackDialogProps): ReactNode {
   const input = { root, agent, version: version.id };
   const [refusals, setRefusals] = useState(0);
   const plan = useCommand('history.rollBack', { ...input, dryRun: true }, String(refusals));
@@ -61,26 +58,12 @@ function RowHeading({ time, title, subject }: Pick<AuditEvent, 'time' | 'title' 
   );
 }
 
-function AuditEventRow({ event }: { event: AuditEvent }): ReactNode {
-  return (
-    <tr>
-      <RowHeading {...event} />
-      <td colSpan={2} className="muted wrapped">
-        {event.detail.map((line, at) => (
-          <p key={at}>{line}</p>
-        ))}
-      </td>
-    </tr>
-  );
+interface ChangedFilesProps {
+  readonly version: HistoryVersion;
+  readonly folder: string;
 }
 
-function ChangedFiles({
-  version: { id, files, machine },
-  folder,
-}: {
-  version: HistoryVersion;
-  folder: string;
-}): ReactNode {
+function ChangedFiles({ version: { id, files, machine }, folder }: ChangedFilesProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <td className="touches wrapped">
@@ -101,16 +84,14 @@ function ChangedFiles({
   );
 }
 
+interface Props {
+  readonly project: LoadedProject;
+  readonly folder: string;
+  readonly wipes: boolean;
+}
+
 /** All versions of a folder, or of the whole project, with the deployments and rejections between them. */
-export function Timeline({
-  project,
-  folder,
-  wipes,
-}: {
-  project: LoadedProject;
-  folder: string;
-  wipes: boolean;
-}): ReactNode {
+export function Timeline({ project, folder, wipes }: Props): ReactNode {
   const { root, revision } = project;
   const [most, setMost] = useState(PAGE_SIZE);
   const [target, setTarget] = useState<HistoryVersion>();
@@ -164,7 +145,14 @@ export function Timeline({
                   </td>
                 </tr>
               ) : (
-                <AuditEventRow key={at} event={each} />
+                <tr key={at}>
+                  <RowHeading {...each} />
+                  <td colSpan={2} className="muted wrapped">
+                    {each.detail.map((line, index) => (
+                      <p key={index}>{line}</p>
+                    ))}
+                  </td>
+                </tr>
               ),
             )}
           </tbody>

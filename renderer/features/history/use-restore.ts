@@ -1,11 +1,9 @@
-import { toProblem, type Problem } from '../../../shared/base/errors.ts';
+import { toProblem } from '../../../shared/base/errors.ts';
 import { callCommand } from '../../api/client.ts';
-import { useAsyncAction } from '../../api/hooks.ts';
+import { useAsyncAction, type AsyncAction } from '../../api/hooks.ts';
 import { callWithUndo, refreshProject } from '../../state/project.ts';
 
-interface Restore {
-  readonly busy: boolean;
-  readonly problem: Problem | undefined;
+interface Restore extends Omit<AsyncAction, 'run'> {
   /** `seen` identifies the file as it was shown. It comes from `history.compare`. */
   readonly restore: (version: string, seen: string) => void;
 }

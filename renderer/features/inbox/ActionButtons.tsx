@@ -10,16 +10,14 @@ export interface KeyedAction {
   readonly run: () => void;
 }
 
+interface Props {
+  readonly choices: readonly (KeyedAction | false)[];
+  readonly look?: 'plain' | 'quiet';
+  readonly hasPrimary?: boolean;
+}
+
 /** Buttons with keyboard shortcuts. Entries that are `false` are skipped. */
-export function ActionButtons({
-  choices,
-  look = 'plain',
-  hasPrimary = false,
-}: {
-  choices: readonly (KeyedAction | false)[];
-  look?: 'plain' | 'quiet';
-  hasPrimary?: boolean;
-}): ReactNode {
+export function ActionButtons({ choices, look = 'plain', hasPrimary = false }: Props): ReactNode {
   const offered = choices.filter((choice) => choice !== false);
   useKeys(Object.fromEntries(offered.map(({ key, run }) => [key, run])));
   return offered.map(({ key, label, title, run }, index) => (

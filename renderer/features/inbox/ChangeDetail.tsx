@@ -36,14 +36,10 @@ interface Props {
   readonly onNext: (() => void) | undefined;
 }
 
+type DetailProps = Props & { readonly context: CommandState<CommandResult<'review.show'>> };
+
 /** For a change that has left the inbox while it was on screen. */
-function OutdatedNote({
-  change,
-  successor,
-}: {
-  change: AnnotatedChange;
-  successor: AnnotatedChange | undefined;
-}): ReactNode {
+function OutdatedNote({ change, successor }: { change: AnnotatedChange; successor?: AnnotatedChange }): ReactNode {
   if (!successor)
     return <Note tone="amber">This change is no longer waiting. It was decided elsewhere, or the agent undid it.</Note>;
   function show(next: AnnotatedChange): void {
@@ -64,15 +60,8 @@ function describeLiveState({ held, heldBecause }: AnnotatedChange): string {
   return held ? 'held, so not live on this agent' : 'already live on this agent';
 }
 
-function Detail({
-  fleet: { root },
-  change,
-  changes,
-  outdated,
-  context: { result, problem },
-  onDecide,
-  onNext,
-}: Props & { context: CommandState<CommandResult<'review.show'>> }): ReactNode {
+function Detail({ fleet: { root }, change, changes, outdated, context, onDecide, onNext }: DetailProps): ReactNode {
+  const { result, problem } = context;
   const { agent, path, id, heldBecause, since, kind } = change;
   const typing = useReview((state) => state.typing);
   const decide = (action: InboxActionKind, text?: string): void =>
@@ -80,11 +69,9 @@ function Detail({
   // Only approved lines have a line number.
   const losesUndecided =
     change.flags.includes('wipe') && result?.lines.some(({ mark, line }) => mark === 'removed' && line === undefined);
-  const words = (change.added.length > 0 ? change.added : change.removed)
-    .slice(0, 10)
-    .map(stripLineMarker)
-    .join(' ')
-    .trim();
+  const ownLines = change.added.length > 0 ? change.added : change.removed;
+  const words = ownLines.slice(0, 10).map(stripLineMarker).join(' ').trim();
+  const constrain = (): void => startConstraintFromText(root, words);
 
   return (
     <div className="pane">
@@ -159,13 +146,7 @@ function Detail({
             <ActionButtons hasPrimary choices={getChangeActions(change, decide, startTyping)} />
             <ActionButtons
               look="quiet"
-              choices={[
-                words !== '' && {
-                  key: 'c',
-                  label: 'Make it a constraint',
-                  run: () => startConstraintFromText(root, words),
-                },
-              ]}
+              choices={[words !== '' && { key: 'c', label: 'Make it a constraint', run: constrain }]}
             />
           </div>
         )}

@@ -49,16 +49,14 @@ const Row = memo(({ change, isCurrent, isPicked }: RowProps): ReactNode => (
   </RowButton>
 ));
 
-export function ChangeList({
-  changes,
-  current,
-  children,
-}: {
-  changes: readonly AnnotatedChange[];
-  current: AnnotatedChange | undefined;
+interface Props {
+  readonly changes: readonly AnnotatedChange[];
+  readonly current: AnnotatedChange | undefined;
   /** Shown below the list. */
-  children: ReactNode;
-}): ReactNode {
+  readonly children: ReactNode;
+}
+
+export function ChangeList({ changes, current, children }: Props): ReactNode {
   const picked = useReview((state) => state.picked?.ids);
   const [shown, more] = useShowMore(changes, INITIAL_ROWS, current && changes.indexOf(current));
   return (

@@ -24,15 +24,13 @@ function getSideTitles({ agent, held, heldBecause }: Change): [own: string, othe
   return [held ? 'Your text' : 'The old text', `${agent}’s text`];
 }
 
-export function ChangeText({
-  change,
-  lines,
-  apart,
-}: {
-  change: Change;
-  lines: readonly ContextLine[];
-  apart: boolean;
-}): ReactNode {
+interface Props {
+  readonly change: Change;
+  readonly lines: readonly ContextLine[];
+  readonly apart: boolean;
+}
+
+export function ChangeText({ change, lines, apart }: Props): ReactNode {
   if (!apart) return <Excerpt label="The change" lines={lines} />;
   const side = (title: string, without: ContextLine['mark']): ReactNode => (
     <div key={`${title} ${lines.length}`} ref={scrollToDifference} className="stack">

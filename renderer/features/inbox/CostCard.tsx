@@ -5,6 +5,7 @@ import type { BootLine, ChangeCost } from '../../../shared/review/inbox/cost.ts'
 import { isAttempted, isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';
 import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
+import { Section } from '../../ui/Section.tsx';
 
 function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
   return [...groupBy(lines, (line) => line.path)].map(([path, own]) => {
@@ -28,15 +29,13 @@ function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
   });
 }
 
-function FileCost({
-  file,
-  unit,
-  named,
-}: {
-  file: ChangeCost['files'][number];
-  unit: string;
-  named: boolean;
-}): ReactNode {
+interface FileCostProps {
+  readonly file: ChangeCost['files'][number];
+  readonly unit: string;
+  readonly named: boolean;
+}
+
+function FileCost({ file, unit, named }: FileCostProps): ReactNode {
   const { name, delta, written, limit, fullness } = file;
   return (
     <>
@@ -62,8 +61,7 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
   const loaded = files.filter(isAttempted);
   const [unloaded] = files;
   return (
-    <section className="card stack cost" aria-label={title}>
-      <h2>{title}</h2>
+    <Section className="card stack cost" title={title}>
       {loaded.map((file) => (
         <FileCost key={file.name} file={file} unit={unit} named={loaded.length > 1} />
       ))}
@@ -84,6 +82,6 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
             : `Nothing. ${unloaded?.reason ?? 'This file is not loaded'}.`}
         </p>
       )}
-    </section>
+    </Section>
   );
 }

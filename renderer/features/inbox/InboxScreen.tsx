@@ -5,11 +5,11 @@ import { formatShortList, pluralize } from '../../../shared/base/text/format.ts'
 import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { FileDiffView } from '../../components/FileDiffView.tsx';
+import { FileDiffs } from '../../components/FileDiffView.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
 import { useMenuAction } from '../../state/menu-actions.ts';
-import type { FleetProject } from '../../state/project.ts';
+import { getSyncState, type FleetProject } from '../../state/project.ts';
 import {
   filterInbox,
   selectChange,
@@ -19,10 +19,10 @@ import {
   type RefusedDecision,
 } from '../../state/review.ts';
 import { pullFleet, useSync } from '../../state/sync.ts';
-import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Button, IconButton, LinkButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
-import { Select } from '../../ui/Select.tsx';
+import { Select, toNameOptions } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { ChangeDetail } from './ChangeDetail.tsx';
 import { ChangeList } from './ChangeList.tsx';
@@ -38,12 +38,11 @@ function chooseAgent(agent: string): void {
 
 function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const pulling = useSync((state) => state.pulling);
-  const unheard = fleet.members
-    .filter(({ name, health }) => !health.heardAt && (!agent || name === agent))
+  const members = fleet.members.filter(({ name }) => !agent || name === agent);
+  const unheard = members.filter(({ health }) => !health.heardAt).map(({ name }) => name);
+  const agentsWithRequests = members
+    .filter((member) => getSyncState(member)?.expected.owed.length)
     .map(({ name }) => name);
-  const agentsWithRequests = fleet.members.flatMap(({ name, subject }) =>
-    subject.kind === 'agent' && subject.syncState.expected.owed.length > 0 && (!agent || name === agent) ? name : [],
-  );
   return (
     <EmptyState icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
@@ -72,32 +71,27 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
 
 /** Deployed edits that the agent must make itself. */
 function RequestedEdits({ members }: { members: FleetProject['members'] }): ReactNode {
-  const owed = members.flatMap(({ name, subject }) => {
-    const snapshot = subject.kind === 'agent' ? subject.syncState.expected : undefined;
-    return (
-      snapshot?.owed.map((path) =>
-        buildFileDifference(`${name} / ${path}`, snapshot.found[path] ?? undefined, snapshot.files[path], false),
-      ) ?? []
+  const owed = members.flatMap((member) => {
+    const { owed: paths = [], found = {}, files = {} } = getSyncState(member)?.expected ?? {};
+    return paths.map((path) =>
+      buildFileDifference(`${member.name} / ${path}`, found[path] ?? undefined, files[path], false),
     );
   });
   if (owed.length === 0) return null;
   return (
     <section className="differences owed" aria-label="Waiting for the agent">
       <h2 className="label">Waiting for the agent to make your edit</h2>
-      {owed.map((file) => (
-        <FileDiffView key={file.path} file={file} open={false} />
-      ))}
+      <FileDiffs files={owed} isOpen={() => false} />
     </section>
   );
 }
 
-function RefusalNote({
-  refusal: { problem, view },
-  isInView,
-}: {
-  refusal: RefusedDecision;
-  isInView: boolean;
-}): ReactNode {
+interface RefusalNoteProps {
+  readonly refusal: RefusedDecision;
+  readonly isInView: boolean;
+}
+
+function RefusalNote({ refusal: { problem, view }, isInView }: RefusalNoteProps): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
     <Note tone="red" banner>
@@ -134,17 +128,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
 
   const order = outdated && listed ? listed : changes;
-  const earlier = new Set(
-    order
-      .slice(
-        0,
-        Math.max(
-          0,
-          order.findIndex(({ id }) => id === current?.id),
-        ),
-      )
-      .map(({ id }) => id),
-  );
+  const position = order.findIndex(({ id }) => id === current?.id);
+  const earlier = new Set(order.slice(0, Math.max(0, position)).map(({ id }) => id));
   const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
   const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
   const hasNext = next !== undefined || outdated !== undefined;
@@ -153,13 +138,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const onDecide: DecideHandler = (decision) => {
     const decided = new Set(decision.changes.map(({ id }) => id));
     const isLeft = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
-    if (current)
-      submitDecision(
-        root,
-        decision,
-        { selected: current, listed, picked, typing },
-        changes.slice(at).find(isLeft) ?? changes.findLast(isLeft),
-      );
+    const following = changes.slice(at).find(isLeft) ?? changes.findLast(isLeft);
+    if (current) submitDecision(root, decision, { selected: current, listed, picked, typing }, following);
   };
   useMenuAction('decided', () => setShowsDecided(true));
   useKeys({
@@ -179,23 +159,22 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
         <RefusalNote key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
       ))}
       <div className="panes">
-        <div className="pane inbox">
+        <div className="pane list-pane inbox">
           <header className="bar">
             <h1 className="grow">Inbox</h1>
             {deciding.size > 1 && (
               <LoaderCircle className="spinning muted" role="img" aria-label="Recording your decisions" />
             )}
-            <Button
-              look="quiet"
+            <IconButton
               icon={ListChecks}
-              aria-label="What you decided"
+              label="What you decided"
               title="What you decided (D)"
               onClick={() => setShowsDecided(true)}
             />
             <Select
               label="Agent"
               value={agent}
-              options={[['', 'All agents'], ...members.map(({ name }) => [name, name] as const)]}
+              options={[['', 'All agents'], ...toNameOptions(members)]}
               onChange={chooseAgent}
             />
           </header>

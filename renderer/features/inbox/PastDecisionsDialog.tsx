@@ -6,27 +6,20 @@ import { useReview } from '../../state/review.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { EmptyState } from '../../ui/EmptyState.tsx';
 import { VisibleText } from '../../ui/Excerpt.tsx';
-import { ProblemNote } from '../../ui/Note.tsx';
+import { Loading } from '../../ui/Note.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
 
 const PAGE_SIZE = 50;
 
-export function PastDecisionsDialog({
-  fleet: { root, revision },
-  onClose,
-}: {
-  fleet: FleetProject;
-  onClose: () => void;
-}): ReactNode {
+export function PastDecisionsDialog({ fleet, onClose }: { fleet: FleetProject; onClose: () => void }): ReactNode {
+  const { root, revision } = fleet;
   const [most, setMost] = useState(PAGE_SIZE);
   const undoing = useReview((state) => state.undoing > 0);
   const { result, problem } = useLatestCommand('fleet.actions', { root, most, kind: 'decision' }, revision);
   return (
     <Dialog title="What you decided" wide onClose={onClose}>
-      {problem && <ProblemNote problem={problem} />}
-      {!result && !problem && <EmptyState title="Reading your decisions…" busy />}
+      <Loading title="Reading your decisions…" result={result} problem={problem} />
       {result?.actions.length === 0 && <p className="muted">Nothing yet.</p>}
       {result?.actions[0] && (
         <p className="muted">

@@ -7,14 +7,13 @@ import { FLAG_LABELS } from '../../../shared/sync/steward/flag.ts';
 import { setInboxView, togglePicked } from '../../state/review.ts';
 import { ActionButtons, type KeyedAction } from './ActionButtons.tsx';
 
+interface Props {
+  readonly change: AnnotatedChange;
+  readonly changes: readonly AnnotatedChange[];
+}
+
 /** Buttons that select a change together with similar ones. Each has a fixed key, even if others are hidden. */
-export function SelectSimilar({
-  change,
-  changes,
-}: {
-  change: AnnotatedChange;
-  changes: readonly AnnotatedChange[];
-}): ReactNode {
+export function SelectSimilar({ change, changes }: Props): ReactNode {
   const { agent, path, block, flags } = change;
   const [flag] = flags;
   function choice(

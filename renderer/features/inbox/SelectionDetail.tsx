@@ -16,20 +16,9 @@ import { ReasonBox } from './ReasonBox.tsx';
 
 const INITIAL_FILES = 20;
 
-function AgentCost({
-  fleet,
-  agent,
-  changes,
-}: {
-  fleet: FleetProject;
-  agent: string;
-  changes: readonly AnnotatedChange[];
-}): ReactNode {
-  const { result, problem } = useCommand(
-    'review.costs',
-    { root: fleet.root, agent, sets: [changes.map(({ id }) => id)] },
-    fleet.revision,
-  );
+function AgentCost({ fleet, agent, changes }: Pick<Props, 'fleet' | 'changes'> & { agent: string }): ReactNode {
+  const sets = [changes.map(({ id }) => id)];
+  const { result, problem } = useCommand('review.costs', { root: fleet.root, agent, sets }, fleet.revision);
   if (problem) return <ProblemNote problem={problem} />;
   if (!result?.[0]) return <p className="card muted">Calculating the cost for {agent}…</p>;
   return <CostCard cost={result[0]} title={`What they cost ${agent} at boot`} />;
@@ -58,13 +47,8 @@ interface Props {
   readonly onDecide: DecideHandler;
 }
 
-export function SelectionDetail({
-  fleet,
-  picked: { title, scope, ids },
-  changes,
-  current,
-  onDecide,
-}: Props): ReactNode {
+export function SelectionDetail({ fleet, picked, changes, current, onDecide }: Props): ReactNode {
+  const { title, scope, ids } = picked;
   const asking = useReview((state) => state.typing === 'reason');
   const reject = (text?: string): void => onDecide({ action: 'reject', changes, how: 'bulk', text });
   const isSafe = (change: AnnotatedChange): boolean => isSafeInBulk(change, scope);

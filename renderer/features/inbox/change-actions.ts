@@ -32,17 +32,13 @@ export function getChangeActions(
     ];
   }
   const [accept, reject] = hasTwoSides(change) ? ['Keep the agent’s', 'Keep mine'] : ['Accept', 'Reject'];
-  const [keep, take] =
-    change.heldBecause === 'dispute'
-      ? ['Keep the current decision', 'Use the other decision']
-      : change.heldBecause === 'clash'
-        ? ['Dismiss', 'Accept']
-        : [];
   return [
     // In a dispute or a name clash, the option that changes nothing comes first.
-    ...(keep && take
-      ? [choice('r', 'reject', keep), choice('a', 'accept', take)]
-      : [choice('a', 'accept', accept), choice('r', 'reject', reject)]),
+    ...(change.heldBecause === 'dispute'
+      ? [choice('r', 'reject', 'Keep the current decision'), choice('a', 'accept', 'Use the other decision')]
+      : change.heldBecause === 'clash'
+        ? [choice('r', 'reject', 'Dismiss'), choice('a', 'accept', 'Accept')]
+        : [choice('a', 'accept', accept), choice('r', 'reject', reject)]),
     both('Keep both'),
     (change.kind === 'edit' || change.kind === 'create') && {
       key: 'e',

@@ -1,6 +1,6 @@
 import './palette.css';
 import type { ReactNode } from 'react';
-import { closeDialog, openDialog } from '../../state/dialog.ts';
+import { openDialog } from '../../state/dialog.ts';
 import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 
@@ -33,7 +33,7 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...ke
 
 function ShortcutsDialog(): ReactNode {
   return (
-    <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
+    <Dialog title="Keyboard shortcuts">
       {Object.entries(SHORTCUTS).map(([place, shortcuts]) => (
         <section key={place} className="shortcuts">
           <h3 className="label">{place}</h3>

@@ -5,12 +5,10 @@ import {
   Bot,
   Check,
   CircleHelp,
-  CloudDownload,
   FilePlus,
   FileText,
   FlaskConical,
   Folder,
-  FolderOpen,
   History,
   House,
   Keyboard,
@@ -45,7 +43,6 @@ import { isCutOrDropped } from '../../../shared/runtimes/common/boot/boot.ts';
 import { openAddAgentDialog } from '../../dialogs/AddAgentDialog.tsx';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openAlertsDialog } from '../../dialogs/AlertsDialog.tsx';
-import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
 import { openCompareDialog } from '../../dialogs/CompareDialog.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { openDoctorDialog } from '../../dialogs/DoctorDialog.tsx';
@@ -53,7 +50,6 @@ import { openEvalDialog } from '../../dialogs/EvalDialog.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
 import { openLinkDialog } from '../../dialogs/LinkDialog.tsx';
-import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
 import { getNextStep } from '../../dialogs/next-steps.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
@@ -62,12 +58,12 @@ import { getMainBootPreview } from '../../state/boot-preview.ts';
 import { startConstraint } from '../../state/constraints.ts';
 import { undoLastDecision } from '../../state/decisions.ts';
 import { canRunMenuAction, MODIFIER_KEY, runMenuAction, runMenuActionOnScreen } from '../../state/menu-actions.ts';
-import { openFolder, openSample } from '../../state/open-project.ts';
+import { openSample } from '../../state/open-project.ts';
 import type { FleetProject, LoadedProject, ProjectMember } from '../../state/project.ts';
 import { navigate, openProject, type Route } from '../../state/route.ts';
 import { getScreens } from '../../state/screens.ts';
 import { pullFleet } from '../../state/sync.ts';
-import { getAgentActions } from '../../widgets/agent-actions.ts';
+import { getAgentActions, PROJECT_ACTIONS } from '../../widgets/agent-actions.ts';
 import { openShortcutsDialog } from './ShortcutsDialog.tsx';
 
 export interface PaletteEntry {
@@ -144,56 +140,48 @@ function getActionEntries(project: LoadedProject | undefined): PaletteEntry[] {
     ),
     ...(project?.kind === 'fleet' ? getFleetEntries(project) : []),
     ...(project ? inProject : []),
-    { icon: FolderOpen, label: 'Open a folder…', run: openFolder },
-    { icon: Plus, label: 'New fleet…', run: openNewFleetDialog },
-    { icon: CloudDownload, label: 'Open a fleet from its remote…', alias: 'clone', run: openCloneDialog },
+    ...PROJECT_ACTIONS,
     { icon: LayoutGrid, label: 'Try the sample', run: openSample },
     { icon: Keyboard, label: 'Keyboard shortcuts', keys: `${MODIFIER_KEY} /`, run: openShortcutsDialog },
   ];
 }
 
-function getMemberEntries(project: LoadedProject): PaletteEntry[] {
-  const getCommonEntries = ({ name: member, subject }: ProjectMember): PaletteEntry[] => [
-    ...getMainBootPreview(subject)
-      .boot.files.filter(isCutOrDropped)
-      .map(({ name: file }) => ({
-        icon: Scissors,
-        label: 'Make it fit…',
-        detail: `${member} ${file}`,
-        run: () => openFitDialog(member, file),
-      })),
+function getBootEntries({ name: member, subject }: ProjectMember): PaletteEntry[] {
+  const cutFiles = getMainBootPreview(subject).boot.files.filter(isCutOrDropped);
+  return [
+    ...cutFiles.map(({ name }) => ({
+      icon: Scissors,
+      label: 'Make it fit…',
+      detail: `${member} ${name}`,
+      run: () => openFitDialog(member, name),
+    })),
     routeEntry(Bot, 'See its boot', { screen: 'boot', member, path: undefined }, member),
     { icon: Scale, label: 'Compare runtime versions…', detail: member, run: () => openCompareDialog(member) },
   ];
-  if (project.kind === 'folder')
-    return project.members.flatMap((member) => [
-      routeEntry(Folder, member.name, { screen: 'files', member: member.name, path: undefined }),
-      ...getCommonEntries(member),
-      ...(member.joined
-        ? []
-        : [{ icon: Link2, label: 'Add to a fleet…', detail: member.name, run: () => openLinkDialog(member.name) }]),
-    ]);
+}
+
+function getWorkspaceEntries(workspace: ProjectMember): PaletteEntry[] {
+  const { name, joined } = workspace;
   return [
-    ...project.members.map(({ name }) => routeEntry(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
-    ...project.members.flatMap((member) => [
-      ...getCommonEntries(member),
-      routeEntry(Pin, 'See its pins', { screen: 'boot', member: member.name, path: undefined }, member.name),
-      routeEntry(
-        History,
-        'Roll back from its history',
-        { screen: 'history', member: member.name, path: member.folder },
-        member.name,
-      ),
-      routeEntry(
-        Rewind,
-        'Replay',
-        { screen: 'history', view: 'replay', member: member.name, path: undefined },
-        member.name,
-      ),
-      ...getAgentActions(member).map((action) => ({ ...action, detail: member.name })),
-    ]),
+    routeEntry(Folder, name, { screen: 'files', member: name, path: undefined }),
+    ...getBootEntries(workspace),
+    ...(joined ? [] : [{ icon: Link2, label: 'Add to a fleet…', detail: name, run: () => openLinkDialog(name) }]),
   ];
 }
+
+const getAgentEntries = ({ members }: FleetProject): PaletteEntry[] => [
+  ...members.map(({ name }) => routeEntry(Bot, name, { screen: 'fleet', view: 'agent', member: name })),
+  ...members.flatMap((agent) => {
+    const { name: member, folder } = agent;
+    return [
+      ...getBootEntries(agent),
+      routeEntry(Pin, 'See its pins', { screen: 'boot', member, path: undefined }, member),
+      routeEntry(History, 'Roll back from its history', { screen: 'history', member, path: folder }, member),
+      routeEntry(Rewind, 'Replay', { screen: 'history', view: 'replay', member, path: undefined }, member),
+      ...getAgentActions(agent).map((action) => ({ ...action, detail: member })),
+    ];
+  }),
+];
 
 const getAlertEntries = (fleet: FleetProject): PaletteEntry[] =>
   getActiveAlerts(fleet).flatMap(({ agent, action, label: cause }) => {
@@ -206,22 +194,14 @@ const getAlertEntries = (fleet: FleetProject): PaletteEntry[] =>
 export function getPaletteGroups(project: LoadedProject | undefined): PaletteGroup[] {
   if (!project) return [['Actions', getActionEntries(project)]];
   const isFleet = project.kind === 'fleet';
+  const screens = getScreens(project);
+  const tasks = isFleet ? project.board.tasks : [];
   return [
     ['Actions', getActionEntries(project)],
-    [
-      'Screens',
-      getScreens(project).map(({ screen, icon, label }) => routeEntry(icon, label, { screen, path: undefined })),
-    ],
+    ['Screens', screens.map(({ screen, icon, label }) => routeEntry(icon, label, { screen, path: undefined }))],
     ['Needs you', isFleet ? getAlertEntries(project) : []],
-    [isFleet ? 'Agents' : 'Workspaces', getMemberEntries(project)],
-    [
-      'Tasks',
-      isFleet
-        ? project.board.tasks.map(({ id, title, owner }) =>
-            routeEntry(ListChecks, title, { screen: 'tasks', task: id }, owner),
-          )
-        : [],
-    ],
+    isFleet ? ['Agents', getAgentEntries(project)] : ['Workspaces', project.members.flatMap(getWorkspaceEntries)],
+    ['Tasks', tasks.map(({ id, title, owner }) => routeEntry(ListChecks, title, { screen: 'tasks', task: id }, owner))],
     ['Files', project.paths.map((path) => routeEntry(FileText, path, { screen: 'files', path }))],
   ];
 }

@@ -1,14 +1,12 @@
 import './project.css';
-import { ChevronsUpDown, CloudDownload, Folder, FolderOpen, House, LayoutGrid, Plus } from 'lucide-react';
+import { ChevronsUpDown, Folder, House, LayoutGrid } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCommand } from '../../api/hooks.ts';
-import { openCloneDialog } from '../../dialogs/CloneDialog.tsx';
-import { openNewFleetDialog } from '../../dialogs/NewFleetDialog.tsx';
-import { openFolder } from '../../state/open-project.ts';
 import type { LoadedProject } from '../../state/project.ts';
 import { openProject } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { Menu } from '../../ui/Menu.tsx';
+import { PROJECT_ACTIONS } from '../../widgets/agent-actions.ts';
 
 export function ProjectSwitcher({ project }: { project: LoadedProject }): ReactNode {
   const others =
@@ -19,31 +17,18 @@ export function ProjectSwitcher({ project }: { project: LoadedProject }): ReactN
       <ChevronsUpDown className="muted" />
     </RowButton>
   );
+  const entries = others.map(({ root, name, kind }) => ({
+    icon: kind === 'fleet' ? LayoutGrid : Folder,
+    label: name,
+    title: root,
+    run: () => openProject(root),
+  }));
+  const start = { icon: House, label: 'Back to the start', run: () => openProject(undefined) };
   return (
-    <Menu trigger={trigger} align="start">
-      {others.map(({ root, name, kind }) => (
-        <MenuItem
-          key={root}
-          icon={kind === 'fleet' ? LayoutGrid : Folder}
-          title={root}
-          onSelect={() => openProject(root)}
-        >
-          {name}
-        </MenuItem>
-      ))}
-      {others.length > 0 && <hr />}
-      <MenuItem icon={FolderOpen} onSelect={openFolder}>
-        Open a folder…
-      </MenuItem>
-      <MenuItem icon={Plus} onSelect={openNewFleetDialog}>
-        New fleet…
-      </MenuItem>
-      <MenuItem icon={CloudDownload} onSelect={openCloneDialog}>
-        Open a fleet from its remote…
-      </MenuItem>
-      <MenuItem icon={House} onSelect={() => openProject(undefined)}>
-        Back to the start
-      </MenuItem>
-    </Menu>
+    <Menu
+      trigger={trigger}
+      align="start"
+      entries={[...entries, others.length > 0 && 'separator', ...PROJECT_ACTIONS, start]}
+    />
   );
 }

@@ -10,19 +10,15 @@ import { openProject } from '../../state/route.ts';
 import { LinkButton, RowButton } from '../../ui/Button.tsx';
 import icon from '../../ui/icon.svg';
 
-function StartOption({
-  icon: Icon,
-  title,
-  busy = false,
-  onClick,
-  children,
-}: {
-  icon: LucideIcon;
-  title: string;
-  busy?: boolean;
-  onClick: () => void;
-  children: ReactNode;
-}): ReactNode {
+interface StartOptionProps {
+  readonly icon: LucideIcon;
+  readonly title: string;
+  readonly busy?: boolean;
+  readonly onClick: () => void;
+  readonly children: ReactNode;
+}
+
+function StartOption({ icon: Icon, title, busy = false, onClick, children }: StartOptionProps): ReactNode {
   return (
     <button type="button" className="way card" onClick={onClick}>
       {busy ? <LoaderCircle className="spinning" /> : <Icon />}
@@ -32,13 +28,12 @@ function StartOption({
   );
 }
 
-function ProjectList({
-  title,
-  places,
-}: {
-  title: string;
-  places: readonly { root: string; name: string; kind: string }[];
-}): ReactNode {
+interface ProjectListProps {
+  readonly title: string;
+  readonly places: readonly { root: string; name: string; kind: string }[];
+}
+
+function ProjectList({ title, places }: ProjectListProps): ReactNode {
   if (places.length === 0) return null;
   return (
     <section>

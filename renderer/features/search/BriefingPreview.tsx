@@ -4,27 +4,23 @@ import { useLatestCommand } from '../../api/hooks.ts';
 import type { FleetProject } from '../../state/project.ts';
 import { useSearch } from '../../state/search.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { EmptyState } from '../../ui/EmptyState.tsx';
-import { ProblemNote } from '../../ui/Note.tsx';
+import { Loading } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 
 const BUDGETS = [500, 1_000, 2_000, 4_000, 8_000, 16_000].map(
   (budget) => [String(budget), `A budget of ${formatNumber(budget)}`] as const,
 );
 
-export function BriefingPreview({
-  fleet: { root, revision },
-  agent,
-  task,
-}: {
-  fleet: FleetProject;
-  agent: string;
-  task: string;
-}): ReactNode {
+interface Props {
+  readonly fleet: FleetProject;
+  readonly agent: string;
+  readonly task: string;
+}
+
+export function BriefingPreview({ fleet: { root, revision }, agent, task }: Props): ReactNode {
   const budget = useSearch((state) => state.budget);
   const { result, problem } = useLatestCommand('memory.briefing', { root, agent, task, budget }, revision);
-  if (problem) return <ProblemNote problem={problem} />;
-  if (!result) return <EmptyState title="Reading the files…" busy />;
+  if (!result) return <Loading title="Reading the files…" problem={problem} />;
   return (
     <section className="stack" aria-label="Briefing">
       <div className="cluster">

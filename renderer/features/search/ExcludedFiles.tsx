@@ -1,16 +1,15 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toastError } from '../../state/app.ts';
-import { callWithUndo, type ProjectMember } from '../../state/project.ts';
+import { getSyncState, runWithUndo, type ProjectMember } from '../../state/project.ts';
 import { Button } from '../../ui/Button.tsx';
 
 export function setFileSearchable(root: string, agent: string, path: string, searched: boolean): void {
   const message = `From the next deployment, ${agent}’s search ${searched ? 'includes' : 'leaves out'} ${path}.`;
-  callWithUndo('memory.setSearched', { root, agent, path, searched }, message).catch(toastError);
+  runWithUndo('memory.setSearched', { root, agent, path, searched }, message);
 }
 
 export const getExcludedPaths = (member: ProjectMember | undefined): readonly string[] =>
-  (member?.subject.kind === 'agent' && member.subject.syncState.config.unsearched) || [];
+  (member && getSyncState(member)?.config.unsearched) ?? [];
 
 export function ExcludedFiles({ root, member }: { root: string; member: ProjectMember }): ReactNode {
   const [{ name }, paths] = [member, getExcludedPaths(member)];

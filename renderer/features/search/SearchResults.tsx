@@ -11,7 +11,7 @@ import { navigate } from '../../state/route.ts';
 import { Badge, type Tone } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { ProblemNote } from '../../ui/Note.tsx';
+import { Loading } from '../../ui/Note.tsx';
 import { getExcludedPaths, setFileSearchable } from './ExcludedFiles.tsx';
 
 type Result = CommandResult<'memory.search'>['results'][number];
@@ -25,15 +25,9 @@ const STATUS_BADGES: Record<EntryStatus, [Tone, string]> = {
 function openResult({ agent, path, source, line, text }: Result): void {
   if (path === DECISIONS_PSEUDO_PATH) return navigate({ screen: 'history', view: 'decisions', path: undefined });
   // The approved file lacks the agent's undecided lines, so line numbers can differ. Search for the text too.
-  if (source)
-    return navigate({
-      screen: 'files',
-      ...(agent && { member: agent }),
-      path: source,
-      line: String(line),
-      find: text.split('\n', 1)[0],
-    });
-  openInbox(agent ?? '');
+  if (!source) return openInbox(agent ?? '');
+  const find = text.split('\n', 1)[0];
+  navigate({ screen: 'files', ...(agent && { member: agent }), path: source, line: String(line), find });
 }
 
 function HighlightedText({ text, terms }: { text: string; terms: ReadonlySet<string> }): ReactNode {
@@ -42,18 +36,15 @@ function HighlightedText({ text, terms }: { text: string; terms: ReadonlySet<str
     .map((part, at) => (getSearchTerms(part).some((term) => terms.has(term)) ? <mark key={at}>{part}</mark> : part));
 }
 
-export function SearchResults({
-  fleet: { root, revision, members },
-  agent,
-  query,
-}: {
-  fleet: FleetProject;
-  agent: string | undefined;
-  query: string;
-}): ReactNode {
+interface Props {
+  readonly fleet: FleetProject;
+  readonly agent: string | undefined;
+  readonly query: string;
+}
+
+export function SearchResults({ fleet: { root, revision, members }, agent, query }: Props): ReactNode {
   const { result, problem } = useLatestCommand('memory.search', { root, agent, query }, revision);
-  if (problem) return <ProblemNote problem={problem} />;
-  if (!result) return <EmptyState title="Reading the files…" busy />;
+  if (!result) return <Loading title="Reading the files…" problem={problem} />;
   if (result.results.length === 0)
     return (
       <EmptyState icon={SearchX} title="Nothing was found">

@@ -5,8 +5,7 @@ import { formatMistake } from '../../../shared/documents/outline.ts';
 import { SHARED_TASKS_FILE } from '../../../shared/documents/tasks/board.ts';
 import { openAddTaskDialog } from '../../dialogs/AddTaskDialog.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
-import { toastError } from '../../state/app.ts';
-import { callWithUndo, type FleetProject } from '../../state/project.ts';
+import { runWithUndo, type FleetProject } from '../../state/project.ts';
 import { openFileAtLine } from '../../state/route.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -15,22 +14,14 @@ import { NoAgents } from '../../widgets/NoAgents.tsx';
 import { TaskList } from '../../widgets/TaskList.tsx';
 
 export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
-  const {
-    root,
-    members,
-    paths,
-    board: { tasks, mistakes },
-  } = fleet;
+  const { root, members, paths } = fleet;
+  const { tasks, mistakes } = fleet.board;
   const open = tasks
     .filter(({ state }) => state !== 'done')
     .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
   const unsent = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
   const clear = (): void =>
-    void callWithUndo(
-      'tasks.clear',
-      { root },
-      ({ cleared }) => `Cleared ${pluralize(cleared, 'task')}. History keeps them.`,
-    ).catch(toastError);
+    runWithUndo('tasks.clear', { root }, ({ cleared }) => `Cleared ${pluralize(cleared, 'task')}. History keeps them.`);
 
   return (
     <div className="pane">

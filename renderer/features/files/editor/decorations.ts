@@ -105,11 +105,8 @@ function redecorateLine(
   if (!(step instanceof ReplaceStep) || another) return undefined;
   const [$from, $to, $end] = [before.resolve(step.from), before.resolve(step.to), doc.resolve(mapping.map(step.to))];
   if (!$from.parent.isTextblock || !$from.sameParent($to) || $end.start() !== $from.start()) return undefined;
-  const [index, at, text] = [
-    countLinesBeforeSheet(doc, $from.index(0)) + $from.index(1),
-    $from.before(),
-    getLineText($end.parent),
-  ];
+  const index = countLinesBeforeSheet(doc, $from.index(0)) + $from.index(1);
+  const [at, text] = [$from.before(), getLineText($end.parent)];
   if ([text, getLineText($from.parent)].some((each) => MULTILINE_SYNTAX.test(each))) return undefined;
   const moved = current.decorations.map(mapping, doc);
   const old = moved.find(at + 1, at + text.length + 1);

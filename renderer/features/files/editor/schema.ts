@@ -1,6 +1,7 @@
 // The editor's document is the source itself: each line is a node with its literal markdown, which is never reformatted.
 import { Node } from '@tiptap/core';
 import type { Node as DocNode } from '@tiptap/pm/model';
+import { memoizeWeak } from '../../../../shared/base/memoize.ts';
 import { formatRawCharacter } from '../../../ui/markdown-styles.ts';
 import { LINE_NODE, RAW_NODE, SHEET_NODE } from '../draft-text.ts';
 
@@ -50,24 +51,15 @@ export interface EditorLine {
   readonly at: number;
 }
 
-const lineTextCache = new WeakMap<DocNode, string>();
-const documentLinesCache = new WeakMap<DocNode, EditorLine[]>();
+export const getLineText = memoizeWeak((line: DocNode) => line.textBetween(0, line.content.size, '', getRawCharacter));
 
-export function getLineText(line: DocNode): string {
-  const text = lineTextCache.get(line) ?? line.textBetween(0, line.content.size, '', getRawCharacter);
-  lineTextCache.set(line, text);
-  return text;
-}
-
-export function getEditorLines(doc: DocNode): readonly EditorLine[] {
-  const lines = documentLinesCache.get(doc) ?? [];
-  if (lines.length > 0) return lines;
+export const getEditorLines = memoizeWeak((doc: DocNode): readonly EditorLine[] => {
+  const lines: EditorLine[] = [];
   doc.forEach((sheet, start) =>
     sheet.forEach((line, at) => lines.push({ text: getLineText(line), at: start + 1 + at })),
   );
-  documentLinesCache.set(doc, lines);
   return lines;
-}
+});
 
 export const countLinesBeforeSheet = (doc: DocNode, sheet: number): number =>
   doc.children.slice(0, sheet).reduce((sum, { childCount }) => sum + childCount, 0);
