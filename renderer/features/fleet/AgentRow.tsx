@@ -16,7 +16,7 @@ import { Badge } from '../../ui/Badge.tsx';
 import { IconButton, LinkButton } from '../../ui/Button.tsx';
 import { Menu } from '../../ui/Menu.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
-import { getAgentActions } from '../../widgets/agent-actions.ts';
+import { getAgentActions } from '../../widgets/menu-entries.ts';
 import { EvalBadge } from './EvalResults.tsx';
 import { Sparkline } from './Sparkline.tsx';
 

@@ -63,7 +63,7 @@ import type { FleetProject, LoadedProject, ProjectMember } from '../../state/pro
 import { navigate, openProject, type Route } from '../../state/route.ts';
 import { getScreens } from '../../state/screens.ts';
 import { pullFleet } from '../../state/sync.ts';
-import { getAgentActions, PROJECT_ACTIONS } from '../../widgets/agent-actions.ts';
+import { getAgentActions, PROJECT_ACTIONS } from '../../widgets/menu-entries.ts';
 import { openShortcutsDialog } from './ShortcutsDialog.tsx';
 
 export interface PaletteEntry {

@@ -6,7 +6,7 @@ import type { LoadedProject } from '../../state/project.ts';
 import { openProject } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
 import { Menu } from '../../ui/Menu.tsx';
-import { PROJECT_ACTIONS } from '../../widgets/agent-actions.ts';
+import { PROJECT_ACTIONS } from '../../widgets/menu-entries.ts';
 
 export function ProjectSwitcher({ project }: { project: LoadedProject }): ReactNode {
   const others =
