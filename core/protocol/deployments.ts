@@ -77,23 +77,12 @@ export async function writeDeployment(
   store: GitStore,
   key: SigningKey,
   deployment: Deployment,
-  commit: DeploymentCommit,
+  { agent, parent, time, message, like }: DeploymentCommit,
 ): Promise<Oid> {
-  const { agent, parent, time, message, like } = commit;
   const imported = await writeTreeFiles(store, deployment.imported, like.imported);
   const base = await writeTreeFiles(store, deployment.base, like.approved ?? imported);
   const approved = await writeTreeFiles(store, deployment.approved, base);
-  const content = {
-    agent,
-    parent,
-    time: time.toISOString(),
-    sets: { approved, base, imported },
-    body: deploymentSchema.parse(deployment),
-  };
-  return writeSignedCommit(
-    store,
-    key,
-    { kind: 'deployment', ...content },
-    `Deployment ${deployment.number}: ${message}`,
-  );
+  const [sets, body] = [{ approved, base, imported }, deploymentSchema.parse(deployment)];
+  const content = { kind: 'deployment', agent, parent, time: time.toISOString(), sets, body } as const;
+  return writeSignedCommit(store, key, content, `Deployment ${deployment.number}: ${message}`);
 }

@@ -39,11 +39,8 @@ export async function readSnapshot(
       ...(await readTreeFiles(store, manifest.sets.found)),
       ...Object.fromEntries(absent.map((path) => [checkPath(path), null])),
     };
-    return {
-      oid,
-      manifest,
-      snapshot: { ...body, files: await readTreeFiles(store, manifest.sets.files, workspace), found },
-    };
+    const files = await readTreeFiles(store, manifest.sets.files, workspace);
+    return { oid, manifest, snapshot: { ...body, files, found } };
   } catch (error) {
     return { fault: error instanceof z.ZodError ? 'it cannot be read' : getErrorMessage(error).replace(/\.$/, '') };
   }
@@ -54,13 +51,8 @@ export async function writeSnapshot(
   store: GitStore,
   key: SigningKey,
   snapshot: Snapshot,
-  {
-    agent,
-    parent,
-    last,
-    time,
-    ledger,
-  }: { agent: string; parent: Oid | undefined; last: StoredSnapshot | undefined; time: Date; ledger: Oid },
+  { agent, parent, time, ledger }: { agent: string; parent: Oid | undefined; time: Date; ledger: Oid },
+  last: StoredSnapshot | undefined,
 ): Promise<StoredSnapshot> {
   const absent = Object.keys(snapshot.found).filter((path) => snapshot.found[path] === null);
   const body = bodySchema.parse({ ...snapshot, absent: absent.toSorted() });

@@ -36,15 +36,7 @@ export const getConnectorSite = (
   { agent, setting }: Enrollment,
   { runtime, version }: Profile,
   { program, stateFolder }: Omit<HookConnection, 'wereEmpty'>,
-): ConnectTarget => ({
-  agent,
-  host,
-  runtime,
-  version,
-  home: setting?.roots['@home'] ?? '',
-  program,
-  stateFolder,
-});
+): ConnectTarget => ({ agent, host, runtime, version, home: setting?.roots['@home'] ?? '', program, stateFolder });
 
 export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
   kind: 'not-connected',
@@ -74,10 +66,8 @@ export function checkConnection(
       : connector.findProblem(configs, target);
     return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, target) ?? false) };
   } catch (error) {
-    return {
-      hindrance: { kind: 'broken', message: explainError(error).message, next: 'Fix that on the agent’s machine.' },
-      seesPrompts: false,
-    };
+    const { message } = explainError(error);
+    return { hindrance: { kind: 'broken', message, next: 'Fix that on the agent’s machine.' }, seesPrompts: false };
   }
 }
 

@@ -12,8 +12,7 @@ import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import { planDisk } from '../../../shared/sync/protocol/machine.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { readRecord, tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import type { HookSpool } from '../hook/spool.ts';
 import { SecretVault } from '../secrets/vault.ts';
 import type { SyncRound } from '../workspace/round.ts';
@@ -36,7 +35,7 @@ export const hashWithoutBootBlock = (text: string | null | undefined): string =>
   shortHash(withoutBlock(text ?? '').text);
 
 export const readExpectedPrompt = (spool: HookSpool): ExpectedPrompt | undefined =>
-  tryOrUndefined(() => readRecord(expectedPromptSchema, spool.getPath('expected.json')));
+  tryReadRecord(expectedPromptSchema, spool.getPath('expected.json'));
 
 export const readApprovedCopies = (spool: HookSpool): Record<string, string> | undefined =>
   readRecord(z.object({ files: z.record(z.string(), z.string()) }), spool.getPath('approved.json'))?.files;
@@ -71,7 +70,7 @@ export function writeExpectedPrompt({ membership, currentDeployment }: SyncRound
 export function collectReceipts(spool: HookSpool, now: Date): Receipt[] {
   const all = spool
     .listQueue('receipts')
-    .map((file) => ({ file, receipt: tryOrUndefined(() => readRecord(receiptSchema, file)) }))
+    .map((file) => ({ file, receipt: tryReadRecord(receiptSchema, file) }))
     .toSorted((a, b) => (b.receipt?.time ?? '').localeCompare(a.receipt?.time ?? ''));
   for (const { file } of all.slice(MAX_RECEIPTS)) fs.rmSync(file, { force: true });
   const receipts = all.slice(0, MAX_RECEIPTS).flatMap(({ receipt }) => receipt ?? []);

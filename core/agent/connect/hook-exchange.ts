@@ -14,7 +14,7 @@ import { getEnforcedRules, validateConstraints } from '../../../shared/documents
 import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import type { DeployedRules, HookSpool } from '../hook/spool.ts';
 import type { SyncRound } from '../workspace/round.ts';
@@ -25,20 +25,13 @@ const MAX_STOPS_PER_RULE = 20;
 const MAX_ACTION_LENGTH = 400;
 
 /** Runs in every round, so that any tampering with these files is undone. */
-export function writeHookRules({
-  membership: { spool },
-  joined: { agent, workspace },
-  state,
-  currentDeployment,
-}: SyncRound): void {
+export function writeHookRules({ membership: { spool }, joined, state, currentDeployment }: SyncRound): void {
   if (!currentDeployment && state.snapshot?.applied) return;
   const { approved = {}, number = 0, denyOnFailure } = currentDeployment ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));
-  updateRecord(spool.getPath('gate.json'), {
-    deployment: number,
-    workspace,
-    rules: getEnforcedRules(constraints, agent),
-  } satisfies DeployedRules);
+  const rules = getEnforcedRules(constraints, joined.agent);
+  const deployed: DeployedRules = { deployment: number, workspace: joined.workspace, rules };
+  updateRecord(spool.getPath('gate.json'), deployed);
   // This setting has its own file, because it matters most when the rules file is damaged.
   updateRecord(spool.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
 }
@@ -46,18 +39,15 @@ export function writeHookRules({
 /** Masks before it shortens, because half a secret is not recognised. Drops matched words that are not in the masked action. */
 async function redactStop(stop: HookStop): Promise<HookStop> {
   const action = maskPasswords(await maskSecrets(stop.action));
-  return {
-    ...stop,
-    action: truncate(action, MAX_ACTION_LENGTH),
-    matched: stop.matched.filter((word) => action.includes(word)).slice(0, 20),
-  };
+  const matched = stop.matched.filter((word) => action.includes(word)).slice(0, 20);
+  return { ...stop, action: truncate(action, MAX_ACTION_LENGTH), matched };
 }
 
 /** Also deletes the stops that are too old to fit in the report. */
 async function collectStops(spool: HookSpool): Promise<HookStop[]> {
   const stops: HookStop[] = [];
   for (const file of spool.listQueue('stops').toSorted().toReversed()) {
-    const stop = stops.length < MAX_STOPS ? tryOrUndefined(() => readRecord(hookStopSchema, file)) : undefined;
+    const stop = stops.length < MAX_STOPS ? tryReadRecord(hookStopSchema, file) : undefined;
     const hasRoom = (title: string): boolean =>
       stops.filter(({ rules }) => rules.includes(title)).length < MAX_STOPS_PER_RULE;
     if (stop?.rules.some(hasRoom)) stops.push(await redactStop(stop));
@@ -74,10 +64,10 @@ export async function readHookReport(
     const age = now.getTime() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (age > DAY_MS) fs.rmSync(file, { force: true });
   }
-  const failure = tryOrUndefined(() => readRecord(hookReportSchema.shape.failure, spool.getPath('failure.json')));
+  const failure = tryReadRecord(hookReportSchema.shape.failure, spool.getPath('failure.json'));
   return {
     rules: tryOrUndefined(() => spool.deployedRules.rules.map(getRuleFingerprint)) ?? [],
-    firedAt: tryOrUndefined(() => readRecord(z.object({ time: z.iso.datetime() }), spool.getPath('fired.json')))?.time,
+    firedAt: tryReadRecord(z.object({ time: z.iso.datetime() }), spool.getPath('fired.json'))?.time,
     failure: failure && now.getTime() - Date.parse(failure.time) < DAY_MS ? failure : undefined,
     stops: await collectStops(spool),
   };

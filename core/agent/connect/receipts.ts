@@ -21,8 +21,7 @@ import { withBlock, withoutBlock } from '../../../shared/sync/boot-block/block-r
 import { listMarkdownFiles, readFolderBootInput } from '../../host/boot/folder.ts';
 import { findNodePrograms, readGuardStates } from '../../host/boot/guard-record.ts';
 import type { Context } from '../../platform/context.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord } from '../../platform/disk/json.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
 import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
 import {
@@ -95,11 +94,8 @@ function compareSentFiles(
     const text = files.find((file) => file.name === name)?.injected.trimEnd();
     return text === undefined ? null : { size: text.length, hash: shortHash(key.sign(`prompt\n${text}`)) };
   };
-  return [...new Set([...preview, ...real].map(({ name }) => name))].map((name) => ({
-    name,
-    preview: summarize(preview, name),
-    real: summarize(real, name),
-  }));
+  const names = new Set([...preview, ...real].map(({ name }) => name));
+  return [...names].map((name) => ({ name, preview: summarize(preview, name), real: summarize(real, name) }));
 }
 
 const listSentFiles = ({ files }: Boot): SentFile[] =>
@@ -111,9 +107,10 @@ export const promptSchema = openClawTurnInfoSchema.extend({
   /** When the runtime started the turn, in milliseconds. */
   startedAt: z.number(),
 });
+type TurnPrompt = z.infer<typeof promptSchema>;
 
 /** Returns undefined if the prompt proves neither a match nor a mismatch. */
-function buildReceipt(input: z.infer<typeof promptSchema>, preview: TurnPreview, time: Date): Receipt | undefined {
+function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Receipt | undefined {
   const { membership, expected, profile, source, limitsMoved } = preview;
   const supplied = getSuppliedText(input, preview);
   const asFile = (text: string | undefined): SentFile[] =>
@@ -143,17 +140,13 @@ function buildReceipt(input: z.infer<typeof promptSchema>, preview: TurnPreview,
   if (!best) return undefined;
 
   // A file that was written after the turn began may have been too late for this prompt.
-  const isNewer = (file: string): boolean =>
-    (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= input.startedAt;
+  const isNewer = ({ name }: { name: string }): boolean => {
+    const { spool, workspace } = membership;
+    const file = name === APPROVED_COPY_NAME ? spool.getPath('approved.json') : path.join(workspace, name);
+    return (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= input.startedAt;
+  };
   const differing = getDifferingFiles(best);
-  if (
-    differing.some(({ name }) =>
-      isNewer(
-        name === APPROVED_COPY_NAME ? membership.spool.getPath('approved.json') : path.join(membership.workspace, name),
-      ),
-    )
-  )
-    return undefined;
+  if (differing.some(isNewer)) return undefined;
   const main = profile.boot(source, 'main');
   const wanted = [...listSentFiles(main), ...asFile(main.supplied)].map(({ name }) => name);
   const isWhole =
@@ -163,14 +156,7 @@ function buildReceipt(input: z.infer<typeof promptSchema>, preview: TurnPreview,
     wanted.every((name) => best.files.some((file) => file.name === name));
   const isStale = !limitsMoved && !getOpenClawRelease(profile.version).rereadsEachTurn;
   const verdict = differing.length === 0 ? 'matches' : isStale ? 'stale' : 'differs';
-  return {
-    time: time.toISOString(),
-    deployment: expected.deployment,
-    isWhole,
-    verdict,
-    limitsMoved,
-    ...best,
-  };
+  return { time: time.toISOString(), deployment: expected.deployment, isWhole, verdict, limitsMoved, ...best };
 }
 
 /** Returns the approved copies of the files that the runtime has dropped, if this session would have loaded them. */
@@ -182,17 +168,14 @@ export function supplyApprovedCopies(
   return { appendSystemContext: preview && getSuppliedText(input, preview) };
 }
 
-export function recordReceipt(
-  context: Context,
-  input: z.infer<typeof promptSchema>,
-): Partial<Pick<Receipt, 'verdict'>> {
+export function recordReceipt(context: Context, input: TurnPrompt): Partial<Pick<Receipt, 'verdict'>> {
   const preview = buildTurnPreview(context, input.workspace, input);
   const receipt = preview && buildReceipt(input, preview, context.now());
   if (!preview || !receipt) return {};
   const { spool } = preview.membership;
   spool.recordFired(context.now());
   const name = `receipts/${receipt.session}-${shortHash(input.sessionKey)}.json` as const;
-  const last = tryOrUndefined(() => readRecord(receiptSchema, spool.getPath(name)));
+  const last = tryReadRecord(receiptSchema, spool.getPath(name));
   const isRepeat =
     last && shortHash({ ...last, time: '' }) === shortHash({ ...receiptSchema.parse(receipt), time: '' });
   if (!isRepeat || context.now().getTime() - Date.parse(last.time) > HOUR_MS) {

@@ -105,10 +105,8 @@ class EvalAttempt {
   async outcome(): Promise<EvalAttemptOutcome> {
     const { expect = [], forbid = [], schema, validate, file } = this.definition;
     const { output, cause: failure } = await this.#output();
-    const [missingPhrase, forbiddenPhrase] = [
-      expect.find((words) => !containsPhrase(output, words)),
-      forbid.find((words) => containsPhrase(output, words)),
-    ];
+    const missingPhrase = expect.find((words) => !containsPhrase(output, words));
+    const forbiddenPhrase = forbid.find((words) => containsPhrase(output, words));
     const cause =
       failure ??
       (missingPhrase && `“${missingPhrase}” is not in ${file ?? 'its output'}.`) ??

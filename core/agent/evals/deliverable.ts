@@ -71,14 +71,10 @@ const fingerprintPath = (file: string): string | undefined =>
 const parseDeliverablePath = (deliverable: string): string =>
   /^\[[^\]]*\]\((.+)\)$/.exec(deliverable)?.[1] ?? deliverable;
 
-const resolveDeliverable = (deliverable: string, folders: readonly string[]): string[] => [
-  ...new Set(
-    folders.flatMap((folder) => {
-      const file = path.resolve(folder, parseDeliverablePath(deliverable));
-      return isWithin(folder, file) ? file : [];
-    }),
-  ),
-];
+function resolveDeliverable(deliverable: string, folders: readonly string[]): string[] {
+  const resolve = (folder: string): string => path.resolve(folder, parseDeliverablePath(deliverable));
+  return [...new Set(folders.filter((folder) => isWithin(folder, resolve(folder))).map(resolve))];
+}
 
 /** Takes no baseline of existing files if the agent may have started work before this machine knew of the deliverable. */
 export function updateBaseline(
@@ -120,11 +116,7 @@ function hasContent(file: string): boolean {
     : stats.isFile() && (stats.size > MAX_BLANK_FILE_BYTES || !isBlank(fs.readFileSync(file, 'utf8')));
 }
 
-function verifyFile(
-  deliverable: string,
-  baseline: DeliverableBaseline | undefined,
-  folders: readonly string[],
-): CheckOutcome {
+function verifyFile(deliverable: string, { baseline }: Claim, folders: readonly string[]): CheckOutcome {
   const [name, files] = [parseDeliverablePath(deliverable), resolveDeliverable(deliverable, folders)];
   const nonEmpty = files.filter((file) => tryOrUndefined(() => hasContent(file)));
   if (nonEmpty.length > 0) {
@@ -150,6 +142,6 @@ export function verifyDeliverable(
   const namedEval = findDeliverableEval(deliverable, claim.baseline, evals);
   const [outcome, cause] = namedEval
     ? verifyEval(namedEval, findEvalResult(namedEval, results), claim)
-    : verifyFile(deliverable, claim.baseline, folders);
+    : verifyFile(deliverable, claim, folders);
   return { deliverable, outcome, cause };
 }

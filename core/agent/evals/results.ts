@@ -1,8 +1,7 @@
 // Stores whether the machine's owner allows evals, and the last result of each eval.
 import fs from 'node:fs';
 import { evalsReportSchema, type EvalResult, type EvalsReport } from '../../../shared/documents/evals/eval.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import type { WorkspaceState } from '../workspace/workspace-state.ts';
 
 /** Only a command on the machine can create this file. A deployment cannot. */
@@ -10,9 +9,7 @@ const PERMISSION_FILE = 'evals-allowed';
 
 export const readEvalsReport = (membership: WorkspaceState): EvalsReport => ({
   allowed: fs.existsSync(membership.file(PERMISSION_FILE)),
-  results:
-    tryOrUndefined(() => readRecord(evalsReportSchema.pick({ results: true }), membership.file('evals.json')))
-      ?.results ?? [],
+  results: tryReadRecord(evalsReportSchema.pick({ results: true }), membership.file('evals.json'))?.results ?? [],
 });
 
 export const setEvalsAllowed = (membership: WorkspaceState, allowed: boolean): void =>

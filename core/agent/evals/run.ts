@@ -130,10 +130,8 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
   return withLock(lock, async () => {
     const snapshot = await loadMachineSnapshot(membership, joined.agent);
     const { evals = [], retired } = snapshot.rules;
-    const [{ results }, { deployment, model, runtime }] = [
-      readEvalsReport(membership),
-      getRunConditions(membership, snapshot),
-    ];
+    const { results } = readEvalsReport(membership);
+    const { deployment, model, runtime } = getRunConditions(membership, snapshot);
     const due = evals.filter((definition) => {
       const last = findEvalResult(definition, results);
       const isCurrent =

@@ -22,7 +22,7 @@ import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts
 import { appendAtomically } from '../../platform/disk/append.ts';
 import { catchProblem, listNames, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { checkFormat, FORMAT } from '../../platform/disk/format.ts';
-import { readRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys.ts';
@@ -113,12 +113,9 @@ export class Ledger {
       fs.rmSync(file);
       return { ...this.#head(key), wasIncomplete: text !== '' };
     }
-    if (!text.endsWith('\n')) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
-    return {
-      count: countEntriesBeforeSegment(segment) + lines.length,
-      hash: hashLedgerLine(last),
-      wasIncomplete: !text.endsWith('\n'),
-    };
+    const wasIncomplete = !text.endsWith('\n');
+    if (wasIncomplete) fs.truncateSync(file, fs.readFileSync(file).lastIndexOf('\n') + 1);
+    return { count: countEntriesBeforeSegment(segment) + lines.length, hash: hashLedgerLine(last), wasIncomplete };
   }
 
   /** The caller must hold the lock, and must have masked the entries. */
@@ -159,7 +156,7 @@ export class Ledger {
       const files = this.spool.listQueue('ledger').toSorted();
       const hookEntries: TimedEvent[] = [];
       for (const file of files) {
-        const entry = tryOrUndefined(() => readRecord(timedEventSchema, file));
+        const entry = tryReadRecord(timedEventSchema, file);
         if (entry) hookEntries.push(await maskEntry(entry));
       }
       this.write([...this.#unwritten, ...hookEntries, ...entries]);

@@ -6,8 +6,7 @@ import { isSegmentName, parseLedgerEvents, splitLedgerLines } from '../../../sha
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord, writeRecord } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import { createFileLeaf, editTree, isFileLeaf, readLeaves, type TreeLeaf } from '../../platform/git/trees.ts';
@@ -34,7 +33,7 @@ const indexSchema = z.object({ tree: z.string(), stamps: z.record(z.string(), z.
 export function storeLedger(ledger: Ledger, store: GitStore): Promise<Oid> {
   return ledger.locked(async () => {
     const indexFile = path.join(ledger.folder, 'index.json');
-    const found = tryOrUndefined(() => readRecord(indexSchema, indexFile));
+    const found = tryReadRecord(indexSchema, indexFile);
     const index = found && (await store.has(found.tree)) ? found : undefined;
     const stamps: Record<string, string> = {};
     const edits = new Map<string, TreeLeaf | null>();

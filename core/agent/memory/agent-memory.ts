@@ -81,27 +81,15 @@ export class AgentMemory {
 
     const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
     const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
-    const { deployments } = await readDeployments(
-      store,
-      deployTip,
-      joined.agent,
-      { key: joined.stewardKey },
-      snapshot.applied - 1,
-    );
-    const {
-      approved = {},
-      shared = [],
-      rejected = [],
-      peerKeys = {},
-    } = deployments.find(({ number }) => number === snapshot.applied) ?? {};
+    const signer = { key: joined.stewardKey };
+    const { deployments } = await readDeployments(store, deployTip, joined.agent, signer, snapshot.applied - 1);
+    const current = deployments.find(({ number }) => number === snapshot.applied);
+    const { approved = {}, shared = [], rejected = [], peerKeys = {} } = current ?? {};
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const getFileVersion = (name: string): string => {
       const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
-      return shortHash(
-        approved[name],
-        snapshot.rules.policies,
-        isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]],
-      );
+      const undecided = isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]];
+      return shortHash(approved[name], snapshot.rules.policies, undecided);
     };
     return (this.#synced = {
       tip,
@@ -139,11 +127,8 @@ export class AgentMemory {
   }
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
-  #readEntries(
-    name: string,
-    changedOn: string | undefined,
-    { snapshot, places, approved, rejected }: SyncedState,
-  ): SearchEntry[] {
+  #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
+    const { snapshot, places, approved, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
     const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
@@ -151,19 +136,10 @@ export class AgentMemory {
       files: found === undefined ? {} : { [name]: withoutBlock(found, snapshot.foundBlock).text },
       block: snapshot.foundBlock,
     };
-    const text = importAgentEdits(
-      { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) },
-      disk,
-      '',
-    ).files[name];
-    return getSearchEntries({
-      path: name,
-      text,
-      approved: approved[name],
-      changedOn,
-      agent: this.joined.agent,
-      rejected,
-    });
+    const last = { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) };
+    const text = importAgentEdits(last, disk, '').files[name];
+    const { agent } = this.joined;
+    return getSearchEntries({ path: name, text, approved: approved[name], changedOn, agent, rejected });
   }
 
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */

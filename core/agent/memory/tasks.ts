@@ -29,13 +29,9 @@ export async function readLocalQueue(context: Context, memory: AgentMemory): Pro
   const { snapshot, profile, places, approved } = await memory.loadSyncedState();
   requireFolder(membership.workspace);
   const name = getTaskFilePath(profile);
-  const taskFile = new WorkspaceTaskFile(
-    membership,
-    joined,
-    profile,
-    readText(...locateSyncedFile(places, name)),
-    getDiskState(snapshot).files,
-  );
+  const found = readText(...locateSyncedFile(places, name));
+  const owner = { membership, joined, profile, syncedFolders: places };
+  const taskFile = new WorkspaceTaskFile(owner, found, getDiskState(snapshot).files);
   const text = taskFile.text ?? approved[name] ?? '';
   const { progress } = await taskFile.report(text, snapshot.rules, snapshot.progress, context.now());
   return buildTaskQueue(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);

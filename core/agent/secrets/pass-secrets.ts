@@ -65,13 +65,10 @@ export class PassSecrets {
     const { context, membership, profile, last } = this.pass;
     this.#vault.forgetUnused([last, next, files], this.#filter);
     this.#vault.save();
-    for (const file of findFilesLosingSecrets(before, next, profile.blockFile))
-      saveReplacedCopy(
-        context,
-        membership.workspace,
-        file,
-        unmasked.files[file] ?? this.restore(disk.files[file] ?? ''),
-      );
+    for (const file of findFilesLosingSecrets(before, next, profile.blockFile)) {
+      const text = unmasked.files[file] ?? this.restore(disk.files[file] ?? '');
+      saveReplacedCopy(context, membership.workspace, file, text);
+    }
   }
 
   /** Lists the secrets that are in the masked files `onDisk`, and masks the parts of the snapshot that are not files. */

@@ -14,8 +14,7 @@ import {
   type SecretMatch,
 } from '../../../shared/documents/secrets/secret.ts';
 import { findMasks, mapToFormerMasks } from '../../../shared/sync/protocol/masks.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { formatSchema, readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { formatSchema, tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import { MAX_SECRETS_PER_FILE, type SecretFilter } from '../../platform/secrets/filter.ts';
 import { mapStrings } from '../../platform/secrets/scan.ts';
 import type { WorkspaceState } from '../workspace/workspace-state.ts';
@@ -32,7 +31,7 @@ export class SecretVault {
   constructor(membership: WorkspaceState) {
     this.#file = membership.file('secrets.json');
     // If the vault is damaged, it is rebuilt from the workspace's files.
-    this.#entries = new Map(Object.entries(tryOrUndefined(() => readRecord(vaultSchema, this.#file))?.masks ?? {}));
+    this.#entries = new Map(Object.entries(tryReadRecord(vaultSchema, this.#file)?.masks ?? {}));
   }
 
   readonly has = (mask: string): boolean => this.#entries.has(mask);

@@ -44,10 +44,8 @@ function planService(
         'With launchd, Steward can install only a per-user service.',
         'Leave out --system.',
       );
-    const [file, domain] = [
-      path.join(userHome, 'Library/LaunchAgents', `${service.name}.plist`),
-      `gui/${process.getuid?.()}`,
-    ];
+    const file = path.join(userHome, 'Library/LaunchAgents', `${service.name}.plist`);
+    const domain = `gui/${process.getuid?.()}`;
     return {
       file,
       text: renderLaunchdPlist(service),
@@ -102,24 +100,14 @@ export function installService(
 ): Omit<ServicePlan, 'stop'> & { needsToken: boolean; remote: string } {
   const { membership, joined } = openJoinedWorkspace(context, input.workspace);
   const { environment = {}, stateFolder } = context;
+  const options = ['--watch', '--interval', String(input.seconds), '--workspace', membership.workspace];
+  const inherited = INHERITED_VARIABLES.flatMap((name) =>
+    environment[name] ? [[name, environment[name]] as const] : [],
+  );
   const service: ServiceDefinition = {
     name: `steward-${joined.agent}-${path.basename(membership.folder)}`,
-    command: [
-      ...input.program,
-      'agent',
-      'sync',
-      '--watch',
-      '--interval',
-      String(input.seconds),
-      '--workspace',
-      membership.workspace,
-    ],
-    variables: {
-      ...Object.fromEntries(
-        INHERITED_VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])),
-      ),
-      STEWARD_HOME: stateFolder,
-    },
+    command: [...input.program, 'agent', 'sync', ...options],
+    variables: { ...Object.fromEntries(inherited), STEWARD_HOME: stateFolder },
     log: path.join(membership.folder, 'sync.log'),
   };
   const { file, text, start, stop } = planService(context, service, input.manager, input.system ?? false);

@@ -10,6 +10,7 @@ import type { Remote } from '../../platform/git/remote.ts';
 import { getStatusBranch } from '../../protocol/branches.ts';
 import { verifySignedCommit, writeSignedCommit } from '../../protocol/envelope.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
+import type { RoundSetup } from '../workspace/round.ts';
 import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
 
 const lineSchema = z.string().max(300);
@@ -33,10 +34,8 @@ async function readPeerStatus(
 
 /** Pushes the status only if it has changed and the agent has peers. */
 export async function publishPeerStatus(
-  context: Context,
-  membership: WorkspaceState,
+  { context, membership, joined: { agent } }: RoundSetup,
   remote: Remote,
-  agent: string,
   snapshot: Snapshot,
   tip: Oid | undefined,
 ): Promise<void> {

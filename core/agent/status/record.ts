@@ -17,7 +17,7 @@ import {
 import type { Context } from '../../platform/context.ts';
 import { catchProblem, explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
-import { readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import type { SyncedFolder } from '../workspace/synced-folders.ts';
@@ -29,7 +29,7 @@ const recordSchema = reportedStatusSchema.extend({
 });
 
 const readStatusRecord = (membership: WorkspaceState): z.infer<typeof recordSchema> | undefined =>
-  tryOrUndefined(() => readRecord(recordSchema, membership.file('status.json')));
+  tryReadRecord(recordSchema, membership.file('status.json'));
 
 export function parseStatusJson(text: string): unknown {
   if (text.length > LIMITS.reportCharacters)

@@ -34,13 +34,8 @@ export async function findDueDeployments(
   snapshot: Snapshot | undefined,
 ): Promise<DueDeployments> {
   try {
-    const { deployments, failure } = await readDeployments(
-      membership.store,
-      tip,
-      joined.agent,
-      { key: joined.stewardKey },
-      snapshot?.applied ?? Infinity,
-    );
+    const [signer, after] = [{ key: joined.stewardKey }, snapshot?.applied ?? Infinity];
+    const { deployments, failure } = await readDeployments(membership.store, tip, joined.agent, signer, after);
     const due = snapshot
       ? deployments.filter(({ number }) => number > snapshot.applied)
       : deployments.map(toJoinDeployment);

@@ -11,20 +11,19 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import { isBlank, joinLines, splitLines, splitLineTexts } from '../../../shared/base/text/lines.ts';
 import { DAY_MS, getAgeMs } from '../../../shared/base/text/time.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
-import type { Context } from '../../platform/context.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
-import { commitStagedFile, writeDurably } from '../../platform/disk/atomic.ts';
+import { closeAfter, commitStagedFile, writeDurably } from '../../platform/disk/atomic.ts';
 import { decodeText, encodeText } from '../../platform/disk/codec.ts';
 import { explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
-import { formatSchema, readRecord, updateRecord } from '../../platform/disk/json.ts';
+import { formatSchema, tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
 import { findObstacle } from '../../platform/disk/obstacle.ts';
 import { makePrivateFolder } from '../../platform/disk/owner.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { createTemporaryName } from '../../platform/disk/temporary.ts';
 import { getFileId, listOpenFileIds } from '../../platform/disk/writers.ts';
 import { hashObject } from '../../platform/git/formats.ts';
-import { locateSyncedFile, type SyncedFolder } from '../workspace/synced-folders.ts';
-import type { WorkspaceState } from '../workspace/workspace-state.ts';
+import type { SyncPass } from '../workspace/round.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
 
 /** A writer in another container cannot be detected, so a file is watched for this long after its last write. */
 const WATCH_DURATION_MS = 30 * DAY_MS;
@@ -80,14 +79,10 @@ export class OpenFileTracker {
   /** The files that this pass replaces, by synced name. */
   readonly #replacing = new Map<string, WatchedFile>();
 
-  constructor(
-    private readonly context: Context,
-    private readonly membership: WorkspaceState,
-    private readonly syncedFolders: readonly SyncedFolder[],
-  ) {
-    this.#record = membership.file('old-files.json');
-    this.#folder = membership.file('old-files');
-    this.#entries = tryOrUndefined(() => readRecord(recordSchema, this.#record))?.files ?? [];
+  constructor(private readonly pass: SyncPass) {
+    this.#record = pass.membership.file('old-files.json');
+    this.#folder = pass.membership.file('old-files');
+    this.#entries = tryReadRecord(recordSchema, this.#record)?.files ?? [];
   }
 
   #save(): void {
@@ -119,7 +114,7 @@ export class OpenFileTracker {
     const { size, mtimeMs } = fs.statSync(link);
     if (size === entry.size && mtimeMs === entry.modified) return false;
     const old = fs.readFileSync(link);
-    const [root, relative] = locateSyncedFile(this.syncedFolders, entry.name);
+    const [root, relative] = locateSyncedFile(this.pass.syncedFolders, entry.name);
     const file = path.join(root, relative);
     const isBlocked = findObstacle(root, relative) !== undefined;
     const current = !isBlocked && fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
@@ -131,13 +126,13 @@ export class OpenFileTracker {
       : newText.subarray(wasStarted ? alreadyAppended.length : 0);
 
     if (rest.length > 0 && isBlocked)
-      saveReplacedCopy(this.context, this.membership.workspace, entry.name, decodeText(rest));
+      saveReplacedCopy(this.pass.context, this.pass.membership.workspace, entry.name, decodeText(rest));
     else if (rest.length > 0) {
       entry.appendingAt = at;
       this.#save();
       appendAtomically(file, rest);
     }
-    const time = newText.length > 0 ? this.context.now().toISOString() : entry.time;
+    const time = newText.length > 0 ? this.pass.context.now().toISOString() : entry.time;
     Object.assign(entry, { size: old.length, hash: hashBytes(old), time, modified: mtimeMs, appendingAt: undefined });
     return rest.length > 0;
   }
@@ -155,7 +150,7 @@ export class OpenFileTracker {
         continue;
       }
       const isOld = (): boolean =>
-        position >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.context.now()) > WATCH_DURATION_MS;
+        position >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.pass.context.now()) > WATCH_DURATION_MS;
       // Checked before the file is read: otherwise a write made just before it is closed would be missed.
       const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !getOpenIds().has(getFileId(link));
       try {
@@ -175,22 +170,12 @@ export class OpenFileTracker {
     const names = Object.keys(edits).filter((name) => name in read);
     if (names.length === 0) return;
     const renames = findRenames(read, withEdits(read, edits));
-    const time = this.context.now().toISOString();
+    const time = this.pass.context.now().toISOString();
     for (const name of names) {
-      const [[root, relative], bytes] = [
-        locateSyncedFile(this.syncedFolders, name),
-        encodeText(assertDefined(read[name])),
-      ];
-      const was = path.join(root, relative);
-      this.#replacing.set(name, {
-        link: createTemporaryName(),
-        root,
-        was,
-        name,
-        size: bytes.length,
-        hash: hashBytes(bytes),
-        time,
-      });
+      const [root, relative] = locateSyncedFile(this.pass.syncedFolders, name);
+      const bytes = encodeText(assertDefined(read[name]));
+      const [link, was] = [createTemporaryName(), path.join(root, relative)];
+      this.#replacing.set(name, { link, root, was, name, size: bytes.length, hash: hashBytes(bytes), time });
     }
     this.#entries.push(...this.#replacing.values());
     const listRemovedLines = memoize((name: string) => {
@@ -235,7 +220,7 @@ export class OpenFileTracker {
       const link = this.#findLink(entry);
       if (link && fs.statSync(link).size !== entry.size) this.#collect(entry, link);
       if (!link || path.dirname(link) === this.#folder || getOpenIds().has(getFileId(link))) continue;
-      const [root, relative] = locateSyncedFile(this.syncedFolders, entry.name);
+      const [root, relative] = locateSyncedFile(this.pass.syncedFolders, entry.name);
       const file = path.join(root, relative);
       if (findObstacle(root, relative) || !fs.existsSync(file) || fs.statSync(link).nlink > 1) {
         this.#forget([entry]);
@@ -253,13 +238,10 @@ export class OpenFileTracker {
 
 function reuseOldFile(entry: WatchedFile, link: string, file: string): void {
   const current = fs.readFileSync(file);
-  const descriptor = fs.openSync(link, 'a');
-  try {
+  closeAfter(fs.openSync(link, 'a'), (descriptor) => {
     const old = fs.readFileSync(link);
     fs.ftruncateSync(descriptor);
     writeDurably(descriptor, Buffer.concat([current, findNewText(entry, old, current)]));
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  });
   if (fs.readFileSync(file).equals(current)) commitStagedFile(link, file);
 }

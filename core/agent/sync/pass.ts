@@ -88,13 +88,11 @@ export async function describeResult(
     (name) => name in reading.files && profile.mayLoad(name, detected.settings ?? {}) && !written.includes(name),
   );
   // A write can change what the boot reads, for example by adding an import or a root.
-  const machine =
-    written.length > 0
-      ? await buildMachineReport({ ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) }, [
-          ...reading.names,
-          ...Object.keys(edits),
-        ])
-      : planned.machine;
+  let { machine } = planned;
+  if (written.length > 0) {
+    const current = { ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) };
+    machine = await buildMachineReport(current, [...reading.names, ...Object.keys(edits)]);
+  }
   return {
     snapshot: {
       ...markWritten(planned, written),

@@ -2,8 +2,7 @@
 import fs from 'node:fs';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { relative } from '../../../shared/base/paths/machine-path.ts';
-import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { getRuntimeRoot, type DetectedConfig, type Host } from '../../../shared/runtimes/common/boot/host.ts';
+import { getRuntimeRoot, type Host } from '../../../shared/runtimes/common/boot/host.ts';
 import {
   findNearestFolder,
   getAgentLocation,
@@ -16,26 +15,18 @@ import { hashJoinSettings } from '../../../shared/sync/steward/rejoin.ts';
 import { findNodePrograms, readGuardStates } from '../../host/boot/guard-record.ts';
 import { findRuntimeProgram, readInstalledVersion } from '../../host/boot/install.ts';
 import { observeBoot, type BootObservation } from '../../host/boot/observe.ts';
-import type { Context } from '../../platform/context.ts';
 import { loadIsomorphicGit } from '../../platform/git/store.ts';
 import { buildHookReport } from '../connect/connection.ts';
 import { readEvalsReport } from '../evals/results.ts';
 import { collectStatus } from '../status/record.ts';
 import type { SyncPass } from '../workspace/round.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
-import type { Enrollment } from '../workspace/workspace-state.ts';
 
-function findRuntimeVersion(
-  context: Context,
-  joined: Enrollment,
-  profile: Profile,
-  detected: DetectedConfig,
-): MachineReport['version'] {
+function findRuntimeVersion({ context, joined, profile, detected }: SyncPass): MachineReport['version'] {
   const runtime = findRuntime(profile);
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
-  const installs = runtime
-    ? [joined.install, ...(joined.home ? [] : [joined.setting?.program, findRuntimeProgram(context, runtime)])]
-    : [];
+  const onPath = runtime && !joined.home ? [joined.setting?.program, findRuntimeProgram(context, runtime)] : [];
+  const installs = [joined.install, ...onPath];
   const installed = installs.map((install) =>
     runtime && install ? readInstalledVersion(install, runtime) : undefined,
   );
@@ -77,26 +68,20 @@ async function collectReadOnlyFiles(
 }
 
 /** `synced` lists the files that the snapshot already contains. */
-export async function buildMachineReport(
-  { context, membership, joined, profile, detected, syncedFolders }: SyncPass,
-  synced: readonly string[],
-): Promise<MachineReport> {
+export async function buildMachineReport(pass: SyncPass, synced: readonly string[]): Promise<MachineReport> {
+  const { context, membership, joined, profile, detected, syncedFolders } = pass;
   const host = getEnrolledHost(context, joined);
   const observed = observeBoot(profile, host, detected);
-  const version = findRuntimeVersion(context, joined, profile, detected);
+  const version = findRuntimeVersion(pass);
   const runningProfile =
     version && findRuntime(profile)
       ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value))
       : profile;
+  const nodes = findNodePrograms(context, joined.setting?.nodes);
   return {
     at: joined.workspace,
     version,
-    guard: readGuardStates(
-      detected.guardRecord,
-      joined.workspace,
-      runningProfile.guarded,
-      findNodePrograms(context, joined.setting?.nodes),
-    ),
+    guard: readGuardStates(detected.guardRecord, joined.workspace, runningProfile.guarded, nodes),
     settings: detected.settings,
     assumptions: [...detected.assumptions],
     problem: detected.problem?.message,

@@ -41,9 +41,8 @@ export interface RoundResult {
   readonly problems: readonly Problem[];
 }
 
-interface ExchangeResult {
-  readonly work: LocalWork;
-  readonly pushed: boolean;
+interface ExchangeResult extends LocalWork {
+  readonly pushed?: boolean;
   /** Why the snapshot, or the status for the other agents, did not reach the remote. */
   readonly pushProblem?: Problem | undefined;
   readonly statusProblem?: Problem | undefined;
@@ -80,53 +79,43 @@ export async function runSyncRound(
   const { agent } = joined;
   const { store } = membership;
   const joining = mode === 'join';
+  const setup = { context, membership, joined, joining };
   if (!store.exists) await membership.locked(() => store.init(true));
 
   const results: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
-    const done = await membership.locked(() => runLocalStages({ context, membership, joined, joining }, tips));
+    const done = await membership.locked(() => runLocalStages(setup, tips));
     results.push(done);
     return done;
   }
 
   async function exchange(): Promise<ExchangeResult> {
     const remote = openRemote(context, address);
+    const [agentBranch, statusBranch] = [getAgentBranch(agent), getStatusBranch(agent)];
+    const branches = [agentBranch, getDeployBranch(agent), statusBranch];
     let tips: ReadonlyMap<string, Oid> = new Map();
-    const offline = await catchProblem(
-      async () =>
-        (tips = await remote.fetch(store, [getAgentBranch(agent), getDeployBranch(agent), getStatusBranch(agent)])),
-    );
+    const offline = await catchProblem(async () => (tips = await remote.fetch(store, branches)));
     if (offline && joining) throw StewardError.from(offline);
     isWaiting = false;
     const done = await work(tips);
     isWaiting = true;
 
     const { tip, snapshot, halt } = done;
-    const shouldPush =
-      !offline && tip !== undefined && tip !== tips.get(getAgentBranch(agent)) && (halt?.isReported ?? true);
-    const pushProblem = shouldPush ? await catchProblem(() => remote.push(store, getAgentBranch(agent), tip)) : offline;
-    const statusProblem =
-      pushProblem || halt
-        ? undefined
-        : await catchProblem(() =>
-            publishPeerStatus(context, membership, remote, agent, snapshot, tips.get(getStatusBranch(agent))),
-          );
-    return { work: done, pushed: shouldPush && !pushProblem, pushProblem, statusProblem };
+    const shouldPush = !offline && tip !== undefined && tip !== tips.get(agentBranch) && (halt?.isReported ?? true);
+    const failure = shouldPush ? await catchProblem(() => remote.push(store, agentBranch, tip)) : offline;
+    const publish = (): Promise<void> => publishPeerStatus(setup, remote, snapshot, tips.get(statusBranch));
+    if (failure || halt) return { ...done, pushed: shouldPush && !failure, pushProblem: failure };
+    return { ...done, pushed: shouldPush, statusProblem: await catchProblem(publish) };
   }
 
-  const {
-    work: last,
-    pushed,
-    pushProblem,
-    statusProblem,
-  }: ExchangeResult = mode === 'local'
-    ? { work: await work(), pushed: false }
-    : await repeatWhileWaiting(
-        // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
-        withLock(membership.file(`remote-${shortHash(address)}.lock`), exchange),
-        async () => isWaiting && !joining && work(),
-      );
+  // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
+  const lock = membership.file(`remote-${shortHash(address)}.lock`);
+  const last: ExchangeResult =
+    mode === 'local'
+      ? await work()
+      : await repeatWhileWaiting(withLock(lock, exchange), async () => isWaiting && !joining && work());
+  const { pushed = false, pushProblem, statusProblem } = last;
   if (last.halt) throw StewardError.from(last.halt.problem);
 
   const repackProblem = await repackIfDue(context, store.gitdir);

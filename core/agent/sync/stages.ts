@@ -6,8 +6,7 @@ import { writeExpectedPrompt } from '../connect/expected-prompt.ts';
 import { writeHookRules } from '../connect/hook-exchange.ts';
 import { updateLedger } from '../ledger/store.ts';
 import { PassSecrets } from '../secrets/pass-secrets.ts';
-import { writeDueTasks } from '../tasks/due.ts';
-import { readTaskFile, reportProgress } from '../tasks/progress.ts';
+import { readTaskFile, reportProgress, writeDueTasks } from '../tasks/progress.ts';
 import { toDiskState } from '../workspace/read.ts';
 import type { RoundSetup, SyncPass } from '../workspace/round.ts';
 import { receiveDeployments } from './deployments.ts';
@@ -34,7 +33,7 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
   // Read the workspace.
   const secrets = new PassSecrets(input);
   const pass = secrets.revealFalseAlarms();
-  const openFiles = new OpenFileTracker(pass.context, pass.membership, pass.syncedFolders);
+  const openFiles = new OpenFileTracker(pass);
   const unmasked = detectLockEscapes(pass, readSyncedFiles(pass, openFiles));
   const reading = await secrets.maskFiles(unmasked);
   const tasks = readTaskFile(pass, reading);

@@ -8,7 +8,6 @@ import { getRequestFilePath } from '../../../shared/sync/protocol/guard.ts';
 import { findPathClashes } from '../../../shared/sync/protocol/path-clashes.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import type { Context } from '../../platform/context.ts';
 import { commitStagedFile, stageFile, writeAtomically } from '../../platform/disk/atomic.ts';
 import { encodeText } from '../../platform/disk/codec.ts';
 import { explainError, listNames } from '../../platform/disk/errors.ts';
@@ -33,19 +32,16 @@ export interface WriteResult {
 }
 
 /** Moves whatever is in the way of a file into Steward's own folder. */
-function moveAside(
-  context: Context,
-  workspace: string,
-  [root, relative]: [string, string],
-  found: Pick<SetAsideFile, 'path' | 'what'>,
-): SetAsideFile {
+function moveAside(pass: SyncPass, file: string, what: SetAsideFile['what']): SetAsideFile {
+  const { context, membership, syncedFolders } = pass;
+  const [root, relative] = locateSyncedFile(syncedFolders, file);
   const time = context.now().toISOString();
   const from = findObstacle(root, relative)?.relative ?? relative;
-  const folder = path.join(context.stateFolder, 'set-aside', shortHash(workspace));
-  const keptAt = path.join(folder, `${time.replaceAll(':', '-')}-${shortHash(found.path).slice(0, 4)}`, from);
+  const folder = path.join(context.stateFolder, 'set-aside', shortHash(membership.workspace));
+  const keptAt = path.join(folder, `${time.replaceAll(':', '-')}-${shortHash(file).slice(0, 4)}`, from);
   makePrivateFolder(folder);
   movePath(path.join(root, from), keptAt);
-  return { ...found, keptAt, time };
+  return { path: file, what, keptAt, time };
 }
 
 /**
@@ -53,7 +49,7 @@ function moveAside(
  * read, and renames. `snapshot` is the commit that contains the texts that are about to be replaced.
  */
 export function writeWorkspaceFiles(
-  { context, membership, syncedFolders, isLastTry }: SyncPass,
+  pass: SyncPass,
   { files: read, escapes, problems: readProblems }: PassReading,
   edits: Edits,
   snapshot: Oid,
@@ -62,6 +58,7 @@ export function writeWorkspaceFiles(
   const setAside: SetAsideFile[] = [];
   const staged: Record<string, string> = {};
   const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], [...readProblems]];
+  const locate = (file: string): [string, string] => locateSyncedFile(pass.syncedFolders, file);
   const tryEach = (files: readonly string[], work: (file: string) => void): void => {
     for (const file of files) {
       try {
@@ -74,30 +71,27 @@ export function writeWorkspaceFiles(
   const ifUnchanged =
     (work: (file: string) => void) =>
     (file: string): void => {
-      const [current, original] = [readText(...locateSyncedFile(syncedFolders, file)), read[file]];
+      const [current, original] = [readText(...locate(file)), read[file]];
       const hasGrown =
-        isLastTry && current !== original && original !== undefined && current?.startsWith(original) === true;
+        pass.isLastTry && current !== original && original !== undefined && current?.startsWith(original) === true;
       const isDone = (current === original || hasGrown) && openFiles.linkAndReplace(file, hasGrown, () => work(file));
       (isDone ? written : raced).push(file);
     };
 
-  const remove = ifUnchanged((file) => removeFile(...locateSyncedFile(syncedFolders, file)));
-  const setAsideObstacle = (file: string, what: SetAsideFile['what']): void =>
-    void setAside.push(
-      moveAside(context, membership.workspace, locateSyncedFile(syncedFolders, file), { path: file, what }),
-    );
+  const remove = ifUnchanged((file) => removeFile(...locate(file)));
+  const replace = ifUnchanged((file) => commitStagedFile(assertDefined(staged[file]), path.join(...locate(file))));
 
   openFiles.prepare(read, edits);
   tryEach(Object.keys(escapes), (file) => {
-    const [root, relative] = locateSyncedFile(syncedFolders, file);
+    const [root, relative] = locate(file);
     // Several files can be behind one link, which may already have been moved.
     if (findObstacle(root, relative) ?? fs.existsSync(path.join(root, relative)))
-      setAsideObstacle(file, assertDefined(escapes[file]));
+      setAside.push(moveAside(pass, file, assertDefined(escapes[file])));
   });
   const deletions = new Set(Object.keys(edits).filter((file) => edits[file] === null));
   const writes = Object.keys(edits).filter((file) => edits[file] !== null);
   tryEach(writes, (file) => {
-    const [root, relative] = locateSyncedFile(syncedFolders, file);
+    const [root, relative] = locate(file);
     if (findObstacle(root, relative)) {
       // A file replaces a folder, or the reverse. The merge has already held or deleted the synced files that are in the way.
       const inTheWay = findPathClashes(read, file);
@@ -105,24 +99,18 @@ export function writeWorkspaceFiles(
       if (!inTheWay.every((other) => written.includes(other))) return;
       removeIfEmpty(resolveSafePath(root, relative));
       const remaining = findObstacle(root, relative);
-      if (remaining) setAsideObstacle(file, remaining.kind);
+      if (remaining) setAside.push(moveAside(pass, file, remaining.kind));
     }
-    staged[file] = stageFile(
-      resolveSafePath(root, relative),
-      encodeText(assertDefined(edits[file])),
-      undefined,
-      findOwnerToInherit(root),
-    );
+    const bytes = encodeText(assertDefined(edits[file]));
+    staged[file] = stageFile(resolveSafePath(root, relative), bytes, undefined, findOwnerToInherit(root));
   });
-  if (Object.keys(staged).length > 0) membership.recordStaged(snapshot, staged);
+  if (Object.keys(staged).length > 0) pass.membership.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   tryEach([...deletions], remove);
   tryEach(Object.keys(staged), (file) => {
     // A file whose name differs only in case would look like a new edit by the agent in every round.
-    if (read[file] === undefined) checkNoCaseConflict(...locateSyncedFile(syncedFolders, file));
-    ifUnchanged(() =>
-      commitStagedFile(assertDefined(staged[file]), path.join(...locateSyncedFile(syncedFolders, file))),
-    )(file);
+    if (read[file] === undefined) checkNoCaseConflict(...locate(file));
+    replace(file);
   });
   openFiles.finish();
   return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
@@ -134,14 +122,11 @@ export function writeRequestedEdits(
   { owed, found, files }: Snapshot,
   unmask: (text: string) => string,
 ): void {
-  const wanted = new Map(
-    owed.map((file) => [
-      getRequestFilePath(requestsFolder, file),
-      formatEditRequest(file, found[file] ?? '', files[file]),
-    ]),
-  );
-  for (const [file, text] of wanted) writeAtomically(file, encodeText(unmask(text)));
-  for (const name of listNames(requestsFolder)) {
-    if (!wanted.has(path.join(requestsFolder, name))) fs.rmSync(path.join(requestsFolder, name));
-  }
+  const wanted = owed.map((file) => {
+    const request = getRequestFilePath(requestsFolder, file);
+    writeAtomically(request, encodeText(unmask(formatEditRequest(file, found[file] ?? '', files[file]))));
+    return request;
+  });
+  const existing = listNames(requestsFolder).map((name) => path.join(requestsFolder, name));
+  for (const request of existing) if (!wanted.includes(request)) fs.rmSync(request);
 }

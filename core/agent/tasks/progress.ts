@@ -1,4 +1,4 @@
-// The stages of a sync pass that separate the agent's progress from the task file, and report it.
+// The stages of a sync round that separate the agent's progress from the task file, report it, and list what is due.
 import path from 'node:path';
 import { withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { truncate } from '../../../shared/base/text/format.ts';
@@ -14,19 +14,19 @@ import {
   withProgress,
   type TaskUpdate,
 } from '../../../shared/documents/tasks/progress.ts';
-import { toQueuedTask } from '../../../shared/documents/tasks/queue.ts';
+import { buildTaskQueue, toQueuedTask } from '../../../shared/documents/tasks/queue.ts';
 import { carryOverProgress } from '../../../shared/documents/tasks/same-title.ts';
 import { getTaskFilePath, isTaskForAgent, type TaskProgress } from '../../../shared/documents/tasks/task.ts';
-import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import type { DeploymentSettings } from '../../../shared/sync/protocol/deployment.ts';
 import { markWritten } from '../../../shared/sync/protocol/machine.ts';
 import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
+import { updateRecord } from '../../platform/disk/json.ts';
 import { mapStrings, maskSecrets } from '../../platform/secrets/scan.ts';
 import { updateBaseline, verifyDeliverable, type DeliverableContext } from '../evals/deliverable.ts';
 import { readEvalsReport } from '../evals/results.ts';
-import type { PassReading, SyncPass } from '../workspace/round.ts';
-import { listSyncedFolders, locateSyncedFile } from '../workspace/synced-folders.ts';
-import type { Enrollment, WorkspaceState } from '../workspace/workspace-state.ts';
+import type { PassReading, SyncPass, SyncRound } from '../workspace/round.ts';
+import { locateSyncedFile } from '../workspace/synced-folders.ts';
 
 /** Also removes each mask's id. An answer copies the question into the fleet, and no machine should restore the secret there. */
 const maskFields = (fields: TaskUpdate['fields']): Promise<TaskUpdate['fields']> =>
@@ -44,15 +44,13 @@ export class WorkspaceTaskFile {
 
   /** `known` contains the file as the last pass left it, without progress. */
   constructor(
-    private readonly membership: WorkspaceState,
-    private readonly joined: Enrollment,
-    private readonly profile: Profile,
+    private readonly owner: Pick<SyncPass, 'membership' | 'joined' | 'profile' | 'syncedFolders'>,
     private readonly found: string | undefined,
     known: Files,
   ) {
-    this.name = getTaskFilePath(profile);
+    this.name = getTaskFilePath(owner.profile);
     if (found !== undefined)
-      ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, joined.agent));
+      ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, owner.joined.agent));
   }
 
   #carryOver<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
@@ -89,8 +87,7 @@ export class WorkspaceTaskFile {
     now: Date,
     writes: Edits = {},
   ): Promise<{ progress: TaskProgress[]; events: LedgerEvent[] }> {
-    const { membership, joined, profile } = this;
-    const syncedFolders = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
+    const { membership, joined, syncedFolders } = this.owner;
     const deliverableContext: DeliverableContext = {
       folders: [membership.workspace, ...syncedFolders.map(({ folder }) => folder)],
       writes: new Map(
@@ -105,9 +102,8 @@ export class WorkspaceTaskFile {
     const [steps, reported] = [this.#carryOver(text, this.#steps), this.#carryOver(text, earlier)];
     const [findStep, findReported] = [createUpdateFinder(steps), createUpdateFinder(reported)];
     const [stepsById, reportedById] = [indexById(steps), indexById(reported)];
-    for (const task of parseTaskList(text).filter(
-      (each) => isTaskForAgent(each, joined.agent) && each.state !== 'done',
-    )) {
+    for (const task of parseTaskList(text)) {
+      if (!isTaskForAgent(task, joined.agent) || task.state === 'done') continue;
       const fields = await maskFields(findStep(task)?.fields ?? {});
       const last = findReported(task);
       // Progress expires when the steward changes the task's state. This is the progress from before that change.
@@ -135,12 +131,8 @@ export class WorkspaceTaskFile {
       const isNewlyAssigned = expired
         ? wasClaimed || (task.state === 'todo' && task.updated !== expired.baseline?.updated)
         : !last && !hasProgress;
-      const baseline = updateBaseline(
-        task,
-        isNewlyAssigned ? undefined : (last ?? expired)?.baseline,
-        isNewlyAssigned || state === 'todo',
-        deliverableContext,
-      );
+      const known = isNewlyAssigned ? undefined : (last ?? expired)?.baseline;
+      const baseline = updateBaseline(task, known, isNewlyAssigned || state === 'todo', deliverableContext);
       // Once a deliverable is verified, it stays verified even if the file later changes or is deleted.
       const kept =
         unchanged?.verification?.outcome === 'verified' && unchanged.verification.deliverable === task.deliverable
@@ -157,13 +149,10 @@ export class WorkspaceTaskFile {
   }
 }
 
-export function readTaskFile(
-  { membership, joined, profile, due }: SyncPass,
-  { files, before }: PassReading,
-): WorkspaceTaskFile {
+export function readTaskFile(pass: SyncPass, { files, before }: PassReading): WorkspaceTaskFile {
   // A machine that joins can find the agent's progress only by comparing the file with the deployment.
-  const known = { ...due.at(-1)?.approved, ...getDiskState(before).files };
-  return new WorkspaceTaskFile(membership, joined, profile, files[getTaskFilePath(profile)], known);
+  const known = { ...pass.due.at(-1)?.approved, ...getDiskState(before).files };
+  return new WorkspaceTaskFile(pass, files[getTaskFilePath(pass.profile)], known);
 }
 
 /** Adds the agent's progress to the snapshot, and returns what is new as events for the ledger. */
@@ -176,4 +165,21 @@ export async function reportProgress(
   const text = snapshot.files[taskFile.name];
   const { progress, events } = await taskFile.report(text, snapshot.rules, last.progress, context.now(), writes);
   return { next: { ...snapshot, progress: progress.length > 0 ? progress : undefined }, events };
+}
+
+/** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
+export function writeDueTasks(
+  { membership, joined, currentDeployment }: SyncRound,
+  { rules, progress = [] }: Snapshot,
+): void {
+  const approved = currentDeployment?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
+  const untouched = new Set(
+    buildTaskQueue(joined.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
+      needs === 'agent' && !hasProgress ? id : [],
+    ),
+  );
+  const due = parseTaskList(approved).flatMap((task) =>
+    untouched.has(task.id) ? `${task.id} ${getTaskBasis(task)}` : [],
+  );
+  updateRecord(membership.spool.getPath('due.json'), due.length > 0 ? { due } : undefined);
 }

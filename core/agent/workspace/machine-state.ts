@@ -63,16 +63,11 @@ export class MachineState {
   async catchUp(remoteTip: Oid | undefined, joining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
     const remote = await readSnapshot(this.store, remoteTip, this.agent);
-    const own =
-      'fault' in remote &&
-      remote.isNewer &&
-      (await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey));
-    if (own && 'fault' in own && own.isNewer)
-      throw new StewardError(
-        'refused',
-        `This machine’s last snapshot on the remote cannot be used: ${own.fault}.`,
-        UPDATE_HINT,
-      );
+    if ('fault' in remote && remote.isNewer) {
+      const own = await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey);
+      const message = `This machine’s last snapshot on the remote cannot be used: ${remote.fault}.`;
+      if ('fault' in own && own.isNewer) throw new StewardError('refused', message, UPDATE_HINT);
+    }
     const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
     if (!('fault' in remote) && !isOwn && !joining) {
       throw new StewardError(
@@ -90,12 +85,8 @@ export class MachineState {
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
     const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
-    this.snapshot = createRestoredSnapshot(
-      base,
-      fork ? await this.#readSnapshotsAfter(fork, remoteTip) : [],
-      remote.snapshot,
-      holdsSince,
-    );
+    const missed = fork ? await this.#readSnapshotsAfter(fork, remoteTip) : [];
+    this.snapshot = createRestoredSnapshot(base, missed, remote.snapshot, holdsSince);
     this.#last = remote;
     await restoreLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
@@ -114,13 +105,9 @@ export class MachineState {
 
   /** `ledger` is the ledger's tree, if the caller has just stored it. */
   async commit(snapshot: Snapshot, time: Date, ledger?: Oid): Promise<Oid> {
-    const stored = await writeSnapshot(this.store, this.key, snapshot, {
-      agent: this.agent,
-      parent: this.#parent,
-      last: this.#last,
-      time,
-      ledger: ledger ?? (await storeLedger(this.ledger, this.store)),
-    });
+    ledger ??= await storeLedger(this.ledger, this.store);
+    const commit = { agent: this.agent, parent: this.#parent, time, ledger };
+    const stored = await writeSnapshot(this.store, this.key, snapshot, commit, this.#last);
     await this.store.moveRef(getBranchRef(getAgentBranch(this.agent)), this.#ref, stored.oid);
     this.#ref = this.#parent = stored.oid;
     this.#last = stored;

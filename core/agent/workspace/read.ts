@@ -12,7 +12,7 @@ import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
 import { createSyncFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
-import { isContentFolder, readListedFiles, scanFolder } from '../../platform/disk/scan.ts';
+import { isContentFolder, readListedFiles, scanFolder, type FolderScan } from '../../platform/disk/scan.ts';
 import type { SyncedFolder } from './synced-folders.ts';
 
 export interface SyncScope {
@@ -32,13 +32,14 @@ export interface WorkspaceReading {
   readonly strays: readonly string[];
 }
 
-function listFolder(
-  root: string,
-  { globs, tracked }: SyncScope,
-  includeDefaults: boolean,
-): ReturnType<typeof scanFolder> {
+function listFolder({ prefix, folder: root }: SyncedFolder, scope: SyncScope): FolderScan {
+  // A runtime creates its folders only when it first needs them.
+  if (prefix !== '' && !fs.existsSync(root)) return { paths: [], closed: {}, strays: [] };
+  const removePrefix = (names: readonly string[]): string[] =>
+    names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
+  const [globs, tracked] = [removePrefix(scope.globs), removePrefix(scope.tracked)];
   const known = new Set(tracked);
-  const isSynced = createSyncFilter(globs, includeDefaults);
+  const isSynced = createSyncFilter(globs, prefix !== '@memory/');
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
   return scanFolder(root, {
@@ -50,35 +51,6 @@ function listFolder(
   });
 }
 
-function readFolder(root: string, scope: SyncScope, includeDefaults: boolean): WorkspaceReading {
-  const { paths, closed, strays } = listFolder(root, scope, includeDefaults);
-  const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
-  const { files, oddities } = readListedFiles(
-    root,
-    paths.filter((file) => !hasUnsafeName(file)),
-  );
-  // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
-  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
-  for (const file of paths.filter(hasUnsafeName)) skipped[withSafeCharacters(file)] = 'odd-name';
-  for (const [folder, reason] of Object.entries(closed))
-    for (const file of scope.tracked) if (file.startsWith(folder)) skipped[file] = reason;
-  return {
-    files: pickFiles(files, (file) => !(file in skipped)),
-    skipped,
-    hardLinked: Object.keys(oddities).filter((file) => oddities[file] === 'hard-link'),
-    strays: strays.map((stray) => path.join(root, stray)),
-  };
-}
-
-function narrowScope(
-  { prefix }: SyncedFolder,
-  { globs, tracked }: SyncScope,
-): [scope: SyncScope, includeDefaults: boolean] {
-  const removePrefix = (names: readonly string[]): string[] =>
-    names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
-  return [{ globs: removePrefix(globs), tracked: removePrefix(tracked) }, prefix !== '@memory/'];
-}
-
 /** One root can be inside another. A file belongs to the innermost one. */
 const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly SyncedFolder[], file: string): boolean =>
   !syncedFolders.some(
@@ -86,39 +58,35 @@ const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly Synce
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
 
-/** A runtime creates its folders only when it first needs them. */
-const isMissingRoot = ({ prefix, folder }: SyncedFolder): boolean => prefix !== '' && !fs.existsSync(folder);
+function readSyncedFolder(synced: SyncedFolder, scope: SyncScope, all: readonly SyncedFolder[]): WorkspaceReading {
+  const { prefix, folder: root } = synced;
+  const { paths, closed, strays } = listFolder(synced, scope);
+  const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
+  const safePaths = paths.filter((file) => !hasUnsafeName(file));
+  const { files, oddities } = readListedFiles(root, safePaths);
+  // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
+  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  for (const file of paths.filter(hasUnsafeName)) skipped[withSafeCharacters(file)] = 'odd-name';
+  for (const [folder, reason] of Object.entries(closed))
+    for (const name of scope.tracked) if (name.startsWith(prefix + folder)) skipped[name.slice(prefix.length)] = reason;
 
-function readSyncedFolder(
-  synced: SyncedFolder,
-  scope: SyncScope,
-  syncedFolders: readonly SyncedFolder[],
-): WorkspaceReading {
-  if (isMissingRoot(synced)) return { files: {}, skipped: {}, hardLinked: [], strays: [] };
-  const reading = readFolder(synced.folder, ...narrowScope(synced, scope));
-  if (syncedFolders.length === 1 && synced.prefix === '') return reading;
-  const withPrefix = <T>(byPath: Readonly<Record<string, T>>): Record<string, T> =>
-    Object.fromEntries(
-      Object.entries(byPath)
-        .filter(([file]) => belongsToFolder(synced, syncedFolders, file))
-        .map(([file, value]) => [synced.prefix + file, value]),
-    );
+  const withPrefix = <T>(byPath: Record<string, T>): Record<string, T> => {
+    if (prefix === '') return byPath;
+    const own = Object.entries(byPath).filter(([file]) => belongsToFolder(synced, all, file));
+    return Object.fromEntries(own.map(([file, value]) => [prefix + file, value]));
+  };
   return {
-    ...reading,
-    files: withPrefix(reading.files),
-    skipped: withPrefix(reading.skipped),
-    hardLinked: reading.hardLinked.map((file) => synced.prefix + file),
+    files: withPrefix(pickFiles(files, (file) => !(file in skipped))),
+    skipped: withPrefix(skipped),
+    hardLinked: Object.keys(oddities).flatMap((file) => (oddities[file] === 'hard-link' ? prefix + file : [])),
+    strays: strays.map((stray) => path.join(root, stray)),
   };
 }
 
 /** Lists the names of the synced files without reading them. */
-export const listWorkspace = (syncedFolders: readonly SyncedFolder[], scope: SyncScope): string[] =>
-  syncedFolders.flatMap((synced) =>
-    isMissingRoot(synced)
-      ? []
-      : listFolder(synced.folder, ...narrowScope(synced, scope)).paths.flatMap((file) =>
-          belongsToFolder(synced, syncedFolders, file) ? synced.prefix + file : [],
-        ),
+export const listWorkspace = (all: readonly SyncedFolder[], scope: SyncScope): string[] =>
+  all.flatMap((synced) =>
+    listFolder(synced, scope).paths.flatMap((file) => (belongsToFolder(synced, all, file) ? synced.prefix + file : [])),
   );
 
 export function readWorkspace(syncedFolders: readonly SyncedFolder[], scope: SyncScope): WorkspaceReading {

@@ -10,13 +10,11 @@ import type { Context } from '../../platform/context.ts';
 import type { MachineState } from './machine-state.ts';
 import type { WorkspaceReading } from './read.ts';
 import type { SyncedFolder } from './synced-folders.ts';
-import type { Enrollment, WorkspaceState } from './workspace-state.ts';
+import type { JoinedWorkspace } from './workspace-state.ts';
 
 /** A workspace that is about to be synced. */
-export interface RoundSetup {
+export interface RoundSetup extends JoinedWorkspace {
   readonly context: Context;
-  readonly membership: WorkspaceState;
-  readonly joined: Enrollment;
   readonly joining: boolean;
 }
 

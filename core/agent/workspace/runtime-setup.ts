@@ -68,12 +68,9 @@ function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, jo
 
 /** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
 export function getEnrolledHost(context: Context, { workspace, config, setting }: Enrollment): Host {
-  const machine = { ...context, userHome: setting?.home ?? context.userHome };
-  return createHost(
-    { ...machine, runtimeVariables: { ...setting?.variables, ...getRuntimeVariables(context) } },
-    workspace,
-    { config },
-  );
+  const userHome = setting?.home ?? context.userHome;
+  const runtimeVariables = { ...setting?.variables, ...getRuntimeVariables(context) };
+  return createHost({ ...context, userHome, runtimeVariables }, workspace, { config });
 }
 
 /** Finds the runtime's files for this round. It records where they are when the machine joins, or the runtime changes. */

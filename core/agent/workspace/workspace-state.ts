@@ -8,7 +8,7 @@ import type { Context, Machine } from '../../platform/context.ts';
 import { listNames, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
-import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
+import { formatSchema, readRecord, tryReadRecord, writeRecord } from '../../platform/disk/json.ts';
 import { withLock } from '../../platform/disk/lock.ts';
 import { realPath } from '../../platform/disk/real-path.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -55,7 +55,7 @@ const journalSchema = z.object({
 export function listEnrollments(machine: Machine): Enrollment[] {
   const folder = path.join(machine.stateFolder, 'workspaces');
   return listNames(folder).flatMap(
-    (name) => tryOrUndefined(() => readRecord(enrollmentSchema, path.join(folder, name, 'joined.json'))) ?? [],
+    (name) => tryReadRecord(enrollmentSchema, path.join(folder, name, 'joined.json')) ?? [],
   );
 }
 
@@ -116,11 +116,13 @@ export class WorkspaceState {
   }
 }
 
+export interface JoinedWorkspace {
+  readonly membership: WorkspaceState;
+  readonly joined: Enrollment;
+}
+
 /** Opens a workspace that has joined on this machine, even if its folder no longer exists. */
-export function openJoinedWorkspace(
-  context: Context,
-  folder: string,
-): { membership: WorkspaceState; joined: Enrollment } {
+export function openJoinedWorkspace(context: Context, folder: string): JoinedWorkspace {
   const missingFolder = fs.existsSync(folder)
     ? undefined
     : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));

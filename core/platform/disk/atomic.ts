@@ -6,6 +6,15 @@ import { findOwnerToInherit, makeFolder, setFileOwner, type FileOwner } from './
 import { renameWithRetry } from './retry.ts';
 import { createTemporaryName } from './temporary.ts';
 
+/** Closes the descriptor after the work, even if that throws. */
+export function closeAfter<T>(descriptor: number, work: (descriptor: number) => T): T {
+  try {
+    return work(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 export function writeDurably(descriptor: number, data: Uint8Array | string): void {
   fs.writeFileSync(descriptor, data);
   fs.fsyncSync(descriptor);

@@ -63,3 +63,13 @@ export function tryOrUndefined<T>(work: () => T): T | undefined {
 
 /** The sorted names in a folder, or none if it cannot be read. */
 export const listNames = (folder: string): string[] => tryOrUndefined(() => fs.readdirSync(folder).toSorted()) ?? [];
+
+/** Returns undefined if the file or folder does not exist. Any other error is thrown. */
+export function ignoreNotFound<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (isNotFoundError(error)) return undefined;
+    throw error;
+  }
+}

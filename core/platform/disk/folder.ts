@@ -5,23 +5,19 @@ import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
 import { findWindowsPathProblem } from '../../../shared/base/paths/path-rules.ts';
 import { writeAtomically } from './atomic.ts';
 import { decodeText, encodeText } from './codec.ts';
-import { isNotFoundError } from './errors.ts';
+import { ignoreNotFound } from './errors.ts';
 import { findObstacle, listFilesRecursively } from './obstacle.ts';
 import { realPath } from './real-path.ts';
 
 /** The real path of a folder that must exist. */
 export function requireFolder(folder: string): string {
-  let real: string;
-  try {
-    real = realPath(folder);
-  } catch (error) {
-    if (!isNotFoundError(error)) throw error;
+  const real = ignoreNotFound(() => realPath(folder));
+  if (real === undefined)
     throw new StewardError(
       'missing',
       `There is no folder at ${folder}.`,
       'Check the path, and that its disk is connected.',
     );
-  }
   if (fs.statSync(real).isDirectory()) return real;
   throw new StewardError(
     'invalid',
@@ -95,24 +91,20 @@ export function checkWritable(
   resolveSafePath(root, relative);
   const obstacle = findObstacle(root, relative);
   const above = obstacle && obstacle.relative !== relative ? [obstacle.relative] : [];
-  const other = (obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above).find(
-    (file) => !willBeRemoved(file),
-  );
+  const inTheWay = obstacle?.kind === 'folder' ? listFilesRecursively(root, relative) : above;
+  const other = inTheWay.find((file) => !willBeRemoved(file));
   if (other) throw createPathClashError(relative, other);
 }
 
 export function readText(root: string, relative: string): string | undefined {
-  try {
+  return ignoreNotFound(() => {
     const file = resolveSafePath(root, relative);
     const stats = fs.statSync(file);
     if (!stats.isFile())
       throw new StewardError('invalid', `${file} is not an ordinary file.`, 'Choose another name, or move it away.');
     if (stats.size > getMaxFileBytes(relative)) throw createTooLargeError(file, stats.size, getMaxFileBytes(relative));
     return decodeText(fs.readFileSync(file));
-  } catch (error) {
-    if (isNotFoundError(error)) return undefined;
-    throw error;
-  }
+  });
 }
 
 export function removeFile(root: string, relative: string): void {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { splitBom } from '../../../shared/base/text/lines.ts';
 import { writeAtomically } from './atomic.ts';
-import { isNotFoundError, tryOrUndefined } from './errors.ts';
+import { ignoreNotFound, tryOrUndefined } from './errors.ts';
 import { checkFormat, FORMAT } from './format.ts';
 
 export const formatSchema = z.number().int().min(1).max(FORMAT);
@@ -32,14 +32,12 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
   return result.data;
 }
 
-export function readRecord<T>(schema: z.ZodType<T>, file: string): T | undefined {
-  try {
-    return parseRecord(schema, fs.readFileSync(file, 'utf8'), file);
-  } catch (error) {
-    if (isNotFoundError(error)) return undefined;
-    throw error;
-  }
-}
+export const readRecord = <T>(schema: z.ZodType<T>, file: string): T | undefined =>
+  ignoreNotFound(() => parseRecord(schema, fs.readFileSync(file, 'utf8'), file));
+
+/** For records that can be rebuilt or done without: a damaged one counts as missing. */
+export const tryReadRecord = <T>(schema: z.ZodType<T>, file: string): T | undefined =>
+  tryOrUndefined(() => readRecord(schema, file));
 
 export const writeRecord = (file: string, value: object, mode?: number): void =>
   writeAtomically(file, toJson({ format: FORMAT, ...value }), mode);

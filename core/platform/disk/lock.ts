@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { SerialQueue } from '../../../shared/base/serial-queue.ts';
-import { getErrorCode, tryOrUndefined } from './errors.ts';
+import { getErrorCode, ignoreNotFound, tryOrUndefined } from './errors.ts';
 import { isLockSocketAlive, openLockSocket, removeLockSocket } from './lock-socket.ts';
 import { makeFolder } from './owner.ts';
 import { retryIfBusy } from './retry.ts';
@@ -37,14 +37,8 @@ function isRunning(pid: number): boolean {
 const getFileAge = (file: string): number =>
   Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
 
-function readLockOwner(file: string): string {
-  try {
-    return retryIfBusy(() => fs.readFileSync(file, 'utf8'));
-  } catch (error) {
-    if (getErrorCode(error) === 'ENOENT') return '';
-    throw error;
-  }
-}
+const readLockOwner = (file: string): string =>
+  ignoreNotFound(() => retryIfBusy(() => fs.readFileSync(file, 'utf8'))) ?? '';
 
 const OWNER_PATTERN = /^(\d+) on (\S+)(?: \((\w+)\))?$/;
 

@@ -53,16 +53,13 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
   if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
   // After it has exited, its id may belong to another program.
   if (child.exitCode !== null) return;
-  const taskkill = path.join(
-    getWindowsVariable(environment, 'SYSTEMROOT') ?? 'C:\\Windows',
-    'System32',
-    'taskkill.exe',
-  );
+  const windows = getWindowsVariable(environment, 'SYSTEMROOT') ?? 'C:\\Windows';
+  const taskkill = path.join(windows, 'System32', 'taskkill.exe');
   spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true, timeout: 10_000 });
   child.kill();
 }
 
-export function runProgram(
+export async function runProgram(
   environment: Machine['environment'],
   [program = '', ...args]: readonly string[],
   options: ProgramOptions,
@@ -70,7 +67,7 @@ export function runProgram(
   const { cwd } = options;
   const isWindows = process.platform === 'win32';
   const found = isWindows ? findWindowsProgram(environment, program, cwd ?? process.cwd()) : [program];
-  if (typeof found === 'string') return Promise.resolve({ kind: found, output: '', stderr: '' });
+  if (typeof found === 'string') return { kind: found, output: '', stderr: '' };
   const [file = '', ...before] = found;
   // Node throws some failures to start, such as a command line that is too long, and emits the others.
   const child = tryOrUndefined(() =>
@@ -82,9 +79,8 @@ export function runProgram(
       windowsHide: true,
     }),
   );
-  return child
-    ? waitForExit(child, () => killTree(environment, child), options)
-    : Promise.resolve({ kind: 'refused', output: '', stderr: '' });
+  if (!child) return { kind: 'refused', output: '', stderr: '' };
+  return waitForExit(child, () => killTree(environment, child), options);
 }
 
 function waitForExit(

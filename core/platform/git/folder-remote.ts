@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { withLock } from '../disk/lock.ts';
 import type { Oid } from './formats.ts';
-import { createBranchMovedError, getBranchRef, type Remote } from './remote.ts';
+import { createBranchMovedError, createRemoteError, getBranchRef, type Remote } from './remote.ts';
 import { GitStore } from './store.ts';
 
 const copyObject = (from: GitStore, to: GitStore, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
@@ -12,7 +11,7 @@ const copyObject = (from: GitStore, to: GitStore, oid: Oid): Oid => to.objects.w
 /** `like` is a similar tree that is already copied. The entries that they share are skipped. */
 async function copyTree(from: GitStore, to: GitStore, oid: Oid, like: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
-  const old = new Map((like ? await from.readTree(like) : []).map((entry) => [entry.path, entry]));
+  const old = await from.readTreeByName(like);
   for (const { path: name, type, oid: inner } of await from.readTree(oid)) {
     const before = old.get(name);
     if (before?.oid === inner) continue;
@@ -43,19 +42,10 @@ export async function copyHistory(from: GitStore, to: GitStore, tip: Oid): Promi
 function openBareRepository(folder: string): GitStore {
   const store = new GitStore(folder);
   if (store.exists) return store;
-  if (!fs.existsSync(folder)) {
-    throw new StewardError(
-      'remote',
-      `The remote ${folder} does not exist.`,
-      'Check the path, and that its disk is connected. Nothing was lost.',
-    );
-  }
+  if (!fs.existsSync(folder))
+    throw createRemoteError(folder, 'does not exist', 'Check the path, and that its disk is connected.');
   const what = fs.existsSync(path.join(folder, '.git')) ? 'not a bare repository' : 'not a git repository';
-  throw new StewardError(
-    'remote',
-    `The remote ${folder} is ${what}.`,
-    'Use a bare repository. `git init --bare` creates one.',
-  );
+  throw createRemoteError(folder, `is ${what}`, 'Use a bare repository. `git init --bare` creates one.');
 }
 
 /** A bare repository on a disk that this machine can reach. Objects are copied directly, so git need not be installed. */

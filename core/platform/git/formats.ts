@@ -32,12 +32,8 @@ export function parseTree(body: Buffer): TreeEntry[] {
     if (space === -1 || end < space) throw new Error('A tree in the repository is malformed');
     const [mode, path] = [body.toString('latin1', at, space).padStart(6, '0'), body.toString('utf8', space + 1, end)];
     at = end + 21;
-    entries.push({
-      mode,
-      path,
-      oid: body.toString('hex', end + 1, at),
-      type: mode === '040000' ? 'tree' : mode === '160000' ? 'commit' : 'blob',
-    });
+    const type = mode === '040000' ? 'tree' : mode === '160000' ? 'commit' : 'blob';
+    entries.push({ mode, path, oid: body.toString('hex', end + 1, at), type });
   }
   return entries;
 }
@@ -91,14 +87,6 @@ export function parseCommit(body: Buffer): Commit {
 
 export function serializeCommit({ tree, parent, author, committer, message }: Commit): Buffer {
   const line = ({ name, email, timestamp }: GitIdentity): string => `${name} <${email}> ${timestamp} +0000`;
-  return Buffer.from(
-    [
-      `tree ${tree}`,
-      ...parent.map((oid) => `parent ${oid}`),
-      `author ${line(author)}`,
-      `committer ${line(committer)}`,
-      '',
-      message,
-    ].join('\n'),
-  );
+  const parents = parent.map((oid) => `parent ${oid}\n`).join('');
+  return Buffer.from(`tree ${tree}\n${parents}author ${line(author)}\ncommitter ${line(committer)}\n\n${message}`);
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import git, { Errors, type GitHttpRequest, type HttpClient } from 'isomorphic-git';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
@@ -6,26 +7,16 @@ import type { Machine } from '../context.ts';
 import { getErrorCode } from '../disk/errors.ts';
 import { askCredentialHelper, getTokenCredential, normalizeRemoteUrl, type Credential } from './credentials.ts';
 import { DIGEST_BYTES, type Oid } from './formats.ts';
-import { createBranchMovedError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
+import { createBranchMovedError, createRemoteError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
 import type { GitStore } from './store.ts';
-
-const NOTHING_LOST = 'Nothing was lost.';
 
 /** Listing refs (GET) is fast. Sending or receiving a large history (POST) takes longer. */
 const TIMEOUT_MS = { GET: 20_000, POST: 600_000 };
 
 async function sendRequest(url: string, headers: Record<string, string>, body?: Uint8Array): Promise<Response> {
   const method = body ? 'POST' : 'GET';
-  return fetch(url, {
-    method,
-    headers,
-    body: body && new Uint8Array(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS[method]),
-  });
-}
-
-async function* yieldChunk(chunk: Uint8Array): AsyncIterableIterator<Uint8Array> {
-  yield chunk;
+  const timeoutMs = TIMEOUT_MS[method];
+  return fetch(url, { method, headers, body: body && new Uint8Array(body), signal: AbortSignal.timeout(timeoutMs) });
 }
 
 /** Reads each reply completely first, because isomorphic-git's own client treats a truncated stream as finished. */
@@ -37,26 +28,24 @@ const httpClient: HttpClient = {
       statusCode: response.status,
       statusMessage: response.statusText,
       headers: Object.fromEntries(response.headers),
-      body: yieldChunk(new Uint8Array(await response.arrayBuffer())),
+      body: Readable.from([new Uint8Array(await response.arrayBuffer())]).iterator(),
     };
   },
 };
 
 function createHttpError(url: string, status: number): StewardError {
-  if (status === 401 || status === 403) {
-    return new StewardError(
-      'remote',
-      `The remote ${url} refused access (HTTP ${status}).`,
-      `Provide a token with read and write access: in the app, with \`steward token ${url}\`, or in STEWARD_REMOTE_TOKEN. A git credential helper works too. ${NOTHING_LOST}`,
+  if (status === 401 || status === 403)
+    return createRemoteError(
+      url,
+      `refused access (HTTP ${status})`,
+      `Provide a token with read and write access: in the app, with \`steward token ${url}\`, or in STEWARD_REMOTE_TOKEN. A git credential helper works too.`,
     );
-  }
   const next = status === 404 ? 'Check the address, and that the repository exists.' : 'Try again later.';
-  return new StewardError('remote', `The remote ${url} answered with HTTP ${status}.`, `${next} ${NOTHING_LOST}`);
+  return createRemoteError(url, `answered with HTTP ${status}`, next);
 }
 
 function toRemoteError(error: unknown, url: string, branch = '', serverOutput = ''): unknown {
-  const remote = (cause: string, next: string): StewardError =>
-    new StewardError('remote', `The remote ${url} ${cause}.`, `${next} ${NOTHING_LOST}`);
+  const remote = (cause: string, next: string): StewardError => createRemoteError(url, cause, next);
   if (error instanceof StewardError || (error instanceof Error && 'syscall' in error)) return error;
   if (error instanceof Errors.HttpError) return createHttpError(url, error.data.statusCode);
   if (error instanceof Errors.PushRejectedError) return createBranchMovedError(branch);
@@ -72,10 +61,8 @@ function toRemoteError(error: unknown, url: string, branch = '', serverOutput = 
     );
   }
   if (error instanceof Error && error.name === 'TimeoutError') return new RemoteTimeoutError(url);
-  const cause =
-    error instanceof Error && error.cause
-      ? (getErrorCode(error.cause) ?? getErrorMessage(error.cause))
-      : getErrorMessage(error);
+  const inner = error instanceof Error ? error.cause : undefined;
+  const cause = inner ? (getErrorCode(inner) ?? getErrorMessage(inner)) : getErrorMessage(error);
   return remote(`cannot be reached (${cause})`, 'Check the address and the network, then try again.');
 }
 
@@ -110,10 +97,8 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
     try {
       return await request();
     } catch (error) {
-      const credential =
-        error instanceof Errors.HttpError && error.data.statusCode === 401
-          ? await askCredentialHelper(machine, address)
-          : undefined;
+      const isUnauthorized = error instanceof Errors.HttpError && error.data.statusCode === 401;
+      const credential = isUnauthorized && (await askCredentialHelper(machine, address));
       if (!credential) throw error;
       headers = getAuthHeaders(credential);
       return request();
@@ -129,15 +114,12 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
       ...haves.map((oid) => formatPacketLine(`have ${oid}`)),
       formatPacketLine('done'),
     ];
-    const type = {
+    const types = {
       'content-type': 'application/x-git-upload-pack-request',
       accept: 'application/x-git-upload-pack-result',
     };
-    const response = await sendRequest(
-      `${url}/git-upload-pack`,
-      { ...headers, ...type },
-      Buffer.from(request.join('')),
-    );
+    const body = Buffer.from(request.join(''));
+    const response = await sendRequest(`${url}/git-upload-pack`, { ...headers, ...types }, body);
     if (!response.ok) throw createHttpError(url, response.status);
     await store.addPack(extractPack(Buffer.from(await response.arrayBuffer())));
   }
@@ -145,11 +127,9 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
   return {
     async fetch(store, branches) {
       try {
-        const refs = new Map(
-          (await withAuthRetry(() => git.listServerRefs({ http: httpClient, url, headers, protocolVersion: 1 }))).map(
-            ({ ref, oid }) => [ref, oid],
-          ),
-        );
+        const query = { http: httpClient, url, protocolVersion: 1 } as const;
+        const listed = await withAuthRetry(() => git.listServerRefs({ ...query, headers }));
+        const refs = new Map(listed.map(({ ref, oid }) => [ref, oid]));
         const tips = new Map<string, Oid>();
         const [wants, haves] = [new Set<Oid>(), new Set<Oid>()];
         for (const branch of branches) {
@@ -169,19 +149,9 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
     async push(store, branch, oid) {
       let serverOutput = '';
       const onMessage = (message: string): void => void (serverOutput += message);
+      const target = { remote: 'steward', ref: oid, remoteRef: getBranchRef(branch) };
       try {
-        await withAuthRetry(() =>
-          git.push({
-            ...store.repo,
-            http: httpClient,
-            url,
-            headers,
-            remote: 'steward',
-            ref: oid,
-            remoteRef: getBranchRef(branch),
-            onMessage,
-          }),
-        );
+        await withAuthRetry(() => git.push({ ...store.repo, http: httpClient, url, headers, ...target, onMessage }));
       } catch (error) {
         throw getErrorCode(error) === 'NotFoundError'
           ? createBranchMovedError(branch)

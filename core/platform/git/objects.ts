@@ -4,7 +4,7 @@ import path from 'node:path';
 import zlib from 'node:zlib';
 import { assertDefined, getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
 import { writeAtomically } from '../disk/atomic.ts';
-import { isNotFoundError, listNames } from '../disk/errors.ts';
+import { ignoreNotFound, isNotFoundError, listNames } from '../disk/errors.ts';
 import { formatObjectHeader, hashObject, OBJECT_TYPES, type GitObject, type Oid } from './formats.ts';
 import { inflateObject, Pack } from './pack.ts';
 
@@ -32,11 +32,7 @@ export class ObjectDatabase {
     const packs = new Map<string, Pack>();
     // As in git, an index without its pack is ignored.
     for (const name of names.filter((each) => fs.existsSync(`${each}.pack`))) {
-      try {
-        packs.set(name, this.#packs?.get(name) ?? new Pack(name));
-      } catch (error) {
-        if (!isNotFoundError(error)) throw error;
-      }
+      ignoreNotFound(() => packs.set(name, this.#packs?.get(name) ?? new Pack(name)));
     }
     return (this.#packs = packs);
   }

@@ -4,6 +4,7 @@ import zlib from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
+import { closeAfter } from '../disk/atomic.ts';
 import { createTooLargeError } from '../disk/folder.ts';
 import { DIGEST_BYTES, OBJECT_TYPES, type GitObject, type Oid } from './formats.ts';
 
@@ -88,12 +89,8 @@ export class Pack {
 
   /** The file is not kept open, because git could then not repack on Windows. `readBase` reads a delta's base by its id. */
   read(offset: number, readBase: (oid: Oid) => GitObject): GitObject {
-    const descriptor = fs.openSync(`${this.name}.pack`, 'r');
-    try {
-      return this.#readObject(descriptor, offset, readBase, 0);
-    } finally {
-      fs.closeSync(descriptor);
-    }
+    const file = fs.openSync(`${this.name}.pack`, 'r');
+    return closeAfter(file, () => this.#readObject(file, offset, readBase, 0));
   }
 
   #readObject(descriptor: number, offset: number, readBase: (oid: Oid) => GitObject, depth: number): GitObject {

@@ -13,6 +13,9 @@ export interface Remote {
 export const MAIN_BRANCH = 'main';
 export const getBranchRef = (branch: string): string => `refs/heads/${branch}`;
 
+export const createRemoteError = (address: string, cause: string, next: string): StewardError =>
+  new StewardError('remote', `The remote ${address} ${cause}.`, `${next} Nothing was lost.`);
+
 export const createBranchMovedError = (branch: string): StewardError =>
   new StewardError('outdated', `Another computer changed "${branch}" on the remote at the same moment.`, 'Try again.');
 

@@ -26,12 +26,8 @@ export async function repackIfDue(context: Context, gitdir: string): Promise<Pro
     return undefined;
 
   context.progress('Packing old versions…');
-  const git = (...args: string[]): Promise<ProgramResult> =>
-    runGit(
-      context,
-      [`--git-dir=${gitdir}`, '-c', 'core.fsync=committed', '-c', 'pack.windowMemory=64m', ...args],
-      TIMEOUT_SECONDS,
-    );
+  const options = [`--git-dir=${gitdir}`, '-c', 'core.fsync=committed', '-c', 'pack.windowMemory=64m'];
+  const git = (...args: string[]): Promise<ProgramResult> => runGit(context, [...options, ...args], TIMEOUT_SECONDS);
   const { kind } = await git('repack', '-a', '-d', '--keep-unreachable', '--quiet');
   const message = `${gitdir} keeps growing, because old versions could not be packed.`;
   if (kind === 'missing') return { kind, message, next: 'Install git on this machine.' };

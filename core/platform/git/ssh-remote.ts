@@ -1,12 +1,14 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Machine } from '../context.ts';
 import type { Oid } from './formats.ts';
-import { createBranchMovedError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
+import { createBranchMovedError, createRemoteError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
 import type { GitStore } from './store.ts';
 import { runGit } from './system.ts';
 
 /** Listing refs is fast. Sending or receiving a large history takes longer. */
 const TIMEOUT_SECONDS = { 'ls-remote': 45, fetch: 600, push: 600 };
+
+const GIT_SETTINGS = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false', '-c', 'core.fsync=committed'];
 
 const KNOWN_ERRORS: readonly (readonly [stderr: RegExp, cause: string, next: string])[] = [
   [/HOST IDENTIFICATION HAS CHANGED/, 'has changed its host key', 'Find out why before you change known_hosts.'],
@@ -29,8 +31,7 @@ const KNOWN_ERRORS: readonly (readonly [stderr: RegExp, cause: string, next: str
 
 /** Uses the system's git, so that the user's ssh config, keys and ssh-agent all apply. */
 export function createSshRemote(machine: Machine, address: string): Remote {
-  const failure = (cause: string, next: string): StewardError =>
-    new StewardError('remote', `The remote ${address} ${cause}.`, `${next} Nothing was lost.`);
+  const failure = (cause: string, next: string): StewardError => createRemoteError(address, cause, next);
 
   async function git(
     store: GitStore,
@@ -39,15 +40,8 @@ export function createSshRemote(machine: Machine, address: string): Remote {
     refs: readonly string[],
     branch = '',
   ): Promise<string> {
-    const settings = ['gc.auto=0', 'maintenance.auto=false', 'core.fsync=committed'].flatMap((setting) => [
-      '-c',
-      setting,
-    ]);
-    const outcome = await runGit(
-      machine,
-      [`--git-dir=${store.gitdir}`, ...settings, verb, ...options, '--', address, ...refs],
-      TIMEOUT_SECONDS[verb],
-    );
+    const args = [`--git-dir=${store.gitdir}`, ...GIT_SETTINGS, verb, ...options, '--', address, ...refs];
+    const outcome = await runGit(machine, args, TIMEOUT_SECONDS[verb]);
     if (outcome.kind === 'done') return outcome.output;
     if (outcome.kind === 'missing')
       throw failure('uses SSH, so git must be installed', 'Install git, or use the repository’s https:// address.');
@@ -63,12 +57,9 @@ export function createSshRemote(machine: Machine, address: string): Remote {
         'Allow pushes to that branch there, then try again.',
       );
     const known = KNOWN_ERRORS.find(([pattern]) => pattern.test(stderr));
-    throw known
-      ? failure(known[1], known[2])
-      : failure(
-          `cannot be reached (${stderr.trim().split(/\r?\n/)[0]})`,
-          'Check the address and the network, then try again.',
-        );
+    if (known) throw failure(known[1], known[2]);
+    const [firstLine] = stderr.trim().split(/\r?\n/);
+    throw failure(`cannot be reached (${firstLine})`, 'Check the address and the network, then try again.');
   }
 
   return {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { LRUCache } from 'lru-cache';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { commitStagedFile, writeAtomically, writeDurably } from '../disk/atomic.ts';
+import { closeAfter, commitStagedFile, writeAtomically, writeDurably } from '../disk/atomic.ts';
 import { decodeText, encodeText } from '../disk/codec.ts';
 import { getErrorCode, isNotFoundError } from '../disk/errors.ts';
 import { makeFolder } from '../disk/owner.ts';
@@ -92,9 +92,8 @@ export class GitStore {
     if (this.exists) return;
     // isomorphic-git skips a repository that has a config, but a crash can happen after the config and before HEAD is written.
     if (!fs.existsSync(path.join(this.gitdir, 'HEAD'))) fs.rmSync(path.join(this.gitdir, 'config'), { force: true });
-    await (
-      await loadIsomorphicGit()
-    ).init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
+    const git = await loadIsomorphicGit();
+    await git.init({ ...this.repo, dir: bare ? this.gitdir : path.dirname(this.gitdir), bare, defaultBranch: 'main' });
   }
 
   async has(oid: Oid): Promise<boolean> {
@@ -124,6 +123,10 @@ export class GitStore {
     return entries;
   }
 
+  async readTreeByName(oid: Oid | undefined): Promise<Map<string, TreeEntry>> {
+    return new Map((oid ? await this.readTree(oid) : []).map((entry) => [entry.path, entry]));
+  }
+
   async writeTree(entries: readonly TreeEntry[]): Promise<Oid> {
     return this.objects.write({ type: 'tree', body: serializeTree(entries) });
   }
@@ -138,14 +141,8 @@ export class GitStore {
   async writeCommit(tree: Oid, parents: readonly (Oid | undefined)[], message: string, time: Date): Promise<Oid> {
     const author = { name: 'Steward', email: 'steward@localhost', timestamp: Math.floor(time.getTime() / 1000) };
     const parent = parents.filter((oid) => oid !== undefined);
-    const body = serializeCommit({
-      tree,
-      parent,
-      author,
-      committer: author,
-      message: `${message.replace(/[\0\r]/g, '').trim()}\n`,
-    });
-    return this.objects.write({ type: 'commit', body });
+    const commit = { tree, parent, author, committer: author, message: `${message.replace(/[\0\r]/g, '').trim()}\n` };
+    return this.objects.write({ type: 'commit', body: serializeCommit(commit) });
   }
 
   /** A pack is named after the checksum at its end. */
@@ -213,13 +210,11 @@ export class GitStore {
     const file = path.join(this.gitdir, ref);
     const lock = await takeGitLock(file, STALE_REF_LOCK_MS);
     try {
-      try {
-        if ((await this.readRef(ref)) !== from)
+      closeAfter(lock, () => {
+        if (this.readRefSync(ref) !== from)
           throw new StewardError('outdated', `Something else changed ${ref} at the same moment.`, 'Try again.');
         writeDurably(lock, `${to}\n`);
-      } finally {
-        fs.closeSync(lock);
-      }
+      });
       commitStagedFile(`${file}.lock`, file);
     } catch (error) {
       fs.rmSync(`${file}.lock`, { force: true });

@@ -5,6 +5,7 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Files } from '../../../shared/base/paths/files.ts';
 import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
+import { closeAfter } from '../disk/atomic.ts';
 import { tryOrUndefined } from '../disk/errors.ts';
 import type { Oid, TreeEntry } from './formats.ts';
 import { hashBlob, type GitStore } from './store.ts';
@@ -46,12 +47,8 @@ const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
 /** Reads the start of a file cheaply, without blocking on a pipe. The result is valid only until the next call. */
 const readFileStart = (file: string): Buffer | undefined =>
   tryOrUndefined(() => {
-    const handle = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
-    try {
-      return readBuffer.subarray(0, fs.readSync(handle, readBuffer, 0, readBuffer.length, 0));
-    } finally {
-      fs.closeSync(handle);
-    }
+    const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+    return closeAfter(descriptor, () => readBuffer.subarray(0, fs.readSync(descriptor, readBuffer, { position: 0 })));
   });
 
 /**
@@ -97,7 +94,7 @@ export async function editTree(
   edits: ReadonlyMap<string, TreeLeaf | null>,
 ): Promise<Oid> {
   if (tree && edits.size === 0) return tree;
-  const entries = new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry]));
+  const entries = await store.readTreeByName(tree);
   const byFolder = new Map<string, Map<string, TreeLeaf | null>>();
   for (const [path, leaf] of edits) {
     const slash = path.indexOf('/');

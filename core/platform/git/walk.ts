@@ -50,14 +50,10 @@ export async function diffTrees(
   enters: (folder: string) => boolean = () => true,
 ): Promise<[path: string, before: Oid | undefined, after: Oid | undefined][]> {
   if (from === to) return [];
-  const [old, next] = await Promise.all(
-    [from, to].map(
-      async (tree) => new Map((tree ? await store.readTree(tree) : []).map((entry) => [entry.path, entry])),
-    ),
-  );
+  const [old, next] = [await store.readTreeByName(from), await store.readTreeByName(to)];
   const changed: Awaited<ReturnType<typeof diffTrees>> = [];
-  for (const name of new Set([...(old?.keys() ?? []), ...(next?.keys() ?? [])])) {
-    const entries = [old?.get(name), next?.get(name)];
+  for (const name of new Set([...old.keys(), ...next.keys()])) {
+    const entries = [old.get(name), next.get(name)];
     if (entries[0]?.oid === entries[1]?.oid) continue;
     const [before, after] = entries.map((entry) => (entry && isFileLeaf(entry) ? entry.oid : undefined));
     const [oldTree, newTree] = entries.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));

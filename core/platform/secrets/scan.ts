@@ -29,8 +29,10 @@ function looksRandom(value: string): boolean {
   );
 }
 
-function scanWithOwnRules(text: string): (TextRange & { kind: string })[] {
-  const toFinding = (kind: string, { indices }: RegExpExecArray): TextRange & { kind: string } => {
+type RuleMatch = Omit<SecretMatch, 'value'>;
+
+function scanWithOwnRules(text: string): RuleMatch[] {
+  const toFinding = (kind: string, { indices }: RegExpExecArray): RuleMatch => {
     const [from = 0, to = 0] = indices?.findLast((range) => range !== undefined) ?? [];
     return { kind, from, to };
   };
@@ -41,7 +43,7 @@ function scanWithOwnRules(text: string): (TextRange & { kind: string })[] {
   ];
 }
 
-async function scanWithSecretlint(text: string): Promise<(TextRange & { kind: string })[]> {
+async function scanWithSecretlint(text: string): Promise<RuleMatch[]> {
   const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
@@ -55,21 +57,15 @@ async function scanWithSecretlint(text: string): Promise<(TextRange & { kind: st
       rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
     ),
   };
-  const found: (TextRange & { kind: string })[] = [];
+  const found: RuleMatch[] = [];
   for (let start = 0; start === 0 || start + CHUNK_OVERLAP < text.length; start += CHUNK_LENGTH - CHUNK_OVERLAP) {
-    const source = {
-      content: text.slice(start, start + CHUNK_LENGTH),
-      filePath: 'text.md',
-      ext: '.md',
-      contentType: 'text',
-    } as const;
+    const content = text.slice(start, start + CHUNK_LENGTH);
+    const source = { content, filePath: 'text.md', ext: '.md', contentType: 'text' } as const;
     const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
-    for (const { ruleId, range } of messages)
-      found.push({
-        kind: `a credential (${ruleId.replace(/^.*-rule-/, '')})`,
-        from: start + range[0],
-        to: start + range[1],
-      });
+    for (const { ruleId, range } of messages) {
+      const kind = `a credential (${ruleId.replace(/^.*-rule-/, '')})`;
+      found.push({ kind, from: start + range[0], to: start + range[1] });
+    }
   }
   return found;
 }
@@ -115,13 +111,9 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
 export async function maskSecrets<T>(value: T, passes: (finding: SecretMatch) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
   mapStrings(value, (text) => (strings.set(text, text), text));
-  for (const text of strings.keys())
-    strings.set(
-      text,
-      maskRanges(
-        text,
-        (await scanForSecrets(text)).filter((finding) => !passes(finding)),
-      ),
-    );
+  for (const text of strings.keys()) {
+    const findings = (await scanForSecrets(text)).filter((finding) => !passes(finding));
+    strings.set(text, maskRanges(text, findings));
+  }
   return mapStrings(value, (text) => strings.get(text) ?? text);
 }
