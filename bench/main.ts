@@ -11,19 +11,19 @@ import { benchSearch } from './search.ts';
 import { benchSync, benchYearOfSyncs } from './sync.ts';
 
 interface BenchTarget {
-  readonly words: string;
-  holds(row: BenchResult): boolean;
+  readonly label: string;
+  isMet(row: BenchResult): boolean;
 }
 
-const maxRatio = (most: number, mostMegabytes?: number): BenchTarget => ({
-  words: `At most ${most}×${mostMegabytes ? `, under ${mostMegabytes} MB` : ''}`,
-  holds: ({ milliseconds, baseline, megabytes = 0 }) =>
-    milliseconds <= most * baseline && megabytes < (mostMegabytes ?? Infinity),
+const maxRatio = (max: number, maxMegabytes?: number): BenchTarget => ({
+  label: `At most ${max}×${maxMegabytes ? `, under ${maxMegabytes} MB` : ''}`,
+  isMet: ({ milliseconds, baseline, megabytes = 0 }) =>
+    milliseconds <= max * baseline && megabytes < (maxMegabytes ?? Infinity),
 });
 
-const maxTime = (most: number, mostMegabytes?: number): BenchTarget => ({
-  words: `Under ${most} ms${mostMegabytes ? ` and ${mostMegabytes} MB` : ''}`,
-  holds: ({ milliseconds, megabytes = 0 }) => milliseconds < most && megabytes < (mostMegabytes ?? Infinity),
+const maxTime = (max: number, maxMegabytes?: number): BenchTarget => ({
+  label: `Under ${max} ms${maxMegabytes ? ` and ${maxMegabytes} MB` : ''}`,
+  isMet: ({ milliseconds, megabytes = 0 }) => milliseconds < max && megabytes < (maxMegabytes ?? Infinity),
 });
 
 const TABLES: Readonly<
@@ -43,14 +43,14 @@ const TABLES: Readonly<
 };
 
 const selectedTables = process.argv.slice(3);
-for (const [name, [work, baseline, aim, rowsOf]] of Object.entries(TABLES)) {
+for (const [name, [work, baseline, target, measure]] of Object.entries(TABLES)) {
   if (selectedTables.length > 0 && !selectedTables.includes(name)) continue;
-  const cells = (await rowsOf()).map((row) => [
+  const cells = (await measure()).map((row) => [
     row.work,
     `${row.milliseconds.toFixed(2)} ms${row.megabytes ? `, ${row.megabytes.toFixed(0)} MB` : ''}`,
     `${row.baseline.toFixed(2)} ms`,
     `${(row.milliseconds / row.baseline).toFixed(2)}×`,
-    aim.holds(row) ? 'yes' : 'NO',
+    target.isMet(row) ? 'yes' : 'NO',
   ]);
-  console.log(`${formatTable([[work, 'Median', baseline, 'Ratio', aim.words], ...cells]).join('\n')}\n`);
+  console.log(`${formatTable([[work, 'Median', baseline, 'Ratio', target.label], ...cells]).join('\n')}\n`);
 }

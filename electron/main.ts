@@ -1,13 +1,14 @@
 // The desktop shell. The order here matters: Squirrel, the scheme, the instance lock, `ready`, the handler, the window.
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, Menu, protocol, session } from 'electron';
 import startedBySquirrel from 'electron-squirrel-startup';
 import { readRecentProjects } from '../core/api/project/recent.ts';
 import { createBackend } from '../core/api/server/handler.ts';
+import { tryOrUndefined } from '../core/platform/disk/errors.ts';
 import { createMachine } from '../core/platform/environment.ts';
 import type { ShellEvent } from '../shared/base/desktop-shell.ts';
-import { findFolderArgument } from './arguments.ts';
 import { setAppIdentity } from './identity.ts';
 import { withLoginPath } from './login-path.ts';
 import { buildMenuTemplate } from './menu.ts';
@@ -19,6 +20,15 @@ const smoke = process.argv.includes('--smoke') ? new SmokeTest() : undefined;
 const env = smoke ? { ...process.env, STEWARD_HOME: smoke.stateFolder } : process.env;
 const machine = createMachine(env);
 const failToStart = (error: unknown): void => (smoke ? smoke.fail(error) : showStartFailure(error));
+
+/** Chromium adds and reorders switches, and an unpackaged app gets its own path as the first argument. */
+function findFolderArgument(argv: readonly string[], workingDirectory: string): string | undefined {
+  const words = argv.filter((word) => !word.startsWith('-'));
+  const folder = words[process.defaultApp ? 2 : 1];
+  // A Linux desktop may pass a folder as a URL.
+  if (folder?.startsWith('file://')) return tryOrUndefined(() => fileURLToPath(folder));
+  return folder === undefined ? undefined : path.resolve(workingDirectory, folder);
+}
 
 function startApp(): void {
   // The core's thread copies `machine` at the first command, so commands wait for the PATH. The window opens at once.

@@ -6,7 +6,6 @@ import { ROOT } from './tools.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
-/** @returns {string | undefined} */
 export function findChromium() {
   const onPath = NAMES.flatMap((name) =>
     (process.env.PATH ?? '').split(path.delimiter).map((folder) => path.join(folder, name)),
@@ -14,10 +13,7 @@ export function findChromium() {
   return [process.env.STEWARD_CHROMIUM ?? '', chromium.executablePath(), ...onPath].find((file) => fs.existsSync(file));
 }
 
-/**
- * As root, tries Debian's package first, which is more reliable. Otherwise uses Playwright's own download.
- * @returns {void}
- */
+/** As root, tries Debian's package first, which is more reliable. Otherwise uses Playwright's own download. */
 export function ensureChromium() {
   /** @type {[program: string, ...args: string[]][]} */
   const apt = [

@@ -2,10 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './tools.js';
 
-/**
- * Looks where Electron's installer puts it. Importing the package instead would start a download.
- * @returns {string | undefined}
- */
+/** Looks where Electron's installer puts it. Importing the package instead would start a download. */
 export function findElectron() {
   const folder = path.join(ROOT, 'node_modules', 'electron');
   const record = path.join(folder, 'path.txt');
@@ -13,7 +10,6 @@ export function findElectron() {
   return binary && fs.existsSync(binary) ? binary : undefined;
 }
 
-/** @returns {string | undefined} */
 export function findDesktopProblem() {
   if (process.platform !== 'linux') return undefined;
   if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return 'there is no display for a desktop window';

@@ -6,7 +6,6 @@ import { ensurePackages, ROOT, runNode } from './tools.js';
 /**
  * In a global install from git, npm makes the package's folder a link to its temporary clone, unpacks through that
  * link, and then deletes the clone. Replacing the link with a real folder keeps the files.
- * @returns {void}
  */
 function unlinkTemporaryClone() {
   const prefix = process.env.npm_config_global_prefix;

@@ -42,7 +42,6 @@ const FILES = {
 /**
  * @param {string} folder
  * @param {keyof typeof FILES} platform
- * @returns {void}
  */
 export function writeStandIn(folder, platform) {
   const { version } = electronPackage;

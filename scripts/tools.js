@@ -12,7 +12,6 @@ export const ROOT = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
  * @param {string} program
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
- * @returns {void}
  */
 export function run(program, args, env = process.env) {
   const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', env });
@@ -23,14 +22,10 @@ export function run(program, args, env = process.env) {
 /**
  * @param {string} script
  * @param {string[]} args
- * @returns {void}
  */
 export const runNode = (script, ...args) => run(process.execPath, [path.join(ROOT, script), ...args]);
 
-/**
- * Installs the packages, unless they are already installed from the same lock file.
- * @returns {void}
- */
+/** Installs the packages, unless they are already installed from the same lock file. */
 export function ensurePackages() {
   const stamp = path.join(ROOT, 'node_modules', '.steward-lock');
   const lockFile = path.join(ROOT, 'package-lock.json');

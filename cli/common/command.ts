@@ -9,16 +9,16 @@ import { explainError, tryOrUndefined } from '../../core/platform/disk/errors.ts
 import { createMachine } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
 import { toAbsolutePath } from './options.ts';
-import { print, printFailure, printLines, printWarning } from './output.ts';
+import { flattenLines, print, printFailure, printLines, printWarning, type Lines } from './output.ts';
 
 /** A command's result: `json` for scripts, `lines` for people, and anything that went wrong. */
 export interface CommandOutput {
   readonly json: unknown;
-  readonly lines: readonly string[];
+  readonly lines: Lines;
   /** Printed if there are no lines. */
   readonly ifEmpty?: string;
   /** Printed on stderr. They do not fail the command. */
-  readonly warnings?: readonly string[];
+  readonly warnings?: Lines;
   /** Printed on stderr, and the command exits with 1. */
   readonly problems?: readonly Problem[];
   /** A constraint stops the action. This is the only cause of exit code 2. */
@@ -74,9 +74,8 @@ export class Invocation {
     }));
     if (!output) return;
     if (this.wantsJson) print(`${JSON.stringify(output.json, null, 2)}\n`);
-    else if (output.lines.length === 0 && output.ifEmpty) printLines(output.ifEmpty);
-    else printLines(...output.lines);
-    output.warnings?.forEach(printWarning);
+    else printLines(flattenLines(output.lines).length > 0 ? output.lines : output.ifEmpty);
+    flattenLines(output.warnings).forEach(printWarning);
     output.problems?.forEach(printFailure);
     if (output.hasFailed) process.exitCode = 1;
     if (output.isStopped) process.exitCode = 2;

@@ -22,7 +22,16 @@ export function print(text: string): void {
   }
 }
 
-export function printLines(...lines: readonly string[]): void {
+/** Text to print. Lists may be nested, and `false` or `undefined` prints nothing, so `condition && line` works. */
+export type Lines = string | false | undefined | readonly Lines[];
+
+export const flattenLines = (lines: Lines): string[] =>
+  typeof lines === 'string' ? [lines] : lines ? lines.flatMap(flattenLines) : [];
+
+export const indent = (lines: Lines, prefix = '  '): string[] => flattenLines(lines).map((line) => prefix + line);
+
+export function printLines(...nested: readonly Lines[]): void {
+  const lines = flattenLines(nested);
   if (lines.length > 0) print(`${escapeControlCharacters(lines.join('\n'))}\n`);
 }
 

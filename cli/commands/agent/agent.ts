@@ -1,11 +1,11 @@
-import type { CommandResult } from '../../../core/api/commands/table.ts';
+import type { CommandInput, CommandResult } from '../../../core/api/commands/table.ts';
 import { explainError } from '../../../core/platform/disk/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { createIntervalOption, toAbsolutePath } from '../../common/options.ts';
-import { print, printLines, printWarning } from '../../common/output.ts';
+import { indent, print, printLines, printWarning } from '../../common/output.ts';
 import { addConnectCommands } from './connect.ts';
 import { addAllowEvalsCommand, formatEvalResults } from './evals.ts';
 import { addReportCommand } from './report.ts';
@@ -16,27 +16,20 @@ const JOIN_HINT =
   'Next, run `steward agent install` to keep syncing, and `steward agent connect` to enforce the constraints.';
 
 function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
-  if (round.retired)
-    return {
-      json: round,
-      lines: [
-        `${round.agent} has been retired, so it no longer syncs. Its files stay. \`steward agent uninstall\` removes its service.`,
-      ],
-      problems: round.problems,
-    };
-  const state = round.deployment === 0 ? 'has no deployment yet' : `is at deployment ${round.deployment}`;
+  const { agent, deployment, written, held, owed, problems } = round;
+  if (round.retired) {
+    const lines = `${agent} has been retired, so it no longer syncs. Its files stay. \`steward agent uninstall\` removes its service.`;
+    return { json: round, lines, problems };
+  }
+  const state = deployment === 0 ? 'has no deployment yet' : `is at deployment ${deployment}`;
+  const changed = written.length > 0 ? `Changed ${pluralize(written.length, 'file')}.` : 'No file was changed.';
   const lines = [
-    `${round.agent} ${state}. ${round.written.length > 0 ? `Changed ${pluralize(round.written.length, 'file')}.` : 'No file was changed.'}${round.pushed ? ' Pushed a snapshot.' : ''}`,
-    ...(round.held > 0 ? [`${pluralize(round.held, 'change is', 'changes are')} held for review.`] : []),
-    ...(round.owed.length > 0 ? [describeRequestedEdits(round.owed)] : []),
-    ...Object.entries(round.skipped).map(([file, reason]) => describeSkippedFile(file, reason)),
+    `${agent} ${state}. ${changed}${round.pushed ? ' Pushed a snapshot.' : ''}`,
+    held > 0 && `${pluralize(held, 'change is', 'changes are')} held for review.`,
+    owed.length > 0 && describeRequestedEdits(owed),
+    Object.entries(round.skipped).map(([file, reason]) => describeSkippedFile(file, reason)),
   ];
-  return {
-    json: round,
-    lines,
-    problems: round.problems,
-    warnings: [...round.secrets.map(describeWithheldSecret), ...round.alerts],
-  };
+  return { json: round, lines, problems, warnings: [round.secrets.map(describeWithheldSecret), round.alerts] };
 }
 
 /** Evals that are due run after the round. A second round then pushes their results. */
@@ -51,7 +44,7 @@ async function syncOnce(run: Invocation, workspace: string): Promise<CommandOutp
     written: [...new Set([...round.written, ...after.written])],
   };
   const output = describeRound(both);
-  return { ...output, json: { ...both, evals: results }, lines: [...output.lines, ...formatEvalResults(results)] };
+  return { ...output, json: { ...both, evals: results }, lines: [output.lines, formatEvalResults(results)] };
 }
 
 /** With --json, each logged round is one JSON document on its own line. */
@@ -70,9 +63,10 @@ async function syncAndLog(run: Invocation, workspace: string, intervalMs: number
     tell(round, problems) {
       const [time, output] = [new Date().toISOString(), round && describeRound(round)];
       if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
-      printLines(...(output?.lines ?? []).map((line) => `${time} ${line}`));
-      for (const line of [...(output?.warnings ?? []), ...problems.map(({ message, next }) => `${message} ${next}`)])
-        printWarning(`${time} ${line}`);
+      printLines(indent(output?.lines, `${time} `));
+      indent([output?.warnings, problems.map(({ message, next }) => `${message} ${next}`)], `${time} `).forEach(
+        printWarning,
+      );
     },
   });
   return undefined;
@@ -89,13 +83,11 @@ export function addAgentCommands(program: CliCommand): void {
     .option('--home <dir>', 'the agent’s home folder, if it is not yours', toAbsolutePath)
     .option('--install <dir>', 'where the runtime is installed, if it is not on the PATH', toAbsolutePath)
     .example('steward agent join steward1.eyJyZW1v… --workspace ~/.openclaw/workspace')
-    .handle(
-      async (run, token: string, options: { workspace: string; config?: string; home?: string; install?: string }) => {
-        const round = await run.call('machine.join', { token, ...options });
-        const output = describeRound(round);
-        return round.retired ? output : { ...output, lines: [...output.lines, JOIN_HINT] };
-      },
-    );
+    .handle(async (run, token: string, options: Omit<CommandInput<'machine.join'>, 'token'>) => {
+      const round = await run.call('machine.join', { token, ...options });
+      const output = describeRound(round);
+      return { ...output, lines: [output.lines, !round.retired && JOIN_HINT] };
+    });
 
   agent
     .workspaceCommand('sync')

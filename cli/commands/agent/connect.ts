@@ -4,7 +4,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, printLines } from '../../common/output.ts';
+import { formatLocalTime, indent, printLines, type Lines } from '../../common/output.ts';
 
 interface ConnectOptions {
   readonly workspace: string;
@@ -20,38 +20,29 @@ async function askToConfirm(): Promise<void> {
     throw new StewardError('refused', 'Nothing was changed.', 'Run it again, and answer y.');
 }
 
-async function editRuntimeConfig(
-  run: Invocation,
-  name: 'connect.add' | 'connect.remove',
-  options: ConnectOptions,
-): Promise<CommandOutput> {
+async function editRuntimeConfig(run: Invocation, connect: boolean, options: ConnectOptions): Promise<CommandOutput> {
   const { workspace } = options;
+  const name = connect ? 'connect.add' : 'connect.remove';
   const plan = await run.call(name, { workspace, dryRun: true });
   const diff = plan.files.flatMap(formatFileDiff);
   if (options.dryRun)
-    return { json: plan, lines: [...diff, diff.length > 0 ? '\nNothing was changed.' : 'There is nothing to change.'] };
+    return { json: plan, lines: diff.length > 0 ? [diff, '', 'Nothing was changed.'] : 'There is nothing to change.' };
   if (!run.wantsJson && diff.length > 0) {
-    printLines(...diff);
+    printLines(diff);
     if (!options.yes && process.stdin.isTTY && process.stdout.isTTY) await askToConfirm();
     printLines('');
   }
 
   const result = await run.call(name, { workspace, shown: plan.id });
   const { agent, runtime, restart, hindrance } = result;
-  const state = name === 'connect.add' ? 'connected' : 'disconnected';
-  const next =
-    name === 'connect.add'
-      ? ' Its constraints show as enforced after the hook has run once and this workspace has synced.'
-      : '';
-  return {
-    json: result,
-    lines: [
-      diff.length > 0
-        ? `${agent}’s ${runtime} is now ${state}. ${restart}${next}`
-        : `${agent}’s ${runtime} is already ${state}. Nothing was changed.`,
-    ],
-    warnings: hindrance ? [`Its constraints are not enforced yet. ${hindrance.message} ${hindrance.next}`] : [],
-  };
+  const state = connect ? 'connected' : 'disconnected';
+  const next = ' Its constraints show as enforced after the hook has run once and this workspace has synced.';
+  const lines =
+    diff.length > 0
+      ? `${agent}’s ${runtime} is now ${state}. ${restart}${connect ? next : ''}`
+      : `${agent}’s ${runtime} is already ${state}. Nothing was changed.`;
+  const warnings = hindrance && `Its constraints are not enforced yet. ${hindrance.message} ${hindrance.next}`;
+  return { json: result, lines, warnings };
 }
 
 export function addConnectCommands(agent: CliCommand): void {
@@ -64,12 +55,12 @@ export function addConnectCommands(agent: CliCommand): void {
   addEditCommand('connect')
     .description('Add Steward’s hook and MCP server to the runtime’s config. It shows the edit first.')
     .example('steward agent connect --workspace ~/.openclaw/workspace')
-    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.add', options));
+    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, true, options));
 
   addEditCommand('disconnect')
     .description('Remove what `agent connect` added.')
     .example('steward agent disconnect --workspace ~/.openclaw/workspace')
-    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, 'connect.remove', options));
+    .handle((run, options: ConnectOptions) => editRuntimeConfig(run, false, options));
 
   agent
     .workspaceCommand('approve')
@@ -79,20 +70,13 @@ export function addConnectCommands(agent: CliCommand): void {
     .handle(async (run, id: string | undefined, options: ConnectOptions) => {
       const result = await run.call('preflight.approve', { workspace: options.workspace, id });
       const { approved, waiting } = result;
-      const list = waiting.flatMap((each) => [
-        `${each.id}  ${formatLocalTime(each.time)}  ${formatList(each.rules)}`,
-        `  ${each.action}`,
-        `  in ${each.cwd}`,
-      ]);
-      if (approved)
-        return {
-          json: result,
-          lines: [
-            'Approved. The agent may run this once, within an hour. Tell it to try again:',
-            `  ${approved.action}`,
-            `  in ${approved.cwd}`,
-          ],
-        };
-      return { json: result, lines: list, ifEmpty: 'No action is waiting for approval.' };
+      const formatAction = ({ action, cwd }: (typeof waiting)[number]): Lines => indent([action, `in ${cwd}`]);
+      const lines = approved
+        ? ['Approved. The agent may run this once, within an hour. Tell it to try again:', formatAction(approved)]
+        : waiting.map((each) => [
+            `${each.id}  ${formatLocalTime(each.time)}  ${formatList(each.rules)}`,
+            formatAction(each),
+          ]);
+      return { json: result, lines, ifEmpty: 'No action is waiting for approval.' };
     });
 }

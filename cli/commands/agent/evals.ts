@@ -1,14 +1,12 @@
 import { formatEvalCommand, type Eval, type EvalResult } from '../../../shared/documents/evals/eval.ts';
 import { describeRegression } from '../../../shared/documents/evals/summary.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../common/output.ts';
+import { formatTable, indent, type Lines } from '../../common/output.ts';
 
-export const formatEvalResults = (results: readonly EvalResult[]): string[] =>
-  results.flatMap(({ name, passed, cause, output, regression }) => [
+export const formatEvalResults = (results: readonly EvalResult[]): Lines =>
+  results.map(({ name, passed, cause, output, regression }) => [
     `${passed ? 'Passed' : 'Failed'}: ${name}`,
-    ...[cause, output && `It printed: ${output}`, regression && describeRegression(regression)].flatMap((line) =>
-      line ? `  ${line}` : [],
-    ),
+    indent([cause, output && `It printed: ${output}`, regression && describeRegression(regression)].filter(Boolean)),
   ]);
 
 const listEvalCommands = ({ run, receive, validate, file }: Eval): string[] => [
@@ -26,9 +24,9 @@ export function addAllowEvalsCommand(agent: CliCommand): void {
       const result = await run.call('evals.allow', { workspace, allowed: !revoke });
       const allowed = [
         `${result.agent}’s evals now run during sync, when they are due. This includes any that the steward adds later.`,
-        ...formatTable(result.evals.map((each) => [`  ${each.name}`, listEvalCommands(each).join('; ')])),
+        indent(formatTable(result.evals.map((each) => [each.name, listEvalCommands(each).join('; ')]))),
       ];
-      return { json: result, lines: revoke ? [`${result.agent}’s evals no longer run here.`] : allowed };
+      return { json: result, lines: revoke ? `${result.agent}’s evals no longer run here.` : allowed };
     });
 }
 

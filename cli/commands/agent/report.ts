@@ -10,18 +10,14 @@ function parseDecimal(text: string): number {
   throw new InvalidArgumentError('Give a number, such as 3 or 1.25.');
 }
 
+/** The other options have the names of status fields, and are passed on as they are. */
 interface ReportOptions {
   readonly workspace: string;
   readonly file?: string;
-  readonly workingOn?: string;
   readonly pending?: number;
   readonly oldest?: string;
   readonly cronOk?: string[];
   readonly cronFailed?: string[];
-  readonly cost24h?: number;
-  readonly latencyMs?: number;
-  readonly subagents?: number;
-  readonly model?: string;
 }
 
 export function addReportCommand(agent: CliCommand): void {
@@ -39,27 +35,23 @@ export function addReportCommand(agent: CliCommand): void {
     .option('--subagents <number>', 'how many subagents are running', parseDecimal)
     .option('--model <name>', 'the model that it runs on')
     .example('steward agent report --working-on "The weekly refund report" --cost24h 1.20')
-    .handle(
-      async (run, { workspace, file, pending, oldest, cronOk = [], cronFailed = [], ...reported }: ReportOptions) => {
-        const crons = [
-          ...cronOk.map((name) => ({ name, ok: true })),
-          ...cronFailed.map((name) => ({ name, ok: false })),
-        ];
-        const fields = {
-          ...reported,
-          ...((pending ?? oldest) !== undefined && { inbox: { pending, oldest } }),
-          ...(crons.length > 0 && { crons }),
-        };
-        if (file === undefined && Object.keys(fields).length === 0)
-          throw new StewardError(
-            'invalid',
-            'There is nothing to report.',
-            'Give --file, or a flag such as --working-on.',
-          );
-        const stream = file === undefined ? undefined : file === '-' ? process.stdin : fs.createReadStream(file);
-        const text = stream && (await readTextWithLimit(stream, LIMITS.reportCharacters));
-        const result = await run.call('status.report', { workspace, text, fields });
-        return { json: result, lines: ['Saved the status. The next sync sends it.'] };
-      },
-    );
+    .handle(async (run, options: ReportOptions) => {
+      const { workspace, file, pending, oldest, cronOk = [], cronFailed = [], ...reported } = options;
+      const crons = [...cronOk.map((name) => ({ name, ok: true })), ...cronFailed.map((name) => ({ name, ok: false }))];
+      const fields = {
+        ...reported,
+        ...((pending ?? oldest) !== undefined && { inbox: { pending, oldest } }),
+        ...(crons.length > 0 && { crons }),
+      };
+      if (file === undefined && Object.keys(fields).length === 0)
+        throw new StewardError(
+          'invalid',
+          'There is nothing to report.',
+          'Give --file, or a flag such as --working-on.',
+        );
+      const stream = file === undefined ? undefined : file === '-' ? process.stdin : fs.createReadStream(file);
+      const text = stream && (await readTextWithLimit(stream, LIMITS.reportCharacters));
+      const result = await run.call('status.report', { workspace, text, fields });
+      return { json: result, lines: 'Saved the status. The next sync sends it.' };
+    });
 }

@@ -9,10 +9,7 @@ interface InstallOptions {
   readonly dryRun?: boolean;
 }
 
-async function runInstall(
-  run: Invocation,
-  { workspace, interval, system, dryRun }: InstallOptions,
-): Promise<CommandOutput> {
+async function runInstall(run: Invocation, { interval: seconds, ...options }: InstallOptions): Promise<CommandOutput> {
   if (process.platform === 'win32')
     throw new StewardError(
       'refused',
@@ -20,26 +17,19 @@ async function runInstall(
       'Use Task Scheduler to start `steward agent sync --watch --workspace DIR` at log-on.',
     );
   const manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
-  const result = await run.call('service.install', {
-    workspace,
-    program: [...(run.context.program ?? [])],
-    seconds: interval,
-    manager,
-    system,
-    dryRun,
-  });
+  const program = [...(run.context.program ?? [])];
+  const result = await run.call('service.install', { ...options, program, seconds, manager });
+  const isUserUnit = manager === 'systemd' && !options.system;
   const lines = [
-    `${dryRun ? 'Would write' : 'Wrote'} ${result.file}:`,
+    `${options.dryRun ? 'Would write' : 'Wrote'} ${result.file}:`,
     '',
     result.text,
-    ...result.start.map((step) => `${dryRun ? 'Would run' : 'Ran'}: ${step.join(' ')}`),
-    ...(manager === 'systemd' && !system
-      ? ['', 'To keep it running while you are logged out, run this once: loginctl enable-linger']
-      : []),
+    result.start.map((step) => `${options.dryRun ? 'Would run' : 'Ran'}: ${step.join(' ')}`),
+    isUserUnit && ['', 'To keep it running while you are logged out, run this once: loginctl enable-linger'],
   ];
-  const warnings = result.needsToken
-    ? [`The service does not get STEWARD_REMOTE_TOKEN. Store the token with \`steward token ${result.remote}\`.`]
-    : [];
+  const warnings =
+    result.needsToken &&
+    `The service does not get STEWARD_REMOTE_TOKEN. Store the token with \`steward token ${result.remote}\`.`;
   return { json: result, lines, warnings };
 }
 
@@ -59,9 +49,7 @@ export function addServiceCommands(agent: CliCommand): void {
     .example('steward agent uninstall --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace }: { workspace: string }) => {
       const result = await run.call('service.uninstall', { workspace });
-      const line = result.removed
-        ? `Stopped the service, and removed ${result.removed}.`
-        : 'No service is installed for this workspace.';
-      return { json: result, lines: [line] };
+      const lines = result.removed !== null && `Stopped the service, and removed ${result.removed}.`;
+      return { json: result, lines, ifEmpty: 'No service is installed for this workspace.' };
     });
 }

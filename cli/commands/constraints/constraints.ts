@@ -24,7 +24,7 @@ import { describeConstraintLoading } from '../../../shared/preview/deploy/constr
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { collectValues } from '../../common/options.ts';
-import { formatLocalTime, formatTable } from '../../common/output.ts';
+import { formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
 
 type ListedConstraint = CommandResult<'constraints.list'>['constraints'][number];
 
@@ -36,39 +36,30 @@ interface SetOptions extends Partial<Record<Matcher | ExampleField | 'agents', s
 }
 
 const MAX_STOPS_SHOWN = 5;
+const STARTER_NAMES = STARTER_CONSTRAINTS.map(({ name }) => name);
 
-function formatListedConstraint(constraint: ListedConstraint): string[] {
+function formatListedConstraint(constraint: ListedConstraint): Lines {
   const { title, severity, reach, stops } = constraint;
-  const rows = [
-    ...formatTable(
-      reach.map(({ agent, loading, enforcing }) => [
-        agent,
-        describeConstraintLoading(loading),
-        enforcing.state === 'enforced' ? enforcing.label : `${enforcing.label}. ${enforcing.reason}`,
-      ]),
-    ),
-    ...formatTable(
-      stops
-        .slice(0, MAX_STOPS_SHOWN)
-        .map((stop) => [
-          formatLocalTime(stop.time),
-          stop.agent,
-          STOP_OUTCOME_LABELS[stop.outcome],
-          stop.action.replace(/\s+/g, ' '),
-        ]),
-    ),
-  ];
-  return [
-    `${title}${(severity ?? hasMatchers(constraint)) ? ` (${getSeverity(constraint)})` : ''}`,
-    ...rows.map((row) => `  ${row}`),
-    '',
-  ];
+  const agentRows = reach.map(({ agent, loading, enforcing }) => [
+    agent,
+    describeConstraintLoading(loading),
+    enforcing.state === 'enforced' ? enforcing.label : `${enforcing.label}. ${enforcing.reason}`,
+  ]);
+  const stopRows = stops
+    .slice(0, MAX_STOPS_SHOWN)
+    .map(({ time, agent, outcome, action }) => [
+      formatLocalTime(time),
+      agent,
+      STOP_OUTCOME_LABELS[outcome],
+      action.replace(/\s+/g, ' '),
+    ]);
+  const suffix = (severity ?? hasMatchers(constraint)) ? ` (${getSeverity(constraint)})` : '';
+  return [title + suffix, indent([formatTable(agentRows), formatTable(stopRows)]), ''];
 }
 
 async function findListedConstraint(run: Invocation, title: string): Promise<ListedConstraint | undefined> {
-  return (await run.call('constraints.list', { root: run.root })).constraints.find((each) =>
-    isSameTitle(each.title, title),
-  );
+  const { constraints } = await run.call('constraints.list', { root: run.root });
+  return constraints.find((each) => isSameTitle(each.title, title));
 }
 
 function applyOptions(base: ConstraintDraft, title: string, options: SetOptions): ConstraintDraft {
@@ -96,7 +87,7 @@ export function addConstraintCommands(program: CliCommand): void {
       const result = await run.call('constraints.list', { root: run.root });
       return {
         json: result,
-        lines: result.constraints.flatMap(formatListedConstraint),
+        lines: result.constraints.map(formatListedConstraint),
         ifEmpty: 'There are no constraints yet. Try `steward constraint set --starter force-pushes`.',
         warnings: result.faults.map((mistake) => formatMistake(CONSTRAINTS_FILE, mistake)),
       };
@@ -106,11 +97,7 @@ export function addConstraintCommands(program: CliCommand): void {
     .fleetCommand('set')
     .description('Add or change a constraint. Only the fields that you give change, and an empty value clears a field.')
     .argument('[title]', 'the rule, in a few plain words')
-    .addOption(
-      new Option('--starter <name>', 'start from a ready-made constraint').choices(
-        STARTER_CONSTRAINTS.map(({ name }) => name),
-      ),
-    )
+    .addOption(new Option('--starter <name>', 'start from a ready-made constraint').choices(STARTER_NAMES))
     .option('--rename <title>', 'a new title')
     .option('--reason <text>', 'the reason, which the agent sees')
     .addOption(new Option('--severity <severity>', 'the verdict for an action that matches').choices(SEVERITIES))
@@ -132,7 +119,7 @@ export function addConstraintCommands(program: CliCommand): void {
       const note = hasMatchers(saved) ? '' : ' It has no matcher, so it is in the prompt, but not enforced.';
       return {
         json: saved,
-        lines: [`${seen ? 'Changed' : 'Added'} “${saved.title}”.${note} It takes effect with the next deployment.`],
+        lines: `${seen ? 'Changed' : 'Added'} “${saved.title}”.${note} It takes effect with the next deployment.`,
         warnings: [...saved.mistakes, ...saved.failures].map((mistake) => formatMistake(CONSTRAINTS_FILE, mistake)),
       };
     });
@@ -150,10 +137,8 @@ export function addConstraintCommands(program: CliCommand): void {
           `There is no constraint called “${title}”.`,
           '`steward constraint list` shows them.',
         );
-      return {
-        json: await run.call('constraints.remove', { root: run.root, seen }),
-        lines: [`Removed “${seen.title}”. \`steward undo\` brings it back.`],
-      };
+      const json = await run.call('constraints.remove', { root: run.root, seen });
+      return { json, lines: `Removed “${seen.title}”. \`steward undo\` brings it back.` };
     });
 
   group
@@ -163,6 +148,6 @@ export function addConstraintCommands(program: CliCommand): void {
     .example('steward constraint on-failure deny')
     .handle(async (run, onFailure: (typeof ON_FAILURE_MODES)[number]) => ({
       json: await run.call('constraints.onFailure', { root: run.root, onFailure }),
-      lines: [`From the next deployment, Steward will ${onFailure} an action if the check itself fails.`],
+      lines: `From the next deployment, Steward will ${onFailure} an action if the check itself fails.`,
     }));
 }

@@ -1,17 +1,9 @@
-import type { CommandResult } from '../../../core/api/commands/table.ts';
+import type { CommandInput, CommandResult } from '../../../core/api/commands/table.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { collectValues, toAbsolutePath } from '../../common/options.ts';
+import { indent, type Lines } from '../../common/output.ts';
 
-interface PreflightOptions {
-  readonly command?: string;
-  readonly path?: string[];
-  readonly tool?: string;
-  readonly action?: string;
-  readonly constraints?: string;
-  readonly workspace?: string;
-  readonly agent?: string;
-  readonly cwd?: string;
-}
+type PreflightOptions = Partial<CommandInput<'preflight.check'>> & { path?: string[] };
 
 const VERDICT_LINES = {
   allow: 'allow: no constraint matches.',
@@ -20,13 +12,12 @@ const VERDICT_LINES = {
   block: 'block: do not do this.',
 };
 
-const formatPreflight = ({ verdict, constraints, failure }: CommandResult<'preflight.check'>): string[] => [
+const formatPreflight = ({ verdict, constraints, failure }: CommandResult<'preflight.check'>): Lines => [
   failure ? `${verdict}: the action was not checked.` : VERDICT_LINES[verdict],
-  ...constraints.flatMap(({ title, reason, severity, matched }) => [
+  constraints.map(({ title, reason, severity, matched }) => [
     '',
     `${title} (${severity})`,
-    ...(reason ? [`  ${reason}`] : []),
-    ...(matched.length > 0 ? [`  It matched: ${matched.join('; ')}`] : []),
+    indent([reason !== '' && reason, matched.length > 0 && `It matched: ${matched.join('; ')}`]),
   ]),
 ];
 
@@ -49,10 +40,8 @@ export function addPreflightCommand(program: CliCommand): void {
       const [strongest] = result.constraints;
       const isStopped = verdict === 'ask' || verdict === 'block';
       // A runtime that runs this command as its hook shows the model only stderr.
-      const reasons =
-        isStopped && strongest && !process.stderr.isTTY
-          ? [`steward: ${strongest.title}. ${strongest.reason}`.trim()]
-          : [];
-      return { json: result, lines: formatPreflight(result), warnings: failure ? [failure] : reasons, isStopped };
+      const reason =
+        isStopped && !process.stderr.isTTY && strongest && `steward: ${strongest.title}. ${strongest.reason}`.trim();
+      return { json: result, lines: formatPreflight(result), warnings: failure ?? reason, isStopped };
     });
 }

@@ -7,6 +7,7 @@ import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
+import type { Lines } from '../../common/output.ts';
 
 /** Calculating a change's cost takes two previews. Changes further down the list show only their size. */
 const MAX_COSTS_SHOWN = 20;
@@ -24,9 +25,8 @@ const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean =>
 async function listChanges(run: Invocation, filter: ChangeFilter): Promise<AnnotatedChange[]> {
   // This call fails for a misspelt name, which would otherwise look like an agent with no changes.
   if (filter.agent !== undefined) await run.call('review.policies', { root: run.root, agent: filter.agent });
-  return (await run.call('review.list', { root: run.root })).changes.filter((change) =>
-    matchesChangeFilter(change, filter),
-  );
+  const { changes } = await run.call('review.list', { root: run.root });
+  return changes.filter((change) => matchesChangeFilter(change, filter));
 }
 
 async function fetchCosts(
@@ -67,11 +67,10 @@ async function selectChanges(
     : new StewardError('missing', 'No undecided change matches that.', '`steward review` lists the current changes.');
 }
 
-const formatDecided = (verb: string, changes: readonly Change[], left = 0): string[] => [
+const formatDecided = (verb: string, changes: readonly Change[], left = 0): Lines => [
   `${verb} ${pluralize(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
-  ...(left > 0
-    ? [`Skipped ${pluralize(left, 'change')}. Flagged or held changes, deletions and renames must be accepted by id.`]
-    : []),
+  left > 0 &&
+    `Skipped ${pluralize(left, 'change')}. Flagged or held changes, deletions and renames must be accepted by id.`,
 ];
 
 export function addReviewCommands(program: CliCommand): void {
@@ -99,12 +98,11 @@ export function addReviewCommands(program: CliCommand): void {
       return {
         json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
         lines: [
-          ...changes.flatMap((change) => formatChange(change, costs.get(change.id), inFull)),
-          ...(inFull ? [] : formatChangeBlocks(changes)),
-          changes.length > 0
-            ? closing
-            : `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
+          changes.map((change) => formatChange(change, costs.get(change.id), inFull)),
+          !inFull && formatChangeBlocks(changes),
+          changes.length > 0 && closing,
         ],
+        ifEmpty: `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
       };
     });
 
@@ -118,21 +116,18 @@ export function addReviewCommands(program: CliCommand): void {
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
     .option('--both', 'also keep the approved lines; after a wipe, this restores the old text and keeps the new')
     .example('steward accept 3f9c2a71d0be')
-    .handle(
-      async (run, given: string[], { as: text, both, ...filter }: ChangeFilter & { as?: string; both?: boolean }) => {
-        const [{ root }, [id]] = [run, given];
-        if (text !== undefined && given.length !== 1)
-          throw new StewardError('invalid', '--as needs exactly one change.', 'Give --as with one id.');
-        const { ids, how, left } = await selectChanges(run, given, filter, (change) => isSafeInBulk(change, filter));
-        const result = await (text !== undefined && id
-          ? run.call('review.edit', { root, id, text })
-          : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
-        return {
-          json: { ...result, left },
-          lines: formatDecided(both ? 'Kept both sides of' : 'Accepted', result.accepted, left),
-        };
-      },
-    );
+    .handle(async (run, given: string[], options: ChangeFilter & { as?: string; both?: boolean }) => {
+      const { as: text, both, ...filter } = options;
+      const [{ root }, [id]] = [run, given];
+      if (text !== undefined && given.length !== 1)
+        throw new StewardError('invalid', '--as needs exactly one change.', 'Give --as with one id.');
+      const { ids, how, left } = await selectChanges(run, given, filter, (change) => isSafeInBulk(change, filter));
+      const result = await (text !== undefined && id
+        ? run.call('review.edit', { root, id, text })
+        : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
+      const verb = both ? 'Kept both sides of' : 'Accepted';
+      return { json: { ...result, left }, lines: formatDecided(verb, result.accepted, left) };
+    });
 
   addDecisionCommand('reject')
     .description('Reject changes. The next deployment removes them from the agent.')

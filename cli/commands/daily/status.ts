@@ -6,9 +6,9 @@ import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
 import { DELIVERY_LABELS } from '../../../shared/preview/deploy/delivery.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent } from '../../common/format.ts';
-import { formatLocalTime, formatTable } from '../../common/output.ts';
+import { formatLocalTime, formatTable, type Lines } from '../../common/output.ts';
 
-function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): string[] {
+function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): Lines {
   const rows = agents.map(({ name, state, deployment, hook, heardAt, checks, status }) => [
     name,
     DELIVERY_LABELS[state] + (deployment === 0 ? '' : ` (#${deployment})`),
@@ -19,50 +19,34 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
     truncate(status.workingOn ?? 'unknown', 60),
   ]);
   return [
-    ...formatTable([
-      ['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost, 24 h', 'Last report', 'Working on'],
-      ...rows,
-    ]),
+    formatTable([['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost, 24 h', 'Last report', 'Working on'], ...rows]),
     '',
-    ...(alerts.length > 0
-      ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`)
-      : ['There are no alerts.']),
-    ...snoozed.map(
+    alerts.length > 0 ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`) : 'There are no alerts.',
+    snoozed.map(
       ({ id, agent, label, snoozedUntil = '' }) =>
         `${id}  ${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)}`,
     ),
   ];
 }
 
-function formatAgentStatus({ status, evals, firstTries, days }: CommandResult<'status.trends'>): string[] {
+function formatAgentStatus({ status, evals, firstTries, days }: CommandResult<'status.trends'>): Lines {
   const { tasks, succeeded } = firstTries;
-  const cell = (value: number | undefined): string => (value === undefined ? '' : String(value));
+  const firstTry = tasks > 0 ? `${formatPercent(succeeded / tasks)} of ${pluralize(tasks, 'task')}` : 'unknown';
+  const statusRows = formatStatusRows(status).map(([label, value = 'unknown']) => [label, value]);
+  const evalRows = evals.map(({ name, rank, state, result }) => [
+    rank,
+    name,
+    EVAL_STATE_LABELS[state],
+    [result?.cause, result?.regression && describeRegression(result.regression)].filter(Boolean).join(' '),
+  ]);
+  const dayRows = days.map(({ day, cost24h, latencyMs, pending }) =>
+    [day, cost24h, latencyMs, pending].map((cell) => String(cell ?? '')),
+  );
   return [
-    ...formatTable([
-      ...formatStatusRows(status).map(([label, value = 'unknown']) => [label, value]),
-      [
-        'Done at first try',
-        tasks > 0 ? `${formatPercent(succeeded / tasks)} of ${pluralize(tasks, 'task')}` : 'unknown',
-      ],
-    ]),
+    formatTable([...statusRows, ['Done at first try', firstTry]]),
     '',
-    ...formatTable(
-      evals.map(({ name, rank, state, result }) => [
-        rank,
-        name,
-        EVAL_STATE_LABELS[state],
-        [result?.cause, result?.regression && describeRegression(result.regression)].filter(Boolean).join(' '),
-      ]),
-    ),
-    ...(days.length > 0
-      ? [
-          '',
-          ...formatTable([
-            ['Day', 'Cost', 'Latency, ms', 'Backlog'],
-            ...days.map(({ day, cost24h, latencyMs, pending }) => [day, ...[cost24h, latencyMs, pending].map(cell)]),
-          ]),
-        ]
-      : []),
+    formatTable(evalRows),
+    days.length > 0 && ['', formatTable([['Day', 'Cost', 'Latency, ms', 'Backlog'], ...dayRows])],
   ];
 }
 

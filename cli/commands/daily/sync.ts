@@ -17,7 +17,7 @@ import {
 import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
-import { formatTable } from '../../common/output.ts';
+import { formatTable, indent, type Lines } from '../../common/output.ts';
 
 /** The output of `pull` already covers these, so they are not repeated as warnings. */
 const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
@@ -38,61 +38,55 @@ function formatDeliveryReasons(agents: readonly (Delivery & { readonly name: str
 }
 
 /** Alerts of one kind read much alike, so of three or more only the first is printed in full. */
-const summarizeAlerts = (alerts: readonly Alert[]): string[] =>
-  [...groupBy(alerts, ({ kind }) => kind).values()].flatMap((same) => {
+const summarizeAlerts = (alerts: readonly Alert[]): Lines =>
+  [...groupBy(alerts, ({ kind }) => kind).values()].map((same) => {
     const lines = same.map(formatAlertWithAgent);
     if (same.length < 3) return lines;
     const agents = formatShortList([...new Set(same.slice(1).map(({ agent }) => agent ?? 'the fleet'))]);
     return [
-      ...lines.slice(0, 1),
+      lines[0],
       `  There are ${same.length - 1} more alerts like this, for ${agents}. \`steward status\` lists them.`,
     ];
   });
 
-function formatMergeLines(merged: FleetMergeResult): string[] {
+function formatMergeLines(merged: FleetMergeResult): Lines {
   const note = describeFleetMerge(merged);
   return note ? [note, ''] : [];
 }
 
 /** Describes what a deployment would do to one agent. */
-function formatPlan(plan: CommandResult<'sync.plan'>[number]): string[] {
+function formatPlan(plan: CommandResult<'sync.plan'>[number]): Lines {
   const { name, before, after, isUnknown, unit, shifts, files, faults, notes, decisions } = plan;
   const share = isUnknown ? 'unknown' : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
   const boot = `Share of the boot files in the prompt: ${share}. Size: ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
   const details = [
-    ...faults.map(({ message }) => message),
-    ...notes,
-    ...shifts.flatMap((shift) => [
-      ...(shift.lost.length > 0 ? [`Now cut from ${shift.name}: ${formatList(shift.lost)}`] : []),
-      ...(shift.left.length > 0 ? [`No longer loaded from ${shift.name}: ${formatList(shift.left)}`] : []),
-      ...(shift.regained.length > 0 ? [`No longer cut from ${shift.name}: ${formatList(shift.regained)}`] : []),
+    faults.map(({ message }) => message),
+    notes,
+    shifts.map(({ name: file, lost, left, regained }) => [
+      lost.length > 0 && `Now cut from ${file}: ${formatList(lost)}`,
+      left.length > 0 && `No longer loaded from ${file}: ${formatList(left)}`,
+      regained.length > 0 && `No longer cut from ${file}: ${formatList(regained)}`,
     ]),
-    ...files.flatMap(formatFileDiff),
+    files.map(formatFileDiff),
   ];
-  return [
-    `${name}: ${pluralize(files.length, 'file')}, ${pluralize(decisions, 'decision')}. ${boot}.`,
-    ...details.map((line) => `  ${line}`),
-    '',
-  ];
+  const title = `${name}: ${pluralize(files.length, 'file')}, ${pluralize(decisions, 'decision')}. ${boot}.`;
+  return [title, indent(details), ''];
 }
 
-function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.deploy'>): string[] {
-  if (agents.length === 0) return ['The fleet has no agents yet. Add one with `steward add NAME`.'];
+const formatDeliveryRow = ({ name, state, deployment }: Delivery & { name: string }, note = ''): string[] => [
+  name,
+  DELIVERY_LABELS[state],
+  deployment === 0 ? '' : `deployment ${deployment}${note}`,
+];
+
+function formatDeployResult({ agents, forced, ...merged }: CommandResult<'sync.deploy'>): Lines {
+  if (agents.length === 0) return 'The fleet has no agents yet. Add one with `steward add NAME`.';
   const rows = agents.map((agent) =>
     agent.reachable && !agent.failed
-      ? [
-          agent.name,
-          DELIVERY_LABELS[agent.state],
-          agent.deployment === 0 ? '' : `deployment ${agent.deployment}${agent.sent ? '' : ', nothing new sent'}`,
-        ]
+      ? formatDeliveryRow(agent, agent.sent ? '' : ', nothing new sent')
       : [agent.name, 'Not sent', agent.reachable ? '' : 'the fleet has no remote: set one with `steward remote URL`'],
   );
-  return [
-    ...formatMergeLines(merged),
-    ...forced.map((problem) => `Overridden: ${problem}`),
-    ...formatTable(rows),
-    ...formatDeliveryReasons(agents),
-  ];
+  return [formatMergeLines(merged), indent(forced, 'Overridden: '), formatTable(rows), formatDeliveryReasons(agents)];
 }
 
 export function addSyncCommands(program: CliCommand): void {
@@ -105,23 +99,15 @@ export function addSyncCommands(program: CliCommand): void {
       await run.call('evals.runLinked', { root: run.root });
       const { waiting, alerts } = await run.call('status.read', { root: run.root });
       const lines = [
-        ...formatMergeLines(result),
-        ...formatTable(
-          result.agents.map(({ name, state, deployment }) => [
-            name,
-            DELIVERY_LABELS[state],
-            deployment === 0 ? '' : `deployment ${deployment}`,
-          ]),
-        ),
-        ...formatDeliveryReasons(result.agents),
-        ...formatVersionChanges(result.versionChanges),
+        formatMergeLines(result),
+        formatTable(result.agents.map((agent) => formatDeliveryRow(agent))),
+        formatDeliveryReasons(result.agents),
+        formatVersionChanges(result.versionChanges),
         '',
         waiting === 0
           ? 'No change is waiting.'
           : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision. Run \`steward review\`.`,
-        ...(result.logged > 0
-          ? [`${pluralize(result.logged, 'log entry was', 'log entries were')} accepted automatically.`]
-          : []),
+        result.logged > 0 && `${pluralize(result.logged, 'log entry was', 'log entries were')} accepted automatically.`,
       ];
       const warnings = summarizeAlerts(alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)));
       return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };
@@ -140,14 +126,8 @@ export function addSyncCommands(program: CliCommand): void {
       if (dryRun) {
         const agents = await run.call('sync.plan', { root: run.root });
         const version = getPlanVersion(agents);
-        return {
-          json: { agents, version },
-          lines: [
-            ...agents.flatMap(formatPlan),
-            `To send exactly this: steward deploy --expect ${version}`,
-            'Nothing was sent.',
-          ],
-        };
+        const closing = [`To send exactly this: steward deploy --expect ${version}`, 'Nothing was sent.'];
+        return { json: { agents, version }, lines: [agents.map(formatPlan), closing] };
       }
       const result = await run.call('sync.deploy', { root: run.root, message, force, version: expect });
       await run.call('evals.runLinked', { root: run.root });

@@ -1,7 +1,7 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatLocalTime } from '../../common/output.ts';
+import { formatLocalTime, indent } from '../../common/output.ts';
 
 export function addUndoCommand(program: CliCommand): void {
   program
@@ -13,7 +13,7 @@ export function addUndoCommand(program: CliCommand): void {
     .handle(async (run, id: string | undefined, { list }: { list?: string | true }) => {
       if (list === undefined) {
         const result = await run.call('fleet.undo', { root: run.root, id });
-        return { json: result, lines: [`Undone: ${result.undone}`] };
+        return { json: result, lines: `Undone: ${result.undone}` };
       }
       if (list !== true && !/^[1-9]\d*$/.test(list))
         throw new StewardError(
@@ -22,9 +22,9 @@ export function addUndoCommand(program: CliCommand): void {
           'Give --list by itself, or with a whole number.',
         );
       const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
-      const lines = result.actions.flatMap((action) => [
+      const lines = result.actions.map((action) => [
         `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
-        ...action.detail.map((line) => `    ${revealHiddenText(line)}`),
+        indent(action.detail.map(revealHiddenText), '    '),
       ]);
       return { json: result, lines, ifEmpty: 'There is nothing to undo.' };
     });

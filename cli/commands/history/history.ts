@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { isWithin } from '../../../core/platform/disk/folder.ts';
 import { isFleet } from '../../../core/platform/disk/is-fleet.ts';
 import { StewardError, toProblem } from '../../../shared/base/errors.ts';
@@ -14,7 +15,8 @@ import {
 } from '../../../shared/review/history/version.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, formatTable } from '../../common/output.ts';
+import { formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
+import { formatDryRunNote, UNDO_HINT } from './rollback.ts';
 
 const MAX_FILES_SHOWN = 8;
 const MORE_HINT = 'To see older versions, raise --limit.';
@@ -36,10 +38,8 @@ function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: 
     throw new StewardError('missing', `${typed} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
   const relative = path.relative(root, file).split(path.sep).join('/');
   if (relative && fs.existsSync(path.join(file, '.git'))) return { root: file, path: '' };
-  return {
-    root,
-    path: relative && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ? `${relative}/` : relative,
-  };
+  const isFolder = relative !== '' && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory();
+  return { root, path: isFolder ? `${relative}/` : relative };
 }
 
 function formatChangedFile(file: VersionFile): string {
@@ -51,20 +51,16 @@ function formatChangedFile(file: VersionFile): string {
   return `    ${file.path}${action}  +${formatNumber(added)} −${formatNumber(removed)}, now ${pluralize(size, 'character')}${warning}`;
 }
 
-const formatVersion = ({ id, time, by, subject, files }: HistoryVersion): string[] => [
+const formatVersion = ({ id, time, by, subject, files }: HistoryVersion): Lines => [
   `${shortenId(id)}  ${formatLocalTime(time)}  ${by}: ${subject}`,
-  ...files.slice(0, MAX_FILES_SHOWN).map(formatChangedFile),
-  ...(files.length > MAX_FILES_SHOWN ? [`    and ${pluralize(files.length - MAX_FILES_SHOWN, 'more file')}`] : []),
+  files.slice(0, MAX_FILES_SHOWN).map(formatChangedFile),
+  files.length > MAX_FILES_SHOWN && `    and ${pluralize(files.length - MAX_FILES_SHOWN, 'more file')}`,
 ];
 
-const formatAuditEvent = ({ time, title, subject, detail }: AuditEvent): string[] => [
+const formatAuditEvent = ({ time, title, subject, detail }: AuditEvent): Lines => [
   `${' '.repeat(10)}  ${formatLocalTime(time)}  ${subject ? `${title}: ${subject}` : title}`,
-  ...detail.map((line) => `    ${line}`),
+  indent(detail, '    '),
 ];
-
-const formatDryRunNote = (seen: string): string =>
-  `Nothing was changed. To make exactly this change, replace --dry-run with --seen ${seen}.`;
-
 interface HistoryOptions {
   readonly lines?: boolean;
   readonly compare?: string;
@@ -75,12 +71,7 @@ interface HistoryOptions {
   readonly limit: string;
 }
 
-async function listReplaced(
-  run: Invocation,
-  place: { root: string; path: string },
-  most: number,
-): Promise<CommandOutput> {
-  const result = await run.call('history.replaced', { ...place, most });
+function describeReplaced(result: CommandResult<'history.replaced'>): CommandOutput {
   const rows = result.replaced.map(({ id, time, path: file, missing }) => [
     id,
     formatLocalTime(time),
@@ -90,7 +81,7 @@ async function listReplaced(
     rows.length > 0
       ? 'These are the texts from before Steward replaced or deleted a file. `steward restore PATH --to ID` restores one.'
       : 'Steward has not replaced any file here.';
-  return { json: result, lines: [...formatTable(rows), ...(result.more ? [MORE_HINT] : []), closing] };
+  return { json: result, lines: [formatTable(rows), result.more && MORE_HINT, closing] };
 }
 
 export function addHistoryCommands(program: CliCommand): void {
@@ -126,38 +117,33 @@ export function addHistoryCommands(program: CliCommand): void {
         return { json: result, lines: formatTable(rows) };
       }
       if (options.compare !== undefined) {
-        const difference = await run.call('history.compare', {
-          ...place,
-          from: options.compare,
-          to: options.with ?? CURRENT_VERSION,
-        });
+        const to = options.with ?? CURRENT_VERSION;
+        const difference = await run.call('history.compare', { ...place, from: options.compare, to });
         return { json: difference, lines: formatFileDiff(difference) };
       }
       const [{ wipes, machine }, most] = [options, Number(options.limit)];
-      if (options.replaced) return listReplaced(run, place, most);
-      const result = await run
-        .call('history.list', { ...place, wipes, machine, most })
-        .catch(async (error: unknown) => {
-          // Outside a repository, the replaced texts are the only history.
-          const isPlain = toProblem(error).kind === 'missing' && !wipes && !isFleet(place.root);
-          if (!isPlain || (await run.call('history.replaced', { ...place, most })).replaced.length === 0) throw error;
-        });
-      if (!result) return listReplaced(run, place, most);
+      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...place, most }));
+      let result;
+      try {
+        result = await run.call('history.list', { ...place, wipes, machine, most });
+      } catch (error) {
+        if (toProblem(error).kind !== 'missing' || wipes || isFleet(place.root)) throw error;
+        // Outside a repository, the replaced texts are the only history.
+        const found = await run.call('history.replaced', { ...place, most });
+        if (found.replaced.length === 0) throw error;
+        return describeReplaced(found);
+      }
       if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
         throw new StewardError(
           'missing',
           `${place.path} has never existed here.`,
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
-      const closing = result.more
-        ? [MORE_HINT]
-        : result.versions.length > 0
-          ? []
-          : [wipes ? 'No wipe was found.' : 'There are no versions yet.'];
-      const lines = buildTimeline(result.versions, result.deeds).flatMap((each) =>
+      const empty = wipes ? 'No wipe was found.' : 'There are no versions yet.';
+      const lines = buildTimeline(result.versions, result.deeds).map((each) =>
         'files' in each ? formatVersion(each) : formatAuditEvent(each),
       );
-      return { json: result, lines: [...lines, ...closing] };
+      return { json: result, lines: [lines, result.more ? MORE_HINT : result.versions.length === 0 && empty] };
     });
 
   program
@@ -168,32 +154,25 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--dry-run', 'only show what that would change')
     .option('--seen <id>', 'refuse if anything has changed since the dry run that printed this id')
     .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
-    .handle(
-      async (run, typed: string, { to: version, dryRun, seen }: { to: string; dryRun?: boolean; seen?: string }) => {
-        const place = resolveHistoryPath(run, typed);
-        const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
-        const after = isFleet(place.root)
-          ? ' This takes effect with the next `steward deploy`. `steward undo` reverts it.'
-          : ' The replaced text is kept: `steward history --replaced` lists it.';
-        if (agent !== undefined && isFleet(place.root)) {
-          const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
-          const done =
-            result.files.length === 0
-              ? 'Its files already match that version.'
-              : dryRun
-                ? formatDryRunNote(result.seen)
-                : `Rolled ${agent} back.${after}`;
-          return { json: result, lines: [...result.files.flatMap(formatFileDiff), done] };
-        }
-        if (dryRun) {
-          const difference = await run.call('history.compare', { ...place, from: CURRENT_VERSION, to: version });
-          return { json: difference, lines: [...formatFileDiff(difference), formatDryRunNote(difference.seen)] };
-        }
-        const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
-        return {
-          json: { path: file, changed },
-          lines: [changed ? `Restored ${file}.${after}` : `${file} already matches that version.`],
-        };
-      },
-    );
+    .handle(async (run, typed: string, options: { to: string; dryRun?: boolean; seen?: string }) => {
+      const { to: version, dryRun, seen } = options;
+      const place = resolveHistoryPath(run, typed);
+      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
+      const after = isFleet(place.root)
+        ? UNDO_HINT
+        : 'The replaced text is kept: `steward history --replaced` lists it.';
+      if (agent !== undefined && isFleet(place.root)) {
+        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
+        if (result.files.length === 0) return { json: result, lines: 'Its files already match that version.' };
+        const closing = dryRun ? formatDryRunNote(result.seen) : `Rolled ${agent} back. ${after}`;
+        return { json: result, lines: [result.files.map(formatFileDiff), closing] };
+      }
+      if (dryRun) {
+        const difference = await run.call('history.compare', { ...place, from: CURRENT_VERSION, to: version });
+        return { json: difference, lines: [formatFileDiff(difference), formatDryRunNote(difference.seen)] };
+      }
+      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
+      const lines = changed ? `Restored ${file}. ${after}` : `${file} already matches that version.`;
+      return { json: { path: file, changed }, lines };
+    });
 }

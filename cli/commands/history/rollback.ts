@@ -1,20 +1,18 @@
+import type { CommandInput } from '../../../core/api/commands/table.ts';
 import type { RevertChoice, RevertConflict } from '../../../shared/review/history/revert.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 import { collectValues } from '../../common/options.ts';
 
-interface RollBackOptions {
-  readonly to: number;
-  readonly from?: number;
-  readonly dryRun?: boolean;
-  readonly seen?: string;
-  readonly keep?: readonly string[];
-}
+export const UNDO_HINT = 'This takes effect with the next `steward deploy`. `steward undo` reverts it.';
+
+export const formatDryRunNote = (seen: string): string =>
+  `Nothing was changed. To make exactly this change, replace --dry-run with --seen ${seen}.`;
+
+type RollBackOptions = Pick<CommandInput<'evals.rollBack'>, 'to' | 'from' | 'dryRun' | 'seen'> & { keep?: string[] };
 
 /** Each is `CHOICE` or `ID=CHOICE`. The core validates the choices. */
-const parseKeepOptions = (
-  given: readonly string[],
-): { keep: RevertChoice | undefined; choices: Record<string, RevertChoice> } => ({
+const parseKeepOptions = (given: string[]): Pick<CommandInput<'evals.rollBack'>, 'keep' | 'choices'> => ({
   keep: given.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
   choices: Object.fromEntries(
     given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, RevertChoice]),
@@ -47,19 +45,15 @@ export function addRollbackCommand(program: CliCommand): void {
     .handle(async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
       const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...parseKeepOptions(keep) });
       const { files, conflicts, sharedLeft, version } = result;
-      const done = options.dryRun
-        ? `Nothing was changed. To make exactly this change, replace --dry-run with --seen ${version}.`
-        : 'Rolled back. This takes effect with the next `steward deploy`. `steward undo` reverts it.';
-      return {
-        json: result,
-        lines: [
-          ...files.flatMap(formatFileDiff),
-          ...conflicts.flatMap(formatConflict),
-          ...sharedLeft.map(
-            (file) => `${file} was not rolled back, because all agents share it. See \`steward history ${file}\`.`,
-          ),
-          files.length + conflicts.length > 0 ? done : `Those deployments changed none of ${agent}’s own files.`,
-        ],
-      };
+      const done = options.dryRun ? formatDryRunNote(version) : `Rolled back. ${UNDO_HINT}`;
+      const lines = [
+        files.map(formatFileDiff),
+        conflicts.map(formatConflict),
+        sharedLeft.map(
+          (file) => `${file} was not rolled back, because all agents share it. See \`steward history ${file}\`.`,
+        ),
+        files.length + conflicts.length > 0 ? done : `Those deployments changed none of ${agent}’s own files.`,
+      ];
+      return { json: result, lines };
     });
 }

@@ -4,7 +4,7 @@ import { describeLedgerEvent } from '../../../shared/documents/ledger/describe.t
 import { isCitationOutdated } from '../../../shared/review/memory/search-result.ts';
 import { formatRuleLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatLocalTime, formatTable } from '../../common/output.ts';
+import { flattenLines, formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
 
 const CITATION_LABELS = {
   stands: '',
@@ -13,49 +13,35 @@ const CITATION_LABELS = {
   unknown: ' (may have changed)',
 };
 
-function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): string[] {
+function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): Lines {
   const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = recorded;
+  const outdated = restsOn.filter(({ since }) => isCitationOutdated(since));
+  const verb = isInferred ? 'had just read' : 'cites';
   return [
     `${id}  ${formatLocalTime(time)}  ${agent}, on “${task}”${supersededBy ? `, superseded by ${supersededBy}` : ''}`,
-    `  ${decision}`,
-    `  Why: ${reasoning}`,
-    ...restsOn
-      .filter(({ since }) => isCitationOutdated(since))
-      .map(
-        ({ since, path: file, text }) =>
-          `  It ${isInferred ? 'had just read' : 'cites'} this text in ${file}, which was later ${since}: ${text}`,
-      ),
+    indent([decision, `Why: ${reasoning}`]),
+    outdated.map(({ since, path, text }) => `  It ${verb} this text in ${path}, which was later ${since}: ${text}`),
     '',
   ];
 }
 
-function formatReplay(replay: CommandResult<'ledger.replay'>): string[] {
+function formatReplay(replay: CommandResult<'ledger.replay'>): Lines {
   const { agent, at, snapshotAt, deployment, boot, constraints, events, since, decisions } = replay;
-  const section = (title: string, lines: readonly string[]): string[] => [
-    '',
-    title,
-    ...(lines.length > 0 ? lines : ['None.']).map((line) => line && `  ${line}`),
-  ];
+  const section = (title: string, lines: string[]): Lines => ['', title, indent(lines.length > 0 ? lines : 'None.')];
+  const fileRows = boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)]);
+  const rules = constraints.map((rule) => formatRuleLine(rule, false));
+  const eventLines = events.flatMap(({ time, event }) => [
+    `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
+    ...(event.kind === 'retrieval' ? event.entries : []).map(
+      ({ id, path, text }) => `    ${path}${CITATION_LABELS[since[id] ?? 'unknown']}: ${text}`,
+    ),
+  ]);
   return [
     `${agent} at ${formatLocalTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are from the snapshot of ${formatLocalTime(snapshotAt)}.`,
-    ...section(
-      'Files in the prompt of a main session',
-      formatTable(boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)])),
-    ),
-    ...section(
-      'Active constraints',
-      constraints.map((rule) => formatRuleLine(rule, false)),
-    ),
-    ...section('Decisions', decisions.flatMap(formatDecisionLines).slice(0, -1)),
-    ...section(
-      'Earlier events, newest first',
-      events.flatMap(({ time, event }) => [
-        `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
-        ...(event.kind === 'retrieval' ? event.entries : []).map(
-          ({ id, path: file, text }) => `    ${file}${CITATION_LABELS[since[id] ?? 'unknown']}: ${text}`,
-        ),
-      ]),
-    ),
+    section('Files in the prompt of a main session', formatTable(fileRows)),
+    section('Active constraints', rules),
+    section('Decisions', flattenLines(decisions.map(formatDecisionLines)).slice(0, -1)),
+    section('Earlier events, newest first', eventLines),
   ];
 }
 
@@ -70,19 +56,11 @@ export function addDecisionCommands(program: CliCommand): void {
     .handle(async (run, { agent, shaken, share }: { agent?: string; shaken?: boolean; share?: string }) => {
       if (share !== undefined) {
         const shared = await run.call('memory.shareDecision', { root: run.root, id: share });
-        return {
-          json: shared,
-          lines: [`Added it to ${shared.path}. All agents can find it after the next deployment.`],
-        };
+        return { json: shared, lines: `Added it to ${shared.path}. All agents can find it after the next deployment.` };
       }
-      const decisions = (await run.call('memory.decisions', { root: run.root, agent })).decisions.filter(
-        (each) => !shaken || each.isShaken,
-      );
-      return {
-        json: { decisions },
-        lines: decisions.flatMap(formatDecisionLines),
-        ifEmpty: 'No decisions were found.',
-      };
+      const all = await run.call('memory.decisions', { root: run.root, agent });
+      const decisions = all.decisions.filter((each) => !shaken || each.isShaken);
+      return { json: { decisions }, lines: decisions.map(formatDecisionLines), ifEmpty: 'No decisions were found.' };
     });
 
   program
@@ -95,6 +73,6 @@ export function addDecisionCommands(program: CliCommand): void {
     .example('steward replay ops --at 2026-03-23T09:00')
     .handle(async (run, agent: string, { at }: { at: string }) => {
       const result = await run.call('ledger.replay', { root: run.root, agent, at });
-      return { json: result, lines: formatReplay(result), warnings: result.doubt ? [result.doubt] : [] };
+      return { json: result, lines: formatReplay(result), warnings: result.doubt };
     });
 }

@@ -29,10 +29,8 @@ export function addSearchCommands(program: CliCommand): void {
       const result = await run.call('memory.setSearched', { root: run.root, agent, path: file, searched: undo });
       return {
         json: result,
-        lines: [
-          `From the next deployment, ${agent}’s search ${undo ? 'includes' : 'excludes'} ${file}. It matches ${pluralize(result.files.length, 'file')} now.`,
-        ],
-        warnings: result.files.length === 0 && !undo ? [`None of ${agent}’s files matches. Check the path.`] : [],
+        lines: `From the next deployment, ${agent}’s search ${undo ? 'includes' : 'excludes'} ${file}. It matches ${pluralize(result.files.length, 'file')} now.`,
+        warnings: result.files.length === 0 && !undo && `None of ${agent}’s files matches. Check the path.`,
       };
     });
 

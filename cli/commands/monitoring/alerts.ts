@@ -46,7 +46,7 @@ async function runWatch(
       printWarning(
         `Watching ${root}.${hasWebhook ? '' : ' With no --webhook, alerts are only printed.'} Press Ctrl+C to stop.`,
       );
-    if (!run.wantsJson) printLines(...alerts.map((alert) => `${time} ${formatAlertWithAgent(alert)}`));
+    if (!run.wantsJson) printLines(alerts.map((alert) => `${time} ${formatAlertWithAgent(alert)}`));
     else if (alerts.length > 0) print(`${JSON.stringify({ time, alerts })}\n`);
     if (warning && warning !== lastWarning) printWarning(`${time} ${warning}`);
     lastWarning = warning;
@@ -73,12 +73,8 @@ export function addAlertCommands(program: CliCommand): void {
     .example('steward snooze 3f9a1c07 --for 4h')
     .handle(async (run, id: string, options: { for: string; wake?: boolean }) => {
       const result = await run.call('alerts.snooze', { root: run.root, id, length: options.wake ? null : options.for });
-      return {
-        json: result,
-        lines: [
-          result.snoozedUntil ? `Snoozed until ${formatLocalTime(result.snoozedUntil)}.` : 'It is no longer snoozed.',
-        ],
-      };
+      const until = result.snoozedUntil;
+      return { json: result, lines: until ? `Snoozed until ${formatLocalTime(until)}.` : 'It is no longer snoozed.' };
     });
 
   program
@@ -89,6 +85,6 @@ export function addAlertCommands(program: CliCommand): void {
     .example('steward threshold stalled 4h')
     .handle(async (run, name: string, value: string | undefined) => ({
       json: await run.call('alerts.setThresholds', { root: run.root, thresholds: { [name]: value ?? '' } }),
-      lines: [`${name} is now ${value ?? 'at its default'}.`],
+      lines: `${name} is now ${value ?? 'at its default'}.`,
     }));
 }

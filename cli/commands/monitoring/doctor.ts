@@ -21,7 +21,7 @@ export function addDoctorCommand(program: CliCommand): void {
       const message = `${pluralize(faults.length, 'problem')} found. ${faults[0]?.message}`;
       return {
         json: { ...result, ...(repair && { repaired }) },
-        lines: [...(repair ? [`${pluralize(repaired.length, 'record')} repaired.`, ''] : []), ...lines],
+        lines: [repair && [`${pluralize(repaired.length, 'record')} repaired.`, ''], lines],
         problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
       };
     });

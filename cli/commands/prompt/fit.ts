@@ -4,45 +4,37 @@ import { formatShortList, pluralize } from '../../../shared/base/text/format.ts'
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
+import { indent, type Lines } from '../../common/output.ts';
 import { formatFileStatus } from './preview.ts';
 import { createSessionOption } from './target.ts';
 
 const formatFitResult = (file: string, result: FitResult): string =>
   `${file} is ${formatFileStatus(result)}${result.brokenPins > 0 ? `, and the agent has ${pluralize(result.brokenPins, 'failing pin')}` : ''}`;
 
-function formatOffer(file: string, offer: FitOffer, showsDiff: boolean): string[] {
+function formatOffer(file: string, offer: FitOffer, showsDiff: boolean): Lines {
   const details = [
     offer.detail,
     offer.kind === 'move-in'
       ? 'Then the pinned text reaches the prompt.'
       : `Then ${formatFitResult(file, offer.result)}.`,
-    ...(offer.newlyCut.length > 0 ? [`It pushes out: ${formatShortList(offer.newlyCut)}.`] : []),
-    ...offer.configLines,
-    ...offer.differences.flatMap((difference) =>
+    offer.newlyCut.length > 0 && `It pushes out: ${formatShortList(offer.newlyCut)}.`,
+    offer.configLines,
+    offer.differences.map((difference) =>
       showsDiff ? formatFileDiff(difference) : `${difference.path}: +${difference.added} −${difference.removed} lines`,
     ),
   ];
-  return [
-    '',
-    `${offer.kind === 'raise' ? ' '.repeat(offer.id.length) : offer.id}  ${offer.title}`,
-    ...details.map((line) => `    ${line}`),
-  ];
+  const id = offer.kind === 'raise' ? ' '.repeat(offer.id.length) : offer.id;
+  return ['', `${id}  ${offer.title}`, indent(details, '    ')];
 }
 
-function formatFileOffers(agent: string, files: readonly FileOffers[], showsDiff: boolean): string[] {
-  if (files.length === 0) return [`None of ${agent}’s files is cut.`];
-  return [
-    ...files.flatMap(({ file, now, undecided, offers }) => [
-      `${formatFitResult(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
-      ...(undecided ? [UNDECIDED_HINT] : []),
-      ...offers.flatMap((offer) => formatOffer(file, offer, showsDiff)),
-      '',
-    ]),
-    ...(files.some(({ offers }) => offers.length > 0)
-      ? ['Nothing was changed. --diff shows the lines, and --apply ID applies a fix.']
-      : []),
-  ];
-}
+const formatFileOffers = ({ file, now, undecided, offers }: FileOffers, showsDiff: boolean): Lines => [
+  `${formatFitResult(file, now)}.${offers.length === 0 ? ' Steward has no fix to offer.' : ''}`,
+  undecided && UNDECIDED_HINT,
+  offers.map((offer) => formatOffer(file, offer, showsDiff)),
+  '',
+];
+
+type FitOptions = { session: SessionKind; diff?: boolean; apply?: string };
 
 export function addFitCommand(program: CliCommand): void {
   program
@@ -56,25 +48,23 @@ export function addFitCommand(program: CliCommand): void {
     .option('--diff', 'show the lines that each fix changes')
     .option('--apply <id>', 'apply this fix; `steward undo` reverts it')
     .example('steward fit ops MEMORY.md --diff')
-    .handle(
-      async (
-        run,
-        agent: string,
-        file: string | undefined,
-        options: { session: SessionKind; diff?: boolean; apply?: string },
-      ) => {
-        const input = { root: run.root, agent, file, session: options.session };
-        if (options.apply !== undefined) {
-          const { title, result } = await run.call('fit.apply', { ...input, id: options.apply });
-          const lines = [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` reverts it.'];
-          return { json: { title, result }, lines };
-        }
-        const { files } = await run.call('fit.offers', input);
-        const json = files.map((each) => ({
-          ...each,
-          offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
-        }));
-        return { json: { files: json }, lines: formatFileOffers(agent, files, options.diff ?? false) };
-      },
-    );
+    .handle(async (run, agent: string, file: string | undefined, { session, diff = false, apply }: FitOptions) => {
+      const input = { root: run.root, agent, file, session };
+      if (apply !== undefined) {
+        const { title, result } = await run.call('fit.apply', { ...input, id: apply });
+        const lines = [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` reverts it.'];
+        return { json: { title, result }, lines };
+      }
+      const { files } = await run.call('fit.offers', input);
+      const json = files.map((each) => ({
+        ...each,
+        offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
+      }));
+      const hint = 'Nothing was changed. --diff shows the lines, and --apply ID applies a fix.';
+      const lines = [
+        files.map((each) => formatFileOffers(each, diff)),
+        files.some(({ offers }) => offers.length > 0) && hint,
+      ];
+      return { json: { files: json }, lines, ifEmpty: `None of ${agent}’s files is cut.` };
+    });
 }

@@ -8,7 +8,7 @@ import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatVersionChanges } from '../../common/format.ts';
-import { formatTable } from '../../common/output.ts';
+import { formatTable, type Lines } from '../../common/output.ts';
 
 function parseSessions(value: string, earlier: SessionKind[] = []): SessionKind[] {
   const sessions = value.split(',').map((name) => SESSION_KINDS.find((session) => session === name.trim()));
@@ -34,25 +34,21 @@ const buildPin = (file: string, words: string, { section, session }: PinOptions)
   ...(session && { sessions: session }),
 });
 
-function formatCheckResult({ problems, pins, constraints, versionChanges }: CommandResult<'fleet.check'>): string[] {
-  const remarks = pins.flatMap(({ agent, pin, status, reason, remarkable, deep }) => [
-    ...(status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)
-      ? [`${agent}, ${formatPin(pin)}: ${reason}`]
-      : []),
-    ...(deep ? [`${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`] : []),
+function formatCheckResult({ problems, pins, constraints, versionChanges }: CommandResult<'fleet.check'>): Lines {
+  const remarks = pins.map(({ agent, pin, status, reason, remarkable, deep }) => [
+    (status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)) &&
+      `\n${agent}, ${formatPin(pin)}: ${reason}`,
+    deep && `\n${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
   ]);
   const changed = pins.filter(({ status }) => status === 'changed').length;
   return [
-    ...formatTable(pins.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)])),
-    ...remarks.flatMap((remark) => ['', remark]),
-    ...formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
-    ...(pins.length > 0 ? [''] : []),
+    formatTable(pins.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)])),
+    remarks,
+    formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
+    pins.length > 0 && '',
     `Checked ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')}: ${problems.length === 0 ? 'no problems' : pluralize(problems.length, 'problem')}.`,
-    ...(changed > 0
-      ? [
-          `${pluralize(changed, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
-        ]
-      : []),
+    changed > 0 &&
+      `${pluralize(changed, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
   ];
 }
 
@@ -69,15 +65,10 @@ export function addPinCommands(program: CliCommand): void {
       const state = await run.call('pins.add', { root: run.root, agent, pin: buildPin(file, words, options) });
       const lines = [
         `Pinned ${formatPin(state.pin)} in ${agent}’s ${state.pin.file}. ${state.reason}`,
-        ...(state.passages > 1
-          ? [
-              `Those words are in ${state.passages} places, and all of them must reach the prompt. Use more words to pin only one.`,
-            ]
-          : []),
-        ...(isPinBroken(state)
-          ? [`You cannot deploy until it reaches the prompt. \`steward fit ${agent}\` suggests fixes.`]
-          : []),
-        ...(state.deep ? [`It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`] : []),
+        state.passages > 1 &&
+          `Those words are in ${state.passages} places, and all of them must reach the prompt. Use more words to pin only one.`,
+        isPinBroken(state) && `You cannot deploy until it reaches the prompt. \`steward fit ${agent}\` suggests fixes.`,
+        state.deep && `It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
       ];
       return { json: state, lines };
     });
@@ -87,7 +78,7 @@ export function addPinCommands(program: CliCommand): void {
     .example('steward unpin ops MEMORY.md "Payroll runs on the 25th"')
     .handle(async (run, agent: string, file: string, words: string, options: PinOptions) => {
       const removed = await run.call('pins.remove', { root: run.root, agent, pin: buildPin(file, words, options) });
-      return { json: removed, lines: [`Unpinned ${formatPin(removed.pin)} in ${agent}’s ${removed.pin.file}.`] };
+      return { json: removed, lines: `Unpinned ${formatPin(removed.pin)} in ${agent}’s ${removed.pin.file}.` };
     });
 
   program

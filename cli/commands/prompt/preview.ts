@@ -12,7 +12,7 @@ import { getBootSurvival, type BootFile } from '../../../shared/runtimes/common/
 import { isInSubfolder } from '../../../shared/runtimes/common/boot/host.ts';
 import { isBootUncertain } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable, print } from '../../common/output.ts';
+import { formatTable, indent, print, type Lines } from '../../common/output.ts';
 import { parseLimit, parseNumber, resolveTarget, withTargetOptions, type TargetOptions } from './target.ts';
 
 interface PreviewOptions extends TargetOptions {
@@ -54,13 +54,13 @@ function formatCost({ cost: { tokens, perStart, perDay } }: BootPreviewResult): 
   return `${formatEstimate(tokens)} tokens at the start of each session${money.length > 0 ? `, which cost ${money.join(', ')}` : ''}.`;
 }
 
-function formatPreview(boot: BootPreviewResult): string[] {
+function formatPreview(boot: BootPreviewResult): Lines {
   const { spent, total } = boot.budget;
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
     isInSubfolder(file.name) &&
     (boot.files.length > 25 || file.name.startsWith('memory/'));
-  const nested = boot.files.filter(isNested);
+  const nested = boot.files.filter(isNested).length;
   const rows = boot.files
     .filter((file) => !isNested(file))
     .map((file) => [
@@ -77,16 +77,12 @@ function formatPreview(boot: BootPreviewResult): string[] {
     `${isBootUncertain(boot) ? 'An unknown share' : formatPercent(getBootSurvival(boot))} of the boot files reaches the prompt, using ${formatNumber(spent)}${total === null ? '' : ` of ${formatNumber(total)}`} ${boot.unit}.`,
     formatCost(boot),
     '',
-    ...(rows.length > 0
+    rows.length > 0
       ? formatTable([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
-      : ['The runtime finds no file to load.']),
-    ...(nested.length > 0
-      ? ['', `${pluralize(nested.length, 'more file')} in subfolders ${nested.length === 1 ? 'is' : 'are'} not loaded.`]
-      : []),
-    ...(boot.session === 'after-compaction' ? ['', boot.compaction] : []),
-    ...(boot.assumptions.length > 0
-      ? ['', 'Assumed:', ...boot.assumptions.map((assumption) => `- ${assumption}`)]
-      : []),
+      : 'The runtime finds no file to load.',
+    nested > 0 && ['', `${pluralize(nested, 'more file')} in subfolders ${nested === 1 ? 'is' : 'are'} not loaded.`],
+    boot.session === 'after-compaction' && ['', boot.compaction],
+    boot.assumptions.length > 0 && ['', 'Assumed:', indent(boot.assumptions, '- ')],
   ];
 }
 

@@ -6,23 +6,21 @@ import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { summarizeTrace } from '../../../shared/preview/trace/summary.ts';
 import { getCellLabel, type TraceCell } from '../../../shared/preview/trace/trace.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../common/output.ts';
+import type { Lines } from '../../common/output.ts';
 
 /** Session kinds with the same result share a line. */
-function formatTrace(cells: readonly TraceCell[]): string[] {
-  const agents = [...groupBy(cells, (cell) => cell.agent)].flatMap(([agent, own]) => [
+function formatTrace(cells: readonly TraceCell[]): Lines {
+  const formatCells = ([cell, ...alike]: TraceCell[]): Lines =>
+    cell && [
+      `   ${getCellLabel(cell).padEnd(10)}  ${[cell, ...alike].map(({ session }) => session).join(', ')}`,
+      `${' '.repeat(15)}${cell.reason}${cell.path ? ` (${cell.path}:${cell.line})` : ''}`,
+    ];
+  const agents = [...groupBy(cells, (cell) => cell.agent)].map(([agent, own]) => [
     '',
     agent,
-    ...[...groupBy(own, (cell) => cell.reason).values()].flatMap((alike) =>
-      alike
-        .slice(0, 1)
-        .flatMap((cell) => [
-          ...formatTable([[' ', getCellLabel(cell).padEnd(10), alike.map(({ session }) => session).join(', ')]]),
-          `${' '.repeat(15)}${cell.reason}${cell.path ? ` (${cell.path}:${cell.line})` : ''}`,
-        ]),
-    ),
+    [...groupBy(own, (cell) => cell.reason).values()].map(formatCells),
   ]);
-  return [summarizeTrace(cells).headline, ...agents];
+  return [summarizeTrace(cells).headline, agents];
 }
 
 export function addTraceCommand(program: CliCommand): void {

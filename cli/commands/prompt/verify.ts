@@ -95,7 +95,7 @@ export function addVerifyCommand(program: CliCommand): void {
           realPrompt,
           saved: save,
         },
-        lines: [...formatVerification(found), ...(save ? ['', `The recording is in ${save}.`] : [])],
+        lines: [formatVerification(found), save !== undefined && ['', `The recording is in ${save}.`]],
         problems: problem && [problem],
       };
     });

@@ -11,7 +11,7 @@ export function addKeyCommands(program: CliCommand): void {
     .example('steward key export ~/fleet.key')
     .handle(async (run, file: string) => ({
       json: await run.call('key.export', { root: run.root, file }),
-      lines: [`The key is in ${file}. Anyone who has that file can deploy to your agents.`],
+      lines: `The key is in ${file}. Anyone who has that file can deploy to your agents.`,
     }));
   key
     .fleetCommand('import')
@@ -20,14 +20,10 @@ export function addKeyCommands(program: CliCommand): void {
     .example('steward key import ~/fleet.key')
     .handle(async (run, file: string) => {
       const result = await run.call('key.import', { root: run.root, file });
-      return {
-        json: result,
-        lines: [
-          result.isCurrent
-            ? 'This computer can deploy now.'
-            : 'The key is stored, but this copy of the fleet expects a different one. If the key was replaced, run `steward pull`. If not, this copy may be forged: clone the fleet again with --key.',
-        ],
-      };
+      const lines = result.isCurrent
+        ? 'This computer can deploy now.'
+        : 'The key is stored, but this copy of the fleet expects a different one. If the key was replaced, run `steward pull`. If not, this copy may be forged: clone the fleet again with --key.';
+      return { json: result, lines };
     });
   key
     .fleetCommand('replace')

@@ -23,20 +23,15 @@ export function addLedgerCommands(program: CliCommand): void {
           message: `${agent}’s ledger is ${verdict}. ${message}`,
           next: 'Find out who can write to Steward’s folder on its machine. Then run `steward ledger accept AGENT` to continue with the remaining entries.',
         }));
-      const lines = formatTable(
-        result.chains.map(({ agent, machine, folder, verdict, message }) => [
-          agent,
-          verdict,
-          message,
-          folder ?? `machine ${machine.slice(0, 8)}`,
-        ]),
-      );
-      const isEmpty = lines.length + result.unchecked.length === 0;
-      return {
-        json: result,
-        lines: isEmpty ? ['No machine has reported a ledger yet.'] : lines,
-        problems: [...problems, ...result.unchecked],
-      };
+      const rows = result.chains.map(({ agent, machine, folder, verdict, message }) => [
+        agent,
+        verdict,
+        message,
+        folder ?? `machine ${machine.slice(0, 8)}`,
+      ]);
+      const lines =
+        rows.length + result.unchecked.length > 0 ? formatTable(rows) : 'No machine has reported a ledger yet.';
+      return { json: result, lines, problems: [...problems, ...result.unchecked] };
     });
 
   ledger
@@ -48,6 +43,6 @@ export function addLedgerCommands(program: CliCommand): void {
       const result = await run.call('ledger.accept', { root: run.root, agent });
       return result.problem
         ? { json: result, lines: [], problems: [result.problem] }
-        : { json: result, lines: [`${agent}’s ledger is now trusted in its current state.`] };
+        : { json: result, lines: `${agent}’s ledger is now trusted in its current state.` };
     });
 }

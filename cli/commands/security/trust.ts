@@ -11,7 +11,7 @@ export function addTrustCommands(program: CliCommand): void {
     .example('steward trust ops')
     .handle(async (run, agent: string) => ({
       json: await run.call('sync.trust', { root: run.root, agent }),
-      lines: [`The new machine of ${agent} is trusted.`],
+      lines: `The new machine of ${agent} is trusted.`,
     }));
 
   program
@@ -28,13 +28,9 @@ export function addTrustCommands(program: CliCommand): void {
         return { json: result, lines: [take === undefined ? 'Declined.' : merged] };
       }
       const { pushed } = await run.call('sync.pushed', { root: run.root });
-      const short = pushed?.id.slice(0, 10);
-      const lines = pushed
-        ? [
-            ...pushed.files.flatMap(formatFileDiff),
-            `Decide with \`steward pushed --take ${short}\` or \`--decline ${short}\`. Edits under .steward/ are never merged.`,
-          ]
-        : ['No unsigned edits are waiting.'];
-      return { json: { pushed: pushed ?? null }, lines };
+      if (!pushed) return { json: { pushed: null }, lines: 'No unsigned edits are waiting.' };
+      const short = pushed.id.slice(0, 10);
+      const hint = `Decide with \`steward pushed --take ${short}\` or \`--decline ${short}\`. Edits under .steward/ are never merged.`;
+      return { json: { pushed }, lines: [pushed.files.map(formatFileDiff), hint] };
     });
 }

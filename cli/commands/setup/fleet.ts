@@ -1,3 +1,4 @@
+import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
@@ -11,10 +12,8 @@ export function addFleetCommands(program: CliCommand): void {
     .example('steward demo ~/northwind')
     .handle(async (run, folder: string) => {
       const made = await run.call('fleet.sample', { folder });
-      return {
-        json: made,
-        lines: [`The sample fleet is in ${made.root}.`, 'Open it with `steward open`, or try `steward review` there.'],
-      };
+      const next = 'Open it with `steward open`, or try `steward review` there.';
+      return { json: made, lines: [`The sample fleet is in ${made.root}.`, next] };
     });
 
   program
@@ -26,10 +25,8 @@ export function addFleetCommands(program: CliCommand): void {
     .handle(async (run, folder: string, options: { remote?: string }) => {
       const remote = options.remote === undefined ? undefined : await resolveRemoteAddress(run, options.remote);
       const made = await run.call('fleet.create', { folder, remote });
-      return {
-        json: made,
-        lines: [`Created a fleet in ${made.root}.`, 'Next, in that folder: steward add NAME --from WORKSPACE'],
-      };
+      const next = 'Next, in that folder: steward add NAME --from WORKSPACE';
+      return { json: made, lines: [`Created a fleet in ${made.root}.`, next] };
     });
 
   program
@@ -42,24 +39,18 @@ export function addFleetCommands(program: CliCommand): void {
     .option('--link', 'also sync the --from folder directly from this computer, without a remote')
     .option('--resume', 'bring back the retired agent of this name, with its files and settings')
     .example('steward add ops --from ~/.openclaw/workspace --runtime openclaw@2026.3.22 --link')
-    .handle(
-      async (
-        run,
-        name: string,
-        options: { from?: string; runtime?: string; home?: string; link?: boolean; resume?: boolean },
-      ) => {
-        const added = await run.call('fleet.addAgent', { root: run.root, name, ...options });
-        const next = added.linked || added.resumed ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
-        const lines = [
-          added.resumed
-            ? `${name} is back, with the files and settings that it had.`
-            : `Added ${name} on ${added.title}, with ${pluralize(added.imported, 'file')}.`,
-          ...added.notes.map((note) => `${note}.`),
-          `Next: ${next}`,
-        ];
-        return { json: added, lines, problems: added.problems };
-      },
-    );
+    .handle(async (run, name: string, options: Omit<CommandInput<'fleet.addAgent'>, 'root' | 'name'>) => {
+      const added = await run.call('fleet.addAgent', { root: run.root, name, ...options });
+      const next = added.linked || added.resumed ? 'steward deploy' : `steward deploy, then steward invite ${name}`;
+      const lines = [
+        added.resumed
+          ? `${name} is back, with the files and settings that it had.`
+          : `Added ${name} on ${added.title}, with ${pluralize(added.imported, 'file')}.`,
+        added.notes.map((note) => `${note}.`),
+        `Next: ${next}`,
+      ];
+      return { json: added, lines, problems: added.problems };
+    });
 
   program
     .fleetCommand('invite')
@@ -68,13 +59,11 @@ export function addFleetCommands(program: CliCommand): void {
     .example('steward invite ops')
     .handle(async (run, agent: string) => {
       const invitation = await run.call('sync.invite', { root: run.root, agent });
-      const note = invitation.deployed
-        ? []
-        : ['', `${agent} has no deployment yet. It gets its files after \`steward deploy\`.`];
-      return {
-        json: invitation,
-        lines: [`Run this in ${agent}’s workspace, on its machine:`, '', invitation.line, ...note],
-      };
+      const lines = [
+        [`Run this in ${agent}’s workspace, on its machine:`, '', invitation.line],
+        !invitation.deployed && ['', `${agent} has no deployment yet. It gets its files after \`steward deploy\`.`],
+      ];
+      return { json: invitation, lines };
     });
 
   program
@@ -86,8 +75,8 @@ export function addFleetCommands(program: CliCommand): void {
       const result = await run.call('sync.retire', { root: run.root, agent });
       return {
         json: result,
-        lines: [`${agent} is retired. Its workspace and agents/${agent}/ are kept. \`steward undo\` brings it back.`],
-        warnings: result.warning ? [`${result.warning.message} ${result.warning.next}`] : [],
+        lines: `${agent} is retired. Its workspace and agents/${agent}/ are kept. \`steward undo\` brings it back.`,
+        warnings: result.warning && `${result.warning.message} ${result.warning.next}`,
       };
     });
 }

@@ -6,7 +6,7 @@ import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { createPolicyMatcher, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import { MEMORY_MODE_LABELS } from '../../../shared/sync/protocol/guard.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatTable } from '../../common/output.ts';
+import { formatTable, indent } from '../../common/output.ts';
 
 export function addPolicyCommands(program: CliCommand): void {
   program
@@ -23,10 +23,8 @@ export function addPolicyCommands(program: CliCommand): void {
         const matched = files.map((file) => file.path).filter(createPolicyMatcher(path));
         return {
           json: set,
-          warnings: matched.length > 0 ? [] : [`${agent} has no approved file called ${path} yet.`],
-          lines: [
-            `From the next deployment, ${agent}’s ${resolveNameCase(matched, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
-          ],
+          warnings: matched.length === 0 && `${agent} has no approved file called ${path} yet.`,
+          lines: `From the next deployment, ${agent}’s ${resolveNameCase(matched, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
         };
       }
       const all = await run.call('review.policies', { root: run.root, agent });
@@ -37,10 +35,8 @@ export function addPolicyCommands(program: CliCommand): void {
           `${agent} has no approved file called ${path}.`,
           `\`steward policy ${agent}\` lists them.`,
         );
-      return {
-        json: { files },
-        lines: formatTable(files.map((file) => [file.policy, file.path, file.shared ? 'shared' : ''])),
-      };
+      const rows = files.map((file) => [file.policy, file.path, file.shared ? 'shared' : '']);
+      return { json: { files }, lines: formatTable(rows) };
     });
 
   program
@@ -51,14 +47,11 @@ export function addPolicyCommands(program: CliCommand): void {
     .example('steward memory ops approved-only')
     .handle(async (run, agent: string, mode: MemoryMode | undefined) => {
       const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });
-      const explained = (mode ? [mode] : MEMORY_MODES).flatMap((each) => [
-        '',
-        `${each}: ${MEMORY_MODE_LABELS[each].label}`,
-        ...MEMORY_MODE_LABELS[each].meaning.map((line) => `  ${line}`),
-      ]);
-      return {
-        json: result,
-        lines: [`${agent} is set to ${result.mode}${mode ? ', from the next deployment' : ''}.`, ...explained],
-      };
+      const explained = (mode ? [mode] : MEMORY_MODES).map((each) => {
+        const { label, meaning } = MEMORY_MODE_LABELS[each];
+        return ['', `${each}: ${label}`, indent(meaning)];
+      });
+      const state = `${agent} is set to ${result.mode}${mode ? ', from the next deployment' : ''}.`;
+      return { json: result, lines: [state, explained] };
     });
 }

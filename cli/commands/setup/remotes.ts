@@ -45,18 +45,15 @@ export function addRemoteCommands(program: CliCommand): void {
     )
     .example('steward remote git@git.example.com:acme/fleet.git')
     .handle(async (run, url: string, { agent }: { agent?: string }) => {
-      const set = await run.call('fleet.setRemote', {
-        root: run.root,
-        agent,
-        remote: url === 'none' ? null : await resolveRemoteAddress(run, url),
-      });
+      const remote = url === 'none' ? null : await resolveRemoteAddress(run, url);
+      const set = await run.call('fleet.setRemote', { root: run.root, agent, remote });
       return {
         json: set,
         lines: [
           set.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${set.remote}.` : 'That remote is removed.',
           'Run `steward deploy`. Machines that have already joined then need a new invitation.',
         ],
-        warnings: set.warning ? [`${set.warning.message} ${set.warning.next}`] : [],
+        warnings: set.warning && `${set.warning.message} ${set.warning.next}`,
       };
     });
 
@@ -69,7 +66,7 @@ export function addRemoteCommands(program: CliCommand): void {
     .handle(async (run, remote: string, { forget }: { forget?: boolean }) => {
       const token = forget ? null : await readTokenFromStdin(run);
       const result = await run.call('sync.storeToken', { remote, token });
-      return { json: result, lines: [`${forget ? 'Removed' : 'Stored'} the token for ${result.remote}.`] };
+      return { json: result, lines: `${forget ? 'Removed' : 'Stored'} the token for ${result.remote}.` };
     });
 
   program
@@ -81,11 +78,8 @@ export function addRemoteCommands(program: CliCommand): void {
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
       const made = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
-      const next = made.hasKey
-        ? []
-        : [
-            'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.',
-          ];
-      return { json: made, lines: [`The fleet is in ${made.root}.`, ...next], problems: made.problems };
+      const caution =
+        'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.';
+      return { json: made, lines: [`The fleet is in ${made.root}.`, !made.hasKey && caution], problems: made.problems };
     });
 }

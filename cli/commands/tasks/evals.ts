@@ -20,11 +20,8 @@ export function addEvalsCommands(program: CliCommand): void {
         each.agents?.join(', ') ?? 'all',
         `every ${each.every ?? DEFAULT_EVAL_TIMING.every}`,
       ]);
-      return {
-        json: result,
-        lines: formatTable(rows),
-        ifEmpty: 'There are no evals. Add one with `steward evals set`.',
-      };
+      const ifEmpty = 'There are no evals. Add one with `steward evals set`.';
+      return { json: result, lines: formatTable(rows), ifEmpty };
     });
 
   group
@@ -43,7 +40,7 @@ export function addEvalsCommands(program: CliCommand): void {
           ?.name;
       return {
         json: await run.call('evals.set', { root: run.root, eval: parsed, replaces }),
-        lines: ['Saved. After the next `steward deploy`, it runs on the machines that allow evals.'],
+        lines: 'Saved. After the next `steward deploy`, it runs on the machines that allow evals.',
       };
     });
 
@@ -54,6 +51,6 @@ export function addEvalsCommands(program: CliCommand): void {
     .example('steward evals remove "Knows the payroll day"')
     .handle(async (run, name: string) => ({
       json: await run.call('evals.remove', { root: run.root, name }),
-      lines: ['Removed. It stops running after the next `steward deploy`.'],
+      lines: 'Removed. It stops running after the next `steward deploy`.',
     }));
 }

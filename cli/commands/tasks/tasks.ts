@@ -33,7 +33,7 @@ function formatTaskList({ tasks }: CommandResult<'tasks.list'>, now: Date): stri
 
 const describeTaskEdit = (json: unknown, done: string): CommandOutput => ({
   json,
-  lines: [`${done} The agent sees this after the next \`steward deploy\`.`],
+  lines: `${done} The agent sees this after the next \`steward deploy\`.`,
 });
 
 export function addTaskCommands(program: CliCommand): void {
@@ -101,6 +101,6 @@ export function addTaskCommands(program: CliCommand): void {
     .example('steward task clear')
     .handle(async (run) => {
       const result = await run.call('tasks.clear', { root: run.root });
-      return { json: result, lines: [`Cleared ${pluralize(result.cleared, 'task')}.`] };
+      return { json: result, lines: `Cleared ${pluralize(result.cleared, 'task')}.` };
     });
 }
