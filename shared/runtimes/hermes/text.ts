@@ -30,7 +30,7 @@ export function readLikePython(file: FoundFile): PythonText {
   const body = trimRange(text, PYTHON_SPACE);
   const shortened = Array.from(text === rest ? [] : rest.matchAll(/\r\n/g), ({ index }, before) => index - before);
   const offset = (at: number): number => bom.length + at + countBelow(shortened, at);
-  const problems: [holds: boolean, problem: string][] = [
+  const problems: [applies: boolean, problem: string][] = [
     [file.raw === undefined, UNREADABLE_REASON],
     [file.raw !== file.decoded, 'It is not valid UTF-8, so Hermes skips all of it'],
     [body.from === body.to, BLANK_REASON],
@@ -39,14 +39,14 @@ export function readLikePython(file: FoundFile): PythonText {
     file,
     text,
     body,
-    problem: problems.find(([holds]) => holds)?.[1],
+    problem: problems.find(([applies]) => applies)?.[1],
     toFileRange: ({ from, to }) => ({ from: offset(from), to: offset(to) }),
   };
 }
 
 export const countCodePoints = (text: string): number => measureText('code points', text);
 
-/** The offset that lies this many code points into the text. */
+/** The offset that is this many code points into the text. */
 export function codePointsToOffset(text: string, points: number): number {
   let at = points;
   for (const { index } of text.slice(0, points * 2).matchAll(HIGH_SURROGATE)) {
