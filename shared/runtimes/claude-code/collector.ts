@@ -24,13 +24,11 @@ export interface ImportRoute {
 }
 
 export class InstructionCollector {
-  private readonly context: LoadContext;
   private readonly isExcluded: (path: string) => boolean;
   /** The real paths of the files and rule folders visited so far. This stops cycles. */
   private readonly taken = new Set<string>();
 
-  constructor(context: LoadContext) {
-    this.context = context;
+  constructor(private readonly context: LoadContext) {
     const globs = context.settings.claudeCode?.excludes ?? [];
     const matchers = globs.map((glob) => compileRuntimeGlob(glob.replaceAll('\\', '/'), { dot: true }));
     this.isExcluded = (path) => matchers.some((matches) => matches(path));
@@ -55,22 +53,14 @@ export class InstructionCollector {
     const reason = source.isApproximate
       ? `${how}. Its markup is too dense for Steward to parse exactly, so the real imports may differ`
       : how;
+    const deferred = `Because of its front matter, it loads only when the agent reads ${formatList(globs, 'or')}`;
     const file =
       globs.length > 0
-        ? createUnsentFile(
-            name,
-            'not-loaded',
-            `Because of its front matter, it loads only when the agent reads ${formatList(globs, 'or')}`,
-            source.decoded.length,
-          )
+        ? createUnsentFile(name, 'not-loaded', deferred, source.decoded.length)
         : createSentFile(name, source, { injected: source.body.text, reason });
     const importRoute = { ...route, importers: [...importers, name] };
-    return [
-      entry(file),
-      ...findImportPaths(source.prose, stat.real, context.userHome).flatMap((target) =>
-        this.collectFile(target, importRoute),
-      ),
-    ];
+    const imports = findImportPaths(source.prose, stat.real, context.userHome);
+    return [entry(file), ...imports.flatMap((target) => this.collectFile(target, importRoute))];
   }
 
   collectRules(folder: string, route: ImportRoute): InstructionEntry[] {
@@ -84,11 +74,8 @@ export class InstructionCollector {
       const stat = context.stat(path);
       if (stat?.kind === 'folder') return this.collectRules(path, inside);
       if (stat?.kind !== 'file' || !name.endsWith('.md')) return [];
-      const { blockedReason = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined } = this.followLink(
-        path,
-        stat.real,
-        inside,
-      );
+      const excluded = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined;
+      const blockedReason = this.followLink(path, stat.real, inside).blockedReason ?? excluded;
       return this.collectFile(stat.real, { ...route, blockedReason, isRule: true });
     });
   }
@@ -100,9 +87,8 @@ export class InstructionCollector {
   }
 
   private mayReach(path: string, { scope }: ImportRoute): boolean {
-    return (
-      scope === 'user' || this.context.settings.claudeCode?.externalImports || isInsideFolder(this.context.cwd, path)
-    );
+    const { settings, cwd } = this.context;
+    return scope === 'user' || settings.claudeCode?.externalImports || isInsideFolder(cwd, path);
   }
 
   private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {

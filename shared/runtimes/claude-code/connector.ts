@@ -8,7 +8,7 @@ import {
   type Connector,
   type ConnectTarget,
 } from '../common/connect/connector.ts';
-import { createHookEntry, HookGroups } from '../common/connect/hook-groups.ts';
+import { HookGroups } from '../common/connect/hook-groups.ts';
 import { MANAGED_FOLDERS } from './config.ts';
 
 const MANAGED_SETTINGS_FILES = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
@@ -25,7 +25,7 @@ const getHookGroups = (configs: ConfigEditor, target: ConnectTarget, event = 'Pr
 
 export const connector: Connector = {
   connect(configs, target) {
-    for (const event of EVENTS) getHookGroups(configs, target, event).add(createHookEntry(target));
+    for (const event of EVENTS) getHookGroups(configs, target, event).add();
     configs.addToList(getSettingsFile(target), ALLOW_LIST_PATH, `mcp__${MCP_SERVER_NAME}`);
     configs.assign(getMcpServersFile(target), ['mcpServers', MCP_SERVER_NAME], createMcpServerEntry(target));
   },
@@ -38,7 +38,7 @@ export const connector: Connector = {
 
   findProblem(configs, target) {
     const groups = getHookGroups(configs, target);
-    if (!groups.has(createHookEntry(target))) return describeMissingHook(groups.file);
+    if (!groups.isIntact()) return describeMissingHook(groups.file);
     const managed = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
     if (managed) return describeDisabledHook(managed, 'allowManagedHooksOnly');
     const project = ['settings.local.json', 'settings.json'].map((name) =>

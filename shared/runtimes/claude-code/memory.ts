@@ -4,7 +4,7 @@ import { formatNumber } from '../../base/text/format.ts';
 import { mergeRanges } from '../../base/text/lines.ts';
 import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { findMatchRanges, toSourceRange } from './mapped-text.ts';
+import { findMatchRanges } from './mapped-text.ts';
 import { findMemoryCut, MAX_MEMORY_LENGTH, MAX_MEMORY_LINES } from './memory-cut.ts';
 import {
   createEmptyFile,
@@ -30,29 +30,27 @@ function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const text = body.text.slice(0, cut?.end);
   const safe = sanitizeMemory(cut ? `${text}\n\n${cut.warning}` : text);
   if (safe === '') return createEmptyFile(name, source);
-  const hidden = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => toSourceRange(body, range)));
+  const hidden = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => body.toFileRange(range)));
   const removed = [
     ...source.removed,
     ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
     ...findMatchRanges(text, LEADING_QUOTE_MARKS).map((range) => ({
-      ...toSourceRange(body, range),
+      ...body.toFileRange(range),
       reason: 'Every line of memory is sent with exactly one “> ”',
     })),
   ].toSorted((a, b) => a.from - b.from);
   const lines = text.split('\n').length;
   const room = `${lines} of ${MAX_MEMORY_LINES} lines and ${formatNumber(text.length)} of ${formatNumber(MAX_MEMORY_LENGTH)} characters`;
-  return createSentFile(
-    name,
-    { ...source, removed },
-    {
-      injected: `${NOTICE}\n\n${quoteLines(safe)}`,
-      reason: cut?.reason ?? `Fits, with ${room}`,
-      limit: MAX_MEMORY_LENGTH,
-      fullness: Math.max(lines / MAX_MEMORY_LINES, text.length / MAX_MEMORY_LENGTH),
-      markers: [NOTICE, ...(cut ? quoteLines(sanitizeMemory(cut.warning)).split('\n') : [])],
-    },
-    cut && body.origin(cut.end - 1) + 1,
-  );
+  const end = cut ? body.toFileOffset(cut.end - 1) + 1 : Infinity;
+  return createSentFile(name, source, {
+    injected: `${NOTICE}\n\n${quoteLines(safe)}`,
+    reason: cut?.reason ?? `Fits, with ${room}`,
+    limit: MAX_MEMORY_LENGTH,
+    fullness: Math.max(lines / MAX_MEMORY_LINES, text.length / MAX_MEMORY_LENGTH),
+    markers: [NOTICE, ...(cut ? quoteLines(sanitizeMemory(cut.warning)).split('\n') : [])],
+    kept: end < source.decoded.length ? [{ from: 0, to: end }] : undefined,
+    removed,
+  });
 }
 
 export const getMemoryIndexPath = ({ roots }: LoadContext): string => join(roots['@memory'] ?? '', 'MEMORY.md');

@@ -5,15 +5,7 @@ import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
 import { createLoadedFile } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import {
-  createMappedText,
-  sliceMappedText,
-  toSourceRange,
-  trimMappedText,
-  withLineFeeds,
-  withoutRanges,
-  type MappedText,
-} from './mapped-text.ts';
+import { MappedText } from './mapped-text.ts';
 import { scanMarkdown, type MarkdownScan } from './markdown.ts';
 
 export interface PreprocessedFile extends Omit<MarkdownScan, 'comments'> {
@@ -34,20 +26,17 @@ function findFrontMatter(text: string): { yaml: string; end: number } {
 export function preprocessFile(text: string): PreprocessedFile {
   const decoded = replaceRawBytes(text);
   const { yaml, end } = findFrontMatter(decoded);
-  const rest = sliceMappedText(createMappedText(decoded), end);
-  const lexed = /<!--|@/.test(rest.text) ? withLineFeeds(rest) : rest;
+  const rest = new MappedText(decoded).slice(end);
+  const lexed = /<!--|@/.test(rest.text) ? rest.withLineFeeds() : rest;
   const { comments, ...forImports } = scanMarkdown(lexed.text);
   return {
     decoded,
     frontMatter: yaml,
     // Line endings are normalized only in a file that has a comment removed.
-    body: trimMappedText(comments.length > 0 ? withoutRanges(lexed, comments) : rest),
+    body: (comments.length > 0 ? lexed.without(comments) : rest).trim(),
     removed: [
       ...(end > 0 ? [{ from: 0, to: end, reason: 'Front matter is not sent' }] : []),
-      ...comments.map((range) => ({
-        ...toSourceRange(lexed, range),
-        reason: 'A comment that starts a block is not sent',
-      })),
+      ...comments.map((each) => ({ ...lexed.toFileRange(each), reason: 'A comment that starts a block is not sent' })),
     ],
     ...forImports,
   };
@@ -55,21 +44,9 @@ export function preprocessFile(text: string): PreprocessedFile {
 
 type SentFields = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly injected: string };
 
-/** A file that reaches the prompt up to `end`, except for its removed ranges. */
-export function createSentFile(
-  name: string,
-  { decoded, removed }: PreprocessedFile,
-  fields: SentFields,
-  end = decoded.length,
-): BootFile {
-  const kept = end < decoded.length ? [{ from: 0, to: end }] : undefined;
-  return createLoadedFile(name, decoded, {
-    written: decoded.length,
-    charged: fields.injected.length,
-    ...fields,
-    removed,
-    kept,
-  });
+export function createSentFile(name: string, { decoded, removed }: PreprocessedFile, fields: SentFields): BootFile {
+  const sizes = { written: decoded.length, charged: fields.injected.length };
+  return createLoadedFile(name, decoded, { ...sizes, removed, ...fields });
 }
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -79,36 +56,20 @@ export function readAndPreprocess(context: LoadContext, path: string): Preproces
   const text = context.read(path);
   // A UTF-16 code unit takes at most three bytes, so most files need not be measured.
   const bytes = text !== undefined && text.length * 3 <= MAX_FILE_BYTES ? 0 : (stat?.bytes ?? 0);
-  if (bytes > MAX_FILE_BYTES)
-    return createUnsentFile(
-      context.getName(path),
-      'dropped',
-      `Over ${formatMegabytes(MAX_FILE_BYTES)}, so all of it is left out`,
-      bytes,
-    );
-  return text === undefined
-    ? createUnsentFile(context.getName(path), 'dropped', 'It cannot be read', bytes)
-    : preprocessFile(text);
+  const drop = (reason: string): BootFile => createUnsentFile(context.getName(path), 'dropped', reason, bytes);
+  if (bytes > MAX_FILE_BYTES) return drop(`Over ${formatMegabytes(MAX_FILE_BYTES)}, so all of it is left out`);
+  return text === undefined ? drop('It cannot be read') : preprocessFile(text);
 }
 
-export const createEmptyFile = (name: string, { decoded, removed }: PreprocessedFile): BootFile => ({
-  ...createUnsentFile(
-    name,
-    'not-loaded',
-    removed.length > 0 ? 'It contains only front matter or comments' : 'It is empty',
-    decoded.length,
-  ),
-  removed,
-});
+export function createEmptyFile(name: string, { decoded, removed }: PreprocessedFile): BootFile {
+  const reason = removed.length > 0 ? 'It contains only front matter or comments' : 'It is empty';
+  return { ...createUnsentFile(name, 'not-loaded', reason, decoded.length), removed };
+}
 
 /** A file that Claude Code does not open. An import can name any file, so Steward reads only the agent's markdown. */
 export function createSkippedFile(context: LoadContext, path: string, reason: string): BootFile {
   const name = context.getName(path);
   const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? context.read(path) : undefined;
-  return createUnsentFile(
-    name,
-    'not-loaded',
-    reason,
-    text === undefined ? context.stat(path)?.bytes : replaceRawBytes(text).length,
-  );
+  const size = text === undefined ? context.stat(path)?.bytes : replaceRawBytes(text).length;
+  return createUnsentFile(name, 'not-loaded', reason, size);
 }

@@ -7,45 +7,33 @@ import type { Host } from '../common/boot/host.ts';
 import { createConfigError, readConfigText, validateConfig } from '../common/coding/config-file.ts';
 import { TITLE } from './names.ts';
 
-const describeWrongType = (key: string, kind: string): string => `sets ${key} to something other than ${kind}`;
+const wrongType = (key: string, kind: string): string => `sets ${key} to something other than ${kind}`;
 const optionalFlag = (key: string): z.ZodOptional<z.ZodBoolean> =>
-  z.boolean(describeWrongType(key, 'true or false')).optional();
+  z.boolean(wrongType(key, 'true or false')).optional();
 const optionalNames = (key: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
-  z.array(z.string(describeWrongType(key, 'a list of names')), describeWrongType(key, 'a list of names')).optional();
+  z.array(z.string(wrongType(key, 'a list of names')), wrongType(key, 'a list of names')).optional();
+const table = <Shape extends z.ZodRawShape>(key: string, shape: Shape): z.ZodObject<Shape> =>
+  z.object(shape, wrongType(key, 'a table'));
 
-const NOT_A_SIZE = describeWrongType('project_doc_max_bytes', 'a whole number, 0 or more');
-const trustLevelSchema = z.enum(
-  ['trusted', 'untrusted'],
-  describeWrongType('a trust_level', '"trusted" or "untrusted"'),
-);
+const NOT_A_SIZE = wrongType('project_doc_max_bytes', 'a whole number, 0 or more');
+const projectSchema = table('a project', {
+  trust_level: z.enum(['trusted', 'untrusted'], wrongType('a trust_level', '"trusted" or "untrusted"')).optional(),
+});
 
 const projectConfigSchema = z.object({
   project_doc_max_bytes: z.bigint(NOT_A_SIZE).nonnegative(NOT_A_SIZE).optional(),
   project_doc_fallback_filenames: optionalNames('project_doc_fallback_filenames'),
   project_root_markers: optionalNames('project_root_markers'),
-  developer_instructions: z.string(describeWrongType('developer_instructions', 'a string')).optional(),
-  features: z
-    .object(
-      { memories: optionalFlag('features.memories'), memory_tool: optionalFlag('features.memory_tool') },
-      describeWrongType('features', 'a table'),
-    )
-    .optional(),
-  memories: z
-    .object(
-      {
-        use_memories: optionalFlag('memories.use_memories'),
-        version: z.enum(['v1', 'v2'], describeWrongType('memories.version', '"v1" or "v2"')).optional(),
-      },
-      describeWrongType('memories', 'a table'),
-    )
-    .optional(),
-  projects: z
-    .record(
-      z.string(),
-      z.object({ trust_level: trustLevelSchema.optional() }, describeWrongType('a project', 'a table')),
-      describeWrongType('projects', 'a table'),
-    )
-    .optional(),
+  developer_instructions: z.string(wrongType('developer_instructions', 'a string')).optional(),
+  features: table('features', {
+    memories: optionalFlag('features.memories'),
+    memory_tool: optionalFlag('features.memory_tool'),
+  }).optional(),
+  memories: table('memories', {
+    use_memories: optionalFlag('memories.use_memories'),
+    version: z.enum(['v1', 'v2'], wrongType('memories.version', '"v1" or "v2"')).optional(),
+  }).optional(),
+  projects: z.record(z.string(), projectSchema, wrongType('projects', 'a table')).optional(),
 });
 const userConfigSchema = projectConfigSchema.extend({
   profile: z.never('sets profile, which Codex now accepts only as --profile').optional(),
@@ -68,10 +56,6 @@ function parseToml(file: string, text: string): unknown {
 export function readCodexConfig(host: Host, file: string, owner: 'user' | 'project'): CodexConfig[] {
   const text = readConfigText(host, TITLE, file);
   if (text === undefined) return [];
-  return [
-    {
-      ...validateConfig(owner === 'user' ? userConfigSchema : projectConfigSchema, parseToml(file, text), TITLE, file),
-      file,
-    },
-  ];
+  const schema = owner === 'user' ? userConfigSchema : projectConfigSchema;
+  return [{ ...validateConfig(schema, parseToml(file, text), TITLE, file), file }];
 }

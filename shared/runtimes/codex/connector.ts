@@ -32,10 +32,8 @@ const getHookGroups = (configs: ConfigEditor, target: ConnectTarget, event: Hook
 /** Codex hashes the hook with its defaults filled in and its keys sorted. */
 function hashHook(target: ConnectTarget, event: HookEvent): string {
   const keys = ['async', 'command', 'event_name', 'hooks', 'timeout', 'type'];
-  const identity = JSON.stringify(
-    { event_name: EVENTS[event], hooks: [{ ...createHookEntry(target), async: false }] },
-    keys,
-  );
+  const hook = { ...createHookEntry(target), async: false };
+  const identity = JSON.stringify({ event_name: EVENTS[event], hooks: [hook] }, keys);
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
@@ -56,17 +54,15 @@ function removeTable(configs: ConfigEditor, file: string, path: string[]): void 
 export const connector: Connector = {
   connect(configs, target) {
     const file = getConfigFile(target);
-    const server = { ...createMcpServerEntry(target), default_tools_approval_mode: 'approve' };
+    const server = createMcpServerEntry(target);
     const found = asRecord(readSetting(configs, file, ...SERVER_PATH));
-    if (
-      Object.entries(createMcpServerEntry(target)).some(
-        ([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value),
-      )
-    )
-      configs.edit(file, (text) => withTomlTable(text, SERVER_PATH, server));
+    if (Object.entries(server).some(([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value)))
+      configs.edit(file, (text) =>
+        withTomlTable(text, SERVER_PATH, { ...server, default_tools_approval_mode: 'approve' }),
+      );
 
     for (const event of ALL_EVENTS) {
-      getHookGroups(configs, target, event).add(createHookEntry(target));
+      getHookGroups(configs, target, event).add();
       const [path, wanted] = [getTrustPath(configs, target, event), hashHook(target, event)];
       const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, file, ...path));
       if (hash !== wanted || enabled === false)
@@ -84,14 +80,13 @@ export const connector: Connector = {
 
   findProblem(configs, target) {
     const [groups, file] = [getHookGroups(configs, target, 'PreToolUse'), getConfigFile(target)];
-    if (!groups.has(createHookEntry(target))) return describeMissingHook(groups.file);
+    if (!groups.isIntact()) return describeMissingHook(groups.file);
     for (const each of [join(target.host.workspace, '.codex/config.toml'), file]) {
       const feature = ['hooks', 'codex_hooks'].find((name) => readSetting(configs, each, 'features', name) === false);
       if (feature) return describeDisabledHook(each, `features.${feature}`);
     }
-    const { trusted_hash: hash, enabled } = asRecord(
-      readSetting(configs, file, ...getTrustPath(configs, target, 'PreToolUse')),
-    );
+    const trustPath = getTrustPath(configs, target, 'PreToolUse');
+    const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, file, ...trustPath));
     if (enabled === false) return { ...describeDisabledHook(file, 'enabled = false'), ...RECONNECT_HINT };
     return hash === hashHook(target, 'PreToolUse')
       ? undefined

@@ -1,11 +1,10 @@
 // Finds Codex's configs, and decides which of them apply.
 import { StewardError } from '../../base/errors.ts';
 import { basename, dirname, hasDrive, join, normalize, resolve } from '../../base/paths/machine-path.ts';
-import { formatList, pickApplicable } from '../../base/text/format.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { listFoldersUpward } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { isBrokenLink } from '../common/coding/boot-files.ts';
 import { detectConfigOrDefaults, getEffectiveSetting } from '../common/coding/config-file.ts';
 import { sliceRange } from '../common/coding/trim.ts';
 import { readCodexConfig, type CodexConfig } from './config.ts';
@@ -95,25 +94,20 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
   const untrusted =
     (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
   const settings = mergeSettings(configs, rootMarkers, untrusted);
+  // `stat` reports a broken or looping link as missing. Only the folder's listing shows that it is there.
   const deadLinks = folders
     .flatMap((folder) => getInstructionFileNames(settings.codex ?? {}).map((name) => join(folder, name)))
-    .filter((path) => isBrokenLink(host, path));
+    .filter((path) => !host.stat(path) && host.list(dirname(path)).includes(basename(path)));
 
-  const assumptions = pickApplicable([
-    [
-      configs.length > 0,
+  const assumptions = [
+    configs.length > 0 &&
       `The settings come from ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
-    ],
-    [ignored.length > 0, `Codex ignores ${formatList(ignored)} until the project is trusted`],
-    [
-      getEffectiveSetting(configs, (config) => config.developer_instructions),
+    ignored.length > 0 && `Codex ignores ${formatList(ignored)} until the project is trusted`,
+    Boolean(getEffectiveSetting(configs, (config) => config.developer_instructions)) &&
       'The config’s developer_instructions are sent too, and are not shown',
-    ],
-    [
-      deadLinks.length > 0,
+    deadLinks.length > 0 &&
       `Steward treats these broken links as missing files. If one is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
-    ],
-  ]);
+  ].filter((note) => typeof note === 'string');
   return {
     settings: configs.length > 0 ? settings : undefined,
     roots: getRoots(

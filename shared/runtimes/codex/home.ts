@@ -1,13 +1,10 @@
 // What Codex loads from its own folder. None of it counts against the project's budget.
-import { join } from '../../base/paths/machine-path.ts';
 import { formatNumber } from '../../base/text/format.ts';
 import { RAW_BYTE } from '../../base/text/raw-bytes.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import {
   BLANK_REASON,
-  createExcludedFile,
-  createLoadedFile,
-  findFile,
+  findFiles,
   UNREADABLE_REASON,
   type FoundFile,
   type LoadResult,
@@ -20,9 +17,10 @@ import { fitToBytes, isBlankToRust, trimLikeRust } from './text.ts';
 const MAX_SUMMARY_BYTES = 10_000;
 const BYTES_PER_TOKEN = 4;
 
-function loadWholeFile({ name, decoded, bytes }: FoundFile, fields: Partial<BootFile>): BootFile {
+function loadWholeFile(file: FoundFile, fields: Partial<BootFile>): LoadResult {
+  const { decoded, bytes } = file;
   const range = trimLikeRust(decoded);
-  return createLoadedFile(name, decoded, {
+  return file.load({
     injected: sliceRange(decoded, range),
     reason: 'Loaded whole',
     written: bytes,
@@ -35,27 +33,21 @@ function loadWholeFile({ name, decoded, bytes }: FoundFile, fields: Partial<Boot
 
 /** Here a blank override file does not hide AGENTS.md, as it does in a project. */
 export function loadGlobalInstructions(context: LoadContext): LoadResult[] {
-  const home = context.roots['@home'];
-  const files =
-    home === undefined ? [] : DEFAULT_FILE_NAMES.flatMap((name) => findFile(context, join(home, name)) ?? []);
+  const files = findFiles(context, context.roots['@home'], DEFAULT_FILE_NAMES);
   const chosen = files.find((file) => !isBlankToRust(file.decoded));
-  return files.map((file): LoadResult => {
-    if (file === chosen)
-      return [file.path, loadWholeFile(file, { reason: 'Loaded whole, and not counted against the project’s budget' })];
-    const unusable = file.raw === undefined ? UNREADABLE_REASON : BLANK_REASON;
-    return [
-      file.path,
-      createExcludedFile('bytes', file, isBlankToRust(file.decoded) ? unusable : `Hidden by @home/${OVERRIDE_FILE}`),
-    ];
+  return files.map((file) => {
+    if (file.raw === undefined) return file.exclude(UNREADABLE_REASON);
+    if (isBlankToRust(file.decoded)) return file.exclude(BLANK_REASON);
+    if (file !== chosen) return file.exclude(`Hidden by @home/${OVERRIDE_FILE}`);
+    return loadWholeFile(file, { reason: 'Loaded whole, and not counted against the project’s budget' });
   });
 }
 
-function loadSummary(file: FoundFile, isOn: boolean): BootFile {
-  if (!isOn) return createExcludedFile('bytes', file, 'Memories are off: see features.memories in Codex’s config');
-  if (file.raw === undefined) return createExcludedFile('bytes', file, UNREADABLE_REASON);
-  if (RAW_BYTE.test(file.raw))
-    return createExcludedFile('bytes', file, 'It is not valid UTF-8, so Codex skips all of it');
-  if (isBlankToRust(file.decoded)) return createExcludedFile('bytes', file, BLANK_REASON);
+function loadSummary(file: FoundFile, isOn: boolean): LoadResult {
+  if (!isOn) return file.exclude('Memories are off: see features.memories in Codex’s config');
+  if (file.raw === undefined) return file.exclude(UNREADABLE_REASON);
+  if (RAW_BYTE.test(file.raw)) return file.exclude('It is not valid UTF-8, so Codex skips all of it');
+  if (isBlankToRust(file.decoded)) return file.exclude(BLANK_REASON);
 
   const { from, to } = trimLikeRust(file.decoded);
   const text = file.decoded.slice(0, to);
@@ -79,7 +71,6 @@ function loadSummary(file: FoundFile, isOn: boolean): BootFile {
 }
 
 export function loadCodexMemory(context: LoadContext): LoadResult[] {
-  const folder = context.roots['@memory'];
-  const file = folder === undefined ? undefined : findFile(context, join(folder, SUMMARY_FILE));
-  return file ? [[file.path, loadSummary(file, context.settings.codex?.memories === true)]] : [];
+  const isOn = context.settings.codex?.memories === true;
+  return findFiles(context, context.roots['@memory'], [SUMMARY_FILE]).map((file) => loadSummary(file, isOn));
 }

@@ -2,14 +2,7 @@ import { parse, stringify } from 'smol-toml';
 import { join } from '../../base/paths/machine-path.ts';
 import { asRecord } from '../../base/unknown-values.ts';
 import { createConfigCopier, keepThisProject, type KeptKeys } from '../common/verify/copy-config.ts';
-import {
-  DUMMY_KEY,
-  PROBE_MESSAGE,
-  SUBAGENT_MESSAGE,
-  type Launch,
-  type SourceMachine,
-  type TextsByPath,
-} from '../common/verify/launch.ts';
+import { DUMMY_KEY, PROBE_MESSAGE, SUBAGENT_MESSAGE, type Launch } from '../common/verify/launch.ts';
 import { formatEventStream, getMessageTexts } from '../common/verify/model-api.ts';
 
 const SUMMARY_BLOCK = /^=+ MEMORY_SUMMARY BEGINS =+\n([^]*)\n=+ MEMORY_SUMMARY ENDS =+$/m;
@@ -28,29 +21,28 @@ const DELEGATION = formatEventStream([
   { type: 'response.completed', response: { id: 'response_1' } },
 ]);
 
-function copyConfigs(machine: SourceMachine): TextsByPath {
-  const { host, survey, projectFolders } = machine;
-  const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
-  const shape: KeptKeys = {
-    project_doc_max_bytes: true,
-    project_doc_fallback_filenames: true,
-    project_root_markers: true,
-    features: { memories: true, memory_tool: true },
-    memories: { use_memories: true, version: true },
-    projects: keepThisProject(machine, { trust_level: true }),
-  };
-  const copyConfig = createConfigCopier(host, { parse, print: stringify });
-  return Object.fromEntries([
-    ...projectFolders.flatMap((folder) => copyConfig(join(folder, '.codex/config.toml'), shape)),
-    ...copyConfig(join(home, 'config.toml'), shape, host.config),
-  ]);
-}
-
 export const launch: Launch = {
   sessions: ['main', 'subagent'],
   hiddenFolders: ['.codex'],
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
-  configs: copyConfigs,
+
+  configs(machine) {
+    const { host, survey, projectFolders } = machine;
+    const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
+    const shape: KeptKeys = {
+      project_doc_max_bytes: true,
+      project_doc_fallback_filenames: true,
+      project_root_markers: true,
+      features: { memories: true, memory_tool: true },
+      memories: { use_memories: true, version: true },
+      projects: keepThisProject(machine, { trust_level: true }),
+    };
+    const copyConfig = createConfigCopier(host, parse, stringify);
+    return Object.fromEntries([
+      ...projectFolders.flatMap((folder) => copyConfig(join(folder, '.codex/config.toml'), shape)),
+      ...copyConfig(join(home, 'config.toml'), shape, host.config),
+    ]);
+  },
 
   start({ modelUrl, session }) {
     const overrides = [

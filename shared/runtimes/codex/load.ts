@@ -20,16 +20,11 @@ export function loadCodex(context: LoadContext): LoadedPrompt {
   const memory = loadCodexMemory(context);
   const global = loadGlobalInstructions(context);
   const project = loadProjectInstructions(context);
+  const instructions = formatInstructions(context.cwd, getSentTexts(global), getSentTexts(project));
   return {
-    prompt: [
-      ...getSentTexts(memory).map(formatSummary),
-      ...formatInstructions(context.cwd, getSentTexts(global), getSentTexts(project)),
-    ].join('\n\n'),
+    prompt: [...getSentTexts(memory).map(formatSummary), ...instructions].join('\n\n'),
     files: withUniqueNames(context, [...memory, ...global, ...project]),
-    budget: {
-      spent: project.reduce((sum, [, file]) => sum + file.charged, 0),
-      total: getProjectBudget(context.settings),
-    },
+    budget: { spent: project.reduce((sum, file) => sum + file.charged, 0), total: getProjectBudget(context.settings) },
     assumptions: [],
   };
 }

@@ -1,18 +1,9 @@
 // Codex loads one file from each folder of the project. The files share one budget.
-import { join } from '../../base/paths/machine-path.ts';
 import { formatNumber, pluralize } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import type { BootFile } from '../common/boot/boot.ts';
 import { toBootName } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import {
-  BLANK_REASON,
-  createExcludedFile,
-  createLoadedFile,
-  findFile,
-  type FoundFile,
-  type LoadResult,
-} from '../common/coding/boot-files.ts';
+import { BLANK_REASON, findFiles, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
 import { fitToBytes, isBlankToRust } from './text.ts';
@@ -27,19 +18,19 @@ function cutToBytes({ raw = '', decoded, bytes }: FoundFile, room: number): { in
   return { injected: whole.bytes < room ? `${text}\ufffd` : text, to: text.length };
 }
 
-function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): BootFile {
+function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): LoadResult {
   const limit = total - spentBefore;
   const budget = `the ${pluralize(total, 'byte')} that project files share`;
-  if (file.raw !== undefined && isBlankToRust(file.decoded)) return createExcludedFile('bytes', file, BLANK_REASON);
+  if (file.raw !== undefined && isBlankToRust(file.decoded)) return file.exclude(BLANK_REASON);
   const { injected, to } = cutToBytes(file, limit);
   if (isBlankToRust(injected)) {
     const reason =
       limit === 0
         ? `Files nearer the root used up ${budget}`
         : `Only the white space at its start fits in what is left of ${budget}`;
-    return { ...createExcludedFile('bytes', file, reason, 'dropped'), spentBefore, limit };
+    return { ...file.exclude(reason, 'dropped'), spentBefore, limit };
   }
-  return createLoadedFile(file.name, file.decoded, {
+  return file.load({
     injected,
     reason:
       file.bytes <= limit
@@ -55,8 +46,7 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
 
 function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadContext): LoadResult[] {
   const total = getProjectBudget(settings);
-  const excludeAll = (reason: string): LoadResult[] =>
-    files.map((file) => [file.path, createExcludedFile('bytes', file, reason)]);
+  const excludeAll = (reason: string): LoadResult[] => files.map((file) => file.exclude(reason));
   if (settings.codex?.untrusted) return excludeAll('The project is marked untrusted in Codex’s config');
   if (total === 0) return excludeAll('project_doc_max_bytes is 0, which turns project files off');
 
@@ -66,7 +56,7 @@ function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadCont
     if (file.raw === undefined && spent < total)
       return excludeAll(`${file.name} cannot be read, so Codex skips every project file`);
     const result = loadWithinBudget(file, total, spent);
-    results.push([file.path, result]);
+    results.push(result);
     spent += result.charged;
   }
   return results;
@@ -77,9 +67,7 @@ export function loadProjectInstructions(context: LoadContext): LoadResult[] {
   const chosen: FoundFile[] = [];
   const hidden: LoadResult[] = [];
   for (const folder of listCodexProjectFolders(context, context.cwd, settings)) {
-    const [first, ...others] = getInstructionFileNames(settings).flatMap(
-      (name) => findFile(context, join(folder, name)) ?? [],
-    );
+    const [first, ...others] = findFiles(context, folder, getInstructionFileNames(settings));
     if (!first) continue;
     chosen.push(first);
     const hidingFile = toBootName(context, first.path);
@@ -87,7 +75,7 @@ export function loadProjectInstructions(context: LoadContext): LoadResult[] {
       first.raw !== undefined && isBlankToRust(first.decoded)
         ? `Hidden by ${hidingFile}, although that file is blank. Delete that file`
         : `Hidden by ${hidingFile}: Codex loads only one file from each folder`;
-    hidden.push(...others.map((file): LoadResult => [file.path, createExcludedFile('bytes', file, reason)]));
+    hidden.push(...others.map((file) => file.exclude(reason)));
   }
   return [...loadAllWithinBudget(chosen, context), ...hidden];
 }

@@ -5,6 +5,7 @@ import type { TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import {
   createUnsentFile,
+  LIMIT_KINDS,
   measureText,
   type Boot,
   type BootFile,
@@ -43,6 +44,8 @@ function getKeptRanges(text: string, { unit, cut }: CustomProfileConfig, limit: 
 const getLimit = (custom: CustomProfileConfig, settings: BootSettings, kind: LimitKind): number =>
   settings[kind] ?? custom[kind] ?? Infinity;
 
+const toFiniteOrNull = (limit: number): number | null => (limit === Infinity ? null : limit);
+
 function loadFile(custom: CustomProfileConfig, source: BootSource, name: string, left: number): BootFile {
   if (!(name in source.files)) return createUnsentFile(name, 'missing', 'No such file');
   const text = replaceRawBytes(source.files[name] ?? '');
@@ -50,11 +53,8 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
   if (source.files[name] === null)
     return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
   if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
-  if (left <= 0)
-    return {
-      ...createUnsentFile(name, 'dropped', 'Earlier files used up the total budget', written),
-      length: text.length,
-    };
+  const dropped = 'Earlier files used up the total budget';
+  if (left <= 0) return { ...createUnsentFile(name, 'dropped', dropped, written), length: text.length };
 
   const fileLimit = getLimit(custom, source.settings, 'fileLimit');
   const limit = Math.min(fileLimit, left);
@@ -65,14 +65,7 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
   if (limit === Infinity) reason = 'The profile sets no limit';
   else if (!fits && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
   const charged = measureText(custom.unit, injected);
-  return createLoadedFile(name, text, {
-    injected,
-    reason,
-    written,
-    charged,
-    kept,
-    limit: limit === Infinity ? null : limit,
-  });
+  return createLoadedFile(name, text, { injected, reason, written, charged, kept, limit: toFiniteOrNull(limit) });
 }
 
 function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, session: SessionKind): Boot {
@@ -94,14 +87,10 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
   const sent = results.filter((file) => file.injected !== null);
   const others = paths
     .filter((path) => !tried.has(path))
-    .map((path) =>
-      createUnsentFile(
-        path,
-        'not-loaded',
-        'Not listed in the profile’s files',
-        measureText(custom.unit, source.files[path] ?? ''),
-      ),
-    );
+    .map((path) => {
+      const size = measureText(custom.unit, source.files[path] ?? '');
+      return createUnsentFile(path, 'not-loaded', 'Not listed in the profile’s files', size);
+    });
   return {
     runtime: custom.name,
     version: '',
@@ -111,7 +100,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
     ],
     prompt: sent.map((file) => file.injected).join('\n\n'),
     files: [...sent, ...results.filter((file) => file.injected === null), ...others],
-    budget: { spent, total: total === Infinity ? null : total },
+    budget: { spent, total: toFiniteOrNull(total) },
   };
 }
 
@@ -136,8 +125,7 @@ export function createCustomProfile(custom: CustomProfileConfig): Profile {
     configName: 'steward.yaml',
     limits: { fileLimit: setting('fileLimit'), totalLimit: setting('totalLimit') },
     mayLoad: (path) => isListed(path),
-    blockFileLimit: (settings) =>
-      Math.min(...(['fileLimit', 'totalLimit'] as const).map((kind) => getLimit(custom, settings, kind))),
+    blockFileLimit: (settings) => Math.min(...LIMIT_KINDS.map((kind) => getLimit(custom, settings, kind))),
     detectConfig: () => ({ settings: {}, assumptions: [] }),
     boot: (source, session) => bootCustomProfile(custom, source, session),
   };

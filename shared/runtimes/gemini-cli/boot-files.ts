@@ -1,8 +1,8 @@
 // Describes what happened to each file when imports were expanded.
 import { formatList, pluralize } from '../../base/text/format.ts';
 import { subtractFromRange } from '../../base/text/lines.ts';
-import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
-import { createExcludedFile, createLoadedFile } from '../common/coding/boot-files.ts';
+import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
+import { createLoadedFile } from '../common/coding/boot-files.ts';
 import { trimRange } from '../common/coding/trim.ts';
 import { MAX_IMPORT_DEPTH, type ResolvedImport, type VisitedFile } from './imports.ts';
 
@@ -11,24 +11,11 @@ export const BLANK_RUN = /\n\n\n+/g;
 
 const MAX_NAMED_FAILURES = 3;
 
-function getImportRemoval({ from, to, target, outcome }: ResolvedImport): RemovedRange[] {
-  if (outcome === 'too-deep' || outcome === 'listed') return [];
+function explainReplacement({ target, outcome }: ResolvedImport): string {
   if (!('file' in target))
-    return [
-      {
-        from,
-        to,
-        reason: `Treated as an import and replaced by an error, because ${target.why}. Put it in backticks to prevent that`,
-      },
-    ];
+    return `Treated as an import and replaced by an error, because ${target.why}. Put it in backticks to prevent that`;
   const { name } = target.file;
-  return [
-    {
-      from,
-      to,
-      reason: outcome === 'inlined' ? `Replaced by the text of ${name}` : `Replaced by a note: ${name} imports itself`,
-    },
-  ];
+  return outcome === 'inlined' ? `Replaced by the text of ${name}` : `Replaced by a note: ${name} imports itself`;
 }
 
 function describeFailedImports({ imports }: VisitedFile): string {
@@ -41,35 +28,28 @@ function describeFailedImports({ imports }: VisitedFile): string {
 /** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
 export function createExpandedFile(
   visit: VisitedFile,
-  collapsesBlankLines: boolean,
+  isCollapsed: boolean,
   fields: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
 ): BootFile {
   const { name, decoded } = visit.file;
-  const removed = visit.imports.flatMap(getImportRemoval);
-  const spare = Array.from(collapsesBlankLines ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
+  const removed = visit.imports
+    .filter(({ outcome }) => outcome !== 'too-deep' && outcome !== 'listed')
+    .map((each) => ({ from: each.from, to: each.to, reason: explainReplacement(each) }));
+  const spare = Array.from(isCollapsed ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
     from: index + 2,
     to: index + run.length,
   }));
-  return {
-    ...createLoadedFile(name, decoded, {
-      ...fields,
-      reason: fields.reason + describeFailedImports(visit),
-      written: decoded.length,
-    }),
-    kept: subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]),
-    removed,
-  };
+  const reason = fields.reason + describeFailedImports(visit);
+  const kept = subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]);
+  return { ...createLoadedFile(name, decoded, { ...fields, reason, written: decoded.length }), kept, removed };
 }
 
 /** The files that this one imports, but that are not loaded. */
 export const listUnloadedImports = ({ file, imports }: VisitedFile): BootFile[] =>
   imports.flatMap(({ target, outcome }) => {
-    if ('file' in target) {
-      const reason = `${file.name} imports it, but imports are followed only ${MAX_IMPORT_DEPTH} levels deep`;
-      return outcome === 'too-deep' ? [createExcludedFile('characters', target.file, reason)] : [];
-    }
-    const { refused, why } = target;
-    return refused
-      ? [createUnsentFile(refused.name, 'not-loaded', `${file.name} imports it, but ${why}`, refused.bytes)]
-      : [];
+    const skip = (name: string, size: number, why: string): BootFile =>
+      createUnsentFile(name, 'not-loaded', `${file.name} imports it, but ${why}`, size);
+    if (!('file' in target)) return target.refused ? skip(target.refused.name, target.refused.bytes, target.why) : [];
+    const tooDeep = `imports are followed only ${MAX_IMPORT_DEPTH} levels deep`;
+    return outcome === 'too-deep' ? skip(target.file.name, target.file.decoded.length, tooDeep) : [];
   });

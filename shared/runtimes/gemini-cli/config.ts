@@ -24,11 +24,8 @@ export function readRequiredJson(host: Host, file: string): Record<string, unkno
   } catch (error) {
     const position = /in JSON at position (\d+)/.exec(getErrorMessage(error))?.[1];
     const where = position === undefined ? '' : ` on line ${getLineNumber(bare, Number(position))}`;
-    throw createConfigError(
-      TITLE,
-      file,
-      bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`,
-    );
+    const cause = bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`;
+    throw createConfigError(TITLE, file, cause);
   }
   return validateConfig(tableSchema, value, TITLE, file);
 }
@@ -49,6 +46,9 @@ const nameListSchema = (key: string): z.ZodType<string[]> => {
 };
 const toList = (value: unknown): unknown => (value ? [value].flat() : []);
 
+/** Gemini CLI treats a string as a list of its characters. */
+const toMarkers = (value: unknown): unknown => (typeof value === 'string' ? Array.from(value) : (value ?? ['.git']));
+
 /** A section that is not a table is ignored. */
 const sectionSchema = <T extends z.ZodRawShape>(shape: T): z.ZodType<z.infer<z.ZodObject<T>> | undefined> =>
   z.preprocess((value) => tableSchema.safeParse(value).data, z.object(shape).optional());
@@ -62,13 +62,7 @@ const configSchema = z.object({
   context: sectionSchema({
     fileName: z.preprocess(toList, nameListSchema('fileName')).optional(),
     importFormat: z.unknown().optional(),
-    // Gemini CLI treats a string as a list of its characters.
-    memoryBoundaryMarkers: z
-      .preprocess(
-        (value) => (typeof value === 'string' ? Array.from(value) : (value ?? ['.git'])),
-        nameListSchema('memoryBoundaryMarkers'),
-      )
-      .optional(),
+    memoryBoundaryMarkers: z.preprocess(toMarkers, nameListSchema('memoryBoundaryMarkers')).optional(),
     includeDirectories: z.preprocess(toList, nameListSchema('includeDirectories')).optional(),
   }).optional(),
   security: sectionSchema({

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { StewardError } from '../../base/errors.ts';
 import { dirname, join, normalize, resolve } from '../../base/paths/machine-path.ts';
-import { formatList, pickApplicable } from '../../base/text/format.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
 import { detectConfigOrDefaults, getEffectiveSetting, validateConfig } from '../common/coding/config-file.ts';
@@ -104,19 +104,17 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
     getEffectiveSetting(configs, ({ security }) => security?.blockGitExtensions) ?? false,
   );
   const allowed = getEffectiveSetting(configs, ({ security }) => security?.allowedExtensions);
-  const assumptions = pickApplicable([
-    [configs.length > 0, `The settings come from ${formatList(configs.map(({ file }) => file))}`],
-    [
-      trusted === undefined,
+  const assumptions = [
+    configs.length > 0 && `The settings come from ${formatList(configs.map(({ file }) => file))}`,
+    trusted === undefined &&
       'Steward assumes that the folder will be trusted. Until it is, Gemini CLI asks first, and `gemini -p` does not start',
-    ],
-    [trusted === false, 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start'],
-    [hasVariables, 'Steward assumes that the environment variables in the context settings are not set'],
-    [
-      extensions.length > 0 && Array.isArray(allowed) && allowed.length > 0,
+    trusted === false && 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start',
+    hasVariables && 'Steward assumes that the environment variables in the context settings are not set',
+    extensions.length > 0 &&
+      Array.isArray(allowed) &&
+      allowed.length > 0 &&
       'Steward assumes that security.allowedExtensions allows every installed extension',
-    ],
-  ]);
+  ].filter((note) => typeof note === 'string');
   const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;
   return {
     settings: isConfigured

@@ -53,19 +53,12 @@ export function discoverContextFiles(context: LoadContext): ContextCandidate[] {
 
   const global = candidates('global', inFolder(home));
   const extension = candidates('extension', settings.extensionFiles ?? []);
-  const project = candidates(
-    'project',
-    listProjectFolders(context).flatMap((folder) => inFolder(folder)),
-    settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined,
-  );
+  const projectPaths = listProjectFolders(context).flatMap((folder) => inFolder(folder));
+  const untrusted = settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined;
+  const project = candidates('project', projectPaths, untrusted);
   const index = candidates('memory', inFolder(memory, [MEMORY_INDEX]));
-  const fallbacks = candidates(
-    'memory',
-    inFolder(
-      memory,
-      listContextFileNames(settings).filter((name) => name !== MEMORY_INDEX),
-    ),
-    index.some(({ file }) => file.raw !== undefined) ? `Hidden by @memory/${MEMORY_INDEX}` : undefined,
-  );
+  const fallbackNames = listContextFileNames(settings).filter((name) => name !== MEMORY_INDEX);
+  const hidden = index.some(({ file }) => file.raw !== undefined) ? `Hidden by @memory/${MEMORY_INDEX}` : undefined;
+  const fallbacks = candidates('memory', inFolder(memory, fallbackNames), hidden);
   return [...global, ...index, ...fallbacks, ...extension, ...project.toSorted(byPath)];
 }

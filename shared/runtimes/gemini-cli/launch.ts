@@ -7,7 +7,6 @@ import {
   SUBAGENT_MESSAGE,
   type Launch,
   type SourceMachine,
-  type TextsByPath,
 } from '../common/verify/launch.ts';
 import { formatGeminiReply, formatJsonFile, getMessageTexts } from '../common/verify/model-api.ts';
 import { getGeminiHome, getTrustFile } from './names.ts';
@@ -47,32 +46,31 @@ function copyExtensions(machine: SourceMachine): [string, string][] {
   ];
 }
 
-function copyConfigs(machine: SourceMachine): TextsByPath {
-  const { host } = machine;
-  const copyConfig = createConfigCopier(host);
-  const settings: KeptKeys = {
-    context: {
-      fileName: true,
-      importFormat: true,
-      memoryBoundaryMarkers: true,
-      includeDirectories: remapPaths(machine),
-    },
-  };
-  const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
-  return Object.fromEntries([
-    ...[defaults, system, '.gemini/settings.json'].flatMap((path) =>
-      path ? copyConfig(resolve(host.cwd, path), settings) : [],
-    ),
-    ...copyConfig(join(getGeminiHome(host), 'settings.json'), settings, host.config),
-    ...copyExtensions(machine),
-  ]);
-}
-
 export const launch: Launch = {
   sessions: ['main', 'subagent'],
   hiddenFolders: ['.gemini'],
   neverCopied: /\/\.gemini\/.*\.json$|\/gemini-extension\.json$/,
-  configs: copyConfigs,
+
+  configs(machine) {
+    const { host } = machine;
+    const copyConfig = createConfigCopier(host);
+    const settings: KeptKeys = {
+      context: {
+        fileName: true,
+        importFormat: true,
+        memoryBoundaryMarkers: true,
+        includeDirectories: remapPaths(machine),
+      },
+    };
+    const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
+    return Object.fromEntries([
+      ...[defaults, system, '.gemini/settings.json'].flatMap((path) =>
+        path ? copyConfig(resolve(host.cwd, path), settings) : [],
+      ),
+      ...copyConfig(join(getGeminiHome(host), 'settings.json'), settings, host.config),
+      ...copyExtensions(machine),
+    ]);
+  },
 
   start({ host, modelUrl, session }) {
     const settings = join(getGeminiHome(host), 'settings.json');
@@ -99,11 +97,7 @@ export const launch: Launch = {
     const { systemInstruction, contents } = asRecord(request);
     const texts = getMessageTexts([systemInstruction, contents].flat(), 'parts');
     const blocks = texts.flatMap((text) => BLOCK.exec(text)?.[0] ?? []);
-    return {
-      prompt: blocks.join('\n\n'),
-      files: blocks.flatMap((block) =>
-        [...block.matchAll(FILE)].map(([, name = '', injected = '']) => ({ name, injected })),
-      ),
-    };
+    const files = blocks.flatMap((block) => [...block.matchAll(FILE)]);
+    return { prompt: blocks.join('\n\n'), files: files.map(([, name = '', injected = '']) => ({ name, injected })) };
   },
 };

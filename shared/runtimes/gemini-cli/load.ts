@@ -1,16 +1,10 @@
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { basename } from '../../base/paths/machine-path.ts';
 import type { SessionKind } from '../../base/sessions.ts';
-import { formatList, pickApplicable } from '../../base/text/format.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
-import {
-  BLANK_REASON,
-  createExcludedFile,
-  withUniqueNames,
-  type FoundFile,
-  type LoadResult,
-} from '../common/coding/boot-files.ts';
+import { BLANK_REASON, withUniqueNames } from '../common/coding/boot-files.ts';
 import type { LoadContext, LoadedPrompt } from '../common/coding/profile.ts';
 import { BLANK_RUN, createExpandedFile, listUnloadedImports } from './boot-files.ts';
 import { discoverContextFiles, type PromptSlot } from './discovery.ts';
@@ -29,7 +23,7 @@ interface PromptEntry {
 
 const wrapInTag = (tag: string, text: string): string => text && `<${tag}>\n${text}\n</${tag}>`;
 
-const wrapContext = (...sections: string[]): string => wrapInTag('loaded_context', sections.filter(Boolean).join('\n'));
+const wrapContext = (sections: string[]): string => wrapInTag('loaded_context', sections.filter(Boolean).join('\n'));
 
 const MEMORY_INDEX_TITLE = 'Private Project Memory Index';
 
@@ -42,23 +36,15 @@ function formatPrompt(entries: readonly PromptEntry[]): string {
       .join('\n\n');
   const [global, memory] = [formatSlot('global'), formatSlot('memory')];
   const index = `--- ${MEMORY_INDEX_TITLE} (private, not committed to repo) ---\n${memory}\n--- End ${MEMORY_INDEX_TITLE} ---`;
-  return [
-    memory
-      ? wrapContext(wrapInTag('global_context', global), wrapInTag('user_project_memory', index))
-      : wrapContext(global),
-    wrapContext(
-      wrapInTag('extension_context', formatSlot('extension')),
-      wrapInTag('project_context', formatSlot('project')),
-    ),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const system = memory ? [wrapInTag('global_context', global), wrapInTag('user_project_memory', index)] : [global];
+  const user = (['extension', 'project'] as const).map((slot) => wrapInTag(`${slot}_context`, formatSlot(slot)));
+  return [wrapContext(system), wrapContext(user)].filter(Boolean).join('\n\n');
 }
 
 interface IncludedFile {
   readonly visit: VisitedFile;
   readonly via: string;
-  readonly collapsesBlankLines: boolean;
+  readonly isCollapsed: boolean;
 }
 
 const takeFirstPerName = <T>(items: readonly T[], getName: (item: T) => string, taken: Set<string>): T[] =>
@@ -70,13 +56,8 @@ function listBootFiles(own: readonly BootFile[], included: readonly IncludedFile
   const taken = new Set(sent.map(({ name }) => name));
   const nearestFirst = included.toSorted((a, b) => a.visit.depth - b.visit.depth);
   const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, taken).map(
-    ({ visit, via, collapsesBlankLines }) =>
-      createExpandedFile(visit, collapsesBlankLines, {
-        injected: null,
-        reason: `Imported into ${via}`,
-        charged: 0,
-        via,
-      }),
+    ({ visit, via, isCollapsed }) =>
+      createExpandedFile(visit, isCollapsed, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
   );
   const others = [...own, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
   return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, taken)];
@@ -85,28 +66,21 @@ function listBootFiles(own: readonly BootFile[], included: readonly IncludedFile
 function listAssumptions(included: readonly IncludedFile[], size: number, hasReachedLimit: boolean): string[] {
   const missing = included
     .flatMap(({ visit }) => visit.imports)
-    .flatMap(({ target, outcome, written }) =>
-      outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written)
-        ? [`@${written}`]
-        : [],
+    .find(
+      ({ target, outcome, written }) =>
+        outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written),
     );
-  const own = included.flatMap(({ visit }): FoundFile[] => (visit.depth === 0 ? [visit.file] : []));
+  const own = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
   const duplicates = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
-  return pickApplicable([
-    [hasReachedLimit, 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue'],
-    [
-      size > CONTEXT_WINDOW_LENGTH,
+  return [
+    hasReachedLimit && 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue',
+    size > CONTEXT_WINDOW_LENGTH &&
       'This does not fit in the model’s context window. Gemini CLI sends no request at all, and prints no error',
-    ],
-    [
-      missing.length > 0,
-      `Steward assumes that ${missing[0]} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
-    ],
-    [
-      duplicates.length > 0,
+    missing &&
+      `Steward assumes that @${missing.written} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
+    duplicates.length > 0 &&
       `${formatList(duplicates.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
-    ],
-  ]);
+  ].filter((note) => typeof note === 'string');
 }
 
 export function loadGeminiCli(context: LoadContext, session: SessionKind): LoadedPrompt {
@@ -115,19 +89,19 @@ export function loadGeminiCli(context: LoadContext, session: SessionKind): Loade
   const included: IncludedFile[] = [];
   let spent = 0;
 
-  const results = discoverContextFiles(context).map(({ slot, file, refusal }): LoadResult => {
-    if (refusal !== undefined) return [file.path, createExcludedFile('characters', file, refusal)];
+  const results = discoverContextFiles(context).map(({ slot, file, refusal }) => {
+    if (refusal !== undefined) return file.exclude(refusal);
     const { text, markers, visits } = imports.expand(file);
     // Runs of blank lines are shortened in the system instruction. For a subagent, these files are added after that step.
-    const collapsesBlankLines = (slot === 'global' || slot === 'memory') && session !== 'subagent';
-    const injected = collapsesBlankLines ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
-    if (injected === '' || !visits[0]) return [file.path, createExcludedFile('characters', file, BLANK_REASON)];
+    const isCollapsed = (slot === 'global' || slot === 'memory') && session !== 'subagent';
+    const injected = isCollapsed ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
+    if (injected === '' || !visits[0]) return file.exclude(BLANK_REASON);
 
     entries.push({ slot, path: file.path, text: injected });
-    included.push(...visits.map((visit) => ({ visit, via: file.name, collapsesBlankLines })));
+    included.push(...visits.map((visit) => ({ visit, via: file.name, isCollapsed })));
     const fields = { injected, reason: 'Loaded whole', charged: injected.length, spentBefore: spent, markers };
     spent += injected.length;
-    return [file.path, createExpandedFile(visits[0], collapsesBlankLines, fields)];
+    return { ...createExpandedFile(visits[0], isCollapsed, fields), path: file.path };
   });
 
   return {

@@ -108,13 +108,12 @@ function removeSetting(configs: ConfigEditor, target: ConnectTarget, path: YamlP
 
 export const connector: Connector = {
   connect(configs, target) {
+    const command = formatHookCommand(target);
     if (!hasHook(configs, target)) {
       const hooks = asArray(readSetting(configs, target, HOOKS_PATH));
       const at = findStewardEntry(hooks, target);
-      setSetting(configs, target, [...HOOKS_PATH, at === -1 ? hooks.length : at], {
-        command: formatHookCommand(target),
-        timeout: HOOK_TIMEOUT_SECONDS,
-      });
+      const hook = { command, timeout: HOOK_TIMEOUT_SECONDS };
+      setSetting(configs, target, [...HOOKS_PATH, at === -1 ? hooks.length : at], hook);
     }
     for (const [key, value] of Object.entries(createMcpServerEntry(target)))
       if (JSON.stringify(readSetting(configs, target, [...SERVER_PATH, key])) !== JSON.stringify(value))
@@ -123,10 +122,7 @@ export const connector: Connector = {
     if (hasConsent(configs, target)) return;
     const approvals = asArray(configs.get(getAllowlistFile(target), ['approvals']));
     const at = findStewardEntry(approvals, target);
-    configs.set(getAllowlistFile(target), ['approvals', at === -1 ? approvals.length : at], {
-      event: EVENT,
-      command: formatHookCommand(target),
-    });
+    configs.set(getAllowlistFile(target), ['approvals', at === -1 ? approvals.length : at], { event: EVENT, command });
   },
 
   disconnect(configs, target) {
@@ -140,11 +136,8 @@ export const connector: Connector = {
   findProblem(configs, target) {
     if (!hasHook(configs, target)) return describeMissingHook(getConfigFile(target));
     if (hasConsent(configs, target) || readSetting(configs, target, ['hooks_auto_accept']) === true) return undefined;
-    return {
-      kind: 'untrusted',
-      message: 'Hermes skips the hook, because it is not on its allowlist.',
-      ...RECONNECT_HINT,
-    };
+    const message = 'Hermes skips the hook, because it is not on its allowlist.';
+    return { kind: 'untrusted', message, ...RECONNECT_HINT };
   },
 
   restart: 'Restart Hermes. This hook is based on Hermes’s source code, and has not been tested with Hermes.',

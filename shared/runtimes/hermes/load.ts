@@ -1,15 +1,15 @@
-import { basename, join } from '../../base/paths/machine-path.ts';
-import { formatList, formatNumber, pickApplicable } from '../../base/text/format.ts';
+import { basename } from '../../base/paths/machine-path.ts';
+import { formatList, formatNumber } from '../../base/text/format.ts';
 import type { BootFile } from '../common/boot/boot.ts';
 import { getRuntimeRoot } from '../common/boot/host.ts';
 import { findNearestFolder, isInsideFolder, resolveBootName } from '../common/boot/location.ts';
-import { findFile, getSentTexts, withUniqueNames, type LoadResult } from '../common/coding/boot-files.ts';
+import { getSentTexts, withUniqueNames, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext, LoadedPrompt } from '../common/coding/profile.ts';
 import { cutToLimit, getContextFileLimit, MIN_FILE_LIMIT } from './cut.ts';
 import { loadHermesMemory } from './memory.ts';
 import { AGENTS_NAMES, CLAUDE_NAMES, HERMES_NAMES, loadProjectContext } from './project.ts';
-import { createContextSection, createSectionResult, createSkippedResult } from './section.ts';
-import { readLikePython } from './text.ts';
+import { createContextSection, createSectionResult } from './section.ts';
+import { readFiles } from './text.ts';
 
 export const SOUL_FILE = 'SOUL.md';
 
@@ -17,14 +17,12 @@ const PREAMBLE =
   '# Project Context\n\nThe following project context files have been loaded and should be followed:\n\n';
 
 function loadSoul(context: LoadContext): LoadResult[] {
-  const home = context.roots['@home'];
-  const file = home === undefined ? undefined : findFile(context, join(home, SOUL_FILE));
-  if (!file) return [];
-  const source = readLikePython(file);
-  if (source.problem) return [createSkippedResult(source, source.problem)];
+  const [source] = readFiles(context, context.roots['@home'], [SOUL_FILE]);
+  if (!source) return [];
+  if (source.problem) return [source.file.exclude(source.problem)];
   const cap = getContextFileLimit(context.settings);
   const section = createContextSection(source, SOUL_FILE, '');
-  return [createSectionResult(section, cutToLimit(section.pieces, cap, SOUL_FILE, file.path), cap)];
+  return [createSectionResult(section, cutToLimit(section.pieces, cap, SOUL_FILE, source.file.path), cap)];
 }
 
 function listAssumptions(
@@ -35,32 +33,23 @@ function listAssumptions(
 ): string[] {
   const { settings, cwd } = context;
   const root = findNearestFolder(context, cwd, ['.git']) ?? cwd;
-  const linkedOut = project.flatMap(([path, { injected, name }]) =>
+  const linkedOut = project.flatMap(({ path, injected, name }) =>
     injected !== null && !isInsideFolder(root, resolveBootName(context, name) ?? path) ? [name] : [],
   );
-  return pickApplicable([
-    [
-      !settings.fileLimit && !settings.hermes?.windowTokens,
+  return [
+    !settings.fileLimit &&
+      !settings.hermes?.windowTokens &&
       `The model’s context window is not known, so Steward uses the lowest limit, ${formatNumber(MIN_FILE_LIMIT)} characters. A window of 200,000 tokens gives 48,000`,
-    ],
-    [true, 'Steward knows only some of the threat scan’s patterns: Hermes may block more than is shown'],
-    [
-      files.some(({ markers }) => markers.some((marker) => marker.startsWith('['))),
+    'Steward knows only some of the threat scan’s patterns: Hermes may block more than is shown',
+    files.some(({ markers }) => markers.some((marker) => marker.startsWith('['))) &&
       'The wording of the markers for cuts and blocks differs between releases',
-    ],
-    [
-      getSentTexts(soul).length === 0,
+    getSentTexts(soul).length === 0 &&
       `With no ${SOUL_FILE} to load, Hermes sends a default identity, which is not shown`,
-    ],
-    [
-      soul.some(([, { status }]) => status === 'dropped'),
+    soul.some(({ status }) => status === 'dropped') &&
       `Some releases load a ${SOUL_FILE} that the threat scan matches, and only warn`,
-    ],
-    [
-      linkedOut.length > 0,
+    linkedOut.length > 0 &&
       `Some releases skip a link that leaves the project, such as the one to ${formatList(linkedOut)}`,
-    ],
-  ]);
+  ].filter((note) => typeof note === 'string');
 }
 
 export function loadHermes(context: LoadContext): LoadedPrompt {
@@ -73,13 +62,8 @@ export function loadHermes(context: LoadContext): LoadedPrompt {
     spent += file.charged;
     return { ...file, spentBefore };
   });
-  return {
-    prompt: [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)].join(
-      '\n\n',
-    ),
-    files,
-    assumptions: listAssumptions(context, soul, project.results, files),
-  };
+  const parts = [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)];
+  return { prompt: parts.join('\n\n'), files, assumptions: listAssumptions(context, soul, project.results, files) };
 }
 
 export function explainNotLoaded(name: string): string {

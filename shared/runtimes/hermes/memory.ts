@@ -1,19 +1,11 @@
 // MEMORY.md and USER.md are lists of entries. Their limit applies when the agent writes, and not at boot.
-import { join } from '../../base/paths/machine-path.ts';
 import { formatNumber, pluralize } from '../../base/text/format.ts';
 import { mergeRanges, sumRangeLengths, type TextRange } from '../../base/text/lines.ts';
-import type { BootFile, RemovedRange } from '../common/boot/boot.ts';
-import {
-  BLANK_REASON,
-  createExcludedFile,
-  createLoadedFile,
-  findFile,
-  type LoadResult,
-} from '../common/coding/boot-files.ts';
+import type { RemovedRange } from '../common/boot/boot.ts';
+import { BLANK_REASON, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { findUnusualTrimmedEnds, sliceRange, trimRange } from '../common/coding/trim.ts';
-import { createSkippedResult } from './section.ts';
-import { countCodePoints, PYTHON_SPACE, readLikePython, type PythonText } from './text.ts';
+import { countCodePoints, PYTHON_SPACE, readFiles, type PythonText } from './text.ts';
 import { findThreats } from './threat-scan.ts';
 
 export const MEMORY_STORES = [
@@ -44,11 +36,8 @@ function parseEntries(source: PythonText, { key, name }: MemoryStore): MemoryEnt
     const entry = sliceRange(text, range);
     from = whole.to + SEPARATOR.length;
     if (entry === '' || seen.has(entry)) {
-      entries.removed.push({
-        from: before.from,
-        to: whole.to,
-        reason: entry ? 'Repeats an earlier entry' : 'An empty entry',
-      });
+      const reason = entry ? 'Repeats an earlier entry' : 'An empty entry';
+      entries.removed.push({ from: before.from, to: whole.to, reason });
       continue;
     }
     if (seen.size > 0) entries.kept.push(before);
@@ -65,10 +54,10 @@ function parseEntries(source: PythonText, { key, name }: MemoryStore): MemoryEnt
   return entries;
 }
 
-function loadStore(source: PythonText, store: MemoryStore, limit: number): BootFile {
+function loadStore(source: PythonText, store: MemoryStore, limit: number): LoadResult {
   const { file } = source;
   const { texts, kept, removed, blocked } = parseEntries(source, store);
-  if (texts.length === 0) return createExcludedFile('code points', file, BLANK_REASON);
+  if (texts.length === 0) return file.exclude(BLANK_REASON);
   const content = texts.join(SEPARATOR);
   const size = countCodePoints(content);
   const title = `${store.title} [${Math.min(100, Math.floor((size / limit) * 100))}% — ${formatNumber(size)}/${formatNumber(limit)} chars]`;
@@ -77,7 +66,7 @@ function loadStore(source: PythonText, store: MemoryStore, limit: number): BootF
     size > limit ? `, but over its limit of ${formatNumber(limit)} characters, so the agent cannot add to it` : '';
   const arriving = mergeRanges(kept).map((range) => source.toFileRange(range));
   const removals = removed.map((removal) => ({ ...removal, ...source.toFileRange(removal) }));
-  const result = createLoadedFile(file.name, file.decoded, {
+  const result = file.load({
     injected,
     reason: blocked[0]
       ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first because of ${blocked[0].cause}`
@@ -93,15 +82,11 @@ function loadStore(source: PythonText, store: MemoryStore, limit: number): BootF
 }
 
 export function loadHermesMemory(context: LoadContext): LoadResult[] {
-  const folder = context.roots['@memory'];
-  return MEMORY_STORES.flatMap((store): LoadResult[] => {
-    const file = folder === undefined ? undefined : findFile(context, join(folder, store.name));
-    if (!file) return [];
-    const source = readLikePython(file);
+  return MEMORY_STORES.flatMap((store) => {
+    const [source] = readFiles(context, context.roots['@memory'], [store.name]);
+    if (!source) return [];
     const { limit, isOff } = context.settings.hermes?.[store.key] ?? {};
     const refusal = isOff ? `memory.${store.flag} is off in Hermes’s config` : source.problem;
-    return [
-      refusal ? createSkippedResult(source, refusal) : [file.path, loadStore(source, store, limit || store.limit)],
-    ];
+    return refusal ? source.file.exclude(refusal) : loadStore(source, store, limit || store.limit);
   });
 }

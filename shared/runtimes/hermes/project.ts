@@ -2,12 +2,12 @@
 import { basename, dirname, join, relative } from '../../base/paths/machine-path.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { findNearestFolder, listFoldersBetween } from '../common/boot/location.ts';
-import { findFile, type LoadResult } from '../common/coding/boot-files.ts';
+import type { LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { sliceRange } from '../common/coding/trim.ts';
 import { cutToLimit, getContextFileLimit, joinContextPieces, type ContextPiece } from './cut.ts';
-import { createContextSection, createSectionResult, createSkippedResult, type ContextSection } from './section.ts';
-import { readLikePython, type PythonText } from './text.ts';
+import { createContextSection, createSectionResult, type ContextSection } from './section.ts';
+import { readFiles, type PythonText } from './text.ts';
 
 export const HERMES_NAMES = ['.hermes.md', 'HERMES.md'];
 export const AGENTS_NAMES = ['AGENTS.override.md', 'AGENTS.md', 'agents.md'];
@@ -25,10 +25,6 @@ const isUsable = ({ problem }: PythonText): boolean => problem === undefined;
 
 const createHeadedSection = (source: PythonText, label: string, body?: TextRange): ContextSection =>
   createContextSection(source, label, `## ${label}\n\n`, body);
-
-function readFiles(context: LoadContext, folder: string, names: readonly string[]): PythonText[] {
-  return names.flatMap((name) => findFile(context, join(folder, name)) ?? []).map(readLikePython);
-}
 
 /** If the file contains only front matter, it is kept. */
 function skipFrontMatter({ text, body }: PythonText): TextRange {
@@ -53,10 +49,8 @@ function createSingleFileKind(
       const sections = chosen.map((source) =>
         createHeadedSection(source, basename(source.file.path), getBody?.(source)),
       );
-      return {
-        sections,
-        sent: sections.flatMap(({ pieces, source }) => cutToLimit(pieces, cap, name, source.file.path)),
-      };
+      const sent = sections.flatMap(({ pieces, source }) => cutToLimit(pieces, cap, name, source.file.path));
+      return { sections, sent };
     },
   };
 }
@@ -108,13 +102,11 @@ export function loadProjectContext(context: LoadContext): { text: string; result
   const { cwd } = context;
   const folders = listFoldersBetween(cwd, findNearestFolder(context, cwd, ['.git']) ?? cwd);
   const own = folders.flatMap((folder) => readFiles(context, folder, HERMES_NAMES));
+  const agents = folders.toReversed().map((folder) => readFiles(context, folder, AGENTS_NAMES));
   const claude = readFiles(context, cwd, CLAUDE_NAMES);
   const kinds = [
     createSingleFileKind(own, own[0], '.hermes.md', skipFrontMatter),
-    createAgentsKind(
-      folders.toReversed().map((folder) => readFiles(context, folder, AGENTS_NAMES)),
-      cwd,
-    ),
+    createAgentsKind(agents, cwd),
     createSingleFileKind(claude, claude.find(isUsable), 'CLAUDE.md'),
     createCursorKind(context),
   ];
@@ -125,13 +117,10 @@ export function loadProjectContext(context: LoadContext): { text: string; result
   const outranked = `Hidden by ${winner?.chosen[0]?.file.name}: Hermes loads only one kind of project file`;
   const others = kinds.flatMap((kind) =>
     kind.found.flatMap((source) => {
-      if (!kind.chosen.includes(source))
-        return [createSkippedResult(source, source.problem ?? kind.explainNotLoaded(source))];
-      return kind === winner ? [] : [createSkippedResult(source, outranked)];
+      if (!kind.chosen.includes(source)) return [source.file.exclude(source.problem ?? kind.explainNotLoaded(source))];
+      return kind === winner ? [] : [source.file.exclude(outranked)];
     }),
   );
-  return {
-    text: joinContextPieces(sent),
-    results: [...sections.map((section) => createSectionResult(section, sent, cap)), ...others],
-  };
+  const results = [...sections.map((section) => createSectionResult(section, sent, cap)), ...others];
+  return { text: joinContextPieces(sent), results };
 }

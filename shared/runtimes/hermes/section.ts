@@ -1,8 +1,7 @@
 // Turns one context file into a section of the prompt, and describes how much of it is left after cutting.
 import { formatNumber } from '../../base/text/format.ts';
 import { mergeRanges, type TextRange } from '../../base/text/lines.ts';
-import type { BootFile } from '../common/boot/boot.ts';
-import { createExcludedFile, createLoadedFile, type LoadResult } from '../common/coding/boot-files.ts';
+import type { LoadResult } from '../common/coding/boot-files.ts';
 import { findUnusualTrimmedEnds, sliceRange } from '../common/coding/trim.ts';
 import { joinContextPieces, type ContextPiece } from './cut.ts';
 import { countCodePoints, type PythonText } from './text.ts';
@@ -27,43 +26,23 @@ export function createContextSection(
   const content = threats
     ? { text: `[BLOCKED: ${label} contained potential prompt injection (${threats.ids}). Content not loaded.]` }
     : { text, at: body.from };
-  return {
-    source,
-    body,
-    threats,
-    pieces: [{ text: heading }, content].map((piece) => ({ ...piece, owner: source })),
-  };
+  const pieces = [{ text: heading }, content].map((piece) => ({ ...piece, owner: source }));
+  return { source, body, threats, pieces };
 }
 
-export const createSkippedResult = ({ file }: PythonText, reason: string): LoadResult => [
-  file.path,
-  createExcludedFile('code points', file, reason),
-];
-
-function toBootFile(
-  { source, body, threats, pieces }: ContextSection,
-  sent: readonly ContextPiece[],
-  cap: number,
-): BootFile {
+export function createSectionResult(section: ContextSection, sent: readonly ContextPiece[], cap: number): LoadResult {
+  const { source, body, threats, pieces } = section;
   const { file } = source;
   const own = sent.filter(({ owner }) => owner === source);
   const shared = `the ${formatNumber(cap)} characters that it shares with the other project files`;
   if (own.length === 0)
-    return {
-      ...createExcludedFile(
-        'code points',
-        file,
-        `It is in the middle part, which is cut out to fit ${shared}`,
-        'dropped',
-      ),
-      limit: cap,
-    };
+    return { ...file.exclude(`It is in the middle part, which is cut out to fit ${shared}`, 'dropped'), limit: cap };
 
   const injected = joinContextPieces(own);
   const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
   const frontMatter =
     body.from > source.body.from ? [source.toFileRange({ from: source.body.from, to: body.from })] : [];
-  const result = createLoadedFile(file.name, file.decoded, {
+  const result = file.load({
     injected,
     reason: 'Loaded whole',
     written,
@@ -78,24 +57,9 @@ function toBootFile(
     ],
     markers: own.flatMap(({ text, at }) => (at === undefined && text.trim() !== '' ? [text.trim()] : [])),
   });
-  if (threats)
-    return {
-      ...result,
-      status: 'dropped',
-      reason: `Hermes’s threat scan blocks the whole file because of ${threats.cause}`,
-    };
+  const blocked = threats && `Hermes’s threat scan blocks the whole file because of ${threats.cause}`;
+  if (blocked) return { ...result, status: 'dropped', reason: blocked };
   if (result.status === 'whole') return result;
-  return {
-    ...result,
-    reason:
-      written > cap
-        ? `Over the limit of ${formatNumber(cap)} characters, so its middle is cut out`
-        : `Cut to fit ${shared}`,
-  };
+  const overLimit = `Over the limit of ${formatNumber(cap)} characters, so its middle is cut out`;
+  return { ...result, reason: written > cap ? overLimit : `Cut to fit ${shared}` };
 }
-
-export const createSectionResult = (
-  section: ContextSection,
-  sent: readonly ContextPiece[],
-  cap: number,
-): LoadResult => [section.source.file.path, toBootFile(section, sent, cap)];

@@ -2,7 +2,8 @@
 import { binarySearch } from '../../base/collections.ts';
 import { splitBom, type TextRange } from '../../base/text/lines.ts';
 import { measureText } from '../common/boot/boot.ts';
-import { BLANK_REASON, UNREADABLE_REASON, type FoundFile } from '../common/coding/boot-files.ts';
+import { BLANK_REASON, findFiles, UNREADABLE_REASON, type FoundFile } from '../common/coding/boot-files.ts';
+import type { LoadContext } from '../common/coding/profile.ts';
 import { trimRange } from '../common/coding/trim.ts';
 
 // oxlint-disable-next-line no-control-regex -- Python counts these four separators as white space.
@@ -24,7 +25,7 @@ export interface PythonText {
 const countBelow = (sorted: readonly number[], value: number): number =>
   binarySearch(sorted.length, (at) => (sorted[at] ?? value) >= value);
 
-export function readLikePython(file: FoundFile): PythonText {
+function readLikePython(file: FoundFile): PythonText {
   const [bom, rest] = splitBom(file.decoded);
   const text = rest.includes('\r') ? rest.replace(/\r\n?/g, '\n') : rest;
   const body = trimRange(text, PYTHON_SPACE);
@@ -43,6 +44,9 @@ export function readLikePython(file: FoundFile): PythonText {
     toFileRange: ({ from, to }) => ({ from: offset(from), to: offset(to) }),
   };
 }
+
+export const readFiles = (context: LoadContext, folder: string | undefined, names: readonly string[]): PythonText[] =>
+  findFiles(context, folder, names).map(readLikePython);
 
 export const countCodePoints = (text: string): number => measureText('code points', text);
 

@@ -1,5 +1,5 @@
 import type { SessionKind } from '../../base/sessions.ts';
-import { formatList, pickApplicable } from '../../base/text/format.ts';
+import { formatList } from '../../base/text/format.ts';
 import type { BootFile, BootSource } from '../common/boot/boot.ts';
 import { getRecordedRelease, hasMemoryGuard, type OpenClawRelease } from './releases.ts';
 import { isSetUp } from './selection.ts';
@@ -24,45 +24,32 @@ export function listOpenClawAssumptions(
   const since =
     release.evidence === 'read' ? `, plus the changes found in the source code up to ${release.version}` : '';
 
-  return pickApplicable([
-    [version !== recorded, `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`],
-    [
-      seeded.length > 0 && !settings.skipSetup,
+  return [
+    version !== recorded && `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`,
+    seeded.length > 0 &&
+      !settings.skipSetup &&
       `OpenClaw will write its own template for ${formatList(seeded)} at the next turn, and send that in place of the placeholder`,
-    ],
-    [
-      release.setupFile === 'until-done' && 'BOOTSTRAP.md' in source.files,
+    release.setupFile === 'until-done' &&
+      'BOOTSTRAP.md' in source.files &&
       `First-run setup is assumed to be ${isSetUp(source) ? 'done' : 'unfinished'}. Only OpenClaw’s own state can confirm that`,
-    ],
-    [
-      hasMemoryGuard(version) && guarded.length > 0,
+    hasMemoryGuard(version) &&
+      guarded.length > 0 &&
       `Steward assumes that OpenClaw has not dropped ${formatList(guarded, 'or')} after an outside edit. Only OpenClaw’s own records can confirm that`,
-    ],
-    [settings.extraFiles?.length, 'The agent runs under the gateway: extra files do not load under `agent --local`'],
-    [
-      release.injectionSetting && settings.injection === 'continuation-skip',
+    settings.extraFiles?.length && 'The agent runs under the gateway: extra files do not load under `agent --local`',
+    release.injectionSetting &&
+      settings.injection === 'continuation-skip' &&
       'This is the first turn: the config skips these files on later ones',
-    ],
-    [
-      !release.rereadsEachTurn,
+    !release.rereadsEachTurn &&
       'The session is new: this version keeps the text that a session started with until /new',
-    ],
-    [
-      unrecorded.length > 0,
+    unrecorded.length > 0 &&
       `The wording of the refusal for ${formatList(unrecorded.map((file) => file.name))} was not recorded`,
-    ],
-    [
-      release.injectionSetting && settings.injection === 'never',
+    release.injectionSetting &&
+      settings.injection === 'never' &&
       'The effect of contextInjection is based on the source code, and was not recorded',
-    ],
-    [session === 'heartbeat', 'The heartbeat runs with full context, not with lightContext'],
-    [
-      session === 'heartbeat' || session === 'after-compaction',
+    session === 'heartbeat' && 'The heartbeat runs with full context, not with lightContext',
+    (session === 'heartbeat' || session === 'after-compaction') &&
       'This session kind is based on the source code, and was not recorded',
-    ],
-    [
-      session === 'after-compaction',
+    session === 'after-compaction' &&
       'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',
-    ],
-  ]);
+  ].filter((note) => typeof note === 'string');
 }

@@ -2,7 +2,13 @@ import { baseName } from '../../base/paths/files.ts';
 import { formatNumber } from '../../base/text/format.ts';
 import { mergeRanges, subtractRanges, sumRangeLengths, type TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
-import { createUnsentFile, type BootFile, type BootSource, type SkipReason } from '../common/boot/boot.ts';
+import {
+  createUnsentFile,
+  type BootFile,
+  type BootSource,
+  type LimitKind,
+  type SkipReason,
+} from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';
 import { cutWithDigest } from './digest.ts';
@@ -22,13 +28,8 @@ const REFUSAL_LABELS: Record<SkipReason, string> = {
   'odd-name': 'Refused: its name cannot be read',
 };
 
-export function getReleaseLimits(release: OpenClawRelease, settings: BootSettings): { file: number; total: number } {
-  const own = release.perAgentLimits ? settings.own : undefined;
-  return {
-    file: own?.fileLimit ?? settings.fileLimit ?? release.fileLimit,
-    total: own?.totalLimit ?? settings.totalLimit ?? release.totalLimit,
-  };
-}
+export const getLimit = (release: OpenClawRelease, settings: BootSettings, kind: LimitKind): number =>
+  (release.perAgentLimits ? settings.own?.[kind] : undefined) ?? settings[kind] ?? release[kind];
 
 export function toWorkspacePath(at: string, path: string): string {
   const windows = /^(?:[a-z]:|\\)\\/i.test(at);
@@ -100,8 +101,9 @@ function getSkipReason(path: string, { files, oddities }: BootSource): SkipReaso
 
 /** Loads the paths in order. Each gets what is left of the total budget. */
 export function loadWithinBudget(paths: readonly string[], release: OpenClawRelease, source: BootSource): BootFile[] {
-  const limits = getReleaseLimits(release, source.settings);
-  let left = limits.total;
+  const fileLimit = getLimit(release, source.settings, 'fileLimit');
+  const totalLimit = getLimit(release, source.settings, 'totalLimit');
+  let left = totalLimit;
   let stopped = false;
 
   function loadPath(path: string): BootFile {
@@ -111,12 +113,8 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
     const exists = path in source.files;
     const skipped = (reason: string): BootFile =>
       createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
-    const withPlaceholder = (
-      placeholder: string,
-      reason: string,
-      fits: TextPiece[] = [createMarker(placeholder)],
-    ): BootFile => {
-      const sent = getPiecesText(clipToBudget(fits, left));
+    const withPlaceholder = (pieces: TextPiece[], reason: string): BootFile => {
+      const sent = getPiecesText(clipToBudget(pieces, left));
       return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
@@ -126,30 +124,20 @@ export function loadWithinBudget(paths: readonly string[], release: OpenClawRele
       return skipped(refused);
     if (!exists || refusal === null) {
       if (stopped || left === 0) return skipped(refused ?? 'No such file');
-      return withPlaceholder(
-        `[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`,
-        refused ?? 'No such file: a placeholder is sent',
-      );
+      const placeholder = createMarker(`[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`);
+      return withPlaceholder([placeholder], refused ?? 'No such file: a placeholder is sent');
     }
     stopped ||= left < MIN_REMAINING_BUDGET;
-    if (refused && refusal) {
-      return stopped
-        ? skipped(refused)
-        : withPlaceholder(refusal, refused, cutToFit(refusal, path, limits.file, release));
-    }
+    if (refused && refusal)
+      return stopped ? skipped(refused) : withPlaceholder(cutToFit(refusal, path, fileLimit, release), refused);
     if (text === '') return skipped('Empty');
-    if (stopped)
-      return createUnsentFile(
-        path,
-        'dropped',
-        `Earlier files used up the total budget of ${formatNumber(limits.total)}`,
-        text.length,
-      );
-    return loadText(path, text, release, limits.file, left);
+    if (!stopped) return loadText(path, text, release, fileLimit, left);
+    const reason = `Earlier files used up the total budget of ${formatNumber(totalLimit)}`;
+    return createUnsentFile(path, 'dropped', reason, text.length);
   }
 
   return paths.map((path) => {
-    const file = { ...loadPath(path), spentBefore: limits.total - left };
+    const file = { ...loadPath(path), spentBefore: totalLimit - left };
     left -= file.charged;
     return file;
   });

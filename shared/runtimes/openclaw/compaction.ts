@@ -1,4 +1,5 @@
-import type { BootSettings } from '../common/boot/settings.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import type { BootSource } from '../common/boot/boot.ts';
 import { takeSafeHead } from './pieces.ts';
 import type { OpenClawRelease } from './releases.ts';
 
@@ -26,12 +27,9 @@ function findSections(text: string, titles: readonly string[]): { title: string;
 }
 
 /** The message that repeats sections of AGENTS.md after a compaction, without its last line, which has the time. */
-export function formatCompactionRefresh(
-  agents: string,
-  release: OpenClawRelease,
-  settings: BootSettings,
-  today: string,
-): string | undefined {
+export function formatCompactionRefresh(release: OpenClawRelease, source: BootSource): string | undefined {
+  const { files, settings, today } = source;
+  const agents = replaceRawBytes(files['AGENTS.md'] ?? '');
   const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
   const standard =
     String(titles.map(normalizeTitle).toSorted()) === String(DEFAULT_SECTIONS.map(normalizeTitle).toSorted());

@@ -1,7 +1,6 @@
 import { assertDefined } from '../../base/errors.ts';
 import { pickFiles } from '../../base/paths/files.ts';
 import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
-import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import {
   createUnsentFile,
   type Boot,
@@ -12,7 +11,7 @@ import {
   type Profile,
 } from '../common/boot/boot.ts';
 import { listOpenClawAssumptions } from './assumptions.ts';
-import { getReleaseLimits, loadWithinBudget, toCountedText } from './budget.ts';
+import { getLimit, loadWithinBudget, toCountedText } from './budget.ts';
 import { formatCompactionRefresh } from './compaction.ts';
 import { CONFIG_NAME, detectOpenClawConfig } from './detect.ts';
 import { formatProjectContext, sortForPrompt, withLastTrimmed } from './prompt.ts';
@@ -34,11 +33,8 @@ function hideSetupFile(file: BootFile, { setupFile }: OpenClawRelease, session: 
   if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
   const reason = `Not in the prompt, but counted against the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
-  return {
-    ...createUnsentFile(file.name, status, reason, file.written),
-    charged: file.charged,
-    spentBefore: file.spentBefore,
-  };
+  const { name, written, charged, spentBefore } = file;
+  return { ...createUnsentFile(name, status, reason, written), charged, spentBefore };
 }
 
 /** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
@@ -81,20 +77,9 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
   });
   const files = [...sent, ...results.filter((file) => file.injected === null), ...others];
 
-  const refresh =
-    session === 'after-compaction'
-      ? formatCompactionRefresh(
-          replaceRawBytes(source.files['AGENTS.md'] ?? ''),
-          release,
-          source.settings,
-          source.today,
-        )
-      : undefined;
-  const supplied = formatSuppliedFiles(
-    release,
-    source,
-    paths.filter((path) => !explainLeftOutOfSession(path, release, source, session)),
-  );
+  const refresh = session === 'after-compaction' ? formatCompactionRefresh(release, source) : undefined;
+  const wanted = paths.filter((path) => !explainLeftOutOfSession(path, release, source, session));
+  const supplied = formatSuppliedFiles(release, source, wanted);
   return {
     runtime: 'openclaw',
     version,
@@ -108,24 +93,18 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
     supplied,
     budget: {
       spent: results.reduce((sum, file) => sum + file.charged, 0),
-      total: getReleaseLimits(release, source.settings).total,
+      total: getLimit(release, source.settings, 'totalLimit'),
     },
   };
 }
 
-function createLimitSettings(release: OpenClawRelease): Profile['limits'] {
-  const setting = (kind: LimitKind, key: string, which: 'file' | 'total'): LimitSetting => ({
-    getValue: (settings) => getReleaseLimits(release, settings)[which],
-    line(value, settings) {
-      const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
-      return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
-    },
-  });
-  return {
-    fileLimit: setting('fileLimit', 'bootstrapMaxChars', 'file'),
-    totalLimit: setting('totalLimit', 'bootstrapTotalMaxChars', 'total'),
-  };
-}
+const createLimitSetting = (release: OpenClawRelease, kind: LimitKind, key: string): LimitSetting => ({
+  getValue: (settings) => getLimit(release, settings, kind),
+  line(value, settings) {
+    const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
+    return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
+  },
+});
 
 export function createOpenClawProfile(version: string = assertDefined(RECORDED_RELEASES.at(-1)).version): Profile {
   const release = getOpenClawRelease(version);
@@ -142,9 +121,12 @@ export function createOpenClawProfile(version: string = assertDefined(RECORDED_R
     syncs: [],
     compaction: 'The boot files are loaded again on every turn, so a compaction does not affect them.',
     configName: CONFIG_NAME,
-    limits: createLimitSettings(release),
+    limits: {
+      fileLimit: createLimitSetting(release, 'fileLimit', 'bootstrapMaxChars'),
+      totalLimit: createLimitSetting(release, 'totalLimit', 'bootstrapTotalMaxChars'),
+    },
     mayLoad: (path, settings) => !path.includes('/') || isExtraFile(path, settings),
-    blockFileLimit: (settings) => getReleaseLimits(release, settings).file,
+    blockFileLimit: (settings) => getLimit(release, settings, 'fileLimit'),
     detectConfig: detectOpenClawConfig,
     boot: (source, session) => bootOpenClaw(version, release, source, session),
     upgrade: (files, from, unread) => migrateWorkspace(files, from, version, unread),

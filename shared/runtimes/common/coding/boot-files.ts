@@ -1,8 +1,7 @@
-import { basename, dirname } from '../../../base/paths/machine-path.ts';
+import { join } from '../../../base/paths/machine-path.ts';
 import { subtractFromRange, subtractRanges, sumRangeLengths } from '../../../base/text/lines.ts';
 import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
-import { createUnsentFile, measureText, type BootFile, type BootStatus, type SizeUnit } from '../boot/boot.ts';
-import type { Host } from '../boot/host.ts';
+import { createUnsentFile, measureText, type BootFile, type BootStatus } from '../boot/boot.ts';
 import { toBootName } from '../boot/location.ts';
 import type { LoadContext } from './profile.ts';
 
@@ -16,45 +15,48 @@ export interface FoundFile {
   /** Undefined if it cannot be read. */
   readonly raw: string | undefined;
   readonly decoded: string;
+  load(fields: LoadedFields): LoadResult;
+  exclude(reason: string, status?: BootStatus): LoadResult;
 }
+
+/** What happened to the file that the runtime reached by `path`. */
+export type LoadResult = BootFile & { readonly path: string };
+
+export type LoadedFields = Pick<BootFile, 'injected' | 'reason' | 'written'> & Partial<BootFile>;
 
 export function findFile(context: LoadContext, path: string): FoundFile | undefined {
   const stat = context.stat(path);
   if (stat?.kind !== 'file') return undefined;
-  const { real } = stat;
-  const raw = context.read(path);
+  const [name, raw] = [toBootName(context, stat.real), context.read(path)];
+  const decoded = replaceRawBytes(raw ?? '');
   return {
     path,
-    real,
-    name: toBootName(context, real),
+    real: stat.real,
+    name,
     raw,
-    decoded: replaceRawBytes(raw ?? ''),
+    decoded,
     get bytes() {
       return stat.bytes;
+    },
+    load: (fields) => ({ ...createLoadedFile(name, decoded, fields), path }),
+    exclude(reason, status = 'not-loaded') {
+      const size = context.unit === 'bytes' ? stat.bytes : measureText(context.unit, decoded);
+      return { ...createUnsentFile(name, status, reason, size), length: decoded.length, path };
     },
   };
 }
 
+export const findFiles = (context: LoadContext, folder: string | undefined, names: readonly string[]): FoundFile[] =>
+  folder === undefined ? [] : names.flatMap((name) => findFile(context, join(folder, name)) ?? []);
+
 export const UNREADABLE_REASON = 'It cannot be read: check its permissions';
 export const BLANK_REASON = 'It is blank';
-
-export const createExcludedFile = (
-  unit: SizeUnit,
-  file: FoundFile,
-  reason: string,
-  status: BootStatus = 'not-loaded',
-): BootFile => ({
-  ...createUnsentFile(file.name, status, reason, unit === 'bytes' ? file.bytes : measureText(unit, file.decoded)),
-  length: file.decoded.length,
-});
-
-type RequiredFields = Pick<BootFile, 'injected' | 'reason' | 'written'>;
 
 /**
  * The ranges refer to `decoded`, and determine the file's status and survival. Without `kept`, everything that is not
  * `removed` reaches the prompt.
  */
-export function createLoadedFile(name: string, decoded: string, fields: RequiredFields & Partial<BootFile>): BootFile {
+export function createLoadedFile(name: string, decoded: string, fields: LoadedFields): BootFile {
   const removed = fields.removed ?? [];
   const meant = subtractFromRange({ from: 0, to: decoded.length }, removed);
   const kept = fields.kept ? subtractRanges(fields.kept, removed) : meant;
@@ -70,11 +72,7 @@ export function createLoadedFile(name: string, decoded: string, fields: Required
   };
 }
 
-/** What happened to the file that the runtime reached by this path. */
-export type LoadResult = readonly [path: string, file: BootFile];
-
-export const getSentTexts = (results: readonly LoadResult[]): string[] =>
-  results.flatMap(([, file]) => file.injected ?? []);
+export const getSentTexts = (files: readonly BootFile[]): string[] => files.flatMap((file) => file.injected ?? []);
 
 /**
  * Links can lead a boot to one file several times, but the app needs unique names. The first result that sends the text
@@ -82,17 +80,14 @@ export const getSentTexts = (results: readonly LoadResult[]): string[] =>
  */
 export function withUniqueNames(context: LoadContext, results: readonly LoadResult[]): BootFile[] {
   const rank = ({ injected, status }: BootFile): number => (injected !== null ? 0 : status === 'not-loaded' ? 2 : 1);
-  const ranked = results.toSorted(([, a], [, b]) => rank(a) - rank(b));
-  const owners = new Map(ranked.toReversed().map(([path, file]) => [file.name, { path, file }]));
-  return results.flatMap(([path, file]) => {
+  const ranked = results.toSorted((a, b) => rank(a) - rank(b));
+  const owners = new Map(ranked.toReversed().map((result) => [result.name, result]));
+  return results.flatMap((result) => {
+    const { path, ...file } = result;
     const owner = owners.get(file.name);
-    if (!owner || owner.file === file) return [file];
+    if (!owner || owner === result) return [file];
     const link = [path, owner.path].map((each) => toBootName(context, each)).find((name) => name !== file.name);
     const isOwnPath = link !== undefined && link === toBootName(context, path);
     return file.injected !== null || isOwnPath ? [{ ...file, name: link ?? file.name }] : [];
   });
 }
-
-/** `stat` reports a broken or looping link as missing. Only the folder's listing shows that it is there. */
-export const isBrokenLink = (host: Host, path: string): boolean =>
-  !host.stat(path) && host.list(dirname(path)).includes(basename(path));

@@ -2,7 +2,7 @@
 import { pickFiles } from '../../../base/paths/files.ts';
 import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
-import { formatList, pickApplicable } from '../../../base/text/format.ts';
+import { formatList } from '../../../base/text/format.ts';
 import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
 import {
   createUnsentFile,
@@ -10,7 +10,7 @@ import {
   type Boot,
   type BootSource,
   type Profile,
-  type SkipReason,
+  type SizeUnit,
 } from '../boot/boot.ts';
 import type { DetectedConfig, FileTree, Host, MachineLayout } from '../boot/host.ts';
 import { getAgentLocation, toBootName, type AgentLocation } from '../boot/location.ts';
@@ -19,6 +19,7 @@ import type { BootSettings } from '../boot/settings.ts';
 import { createLayoutTree } from './layout-tree.ts';
 
 export interface LoadContext extends AgentLocation, FileTree {
+  readonly unit: SizeUnit;
   readonly settings: BootSettings;
   /** Steward's name for the file at this path, after following links. */
   getName(path: string): string;
@@ -51,28 +52,20 @@ const DEFAULT_USER_HOME = '/home/agent';
 
 function createDefaultLayout(runtime: CodingRuntime, at: string): MachineLayout {
   const [home, cwd] = [join(DEFAULT_USER_HOME, runtime.homeFolder), normalize(at)];
-  return {
-    cwd,
-    userHome: DEFAULT_USER_HOME,
-    roots: { '@home': home, '@memory': runtime.getDefaultMemoryFolder(home, cwd) },
-    seen: {},
-  };
+  const roots = { '@home': home, '@memory': runtime.getDefaultMemoryFolder(home, cwd) };
+  return { cwd, userHome: DEFAULT_USER_HOME, roots, seen: {} };
 }
 
-const createLoadContext = (place: AgentLocation, tree: FileTree, settings: BootSettings): LoadContext => ({
-  ...place,
-  ...tree,
-  settings,
-  getName: (path) => toBootName(place, tree.stat(path)?.real ?? path),
-});
-
-function explainSkippedFile(skipReason: SkipReason | undefined): string | undefined {
-  if (skipReason === 'odd-name')
-    return 'This is a substitute for a file name that cannot be synced. If the real file loads, it is listed too';
-  if (skipReason === 'link-inside' || skipReason === 'link-outside')
-    return 'It is a symbolic link, which sync does not read or write';
-  return undefined;
+function createLoadContext(place: AgentLocation, tree: FileTree, settings: BootSettings, unit: SizeUnit): LoadContext {
+  return { ...place, ...tree, unit, settings, getName: (path) => toBootName(place, tree.stat(path)?.real ?? path) };
 }
+
+const LINK_NOTE = 'It is a symbolic link, which sync does not read or write';
+const SKIP_NOTES: Record<string, string | undefined> = {
+  'odd-name': 'This is a substitute for a file name that cannot be synced. If the real file loads, it is listed too',
+  'link-inside': LINK_NOTE,
+  'link-outside': LINK_NOTE,
+};
 
 function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: BootSource, session: SessionKind): Boot {
   const layout = source.layout ?? createDefaultLayout(runtime, source.at);
@@ -81,7 +74,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real one.
   const present = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
   const tree = createLayoutTree(place, layout, present, (path) => withheld.add(toBootName(place, path)));
-  const loaded = runtime.load(createLoadContext(place, tree, source.settings), session);
+  const loaded = runtime.load(createLoadContext(place, tree, source.settings, runtime.unit), session);
 
   const found = loaded.files.map((file) =>
     withheld.has(file.name)
@@ -92,42 +85,28 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   const others = Object.entries(source.files)
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
-    .map(([name, text]) => ({
-      ...createUnsentFile(
-        name,
-        'not-loaded',
-        explainSkippedFile(source.oddities[name]) ?? runtime.explainNotLoaded(name),
-        measureText(runtime.unit, text ?? ''),
-      ),
-      length: replaceRawBytes(text ?? '').length,
-    }));
+    .map(([name, text]) => {
+      const reason = SKIP_NOTES[source.oddities[name] ?? ''] ?? runtime.explainNotLoaded(name);
+      const size = measureText(runtime.unit, text ?? '');
+      return { ...createUnsentFile(name, 'not-loaded', reason, size), length: replaceRawBytes(text ?? '').length };
+    });
   const unknown = found.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
-  const assumptions = pickApplicable([
-    [
-      profile.evidence === 'read',
+  const assumptions = [
+    profile.evidence === 'read' &&
       `Unverified: ${runtime.title}’s rules come from its source code, and were never checked by running it`,
-    ],
-    [
-      profile.evidence === 'nearest',
+    profile.evidence === 'nearest' &&
       `${runtime.title} ${profile.version} was not recorded: these are the rules of ${runtime.versions[0]}, the nearest recorded version`,
-    ],
-    [
-      unknown.length > 0,
+    unknown.length > 0 &&
       `Steward does not have the text of ${formatList(unknown)}, and uses filler of the same size instead`,
-    ],
-    [hasDrive(place.workspace), 'The recordings were made on Linux: on Windows the paths in the prompt may differ'],
-  ]);
+    hasDrive(place.workspace) && 'The recordings were made on Linux: on Windows the paths in the prompt may differ',
+  ].filter((note) => typeof note === 'string');
   return {
     runtime: runtime.name,
     version: profile.version,
     session,
     assumptions: [...assumptions, ...loaded.assumptions],
     prompt: loaded.prompt,
-    files: [
-      ...found.filter((file) => file.injected !== null),
-      ...found.filter((file) => file.injected === null),
-      ...others,
-    ],
+    files: [...found.toSorted((a, b) => Number(a.injected === null) - Number(b.injected === null)), ...others],
     budget: loaded.budget ?? { spent: found.reduce((sum, file) => sum + file.charged, 0), total: null },
   };
 }
@@ -154,7 +133,7 @@ function createProfile(runtime: CodingRuntime, version = runtime.versions[0] ?? 
     rooted: {
       home: `~/${runtime.homeFolder}`,
       explore: (place, tree, settings) => {
-        for (const session of sessions) runtime.load(createLoadContext(place, tree, settings), session);
+        for (const session of sessions) runtime.load(createLoadContext(place, tree, settings, unit), session);
       },
     },
     mayLoad: () => true,

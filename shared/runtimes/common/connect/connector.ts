@@ -41,14 +41,10 @@ export const formatHookCommand = ({ program, runtime, host, stateFolder }: Conne
 
 export const MCP_SERVER_NAME = 'steward';
 
-export const createMcpServerEntry = ({
-  program: [command, ...script],
-  host,
-  stateFolder,
-}: ConnectTarget): UnknownRecord => ({
-  command,
-  args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder],
-});
+export function createMcpServerEntry({ program, host, stateFolder }: ConnectTarget): UnknownRecord {
+  const [command, ...script] = program;
+  return { command, args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder] };
+}
 
 /** Matches the hook of any copy of Steward, because one runtime folder serves only one agent. */
 export const isStewardHookCommand = (line: unknown, { runtime }: ConnectTarget): boolean =>

@@ -15,6 +15,7 @@ export class HookGroups {
     private readonly target: ConnectTarget,
     readonly file: string,
     private readonly event: string,
+    private readonly hook = createHookEntry(target),
   ) {}
 
   get groups(): UnknownRecord[] {
@@ -31,20 +32,21 @@ export class HookGroups {
   }
 
   /** Whether the hook is present, unchanged, and applies to every tool. */
-  has(hook: UnknownRecord): boolean {
+  isIntact(): boolean {
     const [group = -1, index = 0] = this.position ?? [];
     const { matcher, hooks } = this.groups[group] ?? {};
     const found = asRecord(asArray(hooks)[index]);
-    return !matcher && !found.async && !found.if && Object.entries(hook).every(([key, value]) => found[key] === value);
+    const isUnchanged = Object.entries(this.hook).every(([key, value]) => found[key] === value);
+    return isUnchanged && !matcher && !found.async && !found.if;
   }
 
   /** A new group is added last, because Codex identifies trusted hooks by their position. */
-  add(hook: UnknownRecord): void {
-    if (this.has(hook)) return;
+  add(): void {
+    if (this.isIntact()) return;
     const [group] = this.position ?? [];
     const isAlone = group !== undefined && asArray(this.groups[group]?.hooks).length === 1;
     if (!isAlone) this.remove();
-    this.configs.set(this.file, ['hooks', this.event, isAlone ? group : this.groups.length], { hooks: [hook] });
+    this.configs.set(this.file, ['hooks', this.event, isAlone ? group : this.groups.length], { hooks: [this.hook] });
   }
 
   /** With `keepsPositions`, a group that is not the last is emptied instead of removed. */

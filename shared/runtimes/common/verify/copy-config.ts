@@ -25,12 +25,10 @@ function pickKeys(value: unknown, shape: KeptKeys): UnknownRecord {
   );
 }
 
+type Parser = (text: string) => unknown;
+
 /** Undefined if the config is missing or does not parse. The profile reports that when it reads the configs. */
-export function readConfigTable(
-  tree: FileTree,
-  path: string,
-  parse: (text: string) => unknown = JSON5.parse,
-): UnknownRecord | undefined {
+export function readConfigTable(tree: FileTree, path: string, parse: Parser = JSON5.parse): UnknownRecord | undefined {
   const text = tree.read(path);
   try {
     return text === undefined ? undefined : asRecord(parse(splitBom(replaceRawBytes(text))[1]));
@@ -57,14 +55,9 @@ export const keepThisProject =
         .map(([folder, project]) => [moved(folder), pickKeys(project, shape)]),
     );
 
-interface ConfigFormat {
-  readonly parse: (text: string) => unknown;
-  readonly print: (config: UnknownRecord) => string;
-}
-
 /** The function returns a config's path and filtered text, or nothing if it is unreadable. `from` reads it from another path. */
 export const createConfigCopier =
-  (tree: FileTree, { parse, print }: ConfigFormat = { parse: JSON5.parse, print: formatJsonFile }) =>
+  (tree: FileTree, parse?: Parser, print: (config: UnknownRecord) => string = formatJsonFile) =>
   (path: string, shape: KeptKeys, from = path): [path: string, text: string][] => {
     const config = readConfigTable(tree, from, parse);
     return config ? [[path, print(pickKeys(config, shape))]] : [];
