@@ -1,12 +1,13 @@
 // Finds Claude Code's configs, and reads the settings that affect the boot.
 import { isAbsolute } from 'pathe';
 import { z } from 'zod';
-import { StewardError, toProblem, type Problem } from '../../base/errors.ts';
+import type { Problem } from '../../base/errors.ts';
 import { join, normalize, resolve } from '../../base/paths/machine-path.ts';
 import { formatList } from '../../base/text/format.ts';
+import { getNested } from '../../base/unknown-values.ts';
 import type { DetectedConfig, Host } from '../common/boot/host.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
-import { getEffectiveSetting } from '../common/coding/config-file.ts';
+import { getSetting } from '../common/coding/config-file.ts';
 import {
   AGENTS_PLUGIN,
   MANAGED_FOLDERS,
@@ -27,12 +28,10 @@ const switchSchema = z.coerce
   .string()
   .trim()
   .pipe(z.stringbool({ truthy: ['1', 'true', 'yes', 'on'], falsy: ['0', 'false', 'no', 'off'] }));
-const projectsSchema = z.object({ projects: z.record(z.string(), z.unknown()) });
-const approvalSchema = z.object({ hasClaudeMdExternalIncludesApproved: z.coerce.boolean() });
 
 /** A settings file's `env` overrides the real environment. Undefined for a value that means neither on nor off. */
 function readSwitch(host: Host, layers: readonly ClaudeSettingsFile[], variable: string): boolean | undefined {
-  const value = getEffectiveSetting(layers, ({ env }) => env?.[variable]) ?? host.env[variable];
+  const value = getSetting(layers, ({ env }) => env?.[variable]) ?? host.env[variable];
   return switchSchema.safeParse(value).data;
 }
 
@@ -51,11 +50,9 @@ function mergeSettings(
 ): ClaudeCodeSettings {
   const excludes = [...new Set(layers.flatMap((layer) => layer.claudeMdExcludes ?? []))];
   const chosen = instructionFilesSchema.safeParse(user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles).data;
-  const files =
-    getEffectiveSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
+  const files = getSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
   const memoryOff =
-    readSwitch(host, layers, MEMORY_SWITCH) ??
-    getEffectiveSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
+    readSwitch(host, layers, MEMORY_SWITCH) ?? getSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
   const disabledBy = MAIN_SWITCHES.find((variable) => readSwitch(host, layers, variable));
   return {
     ...(excludes.length > 0 && { excludes }),
@@ -66,22 +63,15 @@ function mergeSettings(
 }
 
 function findConfigProblem(host: Host, brokenState: string | undefined): Problem | undefined {
+  const invalid = (cause: string, next: string): Problem => ({
+    kind: 'invalid',
+    message: `The config ${cause}.`,
+    next,
+  });
   if (host.config && host.stat(host.config)?.kind !== 'file')
-    return toProblem(
-      new StewardError(
-        'invalid',
-        `The config ${host.config} is not a file.`,
-        'Give the path of the settings.json file.',
-      ),
-    );
+    return invalid(`${host.config} is not a file`, 'Give the path of the settings.json file.');
   if (brokenState === undefined) return undefined;
-  return toProblem(
-    new StewardError(
-      'invalid',
-      `The config ${brokenState} ${NOT_JSON}.`,
-      'Fix the file. Claude Code cannot start with it either.',
-    ),
-  );
+  return invalid(`${brokenState} ${NOT_JSON}`, 'Fix the file. Claude Code cannot start with it either.');
 }
 
 export function detectClaudeCodeConfig(host: Host): DetectedConfig {
@@ -97,19 +87,17 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
   const layers = settingsFiles.flatMap(({ value }) => value ?? []);
   const used = settingsFiles.flatMap(({ path, value }) => (value ? [path] : []));
 
-  const stateFile = [join(home, '.config.json'), join(moved ?? host.userHome, '.claude.json')].find((path) =>
-    host.stat(path),
-  );
+  const stateFiles = [join(home, '.config.json'), join(moved ?? host.userHome, '.claude.json')];
+  const stateFile = stateFiles.find((path) => host.stat(path));
   const state = stateFile === undefined ? undefined : readClaudeJson(host, stateFile);
-  const externalImports = approvalSchema.safeParse(projectsSchema.safeParse(state?.value).data?.projects[root]).data
-    ?.hasClaudeMdExternalIncludesApproved;
+  const externalImports = Boolean(getNested(state?.value, ['projects', root, 'hasClaudeMdExternalIncludesApproved']));
 
   const claudeCode: ClaudeCodeSettings = {
     ...mergeSettings(host, layers, settingsFiles.find(({ path }) => path === userFile)?.value),
     ...(externalImports && { externalImports }),
     ...(checkoutFolders.length > 0 && { checkoutFolders: [...checkoutFolders] }),
   };
-  const written = getEffectiveSetting(layers, (layer) => layer.autoMemoryDirectory);
+  const written = getSetting(layers, (layer) => layer.autoMemoryDirectory);
   const memory = written === undefined ? undefined : resolveMemoryFolder(written, host.userHome);
   const managed = MANAGED_FOLDERS.find((folder) => host.stat(folder));
   const assumptions = [

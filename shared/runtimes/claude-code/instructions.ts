@@ -38,12 +38,9 @@ function explainAgentsFileHidden(
 function skipIfDuplicate(entry: InstructionEntry, sent: readonly InstructionEntry[]): InstructionEntry {
   const { name, injected, written } = entry.file;
   const duplicate = sent.find(({ file }) => file.injected === injected);
-  return duplicate
-    ? {
-        ...entry,
-        file: createUnsentFile(name, 'not-loaded', `It has the same text as ${duplicate.file.name}`, written),
-      }
-    : entry;
+  if (!duplicate) return entry;
+  const reason = `It has the same text as ${duplicate.file.name}`;
+  return { ...entry, file: createUnsentFile(name, 'not-loaded', reason, written) };
 }
 
 export function loadInstructions(context: LoadContext): InstructionEntry[] {

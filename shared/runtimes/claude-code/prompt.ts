@@ -29,7 +29,5 @@ function formatBlock(lead: string, entries: readonly InstructionEntry[]): string
   return texts.length > 0 ? `<system-reminder>\n${[lead, ...texts].join('\n\n')}\n</system-reminder>` : '';
 }
 
-export const formatClaudePrompt = (
-  instructions: readonly InstructionEntry[],
-  memory: readonly InstructionEntry[],
-): string => formatBlock(INSTRUCTIONS_LEAD, instructions) + formatBlock(MEMORY_LEAD, memory);
+export const formatClaudePrompt = (instructions: InstructionEntry[], memory: InstructionEntry[]): string =>
+  formatBlock(INSTRUCTIONS_LEAD, instructions) + formatBlock(MEMORY_LEAD, memory);

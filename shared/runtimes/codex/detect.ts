@@ -5,10 +5,10 @@ import { formatList } from '../../base/text/format.ts';
 import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { listFoldersUpward } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
-import { detectConfigOrDefaults, getEffectiveSetting } from '../common/coding/config-file.ts';
+import { detectConfigOrDefaults, getSetting } from '../common/coding/config-file.ts';
 import { sliceRange } from '../common/coding/trim.ts';
 import { readCodexConfig, type CodexConfig } from './config.ts';
-import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
+import { getInstructionFileNames, listProjectFolders } from './names.ts';
 import { trimLikeRust } from './text.ts';
 
 const SYSTEM_CONFIG = '/etc/codex/config.toml';
@@ -32,10 +32,7 @@ function findProjectEntry(configs: readonly CodexConfig[], folder: string | unde
   const isWindows = hasDrive(folder);
   const matches = (key: string): boolean =>
     isWindows ? normalize(key).toLowerCase() === folder.toLowerCase() : key === folder;
-  return getEffectiveSetting(
-    configs,
-    ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1],
-  );
+  return getSetting(configs, ({ projects = {} }) => Object.entries(projects).find(([key]) => matches(key))?.[1]);
 }
 
 const getRoots = (home: string, version?: string): RootFolders => ({
@@ -48,20 +45,19 @@ function mergeSettings(
   rootMarkers: string[] | undefined,
   untrusted: boolean,
 ): BootSettings {
-  const limit = getEffectiveSetting(configs, (config) => config.project_doc_max_bytes);
+  const limit = getSetting(configs, (config) => config.project_doc_max_bytes);
   const hasMemories =
-    getEffectiveSetting(configs, ({ features }) => features?.memory_tool) ??
-    getEffectiveSetting(configs, ({ features }) => features?.memories);
+    getSetting(configs, ({ features }) => features?.memory_tool) ??
+    getSetting(configs, ({ features }) => features?.memories);
   return {
     totalLimit: limit === undefined ? undefined : Math.min(Number(limit), Number.MAX_SAFE_INTEGER),
     codex: {
-      fallbackNames: getEffectiveSetting(configs, (config) => config.project_doc_fallback_filenames)
+      fallbackNames: getSetting(configs, (config) => config.project_doc_fallback_filenames)
         ?.map((name) => sliceRange(name, trimLikeRust(name)))
         .filter((name) => name !== '' && !name.includes('/')),
       rootMarkers,
       untrusted,
-      memories:
-        hasMemories === true && getEffectiveSetting(configs, ({ memories }) => memories?.use_memories) !== false,
+      memories: hasMemories === true && getSetting(configs, ({ memories }) => memories?.use_memories) !== false,
     },
   };
 }
@@ -73,12 +69,11 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
       `CODEX_HOME is ${home}, which is not a folder.`,
       'Create it, or unset CODEX_HOME.',
     );
-  const own = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')].flatMap((file) =>
-    readCodexConfig(host, file, 'user'),
-  );
+  const userFiles = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')];
+  const own = userFiles.flatMap((file) => readCodexConfig(host, file, 'user'));
   // The markers decide where the project configs are, so project configs cannot set them.
-  const rootMarkers = getEffectiveSetting(own, (config) => config.project_root_markers);
-  const folders = listCodexProjectFolders(host, host.cwd, { rootMarkers });
+  const rootMarkers = getSetting(own, (config) => config.project_root_markers);
+  const folders = listProjectFolders(host, host.cwd, { rootMarkers });
   const checkout = findMainCheckout(host);
   const isTrusted = (folder: string): boolean =>
     [folder, folders[0], checkout].map((each) => findProjectEntry(own, each)?.trust_level).find(Boolean) === 'trusted';
@@ -103,19 +98,13 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
     configs.length > 0 &&
       `The settings come from ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
     ignored.length > 0 && `Codex ignores ${formatList(ignored)} until the project is trusted`,
-    Boolean(getEffectiveSetting(configs, (config) => config.developer_instructions)) &&
+    Boolean(getSetting(configs, (config) => config.developer_instructions)) &&
       'The config’s developer_instructions are sent too, and are not shown',
     deadLinks.length > 0 &&
       `Steward treats these broken links as missing files. If one is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
   ].filter((note) => typeof note === 'string');
-  return {
-    settings: configs.length > 0 ? settings : undefined,
-    roots: getRoots(
-      home,
-      getEffectiveSetting(configs, ({ memories }) => memories?.version),
-    ),
-    assumptions,
-  };
+  const version = getSetting(configs, ({ memories }) => memories?.version);
+  return { settings: configs.length > 0 ? settings : undefined, roots: getRoots(home, version), assumptions };
 }
 
 export function detectCodexConfig(host: Host): DetectedConfig {

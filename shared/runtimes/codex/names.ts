@@ -13,10 +13,6 @@ export const getInstructionFileNames = ({ fallbackNames = [] }: CodexSettings): 
 ];
 
 /** From the project's root down to where Codex starts. */
-export function listCodexProjectFolders(
-  tree: FileTree,
-  cwd: string,
-  { rootMarkers = ['.git'] }: CodexSettings,
-): string[] {
+export function listProjectFolders(tree: FileTree, cwd: string, { rootMarkers = ['.git'] }: CodexSettings): string[] {
   return listFoldersBetween(cwd, findNearestFolder(tree, cwd, rootMarkers) ?? cwd).toReversed();
 }

@@ -5,7 +5,7 @@ import { toBootName } from '../common/boot/location.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { BLANK_REASON, findFiles, type FoundFile, type LoadResult } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
-import { getInstructionFileNames, listCodexProjectFolders } from './names.ts';
+import { getInstructionFileNames, listProjectFolders } from './names.ts';
 import { fitToBytes, isBlankToRust } from './text.ts';
 
 export const getProjectBudget = ({ totalLimit = 32_768 }: BootSettings): number => totalLimit;
@@ -66,7 +66,7 @@ export function loadProjectInstructions(context: LoadContext): LoadResult[] {
   const settings = context.settings.codex ?? {};
   const chosen: FoundFile[] = [];
   const hidden: LoadResult[] = [];
-  for (const folder of listCodexProjectFolders(context, context.cwd, settings)) {
+  for (const folder of listProjectFolders(context, context.cwd, settings)) {
     const [first, ...others] = findFiles(context, folder, getInstructionFileNames(settings));
     if (!first) continue;
     chosen.push(first);

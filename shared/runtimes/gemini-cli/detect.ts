@@ -5,7 +5,7 @@ import { dirname, join, normalize, resolve } from '../../base/paths/machine-path
 import { formatList } from '../../base/text/format.ts';
 import type { DetectedConfig, Host, RootFolders } from '../common/boot/host.ts';
 import { isInsideFolder } from '../common/boot/location.ts';
-import { detectConfigOrDefaults, getEffectiveSetting, validateConfig } from '../common/coding/config-file.ts';
+import { detectConfigOrDefaults, getSetting, validateConfig } from '../common/coding/config-file.ts';
 import { readGeminiConfig, readRequiredJson, type GeminiConfig } from './config.ts';
 import { listExtensionFiles } from './extensions.ts';
 import { getGeminiHome, getTrustFile, listSystemConfigs, TITLE } from './names.ts';
@@ -28,21 +28,15 @@ function mergeContextSettings(
       return fallback ?? whole;
     });
   return {
-    fileNames: getEffectiveSetting(configs, ({ context }) => context?.fileName)
+    fileNames: getSetting(configs, ({ context }) => context?.fileName)
       ?.map((name) => expandVariables(name).trim())
       .flatMap((name) => (name === '' ? [] : [normalize(name)])),
-    boundaryMarkers: getEffectiveSetting(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(
-      expandVariables,
-    ),
-    flatImports: getEffectiveSetting(configs, ({ context }) => context?.importFormat) === 'flat',
+    boundaryMarkers: getSetting(configs, ({ context }) => context?.memoryBoundaryMarkers)?.map(expandVariables),
+    flatImports: getSetting(configs, ({ context }) => context?.importFormat) === 'flat',
     includedFolders: configs
       .flatMap(({ context }) => context?.includeDirectories ?? [])
-      .map((folder) =>
-        resolve(
-          host.cwd,
-          expandVariables(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome),
-        ),
-      ),
+      .map((folder) => expandVariables(folder).replace(/^(?:~(?=$|\/)|%userprofile%)/i, () => userHome))
+      .map((folder) => resolve(host.cwd, folder)),
   };
 }
 
@@ -80,12 +74,8 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
   // Only the starting folder's settings are read. An error in them stops Gemini CLI even if the folder is untrusted.
   const isAtHome = host.stat(dirname(home))?.real === host.cwd;
   const project = isAtHome ? [] : readGeminiConfig(host, join(host.cwd, '.gemini/settings.json'));
-  const asksForTrust =
-    getEffectiveSetting(
-      [...systemDefaults, ...user, ...systemSettings],
-      ({ security }) => security?.folderTrust?.enabled,
-    ) ?? true;
-  const trusted = isTrusted(host, asksForTrust);
+  const global = [...systemDefaults, ...user, ...systemSettings];
+  const trusted = isTrusted(host, getSetting(global, ({ security }) => security?.folderTrust?.enabled) ?? true);
   const configs = [...systemDefaults, ...user, ...(trusted === false ? [] : project), ...systemSettings];
 
   let hasVariables = false;
@@ -98,12 +88,9 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
       'Create the folder, or remove it from settings.json. Gemini CLI does not start until you do.',
     );
   }
-  const extensions = listExtensionFiles(
-    host,
-    home,
-    getEffectiveSetting(configs, ({ security }) => security?.blockGitExtensions) ?? false,
-  );
-  const allowed = getEffectiveSetting(configs, ({ security }) => security?.allowedExtensions);
+  const blocksGit = getSetting(configs, ({ security }) => security?.blockGitExtensions) ?? false;
+  const extensions = listExtensionFiles(host, home, blocksGit);
+  const allowed = getSetting(configs, ({ security }) => security?.allowedExtensions);
   const assumptions = [
     configs.length > 0 && `The settings come from ${formatList(configs.map(({ file }) => file))}`,
     trusted === undefined &&
@@ -116,13 +103,8 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
       'Steward assumes that security.allowedExtensions allows every installed extension',
   ].filter((note) => typeof note === 'string');
   const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;
-  return {
-    settings: isConfigured
-      ? { geminiCli: { ...context, extensionFiles: extensions.toSorted(), untrusted: trusted === false } }
-      : undefined,
-    roots,
-    assumptions,
-  };
+  const geminiCli = { ...context, extensionFiles: extensions.toSorted(), untrusted: trusted === false };
+  return { settings: isConfigured ? { geminiCli } : undefined, roots, assumptions };
 }
 
 export function detectGeminiCliConfig(host: Host): DetectedConfig {

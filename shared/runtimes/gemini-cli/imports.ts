@@ -16,7 +16,7 @@ const MAX_IMPORTS = 10_000;
 const MAX_PATHS_TO_A_FILE = 50;
 
 /** `too-deep` and `listed` (in the flat format) keep the `@` word. The other outcomes replace it. */
-export type ImportOutcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
+type ImportOutcome = 'inlined' | 'failed' | 'circular' | 'too-deep' | 'listed';
 
 export interface ResolvedImport extends ImportMention {
   readonly target: ImportTarget;
@@ -29,7 +29,7 @@ export interface VisitedFile {
   readonly imports: readonly ResolvedImport[];
 }
 
-export interface ImportExpansion {
+interface ImportExpansion {
   readonly text: string;
   readonly markers: readonly string[];
   /** The file itself, then each file that it includes. */

@@ -10,7 +10,7 @@ import type { LoadContext } from '../common/coding/profile.ts';
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 4095;
 
-export interface ImportFailure {
+interface ImportFailure {
   /** `error` is the text that Gemini CLI puts in the prompt. `why` is the explanation for the user. */
   readonly error: string;
   readonly why: string;

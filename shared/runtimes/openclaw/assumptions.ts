@@ -1,18 +1,11 @@
-import type { SessionKind } from '../../base/sessions.ts';
 import { formatList } from '../../base/text/format.ts';
-import type { BootFile, BootSource } from '../common/boot/boot.ts';
-import { getRecordedRelease, hasMemoryGuard, type OpenClawRelease } from './releases.ts';
-import { isSetUp } from './selection.ts';
+import type { BootFile } from '../common/boot/boot.ts';
+import { getRecordedRelease, hasMemoryGuard } from './releases.ts';
+import { isSetUp, type OpenClawBoot } from './selection.ts';
 
 /** What this boot assumes, or cannot know from the workspace alone. */
-export function listOpenClawAssumptions(
-  version: string,
-  release: OpenClawRelease,
-  source: BootSource,
-  session: SessionKind,
-  files: readonly BootFile[],
-): string[] {
-  const { settings } = source;
+export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly BootFile[]): string[] {
+  const { version, release, session, settings } = source;
   const sent = files.filter((file) => file.injected !== null);
   const guarded = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
   const seeded = sent

@@ -2,18 +2,13 @@ import { baseName } from '../../base/paths/files.ts';
 import { formatNumber } from '../../base/text/format.ts';
 import { mergeRanges, subtractRanges, sumRangeLengths, type TextRange } from '../../base/text/lines.ts';
 import { replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
-import {
-  createUnsentFile,
-  type BootFile,
-  type BootSource,
-  type LimitKind,
-  type SkipReason,
-} from '../common/boot/boot.ts';
+import { createUnsentFile, type BootFile, type LimitKind, type SkipReason } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import { cutWithMarkerInside, cutWithMarkerOnTop } from './cut.ts';
 import { cutWithDigest } from './digest.ts';
 import { clipToBudget, createMarker, getPiecesLength, getPiecesText, slicePiece, type TextPiece } from './pieces.ts';
 import { MAX_FILE_BYTES, type OpenClawRelease } from './releases.ts';
+import type { OpenClawBoot } from './selection.ts';
 
 /** With less than this left, no further file is tried. */
 const MIN_REMAINING_BUDGET = 64;
@@ -93,14 +88,15 @@ function loadText(path: string, text: string, release: OpenClawRelease, fileLimi
   };
 }
 
-function getSkipReason(path: string, { files, oddities }: BootSource): SkipReason | undefined {
+function getSkipReason(path: string, { files, oddities }: OpenClawBoot): SkipReason | undefined {
   const text = files[path] ?? '';
   const tooLarge = text.length * 3 > MAX_FILE_BYTES && utf8Length(text) > MAX_FILE_BYTES;
   return tooLarge ? 'too-large' : oddities[path];
 }
 
 /** Loads the paths in order. Each gets what is left of the total budget. */
-export function loadWithinBudget(paths: readonly string[], release: OpenClawRelease, source: BootSource): BootFile[] {
+export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot): BootFile[] {
+  const { release } = source;
   const fileLimit = getLimit(release, source.settings, 'fileLimit');
   const totalLimit = getLimit(release, source.settings, 'totalLimit');
   let left = totalLimit;

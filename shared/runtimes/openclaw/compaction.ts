@@ -1,7 +1,6 @@
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import type { BootSource } from '../common/boot/boot.ts';
 import { takeSafeHead } from './pieces.ts';
-import type { OpenClawRelease } from './releases.ts';
+import type { OpenClawBoot } from './selection.ts';
 
 const DEFAULT_SECTIONS = ['Session Startup', 'Red Lines'];
 const OLDER_SECTIONS = ['Every Session', 'Safety'];
@@ -27,8 +26,7 @@ function findSections(text: string, titles: readonly string[]): { title: string;
 }
 
 /** The message that repeats sections of AGENTS.md after a compaction, without its last line, which has the time. */
-export function formatCompactionRefresh(release: OpenClawRelease, source: BootSource): string | undefined {
-  const { files, settings, today } = source;
+export function formatCompactionRefresh({ release, files, settings, today }: OpenClawBoot): string | undefined {
   const agents = replaceRawBytes(files['AGENTS.md'] ?? '');
   const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
   const standard =

@@ -11,8 +11,7 @@ import { parseOpenClawConfig, type OpenClawConfig } from './config.ts';
 export const CONFIG_NAME = 'openclaw.json';
 const MAX_INCLUDE_DEPTH = 10;
 
-const createOpenClawConfigError = (file: string, cause: string): StewardError =>
-  createConfigError('OpenClaw', file, cause);
+const createError = (file: string, cause: string): StewardError => createConfigError('OpenClaw', file, cause);
 
 function mergeConfigs(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [under, over].flat();
@@ -25,25 +24,25 @@ function mergeConfigs(under: unknown, over: unknown): unknown {
 
 function parseConfigFile(host: Host, file: string): unknown {
   const text = readConfigText(host, 'OpenClaw', file);
-  if (text === undefined) throw createOpenClawConfigError(file, 'does not exist');
-  if (text.includes('\0')) throw createOpenClawConfigError(file, 'is not saved as UTF-8');
+  if (text === undefined) throw createError(file, 'does not exist');
+  if (text.includes('\0')) throw createError(file, 'is not saved as UTF-8');
   try {
     return JSON5.parse(replaceRawBytes(text));
   } catch (error) {
     const cause = getErrorMessage(error).replace(/^JSON5: (.*) at (\d+):(\d+)$/, '$1 on line $2, column $3');
-    throw createOpenClawConfigError(file, `does not parse: ${cause}`);
+    throw createError(file, `does not parse: ${cause}`);
   }
 }
 
 export function loadConfigWithIncludes(host: Host, file: string, includedFrom: readonly string[] = []): unknown {
   if (includedFrom.includes(file) || includedFrom.length > MAX_INCLUDE_DEPTH)
-    throw createOpenClawConfigError(file, 'includes itself, or is nested too deeply');
+    throw createError(file, 'includes itself, or is nested too deeply');
   const expand = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(expand);
     if (!isRecord(value)) return value;
     const { $include, ...own } = value;
     const included = [$include ?? []].flat().map((name: unknown) => {
-      if (typeof name !== 'string') throw createOpenClawConfigError(file, 'has an $include that is not a path');
+      if (typeof name !== 'string') throw createError(file, 'has an $include that is not a path');
       return loadConfigWithIncludes(host, resolve(dirname(file), name), [...includedFrom, file]);
     });
     const rest = Object.fromEntries(Object.entries(own).map(([key, inner]) => [key, expand(inner)]));
@@ -54,14 +53,12 @@ export function loadConfigWithIncludes(host: Host, file: string, includedFrom: r
 
 export function readOpenClawConfigFile(host: Host, file: string): OpenClawConfig {
   const config = loadConfigWithIncludes(host, file);
-  if (!isRecord(config)) throw createOpenClawConfigError(file, 'is not a JSON object');
+  if (!isRecord(config)) throw createError(file, 'is not a JSON object');
   const at = normalize(host.workspace);
   return parseOpenClawConfig(config, at, (written) => {
     if (written.startsWith('~/') && at !== host.local) return at.endsWith(written.slice(1));
-    const absolute = resolve(
-      dirname(file),
-      written.replace(/^~(?=$|[/\\])/, () => host.userHome),
-    );
+    const expanded = written.replace(/^~(?=$|[/\\])/, () => host.userHome);
+    const absolute = resolve(dirname(file), expanded);
     return [at, host.local].includes(host.stat(absolute)?.real ?? absolute);
   });
 }
@@ -82,14 +79,12 @@ export function getOpenClawConfigFile(host: Host): string {
 export function detectOpenClawConfig(host: Host): DetectedConfig {
   // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
   const hasOldStateFile = host.stat(join(host.local, '.openclaw/workspace-state.json'));
-  const version = hasOldStateFile && {
-    value: '2026.3.22',
-    evidence: 'a guess from .openclaw/workspace-state.json',
-  };
+  const version = hasOldStateFile && { value: '2026.3.22', evidence: 'a guess from .openclaw/workspace-state.json' };
   const beside = getSiblingConfigFile(host);
-  for (const file of host.config
+  const found = host.config
     ? [host.config]
-    : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each))) {
+    : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each));
+  for (const file of found) {
     const isOwn = file === host.config || file === beside;
     try {
       const config = readOpenClawConfigFile(host, file);
@@ -102,11 +97,8 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
       };
     } catch (error) {
       const problem = toProblem(error);
-      return {
-        version,
-        problem: isOwn ? problem : undefined,
-        assumptions: [`The default limits are used, because of this error: ${problem.message}`],
-      };
+      const assumptions = [`The default limits are used, because of this error: ${problem.message}`];
+      return { version, problem: isOwn ? problem : undefined, assumptions };
     }
   }
   return { version, assumptions: [] };

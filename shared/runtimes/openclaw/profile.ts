@@ -1,11 +1,10 @@
 import { assertDefined } from '../../base/errors.ts';
 import { pickFiles } from '../../base/paths/files.ts';
-import { SESSION_KINDS, type SessionKind } from '../../base/sessions.ts';
+import { SESSION_KINDS } from '../../base/sessions.ts';
 import {
   createUnsentFile,
   type Boot,
   type BootFile,
-  type BootSource,
   type LimitKind,
   type LimitSetting,
   type Profile,
@@ -22,13 +21,19 @@ import {
   RECORDED_RELEASES,
   type OpenClawRelease,
 } from './releases.ts';
-import { explainLeftOutOfSession, explainNeverLoaded, isExtraFile, listBootPaths } from './selection.ts';
+import {
+  explainLeftOutOfSession,
+  explainNeverLoaded,
+  isExtraFile,
+  listBootPaths,
+  type OpenClawBoot,
+} from './selection.ts';
 import { migrateWorkspace } from './upgrade.ts';
 
 const DROPPED_REASON = 'OpenClaw’s guard has dropped it, because it does not trust its last writer';
 
 /** BOOTSTRAP.md is removed after the budget is spent, so it uses budget even if it is not shown. */
-function hideSetupFile(file: BootFile, { setupFile }: OpenClawRelease, session: SessionKind): BootFile {
+function hideSetupFile(file: BootFile, { release: { setupFile }, session }: OpenClawBoot): BootFile {
   if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
   if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
@@ -38,33 +43,29 @@ function hideSetupFile(file: BootFile, { setupFile }: OpenClawRelease, session: 
 }
 
 /** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
-function formatSuppliedFiles(
-  release: OpenClawRelease,
-  source: BootSource,
-  wanted: readonly string[],
-): string | undefined {
+function formatSuppliedFiles(source: OpenClawBoot, wanted: readonly string[]): string | undefined {
   const copies = pickFiles(
     source.supplied ?? {},
     (path) => wanted.includes(path) && Boolean(source.dropped?.includes(path)),
   );
   if (Object.keys(copies).length === 0) return undefined;
-  const sections = loadWithinBudget(wanted, release, { ...source, files: { ...source.files, ...copies } }).flatMap(
+  const sections = loadWithinBudget(wanted, { ...source, files: { ...source.files, ...copies } }).flatMap(
     ({ name, injected }) =>
       name in copies && injected !== null ? `## ${name}, as your steward approved it\n${injected}` : [],
   );
   return sections.length > 0 ? sections.join('\n') : undefined;
 }
 
-function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSource, session: SessionKind): Boot {
-  const paths = listBootPaths(release, source);
+function bootOpenClaw(source: OpenClawBoot): Boot {
+  const { version, release, session } = source;
+  const paths = listBootPaths(source);
   const explainNotLoaded = (path: string): string | undefined =>
     paths.includes(path)
-      ? (explainLeftOutOfSession(path, release, source, session) ??
-        (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
-      : explainNeverLoaded(path, release, source.settings);
+      ? (explainLeftOutOfSession(path, source) ?? (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
+      : explainNeverLoaded(path, source);
 
   const tried = paths.filter((path) => !explainNotLoaded(path));
-  const results = loadWithinBudget(tried, release, source).map((file) => hideSetupFile(file, release, session));
+  const results = loadWithinBudget(tried, source).map((file) => hideSetupFile(file, source));
   const loaded = results.filter((file) => file.injected !== null);
   const sent = withLastTrimmed(sortForPrompt(loaded, release), release);
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
@@ -77,14 +78,14 @@ function bootOpenClaw(version: string, release: OpenClawRelease, source: BootSou
   });
   const files = [...sent, ...results.filter((file) => file.injected === null), ...others];
 
-  const refresh = session === 'after-compaction' ? formatCompactionRefresh(release, source) : undefined;
-  const wanted = paths.filter((path) => !explainLeftOutOfSession(path, release, source, session));
-  const supplied = formatSuppliedFiles(release, source, wanted);
+  const refresh = session === 'after-compaction' ? formatCompactionRefresh(source) : undefined;
+  const wanted = paths.filter((path) => !explainLeftOutOfSession(path, source));
+  const supplied = formatSuppliedFiles(source, wanted);
   return {
     runtime: 'openclaw',
     version,
     session,
-    assumptions: listOpenClawAssumptions(version, release, source, session, files),
+    assumptions: listOpenClawAssumptions(source, files),
     prompt:
       formatProjectContext(sent, release, source.at) +
       [supplied, refresh].map((text) => (text ? `\n${text}\n` : '')).join(''),
@@ -128,7 +129,7 @@ export function createOpenClawProfile(version: string = assertDefined(RECORDED_R
     mayLoad: (path, settings) => !path.includes('/') || isExtraFile(path, settings),
     blockFileLimit: (settings) => getLimit(release, settings, 'fileLimit'),
     detectConfig: detectOpenClawConfig,
-    boot: (source, session) => bootOpenClaw(version, release, source, session),
+    boot: (source, session) => bootOpenClaw({ ...source, version, release, session }),
     upgrade: (files, from, unread) => migrateWorkspace(files, from, version, unread),
   };
 }

@@ -6,6 +6,13 @@ import type { BootSource } from '../common/boot/boot.ts';
 import type { BootSettings } from '../common/boot/settings.ts';
 import type { OpenClawRelease } from './releases.ts';
 
+/** The inputs of one boot. */
+export interface OpenClawBoot extends BootSource {
+  readonly version: string;
+  readonly release: OpenClawRelease;
+  readonly session: SessionKind;
+}
+
 /** Cached, because every file of a workspace is matched against the same few globs. */
 const getGlobMatcher = memoize((glob: string) => compileRuntimeGlob(glob.replace(/^\.\//, '')));
 
@@ -13,7 +20,7 @@ export const isExtraFile = (path: string, settings: BootSettings): boolean =>
   (settings.extraFiles ?? []).some((glob) => getGlobMatcher(glob)(path));
 
 /** Every path that this release looks for in any session, in budget order. Paths from the extra-files hook come last. */
-export function listBootPaths(release: OpenClawRelease, { files, settings }: BootSource): string[] {
+export function listBootPaths({ release, files, settings }: OpenClawBoot): string[] {
   const lowerCase = release.lowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
   const roots = release.files.map((name) => (name === 'MEMORY.md' && lowerCase ? 'memory.md' : name));
   const names = release.lowerCaseMemory ? [...release.files, 'memory.md'] : release.files;
@@ -28,12 +35,8 @@ export const isSetUp = ({ files, settings }: BootSource): boolean =>
   Object.keys(files).some((path) => /^(?:(?:SOUL|IDENTITY|USER|MEMORY)\.md$|memory\/)/.test(path));
 
 /** Why this session leaves out a file that others load, if it does. */
-export function explainLeftOutOfSession(
-  path: string,
-  release: OpenClawRelease,
-  source: BootSource,
-  session: SessionKind,
-): string | undefined {
+export function explainLeftOutOfSession(path: string, source: OpenClawBoot): string | undefined {
+  const { release, session } = source;
   if (release.injectionSetting && source.settings.injection === 'never') {
     return 'The config sets contextInjection to "never"';
   }
@@ -48,7 +51,7 @@ export function explainLeftOutOfSession(
 }
 
 /** Why no session loads this file. */
-export function explainNeverLoaded(path: string, release: OpenClawRelease, settings: BootSettings): string {
+export function explainNeverLoaded(path: string, { release, settings }: OpenClawBoot): string {
   const retired = release.retired[path];
   if (retired) return `Retired in ${retired}`;
   if (path === 'memory.md' && release.lowerCaseMemory) return 'MEMORY.md is loaded in its place';

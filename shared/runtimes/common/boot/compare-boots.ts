@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections.ts';
-import { memoize } from '../../../base/memoize.ts';
+import { once } from '../../../base/memoize.ts';
 import { formatPercent } from '../../../base/text/format.ts';
 import { getHeadingTitle } from '../../../base/text/markdown.ts';
 import { getUnitTexts, parseDoc, type TextUnit } from '../../../base/text/units.ts';
@@ -33,25 +33,18 @@ function getFileState(
 
 const getTitles = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
 
-/** The lines of the files that a session tries to load, and those of all the others. */
-function indexLines({ boot, files }: BootWithFiles): Record<'booted' | 'elsewhere', () => ReadonlySet<string>> {
+/** The lines of the files that a session tries to load, or else those of all the other files. */
+function collectLines({ boot, files }: BootWithFiles, isBooted: boolean): ReadonlySet<string> {
   const tried = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
-  const lines = memoize(
-    (isBooted: boolean) =>
-      new Set(
-        Object.entries(files).flatMap(([name, text]) => (tried.has(name) === isBooted ? getUnitTexts(text ?? '') : [])),
-      ),
-  );
-  return { booted: () => lines(true), elsewhere: () => lines(false) };
+  const names = Object.keys(files).filter((name) => tried.has(name) === isBooted);
+  return new Set(names.flatMap((name) => getUnitTexts(files[name] ?? '')));
 }
 
 /** Lines that occur more than once are left out, because they do not show where a section went. */
-function getSectionsWithUniqueLines(text: string): { title: string; heading: string | undefined; lines: TextUnit[] }[] {
+function getUniqueLines(text: string): { title: string; heading: string | undefined; lines: TextUnit[] }[] {
   const { units } = parseDoc(text);
   const copies = groupBy(units, (unit) => unit.text);
-  const sections: ReturnType<typeof getSectionsWithUniqueLines> = [
-    { title: UNTITLED_SECTION, heading: undefined, lines: [] },
-  ];
+  const sections: ReturnType<typeof getUniqueLines> = [{ title: UNTITLED_SECTION, heading: undefined, lines: [] }];
   for (const unit of units) {
     if (unit.level) sections.push({ title: getHeadingTitle(unit.text), heading: unit.text, lines: [] });
     else if (copies.get(unit.text)?.length === 1) sections.at(-1)?.lines.push(unit);
@@ -61,14 +54,14 @@ function getSectionsWithUniqueLines(text: string): { title: string; heading: str
 
 export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileChange[] {
   const names = new Set([...next.boot.files, ...old.boot.files].filter(isAttempted).map((file) => file.name));
-  const { booted, elsewhere } = indexLines(next);
+  const [booted, elsewhere] = [once(() => collectLines(next, true)), once(() => collectLines(next, false))];
   return [...names].flatMap((name) => {
     const [before, wereLosing] = getFileState(old, name);
     const [after, areLosing] = getFileState(next, name);
     const [were, are] = [new Set(getTitles(wereLosing)), new Set(getTitles(areLosing))];
     const [was, is] = [old, next].map(({ boot }) => boot.files.some((file) => file.name === name && isAttempted(file)));
     const isSameText = was === is && old.files[name] === next.files[name];
-    const sections = was && !isSameText ? getSectionsWithUniqueLines(old.files[name] ?? '') : [];
+    const sections = was && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
     const left = sections.flatMap(({ title, heading, lines }) => {
       const gone = lines.filter(({ text }) => !booted().has(text));
       if (gone.length === 0) return [];

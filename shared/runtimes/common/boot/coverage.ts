@@ -110,7 +110,7 @@ export function getLineCoverage(text: string, onDisk: string, file: BootFile): L
 
 export const UNTITLED_SECTION = 'Before the first heading';
 
-export interface LostLines {
+interface LostLines {
   /** Lines, counted from 1. */
   readonly firstLine: number;
   readonly lastLine: number;

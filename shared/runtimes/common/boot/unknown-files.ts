@@ -39,11 +39,7 @@ export function explainUnknownFile({ files, oddities }: BootSource, name: string
 
 /** Longer than any budget, but not so long that a runtime refuses it. Its lines are rules, so it also fills a digest. */
 const createLongText = (): string =>
-  Array.from(
-    { length: 3_000 },
-    (_, n) => `- Never ${n} ${'x'.repeat(90)}
-`,
-  ).join('');
+  Array.from({ length: 3_000 }, (_, n) => `- Never ${n} ${'x'.repeat(90)}\n`).join('');
 
 const markUnknown = (file: BootFile, reason: string): BootFile => ({
   ...file,

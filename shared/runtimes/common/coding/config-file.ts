@@ -43,5 +43,5 @@ export function detectConfigOrDefaults(roots: RootFolders, survey: () => Detecte
 }
 
 /** Later configs win. */
-export const getEffectiveSetting = <C, T>(configs: readonly C[], pick: (config: C) => T | undefined): T | undefined =>
+export const getSetting = <C, T>(configs: readonly C[], pick: (config: C) => T | undefined): T | undefined =>
   configs.map(pick).findLast((value) => value !== undefined);

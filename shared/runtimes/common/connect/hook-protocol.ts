@@ -10,7 +10,7 @@ export interface HookCall {
   readonly error?: string | undefined;
 }
 
-export interface ApprovalQuestion {
+interface ApprovalQuestion {
   /** The title of the strongest rule, and the action. Both are shown to a person. */
   readonly title: string;
   readonly action: string;

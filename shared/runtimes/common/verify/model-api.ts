@@ -43,7 +43,7 @@ export function formatGeminiReply(call: MockToolCall | undefined): string {
 }
 
 /** The texts of a message's content, which the APIs give as one string or as parts. */
-export const getContentTexts = (content: unknown): string[] =>
+const getContentTexts = (content: unknown): string[] =>
   typeof content === 'string'
     ? [content]
     : asArray(content).flatMap((part) => {
