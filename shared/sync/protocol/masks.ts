@@ -74,8 +74,9 @@ export function mapToFormerMasks(
       const at = old.findIndex((each) => withoutIds(each) === withoutIds(line));
       const masks = at === -1 ? [] : findMasks(old.splice(at, 1)[0]);
       findMasks(line).forEach((mask, index) => {
-        const old = masks[index];
-        if (old && isLost(old) && isNew(mask) && ![...former.values()].includes(old)) former.set(mask, old);
+        const oldMask = masks[index];
+        if (oldMask && isLost(oldMask) && isNew(mask) && ![...former.values()].includes(oldMask))
+          former.set(mask, oldMask);
       });
     }
   }
