@@ -10,6 +10,12 @@ export function groupBy<Item, Key>(items: Iterable<Item>, getKey: (item: Item) =
   return groups;
 }
 
+/** Like `groupBy`, for items that belong to any number of groups. */
+export function groupByEach<Item, Key>(items: readonly Item[], getKeys: (item: Item) => Key[]): Map<Key, Item[]> {
+  const pairs = items.flatMap((item) => getKeys(item).map((key) => ({ key, item })));
+  return new Map([...groupBy(pairs, ({ key }) => key)].map(([key, group]) => [key, group.map(({ item }) => item)]));
+}
+
 /** One item for each key: the last one, in the position of the first. */
 export const uniqueBy = <Item>(items: readonly Item[], getKey: (item: Item) => unknown): Item[] => [
   ...new Map(items.map((item) => [getKey(item), item])).values(),

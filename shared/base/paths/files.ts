@@ -5,6 +5,9 @@ import { memoizeWeak } from '../memoize.ts';
 /** File contents by relative path, with `/` between folders on every platform. */
 export type Files = Readonly<Record<string, string>>;
 
+/** A file's text. Undefined means that the file does not exist. */
+export type FileText = string | undefined;
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export const listAllPaths = (...sets: readonly object[]): string[] =>

@@ -4,6 +4,7 @@ import { assertDefined } from '../errors.ts';
 import { getFieldName, type TextUnit } from './units.ts';
 
 export type Alignable = Pick<TextUnit, 'text' | 'level' | 'under'>;
+type Lines = readonly Alignable[];
 
 export interface Alignment {
   /** For each line of the first text, its index in the second, or -1. */
@@ -18,7 +19,7 @@ export type IndexPair = readonly [a: number, b: number];
 /** With more edits than this among repeated lines, an ordered match would take seconds. They then count as moved. */
 const MAX_EDITS = 2_000;
 
-function indexUniqueLines(lines: readonly Alignable[]): Map<string, number> {
+function indexUniqueLines(lines: Lines): Map<string, number> {
   const indexes = new Map<string, number>();
   lines.forEach(({ text, under }, at) => {
     const name = getFieldName(text) ? `${text}\n${under}` : text;
@@ -27,7 +28,7 @@ function indexUniqueLines(lines: readonly Alignable[]): Map<string, number> {
   return indexes;
 }
 
-function pairUniqueLines(a: readonly Alignable[], b: readonly Alignable[]): IndexPair[] {
+function pairUniqueLines(a: Lines, b: Lines): IndexPair[] {
   const inB = indexUniqueLines(b);
   return [...indexUniqueLines(a)].flatMap(([name, i]): IndexPair[] => {
     const j = inB.get(name) ?? -1;
@@ -60,7 +61,7 @@ export function findHeaviestRun(pairs: readonly IndexPair[], getWeight: (pair: I
 }
 
 /** Labels the lines between two anchors. A label includes the line's heading, so lines cannot match across sections. */
-function labelGapLines(lines: readonly Alignable[], after: number, before: number): { name: string; at: number }[] {
+function labelGapLines(lines: Lines, after: number, before: number): { name: string; at: number }[] {
   let heading = '';
   return lines.slice(after + 1, before).map(({ text, level }, offset) => {
     if (level) heading = text;
@@ -68,12 +69,7 @@ function labelGapLines(lines: readonly Alignable[], after: number, before: numbe
   });
 }
 
-function pairGapLines(
-  a: readonly Alignable[],
-  b: readonly Alignable[],
-  after: IndexPair,
-  before: IndexPair,
-): IndexPair[] {
+function pairGapLines(a: Lines, b: Lines, after: IndexPair, before: IndexPair): IndexPair[] {
   if (before[0] - after[0] < 2 || before[1] - after[1] < 2) return [];
   const sides = [labelGapLines(a, after[0], before[0]), labelGapLines(b, after[1], before[1])];
   const [left = [], right = []] = sides.map((side, index) => {
@@ -93,7 +89,7 @@ function pairGapLines(
 }
 
 /** Matches lines as patience diff does: first those that occur once in each text, with extra weight for headings. */
-export function alignLines(a: readonly Alignable[], b: readonly Alignable[]): Alignment {
+export function alignLines(a: Lines, b: Lines): Alignment {
   if (a === b) return { to: [...a.keys()], from: [...a.keys()], moved: new Set() };
   const to = a.map(() => -1);
   const from = b.map(() => -1);

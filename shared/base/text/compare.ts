@@ -31,6 +31,8 @@ interface Unmatched {
   readonly place: number;
 }
 type UnmatchedPair = readonly [old: Unmatched, next: Unmatched];
+/** One method of finding out which of the added lines are rewordings of removed ones. */
+type PairFinder = (matcher: UnitMatcher, removed: readonly Unmatched[], added: readonly Unmatched[]) => UnmatchedPair[];
 
 const getUnitWords = memoizeWeak((unit: TextUnit) => getWordSet(unit.text));
 const getFenceLines = memoizeWeak((fence: TextUnit) => new Set(fence.text.split('\n').slice(1, -1)));
@@ -44,10 +46,8 @@ function findMoved({ before, pairs }: UnitMatcher, knownMoved: ReadonlySet<numbe
   return new Set(pairs.flatMap((pair) => (stayed.has(pair) ? [] : pair[0])));
 }
 
-function findUnmatched(
-  { before, after, to, from }: UnitMatcher,
-  moved: ReadonlySet<number>,
-): [Unmatched[], Unmatched[]] {
+function findUnmatched(matcher: UnitMatcher, moved: ReadonlySet<number>): [Unmatched[], Unmatched[]] {
+  const { before, after, to, from } = matcher;
   const collect = (doc: ParsedDoc, partners: readonly number[], isMoved: (index: number) => boolean): Unmatched[] => {
     let place = 0;
     return doc.units.flatMap((unit) => {
@@ -87,11 +87,7 @@ function scoreRewording(matcher: UnitMatcher, old: Unmatched, next: Unmatched): 
   return similarity >= threshold ? similarity + (samePlace ? 0.1 : 0) : 0;
 }
 
-function pairBySimilarity(
-  matcher: UnitMatcher,
-  removed: readonly Unmatched[],
-  added: readonly Unmatched[],
-): UnmatchedPair[] {
+const pairBySimilarity: PairFinder = (matcher, removed, added) => {
   const window = Math.ceil(MAX_PAIRS / removed.length);
   const candidates = removed.flatMap((old, rank) => {
     const middle = Math.floor((rank / removed.length) * added.length);
@@ -108,7 +104,7 @@ function pairBySimilarity(
     pairs.push([old, next]);
   }
   return pairs;
-}
+};
 
 /** The copy of a sub-item in the other text, if it is not a field and occurs exactly once in each text. */
 function findUniqueCopy({ text }: TextUnit, doc: ParsedDoc, other: ParsedDoc): TextUnit | undefined {
@@ -128,50 +124,33 @@ function shareOnlyStockPhrase({ text }: TextUnit, ours: readonly TextUnit[], the
 }
 
 /** Pairs a heading, item or table header with the one that now has its children, however different their words are. */
-function pairByChildren(
-  matcher: UnitMatcher,
-  removed: readonly Unmatched[],
-  added: readonly Unmatched[],
-): UnmatchedPair[] {
-  const { before, after, to, from } = matcher;
+const pairByChildren: PairFinder = ({ before, after, to, from }, removed, added) => {
   const unmatched = new Set<TextUnit | undefined>([...removed, ...added].map(({ unit }) => unit));
   /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
-  const createOwnerFinder = (
-    doc: ParsedDoc,
-    other: ParsedDoc,
-    partners: readonly number[],
-  ): ((unit: TextUnit) => TextUnit | undefined) =>
-    memoize((unit) => {
-      const kept = getChildren(doc, unit).flatMap(
-        (child) => other.units[assertDefined(partners[child.index])] ?? findUniqueCopy(child, doc, other) ?? [],
-      );
-      if (unit.kind === 'item' && measureUnits(kept) < MIN_DISTINCTIVE_LENGTH) return undefined;
-      const [newOwner, own = []] =
-        [...groupBy(kept, ({ owner }) => owner)].find(
-          ([owner, lines]) => unmatched.has(owner) && lines.length * 2 >= kept.length,
-        ) ?? [];
-      const sections = [getChildren(doc, unit), getChildren(other, newOwner)] as const;
-      const isCoincidence = unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections);
-      return isCoincidence ? undefined : newOwner;
-    });
-  const [findNewOwner, findOldOwner] = [createOwnerFinder(before, after, to), createOwnerFinder(after, before, from)];
+  function findOwner(unit: TextUnit, doc: ParsedDoc, other: ParsedDoc, partners: number[]): TextUnit | undefined {
+    const kept = getChildren(doc, unit).flatMap(
+      (child) => other.units[assertDefined(partners[child.index])] ?? findUniqueCopy(child, doc, other) ?? [],
+    );
+    if (unit.kind === 'item' && measureUnits(kept) < MIN_DISTINCTIVE_LENGTH) return undefined;
+    const byOwner = [...groupBy(kept, ({ owner }) => owner)];
+    const [found, own = []] =
+      byOwner.find(([owner, lines]) => unmatched.has(owner) && lines.length * 2 >= kept.length) ?? [];
+    const sections = [getChildren(doc, unit), getChildren(other, found)] as const;
+    const isCoincidence = unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections);
+    return isCoincidence ? undefined : found;
+  }
+  const findOldOwner = memoize((unit: TextUnit) => findOwner(unit, after, before, from));
   const addedLookup = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
   return removed.flatMap((old): UnmatchedPair[] => {
-    const next = addedLookup.get(findNewOwner(old.unit));
+    const next = addedLookup.get(findOwner(old.unit, before, after, to));
     return next?.unit.kind === old.unit.kind && findOldOwner(next.unit) === old.unit ? [[old, next]] : [];
   });
-}
+};
 
 /** Pairs a new heading with the old one in the same place, if it has only repeated lines that the old one also had. */
-function pairByRepeatedLines(
-  { before, after }: UnitMatcher,
-  removed: readonly Unmatched[],
-  added: readonly Unmatched[],
-): UnmatchedPair[] {
-  const headings = groupBy(
-    removed.filter(({ unit }) => unit.level),
-    ({ place }) => place,
-  );
+const pairByRepeatedLines: PairFinder = ({ before, after }, removed, added) => {
+  const oldHeadings = removed.filter(({ unit }) => unit.level);
+  const headings = groupBy(oldHeadings, ({ place }) => place);
   return added.flatMap((next): UnmatchedPair[] => {
     const lines = getChildren(after, next.unit);
     const candidates = (next.unit.level ? headings.get(next.place) : undefined) ?? [];
@@ -181,7 +160,7 @@ function pairByRepeatedLines(
     });
     return at === -1 ? [] : candidates.splice(at, 1).map((old) => [old, next]);
   });
-}
+};
 
 /** Pairs reworded owners, so that the lines under them can be matched. Returns whether it found any. */
 function pairOwners(matcher: UnitMatcher): boolean {
@@ -203,11 +182,7 @@ function pairOwners(matcher: UnitMatcher): boolean {
 const isItemOrRow = ({ kind }: TextUnit): boolean => kind === 'item' || kind === 'row';
 
 /** Pairs a removed line with an added line of the same kind, if they are the only changes in that place. */
-function findReplacements(
-  matcher: UnitMatcher,
-  removed: readonly Unmatched[],
-  added: readonly Unmatched[],
-): UnmatchedPair[] {
+const findReplacements: PairFinder = (matcher, removed, added) => {
   const addedLookup = groupBy(added, ({ place }) => place);
   return [...groupBy(removed, ({ place }) => place)].flatMap(([place, [old, ...others]]): UnmatchedPair[] => {
     const [next, ...more] = addedLookup.get(place) ?? [];
@@ -216,7 +191,7 @@ function findReplacements(
     const isReplaced = hasWords && old.unit.text !== next.unit.text && matcher.haveSameOwner(old.unit, next.unit);
     return isReplaced ? [[old, next]] : [];
   });
-}
+};
 
 function matchDocs(before: ParsedDoc, after: ParsedDoc): UnitMatcher {
   const matcher = new UnitMatcher(before, after);

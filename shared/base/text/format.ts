@@ -15,12 +15,10 @@ export const formatList = (items: readonly string[], last = 'and'): string =>
 const MAX_LIST_ITEMS = 8;
 
 /** Ends a long list with "and N more". */
-export const formatShortList = (titles: readonly string[]): string =>
-  formatList(
-    titles.length > MAX_LIST_ITEMS
-      ? [...titles.slice(0, MAX_LIST_ITEMS - 1), `${titles.length - MAX_LIST_ITEMS + 1} more`]
-      : titles,
-  );
+export function formatShortList(titles: readonly string[]): string {
+  const shown = titles.slice(0, MAX_LIST_ITEMS - 1);
+  return formatList(titles.length > MAX_LIST_ITEMS ? [...shown, `${titles.length - shown.length} more`] : titles);
+}
 
 /** Rounds to three significant digits. */
 export const formatEstimate = (value: number): string => `≈ ${formatNumber(Number(value.toPrecision(3)))}`;

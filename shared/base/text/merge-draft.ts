@@ -8,7 +8,7 @@ export interface DraftOverlap {
   readonly mine: string;
   readonly disk: string;
 }
-export type DraftPart = string | DraftOverlap;
+type DraftPart = string | DraftOverlap;
 export type OverlapResolution = 'mine' | 'disk' | 'both';
 
 /** Lines `from` to `to` of the old text were replaced by `lines`. */

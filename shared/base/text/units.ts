@@ -94,20 +94,8 @@ function buildDoc(source: string): ParsedDoc {
     while (owner && !encloses(owner, shape)) ({ owner } = owner);
     const parent = owner?.level ? owner : owner?.parent;
     const under = level ? '' : (parent?.text ?? '');
-    units.push({
-      index: units.length,
-      kind,
-      text,
-      raw,
-      ending,
-      gap,
-      level,
-      under,
-      parent,
-      owner,
-      line: at + 1,
-      offset,
-    });
+    const index = units.length;
+    units.push({ index, kind, text, raw, ending, gap, level, under, parent, owner, line: at + 1, offset });
     gap = '';
     offset += raw.length + ending.length;
     at = end;

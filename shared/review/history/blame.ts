@@ -17,15 +17,13 @@ export async function blameLines<Step extends Readonly<Record<'before' | 'after'
 ): Promise<{ text: string; step: Step | undefined }[]> {
   const texts = splitLineTexts(splitBom(text)[1].trimEnd());
   const lines = texts.map((line): { text: string; step: Step | undefined } => ({ text: line, step: undefined }));
-  const unattributed = groupBy(
-    lines.filter((line) => !isBlank(line.text)),
-    (line) => line.text,
-  );
+  const written = lines.filter((line) => !isBlank(line.text));
+  const unattributed = groupBy(written, (line) => line.text);
   for await (const step of steps) {
-    for (const written of findAddedLines(step.before, step.after)) {
-      const line = unattributed.get(written)?.pop();
+    for (const added of findAddedLines(step.before, step.after)) {
+      const line = unattributed.get(added)?.pop();
       if (line) line.step = step;
-      if (unattributed.get(written)?.length === 0) unattributed.delete(written);
+      if (unattributed.get(added)?.length === 0) unattributed.delete(added);
     }
     if (unattributed.size === 0) break;
   }

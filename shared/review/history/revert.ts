@@ -20,10 +20,7 @@ export interface RevertConflict {
   readonly keep: RevertChoice | undefined;
 }
 
-interface ConflictingRows {
-  readonly earlier?: MergeRow | undefined;
-  readonly current?: MergeRow | undefined;
-}
+type ConflictingRows = Partial<Record<'earlier' | 'current', MergeRow>>;
 
 const occursOnce = ({ units }: ParsedDoc, text: string): boolean =>
   units.filter((unit) => unit.text === text).length === 1;

@@ -41,18 +41,17 @@ export interface AuditEvent {
   readonly detail: readonly string[];
 }
 
+type TimelineItem = HistoryVersion | AuditEvent;
+
 /** Newest first. Version times are only exact to the second, and a deployment comes after the versions it contains. */
-export const buildTimeline = (
-  versions: readonly HistoryVersion[],
-  events: readonly AuditEvent[],
-): (HistoryVersion | AuditEvent)[] => {
-  const [remaining, timeline] = [[...events], [] as (HistoryVersion | AuditEvent)[]];
-  for (const version of versions) {
+export function buildTimeline(versions: readonly HistoryVersion[], events: readonly AuditEvent[]): TimelineItem[] {
+  const remaining = [...events];
+  const timeline = versions.flatMap((version) => {
     const older = remaining.findIndex(({ time }) => time < version.time);
-    timeline.push(...remaining.splice(0, older === -1 ? remaining.length : older), version);
-  }
+    return [...remaining.splice(0, older === -1 ? remaining.length : older), version];
+  });
   return [...timeline, ...remaining];
-};
+}
 
 export const shortenId = (id: string): string => id.slice(0, 10);
 

@@ -1,12 +1,9 @@
 import { memoizeWeak } from '../../base/memoize.ts';
+import type { FileText } from '../../base/paths/files.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
 import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 
-/** Undefined means that the file does not exist. */
-interface FileEdit {
-  readonly before: string | undefined;
-  readonly after: string | undefined;
-}
+type FileEdit = Readonly<Record<'before' | 'after', FileText>>;
 
 function findAddedUnits({ before, after }: FileEdit): string[] {
   const old = new Set(getUnitTexts(before ?? ''));

@@ -1,6 +1,8 @@
 // Adds flags, size and block to each change in the inbox, and sorts the riskiest changes first.
 import { groupBy } from '../../base/collections.ts';
 import { once } from '../../base/memoize.ts';
+import { shortHash } from '../../base/text/hash.ts';
+import { getHeadingTitle } from '../../base/text/markdown.ts';
 import { compareNatural } from '../../base/text/sort.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
@@ -10,12 +12,12 @@ import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
 import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
+import type { MergeRow } from '../../sync/merge/rows.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
-import { findChangeBlocks } from './blocks.ts';
 import { collectEvidence, type ApprovedLine } from './evidence.ts';
-import { dedupeItems, getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
+import { dedupeItems, getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
 import { createRejectionLookup, type PastRejection } from './past-rejections.ts';
 import { findPinEvidence } from './pin-flags.ts';
 
@@ -60,6 +62,48 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   };
 }
 
+const MIN_BLOCK_ENTRIES = 3;
+
+/** New entries that were written together, and are usually decided together. */
+interface EntryRun {
+  /** The new heading that it starts with, or else the heading above it. */
+  readonly title: string;
+  readonly level: number;
+  readonly items: Set<InboxItem>;
+}
+
+function findEntryRuns({ merge }: EditLayer, items: readonly InboxItem[]): EntryRun[] {
+  const additions = items.filter(({ change }) => change.kind === 'edit' && change.removed.length === 0);
+  const itemByRow = new Map(additions.flatMap((item) => item.rows.map((row): [MergeRow, InboxItem] => [row, item])));
+  const runs: EntryRun[] = [];
+  let current: EntryRun | undefined;
+  for (const row of merge?.rows ?? []) {
+    if (row.change !== 'add' || !row.work) {
+      current = undefined;
+      continue;
+    }
+    const { level, under, text } = row.work;
+    // A new file's title does not make the whole file one block, and a deeper heading does not end a block.
+    if (!current || (level > 0 && (level <= current.level || current.level <= 1)))
+      runs.push((current = { title: level ? text : under, level, items: new Set() }));
+    const item = itemByRow.get(row);
+    if (item) current.items.add(item);
+  }
+  return runs.filter((run) => run.items.size >= MIN_BLOCK_ENTRIES);
+}
+
+function findChangeBlocks(items: readonly InboxItem[]): Map<InboxItem, AnnotatedChange['block']> {
+  const blocks = new Map<InboxItem, AnnotatedChange['block']>();
+  for (const [layer, own] of groupBy(items, (item) => item.layer))
+    for (const run of findEntryRuns(layer, own)) {
+      // The id covers exactly these entries, so a script cannot decide on one that it has not seen.
+      const id = shortHash([...run.items].map(({ change }) => change.id));
+      const block = { id, title: getHeadingTitle(run.title) || layer.path };
+      for (const item of run.items) blocks.set(item, block);
+    }
+  return blocks;
+}
+
 /** Whether a change needs a careful look. */
 export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean =>
   flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
@@ -82,10 +126,8 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
   const { fleet, rejections, today } = context;
   const findRejection = createRejectionLookup(rejections);
   const inputs = context.standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
-  const pinEvidence = groupBy(
-    inputs.flatMap((input) => findPinEvidence(input, items)),
-    ([item]) => item.change.id,
-  );
+  const pinFlags = inputs.flatMap((input) => findPinEvidence(input, items));
+  const pinEvidence = groupBy(pinFlags, ([item]) => item.change.id);
   const blocks = findChangeBlocks(items);
   const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
@@ -101,13 +143,8 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
         ...collectEvidence(item, findRejection(change), isLog ? undefined : similarLines()),
         ...(pinEvidence.get(change.id) ?? []).map(([, found]) => found),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
-      return {
-        ...change,
-        flags: [...new Set(evidence.map(({ flag }) => flag))],
-        evidence,
-        size: measureItem(item),
-        block: blocks.get(item),
-      };
+      const flags = [...new Set(evidence.map(({ flag }) => flag))];
+      return { ...change, flags, evidence, size: measureItem(item), block: blocks.get(item) };
     });
   });
   return changes.toSorted((a, b) => getRiskRank(a) - getRiskRank(b));

@@ -2,16 +2,16 @@
 // rejected lines, duplicate accepted ones, or reorder them. So the decisions are reconciled first. Where they disagree,
 // the stricter decision wins, and the other becomes a held change in the inbox.
 import { groupBy } from '../../base/collections.ts';
-import { diffFiles, withEdits, type Files } from '../../base/paths/files.ts';
+import { diffFiles, withEdits, type Files, type FileText } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getUnitTexts, hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getRenamedSource } from '../../sync/fleet/render.ts';
-import { createHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
+import { holdEdit, type HeldChange } from '../../sync/merge/held-changes.ts';
 import { restoreWipedLines } from '../../sync/merge/held-wipes.ts';
 import { getMergedFiles, mergeFleets } from '../../sync/merge/merge-files.ts';
 import { createFilePatch, withPatches, type FilePatch } from '../../sync/merge/patch.ts';
-import { rebase } from '../../sync/merge/rebase.ts';
-import { renderAccepted, renderLiveText } from '../../sync/merge/render-rows.ts';
+import { dropRejected } from '../../sync/merge/rebase.ts';
+import { renderAccepted } from '../../sync/merge/render-rows.ts';
 import type { MergeRow } from '../../sync/merge/rows.ts';
 import { findKeyedChanges, getFileChangeKey, type KeyedChanges } from '../../sync/steward/change-keys.ts';
 import type { NamedDecisions } from '../../sync/steward/decision.ts';
@@ -40,17 +40,12 @@ export interface ReconcileResult {
 
 /** A wiped file does not show the order of the agent's lines, so use the text that rejecting the wipe restores. */
 function withoutRejectedWipes(workspace: Files, decided: readonly ChangeDecision[]): Files {
-  return [...new Set(decided.map(({ decision }) => decision))]
-    .flatMap((decision) => getRejectedEdits(decision, 'unwipe'))
-    .reduce(
-      (files, rejection) =>
-        withEdits(files, { [rejection.path]: restoreWipedLines(rejection.seen, files[rejection.path], rejection) }),
-      workspace,
-    );
+  let files = workspace;
+  for (const decision of new Set(decided.map((each) => each.decision)))
+    for (const edit of getRejectedEdits(decision, 'unwipe'))
+      files = withEdits(files, { [edit.path]: restoreWipedLines(edit.seen, files[edit.path], edit) });
+  return files;
 }
-
-const collectKeys = (decided: readonly ChangeDecision[]): Set<string> =>
-  new Set(decided.flatMap(({ change }) => change.keys));
 
 function findRowsByKeys({ changes, groups }: KeyedChanges, keys: ReadonlySet<string>): Set<MergeRow> {
   return groups.withHeadings(
@@ -59,17 +54,12 @@ function findRowsByKeys({ changes, groups }: KeyedChanges, keys: ReadonlySet<str
 }
 
 /** Removes from `text` the changes since `fork` that have one of the keys. */
-function removeChanges(
-  path: string,
-  fork: string | undefined,
-  text: string | undefined,
-  keys: ReadonlySet<string>,
-): string | undefined {
+function removeChanges(path: string, fork: FileText, text: FileText, keys: ReadonlySet<string>): FileText {
   if (text === undefined) return keys.has(getFileChangeKey('delete', path)) ? fork : undefined;
   const changes = findKeyedChanges(path, fork, text);
   const rejections = rejectRows(path, changes.merge, [...findRowsByKeys(changes, keys)]);
   if (rejections.length === 0) return text;
-  const remaining = renderLiveText(rebase(fork ?? '', text, fork ?? '', { verdicts: rejections }));
+  const remaining = dropRejected(fork ?? '', text, rejections);
   return fork === undefined && getUnitTexts(remaining).length === 0 ? undefined : remaining;
 }
 
@@ -82,11 +72,6 @@ class Reconciliation {
     this.fleets = { ...this.fleets, [side]: withEdits(this.fleets[side], { [source]: text ?? null }) };
   }
 
-  #dispute(path: string, kept: string | undefined, overruled: string | undefined): void {
-    if (kept === overruled) return;
-    this.disputes.push(createHeldChange(shortHash(kept, overruled), 'dispute', createFilePatch(path, kept, overruled)));
-  }
-
   /** Removes from one side's fleet whatever these decisions added to it. */
   overrule(side: ComputerSide | 'accepted', overruled: readonly ChangeDecision[]): void {
     for (const { change } of overruled.filter((each) => each.change.kind === 'rename')) {
@@ -96,26 +81,21 @@ class Reconciliation {
       this.#set(side, change.source, text);
       this.#set(side, renamed, undefined);
     }
-    const written = overruled.flatMap(({ decision, change }) =>
-      Object.entries(decision.wording ?? { [change.source]: change.keys }).map(([source, keys]) => ({
-        source,
-        keys,
-        change,
-      })),
-    );
+    const written = overruled.flatMap(({ decision, change }) => {
+      const wording = decision.wording ?? { [change.source]: change.keys };
+      return Object.entries(wording).map(([source, keys]) => ({ source, keys, change }));
+    });
     for (const [source, own] of groupBy(written, (each) => each.source)) {
       const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
       const remaining = removeChanges(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
       this.#set(side, source, remaining);
-      if (side !== 'accepted' && own.some(({ change }) => change.source === source))
-        this.#dispute(path, remaining, text);
+      if (side !== 'accepted' && remaining !== text && own.some(({ change }) => change.source === source))
+        this.disputes.push(holdEdit(shortHash(remaining, text), 'dispute', path, remaining, text));
     }
     if (side === 'accepted') return;
     // Shared text was never in the agent's own fleet file, so the agent's original change is held instead.
-    for (const { effects } of new Set(
-      overruled.flatMap(({ decision }) => (decision.action === 'share' ? decision : [])),
-    ))
-      for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
+    for (const { action, effects } of new Set(overruled.map(({ decision }) => decision)))
+      if (action === 'share') for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
   }
 
   /**
@@ -208,11 +188,8 @@ export function reconcileDecisions(
     ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
   );
 
-  const reconciliation = new Reconciliation({
-    ...fleets,
-    accepted: applyAccepted(ours),
-    acceptedThere: applyAccepted(theirs),
-  });
+  const [accepted, acceptedThere] = [applyAccepted(ours), applyAccepted(theirs)];
+  const reconciliation = new Reconciliation({ ...fleets, accepted, acceptedThere });
   const overruled = findOverruled(decided);
   reconciliation.overrule('theirs', overruled.theirs);
   reconciliation.overrule('ours', overruled.ours);
@@ -221,11 +198,9 @@ export function reconcileDecisions(
 
   reconciliation.overrule('accepted', overruled.ours);
   const before = reconciliation.fleets.theirs;
-  reconciliation.acceptAgain(
-    sources,
-    collectKeys(decided.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path))),
-    withoutRejectedWipes(workspace, [...decided.theirs, ...decided.ours]),
-  );
+  const relevant = decided.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path));
+  const theirKeys = new Set(relevant.flatMap(({ change }) => change.keys));
+  reconciliation.acceptAgain(sources, theirKeys, withoutRejectedWipes(workspace, [...decided.theirs, ...decided.ours]));
   const after = reconciliation.fleets.theirs;
   const paths = new Map([...pathMap.pathsIn(before), ...pathMap.pathsIn(after)]);
   const base = Object.entries(diffFiles(before, after)).flatMap(([source, text]) => {

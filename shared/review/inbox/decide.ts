@@ -1,11 +1,11 @@
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined, StewardError } from '../../base/errors.ts';
-import { withEdits, type Edits } from '../../base/paths/files.ts';
+import { withEdits, type Edits, type FileText } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
 import { getRenamedSource, type FleetFiles } from '../../sync/fleet/render.ts';
-import { createHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
+import { holdEdit, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { createFilePatch, replayEdit, type FilePatch } from '../../sync/merge/patch.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
@@ -33,6 +33,8 @@ export interface ReviewResult {
 const collectRows = (items: readonly InboxItem[]): MergeRow[] => items.flatMap((item) => item.rows);
 const hasKind = (items: readonly InboxItem[], kind: 'delete' | 'rename'): boolean =>
   items.some((item) => item.change.kind === kind);
+const editsBootBlock = (items: readonly InboxItem[]): boolean =>
+  items.some(({ change }) => change.heldBecause === 'block');
 
 /** The approved text with one change accepted, and the range in it that the steward may edit. */
 export function getEditableSpan(item: InboxItem): { text: string; span: TextRange } | undefined {
@@ -81,14 +83,11 @@ export function rejectRows(path: string, { base, work }: TextMerge, rows: readon
 
 /** If the agent reworded a line before a wipe, only the reworded line comes back, as an undecided change. */
 function findRowsToReject({ base }: TextMerge, items: readonly InboxItem[]): MergeRow[] {
-  const reworded = new Set(
-    items.flatMap(({ wipes = [] }) =>
-      wipes.flatMap(({ doc, gone }) => {
-        const returning = new Set(gone.map(({ index }) => index));
-        return [...compareDocs(base, doc).reworded].flatMap(([i, j]) => (returning.has(j) ? i : []));
-      }),
-    ),
-  );
+  const reworded = new Set<number>();
+  for (const { doc, gone } of items.flatMap(({ wipes = [] }) => wipes)) {
+    const returning = new Set(gone.map(({ index }) => index));
+    for (const [i, j] of compareDocs(base, doc).reworded) if (returning.has(j)) reworded.add(i);
+  }
   return collectRows(items).filter((row) => row.change !== 'remove' || !reworded.has(assertDefined(row.base).index));
 }
 
@@ -121,10 +120,12 @@ function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly Inb
 
 /** Applies the chosen lines to the base of each file that they are really in, which differs after a section moved. */
 function acceptIntoBases(
+  layer: EditLayer,
   live: FileMerge,
-  chosen: ReadonlySet<MergeRow>,
-  layout: LayoutSource,
-): (readonly [path: string, before: string | undefined, after: string])[] {
+  items: readonly InboxItem[],
+): Parameters<typeof createFilePatch>[] {
+  const chosen = assertDefined(layer.groups).withHeadings(collectRows(items));
+  const layout = chooseLayoutSource(layer, items);
   const { base, work } = assertDefined(live.merge);
   return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
     const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
@@ -138,48 +139,37 @@ function acceptIntoBases(
     const getName = (row: MergeRow): string => (row.approved ? `base ${row.base?.index}` : `work ${row.work?.index}`);
     const rows = own.rows.filter((row) => row.change && names.has(getName(row)));
     const { text } = renderAccepted(own, new ChangeGroups(own, paths.base).withHeadings(rows), layout);
-    return rows.length > 0 ? [[paths.base, texts.base, text] as const] : [];
+    return rows.length > 0 ? [[paths.base, texts.base, text]] : [];
   });
 }
 
 /** Adds the accepted lines to the agent's base, so that its machine no longer counts them as the agent's changes. */
 function buildBasePatches(layer: EditLayer, items: readonly InboxItem[]): FilePatch[] {
-  const [live, rows] = [layer.live, collectRows(items)];
-  if (!live) return [];
+  const { live } = layer;
+  if (!live || items.length === 0) return [];
   const { paths, texts } = live.origins?.[0] ?? live;
   if (hasKind(items, 'delete')) return [createFilePatch(paths.base, texts.base, undefined)];
-  const bases =
-    rows.length > 0
-      ? acceptIntoBases(live, assertDefined(layer.groups).withHeadings(rows), chooseLayoutSource(layer, items))
-      : [];
-  const isRenamed = ([path]: (typeof bases)[number]): boolean => hasKind(items, 'rename') && path === paths.base;
-  const renamed = hasKind(items, 'rename')
-    ? [
-        createFilePatch(paths.base, texts.base, undefined),
-        createFilePatch(paths.work, undefined, bases.find(isRenamed)?.[2] ?? texts.base),
-      ]
-    : [];
-  return [...renamed, ...bases.flatMap((each) => (isRenamed(each) ? [] : createFilePatch(...each)))];
+  const bases = collectRows(items).length > 0 ? acceptIntoBases(layer, live, items) : [];
+  if (!hasKind(items, 'rename')) return bases.map((edit) => createFilePatch(...edit));
+  const renamedText = bases.find(([path]) => path === paths.base)?.[2] ?? texts.base;
+  return [
+    createFilePatch(paths.base, texts.base, undefined),
+    createFilePatch(paths.work, undefined, renamedText),
+    ...bases.filter(([path]) => path !== paths.base).map((edit) => createFilePatch(...edit)),
+  ];
 }
 
 function buildUndoHolds(layer: EditLayer, items: readonly InboxItem[]): HeldChange[] {
-  const text = items.some((item) => item.change.heldBecause === 'block')
-    ? layer.approved
-    : buildAcceptedText(layer, items);
+  const text = editsBootBlock(items) ? layer.approved : buildAcceptedText(layer, items);
   if (text === layer.approved) return [];
   const ids = items.map((item) => item.change.id);
   const cause = items.length === 1 && items[0]?.rows.some((row) => row.held) ? 'conflict' : 'undone';
-  return [createHeldChange(shortHash(ids, layer.approved), cause, createFilePatch(layer.path, layer.approved, text))];
+  return [holdEdit(shortHash(ids, layer.approved), cause, layer.path, layer.approved, text)];
 }
 
 /** Writes the new approved text to its fleet file. The two differ only if someone pasted a boot block into the file. */
-function buildFleetEdits(
-  layer: EditLayer,
-  items: readonly InboxItem[],
-  fleet: FleetFiles,
-  approved: string | undefined,
-): Edits {
-  if (items.some((item) => item.change.heldBecause === 'block')) {
+function buildFleetEdits(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles, approved: FileText): Edits {
+  if (editsBootBlock(items)) {
     throw new StewardError(
       'refused',
       'An edit inside the boot block cannot be accepted, because Steward generates that block.',
@@ -199,7 +189,7 @@ function accept(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles
     edits: buildFleetEdits(layer, items, fleet, buildAcceptedText(layer, items)),
     effects: {
       ...NO_EFFECTS,
-      base: live.length > 0 ? buildBasePatches(layer, live) : [],
+      base: buildBasePatches(layer, live),
       verdicts: [...rejectItems(layer, held), ...updateWipes(layer, items)],
       kept: [...buildUndoHolds(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
     },
@@ -219,10 +209,8 @@ const reject = (layer: EditLayer, items: readonly InboxItem[], edits: Edits = {}
 function share(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles): ReviewResult {
   const shared = { [SHARED_MEMORY_FILE]: appendToSharedMemory(fleet, items) };
   const replaced = new Set(collectRows(items).filter((row) => row.approved));
-  const own =
-    replaced.size > 0
-      ? buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text)
-      : {};
+  if (replaced.size === 0) return reject(layer, items, shared);
+  const own = buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text);
   return reject(layer, items, { ...shared, ...own });
 }
 
@@ -269,7 +257,7 @@ export function decideChanges(
   const results: ReviewResult[] = [];
   const isPlainAccept = review.action === 'accept' && review.edited === undefined;
   const done = new Set<string>();
-  const decided: InboxItem[] = [];
+  const ids = new Set<string>();
   let [state, files, initialRowCount] = [syncState, fleet, 0];
   // Each round handles one layer per file, so that the next layer sees the text that this one produced.
   for (let more = true; more;) {
@@ -291,7 +279,7 @@ export function decideChanges(
         continue;
       }
       done.add(name);
-      for (const item of items) decided.push(item);
+      for (const { change } of items) if (change.kind === 'edit') ids.add(change.id);
       for (const target of targets) touched.add(target);
       round.push(decideLayer(layer, items, files, review));
     }
@@ -301,7 +289,6 @@ export function decideChanges(
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, result.edits) };
   }
   // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.
-  const ids = new Set(decided.flatMap(({ change }) => (change.kind === 'edit' ? [change.id] : [])));
   const remaining = review.action === 'accept' ? buildInbox(state, files) : [];
   const stuck =
     collectRows(remaining).length >= initialRowCount ? remaining.find(({ change }) => ids.has(change.id)) : undefined;

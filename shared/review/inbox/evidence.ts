@@ -8,7 +8,7 @@ import { findInstruction, findLoosenedRule, type InstructionMatch } from '../../
 import type { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
 import { MASK } from '../../documents/secrets/secret.ts';
 import type { Change } from '../../sync/steward/change.ts';
-import type { FlagEvidence } from '../../sync/steward/flag.ts';
+import type { ChangeFlag, FlagEvidence } from '../../sync/steward/flag.ts';
 import { getOutgoingRows, type InboxItem } from './inbox.ts';
 import type { RejectionMatch } from './past-rejections.ts';
 
@@ -75,11 +75,10 @@ function findHiddenTextEvidence(texts: readonly string[]): FlagEvidence[] {
 }
 
 function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly string[]): FlagEvidence[] {
-  const toEvidence = (
-    instruction: InstructionMatch | undefined,
-    text: string,
-    quote = instruction && quoteRange(text, instruction.range),
-  ): FlagEvidence[] => (instruction ? [{ flag: 'instruction', reason: toSentence(instruction.reason), quote }] : []);
+  const toEvidence = (match: InstructionMatch | undefined, text: string, quote?: MarkedSpan[]): FlagEvidence[] =>
+    match
+      ? [{ flag: 'instruction', reason: toSentence(match.reason), quote: quote ?? quoteRange(text, match.range) }]
+      : [];
   const rewordings = new Map(
     rows.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces, row.text]] : [])),
   );
@@ -104,14 +103,9 @@ function findRejectionEvidence(change: Change, rejected: RejectionMatch | undefi
   const { agent, path, time, times, reason, kind, lines } = rejected;
   const what = `${kind === 'add' ? 'it' : 'its removal'} ${times > 1 ? `${formatNumber(times)} times, last ` : ''}on ${time.slice(0, 10)}`;
   const from = agent === change.agent ? '' : `, when ${agent} wrote it`;
-  return [
-    {
-      flag: 'rejected-before',
-      reason: `You rejected ${what}${from}.${reason ? ` Your reason: ${reason}` : ''}`,
-      quote: quotePlain(lines.join('\n')),
-      path,
-    },
-  ];
+  const why = reason ? ` Your reason: ${reason}` : '';
+  const quote = quotePlain(lines.join('\n'));
+  return [{ flag: 'rejected-before', reason: `You rejected ${what}${from}.${why}`, quote, path }];
 }
 
 function findSimilarLineEvidence(
@@ -120,21 +114,16 @@ function findSimilarLineEvidence(
 ): FlagEvidence[] {
   const replaced = new Set(getOutgoingRows(rows).map((row) => row.text));
   const isExcluded = ({ path, text }: ApprovedLine): boolean => path === change.path && replaced.has(text);
-  const cite = ({ path, line, text }: ApprovedLine): Pick<FlagEvidence, 'path' | 'line' | 'quote'> => ({
-    path,
-    line,
-    quote: quotePlain(text),
-  });
+  const cite = (flag: ChangeFlag, reason: string, { path, line, text }: ApprovedLine): FlagEvidence[] => [
+    { flag, reason, path, line, quote: quotePlain(text) },
+  ];
   return rows
     .filter(({ change: kind, text }) => kind === 'add' && !getHeadingLevel(text) && !isComment(text))
     .flatMap(({ text }): FlagEvidence[] => {
       const contradiction = similarLines.findContradiction(text, isExcluded);
-      if (contradiction)
-        return [{ flag: 'contradiction', reason: toSentence(contradiction.reason), ...cite(contradiction.line) }];
+      if (contradiction) return cite('contradiction', toSentence(contradiction.reason), contradiction.line);
       const duplicate = similarLines.findDuplicate(text, isExcluded);
-      return duplicate
-        ? [{ flag: 'duplicate', reason: 'It says almost the same as this approved line.', ...cite(duplicate) }]
-        : [];
+      return duplicate ? cite('duplicate', 'It says almost the same as this approved line.', duplicate) : [];
     });
 }
 

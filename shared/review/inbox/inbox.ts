@@ -5,7 +5,7 @@ import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getOwners, getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
-import { getNewFileSource, type FleetFiles, type RenderedWorkspace } from '../../sync/fleet/render.ts';
+import { getNewFileSource, type FleetFiles } from '../../sync/fleet/render.ts';
 import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
@@ -89,14 +89,10 @@ function detectLayerWipe({ merge, approved }: EditLayer, changed: readonly Merge
 }
 
 /** Counts the lost undecided lines and the lost approved lines as one wipe. */
-function withLostLines(
-  wipe: Wipe | undefined,
-  { approved, live }: EditLayer,
-  lost: readonly TextUnit[],
-): Wipe | undefined {
+function withLostLines(wipe: Wipe | undefined, layer: EditLayer, lost: readonly TextUnit[]): Wipe | undefined {
   if (lost.length === 0) return wipe;
-  const before = measureUnits(parseDoc(approved ?? '').units);
-  const after = measureUnits(parseDoc(live?.text ?? '').units);
+  const before = measureUnits(parseDoc(layer.approved ?? '').units);
+  const after = measureUnits(parseDoc(layer.live?.text ?? '').units);
   return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
 }
 
@@ -126,18 +122,10 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
         : findDifferingLines(removed, added);
     const shared = layer.source.startsWith(SHARED_FOLDER);
     const held = Boolean(heldBecause);
-    return {
-      layer,
-      rows,
-      change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared },
-    };
+    const change = { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared };
+    return { layer, rows, change };
   };
-  const createWipeItem = (
-    kind: Change['kind'],
-    rows: readonly MergeRow[],
-    removed: readonly string[],
-    wipe?: Wipe,
-  ): InboxItem => ({
+  const createWipeItem = (kind: Change['kind'], rows: MergeRow[], removed: string[], wipe?: Wipe): InboxItem => ({
     ...createItem(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
     wipe: withLostLines(wipe, layer, lost),
     wipes,
@@ -170,46 +158,33 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
   return live?.change === 'rename' ? [createItem('rename', []), ...lineItems] : lineItems;
 }
 
-function buildLayer(
-  agent: string,
-  rendering: RenderedWorkspace,
-  approvedPath: string,
-  parts: Pick<EditLayer, 'path' | 'live' | 'hold' | 'merge' | 'wipes'>,
-): EditLayer {
-  return {
-    ...parts,
-    source: rendering.sources[approvedPath] ?? getNewFileSource(agent, parts.path),
-    approved: rendering.files[approvedPath],
-    groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
-  };
-}
-
 /** The changes that remain once all deployments, sent and unsent, reach the agent. The inbox is derived, not stored. */
 export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxItem[] {
   const { name, expected, adopting } = syncState;
   const { deployment, rendering } = buildNextDeployment(syncState, fleet);
   const { merges, holds, wipes } = mergeDeployment(expected, deployment);
+  const buildLayer = (approvedPath: string, parts: Omit<EditLayer, 'source' | 'approved' | 'groups'>): EditLayer => ({
+    ...parts,
+    source: rendering.sources[approvedPath] ?? getNewFileSource(name, parts.path),
+    approved: rendering.files[approvedPath],
+    groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
+  });
 
   const held = holds.flatMap((hold) => {
     const merge = hold.after === null ? undefined : mergeHeldChange(hold, rendering.files[hold.path]);
-    return buildItems(name, buildLayer(name, rendering, hold.path, { path: hold.path, hold, merge }), false);
+    return buildItems(name, buildLayer(hold.path, { path: hold.path, hold, merge }), false);
   });
   const wipesByPath = groupBy(wipes, ({ hold }) => hold.path);
   const live = merges.flatMap((file) => {
     const own = wipesByPath.get(file.path);
     wipesByPath.delete(file.path);
     if (!file.merge && !file.change && !own) return [];
-    const layer = buildLayer(name, rendering, file.paths.approved, {
-      path: file.path,
-      live: file,
-      merge: file.merge,
-      wipes: own,
-    });
+    const layer = buildLayer(file.paths.approved, { path: file.path, live: file, merge: file.merge, wipes: own });
     return buildItems(name, layer, adopting && layer.approved === undefined && !file.displaced);
   });
   // Wiped files that were never approved, and no longer exist.
   const gone = [...wipesByPath].flatMap(([path, own]) =>
-    buildItems(name, buildLayer(name, rendering, path, { path, wipes: own }), false),
+    buildItems(name, buildLayer(path, { path, wipes: own }), false),
   );
   return [...held, ...live, ...gone];
 }

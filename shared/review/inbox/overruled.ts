@@ -1,5 +1,5 @@
 // Finds the decisions of two computers that are about the same change, and chooses which one loses.
-import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { groupBy, groupByEach, uniqueBy } from '../../base/collections.ts';
 import type { Files } from '../../base/paths/files.ts';
 import { findRejectedLines } from '../../sync/merge/find-rejected.ts';
 import { isFormat1Edit } from '../../sync/merge/format-1.ts';
@@ -21,13 +21,6 @@ export const getDecidedPaths = ({ change }: ChangeDecision): string[] => [
   change.path,
   change.renamedFrom ?? change.path,
 ];
-
-function listActiveDecisions(decisions: NamedDecisions): ChangeDecision[] {
-  const undone = getUndoneNames(decisions);
-  return decisions.flatMap(([name, decision]) =>
-    undone.has(name) ? [] : decision.changes.map((change) => ({ decision, change })),
-  );
-}
 
 export const getRejectedEdits = ({ effects }: Decision, kind: RejectedEdit['kind']): RejectedEdit[] =>
   (effects?.verdicts ?? []).flatMap((rejection) =>
@@ -56,7 +49,10 @@ function matchOtherWordings(decided: readonly ChangeDecision[], fork: Files, oth
 
 /** Each change that one computer has decided since the `fork`, and not undone. */
 export function listChangeDecisions(decisions: NamedDecisions, fork: Files, other: Files): ChangeDecision[] {
-  const own = listActiveDecisions(decisions);
+  const undone = getUndoneNames(decisions);
+  const own = decisions.flatMap(([name, decision]) =>
+    undone.has(name) ? [] : decision.changes.map((change) => ({ decision, change })),
+  );
   return [...own, ...matchOtherWordings(own, fork, other)];
 }
 
@@ -75,13 +71,10 @@ function withClashing(overruled: readonly ChangeDecision[], all: readonly Change
 export function findOverruled(
   decided: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>,
 ): Record<ComputerSide, ChangeDecision[]> {
-  const byKey = groupBy(
-    decided.theirs.flatMap((each) => each.change.keys.map((key) => ({ key, each }))),
-    ({ key }) => key,
-  );
+  const byKey = groupByEach(decided.theirs, ({ change }) => change.keys);
   const overruled = { ours: new Set<ChangeDecision>(), theirs: new Set<ChangeDecision>() };
   for (const own of decided.ours)
-    for (const { each: other } of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
+    for (const other of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
       // Text may have moved to another file in between. Logs are excluded, since they often repeat other files.
       const isSameFile =
         own.change.source === other.change.source ||

@@ -25,27 +25,21 @@ function findBrokenPins(input: AgentBootInput, pins: readonly Pin[], approvedOnl
   return checkForecastPins(buildForecast(input, { owedMade: true, approvedOnly }), pins).filter(isPinBroken);
 }
 
-const describePinKind = ({ syncState: { name } }: AgentBootInput, { change }: InboxItem, pin: Pin): string =>
-  `${change.agent === name ? 'this' : `${name}’s`} pinned ${pin.text === undefined ? 'section' : 'line'}`;
+const FINDINGS = {
+  removed: ['evicts-pin', (pin: string) => `changes or removes ${pin}`],
+  cut: ['evicts-pin', (pin: string) => `pushes ${pin} out of the prompt`],
+  changed: ['changes-pin', (pin: string) => `changes ${pin}, or the text around it`],
+} as const;
 
-const quotePin = (pin: Pin): Pick<FlagEvidence, 'quote' | 'path'> => ({
-  quote: [{ text: pin.text ?? pin.section ?? '', marked: false }],
-  path: pin.file,
-});
+type PinEvidence = [InboxItem, FlagEvidence];
 
-function buildEvictionEvidence(
-  input: AgentBootInput,
-  item: InboxItem,
-  { pin, status }: PinState,
-  others: number,
-): FlagEvidence {
-  const what = describePinKind(input, item, pin);
+/** `others` is the number of other changes that have this effect together with the item. */
+function flagItem(item: InboxItem, agent: string, pin: Pin, finding: keyof typeof FINDINGS, others = 0): PinEvidence {
+  const [flag, describe] = FINDINGS[finding];
+  const whose = item.change.agent === agent ? 'this' : `${agent}’s`;
   const who = others > 0 ? `Together with ${pluralize(others, 'other change')}, it` : 'It';
-  return {
-    flag: 'evicts-pin',
-    reason: status === 'gone' ? `${who} changes or removes ${what}.` : `${who} pushes ${what} out of the prompt.`,
-    ...quotePin(pin),
-  };
+  const reason = `${who} ${describe(`${whose} pinned ${pin.text === undefined ? 'section' : 'line'}`)}.`;
+  return [item, { flag, reason, quote: [{ text: pin.text ?? pin.section ?? '', marked: false }], path: pin.file }];
 }
 
 /** The changes that keep a pin's words, but alter its line, its section or the text around it. */
@@ -55,7 +49,7 @@ function findPinChanges(
   forecast: Forecast,
   suspects: readonly InboxItem[],
   getPath: (item: InboxItem) => string | undefined,
-): [InboxItem, FlagEvidence][] {
+): PinEvidence[] {
   const file = checkForecastPins(forecast, [pin])[0]?.file;
   if (file === undefined) return [];
   const changed = new Set(listChangedPinLines(forecast, pin, file));
@@ -71,31 +65,20 @@ function findPinChanges(
   };
   const certain = new Set(inFile.filter((item) => isLive(item) && hasChangedLine(item)));
   const uncertain = inFile.filter((item) => !certain.has(item) && (changed.size > 0 || !isLive(item)));
-  return [...certain, ...splitIntoTrials(uncertain).filter(changesPin).flat()].map((item) => [
-    item,
-    {
-      flag: 'changes-pin',
-      reason: `It changes ${describePinKind(input, item, pin)}, or the text around it.`,
-      ...quotePin(pin),
-    },
-  ]);
+  const altering = [...certain, ...splitIntoTrials(uncertain).filter(changesPin).flat()];
+  return altering.map((item) => flagItem(item, input.syncState.name, pin, 'changed'));
 }
 
 /** Checks one agent's pins against its own changes, and against any agent's changes to shared files. */
-export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem[]): [InboxItem, FlagEvidence][] {
+export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem[]): PinEvidence[] {
   const { name, config } = input.syncState;
   if (config.pins.length === 0 || items.length === 0) return [];
   const forecast = buildForecast(input, { owedMade: true });
   const sessions = new Set(
     config.pins.flatMap((pin) => pin.sessions).filter((kind) => forecast.profile.sessions.includes(kind)),
   );
-  const loaded = new Set(
-    [...sessions].flatMap((kind) =>
-      bootForecast(forecast, kind)
-        .files.filter(isAttemptedOrUnknown)
-        .map((file) => file.name),
-    ),
-  );
+  const files = [...sessions].flatMap((kind) => bootForecast(forecast, kind).files);
+  const loaded = new Set(files.filter(isAttemptedOrUnknown).map((file) => file.name));
   const affectsPins = (path: string): boolean =>
     loaded.has(path) ||
     config.pins.some(({ file }) => path.endsWith(file)) ||
@@ -113,17 +96,18 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
 
   const alreadyBroken = new Set(findBrokenPins(input, config.pins, true).map(({ pin }) => pin));
   const pins = config.pins.filter((pin) => !alreadyBroken.has(pin));
-  const found: [InboxItem, FlagEvidence][] = [];
+  const found: PinEvidence[] = [];
+  const blame = (culprits: readonly InboxItem[], { pin, status }: PinState, others = culprits.length - 1): void => {
+    for (const item of culprits) found.push(flagItem(item, name, pin, status === 'gone' ? 'removed' : 'cut', others));
+  };
 
   // Held changes, and changes that would go into the boot block, have no effect yet. Test them as if accepted.
   const isLive = (item: InboxItem): boolean =>
     item.change.agent === name && !item.change.held && loaded.has(item.change.path);
   const broken = findBrokenPins(input, pins, false);
   const intact = pins.filter((pin) => !broken.some((state) => state.pin === pin));
-  for (const trial of splitIntoTrials(suspects.filter((each) => !isLive(each)))) {
-    for (const state of findBrokenPins(simulateDecision(input, trial, 'accept'), intact, false))
-      for (const item of trial) found.push([item, buildEvictionEvidence(input, item, state, trial.length - 1)]);
-  }
+  for (const trial of splitIntoTrials(suspects.filter((each) => !isLive(each))))
+    for (const state of findBrokenPins(simulateDecision(input, trial, 'accept'), intact, false)) blame(trial, state);
 
   for (const state of broken) {
     const touchesPin = ({ change }: InboxItem): boolean =>
@@ -135,9 +119,8 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
     const sufficient = likely.length > MAX_TRIALS ? [] : likely.filter(isBrokenBy);
     const growing = likely.filter((item) => state.status === 'gone' || addsText(item) || item.change.kind === 'move');
     const inFile = growing.filter(({ change }) => change.path === state.file);
-    const blamed = [sufficient, inFile, growing].find((some) => some.length > 0) ?? likely;
-    for (const item of blamed)
-      found.push([item, buildEvictionEvidence(input, item, state, blamed === sufficient ? 0 : blamed.length - 1)]);
+    if (sufficient.length > 0) blame(sufficient, state, 0);
+    else blame([inFile, growing].find((some) => some.length > 0) ?? likely, state);
   }
   const evicting = new Set(found.map(([item]) => item));
   const others = suspects.filter((item) => !evicting.has(item));

@@ -66,12 +66,10 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
   );
   const terms = [...new Set(getSearchTerms(task))];
   const scoreRelevance = (rule: Rule): number => {
-    const [titleTerms, reasonTerms] = [
-      [rule.title, ...MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : rule[matcher]))],
-      [rule.reason],
-    ].map((texts) => new Set(getSearchTerms(texts.join(' '))));
-    const has = (own: Set<string> | undefined, term: string): boolean =>
-      [term, ...getSynonyms(term)].some((each) => own?.has(each));
+    const targets = MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : rule[matcher]));
+    const titleTerms = new Set(getSearchTerms([rule.title, ...targets].join(' ')));
+    const reasonTerms = new Set(getSearchTerms(rule.reason));
+    const has = (own: Set<string>, term: string): boolean => [term, ...getSynonyms(term)].some((each) => own.has(each));
     return terms.reduce((sum, term) => sum + (has(titleTerms, term) ? 1 : has(reasonTerms, term) ? 0.5 : 0), 0);
   };
   return constraints
@@ -87,11 +85,7 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
 }
 
 const toConstraintItems = (constraints: readonly Rule[]): BriefingItem[] =>
-  constraints.map((rule) => ({
-    part: 'constraints',
-    line: formatRuleLine(rule, true),
-    short: formatRuleLine(rule, false),
-  }));
+  constraints.map((rule) => ({ part: 'constraints', line: formatRuleLine(rule, true), short: formatRuleLine(rule) }));
 
 const toCheckpointItems = (checkpoint: Checkpoint | undefined): BriefingItem[] =>
   (checkpoint ? formatCheckpoint(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));

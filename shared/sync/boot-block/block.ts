@@ -64,7 +64,12 @@ const getFilePriority = (path: string): number => [FOUNDATION, SOUL].indexOf(pat
 
 const hasContent = (body: string): boolean => parseDoc(body).units.some((unit) => !unit.level);
 
-export function formatRuleLine({ title, severity, reason }: Rule, withReason: boolean): string {
+const formatPointer = (path: string, folder: string): string =>
+  path === SOUL
+    ? `Who you are: read ${folder}${SOUL} first.`
+    : `Shared with all agents: read ${folder}${path} when you need it.`;
+
+export function formatRuleLine({ title, severity, reason }: Rule, withReason = false): string {
   const words = severity && SEVERITY_PHRASES[severity];
   const rule = words ? `${title} (${words})` : title;
   return withReason && reason ? `- ${rule}: ${collapseSpaces(reason)}` : `- ${rule}`;
@@ -89,14 +94,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     const parts = [
       ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
       ...files.filter((file) => file.carried === 'full').map((file) => file.body),
-      files
-        .filter((file) => file.carried === 'pointer')
-        .map((file) =>
-          file.path === SOUL
-            ? `Who you are: read ${folder}${SOUL} first.`
-            : `Shared with all agents: read ${folder}${file.path} when you need it.`,
-        )
-        .join('\n'),
+      files.flatMap((file) => (file.carried === 'pointer' ? formatPointer(file.path, folder) : [])).join('\n'),
     ];
     return parts.filter(Boolean).join('\n\n');
   }
@@ -113,9 +111,8 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
 
   const notes: string[] = [];
   const because = 'the boot block can use at most 30% of its file’s limit';
-  for (const file of files
-    .filter(({ carried }) => carried === 'full')
-    .toSorted((a, b) => b.body.length - a.body.length)) {
+  const inFull = files.filter(({ carried }) => carried === 'full');
+  for (const file of inFull.toSorted((a, b) => b.body.length - a.body.length)) {
     if (!isTooLong()) break;
     file.carried = 'pointer';
     notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);

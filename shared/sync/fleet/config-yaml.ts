@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '../../base/paths/fleet-layout.ts';
 import { formatNumber } from '../../base/text/format.ts';
 import { getLineNumber, splitBom } from '../../base/text/lines.ts';
 
-export const createLineError = (settingsLine: number, cause: string): StewardError =>
+const createLineError = (settingsLine: number, cause: string): StewardError =>
   StewardError.from({
     kind: 'invalid',
     message: `${CONFIG_FILE}, line ${settingsLine}: ${cause}`,

@@ -76,12 +76,10 @@ export const configFileSchema = z.strictObject({
   evals: z.preprocess((value) => value ?? [], z.array(evalConfigSchema)),
   alerts: orEmpty(alertSettingsSchema),
 });
+type ConfigFile = z.infer<typeof configFileSchema>;
 
 /** Resolves `NAME[@VERSION]` to a custom profile or a built-in runtime. Throws if it is neither. */
-export function resolveRuntimeSpec(
-  { profiles }: Pick<z.infer<typeof configFileSchema>, 'profiles'>,
-  spec: string,
-): RuntimeSpec {
+export function resolveRuntimeSpec({ profiles }: Pick<ConfigFile, 'profiles'>, spec: string): RuntimeSpec {
   const profile = Object.hasOwn(profiles, spec) ? profiles[spec] : undefined;
   if (profile) return { ...profile, name: spec };
   getProfile(spec);

@@ -40,9 +40,7 @@ export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly me
 
 /** Whether a file is excluded from an agent's search. A folder covers its contents, and case is ignored. */
 export function createUnsearchedFilter(globs: readonly string[] = []): (name: string) => boolean {
-  const matches = picomatch(
-    globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
-    { nocase: true },
-  );
+  const withContents = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const matches = picomatch(withContents, { nocase: true });
   return (name) => matches(name) || matches(stripHomePrefix(name));
 }

@@ -1,5 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
-import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
+import { listPathsInFolder, type Files } from '../../base/paths/files.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../documents/tasks/task.ts';
 import type { Profile } from '../../runtimes/common/boot/boot.ts';
@@ -115,17 +115,13 @@ export function renderWorkspace(
     (sources[path]?.startsWith(SHARED_FOLDER) === true ||
       (SHARED_FOLDER + stripHomePrefix(path) in fleet.files && !getAlternatePath(path)) ||
       path === `@home/${SOUL}`);
+  const included = Object.entries(files).filter(([path]) => belongsInBlock(path));
+  const modes = { ...fleet.blockModes };
+  for (const [name, alternate] of ALTERNATE_NAMES) modes[alternate] = getBlockMode(name, fleet.blockModes);
   const block = composeBlock({
     agent,
-    shared: Object.fromEntries(
-      Object.entries(pickFiles(files, belongsInBlock)).map(([path, text]) => [stripHomePrefix(path), text]),
-    ),
-    modes: {
-      ...fleet.blockModes,
-      ...Object.fromEntries(
-        [...ALTERNATE_NAMES].map(([name, alternate]) => [alternate, getBlockMode(name, fleet.blockModes)]),
-      ),
-    },
+    shared: Object.fromEntries(included.map(([path, text]) => [stripHomePrefix(path), text])),
+    modes,
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
     folder: profile.rooted && formatPathForAgent('@home/', profile, machine.layout),
   });

@@ -78,10 +78,8 @@ export class Additions {
 
   #findDuplicates(written: readonly TextUnit[], workIds: number[], owed: boolean): void {
     const { approved, steward } = this.sides;
-    const stewardAdditions = groupBy(
-      approved.units.filter(({ index }) => steward.from[index] === -1),
-      ({ text }) => text,
-    );
+    const addedBySteward = approved.units.filter(({ index }) => steward.from[index] === -1);
+    const stewardAdditions = groupBy(addedBySteward, ({ text }) => text);
     const ownerId = (ids: readonly number[], { owner }: TextUnit): number => ids[owner?.index ?? -1] ?? -1;
     const pair = (fits: (own: TextUnit, other: TextUnit) => boolean): void => {
       for (const unit of written) {

@@ -1,4 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
+import type { FileText } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { FILE_TEMPLATES } from '../../documents/templates.ts';
@@ -18,8 +19,8 @@ export interface Wipe {
   readonly lost: number;
 }
 
-/** Whether much of a file's text is gone. Undefined means no file. Find renames first, since they are not wipes. */
-export function detectWipe(before: string | undefined, after: string | undefined): Wipe | undefined {
+/** Whether much of a file's text is gone. Find renames first, since they are not wipes. */
+export function detectWipe(before: FileText, after: FileText): Wipe | undefined {
   // A template is meant to be replaced.
   if (FILE_TEMPLATES.some(({ text }) => text === before)) return undefined;
   const [old, next] = [parseDoc(before ?? ''), parseDoc(after ?? '')];

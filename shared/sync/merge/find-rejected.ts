@@ -1,8 +1,11 @@
 // Finds the rejected lines in a workspace that the agent may have edited since.
+import { groupByEach } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
+import { memoize } from '../../base/memoize.ts';
 import { compareDocs } from '../../base/text/compare.ts';
-import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import type { LineChangeKind, RejectedEdit } from './rejected-edits.ts';
+import { indexByPath, type FileTrack } from './rows.ts';
 
 export interface RejectedLines {
   /** The workspace, without the rejected lines of any fenced block that the agent has edited since. */
@@ -18,7 +21,7 @@ export interface RejectedLines {
 /** Reverts an edit inside a text. Returns undefined if the text has reworded the same lines. */
 export type RevertFunction = (before: string, after: string, text: string) => string | undefined;
 
-export function getRejectedUnits({ seen, lines }: RejectedEdit): [doc: ParsedDoc, units: TextUnit[]] {
+function getRejectedUnits({ seen, lines }: RejectedEdit): [doc: ParsedDoc, units: TextUnit[]] {
   const [doc, numbers] = [parseDoc(seen), new Set(lines)];
   return [doc, doc.units.filter(({ line }) => numbers.has(line))];
 }
@@ -83,4 +86,41 @@ export function findRejectedLines(
     if (reverted.has(j) && !added.has(j)) removed.delete(i);
   for (const j of reverted) reworded.delete(j);
   return { work, added, reworded, removed, moved: new Set([...find(ofKind('move'), base)].filter((i) => i !== -1)) };
+}
+
+/** Shorter lines, like headings, occur in many files by chance. */
+const MIN_DISTINCTIVE_LENGTH = 12;
+
+const isDistinctive = (unit: TextUnit): boolean =>
+  !unit.level && !needsOwner(unit) && unit.text.length >= MIN_DISTINCTIVE_LENGTH;
+
+/** Rejected lines may be in another file by now. Each rejection goes to its own file, and to any such file. */
+export function routeRejectedEdits(
+  tracks: readonly FileTrack[],
+  rejections: readonly RejectedEdit[],
+): Map<FileTrack, RejectedEdit[]> {
+  if (rejections.length === 0) return new Map();
+  const byPath = indexByPath(tracks);
+  const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
+  const getLines = memoize(
+    ({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)),
+  );
+
+  function findOtherFiles(rejection: RejectedEdit, own: FileTrack | undefined): FileTrack[] {
+    const [seen, units] = getRejectedUnits(rejection);
+    const isGone = ({ text }: TextUnit): boolean => !own || !getLines(own).has(text);
+    if (rejection.hold !== undefined || !units.some(isGone)) return [];
+    // While its file exists, the rejected line alone is no evidence: the agent may also have written it in a log.
+    const rejected = new Set(own && rejection.kind === 'add' ? units : []);
+    const owners = new Set(units.map(({ owner }) => owner));
+    const evidence = seen.units.filter(
+      (unit) => isGone(unit) && !rejected.has(unit) && (isDistinctive(unit) || owners.has(unit)),
+    );
+    return written.filter((track) => track !== own && evidence.some(({ text }) => getLines(track).has(text)));
+  }
+
+  return groupByEach(rejections, (rejection) => {
+    const own = byPath.get(rejection.path);
+    return [...(own ? [own] : []), ...findOtherFiles(rejection, own)];
+  });
 }

@@ -2,6 +2,7 @@
 // still have that form. They are converted once the file that they refer to is available.
 import { z } from 'zod';
 import { assertDefined } from '../../base/errors.ts';
+import type { FileText } from '../../base/paths/files.ts';
 import { getDocEntries } from '../../base/text/entries.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
@@ -35,18 +36,16 @@ function findNamedUnits(doc: ParsedDoc, { text, under, within }: Format1Rejected
     return shortHash([...(parent?.units ?? []), ...units].map((each) => each.text)) === within;
   };
   if (texts.size > 1 || (named.length === 1 && !named.some(needsOwner))) return named;
-  const isUnder = ({ index, level }: TextUnit): boolean =>
-    under ===
-    (level
-      ? ''
-      : (doc.units.slice(0, index).findLast((above) => above.level && !above.text.includes('\n'))?.text ?? ''));
+  const findHeading = ({ index }: TextUnit): string =>
+    doc.units.slice(0, index).findLast((above) => above.level && !above.text.includes('\n'))?.text ?? '';
+  const isUnder = (unit: TextUnit): boolean => under === (unit.level ? '' : findHeading(unit));
   return named.filter((unit) => (under === undefined || isUnder(unit)) && (within === undefined || isWithin(unit)));
 }
 
 /** The callback returns the texts that a rejection refers to: the agent's base, and its edited version. */
 export function upgradeRejectedEdits(
   rejections: readonly StoredRejectedEdit[],
-  getTexts: (rejection: Format1RejectedEdit) => readonly [base: string | undefined, work: string | undefined],
+  getTexts: (rejection: Format1RejectedEdit) => readonly [base: FileText, work: FileText],
 ): RejectedEdit[] {
   return rejections.flatMap((rejection): RejectedEdit[] => {
     if (!isFormat1Edit(rejection)) return [rejection];

@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { getPatchTexts, patchSchema, type FilePatch } from './patch.ts';
-import { rebase } from './rebase.ts';
+import { createFilePatch, getPatchTexts, patchSchema, type FilePatch } from './patch.ts';
+import { dropRejected, rebase } from './rebase.ts';
 import { rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
-import { renderLiveText } from './render-rows.ts';
 import type { TextMerge } from './rows.ts';
 
 /** Text that is off the agent's disk, and kept until the steward decides. For a wipe, `after` is the unwiped file. */
@@ -23,6 +22,9 @@ export const createHeldChange = (origin: string, cause: HoldCause, patch: FilePa
   cause,
 });
 
+/** Holds the edit of a file from one text to another. */
+export const holdEdit = (origin: string, cause: HoldCause, ...edit: Parameters<typeof createFilePatch>): HeldChange =>
+  createHeldChange(origin, cause, createFilePatch(...edit));
 export const isOneChange = ({ cause }: HeldChange): boolean => cause === 'block' || cause === 'conflict';
 
 /** Applies the held edit on top of the current approved text. */
@@ -47,12 +49,7 @@ export function settleHeldChange(
   const remaining =
     own.length === 0
       ? hold
-      : {
-          ...hold,
-          heading: '',
-          before: before ?? null,
-          after: renderLiveText(rebase(before ?? '', after, before ?? '', { verdicts: own })),
-        };
+      : { ...hold, heading: '', before: before ?? null, after: dropRejected(before ?? '', after, own) };
   const differs = mergeHeldChange(remaining, approved).rows.some((row) =>
     hold.cause === 'conflict' ? row.change === 'add' : row.change,
   );

@@ -11,10 +11,11 @@ import { isHeadingOrTable } from './additions.ts';
 import { detectWipe } from './detect-wipe.ts';
 import { createHeldChange, type HeldChange } from './held-changes.ts';
 import { getMergedFiles, type FileMerge } from './merge-files.ts';
-import { rebase } from './rebase.ts';
+import { dropRejected, rebase } from './rebase.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
 import { findRenames } from './renames.ts';
 import { renderLiveText } from './render-rows.ts';
+import { indexByPath } from './rows.ts';
 
 /** Losing this many undecided lines at once counts as a wipe, however large the file is. */
 const MANY_LINES = 10;
@@ -50,17 +51,14 @@ export function holdNewWipes(
   });
   const all = [...holds, ...wipes];
   // Always keep the oldest, which has the most to lose.
-  const surplus = new Set(
-    [...groupBy(all.filter(isHeldWipe), ({ path }) => path).values()].flatMap((own) =>
-      own.slice(1, 1 - MAX_WIPES_PER_FILE),
-    ),
-  );
+  const byFile = groupBy(all.filter(isHeldWipe), ({ path }) => path);
+  const surplus = new Set([...byFile.values()].flatMap((own) => own.slice(1, 1 - MAX_WIPES_PER_FILE)));
   return all.filter((hold) => !surplus.has(hold));
 }
 
 /** The text `now`, with the lines of `old` restored that the rejection names. */
 export const restoreWipedLines = (old: string, now: string | undefined, rejection: RejectedEdit): string =>
-  renderLiveText(rebase(old, now ?? '', old, { verdicts: [{ ...rejection, kind: 'remove' }] }));
+  dropRejected(old, now ?? '', [{ ...rejection, kind: 'remove' }]);
 
 /** Restores the wiped lines that the steward asked for. They are the agent's undecided changes again. */
 export function withWipesUndone(work: Files, wipes: readonly HeldChange[], rejections: readonly RejectedEdit[]): Files {
@@ -91,9 +89,7 @@ export function findOpenWipes(
   rejections: readonly RejectedEdit[],
 ): OpenWipe[] {
   const getAllLines = once(() => new Set(Object.values(getMergedFiles(merges)).flatMap(getUnitTexts)));
-  const byPath = once(
-    () => new Map(merges.flatMap((file) => Object.values(file.paths).map((path) => [path, file] as const))),
-  );
+  const byPath = once(() => indexByPath(merges));
   return wipes.flatMap((hold): OpenWipe[] => {
     const own = rejections.filter((rejection) => rejection.hold === hold.id);
     if (own.some(({ kind }) => kind === 'unwipe' || kind === 'dismiss')) return [];

@@ -3,25 +3,15 @@ import { assertDefined } from '../../base/errors.ts';
 import { listAllPaths, type Files } from '../../base/paths/files.ts';
 import { getContentFolder } from '../../base/paths/fleet-layout.ts';
 import { getOwners, hasSameLines, isNested, joinUnits, type TextUnit } from '../../base/text/units.ts';
-import { createHeldChange, type HeldChange } from './held-changes.ts';
+import { routeRejectedEdits } from './find-rejected.ts';
+import { createHeldChange, holdEdit, type HeldChange } from './held-changes.ts';
 import { followMovedSections } from './moved-sections.ts';
 import { createFilePatch } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
 import { findRenames } from './renames.ts';
 import { renderAccepted, renderKeepingBoth, renderLiveText } from './render-rows.ts';
-import { routeRejectedEdits } from './route-rejections.ts';
-import { isLive, type TextMerge } from './rows.ts';
-
-type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
-
-/** One file's path and text in each of the three sets. An undefined text means that the file does not exist there. */
-export interface FileTrack {
-  readonly paths: ThreeWay<string>;
-  readonly texts: ThreeWay<string | undefined>;
-  /** If the steward moved text between files: the real files from which `base` and `work` were assembled. */
-  readonly origins?: readonly FileTrack[];
-}
+import { isLive, type FileTrack, type TextMerge, type ThreeWay } from './rows.ts';
 
 export interface FileMerge extends FileTrack {
   /** The file's path and text in the workspace after the merge. */
@@ -50,10 +40,8 @@ function trackFiles({ base, work, approved }: ThreeWay<Files>): FileTrack[] {
     approved: renamed(path, bySteward, byAgent, work),
   }));
   const claimed = new Set(known.flatMap((paths) => Object.values(paths)));
-  const created = listAllPaths(work, approved).flatMap((path) =>
-    claimed.has(path) ? [] : [{ base: path, work: path, approved: path }],
-  );
-  return [...known, ...created].map((paths) => ({
+  const created = listAllPaths(work, approved).filter((path) => !claimed.has(path));
+  return [...known, ...created.map((path) => ({ base: path, work: path, approved: path }))].map((paths) => ({
     paths,
     texts: { base: base[paths.base], work: work[paths.work], approved: approved[paths.approved] },
   }));
@@ -131,14 +119,10 @@ export const findMoveDestination = (sets: ThreeWay<Files>): string | undefined =
 /** Merges two copies of the fleet, keeping both sides of a conflict. Both are the steward's, so nothing can be held. */
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
   const merges = mergeFleets({ base, work: ours, approved: theirs });
-  return {
-    files: getMergedFiles(
-      merges.map((file) =>
-        file.merge ? { ...file, text: file.displaced ? file.texts.work : renderKeepingBoth(file.merge) } : file,
-      ),
-    ),
-    clashes: merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : [])),
-  };
+  const keepBoth = (file: FileMerge): FileMerge =>
+    file.merge ? { ...file, text: file.displaced ? file.texts.work : renderKeepingBoth(file.merge) } : file;
+  const clashes = merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : []));
+  return { files: getMergedFiles(merges.map(keepBoth)), clashes };
 }
 
 /** The undecided lines of a file that the steward deleted, under the headings that they had. */
@@ -153,13 +137,9 @@ function getOrphanedText({ work, rows }: TextMerge): string {
 /** The agent's edits that a merge keeps off the disk. */
 export function collectHeldChanges(file: FileMerge, origin: string): HeldChange[] {
   const { path, merge, texts } = file;
-  if (file.displaced && !merge)
-    return [createHeldChange(origin, 'conflict', createFilePatch(path, texts.approved, undefined))];
-  if (!merge) return [];
+  if (!merge) return file.displaced ? [holdEdit(origin, 'conflict', path, texts.approved, undefined)] : [];
   if (file.displaced)
-    return merge.rows.length > 0
-      ? [createHeldChange(origin, 'deleted', createFilePatch(path, undefined, getOrphanedText(merge)))]
-      : [];
+    return merge.rows.length > 0 ? [holdEdit(origin, 'deleted', path, undefined, getOrphanedText(merge))] : [];
   // An item is held together with its held sub-items.
   const held = merge.rows.filter((row) => row.held);
   const units = new Set(held.map((row) => assertDefined(row.work)));

@@ -15,8 +15,10 @@ import {
   type TextUnit,
 } from '../../base/text/units.ts';
 import { mapToBaseLines } from './additions.ts';
-import type { FileTrack } from './merge-files.ts';
+import type { FileTrack } from './rows.ts';
 
+/** For each line of a text, the other file that it moves to. */
+type Destinations = (FileTrack | undefined)[];
 /** Maps the text of each line that the steward added to the file that it is in. */
 function indexAddedLines(tracks: readonly FileTrack[]): Map<string, FileTrack> {
   const addedLines = new Map<string, FileTrack>();
@@ -31,19 +33,14 @@ function indexAddedLines(tracks: readonly FileTrack[]): Map<string, FileTrack> {
   return addedLines;
 }
 
-/** For each line of the base, the other file that it was moved to. */
-function findBaseDestinations(
-  track: FileTrack,
-  base: ParsedDoc,
-  addedLines: ReadonlyMap<string, FileTrack>,
-): (FileTrack | undefined)[] {
+function findBaseDestinations(track: FileTrack, base: ParsedDoc, addedLines: Map<string, FileTrack>): Destinations {
   const { to } = compareDocs(base, parseDoc(track.texts.approved ?? ''));
   const findDestination = (unit: TextUnit): FileTrack | undefined => {
     const isDistinct = to[unit.index] === -1 && !needsOwner(unit) && getUnitsByText(base).get(unit.text)?.length === 1;
     const other = isDistinct ? addedLines.get(unit.text) : undefined;
     return other === track ? undefined : other;
   };
-  const destinations: (FileTrack | undefined)[] = [];
+  const destinations: Destinations = [];
   for (const unit of base.units) {
     const own = findDestination(unit);
     // Two files can have a heading in common by chance.
@@ -57,14 +54,14 @@ function findBaseDestinations(
   return destinations;
 }
 
-/** For each workspace line, the file that it moves to and its index in the base. A new line moves with its owner. */
+/** `oldLines` has each workspace line's index in the base. A new line moves with its owner. */
 function findWorkDestinations(
   base: ParsedDoc,
   work: ParsedDoc,
-  destinations: readonly (FileTrack | undefined)[],
-): [(FileTrack | undefined)[], number[]] {
-  const oldLines = mapToBaseLines(compareDocs(base, work));
-  const workDestinations: (FileTrack | undefined)[] = [];
+  oldLines: number[],
+  destinations: Destinations,
+): Destinations {
+  const workDestinations: Destinations = [];
   for (const unit of work.units) {
     const { index, owner } = unit;
     const old = base.units[assertDefined(oldLines[index])];
@@ -74,7 +71,7 @@ function findWorkDestinations(
     const followsOldLine = old && !isNested(unit) && (hasSameOwner || old.level || movesAlone);
     workDestinations.push(followsOldLine ? destinations[old.index] : workDestinations[owner?.index ?? -1]);
   }
-  return [workDestinations, oldLines];
+  return workDestinations;
 }
 
 /** A file's title is not copied with the lines under it. */
@@ -101,8 +98,8 @@ function renderMovedText(units: readonly TextUnit[], getHeading: (unit: TextUnit
   );
 }
 
-function renderWithoutUnits({ bom, units, tail }: ParsedDoc, isMoved: (unit: TextUnit) => boolean): string {
-  return bom + units.map((unit) => (isMoved(unit) ? '' : unit.gap + unit.raw + unit.ending)).join('') + tail;
+function renderUnmoved({ bom, units, tail }: ParsedDoc, destinations: Destinations): string {
+  return bom + units.map((unit) => (destinations[unit.index] ? '' : unit.gap + unit.raw + unit.ending)).join('') + tail;
 }
 
 const withAppended = (text = '', moved: string): string => (text === '' ? moved : `${text.trimEnd()}\n\n${moved}`);
@@ -120,11 +117,12 @@ export function followMovedSections(tracks: readonly FileTrack[]): readonly File
   for (const track of editedByBoth) {
     const [base, work] = [parseDoc(assertDefined(track.texts.base)), parseDoc(assertDefined(track.texts.work))];
     const destinations = findBaseDestinations(track, base, addedLines);
-    const [workDestinations, oldLines] = findWorkDestinations(base, work, destinations);
+    const oldLines = mapToBaseLines(compareDocs(base, work));
+    const workDestinations = findWorkDestinations(base, work, oldLines, destinations);
     const getBaseUnit = (unit: TextUnit | undefined): TextUnit | undefined =>
       base.units[oldLines[unit?.index ?? -1] ?? -1];
-    const followed = new Set<FileTrack | undefined>();
-    for (const to of new Set(destinations.flatMap((each) => each ?? []))) {
+    const followed = new Set(destinations.filter((each) => each !== undefined));
+    for (const to of followed) {
       const moved = base.units.filter(({ index }) => destinations[index] === to);
       const headings = new Set(moved.map(({ parent }) => getSectionHeading(parent)));
       // If the agent moved an entry under another heading, keep that move when the heading is in the new file too.
@@ -133,24 +131,13 @@ export function followMovedSections(tracks: readonly FileTrack[]): readonly File
         const goesAlong = (chosen || !unit.parent) && !unit.level && headings.has(getSectionHeading(chosen));
         return getSectionHeading(goesAlong ? chosen : getBaseUnit(unit)?.parent);
       };
-      const part = {
-        from: track,
-        to,
-        base: renderMovedText(moved, ({ parent }) => getSectionHeading(parent)),
-        work: renderMovedText(
-          work.units.filter(({ index }) => workDestinations[index] === to),
-          getHeading,
-        ),
-      };
-      parts.push(part);
-      followed.add(to);
+      const movedBase = renderMovedText(moved, ({ parent }) => getSectionHeading(parent));
+      const movedWork = work.units.filter(({ index }) => workDestinations[index] === to);
+      parts.push({ from: track, to, base: movedBase, work: renderMovedText(movedWork, getHeading) });
     }
-    if (followed.size > 0)
-      remainingTexts.set(track, {
-        ...track.texts,
-        base: renderWithoutUnits(base, ({ index }) => followed.has(destinations[index])),
-        work: renderWithoutUnits(work, ({ index }) => followed.has(workDestinations[index])),
-      });
+    if (followed.size === 0) continue;
+    const remaining = { base: renderUnmoved(base, destinations), work: renderUnmoved(work, workDestinations) };
+    remainingTexts.set(track, { ...track.texts, ...remaining });
   }
 
   return tracks.map((track) => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { withEdits, type Files } from '../../base/paths/files.ts';
+import { withEdits, type Files, type FileText } from '../../base/paths/files.ts';
 import { getOwners, getUnitTexts, parseDoc } from '../../base/text/units.ts';
 import { rebase } from './rebase.ts';
 import { renderKeepingBoth } from './render-rows.ts';
@@ -14,12 +14,8 @@ export const patchSchema = z.object({
 });
 export type FilePatch = z.infer<typeof patchSchema>;
 
-/** Repeats an edit in a text that may have changed since. Undefined means that the file does not exist. */
-export function replayEdit(
-  before: string | undefined,
-  after: string | undefined,
-  text: string | undefined,
-): string | undefined {
+/** Repeats an edit in a text that may have changed since. */
+export function replayEdit(before: FileText, after: FileText, text: FileText): FileText {
   if (text === before || text === after) return after;
   if (before === after) return text;
   const merged = renderKeepingBoth(rebase(before ?? '', after ?? '', text ?? ''));
@@ -35,7 +31,7 @@ function findUniqueOffset(excerpt: string, text: string): number | undefined {
   return wholeLines ? at : undefined;
 }
 
-export function createFilePatch(path: string, before: string | undefined, after: string | undefined): FilePatch {
+export function createFilePatch(path: string, before: FileText, after: FileText): FilePatch {
   if (before === undefined || after === undefined)
     return { path, heading: '', before: before ?? null, after: after ?? null };
   const shortest = Math.min(before.length, after.length);
@@ -65,12 +61,11 @@ export function createFilePatch(path: string, before: string | undefined, after:
 export const reversePatch = (patch: FilePatch): FilePatch => ({ ...patch, before: patch.after, after: patch.before });
 
 /** The two excerpts with their headings, so that they can be merged like whole files. */
-export function getPatchTexts(patch: FilePatch): [before: string | undefined, after: string | undefined] {
-  const { heading, before, after } = patch;
+export function getPatchTexts({ heading, before, after }: FilePatch): [before: FileText, after: FileText] {
   return [before === null ? undefined : heading + before, after === null ? undefined : heading + after];
 }
 
-export function applyFilePatch(patch: FilePatch, text: string | undefined): string | undefined {
+export function applyFilePatch(patch: FilePatch, text: FileText): FileText {
   const { before, after } = patch;
   if (text !== undefined && before !== null && after !== null) {
     const at = findUniqueOffset(before, text);

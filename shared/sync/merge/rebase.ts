@@ -6,7 +6,7 @@ import { Additions, type MergeSides } from './additions.ts';
 import { findRejectedLines, type RejectedLines, type RevertFunction } from './find-rejected.ts';
 import { RowPlacement } from './placement.ts';
 import type { RejectedEdit } from './rejected-edits.ts';
-import { renderKeepingBoth } from './render-rows.ts';
+import { renderKeepingBoth, renderLiveText } from './render-rows.ts';
 import type { MergeRow, TextMerge } from './rows.ts';
 
 export interface RebaseOptions {
@@ -22,11 +22,8 @@ const revert: RevertFunction = (before, after, text) => {
 };
 
 /** The approved lines. Each is marked if the agent removed or moved it, and that is still undecided. */
-function buildApprovedRows(
-  { base, work, approved, agent, steward }: MergeSides,
-  rejected: RejectedLines,
-  additions: Additions,
-): MergeRow[] {
+function buildApprovedRows(sides: MergeSides, rejected: RejectedLines, additions: Additions): MergeRow[] {
+  const { base, work, approved, agent, steward } = sides;
   const rows = approved.units.map((unit): MergeRow => {
     const i = assertDefined(steward.from[unit.index]);
     const row: MergeRow = { text: unit.text, approved: unit, base: base.units[i], work: work.units[agent.to[i] ?? -1] };
@@ -52,10 +49,7 @@ function buildApprovedRows(
  * Maps workspace lines to the approved rows that fix their position: lines that neither side moved or removed, in-place
  * rewordings of those, and lines that both sides added in a consistent order.
  */
-function findAnchors(
-  { work, agent, steward }: MergeSides,
-  duplicates: ReadonlyMap<TextUnit, TextUnit>,
-): Map<number, number> {
+function findAnchors({ work, agent, steward }: MergeSides, { duplicates }: Additions): Map<number, number> {
   const oldIndexes = new Map([...agent.inPlace].map(([i, j]) => [j, i]));
   const pairs = work.units.flatMap((unit): IndexPair[] => {
     const duplicate = duplicates.get(unit);
@@ -74,7 +68,7 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
   const { duplicates, dropped, held, keptHeadings, oldLines } = additions;
   const getApprovedRow = (i: number): MergeRow | undefined => rows[steward.to[i] ?? -1];
   const getRewordedRow = (i: number): MergeRow | undefined => rows[steward.reworded.get(i) ?? -1];
-  const anchors = findAnchors(sides, duplicates);
+  const anchors = findAnchors(sides, additions);
   const placement = new RowPlacement(rows, new Set([...anchors.values()].map((at) => assertDefined(rows[at]))));
 
   /** This function and the next return the approved row that corresponds to the line, if there is one. */
@@ -115,13 +109,8 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
  * The three-way merge of sync: applies the agent's changes (from `base` to `work`) on top of `approved`, except the
  * rejected ones. A machine runs it to apply a deployment. The steward runs it to predict that, and to build the inbox.
  */
-export function rebase(
-  baseText: string,
-  workText: string,
-  approvedText: string,
-  options: RebaseOptions = {},
-): TextMerge {
-  const { verdicts = [], owed = false } = options;
+export function rebase(baseText: string, workText: string, approvedText: string, options?: RebaseOptions): TextMerge {
+  const { verdicts = [], owed = false } = options ?? {};
   const [base, approved] = [parseDoc(baseText), parseDoc(approvedText)];
   const rejected = findRejectedLines(base, parseDoc(workText), verdicts, revert);
   const { work } = rejected;
@@ -132,3 +121,7 @@ export function rebase(
   const rows = insertAgentRows(sides, buildApprovedRows(sides, rejected, additions), additions);
   return { base, work, approved, rows, lineIds: additions.lineIds };
 }
+
+/** The text `work` without those of its changes since `base` that were rejected. */
+export const dropRejected = (base: string, work: string, verdicts: readonly RejectedEdit[]): string =>
+  renderLiveText(rebase(base, work, base, { verdicts }));

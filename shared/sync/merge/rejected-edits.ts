@@ -17,22 +17,14 @@ export const rejectedEditSchema = z.object({
   hold: z.string().optional(),
 });
 export type RejectedEdit = z.infer<typeof rejectedEditSchema>;
+type Kind = RejectedEdit['kind'];
 export type LineChangeKind = 'add' | 'remove' | 'move';
 
 /** Returns an empty list if there are no units. */
-export const rejectUnits = (
-  path: string,
-  kind: RejectedEdit['kind'],
-  doc: ParsedDoc,
-  units: readonly TextUnit[],
-): RejectedEdit[] => (units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : []);
+export const rejectUnits = (path: string, kind: Kind, doc: ParsedDoc, units: readonly TextUnit[]): RejectedEdit[] =>
+  units.length > 0 ? [{ path, kind, seen: doc.source, lines: units.map(({ line }) => line) }] : [];
 
-export const rejectFileEdit = (path: string, kind: RejectedEdit['kind']): RejectedEdit => ({
-  path,
-  kind,
-  seen: '',
-  lines: [],
-});
+export const rejectFileEdit = (path: string, kind: Kind): RejectedEdit => ({ path, kind, seen: '', lines: [] });
 
 export const withHoldId = (rejections: readonly RejectedEdit[], hold: string | undefined): RejectedEdit[] =>
   rejections.map((rejection) => ({ ...rejection, hold }));

@@ -1,5 +1,7 @@
+import { groupByEach } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
-import type { Files } from '../../base/paths/files.ts';
+import { memoize } from '../../base/memoize.ts';
+import type { Files, FileText } from '../../base/paths/files.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
 
 const MIN_SHARED_FRACTION = 0.5;
@@ -14,31 +16,19 @@ export function findRenames(before: Files, after: Files): Map<string, string> {
   const added = gone.length > 0 ? Object.keys(after).filter((path) => !(path in before)) : [];
   if (added.length === 0) return new Map();
 
-  const filesByLine = new Map<string, string[]>();
-  const sizes = new Map<string, number>();
-  for (const path of added.toSorted()) {
-    const lines = new Set(getUnitTexts(assertDefined(after[path])));
-    sizes.set(path, sumLengths(lines));
-    for (const line of lines) {
-      const paths = filesByLine.get(line) ?? [];
-      paths.push(path);
-      filesByLine.set(line, paths);
-    }
-  }
+  const getLines = (text: FileText): Set<string> => new Set(getUnitTexts(assertDefined(text)));
+  const filesByLine = groupByEach(added.toSorted(), (path) => [...getLines(after[path])]);
+  const getSize = memoize((path: string) => sumLengths(getLines(after[path])));
 
   const candidates = gone.toSorted().flatMap((from) => {
-    const lines = new Set(getUnitTexts(assertDefined(before[from])));
+    const lines = getLines(before[from]);
     const shared = new Map<string, number>();
     for (const line of lines) {
       const paths = filesByLine.get(line) ?? [];
       if (paths.length <= MAX_FILES_PER_LINE)
         for (const to of paths) shared.set(to, (shared.get(to) ?? 0) + line.length);
     }
-    return [...shared].map(([to, size]) => ({
-      from,
-      to,
-      share: (2 * size) / (sumLengths(lines) + assertDefined(sizes.get(to))),
-    }));
+    return [...shared].map(([to, size]) => ({ from, to, share: (2 * size) / (sumLengths(lines) + getSize(to)) }));
   });
 
   const renames = new Map<string, string>();

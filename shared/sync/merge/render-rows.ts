@@ -17,12 +17,7 @@ function chooseLayout<T>(layout: LayoutSource, getValue: (side: Side) => T | und
 }
 
 /** The blank lines between two rows in one text, if they are adjacent there. Undefined is the file's start or end. */
-function findExistingGap(
-  merge: TextMerge,
-  side: Side,
-  above: MergeRow | undefined,
-  below: MergeRow | undefined,
-): string | undefined {
+function findExistingGap(merge: TextMerge, side: Side, above?: MergeRow, below?: MergeRow): string | undefined {
   const { units, tail } = merge[side];
   const from = above ? above[side]?.index : -1;
   const to = below ? below[side]?.index : units.length;

@@ -1,4 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
+import type { FileText } from '../../base/paths/files.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import type { LineChangeKind } from './rejected-edits.ts';
 
@@ -18,10 +19,7 @@ export interface MergeRow {
   isElsewhere?: boolean;
 }
 
-export interface TextMerge {
-  readonly base: ParsedDoc;
-  readonly work: ParsedDoc;
-  readonly approved: ParsedDoc;
+export interface TextMerge extends ThreeWay<ParsedDoc> {
   readonly rows: readonly MergeRow[];
   /** For each unit index, an id that is the same for all wordings of one line. */
   readonly lineIds: Readonly<Record<'work' | 'approved', readonly number[]>>;
@@ -35,3 +33,17 @@ export const getRowUnit = (row: MergeRow): TextUnit => assertDefined(row.approve
 
 /** For a changed row: the line that the agent removed from the base, or added to the workspace. */
 export const getChangedUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ? row.base : row.work);
+
+export type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
+
+/** One file's path and text in each of the three sets of files. */
+export interface FileTrack {
+  readonly paths: ThreeWay<string>;
+  readonly texts: ThreeWay<FileText>;
+  /** If the steward moved text between files: the real files from which `base` and `work` were assembled. */
+  readonly origins?: readonly FileTrack[];
+}
+
+/** Finds a file by any of its paths. */
+export const indexByPath = <Track extends FileTrack>(tracks: readonly Track[]): Map<string, Track> =>
+  new Map(tracks.flatMap((track) => Object.values(track.paths).map((path) => [path, track])));

@@ -1,5 +1,4 @@
 import { once } from '../../base/memoize.ts';
-import type { Files } from '../../base/paths/files.ts';
 import { upgradeRejectedEdits } from '../merge/format-1.ts';
 import { getImpliedRejections, isAlreadyApplied, settleHeldChange, type HeldChange } from '../merge/held-changes.ts';
 import { findOpenWipes, isHeldWipe, withWipesUndone, type OpenWipe } from '../merge/held-wipes.ts';
@@ -7,14 +6,10 @@ import { collectHeldChanges, getMergedFiles, mergeFiles, type FileMerge } from '
 import { getPatchTexts } from '../merge/patch.ts';
 import { findRenames } from '../merge/renames.ts';
 import type { Deployment } from './deployment.ts';
+import type { Snapshot } from './snapshot.ts';
 
-/** The approved text with the agent's undecided changes on top. These files do not contain the boot block. */
-export interface SyncedWorkspace {
-  /** The number of the last deployment applied, or 0 before the first. */
-  readonly applied: number;
-  readonly files: Files;
-  readonly holds: readonly HeldChange[];
-}
+/** The approved text with the agent's undecided changes on top. Its files do not contain the boot block. */
+export type SyncedWorkspace = Pick<Snapshot, 'applied' | 'files' | 'holds'>;
 
 export interface DeploymentMerge {
   readonly merges: readonly FileMerge[];
@@ -60,15 +55,9 @@ export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployme
 export function applyDeployment(workspace: SyncedWorkspace, deployment: Deployment): SyncedWorkspace {
   const { merges, holds, wipes } = mergeDeployment(workspace, deployment);
   const origin = `deployment ${deployment.number}`;
-  return {
-    applied: deployment.number,
-    files: getMergedFiles(merges),
-    holds: [
-      ...holds,
-      ...wipes.flatMap(({ hold, lost }) => (lost.length > 0 ? hold : [])),
-      ...merges.flatMap((file) => collectHeldChanges(file, origin)),
-    ],
-  };
+  const openWipes = wipes.flatMap(({ hold, lost }) => (lost.length > 0 ? hold : []));
+  const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
+  return { applied: deployment.number, files: getMergedFiles(merges), holds: [...holds, ...openWipes, ...conflicts] };
 }
 
 /** Adapts a deployment for a machine that joins: its base is the imported files, and it has no rejections. */

@@ -1,13 +1,12 @@
 // One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
-import { diffFiles, listAllPaths, pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
+import { diffFiles, listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/files.ts';
 import { hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
 import { getPolicy } from '../fleet/policies.ts';
-import { addHeldChanges, createHeldChange } from '../merge/held-changes.ts';
+import { addHeldChanges, createHeldChange, holdEdit } from '../merge/held-changes.ts';
 import { holdNewWipes } from '../merge/held-wipes.ts';
 import { collectHeldChanges, getMergedFiles, mergeFiles } from '../merge/merge-files.ts';
-import { createFilePatch } from '../merge/patch.ts';
 import { rebase } from '../merge/rebase.ts';
 import { renderAccepted } from '../merge/render-rows.ts';
 import { applyDeployment, type SyncedWorkspace } from './apply.ts';
@@ -84,9 +83,8 @@ export function planDisk(snapshot: Snapshot): DiskState {
   const guarded = getGuardedFiles(snapshot);
   const isLeftAlone = (path: string): boolean =>
     path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
-  const requests = snapshot.machine
-    ? snapshot.owed.map((path) => formatRequestLine(snapshot.machine?.requests ?? '', path))
-    : [];
+  const { machine } = snapshot;
+  const requests = machine ? snapshot.owed.map((path) => formatRequestLine(machine.requests, path)) : [];
   return {
     files: withEdits(snapshot.files, pickFiles(snapshot.found, isLeftAlone)),
     block: [snapshot.rules.block, requests.join('\n')].filter(Boolean).join('\n\n'),
@@ -111,10 +109,8 @@ export function markWritten(snapshot: Snapshot, paths: readonly string[]): Snaps
 
 /** A joining machine writes missing files, instead of reporting them as deleted. */
 export function markMissingFiles(snapshot: Snapshot, disk: DiskState): Snapshot {
-  const missing: Edits = Object.fromEntries(
-    listAllPaths(snapshot.files).flatMap((path) => (path in disk.files ? [] : [[path, null]])),
-  );
-  return { ...snapshot, found: { ...snapshot.found, ...missing } };
+  const missing = listAllPaths(snapshot.files).filter((path) => !(path in disk.files));
+  return { ...snapshot, found: { ...snapshot.found, ...Object.fromEntries(missing.map((path) => [path, null])) } };
 }
 
 /** When a machine replaces an `earlier` one, holds the undecided text that only the earlier one had. */
@@ -129,9 +125,7 @@ export function inheritUndecidedChanges(
     if (text === now || text === approved[path]) return [];
     const merge = rebase(approved[path] ?? '', text, now ?? '');
     const added = new Set(merge.rows.filter((row) => row.change === 'add'));
-    return added.size > 0
-      ? [createHeldChange(origin, 'rejoined', createFilePatch(path, now, renderAccepted(merge, added).text))]
-      : [];
+    return added.size > 0 ? [holdEdit(origin, 'rejoined', path, now, renderAccepted(merge, added).text)] : [];
   });
   return { ...snapshot, holds: addHeldChanges(snapshot.holds, [...earlier.holds, ...lost]) };
 }

@@ -2,10 +2,11 @@
 import { listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/files.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { MASK, MASK_PATTERN, removeLinesInRanges } from '../../documents/secrets/secret.ts';
-import { createHeldChange } from '../merge/held-changes.ts';
-import { createFilePatch } from '../merge/patch.ts';
+import { holdEdit } from '../merge/held-changes.ts';
 import { findRequestedEdits } from './guard.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';
+
+type MaskTest = (mask: string) => boolean;
 
 export const findMasks = (text: string | null | undefined): string[] => text?.match(MASK_PATTERN) ?? [];
 
@@ -13,10 +14,8 @@ const getMaskedLines = (text: string | null | undefined): string[] =>
   text?.includes(MASK) ? splitLineTexts(text).filter((line) => findMasks(line).length > 0) : [];
 
 /** The path and text of each masked line that is on disk, but should not be. */
-function findMaskedLinesToRemove(
-  { files, found, foundBlock }: Snapshot,
-  blockFile: string,
-): [path: string, line: string][] {
+function findMaskedLinesToRemove(snapshot: Snapshot, blockFile: string): [path: string, line: string][] {
+  const { files, found, foundBlock } = snapshot;
   const onDisk = [...Object.entries(found), [blockFile, foundBlock] as const].flatMap(([path, text]) =>
     getMaskedLines(text).map((line): [string, string] => [path, line]),
   );
@@ -35,11 +34,7 @@ export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFi
  * A restored or replaced machine may have to write a secret that it does not have. The mask must not be written to disk
  * instead, so that line is held.
  */
-export function holdLinesWithLostSecrets(
-  snapshot: Snapshot,
-  isLost: (mask: string) => boolean,
-  origin: string,
-): Snapshot {
+export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: MaskTest, origin: string): Snapshot {
   const kept: Record<string, string> = {};
   for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
     const lost = [...text.matchAll(MASK_PATTERN)].filter(
@@ -49,9 +44,7 @@ export function holdLinesWithLostSecrets(
     if (ranges.length > 0) kept[path] = removeLinesInRanges(text, ranges);
   }
   if (Object.keys(kept).length === 0) return snapshot;
-  const held = listAllPaths(kept).map((path) =>
-    createHeldChange(origin, 'rejoined', createFilePatch(path, kept[path], snapshot.files[path])),
-  );
+  const held = listAllPaths(kept).map((path) => holdEdit(origin, 'rejoined', path, kept[path], snapshot.files[path]));
   const next = withWantedFiles(snapshot, withEdits(snapshot.files, kept), held);
   return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path)) };
 }
@@ -60,12 +53,7 @@ export function holdLinesWithLostSecrets(
  * Mask ids depend on the machine's key. This maps each new mask to the lost mask that was in the same line before. A
  * machine that replaces another then reports no change, and rejections still apply.
  */
-export function mapToFormerMasks(
-  before: Files,
-  now: Files,
-  isLost: (mask: string) => boolean,
-  isNew: (mask: string) => boolean,
-): Map<string, string> {
+export function mapToFormerMasks(before: Files, now: Files, isLost: MaskTest, isNew: MaskTest): Map<string, string> {
   const former = new Map<string, string>();
   const withoutIds = (line: string): string => line.replace(MASK_PATTERN, MASK);
   for (const [path, text] of Object.entries(now)) {

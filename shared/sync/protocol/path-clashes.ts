@@ -1,8 +1,7 @@
 // A name cannot be both a file and a folder, on a disk or in a git tree.
 import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
-import { createHeldChange } from '../merge/held-changes.ts';
-import { createFilePatch } from '../merge/patch.ts';
+import { holdEdit } from '../merge/held-changes.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';
 
 const getParentFolders = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -30,9 +29,7 @@ export function holdClashingFiles(snapshot: Snapshot, origin: string): Snapshot 
     if (!getParentFolders(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
   if (inTheWay.size === 0) return snapshot;
   const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
-  const held = [...inTheWay].map((path) =>
-    createHeldChange(origin, 'clash', createFilePatch(path, undefined, snapshot.files[path])),
-  );
+  const held = [...inTheWay].map((path) => holdEdit(origin, 'clash', path, undefined, snapshot.files[path]));
   return withWantedFiles(snapshot, files, held);
 }
 

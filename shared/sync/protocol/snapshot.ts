@@ -12,6 +12,7 @@ import { setAsideSchema } from './set-aside.ts';
 
 /** All fields of a snapshot except its files. A snapshot is also the machine's entire sync state. */
 export const snapshotSchema = z.object({
+  /** The number of the last deployment applied, or 0 before the first. */
   applied: z.number().int().nonnegative(),
   /** From the last deployment applied. */
   rules: deploymentSettingsSchema,

@@ -41,10 +41,7 @@ export function buildFileDifference(
   waits: boolean,
   maxLines = MAX_LINES,
 ): FileDifference {
-  const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', {
-    context: 2,
-    maxEditLength: 5_000,
-  });
+  const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', { context: 2, maxEditLength: 5_000 });
   const prefixLines = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
   const hunks = patch?.hunks ?? [
     { newStart: 1, lines: [...prefixLines('-', toLf(before)), ...prefixLines('+', toLf(after))] },

@@ -38,11 +38,8 @@ export interface UpgradeContext {
 function toDecidedChanges(patch: FilePatch, source: string): DecidedChange[] {
   const change = { path: patch.path, source, removed: [], added: [] };
   if (patch.after === null) return [{ ...change, kind: 'delete', keys: [getFileChangeKey('delete', patch.path)] }];
-  return findKeyedChanges(patch.path, ...getPatchTexts(patch)).changes.map(({ keys }) => ({
-    ...change,
-    kind: 'edit',
-    keys: [...keys],
-  }));
+  const { changes } = findKeyedChanges(patch.path, ...getPatchTexts(patch));
+  return changes.map(({ keys }) => ({ ...change, kind: 'edit', keys: [...keys] }));
 }
 
 export function upgradeFormat1Decision(

@@ -30,15 +30,11 @@ export interface AgentSyncState {
 export const getAgentRuntime = ({ config, expected }: Pick<AgentSyncState, 'config' | 'expected'>): RuntimeSpec =>
   withRuntimeVersion(config.runtime, expected.machine?.version?.value);
 
-/** `sent` must include every deployment that the snapshot has not acknowledged, and end with the newest. */
-export function predictSnapshot(
-  snapshot: Snapshot | undefined,
-  sent: readonly Deployment[],
-  imported: Files,
-): Snapshot {
-  if (!snapshot) return applyDeployments(createFirstSnapshot(imported), sent.slice(-1).map(toJoinDeployment));
-  const unapplied = sent.filter((deployment) => deployment.number > snapshot.applied);
-  return applyDeployments(snapshot, unapplied);
+/** `sent` must include every deployment that the `last` snapshot has not acknowledged, and end with the newest. */
+export function predictSnapshot(last: Snapshot | undefined, sent: readonly Deployment[], imported: Files): Snapshot {
+  if (!last) return applyDeployments(createFirstSnapshot(imported), sent.slice(-1).map(toJoinDeployment));
+  const unapplied = sent.filter((deployment) => deployment.number > last.applied);
+  return applyDeployments(last, unapplied);
 }
 
 /** The deployment that would be sent now, without the fields that only a machine needs. */
@@ -47,11 +43,9 @@ export interface NextDeployment {
   readonly rendering: RenderedWorkspace;
 }
 
-export function buildNextDeployment(
-  { name, config, expected, decided }: AgentSyncState,
-  fleet: FleetFiles,
-): NextDeployment {
-  const rendering = renderWorkspace(name, fleet, getProfile(getAgentRuntime({ config, expected })), expected.machine);
+export function buildNextDeployment(syncState: AgentSyncState, fleet: FleetFiles): NextDeployment {
+  const { name, config, expected, decided } = syncState;
+  const rendering = renderWorkspace(name, fleet, getProfile(getAgentRuntime(syncState)), expected.machine);
   const hasMovedLimits = expected.machine?.hook?.receipts.some(
     ({ deployment, verdict, limitsMoved }) => deployment === expected.applied && verdict !== 'matches' && limitsMoved,
   );
@@ -87,10 +81,6 @@ export const changesSettings = (next: Deployment, last: Deployment | undefined):
 
 export function hasChangesToDeploy(next: Deployment, last: Deployment | undefined): boolean {
   const differs = (files: Files): boolean => Object.keys(diffFiles(last?.approved ?? {}, files)).length > 0;
-  return (
-    changesSettings(next, last) ||
-    next.verdicts.length + next.reopened.length > 0 ||
-    differs(next.approved) ||
-    differs(next.base)
-  );
+  const hasDecisions = next.verdicts.length + next.reopened.length > 0;
+  return changesSettings(next, last) || hasDecisions || differs(next.approved) || differs(next.base);
 }
