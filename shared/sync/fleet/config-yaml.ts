@@ -75,7 +75,7 @@ export function parseYamlDocument(text: string): Document {
     );
   const errorAt = (offset: number, cause: string): StewardError => createOffsetError(text, offset, cause);
   const fence = text.search(/^\ufeff?```/m);
-  if (fence !== -1) throw errorAt(fence, 'this is a markdown code fence, not a setting. Remove it.');
+  if (fence !== -1) throw errorAt(fence, 'this is a markdown fence, not a setting. Remove it.');
   const [parser, tokens] = [new Parser(), [] as CST.Token[]];
   let aliases = 0;
   for (const lexeme of new Lexer().lex(text)) {
