@@ -46,7 +46,7 @@ function formatChangedFile(file: VersionFile): string {
   const { kind, renamedFrom, added, removed, size, wipe, previous } = file;
   const action = { create: ', new', delete: ', deleted', edit: '', rename: `, renamed from ${renamedFrom}` }[kind];
   const warning = wipe
-    ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} removed; version ${shortenId(previous ?? '')} has them`
+    ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} removed; ${shortenId(previous ?? '')} has them`
     : '';
   return `    ${file.path}${action}  +${formatNumber(added)} −${formatNumber(removed)}, now ${pluralize(size, 'character')}${warning}`;
 }
