@@ -28,12 +28,12 @@ const sent = (boot) => boot.files.filter((file) => file.injected !== null).map((
 
 function machine(workspace, home = {}, more = {}) {
   const laid = layOut({ runtime: 'claude-code', workspace, home, ...more }, projectKey);
-  const survey = (env = {}, options = {}) =>
+  const detectConfig = (env = {}, options = {}) =>
     profile.detectConfig({
       ...createHost({ userHome: laid.world.path('home') } as Machine, laid.world.path('workspace'), options),
       env,
     });
-  return { ...laid, survey };
+  return { ...laid, detectConfig };
 }
 
 describe('reasons', () => {
@@ -132,15 +132,15 @@ describe('odd text', () => {
 
 describe('configs', () => {
   test('without any, there are roots and no settings', () => {
-    const { survey, world } = machine({});
-    expect(survey().settings).toBeUndefined();
-    expect(survey().roots?.['@memory']).toBe(
+    const { detectConfig, world } = machine({});
+    expect(detectConfig().settings).toBeUndefined();
+    expect(detectConfig().roots?.['@memory']).toBe(
       world.path(`home/.claude/projects/${getClaudeProjectSlug(world.path('workspace'))}/memory`),
     );
   });
 
   test('excludes add up, the local file wins, and nothing else is reported', () => {
-    const { survey, world } = machine(
+    const { detectConfig, world } = machine(
       {
         [SETTINGS]: '{"claudeMdExcludes": ["b"], "autoMemoryEnabled": true}',
         '.claude/settings.local.json': '{"autoMemoryEnabled": false, "autoMemoryDirectory": "~/notes/"}',
@@ -150,9 +150,11 @@ describe('configs', () => {
         '.claude.json': '{"key": "secret", "projects": {"<workspace>": {"hasClaudeMdExternalIncludesApproved": true}}}',
       },
     );
-    expect(survey().settings).toEqual({ claudeCode: { excludes: ['a', 'b'], memoryOff: true, externalImports: true } });
-    expect(survey().roots?.['@memory']).toBe(world.path('home/notes'));
-    expect(JSON.stringify(survey())).not.toContain('secret');
+    expect(detectConfig().settings).toEqual({
+      claudeCode: { excludes: ['a', 'b'], memoryOff: true, externalImports: true },
+    });
+    expect(detectConfig().roots?.['@memory']).toBe(world.path('home/notes'));
+    expect(JSON.stringify(detectConfig())).not.toContain('secret');
   });
 
   test.each([
@@ -160,12 +162,12 @@ describe('configs', () => {
     ['{"autoMemoryEnabled": false, "claudeMdExcludes": "secret"}', 'has the wrong type for claudeMdExcludes'],
     ['["secret"]', 'is not a JSON object'],
   ])('%s is ignored whole', (text, fault) => {
-    const { survey, world } = machine({ [SETTINGS]: text });
-    expect(survey()).toMatchObject({
+    const { detectConfig, world } = machine({ [SETTINGS]: text });
+    expect(detectConfig()).toMatchObject({
       settings: { claudeCode: {} },
       assumptions: [`${world.path('workspace', SETTINGS)} ${fault}, so the whole file is ignored`],
     });
-    expect(survey().settings?.claudeCode?.memoryOff).toBeUndefined();
+    expect(detectConfig().settings?.claudeCode?.memoryOff).toBeUndefined();
   });
 
   test('a broken .claude.json, or a config that is not there, is a problem', () => {
@@ -174,11 +176,11 @@ describe('configs', () => {
   });
 
   test('the environment moves the home folder and overrules the memory setting', () => {
-    const { survey, world } = machine({ [SETTINGS]: '{"autoMemoryEnabled": false}' });
-    const found = survey({ CLAUDE_CONFIG_DIR: world.path('other'), CLAUDE_CODE_DISABLE_AUTO_MEMORY: '0' });
+    const { detectConfig, world } = machine({ [SETTINGS]: '{"autoMemoryEnabled": false}' });
+    const found = detectConfig({ CLAUDE_CONFIG_DIR: world.path('other'), CLAUDE_CODE_DISABLE_AUTO_MEMORY: '0' });
     expect(found.roots?.['@home']).toBe(world.path('other'));
     expect(found.settings).toEqual({ claudeCode: {} });
-    expect(survey({ CLAUDE_CODE_SIMPLE: '1' }).settings?.claudeCode?.disabledBy).toBe('CLAUDE_CODE_SIMPLE');
+    expect(detectConfig({ CLAUDE_CODE_SIMPLE: '1' }).settings?.claudeCode?.disabledBy).toBe('CLAUDE_CODE_SIMPLE');
   });
 
   test('a worktree shares its repository’s memory, and skips the checkout around it', async () => {

@@ -156,10 +156,10 @@ describe('the config', () => {
     ['profile = "hunter2"', 'only as --profile'],
     ['\nkey = hunter2', 'does not parse as TOML on line 2'],
   ])('%j is refused, and not quoted', (config, cause) => {
-    const survey = codex({ home: { [CONFIG]: config } }).detectConfig();
-    expect(survey.problem?.message).toContain(cause);
-    expect(survey.roots).toHaveProperty('@memory');
-    expect(JSON.stringify(survey)).not.toContain('hunter2');
+    const detected = codex({ home: { [CONFIG]: config } }).detectConfig();
+    expect(detected.problem?.message).toContain(cause);
+    expect(detected.roots).toHaveProperty('@memory');
+    expect(JSON.stringify(detected)).not.toContain('hunter2');
   });
 
   test('only boot settings are reported', () => {
@@ -168,22 +168,22 @@ describe('the config', () => {
       project_doc_fallback_filenames = [" SOUL.md ", "", "docs/x.md"]
       features.memories = true
       memories.version = "v2"`;
-    const survey = codex({ home: { [CONFIG]: config } }).detectConfig();
-    expect(survey.settings).toEqual({
+    const detected = codex({ home: { [CONFIG]: config } }).detectConfig();
+    expect(detected.settings).toEqual({
       totalLimit: Number.MAX_SAFE_INTEGER,
       codex: { fallbackNames: ['SOUL.md'], untrusted: false, memories: true },
     });
-    expect(survey.roots?.['@memory']).toMatch(/\.codex\/memories_v2$/);
-    expect(JSON.stringify(survey)).not.toContain('hunter2');
+    expect(detected.roots?.['@memory']).toMatch(/\.codex\/memories_v2$/);
+    expect(JSON.stringify(detected)).not.toContain('hunter2');
   });
 
   test('CODEX_HOME moves both roots, and must exist', () => {
-    const { world, survey } = codex({ home: { 'moved/AGENTS.md': 'text' } });
+    const { world, detectConfig } = codex({ home: { 'moved/AGENTS.md': 'text' } });
     const home = world.path('home/moved');
-    expect(survey({ CODEX_HOME: home })).toEqual({
+    expect(detectConfig({ CODEX_HOME: home })).toEqual({
       roots: { '@home': home, '@memory': `${home}/memories` },
       assumptions: [],
     });
-    expect(survey({ CODEX_HOME: `${home}/gone` }).problem?.message).toContain('not a folder');
+    expect(detectConfig({ CODEX_HOME: `${home}/gone` }).problem?.message).toContain('not a folder');
   });
 });

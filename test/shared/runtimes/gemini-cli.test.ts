@@ -139,8 +139,8 @@ describe('trust', () => {
       settings: undefined,
       assumptions: [expect.stringContaining('will be trusted')],
     });
-    const { survey } = gemini({ home: { [TRUST]: json({ '<workspace>': 'DO_NOT_TRUST' }) } });
-    expect(survey({ GEMINI_CLI_TRUST_WORKSPACE: 'true' }).settings?.geminiCli?.untrusted).toBe(false);
+    const { detectConfig } = gemini({ home: { [TRUST]: json({ '<workspace>': 'DO_NOT_TRUST' }) } });
+    expect(detectConfig({ GEMINI_CLI_TRUST_WORKSPACE: 'true' }).settings?.geminiCli?.untrusted).toBe(false);
   });
 });
 
@@ -155,10 +155,10 @@ describe('the config', () => {
     [SETTINGS, json({ context: { includeDirectories: ['gone'] } }), 'gone, which is not a folder'],
     [TRUST, json({ '/x': 'hunter2' }), 'has a trust level other than'],
   ])('%s as %j is refused, and not quoted', (name, text, cause) => {
-    const survey = gemini({ home: { [name]: text } }).detectConfig();
-    expect(survey.problem?.message).toContain(cause);
-    expect(survey.roots).toHaveProperty('@memory');
-    expect(JSON.stringify(survey)).not.toContain('hunter2');
+    const detected = gemini({ home: { [name]: text } }).detectConfig();
+    expect(detected.problem?.message).toContain(cause);
+    expect(detected.roots).toHaveProperty('@memory');
+    expect(JSON.stringify(detected)).not.toContain('hunter2');
   });
 
   test('wrong types that Gemini survives are survived, and only boot settings are reported', () => {
@@ -173,14 +173,14 @@ describe('the config', () => {
   });
 
   test('a project keeps the name that is marked as its own, under a moved home too', () => {
-    const { world, survey } = gemini({
+    const { world, detectConfig } = gemini({
       home: {
         'moved/.gemini/projects.json': json({ projects: { '<workspace>': 'stale' } }),
         'moved/.gemini/tmp/stale/.project_root': '/elsewhere',
         'moved/.gemini/tmp/mine/.project_root': '<workspace>\n',
       },
     });
-    expect(survey({ GEMINI_CLI_HOME: world.path('home/moved') }).roots).toEqual({
+    expect(detectConfig({ GEMINI_CLI_HOME: world.path('home/moved') }).roots).toEqual({
       '@home': world.path('home/moved/.gemini'),
       '@memory': world.path('home/moved/.gemini/tmp/mine/memory'),
     });

@@ -149,8 +149,8 @@ test.each([
   ['context_file_max_chars: hunter2', 'is not a positive number'],
   ['a: *hunter2', 'does not parse as YAML'],
 ])('the config %j gives an assumption, and is not quoted', (config, assumption) => {
-  const survey = hermes({ home: { [CONFIG]: config } }).detectConfig();
-  expect(survey.assumptions.join()).toContain(assumption);
-  expect(survey.settings?.fileLimit).toBeUndefined();
-  expect(JSON.stringify(survey)).not.toContain('hunter2');
+  const detected = hermes({ home: { [CONFIG]: config } }).detectConfig();
+  expect(detected.assumptions.join()).toContain(assumption);
+  expect(detected.settings?.fileLimit).toBeUndefined();
+  expect(JSON.stringify(detected)).not.toContain('hunter2');
 });
