@@ -8,7 +8,6 @@ import { alertSettingsSchema, THRESHOLD_NAMES } from '../../../shared/sync/fleet
 import { notifyNewAlerts, snoozeAlert } from '../../fleet/monitoring/notifications.ts';
 import { readFleetOverview } from '../../fleet/monitoring/overview.ts';
 import { watchOnce } from '../../fleet/monitoring/watch.ts';
-import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
@@ -44,7 +43,7 @@ export const alertCommands = {
         if (issue) throw new StewardError('invalid', `"${text}" is not a valid value for ${name}.`, issue.message);
         config = withSetting(config, ['alerts', name], value);
       }
-      await fleet.commitEdits({ [CONFIG_FILE]: config }, formatCommitMessage('Set the alert thresholds', 'edit'));
+      await fleet.commitUndoable({ [CONFIG_FILE]: config }, 'Set the alert thresholds');
       return { thresholds };
     },
   ),

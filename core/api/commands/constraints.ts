@@ -21,7 +21,6 @@ import {
 } from '../../../shared/preview/deploy/constraint-status.ts';
 import { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
-import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { getToday } from '../../platform/context.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
@@ -89,22 +88,17 @@ export const constraintCommands = {
       if (problem) throw new StewardError('invalid', problem, 'Fix the pattern. Nothing was changed.');
       const text = fleet.files[CONSTRAINTS_FILE] ?? '# Constraints\n';
       const edited = withConstraint(text, draft, seen && findUnchangedConstraint(text, seen).line);
-      await fleet.commitEdits(
-        { [CONSTRAINTS_FILE]: edited },
-        formatCommitMessage(`${seen ? 'Edit' : 'Add'} the constraint “${collapseSpaces(draft.title)}”`, 'edit'),
-      );
-      return assertDefined(
-        validateConstraints(edited).constraints.find(({ title }) => isSameTitle(title, draft.title)),
-      );
+      const subject = `${seen ? 'Edit' : 'Add'} the constraint “${collapseSpaces(draft.title)}”`;
+      await fleet.commitUndoable({ [CONSTRAINTS_FILE]: edited }, subject);
+      const { constraints } = validateConstraints(edited);
+      return assertDefined(constraints.find(({ title }) => isSameTitle(title, draft.title)));
     },
   ),
 
   'constraints.remove': fleetEdit({ seen: draftSchema }, async (fleet, { seen }) => {
     const text = fleet.files[CONSTRAINTS_FILE] ?? '';
-    await fleet.commitEdits(
-      { [CONSTRAINTS_FILE]: withoutConstraint(text, findUnchangedConstraint(text, seen).line) },
-      formatCommitMessage(`Remove the constraint “${seen.title}”`, 'edit'),
-    );
+    const edited = withoutConstraint(text, findUnchangedConstraint(text, seen).line);
+    await fleet.commitUndoable({ [CONSTRAINTS_FILE]: edited }, `Remove the constraint “${seen.title}”`);
     return { title: seen.title };
   }),
 

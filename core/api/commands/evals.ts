@@ -11,7 +11,6 @@ import { openJoinedWorkspace } from '../../agent/workspace/workspace-state.ts';
 import { loadAgent } from '../../fleet/agents/agent.ts';
 import { checkSeenVersion } from '../../fleet/files/version-check.ts';
 import { planRollBack } from '../../fleet/history/roll-back.ts';
-import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import { readLocalRecord } from '../../fleet/repository/records.ts';
 import { pull } from '../../fleet/sync/pull.ts';
 import { removeEval, setEval } from '../../fleet/tasks/evals.ts';
@@ -67,7 +66,7 @@ export const evalCommands = {
       if (!input.dryRun) {
         checkSeenVersion(input.seen, version, `What rolling ${agent} back would do`);
         checkConflictsResolved(conflicts);
-        await fleet.commitEdits(edits, formatCommitMessage(`Roll ${agent} back to deployment ${to}`, 'edit'));
+        await fleet.commitUndoable(edits, `Roll ${agent} back to deployment ${to}`);
       }
       return { files: steps.map((step) => buildFileDifference(...step, false)), conflicts, sharedLeft, version };
     },

@@ -27,7 +27,6 @@ import {
 } from '../../fleet/memory/agent-decisions.ts';
 import { buildSearchGroups, getAgentIndex, getNextMemoryView, readAgentWork } from '../../fleet/memory/indexes.ts';
 import { searchFleet } from '../../fleet/memory/search.ts';
-import { formatCommitMessage } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { command } from './command.ts';
@@ -96,11 +95,8 @@ export const memoryCommands = {
       .split('\n')
       .filter((each) => !containsDecision(each, supersedes));
     const line = collapseSpaces(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${formatAgentDecision(decision)}`);
-    if (!isShared)
-      await fleet.commitEdits(
-        { [FLEET_DECISIONS_FILE]: appendLines(kept.join('\n'), [line]) },
-        formatCommitMessage(`Share a decision of ${by}`, 'edit'),
-      );
+    const edits = { [FLEET_DECISIONS_FILE]: appendLines(kept.join('\n'), [line]) };
+    if (!isShared) await fleet.commitUndoable(edits, `Share a decision of ${by}`);
     return { id, path: FLEET_DECISIONS_FILE };
   }),
 

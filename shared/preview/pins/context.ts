@@ -49,7 +49,7 @@ function listEntryUnits(doc: ParsedDoc, unit: TextUnit): TextUnit[] {
 }
 
 /** For each match of the pin's words, the lines that affect their meaning. Spacing and blank lines are ignored. */
-export function listPinContexts(pin: Pin, source: string): string[][] {
+function listPinContexts(pin: Pin, source: string): string[][] {
   const { text } = withoutBlock(source);
   return findPinMentions(pin, text).map((passage, index) => {
     if (index >= MAX_MATCHES) return passage.map(({ from, to }) => collapseSpaces(text.slice(from, to)));
