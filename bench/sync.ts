@@ -46,12 +46,12 @@ export async function benchSync(): Promise<BenchResult[]> {
 /** Commits a year of hourly snapshots directly, each with an edit and a ledger entry. One real sync round then pushes them. */
 export async function benchYearOfSyncs(): Promise<BenchResult[]> {
   const [old, fresh] = [await createJoinedFleet(365), await createJoinedFleet(365)];
-  const membership = new WorkspaceState(old.context, old.path('ops'));
-  const state = await MachineState.load(membership, 'ops');
+  const workspaceState = new WorkspaceState(old.context, old.path('ops'));
+  const state = await MachineState.load(workspaceState, 'ops');
   const first = assertDefined(state.snapshot);
   for (let hour = HOURS; hour > 0; hour--) {
     const time = new Date(Date.now() - hour * HOUR_MS);
-    membership.ledger.write([{ time: time.toISOString(), event: { kind: 'boot', session: 'heartbeat' } }]);
+    workspaceState.ledger.write([{ time: time.toISOString(), event: { kind: 'boot', session: 'heartbeat' } }]);
     await state.commit(
       { ...first, files: { ...first.files, 'MEMORY.md': `${first.files['MEMORY.md']}\n- It is hour ${hour}.\n` } },
       time,

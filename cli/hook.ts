@@ -64,7 +64,7 @@ async function handleSessionStart(
   const [{ workspace }, { task }] = [spool.deployedRules, new HookSession(spool, event)];
   const input = { workspace, task, isPrivate: event.isPrivate };
   const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
-  return typeof text === 'string' ? protocol.handBack?.(text) : undefined;
+  return typeof text === 'string' ? protocol.restoreAfterCompaction?.(text) : undefined;
 }
 
 async function handleHookEvent(runtime: string, options: HookOptions): Promise<unknown> {
@@ -96,7 +96,7 @@ async function handleHookEvent(runtime: string, options: HookOptions): Promise<u
     const context = { protocol, desk: rules ? undefined : spool, rules, workspace, home: os.homedir(), now };
     return await handleToolEvent(event, context);
   } catch (error) {
-    const { reply, cause } = handleCheckFailure(error, { protocol, desk: spool, now });
+    const { reply, cause } = handleCheckFailure(error, { protocol, spool, now });
     writeBlocking(STDERR, `steward: the action was not checked. ${cause}\n`);
     return reply;
   }

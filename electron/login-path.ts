@@ -14,8 +14,8 @@ export async function withLoginPath(env: NodeJS.ProcessEnv): Promise<NodeJS.Proc
   if (process.platform === 'win32' || process.stdout.isTTY || !env.SHELL) return env;
   // Uses `printenv`, because fish would print $PATH separated by spaces.
   const { output } = await runProgram(env, [env.SHELL, '-i', '-l', '-c', `echo ${OUTPUT_MARKER}; printenv PATH`], {
-    ms: SHELL_TIMEOUT_MS,
-    mostBytes: 1024 * 1024,
+    timeoutMs: SHELL_TIMEOUT_MS,
+    maxBytes: 1024 * 1024,
   });
   const found = new RegExp(`${OUTPUT_MARKER}\\n(.+)\\n`).exec(output)?.[1];
   if (!found) return env;

@@ -67,7 +67,7 @@ export interface FileProps {
 }
 
 export function previewDraft(subject: BootInput, path: string, text: string, session: SessionKind): BootPreview {
-  const forecast = buildForecast(subject, { drafts: { [path]: text }, owedMade: true });
+  const forecast = buildForecast(subject, { drafts: { [path]: text }, editsMade: true });
   return { forecast, boot: bootForecast(forecast, resolveSession(forecast.profile, session)) };
 }
 

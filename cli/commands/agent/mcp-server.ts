@@ -20,7 +20,7 @@ export function serveMcp(context: Context, workspace: string): void {
   function createServer(): McpServer {
     const server = new McpServer({ name: 'steward', version }, { instructions: MCP_INSTRUCTIONS });
     for (const [name, tool] of Object.entries(MCP_TOOLS)) {
-      const annotations = { readOnlyHint: tool.onlyReads, destructiveHint: false, openWorldHint: false };
+      const annotations = { readOnlyHint: tool.isReadOnly, destructiveHint: false, openWorldHint: false };
       server.registerTool(name, { description: tool.description, inputSchema: tool.input, annotations }, (input) =>
         queue
           .run(() => tool.run(conversation, input))

@@ -57,10 +57,10 @@ export function editRuntimeConfig(
   { workspace, dryRun, shown }: { workspace: string; dryRun?: boolean; shown?: string },
   action: 'connect' | 'disconnect',
 ): Promise<ConnectResult> {
-  const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const { spool } = membership;
-  return membership.locked(async () => {
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
+  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { spool } = workspaceState;
+  return workspaceState.locked(async () => {
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(workspaceState, joined.agent);
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
     if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
@@ -89,7 +89,7 @@ export function editRuntimeConfig(
       const [before, after] = await maskSecrets([host.read(file), text ?? undefined]);
       files.push(buildFileDifference(file, before, after, false));
     }
-    const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restart };
+    const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restartHint };
     if (dryRun) return result;
 
     writeConfigs(edits);

@@ -40,15 +40,15 @@ export const readExpectedPrompt = (spool: HookSpool): ExpectedPrompt | undefined
 export const readApprovedCopies = (spool: HookSpool): Record<string, string> | undefined =>
   readRecord(z.object({ files: z.record(z.string(), z.string()) }), spool.getPath('approved.json'))?.files;
 
-export function writeExpectedPrompt({ membership, currentDeployment }: SyncRound, snapshot: Snapshot): void {
-  const { spool } = membership;
+export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncRound, snapshot: Snapshot): void {
+  const { spool } = workspaceState;
   const { applied, machine } = snapshot;
   const runtime = getSnapshotRuntime(snapshot);
   const profile = getProfile(runtime);
   if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
   const before = readExpectedPrompt(spool);
   // A real prompt is compared with the files' real text.
-  const unmask = snapshot.secrets.length > 0 ? new SecretVault(membership).restore : (text: string) => text;
+  const unmask = snapshot.secrets.length > 0 ? new SecretVault(workspaceState).restore : (text: string) => text;
   updateRecord(spool.getPath('expected.json'), {
     deployment: applied,
     onDisk: snapshot.faults.length === 0 && describePendingWrites(snapshot).length === 0,

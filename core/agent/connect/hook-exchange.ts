@@ -25,7 +25,7 @@ const MAX_STOPS_PER_RULE = 20;
 const MAX_ACTION_LENGTH = 400;
 
 /** Runs in every round, so that any tampering with these files is undone. */
-export function writeHookRules({ membership: { spool }, joined, state, currentDeployment }: SyncRound): void {
+export function writeHookRules({ workspaceState: { spool }, joined, state, currentDeployment }: SyncRound): void {
   if (!currentDeployment && state.snapshot?.applied) return;
   const { approved = {}, number = 0, denyOnFailure } = currentDeployment ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));

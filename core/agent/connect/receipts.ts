@@ -35,7 +35,7 @@ import {
 const APPROVED_COPY_NAME = 'the approved copy';
 
 interface TurnPreview {
-  readonly membership: WorkspaceState;
+  readonly workspaceState: WorkspaceState;
   readonly expected: ExpectedPrompt;
   readonly profile: Profile;
   readonly source: BootSource;
@@ -44,12 +44,12 @@ interface TurnPreview {
 
 /** Previews the workspace as it is on disk, but with the deployment's boot block and the limits from when it was applied. */
 function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTurnInfo): TurnPreview | undefined {
-  const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const expected = readExpectedPrompt(membership.spool);
+  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const expected = readExpectedPrompt(workspaceState.spool);
   if (!expected) return undefined;
   const profile = getProfile(expected.runtime);
   const { guardRecord, settings = {} } = profile.detectConfig(getEnrolledHost(context, joined));
-  const root = membership.workspace;
+  const root = workspaceState.workspace;
   const { source } = readFolderBootInput(context, root, '', listMarkdownFiles(root), {
     runtime: expected.runtime,
     config: joined.config,
@@ -59,11 +59,11 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
   const withDeployedBlock = hasSameLines(block, expected.block)
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
-  const supplied = readApprovedCopies(membership.spool);
+  const supplied = readApprovedCopies(workspaceState.spool);
   const states =
     supplied && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
   return {
-    membership,
+    workspaceState,
     expected,
     profile,
     source: {
@@ -111,7 +111,7 @@ type TurnPrompt = z.infer<typeof promptSchema>;
 
 /** Returns undefined if the prompt proves neither a match nor a mismatch. */
 function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Receipt | undefined {
-  const { membership, expected, profile, source, limitsMoved } = preview;
+  const { workspaceState, expected, profile, source, limitsMoved } = preview;
   const supplied = getSuppliedText(input, preview);
   const asFile = (text: string | undefined): SentFile[] =>
     text === undefined ? [] : [{ name: APPROVED_COPY_NAME, injected: text }];
@@ -131,7 +131,7 @@ function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Rece
     .map((session) => ({
       session,
       files: compareSentFiles(
-        membership,
+        workspaceState,
         [...listSentFiles(profile.boot(source, session)), ...asFile(supplied)],
         [...real, ...asFile(prompt === input.systemPrompt ? undefined : supplied)],
       ),
@@ -141,7 +141,7 @@ function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Rece
 
   // A file that was written after the turn began may have been too late for this prompt.
   const isNewer = ({ name }: { name: string }): boolean => {
-    const { spool, workspace } = membership;
+    const { spool, workspace } = workspaceState;
     const file = name === APPROVED_COPY_NAME ? spool.getPath('approved.json') : path.join(workspace, name);
     return (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= input.startedAt;
   };
@@ -172,7 +172,7 @@ export function recordReceipt(context: Context, input: TurnPrompt): Partial<Pick
   const preview = buildTurnPreview(context, input.workspace, input);
   const receipt = preview && buildReceipt(input, preview, context.now());
   if (!preview || !receipt) return {};
-  const { spool } = preview.membership;
+  const { spool } = preview.workspaceState;
   spool.recordFired(context.now());
   const name = `receipts/${receipt.session}-${shortHash(input.sessionKey)}.json` as const;
   const last = tryReadRecord(receiptSchema, spool.getPath(name));

@@ -52,10 +52,10 @@ class EvalAttempt {
       word.replaceAll(QUESTION, () => this.definition.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
     );
     const { kind, output, stderr, code } = await runProgram(this.machine.environment, words, {
-      ms: this.#remainingMs,
+      timeoutMs: this.#remainingMs,
       cwd: this.workspace,
       input,
-      mostBytes: MAX_OUTPUT_BYTES,
+      maxBytes: MAX_OUTPUT_BYTES,
     });
     const causes: Record<ProgramResult['kind'], string | undefined> = {
       done: undefined,

@@ -7,13 +7,13 @@ import type { WorkspaceState } from '../workspace/workspace-state.ts';
 /** Only a command on the machine can create this file. A deployment cannot. */
 const PERMISSION_FILE = 'evals-allowed';
 
-export const readEvalsReport = (membership: WorkspaceState): EvalsReport => ({
-  allowed: fs.existsSync(membership.file(PERMISSION_FILE)),
-  results: tryReadRecord(evalsReportSchema.pick({ results: true }), membership.file('evals.json'))?.results ?? [],
+export const readEvalsReport = (workspaceState: WorkspaceState): EvalsReport => ({
+  allowed: fs.existsSync(workspaceState.file(PERMISSION_FILE)),
+  results: tryReadRecord(evalsReportSchema.pick({ results: true }), workspaceState.file('evals.json'))?.results ?? [],
 });
 
-export const setEvalsAllowed = (membership: WorkspaceState, allowed: boolean): void =>
-  updateRecord(membership.file(PERMISSION_FILE), allowed ? {} : undefined);
+export const setEvalsAllowed = (workspaceState: WorkspaceState, allowed: boolean): void =>
+  updateRecord(workspaceState.file(PERMISSION_FILE), allowed ? {} : undefined);
 
-export const saveEvalResults = (membership: WorkspaceState, results: readonly EvalResult[]): void =>
-  updateRecord(membership.file('evals.json'), { results });
+export const saveEvalResults = (workspaceState: WorkspaceState, results: readonly EvalResult[]): void =>
+  updateRecord(workspaceState.file('evals.json'), { results });

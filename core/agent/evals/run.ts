@@ -27,11 +27,11 @@ import { readEvalsReport, saveEvalResults } from './results.ts';
 const MAX_OUTPUT_LENGTH = 300;
 
 const getRunConditions = (
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   { applied, machine }: Snapshot,
 ): Pick<EvalResult, 'deployment' | 'model' | 'runtime'> => ({
   deployment: applied,
-  model: readLastStatus(membership)?.parts.model?.value,
+  model: readLastStatus(workspaceState)?.parts.model?.value,
   runtime: machine?.version?.value,
 });
 
@@ -43,7 +43,7 @@ const findClaims = (definition: Eval, { progress = [], rules: { evals = [] } }: 
 
 async function runAndRecord(
   context: Context,
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   snapshot: Snapshot,
   evals: readonly Eval[],
 ): Promise<EvalResult[]> {
@@ -51,13 +51,13 @@ async function runAndRecord(
   for (const definition of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
     context.progress(`Running the eval “${definition.name}”…`);
     const [time, started] = [context.now().toISOString(), performance.now()];
-    const outcome = await attemptEval(context, membership.workspace, definition);
+    const outcome = await attemptEval(context, workspaceState.workspace, definition);
     const ms = Math.round(performance.now() - started);
     // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause
       ? await maskSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
       : [];
-    const { results } = readEvalsReport(membership);
+    const { results } = readEvalsReport(workspaceState);
     const [last, passed] = [findEvalResult(definition, results), cause === undefined];
     const result = mergeEvalRun(
       last,
@@ -70,18 +70,18 @@ async function runAndRecord(
         claims: findClaims(definition, snapshot).map(getClaimId),
         cause: cause && truncate(cause, 1_000),
         output: output && truncate(maskPasswords(collapseSpaces(output)), MAX_OUTPUT_LENGTH),
-        ...getRunConditions(membership, snapshot),
+        ...getRunConditions(workspaceState, snapshot),
       },
       snapshot.owed,
     );
     saveEvalResults(
-      membership,
+      workspaceState,
       (snapshot.rules.evals ?? []).flatMap((each) =>
         each === definition ? result : (findEvalResult(each, results) ?? []),
       ),
     );
     if (last?.passed !== passed)
-      await membership.ledger.append(context.now(), {
+      await workspaceState.ledger.append(context.now(), {
         kind: 'eval',
         name: definition.name,
         passed,
@@ -93,13 +93,13 @@ async function runAndRecord(
 }
 
 /** Evals are read from the snapshot, so only those of a signed deployment ever run. */
-export async function loadMachineSnapshot(membership: WorkspaceState, agent: string): Promise<Snapshot> {
-  return (await MachineState.load(membership, agent)).snapshot ?? createFirstSnapshot();
+export async function loadMachineSnapshot(workspaceState: WorkspaceState, agent: string): Promise<Snapshot> {
+  return (await MachineState.load(workspaceState, agent)).snapshot ?? createFirstSnapshot();
 }
 
 export async function runEvals(context: Context, workspace: string, name: string | undefined): Promise<EvalResult[]> {
-  const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const snapshot = await loadMachineSnapshot(membership, joined.agent);
+  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
   const { evals = [] } = snapshot.rules;
   const chosen = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
   if (name !== undefined && chosen.length === 0)
@@ -110,13 +110,13 @@ export async function runEvals(context: Context, workspace: string, name: string
         ? `It has ${formatList(evals.map((each) => `"${each.name}"`))}.`
         : 'Add one to the fleet, deploy, and sync.',
     );
-  if (chosen.length > 0 && !readEvalsReport(membership).allowed)
+  if (chosen.length > 0 && !readEvalsReport(workspaceState).allowed)
     throw new StewardError(
       'refused',
       'Evals run commands that the steward chooses, and this machine’s owner has not allowed that.',
       'Run `steward agent allow-evals` here, once.',
     );
-  return withLock(membership.file('evals.lock'), () => runAndRecord(context, membership, snapshot, chosen));
+  return withLock(workspaceState.file('evals.lock'), () => runAndRecord(context, workspaceState, snapshot, chosen));
 }
 
 /**
@@ -124,14 +124,14 @@ export async function runEvals(context: Context, workspace: string, name: string
  * deployment, the model, the runtime's version or the requested edits have changed since its last run.
  */
 export async function runDueEvals(context: Context, workspace: string): Promise<EvalResult[]> {
-  const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const lock = membership.file('evals.lock');
-  if (!readEvalsReport(membership).allowed || (await isLocked(lock))) return [];
+  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const lock = workspaceState.file('evals.lock');
+  if (!readEvalsReport(workspaceState).allowed || (await isLocked(lock))) return [];
   return withLock(lock, async () => {
-    const snapshot = await loadMachineSnapshot(membership, joined.agent);
+    const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
     const { evals = [], retired } = snapshot.rules;
-    const { results } = readEvalsReport(membership);
-    const { deployment, model, runtime } = getRunConditions(membership, snapshot);
+    const { results } = readEvalsReport(workspaceState);
+    const { deployment, model, runtime } = getRunConditions(workspaceState, snapshot);
     const due = evals.filter((definition) => {
       const last = findEvalResult(definition, results);
       const isCurrent =
@@ -145,6 +145,6 @@ export async function runDueEvals(context: Context, workspace: string): Promise<
       );
       return !retired && (!isCurrent || isAwaited);
     });
-    return runAndRecord(context, membership, snapshot, due);
+    return runAndRecord(context, workspaceState, snapshot, due);
   });
 }

@@ -61,7 +61,7 @@ export function recordVerdict(
   time: Date,
 ): void {
   const stop = { outcome, action: describeAction(action), rules: matches.map(({ rule }) => rule.title) };
-  const words = new Set(matches.flatMap(({ parts }) => parts.flatMap((part) => part.words)));
+  const words = new Set(matches.flatMap(({ values: parts }) => parts.flatMap((part) => part.words)));
   const matched = [...words].filter(({ length }) => length < 200);
   if (outcome !== 'allow') tryOrUndefined(() => spool.enqueue('stops', time, { ...stop, matched }));
   spool.recordLedgerEvent(time, { kind: 'preflight', ...stop });

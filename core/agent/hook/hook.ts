@@ -27,7 +27,7 @@ import type { HookSpool } from './spool.ts';
 export interface HookContext {
   readonly protocol: HookProtocol;
   /** Undefined outside a joined workspace. */
-  readonly desk: HookSpool | undefined;
+  readonly spool: HookSpool | undefined;
   /** Rules to use instead of the deployed ones. */
   readonly rules?: readonly Rule[] | undefined;
   readonly workspace: string;
@@ -70,7 +70,7 @@ function trackCall(
 /** Returning undefined lets the tool run, if the runtime's own permissions allow it. */
 export async function handleToolEvent(
   event: UnknownRecord,
-  { protocol, desk: spool, home, now, ...hook }: HookContext,
+  { protocol, spool, home, now, ...hook }: HookContext,
 ): Promise<UnknownRecord | undefined> {
   const call = protocol.parseCall(event);
   if (!call) return undefined;
@@ -117,7 +117,7 @@ export async function handleToolEvent(
 /** If the check fails, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
 export function handleCheckFailure(
   error: unknown,
-  { protocol, desk: spool, now }: Pick<HookContext, 'protocol' | 'desk' | 'now'>,
+  { protocol, spool, now }: Pick<HookContext, 'protocol' | 'desk' | 'now'>,
 ): { reply: UnknownRecord | undefined; cause: string } {
   const { cause, denied } = recordCheckFailure(spool, error, now);
   return { reply: denied ? protocol.deny(formatCheckFailure(cause)) : undefined, cause };

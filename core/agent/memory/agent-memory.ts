@@ -44,7 +44,7 @@ interface SyncedState {
   readonly tip: string | undefined;
   readonly snapshot: Snapshot;
   readonly profile: Profile;
-  readonly places: readonly SyncedFolder[];
+  readonly syncedFolders: readonly SyncedFolder[];
   readonly approved: Files;
   readonly shared: readonly string[];
   readonly peerKeys: Readonly<Record<string, string>>;
@@ -62,24 +62,24 @@ export class AgentMemory {
   #synced: SyncedState | undefined;
 
   constructor(
-    readonly membership: WorkspaceState,
+    readonly workspaceState: WorkspaceState,
     readonly joined: Enrollment,
   ) {
-    this.#follow = membership.ledger.follow();
+    this.#follow = workspaceState.ledger.follow();
   }
 
   static open(context: Context, workspace: string): AgentMemory {
-    const { membership, joined } = openJoinedWorkspace(context, workspace);
-    return new AgentMemory(membership, joined);
+    const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+    return new AgentMemory(workspaceState, joined);
   }
 
   async loadSyncedState(): Promise<SyncedState> {
-    const { membership, joined } = this;
-    const { store } = membership;
+    const { workspaceState, joined } = this;
+    const { store } = workspaceState;
     const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
     if (this.#synced && this.#synced.tip === tip) return this.#synced;
 
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(membership, joined.agent);
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(workspaceState, joined.agent);
     const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
     const signer = { key: joined.stewardKey };
     const { deployments } = await readDeployments(store, deployTip, joined.agent, signer, snapshot.applied - 1);
@@ -95,7 +95,7 @@ export class AgentMemory {
       tip,
       snapshot,
       profile,
-      places: listSyncedFolders(profile, membership.workspace, joined.setting?.roots),
+      syncedFolders: listSyncedFolders(profile, workspaceState.workspace, joined.setting?.roots),
       approved,
       shared,
       peerKeys,
@@ -117,7 +117,7 @@ export class AgentMemory {
 
   get work(): WorkLog {
     this.#catchUp();
-    return buildWorkLog(concatChains(this.#work, this.#work.size > 1 ? this.membership.ledger.ownKey : undefined));
+    return buildWorkLog(concatChains(this.#work, this.#work.size > 1 ? this.workspaceState.ledger.ownKey : undefined));
   }
 
   /** An entry that any MCP server recently returned to the agent. */
@@ -128,7 +128,7 @@ export class AgentMemory {
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
   #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
-    const { snapshot, places, approved, rejected } = synced;
+    const { snapshot, syncedFolders: places, approved, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
     const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
@@ -145,7 +145,7 @@ export class AgentMemory {
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
   async createSearcher(isPrivate: boolean): Promise<(query: string, limit: number) => SearchHit<SearchEntry>[]> {
     const synced = await this.loadSyncedState();
-    const { snapshot, profile, places, approved, shared, versions } = synced;
+    const { snapshot, profile, syncedFolders: places, approved, shared, versions } = synced;
     const { paths, unsearched = [] } = snapshot.rules;
     const isExcluded = createUnsearchedFilter(unsearched);
     const { decisions } = this.work;

@@ -25,12 +25,12 @@ import { locateSyncedFile } from '../workspace/synced-folders.ts';
 import type { AgentMemory } from './agent-memory.ts';
 
 export async function readLocalQueue(context: Context, memory: AgentMemory): Promise<TaskQueue> {
-  const { membership, joined } = memory;
-  const { snapshot, profile, places, approved } = await memory.loadSyncedState();
-  requireFolder(membership.workspace);
+  const { workspaceState, joined } = memory;
+  const { snapshot, profile, syncedFolders: places, approved } = await memory.loadSyncedState();
+  requireFolder(workspaceState.workspace);
   const name = getTaskFilePath(profile);
   const found = readText(...locateSyncedFile(places, name));
-  const owner = { membership, joined, profile, syncedFolders: places };
+  const owner = { workspaceState, joined, profile, syncedFolders: places };
   const taskFile = new WorkspaceTaskFile(owner, found, getDiskState(snapshot).files);
   const text = taskFile.text ?? approved[name] ?? '';
   const { progress } = await taskFile.report(text, snapshot.rules, snapshot.progress, context.now());
@@ -53,9 +53,9 @@ export function updateTask(
   mayOnlyAdd: boolean,
 ): Promise<QueuedTask> {
   const { agent } = memory.joined;
-  return memory.membership.ledger.locked(async () => {
+  return memory.workspaceState.ledger.locked(async () => {
     const { task: title, question, note } = await maskSecrets(update);
-    const { profile, places } = await memory.loadSyncedState();
+    const { profile, syncedFolders: places } = await memory.loadSyncedState();
     const location = locateSyncedFile(places, getTaskFilePath(profile));
     const [{ tasks }, before] = [await readLocalQueue(context, memory), readText(...location)];
     const fields = {

@@ -18,10 +18,10 @@ export class PassSecrets {
   #inNames: ReportedSecret[] = [];
 
   constructor(private readonly pass: SyncPass) {
-    const { membership, last, due } = pass;
-    const { key } = membership;
+    const { workspaceState, last, due } = pass;
+    const { key } = workspaceState;
     const sets = [last.files, withEdits({}, last.found), ...due.map(({ approved }) => approved)];
-    this.#vault = new SecretVault(membership);
+    this.#vault = new SecretVault(workspaceState);
     this.#filter = new SecretFilter(
       // An id is signed with the machine's key, so that no password can be guessed from it.
       memoize((value: string) => shortHash(key.sign(`secret\n${value}`))),
@@ -62,12 +62,12 @@ export class PassSecrets {
 
   /** Saves the vault, and a copy of each file that is about to lose a secret, since no snapshot has its real text. */
   save(unmasked: PassReading, { before, files }: PassReading, disk: DiskState, next: Snapshot): void {
-    const { context, membership, profile, last } = this.pass;
+    const { context, workspaceState, profile, last } = this.pass;
     this.#vault.forgetUnused([last, next, files], this.#filter);
     this.#vault.save();
     for (const file of findFilesLosingSecrets(before, next, profile.blockFile)) {
       const text = unmasked.files[file] ?? this.restore(disk.files[file] ?? '');
-      saveReplacedCopy(context, membership.workspace, file, text);
+      saveReplacedCopy(context, workspaceState.workspace, file, text);
     }
   }
 

@@ -28,8 +28,8 @@ export class SecretVault {
   readonly #file: string;
   readonly #entries: Map<string, VaultEntry>;
 
-  constructor(membership: WorkspaceState) {
-    this.#file = membership.file('secrets.json');
+  constructor(workspaceState: WorkspaceState) {
+    this.#file = workspaceState.file('secrets.json');
     // If the vault is damaged, it is rebuilt from the workspace's files.
     this.#entries = new Map(Object.entries(tryReadRecord(vaultSchema, this.#file)?.masks ?? {}));
   }

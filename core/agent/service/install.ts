@@ -19,10 +19,10 @@ const installedSchema = z.object({
   command: z.array(z.string()),
   stop: z.array(z.array(z.string())),
 });
-const getRecordFile = (membership: WorkspaceState): string => membership.file('service.json');
+const getRecordFile = (workspaceState: WorkspaceState): string => workspaceState.file('service.json');
 
-export const readInstalledService = (membership: WorkspaceState): z.infer<typeof installedSchema> | undefined =>
-  readRecord(installedSchema, getRecordFile(membership));
+export const readInstalledService = (workspaceState: WorkspaceState): z.infer<typeof installedSchema> | undefined =>
+  readRecord(installedSchema, getRecordFile(workspaceState));
 
 interface ServicePlan {
   readonly file: string;
@@ -76,11 +76,11 @@ function runStep({ environment }: Context, [program = '', ...args]: readonly str
     : `\`${[program, ...args].join(' ')}\` failed: ${error ? 'it is not installed, or did not answer' : stderr.trim().split('\n')[0]}`;
 }
 
-export function uninstallService(context: Context, membership: WorkspaceState): string | undefined {
-  const installed = readInstalledService(membership);
+export function uninstallService(context: Context, workspaceState: WorkspaceState): string | undefined {
+  const installed = readInstalledService(workspaceState);
   // Stopping fails if the service is not running, which is fine.
   for (const step of installed?.stop ?? []) runStep(context, step);
-  for (const file of installed ? [installed.file, getRecordFile(membership)] : []) fs.rmSync(file, { force: true });
+  for (const file of installed ? [installed.file, getRecordFile(workspaceState)] : []) fs.rmSync(file, { force: true });
   return installed?.file;
 }
 
@@ -98,30 +98,30 @@ export function installService(
   context: Context,
   input: z.infer<typeof serviceOptionsSchema>,
 ): Omit<ServicePlan, 'stop'> & { needsToken: boolean; remote: string } {
-  const { membership, joined } = openJoinedWorkspace(context, input.workspace);
+  const { workspaceState, joined } = openJoinedWorkspace(context, input.workspace);
   const { environment = {}, stateFolder } = context;
-  const options = ['--watch', '--interval', String(input.seconds), '--workspace', membership.workspace];
+  const options = ['--watch', '--interval', String(input.seconds), '--workspace', workspaceState.workspace];
   const inherited = INHERITED_VARIABLES.flatMap((name) =>
     environment[name] ? [[name, environment[name]] as const] : [],
   );
   const service: ServiceDefinition = {
-    name: `steward-${joined.agent}-${path.basename(membership.folder)}`,
+    name: `steward-${joined.agent}-${path.basename(workspaceState.folder)}`,
     command: [...input.program, 'agent', 'sync', ...options],
     variables: { ...Object.fromEntries(inherited), STEWARD_HOME: stateFolder },
-    log: path.join(membership.folder, 'sync.log'),
+    log: path.join(workspaceState.folder, 'sync.log'),
   };
   const { file, text, start, stop } = planService(context, service, input.manager, input.system ?? false);
   const needsToken = context.remoteToken !== undefined && joined.remote.startsWith('http');
   const result = { file, text, start, needsToken, remote: joined.remote };
   if (input.dryRun) return result;
 
-  uninstallService(context, membership);
+  uninstallService(context, workspaceState);
   writeAtomically(file, text);
-  writeRecord(getRecordFile(membership), { file, command: service.command, stop });
+  writeRecord(getRecordFile(workspaceState), { file, command: service.command, stop });
   for (const step of start) {
     const failure = runStep(context, step);
     if (!failure) continue;
-    uninstallService(context, membership);
+    uninstallService(context, workspaceState);
     throw new StewardError(
       'refused',
       `The service was not installed. ${failure}.`,

@@ -34,13 +34,13 @@ async function readPeerStatus(
 
 /** Pushes the status only if it has changed and the agent has peers. */
 export async function publishPeerStatus(
-  { context, membership, joined: { agent } }: RoundSetup,
+  { context, workspaceState, joined: { agent } }: RoundSetup,
   remote: Remote,
   snapshot: Snapshot,
   tip: Oid | undefined,
 ): Promise<void> {
   if (!snapshot.rules.peers || snapshot.rules.retired) return;
-  const { store, key } = membership;
+  const { store, key } = workspaceState;
   const { workingOn, model } = snapshot.machine?.status?.parts ?? {};
   const body: PeerStatus = {
     workingOn,
@@ -48,7 +48,7 @@ export async function publishPeerStatus(
     runtime: formatProfileTitle(getProfile(getSnapshotRuntime(snapshot))),
     deployment: snapshot.applied,
   };
-  if (JSON.stringify(body) === JSON.stringify(await readPeerStatus(membership, tip, agent, key.publicKey))) return;
+  if (JSON.stringify(body) === JSON.stringify(await readPeerStatus(workspaceState, tip, agent, key.publicKey))) return;
   const content = { kind: 'card', agent, parent: tip, time: context.now().toISOString(), sets: {}, body } as const;
   await remote.push(store, getStatusBranch(agent), await writeSignedCommit(store, key, content, `Status of ${agent}`));
 }
@@ -56,12 +56,12 @@ export async function publishPeerStatus(
 /** If the remote does not answer, returns the statuses that were last fetched. */
 export async function fetchPeerStatuses(
   context: Context,
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   joined: Enrollment,
   peers: readonly string[],
   keys: Readonly<Record<string, PublicKey>>,
 ): Promise<{ cards: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
-  const { store } = membership;
+  const { store } = workspaceState;
   const getCachedRef = (agent: string): string => `refs/steward/peers/${agent}`;
   const offline = await catchProblem(async () => {
     const tips = await openRemote(context, joined.remote).fetch(store, peers.map(getStatusBranch));
@@ -72,6 +72,6 @@ export async function fetchPeerStatuses(
   });
   const cards: [string, PeerStatus | undefined][] = [];
   for (const peer of peers)
-    cards.push([peer, await readPeerStatus(membership, await store.readRef(getCachedRef(peer)), peer, keys[peer])]);
+    cards.push([peer, await readPeerStatus(workspaceState, await store.readRef(getCachedRef(peer)), peer, keys[peer])]);
   return { cards, isOffline: offline !== undefined };
 }

@@ -28,8 +28,8 @@ const recordSchema = reportedStatusSchema.extend({
   stamp: z.string().optional(),
 });
 
-const readStatusRecord = (membership: WorkspaceState): z.infer<typeof recordSchema> | undefined =>
-  tryReadRecord(recordSchema, membership.file('status.json'));
+const readStatusRecord = (workspaceState: WorkspaceState): z.infer<typeof recordSchema> | undefined =>
+  tryReadRecord(recordSchema, workspaceState.file('status.json'));
 
 export function parseStatusJson(text: string): unknown {
   if (text.length > LIMITS.reportCharacters)
@@ -52,15 +52,15 @@ export function parseStatusJson(text: string): unknown {
 
 /** An invalid report throws. The problem is also saved, because nobody may be watching the program that sent it. */
 export function saveStatusReport(
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   read: () => unknown,
   time: Date,
   stamp?: string,
 ): Promise<ReportedStatus> {
-  return withLock(membership.file('status.lock'), async () => {
-    const known = readStatusRecord(membership);
+  return withLock(workspaceState.file('status.lock'), async () => {
+    const known = readStatusRecord(workspaceState);
     const save = (status: ReportedStatus): void =>
-      updateRecord(membership.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
+      updateRecord(workspaceState.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
     try {
       const status = withStatusReport(known ?? EMPTY_STATUS, parseStatusReport(await maskSecrets(read()), time), time);
       save(status);
@@ -72,23 +72,23 @@ export function saveStatusReport(
   });
 }
 
-export const readLastStatus = (membership: WorkspaceState): ReportedStatus | undefined =>
-  reportedStatusSchema.optional().parse(readStatusRecord(membership));
+export const readLastStatus = (workspaceState: WorkspaceState): ReportedStatus | undefined =>
+  reportedStatusSchema.optional().parse(readStatusRecord(workspaceState));
 
 /** Imports the status file first, if the agent has changed it. */
 export async function collectStatus(
   context: Context,
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   [synced]: readonly SyncedFolder[],
 ): Promise<ReportedStatus | undefined> {
   const stats =
     synced && tryOrUndefined(() => fs.lstatSync(path.join(synced.folder, STATUS_FILE), { throwIfNoEntry: false }));
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (synced && stats && stamp !== readStatusRecord(membership)?.stamp) {
+  if (synced && stats && stamp !== readStatusRecord(workspaceState)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
     await catchProblem(() =>
-      saveStatusReport(membership, () => parseStatusJson(readText(synced.folder, STATUS_FILE) ?? ''), time, stamp),
+      saveStatusReport(workspaceState, () => parseStatusJson(readText(synced.folder, STATUS_FILE) ?? ''), time, stamp),
     );
   }
-  return readLastStatus(membership);
+  return readLastStatus(workspaceState);
 }

@@ -28,14 +28,14 @@ interface DueDeployments extends Pick<SyncRound, 'due' | 'currentDeployment'> {
 }
 
 export async function findDueDeployments(
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   joined: Enrollment,
   tip: Oid | undefined,
   snapshot: Snapshot | undefined,
 ): Promise<DueDeployments> {
   try {
     const [signer, after] = [{ key: joined.stewardKey }, snapshot?.applied ?? Infinity];
-    const { deployments, failure } = await readDeployments(membership.store, tip, joined.agent, signer, after);
+    const { deployments, failure } = await readDeployments(workspaceState.store, tip, joined.agent, signer, after);
     const due = snapshot
       ? deployments.filter(({ number }) => number > snapshot.applied)
       : deployments.map(toJoinDeployment);
@@ -56,15 +56,15 @@ export async function findDueDeployments(
 
 /** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
 export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
-  const { membership, joined, joining } = setup;
+  const { workspaceState, joined, joining } = setup;
   const deployRef = getBranchRef(getDeployBranch(joined.agent));
-  const known = await membership.store.readRef(deployRef);
+  const known = await workspaceState.store.readRef(deployRef);
   const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? known;
-  if (deployTip) await membership.store.moveRef(deployRef, known, deployTip);
+  if (deployTip) await workspaceState.store.moveRef(deployRef, known, deployTip);
   const findDue = (snapshot?: Snapshot): Promise<DueDeployments> =>
-    findDueDeployments(membership, joined, deployTip, snapshot);
+    findDueDeployments(workspaceState, joined, deployTip, snapshot);
 
-  const state = await MachineState.load(membership, joined.agent);
+  const state = await MachineState.load(workspaceState, joined.agent);
   const [newest] = joining ? (await findDue()).due : [];
   await state.catchUp(tips?.get(getAgentBranch(joined.agent)), joining, newest?.machine);
   const earlier = state.earlier && {

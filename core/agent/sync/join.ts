@@ -9,26 +9,26 @@ import { runSyncRound, type RoundResult } from './round.ts';
 
 /** Returns the folder's state, or throws if the folder may not join as this agent. */
 export function checkCanJoin(context: Context, folder: string, invitation: Omit<Invitation, 'remote'>): WorkspaceState {
-  const membership = new WorkspaceState(context, requireFolder(folder));
-  if (isFleet(membership.workspace)) {
+  const workspaceState = new WorkspaceState(context, requireFolder(folder));
+  if (isFleet(workspaceState.workspace)) {
     throw new StewardError(
       'refused',
       `${folder} is a fleet, not an agent's workspace.`,
       'Give the folder that the agent boots from.',
     );
   }
-  const { joined } = membership;
-  if (!joined) checkWorkspaceLocation(context, membership.workspace);
+  const { joined } = workspaceState;
+  if (!joined) checkWorkspaceLocation(context, workspaceState.workspace);
   const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
   if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
     const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
     throw new StewardError(
       'refused',
       `${folder} has already joined ${as}.`,
-      `To join again, first delete ${membership.folder}. That does not change the workspace.`,
+      `To join again, first delete ${workspaceState.folder}. That does not change the workspace.`,
     );
   }
-  return membership;
+  return workspaceState;
 }
 
 export function joinFleet(
@@ -37,8 +37,8 @@ export function joinFleet(
   invitation: Invitation,
   given: Pick<Enrollment, 'config' | 'install' | 'home'> = {},
 ): Promise<RoundResult> {
-  const membership = checkCanJoin(context, folder, invitation);
-  const { workspace, joined } = membership;
+  const workspaceState = checkCanJoin(context, folder, invitation);
+  const { workspace, joined } = workspaceState;
   const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
-  return runSyncRound(context, membership, { ...invitation, workspace, config, install, home }, 'join');
+  return runSyncRound(context, workspaceState, { ...invitation, workspace, config, install, home }, 'join');
 }

@@ -80,8 +80,8 @@ export class OpenFileTracker {
   readonly #replacing = new Map<string, WatchedFile>();
 
   constructor(private readonly pass: SyncPass) {
-    this.#record = pass.membership.file('old-files.json');
-    this.#folder = pass.membership.file('old-files');
+    this.#record = pass.workspaceState.file('old-files.json');
+    this.#folder = pass.workspaceState.file('old-files');
     this.#entries = tryReadRecord(recordSchema, this.#record)?.files ?? [];
   }
 
@@ -126,7 +126,7 @@ export class OpenFileTracker {
       : newText.subarray(wasStarted ? alreadyAppended.length : 0);
 
     if (rest.length > 0 && isBlocked)
-      saveReplacedCopy(this.pass.context, this.pass.membership.workspace, entry.name, decodeText(rest));
+      saveReplacedCopy(this.pass.context, this.pass.workspaceState.workspace, entry.name, decodeText(rest));
     else if (rest.length > 0) {
       entry.appendingAt = at;
       this.#save();

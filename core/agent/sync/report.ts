@@ -69,7 +69,7 @@ async function collectReadOnlyFiles(
 
 /** `synced` lists the files that the snapshot already contains. */
 export async function buildMachineReport(pass: SyncPass, synced: readonly string[]): Promise<MachineReport> {
-  const { context, membership, joined, profile, detected, syncedFolders } = pass;
+  const { context, workspaceState, joined, profile, detected, syncedFolders } = pass;
   const host = getEnrolledHost(context, joined);
   const observed = observeBoot(profile, host, detected);
   const version = findRuntimeVersion(pass);
@@ -85,11 +85,11 @@ export async function buildMachineReport(pass: SyncPass, synced: readonly string
     settings: detected.settings,
     assumptions: [...detected.assumptions],
     problem: detected.problem?.message,
-    requests: membership.requestsFolder,
+    requests: workspaceState.requestsFolder,
     joinedWith: hashJoinSettings(joined.stewardKey, joined.remote),
-    hook: await buildHookReport(context, membership, joined, runningProfile),
-    status: await collectStatus(context, membership, syncedFolders),
-    evals: readEvalsReport(membership),
+    hook: await buildHookReport(context, workspaceState, joined, runningProfile),
+    status: await collectStatus(context, workspaceState, syncedFolders),
+    evals: readEvalsReport(workspaceState),
     layout: observed?.layout,
     readOnly: observed && (await collectReadOnlyFiles(host, observed, synced)),
   };

@@ -71,21 +71,21 @@ async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unkno
 /** Takes a snapshot and restores locked files even if the remote is down, slow or not used. */
 export async function runSyncRound(
   context: Context,
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   joined: Enrollment,
   mode: 'join' | 'sync' | 'local',
   address = joined.remote,
 ): Promise<RoundResult> {
   const { agent } = joined;
-  const { store } = membership;
+  const { store } = workspaceState;
   const joining = mode === 'join';
-  const setup = { context, membership, joined, joining };
-  if (!store.exists) await membership.locked(() => store.init(true));
+  const setup = { context, workspaceState, joined, joining };
+  if (!store.exists) await workspaceState.locked(() => store.init(true));
 
   const results: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
-    const done = await membership.locked(() => runLocalStages(setup, tips));
+    const done = await workspaceState.locked(() => runLocalStages(setup, tips));
     results.push(done);
     return done;
   }
@@ -110,7 +110,7 @@ export async function runSyncRound(
   }
 
   // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
-  const lock = membership.file(`remote-${shortHash(address)}.lock`);
+  const lock = workspaceState.file(`remote-${shortHash(address)}.lock`);
   const last: ExchangeResult =
     mode === 'local'
       ? await work()

@@ -48,18 +48,18 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
 
   // Commit what the agent wrote, before any of it is replaced.
   secrets.save(unmasked, reading, disk, next);
-  const ledger = await updateLedger(pass.membership, pass.context.now(), pass.due, events);
+  const ledger = await updateLedger(pass.workspaceState, pass.context.now(), pass.due, events);
   const commit = await pass.state.commit(await secrets.maskSnapshot(next, reading.files), pass.context.now(), ledger);
-  pass.membership.clearJournal(reading.strays);
+  pass.workspaceState.clearJournal(reading.strays);
 
   // Write the files.
-  writeRequestedEdits(pass.membership, next, secrets.restore);
+  writeRequestedEdits(pass.workspaceState, next, secrets.restore);
   const result = writeWorkspaceFiles(pass, unmasked, writes, commit, openFiles);
 
   // Commit what is now on disk.
   const planned = tasks.markCurrent(next, reading, edits);
   const { snapshot, files } = await describeResult(pass, reading, planned, edits, result);
   await pass.state.commit(await secrets.maskSnapshot(snapshot, files), pass.context.now(), ledger);
-  pass.membership.clearJournal(result.leftovers);
+  pass.workspaceState.clearJournal(result.leftovers);
   return result;
 }

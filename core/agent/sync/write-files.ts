@@ -33,11 +33,11 @@ export interface WriteResult {
 
 /** Moves whatever is in the way of a file into Steward's own folder. */
 function moveAside(pass: SyncPass, file: string, what: SetAsideFile['what']): SetAsideFile {
-  const { context, membership, syncedFolders } = pass;
+  const { context, workspaceState, syncedFolders } = pass;
   const [root, relative] = locateSyncedFile(syncedFolders, file);
   const time = context.now().toISOString();
   const from = findObstacle(root, relative)?.relative ?? relative;
-  const folder = path.join(context.stateFolder, 'set-aside', shortHash(membership.workspace));
+  const folder = path.join(context.stateFolder, 'set-aside', shortHash(workspaceState.workspace));
   const keptAt = path.join(folder, `${time.replaceAll(':', '-')}-${shortHash(file).slice(0, 4)}`, from);
   makePrivateFolder(folder);
   movePath(path.join(root, from), keptAt);
@@ -104,7 +104,7 @@ export function writeWorkspaceFiles(
     const bytes = encodeText(assertDefined(edits[file]));
     staged[file] = stageFile(resolveSafePath(root, relative), bytes, undefined, findOwnerToInherit(root));
   });
-  if (Object.keys(staged).length > 0) pass.membership.recordStaged(snapshot, staged);
+  if (Object.keys(staged).length > 0) pass.workspaceState.recordStaged(snapshot, staged);
   // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
   tryEach([...deletions], remove);
   tryEach(Object.keys(staged), (file) => {

@@ -44,7 +44,7 @@ export class WorkspaceTaskFile {
 
   /** `known` contains the file as the last pass left it, without progress. */
   constructor(
-    private readonly owner: Pick<SyncPass, 'membership' | 'joined' | 'profile' | 'syncedFolders'>,
+    private readonly owner: Pick<SyncPass, 'workspaceState' | 'joined' | 'profile' | 'syncedFolders'>,
     private readonly found: string | undefined,
     known: Files,
   ) {
@@ -87,16 +87,16 @@ export class WorkspaceTaskFile {
     now: Date,
     writes: Edits = {},
   ): Promise<{ progress: TaskProgress[]; events: LedgerEvent[] }> {
-    const { membership, joined, syncedFolders } = this.owner;
+    const { workspaceState, joined, syncedFolders } = this.owner;
     const deliverableContext: DeliverableContext = {
-      folders: [membership.workspace, ...syncedFolders.map(({ folder }) => folder)],
+      folders: [workspaceState.workspace, ...syncedFolders.map(({ folder }) => folder)],
       writes: new Map(
         Object.entries(writes).flatMap(([name, next]) =>
           next === null ? [] : [[path.join(...locateSyncedFile(syncedFolders, name)), next]],
         ),
       ),
       evals,
-      results: readEvalsReport(membership).results,
+      results: readEvalsReport(workspaceState).results,
     };
     const [progress, events]: [TaskProgress[], LedgerEvent[]] = [[], []];
     const [steps, reported] = [this.#carryOver(text, this.#steps), this.#carryOver(text, earlier)];
@@ -169,7 +169,7 @@ export async function reportProgress(
 
 /** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
 export function writeDueTasks(
-  { membership, joined, currentDeployment }: SyncRound,
+  { workspaceState, joined, currentDeployment }: SyncRound,
   { rules, progress = [] }: Snapshot,
 ): void {
   const approved = currentDeployment?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
@@ -181,5 +181,5 @@ export function writeDueTasks(
   const due = parseTaskList(approved).flatMap((task) =>
     untouched.has(task.id) ? `${task.id} ${getTaskBasis(task)}` : [],
   );
-  updateRecord(membership.spool.getPath('due.json'), due.length > 0 ? { due } : undefined);
+  updateRecord(workspaceState.spool.getPath('due.json'), due.length > 0 ? { due } : undefined);
 }

@@ -34,21 +34,21 @@ export class MachineState {
     private readonly ledger: Ledger,
   ) {}
 
-  static async load(membership: WorkspaceState, agent: string): Promise<MachineState> {
-    const state = new MachineState(membership.store, membership.key, agent, membership.ledger);
+  static async load(workspaceState: WorkspaceState, agent: string): Promise<MachineState> {
+    const state = new MachineState(workspaceState.store, workspaceState.key, agent, workspaceState.ledger);
     const oid = await state.store.readRef(getBranchRef(getAgentBranch(agent)));
     if (!oid) return state;
-    const last = await readSnapshot(state.store, oid, agent, undefined, membership.workspace);
+    const last = await readSnapshot(state.store, oid, agent, undefined, workspaceState.workspace);
     if ('fault' in last) {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        last.isNewer ? UPDATE_HINT : `Delete ${membership.folder} and join again. That does not change the workspace.`,
+        last.isNewer ? UPDATE_HINT : `Delete ${workspaceState.folder} and join again. That does not change the workspace.`,
       );
     }
     state.#ref = state.#parent = oid;
     state.#last = last;
-    state.snapshot = markWritten(last.snapshot, membership.listWrittenFiles(oid));
+    state.snapshot = markWritten(last.snapshot, workspaceState.listWrittenFiles(oid));
     return state;
   }
 

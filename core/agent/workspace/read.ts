@@ -34,7 +34,7 @@ export interface WorkspaceReading {
 
 function listFolder({ prefix, folder: root }: SyncedFolder, scope: SyncScope): FolderScan {
   // A runtime creates its folders only when it first needs them.
-  if (prefix !== '' && !fs.existsSync(root)) return { paths: [], closed: {}, strays: [] };
+  if (prefix !== '' && !fs.existsSync(root)) return { paths: [], skippedFolders: {}, strays: [] };
   const removePrefix = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
   const [globs, tracked] = [removePrefix(scope.globs), removePrefix(scope.tracked)];
@@ -60,7 +60,7 @@ const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly Synce
 
 function readSyncedFolder(synced: SyncedFolder, scope: SyncScope, all: readonly SyncedFolder[]): WorkspaceReading {
   const { prefix, folder: root } = synced;
-  const { paths, closed, strays } = listFolder(synced, scope);
+  const { paths, skippedFolders: closed, strays } = listFolder(synced, scope);
   const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
   const safePaths = paths.filter((file) => !hasUnsafeName(file));
   const { files, oddities } = readListedFiles(root, safePaths);

@@ -77,18 +77,18 @@ export function getEnrolledHost(context: Context, { workspace, config, setting }
 export async function locateRuntime(
   round: SyncRound,
 ): Promise<Pick<SyncPass, 'joined' | 'profile' | 'detected' | 'syncedFolders' | 'faults'>> {
-  const { context, membership, state, due } = round;
+  const { context, workspaceState, state, due } = round;
   let { joined } = round;
-  requireFolder(membership.workspace);
+  requireFolder(workspaceState.workspace);
   const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
   if (round.joining || joined.setting?.runtime !== profile.runtime) {
     joined = { ...joined, setting: detectRuntimeSetup(context, profile, joined) };
-    membership.saveEnrollment(joined);
+    workspaceState.saveEnrollment(joined);
   }
   const host = getEnrolledHost(context, joined);
   const detected = profile.detectConfig(host);
   checkRootsOutsideProject(host, joined.setting?.roots ?? {});
   const moved = await catchProblem(async () => checkRootsNotMoved(profile, detected, joined));
-  const syncedFolders = listSyncedFolders(profile, membership.workspace, joined.setting?.roots);
+  const syncedFolders = listSyncedFolders(profile, workspaceState.workspace, joined.setting?.roots);
   return { joined, profile, detected, syncedFolders, faults: [...round.faults, ...(moved ? [moved] : [])] };
 }

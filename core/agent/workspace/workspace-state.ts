@@ -117,7 +117,7 @@ export class WorkspaceState {
 }
 
 export interface JoinedWorkspace {
-  readonly membership: WorkspaceState;
+  readonly workspaceState: WorkspaceState;
   readonly joined: Enrollment;
 }
 
@@ -126,21 +126,21 @@ export function openJoinedWorkspace(context: Context, folder: string): JoinedWor
   const missingFolder = fs.existsSync(folder)
     ? undefined
     : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
-  const membership = new WorkspaceState(
+  const workspaceState = new WorkspaceState(
     context,
     missingFolder && new WorkspaceState(context, missingFolder).joined ? missingFolder : requireFolder(folder),
   );
-  const { joined } = membership;
-  if (joined) return { membership, joined };
-  if (isFleet(membership.workspace))
+  const { joined } = workspaceState;
+  if (joined) return { workspaceState, joined };
+  if (isFleet(workspaceState.workspace))
     throw new StewardError(
       'refused',
-      `${membership.workspace} is a fleet, but this command needs an agent’s workspace.`,
+      `${workspaceState.workspace} is a fleet, but this command needs an agent’s workspace.`,
       'Run it in the workspace on the agent’s machine, or use --workspace.',
     );
   throw new StewardError(
     'missing',
-    `${membership.workspace} has not joined a fleet on this machine. If it had, it was moved, or Steward’s own folder was lost.`,
+    `${workspaceState.workspace} has not joined a fleet on this machine. If it had, it was moved, or Steward’s own folder was lost.`,
     'Run `steward invite NAME` in the fleet, then run the command that it prints here. No text will be lost. If the workspace is elsewhere, use --workspace.',
   );
 }

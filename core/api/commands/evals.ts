@@ -59,7 +59,7 @@ export const evalCommands = {
       const { edits, conflicts, sharedLeft } = await planRollBack(fleet, await loadAgent(fleet, agent), {
         to,
         from,
-        choiceFor: (id) => input.choices?.[id] ?? input.keep,
+        getChoice: (id) => input.choices?.[id] ?? input.keep,
       });
       const steps = Object.entries(edits).map(([file, text]) => [file, fleet.files[file], text ?? undefined] as const);
       const version = shortHash(steps, conflicts);
@@ -74,9 +74,9 @@ export const evalCommands = {
 
   /** This command and `evals.run` run on the agent's machine. */
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
-    const { membership, joined } = openJoinedWorkspace(context, input.workspace);
-    setEvalsAllowed(membership, allowed);
-    const { rules } = await loadMachineSnapshot(membership, joined.agent);
+    const { workspaceState, joined } = openJoinedWorkspace(context, input.workspace);
+    setEvalsAllowed(workspaceState, allowed);
+    const { rules } = await loadMachineSnapshot(workspaceState, joined.agent);
     return { agent: joined.agent, allowed, evals: rules.evals ?? [] };
   }),
 

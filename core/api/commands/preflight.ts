@@ -29,6 +29,6 @@ export const preflightCommands = {
   ),
 
   'preflight.approve': command(z.object({ workspace: z.string(), id: optional }), (context, { workspace, id }) =>
-    approveAction(openJoinedWorkspace(context, workspace).membership.spool, id),
+    approveAction(openJoinedWorkspace(context, workspace).workspaceState.spool, id),
   ),
 };

@@ -7,6 +7,6 @@ export const serviceCommands = {
   'service.install': command(serviceOptionsSchema, installService),
 
   'service.uninstall': command(z.object({ workspace: z.string() }), (context, input) => ({
-    removed: uninstallService(context, openJoinedWorkspace(context, input.workspace).membership) ?? null,
+    removed: uninstallService(context, openJoinedWorkspace(context, input.workspace).workspaceState) ?? null,
   })),
 };

@@ -48,12 +48,12 @@ export const statusCommands = {
       fields: z.record(z.string(), z.unknown()).default({}),
     }),
     async (context, { workspace, text, fields }) => {
-      const { membership, joined } = openJoinedWorkspace(context, workspace);
+      const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
       const read = (): unknown => {
         const given = text === undefined ? {} : parseStatusJson(text);
         return asRecord(given) === given ? { ...asRecord(given), ...fields } : given;
       };
-      return { agent: joined.agent, status: (await saveStatusReport(membership, read, context.now())).parts };
+      return { agent: joined.agent, status: (await saveStatusReport(workspaceState, read, context.now())).parts };
     },
   ),
 };

@@ -78,11 +78,11 @@ async function diagnoseBranch(
   return errorFinding('State', message, fix, fleet ? { kind: 'retry' } : undefined);
 }
 
-function diagnoseRecords(membership: WorkspaceState, tip: Oid): DoctorFinding[] {
+function diagnoseRecords(workspaceState: WorkspaceState, tip: Oid): DoctorFinding[] {
   const records: [read: () => unknown, next: string][] = [
-    [() => membership.listWrittenFiles(tip), 'Delete that file, and sync. Then check the inbox for duplicated lines.'],
-    [() => readConnection(membership.spool), 'Delete that file, and run `steward agent connect` again.'],
-    [() => readInstalledService(membership), 'Delete that file, and run `steward agent install` again.'],
+    [() => workspaceState.listWrittenFiles(tip), 'Delete that file, and sync. Then check the inbox for duplicated lines.'],
+    [() => readConnection(workspaceState.spool), 'Delete that file, and run `steward agent connect` again.'],
+    [() => readInstalledService(workspaceState), 'Delete that file, and run `steward agent install` again.'],
   ];
   return records.flatMap(([read, next]) => {
     const message = findDamage(read);
@@ -90,8 +90,8 @@ function diagnoseRecords(membership: WorkspaceState, tip: Oid): DoctorFinding[] 
   });
 }
 
-function diagnoseService(membership: WorkspaceState): DoctorFinding {
-  const installed = readInstalledService(membership);
+function diagnoseService(workspaceState: WorkspaceState): DoctorFinding {
+  const installed = readInstalledService(workspaceState);
   if (!installed)
     return warningFinding(
       'Service',
@@ -110,18 +110,18 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
     const rejoin =
       'Delete that file. Then run `steward invite NAME` in the fleet, and run the line that it prints here. For a linked folder, run `steward pull` instead.';
     if (damage) return errorFinding('State', damage, rejoin);
-    const { membership, joined } = openJoinedWorkspace(context, folder);
+    const { workspaceState, joined } = openJoinedWorkspace(context, folder);
     const { agent, remote } = joined;
-    const { oid, snapshot, manifest } = await readLastSnapshot(membership, joined);
+    const { oid, snapshot, manifest } = await readLastSnapshot(workspaceState, joined);
     if (snapshot.rules.retired)
       return warningFinding(
         'State',
         `${agent} has been retired, so nothing syncs.`,
         '`steward agent uninstall` removes its service.',
       );
-    const damaged = diagnoseRecords(membership, oid);
+    const damaged = diagnoseRecords(workspaceState, oid);
     if (damaged.length > 0) return damaged;
-    const disk = diagnoseDisk(membership.folder);
+    const disk = diagnoseDisk(workspaceState.folder);
     const findings = [
       disk,
       ...(disk.verdict === 'ok' ? diagnoseFreeSpace(joined.workspace) : []),
@@ -129,21 +129,21 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
       ...(await runDoctorCheck('Remote', async () => {
         if (disk.verdict !== 'ok') return REMOTE_UNCHECKED;
         const [agentBranch, deployBranch] = [getAgentBranch(agent), getDeployBranch(agent)];
-        const tips = await openRemote(context, remote).fetch(membership.store, [agentBranch, deployBranch]);
-        const { refused } = await findDueDeployments(membership, joined, tips.get(deployBranch), snapshot);
+        const tips = await openRemote(context, remote).fetch(workspaceState.store, [agentBranch, deployBranch]);
+        const { refused } = await findDueDeployments(workspaceState, joined, tips.get(deployBranch), snapshot);
         return [
           okFinding('Remote', `${remote} is reachable.`),
-          await diagnoseBranch(membership, joined, oid, tips.get(agentBranch)),
+          await diagnoseBranch(workspaceState, joined, oid, tips.get(agentBranch)),
           ...(refused ? [problemFinding('Deployment', refused)] : []),
         ];
       })),
-      ...(joined.fleet ? [] : await runDoctorCheck('Service', async () => diagnoseService(membership))),
+      ...(joined.fleet ? [] : await runDoctorCheck('Service', async () => diagnoseService(workspaceState))),
     ];
     // Check the hook again, because the runtime's config may have changed since the last sync.
     let { machine } = snapshot;
     if (machine && fs.existsSync(joined.workspace)) {
       const profile = getProfile(getSnapshotRuntime(snapshot));
-      machine = { ...machine, hook: await buildHookReport(context, membership, joined, profile) };
+      machine = { ...machine, hook: await buildHookReport(context, workspaceState, joined, profile) };
     }
     const syncHere = 'Run `steward agent sync`, and check the service’s log if one is installed.';
     for (const finding of diagnoseSnapshot({ ...snapshot, machine }, manifest.time, context.now()))

@@ -21,11 +21,11 @@ async function recordRetrieval(
   query: string,
   found: readonly MemoryResult[],
 ): Promise<void> {
-  const { given, context, library } = conversation;
+  const { retrieved: given, context, memory: library } = conversation;
   const entries: CitedEntry[] = [];
   // Mask secrets before the text is shortened, and compute the id afterwards: an id made from a secret could reveal it.
   for (const entry of await maskSecrets(found)) entries.push(toCitation({ ...entry, id: getEntryId(entry) }));
-  await library.membership.ledger.appendWhenPossible(context.now(), { kind: 'retrieval', tool: name, query, entries });
+  await library.workspaceState.ledger.appendWhenPossible(context.now(), { kind: 'retrieval', tool: name, query, entries });
   // Store the best result last, because a decision that names no evidence is assumed to be based on the last few.
   for (const [at, cited] of [...entries.entries()].toReversed()) {
     const id = found[at]?.id ?? '';
@@ -43,7 +43,7 @@ const searchTool = defineTool(
     session,
   },
   async (conversation, { query, limit, session: kind }) => {
-    const { library, context } = conversation;
+    const { memory: library, context } = conversation;
     const hits = (await library.createSearcher(kind === 'private'))(query, limit);
     const failing = findFailingSources(library.work, context.now());
     const found = hits.map(({ entry }) => toMemoryResult(entry, kind === 'private' ? failing : new Map()));
@@ -66,10 +66,10 @@ const briefingTool = defineTool(
     session,
   },
   async (conversation, { task: given, budget, session: kind }) => {
-    const { library, context } = conversation;
+    const { memory: library, context } = conversation;
     const { constraints } = await library.loadSyncedState();
     // This adds the failures that the hook has recorded since the last ledger entry.
-    await library.membership.ledger.appendWhenPossible(context.now());
+    await library.workspaceState.ledger.appendWhenPossible(context.now());
     const work = kind === 'private' ? library.work : buildWorkLog([]);
     const search = await library.createSearcher(kind === 'private');
     const { text, entries } = buildBriefing(given, budget, { constraints, work, now: context.now(), search });

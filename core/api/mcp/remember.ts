@@ -22,7 +22,7 @@ export const remember = defineTool(
     confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
     session,
   },
-  async ({ context, library }, { text, source, confidence, session: kind }) => {
+  async ({ context, memory: library }, { text, source, confidence, session: kind }) => {
     const [secret] = await scanForSecrets(`${text}\n${source ?? ''}`);
     if (secret)
       throw new StewardError(
@@ -35,8 +35,8 @@ export const remember = defineTool(
       ...(confidence === undefined ? [] : [`confidence: ${confidence}`]),
     ]);
 
-    return library.membership.ledger.locked(async () => {
-      const { rejected, profile, places } = await library.loadSyncedState();
+    return library.workspaceState.ledger.locked(async () => {
+      const { rejected, profile, syncedFolders: places } = await library.loadSyncedState();
       const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
       const location = locateSyncedFile(places, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];

@@ -9,7 +9,7 @@ export const taskTools = {
   tasks: defineTool(
     'List your open tasks, with your steward’s answers.',
     { session },
-    async ({ context, library }, { session: kind }) => {
+    async ({ context, memory: library }, { session: kind }) => {
       if (kind !== 'private') return PRIVATE_ONLY_REPLY;
       const { tasks, mistakes } = await readLocalQueue(context, library);
       const lines = [
@@ -33,7 +33,7 @@ export const taskTools = {
       isNew: z.boolean().optional().describe('True to add a new task'),
       session,
     },
-    async ({ context, library }, update) => {
+    async ({ context, memory: library }, update) => {
       const isGroup = update.session !== 'private';
       if (isGroup && !update.isNew) return PRIVATE_ONLY_REPLY;
       const { title, state, needs, verification, unreviewed } = await updateTask(context, library, update, isGroup);

@@ -8,24 +8,24 @@ import type { Context } from '../../platform/context.ts';
 /** The state of one MCP server, which usually serves one conversation. */
 export interface McpConversation {
   readonly context: Context;
-  readonly library: AgentMemory;
+  readonly memory: AgentMemory;
   /** The entries that searches and briefings have returned, by id, newest last. */
-  readonly given: Map<string, { readonly cited: CitedEntry; readonly time: number }>;
+  readonly retrieved: Map<string, { readonly cited: CitedEntry; readonly time: number }>;
 }
 
 export const createConversation = (context: Context, workspace: string): McpConversation => ({
   context,
-  library: AgentMemory.open(context, workspace),
-  given: new Map(),
+  memory: AgentMemory.open(context, workspace),
+  retrieved: new Map(),
 });
 
-export const appendToLedger = ({ context, library }: McpConversation, event: LedgerEvent): Promise<void> =>
-  library.membership.ledger.append(context.now(), event);
+export const appendToLedger = ({ context, memory: library }: McpConversation, event: LedgerEvent): Promise<void> =>
+  library.workspaceState.ledger.append(context.now(), event);
 
 export interface McpTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   readonly description: string;
   readonly input: z.ZodObject<Shape>;
-  readonly onlyReads: boolean;
+  readonly isReadOnly: boolean;
   run(conversation: McpConversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
 }
 
@@ -45,7 +45,7 @@ export const defineTool = <Shape extends z.ZodRawShape>(
   shape: Shape,
   run: McpTool<Shape>['run'],
   onlyReads = false,
-): McpTool<Shape> => ({ description, input: z.object(shape), onlyReads, run });
+): McpTool<Shape> => ({ description, input: z.object(shape), isReadOnly: onlyReads, run });
 
 export const PRIVATE_ONLY_REPLY =
   'That is not available where anyone other than your owner can read it. Ask in your main session.';

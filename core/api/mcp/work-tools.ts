@@ -26,7 +26,7 @@ const recordDecision = defineTool(
     supersedes: textArgument(40, 'The id of the decision that this one replaces').optional(),
   },
   async (conversation, input) => {
-    const { context, library, given } = conversation;
+    const { context, memory: library, retrieved: given } = conversation;
     // A search shows a decision's own id, and one for its text. Either will do.
     const supersedes = library.work.decisions.find((each) => {
       const textId = getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) });
@@ -78,7 +78,7 @@ const recordAttempt = defineTool(
     session,
   },
   async (conversation, { session: kind, ...input }) => {
-    const { library, context } = conversation;
+    const { memory: library, context } = conversation;
     const earlier = findTaskAttempts(library.work, input.task, context.now()).slice(-MAX_ATTEMPTS_SHOWN);
     await appendToLedger(conversation, { kind: 'attempt', ...input });
     if (kind !== 'private') return 'Recorded.';

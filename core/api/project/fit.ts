@@ -42,7 +42,7 @@ export function listFileOffers(
   { agent, file, session }: FitRequest,
 ): FileOffers[] {
   const { subject } = getMember(members, agent);
-  const forecast = buildForecast(subject, { owedMade: true });
+  const forecast = buildForecast(subject, { editsMade: true });
   assertSessionSupported(forecast.profile, session);
   const named = file === undefined ? undefined : findPinnedFile(forecast, file);
   if (file !== undefined && named === undefined) throw createNoSuchFileError(agent, file);

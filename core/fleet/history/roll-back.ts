@@ -24,7 +24,7 @@ export interface RollBackRequest {
   /** `to` is the last good deployment, and `from` is the newest one to undo. */
   readonly to: number;
   readonly from: number;
-  readonly choiceFor?: (conflict: string) => RevertChoice | undefined;
+  readonly getChoice?: (conflict: string) => RevertChoice | undefined;
 }
 
 /** One deployment's edits, with paths as in the fleet. */
@@ -51,7 +51,7 @@ function undoSteps(
   steps: readonly DeploymentStep[],
   now: Files,
   folder: string,
-  choiceFor: RollBackRequest['choiceFor'] = () => undefined,
+  choiceFor: RollBackRequest['getChoice'] = () => undefined,
 ): Pick<RollBackPlan, 'edits' | 'conflicts'> {
   const only = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
   const conflicts: RevertConflict[] = [];
@@ -68,7 +68,7 @@ function undoSteps(
 export async function planRollBack(
   fleet: Fleet,
   { syncState, deployTip, last }: LoadedAgent,
-  { to, from, choiceFor }: RollBackRequest,
+  { to, from, getChoice: choiceFor }: RollBackRequest,
 ): Promise<RollBackPlan> {
   const sent = await readSentDeployments(fleet, syncState.name, deployTip, to - 1, from);
   const deployments = sent.filter(({ number }) => number >= to);

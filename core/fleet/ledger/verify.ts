@@ -34,8 +34,8 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
 
 /** Verifies the ledger files on this machine against the chain heads in its own last snapshot. */
 export async function verifyWorkspaceLedger(context: Context, workspace: string): Promise<LedgerVerification> {
-  const { membership, joined } = openJoinedWorkspace(context, workspace);
-  const { store, ledger } = membership;
+  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { store, ledger } = workspaceState;
   const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
   const read = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
   const tree = read && !('fault' in read) ? read.manifest.sets.ledger : undefined;

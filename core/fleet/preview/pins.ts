@@ -70,7 +70,7 @@ export async function addPin(
   given: GivenPin,
 ): Promise<ReturnType<typeof checkPins>[number] & { passages: number }> {
   const subject = await loadBootInput(fleet, agent);
-  const forecast = buildForecast(subject, { owedMade: true });
+  const forecast = buildForecast(subject, { editsMade: true });
   const { pins } = subject.syncState.config;
   const named = resolvePin(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
   const known = findPinIndex(pins, named, forecast);

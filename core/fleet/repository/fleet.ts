@@ -31,11 +31,11 @@ import { readJournal, withJournal, type FleetJournal } from './journal.ts';
 export const FLEET_SCOPE: ScanScope = {
   enters: (folder) => /^(?:shared|agents|\.steward)\/(?:[^./][^/]*\/)*$/.test(folder),
   includes: isFleetFile,
-  mostFiles: LIMITS.fleetFiles,
+  maxFiles: LIMITS.fleetFiles,
 };
 
 function readFleetFiles(root: string): Files {
-  const { paths, closed } = scanFolder(root, FLEET_SCOPE);
+  const { paths, skippedFolders: closed } = scanFolder(root, FLEET_SCOPE);
   const { files, oddities } = readListedFiles(root, paths, LIMITS.fleetBytes);
   // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
   for (const [file, skipReason] of Object.entries(oddities)) if (skipReason !== 'hard-link') readText(root, file);

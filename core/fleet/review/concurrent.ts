@@ -56,8 +56,8 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
     (files: Files) => renderWorkspace(agent, { files, blockModes: fleet.blockModes }, profile).sources,
   );
   return {
-    sourceOf: (path) => getSources(fork)[path] ?? getSources(fleet.files)[path] ?? getNewFileSource(agent, path),
-    pathsIn: (files) => new Map(Object.entries(getSources(files)).map(([path, source]) => [source, path])),
+    getSource: (path) => getSources(fork)[path] ?? getSources(fleet.files)[path] ?? getNewFileSource(agent, path),
+    getPaths: (files) => new Map(Object.entries(getSources(files)).map(([path, source]) => [source, path])),
   };
 }
 

@@ -52,14 +52,14 @@ async function runLinkedRound(
 ): Promise<Pick<LinkedSyncResult, 'round' | 'key'>> {
   const { context } = fleet;
   const invitation = createInvitation(fleet, agent, assertDefined(getAgentRemote(fleet, agent)));
-  const membership = fs.existsSync(folder)
+  const workspaceState = fs.existsSync(folder)
     ? checkCanJoin(context, folder, invitation)
-    : openJoinedWorkspace(context, folder).membership;
-  const known = membership.joined;
+    : openJoinedWorkspace(context, folder).workspaceState;
+  const known = workspaceState.joined;
   const joined = {
     ...known,
     ...invitation,
-    workspace: membership.workspace,
+    workspace: workspaceState.workspace,
     fleet: fleet.root,
     home: readLocalRecord(fleet).homes?.[agent],
   };
@@ -67,9 +67,9 @@ async function runLinkedRound(
     known &&
     (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
   )
-    membership.saveEnrollment(joined);
-  const round = await runSyncRound(context, membership, joined, known ? 'sync' : 'join', getLinkedRemote(fleet));
-  return { round, key: membership.key.publicKey };
+    workspaceState.saveEnrollment(joined);
+  const round = await runSyncRound(context, workspaceState, joined, known ? 'sync' : 'join', getLinkedRemote(fleet));
+  return { round, key: workspaceState.key.publicKey };
 }
 
 /**

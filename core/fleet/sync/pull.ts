@@ -59,11 +59,11 @@ export async function pull(context: Context, root: string): Promise<PullResult> 
 export async function syncLinkedFolder(
   context: Context,
   root: string,
-  membership: WorkspaceState,
+  workspaceState: WorkspaceState,
   joined: Enrollment,
 ): Promise<RoundResult> {
   const { agent } = joined;
-  const first = await runSyncRound(context, membership, joined, 'sync', getLinkedRemote({ root }));
+  const first = await runSyncRound(context, workspaceState, joined, 'sync', getLinkedRemote({ root }));
   const fleet = tryOrUndefined(() => Fleet.read(context, root));
   if (
     joined.remote === getLinkedRemote({ root }) ||

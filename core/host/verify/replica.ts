@@ -41,7 +41,7 @@ export function createReplica(context: Context, root: string, { profile, launch,
   const copyList = collectFilesToCopy(profile, launch, host, survey);
   const origin = { host, survey, projectFolders: [...listFoldersUpward(host.cwd), ...copyList.listCheckouts()] };
   // A config's folder may be a link, for example into a dotfiles repository.
-  for (const config of Object.keys(launch.configs({ ...origin, moved: (file) => file })))
+  for (const config of Object.keys(launch.configs({ ...origin, toCopyPath: (file) => file })))
     copyList.add(path.dirname(config));
 
   // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
@@ -50,7 +50,7 @@ export function createReplica(context: Context, root: string, { profile, launch,
     : createPathMapper(root, host.workspace, path.join(root, 'workspace'));
   const userHome = profile.rooted ? moved(host.userHome) : path.join(root, 'home');
   writeCopy(copyList, root, moved);
-  writeTexts(launch.configs({ ...origin, moved }), moved);
+  writeTexts(launch.configs({ ...origin, toCopyPath: moved }), moved);
   fs.mkdirSync(userHome, { recursive: true });
 
   const runtimeVariables = Object.fromEntries(

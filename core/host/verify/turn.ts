@@ -12,7 +12,7 @@ const GRACE_SECONDS = 30;
 
 export interface TurnOptions {
   /** The command that runs `serveJob`. */
-  readonly inside: readonly string[];
+  readonly runnerCommand: readonly string[];
   readonly allowNetwork?: boolean | undefined;
   readonly signal: AbortSignal;
 }
@@ -23,7 +23,7 @@ export interface TurnResult {
   readonly exposedBecause: string | undefined;
 }
 
-async function runJob(job: VerifyJob, { inside, signal }: TurnOptions): Promise<VerifyJobResult> {
+async function runJob(job: VerifyJob, { runnerCommand: inside, signal }: TurnOptions): Promise<VerifyJobResult> {
   signal.throwIfAborted();
   const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...inside];
   // It gets its own process group, so that Ctrl-C reaches only Steward, which then shuts it down cleanly.

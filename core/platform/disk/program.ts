@@ -6,10 +6,10 @@ import { getErrorCode, tryOrUndefined } from './errors.ts';
 import { findWindowsProgram, getWindowsVariable } from './windows-program.ts';
 
 export interface ProgramOptions {
-  readonly ms: number;
+  readonly timeoutMs: number;
   readonly cwd?: string | undefined;
   readonly input?: string | undefined;
-  readonly mostBytes?: number | undefined;
+  readonly maxBytes?: number | undefined;
   /** Receives the output while the program runs. */
   readonly onOutput?: ((chunk: Buffer) => void) | undefined;
 }
@@ -86,7 +86,7 @@ export async function runProgram(
 function waitForExit(
   child: ChildProcessWithoutNullStreams,
   kill: () => void,
-  { ms, input = '', mostBytes = Infinity, onOutput }: ProgramOptions,
+  { timeoutMs: ms, input = '', maxBytes: mostBytes = Infinity, onOutput }: ProgramOptions,
 ): Promise<ProgramResult> {
   const [output, stderr]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;

@@ -14,14 +14,14 @@ export interface ScanScope {
   /** Whether to look inside a folder, given as a relative path that ends in `/`. */
   enters(folder: string): boolean;
   includes(file: string): boolean;
-  readonly mostFiles?: number;
+  readonly maxFiles?: number;
 }
 
 export interface FolderScan {
   /** Files, and symbolic links whose names match. */
   readonly paths: readonly string[];
   /** Folders that were skipped because they are links or unreadable. They end in `/`. */
-  readonly closed: Readonly<Record<string, SkipReason>>;
+  readonly skippedFolders: Readonly<Record<string, SkipReason>>;
   /** Steward's temporary files. */
   readonly strays: readonly string[];
 }
@@ -35,7 +35,7 @@ const createLimitError = (root: string, what: string): StewardError =>
 
 export function scanFolder(root: string, scope: ScanScope): FolderScan {
   const listing = { paths: [] as string[], closed: {} as Record<string, SkipReason>, strays: [] as string[] };
-  const mostFiles = scope.mostFiles ?? LIMITS.workspaceFiles;
+  const mostFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
   let seen = 0;
 
   function visit(folder: string): void {

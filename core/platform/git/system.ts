@@ -20,5 +20,5 @@ export function runGit(
     GCM_INTERACTIVE: 'never',
     SSH_ASKPASS_REQUIRE: 'never',
   };
-  return runProgram(env, ['git', ...args], { ms: seconds * 1_000, ...options });
+  return runProgram(env, ['git', ...args], { timeoutMs: seconds * 1_000, ...options });
 }

@@ -63,7 +63,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
       undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
-      forecast.owed.includes(file.name) ? 'edit requested' : '',
+      forecast.requested.includes(file.name) ? 'edit requested' : '',
     ].filter(Boolean);
     return (
       <tr key={file.name}>

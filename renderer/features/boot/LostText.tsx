@@ -24,7 +24,7 @@ export function LostText({ preview: { boot, forecast }, wanted, onOpen, onFit }:
         const sections = findSectionsLostInBoot(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
           sections.filter((section) => section.whole === whole).map((section) => section.title);
-        const edited = forecast.owed.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
+        const edited = forecast.requested.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
         const isFixed = edited !== undefined && !isCutOrDropped(edited);
         return (
           <div key={file.name} className="card cluster">

@@ -62,11 +62,11 @@ function TrialResult({ draft, others, tried }: Omit<Props, 'onChange'> & { tried
     <>
       <div className="cluster trial">
         <SeverityBadge verdict={verdict} />
-        <MatchedText text={tried.text} words={match?.parts.flatMap(({ words }) => words) ?? []} />
+        <MatchedText text={tried.text} words={match?.values.flatMap(({ words }) => words) ?? []} />
       </div>
       <p className="muted">
         {match
-          ? `It matches ${formatList(match.parts.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
+          ? `It matches ${formatList(match.values.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
           : explainNoMatch(draft, tried)}
         {other &&
           ` “${other.rule.title}” catches it${match ? ' too' : ''}, because of ${formatList(getMatchedWords(other)) || 'its tool'}.`}

@@ -128,7 +128,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         >
           <LongName name={name.slice(root ? root.length + 1 : skip)} />
           <span className="grow muted root">{root}</span>
-          {preview?.forecast.owed.includes(names.get(path) ?? '') && (
+          {preview?.forecast.requested.includes(names.get(path) ?? '') && (
             <Clock className="waits" role="img" aria-label={REQUESTED_EDIT_LABEL}>
               <title>{REQUESTED_EDIT_LABEL}</title>
             </Clock>

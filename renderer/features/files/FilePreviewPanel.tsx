@@ -45,7 +45,7 @@ function explainSize(file: BootFile, { title, unit }: Profile): string {
 function LoadedShare({ preview, member }: { preview: FilePreview; member: ProjectMember }): ReactNode {
   const { forecast, boot, name } = preview;
   const file = preview.file && toDisplayedFile(boot, preview.file);
-  const waits = forecast.owed.includes(name);
+  const waits = forecast.requested.includes(name);
   if (!file)
     return (
       <p className="muted">

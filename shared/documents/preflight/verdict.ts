@@ -25,7 +25,7 @@ export interface MatchedValue {
 
 export interface RuleMatch {
   readonly rule: Rule;
-  readonly parts: readonly MatchedValue[];
+  readonly values: readonly MatchedValue[];
 }
 
 export interface Verdict {
@@ -127,7 +127,7 @@ function matchRule(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undef
   if (!mention) return undefined;
   const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
   if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
-  return { rule, parts: [...target, ...mention, ...tool], patterns, texts: analysis.searched };
+  return { rule, values: [...target, ...mention, ...tool], patterns, texts: analysis.searched };
 }
 
 /** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
@@ -156,9 +156,9 @@ export type PatternMatcher = (pattern: string, texts: readonly string[]) => stri
 export function decideVerdict(candidates: readonly CandidateMatch[], search: PatternMatcher): Verdict {
   const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
   const matches = candidates
-    .flatMap(({ rule, parts, patterns, texts }): RuleMatch | [] => {
+    .flatMap(({ rule, values: parts, patterns, texts }): RuleMatch | [] => {
       const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => search(pattern, texts));
-      return found ? { rule, parts: [...parts, ...found] } : [];
+      return found ? { rule, values: [...parts, ...found] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));
   return { verdict: matches[0] ? getSeverity(matches[0].rule) : 'allow', matches };
@@ -166,5 +166,5 @@ export function decideVerdict(candidates: readonly CandidateMatch[], search: Pat
 
 const MAX_MATCHED_LENGTH = 200;
 
-export const getMatchedWords = ({ parts }: RuleMatch): string[] =>
+export const getMatchedWords = ({ values: parts }: RuleMatch): string[] =>
   parts.map(({ words }) => words.join(' ').slice(0, MAX_MATCHED_LENGTH)).filter(Boolean);

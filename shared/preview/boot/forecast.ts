@@ -42,7 +42,7 @@ export interface Forecast {
   /** Files that the boot reads, and that Steward cannot change. */
   readonly readOnly: readonly string[];
   /** Guarded files with a requested edit that the agent has not made yet. */
-  readonly owed: readonly string[];
+  readonly requested: readonly string[];
   /** Why the whole forecast is uncertain, for example because the machine's last report may be outdated. No full stop. */
   readonly unheard?: string | undefined;
   /** Files that contain a secret, and are shown as they were before it was added. */
@@ -60,7 +60,7 @@ export interface ForecastOptions {
   /** Unsaved texts, by their paths in the open project. */
   readonly drafts?: Edits;
   /** Show guarded files as they will be after the agent has made the requested edits. */
-  readonly owedMade?: boolean;
+  readonly editsMade?: boolean;
   /** Overrides what the agent's machine reported. */
   readonly settings?: BootSettings;
   readonly at?: string;
@@ -165,7 +165,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const wanted = options.approvedOnly
     ? { files: rendering.files, block: deployment.block }
     : { ...plan, files: next.files };
-  const isWanted = options.owedMade ?? options.approvedOnly;
+  const isWanted = options.editsMade ?? options.approvedOnly;
 
   const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
   const isOwn = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
@@ -197,7 +197,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     approved: rendering.files,
     sources: rendering.sources,
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
-    owed: next.owed,
+    requested: next.owed,
     unheard,
     withheld,
     hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
@@ -223,7 +223,7 @@ export function buildForecast(subject: BootInput, options: ForecastOptions = {})
     ],
     sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
     readOnly: names.filter((path) => !isEditable(path)),
-    owed: [],
+    requested: [],
   };
 }
 

@@ -62,7 +62,7 @@ function listOfferDifferences(
   const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
   if (change.blockModes) return [buildFileDifference(blockFile, before, after, false)];
   return Object.entries(change.drafts ?? {}).map(([path, text]) => {
-    const waits = next.forecast.owed.some((name) => next.forecast.sources[name] === path);
+    const waits = next.forecast.requested.some((name) => next.forecast.sources[name] === path);
     return buildFileDifference(path, oversized.texts[path], text, waits);
   });
 }
@@ -95,7 +95,7 @@ export function listFitOffers(
       guarded: profile.guarded.filter((name) => (now.forecast.sources[name] ?? '') in (idea.change.drafts ?? {})),
       configLines: LIMIT_KINDS.flatMap((kind) => {
         const value = idea.change.limits?.[kind];
-        return value === undefined ? [] : (profile.limits[kind]?.line(value, source.settings) ?? []);
+        return value === undefined ? [] : (profile.limits[kind]?.formatConfigLine(value, source.settings) ?? []);
       }),
     };
   });

@@ -32,7 +32,7 @@ export interface FitTrial {
 }
 
 export function runFitTrial({ subject, file: name, session }: OversizedFile, change: FitChange = {}): FitTrial {
-  const forecast = buildForecast(subject, { ...change, owedMade: true });
+  const forecast = buildForecast(subject, { ...change, editsMade: true });
   const boot = bootForecast(forecast, session);
   const file = findBootFile(boot, name);
   const pins = checkForecastPins(forecast, getPins(subject));

@@ -179,9 +179,9 @@ export const getPins = (subject: BootInput): readonly Pin[] =>
 export function checkPins(subject: BootInput, options: ForecastOptions = {}, pins = getPins(subject)): PinState[] {
   if (pins.length === 0) return [];
   const forecastWith = (more: ForecastOptions): Forecast => buildForecast(subject, { ...options, ...more });
-  const wanted = forecastWith({ owedMade: true });
+  const wanted = forecastWith({ editsMade: true });
   const states = checkForecastPins(wanted, pins);
-  const today = wanted.owed.length > 0 ? checkForecastPins(forecastWith({ owedMade: false }), pins) : [];
+  const today = wanted.requested.length > 0 ? checkForecastPins(forecastWith({ editsMade: false }), pins) : [];
   const isGone = ({ status }: PinState): boolean => status === 'gone';
   const approved = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
@@ -191,7 +191,7 @@ export function checkPins(subject: BootInput, options: ForecastOptions = {}, pin
         reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
       };
     const isWaiting = state.status === 'holds' && isPinBroken(today[index] ?? state);
-    const reason = `It loads only after the agent has made your requested edit to ${formatList(wanted.owed)}.`;
+    const reason = `It loads only after the agent has made your requested edit to ${formatList(wanted.requested)}.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;
   });
 }

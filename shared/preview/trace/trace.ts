@@ -78,7 +78,7 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
     ...keepFirstAndLast(own).map(({ place, range }): PhraseMatch =>
       place
         ? { file, range, path, line: getLineNumber(approved ?? '', place.from) }
-        : { file, range, line: getLineNumber(text, range.from), undecided: isSynced && !forecast.owed.includes(file) },
+        : { file, range, line: getLineNumber(text, range.from), undecided: isSynced && !forecast.requested.includes(file) },
     ),
     ...keepFirstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
   ];
@@ -86,7 +86,7 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
 
 /** Finds the phrase in the approved text, when the workspace will not contain it. */
 function findApprovedOnly(
-  { source, sources, owed }: Forecast,
+  { source, sources, requested: owed }: Forecast,
   phrase: string,
   project: Files,
 ): Pick<TraceCell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
@@ -137,7 +137,7 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     const isUncertain = best.arrival !== 'whole' && unknown.some((name) => explainUnknownFile(forecast.source, name));
     const remarks = [
       best.undecided && 'The agent wrote it, and it is not approved.',
-      forecast.owed.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
+      forecast.requested.includes(best.file) && `An edit to ${best.file} waits for the agent.`,
       best.arrival !== 'whole' && unknown.length > 0 && unknownNote,
       ...getProfileWarnings(forecast.profile),
     ];

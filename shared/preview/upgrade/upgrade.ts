@@ -115,7 +115,7 @@ export function previewUpgrade(
   });
   const { version } = getProfile(from);
   const on = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
-    buildForecast(subject, { ...overrides, runtime, owedMade: true, approvedOnly });
+    buildForecast(subject, { ...overrides, runtime, editsMade: true, approvedOnly });
   const next = on(to);
   const { forecast, steps } = applyMigration(next, version);
   // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".

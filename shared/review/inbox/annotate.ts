@@ -41,7 +41,7 @@ function indexApprovedLines(syncState: AgentSyncState, fleet: FleetFiles): Simil
 }
 
 function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {
-  const forecast = buildForecast(input, { owedMade: true });
+  const forecast = buildForecast(input, { editsMade: true });
   const { unit, bootFiles } = forecast.profile;
   const files = bootForecast(forecast, 'main').files.filter((file) => isAttempted(file) || file.status === 'missing');
   const loaded = new Set(files.map(({ name }) => name));

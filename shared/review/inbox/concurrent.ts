@@ -155,9 +155,9 @@ function applyInWorkspaceOrder(
 
 /** Maps one agent's files between workspace paths and fleet paths. */
 export interface AgentPathMap {
-  sourceOf(path: string): string;
+  getSource(path: string): string;
   /** Maps the fleet path of each file that this agent gets to its workspace path. */
-  pathsIn(fleet: Files): Map<string, string>;
+  getPaths(fleet: Files): Map<string, string>;
 }
 
 /**
@@ -181,9 +181,9 @@ export function reconcileDecisions(
   const applyAccepted = (decisions: NamedDecisions): Files =>
     withPatches(
       fleets.fork,
-      getBasePatches(decisions).map((patch) => ({ ...patch, path: pathMap.sourceOf(patch.path) })),
+      getBasePatches(decisions).map((patch) => ({ ...patch, path: pathMap.getSource(patch.path) })),
     );
-  const sources = new Map(getBasePatches(ours).map(({ path }) => [path, pathMap.sourceOf(path)]));
+  const sources = new Map(getBasePatches(ours).map(({ path }) => [path, pathMap.getSource(path)]));
   const isContested = [...sources].some(
     ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
   );
@@ -202,7 +202,7 @@ export function reconcileDecisions(
   const theirKeys = new Set(relevant.flatMap(({ change }) => change.keys));
   reconciliation.acceptAgain(sources, theirKeys, withoutRejectedWipes(workspace, [...decided.theirs, ...decided.ours]));
   const after = reconciliation.fleets.theirs;
-  const paths = new Map([...pathMap.pathsIn(before), ...pathMap.pathsIn(after)]);
+  const paths = new Map([...pathMap.getPaths(before), ...pathMap.getPaths(after)]);
   const base = Object.entries(diffFiles(before, after)).flatMap(([source, text]) => {
     const path = paths.get(source);
     return path === undefined ? [] : createFilePatch(path, before[source], text ?? undefined);

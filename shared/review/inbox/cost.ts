@@ -80,7 +80,7 @@ function withoutRequests(input: AgentBootInput): AgentBootInput {
 }
 
 function simulateBoot(input: AgentBootInput): BootOutcome {
-  const forecast = buildForecast(withoutRequests(input), { owedMade: true });
+  const forecast = buildForecast(withoutRequests(input), { editsMade: true });
   const boot = bootForecast(forecast, 'main');
   const lost = boot.files.filter(isCutOrDropped).flatMap((file) => {
     const source = forecast.source.files[file.name] ?? '';

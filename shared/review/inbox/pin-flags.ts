@@ -22,7 +22,7 @@ const splitIntoTrials = (items: readonly InboxItem[]): InboxItem[][] =>
 const addsText = ({ change }: InboxItem): boolean => change.added.join().length > change.removed.join().length;
 
 function findBrokenPins(input: AgentBootInput, pins: readonly Pin[], approvedOnly: boolean): PinState[] {
-  return checkForecastPins(buildForecast(input, { owedMade: true, approvedOnly }), pins).filter(isPinBroken);
+  return checkForecastPins(buildForecast(input, { editsMade: true, approvedOnly }), pins).filter(isPinBroken);
 }
 
 const FINDINGS = {
@@ -73,7 +73,7 @@ function findPinChanges(
 export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem[]): PinEvidence[] {
   const { name, config } = input.syncState;
   if (config.pins.length === 0 || items.length === 0) return [];
-  const forecast = buildForecast(input, { owedMade: true });
+  const forecast = buildForecast(input, { editsMade: true });
   const sessions = new Set(
     config.pins.flatMap((pin) => pin.sessions).filter((kind) => forecast.profile.sessions.includes(kind)),
   );

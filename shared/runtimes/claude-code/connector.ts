@@ -52,5 +52,5 @@ export const connector: Connector = {
       : undefined;
   },
 
-  restart: 'Start a new session of Claude Code.',
+  restartHint: 'Start a new session of Claude Code.',
 };

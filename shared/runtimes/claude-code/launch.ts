@@ -19,7 +19,7 @@ export const launch: Launch = {
   neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
 
   configs(machine) {
-    const { host, survey, projectFolders } = machine;
+    const { host, detected: survey, projectFolders } = machine;
     const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
     const settings: KeptKeys = {
       autoMemoryEnabled: true,

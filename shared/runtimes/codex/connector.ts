@@ -93,5 +93,5 @@ export const connector: Connector = {
       : { kind: 'untrusted', message: 'Codex skips the hook, because it does not trust it.', ...RECONNECT_HINT };
   },
 
-  restart: 'Start a new session of Codex.',
+  restartHint: 'Start a new session of Codex.',
 };

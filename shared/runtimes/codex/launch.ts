@@ -27,7 +27,7 @@ export const launch: Launch = {
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
 
   configs(machine) {
-    const { host, survey, projectFolders } = machine;
+    const { host, detected: survey, projectFolders } = machine;
     const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
     const shape: KeptKeys = {
       project_doc_max_bytes: true,

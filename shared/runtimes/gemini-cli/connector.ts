@@ -51,5 +51,5 @@ export const connector: Connector = {
       : undefined;
   },
 
-  restart: 'Start a new session of Gemini CLI.',
+  restartHint: 'Start a new session of Gemini CLI.',
 };

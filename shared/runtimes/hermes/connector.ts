@@ -140,5 +140,5 @@ export const connector: Connector = {
     return { kind: 'untrusted', message, ...RECONNECT_HINT };
   },
 
-  restart: 'Restart Hermes. This hook is based on Hermes’s source code, and has not been tested with Hermes.',
+  restartHint: 'Restart Hermes. This hook is based on Hermes’s source code, and has not been tested with Hermes.',
 };

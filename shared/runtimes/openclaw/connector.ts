@@ -133,5 +133,5 @@ export const connector: Connector = {
     );
   },
 
-  restart: 'Restart OpenClaw’s gateway.',
+  restartHint: 'Restart OpenClaw’s gateway.',
 };

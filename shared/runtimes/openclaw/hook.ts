@@ -24,5 +24,5 @@ export const protocol: HookProtocol = {
         }
       : undefined,
   warn: (warning) => ({ warning }),
-  handBack: (prependContext) => ({ prependContext }),
+  restoreAfterCompaction: (prependContext) => ({ prependContext }),
 };

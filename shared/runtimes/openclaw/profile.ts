@@ -101,7 +101,7 @@ function bootOpenClaw(source: OpenClawBoot): Boot {
 
 const createLimitSetting = (release: OpenClawRelease, kind: LimitKind, key: string): LimitSetting => ({
   getValue: (settings) => getLimit(release, settings, kind),
-  line(value, settings) {
+  formatConfigLine(value, settings) {
     const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
     return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
   },

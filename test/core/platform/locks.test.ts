@@ -53,9 +53,9 @@ onLinux.each([
 onLinux('a holder that lives keeps its lock, however old that is and whatever its names', async () => {
   const world = await new World().start();
   const child = await pausedSync(world, os.hostname(), process.pid);
-  const membership = membershipOf(world);
-  fs.utimesSync(membership.file('lock'), WEEK_AGO, WEEK_AGO);
-  const taking = membership.locked(async () => 'taken');
+  const workspaceState = membershipOf(world);
+  fs.utimesSync(workspaceState.file('lock'), WEEK_AGO, WEEK_AGO);
+  const taking = workspaceState.locked(async () => 'taken');
   expect(await Promise.race([taking, sleep(500, 'waiting')])).toBe('waiting');
   child.kill('SIGCONT');
   expect(await Promise.all([taking, once(child, 'exit')])).toEqual(['taken', [0, null]]);
@@ -64,13 +64,13 @@ onLinux('a holder that lives keeps its lock, however old that is and whatever it
 test('a lock from another computer is recovered once it is no longer touched', async () => {
   const world = new World();
   const [dead, live] = ['dead', 'live'].map((name) => new WorkspaceState(world.context('server'), world.path(name)));
-  const touch = (membership, ms = 0) => fs.utimesSync(membership.file('lock'), WEEK_AGO, new Date(+WEEK_AGO + ms));
-  for (const membership of [dead, live]) {
-    fs.mkdirSync(membership.folder, { recursive: true });
-    fs.writeFileSync(membership.file('lock'), '7 on elsewhere');
-    touch(membership);
+  const touch = (workspaceState, ms = 0) => fs.utimesSync(workspaceState.file('lock'), WEEK_AGO, new Date(+WEEK_AGO + ms));
+  for (const workspaceState of [dead, live]) {
+    fs.mkdirSync(workspaceState.folder, { recursive: true });
+    fs.writeFileSync(workspaceState.file('lock'), '7 on elsewhere');
+    touch(workspaceState);
   }
-  const taking = [dead, live].map((membership) => membership.locked(async () => 'taken'));
+  const taking = [dead, live].map((workspaceState) => workspaceState.locked(async () => 'taken'));
   await sleep(500);
   // Its clock is a week behind.
   touch(live, 1_000);

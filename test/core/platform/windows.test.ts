@@ -87,7 +87,7 @@ test('programs are found by PATHEXT, never in the working folder, and never run 
 });
 
 test('a program that Node will not even try to start is refused like any other', async () => {
-  expect(await runProgram({}, [process.execPath, 'a\0b'], { ms: 1_000 })).toMatchObject({ kind: 'refused' });
+  expect(await runProgram({}, [process.execPath, 'a\0b'], { timeoutMs: 1_000 })).toMatchObject({ kind: 'refused' });
 });
 
 test('a drive letter is no SSH host', () => {

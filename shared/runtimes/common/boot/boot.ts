@@ -122,7 +122,7 @@ export const LIMIT_LABELS: Record<LimitKind, string> = {
 export interface LimitSetting {
   getValue(settings: BootSettings): number;
   /** What to write in the config to set it. */
-  line(value: number, settings: BootSettings): string;
+  formatConfigLine(value: number, settings: BootSettings): string;
 }
 
 /** What a runtime's own migration does to a workspace. */

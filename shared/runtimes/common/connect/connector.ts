@@ -26,7 +26,7 @@ export interface Connector {
   findProblem(configs: ConfigEditor, target: ConnectTarget): HookProblem | undefined;
   seesPrompts?(configs: ConfigEditor, target: ConnectTarget): boolean;
   /** Tells the user how to make the runtime read its new config. */
-  readonly restart: string;
+  readonly restartHint: string;
 }
 
 export const HOOK_TIMEOUT_SECONDS = 20;

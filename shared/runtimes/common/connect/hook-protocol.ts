@@ -27,7 +27,7 @@ export interface HookProtocol {
   /** Undefined if the runtime cannot pass a message to the model without stopping the tool. */
   warn(reason: string, call: HookCall): UnknownRecord | undefined;
   /** The reply that gives the model a text after a compaction. Absent if the runtime does not report compactions. */
-  handBack?(text: string): UnknownRecord;
+  restoreAfterCompaction?(text: string): UnknownRecord;
 }
 
 export const createCallParser =
@@ -53,5 +53,5 @@ export const preToolUseProtocol: HookProtocol = {
   ask: ({ reason }) => createPreToolUseReply({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // The reply has no decision, so the user's own permissions still apply.
   warn: (reason, { isAfter }) => (isAfter ? undefined : createPreToolUseReply({ additionalContext: reason })),
-  handBack: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
+  restoreAfterCompaction: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
 };

@@ -39,7 +39,7 @@ export function readConfigTable(tree: FileTree, path: string, parse: Parser = JS
 
 /** For a setting with paths or globs: points the absolute ones into the copy. */
 export const remapPaths =
-  ({ moved }: SourceMachine) =>
+  ({ toCopyPath: moved }: SourceMachine) =>
   (value: unknown): unknown => {
     const one = (path: unknown): unknown => (typeof path === 'string' && /^\/[^*]/.test(path) ? moved(path) : path);
     return Array.isArray(value) ? value.map(one) : one(value);
@@ -47,7 +47,7 @@ export const remapPaths =
 
 /** For a table of settings that is keyed by project folder. */
 export const keepThisProject =
-  ({ projectFolders, moved }: SourceMachine, shape: KeptKeys) =>
+  ({ projectFolders, toCopyPath: moved }: SourceMachine, shape: KeptKeys) =>
   (projects: unknown): UnknownRecord =>
     Object.fromEntries(
       Object.entries(asRecord(projects))

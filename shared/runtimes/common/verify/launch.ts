@@ -12,11 +12,11 @@ export const DUMMY_KEY = 'dummy';
 /** The user's own machine, from which the boot's settings are taken. */
 export interface SourceMachine {
   readonly host: Host;
-  readonly survey: DetectedConfig;
+  readonly detected: DetectedConfig;
   /** The folders by which a config can refer to this project: its ancestors, and a worktree's main checkout. */
   readonly projectFolders: readonly string[];
   /** Maps a path on this machine to its path in the copy. */
-  readonly moved: (path: string) => string;
+  readonly toCopyPath: (path: string) => string;
 }
 
 export type TextsByPath = Readonly<Record<string, string>>;
