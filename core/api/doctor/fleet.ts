@@ -18,7 +18,7 @@ import {
   tryLoadSigningKey,
 } from '../../fleet/repository/signing.ts';
 import { findUndeployedSecrets } from '../../fleet/secrets/held.ts';
-import { fetchRemotes, type FetchResult } from '../../fleet/sync/fetch.ts';
+import { fetchRemotes, type FetchResult } from '../../fleet/sync/transfer.ts';
 import { findUntrustedSnapshot } from '../../fleet/sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
 import type { Context } from '../../platform/context.ts';

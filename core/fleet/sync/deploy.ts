@@ -20,7 +20,7 @@ import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
 import { loadSigningKey } from '../repository/signing.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
-import type { AgentProblem, OutgoingUpdates } from './fetch.ts';
+import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 import { describeUnsignedEdits, ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 
 /** How many times to try if the steward's other computer keeps pushing first. */

@@ -26,7 +26,7 @@ import {
   type DeployBranchUpdate,
   type FetchResult,
   type OutgoingUpdates,
-} from './fetch.ts';
+} from './transfer.ts';
 import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
 import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
 import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';

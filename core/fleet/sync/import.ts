@@ -18,7 +18,7 @@ import {
 } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
 import { autoAcceptLogs } from '../review/decide.ts';
-import type { AgentProblem } from './fetch.ts';
+import type { AgentProblem } from './transfer.ts';
 import { renumberDeployments } from './renumber.ts';
 
 /** Imports the deployments that the steward's other computer has sent. */

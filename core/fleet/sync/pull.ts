@@ -11,7 +11,7 @@ import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, hasUnpushedDeployment } from '../repository/records.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
-import type { AgentProblem, OutgoingUpdates } from './fetch.ts';
+import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 
 export interface PullResult extends FleetMergeResult {
