@@ -60,7 +60,10 @@ export function editRuntimeConfig(
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
   const { spool } = workspaceState;
   return workspaceState.locked(async () => {
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(workspaceState, joined.agent);
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(
+      workspaceState,
+      joined.agent,
+    );
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
     if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });

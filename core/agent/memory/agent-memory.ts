@@ -79,7 +79,10 @@ export class AgentMemory {
     const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
     if (this.#synced && this.#synced.tip === tip) return this.#synced;
 
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(workspaceState, joined.agent);
+    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(
+      workspaceState,
+      joined.agent,
+    );
     const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
     const signer = { key: joined.stewardKey };
     const { deployments } = await readDeployments(store, deployTip, joined.agent, signer, snapshot.applied - 1);

@@ -43,7 +43,9 @@ export class MachineState {
       throw new StewardError(
         'invalid',
         `This machine's sync state cannot be used: ${last.fault}.`,
-        last.isNewer ? UPDATE_HINT : `Delete ${workspaceState.folder} and join again. That does not change the workspace.`,
+        last.isNewer
+          ? UPDATE_HINT
+          : `Delete ${workspaceState.folder} and join again. That does not change the workspace.`,
       );
     }
     state.#ref = state.#parent = oid;

@@ -18,9 +18,9 @@ import {
   tryLoadSigningKey,
 } from '../../fleet/repository/signing.ts';
 import { findUndeployedSecrets } from '../../fleet/secrets/held.ts';
-import { fetchRemotes, type FetchResult } from '../../fleet/sync/transfer.ts';
 import { findUntrustedSnapshot } from '../../fleet/sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
+import { fetchRemotes, type FetchResult } from '../../fleet/sync/transfer.ts';
 import type { Context } from '../../platform/context.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';

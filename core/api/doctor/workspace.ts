@@ -80,7 +80,10 @@ async function diagnoseBranch(
 
 function diagnoseRecords(workspaceState: WorkspaceState, tip: Oid): DoctorFinding[] {
   const records: [read: () => unknown, next: string][] = [
-    [() => workspaceState.listWrittenFiles(tip), 'Delete that file, and sync. Then check the inbox for duplicated lines.'],
+    [
+      () => workspaceState.listWrittenFiles(tip),
+      'Delete that file, and sync. Then check the inbox for duplicated lines.',
+    ],
     [() => readConnection(workspaceState.spool), 'Delete that file, and run `steward agent connect` again.'],
     [() => readInstalledService(workspaceState), 'Delete that file, and run `steward agent install` again.'],
   ];

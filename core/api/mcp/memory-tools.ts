@@ -25,7 +25,12 @@ async function recordRetrieval(
   const entries: CitedEntry[] = [];
   // Mask secrets before the text is shortened, and compute the id afterwards: an id made from a secret could reveal it.
   for (const entry of await maskSecrets(found)) entries.push(toCitation({ ...entry, id: getEntryId(entry) }));
-  await library.workspaceState.ledger.appendWhenPossible(context.now(), { kind: 'retrieval', tool: name, query, entries });
+  await library.workspaceState.ledger.appendWhenPossible(context.now(), {
+    kind: 'retrieval',
+    tool: name,
+    query,
+    entries,
+  });
   // Store the best result last, because a decision that names no evidence is assumed to be based on the last few.
   for (const [at, cited] of [...entries.entries()].toReversed()) {
     const id = found[at]?.id ?? '';

@@ -20,8 +20,8 @@ import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
 import { loadSigningKey } from '../repository/signing.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
-import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 import { describeUnsignedEdits, ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
+import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 
 /** How many times to try if the steward's other computer keeps pushing first. */
 const MAX_ATTEMPTS = 4;

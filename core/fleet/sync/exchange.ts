@@ -17,6 +17,10 @@ import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
 import { appendDeployments } from './deployment-branch.ts';
+import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
+import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
+import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
+import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './remote-main.ts';
 import {
   fetchRemotes,
   listBranchesByRemote,
@@ -27,10 +31,6 @@ import {
   type FetchResult,
   type OutgoingUpdates,
 } from './transfer.ts';
-import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
-import { listReportBranches, syncLinkedAgent, type LinkedSyncResult } from './linked.ts';
-import { combineMergeResults, NOTHING_MERGED } from './merge-main.ts';
-import { describeUnsignedEdits, findUnsignedEdits, importRemoteMain } from './remote-main.ts';
 
 /** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
 const REMOTE_WAIT_MS = 2_500;

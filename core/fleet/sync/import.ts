@@ -18,8 +18,8 @@ import {
 } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
 import { autoAcceptLogs } from '../review/decide.ts';
-import type { AgentProblem } from './transfer.ts';
 import { renumberDeployments } from './renumber.ts';
+import type { AgentProblem } from './transfer.ts';
 
 /** Imports the deployments that the steward's other computer has sent. */
 export async function importDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {

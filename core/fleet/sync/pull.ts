@@ -11,8 +11,8 @@ import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, hasUnpushedDeployment } from '../repository/records.ts';
 import { findUndeployedSecrets } from '../secrets/held.ts';
 import { Exchange } from './exchange.ts';
-import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
+import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 
 export interface PullResult extends FleetMergeResult {
   /** The number of entries in agents' own logs that were accepted automatically. */

@@ -84,7 +84,9 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
   const wanted = useMemo(
     () =>
-      forecast.requested.length > 0 ? bootForecast(buildForecast(subject, { ...overrides, editsMade: true }), session) : boot,
+      forecast.requested.length > 0
+        ? bootForecast(buildForecast(subject, { ...overrides, editsMade: true }), session)
+        : boot,
     [subject, overrides, session, forecast, boot],
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);

@@ -78,7 +78,12 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
     ...keepFirstAndLast(own).map(({ place, range }): PhraseMatch =>
       place
         ? { file, range, path, line: getLineNumber(approved ?? '', place.from) }
-        : { file, range, line: getLineNumber(text, range.from), undecided: isSynced && !forecast.requested.includes(file) },
+        : {
+            file,
+            range,
+            line: getLineNumber(text, range.from),
+            undecided: isSynced && !forecast.requested.includes(file),
+          },
     ),
     ...keepFirstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
   ];

@@ -35,7 +35,9 @@ export const codex = defineCodingRuntime({
   bootFiles: [`@memory/${SUMMARY_FILE}`, ...DEFAULT_FILE_NAMES.map((name) => `@home/${name}`)],
   compaction: 'After a compaction, these files are sent again in full, as they were when the session began.',
   configName: '~/.codex/config.toml',
-  limits: { totalLimit: { getValue: getProjectBudget, formatConfigLine: (value) => `project_doc_max_bytes = ${value}` } },
+  limits: {
+    totalLimit: { getValue: getProjectBudget, formatConfigLine: (value) => `project_doc_max_bytes = ${value}` },
+  },
   detectConfig: detectCodexConfig,
   load: loadCodex,
   explainNotLoaded,

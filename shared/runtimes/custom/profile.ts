@@ -108,7 +108,8 @@ export function createCustomProfile(custom: CustomProfileConfig): Profile {
   const isListed = picomatch(custom.files);
   const setting = (kind: LimitKind): LimitSetting => ({
     getValue: (settings) => getLimit(custom, settings, kind),
-    formatConfigLine: (value) => `profiles: { ${custom.name}: { ${kind}: ${value} } }  # once the runtime itself allows that much`,
+    formatConfigLine: (value) =>
+      `profiles: { ${custom.name}: { ${kind}: ${value} } }  # once the runtime itself allows that much`,
   });
   return {
     runtime: custom.name,

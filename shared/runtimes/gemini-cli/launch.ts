@@ -28,7 +28,10 @@ function copyExtensions(machine: SourceMachine): [string, string][] {
   const store = join(getGeminiHome(host), 'extensions');
   const enablement = join(store, 'extension-enablement.json');
   const movedRule = (rule: unknown): string =>
-    String(rule).replace(/^(!?)(\/[^*]+?)(?=\/?\*?$)/, (_, not: string, folder: string) => not + machine.toCopyPath(folder));
+    String(rule).replace(
+      /^(!?)(\/[^*]+?)(?=\/?\*?$)/,
+      (_, not: string, folder: string) => not + machine.toCopyPath(folder),
+    );
   const rules: KeptKeys = { overrides: (overrides) => asArray(overrides).map(movedRule) };
   const enabled = Object.keys(readConfigTable(host, enablement) ?? {});
   return [

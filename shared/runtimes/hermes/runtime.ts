@@ -24,7 +24,9 @@ export const hermes = defineCodingRuntime({
   blockFileLimit: getContextFileLimit,
   compaction: 'These files are part of the system prompt, so a compaction should keep them. This has not been tested.',
   configName: '~/.hermes/config.yaml',
-  limits: { fileLimit: { getValue: getContextFileLimit, formatConfigLine: (value) => `context_file_max_chars: ${value}` } },
+  limits: {
+    fileLimit: { getValue: getContextFileLimit, formatConfigLine: (value) => `context_file_max_chars: ${value}` },
+  },
   detectConfig: detectHermesConfig,
   load: loadHermes,
   explainNotLoaded,

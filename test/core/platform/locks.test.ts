@@ -64,7 +64,8 @@ onLinux('a holder that lives keeps its lock, however old that is and whatever it
 test('a lock from another computer is recovered once it is no longer touched', async () => {
   const world = new World();
   const [dead, live] = ['dead', 'live'].map((name) => new WorkspaceState(world.context('server'), world.path(name)));
-  const touch = (workspaceState, ms = 0) => fs.utimesSync(workspaceState.file('lock'), WEEK_AGO, new Date(+WEEK_AGO + ms));
+  const touch = (workspaceState, ms = 0) =>
+    fs.utimesSync(workspaceState.file('lock'), WEEK_AGO, new Date(+WEEK_AGO + ms));
   for (const workspaceState of [dead, live]) {
     fs.mkdirSync(workspaceState.folder, { recursive: true });
     fs.writeFileSync(workspaceState.file('lock'), '7 on elsewhere');

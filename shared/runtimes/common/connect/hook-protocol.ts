@@ -53,5 +53,7 @@ export const preToolUseProtocol: HookProtocol = {
   ask: ({ reason }) => createPreToolUseReply({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // The reply has no decision, so the user's own permissions still apply.
   warn: (reason, { isAfter }) => (isAfter ? undefined : createPreToolUseReply({ additionalContext: reason })),
-  restoreAfterCompaction: (text) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } }),
+  restoreAfterCompaction: (text) => ({
+    hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text },
+  }),
 };
