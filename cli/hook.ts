@@ -93,7 +93,7 @@ async function handleHookEvent(runtime: string, options: HookOptions): Promise<u
       options.constraints === undefined
         ? undefined
         : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(options.constraints, undefined);
-    const context = { protocol, desk: rules ? undefined : spool, rules, workspace, home: os.homedir(), now };
+    const context = { protocol, spool: rules ? undefined : spool, rules, workspace, home: os.homedir(), now };
     return await handleToolEvent(event, context);
   } catch (error) {
     const { reply, cause } = handleCheckFailure(error, { protocol, spool, now });

@@ -52,7 +52,7 @@ export function registerToolCallHandlers(gateway: Gateway): void {
       .catch((error: unknown): UnknownRecord => {
         const hook = {
           protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),
-          desk: gateway.findSpool(workspace),
+          spool: gateway.findSpool(workspace),
           now: new Date(),
         };
         return handleCheckFailure(error, hook).reply ?? {};

@@ -71,7 +71,7 @@ export function addVerifyCommand(program: CliCommand): void {
         ...flags,
         node: flags.node ?? process.execPath,
         seconds: flags.timeout,
-        inside: [process.execPath, ...process.argv.slice(1, 2), INSIDE_COMMAND],
+        runnerCommand: [process.execPath, ...process.argv.slice(1, 2), INSIDE_COMMAND],
       };
       const plan = planVerification(run.context, path.resolve(folder), options);
       const found = await runInterruptibly((signal) => verifyPreview(run.context, plan, { ...options, signal }));

@@ -117,7 +117,7 @@ export async function handleToolEvent(
 /** If the check fails, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
 export function handleCheckFailure(
   error: unknown,
-  { protocol, spool, now }: Pick<HookContext, 'protocol' | 'desk' | 'now'>,
+  { protocol, spool, now }: Pick<HookContext, 'protocol' | 'spool' | 'now'>,
 ): { reply: UnknownRecord | undefined; cause: string } {
   const { cause, denied } = recordCheckFailure(spool, error, now);
   return { reply: denied ? protocol.deny(formatCheckFailure(cause)) : undefined, cause };

@@ -102,7 +102,7 @@ export async function createSample(context: Context, folder: string): Promise<st
     if (context.program && calls.length > 0) await editRuntimeConfig(context, { workspace }, 'connect');
     const hook = {
       protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),
-      desk: HookSpool.find(context.stateFolder, workspace),
+      spool: HookSpool.find(context.stateFolder, workspace),
       workspace,
       home: path.dirname(workspace),
     };

@@ -74,7 +74,7 @@ function rebaseDeployment(
   theirs: StoredDeployment,
   common: Deployment | undefined,
   merges: NamedDecisions,
-  number,
+  number: number,
 ): StoredDeployment {
   const withOurs = (files: Files): Files =>
     mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, sumPendingEffects(files, merges).base).files;

@@ -78,7 +78,7 @@ export interface VerifyPlanOptions extends Omit<HostOptions, 'at'> {
 export interface VerifyPlan extends RuntimeChoice {
   /** The user's real machine. `original` is the preview of the real folder. */
   readonly host: Host;
-  readonly survey: DetectedConfig;
+  readonly detected: DetectedConfig;
   readonly original: Boot | undefined;
   readonly command: readonly string[];
   /** How to enter a namespace, or the reason why that is not possible. */
@@ -104,10 +104,10 @@ export function planVerification(context: Context, folder: string, options: Veri
   const { profile, launch, install } = chooseRuntime(host, options.install, options.runtime, session);
   const runtime = formatRuntimeSpec(profile);
   const command = getLaunchCommand(install, launch, node);
-  const survey = profile.detectConfig(host);
-  if (survey.problem) throw StewardError.from(survey.problem);
+  const detected = profile.detectConfig(host);
+  if (detected.problem) throw StewardError.from(detected.problem);
   const original = previewIfListable(context, workspace, session, { ...options, runtime });
   const isolation = findIsolation(context.programFolders ?? []);
   checkMayRun(isolation, options.allowNetwork);
-  return { profile, launch, install, host, survey, original, command, isolation };
+  return { profile, launch, install, host, detected, original, command, isolation };
 }

@@ -37,9 +37,13 @@ function moveProjectMemory(from: string | undefined, to: string | undefined, roo
   fs.renameSync(from, to);
 }
 
-export function createReplica(context: Context, root: string, { profile, launch, host, survey }: VerifyPlan): Replica {
-  const copyList = collectFilesToCopy(profile, launch, host, survey);
-  const origin = { host, survey, projectFolders: [...listFoldersUpward(host.cwd), ...copyList.listCheckouts()] };
+export function createReplica(
+  context: Context,
+  root: string,
+  { profile, launch, host, detected }: VerifyPlan,
+): Replica {
+  const copyList = collectFilesToCopy(profile, launch, host, detected);
+  const origin = { host, detected, projectFolders: [...listFoldersUpward(host.cwd), ...copyList.listCheckouts()] };
   // A config's folder may be a link, for example into a dotfiles repository.
   for (const config of Object.keys(launch.configs({ ...origin, toCopyPath: (file) => file })))
     copyList.add(path.dirname(config));
@@ -61,7 +65,7 @@ export function createReplica(context: Context, root: string, { profile, launch,
   );
   const copyContext = { ...context, userHome, runtimeVariables };
   const copy = createHost(copyContext, moved(host.workspace), { cwd: moved(host.cwd) });
-  const memory = survey.roots?.['@memory'];
+  const memory = detected.roots?.['@memory'];
   moveProjectMemory(memory && moved(memory), profile.detectConfig(copy).roots?.['@memory'], root);
   return { context: copyContext, host: copy };
 }

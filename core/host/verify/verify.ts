@@ -61,7 +61,7 @@ function createEnvironment({ root, host }: LaunchContext, node: string): Record<
 }
 
 export async function verifyPreview(context: Context, plan: VerifyPlan, options: VerifyOptions): Promise<Verification> {
-  const { profile, launch, install, host, survey, command, isolation, original } = plan;
+  const { profile, launch, install, host, detected, command, isolation, original } = plan;
   const { workspace } = host;
   const { session, node } = options;
   const runtime = formatRuntimeSpec(profile);
@@ -75,7 +75,7 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
       version: install.version,
       packageFolder: install.folder,
       session,
-      settings: survey.settings ?? {},
+      settings: detected.settings ?? {},
       modelUrl: `http://${LOOPBACK}:${port}`,
       sparePort: assertDefined(sparePort),
     };

@@ -86,14 +86,14 @@ export async function runProgram(
 function waitForExit(
   child: ChildProcessWithoutNullStreams,
   kill: () => void,
-  { timeoutMs: ms, input = '', maxBytes: mostBytes = Infinity, onOutput }: ProgramOptions,
+  { timeoutMs, input = '', maxBytes = Infinity, onOutput }: ProgramOptions,
 ): Promise<ProgramResult> {
   const [output, stderr]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
   const release = process.platform === 'win32' ? undefined : killOnExit(() => tryOrUndefined(kill));
 
   return new Promise((resolve) => {
-    let timer = setTimeout(() => stop('late'), ms);
+    let timer = setTimeout(() => stop('late'), timeoutMs);
     function end(kind: ProgramResult['kind']): void {
       clearTimeout(timer);
       release?.();
@@ -111,7 +111,7 @@ function waitForExit(
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');
     const collect = (into: Buffer[]) => (chunk: Buffer) =>
-      (bytes += chunk.length) > mostBytes ? stop('flooded') : void into.push(chunk);
+      (bytes += chunk.length) > maxBytes ? stop('flooded') : void into.push(chunk);
     child.stdout.on('data', collect(output));
     if (onOutput) child.stdout.on('data', onOutput);
     child.stderr.on('data', collect(stderr));

@@ -34,8 +34,8 @@ const createLimitError = (root: string, what: string): StewardError =>
   );
 
 export function scanFolder(root: string, scope: ScanScope): FolderScan {
-  const listing = { paths: [] as string[], closed: {} as Record<string, SkipReason>, strays: [] as string[] };
-  const mostFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
+  const listing = { paths: [] as string[], skippedFolders: {} as Record<string, SkipReason>, strays: [] as string[] };
+  const maxFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
   let seen = 0;
 
   function visit(folder: string): void {
@@ -44,7 +44,7 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
     } catch (error) {
       if (folder === '') throw error;
-      if (!isNotFoundError(error)) listing.closed[folder] = 'unreadable';
+      if (!isNotFoundError(error)) listing.skippedFolders[folder] = 'unreadable';
       return;
     }
     seen += entries.length;
@@ -56,9 +56,10 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
         if (scope.enters(`${relative}/`)) visit(`${relative}/`);
       } else if (isTemporaryName(entry.name)) listing.strays.push(relative);
       else if (scope.includes(relative)) listing.paths.push(relative);
-      else if (entry.isSymbolicLink() && scope.enters(`${relative}/`)) listing.closed[`${relative}/`] = 'link-outside';
+      else if (entry.isSymbolicLink() && scope.enters(`${relative}/`))
+        listing.skippedFolders[`${relative}/`] = 'link-outside';
     }
-    if (listing.paths.length > mostFiles) throw createLimitError(root, `${formatNumber(mostFiles)} markdown files`);
+    if (listing.paths.length > maxFiles) throw createLimitError(root, `${formatNumber(maxFiles)} markdown files`);
   }
 
   visit('');

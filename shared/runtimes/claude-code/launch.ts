@@ -19,8 +19,8 @@ export const launch: Launch = {
   neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
 
   configs(machine) {
-    const { host, detected: survey, projectFolders } = machine;
-    const home = survey.roots?.['@home'] ?? join(host.userHome, '.claude');
+    const { host, detected, projectFolders } = machine;
+    const home = detected.roots?.['@home'] ?? join(host.userHome, '.claude');
     const settings: KeptKeys = {
       autoMemoryEnabled: true,
       autoMemoryDirectory: remapPaths(machine),

@@ -27,8 +27,8 @@ export const launch: Launch = {
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
 
   configs(machine) {
-    const { host, detected: survey, projectFolders } = machine;
-    const home = survey.roots?.['@home'] ?? join(host.userHome, '.codex');
+    const { host, detected, projectFolders } = machine;
+    const home = detected.roots?.['@home'] ?? join(host.userHome, '.codex');
     const shape: KeptKeys = {
       project_doc_max_bytes: true,
       project_doc_fallback_filenames: true,
