@@ -22,6 +22,7 @@ import { findUntrustedSnapshot } from '../../fleet/sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
 import { fetchRemotes, type FetchResult } from '../../fleet/sync/transfer.ts';
 import type { Context } from '../../platform/context.ts';
+import { repackIfDue } from '../../platform/git/repack.ts';
 import { getAgentBranch } from '../../protocol/branches.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
 import { diagnoseDisk, REMOTE_UNCHECKED } from './disk.ts';
@@ -106,6 +107,8 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
     const fleet = Fleet.read(context, root);
     await checkStoreIntegrity(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
     const findings = [okFinding('Store', 'The newest commit of every branch is intact.')];
+    const unpacked = await repackIfDue(context, fleet.store.gitdir);
+    if (unpacked) findings.push(warningFinding('Store', unpacked.message, unpacked.next));
     for (const key of await runDoctorCheck('Key', async () => diagnoseKey(fleet)))
       findings.push(key.verdict === 'fault' && !tryLoadSigningKey(fleet) ? { ...key, action: { kind: 'key' } } : key);
     const disk = diagnoseDisk(fleet.store.gitdir);

@@ -44,6 +44,12 @@ export function withCheckboxMark(line: SourceLine, mark: string): string {
   return line.raw.slice(0, at) + mark + line.raw.slice(at + old.length);
 }
 
+/** The comments in a field's value. The last one may continue on later lines. */
+function getComments({ raw, text }: SourceLine, valueAt: number): string[] {
+  const comments = [...stripColourCodes(raw).matchAll(/<!--.*?(?:-->|$)/g)];
+  return comments.flatMap(({ 0: comment, index }) => (index >= valueAt && text[index] === ' ' ? comment : []));
+}
+
 function setFields(
   editor: OutlineEditor,
   { head, isHeading, hasCheckbox, entries, task }: LocatedTask,
@@ -67,8 +73,10 @@ function setFields(
     if (value === undefined || isUnchanged) continue;
     for (const { line, valueAt } of existing) {
       const prefix = line.raw.slice(0, toRawOffset(line, valueAt)).replace(/[:：]$/, '$& ');
-      if (value === null) editor.remove(line);
-      else editor.replace(line, prefix + formatFieldValue(field, value));
+      const comments = getComments(line, valueAt);
+      if (value !== null) editor.replace(line, [prefix + formatFieldValue(field, value), ...comments].join(' '));
+      else if (comments.length > 0) editor.replace(line, comments.join(' '));
+      else editor.remove(line);
     }
     if (existing.length === 0 && value !== null)
       editor.insertAfter(last ?? head, `${marker}${getTaskFieldLabel(field)}: ${formatFieldValue(field, value)}`);

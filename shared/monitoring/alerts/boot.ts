@@ -60,7 +60,7 @@ export function getBootAlerts(subject: AgentBootInput): AlertDraft[] {
   }
   for (const message of describeUnknownConstraints(name, forecast)) {
     const next = getFixForUnknown(subject, forecast.profile.blockFile);
-    alerts.push({ kind: 'constraint', label: 'Constraints unknown', message, next });
+    alerts.push({ kind: 'constraint', about: 'unknown', label: 'Constraints unknown', message, next });
   }
   return [...alerts, ...getVersionAlerts(subject)];
 }

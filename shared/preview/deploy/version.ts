@@ -24,8 +24,7 @@ export function hashDeploymentContent(deployment: Deployment): string {
   const edits = Object.keys(diffFiles(base, approved))
     .toSorted()
     .map((path) => [path, getHashedEdit(deployment, path)]);
-  const shown = verdicts.filter(({ kind, path }) => kind !== 'move' || !isLog(deployment, path));
-  return shortHash(edits, shown, reopened, getDeploymentSettings(deployment));
+  return shortHash(edits, verdicts, reopened, getDeploymentSettings(deployment));
 }
 
 /** The hash of the next deployment, if nothing is edited after this one. */

@@ -234,7 +234,7 @@ test('on the steward’s side, add leaves the line out, a save is refused, and d
   expect(world.read('fleet/agents/mail/TOOLS.md')).toBe('- Use the van.\n');
   await expect(world.fleet('files.create', { path: 'shared/keys.md', text: LEAK })).rejects.toThrow('line 1');
 
-  await expect(world.deploy({ message: LEAK })).rejects.toThrow('That message holds');
+  await expect(world.deploy({ message: LEAK })).rejects.toThrow('That message contains');
   world.write({ 'fleet/agents/ops/MEMORY.md': `${MEMORY}${LEAK}\n` });
   world.edit('ws/MEMORY.md', (text) => `${text}- Wrong.\n`);
   await expect(world.fleet('review.reject', { ids: [(await world.report())[0].id] })).rejects.toThrow(

@@ -107,3 +107,15 @@ test('a branch’s alias, a stray index and a pack that is pruned meanwhile are 
   world.write({ 'notes/.git/objects/pack/pack-0000.idx': '' });
   expect(world.git('notes', 'cat-file', 'blob', await store.writeText('Dropped.'))).toBe('Dropped.');
 });
+
+test('doctor warns about a fleet that cannot be packed', async () => {
+  const world = await new World().start();
+  const objects = new ObjectDatabase(world.path('fleet/.git'));
+  const blobs = Array.from({ length: 6_000 }, (_, n) => ({ type: 'blob', body: Buffer.from(String(n)) }) as const);
+  for (const blob of blobs) if (hashObject(blob).startsWith('17')) objects.write(blob);
+  world.environment = { PATH: '' };
+  const { findings } = await world.call('doctor.examine', { folder: world.path('fleet') });
+  expect(findings).toContainEqual(
+    expect.objectContaining({ verdict: 'warning', next: expect.stringContaining('Install git') }),
+  );
+});

@@ -63,3 +63,12 @@ test('sections that Make it fit moves out leave the boot, and only those that st
   const [{ left, regained }] = (await world.fleet('sync.plan'))[0].shifts;
   expect([moved.length > 0, left, regained.filter((name) => moved.includes(name))]).toEqual([true, moved, []]);
 });
+
+test('rejecting a move in a log makes the plan outdated', async () => {
+  const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'memory/log.md': '- One.\n- Two.\n' } });
+  world.write({ 'ws/memory/log.md': '- Two.\n- One.\n' });
+  const [{ id, kind }] = await world.report();
+  const version = await shownIn(world);
+  await world.fleet('review.reject', { ids: [id] });
+  expect([kind, (await shownIn(world)) === version]).toEqual(['move', false]);
+});

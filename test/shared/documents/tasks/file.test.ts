@@ -269,3 +269,13 @@ test('a tick stays in the file when the agent adds the same task again', () => {
   const text = '- [x] Report @ops\n- [ ] Report @ops\n';
   expect(withoutProgress(text, '- [ ] Report @ops\n', 'ops')).toEqual({ text, steps: [] });
 });
+
+test.each([
+  ['- state: todo <!-- ask first -->', 'doing', '- state: doing <!-- ask first -->'],
+  ['- state: todo <!-- not yet:\n- [ ] Hidden\n-->', 'doing', '- state: doing <!-- not yet:\n- [ ] Hidden\n-->'],
+  ['- state: todo <!-- ask first -->', null, '<!-- ask first -->'],
+])('editing a field keeps the comment in %j', (line, state, expected) => {
+  const task = (field) => `## Order toner\n- owner: ops\n${field}\n`;
+  const [{ id }] = parseTaskList(task(line));
+  expect(withTaskFields(task(line), new Map([[id, { state }]]))).toBe(task(expected));
+});
