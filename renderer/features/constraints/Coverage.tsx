@@ -60,8 +60,7 @@ function CoverageRow({ members, constraint }: { members: FleetProject['members']
   const isUnknown = loading.cut.length === 0 && loading.unknown.length > 0;
   const loads = !isUnknown && loading.cut.length === 0 && loading.loads.length > 0;
   const names = members.map(({ name }) => name).join(', ');
-  const canConnect =
-    state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.next.includes('agent connect');
+  const canConnect = state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.connects;
   return (
     <li>
       <div className="cluster">
