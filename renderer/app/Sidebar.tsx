@@ -1,7 +1,6 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber, pluralize } from '../../shared/base/text/format.ts';
-import { formatDuration, getAgeMs, MINUTE_MS } from '../../shared/base/text/time.ts';
+import { formatNumber } from '../../shared/base/text/format.ts';
 import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { openPalette } from '../features/palette/Palette.tsx';
 import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
@@ -13,26 +12,24 @@ import { navigate, useRoute, type Screen } from '../state/route.ts';
 import { getScreens } from '../state/screens.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { RowButton } from '../ui/Button.tsx';
-import { useNow } from '../ui/time.tsx';
+import { TimeAgo } from '../ui/time.tsx';
 import { DeployFooter } from './DeployFooter.tsx';
 import { FolderFooter } from './FolderFooter.tsx';
 
 /** The number of waiting changes and the age of the oldest, so that the inbox cannot fill up unnoticed. */
 function InboxCount({ changes, isOverdue }: { changes: readonly AnnotatedChange[]; isOverdue: boolean }): ReactNode {
   const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
-  const now = useNow();
   if (changes.length === 0) return null;
-  const age = formatDuration(Math.max(MINUTE_MS, oldest ? getAgeMs(oldest, now) : 0));
-  const title = `${pluralize(changes.length, 'change')} to review${oldest ? `. The oldest has waited ${age}.` : ''}`;
-  const text = `${formatNumber(changes.length)}${oldest ? ` · ${age.replace(/ days$/, ' d')} old` : ''}`;
-  return isOverdue ? (
-    <Badge tone="amber" title={title}>
-      {text}
-    </Badge>
-  ) : (
-    <span className="muted inbox-count" title={title}>
-      {text}
-    </span>
+  const count = formatNumber(changes.length);
+  return (
+    <>
+      {isOverdue ? <Badge tone="amber">{count}</Badge> : <span className="muted inbox-count">{count}</span>}
+      {oldest && (
+        <span className="muted inbox-count inbox-age">
+          oldest: <TimeAgo time={oldest} />
+        </span>
+      )}
+    </>
   );
 }
 

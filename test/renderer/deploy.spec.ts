@@ -26,7 +26,7 @@ test('Deploy sends only what it showed, and keeps its note through Make it fit',
     await expect(button(dialog, 'Show the new plan')).toBeVisible();
     await button(dialog, 'Deploy anyway').click();
     await expect(dialog).toContainText('Nothing was sent. The plan has changed');
-    await expect(dialog).toContainText('TOOLS.md holds git');
+    await expect(dialog).toContainText('TOOLS.md contains git');
     await expect(override).not.toBeChecked();
     expect(fs.existsSync(box.path('ws/TOOLS.md'))).toBe(false);
     box.write({ 'fleet/agents/ops/TOOLS.md': 'Mended.\n' });

@@ -32,7 +32,7 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
   });
   await open('fleet');
   await screen(page, 'Inbox');
-  await expect(page.getByRole('button', { name: /^Inbox/ })).toContainText(/100 · \d+ min/);
+  await expect(page.getByRole('button', { name: /^Inbox/ })).toContainText(/100oldest: (?:just now|\d+ min ago)/);
 
   let keys = 0;
   const pane = page.locator('.change-detail');

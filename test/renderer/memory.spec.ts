@@ -39,7 +39,7 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await button(page.getByRole('article', { name: /Compare prices/ }), 'Share with all').click();
   await expect(page.getByRole('article', { name: /Compare prices/ })).toContainText('Shared');
   expect(box.read('fleet/shared/memory/decisions.md')).toContain('Compare prices with delivery included.');
-  await button(page, /1 on text since changed/).click();
+  await button(page, /1 citing outdated text/).click();
   await button(page.getByRole('article'), 'Replay').click();
   await expect(page.getByRole('table', { name: 'What led up to it' })).toContainText(/run at 02:00.*Changed since/);
   await expect(page.getByRole('region', { name: 'Constraints in force' })).toContainText('Keep the live orders');

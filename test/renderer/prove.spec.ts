@@ -183,7 +183,7 @@ test('Files and Boot agree while an edit waits for the agent, and a false alarm 
   await dialog.getByLabel('Title').fill('Try the sandbox');
   await dialog.getByLabel('Note').fill(SECRETS.Stripe.value);
   await button(dialog, 'Add').click();
-  await expect(dialog.getByRole('alert')).toContainText(/looks like.*Take it out, unless/);
+  await expect(dialog.getByRole('alert')).toContainText(/looks like.*Remove it, unless/);
   await expect(button(dialog, 'Add')).toBeFocused();
   await checkDialog(page);
   await button(dialog, 'Not a secret').click();

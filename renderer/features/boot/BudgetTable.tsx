@@ -119,7 +119,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
           <td />
           <th>Load order</th>
           <th>Where the budget goes</th>
-          <th className="number">Loaded / total</th>
+          <th className="number">Sent / in file</th>
           <th className="number">Tokens</th>
           <th>Status</th>
           <th>Why</th>
