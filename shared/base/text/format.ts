@@ -38,5 +38,5 @@ export const isSameTitle = (a: string, b: string): boolean =>
   collapseSpaces(a).toLowerCase() === collapseSpaces(b).toLowerCase();
 
 /** The texts whose conditions are true, in order. */
-export const pickApplicable = (texts: readonly (readonly [holds: unknown, text: string])[]): string[] =>
+export const pickApplicable = (texts: readonly (readonly [condition: unknown, text: string])[]): string[] =>
   texts.flatMap(([condition, text]) => (condition ? [text] : []));

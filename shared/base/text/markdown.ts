@@ -40,7 +40,7 @@ export const getIndent = (line: string): number => line.length - line.trimStart(
 export function createFenceFinder(lines: readonly string[]): (open: number) => number | undefined {
   const fences = lines.flatMap((line, at) => {
     const run = FENCE.exec(line)?.[1];
-    return run ? [{ at, run, bare: line.trim() === run }] : [];
+    return run ? [{ at, run, isBare: line.trim() === run }] : [];
   });
   const unclosed: string[] = [];
   let index = 0;
@@ -50,7 +50,7 @@ export function createFenceFinder(lines: readonly string[]): (open: number) => n
     if (open?.at !== at || unclosed.some((run) => open.run.startsWith(run))) return undefined;
     for (let other = index + 1; other < fences.length; other++) {
       const close = fences[other];
-      if (close?.bare && close.run.startsWith(open.run)) return close.at;
+      if (close?.isBare && close.run.startsWith(open.run)) return close.at;
     }
     unclosed.push(open.run);
     return undefined;
@@ -81,12 +81,12 @@ export const getFrontMatterLength = (text: string): number =>
   /^---[ \t]*\r?\n(?:[^\n]*\n)*?---[ \t]*\r?\n/.exec(text)?.[0].length ?? 0;
 
 function withoutComments(text: string): string {
-  let kept = '';
+  let result = '';
   for (let from = 0; ;) {
     const open = text.indexOf('<!--', from);
     const close = open < 0 ? -1 : text.indexOf('-->', open);
-    if (close < 0) return kept + text.slice(from);
-    kept += text.slice(from, open);
+    if (close < 0) return result + text.slice(from);
+    result += text.slice(from, open);
     from = close + '-->'.length;
   }
 }
@@ -100,11 +100,11 @@ export function stripStewardNotes(source: string): string {
 /** Appends lines, using the text's own line ending. It adds a blank line first, except between two list items. */
 export function appendLines(text: string, lines: readonly string[]): string {
   const ending = detectLineEndingOrCr(text);
-  const inLf = toLf(text);
-  const isTight = [inLf.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
-  const closed = isBlank(text) || inLf.endsWith('\n') ? text : text + ending;
-  const gap = isTight || isBlank(text) || inLf.endsWith('\n\n') ? '' : ending;
-  return closed + gap + lines.map((line) => line + ending).join('');
+  const lfText = toLf(text);
+  const isTight = [lfText.trimEnd().split('\n').at(-1), lines[0]].every((line) => LIST_MARKER.test(line ?? ''));
+  const withEnding = isBlank(text) || lfText.endsWith('\n') ? text : text + ending;
+  const gap = isTight || isBlank(text) || lfText.endsWith('\n\n') ? '' : ending;
+  return withEnding + gap + lines.map((line) => line + ending).join('');
 }
 
 /** Whether the whole line is one HTML comment. Runtimes label their entries with such lines. */

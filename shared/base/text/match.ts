@@ -73,7 +73,7 @@ export class UnitMatcher {
   /** Matches lines that kept their position, although an owner was added or removed above them. */
   matchInPlace(): boolean {
     const { to, moved } = this.#plainDiff;
-    let found = false;
+    let hasMatched = false;
     for (const old of this.before.units) {
       const next = this.after.units[assertDefined(to[old.index])];
       if (!next || moved.has(old.index) || (isNested(old) && isNested(next)) || !this.#areUnmatched(old, next))
@@ -81,9 +81,9 @@ export class UnitMatcher {
       if (this.#areInUnrelatedSections(old, next)) continue;
       this.#match(old, next);
       this.#matchChildren(old, next);
-      found = true;
+      hasMatched = true;
     }
-    return found;
+    return hasMatched;
   }
 
   /** Unmatches a short line, such as "Nothing to report", if it is all that two unrelated sections have in common. */
@@ -131,11 +131,11 @@ export class UnitMatcher {
   #matchChildren(oldOwner: TextUnit | undefined, nextOwner: TextUnit | undefined): void {
     const oldChildren = getChildrenByOwner(this.before).get(oldOwner);
     if (!oldChildren) return;
-    const found: [TextUnit, TextUnit][] = [];
+    const matches: [TextUnit, TextUnit][] = [];
     const tryMatch = (old: TextUnit, next: TextUnit | undefined): void => {
       if (!next || next.owner !== nextOwner || !this.#areUnmatched(old, next)) return;
       this.#match(old, next);
-      found.push([old, next]);
+      matches.push([old, next]);
     };
     for (const old of oldChildren) tryMatch(old, this.#findCopyWithSameChildren(old, nextOwner));
     // For the remaining identical lines under one owner, the plain diff gives the best match.
@@ -144,10 +144,10 @@ export class UnitMatcher {
         tryMatch(old, this.after.units[assertDefined(this.#plainDiff.to[old.index])]);
     const remaining = oldChildren.filter((old) => this.to[old.index] === -1);
     if (remaining.length > 0) {
-      const free = getChildren(this.after, nextOwner).filter((next) => this.from[next.index] === -1);
-      const candidates = groupBy(free.toReversed(), (next) => next.text);
+      const unmatched = getChildren(this.after, nextOwner).filter((next) => this.from[next.index] === -1);
+      const candidates = groupBy(unmatched.toReversed(), (next) => next.text);
       for (const old of remaining) tryMatch(old, candidates.get(old.text)?.pop());
     }
-    for (const [old, next] of found) this.#matchChildren(old, next);
+    for (const [old, next] of matches) this.#matchChildren(old, next);
   }
 }

@@ -16,8 +16,8 @@ const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
 /** Converts `2h` or `1.5 days` to milliseconds. Undefined for anything else, including a bare number. */
 export function parseDuration(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
-  const found = UNITS.find(([name]) => name.test(unit));
-  return found && Math.round(Number(amount) * found[1]);
+  const row = UNITS.find(([name]) => name.test(unit));
+  return row && Math.round(Number(amount) * row[1]);
 }
 
 export const DURATION_HINT = 'Write a duration with its unit, such as 30s, 15m, 2h or 7d.';

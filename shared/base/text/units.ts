@@ -41,7 +41,7 @@ export interface ParsedDoc {
 }
 
 const isTableRow = (line: string): boolean => /^\s*\|/.test(line);
-const isTableRule = (line: string): boolean => isTableRow(line) && line.includes('-') && /^[\s|:-]+$/.test(line);
+const isTableSeparator = (line: string): boolean => isTableRow(line) && line.includes('-') && /^[\s|:-]+$/.test(line);
 
 /** Whether `unit` belongs under `owner`, which is somewhere above it. */
 export function encloses(owner: TextUnit, unit: Pick<TextUnit, 'kind' | 'level' | 'text'>): boolean {
@@ -71,7 +71,7 @@ function buildDoc(source: string): ParsedDoc {
     if (level) return { kind: 'heading', end: at, level };
     if (LIST_MARKER.test(line)) return { kind: 'item', end: at, level };
     if (isTableRow(line))
-      return isTableRule(next) ? { kind: 'table', end: at + 1, level } : { kind: 'row', end: at, level };
+      return isTableSeparator(next) ? { kind: 'table', end: at + 1, level } : { kind: 'row', end: at, level };
     const above = units.at(-1);
     const startsParagraph = gap !== '' || !above || above.level > 0 || above.kind === 'fence';
     const underlined = startsParagraph ? getUnderlineLevel(line, next) : 0;

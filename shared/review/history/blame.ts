@@ -17,8 +17,8 @@ export async function blameLines<Step extends Readonly<Record<'before' | 'after'
 ): Promise<{ text: string; step: Step | undefined }[]> {
   const texts = splitLineTexts(splitBom(text)[1].trimEnd());
   const lines = texts.map((line): { text: string; step: Step | undefined } => ({ text: line, step: undefined }));
-  const written = lines.filter((line) => !isBlank(line.text));
-  const unattributed = groupBy(written, (line) => line.text);
+  const nonBlankLines = lines.filter((line) => !isBlank(line.text));
+  const unattributed = groupBy(nonBlankLines, (line) => line.text);
   for await (const step of steps) {
     for (const added of findAddedLines(step.before, step.after)) {
       const line = unattributed.get(added)?.pop();

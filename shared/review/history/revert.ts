@@ -63,10 +63,10 @@ export function revertEdit(
     return keep ?? 'current';
   }
 
-  function getText({ paths, texts, text, merge, displaced }: FileMerge): string | undefined {
+  function getText({ paths, texts, text, merge, isDisplaced }: FileMerge): string | undefined {
     if (texts.approved === texts.base) return texts.work;
     // A file that was deleted later stays deleted. If the edit created a file that was changed later, ask.
-    if (displaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
+    if (isDisplaced) return merge || ask(paths.approved, null, text ?? null) === 'earlier' ? undefined : text;
     if (!merge) return text;
     const dropped = new Set<MergeRow | undefined>();
     for (const { earlier, current } of findConflictingRows(merge)) {

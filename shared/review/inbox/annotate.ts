@@ -50,15 +50,15 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   const loads = (path: string): boolean =>
     loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
-    const lost = measureRows(wipes.flatMap((wipe) => wipe.lost));
-    const whole = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
+    const lostSize = measureRows(wipes.flatMap((wipe) => wipe.lost));
+    const fileSize = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
     if (renamedFrom) {
-      const delta = whole * (Number(loads(path)) - Number(loads(renamedFrom)));
+      const delta = fileSize * (Number(loads(path)) - Number(loads(renamedFrom)));
       return { delta, unit, loads: loads(path) || loads(renamedFrom) };
     }
-    const growth = kind === 'delete' ? -whole : measureRows(getIncomingRows(rows)) - measureRows(getOutgoingRows(rows));
-    return { delta: growth - lost, unit, loads: loads(path) };
+    const growth = kind === 'delete' ? -fileSize : measureRows(getIncomingRows(rows)) - measureRows(getOutgoingRows(rows));
+    return { delta: growth - lostSize, unit, loads: loads(path) };
   };
 }
 
@@ -111,9 +111,9 @@ export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean 
 /** Lower is riskier. Held changes and deletions rank after the flags for harm, and before the flags for clutter. */
 function getRiskRank(change: AnnotatedChange): number {
   const [flag] = change.flags;
-  const routine = CHANGE_FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
-  const unflagged = isUrgent({ ...change, flags: [] }) ? CHANGE_FLAGS.indexOf('instruction') + 0.5 : routine;
-  return Math.min(flag ? CHANGE_FLAGS.indexOf(flag) : Infinity, unflagged);
+  const routineRank = CHANGE_FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
+  const rankWithoutFlags = isUrgent({ ...change, flags: [] }) ? CHANGE_FLAGS.indexOf('instruction') + 0.5 : routineRank;
+  return Math.min(flag ? CHANGE_FLAGS.indexOf(flag) : Infinity, rankWithoutFlags);
 }
 
 /** Held changes come first, in the order they were held. The rest are sorted by file, with files in folders last. */
@@ -141,7 +141,7 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
       const isLog = getPolicy(change.path, syncState.config.policies, change.shared) === 'log';
       const evidence = [
         ...collectEvidence(item, findRejection(change), isLog ? undefined : similarLines()),
-        ...(pinEvidence.get(change.id) ?? []).map(([, found]) => found),
+        ...(pinEvidence.get(change.id) ?? []).map(([, each]) => each),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       const flags = [...new Set(evidence.map(({ flag }) => flag))];
       return { ...change, flags, evidence, size: measureItem(item), block: blocks.get(item) };

@@ -81,11 +81,11 @@ class Reconciliation {
       this.#set(side, change.source, text);
       this.#set(side, renamed, undefined);
     }
-    const written = overruled.flatMap(({ decision, change }) => {
+    const additions = overruled.flatMap(({ decision, change }) => {
       const wording = decision.wording ?? { [change.source]: change.keys };
       return Object.entries(wording).map(([source, keys]) => ({ source, keys, change }));
     });
-    for (const [source, own] of groupBy(written, (each) => each.source)) {
+    for (const [source, own] of groupBy(additions, (each) => each.source)) {
       const [text, path] = [this.fleets[side][source], own[0]?.change.path ?? ''];
       const remaining = removeChanges(path, this.fleets.fork[source], text, new Set(own.flatMap(({ keys }) => keys)));
       this.#set(side, source, remaining);
@@ -104,50 +104,50 @@ class Reconciliation {
    */
   acceptAgain(sources: ReadonlyMap<string, string>, theirKeys: ReadonlySet<string>, workspace: Files): void {
     const { fork, accepted, acceptedThere, theirs } = this.fleets;
-    const [done, placed] = [new Map<string, string | null>(), new Map<string, string | null>()];
+    const [baseEdits, theirEdits] = [new Map<string, string | null>(), new Map<string, string | null>()];
     for (const [path, source] of sources) {
       // The other computer accepted lines in this file, but the agent has deleted the file since.
       const isDeletedSince =
         !(source in accepted) && !(path in workspace) && isSameContent(theirs[source], acceptedThere[source]);
-      if (isDeletedSince && source in fork) done.set(source, theirs[source] ?? null);
+      if (isDeletedSince && source in fork) baseEdits.set(source, theirs[source] ?? null);
       if (accepted[source] === undefined) continue;
       const own = findKeyedChanges(path, fork[source], accepted[source]);
-      const open = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
+      const openKeys = new Set(own.changes.flatMap(({ keys }) => (keys.some((key) => theirKeys.has(key)) ? [] : keys)));
       const isThere = theirs[source] !== undefined || fork[source] === undefined;
-      const [text, taken] = isThere
-        ? applyInWorkspaceOrder(path, fork[source], theirs[source], workspace[path], open)
+      const [text, usedKeys] = isThere
+        ? applyInWorkspaceOrder(path, fork[source], theirs[source], workspace[path], openKeys)
         : [];
-      const rows = findRowsByKeys(own, new Set([...theirKeys, ...(taken ?? [])]));
-      if (taken?.length) placed.set(source, text ?? null);
+      const rows = findRowsByKeys(own, new Set([...theirKeys, ...(usedKeys ?? [])]));
+      if (usedKeys?.length) theirEdits.set(source, text ?? null);
       if (rows.size > 0) {
         const { text: remaining } = renderAccepted(own.merge, rows);
-        done.set(source, hasSameLines(remaining, accepted[source]) ? accepted[source] : remaining);
+        baseEdits.set(source, hasSameLines(remaining, accepted[source]) ? accepted[source] : remaining);
       }
     }
     const merges = mergeFleets({
-      base: withEdits(fork, Object.fromEntries(done)),
+      base: withEdits(fork, Object.fromEntries(baseEdits)),
       work: accepted,
-      approved: withEdits(theirs, Object.fromEntries(placed)),
+      approved: withEdits(theirs, Object.fromEntries(theirEdits)),
     });
     this.fleets = { ...this.fleets, fork: accepted, theirs: getMergedFiles(merges) };
   }
 }
 
-/** Adds the changes whose keys are all `open` to their file, in the agent's order. Also returns the keys it used. */
+/** Adds the changes whose keys are all `openKeys` to their file, in the agent's order. Also returns the keys it used. */
 function applyInWorkspaceOrder(
   path: string,
   fork: string | undefined,
   theirs: string | undefined,
   workspace: string | undefined,
-  open: ReadonlySet<string>,
-): [text: string, taken: string[]] {
+  openKeys: ReadonlySet<string>,
+): [text: string, usedKeys: string[]] {
   const live = findKeyedChanges(path, theirs, workspace ?? theirs);
-  const known = new Set(getUnitTexts(fork ?? ''));
+  const forkLines = new Set(getUnitTexts(fork ?? ''));
   // A line must not bring back a heading that the other computer has removed or moved.
   const bringsOldHeading = (rows: readonly MergeRow[]): boolean =>
-    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && known.has(row.text));
+    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && forkLines.has(row.text));
   const applicable = live.changes.filter(
-    ({ rows, keys }) => keys.length > 0 && keys.every((key) => open.has(key)) && !bringsOldHeading(rows),
+    ({ rows, keys }) => keys.length > 0 && keys.every((key) => openKeys.has(key)) && !bringsOldHeading(rows),
   );
   const { text } = renderAccepted(live.merge, live.groups.withHeadings(applicable.flatMap(({ rows }) => rows)));
   return [text, applicable.flatMap(({ keys }) => keys)];

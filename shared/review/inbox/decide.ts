@@ -112,10 +112,10 @@ const rejectWipes = ({ path }: EditLayer, items: readonly InboxItem[]): Rejected
 
 /** Dismisses an accepted wipe. Other accepted removals leave the wipe's saved text, or they would count as lost. */
 function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
-  const dismissed = items.some((item) => item.wipes);
+  const isDismissed = items.some((item) => item.wipes);
   const removed = collectRows(items).flatMap((row) => (row.change === 'remove' ? assertDefined(row.base) : []));
   const onLines = merge ? rejectUnits(path, 'add', merge.base, removed) : [];
-  return wipes.flatMap(({ hold }) => withHoldId(dismissed ? [rejectFileEdit(path, 'dismiss')] : onLines, hold.id));
+  return wipes.flatMap(({ hold }) => withHoldId(isDismissed ? [rejectFileEdit(path, 'dismiss')] : onLines, hold.id));
 }
 
 /** Applies the chosen lines to the base of each file that they are really in, which differs after a section moved. */
@@ -128,7 +128,7 @@ function acceptIntoBases(
   const layout = chooseLayoutSource(layer, items);
   const { base, work } = assertDefined(live.merge);
   return (live.origins ?? [live]).flatMap(({ paths, texts }) => {
-    const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { verdicts: live.verdicts });
+    const own = rebase(texts.base ?? '', texts.work ?? '', texts.base ?? '', { rejections: live.rejections });
     const [inBase, inWork] = [compareDocs(base, own.base).to, compareDocs(work, own.work).to];
     const names = new Set(
       [...chosen].map((row) => {
@@ -256,31 +256,31 @@ export function decideChanges(
 ): ReviewResult {
   const results: ReviewResult[] = [];
   const isPlainAccept = review.action === 'accept' && review.edited === undefined;
-  const done = new Set<string>();
+  const doneLayers = new Set<string>();
   const ids = new Set<string>();
   let [state, files, initialRowCount] = [syncState, fleet, 0];
   // Each round handles one layer per file, so that the next layer sees the text that this one produced.
-  for (let more = true; more;) {
+  for (let hasMore = true; hasMore;) {
     const inbox = buildInbox(state, files);
     initialRowCount ||= collectRows(inbox).length;
     const chosen = inbox.filter(isChosen);
     const byLayer = groupBy(isPlainAccept ? preferLiveCopies(chosen) : chosen, (item) => item.layer);
-    const touched = new Set<string>();
+    const editedFiles = new Set<string>();
     const round: ReviewResult[] = [];
-    more = false;
+    hasMore = false;
     for (const [layer, items] of byLayer) {
       const name = layer.hold?.id ?? layer.path;
-      if (done.has(name)) continue;
+      if (doneLayers.has(name)) continue;
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
       const edited = review.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
       const targets = review.action === 'reject' ? [] : [edited, ...bases];
-      if (targets.some((target) => touched.has(target))) {
-        more = true;
+      if (targets.some((target) => editedFiles.has(target))) {
+        hasMore = true;
         continue;
       }
-      done.add(name);
+      doneLayers.add(name);
       for (const { change } of items) if (change.kind === 'edit') ids.add(change.id);
-      for (const target of targets) touched.add(target);
+      for (const target of targets) editedFiles.add(target);
       round.push(decideLayer(layer, items, files, review));
     }
     const result = combineResults(round);
@@ -290,12 +290,12 @@ export function decideChanges(
   }
   // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.
   const remaining = review.action === 'accept' ? buildInbox(state, files) : [];
-  const stuck =
+  const stuckItem =
     collectRows(remaining).length >= initialRowCount ? remaining.find(({ change }) => ids.has(change.id)) : undefined;
-  if (stuck) {
+  if (stuckItem) {
     throw new StewardError(
       'refused',
-      `A change to ${stuck.change.path} cannot be accepted by itself, because its lines and their headings repeat.`,
+      `A change to ${stuckItem.change.path} cannot be accepted by itself, because its lines and their headings repeat.`,
       'Accept that file’s changes together, or decide on the others first.',
     );
   }

@@ -82,25 +82,25 @@ function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly stri
   const rewordings = new Map(
     rows.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces, row.text]] : [])),
   );
-  const loosened = (wipe ? [] : getOutgoingRows(rows)).flatMap((old) => {
+  const loosenedRules = (wipe ? [] : getOutgoingRows(rows)).flatMap((old) => {
     const next = rewordings.get(old) ?? '';
     if (old.change === 'move') return [];
     return toEvidence(findLoosenedRule(old.text, next), next, next ? undefined : quotePlain(old.text));
   });
   // Do not flag an approved instruction again just because its line was reworded.
-  const approved = new Set(
+  const alreadyApproved = new Set(
     [...rewordings].flatMap(([old, next]) =>
       findInstruction(old.text)?.reason === findInstruction(next)?.reason ? next : [],
     ),
   );
-  return loosened.length > 0
-    ? loosened
-    : texts.filter((text) => !approved.has(text)).flatMap((text) => toEvidence(findInstruction(text), text));
+  return loosenedRules.length > 0
+    ? loosenedRules
+    : texts.filter((text) => !alreadyApproved.has(text)).flatMap((text) => toEvidence(findInstruction(text), text));
 }
 
-function findRejectionEvidence(change: Change, rejected: RejectionMatch | undefined): FlagEvidence[] {
-  if (!rejected) return [];
-  const { agent, path, time, times, reason, kind, lines } = rejected;
+function findRejectionEvidence(change: Change, rejection: RejectionMatch | undefined): FlagEvidence[] {
+  if (!rejection) return [];
+  const { agent, path, time, times, reason, kind, lines } = rejection;
   const what = `${kind === 'add' ? 'it' : 'its removal'} ${times > 1 ? `${formatNumber(times)} times, last ` : ''}on ${time.slice(0, 10)}`;
   const from = agent === change.agent ? '' : `, when ${agent} wrote it`;
   const why = reason ? ` Your reason: ${reason}` : '';
@@ -130,7 +130,7 @@ function findSimilarLineEvidence(
 /** Pass no index of similar lines for a log, because logs normally report changes and repeat known facts. */
 export function collectEvidence(
   item: InboxItem,
-  rejected: RejectionMatch | undefined,
+  rejection: RejectionMatch | undefined,
   similarLines: SimilarLineIndex<ApprovedLine> | undefined,
 ): FlagEvidence[] {
   const texts = getAddedTexts(item);
@@ -140,7 +140,7 @@ export function collectEvidence(
     findHiddenTextEvidence(item.change.kind === 'rename' ? [item.change.path] : texts),
     // A whole file that is being adopted is expected to contain instructions.
     item.change.kind === 'create' ? [] : findInstructionEvidence(item, texts),
-    findRejectionEvidence(item.change, rejected),
+    findRejectionEvidence(item.change, rejection),
     similarLines && item.change.kind === 'edit' && !item.wipe ? findSimilarLineEvidence(item, similarLines) : [],
   ].flatMap((evidence) => evidence.slice(0, MAX_EVIDENCE_PER_KIND));
 }

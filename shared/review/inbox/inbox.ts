@@ -98,7 +98,7 @@ function withLostLines(wipe: Wipe | undefined, layer: EditLayer, lost: readonly 
 
 const getTexts = (rows: readonly { readonly text: string }[]): string[] => rows.map(({ text }) => text);
 
-function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxItem[] {
+function buildItems(agent: string, layer: EditLayer, isWholeFile: boolean): InboxItem[] {
   const { path, live, hold, merge, groups } = layer;
   const wipes = (layer.wipes ?? []).filter((each) => each.lost.length > 0);
   const lost = wipes.flatMap((each) => each.lost);
@@ -109,10 +109,10 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
     removed: readonly string[] = getTexts(getOutgoingRows(rows)),
   ): InboxItem => {
     const added = getTexts(getIncomingRows(rows));
-    const displaced =
-      live?.displaced && (kind === 'delete' || rows.length > 0) ? (merge ? 'deleted' : 'conflict') : undefined;
+    const fileCause =
+      live?.isDisplaced && (kind === 'delete' || rows.length > 0) ? (merge ? 'deleted' : 'conflict') : undefined;
     const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
-    const heldBecause = cause ?? displaced ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
+    const heldBecause = cause ?? fileCause ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
     const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
     // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
     const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
@@ -138,23 +138,23 @@ function buildItems(agent: string, layer: EditLayer, wholeFile: boolean): InboxI
     changed.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces.base, row.text]] : [])),
   );
   const createRowsItem = (rows: readonly MergeRow[]): InboxItem => {
-    const kind = wholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
+    const kind = isWholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
     return createItem(kind, rows, locateChange(rows, reworded));
   };
-  const isSingleChange = wholeFile || (hold !== undefined && isOneChange(hold));
+  const isSingleChange = isWholeFile || (hold !== undefined && isOneChange(hold));
   const wipe = isSingleChange ? undefined : detectLayerWipe(layer, changed);
   const isWiped =
     wipe !== undefined ||
-    (!isSingleChange && !live?.displaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
-  const each = isSingleChange && changed.length > 0 ? [changed] : (groups?.all ?? []);
+    (!isSingleChange && !live?.isDisplaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
+  const rowGroups = isSingleChange && changed.length > 0 ? [changed] : (groups?.all ?? []);
   const unheld = changed.filter((row) => !row.held);
   // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
     ? [
         createWipeItem('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe),
-        ...each.filter((rows) => rows[0]?.held).map(createRowsItem),
+        ...rowGroups.filter((rows) => rows[0]?.held).map(createRowsItem),
       ]
-    : [...(lost.length > 0 ? [createWipeItem('edit', [], [])] : []), ...each.map(createRowsItem)];
+    : [...(lost.length > 0 ? [createWipeItem('edit', [], [])] : []), ...rowGroups.map(createRowsItem)];
   return live?.change === 'rename' ? [createItem('rename', []), ...lineItems] : lineItems;
 }
 
@@ -180,13 +180,13 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
     wipesByPath.delete(file.path);
     if (!file.merge && !file.change && !own) return [];
     const layer = buildLayer(file.paths.approved, { path: file.path, live: file, merge: file.merge, wipes: own });
-    return buildItems(name, layer, adopting && layer.approved === undefined && !file.displaced);
+    return buildItems(name, layer, adopting && layer.approved === undefined && !file.isDisplaced);
   });
   // Wiped files that were never approved, and no longer exist.
-  const gone = [...wipesByPath].flatMap(([path, own]) =>
+  const ofMissingFiles = [...wipesByPath].flatMap(([path, own]) =>
     buildItems(name, buildLayer(path, { path, wipes: own }), false),
   );
-  return [...held, ...live, ...gone];
+  return [...held, ...live, ...ofMissingFiles];
 }
 
 /** Only plain additions to an agent's own logs are accepted automatically. A file moved among the logs is not a log. */

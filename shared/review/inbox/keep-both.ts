@@ -28,8 +28,8 @@ export function buildKeepBothText(
 
   // Assume that an agent that overwrote a whole file meant to append to it.
   if (items.some((item) => item.wipe) && !merge.rows.some((row) => row.approved && row.work)) {
-    const written = [...chosen].map((row, at) => (at > 0 ? assertDefined(row.work).gap : '') + row.text);
-    return appendLines(approved ?? '', written.flatMap(splitLineTexts));
+    const newLines = [...chosen].map((row, at) => (at > 0 ? assertDefined(row.work).gap : '') + row.text);
+    return appendLines(approved ?? '', newLines.flatMap(splitLineTexts));
   }
   // Clear `held`, because accepting a held line would replace the approved line that it conflicts with.
   const unheld = new Map(merge.rows.map((row): [MergeRow, MergeRow] => [row, { ...row, held: false }]));

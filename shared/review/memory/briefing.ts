@@ -42,7 +42,7 @@ interface BriefingItem {
   readonly line: string;
   /** A shorter form, for when the whole line does not fit. */
   readonly short?: string;
-  readonly found?: MemoryResult;
+  readonly result?: MemoryResult;
 }
 
 export interface Briefing {
@@ -56,7 +56,7 @@ export interface BriefingSources {
   readonly constraints: readonly Rule[];
   readonly work: WorkLog;
   readonly now: Date;
-  search(query: string, most: number): SearchHit<SearchEntry>[];
+  search(query: string, limit: number): SearchHit<SearchEntry>[];
 }
 
 /** The constraints that the task's text breaks or mentions, most severe first. */
@@ -107,14 +107,14 @@ function collectItems(task: string, sources: BriefingSources): BriefingItem[] {
   const hits = sources
     .search(task, MAX_ENTRIES)
     .filter(({ entry }) => entry.status !== 'superseded' && stripHomePrefix(entry.path) !== CONSTRAINTS);
-  const failing = findFailingSources(work, now);
+  const failureCounts = findFailingSources(work, now);
   const entries = hits
     .filter(({ score }) => score >= MIN_RELATIVE_SCORE * (hits[0]?.score ?? 0))
-    .map(({ entry }) => toMemoryResult(entry, failing))
-    .map((found): BriefingItem => ({
-      part: found.path === DECISIONS_PSEUDO_PATH ? 'decisions' : 'knowledge',
-      line: `- ${formatMemoryResult(found)}`,
-      found,
+    .map(({ entry }) => toMemoryResult(entry, failureCounts))
+    .map((result): BriefingItem => ({
+      part: result.path === DECISIONS_PSEUDO_PATH ? 'decisions' : 'knowledge',
+      line: `- ${formatMemoryResult(result)}`,
+      result,
     }));
   return [
     ...toConstraintItems(findRelevantConstraints(constraints, task)),
@@ -135,15 +135,15 @@ function renderBriefing(all: readonly BriefingItem[], included: readonly Briefin
   const sections = parts.flatMap((part) =>
     getLines(included, part).length > 0 ? [`## ${SECTIONS[part][0]}`, ...getLines(included, part)].join('\n') : [],
   );
-  const reasons = included.filter((item) => !all.includes(item)).length;
+  const omittedReasons = included.filter((item) => !all.includes(item)).length;
   const counts = [
     ...missing.map(([part, number]) => pluralize(number, SECTIONS[part][1], SECTIONS[part].at(2))),
-    ...(reasons > 0 ? [pluralize(reasons, 'reason')] : []),
+    ...(omittedReasons > 0 ? [pluralize(omittedReasons, 'reason')] : []),
   ];
   const note = `Left out to fit the budget: ${formatList(counts)}. A larger budget would show more.`;
   return {
     text: [...sections, ...(counts.length > 0 ? [note] : [])].join('\n\n') || 'Nothing is known about this task.',
-    entries: included.flatMap(({ found }) => found ?? []),
+    entries: included.flatMap(({ result }) => result ?? []),
     leftOut: Object.fromEntries(missing),
   };
 }

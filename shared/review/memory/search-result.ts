@@ -13,11 +13,11 @@ export interface MemoryResult extends SearchEntry {
 
 export const toMemoryResult = <Item extends SearchEntry>(
   entry: Item,
-  failing: ReadonlyMap<string, number>,
+  failures: ReadonlyMap<string, number>,
 ): Item & MemoryResult => ({
   ...entry,
   id: getEntryId(entry),
-  warning: getFailingSourceWarning(entry, failing),
+  warning: getFailingSourceWarning(entry, failures),
 });
 
 export const formatMemoryResult = ({ id, path, heading, date, status, text, warning }: MemoryResult): string =>

@@ -54,8 +54,8 @@ export function findFailingSources(work: WorkLog, now: Date): Map<string, number
 const toSpacedWords = (text: string): string => ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
 
 /** A warning for an entry that is a failing source, is in one, or mentions one. */
-export function getFailingSourceWarning(entry: SearchEntry, failing: ReadonlyMap<string, number>): string | undefined {
-  for (const [source, times] of failing) {
+export function getFailingSourceWarning(entry: SearchEntry, failures: ReadonlyMap<string, number>): string | undefined {
+  for (const [source, times] of failures) {
     if (
       [getEntryId(entry), entry.path.toLowerCase()].includes(source) ||
       (source.length > 3 && toSpacedWords(entry.text).includes(toSpacedWords(source)))

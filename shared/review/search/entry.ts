@@ -93,7 +93,7 @@ export interface SearchableFile {
   /** Include only this agent's constraints. If unset, include all. */
   readonly agent?: string | undefined;
   /** The hashes of the facts that were rejected. */
-  readonly rejected?: { readonly size: number; has(fact: string): boolean };
+  readonly rejected?: { readonly size: number; has(hash: string): boolean };
 }
 
 export function getSearchEntries(file: SearchableFile): SearchEntry[] {

@@ -39,41 +39,41 @@ function countMatchingLines(expected: readonly string[], getLine: (distance: num
 }
 
 /** The last line of the block that starts at `begin`. */
-function findRegionEnd(texts: readonly string[], begin: number, known: readonly string[]): number {
+function findRegionEnd(texts: readonly string[], begin: number, knownBlock: readonly string[]): number {
   let next = begin + 1;
   while (next < texts.length && !isBlockMarker(texts[next] ?? '')) next++;
   return texts[next]?.trim() === END
     ? next
-    : begin + countMatchingLines(known, (distance) => texts[begin + 1 + distance]);
+    : begin + countMatchingLines(knownBlock, (distance) => texts[begin + 1 + distance]);
 }
 
-/** If one of its markers was deleted, the block ends where its lines stop matching the `known` block. */
-export function withoutBlock(source: string, known = ''): { text: string; block: string } {
+/** If one of its markers was deleted, the block ends where its lines stop matching the `knownBlock` block. */
+export function withoutBlock(source: string, knownBlock = ''): { text: string; block: string } {
   if (!source.includes('<!-- steward:')) return { text: source, block: '' };
   const [bom, body] = splitBom(source);
   const lines = splitLines(body);
   const texts = lines.map((line) => line.text);
-  const forwards = known ? known.split('\n') : [];
+  const forwards = knownBlock ? knownBlock.split('\n') : [];
   const backwards = forwards.toReversed();
   const findClosingLine = createFenceFinder(texts);
-  const kept: TextLine[] = [];
-  const inside = new Set<string>();
+  const outside: TextLine[] = [];
+  const blocks = new Set<string>();
   // Only lines outside a block can open a fence. A stray fence inside one would pair with a fence of the file itself.
   for (let at = 0, fencedTo = -1; at < lines.length; at++) {
     const line = assertDefined(lines[at]);
     if (at > fencedTo) fencedTo = findClosingLine(at) ?? -1;
     if (at <= fencedTo || !isBlockMarker(line.text)) {
-      kept.push(line);
+      outside.push(line);
       continue;
     }
     const opens = line.text.trim() === BEGIN;
     const last = opens ? findRegionEnd(texts, at, forwards) : at;
     const region = opens
       ? lines.slice(at, last + 1)
-      : kept.splice(kept.length - countMatchingLines(backwards, (distance) => kept.at(-1 - distance)?.text));
-    inside.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
+      : outside.splice(outside.length - countMatchingLines(backwards, (distance) => outside.at(-1 - distance)?.text));
+    blocks.add(region.flatMap(({ text }) => (isBlockMarker(text) ? [] : text)).join('\n'));
     // The blank line below was written with the block.
     at = isBlank(texts[last + 1] ?? '') ? last + 1 : last;
   }
-  return { text: bom + joinLines(kept), block: [...inside].join('\n') };
+  return { text: bom + joinLines(outside), block: [...blocks].join('\n') };
 }

@@ -71,8 +71,8 @@ const formatPointer = (path: string, folder: string): string =>
 
 export function formatRuleLine({ title, severity, reason }: Rule, withReason = false): string {
   const words = severity && SEVERITY_PHRASES[severity];
-  const rule = words ? `${title} (${words})` : title;
-  return withReason && reason ? `- ${rule}: ${collapseSpaces(reason)}` : `- ${rule}`;
+  const heading = words ? `${title} (${words})` : title;
+  return withReason && reason ? `- ${heading}: ${collapseSpaces(reason)}` : `- ${heading}`;
 }
 
 /** No runtime loads constraints or shared files by itself, so this goes into the one file that always loads. */
@@ -81,20 +81,20 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   const files = Object.entries(shared)
     .filter(([path]) => path !== CONSTRAINTS)
     .toSorted(([a], [b]) => getFilePriority(b) - getFilePriority(a) || (a < b ? -1 : 1))
-    .map(([path, text]): { path: string; body: string; carried: BlockInclusion } => {
+    .map(([path, text]): { path: string; body: string; inclusion: BlockInclusion } => {
       const body = getBlockBody(text);
-      return { path, body, carried: hasContent(body) ? getBlockMode(path, modes) : 'empty' };
+      return { path, body, inclusion: hasContent(body) ? getBlockMode(path, modes) : 'empty' };
     });
   let withReasons = true;
-  let shown = rules.length;
+  let shownCount = rules.length;
 
   function render(): string {
-    const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
-    const ruleLines = [...rules.slice(0, shown).map((rule) => formatRuleLine(rule, withReasons)), ...more];
+    const more = shownCount < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shownCount} more.`] : [];
+    const ruleLines = [...rules.slice(0, shownCount).map((rule) => formatRuleLine(rule, withReasons)), ...more];
     const parts = [
       ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
-      ...files.filter((file) => file.carried === 'full').map((file) => file.body),
-      files.flatMap((file) => (file.carried === 'pointer' ? formatPointer(file.path, folder) : [])).join('\n'),
+      ...files.filter((file) => file.inclusion === 'full').map((file) => file.body),
+      files.flatMap((file) => (file.inclusion === 'pointer' ? formatPointer(file.path, folder) : [])).join('\n'),
     ];
     return parts.filter(Boolean).join('\n\n');
   }
@@ -111,27 +111,27 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
 
   const notes: string[] = [];
   const because = 'the boot block can use at most 30% of its file’s limit';
-  const inFull = files.filter(({ carried }) => carried === 'full');
+  const inFull = files.filter(({ inclusion }) => inclusion === 'full');
   for (const file of inFull.toSorted((a, b) => b.body.length - a.body.length)) {
     if (!isTooLong()) break;
-    file.carried = 'pointer';
+    file.inclusion = 'pointer';
     notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);
   }
   if (isTooLong() && rules.some((rule) => rule.reason)) {
     withReasons = false;
     notes.push(`The prompt has the constraints without their reasons: ${because}`);
   }
-  const pointers = files.filter(({ carried }) => carried === 'pointer').toReversed();
+  const pointers = files.filter(({ inclusion }) => inclusion === 'pointer').toReversed();
   const unmentioned = dropUntilItFits(pointers.length, (howMany) =>
-    pointers.forEach((file, index) => (file.carried = index < howMany ? 'no-room' : 'pointer')),
+    pointers.forEach((file, index) => (file.inclusion = index < howMany ? 'no-room' : 'pointer')),
   );
   for (const { path } of pointers.slice(0, unmentioned))
     notes.push(`${path} is not mentioned in the prompt: ${because}`);
   // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
-  const unshown = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
-  if (unshown > 0) notes.push(`${pluralize(unshown, 'constraint')} will not be in the prompt: ${because}`);
+  const omitted = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shownCount = rules.length - howMany)) : 0;
+  if (omitted > 0) notes.push(`${pluralize(omitted, 'constraint')} will not be in the prompt: ${because}`);
 
-  const carried = Object.fromEntries(files.map((file) => [file.path, file.carried]));
-  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
+  const carried = Object.fromEntries(files.map((file) => [file.path, file.inclusion]));
+  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shownCount < rules.length ? 'no-room' : 'rules';
   return { text: isTooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
 }

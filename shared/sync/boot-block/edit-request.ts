@@ -12,10 +12,10 @@ function formatSection(title: string, units: readonly TextUnit[]): string[] {
 }
 
 /** The instructions for a requested edit, as the agent reads them. */
-export function formatEditRequest(path: string, found: string, wanted: string | undefined): string {
+export function formatEditRequest(path: string, current: string, wanted: string | undefined): string {
   const opening = `Your steward asks for this edit to ${path}. Make it with your own file tools, and change nothing else.`;
   if (wanted === undefined) return `${opening}\n\nDelete the file.\n`;
-  const [before, after] = [parseDoc(found).units, parseDoc(wanted).units];
+  const [before, after] = [parseDoc(current).units, parseDoc(wanted).units];
   const { to, from, moved } = alignLines(before, after);
   const removed = before.filter((unit) => to[unit.index] === -1);
   const added = after.filter((unit) => from[unit.index] === -1);

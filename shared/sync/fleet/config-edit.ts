@@ -43,9 +43,9 @@ export const withListItem = (
   style: 'line' | 'block' = 'line',
 ): string =>
   editDocument(source, path, (document) => {
-    const found = document.getIn(path, true);
+    const existing = document.getIn(path, true);
     // If the list is an alias, another agent may share it, so edit a copy.
-    const list = isSeq(found) ? found : document.createNode(asArray(isNode(found) && found.toJS(document)));
+    const list = isSeq(existing) ? existing : document.createNode(asArray(isNode(existing) && existing.toJS(document)));
     if (!isSeq(list)) return;
     const old = list.items[index];
     const comments = isNode(old) ? { comment: old.comment, commentBefore: old.commentBefore } : {};

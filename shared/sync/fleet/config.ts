@@ -86,18 +86,18 @@ export function resolveRuntimeSpec({ profiles }: Pick<ConfigFile, 'profiles'>, s
   return spec;
 }
 
-const configSchema = configFileSchema.transform((written, context) => {
+const configSchema = configFileSchema.transform((file, context) => {
   const addIssue = (path: (string | number)[], message: string): void =>
-    void context.issues.push({ code: 'custom', input: written, path, message });
-  for (const { name } of RUNTIMES.filter((runtime) => runtime.name in written.profiles))
+    void context.issues.push({ code: 'custom', input: file, path, message });
+  for (const { name } of RUNTIMES.filter((runtime) => runtime.name in file.profiles))
     addIssue(['profiles', name], `"${name}" is a built-in runtime, so a custom profile needs another name.`);
   const evalNames = new Set<string>();
-  written.evals.forEach(({ name }, at) => {
+  file.evals.forEach(({ name }, at) => {
     const normalized = collapseSpaces(name).toLowerCase();
     if (evalNames.has(normalized)) addIssue(['evals', at], `There is already an eval called "${name}".`);
     evalNames.add(normalized);
   });
-  const names = Object.keys(written.agents);
+  const names = Object.keys(file.agents);
   if (names.length > LIMITS.agents) {
     addIssue(
       ['agents', assertDefined(names[LIMITS.agents])],
@@ -109,24 +109,24 @@ const configSchema = configFileSchema.transform((written, context) => {
   const collision = findCaseCollision(names);
   if (collision)
     addIssue(['agents', collision[1]], `"${collision[1]}" differs from the agent "${collision[0]}" only in case.`);
-  const getRemote = (name: string): string | undefined => written.agents[name]?.remote ?? written.remote;
+  const getRemote = (name: string): string | undefined => file.agents[name]?.remote ?? file.remote;
   const agents: Record<string, AgentConfig> = {};
-  for (const [name, agent] of Object.entries(written.agents)) {
+  for (const [name, agent] of Object.entries(file.agents)) {
     try {
       agents[name] = {
         ...agent,
-        runtime: resolveRuntimeSpec(written, agent.runtime),
-        falseAlarms: written.falseAlarms,
-        denyOnFailure: written.constraints.onFailure === 'deny' || undefined,
-        cost: { ...written.cost, ...agent.cost },
-        evals: written.evals.filter((each) => isEvalForAgent(each, name)),
+        runtime: resolveRuntimeSpec(file, agent.runtime),
+        falseAlarms: file.falseAlarms,
+        denyOnFailure: file.constraints.onFailure === 'deny' || undefined,
+        cost: { ...file.cost, ...agent.cost },
+        evals: file.evals.filter((each) => isEvalForAgent(each, name)),
         peers: names.filter((other) => other !== name && getRemote(other) === getRemote(name)),
       };
     } catch (error) {
       addIssue(['agents', name, 'runtime'], `${toProblem(error).message} ${toProblem(error).next}`);
     }
   }
-  return { ...written, agents };
+  return { ...file, agents };
 });
 export type FleetConfig = z.infer<typeof configSchema>;
 

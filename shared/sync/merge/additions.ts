@@ -33,11 +33,11 @@ export class Additions {
   /** Headings and table headers that the steward removed, but that stay because the agent added lines under them. */
   readonly keptHeadings = new Set<TextUnit>();
 
-  /** `owed` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
+  /** `isRequested` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
   constructor(
     private readonly sides: MergeSides,
     private readonly rejected: RejectedLines,
-    owed: boolean,
+    isRequested: boolean,
   ) {
     const { base, work, approved, agent, steward } = sides;
     this.oldLines = mapToBaseLines(agent);
@@ -45,12 +45,12 @@ export class Additions {
     const workIds = this.oldLines.map((i, at) => (i === -1 ? base.units.length + approved.units.length + at : i));
     this.lineIds = { work: workIds, approved: approvedIds };
 
-    const written = work.units.filter((unit) => this.isNew(unit));
-    this.#findDuplicates(written, workIds, owed);
-    for (const unit of written) if (!this.duplicates.has(unit) && this.#isContested(unit)) this.held.add(unit);
-    for (const unit of written.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
+    const newUnits = work.units.filter((unit) => this.isNew(unit));
+    this.#findDuplicates(newUnits, workIds, isRequested);
+    for (const unit of newUnits) if (!this.duplicates.has(unit) && this.#isContested(unit)) this.held.add(unit);
+    for (const unit of newUnits.toReversed()) if (this.#isDropped(unit)) this.dropped.add(unit);
     for (const unit of this.dropped) this.held.delete(unit);
-    for (const unit of written) if (isNested(unit)) this.#holdIfOrphaned(unit);
+    for (const unit of newUnits) if (isNested(unit)) this.#holdIfOrphaned(unit);
     for (const unit of work.units.filter(isHeadingOrTable).toReversed())
       if (this.#survivesRemoval(unit)) this.keptHeadings.add(unit);
     for (const unit of this.keptHeadings) this.held.delete(unit);
@@ -76,13 +76,13 @@ export class Additions {
     return this.rejected.reworded.has(unit.index) && (old !== -1 || !isHeadingOrTable(unit));
   }
 
-  #findDuplicates(written: readonly TextUnit[], workIds: number[], owed: boolean): void {
+  #findDuplicates(newUnits: readonly TextUnit[], workIds: number[], isRequested: boolean): void {
     const { approved, steward } = this.sides;
     const addedBySteward = approved.units.filter(({ index }) => steward.from[index] === -1);
     const stewardAdditions = groupBy(addedBySteward, ({ text }) => text);
     const ownerId = (ids: readonly number[], { owner }: TextUnit): number => ids[owner?.index ?? -1] ?? -1;
     const pair = (fits: (own: TextUnit, other: TextUnit) => boolean): void => {
-      for (const unit of written) {
+      for (const unit of newUnits) {
         const candidates = this.duplicates.has(unit) ? [] : (stewardAdditions.get(unit.text) ?? []);
         const at = candidates.findIndex((other) => fits(unit, other));
         const [duplicate] = at === -1 ? [] : candidates.splice(at, 1);
@@ -94,7 +94,7 @@ export class Additions {
     const hasSameOwner = (own: TextUnit, other: TextUnit): boolean =>
       ownerId(workIds, own) === ownerId(this.lineIds.approved, other);
     const matchesAnywhere = (unit: TextUnit): boolean =>
-      !isNested(unit) && (owed || (this.#isContested(unit) && !needsOwner(unit)));
+      !isNested(unit) && (isRequested || (this.#isContested(unit) && !needsOwner(unit)));
     pair(hasSameOwner);
     pair(
       (own, other) =>

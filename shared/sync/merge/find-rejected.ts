@@ -60,15 +60,15 @@ function withFencesReverted(
 
 export function findRejectedLines(
   base: ParsedDoc,
-  written: ParsedDoc,
+  current: ParsedDoc,
   rejections: readonly RejectedEdit[],
   revert: RevertFunction,
 ): RejectedLines {
   const ofKind = (kind: LineChangeKind): RejectedEdit[] => rejections.filter((rejection) => rejection.kind === kind);
   // A held change is not on disk, so no line on disk can be a later rewording of it.
-  const onLive = ofKind('add').filter(({ hold }) => hold === undefined);
+  const onDisk = ofKind('add').filter(({ hold }) => hold === undefined);
   const reverted = new Set<number>();
-  const work = onLive.reduce((doc, rejection) => withFencesReverted(base, doc, rejection, revert, reverted), written);
+  const work = onDisk.reduce((doc, rejection) => withFencesReverted(base, doc, rejection, revert, reverted), current);
 
   const find = (edits: readonly RejectedEdit[], doc: ParsedDoc, as: 'same' | 'reworded' = 'same'): Set<number> =>
     new Set(
@@ -79,7 +79,7 @@ export function findRejectedLines(
       }),
     );
   const added = find(ofKind('add'), work);
-  const reworded = find(onLive, work, 'reworded');
+  const reworded = find(onDisk, work, 'reworded');
   const removed = find(ofKind('remove'), base);
   // The rest of such a block is the agent's newer edit of the approved block, so that must not come back beside it.
   for (const [i, j] of reverted.size > 0 ? compareDocs(base, work).reworded : [])
@@ -101,7 +101,7 @@ export function routeRejectedEdits(
 ): Map<FileTrack, RejectedEdit[]> {
   if (rejections.length === 0) return new Map();
   const byPath = indexByPath(tracks);
-  const written = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
+  const editedTracks = tracks.filter(({ texts }) => texts.work !== undefined && texts.work !== texts.base);
   const getLines = memoize(
     ({ texts }: FileTrack) => new Set([texts.base ?? '', texts.work ?? ''].flatMap(getUnitTexts)),
   );
@@ -116,7 +116,7 @@ export function routeRejectedEdits(
     const evidence = seen.units.filter(
       (unit) => isGone(unit) && !rejected.has(unit) && (isDistinctive(unit) || owners.has(unit)),
     );
-    return written.filter((track) => track !== own && evidence.some(({ text }) => getLines(track).has(text)));
+    return editedTracks.filter((track) => track !== own && evidence.some(({ text }) => getLines(track).has(text)));
   }
 
   return groupByEach(rejections, (rejection) => {

@@ -79,8 +79,8 @@ export function getImpliedRejections(hold: HeldChange): RejectedEdit[] {
 }
 
 /** Skips duplicates, since an agent may make the same edit at every turn. */
-export function addHeldChanges(holds: readonly HeldChange[], more: readonly HeldChange[]): HeldChange[] {
+export function addHeldChanges(existing: readonly HeldChange[], more: readonly HeldChange[]): HeldChange[] {
   const getKey = ({ path, before, after }: HeldChange): string => JSON.stringify([path, before, after]);
-  const seen = new Set(holds.map(getKey));
-  return [...holds, ...more.filter((hold) => !seen.has(getKey(hold)))];
+  const seen = new Set(existing.map(getKey));
+  return [...existing, ...more.filter((hold) => !seen.has(getKey(hold)))];
 }

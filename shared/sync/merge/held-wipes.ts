@@ -30,26 +30,26 @@ function findMissingUnits(before: ParsedDoc, after: ParsedDoc): TextUnit[] {
   return before.units.filter(({ index }) => to[index] === -1 && !reworded.has(index));
 }
 
-const isAlarming = (before: string, after: string | undefined, gone: readonly TextUnit[]): boolean =>
+const countsAsWipe = (before: string, after: string | undefined, gone: readonly TextUnit[]): boolean =>
   gone.length >= MANY_LINES || (gone.length > 0 && detectWipe(before, after) !== undefined);
 
-/** Adds a held change for each of the `written` files that was just wiped. */
+/** Adds a held change for each of the `changedPaths` files that was just wiped. */
 export function holdNewWipes(
-  holds: readonly HeldChange[],
+  heldChanges: readonly HeldChange[],
   before: Files,
   after: Files,
-  written: readonly string[],
+  changedPaths: readonly string[],
   origin: string,
 ): HeldChange[] {
   const renames = once(() => findRenames(before, after));
-  const wipes = written.flatMap((path) => {
+  const wipes = changedPaths.flatMap((path) => {
     const old = before[path];
     const now = after[path] ?? after[renames().get(path) ?? ''];
     if (old === undefined || now?.startsWith(old)) return [];
-    const isWiped = isAlarming(old, now, findMissingUnits(parseDoc(old), parseDoc(now ?? '')));
+    const isWiped = countsAsWipe(old, now, findMissingUnits(parseDoc(old), parseDoc(now ?? '')));
     return isWiped ? createHeldChange(origin, 'wiped', { path, heading: '', before: null, after: old }) : [];
   });
-  const all = [...holds, ...wipes];
+  const all = [...heldChanges, ...wipes];
   // Always keep the oldest, which has the most to lose.
   const byFile = groupBy(all.filter(isHeldWipe), ({ path }) => path);
   const surplus = new Set([...byFile.values()].flatMap((own) => own.slice(1, 1 - MAX_WIPES_PER_FILE)));
@@ -98,7 +98,7 @@ export function findOpenWipes(
     const onFile = rejections.filter(
       ({ path, hold: id }) => id === undefined && [hold.path, file?.path].includes(path),
     );
-    const text = renderLiveText(rebase(base, assertDefined(hold.after), approved, { verdicts: [...onFile, ...own] }));
+    const text = renderLiveText(rebase(base, assertDefined(hold.after), approved, { rejections: [...onFile, ...own] }));
 
     const doc = parseDoc(text);
     const gone = findMissingUnits(doc, parseDoc(file?.text ?? ''));
@@ -114,7 +114,7 @@ export function findOpenWipes(
         : getAllLines().has(unit.text) && !isPhrase;
       if (!hasMovedAway && !isHeadingOrTable(unit)) lost.add(unit);
     }
-    const reported = isAlarming(text, file?.text, [...lost]) ? [...lost] : [];
+    const reported = countsAsWipe(text, file?.text, [...lost]) ? [...lost] : [];
     return [{ hold: { ...hold, path: file?.path ?? hold.path, after: text }, doc, gone, lost: reported }];
   });
 }

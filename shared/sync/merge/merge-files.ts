@@ -17,27 +17,27 @@ export interface FileMerge extends FileTrack {
   /** The file's path and text in the workspace after the merge. */
   readonly path: string;
   readonly text: string | undefined;
-  readonly verdicts: readonly RejectedEdit[];
+  readonly rejections: readonly RejectedEdit[];
   /** Absent if the agent changed no line. */
   readonly merge?: TextMerge;
   /** What the agent did to the file as a whole, if that is still undecided. */
   readonly change?: 'delete' | 'rename';
   /** Whether the agent's edit cannot stay on disk, because one side deleted the file and the other edited it. */
-  readonly displaced?: boolean;
+  readonly isDisplaced?: boolean;
 }
 
 function trackFiles({ base, work, approved }: ThreeWay<Files>): FileTrack[] {
   const byAgent = findRenames(base, work);
   const bySteward = findRenames(base, approved);
   // If the other side has its own file of the new name, treat the rename as a removal and an addition.
-  const renamed = (path: string, own: Map<string, string>, other: Map<string, string>, others: Files): string => {
+  const getNewPath = (path: string, own: Map<string, string>, other: Map<string, string>, others: Files): string => {
     const to = own.get(path);
     return to !== undefined && (!(to in others) || other.get(path) === to) ? to : path;
   };
   const known = Object.keys(base).map((path) => ({
     base: path,
-    work: renamed(path, byAgent, bySteward, approved),
-    approved: renamed(path, bySteward, byAgent, work),
+    work: getNewPath(path, byAgent, bySteward, approved),
+    approved: getNewPath(path, bySteward, byAgent, work),
   }));
   const claimed = new Set(known.flatMap((paths) => Object.values(paths)));
   const created = listAllPaths(work, approved).filter((path) => !claimed.has(path));
@@ -47,45 +47,45 @@ function trackFiles({ base, work, approved }: ThreeWay<Files>): FileTrack[] {
   }));
 }
 
-function mergeFile(track: FileTrack, rejections: readonly RejectedEdit[], owed: boolean): FileMerge {
+function mergeFile(track: FileTrack, rejections: readonly RejectedEdit[], isRequested: boolean): FileMerge {
   const { paths, texts } = track;
   const { base, work, approved } = texts;
   const isRejected = (kind: RejectedEdit['kind']): boolean => rejections.some((rejection) => rejection.kind === kind);
-  const renamed =
+  const isRenamed =
     paths.work !== paths.base && paths.approved === paths.base && approved !== undefined && !isRejected('rename');
   const file: FileMerge = {
     ...track,
-    verdicts: rejections,
-    path: renamed ? paths.work : paths.approved,
+    rejections,
+    path: isRenamed ? paths.work : paths.approved,
     text: approved,
-    change: renamed ? 'rename' : undefined,
+    change: isRenamed ? 'rename' : undefined,
   };
 
   if (work === base) return file;
   if (work === undefined) {
     if (approved === undefined || isRejected('delete')) return file;
-    const displaced = !hasSameLines(assertDefined(base), approved);
-    return { ...file, change: 'delete', displaced, text: displaced ? approved : undefined };
+    const isDisplaced = !hasSameLines(assertDefined(base), approved);
+    return { ...file, change: 'delete', isDisplaced, text: isDisplaced ? approved : undefined };
   }
   if (work === approved) return file;
   if (approved === undefined && base !== undefined) {
-    return { ...file, merge: rebase(base, work, '', { verdicts: rejections }), displaced: true };
+    return { ...file, merge: rebase(base, work, '', { rejections }), isDisplaced: true };
   }
-  const merge = rebase(base ?? '', work, approved ?? '', { verdicts: rejections, owed });
-  const emptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
+  const merge = rebase(base ?? '', work, approved ?? '', { rejections, isRequested });
+  const isEmptied = approved === undefined && merge.work.units.length > 0 && !merge.rows.some(isLive);
   const isUntouched = base === approved && rejections.length === 0;
-  return { ...file, merge, text: emptied ? undefined : isUntouched ? work : renderLiveText(merge) };
+  return { ...file, merge, text: isEmptied ? undefined : isUntouched ? work : renderLiveText(merge) };
 }
 
 /** Merges whole sets of files. Renames and text that the steward moved are found first, so undecided lines follow. */
-export function mergeFiles(sets: ThreeWay<Files>, { verdicts = [], owed = false }: RebaseOptions = {}): FileMerge[] {
+export function mergeFiles(sets: ThreeWay<Files>, { rejections = [], isRequested = false }: RebaseOptions = {}): FileMerge[] {
   const tracks = trackFiles(sets);
-  const byTrack = routeRejectedEdits(tracks, verdicts);
+  const byTrack = routeRejectedEdits(tracks, rejections);
   const getRejections = (track: FileTrack): RejectedEdit[] => byTrack.get(track) ?? [];
   return followMovedSections(tracks).map((track) => {
     const [own = track, ...others] = track.origins ?? [];
     const followed = others.flatMap(getRejections).filter(({ lines }) => lines.length > 0);
-    return mergeFile(track, [...new Set([...getRejections(own), ...followed])], owed);
+    return mergeFile(track, [...new Set([...getRejections(own), ...followed])], isRequested);
   });
 }
 
@@ -120,7 +120,7 @@ export const findMoveDestination = (sets: ThreeWay<Files>): string | undefined =
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
   const merges = mergeFleets({ base, work: ours, approved: theirs });
   const keepBoth = (file: FileMerge): FileMerge =>
-    file.merge ? { ...file, text: file.displaced ? file.texts.work : renderKeepingBoth(file.merge) } : file;
+    file.merge ? { ...file, text: file.isDisplaced ? file.texts.work : renderKeepingBoth(file.merge) } : file;
   const clashes = merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : []));
   return { files: getMergedFiles(merges.map(keepBoth)), clashes };
 }
@@ -137,8 +137,8 @@ function getOrphanedText({ work, rows }: TextMerge): string {
 /** The agent's edits that a merge keeps off the disk. */
 export function collectHeldChanges(file: FileMerge, origin: string): HeldChange[] {
   const { path, merge, texts } = file;
-  if (!merge) return file.displaced ? [holdEdit(origin, 'conflict', path, texts.approved, undefined)] : [];
-  if (file.displaced)
+  if (!merge) return file.isDisplaced ? [holdEdit(origin, 'conflict', path, texts.approved, undefined)] : [];
+  if (file.isDisplaced)
     return merge.rows.length > 0 ? [holdEdit(origin, 'deleted', path, undefined, getOrphanedText(merge))] : [];
   // An item is held together with its held sub-items.
   const held = merge.rows.filter((row) => row.held);

@@ -49,10 +49,10 @@ export function createFilePatch(path: string, before: FileText, after: FileText)
     while (units[at]?.kind === 'text' && (units[at]?.gap === '' || units[at]?.text === '---')) at--;
     const start = at > 0 ? units[at] : undefined;
     const from = start?.offset ?? 0;
-    const cut = before.length - (units[last + context]?.offset ?? before.length);
-    const [old, next] = [before.slice(from, before.length - cut), after.slice(from, after.length - cut)];
-    const found = findUniqueOffset(old, before) !== undefined && findUniqueOffset(next, after) !== undefined;
-    if (!found && from + cut > 0) continue;
+    const fromEnd = before.length - (units[last + context]?.offset ?? before.length);
+    const [old, next] = [before.slice(from, before.length - fromEnd), after.slice(from, after.length - fromEnd)];
+    const isUnique = findUniqueOffset(old, before) !== undefined && findUniqueOffset(next, after) !== undefined;
+    if (!isUnique && from + fromEnd > 0) continue;
     const owners = start ? getOwners(start).toReversed() : [];
     return { path, heading: owners.map(({ text }) => `${text}\n\n`).join(''), before: old, after: next };
   }

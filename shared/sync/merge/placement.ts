@@ -19,7 +19,7 @@ export class RowPlacement {
   readonly #before: MergeRow[][];
   #cursor = 0;
   /** The index of the approved row for the last workspace line visited, wherever the steward has put it. */
-  #passed = -1;
+  #lastVisited = -1;
   /** The range of approved rows under the current workspace heading, if that heading is in the approved text. */
   #section: { from: number; to: number } | undefined;
 
@@ -43,7 +43,7 @@ export class RowPlacement {
   }
 
   pass(row: MergeRow): void {
-    this.#passed = getApprovedIndex(row);
+    this.#lastVisited = getApprovedIndex(row);
   }
 
   /** Call this at each workspace heading. `row` is the same heading among the approved rows, if it is there. */
@@ -58,9 +58,9 @@ export class RowPlacement {
   /** In the same place, the steward's lines come first. No line ends up under the other side's new heading. */
   insert(row: MergeRow): void {
     const isHeading = Boolean(row.work?.level);
-    const passes = (next: MergeRow | undefined): boolean =>
+    const canSkip = (next: MergeRow | undefined): boolean =>
       next !== undefined && !this.anchors.has(next) && mayFollow(assertDefined(row.work), assertDefined(next.approved));
-    while (passes(this.approved[this.#cursor])) this.#cursor++;
+    while (canSkip(this.approved[this.#cursor])) this.#cursor++;
 
     const section = isHeading ? undefined : this.#section;
     if (!section || (this.#cursor >= section.from && this.#cursor <= section.to)) {
@@ -68,7 +68,7 @@ export class RowPlacement {
       return;
     }
     // The steward moved or split the section. Put the line after the one that it followed, or else at the end.
-    const next = this.#passed + 1;
+    const next = this.#lastVisited + 1;
     const rows = assertDefined(this.#before[next >= section.from && next <= section.to ? next : section.to]);
     const heading = rows.findIndex((other) => other.work?.level);
     rows.splice(heading === -1 ? rows.length : heading, 0, row);

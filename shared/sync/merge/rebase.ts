@@ -10,10 +10,10 @@ import { renderKeepingBoth, renderLiveText } from './render-rows.ts';
 import type { MergeRow, TextMerge } from './rows.ts';
 
 export interface RebaseOptions {
-  /** The edits to drop. This and `owed` have the names of the stored fields. */
-  readonly verdicts?: readonly RejectedEdit[];
+  /** The edits to drop. This and `isRequested` have the names of the stored fields. */
+  readonly rejections?: readonly RejectedEdit[];
   /** The agent was asked to make the steward's edit, and may have put its lines under any heading. */
-  readonly owed?: boolean;
+  readonly isRequested?: boolean;
 }
 
 const revert: RevertFunction = (before, after, text) => {
@@ -110,18 +110,18 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
  * rejected ones. A machine runs it to apply a deployment. The steward runs it to predict that, and to build the inbox.
  */
 export function rebase(baseText: string, workText: string, approvedText: string, options?: RebaseOptions): TextMerge {
-  const { verdicts = [], owed = false } = options ?? {};
+  const { rejections = [], isRequested = false } = options ?? {};
   const [base, approved] = [parseDoc(baseText), parseDoc(approvedText)];
-  const rejected = findRejectedLines(base, parseDoc(workText), verdicts, revert);
+  const rejected = findRejectedLines(base, parseDoc(workText), rejections, revert);
   const { work } = rejected;
   const [byAgent, bySteward] = [compareDocs(base, work, rejected.moved), compareDocs(base, approved)];
   const [agent, steward] = [withContestedSwaps(byAgent, bySteward), withContestedSwaps(bySteward, byAgent)];
   const sides = { base, work, approved, agent, steward };
-  const additions = new Additions(sides, rejected, owed);
+  const additions = new Additions(sides, rejected, isRequested);
   const rows = insertAgentRows(sides, buildApprovedRows(sides, rejected, additions), additions);
   return { base, work, approved, rows, lineIds: additions.lineIds };
 }
 
 /** The text `work` without those of its changes since `base` that were rejected. */
-export const dropRejected = (base: string, work: string, verdicts: readonly RejectedEdit[]): string =>
-  renderLiveText(rebase(base, work, base, { verdicts }));
+export const dropRejected = (base: string, work: string, rejections: readonly RejectedEdit[]): string =>
+  renderLiveText(rebase(base, work, base, { rejections }));

@@ -36,7 +36,7 @@ export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployme
   );
   const merges = mergeFiles(
     { base, work: withWipesUndone(files, wipes, rejections), approved },
-    { verdicts: [...onFiles, ...workspace.holds.flatMap(getImpliedRejections)] },
+    { rejections: [...onFiles, ...workspace.holds.flatMap(getImpliedRejections)] },
   );
 
   const newPaths = new Map(merges.map(({ paths }) => [paths.base, paths.approved]));

@@ -20,10 +20,10 @@ export function getGuardedFiles(snapshot: Snapshot): string[] {
 
 export function findRequestedEdits(snapshot: Snapshot, isRequested: (path: string) => boolean): string[] {
   return getGuardedFiles(snapshot).filter((path) => {
-    const [found, wanted] = [snapshot.found[path], snapshot.files[path]];
+    const [onDisk, wanted] = [snapshot.found[path], snapshot.files[path]];
     // Creating a missing file overwrites nothing that the agent wrote, so it does not trigger the guard.
-    if (typeof found !== 'string' || isSameContent(found, wanted)) return false;
-    return wanted === undefined || !hasSameLinesInAnyOrder(found, wanted) || isRequested(path);
+    if (typeof onDisk !== 'string' || isSameContent(onDisk, wanted)) return false;
+    return wanted === undefined || !hasSameLinesInAnyOrder(onDisk, wanted) || isRequested(path);
   });
 }
 

@@ -17,22 +17,22 @@ import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from '.
 
 /**
  * Imports the agent's edits since the last round. An edit to a locked file or to the boot block is held instead.
- * `origin` identifies this round. A machine that is `joining` cannot tell who made an edit, so it locks nothing.
+ * `origin` identifies this round. A machine that is `isJoining` cannot tell who made an edit, so it locks nothing.
  */
-export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origin: string, joining = false): Snapshot {
-  const { snapshot, disk, held } = replayMissedSnapshots(last, found, origin);
+export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, origin: string, isJoining = false): Snapshot {
+  const { snapshot, disk, held } = replayMissedSnapshots(last, realDisk, origin);
   const before = getDiskState(snapshot);
-  const written: Record<string, string | null> = {};
-  const enforcesLocks = snapshot.applied > 0 && !joining;
+  const agentEdits: Record<string, string | null> = {};
+  const enforcesLocks = snapshot.applied > 0 && !isJoining;
   for (const [path, text] of Object.entries(diffFiles(before.files, disk.files))) {
     const now = text ?? undefined;
     // A file that format 1 withheld may have edits from before it was locked, or from before the machine joined.
     const isWithheld = getWithheldFiles(snapshot).includes(path);
-    const locked = enforcesLocks && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
-    if (locked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
+    const isLocked = enforcesLocks && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
+    if (isLocked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
       const patch = { path, heading: '', before: before.files[path] ?? null, after: text };
       held.push(createHeldChange(origin, 'locked', patch));
-    } else written[path] = text;
+    } else agentEdits[path] = text;
   }
   if (enforcesLocks && !hasSameLines(disk.block, before.block) && !hasSameLines(disk.block, planDisk(snapshot).block)) {
     const path = getProfile(snapshot.rules.runtime).blockFile;
@@ -40,14 +40,14 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
   }
 
   // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
-  const isOutdated = (path: string): boolean => path in snapshot.found && path in written;
+  const isOutdated = (path: string): boolean => path in snapshot.found && path in agentEdits;
   const sets = {
     base: pickFiles(before.files, isOutdated),
     work: pickFiles(disk.files, isOutdated),
     approved: pickFiles(snapshot.files, isOutdated),
   };
-  const merges = mergeFiles(sets, { owed: true });
-  const upToDate = pickFiles(withEdits(snapshot.files, written), (path) => !isOutdated(path));
+  const merges = mergeFiles(sets, { isRequested: true });
+  const upToDate = pickFiles(withEdits(snapshot.files, agentEdits), (path) => !isOutdated(path));
   const files = { ...upToDate, ...getMergedFiles(merges) };
 
   const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
@@ -55,11 +55,11 @@ export function importAgentEdits(last: RestoredSnapshot, found: DiskState, origi
   const next = {
     ...snapshot,
     files,
-    found: diffFiles(files, found.files),
+    found: diffFiles(files, realDisk.files),
     foundBlock: disk.block,
-    holds: joining ? holds : holdNewWipes(holds, snapshot.files, files, Object.keys(written), origin),
+    holds: isJoining ? holds : holdNewWipes(holds, snapshot.files, files, Object.keys(agentEdits), origin),
   };
-  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) && !(path in written)) };
+  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) && !(path in agentEdits)) };
 }
 
 /** Applies each deployment once, in order. This changes only the wanted files, not the record of the disk. */

@@ -26,8 +26,8 @@ function findMaskedLinesToRemove(snapshot: Snapshot, blockFile: string): [path: 
 /** The files that will newly lose a line with a secret. The real text of that line is in no history. */
 export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
   const known = new Set(findMaskedLinesToRemove(before, blockFile).map((entry) => entry.join('\n')));
-  const fresh = findMaskedLinesToRemove(next, blockFile).filter((entry) => !known.has(entry.join('\n')));
-  return [...new Set(fresh.map(([path]) => path))];
+  const newLines = findMaskedLinesToRemove(next, blockFile).filter((entry) => !known.has(entry.join('\n')));
+  return [...new Set(newLines.map(([path]) => path))];
 }
 
 /**
@@ -35,17 +35,17 @@ export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFi
  * instead, so that line is held.
  */
 export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: MaskTest, origin: string): Snapshot {
-  const kept: Record<string, string> = {};
+  const remaining: Record<string, string> = {};
   for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
     const lost = [...text.matchAll(MASK_PATTERN)].filter(
       ([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask),
     );
     const ranges = lost.map(({ index }) => ({ from: index, to: index + 1 }));
-    if (ranges.length > 0) kept[path] = removeLinesInRanges(text, ranges);
+    if (ranges.length > 0) remaining[path] = removeLinesInRanges(text, ranges);
   }
-  if (Object.keys(kept).length === 0) return snapshot;
-  const held = listAllPaths(kept).map((path) => holdEdit(origin, 'rejoined', path, kept[path], snapshot.files[path]));
-  const next = withWantedFiles(snapshot, withEdits(snapshot.files, kept), held);
+  if (Object.keys(remaining).length === 0) return snapshot;
+  const held = listAllPaths(remaining).map((path) => holdEdit(origin, 'rejoined', path, remaining[path], snapshot.files[path]));
+  const next = withWantedFiles(snapshot, withEdits(snapshot.files, remaining), held);
   return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path)) };
 }
 

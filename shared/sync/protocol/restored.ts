@@ -6,7 +6,7 @@ import { getDiskState, type DiskState, type Snapshot } from './snapshot.ts';
 
 export interface RestoredSnapshot extends Snapshot {
   /** The disk in each snapshot that the machine pushed after the backup, in order. This field is never stored. */
-  readonly missed?: readonly Files[];
+  readonly missedDisks?: readonly Files[];
 }
 
 /** The `newest` snapshot with the disk of the `backup`. `between` are the first snapshots after the backup. */
@@ -22,7 +22,7 @@ export function createRestoredSnapshot(
     found: diffFiles(newest.files, disk.files),
     foundBlock: disk.block,
     holds: addHeldChanges(newest.holds, holdsSince),
-    missed: [...between, newest].map((snapshot) => getDiskState(snapshot).files),
+    missedDisks: [...between, newest].map((snapshot) => getDiskState(snapshot).files),
   };
 }
 
@@ -31,14 +31,14 @@ export function createRestoredSnapshot(
  * and perhaps rejected. Replaying the missed snapshots separates those from lines that the agent wrote since.
  */
 export function replayMissedSnapshots(
-  { missed, ...snapshot }: RestoredSnapshot,
+  { missedDisks, ...snapshot }: RestoredSnapshot,
   disk: DiskState,
   origin: string,
 ): { snapshot: Snapshot; disk: DiskState; held: HeldChange[] } {
   const held: HeldChange[] = [];
-  if (!missed) return { snapshot, disk, held };
+  if (!missedDisks) return { snapshot, disk, held };
   let [base, work] = [getDiskState(snapshot).files, disk.files];
-  for (const approved of missed) {
+  for (const approved of missedDisks) {
     const merges = mergeFiles({ base, work, approved });
     held.push(...merges.flatMap((file) => collectHeldChanges(file, origin)));
     [base, work] = [approved, getMergedFiles(merges)];
