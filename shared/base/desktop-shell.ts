@@ -29,7 +29,7 @@ export type ShellEvent =
   | { readonly type: 'flush' };
 
 export interface ShellCalls {
-  /** `folder` is the one that the app was started on. */
+  /** `folder` is the one that the app was started on. Pass `cursor` to `events`, to get the events after it. */
   hello: { input: Record<string, never>; result: { desktop: boolean; folder?: string; cursor: number } };
   events: { input: { cursor: number }; result: { cursor: number; events: readonly ShellEvent[] } };
   pickFolder: { input: { title: string }; result: { folder?: string } };

@@ -9,7 +9,7 @@ export type ErrorKind =
   | 'refused'
   | 'bug';
 
-/** An error as plain data, which can cross threads and HTTP. It has a cause and a next step for the user. */
+/** An error as plain data, which can cross threads and HTTP. `next` tells the user what to do about it. */
 export interface Problem {
   readonly kind: ErrorKind;
   readonly message: string;

@@ -45,7 +45,7 @@ export const diffFiles = (before: Files, after: Files): Edits =>
 
 const getSortedPaths = memoizeWeak((files: Files) => Object.keys(files).sort());
 
-/** Sorted. Every agent looks up its own folder among all of the fleet's files, so this uses a binary search. */
+/** Returns sorted paths. Each agent looks up its folder among all of the fleet's files, so this is a binary search. */
 export function listPathsInFolder(files: Files, folder: string): string[] {
   const paths = getSortedPaths(files);
   const from = binarySearch(paths.length, (at) => assertDefined(paths[at]) >= folder);

@@ -1,5 +1,5 @@
-// Paths on an agent's machine, with `/` on every platform. pathe treats every backslash as a separator. Outside Windows
-// it is an ordinary character, and runtimes load files that have one in their name.
+// Paths on an agent's machine, with `/` on every platform. The library pathe treats every backslash as a separator.
+// Outside Windows a backslash is an ordinary character, and runtimes load files that have one in their name.
 import * as pathe from 'pathe';
 
 /** A Unicode noncharacter, which no file name contains. */

@@ -5,7 +5,7 @@ import { getFileKind } from './file-kinds.ts';
 /** Gives the same result for names that are the same file on a case-insensitive disk. */
 export const foldCase = (name: string): string => name.normalize().toLowerCase();
 
-/** The first two names that differ only in case. */
+/** The first two names that differ only in upper or lower case. */
 export function findCaseCollision(names: readonly string[]): [first: string, second: string] | undefined {
   const seen = new Map<string, string>();
   for (const name of names) {

@@ -7,7 +7,7 @@ export type Alignable = Pick<TextUnit, 'text' | 'level' | 'under'>;
 type Lines = readonly Alignable[];
 
 export interface Alignment {
-  /** For each line of the first text, its index in the second, or -1. */
+  /** `to` has each line's index in the second text, or -1. `from` maps the second text's lines back to the first. */
   readonly to: readonly number[];
   readonly from: readonly number[];
   /** The lines of the first text that moved. */
@@ -60,7 +60,7 @@ export function findHeaviestRun(pairs: readonly IndexPair[], getWeight: (pair: I
   return run.toReversed();
 }
 
-/** Labels the lines between two anchors. A label includes the line's heading, so lines cannot match across sections. */
+/** Labels the lines between two matched lines. A label includes the heading, so lines cannot match across sections. */
 function labelGapLines(lines: Lines, after: number, before: number): { name: string; at: number }[] {
   let heading = '';
   return lines.slice(after + 1, before).map(({ text, level }, offset) => {

@@ -31,13 +31,13 @@ interface Unmatched {
   readonly place: number;
 }
 type UnmatchedPair = readonly [old: Unmatched, next: Unmatched];
-/** One method of finding out which of the added lines are rewordings of removed ones. */
+/** One method of finding which of the added lines are rewordings of removed ones. */
 type PairFinder = (matcher: UnitMatcher, removed: readonly Unmatched[], added: readonly Unmatched[]) => UnmatchedPair[];
 
 const getUnitWords = memoizeWeak((unit: TextUnit) => getWordSet(unit.text));
 const getFenceLines = memoizeWeak((fence: TextUnit) => new Set(fence.text.split('\n').slice(1, -1)));
 
-/** The old indexes of the lines that moved. Of two swapped lines, the one in `knownMoved` counts as moved. */
+/** The old indexes of the lines that moved. If two lines changed places, the one in `knownMoved` counts as moved. */
 function findMoved({ before, pairs }: UnitMatcher, knownMoved: ReadonlySet<number> | undefined): Set<number> {
   const getWeight = ([i]: IndexPair): number =>
     knownMoved?.has(i) ? 1 : assertDefined(before.units[i]).level ? 1_500 : 1_000;
@@ -112,7 +112,7 @@ function findUniqueCopy({ text }: TextUnit, doc: ParsedDoc, other: ParsedDoc): T
   return own?.length === 1 && copies?.length === 1 && !getFieldName(text.trimStart()) ? copies[0] : undefined;
 }
 
-/** Two unrelated sections can share a stock phrase. Both then have other lines, and none of those are similar. */
+/** Whether a phrase such as "No news" is all that links two sections: both have other lines, and none are similar. */
 function shareOnlyStockPhrase({ text }: TextUnit, ours: readonly TextUnit[], theirs: readonly TextUnit[]): boolean {
   const withoutPhrase = (lines: readonly TextUnit[]): TextUnit[] => lines.filter((line) => line.text !== text);
   const [old, next] = [withoutPhrase(ours), withoutPhrase(theirs)];
@@ -147,7 +147,7 @@ const pairByChildren: PairFinder = ({ before, after, to, from }, removed, added)
   });
 };
 
-/** Pairs a new heading with the old one in the same place, if it has only repeated lines that the old one also had. */
+/** Pairs a new heading with the old one in its place, if the old heading had every line that the new one has. */
 const pairByRepeatedLines: PairFinder = ({ before, after }, removed, added) => {
   const oldHeadings = removed.filter(({ unit }) => unit.level);
   const headings = groupBy(oldHeadings, ({ place }) => place);

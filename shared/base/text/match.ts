@@ -1,4 +1,5 @@
-// Matches the lines of two texts. A line that repeats, or depends on its owner, is only matched under the same owner.
+// Matches the lines of two texts. A line's owner is the list item, table or heading that it is under. A line that
+// repeats, or that depends on its owner, is only matched under the same owner.
 import { groupBy } from '../collections.ts';
 import { assertDefined } from '../errors.ts';
 import { memoizeWeak } from '../memoize.ts';
@@ -16,12 +17,12 @@ const MAX_COPIES = 50;
 export const MAX_PHRASE_LENGTH = 40;
 
 export class UnitMatcher {
-  /** For each unit of the first text, its index in the second, or -1. */
+  /** `to` has each unit's index in the second text, or -1. `from` maps the second text's units back to the first. */
   readonly to: number[];
   readonly from: number[];
-  /** Headings, items and tables that were reworded but kept their children. */
+  /** Headings, items and tables that were reworded but kept their children, from old index to new. */
   readonly rewordedOwners = new Map<number, number>();
-  /** Their indexes in the second text. */
+  /** The new indexes in `rewordedOwners`. */
   readonly rewordings = new Set<number>();
   /** The result of a plain diff, which ignores owners. */
   readonly #plainDiff: Alignment;
@@ -50,7 +51,7 @@ export class UnitMatcher {
     return next && !needsOwner(old) && !needsOwner(next) ? next : undefined;
   }
 
-  /** A unit's index in the second text, unchanged or reworded. Undefined means the file itself, which has index -1. */
+  /** A unit's index in the second text, unchanged or reworded. Pass undefined for the file itself, which gives -1. */
   getCounterpart(old: TextUnit | undefined): number | undefined {
     if (!old) return -1;
     return this.to[old.index] === -1 ? this.rewordedOwners.get(old.index) : this.to[old.index];

@@ -90,7 +90,7 @@ export interface DraftMerge {
 }
 
 export function mergeDraft(base: string, mine: string, disk: string): DraftMerge {
-  // The BOM and a missing final newline are merged separately, so that appending a line does not edit the one above.
+  // The BOM and a missing final newline (`bare`) are merged separately, so appending does not edit the line above.
   const ending = detectLineEnding(disk);
   function split(source: string): { bom: string; bare: boolean; lines: string[] } {
     const [bom, body] = splitBom(source);

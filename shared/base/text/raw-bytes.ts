@@ -1,5 +1,5 @@
 // Files are kept in memory as strings. A byte that is not valid UTF-8 becomes the lone surrogate U+DC00 + byte. Valid
-// UTF-8 never decodes to one, so the mapping is exact in both directions.
+// UTF-8 never decodes to a lone surrogate, so the mapping is exact in both directions.
 
 const SURROGATE_OFFSET = 0xdc00;
 export const RAW_BYTE = /[\udc80-\udcff]/u;

@@ -31,7 +31,7 @@ export interface TextUnit {
   readonly offset: number;
 }
 
-/** A parsed file. Joining its parts gives back every byte. */
+/** A parsed file. Joining `bom`, each unit's `gap`, `raw` and `ending`, and `tail` gives back every byte. */
 export interface ParsedDoc {
   readonly source: string;
   readonly bom: string;

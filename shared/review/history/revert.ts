@@ -16,7 +16,7 @@ export interface RevertConflict {
   readonly path: string;
   readonly earlier: string | null;
   readonly current: string | null;
-  /** The current text stays until the steward has chosen. */
+  /** The steward's choice. Until there is one, the current text stays. */
   readonly keep: RevertChoice | undefined;
 }
 

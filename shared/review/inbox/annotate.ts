@@ -1,4 +1,4 @@
-// Adds flags, size and block to each change in the inbox, and sorts the riskiest changes first.
+// Adds to each change in the inbox its flags, its size and the run of entries it is in. Sorts the riskiest first.
 import { groupBy } from '../../base/collections.ts';
 import { once } from '../../base/memoize.ts';
 import { shortHash } from '../../base/text/hash.ts';
@@ -108,7 +108,7 @@ function findChangeBlocks(items: readonly InboxItem[]): Map<InboxItem, Annotated
 export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean =>
   flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
 
-/** Lower is riskier. Held changes and deletions rank after the flags for harm, and before the flags for clutter. */
+/** Lower is riskier. Held changes and deletions rank below `instruction`, and above the milder flags after it. */
 function getRiskRank(change: AnnotatedChange): number {
   const [flag] = change.flags;
   const routineRank = CHANGE_FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);

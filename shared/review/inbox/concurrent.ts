@@ -133,7 +133,7 @@ class Reconciliation {
   }
 }
 
-/** Adds the changes whose keys are all `openKeys` to their file, in the agent's order. Also returns the keys it used. */
+/** Adds the changes that have only `openKeys` to their file, in the agent's order. Also returns the keys it used. */
 function applyInWorkspaceOrder(
   path: string,
   fork: string | undefined,

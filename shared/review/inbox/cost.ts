@@ -56,7 +56,7 @@ export interface ChangeCost {
   /** The lines that reach the prompt only without the changes, and those that reach it only with them. */
   readonly pushedOut: readonly BootLine[];
   readonly broughtBack: readonly BootLine[];
-  /** How many of the changes' own lines are cut. */
+  /** How many of the lines that the changes add are cut from the prompt. */
   readonly cut: number;
 }
 

@@ -110,7 +110,7 @@ const rejectWipes = ({ path }: EditLayer, items: readonly InboxItem[]): Rejected
     ),
   );
 
-/** Dismisses an accepted wipe. Other accepted removals leave the wipe's saved text, or they would count as lost. */
+/** Dismisses an accepted wipe. Other accepted removals are applied to its saved text, or they would count as lost. */
 function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
   const isDismissed = items.some((item) => item.wipes);
   const removed = collectRows(items).flatMap((row) => (row.change === 'remove' ? assertDefined(row.base) : []));
@@ -241,7 +241,7 @@ const combineResults = (results: readonly ReviewResult[]): ReviewResult => ({
   },
 });
 
-/** The agent may have written a held change again. Its live copy has the endings on disk, and resolves both. */
+/** The agent may have written a held change again. Accepting the live copy resolves both, with the disk's endings. */
 function preferLiveCopies(items: readonly InboxItem[]): InboxItem[] {
   const liveIds = new Set(items.flatMap(({ layer, change }) => (layer.hold ? [] : change.id)));
   return items.filter(({ layer, change }) => !layer.hold || !liveIds.has(change.id));

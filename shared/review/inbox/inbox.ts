@@ -69,7 +69,7 @@ function findDifferingLines(removed: readonly string[], added: readonly string[]
   return { removed: listLines('removed'), added: listLines('added') };
 }
 
-/** Where a change is. It uses the workspace's wording, so deciding on a heading or item keeps the ids under it. */
+/** Where a change is, in the workspace's wording. Deciding on a heading or item then keeps the ids of those below. */
 interface ChangeLocation {
   readonly heading: string;
   readonly owners: readonly string[];
@@ -189,7 +189,7 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
   return [...held, ...live, ...ofMissingFiles];
 }
 
-/** Only plain additions to an agent's own logs are accepted automatically. A file moved among the logs is not a log. */
+/** Only plain additions to an agent's own logs are accepted automatically. A file renamed to a log does not count. */
 export const isRoutineLog = ({ change, layer }: InboxItem, syncState: AgentSyncState): boolean =>
   change.kind === 'edit' &&
   change.removed.length === 0 &&

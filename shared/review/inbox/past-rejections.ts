@@ -67,7 +67,7 @@ export function createRejectionLookup(
 
 export type RejectedFact = { readonly fact: string } & Pick<PastRejection, 'time' | 'reason'>;
 
-/** The rejected entries, by the hash that search uses, each with its latest rejection. */
+/** The rejected entries, each with its latest rejection. `fact` is the hash of the entry's text, as search uses it. */
 export function listRejectedFacts(rejections: readonly PastRejection[]): RejectedFact[] {
   const additions = rejections.filter(({ kind }) => kind === 'add').toSorted(byTime);
   const facts = additions.flatMap(({ path, lines, time, reason }) => {

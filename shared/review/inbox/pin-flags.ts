@@ -13,7 +13,7 @@ import type { FlagEvidence } from '../../sync/steward/flag.ts';
 import { simulateDecision } from './cost.ts';
 import type { InboxItem } from './inbox.ts';
 
-/** Each trial calculates a boot. Suspects beyond this number share one trial, and are all flagged if it fails. */
+/** A trial calculates the boot with a change accepted. Changes beyond this number share one trial, and its result. */
 const MAX_TRIALS = 60;
 
 const splitIntoTrials = (items: readonly InboxItem[]): InboxItem[][] =>

@@ -169,7 +169,7 @@ export const buildBriefing = (task: string, budget: number, sources: BriefingSou
 /** Runtimes truncate a hook's output, or move it to a file, from about 10,000 characters. */
 const COMPACTION_BUDGET = 8_000;
 
-/** Repeats what a compaction may have lost. The checkpoint gets half, since the boot block also has the constraints. */
+/** Repeats what a compaction may have lost. Constraints get only half of the room, as the boot block also has them. */
 export function buildCompactionReminder(
   constraints: readonly Rule[],
   checkpoint: Checkpoint | undefined,

@@ -32,7 +32,7 @@ export const toCitation = ({ id, path, heading, text, status }: MemoryResult): C
   status,
 });
 
-/** What has happened to an entry since an agent received it. */
+/** What has happened to an entry since an agent received it. `stands` means that it is unchanged. */
 export type CitationState = 'stands' | 'changed' | 'rejected' | 'unknown';
 
 export const isCitationOutdated = (state: CitationState): boolean => state === 'changed' || state === 'rejected';

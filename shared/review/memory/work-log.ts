@@ -53,7 +53,7 @@ export function findFailingSources(work: WorkLog, now: Date): Map<string, number
 
 const toSpacedWords = (text: string): string => ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
 
-/** A warning for an entry that is a failing source, is in one, or mentions one. */
+/** A warning if the entry's id, path or text names a source that keeps failing. `failures` has counts by source. */
 export function getFailingSourceWarning(entry: SearchEntry, failures: ReadonlyMap<string, number>): string | undefined {
   for (const [source, times] of failures) {
     if (
@@ -77,7 +77,7 @@ export const SHARED_DECISIONS = 'memory/decisions.md';
 export const containsDecision = (text: string | undefined, id: string | undefined): boolean =>
   text?.includes(`(decision ${id})`) ?? false;
 
-/** For the agent that made a shared decision, it is superseded as soon as that agent records its replacement. */
+/** Marks a shared decision as superseded as soon as the agent that made it has recorded a replacement. */
 export function withSuperseded<Each extends SearchEntry>(entries: Each[], decisions: readonly AgentDecision[]): Each[] {
   if (getSharedName(entries[0]?.path ?? '') !== SHARED_DECISIONS) return entries;
   return entries.map((entry) =>

@@ -31,7 +31,7 @@ export const DECISIONS_PSEUDO_PATH = 'decisions';
 export const getEntryId = ({ path, text }: Pick<SearchEntry, 'path' | 'text'>): string =>
   shortHash(stripHomePrefix(path), text).slice(0, 8);
 
-/** What `remember` writes after a fact. */
+/** What the `remember` tool writes after the text that it saves. */
 const NOTE_SUFFIX = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
 
 export const withNote = (text: string, today: string, about: readonly string[]): string =>

@@ -1,5 +1,5 @@
 // An inverted index of one field, scored by BM25+. MiniSearch's index has a Map for each word, and took 400 MB for
-// 100,000 entries. This stores one integer per word and entry, and uses that library's tree for prefixes and typos.
+// 100,000 entries. This class stores one integer per word and entry, and uses MiniSearch's tree for prefixes and typos.
 import SearchableMap from 'minisearch/SearchableMap';
 
 const [SATURATION, LENGTH_SHARE, FLOOR] = [1.2, 0.7, 0.5];

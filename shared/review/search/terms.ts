@@ -44,7 +44,7 @@ const synonymTerms = SYNONYM_GROUPS.trim().split('\n').map(getSearchTerms);
 export const getSynonyms = (term: string): string[] =>
   [...new Set(synonymTerms.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
 
-/** How many more terms one text has than the other. Infinite unless it has all of them: "staging" vs. "production". */
+/** How many more terms the longer text has. Infinite if it lacks a term of the shorter, or has over 4 times as many. */
 export function countExtraTerms(a: string, b: string): number {
   const [smaller = new Set(), larger = new Set()] = [a, b]
     .map((text) => new Set(getSearchTerms(text)))

@@ -47,7 +47,7 @@ function findRegionEnd(texts: readonly string[], begin: number, knownBlock: read
     : begin + countMatchingLines(knownBlock, (distance) => texts[begin + 1 + distance]);
 }
 
-/** If one of its markers was deleted, the block ends where its lines stop matching the `knownBlock` block. */
+/** If one of the block's markers was deleted, the block ends where its lines stop matching `knownBlock`. */
 export function withoutBlock(source: string, knownBlock = ''): { text: string; block: string } {
   if (!source.includes('<!-- steward:')) return { text: source, block: '' };
   const [bom, body] = splitBom(source);

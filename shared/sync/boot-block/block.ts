@@ -75,7 +75,7 @@ export function formatRuleLine({ title, severity, reason }: Rule, withReason = f
   return withReason && reason ? `- ${heading}: ${collapseSpaces(reason)}` : `- ${heading}`;
 }
 
-/** No runtime loads constraints or shared files by itself, so this goes into the one file that always loads. */
+/** No runtime loads constraints or shared files by itself, so the block goes into the one file that always loads. */
 export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BootBlockInput): BootBlock {
   const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesToAgent(rule, agent));
   const files = Object.entries(shared)
@@ -127,7 +127,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   );
   for (const { path } of pointers.slice(0, unmentioned))
     notes.push(`${path} is not mentioned in the prompt: ${because}`);
-  // The "N more" line is longer than a short rule, so dropping one rule can make the block longer.
+  // The "N more" line is longer than a short constraint, so dropping one constraint can make the block longer.
   const omitted = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shownCount = rules.length - howMany)) : 0;
   if (omitted > 0) notes.push(`${pluralize(omitted, 'constraint')} will not be in the prompt: ${because}`);
 

@@ -104,7 +104,7 @@ export function parseYamlDocument(text: string): Document {
       for (const { key } of items) {
         if (isCollection(key)) throw errorAt(key.range?.[0] ?? 0, 'the name of a setting must be plain text.');
         if (!isScalar(key)) continue;
-        if (names.has(key.value)) throw errorAt(key.range?.[0] ?? 0, 'Map keys must be unique.');
+        if (names.has(key.value)) throw errorAt(key.range?.[0] ?? 0, 'this name appears twice. Remove one.');
         names.add(key.value);
       }
     },

@@ -32,7 +32,7 @@ const costSchema = z.strictObject({
 });
 export type CostRates = z.infer<typeof costSchema>;
 
-/** How an edit reaches a memory file that OpenClaw guards. */
+/** How an edit reaches a memory file that OpenClaw protects from other writers. See `MEMORY_MODE_LABELS`. */
 export const MEMORY_MODES = ['agent-edits', 'approved-only'] as const;
 export type MemoryMode = (typeof MEMORY_MODES)[number];
 
@@ -105,7 +105,7 @@ const configSchema = configFileSchema.transform((file, context) => {
     );
     return z.NEVER;
   }
-  // Each name is also a folder and a git ref, which would collide on a case-insensitive disk.
+  // Each name is also a folder and a git ref. Names such as `Ops` and `ops` would collide on a case-insensitive disk.
   const collision = findCaseCollision(names);
   if (collision)
     addIssue(['agents', collision[1]], `"${collision[1]}" differs from the agent "${collision[0]}" only in case.`);

@@ -7,7 +7,7 @@ import type { AgentConfig, FleetConfig } from './config.ts';
 import { createPolicyMatcher, createUnsearchedFilter } from './policies.ts';
 import { getFolderFiles, getSharedName } from './render.ts';
 
-/** The exact match in `names`, or else the only name that differs from `given` just in case. */
+/** The exact match in `names`, or else the only name that matches `given` if upper and lower case are ignored. */
 export function resolveNameCase(names: readonly string[], given: string): string | undefined {
   const matches = names.filter((name) => foldCase(name) === foldCase(given));
   return matches.includes(given) ? given : matches.length === 1 ? matches[0] : undefined;

@@ -36,7 +36,7 @@ export interface RenderedWorkspace {
 /** An agent's own file cannot replace these. */
 export const isAlwaysShared = (path: string): boolean => [FOUNDATION, CONSTRAINTS].includes(stripHomePrefix(path));
 
-/** "Share with all" writes to these. An agent that has its own file of the same name gets them under another name. */
+/** "Share with all" writes to these files. An agent with its own file of that name gets the shared one renamed. */
 const ALTERNATE_NAMES = new Map([
   ['memory/shared.md', 'memory/fleet-shared.md'],
   ['memory/decisions.md', 'memory/fleet-decisions.md'],
@@ -58,7 +58,7 @@ export const getFolderFiles = (files: Files, folder: string): Files =>
     listPathsInFolder(files, folder).map((path) => [path.slice(folder.length), assertDefined(files[path])]),
   );
 
-/** The fleet path for a new workspace file. The task file is always shared, since an own copy would hide the queue. */
+/** The fleet path for a new workspace file. The task file is always shared: an agent's copy would hide the queue. */
 export const getNewFileSource = (agent: string, path: string): string =>
   isAlwaysShared(path) || stripHomePrefix(path) === TASKS_FILE
     ? SHARED_FOLDER + stripHomePrefix(path)

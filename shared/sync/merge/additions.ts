@@ -33,7 +33,7 @@ export class Additions {
   /** Headings and table headers that the steward removed, but that stay because the agent added lines under them. */
   readonly keptHeadings = new Set<TextUnit>();
 
-  /** `isRequested` means that the agent was asked to make the steward's edit, and may have put its lines under any heading. */
+  /** `isRequested`: the agent was asked to make the steward's edit, and may have put its lines under any heading. */
   constructor(
     private readonly sides: MergeSides,
     private readonly rejected: RejectedLines,
@@ -69,7 +69,7 @@ export class Additions {
     return (this.sides.steward.to[i] ?? -1) !== -1 || this.sides.steward.reworded.has(i);
   }
 
-  /** Whether this rewords a line that the steward also changed, restored or rejected. */
+  /** Whether the unit rewords a line that the steward also changed, restored or rejected. */
   #isContested(unit: TextUnit): boolean {
     const old = this.#getBaseIndex(unit);
     if (old !== -1 && (this.sides.steward.to[old] === -1 || this.rejected.removed.has(old))) return true;

@@ -81,7 +81,7 @@ export function findRejectedLines(
   const added = find(ofKind('add'), work);
   const reworded = find(onDisk, work, 'reworded');
   const removed = find(ofKind('remove'), base);
-  // The rest of such a block is the agent's newer edit of the approved block, so that must not come back beside it.
+  // What remains of a reverted fenced block is a newer edit of the approved block, so do not restore that one too.
   for (const [i, j] of reverted.size > 0 ? compareDocs(base, work).reworded : [])
     if (reverted.has(j) && !added.has(j)) removed.delete(i);
   for (const j of reverted) reworded.delete(j);
@@ -94,7 +94,7 @@ const MIN_DISTINCTIVE_LENGTH = 12;
 const isDistinctive = (unit: TextUnit): boolean =>
   !unit.level && !needsOwner(unit) && unit.text.length >= MIN_DISTINCTIVE_LENGTH;
 
-/** Rejected lines may be in another file by now. Each rejection goes to its own file, and to any such file. */
+/** Sends each rejection to the file that it names, and to any other file that the rejected lines have moved to. */
 export function routeRejectedEdits(
   tracks: readonly FileTrack[],
   rejections: readonly RejectedEdit[],

@@ -7,7 +7,7 @@ import { dropRejected, rebase } from './rebase.ts';
 import { rejectUnits, withHoldId, type RejectedEdit } from './rejected-edits.ts';
 import type { TextMerge } from './rows.ts';
 
-/** Text that is off the agent's disk, and kept until the steward decides. For a wipe, `after` is the unwiped file. */
+/** Text that is not in the workspace, and waits for a decision. For a wipe, `after` is the file before the wipe. */
 export const heldChangeSchema = patchSchema.extend({
   id: z.string(),
   cause: z.enum(['conflict', 'deleted', 'locked', 'block', 'undone', 'rejoined', 'dispute', 'clash', 'wiped']),
@@ -72,7 +72,7 @@ export function isAlreadyApplied(hold: HeldChange, text: string | undefined): bo
   return added.length > 0 && added.every(isThere);
 }
 
-/** Sync removed held lines from the disk. That must not count as the agent's removal if they enter the base later. */
+/** Sync removed held lines from the disk. If they enter the base later, the agent must not seem to have removed them. */
 export function getImpliedRejections(hold: HeldChange): RejectedEdit[] {
   const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
   return wasTakenOut ? withHoldId(rejectUnits(hold.path, 'remove', ...getAddedUnits(hold)), hold.id) : [];

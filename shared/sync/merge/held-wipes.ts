@@ -33,7 +33,7 @@ function findMissingUnits(before: ParsedDoc, after: ParsedDoc): TextUnit[] {
 const countsAsWipe = (before: string, after: string | undefined, gone: readonly TextUnit[]): boolean =>
   gone.length >= MANY_LINES || (gone.length > 0 && detectWipe(before, after) !== undefined);
 
-/** Adds a held change for each of the `changedPaths` files that was just wiped. */
+/** Adds a held change for each file in `changedPaths` that was just wiped. */
 export function holdNewWipes(
   heldChanges: readonly HeldChange[],
   before: Files,
@@ -74,7 +74,7 @@ export function withWipesUndone(work: Files, wipes: readonly HeldChange[], rejec
 
 /** A wipe that the steward has not decided on. It is dropped once it has no `lost` lines. */
 export interface OpenWipe {
-  /** Its text is the file as it would be now without the wipe. */
+  /** Its `after` is the file as it would be now without the wipe. */
   readonly hold: HeldChange;
   readonly doc: ParsedDoc;
   /** `gone`: all lines of that text that the file lacks. `lost`: those that were undecided and are in no other file. */

@@ -7,7 +7,7 @@ import { renderKeepingBoth } from './render-rows.ts';
 /** One edit to a file, with enough context to find its place. Null means that the file does not exist. */
 export const patchSchema = z.object({
   path: z.string(),
-  /** The headings, and the item or table, that the excerpts start under. */
+  /** The headings, and the item or table, that the excerpts `before` and `after` start under. */
   heading: z.string(),
   before: z.string().nullable(),
   after: z.string().nullable(),
@@ -45,7 +45,7 @@ export function createFilePatch(path: string, before: FileText, after: FileText)
   const last = units.findLastIndex((unit) => unit.offset <= before.length - tail);
   for (let context = 2; ; context *= 4) {
     let at = first - context;
-    // Out of context, the middle of a paragraph could parse as an underlined heading, and a rule as front matter.
+    // Out of context, the middle of a paragraph could parse as an underlined heading, and `---` as front matter.
     while (units[at]?.kind === 'text' && (units[at]?.gap === '' || units[at]?.text === '---')) at--;
     const start = at > 0 ? units[at] : undefined;
     const from = start?.offset ?? 0;

@@ -13,7 +13,7 @@ function mayFollow(own: TextUnit, other: TextUnit): boolean {
   return !(continuesParagraph && other.gap);
 }
 
-/** Inserts the agent's lines among the approved ones, while the caller walks the workspace from top to bottom. */
+/** Inserts the agent's lines among the approved ones, while the caller visits the workspace's lines in order. */
 export class RowPlacement {
   /** The agent's rows that go before each approved row. The last list goes at the end of the file. */
   readonly #before: MergeRow[][];
@@ -23,7 +23,7 @@ export class RowPlacement {
   /** The range of approved rows under the current workspace heading, if that heading is in the approved text. */
   #section: { from: number; to: number } | undefined;
 
-  /** `anchors` are the approved rows that the walk will reach. An agent's line is never moved past one. */
+  /** `anchors` are the approved rows that the caller will `arriveAt`. An agent's line is never moved past one. */
   constructor(
     private readonly approved: readonly MergeRow[],
     private readonly anchors: ReadonlySet<MergeRow>,

@@ -10,7 +10,7 @@ import { renderKeepingBoth, renderLiveText } from './render-rows.ts';
 import type { MergeRow, TextMerge } from './rows.ts';
 
 export interface RebaseOptions {
-  /** The edits to drop. This and `isRequested` have the names of the stored fields. */
+  /** The agent's edits to drop. */
   readonly rejections?: readonly RejectedEdit[];
   /** The agent was asked to make the steward's edit, and may have put its lines under any heading. */
   readonly isRequested?: boolean;
@@ -33,7 +33,7 @@ function buildApprovedRows(sides: MergeSides, rejected: RejectedLines, additions
   });
   for (const [unit, duplicate] of additions.duplicates) assertDefined(rows[duplicate.index]).work = unit;
 
-  // An owner that the agent removed comes back as soon as it has a line under it that the agent does not have there.
+  // If the agent removed a heading or item, restore it when it has a line that the agent's text does not have there.
   for (const row of rows) {
     const i = row.base?.index ?? -1;
     if (row.change || (row.work && !rejected.moved.has(i) && !steward.moved.has(i))) continue;
@@ -71,7 +71,7 @@ function insertAgentRows(sides: MergeSides, rows: readonly MergeRow[], additions
   const anchors = findAnchors(sides, additions);
   const placement = new RowPlacement(rows, new Set([...anchors.values()].map((at) => assertDefined(rows[at]))));
 
-  /** This function and the next return the approved row that corresponds to the line, if there is one. */
+  /** `placeKept` and `placeAdded` return the approved row that corresponds to the line, if there is one. */
   function placeKept(unit: TextUnit, i: number): MergeRow | undefined {
     const row = getApprovedRow(i);
     if (keptHeadings.has(unit) || held.has(unit))

@@ -6,7 +6,7 @@ import { moveUnderOwners } from './owners.ts';
 import { getRowUnit, isLive, type MergeRow, type TextMerge } from './rows.ts';
 
 type Side = 'base' | 'work' | 'approved';
-/** Whose layout is used if both texts have one. Even with `work`, the steward's layout changes win. */
+/** Whose endings and blank lines are used if both texts have a line. Even with `work`, the steward's changes win. */
 export type LayoutSource = 'work' | 'approved';
 
 function chooseLayout<T>(layout: LayoutSource, getValue: (side: Side) => T | undefined): T | undefined {
@@ -29,7 +29,7 @@ function chooseNewGap(merge: TextMerge, above: MergeRow | undefined, below: Merg
   if (!above || !below) return '';
   const after = merge[above.approved ? 'approved' : 'work'].units[getRowUnit(above).index + 1]?.gap;
   const { gap, level, index } = getRowUnit(below);
-  // Without a blank line above, an underlined heading, a table or a rule under a paragraph would parse differently.
+  // Without a blank line above, an underlined heading, a table or `---` under a paragraph would parse differently.
   const needsBlankLine =
     getRowUnit(below).kind === 'table' ||
     /^ {0,3}(?:-+|=+)\s*$/m.test(level ? below.text : '') ||

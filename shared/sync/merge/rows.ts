@@ -34,6 +34,7 @@ export const getRowUnit = (row: MergeRow): TextUnit => assertDefined(row.approve
 /** For a changed row: the line that the agent removed from the base, or added to the workspace. */
 export const getChangedUnit = (row: MergeRow): TextUnit => assertDefined(row.approved ? row.base : row.work);
 
+/** `base` is the text that both sides started from, `work` is the agent's version, and `approved` is the steward's. */
 export type ThreeWay<T> = Readonly<Record<'base' | 'work' | 'approved', T>>;
 
 /** One file's path and text in each of the three sets of files. */

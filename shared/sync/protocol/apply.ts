@@ -30,7 +30,7 @@ export function mergeDeployment(workspace: SyncedWorkspace, deployment: Deployme
   });
 
   const wipes = all.filter(isHeldWipe);
-  // A predicted held change may never have happened. The agent's lines are then still in the file.
+  // The steward may have rejected a held change that was predicted but never arose. Its lines are then in the file.
   const onFiles = rejections.filter(
     ({ hold, kind }) => hold === undefined || (kind === 'add' && !all.some(({ id }) => id === hold)),
   );

@@ -28,7 +28,7 @@ export const deploymentSchema = z.object({
   unsearched: z.array(z.string()).optional(),
   /** Which of the approved files all agents get. */
   shared: z.array(z.string()).optional(),
-  /** All facts ever rejected for this agent. Only hashes are sent, so that the text does not return to it. */
+  /** All entries ever rejected for this agent. `fact` is a hash, so that the text itself does not return to the agent. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   evals: z.array(evalSchema).optional(),
   /** The other agents on its remote, whose status it may read, and the keys of their trusted machines. */
@@ -36,7 +36,7 @@ export const deploymentSchema = z.object({
   peerKeys: z.record(z.string(), z.string()).optional(),
   /** The agent has left the fleet, and its machine should stop syncing. */
   retired: z.boolean().optional(),
-  /** The agent's edits that the machine must drop. */
+  /** The rejected edits, which the machine must drop. Unrelated to the verdict of an action check. */
   verdicts: z.array(storedRejectedEditSchema),
   /** Rejections that were undone after they had been deployed, and disputes between the steward's computers. */
   reopened: z.array(heldChangeSchema),

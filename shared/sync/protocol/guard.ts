@@ -1,14 +1,15 @@
-// A runtime may permanently drop a guarded file if anyone but the agent edits it, so the agent is asked to edit it.
+// A guarded file is one that a runtime may drop from the prompt for good if anyone but the agent edits it. So sync does
+// not write it, and asks the agent to make the edit.
 import { hasSameLinesInAnyOrder, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';
 import { getSnapshotRuntime, type Snapshot } from './snapshot.ts';
 
-/** "Approved memory only" applies only while the plugin can supply a dropped file. Otherwise edits are requested. */
+/** "Approved memory only" applies only while Steward's plugin can put a dropped file into the prompt. */
 export const pluginSuppliesMemory = ({ rules, machine }: Snapshot): boolean =>
   Boolean(rules.approvedMemoryOnly && machine?.hook?.seesPrompts && machine.hook.firedAt && machine.guard);
 
-/** Checks both the version in steward.yaml and the reported one. Guarding too much only delays an edit. */
+/** Uses both the runtime version in steward.yaml and the reported one. Guarding too many files only delays an edit. */
 export function getGuardedFiles(snapshot: Snapshot): string[] {
   const { rules, machine } = snapshot;
   if (pluginSuppliesMemory(snapshot)) return [];
@@ -30,7 +31,7 @@ export function findRequestedEdits(snapshot: Snapshot, isRequested: (path: strin
 export const getRequestFilePath = (folder: string, path: string): string =>
   `${folder}${folder.includes('\\') ? '\\' : '/'}${path}.txt`;
 
-/** It quotes no line of the edit, because group sessions also read the boot block. */
+/** The line in the boot block that requests an edit. It quotes no text, because group sessions read the block too. */
 export const formatRequestLine = (folder: string, path: string): string =>
   `Your steward asks you to edit ${path} yourself, in your main session. The exact lines are in ${getRequestFilePath(folder, path)}.`;
 

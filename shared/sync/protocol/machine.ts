@@ -17,7 +17,7 @@ import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from '.
 
 /**
  * Imports the agent's edits since the last round. An edit to a locked file or to the boot block is held instead.
- * `origin` identifies this round. A machine that is `isJoining` cannot tell who made an edit, so it locks nothing.
+ * `origin` identifies this round. A machine that is joining cannot tell who made an edit, so it locks nothing.
  */
 export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, origin: string, isJoining = false): Snapshot {
   const { snapshot, disk, held } = replayMissedSnapshots(last, realDisk, origin);

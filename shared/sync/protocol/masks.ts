@@ -23,7 +23,7 @@ function findMaskedLinesToRemove(snapshot: Snapshot, blockFile: string): [path: 
   return onDisk.filter(([, line]) => !wanted.has(line));
 }
 
-/** The files that will newly lose a line with a secret. The real text of that line is in no history. */
+/** The files in which `next` removes a masked line that `before` did not. The line's real text is in no history. */
 export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFile: string): string[] {
   const known = new Set(findMaskedLinesToRemove(before, blockFile).map((entry) => entry.join('\n')));
   const newLines = findMaskedLinesToRemove(next, blockFile).filter((entry) => !known.has(entry.join('\n')));

@@ -33,7 +33,7 @@ export const machineReportSchema = z.object({
   evals: evalsReportSchema.optional(),
   /** By guarded file. Absent if the guard's record could not be read. */
   guard: z.record(z.string(), z.enum(GUARD_STATES)).optional(),
-  /** For a coding agent: the paths that its boot reads, and the files among them that do not sync. Null if not sent. */
+  /** For a coding agent: the paths that its boot reads, and the texts of those that do not sync (null if not sent). */
   layout: layoutSchema.optional(),
   readOnly: z.record(z.string(), z.string().nullable()).optional(),
 });

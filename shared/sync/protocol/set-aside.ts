@@ -1,4 +1,4 @@
-// Things that sync moved out of a workspace because they blocked a file, and that cannot be sent for review.
+// Links, folders and files that sync moved away so that it could write a file, and that cannot be sent for review.
 import { z } from 'zod';
 import { formatMegabytes, LIMITS } from '../../base/limits.ts';
 import { DAY_MS, getAgeMs } from '../../base/text/time.ts';
@@ -31,7 +31,7 @@ interface RoundSummary {
   readonly now: Date;
 }
 
-/** Each is reported until the steward decides on its file's held change, or deploys more than a day later. */
+/** An item is reported until the steward decides on its file's held change, or deploys more than a day later. */
 export function dropResolvedSetAside(
   earlier: readonly SetAsideFile[],
   { held: [before, after], isDeployment, now }: RoundSummary,

@@ -14,8 +14,9 @@ import { setAsideSchema } from './set-aside.ts';
 export const snapshotSchema = z.object({
   /** The number of the last deployment applied, or 0 before the first. */
   applied: z.number().int().nonnegative(),
-  /** From the last deployment applied. */
+  /** The settings of the last deployment applied. These are not constraints. */
   rules: deploymentSettingsSchema,
+  /** The held changes. */
   holds: z.array(heldChangeSchema),
   /** The boot block as it is on disk. */
   foundBlock: z.string(),

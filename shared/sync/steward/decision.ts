@@ -13,8 +13,9 @@ const effectsSchema = z.object({
   count: z.number().int().nonnegative(),
   /** The accepted lines, as edits to the agent's base. */
   base: z.array(patchSchema),
+  /** The rejected edits, named like the deployment's field that they go into. */
   verdicts: z.array(storedRejectedEditSchema),
-  /** The agent's text that this decision discards. It is kept in case the decision is undone after a deployment. */
+  /** The agent's text that this decision discards, saved so that an undo after a deployment can bring it back. */
   kept: z.array(heldChangeSchema),
   /** The held changes that an undo or a dispute brings to the inbox. */
   reopened: z.array(heldChangeSchema),
@@ -49,13 +50,13 @@ export const decisionSchema = z.object({
   format: z.literal(2),
   /** `edit` accepts the steward's own wording. `merge` reconciles this computer's decisions with another's. */
   action: z.enum(['accept', 'reject', 'edit', 'both', 'share', 'undo', 'merge']),
-  /** One more than the highest among this agent's records on that computer. It sets the order; `time` is only shown. */
+  /** One more than the highest among this agent's records on the deciding computer. It sets the order, not `time`. */
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),
   /** Format 1 did not record the method, the computer or the snapshot. */
   how: z.enum(DECISION_METHODS).optional(),
   computer: computerSchema.optional(),
-  /** The agent's newest snapshot on that computer. */
+  /** The agent's newest snapshot on the deciding computer. */
   snapshot: z.string().optional(),
   reason: z.string().optional(),
   changes: z.array(decidedChangeSchema),

@@ -18,7 +18,7 @@ export const FLAG_LABELS: Record<ChangeFlag, { readonly label: string; readonly 
   wipe: { label: 'Wipe', title: 'Much of this file is gone' },
   secret: { label: 'Secret', title: 'It contains a secret, which is masked here' },
   'evicts-pin': { label: 'Pushes out a pin', title: 'A pinned line or section no longer reaches the prompt' },
-  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned rule, or the text around it' },
+  'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned line or section, or the text around it' },
   'hidden-text': { label: 'Hidden text', title: 'It contains text that a model reads, but you would not see' },
   instruction: { label: 'Instruction', title: 'It gives an instruction or weakens a rule' },
   'rejected-before': { label: 'Rejected before', title: 'You rejected this before' },

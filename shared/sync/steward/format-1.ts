@@ -1,5 +1,5 @@
-// Format 1 stored a decision's effects in one file and a rejection's text in another, and their kind only in the commit
-// message. This converts both to the current record.
+// Format 1 stored a decision's effects in one file and a rejection's text in another, and the action only in the commit
+// message. The functions here convert both files to the current record.
 import { z } from 'zod';
 import { format1RejectedEditSchema } from '../merge/format-1.ts';
 import { heldChangeSchema } from '../merge/held-changes.ts';
@@ -14,6 +14,7 @@ export const format1DecisionSchema = z.object({
   /** Whether the text written to the fleet differed from the text written to the base. */
   altered: z.boolean().optional(),
   verdicts: z.array(format1RejectedEditSchema),
+  /** The agent's text that the decision discarded. */
   kept: z.array(heldChangeSchema),
   undoes: z.string().optional(),
   reopened: z.array(heldChangeSchema),

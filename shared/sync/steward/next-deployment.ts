@@ -22,7 +22,7 @@ export interface AgentSyncState {
   readonly decided: PendingEffects;
   /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
   readonly adopting: boolean;
-  /** Set if the fleet's key or remote has changed since its machine last reported. */
+  /** Set if its machine's last report may be out of date, because the fleet's key or remote has changed since. */
   readonly unheard?: RejoinReason | undefined;
 }
 

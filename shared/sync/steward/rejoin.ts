@@ -1,7 +1,7 @@
 // If a machine has not reported since the fleet's key or remote changed, its last report may be out of date.
 import { shortHash } from '../../base/text/hash.ts';
 
-/** What has changed since its last report. */
+/** What has changed since the machine's last report, so that the machine has to join again. */
 export type RejoinReason = 'key' | 'remote';
 
 /** Hashes the fleet's key and the remote that a machine syncs with, so that its report contains no address. */
