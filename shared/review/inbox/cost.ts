@@ -73,10 +73,8 @@ function withoutRequests(input: AgentBootInput): AgentBootInput {
   const { machine } = syncState.expected;
   const writable = getGuardedFiles(syncState.expected).filter((path) => machine?.guard?.[path] !== 'dropped');
   const guard = { ...machine?.guard, ...Object.fromEntries(writable.map((path) => [path, 'unwritten' as const])) };
-  return {
-    ...input,
-    syncState: { ...syncState, expected: { ...syncState.expected, machine: machine && { ...machine, guard } } },
-  };
+  const expected = { ...syncState.expected, machine: machine && { ...machine, guard } };
+  return { ...input, syncState: { ...syncState, expected } };
 }
 
 function simulateBoot(input: AgentBootInput): BootOutcome {

@@ -1,5 +1,6 @@
 // "Keep both": the approved lines stay, and the agent's new lines are accepted next to them.
 import { assertDefined, StewardError } from '../../base/errors.ts';
+import type { FileText } from '../../base/paths/files.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { appendLines } from '../../base/text/markdown.ts';
 import { renderAccepted } from '../../sync/merge/render-rows.ts';
@@ -10,10 +11,7 @@ import type { EditLayer, InboxItem } from './inbox.ts';
 export const canKeepBoth = ({ kind, added, removed, heldBecause }: Change): boolean =>
   kind === 'edit' && added.length > 0 && removed.length > 0 && heldBecause !== 'block';
 
-export function buildKeepBothText(
-  { merge, groups, approved }: EditLayer,
-  items: readonly InboxItem[],
-): string | undefined {
+export function buildKeepBothText({ merge, groups, approved }: EditLayer, items: readonly InboxItem[]): FileText {
   // If a wipe added nothing, there is only the old text to keep.
   if (items.every(({ wipe, change }) => wipe && change.added.length === 0)) return approved;
   const invalid = items.find(({ change }) => !canKeepBoth(change));

@@ -14,11 +14,7 @@ export interface MemoryResult extends SearchEntry {
 export const toMemoryResult = <Item extends SearchEntry>(
   entry: Item,
   failures: ReadonlyMap<string, number>,
-): Item & MemoryResult => ({
-  ...entry,
-  id: getEntryId(entry),
-  warning: getFailingSourceWarning(entry, failures),
-});
+): Item & MemoryResult => ({ ...entry, id: getEntryId(entry), warning: getFailingSourceWarning(entry, failures) });
 
 export const formatMemoryResult = ({ id, path, heading, date, status, text, warning }: MemoryResult): string =>
   `${text} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;

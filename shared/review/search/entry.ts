@@ -103,9 +103,8 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
     Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));
   const own = parseEntries(path, text, agent, approved === text ? undefined : isRejected);
   const approvedEntries = approved === text ? own : parseEntries(path, approved, agent);
-  const [ownTexts, approvedTexts] = [own, approvedEntries].map(
-    (entries) => new Set(entries.map((entry) => entry.text)),
-  );
+  const ownTexts = new Set(own.map((entry) => entry.text));
+  const approvedTexts = new Set(approvedEntries.map((entry) => entry.text));
   const toEntry = (status: EntryStatus, entry: ParsedEntry): SearchEntry => ({
     path,
     ...entry,
@@ -114,9 +113,9 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
   });
   return [
     ...own.flatMap((entry) => {
-      if (approvedTexts?.has(entry.text)) return toEntry('approved', entry);
+      if (approvedTexts.has(entry.text)) return toEntry('approved', entry);
       return rejected?.has(hashFact(entry.text)) ? [] : toEntry('unreviewed', entry);
     }),
-    ...approvedEntries.filter((entry) => !ownTexts?.has(entry.text)).map((entry) => toEntry('superseded', entry)),
+    ...approvedEntries.filter((entry) => !ownTexts.has(entry.text)).map((entry) => toEntry('superseded', entry)),
   ];
 }

@@ -69,7 +69,7 @@ export function withWipesUndone(work: Files, wipes: readonly HeldChange[], rejec
     const { path } = rejection;
     restored[path] = restoreWipedLines(assertDefined(after), restored[path] ?? work[path], rejection);
   }
-  return wipes.length > 0 ? withEdits(work, restored) : work;
+  return withEdits(work, restored);
 }
 
 /** A wipe that the steward has not decided on. It is dropped once it has no `lost` lines. */

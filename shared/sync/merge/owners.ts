@@ -23,14 +23,8 @@ export function moveUnderOwners(merge: TextMerge, rows: readonly MergeRow[]): Me
   const getId = (side: Side, unit: TextUnit | undefined): number => merge.lineIds[side][unit?.index ?? -1] ?? ROOT_ID;
 
   /** The lines that show where a row belongs. A rewording in place goes where the steward has put the old line. */
-  function getPositions({
-    approved,
-    work,
-    replaces,
-    change,
-    held,
-    isElsewhere,
-  }: MergeRow): (readonly [Side, TextUnit])[] {
+  function getPositions(row: MergeRow): (readonly [Side, TextUnit])[] {
+    const { approved, work, replaces, change, held, isElsewhere } = row;
     const old = approved ?? (change === 'add' && (held || !isElsewhere) ? replaces?.approved : undefined);
     return [...(old ? [['approved', old] as const] : []), ...(work ? [['work', work] as const] : [])];
   }

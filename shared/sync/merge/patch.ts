@@ -80,5 +80,5 @@ export function withPatches(files: Files, patches: readonly FilePatch[]): Files 
     const text = patch.path in edits ? edits[patch.path] : files[patch.path];
     edits[patch.path] = applyFilePatch(patch, text ?? undefined) ?? null;
   }
-  return patches.length > 0 ? withEdits(files, edits) : files;
+  return withEdits(files, edits);
 }
