@@ -13,12 +13,13 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const listAllPaths = (...sets: readonly object[]): string[] =>
   [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
 
+/** The entries whose key passes a test. The keys are usually paths. */
 export function pickFiles<T>(
-  files: Readonly<Record<string, T>>,
-  isWanted: (path: string) => boolean,
+  record: Readonly<Record<string, T>>,
+  isWanted: (key: string) => boolean,
 ): Record<string, T> {
   const picked: Record<string, T> = {};
-  for (const path of Object.keys(files)) if (isWanted(path)) picked[path] = files[path] as T;
+  for (const key of Object.keys(record)) if (isWanted(key)) picked[key] = record[key] as T;
   return picked;
 }
 

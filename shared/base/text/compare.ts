@@ -128,16 +128,16 @@ const pairByChildren: PairFinder = ({ before, after, to, from }, removed, added)
   const unmatched = new Set<TextUnit | undefined>([...removed, ...added].map(({ unit }) => unit));
   /** Finds the unit in the other text that owns at least half of this unit's remaining children. */
   function findOwner(unit: TextUnit, doc: ParsedDoc, other: ParsedDoc, partners: number[]): TextUnit | undefined {
-    const children = getChildren(doc, unit).flatMap(
+    const remaining = getChildren(doc, unit).flatMap(
       (child) => other.units[assertDefined(partners[child.index])] ?? findUniqueCopy(child, doc, other) ?? [],
     );
-    if (unit.kind === 'item' && measureUnits(children) < MIN_DISTINCTIVE_LENGTH) return undefined;
-    const byOwner = [...groupBy(children, ({ owner }) => owner)];
-    const [otherOwner, itsChildren = []] =
-      byOwner.find(([owner, lines]) => unmatched.has(owner) && lines.length * 2 >= children.length) ?? [];
-    const sections = [getChildren(doc, unit), getChildren(other, otherOwner)] as const;
-    const isCoincidence = unit.level && itsChildren.length === 1 && shareOnlyStockPhrase(assertDefined(itsChildren[0]), ...sections);
-    return isCoincidence ? undefined : otherOwner;
+    if (unit.kind === 'item' && measureUnits(remaining) < MIN_DISTINCTIVE_LENGTH) return undefined;
+    const byOwner = [...groupBy(remaining, ({ owner }) => owner)];
+    const [match, own = []] =
+      byOwner.find(([owner, lines]) => unmatched.has(owner) && lines.length * 2 >= remaining.length) ?? [];
+    const sections = [getChildren(doc, unit), getChildren(other, match)] as const;
+    const isCoincidence = unit.level && own.length === 1 && shareOnlyStockPhrase(assertDefined(own[0]), ...sections);
+    return isCoincidence ? undefined : match;
   }
   const findOldOwner = memoize((unit: TextUnit) => findOwner(unit, after, before, from));
   const addedLookup = new Map<TextUnit | undefined, Unmatched>(added.map((next) => [next.unit, next]));
@@ -221,9 +221,9 @@ function buildComparison(before: ParsedDoc, after: ParsedDoc, knownMoved?: Reado
   };
   for (const pair of pairBySimilarity(matcher, filterUnpaired(removed), filterUnpaired(added))) pairs.push(pair);
   const unpaired = new Set([...filterUnpaired(removed), ...filterUnpaired(added)]);
-  const replacements = findReplacements(matcher, removed, added).filter((pair) => pair.every((line) => unpaired.has(line)));
+  const replaced = findReplacements(matcher, removed, added).filter((pair) => pair.every((line) => unpaired.has(line)));
 
-  const reworded = [...pairs, ...replacements.filter(([old]) => !isItemOrRow(old.unit))].toSorted(
+  const reworded = [...pairs, ...replaced.filter(([old]) => !isItemOrRow(old.unit))].toSorted(
     ([a], [b]) => a.unit.index - b.unit.index,
   );
   const indexes = ([old, next]: UnmatchedPair): IndexPair => [old.unit.index, next.unit.index];
@@ -233,7 +233,7 @@ function buildComparison(before: ParsedDoc, after: ParsedDoc, knownMoved?: Reado
     moved,
     reworded: new Map(reworded.map(indexes)),
     inPlace: new Map(findHeaviestRun(reworded.filter(([old, next]) => old.place === next.place).map(indexes), () => 1)),
-    swapped: new Map(replacements.filter(([old]) => isItemOrRow(old.unit)).map(indexes)),
+    swapped: new Map(replaced.filter(([old]) => isItemOrRow(old.unit)).map(indexes)),
   };
 }
 

@@ -45,9 +45,9 @@ export function markChangedWords(before: string, after: string): [before: Marked
 function joinMarks(spans: readonly MarkedSpan[]): MarkedSpan[] {
   const joined: MarkedSpan[] = [];
   spans.forEach(({ text, marked }, at) => {
-    const isSpaceBetween = text.trim() === '' && Boolean(spans[at - 1]?.marked && spans[at + 1]?.marked);
+    const isInnerSpace = text.trim() === '' && Boolean(spans[at - 1]?.marked && spans[at + 1]?.marked);
     const last = joined.at(-1);
-    if (last?.marked && (marked || isSpaceBetween)) joined[joined.length - 1] = { text: last.text + text, marked: true };
+    if (last?.marked && (marked || isInnerSpace)) joined[joined.length - 1] = { text: last.text + text, marked: true };
     else joined.push({ text, marked });
   });
   return joined;

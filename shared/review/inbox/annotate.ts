@@ -51,13 +51,13 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
     loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
     const lostSize = measureRows(wipes.flatMap((wipe) => wipe.lost));
-    const fileSize = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
+    const size = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
     // A runtime loads files by name, so a rename can add the whole file to the boot or remove it.
     if (renamedFrom) {
-      const delta = fileSize * (Number(loads(path)) - Number(loads(renamedFrom)));
+      const delta = size * (Number(loads(path)) - Number(loads(renamedFrom)));
       return { delta, unit, loads: loads(path) || loads(renamedFrom) };
     }
-    const growth = kind === 'delete' ? -fileSize : measureRows(getIncomingRows(rows)) - measureRows(getOutgoingRows(rows));
+    const growth = kind === 'delete' ? -size : measureRows(getIncomingRows(rows)) - measureRows(getOutgoingRows(rows));
     return { delta: growth - lostSize, unit, loads: loads(path) };
   };
 }

@@ -142,10 +142,10 @@ function applyInWorkspaceOrder(
   openKeys: ReadonlySet<string>,
 ): [text: string, usedKeys: string[]] {
   const live = findKeyedChanges(path, theirs, workspace ?? theirs);
-  const forkLines = new Set(getUnitTexts(fork ?? ''));
+  const inFork = new Set(getUnitTexts(fork ?? ''));
   // A line must not bring back a heading that the other computer has removed or moved.
   const bringsOldHeading = (rows: readonly MergeRow[]): boolean =>
-    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && forkLines.has(row.text));
+    [...live.groups.withHeadings(rows)].some((row) => row.change === 'add' && row.work?.level && inFork.has(row.text));
   const applicable = live.changes.filter(
     ({ rows, keys }) => keys.length > 0 && keys.every((key) => openKeys.has(key)) && !bringsOldHeading(rows),
   );

@@ -96,9 +96,9 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
 
   const alreadyBroken = new Set(findBrokenPins(input, config.pins, true).map(({ pin }) => pin));
   const pins = config.pins.filter((pin) => !alreadyBroken.has(pin));
-  const evidence: PinEvidence[] = [];
+  const flags: PinEvidence[] = [];
   const blame = (culprits: readonly InboxItem[], { pin, status }: PinState, others = culprits.length - 1): void => {
-    for (const item of culprits) evidence.push(flagItem(item, name, pin, status === 'gone' ? 'removed' : 'cut', others));
+    for (const item of culprits) flags.push(flagItem(item, name, pin, status === 'gone' ? 'removed' : 'cut', others));
   };
 
   // Held changes, and changes that would go into the boot block, have no effect yet. Test them as if accepted.
@@ -113,16 +113,16 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
     const touchesPin = ({ change }: InboxItem): boolean =>
       change.kind !== 'edit' || findPinPassages(state.pin, change.removed.join('\n')).length > 0;
     const own = suspects.filter(({ change }) => change.agent === name && !change.held);
-    const candidates = own.length > MAX_TRIALS && state.status === 'gone' ? own.filter(touchesPin) : own;
+    const likely = own.length > MAX_TRIALS && state.status === 'gone' ? own.filter(touchesPin) : own;
     const isBrokenBy = (item: InboxItem): boolean =>
       findBrokenPins(simulateDecision(input, [item], 'accept'), [state.pin], true).length > 0;
-    const soleCauses = candidates.length > MAX_TRIALS ? [] : candidates.filter(isBrokenBy);
-    const growing = candidates.filter((item) => state.status === 'gone' || addsText(item) || item.change.kind === 'move');
+    const soleCauses = likely.length > MAX_TRIALS ? [] : likely.filter(isBrokenBy);
+    const growing = likely.filter((item) => state.status === 'gone' || addsText(item) || item.change.kind === 'move');
     const inFile = growing.filter(({ change }) => change.path === state.file);
     if (soleCauses.length > 0) blame(soleCauses, state, 0);
-    else blame([inFile, growing].find((some) => some.length > 0) ?? candidates, state);
+    else blame([inFile, growing].find((some) => some.length > 0) ?? likely, state);
   }
-  const evicting = new Set(evidence.map(([item]) => item));
+  const evicting = new Set(flags.map(([item]) => item));
   const others = suspects.filter((item) => !evicting.has(item));
-  return [...evidence, ...config.pins.flatMap((pin) => findPinChanges(pin, input, forecast, others, getLocalPath))];
+  return [...flags, ...config.pins.flatMap((pin) => findPinChanges(pin, input, forecast, others, getLocalPath))];
 }

@@ -65,27 +65,27 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
     evaluateAction(constraints, { words: task, command: task }, EXAMPLE_LOCATION).matches.map(({ rule }) => rule),
   );
   const terms = [...new Set(getSearchTerms(task))];
-  const scoreRelevance = (rule: Rule): number => {
-    const targets = MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : rule[matcher]));
-    const titleTerms = new Set(getSearchTerms([rule.title, ...targets].join(' ')));
-    const reasonTerms = new Set(getSearchTerms(rule.reason));
+  const scoreRelevance = (constraint: Rule): number => {
+    const targets = MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : constraint[matcher]));
+    const titleTerms = new Set(getSearchTerms([constraint.title, ...targets].join(' ')));
+    const reasonTerms = new Set(getSearchTerms(constraint.reason));
     const has = (own: Set<string>, term: string): boolean => [term, ...getSynonyms(term)].some((each) => own.has(each));
     return terms.reduce((sum, term) => sum + (has(titleTerms, term) ? 1 : has(reasonTerms, term) ? 0.5 : 0), 0);
   };
   return constraints
-    .map((rule) => ({ rule, relevance: scoreRelevance(rule) }))
-    .filter(({ rule, relevance }) => broken.has(rule) || relevance >= 1)
+    .map((constraint) => ({ constraint, relevance: scoreRelevance(constraint) }))
+    .filter(({ constraint, relevance }) => broken.has(constraint) || relevance >= 1)
     .toSorted(
       (a, b) =>
-        Number(broken.has(b.rule)) - Number(broken.has(a.rule)) ||
-        SEVERITIES.indexOf(getSeverity(b.rule)) - SEVERITIES.indexOf(getSeverity(a.rule)) ||
+        Number(broken.has(b.constraint)) - Number(broken.has(a.constraint)) ||
+        SEVERITIES.indexOf(getSeverity(b.constraint)) - SEVERITIES.indexOf(getSeverity(a.constraint)) ||
         b.relevance - a.relevance,
     )
-    .map(({ rule }) => rule);
+    .map(({ constraint }) => constraint);
 }
 
 const toConstraintItems = (constraints: readonly Rule[]): BriefingItem[] =>
-  constraints.map((rule) => ({ part: 'constraints', line: formatRuleLine(rule, true), short: formatRuleLine(rule) }));
+  constraints.map((each) => ({ part: 'constraints', line: formatRuleLine(each, true), short: formatRuleLine(each) }));
 
 const toCheckpointItems = (checkpoint: Checkpoint | undefined): BriefingItem[] =>
   (checkpoint ? formatCheckpoint(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));

@@ -77,7 +77,7 @@ export function formatRuleLine({ title, severity, reason }: Rule, withReason = f
 
 /** No runtime loads constraints or shared files by itself, so the block goes into the one file that always loads. */
 export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BootBlockInput): BootBlock {
-  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((rule) => appliesToAgent(rule, agent));
+  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((each) => appliesToAgent(each, agent));
   const files = Object.entries(shared)
     .filter(([path]) => path !== CONSTRAINTS)
     .toSorted(([a], [b]) => getFilePriority(b) - getFilePriority(a) || (a < b ? -1 : 1))
@@ -86,13 +86,13 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
       return { path, body, inclusion: hasContent(body) ? getBlockMode(path, modes) : 'empty' };
     });
   let withReasons = true;
-  let shownCount = rules.length;
+  let shown = rules.length;
 
   function render(): string {
-    const more = shownCount < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shownCount} more.`] : [];
-    const ruleLines = [...rules.slice(0, shownCount).map((rule) => formatRuleLine(rule, withReasons)), ...more];
+    const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
+    const lines = [...rules.slice(0, shown).map((each) => formatRuleLine(each, withReasons)), ...more];
     const parts = [
-      ruleLines.length > 0 ? ['## Constraints', ...ruleLines].join('\n') : '',
+      lines.length > 0 ? ['## Constraints', ...lines].join('\n') : '',
       ...files.filter((file) => file.inclusion === 'full').map((file) => file.body),
       files.flatMap((file) => (file.inclusion === 'pointer' ? formatPointer(file.path, folder) : [])).join('\n'),
     ];
@@ -117,7 +117,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     file.inclusion = 'pointer';
     notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);
   }
-  if (isTooLong() && rules.some((rule) => rule.reason)) {
+  if (isTooLong() && rules.some((each) => each.reason)) {
     withReasons = false;
     notes.push(`The prompt has the constraints without their reasons: ${because}`);
   }
@@ -128,10 +128,10 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   for (const { path } of pointers.slice(0, unmentioned))
     notes.push(`${path} is not mentioned in the prompt: ${because}`);
   // The "N more" line is longer than a short constraint, so dropping one constraint can make the block longer.
-  const omitted = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shownCount = rules.length - howMany)) : 0;
+  const omitted = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
   if (omitted > 0) notes.push(`${pluralize(omitted, 'constraint')} will not be in the prompt: ${because}`);
 
   const carried = Object.fromEntries(files.map((file) => [file.path, file.inclusion]));
-  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shownCount < rules.length ? 'no-room' : 'rules';
+  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
   return { text: isTooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
 }

@@ -72,7 +72,7 @@ export function isAlreadyApplied(hold: HeldChange, text: string | undefined): bo
   return added.length > 0 && added.every(isThere);
 }
 
-/** Sync removed held lines from the disk. If they enter the base later, the agent must not seem to have removed them. */
+/** Sync took held lines off the disk. If they enter the base later, the agent must not seem to have removed them. */
 export function getImpliedRejections(hold: HeldChange): RejectedEdit[] {
   const wasTakenOut = ['conflict', 'deleted', 'locked', 'clash'].includes(hold.cause);
   return wasTakenOut ? withHoldId(rejectUnits(hold.path, 'remove', ...getAddedUnits(hold)), hold.id) : [];

@@ -78,7 +78,8 @@ function mergeFile(track: FileTrack, rejections: readonly RejectedEdit[], isRequ
 }
 
 /** Merges whole sets of files. Renames and text that the steward moved are found first, so undecided lines follow. */
-export function mergeFiles(sets: ThreeWay<Files>, { rejections = [], isRequested = false }: RebaseOptions = {}): FileMerge[] {
+export function mergeFiles(sets: ThreeWay<Files>, options: RebaseOptions = {}): FileMerge[] {
+  const { rejections = [], isRequested = false } = options;
   const tracks = trackFiles(sets);
   const byTrack = routeRejectedEdits(tracks, rejections);
   const getRejections = (track: FileTrack): RejectedEdit[] => byTrack.get(track) ?? [];

@@ -28,7 +28,7 @@ export const deploymentSchema = z.object({
   unsearched: z.array(z.string()).optional(),
   /** Which of the approved files all agents get. */
   shared: z.array(z.string()).optional(),
-  /** All entries ever rejected for this agent. `fact` is a hash, so that the text itself does not return to the agent. */
+  /** All entries ever rejected for this agent. `fact` is a hash, so that the text does not return to the agent. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   evals: z.array(evalSchema).optional(),
   /** The other agents on its remote, whose status it may read, and the keys of their trusted machines. */

@@ -1,5 +1,5 @@
-// A guarded file is one that a runtime may drop from the prompt for good if anyone but the agent edits it. So sync does
-// not write it, and asks the agent to make the edit.
+// A file is "guarded" if its runtime may permanently drop it from the prompt when anyone but the agent edits it. Sync
+// therefore asks the agent to make the edit.
 import { hasSameLinesInAnyOrder, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import type { MemoryMode } from '../fleet/config.ts';

@@ -19,10 +19,10 @@ import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from '.
  * Imports the agent's edits since the last round. An edit to a locked file or to the boot block is held instead.
  * `origin` identifies this round. A machine that is joining cannot tell who made an edit, so it locks nothing.
  */
-export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, origin: string, isJoining = false): Snapshot {
-  const { snapshot, disk, held } = replayMissedSnapshots(last, realDisk, origin);
+export function importAgentEdits(last: RestoredSnapshot, real: DiskState, origin: string, isJoining = false): Snapshot {
+  const { snapshot, disk, held } = replayMissedSnapshots(last, real, origin);
   const before = getDiskState(snapshot);
-  const agentEdits: Record<string, string | null> = {};
+  const edits: Record<string, string | null> = {};
   const enforcesLocks = snapshot.applied > 0 && !isJoining;
   for (const [path, text] of Object.entries(diffFiles(before.files, disk.files))) {
     const now = text ?? undefined;
@@ -32,7 +32,7 @@ export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, or
     if (isLocked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
       const patch = { path, heading: '', before: before.files[path] ?? null, after: text };
       held.push(createHeldChange(origin, 'locked', patch));
-    } else agentEdits[path] = text;
+    } else edits[path] = text;
   }
   if (enforcesLocks && !hasSameLines(disk.block, before.block) && !hasSameLines(disk.block, planDisk(snapshot).block)) {
     const path = getProfile(snapshot.rules.runtime).blockFile;
@@ -40,14 +40,14 @@ export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, or
   }
 
   // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
-  const isOutdated = (path: string): boolean => path in snapshot.found && path in agentEdits;
+  const isOutdated = (path: string): boolean => path in snapshot.found && path in edits;
   const sets = {
     base: pickFiles(before.files, isOutdated),
     work: pickFiles(disk.files, isOutdated),
     approved: pickFiles(snapshot.files, isOutdated),
   };
   const merges = mergeFiles(sets, { isRequested: true });
-  const upToDate = pickFiles(withEdits(snapshot.files, agentEdits), (path) => !isOutdated(path));
+  const upToDate = pickFiles(withEdits(snapshot.files, edits), (path) => !isOutdated(path));
   const files = { ...upToDate, ...getMergedFiles(merges) };
 
   const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
@@ -55,11 +55,11 @@ export function importAgentEdits(last: RestoredSnapshot, realDisk: DiskState, or
   const next = {
     ...snapshot,
     files,
-    found: diffFiles(files, realDisk.files),
+    found: diffFiles(files, real.files),
     foundBlock: disk.block,
-    holds: isJoining ? holds : holdNewWipes(holds, snapshot.files, files, Object.keys(agentEdits), origin),
+    holds: isJoining ? holds : holdNewWipes(holds, snapshot.files, files, Object.keys(edits), origin),
   };
-  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) && !(path in agentEdits)) };
+  return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path) && !(path in edits)) };
 }
 
 /** Applies each deployment once, in order. This changes only the wanted files, not the record of the disk. */

@@ -35,17 +35,17 @@ export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFi
  * instead, so that line is held.
  */
 export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: MaskTest, origin: string): Snapshot {
-  const remaining: Record<string, string> = {};
+  const texts: Record<string, string> = {};
   for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
     const lost = [...text.matchAll(MASK_PATTERN)].filter(
       ([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask),
     );
     const ranges = lost.map(({ index }) => ({ from: index, to: index + 1 }));
-    if (ranges.length > 0) remaining[path] = removeLinesInRanges(text, ranges);
+    if (ranges.length > 0) texts[path] = removeLinesInRanges(text, ranges);
   }
-  if (Object.keys(remaining).length === 0) return snapshot;
-  const held = listAllPaths(remaining).map((path) => holdEdit(origin, 'rejoined', path, remaining[path], snapshot.files[path]));
-  const next = withWantedFiles(snapshot, withEdits(snapshot.files, remaining), held);
+  if (Object.keys(texts).length === 0) return snapshot;
+  const held = listAllPaths(texts).map((path) => holdEdit(origin, 'rejoined', path, texts[path], snapshot.files[path]));
+  const next = withWantedFiles(snapshot, withEdits(snapshot.files, texts), held);
   return { ...next, owed: findRequestedEdits(next, (path) => snapshot.owed.includes(path)) };
 }
 

@@ -41,7 +41,7 @@ export interface Snapshot extends Readonly<Omit<z.infer<typeof snapshotSchema>, 
   readonly holds: readonly HeldChange[];
   /** The workspace as it should be. */
   readonly files: Files;
-  /** For each file that is not yet as it should be, what is on disk instead. */
+  /** For each file that is not yet as it should be, the text on disk instead. Null if the file is missing. */
   readonly found: Edits;
 }
 
