@@ -23,7 +23,7 @@ const OPENS_HTML = new RegExp(
   'i',
 );
 /** HTML that continues across blank lines until a closing mark. */
-const ENCLOSED: readonly (readonly [opening: RegExp, closing: RegExp])[] = [
+const ENCLOSED_HTML: readonly (readonly [opening: RegExp, closing: RegExp])[] = [
   ...['script', 'pre', 'style', 'textarea'].map(
     (tag) => [new RegExp(`^ {0,3}<${tag}(?:[\\s>]|$)`, 'i'), new RegExp(`</${tag}>`, 'i')] as const,
   ),
@@ -37,7 +37,7 @@ const MAY_OPEN_BLOCK = /^[ \t`~#*+_><[\d-]/;
 const CODE = /^(?: {4}| {0,3}\t)./s;
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
-const RULE = /^ {0,3}(?:(?:-[ \t]*){2}-[- \t]*|(?:_[ \t]*){2}_[_ \t]*|(?:\*[ \t]*){2}\*[* \t]*)$/;
+const HORIZONTAL_RULE = /^ {0,3}(?:(?:-[ \t]*){2}-[- \t]*|(?:_[ \t]*){2}_[_ \t]*|(?:\*[ \t]*){2}\*[* \t]*)$/;
 const COMMENT = /^ {0,3}<!--/;
 const QUOTE = /^ {0,3}>[ \t]?/;
 const BULLET = /^ {0,3}(?:[*+-]|\d{1,9}[.)])(?=[ \t]|$)/;
@@ -50,7 +50,7 @@ const combinePatterns = (...patterns: (RegExp | string)[]): RegExp =>
   new RegExp(patterns.map((pattern) => (typeof pattern === 'string' ? pattern : pattern.source)).join('|'));
 const ENDS_PARAGRAPH = combinePatterns(
   /^ *$/,
-  RULE,
+  HORIZONTAL_RULE,
   HEADING,
   QUOTE,
   FENCE,
@@ -58,8 +58,8 @@ const ENDS_PARAGRAPH = combinePatterns(
   `^${BLOCK_TAG}`,
   /^<(?:script|pre|style|textarea|!--)/,
 );
-const ENDS_TITLE = /^(?:\s*$|(?:[*+-]|\d{1,9}[.)]) | {4}| {0,3}(?:\t|```|~~~|[>#]|<[^>]+>$))/;
-const STARTS_NEW_BLOCK = combinePatterns(/^ {0,3}(?:```|~~~|#)/, RULE);
+const ENDS_UNDERLINED_HEADING = /^(?:\s*$|(?:[*+-]|\d{1,9}[.)]) | {4}| {0,3}(?:\t|```|~~~|[>#]|<[^>]+>$))/;
+const STARTS_NEW_BLOCK = combinePatterns(/^ {0,3}(?:```|~~~|#)/, HORIZONTAL_RULE);
 const ENDS_ITEM = combinePatterns(STARTS_NEW_BLOCK, BULLET, /^ {0,3}<(?:[a-zA-Z].*>|!--)/);
 
 /** Whether a line could contain an import or define a link. */
@@ -71,17 +71,17 @@ class BlockSplitter {
   private readonly lines: readonly string[];
   private readonly blocks: MarkdownBlock[] = [];
   /** A list item's prose is parsed line by line, up to its first nested list. */
-  private isBare: boolean;
+  private isInItemProse: boolean;
   /** No underlined heading starts before this line. Remembering that keeps the search linear. */
-  private untitledTo = 0;
+  private noUnderlineBefore = 0;
 
   constructor(lines: readonly string[], isItem: boolean) {
     this.lines = lines;
-    this.isBare = isItem;
+    this.isInItemProse = isItem;
   }
 
   split(): MarkdownBlock[] {
-    for (let at = 0; at < this.lines.length;) at = this.next(at);
+    for (let at = 0; at < this.lines.length;) at = this.addNextBlock(at);
     return this.blocks;
   }
 
@@ -101,15 +101,15 @@ class BlockSplitter {
   }
 
   /** Adds the block that starts at this line, and returns the line after it. */
-  private next(at: number): number {
+  private addNextBlock(at: number): number {
     const line = this.lines[at] ?? '';
     if (line === '' || BLANK.test(line)) return at + 1;
-    if (!MAY_OPEN_BLOCK.test(line)) return this.prose(at);
+    if (!MAY_OPEN_BLOCK.test(line)) return this.addProse(at);
     // Most lines are one-line list items without imports, so skip a run of them at once.
     let end = at;
     while (PLAIN_ITEM.test(this.lines[end] ?? '') && !mayAffectImports(this.lines[end] ?? '')) end += 1;
     if (end > at + 1) {
-      this.isBare = false;
+      this.isInItemProse = false;
       return this.add('item', at, end - 1, []);
     }
     const last = this.blocks.at(-1);
@@ -118,39 +118,39 @@ class BlockSplitter {
     const fence = FENCE.exec(line)?.[1];
     if (fence) return this.add('inert', at, this.find(new RegExp(`^ {0,3}${fence}[~\`]* *$`), at + 1) + 1);
     if (HEADING.test(line)) return this.add('prose', at, at + 1);
-    if (RULE.test(line)) return this.add('inert', at, at + 1);
-    if (QUOTE.test(line)) return this.quote(at);
+    if (HORIZONTAL_RULE.test(line)) return this.add('inert', at, at + 1);
+    if (QUOTE.test(line)) return this.addQuote(at);
     // A bullet followed by only a space continues a list, but cannot start one.
     if (BULLET.test(line) && (!EMPTY_BULLET.test(line) || (last?.kind === 'item' && last.to === at)))
-      return this.item(at);
+      return this.addItem(at);
     if (/^ {0,3}</.test(line)) {
       if (COMMENT.test(line)) return this.add('comment', at, this.find(/-->/, at) + 1);
-      const closing = ENCLOSED.find(([opening]) => opening.test(line))?.[1];
+      const closing = ENCLOSED_HTML.find(([opening]) => opening.test(line))?.[1];
       if (closing) return this.add('inert', at, this.find(closing, at) + 1);
       if (OPENS_HTML.test(line)) return this.add('inert', at, this.find(BLANK, at));
     }
     if (DEFINITION.test(line)) return this.add(continuesBare ? 'bare' : 'definition', at, at + 1);
-    return this.prose(at);
+    return this.addProse(at);
   }
 
-  private prose(at: number): number {
-    const underline = this.underline(at);
+  private addProse(at: number): number {
+    const underline = this.findUnderline(at);
     if (underline !== undefined) return this.add('prose', at, underline + 1);
-    return this.isBare ? this.add('bare', at, at + 1) : this.add('prose', at, this.find(ENDS_PARAGRAPH, at + 1));
+    return this.isInItemProse ? this.add('bare', at, at + 1) : this.add('prose', at, this.find(ENDS_PARAGRAPH, at + 1));
   }
 
-  private underline(from: number): number | undefined {
-    if (from < this.untitledTo || ENDS_TITLE.test(this.lines[from] ?? '')) return undefined;
+  private findUnderline(from: number): number | undefined {
+    if (from < this.noUnderlineBefore || ENDS_UNDERLINED_HEADING.test(this.lines[from] ?? '')) return undefined;
     for (let at = from + 1; ; at += 1) {
       const line = this.lines[at] ?? '';
       if (UNDERLINE.test(line)) return at;
-      this.untitledTo = at;
-      if (ENDS_TITLE.test(line)) return undefined;
+      this.noUnderlineBefore = at;
+      if (ENDS_UNDERLINED_HEADING.test(line)) return undefined;
     }
   }
 
-  private quote(from: number): number {
-    let [start, at, takesMore] = [from, from, false];
+  private addQuote(from: number): number {
+    let [start, at, canContinue] = [from, from, false];
     const close = (): number =>
       this.add(
         'quote',
@@ -160,16 +160,16 @@ class BlockSplitter {
       );
     for (let line = this.lines[at]; line !== undefined; line = this.lines[++at]) {
       const content = line.replace(QUOTE, '');
-      if (content !== line) takesMore = content !== '' && !CODE.test(content) && !FENCE.test(content);
-      else if (!takesMore || ENDS_PARAGRAPH.test(line) || COMMENT.test(line)) break;
+      if (content !== line) canContinue = content !== '' && !CODE.test(content) && !FENCE.test(content);
+      else if (!canContinue || ENDS_PARAGRAPH.test(line) || COMMENT.test(line)) break;
       // Continuation lines without a marker are parsed separately from the lines before them.
       else if (QUOTE.test(this.lines[at - 1] ?? '') && !CODE.test(line)) start = close();
     }
     return close();
   }
 
-  private item(from: number): number {
-    this.isBare = false;
+  private addItem(from: number): number {
+    this.isInItemProse = false;
     const first = this.lines[from] ?? '';
     const marker = BULLET.exec(first)?.[0].length ?? 0;
     let previous = first.slice(marker);
@@ -183,8 +183,8 @@ class BlockSplitter {
       const spaced = line.includes('\t') ? line.replaceAll('\t', '    ') : line;
       const isBlank = line.trim() === '';
       const isIndented = isBlank || getIndent(spaced) >= indent;
-      const closes = getIndent(previous) >= 4 || (getIndent(previous) < indent && STARTS_NEW_BLOCK.test(previous));
-      if (!isIndented && (afterBlank || closes)) break;
+      const endsItem = getIndent(previous) >= 4 || (getIndent(previous) < indent && STARTS_NEW_BLOCK.test(previous));
+      if (!isIndented && (afterBlank || endsItem)) break;
       inner.push(isIndented ? spaced.slice(indent) : line);
       afterBlank ||= isBlank;
       previous = spaced.slice(indent);

@@ -26,7 +26,7 @@ export interface ImportRoute {
 export class InstructionCollector {
   private readonly isExcluded: (path: string) => boolean;
   /** The real paths of the files and rule folders visited so far. This stops cycles. */
-  private readonly taken = new Set<string>();
+  private readonly visitedPaths = new Set<string>();
 
   constructor(private readonly context: LoadContext) {
     const globs = context.settings.claudeCode?.excludes ?? [];
@@ -37,11 +37,11 @@ export class InstructionCollector {
   collectFile(path: string, route: ImportRoute): InstructionEntry[] {
     const { context } = this;
     const stat = context.stat(path);
-    if (stat?.kind !== 'file' || this.taken.has(stat.real)) return [];
+    if (stat?.kind !== 'file' || this.visitedPaths.has(stat.real)) return [];
     const entry = (file: BootFile): InstructionEntry => ({ path, scope: route.scope, file });
-    const obstacle = route.blockedReason ?? this.explainNotLoaded(path, stat.real, route);
-    if (obstacle) return [entry(createSkippedFile(context, path, obstacle))];
-    this.taken.add(stat.real);
+    const skipReason = route.blockedReason ?? this.explainNotLoaded(path, stat.real, route);
+    if (skipReason) return [entry(createSkippedFile(context, path, skipReason))];
+    this.visitedPaths.add(stat.real);
 
     const name = context.getName(path);
     const source = readAndPreprocess(context, path);
@@ -49,14 +49,14 @@ export class InstructionCollector {
     if (source.body.text === '') return [entry(createEmptyFile(name, source))];
     const { importers = [], isRule } = route;
     const globs = isRule ? getRuleGlobs(source.frontMatter) : [];
-    const how = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
+    const origin = importers.length > 0 ? `Imported by ${importers.at(-1)}` : 'Loaded whole';
     const reason = source.isApproximate
-      ? `${how}. Its markup is too dense for Steward to parse exactly, so the real imports may differ`
-      : how;
-    const deferred = `Because of its front matter, it loads only when the agent reads ${formatList(globs, 'or')}`;
+      ? `${origin}. Its markup is too dense for Steward to parse exactly, so the real imports may differ`
+      : origin;
+    const deferredReason = `Because of its front matter, it loads only when the agent reads ${formatList(globs, 'or')}`;
     const file =
       globs.length > 0
-        ? createUnsentFile(name, 'not-loaded', deferred, source.decoded.length)
+        ? createUnsentFile(name, 'not-loaded', deferredReason, source.decoded.length)
         : createSentFile(name, source, { injected: source.body.text, reason });
     const importRoute = { ...route, importers: [...importers, name] };
     const imports = findImportPaths(source.prose, stat.real, context.userHome);
@@ -65,40 +65,42 @@ export class InstructionCollector {
 
   collectRules(folder: string, route: ImportRoute): InstructionEntry[] {
     const { context } = this;
-    const found = context.stat(folder);
-    if (found?.kind !== 'folder' || this.taken.has(found.real)) return [];
-    this.taken.add(found.real);
-    const inside = this.followLink(folder, found.real, route);
-    return context.list(found.real).flatMap((name) => {
-      const path = join(found.real, name);
+    const folderStat = context.stat(folder);
+    if (folderStat?.kind !== 'folder' || this.visitedPaths.has(folderStat.real)) return [];
+    this.visitedPaths.add(folderStat.real);
+    const folderRoute = this.followLink(folder, folderStat.real, route);
+    return context.list(folderStat.real).flatMap((name) => {
+      const path = join(folderStat.real, name);
       const stat = context.stat(path);
-      if (stat?.kind === 'folder') return this.collectRules(path, inside);
+      if (stat?.kind === 'folder') return this.collectRules(path, folderRoute);
       if (stat?.kind !== 'file' || !name.endsWith('.md')) return [];
-      const excluded = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined;
-      const blockedReason = this.followLink(path, stat.real, inside).blockedReason ?? excluded;
+      const excludedReason = this.isExcluded(join(folder, name)) ? EXCLUDED_REASON : undefined;
+      const blockedReason = this.followLink(path, stat.real, folderRoute).blockedReason ?? excludedReason;
       return this.collectFile(stat.real, { ...route, blockedReason, isRule: true });
     });
   }
 
   /** Blocks the route if `path` is a link to somewhere that rules may not be loaded from. */
   private followLink(path: string, real: string, route: ImportRoute): ImportRoute {
-    if (route.blockedReason || real === path || this.mayReach(real, route)) return route;
+    if (route.blockedReason || real === path || this.isAllowedPath(real, route)) return route;
     return { ...route, blockedReason: `This rule is reached through a link, but ${OUTSIDE_REASON}` };
   }
 
-  private mayReach(path: string, { scope }: ImportRoute): boolean {
+  private isAllowedPath(path: string, { scope }: ImportRoute): boolean {
     const { settings, cwd } = this.context;
     return scope === 'user' || settings.claudeCode?.externalImports || isInsideFolder(cwd, path);
   }
 
   private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {
     const { importers = [] } = route;
-    const but = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'Reached through a link, but';
-    if (importers.length > 0 && !(this.mayReach(path, route) && this.mayReach(real, route)))
-      return `${but} ${OUTSIDE_REASON}`;
+    const reasonStart = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'Reached through a link, but';
+    if (importers.length > 0 && !(this.isAllowedPath(path, route) && this.isAllowedPath(real, route)))
+      return `${reasonStart} ${OUTSIDE_REASON}`;
     if (importers.length > MAX_IMPORT_DEPTH)
-      return `${but} imports are followed only ${MAX_IMPORT_DEPTH} levels deep. Import it at a higher level`;
+      return `${reasonStart} imports are followed only ${MAX_IMPORT_DEPTH} levels deep. Import it at a higher level`;
     if (this.isExcluded(path)) return EXCLUDED_REASON;
-    return hasTextExtension(path) ? undefined : `${but} names that end in “${getExtension(path)}” are not loaded`;
+    return hasTextExtension(path)
+      ? undefined
+      : `${reasonStart} names that end in “${getExtension(path)}” are not loaded`;
   }
 }

@@ -39,16 +39,16 @@ export const connector: Connector = {
   findProblem(configs, target) {
     const groups = getHookGroups(configs, target);
     if (!groups.isIntact()) return describeMissingHook(groups.file);
-    const managed = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
-    if (managed) return describeDisabledHook(managed, 'allowManagedHooksOnly');
-    const project = ['settings.local.json', 'settings.json'].map((name) =>
+    const managedFile = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
+    if (managedFile) return describeDisabledHook(managedFile, 'allowManagedHooksOnly');
+    const projectFiles = ['settings.local.json', 'settings.json'].map((name) =>
       join(target.host.workspace, '.claude', name),
     );
-    const deciding = [...MANAGED_SETTINGS_FILES, ...project, groups.file].find(
+    const decidingFile = [...MANAGED_SETTINGS_FILES, ...projectFiles, groups.file].find(
       (file) => configs.get(file, ['disableAllHooks']) !== undefined,
     );
-    return deciding && configs.get(deciding, ['disableAllHooks']) === true
-      ? describeDisabledHook(deciding, 'disableAllHooks')
+    return decidingFile && configs.get(decidingFile, ['disableAllHooks']) === true
+      ? describeDisabledHook(decidingFile, 'disableAllHooks')
       : undefined;
   },
 

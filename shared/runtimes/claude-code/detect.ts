@@ -21,8 +21,8 @@ import { instructionFilesSchema, type ClaudeCodeSettings } from './settings.ts';
 
 const HOME_VARIABLE = 'CLAUDE_CONFIG_DIR';
 const MEMORY_SWITCH = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
-const MAIN_SWITCHES = ['CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'];
-export const VARIABLES = [HOME_VARIABLE, MEMORY_SWITCH, ...MAIN_SWITCHES];
+const ALL_FILES_SWITCHES = ['CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'];
+export const VARIABLES = [HOME_VARIABLE, MEMORY_SWITCH, ...ALL_FILES_SWITCHES];
 
 const switchSchema = z.coerce
   .string()
@@ -36,10 +36,10 @@ function readSwitch(host: Host, layers: readonly ClaudeSettingsFile[], variable:
 }
 
 /** Undefined for a path that the runtime refuses. */
-function resolveMemoryFolder(written: string, userHome: string): string | undefined {
-  if (!written.startsWith('~/'))
-    return isAbsolute(written) && resolve(written).length > 2 ? resolve(written) : undefined;
-  const folder = resolve(join(userHome, written.slice(2)));
+function resolveMemoryFolder(configuredPath: string, userHome: string): string | undefined {
+  if (!configuredPath.startsWith('~/'))
+    return isAbsolute(configuredPath) && resolve(configuredPath).length > 2 ? resolve(configuredPath) : undefined;
+  const folder = resolve(join(userHome, configuredPath.slice(2)));
   return isInsideFolder(userHome, folder) && folder !== userHome ? folder : undefined;
 }
 
@@ -49,11 +49,14 @@ function mergeSettings(
   user: ClaudeSettingsFile | undefined,
 ): ClaudeCodeSettings {
   const excludes = [...new Set(layers.flatMap((layer) => layer.claudeMdExcludes ?? []))];
-  const chosen = instructionFilesSchema.safeParse(user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles).data;
-  const files = getSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : chosen;
+  const configuredFiles = instructionFilesSchema.safeParse(
+    user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles,
+  ).data;
+  const files =
+    getSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : configuredFiles;
   const memoryOff =
     readSwitch(host, layers, MEMORY_SWITCH) ?? getSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
-  const disabledBy = MAIN_SWITCHES.find((variable) => readSwitch(host, layers, variable));
+  const disabledBy = ALL_FILES_SWITCHES.find((variable) => readSwitch(host, layers, variable));
   return {
     ...(excludes.length > 0 && { excludes }),
     ...(files && { instructionFiles: files }),
@@ -62,7 +65,7 @@ function mergeSettings(
   };
 }
 
-function findConfigProblem(host: Host, brokenState: string | undefined): Problem | undefined {
+function findConfigProblem(host: Host, brokenStateFile: string | undefined): Problem | undefined {
   const invalid = (cause: string, next: string): Problem => ({
     kind: 'invalid',
     message: `The config ${cause}.`,
@@ -70,24 +73,24 @@ function findConfigProblem(host: Host, brokenState: string | undefined): Problem
   });
   if (host.config && host.stat(host.config)?.kind !== 'file')
     return invalid(`${host.config} is not a file`, 'Give the path of the settings.json file.');
-  if (brokenState === undefined) return undefined;
-  return invalid(`${brokenState} ${NOT_JSON}`, 'Fix the file. Claude Code cannot start with it either.');
+  if (brokenStateFile === undefined) return undefined;
+  return invalid(`${brokenStateFile} ${NOT_JSON}`, 'Fix the file. Claude Code cannot start with it either.');
 }
 
 export function detectClaudeCodeConfig(host: Host): DetectedConfig {
-  const moved = host.env[HOME_VARIABLE] ? resolve(host.cwd, normalize(host.env[HOME_VARIABLE])) : undefined;
-  const home = moved ?? join(host.userHome, '.claude');
+  const customHome = host.env[HOME_VARIABLE] ? resolve(host.cwd, normalize(host.env[HOME_VARIABLE])) : undefined;
+  const home = customHome ?? join(host.userHome, '.claude');
   const { root, checkoutFolders } = findClaudeProject(host, host.cwd);
 
   const userFile = host.config ?? join(home, 'settings.json');
-  const locals = [host.cwd, root].map((folder) => join(folder, '.claude/settings.local.json'));
-  const settingsFiles = [...new Set([userFile, join(host.cwd, '.claude/settings.json'), ...locals])]
+  const localFiles = [host.cwd, root].map((folder) => join(folder, '.claude/settings.local.json'));
+  const settingsFiles = [...new Set([userFile, join(host.cwd, '.claude/settings.json'), ...localFiles])]
     .filter((path) => host.stat(path))
     .map((path) => ({ path, ...readClaudeSettings(host, path) }));
   const layers = settingsFiles.flatMap(({ value }) => value ?? []);
-  const used = settingsFiles.flatMap(({ path, value }) => (value ? [path] : []));
+  const usedFiles = settingsFiles.flatMap(({ path, value }) => (value ? [path] : []));
 
-  const stateFiles = [join(home, '.config.json'), join(moved ?? host.userHome, '.claude.json')];
+  const stateFiles = [join(home, '.config.json'), join(customHome ?? host.userHome, '.claude.json')];
   const stateFile = stateFiles.find((path) => host.stat(path));
   const state = stateFile === undefined ? undefined : readClaudeJson(host, stateFile);
   const externalImports = Boolean(getNested(state?.value, ['projects', root, 'hasClaudeMdExternalIncludesApproved']));
@@ -97,17 +100,18 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
     ...(externalImports && { externalImports }),
     ...(checkoutFolders.length > 0 && { checkoutFolders: [...checkoutFolders] }),
   };
-  const written = getSetting(layers, (layer) => layer.autoMemoryDirectory);
-  const memory = written === undefined ? undefined : resolveMemoryFolder(written, host.userHome);
-  const managed = MANAGED_FOLDERS.find((folder) => host.stat(folder));
+  const configuredMemory = getSetting(layers, (layer) => layer.autoMemoryDirectory);
+  const memory = configuredMemory === undefined ? undefined : resolveMemoryFolder(configuredMemory, host.userHome);
+  const managedFolder = MANAGED_FOLDERS.find((folder) => host.stat(folder));
   const assumptions = [
-    used.length > 0 && `The settings come from ${formatList(used)}`,
+    usedFiles.length > 0 && `The settings come from ${formatList(usedFiles)}`,
     ...settingsFiles.map(({ path, problem }) => problem && `${path} ${problem}, so the whole file is ignored`),
     state?.problem && `${stateFile} ${state.problem}, so Steward assumes that external imports are not approved`,
-    written !== undefined &&
+    configuredMemory !== undefined &&
       !memory &&
       'autoMemoryDirectory is ignored, because it must be an absolute path or a folder under ~/',
-    managed && `The managed policy in ${managed} is not shown: it may add instructions and override settings`,
+    managedFolder &&
+      `The managed policy in ${managedFolder} is not shown: it may add instructions and override settings`,
   ].filter((text) => typeof text === 'string');
 
   const isConfigured = settingsFiles.length > 0 || state || Object.keys(claudeCode).length > 0;

@@ -21,11 +21,11 @@ export const hasTextExtension = (path: string): boolean =>
 
 /** Trailing punctuation is ignored only after the name of a markdown file. */
 function parseMentionPath(mention: string): string | undefined {
-  const written = (mention.split('#')[0] ?? '').replaceAll('\\ ', ' ');
-  let end = written.length;
-  while (end > 0 && CLOSING_PUNCTUATION.includes(written.charAt(end - 1))) end -= 1;
-  const path = written.slice(0, end);
-  return PATH_START.test(path) && (path === written || /\.md$/i.test(path)) ? path.trimEnd() : undefined;
+  const rawPath = (mention.split('#')[0] ?? '').replaceAll('\\ ', ' ');
+  let end = rawPath.length;
+  while (end > 0 && CLOSING_PUNCTUATION.includes(rawPath.charAt(end - 1))) end -= 1;
+  const path = rawPath.slice(0, end);
+  return PATH_START.test(path) && (path === rawPath || /\.md$/i.test(path)) ? path.trimEnd() : undefined;
 }
 
 /** Returns unique absolute paths. Most of them do not exist, because any word after an `@` counts. */

@@ -24,20 +24,22 @@ const explainFolderDisabled = (folder: string, settings: ClaudeCodeSettings): st
 
 function explainAgentsFileHidden(
   folders: readonly string[],
-  sent: readonly InstructionEntry[],
+  sentEntries: readonly InstructionEntry[],
   { instructionFiles }: ClaudeCodeSettings,
 ): string | undefined {
   if (instructionFiles === 'claude-md') return 'The settings disable AGENTS.md';
   if (instructionFiles === 'claude-md-and-agents-md') return undefined;
-  const own = new Set(folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))));
-  const hidingFile = sent.find(({ path }) => own.has(path));
+  const claudePaths = new Set(
+    folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))),
+  );
+  const hidingFile = sentEntries.find(({ path }) => claudePaths.has(path));
   return hidingFile && `Hidden by ${hidingFile.file.name}: import it there with @`;
 }
 
 /** AGENTS.md is collected separately. Any text that the project's other files have already loaded is then skipped. */
-function skipIfDuplicate(entry: InstructionEntry, sent: readonly InstructionEntry[]): InstructionEntry {
+function skipIfDuplicate(entry: InstructionEntry, sentEntries: readonly InstructionEntry[]): InstructionEntry {
   const { name, injected, written } = entry.file;
-  const duplicate = sent.find(({ file }) => file.injected === injected);
+  const duplicate = sentEntries.find(({ file }) => file.injected === injected);
   if (!duplicate) return entry;
   const reason = `It has the same text as ${duplicate.file.name}`;
   return { ...entry, file: createUnsentFile(name, 'not-loaded', reason, written) };
@@ -48,30 +50,35 @@ export function loadInstructions(context: LoadContext): InstructionEntry[] {
   const home = context.roots['@home'] ?? '';
   const folders = listFoldersUpward(context.cwd).toReversed();
 
-  const claude = new InstructionCollector(context);
-  const asUser = { scope: 'user', blockedReason: explainAllDisabled(settings) } as const;
+  const claudeCollector = new InstructionCollector(context);
+  const userRoute = { scope: 'user', blockedReason: explainAllDisabled(settings) } as const;
   const user = [
-    ...claude.collectFile(join(home, 'CLAUDE.md'), asUser),
-    ...claude.collectRules(join(home, 'rules'), asUser),
+    ...claudeCollector.collectFile(join(home, 'CLAUDE.md'), userRoute),
+    ...claudeCollector.collectRules(join(home, 'rules'), userRoute),
   ];
   const byFolder = folders.map((folder) => {
     const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) } as const;
     return [
-      ...CLAUDE_FILES.flatMap((name) => claude.collectFile(join(folder, name), route)),
-      ...claude.collectRules(join(folder, '.claude/rules'), route),
-      ...claude.collectFile(join(folder, LOCAL_FILE), { scope: 'local', blockedReason: explainAllDisabled(settings) }),
+      ...CLAUDE_FILES.flatMap((name) => claudeCollector.collectFile(join(folder, name), route)),
+      ...claudeCollector.collectRules(join(folder, '.claude/rules'), route),
+      ...claudeCollector.collectFile(join(folder, LOCAL_FILE), {
+        scope: 'local',
+        blockedReason: explainAllDisabled(settings),
+      }),
     ];
   });
 
-  const sent = byFolder.flat().filter(isSent);
-  const hidden = explainAgentsFileHidden(folders, sent, settings);
-  const memory = getMemoryIndexPath(context);
-  const agents = new InstructionCollector(context);
+  const sentEntries = byFolder.flat().filter(isSent);
+  const hiddenReason = explainAgentsFileHidden(folders, sentEntries, settings);
+  const memoryPath = getMemoryIndexPath(context);
+  const agentsCollector = new InstructionCollector(context);
   const project = folders.flatMap((folder, index) => {
-    const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) ?? hidden } as const;
-    const found = AGENTS_FILES.flatMap((name) => agents.collectFile(join(folder, name), route));
-    const added = found.filter(({ path }) => path !== memory).map((entry) => skipIfDuplicate(entry, sent));
-    return [...(byFolder[index] ?? []), ...added];
+    const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) ?? hiddenReason } as const;
+    const agentsEntries = AGENTS_FILES.flatMap((name) => agentsCollector.collectFile(join(folder, name), route));
+    const newEntries = agentsEntries
+      .filter(({ path }) => path !== memoryPath)
+      .map((entry) => skipIfDuplicate(entry, sentEntries));
+    return [...(byFolder[index] ?? []), ...newEntries];
   });
   return [...user, ...project];
 }

@@ -18,18 +18,18 @@ export const launch: Launch = {
   hiddenFolders: ['.claude', '.claude/rules/**', 'rules/**'],
   neverCopied: /\/\.(?:mcp|claude|config|credentials)\.json$|\/\.claude\/settings[^/]*\.json$/,
 
-  configs(machine) {
-    const { host, detected, projectFolders } = machine;
+  configs(original) {
+    const { host, detected, projectFolders } = original;
     const home = detected.roots?.['@home'] ?? join(host.userHome, '.claude');
     const settings: KeptKeys = {
       autoMemoryEnabled: true,
-      autoMemoryDirectory: remapPaths(machine),
-      claudeMdExcludes: remapPaths(machine),
+      autoMemoryDirectory: remapPaths(original),
+      claudeMdExcludes: remapPaths(original),
       enabledPlugins: { [AGENTS_PLUGIN]: true },
       pluginConfigs: { [AGENTS_PLUGIN]: { options: { instructionFiles: true } } },
       env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: true, CLAUDE_CODE_DISABLE_CLAUDE_MDS: true, CLAUDE_CODE_SIMPLE: true },
     };
-    const state: KeptKeys = { projects: keepThisProject(machine, { hasClaudeMdExternalIncludesApproved: true }) };
+    const state: KeptKeys = { projects: keepThisProject(original, { hasClaudeMdExternalIncludesApproved: true }) };
     const copyConfig = createConfigCopier(host, JSON.parse);
     return Object.fromEntries([
       ...projectFolders.flatMap((folder) =>

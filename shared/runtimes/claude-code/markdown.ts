@@ -17,7 +17,7 @@ const MARKUP = /[`*_[<\\]/g;
 const MAX_NESTING = 24;
 const MAX_PARAGRAPH_LENGTH = 4000;
 /** A paragraph with more than `usual` marks is dense. Dense paragraphs are parsed exactly up to `inFile` marks in total. */
-const MAX_MARKS = { usual: 100, inFile: 10_000 };
+const MAX_MARKS = { perParagraph: 100, perFile: 10_000 };
 
 function findComments(block: string): TextRange[] {
   const comments: TextRange[] = [];
@@ -38,8 +38,8 @@ function stripComments(block: string): string {
 
 function findCommentRanges(text: string, lines: readonly string[], blocks: readonly MarkdownBlock[]): TextRange[] {
   let [line, offset] = [0, 0];
-  const getLineStart = (wanted: number): number => {
-    for (; line < wanted; line += 1) offset += (lines[line]?.length ?? 0) + 1;
+  const getLineStart = (targetLine: number): number => {
+    for (; line < targetLine; line += 1) offset += (lines[line]?.length ?? 0) + 1;
     return Math.min(offset, text.length);
   };
   return blocks
@@ -63,11 +63,11 @@ interface Passage {
 function findPassages(lines: readonly string[], blocks: readonly MarkdownBlock[], depth: number): Passage[] {
   return blocks.flatMap(({ kind, from, to, inner }) => {
     if (kind === 'inert') return [];
-    const own = inner ?? lines.slice(from, to);
-    if (!own.some(mayAffectImports)) return [];
+    const blockLines = inner ?? lines.slice(from, to);
+    if (!blockLines.some(mayAffectImports)) return [];
     if (inner && depth < MAX_NESTING)
       return findPassages(inner, splitMarkdownBlocks(inner, kind === 'item'), depth + 1);
-    return [{ kind, text: own.join('\n') }];
+    return [{ kind, text: blockLines.join('\n') }];
   });
 }
 
@@ -84,15 +84,15 @@ function extractProse(passages: readonly Passage[]): Omit<MarkdownScan, 'comment
   let denseMarks = 0;
 
   /** The runs of plain text between code spans, tags, links and emphasis. */
-  function plainRuns(text: string): string[] {
+  function findPlainRuns(text: string): string[] {
     if (!MENTION.test(text)) return [];
     const marks = text.match(MARKUP)?.length ?? 0;
     if (marks === 0) return [text];
     if (text.length > MAX_PARAGRAPH_LENGTH)
-      return text.includes('\n') ? text.split('\n').flatMap(plainRuns) : splitRoughly(text);
-    const isDense = marks > MAX_MARKS.usual;
+      return text.includes('\n') ? text.split('\n').flatMap(findPlainRuns) : splitRoughly(text);
+    const isDense = marks > MAX_MARKS.perParagraph;
     if (isDense) denseMarks += marks;
-    return isDense && denseMarks > MAX_MARKS.inFile ? splitRoughly(text) : getTokenTexts(lexer.inlineTokens(text));
+    return isDense && denseMarks > MAX_MARKS.perFile ? splitRoughly(text) : getTokenTexts(lexer.inlineTokens(text));
   }
 
   for (const { text } of passages.filter(({ kind }) => kind === 'definition'))
@@ -101,9 +101,9 @@ function extractProse(passages: readonly Passage[]): Omit<MarkdownScan, 'comment
     if (kind === 'definition') return [];
     if (kind === 'comment') return text.includes('-->') ? [stripComments(text)] : [];
     // The raw text of a list item is searched too, so there even a code span can contain an import.
-    return [...(kind === 'bare' ? [text] : []), ...plainRuns(text)];
+    return [...(kind === 'bare' ? [text] : []), ...findPlainRuns(text)];
   });
-  return { prose, isApproximate: denseMarks > MAX_MARKS.inFile };
+  return { prose, isApproximate: denseMarks > MAX_MARKS.perFile };
 }
 
 /** Checks only each `@`, which is faster than a pattern that tries every position. */
@@ -116,14 +116,14 @@ function hasMention(text: string): boolean {
 /** `text` must have LF line endings. */
 export function scanMarkdown(text: string): MarkdownScan {
   const last = Math.max(text.lastIndexOf('-->'), text.lastIndexOf('@'));
-  const mentions = hasMention(text);
-  if (!mentions && !text.includes('<!--')) return { comments: [], prose: [], isApproximate: false };
+  const hasMentions = hasMention(text);
+  if (!hasMentions && !text.includes('<!--')) return { comments: [], prose: [], isApproximate: false };
   // After the next blank line, only a link definition can change the result.
   const end = text.includes(']:', last) ? -1 : text.indexOf('\n\n', last);
   const lines = (end < 0 ? text : text.slice(0, end)).split('\n');
   const blocks = splitMarkdownBlocks(lines);
   return {
     comments: findCommentRanges(text, lines, blocks),
-    ...extractProse(mentions ? findPassages(lines, blocks, 0) : []),
+    ...extractProse(hasMentions ? findPassages(lines, blocks, 0) : []),
   };
 }

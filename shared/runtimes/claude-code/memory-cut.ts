@@ -34,32 +34,35 @@ function describeExcess(lines: number, units: number): string {
   return `${formatSize(units)} (limit: ${formatSize(MAX_MEMORY_LENGTH)}) — index entries are too long`;
 }
 
-const formatWarning = (why: string, what: string): string =>
-  `WARNING: MEMORY.md is ${why}. Only part of it was loaded: ${what}. Keep index entries to one line under ~200 chars; move detail into topic files.`;
+const formatWarning = (excess: string, loss: string): string =>
+  `WARNING: MEMORY.md is ${excess}. Only part of it was loaded: ${loss}. Keep index entries to one line under ~200 chars; move detail into topic files.`;
 
 /** Undefined for a text within both limits. */
 export function findMemoryCut(text: string): MemoryCut | undefined {
   const lines = text.split('\n');
   if (lines.length <= MAX_MEMORY_LINES && text.length <= MAX_MEMORY_LENGTH) return undefined;
-  const why = describeExcess(lines.length, text.length);
-  const byLines = lines.slice(0, MAX_MEMORY_LINES).join('\n').length;
-  const end = byLines <= MAX_MEMORY_LENGTH ? byLines : text.lastIndexOf('\n', MAX_MEMORY_LENGTH);
-  const limit = `Over the limit of ${byLines <= MAX_MEMORY_LENGTH ? `${MAX_MEMORY_LINES} lines` : `${formatNumber(MAX_MEMORY_LENGTH)} characters`}`;
+  const excess = describeExcess(lines.length, text.length);
+  const endAtLineLimit = lines.slice(0, MAX_MEMORY_LINES).join('\n').length;
+  const end = endAtLineLimit <= MAX_MEMORY_LENGTH ? endAtLineLimit : text.lastIndexOf('\n', MAX_MEMORY_LENGTH);
+  const limit = `Over the limit of ${endAtLineLimit <= MAX_MEMORY_LENGTH ? `${MAX_MEMORY_LINES} lines` : `${formatNumber(MAX_MEMORY_LENGTH)} characters`}`;
   if (end < 0) {
     const { length } = takeWholeCharacters(text, MAX_MEMORY_LENGTH);
     return {
       end: length,
-      warning: formatWarning(why, `everything after the first ${MAX_MEMORY_LENGTH} characters of line 1 was cut off`),
+      warning: formatWarning(
+        excess,
+        `everything after the first ${MAX_MEMORY_LENGTH} characters of line 1 was cut off`,
+      ),
       reason: `${limit}: it is cut within its first line`,
     };
   }
-  const kept = text.slice(0, end).split('\n').length;
-  const lost = lines.length - kept;
-  const snippet = formatSnippet(lines[kept]?.trim() ?? '');
-  const what = `${lost} of ${lines.length} lines were cut off, starting at line ${kept + 1}`;
+  const keptLines = text.slice(0, end).split('\n').length;
+  const lostLines = lines.length - keptLines;
+  const snippet = formatSnippet(lines[keptLines]?.trim() ?? '');
+  const loss = `${lostLines} of ${lines.length} lines were cut off, starting at line ${keptLines + 1}`;
   return {
     end,
-    warning: formatWarning(why, snippet ? `${what} ("${snippet}")` : what),
-    reason: `${limit}: it loses its last ${lost === 1 ? 'line' : pluralize(lost, 'line')}`,
+    warning: formatWarning(excess, snippet ? `${loss} ("${snippet}")` : loss),
+    reason: `${limit}: it loses its last ${lostLines === 1 ? 'line' : pluralize(lostLines, 'line')}`,
   };
 }

@@ -28,23 +28,25 @@ function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const { body } = source;
   const cut = findMemoryCut(body.text);
   const text = body.text.slice(0, cut?.end);
-  const safe = sanitizeMemory(cut ? `${text}\n\n${cut.warning}` : text);
-  if (safe === '') return createEmptyFile(name, source);
-  const hidden = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => body.toFileRange(range)));
+  const sanitizedText = sanitizeMemory(cut ? `${text}\n\n${cut.warning}` : text);
+  if (sanitizedText === '') return createEmptyFile(name, source);
+  const invisibleRanges = mergeRanges(
+    findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => body.toFileRange(range)),
+  );
   const removed = [
     ...source.removed,
-    ...hidden.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
+    ...invisibleRanges.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
     ...findMatchRanges(text, LEADING_QUOTE_MARKS).map((range) => ({
       ...body.toFileRange(range),
       reason: 'Every line of memory is sent with exactly one “> ”',
     })),
   ].toSorted((a, b) => a.from - b.from);
   const lines = text.split('\n').length;
-  const room = `${lines} of ${MAX_MEMORY_LINES} lines and ${formatNumber(text.length)} of ${formatNumber(MAX_MEMORY_LENGTH)} characters`;
+  const usage = `${lines} of ${MAX_MEMORY_LINES} lines and ${formatNumber(text.length)} of ${formatNumber(MAX_MEMORY_LENGTH)} characters`;
   const end = cut ? body.toFileOffset(cut.end - 1) + 1 : Infinity;
   return createSentFile(name, source, {
-    injected: `${NOTICE}\n\n${quoteLines(safe)}`,
-    reason: cut?.reason ?? `Fits, with ${room}`,
+    injected: `${NOTICE}\n\n${quoteLines(sanitizedText)}`,
+    reason: cut?.reason ?? `Fits, with ${usage}`,
     limit: MAX_MEMORY_LENGTH,
     fullness: Math.max(lines / MAX_MEMORY_LINES, text.length / MAX_MEMORY_LENGTH),
     markers: [NOTICE, ...(cut ? quoteLines(sanitizeMemory(cut.warning)).split('\n') : [])],

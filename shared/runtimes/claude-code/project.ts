@@ -14,14 +14,17 @@ export interface ClaudeProject {
 
 /** Undefined for an ordinary checkout or a submodule, and for a worktree that its repository does not know. */
 function findMainCheckout(tree: FileTree, checkout: string): string | undefined {
-  const follow = (folder: string, name: string, prefix = ''): string | undefined => {
+  const readPointerFile = (folder: string, name: string, prefix = ''): string | undefined => {
     const text = tree.read(join(folder, name))?.trim();
     return text?.startsWith(prefix) ? tree.stat(resolve(folder, text.slice(prefix.length).trim()))?.real : undefined;
   };
-  const own = follow(checkout, '.git', 'gitdir:');
-  if (own === undefined || follow(own, 'gitdir') !== tree.stat(join(checkout, '.git'))?.real) return undefined;
-  const common = follow(own, 'commondir');
-  return common !== undefined && basename(common) === '.git' ? dirname(common) : common;
+  const gitFolder = readPointerFile(checkout, '.git', 'gitdir:');
+  if (gitFolder === undefined || readPointerFile(gitFolder, 'gitdir') !== tree.stat(join(checkout, '.git'))?.real)
+    return undefined;
+  const commonGitFolder = readPointerFile(gitFolder, 'commondir');
+  return commonGitFolder !== undefined && basename(commonGitFolder) === '.git'
+    ? dirname(commonGitFolder)
+    : commonGitFolder;
 }
 
 export function findClaudeProject(tree: FileTree, cwd: string): ClaudeProject {

@@ -26,9 +26,9 @@ const repairYaml = (yaml: string): string =>
 
 /** Not recursive, because with a YAML alias a list can contain itself. */
 function collectGlobs(value: unknown): string[] {
-  const found = new Set([value]);
-  for (const each of found) for (const item of asArray(each)) found.add(item);
-  return [...found].filter((each) => typeof each === 'string');
+  const values = new Set([value]);
+  for (const each of values) for (const item of asArray(each)) values.add(item);
+  return [...values].filter((each) => typeof each === 'string');
 }
 
 const matchesEverything = (globs: string): boolean =>

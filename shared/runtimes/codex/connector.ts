@@ -55,18 +55,18 @@ export const connector: Connector = {
   connect(configs, target) {
     const file = getConfigFile(target);
     const server = createMcpServerEntry(target);
-    const found = asRecord(readSetting(configs, file, ...SERVER_PATH));
-    if (Object.entries(server).some(([key, value]) => JSON.stringify(found[key]) !== JSON.stringify(value)))
+    const currentEntry = asRecord(readSetting(configs, file, ...SERVER_PATH));
+    if (Object.entries(server).some(([key, value]) => JSON.stringify(currentEntry[key]) !== JSON.stringify(value)))
       configs.edit(file, (text) =>
         withTomlTable(text, SERVER_PATH, { ...server, default_tools_approval_mode: 'approve' }),
       );
 
     for (const event of ALL_EVENTS) {
       getHookGroups(configs, target, event).add();
-      const [path, wanted] = [getTrustPath(configs, target, event), hashHook(target, event)];
+      const [path, expectedHash] = [getTrustPath(configs, target, event), hashHook(target, event)];
       const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, file, ...path));
-      if (hash !== wanted || enabled === false)
-        configs.edit(file, (text) => withTomlTable(text, path, { trusted_hash: wanted }));
+      if (hash !== expectedHash || enabled === false)
+        configs.edit(file, (text) => withTomlTable(text, path, { trusted_hash: expectedHash }));
     }
   },
 

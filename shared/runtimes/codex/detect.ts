@@ -70,38 +70,41 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
       'Create it, or unset CODEX_HOME.',
     );
   const userFiles = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')];
-  const own = userFiles.flatMap((file) => readCodexConfig(host, file, 'user'));
+  const userConfigs = userFiles.flatMap((file) => readCodexConfig(host, file, 'user'));
   // The markers decide where the project configs are, so project configs cannot set them.
-  const rootMarkers = getSetting(own, (config) => config.project_root_markers);
+  const rootMarkers = getSetting(userConfigs, (config) => config.project_root_markers);
   const folders = listProjectFolders(host, host.cwd, { rootMarkers });
   const checkout = findMainCheckout(host);
   const isTrusted = (folder: string): boolean =>
-    [folder, folders[0], checkout].map((each) => findProjectEntry(own, each)?.trust_level).find(Boolean) === 'trusted';
+    [folder, folders[0], checkout].map((each) => findProjectEntry(userConfigs, each)?.trust_level).find(Boolean) ===
+    'trusted';
 
-  const local = folders
+  const projectConfigs = folders
     .map((folder) => ({ folder, file: join(folder, '.codex/config.toml') }))
     .filter(({ file }) => host.stat(file) && host.stat(dirname(file))?.real !== host.stat(home)?.real);
-  const ignored = local.filter(({ folder }) => !isTrusted(folder)).map(({ file }) => file);
+  const ignoredFiles = projectConfigs.filter(({ folder }) => !isTrusted(folder)).map(({ file }) => file);
   const configs = [
-    ...own,
-    ...local.flatMap(({ file }) => (ignored.includes(file) ? [] : readCodexConfig(host, file, 'project'))),
+    ...userConfigs,
+    ...projectConfigs.flatMap(({ file }) =>
+      ignoredFiles.includes(file) ? [] : readCodexConfig(host, file, 'project'),
+    ),
   ];
   const untrusted =
     (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
   const settings = mergeSettings(configs, rootMarkers, untrusted);
   // `stat` reports a broken or looping link as missing. Only the folder's listing shows that it is there.
-  const deadLinks = folders
+  const brokenLinks = folders
     .flatMap((folder) => getInstructionFileNames(settings.codex ?? {}).map((name) => join(folder, name)))
     .filter((path) => !host.stat(path) && host.list(dirname(path)).includes(basename(path)));
 
   const assumptions = [
     configs.length > 0 &&
       `The settings come from ${formatList(configs.map(({ file }) => file))}, with no --profile or -c`,
-    ignored.length > 0 && `Codex ignores ${formatList(ignored)} until the project is trusted`,
+    ignoredFiles.length > 0 && `Codex ignores ${formatList(ignoredFiles)} until the project is trusted`,
     Boolean(getSetting(configs, (config) => config.developer_instructions)) &&
       'The config’s developer_instructions are sent too, and are not shown',
-    deadLinks.length > 0 &&
-      `Steward treats these broken links as missing files. If one is a loop, Codex loads no project file at all: ${formatList(deadLinks)}`,
+    brokenLinks.length > 0 &&
+      `Steward treats these broken links as missing files. If one is a loop, Codex loads no project file at all: ${formatList(brokenLinks)}`,
   ].filter((note) => typeof note === 'string');
   const version = getSetting(configs, ({ memories }) => memories?.version);
   return { settings: configs.length > 0 ? settings : undefined, roots: getRoots(home, version), assumptions };

@@ -34,11 +34,11 @@ function loadWholeFile(file: FoundFile, fields: Partial<BootFile>): LoadResult {
 /** Here a blank override file does not hide AGENTS.md, as it does in a project. */
 export function loadGlobalInstructions(context: LoadContext): LoadResult[] {
   const files = findFiles(context, context.roots['@home'], DEFAULT_FILE_NAMES);
-  const chosen = files.find((file) => !isBlankToRust(file.decoded));
+  const chosenFile = files.find((file) => !isBlankToRust(file.decoded));
   return files.map((file) => {
     if (file.raw === undefined) return file.exclude(UNREADABLE_REASON);
     if (isBlankToRust(file.decoded)) return file.exclude(BLANK_REASON);
-    if (file !== chosen) return file.exclude(`Hidden by @home/${OVERRIDE_FILE}`);
+    if (file !== chosenFile) return file.exclude(`Hidden by @home/${OVERRIDE_FILE}`);
     return loadWholeFile(file, { reason: 'Loaded whole, and not counted against the project’s budget' });
   });
 }

@@ -26,8 +26,8 @@ export const launch: Launch = {
   hiddenFolders: ['.codex'],
   neverCopied: /\/\.codex\/[^/]*\.(?:toml|json)$/,
 
-  configs(machine) {
-    const { host, detected, projectFolders } = machine;
+  configs(original) {
+    const { host, detected, projectFolders } = original;
     const home = detected.roots?.['@home'] ?? join(host.userHome, '.codex');
     const shape: KeptKeys = {
       project_doc_max_bytes: true,
@@ -35,7 +35,7 @@ export const launch: Launch = {
       project_root_markers: true,
       features: { memories: true, memory_tool: true },
       memories: { use_memories: true, version: true },
-      projects: keepThisProject(machine, { trust_level: true }),
+      projects: keepThisProject(original, { trust_level: true }),
     };
     const copyConfig = createConfigCopier(host, parse, stringify);
     return Object.fromEntries([

@@ -13,9 +13,9 @@ export const getProjectBudget = ({ totalLimit = 32_768 }: BootSettings): number 
 /** Codex cuts at a byte offset. A character that is split reaches the prompt as one U+FFFD. */
 function cutToBytes({ raw = '', decoded, bytes }: FoundFile, room: number): { injected: string; to: number } {
   if (bytes <= room) return { injected: decoded, to: decoded.length };
-  const whole = fitToBytes(raw, room);
-  const text = replaceRawBytes(raw.slice(0, whole.to));
-  return { injected: whole.bytes < room ? `${text}\ufffd` : text, to: text.length };
+  const wholeCharacters = fitToBytes(raw, room);
+  const text = replaceRawBytes(raw.slice(0, wholeCharacters.to));
+  return { injected: wholeCharacters.bytes < room ? `${text}\ufffd` : text, to: text.length };
 }
 
 function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): LoadResult {
@@ -64,18 +64,18 @@ function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadCont
 
 export function loadProjectInstructions(context: LoadContext): LoadResult[] {
   const settings = context.settings.codex ?? {};
-  const chosen: FoundFile[] = [];
-  const hidden: LoadResult[] = [];
+  const chosenFiles: FoundFile[] = [];
+  const hiddenFiles: LoadResult[] = [];
   for (const folder of listProjectFolders(context, context.cwd, settings)) {
     const [first, ...others] = findFiles(context, folder, getInstructionFileNames(settings));
     if (!first) continue;
-    chosen.push(first);
+    chosenFiles.push(first);
     const hidingFile = toBootName(context, first.path);
     const reason =
       first.raw !== undefined && isBlankToRust(first.decoded)
         ? `Hidden by ${hidingFile}, although that file is blank. Delete that file`
         : `Hidden by ${hidingFile}: Codex loads only one file from each folder`;
-    hidden.push(...others.map((file) => file.exclude(reason)));
+    hiddenFiles.push(...others.map((file) => file.exclude(reason)));
   }
-  return [...loadAllWithinBudget(chosen, context), ...hidden];
+  return [...loadAllWithinBudget(chosenFiles, context), ...hiddenFiles];
 }

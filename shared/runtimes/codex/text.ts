@@ -15,11 +15,11 @@ function getUtf8Width(code: number): number {
 }
 
 /** Returns the end and the size of the longest run of whole characters that starts at `from` and fits. */
-export function fitToBytes(text: string, most: number, from = 0): { to: number; bytes: number } {
+export function fitToBytes(text: string, maxBytes: number, from = 0): { to: number; bytes: number } {
   let [to, bytes] = [from, 0];
   while (to < text.length) {
     const width = getUtf8Width(text.codePointAt(to) ?? 0);
-    if (bytes + width > most) break;
+    if (bytes + width > maxBytes) break;
     bytes += width;
     to += width === 4 ? 2 : 1;
   }

@@ -21,10 +21,10 @@ import { isGlob, type CustomProfileConfig } from './schema.ts';
 
 /** The length of as many whole characters as fit in `size`. */
 function getFittingLength(characters: readonly string[], unit: SizeUnit, size: number): number {
-  let [length, left] = [0, size];
+  let [length, remaining] = [0, size];
   for (const character of characters) {
-    left -= measureText(unit, character);
-    if (left < 0) break;
+    remaining -= measureText(unit, character);
+    if (remaining < 0) break;
     length += character.length;
   }
   return length;
@@ -46,18 +46,18 @@ const getLimit = (custom: CustomProfileConfig, settings: BootSettings, kind: Lim
 
 const toFiniteOrNull = (limit: number): number | null => (limit === Infinity ? null : limit);
 
-function loadFile(custom: CustomProfileConfig, source: BootSource, name: string, left: number): BootFile {
+function loadFile(custom: CustomProfileConfig, source: BootSource, name: string, remaining: number): BootFile {
   if (!(name in source.files)) return createUnsentFile(name, 'missing', 'No such file');
   const text = replaceRawBytes(source.files[name] ?? '');
   const written = measureText(custom.unit, text);
   if (source.files[name] === null)
     return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
   if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
-  const dropped = 'Earlier files used up the total budget';
-  if (left <= 0) return { ...createUnsentFile(name, 'dropped', dropped, written), length: text.length };
+  const droppedReason = 'Earlier files used up the total budget';
+  if (remaining <= 0) return { ...createUnsentFile(name, 'dropped', droppedReason, written), length: text.length };
 
   const fileLimit = getLimit(custom, source.settings, 'fileLimit');
-  const limit = Math.min(fileLimit, left);
+  const limit = Math.min(fileLimit, remaining);
   const fits = written <= limit;
   const kept = fits ? [{ from: 0, to: text.length }] : getKeptRanges(text, custom, limit);
   const injected = kept.map(({ from, to }) => text.slice(from, to)).join('');
@@ -70,7 +70,7 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
 
 function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, session: SessionKind): Boot {
   const paths = Object.keys(source.files).toSorted();
-  const tried = new Set(
+  const attemptedPaths = new Set(
     custom.files.flatMap((entry) => {
       if (!isGlob(entry)) return entry;
       const matches = picomatch(entry);
@@ -79,14 +79,14 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
   );
   const total = getLimit(custom, source.settings, 'totalLimit');
   let spent = 0;
-  const results = [...tried].map((name) => {
+  const results = [...attemptedPaths].map((name) => {
     const file = { ...loadFile(custom, source, name, total - spent), spentBefore: spent };
     spent += file.charged;
     return file;
   });
   const sent = results.filter((file) => file.injected !== null);
   const others = paths
-    .filter((path) => !tried.has(path))
+    .filter((path) => !attemptedPaths.has(path))
     .map((path) => {
       const size = measureText(custom.unit, source.files[path] ?? '');
       return createUnsentFile(path, 'not-loaded', 'Not listed in the profile’s files', size);
@@ -106,7 +106,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
 
 export function createCustomProfile(custom: CustomProfileConfig): Profile {
   const isListed = picomatch(custom.files);
-  const setting = (kind: LimitKind): LimitSetting => ({
+  const createLimitSetting = (kind: LimitKind): LimitSetting => ({
     getValue: (settings) => getLimit(custom, settings, kind),
     formatConfigLine: (value) =>
       `profiles: { ${custom.name}: { ${kind}: ${value} } }  # once the runtime itself allows that much`,
@@ -124,7 +124,7 @@ export function createCustomProfile(custom: CustomProfileConfig): Profile {
     syncs: custom.files,
     compaction: 'A custom profile does not describe what is left after a compaction.',
     configName: 'steward.yaml',
-    limits: { fileLimit: setting('fileLimit'), totalLimit: setting('totalLimit') },
+    limits: { fileLimit: createLimitSetting('fileLimit'), totalLimit: createLimitSetting('totalLimit') },
     mayLoad: (path) => isListed(path),
     blockFileLimit: (settings) => Math.min(...LIMIT_KINDS.map((kind) => getLimit(custom, settings, kind))),
     detectConfig: () => ({ settings: {}, assumptions: [] }),

@@ -35,12 +35,12 @@ export function createExpandedFile(
   const removed = visit.imports
     .filter(({ outcome }) => outcome !== 'too-deep' && outcome !== 'listed')
     .map((each) => ({ from: each.from, to: each.to, reason: explainReplacement(each) }));
-  const spare = Array.from(isCollapsed ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
+  const extraLineBreaks = Array.from(isCollapsed ? decoded.matchAll(BLANK_RUN) : [], ({ index, 0: run }) => ({
     from: index + 2,
     to: index + run.length,
   }));
   const reason = fields.reason + describeFailedImports(visit);
-  const kept = subtractFromRange(trimRange(decoded, /\s/), [...removed, ...spare]);
+  const kept = subtractFromRange(trimRange(decoded, /\s/), [...removed, ...extraLineBreaks]);
   return { ...createLoadedFile(name, decoded, { ...fields, reason, written: decoded.length }), kept, removed };
 }
 

@@ -15,16 +15,16 @@ const tableSchema = z.record(z.string(), z.unknown(), 'is not a JSON object');
 export function readRequiredJson(host: Host, file: string): Record<string, unknown> | undefined {
   const text = readConfigText(host, TITLE, file);
   if (text === undefined) return undefined;
-  const bare = replaceRawBytes(text).replace(STRING_OR_COMMENT, (found) =>
-    found.startsWith('"') ? found : found.replace(/[^\n]/g, ' '),
+  const json = replaceRawBytes(text).replace(STRING_OR_COMMENT, (match) =>
+    match.startsWith('"') ? match : match.replace(/[^\n]/g, ' '),
   );
   let value: unknown;
   try {
-    value = JSON.parse(bare);
+    value = JSON.parse(json);
   } catch (error) {
     const position = /in JSON at position (\d+)/.exec(getErrorMessage(error))?.[1];
-    const where = position === undefined ? '' : ` on line ${getLineNumber(bare, Number(position))}`;
-    const cause = bare.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`;
+    const where = position === undefined ? '' : ` on line ${getLineNumber(json, Number(position))}`;
+    const cause = json.startsWith('\ufeff') ? 'starts with a BOM' : `does not parse as JSON${where}`;
     throw createConfigError(TITLE, file, cause);
   }
   return validateConfig(tableSchema, value, TITLE, file);

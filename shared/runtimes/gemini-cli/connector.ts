@@ -43,11 +43,13 @@ export const connector: Connector = {
     const [{ host }, userFile] = [target, getSettingsFile(target)];
     if (!getHookGroups(configs, target)[0]?.isIntact()) return describeMissingHook(userFile);
     const files = [...listSystemConfigs(host).settings, join(host.workspace, '.gemini/settings.json'), userFile];
-    const listing = files.find((file) => asArray(configs.get(file, ['hooksConfig', 'disabled'])).includes(HOOK_NAME));
-    if (listing) return describeDisabledHook(listing, 'hooksConfig.disabled');
-    const deciding = files.find((file) => configs.get(file, ['hooksConfig', 'enabled']) !== undefined);
-    return deciding && !configs.get(deciding, ['hooksConfig', 'enabled'])
-      ? describeDisabledHook(deciding, 'hooksConfig.enabled')
+    const disablingFile = files.find((file) =>
+      asArray(configs.get(file, ['hooksConfig', 'disabled'])).includes(HOOK_NAME),
+    );
+    if (disablingFile) return describeDisabledHook(disablingFile, 'hooksConfig.disabled');
+    const decidingFile = files.find((file) => configs.get(file, ['hooksConfig', 'enabled']) !== undefined);
+    return decidingFile && !configs.get(decidingFile, ['hooksConfig', 'enabled'])
+      ? describeDisabledHook(decidingFile, 'hooksConfig.enabled')
       : undefined;
   },
 

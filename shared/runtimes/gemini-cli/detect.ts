@@ -56,14 +56,16 @@ function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
   // Gemini writes these paths in lower case on macOS and Windows.
   const normalizeCase = (path: string): string =>
     /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;
-  const [longest] = Object.entries(validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file))
+  const [closestEntry] = Object.entries(
+    validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file),
+  )
     .map(([path, level]) => ({ path: resolve(host.cwd, path), level }))
     .filter(({ path, level }) => {
       const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
       return isInsideFolder(normalizeCase(host.stat(folder)?.real ?? folder), normalizeCase(host.cwd));
     })
     .toSorted((a, b) => b.path.length - a.path.length);
-  return longest && longest.level !== 'DO_NOT_TRUST';
+  return closestEntry && closestEntry.level !== 'DO_NOT_TRUST';
 }
 
 function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedConfig {
@@ -80,17 +82,17 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
 
   let hasVariables = false;
   const context = mergeContextSettings(host, dirname(home), configs, () => (hasVariables = true));
-  const absent = context.includedFolders?.find((folder) => host.stat(folder)?.kind !== 'folder');
-  if (absent !== undefined && !hasVariables) {
+  const missingFolder = context.includedFolders?.find((folder) => host.stat(folder)?.kind !== 'folder');
+  if (missingFolder !== undefined && !hasVariables) {
     throw new StewardError(
       'invalid',
-      `context.includeDirectories names ${absent}, which is not a folder.`,
+      `context.includeDirectories names ${missingFolder}, which is not a folder.`,
       'Create the folder, or remove it from settings.json. Gemini CLI does not start until you do.',
     );
   }
   const blocksGit = getSetting(configs, ({ security }) => security?.blockGitExtensions) ?? false;
   const extensions = listExtensionFiles(host, home, blocksGit);
-  const allowed = getSetting(configs, ({ security }) => security?.allowedExtensions);
+  const allowedExtensions = getSetting(configs, ({ security }) => security?.allowedExtensions);
   const assumptions = [
     configs.length > 0 && `The settings come from ${formatList(configs.map(({ file }) => file))}`,
     trusted === undefined &&
@@ -98,8 +100,8 @@ function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedC
     trusted === false && 'The folder is untrusted, so this is an interactive session: `gemini -p` does not start',
     hasVariables && 'Steward assumes that the environment variables in the context settings are not set',
     extensions.length > 0 &&
-      Array.isArray(allowed) &&
-      allowed.length > 0 &&
+      Array.isArray(allowedExtensions) &&
+      allowedExtensions.length > 0 &&
       'Steward assumes that security.allowedExtensions allows every installed extension',
   ].filter((note) => typeof note === 'string');
   const isConfigured = configs.length > 0 || extensions.length > 0 || trusted !== undefined;

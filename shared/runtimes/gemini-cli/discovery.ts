@@ -25,9 +25,9 @@ function listProjectFolders(context: LoadContext): string[] {
     return stat?.kind === 'folder' ? [stat.real] : [];
   });
   return [context.cwd, ...included].flatMap((start) => {
-    const walked = listFoldersBetween(start, findProjectBoundary(context, start, settings));
-    const own = walked.indexOf(context.roots['@home'] ?? '');
-    return (own === -1 ? walked : walked.slice(0, own)).toReversed();
+    const folders = listFoldersBetween(start, findProjectBoundary(context, start, settings));
+    const homeIndex = folders.indexOf(context.roots['@home'] ?? '');
+    return (homeIndex === -1 ? folders : folders.slice(0, homeIndex)).toReversed();
   });
 }
 
@@ -40,7 +40,7 @@ export function discoverContextFiles(context: LoadContext): ContextCandidate[] {
 
   // If several paths lead to one file, the first one that is looked up here wins.
   const firstPaths = new Map<string, string>();
-  const candidates = (slot: PromptSlot, paths: readonly string[], refusal?: string): ContextCandidate[] =>
+  const findCandidates = (slot: PromptSlot, paths: readonly string[], refusal?: string): ContextCandidate[] =>
     [...new Set(paths)].flatMap((path) => {
       const file = findFile(context, path);
       if (!file) return [];
@@ -51,14 +51,16 @@ export function discoverContextFiles(context: LoadContext): ContextCandidate[] {
       return [{ slot, file, refusal: first === path ? undefined : `The same file as ${file.name}, which loads once` }];
     });
 
-  const global = candidates('global', inFolder(home));
-  const extension = candidates('extension', settings.extensionFiles ?? []);
+  const global = findCandidates('global', inFolder(home));
+  const extension = findCandidates('extension', settings.extensionFiles ?? []);
   const projectPaths = listProjectFolders(context).flatMap((folder) => inFolder(folder));
-  const untrusted = settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined;
-  const project = candidates('project', projectPaths, untrusted);
-  const index = candidates('memory', inFolder(memory, [MEMORY_INDEX]));
+  const untrustedReason = settings.untrusted ? 'The folder is not trusted: see trustedFolders.json' : undefined;
+  const project = findCandidates('project', projectPaths, untrustedReason);
+  const index = findCandidates('memory', inFolder(memory, [MEMORY_INDEX]));
   const fallbackNames = listContextFileNames(settings).filter((name) => name !== MEMORY_INDEX);
-  const hidden = index.some(({ file }) => file.raw !== undefined) ? `Hidden by @memory/${MEMORY_INDEX}` : undefined;
-  const fallbacks = candidates('memory', inFolder(memory, fallbackNames), hidden);
+  const hiddenReason = index.some(({ file }) => file.raw !== undefined)
+    ? `Hidden by @memory/${MEMORY_INDEX}`
+    : undefined;
+  const fallbacks = findCandidates('memory', inFolder(memory, fallbackNames), hiddenReason);
   return [...global, ...index, ...fallbacks, ...extension, ...project.toSorted(byPath)];
 }

@@ -18,21 +18,21 @@ const manifestSchema = z.object({
 });
 
 /** A `*` matches any text, and makes a `/` before it optional. */
-function matchesRule(rule: string, path: string): boolean {
-  const pattern = rule.replace(/(\/?)\*|\W/g, (found, slash: string | undefined) =>
-    slash === undefined ? `\\${found}` : `(?:${slash}.*)?`,
+function matchesOverride(override: string, path: string): boolean {
+  const pattern = override.replace(/(\/?)\*|\W/g, (match, slash: string | undefined) =>
+    slash === undefined ? `\\${match}` : `(?:${slash}.*)?`,
   );
   return new RegExp(`^${pattern}$`).test(path);
 }
 
 /** The last rule that covers the folder decides. */
-function isEnabled(rules: readonly string[], cwd: string): boolean {
+function isEnabled(overrides: readonly string[], cwd: string): boolean {
   const path = join('/', cwd, '/');
-  return !rules.findLast((rule) => matchesRule(rule.replace(/^!/, ''), path))?.startsWith('!');
+  return !overrides.findLast((override) => matchesOverride(override.replace(/^!/, ''), path))?.startsWith('!');
 }
 
-const getContextFileNames = (written: unknown): string[] =>
-  [written || DEFAULT_FILE_NAME]
+const getContextFileNames = (configuredNames: unknown): string[] =>
+  [configuredNames || DEFAULT_FILE_NAME]
     .flat()
     .flatMap((name) => (typeof name === 'string' ? [name.replace(/\$\{(?:\/|pathSeparator)\}/g, '/')] : []))
     .filter((name) => name.trim() !== '' && !isAbsolute(name) && !name.includes('..'));

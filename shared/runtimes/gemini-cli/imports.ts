@@ -43,21 +43,21 @@ export interface ImportExpander {
 
 export function createImportExpander(context: LoadContext): ImportExpander {
   const settings = context.settings.geminiCli ?? {};
-  const follow = createImportResolver(context);
-  const spent = { characters: 0, imports: 0, hasReachedLimit: false };
+  const resolveImport = createImportResolver(context);
+  const usage = { characters: 0, imports: 0, hasReachedLimit: false };
 
   function canContinue(): boolean {
-    spent.hasReachedLimit ||= spent.characters > MAX_CHARACTERS || spent.imports > MAX_IMPORTS;
-    return !spent.hasReachedLimit;
+    usage.hasReachedLimit ||= usage.characters > MAX_CHARACTERS || usage.imports > MAX_IMPORTS;
+    return !usage.hasReachedLimit;
   }
 
-  function expand(top: FoundFile): ImportExpansion {
-    const boundary = findProjectBoundary(context, dirname(top.path), settings);
+  function expand(topFile: FoundFile): ImportExpansion {
+    const boundary = findProjectBoundary(context, dirname(topFile.path), settings);
     const markers = new Set<string>();
     const visits: VisitedFile[] = [];
 
-    function marker(text: string): string {
-      spent.characters += text.length;
+    function addMarker(text: string): string {
+      usage.characters += text.length;
       markers.add(text);
       return text;
     }
@@ -66,65 +66,65 @@ export function createImportExpander(context: LoadContext): ImportExpander {
     function visit(
       file: FoundFile,
       depth: number,
-      take: (mention: ImportMention, target: ImportTarget) => ImportOutcome,
+      handleImport: (mention: ImportMention, target: ImportTarget) => ImportOutcome,
     ): void {
       const imports: ResolvedImport[] = [];
       visits.push({ file, depth, imports });
-      spent.characters += file.decoded.length;
+      usage.characters += file.decoded.length;
       for (const mention of findImportMentions(file.decoded)) {
         if (!canContinue()) return;
-        spent.imports++;
-        const target = follow(dirname(file.path), mention.written, boundary);
-        imports.push({ ...mention, target, outcome: take(mention, target) });
+        usage.imports++;
+        const target = resolveImport(dirname(file.path), mention.written, boundary);
+        imports.push({ ...mention, target, outcome: handleImport(mention, target) });
       }
     }
 
     /** The top file is not in `chain`, so it can import itself once. */
     function expandInline(file: FoundFile, chain: readonly string[]): string {
-      let [text, done] = ['', 0];
+      let [text, copiedTo] = ['', 0];
       visit(file, chain.length, ({ from, to, written }, target) => {
         if (chain.length >= MAX_IMPORT_DEPTH) return 'too-deep';
-        text += file.decoded.slice(done, from);
-        done = to;
+        text += file.decoded.slice(copiedTo, from);
+        copiedTo = to;
         if (!('file' in target)) {
-          text += marker(`<!-- Import failed: ${written} - ${target.error} -->`);
+          text += addMarker(`<!-- Import failed: ${written} - ${target.error} -->`);
           return 'failed';
         }
         if (chain.includes(target.file.path)) {
-          text += marker(`<!-- File already processed: ${written} -->`);
+          text += addMarker(`<!-- File already processed: ${written} -->`);
           return 'circular';
         }
-        text += `${marker(`<!-- Imported from: ${written} -->`)}\n${expandInline(target.file, [...chain, target.file.path])}\n`;
-        text += marker(`<!-- End of import from: ${written} -->`);
+        text += `${addMarker(`<!-- Imported from: ${written} -->`)}\n${expandInline(target.file, [...chain, target.file.path])}\n`;
+        text += addMarker(`<!-- End of import from: ${written} -->`);
         return 'inlined';
       });
-      return text + file.decoded.slice(done);
+      return text + file.decoded.slice(copiedTo);
     }
 
     /** Depth first, last import first, with no depth limit. The top file is labelled with its folder's path. */
     function expandFlat(): string {
       const sections = new Map<string, string>();
       const pathsTo = new Map<string, number>();
-      const waiting = [{ file: top, label: dirname(top.path), depth: 0 }];
-      for (let next = waiting.pop(); next; next = canContinue() ? waiting.pop() : undefined) {
+      const pendingFiles = [{ file: topFile, label: dirname(topFile.path), depth: 0 }];
+      for (let next = pendingFiles.pop(); next; next = canContinue() ? pendingFiles.pop() : undefined) {
         const { file, label, depth } = next;
         if (sections.has(label)) continue;
         const paths = (pathsTo.get(file.real) ?? 0) + 1;
         pathsTo.set(file.real, paths);
-        spent.hasReachedLimit ||= paths > MAX_PATHS_TO_A_FILE;
-        const [start, end] = [marker(`--- File: ${label} ---`), marker(`--- End of File: ${label} ---`)];
+        usage.hasReachedLimit ||= paths > MAX_PATHS_TO_A_FILE;
+        const [start, end] = [addMarker(`--- File: ${label} ---`), addMarker(`--- End of File: ${label} ---`)];
         sections.set(label, `${start}\n${file.decoded.trim()}\n${end}`);
         visit(file, depth, (_, target) => {
-          if ('file' in target) waiting.push({ file: target.file, label: target.file.path, depth: depth + 1 });
+          if ('file' in target) pendingFiles.push({ file: target.file, label: target.file.path, depth: depth + 1 });
           return 'listed';
         });
       }
       return [...sections.values()].join('\n\n');
     }
 
-    const text = settings.flatImports ? expandFlat() : expandInline(top, []);
+    const text = settings.flatImports ? expandFlat() : expandInline(topFile, []);
     return { text, markers: [...markers], visits };
   }
 
-  return { expand, hasReachedLimit: () => spent.hasReachedLimit };
+  return { expand, hasReachedLimit: () => usage.hasReachedLimit };
 }

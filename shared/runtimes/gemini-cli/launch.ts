@@ -22,27 +22,27 @@ const DELEGATION = formatGeminiReply({
 });
 
 /** An extension keeps its context files, and loses its servers and hooks. */
-function copyExtensions(machine: SourceMachine): [string, string][] {
-  const { host } = machine;
+function copyExtensions(original: SourceMachine): [string, string][] {
+  const { host } = original;
   const copyConfig = createConfigCopier(host);
   const store = join(getGeminiHome(host), 'extensions');
   const enablement = join(store, 'extension-enablement.json');
-  const movedRule = (rule: unknown): string =>
+  const remapOverride = (rule: unknown): string =>
     String(rule).replace(
       /^(!?)(\/[^*]+?)(?=\/?\*?$)/,
-      (_, not: string, folder: string) => not + machine.toCopyPath(folder),
+      (_, not: string, folder: string) => not + original.toCopyPath(folder),
     );
-  const rules: KeptKeys = { overrides: (overrides) => asArray(overrides).map(movedRule) };
-  const enabled = Object.keys(readConfigTable(host, enablement) ?? {});
+  const enablementKeys: KeptKeys = { overrides: (overrides) => asArray(overrides).map(remapOverride) };
+  const extensionNames = Object.keys(readConfigTable(host, enablement) ?? {});
   return [
-    ...copyConfig(enablement, Object.fromEntries(enabled.map((name) => [name, rules]))),
+    ...copyConfig(enablement, Object.fromEntries(extensionNames.map((name) => [name, enablementKeys]))),
     ...host.list(store).flatMap((name) => {
       const record = join(store, name, '.gemini-extension-install.json');
       const { type, source } = readConfigTable(host, record) ?? {};
       const isLinked = type === 'link' && typeof source === 'string';
       const manifest = join(isLinked ? resolve(host.cwd, source) : join(store, name), 'gemini-extension.json');
       return [
-        ...(isLinked ? copyConfig(record, { type: true, source: remapPaths(machine) }) : []),
+        ...(isLinked ? copyConfig(record, { type: true, source: remapPaths(original) }) : []),
         ...copyConfig(manifest, { name: true, version: true, contextFileName: true }),
       ];
     }),
@@ -54,15 +54,15 @@ export const launch: Launch = {
   hiddenFolders: ['.gemini'],
   neverCopied: /\/\.gemini\/.*\.json$|\/gemini-extension\.json$/,
 
-  configs(machine) {
-    const { host } = machine;
+  configs(original) {
+    const { host } = original;
     const copyConfig = createConfigCopier(host);
     const settings: KeptKeys = {
       context: {
         fileName: true,
         importFormat: true,
         memoryBoundaryMarkers: true,
-        includeDirectories: remapPaths(machine),
+        includeDirectories: remapPaths(original),
       },
     };
     const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = host.env;
@@ -71,7 +71,7 @@ export const launch: Launch = {
         path ? copyConfig(resolve(host.cwd, path), settings) : [],
       ),
       ...copyConfig(join(getGeminiHome(host), 'settings.json'), settings, host.config),
-      ...copyExtensions(machine),
+      ...copyExtensions(original),
     ]);
   },
 

@@ -29,9 +29,9 @@ const MEMORY_INDEX_TITLE = 'Private Project Memory Index';
 
 /** The end of the system instruction, followed by the context in the first user message. */
 function formatPrompt(entries: readonly PromptEntry[]): string {
-  const formatSlot = (wanted: PromptSlot): string =>
+  const formatSlot = (targetSlot: PromptSlot): string =>
     entries
-      .filter(({ slot }) => slot === wanted)
+      .filter(({ slot }) => slot === targetSlot)
       .map(({ path, text }) => `--- Context from: ${path} ---\n${text}\n--- End of Context from: ${path} ---`)
       .join('\n\n');
   const [global, memory] = [formatSlot('global'), formatSlot('memory')];
@@ -47,37 +47,39 @@ interface IncludedFile {
   readonly isCollapsed: boolean;
 }
 
-const takeFirstPerName = <T>(items: readonly T[], getName: (item: T) => string, taken: Set<string>): T[] =>
-  items.filter((item) => !taken.has(getName(item)) && taken.add(getName(item)));
+const takeFirstPerName = <T>(items: readonly T[], getName: (item: T) => string, usedNames: Set<string>): T[] =>
+  items.filter((item) => !usedNames.has(getName(item)) && usedNames.add(getName(item)));
 
 /** One entry for each file, with its best outcome: loaded, then imported, then not loaded. */
-function listBootFiles(own: readonly BootFile[], included: readonly IncludedFile[]): BootFile[] {
-  const sent = own.filter((file) => file.injected !== null);
-  const taken = new Set(sent.map(({ name }) => name));
+function listBootFiles(directFiles: readonly BootFile[], included: readonly IncludedFile[]): BootFile[] {
+  const sent = directFiles.filter((file) => file.injected !== null);
+  const usedNames = new Set(sent.map(({ name }) => name));
   const nearestFirst = included.toSorted((a, b) => a.visit.depth - b.visit.depth);
-  const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, taken).map(
+  const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, usedNames).map(
     ({ visit, via, isCollapsed }) =>
       createExpandedFile(visit, isCollapsed, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
   );
-  const others = [...own, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
-  return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, taken)];
+  const others = [...directFiles, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
+  return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, usedNames)];
 }
 
 function listAssumptions(included: readonly IncludedFile[], size: number, hasReachedLimit: boolean): string[] {
-  const missing = included
+  const missingImport = included
     .flatMap(({ visit }) => visit.imports)
     .find(
       ({ target, outcome, written }) =>
         outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written),
     );
-  const own = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
-  const duplicates = own.filter((file) => own.some((other) => other.real !== file.real && other.raw === file.raw));
+  const directFiles = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
+  const duplicates = directFiles.filter((file) =>
+    directFiles.some((other) => other.real !== file.real && other.raw === file.raw),
+  );
   return [
     hasReachedLimit && 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue',
     size > CONTEXT_WINDOW_LENGTH &&
       'This does not fit in the model’s context window. Gemini CLI sends no request at all, and prints no error',
-    missing &&
-      `Steward assumes that @${missing.written} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
+    missingImport &&
+      `Steward assumes that @${missingImport.written} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
     duplicates.length > 0 &&
       `${formatList(duplicates.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
   ].filter((note) => typeof note === 'string');

@@ -17,32 +17,33 @@ export const getGeminiMemoryFolder = (home: string, name: string): string => joi
 
 /** The name that the folder has, or else the one that it would get when Gemini CLI next starts. */
 export function findGeminiProjectName(host: Host, home: string): string {
-  const isHere = (path: string): boolean =>
+  const isThisProject = (path: string): boolean =>
     hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;
   const readOwner = (store: string, name: string): string | undefined =>
     host.read(join(home, store, name, '.project_root'))?.trim();
-  const isUnclaimed = (name: string): boolean => STORES.every((store) => isHere(readOwner(store, name) ?? host.cwd));
+  const isUnclaimed = (name: string): boolean =>
+    STORES.every((store) => isThisProject(readOwner(store, name) ?? host.cwd));
 
-  const registered = Object.entries(
+  const registryEntries = Object.entries(
     readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {},
   );
-  const known = registered.find(([path]) => isHere(path))?.[1];
-  if (known !== undefined && isUnclaimed(known)) return known;
+  const registeredName = registryEntries.find(([path]) => isThisProject(path))?.[1];
+  if (registeredName !== undefined && isUnclaimed(registeredName)) return registeredName;
 
   for (const store of STORES) {
-    const marked = host
+    const claimedName = host
       .list(join(home, store))
       .toSorted()
       .find((name) => {
         const owner = readOwner(store, name);
-        return owner !== undefined && isHere(owner) && isUnclaimed(name);
+        return owner !== undefined && isThisProject(owner) && isUnclaimed(name);
       });
-    if (marked !== undefined) return marked;
+    if (claimedName !== undefined) return claimedName;
   }
 
-  const taken = new Set(registered.flatMap(([path, name]) => (isHere(path) ? [] : [name])));
+  const usedNames = new Set(registryEntries.flatMap(([path, name]) => (isThisProject(path) ? [] : [name])));
   for (let clashes = 0; ; clashes++) {
     const name = getGeminiProjectSlug(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
-    if (!taken.has(name) && isUnclaimed(name)) return name;
+    if (!usedNames.has(name) && isUnclaimed(name)) return name;
   }
 }

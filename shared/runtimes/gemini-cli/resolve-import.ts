@@ -87,11 +87,11 @@ export function createImportResolver(context: LoadContext): ImportResolver {
   function resolveTarget(folder: string, written: string, boundary: string): ImportTarget {
     const path = resolveImportPath(folder, written);
     // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
-    const checked = decodePath(path);
+    const decodedPath = decodePath(path);
     const isAllowed =
       !/^(?:file|https?):\/\//.test(written) &&
-      !checked.includes('\0') &&
-      isInsideFolder(getRealPath(decodePath(boundary)), getRealPath(resolveImportPath(folder, checked)));
+      !decodedPath.includes('\0') &&
+      isInsideFolder(getRealPath(decodePath(boundary)), getRealPath(resolveImportPath(folder, decodedPath)));
     const { stat, rest } = walkDown(path);
     const isFile = stat?.kind === 'file' && rest.length === 0;
     if (!isAllowed) {

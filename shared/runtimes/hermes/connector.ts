@@ -48,11 +48,11 @@ function withSetting(text: string, name: string, edit: (setting: Document) => vo
   const setting: Document = pair ? parseYaml(text.slice(from, to)) : new Document(new YAMLMap());
   edit(setting);
   const ending = detectLineEnding(text);
-  const written = setting.has(name)
+  const settingText = setting.has(name)
     ? setting.toString({ lineWidth: 0, indentSeq: !/^( *)\S.*:\r?\n\1- /m.test(text) }).replace(/\r?\n/g, ending)
     : '';
   const edited =
-    text.slice(0, from) + (pair || text === '' || text.endsWith('\n') ? '' : ending) + written + text.slice(to);
+    text.slice(0, from) + (pair || text === '' || text.endsWith('\n') ? '' : ending) + settingText + text.slice(to);
   parseYaml(edited);
   return edited;
 }

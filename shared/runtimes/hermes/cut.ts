@@ -20,10 +20,10 @@ export interface ContextPiece {
 export const joinContextPieces = (pieces: readonly ContextPiece[]): string => pieces.map(({ text }) => text).join('');
 
 function slicePieces(pieces: readonly ContextPiece[], from: number, to: number): ContextPiece[] {
-  let passed = 0;
+  let pieceStart = 0;
   return pieces.flatMap(({ text, owner, at }) => {
-    const [start, end] = [Math.max(0, from - passed), Math.max(0, to - passed)];
-    passed += text.length;
+    const [start, end] = [Math.max(0, from - pieceStart), Math.max(0, to - pieceStart)];
+    pieceStart += text.length;
     const part = text.slice(start, end);
     return part === '' ? [] : [{ text: part, owner, at: at === undefined ? at : at + start }];
   });
@@ -32,14 +32,14 @@ function slicePieces(pieces: readonly ContextPiece[], from: number, to: number):
 /** `name` and `path` appear in the marker that the model sees. */
 export function cutToLimit(
   pieces: readonly ContextPiece[],
-  cap: number,
+  maxSize: number,
   name: string,
   path: string,
 ): readonly ContextPiece[] {
   const text = joinContextPieces(pieces);
   const size = countCodePoints(text);
-  if (size <= cap) return pieces;
-  const [head, tail] = [Math.floor(cap * 0.7), Math.floor(cap * 0.2)];
+  if (size <= maxSize) return pieces;
+  const [head, tail] = [Math.floor(maxSize * 0.7), Math.floor(maxSize * 0.2)];
   const marker = `[...truncated ${name}: kept ${head}+${tail} of ${size} chars. The middle is omitted — if you need the full instructions, read the complete file with the read_file tool: ${path}]`;
   const before = slicePieces(pieces, 0, codePointsToOffset(text, head));
   const owner = before.findLast((piece) => piece.owner)?.owner ?? pieces[0]?.owner;

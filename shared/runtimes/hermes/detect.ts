@@ -34,8 +34,8 @@ function readHermesConfig(host: Host, file: string, roots: RootFolders): Detecte
     };
 
   const assumptions = [`The settings come from ${file}`];
-  const size = (owner: UnknownRecord, key: string): number | undefined => {
-    const value = owner[key] ?? undefined;
+  const readSize = (section: UnknownRecord, key: string): number | undefined => {
+    const value = section[key] ?? undefined;
     if (typeof value === 'number' && value >= 1) return Math.min(Math.floor(value), Number.MAX_SAFE_INTEGER);
     if (value !== undefined)
       assumptions.push(`${key} in the config is not a positive number: it is treated as not set`);
@@ -46,11 +46,11 @@ function readHermesConfig(host: Host, file: string, roots: RootFolders): Detecte
   const isOff = (key: string): boolean => memory[key] !== undefined && !memory[key];
   return {
     settings: {
-      fileLimit: size(config, 'context_file_max_chars'),
+      fileLimit: readSize(config, 'context_file_max_chars'),
       hermes: {
-        windowTokens: size(asRecord(config.model), 'context_length'),
-        memory: { limit: size(memory, 'memory_char_limit'), isOff: isOff('memory_enabled') },
-        user: { limit: size(memory, 'user_char_limit'), isOff: isOff('user_profile_enabled') },
+        windowTokens: readSize(asRecord(config.model), 'context_length'),
+        memory: { limit: readSize(memory, 'memory_char_limit'), isOff: isOff('memory_enabled') },
+        user: { limit: readSize(memory, 'user_char_limit'), isOff: isOff('user_profile_enabled') },
       },
     },
     roots,

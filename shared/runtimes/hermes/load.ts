@@ -20,9 +20,9 @@ function loadSoul(context: LoadContext): LoadResult[] {
   const [source] = readFiles(context, context.roots['@home'], [SOUL_FILE]);
   if (!source) return [];
   if (source.problem) return [source.file.exclude(source.problem)];
-  const cap = getContextFileLimit(context.settings);
+  const maxSize = getContextFileLimit(context.settings);
   const section = createContextSection(source, SOUL_FILE, '');
-  return [createSectionResult(section, cutToLimit(section.pieces, cap, SOUL_FILE, source.file.path), cap)];
+  return [createSectionResult(section, cutToLimit(section.pieces, maxSize, SOUL_FILE, source.file.path), maxSize)];
 }
 
 function listAssumptions(
@@ -33,7 +33,7 @@ function listAssumptions(
 ): string[] {
   const { settings, cwd } = context;
   const root = findNearestFolder(context, cwd, ['.git']) ?? cwd;
-  const linkedOut = project.flatMap(({ path, injected, name }) =>
+  const outsideNames = project.flatMap(({ path, injected, name }) =>
     injected !== null && !isInsideFolder(root, resolveBootName(context, name) ?? path) ? [name] : [],
   );
   return [
@@ -47,8 +47,8 @@ function listAssumptions(
       `With no ${SOUL_FILE} to load, Hermes sends a default identity, which is not shown`,
     soul.some(({ status }) => status === 'dropped') &&
       `Some releases load a ${SOUL_FILE} that the threat scan matches, and only warn`,
-    linkedOut.length > 0 &&
-      `Some releases skip a link that leaves the project, such as the one to ${formatList(linkedOut)}`,
+    outsideNames.length > 0 &&
+      `Some releases skip a link that leaves the project, such as the one to ${formatList(outsideNames)}`,
   ].filter((note) => typeof note === 'string');
 }
 

@@ -15,7 +15,7 @@ export const MEMORY_STORES = [
 type MemoryStore = (typeof MEMORY_STORES)[number];
 
 const SEPARATOR = '\n§\n';
-const RULE = '═'.repeat(46);
+const DIVIDER = '═'.repeat(46);
 
 interface MemoryEntries {
   readonly texts: string[];
@@ -27,7 +27,7 @@ interface MemoryEntries {
 function parseEntries(source: PythonText, { key, name }: MemoryStore): MemoryEntries {
   const { text } = source;
   const entries: MemoryEntries = { texts: [], kept: [], removed: [], blocked: [] };
-  const seen = new Set<string>();
+  const seenEntries = new Set<string>();
   let from = 0;
   for (const part of text.split(SEPARATOR)) {
     const before = { from: Math.max(0, from - SEPARATOR.length), to: from };
@@ -35,14 +35,14 @@ function parseEntries(source: PythonText, { key, name }: MemoryStore): MemoryEnt
     const range = trimRange(text, PYTHON_SPACE, whole);
     const entry = sliceRange(text, range);
     from = whole.to + SEPARATOR.length;
-    if (entry === '' || seen.has(entry)) {
+    if (entry === '' || seenEntries.has(entry)) {
       const reason = entry ? 'Repeats an earlier entry' : 'An empty entry';
       entries.removed.push({ from: before.from, to: whole.to, reason });
       continue;
     }
-    if (seen.size > 0) entries.kept.push(before);
+    if (seenEntries.size > 0) entries.kept.push(before);
     else if (before.to > 0) entries.removed.push({ ...before, reason: 'An empty entry' });
-    seen.add(entry);
+    seenEntries.add(entry);
     entries.removed.push(...findUnusualTrimmedEnds(text, range, whole));
 
     const threats = entry.startsWith('[BLOCKED:') ? undefined : findThreats(entry, 'memory');
@@ -61,24 +61,24 @@ function loadStore(source: PythonText, store: MemoryStore, limit: number): LoadR
   const content = texts.join(SEPARATOR);
   const size = countCodePoints(content);
   const title = `${store.title} [${Math.min(100, Math.floor((size / limit) * 100))}% — ${formatNumber(size)}/${formatNumber(limit)} chars]`;
-  const injected = [RULE, title, RULE, content].join('\n');
-  const fullness =
+  const injected = [DIVIDER, title, DIVIDER, content].join('\n');
+  const overLimitNote =
     size > limit ? `, but over its limit of ${formatNumber(limit)} characters, so the agent cannot add to it` : '';
-  const arriving = mergeRanges(kept).map((range) => source.toFileRange(range));
+  const keptRanges = mergeRanges(kept).map((range) => source.toFileRange(range));
   const removals = removed.map((removal) => ({ ...removal, ...source.toFileRange(removal) }));
   const result = file.load({
     injected,
     reason: blocked[0]
       ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first because of ${blocked[0].cause}`
-      : `Loaded whole${fullness}`,
+      : `Loaded whole${overLimitNote}`,
     written: size,
     charged: injected.length - content.length + size,
     limit,
-    markers: [RULE, title, ...new Set(blocked.map(({ marker }) => marker))],
+    markers: [DIVIDER, title, ...new Set(blocked.map(({ marker }) => marker))],
   });
   // Only blocked entries lose text. Using that avoids comparing the ranges of thousands of entries.
-  const survival = blocked.length > 0 ? sumRangeLengths(arriving) / (result.length - sumRangeLengths(removals)) : 1;
-  return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: arriving, removed: removals };
+  const survival = blocked.length > 0 ? sumRangeLengths(keptRanges) / (result.length - sumRangeLengths(removals)) : 1;
+  return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: keptRanges, removed: removals };
 }
 
 export function loadHermesMemory(context: LoadContext): LoadResult[] {

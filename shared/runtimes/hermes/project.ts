@@ -14,11 +14,11 @@ export const AGENTS_NAMES = ['AGENTS.override.md', 'AGENTS.md', 'agents.md'];
 export const CLAUDE_NAMES = ['CLAUDE.md', 'claude.md'];
 
 interface ContextKind {
-  readonly found: readonly PythonText[];
+  readonly sources: readonly PythonText[];
   /** The files that load if this kind wins, and the reason why another non-empty file does not. */
-  readonly chosen: readonly PythonText[];
+  readonly chosenSources: readonly PythonText[];
   explainNotLoaded(source: PythonText): string;
-  render(cap: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
+  render(maxSize: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
 }
 
 const isUsable = ({ problem }: PythonText): boolean => problem === undefined;
@@ -34,48 +34,50 @@ function skipFrontMatter({ text, body }: PythonText): TextRange {
 
 /** `name` is the file's name in a cut marker, whichever spelling was found. */
 function createSingleFileKind(
-  found: readonly PythonText[],
+  sources: readonly PythonText[],
   first: PythonText | undefined,
   name: string,
   getBody?: (source: PythonText) => TextRange,
 ): ContextKind {
-  const chosen = first && isUsable(first) ? [first] : [];
+  const chosenSources = first && isUsable(first) ? [first] : [];
   return {
-    found,
-    chosen,
+    sources,
+    chosenSources,
     explainNotLoaded: () =>
-      `Hidden by ${first?.file.name}${chosen.length > 0 ? '' : ', although that file does not load'}`,
-    render(cap) {
-      const sections = chosen.map((source) =>
+      `Hidden by ${first?.file.name}${chosenSources.length > 0 ? '' : ', although that file does not load'}`,
+    render(maxSize) {
+      const sections = chosenSources.map((source) =>
         createHeadedSection(source, basename(source.file.path), getBody?.(source)),
       );
-      const sent = sections.flatMap(({ pieces, source }) => cutToLimit(pieces, cap, name, source.file.path));
+      const sent = sections.flatMap(({ pieces, source }) => cutToLimit(pieces, maxSize, name, source.file.path));
       return { sections, sent };
     },
   };
 }
 
 function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: string): ContextKind {
-  const firsts = byFolder.flatMap((sources) => sources.find(isUsable) ?? []);
-  const original = ({ text, body }: PythonText): PythonText | undefined =>
-    firsts.find((other) => sliceRange(other.text, other.body) === sliceRange(text, body));
-  const chosen = firsts.filter((source) => original(source) === source);
+  const firstSources = byFolder.flatMap((sources) => sources.find(isUsable) ?? []);
+  const findFirstCopy = ({ text, body }: PythonText): PythonText | undefined =>
+    firstSources.find((other) => sliceRange(other.text, other.body) === sliceRange(text, body));
+  const chosenSources = firstSources.filter((source) => findFirstCopy(source) === source);
   const getLabel = ({ file }: PythonText): string => relative(cwd, file.path);
   return {
-    found: byFolder.flat(),
-    chosen,
+    sources: byFolder.flat(),
+    chosenSources,
     explainNotLoaded: (source) =>
-      firsts.includes(source)
-        ? `The same text as ${original(source)?.file.name}, which loads once`
-        : `Hidden by ${firsts.find(({ file }) => dirname(file.path) === dirname(source.file.path))?.file.name}: Hermes loads only one file from each folder`,
-    render(cap) {
-      const sections = chosen.map((source) => createHeadedSection(source, getLabel(source)));
+      firstSources.includes(source)
+        ? `The same text as ${findFirstCopy(source)?.file.name}, which loads once`
+        : `Hidden by ${firstSources.find(({ file }) => dirname(file.path) === dirname(source.file.path))?.file.name}: Hermes loads only one file from each folder`,
+    render(maxSize) {
+      const sections = chosenSources.map((source) => createHeadedSection(source, getLabel(source)));
       const joined = sections.flatMap(({ pieces, source }, index) => [
         ...(index > 0 ? [{ text: '\n\n' }] : []),
-        ...cutToLimit(pieces, cap, getLabel(source), source.file.path),
+        ...cutToLimit(pieces, maxSize, getLabel(source), source.file.path),
       ]);
       const sent =
-        sections.length > 1 ? cutToLimit(joined, cap, 'AGENTS.md (directory chain)', join(cwd, 'AGENTS.md')) : joined;
+        sections.length > 1
+          ? cutToLimit(joined, maxSize, 'AGENTS.md (directory chain)', join(cwd, 'AGENTS.md'))
+          : joined;
       return { sections, sent };
     },
   };
@@ -84,16 +86,16 @@ function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: str
 function createCursorKind(context: LoadContext): ContextKind {
   const { cwd } = context;
   const rules = context.list(join(cwd, '.cursor/rules')).filter((name) => name.endsWith('.mdc'));
-  const found = readFiles(context, cwd, ['.cursorrules', ...rules.toSorted().map((name) => `.cursor/rules/${name}`)]);
-  const chosen = found.filter(isUsable);
+  const sources = readFiles(context, cwd, ['.cursorrules', ...rules.toSorted().map((name) => `.cursor/rules/${name}`)]);
+  const chosenSources = sources.filter(isUsable);
   return {
-    found,
-    chosen,
+    sources,
+    chosenSources,
     explainNotLoaded: () => 'Not among the Cursor rules that load',
-    render(cap) {
-      const sections = chosen.map((source) => createHeadedSection(source, relative(cwd, source.file.path)));
+    render(maxSize) {
+      const sections = chosenSources.map((source) => createHeadedSection(source, relative(cwd, source.file.path)));
       const joined = sections.flatMap(({ pieces }) => [...pieces, { text: '\n\n' }]);
-      return { sections, sent: cutToLimit(joined, cap, '.cursorrules', join(cwd, '.cursorrules')) };
+      return { sections, sent: cutToLimit(joined, maxSize, '.cursorrules', join(cwd, '.cursorrules')) };
     },
   };
 }
@@ -101,26 +103,27 @@ function createCursorKind(context: LoadContext): ContextKind {
 export function loadProjectContext(context: LoadContext): { text: string; results: LoadResult[] } {
   const { cwd } = context;
   const folders = listFoldersBetween(cwd, findNearestFolder(context, cwd, ['.git']) ?? cwd);
-  const own = folders.flatMap((folder) => readFiles(context, folder, HERMES_NAMES));
+  const hermesFiles = folders.flatMap((folder) => readFiles(context, folder, HERMES_NAMES));
   const agents = folders.toReversed().map((folder) => readFiles(context, folder, AGENTS_NAMES));
   const claude = readFiles(context, cwd, CLAUDE_NAMES);
   const kinds = [
-    createSingleFileKind(own, own[0], '.hermes.md', skipFrontMatter),
+    createSingleFileKind(hermesFiles, hermesFiles[0], '.hermes.md', skipFrontMatter),
     createAgentsKind(agents, cwd),
     createSingleFileKind(claude, claude.find(isUsable), 'CLAUDE.md'),
     createCursorKind(context),
   ];
 
-  const winner = kinds.find(({ chosen }) => chosen.length > 0);
-  const cap = getContextFileLimit(context.settings);
-  const { sections = [], sent = [] } = winner?.render(cap) ?? {};
-  const outranked = `Hidden by ${winner?.chosen[0]?.file.name}: Hermes loads only one kind of project file`;
+  const winner = kinds.find(({ chosenSources }) => chosenSources.length > 0);
+  const maxSize = getContextFileLimit(context.settings);
+  const { sections = [], sent = [] } = winner?.render(maxSize) ?? {};
+  const hiddenReason = `Hidden by ${winner?.chosenSources[0]?.file.name}: Hermes loads only one kind of project file`;
   const others = kinds.flatMap((kind) =>
-    kind.found.flatMap((source) => {
-      if (!kind.chosen.includes(source)) return [source.file.exclude(source.problem ?? kind.explainNotLoaded(source))];
-      return kind === winner ? [] : [source.file.exclude(outranked)];
+    kind.sources.flatMap((source) => {
+      if (!kind.chosenSources.includes(source))
+        return [source.file.exclude(source.problem ?? kind.explainNotLoaded(source))];
+      return kind === winner ? [] : [source.file.exclude(hiddenReason)];
     }),
   );
-  const results = [...sections.map((section) => createSectionResult(section, sent, cap)), ...others];
+  const results = [...sections.map((section) => createSectionResult(section, sent, maxSize)), ...others];
   return { text: joinContextPieces(sent), results };
 }

@@ -30,15 +30,22 @@ export function createContextSection(
   return { source, body, threats, pieces };
 }
 
-export function createSectionResult(section: ContextSection, sent: readonly ContextPiece[], cap: number): LoadResult {
+export function createSectionResult(
+  section: ContextSection,
+  sent: readonly ContextPiece[],
+  maxSize: number,
+): LoadResult {
   const { source, body, threats, pieces } = section;
   const { file } = source;
-  const own = sent.filter(({ owner }) => owner === source);
-  const shared = `the ${formatNumber(cap)} characters that it shares with the other project files`;
-  if (own.length === 0)
-    return { ...file.exclude(`It is in the middle part, which is cut out to fit ${shared}`, 'dropped'), limit: cap };
+  const ownPieces = sent.filter(({ owner }) => owner === source);
+  const sharedLimit = `the ${formatNumber(maxSize)} characters that it shares with the other project files`;
+  if (ownPieces.length === 0)
+    return {
+      ...file.exclude(`It is in the middle part, which is cut out to fit ${sharedLimit}`, 'dropped'),
+      limit: maxSize,
+    };
 
-  const injected = joinContextPieces(own);
+  const injected = joinContextPieces(ownPieces);
   const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
   const frontMatter =
     body.from > source.body.from ? [source.toFileRange({ from: source.body.from, to: body.from })] : [];
@@ -47,19 +54,21 @@ export function createSectionResult(section: ContextSection, sent: readonly Cont
     reason: 'Loaded whole',
     written,
     charged: countCodePoints(injected),
-    limit: cap,
+    limit: maxSize,
     kept: mergeRanges(
-      own.flatMap(({ text, at }) => (at === undefined ? [] : [source.toFileRange({ from: at, to: at + text.length })])),
+      ownPieces.flatMap(({ text, at }) =>
+        at === undefined ? [] : [source.toFileRange({ from: at, to: at + text.length })],
+      ),
     ),
     removed: [
       ...frontMatter.map((range) => ({ ...range, reason: 'Front matter' })),
       ...findUnusualTrimmedEnds(file.decoded, source.toFileRange(source.body)),
     ],
-    markers: own.flatMap(({ text, at }) => (at === undefined && text.trim() !== '' ? [text.trim()] : [])),
+    markers: ownPieces.flatMap(({ text, at }) => (at === undefined && text.trim() !== '' ? [text.trim()] : [])),
   });
-  const blocked = threats && `Hermes’s threat scan blocks the whole file because of ${threats.cause}`;
-  if (blocked) return { ...result, status: 'dropped', reason: blocked };
+  const blockedReason = threats && `Hermes’s threat scan blocks the whole file because of ${threats.cause}`;
+  if (blockedReason) return { ...result, status: 'dropped', reason: blockedReason };
   if (result.status === 'whole') return result;
-  const overLimit = `Over the limit of ${formatNumber(cap)} characters, so its middle is cut out`;
-  return { ...result, reason: written > cap ? overLimit : `Cut to fit ${shared}` };
+  const overLimit = `Over the limit of ${formatNumber(maxSize)} characters, so its middle is cut out`;
+  return { ...result, reason: written > maxSize ? overLimit : `Cut to fit ${sharedLimit}` };
 }

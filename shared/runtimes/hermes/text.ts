@@ -29,8 +29,8 @@ function readLikePython(file: FoundFile): PythonText {
   const [bom, rest] = splitBom(file.decoded);
   const text = rest.includes('\r') ? rest.replace(/\r\n?/g, '\n') : rest;
   const body = trimRange(text, PYTHON_SPACE);
-  const shortened = Array.from(text === rest ? [] : rest.matchAll(/\r\n/g), ({ index }, before) => index - before);
-  const offset = (at: number): number => bom.length + at + countBelow(shortened, at);
+  const crlfOffsets = Array.from(text === rest ? [] : rest.matchAll(/\r\n/g), ({ index }, before) => index - before);
+  const toFileOffset = (at: number): number => bom.length + at + countBelow(crlfOffsets, at);
   const problems: [applies: boolean, problem: string][] = [
     [file.raw === undefined, UNREADABLE_REASON],
     [file.raw !== file.decoded, 'It is not valid UTF-8, so Hermes skips all of it'],
@@ -41,7 +41,7 @@ function readLikePython(file: FoundFile): PythonText {
     text,
     body,
     problem: problems.find(([applies]) => applies)?.[1],
-    toFileRange: ({ from, to }) => ({ from: offset(from), to: offset(to) }),
+    toFileRange: ({ from, to }) => ({ from: toFileOffset(from), to: toFileOffset(to) }),
   };
 }
 

@@ -79,11 +79,11 @@ export function findThreats(text: string, kind: 'context' | 'memory'): Threats |
     const code = `U+${character.charCodeAt(0).toString(16).toUpperCase()}`;
     return { id: `invisible_unicode_${code}`, cause: `the invisible character ${code}` };
   });
-  const folded = scanned.normalize('NFKC').toLowerCase();
-  const patterns = SCANS[kind].any.test(folded) ? SCANS[kind].each : [];
+  const normalizedText = scanned.normalize('NFKC').toLowerCase();
+  const patterns = SCANS[kind].any.test(normalizedText) ? SCANS[kind].each : [];
   const phrases = patterns.flatMap(([id, pattern]) => {
-    const found = collapseSpaces(pattern.exec(folded)?.[0] ?? '');
-    return found === '' ? [] : [{ id, cause: `“${found.slice(0, codePointsToOffset(found, MAX_QUOTE_LENGTH))}”` }];
+    const match = collapseSpaces(pattern.exec(normalizedText)?.[0] ?? '');
+    return match === '' ? [] : [{ id, cause: `“${match.slice(0, codePointsToOffset(match, MAX_QUOTE_LENGTH))}”` }];
   });
   const all = [...invisible, ...phrases];
   return all[0] && { ids: all.map(({ id }) => id).join(', '), cause: all[0].cause };

@@ -7,36 +7,37 @@ import { isSetUp, type OpenClawBoot } from './selection.ts';
 export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly BootFile[]): string[] {
   const { version, release, session, settings } = source;
   const sent = files.filter((file) => file.injected !== null);
-  const guarded = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
-  const seeded = sent
-    .filter(({ name, status }) => status === 'missing' && release.seeds.includes(name))
+  const guardedNames = sent.map((file) => file.name).filter((name) => name === 'MEMORY.md' || name === 'USER.md');
+  const templateNames = sent
+    .filter(({ name, status }) => status === 'missing' && release.templateFiles.includes(name))
     .map((file) => file.name);
-  const unrecorded = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
+  const refusedFiles = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
 
-  const recorded = getRecordedRelease(version).version;
-  const since =
+  const recordedVersion = getRecordedRelease(version).version;
+  const laterChanges =
     release.evidence === 'read' ? `, plus the changes found in the source code up to ${release.version}` : '';
 
   return [
-    version !== recorded && `OpenClaw ${version} was not recorded: these are the rules of ${recorded}${since}`,
-    seeded.length > 0 &&
+    version !== recordedVersion &&
+      `OpenClaw ${version} was not recorded: these are the rules of ${recordedVersion}${laterChanges}`,
+    templateNames.length > 0 &&
       !settings.skipSetup &&
-      `OpenClaw will write its own template for ${formatList(seeded)} at the next turn, and send that in place of the placeholder`,
-    release.setupFile === 'until-done' &&
+      `OpenClaw will write its own template for ${formatList(templateNames)} at the next turn, and send that in place of the placeholder`,
+    release.setupFileMode === 'until-done' &&
       'BOOTSTRAP.md' in source.files &&
       `First-run setup is assumed to be ${isSetUp(source) ? 'done' : 'unfinished'}. Only OpenClaw’s own state can confirm that`,
     hasMemoryGuard(version) &&
-      guarded.length > 0 &&
-      `Steward assumes that OpenClaw has not dropped ${formatList(guarded, 'or')} after an outside edit. Only OpenClaw’s own records can confirm that`,
+      guardedNames.length > 0 &&
+      `Steward assumes that OpenClaw has not dropped ${formatList(guardedNames, 'or')} after an outside edit. Only OpenClaw’s own records can confirm that`,
     settings.extraFiles?.length && 'The agent runs under the gateway: extra files do not load under `agent --local`',
-    release.injectionSetting &&
+    release.hasInjectionSetting &&
       settings.injection === 'continuation-skip' &&
       'This is the first turn: the config skips these files on later ones',
     !release.rereadsEachTurn &&
       'The session is new: this version keeps the text that a session started with until /new',
-    unrecorded.length > 0 &&
-      `The wording of the refusal for ${formatList(unrecorded.map((file) => file.name))} was not recorded`,
-    release.injectionSetting &&
+    refusedFiles.length > 0 &&
+      `The wording of the refusal for ${formatList(refusedFiles.map((file) => file.name))} was not recorded`,
+    release.hasInjectionSetting &&
       settings.injection === 'never' &&
       'The effect of contextInjection is based on the source code, and was not recorded',
     session === 'heartbeat' && 'The heartbeat runs with full context, not with lightContext',

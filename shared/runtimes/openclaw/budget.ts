@@ -24,30 +24,30 @@ const REFUSAL_LABELS: Record<SkipReason, string> = {
 };
 
 export const getLimit = (release: OpenClawRelease, settings: BootSettings, kind: LimitKind): number =>
-  (release.perAgentLimits ? settings.own?.[kind] : undefined) ?? settings[kind] ?? release[kind];
+  (release.hasAgentLimits ? settings.own?.[kind] : undefined) ?? settings[kind] ?? release[kind];
 
-export function toWorkspacePath(at: string, path: string): string {
-  const windows = /^(?:[a-z]:|\\)\\/i.test(at);
-  const root = at.replace(/[/\\]$/, '');
-  return windows ? `${root}\\${path.replaceAll('/', '\\')}` : `${root}/${path}`;
+export function toWorkspacePath(workspace: string, path: string): string {
+  const isWindows = /^(?:[a-z]:|\\)\\/i.test(workspace);
+  const root = workspace.replace(/[/\\]$/, '');
+  return isWindows ? `${root}\\${path.replaceAll('/', '\\')}` : `${root}/${path}`;
 }
 
 /** The source as the runtime measures it. */
 export const toCountedText = (text: string | null | undefined): string => replaceRawBytes(text ?? '').trimEnd();
 
 /** What OpenClaw does to a file's text after it has been counted against the budget. */
-export function toSentText(charged: string, { stockPrompt, squeezesBlankLines, sendsLf }: OpenClawRelease): string {
-  let text = stockPrompt ? charged.replace(stockPrompt, '') : charged;
+export function toSentText(countedText: string, { stockPrompt, squeezesBlankLines, sendsLf }: OpenClawRelease): string {
+  let text = stockPrompt ? countedText.replace(stockPrompt, '') : countedText;
   if (squeezesBlankLines) text = text.replace(/\n{3,}/g, '\n\n');
   if (sendsLf) text = text.replaceAll('\r\n', '\n');
   return /[\ud800-\udfff]/.test(text) ? text.replace(LONE_SURROGATE, '') : text;
 }
 
-function cutToFit(text: string, name: string, cap: number, release: OpenClawRelease): TextPiece[] {
-  if (text.length <= cap) return [slicePiece(text, 0, text.length)];
-  if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, cap);
-  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, cap, release);
-  return cutWithMarkerInside(text, name, cap, release.safeCuts);
+function cutToFit(text: string, name: string, maxSize: number, release: OpenClawRelease): TextPiece[] {
+  if (text.length <= maxSize) return [slicePiece(text, 0, text.length)];
+  if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, maxSize);
+  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, maxSize, release);
+  return cutWithMarkerInside(text, name, maxSize, release.keepsSurrogatePairs);
 }
 
 function measureCoverage(
@@ -64,22 +64,28 @@ function measureCoverage(
   return { kept, rewritten, survival: (sumRangeLengths(kept) + sumRangeLengths(rewritten)) / text.length };
 }
 
-function loadText(path: string, text: string, release: OpenClawRelease, fileLimit: number, left: number): BootFile {
+function loadText(
+  path: string,
+  text: string,
+  release: OpenClawRelease,
+  fileLimit: number,
+  remaining: number,
+): BootFile {
   const name = baseName(path);
-  const ceiling = release.ceilings[name] ?? Infinity;
-  const limit = Math.min(fileLimit, ceiling, left);
-  const pieces = clipToBudget(cutToFit(text, name, limit, release), left);
-  const stock = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
-  const deleted = stock.map((match) => ({ from: match.index, to: match.index + match[0].length }));
+  const fixedLimit = release.fixedLimits[name] ?? Infinity;
+  const limit = Math.min(fileLimit, fixedLimit, remaining);
+  const pieces = clipToBudget(cutToFit(text, name, limit, release), remaining);
+  const stockPrompts = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
+  const deleted = stockPrompts.map((match) => ({ from: match.index, to: match.index + match[0].length }));
 
-  const whole = text.length <= limit;
-  let reason = `${whole ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} characters`;
-  if (!whole && limit === ceiling) reason = `Over the fixed limit of ${formatNumber(limit)} for ${name}`;
-  else if (!whole && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
+  const isWhole = text.length <= limit;
+  let reason = `${isWhole ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} characters`;
+  if (!isWhole && limit === fixedLimit) reason = `Over the fixed limit of ${formatNumber(limit)} for ${name}`;
+  else if (!isWhole && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
   if (deleted.length > 0) reason += '; the stock heartbeat prompt is deleted from it';
 
   return {
-    ...createUnsentFile(path, whole ? 'whole' : 'cut', reason, text.length),
+    ...createUnsentFile(path, isWhole ? 'whole' : 'cut', reason, text.length),
     ...measureCoverage(text, pieces, deleted),
     injected: toSentText(getPiecesText(pieces), release),
     charged: getPiecesLength(pieces),
@@ -99,42 +105,44 @@ export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot)
   const { release } = source;
   const fileLimit = getLimit(release, source.settings, 'fileLimit');
   const totalLimit = getLimit(release, source.settings, 'totalLimit');
-  let left = totalLimit;
-  let stopped = false;
+  let remaining = totalLimit;
+  let isBudgetSpent = false;
 
   function loadPath(path: string): BootFile {
     const text = toCountedText(source.files[path]);
     const skipReason = getSkipReason(path, source);
-    const refusal = skipReason && release.refusals[skipReason];
+    const refusalText = skipReason && release.refusalTexts[skipReason];
     const exists = path in source.files;
-    const skipped = (reason: string): BootFile =>
+    const skip = (reason: string): BootFile =>
       createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
     const withPlaceholder = (pieces: TextPiece[], reason: string): BootFile => {
-      const sent = getPiecesText(clipToBudget(pieces, left));
-      return { ...skipped(reason), injected: sent || null, charged: sent.length, markers: [sent] };
+      const sent = getPiecesText(clipToBudget(pieces, remaining));
+      return { ...skip(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
-    const refused = skipReason && refusal !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
-    if (!exists && release.optional.includes(path)) return skipped('No such file');
-    if (refused && (path.includes('/') || (path === 'MEMORY.md' && skipReason?.startsWith('link'))))
-      return skipped(refused);
-    if (!exists || refusal === null) {
-      if (stopped || left === 0) return skipped(refused ?? 'No such file');
+    const refusedReason = skipReason && refusalText !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
+    if (!exists && release.optionalFiles.includes(path)) return skip('No such file');
+    if (refusedReason && (path.includes('/') || (path === 'MEMORY.md' && skipReason?.startsWith('link'))))
+      return skip(refusedReason);
+    if (!exists || refusalText === null) {
+      if (isBudgetSpent || remaining === 0) return skip(refusedReason ?? 'No such file');
       const placeholder = createMarker(`[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`);
-      return withPlaceholder([placeholder], refused ?? 'No such file: a placeholder is sent');
+      return withPlaceholder([placeholder], refusedReason ?? 'No such file: a placeholder is sent');
     }
-    stopped ||= left < MIN_REMAINING_BUDGET;
-    if (refused && refusal)
-      return stopped ? skipped(refused) : withPlaceholder(cutToFit(refusal, path, fileLimit, release), refused);
-    if (text === '') return skipped('Empty');
-    if (!stopped) return loadText(path, text, release, fileLimit, left);
+    isBudgetSpent ||= remaining < MIN_REMAINING_BUDGET;
+    if (refusedReason && refusalText)
+      return isBudgetSpent
+        ? skip(refusedReason)
+        : withPlaceholder(cutToFit(refusalText, path, fileLimit, release), refusedReason);
+    if (text === '') return skip('Empty');
+    if (!isBudgetSpent) return loadText(path, text, release, fileLimit, remaining);
     const reason = `Earlier files used up the total budget of ${formatNumber(totalLimit)}`;
     return createUnsentFile(path, 'dropped', reason, text.length);
   }
 
   return paths.map((path) => {
-    const file = { ...loadPath(path), spentBefore: totalLimit - left };
-    left -= file.charged;
+    const file = { ...loadPath(path), spentBefore: totalLimit - remaining };
+    remaining -= file.charged;
     return file;
   });
 }

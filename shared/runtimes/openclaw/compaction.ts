@@ -11,10 +11,10 @@ const normalizeTitle = (title: string): string => title.trim().toLowerCase();
 /** The first H2 or H3 section with each title. An H1 does not end a section, and only backticks start a fence. */
 function findSections(text: string, titles: readonly string[]): { title: string; text: string }[] {
   const lines = text.split('\n');
-  let fenced = false;
+  let isInFence = false;
   const headings = lines.flatMap((line, at) => {
-    if (line.trimStart().startsWith('```')) fenced = !fenced;
-    const level = fenced ? undefined : /^(#{2,3})\s+\S/.exec(line)?.[1]?.length;
+    if (line.trimStart().startsWith('```')) isInFence = !isInFence;
+    const level = isInFence ? undefined : /^(#{2,3})\s+\S/.exec(line)?.[1]?.length;
     return level ? [{ at, level, title: normalizeTitle(line.slice(level)) }] : [];
   });
   return titles.flatMap((title) => {
@@ -28,20 +28,20 @@ function findSections(text: string, titles: readonly string[]): { title: string;
 /** The message that repeats sections of AGENTS.md after a compaction, without its last line, which has the time. */
 export function formatCompactionRefresh({ release, files, settings, today }: OpenClawBoot): string | undefined {
   const agents = replaceRawBytes(files['AGENTS.md'] ?? '');
-  const titles = settings.compactionSections ?? (release.refreshByDefault ? DEFAULT_SECTIONS : []);
-  const standard =
+  const titles = settings.compactionSections ?? (release.refreshesByDefault ? DEFAULT_SECTIONS : []);
+  const usesDefaultSections =
     String(titles.map(normalizeTitle).toSorted()) === String(DEFAULT_SECTIONS.map(normalizeTitle).toSorted());
   let sections = findSections(agents, titles);
-  if (sections.length === 0 && standard) sections = findSections(agents, OLDER_SECTIONS);
+  if (sections.length === 0 && usesDefaultSections) sections = findSections(agents, OLDER_SECTIONS);
   if (sections.length === 0) return undefined;
 
-  const limit = (release.refreshLimitSetting ? settings.compactionLimit : undefined) ?? release.refreshLimit;
-  const whole = sections
+  const limit = (release.hasRefreshLimitSetting ? settings.compactionLimit : undefined) ?? release.refreshLimit;
+  const fullText = sections
     .map((section) => section.text)
     .join('\n\n')
     .replaceAll('YYYY-MM-DD', today);
   const names = sections.map((section) => section.title).join(', ');
-  const lead = standard
+  const lead = usesDefaultSections
     ? [
         `${OPENING} startup sequence. Run your Session Startup sequence ${release.refreshDash} read the required files before responding to the user.`,
         'Critical rules from AGENTS.md:',
@@ -50,6 +50,6 @@ export function formatCompactionRefresh({ release, files, settings, today }: Ope
         `${OPENING} full startup sequence. Re-read the sections injected below (${names}) and follow your configured startup procedure before responding to the user.`,
         `Injected sections from AGENTS.md (${names}):`,
       ];
-  const body = whole.length > limit ? `${takeSafeHead(whole, limit).text}\n...[truncated]...` : whole;
+  const body = fullText.length > limit ? `${takeSafeHead(fullText, limit).text}\n...[truncated]...` : fullText;
   return ['[Post-compaction context refresh]', ...lead, body].join('\n\n');
 }

@@ -8,7 +8,7 @@ export interface OpenClawConfig {
   /** The version that last wrote the config. */
   readonly version: string | undefined;
   /** Whether the config assigns this workspace to one of its agents. */
-  readonly namesWorkspace: boolean;
+  readonly isWorkspaceAssigned: boolean;
   readonly assumptions: readonly string[];
 }
 
@@ -43,10 +43,12 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   const entries = listAgents(config).map(([, entry]) => entry);
   if (agent !== (entries.find((entry) => getSetting(entry, 'default') === true) ?? entries[0])) return false;
   if (!getSetting(agent, 'heartbeat') && entries.some((entry) => getSetting(entry, 'heartbeat'))) return true;
-  const setting = (key: string): unknown =>
+  const getHeartbeatSetting = (key: string): unknown =>
     getSetting(agent, `heartbeat.${key}`) ?? getSetting(config, `agents.defaults.heartbeat.${key}`);
-  const every = setting('every');
-  return setting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every));
+  const every = getHeartbeatSetting('every');
+  return (
+    getHeartbeatSetting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every))
+  );
 }
 
 /**
@@ -55,36 +57,37 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
  */
 export function parseOpenClawConfig(
   config: unknown,
-  at: string,
+  workspacePath: string,
   isWorkspace: (path: string) => boolean,
 ): OpenClawConfig {
   const assumptions: string[] = [];
-  const limit = (owner: unknown, key: string): number | undefined => {
-    const value = getSetting(owner, key);
+  const readLimit = (section: unknown, key: string): number | undefined => {
+    const value = getSetting(section, key);
     if (typeof value === 'number' && Number.isFinite(value) && value >= 1) return Math.floor(value);
     if (value !== undefined)
       assumptions.push(`${key} in the config is ${quoteIfNumeric(value)}not a positive number: it is ignored`);
     return undefined;
   };
-  const limits = (owner: unknown): Pick<BootSettings, 'fileLimit' | 'totalLimit'> => ({
-    fileLimit: limit(owner, 'bootstrapMaxChars'),
-    totalLimit: limit(owner, 'bootstrapTotalMaxChars'),
+  const readLimits = (section: unknown): Pick<BootSettings, 'fileLimit' | 'totalLimit'> => ({
+    fileLimit: readLimit(section, 'bootstrapMaxChars'),
+    totalLimit: readLimit(section, 'bootstrapTotalMaxChars'),
   });
 
   const defaults = getSetting(config, 'agents.defaults');
   const defaultWorkspace = getSetting(defaults, 'workspace');
   const agents = listAgents(config);
-  const assigned = agents.find(([id, entry]) => {
+  const assignedAgent = agents.find(([id, entry]) => {
     const workspace = getSetting(entry, 'workspace');
     if (typeof workspace === 'string') return isWorkspace(workspace);
     return (
-      baseName(at.replaceAll('\\', '/')) === `workspace-${id}` ||
+      baseName(workspacePath.replaceAll('\\', '/')) === `workspace-${id}` ||
       (typeof defaultWorkspace === 'string' && isWorkspace(`${defaultWorkspace}/${id}`))
     );
   });
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
-  const [id, agent] = assigned ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
-  if (id && !assigned && !isDefault)
+  const [id, agent] =
+    assignedAgent ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
+  if (id && !assignedAgent && !isDefault)
     assumptions.push(`The config assigns this folder to no agent, so Steward assumes that it belongs to "${id}"`);
 
   const injection = getSetting(agent, 'contextInjection') ?? getSetting(defaults, 'contextInjection');
@@ -92,17 +95,17 @@ export function parseOpenClawConfig(
   const compactionLimit = 'contextLimits.postCompactionMaxChars';
   return {
     settings: {
-      ...limits(defaults),
-      own: limits(agent),
+      ...readLimits(defaults),
+      own: readLimits(agent),
       skipSetup: getSetting(defaults, 'skipBootstrap') === true,
       heartbeatOff: isHeartbeatOff(config, agent) || undefined,
       injection: typeof injection === 'string' ? injection : undefined,
       extraFiles: getExtraFiles(config),
       compactionSections: toStringList(getSetting(defaults, 'compaction.postCompactionSections')),
-      compactionLimit: limit(agent, compactionLimit) ?? limit(defaults, compactionLimit),
+      compactionLimit: readLimit(agent, compactionLimit) ?? readLimit(defaults, compactionLimit),
     },
     version: typeof version === 'string' && VERSION_PATTERN.test(version) ? version : undefined,
-    namesWorkspace: Boolean(assigned) || isDefault,
+    isWorkspaceAssigned: Boolean(assignedAgent) || isDefault,
     assumptions,
   };
 }

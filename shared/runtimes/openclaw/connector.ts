@@ -109,7 +109,7 @@ export const connector: Connector = {
     // If the config names no workspace at all, the environment may name this one.
     if (
       JSON.stringify(getNested(config, ['agents']) ?? {}).includes('"workspace":') &&
-      !readOpenClawConfigFile(target.host, file).namesWorkspace
+      !readOpenClawConfigFile(target.host, file).isWorkspaceAssigned
     )
       return {
         kind: 'broken',

@@ -13,12 +13,12 @@ const MAX_INCLUDE_DEPTH = 10;
 
 const createError = (file: string, cause: string): StewardError => createConfigError('OpenClaw', file, cause);
 
-function mergeConfigs(under: unknown, over: unknown): unknown {
-  if (Array.isArray(under) && Array.isArray(over)) return [under, over].flat();
-  if (!isRecord(under) || !isRecord(over)) return over;
+function mergeConfigs(base: unknown, override: unknown): unknown {
+  if (Array.isArray(base) && Array.isArray(override)) return [base, override].flat();
+  if (!isRecord(base) || !isRecord(override)) return override;
   return {
-    ...under,
-    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeConfigs(under[key], value)])),
+    ...base,
+    ...Object.fromEntries(Object.entries(override).map(([key, value]) => [key, mergeConfigs(base[key], value)])),
   };
 }
 
@@ -54,12 +54,12 @@ export function loadConfigWithIncludes(host: Host, file: string, includedFrom: r
 export function readOpenClawConfigFile(host: Host, file: string): OpenClawConfig {
   const config = loadConfigWithIncludes(host, file);
   if (!isRecord(config)) throw createError(file, 'is not a JSON object');
-  const at = normalize(host.workspace);
-  return parseOpenClawConfig(config, at, (written) => {
-    if (written.startsWith('~/') && at !== host.local) return at.endsWith(written.slice(1));
-    const expanded = written.replace(/^~(?=$|[/\\])/, () => host.userHome);
+  const workspace = normalize(host.workspace);
+  return parseOpenClawConfig(config, workspace, (configuredPath) => {
+    if (configuredPath.startsWith('~/') && workspace !== host.local) return workspace.endsWith(configuredPath.slice(1));
+    const expanded = configuredPath.replace(/^~(?=$|[/\\])/, () => host.userHome);
     const absolute = resolve(dirname(file), expanded);
-    return [at, host.local].includes(host.stat(absolute)?.real ?? absolute);
+    return [workspace, host.local].includes(host.stat(absolute)?.real ?? absolute);
   });
 }
 
@@ -71,8 +71,8 @@ export const getSiblingConfigFile = (host: Host): string => join(dirname(host.lo
 
 /** The config to edit. It may not exist yet. */
 export function getOpenClawConfigFile(host: Host): string {
-  const beside = getSiblingConfigFile(host);
-  return host.config ?? (host.stat(beside) ? beside : getDefaultOpenClawConfig(host));
+  const siblingFile = getSiblingConfigFile(host);
+  return host.config ?? (host.stat(siblingFile) ? siblingFile : getDefaultOpenClawConfig(host));
 }
 
 /** Looks beside the workspace, which is OpenClaw's usual layout, and then in the user's config if that names the workspace. */
@@ -80,15 +80,15 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
   // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
   const hasOldStateFile = host.stat(join(host.local, '.openclaw/workspace-state.json'));
   const version = hasOldStateFile && { value: '2026.3.22', evidence: 'a guess from .openclaw/workspace-state.json' };
-  const beside = getSiblingConfigFile(host);
-  const found = host.config
+  const siblingFile = getSiblingConfigFile(host);
+  const configFiles = host.config
     ? [host.config]
-    : [beside, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each));
-  for (const file of found) {
-    const isOwn = file === host.config || file === beside;
+    : [siblingFile, getDefaultOpenClawConfig(host)].filter((each) => host.stat(each));
+  for (const file of configFiles) {
+    const isWorkspaceConfig = file === host.config || file === siblingFile;
     try {
       const config = readOpenClawConfigFile(host, file);
-      if (!isOwn && !config.namesWorkspace) continue;
+      if (!isWorkspaceConfig && !config.isWorkspaceAssigned) continue;
       return {
         settings: config.settings,
         guardRecord: join(host.env.OPENCLAW_STATE_DIR ?? dirname(file), 'state/openclaw.sqlite'),
@@ -98,7 +98,7 @@ export function detectOpenClawConfig(host: Host): DetectedConfig {
     } catch (error) {
       const problem = toProblem(error);
       const assumptions = [`The default limits are used, because of this error: ${problem.message}`];
-      return { version, problem: isOwn ? problem : undefined, assumptions };
+      return { version, problem: isWorkspaceConfig ? problem : undefined, assumptions };
     }
   }
   return { version, assumptions: [] };

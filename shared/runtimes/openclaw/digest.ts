@@ -26,7 +26,7 @@ interface DigestCandidate {
   /** The line, preceded by the line of prose that introduces it, if there is one. */
   readonly lines: readonly TextPiece[];
   readonly size: number;
-  readonly urgent: boolean;
+  readonly isUrgent: boolean;
 }
 
 function shortenLine(line: string, from: number): TextPiece {
@@ -36,22 +36,25 @@ function shortenLine(line: string, from: number): TextPiece {
   return { text: `${start}…`, source: { from, to: from + start.length }, rewritten: true };
 }
 
-function findCandidates(text: string, framed: boolean): DigestCandidate[] {
+function findCandidates(text: string, isFramed: boolean): DigestCandidate[] {
   const candidates: DigestCandidate[] = [];
   let leadIn: TextPiece[] = [];
   let from = 0;
   for (const source of text.split('\n')) {
     const line = shortenLine(source, from);
     from += source.length + 1;
-    const skipped = line.text === '' || (framed && FENCE.test(line.text));
-    const urgent = URGENT.test(line.text) || (framed && URGENT_SIGNS.test(line.text));
-    const wanted =
-      urgent || STRUCTURAL.test(line.text) || ORDINARY.test(line.text) || (framed && ORDINARY_SIGNS.test(line.text));
-    if (wanted && !skipped) {
+    const isSkipped = line.text === '' || (isFramed && FENCE.test(line.text));
+    const isUrgent = URGENT.test(line.text) || (isFramed && URGENT_SIGNS.test(line.text));
+    const isCandidate =
+      isUrgent ||
+      STRUCTURAL.test(line.text) ||
+      ORDINARY.test(line.text) ||
+      (isFramed && ORDINARY_SIGNS.test(line.text));
+    if (isCandidate && !isSkipped) {
       const lines = [...leadIn, line];
-      candidates.push({ lines, size: getPiecesLength(lines) + leadIn.length, urgent });
+      candidates.push({ lines, size: getPiecesLength(lines) + leadIn.length, isUrgent });
     }
-    leadIn = framed && !wanted && !skipped ? [line] : [];
+    leadIn = isFramed && !isCandidate && !isSkipped ? [line] : [];
   }
   return candidates;
 }
@@ -60,7 +63,7 @@ function findCandidates(text: string, framed: boolean): DigestCandidate[] {
 function pickCandidates(candidates: readonly DigestCandidate[], room: number): DigestCandidate[] {
   const picked = new Set<DigestCandidate>();
   let left = room + 1; // the first needs no newline before it
-  for (const candidate of candidates.toSorted((a, b) => Number(b.urgent) - Number(a.urgent))) {
+  for (const candidate of candidates.toSorted((a, b) => Number(b.isUrgent) - Number(a.isUrgent))) {
     if (candidate.size + 1 > left) continue;
     picked.add(candidate);
     left -= candidate.size + 1;
@@ -69,35 +72,35 @@ function pickCandidates(candidates: readonly DigestCandidate[], room: number): D
 }
 
 /** How AGENTS.md is cut: its start, a digest of rule-like lines from all of it, and its end. */
-export function cutWithDigest(text: string, cap: number, rules: OpenClawRules): TextPiece[] {
-  let head = Math.floor(cap * 0.45);
-  let room = Math.floor(cap * 0.35);
-  let tail = Math.floor(cap * 0.15);
+export function cutWithDigest(text: string, maxSize: number, rules: OpenClawRules): TextPiece[] {
+  let head = Math.floor(maxSize * 0.45);
+  let room = Math.floor(maxSize * 0.35);
+  let tail = Math.floor(maxSize * 0.15);
   const candidates = findCandidates(text, rules.digest === 'framed');
 
   for (;;) {
     const picked = pickCandidates(candidates, room);
     const digest = picked.flatMap((candidate) => candidate.lines);
     const digestSize = Math.max(0, getPiecesLength(digest) + digest.length - 1);
-    const omitted = room > 0 ? candidates.length - picked.length : 0;
-    const [start, end] = takeEnds(text, head, tail, rules.safeCuts);
+    const omittedCount = room > 0 ? candidates.length - picked.length : 0;
+    const [start, end] = takeEnds(text, head, tail, rules.keepsSurrogatePairs);
     const pieces = joinPieces(
       [
         start,
         createMarker(formatTruncationHint('AGENTS.md')),
         createMarker(digest.length > 0 ? '[Policy digest from AGENTS.md]' : ''),
         ...digest,
-        createMarker(omitted > 0 ? `[...${omitted} more policy lines omitted...]` : ''),
+        createMarker(omittedCount > 0 ? `[...${omittedCount} more policy lines omitted...]` : ''),
         createMarker(`…(truncated AGENTS.md: kept ${head}+policy ${digestSize}+${tail} chars of ${text.length})…`),
         end,
       ],
       '\n',
     );
-    const excess = getPiecesLength(pieces) - cap;
+    const excess = getPiecesLength(pieces) - maxSize;
     if (excess <= 0) return pieces;
     if (tail > 0) tail = Math.max(0, tail - excess);
     else if (head > 1) head = Math.max(1, head - excess);
     else if (room > 0) room = Math.max(0, room - excess);
-    else return clipPieces(pieces, cap);
+    else return clipPieces(pieces, maxSize);
   }
 }

@@ -32,9 +32,9 @@ export const takeEnds = (
   text: string,
   head: number,
   tail: number,
-  safe: boolean,
+  keepsPairs: boolean,
 ): [head: TextPiece, tail: TextPiece] =>
-  safe
+  keepsPairs
     ? [takeSafeHead(text, head), takeSafeTail(text, tail)]
     : [slicePiece(text, 0, head), slicePiece(text, text.length - tail, text.length)];
 
@@ -45,22 +45,22 @@ export const joinPieces = (pieces: readonly TextPiece[], separator: string): Tex
     .flatMap((piece, index) => (index ? [createMarker(separator), piece] : [piece]));
 
 export function clipPieces(pieces: readonly TextPiece[], size: number): TextPiece[] {
-  const kept: TextPiece[] = [];
-  let left = size;
+  const keptPieces: TextPiece[] = [];
+  let remaining = size;
   for (const piece of pieces) {
-    if (piece.text.length > left) {
-      const { text } = takeSafeHead(piece.text, left);
+    if (piece.text.length > remaining) {
+      const { text } = takeSafeHead(piece.text, remaining);
       const source = piece.source && { from: piece.source.from, to: piece.source.from + text.length };
-      return [...kept, { ...piece, text, source }];
+      return [...keptPieces, { ...piece, text, source }];
     }
-    kept.push(piece);
-    left -= piece.text.length;
+    keptPieces.push(piece);
+    remaining -= piece.text.length;
   }
-  return kept;
+  return keptPieces;
 }
 
 /** Fits text into what is left of the total budget. */
-export function clipToBudget(pieces: readonly TextPiece[], left: number): readonly TextPiece[] {
-  if (getPiecesLength(pieces) <= left) return pieces;
-  return left <= 3 ? clipPieces(pieces, left) : [...clipPieces(pieces, left - 1), createMarker('…')];
+export function clipToBudget(pieces: readonly TextPiece[], remaining: number): readonly TextPiece[] {
+  if (getPiecesLength(pieces) <= remaining) return pieces;
+  return remaining <= 3 ? clipPieces(pieces, remaining) : [...clipPieces(pieces, remaining - 1), createMarker('…')];
 }

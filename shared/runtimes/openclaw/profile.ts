@@ -33,23 +33,23 @@ import { migrateWorkspace } from './upgrade.ts';
 const DROPPED_REASON = 'OpenClaw’s guard has dropped it, because it does not trust its last writer';
 
 /** BOOTSTRAP.md is removed after the budget is spent, so it uses budget even if it is not shown. */
-function hideSetupFile(file: BootFile, { release: { setupFile }, session }: OpenClawBoot): BootFile {
-  if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFile === 'plain') return file;
-  if (setupFile === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
+function hideSetupFile(file: BootFile, { release: { setupFileMode }, session }: OpenClawBoot): BootFile {
+  if (file.name !== 'BOOTSTRAP.md' || file.injected === null || setupFileMode === 'plain') return file;
+  if (setupFileMode === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
-  const reason = `Not in the prompt, but counted against the budget${setupFile === 'hidden' ? '' : ' until first-run setup is done'}`;
+  const reason = `Not in the prompt, but counted against the budget${setupFileMode === 'hidden' ? '' : ' until first-run setup is done'}`;
   const { name, written, charged, spentBefore } = file;
   return { ...createUnsentFile(name, status, reason, written), charged, spentBefore };
 }
 
 /** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
-function formatSuppliedFiles(source: OpenClawBoot, wanted: readonly string[]): string | undefined {
+function formatSuppliedFiles(source: OpenClawBoot, sessionPaths: readonly string[]): string | undefined {
   const copies = pickFiles(
     source.supplied ?? {},
-    (path) => wanted.includes(path) && Boolean(source.dropped?.includes(path)),
+    (path) => sessionPaths.includes(path) && Boolean(source.dropped?.includes(path)),
   );
   if (Object.keys(copies).length === 0) return undefined;
-  const sections = loadWithinBudget(wanted, { ...source, files: { ...source.files, ...copies } }).flatMap(
+  const sections = loadWithinBudget(sessionPaths, { ...source, files: { ...source.files, ...copies } }).flatMap(
     ({ name, injected }) =>
       name in copies && injected !== null ? `## ${name}, as your steward approved it\n${injected}` : [],
   );
@@ -64,8 +64,8 @@ function bootOpenClaw(source: OpenClawBoot): Boot {
       ? (explainLeftOutOfSession(path, source) ?? (source.dropped?.includes(path) ? DROPPED_REASON : undefined))
       : explainNeverLoaded(path, source);
 
-  const tried = paths.filter((path) => !explainNotLoaded(path));
-  const results = loadWithinBudget(tried, source).map((file) => hideSetupFile(file, source));
+  const attemptedPaths = paths.filter((path) => !explainNotLoaded(path));
+  const results = loadWithinBudget(attemptedPaths, source).map((file) => hideSetupFile(file, source));
   const loaded = results.filter((file) => file.injected !== null);
   const sent = withLastTrimmed(sortForPrompt(loaded, release), release);
   const others = [...new Set([...paths, ...Object.keys(source.files).toSorted()])].flatMap((path) => {
@@ -73,14 +73,14 @@ function bootOpenClaw(source: OpenClawBoot): Boot {
     if (!reason) return [];
     const { length } = toCountedText(source.files[path]);
     if (reason !== DROPPED_REASON) return [createUnsentFile(path, 'not-loaded', reason, length)];
-    const supply = source.supplied?.[path] ? '. Steward’s plugin supplies the approved copy' : '';
-    return [createUnsentFile(path, 'dropped', reason + supply, length)];
+    const supplyNote = source.supplied?.[path] ? '. Steward’s plugin supplies the approved copy' : '';
+    return [createUnsentFile(path, 'dropped', reason + supplyNote, length)];
   });
   const files = [...sent, ...results.filter((file) => file.injected === null), ...others];
 
   const refresh = session === 'after-compaction' ? formatCompactionRefresh(source) : undefined;
-  const wanted = paths.filter((path) => !explainLeftOutOfSession(path, source));
-  const supplied = formatSuppliedFiles(source, wanted);
+  const sessionPaths = paths.filter((path) => !explainLeftOutOfSession(path, source));
+  const supplied = formatSuppliedFiles(source, sessionPaths);
   return {
     runtime: 'openclaw',
     version,
@@ -102,7 +102,7 @@ function bootOpenClaw(source: OpenClawBoot): Boot {
 const createLimitSetting = (release: OpenClawRelease, kind: LimitKind, key: string): LimitSetting => ({
   getValue: (settings) => getLimit(release, settings, kind),
   formatConfigLine(value, settings) {
-    const isOwn = release.perAgentLimits && settings.own?.[kind] !== undefined;
+    const isOwn = release.hasAgentLimits && settings.own?.[kind] !== undefined;
     return `"${key}": ${value}, // in ${isOwn ? 'this agent’s own entry under "agents"' : 'agents.defaults'}`;
   },
 });

@@ -12,7 +12,7 @@ const getLowerCaseName = (file: BootFile): string => baseName(file.name).toLower
 
 export function sortForPrompt(
   files: readonly BootFile[],
-  { promptOrder, unsorted }: OpenClawRules,
+  { promptOrder, unsortedFiles }: OpenClawRules,
 ): readonly BootFile[] {
   if (!promptOrder) return files;
   const rank = (file: BootFile): number => {
@@ -20,7 +20,7 @@ export function sortForPrompt(
     return at < 0 ? promptOrder.length : at;
   };
   return files.toSorted(
-    (a, b) => rank(a) - rank(b) || (unsorted.includes(baseName(a.name)) ? 0 : a.name.localeCompare(b.name, 'en')),
+    (a, b) => rank(a) - rank(b) || (unsortedFiles.includes(baseName(a.name)) ? 0 : a.name.localeCompare(b.name, 'en')),
   );
 }
 
@@ -32,20 +32,20 @@ export function withLastTrimmed(sent: readonly BootFile[], { trimsLastFile }: Op
 }
 
 /** Leaves out OpenClaw's own sections, which come between the static files and the dynamic ones. */
-export function formatProjectContext(sent: readonly BootFile[], rules: OpenClawRules, at: string): string {
+export function formatProjectContext(sent: readonly BootFile[], rules: OpenClawRules, workspace: string): string {
   const getLines = ({ name, injected }: BootFile): string[] => [
-    `## ${toWorkspacePath(at, name)}`,
+    `## ${toWorkspacePath(workspace, name)}`,
     ...(injected ? [injected] : []),
   ];
   const section = (lines: readonly string[], files: readonly BootFile[]): string =>
     files.length === 0 ? '' : [...lines, ...files.flatMap(getLines), ''].join('\n');
 
-  const dynamic = sent.filter((file) => rules.dynamic.includes(baseName(file.name)));
-  const steady = sent.filter((file) => !dynamic.includes(file));
-  const names = steady.map(getLowerCaseName);
+  const dynamicFiles = sent.filter((file) => rules.dynamicFiles.includes(baseName(file.name)));
+  const staticFiles = sent.filter((file) => !dynamicFiles.includes(file));
+  const names = staticFiles.map(getLowerCaseName);
   const preamble = rules.preamble.flatMap(([line, needs]) => (!needs || names.includes(needs) ? [line] : []));
   return (
-    section([HEADING, ...preamble], steady) +
-    section([steady.length > 0 ? '\n# Dynamic Project Context' : HEADING, DYNAMIC_PREAMBLE], dynamic)
+    section([HEADING, ...preamble], staticFiles) +
+    section([staticFiles.length > 0 ? '\n# Dynamic Project Context' : HEADING, DYNAMIC_PREAMBLE], dynamicFiles)
   );
 }

@@ -81,8 +81,8 @@ export function parseOpenClawRequest(request: unknown, host: WorkspaceReader, ve
 
 export function parseOpenClawPrompt(system: string, host: WorkspaceReader, version: string): SentPrompt {
   // Some releases keep the files that change often in a second section, further down.
-  const [steady, dynamic] = [system.indexOf(STATIC_HEADING), system.lastIndexOf(DYNAMIC_HEADING)];
-  const starts = [steady, ...(dynamic > steady ? [dynamic] : [])].filter((at) => at >= 0);
+  const [staticStart, dynamicStart] = [system.indexOf(STATIC_HEADING), system.lastIndexOf(DYNAMIC_HEADING)];
+  const starts = [staticStart, ...(dynamicStart > staticStart ? [dynamicStart] : [])].filter((at) => at >= 0);
   const sections = starts.map((from, index) => parseSection(system.slice(from + 1, starts[index + 1]), host, version));
   return { prompt: sections.map(({ prompt }) => prompt).join('\n'), files: sections.flatMap(({ files }) => files) };
 }

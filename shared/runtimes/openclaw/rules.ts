@@ -7,31 +7,31 @@ export interface OpenClawRules {
   /** The root files, in the order in which they use the budget. */
   readonly files: readonly string[];
   /** Files that leave no placeholder when they are missing. */
-  readonly optional: readonly string[];
+  readonly optionalFiles: readonly string[];
   /** Files that are no longer loaded, each with the release that stopped it. */
-  readonly retired: Readonly<Record<string, string>>;
-  readonly lowerCaseMemory: boolean;
+  readonly retiredFiles: Readonly<Record<string, string>>;
+  readonly readsLowerCaseMemory: boolean;
   /** The only base names that these sessions load. */
-  readonly only: Partial<Record<SessionKind, readonly string[]>>;
-  readonly noMemoryIn: readonly SessionKind[];
+  readonly filesBySession: Partial<Record<SessionKind, readonly string[]>>;
+  readonly sessionsWithoutMemory: readonly SessionKind[];
   /** Whether HEARTBEAT.md is left out once the config turns the heartbeat off. */
-  readonly heartbeatSwitch: boolean;
+  readonly hasHeartbeatSetting: boolean;
   /** BOOTSTRAP.md is an ordinary file, or uses budget but is never shown, or loads only until first-run setup is done. */
-  readonly setupFile: 'plain' | 'hidden' | 'until-done';
+  readonly setupFileMode: 'plain' | 'hidden' | 'until-done';
   /** Files that OpenClaw creates from a template if they are missing from a workspace that is set up. */
-  readonly seeds: readonly string[];
-  readonly injectionSetting: boolean;
+  readonly templateFiles: readonly string[];
+  readonly hasInjectionSetting: boolean;
   readonly rereadsEachTurn: boolean;
   /** The placeholder for a refused file. Null if the file is treated as missing. */
-  readonly refusals: Partial<Record<SkipReason, string | null>>;
+  readonly refusalTexts: Partial<Record<SkipReason, string | null>>;
 
   readonly fileLimit: number;
   readonly totalLimit: number;
-  readonly ceilings: Readonly<Record<string, number>>;
-  readonly perAgentLimits: boolean;
+  readonly fixedLimits: Readonly<Record<string, number>>;
+  readonly hasAgentLimits: boolean;
   readonly cut: 'marker-on-top' | 'marker-inside';
   /** Whether a cut avoids splitting surrogate pairs. Otherwise half a pair uses budget, and is then deleted. */
-  readonly safeCuts: boolean;
+  readonly keepsSurrogatePairs: boolean;
   /** The digest in a cut AGENTS.md. A `framed` one adds the prose above a line, skips fences and knows Chinese keywords. */
   readonly digest: 'none' | 'bare' | 'framed';
 
@@ -44,16 +44,16 @@ export interface OpenClawRules {
   /** Base names in prompt order, if that differs from budget order. Files with the same name are sorted by path. */
   readonly promptOrder?: readonly string[];
   /** Files with these base names stay in budget order, and are not sorted by path. */
-  readonly unsorted: readonly string[];
+  readonly unsortedFiles: readonly string[];
   /** Base names that come later in the prompt, under a heading of their own. */
-  readonly dynamic: readonly string[];
+  readonly dynamicFiles: readonly string[];
   /** The lines above the files. A line with a base name appears only if that file is loaded. */
   readonly preamble: readonly (readonly [line: string, needs?: string])[];
 
   /** Whether sections of AGENTS.md are repeated after a compaction even if the config names none. */
-  readonly refreshByDefault: boolean;
+  readonly refreshesByDefault: boolean;
   readonly refreshLimit: number;
-  readonly refreshLimitSetting: boolean;
+  readonly hasRefreshLimitSetting: boolean;
   readonly refreshDash: string;
 }
 
@@ -63,7 +63,7 @@ export interface RuleChange extends Partial<OpenClawRules> {
   readonly evidence: 'recorded' | 'read';
 }
 
-const CORE_FIVE = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md'];
+const CORE_FILES = ['AGENTS.md', 'SOUL.md', 'TOOLS.md', 'IDENTITY.md', 'USER.md'];
 const SYMLINK_REFUSAL = '[UNREADABLE: symlink path component not allowed]';
 const LOADED_PREAMBLE = ['The following project context files have been loaded:'] as const;
 const PERSONA_PREAMBLE = [
@@ -75,30 +75,30 @@ const PERSONA_PREAMBLE = [
 export const TOOLS_RETIRED_VERSION = '2026.8.1';
 
 export const FIRST_RULES: OpenClawRules = {
-  files: [...CORE_FIVE, 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'],
-  optional: ['MEMORY.md'],
-  retired: {},
-  lowerCaseMemory: true,
-  only: { subagent: CORE_FIVE, cron: CORE_FIVE },
-  noMemoryIn: [],
-  heartbeatSwitch: false,
-  setupFile: 'plain',
-  seeds: [...CORE_FIVE, 'HEARTBEAT.md'],
-  injectionSetting: false,
+  files: [...CORE_FILES, 'HEARTBEAT.md', 'BOOTSTRAP.md', 'MEMORY.md'],
+  optionalFiles: ['MEMORY.md'],
+  retiredFiles: {},
+  readsLowerCaseMemory: true,
+  filesBySession: { subagent: CORE_FILES, cron: CORE_FILES },
+  sessionsWithoutMemory: [],
+  hasHeartbeatSetting: false,
+  setupFileMode: 'plain',
+  templateFiles: [...CORE_FILES, 'HEARTBEAT.md'],
+  hasInjectionSetting: false,
   rereadsEachTurn: false,
-  refusals: { 'too-large': null, unreadable: null, 'link-outside': null, 'hard-link': null },
+  refusalTexts: { 'too-large': null, unreadable: null, 'link-outside': null, 'hard-link': null },
   fileLimit: 20_000,
   totalLimit: 150_000,
-  ceilings: {},
-  perAgentLimits: false,
+  fixedLimits: {},
+  hasAgentLimits: false,
   cut: 'marker-on-top',
-  safeCuts: false,
+  keepsSurrogatePairs: false,
   digest: 'none',
   squeezesBlankLines: false,
   sendsLf: false,
   trimsLastFile: false,
-  unsorted: [],
-  dynamic: [],
+  unsortedFiles: [],
+  dynamicFiles: [],
   preamble: [
     LOADED_PREAMBLE,
     [
@@ -106,9 +106,9 @@ export const FIRST_RULES: OpenClawRules = {
       'soul.md',
     ],
   ],
-  refreshByDefault: true,
+  refreshesByDefault: true,
   refreshLimit: 3_000,
-  refreshLimitSetting: false,
+  hasRefreshLimitSetting: false,
   refreshDash: '—',
 };
 
@@ -120,14 +120,14 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     version: '2026.4.5',
     evidence: 'read',
     promptOrder: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'TOOLS.md', 'BOOTSTRAP.md', 'MEMORY.md'],
-    dynamic: ['HEARTBEAT.md'],
+    dynamicFiles: ['HEARTBEAT.md'],
     refreshDash: '-',
   },
   {
     version: '2026.4.10',
     evidence: 'read',
-    heartbeatSwitch: true,
-    injectionSetting: true,
+    hasHeartbeatSetting: true,
+    hasInjectionSetting: true,
     squeezesBlankLines: true,
     stockPrompt:
       /Default heartbeat prompt:\n`Read HEARTBEAT\.md if it exists \(workspace context\)\. Follow it strictly\. Do not infer or repeat old tasks from prior chats\. If nothing needs attention, reply HEARTBEAT_OK\.`/g,
@@ -138,23 +138,23 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     fileLimit: 12_000,
     totalLimit: 60_000,
     refreshLimit: 1_800,
-    refreshLimitSetting: true,
+    hasRefreshLimitSetting: true,
   },
-  { version: '2026.4.20', evidence: 'read', cut: 'marker-inside', setupFile: 'hidden' },
+  { version: '2026.4.20', evidence: 'read', cut: 'marker-inside', setupFileMode: 'hidden' },
   { version: '2026.4.21', evidence: 'recorded' },
-  { version: '2026.4.23', evidence: 'read', lowerCaseMemory: false },
+  { version: '2026.4.23', evidence: 'read', readsLowerCaseMemory: false },
   { version: '2026.4.27', evidence: 'read', rereadsEachTurn: true },
   {
     version: '2026.5.12',
     evidence: 'read',
-    setupFile: 'until-done',
+    setupFileMode: 'until-done',
     sendsLf: true,
     preamble: [LOADED_PREAMBLE, PERSONA_PREAMBLE],
   },
   {
     version: '2026.5.18',
     evidence: 'read',
-    perAgentLimits: true,
+    hasAgentLimits: true,
     preamble: [
       LOADED_PREAMBLE,
       PERSONA_PREAMBLE,
@@ -168,28 +168,28 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     version: '2026.5.22',
     evidence: 'recorded',
     digest: 'bare',
-    only: { subagent: ['AGENTS.md', 'TOOLS.md'], cron: CORE_FIVE },
+    filesBySession: { subagent: ['AGENTS.md', 'TOOLS.md'], cron: CORE_FILES },
   },
-  { version: '2026.5.28', evidence: 'read', refreshByDefault: false },
+  { version: '2026.5.28', evidence: 'read', refreshesByDefault: false },
   { version: '2026.6.1', evidence: 'recorded', fileLimit: 20_000 },
-  { version: '2026.7.33', evidence: 'read', safeCuts: true },
+  { version: '2026.7.33', evidence: 'read', keepsSurrogatePairs: true },
   {
     version: TOOLS_RETIRED_VERSION,
     evidence: 'recorded',
     files: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'BOOTSTRAP.md', 'MEMORY.md'],
-    optional: ['USER.md', 'MEMORY.md'],
-    retired: { 'TOOLS.md': TOOLS_RETIRED_VERSION, 'HEARTBEAT.md': TOOLS_RETIRED_VERSION },
-    only: { subagent: ['AGENTS.md'], cron: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md'] },
-    noMemoryIn: ['group', 'channel'],
-    seeds: ['AGENTS.md'],
-    refusals: {
+    optionalFiles: ['USER.md', 'MEMORY.md'],
+    retiredFiles: { 'TOOLS.md': TOOLS_RETIRED_VERSION, 'HEARTBEAT.md': TOOLS_RETIRED_VERSION },
+    filesBySession: { subagent: ['AGENTS.md'], cron: ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md'] },
+    sessionsWithoutMemory: ['group', 'channel'],
+    templateFiles: ['AGENTS.md'],
+    refusalTexts: {
       'too-large': '[UNREADABLE: File exceeds 2097152 bytes]',
       unreadable: '[UNREADABLE: permission denied]',
       'link-inside': SYMLINK_REFUSAL,
       'link-outside': SYMLINK_REFUSAL,
       'hard-link': '[UNREADABLE: hardlinked path not allowed]',
     },
-    ceilings: { 'USER.md': 4_000 },
+    fixedLimits: { 'USER.md': 4_000 },
     stockPrompt:
       /Default heartbeat prompt:\r?\n`(?:Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch context when provided\.)[^`\r\n]*HEARTBEAT_OK\.`/g,
     preamble: [
@@ -207,5 +207,5 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   },
   { version: '2026.9.3', evidence: 'recorded', trimsLastFile: true },
   { version: '2026.9.5', evidence: 'read', digest: 'framed' },
-  { version: '2026.9.6', evidence: 'recorded', unsorted: ['USER.md'] },
+  { version: '2026.9.6', evidence: 'recorded', unsortedFiles: ['USER.md'] },
 ];

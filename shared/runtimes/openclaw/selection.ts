@@ -21,9 +21,9 @@ export const isExtraFile = (path: string, settings: BootSettings): boolean =>
 
 /** Every path that this release looks for in any session, in budget order. Paths from the extra-files hook come last. */
 export function listBootPaths({ release, files, settings }: OpenClawBoot): string[] {
-  const lowerCase = release.lowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
-  const roots = release.files.map((name) => (name === 'MEMORY.md' && lowerCase ? 'memory.md' : name));
-  const names = release.lowerCaseMemory ? [...release.files, 'memory.md'] : release.files;
+  const usesLowerCase = release.readsLowerCaseMemory && !('MEMORY.md' in files) && 'memory.md' in files;
+  const roots = release.files.map((name) => (name === 'MEMORY.md' && usesLowerCase ? 'memory.md' : name));
+  const names = release.readsLowerCaseMemory ? [...release.files, 'memory.md'] : release.files;
   const loadable = Object.keys(files).filter((path) => names.includes(baseName(path)));
   const extras = (settings.extraFiles ?? []).flatMap((glob) => loadable.filter(getGlobMatcher(glob)).toSorted());
   return [...new Set([...roots, ...extras])];
@@ -37,26 +37,28 @@ export const isSetUp = ({ files, settings }: BootSource): boolean =>
 /** Why this session leaves out a file that others load, if it does. */
 export function explainLeftOutOfSession(path: string, source: OpenClawBoot): string | undefined {
   const { release, session } = source;
-  if (release.injectionSetting && source.settings.injection === 'never') {
+  if (release.hasInjectionSetting && source.settings.injection === 'never') {
     return 'The config sets contextInjection to "never"';
   }
-  const only = release.only[session];
-  if (only && !only.includes(baseName(path))) return `${SESSION_LABELS[session]} runs load only ${only.join(', ')}`;
-  if (path === 'MEMORY.md' && release.noMemoryIn.includes(session)) return 'Not loaded in groups or channels';
-  const heartbeatOff = release.heartbeatSwitch && source.settings.heartbeatOff && session !== 'heartbeat';
+  const sessionFiles = release.filesBySession[session];
+  if (sessionFiles && !sessionFiles.includes(baseName(path)))
+    return `${SESSION_LABELS[session]} runs load only ${sessionFiles.join(', ')}`;
+  if (path === 'MEMORY.md' && release.sessionsWithoutMemory.includes(session))
+    return 'Not loaded in groups or channels';
+  const heartbeatOff = release.hasHeartbeatSetting && source.settings.heartbeatOff && session !== 'heartbeat';
   if (heartbeatOff && baseName(path) === 'HEARTBEAT.md') return 'The config disables the heartbeat or its prompt';
-  if (path === 'BOOTSTRAP.md' && release.setupFile === 'until-done' && isSetUp(source))
+  if (path === 'BOOTSTRAP.md' && release.setupFileMode === 'until-done' && isSetUp(source))
     return 'Shown only until first-run setup is done';
   return undefined;
 }
 
 /** Why no session loads this file. */
 export function explainNeverLoaded(path: string, { release, settings }: OpenClawBoot): string {
-  const retired = release.retired[path];
-  if (retired) return `Retired in ${retired}`;
-  if (path === 'memory.md' && release.lowerCaseMemory) return 'MEMORY.md is loaded in its place';
-  const meant = release.files.find((name) => name.toLowerCase() === path.toLowerCase());
-  if (meant) return `The name must be spelled ${meant}`;
+  const retiredIn = release.retiredFiles[path];
+  if (retiredIn) return `Retired in ${retiredIn}`;
+  if (path === 'memory.md' && release.readsLowerCaseMemory) return 'MEMORY.md is loaded in its place';
+  const correctName = release.files.find((name) => name.toLowerCase() === path.toLowerCase());
+  if (correctName) return `The name must be spelled ${correctName}`;
   if (isExtraFile(path, settings)) return 'The extra-files hook loads only files that have the name of a boot file';
   if (path.startsWith('memory/')) return 'Read on demand, never at boot';
   return path.includes('/') ? 'No file in this folder is read at boot' : 'Not one of the names that are read at boot';

@@ -24,8 +24,8 @@ export function getTurnSession({
 }: OpenClawTurnInfo): SessionKind | undefined {
   const parts =
     /^agent:[^:]+:(.+)$/.exec(sessionKey.toLowerCase())?.[1]?.split(':') ?? sessionKey.toLowerCase().split(':');
-  const open = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));
-  if (open) return open;
+  const kindInKey = (['subagent', 'cron', 'group', 'channel'] as const).find((kind) => parts.includes(kind));
+  if (kindInKey) return kindInKey;
   if (trigger === 'cron' || !sessionKey.startsWith('agent:')) return undefined;
   const isDirect = parts.slice(0, Math.min(3, parts.length - 1)).some((part) => part === 'direct' || part === 'dm');
   if (!isDirect && (parts[0] !== mainKey.toLowerCase() || groupsShareMain)) return undefined;

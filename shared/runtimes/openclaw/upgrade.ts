@@ -11,11 +11,13 @@ const MAX_HEARTBEAT_BYTES = 262_144;
 
 const withoutFile = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
 
-function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigration {
+function migrateTools(files: Files, unreadNames: readonly string[]): WorkspaceMigration {
   const source = files['TOOLS.md'];
-  const unseen = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) => unread.includes(name));
-  if (unseen) {
-    const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, because Steward cannot see ${unseen}`;
+  const unreadName = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) =>
+    unreadNames.includes(name),
+  );
+  if (unreadName) {
+    const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, because Steward cannot see ${unreadName}`;
     return { files: withoutFile(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
   }
   if (source === undefined) return { files, steps: [] };
@@ -58,11 +60,11 @@ export function migrateWorkspace(
   files: Files,
   from: string,
   to: string,
-  unread: readonly string[] = [],
+  unreadNames: readonly string[] = [],
 ): WorkspaceMigration {
   if (isVersionAtLeast(from, TOOLS_RETIRED_VERSION) || !isVersionAtLeast(to, TOOLS_RETIRED_VERSION))
     return { files, steps: [] };
-  const tools = migrateTools(files, unread);
+  const tools = migrateTools(files, unreadNames);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];
   // The merged text names an archive by the time of the run, so it cannot be predicted exactly.

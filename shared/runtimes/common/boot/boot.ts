@@ -206,7 +206,7 @@ export const isAttemptedOrUnknown = (file: BootFile): boolean => isAttempted(fil
 
 /** The share of text that reaches the prompt, over all files that this session tries to load. */
 export function getBootSurvival(boot: Boot): number {
-  const tried = boot.files.filter(isAttempted);
-  const written = tried.reduce((sum, file) => sum + file.written, 0);
-  return written === 0 ? 1 : tried.reduce((sum, file) => sum + file.written * file.survival, 0) / written;
+  const attemptedFiles = boot.files.filter(isAttempted);
+  const totalSize = attemptedFiles.reduce((sum, file) => sum + file.written, 0);
+  return totalSize === 0 ? 1 : attemptedFiles.reduce((sum, file) => sum + file.written * file.survival, 0) / totalSize;
 }

@@ -25,7 +25,7 @@ export interface BootWithFiles {
 function getFileState(
   { boot, files }: BootWithFiles,
   name: string,
-): [state: BootFileChange['before'], losing: LostSection[]] {
+): [state: BootFileChange['before'], lostSections: LostSection[]] {
   const file = findBootFile(boot, name);
   if (!file) return [{ status: 'missing', survival: 0 }, []];
   return [{ status: file.status, survival: file.survival }, findSectionsLostInBoot(file, files[name])];
@@ -34,9 +34,9 @@ function getFileState(
 const getTitles = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
 
 /** The lines of the files that a session tries to load, or else those of all the other files. */
-function collectLines({ boot, files }: BootWithFiles, isBooted: boolean): ReadonlySet<string> {
-  const tried = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
-  const names = Object.keys(files).filter((name) => tried.has(name) === isBooted);
+function collectLines({ boot, files }: BootWithFiles, inBoot: boolean): ReadonlySet<string> {
+  const attemptedNames = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
+  const names = Object.keys(files).filter((name) => attemptedNames.has(name) === inBoot);
   return new Set(names.flatMap((name) => getUnitTexts(files[name] ?? '')));
 }
 
@@ -54,37 +54,50 @@ function getUniqueLines(text: string): { title: string; heading: string | undefi
 
 export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileChange[] {
   const names = new Set([...next.boot.files, ...old.boot.files].filter(isAttempted).map((file) => file.name));
-  const [booted, elsewhere] = [once(() => collectLines(next, true)), once(() => collectLines(next, false))];
+  const [getBootLines, getOtherLines] = [once(() => collectLines(next, true)), once(() => collectLines(next, false))];
   return [...names].flatMap((name) => {
-    const [before, wereLosing] = getFileState(old, name);
-    const [after, areLosing] = getFileState(next, name);
-    const [were, are] = [new Set(getTitles(wereLosing)), new Set(getTitles(areLosing))];
-    const [was, is] = [old, next].map(({ boot }) => boot.files.some((file) => file.name === name && isAttempted(file)));
-    const isSameText = was === is && old.files[name] === next.files[name];
-    const sections = was && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
+    const [before, lostBefore] = getFileState(old, name);
+    const [after, lostAfter] = getFileState(next, name);
+    const [titlesBefore, titlesAfter] = [new Set(getTitles(lostBefore)), new Set(getTitles(lostAfter))];
+    const [wasAttempted, isStillAttempted] = [old, next].map(({ boot }) =>
+      boot.files.some((file) => file.name === name && isAttempted(file)),
+    );
+    const isSameText = wasAttempted === isStillAttempted && old.files[name] === next.files[name];
+    const sections = wasAttempted && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
     const left = sections.flatMap(({ title, heading, lines }) => {
-      const gone = lines.filter(({ text }) => !booted().has(text));
-      if (gone.length === 0) return [];
-      const isWhole = gone.length === lines.length;
-      if (isWhole && heading !== undefined && !booted().has(heading)) return title;
+      const missingLines = lines.filter(({ text }) => !getBootLines().has(text));
+      if (missingLines.length === 0) return [];
+      const isWhole = missingLines.length === lines.length;
+      if (isWhole && heading !== undefined && !getBootLines().has(heading)) return title;
       // A line that is in no file now may only have been reworded.
-      if (!gone.some(({ text }) => elsewhere().has(text))) return [];
+      if (!missingLines.some(({ text }) => getOtherLines().has(text))) return [];
       return isWhole ? title : `part of ${title}`;
     });
     // A section also stops losing text if the lost text is deleted. That does not count as regained.
     const isRegained = ({ title, firstLine, lastLine }: LostSection): boolean => {
-      const lost = sections.flatMap(({ lines }) => lines).filter(({ line }) => firstLine <= line && line <= lastLine);
+      const lostLines = sections
+        .flatMap(({ lines }) => lines)
+        .filter(({ line }) => firstLine <= line && line <= lastLine);
       return (
-        !are.has(title) && !left.includes(title) && (lost.length === 0 || lost.some(({ text }) => booted().has(text)))
+        !titlesAfter.has(title) &&
+        !left.includes(title) &&
+        (lostLines.length === 0 || lostLines.some(({ text }) => getBootLines().has(text)))
       );
     };
     const isSame =
       before.status === after.status &&
       formatPercent(before.survival) === formatPercent(after.survival) &&
-      String([...were]) === String([...are]) &&
+      String([...titlesBefore]) === String([...titlesAfter]) &&
       left.length === 0;
     if (isSame) return [];
-    const lost = getTitles(areLosing).filter((title) => !were.has(title));
-    return { name, before, after, lost, regained: is ? getTitles(wereLosing.filter(isRegained)) : [], left };
+    const lost = getTitles(lostAfter).filter((title) => !titlesBefore.has(title));
+    return {
+      name,
+      before,
+      after,
+      lost,
+      regained: isStillAttempted ? getTitles(lostBefore.filter(isRegained)) : [],
+      left,
+    };
   });
 }

@@ -51,7 +51,7 @@ function getCoverageOnDisk(source: string, file: BootFile): LineCoverage[] {
   const [bom, body] = splitBom(replaceRawBytes(source));
   const holes = subtractFromRange({ from: 0, to: file.length }, [...file.kept, ...file.removed]);
   const removed = mergeRanges(file.removed);
-  const digested = mergeRanges(file.rewritten);
+  const digestRanges = mergeRanges(file.rewritten);
   let offset = bom.length;
   return splitLines(body).map(({ text, ending }) => {
     const [from, to] = [offset, offset + text.length];
@@ -60,7 +60,8 @@ function getCoverageOnDisk(source: string, file: BootFile): LineCoverage[] {
     if (isBlank(text)) return isCovered(holes, { from, to: to + 1 }) ? createCutLine(characters) : KEPT;
     const lost = getColumnRanges(holes, { from, to });
     if (lost.length === 0) return isCovered(removed, { from, to }) ? REMOVED : KEPT;
-    if (findOverlappingRanges(digested, { from, to }).length > 0) return { fate: 'rewritten', lost: [], characters: 0 };
+    if (findOverlappingRanges(digestRanges, { from, to }).length > 0)
+      return { fate: 'rewritten', lost: [], characters: 0 };
     return sumRangeLengths(lost) >= text.trimEnd().length
       ? createCutLine(characters)
       : { fate: 'part', lost, characters };
@@ -85,25 +86,29 @@ export function getLineCoverage(text: string, onDisk: string, file: BootFile): L
   const coverage = getCoverageOnDisk(onDisk, file);
   if (text === onDisk) return coverage;
 
-  const [own, all] = [toAlignableLines(text), toAlignableLines(onDisk)];
-  const { to } = alignLines(own, all);
-  const known = new Map(
-    own.flatMap((line, index) =>
-      to[index] === -1 ? [] : [[line.at, assertDefined(coverage[assertDefined(all[assertDefined(to[index])]).at])]],
+  const [textLines, diskLines] = [toAlignableLines(text), toAlignableLines(onDisk)];
+  const { to } = alignLines(textLines, diskLines);
+  const coverageByLine = new Map(
+    textLines.flatMap((line, index) =>
+      to[index] === -1
+        ? []
+        : [[line.at, assertDefined(coverage[assertDefined(diskLines[assertDefined(to[index])]).at])]],
     ),
   );
   // A blank line, or a line that the agent deleted, counts as cut only if it is inside a cut.
   const lines = splitLines(text);
   const result: LineCoverage[] = lines.map(() => KEPT);
-  let above = -1;
-  for (const [at, fate] of known) {
-    const within = [result[above] ?? KEPT, fate].every((each) => each.fate !== 'kept' && each.fate !== 'removed');
-    for (let between = above + 1; within && between < at; between++) {
+  let previous = -1;
+  for (const [at, lineCoverage] of coverageByLine) {
+    const isInsideCut = [result[previous] ?? KEPT, lineCoverage].every(
+      (each) => each.fate !== 'kept' && each.fate !== 'removed',
+    );
+    for (let between = previous + 1; isInsideCut && between < at; between++) {
       const { text: line, ending } = assertDefined(lines[between]);
       result[between] = createCutLine(line.length + ending.length);
     }
-    result[at] = fate;
-    above = at;
+    result[at] = lineCoverage;
+    previous = at;
   }
   return result;
 }
@@ -131,15 +136,15 @@ export interface CutRange extends LostLines {
 export function findCutRanges(text: string, coverage: readonly LineCoverage[]): CutRange[] {
   const cuts: CutRange[] = [];
   splitLineTexts(text).forEach((line, at) => {
-    const fate = coverage[at] ?? KEPT;
-    if (fate.fate === 'kept' || fate.fate === 'removed') return;
-    const open = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
-    if (!open && isBlank(line)) return;
+    const lineCoverage = coverage[at] ?? KEPT;
+    if (lineCoverage.fate === 'kept' || lineCoverage.fate === 'removed') return;
+    const openCut = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
+    if (!openCut && isBlank(line)) return;
     cuts.push({
-      firstLine: open?.firstLine ?? at + 1,
+      firstLine: openCut?.firstLine ?? at + 1,
       lastLine: at + 1,
-      characters: (open?.characters ?? 0) + fate.characters,
-      digested: Boolean(open?.digested) || fate.fate === 'rewritten',
+      characters: (openCut?.characters ?? 0) + lineCoverage.characters,
+      digested: Boolean(openCut?.digested) || lineCoverage.fate === 'rewritten',
     });
   });
   return cuts;
@@ -174,15 +179,15 @@ export function findLostSections(text: string, coverage: readonly LineCoverage[]
   if (coverage.length === 0) return [];
   const getCoverage = ({ at }: SectionLine): LineCoverage => coverage[at] ?? KEPT;
   return splitIntoSections(text).flatMap(({ title, lines }) => {
-    const written = lines.filter((line) => !isBlank(line.text));
-    const lost = written.filter((line) => getCoverage(line).characters > 0);
-    if (lost.length === 0) return [];
+    const textLines = lines.filter((line) => !isBlank(line.text));
+    const lostLines = textLines.filter((line) => getCoverage(line).characters > 0);
+    if (lostLines.length === 0) return [];
     return {
       title,
-      firstLine: assertDefined(lost[0]).at + 1,
-      lastLine: assertDefined(lost.at(-1)).at + 1,
+      firstLine: assertDefined(lostLines[0]).at + 1,
+      lastLine: assertDefined(lostLines.at(-1)).at + 1,
       characters: lines.reduce((sum, line) => sum + getCoverage(line).characters, 0),
-      whole: written.every((line) => getCoverage(line).fate === 'cut'),
+      whole: textLines.every((line) => getCoverage(line).fate === 'cut'),
     };
   });
 }

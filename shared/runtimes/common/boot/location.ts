@@ -11,8 +11,8 @@ export interface AgentLocation {
   readonly realRoots: RootFolders;
 }
 
-export const getAgentLocation = (at: string, { cwd, userHome, roots, seen }: MachineLayout): AgentLocation => ({
-  workspace: normalize(at),
+export const getAgentLocation = (workspace: string, { cwd, userHome, roots, seen }: MachineLayout): AgentLocation => ({
+  workspace: normalize(workspace),
   cwd,
   userHome,
   roots,

@@ -57,32 +57,33 @@ const markUnknown = (file: BootFile, reason: string): BootFile => ({
  */
 export function computeBoot(profile: Profile, source: BootSource, session: SessionKind): Boot {
   const boot = profile.boot(source, session);
-  const unseen = Object.keys(source.oddities).filter(
+  const unreadNames = Object.keys(source.oddities).filter(
     (name) =>
       explainUnknownFile(source, name) &&
       source.oddities[name] !== 'odd-name' &&
       (profile.rooted ? source.isReported : profile.mayLoad(name, source.settings)),
   );
-  if (unseen.length === 0) return boot;
+  if (unreadNames.length === 0) return boot;
 
-  const long = createLongText();
-  const files = { ...source.files, ...Object.fromEntries(unseen.map((name) => [name, long])) };
-  const longest = profile.boot({ ...source, files }, session);
+  const longText = createLongText();
+  const files = { ...source.files, ...Object.fromEntries(unreadNames.map((name) => [name, longText])) };
+  const bootIfLong = profile.boot({ ...source, files }, session);
   // In a local folder, Steward knows that a refused file does not load. A machine's report has too little detail for that.
-  const oddities = pickFiles(source.oddities, (name) => !unseen.includes(name));
-  const ordinary = source.isReported ? profile.boot({ ...source, files, oddities }, session) : longest;
-  const wanted = unseen.filter(
+  const oddities = pickFiles(source.oddities, (name) => !unreadNames.includes(name));
+  const bootIfReadable = source.isReported ? profile.boot({ ...source, files, oddities }, session) : bootIfLong;
+  const neededNames = unreadNames.filter(
     (name) =>
-      [boot, ordinary].some((each) => each.files.some((file) => file.name === name && isAttempted(file))) ||
+      [boot, bootIfReadable].some((each) => each.files.some((file) => file.name === name && isAttempted(file))) ||
       (profile.rooted && profile.bootFiles.includes(name)),
   );
-  if (wanted.length === 0) return boot;
+  if (neededNames.length === 0) return boot;
   return {
     ...boot,
     files: boot.files.map((file) => {
-      if (wanted.includes(file.name)) return markUnknown(file, explainUnknownFile(source, file.name) ?? file.reason);
-      return file.status === 'whole' && findBootFile(longest, file.name)?.status !== 'whole'
-        ? markUnknown(file, `The room left for it depends on ${formatList(wanted)}, which Steward cannot see`)
+      if (neededNames.includes(file.name))
+        return markUnknown(file, explainUnknownFile(source, file.name) ?? file.reason);
+      return file.status === 'whole' && findBootFile(bootIfLong, file.name)?.status !== 'whole'
+        ? markUnknown(file, `The room left for it depends on ${formatList(neededNames)}, which Steward cannot see`)
         : file;
     }),
   };

@@ -58,15 +58,16 @@ export const BLANK_REASON = 'It is blank';
  */
 export function createLoadedFile(name: string, decoded: string, fields: LoadedFields): BootFile {
   const removed = fields.removed ?? [];
-  const meant = subtractFromRange({ from: 0, to: decoded.length }, removed);
-  const kept = fields.kept ? subtractRanges(fields.kept, removed) : meant;
+  const rangesToSend = subtractFromRange({ from: 0, to: decoded.length }, removed);
+  const kept = fields.kept ? subtractRanges(fields.kept, removed) : rangesToSend;
   const isWhole =
-    kept === meant || subtractRanges(meant, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
+    kept === rangesToSend ||
+    subtractRanges(rangesToSend, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
     ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason),
     length: decoded.length,
     charged: fields.written,
-    survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(meant),
+    survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(rangesToSend),
     ...fields,
     kept,
   };

@@ -22,16 +22,16 @@ export function readConfigText(host: Host, title: string, file: string): string 
 }
 
 /** Each error message in the schema must be able to follow the file's name in a sentence. */
-export function validateConfig<T>(shape: z.ZodType<T>, value: unknown, title: string, file: string): T {
-  const result = shape.safeParse(value);
+export function validateConfig<T>(schema: z.ZodType<T>, value: unknown, title: string, file: string): T {
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
   throw createConfigError(title, file, result.error.issues[0]?.message ?? 'is not valid');
 }
 
 /** Still returns the roots if the config is invalid, so that sync can continue. */
-export function detectConfigOrDefaults(roots: RootFolders, survey: () => DetectedConfig): DetectedConfig {
+export function detectConfigOrDefaults(roots: RootFolders, detect: () => DetectedConfig): DetectedConfig {
   try {
-    return survey();
+    return detect();
   } catch (error) {
     if (!(error instanceof StewardError)) throw error;
     return {

@@ -12,7 +12,7 @@ const createFiller = (bytes: number): string => FILLER_PREFIX.padEnd(bytes, '.')
 
 /** The machine's recorded layout, with the current texts of the files. Calls `onFiller` for each file read as filler. */
 export function createLayoutTree(
-  place: AgentLocation,
+  location: AgentLocation,
   { seen }: MachineLayout,
   files: BootSource['files'],
   onFiller: (path: string) => void,
@@ -20,21 +20,21 @@ export function createLayoutTree(
   const texts = new Map<string, string | null>();
   const folders = new Map<string, Set<string>>();
   for (const [name, text] of Object.entries(files)) {
-    const path = resolveBootName(place, name);
+    const path = resolveBootName(location, name);
     if (path === undefined) continue;
     texts.set(path, text);
     for (const child of listFoldersUpward(path).slice(0, -1)) {
-      const known = folders.get(dirname(child));
-      folders.set(dirname(child), (known ?? new Set<string>()).add(basename(child)));
-      if (known) break;
+      const childNames = folders.get(dirname(child));
+      folders.set(dirname(child), (childNames ?? new Set<string>()).add(basename(child)));
+      if (childNames) break;
     }
   }
 
   /** A path that the layout lacks may still be inside a linked folder that it has. */
   function getRealPath(path: string): string {
-    const known = listFoldersUpward(path).find((each) => each in seen);
-    const real = known === undefined ? undefined : seen[known]?.real;
-    return known === undefined || real === undefined ? path : join(real, path.slice(known.length));
+    const seenPath = listFoldersUpward(path).find((each) => each in seen);
+    const real = seenPath === undefined ? undefined : seen[seenPath]?.real;
+    return seenPath === undefined || real === undefined ? path : join(real, path.slice(seenPath.length));
   }
 
   // Computed lazily, because it takes a pass over the text and few boots need it.

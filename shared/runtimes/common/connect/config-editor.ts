@@ -93,12 +93,12 @@ export class ConfigEditor {
     this.edit(file, (text) => {
       let json = new JsonText(text).without(path);
       for (
-        let above = path.slice(0, -1);
-        json.isEmpty(above) && !this.wereEmpty.has([file, ...above].join(' '));
-        above = above.slice(0, -1)
+        let parent = path.slice(0, -1);
+        json.isEmpty(parent) && !this.wereEmpty.has([file, ...parent].join(' '));
+        parent = parent.slice(0, -1)
       ) {
-        if (above.length === 0) return json.text.trim() === '{}' ? null : json.text;
-        json = json.without(above);
+        if (parent.length === 0) return json.text.trim() === '{}' ? null : json.text;
+        json = json.without(parent);
       }
       return json.text;
     });

@@ -35,9 +35,9 @@ export class HookGroups {
   isIntact(): boolean {
     const [group = -1, index = 0] = this.position ?? [];
     const { matcher, hooks } = this.groups[group] ?? {};
-    const found = asRecord(asArray(hooks)[index]);
-    const isUnchanged = Object.entries(this.hook).every(([key, value]) => found[key] === value);
-    return isUnchanged && !matcher && !found.async && !found.if;
+    const currentHook = asRecord(asArray(hooks)[index]);
+    const isUnchanged = Object.entries(this.hook).every(([key, value]) => currentHook[key] === value);
+    return isUnchanged && !matcher && !currentHook.async && !currentHook.if;
   }
 
   /** A new group is added last, because Codex identifies trusted hooks by their position. */
@@ -50,12 +50,12 @@ export class HookGroups {
   }
 
   /** With `keepsPositions`, a group that is not the last is emptied instead of removed. */
-  remove(keepsPositions = false): void {
+  remove(shouldKeepPositions = false): void {
     const [group, index] = this.position ?? [];
     if (group === undefined || index === undefined) return;
     const path = ['hooks', this.event, group];
     if (asArray(this.groups[group]?.hooks).length > 1) this.configs.remove(this.file, [...path, 'hooks', index]);
-    else if (keepsPositions && group < this.groups.length - 1) this.configs.set(this.file, path, { hooks: [] });
+    else if (shouldKeepPositions && group < this.groups.length - 1) this.configs.set(this.file, path, { hooks: [] });
     else this.configs.remove(this.file, path);
   }
 }

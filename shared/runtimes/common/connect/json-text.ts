@@ -43,13 +43,13 @@ export class JsonText {
     [this.#root, this.#tokens] = [body, tokens];
   }
 
-  #at(path: JsonPath): ValueNode | undefined {
+  #findNode(path: JsonPath): ValueNode | undefined {
     return path.reduce<ValueNode | undefined>((node, key) => findChild(node, key)?.value, this.#root);
   }
 
   /** Whether the value is a list or table that contains nothing, not even a comment. */
   isEmpty(path: JsonPath): boolean {
-    const node = this.#at(path);
+    const node = this.#findNode(path);
     return isContainer(node) && this.text.slice(getStart(node) + 1, getEnd(node) - 1).trim() === '';
   }
 
@@ -57,46 +57,49 @@ export class JsonText {
     return /^[ \t]*/.exec(this.text.slice(this.text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
   }
 
-  get #step(): string {
+  get #indentStep(): string {
     return /^[ \t]+(?=["'\w])/m.exec(this.text)?.[0] ?? '  ';
   }
 
   /** Without an indent, the value is written on one line. */
-  #written(value: unknown, indent: string | undefined): string {
+  #formatValue(value: unknown, indent: string | undefined): string {
     return indent === undefined
       ? JSON.stringify(value)
-      : JSON.stringify(value, null, this.#step).replaceAll('\n', detectLineEnding(this.text) + indent);
+      : JSON.stringify(value, null, this.#indentStep).replaceAll('\n', detectLineEnding(this.text) + indent);
   }
 
-  #spliced(...splices: readonly (readonly [from: number, to: number, text: string])[]): JsonText {
+  #splice(...splices: readonly (readonly [from: number, to: number, text: string])[]): JsonText {
     return new JsonText(
-      splices.reduceRight((text, [from, to, put]) => text.slice(0, from) + put + text.slice(to), this.text),
+      splices.reduceRight(
+        (text, [from, to, replacement]) => text.slice(0, from) + replacement + text.slice(to),
+        this.text,
+      ),
     );
   }
 
-  #added(node: Container, key: string | number, value: unknown): JsonText {
+  #addChild(node: Container, key: string | number, value: unknown): JsonText {
     const last = getChildren(node).at(-1);
     const outer = this.#indentAt(getStart(node));
-    const isTall =
+    const isMultiline =
       this.text.slice(getStart(node), getEnd(node)).includes('\n') ||
       (!last && (node === this.#root || this.text.trim().includes('\n')));
-    const indent = !isTall
+    const indent = !isMultiline
       ? undefined
       : last && this.#indentAt(getStart(last)) !== outer
         ? this.#indentAt(getStart(last))
-        : outer + this.#step;
-    const item = `${node.type === 'Object' ? `${JSON.stringify(key)}: ` : ''}${this.#written(value, indent)}`;
+        : outer + this.#indentStep;
+    const item = `${node.type === 'Object' ? `${JSON.stringify(key)}: ` : ''}${this.#formatValue(value, indent)}`;
     const ending = detectLineEnding(this.text);
     const lead = indent === undefined ? (last ? ' ' : '') : ending + indent;
 
     // Insert after any comment on the last item. Add a trailing comma if that item has one.
-    const inside = this.#tokens.filter(
+    const trailingTokens = this.#tokens.filter(
       (token) => getStart(token) >= (last ? getEnd(last) : getStart(node)) && getEnd(token) < getEnd(node),
     );
-    const at = getEnd(inside.at(-1) ?? assertDefined(last));
-    const hasComma = inside.some(({ type }) => type === 'Comma');
-    const closing = isTall && !this.text.slice(at, getEnd(node)).includes('\n') && !last ? ending + outer : '';
-    return this.#spliced(...(last && !hasComma ? [[getEnd(last), getEnd(last), ','] as const] : []), [
+    const at = getEnd(trailingTokens.at(-1) ?? assertDefined(last));
+    const hasComma = trailingTokens.some(({ type }) => type === 'Comma');
+    const closing = isMultiline && !this.text.slice(at, getEnd(node)).includes('\n') && !last ? ending + outer : '';
+    return this.#splice(...(last && !hasComma ? [[getEnd(last), getEnd(last), ','] as const] : []), [
       at,
       at,
       lead + item + (hasComma ? ',' : '') + closing,
@@ -108,29 +111,29 @@ export class JsonText {
     let node = this.#root;
     for (const [depth, key] of path.entries()) {
       if (node.type === 'Null')
-        return this.#spliced([
+        return this.#splice([
           getStart(node),
           getEnd(node),
-          this.#written(nestValue(path.slice(depth), value), undefined),
+          this.#formatValue(nestValue(path.slice(depth), value), undefined),
         ]);
       if (!isContainer(node) || (node.type === 'Array') !== (typeof key === 'number'))
         throw new Error(
           `"${path.slice(0, depth).join('.') || 'the top level'}" is not ${typeof key === 'number' ? 'a list' : 'an object'}`,
         );
       const child = findChild(node, key);
-      if (!child) return this.#added(node, key, nestValue(path.slice(depth + 1), value));
+      if (!child) return this.#addChild(node, key, nestValue(path.slice(depth + 1), value));
       node = child.value;
     }
-    const isTall = this.text.slice(getStart(node), getEnd(node)).includes('\n');
-    return this.#spliced([
+    const isMultiline = this.text.slice(getStart(node), getEnd(node)).includes('\n');
+    return this.#splice([
       getStart(node),
       getEnd(node),
-      this.#written(value, isTall ? this.#indentAt(getStart(node)) : undefined),
+      this.#formatValue(value, isMultiline ? this.#indentAt(getStart(node)) : undefined),
     ]);
   }
 
   without(path: JsonPath): JsonText {
-    const node = this.#at(path.slice(0, -1));
+    const node = this.#findNode(path.slice(0, -1));
     const child = findChild(node, assertDefined(path.at(-1)));
     if (!child || !isContainer(node)) return this;
     const isCode = ({ type }: Token): boolean => !type.endsWith('Comment');
@@ -139,13 +142,13 @@ export class JsonText {
     const next = assertDefined(this.#tokens.find((token) => getStart(token) >= getEnd(child) && isCode(token)));
     // A line comment above the item must keep its line break, unless another line break follows.
     const keepsLine = previous.type === 'LineComment' && !/^,?[ \t]*\r?\n/.test(this.text.slice(getEnd(child)));
-    const own = [keepsLine ? getStart(child) : getEnd(previous), getEnd(child), ''] as const;
+    const childSplice = [keepsLine ? getStart(child) : getEnd(previous), getEnd(child), ''] as const;
 
-    const cut =
+    const edited =
       next.type === 'Comma'
-        ? this.#spliced(own, [getStart(next), getEnd(next), ''])
-        : this.#spliced(...(comma.type === 'Comma' ? [[getStart(comma), getEnd(comma), ''] as const] : []), own);
-    const left = assertDefined(cut.#at(path.slice(0, -1)));
-    return cut.isEmpty(path.slice(0, -1)) ? cut.#spliced([getStart(left) + 1, getEnd(left) - 1, '']) : cut;
+        ? this.#splice(childSplice, [getStart(next), getEnd(next), ''])
+        : this.#splice(...(comma.type === 'Comma' ? [[getStart(comma), getEnd(comma), ''] as const] : []), childSplice);
+    const parent = assertDefined(edited.#findNode(path.slice(0, -1)));
+    return edited.isEmpty(path.slice(0, -1)) ? edited.#splice([getStart(parent) + 1, getEnd(parent) - 1, '']) : edited;
   }
 }

@@ -18,9 +18,9 @@ function pickKeys(value: unknown, shape: KeptKeys): UnknownRecord {
   return Object.fromEntries(
     Object.entries(shape)
       .filter(([key]) => table[key] !== undefined)
-      .map(([key, rule]) => {
-        if (rule === true) return [key, table[key]];
-        return [key, typeof rule === 'function' ? rule(table[key]) : pickKeys(table[key], rule)];
+      .map(([key, selector]) => {
+        if (selector === true) return [key, table[key]];
+        return [key, typeof selector === 'function' ? selector(table[key]) : pickKeys(table[key], selector)];
       }),
   );
 }
@@ -39,20 +39,21 @@ export function readConfigTable(tree: FileTree, path: string, parse: Parser = JS
 
 /** For a setting with paths or globs: points the absolute ones into the copy. */
 export const remapPaths =
-  ({ toCopyPath: moved }: SourceMachine) =>
+  ({ toCopyPath }: SourceMachine) =>
   (value: unknown): unknown => {
-    const one = (path: unknown): unknown => (typeof path === 'string' && /^\/[^*]/.test(path) ? moved(path) : path);
-    return Array.isArray(value) ? value.map(one) : one(value);
+    const remap = (path: unknown): unknown =>
+      typeof path === 'string' && /^\/[^*]/.test(path) ? toCopyPath(path) : path;
+    return Array.isArray(value) ? value.map(remap) : remap(value);
   };
 
 /** For a table of settings that is keyed by project folder. */
 export const keepThisProject =
-  ({ projectFolders, toCopyPath: moved }: SourceMachine, shape: KeptKeys) =>
+  ({ projectFolders, toCopyPath }: SourceMachine, shape: KeptKeys) =>
   (projects: unknown): UnknownRecord =>
     Object.fromEntries(
       Object.entries(asRecord(projects))
         .filter(([folder]) => projectFolders.includes(folder))
-        .map(([folder, project]) => [moved(folder), pickKeys(project, shape)]),
+        .map(([folder, project]) => [toCopyPath(folder), pickKeys(project, shape)]),
     );
 
 /** The function returns a config's path and filtered text, or nothing if it is unreadable. `from` reads it from another path. */
