@@ -1,10 +1,10 @@
-// Splits markdown into blocks as Claude Code does. Its parser differs from CommonMark and from the bundled parser, in
-// ways that decide which comments are removed and which imports count. This parser also runs in linear time.
+// Splits markdown into blocks as Claude Code does, in linear time. Its parser differs from CommonMark and from the
+// `marked` library, in ways that decide which comments are removed and which imports count.
 
 export interface MarkdownBlock {
-  /** `bare` is the prose of a list item. `inert` is code, a horizontal rule or HTML. */
+  /** `bare` is the prose of a list item. `inert` is code, a horizontal rule or HTML, where imports do not count. */
   readonly kind: 'prose' | 'bare' | 'comment' | 'definition' | 'quote' | 'item' | 'inert';
-  /** A half-open range of lines. */
+  /** Line indexes. `to` is exclusive. */
   readonly from: number;
   readonly to: number;
   /** For a quote or an item: its lines, without their markers and indentation. */
@@ -70,9 +70,9 @@ const getIndent = (line: string): number => line.search(/[^ ]/);
 class BlockSplitter {
   private readonly lines: readonly string[];
   private readonly blocks: MarkdownBlock[] = [];
-  /** A list item's prose is parsed line by line, up to its first nested list. */
+  /** True in a list item, before its first nested list. Prose is parsed line by line there. */
   private isInItemProse: boolean;
-  /** No underlined heading starts before this line. Remembering that keeps the search linear. */
+  /** No underlined heading starts before this line. The value is cached to keep the search linear. */
   private noUnderlineBefore = 0;
 
   constructor(lines: readonly string[], isItem: boolean) {

@@ -17,7 +17,7 @@ const EXCLUDED_REASON = 'Excluded by claudeMdExcludes';
 /** How the boot reached a file. */
 export interface ImportRoute {
   readonly scope: InstructionScope;
-  /** Set if nothing is loaded by this route, and says why. */
+  /** Why nothing is loaded by this route. Undefined if files do load. */
   readonly blockedReason?: string | undefined;
   readonly isRule?: boolean;
   readonly importers?: readonly string[];

@@ -25,7 +25,7 @@ const settingsFileSchema = z.object({
 });
 export type ClaudeSettingsFile = z.infer<typeof settingsFileSchema>;
 
-/** `problem` ends a sentence that starts with the file's name. */
+/** `problem` completes a sentence that starts with the file's name, such as "is not valid JSON". */
 export type JsonReadResult<T> =
   { readonly value: T; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string };
 

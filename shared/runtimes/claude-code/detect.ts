@@ -35,7 +35,7 @@ function readSwitch(host: Host, layers: readonly ClaudeSettingsFile[], variable:
   return switchSchema.safeParse(value).data;
 }
 
-/** Undefined for a path that the runtime refuses. */
+/** Undefined for a path that Claude Code rejects. */
 function resolveMemoryFolder(configuredPath: string, userHome: string): string | undefined {
   if (!configuredPath.startsWith('~/'))
     return isAbsolute(configuredPath) && resolve(configuredPath).length > 2 ? resolve(configuredPath) : undefined;

@@ -28,7 +28,7 @@ function parseMentionPath(mention: string): string | undefined {
   return PATH_START.test(path) && (path === rawPath || /\.md$/i.test(path)) ? path.trimEnd() : undefined;
 }
 
-/** Returns unique absolute paths. Most of them do not exist, because any word after an `@` counts. */
+/** Returns unique absolute paths. Most of them do not exist, because any word after an `@` is treated as a path. */
 export function findImportPaths(prose: readonly string[], importer: string, userHome: string): string[] {
   const mentions = new Set(prose.flatMap((text) => Array.from(text.matchAll(MENTION), (match) => match[1] ?? '')));
   const paths = [...mentions]

@@ -1,4 +1,4 @@
-// Which instruction files the runtime looks for, and in what order.
+// Which instruction files Claude Code looks for, and in what order.
 import { join } from '../../base/paths/machine-path.ts';
 import { createUnsentFile } from '../common/boot/boot.ts';
 import { listFoldersUpward } from '../common/boot/location.ts';
@@ -36,7 +36,7 @@ function explainAgentsFileHidden(
   return hidingFile && `Hidden by ${hidingFile.file.name}: import it there with @`;
 }
 
-/** AGENTS.md is collected separately. Any text that the project's other files have already loaded is then skipped. */
+/** Skips an AGENTS.md file, or one of its imports, if a CLAUDE.md file or a rule already sends the same text. */
 function skipIfDuplicate(entry: InstructionEntry, sentEntries: readonly InstructionEntry[]): InstructionEntry {
   const { name, injected, written } = entry.file;
   const duplicate = sentEntries.find(({ file }) => file.injected === injected);

@@ -16,7 +16,7 @@ const MARKUP = /[`*_[<\\]/g;
 /** Above these limits, exact parsing could take quadratic time. Ordinary prose stays far below them. */
 const MAX_NESTING = 24;
 const MAX_PARAGRAPH_LENGTH = 4000;
-/** A paragraph with more than `usual` marks is dense. Dense paragraphs are parsed exactly up to `inFile` marks in total. */
+/** A paragraph with more marks than `perParagraph` is dense. Dense ones are parsed exactly, up to `perFile` marks in all. */
 const MAX_MARKS = { perParagraph: 100, perFile: 10_000 };
 
 function findComments(block: string): TextRange[] {

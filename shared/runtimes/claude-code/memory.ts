@@ -68,7 +68,7 @@ function readMemoryFile(context: LoadContext, path: string): BootFile {
   return 'status' in source ? source : createMemoryFile(name, source);
 }
 
-/** Empty if a CLAUDE.md or a rule imports the index. It is then sent as that import, and is not cut. */
+/** Empty if a CLAUDE.md or a rule imports MEMORY.md. The file is then sent as an import, and is not cut. */
 export function loadClaudeMemory(context: LoadContext, instructions: readonly InstructionEntry[]): InstructionEntry[] {
   const path = getMemoryIndexPath(context);
   if (instructions.some((entry) => entry.path === path && isSent(entry))) return [];

@@ -69,7 +69,7 @@ export function createEmptyFile(name: string, { decoded, removed }: Preprocessed
   return { ...createUnsentFile(name, 'not-loaded', reason, decoded.length), removed };
 }
 
-/** A file that Claude Code does not open. An import can name any file, so Steward reads only the agent's markdown. */
+/** A file that Claude Code does not open. An import can name any file, so only the agent's markdown is read for its size. */
 export function createSkippedFile(context: LoadContext, path: string, reason: string): BootFile {
   const name = context.getName(path);
   const text = isMarkdown(name) && !/^(?:~|[a-z]:)?\//i.test(name) ? context.read(path) : undefined;

@@ -12,7 +12,7 @@ export interface ClaudeProject {
   readonly checkoutFolders: readonly string[];
 }
 
-/** Undefined for an ordinary checkout or a submodule, and for a worktree that its repository does not know. */
+/** Undefined for an ordinary checkout or a submodule, and for a worktree that is not registered in its repository. */
 function findMainCheckout(tree: FileTree, checkout: string): string | undefined {
   const readPointerFile = (folder: string, name: string, prefix = ''): string | undefined => {
     const text = tree.read(join(folder, name))?.trim();

@@ -1,4 +1,4 @@
-// How the runtime wraps the files that it sends.
+// How Claude Code wraps the files that it sends.
 import type { BootFile } from '../common/boot/boot.ts';
 
 const SCOPE_LABELS = {

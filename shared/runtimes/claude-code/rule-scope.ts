@@ -1,4 +1,4 @@
-// Whether a rule's `paths:` keeps it out of the boot.
+// A rule is a file in `.claude/rules`. If its front matter has `paths:`, it may load later instead of at boot.
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { asArray } from '../../base/unknown-values.ts';

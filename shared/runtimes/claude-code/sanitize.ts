@@ -1,8 +1,8 @@
-// The agent writes its own memory, so Claude Code removes invisible characters from it and escapes text that looks
-// like one of its own tags.
+// The agent writes its own memory, so Claude Code sanitizes it: invisible characters are removed, and text that looks
+// like one of Claude Code's tags is escaped.
 import { once } from '../../base/memoize.ts';
 
-/** The tags that were seen to be escaped. Claude Code may know more. */
+/** The tags that Claude Code was seen to escape. There may be more. */
 const TAG_NAMES =
   `agent-message bash-exit-code bash-input bash-stderr bash-stdout command-args command-message command-name
   cross-session-message fetched-web-content function-results local-command-caveat local-command-stderr
@@ -19,7 +19,7 @@ const [CYRILLIC, LATIN] = ['аеорсухіѕ', 'aeopcyxis'];
 const toNamePattern = (name: string): string =>
   Array.from(name, (letter) => (letter === '-' ? DASH : letter)).join(MARKS);
 
-/** Compiled on first use, because that takes as long as starting Node. */
+/** Created on first use, because compiling this pattern takes as long as starting Node. */
 const getTagPattern = once(
   () =>
     new RegExp(
@@ -44,7 +44,7 @@ function withTagsEscaped(text: string): string {
   return text.replace(OPENER, (opener: string, at: number) => (starts.has(at) ? '<\\' : opener));
 }
 
-/** Whether an escaped text still has a tag with a name in the style of Claude Code's own. */
+/** Whether a sanitized text still has a tag that is named like Claude Code's tags, with a dash or an underscore. */
 export const hasUnknownTag = (text: string): boolean => /<\/?[a-z]+[-_][\w-]+[\s>]/i.test(text);
 
 export const INVISIBLE_CHARACTERS =

@@ -6,13 +6,13 @@ export const instructionFilesSchema = z.enum(['claude-md', 'claude-md-and-agents
 export const claudeCodeSettings = z.object({
   /** Globs of instruction files that are left out. */
   excludes: z.array(z.string()).optional(),
-  /** Whether the user has let this project import from outside the folder where it starts. */
+  /** Whether the user has approved imports from outside the folder where Claude Code starts. */
   externalImports: z.boolean().optional(),
   instructionFiles: instructionFilesSchema.optional(),
   memoryOff: z.boolean().optional(),
   /** The environment variable that disables all files. */
   disabledBy: z.string().optional(),
-  /** For a worktree inside its main checkout: the folders of that checkout that contain it. */
+  /** For a worktree inside its main checkout: the checkout's folders that contain the worktree. */
   checkoutFolders: z.array(z.string()).optional(),
 });
 export type ClaudeCodeSettings = z.infer<typeof claudeCodeSettings>;

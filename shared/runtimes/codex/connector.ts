@@ -1,4 +1,4 @@
-// Codex silently skips a hook that the user has not trusted. So the edit that the user approves also trusts the hook.
+// Codex silently skips a hook that the user has not trusted. So connecting also marks the hook as trusted.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { parse } from 'smol-toml';
@@ -37,7 +37,7 @@ function hashHook(target: ConnectTarget, event: HookEvent): string {
   return `sha256:${bytesToHex(sha256(utf8ToBytes(identity)))}`;
 }
 
-/** Codex resolves links in this folder's path only if CODEX_HOME is set. */
+/** The config key that marks the hook as trusted. It contains a path, with links resolved only if CODEX_HOME is set. */
 function getTrustPath(configs: ConfigEditor, target: ConnectTarget, event: HookEvent): string[] {
   const [{ file, position: place = [] }, { host }] = [getHookGroups(configs, target, event), target];
   const folder = (host.env.CODEX_HOME && host.stat(dirname(file))?.real) || dirname(file);

@@ -26,7 +26,7 @@ function findMainCheckout(host: Host): string | undefined {
 
 type ProjectEntry = NonNullable<CodexConfig['projects']>[string];
 
-/** A key must be exactly the folder's real path. One with a trailing slash or a link in it matches nothing. */
+/** A key in `projects` must equal the folder's real path. A key with a trailing slash or a link matches nothing. */
 function findProjectEntry(configs: readonly CodexConfig[], folder: string | undefined): ProjectEntry | undefined {
   if (folder === undefined) return undefined;
   const isWindows = hasDrive(folder);
@@ -71,7 +71,7 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
     );
   const userFiles = [SYSTEM_CONFIG, host.config ?? join(home, 'config.toml')];
   const userConfigs = userFiles.flatMap((file) => readCodexConfig(host, file, 'user'));
-  // The markers decide where the project configs are, so project configs cannot set them.
+  // The root markers decide where the project configs are, so only the user's configs can set the markers.
   const rootMarkers = getSetting(userConfigs, (config) => config.project_root_markers);
   const folders = listProjectFolders(host, host.cwd, { rootMarkers });
   const checkout = findMainCheckout(host);
@@ -92,7 +92,7 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
   const untrusted =
     (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';
   const settings = mergeSettings(configs, rootMarkers, untrusted);
-  // `stat` reports a broken or looping link as missing. Only the folder's listing shows that it is there.
+  // `stat` reports a broken or looping link as missing. Only the folder's listing shows that the link exists.
   const brokenLinks = folders
     .flatMap((folder) => getInstructionFileNames(settings.codex ?? {}).map((name) => join(folder, name)))
     .filter((path) => !host.stat(path) && host.list(dirname(path)).includes(basename(path)));

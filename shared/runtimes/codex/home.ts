@@ -31,7 +31,7 @@ function loadWholeFile(file: FoundFile, fields: Partial<BootFile>): LoadResult {
   });
 }
 
-/** Here a blank override file does not hide AGENTS.md, as it does in a project. */
+/** In Codex's own folder, a blank override file does not hide AGENTS.md. In a project it does. */
 export function loadGlobalInstructions(context: LoadContext): LoadResult[] {
   const files = findFiles(context, context.roots['@home'], DEFAULT_FILE_NAMES);
   const chosenFile = files.find((file) => !isBlankToRust(file.decoded));

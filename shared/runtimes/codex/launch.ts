@@ -50,7 +50,7 @@ export const launch: Launch = {
       `model_providers.mock={name="mock",base_url="${modelUrl}/v1",env_key="MOCK_KEY",wire_api="responses"}`,
       'check_for_update_on_startup=false',
       'analytics.enabled=false',
-      // Unlike --disable, this lets a release that lacks the feature start.
+      // Unlike --disable, a setting does not stop a release that lacks the feature.
       ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
     ];
     return {

@@ -1,4 +1,4 @@
-// Handles text as Rust does: sizes are UTF-8 bytes, and white space includes U+0085 but not the BOM.
+// Handles text as Rust, the language of Codex, does: sizes are UTF-8 bytes, and white space includes U+0085 but not the BOM.
 import type { TextRange } from '../../base/text/lines.ts';
 import { trimRange } from '../common/coding/trim.ts';
 

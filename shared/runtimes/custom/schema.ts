@@ -14,7 +14,7 @@ const filePathSchema = z
 
 export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
 
-/** How a runtime that Steward does not know boots, as the steward describes it in steward.yaml. */
+/** The boot of a runtime that Steward does not support, as the steward describes it in steward.yaml. */
 export const customProfileSchema = z.strictObject({
   /** Paths or globs, in load order. */
   files: z

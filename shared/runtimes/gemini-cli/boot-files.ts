@@ -6,7 +6,7 @@ import { createLoadedFile } from '../common/coding/boot-files.ts';
 import { trimRange } from '../common/coding/trim.ts';
 import { MAX_IMPORT_DEPTH, type ResolvedImport, type VisitedFile } from './imports.ts';
 
-/** Gemini CLI shortens such a run to two line breaks. */
+/** Three or more line breaks in a row, which Gemini CLI shortens to two. */
 export const BLANK_RUN = /\n\n\n+/g;
 
 const MAX_NAMED_FAILURES = 3;

@@ -11,7 +11,7 @@ const STRING_OR_COMMENT = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|$)|\/\/[^\n]*|\/\*[^]*?
 
 const tableSchema = z.record(z.string(), z.unknown(), 'is not a JSON object');
 
-/** Gemini CLI does not start if such a file is invalid. It allows comments, but not trailing commas or a BOM. */
+/** For a file that stops Gemini CLI from starting if it is invalid. Comments are allowed, but not trailing commas or a BOM. */
 export function readRequiredJson(host: Host, file: string): Record<string, unknown> | undefined {
   const text = readConfigText(host, TITLE, file);
   if (text === undefined) return undefined;
@@ -30,7 +30,7 @@ export function readRequiredJson(host: Host, file: string): Record<string, unkno
   return validateConfig(tableSchema, value, TITLE, file);
 }
 
-/** Gemini CLI ignores such a file if it is invalid. */
+/** For a file that Gemini CLI ignores if it is invalid. */
 export function readOptionalJson<T>(host: Host, file: string, shape: z.ZodType<T>): T | undefined {
   try {
     return shape.parse(JSON.parse(replaceRawBytes(host.read(file) ?? '')));

@@ -14,7 +14,7 @@ import type { GeminiCliSettings } from './settings.ts';
 
 const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
 
-/** $HOME is the only variable of the agent's environment that is known. Any other one calls `onUnknownVariable`. */
+/** Steward knows only $HOME of the agent's environment. For any other variable, this calls `onUnknownVariable`. */
 function mergeContextSettings(
   host: Host,
   userHome: string,

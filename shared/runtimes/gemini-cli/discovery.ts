@@ -10,14 +10,14 @@ export type PromptSlot = 'global' | 'memory' | 'extension' | 'project';
 export interface ContextCandidate {
   readonly slot: PromptSlot;
   readonly file: FoundFile;
-  /** Why it does not load, if it does not. */
+  /** Why the file does not load. Undefined if it loads. */
   readonly refusal: string | undefined;
 }
 
 const byPath = (a: ContextCandidate, b: ContextCandidate): number =>
   Number(a.file.path > b.file.path) - Number(a.file.path < b.file.path);
 
-/** For each starting folder, the folders from its boundary down to it. Gemini CLI's own folder is never included. */
+/** For each starting folder, the folders from its project's root down to it. Gemini CLI's own folder is never included. */
 function listProjectFolders(context: LoadContext): string[] {
   const settings = context.settings.geminiCli ?? {};
   const included = (settings.includedFolders ?? []).flatMap((folder) => {

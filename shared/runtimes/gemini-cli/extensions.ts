@@ -25,7 +25,7 @@ function matchesOverride(override: string, path: string): boolean {
   return new RegExp(`^${pattern}$`).test(path);
 }
 
-/** The last rule that covers the folder decides. */
+/** The last override that matches the folder decides. One that starts with `!` disables the extension. */
 function isEnabled(overrides: readonly string[], cwd: string): boolean {
   const path = join('/', cwd, '/');
   return !overrides.findLast((override) => matchesOverride(override.replace(/^!/, ''), path))?.startsWith('!');

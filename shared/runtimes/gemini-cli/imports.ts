@@ -12,7 +12,7 @@ export const MAX_IMPORT_DEPTH = 5;
 const MAX_CHARACTERS = 5_000_000;
 const MAX_IMPORTS = 10_000;
 
-/** Flat imports follow a looping folder link until the system refuses, after 40 links. With two such links they never end. */
+/** Flat imports follow a looping folder link until the system refuses, after 40 links. With two loops they never end. */
 const MAX_PATHS_TO_A_FILE = 50;
 
 /** `too-deep` and `listed` (in the flat format) keep the `@` word. The other outcomes replace it. */

@@ -94,7 +94,7 @@ export function loadGeminiCli(context: LoadContext, session: SessionKind): Loade
   const results = discoverContextFiles(context).map(({ slot, file, refusal }) => {
     if (refusal !== undefined) return file.exclude(refusal);
     const { text, markers, visits } = imports.expand(file);
-    // Runs of blank lines are shortened in the system instruction. For a subagent, these files are added after that step.
+    // Runs of blank lines are shortened in the system instruction. A subagent gets these files after that step, unshortened.
     const isCollapsed = (slot === 'global' || slot === 'memory') && session !== 'subagent';
     const injected = isCollapsed ? text.trim().replace(BLANK_RUN, '\n\n') : text.trim();
     if (injected === '' || !visits[0]) return file.exclude(BLANK_REASON);

@@ -7,8 +7,8 @@ export interface ImportMention extends TextRange {
 }
 
 /**
- * Gemini CLI does not recognize fences. A run of backticks opens code, and the next run of as many closes it. If there is
- * none, it tries fewer backticks, down to a run that closes itself. Knowing the longest later run keeps this linear.
+ * Gemini CLI does not recognize fences. A run of backticks opens code, and the next run of the same length closes it. If
+ * no run does, Gemini CLI tries fewer backticks, until the run closes itself. `longestAfter` keeps this search linear.
  */
 function findCodeSpans(text: string): TextRange[] {
   const runs = Array.from(text.matchAll(/`+/g), ({ index, 0: run }) => ({

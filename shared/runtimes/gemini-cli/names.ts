@@ -14,7 +14,7 @@ export const listContextFileNames = ({ fileNames = [] }: GeminiCliSettings): str
   ...new Set([...fileNames, DEFAULT_FILE_NAME]),
 ];
 
-/** The upward search stops here, and imports may not leave this folder. If no marker is found, it is the folder itself. */
+/** The project's root: the search for files stops there, and imports may not leave it. With no marker, it is `folder`. */
 export function findProjectBoundary(
   tree: FileTree,
   folder: string,

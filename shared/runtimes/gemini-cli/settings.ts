@@ -4,7 +4,7 @@ export const geminiCliSettings = z.object({
   fileNames: z.array(z.string()).optional(),
   boundaryMarkers: z.array(z.string()).optional(),
   flatImports: z.boolean().optional(),
-  /** Absolute paths. `listExtensionFiles` are the context files of the enabled extensions. */
+  /** Absolute paths. `extensionFiles` are the context files of the enabled extensions. */
   includedFolders: z.array(z.string()).optional(),
   extensionFiles: z.array(z.string()).optional(),
   /** The folder is explicitly marked untrusted. Having no entry is not enough. */

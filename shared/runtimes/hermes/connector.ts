@@ -21,7 +21,7 @@ const HOOKS_PATH = ['hooks', EVENT] as const;
 const SERVER_PATH = ['mcp_servers', MCP_SERVER_NAME] as const;
 
 const getConfigFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'config.yaml');
-/** With no terminal, Hermes skips a hook that is not listed here. */
+/** When it runs without a terminal, Hermes skips any hook that is not listed in this file. */
 const getAllowlistFile = ({ home }: ConnectTarget): string => join(home, 'shell-hooks-allowlist.json');
 
 function parseYaml(text: string): Document.Parsed {

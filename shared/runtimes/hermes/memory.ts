@@ -76,7 +76,7 @@ function loadStore(source: PythonText, store: MemoryStore, limit: number): LoadR
     limit,
     markers: [DIVIDER, title, ...new Set(blocked.map(({ marker }) => marker))],
   });
-  // Only blocked entries lose text. Using that avoids comparing the ranges of thousands of entries.
+  // Only blocked entries lose text. So the ranges of thousands of entries need not be compared, as `load` would do.
   const survival = blocked.length > 0 ? sumRangeLengths(keptRanges) / (result.length - sumRangeLengths(removals)) : 1;
   return { ...result, status: blocked.length > 0 ? 'cut' : 'whole', survival, kept: keptRanges, removed: removals };
 }

@@ -1,4 +1,4 @@
-// There are four kinds of project context. Only the first kind that has any text is loaded.
+// Hermes reads four kinds of project file: HERMES.md, AGENTS.md, CLAUDE.md and Cursor rules. Only the first with text loads.
 import { basename, dirname, join, relative } from '../../base/paths/machine-path.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { findNearestFolder, listFoldersBetween } from '../common/boot/location.ts';
@@ -15,7 +15,7 @@ export const CLAUDE_NAMES = ['CLAUDE.md', 'claude.md'];
 
 interface ContextKind {
   readonly sources: readonly PythonText[];
-  /** The files that load if this kind wins, and the reason why another non-empty file does not. */
+  /** The files that load if this kind is used. `explainNotLoaded` is for the other files that have text. */
   readonly chosenSources: readonly PythonText[];
   explainNotLoaded(source: PythonText): string;
   render(maxSize: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
@@ -26,7 +26,7 @@ const isUsable = ({ problem }: PythonText): boolean => problem === undefined;
 const createHeadedSection = (source: PythonText, label: string, body?: TextRange): ContextSection =>
   createContextSection(source, label, `## ${label}\n\n`, body);
 
-/** If the file contains only front matter, it is kept. */
+/** Returns the whole body if the file contains only front matter. */
 function skipFrontMatter({ text, body }: PythonText): TextRange {
   const length = /^---[^]*?\n---\n*/.exec(sliceRange(text, body))?.[0].length ?? 0;
   return body.from + length < body.to ? { from: body.from + length, to: body.to } : body;

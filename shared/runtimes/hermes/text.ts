@@ -1,4 +1,4 @@
-// A file as Python reads it: no BOM, LF for every line ending, and lengths in code points.
+// A file as Python, the language of Hermes, reads it: no BOM, LF for every line ending, and lengths in code points.
 import { binarySearch } from '../../base/collections.ts';
 import { splitBom, type TextRange } from '../../base/text/lines.ts';
 import { measureText } from '../common/boot/boot.ts';

@@ -1,4 +1,4 @@
-// The patterns of Hermes's threat scan that a harmless file is likely to match.
+// Hermes blocks text that looks like a prompt injection. These are its patterns that a harmless file is likely to match.
 import { collapseSpaces } from '../../base/text/format.ts';
 import { codePointsToOffset } from './text.ts';
 

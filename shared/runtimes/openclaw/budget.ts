@@ -10,7 +10,7 @@ import { clipToBudget, createMarker, getPiecesLength, getPiecesText, slicePiece,
 import { MAX_FILE_BYTES, type OpenClawRelease } from './releases.ts';
 import type { OpenClawBoot } from './selection.ts';
 
-/** With less than this left, no further file is tried. */
+/** With less budget than this left, OpenClaw tries no further file. */
 const MIN_REMAINING_BUDGET = 64;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 

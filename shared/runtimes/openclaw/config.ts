@@ -14,7 +14,7 @@ export interface OpenClawConfig {
 
 const getSetting = (value: unknown, dotted: string): unknown => getNested(value, dotted.split('.'));
 
-/** Machines report their assumptions, and a value may be a secret. So only a value that looks like a number is quoted. */
+/** Assumptions leave the machine, and a config value may be a secret. So only a value that looks like a number is quoted. */
 const quoteIfNumeric = (value: unknown): string =>
   /^"?[\d .,_-]{1,12}"?$/.test(JSON.stringify(value)) ? `${JSON.stringify(value)}, ` : '';
 
@@ -38,7 +38,7 @@ function getExtraFiles(config: unknown): string[] | undefined {
   return [hook.paths, hook.patterns, hook.files].map(toStringList).find((globs) => globs?.length);
 }
 
-/** The heartbeat setting affects only the default agent's prompt. It is also off if only other agents have a heartbeat. */
+/** Only the default agent's prompt depends on the heartbeat, which also counts as off if only other agents have one. */
 function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   const entries = listAgents(config).map(([, entry]) => entry);
   if (agent !== (entries.find((entry) => getSetting(entry, 'default') === true) ?? entries[0])) return false;
@@ -51,10 +51,7 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   );
 }
 
-/**
- * Takes the boot's settings from a parsed openclaw.json.
- * `isWorkspace` says whether a path, written as the config writes them, is the workspace in question.
- */
+/** Reads the boot settings from a parsed openclaw.json. `isWorkspace` tests whether a path in it names this workspace. */
 export function parseOpenClawConfig(
   config: unknown,
   workspacePath: string,

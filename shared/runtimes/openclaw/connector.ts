@@ -1,4 +1,4 @@
-// One plugin serves all the agents of a config. Its entry there lists the workspaces that are connected.
+// One plugin serves all the agents of a config. The plugin's entry in that config lists the connected workspaces.
 import { join } from '../../base/paths/machine-path.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { asArray, getNested } from '../../base/unknown-values.ts';
@@ -47,7 +47,7 @@ function createPluginFiles(target: ConnectTarget): [file: string, text: string][
       contracts: { agentToolResultMiddleware: ['openclaw'] },
       configSchema: { type: 'object', additionalProperties: false, properties: { workspaces } },
     }),
-    // The plugin's code is in the command, so that updating one updates both.
+    // The plugin loads its code from the `steward` command, so updating the command also updates the plugin.
     'index.cjs': `const setup = ${JSON.stringify({ program, stateFolder })};\nmodule.exports = require('node:module').createRequire(__filename)(setup.program[1]).openClawPlugin(setup);\n`,
   };
   return Object.entries(files).map(([name, text]) => [join(getPluginFolder(target), name), text]);
@@ -57,14 +57,17 @@ function createPluginFiles(target: ConnectTarget): [file: string, text: string][
 const readFullConfig = ({ host }: ConnectTarget): unknown =>
   host.stat(getOpenClawConfigFile(host)) ? loadConfigWithIncludes(host, getOpenClawConfigFile(host)) : {};
 
-/** Every agent of a gateway is offered every server, so the plugin limits each to its own. OpenClaw would rewrite a long or unusual name. */
+/**
+ * Each agent has its own server, because a gateway offers every server to every agent, and the plugin restricts them by
+ * name. A long or unusual name is hashed, because OpenClaw would rewrite it.
+ */
 const getServerPath = ({ agent }: ConnectTarget): JsonPath => [
   'mcp',
   'servers',
   `${MCP_SERVER_NAME}-${/^[a-z\d-]{1,22}$/.test(agent) ? agent : shortHash(agent)}`,
 ];
 
-/** The oldest release that was seen to prefix tool names with the server's name, which shows whose tools they are. */
+/** The oldest release that was seen to prefix tool names with the server's name. The plugin needs that prefix. */
 export const MIN_MCP_VERSION = '2026.4.15';
 
 export const connector: Connector = {
@@ -106,7 +109,7 @@ export const connector: Connector = {
         message: `The plugin’s files are missing from ${getPluginFolder(target)}.`,
         ...RECONNECT_HINT,
       };
-    // If the config names no workspace at all, the environment may name this one.
+    // If the config names no workspace at all, an environment variable may name this one.
     if (
       JSON.stringify(getNested(config, ['agents']) ?? {}).includes('"workspace":') &&
       !readOpenClawConfigFile(target.host, file).isWorkspaceAssigned

@@ -5,7 +5,7 @@ export const formatTruncationHint = (name: string): string => `[...truncated, re
 const formatLongMarker = (name: string, head: number, tail: number, length: number): string =>
   `\n${formatTruncationHint(name)}\n…(truncated ${name}: kept ${head}+${tail} chars of ${length})…\n`;
 
-/** Keeps the first 70% and last 20% of the cap, and may split surrogate pairs. The marker is extra, and may exceed the cap. */
+/** Keeps the first 70% and last 20% of `maxSize`, and may split surrogate pairs. The marker is added, and may exceed the limit. */
 export function cutWithMarkerOnTop(text: string, name: string, maxSize: number): TextPiece[] {
   const head = Math.floor(maxSize * 0.7);
   const tail = Math.floor(maxSize * 0.2);
@@ -20,7 +20,7 @@ export function cutWithMarkerOnTop(text: string, name: string, maxSize: number):
 
 const MIN_TEXT_FOR_LONG_MARKER = 16;
 
-/** Splits the room beside the marker 75 to 25. The marker contains both sizes, so they take several rounds to converge. */
+/** Gives 75% of the room beside the marker to the start, and 25% to the end. The marker shows both sizes, so this iterates. */
 export function cutWithMarkerInside(text: string, name: string, maxSize: number, keepsPairs: boolean): TextPiece[] {
   const usesLongMarker = maxSize - formatLongMarker(name, 0, 0, text.length).length - 2 >= MIN_TEXT_FOR_LONG_MARKER;
   const formatMarker = (head: number, tail: number): string =>

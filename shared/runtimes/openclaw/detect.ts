@@ -75,7 +75,7 @@ export function getOpenClawConfigFile(host: Host): string {
   return host.config ?? (host.stat(siblingFile) ? siblingFile : getDefaultOpenClawConfig(host));
 }
 
-/** Looks beside the workspace, which is OpenClaw's usual layout, and then in the user's config if that names the workspace. */
+/** Looks beside the workspace, which is the usual place. The user's default config is used only if it names the workspace. */
 export function detectOpenClawConfig(host: Host): DetectedConfig {
   // Releases from March to 2026.6.1 create this file, and the newest release refuses to run if it exists.
   const hasOldStateFile = host.stat(join(host.local, '.openclaw/workspace-state.json'));

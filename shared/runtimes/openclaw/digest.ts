@@ -62,7 +62,7 @@ function findCandidates(text: string, isFramed: boolean): DigestCandidate[] {
 /** Urgent lines are picked first. A line that does not fit is skipped, so a later, shorter one may still fit. */
 function pickCandidates(candidates: readonly DigestCandidate[], room: number): DigestCandidate[] {
   const picked = new Set<DigestCandidate>();
-  let left = room + 1; // the first needs no newline before it
+  let left = room + 1; // the first line needs no line break before it
   for (const candidate of candidates.toSorted((a, b) => Number(b.isUrgent) - Number(a.isUrgent))) {
     if (candidate.size + 1 > left) continue;
     picked.add(candidate);

@@ -29,7 +29,7 @@ const SESSION_KEYS: Partial<Record<SessionKind, string>> = {
 const hasSessionKeyFlag = (version: string): boolean => compareVersions(version, '2026.5.22') >= 0;
 const hasAgentMap = (version: string): boolean => compareVersions(version, '2026.8.1') >= 0;
 
-/** Built from the boot settings and not copied, because the user's own config is full of credentials and channels. */
+/** Built from the boot settings instead of copied, because the user's config contains credentials and chat channels. */
 function createBootConfig({ settings, version }: LaunchContext, defaults: UnknownRecord = {}): UnknownRecord {
   const limits = ({ fileLimit, totalLimit }: typeof settings.own = {}): UnknownRecord => ({
     bootstrapMaxChars: fileLimit,
@@ -68,7 +68,7 @@ function createFullConfig(context: LaunchContext): UnknownRecord {
       auth: { mode: 'token', token: `${DUMMY_KEY}-token-for-one-turn` },
       controlUi: { enabled: false },
     },
-    // No bundled plugin picks workspace files, and some releases take minutes to load them.
+    // No bundled plugin affects which workspace files load, and some releases take minutes to load the plugins.
     plugins: { enabled: false },
     telemetry: off,
     update: { checkOnStart: false },
@@ -79,8 +79,8 @@ function createFullConfig(context: LaunchContext): UnknownRecord {
 }
 
 /**
- * The April releases load a hundred bundled plugins even with plugins off, which takes minutes. So they are pointed at
- * a folder that contains only the one module that they need to start.
+ * The 2026.4 releases load a hundred bundled plugins even with plugins off, which takes minutes. So these releases get
+ * a plugin folder that contains only the one module that they need to start.
  */
 function limitBundledPlugins({ version, host, packageFolder }: LaunchContext): Pick<StartCommand, 'env' | 'files'> {
   if (compareVersions(version, '2026.4') !== 0 || !host.stat(join(packageFolder, 'dist/extensions', SPEECH_MODULE)))
@@ -113,7 +113,7 @@ function createStartCommand(context: LaunchContext): StartCommand {
   }
   const turn = ['agent', '--local', '--message', PROBE_MESSAGE];
   if (hasSessionKeyFlag(version)) return { args: [...turn, '--session-key', sessionKey], env, files };
-  // A session dated in the future is never stale, and so keeps its key.
+  // OpenClaw never expires a session that is dated in the future, so the session keeps this key.
   const sessions = formatJsonFile({ [sessionKey]: { sessionId: SESSION_ID, updatedAt: 4e12 } });
   return {
     args: [...turn, '--session-id', SESSION_ID],

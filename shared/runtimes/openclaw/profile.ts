@@ -42,7 +42,7 @@ function hideSetupFile(file: BootFile, { release: { setupFileMode }, session }: 
   return { ...createUnsentFile(name, status, reason, written), charged, spentBefore };
 }
 
-/** Each approved copy is cut as OpenClaw would cut it if it loaded all the files. */
+/** The approved copies that Steward's plugin sends in place of dropped files. Each is cut as if OpenClaw had loaded it. */
 function formatSuppliedFiles(source: OpenClawBoot, sessionPaths: readonly string[]): string | undefined {
   const copies = pickFiles(
     source.supplied ?? {},

@@ -30,7 +30,7 @@ function rankVersion(version: string): number {
 
 export const isVersionAtLeast = (version: string, other: string): boolean => rankVersion(version) >= rankVersion(other);
 
-/** Rules apply from the release that introduces them, so a later release is never used, however close it is. */
+/** The newest release that is not later than `version`. A later one is never used, because its rules did not exist yet. */
 const findApplicableRelease = (releases: readonly OpenClawRelease[], version: string): OpenClawRelease =>
   releases.findLast((release) => isVersionAtLeast(version, release.version)) ?? assertDefined(releases[0]);
 
@@ -39,7 +39,7 @@ export const getRecordedRelease = (version: string): OpenClawRelease =>
   findApplicableRelease(RECORDED_RELEASES, version);
 
 /**
- * The guard is absent from 2026.7.1 and present in 2026.7.33, the next release. The betas of 2026.7.2 count as having
- * it, because assuming it too early only makes an edit wait.
+ * The guard drops memory files after an outside edit. It is absent from 2026.7.1 and present in 2026.7.33, the next release.
+ * The betas of 2026.7.2 count as having it, because assuming it too early only delays an edit.
  */
 export const hasMemoryGuard = (version: string): boolean => isVersionAtLeast(version, '2026.7.2');

@@ -37,7 +37,7 @@ function readLastFile(text: string, host: WorkspaceReader): string {
   return at < 0 ? '' : (host.read(getRestOfLine(text, at + '\n## '.length)) ?? '');
 }
 
-/** A file may use the same headings as OpenClaw. A heading belongs to the file if the same line follows it there. */
+/** A file may contain the same headings as OpenClaw. A heading is the file's if the file has it with the same next line. */
 function findEndOfFiles(text: string, lastText: string, host: WorkspaceReader): number {
   const [lastFile, source] = [findLastFile(text, host), lastText.replaceAll('\r\n', '\n')];
   const ends = FOLLOWING_HEADINGS.flatMap((heading) => {
@@ -47,7 +47,7 @@ function findEndOfFiles(text: string, lastText: string, host: WorkspaceReader): 
   return Math.min(text.length, ...ends);
 }
 
-/** Files are trimmed, but deleting the stock heartbeat prompt from the end of one can leave trailing line breaks. */
+/** Files are trimmed, but deleting the stock heartbeat prompt from the end of a file can leave trailing line breaks. */
 function getTrailingNewlines(source: string, version: string): string {
   const release = getOpenClawRelease(version);
   const sent = release.trimsLastFile ? '' : toSentText(toCountedText(source), release);

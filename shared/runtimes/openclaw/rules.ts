@@ -11,7 +11,7 @@ export interface OpenClawRules {
   /** Files that are no longer loaded, each with the release that stopped it. */
   readonly retiredFiles: Readonly<Record<string, string>>;
   readonly readsLowerCaseMemory: boolean;
-  /** The only base names that these sessions load. */
+  /** For a session kind that loads only some files: their base names. */
   readonly filesBySession: Partial<Record<SessionKind, readonly string[]>>;
   readonly sessionsWithoutMemory: readonly SessionKind[];
   /** Whether HEARTBEAT.md is left out once the config turns the heartbeat off. */
@@ -32,10 +32,10 @@ export interface OpenClawRules {
   readonly cut: 'marker-on-top' | 'marker-inside';
   /** Whether a cut avoids splitting surrogate pairs. Otherwise half a pair uses budget, and is then deleted. */
   readonly keepsSurrogatePairs: boolean;
-  /** The digest in a cut AGENTS.md. A `framed` one adds the prose above a line, skips fences and knows Chinese keywords. */
+  /** The digest of a cut AGENTS.md. `framed` also includes the prose above a line, skips fences and has Chinese keywords. */
   readonly digest: 'none' | 'bare' | 'framed';
 
-  /** The stock heartbeat prompt, which is deleted from a file that quotes it. */
+  /** OpenClaw's default heartbeat prompt, which it deletes from any file that quotes it. */
   readonly stockPrompt?: RegExp;
   readonly squeezesBlankLines: boolean;
   readonly sendsLf: boolean;
@@ -50,7 +50,7 @@ export interface OpenClawRules {
   /** The lines above the files. A line with a base name appears only if that file is loaded. */
   readonly preamble: readonly (readonly [line: string, needs?: string])[];
 
-  /** Whether sections of AGENTS.md are repeated after a compaction even if the config names none. */
+  /** A refresh repeats sections of AGENTS.md after a compaction. Whether it does so even if the config names no section. */
   readonly refreshesByDefault: boolean;
   readonly refreshLimit: number;
   readonly hasRefreshLimitSetting: boolean;
@@ -59,7 +59,7 @@ export interface OpenClawRules {
 
 export interface RuleChange extends Partial<OpenClawRules> {
   readonly version: string;
-  /** `read` means that the change was not recorded. `version` is then the first release whose code has the change. */
+  /** `read` means that the change was only read in the source code. `version` is then the first release that has it. */
   readonly evidence: 'recorded' | 'read';
 }
 

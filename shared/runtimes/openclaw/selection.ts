@@ -34,7 +34,7 @@ export const isSetUp = ({ files, settings }: BootSource): boolean =>
   !settings.skipSetup &&
   Object.keys(files).some((path) => /^(?:(?:SOUL|IDENTITY|USER|MEMORY)\.md$|memory\/)/.test(path));
 
-/** Why this session leaves out a file that others load, if it does. */
+/** Why this session leaves out a file that other sessions load. Undefined if it loads the file. */
 export function explainLeftOutOfSession(path: string, source: OpenClawBoot): string | undefined {
   const { release, session } = source;
   if (release.hasInjectionSetting && source.settings.injection === 'never') {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { limitSchema, limitsSchema } from '../common/boot/settings.ts';
 
 export const openClawSettings = z.object({
-  /** This agent's own limits, which only some versions honour. */
+  /** This agent's own limits. Only some versions use them. */
   own: limitsSchema.optional(),
   skipSetup: z.boolean().optional(),
   heartbeatOff: z.boolean().optional(),

@@ -1,4 +1,4 @@
-// Works out the session kind of an OpenClaw turn.
+// Determines the session kind of an OpenClaw turn.
 import { z } from 'zod';
 import type { SessionKind } from '../../base/sessions.ts';
 
@@ -15,7 +15,7 @@ export const openClawTurnInfoSchema = z.object({
 });
 export type OpenClawTurnInfo = z.infer<typeof openClawTurnInfoSchema>;
 
-/** Undefined if the kind is not certain. A session counts as private only if its key shows that it is. */
+/** Undefined if the kind is not certain. A private kind is returned only if the session's key proves it. */
 export function getTurnSession({
   sessionKey,
   trigger,

@@ -67,7 +67,7 @@ export function migrateWorkspace(
   const tools = migrateTools(files, unreadNames);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];
-  // The merged text names an archive by the time of the run, so it cannot be predicted exactly.
+  // The merged text contains an archive's name, which includes the time of the run. So it cannot be predicted exactly.
   if ('MEMORY.md' in files && 'memory.md' in files)
     steps.push(
       'memory.md is archived and, if it differs, added to the end of MEMORY.md. This preview leaves that out.',

@@ -29,7 +29,7 @@ export interface BootSource {
   readonly settings: BootSettings;
   /** For a runtime that reads outside its workspace: what it finds there. */
   readonly layout?: MachineLayout | undefined;
-  /** The files that the runtime's guard has dropped. */
+  /** The files that OpenClaw no longer loads, because it does not trust their last writer. See `Profile.guarded`. */
   readonly dropped?: readonly string[] | undefined;
   /** Under "approved memory only": the copies that Steward's plugin supplies in place of dropped files. */
   readonly supplied?: Files | undefined;
@@ -48,10 +48,10 @@ export interface BootFile {
   readonly status: BootStatus;
   /** The exact text in the prompt, including markers. Null if nothing is sent. */
   readonly injected: string | null;
-  /** The share of the source that reaches the prompt. */
+  /** The share of the source that reaches the prompt, from 0 to 1. */
   readonly survival: number;
   readonly reason: string;
-  /** `written` is the source's size in the runtime's unit. `length` is its decoded length, to which the ranges refer. */
+  /** The source's size in the runtime's unit, and its decoded length in UTF-16 code units, which the ranges use. */
   readonly written: number;
   readonly length: number;
   /** How much of the total budget this file uses, and how much earlier files used. */
@@ -59,16 +59,16 @@ export interface BootFile {
   readonly spentBefore: number;
   /** The most that this file may use. Null if no limit was applied to it. */
   readonly limit: number | null;
-  /** The share of its limit that it uses, if that is not simply `written / limit`. */
+  /** The share of its limit that the file uses. Set only if that differs from its size divided by `limit`. */
   readonly fullness?: number;
-  /** The ranges of the decoded source that reach the prompt unchanged, and those that reach it only in a digest. */
+  /** Ranges of the source that reach the prompt: unchanged, or only in the digest that OpenClaw makes of a cut file. */
   readonly kept: readonly TextRange[];
   readonly rewritten: readonly TextRange[];
   /** What the runtime removes on purpose, such as comments. This is not a cut, and does not lower `survival`. */
   readonly removed: readonly RemovedRange[];
   /** For an import that is inlined: the file whose `injected` contains this file's text. */
   readonly via?: string;
-  /** Steward does not have the text, and uses filler in its place. */
+  /** True if Steward does not have the text, and uses filler in its place. */
   readonly withheld?: boolean;
   /** The lines in `injected` that the runtime added. */
   readonly markers: readonly string[];
@@ -88,7 +88,7 @@ export interface Boot {
   readonly refresh?: string | undefined;
   /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
   readonly supplied?: string | undefined;
-  /** Why the machine's last report, which this boot is based on, may be outdated. It has no full stop. */
+  /** Why this boot may be outdated: it is based on the machine's last snapshot. The text has no full stop. */
   readonly unheard?: string | undefined;
 }
 
@@ -144,7 +144,7 @@ export interface Profile {
   readonly sessions: readonly SessionKind[];
   /** The file that contains the boot block. Every session kind loads it. */
   readonly blockFile: string;
-  /** The synced files that it loads by name, in load order. */
+  /** The synced files that the runtime loads by name, in load order. */
   readonly bootFiles: readonly string[];
   /** Files that the runtime may drop permanently if anyone but the agent edits them. */
   readonly guarded: readonly string[];
@@ -152,10 +152,10 @@ export interface Profile {
   readonly syncs: readonly string[];
   /** What is left of the boot after a compaction, as a sentence. */
   readonly compaction: string;
-  /** The usual name of its config file, and the limits that can be set there. */
+  /** The usual name of the runtime's config file, and the limits that can be set there. */
   readonly configName: string;
   readonly limits: Readonly<Partial<Record<LimitKind, LimitSetting>>>;
-  /** Set if the workspace is a code project, so that the runtime keeps its own files under `@home` and `@memory`. */
+  /** Set for a coding agent. Its workspace is a code project, so it keeps its own files under `@home` and `@memory`. */
   readonly rooted?: {
     /** Where `@home` usually is, starting with `~`. */
     readonly home: string;
@@ -164,11 +164,11 @@ export interface Profile {
   };
   /** Whether some session could load this path, so that its text is needed. */
   mayLoad(path: string, settings: BootSettings): boolean;
-  /** Infinity if that file is never cut. */
+  /** The size limit of `blockFile`. Infinity if that file is never cut. */
   blockFileLimit(settings: BootSettings): number;
   detectConfig(host: Host): DetectedConfig;
   boot(source: BootSource, session: SessionKind): Boot;
-  /** The workspace once this version has migrated it from the version `from`. */
+  /** The workspace after this version has migrated it from the version `from`. `unread` names the unknown files. */
   upgrade?(files: Files, from: string, unread?: readonly string[]): WorkspaceMigration;
 }
 
@@ -199,7 +199,7 @@ export const isNearLimit = (file: BootFile): boolean =>
 
 export const isCutOrDropped = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
 
-/** Whether the session tries to load it. */
+/** Whether the session tries to load the file. */
 export const isAttempted = (file: BootFile): boolean => file.status === 'whole' || isCutOrDropped(file);
 
 export const isAttemptedOrUnknown = (file: BootFile): boolean => isAttempted(file) || file.status === 'unknown';

@@ -33,7 +33,7 @@ function getFileState(
 
 const getTitles = (sections: readonly LostSection[]): string[] => sections.map(({ title }) => title);
 
-/** The lines of the files that a session tries to load, or else those of all the other files. */
+/** With `inBoot`, the lines of the files that the session tries to load. Without it, the lines of all other files. */
 function collectLines({ boot, files }: BootWithFiles, inBoot: boolean): ReadonlySet<string> {
   const attemptedNames = new Set(boot.files.filter(isAttempted).map(({ name }) => name));
   const names = Object.keys(files).filter((name) => attemptedNames.has(name) === inBoot);
@@ -69,7 +69,7 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
       if (missingLines.length === 0) return [];
       const isWhole = missingLines.length === lines.length;
       if (isWhole && heading !== undefined && !getBootLines().has(heading)) return title;
-      // A line that is in no file now may only have been reworded.
+      // A line that is in no file now may have been reworded, so it does not show that the section was moved.
       if (!missingLines.some(({ text }) => getOtherLines().has(text))) return [];
       return isWhole ? title : `part of ${title}`;
     });

@@ -18,7 +18,7 @@ import { replaceRawBytes } from '../../../base/text/raw-bytes.ts';
 import { parseDoc } from '../../../base/text/units.ts';
 import { isCutOrDropped, type BootFile } from './boot.ts';
 
-/** `rewritten` is only in a digest, `removed` is left out on purpose, and `part` loses the columns in `lost`. */
+/** `fate`: a `rewritten` line is only in a digest, a `removed` one is left out on purpose, and `part` loses `lost`. */
 export interface LineCoverage {
   readonly fate: 'kept' | 'part' | 'cut' | 'rewritten' | 'removed';
   readonly lost: readonly TextRange[];

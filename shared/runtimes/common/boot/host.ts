@@ -1,9 +1,9 @@
-// A profile's read-only view of an agent's machine. Core supplies the real disk. Elsewhere, a layout replaces it.
+// A profile's read-only view of an agent's machine: the real disk on that machine, and a `MachineLayout` anywhere else.
 import { z } from 'zod';
 import type { Problem } from '../../../base/errors.ts';
 import type { BootSettings } from './settings.ts';
 
-export const RUNTIME_ROOTS = ['@home', '@memory'] as const;
+export const RUNTIME_ROOTS = ['@home', '@memory'] as const; // a coding agent's own folder, and its memory folder
 export type RuntimeRoot = (typeof RUNTIME_ROOTS)[number];
 /** Absolute paths, which only the agent's machine can determine. */
 export type RootFolders = Readonly<Partial<Record<RuntimeRoot, string>>>;
@@ -41,11 +41,11 @@ export interface Host extends FileTree {
   readonly userHome: string;
   /** The runtime's config file, if the user named one. */
   readonly config: string | undefined;
-  /** Only the variables that a runtime lists. */
+  /** Only the variables that are listed in some `Runtime.variables`. */
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** What a profile reads from a machine's configs. Nothing else is kept, because configs contain credentials. */
+/** What a profile reads from a machine's configs. Everything else is discarded, because configs contain credentials. */
 export interface DetectedConfig {
   /** Absent if there is no config. */
   readonly settings?: BootSettings;
@@ -68,7 +68,7 @@ const layoutEntrySchema = z.object({
 });
 export type LayoutEntry = z.infer<typeof layoutEntrySchema>;
 
-/** Everything that a boot found on a machine, except the files' texts. It is enough to repeat the boot after an edit. */
+/** The paths that a boot looked up on a machine (`seen`), without any text. This is enough to repeat the boot after an edit. */
 export const layoutSchema = z.object({
   cwd: z.string(),
   userHome: z.string(),

@@ -17,7 +17,7 @@ export const SKIP_REASON_LABELS: Record<SkipReason, string> = {
   'too-large': `it is over ${formatMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'it cannot be read',
   'link-inside': 'it is a symbolic link',
-  'link-outside': 'it is a symbolic link, or is in a linked folder',
+  'link-outside': 'it is a symbolic link, or is in a folder that is one',
   'hard-link': 'it is hard-linked',
   'odd-name': 'its name contains a backslash, a control character or bytes that are not UTF-8',
 };
@@ -37,7 +37,7 @@ export function explainUnknownFile({ files, oddities }: BootSource, name: string
   return skipReason && `Steward cannot see ${name}: ${SKIP_REASON_LABELS[skipReason]}`;
 }
 
-/** Longer than any budget, but not so long that a runtime refuses it. Its lines are rules, so it also fills a digest. */
+/** Longer than any budget, but short enough that no runtime refuses it. Its lines say "Never", so they also fill a digest. */
 const createLongText = (): string =>
   Array.from({ length: 3_000 }, (_, n) => `- Never ${n} ${'x'.repeat(90)}\n`).join('');
 
@@ -68,7 +68,7 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
   const longText = createLongText();
   const files = { ...source.files, ...Object.fromEntries(unreadNames.map((name) => [name, longText])) };
   const bootIfLong = profile.boot({ ...source, files }, session);
-  // In a local folder, Steward knows that a refused file does not load. A machine's report has too little detail for that.
+  // In a local folder, Steward knows whether the runtime refuses a file. A snapshot has too little detail to tell.
   const oddities = pickFiles(source.oddities, (name) => !unreadNames.includes(name));
   const bootIfReadable = source.isReported ? profile.boot({ ...source, files, oddities }, session) : bootIfLong;
   const neededNames = unreadNames.filter(
@@ -89,10 +89,10 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
   };
 }
 
-/** True if no figure can be given for the whole boot. */
+/** True if the totals of the boot cannot be known. */
 export const isBootUncertain = (boot: Boot): boolean =>
   boot.unheard !== undefined || boot.files.some(({ status }) => status === 'unknown');
 
-/** An outdated report from a machine is still used to check a deployment, but is not displayed as fact. */
+/** A boot from an outdated snapshot is still used to check a deployment, but its files are displayed as unknown. */
 export const toDisplayedFile = ({ unheard }: Boot, file: BootFile): BootFile =>
   unheard && isAttempted(file) ? markUnknown(file, unheard) : file;

@@ -5,7 +5,7 @@ import { createUnsentFile, measureText, type BootFile, type BootStatus } from '.
 import { toBootName } from '../boot/location.ts';
 import type { LoadContext } from './profile.ts';
 
-/** A file that a boot found. */
+/** A file that exists where a boot looked. `load` and `exclude` create its result. */
 export interface FoundFile {
   /** `path` is the path that the runtime used. `real` has its links resolved. */
   readonly path: string;
@@ -77,7 +77,7 @@ export const getSentTexts = (files: readonly BootFile[]): string[] => files.flat
 
 /**
  * Links can lead a boot to one file several times, but the app needs unique names. The first result that sends the text
- * keeps the name. The others are named by the link's path, or are left out if they send nothing.
+ * keeps the file's name. Each other result is named after its link, or is left out if it has no link and sends nothing.
  */
 export function withUniqueNames(context: LoadContext, results: readonly LoadResult[]): BootFile[] {
   const rank = ({ injected, status }: BootFile): number => (injected !== null ? 0 : status === 'not-loaded' ? 2 : 1);

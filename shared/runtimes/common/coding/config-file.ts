@@ -6,7 +6,7 @@ import type { DetectedConfig, Host, RootFolders } from '../boot/host.ts';
 export const createConfigError = (title: string, file: string, cause: string): StewardError =>
   new StewardError('invalid', `The config ${file} ${cause}.`, `Fix the file. ${title} cannot use it either.`);
 
-/** Undefined if the file does not exist. Throws instead if it is the config that the user named. */
+/** Undefined if the file does not exist. If the user named this config, a missing file is an error. */
 export function readConfigText(host: Host, title: string, file: string): string | undefined {
   const kind = host.stat(file)?.kind;
   if (kind !== 'file' && file === host.config) {

@@ -30,7 +30,7 @@ export function createLayoutTree(
     }
   }
 
-  /** A path that the layout lacks may still be inside a linked folder that it has. */
+  /** A path that is not in the layout may still be under a symbolic link that is. */
   function getRealPath(path: string): string {
     const seenPath = listFoldersUpward(path).find((each) => each in seen);
     const real = seenPath === undefined ? undefined : seen[seenPath]?.real;
@@ -54,7 +54,7 @@ export function createLayoutTree(
       };
     if (text === null) return { kind: 'file', real, bytes: bytes ?? FILLER_PREFIX.length };
     if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
-    // If a file is in the layout but not among the files, a deployment removes it.
+    // A file that is in the layout but not in `files` counts as missing, because a deployment removes it.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
   }
 

@@ -82,7 +82,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   const layout = source.layout ?? createDefaultLayout(runtime, source.at);
   const location = getAgentLocation(source.at, layout);
   const withheld = new Set<string>();
-  // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real one.
+  // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real name.
   const syncedFiles = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
   const tree = createLayoutTree(location, layout, syncedFiles, (path) => withheld.add(toBootName(location, path)));
   const loaded = runtime.load(createLoadContext(location, tree, source.settings, runtime.unit), session);

@@ -7,7 +7,7 @@ import { JsonText, type JsonPath } from './json-text.ts';
 
 /** A runtime's configs, with pending edits applied on top. This class never writes to disk. */
 export class ConfigEditor {
-  /** Null removes a file. */
+  /** The new text of each edited file. Null deletes the file. */
   readonly edits = new Map<string, string | null>();
 
   /** `wereEmpty` names the lists and tables that the user had left empty. They are kept when Steward disconnects. */

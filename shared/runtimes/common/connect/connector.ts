@@ -24,7 +24,7 @@ export interface Connector {
   disconnect(configs: ConfigEditor, target: ConnectTarget): void;
   /** Why the runtime would not run the hook with its current configs. */
   findProblem(configs: ConfigEditor, target: ConnectTarget): HookProblem | undefined;
-  seesPrompts?(configs: ConfigEditor, target: ConnectTarget): boolean;
+  seesPrompts?(configs: ConfigEditor, target: ConnectTarget): boolean; // whether the runtime shows its prompts to the hook
   /** Tells the user how to make the runtime read its new config. */
   readonly restartHint: string;
 }
@@ -46,7 +46,7 @@ export function createMcpServerEntry({ program, host, stateFolder }: ConnectTarg
   return { command, args: [...script, 'mcp', '--workspace', host.workspace, '--state', stateFolder] };
 }
 
-/** Matches the hook of any copy of Steward, because one runtime folder serves only one agent. */
+/** Matches the hook of any install of Steward, for any workspace, because one runtime folder serves only one agent. */
 export const isStewardHookCommand = (line: unknown, { runtime }: ConnectTarget): boolean =>
   typeof line === 'string' && line.includes(` hook ${runtime} --workspace `) && line.includes(' --state ');
 

@@ -49,7 +49,7 @@ export class HookGroups {
     this.configs.set(this.file, ['hooks', this.event, isAlone ? group : this.groups.length], { hooks: [this.hook] });
   }
 
-  /** With `keepsPositions`, a group that is not the last is emptied instead of removed. */
+  /** With `shouldKeepPositions`, a group that is not the last is emptied instead of removed. */
   remove(shouldKeepPositions = false): void {
     const [group, index] = this.position ?? [];
     if (group === undefined || index === undefined) return;

@@ -1,4 +1,4 @@
-// Each runtime has its own hook protocol. If a reply is in the wrong one, the runtime lets the tool run.
+// Each runtime has its own hook protocol. If the hook replies in the wrong format, the runtime lets the tool run.
 import type { UnknownRecord } from '../../../base/unknown-values.ts';
 
 export interface HookCall {
@@ -11,7 +11,7 @@ export interface HookCall {
 }
 
 interface ApprovalQuestion {
-  /** The title of the strongest rule, and the action. Both are shown to a person. */
+  /** The title of the strictest constraint that matched, and the action. Both are shown to a person. */
   readonly title: string;
   readonly action: string;
   /** The message for the model if nobody answers. */

@@ -7,7 +7,7 @@ import type { FileTree } from '../boot/host.ts';
 import type { SourceMachine } from './launch.ts';
 import { formatJsonFile } from './model-api.ts';
 
-/** The keys to keep. A function keeps its key, with the value that it returns. */
+/** The keys to keep. `true` copies the value, a table filters it, and a function converts it. */
 export interface KeptKeys {
   readonly [key: string]: true | KeptKeys | ((value: unknown) => unknown);
 }
@@ -37,7 +37,7 @@ export function readConfigTable(tree: FileTree, path: string, parse: Parser = JS
   }
 }
 
-/** For a setting with paths or globs: points the absolute ones into the copy. */
+/** For a setting with paths or globs: changes each absolute path to the matching path in the copy. */
 export const remapPaths =
   ({ toCopyPath }: SourceMachine) =>
   (value: unknown): unknown => {
@@ -56,7 +56,7 @@ export const keepThisProject =
         .map(([folder, project]) => [toCopyPath(folder), pickKeys(project, shape)]),
     );
 
-/** The function returns a config's path and filtered text, or nothing if it is unreadable. `from` reads it from another path. */
+/** The copier reads the config at `from`, and returns its filtered text under `path`. It returns nothing if it cannot read it. */
 export const createConfigCopier =
   (tree: FileTree, parse?: Parser, print: (config: UnknownRecord) => string = formatJsonFile) =>
   (path: string, shape: KeptKeys, from = path): [path: string, text: string][] => {

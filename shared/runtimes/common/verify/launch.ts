@@ -1,4 +1,4 @@
-// How `steward verify` starts one runtime, and reads the request that it sends.
+// `steward verify` starts the real runtime on a temporary copy of the files, and reads what it sends to a mock model.
 import type { SessionKind } from '../../../base/sessions.ts';
 import type { DetectedConfig, Host } from '../boot/host.ts';
 import type { BootSettings } from '../boot/settings.ts';
@@ -9,7 +9,7 @@ export const PROBE_MESSAGE = 'steward-verify-probe';
 export const SUBAGENT_MESSAGE = 'steward-verify-errand';
 export const DUMMY_KEY = 'dummy';
 
-/** The user's own machine, from which the boot's settings are taken. */
+/** The machine whose files and settings are copied. */
 export interface SourceMachine {
   readonly host: Host;
   readonly detected: DetectedConfig;
@@ -52,11 +52,11 @@ export interface SentFile {
   readonly injected: string;
 }
 
-/** The part of a request that comes from the workspace and the home folder. It is extracted without using the preview. */
+/** The part of a request that comes from the workspace and the home folder. It is extracted independently of the preview. */
 export interface SentPrompt {
   /** Includes the runtime's wrapping, like a boot's `prompt`. */
   readonly prompt: string;
-  /** As a recording lists them. */
+  /** In the form that is saved in a recording, which is the stored result of a real run. */
   readonly files: readonly SentFile[];
 }
 
@@ -65,11 +65,11 @@ export interface Launch {
   readonly sessions: readonly SessionKind[];
   /** A script in the package that starts the runtime even where install scripts never ran. */
   readonly wrapper?: string;
-  /** Where it looks for markdown, relative to its starting folder, each folder above that, and its home. */
+  /** The folders where the runtime looks for markdown, relative to its starting folder, each ancestor, and its home. */
   readonly hiddenFolders: readonly string[];
   /** Paths that contain credentials or start programs. They are not copied even if a boot file imports them. */
   readonly neverCopied: RegExp;
-  /** The user's configs, by their own paths, reduced to the settings that affect the boot. */
+  /** The user's configs, keyed by their original paths, with only the settings that affect the boot. */
   configs(machine: SourceMachine): TextsByPath;
   start(context: LaunchContext): StartCommand;
   read(request: unknown, context: LaunchContext): SentPrompt;
