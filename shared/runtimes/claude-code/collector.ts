@@ -93,14 +93,12 @@ export class InstructionCollector {
 
   private explainNotLoaded(path: string, real: string, route: ImportRoute): string | undefined {
     const { importers = [] } = route;
-    const reasonStart = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'Reached through a link, but';
+    const lead = importers.length > 0 ? `Imported by ${importers.at(-1)}, but` : 'Reached through a link, but';
     if (importers.length > 0 && !(this.isAllowedPath(path, route) && this.isAllowedPath(real, route)))
-      return `${reasonStart} ${OUTSIDE_REASON}`;
+      return `${lead} ${OUTSIDE_REASON}`;
     if (importers.length > MAX_IMPORT_DEPTH)
-      return `${reasonStart} imports are followed only ${MAX_IMPORT_DEPTH} levels deep. Import it at a higher level`;
+      return `${lead} imports are followed only ${MAX_IMPORT_DEPTH} levels deep. Import it at a higher level`;
     if (this.isExcluded(path)) return EXCLUDED_REASON;
-    return hasTextExtension(path)
-      ? undefined
-      : `${reasonStart} names that end in “${getExtension(path)}” are not loaded`;
+    return hasTextExtension(path) ? undefined : `${lead} names that end in “${getExtension(path)}” are not loaded`;
   }
 }

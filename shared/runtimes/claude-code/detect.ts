@@ -49,11 +49,8 @@ function mergeSettings(
   user: ClaudeSettingsFile | undefined,
 ): ClaudeCodeSettings {
   const excludes = [...new Set(layers.flatMap((layer) => layer.claudeMdExcludes ?? []))];
-  const configuredFiles = instructionFilesSchema.safeParse(
-    user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles,
-  ).data;
-  const files =
-    getSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : configuredFiles;
+  const choice = instructionFilesSchema.safeParse(user?.pluginConfigs?.[AGENTS_PLUGIN]?.options?.instructionFiles).data;
+  const files = getSetting(layers, (layer) => layer.enabledPlugins?.[AGENTS_PLUGIN]) === false ? 'claude-md' : choice;
   const memoryOff =
     readSwitch(host, layers, MEMORY_SWITCH) ?? getSetting(layers, (layer) => layer.autoMemoryEnabled) === false;
   const disabledBy = ALL_FILES_SWITCHES.find((variable) => readSwitch(host, layers, variable));
@@ -102,7 +99,7 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
   };
   const configuredMemory = getSetting(layers, (layer) => layer.autoMemoryDirectory);
   const memory = configuredMemory === undefined ? undefined : resolveMemoryFolder(configuredMemory, host.userHome);
-  const managedFolder = MANAGED_FOLDERS.find((folder) => host.stat(folder));
+  const policyFolder = MANAGED_FOLDERS.find((folder) => host.stat(folder));
   const assumptions = [
     usedFiles.length > 0 && `The settings come from ${formatList(usedFiles)}`,
     ...settingsFiles.map(({ path, problem }) => problem && `${path} ${problem}, so the whole file is ignored`),
@@ -110,8 +107,7 @@ export function detectClaudeCodeConfig(host: Host): DetectedConfig {
     configuredMemory !== undefined &&
       !memory &&
       'autoMemoryDirectory is ignored, because it must be an absolute path or a folder under ~/',
-    managedFolder &&
-      `The managed policy in ${managedFolder} is not shown: it may add instructions and override settings`,
+    policyFolder && `The managed policy in ${policyFolder} is not shown: it may add instructions and override settings`,
   ].filter((text) => typeof text === 'string');
 
   const isConfigured = settingsFiles.length > 0 || state || Object.keys(claudeCode).length > 0;

@@ -24,22 +24,20 @@ const explainFolderDisabled = (folder: string, settings: ClaudeCodeSettings): st
 
 function explainAgentsFileHidden(
   folders: readonly string[],
-  sentEntries: readonly InstructionEntry[],
+  sent: readonly InstructionEntry[],
   { instructionFiles }: ClaudeCodeSettings,
 ): string | undefined {
   if (instructionFiles === 'claude-md') return 'The settings disable AGENTS.md';
   if (instructionFiles === 'claude-md-and-agents-md') return undefined;
-  const claudePaths = new Set(
-    folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))),
-  );
-  const hidingFile = sentEntries.find(({ path }) => claudePaths.has(path));
+  const paths = new Set(folders.flatMap((folder) => [...CLAUDE_FILES, LOCAL_FILE].map((name) => join(folder, name))));
+  const hidingFile = sent.find(({ path }) => paths.has(path));
   return hidingFile && `Hidden by ${hidingFile.file.name}: import it there with @`;
 }
 
 /** Skips an AGENTS.md file, or one of its imports, if a CLAUDE.md file or a rule already sends the same text. */
-function skipIfDuplicate(entry: InstructionEntry, sentEntries: readonly InstructionEntry[]): InstructionEntry {
+function skipIfDuplicate(entry: InstructionEntry, sent: readonly InstructionEntry[]): InstructionEntry {
   const { name, injected, written } = entry.file;
-  const duplicate = sentEntries.find(({ file }) => file.injected === injected);
+  const duplicate = sent.find(({ file }) => file.injected === injected);
   if (!duplicate) return entry;
   const reason = `It has the same text as ${duplicate.file.name}`;
   return { ...entry, file: createUnsentFile(name, 'not-loaded', reason, written) };
@@ -50,35 +48,30 @@ export function loadInstructions(context: LoadContext): InstructionEntry[] {
   const home = context.roots['@home'] ?? '';
   const folders = listFoldersUpward(context.cwd).toReversed();
 
-  const claudeCollector = new InstructionCollector(context);
+  const collector = new InstructionCollector(context);
   const userRoute = { scope: 'user', blockedReason: explainAllDisabled(settings) } as const;
   const user = [
-    ...claudeCollector.collectFile(join(home, 'CLAUDE.md'), userRoute),
-    ...claudeCollector.collectRules(join(home, 'rules'), userRoute),
+    ...collector.collectFile(join(home, 'CLAUDE.md'), userRoute),
+    ...collector.collectRules(join(home, 'rules'), userRoute),
   ];
   const byFolder = folders.map((folder) => {
     const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) } as const;
     return [
-      ...CLAUDE_FILES.flatMap((name) => claudeCollector.collectFile(join(folder, name), route)),
-      ...claudeCollector.collectRules(join(folder, '.claude/rules'), route),
-      ...claudeCollector.collectFile(join(folder, LOCAL_FILE), {
-        scope: 'local',
-        blockedReason: explainAllDisabled(settings),
-      }),
+      ...CLAUDE_FILES.flatMap((name) => collector.collectFile(join(folder, name), route)),
+      ...collector.collectRules(join(folder, '.claude/rules'), route),
+      ...collector.collectFile(join(folder, LOCAL_FILE), { ...userRoute, scope: 'local' }),
     ];
   });
 
-  const sentEntries = byFolder.flat().filter(isSent);
-  const hiddenReason = explainAgentsFileHidden(folders, sentEntries, settings);
+  const sent = byFolder.flat().filter(isSent);
+  const hiddenReason = explainAgentsFileHidden(folders, sent, settings);
   const memoryPath = getMemoryIndexPath(context);
   const agentsCollector = new InstructionCollector(context);
   const project = folders.flatMap((folder, index) => {
     const route = { scope: 'project', blockedReason: explainFolderDisabled(folder, settings) ?? hiddenReason } as const;
-    const agentsEntries = AGENTS_FILES.flatMap((name) => agentsCollector.collectFile(join(folder, name), route));
-    const newEntries = agentsEntries
-      .filter(({ path }) => path !== memoryPath)
-      .map((entry) => skipIfDuplicate(entry, sentEntries));
-    return [...(byFolder[index] ?? []), ...newEntries];
+    const candidates = AGENTS_FILES.flatMap((name) => agentsCollector.collectFile(join(folder, name), route));
+    const entries = candidates.filter(({ path }) => path !== memoryPath).map((entry) => skipIfDuplicate(entry, sent));
+    return [...(byFolder[index] ?? []), ...entries];
   });
   return [...user, ...project];
 }

@@ -47,14 +47,8 @@ export function findMemoryCut(text: string): MemoryCut | undefined {
   const limit = `Over the limit of ${endAtLineLimit <= MAX_MEMORY_LENGTH ? `${MAX_MEMORY_LINES} lines` : `${formatNumber(MAX_MEMORY_LENGTH)} characters`}`;
   if (end < 0) {
     const { length } = takeWholeCharacters(text, MAX_MEMORY_LENGTH);
-    return {
-      end: length,
-      warning: formatWarning(
-        excess,
-        `everything after the first ${MAX_MEMORY_LENGTH} characters of line 1 was cut off`,
-      ),
-      reason: `${limit}: it is cut within its first line`,
-    };
+    const loss = `everything after the first ${MAX_MEMORY_LENGTH} characters of line 1 was cut off`;
+    return { end: length, warning: formatWarning(excess, loss), reason: `${limit}: it is cut within its first line` };
   }
   const keptLines = text.slice(0, end).split('\n').length;
   const lostLines = lines.length - keptLines;

@@ -30,12 +30,10 @@ function createMemoryFile(name: string, source: PreprocessedFile): BootFile {
   const text = body.text.slice(0, cut?.end);
   const sanitizedText = sanitizeMemory(cut ? `${text}\n\n${cut.warning}` : text);
   if (sanitizedText === '') return createEmptyFile(name, source);
-  const invisibleRanges = mergeRanges(
-    findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => body.toFileRange(range)),
-  );
+  const invisibles = mergeRanges(findMatchRanges(text, INVISIBLE_CHARACTERS).map((range) => body.toFileRange(range)));
   const removed = [
     ...source.removed,
-    ...invisibleRanges.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
+    ...invisibles.map((range) => ({ ...range, reason: 'Invisible characters are removed from memory' })),
     ...findMatchRanges(text, LEADING_QUOTE_MARKS).map((range) => ({
       ...body.toFileRange(range),
       reason: 'Every line of memory is sent with exactly one “> ”',

@@ -27,19 +27,16 @@ export function preprocessFile(text: string): PreprocessedFile {
   const decoded = replaceRawBytes(text);
   const { yaml, end } = findFrontMatter(decoded);
   const rest = new MappedText(decoded).slice(end);
-  const scannedText = /<!--|@/.test(rest.text) ? rest.withLineFeeds() : rest;
-  const { comments, ...forImports } = scanMarkdown(scannedText.text);
+  const input = /<!--|@/.test(rest.text) ? rest.withLineFeeds() : rest;
+  const { comments, ...forImports } = scanMarkdown(input.text);
   return {
     decoded,
     frontMatter: yaml,
     // Line endings are normalized only in a file that has a comment removed.
-    body: (comments.length > 0 ? scannedText.without(comments) : rest).trim(),
+    body: (comments.length > 0 ? input.without(comments) : rest).trim(),
     removed: [
       ...(end > 0 ? [{ from: 0, to: end, reason: 'Front matter is not sent' }] : []),
-      ...comments.map((each) => ({
-        ...scannedText.toFileRange(each),
-        reason: 'A comment that starts a block is not sent',
-      })),
+      ...comments.map((each) => ({ ...input.toFileRange(each), reason: 'A comment that starts a block is not sent' })),
     ],
     ...forImports,
   };

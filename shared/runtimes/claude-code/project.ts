@@ -14,17 +14,14 @@ export interface ClaudeProject {
 
 /** Undefined for an ordinary checkout or a submodule, and for a worktree that is not registered in its repository. */
 function findMainCheckout(tree: FileTree, checkout: string): string | undefined {
-  const readPointerFile = (folder: string, name: string, prefix = ''): string | undefined => {
+  const readPath = (folder: string, name: string, prefix = ''): string | undefined => {
     const text = tree.read(join(folder, name))?.trim();
     return text?.startsWith(prefix) ? tree.stat(resolve(folder, text.slice(prefix.length).trim()))?.real : undefined;
   };
-  const gitFolder = readPointerFile(checkout, '.git', 'gitdir:');
-  if (gitFolder === undefined || readPointerFile(gitFolder, 'gitdir') !== tree.stat(join(checkout, '.git'))?.real)
-    return undefined;
-  const commonGitFolder = readPointerFile(gitFolder, 'commondir');
-  return commonGitFolder !== undefined && basename(commonGitFolder) === '.git'
-    ? dirname(commonGitFolder)
-    : commonGitFolder;
+  const gitDir = readPath(checkout, '.git', 'gitdir:');
+  if (gitDir === undefined || readPath(gitDir, 'gitdir') !== tree.stat(join(checkout, '.git'))?.real) return undefined;
+  const commonDir = readPath(gitDir, 'commondir');
+  return commonDir !== undefined && basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
 }
 
 export function findClaudeProject(tree: FileTree, cwd: string): ClaudeProject {

@@ -79,15 +79,13 @@ function readAllConfigs(host: Host, home: string): DetectedConfig {
     [folder, folders[0], checkout].map((each) => findProjectEntry(userConfigs, each)?.trust_level).find(Boolean) ===
     'trusted';
 
-  const projectConfigs = folders
+  const localFiles = folders
     .map((folder) => ({ folder, file: join(folder, '.codex/config.toml') }))
     .filter(({ file }) => host.stat(file) && host.stat(dirname(file))?.real !== host.stat(home)?.real);
-  const ignoredFiles = projectConfigs.filter(({ folder }) => !isTrusted(folder)).map(({ file }) => file);
+  const ignoredFiles = localFiles.filter(({ folder }) => !isTrusted(folder)).map(({ file }) => file);
   const configs = [
     ...userConfigs,
-    ...projectConfigs.flatMap(({ file }) =>
-      ignoredFiles.includes(file) ? [] : readCodexConfig(host, file, 'project'),
-    ),
+    ...localFiles.flatMap(({ file }) => (ignoredFiles.includes(file) ? [] : readCodexConfig(host, file, 'project'))),
   ];
   const untrusted =
     (findProjectEntry(configs, host.cwd) ?? findProjectEntry(configs, checkout))?.trust_level === 'untrusted';

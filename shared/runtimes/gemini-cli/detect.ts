@@ -56,16 +56,14 @@ function isTrusted(host: Host, asksForTrust: boolean): boolean | undefined {
   // Gemini writes these paths in lower case on macOS and Windows.
   const normalizeCase = (path: string): string =>
     /^(?:[a-z]:|\/Users\/|\/Volumes\/)/i.test(host.cwd) ? path.toLowerCase() : path;
-  const [closestEntry] = Object.entries(
-    validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file),
-  )
+  const [closest] = Object.entries(validateConfig(trustRulesSchema, readRequiredJson(host, file) ?? {}, TITLE, file))
     .map(([path, level]) => ({ path: resolve(host.cwd, path), level }))
     .filter(({ path, level }) => {
       const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
       return isInsideFolder(normalizeCase(host.stat(folder)?.real ?? folder), normalizeCase(host.cwd));
     })
     .toSorted((a, b) => b.path.length - a.path.length);
-  return closestEntry && closestEntry.level !== 'DO_NOT_TRUST';
+  return closest && closest.level !== 'DO_NOT_TRUST';
 }
 
 function readAllConfigs(host: Host, home: string, roots: RootFolders): DetectedConfig {

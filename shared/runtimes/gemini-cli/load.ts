@@ -51,15 +51,15 @@ const takeFirstPerName = <T>(items: readonly T[], getName: (item: T) => string, 
   items.filter((item) => !usedNames.has(getName(item)) && usedNames.add(getName(item)));
 
 /** One entry for each file, with its best outcome: loaded, then imported, then not loaded. */
-function listBootFiles(directFiles: readonly BootFile[], included: readonly IncludedFile[]): BootFile[] {
-  const sent = directFiles.filter((file) => file.injected !== null);
+function listBootFiles(topFiles: readonly BootFile[], included: readonly IncludedFile[]): BootFile[] {
+  const sent = topFiles.filter((file) => file.injected !== null);
   const usedNames = new Set(sent.map(({ name }) => name));
   const nearestFirst = included.toSorted((a, b) => a.visit.depth - b.visit.depth);
   const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, usedNames).map(
     ({ visit, via, isCollapsed }) =>
       createExpandedFile(visit, isCollapsed, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
   );
-  const others = [...directFiles, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
+  const others = [...topFiles, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
   return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, usedNames)];
 }
 
@@ -70,9 +70,9 @@ function listAssumptions(included: readonly IncludedFile[], size: number, hasRea
       ({ target, outcome, written }) =>
         outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written),
     );
-  const directFiles = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
-  const duplicates = directFiles.filter((file) =>
-    directFiles.some((other) => other.real !== file.real && other.raw === file.raw),
+  const topFiles = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
+  const duplicates = topFiles.filter((file) =>
+    topFiles.some((other) => other.real !== file.real && other.raw === file.raw),
   );
   return [
     hasReachedLimit && 'There are too many imports to follow. Steward stopped early, but Gemini CLI would continue',

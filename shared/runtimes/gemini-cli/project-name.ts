@@ -17,17 +17,16 @@ export const getGeminiMemoryFolder = (home: string, name: string): string => joi
 
 /** The name that the folder has, or else the one that it would get when Gemini CLI next starts. */
 export function findGeminiProjectName(host: Host, home: string): string {
-  const isThisProject = (path: string): boolean =>
+  const isCwd = (path: string): boolean =>
     hasDrive(host.cwd) ? resolve(path).toLowerCase() === host.cwd.toLowerCase() : resolve(host.cwd, path) === host.cwd;
   const readOwner = (store: string, name: string): string | undefined =>
     host.read(join(home, store, name, '.project_root'))?.trim();
-  const isUnclaimed = (name: string): boolean =>
-    STORES.every((store) => isThisProject(readOwner(store, name) ?? host.cwd));
+  const isUnclaimed = (name: string): boolean => STORES.every((store) => isCwd(readOwner(store, name) ?? host.cwd));
 
   const registryEntries = Object.entries(
     readOptionalJson(host, join(home, 'projects.json'), registrySchema)?.projects ?? {},
   );
-  const registeredName = registryEntries.find(([path]) => isThisProject(path))?.[1];
+  const registeredName = registryEntries.find(([path]) => isCwd(path))?.[1];
   if (registeredName !== undefined && isUnclaimed(registeredName)) return registeredName;
 
   for (const store of STORES) {
@@ -36,12 +35,12 @@ export function findGeminiProjectName(host: Host, home: string): string {
       .toSorted()
       .find((name) => {
         const owner = readOwner(store, name);
-        return owner !== undefined && isThisProject(owner) && isUnclaimed(name);
+        return owner !== undefined && isCwd(owner) && isUnclaimed(name);
       });
     if (claimedName !== undefined) return claimedName;
   }
 
-  const usedNames = new Set(registryEntries.flatMap(([path, name]) => (isThisProject(path) ? [] : [name])));
+  const usedNames = new Set(registryEntries.flatMap(([path, name]) => (isCwd(path) ? [] : [name])));
   for (let clashes = 0; ; clashes++) {
     const name = getGeminiProjectSlug(host.cwd) + (clashes === 0 ? '' : `-${clashes}`);
     if (!usedNames.has(name) && isUnclaimed(name)) return name;

@@ -32,14 +32,14 @@ function slicePieces(pieces: readonly ContextPiece[], from: number, to: number):
 /** `name` and `path` appear in the marker that the model sees. */
 export function cutToLimit(
   pieces: readonly ContextPiece[],
-  maxSize: number,
+  limit: number,
   name: string,
   path: string,
 ): readonly ContextPiece[] {
   const text = joinContextPieces(pieces);
   const size = countCodePoints(text);
-  if (size <= maxSize) return pieces;
-  const [head, tail] = [Math.floor(maxSize * 0.7), Math.floor(maxSize * 0.2)];
+  if (size <= limit) return pieces;
+  const [head, tail] = [Math.floor(limit * 0.7), Math.floor(limit * 0.2)];
   const marker = `[...truncated ${name}: kept ${head}+${tail} of ${size} chars. The middle is omitted — if you need the full instructions, read the complete file with the read_file tool: ${path}]`;
   const before = slicePieces(pieces, 0, codePointsToOffset(text, head));
   const owner = before.findLast((piece) => piece.owner)?.owner ?? pieces[0]?.owner;

@@ -20,9 +20,9 @@ function loadSoul(context: LoadContext): LoadResult[] {
   const [source] = readFiles(context, context.roots['@home'], [SOUL_FILE]);
   if (!source) return [];
   if (source.problem) return [source.file.exclude(source.problem)];
-  const maxSize = getContextFileLimit(context.settings);
+  const limit = getContextFileLimit(context.settings);
   const section = createContextSection(source, SOUL_FILE, '');
-  return [createSectionResult(section, cutToLimit(section.pieces, maxSize, SOUL_FILE, source.file.path), maxSize)];
+  return [createSectionResult(section, cutToLimit(section.pieces, limit, SOUL_FILE, source.file.path), limit)];
 }
 
 function listAssumptions(

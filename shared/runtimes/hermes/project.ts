@@ -16,9 +16,9 @@ export const CLAUDE_NAMES = ['CLAUDE.md', 'claude.md'];
 interface ContextKind {
   readonly sources: readonly PythonText[];
   /** The files that load if this kind is used. `explainNotLoaded` is for the other files that have text. */
-  readonly chosenSources: readonly PythonText[];
+  readonly selection: readonly PythonText[];
   explainNotLoaded(source: PythonText): string;
-  render(maxSize: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
+  render(limit: number): { sections: readonly ContextSection[]; sent: readonly ContextPiece[] };
 }
 
 const isUsable = ({ problem }: PythonText): boolean => problem === undefined;
@@ -39,17 +39,17 @@ function createSingleFileKind(
   name: string,
   getBody?: (source: PythonText) => TextRange,
 ): ContextKind {
-  const chosenSources = first && isUsable(first) ? [first] : [];
+  const selection = first && isUsable(first) ? [first] : [];
   return {
     sources,
-    chosenSources,
+    selection,
     explainNotLoaded: () =>
-      `Hidden by ${first?.file.name}${chosenSources.length > 0 ? '' : ', although that file does not load'}`,
-    render(maxSize) {
-      const sections = chosenSources.map((source) =>
+      `Hidden by ${first?.file.name}${selection.length > 0 ? '' : ', although that file does not load'}`,
+    render(limit) {
+      const sections = selection.map((source) =>
         createHeadedSection(source, basename(source.file.path), getBody?.(source)),
       );
-      const sent = sections.flatMap(({ pieces, source }) => cutToLimit(pieces, maxSize, name, source.file.path));
+      const sent = sections.flatMap(({ pieces, source }) => cutToLimit(pieces, limit, name, source.file.path));
       return { sections, sent };
     },
   };
@@ -59,25 +59,23 @@ function createAgentsKind(byFolder: readonly (readonly PythonText[])[], cwd: str
   const firstSources = byFolder.flatMap((sources) => sources.find(isUsable) ?? []);
   const findFirstCopy = ({ text, body }: PythonText): PythonText | undefined =>
     firstSources.find((other) => sliceRange(other.text, other.body) === sliceRange(text, body));
-  const chosenSources = firstSources.filter((source) => findFirstCopy(source) === source);
+  const selection = firstSources.filter((source) => findFirstCopy(source) === source);
   const getLabel = ({ file }: PythonText): string => relative(cwd, file.path);
   return {
     sources: byFolder.flat(),
-    chosenSources,
+    selection,
     explainNotLoaded: (source) =>
       firstSources.includes(source)
         ? `The same text as ${findFirstCopy(source)?.file.name}, which loads once`
         : `Hidden by ${firstSources.find(({ file }) => dirname(file.path) === dirname(source.file.path))?.file.name}: Hermes loads only one file from each folder`,
-    render(maxSize) {
-      const sections = chosenSources.map((source) => createHeadedSection(source, getLabel(source)));
+    render(limit) {
+      const sections = selection.map((source) => createHeadedSection(source, getLabel(source)));
       const joined = sections.flatMap(({ pieces, source }, index) => [
         ...(index > 0 ? [{ text: '\n\n' }] : []),
-        ...cutToLimit(pieces, maxSize, getLabel(source), source.file.path),
+        ...cutToLimit(pieces, limit, getLabel(source), source.file.path),
       ]);
       const sent =
-        sections.length > 1
-          ? cutToLimit(joined, maxSize, 'AGENTS.md (directory chain)', join(cwd, 'AGENTS.md'))
-          : joined;
+        sections.length > 1 ? cutToLimit(joined, limit, 'AGENTS.md (directory chain)', join(cwd, 'AGENTS.md')) : joined;
       return { sections, sent };
     },
   };
@@ -87,15 +85,15 @@ function createCursorKind(context: LoadContext): ContextKind {
   const { cwd } = context;
   const rules = context.list(join(cwd, '.cursor/rules')).filter((name) => name.endsWith('.mdc'));
   const sources = readFiles(context, cwd, ['.cursorrules', ...rules.toSorted().map((name) => `.cursor/rules/${name}`)]);
-  const chosenSources = sources.filter(isUsable);
+  const selection = sources.filter(isUsable);
   return {
     sources,
-    chosenSources,
+    selection,
     explainNotLoaded: () => 'Not among the Cursor rules that load',
-    render(maxSize) {
-      const sections = chosenSources.map((source) => createHeadedSection(source, relative(cwd, source.file.path)));
+    render(limit) {
+      const sections = selection.map((source) => createHeadedSection(source, relative(cwd, source.file.path)));
       const joined = sections.flatMap(({ pieces }) => [...pieces, { text: '\n\n' }]);
-      return { sections, sent: cutToLimit(joined, maxSize, '.cursorrules', join(cwd, '.cursorrules')) };
+      return { sections, sent: cutToLimit(joined, limit, '.cursorrules', join(cwd, '.cursorrules')) };
     },
   };
 }
@@ -113,17 +111,17 @@ export function loadProjectContext(context: LoadContext): { text: string; result
     createCursorKind(context),
   ];
 
-  const winner = kinds.find(({ chosenSources }) => chosenSources.length > 0);
-  const maxSize = getContextFileLimit(context.settings);
-  const { sections = [], sent = [] } = winner?.render(maxSize) ?? {};
-  const hiddenReason = `Hidden by ${winner?.chosenSources[0]?.file.name}: Hermes loads only one kind of project file`;
+  const winner = kinds.find(({ selection }) => selection.length > 0);
+  const limit = getContextFileLimit(context.settings);
+  const { sections = [], sent = [] } = winner?.render(limit) ?? {};
+  const hiddenReason = `Hidden by ${winner?.selection[0]?.file.name}: Hermes loads only one kind of project file`;
   const others = kinds.flatMap((kind) =>
     kind.sources.flatMap((source) => {
-      if (!kind.chosenSources.includes(source))
+      if (!kind.selection.includes(source))
         return [source.file.exclude(source.problem ?? kind.explainNotLoaded(source))];
       return kind === winner ? [] : [source.file.exclude(hiddenReason)];
     }),
   );
-  const results = [...sections.map((section) => createSectionResult(section, sent, maxSize)), ...others];
+  const results = [...sections.map((section) => createSectionResult(section, sent, limit)), ...others];
   return { text: joinContextPieces(sent), results };
 }

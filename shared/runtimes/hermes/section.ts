@@ -30,20 +30,13 @@ export function createContextSection(
   return { source, body, threats, pieces };
 }
 
-export function createSectionResult(
-  section: ContextSection,
-  sent: readonly ContextPiece[],
-  maxSize: number,
-): LoadResult {
+export function createSectionResult(section: ContextSection, sent: readonly ContextPiece[], limit: number): LoadResult {
   const { source, body, threats, pieces } = section;
   const { file } = source;
   const ownPieces = sent.filter(({ owner }) => owner === source);
-  const sharedLimit = `the ${formatNumber(maxSize)} characters that it shares with the other project files`;
+  const budget = `the ${formatNumber(limit)} characters that it shares with the other project files`;
   if (ownPieces.length === 0)
-    return {
-      ...file.exclude(`It is in the middle part, which is cut out to fit ${sharedLimit}`, 'dropped'),
-      limit: maxSize,
-    };
+    return { ...file.exclude(`It is in the middle part, which is cut out to fit ${budget}`, 'dropped'), limit };
 
   const injected = joinContextPieces(ownPieces);
   const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
@@ -54,7 +47,7 @@ export function createSectionResult(
     reason: 'Loaded whole',
     written,
     charged: countCodePoints(injected),
-    limit: maxSize,
+    limit,
     kept: mergeRanges(
       ownPieces.flatMap(({ text, at }) =>
         at === undefined ? [] : [source.toFileRange({ from: at, to: at + text.length })],
@@ -69,6 +62,6 @@ export function createSectionResult(
   const blockedReason = threats && `Hermes’s threat scan blocks the whole file because of ${threats.cause}`;
   if (blockedReason) return { ...result, status: 'dropped', reason: blockedReason };
   if (result.status === 'whole') return result;
-  const overLimit = `Over the limit of ${formatNumber(maxSize)} characters, so its middle is cut out`;
-  return { ...result, reason: written > maxSize ? overLimit : `Cut to fit ${sharedLimit}` };
+  const overLimit = `Over the limit of ${formatNumber(limit)} characters, so its middle is cut out`;
+  return { ...result, reason: written > limit ? overLimit : `Cut to fit ${budget}` };
 }

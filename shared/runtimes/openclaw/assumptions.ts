@@ -13,13 +13,12 @@ export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly Bo
     .map((file) => file.name);
   const refusedFiles = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
 
-  const recordedVersion = getRecordedRelease(version).version;
-  const laterChanges =
+  const nearest = getRecordedRelease(version).version;
+  const changes =
     release.evidence === 'read' ? `, plus the changes found in the source code up to ${release.version}` : '';
 
   return [
-    version !== recordedVersion &&
-      `OpenClaw ${version} was not recorded: these are the rules of ${recordedVersion}${laterChanges}`,
+    version !== nearest && `OpenClaw ${version} was not recorded: these are the rules of ${nearest}${changes}`,
     templateNames.length > 0 &&
       !settings.skipSetup &&
       `OpenClaw will write its own template for ${formatList(templateNames)} at the next turn, and send that in place of the placeholder`,

@@ -43,11 +43,11 @@ export function toSentText(countedText: string, { stockPrompt, squeezesBlankLine
   return /[\ud800-\udfff]/.test(text) ? text.replace(LONE_SURROGATE, '') : text;
 }
 
-function cutToFit(text: string, name: string, maxSize: number, release: OpenClawRelease): TextPiece[] {
-  if (text.length <= maxSize) return [slicePiece(text, 0, text.length)];
-  if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, maxSize);
-  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, maxSize, release);
-  return cutWithMarkerInside(text, name, maxSize, release.keepsSurrogatePairs);
+function cutToFit(text: string, name: string, limit: number, release: OpenClawRelease): TextPiece[] {
+  if (text.length <= limit) return [slicePiece(text, 0, text.length)];
+  if (release.cut === 'marker-on-top') return cutWithMarkerOnTop(text, name, limit);
+  if (release.digest !== 'none' && name === 'AGENTS.md') return cutWithDigest(text, limit, release);
+  return cutWithMarkerInside(text, name, limit, release.keepsSurrogatePairs);
 }
 
 function measureCoverage(
@@ -64,17 +64,11 @@ function measureCoverage(
   return { kept, rewritten, survival: (sumRangeLengths(kept) + sumRangeLengths(rewritten)) / text.length };
 }
 
-function loadText(
-  path: string,
-  text: string,
-  release: OpenClawRelease,
-  fileLimit: number,
-  remaining: number,
-): BootFile {
+function loadText(path: string, text: string, release: OpenClawRelease, fileLimit: number, room: number): BootFile {
   const name = baseName(path);
   const fixedLimit = release.fixedLimits[name] ?? Infinity;
-  const limit = Math.min(fileLimit, fixedLimit, remaining);
-  const pieces = clipToBudget(cutToFit(text, name, limit, release), remaining);
+  const limit = Math.min(fileLimit, fixedLimit, room);
+  const pieces = clipToBudget(cutToFit(text, name, limit, release), room);
   const stockPrompts = release.stockPrompt ? [...text.matchAll(release.stockPrompt)] : [];
   const deleted = stockPrompts.map((match) => ({ from: match.index, to: match.index + match[0].length }));
 
@@ -105,44 +99,42 @@ export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot)
   const { release } = source;
   const fileLimit = getLimit(release, source.settings, 'fileLimit');
   const totalLimit = getLimit(release, source.settings, 'totalLimit');
-  let remaining = totalLimit;
+  let room = totalLimit;
   let isBudgetSpent = false;
 
   function loadPath(path: string): BootFile {
     const text = toCountedText(source.files[path]);
     const skipReason = getSkipReason(path, source);
-    const refusalText = skipReason && release.refusalTexts[skipReason];
+    const notice = skipReason && release.refusalTexts[skipReason];
     const exists = path in source.files;
     const skip = (reason: string): BootFile =>
       createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
     const withPlaceholder = (pieces: TextPiece[], reason: string): BootFile => {
-      const sent = getPiecesText(clipToBudget(pieces, remaining));
+      const sent = getPiecesText(clipToBudget(pieces, room));
       return { ...skip(reason), injected: sent || null, charged: sent.length, markers: [sent] };
     };
 
-    const refusedReason = skipReason && refusalText !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
+    const refusal = skipReason && notice !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
     if (!exists && release.optionalFiles.includes(path)) return skip('No such file');
-    if (refusedReason && (path.includes('/') || (path === 'MEMORY.md' && skipReason?.startsWith('link'))))
-      return skip(refusedReason);
-    if (!exists || refusalText === null) {
-      if (isBudgetSpent || remaining === 0) return skip(refusedReason ?? 'No such file');
+    if (refusal && (path.includes('/') || (path === 'MEMORY.md' && skipReason?.startsWith('link'))))
+      return skip(refusal);
+    if (!exists || notice === null) {
+      if (isBudgetSpent || room === 0) return skip(refusal ?? 'No such file');
       const placeholder = createMarker(`[MISSING] Expected at: ${toWorkspacePath(source.at, path)}`);
-      return withPlaceholder([placeholder], refusedReason ?? 'No such file: a placeholder is sent');
+      return withPlaceholder([placeholder], refusal ?? 'No such file: a placeholder is sent');
     }
-    isBudgetSpent ||= remaining < MIN_REMAINING_BUDGET;
-    if (refusedReason && refusalText)
-      return isBudgetSpent
-        ? skip(refusedReason)
-        : withPlaceholder(cutToFit(refusalText, path, fileLimit, release), refusedReason);
+    isBudgetSpent ||= room < MIN_REMAINING_BUDGET;
+    if (refusal && notice)
+      return isBudgetSpent ? skip(refusal) : withPlaceholder(cutToFit(notice, path, fileLimit, release), refusal);
     if (text === '') return skip('Empty');
-    if (!isBudgetSpent) return loadText(path, text, release, fileLimit, remaining);
+    if (!isBudgetSpent) return loadText(path, text, release, fileLimit, room);
     const reason = `Earlier files used up the total budget of ${formatNumber(totalLimit)}`;
     return createUnsentFile(path, 'dropped', reason, text.length);
   }
 
   return paths.map((path) => {
-    const file = { ...loadPath(path), spentBefore: totalLimit - remaining };
-    remaining -= file.charged;
+    const file = { ...loadPath(path), spentBefore: totalLimit - room };
+    room -= file.charged;
     return file;
   });
 }

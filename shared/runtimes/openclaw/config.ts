@@ -43,12 +43,10 @@ function isHeartbeatOff(config: unknown, agent: unknown): boolean {
   const entries = listAgents(config).map(([, entry]) => entry);
   if (agent !== (entries.find((entry) => getSetting(entry, 'default') === true) ?? entries[0])) return false;
   if (!getSetting(agent, 'heartbeat') && entries.some((entry) => getSetting(entry, 'heartbeat'))) return true;
-  const getHeartbeatSetting = (key: string): unknown =>
+  const getOption = (key: string): unknown =>
     getSetting(agent, `heartbeat.${key}`) ?? getSetting(config, `agents.defaults.heartbeat.${key}`);
-  const every = getHeartbeatSetting('every');
-  return (
-    getHeartbeatSetting('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every))
-  );
+  const every = getOption('every');
+  return getOption('includeSystemPromptSection') === false || (typeof every === 'string' && !/[1-9]/.test(every));
 }
 
 /** Reads the boot settings from a parsed openclaw.json. `isWorkspace` tests whether a path in it names this workspace. */
@@ -73,7 +71,7 @@ export function parseOpenClawConfig(
   const defaults = getSetting(config, 'agents.defaults');
   const defaultWorkspace = getSetting(defaults, 'workspace');
   const agents = listAgents(config);
-  const assignedAgent = agents.find(([id, entry]) => {
+  const owner = agents.find(([id, entry]) => {
     const workspace = getSetting(entry, 'workspace');
     if (typeof workspace === 'string') return isWorkspace(workspace);
     return (
@@ -82,9 +80,8 @@ export function parseOpenClawConfig(
     );
   });
   const isDefault = isWorkspace(typeof defaultWorkspace === 'string' ? defaultWorkspace : '~/.openclaw/workspace');
-  const [id, agent] =
-    assignedAgent ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
-  if (id && !assignedAgent && !isDefault)
+  const [id, agent] = owner ?? agents.find(([, entry]) => getSetting(entry, 'default') === true) ?? agents[0] ?? [];
+  if (id && !owner && !isDefault)
     assumptions.push(`The config assigns this folder to no agent, so Steward assumes that it belongs to "${id}"`);
 
   const injection = getSetting(agent, 'contextInjection') ?? getSetting(defaults, 'contextInjection');
@@ -102,7 +99,7 @@ export function parseOpenClawConfig(
       compactionLimit: readLimit(agent, compactionLimit) ?? readLimit(defaults, compactionLimit),
     },
     version: typeof version === 'string' && VERSION_PATTERN.test(version) ? version : undefined,
-    isWorkspaceAssigned: Boolean(assignedAgent) || isDefault,
+    isWorkspaceAssigned: Boolean(owner) || isDefault,
     assumptions,
   };
 }

@@ -57,10 +57,8 @@ function createPluginFiles(target: ConnectTarget): [file: string, text: string][
 const readFullConfig = ({ host }: ConnectTarget): unknown =>
   host.stat(getOpenClawConfigFile(host)) ? loadConfigWithIncludes(host, getOpenClawConfigFile(host)) : {};
 
-/**
- * Each agent has its own server, because a gateway offers every server to every agent, and the plugin restricts them by
- * name. A long or unusual name is hashed, because OpenClaw would rewrite it.
- */
+// A gateway offers every server to every agent, so each server is named after its agent, and the plugin blocks the others.
+// A long or unusual name is hashed, because OpenClaw would rewrite it.
 const getServerPath = ({ agent }: ConnectTarget): JsonPath => [
   'mcp',
   'servers',

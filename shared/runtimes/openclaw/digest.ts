@@ -72,10 +72,10 @@ function pickCandidates(candidates: readonly DigestCandidate[], room: number): D
 }
 
 /** How AGENTS.md is cut: its start, a digest of rule-like lines from all of it, and its end. */
-export function cutWithDigest(text: string, maxSize: number, rules: OpenClawRules): TextPiece[] {
-  let head = Math.floor(maxSize * 0.45);
-  let room = Math.floor(maxSize * 0.35);
-  let tail = Math.floor(maxSize * 0.15);
+export function cutWithDigest(text: string, limit: number, rules: OpenClawRules): TextPiece[] {
+  let head = Math.floor(limit * 0.45);
+  let room = Math.floor(limit * 0.35);
+  let tail = Math.floor(limit * 0.15);
   const candidates = findCandidates(text, rules.digest === 'framed');
 
   for (;;) {
@@ -96,11 +96,11 @@ export function cutWithDigest(text: string, maxSize: number, rules: OpenClawRule
       ],
       '\n',
     );
-    const excess = getPiecesLength(pieces) - maxSize;
+    const excess = getPiecesLength(pieces) - limit;
     if (excess <= 0) return pieces;
     if (tail > 0) tail = Math.max(0, tail - excess);
     else if (head > 1) head = Math.max(1, head - excess);
     else if (room > 0) room = Math.max(0, room - excess);
-    else return clipPieces(pieces, maxSize);
+    else return clipPieces(pieces, limit);
   }
 }

@@ -11,11 +11,9 @@ const MAX_HEARTBEAT_BYTES = 262_144;
 
 const withoutFile = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
 
-function migrateTools(files: Files, unreadNames: readonly string[]): WorkspaceMigration {
+function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigration {
   const source = files['TOOLS.md'];
-  const unreadName = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) =>
-    unreadNames.includes(name),
-  );
+  const unreadName = ['TOOLS.md', ...(source === undefined ? [] : ['AGENTS.md'])].find((name) => unread.includes(name));
   if (unreadName) {
     const doubt = `TOOLS.md is merged into AGENTS.md, and the result is unknown, because Steward cannot see ${unreadName}`;
     return { files: withoutFile(files, 'TOOLS.md'), steps: [`${doubt}.`], doubt };
@@ -60,11 +58,11 @@ export function migrateWorkspace(
   files: Files,
   from: string,
   to: string,
-  unreadNames: readonly string[] = [],
+  unread: readonly string[] = [],
 ): WorkspaceMigration {
   if (isVersionAtLeast(from, TOOLS_RETIRED_VERSION) || !isVersionAtLeast(to, TOOLS_RETIRED_VERSION))
     return { files, steps: [] };
-  const tools = migrateTools(files, unreadNames);
+  const tools = migrateTools(files, unread);
   const heartbeat = migrateHeartbeat(tools.files);
   const steps = [...tools.steps, ...heartbeat.steps];
   // The merged text contains an archive's name, which includes the time of the run. So it cannot be predicted exactly.

@@ -58,12 +58,12 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
   return [...names].flatMap((name) => {
     const [before, lostBefore] = getFileState(old, name);
     const [after, lostAfter] = getFileState(next, name);
-    const [titlesBefore, titlesAfter] = [new Set(getTitles(lostBefore)), new Set(getTitles(lostAfter))];
-    const [wasAttempted, isStillAttempted] = [old, next].map(({ boot }) =>
+    const [oldTitles, newTitles] = [new Set(getTitles(lostBefore)), new Set(getTitles(lostAfter))];
+    const [wasInBoot, isInBoot] = [old, next].map(({ boot }) =>
       boot.files.some((file) => file.name === name && isAttempted(file)),
     );
-    const isSameText = wasAttempted === isStillAttempted && old.files[name] === next.files[name];
-    const sections = wasAttempted && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
+    const isSameText = wasInBoot === isInBoot && old.files[name] === next.files[name];
+    const sections = wasInBoot && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
     const left = sections.flatMap(({ title, heading, lines }) => {
       const missingLines = lines.filter(({ text }) => !getBootLines().has(text));
       if (missingLines.length === 0) return [];
@@ -79,7 +79,7 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
         .flatMap(({ lines }) => lines)
         .filter(({ line }) => firstLine <= line && line <= lastLine);
       return (
-        !titlesAfter.has(title) &&
+        !newTitles.has(title) &&
         !left.includes(title) &&
         (lostLines.length === 0 || lostLines.some(({ text }) => getBootLines().has(text)))
       );
@@ -87,17 +87,10 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
     const isSame =
       before.status === after.status &&
       formatPercent(before.survival) === formatPercent(after.survival) &&
-      String([...titlesBefore]) === String([...titlesAfter]) &&
+      String([...oldTitles]) === String([...newTitles]) &&
       left.length === 0;
     if (isSame) return [];
-    const lost = getTitles(lostAfter).filter((title) => !titlesBefore.has(title));
-    return {
-      name,
-      before,
-      after,
-      lost,
-      regained: isStillAttempted ? getTitles(lostBefore.filter(isRegained)) : [],
-      left,
-    };
+    const lost = getTitles(lostAfter).filter((title) => !oldTitles.has(title));
+    return { name, before, after, lost, regained: isInBoot ? getTitles(lostBefore.filter(isRegained)) : [], left };
   });
 }

@@ -51,7 +51,7 @@ function getCoverageOnDisk(source: string, file: BootFile): LineCoverage[] {
   const [bom, body] = splitBom(replaceRawBytes(source));
   const holes = subtractFromRange({ from: 0, to: file.length }, [...file.kept, ...file.removed]);
   const removed = mergeRanges(file.removed);
-  const digestRanges = mergeRanges(file.rewritten);
+  const digest = mergeRanges(file.rewritten);
   let offset = bom.length;
   return splitLines(body).map(({ text, ending }) => {
     const [from, to] = [offset, offset + text.length];
@@ -60,8 +60,7 @@ function getCoverageOnDisk(source: string, file: BootFile): LineCoverage[] {
     if (isBlank(text)) return isCovered(holes, { from, to: to + 1 }) ? createCutLine(characters) : KEPT;
     const lost = getColumnRanges(holes, { from, to });
     if (lost.length === 0) return isCovered(removed, { from, to }) ? REMOVED : KEPT;
-    if (findOverlappingRanges(digestRanges, { from, to }).length > 0)
-      return { fate: 'rewritten', lost: [], characters: 0 };
+    if (findOverlappingRanges(digest, { from, to }).length > 0) return { fate: 'rewritten', lost: [], characters: 0 };
     return sumRangeLengths(lost) >= text.trimEnd().length
       ? createCutLine(characters)
       : { fate: 'part', lost, characters };

@@ -71,19 +71,18 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
   // In a local folder, Steward knows whether the runtime refuses a file. A snapshot has too little detail to tell.
   const oddities = pickFiles(source.oddities, (name) => !unreadNames.includes(name));
   const bootIfReadable = source.isReported ? profile.boot({ ...source, files, oddities }, session) : bootIfLong;
-  const neededNames = unreadNames.filter(
+  const unknowns = unreadNames.filter(
     (name) =>
       [boot, bootIfReadable].some((each) => each.files.some((file) => file.name === name && isAttempted(file))) ||
       (profile.rooted && profile.bootFiles.includes(name)),
   );
-  if (neededNames.length === 0) return boot;
+  if (unknowns.length === 0) return boot;
   return {
     ...boot,
     files: boot.files.map((file) => {
-      if (neededNames.includes(file.name))
-        return markUnknown(file, explainUnknownFile(source, file.name) ?? file.reason);
+      if (unknowns.includes(file.name)) return markUnknown(file, explainUnknownFile(source, file.name) ?? file.reason);
       return file.status === 'whole' && findBootFile(bootIfLong, file.name)?.status !== 'whole'
-        ? markUnknown(file, `The room left for it depends on ${formatList(neededNames)}, which Steward cannot see`)
+        ? markUnknown(file, `The room left for it depends on ${formatList(unknowns)}, which Steward cannot see`)
         : file;
     }),
   };

@@ -58,16 +58,15 @@ export const BLANK_REASON = 'It is blank';
  */
 export function createLoadedFile(name: string, decoded: string, fields: LoadedFields): BootFile {
   const removed = fields.removed ?? [];
-  const rangesToSend = subtractFromRange({ from: 0, to: decoded.length }, removed);
-  const kept = fields.kept ? subtractRanges(fields.kept, removed) : rangesToSend;
+  const content = subtractFromRange({ from: 0, to: decoded.length }, removed);
+  const kept = fields.kept ? subtractRanges(fields.kept, removed) : content;
   const isWhole =
-    kept === rangesToSend ||
-    subtractRanges(rangesToSend, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
+    kept === content || subtractRanges(content, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
     ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason),
     length: decoded.length,
     charged: fields.written,
-    survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(rangesToSend),
+    survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(content),
     ...fields,
     kept,
   };

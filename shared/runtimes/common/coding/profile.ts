@@ -56,19 +56,8 @@ function createDefaultLayout(runtime: CodingRuntime, workspace: string): Machine
   return { cwd, userHome: DEFAULT_USER_HOME, roots, seen: {} };
 }
 
-function createLoadContext(
-  location: AgentLocation,
-  tree: FileTree,
-  settings: BootSettings,
-  unit: SizeUnit,
-): LoadContext {
-  return {
-    ...location,
-    ...tree,
-    unit,
-    settings,
-    getName: (path) => toBootName(location, tree.stat(path)?.real ?? path),
-  };
+function createLoadContext(place: AgentLocation, tree: FileTree, settings: BootSettings, unit: SizeUnit): LoadContext {
+  return { ...place, ...tree, unit, settings, getName: (path) => toBootName(place, tree.stat(path)?.real ?? path) };
 }
 
 const LINK_NOTE = 'It is a symbolic link, which sync does not read or write';
@@ -80,19 +69,19 @@ const SKIP_NOTES: Record<string, string | undefined> = {
 
 function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: BootSource, session: SessionKind): Boot {
   const layout = source.layout ?? createDefaultLayout(runtime, source.at);
-  const location = getAgentLocation(source.at, layout);
+  const place = getAgentLocation(source.at, layout);
   const withheld = new Set<string>();
   // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real name.
   const syncedFiles = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
-  const tree = createLayoutTree(location, layout, syncedFiles, (path) => withheld.add(toBootName(location, path)));
-  const loaded = runtime.load(createLoadContext(location, tree, source.settings, runtime.unit), session);
+  const tree = createLayoutTree(place, layout, syncedFiles, (path) => withheld.add(toBootName(place, path)));
+  const loaded = runtime.load(createLoadContext(place, tree, source.settings, runtime.unit), session);
 
-  const foundFiles = loaded.files.map((file) =>
+  const files = loaded.files.map((file) =>
     withheld.has(file.name)
       ? { ...file, withheld: true, reason: `${file.reason}; Steward does not have its text` }
       : file,
   );
-  const names = new Set(foundFiles.map((file) => file.name));
+  const names = new Set(files.map((file) => file.name));
   const others = Object.entries(source.files)
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
@@ -101,9 +90,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
       const size = measureText(runtime.unit, text ?? '');
       return { ...createUnsentFile(name, 'not-loaded', reason, size), length: replaceRawBytes(text ?? '').length };
     });
-  const fillerNames = foundFiles
-    .filter((file) => file.withheld && file.status !== 'not-loaded')
-    .map((file) => file.name);
+  const fillerNames = files.filter((file) => file.withheld && file.status !== 'not-loaded').map((file) => file.name);
   const assumptions = [
     profile.evidence === 'read' &&
       `Unverified: ${runtime.title}’s rules come from its source code, and were never checked by running it`,
@@ -111,7 +98,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
       `${runtime.title} ${profile.version} was not recorded: these are the rules of ${runtime.versions[0]}, the nearest recorded version`,
     fillerNames.length > 0 &&
       `Steward does not have the text of ${formatList(fillerNames)}, and uses filler of the same size instead`,
-    hasDrive(location.workspace) && 'The recordings were made on Linux: on Windows the paths in the prompt may differ',
+    hasDrive(place.workspace) && 'The recordings were made on Linux: on Windows the paths in the prompt may differ',
   ].filter((note) => typeof note === 'string');
   return {
     runtime: runtime.name,
@@ -119,8 +106,8 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
     session,
     assumptions: [...assumptions, ...loaded.assumptions],
     prompt: loaded.prompt,
-    files: [...foundFiles.toSorted((a, b) => Number(a.injected === null) - Number(b.injected === null)), ...others],
-    budget: loaded.budget ?? { spent: foundFiles.reduce((sum, file) => sum + file.charged, 0), total: null },
+    files: [...files.toSorted((a, b) => Number(a.injected === null) - Number(b.injected === null)), ...others],
+    budget: loaded.budget ?? { spent: files.reduce((sum, file) => sum + file.charged, 0), total: null },
   };
 }
 
@@ -145,8 +132,8 @@ function createProfile(runtime: CodingRuntime, version = runtime.versions[0] ?? 
     ],
     rooted: {
       home: `~/${runtime.homeFolder}`,
-      explore: (location, tree, settings) => {
-        for (const session of sessions) runtime.load(createLoadContext(location, tree, settings, unit), session);
+      explore: (place, tree, settings) => {
+        for (const session of sessions) runtime.load(createLoadContext(place, tree, settings, unit), session);
       },
     },
     mayLoad: () => true,

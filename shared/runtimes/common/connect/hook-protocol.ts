@@ -31,15 +31,11 @@ export interface HookProtocol {
 }
 
 export const createCallParser =
-  (
-    beforeEvent: string,
-    afterEvent?: string,
-    getError?: (event: UnknownRecord) => string | undefined,
-  ): HookProtocol['parseCall'] =>
+  (before: string, after?: string, toError?: (event: UnknownRecord) => string | undefined): HookProtocol['parseCall'] =>
   (event) => {
-    const { hook_event_name: name = beforeEvent, tool_name: tool, tool_input: input } = event;
-    if (name === beforeEvent) return { tool, input };
-    return name === afterEvent ? { tool, input, isAfter: true, error: getError?.(event) } : undefined;
+    const { hook_event_name: name = before, tool_name: tool, tool_input: input } = event;
+    if (name === before) return { tool, input };
+    return name === after ? { tool, input, isAfter: true, error: toError?.(event) } : undefined;
   };
 
 export const asString = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);

@@ -70,10 +70,7 @@ export class JsonText {
 
   #splice(...splices: readonly (readonly [from: number, to: number, text: string])[]): JsonText {
     return new JsonText(
-      splices.reduceRight(
-        (text, [from, to, replacement]) => text.slice(0, from) + replacement + text.slice(to),
-        this.text,
-      ),
+      splices.reduceRight((text, [from, to, insert]) => text.slice(0, from) + insert + text.slice(to), this.text),
     );
   }
 
