@@ -11,6 +11,7 @@ import {
 import { HookGroups } from '../common/connect/hook-groups.ts';
 import { MANAGED_FOLDERS } from './config.ts';
 
+const PROJECT_SETTINGS_FILES = ['.claude/settings.local.json', '.claude/settings.json'];
 const MANAGED_SETTINGS_FILES = MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`);
 
 const getSettingsFile = ({ host, home }: ConnectTarget): string => host.config ?? join(home, 'settings.json');
@@ -41,9 +42,7 @@ export const connector: Connector = {
     if (!groups.isIntact()) return describeMissingHook(groups.file);
     const managedFile = MANAGED_SETTINGS_FILES.find((file) => configs.get(file, ['allowManagedHooksOnly']) === true);
     if (managedFile) return describeDisabledHook(managedFile, 'allowManagedHooksOnly');
-    const projectFiles = ['settings.local.json', 'settings.json'].map((name) =>
-      join(target.host.workspace, '.claude', name),
-    );
+    const projectFiles = PROJECT_SETTINGS_FILES.map((name) => join(target.host.workspace, name));
     const decidingFile = [...MANAGED_SETTINGS_FILES, ...projectFiles, groups.file].find(
       (file) => configs.get(file, ['disableAllHooks']) !== undefined,
     );

@@ -63,11 +63,7 @@ function mergeSettings(
 }
 
 function findConfigProblem(host: Host, brokenStateFile: string | undefined): Problem | undefined {
-  const invalid = (cause: string, next: string): Problem => ({
-    kind: 'invalid',
-    message: `The config ${cause}.`,
-    next,
-  });
+  const invalid = (why: string, next: string): Problem => ({ kind: 'invalid', message: `The config ${why}.`, next });
   if (host.config && host.stat(host.config)?.kind !== 'file')
     return invalid(`${host.config} is not a file`, 'Give the path of the settings.json file.');
   if (brokenStateFile === undefined) return undefined;

@@ -3,7 +3,7 @@ import { formatMegabytes } from '../../base/limits.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
 import { createUnsentFile, type BootFile, type RemovedRange } from '../common/boot/boot.ts';
-import { createLoadedFile } from '../common/coding/boot-files.ts';
+import { createLoadedFile, type LoadedFields } from '../common/coding/boot-files.ts';
 import type { LoadContext } from '../common/coding/profile.ts';
 import { MappedText } from './mapped-text.ts';
 import { scanMarkdown, type MarkdownScan } from './markdown.ts';
@@ -42,11 +42,10 @@ export function preprocessFile(text: string): PreprocessedFile {
   };
 }
 
-type SentFields = Pick<BootFile, 'reason'> & Partial<BootFile> & { readonly injected: string };
+type SentFields = LoadedFields & { readonly injected: string };
 
 export function createSentFile(name: string, { decoded, removed }: PreprocessedFile, fields: SentFields): BootFile {
-  const sizes = { written: decoded.length, charged: fields.injected.length };
-  return createLoadedFile(name, decoded, { ...sizes, removed, ...fields });
+  return createLoadedFile(name, decoded, { charged: fields.injected.length, removed, ...fields });
 }
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;

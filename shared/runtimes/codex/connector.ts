@@ -39,9 +39,9 @@ function hashHook(target: ConnectTarget, event: HookEvent): string {
 
 /** The config key that marks the hook as trusted. It contains a path, with links resolved only if CODEX_HOME is set. */
 function getTrustPath(configs: ConfigEditor, target: ConnectTarget, event: HookEvent): string[] {
-  const [{ file, position: place = [] }, { host }] = [getHookGroups(configs, target, event), target];
-  const folder = (host.env.CODEX_HOME && host.stat(dirname(file))?.real) || dirname(file);
-  return ['hooks', 'state', `${folder}/hooks.json:${EVENTS[event]}:${place.join(':')}`];
+  const { file, position = [] } = getHookGroups(configs, target, event);
+  const folder = (target.host.env.CODEX_HOME && target.host.stat(dirname(file))?.real) || dirname(file);
+  return ['hooks', 'state', `${folder}/hooks.json:${EVENTS[event]}:${position.join(':')}`];
 }
 
 const readSetting = (configs: ConfigEditor, file: string, ...path: string[]): unknown =>

@@ -2,7 +2,7 @@
 import { formatList, pluralize } from '../../base/text/format.ts';
 import { subtractFromRange } from '../../base/text/lines.ts';
 import { createUnsentFile, type BootFile } from '../common/boot/boot.ts';
-import { createLoadedFile } from '../common/coding/boot-files.ts';
+import { createLoadedFile, type LoadedFields } from '../common/coding/boot-files.ts';
 import { trimRange } from '../common/coding/trim.ts';
 import { MAX_IMPORT_DEPTH, type ResolvedImport, type VisitedFile } from './imports.ts';
 
@@ -26,11 +26,7 @@ function describeFailedImports({ imports }: VisitedFile): string {
 }
 
 /** Gemini CLI never cuts a file, so the status is `whole` whatever the ranges are. */
-export function createExpandedFile(
-  visit: VisitedFile,
-  isCollapsed: boolean,
-  fields: Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>,
-): BootFile {
+export function createExpandedFile(visit: VisitedFile, isCollapsed: boolean, fields: LoadedFields): BootFile {
   const { name, decoded } = visit.file;
   const removed = visit.imports
     .filter(({ outcome }) => outcome !== 'too-deep' && outcome !== 'listed')
@@ -41,7 +37,7 @@ export function createExpandedFile(
   }));
   const reason = fields.reason + describeFailedImports(visit);
   const kept = subtractFromRange(trimRange(decoded, /\s/), [...removed, ...extraLineBreaks]);
-  return { ...createLoadedFile(name, decoded, { ...fields, reason, written: decoded.length }), kept, removed };
+  return { ...createLoadedFile(name, decoded, { ...fields, reason }), kept, removed };
 }
 
 /** The files that this one imports, but that are not loaded. */

@@ -24,14 +24,10 @@ function readHermesConfig(host: Host, file: string, roots: RootFolders): Detecte
   const text = readConfigText(host, 'Hermes', file);
   if (text === undefined) return { roots, assumptions: [] };
   const result = parseYaml(text);
-  if ('where' in result)
-    return {
-      settings: {},
-      roots,
-      assumptions: [
-        `${file} does not parse as YAML${result.where}, so Steward assumes that Hermes starts with its defaults`,
-      ],
-    };
+  if ('where' in result) {
+    const note = `${file} does not parse as YAML${result.where}, so Steward assumes that Hermes starts with its defaults`;
+    return { settings: {}, roots, assumptions: [note] };
+  }
 
   const assumptions = [`The settings come from ${file}`];
   const readSize = (section: UnknownRecord, key: string): number | undefined => {

@@ -72,11 +72,8 @@ function parseSection(text: string, host: WorkspaceReader, version: string): Sen
 
 export function parseOpenClawRequest(request: unknown, host: WorkspaceReader, version: string): SentPrompt {
   const messages = asArray(asRecord(request).messages);
-  return parseOpenClawPrompt(
-    getMessageTexts(messages.filter((message) => asRecord(message).role !== 'user')).join('\n'),
-    host,
-    version,
-  );
+  const system = getMessageTexts(messages.filter((message) => asRecord(message).role !== 'user')).join('\n');
+  return parseOpenClawPrompt(system, host, version);
 }
 
 export function parseOpenClawPrompt(system: string, host: WorkspaceReader, version: string): SentPrompt {

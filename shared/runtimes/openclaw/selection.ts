@@ -37,9 +37,8 @@ export const isSetUp = ({ files, settings }: BootSource): boolean =>
 /** Why this session leaves out a file that other sessions load. Undefined if it loads the file. */
 export function explainLeftOutOfSession(path: string, source: OpenClawBoot): string | undefined {
   const { release, session } = source;
-  if (release.hasInjectionSetting && source.settings.injection === 'never') {
+  if (release.hasInjectionSetting && source.settings.injection === 'never')
     return 'The config sets contextInjection to "never"';
-  }
   const sessionFiles = release.filesBySession[session];
   if (sessionFiles && !sessionFiles.includes(baseName(path)))
     return `${SESSION_LABELS[session]} runs load only ${sessionFiles.join(', ')}`;

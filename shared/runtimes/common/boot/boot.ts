@@ -202,6 +202,9 @@ export const isCutOrDropped = (file: BootFile): boolean => file.status === 'cut'
 /** Whether the session tries to load the file. */
 export const isAttempted = (file: BootFile): boolean => file.status === 'whole' || isCutOrDropped(file);
 
+export const isAttemptedIn = (boot: Boot, name: string): boolean =>
+  boot.files.some((file) => file.name === name && isAttempted(file));
+
 export const isAttemptedOrUnknown = (file: BootFile): boolean => isAttempted(file) || file.status === 'unknown';
 
 /** The share of text that reaches the prompt, over all files that this session tries to load. */

@@ -3,7 +3,7 @@ import { once } from '../../../base/memoize.ts';
 import { formatPercent } from '../../../base/text/format.ts';
 import { getHeadingTitle } from '../../../base/text/markdown.ts';
 import { getUnitTexts, parseDoc, type TextUnit } from '../../../base/text/units.ts';
-import { findBootFile, isAttempted, type Boot, type BootStatus } from './boot.ts';
+import { findBootFile, isAttempted, isAttemptedIn, type Boot, type BootStatus } from './boot.ts';
 import { findSectionsLostInBoot, UNTITLED_SECTION, type LostSection } from './coverage.ts';
 
 export interface BootFileChange {
@@ -59,9 +59,7 @@ export function compareBoots(old: BootWithFiles, next: BootWithFiles): BootFileC
     const [before, lostBefore] = getFileState(old, name);
     const [after, lostAfter] = getFileState(next, name);
     const [oldTitles, newTitles] = [new Set(getTitles(lostBefore)), new Set(getTitles(lostAfter))];
-    const [wasInBoot, isInBoot] = [old, next].map(({ boot }) =>
-      boot.files.some((file) => file.name === name && isAttempted(file)),
-    );
+    const [wasInBoot, isInBoot] = [isAttemptedIn(old.boot, name), isAttemptedIn(next.boot, name)];
     const isSameText = wasInBoot === isInBoot && old.files[name] === next.files[name];
     const sections = wasInBoot && !isSameText ? getUniqueLines(old.files[name] ?? '') : [];
     const left = sections.flatMap(({ title, heading, lines }) => {

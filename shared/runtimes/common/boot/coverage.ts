@@ -28,6 +28,7 @@ export interface LineCoverage {
 
 const KEPT: LineCoverage = { fate: 'kept', lost: [], characters: 0 };
 const REMOVED: LineCoverage = { fate: 'removed', lost: [], characters: 0 };
+const isLost = ({ fate }: LineCoverage): boolean => fate !== 'kept' && fate !== 'removed';
 const createCutLine = (characters: number): LineCoverage => ({ fate: 'cut', lost: [], characters });
 
 /** A binary search, because there can be thousands of ranges. `sorted` must be ascending by both `from` and `to`. */
@@ -87,21 +88,15 @@ export function getLineCoverage(text: string, onDisk: string, file: BootFile): L
 
   const [textLines, diskLines] = [toAlignableLines(text), toAlignableLines(onDisk)];
   const { to } = alignLines(textLines, diskLines);
-  const coverageByLine = new Map(
-    textLines.flatMap((line, index) =>
-      to[index] === -1
-        ? []
-        : [[line.at, assertDefined(coverage[assertDefined(diskLines[assertDefined(to[index])]).at])]],
-    ),
-  );
   // A blank line, or a line that the agent deleted, counts as cut only if it is inside a cut.
   const lines = splitLines(text);
   const result: LineCoverage[] = lines.map(() => KEPT);
   let previous = -1;
-  for (const [at, lineCoverage] of coverageByLine) {
-    const isInsideCut = [result[previous] ?? KEPT, lineCoverage].every(
-      (each) => each.fate !== 'kept' && each.fate !== 'removed',
-    );
+  for (const [index, { at }] of textLines.entries()) {
+    const diskLine = diskLines[assertDefined(to[index])];
+    if (!diskLine) continue;
+    const lineCoverage = assertDefined(coverage[diskLine.at]);
+    const isInsideCut = isLost(result[previous] ?? KEPT) && isLost(lineCoverage);
     for (let between = previous + 1; isInsideCut && between < at; between++) {
       const { text: line, ending } = assertDefined(lines[between]);
       result[between] = createCutLine(line.length + ending.length);
@@ -136,7 +131,7 @@ export function findCutRanges(text: string, coverage: readonly LineCoverage[]): 
   const cuts: CutRange[] = [];
   splitLineTexts(text).forEach((line, at) => {
     const lineCoverage = coverage[at] ?? KEPT;
-    if (lineCoverage.fate === 'kept' || lineCoverage.fate === 'removed') return;
+    if (!isLost(lineCoverage)) return;
     const openCut = cuts.at(-1)?.lastLine === at ? cuts.pop() : undefined;
     if (!openCut && isBlank(line)) return;
     cuts.push({

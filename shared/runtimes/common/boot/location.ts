@@ -59,10 +59,8 @@ export function toBootName({ workspace, userHome, realRoots: roots }: AgentLocat
 }
 
 /** Undefined for a name under a root that this machine does not have. */
-export function resolveBootName(
-  { workspace, userHome, realRoots: roots }: AgentLocation,
-  name: string,
-): string | undefined {
+export function resolveBootName(location: AgentLocation, name: string): string | undefined {
+  const { workspace, userHome, realRoots: roots } = location;
   const root = getRuntimeRoot(name);
   if (root) return roots[root] && join(roots[root], name.slice(root.length));
   if (name.startsWith('~/')) return join(userHome, name.slice(1));

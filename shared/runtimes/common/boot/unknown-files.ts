@@ -6,6 +6,7 @@ import { formatList } from '../../../base/text/format.ts';
 import {
   findBootFile,
   isAttempted,
+  isAttemptedIn,
   type Boot,
   type BootFile,
   type BootSource,
@@ -17,7 +18,7 @@ export const SKIP_REASON_LABELS: Record<SkipReason, string> = {
   'too-large': `it is over ${formatMegabytes(LIMITS.fileBytes)}`,
   unreadable: 'it cannot be read',
   'link-inside': 'it is a symbolic link',
-  'link-outside': 'it is a symbolic link, or is in a folder that is one',
+  'link-outside': 'it is a symbolic link, or is under a symbolic link',
   'hard-link': 'it is hard-linked',
   'odd-name': 'its name contains a backslash, a control character or bytes that are not UTF-8',
 };
@@ -73,7 +74,7 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
   const bootIfReadable = source.isReported ? profile.boot({ ...source, files, oddities }, session) : bootIfLong;
   const unknowns = unreadNames.filter(
     (name) =>
-      [boot, bootIfReadable].some((each) => each.files.some((file) => file.name === name && isAttempted(file))) ||
+      [boot, bootIfReadable].some((each) => isAttemptedIn(each, name)) ||
       (profile.rooted && profile.bootFiles.includes(name)),
   );
   if (unknowns.length === 0) return boot;

@@ -22,7 +22,7 @@ export interface FoundFile {
 /** What happened to the file that the runtime reached by `path`. */
 export type LoadResult = BootFile & { readonly path: string };
 
-export type LoadedFields = Pick<BootFile, 'injected' | 'reason' | 'written'> & Partial<BootFile>;
+export type LoadedFields = Pick<BootFile, 'injected' | 'reason'> & Partial<BootFile>;
 
 export function findFile(context: LoadContext, path: string): FoundFile | undefined {
   const stat = context.stat(path);
@@ -54,7 +54,7 @@ export const BLANK_REASON = 'It is blank';
 
 /**
  * The ranges refer to `decoded`, and determine the file's status and survival. Without `kept`, everything that is not
- * `removed` reaches the prompt.
+ * `removed` reaches the prompt. Sizes default to the length of `decoded`, so a runtime with another unit must give them.
  */
 export function createLoadedFile(name: string, decoded: string, fields: LoadedFields): BootFile {
   const removed = fields.removed ?? [];
@@ -63,9 +63,8 @@ export function createLoadedFile(name: string, decoded: string, fields: LoadedFi
   const isWhole =
     kept === content || subtractRanges(content, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
-    ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason),
-    length: decoded.length,
-    charged: fields.written,
+    ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason, decoded.length),
+    charged: fields.written ?? decoded.length,
     survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(content),
     ...fields,
     kept,

@@ -19,6 +19,7 @@ type Located = Pick<Token, 'loc'>;
 
 const getStart = ({ loc }: Located): number => loc.start.offset;
 const getEnd = ({ loc }: Located): number => loc.end.offset;
+const getSpan = (node: Located): [from: number, to: number] => [getStart(node), getEnd(node)];
 const isContainer = (node: ValueNode | undefined): node is Container =>
   node?.type === 'Object' || node?.type === 'Array';
 const getChildren = (node: Container): readonly Child[] => (node.type === 'Object' ? node.members : node.elements);
@@ -78,7 +79,7 @@ export class JsonText {
     const last = getChildren(node).at(-1);
     const outer = this.#indentAt(getStart(node));
     const isMultiline =
-      this.text.slice(getStart(node), getEnd(node)).includes('\n') ||
+      this.text.slice(...getSpan(node)).includes('\n') ||
       (!last && (node === this.#root || this.text.trim().includes('\n')));
     const indent = !isMultiline
       ? undefined
@@ -108,11 +109,7 @@ export class JsonText {
     let node = this.#root;
     for (const [depth, key] of path.entries()) {
       if (node.type === 'Null')
-        return this.#splice([
-          getStart(node),
-          getEnd(node),
-          this.#formatValue(nestValue(path.slice(depth), value), undefined),
-        ]);
+        return this.#splice([...getSpan(node), this.#formatValue(nestValue(path.slice(depth), value), undefined)]);
       if (!isContainer(node) || (node.type === 'Array') !== (typeof key === 'number'))
         throw new Error(
           `"${path.slice(0, depth).join('.') || 'the top level'}" is not ${typeof key === 'number' ? 'a list' : 'an object'}`,
@@ -121,10 +118,9 @@ export class JsonText {
       if (!child) return this.#addChild(node, key, nestValue(path.slice(depth + 1), value));
       node = child.value;
     }
-    const isMultiline = this.text.slice(getStart(node), getEnd(node)).includes('\n');
+    const isMultiline = this.text.slice(...getSpan(node)).includes('\n');
     return this.#splice([
-      getStart(node),
-      getEnd(node),
+      ...getSpan(node),
       this.#formatValue(value, isMultiline ? this.#indentAt(getStart(node)) : undefined),
     ]);
   }
@@ -143,8 +139,8 @@ export class JsonText {
 
     const edited =
       next.type === 'Comma'
-        ? this.#splice(childSplice, [getStart(next), getEnd(next), ''])
-        : this.#splice(...(comma.type === 'Comma' ? [[getStart(comma), getEnd(comma), ''] as const] : []), childSplice);
+        ? this.#splice(childSplice, [...getSpan(next), ''])
+        : this.#splice(...(comma.type === 'Comma' ? [[...getSpan(comma), ''] as const] : []), childSplice);
     const parent = assertDefined(edited.#findNode(path.slice(0, -1)));
     return edited.isEmpty(path.slice(0, -1)) ? edited.#splice([getStart(parent) + 1, getEnd(parent) - 1, '']) : edited;
   }
