@@ -17,8 +17,8 @@ export async function withLoginPath(env: NodeJS.ProcessEnv): Promise<NodeJS.Proc
     timeoutMs: SHELL_TIMEOUT_MS,
     maxBytes: 1024 * 1024,
   });
-  const found = new RegExp(`${OUTPUT_MARKER}\\n(.+)\\n`).exec(output)?.[1];
-  if (!found) return env;
-  const folders = [found, env.PATH ?? ''].flatMap((each) => each.split(path.delimiter)).filter(Boolean);
+  const loginPath = new RegExp(`${OUTPUT_MARKER}\\n(.+)\\n`).exec(output)?.[1];
+  if (!loginPath) return env;
+  const folders = [loginPath, env.PATH ?? ''].flatMap((each) => each.split(path.delimiter)).filter(Boolean);
   return { ...env, PATH: [...new Set(folders)].join(path.delimiter) };
 }

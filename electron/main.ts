@@ -32,7 +32,7 @@ function findFolderArgument(argv: readonly string[], workingDirectory: string): 
 
 function startApp(): void {
   // The core's thread copies `machine` at the first command, so commands wait for the PATH. The window opens at once.
-  const hasPath = withLoginPath(env).then((whole) => Object.assign(machine, createMachine(whole)));
+  const pathLoaded = withLoginPath(env).then((fullEnv) => Object.assign(machine, createMachine(fullEnv)));
   const backend = createBackend({
     machine,
     // A worker's file cannot be loaded from inside the archive, so the packager leaves it outside.
@@ -41,8 +41,8 @@ function startApp(): void {
     folder: findFolderArgument(process.argv, process.cwd()),
     desktop: {
       pickFolder: (title) => window.pickFolder(title),
-      greeted() {
-        window.greeted();
+      onPageLoaded() {
+        window.onPageLoaded();
         void smoke?.check(backend, window);
       },
       flushed: () => window.flushed(),
@@ -72,15 +72,15 @@ function startApp(): void {
     if (process.platform !== 'darwin') app.quit();
   });
 
-  let finished = false;
+  let isReadyToQuit = false;
   app.on('before-quit', (event) => {
-    if (finished) return;
+    if (isReadyToQuit) return;
     event.preventDefault();
     void window
       .close()
       .then(() => backend.core.stop())
       .then(() => {
-        finished = true;
+        isReadyToQuit = true;
         app.quit();
       });
   });
@@ -92,7 +92,7 @@ function startApp(): void {
       stopSpellchecker(session.defaultSession);
       protocol.handle(SCHEME, async (request) => {
         if (!isAppUrl(request.url)) return new Response(null, { status: 404 });
-        if (request.method !== 'GET') await hasPath;
+        if (request.method !== 'GET') await pathLoaded;
         return backend.handle(request);
       });
       setMenu();

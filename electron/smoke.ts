@@ -21,9 +21,9 @@ export class SmokeTest {
   readonly stateFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'steward-smoke-'));
   readonly #timer = setTimeout(() => this.fail('the page or the core did not answer in time'), TIMEOUT_MS);
 
-  #end(code: number, verdict: string): void {
+  #end(code: number, message: string): void {
     clearTimeout(this.#timer);
-    console.log(verdict);
+    console.log(message);
     // Windows cannot remove files that Chromium still has open.
     tryOrUndefined(() => fs.rmSync(this.stateFolder, { recursive: true }));
     app.exit(code);

@@ -19,7 +19,7 @@ export class MainWindow {
   #closing: Promise<void> | undefined;
   #onFlushed: (() => void) | undefined;
   /** Events that wait for the page to load, such as a folder opened while there was no window. Undefined once it has loaded. */
-  #early: ShellEvent[] | undefined = [];
+  #queuedEvents: ShellEvent[] | undefined = [];
 
   constructor(
     private readonly url: string,
@@ -75,7 +75,7 @@ export class MainWindow {
 
   /** The page pulls and shows alerts, so the user must be told when it crashes, even if the window is hidden. */
   async #recover(window: BrowserWindow, reason: string): Promise<void> {
-    this.#early = [];
+    this.#queuedEvents = [];
     this.show();
     const { response } = await dialog.showMessageBox(window, {
       type: 'error',
@@ -99,13 +99,13 @@ export class MainWindow {
 
   send(event: ShellEvent): void {
     this.show();
-    if (this.#early) this.#early.push(event);
+    if (this.#queuedEvents) this.#queuedEvents.push(event);
     else this.emit(event);
   }
 
-  greeted(): void {
-    for (const event of this.#early ?? []) this.emit(event);
-    this.#early = undefined;
+  onPageLoaded(): void {
+    for (const event of this.#queuedEvents ?? []) this.emit(event);
+    this.#queuedEvents = undefined;
   }
 
   flushed(): void {
@@ -123,7 +123,7 @@ export class MainWindow {
     }).then(() => {
       window.webContents.session.flushStorageData();
       this.#window = this.#closing = this.#onFlushed = undefined;
-      this.#early = [];
+      this.#queuedEvents = [];
       window.destroy();
     });
     return this.#closing;

@@ -29,11 +29,11 @@ export interface CommandOutput {
 
 /** Prefers the link to this Node on the PATH, because that link still works after Node is upgraded. */
 function getOwnCommandLine({ programFolders = [] }: Machine): string[] {
-  const named = programFolders
+  const nodeLink = programFolders
     .map((folder) => path.join(folder, 'node'))
     .find((node) => tryOrUndefined(() => fs.realpathSync(node)) === process.execPath);
   // A version manager may create such a link for one terminal only, and remove it afterwards.
-  return [named && !/multishells|^\/(?:tmp|run)\//.test(named) ? named : process.execPath, __filename];
+  return [nodeLink && !/multishells|^\/(?:tmp|run)\//.test(nodeLink) ? nodeLink : process.execPath, __filename];
 }
 
 /** One run of a command: its global options, and its access to the core. */
@@ -43,17 +43,17 @@ export class Invocation {
   /** The fleet's folder. */
   readonly root: string;
   /** Whether --fleet was given. */
-  readonly namesFleet: boolean;
+  readonly hasFleetOption: boolean;
 
   constructor(command: Command) {
     const { json = false, fleet } = command.optsWithGlobals<{ json?: boolean; fleet?: string }>();
     this.wantsJson = json;
     this.root = path.resolve(fleet ?? '.');
-    this.namesFleet = fleet !== undefined;
-    const machine = createMachine(process.env);
+    this.hasFleetOption = fleet !== undefined;
+    const environment = createMachine(process.env);
     this.context = {
-      ...machine,
-      program: getOwnCommandLine(machine),
+      ...environment,
+      program: getOwnCommandLine(environment),
       now: () => new Date(),
       progress: (message) => (!json && process.stderr.isTTY ? printWarning(message) : undefined),
     };

@@ -46,8 +46,10 @@ export class Gateway {
 
   /** Returns undefined if the agent is not connected to Steward. */
   findWorkspace({ agentId, sessionKey, workspaceDir }: OpenClawTurn): string | undefined {
-    const own = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
-    const folders = [own, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((folder) => folder !== undefined);
+    const agentFolder = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
+    const folders = [agentFolder, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter(
+      (folder) => folder !== undefined,
+    );
     if (folders.length === 0) return this.workspaces.length === 1 ? this.workspaces[0] : undefined;
     return folders.map(resolveFolder).find((folder) => this.workspaces.includes(folder));
   }
@@ -61,7 +63,7 @@ export class Gateway {
     });
   }
 
-  getTurnFacts({ sessionKey = '', trigger, workspaceDir = '' }: OpenClawTurn): OpenClawTurnInfo {
+  getTurnInfo({ sessionKey = '', trigger, workspaceDir = '' }: OpenClawTurn): OpenClawTurnInfo {
     const { session, bindings, agents } = this.api.config;
     const config = JSON.stringify([session, bindings, agents]);
     return {

@@ -6,20 +6,20 @@ interface PluginState {
   /** By session. */
   readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
   /** The sessions in which an approval request reached nobody. */
-  readonly unanswered: Map<string | undefined, true>;
+  readonly unansweredSessions: Map<string | undefined, true>;
   /** By tool call. */
   readonly warnings: Map<string | undefined, string>;
   /** The sessions that were compacted since their last turn began. */
-  readonly compacted: Map<string | undefined, true>;
+  readonly compactedSessions: Map<string | undefined, true>;
 }
 
 /** Global, because OpenClaw loads a plugin several times in one process, and sends one tool call's events to different copies. */
 const globals = globalThis as { stewardPlugin?: PluginState };
-export const { turns, unanswered, warnings, compacted }: PluginState = (globals.stewardPlugin ??= {
+export const { turns, unansweredSessions, warnings, compactedSessions }: PluginState = (globals.stewardPlugin ??= {
   turns: new Map(),
-  unanswered: new Map(),
+  unansweredSessions: new Map(),
   warnings: new Map(),
-  compacted: new Map(),
+  compactedSessions: new Map(),
 });
 
 export function setBounded<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {

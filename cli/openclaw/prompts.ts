@@ -3,7 +3,7 @@ import type { UnknownRecord } from '../../shared/base/unknown-values.ts';
 import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { OpenClawTurn } from './api.ts';
 import type { Gateway } from './gateway.ts';
-import { compacted, setBounded, turns } from './plugin-state.ts';
+import { compactedSessions, setBounded, turns } from './plugin-state.ts';
 
 /** Returns undefined only if no task needs the agent. */
 async function getHeartbeatText(gateway: Gateway, workspace: string): Promise<string | undefined> {
@@ -24,34 +24,34 @@ export function registerPromptHandlers(gateway: Gateway): void {
     event: string,
     workspace: string,
     turn: OpenClawTurn,
-    more: UnknownRecord = {},
+    extraFields: UnknownRecord = {},
   ): Promise<UnknownRecord | undefined> =>
     gateway.tryCallHook(workspace, {
       event,
-      ...gateway.getTurnFacts({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }),
-      ...more,
+      ...gateway.getTurnInfo({ ...turn, workspaceDir: turn.workspaceDir ?? workspace }),
+      ...extraFields,
     });
 
-  api.on('after_compaction', (_, { sessionKey }) => setBounded(compacted, sessionKey, true));
+  api.on('after_compaction', (_, { sessionKey }) => setBounded(compactedSessions, sessionKey, true));
 
   api.on('before_prompt_build', async (_, turn) => {
     setBounded(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
     const workspace = gateway.findWorkspace(turn);
     if (!workspace) return undefined;
-    const start = {
+    const sessionStart = {
       hook_event_name: 'SessionStart',
       source: 'compact',
       session_id: turn.sessionKey,
-      isPrivate: isPrivateTurn(gateway.getTurnFacts(turn)),
+      isPrivate: isPrivateTurn(gateway.getTurnInfo(turn)),
     };
-    const [approvedMemory, restored, tasks] = await Promise.all([
+    const [approvedMemory, reminder, tasks] = await Promise.all([
       gateway.findSpool(workspace)?.has('approved.json')
         ? reportTurn('before_prompt_build', workspace, turn)
         : undefined,
-      compacted.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, start) : undefined,
+      compactedSessions.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, sessionStart) : undefined,
       turn.trigger === 'heartbeat' ? getHeartbeatText(gateway, workspace) : undefined,
     ]);
-    const prependContext = [restored?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
+    const prependContext = [reminder?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
     return { ...approvedMemory, ...(prependContext && { prependContext }) };
   });
 

@@ -8,7 +8,7 @@ import { HOOK_PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
 import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { Gateway } from './gateway.ts';
-import { setBounded, unanswered, warnings } from './plugin-state.ts';
+import { setBounded, unansweredSessions, warnings } from './plugin-state.ts';
 
 /** The oldest release in which `requireApproval` is known to hold a tool call. A release without it would run the tool. */
 const MIN_APPROVAL_VERSION = '2026.9.6';
@@ -38,15 +38,16 @@ export function registerToolCallHandlers(gateway: Gateway): void {
     tryOrUndefined(() => isVersionAtLeast(api.runtime.version ?? '', MIN_APPROVAL_VERSION)) ?? false;
 
   api.on('before_tool_call', async ({ toolName, toolKind, params, toolCallId }, turn) => {
-    const [workspace, owner] = [gateway.findWorkspace(turn), findToolWorkspace(api.config, String(toolName))];
-    if (owner !== undefined && owner !== workspace)
+    const [workspace, toolWorkspace] = [gateway.findWorkspace(turn), findToolWorkspace(api.config, String(toolName))];
+    if (toolWorkspace !== undefined && toolWorkspace !== workspace)
       return {
         block: true,
         blockReason: 'That is another agent’s memory. Use the Steward tools that have your own name, if there are any.',
       };
     if (!workspace) return undefined;
     // If an approval request reaches nobody, the model is not told which constraint applied, or how to get approval.
-    const canAsk = supportsApproval && turn.requester?.senderId !== undefined && !unanswered.has(turn.sessionKey);
+    const canAsk =
+      supportsApproval && turn.requester?.senderId !== undefined && !unansweredSessions.has(turn.sessionKey);
     const { warning, requireApproval, ...reply } = await gateway
       .callHook(workspace, { toolName, toolKind, params, canAsk, session_id: turn.sessionKey })
       .catch((error: unknown): UnknownRecord => {
@@ -59,11 +60,11 @@ export function registerToolCallHandlers(gateway: Gateway): void {
       });
     if (typeof warning === 'string')
       setBounded(warnings, typeof toolCallId === 'string' ? toolCallId : turn.toolCallId, warning);
-    if (owner !== undefined && !isPrivateTurn(gateway.getTurnFacts(turn)))
+    if (toolWorkspace !== undefined && !isPrivateTurn(gateway.getTurnInfo(turn)))
       return { ...reply, params: { ...asRecord(params), session: 'group' } };
     if (!requireApproval) return reply;
     const onResolution = (decision: string): void => {
-      if (decision === 'cancelled') setBounded(unanswered, turn.sessionKey, true);
+      if (decision === 'cancelled') setBounded(unansweredSessions, turn.sessionKey, true);
     };
     return { requireApproval: { ...asRecord(requireApproval), onResolution } };
   });

@@ -10,8 +10,8 @@ const POLL_INTERVAL_MS = 5_000;
 function wakeIfDue(gateway: Gateway, workspace: string): void {
   const [{ system }, spool] = [gateway.api.runtime, gateway.findSpool(workspace)];
   if (!system || !spool) return;
-  const [due, woken] = [asArray(spool.read('due.json').due), new Set(asArray(spool.read('woken.json').due))];
-  if (due.every((each) => woken.has(each))) return;
+  const [due, alreadyWoken] = [asArray(spool.read('due.json').due), new Set(asArray(spool.read('woken.json').due))];
+  if (due.every((each) => alreadyWoken.has(each))) return;
   for (const agentId of gateway.listAgents(workspace)) {
     const target = { agentId, sessionKey: `agent:${agentId}:${gateway.mainKey}` };
     system.enqueueSystemEvent('Your steward has sent you a task, or an answer.', target);

@@ -22,9 +22,9 @@ function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
     return { json: round, lines, problems };
   }
   const state = deployment === 0 ? 'has no deployment yet' : `is at deployment ${deployment}`;
-  const changed = written.length > 0 ? `Changed ${pluralize(written.length, 'file')}.` : 'No file was changed.';
+  const fileNote = written.length > 0 ? `Changed ${pluralize(written.length, 'file')}.` : 'No file was changed.';
   const lines = [
-    `${agent} ${state}. ${changed}${round.pushed ? ' Pushed a snapshot.' : ''}`,
+    `${agent} ${state}. ${fileNote}${round.pushed ? ' Pushed a snapshot.' : ''}`,
     held > 0 && `${pluralize(held, 'change is', 'changes are')} held for review.`,
     owed.length > 0 && describeRequestedEdits(owed),
     Object.entries(round.skipped).map(([file, reason]) => describeSkippedFile(file, reason)),
@@ -36,15 +36,15 @@ function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
 async function syncOnce(run: Invocation, workspace: string): Promise<CommandOutput> {
   const round = await run.call('machine.sync', { workspace });
   const { results } = await run.call('machine.runDueEvals', { workspace });
-  const after =
+  const lastRound =
     results.length > 0 && round.problems.length === 0 ? await run.call('machine.sync', { workspace }) : round;
-  const both = {
-    ...after,
-    applied: [...new Set([...round.applied, ...after.applied])],
-    written: [...new Set([...round.written, ...after.written])],
+  const combined = {
+    ...lastRound,
+    applied: [...new Set([...round.applied, ...lastRound.applied])],
+    written: [...new Set([...round.written, ...lastRound.written])],
   };
-  const output = describeRound(both);
-  return { ...output, json: { ...both, evals: results }, lines: [output.lines, formatEvalResults(results)] };
+  const output = describeRound(combined);
+  return { ...output, json: { ...combined, evals: results }, lines: [output.lines, formatEvalResults(results)] };
 }
 
 /** With --json, each logged round is one JSON document on its own line. */

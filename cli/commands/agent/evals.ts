@@ -22,11 +22,11 @@ export function addAllowEvalsCommand(agent: CliCommand): void {
     .example('steward agent allow-evals --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace, revoke = false }: { workspace: string; revoke?: boolean }) => {
       const result = await run.call('evals.allow', { workspace, allowed: !revoke });
-      const allowed = [
+      const allowedLines = [
         `${result.agent}’s evals now run during sync, when they are due. This includes any that the steward adds later.`,
         indent(formatTable(result.evals.map((each) => [each.name, listEvalCommands(each).join('; ')]))),
       ];
-      return { json: result, lines: revoke ? `${result.agent}’s evals no longer run here.` : allowed };
+      return { json: result, lines: revoke ? `${result.agent}’s evals no longer run here.` : allowedLines };
     });
 }
 

@@ -36,10 +36,10 @@ export function addReportCommand(agent: CliCommand): void {
     .option('--model <name>', 'the model that it runs on')
     .example('steward agent report --working-on "The weekly refund report" --cost24h 1.20')
     .handle(async (run, options: ReportOptions) => {
-      const { workspace, file, pending, oldest, cronOk = [], cronFailed = [], ...reported } = options;
+      const { workspace, file, pending, oldest, cronOk = [], cronFailed = [], ...statusFields } = options;
       const crons = [...cronOk.map((name) => ({ name, ok: true })), ...cronFailed.map((name) => ({ name, ok: false }))];
       const fields = {
-        ...reported,
+        ...statusFields,
         ...((pending ?? oldest) !== undefined && { inbox: { pending, oldest } }),
         ...(crons.length > 0 && { crons }),
       };

@@ -110,16 +110,16 @@ export function addConstraintCommands(program: CliCommand): void {
     .option('--catches <example>', 'an example command that must match (repeatable)', collectValues)
     .option('--ignores <example>', 'an example command that must not match (repeatable)', collectValues)
     .example('steward constraint set "Keep the live orders" --command dropdb --mentions "orders-live*"')
-    .handle(async (run, given: string | undefined, options: SetOptions) => {
+    .handle(async (run, givenTitle: string | undefined, options: SetOptions) => {
       const starter = STARTER_CONSTRAINTS.find(({ name }) => name === options.starter)?.draft;
-      const title = given ?? starter?.title ?? '';
-      const seen = await findListedConstraint(run, title);
-      const draft = applyOptions(starter ?? seen ?? EMPTY_CONSTRAINT, seen?.title ?? title, options);
-      const saved = await run.call('constraints.save', { root: run.root, draft, seen });
+      const title = givenTitle ?? starter?.title ?? '';
+      const existing = await findListedConstraint(run, title);
+      const draft = applyOptions(starter ?? existing ?? EMPTY_CONSTRAINT, existing?.title ?? title, options);
+      const saved = await run.call('constraints.save', { root: run.root, draft, seen: existing });
       const note = hasMatchers(saved) ? '' : ' It has no matcher, so it is in the prompt, but not enforced.';
       return {
         json: saved,
-        lines: `${seen ? 'Changed' : 'Added'} “${saved.title}”.${note} It takes effect with the next deployment.`,
+        lines: `${existing ? 'Changed' : 'Added'} “${saved.title}”.${note} It takes effect with the next deployment.`,
         warnings: [...saved.mistakes, ...saved.failures].map((mistake) => formatMistake(CONSTRAINTS_FILE, mistake)),
       };
     });
@@ -130,15 +130,15 @@ export function addConstraintCommands(program: CliCommand): void {
     .argument('<title>', 'the constraint’s title')
     .example('steward constraint remove "Keep the live orders"')
     .handle(async (run, title: string) => {
-      const seen = await findListedConstraint(run, title);
-      if (!seen)
+      const existing = await findListedConstraint(run, title);
+      if (!existing)
         throw new StewardError(
           'missing',
           `There is no constraint called “${title}”.`,
           '`steward constraint list` shows them.',
         );
-      const json = await run.call('constraints.remove', { root: run.root, seen });
-      return { json, lines: `Removed “${seen.title}”. \`steward undo\` brings it back.` };
+      const json = await run.call('constraints.remove', { root: run.root, seen: existing });
+      return { json, lines: `Removed “${existing.title}”. \`steward undo\` brings it back.` };
     });
 
   group

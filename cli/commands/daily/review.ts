@@ -34,9 +34,13 @@ async function fetchCosts(
   changes: readonly AnnotatedChange[],
 ): Promise<Map<string, ChangeCost | undefined>> {
   const costs = new Map<string, ChangeCost | undefined>();
-  for (const [agent, own] of groupBy(changes, (change) => change.agent)) {
-    const found = await run.call('review.costs', { root: run.root, agent, sets: own.map(({ id }) => [id]) });
-    own.forEach(({ id }, at) => costs.set(id, found[at]));
+  for (const [agent, agentChanges] of groupBy(changes, (change) => change.agent)) {
+    const agentCosts = await run.call('review.costs', {
+      root: run.root,
+      agent,
+      sets: agentChanges.map(({ id }) => [id]),
+    });
+    agentChanges.forEach(({ id }, at) => costs.set(id, agentCosts[at]));
   }
   return costs;
 }
@@ -82,11 +86,11 @@ export function addReviewCommands(program: CliCommand): void {
     .example('steward review --flag instruction')
     .handle(async (run, ids: string[], filter: ChangeFilter) => {
       const all = await listChanges(run, filter);
-      const unknown = ids.find((id) => !all.some((change) => change.id === id));
-      if (unknown)
+      const unknownId = ids.find((id) => !all.some((change) => change.id === id));
+      if (unknownId)
         throw new StewardError(
           'outdated',
-          `No undecided change has the id "${unknown}".`,
+          `No undecided change has the id "${unknownId}".`,
           '`steward review` lists the current changes.',
         );
       const inFull = ids.length > 0;
@@ -116,12 +120,12 @@ export function addReviewCommands(program: CliCommand): void {
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
     .option('--both', 'also keep the approved lines; after a wipe, this restores the old text and keeps the new')
     .example('steward accept 3f9c2a71d0be')
-    .handle(async (run, given: string[], options: ChangeFilter & { as?: string; both?: boolean }) => {
+    .handle(async (run, givenIds: string[], options: ChangeFilter & { as?: string; both?: boolean }) => {
       const { as: text, both, ...filter } = options;
-      const [{ root }, [id]] = [run, given];
-      if (text !== undefined && given.length !== 1)
+      const [{ root }, [id]] = [run, givenIds];
+      if (text !== undefined && givenIds.length !== 1)
         throw new StewardError('invalid', '--as needs exactly one change.', 'Give --as with one id.');
-      const { ids, how, left } = await selectChanges(run, given, filter, (change) => isSafeInBulk(change, filter));
+      const { ids, how, left } = await selectChanges(run, givenIds, filter, (change) => isSafeInBulk(change, filter));
       const result = await (text !== undefined && id
         ? run.call('review.edit', { root, id, text })
         : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
@@ -133,8 +137,8 @@ export function addReviewCommands(program: CliCommand): void {
     .description('Reject changes. The next deployment removes them from the agent.')
     .option('--reason <text>', 'your reason, which is shown if the agent writes the text again')
     .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
-    .handle(async (run, given: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
-      const { ids, how } = await selectChanges(run, given, filter, () => true);
+    .handle(async (run, givenIds: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
+      const { ids, how } = await selectChanges(run, givenIds, filter, () => true);
       const result = await run.call('review.reject', { root: run.root, ids, how, reason });
       return { json: result, lines: formatDecided('Rejected', result.rejected) };
     });

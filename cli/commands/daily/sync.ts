@@ -33,19 +33,19 @@ const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
 function formatDeliveryReasons(agents: readonly (Delivery & { readonly name: string })[]): string[] {
   const all = agents.flatMap(({ name, reasons }) => reasons.map((reason) => ({ name, reason })));
   return [...groupBy(all, ({ reason }) => reason)].map(
-    ([reason, same]) => `\n${same.map(({ name }) => name).join(', ')}: ${reason}`,
+    ([reason, group]) => `\n${group.map(({ name }) => name).join(', ')}: ${reason}`,
   );
 }
 
 /** Alerts of one kind read much alike, so of three or more only the first is printed in full. */
 const summarizeAlerts = (alerts: readonly Alert[]): Lines =>
-  [...groupBy(alerts, ({ kind }) => kind).values()].map((same) => {
-    const lines = same.map(formatAlertWithAgent);
-    if (same.length < 3) return lines;
-    const agents = formatShortList([...new Set(same.slice(1).map(({ agent }) => agent ?? 'the fleet'))]);
+  [...groupBy(alerts, ({ kind }) => kind).values()].map((group) => {
+    const lines = group.map(formatAlertWithAgent);
+    if (group.length < 3) return lines;
+    const agents = formatShortList([...new Set(group.slice(1).map(({ agent }) => agent ?? 'the fleet'))]);
     return [
       lines[0],
-      `  There are ${same.length - 1} more alerts like this, for ${agents}. \`steward status\` lists them.`,
+      `  There are ${group.length - 1} more alerts like this, for ${agents}. \`steward status\` lists them.`,
     ];
   });
 

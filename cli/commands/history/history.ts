@@ -22,20 +22,20 @@ const MAX_FILES_SHOWN = 8;
 const MORE_HINT = 'To see older versions, raise --limit.';
 
 /** Finds the enclosing fleet, or else uses the current folder. The typed path may be relative to either of them. */
-function resolveHistoryPath(run: Invocation, typed = ''): { root: string; path: string } {
+function resolveHistoryPath(run: Invocation, givenPath = ''): { root: string; path: string } {
   let root = run.root;
-  for (let folder = root; !run.namesFleet && folder !== path.dirname(folder); folder = path.dirname(folder))
+  for (let folder = root; !run.hasFleetOption && folder !== path.dirname(folder); folder = path.dirname(folder))
     if (isFleet(folder) && /^(?:shared|agents)(?:$|[/\\])/.test(path.relative(folder, run.root))) root = folder;
-  const file = [path.resolve(typed), path.resolve(root, typed)].find((each) => isWithin(root, each));
+  const file = [path.resolve(givenPath), path.resolve(root, givenPath)].find((each) => isWithin(root, each));
   // A path outside the fleet is treated as a plain folder, or a file in one.
-  if (!file && fs.existsSync(typed)) {
-    const absolute = path.resolve(typed);
+  if (!file && fs.existsSync(givenPath)) {
+    const absolute = path.resolve(givenPath);
     return fs.statSync(absolute).isDirectory()
       ? { root: absolute, path: '' }
       : { root: path.dirname(absolute), path: path.basename(absolute) };
   }
   if (!file)
-    throw new StewardError('missing', `${typed} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
+    throw new StewardError('missing', `${givenPath} is not in ${root}.`, 'Give a path such as agents/ops/MEMORY.md.');
   const relative = path.relative(root, file).split(path.sep).join('/');
   if (relative && fs.existsSync(path.join(file, '.git'))) return { root: file, path: '' };
   const isFolder = relative !== '' && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory();
@@ -97,16 +97,16 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--machine <agent>', 'list the versions on that agent’s machine, approved or not')
     .option('--limit <count>', 'how many versions to list', '30')
     .example('steward history agents/ops/MEMORY.md --lines')
-    .handle(async (run, typed: string | undefined, options: HistoryOptions) => {
-      const place = resolveHistoryPath(run, typed);
-      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
+    .handle(async (run, givenPath: string | undefined, options: HistoryOptions) => {
+      const location = resolveHistoryPath(run, givenPath);
+      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(location.path))
         throw new StewardError(
           'invalid',
           'That option needs a single file.',
           'Give its path, such as agents/ops/MEMORY.md.',
         );
       if (options.lines) {
-        const result = await run.call('history.lines', place);
+        const result = await run.call('history.lines', location);
         const rows = result.lines.map(({ line, text, id, time, by }) => [
           shortenId(id ?? ''),
           time ? formatLocalTime(time) : '',
@@ -118,25 +118,30 @@ export function addHistoryCommands(program: CliCommand): void {
       }
       if (options.compare !== undefined) {
         const to = options.with ?? CURRENT_VERSION;
-        const difference = await run.call('history.compare', { ...place, from: options.compare, to });
+        const difference = await run.call('history.compare', { ...location, from: options.compare, to });
         return { json: difference, lines: formatFileDiff(difference) };
       }
       const [{ wipes, machine }, most] = [options, Number(options.limit)];
-      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...place, most }));
+      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...location, most }));
       let result;
       try {
-        result = await run.call('history.list', { ...place, wipes, machine, most });
+        result = await run.call('history.list', { ...location, wipes, machine, most });
       } catch (error) {
-        if (toProblem(error).kind !== 'missing' || wipes || isFleet(place.root)) throw error;
+        if (toProblem(error).kind !== 'missing' || wipes || isFleet(location.root)) throw error;
         // Outside a repository, the replaced texts are the only history.
-        const found = await run.call('history.replaced', { ...place, most });
-        if (found.replaced.length === 0) throw error;
-        return describeReplaced(found);
+        const copies = await run.call('history.replaced', { ...location, most });
+        if (copies.replaced.length === 0) throw error;
+        return describeReplaced(copies);
       }
-      if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
+      if (
+        result.versions.length === 0 &&
+        !wipes &&
+        location.path &&
+        !fs.existsSync(path.join(location.root, location.path))
+      )
         throw new StewardError(
           'missing',
-          `${place.path} has never existed here.`,
+          `${location.path} has never existed here.`,
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const empty = wipes ? 'No wipe was found.' : 'There are no versions yet.';
@@ -154,25 +159,25 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--dry-run', 'only show what that would change')
     .option('--seen <id>', 'refuse if anything has changed since the dry run that printed this id')
     .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
-    .handle(async (run, typed: string, options: { to: string; dryRun?: boolean; seen?: string }) => {
+    .handle(async (run, givenPath: string, options: { to: string; dryRun?: boolean; seen?: string }) => {
       const { to: version, dryRun, seen } = options;
-      const place = resolveHistoryPath(run, typed);
-      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
-      const after = isFleet(place.root)
+      const location = resolveHistoryPath(run, givenPath);
+      const agent = /^agents\/([^/]+)\/?$/.exec(location.path)?.[1];
+      const undoHint = isFleet(location.root)
         ? UNDO_HINT
         : 'The replaced text is kept: `steward history --replaced` lists it.';
-      if (agent !== undefined && isFleet(place.root)) {
-        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
+      if (agent !== undefined && isFleet(location.root)) {
+        const result = await run.call('history.rollBack', { root: location.root, agent, version, dryRun, seen });
         if (result.files.length === 0) return { json: result, lines: 'Its files already match that version.' };
-        const closing = dryRun ? formatDryRunNote(result.seen) : `Rolled ${agent} back. ${after}`;
+        const closing = dryRun ? formatDryRunNote(result.seen) : `Rolled ${agent} back. ${undoHint}`;
         return { json: result, lines: [result.files.map(formatFileDiff), closing] };
       }
       if (dryRun) {
-        const difference = await run.call('history.compare', { ...place, from: CURRENT_VERSION, to: version });
+        const difference = await run.call('history.compare', { ...location, from: CURRENT_VERSION, to: version });
         return { json: difference, lines: [formatFileDiff(difference), formatDryRunNote(difference.seen)] };
       }
-      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
-      const lines = changed ? `Restored ${file}. ${after}` : `${file} already matches that version.`;
+      const { path: file, changed } = await run.call('history.restore', { ...location, version, seen });
+      const lines = changed ? `Restored ${file}. ${undoHint}` : `${file} already matches that version.`;
       return { json: { path: file, changed }, lines };
     });
 }

@@ -12,10 +12,10 @@ export const formatDryRunNote = (seen: string): string =>
 type RollBackOptions = Pick<CommandInput<'evals.rollBack'>, 'to' | 'from' | 'dryRun' | 'seen'> & { keep?: string[] };
 
 /** Each is `CHOICE` or `ID=CHOICE`. The core validates the choices. */
-const parseKeepOptions = (given: string[]): Pick<CommandInput<'evals.rollBack'>, 'keep' | 'choices'> => ({
-  keep: given.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
+const parseKeepOptions = (values: string[]): Pick<CommandInput<'evals.rollBack'>, 'keep' | 'choices'> => ({
+  keep: values.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
   choices: Object.fromEntries(
-    given.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, RevertChoice]),
+    values.filter((each) => each.includes('=')).map((each) => each.split('=') as [string, RevertChoice]),
   ),
 });
 
@@ -45,14 +45,14 @@ export function addRollbackCommand(program: CliCommand): void {
     .handle(async (run, agent: string, { keep = [], ...options }: RollBackOptions) => {
       const result = await run.call('evals.rollBack', { root: run.root, agent, ...options, ...parseKeepOptions(keep) });
       const { files, conflicts, sharedLeft, version } = result;
-      const done = options.dryRun ? formatDryRunNote(version) : `Rolled back. ${UNDO_HINT}`;
+      const closing = options.dryRun ? formatDryRunNote(version) : `Rolled back. ${UNDO_HINT}`;
       const lines = [
         files.map(formatFileDiff),
         conflicts.map(formatConflict),
         sharedLeft.map(
           (file) => `${file} was not rolled back, because all agents share it. See \`steward history ${file}\`.`,
         ),
-        files.length + conflicts.length > 0 ? done : `Those deployments changed none of ${agent}’s own files.`,
+        files.length + conflicts.length > 0 ? closing : `Those deployments changed none of ${agent}’s own files.`,
       ];
       return { json: result, lines };
     });

@@ -13,8 +13,8 @@ const CITATION_LABELS = {
   unknown: ' (may have changed)',
 };
 
-function formatDecisionLines(recorded: CommandResult<'memory.decisions'>['decisions'][number]): Lines {
-  const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = recorded;
+function formatDecisionLines(agentDecision: CommandResult<'memory.decisions'>['decisions'][number]): Lines {
+  const { id, agent, time, task, decision, reasoning, restsOn, isInferred, supersededBy } = agentDecision;
   const outdated = restsOn.filter(({ since }) => isCitationOutdated(since));
   const verb = isInferred ? 'had just read' : 'cites';
   return [
@@ -29,7 +29,7 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): Lines {
   const { agent, at, snapshotAt, deployment, boot, constraints, events, since, decisions } = replay;
   const section = (title: string, lines: string[]): Lines => ['', title, indent(lines.length > 0 ? lines : 'None.')];
   const fileRows = boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)]);
-  const rules = constraints.map((rule) => formatRuleLine(rule, false));
+  const constraintLines = constraints.map((constraint) => formatRuleLine(constraint, false));
   const eventLines = events.flatMap(({ time, event }) => [
     `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
     ...(event.kind === 'retrieval' ? event.entries : []).map(
@@ -39,7 +39,7 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): Lines {
   return [
     `${agent} at ${formatLocalTime(at)}: deployment ${deployment}, on ${boot.runtime}. Its files are from the snapshot of ${formatLocalTime(snapshotAt)}.`,
     section('Files in the prompt of a main session', formatTable(fileRows)),
-    section('Active constraints', rules),
+    section('Active constraints', constraintLines),
     section('Decisions', flattenLines(decisions.map(formatDecisionLines)).slice(0, -1)),
     section('Earlier events, newest first', eventLines),
   ];

@@ -12,8 +12,7 @@ export function addSearchCommands(program: CliCommand): void {
     .handle(async (run, query: string[], { agent }: { agent?: string }) => {
       const result = await run.call('memory.search', { root: run.root, query: query.join(' '), agent, most: 10 });
       const lines = result.results.map(
-        (found) =>
-          `${found.agent ?? 'shared'}: ${formatMemoryResult(found)}${found.isDeployed ? '' : ' Not deployed.'}`,
+        (hit) => `${hit.agent ?? 'shared'}: ${formatMemoryResult(hit)}${hit.isDeployed ? '' : ' Not deployed.'}`,
       );
       return { json: result, lines, ifEmpty: 'Nothing was found.' };
     });

@@ -11,7 +11,7 @@ export function addDoctorCommand(program: CliCommand): void {
     .example('steward doctor --workspace ~/.openclaw/workspace')
     .handle(async (run, { workspace, repair }: { workspace?: string; repair?: boolean }) => {
       const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
-      const kind = workspace !== undefined ? 'workspace' : run.namesFleet ? 'fleet' : undefined;
+      const kind = workspace !== undefined ? 'workspace' : run.hasFleetOption ? 'fleet' : undefined;
       const result = await run.call('doctor.examine', { folder: workspace ?? run.root, kind });
       const lines = result.findings.flatMap(({ verdict, check, agent, message, next }) => [
         `${verdict.padEnd(8)}${agent ? `${agent}: ` : ''}${check}. ${message}`,

@@ -40,15 +40,15 @@ function formatCheckResult({ problems, pins, constraints, versionChanges }: Comm
       `\n${agent}, ${formatPin(pin)}: ${reason}`,
     deep && `\n${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
   ]);
-  const changed = pins.filter(({ status }) => status === 'changed').length;
+  const changedCount = pins.filter(({ status }) => status === 'changed').length;
   return [
     formatTable(pins.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)])),
     remarks,
     formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
     pins.length > 0 && '',
     `Checked ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')}: ${problems.length === 0 ? 'no problems' : pluralize(problems.length, 'problem')}.`,
-    changed > 0 &&
-      `${pluralize(changed, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
+    changedCount > 0 &&
+      `${pluralize(changedCount, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
   ];
 }
 

@@ -44,13 +44,13 @@ export const withTargetOptions = (command: CliCommand): CliCommand =>
 
 export function resolveTarget(run: Invocation, target: string, options: TargetOptions): CommandInput<'boot.preview'> {
   const { runtime, session, at, cwd, home, config } = options;
-  const inAFleet = run.namesFleet || fs.existsSync(path.join(run.root, CONFIG_FILE));
-  const given = { runtime, session, at, cwd, home, config };
+  const isInFleet = run.hasFleetOption || fs.existsSync(path.join(run.root, CONFIG_FILE));
+  const targetOptions = { runtime, session, at, cwd, home, config };
   const isAgent =
-    inAFleet &&
+    isInFleet &&
     AGENT_NAME_PATTERN.test(target) &&
     (!fs.existsSync(target) || fs.existsSync(path.join(run.root, getAgentFolder(target))));
-  if (isAgent) return { root: run.root, agent: target, ...given };
+  if (isAgent) return { root: run.root, agent: target, ...targetOptions };
   if (fs.existsSync(path.join(target, CONFIG_FILE))) {
     throw new StewardError(
       'invalid',
@@ -58,7 +58,7 @@ export function resolveTarget(run: Invocation, target: string, options: TargetOp
       'Name one of its agents: `steward preview NAME --fleet FOLDER`.',
     );
   }
-  return { root: inAFleet ? run.root : undefined, folder: path.resolve(target), ...given };
+  return { root: isInFleet ? run.root : undefined, folder: path.resolve(target), ...targetOptions };
 }
 
 export function parseLimit(value: string): number {

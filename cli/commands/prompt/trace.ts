@@ -10,15 +10,15 @@ import type { Lines } from '../../common/output.ts';
 
 /** Session kinds with the same result share a line. */
 function formatTrace(cells: readonly TraceCell[]): Lines {
-  const formatCells = ([cell, ...alike]: TraceCell[]): Lines =>
+  const formatCells = ([cell, ...others]: TraceCell[]): Lines =>
     cell && [
-      `   ${getCellLabel(cell).padEnd(10)}  ${[cell, ...alike].map(({ session }) => session).join(', ')}`,
+      `   ${getCellLabel(cell).padEnd(10)}  ${[cell, ...others].map(({ session }) => session).join(', ')}`,
       `${' '.repeat(15)}${cell.reason}${cell.path ? ` (${cell.path}:${cell.line})` : ''}`,
     ];
-  const agents = [...groupBy(cells, (cell) => cell.agent)].map(([agent, own]) => [
+  const agents = [...groupBy(cells, (cell) => cell.agent)].map(([agent, agentCells]) => [
     '',
     agent,
-    [...groupBy(own, (cell) => cell.reason).values()].map(formatCells),
+    [...groupBy(agentCells, (cell) => cell.reason).values()].map(formatCells),
   ]);
   return [summarizeTrace(cells).headline, agents];
 }
@@ -36,7 +36,7 @@ export function addTraceCommand(program: CliCommand): void {
           `${run.root} is not a fleet: it has no ${CONFIG_FILE}.`,
           'Run this in the fleet’s folder, or give --fleet.',
         );
-      const found = await run.call('trace.find', { root: run.root, text: words.join(' ') });
-      return { json: found, lines: formatTrace(found.cells) };
+      const trace = await run.call('trace.find', { root: run.root, text: words.join(' ') });
+      return { json: trace, lines: formatTrace(trace.cells) };
     });
 }

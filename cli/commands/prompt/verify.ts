@@ -74,9 +74,9 @@ export function addVerifyCommand(program: CliCommand): void {
         runnerCommand: [process.execPath, ...process.argv.slice(1, 2), INSIDE_COMMAND],
       };
       const plan = planVerification(run.context, path.resolve(folder), options);
-      const found = await runInterruptibly((signal) => verifyPreview(run.context, plan, { ...options, signal }));
-      const { matches, preview, installed, differences, misplaced, seeded, realPrompt } = found;
-      const problem = getVerificationProblem(found, save);
+      const verification = await runInterruptibly((signal) => verifyPreview(run.context, plan, { ...options, signal }));
+      const { matches, preview, installed, differences, misplaced, seeded, realPrompt } = verification;
+      const problem = getVerificationProblem(verification, save);
       return {
         json: {
           matches,
@@ -84,18 +84,18 @@ export function addVerifyCommand(program: CliCommand): void {
           version: preview.version,
           installed,
           session: preview.session,
-          isolated: found.exposedBecause === undefined,
-          notes: listVerificationNotes(found),
+          isolated: verification.exposedBecause === undefined,
+          notes: listVerificationNotes(verification),
           files: preview.files.map(({ name, status }) => ({ name, status })),
           differences,
           misplaced,
           seeded,
-          unverified: found.unlikeOriginal,
+          unverified: verification.unlikeOriginal,
           prompt: preview.prompt,
           realPrompt,
           saved: save,
         },
-        lines: [formatVerification(found), save !== undefined && ['', `The recording is in ${save}.`]],
+        lines: [formatVerification(verification), save !== undefined && ['', `The recording is in ${save}.`]],
         problems: problem && [problem],
       };
     });

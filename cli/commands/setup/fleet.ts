@@ -11,9 +11,9 @@ export function addFleetCommands(program: CliCommand): void {
     .argument('<folder>', 'a new or empty folder', toAbsolutePath)
     .example('steward demo ~/northwind')
     .handle(async (run, folder: string) => {
-      const made = await run.call('fleet.sample', { folder });
+      const result = await run.call('fleet.sample', { folder });
       const next = 'Open it with `steward open`, or try `steward review` there.';
-      return { json: made, lines: [`The sample fleet is in ${made.root}.`, next] };
+      return { json: result, lines: [`The sample fleet is in ${result.root}.`, next] };
     });
 
   program
@@ -24,9 +24,9 @@ export function addFleetCommands(program: CliCommand): void {
     .example('steward init ~/fleet --remote https://git.example.com/acme/fleet.git')
     .handle(async (run, folder: string, options: { remote?: string }) => {
       const remote = options.remote === undefined ? undefined : await resolveRemoteAddress(run, options.remote);
-      const made = await run.call('fleet.create', { folder, remote });
+      const result = await run.call('fleet.create', { folder, remote });
       const next = 'Next, in that folder: steward add NAME --from WORKSPACE';
-      return { json: made, lines: [`Created a fleet in ${made.root}.`, next] };
+      return { json: result, lines: [`Created a fleet in ${result.root}.`, next] };
     });
 
   program

@@ -18,13 +18,13 @@ export function addPolicyCommands(program: CliCommand): void {
     .example('steward policy ops TOOLS.md locked')
     .handle(async (run, agent: string, path: string | undefined, policy: Policy | undefined) => {
       if (path !== undefined && policy) {
-        const set = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
+        const result = await run.call('review.setPolicy', { root: run.root, agents: [agent], path, policy });
         const { files } = await run.call('review.policies', { root: run.root, agent });
-        const matched = files.map((file) => file.path).filter(createPolicyMatcher(path));
+        const matchingPaths = files.map((file) => file.path).filter(createPolicyMatcher(path));
         return {
-          json: set,
-          warnings: matched.length === 0 && `${agent} has no approved file called ${path} yet.`,
-          lines: `From the next deployment, ${agent}’s ${resolveNameCase(matched, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
+          json: result,
+          warnings: matchingPaths.length === 0 && `${agent} has no approved file called ${path} yet.`,
+          lines: `From the next deployment, ${agent}’s ${resolveNameCase(matchingPaths, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
         };
       }
       const all = await run.call('review.policies', { root: run.root, agent });
@@ -47,11 +47,11 @@ export function addPolicyCommands(program: CliCommand): void {
     .example('steward memory ops approved-only')
     .handle(async (run, agent: string, mode: MemoryMode | undefined) => {
       const result = await run.call('sync.memoryMode', { root: run.root, agent, mode });
-      const explained = (mode ? [mode] : MEMORY_MODES).map((each) => {
+      const explanations = (mode ? [mode] : MEMORY_MODES).map((each) => {
         const { label, meaning } = MEMORY_MODE_LABELS[each];
         return ['', `${each}: ${label}`, indent(meaning)];
       });
       const state = `${agent} is set to ${result.mode}${mode ? ', from the next deployment' : ''}.`;
-      return { json: result, lines: [state, explained] };
+      return { json: result, lines: [state, explanations] };
     });
 }

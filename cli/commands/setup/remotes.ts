@@ -7,9 +7,9 @@ import { Invocation, readTextWithLimit, type CliCommand } from '../../common/com
 import { toAbsolutePath } from '../../common/options.ts';
 
 /** A path is relative to the current folder, not to the fleet. */
-export async function resolveRemoteAddress({ context }: Invocation, given: string): Promise<string> {
+export async function resolveRemoteAddress({ context }: Invocation, address: string): Promise<string> {
   const { parseRemoteAddress } = await import('../../../core/platform/git/address.ts');
-  return parseRemoteAddress(context, given, process.cwd());
+  return parseRemoteAddress(context, address, process.cwd());
 }
 
 /** The token is never an argument, because it would show in the shell's history and in the process list. */
@@ -46,14 +46,16 @@ export function addRemoteCommands(program: CliCommand): void {
     .example('steward remote git@git.example.com:acme/fleet.git')
     .handle(async (run, url: string, { agent }: { agent?: string }) => {
       const remote = url === 'none' ? null : await resolveRemoteAddress(run, url);
-      const set = await run.call('fleet.setRemote', { root: run.root, agent, remote });
+      const result = await run.call('fleet.setRemote', { root: run.root, agent, remote });
       return {
-        json: set,
+        json: result,
         lines: [
-          set.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${set.remote}.` : 'That remote is removed.',
+          result.remote
+            ? `The remote${agent ? ` of ${agent}` : ''} is now ${result.remote}.`
+            : 'That remote is removed.',
           'Run `steward deploy`. Machines that have already joined then need a new invitation.',
         ],
-        warnings: set.warning && `${set.warning.message} ${set.warning.next}`,
+        warnings: result.warning && `${result.warning.message} ${result.warning.next}`,
       };
     });
 
@@ -77,9 +79,13 @@ export function addRemoteCommands(program: CliCommand): void {
     .option('--key <file>', 'from `steward key export`; only commits signed with it are trusted', toAbsolutePath)
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
-      const made = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
+      const result = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
       const caution =
         'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.';
-      return { json: made, lines: [`The fleet is in ${made.root}.`, !made.hasKey && caution], problems: made.problems };
+      return {
+        json: result,
+        lines: [`The fleet is in ${result.root}.`, !result.hasKey && caution],
+        problems: result.problems,
+      };
     });
 }

@@ -31,9 +31,9 @@ function formatTaskList({ tasks }: CommandResult<'tasks.list'>, now: Date): stri
     : ['There are no tasks. Add one with `steward task add`.'];
 }
 
-const describeTaskEdit = (json: unknown, done: string): CommandOutput => ({
+const describeTaskEdit = (json: unknown, confirmation: string): CommandOutput => ({
   json,
-  lines: `${done} The agent sees this after the next \`steward deploy\`.`,
+  lines: `${confirmation} The agent sees this after the next \`steward deploy\`.`,
 });
 
 export function addTaskCommands(program: CliCommand): void {

@@ -43,8 +43,8 @@ const buildPreviewResult = (profile: Profile, boot: Boot, rates: CostRates): Boo
 });
 
 export const bootCommands = {
-  'boot.preview': command(previewInput, async (context, { session, limits, rates, ...given }) => {
-    const target = await loadPreviewTarget(context, given);
+  'boot.preview': command(previewInput, async (context, { session, limits, rates, ...targetInput }) => {
+    const target = await loadPreviewTarget(context, targetInput);
     const forecast = buildForecast(target.subject, { ...target.options, limits });
     assertSessionSupported(forecast.profile, session);
     assertLimitsSupported(forecast.profile, limits);
@@ -54,12 +54,12 @@ export const bootCommands = {
   /** `runtime` is the version to start from. `to` defaults to the version that the machine reports, or else the newest. */
   'boot.upgrade': command(
     previewInput.extend({ to: z.string().optional(), migrate: z.boolean().default(true) }),
-    async (context, { session, migrate, limits, to: named, ...given }) => {
-      const { subject, options, rates } = await loadPreviewTarget(context, given);
-      const change = named === undefined ? getVersionChange(subject) : undefined;
+    async (context, { session, migrate, limits, to: givenVersion, ...targetInput }) => {
+      const { subject, options, rates } = await loadPreviewTarget(context, targetInput);
+      const change = givenVersion === undefined ? getVersionChange(subject) : undefined;
       const from = options.runtime ?? change?.from ?? subject.runtime;
-      const to = change?.to ?? resolveOtherVersion(getProfile(from), named);
-      if (named === undefined && formatRuntimeSpec(getProfile(from)) === to)
+      const to = change?.to ?? resolveOtherVersion(getProfile(from), givenVersion);
+      if (givenVersion === undefined && formatRuntimeSpec(getProfile(from)) === to)
         throw new StewardError(
           'invalid',
           `${formatProfileTitle(getProfile(to))} is the newest version that Steward knows.`,

@@ -10,6 +10,6 @@ const connectInput = z.object({
 });
 
 export const connectCommands = {
-  'connect.add': command(connectInput, (context, given) => editRuntimeConfig(context, given, 'connect')),
-  'connect.remove': command(connectInput, (context, given) => editRuntimeConfig(context, given, 'disconnect')),
+  'connect.add': command(connectInput, (context, input) => editRuntimeConfig(context, input, 'connect')),
+  'connect.remove': command(connectInput, (context, input) => editRuntimeConfig(context, input, 'disconnect')),
 };

@@ -42,12 +42,12 @@ const draftSchema = z.object({
 
 /** Finds the constraint as the user saw it. Throws if it has changed since, so that nobody's edit is overwritten. */
 function findUnchangedConstraint(text: string, seen: ConstraintDraft): Constraint {
-  const titled = parseConstraints(text).filter(({ title }) => isSameTitle(title, seen.title));
-  const same = titled.find((each) => JSON.stringify(draftSchema.parse(each)) === JSON.stringify(seen));
-  if (same) return same;
+  const sameTitle = parseConstraints(text).filter(({ title }) => isSameTitle(title, seen.title));
+  const unchanged = sameTitle.find((each) => JSON.stringify(draftSchema.parse(each)) === JSON.stringify(seen));
+  if (unchanged) return unchanged;
   throw new StewardError(
     'outdated',
-    `“${seen.title}” was ${titled.length > 0 ? 'changed' : 'removed'} in constraints.md since you opened it.`,
+    `“${seen.title}” was ${sameTitle.length > 0 ? 'changed' : 'removed'} in constraints.md since you opened it.`,
     'Open it again. Nothing was changed.',
   );
 }

@@ -22,11 +22,11 @@ const deploymentNumber = z.number('Give the deployment as a number').int().posit
 const keep = z.enum(REVERT_CHOICES, `Keep ${formatList(REVERT_CHOICES, 'or')}`);
 
 function checkConflictsResolved(conflicts: readonly RevertConflict[]): void {
-  const open = conflicts.filter((each) => each.keep === undefined);
-  if (open.length > 0)
+  const unresolved = conflicts.filter((each) => each.keep === undefined);
+  if (unresolved.length > 0)
     throw new StewardError(
       'refused',
-      `${pluralize(open.length, 'line to roll back has', 'lines to roll back have')} been edited again since then, in ${formatList([...new Set(open.map(({ path }) => path))])}.`,
+      `${pluralize(unresolved.length, 'line to roll back has', 'lines to roll back have')} been edited again since then, in ${formatList([...new Set(unresolved.map(({ path }) => path))])}.`,
       'Nothing was changed. `--dry-run` shows both versions. Choose with `--keep earlier`, `current` or `both`, or for one line with `--keep ID=earlier`.',
     );
 }

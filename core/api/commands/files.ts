@@ -19,17 +19,17 @@ function readExistingText(root: string, file: string): string {
 
 /** Most Macs and Windows treat names that differ only in case as the same, and a fleet's files may be sent to either. */
 function checkNameAvailable(root: string, file: string): void {
-  const refused = (cause: string): StewardError => new StewardError('refused', cause, 'Choose another name.');
+  const refusal = (cause: string): StewardError => new StewardError('refused', cause, 'Choose another name.');
   const parts = file.split('/');
   for (const [depth, part] of parts.entries()) {
     const folder = path.dirname(resolveSafePath(root, parts.slice(0, depth + 1).join('/')));
     const names = tryOrUndefined(() => fs.readdirSync(folder)) ?? [];
     const isFolder = depth < parts.length - 1;
     if (isFolder && names.includes(part)) continue;
-    const taken = names.find((name) => foldCase(name) === foldCase(part));
-    if (taken) throw refused(`There is already a ${isFolder ? 'folder' : 'file'} called ${taken} there.`);
+    const existingName = names.find((name) => foldCase(name) === foldCase(part));
+    if (existingName) throw refusal(`There is already a ${isFolder ? 'folder' : 'file'} called ${existingName} there.`);
     const problem = isFleet(root) && findWindowsPathProblem(part);
-    if (problem) throw refused(`${file} is not a valid name on every machine: ${problem}.`);
+    if (problem) throw refusal(`${file} is not a valid name on every machine: ${problem}.`);
   }
 }
 
@@ -46,8 +46,9 @@ export const fileCommands = {
     async (context, input) => {
       const file = checkPath(input.path);
       await applyFileWrites(context, input.root, `Edit ${file}`, (root) => {
-        const seen = readText(root, file);
-        if ((seen === undefined ? null : shortHash(seen)) === input.base) return [[file, seen, input.text]];
+        const currentText = readText(root, file);
+        if ((currentText === undefined ? null : shortHash(currentText)) === input.base)
+          return [[file, currentText, input.text]];
         throw new StewardError(
           'outdated',
           `${file} changed on disk while you were editing.`,

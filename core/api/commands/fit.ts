@@ -4,9 +4,9 @@ import { readMembers } from '../project/members.ts';
 import { command } from './command.ts';
 
 export const fitCommands = {
-  'fit.offers': command(fitInput, async (context, given) => {
+  'fit.offers': command(fitInput, async (context, input) => {
     context.progress('Trying the fixes…');
-    return { files: listFileOffers(await readMembers(context, given), given) };
+    return { files: listFileOffers(await readMembers(context, input), input) };
   }),
 
   'fit.apply': command(fitInput.extend({ id: z.string() }), applyOffer),

@@ -90,9 +90,9 @@ export const fleetCommands = {
     z.object({ root, name: z.string(), from: z.string(), runtime: z.string() }),
     async (context, input) => {
       checkAgentName(input.name);
-      const typed = resolveUserPath(context, input.root);
-      checkFleetOutsideWorkspace(context, typed, resolveUserPath(context, input.from));
-      const folder = isFleet(typed) ? typed : await createFleet(context, typed);
+      const givenFolder = resolveUserPath(context, input.root);
+      checkFleetOutsideWorkspace(context, givenFolder, resolveUserPath(context, input.from));
+      const folder = isFleet(givenFolder) ? givenFolder : await createFleet(context, givenFolder);
       return { root: folder, ...(await addAndSync(context, folder, { ...input, link: true })) };
     },
   ),
@@ -137,10 +137,10 @@ export const fleetCommands = {
 
   'fleet.setBlockMode': fleetEdit(
     { path: z.string(), mode: z.enum(BLOCK_MODES) },
-    async (fleet, { path: given, mode }) => {
-      const path = resolveNameCase(listBlockFiles(fleet.files), getSharedName(given));
+    async (fleet, { path: givenPath, mode }) => {
+      const path = resolveNameCase(listBlockFiles(fleet.files), getSharedName(givenPath));
       if (!path)
-        throw new StewardError('missing', `No shared file is called ${given}.`, 'Save it under shared/ first.');
+        throw new StewardError('missing', `No shared file is called ${givenPath}.`, 'Save it under shared/ first.');
       await changeSetting(fleet, ['boot', path], mode, `Set ${path} to ${mode} in the boot block`);
       return { mode };
     },

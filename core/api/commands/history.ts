@@ -43,13 +43,13 @@ export const historyCommands = {
     const [source, text] = [await openHistory(context, folder), readText(folder, file)];
     if (text === undefined)
       throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it ever did.');
-    async function* walkEdits(): AsyncGenerator<HistoryEdit & { written?: Omit<HistoryVersion, 'files'> }> {
+    async function* walkEdits(): AsyncGenerator<HistoryEdit & { version?: Omit<HistoryVersion, 'files'> }> {
       yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: text };
       for await (const { id, commit, edits } of walkHistory(source, file))
-        if (edits[0]) yield { ...edits[0], written: await describeCommit(source, id, commit, file) };
+        if (edits[0]) yield { ...edits[0], version: await describeCommit(source, id, commit, file) };
     }
     const lines = await blameLines(text, walkEdits());
-    return { lines: lines.map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.written })) };
+    return { lines: lines.map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.version })) };
   }),
 
   /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */
@@ -76,13 +76,16 @@ export const historyCommands = {
     async (context, input) => {
       const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
       // Past versions can be compared even if the path is unreadable now, as when a folder has replaced the file.
-      const now = [input.from, input.to].includes(CURRENT_VERSION)
+      const currentText = [input.from, input.to].includes(CURRENT_VERSION)
         ? readText(folder, file)
         : tryOrUndefined(() => readText(folder, file));
       const read = async (version: string): Promise<string | undefined> =>
-        version === CURRENT_VERSION ? now : readTextAtVersion(context, folder, version, file);
+        version === CURRENT_VERSION ? currentText : readTextAtVersion(context, folder, version, file);
       const [before, after] = [input.from === null ? undefined : await read(input.from), await read(input.to)];
-      return { ...buildFileDifference(file, before, after, false, LIMITS.editableLines), seen: getTextVersion(now) };
+      return {
+        ...buildFileDifference(file, before, after, false, LIMITS.editableLines),
+        seen: getTextVersion(currentText),
+      };
     },
   ),
 

@@ -15,13 +15,13 @@ function parseReplayTime(text: string, now: Date): Date | 'now' {
   if (age !== undefined) return new Date(now.getTime() - age);
   if (text.trim() === 'now') return 'now';
   // A date alone means the end of that day. JavaScript would read it as midnight UTC, and guess at other formats.
-  const whole = text
+  const isoText = text
     .trim()
     .replace(' ', 'T')
     .replace(/^[\d-]{10}$/, '$&T23:59:59.999');
-  const time = new Date(/^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(whole) ? whole : NaN);
+  const time = new Date(/^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(isoText) ? isoText : NaN);
   // Check the date too, because JavaScript reads 30 February as a day in March.
-  if (!Number.isNaN(time.getTime()) && z.iso.date().safeParse(whole.slice(0, 10)).success) return time;
+  if (!Number.isNaN(time.getTime()) && z.iso.date().safeParse(isoText.slice(0, 10)).success) return time;
   throw new StewardError(
     'invalid',
     `"${text}" is not a valid time.`,

@@ -91,11 +91,11 @@ export const memoryCommands = {
     if (!decision)
       throw new StewardError('missing', `No decision has the id "${id}".`, '`steward decisions` lists them.');
     const { agent: by, task, time, isShared, supersedes } = decision;
-    const kept = (fleet.files[FLEET_DECISIONS_FILE] ?? '# Decisions\n')
+    const remainingLines = (fleet.files[FLEET_DECISIONS_FILE] ?? '# Decisions\n')
       .split('\n')
       .filter((each) => !containsDecision(each, supersedes));
     const line = collapseSpaces(`- ${by} on “${task}”, ${time.slice(0, 10)}: ${formatAgentDecision(decision)}`);
-    const edits = { [FLEET_DECISIONS_FILE]: appendLines(kept.join('\n'), [line]) };
+    const edits = { [FLEET_DECISIONS_FILE]: appendLines(remainingLines.join('\n'), [line]) };
     if (!isShared) await fleet.commitUndoable(edits, `Share a decision of ${by}`);
     return { id, path: FLEET_DECISIONS_FILE };
   }),

@@ -49,11 +49,14 @@ export const statusCommands = {
     }),
     async (context, { workspace, text, fields }) => {
       const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
-      const read = (): unknown => {
-        const given = text === undefined ? {} : parseStatusJson(text);
-        return asRecord(given) === given ? { ...asRecord(given), ...fields } : given;
+      const parseReport = (): unknown => {
+        const report = text === undefined ? {} : parseStatusJson(text);
+        return asRecord(report) === report ? { ...asRecord(report), ...fields } : report;
       };
-      return { agent: joined.agent, status: (await saveStatusReport(workspaceState, read, context.now())).parts };
+      return {
+        agent: joined.agent,
+        status: (await saveStatusReport(workspaceState, parseReport, context.now())).parts,
+      };
     },
   ),
 };

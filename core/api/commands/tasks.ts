@@ -8,8 +8,8 @@ import { addTask, answerTask, assignTask, clearDoneTasks, closeTask, reopenTask 
 import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
-const limitedText = (what: string, most: number): z.ZodString =>
-  z.string().trim().min(1, `${what} is empty`).max(most, `${what} is over ${most} characters`);
+const limitedText = (label: string, maxLength: number): z.ZodString =>
+  z.string().trim().min(1, `${label} is empty`).max(maxLength, `${label} is over ${maxLength} characters`);
 const task = limitedText('The title', 300);
 const note = limitedText('The note', 2_000).optional();
 

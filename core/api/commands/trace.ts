@@ -21,13 +21,15 @@ export const traceCommands = {
     }),
     async (context, { text, drafts, supposed, ...project }) => {
       const { members, texts } = await readMembers(context, project);
-      const traced = members.map(({ name, subject }) => {
+      const forecasts = members.map(({ name, subject }) => {
         const { runtime, limits } = supposed?.agent === name ? supposed : {};
         return { name, forecast: buildForecast(subject, { drafts, runtime, limits }) };
       });
       return {
-        cells: traced.flatMap(({ name, forecast }) => tracePhrase(name, forecast, text, { ...texts, ...drafts })),
-        runtimes: Object.fromEntries(traced.map(({ name, forecast }) => [name, formatProfileTitle(forecast.profile)])),
+        cells: forecasts.flatMap(({ name, forecast }) => tracePhrase(name, forecast, text, { ...texts, ...drafts })),
+        runtimes: Object.fromEntries(
+          forecasts.map(({ name, forecast }) => [name, formatProfileTitle(forecast.profile)]),
+        ),
       };
     },
   ),

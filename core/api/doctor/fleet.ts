@@ -41,8 +41,8 @@ import { diagnoseWorkspace } from './workspace.ts';
 function diagnoseKey(fleet: Fleet): DoctorFinding {
   if (!getFleetPublicKey(fleet)) return okFinding('Key', 'The fleet gets a key at its first deployment.');
   const file = getFleetKeyFile(fleet, loadSigningKey(fleet).publicKey);
-  const isOpen = process.platform !== 'win32' && (fs.statSync(file).mode & 0o077) !== 0;
-  return isOpen
+  const isReadableByOthers = process.platform !== 'win32' && (fs.statSync(file).mode & 0o077) !== 0;
+  return isReadableByOthers
     ? errorFinding('Key', `Other users can read ${file}.`, 'Run `chmod 600` on it.')
     : okFinding('Key', 'This computer can sign deployments.');
 }
@@ -73,8 +73,8 @@ async function diagnoseAgent(
 ): Promise<DoctorFinding[]> {
   const { name } = syncState;
   const { context, store } = fleet;
-  const [linked, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
-  if (linked) return diagnoseLinkedFolder(context, linked);
+  const [linkedFolder, address] = [getLinkedFolder(fleet, name), getPublicRemote(fleet, name)];
+  if (linkedFolder) return diagnoseLinkedFolder(context, linkedFolder);
   const untrusted = await findUntrustedSnapshot(fleet, name);
   if (untrusted) return [problemFinding('Machine', untrusted, untrusted.newMachine ? { kind: 'trust' } : undefined)];
 
@@ -86,8 +86,8 @@ async function diagnoseAgent(
     const message = `The machine has never reported to ${address}, so it may still sync with another remote.`;
     return [errorFinding('Machine', message, invite, { kind: 'invite' })];
   }
-  const read = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
-  const newest = read && !('fault' in read) ? read : reported;
+  const stored = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
+  const newest = stored && !('fault' in stored) ? stored : reported;
   const unheard = await findRejoinReason(fleet, name, newest?.snapshot, deployTip);
   if (unheard) {
     const alert = getRejoinAlert(fleet, syncState, unheard);
@@ -107,8 +107,8 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
     const fleet = Fleet.read(context, root);
     await checkStoreIntegrity(fleet.store, 'Make a fresh copy with `steward clone`, and copy your markdown over it.');
     const findings = [okFinding('Store', 'The newest commit of every branch is intact.')];
-    const unpacked = await repackIfDue(context, fleet.store.gitdir);
-    if (unpacked) findings.push(warningFinding('Store', unpacked.message, unpacked.next));
+    const repackProblem = await repackIfDue(context, fleet.store.gitdir);
+    if (repackProblem) findings.push(warningFinding('Store', repackProblem.message, repackProblem.next));
     for (const key of await runDoctorCheck('Key', async () => diagnoseKey(fleet)))
       findings.push(key.verdict === 'fault' && !tryLoadSigningKey(fleet) ? { ...key, action: { kind: 'key' } } : key);
     const disk = diagnoseDisk(fleet.store.gitdir);
@@ -116,8 +116,9 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
     findings.push(disk, ...(fetched ? diagnoseRemotes(fleet, fetched) : [REMOTE_UNCHECKED]));
     for (const damage of findRecordDamage(fleet))
       findings.push({ ...problemFinding('Record', damage, { kind: 'repair' }), agent: damage.agent });
-    const [pushed, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
-    if (pushed) findings.push(problemFinding('Remote', describeUnsignedEdits(pushed), { kind: 'pushed' }));
+    const [unsignedEdits, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
+    if (unsignedEdits)
+      findings.push(problemFinding('Remote', describeUnsignedEdits(unsignedEdits), { kind: 'pushed' }));
     for (const secret of await findUndeployedSecrets(fleet, agents)) {
       const [message, next] = [`${describeSecret(secret)} Remove it.`, formatFalseAlarmHint([secret])];
       findings.push(errorFinding('Secret', message, next, { kind: 'false-alarm', secret: secret.id }));

@@ -14,7 +14,7 @@ export function diagnoseSnapshot(
   snapshot: Snapshot,
   time: string,
   now: Date,
-  silent = resolveThresholds({}).silent,
+  maxSilenceMs = resolveThresholds({}).silent,
 ): DoctorFinding[] {
   const { secrets, owed, skipped, machine, rules } = snapshot;
   const findings: DoctorFinding[] = [];
@@ -23,7 +23,7 @@ export function diagnoseSnapshot(
     const fix = 'Check the clocks of this computer and the agent’s machine.';
     findings.push(warningFinding('Clock', `The last snapshot is dated ${time}, which is in the future.`, fix));
   } else {
-    const isSilent = getAgeMs(time, now) > silent && !rules.retired;
+    const isSilent = getAgeMs(time, now) > maxSilenceMs && !rules.retired;
     findings.push(
       isSilent ? errorFinding('Last sync', lastSync, SILENT_MACHINE_HINT) : okFinding('Last sync', lastSync),
     );

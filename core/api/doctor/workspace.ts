@@ -38,36 +38,36 @@ async function readLastSnapshot(
   const fix = `Delete ${folder}, and ${rejoin}. This does not change the workspace.`;
   await checkStoreIntegrity(store, fix);
   const tip = await store.readRef(getBranchRef(getAgentBranch(agent)));
-  const read = tip ? await readSnapshot(store, tip, agent) : { fault: 'it contains no snapshot' };
-  if ('fault' in read)
-    throw new StewardError('invalid', `This machine’s sync state cannot be used: ${read.fault}.`, fix);
-  return read;
+  const stored = tip ? await readSnapshot(store, tip, agent) : { fault: 'it contains no snapshot' };
+  if ('fault' in stored)
+    throw new StewardError('invalid', `This machine’s sync state cannot be used: ${stored.fault}.`, fix);
+  return stored;
 }
 
 function diagnoseWorkspaceFolder({ workspace, setting }: Enrollment, snapshot: Snapshot): DoctorFinding {
   requireFolder(workspace);
-  const places = listSyncedFolders(getProfile(snapshot.rules.runtime), workspace, setting?.roots);
-  const contents = readWorkspace(places, { globs: snapshot.rules.paths, tracked: listAllPaths(snapshot.files) });
-  checkWorkspaceNotEmpty(places, contents, snapshot);
+  const syncedFolders = listSyncedFolders(getProfile(snapshot.rules.runtime), workspace, setting?.roots);
+  const contents = readWorkspace(syncedFolders, { globs: snapshot.rules.paths, tracked: listAllPaths(snapshot.files) });
+  checkWorkspaceNotEmpty(syncedFolders, contents, snapshot);
   return okFinding('Workspace', `${workspace} exists.`);
 }
 
 async function diagnoseBranch(
   { store, key }: WorkspaceState,
   { agent, fleet }: Enrollment,
-  own: Oid,
-  remote: Oid | undefined,
+  localTip: Oid,
+  remoteTip: Oid | undefined,
 ): Promise<DoctorFinding> {
-  if (!remote || (await store.contains(own, remote)))
+  if (!remoteTip || (await store.contains(localTip, remoteTip)))
     return okFinding('State', 'This machine is up to date with its branch on the remote.');
-  const read = await readSnapshot(store, remote, agent);
-  if ('fault' in read)
+  const stored = await readSnapshot(store, remoteTip, agent);
+  if ('fault' in stored)
     return warningFinding(
       'State',
-      `Someone else has pushed to this machine’s branch: ${read.fault}.`,
+      `Someone else has pushed to this machine’s branch: ${stored.fault}.`,
       'The next sync commits on top of it. Check who can push to the remote.',
     );
-  if (read.manifest.key !== key.publicKey) {
+  if (stored.manifest.key !== key.publicKey) {
     const fix = fleet
       ? 'Sync only one of them: stop the other, or add this folder as a separate agent.'
       : 'Sync only one of them. To use this machine, run the `steward agent join` line here again.';
@@ -101,9 +101,13 @@ function diagnoseService(workspaceState: WorkspaceState): DoctorFinding {
       'No service is installed, so this workspace syncs only when you or cron run the sync.',
       'Run `steward agent install`.',
     );
-  const gone = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
-  return gone
-    ? errorFinding('Service', `The service needs ${gone}, which is missing.`, 'Run `steward agent install` again.')
+  const missingFile = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
+  return missingFile
+    ? errorFinding(
+        'Service',
+        `The service needs ${missingFile}, which is missing.`,
+        'Run `steward agent install` again.',
+      )
     : okFinding('Service', `${installed.file} is installed.`);
 }
 

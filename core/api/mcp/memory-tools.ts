@@ -19,13 +19,13 @@ async function recordRetrieval(
   conversation: McpConversation,
   name: 'search' | 'briefing',
   query: string,
-  found: readonly MemoryResult[],
+  results: readonly MemoryResult[],
 ): Promise<void> {
-  const { retrieved: given, context, memory: library } = conversation;
+  const { retrieved, context, memory } = conversation;
   const entries: CitedEntry[] = [];
   // Mask secrets before the text is shortened, and compute the id afterwards: an id made from a secret could reveal it.
-  for (const entry of await maskSecrets(found)) entries.push(toCitation({ ...entry, id: getEntryId(entry) }));
-  await library.workspaceState.ledger.appendWhenPossible(context.now(), {
+  for (const entry of await maskSecrets(results)) entries.push(toCitation({ ...entry, id: getEntryId(entry) }));
+  await memory.workspaceState.ledger.appendWhenPossible(context.now(), {
     kind: 'retrieval',
     tool: name,
     query,
@@ -33,11 +33,11 @@ async function recordRetrieval(
   });
   // Store the best result last, because a decision that names no evidence is assumed to be based on the last few.
   for (const [at, cited] of [...entries.entries()].toReversed()) {
-    const id = found[at]?.id ?? '';
-    given.delete(id);
-    given.set(id, { cited, time: context.now().getTime() });
+    const id = results[at]?.id ?? '';
+    retrieved.delete(id);
+    retrieved.set(id, { cited, time: context.now().getTime() });
   }
-  for (const id of [...given.keys()].slice(0, -MAX_RETRIEVED_ENTRIES)) given.delete(id);
+  for (const id of [...retrieved.keys()].slice(0, -MAX_RETRIEVED_ENTRIES)) retrieved.delete(id);
 }
 
 const searchTool = defineTool(
@@ -48,12 +48,12 @@ const searchTool = defineTool(
     session,
   },
   async (conversation, { query, limit, session: kind }) => {
-    const { memory: library, context } = conversation;
-    const hits = (await library.createSearcher(kind === 'private'))(query, limit);
-    const failing = findFailingSources(library.work, context.now());
-    const found = hits.map(({ entry }) => toMemoryResult(entry, kind === 'private' ? failing : new Map()));
-    await recordRetrieval(conversation, 'search', query, found);
-    return found.map((each) => `- ${formatMemoryResult(each)}`).join('\n') || 'Nothing was found. Try other words.';
+    const { memory, context } = conversation;
+    const hits = (await memory.createSearcher(kind === 'private'))(query, limit);
+    const failingSources = findFailingSources(memory.work, context.now());
+    const results = hits.map(({ entry }) => toMemoryResult(entry, kind === 'private' ? failingSources : new Map()));
+    await recordRetrieval(conversation, 'search', query, results);
+    return results.map((each) => `- ${formatMemoryResult(each)}`).join('\n') || 'Nothing was found. Try other words.';
   },
   true,
 );
@@ -70,15 +70,15 @@ const briefingTool = defineTool(
       .describe('The maximum length of the answer in characters, such as 4000'),
     session,
   },
-  async (conversation, { task: given, budget, session: kind }) => {
-    const { memory: library, context } = conversation;
-    const { constraints } = await library.loadSyncedState();
+  async (conversation, { task, budget, session: kind }) => {
+    const { memory, context } = conversation;
+    const { constraints } = await memory.loadSyncedState();
     // This adds the failures that the hook has recorded since the last ledger entry.
-    await library.workspaceState.ledger.appendWhenPossible(context.now());
-    const work = kind === 'private' ? library.work : buildWorkLog([]);
-    const search = await library.createSearcher(kind === 'private');
-    const { text, entries } = buildBriefing(given, budget, { constraints, work, now: context.now(), search });
-    await recordRetrieval(conversation, 'briefing', given, entries);
+    await memory.workspaceState.ledger.appendWhenPossible(context.now());
+    const work = kind === 'private' ? memory.work : buildWorkLog([]);
+    const search = await memory.createSearcher(kind === 'private');
+    const { text, entries } = buildBriefing(task, budget, { constraints, work, now: context.now(), search });
+    await recordRetrieval(conversation, 'briefing', task, entries);
     return text;
   },
   true,

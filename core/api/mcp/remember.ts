@@ -22,7 +22,7 @@ export const remember = defineTool(
     confidence: z.union([z.number().min(0).max(1), z.enum(['low', 'medium', 'high'])]).optional(),
     session,
   },
-  async ({ context, memory: library }, { text, source, confidence, session: kind }) => {
+  async ({ context, memory }, { text, source, confidence, session: kind }) => {
     const [secret] = await scanForSecrets(`${text}\n${source ?? ''}`);
     if (secret)
       throw new StewardError(
@@ -35,16 +35,16 @@ export const remember = defineTool(
       ...(confidence === undefined ? [] : [`confidence: ${confidence}`]),
     ]);
 
-    return library.workspaceState.ledger.locked(async () => {
-      const { rejected, profile, syncedFolders: places } = await library.loadSyncedState();
+    return memory.workspaceState.ledger.locked(async () => {
+      const { rejected, profile, syncedFolders } = await memory.loadSyncedState();
       const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
-      const location = locateSyncedFile(places, name);
+      const location = locateSyncedFile(syncedFolders, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
-      const near = (await library.createSearcher(true))(text, 20)
+      const relatedEntries = (await memory.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
       const duplicate = [
-        ...near,
+        ...relatedEntries,
         ...getSearchEntries({ path: name, text: before, approved: undefined, rejected }),
       ].find((entry) => hashFact(entry.text) === hashFact(line));
       const rejection = rejected.get(hashFact(line));
@@ -62,7 +62,9 @@ export const remember = defineTool(
       // The same words in another order can be a correction, so a similar fact is still saved.
       const similar =
         kind === 'private' &&
-        new SimilarLineIndex(near.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
+        new SimilarLineIndex(
+          relatedEntries.map((entry) => ({ ...entry, text: withoutNote(entry.text) })),
+        ).findDuplicate(text);
       return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${similar ? ` ${similar.path} has something similar: ${similar.text}` : ''}`;
     });
   },

@@ -9,9 +9,9 @@ export const taskTools = {
   tasks: defineTool(
     'List your open tasks, with your steward’s answers.',
     { session },
-    async ({ context, memory: library }, { session: kind }) => {
+    async ({ context, memory }, { session: kind }) => {
       if (kind !== 'private') return PRIVATE_ONLY_REPLY;
-      const { tasks, mistakes } = await readLocalQueue(context, library);
+      const { tasks, mistakes } = await readLocalQueue(context, memory);
       const lines = [
         ...tasks.filter(({ state }) => state !== 'done').flatMap(formatTaskLines),
         ...mistakes.map((mistake) => formatMistake(TASKS_FILE, mistake)),
@@ -33,10 +33,10 @@ export const taskTools = {
       isNew: z.boolean().optional().describe('True to add a new task'),
       session,
     },
-    async ({ context, memory: library }, update) => {
+    async ({ context, memory }, update) => {
       const isGroup = update.session !== 'private';
       if (isGroup && !update.isNew) return PRIVATE_ONLY_REPLY;
-      const { title, state, needs, verification, unreviewed } = await updateTask(context, library, update, isGroup);
+      const { title, state, needs, verification, unreviewed } = await updateTask(context, memory, update, isGroup);
       const notes = [
         `"${title}" is now ${state}.`,
         verification?.cause,

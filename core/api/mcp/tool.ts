@@ -19,8 +19,8 @@ export const createConversation = (context: Context, workspace: string): McpConv
   retrieved: new Map(),
 });
 
-export const appendToLedger = ({ context, memory: library }: McpConversation, event: LedgerEvent): Promise<void> =>
-  library.workspaceState.ledger.append(context.now(), event);
+export const appendToLedger = ({ context, memory }: McpConversation, event: LedgerEvent): Promise<void> =>
+  memory.workspaceState.ledger.append(context.now(), event);
 
 export interface McpTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   readonly description: string;
@@ -29,10 +29,10 @@ export interface McpTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   run(conversation: McpConversation, input: z.output<z.ZodObject<Shape>>): Promise<string>;
 }
 
-export const textArgument = (most: number, what: string): z.ZodString =>
-  z.string().trim().min(1, 'It is empty').max(most, `Use at most ${most} characters`).describe(what);
-export const listArgument = (what: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
-  z.array(z.string().trim().max(500)).max(20).default([]).describe(what);
+export const textArgument = (maxLength: number, description: string): z.ZodString =>
+  z.string().trim().min(1, 'It is empty').max(maxLength, `Use at most ${maxLength} characters`).describe(description);
+export const listArgument = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().trim().max(500)).max(20).default([]).describe(description);
 
 /** A runtime that knows the session kind sets this argument. It can only restrict the answer. */
 export const session = z
@@ -44,8 +44,8 @@ export const defineTool = <Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
   run: McpTool<Shape>['run'],
-  onlyReads = false,
-): McpTool<Shape> => ({ description, input: z.object(shape), isReadOnly: onlyReads, run });
+  isReadOnly = false,
+): McpTool<Shape> => ({ description, input: z.object(shape), isReadOnly, run });
 
 export const PRIVATE_ONLY_REPLY =
   'That is not available where anyone other than your owner can read it. Ask in your main session.';

@@ -15,10 +15,10 @@ const preflightTool = defineTool(
     path: textArgument(4_000, 'A file').optional(),
     action: textArgument(2_000, 'What you plan to do').optional(),
   },
-  async ({ context, memory: library }, { command, path: file, action }) => {
+  async ({ context, memory }, { command, path: file, action }) => {
     if (!command && !file && !action)
       throw new StewardError('invalid', 'There is no action to check.', 'Give "command", "path" or "action".');
-    const { workspace } = library.workspaceState;
+    const { workspace } = memory.workspaceState;
     const result = await runPreflight(context, { workspace, command, action, paths: file ? [file] : [] });
     const lines = result.constraints.map(({ title, reason, severity }) => `- ${title} (${severity}). ${reason}`.trim());
     return [`Verdict: ${result.verdict}.`, ...lines, result.failure ?? ''].join('\n').trim();

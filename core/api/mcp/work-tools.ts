@@ -26,9 +26,9 @@ const recordDecision = defineTool(
     supersedes: textArgument(40, 'The id of the decision that this one replaces').optional(),
   },
   async (conversation, input) => {
-    const { context, memory: library, retrieved: given } = conversation;
+    const { context, memory, retrieved } = conversation;
     // A search shows a decision's own id, and one for its text. Either will do.
-    const supersedes = library.work.decisions.find((each) => {
+    const supersedes = memory.work.decisions.find((each) => {
       const textId = getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) });
       return input.supersedes === each.id || input.supersedes === textId;
     })?.id;
@@ -38,32 +38,34 @@ const recordDecision = defineTool(
         `No decision has the id "${input.supersedes}".`,
         'Search for it: its id comes after the word "decision".',
       );
-    const findCitation = (id: string): CitedEntry | undefined => given.get(id)?.cited ?? library.findRetrieved(id);
-    const named = input.evidence
+    const findCitation = (id: string): CitedEntry | undefined => retrieved.get(id)?.cited ?? memory.findRetrieved(id);
+    const citations = input.evidence
       .flatMap((text) => text.match(/\b[0-9a-f]{8}\b/g) ?? [])
       .flatMap((id) => findCitation(id) ?? []);
-    const unknown = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !findCitation(text));
-    const recent = [...given.values()]
+    const unknownIds = input.evidence.filter((text) => /^[0-9a-f]{8}$/.test(text) && !findCitation(text));
+    const recent = [...retrieved.values()]
       .filter(({ time }) => context.now().getTime() - time < HOUR_MS)
       .slice(-MAX_INFERRED_EVIDENCE)
       .map(({ cited }) => cited)
       .toReversed();
-    const { constraints } = await library.loadSyncedState();
-    const applying = findRelevantConstraints(constraints, `${input.task} ${input.decision}`).map(({ title }) => title);
+    const { constraints } = await memory.loadSyncedState();
+    const relevantTitles = findRelevantConstraints(constraints, `${input.task} ${input.decision}`).map(
+      ({ title }) => title,
+    );
     const id = shortHash(context.now(), process.pid, input).slice(0, 8);
     await appendToLedger(conversation, {
       kind: 'decision',
       id,
       ...input,
       supersedes,
-      restsOn: named.length > 0 ? named.slice(0, 20) : recent,
-      isInferred: named.length === 0,
+      restsOn: citations.length > 0 ? citations.slice(0, 20) : recent,
+      isInferred: citations.length === 0,
     });
-    const unchecked = applying.filter(
+    const uncheckedTitles = relevantTitles.filter(
       (title) => !input.constraints.some((each) => each.toLowerCase().includes(title.toLowerCase())),
     );
-    const note = unchecked.length > 0 ? ` These constraints may apply to it: ${unchecked.join('; ')}.` : '';
-    return `Recorded as decision ${id}.${note}${unknown.length > 0 ? ` No search returned ${formatList(unknown, 'or')}, so that is stored as plain text.` : ''}`;
+    const note = uncheckedTitles.length > 0 ? ` These constraints may apply to it: ${uncheckedTitles.join('; ')}.` : '';
+    return `Recorded as decision ${id}.${note}${unknownIds.length > 0 ? ` No search returned ${formatList(unknownIds, 'or')}, so that is stored as plain text.` : ''}`;
   },
 );
 
@@ -78,8 +80,8 @@ const recordAttempt = defineTool(
     session,
   },
   async (conversation, { session: kind, ...input }) => {
-    const { memory: library, context } = conversation;
-    const earlier = findTaskAttempts(library.work, input.task, context.now()).slice(-MAX_ATTEMPTS_SHOWN);
+    const { memory, context } = conversation;
+    const earlier = findTaskAttempts(memory.work, input.task, context.now()).slice(-MAX_ATTEMPTS_SHOWN);
     await appendToLedger(conversation, { kind: 'attempt', ...input });
     if (kind !== 'private') return 'Recorded.';
     const isRepeat =

@@ -44,17 +44,21 @@ export function listFileOffers(
   const { subject } = getMember(members, agent);
   const forecast = buildForecast(subject, { editsMade: true });
   assertSessionSupported(forecast.profile, session);
-  const named = file === undefined ? undefined : findPinnedFile(forecast, file);
-  if (file !== undefined && named === undefined) throw createNoSuchFileError(agent, file);
-  const unseen = named && explainUnknownFile(forecast.source, named);
-  if (unseen)
-    throw new StewardError('refused', `${unseen}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[named])));
-  const affected = [
+  const resolvedFile = file === undefined ? undefined : findPinnedFile(forecast, file);
+  if (file !== undefined && resolvedFile === undefined) throw createNoSuchFileError(agent, file);
+  const unknownReason = resolvedFile && explainUnknownFile(forecast.source, resolvedFile);
+  if (unknownReason)
+    throw new StewardError(
+      'refused',
+      `${unknownReason}.`,
+      getSkipReasonFix(assertDefined(forecast.source.oddities[resolvedFile])),
+    );
+  const cutFiles = [
     ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
   ];
   const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
-  return [...new Set(named === undefined ? affected : [named])].map((name) => ({
+  return [...new Set(resolvedFile === undefined ? cutFiles : [resolvedFile])].map((name) => ({
     file: name,
     undecided: hasUndecidedChanges(forecast, name),
     ...listFitOffers({ subject, texts, file: name, session }, others),
@@ -81,14 +85,14 @@ function getOfferEdits(
 /** The returned `undo` is for a plain folder, which has no history to restore from. */
 export async function applyOffer(
   context: Context,
-  given: FitRequest & { id: string },
+  request: FitRequest & { id: string },
 ): Promise<
   Pick<FitOffer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }
 > {
-  const project = await readMembers(context, given);
-  const offer = listFileOffers(project, given)
+  const project = await readMembers(context, request);
+  const offer = listFileOffers(project, request)
     .flatMap(({ offers }) => offers)
-    .find(({ id }) => id === given.id);
+    .find(({ id }) => id === request.id);
   if (!offer)
     throw new StewardError(
       'outdated',
@@ -101,8 +105,10 @@ export async function applyOffer(
       'Steward does not edit a runtime’s limits.',
       `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
     );
-  const steps = getOfferEdits(offer, given.agent, project);
-  await applyFileWrites(context, given.root, offer.title, () => steps);
-  const undo = steps.toReversed().map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
+  const writes = getOfferEdits(offer, request.agent, project);
+  await applyFileWrites(context, request.root, offer.title, () => writes);
+  const undo = writes
+    .toReversed()
+    .map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
   return { title: offer.title, result: offer.result, undo };
 }

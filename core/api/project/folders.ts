@@ -57,19 +57,19 @@ const SKIPPED_FOLDERS =
 /** The workspaces and fleets nearest to the home folder, with OpenClaw's first. Reads only a limited number of names. */
 export function discoverProjects(context: Context): PickerFolder[] {
   const { userHome, stateFolder } = context;
-  const found = new Map<string, PickerFolder>();
+  const projects = new Map<string, PickerFolder>();
   const openClaw = path.dirname(getDefaultOpenClawConfig({ env: getRuntimeVariables(context), userHome }));
-  const toEnter = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
-  let checked = 0;
-  for (const { folder, depth } of toEnter) {
+  const queue = [openClaw, userHome].map((folder) => ({ folder, depth: 1 }));
+  let checkedCount = 0;
+  for (const { folder, depth } of queue) {
     const entries = tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
     for (const { name } of entries.filter((entry) => entry.isDirectory() && isShown(entry)).toSorted(byName)) {
-      if (found.size === MAX_FOUND || ++checked > MAX_FOLDERS) return [...found.values()];
+      if (projects.size === MAX_FOUND || ++checkedCount > MAX_FOLDERS) return [...projects.values()];
       if (SKIPPED_FOLDERS.test(name) || [stateFolder, openClaw].includes(path.join(folder, name))) continue;
       const inner = describeFolder(path.join(folder, name));
-      if (inner.kind !== 'folder') found.set(inner.path, { ...inner, name: getFolderDisplayName(inner.path) });
-      else if (depth < MAX_DEPTH && folder !== openClaw) toEnter.push({ folder: inner.path, depth: depth + 1 });
+      if (inner.kind !== 'folder') projects.set(inner.path, { ...inner, name: getFolderDisplayName(inner.path) });
+      else if (depth < MAX_DEPTH && folder !== openClaw) queue.push({ folder: inner.path, depth: depth + 1 });
     }
   }
-  return [...found.values()];
+  return [...projects.values()];
 }

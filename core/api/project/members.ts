@@ -45,9 +45,9 @@ export const isCodingProject = (context: Context, { root, runtimes = {} }: Proje
 /** A coding agent's project is one workspace, even if its subfolders have instruction files of their own. */
 function listProjectWorkspaces(context: Context, root: string, paths: readonly string[]): string[] {
   const isCode = (folder: string): boolean => isCodingProject(context, { root: path.resolve(root, folder) });
-  const found = findWorkspaces(paths);
-  if (isCode('')) return ['', ...found.filter((folder) => folder !== '' && !isCode(folder))];
-  return found.length > 0 ? found : [''];
+  const workspaces = findWorkspaces(paths);
+  if (isCode('')) return ['', ...workspaces.filter((folder) => folder !== '' && !isCode(folder))];
+  return workspaces.length > 0 ? workspaces : [''];
 }
 
 export function readFolderMembers(
@@ -59,7 +59,7 @@ export function readFolderMembers(
   const folders = listProjectWorkspaces(context, root, paths);
   const names = folders.map((folder) => getFolderDisplayName(path.resolve(root, folder)));
   return folders.map((folder, index): BootableMember => {
-    const own = paths
+    const memberPaths = paths
       .filter((file) => folders.findLast((each) => file.startsWith(each)) === folder)
       .map((file) => file.slice(folder.length));
     const name = names[index] ?? folder;
@@ -70,7 +70,7 @@ export function readFolderMembers(
       joined: joined && { agent: joined.agent, fleet: joined.fleet },
       name: isUnique ? name : folder.slice(0, -1) || '.',
       folder,
-      ...readFolderBootInput(context, root, folder, own, { runtime, readsAll, readsGuard: true }),
+      ...readFolderBootInput(context, root, folder, memberPaths, { runtime, readsAll, readsGuard: true }),
     };
   });
 }

@@ -84,9 +84,9 @@ export async function createSample(context: Context, folder: string): Promise<st
 
   for (const { name } of SAMPLE_AGENTS) setEvalsAllowed(new WorkspaceState(context, getWorkspace(name)), true);
   await runDueEvals(past, getWorkspace(REMOVED_FACT.agent));
-  const [yesterday, tidied] = [hoursAgo(context, 20), getAgentFolder(REMOVED_FACT.agent) + REMOVED_FACT.file];
+  const [yesterday, editedFile] = [hoursAgo(context, 20), getAgentFolder(REMOVED_FACT.agent) + REMOVED_FACT.file];
   await Fleet.edit(yesterday, root, (fleet) =>
-    fleet.commitEdits({ [tidied]: assertDefined(FILES[tidied]) }, `Tidy the memory of ${REMOVED_FACT.agent}`),
+    fleet.commitEdits({ [editedFile]: assertDefined(FILES[editedFile]) }, `Tidy the memory of ${REMOVED_FACT.agent}`),
   );
   await deploy(yesterday, root, { message: 'Tidy up' });
 

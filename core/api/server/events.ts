@@ -6,7 +6,7 @@ const MAX_WAIT_MS = 20_000;
 
 /** Events for the page. It fetches them with a long poll and a cursor, which needs no cancelling and survives a reload. */
 export class ShellEventQueue {
-  #kept: ShellEvent[] = [];
+  #events: ShellEvent[] = [];
   #cursor = 0;
   readonly #emitter = new EventEmitter().setMaxListeners(0);
 
@@ -15,7 +15,7 @@ export class ShellEventQueue {
   }
 
   emit(event: ShellEvent): void {
-    this.#kept = [...this.#kept.slice(1 - MAX_EVENTS), event];
+    this.#events = [...this.#events.slice(1 - MAX_EVENTS), event];
     this.#cursor++;
     this.#emitter.emit('event');
   }
@@ -23,6 +23,6 @@ export class ShellEventQueue {
   async after(cursor: number): Promise<ShellCalls['events']['result']> {
     if (cursor >= this.#cursor)
       await once(this.#emitter, 'event', { signal: AbortSignal.timeout(MAX_WAIT_MS) }).catch(() => undefined);
-    return { cursor: this.#cursor, events: cursor < this.#cursor ? this.#kept.slice(cursor - this.#cursor) : [] };
+    return { cursor: this.#cursor, events: cursor < this.#cursor ? this.#events.slice(cursor - this.#cursor) : [] };
   }
 }

@@ -13,7 +13,7 @@ import { ShellEventQueue } from './events.ts';
 export interface DesktopShell {
   pickFolder(title: string): Promise<string | undefined>;
   /** The page has loaded, and receives every event from now on. */
-  greeted(): void;
+  onPageLoaded(): void;
   flushed(): void;
   opened(): void;
   raise(): void;
@@ -87,8 +87,8 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
   const core = new CoreThread(workerFile, machine, (message) => events.emit({ type: 'progress', message }));
 
   function hasToken(request: Request): boolean {
-    const given = Buffer.from(request.headers.get(TOKEN_HEADER) ?? '');
-    return given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+    const sentToken = Buffer.from(request.headers.get(TOKEN_HEADER) ?? '');
+    return sentToken.length === token.length && timingSafeEqual(sentToken, Buffer.from(token));
   }
 
   async function shellCall(
@@ -97,7 +97,7 @@ export function createBackend({ machine, workerFile, assetsFolder, folder, deskt
   ): Promise<ShellCalls[keyof ShellCalls]['result'] | undefined> {
     if (name === 'hello') {
       const { cursor } = events;
-      desktop?.greeted();
+      desktop?.onPageLoaded();
       return { desktop: desktop !== undefined, folder, cursor };
     }
     if (name === 'events') return events.after(Number(input.cursor) || 0);

@@ -55,8 +55,8 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<LoadedAgent
   const record = getAgentRecord(fleet, name);
 
   const snapshotTip = await store.readRef(getBranchRef(getAgentBranch(name)));
-  const read = snapshotTip ? await readSnapshot(store, snapshotTip, name, record.machine) : undefined;
-  const reported = read && !('fault' in read) ? read : undefined;
+  const stored = snapshotTip ? await readSnapshot(store, snapshotTip, name, record.machine) : undefined;
+  const reported = stored && !('fault' in stored) ? stored : undefined;
   const deployTip = await store.readRef(getBranchRef(getDeployBranch(name)));
   const sent = await readSentDeployments(fleet, name, deployTip, reported?.snapshot.applied ?? Infinity);
 
@@ -88,11 +88,11 @@ export async function loadAgents(fleet: Fleet): Promise<LoadedAgent[]> {
 export async function findDeployment(
   fleet: Fleet,
   { syncState, sent, deployTip }: LoadedAgent,
-  wanted: number,
+  wantedNumber: number,
 ): Promise<StoredDeployment | undefined> {
-  const isWanted = ({ number }: StoredDeployment): boolean => number === wanted;
+  const isWanted = ({ number }: StoredDeployment): boolean => number === wantedNumber;
   return (
     sent.find(isWanted) ??
-    (await readSentDeployments(fleet, syncState.name, deployTip, wanted - 1, wanted)).find(isWanted)
+    (await readSentDeployments(fleet, syncState.name, deployTip, wantedNumber - 1, wantedNumber)).find(isWanted)
   );
 }

@@ -57,8 +57,8 @@ export function parseDecisionRecord(file: string, text: string, files: Files): D
     name,
     isPending: (other: string) => getDecisionFile(agent, other) in files,
     sourceOf(path: string) {
-      const [own, shared] = [getAgentFolder(agent) + path, SHARED_FOLDER + stripHomePrefix(path)];
-      return own in files || !(shared in files) ? own : shared;
+      const [agentFile, sharedFile] = [getAgentFolder(agent) + path, SHARED_FOLDER + stripHomePrefix(path)];
+      return agentFile in files || !(sharedFile in files) ? agentFile : sharedFile;
     },
   };
   const decision =

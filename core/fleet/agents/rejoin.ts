@@ -40,15 +40,15 @@ export async function findRejoinReason(
   const { machine, signedBefore } = getAgentRecord(fleet, agent);
   // If a machine has joined but has no snapshot here, this fleet was cloned from a new remote.
   if (!snapshot) return machine ? 'remote' : undefined;
-  const reported = snapshot.machine?.joinedWith;
+  const reportedHashes = snapshot.machine?.joinedWith;
   // A format 1 snapshot records neither the key nor the remote.
-  if (!reported) {
+  if (!reportedHashes) {
     if (deployTip && signedBefore?.at(-1)?.tip === deployTip) return 'key';
     return (await hasRemoteChangedSinceFormat1(fleet, agent)) ? 'remote' : undefined;
   }
-  const wanted = hashJoinSettings(
+  const currentHashes = hashJoinSettings(
     getFleetPublicKey(fleet) ?? '',
     tryOrUndefined(() => getPublicRemote(fleet, agent)) ?? '',
   );
-  return (['key', 'remote'] as const).find((part) => reported[part] !== wanted[part]);
+  return (['key', 'remote'] as const).find((part) => reportedHashes[part] !== currentHashes[part]);
 }

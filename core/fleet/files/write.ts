@@ -11,11 +11,11 @@ import { scanFolder } from '../../platform/disk/scan.ts';
 import { Fleet } from '../repository/fleet.ts';
 
 /** A file to write or delete, with the text that it must still contain. Undefined means that the file does not exist. */
-export type FileWrite = readonly [file: string, seen: string | undefined, text: string | undefined];
+export type FileWrite = readonly [file: string, expectedText: string | undefined, text: string | undefined];
 
 /** Checks all writes first, so that none is made if a later one would be refused. */
 function checkWrites(root: string, writes: readonly FileWrite[]): readonly FileWrite[] {
-  for (const [file, seen] of writes) checkUnchanged(root, file, seen);
+  for (const [file, expectedText] of writes) checkUnchanged(root, file, expectedText);
   return writes;
 }
 
@@ -28,9 +28,9 @@ export async function applyFileWrites(
 ): Promise<void> {
   const root = requireFolder(folder);
   if (!isFleet(root)) {
-    for (const [file, seen, text] of checkWrites(root, getWrites(root))) {
-      if (seen !== undefined) saveReplacedCopy(context, root, file, seen);
-      replaceText(root, file, seen, text);
+    for (const [file, expectedText, text] of checkWrites(root, getWrites(root))) {
+      if (expectedText !== undefined) saveReplacedCopy(context, root, file, expectedText);
+      replaceText(root, file, expectedText, text);
       const parentFolder = path.dirname(path.join(root, file));
       for (const stray of scanFolder(parentFolder, { enters: () => false, includes: () => false }).strays)
         removeFile(parentFolder, stray);

@@ -96,17 +96,17 @@ async function listDecisionEvents(
   versions: readonly HistoryVersion[],
   { since, most }: EventRange,
 ): Promise<AuditEvent[]> {
-  const [shown, deeds] = [new Set(versions.map(({ id }) => id)), [] as AuditEvent[]];
+  const [listedIds, events] = [new Set(versions.map(({ id }) => id)), [] as AuditEvent[]];
   for await (const { id, kind, time, subject, detail, undone } of walkUndoableActions(source.store, source.head)) {
-    if (time < since || deeds.length > most) break;
-    if (kind !== 'decision' || shown.has(id)) continue;
+    if (time < since || events.length > most) break;
+    if (kind !== 'decision' || listedIds.has(id)) continue;
     const records = await readAddedDecisions(source.store, await source.store.readCommit(id), {});
     const agents = [...new Set(records.map((record) => record.agent))];
     if (agent !== undefined && !agents.includes(agent)) continue;
     const title = `${formatList(agents)}, ${records.every(({ decision }) => decision.action === 'reject') ? 'rejected' : 'accepted'} by you`;
-    deeds.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
+    events.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
   }
-  return deeds;
+  return events;
 }
 
 /** Lists the events of the whole fleet, or of one agent's folder, for the period that `versions` covers. */
@@ -120,12 +120,12 @@ export async function listAuditEvents(
   // The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it.
   const fleet = tryOrUndefined(() => Fleet.read(source.context, root));
   if (!fleet) return { deeds: [], more };
-  const all = Object.keys(fleet.config.agents);
-  const agent = all.find((name) => getAgentFolder(name) === folder);
+  const agentNames = Object.keys(fleet.config.agents);
+  const agent = agentNames.find((name) => getAgentFolder(name) === folder);
   if (folder !== '' && agent === undefined) return { deeds: [], more };
   const range = { since: (more && versions.at(-1)?.time) || '', most };
   const deeds = [
-    ...(await listDeploymentEvents(fleet, agent === undefined ? all : [agent], range)),
+    ...(await listDeploymentEvents(fleet, agent === undefined ? agentNames : [agent], range)),
     ...(await listDecisionEvents(source, agent, versions, range)),
   ].sort(compareNewestFirst);
   return { deeds: deeds.slice(0, most), more: more || deeds.length > most };

@@ -28,10 +28,10 @@ async function* listCommitsWithGit(
   const exit = runGit(context, [...args, '--', ...paths], GIT_TIMEOUT_SECONDS, {
     onOutput: (chunk) => chunks.write(chunk),
   }).finally(() => chunks.end());
-  let rest = '';
+  let partialLine = '';
   for await (const chunk of chunks as AsyncIterable<string>) {
-    const lines = (rest + chunk).split('\n');
-    rest = lines.pop() ?? '';
+    const lines = (partialLine + chunk).split('\n');
+    partialLine = lines.pop() ?? '';
     yield* lines;
   }
   if ((await exit).kind !== 'done') yield undefined;
@@ -48,9 +48,9 @@ export async function* walkCandidateCommits(
   let hasGit = true;
   for (let maxCount = FIRST_PAGE_SIZE; head && canFilterByPath && hasGit; maxCount = -1) {
     const requested = [...names];
-    let [found, isNew] = [0, lastYielded === undefined];
+    let [commitCount, isNew] = [0, lastYielded === undefined];
     for await (const oid of listCommitsWithGit(source, requested, maxCount)) {
-      found++;
+      commitCount++;
       if (!oid) hasGit = false;
       else if (isNew) {
         const commit = await store.readCommit(oid);
@@ -59,7 +59,7 @@ export async function* walkCandidateCommits(
         if (names.size > requested.length) break;
       } else isNew = oid === lastYielded;
     }
-    if (hasGit && names.size === requested.length && found !== maxCount) return;
+    if (hasGit && names.size === requested.length && commitCount !== maxCount) return;
   }
   for await (const entry of walkCommits(store, head)) {
     if (!lastYielded) yield entry;

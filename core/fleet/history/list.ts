@@ -15,11 +15,11 @@ import { diffCommits, readCommitEdits, walkHistory, type HistoryStep } from './s
 import { toHistoryVersion } from './versions.ts';
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
-async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, only: string): Promise<boolean> {
+async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, pathPrefix: string): Promise<boolean> {
   const { store } = source;
   for (const parent of commit.parent) {
     for (const [file, oldBlob, newBlob] of await diffCommits(source, parent, id)) {
-      if (!oldBlob || !file.startsWith(only)) continue;
+      if (!oldBlob || !file.startsWith(pathPrefix)) continue;
       const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
       if (!after?.startsWith(before) && detectWipe(before, after)) return true;
     }
@@ -28,11 +28,13 @@ async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, on
 }
 
 /** Yields the steps that wiped a file, without their other edits. */
-async function* walkWipes(source: HistorySource, only: string): AsyncGenerator<HistoryStep> {
+async function* walkWipes(source: HistorySource, pathPrefix: string): AsyncGenerator<HistoryStep> {
   for await (const [id, commit] of walkCommits(source.store, source.head)) {
-    const all = (await mayContainWipe(source, id, commit, only)) ? await readCommitEdits(source, id, commit) : [];
-    const edits = all.filter((edit) => edit.path.startsWith(only) && detectVersionWipe(edit, all));
-    if (edits.length > 0) yield { id, commit, edits, all };
+    const allEdits = (await mayContainWipe(source, id, commit, pathPrefix))
+      ? await readCommitEdits(source, id, commit)
+      : [];
+    const edits = allEdits.filter((edit) => edit.path.startsWith(pathPrefix) && detectVersionWipe(edit, allEdits));
+    if (edits.length > 0) yield { id, commit, edits, allEdits };
   }
 }
 
@@ -44,7 +46,7 @@ async function listWipes(
   const versions: HistoryVersion[] = [];
   const firstSource = new Map<string, HistorySource>();
   for (const source of sources) {
-    let found = 0;
+    let wipeCount = 0;
     for await (const step of walkWipes(source, path)) {
       const edits = step.edits.filter((edit) => {
         const key = shortHash(edit.path, edit.before, edit.after);
@@ -53,7 +55,7 @@ async function listWipes(
       });
       if (edits.length === 0) continue;
       versions.push(await toHistoryVersion(source, { ...step, edits }, unit));
-      if (++found > most) break;
+      if (++wipeCount > most) break;
     }
   }
   const sorted = sources.length > 1 ? versions.toSorted((a, b) => b.time.localeCompare(a.time)) : versions;

@@ -21,8 +21,8 @@ export async function resolveHistoryVersion(
   version: string,
   file: string,
 ): Promise<{ source: HistorySource; id: Oid }> {
-  const machine = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
-  for (const agent of machine ? [undefined, machine] : [undefined]) {
+  const owningAgent = isFleet(folder) ? /^agents\/([^/]+)\//.exec(file)?.[1] : undefined;
+  for (const agent of owningAgent ? [undefined, owningAgent] : [undefined]) {
     const source = await openHistory(context, folder, agent);
     const id = await findVersionCommit(source, version);
     if (id) return { source, id };

@@ -47,9 +47,9 @@ export async function rollBackToVersion(
   input: { root: string; agent: string; version: string; seen?: string | undefined; dryRun?: boolean | undefined },
 ): Promise<{ files: FileDifference[]; seen: string }> {
   const fleet = Fleet.read(context, input.root);
-  const [{ policies }, own] = [getAgentConfig(fleet.config, input.agent), getAgentFolder(input.agent)];
+  const [{ policies }, agentFolder] = [getAgentConfig(fleet.config, input.agent), getAgentFolder(input.agent)];
   const { source, id } = await resolveHistoryVersion(context, fleet.root, input.version, '');
-  const tree = await findBlobAtCommit(source, id, own);
+  const tree = await findBlobAtCommit(source, id, agentFolder);
   if (!tree)
     throw new StewardError(
       'missing',
@@ -59,10 +59,10 @@ export async function rollBackToVersion(
   // People may keep other files in an agent's folder. Steward does not restore those.
   const leaves = await readLeaves(source.store, tree);
   const earlier = await readLeafTexts(source.store, leaves, (file) => !findPathProblem(file));
-  const now = getFolderFiles(fleet.files, own);
-  const writes = listAllPaths(earlier, now)
-    .filter((file) => earlier[file] !== now[file] && getPolicy(file, policies) !== 'log')
-    .map((file): FileWrite => [own + file, now[file], earlier[file]]);
+  const currentFiles = getFolderFiles(fleet.files, agentFolder);
+  const writes = listAllPaths(earlier, currentFiles)
+    .filter((file) => earlier[file] !== currentFiles[file] && getPolicy(file, policies) !== 'log')
+    .map((file): FileWrite => [agentFolder + file, currentFiles[file], earlier[file]]);
   const seen = getWritesVersion(writes);
   checkSeenVersion(input.seen, seen, 'The rollback');
   if (!input.dryRun)

@@ -49,26 +49,26 @@ function joinConsecutiveEdits(steps: readonly DeploymentStep[]): void {
 
 function undoSteps(
   steps: readonly DeploymentStep[],
-  now: Files,
+  currentFiles: Files,
   folder: string,
-  choiceFor: RollBackRequest['getChoice'] = () => undefined,
+  getChoice: RollBackRequest['getChoice'] = () => undefined,
 ): Pick<RollBackPlan, 'edits' | 'conflicts'> {
-  const only = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
+  const inFolder = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
   const conflicts: RevertConflict[] = [];
-  let files = only(now);
+  let files = inFolder(currentFiles);
   for (const { before, after } of steps.toReversed()) {
-    const result = revertEdit({ before: only(before), after: only(after), now: files }, choiceFor);
+    const result = revertEdit({ before: inFolder(before), after: inFolder(after), now: files }, getChoice);
     conflicts.push(...result.conflicts.filter(({ id }) => !conflicts.some((each) => each.id === id)));
     ({ files } = result);
   }
-  return { edits: diffFiles(only(now), files), conflicts };
+  return { edits: diffFiles(inFolder(currentFiles), files), conflicts };
 }
 
 /** Keeps tasks and later edits. It also keeps changes accepted from the agent, because they were live before the deployment. */
 export async function planRollBack(
   fleet: Fleet,
   { syncState, deployTip, last }: LoadedAgent,
-  { to, from, getChoice: choiceFor }: RollBackRequest,
+  { to, from, getChoice }: RollBackRequest,
 ): Promise<RollBackPlan> {
   const sent = await readSentDeployments(fleet, syncState.name, deployTip, to - 1, from);
   const deployments = sent.filter(({ number }) => number >= to);
@@ -79,12 +79,12 @@ export async function planRollBack(
       'Run `steward status` to see its current deployment.',
     );
 
-  const [own, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];
+  const [agentFolder, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];
   const toFleetPaths = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
     Object.fromEntries(
       Object.entries(pickFiles(files, (file) => stripHomePrefix(file) !== TASKS_FILE)).map(([file, text]) => {
         if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + getSharedName(file), text];
-        return [sources[file]?.startsWith(own) ? sources[file] : own + file, text];
+        return [sources[file]?.startsWith(agentFolder) ? sources[file] : agentFolder + file, text];
       }),
     );
   const steps = deployments.slice(1).map((deployment, at): DeploymentStep => ({
@@ -93,20 +93,20 @@ export async function planRollBack(
   }));
   // An agent's own file hides the shared file of the same name. Adding or removing it is not an edit to the shared file.
   for (const step of steps) {
-    const swapped = Object.keys(diffFiles(step.before, step.after)).flatMap((file) =>
-      file.startsWith(own) ? SHARED_FOLDER + stripHomePrefix(file.slice(own.length)) : [],
+    const sharedCounterparts = Object.keys(diffFiles(step.before, step.after)).flatMap((file) =>
+      file.startsWith(agentFolder) ? SHARED_FOLDER + stripHomePrefix(file.slice(agentFolder.length)) : [],
     );
-    const hidden = swapped.filter((file) => !(file in step.before && file in step.after));
+    const hidden = sharedCounterparts.filter((file) => !(file in step.before && file in step.after));
     step.before = withEdits(step.before, Object.fromEntries(hidden.map((file) => [file, step.after[file] ?? null])));
   }
   joinConsecutiveEdits(steps);
 
-  const earlier = (): RevertChoice => 'earlier';
-  const plan = undoSteps(steps, fleet.files, own, choiceFor);
-  const deployed = undoSteps(steps, toFleetPaths(last?.approved ?? {}, last), own, earlier);
+  const chooseEarlier = (): RevertChoice => 'earlier';
+  const plan = undoSteps(steps, fleet.files, agentFolder, getChoice);
+  const deployed = undoSteps(steps, toFleetPaths(last?.approved ?? {}, last), agentFolder, chooseEarlier);
   return {
     ...plan,
-    sharedLeft: Object.keys(undoSteps(steps, fleet.files, SHARED_FOLDER, earlier).edits),
+    sharedLeft: Object.keys(undoSteps(steps, fleet.files, SHARED_FOLDER, chooseEarlier).edits),
     awaitsDeployment: Object.keys(deployed.edits).some((file) => !(file in plan.edits)),
   };
 }

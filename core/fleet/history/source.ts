@@ -36,20 +36,21 @@ const EDITED_IN_STEWARD = 'You, in Steward';
 
 async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''): Promise<VersionOrigin> {
   const [{ parent, author }, kind] = [commit, getCommitKind(commit)];
-  const steward = (by: string): VersionOrigin => ({ by, agents: [] });
-  if (!isMadeBySteward(commit)) return steward(`Committed with git, as ${author.name}`);
-  if (parent.length > 1) return steward('You, in a merge');
-  if (kind === 'undo') return steward('You, with undo');
-  if (kind === 'import') return steward(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
-  if (kind === 'task') return steward('Steward');
-  if (kind === 'edit') return steward(EDITED_IN_STEWARD);
+  const withoutAgent = (by: string): VersionOrigin => ({ by, agents: [] });
+  if (!isMadeBySteward(commit)) return withoutAgent(`Committed with git, as ${author.name}`);
+  if (parent.length > 1) return withoutAgent('You, in a merge');
+  if (kind === 'undo') return withoutAgent('You, with undo');
+  if (kind === 'import') return withoutAgent(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
+  if (kind === 'task') return withoutAgent('Steward');
+  if (kind === 'edit') return withoutAgent(EDITED_IN_STEWARD);
   const added = await listAddedRecords(store, commit);
-  const all = [
+  const decidedAgents = [
     ...new Set(added.flatMap(([record]) => /^\.steward\/agents\/([^/]+)\/decisions\//.exec(record)?.[1] ?? [])),
   ];
-  const owner = all.filter((agent) => file.startsWith(getAgentFolder(agent)));
-  const agents = owner.length > 0 ? owner : all;
-  if (agents.length === 0) return steward(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
+  const fileOwners = decidedAgents.filter((agent) => file.startsWith(getAgentFolder(agent)));
+  const agents = fileOwners.length > 0 ? fileOwners : decidedAgents;
+  if (agents.length === 0)
+    return withoutAgent(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
   return { by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`, agents };
 }
 
@@ -68,12 +69,12 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
   const gitdir = readPointer(path.join(repositoryRoot, '.git'), repositoryRoot) ?? path.join(repositoryRoot, '.git');
   const store = new GitStore(readPointer(path.join(gitdir, 'commondir'), gitdir) ?? gitdir);
   const head = readLine(path.join(gitdir, 'HEAD'));
-  const inside = normalize(path.relative(repositoryRoot, root));
+  const relativePath = normalize(path.relative(repositoryRoot, root));
   return {
     context,
     store,
     head: head.startsWith('ref: ') ? await store.readRef(head.slice('ref: '.length)) : head,
-    treePrefix: inside === '.' ? '' : `${inside}/`,
+    treePrefix: relativePath === '.' ? '' : `${relativePath}/`,
     projectPrefix: '',
     includes: (file) => !findPathProblem(file),
     getOrigin: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),

@@ -21,7 +21,7 @@ export interface HistoryStep {
   readonly commit: Commit;
   /** `edits` are those to the requested path, and `all` are all edits of the commit. */
   readonly edits: readonly HistoryEdit[];
-  readonly all: readonly HistoryEdit[];
+  readonly allEdits: readonly HistoryEdit[];
 }
 
 /** `file` is a path in the open project. */
@@ -91,20 +91,20 @@ export async function readCommitEdits(source: HistorySource, id: Oid, commit: Co
 }
 
 /** `only` is either a file, which is followed through renames, or a folder that ends in `/`. */
-export async function* walkHistory(source: HistorySource, only = ''): AsyncGenerator<HistoryStep> {
-  const isFolder = only === '' || only.endsWith('/');
-  const names = new Set([only]);
+export async function* walkHistory(source: HistorySource, fileOrFolder = ''): AsyncGenerator<HistoryStep> {
+  const isFolder = fileOrFolder === '' || fileOrFolder.endsWith('/');
+  const names = new Set([fileOrFolder]);
   for await (const [id, commit] of walkCandidateCommits(source, names)) {
-    let isTouched = only === '' || commit.parent.length === 0;
+    let isTouched = fileOrFolder === '' || commit.parent.length === 0;
     for (const name of names)
       for (const parent of commit.parent)
         isTouched ||= (await findBlobAtCommit(source, parent, name)) !== (await findBlobAtCommit(source, id, name));
     if (!isTouched) continue;
     const isWanted = (path: string | undefined): boolean =>
-      path !== undefined && (isFolder ? path.startsWith(only) : names.has(path));
-    const all = await readCommitEdits(source, id, commit);
-    const edits = all.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
+      path !== undefined && (isFolder ? path.startsWith(fileOrFolder) : names.has(path));
+    const allEdits = await readCommitEdits(source, id, commit);
+    const edits = allEdits.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
     for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
-    if (edits.length > 0) yield { id, commit, edits, all };
+    if (edits.length > 0) yield { id, commit, edits, allEdits };
   }
 }

@@ -11,7 +11,7 @@ import type { HistoryEdit, HistoryStep } from './steps.ts';
 
 const summarizeEdit = (
   { path, renamedFrom, previous, before, after }: HistoryEdit,
-  all: readonly HistoryEdit[],
+  allEdits: readonly HistoryEdit[],
   unit: SizeUnit,
 ): VersionFile => ({
   path,
@@ -21,7 +21,7 @@ const summarizeEdit = (
   added: findAddedLines(before, after).length,
   removed: findAddedLines(after, before).length,
   size: measureText(unit, after ?? ''),
-  wipe: detectVersionWipe({ before, after }, all),
+  wipe: detectVersionWipe({ before, after }, allEdits),
 });
 
 /** Says who made a version, when and why. With `file`, says who wrote that file's part of it. */
@@ -39,12 +39,12 @@ export const describeCommit = async (
 
 export const toHistoryVersion = async (
   source: HistorySource,
-  { id, commit, edits, all }: HistoryStep,
+  { id, commit, edits, allEdits }: HistoryStep,
   unit: SizeUnit = 'characters',
 ): Promise<HistoryVersion> => ({
   ...(await describeCommit(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
   machine: source.machine,
-  files: edits.map((edit) => summarizeEdit(edit, all, unit)),
+  files: edits.map((edit) => summarizeEdit(edit, allEdits, unit)),
 });
 
 const DATE_PATTERN = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;

@@ -83,16 +83,17 @@ export async function verifyChains(
     const segments = [...(chains.get(machine) ?? [])];
     const head = heads[machine] ?? EMPTY_CHAIN_HEAD;
     const before = accepted?.get(machine);
-    const open = getSegmentName(Math.max(1, head.count));
-    const closed = segments.filter(([segment]) => segment < open);
+    const openSegment = getSegmentName(Math.max(1, head.count));
+    const closedSegments = segments.filter(([segment]) => segment < openSegment);
     const areClosedUnchanged =
       before &&
-      closed.length === countEntriesBeforeSegment(open) / ENTRIES_PER_SEGMENT &&
-      closed.every(([segment, oid]) => before.get(segment) === oid);
+      closedSegments.length === countEntriesBeforeSegment(openSegment) / ENTRIES_PER_SEGMENT &&
+      closedSegments.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
-    for (const [, oid] of segments.slice(areClosedUnchanged ? closed.length : 0)) text += await store.readText(oid);
-    const skipped = areClosedUnchanged ? countEntriesBeforeSegment(open) : 0;
-    results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, skipped) });
+    for (const [, oid] of segments.slice(areClosedUnchanged ? closedSegments.length : 0))
+      text += await store.readText(oid);
+    const skippedEntries = areClosedUnchanged ? countEntriesBeforeSegment(openSegment) : 0;
+    results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, skippedEntries) });
   }
   return results;
 }
@@ -100,18 +101,18 @@ export async function verifyChains(
 /** Runs at each pull. If a chain is not valid, its old head is kept. */
 export async function verifyPulledLedger(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
   const { store } = fleet;
-  const known = readLedgerRecord(fleet, agent);
-  if (known.seen === tree || known.isDamaged) return;
-  const accepted = await readAgentChains(fleet, agent, known.accepted);
-  const results = await verifyChains(store, await readAgentChains(fleet, agent, tree), known.heads, accepted);
+  const record = readLedgerRecord(fleet, agent);
+  if (record.seen === tree || record.isDamaged) return;
+  const accepted = await readAgentChains(fleet, agent, record.accepted);
+  const results = await verifyChains(store, await readAgentChains(fleet, agent, tree), record.heads, accepted);
   const broken = results.find((result) => !isChainValid(result));
-  const heads = { ...known.heads };
+  const heads = { ...record.heads };
   for (const { machine, head } of results.filter(isChainValid)) heads[machine] = head;
   const fault = broken && { verdict: broken.verdict, message: broken.message };
   updateRecord(getLedgerRecordFile(fleet, agent), {
     seen: tree,
-    accepted: broken ? known.accepted : tree,
-    kept: known.kept,
+    accepted: broken ? record.accepted : tree,
+    kept: record.kept,
     heads,
     fault,
   } satisfies LedgerRecord);

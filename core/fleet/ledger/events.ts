@@ -12,14 +12,14 @@ import { readAgentChains, readLedgerRecord } from './chains.ts';
 const segmentCache = new LRUCache<Oid, TimedEvent[]>({ max: 2_000 });
 
 async function readChainEvents({ store }: Fleet, segments: Iterable<Oid>, after: string): Promise<TimedEvent[]> {
-  const read: TimedEvent[][] = [];
+  const eventsBySegment: TimedEvent[][] = [];
   for (const oid of [...segments].toReversed()) {
-    const own = segmentCache.get(oid) ?? parseLedgerEvents(splitLedgerLines(await store.readText(oid)));
-    segmentCache.set(oid, own);
-    read.push(own);
-    if (read.length > 1 && own.every(({ time }) => time < after)) break;
+    const events = segmentCache.get(oid) ?? parseLedgerEvents(splitLedgerLines(await store.readText(oid)));
+    segmentCache.set(oid, events);
+    eventsBySegment.push(events);
+    if (eventsBySegment.length > 1 && events.every(({ time }) => time < after)) break;
   }
-  return read.toReversed().flat();
+  return eventsBySegment.toReversed().flat();
 }
 
 /** Returns the events in the order of writing, and only from ledgers that passed verification. Skips segments older than `after`. */
@@ -28,14 +28,14 @@ export async function readAgentEvents(
   { syncState: { name }, reported }: LoadedAgent,
   after = '',
 ): Promise<TimedEvent[]> {
-  const { fault, accepted, kept = [] } = readLedgerRecord(fleet, name);
+  const { fault, accepted, kept: earlierTrees = [] } = readLedgerRecord(fleet, name);
   const chains = new Map<string, TimedEvent[]>();
-  for (const tree of [...kept, fault ? accepted : reported?.manifest.sets.ledger]) {
+  for (const tree of [...earlierTrees, fault ? accepted : reported?.manifest.sets.ledger]) {
     for (const [machine, segments] of await readAgentChains(fleet, name, tree)) {
       const earlier = chains.get(machine) ?? [];
       const known = new Set(earlier.map((each) => JSON.stringify(each)));
-      const own = await readChainEvents(fleet, segments.values(), after);
-      const added = known.size > 0 ? own.filter((each) => !known.has(JSON.stringify(each))) : own;
+      const events = await readChainEvents(fleet, segments.values(), after);
+      const added = known.size > 0 ? events.filter((each) => !known.has(JSON.stringify(each))) : events;
       chains.set(machine, [...earlier, ...added]);
     }
   }

@@ -23,8 +23,8 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
   for (const each of await loadAgents(fleet)) {
     const { name } = each.syncState;
     const problem = await catchProblem(async () => {
-      const reported = await readReportedChains(fleet, each);
-      const results = await verifyChains(fleet.store, reported, readLedgerRecordOrThrow(fleet, name).heads);
+      const reportedChains = await readReportedChains(fleet, each);
+      const results = await verifyChains(fleet.store, reportedChains, readLedgerRecordOrThrow(fleet, name).heads);
       chains.push(...results.map((result) => ({ agent: name, ...result })));
     });
     if (problem) unchecked.push({ ...problem, message: `${name}’s ledger cannot be checked. ${problem.message}` });
@@ -37,16 +37,16 @@ export async function verifyWorkspaceLedger(context: Context, workspace: string)
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
   const { store, ledger } = workspaceState;
   const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
-  const read = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
-  const tree = read && !('fault' in read) ? read.manifest.sets.ledger : undefined;
-  const sent = await verifyChains(store, await readLedgerChains(store, tree), {});
+  const stored = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
+  const tree = stored && !('fault' in stored) ? stored.manifest.sets.ledger : undefined;
+  const sentChains = await verifyChains(store, await readLedgerChains(store, tree), {});
   const chains = await ledger.locked(async () =>
-    [...new Set([...ledger.keys, ...sent.map(({ machine }) => machine)])].map((machine) => {
+    [...new Set([...ledger.keys, ...sentChains.map(({ machine }) => machine)])].map((machine) => {
       const text = ledger
         .listSegments(machine)
         .map((segment) => ledger.read(machine, segment))
         .join('');
-      const knownHead = sent.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
+      const knownHead = sentChains.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
       return {
         agent: joined.agent,
         machine,

@@ -55,9 +55,9 @@ export async function createCitationChecker(
 export async function listAgentDecisions(fleet: Fleet, agent: LoadedAgent): Promise<CheckedAgentDecision[]> {
   const { decisions } = await readAgentWork(fleet, agent);
   if (decisions.length === 0) return [];
-  const [since, superseded] = [await createCitationChecker(fleet, agent), indexBySupersededId(decisions)];
+  const [checkCitation, superseded] = [await createCitationChecker(fleet, agent), indexBySupersededId(decisions)];
   return decisions.toReversed().map((decision) => {
-    const restsOn = decision.restsOn.map((cited) => ({ ...cited, since: since(cited) }));
+    const restsOn = decision.restsOn.map((cited) => ({ ...cited, since: checkCitation(cited) }));
     const supersededBy = superseded.get(decision.id)?.id;
     return {
       ...decision,

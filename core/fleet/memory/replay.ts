@@ -48,8 +48,8 @@ export interface AgentReplay {
 }
 
 function hasPendingWrites(snapshot: Snapshot): boolean {
-  const [found, wanted] = [getDiskState(snapshot), planDisk(snapshot)];
-  return found.block !== wanted.block || Object.keys(diffFiles(found.files, wanted.files)).length > 0;
+  const [onDisk, planned] = [getDiskState(snapshot), planDisk(snapshot)];
+  return onDisk.block !== planned.block || Object.keys(diffFiles(onDisk.files, planned.files)).length > 0;
 }
 
 /**
@@ -70,31 +70,31 @@ async function findSnapshotAtTime(
     return stored && !('fault' in stored) && keys.has(stored.manifest.key) ? stored : undefined;
   }
   const later: Oid[] = [];
-  let found: StoredSnapshot | undefined;
+  let best: StoredSnapshot | undefined;
   for await (const [oid, { committer }] of walkCommits(store, reported?.oid)) {
-    found = committer.timestamp * 1_000 > until ? undefined : await read(oid);
-    if (found && Date.parse(found.manifest.time) <= until && found.snapshot.applied < next) break;
-    found = undefined;
+    best = committer.timestamp * 1_000 > until ? undefined : await read(oid);
+    if (best && Date.parse(best.manifest.time) <= until && best.snapshot.applied < next) break;
+    best = undefined;
     later.push(oid);
   }
-  while (later.length > 0 && (found?.snapshot.applied ?? 0) < applied) found = (await read(later.pop())) ?? found;
+  while (later.length > 0 && (best?.snapshot.applied ?? 0) < applied) best = (await read(later.pop())) ?? best;
   // A sync round commits once before it writes the files, and once after.
-  const written = found && hasPendingWrites(found.snapshot) ? await read(later.pop()) : undefined;
+  const afterWrite = best && hasPendingWrites(best.snapshot) ? await read(later.pop()) : undefined;
   const isSameSync =
-    written?.snapshot.applied === found?.snapshot.applied &&
-    written?.manifest.sets.ledger === found?.manifest.sets.ledger;
-  return isSameSync && written && !hasPendingWrites(written.snapshot) ? written : found;
+    afterWrite?.snapshot.applied === best?.snapshot.applied &&
+    afterWrite?.manifest.sets.ledger === best?.manifest.sets.ledger;
+  return isSameSync && afterWrite && !hasPendingWrites(afterWrite.snapshot) ? afterWrite : best;
 }
 
 export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date | 'now'): Promise<AgentReplay> {
   const { name } = agent.syncState;
-  const all = await readAgentEvents(fleet, agent);
+  const allEvents = await readAgentEvents(fleet, agent);
   const time = (moment === 'now' ? fleet.context.now() : moment).toISOString();
   // Everything that has been pulled is in the past, even if the machine's clock is ahead.
   const until = moment === 'now' ? Infinity : moment.getTime();
-  const past = all.filter((each) => Date.parse(each.time) <= until);
-  const applied = filterEventsByKind(past, 'deployment').at(-1);
-  const next = filterEventsByKind(all.slice(past.length), 'deployment')[0];
+  const pastEvents = allEvents.filter((each) => Date.parse(each.time) <= until);
+  const applied = filterEventsByKind(pastEvents, 'deployment').at(-1);
+  const next = filterEventsByKind(allEvents.slice(pastEvents.length), 'deployment')[0];
   const stored = await findSnapshotAtTime(fleet, agent, until, applied?.number, next?.number);
   if (!stored)
     throw new StewardError(
@@ -108,9 +108,9 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
   const source = buildBootSource(snapshot, getDiskState(snapshot), profile, time.slice(0, 10), approved);
   const { prompt, files } = computeBoot(profile, source, 'main');
 
-  const events = past.slice(-MAX_EVENTS).toReversed();
+  const events = pastEvents.slice(-MAX_EVENTS).toReversed();
   const cited = filterEventsByKind(events, 'retrieval').flatMap(({ entries }) => entries);
-  const since = await createCitationChecker(fleet, agent);
+  const checkCitation = await createCitationChecker(fleet, agent);
   return {
     agent: name,
     at: time,
@@ -122,12 +122,12 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
       files: files
         .filter(isAttemptedOrUnknown)
         .map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
-      last: filterEventsByKind(past, 'boot').at(-1),
+      last: filterEventsByKind(pastEvents, 'boot').at(-1),
     },
     constraints: getPromptRules(getConstraintsText(approved), name),
     events,
-    hasEarlier: past.length > events.length,
-    since: Object.fromEntries(cited.map((entry) => [entry.id, since(entry)])),
+    hasEarlier: pastEvents.length > events.length,
+    since: Object.fromEntries(cited.map((entry) => [entry.id, checkCitation(entry)])),
     decisions: (await listAgentDecisions(fleet, agent))
       .filter((each) => Date.parse(each.time) <= until)
       .slice(0, MAX_DECISIONS),

@@ -18,11 +18,14 @@ export async function searchFleet(
   agent: string | undefined,
 ): Promise<(FleetSearchEntry & MemoryResult)[]> {
   if (agent !== undefined) {
-    const one = await loadAgent(fleet, agent);
-    const work = await readAgentWork(fleet, one);
-    const failing = findFailingSources(work, fleet.context.now());
-    const hits = getAgentIndex(fleet, one, work, await readCurrentMemoryView(fleet, one)).search(query, limit);
-    return hits.map(({ entry }) => toMemoryResult(entry, failing));
+    const loadedAgent = await loadAgent(fleet, agent);
+    const work = await readAgentWork(fleet, loadedAgent);
+    const failingSources = findFailingSources(work, fleet.context.now());
+    const hits = getAgentIndex(fleet, loadedAgent, work, await readCurrentMemoryView(fleet, loadedAgent)).search(
+      query,
+      limit,
+    );
+    return hits.map(({ entry }) => toMemoryResult(entry, failingSources));
   }
   // A shared file is indexed once for each agent that gets it, so duplicates are dropped.
   const seen = new Set<string>();

@@ -51,8 +51,8 @@ export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]):
 }
 
 function writeSnoozes(root: string, { until, figures = {} }: Snoozes, isKept: (id: string) => boolean): void {
-  const kept = { until: pickFiles(until, isKept), figures: pickFiles(figures, isKept) };
-  updateRecord(getAlertRecordFile(root, 'snoozed'), Object.keys(kept.until).length > 0 ? kept : undefined);
+  const remaining = { until: pickFiles(until, isKept), figures: pickFiles(figures, isKept) };
+  updateRecord(getAlertRecordFile(root, 'snoozed'), Object.keys(remaining.until).length > 0 ? remaining : undefined);
 }
 
 function forgetNotified(root: string, isForgotten: (id: string) => boolean): void {
@@ -107,7 +107,7 @@ export function notifyNewAlerts(
   root: string,
   channel: AlertChannel,
   alerts: readonly Alert[],
-  { most = Infinity, send }: { most?: number; send?: (fresh: readonly Alert[]) => Promise<void> } = {},
+  { batchSize = Infinity, send }: { batchSize?: number; send?: (newAlerts: readonly Alert[]) => Promise<void> } = {},
 ): Promise<Alert[]> {
   const file = getAlertRecordFile(root, channel);
   return withLock(`${file}.lock`, async () => {
@@ -117,12 +117,12 @@ export function notifyNewAlerts(
       (id) => !snoozed.has(id) && (isFailing || id !== WATCH_FAILING_ALERT.id),
     );
     updateRecord(file, { ids: notified });
-    const fresh = alerts.filter(({ id }) => !snoozed.has(id) && !notified.includes(id));
-    for (let at = 0; at < fresh.length; at += most) {
-      const batch = fresh.slice(at, at + most);
+    const newAlerts = alerts.filter(({ id }) => !snoozed.has(id) && !notified.includes(id));
+    for (let at = 0; at < newAlerts.length; at += batchSize) {
+      const batch = newAlerts.slice(at, at + batchSize);
       await send?.(batch);
       updateRecord(file, { ids: [...readNotifiedIds(root, channel), ...batch.map(({ id }) => id)] });
     }
-    return fresh;
+    return newAlerts;
   });
 }

@@ -70,8 +70,9 @@ export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[
 
 async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]> {
   const alerts: AlertDraft[] = [];
-  const ledger = describeLedgerProblem(fleet, name);
-  if (ledger) alerts.push({ kind: 'ledger', message: ledger, next: 'Run `steward ledger verify` for details.' });
+  const ledgerProblem = describeLedgerProblem(fleet, name);
+  if (ledgerProblem)
+    alerts.push({ kind: 'ledger', message: ledgerProblem, next: 'Run `steward ledger verify` for details.' });
   const untrusted = await findUntrustedSnapshot(fleet, name);
   if (!untrusted) return alerts;
   const { message, next, newMachine } = untrusted;
@@ -108,7 +109,7 @@ export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent): Promi
     message: describeSkippedFile(file, skipReason),
     next: getSkipReasonFix(skipReason),
   }));
-  const waiting =
+  const waitingHint =
     owed.length > 0
       ? 'Send the agent a message in its main session, so that it can make the requested edit.'
       : 'Wait for the agent’s machine to sync, then run `steward pull`.';
@@ -119,7 +120,7 @@ export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent): Promi
       message,
       ...(state === 'failed'
         ? { next: 'On the agent’s machine, run `steward doctor` in the workspace.' }
-        : { tone: 'amber', label: DELIVERY_LABELS.waiting, next: waiting, action: { kind: 'review' } }),
+        : { tone: 'amber', label: DELIVERY_LABELS.waiting, next: waitingHint, action: { kind: 'review' } }),
     });
   for (const each of reported?.snapshot.setAside ?? [])
     alerts.push({
@@ -136,12 +137,12 @@ export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent): Promi
     });
 
   const [oldest] = sent;
-  const waited = oldest ? getAgeMs(oldest.time, fleet.context.now()) : 0;
-  if (reported && state === 'sent' && waited > resolveThresholds(fleet.config.alerts).pickup)
+  const waitedMs = oldest ? getAgeMs(oldest.time, fleet.context.now()) : 0;
+  if (reported && state === 'sent' && waitedMs > resolveThresholds(fleet.config.alerts).pickup)
     alerts.push({
       kind: 'not-picked-up',
       about: applied,
-      message: `Deployment ${oldest?.number} was sent ${formatDuration(waited)} ago, but the agent’s machine has not picked it up.`,
+      message: `Deployment ${oldest?.number} was sent ${formatDuration(waitedMs)} ago, but the agent’s machine has not picked it up.`,
       next: SILENT_MACHINE_HINT,
     });
   if (!reported && !getLinkedFolder(fleet, name)) {

@@ -14,18 +14,20 @@ const WEBHOOK_TIMEOUT_MS = 15_000;
 const MAX_ALERTS_PER_MESSAGE = 18;
 
 /** Slack reads `text`, and Discord reads `content`. The message has only names and labels, and never quotes a file. */
-function buildWebhookBody(fleet: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
+function buildWebhookBody(fleetName: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
   const lines = alerts.map(
     ({ agent, label, tone }) => `${tone === 'red' ? '🔴' : '🟠'} ${agent ?? 'The fleet'}: ${label}`,
   );
   // Slack treats <, > and & as markup, which could mention everyone in a channel.
-  const text = [`Steward: ${fleet.replace(/[<>&]/g, ' ').slice(0, 100)} needs your attention.`, ...lines].join('\n');
+  const text = [`Steward: ${fleetName.replace(/[<>&]/g, ' ').slice(0, 100)} needs your attention.`, ...lines].join(
+    '\n',
+  );
   return { text, content: text, allowed_mentions: { parse: [] } };
 }
 
 /** Errors name only the host, because the rest of the address is a secret. */
-async function postToWebhook(address: string, fleet: string, alerts: readonly Alert[]): Promise<void> {
-  const failed = (cause: string): StewardError =>
+async function postToWebhook(address: string, fleetName: string, alerts: readonly Alert[]): Promise<void> {
+  const webhookError = (cause: string): StewardError =>
     new StewardError(
       'remote',
       `The webhook at ${new URL(address).host} ${cause}.`,
@@ -34,14 +36,14 @@ async function postToWebhook(address: string, fleet: string, alerts: readonly Al
   const response = await fetch(address, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(buildWebhookBody(fleet, alerts)),
+    body: JSON.stringify(buildWebhookBody(fleetName, alerts)),
     redirect: 'manual',
     signal: AbortSignal.timeout(WEBHOOK_TIMEOUT_MS),
   }).catch((error: unknown) => {
-    throw failed(`did not answer (${getErrorCode(error instanceof Error && error.cause) ?? 'no reply'})`);
+    throw webhookError(`did not answer (${getErrorCode(error instanceof Error && error.cause) ?? 'no reply'})`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw failed(`answered with status ${response.status}`);
+  if (!response.ok) throw webhookError(`answered with status ${response.status}`);
 }
 
 /** One round of `steward watch`. A failure to pull or to read the fleet is itself reported as an alert. */
@@ -66,9 +68,9 @@ export async function watchOnce(
   const address = webhook;
   const problems: Problem[] = [];
   if (address) {
-    const send = (fresh: readonly Alert[]): Promise<void> => postToWebhook(address, name, fresh);
+    const send = (batch: readonly Alert[]): Promise<void> => postToWebhook(address, name, batch);
     const problem = await catchProblem(() =>
-      notifyNewAlerts(folder, 'webhook', all, { most: MAX_ALERTS_PER_MESSAGE, send }),
+      notifyNewAlerts(folder, 'webhook', all, { batchSize: MAX_ALERTS_PER_MESSAGE, send }),
     );
     if (problem) problems.push(problem);
   }

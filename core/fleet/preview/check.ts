@@ -27,12 +27,12 @@ export interface VersionChange {
   readonly faults: readonly string[];
 }
 
-function getVersionChanges(subject: AgentBootInput, pins?: readonly PinState[]): VersionChange[] {
-  const change = getVersionChange(subject);
+function getVersionChanges(bootInput: AgentBootInput, pins?: readonly PinState[]): VersionChange[] {
+  const change = getVersionChange(bootInput);
   if (!change) return [];
-  const agent = subject.syncState.name;
-  const { lost } = previewUpgrade(subject, { ...change, session: 'main', migrate: true });
-  const faults = (pins ?? checkPins(subject)).filter(isPinBroken).map((state) => describePinProblem(agent, state));
+  const agent = bootInput.syncState.name;
+  const { lost } = previewUpgrade(bootInput, { ...change, session: 'main', migrate: true });
+  const faults = (pins ?? checkPins(bootInput)).filter(isPinBroken).map((state) => describePinProblem(agent, state));
   return [{ agent, ...change, lost, faults }];
 }
 
@@ -47,15 +47,15 @@ export interface AgentCheck {
 
 /** The pin states are computed once for all three results, because they need a boot for each session kind. */
 export function checkAgent(fleet: Fleet, agent: LoadedAgent): AgentCheck {
-  const subject = getBootInput(fleet, agent);
-  const pins = checkPins(subject);
+  const bootInput = getBootInput(fleet, agent);
+  const pins = checkPins(bootInput);
   return {
     faults: [
-      ...findAgentDeployProblems(subject, buildNextDeployment(agent.syncState, fleet), pins),
-      ...findUncheckable(subject, pins),
+      ...findAgentDeployProblems(bootInput, buildNextDeployment(agent.syncState, fleet), pins),
+      ...findUncheckable(bootInput, pins),
     ],
     pins: pins.map((state) => ({ agent: agent.syncState.name, ...state })),
-    versionChanges: getVersionChanges(subject, pins),
+    versionChanges: getVersionChanges(bootInput, pins),
   };
 }
 

@@ -18,27 +18,30 @@ export async function loadAgentTarget(
   context: Context,
   root: string,
   agent: string,
-  given: PreviewTargetInput,
+  input: PreviewTargetInput,
 ): Promise<PreviewTarget> {
   const fleet = Fleet.read(context, root);
   const { syncState } = await loadAgent(fleet, agent);
-  const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => given.runtime !== undefined);
-  const own = getProfile(subject.runtime);
-  const named = given.runtime === undefined ? undefined : resolveRuntimeSpec(fleet.config, given.runtime);
-  const other = getProfile(named ?? subject.runtime, named === own.runtime ? own.version : undefined);
-  if (other.runtime !== own.runtime && (other.rooted ?? own.rooted)) {
+  const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => input.runtime !== undefined);
+  const agentProfile = getProfile(subject.runtime);
+  const givenRuntime = input.runtime === undefined ? undefined : resolveRuntimeSpec(fleet.config, input.runtime);
+  const previewProfile = getProfile(
+    givenRuntime ?? subject.runtime,
+    givenRuntime === agentProfile.runtime ? agentProfile.version : undefined,
+  );
+  if (previewProfile.runtime !== agentProfile.runtime && (previewProfile.rooted ?? agentProfile.rooted)) {
     throw new StewardError(
       'invalid',
-      `${agent} runs ${own.title}, and ${other.title} keeps its files in a different place.`,
-      `To see what ${other.title} would load, preview the workspace’s folder with that runtime.`,
+      `${agent} runs ${agentProfile.title}, and ${previewProfile.title} keeps its files in a different place.`,
+      `To see what ${previewProfile.title} would load, preview the workspace’s folder with that runtime.`,
     );
   }
-  const at = given.at ?? syncState.expected.machine?.at;
+  const at = input.at ?? syncState.expected.machine?.at;
   const detected =
-    given.config === undefined
+    input.config === undefined
       ? undefined
-      : other.detectConfig(createHost(context, fleet.root, { config: given.config, at }));
+      : previewProfile.detectConfig(createHost(context, fleet.root, { config: input.config, at }));
   if (detected?.problem) throw StewardError.from(detected.problem);
-  const runtime = typeof named === 'string' ? formatRuntimeSpec(other) : named;
-  return { subject, options: { runtime, settings: detected?.settings, at: given.at }, rates: syncState.config.cost };
+  const runtime = typeof givenRuntime === 'string' ? formatRuntimeSpec(previewProfile) : givenRuntime;
+  return { subject, options: { runtime, settings: detected?.settings, at: input.at }, rates: syncState.config.cost };
 }

@@ -27,8 +27,13 @@ const getPinnableText = (forecast: Forecast, file: string): string =>
 /** Returns the pin in its stored form. A coding agent can have several files with one name, so this picks the one that contains the text. */
 function resolvePin(forecast: Forecast, agent: string, given: Pin): Pin {
   for (const session of given.sessions) assertSessionSupported(forecast.profile, session);
-  const named = [resolvePinFile(forecast, given.file), ...RUNTIME_ROOTS.map((root) => `${root}/${given.file}`)];
-  const files = named.filter((file) => file !== undefined).filter((file) => Object.hasOwn(forecast.source.files, file));
+  const candidatePaths = [
+    resolvePinFile(forecast, given.file),
+    ...RUNTIME_ROOTS.map((root) => `${root}/${given.file}`),
+  ];
+  const files = candidatePaths
+    .filter((file) => file !== undefined)
+    .filter((file) => Object.hasOwn(forecast.source.files, file));
   if (files.length === 0) throw createNoSuchFileError(agent, given.file);
   const [text, section] = [given.text, given.section].map((words) => words && collapseSpaces(words));
   const pins = files.map((file) => ({
@@ -69,15 +74,23 @@ export async function addPin(
   agent: string,
   given: GivenPin,
 ): Promise<ReturnType<typeof checkPins>[number] & { passages: number }> {
-  const subject = await loadBootInput(fleet, agent);
-  const forecast = buildForecast(subject, { editsMade: true });
-  const { pins } = subject.syncState.config;
-  const named = resolvePin(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
-  const known = findPinIndex(pins, named, forecast);
-  const pin = given.sessions ? named : { ...named, sessions: pins[known]?.sessions ?? named.sessions };
+  const bootInput = await loadBootInput(fleet, agent);
+  const forecast = buildForecast(bootInput, { editsMade: true });
+  const { pins } = bootInput.syncState.config;
+  const resolvedPin = resolvePin(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
+  const existingIndex = findPinIndex(pins, resolvedPin, forecast);
+  const pin = given.sessions
+    ? resolvedPin
+    : { ...resolvedPin, sessions: pins[existingIndex]?.sessions ?? resolvedPin.sessions };
   const passages = groupPinPassages(pin, getDecodedText(forecast, pin.file)).length;
-  await setPin(fleet, agent, known === -1 ? pins.length : known, pin, `Pin ${formatPin(pin)} for ${agent}`);
-  return { ...assertDefined(checkPins(subject, {}, [pin])[0]), passages };
+  await setPin(
+    fleet,
+    agent,
+    existingIndex === -1 ? pins.length : existingIndex,
+    pin,
+    `Pin ${formatPin(pin)} for ${agent}`,
+  );
+  return { ...assertDefined(checkPins(bootInput, {}, [pin])[0]), passages };
 }
 
 export async function removePin(fleet: Fleet, agent: string, given: GivenPin): Promise<Pin> {

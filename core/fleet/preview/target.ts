@@ -37,42 +37,45 @@ export interface PreviewTarget {
 }
 
 /** Resolves another version of the same runtime, given by its full name or only its number. The default is the newest. */
-export function resolveOtherVersion(own: Profile, named: string | undefined): string {
-  if (!findRuntime(own)?.versions.length)
+export function resolveOtherVersion(profile: Profile, givenVersion: string | undefined): string {
+  if (!findRuntime(profile)?.versions.length)
     throw new StewardError(
       'invalid',
-      `Steward knows no versions of ${formatProfileTitle(own)}.`,
+      `Steward knows no versions of ${formatProfileTitle(profile)}.`,
       'There is nothing to compare.',
     );
   const other = getProfile(
-    named === undefined
-      ? own.runtime
-      : named.includes('@') || RUNTIMES.some(({ name }) => name === named)
-        ? named
-        : `${own.runtime}@${named}`,
+    givenVersion === undefined
+      ? profile.runtime
+      : givenVersion.includes('@') || RUNTIMES.some(({ name }) => name === givenVersion)
+        ? givenVersion
+        : `${profile.runtime}@${givenVersion}`,
   );
-  if (other.runtime === own.runtime) return formatRuntimeSpec(other);
+  if (other.runtime === profile.runtime) return formatRuntimeSpec(other);
   throw new StewardError(
     'invalid',
-    `${formatProfileTitle(other)} is not a version of ${own.title}.`,
-    `Give a version, such as ${formatRuntimeSpec(getProfile(own.runtime))}.`,
+    `${formatProfileTitle(other)} is not a version of ${profile.title}.`,
+    `Give a version, such as ${formatRuntimeSpec(getProfile(profile.runtime))}.`,
   );
 }
 
 /** Imported only when used, so that the preview of a folder starts faster. */
 const importFleetTarget = (): Promise<typeof import('./fleet-target.ts')> => import('./fleet-target.ts');
 
-export async function loadPreviewTarget(context: Context, given: PreviewTargetInput): Promise<PreviewTarget> {
-  if (given.folder !== undefined) {
-    const { root, runtime: named, ...options } = given;
-    const runtime = named && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, named) : named;
-    return { subject: readWorkspaceBootInput(context, given.folder, { ...options, runtime }), options: {}, rates: {} };
+export async function loadPreviewTarget(context: Context, input: PreviewTargetInput): Promise<PreviewTarget> {
+  if (input.folder !== undefined) {
+    const { root, runtime: givenRuntime, ...options } = input;
+    const runtime =
+      givenRuntime && root
+        ? (await importFleetTarget()).resolveFleetRuntime(context, root, givenRuntime)
+        : givenRuntime;
+    return { subject: readWorkspaceBootInput(context, input.folder, { ...options, runtime }), options: {}, rates: {} };
   }
-  if (given.root === undefined || given.agent === undefined)
+  if (input.root === undefined || input.agent === undefined)
     throw new StewardError(
       'invalid',
       'There is nothing to preview.',
       'Give a folder, or a fleet and one of its agents.',
     );
-  return (await importFleetTarget()).loadAgentTarget(context, given.root, given.agent, given);
+  return (await importFleetTarget()).loadAgentTarget(context, input.root, input.agent, input);
 }

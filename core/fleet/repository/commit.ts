@@ -30,18 +30,18 @@ import { parseTrailers, withTrailers } from './trailers.ts';
 type FleetLocation = Pick<Fleet, 'store' | 'root' | 'context'>;
 
 export async function checkRepository(store: GitStore): Promise<void> {
-  const refused = (cause: string, next: string): StewardError =>
+  const refusal = (cause: string, next: string): StewardError =>
     new StewardError('refused', `The fleet's repository ${cause}.`, next);
   if (fs.statSync(store.gitdir, { throwIfNoEntry: false })?.isFile())
-    throw refused('is a linked worktree or a submodule', 'Use a separate clone instead.');
+    throw refusal('is a linked worktree or a submodule', 'Use a separate clone instead.');
   await store.init(false);
   if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => fs.existsSync(path.join(store.gitdir, name)))) {
-    throw refused('is in the middle of a git merge or rebase', 'Finish or abort that first.');
+    throw refusal('is in the middle of a git merge or rebase', 'Finish or abort that first.');
   }
   const { branch } = store;
   if (branch === MAIN_BRANCH) return;
   if (!branch || (await store.readRef(getBranchRef(branch))) || (await store.readRef(getBranchRef(MAIN_BRANCH)))) {
-    throw refused(
+    throw refusal(
       `is on ${branch ? `the branch "${branch}"` : 'no branch'}, and Steward works on "${MAIN_BRANCH}"`,
       `Run \`git switch ${MAIN_BRANCH}\` there, or \`git branch -m ${MAIN_BRANCH}\` to rename it.`,
     );
@@ -116,8 +116,10 @@ async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise
   const filter = createFleetSecretFilter(fleet, () => [...Object.values(old), ...fleet.publishedTexts]);
   const secrets = await filter.scanFiles(changed);
   fleet.withheldSecrets = secrets;
-  const written = [...secrets].flatMap(([file, found]) => (file in fleet.pendingWrites ? found : []));
-  if (written.length > 0) throw createSecretError('Nothing was changed.', written);
+  const blockingSecrets = [...secrets].flatMap(([file, fileSecrets]) =>
+    file in fleet.pendingWrites ? fileSecrets : [],
+  );
+  if (blockingSecrets.length > 0) throw createSecretError('Nothing was changed.', blockingSecrets);
   return withEdits(fleet.files, Object.fromEntries([...secrets.keys()].map((file) => [file, old[file] ?? null])));
 }
 
@@ -144,7 +146,7 @@ export async function commitFiles(
   if (isEmpty && Object.keys(pendingWrites).length === 0) return head;
 
   const tree = await editTree(store, head && (await store.readCommit(head)).tree, edits);
-  const isBehind =
+  const isFastForward =
     merged && (await store.readCommit(merged)).tree === tree && (!head || (await store.contains(merged, head)));
   const parents = [head, merged];
   const text = withTrailers(message, {
@@ -154,7 +156,7 @@ export async function commitFiles(
   });
   const to = isEmpty
     ? head
-    : isBehind && !evenIfEmpty
+    : isFastForward && !evenIfEmpty
       ? merged
       : await store.writeCommit(tree, parents, text, fleet.context.now());
   await withIndexLock(store, async () => {

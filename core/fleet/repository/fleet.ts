@@ -35,11 +35,11 @@ export const FLEET_SCOPE: ScanScope = {
 };
 
 function readFleetFiles(root: string): Files {
-  const { paths, skippedFolders: closed } = scanFolder(root, FLEET_SCOPE);
+  const { paths, skippedFolders } = scanFolder(root, FLEET_SCOPE);
   const { files, oddities } = readListedFiles(root, paths, LIMITS.fleetBytes);
   // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
   for (const [file, skipReason] of Object.entries(oddities)) if (skipReason !== 'hard-link') readText(root, file);
-  const [folder] = Object.keys(closed);
+  const [folder] = Object.keys(skippedFolders);
   if (folder) {
     throw new StewardError(
       'refused',
@@ -141,19 +141,19 @@ export class Fleet implements FleetFiles {
       !(file in next) && (file in this.files || file in this.pendingWrites);
     for (const [file, text] of Object.entries(edits)) {
       if (text === null) continue;
-      const other =
+      const clashingFile =
         isContentFile(file) && !(file in this.files) && findFleetPathClash(next, Object.keys(config.agents), file);
-      if (other) throw createPathClashError(file, other);
+      if (clashingFile) throw createPathClashError(file, clashingFile);
       checkWritable(this.root, file, text, isBeingDeleted);
     }
-    const written: Record<string, string | null> = {};
+    const storedTexts: Record<string, string | null> = {};
     for (const [file, text] of Object.entries(edits)) {
       const { before } = this.pendingWrites[file] ?? { before: this.files[file] ?? null };
-      const after = (written[file] = text === null ? null : decodeText(encodeText(text)));
+      const after = (storedTexts[file] = text === null ? null : decodeText(encodeText(text)));
       if (after === before) delete this.pendingWrites[file];
       else this.pendingWrites[file] = { before, after };
     }
-    this.files = withEdits(this.files, written);
+    this.files = withEdits(this.files, storedTexts);
     this.config = config;
   }
 

@@ -35,9 +35,9 @@ export const clearJournal = (root: string): void => fs.rmSync(getJournalFile(roo
 function getRemainingEdits({ files }: FleetJournal, getText: (file: string) => string | undefined): Edits {
   return Object.fromEntries(
     Object.entries(files).map(([file, { before, after }]) => {
-      const now = getText(file);
-      if (isContentFile(file)) return [file, replayEdit(before ?? undefined, after ?? undefined, now) ?? null];
-      return [file, now === (before ?? undefined) ? after : (now ?? null)];
+      const currentText = getText(file);
+      if (isContentFile(file)) return [file, replayEdit(before ?? undefined, after ?? undefined, currentText) ?? null];
+      return [file, currentText === (before ?? undefined) ? after : (currentText ?? null)];
     }),
   );
 }
@@ -69,10 +69,10 @@ export function finishJournaledWrites(root: string, journal: FleetJournal): void
 /** Finds the new files whose name differs only in case from a file that this action deletes. Throws on any other collision of case. */
 function findCaseRenames(root: string, { files }: FleetJournal): string[] {
   if (!isCaseInsensitive(root)) return [];
-  const written = Object.keys(files).filter((file) => files[file]?.after !== null);
-  const collision = findCaseCollision(written);
+  const filesToWrite = Object.keys(files).filter((file) => files[file]?.after !== null);
+  const collision = findCaseCollision(filesToWrite);
   if (collision) throw createCaseConflictError(...collision);
-  return written.filter((file) => {
+  return filesToWrite.filter((file) => {
     const otherCase = files[file]?.before === null && findCaseConflict(root, file);
     if (otherCase && (foldCase(otherCase) !== foldCase(file) || files[otherCase]?.after !== null))
       throw createCaseConflictError(file, otherCase);

@@ -7,8 +7,11 @@ import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 
 /** `known` returns texts that are already on the remote or in the history. An id is a plain hash, and is stored only for a false alarm. */
-export const createFleetSecretFilter = (fleet: Fleet, known: () => readonly string[] = () => []): SecretFilter =>
-  new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, known);
+export const createFleetSecretFilter = (
+  fleet: Fleet,
+  getPublishedTexts: () => readonly string[] = () => [],
+): SecretFilter =>
+  new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, getPublishedTexts);
 
 export const formatFalseAlarmHint = (secrets: readonly ReportedSecret[]): string =>
   `If it is not a secret, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;
@@ -22,11 +25,11 @@ export const createSecretError = (outcome: string, secrets: readonly ReportedSec
   );
 
 /** Checks text that is stored in the history but not in a file, such as a reason. `what` is the subject of the error message. */
-export async function checkNoSecret(what: string, text: string | undefined): Promise<void> {
+export async function checkNoSecret(label: string, text: string | undefined): Promise<void> {
   if (text && (await scanForSecrets(text)).length > 0)
     throw new StewardError(
       'refused',
-      `${what} contains what looks like a secret, which would be stored in the fleet’s history.`,
+      `${label} contains what looks like a secret, which would be stored in the fleet’s history.`,
       'Remove the secret, and try again.',
     );
 }

@@ -45,11 +45,11 @@ export async function saveSettings(
   seen: string,
   text: string,
 ): Promise<{ mended: boolean }> {
-  const [root, broken] = [resolveFleetFolder(folder), findConfigProblem(seen)];
-  if (broken?.kind === 'refused') throw StewardError.from(broken);
+  const [root, problem] = [resolveFleetFolder(folder), findConfigProblem(seen)];
+  if (problem?.kind === 'refused') throw StewardError.from(problem);
   parseConfig(text);
   checkUnchanged(root, CONFIG_FILE, seen);
-  if (broken) {
+  if (problem) {
     // The broken text is in no commit, and may contain useful edits besides the mistake, so keep a copy.
     saveReplacedCopy(context, root, CONFIG_FILE, seen);
     replaceText(root, CONFIG_FILE, seen, text);
@@ -59,5 +59,5 @@ export async function saveSettings(
       return fleet.commitUndoable({ [CONFIG_FILE]: text }, `Edit ${CONFIG_FILE}`);
     });
   }
-  return { mended: broken !== undefined };
+  return { mended: problem !== undefined };
 }

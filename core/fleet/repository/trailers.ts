@@ -10,8 +10,8 @@ export const isMadeBySteward = ({ author }: Commit): boolean => author.email ===
 
 export function parseTrailers(message: string): Trailers {
   const lines = TRAILER_BLOCK.exec(message)?.[0] ?? '';
-  const found = [...lines.matchAll(/Steward-(\w+): (.*)/g)];
-  return Object.fromEntries(found.map(([, name = '', value]) => [name, value] as const));
+  const matches = [...lines.matchAll(/Steward-(\w+): (.*)/g)];
+  return Object.fromEntries(matches.map(([, name = '', value]) => [name, value] as const));
 }
 
 export const withoutTrailers = (message: string): string => message.replace(TRAILER_BLOCK, '').trimEnd();

@@ -64,43 +64,50 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
 /** `given` contains all files of each fleet. The returned fleets contain only their content files. */
 export async function reconcileFleetDecisions(
   fleet: Fleet,
-  given: DivergedFleets,
+  fullFleets: DivergedFleets,
   fork: Oid | undefined,
   tip: Oid,
 ): Promise<ReconciledDecisions> {
-  const unseen = Object.keys(fleet.config.agents).flatMap((agent) =>
-    listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in given.fork)),
+  const ourRecords = Object.keys(fleet.config.agents).flatMap((agent) =>
+    listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in fullFleets.fork)),
   );
   // The other computer's decisions are read from its commits, because deployed ones are no longer in its files.
-  const theirs: DecisionRecord[] = [];
-  if (unseen.length > 0)
+  const theirRecords: DecisionRecord[] = [];
+  if (ourRecords.length > 0)
     for (const commit of (await listCommitsSinceFork(fleet.store, fork, tip)).values())
-      if (commit.parent.length < 2) theirs.push(...(await readAddedDecisions(fleet.store, commit, given.theirs)));
+      if (commit.parent.length < 2)
+        theirRecords.push(...(await readAddedDecisions(fleet.store, commit, fullFleets.theirs)));
 
-  let fleets = pickContentFiles(given);
-  const [rewritten, added] = [new Array<Edits>(), new Map<string, DecisionEffects>()];
-  for (const [agent, own] of groupBy(unseen, (record) => record.agent)) {
-    const others = theirs.filter((record) => record.agent === agent);
-    const workspace = await readReviewedFiles(fleet.store, [...own, ...others]);
-    const paths = createPathMapping(fleet, agent, given.fork);
-    const result = reconcileDecisions(fleets, toNamedDecisions(own), toNamedDecisions(others), workspace, paths);
+  let fleets = pickContentFiles(fullFleets);
+  const [rewritten, mergeEffects] = [new Array<Edits>(), new Map<string, DecisionEffects>()];
+  for (const [agent, agentRecords] of groupBy(ourRecords, (record) => record.agent)) {
+    const theirAgentRecords = theirRecords.filter((record) => record.agent === agent);
+    const workspace = await readReviewedFiles(fleet.store, [...agentRecords, ...theirAgentRecords]);
+    const paths = createPathMapping(fleet, agent, fullFleets.fork);
+    const result = reconcileDecisions(
+      fleets,
+      toNamedDecisions(agentRecords),
+      toNamedDecisions(theirAgentRecords),
+      workspace,
+      paths,
+    );
     const { disputes } = result;
     ({ fleets } = result);
     // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);
     const base = pending.some(([, { effects }]) => effects?.base.length) ? result.base : undefined;
-    for (const { file, decision } of base ? own : [])
+    for (const { file, decision } of base ? agentRecords : [])
       if (decision.effects?.base.length)
         rewritten.push({ [file]: toJson({ ...decision, effects: { ...decision.effects, base: [] } }) });
     if (base?.length || disputes.length > 0)
-      added.set(agent, { ...NO_EFFECTS, base: [...(base ?? [])], reopened: [...disputes] });
+      mergeEffects.set(agent, { ...NO_EFFECTS, base: [...(base ?? [])], reopened: [...disputes] });
   }
   return {
     fleets,
-    disputes: [...added].flatMap(([agent, { reopened }]) => reopened.map(({ path }) => ({ agent, path }))),
+    disputes: [...mergeEffects].flatMap(([agent, { reopened }]) => reopened.map(({ path }) => ({ agent, path }))),
     writeRecords() {
       for (const edits of rewritten) fleet.write(edits);
-      for (const [agent, effects] of added)
+      for (const [agent, effects] of mergeEffects)
         fleet.write(createDecisionEdit(fleet, agent, { action: 'merge', how: 'rule', changes: [], effects }));
     },
   };

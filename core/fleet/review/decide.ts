@@ -37,8 +37,8 @@ const getWorkspaceTexts = (items: readonly InboxItem[]): string[] => [
 ];
 
 function checkNoNewMasks(fleet: Fleet, edits: Edits): void {
-  const masks = (text: string | null | undefined): number => (text ?? '').split(MASK).length;
-  const file = Object.keys(edits).find((each) => masks(edits[each]) > masks(fleet.files[each]));
+  const countMasks = (text: string | null | undefined): number => (text ?? '').split(MASK).length;
+  const file = Object.keys(edits).find((each) => countMasks(edits[each]) > countMasks(fleet.files[each]));
   if (file)
     throw new StewardError(
       'refused',
@@ -48,8 +48,8 @@ function checkNoNewMasks(fleet: Fleet, edits: Edits): void {
 }
 
 /** Accepting one agent's change to a shared file can alter another agent's change. That is fine only if both made the same change. */
-function checkNoRivalChanges({ files }: Fleet, chosen: readonly InboxItem[], now: readonly InboxItem[]): void {
-  const ids = new Set(now.map(({ change }) => change.id));
+function checkNoRivalChanges({ files }: Fleet, chosen: readonly InboxItem[], currentItems: readonly InboxItem[]): void {
+  const ids = new Set(currentItems.map(({ change }) => change.id));
   const rival = chosen.find(
     ({ change, layer }) => !ids.has(change.id) && change.added.some((line) => !files[layer.source]?.includes(line)),
   );
@@ -169,10 +169,10 @@ export async function commitDecision(
     (file) => fleet.withheldSecrets.get(file) ?? [],
   );
   if (nearbySecrets.length > 0) throw createSecretError('Nothing was decided.', nearbySecrets);
-  for (const [name, own] of groupBy(items, ({ change }) => change.agent)) {
+  for (const [name, agentItems] of groupBy(items, ({ change }) => change.agent)) {
     const agent = await loadAgent(fleet, name);
-    if (name !== changes[0]?.agent) checkNoRivalChanges(fleet, own, buildInbox(agent.syncState, fleet));
-    writeDecision(fleet, agent, own, reviewAction, options);
+    if (name !== changes[0]?.agent) checkNoRivalChanges(fleet, agentItems, buildInbox(agent.syncState, fleet));
+    writeDecision(fleet, agent, agentItems, reviewAction, options);
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
   await fleet.commit(

@@ -64,14 +64,16 @@ async function findChangeStartTimes(
   items: readonly InboxItem[],
 ): Promise<ReadonlyMap<string, string>> {
   const key = `${store.gitdir} ${syncState.name}`;
-  const known = startTimeCache.get(key);
-  const since = new Map(items.flatMap(({ change: { id } }) => (known?.has(id) ? [[id, known.get(id) ?? '']] : [])));
+  const cachedTimes = startTimeCache.get(key);
+  const startTimes = new Map(
+    items.flatMap(({ change: { id } }) => (cachedTimes?.has(id) ? [[id, cachedTimes.get(id) ?? '']] : [])),
+  );
   const unresolved = groupBy(
-    items.filter(({ change }) => !since.has(change.id)),
+    items.filter(({ change }) => !startTimes.has(change.id)),
     getSnapshotPath,
   );
-  const newest = new Map<string, string | undefined>();
-  const checked = new Map<string, Oid | undefined>();
+  const newestTexts = new Map<string, string | undefined>();
+  const checkedBlobs = new Map<string, Oid | undefined>();
 
   for (let oid = reported?.oid; oid && unresolved.size > 0;) {
     const commit = await store.readCommit(oid);
@@ -79,31 +81,32 @@ async function findChangeStartTimes(
     for (const [snapshotPath, waiting] of unresolved) {
       const blob = await findTreeOid(store, tree, snapshotPath);
       let present = waiting;
-      if (!checked.has(snapshotPath) || checked.get(snapshotPath) !== blob) {
+      if (!checkedBlobs.has(snapshotPath) || checkedBlobs.get(snapshotPath) !== blob) {
         const text = blob && (await store.readText(blob));
-        if (newest.has(snapshotPath)) present = waiting.filter(createPresenceCheck(text, newest.get(snapshotPath)));
-        else newest.set(snapshotPath, text);
-        checked.set(snapshotPath, blob);
+        if (newestTexts.has(snapshotPath))
+          present = waiting.filter(createPresenceCheck(text, newestTexts.get(snapshotPath)));
+        else newestTexts.set(snapshotPath, text);
+        checkedBlobs.set(snapshotPath, blob);
       }
-      for (const { change } of present) since.set(change.id, time);
+      for (const { change } of present) startTimes.set(change.id, time);
       if (present.length > 0) unresolved.set(snapshotPath, present);
       else unresolved.delete(snapshotPath);
     }
     [oid] = parent;
   }
-  startTimeCache.set(key, since);
-  return since;
+  startTimeCache.set(key, startTimes);
+  return startTimes;
 }
 
 /** Returns all undecided changes, the riskiest first. */
 export async function readInbox(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<AnnotatedChange[]> {
   const items = listInboxItems(fleet, agents);
-  const since = new Map<string, string>();
+  const startTimes = new Map<string, string>();
   for (const agent of agents) {
-    const own = items.filter(({ change }) => change.agent === agent.syncState.name);
-    for (const [id, time] of await findChangeStartTimes(fleet.store, agent, own)) since.set(id, time);
+    const agentItems = items.filter(({ change }) => change.agent === agent.syncState.name);
+    for (const [id, time] of await findChangeStartTimes(fleet.store, agent, agentItems)) startTimes.set(id, time);
   }
-  return annotateInboxItems(fleet, agents, items).map((change) => ({ ...change, since: since.get(change.id) }));
+  return annotateInboxItems(fleet, agents, items).map((change) => ({ ...change, since: startTimes.get(change.id) }));
 }
 
 /** Throws if any id is outdated. Identical changes have the same id. */

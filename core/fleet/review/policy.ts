@@ -39,9 +39,9 @@ export const listAgentFileNames = (fleet: Fleet, { name, expected }: AgentSyncSt
 ];
 
 /** Returns the name as the agents' files spell it. A glob, or the name of a boot file, may refer to a file that does not exist yet. */
-async function resolveFileName(fleet: Fleet, agents: readonly string[], given: string): Promise<string> {
-  if (given.includes('*')) return given;
-  checkPath(given);
+async function resolveFileName(fleet: Fleet, agents: readonly string[], givenPath: string): Promise<string> {
+  if (givenPath.includes('*')) return givenPath;
+  checkPath(givenPath);
   const names = new Set<string>();
   for (const agent of agents) {
     const { syncState } = await loadAgent(fleet, agent);
@@ -49,11 +49,11 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], given: s
     const known = [...listAgentFileNames(fleet, syncState), ...getProfile(runtime).bootFiles, ...Object.keys(policies)];
     for (const name of known) names.add(name).add(stripHomePrefix(name));
   }
-  const match = resolveNameCase([...names], given);
-  if (match ?? [...names].some(createPolicyMatcher(given))) return match ?? given;
+  const match = resolveNameCase([...names], givenPath);
+  if (match ?? [...names].some(createPolicyMatcher(givenPath))) return match ?? givenPath;
   throw new StewardError(
     'missing',
-    `There is no file called ${given} for ${formatList(agents)}.`,
+    `There is no file called ${givenPath} for ${formatList(agents)}.`,
     `Run \`steward policy ${agents[0]}\` to list the files. For files that do not exist yet, give a pattern with *.`,
   );
 }
@@ -65,16 +65,16 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], given: s
 export async function setPolicy(
   fleet: Fleet,
   agents: readonly string[],
-  given: string,
+  givenPath: string,
   policy: Policy,
 ): Promise<string> {
-  if (isContentFile(given))
+  if (isContentFile(givenPath))
     throw new StewardError(
       'invalid',
-      `${given} is the file’s path in the fleet.`,
+      `${givenPath} is the file’s path in the fleet.`,
       'Give its path in the workspace, such as SOUL.md.',
     );
-  const path = await resolveFileName(fleet, agents, given);
+  const path = await resolveFileName(fleet, agents, givenPath);
   let config = fleet.configText;
   for (const agent of agents) {
     if (

@@ -30,10 +30,10 @@ export interface UndoChoice {
 }
 
 async function findActionToUndo(fleet: Fleet, { id, kind }: UndoChoice): Promise<UndoableAction> {
-  const own = getThisComputer(fleet.context).id;
+  const computerId = getThisComputer(fleet.context).id;
   const isChosen = (action: UndoableAction): boolean =>
     id === undefined
-      ? !action.undone && action.kind === (kind ?? action.kind) && (action.computer ?? own) === own
+      ? !action.undone && action.kind === (kind ?? action.kind) && (action.computer ?? computerId) === computerId
       : action.id.startsWith(id);
   for await (const action of walkUndoableActions(fleet.store, await fleet.commit())) {
     if (!isChosen(action)) continue;

@@ -8,18 +8,20 @@ import { createFleetSecretFilter } from '../repository/secrets.ts';
 
 /** Finds secrets in the fleet's files. Ignores any that were already deployed, or that came from an accepted change. */
 export async function findUndeployedSecrets(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<ReportedSecret[]> {
-  const known = agents.flatMap(({ syncState: { decided, expected }, last }) => [
+  const publishedTexts = agents.flatMap(({ syncState: { decided, expected }, last }) => [
     ...[last?.approved ?? {}, decided.base, expected.files].flatMap((files) => Object.values(files)),
     ...expected.holds.map(({ after }) => after ?? ''),
   ]);
-  const sent = new Set(known);
+  const publishedSet = new Set(publishedTexts);
   const prefixes = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ syncState }) => getAgentFolder(syncState.name))];
   const unsent = pickFiles(
     fleet.files,
     (file) =>
-      isUserEditable(file) && prefixes.some((place) => file.startsWith(place)) && !sent.has(fleet.files[file] ?? ''),
+      isUserEditable(file) &&
+      prefixes.some((place) => file.startsWith(place)) &&
+      !publishedSet.has(fleet.files[file] ?? ''),
   );
-  return [...(await createFleetSecretFilter(fleet, () => known).scanFiles(unsent)).values()].flat();
+  return [...(await createFleetSecretFilter(fleet, () => publishedTexts).scanFiles(unsent)).values()].flat();
 }
 
 export interface HeldSecret extends ReportedSecret {

@@ -74,15 +74,18 @@ function importWorkspace(
   const { subject } = readFolderBootInput(context, workspace, '', [], options);
   const { settings, layout } = subject.source;
   const profile = getProfile(subject.runtime);
-  const places = listSyncedFolders(profile, workspace, layout?.roots);
-  const reading = readWorkspace(places, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
+  const syncedFolders = listSyncedFolders(profile, workspace, layout?.roots);
+  const reading = readWorkspace(syncedFolders, {
+    globs: [...profile.syncs, ...(settings.extraFiles ?? [])],
+    tracked: [],
+  });
   const notes = subject.guess ? [subject.guess] : [];
   if (profile.rooted)
     notes.push(
-      `Steward syncs the agent’s files in ${formatList(places.map(({ folder }) => folder))}. It only reads the project’s files`,
+      `Steward syncs the agent’s files in ${formatList(syncedFolders.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
   for (const [file, skipReason] of Object.entries(reading.skipped)) {
-    if (skipReason === 'too-large' || skipReason === 'unreadable') readText(...locateSyncedFile(places, file)); // Throws an error with the cause.
+    if (skipReason === 'too-large' || skipReason === 'unreadable') readText(...locateSyncedFile(syncedFolders, file)); // Throws an error with the cause.
     notes.push(describeSkippedFile(file, skipReason).replace(/\.$/, ''));
   }
   const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);
@@ -114,22 +117,27 @@ async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: Ne
 }
 
 export async function addAgent(context: Context, root: string, agent: NewAgent): Promise<AddedAgent> {
-  const { name, from, runtime: named, home, link = false } = agent;
+  const { name, from, runtime: givenRuntime, home, link = false } = agent;
   checkAgentName(name);
   if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
   if (link && from === undefined)
     throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
   const workspace = from === undefined ? undefined : requireFolder(from);
   if (workspace) checkFleetOutsideWorkspace(context, root, workspace);
-  const runtime = named === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, named);
+  const runtime =
+    givenRuntime === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, givenRuntime);
   const imported = workspace
     ? importWorkspace(context, workspace, { runtime, home })
     : { runtime: formatRuntimeSpec(getProfile(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
 
   return Fleet.edit(context, root, async (fleet) => {
-    const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
-    if (taken)
-      throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
+    const existingName = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
+    if (existingName)
+      throw new StewardError(
+        'refused',
+        `This fleet already has an agent called "${existingName}".`,
+        'Choose another name.',
+      );
     await checkNotRetired(fleet, name);
     const leftovers = getLeftoverDeletions(fleet, name);
     const existing = getFolderFiles(withEdits(fleet.files, leftovers), getAgentFolder(name));
@@ -153,29 +161,29 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
       imported.files,
       (file) => fleet.files[SHARED_FOLDER + stripHomePrefix(file)] !== imported.files[file],
     );
-    const { files: own, secrets } = await createFleetSecretFilter(fleet).withoutSecretLines(copied);
-    if (workspace) context.progress(`Copying ${pluralize(Object.keys(own).length, 'file')}…`);
-    const tree = await writeTreeFiles(fleet.store, own);
-    const adopting = Object.keys({ ...own, ...existing }).length === 0;
+    const { files: agentFiles, secrets } = await createFleetSecretFilter(fleet).withoutSecretLines(copied);
+    if (workspace) context.progress(`Copying ${pluralize(Object.keys(agentFiles).length, 'file')}…`);
+    const tree = await writeTreeFiles(fleet.store, agentFiles);
+    const adopting = Object.keys({ ...agentFiles, ...existing }).length === 0;
     await fleet.commitEdits(
       {
-        ...Object.fromEntries(Object.entries(own).map(([file, text]) => [getAgentFolder(name) + file, text])),
+        ...Object.fromEntries(Object.entries(agentFiles).map(([file, text]) => [getAgentFolder(name) + file, text])),
         ...createAgentRecordEdit(fleet, name, adopting ? { adopting } : { imported: tree }),
         [CONFIG_FILE]: withSetting(fleet.configText, ['agents', name], { runtime: imported.runtime }),
       },
       formatCommitMessage(`Add the agent ${name}`, 'import'),
     );
     const { links, homes = {} } = readLocalRecord(fleet);
-    const withOwn = (all: Files, folder: string | undefined): Files =>
+    const withAgentFolder = (all: Files, folder: string | undefined): Files =>
       withEdits(all, { [name]: (link && folder) || null });
     if (link || name in links)
-      updateLocalRecord(fleet, { links: withOwn(links, workspace), homes: withOwn(homes, home) });
+      updateLocalRecord(fleet, { links: withAgentFolder(links, workspace), homes: withAgentFolder(homes, home) });
     const title = formatProfileTitle(getProfile(resolveRuntimeSpec(fleet.config, imported.runtime)));
     return {
       name,
       runtime: imported.runtime,
       title,
-      imported: Object.keys(own).length,
+      imported: Object.keys(agentFiles).length,
       linked: link,
       resumed: false,
       notes: [
@@ -183,7 +191,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
         ...(Object.keys(leftovers).length > 0
           ? [`The files of the earlier ${name} were removed. They are still in History`]
           : []),
-        ...Object.keys(own).flatMap((file) => {
+        ...Object.keys(agentFiles).flatMap((file) => {
           const alternate = getAlternatePath(file);
           return alternate ? `The agent has its own ${file}, so it gets the shared one as ${alternate}` : [];
         }),

@@ -28,8 +28,13 @@ async function fetchLastSignedCommit(
   const tips = await openRemote(context, address).fetch(store, [MAIN_BRANCH]);
   for await (const [id, commit] of walkCommits(store, tips.get(MAIN_BRANCH))) {
     const leaves = await readCommitLeaves(store, id);
-    const named = await readCommittedKey(store, leaves);
-    if (leaves.has(CONFIG_FILE) && named === (key?.publicKey ?? named) && isCommitSigned(named, commit)) return id;
+    const committedKey = await readCommittedKey(store, leaves);
+    if (
+      leaves.has(CONFIG_FILE) &&
+      committedKey === (key?.publicKey ?? committedKey) &&
+      isCommitSigned(committedKey, commit)
+    )
+      return id;
   }
   throw new StewardError(
     'missing',
@@ -41,11 +46,11 @@ async function fetchLastSignedCommit(
 /** Clones a fleet at its last signed commit. Unsigned commits on top of that wait for a decision, as on any other computer. */
 export async function cloneFleet(
   context: Context,
-  given: string,
+  remote: string,
   folder: string,
   key: SigningKey | undefined,
 ): Promise<string> {
-  const address = parseRemoteAddress(context, given, folder);
+  const address = parseRemoteAddress(context, remote, folder);
   const [store, existed] = [openFleetStore(folder), fs.existsSync(folder)];
   if (existed && fs.readdirSync(folder).some((name) => name !== '.git'))
     throw new StewardError('refused', `${folder} is not empty.`, 'Give a new or empty folder.');

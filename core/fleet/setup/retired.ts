@@ -38,8 +38,8 @@ export async function checkNotRetired(fleet: Fleet, name: string): Promise<void>
 export function getLeftoverDeletions({ files }: Fleet, name: string): Edits {
   const records = listPathsInFolder(files, `${RECORDS_FOLDER}${name}/`);
   // If there are no records, the steward has prepared the folder for the new agent, so keep it.
-  const left = records.length > 0 ? [...records, ...listPathsInFolder(files, getAgentFolder(name))] : [];
-  return Object.fromEntries(left.map((file) => [file, null]));
+  const leftovers = records.length > 0 ? [...records, ...listPathsInFolder(files, getAgentFolder(name))] : [];
+  return Object.fromEntries(leftovers.map((file) => [file, null]));
 }
 
 /** Reads the last version of a retired agent's settings from the history of steward.yaml. */
@@ -52,6 +52,6 @@ export async function readRetiredSettings(fleet: Fleet, name: string): Promise<u
       retired.length > 0 ? `Its retired agents are: ${retired.join(', ')}.` : 'Add it as a new one, without --resume.',
     );
   const text = await findLastValidConfig(fleet.root, ({ agents }) => Object.hasOwn(agents, name));
-  const written: unknown = text && parseConfigDocument(text).document.toJS();
-  return z.object({ agents: z.record(z.string(), z.unknown()) }).safeParse(written).data?.agents[name] ?? {};
+  const rawConfig: unknown = text && parseConfigDocument(text).document.toJS();
+  return z.object({ agents: z.record(z.string(), z.unknown()) }).safeParse(rawConfig).data?.agents[name] ?? {};
 }

@@ -66,11 +66,14 @@ function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: Load
 
 /** For each agent, the problems that block a deployment unless it is forced. */
 export function findDeployProblems(fleet: Fleet, agents: readonly LoadedAgent[]): Map<string, DeployProblem[]> {
-  const shared = describeConstraintMistakes(fleet);
+  const constraintMistakes = describeConstraintMistakes(fleet);
   return new Map(
     agents.map((agent) => {
       const { name } = agent.syncState;
-      return [name, [...shared.map((message) => ({ agent: name, message })), ...findAgentProblems(fleet, agent)]];
+      return [
+        name,
+        [...constraintMistakes.map((message) => ({ agent: name, message })), ...findAgentProblems(fleet, agent)],
+      ];
     }),
   );
 }
@@ -133,8 +136,8 @@ class DeployRun {
   /** Throws if anything blocks the deployment. Returns the deployment's message, which lists any overridden problems. */
   async #check(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<string> {
     const { message = DEFAULT_DEPLOY_MESSAGE, force } = this.options;
-    const pushed = await findUnsignedEdits(fleet);
-    const unsigned = pushed && describeUnsignedEdits(pushed);
+    const unsignedEdits = await findUnsignedEdits(fleet);
+    const unsigned = unsignedEdits && describeUnsignedEdits(unsignedEdits);
     if (unsigned) throw StewardError.from({ ...unsigned, message: `${this.#outcome} ${unsigned.message}` });
     const secrets = await findUndeployedSecrets(fleet, agents);
     if (secrets.length > 0) throw createSecretError(this.#outcome, secrets);
@@ -153,13 +156,13 @@ class DeployRun {
         'Fix these problems, or override them with --force. For a pin that is cut, `steward fit AGENT` offers fixes.',
       );
     for (const problem of problems) this.forced.add(problem);
-    const label = `${message}\n\n${problems.map((problem) => `Overridden: ${problem}`).join('\n')}`;
+    const fullMessage = `${message}\n\n${problems.map((problem) => `Overridden: ${problem}`).join('\n')}`;
     // Record the override on main too, so that other stewards and the fleet's history show it.
     if (!this.#isForceRecorded && agents.some((agent) => hasUndeployedChanges(fleet, agent))) {
-      await fleet.commit(`Deploy with --force: ${label}`, { evenIfEmpty: true });
+      await fleet.commit(`Deploy with --force: ${fullMessage}`, { evenIfEmpty: true });
       this.#isForceRecorded = true;
     }
-    return label;
+    return fullMessage;
   }
 
   /** Writes a deployment for each agent that can be reached, and delivers those for linked folders. */
@@ -167,11 +170,11 @@ class DeployRun {
     const { exchange } = this;
     const outgoing = await exchange.edit(async (fleet) => {
       const agents = await loadAgents(fleet);
-      const label = await this.#check(fleet, agents);
+      const fullMessage = await this.#check(fleet, agents);
       const branches = [];
       for (const agent of agents) {
         const { name } = agent.syncState;
-        const update = await exchange.prepareDeployment(fleet, agent, label);
+        const update = await exchange.prepareDeployment(fleet, agent, fullMessage);
         if (!update) continue;
         const decisions = listUndeployedDecisions(fleet, name).map(([decision]) => decision);
         this.#sentDecisions.set(name, decisions);
@@ -187,15 +190,15 @@ class DeployRun {
   /** Returns a problem if the steward's other computer pushed first. */
   async push(outgoing: OutgoingUpdates): Promise<Problem | undefined> {
     const { exchange } = this;
-    const { arrived, pushed, outdated } = await exchange.push(outgoing);
+    const { upToDate, pushed, outdated } = await exchange.push(outgoing);
     for (const agent of pushed) if (!exchange.isSyncedLocally(agent)) this.sent.add(agent);
     if (outdated) return outdated;
     const main = await exchange.edit(async (fleet) => {
       // If a decision was made during the push, keep all of that agent's decisions. The next deployment clears them.
-      const done = arrived.filter((agent) =>
+      const finishedAgents = upToDate.filter((agent) =>
         listUndeployedDecisions(fleet, agent).every(([name]) => this.#sentDecisions.get(agent)?.includes(name)),
       );
-      await clearDeployedDecisions(fleet, done);
+      await clearDeployedDecisions(fleet, finishedAgents);
       return ensureSignedTip(fleet);
     });
     return (await exchange.push({ main, branches: [] })).outdated;
@@ -215,9 +218,9 @@ export async function deploy(context: Context, root: string, options: DeployOpti
   const exchange = new Exchange(context, root);
   const run = new DeployRun(exchange, options);
   const stopIfDown = (): void => {
-    const down = exchange.fleetRemoteProblem;
-    if (down && !exchange.hasSyncedFolder && run.sent.size === 0)
-      throw StewardError.from({ ...down, message: `${down.message} Nothing was sent to any agent.` });
+    const remoteProblem = exchange.fleetRemoteProblem;
+    if (remoteProblem && !exchange.hasSyncedFolder && run.sent.size === 0)
+      throw StewardError.from({ ...remoteProblem, message: `${remoteProblem.message} Nothing was sent to any agent.` });
   };
   for (let attempt = 1; ; attempt++) {
     await exchange.receive(() => run.write());

@@ -48,7 +48,7 @@ function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
 
 export interface PushResult {
   /** `arrived` lists the agents whose remote now has all their deployments, or that have no remote. `pushed` lists those that needed a push. */
-  readonly arrived: readonly string[];
+  readonly upToDate: readonly string[];
   readonly pushed: readonly string[];
   /** Set if another computer pushed first. */
   readonly outdated: Problem | undefined;
@@ -76,7 +76,7 @@ export class Exchange {
   constructor(
     private readonly context: Context,
     private readonly root: string,
-    private readonly only?: readonly string[],
+    private readonly onlyAgents?: readonly string[],
   ) {}
 
   /** What could not be fetched or sent. */
@@ -118,13 +118,13 @@ export class Exchange {
 
   /** With `only`, keeps the recorded failures of other agents, and the time of the last full pull. */
   #recordFailures(fleet: Fleet, { unreachable }: FetchResult): void {
-    const { only } = this;
+    const { onlyAgents } = this;
     const recorded = readLocalRecord(fleet).failures ?? [];
     const failures = [
-      ...recorded.filter(({ agent }) => only && agent !== undefined && !only.includes(agent)),
+      ...recorded.filter(({ agent }) => onlyAgents && agent !== undefined && !onlyAgents.includes(agent)),
       ...this.#failures.map(({ agent, message, next }) => ({ ...(agent && { agent }), message, next })),
     ];
-    const isPull = !only && !this.#isPullRecorded && unreachable.size === 0;
+    const isPull = !onlyAgents && !this.#isPullRecorded && unreachable.size === 0;
     this.#isPullRecorded ||= isPull;
     if (isPull || !isDeepStrictEqual(failures, recorded))
       updateLocalRecord(fleet, { failures, ...(isPull && { pulledAt: this.context.now().toISOString() }) });
@@ -141,7 +141,7 @@ export class Exchange {
   }
 
   get #agents(): string[] {
-    return Object.keys(this.fleet.config.agents).filter((agent) => this.only?.includes(agent) ?? true);
+    return Object.keys(this.fleet.config.agents).filter((agent) => this.onlyAgents?.includes(agent) ?? true);
   }
 
   #isReachable(address: string | undefined): address is string {
@@ -193,19 +193,19 @@ export class Exchange {
   async #importFetched(fleet: Fleet): Promise<string[]> {
     const main = this.#tips.get(MAIN_BRANCH);
     if (main) this.merged = combineMergeResults([this.merged, await importRemoteMain(fleet, main)]);
-    const pushed = await findUnsignedEdits(fleet);
-    this.#trustProblems.set('', pushed && describeUnsignedEdits(pushed));
-    const behind: string[] = [];
+    const unsignedEdits = await findUnsignedEdits(fleet);
+    this.#trustProblems.set('', unsignedEdits && describeUnsignedEdits(unsignedEdits));
+    const agentsBehind: string[] = [];
     for (const agent of this.#agents) {
       const [branch, linked] = [getDeployBranch(agent), this.#linked.get(agent)];
       const tip = this.#tips.get(branch);
       if (tip) await importDeployments(fleet, agent, tip);
       if (!linked) continue;
       const hasAll = linked.tips.get(branch) === (await fleet.store.readRef(getBranchRef(branch)));
-      if (!hasAll || (await this.#findUnseenTips(agent)).size > 0) behind.push(agent);
+      if (!hasAll || (await this.#findUnseenTips(agent)).size > 0) agentsBehind.push(agent);
     }
     await this.#importReports(fleet, this.#agents);
-    return behind;
+    return agentsBehind;
   }
 
   /** Fetches, syncs the linked folders, and imports the results. If a remote is slow, imports the linked folders first and runs `whileWaiting`. */
@@ -288,8 +288,8 @@ export class Exchange {
       await this.edit(async (fleet) => {
         for (const { agent, tip } of pushed) if (tip) await recordPushedDeployment(fleet, agent, tip);
       });
-    const names = (some: readonly DeployBranchUpdate[]): string[] => some.map(({ agent }) => agent);
-    return { arrived: names(branches.filter(isOnRemote)), pushed: names(pushed), outdated };
+    const names = (updates: readonly DeployBranchUpdate[]): string[] => updates.map(({ agent }) => agent);
+    return { upToDate: names(branches.filter(isOnRemote)), pushed: names(pushed), outdated };
   }
 
   /** Pushes the reports of linked folders, but only once the remote has every deployment that a report can mention. */
@@ -299,8 +299,8 @@ export class Exchange {
       const [address, tips] = [getPublicRemote(this.fleet, agent), this.#linked.get(agent)?.tips];
       if (!address || !tips) continue;
       const deployBranch = getDeployBranch(agent);
-      const given = tips.get(deployBranch);
-      if (given && !(await this.fleet.store.contains(this.#tips.get(deployBranch), given))) continue;
+      const deliveredTip = tips.get(deployBranch);
+      if (deliveredTip && !(await this.fleet.store.contains(this.#tips.get(deployBranch), deliveredTip))) continue;
       for (const [branch, tip] of tips) if (branch !== deployBranch) pushes.push({ agent, address, branch, tip });
     }
     await this.#pushAll(pushes);

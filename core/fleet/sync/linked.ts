@@ -35,8 +35,8 @@ async function updateLinkedRemote(fleet: Fleet, agent: string, fetched: Readonly
     await store.init(true);
     for (const branch of [getDeployBranch(agent), ...listReportBranches(agent)]) {
       const linkedTip = await store.readRef(getBranchRef(branch));
-      const own = await fleet.store.readRef(getBranchRef(branch));
-      const tip = branch === getDeployBranch(agent) ? own : (fetched.get(branch) ?? linkedTip ?? own);
+      const fleetTip = await fleet.store.readRef(getBranchRef(branch));
+      const tip = branch === getDeployBranch(agent) ? fleetTip : (fetched.get(branch) ?? linkedTip ?? fleetTip);
       if (!tip || tip === linkedTip) continue;
       await copyHistory(fleet.store, store, tip);
       // Another pull may have moved the branch since that fetch.
@@ -55,20 +55,28 @@ async function runLinkedRound(
   const workspaceState = fs.existsSync(folder)
     ? checkCanJoin(context, folder, invitation)
     : openJoinedWorkspace(context, folder).workspaceState;
-  const known = workspaceState.joined;
+  const savedEnrollment = workspaceState.joined;
   const joined = {
-    ...known,
+    ...savedEnrollment,
     ...invitation,
     workspace: workspaceState.workspace,
     fleet: fleet.root,
     home: readLocalRecord(fleet).homes?.[agent],
   };
   if (
-    known &&
-    (known.remote !== joined.remote || known.fleet !== joined.fleet || known.stewardKey !== joined.stewardKey)
+    savedEnrollment &&
+    (savedEnrollment.remote !== joined.remote ||
+      savedEnrollment.fleet !== joined.fleet ||
+      savedEnrollment.stewardKey !== joined.stewardKey)
   )
     workspaceState.saveEnrollment(joined);
-  const round = await runSyncRound(context, workspaceState, joined, known ? 'sync' : 'join', getLinkedRemote(fleet));
+  const round = await runSyncRound(
+    context,
+    workspaceState,
+    joined,
+    savedEnrollment ? 'sync' : 'join',
+    getLinkedRemote(fleet),
+  );
   return { round, key: workspaceState.key.publicKey };
 }
 
@@ -83,10 +91,10 @@ export async function syncLinkedAgent(
   fetched: ReadonlyMap<string, Oid>,
 ): Promise<LinkedSyncResult> {
   fleet.context.progress(`Syncing ${agent}’s folder…`);
-  let done: Pick<LinkedSyncResult, 'round' | 'key'> = {};
+  let outcome: Pick<LinkedSyncResult, 'round' | 'key'> = {};
   const failure = await catchProblem(async () => {
     await updateLinkedRemote(fleet, agent, fetched);
-    done = await runLinkedRound(fleet, agent, folder);
+    outcome = await runLinkedRound(fleet, agent, folder);
   });
   // Fetch even after a failure, because a round that stopped has reported the reason.
   let tips: LinkedSyncResult['tips'] = new Map();
@@ -97,6 +105,6 @@ export async function syncLinkedAgent(
   const problem = failure ?? fetchProblem;
   // Either folder may have been moved since they were linked.
   const nestingProblem = await catchProblem(async () => checkFleetOutsideWorkspace(fleet.context, fleet.root, folder));
-  const problems = problem ? [problem] : (done.round?.problems ?? []);
-  return { ...done, tips, problems: nestingProblem ? [...problems, nestingProblem] : problems };
+  const problems = problem ? [problem] : (outcome.round?.problems ?? []);
+  return { ...outcome, tips, problems: nestingProblem ? [...problems, nestingProblem] : problems };
 }

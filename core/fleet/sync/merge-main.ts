@@ -54,10 +54,11 @@ async function mergeNonFleetFiles(
     const [old, next] = [base.get(file), theirs.get(file)];
     if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
     changes.set(file, next ?? null);
-    const plain = [old, next].every((leaf) => !leaf || isFileLeaf(leaf)) && isSafeRepositoryPath(file);
-    const found = plain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
-    if (plain && (found === undefined ? undefined : hashBlob(found)) === old?.oid)
-      replaceText(fleet.root, file, found, next && (await fleet.store.readText(next.oid)));
+    const isOrdinaryFile = [old, next].every((leaf) => !leaf || isFileLeaf(leaf)) && isSafeRepositoryPath(file);
+    const diskText =
+      isOrdinaryFile && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
+    if (isOrdinaryFile && (diskText === undefined ? undefined : hashBlob(diskText)) === old?.oid)
+      replaceText(fleet.root, file, diskText, next && (await fleet.store.readText(next.oid)));
   }
   return changes;
 }
@@ -71,7 +72,7 @@ export const combineMergeResults = (all: readonly FleetMergeResult[]): FleetMerg
 });
 
 /** Steward's own records are never taken from unsigned commits. */
-export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): Promise<FleetMergeResult> {
+export async function mergeMain(fleet: Fleet, theirTip: Oid, isSigned: boolean): Promise<FleetMergeResult> {
   const { store } = fleet;
   const head = await fleet.commit();
   if (await store.contains(head, theirTip)) return NOTHING_MERGED;
@@ -82,26 +83,26 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, signed: boolean): P
   const base = await readLeafTexts(store, baseLeaves, isFleetFile);
   const theirs = await readLeafTexts(store, theirLeaves, isFleetFile);
   const ours = fleet.files;
-  const reconciled = signed
+  const reconciled = isSigned
     ? await reconcileFleetDecisions(fleet, { fork: base, ours, theirs }, fork, theirTip)
     : undefined;
   const sides = reconciled?.fleets ?? pickContentFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
-  const merged: Record<string, string | null> = {
+  const edits: Record<string, string | null> = {
     ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)),
   };
   for (const [file, text] of Object.entries(diffFiles(base, theirs))) {
-    if (isContentFile(file) || text === (ours[file] ?? null) || (!signed && file.startsWith('.steward/'))) continue;
-    if (file === CONFIG_FILE && text !== null) merged[file] = mergeConfig(base[file] ?? '', ours[file] ?? '', text);
+    if (isContentFile(file) || text === (ours[file] ?? null) || (!isSigned && file.startsWith('.steward/'))) continue;
+    if (file === CONFIG_FILE && text !== null) edits[file] = mergeConfig(base[file] ?? '', ours[file] ?? '', text);
     // Steward's own records are JSON, which cannot be merged by lines. If both sides wrote one, the remote's version wins.
-    else if (file !== CONFIG_FILE) merged[file] = text;
+    else if (file !== CONFIG_FILE) edits[file] = text;
   }
   const changes = await mergeNonFleetFiles(fleet, baseLeaves, await readCommitLeaves(store, head), theirLeaves);
-  fleet.write(merged);
+  fleet.write(edits);
   reconciled?.writeRecords();
   fleet.publishedTexts.push(...Object.values(theirs));
-  const message = signed ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
-  await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !signed });
+  const message = isSigned ? 'Merge the edits from another computer' : 'Merge the edits that were pushed to the remote';
+  await fleet.commit(message, { merged: theirTip, changes, evenIfEmpty: !isSigned });
   const disputes = dedupeDisputes(reconciled?.disputes ?? []);
-  return { merged: Object.keys(merged).filter(isUserEditable), clashes, disputes };
+  return { merged: Object.keys(edits).filter(isUserEditable), clashes, disputes };
 }

@@ -34,16 +34,17 @@ export interface UnsignedEdits {
 /** Lists the fleet's key. Also lists its replacement, if the steward has imported that on this computer. */
 async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
-  const theirs = await readCommittedKey(store, await readCommitLeaves(store, tip));
-  const [own, ...former] = listFleetPublicKeys(fleet);
-  if (theirs && own && theirs !== own && !fork)
+  const remoteKey = await readCommittedKey(store, await readCommitLeaves(store, tip));
+  const [currentKey, ...former] = listFleetPublicKeys(fleet);
+  if (remoteKey && currentKey && remoteKey !== currentKey && !fork)
     throw new StewardError(
       'refused',
       'The remote already contains another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
-  const isImported = theirs !== undefined && !former.includes(theirs) && fs.existsSync(getFleetKeyFile(fleet, theirs));
-  return [...(own ? [own] : []), ...(isImported ? [theirs] : [])];
+  const isImported =
+    remoteKey !== undefined && !former.includes(remoteKey) && fs.existsSync(getFleetKeyFile(fleet, remoteKey));
+  return [...(currentKey ? [currentKey] : []), ...(isImported ? [remoteKey] : [])];
 }
 
 export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
@@ -97,22 +98,25 @@ export async function importRemoteMain(fleet: Fleet, tip: Oid): Promise<FleetMer
 
 /** Declined edits stay in the history, so that no force push is needed and nothing is lost. */
 export async function decideUnsignedEdits(fleet: Fleet, id: string, take: boolean): Promise<FleetMergeResult> {
-  const pushed = await findUnsignedEdits(fleet);
-  if (id.length < 7 || !pushed?.id.startsWith(id))
+  const unsignedEdits = await findUnsignedEdits(fleet);
+  if (id.length < 7 || !unsignedEdits?.id.startsWith(id))
     throw new StewardError(
       'outdated',
       `No pushed edits with the id "${id}" are waiting.`,
       'Run `steward pushed` to see the current edits.',
     );
-  if (take && pushed.files.some(({ path }) => path === PUBLIC_KEY_FILE))
+  if (take && unsignedEdits.files.some(({ path }) => path === PUBLIC_KEY_FILE))
     throw new StewardError(
       'refused',
       'Those edits replace the fleet’s key.',
       'If you did that, import the new key with `steward key import`, and pull. If not, decline them.',
     );
-  if (take) return mergeMain(fleet, pushed.id, false);
+  if (take) return mergeMain(fleet, unsignedEdits.id, false);
   await fleet.commit();
-  await fleet.commit('Decline the edits that were pushed to the remote', { merged: pushed.id, evenIfEmpty: true });
+  await fleet.commit('Decline the edits that were pushed to the remote', {
+    merged: unsignedEdits.id,
+    evenIfEmpty: true,
+  });
   return NOTHING_MERGED;
 }
 

@@ -32,8 +32,11 @@ function mergeValues(base: unknown, ours: unknown, theirs: unknown): unknown {
   if (isDeepStrictEqual(theirs, base)) return ours;
   if (Array.isArray(ours) && Array.isArray(theirs)) {
     const old = asArray(base);
-    const kept = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
-    return [...kept, ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item))];
+    const theirItems = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
+    return [
+      ...theirItems,
+      ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item)),
+    ];
   }
   return isRecord(ours) && isRecord(theirs) ? mergeRecords(isRecord(base) ? base : {}, ours, theirs) : theirs;
 }
@@ -89,35 +92,35 @@ function rebaseDeployment(
 }
 
 /** Moves the local branch from `own` to a commit based on the remote's `tip`, so that it can be pushed. Merge main first. */
-export async function renumberDeployments(fleet: Fleet, agent: string, own: Oid, tip: Oid): Promise<void> {
+export async function renumberDeployments(fleet: Fleet, agent: string, localTip: Oid, remoteTip: Oid): Promise<void> {
   const { store } = fleet;
   const key = tryLoadSigningKey(fleet);
   // Unsigned edits on main may contain a new key, which is needed to read the other computer's deployments.
   if (!key || (await findUnsignedEdits(fleet))) return;
   const { signedBefore: before } = getAgentRecord(fleet, agent);
-  const manifest = await verifySignedCommit(store, own, { kind: 'deployment', agent });
+  const manifest = await verifySignedCommit(store, localTip, { kind: 'deployment', agent });
   const ownKey =
     listFleetPublicKeys(fleet).find((each) => !('fault' in manifest) && each === manifest.key) ?? key.publicKey;
-  const after = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
+  const readAfter = async (oid: Oid | undefined, signer: PublicKey, number: number): Promise<StoredDeployment[]> => [
     ...(await readDeployments(store, oid, agent, { key: signer, before }, number)).deployments,
   ];
 
-  const [common] = await after(await store.commonAncestor(own, tip), ownKey, Infinity);
+  const [common] = await readAfter(await store.commonAncestor(localTip, remoteTip), ownKey, Infinity);
   const isLater = ({ number }: Deployment): boolean => number > (common?.number ?? 0);
-  const ours = await after(own, ownKey, common?.number ?? 0);
+  const ours = await readAfter(localTip, ownKey, common?.number ?? 0);
   const last = ours.at(-1);
   if (!last) return;
-  const sent = (await after(tip, key.publicKey, common?.number ?? 0)).filter(isLater);
+  const sent = (await readAfter(remoteTip, key.publicKey, common?.number ?? 0)).filter(isLater);
   const deployed = new Set([...ours, ...sent].flatMap(({ decisions }) => decisions));
   const merges = listUndeployedDecisions(fleet, agent).filter(
     ([name, { action }]) => action === 'merge' && !deployed.has(name),
   );
   const theirs = sent.map((each, at) => rebaseDeployment(last, each, common, merges, last.number + 1 + at));
 
-  let parent = tip;
+  let parent = remoteTip;
   for (const each of [...ours, ...theirs]) {
-    const sending = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
-    parent = await writeDeployment(store, key, each, sending);
+    const commitOptions = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
+    parent = await writeDeployment(store, key, each, commitOptions);
   }
-  await store.moveRef(getBranchRef(getDeployBranch(agent)), own, parent);
+  await store.moveRef(getBranchRef(getDeployBranch(agent)), localTip, parent);
 }

@@ -8,8 +8,8 @@ import { pull } from './pull.ts';
 
 /** The fleet still trusts what the old key has signed so far, but nothing that it signs later. */
 export async function replaceKey(context: Context, root: string): Promise<{ toInvite: string[] }> {
-  const down = (await pull(context, root)).problems.find(({ kind }) => kind === 'remote');
-  if (down) throw StewardError.from(down);
+  const remoteProblem = (await pull(context, root)).problems.find(({ kind }) => kind === 'remote');
+  if (remoteProblem) throw StewardError.from(remoteProblem);
   return Fleet.edit(context, root, async (fleet) => {
     const [key, agents] = [ensurePublicKey(fleet), await loadAgents(fleet)];
     await fleet.commit();

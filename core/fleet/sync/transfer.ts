@@ -23,13 +23,13 @@ export interface FetchResult {
 }
 
 export function listBranchesByRemote(fleet: Fleet, names: readonly string[]): Map<string, string[]> {
-  const main = getFleetRemote(fleet);
-  const branches = new Map(main ? [[main, [MAIN_BRANCH]]] : []);
+  const fleetRemote = getFleetRemote(fleet);
+  const branches = new Map(fleetRemote ? [[fleetRemote, [MAIN_BRANCH]]] : []);
   for (const agent of names) {
     const address = getPublicRemote(fleet, agent);
-    const own = [getAgentBranch(agent), getDeployBranch(agent)];
-    if (getLinkedFolder(fleet, agent)) own.push(getStatusBranch(agent));
-    if (address) branches.set(address, [...(branches.get(address) ?? []), ...own]);
+    const agentBranches = [getAgentBranch(agent), getDeployBranch(agent)];
+    if (getLinkedFolder(fleet, agent)) agentBranches.push(getStatusBranch(agent));
+    if (address) branches.set(address, [...(branches.get(address) ?? []), ...agentBranches]);
   }
   return branches;
 }

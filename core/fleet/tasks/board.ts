@@ -34,10 +34,10 @@ function toAgentTaskFiles(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
   const { name, config, expected } = syncState;
   const file = getTaskFilePath(getProfile(config.runtime));
   const { deployment } = buildNextDeployment(syncState, fleet);
-  const only = (files: Files): Files => pickFiles(files, (each) => each === file);
+  const pickTaskFile = (files: Files): Files => pickFiles(files, (each) => each === file);
   const { files } = applyDeployment(
-    { applied: expected.applied, files: only(expected.files), holds: [] },
-    { ...deployment, base: only(deployment.base), approved: only(deployment.approved), reopened: [] },
+    { applied: expected.applied, files: pickTaskFile(expected.files), holds: [] },
+    { ...deployment, base: pickTaskFile(deployment.base), approved: pickTaskFile(deployment.approved), reopened: [] },
   );
   const [own, skewMs] = [files[file] ?? '', getClockSkew(fleet, name)];
   const progress = carryOverProgress(expected.progress ?? [], reported?.snapshot.files[file] ?? '', own);

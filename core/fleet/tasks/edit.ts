@@ -26,28 +26,35 @@ const findBoardTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
 
 /** Acting on a task that an agent wrote also accepts that task. */
 async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask> {
-  const found = await findBoardTask(fleet, name);
-  if (!found.unreviewed) return found;
-  const { syncState } = await loadAgent(fleet, found.by ?? '');
+  const boardTask = await findBoardTask(fleet, name);
+  if (!boardTask.unreviewed) return boardTask;
+  const { syncState } = await loadAgent(fleet, boardTask.by ?? '');
   const ids = buildInbox(syncState, fleet).flatMap(({ change: { id, path, added } }) =>
-    path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === found.title) ? id : [],
+    path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === boardTask.title)
+      ? id
+      : [],
   );
   await commitDecision(fleet, ids, { action: 'accept' });
   const accepted = (await readTasks(fleet)).find(
-    (each) => !each.unreviewed && each.source === found.source && each.idInFile === found.idInFile,
+    (each) => !each.unreviewed && each.source === boardTask.source && each.idInFile === boardTask.idInFile,
   );
   if (accepted) return accepted;
   throw new StewardError(
     'refused',
-    `"${found.title}" is part of a larger change.`,
+    `"${boardTask.title}" is part of a larger change.`,
     'Decide on that change in the inbox first.',
   );
 }
 
 /** Also sets a new `updated` time, which discards the agent's progress on the task. */
-async function editTask(fleet: Fleet, found: BoardTask, fields: TaskFieldEdits, subject: string): Promise<EditedTask> {
-  const { source, idInFile, title } = found;
-  const updated = formatTaskTimestamp(fleet.context.now(), found.updated);
+async function editTask(
+  fleet: Fleet,
+  boardTask: BoardTask,
+  fields: TaskFieldEdits,
+  subject: string,
+): Promise<EditedTask> {
+  const { source, idInFile, title } = boardTask;
+  const updated = formatTaskTimestamp(fleet.context.now(), boardTask.updated);
   await fleet.commitUndoable(
     { [source]: withTaskFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
     `${subject} “${title}”`,
@@ -55,10 +62,10 @@ async function editTask(fleet: Fleet, found: BoardTask, fields: TaskFieldEdits, 
   return { title, source };
 }
 
-function checkAnswerable({ title, state, question = '' }: BoardTask, seen: string | undefined): void {
+function checkAnswerable({ title, state, question = '' }: BoardTask, seenQuestion: string | undefined): void {
   if (state === 'done')
     throw new StewardError('refused', `"${title}" is done, so nobody would read an answer.`, 'Reopen it first.');
-  if (seen !== undefined && collapseSpaces(seen) !== collapseSpaces(question))
+  if (seenQuestion !== undefined && collapseSpaces(seenQuestion) !== collapseSpaces(question))
     throw new StewardError(
       'outdated',
       question ? `The question has changed. It is now: “${question}”` : 'The agent has withdrawn that question.',
@@ -67,12 +74,12 @@ function checkAnswerable({ title, state, question = '' }: BoardTask, seen: strin
 }
 
 /** Passes the current question to a new owner, with the name of the agent that asked it. Removes any answer to an earlier question. */
-function getHandoverFields(found: BoardTask): TaskFieldEdits {
-  const { question, answer } = found;
-  if (answer === undefined && !hasOpenQuestion(found)) return {};
+function getHandoverFields(boardTask: BoardTask): TaskFieldEdits {
+  const { question, answer } = boardTask;
+  if (answer === undefined && !hasOpenQuestion(boardTask)) return {};
   return {
     question,
-    questionFrom: found.questionFrom ?? getWorkingAgent(found) ?? found.owner,
+    questionFrom: boardTask.questionFrom ?? getWorkingAgent(boardTask) ?? boardTask.owner,
     ...(answer === undefined && { answer: null, answerFor: null }),
   };
 }
@@ -111,49 +118,54 @@ export async function addTask(
 
 export async function assignTask(fleet: Fleet, input: { task: string; owner: string }): Promise<EditedTask> {
   const owner = resolveAgentName(fleet, input.owner);
-  const found = await findAndAcceptTask(fleet, input.task);
+  const boardTask = await findAndAcceptTask(fleet, input.task);
   const source = getTaskSourceFile(fleet, await loadAgent(fleet, owner));
-  if (source !== found.source)
+  if (source !== boardTask.source)
     throw new StewardError(
       'refused',
-      `${owner} reads ${source}, and this task is in ${found.source}.`,
+      `${owner} reads ${source}, and this task is in ${boardTask.source}.`,
       'Close the task, and add it again for that agent.',
     );
-  return editTask(fleet, found, { owner, state: 'todo', ...getHandoverFields(found) }, `Give ${owner} the task`);
+  return editTask(
+    fleet,
+    boardTask,
+    { owner, state: 'todo', ...getHandoverFields(boardTask) },
+    `Give ${owner} the task`,
+  );
 }
 
 /** `question` is the question that the user saw. It is empty if there was none. */
 export async function answerTask(
   fleet: Fleet,
-  { task, answer, question: seen }: { task: string; answer: string; question?: string },
+  { task, answer, question: seenQuestion }: { task: string; answer: string; question?: string },
 ): Promise<EditedTask & Pick<BoardTask, 'question'>> {
-  checkAnswerable(await findBoardTask(fleet, task), seen);
-  const found = await findAndAcceptTask(fleet, task);
+  checkAnswerable(await findBoardTask(fleet, task), seenQuestion);
+  const boardTask = await findAndAcceptTask(fleet, task);
   // The agent starts each session with no memory, so it needs its question next to the answer.
-  const [{ question }, agent] = [found, getWorkingAgent(found)];
-  const questionFrom = found.questionFrom ?? agent;
-  const answerFor = found.isInherited ? (agent ?? null) : null;
+  const [{ question }, agent] = [boardTask, getWorkingAgent(boardTask)];
+  const questionFrom = boardTask.questionFrom ?? agent;
+  const answerFor = boardTask.isInherited ? (agent ?? null) : null;
   const fields = { state: 'doing', question, questionFrom, answer, answerFor };
-  return { ...(await editTask(fleet, found, fields, 'Answer the task')), question };
+  return { ...(await editTask(fleet, boardTask, fields, 'Answer the task')), question };
 }
 
 export const closeTask = async (fleet: Fleet, { task }: { task: string }): Promise<EditedTask> =>
   editTask(fleet, await findAndAcceptTask(fleet, task), { state: 'done' }, 'Close the task');
 
 export async function reopenTask(fleet: Fleet, { task, note }: { task: string; note?: string }): Promise<EditedTask> {
-  const found = await findAndAcceptTask(fleet, task);
+  const boardTask = await findAndAcceptTask(fleet, task);
   // The original note still applies, so keep it.
-  const notes = note && [getStewardNote(found), note].filter(Boolean).join('\n');
-  return editTask(fleet, found, { state: 'todo', note: notes }, 'Reopen the task');
+  const notes = note && [getStewardNote(boardTask), note].filter(Boolean).join('\n');
+  return editTask(fleet, boardTask, { state: 'todo', note: notes }, 'Reopen the task');
 }
 
 export async function clearDoneTasks(fleet: Fleet): Promise<{ cleared: number }> {
   const done = (await readTasks(fleet)).filter(({ state }) => state === 'done');
   const edits: Record<string, string> = {};
   let cleared = 0;
-  for (const [source, own] of groupBy(done, (each) => each.source)) {
+  for (const [source, sourceTasks] of groupBy(done, (each) => each.source)) {
     const before = fleet.files[source] ?? '';
-    const doneIds = own.map(({ idInFile }) => idInFile);
+    const doneIds = sourceTasks.map(({ idInFile }) => idInFile);
     const ids = findClearableTasks(before, doneIds);
     edits[source] = withoutTasks(before, ids);
     cleared += ids.length;
