@@ -63,7 +63,7 @@ async function handleSessionStart(
   if (!isCompaction) return undefined;
   const [{ workspace }, { task }] = [spool.deployedRules, new HookSession(spool, event)];
   const input = { workspace, task, isPrivate: event.isPrivate };
-  const { text } = await runCoreCommand('memory.handBack', input, stateFolder);
+  const { text } = await runCoreCommand('memory.afterCompaction', input, stateFolder);
   return typeof text === 'string' ? protocol.restoreAfterCompaction?.(text) : undefined;
 }
 
@@ -82,9 +82,9 @@ async function handleHookEvent(runtime: string, options: HookOptions): Promise<u
   try {
     const event = readHookEvent();
     if (event.event === 'heartbeat') return runCoreCommand('tasks.heartbeat', { workspace }, stateFolder);
-    if (event.event === 'llm_input') return runCoreCommand('receipts.take', { ...event, workspace }, stateFolder);
+    if (event.event === 'llm_input') return runCoreCommand('receipts.record', { ...event, workspace }, stateFolder);
     if (event.event === 'before_prompt_build')
-      return runCoreCommand('receipts.supply', { ...event, workspace }, stateFolder);
+      return runCoreCommand('receipts.approvedCopies', { ...event, workspace }, stateFolder);
     if (options.workspace === undefined && typeof event.cwd === 'string')
       spool ??= HookSpool.find(stateFolder, event.cwd);
     if (event.hook_event_name === 'SessionStart')

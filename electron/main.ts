@@ -1,4 +1,4 @@
-// The desktop shell. The order here matters: Squirrel, the scheme, the instance lock, `ready`, the handler, the window.
+// The desktop app. The order here matters: Squirrel (the Windows installer), the URL scheme, the instance lock, `ready`, the handler, the window.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';

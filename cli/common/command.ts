@@ -27,7 +27,7 @@ export interface CommandOutput {
   readonly hasFailed?: boolean;
 }
 
-/** Prefers the link to this Node on the PATH, because that link still works after Node is upgraded. */
+/** The command that starts Steward. Prefers a link to this Node on the PATH, which still works after Node is upgraded. */
 function getOwnCommandLine({ programFolders = [] }: Machine): string[] {
   const nodeLink = programFolders
     .map((folder) => path.join(folder, 'node'))
@@ -42,7 +42,6 @@ export class Invocation {
   readonly context: Context;
   /** The fleet's folder. */
   readonly root: string;
-  /** Whether --fleet was given. */
   readonly hasFleetOption: boolean;
 
   constructor(command: Command) {

@@ -7,7 +7,7 @@ interface PluginState {
   readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
   /** The sessions in which an approval request reached nobody. */
   readonly unansweredSessions: Map<string | undefined, true>;
-  /** By tool call. */
+  /** The warnings that the model has not seen yet, by tool call id. */
   readonly warnings: Map<string | undefined, string>;
   /** The sessions that were compacted since their last turn began. */
   readonly compactedSessions: Map<string | undefined, true>;

@@ -10,7 +10,7 @@ import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { Gateway } from './gateway.ts';
 import { setBounded, unansweredSessions, warnings } from './plugin-state.ts';
 
-/** The oldest release in which `requireApproval` is known to hold a tool call. A release without it would run the tool. */
+/** The oldest release in which `requireApproval` is known to pause a tool call. A release without it would run the tool. */
 const MIN_APPROVAL_VERSION = '2026.9.6';
 
 function withWarning(toolCallId: string, result: UnknownRecord): UnknownRecord {

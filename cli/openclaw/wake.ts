@@ -1,5 +1,5 @@
-// Wakes an agent when it has a new task or an answer. OpenClaw's own heartbeat may be half an hour away, and is
-// skipped while its checklist is empty.
+// Wakes an agent when it has a new task or an answer. OpenClaw's next heartbeat may be half an hour away, and is
+// skipped while HEARTBEAT.md is empty.
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { asArray } from '../../shared/base/unknown-values.ts';
 import type { OpenClawService } from './api.ts';
@@ -15,7 +15,7 @@ function wakeIfDue(gateway: Gateway, workspace: string): void {
   for (const agentId of gateway.listAgents(workspace)) {
     const target = { agentId, sessionKey: `agent:${agentId}:${gateway.mainKey}` };
     system.enqueueSystemEvent('Your steward has sent you a task, or an answer.', target);
-    // With an empty checklist, OpenClaw runs a heartbeat only if its source is a hook.
+    // While HEARTBEAT.md is empty, OpenClaw runs a heartbeat only if its source is a hook.
     (system.requestHeartbeat ?? system.requestHeartbeatNow)?.({
       ...target,
       source: 'hook',

@@ -1,4 +1,4 @@
-// The commands that install the hook, and that approve an action which the hook has held.
+// The commands that install the hook, and that approve an action for which the verdict was `ask`.
 import readline from 'node:readline/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';

@@ -11,7 +11,7 @@ import { SerialQueue } from '../../../shared/base/serial-queue.ts';
 import { printWarning } from '../../common/output.ts';
 
 export function serveMcp(context: Context, workspace: string): void {
-  // A server runs beside every session. By default V8 lets garbage grow to several times the search index before collecting.
+  // One server runs for each session, so save memory. By default V8 lets the heap grow to several times the search index.
   setFlagsFromString('--heap-growing-percent=25');
   const conversation = createConversation(context, workspace);
   // Calls can overlap, and each must see what the previous one wrote.

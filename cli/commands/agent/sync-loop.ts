@@ -10,6 +10,7 @@ export interface SyncLoopOptions {
   readonly intervalMs: number;
   /** Ends the loop after the current round. */
   readonly stop: AbortSignal;
+  /** A local round does not contact the remote. */
   round(isLocal: boolean): Promise<SyncRoundResult>;
   sleep(ms: number): Promise<unknown>;
   tell(round: SyncRoundResult | undefined, problems: readonly Problem[]): void;

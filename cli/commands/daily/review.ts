@@ -45,7 +45,7 @@ async function fetchCosts(
   return costs;
 }
 
-/** The ids to decide on. `left` counts the changes that match the filter but were skipped. */
+/** The ids to decide on. `left` counts the changes that match the filter, but stay undecided because of `canSelect`. */
 async function selectChanges(
   run: Invocation,
   ids: string[],

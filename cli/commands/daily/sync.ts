@@ -37,7 +37,7 @@ function formatDeliveryReasons(agents: readonly (Delivery & { readonly name: str
   );
 }
 
-/** Alerts of one kind read much alike, so of three or more only the first is printed in full. */
+/** Alerts of one kind have similar text. If there are three or more, only the first is printed. */
 const summarizeAlerts = (alerts: readonly Alert[]): Lines =>
   [...groupBy(alerts, ({ kind }) => kind).values()].map((group) => {
     const lines = group.map(formatAlertWithAgent);

@@ -21,7 +21,7 @@ import { formatDryRunNote, UNDO_HINT } from './rollback.ts';
 const MAX_FILES_SHOWN = 8;
 const MORE_HINT = 'To see older versions, raise --limit.';
 
-/** Finds the enclosing fleet, or else uses the current folder. The typed path may be relative to either of them. */
+/** Finds the enclosing fleet, or else uses the current folder. `givenPath` may be relative to either of them. */
 function resolveHistoryPath(run: Invocation, givenPath = ''): { root: string; path: string } {
   let root = run.root;
   for (let folder = root; !run.hasFleetOption && folder !== path.dirname(folder); folder = path.dirname(folder))

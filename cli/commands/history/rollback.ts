@@ -11,7 +11,7 @@ export const formatDryRunNote = (seen: string): string =>
 
 type RollBackOptions = Pick<CommandInput<'evals.rollBack'>, 'to' | 'from' | 'dryRun' | 'seen'> & { keep?: string[] };
 
-/** Each is `CHOICE` or `ID=CHOICE`. The core validates the choices. */
+/** Each value of --keep is `CHOICE` or `ID=CHOICE`. The core validates the choices. */
 const parseKeepOptions = (values: string[]): Pick<CommandInput<'evals.rollBack'>, 'keep' | 'choices'> => ({
   keep: values.findLast((each) => !each.includes('=')) as RevertChoice | undefined,
   choices: Object.fromEntries(

@@ -5,7 +5,7 @@ import { command } from './command.ts';
 const connectInput = z.object({
   workspace: z.string(),
   dryRun: z.boolean().optional(),
-  /** The id of the edit that the user was shown. The command is refused if the edit is different by now. */
+  /** The id of the edit that the user was shown. The command is refused if the edit has changed since. */
   shown: z.string().optional(),
 });
 

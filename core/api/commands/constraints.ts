@@ -80,7 +80,7 @@ export const constraintCommands = {
     };
   }),
 
-  /** Adds a constraint, or replaces the one given as `seen`. */
+  /** Adds a constraint, or replaces `seen`, which is the constraint as the user last saw it. */
   'constraints.save': fleetEdit(
     { draft: draftSchema, seen: draftSchema.optional() },
     async (fleet, { draft, seen }) => {

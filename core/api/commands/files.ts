@@ -86,7 +86,7 @@ export const fileCommands = {
     return { path: to };
   }),
 
-  /** Restores several files as one action, if each still matches `seen`. Null means no file. */
+  /** Restores several files as one action, if each still contains its `seen` text. Null means no file. */
   'files.restore': command(
     z.object({
       root: z.string(),

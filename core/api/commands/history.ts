@@ -1,4 +1,4 @@
-// Code that needs the fleet's settings is loaded only when it is used, so that git can start its walk sooner.
+// Code that needs the fleet's settings is imported only when used, so that git can start listing commits sooner.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -21,7 +21,7 @@ import { command } from './command.ts';
 
 const root = z.string();
 const path = z.string();
-/** From `history.compare` or a dry run: the state that the user was shown. */
+/** A hash of the state that the user was shown, from `history.compare` or a dry run. */
 const seen = z.string().optional();
 
 export const historyCommands = {

@@ -1,4 +1,4 @@
-// Moves the fleet's key between computers, or replaces it.
+// Copies the fleet's key between computers, or replaces it.
 import fs from 'node:fs';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';

@@ -1,4 +1,4 @@
-// These commands run every few minutes on an agent's machine, so this file must not load the steward's side.
+// These commands run every few minutes on an agent's machine, so this file must not load the fleet's code up front.
 import { z } from 'zod';
 import { runDueEvals } from '../../agent/evals/run.ts';
 import { joinFleet } from '../../agent/sync/join.ts';

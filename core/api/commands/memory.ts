@@ -72,7 +72,7 @@ export const memoryCommands = {
   ),
 
   /** Runs on the agent's machine after a compaction. Returns the text to put back into the session. */
-  'memory.handBack': command(
+  'memory.afterCompaction': command(
     z.object({ workspace: z.string(), task: z.string().optional(), isPrivate: z.boolean().default(true) }),
     async (context, { workspace, task, isPrivate }) => {
       const memory = AgentMemory.open(context, workspace);

@@ -4,6 +4,6 @@ import { promptSchema, recordReceipt, supplyApprovedCopies } from '../../agent/c
 import { command } from './command.ts';
 
 export const receiptCommands = {
-  'receipts.supply': command(openClawTurnInfoSchema.extend({ workspace: z.string() }), supplyApprovedCopies),
-  'receipts.take': command(promptSchema, recordReceipt),
+  'receipts.approvedCopies': command(openClawTurnInfoSchema.extend({ workspace: z.string() }), supplyApprovedCopies),
+  'receipts.record': command(promptSchema, recordReceipt),
 };

@@ -14,7 +14,7 @@ import { command } from './command.ts';
 import { fleetQuery } from './fleet-command.ts';
 
 export const statusCommands = {
-  /** As of the last pull. */
+  /** The agents' health and the alerts, as of the last pull. */
   'status.read': fleetQuery({}, async (fleet) => {
     const { agents, alerts, changes } = await readFleetOverview(fleet);
     return {

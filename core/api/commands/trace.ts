@@ -10,7 +10,7 @@ import { command } from './command.ts';
 const phrase = z.string().refine((text) => normalizePhrase(text) !== '', 'There is no text to trace.');
 
 export const traceCommands = {
-  /** `drafts` are unsaved texts, by their paths in the project. `supposed` overrides one agent's version or limits. */
+  /** `drafts` are unsaved texts, by their paths in the project. `overrides` replaces one agent's runtime or limits. */
   'trace.find': command(
     projectSchema.extend({
       text: phrase,

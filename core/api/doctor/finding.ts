@@ -6,7 +6,7 @@ export interface DoctorFinding {
   /** What was checked, such as "Remote". */
   readonly check: string;
   readonly agent?: string | undefined;
-  /** A `warning` does not make the command fail. */
+  /** The result of the check. Only a `fault` makes the command fail. */
   readonly verdict: 'ok' | 'warning' | 'fault';
   readonly message: string;
   /** How to fix it. */

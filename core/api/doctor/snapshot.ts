@@ -9,7 +9,7 @@ import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import { SILENT_MACHINE_HINT, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { errorFinding, okFinding, warningFinding, type DoctorFinding } from './finding.ts';
 
-/** `silent` is the fleet's threshold for the time without a sync. A machine does not know it, and uses the default. */
+/** `maxSilenceMs` is the fleet's limit on the time without a sync. A machine does not know it, and uses the default. */
 export function diagnoseSnapshot(
   snapshot: Snapshot,
   time: string,

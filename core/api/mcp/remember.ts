@@ -11,7 +11,7 @@ import { checkWritable, readText, resolveSafePath } from '../../platform/disk/fo
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import { defineTool, session, textArgument } from './tool.ts';
 
-/** No runtime loads or guards a file with this name. It is at the top of the workspace, because edits in memory/ are logged, not reviewed. */
+/** No runtime loads or protects a file with this name. It is not in memory/, because edits there are accepted without review. */
 const REMEMBERED_FILE = 'remembered.md';
 
 export const remember = defineTool(

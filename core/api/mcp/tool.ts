@@ -34,7 +34,7 @@ export const textArgument = (maxLength: number, description: string): z.ZodStrin
 export const listArgument = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().max(500)).max(20).default([]).describe(description);
 
-/** A runtime that knows the session kind sets this argument. It can only restrict the answer. */
+/** An argument that the runtime sets if it knows the session kind. The value "group" can only hide things from the answer. */
 export const session = z
   .enum(['private', 'group'])
   .default('private')

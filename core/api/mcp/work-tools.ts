@@ -27,7 +27,7 @@ const recordDecision = defineTool(
   },
   async (conversation, input) => {
     const { context, memory, retrieved } = conversation;
-    // A search shows a decision's own id, and one for its text. Either will do.
+    // A search result shows two ids for a decision: its own, and that of its text. Accept either.
     const supersedes = memory.work.decisions.find((each) => {
       const textId = getEntryId({ path: DECISIONS_PSEUDO_PATH, text: formatAgentDecision(each) });
       return input.supersedes === each.id || input.supersedes === textId;

@@ -1,4 +1,4 @@
-// Make it fit, for an agent of a fleet or a workspace in a plain folder.
+// Lists and applies the fixes of "Make it fit", for an agent of a fleet or a workspace in a plain folder.
 import { z } from 'zod';
 import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';

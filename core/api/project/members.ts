@@ -1,4 +1,4 @@
-// The members of an open project: a fleet's agents, or a plain folder's workspaces.
+// A project is the fleet or plain folder that the app has open. Its members are the fleet's agents, or the folder's workspaces.
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
@@ -22,7 +22,7 @@ export interface BootableMember {
   readonly folder: string;
   readonly subject: BootInput;
   readonly problem?: Problem;
-  /** For a workspace in a plain folder, the agent that it syncs as on this computer. */
+  /** For a workspace in a plain folder: the agent and fleet that it has joined on this computer, if any. */
   readonly joined?: Pick<Enrollment, 'agent' | 'fleet'>;
 }
 

@@ -51,9 +51,9 @@ export interface FleetView extends BaseView {
   readonly members: readonly AgentMember[];
   readonly remote?: string;
   readonly blockModes: Fleet['blockModes'];
-  /** The names of its custom profiles. */
+  /** The names of the custom profiles in steward.yaml. */
   readonly profiles: readonly string[];
-  /** The text of constraints.md. `onFailure` says what happens to an action if its check fails. */
+  /** The text of constraints.md. */
   readonly constraints: string;
   readonly onFailure: (typeof ON_FAILURE_MODES)[number];
   readonly pulledAt?: string;
@@ -77,7 +77,7 @@ export function readFolderView(context: Context, choice: ProjectChoice): FolderV
   return { kind: 'folder', root, name: getFolderDisplayName(root), paths, members };
 }
 
-/** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes do not count: they are in the base too. */
+/** The fleet's files that the steward has edited since this agent's last deployment. Accepted changes do not count as edits. */
 function listUndeployedEdits(fleet: Fleet, { syncState, last }: LoadedAgent): string[] {
   const { deployment, rendering } = buildNextDeployment(syncState, fleet);
   const edited = Object.keys(diffFiles(deployment.base, deployment.approved));

@@ -11,7 +11,7 @@ export interface SampleAgent {
   readonly pins?: readonly object[];
   /** The calls that it made to its runtime's tools. */
   readonly calls: readonly (readonly [tool: string, params: object])[];
-  /** The calls that it made to Steward's MCP tools, and how many hours ago. */
+  /** The calls that it made to Steward's MCP tools, each with its age in hours. */
   readonly work: readonly (readonly [hours: number, tool: keyof typeof MCP_TOOLS, input: object])[];
   /** The agent's edits. Each replaces the old text, or appends lines at the `END` of the file. */
   readonly overnight: readonly (readonly [file: string, old: string | typeof END, next: string])[];

@@ -18,11 +18,12 @@ import { findRejoinReason } from './rejoin.ts';
 export interface LoadedAgent {
   readonly syncState: AgentSyncState;
   readonly record: AgentRecord;
+  /** The files that `add --from` copied in. */
   readonly imported: Files;
   /** The newest trusted snapshot from its machine. */
   readonly reported: StoredSnapshot | undefined;
   readonly deployTip: Oid | undefined;
-  /** The deployments that the snapshot has not acknowledged. If there are none, only the newest. */
+  /** The deployments that the machine has not reported as applied. If there are none, only the newest deployment. */
   readonly sent: readonly StoredDeployment[];
   /** The deployment that the next one builds on. */
   readonly last: StoredDeployment | undefined;
@@ -35,7 +36,7 @@ export const DEFAULT_DEPLOY_MESSAGE = 'Deploy';
 /** The ref in which a pull records the tip of an agent's branch on the remote, even if it is not trusted. */
 export const getSeenRef = (agent: string): string => `refs/steward/seen/${agent}`;
 
-/** Reads the signed deployments after number `after` and up to `listFoldersBetween`. If none is after `after`, returns the last one. */
+/** Reads the signed deployments with a number above `after` and up to `upTo`. If there are none, returns the newest one. */
 export async function readSentDeployments(
   fleet: Fleet,
   agent: string,

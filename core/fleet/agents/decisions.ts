@@ -123,7 +123,7 @@ export async function readAddedDecisions(store: GitStore, commit: Commit, files:
   return records;
 }
 
-/** A deployment removes a decision's effects, so a decision that has effects is not deployed yet. */
+/** A decision's `effects` are removed from its record once it is deployed. */
 export const listUndeployedDecisions = (fleet: Fleet, agent: string): NamedDecisions =>
   toNamedDecisions(listDecisionRecords(fleet, agent).filter(({ decision }) => decision.effects));
 

@@ -12,7 +12,7 @@ import { getFleetPublicKey } from '../repository/signing.ts';
 import { isMadeBySteward, parseTrailers } from '../repository/trailers.ts';
 import { getPublicRemote } from './remotes.ts';
 
-/** Compares the agent's remote with the one in the last format 1 commit. Such a commit has no sequence number. */
+/** Compares the agent's remote with the one in the last commit of format 1. Commits of format 1 have no sequence number. */
 async function hasRemoteChangedSinceFormat1(fleet: Fleet, agent: string): Promise<boolean> {
   const { context, root, store } = fleet;
   for await (const [, commit] of walkCommits(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
@@ -35,7 +35,7 @@ export async function findRejoinReason(
   snapshot: Snapshot | undefined,
   deployTip: Oid | undefined,
 ): Promise<RejoinReason | undefined> {
-  // Each pull and deployment gives a linked folder the current key, and syncs it directly.
+  // A linked folder never has to rejoin: each pull and deployment gives it the current key, and syncs it directly.
   if (getLinkedFolder(fleet, agent)) return undefined;
   const { machine, signedBefore } = getAgentRecord(fleet, agent);
   // If a machine has joined but has no snapshot here, this fleet was cloned from a new remote.

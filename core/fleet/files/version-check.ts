@@ -8,7 +8,7 @@ export const getTextVersion = (text: string | undefined): string => shortHash(te
 
 export const getWritesVersion = (writes: readonly FileWrite[]): string => shortHash(writes);
 
-/** `seen` is optional on the command line. `what` is the subject of the error message. */
+/** `seen` is the hash that the user was shown, and is optional on the command line. `what` starts the error message. */
 export function checkSeenVersion(seen: string | undefined, version: string, what: string): void {
   if (seen !== undefined && seen !== version)
     throw new StewardError(

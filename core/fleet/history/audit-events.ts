@@ -36,7 +36,7 @@ interface SentDeployment {
 const compareNewestFirst = (a: { time: string }, b: { time: string }): number =>
   Date.parse(b.time) - Date.parse(a.time);
 
-/** Lists only signed deployments. One that was sent again on top of someone else's commit is listed once. */
+/** Lists only signed deployments. A deployment that was sent again, on top of someone else's commit, is listed once. */
 async function listSentDeployments(
   fleet: Fleet,
   agent: string,

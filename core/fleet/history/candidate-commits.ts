@@ -1,5 +1,5 @@
-// Finds the commits that may have changed some paths. Most commits do not, and in a long history the system's git
-// skips those more than ten times faster than Steward can.
+// Finds the commits that may have changed the given paths. In a long history, the system's git skips the other commits
+// more than ten times faster than Steward can.
 import { PassThrough } from 'node:stream';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { runGit } from '../../platform/git/system.ts';

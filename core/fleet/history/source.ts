@@ -23,7 +23,7 @@ export interface HistorySource {
   readonly context: Context;
   readonly store: GitStore;
   readonly head: Oid | undefined;
-  /** The folder that contains the files: its path in each commit, and its path in the open project. Each is empty or ends in `/`. */
+  /** The path of the files' folder in each commit, and in the open project. Each is empty or ends in `/`. */
   readonly treePrefix: string;
   readonly projectPrefix: string;
   /** The agent, if this is the history of its machine. */

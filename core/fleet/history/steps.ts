@@ -19,7 +19,7 @@ export interface HistoryEdit {
 export interface HistoryStep {
   readonly id: Oid;
   readonly commit: Commit;
-  /** `edits` are those to the requested path, and `all` are all edits of the commit. */
+  /** `edits` has only the edits to the requested path. */
   readonly edits: readonly HistoryEdit[];
   readonly allEdits: readonly HistoryEdit[];
 }
@@ -90,7 +90,7 @@ export async function readCommitEdits(source: HistorySource, id: Oid, commit: Co
     }));
 }
 
-/** `only` is either a file, which is followed through renames, or a folder that ends in `/`. */
+/** A file is followed through renames. A folder must end in `/`. */
 export async function* walkHistory(source: HistorySource, fileOrFolder = ''): AsyncGenerator<HistoryStep> {
   const isFolder = fileOrFolder === '' || fileOrFolder.endsWith('/');
   const names = new Set([fileOrFolder]);

@@ -24,7 +24,7 @@ const summarizeEdit = (
   wipe: detectVersionWipe({ before, after }, allEdits),
 });
 
-/** Says who made a version, when and why. With `file`, says who wrote that file's part of it. */
+/** Says who made a version, when and why. With `file`, the author is that of the edit to that file. */
 export const describeCommit = async (
   source: HistorySource,
   id: Oid,

@@ -1,5 +1,5 @@
-// Verifies agents' ledgers. A chain is still valid after its end is cut off, so this computer remembers the head of
-// each chain, in a file that does not sync.
+// Verifies agents' ledgers. Each machine's entries form a hash chain, which is stored in files called segments. A chain
+// is still valid if its end is removed, so this computer remembers each chain's head (its last entry) in a local file.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import {
@@ -26,7 +26,7 @@ import { getLocalFile } from '../repository/git-folder.ts';
 import { getAgentRecord } from '../repository/records.ts';
 
 const ledgerRecordSchema = z.object({
-  /** `seen` is the newest ledger that was checked, and `accepted` is the newest that was valid. */
+  /** Git trees. `seen` is the newest ledger that was checked, and `accepted` is the newest that was valid. */
   seen: z.string().optional(),
   accepted: z.string().optional(),
   /** The last valid ledger before each loss that the steward has accepted. These are still read. */
@@ -71,7 +71,7 @@ export interface ChainResult extends ChainCheck {
   readonly machine: PublicKey;
 }
 
-/** With `accepted`, segments that have not changed since then are not read again. */
+/** `accepted` has the chains that last passed. Segments that are unchanged since then are not read again. */
 export async function verifyChains(
   store: GitStore,
   chains: LedgerChains,

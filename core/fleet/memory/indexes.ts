@@ -45,6 +45,7 @@ export interface MemoryView {
   readonly sources: Readonly<Record<string, string>>;
   /** The files after all sent deployments are applied, if they can differ from `files`. */
   readonly deployed?: Files;
+  /** The hashes of the facts that the steward has rejected. */
   readonly rejected: ReadonlySet<string>;
   readonly unsearched: readonly string[] | undefined;
 }

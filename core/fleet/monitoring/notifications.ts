@@ -38,7 +38,7 @@ const readNotifiedIds = (root: string, channel: AlertChannel): string[] =>
 
 export const hasSnoozes = (root: string): boolean => Object.keys(readSnoozes(root).until).length > 0;
 
-/** A snooze ends if the cost or latency grows by this factor. It may be a new problem, if the old one cleared between two pulls. */
+/** A snooze ends if the cost or latency grows by this factor, because that may be a new problem with the same alert id. */
 const WAKE_FACTOR = 2;
 
 export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]): Alert[] {
@@ -100,7 +100,7 @@ export function prepareAlertCleanup(root: string): (alerts: readonly Alert[]) =>
 }
 
 /**
- * Passes the alerts that are new for this channel to `send`, at most `most` at a time, and returns them.
+ * Passes the alerts that are new for this channel to `send`, in batches, and returns them.
  * They are recorded as sent only after `send` has succeeded.
  */
 export function notifyNewAlerts(

@@ -18,7 +18,7 @@ export const getBootInput = (fleet: Fleet, { syncState }: LoadedAgent): AgentBoo
 export const findAgentProblems = (fleet: Fleet, agent: LoadedAgent): DeployProblem[] =>
   findAgentDeployProblems(getBootInput(fleet, agent), buildNextDeployment(agent.syncState, fleet));
 
-/** An agent whose machine reports a different runtime version than steward.yaml, and what it loses because of that. */
+/** An agent whose machine reports a different runtime version than steward.yaml, and the sections that its prompt loses. */
 export interface VersionChange {
   readonly agent: string;
   readonly from: string;

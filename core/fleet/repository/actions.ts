@@ -46,11 +46,11 @@ export function getCommitKind({ message }: Commit): string | undefined {
   return Action ?? (Undoes ? 'undo' : Sequence ? undefined : parseFormat1Kind(message));
 }
 
-/** A commit made with plain git has no number, and is walked first. Format 1 commits are walked last. */
+/** A commit made with plain git has no sequence number, and is walked first. Format 1 commits are walked last. */
 const getSequence = (commit: Commit): number =>
   isMadeBySteward(commit) ? Number(parseTrailers(commit.message).Sequence ?? 0) : Infinity;
 
-/** Returns one more than the highest number among the ancestors. Actions are ordered by this number, not by the clock. */
+/** Returns one more than the highest sequence number among the ancestors. Actions are ordered by it, not by the clock. */
 export async function getNextSequence(store: GitStore, parents: readonly (Oid | undefined)[]): Promise<number> {
   let highest = 0;
   for (const parent of parents) {
@@ -83,7 +83,7 @@ export async function listCommitsSinceFork(
 
 export async function* walkUndoableActions(store: GitStore, head: Oid | undefined): AsyncGenerator<UndoableAction> {
   const undone = new Set<string | undefined>();
-  // In this order, each commit comes before all commits that its computer had seen.
+  // In this order, a commit comes before all commits that its computer had seen. So an undo comes before its action.
   for await (const [id, commit] of walkCommits(store, head, getSequence)) {
     const { Action: kind, Undoes, Computer } = parseTrailers(commit.message);
     undone.add(Undoes);

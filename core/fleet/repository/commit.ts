@@ -124,7 +124,7 @@ async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise
 }
 
 export interface CommitOptions {
-  /** The second parent of a merge, and its changes to files that Steward does not manage. */
+  /** For a merge: the second parent, and its `changes` to files that Steward does not manage. */
   readonly merged?: Oid;
   readonly changes?: ReadonlyMap<string, TreeLeaf | null>;
   /** For an event that changes no file, but belongs in the history. */

@@ -15,6 +15,7 @@ const agentRecordSchema = z.object({
   format: formatSchema,
   /** The tree of the files that `add --from` copied in. */
   imported: z.string().optional(),
+  /** The agent was added with no files, and those in its first snapshot are not all reviewed yet. */
   adopting: z.boolean().optional(),
   /** The key of the trusted machine. */
   machine: z.string().optional(),

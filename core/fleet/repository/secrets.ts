@@ -6,7 +6,7 @@ import { SecretFilter } from '../../platform/secrets/filter.ts';
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 
-/** `known` returns texts that are already on the remote or in the history. An id is a plain hash, and is stored only for a false alarm. */
+/** Ignores secrets in texts that are already on the remote or in the history. A secret's id is a plain hash, so it is stored only for a false alarm. */
 export const createFleetSecretFilter = (
   fleet: Fleet,
   getPublishedTexts: () => readonly string[] = () => [],
@@ -24,7 +24,7 @@ export const createSecretError = (outcome: string, secrets: readonly ReportedSec
     [...new Set(secrets.map(({ id }) => id))],
   );
 
-/** Checks text that is stored in the history but not in a file, such as a reason. `what` is the subject of the error message. */
+/** Checks text that is stored in the history but not in a file, such as a reason. `label` starts the error message. */
 export async function checkNoSecret(label: string, text: string | undefined): Promise<void> {
   if (text && (await scanForSecrets(text)).length > 0)
     throw new StewardError(

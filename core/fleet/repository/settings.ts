@@ -38,7 +38,7 @@ export async function readSettings(folder: string): Promise<{ text: string; soun
   return { text, sound: findConfigProblem(text) && (await findLastValidConfig(root)) };
 }
 
-/** Replaces all of steward.yaml, if it still equals `seen`. Fixing a broken file cannot be undone. */
+/** Replaces all of steward.yaml, if its text is still `seen`. If the file was broken, `steward undo` cannot undo this. */
 export async function saveSettings(
   context: Context,
   folder: string,

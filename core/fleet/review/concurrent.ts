@@ -61,7 +61,7 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
   };
 }
 
-/** `given` contains all files of each fleet. The returned fleets contain only their content files. */
+/** `fullFleets` contains all files of each fleet. The returned fleets contain only their content files. */
 export async function reconcileFleetDecisions(
   fleet: Fleet,
   fullFleets: DivergedFleets,

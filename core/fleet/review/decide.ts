@@ -61,7 +61,7 @@ function checkNoRivalChanges({ files }: Fleet, chosen: readonly InboxItem[], cur
     );
 }
 
-/** Adoption ends when the steward has decided on all files of the first snapshot. */
+/** An agent that was added with no files is `adopting` until the steward has decided on all files of its first snapshot. */
 async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
   const { syncState, reported } = await loadAgent(fleet, agent);
   if (!syncState.adopting || !reported || buildInbox(syncState, fleet).some(({ change }) => change.kind === 'create'))

@@ -32,7 +32,7 @@ export function annotateInboxItems(
 /** For each repository and agent, the start times of the changes that were in the inbox at the last call. */
 const startTimeCache = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });
 
-/** A held change is stored in a snapshot's manifest. Any other change is in its file. */
+/** Where a change is stored in a snapshot: a held change in the manifest, and any other change in its file. */
 const getSnapshotPath = ({ layer }: InboxItem): string =>
   layer.hold ? 'manifest.json' : `files/${layer.live?.paths.work ?? layer.path}`;
 

@@ -59,7 +59,7 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], givenPat
 }
 
 /**
- * `given` is a path in the workspace, or a glob. Returns the path as it was stored.
+ * `givenPath` is a path in the workspace, or a glob. Returns the path as it was stored.
  * A policy that equals the default is not written to steward.yaml.
  */
 export async function setPolicy(

@@ -87,7 +87,7 @@ class DeployRun {
   readonly forced = new Set<string>();
   /** For each agent, the decisions in its deployment. They can be cleared once the remote has that deployment. */
   readonly #sentDecisions = new Map<string, readonly string[]>();
-  /** Set after the version check. For each agent, the two allowed contents of its next deployment: before sending, and after. */
+  /** Set by the first version check. For each agent, the two hashes that its next deployment may have: before sending, and after. */
   #allowedContents: ReadonlyMap<string, readonly string[]> | undefined;
   #isForceRecorded = false;
 

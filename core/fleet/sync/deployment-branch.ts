@@ -22,7 +22,7 @@ const getMachineKeys = (fleet: Fleet, agents: readonly string[]): Record<string,
     }),
   );
 
-/** Builds on the remote's tip. If that is not the steward's own last commit, all unacknowledged deployments are written again on top of it. */
+/** Builds on the remote's tip. If Steward did not write that commit, the deployments that are not applied yet are written again on top of it. */
 export async function appendDeployments(
   fleet: Fleet,
   agent: LoadedAgent,

@@ -32,7 +32,7 @@ import {
   type OutgoingUpdates,
 } from './transfer.ts';
 
-/** How long linked folders wait for the remotes. If these answer in time, the folders get the work of both computers in one deployment. */
+/** How long linked folders wait for the remotes. If the remotes answer in time, the folders get both computers' work in one deployment. */
 const REMOTE_WAIT_MS = 2_500;
 
 function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
@@ -47,7 +47,7 @@ function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
 }
 
 export interface PushResult {
-  /** `arrived` lists the agents whose remote now has all their deployments, or that have no remote. `pushed` lists those that needed a push. */
+  /** `upToDate` lists the agents whose remote now has all their deployments, or that have no remote. `pushed` lists those that needed a push. */
   readonly upToDate: readonly string[];
   readonly pushed: readonly string[];
   /** Set if another computer pushed first. */
@@ -72,7 +72,7 @@ export class Exchange {
   /** The key is a branch. */
   readonly #pushProblems = new Map<string, AgentProblem>();
 
-  /** With `only`, all other agents are skipped. */
+  /** With `onlyAgents`, all other agents are skipped. */
   constructor(
     private readonly context: Context,
     private readonly root: string,
@@ -116,7 +116,7 @@ export class Exchange {
     return (this.#fleet ??= Fleet.read(this.context, this.root));
   }
 
-  /** With `only`, keeps the recorded failures of other agents, and the time of the last full pull. */
+  /** With `onlyAgents`, keeps the recorded failures of other agents, and the time of the last full pull. */
   #recordFailures(fleet: Fleet, { unreachable }: FetchResult): void {
     const { onlyAgents } = this;
     const recorded = readLocalRecord(fleet).failures ?? [];

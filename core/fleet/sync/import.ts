@@ -75,7 +75,7 @@ export async function findUntrustedSnapshot(
   };
 }
 
-/** The first machine to join is trusted. After that, a snapshot must be signed with its key, or with the `trusted` key. */
+/** The first machine to join is trusted. After that, a snapshot must be signed with its key, or with `trustedKey`. */
 async function importSnapshot(fleet: Fleet, agent: string, tip: Oid, trustedKey: PublicKey | undefined): Promise<void> {
   const { store } = fleet;
   const ref = getBranchRef(getAgentBranch(agent));

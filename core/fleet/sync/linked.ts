@@ -19,7 +19,7 @@ import type { Fleet } from '../repository/fleet.ts';
 import { readLocalRecord } from '../repository/records.ts';
 
 export interface LinkedSyncResult {
-  /** Both are absent if the folder could not be synced. The key is trusted, because it belongs to this computer. */
+  /** Both are absent if the folder could not be synced. The folder's key is trusted, because the folder is on this computer. */
   readonly round?: RoundResult;
   readonly key?: PublicKey;
   /** The tip of the deployment branch that the folder was given, and the tips of the branches that it writes. */
@@ -81,7 +81,7 @@ async function runLinkedRound(
 }
 
 /**
- * Gives the folder its deployments, syncs it, and copies its reports into the fleet's store. It does not need the fleet's lock.
+ * Gives the folder its deployments, syncs it, and copies its reports (snapshot and status) into the fleet's store. It needs no lock on the fleet.
  * `fetched` contains the folder's own branches on which the real remote is ahead.
  */
 export async function syncLinkedAgent(
@@ -103,7 +103,7 @@ export async function syncLinkedAgent(
     tips = await createFolderRemote(getLinkedRemote(fleet)).fetch(fleet.store, branches);
   });
   const problem = failure ?? fetchProblem;
-  // Either folder may have been moved since they were linked.
+  // The fleet or the workspace may have been moved since they were linked.
   const nestingProblem = await catchProblem(async () => checkFleetOutsideWorkspace(fleet.context, fleet.root, folder));
   const problems = problem ? [problem] : (outcome.round?.problems ?? []);
   return { ...outcome, tips, problems: nestingProblem ? [...problems, nestingProblem] : problems };

@@ -42,7 +42,7 @@ function mergeConfig(base: string, ours: string, theirs: string): string {
 
 export const isSafeRepositoryPath = (file: string): boolean => !/(?:^|[/\\])(?:\.\.|\.git)(?:[/\\]|$)/i.test(file);
 
-/** Takes the other side's version of files such as a README, if this side has not committed a change. Updates them on disk if they have no local edits. */
+/** Takes the other computer's version of files such as a README, unless this one has committed a change. Updates them on disk if they have no local edits. */
 async function mergeNonFleetFiles(
   fleet: Fleet,
   base: TreeLeaves,

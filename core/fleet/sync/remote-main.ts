@@ -31,7 +31,7 @@ export interface UnsignedEdits {
   readonly files: readonly FileDifference[];
 }
 
-/** Lists the fleet's key. Also lists its replacement, if the steward has imported that on this computer. */
+/** Lists the fleet's key, and the key in the remote's `tip` if that is new and the steward has imported it on this computer. */
 async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
   const remoteKey = await readCommittedKey(store, await readCommitLeaves(store, tip));

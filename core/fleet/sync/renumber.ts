@@ -46,7 +46,7 @@ const mergeRecords = (base: UnknownRecord, ours: UnknownRecord, theirs: UnknownR
     Object.keys({ ...ours, ...theirs }).map((key) => [key, mergeValues(base[key], ours[key], theirs[key])]),
   );
 
-/** Combines both computers' changes to the rules. The next deployment sends the rules of the merged fleet. */
+/** Combines both computers' changes to the settings. The next deployment sends the settings of the merged fleet. */
 function mergeDeploymentSettings(
   base: DeploymentSettings,
   ours: DeploymentSettings,
@@ -62,7 +62,7 @@ function mergeDeploymentSettings(
   return deploymentSettingsSchema.parse({
     ...rest,
     policies: Object.fromEntries(Object.entries(asRecord(policies)).filter(([, policy]) => policy !== undefined)),
-    // A custom runtime is also a table, but a mix of two would describe neither.
+    // A custom runtime is also an object, but a mix of two would describe neither.
     runtime: isDeepStrictEqual(theirs.runtime, base.runtime) ? ours.runtime : theirs.runtime,
     block: files['block.md'] ?? '',
   });
@@ -91,7 +91,7 @@ function rebaseDeployment(
   };
 }
 
-/** Moves the local branch from `own` to a commit based on the remote's `tip`, so that it can be pushed. Merge main first. */
+/** Moves the local branch to a commit that is based on `remoteTip`, so that it can be pushed. Merge main first. */
 export async function renumberDeployments(fleet: Fleet, agent: string, localTip: Oid, remoteTip: Oid): Promise<void> {
   const { store } = fleet;
   const key = tryLoadSigningKey(fleet);

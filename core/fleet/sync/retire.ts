@@ -17,7 +17,7 @@ function toFinalDeployment(last: Deployment): Deployment {
 async function sendFinalDeployment(exchange: Exchange, name: string): Promise<void> {
   await exchange.receive();
   const { main, update } = await exchange.edit(async (fleet) => {
-    // The final deployment contains no edits, so on its own it can be sent while the fleet's remote is down.
+    // The final deployment contains no edits, so it can be sent without main while the fleet's remote is down.
     const tip = hasUnpushedDeployment(fleet, name) ? await ensureSignedTip(fleet) : undefined;
     const agent = await loadAgent(fleet, name);
     const final = agent.last && toFinalDeployment(agent.last);

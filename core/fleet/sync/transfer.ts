@@ -77,7 +77,7 @@ export interface DeployBranchUpdate {
 }
 
 export interface OutgoingUpdates {
-  /** Main is pushed first. If another computer had a deployment but not its edits, its next deployment would undo them. */
+  /** Main is pushed first. If another computer got a deployment without the edits in it, its next deployment would undo them. */
   readonly main: Oid | undefined;
   readonly branches: readonly DeployBranchUpdate[];
 }
