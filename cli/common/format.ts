@@ -1,10 +1,21 @@
 // Text that commands in several groups print.
 import type { VersionChange } from '../../core/fleet/preview/check.ts';
+import { groupBy } from '../../shared/base/collections.ts';
 import { formatShortList } from '../../shared/base/text/format.ts';
 import { formatAlertLine, type Alert } from '../../shared/monitoring/alerts/alert.ts';
 import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 
 export const formatAlertWithAgent = (alert: Alert): string => `${alert.agent ?? 'fleet'}: ${formatAlertLine(alert)}`;
+
+/** Each message is a finding in one sentence, followed by advice. Findings with the same advice are listed above one copy of it. */
+export function formatWithAdviceOnce(messages: readonly string[]): string[] {
+  const split = messages.map((message) => message.split(/(?<=\.) (?=[A-Z])/));
+  return [...groupBy(split, (sentences) => sentences.slice(1).join(' '))].flatMap(([advice, group]) =>
+    group.length > 1 && advice
+      ? [...group.map(([finding = '']) => finding), `  For each of these: ${advice}`]
+      : group.map((sentences) => sentences.join(' ')),
+  );
+}
 
 const DIFF_SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
 

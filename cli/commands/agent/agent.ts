@@ -4,6 +4,7 @@ import { pluralize } from '../../../shared/base/text/format.ts';
 import { describeWithheldSecret } from '../../../shared/documents/secrets/secret.ts';
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
 import { Invocation, listenForStop, type CliCommand, type CommandOutput } from '../../common/command.ts';
+import { formatWithAdviceOnce } from '../../common/format.ts';
 import { createIntervalOption, toAbsolutePath } from '../../common/options.ts';
 import { indent, print, printLines, printWarning } from '../../common/output.ts';
 import { addConnectCommands } from './connect.ts';
@@ -29,7 +30,8 @@ function describeRound(round: CommandResult<'machine.sync'>): CommandOutput {
     owed.length > 0 && describeRequestedEdits(owed),
     Object.entries(round.skipped).map(([file, reason]) => describeSkippedFile(file, reason)),
   ];
-  return { json: round, lines, problems, warnings: [round.secrets.map(describeWithheldSecret), round.alerts] };
+  const warnings = [formatWithAdviceOnce(round.secrets.map(describeWithheldSecret)), round.alerts];
+  return { json: round, lines, problems, warnings };
 }
 
 /** Evals that are due run after the round. A second round then pushes their results. */

@@ -1,12 +1,26 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { formatPercent, formatPrice, pluralize, truncate } from '../../../shared/base/text/format.ts';
 import { describeRegression, EVAL_STATE_LABELS } from '../../../shared/documents/evals/summary.ts';
 import { HOOK_STATE_LABELS } from '../../../shared/documents/preflight/hook-report.ts';
 import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
+import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_LABELS } from '../../../shared/preview/deploy/delivery.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatAlertWithAgent } from '../../common/format.ts';
+import { formatAlertWithAgent, formatWithAdviceOnce } from '../../common/format.ts';
 import { formatLocalTime, formatTable, type Lines } from '../../common/output.ts';
+
+const FALSE_ALARM_HINT =
+  'If it is not a secret, run `steward secrets --false-alarm ID`. `steward secrets` lists the ids.';
+
+/** Alerts about secrets are listed together, so that their advice is printed once. */
+const formatAlerts = (alerts: readonly Alert[]): Lines =>
+  [...groupBy(alerts, ({ id, action }) => (action?.kind === 'false-alarm' ? 'secrets' : id)).values()].map((group) => {
+    const sharedStep = group.length > 1 && { next: FALSE_ALARM_HINT };
+    return formatWithAdviceOnce(
+      group.map((alert) => `${alert.id}  ${formatAlertWithAgent({ ...alert, ...sharedStep })}`),
+    );
+  });
 
 function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): Lines {
   const rows = agents.map(({ name, state, deployment, hook, heardAt, checks, status }) => [
@@ -21,7 +35,7 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
   return [
     formatTable([['Agent', 'Deployment', 'Constraints', 'Evals', 'Cost, 24 h', 'Last report', 'Working on'], ...rows]),
     '',
-    alerts.length > 0 ? alerts.map((alert) => `${alert.id}  ${formatAlertWithAgent(alert)}`) : 'There are no alerts.',
+    alerts.length > 0 ? formatAlerts(alerts) : 'There are no alerts.',
     snoozed.map(
       ({ id, agent, label, snoozedUntil = '' }) =>
         `${id}  ${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)}`,
