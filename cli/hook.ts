@@ -89,18 +89,11 @@ async function handleHookEvent(runtime: string, options: HookOptions): Promise<u
       spool ??= HookSpool.find(stateFolder, event.cwd);
     if (event.hook_event_name === 'SessionStart')
       return spool && handleSessionStart(event, protocol, spool, stateFolder);
-    const constraints =
+    const rules =
       options.constraints === undefined
         ? undefined
         : (await import('../core/agent/hook/rules-file.ts')).readRulesFile(options.constraints, undefined);
-    const context = {
-      protocol,
-      spool: constraints ? undefined : spool,
-      rules: constraints,
-      workspace,
-      home: os.homedir(),
-      now,
-    };
+    const context = { protocol, spool: rules ? undefined : spool, rules, workspace, home: os.homedir(), now };
     return await handleToolEvent(event, context);
   } catch (error) {
     const { reply, cause } = handleCheckFailure(error, { protocol, spool, now });

@@ -46,8 +46,8 @@ export class Gateway {
 
   /** Returns undefined if the agent is not connected to Steward. */
   findWorkspace({ agentId, sessionKey, workspaceDir }: OpenClawTurn): string | undefined {
-    const agentFolder = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
-    const folders = [agentFolder, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter(
+    const agentDir = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
+    const folders = [agentDir, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter(
       (folder) => folder !== undefined,
     );
     if (folders.length === 0) return this.workspaces.length === 1 ? this.workspaces[0] : undefined;

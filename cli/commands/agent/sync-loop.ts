@@ -35,12 +35,9 @@ export async function runSyncLoop(loop: SyncLoopOptions): Promise<void> {
       failures = remoteProblems.length > 0 || !round ? failures + 1 : 0;
       waitMs = getBackoffDelay(failures, loop.intervalMs, Math.random());
     }
-    const allProblems = isLocal ? [...problems, ...remoteProblems] : problems;
-    const state = JSON.stringify([
-      round && { ...round, applied: [], written: [], pushed: false, problems: [] },
-      allProblems,
-    ]);
-    if (state !== lastState || (round?.written.length ?? 0) > 0) loop.tell(round, allProblems);
+    const all = isLocal ? [...problems, ...remoteProblems] : problems;
+    const state = JSON.stringify([round && { ...round, applied: [], written: [], pushed: false, problems: [] }, all]);
+    if (state !== lastState || (round?.written.length ?? 0) > 0) loop.tell(round, all);
     lastState = state;
   }
 }

@@ -21,21 +21,19 @@ export function addOpenCommand(program: CliCommand): void {
     .option('--behind <name>', 'also accept this host name, for a private local proxy such as `tailscale serve`')
     .option('--no-browser', 'only print the address')
     .example('steward open ~/.openclaw/workspace')
-    .handle(
-      async (run, folderArgument: string | undefined, options: { port: number; browser: boolean; behind?: string }) => {
-        const givenFolder = folderArgument ?? (run.hasFleetOption ? run.root : undefined);
-        const folder = givenFolder === undefined ? undefined : requireFolder(path.resolve(givenFolder));
-        const { serveApp } = await import('./serve.ts');
-        const url = await serveApp(run.context, options.port, folder, options.behind);
-        printLines(run.wantsJson ? JSON.stringify({ url }) : url);
-        if (!run.wantsJson) printWarning('Steward is running at that address. Press Ctrl+C to stop it.');
-        if (options.behind && !run.wantsJson) printLines(`https://${options.behind}/${new URL(url).search}`);
-        if (options.browser) {
-          const { default: open } = await import('open');
-          const onFailure = (): void => printWarning('Could not start a browser. Open the address yourself.');
-          await open(url).then((child) => child.on('error', onFailure), onFailure);
-        }
-        return undefined;
-      },
-    );
+    .handle(async (run, argument: string | undefined, options: { port: number; browser: boolean; behind?: string }) => {
+      const givenFolder = argument ?? (run.hasFleetOption ? run.root : undefined);
+      const folder = givenFolder === undefined ? undefined : requireFolder(path.resolve(givenFolder));
+      const { serveApp } = await import('./serve.ts');
+      const url = await serveApp(run.context, options.port, folder, options.behind);
+      printLines(run.wantsJson ? JSON.stringify({ url }) : url);
+      if (!run.wantsJson) printWarning('Steward is running at that address. Press Ctrl+C to stop it.');
+      if (options.behind && !run.wantsJson) printLines(`https://${options.behind}/${new URL(url).search}`);
+      if (options.browser) {
+        const { default: open } = await import('open');
+        const onFailure = (): void => printWarning('Could not start a browser. Open the address yourself.');
+        await open(url).then((child) => child.on('error', onFailure), onFailure);
+      }
+      return undefined;
+    });
 }

@@ -34,13 +34,9 @@ async function fetchCosts(
   changes: readonly AnnotatedChange[],
 ): Promise<Map<string, ChangeCost | undefined>> {
   const costs = new Map<string, ChangeCost | undefined>();
-  for (const [agent, agentChanges] of groupBy(changes, (change) => change.agent)) {
-    const agentCosts = await run.call('review.costs', {
-      root: run.root,
-      agent,
-      sets: agentChanges.map(({ id }) => [id]),
-    });
-    agentChanges.forEach(({ id }, at) => costs.set(id, agentCosts[at]));
+  for (const [agent, group] of groupBy(changes, (change) => change.agent)) {
+    const agentCosts = await run.call('review.costs', { root: run.root, agent, sets: group.map(({ id }) => [id]) });
+    group.forEach(({ id }, at) => costs.set(id, agentCosts[at]));
   }
   return costs;
 }

@@ -98,15 +98,15 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--limit <count>', 'how many versions to list', '30')
     .example('steward history agents/ops/MEMORY.md --lines')
     .handle(async (run, givenPath: string | undefined, options: HistoryOptions) => {
-      const location = resolveHistoryPath(run, givenPath);
-      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(location.path))
+      const place = resolveHistoryPath(run, givenPath);
+      if ((options.lines ?? options.compare) && /(?:^|\/)$/.test(place.path))
         throw new StewardError(
           'invalid',
           'That option needs a single file.',
           'Give its path, such as agents/ops/MEMORY.md.',
         );
       if (options.lines) {
-        const result = await run.call('history.lines', location);
+        const result = await run.call('history.lines', place);
         const rows = result.lines.map(({ line, text, id, time, by }) => [
           shortenId(id ?? ''),
           time ? formatLocalTime(time) : '',
@@ -118,30 +118,25 @@ export function addHistoryCommands(program: CliCommand): void {
       }
       if (options.compare !== undefined) {
         const to = options.with ?? CURRENT_VERSION;
-        const difference = await run.call('history.compare', { ...location, from: options.compare, to });
+        const difference = await run.call('history.compare', { ...place, from: options.compare, to });
         return { json: difference, lines: formatFileDiff(difference) };
       }
       const [{ wipes, machine }, most] = [options, Number(options.limit)];
-      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...location, most }));
+      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...place, most }));
       let result;
       try {
-        result = await run.call('history.list', { ...location, wipes, machine, most });
+        result = await run.call('history.list', { ...place, wipes, machine, most });
       } catch (error) {
-        if (toProblem(error).kind !== 'missing' || wipes || isFleet(location.root)) throw error;
+        if (toProblem(error).kind !== 'missing' || wipes || isFleet(place.root)) throw error;
         // Outside a repository, the replaced texts are the only history.
-        const copies = await run.call('history.replaced', { ...location, most });
+        const copies = await run.call('history.replaced', { ...place, most });
         if (copies.replaced.length === 0) throw error;
         return describeReplaced(copies);
       }
-      if (
-        result.versions.length === 0 &&
-        !wipes &&
-        location.path &&
-        !fs.existsSync(path.join(location.root, location.path))
-      )
+      if (result.versions.length === 0 && !wipes && place.path && !fs.existsSync(path.join(place.root, place.path)))
         throw new StewardError(
           'missing',
-          `${location.path} has never existed here.`,
+          `${place.path} has never existed here.`,
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const empty = wipes ? 'No wipe was found.' : 'There are no versions yet.';
@@ -161,22 +156,22 @@ export function addHistoryCommands(program: CliCommand): void {
     .example('steward restore agents/ops/MEMORY.md --to 5d41402abc')
     .handle(async (run, givenPath: string, options: { to: string; dryRun?: boolean; seen?: string }) => {
       const { to: version, dryRun, seen } = options;
-      const location = resolveHistoryPath(run, givenPath);
-      const agent = /^agents\/([^/]+)\/?$/.exec(location.path)?.[1];
-      const undoHint = isFleet(location.root)
+      const place = resolveHistoryPath(run, givenPath);
+      const agent = /^agents\/([^/]+)\/?$/.exec(place.path)?.[1];
+      const undoHint = isFleet(place.root)
         ? UNDO_HINT
         : 'The replaced text is kept: `steward history --replaced` lists it.';
-      if (agent !== undefined && isFleet(location.root)) {
-        const result = await run.call('history.rollBack', { root: location.root, agent, version, dryRun, seen });
+      if (agent !== undefined && isFleet(place.root)) {
+        const result = await run.call('history.rollBack', { root: place.root, agent, version, dryRun, seen });
         if (result.files.length === 0) return { json: result, lines: 'Its files already match that version.' };
         const closing = dryRun ? formatDryRunNote(result.seen) : `Rolled ${agent} back. ${undoHint}`;
         return { json: result, lines: [result.files.map(formatFileDiff), closing] };
       }
       if (dryRun) {
-        const difference = await run.call('history.compare', { ...location, from: CURRENT_VERSION, to: version });
+        const difference = await run.call('history.compare', { ...place, from: CURRENT_VERSION, to: version });
         return { json: difference, lines: [formatFileDiff(difference), formatDryRunNote(difference.seen)] };
       }
-      const { path: file, changed } = await run.call('history.restore', { ...location, version, seen });
+      const { path: file, changed } = await run.call('history.restore', { ...place, version, seen });
       const lines = changed ? `Restored ${file}. ${undoHint}` : `${file} already matches that version.`;
       return { json: { path: file, changed }, lines };
     });

@@ -60,7 +60,7 @@ function formatPreview(boot: BootPreviewResult): Lines {
     file.status === 'not-loaded' &&
     isInSubfolder(file.name) &&
     (boot.files.length > 25 || file.name.startsWith('memory/'));
-  const nestedCount = boot.files.filter(isNested).length;
+  const nested = boot.files.filter(isNested).length;
   const rows = boot.files
     .filter((file) => !isNested(file))
     .map((file) => [
@@ -80,10 +80,7 @@ function formatPreview(boot: BootPreviewResult): Lines {
     rows.length > 0
       ? formatTable([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
       : 'The runtime finds no file to load.',
-    nestedCount > 0 && [
-      '',
-      `${pluralize(nestedCount, 'more file')} in subfolders ${nestedCount === 1 ? 'is' : 'are'} not loaded.`,
-    ],
+    nested > 0 && ['', `${pluralize(nested, 'more file')} in subfolders ${nested === 1 ? 'is' : 'are'} not loaded.`],
     boot.session === 'after-compaction' && ['', boot.compaction],
     boot.assumptions.length > 0 && ['', 'Assumed:', indent(boot.assumptions, '- ')],
   ];

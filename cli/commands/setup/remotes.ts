@@ -46,16 +46,14 @@ export function addRemoteCommands(program: CliCommand): void {
     .example('steward remote git@git.example.com:acme/fleet.git')
     .handle(async (run, url: string, { agent }: { agent?: string }) => {
       const remote = url === 'none' ? null : await resolveRemoteAddress(run, url);
-      const result = await run.call('fleet.setRemote', { root: run.root, agent, remote });
+      const saved = await run.call('fleet.setRemote', { root: run.root, agent, remote });
       return {
-        json: result,
+        json: saved,
         lines: [
-          result.remote
-            ? `The remote${agent ? ` of ${agent}` : ''} is now ${result.remote}.`
-            : 'That remote is removed.',
+          saved.remote ? `The remote${agent ? ` of ${agent}` : ''} is now ${saved.remote}.` : 'That remote is removed.',
           'Run `steward deploy`. Machines that have already joined then need a new invitation.',
         ],
-        warnings: result.warning && `${result.warning.message} ${result.warning.next}`,
+        warnings: saved.warning && `${saved.warning.message} ${saved.warning.next}`,
       };
     });
 
@@ -79,13 +77,13 @@ export function addRemoteCommands(program: CliCommand): void {
     .option('--key <file>', 'from `steward key export`; only commits signed with it are trusted', toAbsolutePath)
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
-      const result = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
+      const clone = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
       const caution =
         'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.';
       return {
-        json: result,
-        lines: [`The fleet is in ${result.root}.`, !result.hasKey && caution],
-        problems: result.problems,
+        json: clone,
+        lines: [`The fleet is in ${clone.root}.`, !clone.hasKey && caution],
+        problems: clone.problems,
       };
     });
 }

@@ -46,9 +46,8 @@ export const fileCommands = {
     async (context, input) => {
       const file = checkPath(input.path);
       await applyFileWrites(context, input.root, `Edit ${file}`, (root) => {
-        const currentText = readText(root, file);
-        if ((currentText === undefined ? null : shortHash(currentText)) === input.base)
-          return [[file, currentText, input.text]];
+        const onDisk = readText(root, file);
+        if ((onDisk === undefined ? null : shortHash(onDisk)) === input.base) return [[file, onDisk, input.text]];
         throw new StewardError(
           'outdated',
           `${file} changed on disk while you were editing.`,

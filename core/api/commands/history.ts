@@ -76,16 +76,13 @@ export const historyCommands = {
     async (context, input) => {
       const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
       // Past versions can be compared even if the path is unreadable now, as when a folder has replaced the file.
-      const currentText = [input.from, input.to].includes(CURRENT_VERSION)
+      const onDisk = [input.from, input.to].includes(CURRENT_VERSION)
         ? readText(folder, file)
         : tryOrUndefined(() => readText(folder, file));
       const read = async (version: string): Promise<string | undefined> =>
-        version === CURRENT_VERSION ? currentText : readTextAtVersion(context, folder, version, file);
+        version === CURRENT_VERSION ? onDisk : readTextAtVersion(context, folder, version, file);
       const [before, after] = [input.from === null ? undefined : await read(input.from), await read(input.to)];
-      return {
-        ...buildFileDifference(file, before, after, false, LIMITS.editableLines),
-        seen: getTextVersion(currentText),
-      };
+      return { ...buildFileDifference(file, before, after, false, LIMITS.editableLines), seen: getTextVersion(onDisk) };
     },
   ),
 

@@ -49,14 +49,11 @@ export const statusCommands = {
     }),
     async (context, { workspace, text, fields }) => {
       const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
-      const parseReport = (): unknown => {
+      const parse = (): unknown => {
         const report = text === undefined ? {} : parseStatusJson(text);
         return asRecord(report) === report ? { ...asRecord(report), ...fields } : report;
       };
-      return {
-        agent: joined.agent,
-        status: (await saveStatusReport(workspaceState, parseReport, context.now())).parts,
-      };
+      return { agent: joined.agent, status: (await saveStatusReport(workspaceState, parse, context.now())).parts };
     },
   ),
 };

@@ -21,15 +21,13 @@ export const traceCommands = {
     }),
     async (context, { text, drafts, supposed, ...project }) => {
       const { members, texts } = await readMembers(context, project);
-      const forecasts = members.map(({ name, subject }) => {
+      const agents = members.map(({ name, subject }) => {
         const { runtime, limits } = supposed?.agent === name ? supposed : {};
         return { name, forecast: buildForecast(subject, { drafts, runtime, limits }) };
       });
       return {
-        cells: forecasts.flatMap(({ name, forecast }) => tracePhrase(name, forecast, text, { ...texts, ...drafts })),
-        runtimes: Object.fromEntries(
-          forecasts.map(({ name, forecast }) => [name, formatProfileTitle(forecast.profile)]),
-        ),
+        cells: agents.flatMap(({ name, forecast }) => tracePhrase(name, forecast, text, { ...texts, ...drafts })),
+        runtimes: Object.fromEntries(agents.map(({ name, forecast }) => [name, formatProfileTitle(forecast.profile)])),
       };
     },
   ),

@@ -116,9 +116,8 @@ export function diagnoseFleet(context: Context, root: string): Promise<DoctorFin
     findings.push(disk, ...(fetched ? diagnoseRemotes(fleet, fetched) : [REMOTE_UNCHECKED]));
     for (const damage of findRecordDamage(fleet))
       findings.push({ ...problemFinding('Record', damage, { kind: 'repair' }), agent: damage.agent });
-    const [unsignedEdits, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
-    if (unsignedEdits)
-      findings.push(problemFinding('Remote', describeUnsignedEdits(unsignedEdits), { kind: 'pushed' }));
+    const [unsigned, agents] = [await findUnsignedEdits(fleet), await loadAgents(fleet)];
+    if (unsigned) findings.push(problemFinding('Remote', describeUnsignedEdits(unsigned), { kind: 'pushed' }));
     for (const secret of await findUndeployedSecrets(fleet, agents)) {
       const [message, next] = [`${describeSecret(secret)} Remove it.`, formatFalseAlarmHint([secret])];
       findings.push(errorFinding('Secret', message, next, { kind: 'false-alarm', secret: secret.id }));

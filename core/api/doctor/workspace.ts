@@ -101,13 +101,9 @@ function diagnoseService(workspaceState: WorkspaceState): DoctorFinding {
       'No service is installed, so this workspace syncs only when you or cron run the sync.',
       'Run `steward agent install`.',
     );
-  const missingFile = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
-  return missingFile
-    ? errorFinding(
-        'Service',
-        `The service needs ${missingFile}, which is missing.`,
-        'Run `steward agent install` again.',
-      )
+  const lostFile = [installed.file, ...installed.command.slice(0, 2)].find((file) => !fs.existsSync(file));
+  return lostFile
+    ? errorFinding('Service', `The service needs ${lostFile}, which is missing.`, 'Run `steward agent install` again.')
     : okFinding('Service', `${installed.file} is installed.`);
 }
 

@@ -40,11 +40,11 @@ export const remember = defineTool(
       const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
       const location = locateSyncedFile(syncedFolders, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
-      const relatedEntries = (await memory.createSearcher(true))(text, 20)
+      const matches = (await memory.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         .filter(({ status }) => status !== 'superseded');
       const duplicate = [
-        ...relatedEntries,
+        ...matches,
         ...getSearchEntries({ path: name, text: before, approved: undefined, rejected }),
       ].find((entry) => hashFact(entry.text) === hashFact(line));
       const rejection = rejected.get(hashFact(line));
@@ -62,9 +62,7 @@ export const remember = defineTool(
       // The same words in another order can be a correction, so a similar fact is still saved.
       const similar =
         kind === 'private' &&
-        new SimilarLineIndex(
-          relatedEntries.map((entry) => ({ ...entry, text: withoutNote(entry.text) })),
-        ).findDuplicate(text);
+        new SimilarLineIndex(matches.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
       return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${similar ? ` ${similar.path} has something similar: ${similar.text}` : ''}`;
     });
   },

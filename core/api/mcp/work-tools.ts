@@ -49,9 +49,7 @@ const recordDecision = defineTool(
       .map(({ cited }) => cited)
       .toReversed();
     const { constraints } = await memory.loadSyncedState();
-    const relevantTitles = findRelevantConstraints(constraints, `${input.task} ${input.decision}`).map(
-      ({ title }) => title,
-    );
+    const titles = findRelevantConstraints(constraints, `${input.task} ${input.decision}`).map(({ title }) => title);
     const id = shortHash(context.now(), process.pid, input).slice(0, 8);
     await appendToLedger(conversation, {
       kind: 'decision',
@@ -61,7 +59,7 @@ const recordDecision = defineTool(
       restsOn: citations.length > 0 ? citations.slice(0, 20) : recent,
       isInferred: citations.length === 0,
     });
-    const uncheckedTitles = relevantTitles.filter(
+    const uncheckedTitles = titles.filter(
       (title) => !input.constraints.some((each) => each.toLowerCase().includes(title.toLowerCase())),
     );
     const note = uncheckedTitles.length > 0 ? ` These constraints may apply to it: ${uncheckedTitles.join('; ')}.` : '';

@@ -44,21 +44,17 @@ export function listFileOffers(
   const { subject } = getMember(members, agent);
   const forecast = buildForecast(subject, { editsMade: true });
   assertSessionSupported(forecast.profile, session);
-  const resolvedFile = file === undefined ? undefined : findPinnedFile(forecast, file);
-  if (file !== undefined && resolvedFile === undefined) throw createNoSuchFileError(agent, file);
-  const unknownReason = resolvedFile && explainUnknownFile(forecast.source, resolvedFile);
-  if (unknownReason)
-    throw new StewardError(
-      'refused',
-      `${unknownReason}.`,
-      getSkipReasonFix(assertDefined(forecast.source.oddities[resolvedFile])),
-    );
+  const target = file === undefined ? undefined : findPinnedFile(forecast, file);
+  if (file !== undefined && target === undefined) throw createNoSuchFileError(agent, file);
+  const reason = target && explainUnknownFile(forecast.source, target);
+  if (reason)
+    throw new StewardError('refused', `${reason}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[target])));
   const cutFiles = [
     ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
   ];
   const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
-  return [...new Set(resolvedFile === undefined ? cutFiles : [resolvedFile])].map((name) => ({
+  return [...new Set(target === undefined ? cutFiles : [target])].map((name) => ({
     file: name,
     undecided: hasUndecidedChanges(forecast, name),
     ...listFitOffers({ subject, texts, file: name, session }, others),
@@ -105,10 +101,8 @@ export async function applyOffer(
       'Steward does not edit a runtime’s limits.',
       `Set this on the agent’s machine: ${offer.configLines.join(' ')}`,
     );
-  const writes = getOfferEdits(offer, request.agent, project);
-  await applyFileWrites(context, request.root, offer.title, () => writes);
-  const undo = writes
-    .toReversed()
-    .map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
+  const edits = getOfferEdits(offer, request.agent, project);
+  await applyFileWrites(context, request.root, offer.title, () => edits);
+  const undo = edits.toReversed().map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
   return { title: offer.title, result: offer.result, undo };
 }

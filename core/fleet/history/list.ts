@@ -15,11 +15,11 @@ import { diffCommits, readCommitEdits, walkHistory, type HistoryStep } from './s
 import { toHistoryVersion } from './versions.ts';
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
-async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, pathPrefix: string): Promise<boolean> {
+async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, prefix: string): Promise<boolean> {
   const { store } = source;
   for (const parent of commit.parent) {
     for (const [file, oldBlob, newBlob] of await diffCommits(source, parent, id)) {
-      if (!oldBlob || !file.startsWith(pathPrefix)) continue;
+      if (!oldBlob || !file.startsWith(prefix)) continue;
       const [before, after] = [await store.readText(oldBlob), newBlob && (await store.readText(newBlob))];
       if (!after?.startsWith(before) && detectWipe(before, after)) return true;
     }
@@ -28,12 +28,12 @@ async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, pa
 }
 
 /** Yields the steps that wiped a file, without their other edits. */
-async function* walkWipes(source: HistorySource, pathPrefix: string): AsyncGenerator<HistoryStep> {
+async function* walkWipes(source: HistorySource, prefix: string): AsyncGenerator<HistoryStep> {
   for await (const [id, commit] of walkCommits(source.store, source.head)) {
-    const allEdits = (await mayContainWipe(source, id, commit, pathPrefix))
+    const allEdits = (await mayContainWipe(source, id, commit, prefix))
       ? await readCommitEdits(source, id, commit)
       : [];
-    const edits = allEdits.filter((edit) => edit.path.startsWith(pathPrefix) && detectVersionWipe(edit, allEdits));
+    const edits = allEdits.filter((edit) => edit.path.startsWith(prefix) && detectVersionWipe(edit, allEdits));
     if (edits.length > 0) yield { id, commit, edits, allEdits };
   }
 }

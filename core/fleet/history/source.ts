@@ -36,21 +36,20 @@ const EDITED_IN_STEWARD = 'You, in Steward';
 
 async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''): Promise<VersionOrigin> {
   const [{ parent, author }, kind] = [commit, getCommitKind(commit)];
-  const withoutAgent = (by: string): VersionOrigin => ({ by, agents: [] });
-  if (!isMadeBySteward(commit)) return withoutAgent(`Committed with git, as ${author.name}`);
-  if (parent.length > 1) return withoutAgent('You, in a merge');
-  if (kind === 'undo') return withoutAgent('You, with undo');
-  if (kind === 'import') return withoutAgent(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
-  if (kind === 'task') return withoutAgent('Steward');
-  if (kind === 'edit') return withoutAgent(EDITED_IN_STEWARD);
+  const origin = (by: string): VersionOrigin => ({ by, agents: [] });
+  if (!isMadeBySteward(commit)) return origin(`Committed with git, as ${author.name}`);
+  if (parent.length > 1) return origin('You, in a merge');
+  if (kind === 'undo') return origin('You, with undo');
+  if (kind === 'import') return origin(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
+  if (kind === 'task') return origin('Steward');
+  if (kind === 'edit') return origin(EDITED_IN_STEWARD);
   const added = await listAddedRecords(store, commit);
   const decidedAgents = [
     ...new Set(added.flatMap(([record]) => /^\.steward\/agents\/([^/]+)\/decisions\//.exec(record)?.[1] ?? [])),
   ];
   const fileOwners = decidedAgents.filter((agent) => file.startsWith(getAgentFolder(agent)));
   const agents = fileOwners.length > 0 ? fileOwners : decidedAgents;
-  if (agents.length === 0)
-    return withoutAgent(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
+  if (agents.length === 0) return origin(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
   return { by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`, agents };
 }
 

@@ -83,16 +83,16 @@ export async function verifyChains(
     const segments = [...(chains.get(machine) ?? [])];
     const head = heads[machine] ?? EMPTY_CHAIN_HEAD;
     const before = accepted?.get(machine);
-    const openSegment = getSegmentName(Math.max(1, head.count));
-    const closedSegments = segments.filter(([segment]) => segment < openSegment);
+    const lastSegment = getSegmentName(Math.max(1, head.count));
+    const fullSegments = segments.filter(([segment]) => segment < lastSegment);
     const areClosedUnchanged =
       before &&
-      closedSegments.length === countEntriesBeforeSegment(openSegment) / ENTRIES_PER_SEGMENT &&
-      closedSegments.every(([segment, oid]) => before.get(segment) === oid);
+      fullSegments.length === countEntriesBeforeSegment(lastSegment) / ENTRIES_PER_SEGMENT &&
+      fullSegments.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
-    for (const [, oid] of segments.slice(areClosedUnchanged ? closedSegments.length : 0))
+    for (const [, oid] of segments.slice(areClosedUnchanged ? fullSegments.length : 0))
       text += await store.readText(oid);
-    const skippedEntries = areClosedUnchanged ? countEntriesBeforeSegment(openSegment) : 0;
+    const skippedEntries = areClosedUnchanged ? countEntriesBeforeSegment(lastSegment) : 0;
     results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, skippedEntries) });
   }
   return results;

@@ -18,13 +18,10 @@ export async function searchFleet(
   agent: string | undefined,
 ): Promise<(FleetSearchEntry & MemoryResult)[]> {
   if (agent !== undefined) {
-    const loadedAgent = await loadAgent(fleet, agent);
-    const work = await readAgentWork(fleet, loadedAgent);
+    const loaded = await loadAgent(fleet, agent);
+    const work = await readAgentWork(fleet, loaded);
     const failingSources = findFailingSources(work, fleet.context.now());
-    const hits = getAgentIndex(fleet, loadedAgent, work, await readCurrentMemoryView(fleet, loadedAgent)).search(
-      query,
-      limit,
-    );
+    const hits = getAgentIndex(fleet, loaded, work, await readCurrentMemoryView(fleet, loaded)).search(query, limit);
     return hits.map(({ entry }) => toMemoryResult(entry, failingSources));
   }
   // A shared file is indexed once for each agent that gets it, so duplicates are dropped.

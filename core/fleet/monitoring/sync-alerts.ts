@@ -70,9 +70,8 @@ export async function getFleetAlerts(fleet: Fleet, agents: readonly LoadedAgent[
 
 async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]> {
   const alerts: AlertDraft[] = [];
-  const ledgerProblem = describeLedgerProblem(fleet, name);
-  if (ledgerProblem)
-    alerts.push({ kind: 'ledger', message: ledgerProblem, next: 'Run `steward ledger verify` for details.' });
+  const fault = describeLedgerProblem(fleet, name);
+  if (fault) alerts.push({ kind: 'ledger', message: fault, next: 'Run `steward ledger verify` for details.' });
   const untrusted = await findUntrustedSnapshot(fleet, name);
   if (!untrusted) return alerts;
   const { message, next, newMachine } = untrusted;

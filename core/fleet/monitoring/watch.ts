@@ -14,19 +14,17 @@ const WEBHOOK_TIMEOUT_MS = 15_000;
 const MAX_ALERTS_PER_MESSAGE = 18;
 
 /** Slack reads `text`, and Discord reads `content`. The message has only names and labels, and never quotes a file. */
-function buildWebhookBody(fleetName: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
+function buildWebhookBody(name: string, alerts: readonly Pick<Alert, 'agent' | 'label' | 'tone'>[]): object {
   const lines = alerts.map(
     ({ agent, label, tone }) => `${tone === 'red' ? '🔴' : '🟠'} ${agent ?? 'The fleet'}: ${label}`,
   );
   // Slack treats <, > and & as markup, which could mention everyone in a channel.
-  const text = [`Steward: ${fleetName.replace(/[<>&]/g, ' ').slice(0, 100)} needs your attention.`, ...lines].join(
-    '\n',
-  );
+  const text = [`Steward: ${name.replace(/[<>&]/g, ' ').slice(0, 100)} needs your attention.`, ...lines].join('\n');
   return { text, content: text, allowed_mentions: { parse: [] } };
 }
 
 /** Errors name only the host, because the rest of the address is a secret. */
-async function postToWebhook(address: string, fleetName: string, alerts: readonly Alert[]): Promise<void> {
+async function postToWebhook(address: string, name: string, alerts: readonly Alert[]): Promise<void> {
   const webhookError = (cause: string): StewardError =>
     new StewardError(
       'remote',
@@ -36,7 +34,7 @@ async function postToWebhook(address: string, fleetName: string, alerts: readonl
   const response = await fetch(address, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(buildWebhookBody(fleetName, alerts)),
+    body: JSON.stringify(buildWebhookBody(name, alerts)),
     redirect: 'manual',
     signal: AbortSignal.timeout(WEBHOOK_TIMEOUT_MS),
   }).catch((error: unknown) => {

@@ -23,25 +23,25 @@ export async function loadAgentTarget(
   const fleet = Fleet.read(context, root);
   const { syncState } = await loadAgent(fleet, agent);
   const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => input.runtime !== undefined);
-  const agentProfile = getProfile(subject.runtime);
+  const current = getProfile(subject.runtime);
   const givenRuntime = input.runtime === undefined ? undefined : resolveRuntimeSpec(fleet.config, input.runtime);
-  const previewProfile = getProfile(
+  const profile = getProfile(
     givenRuntime ?? subject.runtime,
-    givenRuntime === agentProfile.runtime ? agentProfile.version : undefined,
+    givenRuntime === current.runtime ? current.version : undefined,
   );
-  if (previewProfile.runtime !== agentProfile.runtime && (previewProfile.rooted ?? agentProfile.rooted)) {
+  if (profile.runtime !== current.runtime && (profile.rooted ?? current.rooted)) {
     throw new StewardError(
       'invalid',
-      `${agent} runs ${agentProfile.title}, and ${previewProfile.title} keeps its files in a different place.`,
-      `To see what ${previewProfile.title} would load, preview the workspace’s folder with that runtime.`,
+      `${agent} runs ${current.title}, and ${profile.title} keeps its files in a different place.`,
+      `To see what ${profile.title} would load, preview the workspace’s folder with that runtime.`,
     );
   }
   const at = input.at ?? syncState.expected.machine?.at;
   const detected =
     input.config === undefined
       ? undefined
-      : previewProfile.detectConfig(createHost(context, fleet.root, { config: input.config, at }));
+      : profile.detectConfig(createHost(context, fleet.root, { config: input.config, at }));
   if (detected?.problem) throw StewardError.from(detected.problem);
-  const runtime = typeof givenRuntime === 'string' ? formatRuntimeSpec(previewProfile) : givenRuntime;
+  const runtime = typeof givenRuntime === 'string' ? formatRuntimeSpec(profile) : givenRuntime;
   return { subject, options: { runtime, settings: detected?.settings, at: input.at }, rates: syncState.config.cost };
 }

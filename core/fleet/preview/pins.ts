@@ -27,13 +27,8 @@ const getPinnableText = (forecast: Forecast, file: string): string =>
 /** Returns the pin in its stored form. A coding agent can have several files with one name, so this picks the one that contains the text. */
 function resolvePin(forecast: Forecast, agent: string, given: Pin): Pin {
   for (const session of given.sessions) assertSessionSupported(forecast.profile, session);
-  const candidatePaths = [
-    resolvePinFile(forecast, given.file),
-    ...RUNTIME_ROOTS.map((root) => `${root}/${given.file}`),
-  ];
-  const files = candidatePaths
-    .filter((file) => file !== undefined)
-    .filter((file) => Object.hasOwn(forecast.source.files, file));
+  const paths = [resolvePinFile(forecast, given.file), ...RUNTIME_ROOTS.map((root) => `${root}/${given.file}`)];
+  const files = paths.filter((file) => file !== undefined).filter((file) => Object.hasOwn(forecast.source.files, file));
   if (files.length === 0) throw createNoSuchFileError(agent, given.file);
   const [text, section] = [given.text, given.section].map((words) => words && collapseSpaces(words));
   const pins = files.map((file) => ({
@@ -77,19 +72,11 @@ export async function addPin(
   const bootInput = await loadBootInput(fleet, agent);
   const forecast = buildForecast(bootInput, { editsMade: true });
   const { pins } = bootInput.syncState.config;
-  const resolvedPin = resolvePin(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
-  const existingIndex = findPinIndex(pins, resolvedPin, forecast);
-  const pin = given.sessions
-    ? resolvedPin
-    : { ...resolvedPin, sessions: pins[existingIndex]?.sessions ?? resolvedPin.sessions };
+  const newPin = resolvePin(forecast, agent, { ...given, sessions: given.sessions ?? ['main'] });
+  const index = findPinIndex(pins, newPin, forecast);
+  const pin = given.sessions ? newPin : { ...newPin, sessions: pins[index]?.sessions ?? newPin.sessions };
   const passages = groupPinPassages(pin, getDecodedText(forecast, pin.file)).length;
-  await setPin(
-    fleet,
-    agent,
-    existingIndex === -1 ? pins.length : existingIndex,
-    pin,
-    `Pin ${formatPin(pin)} for ${agent}`,
-  );
+  await setPin(fleet, agent, index === -1 ? pins.length : index, pin, `Pin ${formatPin(pin)} for ${agent}`);
   return { ...assertDefined(checkPins(bootInput, {}, [pin])[0]), passages };
 }
 

@@ -64,11 +64,8 @@ const importFleetTarget = (): Promise<typeof import('./fleet-target.ts')> => imp
 
 export async function loadPreviewTarget(context: Context, input: PreviewTargetInput): Promise<PreviewTarget> {
   if (input.folder !== undefined) {
-    const { root, runtime: givenRuntime, ...options } = input;
-    const runtime =
-      givenRuntime && root
-        ? (await importFleetTarget()).resolveFleetRuntime(context, root, givenRuntime)
-        : givenRuntime;
+    const { root, runtime: name, ...options } = input;
+    const runtime = name && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, name) : name;
     return { subject: readWorkspaceBootInput(context, input.folder, { ...options, runtime }), options: {}, rates: {} };
   }
   if (input.root === undefined || input.agent === undefined)

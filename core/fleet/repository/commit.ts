@@ -116,10 +116,8 @@ async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise
   const filter = createFleetSecretFilter(fleet, () => [...Object.values(old), ...fleet.publishedTexts]);
   const secrets = await filter.scanFiles(changed);
   fleet.withheldSecrets = secrets;
-  const blockingSecrets = [...secrets].flatMap(([file, fileSecrets]) =>
-    file in fleet.pendingWrites ? fileSecrets : [],
-  );
-  if (blockingSecrets.length > 0) throw createSecretError('Nothing was changed.', blockingSecrets);
+  const blockers = [...secrets].flatMap(([file, list]) => (file in fleet.pendingWrites ? list : []));
+  if (blockers.length > 0) throw createSecretError('Nothing was changed.', blockers);
   return withEdits(fleet.files, Object.fromEntries([...secrets.keys()].map((file) => [file, old[file] ?? null])));
 }
 

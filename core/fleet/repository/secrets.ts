@@ -6,12 +6,9 @@ import { SecretFilter } from '../../platform/secrets/filter.ts';
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import type { Fleet } from './fleet.ts';
 
-/** Ignores secrets in texts that are already on the remote or in the history. A secret's id is a plain hash, so it is stored only for a false alarm. */
-export const createFleetSecretFilter = (
-  fleet: Fleet,
-  getPublishedTexts: () => readonly string[] = () => [],
-): SecretFilter =>
-  new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, getPublishedTexts);
+/** `getTexts` returns texts whose secrets are ignored, because they are already on the remote or in the history. A secret's id is a plain hash, so it is stored only for a false alarm. */
+export const createFleetSecretFilter = (fleet: Fleet, getTexts: () => readonly string[] = () => []): SecretFilter =>
+  new SecretFilter((value) => shortHash('false alarm', value), fleet.config.falseAlarms, getTexts);
 
 export const formatFalseAlarmHint = (secrets: readonly ReportedSecret[]): string =>
   `If it is not a secret, run \`steward secrets --false-alarm ${[...new Set(secrets.map(({ id }) => id))].join(' ')}\`.`;

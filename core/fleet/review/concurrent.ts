@@ -61,42 +61,35 @@ function createPathMapping(fleet: Fleet, agent: string, fork: Files): AgentPathM
   };
 }
 
-/** `fullFleets` contains all files of each fleet. The returned fleets contain only their content files. */
+/** `input` contains all files of each fleet. The returned fleets contain only their content files. */
 export async function reconcileFleetDecisions(
   fleet: Fleet,
-  fullFleets: DivergedFleets,
+  input: DivergedFleets,
   fork: Oid | undefined,
   tip: Oid,
 ): Promise<ReconciledDecisions> {
   const ourRecords = Object.keys(fleet.config.agents).flatMap((agent) =>
-    listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in fullFleets.fork)),
+    listDecisionRecords(fleet, agent).filter(({ file, decision }) => decision.effects && !(file in input.fork)),
   );
   // The other computer's decisions are read from its commits, because deployed ones are no longer in its files.
   const theirRecords: DecisionRecord[] = [];
   if (ourRecords.length > 0)
     for (const commit of (await listCommitsSinceFork(fleet.store, fork, tip)).values())
-      if (commit.parent.length < 2)
-        theirRecords.push(...(await readAddedDecisions(fleet.store, commit, fullFleets.theirs)));
+      if (commit.parent.length < 2) theirRecords.push(...(await readAddedDecisions(fleet.store, commit, input.theirs)));
 
-  let fleets = pickContentFiles(fullFleets);
+  let fleets = pickContentFiles(input);
   const [rewritten, mergeEffects] = [new Array<Edits>(), new Map<string, DecisionEffects>()];
-  for (const [agent, agentRecords] of groupBy(ourRecords, (record) => record.agent)) {
-    const theirAgentRecords = theirRecords.filter((record) => record.agent === agent);
-    const workspace = await readReviewedFiles(fleet.store, [...agentRecords, ...theirAgentRecords]);
-    const paths = createPathMapping(fleet, agent, fullFleets.fork);
-    const result = reconcileDecisions(
-      fleets,
-      toNamedDecisions(agentRecords),
-      toNamedDecisions(theirAgentRecords),
-      workspace,
-      paths,
-    );
+  for (const [agent, records] of groupBy(ourRecords, (record) => record.agent)) {
+    const others = theirRecords.filter((record) => record.agent === agent);
+    const workspace = await readReviewedFiles(fleet.store, [...records, ...others]);
+    const paths = createPathMapping(fleet, agent, input.fork);
+    const result = reconcileDecisions(fleets, toNamedDecisions(records), toNamedDecisions(others), workspace, paths);
     const { disputes } = result;
     ({ fleets } = result);
     // A linked folder gets its deployment before the remote does. In that case its base already has these lines.
     const { pending } = await loadAgent(fleet, agent);
     const base = pending.some(([, { effects }]) => effects?.base.length) ? result.base : undefined;
-    for (const { file, decision } of base ? agentRecords : [])
+    for (const { file, decision } of base ? records : [])
       if (decision.effects?.base.length)
         rewritten.push({ [file]: toJson({ ...decision, effects: { ...decision.effects, base: [] } }) });
     if (base?.length || disputes.length > 0)

@@ -64,9 +64,9 @@ async function findChangeStartTimes(
   items: readonly InboxItem[],
 ): Promise<ReadonlyMap<string, string>> {
   const key = `${store.gitdir} ${syncState.name}`;
-  const cachedTimes = startTimeCache.get(key);
+  const cache = startTimeCache.get(key);
   const startTimes = new Map(
-    items.flatMap(({ change: { id } }) => (cachedTimes?.has(id) ? [[id, cachedTimes.get(id) ?? '']] : [])),
+    items.flatMap(({ change: { id } }) => (cache?.has(id) ? [[id, cache.get(id) ?? '']] : [])),
   );
   const unresolved = groupBy(
     items.filter(({ change }) => !startTimes.has(change.id)),

@@ -12,14 +12,12 @@ export async function findUndeployedSecrets(fleet: Fleet, agents: readonly Loade
     ...[last?.approved ?? {}, decided.base, expected.files].flatMap((files) => Object.values(files)),
     ...expected.holds.map(({ after }) => after ?? ''),
   ]);
-  const publishedSet = new Set(publishedTexts);
+  const textSet = new Set(publishedTexts);
   const prefixes = [CONFIG_FILE, SHARED_FOLDER, ...agents.map(({ syncState }) => getAgentFolder(syncState.name))];
   const unsent = pickFiles(
     fleet.files,
     (file) =>
-      isUserEditable(file) &&
-      prefixes.some((place) => file.startsWith(place)) &&
-      !publishedSet.has(fleet.files[file] ?? ''),
+      isUserEditable(file) && prefixes.some((place) => file.startsWith(place)) && !textSet.has(fleet.files[file] ?? ''),
   );
   return [...(await createFleetSecretFilter(fleet, () => publishedTexts).scanFiles(unsent)).values()].flat();
 }

@@ -74,18 +74,15 @@ function importWorkspace(
   const { subject } = readFolderBootInput(context, workspace, '', [], options);
   const { settings, layout } = subject.source;
   const profile = getProfile(subject.runtime);
-  const syncedFolders = listSyncedFolders(profile, workspace, layout?.roots);
-  const reading = readWorkspace(syncedFolders, {
-    globs: [...profile.syncs, ...(settings.extraFiles ?? [])],
-    tracked: [],
-  });
+  const folders = listSyncedFolders(profile, workspace, layout?.roots);
+  const reading = readWorkspace(folders, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
   const notes = subject.guess ? [subject.guess] : [];
   if (profile.rooted)
     notes.push(
-      `Steward syncs the agent’s files in ${formatList(syncedFolders.map(({ folder }) => folder))}. It only reads the project’s files`,
+      `Steward syncs the agent’s files in ${formatList(folders.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
   for (const [file, skipReason] of Object.entries(reading.skipped)) {
-    if (skipReason === 'too-large' || skipReason === 'unreadable') readText(...locateSyncedFile(syncedFolders, file)); // Throws an error with the cause.
+    if (skipReason === 'too-large' || skipReason === 'unreadable') readText(...locateSyncedFile(folders, file)); // Throws an error with the cause.
     notes.push(describeSkippedFile(file, skipReason).replace(/\.$/, ''));
   }
   const { files } = toDiskState(reading, { files: {}, block: '' }, profile.blockFile);
@@ -117,7 +114,7 @@ async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: Ne
 }
 
 export async function addAgent(context: Context, root: string, agent: NewAgent): Promise<AddedAgent> {
-  const { name, from, runtime: givenRuntime, home, link = false } = agent;
+  const { name, from, runtime: runtimeName, home, link = false } = agent;
   checkAgentName(name);
   if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
   if (link && from === undefined)
@@ -125,17 +122,17 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
   const workspace = from === undefined ? undefined : requireFolder(from);
   if (workspace) checkFleetOutsideWorkspace(context, root, workspace);
   const runtime =
-    givenRuntime === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, givenRuntime);
+    runtimeName === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, runtimeName);
   const imported = workspace
     ? importWorkspace(context, workspace, { runtime, home })
     : { runtime: formatRuntimeSpec(getProfile(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
 
   return Fleet.edit(context, root, async (fleet) => {
-    const existingName = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
-    if (existingName)
+    const sameName = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
+    if (sameName)
       throw new StewardError(
         'refused',
-        `This fleet already has an agent called "${existingName}".`,
+        `This fleet already has an agent called "${sameName}".`,
         'Choose another name.',
       );
     await checkNotRetired(fleet, name);

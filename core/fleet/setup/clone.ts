@@ -28,13 +28,8 @@ async function fetchLastSignedCommit(
   const tips = await openRemote(context, address).fetch(store, [MAIN_BRANCH]);
   for await (const [id, commit] of walkCommits(store, tips.get(MAIN_BRANCH))) {
     const leaves = await readCommitLeaves(store, id);
-    const committedKey = await readCommittedKey(store, leaves);
-    if (
-      leaves.has(CONFIG_FILE) &&
-      committedKey === (key?.publicKey ?? committedKey) &&
-      isCommitSigned(committedKey, commit)
-    )
-      return id;
+    const signer = await readCommittedKey(store, leaves);
+    if (leaves.has(CONFIG_FILE) && signer === (key?.publicKey ?? signer) && isCommitSigned(signer, commit)) return id;
   }
   throw new StewardError(
     'missing',

@@ -66,14 +66,11 @@ function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: Load
 
 /** For each agent, the problems that block a deployment unless it is forced. */
 export function findDeployProblems(fleet: Fleet, agents: readonly LoadedAgent[]): Map<string, DeployProblem[]> {
-  const constraintMistakes = describeConstraintMistakes(fleet);
+  const mistakes = describeConstraintMistakes(fleet);
   return new Map(
     agents.map((agent) => {
       const { name } = agent.syncState;
-      return [
-        name,
-        [...constraintMistakes.map((message) => ({ agent: name, message })), ...findAgentProblems(fleet, agent)],
-      ];
+      return [name, [...mistakes.map((message) => ({ agent: name, message })), ...findAgentProblems(fleet, agent)]];
     }),
   );
 }

@@ -55,28 +55,20 @@ async function runLinkedRound(
   const workspaceState = fs.existsSync(folder)
     ? checkCanJoin(context, folder, invitation)
     : openJoinedWorkspace(context, folder).workspaceState;
-  const savedEnrollment = workspaceState.joined;
+  const previous = workspaceState.joined;
   const joined = {
-    ...savedEnrollment,
+    ...previous,
     ...invitation,
     workspace: workspaceState.workspace,
     fleet: fleet.root,
     home: readLocalRecord(fleet).homes?.[agent],
   };
   if (
-    savedEnrollment &&
-    (savedEnrollment.remote !== joined.remote ||
-      savedEnrollment.fleet !== joined.fleet ||
-      savedEnrollment.stewardKey !== joined.stewardKey)
+    previous &&
+    (previous.remote !== joined.remote || previous.fleet !== joined.fleet || previous.stewardKey !== joined.stewardKey)
   )
     workspaceState.saveEnrollment(joined);
-  const round = await runSyncRound(
-    context,
-    workspaceState,
-    joined,
-    savedEnrollment ? 'sync' : 'join',
-    getLinkedRemote(fleet),
-  );
+  const round = await runSyncRound(context, workspaceState, joined, previous ? 'sync' : 'join', getLinkedRemote(fleet));
   return { round, key: workspaceState.key.publicKey };
 }
 

@@ -54,11 +54,10 @@ async function mergeNonFleetFiles(
     const [old, next] = [base.get(file), theirs.get(file)];
     if (isFleetFile(file) || old?.oid === next?.oid || ours.get(file)?.oid !== old?.oid) continue;
     changes.set(file, next ?? null);
-    const isOrdinaryFile = [old, next].every((leaf) => !leaf || isFileLeaf(leaf)) && isSafeRepositoryPath(file);
-    const diskText =
-      isOrdinaryFile && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
-    if (isOrdinaryFile && (diskText === undefined ? undefined : hashBlob(diskText)) === old?.oid)
-      replaceText(fleet.root, file, diskText, next && (await fleet.store.readText(next.oid)));
+    const isPlain = [old, next].every((leaf) => !leaf || isFileLeaf(leaf)) && isSafeRepositoryPath(file);
+    const onDisk = isPlain && fs.existsSync(path.join(fleet.root, file)) ? readText(fleet.root, file) : undefined;
+    if (isPlain && (onDisk === undefined ? undefined : hashBlob(onDisk)) === old?.oid)
+      replaceText(fleet.root, file, onDisk, next && (await fleet.store.readText(next.oid)));
   }
   return changes;
 }

@@ -34,17 +34,16 @@ export interface UnsignedEdits {
 /** Lists the fleet's key, and the key in the remote's `tip` if that is new and the steward has imported it on this computer. */
 async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
-  const remoteKey = await readCommittedKey(store, await readCommitLeaves(store, tip));
+  const newKey = await readCommittedKey(store, await readCommitLeaves(store, tip));
   const [currentKey, ...former] = listFleetPublicKeys(fleet);
-  if (remoteKey && currentKey && remoteKey !== currentKey && !fork)
+  if (newKey && currentKey && newKey !== currentKey && !fork)
     throw new StewardError(
       'refused',
       'The remote already contains another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
-  const isImported =
-    remoteKey !== undefined && !former.includes(remoteKey) && fs.existsSync(getFleetKeyFile(fleet, remoteKey));
-  return [...(currentKey ? [currentKey] : []), ...(isImported ? [remoteKey] : [])];
+  const isImported = newKey !== undefined && !former.includes(newKey) && fs.existsSync(getFleetKeyFile(fleet, newKey));
+  return [...(currentKey ? [currentKey] : []), ...(isImported ? [newKey] : [])];
 }
 
 export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
@@ -98,25 +97,22 @@ export async function importRemoteMain(fleet: Fleet, tip: Oid): Promise<FleetMer
 
 /** Declined edits stay in the history, so that no force push is needed and nothing is lost. */
 export async function decideUnsignedEdits(fleet: Fleet, id: string, take: boolean): Promise<FleetMergeResult> {
-  const unsignedEdits = await findUnsignedEdits(fleet);
-  if (id.length < 7 || !unsignedEdits?.id.startsWith(id))
+  const edits = await findUnsignedEdits(fleet);
+  if (id.length < 7 || !edits?.id.startsWith(id))
     throw new StewardError(
       'outdated',
       `No pushed edits with the id "${id}" are waiting.`,
       'Run `steward pushed` to see the current edits.',
     );
-  if (take && unsignedEdits.files.some(({ path }) => path === PUBLIC_KEY_FILE))
+  if (take && edits.files.some(({ path }) => path === PUBLIC_KEY_FILE))
     throw new StewardError(
       'refused',
       'Those edits replace the fleet’s key.',
       'If you did that, import the new key with `steward key import`, and pull. If not, decline them.',
     );
-  if (take) return mergeMain(fleet, unsignedEdits.id, false);
+  if (take) return mergeMain(fleet, edits.id, false);
   await fleet.commit();
-  await fleet.commit('Decline the edits that were pushed to the remote', {
-    merged: unsignedEdits.id,
-    evenIfEmpty: true,
-  });
+  await fleet.commit('Decline the edits that were pushed to the remote', { merged: edits.id, evenIfEmpty: true });
   return NOTHING_MERGED;
 }
 

@@ -32,11 +32,8 @@ function mergeValues(base: unknown, ours: unknown, theirs: unknown): unknown {
   if (isDeepStrictEqual(theirs, base)) return ours;
   if (Array.isArray(ours) && Array.isArray(theirs)) {
     const old = asArray(base);
-    const theirItems = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
-    return [
-      ...theirItems,
-      ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item)),
-    ];
+    const items = asArray(theirs).filter((item) => includesEqual(ours, item) || !includesEqual(old, item));
+    return [...items, ...asArray(ours).filter((item) => !includesEqual(old, item) && !includesEqual(theirs, item))];
   }
   return isRecord(ours) && isRecord(theirs) ? mergeRecords(isRecord(base) ? base : {}, ours, theirs) : theirs;
 }

@@ -26,35 +26,28 @@ const findBoardTask = async (fleet: Fleet, name: string): Promise<BoardTask> =>
 
 /** Acting on a task that an agent wrote also accepts that task. */
 async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask> {
-  const boardTask = await findBoardTask(fleet, name);
-  if (!boardTask.unreviewed) return boardTask;
-  const { syncState } = await loadAgent(fleet, boardTask.by ?? '');
+  const target = await findBoardTask(fleet, name);
+  if (!target.unreviewed) return target;
+  const { syncState } = await loadAgent(fleet, target.by ?? '');
   const ids = buildInbox(syncState, fleet).flatMap(({ change: { id, path, added } }) =>
-    path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === boardTask.title)
-      ? id
-      : [],
+    path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === target.title) ? id : [],
   );
   await commitDecision(fleet, ids, { action: 'accept' });
   const accepted = (await readTasks(fleet)).find(
-    (each) => !each.unreviewed && each.source === boardTask.source && each.idInFile === boardTask.idInFile,
+    (each) => !each.unreviewed && each.source === target.source && each.idInFile === target.idInFile,
   );
   if (accepted) return accepted;
   throw new StewardError(
     'refused',
-    `"${boardTask.title}" is part of a larger change.`,
+    `"${target.title}" is part of a larger change.`,
     'Decide on that change in the inbox first.',
   );
 }
 
 /** Also sets a new `updated` time, which discards the agent's progress on the task. */
-async function editTask(
-  fleet: Fleet,
-  boardTask: BoardTask,
-  fields: TaskFieldEdits,
-  subject: string,
-): Promise<EditedTask> {
-  const { source, idInFile, title } = boardTask;
-  const updated = formatTaskTimestamp(fleet.context.now(), boardTask.updated);
+async function editTask(fleet: Fleet, target: BoardTask, fields: TaskFieldEdits, subject: string): Promise<EditedTask> {
+  const { source, idInFile, title } = target;
+  const updated = formatTaskTimestamp(fleet.context.now(), target.updated);
   await fleet.commitUndoable(
     { [source]: withTaskFields(fleet.files[source] ?? '', new Map([[idInFile, { ...fields, updated }]])) },
     `${subject} “${title}”`,
@@ -74,12 +67,12 @@ function checkAnswerable({ title, state, question = '' }: BoardTask, seenQuestio
 }
 
 /** Passes the current question to a new owner, with the name of the agent that asked it. Removes any answer to an earlier question. */
-function getHandoverFields(boardTask: BoardTask): TaskFieldEdits {
-  const { question, answer } = boardTask;
-  if (answer === undefined && !hasOpenQuestion(boardTask)) return {};
+function getHandoverFields(target: BoardTask): TaskFieldEdits {
+  const { question, answer } = target;
+  if (answer === undefined && !hasOpenQuestion(target)) return {};
   return {
     question,
-    questionFrom: boardTask.questionFrom ?? getWorkingAgent(boardTask) ?? boardTask.owner,
+    questionFrom: target.questionFrom ?? getWorkingAgent(target) ?? target.owner,
     ...(answer === undefined && { answer: null, answerFor: null }),
   };
 }
@@ -118,20 +111,15 @@ export async function addTask(
 
 export async function assignTask(fleet: Fleet, input: { task: string; owner: string }): Promise<EditedTask> {
   const owner = resolveAgentName(fleet, input.owner);
-  const boardTask = await findAndAcceptTask(fleet, input.task);
+  const target = await findAndAcceptTask(fleet, input.task);
   const source = getTaskSourceFile(fleet, await loadAgent(fleet, owner));
-  if (source !== boardTask.source)
+  if (source !== target.source)
     throw new StewardError(
       'refused',
-      `${owner} reads ${source}, and this task is in ${boardTask.source}.`,
+      `${owner} reads ${source}, and this task is in ${target.source}.`,
       'Close the task, and add it again for that agent.',
     );
-  return editTask(
-    fleet,
-    boardTask,
-    { owner, state: 'todo', ...getHandoverFields(boardTask) },
-    `Give ${owner} the task`,
-  );
+  return editTask(fleet, target, { owner, state: 'todo', ...getHandoverFields(target) }, `Give ${owner} the task`);
 }
 
 /** `question` is the question that the user saw. It is empty if there was none. */
@@ -140,23 +128,23 @@ export async function answerTask(
   { task, answer, question: seenQuestion }: { task: string; answer: string; question?: string },
 ): Promise<EditedTask & Pick<BoardTask, 'question'>> {
   checkAnswerable(await findBoardTask(fleet, task), seenQuestion);
-  const boardTask = await findAndAcceptTask(fleet, task);
+  const target = await findAndAcceptTask(fleet, task);
   // The agent starts each session with no memory, so it needs its question next to the answer.
-  const [{ question }, agent] = [boardTask, getWorkingAgent(boardTask)];
-  const questionFrom = boardTask.questionFrom ?? agent;
-  const answerFor = boardTask.isInherited ? (agent ?? null) : null;
+  const [{ question }, agent] = [target, getWorkingAgent(target)];
+  const questionFrom = target.questionFrom ?? agent;
+  const answerFor = target.isInherited ? (agent ?? null) : null;
   const fields = { state: 'doing', question, questionFrom, answer, answerFor };
-  return { ...(await editTask(fleet, boardTask, fields, 'Answer the task')), question };
+  return { ...(await editTask(fleet, target, fields, 'Answer the task')), question };
 }
 
 export const closeTask = async (fleet: Fleet, { task }: { task: string }): Promise<EditedTask> =>
   editTask(fleet, await findAndAcceptTask(fleet, task), { state: 'done' }, 'Close the task');
 
 export async function reopenTask(fleet: Fleet, { task, note }: { task: string; note?: string }): Promise<EditedTask> {
-  const boardTask = await findAndAcceptTask(fleet, task);
+  const target = await findAndAcceptTask(fleet, task);
   // The original note still applies, so keep it.
-  const notes = note && [getStewardNote(boardTask), note].filter(Boolean).join('\n');
-  return editTask(fleet, boardTask, { state: 'todo', note: notes }, 'Reopen the task');
+  const notes = note && [getStewardNote(target), note].filter(Boolean).join('\n');
+  return editTask(fleet, target, { state: 'todo', note: notes }, 'Reopen the task');
 }
 
 export async function clearDoneTasks(fleet: Fleet): Promise<{ cleared: number }> {
