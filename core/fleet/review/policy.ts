@@ -58,16 +58,13 @@ async function resolveFileName(fleet: Fleet, agents: readonly string[], givenPat
   );
 }
 
-/**
- * `givenPath` is a path in the workspace, or a glob. Returns the path as it was stored.
- * A policy that equals the default is not written to steward.yaml.
- */
+/** `givenPath` is a path in the workspace, or a glob. A policy that equals the default is not written to steward.yaml. */
 export async function setPolicy(
   fleet: Fleet,
   agents: readonly string[],
   givenPath: string,
   policy: Policy,
-): Promise<string> {
+): Promise<void> {
   if (isContentFile(givenPath))
     throw new StewardError(
       'invalid',
@@ -96,5 +93,4 @@ export async function setPolicy(
       config = withSetting(config, Object.keys(others).length > 0 ? [...keys, path] : keys, undefined);
   }
   await fleet.commitUndoable({ [CONFIG_FILE]: config }, `Set ${path} to ${policy} for ${formatList(agents)}`);
-  return path;
 }
