@@ -47,9 +47,7 @@ export class Gateway {
   /** Returns undefined if the agent is not connected to Steward. */
   findWorkspace({ agentId, sessionKey, workspaceDir }: OpenClawTurn): string | undefined {
     const agentDir = agentId === undefined ? undefined : this.#getAgentFolder(agentId);
-    const folders = [agentDir, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter(
-      (folder) => folder !== undefined,
-    );
+    const folders = [agentDir, workspaceDir ?? turns.get(sessionKey)?.workspaceDir].filter((dir) => dir !== undefined);
     if (folders.length === 0) return this.workspaces.length === 1 ? this.workspaces[0] : undefined;
     return folders.map(resolveFolder).find((folder) => this.workspaces.includes(folder));
   }

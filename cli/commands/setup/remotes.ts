@@ -77,13 +77,9 @@ export function addRemoteCommands(program: CliCommand): void {
     .option('--key <file>', 'from `steward key export`; only commits signed with it are trusted', toAbsolutePath)
     .example('steward clone git@git.example.com:acme/fleet.git ~/fleet --key ~/fleet.key')
     .handle(async (run, url: string, folder: string, { key }: { key?: string }) => {
-      const clone = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
+      const copy = await run.call('fleet.clone', { remote: await resolveRemoteAddress(run, url), folder, key });
       const caution =
         'Without --key, Steward cannot verify these files: anyone who can push to the remote could have changed them. If the key is lost, read them before you run `steward key replace`.';
-      return {
-        json: clone,
-        lines: [`The fleet is in ${clone.root}.`, !clone.hasKey && caution],
-        problems: clone.problems,
-      };
+      return { json: copy, lines: [`The fleet is in ${copy.root}.`, !copy.hasKey && caution], problems: copy.problems };
     });
 }

@@ -83,16 +83,15 @@ export async function verifyChains(
     const segments = [...(chains.get(machine) ?? [])];
     const head = heads[machine] ?? EMPTY_CHAIN_HEAD;
     const before = accepted?.get(machine);
-    const lastSegment = getSegmentName(Math.max(1, head.count));
-    const fullSegments = segments.filter(([segment]) => segment < lastSegment);
+    const open = getSegmentName(Math.max(1, head.count));
+    const closed = segments.filter(([segment]) => segment < open);
     const areClosedUnchanged =
       before &&
-      fullSegments.length === countEntriesBeforeSegment(lastSegment) / ENTRIES_PER_SEGMENT &&
-      fullSegments.every(([segment, oid]) => before.get(segment) === oid);
+      closed.length === countEntriesBeforeSegment(open) / ENTRIES_PER_SEGMENT &&
+      closed.every(([segment, oid]) => before.get(segment) === oid);
     let text = '';
-    for (const [, oid] of segments.slice(areClosedUnchanged ? fullSegments.length : 0))
-      text += await store.readText(oid);
-    const skippedEntries = areClosedUnchanged ? countEntriesBeforeSegment(lastSegment) : 0;
+    for (const [, oid] of segments.slice(areClosedUnchanged ? closed.length : 0)) text += await store.readText(oid);
+    const skippedEntries = areClosedUnchanged ? countEntriesBeforeSegment(open) : 0;
     results.push({ machine, ...verifyChain(text, createLedgerVerifier(machine), head, skippedEntries) });
   }
   return results;

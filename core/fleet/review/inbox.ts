@@ -72,7 +72,7 @@ async function findChangeStartTimes(
     items.filter(({ change }) => !startTimes.has(change.id)),
     getSnapshotPath,
   );
-  const newestTexts = new Map<string, string | undefined>();
+  const newest = new Map<string, string | undefined>();
   const checkedBlobs = new Map<string, Oid | undefined>();
 
   for (let oid = reported?.oid; oid && unresolved.size > 0;) {
@@ -83,9 +83,8 @@ async function findChangeStartTimes(
       let present = waiting;
       if (!checkedBlobs.has(snapshotPath) || checkedBlobs.get(snapshotPath) !== blob) {
         const text = blob && (await store.readText(blob));
-        if (newestTexts.has(snapshotPath))
-          present = waiting.filter(createPresenceCheck(text, newestTexts.get(snapshotPath)));
-        else newestTexts.set(snapshotPath, text);
+        if (newest.has(snapshotPath)) present = waiting.filter(createPresenceCheck(text, newest.get(snapshotPath)));
+        else newest.set(snapshotPath, text);
         checkedBlobs.set(snapshotPath, blob);
       }
       for (const { change } of present) startTimes.set(change.id, time);

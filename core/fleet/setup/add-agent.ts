@@ -114,27 +114,22 @@ async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: Ne
 }
 
 export async function addAgent(context: Context, root: string, agent: NewAgent): Promise<AddedAgent> {
-  const { name, from, runtime: runtimeName, home, link = false } = agent;
+  const { name, from, runtime: spec, home, link = false } = agent;
   checkAgentName(name);
   if (agent.resume) return Fleet.edit(context, root, (fleet) => resumeAgent(fleet, agent));
   if (link && from === undefined)
     throw new StewardError('invalid', 'There is no folder to link.', 'Give the workspace with --from.');
   const workspace = from === undefined ? undefined : requireFolder(from);
   if (workspace) checkFleetOutsideWorkspace(context, root, workspace);
-  const runtime =
-    runtimeName === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, runtimeName);
+  const runtime = spec === undefined ? undefined : resolveRuntimeSpec(Fleet.read(context, root).config, spec);
   const imported = workspace
     ? importWorkspace(context, workspace, { runtime, home })
     : { runtime: formatRuntimeSpec(getProfile(runtime ?? DEFAULT_RUNTIME)), files: {}, notes: [] };
 
   return Fleet.edit(context, root, async (fleet) => {
-    const sameName = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
-    if (sameName)
-      throw new StewardError(
-        'refused',
-        `This fleet already has an agent called "${sameName}".`,
-        'Choose another name.',
-      );
+    const taken = Object.keys(fleet.config.agents).find((other) => other.toLowerCase() === name.toLowerCase());
+    if (taken)
+      throw new StewardError('refused', `This fleet already has an agent called "${taken}".`, 'Choose another name.');
     await checkNotRetired(fleet, name);
     const leftovers = getLeftoverDeletions(fleet, name);
     const existing = getFolderFiles(withEdits(fleet.files, leftovers), getAgentFolder(name));

@@ -34,16 +34,16 @@ export interface UnsignedEdits {
 /** Lists the fleet's key, and the key in the remote's `tip` if that is new and the steward has imported it on this computer. */
 async function listTrustedKeys(fleet: Fleet, tip: Oid, fork: Oid | undefined): Promise<PublicKey[]> {
   const { store } = fleet;
-  const newKey = await readCommittedKey(store, await readCommitLeaves(store, tip));
+  const tipKey = await readCommittedKey(store, await readCommitLeaves(store, tip));
   const [currentKey, ...former] = listFleetPublicKeys(fleet);
-  if (newKey && currentKey && newKey !== currentKey && !fork)
+  if (tipKey && currentKey && tipKey !== currentKey && !fork)
     throw new StewardError(
       'refused',
       'The remote already contains another fleet.',
       'Give this fleet an empty repository, or clone that one to work on it.',
     );
-  const isImported = newKey !== undefined && !former.includes(newKey) && fs.existsSync(getFleetKeyFile(fleet, newKey));
-  return [...(currentKey ? [currentKey] : []), ...(isImported ? [newKey] : [])];
+  const isImported = tipKey !== undefined && !former.includes(tipKey) && fs.existsSync(getFleetKeyFile(fleet, tipKey));
+  return [...(currentKey ? [currentKey] : []), ...(isImported ? [tipKey] : [])];
 }
 
 export async function findUnsignedEdits(fleet: Fleet): Promise<UnsignedEdits | undefined> {
