@@ -31,11 +31,11 @@ export function addKeyCommands(program: CliCommand): void {
     .example('steward key replace')
     .handle(async (run) => {
       const result = await run.call('key.replace', { root: run.root });
-      const lines = ['The fleet has a new key. Run `steward deploy`.'];
-      if (result.toInvite.length > 0)
-        lines.push(
+      const lines = [
+        'The fleet has a new key. Run `steward deploy`.',
+        result.toInvite.length > 0 &&
           `Then invite ${formatList(result.toInvite)} again. A machine trusts the old key until it joins with a new invitation.`,
-        );
+      ];
       return { json: result, lines };
     });
 }

@@ -33,9 +33,6 @@ export interface LoadedAgent {
 
 export const DEFAULT_DEPLOY_MESSAGE = 'Deploy';
 
-/** The ref in which a pull records the tip of an agent's branch on the remote, even if it is not trusted. */
-export const getSeenRef = (agent: string): string => `refs/steward/seen/${agent}`;
-
 /** Reads the signed deployments with a number above `after` and up to `upTo`. If there are none, returns the newest one. */
 export async function readSentDeployments(
   fleet: Fleet,

@@ -3,6 +3,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { listAllPaths } from '../../../shared/base/paths/files.ts';
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
+import { shortHash } from '../../../shared/base/text/hash.ts';
 import { findOccurrences, removeLinesInRanges } from '../../../shared/documents/secrets/secret.ts';
 import { shortenId } from '../../../shared/review/history/version.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
@@ -13,7 +14,7 @@ import { buildFileDifference, type FileDifference } from '../../../shared/sync/s
 import type { Context } from '../../platform/context.ts';
 import { readText, requireFolder } from '../../platform/disk/folder.ts';
 import { readLeafTexts, readLeaves } from '../../platform/git/trees.ts';
-import { checkSeenVersion, getTextVersion, getWritesVersion } from '../files/version-check.ts';
+import { checkSeenVersion, getTextVersion } from '../files/version-check.ts';
 import { applyFileWrites, type FileWrite } from '../files/write.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './old-text.ts';
@@ -63,7 +64,7 @@ export async function rollBackToVersion(
   const writes = listAllPaths(earlier, currentFiles)
     .filter((file) => earlier[file] !== currentFiles[file] && getPolicy(file, policies) !== 'log')
     .map((file): FileWrite => [agentFolder + file, currentFiles[file], earlier[file]]);
-  const seen = getWritesVersion(writes);
+  const seen = shortHash(writes);
   checkSeenVersion(input.seen, seen, 'The rollback');
   if (!input.dryRun)
     await applyFileWrites(context, fleet.root, `Roll ${input.agent} back to ${shortenId(input.version)}`, () => writes);

@@ -6,7 +6,7 @@ import { getBranchRef } from '../../platform/git/remote.ts';
 import { getAgentBranch, getDeployBranch } from '../../protocol/branches.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { readSnapshot } from '../../protocol/snapshots.ts';
-import { getSeenRef, readSentDeployments } from '../agents/agent.ts';
+import { readSentDeployments } from '../agents/agent.ts';
 import { verifyPulledLedger } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import {
@@ -20,6 +20,9 @@ import { getFleetPublicKey } from '../repository/signing.ts';
 import { autoAcceptLogs } from '../review/decide.ts';
 import { renumberDeployments } from './renumber.ts';
 import type { AgentProblem } from './transfer.ts';
+
+/** The ref in which a pull records the tip of an agent's branch on the remote, even if it is not trusted. */
+const getSeenRef = (agent: string): string => `refs/steward/seen/${agent}`;
 
 /** Imports the deployments that the steward's other computer has sent. */
 export async function importDeployments(fleet: Fleet, agent: string, tip: Oid): Promise<void> {
