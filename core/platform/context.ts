@@ -30,8 +30,8 @@ export interface Context extends Machine {
 export const getToday = (context: Context): string => formatLocalDay(context.now());
 
 /** Resolves a path that the user typed, and expands `~`, because no shell may have done so. */
-export const resolveUserPath = (machine: Machine, typed: string, base = machine.userHome): string =>
+export const resolveUserPath = (system: Machine, typed: string, base = system.userHome): string =>
   path.resolve(
     base,
-    typed.replace(/^~(?=$|[/\\])/, () => machine.userHome),
+    typed.replace(/^~(?=$|[/\\])/, () => system.userHome),
   );

@@ -31,12 +31,12 @@ export type HookConnection = z.infer<typeof connectionSchema>;
 export const readConnection = (spool: HookSpool): HookConnection | undefined =>
   readRecord(connectionSchema, spool.getPath('connection.json'));
 
-export const getConnectorSite = (
+export const getConnectTarget = (
   host: Host,
-  { agent, setting }: Enrollment,
+  { agent, setting: runtimeSetup }: Enrollment,
   { runtime, version }: Profile,
   { program, stateFolder }: Omit<HookConnection, 'wereEmpty'>,
-): ConnectTarget => ({ agent, host, runtime, version, home: setting?.roots['@home'] ?? '', program, stateFolder });
+): ConnectTarget => ({ agent, host, runtime, version, home: runtimeSetup?.roots['@home'] ?? '', program, stateFolder });
 
 export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
   kind: 'not-connected',
@@ -49,25 +49,25 @@ export function checkConnection(
   host: Host,
   joined: Enrollment,
   profile: Profile,
-): { hindrance?: HookProblem | undefined; seesPrompts: boolean } {
+): { problem?: HookProblem | undefined; seesPrompts: boolean } {
   const connector = CONNECTORS.get(profile.runtime);
   try {
     const record = readConnection(spool);
     if (!connector || !record)
-      return { hindrance: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
-    const [target, configs] = [getConnectorSite(host, joined, profile, record), new ConfigEditor(host)];
+      return { problem: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
+    const [target, configs] = [getConnectTarget(host, joined, profile, record), new ConfigEditor(host)];
     const missingFile = record.program.find((file) => !fs.existsSync(file));
-    const hindrance = missingFile
+    const problem = missingFile
       ? ({
           kind: 'broken',
           message: `Its hook needs ${missingFile}, which no longer exists.`,
           ...RECONNECT_HINT,
         } as const)
       : connector.findProblem(configs, target);
-    return { hindrance, seesPrompts: !hindrance && (connector.seesPrompts?.(configs, target) ?? false) };
+    return { problem, seesPrompts: !problem && (connector.seesPrompts?.(configs, target) ?? false) };
   } catch (error) {
     const { message } = explainError(error);
-    return { hindrance: { kind: 'broken', message, next: 'Fix that on the agent’s machine.' }, seesPrompts: false };
+    return { problem: { kind: 'broken', message, next: 'Fix that on the agent’s machine.' }, seesPrompts: false };
   }
 }
 
@@ -78,10 +78,10 @@ export async function buildHookReport(
   profile: Profile,
 ): Promise<HookReport> {
   const events = await readHookReport(spool, context.now());
-  const { hindrance, seesPrompts } = checkConnection(spool, getEnrolledHost(context, joined), joined, profile);
+  const { problem, seesPrompts } = checkConnection(spool, getEnrolledHost(context, joined), joined, profile);
   return {
     ...events,
-    hindrance: hindrance ?? (events.firedAt ? undefined : HOOK_NEVER_FIRED),
+    hindrance: problem ?? (events.firedAt ? undefined : HOOK_NEVER_FIRED),
     seesPrompts,
     receipts: collectReceipts(spool, context.now()),
   };

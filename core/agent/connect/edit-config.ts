@@ -20,7 +20,7 @@ import { openJoinedWorkspace } from '../workspace/workspace-state.ts';
 import {
   checkConnection,
   createNoHookProblem,
-  getConnectorSite,
+  getConnectTarget,
   readConnection,
   type HookConnection,
 } from './connection.ts';
@@ -40,9 +40,9 @@ function writeConfigs(edits: readonly (readonly [file: string, text: string | nu
   const staged: [staged: string, file: string][] = [];
   try {
     for (const [file, text] of edits) {
-      const real = tryOrUndefined(() => fs.realpathSync(file));
-      if (real) fs.accessSync(real, fs.constants.W_OK);
-      if (text !== null) staged.push([stageFile(real ?? file, encodeText(text)), real ?? file]);
+      const realFile = tryOrUndefined(() => fs.realpathSync(file));
+      if (realFile) fs.accessSync(realFile, fs.constants.W_OK);
+      if (text !== null) staged.push([stageFile(realFile ?? file, encodeText(text)), realFile ?? file]);
     }
     // The config must never name a plugin whose files are missing, so they are written before it and deleted after it.
     for (const [from, to] of staged.toReversed()) commitStagedFile(from, to);
@@ -54,7 +54,7 @@ function writeConfigs(edits: readonly (readonly [file: string, text: string | nu
 
 export function editRuntimeConfig(
   context: Context,
-  { workspace, dryRun, shown }: { workspace: string; dryRun?: boolean; shown?: string },
+  { workspace, dryRun, shown: reviewedId }: { workspace: string; dryRun?: boolean; shown?: string },
   action: 'connect' | 'disconnect',
 ): Promise<ConnectResult> {
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
@@ -77,10 +77,10 @@ export function editRuntimeConfig(
 
     const host = getEnrolledHost(context, joined);
     const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(spool))?.wereEmpty));
-    connector[action](configs, getConnectorSite(host, joined, profile, { program: [...program], stateFolder }));
+    connector[action](configs, getConnectTarget(host, joined, profile, { program: [...program], stateFolder }));
     const edits = [...configs.edits];
     const id = shortHash(edits);
-    if (shown !== undefined && shown !== id)
+    if (reviewedId !== undefined && reviewedId !== id)
       throw new StewardError(
         'outdated',
         'The config has changed since the edit was shown.',
@@ -101,7 +101,7 @@ export function editRuntimeConfig(
     // The old hook having run does not show that the new one works.
     if (edits.length > 0) updateRecord(spool.getPath('fired.json'), undefined);
     return action === 'connect'
-      ? { ...result, hindrance: checkConnection(spool, host, joined, profile).hindrance }
+      ? { ...result, hindrance: checkConnection(spool, host, joined, profile).problem }
       : result;
   });
 }

@@ -46,7 +46,7 @@ export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncR
   const runtime = getSnapshotRuntime(snapshot);
   const profile = getProfile(runtime);
   if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
-  const before = readExpectedPrompt(spool);
+  const previous = readExpectedPrompt(spool);
   // A real prompt is compared with the files' real text.
   const unmask = snapshot.secrets.length > 0 ? new SecretVault(workspaceState).restore : (text: string) => text;
   updateRecord(spool.getPath('expected.json'), {
@@ -59,7 +59,7 @@ export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncR
         .filter((name) => getPolicy(name, snapshot.rules.policies) === 'locked')
         .map((name) => [name, hashWithoutBootBlock(unmask(snapshot.files[name] ?? ''))]),
     ),
-    settings: before?.deployment === applied ? before.settings : (machine?.settings ?? {}),
+    settings: previous?.deployment === applied ? previous.settings : (machine?.settings ?? {}),
   } satisfies ExpectedPrompt);
   if (!currentDeployment) return;
   const files = pickFiles(currentDeployment.approved, (name) => profile.guarded.includes(name));

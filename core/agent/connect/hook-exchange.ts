@@ -30,8 +30,8 @@ export function writeHookRules({ workspaceState: { spool }, joined, state, curre
   const { approved = {}, number = 0, denyOnFailure } = currentDeployment ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));
   const rules = getEnforcedRules(constraints, joined.agent);
-  const deployed: DeployedRules = { deployment: number, workspace: joined.workspace, rules };
-  updateRecord(spool.getPath('gate.json'), deployed);
+  const deployedRules: DeployedRules = { deployment: number, workspace: joined.workspace, rules };
+  updateRecord(spool.getPath('gate.json'), deployedRules);
   // This setting has its own file, because it matters most when the rules file is damaged.
   updateRecord(spool.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
 }

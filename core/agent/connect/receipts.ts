@@ -59,9 +59,10 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
   const withDeployedBlock = hasSameLines(block, expected.block)
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
-  const supplied = readApprovedCopies(workspaceState.spool);
-  const states =
-    supplied && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
+  const approvedCopies = readApprovedCopies(workspaceState.spool);
+  const guardStates =
+    approvedCopies &&
+    readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
   return {
     workspaceState,
     expected,
@@ -72,8 +73,8 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
       at: turn.workspaceDir,
       settings: expected.settings,
       // Unless the agent uses approved memory only, a dropped file should be in the prompt, and so counts as a difference.
-      dropped: profile.guarded.filter((name) => states?.[name] === 'dropped'),
-      supplied,
+      dropped: profile.guarded.filter((name) => guardStates?.[name] === 'dropped'),
+      supplied: approvedCopies,
     },
     limitsMoved: shortHash(bootSettingsSchema.parse(settings)) !== shortHash(expected.settings),
   };
@@ -112,11 +113,11 @@ type TurnPrompt = z.infer<typeof promptSchema>;
 /** Returns undefined if the prompt proves neither a match nor a mismatch. */
 function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Receipt | undefined {
   const { workspaceState, expected, profile, source, limitsMoved } = preview;
-  const supplied = getSuppliedText(input, preview);
+  const suppliedText = getSuppliedText(input, preview);
   const asFile = (text: string | undefined): SentFile[] =>
     text === undefined ? [] : [{ name: APPROVED_COPY_NAME, injected: text }];
   const read = (file: string): string | undefined => source.files[path.posix.relative(source.at, file)] ?? undefined;
-  const prompt = supplied ? input.systemPrompt.replace(supplied, '') : input.systemPrompt;
+  const prompt = suppliedText ? input.systemPrompt.replace(suppliedText, '') : input.systemPrompt;
   const real = parseOpenClawPrompt(prompt, { workspace: source.at, read }, profile.version).files.filter(({ name }) =>
     /^.{1,200}\.md$/i.test(name),
   );
@@ -132,8 +133,8 @@ function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Rece
       session,
       files: compareSentFiles(
         workspaceState,
-        [...listSentFiles(profile.boot(source, session)), ...asFile(supplied)],
-        [...real, ...asFile(prompt === input.systemPrompt ? undefined : supplied)],
+        [...listSentFiles(profile.boot(source, session)), ...asFile(suppliedText)],
+        [...real, ...asFile(prompt === input.systemPrompt ? undefined : suppliedText)],
       ),
     }))
     .toSorted((a, b) => getDifferingFiles(a).length - getDifferingFiles(b).length);
@@ -145,17 +146,17 @@ function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Rece
     const file = name === APPROVED_COPY_NAME ? spool.getPath('approved.json') : path.join(workspace, name);
     return (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= input.startedAt;
   };
-  const differing = getDifferingFiles(best);
-  if (differing.some(isNewer)) return undefined;
+  const differingFiles = getDifferingFiles(best);
+  if (differingFiles.some(isNewer)) return undefined;
   const main = profile.boot(source, 'main');
-  const wanted = [...listSentFiles(main), ...asFile(main.supplied)].map(({ name }) => name);
+  const mainSessionFiles = [...listSentFiles(main), ...asFile(main.supplied)].map(({ name }) => name);
   const isWhole =
     expected.onDisk &&
     Object.entries(expected.locked).every(([name, hash]) => hashWithoutBootBlock(source.files[name]) === hash) &&
-    wanted.length > 0 &&
-    wanted.every((name) => best.files.some((file) => file.name === name));
+    mainSessionFiles.length > 0 &&
+    mainSessionFiles.every((name) => best.files.some((file) => file.name === name));
   const isStale = !limitsMoved && !getOpenClawRelease(profile.version).rereadsEachTurn;
-  const verdict = differing.length === 0 ? 'matches' : isStale ? 'stale' : 'differs';
+  const verdict = differingFiles.length === 0 ? 'matches' : isStale ? 'stale' : 'differs';
   return { time: time.toISOString(), deployment: expected.deployment, isWhole, verdict, limitsMoved, ...best };
 }
 

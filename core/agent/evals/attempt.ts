@@ -22,10 +22,10 @@ export interface EvalAttemptOutcome {
 /** Ignores case and spacing, which vary in a model's answers. Numbers must match whole: 25 is not in 2025, 1.25 or 25,000. */
 function containsPhrase(output: string, words: string): boolean {
   const normalize = (each: string): string => collapseSpaces(each).toLowerCase().normalize();
-  const [text, wanted] = [normalize(output), normalize(words)];
-  const [startsWithDigit, endsWithDigit] = [/^\d/.test(wanted), /\d$/.test(wanted)];
-  for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
-    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + wanted.length).slice(0, 2)];
+  const [text, phrase] = [normalize(output), normalize(words)];
+  const [startsWithDigit, endsWithDigit] = [/^\d/.test(phrase), /\d$/.test(phrase)];
+  for (let at = text.indexOf(phrase); at !== -1 && at < text.length; at = text.indexOf(phrase, at + 1)) {
+    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + phrase.length).slice(0, 2)];
     if (!(startsWithDigit && /\d[.,]?$/.test(before)) && !(endsWithDigit && /^[.,]?\d/.test(after))) return true;
   }
   return false;
@@ -36,7 +36,7 @@ class EvalAttempt {
   readonly #deadline: number;
 
   constructor(
-    private readonly machine: Machine,
+    private readonly system: Machine,
     private readonly workspace: string,
     private readonly definition: Eval,
   ) {
@@ -51,7 +51,7 @@ class EvalAttempt {
     const words = command.map((word) =>
       word.replaceAll(QUESTION, () => this.definition.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
     );
-    const { kind, output, stderr, code } = await runProgram(this.machine.environment, words, {
+    const { kind, output, stderr, code } = await runProgram(this.system.environment, words, {
       timeoutMs: this.#remainingMs,
       cwd: this.workspace,
       input,
@@ -113,13 +113,13 @@ class EvalAttempt {
       (forbiddenPhrase && `“${forbiddenPhrase}” is in ${file ?? 'its output'}, and is forbidden.`) ??
       (schema && (await compileJsonSchema(schema))(output));
     if (cause ?? !validate) return { output, cause };
-    const validated = await this.#run(validate ?? [], output);
-    return { ...validated, cause: validated.cause && `Its validator did not accept the output: ${validated.cause}` };
+    const validation = await this.#run(validate ?? [], output);
+    return { ...validation, cause: validation.cause && `Its validator did not accept the output: ${validation.cause}` };
   }
 }
 
 /** Never throws, so an error fails this eval and the others still run. */
-export const attemptEval = (machine: Machine, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
-  new EvalAttempt(machine, workspace, definition)
+export const attemptEval = (system: Machine, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
+  new EvalAttempt(system, workspace, definition)
     .outcome()
     .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));

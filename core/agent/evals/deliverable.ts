@@ -79,24 +79,26 @@ function resolveDeliverable(deliverable: string, folders: readonly string[]): st
 /** Takes no baseline of existing files if the agent may have started work before this machine knew of the deliverable. */
 export function updateBaseline(
   { deliverable, updated }: Task,
-  known: DeliverableBaseline | undefined,
+  previous: DeliverableBaseline | undefined,
   isUntouched: boolean,
   { folders, writes, evals }: DeliverableContext,
 ): DeliverableBaseline | undefined {
   if (deliverable === undefined) return undefined;
   const namedEval = findEvalByName(deliverable, evals);
-  const existing = known?.deliverable === deliverable ? known : undefined;
+  const existing = previous?.deliverable === deliverable ? previous : undefined;
   if (namedEval) return { updated, ...existing, deliverable, hashes: [getEvalVersion(namedEval)] };
   const files = resolveDeliverable(deliverable, folders);
   const hashes = existing?.hashes ?? files.flatMap((file) => fingerprintPath(file) ?? []);
-  if (!existing && !isUntouched && hashes.length > 0) return known;
+  if (!existing && !isUntouched && hashes.length > 0) return previous;
   // If a deployment writes to a file that the agent has not changed, the new text is not the agent's work.
-  const deployed = files.flatMap((file) => {
+  const deployedHashes = files.flatMap((file) => {
     const text = writes.get(file);
-    const found = text === undefined ? undefined : fingerprintPath(file);
-    return text !== undefined && (found === undefined || hashes.includes(found)) ? hashData(encodeText(text)) : [];
+    const currentHash = text === undefined ? undefined : fingerprintPath(file);
+    return text !== undefined && (currentHash === undefined || hashes.includes(currentHash))
+      ? hashData(encodeText(text))
+      : [];
   });
-  return { updated, ...existing, deliverable, hashes: [...new Set([...hashes, ...deployed])].slice(-MAX_HASHES) };
+  return { updated, ...existing, deliverable, hashes: [...new Set([...hashes, ...deployedHashes])].slice(-MAX_HASHES) };
 }
 
 type CheckOutcome = [outcome: DeliverableVerification['outcome'], cause: string];

@@ -47,12 +47,12 @@ async function runAndRecord(
   snapshot: Snapshot,
   evals: readonly Eval[],
 ): Promise<EvalResult[]> {
-  const ran: EvalResult[] = [];
+  const newResults: EvalResult[] = [];
   for (const definition of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
     context.progress(`Running the eval “${definition.name}”…`);
-    const [time, started] = [context.now().toISOString(), performance.now()];
+    const [time, startMs] = [context.now().toISOString(), performance.now()];
     const outcome = await attemptEval(context, workspaceState.workspace, definition);
-    const ms = Math.round(performance.now() - started);
+    const ms = Math.round(performance.now() - startMs);
     // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause
       ? await maskSecrets([outcome.cause, outcome.output.trim().slice(0, 20_000)])
@@ -87,9 +87,9 @@ async function runAndRecord(
         passed,
         cause: result.cause,
       });
-    ran.push(result);
+    newResults.push(result);
   }
-  return ran;
+  return newResults;
 }
 
 /** Evals are read from the snapshot, so only those of a signed deployment ever run. */
@@ -101,8 +101,8 @@ export async function runEvals(context: Context, workspace: string, name: string
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
   const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
   const { evals = [] } = snapshot.rules;
-  const chosen = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
-  if (name !== undefined && chosen.length === 0)
+  const selectedEvals = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
+  if (name !== undefined && selectedEvals.length === 0)
     throw new StewardError(
       'missing',
       `${joined.agent} has no eval called "${name}".`,
@@ -110,13 +110,15 @@ export async function runEvals(context: Context, workspace: string, name: string
         ? `It has ${formatList(evals.map((each) => `"${each.name}"`))}.`
         : 'Add one to the fleet, deploy, and sync.',
     );
-  if (chosen.length > 0 && !readEvalsReport(workspaceState).allowed)
+  if (selectedEvals.length > 0 && !readEvalsReport(workspaceState).allowed)
     throw new StewardError(
       'refused',
       'Evals run commands that the steward chooses, and this machine’s owner has not allowed that.',
       'Run `steward agent allow-evals` here, once.',
     );
-  return withLock(workspaceState.file('evals.lock'), () => runAndRecord(context, workspaceState, snapshot, chosen));
+  return withLock(workspaceState.file('evals.lock'), () =>
+    runAndRecord(context, workspaceState, snapshot, selectedEvals),
+  );
 }
 
 /**

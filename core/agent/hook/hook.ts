@@ -76,11 +76,11 @@ export async function handleToolEvent(
   if (!call) return undefined;
   if (typeof call.tool !== 'string')
     throw new StewardError('invalid', 'The runtime’s event has no tool name.', 'Update Steward.');
-  const deployed = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : spool?.deployedRules;
-  if (!deployed) throw createNotJoinedError(hook.workspace);
+  const ruleSet = hook.rules ? { rules: hook.rules, workspace: hook.workspace } : spool?.deployedRules;
+  if (!ruleSet) throw createNotJoinedError(hook.workspace);
   tryOrUndefined(() => spool?.recordFired(now));
 
-  const { workspace } = deployed;
+  const { workspace } = ruleSet;
   const action = toolCallToAction(call.tool, call.input);
   const text = formatToolCall(call.tool, call.input, action);
   const cwd = path.resolve(workspace, typeof event.cwd === 'string' ? event.cwd : '.');
@@ -89,9 +89,9 @@ export async function handleToolEvent(
     const warning = [reason, loopWarning].filter(Boolean).join('\n');
     return warning ? protocol.warn(warning, call) : undefined;
   };
-  if (deployed.rules.length === 0 || isStewardTool(call.tool)) return warn();
+  if (ruleSet.rules.length === 0 || isStewardTool(call.tool)) return warn();
 
-  const result = await checkAction([...deployed.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });
+  const result = await checkAction([...ruleSet.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });
   const { verdict, matches } = result;
   if (verdict === 'allow') return warn();
   if (call.isAfter) return warn(verdict === 'warn' ? explainVerdict(result) : undefined);

@@ -36,15 +36,17 @@ const MAX_UNWRITTEN_ENTRIES = 1_000;
 
 /** Any field may quote a command line, so all are masked. They are shortened only after that. */
 async function maskEntry({ time, event }: TimedEvent): Promise<TimedEvent> {
-  const clean: LedgerEvent = await maskSecrets(event);
-  const isCall = clean.kind === 'attempt' ? clean.task === '' : 'action' in clean;
+  const maskedEvent: LedgerEvent = await maskSecrets(event);
+  const isCall = maskedEvent.kind === 'attempt' ? maskedEvent.task === '' : 'action' in maskedEvent;
   const mask = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(mask);
     return typeof value === 'string' ? maskPasswords(value).slice(0, isCall ? MAX_ACTION_LENGTH : undefined) : value;
   };
   return {
     time,
-    event: ledgerEventSchema.parse(Object.fromEntries(Object.entries(clean).map(([key, value]) => [key, mask(value)]))),
+    event: ledgerEventSchema.parse(
+      Object.fromEntries(Object.entries(maskedEvent).map(([key, value]) => [key, mask(value)])),
+    ),
   };
 }
 
@@ -63,7 +65,7 @@ async function createEntries(time: Date, events: readonly LedgerEvent[]): Promis
 }
 
 export class Ledger {
-  #unwritten: readonly TimedEvent[] = [];
+  #unwrittenEntries: readonly TimedEvent[] = [];
 
   constructor(
     readonly folder: string,
@@ -133,8 +135,8 @@ export class Ledger {
       head = { count: head.count + 1, hash: hashLedgerLine(line) };
       return { line, file: this.file(key.publicKey, getSegmentName(head.count)) };
     });
-    for (const [file, own] of groupBy(lines, (each) => each.file))
-      appendAtomically(file, own.map(({ line }) => `${line}\n`).join(''));
+    for (const [file, fileLines] of groupBy(lines, (each) => each.file))
+      appendAtomically(file, fileLines.map(({ line }) => `${line}\n`).join(''));
   }
 
   /** Imports the hook's queued events first, because the hook neither signs entries nor waits for a lock. */
@@ -147,7 +149,7 @@ export class Ledger {
     const entries = await createEntries(time, events);
     const problem = await catchProblem(() => this.#add(entries));
     if (problem && problem.kind !== 'disk') throw StewardError.from(problem);
-    if (problem) this.#unwritten = [...this.#unwritten, ...entries].slice(-MAX_UNWRITTEN_ENTRIES);
+    if (problem) this.#unwrittenEntries = [...this.#unwrittenEntries, ...entries].slice(-MAX_UNWRITTEN_ENTRIES);
   }
 
   async #add(entries: readonly TimedEvent[]): Promise<void> {
@@ -159,24 +161,24 @@ export class Ledger {
         const entry = tryReadRecord(timedEventSchema, file);
         if (entry) hookEntries.push(await maskEntry(entry));
       }
-      this.write([...this.#unwritten, ...hookEntries, ...entries]);
-      this.#unwritten = [];
+      this.write([...this.#unwrittenEntries, ...hookEntries, ...entries]);
+      this.#unwrittenEntries = [];
       for (const file of files) fs.rmSync(file, { force: true });
     });
   }
 
   /** Returns a reader. Each call gives, for each machine, the events that were added since the last call. */
   follow(): () => Map<PublicKey, TimedEvent[]> {
-    const reached = new Map<PublicKey, { segment: string; lines: number }>();
+    const positions = new Map<PublicKey, { segment: string; lines: number }>();
     return () =>
       new Map(
         this.keys.map((key) => [
           key,
           this.listSegments(key).flatMap((segment) => {
-            const from = reached.get(key);
+            const from = positions.get(key);
             if (from && segment < from.segment) return [];
             const lines = splitLedgerLines(tryOrUndefined(() => this.read(key, segment)) ?? '');
-            reached.set(key, { segment, lines: lines.length });
+            positions.set(key, { segment, lines: lines.length });
             return parseLedgerEvents(lines.slice(segment === from?.segment ? from.lines : 0));
           }),
         ]),

@@ -33,8 +33,8 @@ const indexSchema = z.object({ tree: z.string(), stamps: z.record(z.string(), z.
 export function storeLedger(ledger: Ledger, store: GitStore): Promise<Oid> {
   return ledger.locked(async () => {
     const indexFile = path.join(ledger.folder, 'index.json');
-    const found = tryReadRecord(indexSchema, indexFile);
-    const index = found && (await store.has(found.tree)) ? found : undefined;
+    const savedIndex = tryReadRecord(indexSchema, indexFile);
+    const index = savedIndex && (await store.has(savedIndex.tree)) ? savedIndex : undefined;
     const stamps: Record<string, string> = {};
     const edits = new Map<string, TreeLeaf | null>();
     for (const key of ledger.keys) {

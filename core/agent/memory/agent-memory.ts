@@ -56,16 +56,16 @@ interface SyncedState {
 
 export class AgentMemory {
   readonly #index = new SearchIndex();
-  readonly #follow: () => Map<PublicKey, TimedEvent[]>;
-  readonly #work = new Map<PublicKey, TimedEvent[]>();
-  readonly #retrieved = new LRUCache<string, CitedEntry>({ max: 5_000 });
+  readonly #readNewEvents: () => Map<PublicKey, TimedEvent[]>;
+  readonly #workEvents = new Map<PublicKey, TimedEvent[]>();
+  readonly #retrievedEntries = new LRUCache<string, CitedEntry>({ max: 5_000 });
   #synced: SyncedState | undefined;
 
   constructor(
     readonly workspaceState: WorkspaceState,
     readonly joined: Enrollment,
   ) {
-    this.#follow = workspaceState.ledger.follow();
+    this.#readNewEvents = workspaceState.ledger.follow();
   }
 
   static open(context: Context, workspace: string): AgentMemory {
@@ -91,8 +91,8 @@ export class AgentMemory {
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const getFileVersion = (name: string): string => {
       const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
-      const undecided = isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]];
-      return shortHash(approved[name], snapshot.rules.policies, undecided);
+      const undecidedState = isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]];
+      return shortHash(approved[name], snapshot.rules.policies, undecidedState);
     };
     return (this.#synced = {
       tip,
@@ -110,33 +110,35 @@ export class AgentMemory {
 
   /** Reads what any process has added to the ledger since the last call. */
   #catchUp(): void {
-    for (const [machine, events] of this.#follow()) {
+    for (const [machine, events] of this.#readNewEvents()) {
       if (events.some(isWorkEvent))
-        this.#work.set(machine, [...(this.#work.get(machine) ?? []), ...events.filter(isWorkEvent)]);
+        this.#workEvents.set(machine, [...(this.#workEvents.get(machine) ?? []), ...events.filter(isWorkEvent)]);
       for (const { entries } of filterEventsByKind(events, 'retrieval'))
-        for (const cited of entries) this.#retrieved.set(cited.id, cited);
+        for (const cited of entries) this.#retrievedEntries.set(cited.id, cited);
     }
   }
 
   get work(): WorkLog {
     this.#catchUp();
-    return buildWorkLog(concatChains(this.#work, this.#work.size > 1 ? this.workspaceState.ledger.ownKey : undefined));
+    return buildWorkLog(
+      concatChains(this.#workEvents, this.#workEvents.size > 1 ? this.workspaceState.ledger.ownKey : undefined),
+    );
   }
 
   /** An entry that any MCP server recently returned to the agent. */
   findRetrieved(id: string): CitedEntry | undefined {
     this.#catchUp();
-    return this.#retrieved.get(id);
+    return this.#retrievedEntries.get(id);
   }
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
   #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
-    const { snapshot, syncedFolders: places, approved, rejected } = synced;
+    const { snapshot, syncedFolders, approved, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickFiles(files, (each) => each === name);
-    const found = tryOrUndefined(() => readText(...locateSyncedFile(places, name)));
+    const diskText = tryOrUndefined(() => readText(...locateSyncedFile(syncedFolders, name)));
     const disk = {
-      files: found === undefined ? {} : { [name]: withoutBlock(found, snapshot.foundBlock).text },
+      files: diskText === undefined ? {} : { [name]: withoutBlock(diskText, snapshot.foundBlock).text },
       block: snapshot.foundBlock,
     };
     const last = { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) };
@@ -148,12 +150,12 @@ export class AgentMemory {
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */
   async createSearcher(isPrivate: boolean): Promise<(query: string, limit: number) => SearchHit<SearchEntry>[]> {
     const synced = await this.loadSyncedState();
-    const { snapshot, profile, syncedFolders: places, approved, shared, versions } = synced;
+    const { snapshot, profile, syncedFolders, approved, shared, versions } = synced;
     const { paths, unsearched = [] } = snapshot.rules;
     const isExcluded = createUnsearchedFilter(unsearched);
     const { decisions } = this.work;
     const names = [
-      ...listWorkspace(places, { globs: [...paths, ...profile.syncs], tracked: Object.keys(approved) }),
+      ...listWorkspace(syncedFolders, { globs: [...paths, ...profile.syncs], tracked: Object.keys(approved) }),
       ...Object.keys(approved),
     ];
 
@@ -161,7 +163,7 @@ export class AgentMemory {
     for (const name of new Set(names)) {
       if (isExcluded(name)) continue;
       const stats = tryOrUndefined(() =>
-        fs.lstatSync(path.join(...locateSyncedFile(places, name)), { throwIfNoEntry: false }),
+        fs.lstatSync(path.join(...locateSyncedFile(syncedFolders, name)), { throwIfNoEntry: false }),
       );
       groups.set(name, {
         version: `${versions[name]} ${stats?.ino} ${stats?.size} ${stats?.ctimeMs} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`,

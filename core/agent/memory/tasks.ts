@@ -26,12 +26,12 @@ import type { AgentMemory } from './agent-memory.ts';
 
 export async function readLocalQueue(context: Context, memory: AgentMemory): Promise<TaskQueue> {
   const { workspaceState, joined } = memory;
-  const { snapshot, profile, syncedFolders: places, approved } = await memory.loadSyncedState();
+  const { snapshot, profile, syncedFolders, approved } = await memory.loadSyncedState();
   requireFolder(workspaceState.workspace);
   const name = getTaskFilePath(profile);
-  const found = readText(...locateSyncedFile(places, name));
-  const owner = { workspaceState, joined, profile, syncedFolders: places };
-  const taskFile = new WorkspaceTaskFile(owner, found, getDiskState(snapshot).files);
+  const diskText = readText(...locateSyncedFile(syncedFolders, name));
+  const owner = { workspaceState, joined, profile, syncedFolders };
+  const taskFile = new WorkspaceTaskFile(owner, diskText, getDiskState(snapshot).files);
   const text = taskFile.text ?? approved[name] ?? '';
   const { progress } = await taskFile.report(text, snapshot.rules, snapshot.progress, context.now());
   return buildTaskQueue(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
@@ -55,8 +55,8 @@ export function updateTask(
   const { agent } = memory.joined;
   return memory.workspaceState.ledger.locked(async () => {
     const { task: title, question, note } = await maskSecrets(update);
-    const { profile, syncedFolders: places } = await memory.loadSyncedState();
-    const location = locateSyncedFile(places, getTaskFilePath(profile));
+    const { profile, syncedFolders } = await memory.loadSyncedState();
+    const location = locateSyncedFile(syncedFolders, getTaskFilePath(profile));
     const [{ tasks }, before] = [await readLocalQueue(context, memory), readText(...location)];
     const fields = {
       state: update.state === 'done' ? 'claimed' : update.state,
@@ -74,11 +74,11 @@ export function updateTask(
           'This session can add a new task, but cannot change an existing one.',
           'Do it in your main session.',
         );
-      const open = tasks.filter(({ state }) => state !== 'done').map((each) => `"${each.title}"`);
+      const openTitles = tasks.filter(({ state }) => state !== 'done').map((each) => `"${each.title}"`);
       const task = getTaskByName(
         tasks,
         title,
-        `${open.length > 0 ? `Your tasks are ${formatShortList(open)}.` : 'You have no open tasks.'} To add a task that you were given in a conversation, set "isNew".`,
+        `${openTitles.length > 0 ? `Your tasks are ${formatShortList(openTitles)}.` : 'You have no open tasks.'} To add a task that you were given in a conversation, set "isNew".`,
       );
       if (task.state === 'done')
         throw new StewardError('refused', `"${task.title}" is done.`, 'For more work on it, add a task with "isNew".');

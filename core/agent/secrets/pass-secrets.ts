@@ -15,7 +15,7 @@ import { SecretVault } from './vault.ts';
 export class PassSecrets {
   readonly #vault: SecretVault;
   readonly #filter: SecretFilter;
-  #inNames: ReportedSecret[] = [];
+  #secretsInNames: ReportedSecret[] = [];
 
   constructor(private readonly pass: SyncPass) {
     const { workspaceState, last, due } = pass;
@@ -45,11 +45,11 @@ export class PassSecrets {
       return parts.text === last.files[name] && parts.block === last.block;
     };
     const newNames = reading.names.filter((name) => !(name in last.files));
-    const inNames = await this.#filter.scanFiles(Object.fromEntries(newNames.map((name) => [name, ''])));
-    this.#inNames = [...inNames.values()].flat();
-    const files = pickFiles(reading.files, (name) => !inNames.has(name));
-    const earlier = { ...this.pass.earlier?.snapshot.files, ...reading.before.files, ...last.files };
-    return { ...reading, files: await this.#vault.mask(files, this.#filter, isSynced, earlier) };
+    const secretsByName = await this.#filter.scanFiles(Object.fromEntries(newNames.map((name) => [name, ''])));
+    this.#secretsInNames = [...secretsByName.values()].flat();
+    const files = pickFiles(reading.files, (name) => !secretsByName.has(name));
+    const earlierFiles = { ...this.pass.predecessor?.snapshot.files, ...reading.before.files, ...last.files };
+    return { ...reading, files: await this.#vault.mask(files, this.#filter, isSynced, earlierFiles) };
   }
 
   holdLostSecrets(snapshot: Snapshot): Snapshot {
@@ -74,8 +74,8 @@ export class PassSecrets {
   /** Lists the secrets that are in the masked files `onDisk`, and masks the parts of the snapshot that are not files. */
   async maskSnapshot(snapshot: Snapshot, onDisk: Files): Promise<Snapshot> {
     const { machine, faults, skipped, setAside } = snapshot;
-    const secrets = [...this.#inNames, ...this.#vault.listSecrets(onDisk, this.#filter)];
-    const masked = await maskSecrets({ machine, faults, skipped, setAside }, this.#filter.passes);
+    const secrets = [...this.#secretsInNames, ...this.#vault.listSecrets(onDisk, this.#filter)];
+    const masked = await maskSecrets({ machine, faults, skipped, setAside }, this.#filter.isAllowed);
     return { ...snapshot, ...masked, secrets };
   }
 }

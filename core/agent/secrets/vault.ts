@@ -42,27 +42,27 @@ export class SecretVault {
 
   /** Replaces the masks of false alarms with their real text, in every string of the value. */
   withoutFalseAlarms<T>(value: T, filter: SecretFilter): T {
-    const cleared = new Map([...this.#entries].filter(([, entry]) => entry.kind && filter.passes(entry)));
-    if (cleared.size === 0) return value;
-    return mapStrings(value, (text) => text.replace(MASK_PATTERN, (mask) => cleared.get(mask)?.value ?? mask));
+    const allowedEntries = new Map([...this.#entries].filter(([, entry]) => entry.kind && filter.isAllowed(entry)));
+    if (allowedEntries.size === 0) return value;
+    return mapStrings(value, (text) => text.replace(MASK_PATTERN, (mask) => allowedEntries.get(mask)?.value ?? mask));
   }
 
   /** Masks the findings and all known secrets, because the label that once identified a secret may be gone. */
   #createMasker(filter: SecretFilter): (text: string, findings?: readonly SecretMatch[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
-    const known = [...this.#entries.values()].filter(
-      (entry) => entry.kind && isDistinctive(entry.value) && !filter.passes(entry),
+    const knownSecrets = [...this.#entries.values()].filter(
+      (entry) => entry.kind && isDistinctive(entry.value) && !filter.isAllowed(entry),
     );
     return (text, findings = []) => {
       const secrets = [
         ...findings,
-        ...known.flatMap(({ value, kind }) => findOccurrences(value, text).map((range) => ({ ...range, kind }))),
+        ...knownSecrets.flatMap(({ value, kind }) => findOccurrences(value, text).map((range) => ({ ...range, kind }))),
       ];
       const literals = findMasks(text).flatMap((mask) => (this.has(mask) ? findOccurrences(mask, text) : []));
       let [result, at] = ['', 0];
       for (const { from, to } of mergeRanges([...secrets, ...literals])) {
         const value = text.slice(from, to);
-        const mask = masks.get(value) ?? formatMask(filter.idOf(value));
+        const mask = masks.get(value) ?? formatMask(filter.getId(value));
         if (!this.has(mask))
           this.#entries.set(mask, { value, kind: secrets.find((each) => each.from >= from && each.from < to)?.kind });
         result += text.slice(at, from) + mask;
@@ -77,9 +77,9 @@ export class SecretVault {
     files: Files,
     filter: SecretFilter,
     isSynced: (name: string, text: string) => boolean,
-    earlier: Files,
+    earlierFiles: Files,
   ): Promise<Files> {
-    const old = new Set(this.#entries.keys());
+    const oldMasks = new Set(this.#entries.keys());
     const maskKnown = this.#createMasker(filter);
     const masked: Record<string, string> = {};
     const findings = new Map<string, readonly SecretMatch[]>();
@@ -88,22 +88,22 @@ export class SecretVault {
       if (!isSynced(name, masked[name])) findings.set(name, await filter.scanText(text));
     }
     // Two passes, since a secret that is labelled in one file can appear without a label in another.
-    for (const [name, found] of findings) maskKnown(files[name] ?? '', found);
+    for (const [name, matches] of findings) maskKnown(files[name] ?? '', matches);
     const maskAll = this.#createMasker(filter);
-    for (const [name, found] of findings) masked[name] = maskAll(files[name] ?? '', found);
+    for (const [name, matches] of findings) masked[name] = maskAll(files[name] ?? '', matches);
 
-    const former = mapToFormerMasks(
-      earlier,
+    const formerMasks = mapToFormerMasks(
+      earlierFiles,
       pickFiles(masked, (name) => findings.has(name)),
       (mask) => !this.has(mask),
-      (mask) => this.has(mask) && !old.has(mask),
+      (mask) => this.has(mask) && !oldMasks.has(mask),
     );
-    for (const [mask, formerMask] of former) {
+    for (const [mask, formerMask] of formerMasks) {
       this.#entries.set(formerMask, assertDefined(this.#entries.get(mask)));
       this.#entries.delete(mask);
     }
-    for (const name of former.size > 0 ? findings.keys() : [])
-      masked[name] = assertDefined(masked[name]).replace(MASK_PATTERN, (mask) => former.get(mask) ?? mask);
+    for (const name of formerMasks.size > 0 ? findings.keys() : [])
+      masked[name] = assertDefined(masked[name]).replace(MASK_PATTERN, (mask) => formerMasks.get(mask) ?? mask);
     return masked;
   }
 
@@ -116,7 +116,9 @@ export class SecretVault {
         return [...text.matchAll(MASK_PATTERN)].slice(0, MAX_SECRETS_PER_FILE).flatMap(({ 0: mask, index }) => {
           const { value = '', kind } = this.#entries.get(mask) ?? {};
           const textBefore = this.restore(text.slice(0, index));
-          return kind ? { id: filter.idOf(value), path, line: getLineNumber(textBefore, textBefore.length), kind } : [];
+          return kind
+            ? { id: filter.getId(value), path, line: getLineNumber(textBefore, textBefore.length), kind }
+            : [];
         });
       });
   }
@@ -126,7 +128,8 @@ export class SecretVault {
     if (this.#entries.size === 0) return;
     const used = new Set<string>();
     mapStrings(uses, (text) => (findMasks(text).forEach((mask) => used.add(mask)), text));
-    for (const [mask, entry] of this.#entries) if (!used.has(mask) && !filter.passes(entry)) this.#entries.delete(mask);
+    for (const [mask, entry] of this.#entries)
+      if (!used.has(mask) && !filter.isAllowed(entry)) this.#entries.delete(mask);
   }
 
   save(): void {

@@ -63,7 +63,7 @@ export async function fetchPeerStatuses(
 ): Promise<{ cards: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
   const { store } = workspaceState;
   const getCachedRef = (agent: string): string => `refs/steward/peers/${agent}`;
-  const offline = await catchProblem(async () => {
+  const fetchProblem = await catchProblem(async () => {
     const tips = await openRemote(context, joined.remote).fetch(store, peers.map(getStatusBranch));
     for (const peer of peers) {
       const tip = tips.get(getStatusBranch(peer));
@@ -73,5 +73,5 @@ export async function fetchPeerStatuses(
   const cards: [string, PeerStatus | undefined][] = [];
   for (const peer of peers)
     cards.push([peer, await readPeerStatus(workspaceState, await store.readRef(getCachedRef(peer)), peer, keys[peer])]);
-  return { cards, isOffline: offline !== undefined };
+  return { cards, isOffline: fetchProblem !== undefined };
 }

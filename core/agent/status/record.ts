@@ -58,15 +58,19 @@ export function saveStatusReport(
   stamp?: string,
 ): Promise<ReportedStatus> {
   return withLock(workspaceState.file('status.lock'), async () => {
-    const known = readStatusRecord(workspaceState);
+    const previous = readStatusRecord(workspaceState);
     const save = (status: ReportedStatus): void =>
-      updateRecord(workspaceState.file('status.json'), { ...status, stamp: stamp ?? known?.stamp });
+      updateRecord(workspaceState.file('status.json'), { ...status, stamp: stamp ?? previous?.stamp });
     try {
-      const status = withStatusReport(known ?? EMPTY_STATUS, parseStatusReport(await maskSecrets(read()), time), time);
+      const status = withStatusReport(
+        previous ?? EMPTY_STATUS,
+        parseStatusReport(await maskSecrets(read()), time),
+        time,
+      );
       save(status);
       return status;
     } catch (error) {
-      save({ ...(known ?? EMPTY_STATUS), problem: explainError(error).message });
+      save({ ...(previous ?? EMPTY_STATUS), problem: explainError(error).message });
       throw error;
     }
   });
@@ -79,15 +83,21 @@ export const readLastStatus = (workspaceState: WorkspaceState): ReportedStatus |
 export async function collectStatus(
   context: Context,
   workspaceState: WorkspaceState,
-  [synced]: readonly SyncedFolder[],
+  [syncedFolder]: readonly SyncedFolder[],
 ): Promise<ReportedStatus | undefined> {
   const stats =
-    synced && tryOrUndefined(() => fs.lstatSync(path.join(synced.folder, STATUS_FILE), { throwIfNoEntry: false }));
+    syncedFolder &&
+    tryOrUndefined(() => fs.lstatSync(path.join(syncedFolder.folder, STATUS_FILE), { throwIfNoEntry: false }));
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (synced && stats && stamp !== readStatusRecord(workspaceState)?.stamp) {
+  if (syncedFolder && stats && stamp !== readStatusRecord(workspaceState)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
     await catchProblem(() =>
-      saveStatusReport(workspaceState, () => parseStatusJson(readText(synced.folder, STATUS_FILE) ?? ''), time, stamp),
+      saveStatusReport(
+        workspaceState,
+        () => parseStatusJson(readText(syncedFolder.folder, STATUS_FILE) ?? ''),
+        time,
+        stamp,
+      ),
     );
   }
   return readLastStatus(workspaceState);

@@ -42,11 +42,11 @@ export async function findDueDeployments(
     const first = snapshot ? snapshot.applied + 1 : (due[0]?.number ?? 1);
     const gap = due.findIndex(({ number }, index) => number !== first + index);
     for (const deployment of due) getProfile(deployment.runtime);
-    const [accepted, cause] =
+    const [consecutive, cause] =
       gap === -1 ? [due, failure] : [due.slice(0, gap), { fault: `deployment ${first + gap} is missing before it` }];
     return {
-      due: accepted,
-      currentDeployment: accepted.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
+      due: consecutive,
+      currentDeployment: consecutive.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
       refused: cause && createRefusal(cause),
     };
   } catch (error) {
@@ -56,21 +56,21 @@ export async function findDueDeployments(
 
 /** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
 export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
-  const { workspaceState, joined, joining } = setup;
+  const { workspaceState, joined, isJoining } = setup;
   const deployRef = getBranchRef(getDeployBranch(joined.agent));
-  const known = await workspaceState.store.readRef(deployRef);
-  const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? known;
-  if (deployTip) await workspaceState.store.moveRef(deployRef, known, deployTip);
+  const localTip = await workspaceState.store.readRef(deployRef);
+  const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? localTip;
+  if (deployTip) await workspaceState.store.moveRef(deployRef, localTip, deployTip);
   const findDue = (snapshot?: Snapshot): Promise<DueDeployments> =>
     findDueDeployments(workspaceState, joined, deployTip, snapshot);
 
   const state = await MachineState.load(workspaceState, joined.agent);
-  const [newest] = joining ? (await findDue()).due : [];
-  await state.catchUp(tips?.get(getAgentBranch(joined.agent)), joining, newest?.machine);
-  const earlier = state.earlier && {
-    snapshot: applyDeployments(state.earlier, (await findDue(state.earlier)).due),
+  const [newest] = isJoining ? (await findDue()).due : [];
+  await state.catchUp(tips?.get(getAgentBranch(joined.agent)), isJoining, newest?.machine);
+  const predecessor = state.predecessor && {
+    snapshot: applyDeployments(state.predecessor, (await findDue(state.predecessor)).due),
     approved: newest?.approved ?? {},
   };
   const { due, currentDeployment, refused } = await findDue(state.snapshot);
-  return { ...setup, state, due, currentDeployment, earlier, faults: refused ? [refused] : [] };
+  return { ...setup, state, due, currentDeployment, predecessor, faults: refused ? [refused] : [] };
 }

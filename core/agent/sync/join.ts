@@ -21,10 +21,10 @@ export function checkCanJoin(context: Context, folder: string, invitation: Omit<
   if (!joined) checkWorkspaceLocation(context, workspaceState.workspace);
   const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
   if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
-    const as = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
+    const identity = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
     throw new StewardError(
       'refused',
-      `${folder} has already joined ${as}.`,
+      `${folder} has already joined ${identity}.`,
       `To join again, first delete ${workspaceState.folder}. That does not change the workspace.`,
     );
   }
@@ -35,10 +35,10 @@ export function joinFleet(
   context: Context,
   folder: string,
   invitation: Invitation,
-  given: Pick<Enrollment, 'config' | 'install' | 'home'> = {},
+  options: Pick<Enrollment, 'config' | 'install' | 'home'> = {},
 ): Promise<RoundResult> {
   const workspaceState = checkCanJoin(context, folder, invitation);
   const { workspace, joined } = workspaceState;
-  const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => given[key] ?? joined?.[key]);
+  const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => options[key] ?? joined?.[key]);
   return runSyncRound(context, workspaceState, { ...invitation, workspace, config, install, home }, 'join');
 }

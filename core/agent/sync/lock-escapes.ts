@@ -14,25 +14,25 @@ import { locateSyncedFile } from '../workspace/synced-folders.ts';
  * Treats each such locked file as deleted, so that it is held and restored like any other edit. A file that has been
  * like that ever since the machine joined was set up by the machine's owner, and is left alone.
  */
-export function detectLockEscapes({ syncedFolders, joining }: SyncPass, reading: PassReading): PassReading {
-  if (joining) return reading;
+export function detectLockEscapes({ syncedFolders, isJoining }: SyncPass, reading: PassReading): PassReading {
+  if (isJoining) return reading;
   const { before } = reading;
   const escapes: Record<string, SetAsideFile['what']> = {};
-  const linkedFolders: string[] = [];
-  const known = getDiskState(before).files;
+  const symlinkedFolders: string[] = [];
+  const lastFiles = getDiskState(before).files;
   for (const [name, reason] of Object.entries(before.applied > 0 ? reading.skipped : {})) {
     if (reason === 'odd-name' || getPolicy(name, before.rules.policies) !== 'locked') continue;
     const [root, relative] = locateSyncedFile(syncedFolders, name);
     // Nothing can be moved out of a folder that cannot be entered.
     const [obstacle] = tryOrUndefined(() => [findObstacle(root, relative)]) ?? [null];
     const isParentFolder = obstacle && obstacle.relative !== relative;
-    if (obstacle === null || !(name in known || (!isParentFolder && !(name in before.skipped)))) continue;
+    if (obstacle === null || !(name in lastFiles || (!isParentFolder && !(name in before.skipped)))) continue;
     escapes[name] = obstacle?.kind === 'link' ? 'link' : reason === 'too-large' ? reason : 'unreadable';
-    if (isParentFolder) linkedFolders.push(`${name.slice(0, -relative.length)}${obstacle.relative}/`);
+    if (isParentFolder) symlinkedFolders.push(`${name.slice(0, -relative.length)}${obstacle.relative}/`);
   }
 
   // When a linked folder is removed, the other files behind it do not count as deleted. They are written again.
-  const isBehindLink = (name: string): boolean => linkedFolders.some((folder) => name.startsWith(folder));
+  const isBehindLink = (name: string): boolean => symlinkedFolders.some((folder) => name.startsWith(folder));
   const missing = Object.keys(before.files).filter((name) => isBehindLink(name) && !(name in escapes));
   return {
     ...reading,

@@ -58,9 +58,10 @@ const endsWithLineBreak = (bytes: Buffer): boolean => [undefined, 0x0a, 0x0d].in
  */
 function findNewText({ size, hash, removed }: WatchedFile, old: Buffer, current: Buffer): Buffer {
   const isAppended = hashBytes(old.subarray(0, size)) === hash;
-  const known = new Set(isAppended ? [] : splitLineTexts(decodeText(current)));
+  const currentLines = new Set(isAppended ? [] : splitLineTexts(decodeText(current)));
   const removedHashes = new Set(removed);
-  const isNew = (text: string): boolean => !isBlank(text) && !known.has(text) && !removedHashes.has(shortHash(text));
+  const isNew = (text: string): boolean =>
+    !isBlank(text) && !currentLines.has(text) && !removedHashes.has(shortHash(text));
   const newText = isAppended
     ? old.subarray(size)
     : encodeText(joinLines(splitLines(decodeText(old)).filter(({ text }) => isNew(text))));
@@ -139,14 +140,14 @@ export class OpenFileTracker {
 
   /** Appends the new text of each old file to the file that replaced it, and deletes the links that are no longer needed. */
   collect(): { hasChanged: boolean; problems: Problem[] } {
-    const [done, problems]: [WatchedFile[], Problem[]] = [[], []];
+    const [finishedEntries, problems]: [WatchedFile[], Problem[]] = [[], []];
     let hasChanged = false;
     const getOpenIds = once(listOpenFileIds);
     for (const [position, entry] of this.#entries.toReversed().entries()) {
       const link = this.#findLink(entry);
       // A crash happened before the file was replaced.
       if (!link || getFileId(link) === getFileId(entry.was)) {
-        done.push(entry);
+        finishedEntries.push(entry);
         continue;
       }
       const isOld = (): boolean =>
@@ -155,32 +156,34 @@ export class OpenFileTracker {
       const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !getOpenIds().has(getFileId(link));
       try {
         hasChanged = this.#collect(entry, link) || hasChanged;
-        if (isClosed && (path.dirname(link) !== this.#folder || isOld())) done.push(entry);
+        if (isClosed && (path.dirname(link) !== this.#folder || isOld())) finishedEntries.push(entry);
       } catch (error) {
         problems.push(explainError(error));
       }
     }
-    this.#forget(done);
+    this.#forget(finishedEntries);
     this.#save();
     return { hasChanged, problems };
   }
 
   /** Records the files that `edits` are about to replace or delete. Later writes follow a file that is renamed. */
-  prepare(read: Files, edits: Edits): void {
-    const names = Object.keys(edits).filter((name) => name in read);
+  prepare(originals: Files, edits: Edits): void {
+    const names = Object.keys(edits).filter((name) => name in originals);
     if (names.length === 0) return;
-    const renames = findRenames(read, withEdits(read, edits));
+    const renames = findRenames(originals, withEdits(originals, edits));
     const time = this.pass.context.now().toISOString();
     for (const name of names) {
       const [root, relative] = locateSyncedFile(this.pass.syncedFolders, name);
-      const bytes = encodeText(assertDefined(read[name]));
+      const bytes = encodeText(assertDefined(originals[name]));
       const [link, was] = [createTemporaryName(), path.join(root, relative)];
       this.#replacing.set(name, { link, root, was, name, size: bytes.length, hash: hashBytes(bytes), time });
     }
     this.#entries.push(...this.#replacing.values());
     const listRemovedLines = memoize((name: string) => {
-      const left = new Set(splitLineTexts(edits[renames.get(name) ?? name] ?? ''));
-      return splitLineTexts(assertDefined(read[name])).flatMap((line) => (left.has(line) ? [] : shortHash(line)));
+      const remainingLines = new Set(splitLineTexts(edits[renames.get(name) ?? name] ?? ''));
+      return splitLineTexts(assertDefined(originals[name])).flatMap((line) =>
+        remainingLines.has(line) ? [] : shortHash(line),
+      );
     });
     for (const entry of this.#entries.filter(({ name }) => this.#replacing.has(name))) {
       entry.removed = [...new Set([...(entry.removed ?? []), ...listRemovedLines(entry.name)])];

@@ -31,7 +31,7 @@ import type { WriteResult } from './write-files.ts';
 
 /** Reads the workspace, with what the agent has since written to files that earlier passes replaced. */
 export function readSyncedFiles(
-  { joining, due, profile, detected, syncedFolders, last }: SyncPass,
+  { isJoining, due, profile, detected, syncedFolders, last }: SyncPass,
   openFiles: OpenFileTracker,
 ): PassReading {
   const scope = {
@@ -39,7 +39,7 @@ export function readSyncedFiles(
     tracked: listAllPaths(last.files, last.found, ...due.flatMap(({ base, approved }) => [base, approved])),
   };
   const first = readWorkspace(syncedFolders, scope);
-  if (!joining) checkWorkspaceNotEmpty(syncedFolders, first, last);
+  if (!isJoining) checkWorkspaceNotEmpty(syncedFolders, first, last);
   const { hasChanged, problems } = openFiles.collect();
   const reading = hasChanged ? readWorkspace(syncedFolders, scope) : first;
   const strays = reading.strays.filter((file) => !openFiles.uses(file));
@@ -48,22 +48,22 @@ export function readSyncedFiles(
 
 /** Adds the agent's changes to the last snapshot, and then applies the due deployments. */
 export function mergeDeployments(
-  { joining, due, earlier, origin }: SyncPass,
+  { isJoining, due, predecessor, origin }: SyncPass,
   { before, skipped }: PassReading,
   disk: DiskState,
   machine: MachineReport,
 ): Snapshot {
-  const known = { ...(joining ? markMissingFiles(before, disk) : before), skipped, machine };
-  const merged = holdClashingFiles(applyDeployments(importAgentEdits(known, disk, origin, joining), due), origin);
-  return earlier ? inheritUndecidedChanges(merged, earlier.snapshot, earlier.approved, origin) : merged;
+  const start = { ...(isJoining ? markMissingFiles(before, disk) : before), skipped, machine };
+  const merged = holdClashingFiles(applyDeployments(importAgentEdits(start, disk, origin, isJoining), due), origin);
+  return predecessor ? inheritUndecidedChanges(merged, predecessor.snapshot, predecessor.approved, origin) : merged;
 }
 
 export const planFiles = ({ profile }: SyncPass, snapshot: Snapshot): Files =>
   withBootBlock(planDisk(snapshot), profile.blockFile);
 
-export const planEdits = (reading: PassReading, snapshot: Snapshot, wanted: Files): Edits =>
+export const planEdits = (reading: PassReading, snapshot: Snapshot, wantedFiles: Files): Edits =>
   pickFiles(
-    { ...findHardLinkedLockedFiles(reading, snapshot), ...diffFiles(reading.files, wanted) },
+    { ...findHardLinkedLockedFiles(reading, snapshot), ...diffFiles(reading.files, wantedFiles) },
     (file) => !(file in reading.skipped),
   );
 
@@ -75,32 +75,32 @@ export async function describeResult(
   reading: PassReading,
   planned: Snapshot,
   edits: Edits,
-  { written, problems, setAside: justSetAside }: WriteResult,
+  { writtenFiles, problems, setAside: newSetAside }: WriteResult,
 ): Promise<{ snapshot: Snapshot; files: Files }> {
   const { context, joined, profile, detected } = pass;
-  const stillAside = dropResolvedSetAside(reading.before.setAside ?? [], {
+  const oldSetAside = dropResolvedSetAside(reading.before.setAside ?? [], {
     held: [listHeldFiles(reading.before), listHeldFiles(planned)],
     isDeployment: pass.due.length > 0,
     now: context.now(),
   });
-  const setAside = uniqueBy([...stillAside, ...justSetAside], ({ path }) => path);
+  const setAside = uniqueBy([...oldSetAside, ...newSetAside], ({ path }) => path);
   const hardLinked = reading.hardLinked.filter(
-    (name) => name in reading.files && profile.mayLoad(name, detected.settings ?? {}) && !written.includes(name),
+    (name) => name in reading.files && profile.mayLoad(name, detected.settings ?? {}) && !writtenFiles.includes(name),
   );
   // A write can change what the boot reads, for example by adding an import or a root.
   let { machine } = planned;
-  if (written.length > 0) {
+  if (writtenFiles.length > 0) {
     const current = { ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) };
     machine = await buildMachineReport(current, [...reading.names, ...Object.keys(edits)]);
   }
   return {
     snapshot: {
-      ...markWritten(planned, written),
+      ...markWritten(planned, writtenFiles),
       machine,
       faults: [...new Set([...pass.faults, ...problems].map(({ message }) => message))],
       hardLinked: hardLinked.length > 0 ? hardLinked : undefined,
       setAside: setAside.length > 0 ? setAside : undefined,
     },
-    files: withEdits(reading.files, Object.fromEntries(written.map((file) => [file, edits[file] ?? null]))),
+    files: withEdits(reading.files, Object.fromEntries(writtenFiles.map((file) => [file, edits[file] ?? null]))),
   };
 }

@@ -55,12 +55,12 @@ async function createPublicFileTest(host: Host): Promise<(file: string) => Promi
 async function collectReadOnlyFiles(
   host: Host,
   { layout, files }: BootObservation,
-  synced: readonly string[],
+  syncedNames: readonly string[],
 ): Promise<MachineReport['readOnly']> {
   const location = getAgentLocation(host.workspace, layout);
   const isPublic = await createPublicFileTest(host);
   const texts: Record<string, string | null> = {};
-  for (const [name, text] of Object.entries(files).filter(([each]) => !synced.includes(each))) {
+  for (const [name, text] of Object.entries(files).filter(([each]) => !syncedNames.includes(each))) {
     const isSent = text !== null && !getRuntimeRoot(name) && (await isPublic(resolveBootName(location, name) ?? ''));
     texts[name] = isSent ? text : null;
   }
@@ -68,10 +68,10 @@ async function collectReadOnlyFiles(
 }
 
 /** `synced` lists the files that the snapshot already contains. */
-export async function buildMachineReport(pass: SyncPass, synced: readonly string[]): Promise<MachineReport> {
+export async function buildMachineReport(pass: SyncPass, syncedNames: readonly string[]): Promise<MachineReport> {
   const { context, workspaceState, joined, profile, detected, syncedFolders } = pass;
   const host = getEnrolledHost(context, joined);
-  const observed = observeBoot(profile, host, detected);
+  const observation = observeBoot(profile, host, detected);
   const version = findRuntimeVersion(pass);
   const runningProfile =
     version && findRuntime(profile)
@@ -90,7 +90,7 @@ export async function buildMachineReport(pass: SyncPass, synced: readonly string
     hook: await buildHookReport(context, workspaceState, joined, runningProfile),
     status: await collectStatus(context, workspaceState, syncedFolders),
     evals: readEvalsReport(workspaceState),
-    layout: observed?.layout,
-    readOnly: observed && (await collectReadOnlyFiles(host, observed, synced)),
+    layout: observation?.layout,
+    readOnly: observation && (await collectReadOnlyFiles(host, observation, syncedNames)),
   };
 }

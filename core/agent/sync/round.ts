@@ -49,7 +49,7 @@ interface ExchangeResult extends LocalWork {
 }
 
 /** Repeats `work` until `slow` settles. Errors in `work` are ignored here, because the next round reports them. */
-async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unknown>): Promise<T> {
+async function repeatWhileWaiting<T>(slowTask: Promise<T>, work: () => Promise<unknown>): Promise<T> {
   const controller = new AbortController();
   const working = catchProblem(async () => {
     for (let pause = GRACE_MS; ;) {
@@ -61,7 +61,7 @@ async function repeatWhileWaiting<T>(slow: Promise<T>, work: () => Promise<unkno
     }
   });
   try {
-    return await slow;
+    return await slowTask;
   } finally {
     controller.abort();
     await working;
@@ -78,16 +78,16 @@ export async function runSyncRound(
 ): Promise<RoundResult> {
   const { agent } = joined;
   const { store } = workspaceState;
-  const joining = mode === 'join';
-  const setup = { context, workspaceState, joined, joining };
+  const isJoining = mode === 'join';
+  const setup = { context, workspaceState, joined, isJoining };
   if (!store.exists) await workspaceState.locked(() => store.init(true));
 
   const results: LocalWork[] = [];
   let isWaiting = true;
   async function work(tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
-    const done = await workspaceState.locked(() => runLocalStages(setup, tips));
-    results.push(done);
-    return done;
+    const result = await workspaceState.locked(() => runLocalStages(setup, tips));
+    results.push(result);
+    return result;
   }
 
   async function exchange(): Promise<ExchangeResult> {
@@ -95,18 +95,19 @@ export async function runSyncRound(
     const [agentBranch, statusBranch] = [getAgentBranch(agent), getStatusBranch(agent)];
     const branches = [agentBranch, getDeployBranch(agent), statusBranch];
     let tips: ReadonlyMap<string, Oid> = new Map();
-    const offline = await catchProblem(async () => (tips = await remote.fetch(store, branches)));
-    if (offline && joining) throw StewardError.from(offline);
+    const fetchProblem = await catchProblem(async () => (tips = await remote.fetch(store, branches)));
+    if (fetchProblem && isJoining) throw StewardError.from(fetchProblem);
     isWaiting = false;
-    const done = await work(tips);
+    const result = await work(tips);
     isWaiting = true;
 
-    const { tip, snapshot, halt } = done;
-    const shouldPush = !offline && tip !== undefined && tip !== tips.get(agentBranch) && (halt?.isReported ?? true);
-    const failure = shouldPush ? await catchProblem(() => remote.push(store, agentBranch, tip)) : offline;
+    const { tip, snapshot, halt } = result;
+    const shouldPush =
+      !fetchProblem && tip !== undefined && tip !== tips.get(agentBranch) && (halt?.isReported ?? true);
+    const failure = shouldPush ? await catchProblem(() => remote.push(store, agentBranch, tip)) : fetchProblem;
     const publish = (): Promise<void> => publishPeerStatus(setup, remote, snapshot, tips.get(statusBranch));
-    if (failure || halt) return { ...done, pushed: shouldPush && !failure, pushProblem: failure };
-    return { ...done, pushed: shouldPush, statusProblem: await catchProblem(publish) };
+    if (failure || halt) return { ...result, pushed: shouldPush && !failure, pushProblem: failure };
+    return { ...result, pushed: shouldPush, statusProblem: await catchProblem(publish) };
   }
 
   // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
@@ -114,7 +115,7 @@ export async function runSyncRound(
   const last: ExchangeResult =
     mode === 'local'
       ? await work()
-      : await repeatWhileWaiting(withLock(lock, exchange), async () => isWaiting && !joining && work());
+      : await repeatWhileWaiting(withLock(lock, exchange), async () => isWaiting && !isJoining && work());
   const { pushed = false, pushProblem, statusProblem } = last;
   if (last.halt) throw StewardError.from(last.halt.problem);
 
@@ -124,7 +125,7 @@ export async function runSyncRound(
     agent,
     deployment: snapshot.applied,
     applied: [...new Set(results.flatMap(({ applied }) => applied))],
-    written: [...new Set(results.flatMap(({ written }) => written))],
+    written: [...new Set(results.flatMap(({ writtenFiles }) => writtenFiles))],
     held: snapshot.holds.filter((hold) => !isHeldWipe(hold)).length,
     owed: snapshot.owed,
     skipped: snapshot.skipped,

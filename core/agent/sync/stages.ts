@@ -60,6 +60,6 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
   const planned = tasks.markCurrent(next, reading, edits);
   const { snapshot, files } = await describeResult(pass, reading, planned, edits, result);
   await pass.state.commit(await secrets.maskSnapshot(snapshot, files), pass.context.now(), ledger);
-  pass.workspaceState.clearJournal(result.leftovers);
+  pass.workspaceState.clearJournal(result.unusedStagedFiles);
   return result;
 }

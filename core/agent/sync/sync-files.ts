@@ -17,50 +17,50 @@ export interface LocalWork {
   readonly tip: Oid | undefined;
   readonly snapshot: Snapshot;
   readonly applied: readonly number[];
-  readonly written: readonly string[];
+  readonly writtenFiles: readonly string[];
   readonly problems: readonly Problem[];
   /** Why the workspace could not be synced at all, and whether the snapshot says so. */
   readonly halt?: { readonly problem: Problem; readonly isReported: boolean };
 }
 
-type SyncOutcome = Pick<LocalWork, 'written' | 'problems' | 'halt'>;
+type SyncOutcome = Pick<LocalWork, 'writtenFiles' | 'problems' | 'halt'>;
 type RunPass = (pass: SyncPass) => Promise<WriteResult>;
 
 async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcome> {
   const { state, due } = round;
   const runtime = await locateRuntime(round);
-  const written = new Set<string>();
+  const writtenFiles = new Set<string>();
   for (let count = 1; ; count++) {
     const result = await runPass({
       ...round,
       ...runtime,
       ...(count === 1
-        ? { joining: round.joining || !state.snapshot }
-        : { joining: false, due: [], earlier: undefined }),
+        ? { isJoining: round.isJoining || !state.snapshot }
+        : { isJoining: false, due: [], predecessor: undefined }),
       last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
       origin: `after ${state.tip}`,
       isLastTry: count === MAX_PASSES,
     });
-    for (const file of result.written) written.add(file);
-    if (result.raced.length > 0 && count < MAX_PASSES) continue;
+    for (const file of result.writtenFiles) writtenFiles.add(file);
+    if (result.racedFiles.length > 0 && count < MAX_PASSES) continue;
     const problems = uniqueBy(result.problems, ({ message }) => message);
-    return { written: [...written], problems: [...runtime.faults, ...problems] };
+    return { writtenFiles: [...writtenFiles], problems: [...runtime.faults, ...problems] };
   }
 }
 
 /** Puts the problem in a snapshot, so that the steward sees it. Other kinds of failure are left for the next round to finish. */
-async function reportHalt({ context, state, joining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
-  const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !joining && state.snapshot;
+async function reportHalt({ context, state, isJoining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
+  const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !isJoining && state.snapshot;
   if (last)
     await state.commit({ ...last, faults: [await maskSecrets(`${problem.message} ${problem.next}`)] }, context.now());
-  return { written: [], problems: [], halt: { problem, isReported: Boolean(last) } };
+  return { writtenFiles: [], problems: [], halt: { problem, isReported: Boolean(last) } };
 }
 
 export async function syncFiles(round: SyncRound, runPass: RunPass): Promise<LocalWork> {
   const { state, due } = round;
   const outcome =
     state.snapshot?.rules.retired && due.length === 0
-      ? { written: [], problems: [] }
+      ? { writtenFiles: [], problems: [] }
       : await runPasses(round, runPass).catch((error: unknown) => reportHalt(round, explainError(error)));
   const { tip, snapshot = createFirstSnapshot() } = state;
   return { ...outcome, tip, snapshot, applied: due.map(({ number }) => number) };

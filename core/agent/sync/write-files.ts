@@ -22,12 +22,12 @@ import type { WorkspaceState } from '../workspace/workspace-state.ts';
 import type { OpenFileTracker } from './open-files.ts';
 
 export interface WriteResult {
-  readonly written: readonly string[];
+  readonly writtenFiles: readonly string[];
   /** Files that the agent wrote to during the pass. The next pass merges them again. */
-  readonly raced: readonly string[];
+  readonly racedFiles: readonly string[];
   readonly problems: readonly Problem[];
   /** Staged files that were not used. They must exist for as long as the journal does, or they would count as applied. */
-  readonly leftovers: readonly string[];
+  readonly unusedStagedFiles: readonly string[];
   readonly setAside: readonly SetAsideFile[];
 }
 
@@ -50,14 +50,14 @@ function moveAside(pass: SyncPass, file: string, what: SetAsideFile['what']): Se
  */
 export function writeWorkspaceFiles(
   pass: SyncPass,
-  { files: read, escapes, problems: readProblems }: PassReading,
+  { files: originals, escapes, problems: readProblems }: PassReading,
   edits: Edits,
   snapshot: Oid,
   openFiles: OpenFileTracker,
 ): WriteResult {
   const setAside: SetAsideFile[] = [];
   const staged: Record<string, string> = {};
-  const [written, raced, problems]: [string[], string[], Problem[]] = [[], [], [...readProblems]];
+  const [writtenFiles, racedFiles, problems]: [string[], string[], Problem[]] = [[], [], [...readProblems]];
   const locate = (file: string): [string, string] => locateSyncedFile(pass.syncedFolders, file);
   const tryEach = (files: readonly string[], work: (file: string) => void): void => {
     for (const file of files) {
@@ -71,17 +71,17 @@ export function writeWorkspaceFiles(
   const ifUnchanged =
     (work: (file: string) => void) =>
     (file: string): void => {
-      const [current, original] = [readText(...locate(file)), read[file]];
+      const [current, original] = [readText(...locate(file)), originals[file]];
       const hasGrown =
         pass.isLastTry && current !== original && original !== undefined && current?.startsWith(original) === true;
       const isDone = (current === original || hasGrown) && openFiles.linkAndReplace(file, hasGrown, () => work(file));
-      (isDone ? written : raced).push(file);
+      (isDone ? writtenFiles : racedFiles).push(file);
     };
 
   const remove = ifUnchanged((file) => removeFile(...locate(file)));
   const replace = ifUnchanged((file) => commitStagedFile(assertDefined(staged[file]), path.join(...locate(file))));
 
-  openFiles.prepare(read, edits);
+  openFiles.prepare(originals, edits);
   tryEach(Object.keys(escapes), (file) => {
     const [root, relative] = locate(file);
     // Several files can be behind one link, which may already have been moved.
@@ -94,9 +94,9 @@ export function writeWorkspaceFiles(
     const [root, relative] = locate(file);
     if (findObstacle(root, relative)) {
       // A file replaces a folder, or the reverse. The merge has already held or deleted the synced files that are in the way.
-      const inTheWay = findPathClashes(read, file);
+      const inTheWay = findPathClashes(originals, file);
       for (const other of inTheWay) if (deletions.delete(other)) remove(other);
-      if (!inTheWay.every((other) => written.includes(other))) return;
+      if (!inTheWay.every((other) => writtenFiles.includes(other))) return;
       removeIfEmpty(resolveSafePath(root, relative));
       const remaining = findObstacle(root, relative);
       if (remaining) setAside.push(moveAside(pass, file, remaining.kind));
@@ -109,11 +109,17 @@ export function writeWorkspaceFiles(
   tryEach([...deletions], remove);
   tryEach(Object.keys(staged), (file) => {
     // A file whose name differs only in case would look like a new edit by the agent in every round.
-    if (read[file] === undefined) checkNoCaseConflict(...locate(file));
+    if (originals[file] === undefined) checkNoCaseConflict(...locate(file));
     replace(file);
   });
   openFiles.finish();
-  return { written, raced, problems, setAside, leftovers: Object.values(staged).filter((file) => fs.existsSync(file)) };
+  return {
+    writtenFiles,
+    racedFiles,
+    problems,
+    setAside,
+    unusedStagedFiles: Object.values(staged).filter((file) => fs.existsSync(file)),
+  };
 }
 
 /** Writes the details of each requested edit to the file that the boot block points the agent to. */
@@ -122,11 +128,11 @@ export function writeRequestedEdits(
   { owed, found, files }: Snapshot,
   unmask: (text: string) => string,
 ): void {
-  const wanted = owed.map((file) => {
+  const requestFiles = owed.map((file) => {
     const request = getRequestFilePath(requestsFolder, file);
     writeAtomically(request, encodeText(unmask(formatEditRequest(file, found[file] ?? '', files[file]))));
     return request;
   });
   const existing = listNames(requestsFolder).map((name) => path.join(requestsFolder, name));
-  for (const request of existing) if (!wanted.includes(request)) fs.rmSync(request);
+  for (const request of existing) if (!requestFiles.includes(request)) fs.rmSync(request);
 }

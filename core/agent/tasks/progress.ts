@@ -44,13 +44,17 @@ export class WorkspaceTaskFile {
 
   /** `known` contains the file as the last pass left it, without progress. */
   constructor(
-    private readonly owner: Pick<SyncPass, 'workspaceState' | 'joined' | 'profile' | 'syncedFolders'>,
-    private readonly found: string | undefined,
-    known: Files,
+    private readonly workspace: Pick<SyncPass, 'workspaceState' | 'joined' | 'profile' | 'syncedFolders'>,
+    private readonly diskText: string | undefined,
+    lastFiles: Files,
   ) {
-    this.name = getTaskFilePath(owner.profile);
-    if (found !== undefined)
-      ({ text: this.text, steps: this.#steps } = withoutProgress(found, known[this.name] ?? found, owner.joined.agent));
+    this.name = getTaskFilePath(workspace.profile);
+    if (diskText !== undefined)
+      ({ text: this.text, steps: this.#steps } = withoutProgress(
+        diskText,
+        lastFiles[this.name] ?? diskText,
+        workspace.joined.agent,
+      ));
   }
 
   #carryOver<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
@@ -70,10 +74,11 @@ export class WorkspaceTaskFile {
 
   /** A file that no deployment has changed stays byte for byte as the agent wrote it. */
   restoreProgress(files: Files): Files {
-    const wanted = files[this.name];
-    if (wanted === undefined) return files;
-    const text = wanted === this.text ? this.found : withProgress(wanted, this.#carryOver(wanted, this.#steps));
-    return { ...files, [this.name]: text ?? wanted };
+    const wantedText = files[this.name];
+    if (wantedText === undefined) return files;
+    const text =
+      wantedText === this.text ? this.diskText : withProgress(wantedText, this.#carryOver(wantedText, this.#steps));
+    return { ...files, [this.name]: text ?? wantedText };
   }
 
   /**
@@ -87,7 +92,7 @@ export class WorkspaceTaskFile {
     now: Date,
     writes: Edits = {},
   ): Promise<{ progress: TaskProgress[]; events: LedgerEvent[] }> {
-    const { workspaceState, joined, syncedFolders } = this.owner;
+    const { workspaceState, joined, syncedFolders } = this.workspace;
     const deliverableContext: DeliverableContext = {
       folders: [workspaceState.workspace, ...syncedFolders.map(({ folder }) => folder)],
       writes: new Map(
@@ -131,16 +136,16 @@ export class WorkspaceTaskFile {
       const isNewlyAssigned = expired
         ? wasClaimed || (task.state === 'todo' && task.updated !== expired.baseline?.updated)
         : !last && !hasProgress;
-      const known = isNewlyAssigned ? undefined : (last ?? expired)?.baseline;
-      const baseline = updateBaseline(task, known, isNewlyAssigned || state === 'todo', deliverableContext);
+      const oldBaseline = isNewlyAssigned ? undefined : (last ?? expired)?.baseline;
+      const baseline = updateBaseline(task, oldBaseline, isNewlyAssigned || state === 'todo', deliverableContext);
       // Once a deliverable is verified, it stays verified even if the file later changes or is deleted.
-      const kept =
+      const keptVerification =
         unchanged?.verification?.outcome === 'verified' && unchanged.verification.deliverable === task.deliverable
           ? unchanged.verification
           : undefined;
       const verification =
         state === 'claimed' && task.deliverable
-          ? (kept ??
+          ? (keptVerification ??
             (await maskSecrets(verifyDeliverable(task.deliverable, { ...step, baseline }, deliverableContext))))
           : undefined;
       progress.push({ ...step, baseline, verification });
@@ -151,8 +156,8 @@ export class WorkspaceTaskFile {
 
 export function readTaskFile(pass: SyncPass, { files, before }: PassReading): WorkspaceTaskFile {
   // A machine that joins can find the agent's progress only by comparing the file with the deployment.
-  const known = { ...pass.due.at(-1)?.approved, ...getDiskState(before).files };
-  return new WorkspaceTaskFile(pass, files[getTaskFilePath(pass.profile)], known);
+  const lastFiles = { ...pass.due.at(-1)?.approved, ...getDiskState(before).files };
+  return new WorkspaceTaskFile(pass, files[getTaskFilePath(pass.profile)], lastFiles);
 }
 
 /** Adds the agent's progress to the snapshot, and returns what is new as events for the ledger. */

@@ -21,7 +21,7 @@ export class MachineState {
   /** Undefined if the machine has no snapshot yet. */
   snapshot: Snapshot | undefined;
   /** The last snapshot of the machine that this one replaces. */
-  earlier: Snapshot | undefined;
+  predecessor: Snapshot | undefined;
   #last: StoredSnapshot | undefined;
   /** The local ref, and the parent of the next commit. They differ when the remote is ahead. */
   #ref: Oid | undefined;
@@ -62,16 +62,16 @@ export class MachineState {
    * Continues from the remote's snapshot if that is ahead, for example after a lost disk or a restored backup.
    * A snapshot with another key is trusted only when `joining`, and only if the steward has `trustedKey` for that key.
    */
-  async catchUp(remoteTip: Oid | undefined, joining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
+  async catchUp(remoteTip: Oid | undefined, isJoining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
     const remote = await readSnapshot(this.store, remoteTip, this.agent);
     if ('fault' in remote && remote.isNewer) {
-      const own = await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey);
+      const ownSnapshot = await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey);
       const message = `This machine’s last snapshot on the remote cannot be used: ${remote.fault}.`;
-      if ('fault' in own && own.isNewer) throw new StewardError('refused', message, UPDATE_HINT);
+      if ('fault' in ownSnapshot && ownSnapshot.isNewer) throw new StewardError('refused', message, UPDATE_HINT);
     }
     const isOwn = !('fault' in remote) && remote.manifest.key === this.key.publicKey;
-    if (!('fault' in remote) && !isOwn && !joining) {
+    if (!('fault' in remote) && !isOwn && !isJoining) {
       throw new StewardError(
         'refused',
         `Another machine has joined as "${this.agent}" since this one last synced.`,
@@ -80,15 +80,15 @@ export class MachineState {
     }
     this.#parent = remoteTip;
     if ('fault' in remote) return;
-    if (!isOwn) this.earlier = remote.snapshot;
+    if (!isOwn) this.predecessor = remote.snapshot;
     if (!isOwn && remote.manifest.key !== trustedKey) return;
 
     const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
-    const holdsSince = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
-    const missed = fork ? await this.#readSnapshotsAfter(fork, remoteTip) : [];
-    this.snapshot = createRestoredSnapshot(base, missed, remote.snapshot, holdsSince);
+    const newHeldChanges = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
+    const missedSnapshots = fork ? await this.#readSnapshotsAfter(fork, remoteTip) : [];
+    this.snapshot = createRestoredSnapshot(base, missedSnapshots, remote.snapshot, newHeldChanges);
     this.#last = remote;
     await restoreLedger(this.ledger, this.store, remote.manifest.sets.ledger);
   }
@@ -99,8 +99,8 @@ export class MachineState {
       later.push(oid);
     const snapshots: Snapshot[] = [];
     for (const oid of later.slice(1).toReversed().slice(0, MAX_REPLAYED_SNAPSHOTS)) {
-      const read = await readSnapshot(this.store, oid, this.agent, this.key.publicKey);
-      if (!('fault' in read)) snapshots.push(read.snapshot);
+      const stored = await readSnapshot(this.store, oid, this.agent, this.key.publicKey);
+      if (!('fault' in stored)) snapshots.push(stored.snapshot);
     }
     return snapshots;
   }

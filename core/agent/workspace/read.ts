@@ -38,12 +38,12 @@ function listFolder({ prefix, folder: root }: SyncedFolder, scope: SyncScope): F
   const removePrefix = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
   const [globs, tracked] = [removePrefix(scope.globs), removePrefix(scope.tracked)];
-  const known = new Set(tracked);
+  const trackedFiles = new Set(tracked);
   const isSynced = createSyncFilter(globs, prefix !== '@memory/');
   const trackedFolders = [...new Set(tracked.map((file) => `${path.posix.dirname(file)}/`))];
   const bases = [...DEFAULT_SYNCED_FOLDERS, ...globs.map((glob) => picomatch.scan(glob).base)];
   return scanFolder(root, {
-    includes: (file) => known.has(file) || isSynced(withSafeCharacters(file)),
+    includes: (file) => trackedFiles.has(file) || isSynced(withSafeCharacters(file)),
     enters: (folder) =>
       trackedFolders.some((each) => each.startsWith(folder)) ||
       (isContentFolder(folder) &&
@@ -58,21 +58,25 @@ const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly Synce
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
 
-function readSyncedFolder(synced: SyncedFolder, scope: SyncScope, all: readonly SyncedFolder[]): WorkspaceReading {
-  const { prefix, folder: root } = synced;
-  const { paths, skippedFolders: closed, strays } = listFolder(synced, scope);
+function readSyncedFolder(
+  syncedFolder: SyncedFolder,
+  scope: SyncScope,
+  all: readonly SyncedFolder[],
+): WorkspaceReading {
+  const { prefix, folder: root } = syncedFolder;
+  const { paths, skippedFolders, strays } = listFolder(syncedFolder, scope);
   const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
   const safePaths = paths.filter((file) => !hasUnsafeName(file));
   const { files, oddities } = readListedFiles(root, safePaths);
   // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
   const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
   for (const file of paths.filter(hasUnsafeName)) skipped[withSafeCharacters(file)] = 'odd-name';
-  for (const [folder, reason] of Object.entries(closed))
+  for (const [folder, reason] of Object.entries(skippedFolders))
     for (const name of scope.tracked) if (name.startsWith(prefix + folder)) skipped[name.slice(prefix.length)] = reason;
 
   const withPrefix = <T>(byPath: Record<string, T>): Record<string, T> => {
     if (prefix === '') return byPath;
-    const own = Object.entries(byPath).filter(([file]) => belongsToFolder(synced, all, file));
+    const own = Object.entries(byPath).filter(([file]) => belongsToFolder(syncedFolder, all, file));
     return Object.fromEntries(own.map(([file, value]) => [prefix + file, value]));
   };
   return {
@@ -85,12 +89,14 @@ function readSyncedFolder(synced: SyncedFolder, scope: SyncScope, all: readonly 
 
 /** Lists the names of the synced files without reading them. */
 export const listWorkspace = (all: readonly SyncedFolder[], scope: SyncScope): string[] =>
-  all.flatMap((synced) =>
-    listFolder(synced, scope).paths.flatMap((file) => (belongsToFolder(synced, all, file) ? synced.prefix + file : [])),
+  all.flatMap((syncedFolder) =>
+    listFolder(syncedFolder, scope).paths.flatMap((file) =>
+      belongsToFolder(syncedFolder, all, file) ? syncedFolder.prefix + file : [],
+    ),
   );
 
 export function readWorkspace(syncedFolders: readonly SyncedFolder[], scope: SyncScope): WorkspaceReading {
-  const readings = syncedFolders.map((synced) => readSyncedFolder(synced, scope, syncedFolders));
+  const readings = syncedFolders.map((syncedFolder) => readSyncedFolder(syncedFolder, scope, syncedFolders));
   return {
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
@@ -105,8 +111,8 @@ export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskSt
   const blockFileText = files[blockFile];
   if (blockFileText === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
   const { text, block } = withoutBlock(blockFileText, before.block);
-  const madeForBlock = text === '' && block !== '' && !(blockFile in before.files);
-  return { files: withEdits(all, { [blockFile]: madeForBlock ? null : text }), block };
+  const existsOnlyForBlock = text === '' && block !== '' && !(blockFile in before.files);
+  return { files: withEdits(all, { [blockFile]: existsOnlyForBlock ? null : text }), block };
 }
 
 /** An empty folder is treated as a disk that is not mounted, never as the deletion of every file. */

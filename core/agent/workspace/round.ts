@@ -15,7 +15,7 @@ import type { JoinedWorkspace } from './workspace-state.ts';
 /** A workspace that is about to be synced. */
 export interface RoundSetup extends JoinedWorkspace {
   readonly context: Context;
-  readonly joining: boolean;
+  readonly isJoining: boolean;
 }
 
 export interface SyncRound extends RoundSetup {
@@ -27,7 +27,7 @@ export interface SyncRound extends RoundSetup {
   /** Problems that do not stop the round. The snapshot reports them. */
   readonly faults: readonly Problem[];
   /** The machine that this one replaces, with its due deployments applied. It only adds held changes, so its key need not be trusted. */
-  readonly earlier: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
+  readonly predecessor: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
 }
 
 /** One attempt to read, merge and write the files. A round makes another if the agent wrote to a file at the same time. */

@@ -23,12 +23,14 @@ import { listEnrollments, type EnrolledRuntime, type Enrollment } from './worksp
 /** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
 function checkRootsNotShared(context: Context, workspace: string, roots: RootFolders, profile: Profile): void {
   for (const other of listEnrollments(context)) {
-    const shared = Object.values(other.setting?.roots ?? {}).find((folder) => Object.values(roots).includes(folder));
-    if (!shared || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
+    const sharedFolder = Object.values(other.setting?.roots ?? {}).find((folder) =>
+      Object.values(roots).includes(folder),
+    );
+    if (!sharedFolder || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
     const [variable] = findRuntime(profile)?.variables ?? [];
     throw new StewardError(
       'refused',
-      `${shared} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
+      `${sharedFolder} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
       `Each agent needs its own ${profile.title} folder. Set ${variable} to another folder, or run this agent as another user. Then join again.`,
     );
   }
@@ -57,19 +59,19 @@ export function detectRuntimeSetup(
 
 /** Throws if the runtime no longer reads the folders that sync. */
 function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, joined: Enrollment): void {
-  const moved = RUNTIME_ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
-  if (!moved) return;
+  const movedRoot = RUNTIME_ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
+  if (!movedRoot) return;
   throw new StewardError(
     'refused',
-    `${profile.title} now keeps its ${moved} files in ${roots[moved]}, but sync still uses ${joined.setting?.roots[moved]}.`,
+    `${profile.title} now keeps its ${movedRoot} files in ${roots[movedRoot]}, but sync still uses ${joined.setting?.roots[movedRoot]}.`,
     'If that is intended, move the files there and run the `steward agent join` command again.',
   );
 }
 
 /** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
-export function getEnrolledHost(context: Context, { workspace, config, setting }: Enrollment): Host {
-  const userHome = setting?.home ?? context.userHome;
-  const runtimeVariables = { ...setting?.variables, ...getRuntimeVariables(context) };
+export function getEnrolledHost(context: Context, { workspace, config, setting: runtimeSetup }: Enrollment): Host {
+  const userHome = runtimeSetup?.home ?? context.userHome;
+  const runtimeVariables = { ...runtimeSetup?.variables, ...getRuntimeVariables(context) };
   return createHost({ ...context, userHome, runtimeVariables }, workspace, { config });
 }
 
@@ -81,14 +83,14 @@ export async function locateRuntime(
   let { joined } = round;
   requireFolder(workspaceState.workspace);
   const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
-  if (round.joining || joined.setting?.runtime !== profile.runtime) {
+  if (round.isJoining || joined.setting?.runtime !== profile.runtime) {
     joined = { ...joined, setting: detectRuntimeSetup(context, profile, joined) };
     workspaceState.saveEnrollment(joined);
   }
   const host = getEnrolledHost(context, joined);
   const detected = profile.detectConfig(host);
   checkRootsOutsideProject(host, joined.setting?.roots ?? {});
-  const moved = await catchProblem(async () => checkRootsNotMoved(profile, detected, joined));
+  const problem = await catchProblem(async () => checkRootsNotMoved(profile, detected, joined));
   const syncedFolders = listSyncedFolders(profile, workspaceState.workspace, joined.setting?.roots);
-  return { joined, profile, detected, syncedFolders, faults: [...round.faults, ...(moved ? [moved] : [])] };
+  return { joined, profile, detected, syncedFolders, faults: [...round.faults, ...(problem ? [problem] : [])] };
 }

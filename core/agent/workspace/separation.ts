@@ -48,25 +48,28 @@ const createFleetInsideError = (fleet: string, workspace: string): StewardError 
   );
 
 /** Throws if the fleet is inside this workspace. Neither has to exist yet. */
-export function checkFleetOutsideWorkspace(machine: Machine, fleet: string, workspace: string): void {
+export function checkFleetOutsideWorkspace(system: Machine, fleet: string, workspace: string): void {
   const [inner, outer] = [resolveExistingPart(fleet), resolveExistingPart(workspace)];
-  if (isWithin(outer, inner) && !containsHome(machine, outer)) throw createFleetInsideError(inner, outer);
+  if (isWithin(outer, inner) && !containsHome(system, outer)) throw createFleetInsideError(inner, outer);
 }
 
 /** Throws if the folder for a new fleet is an agent's workspace, or is inside one. */
-export function checkFleetLocation(machine: Machine, folder: string): void {
+export function checkFleetLocation(system: Machine, folder: string): void {
   if (countExisting(folder, ['SOUL.md', 'MEMORY.md', 'IDENTITY.md']) > 0)
     throw new StewardError(
       'refused',
       `${folder} is an agent's workspace, and a fleet needs a folder of its own.`,
       'Choose a new folder, then add this workspace to the fleet as an agent.',
     );
-  const joined = listEnrollments(machine).flatMap(({ workspace, setting }) => [
+  const enrolledFolders = listEnrollments(system).flatMap(({ workspace, setting: runtimeSetup }) => [
     workspace,
-    ...Object.values(setting?.roots ?? {}),
+    ...Object.values(runtimeSetup?.roots ?? {}),
   ]);
-  for (const workspace of [...joined, ...listAncestors(resolveExistingPart(folder)).filter(looksLikeWorkspace)])
-    checkFleetOutsideWorkspace(machine, folder, workspace);
+  for (const workspace of [
+    ...enrolledFolders,
+    ...listAncestors(resolveExistingPart(folder)).filter(looksLikeWorkspace),
+  ])
+    checkFleetOutsideWorkspace(system, folder, workspace);
 }
 
 /** Finds only a fleet that Steward has worked in, because a repository may contain a steward.yaml as an example. */
@@ -83,7 +86,7 @@ function findNestedFleet(workspace: string): string | undefined {
 }
 
 /** Throws if the workspace contains a fleet, or is inside one. */
-export function checkWorkspaceLocation(machine: Machine, workspace: string): void {
+export function checkWorkspaceLocation(system: Machine, workspace: string): void {
   const outer = listAncestors(workspace).find(
     (folder) => isFleet(folder) && !isWithin(path.join(folder, SAMPLE_MACHINES_FOLDER), workspace),
   );
@@ -93,6 +96,6 @@ export function checkWorkspaceLocation(machine: Machine, workspace: string): voi
       `${workspace} is inside the fleet ${outer}. The fleet contains the approved files, so no agent may write there.`,
       'Give the folder that the agent boots from, and keep that outside the fleet.',
     );
-  const inner = containsHome(machine, workspace) ? undefined : findNestedFleet(workspace);
+  const inner = containsHome(system, workspace) ? undefined : findNestedFleet(workspace);
   if (inner) throw createFleetInsideError(inner, workspace);
 }

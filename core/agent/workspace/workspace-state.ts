@@ -52,8 +52,8 @@ const journalSchema = z.object({
 });
 
 /** Every workspace that has joined on this machine. */
-export function listEnrollments(machine: Machine): Enrollment[] {
-  const folder = path.join(machine.stateFolder, 'workspaces');
+export function listEnrollments(system: Machine): Enrollment[] {
+  const folder = path.join(system.stateFolder, 'workspaces');
   return listNames(folder).flatMap(
     (name) => tryReadRecord(enrollmentSchema, path.join(folder, name, 'joined.json')) ?? [],
   );
@@ -66,10 +66,10 @@ export class WorkspaceState {
   readonly ledger: Ledger;
 
   constructor(
-    machine: Machine,
+    system: Machine,
     readonly workspace: string,
   ) {
-    this.folder = getWorkspaceStateFolder(machine.stateFolder, workspace);
+    this.folder = getWorkspaceStateFolder(system.stateFolder, workspace);
     this.spool = new HookSpool(this.folder);
     this.ledger = new Ledger(this.file('ledger'), () => this.key, this.spool);
     this.store = new GitStore(this.file('sync.git'));

@@ -35,19 +35,19 @@ export function listMarkdownFiles(root: string): readonly string[] {
 
 /** Finds the folders that an agent boots from, given a list of files. Each ends in `/`, and the top folder is ''. */
 export function findWorkspaces(paths: readonly string[]): string[] {
-  const findFolders = (wanted: (name: string) => boolean): Set<string> =>
-    new Set(paths.filter((file) => wanted(baseName(file))).map((file) => file.slice(0, file.lastIndexOf('/') + 1)));
+  const findFolders = (isWanted: (name: string) => boolean): Set<string> =>
+    new Set(paths.filter((file) => isWanted(baseName(file))).map((file) => file.slice(0, file.lastIndexOf('/') + 1)));
   const withSoul = findFolders((name) => name === 'SOUL.md');
   const withAgents = findFolders((name) => name === 'AGENTS.md');
   const withIdentity = findFolders((name) => IDENTITY_FILES.has(name.toLowerCase()));
   // Inside a workspace, one such file is just a note or an extra boot file. A nested workspace needs both SOUL.md and AGENTS.md.
-  const found: string[] = [];
+  const workspaces: string[] = [];
   for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
-    const inside = found.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
-    const isNotes = found.some((outer) => folder.startsWith(`${outer}memory/`));
-    if (!isNotes && (!inside || (withSoul.has(folder) && withAgents.has(folder)))) found.push(folder);
+    const isNested = workspaces.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));
+    const isNotes = workspaces.some((outer) => folder.startsWith(`${outer}memory/`));
+    if (!isNotes && (!isNested || (withSoul.has(folder) && withAgents.has(folder)))) workspaces.push(folder);
   }
-  return found;
+  return workspaces;
 }
 
 export interface FolderBootOptions extends HostOptions {
@@ -68,36 +68,36 @@ export function readFolderBootInput(
 ): { subject: FolderBootInput; problem?: Problem } {
   const workspace = path.resolve(root, folder);
   const host = createHost(context, workspace, options);
-  const named = options.runtime ?? guessRuntime(host);
-  const detected = getProfile(named).detectConfig(host);
+  const spec = options.runtime ?? guessRuntime(host);
+  const detected = getProfile(spec).detectConfig(host);
   const settings = detected.settings ?? {};
   const version =
     detected.version ??
-    ((options.home ?? options.at ?? options.config) ? undefined : findVersionOnPath(context, getProfile(named)));
-  const profile = getProfile(named, version?.value);
+    ((options.home ?? options.at ?? options.config) ? undefined : findVersionOnPath(context, getProfile(spec)));
+  const profile = getProfile(spec, version?.value);
   const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${formatProfileTitle(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
 
-  const observed = observeBoot(profile, host, detected);
-  const loadable = paths.filter((file) => options.readsAll || (!observed && profile.mayLoad(file, settings)));
+  const observation = observeBoot(profile, host, detected);
+  const loadable = paths.filter((file) => options.readsAll || (!observation && profile.mayLoad(file, settings)));
   // A coding agent skips a broken link, so it must not be listed as an unread file.
-  const present = observed ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
+  const present = observation ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
   const { files, oddities } = readListedFiles(workspace, loadable);
-  const guard = options.readsGuard
+  const guardStates = options.readsGuard
     ? readGuardStates(detected.guardRecord, workspace, profile.guarded, findNodePrograms(context))
     : undefined;
   return {
     problem: detected.problem,
     subject: {
       kind: 'folder',
-      runtime: typeof named === 'string' ? formatRuntimeSpec(profile) : named,
+      runtime: typeof spec === 'string' ? formatRuntimeSpec(profile) : spec,
       folder,
       source: {
-        files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observed?.files, ...files },
+        files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observation?.files, ...files },
         oddities,
         at: host.workspace,
         settings,
-        layout: observed?.layout,
-        dropped: guard && profile.guarded.filter((file) => guard[file] === 'dropped'),
+        layout: observation?.layout,
+        dropped: guardStates && profile.guarded.filter((file) => guardStates[file] === 'dropped'),
         today: getToday(context),
       },
       configured: detected.settings !== undefined,

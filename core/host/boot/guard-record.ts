@@ -48,11 +48,11 @@ function readGuardRows(database: string, nodes: readonly string[]): z.infer<type
 /** This Node, the one on the PATH when the machine joined, and any on the PATH now. Electron is skipped: running it would open the app again. */
 export const findNodePrograms = (
   { isElectron, programFolders = [] }: Context,
-  atJoining: readonly string[] = [],
+  enrolledNodes: readonly string[] = [],
 ): string[] =>
   [
     ...(isElectron ? [] : [process.execPath]),
-    ...atJoining,
+    ...enrolledNodes,
     ...programFolders.flatMap((folder) => findExecutable('node', [folder]) ?? []),
   ].filter((node) => fs.existsSync(node));
 
@@ -69,10 +69,10 @@ export function readGuardStates(
   const isKnownHere = rows.some(({ workspaceKey }) => workspaceKey === key);
   const getState = (file: string): GuardState => {
     const text = tryOrUndefined(() => fs.readFileSync(path.join(workspace, file), 'utf8'));
-    const named = rows.filter(({ relativePath }) => relativePath === file);
-    const row = named.find(({ workspaceKey }) => workspaceKey === key);
+    const fileRows = rows.filter(({ relativePath }) => relativePath === file);
+    const row = fileRows.find(({ workspaceKey }) => workspaceKey === key);
     // In a container the runtime sees the workspace at another path, so a row with another key may belong to this file.
-    if (!row) return named.length === 0 || isKnownHere ? 'unwritten' : 'watched';
+    if (!row) return fileRows.length === 0 || isKnownHere ? 'unwritten' : 'watched';
     if (row.originClass === 'untrusted') return 'dropped';
     return row.fileHash === sha256(text ?? '') ? 'watched' : 'at-risk';
   };

@@ -51,51 +51,51 @@ export function getRuntimeVariables({ runtimeVariables, environment = {} }: Mach
 }
 
 /** `workspace` must be a real path, with links resolved. */
-export function createHost(machine: Machine, workspace: string, options: HostOptions = {}): Host {
+export function createHost(system: Machine, workspace: string, options: HostOptions = {}): Host {
   const local = normalize(workspace);
   const at = normalize(options.at ?? workspace);
-  const moved = (path: string, from: string, to: string): string =>
+  const replacePrefix = (path: string, from: string, to: string): string =>
     isInsideFolder(from, path) ? join(to, path.slice(from.length)) : path;
   let accesses = 0;
-  const tooMany = (path: string): StewardError =>
+  const createLimitError = (path: string): StewardError =>
     new StewardError(
       'limit',
       `The boot of ${workspace} reaches more than ${formatNumber(LIMITS.folderEntries)} files and folders.`,
       `Look for a link that leads into a large folder, near ${path}.`,
     );
-  const onDisk = (path: string): string => {
-    if (++accesses > LIMITS.folderEntries) throw tooMany(path);
-    return moved(path, at, local);
+  const toLocalPath = (path: string): string => {
+    if (++accesses > LIMITS.folderEntries) throw createLimitError(path);
+    return replacePrefix(path, at, local);
   };
 
   function stat(path: string): FileStat | undefined {
-    const file = onDisk(path);
+    const file = toLocalPath(path);
     return tryOrUndefined(() => {
       const stats = fs.statSync(file);
       const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
-      return { kind, real: moved(normalize(fs.realpathSync(file)), local, at), bytes: stats.size };
+      return { kind, real: replacePrefix(normalize(fs.realpathSync(file)), local, at), bytes: stats.size };
     });
   }
 
   return {
     workspace: options.at ?? workspace,
     local,
-    cwd: options.cwd === undefined ? at : moved(resolveStartFolder(workspace, options.cwd), local, at),
-    userHome: normalize(options.home === undefined ? machine.userHome : requireFolder(options.home)),
+    cwd: options.cwd === undefined ? at : replacePrefix(resolveStartFolder(workspace, options.cwd), local, at),
+    userHome: normalize(options.home === undefined ? system.userHome : requireFolder(options.home)),
     config: options.config && normalize(options.config),
-    env: options.home === undefined ? getRuntimeVariables(machine) : {},
+    env: options.home === undefined ? getRuntimeVariables(system) : {},
     stat,
     read(path) {
-      const found = stat(path);
+      const stats = stat(path);
       // Reading a named pipe would block forever.
-      if (found?.kind !== 'file' || found.bytes > LIMITS.fileBytes) return undefined;
-      const file = onDisk(path);
+      if (stats?.kind !== 'file' || stats.bytes > LIMITS.fileBytes) return undefined;
+      const file = toLocalPath(path);
       return tryOrUndefined(() => decodeText(fs.readFileSync(file)));
     },
     list(path) {
-      const folder = onDisk(path);
+      const folder = toLocalPath(path);
       const names = tryOrUndefined(() => readUnsortedNames(folder)) ?? [];
-      if (names.length > LIMITS.folderEntries) throw tooMany(path);
+      if (names.length > LIMITS.folderEntries) throw createLimitError(path);
       return names;
     },
   };

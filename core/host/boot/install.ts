@@ -24,8 +24,8 @@ export const findExecutable = (program: string, folders: readonly string[]): str
     .flatMap((folder) => PROGRAM_EXTENSIONS.map((ending) => path.join(folder, program + ending)))
     .find((file) => fs.existsSync(file));
 
-export const findRuntimeProgram = (machine: Machine, { program }: Runtime): string | undefined =>
-  findExecutable(program, machine.programFolders ?? []);
+export const findRuntimeProgram = (system: Machine, { program }: Runtime): string | undefined =>
+  findExecutable(program, system.programFolders ?? []);
 
 function readPackageVersion(folder: string, { packageName }: Runtime): string | undefined {
   const manifest = readPackageJson(folder, packageJsonSchema);
@@ -36,10 +36,10 @@ function readPackageVersion(folder: string, { packageName }: Runtime): string | 
 export function readInstalledVersion(install: string, runtime: Runtime): DetectedConfig['version'] {
   const real = tryOrUndefined(() => fs.realpathSync(install));
   if (real === undefined) return undefined;
-  const beside = [real, path.dirname(real)].flatMap((folder) =>
+  const packageFolders = [real, path.dirname(real)].flatMap((folder) =>
     ['node_modules', 'lib/node_modules'].map((modules) => path.join(folder, modules, runtime.packageName ?? '')),
   );
-  const folders = [...listFoldersUpward(normalize(real)), ...beside];
+  const folders = [...listFoldersUpward(normalize(real)), ...packageFolders];
   // A native installer names the program's file or folder after its version.
   const names = real.split(path.sep).slice(-2);
   const value =
@@ -49,9 +49,9 @@ export function readInstalledVersion(install: string, runtime: Runtime): Detecte
 }
 
 /** The version that this user would run. Undefined if that is not a valid version for the runtime. */
-export function findVersionOnPath(machine: Machine, profile: Profile): DetectedConfig['version'] {
+export function findVersionOnPath(system: Machine, profile: Profile): DetectedConfig['version'] {
   const runtime = findRuntime(profile);
-  const program = runtime && findRuntimeProgram(machine, runtime);
+  const program = runtime && findRuntimeProgram(system, runtime);
   const version = runtime && program ? readInstalledVersion(program, runtime) : undefined;
   return withRuntimeVersion(profile.runtime, version?.value) === profile.runtime ? undefined : version;
 }

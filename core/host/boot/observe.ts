@@ -28,7 +28,7 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
     if (real !== folder) seen[folder] = { kind: 'folder', real };
   }
   const layout = { cwd, userHome, roots, seen };
-  const place = getAgentLocation(host.workspace, layout);
+  const location = getAgentLocation(host.workspace, layout);
 
   const tree: FileTree = {
     stat(path) {
@@ -37,7 +37,7 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
       const { kind, real, bytes } = stat;
       seen[path] ??= { kind, ...(real === path ? {} : { real }) };
       if (kind === 'file') {
-        files[toBootName(place, real)] ??= null;
+        files[toBootName(location, real)] ??= null;
         seen[path].bytes = bytes;
       }
       return stat;
@@ -46,7 +46,7 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
       const stat = tree.stat(path);
       const text = host.read(path);
       if (stat?.kind !== 'file') return undefined;
-      if (text !== undefined) files[toBootName(place, stat.real)] = text;
+      if (text !== undefined) files[toBootName(location, stat.real)] = text;
       else if (stat.bytes <= LIMITS.fileBytes) seen[path] = { ...seen[path], kind: 'file', unreadable: true };
       return text;
     },
@@ -56,6 +56,6 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
       return names;
     },
   };
-  profile.rooted.explore(place, tree, detected.settings ?? {});
+  profile.rooted.explore(location, tree, detected.settings ?? {});
   return { layout, files };
 }

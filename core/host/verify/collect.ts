@@ -19,35 +19,35 @@ const WALK_LIMITS = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBy
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
 /** Adds the markdown files of a folder, nearest first. With `deep`, it includes subfolders. */
-function addNearbyMarkdown(copyList: CopyList, start: string, deep: boolean): string[] {
-  const found: string[] = [];
+function addNearbyMarkdown(copyList: CopyList, start: string, isRecursive: boolean): string[] {
+  const markdownFiles: string[] = [];
   const folders = [start];
   let [entries, bytes] = [0, 0];
   for (const folder of folders) {
     for (const entry of tryOrUndefined(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-      if (++entries > WALK_LIMITS.entries || found.length >= WALK_LIMITS.files) return found;
+      if (++entries > WALK_LIMITS.entries || markdownFiles.length >= WALK_LIMITS.files) return markdownFiles;
       const file = path.join(folder, entry.name);
       if (entry.isDirectory()) {
-        if (deep && isContentFolder(`${entry.name}/`)) folders.push(file);
+        if (isRecursive && isContentFolder(`${entry.name}/`)) folders.push(file);
       } else if (isMarkdown(entry.name)) {
         const stats = tryOrUndefined(() => fs.statSync(file));
         if (bytes + (stats?.size ?? 0) > WALK_LIMITS.bytes) continue;
         bytes += stats?.size ?? 0;
         copyList.add(file);
         // Reading a named pipe would block forever.
-        if (stats?.isFile()) found.push(file);
+        if (stats?.isFile()) markdownFiles.push(file);
       }
     }
   }
-  return found;
+  return markdownFiles;
 }
 
 /** Follows every possible `@path` import, recursively. Outside the workspace, it adds only markdown files. */
 function addMentionedFiles(copyList: CopyList, files: readonly string[], { workspace, userHome }: Host): void {
   const queue = new Set(files);
   for (const file of queue) {
-    for (const [, written = ''] of tryOrUndefined(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
-      for (const name of new Set([written, written.replace(/\W+$/, '')])) {
+    for (const [, mention = ''] of tryOrUndefined(() => fs.readFileSync(file, 'utf8'))?.matchAll(MENTION) ?? []) {
+      for (const name of new Set([mention, mention.replace(/\W+$/, '')])) {
         const expanded = name.replaceAll('\\ ', ' ').replace(/^~(?=\/)/, () => userHome);
         const target = path.resolve(path.dirname(file), expanded);
         const stats =
@@ -62,8 +62,8 @@ function addMentionedFiles(copyList: CopyList, files: readonly string[], { works
 }
 
 function addProfileFiles(copyList: CopyList, profile: Profile, host: Host): void {
-  const watched: Host = { ...host, read: (file) => (copyList.add(file), host.read(file)) };
-  const layout = observeBoot(profile, watched, profile.detectConfig(host))?.layout;
+  const recordingHost: Host = { ...host, read: (file) => (copyList.add(file), host.read(file)) };
+  const layout = observeBoot(profile, recordingHost, profile.detectConfig(host))?.layout;
   for (const file of Object.keys(layout?.seen ?? {})) copyList.add(file, 'marker');
 }
 
@@ -87,12 +87,12 @@ export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host,
   for (const folder of listFoldersUpward(cwd)) copyList.add(path.join(folder, '.git'));
   addProfileFiles(copyList, profile, host);
   // The folders above the workspace contain the user's other documents, so only what the profile asks for is copied from them.
-  const onTheWay = [...listFoldersUpward(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
-  const near = onTheWay.flatMap((folder) =>
+  const searchedFolders = [...listFoldersUpward(cwd).filter((folder) => isWithin(workspace, folder)), ...roots];
+  const nearbyFiles = searchedFolders.flatMap((folder) =>
     ['.', ...launch.hiddenFolders].flatMap((name) =>
       addNearbyMarkdown(copyList, path.join(folder, name.replace('/**', '')), name.endsWith('/**')),
     ),
   );
-  addMentionedFiles(copyList, near, host);
+  addMentionedFiles(copyList, nearbyFiles, host);
   return copyList;
 }

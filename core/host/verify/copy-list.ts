@@ -18,8 +18,8 @@ const ENV_FILE = /\/\.env(?:\.[^/]*)?$/;
 const findWorktreeRepository = (gitFile: string): string | undefined =>
   tryOrUndefined(() => {
     const pointer = fs.readFileSync(gitFile, 'utf8');
-    const own = path.resolve(path.dirname(gitFile), pointer.replace(/^gitdir:/, '').trim());
-    return fs.realpathSync(path.resolve(own, fs.readFileSync(path.join(own, 'commondir'), 'utf8').trim()));
+    const gitdir = path.resolve(path.dirname(gitFile), pointer.replace(/^gitdir:/, '').trim());
+    return fs.realpathSync(path.resolve(gitdir, fs.readFileSync(path.join(gitdir, 'commondir'), 'utf8').trim()));
   });
 
 /** Files and folders by their real paths, and every link on the path to one of them. */
@@ -28,15 +28,15 @@ export class CopyList {
 
   constructor(private readonly neverCopied: RegExp) {}
 
-  add(wanted: string, kind: 'file' | 'marker' = 'file'): void {
-    if (this.isForbidden(wanted)) return;
-    if (path.basename(wanted) === '.git') return this.addRepository(wanted);
-    const real = this.follow(wanted);
+  add(file: string, kind: 'file' | 'marker' = 'file'): void {
+    if (this.isForbidden(file)) return;
+    if (path.basename(file) === '.git') return this.addRepository(file);
+    const real = this.follow(file);
     const stats = real === undefined ? undefined : tryOrUndefined(() => fs.statSync(real));
     if (real === undefined || !stats || this.isForbidden(real)) return;
     if (stats.isDirectory() && !this.entries.has(real)) this.entries.set(real, { kind: 'folder' });
     if (!stats.isFile() || this.entries.get(real)?.kind === 'file') return;
-    this.entries.set(real, { kind: isMarkdown(wanted) ? 'file' : kind });
+    this.entries.set(real, { kind: isMarkdown(file) ? 'file' : kind });
   }
 
   /** The deepest folder that contains all entries, and has each of `folders` strictly inside it. */
@@ -57,23 +57,23 @@ export class CopyList {
   }
 
   /** A real repository has hooks, and a config that can name programs to run. An empty one marks the project root just as well. */
-  private addRepository(wanted: string): void {
-    const stats = tryOrUndefined(() => fs.statSync(wanted));
-    const parent = stats && this.follow(path.dirname(wanted));
+  private addRepository(file: string): void {
+    const stats = tryOrUndefined(() => fs.statSync(file));
+    const parent = stats && this.follow(path.dirname(file));
     if (!stats || parent === undefined) return;
     const here = path.join(parent, '.git');
-    const repository = stats.isFile() ? findWorktreeRepository(wanted) : undefined;
-    const isRepository = stats.isFile() || fs.existsSync(path.join(wanted, 'HEAD'));
+    const repository = stats.isFile() ? findWorktreeRepository(file) : undefined;
+    const isRepository = stats.isFile() || fs.existsSync(path.join(file, 'HEAD'));
     if (repository === undefined) this.entries.set(here, { kind: isRepository ? 'repository' : 'folder' });
     else this.entries.set(repository, { kind: 'repository' }).set(here, { kind: 'worktree', repository });
   }
 
-  private follow(wanted: string): string | undefined {
-    const parent = path.dirname(wanted);
-    if (parent === wanted) return wanted;
+  private follow(file: string): string | undefined {
+    const parent = path.dirname(file);
+    if (parent === file) return file;
     const folder = this.follow(parent);
     if (folder === undefined) return undefined;
-    const here = path.join(folder, path.basename(wanted));
+    const here = path.join(folder, path.basename(file));
     const stats = tryOrUndefined(() => fs.lstatSync(here));
     if (!stats?.isSymbolicLink()) return stats && here;
     if (!this.entries.has(here)) {

@@ -36,31 +36,31 @@ function makeRepository(folder: string): void {
 
 /** Runtimes store trust and memory under the path of the main checkout, which they find through these files. */
 function makeWorktree(gitFile: string, repository: string, index: number): void {
-  const own = path.join(repository, 'worktrees', String(index));
+  const gitdir = path.join(repository, 'worktrees', String(index));
   writeTexts({
-    [gitFile]: `gitdir: ${own}\n`,
-    [path.join(own, 'gitdir')]: `${gitFile}\n`,
-    [path.join(own, 'commondir')]: '../..\n',
-    [path.join(own, 'HEAD')]: HEAD,
+    [gitFile]: `gitdir: ${gitdir}\n`,
+    [path.join(gitdir, 'gitdir')]: `${gitFile}\n`,
+    [path.join(gitdir, 'commondir')]: '../..\n',
+    [path.join(gitdir, 'HEAD')]: HEAD,
   });
 }
 
-export function writeCopy(copyList: CopyList, root: string, moved: PathMapper): void {
+export function writeCopy(copyList: CopyList, root: string, toCopyPath: PathMapper): void {
   [...copyList.entries].forEach(([original, entry], index) => {
-    const copy = moved(original);
+    const copy = toCopyPath(original);
     fs.mkdirSync(entry.kind === 'folder' ? copy : path.dirname(copy), { recursive: true });
-    if (entry.kind === 'link') fs.symlinkSync(moved(entry.target), copy);
+    if (entry.kind === 'link') fs.symlinkSync(toCopyPath(entry.target), copy);
     else if (entry.kind === 'file') copyFile(original, copy, root, index);
     else if (entry.kind === 'marker') fs.writeFileSync(copy, '');
     else if (entry.kind === 'repository') makeRepository(copy);
-    else if (entry.kind === 'worktree') makeWorktree(copy, moved(entry.repository), index);
+    else if (entry.kind === 'worktree') makeWorktree(copy, toCopyPath(entry.repository), index);
   });
 }
 
-export function writeTexts(texts: TextsByPath, moved: PathMapper = (file) => file): void {
+export function writeTexts(texts: TextsByPath, toCopyPath: PathMapper = (file) => file): void {
   for (const [file, text] of Object.entries(texts)) {
-    fs.mkdirSync(path.dirname(moved(file)), { recursive: true });
-    fs.writeFileSync(moved(file), text);
+    fs.mkdirSync(path.dirname(toCopyPath(file)), { recursive: true });
+    fs.writeFileSync(toCopyPath(file), text);
   }
 }
 

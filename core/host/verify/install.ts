@@ -20,11 +20,11 @@ export interface RuntimeInstall extends z.infer<typeof installSchema> {
 }
 
 /** `place` is the folder where `npm install` was run, a global prefix, a `node_modules` folder, or the package itself. */
-export function findRuntimeInstall(place: string, runtime: Runtime): RuntimeInstall | undefined {
+export function findRuntimeInstall(installFolder: string, runtime: Runtime): RuntimeInstall | undefined {
   const name = runtime.packageName;
   if (name === undefined) return undefined;
   for (const within of ['.', `node_modules/${name}`, `lib/node_modules/${name}`, name]) {
-    const folder = path.join(place, within);
+    const folder = path.join(installFolder, within);
     const manifest = readPackageJson(folder, installSchema);
     if (manifest?.name === name) return { ...manifest, runtime, folder: fs.realpathSync(folder) };
   }
@@ -32,18 +32,18 @@ export function findRuntimeInstall(place: string, runtime: Runtime): RuntimeInst
 }
 
 function checkNode(node: string, { name, version, engines }: RuntimeInstall): void {
-  const asked = spawnSync(node, ['--version'], { encoding: 'utf8', env: {}, timeout: 20_000 });
-  const found = asked.status === 0 ? /^v(\d+\.\d+\.\d+)/.exec(asked.stdout)?.[1] : undefined;
-  if (found === undefined)
+  const result = spawnSync(node, ['--version'], { encoding: 'utf8', env: {}, timeout: 20_000 });
+  const nodeVersion = result.status === 0 ? /^v(\d+\.\d+\.\d+)/.exec(result.stdout)?.[1] : undefined;
+  if (nodeVersion === undefined)
     throw new StewardError(
       'invalid',
       `${node} is not a working Node program.`,
       'Give --node the path of the `node` program.',
     );
-  if (satisfiesVersionRange(found, engines?.node ?? '')) return;
+  if (satisfiesVersionRange(nodeVersion, engines?.node ?? '')) return;
   throw new StewardError(
     'refused',
-    `${name} ${version} needs Node ${engines?.node}, and ${node} is ${found}.`,
+    `${name} ${version} needs Node ${engines?.node}, and ${node} is ${nodeVersion}.`,
     'Add --node PATH, with the path of the Node that this runtime uses.',
   );
 }

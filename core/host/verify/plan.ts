@@ -37,22 +37,27 @@ function getLaunch({ runtime, title }: Profile): Launch {
   );
 }
 
-function chooseRuntime(host: Host, place: string, named: string | undefined, session: SessionKind): RuntimeChoice {
-  if (named !== undefined) getLaunch(getProfile(named));
-  const folder = requireFolder(place);
+function chooseRuntime(
+  host: Host,
+  installFolder: string,
+  givenRuntime: string | undefined,
+  session: SessionKind,
+): RuntimeChoice {
+  if (givenRuntime !== undefined) getLaunch(getProfile(givenRuntime));
+  const folder = requireFolder(installFolder);
   const installs = RUNTIMES.flatMap((runtime) => findRuntimeInstall(folder, runtime) ?? []);
   // Several runtimes read the same files, so an install with only one runtime is a better clue than the workspace.
-  const spec = named ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
-  const wanted = getProfile(spec);
-  const launch = getLaunch(wanted);
+  const spec = givenRuntime ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
+  const baseProfile = getProfile(spec);
+  const launch = getLaunch(baseProfile);
 
-  const install = installs.find(({ runtime }) => runtime.name === wanted.runtime);
+  const install = installs.find(({ runtime }) => runtime.name === baseProfile.runtime);
   if (!install) {
-    const packageName = RUNTIMES.find(({ name }) => name === wanted.runtime)?.packageName;
+    const packageName = RUNTIMES.find(({ name }) => name === baseProfile.runtime)?.packageName;
     const others = installs.map(({ runtime }) => runtime.name);
     throw new StewardError(
       'missing',
-      `${wanted.title} is not installed in ${folder}${others.length > 0 ? `, which has ${formatList(others)}` : ''}.`,
+      `${baseProfile.title} is not installed in ${folder}${others.length > 0 ? `, which has ${formatList(others)}` : ''}.`,
       `Set --install to the folder where you ran \`npm install ${packageName}\`, or to the output of \`npm prefix --global\`. Or choose another --runtime.`,
     );
   }

@@ -49,23 +49,23 @@ export function createReplica(
     copyList.add(path.dirname(config));
 
   // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
-  const moved: PathMapper = profile.rooted
+  const toCopyPath: PathMapper = profile.rooted
     ? createPathMapper(root, copyList.getCommonFolder([host.workspace, host.userHome]), root)
     : createPathMapper(root, host.workspace, path.join(root, 'workspace'));
-  const userHome = profile.rooted ? moved(host.userHome) : path.join(root, 'home');
-  writeCopy(copyList, root, moved);
-  writeTexts(launch.configs({ ...origin, toCopyPath: moved }), moved);
+  const userHome = profile.rooted ? toCopyPath(host.userHome) : path.join(root, 'home');
+  writeCopy(copyList, root, toCopyPath);
+  writeTexts(launch.configs({ ...origin, toCopyPath }), toCopyPath);
   fs.mkdirSync(userHome, { recursive: true });
 
   const runtimeVariables = Object.fromEntries(
     Object.entries(profile.rooted ? host.env : {}).map(([name, value]) => [
       name,
-      value.includes('/') ? moved(path.resolve(host.cwd, value)) : value,
+      value.includes('/') ? toCopyPath(path.resolve(host.cwd, value)) : value,
     ]),
   );
   const copyContext = { ...context, userHome, runtimeVariables };
-  const copy = createHost(copyContext, moved(host.workspace), { cwd: moved(host.cwd) });
+  const copy = createHost(copyContext, toCopyPath(host.workspace), { cwd: toCopyPath(host.cwd) });
   const memory = detected.roots?.['@memory'];
-  moveProjectMemory(memory && moved(memory), profile.detectConfig(copy).roots?.['@memory'], root);
+  moveProjectMemory(memory && toCopyPath(memory), profile.detectConfig(copy).roots?.['@memory'], root);
   return { context: copyContext, host: copy };
 }

@@ -22,7 +22,7 @@ export interface VerifyJob extends Omit<StartCommand, 'files'> {
 export type VerifyJobResult =
   | { readonly kind: 'sent'; readonly request: unknown }
   | { readonly kind: 'not-isolated'; readonly why: string }
-  | { readonly kind: 'silent' | 'late'; readonly log: string };
+  | { readonly kind: 'no-prompt' | 'timeout'; readonly log: string };
 
 async function startRuntime(
   job: VerifyJob,
@@ -35,15 +35,20 @@ async function startRuntime(
 
   let log = '';
   let { client } = job;
-  const [program = '', ...before] = job.command;
+  const [program = '', ...leadingArgs] = job.command;
   function run(args: readonly string[], isClient: boolean): void {
     const { cwd, env } = job;
-    const child = spawn(program, [...before, ...args], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(program, [...leadingArgs, ...args], {
+      cwd,
+      env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     children.push(child);
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', onOutput);
-    child.on('error', (error) => end({ kind: 'silent', log: error.message }));
+    child.on('error', (error) => end({ kind: 'no-prompt', log: error.message }));
     // 'close' would wait for any process that the child left running. The delay lets its last output arrive.
-    child.on('exit', (code) => (isClient && code === 0) || setTimeout(() => end({ kind: 'silent', log }), 200));
+    child.on('exit', (code) => (isClient && code === 0) || setTimeout(() => end({ kind: 'no-prompt', log }), 200));
   }
   function onOutput(text: string): void {
     log += text;
@@ -54,7 +59,7 @@ async function startRuntime(
     log = log.slice(-MAX_LOG_LENGTH);
   }
   run(job.args, false);
-  setTimeout(() => end({ kind: 'late', log }), job.seconds * 1_000);
+  setTimeout(() => end({ kind: 'timeout', log }), job.seconds * 1_000);
 }
 
 /** Also stops when `input` closes, which means that Steward was interrupted or killed. */
@@ -65,7 +70,7 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
     lines.once('close', () => end(undefined));
     lines.once('line', (line) => {
       startRuntime(JSON.parse(line) as VerifyJob, children, end).catch((error: unknown) =>
-        end({ kind: 'silent', log: getErrorMessage(error) }),
+        end({ kind: 'no-prompt', log: getErrorMessage(error) }),
       );
     });
   });
@@ -78,5 +83,5 @@ export async function serveJob(input: Readable, output: Writable): Promise<void>
       if (exitCode === null && signalCode === null) await once(child, 'exit');
     }),
   );
-  if (result) await new Promise((written) => output.write(JSON.stringify(result), written));
+  if (result) await new Promise((resolve) => output.write(JSON.stringify(result), resolve));
 }

@@ -23,9 +23,9 @@ export interface TurnResult {
   readonly exposedBecause: string | undefined;
 }
 
-async function runJob(job: VerifyJob, { runnerCommand: inside, signal }: TurnOptions): Promise<VerifyJobResult> {
+async function runJob(job: VerifyJob, { runnerCommand, signal }: TurnOptions): Promise<VerifyJobResult> {
   signal.throwIfAborted();
-  const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...inside];
+  const [program = '', ...args] = [...(job.isolation?.enter ?? []), ...runnerCommand];
   // It gets its own process group, so that Ctrl-C reaches only Steward, which then shuts it down cleanly.
   const child = spawn(program, args, {
     env: {},
@@ -40,13 +40,13 @@ async function runJob(job: VerifyJob, { runnerCommand: inside, signal }: TurnOpt
   const [output, log] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
-  return tryOrUndefined(() => JSON.parse(output) as VerifyJobResult) ?? { kind: 'silent', log };
+  return tryOrUndefined(() => JSON.parse(output) as VerifyJobResult) ?? { kind: 'no-prompt', log };
 }
 
 function formatLogTail(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim() !== '' && !/^\s+at |^Node\.js v/.test(line));
-  const shown = lines.slice(-8).map((line) => `\n  ${line.slice(0, 300)}`);
-  return shown.length > 0 ? ` Its last output was:${shown.join('')}` : '';
+  const lastLines = lines.slice(-8).map((line) => `\n  ${line.slice(0, 300)}`);
+  return lastLines.length > 0 ? ` Its last output was:${lastLines.join('')}` : '';
 }
 
 export function checkMayRun(isolation: NetworkIsolation | string, allowNetwork = false): void {
@@ -71,7 +71,7 @@ export async function takeTurn(
   if (result.kind === 'sent') return { request: result.request, exposedBecause: isExposed ? isolation : undefined };
   if (result.kind === 'not-isolated') return takeTurn(title, job, result.why, options);
   const output = formatLogTail(result.log);
-  if (result.kind === 'late')
+  if (result.kind === 'timeout')
     throw new StewardError(
       'limit',
       `${title} sent no prompt within ${job.seconds} s.${output}`,

@@ -28,12 +28,12 @@ function listFilesLoadedDifferently(original: Boot | undefined, copy: Boot, root
   if (!original) return [];
   const getStatuses = ({ files }: Boot): Map<string, BootFile['status']> =>
     new Map(files.filter((file) => file.injected !== null).map(({ name, status }) => [name, status]));
-  const [here, there] = [getStatuses(original), getStatuses(copy)];
+  const [inOriginal, inCopy] = [getStatuses(original), getStatuses(copy)];
   // A file outside the workspace and the home folder is named by its absolute path, which is different in the copy.
-  const names = [...new Set([...here.keys(), ...there.keys()])].filter((name) => !name.startsWith(root));
+  const names = [...new Set([...inOriginal.keys(), ...inCopy.keys()])].filter((name) => !name.startsWith(root));
   const isCopied = (name: string): boolean =>
-    [...there.keys()].some((each) => each.startsWith(root) && name.endsWith(each.slice(root.length)));
-  return names.filter((name) => here.get(name) !== there.get(name) && !isCopied(name));
+    [...inCopy.keys()].some((each) => each.startsWith(root) && name.endsWith(each.slice(root.length)));
+  return names.filter((name) => inOriginal.get(name) !== inCopy.get(name) && !isCopied(name));
 }
 
 function listChangedFiles(before: Inventory, { workspace }: Host, names: readonly string[]): string[] {
@@ -69,7 +69,7 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
   const root = createReplicaRoot(workspace);
   try {
     const replica = createReplica(context, root, plan);
-    const stage: LaunchContext = {
+    const launchContext: LaunchContext = {
       root,
       host: replica.host,
       version: install.version,
@@ -80,27 +80,28 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
       sparePort: assertDefined(sparePort),
     };
     const before = readInventory(root);
-    const { files, ...start } = launch.start(stage);
+    const { files, ...start } = launch.start(launchContext);
     writeTexts(files);
-    const { cwd } = stage.host;
-    const previewCopy = (): Boot => previewFolder(replica.context, stage.host.workspace, session, { runtime, cwd });
+    const { cwd } = launchContext.host;
+    const previewCopy = (): Boot =>
+      previewFolder(replica.context, launchContext.host.workspace, session, { runtime, cwd });
     const preview = previewCopy();
 
     const title = `${profile.title} ${install.version}`;
     context.progress(`Booting ${title} on a copy of ${workspace}…`);
-    const env = { ...createEnvironment(stage, node), ...start.env };
+    const env = { ...createEnvironment(launchContext, node), ...start.env };
     const job = { ...start, command, cwd, env, port: assertDefined(port), seconds: options.seconds };
     const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
-    const sent = launch.read(request, stage);
+    const sent = launch.read(request, launchContext);
     if (options.save !== undefined)
-      writeAtomically(options.save, serializeRecording(profile, launch, stage, before, sent));
+      writeAtomically(options.save, serializeRecording(profile, launch, launchContext, before, sent));
 
-    const seeded = listChangedFiles(before, stage.host, profile.bootFiles);
+    const seeded = listChangedFiles(before, launchContext.host, profile.bootFiles);
     // The runtime may have written template files as it started. Preview again, so that they do not count as differences.
-    const booted = seeded.length > 0 ? previewCopy() : preview;
+    const finalPreview = seeded.length > 0 ? previewCopy() : preview;
     return {
-      ...comparePrompts(booted, sent),
-      preview: booted,
+      ...comparePrompts(finalPreview, sent),
+      preview: finalPreview,
       realPrompt: sent.prompt,
       installed: install.version,
       exposedBecause,

@@ -38,8 +38,8 @@ export function explainError(error: unknown): Problem {
   const known = SYSTEM_ERRORS[getErrorCode(error) ?? ''];
   if (!known || !(error instanceof Error)) return toProblem(error);
   const file = 'path' in error && typeof error.path === 'string' ? error.path : 'A file';
-  const subject = isTemporaryName(path.basename(file)) ? path.dirname(file) : file;
-  return toProblem(new StewardError('disk', `${subject} ${known[0]}.`, known[1]));
+  const shownPath = isTemporaryName(path.basename(file)) ? path.dirname(file) : file;
+  return toProblem(new StewardError('disk', `${shownPath} ${known[0]}.`, known[1]));
 }
 
 /** Returns the problem instead of throwing, for a step that may fail while the rest continues. */

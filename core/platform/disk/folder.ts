@@ -111,8 +111,8 @@ export function removeFile(root: string, relative: string): void {
   fs.rmSync(resolveSafePath(root, relative), { force: true });
 }
 
-export function checkUnchanged(root: string, relative: string, seen: string | undefined): void {
-  if (readText(root, relative) === seen) return;
+export function checkUnchanged(root: string, relative: string, expected: string | undefined): void {
+  if (readText(root, relative) === expected) return;
   throw new StewardError(
     'outdated',
     `${relative} changed on disk a moment ago.`,
@@ -121,13 +121,18 @@ export function checkUnchanged(root: string, relative: string, seen: string | un
 }
 
 /** Replaces or deletes a file, unless it has changed since the caller read it. Undefined means that there is no file. */
-export function replaceText(root: string, relative: string, seen: string | undefined, text: string | undefined): void {
+export function replaceText(
+  root: string,
+  relative: string,
+  expected: string | undefined,
+  text: string | undefined,
+): void {
   const file = resolveSafePath(root, relative);
   if (text !== undefined) checkWritable(root, relative, text);
-  checkUnchanged(root, relative, seen);
-  if (text === seen) return;
+  checkUnchanged(root, relative, expected);
+  if (text === expected) return;
   // A rename would succeed even on a file that someone has made read-only.
-  if (seen !== undefined) fs.accessSync(file, fs.constants.W_OK);
+  if (expected !== undefined) fs.accessSync(file, fs.constants.W_OK);
   if (text === undefined) removeFile(root, relative);
   else writeAtomically(file, encodeText(text));
 }

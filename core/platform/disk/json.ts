@@ -14,7 +14,7 @@ export const toJson = (value: unknown): string => `${JSON.stringify(value, null,
 
 /** Parses one of Steward's own records. `name` identifies it in errors. */
 export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string): T {
-  const damaged = (cause: string): StewardError =>
+  const createError = (cause: string): StewardError =>
     new StewardError(
       'invalid',
       `${name} is damaged: ${cause}`,
@@ -24,11 +24,11 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
   try {
     value = JSON.parse(splitBom(text)[1]);
   } catch (error) {
-    throw damaged(getErrorMessage(error));
+    throw createError(getErrorMessage(error));
   }
   checkFormat(anyFormatSchema.safeParse(value).data?.format, name);
   const result = schema.safeParse(value);
-  if (!result.success) throw damaged(z.prettifyError(result.error).replace(/\s+/g, ' '));
+  if (!result.success) throw createError(z.prettifyError(result.error).replace(/\s+/g, ' '));
   return result.data;
 }
 
@@ -44,8 +44,8 @@ export const writeRecord = (file: string, value: object, mode?: number): void =>
 
 /** Writes the record only if it has changed. Undefined deletes the file. */
 export function updateRecord(file: string, value: object | undefined, mode?: number): void {
-  const found = tryOrUndefined(() => fs.readFileSync(file, 'utf8'));
+  const current = tryOrUndefined(() => fs.readFileSync(file, 'utf8'));
   if (value === undefined) {
-    if (found !== undefined) fs.rmSync(file, { force: true });
-  } else if (found !== toJson({ format: FORMAT, ...value })) writeRecord(file, value, mode);
+    if (current !== undefined) fs.rmSync(file, { force: true });
+  } else if (current !== toJson({ format: FORMAT, ...value })) writeRecord(file, value, mode);
 }

@@ -20,11 +20,11 @@ export function findOwnerToInherit(file: string): FileOwner | undefined {
 /** Also creates missing parent folders. */
 export function makeFolder(folder: string, owner?: FileOwner): void {
   if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return;
-  const given = owner ?? findOwnerToInherit(folder);
+  const newOwner = owner ?? findOwnerToInherit(folder);
   const first = fs.mkdirSync(folder, { recursive: true });
-  if (first === undefined || !given) return;
+  if (first === undefined || !newOwner) return;
   for (let at = path.resolve(folder); at.length >= path.resolve(first).length; at = path.dirname(at))
-    fs.lchownSync(at, given.uid, given.gid);
+    fs.lchownSync(at, newOwner.uid, newOwner.gid);
 }
 
 /** For Steward's own folders that contain unmasked copies of an agent's files. */

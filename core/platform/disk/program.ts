@@ -16,7 +16,7 @@ export interface ProgramOptions {
 
 export interface ProgramResult {
   /** `late` (timed out) and `flooded` (too much output) mean that the program was killed. */
-  readonly kind: 'done' | 'failed' | 'late' | 'flooded' | 'missing' | 'refused';
+  readonly kind: 'done' | 'failed' | 'timeout' | 'too-much-output' | 'missing' | 'refused';
   readonly output: string;
   readonly stderr: string;
   readonly code?: number | null | undefined;
@@ -66,12 +66,12 @@ export async function runProgram(
 ): Promise<ProgramResult> {
   const { cwd } = options;
   const isWindows = process.platform === 'win32';
-  const found = isWindows ? findWindowsProgram(environment, program, cwd ?? process.cwd()) : [program];
-  if (typeof found === 'string') return { kind: found, output: '', stderr: '' };
-  const [file = '', ...before] = found;
+  const command = isWindows ? findWindowsProgram(environment, program, cwd ?? process.cwd()) : [program];
+  if (typeof command === 'string') return { kind: command, output: '', stderr: '' };
+  const [file = '', ...leadingArgs] = command;
   // Node throws some failures to start, such as a command line that is too long, and emits the others.
   const child = tryOrUndefined(() =>
-    spawn(file, [...before, ...args], {
+    spawn(file, [...leadingArgs, ...args], {
       env: { ...environment, STEWARD_REMOTE_TOKEN: undefined },
       cwd,
       // A detached program has no terminal to wait for, and can be killed together with its children.
@@ -93,7 +93,7 @@ function waitForExit(
   const release = process.platform === 'win32' ? undefined : killOnExit(() => tryOrUndefined(kill));
 
   return new Promise((resolve) => {
-    let timer = setTimeout(() => stop('late'), timeoutMs);
+    let timer = setTimeout(() => stop('timeout'), timeoutMs);
     function end(kind: ProgramResult['kind']): void {
       clearTimeout(timer);
       release?.();
@@ -111,7 +111,7 @@ function waitForExit(
     }
     const finish = (): void => end(child.exitCode === 0 ? 'done' : 'failed');
     const collect = (into: Buffer[]) => (chunk: Buffer) =>
-      (bytes += chunk.length) > maxBytes ? stop('flooded') : void into.push(chunk);
+      (bytes += chunk.length) > maxBytes ? stop('too-much-output') : void into.push(chunk);
     child.stdout.on('data', collect(output));
     if (onOutput) child.stdout.on('data', onOutput);
     child.stderr.on('data', collect(stderr));

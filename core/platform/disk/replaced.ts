@@ -30,25 +30,25 @@ export function saveReplacedCopy(context: Context, root: string, file: string, t
   writeAtomically(path.join(getCopiesFolder(context, root), name, file), encodeText(text), 0o600);
 }
 
-function readCopiesFolder(context: Context, opened: string, root: string): ReplacedCopy[] {
-  const folder = getCopiesFolder(context, opened);
+function readCopiesFolder(context: Context, openedFolder: string, root: string): ReplacedCopy[] {
+  const folder = getCopiesFolder(context, openedFolder);
   const entries = tryOrUndefined(() => fs.readdirSync(folder, { recursive: true, withFileTypes: true })) ?? [];
   return entries.flatMap((entry) => {
     const keptAt = path.join(entry.parentPath, entry.name);
     const name = normalize(path.relative(folder, keptAt));
     const [, hour, minute, second, file] = COPY_NAME.exec(name) ?? [];
     if (!file || !entry.isFile()) return [];
-    const relative = normalize(path.relative(root, path.join(opened, file)));
+    const relative = normalize(path.relative(root, path.join(openedFolder, file)));
     return { id: shortHash(name), time: `${hour}:${minute}:${second}`, path: relative, keptAt };
   });
 }
 
 /** Newest first. `only` is a file, or a folder that ends in `/`. Copies are stored per opened folder, so all parents are searched. */
-export function listReplacedCopies(context: Context, root: string, only = ''): ReplacedCopy[] {
+export function listReplacedCopies(context: Context, root: string, pathFilter = ''): ReplacedCopy[] {
   const isWanted = (file: string): boolean =>
-    /(?:^|\/)$/.test(only) ? file.startsWith(only) && !file.startsWith('../') : file === only;
-  return listFoldersUpward(normalize(path.resolve(root, only)))
-    .flatMap((opened) => readCopiesFolder(context, path.resolve(opened), root))
+    /(?:^|\/)$/.test(pathFilter) ? file.startsWith(pathFilter) && !file.startsWith('../') : file === pathFilter;
+  return listFoldersUpward(normalize(path.resolve(root, pathFilter)))
+    .flatMap((openedFolder) => readCopiesFolder(context, path.resolve(openedFolder), root))
     .filter((copy) => isWanted(copy.path))
     .toSorted((a, b) => b.time.localeCompare(a.time));
 }

@@ -36,7 +36,7 @@ const createLimitError = (root: string, what: string): StewardError =>
 export function scanFolder(root: string, scope: ScanScope): FolderScan {
   const listing = { paths: [] as string[], skippedFolders: {} as Record<string, SkipReason>, strays: [] as string[] };
   const maxFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
-  let seen = 0;
+  let entryCount = 0;
 
   function visit(folder: string): void {
     let entries: fs.Dirent[];
@@ -47,8 +47,8 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       if (!isNotFoundError(error)) listing.skippedFolders[folder] = 'unreadable';
       return;
     }
-    seen += entries.length;
-    if (seen > LIMITS.folderEntries)
+    entryCount += entries.length;
+    if (entryCount > LIMITS.folderEntries)
       throw createLimitError(root, `${formatNumber(LIMITS.folderEntries)} files and folders`);
     for (const entry of entries) {
       const relative = folder + entry.name;

@@ -13,7 +13,7 @@ export function listOpenFileIds(): Set<string | undefined> {
   const descriptors = listNames('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => listNames(`/proc/${pid}/fd`).map((name) => `/proc/${pid}/fd/${name}`));
-  const writes = (descriptor: string): boolean =>
+  const isWritable = (descriptor: string): boolean =>
     ((tryOrUndefined(() => fs.lstatSync(descriptor).mode) ?? 0) & 0o200) > 0;
-  return new Set(descriptors.filter(writes).flatMap((descriptor) => getFileId(descriptor) ?? []));
+  return new Set(descriptors.filter(isWritable).flatMap((descriptor) => getFileId(descriptor) ?? []));
 }

@@ -11,7 +11,7 @@ export function getRemoteKind(address: string): 'http' | 'ssh' | 'folder' {
 }
 
 /** Checks that an address is safe to store and to send to another machine. A folder's path is resolved against `base`. */
-export function parseRemoteAddress(machine: Machine, given: string, base: string): string {
+export function parseRemoteAddress(system: Machine, given: string, base: string): string {
   const address = given.trim();
   const invalid = (cause: string): StewardError =>
     new StewardError(
@@ -40,15 +40,15 @@ export function parseRemoteAddress(machine: Machine, given: string, base: string
   if (address.startsWith('file://')) return fileURLToPath(address);
   if (address.includes('://'))
     throw invalid(`starts with "${address.split('://')[0]}://", which Steward does not support`);
-  return resolveUserPath(machine, address, base);
+  return resolveUserPath(system, address, base);
 }
 
-export function openRemote(machine: Machine, address: string): Remote {
-  if (getRemoteKind(address) === 'ssh') return createSshRemote(machine, address);
+export function openRemote(system: Machine, address: string): Remote {
+  if (getRemoteKind(address) === 'ssh') return createSshRemote(system, address);
   if (getRemoteKind(address) === 'folder') return createFolderRemote(address);
   let remote: Promise<Remote> | undefined;
   const loaded = (): Promise<Remote> =>
-    (remote ??= import('./http-remote.ts').then(({ createHttpRemote }) => createHttpRemote(machine, address)));
+    (remote ??= import('./http-remote.ts').then(({ createHttpRemote }) => createHttpRemote(system, address)));
   return {
     fetch: async (...args) => (await loaded()).fetch(...args),
     push: async (...args) => (await loaded()).push(...args),

@@ -11,8 +11,8 @@ const HELPER_TIMEOUT_SECONDS = 30;
 
 const tokensSchema = z.object({ format: formatSchema, tokens: z.record(z.string(), z.string()) });
 const getTokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 'tokens.json');
-const readTokens = (machine: Machine): Record<string, string> =>
-  readRecord(tokensSchema, getTokensFile(machine))?.tokens ?? {};
+const readTokens = (system: Machine): Record<string, string> =>
+  readRecord(tokensSchema, getTokensFile(system))?.tokens ?? {};
 
 /** Removes the user name and trailing slashes. */
 export function normalizeRemoteUrl(address: string): string {
@@ -21,7 +21,7 @@ export function normalizeRemoteUrl(address: string): string {
 }
 
 /** For the desktop app and for services, where a variable is hard to set. Returns the URL that the token is stored under. */
-export function storeToken(machine: Machine, address: string, token: string | undefined): string {
+export function storeToken(system: Machine, address: string, token: string | undefined): string {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
     throw new StewardError(
       'invalid',
@@ -30,10 +30,10 @@ export function storeToken(machine: Machine, address: string, token: string | un
     );
   const url = normalizeRemoteUrl(address);
   const tokens = {
-    ...pickFiles(readTokens(machine), (other) => other !== url),
+    ...pickFiles(readTokens(system), (other) => other !== url),
     ...(token !== undefined && { [url]: token }),
   };
-  writeRecord(getTokensFile(machine), { tokens }, 0o600);
+  writeRecord(getTokensFile(system), { tokens }, 0o600);
   return url;
 }
 
@@ -42,14 +42,14 @@ export interface Credential {
   readonly password: string;
 }
 
-export function getTokenCredential(machine: Machine, address: string): Credential | undefined {
-  const password = readTokens(machine)[normalizeRemoteUrl(address)] ?? machine.remoteToken;
+export function getTokenCredential(system: Machine, address: string): Credential | undefined {
+  const password = readTokens(system)[normalizeRemoteUrl(address)] ?? system.remoteToken;
   return password ? { user: decodeURIComponent(new URL(address).username) || 'steward', password } : undefined;
 }
 
 /** Only reads from git's credential helpers, so a password that fails is not erased from them. */
-export async function askCredentialHelper(machine: Machine, address: string): Promise<Credential | undefined> {
-  const outcome = await runGit(machine, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_TIMEOUT_SECONDS, {
+export async function askCredentialHelper(system: Machine, address: string): Promise<Credential | undefined> {
+  const outcome = await runGit(system, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_TIMEOUT_SECONDS, {
     input: `url=${new URL(address).href}\n\n`,
   });
   const field = (name: string): string | undefined =>

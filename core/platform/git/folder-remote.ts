@@ -9,9 +9,9 @@ import { GitStore } from './store.ts';
 const copyObject = (from: GitStore, to: GitStore, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
 
 /** `like` is a similar tree that is already copied. The entries that they share are skipped. */
-async function copyTree(from: GitStore, to: GitStore, oid: Oid, like: Oid | undefined): Promise<void> {
+async function copyTree(from: GitStore, to: GitStore, oid: Oid, similarTree: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
-  const old = await from.readTreeByName(like);
+  const old = await from.readTreeByName(similarTree);
   for (const { path: name, type, oid: inner } of await from.readTree(oid)) {
     const before = old.get(name);
     if (before?.oid === inner) continue;

@@ -88,9 +88,9 @@ const getAuthHeaders = (credential: Credential | undefined): Record<string, stri
     ? { authorization: `Basic ${Buffer.from(`${credential.user}:${credential.password}`).toString('base64')}` }
     : {};
 
-export function createHttpRemote(machine: Machine, address: string): Remote {
+export function createHttpRemote(system: Machine, address: string): Remote {
   const url = normalizeRemoteUrl(address);
-  let headers = getAuthHeaders(getTokenCredential(machine, address));
+  let headers = getAuthHeaders(getTokenCredential(system, address));
 
   /** Asks git's credential helpers only after the server has answered 401. */
   async function withAuthRetry<T>(request: () => Promise<T>): Promise<T> {
@@ -98,7 +98,7 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
       return await request();
     } catch (error) {
       const isUnauthorized = error instanceof Errors.HttpError && error.data.statusCode === 401;
-      const credential = isUnauthorized && (await askCredentialHelper(machine, address));
+      const credential = isUnauthorized && (await askCredentialHelper(system, address));
       if (!credential) throw error;
       headers = getAuthHeaders(credential);
       return request();
@@ -133,8 +133,8 @@ export function createHttpRemote(machine: Machine, address: string): Remote {
         const tips = new Map<string, Oid>();
         const [wants, haves] = [new Set<Oid>(), new Set<Oid>()];
         for (const branch of branches) {
-          const [tip, own] = [refs.get(getBranchRef(branch)), await store.readRef(getBranchRef(branch))];
-          if (own) haves.add(own);
+          const [tip, localTip] = [refs.get(getBranchRef(branch)), await store.readRef(getBranchRef(branch))];
+          if (localTip) haves.add(localTip);
           if (!tip) continue;
           tips.set(branch, tip);
           ((await store.has(tip)) ? haves : wants).add(tip);

@@ -66,26 +66,26 @@ export class ObjectDatabase {
 
   /** Checks the content against its id, because every signature depends on that. */
   read(oid: Oid, type?: GitObject['type']): GitObject {
-    const damaged = (cause: string): StewardError =>
+    const createError = (cause: string): StewardError =>
       new StewardError(
         'invalid',
         `${this.gitdir} is damaged: the object ${oid.slice(0, 40)} ${cause}.`,
         'Run `steward doctor` to see how to fix it.',
       );
-    if (!isOid(oid)) throw damaged('has an invalid id');
+    if (!isOid(oid)) throw createError('has an invalid id');
     let object: GitObject | undefined;
     for (let tries = 2; !object; tries--) {
       try {
         object = this.#find(oid);
       } catch (error) {
         if (error instanceof StewardError) throw error;
-        if (!isNotFoundError(error)) throw damaged(`cannot be read (${getErrorMessage(error)})`);
-        if (tries === 0) throw damaged('is missing');
+        if (!isNotFoundError(error)) throw createError(`cannot be read (${getErrorMessage(error)})`);
+        if (tries === 0) throw createError('is missing');
         this.#findPacks();
       }
     }
-    if (hashObject(object) !== oid) throw damaged('does not match its id');
-    if (type && object.type !== type) throw damaged(`is not a ${type}`);
+    if (hashObject(object) !== oid) throw createError('does not match its id');
+    if (type && object.type !== type) throw createError(`is not a ${type}`);
     return object;
   }
 

@@ -95,8 +95,8 @@ export class Pack {
 
   #readObject(descriptor: number, offset: number, readBase: (oid: Oid) => GitObject, depth: number): GitObject {
     const key = `${offset} ${this.name}`;
-    const known = baseCache.get(key);
-    if (known) return known;
+    const cached = baseCache.get(key);
+    if (cached) return cached;
     if (depth > MAX_DELTA_DEPTH) throw new Error(`${this.name}.pack has a loop of deltas`);
     const readBytes = (position: number, length: number): Buffer => {
       const buffer = Buffer.allocUnsafe(length);

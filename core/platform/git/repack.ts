@@ -21,8 +21,8 @@ export async function repackIfDue(context: Context, gitdir: string): Promise<Pro
   const isDue = (): boolean =>
     listNames(path.join(gitdir, 'objects', '17')).length > MAX_LOOSE_PER_FOLDER ||
     listNames(path.join(gitdir, 'objects', 'pack')).filter((name) => name.endsWith('.pack')).length > MAX_PACKS;
-  const failed = path.join(gitdir, 'steward-repack-failed');
-  if (!isDue() || Date.now() - (fs.statSync(failed, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS)
+  const failureMarker = path.join(gitdir, 'steward-repack-failed');
+  if (!isDue() || Date.now() - (fs.statSync(failureMarker, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS)
     return undefined;
 
   context.progress('Packing old versions…');
@@ -33,6 +33,6 @@ export async function repackIfDue(context: Context, gitdir: string): Promise<Pro
   if (kind === 'missing') return { kind, message, next: 'Install git on this machine.' };
   // With the graph, git finds one file's history without opening each commit.
   if (kind === 'done') await git('commit-graph', 'write', '--reachable', '--changed-paths', '--no-progress');
-  tryOrUndefined(() => (isDue() ? fs.writeFileSync(failed, '') : fs.rmSync(failed, { force: true })));
+  tryOrUndefined(() => (isDue() ? fs.writeFileSync(failureMarker, '') : fs.rmSync(failureMarker, { force: true })));
   return kind === 'done' ? undefined : { kind: 'disk', message, next: 'Run `git repack -adk` there to see why.' };
 }

@@ -30,7 +30,7 @@ const KNOWN_ERRORS: readonly (readonly [stderr: RegExp, cause: string, next: str
 ];
 
 /** Uses the system's git, so that the user's ssh config, keys and ssh-agent all apply. */
-export function createSshRemote(machine: Machine, address: string): Remote {
+export function createSshRemote(system: Machine, address: string): Remote {
   const failure = (cause: string, next: string): StewardError => createRemoteError(address, cause, next);
 
   async function git(
@@ -41,7 +41,7 @@ export function createSshRemote(machine: Machine, address: string): Remote {
     branch = '',
   ): Promise<string> {
     const args = [`--git-dir=${store.gitdir}`, ...GIT_SETTINGS, verb, ...options, '--', address, ...refs];
-    const outcome = await runGit(machine, args, TIMEOUT_SECONDS[verb]);
+    const outcome = await runGit(system, args, TIMEOUT_SECONDS[verb]);
     if (outcome.kind === 'done') return outcome.output;
     if (outcome.kind === 'missing')
       throw failure('uses SSH, so git must be installed', 'Install git, or use the repository’s https:// address.');

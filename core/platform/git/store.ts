@@ -39,7 +39,7 @@ let cacheSize = 0;
 /** Clears the cache when it is full. An LRU cache took 5% of a sync's time. */
 function cacheText(oid: Oid, text: string): void {
   if ((cacheSize += text.length + 100) > MAX_CACHE_SIZE) {
-    for (const known of [texts, oids]) known.clear();
+    for (const cache of [texts, oids]) cache.clear();
     cacheSize = 0;
   }
   texts.set(oid, text);
@@ -48,8 +48,8 @@ function cacheText(oid: Oid, text: string): void {
 
 /** Also caches the text, so that it need not be read from a store later. */
 export function hashBlob(text: string): Oid {
-  const known = oids.get(text);
-  if (known) return known;
+  const cached = oids.get(text);
+  if (cached) return cached;
   const oid = hashObject({ type: 'blob', body: encodeText(text) });
   cacheText(oid, text);
   return oid;
@@ -101,10 +101,10 @@ export class GitStore {
   }
 
   /** `guess` is a cheaper source for the bytes. It is used only if they hash to this id. */
-  async readText(oid: Oid, guess?: () => Buffer | undefined): Promise<string> {
-    const known = texts.get(oid);
-    if (known !== undefined) return known;
-    const body = guess?.();
+  async readText(oid: Oid, readLocalCopy?: () => Buffer | undefined): Promise<string> {
+    const cached = texts.get(oid);
+    if (cached !== undefined) return cached;
+    const body = readLocalCopy?.();
     const text = decodeText(
       body && hashObject({ type: 'blob', body }) === oid ? body : this.objects.read(oid, 'blob').body,
     );
@@ -163,8 +163,8 @@ export class GitStore {
   }
 
   async commonAncestor(a: Oid, b: Oid): Promise<Oid | undefined> {
-    const found: unknown[] = await (await loadIsomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
-    return found.find((oid) => typeof oid === 'string');
+    const mergeBases: unknown[] = await (await loadIsomorphicGit()).findMergeBase({ ...this.repo, oids: [a, b] });
+    return mergeBases.find((oid) => typeof oid === 'string');
   }
 
   #readFile(name: string): string | undefined {

@@ -24,10 +24,10 @@ export async function readLeaves(
   maxFiles: number = LIMITS.fleetFiles,
 ): Promise<TreeLeaves> {
   const leaves = new Map<string, TreeLeaf>();
-  let seen = 0;
+  let entryCount = 0;
   async function visit(oid: Oid, folder: string): Promise<void> {
     for (const { path, mode, type, oid: id } of await store.readTree(oid)) {
-      if (++seen > 2 * maxFiles)
+      if (++entryCount > 2 * maxFiles)
         throw new StewardError(
           'limit',
           `A commit contains more than ${formatNumber(maxFiles)} files.`,
@@ -55,14 +55,14 @@ const readFileStart = (file: string): Buffer | undefined =>
  * Reads a set of workspace files. The tree may come from another machine, so only synced kinds of file at safe paths are allowed.
  * If the folder `nearby` has a file with the same content, that is read instead, which is faster than inflating it.
  */
-export async function readTreeFiles(store: GitStore, tree: Oid | undefined, nearby?: string): Promise<Files> {
+export async function readTreeFiles(store: GitStore, tree: Oid | undefined, localFolder?: string): Promise<Files> {
   const files: Record<string, string> = {};
   for (const [path, leaf] of await readLeaves(store, tree, LIMITS.workspaceFiles)) {
     if (!isFileLeaf(leaf))
       throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
     files[checkPath(path)] = await store.readText(
       leaf.oid,
-      nearby === undefined ? undefined : () => readFileStart(`${nearby}/${path}`),
+      localFolder === undefined ? undefined : () => readFileStart(`${localFolder}/${path}`),
     );
   }
   return files;
@@ -72,10 +72,11 @@ export async function readTreeFiles(store: GitStore, tree: Oid | undefined, near
 export async function readLeafTexts(
   store: GitStore,
   leaves: TreeLeaves,
-  wanted: (path: string) => boolean,
+  isWanted: (path: string) => boolean,
 ): Promise<Files> {
   const files: Record<string, string> = {};
-  for (const [path, leaf] of leaves) if (wanted(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
+  for (const [path, leaf] of leaves)
+    if (isWanted(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
   return files;
 }
 
@@ -128,6 +129,6 @@ export async function writeChangedTexts(
 }
 
 /** `like` is a similar stored tree. The files that it already has are not written again. */
-export async function writeTreeFiles(store: GitStore, files: Files, like?: Oid): Promise<Oid> {
-  return editTree(store, like, await writeChangedTexts(store, await readLeaves(store, like), files));
+export async function writeTreeFiles(store: GitStore, files: Files, similarTree?: Oid): Promise<Oid> {
+  return editTree(store, similarTree, await writeChangedTexts(store, await readLeaves(store, similarTree), files));
 }

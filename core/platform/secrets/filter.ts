@@ -17,29 +17,30 @@ export const MAX_SECRETS_PER_FILE = 20;
 /** Finds secrets, except false alarms and values that have already left the machine. */
 export class SecretFilter {
   /** Memoised, because each call searches all the known texts. */
-  readonly #passes = memoize(
-    (value: string) => this.falseAlarms.includes(this.idOf(value)) || this.known().some((text) => text.includes(value)),
+  readonly #isAllowed = memoize(
+    (value: string) =>
+      this.falseAlarms.includes(this.getId(value)) || this.getSyncedTexts().some((text) => text.includes(value)),
   );
 
   constructor(
-    readonly idOf: (value: string) => string,
+    readonly getId: (value: string) => string,
     private readonly falseAlarms: readonly string[],
-    private readonly known: () => readonly string[],
+    private readonly getSyncedTexts: () => readonly string[],
   ) {}
 
-  readonly passes = ({ value }: Pick<SecretMatch, 'value'>): boolean => this.#passes(value);
+  readonly isAllowed = ({ value }: Pick<SecretMatch, 'value'>): boolean => this.#isAllowed(value);
 
   async scanText(text: string): Promise<SecretMatch[]> {
-    return (await scanForSecrets(text)).filter((finding) => !this.passes(finding));
+    return (await scanForSecrets(text)).filter((finding) => !this.isAllowed(finding));
   }
 
   /** Returns only the files that contain secrets. */
   async scanFiles(files: Files): Promise<Map<string, ReportedSecret[]>> {
-    const found = new Map<string, ReportedSecret[]>();
+    const secretsByFile = new Map<string, ReportedSecret[]>();
     for (const [file, text] of Object.entries(files)) {
       const [inName, inText] = [await this.scanText(file), await this.scanText(text)];
       const toReport = (line: number, { value, kind }: SecretMatch): ReportedSecret => ({
-        id: this.idOf(value),
+        id: this.getId(value),
         path: maskRanges(file, inName),
         line,
         kind,
@@ -48,23 +49,24 @@ export class SecretFilter {
         ...inName.map((each) => toReport(0, each)),
         ...inText.slice(0, MAX_SECRETS_PER_FILE).map((each) => toReport(getLineNumber(text, each.from), each)),
       ];
-      if (secrets.length > 0) found.set(file, secrets);
+      if (secrets.length > 0) secretsByFile.set(file, secrets);
     }
-    return found;
+    return secretsByFile;
   }
 
   /** For files that will be approved, which must not contain masks. A file with a secret in its name is left out. */
   async withoutSecretLines(all: Files): Promise<{ files: Files; secrets: ReportedSecret[] }> {
-    const found = await this.scanFiles(all);
+    const secretsByFile = await this.scanFiles(all);
     const findings = new Map<string, SecretMatch[]>();
-    for (const file of found.keys()) findings.set(file, await this.scanText(all[file] ?? ''));
+    for (const file of secretsByFile.keys()) findings.set(file, await this.scanText(all[file] ?? ''));
     const values = [...new Set([...findings.values()].flat().map(({ value }) => value))].filter(isDistinctive);
     const files: Record<string, string> = {};
     for (const [file, text] of Object.entries(all)) {
       const ranges = [...(findings.get(file) ?? []), ...values.flatMap((value) => findOccurrences(value, text))];
       const remaining = ranges.length > 0 ? removeLinesInRanges(text, ranges) : text;
-      if (found.get(file)?.[0]?.line !== 0 && (remaining === text || !isBlank(remaining))) files[file] = remaining;
+      if (secretsByFile.get(file)?.[0]?.line !== 0 && (remaining === text || !isBlank(remaining)))
+        files[file] = remaining;
     }
-    return { files, secrets: [...found.values()].flat() };
+    return { files, secrets: [...secretsByFile.values()].flat() };
   }
 }

@@ -57,14 +57,14 @@ async function scanWithSecretlint(text: string): Promise<RuleMatch[]> {
       rule.meta.type === 'scanner' && !rule.meta.id.endsWith('filter-comments') ? { id: rule.meta.id, rule } : [],
     ),
   };
-  const found: RuleMatch[] = [];
+  const matches: RuleMatch[] = [];
   for (let start = 0; start === 0 || start + CHUNK_OVERLAP < text.length; start += CHUNK_LENGTH - CHUNK_OVERLAP) {
     const content = text.slice(start, start + CHUNK_LENGTH);
     const source = { content, filePath: 'text.md', ext: '.md', contentType: 'text' } as const;
     const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
     for (const { ruleId, range } of messages) {
       const kind = `a credential (${ruleId.replace(/^.*-rule-/, '')})`;
-      found.push({ kind, from: start + range[0], to: start + range[1] });
+      matches.push({ kind, from: start + range[0], to: start + range[1] });
     }
   }
   return found;
@@ -79,15 +79,15 @@ function findSecretEnd(text: string, { from, to }: TextRange): number {
 
 /** Returns the findings in the order of the text. Overlapping findings are merged. */
 export async function scanForSecrets(text: string): Promise<readonly SecretMatch[]> {
-  const known = text.length < 12 ? [] : scanCache.get(text);
-  if (known) return known;
+  const cached = text.length < 12 ? [] : scanCache.get(text);
+  if (cached) return cached;
   const findings: SecretMatch[] = [];
   const all = [...scanWithOwnRules(text), ...(await scanWithSecretlint(text))].filter(({ from, to }) => {
     const value = text.slice(from, to);
     return value.length > 200 || !PLACEHOLDER.test(/:\/\/[^:@]*:([^@]*)@/.exec(value)?.[1] ?? value);
   });
-  for (const found of all.toSorted((a, b) => a.from - b.from)) {
-    const [{ kind, from }, to] = [found, findSecretEnd(text, found)];
+  for (const match of all.toSorted((a, b) => a.from - b.from)) {
+    const [{ kind, from }, to] = [match, findSecretEnd(text, match)];
     const overlapping = from < (findings.at(-1)?.to ?? 0) ? findings.pop() : undefined;
     const range = { from: overlapping?.from ?? from, to: Math.max(to, overlapping?.to ?? 0) };
     findings.push({ ...range, kind: overlapping?.kind ?? kind, value: text.slice(range.from, range.to) });
@@ -108,11 +108,11 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
 }
 
 /** Masks the secrets in every string of a value, including keys. `passes` identifies the false alarms. */
-export async function maskSecrets<T>(value: T, passes: (finding: SecretMatch) => boolean = () => false): Promise<T> {
+export async function maskSecrets<T>(value: T, isAllowed: (finding: SecretMatch) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
   mapStrings(value, (text) => (strings.set(text, text), text));
   for (const text of strings.keys()) {
-    const findings = (await scanForSecrets(text)).filter((finding) => !passes(finding));
+    const findings = (await scanForSecrets(text)).filter((finding) => !isAllowed(finding));
     strings.set(text, maskRanges(text, findings));
   }
   return mapStrings(value, (text) => strings.get(text) ?? text);
