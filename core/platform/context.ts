@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { formatLocalDay } from '../../shared/base/text/time.ts';
 
-/** Everything that the core knows about its host. The core itself reads no environment variables and prints nothing. */
+/** What the core knows about the computer or machine that it runs on. The core itself reads no environment variables and prints nothing. */
 export interface Machine {
   /** Steward's own folder on this machine, for keys and sync state. */
   readonly stateFolder: string;

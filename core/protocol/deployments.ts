@@ -27,7 +27,7 @@ export interface DeploymentSigner {
 
 export const getDeploymentNote = ({ message }: Commit): string => message.replace(/^Deployment \d+: /, '');
 
-/** Reads back from `tip` to the deployment after number `after`. Skips numbers above `listFoldersBetween`, and commits that the steward did not sign. */
+/** Reads back from `tip` to the deployment after number `after`. Skips numbers above `upTo`, and commits that the steward did not sign. */
 export async function readDeployments(
   store: GitStore,
   tip: Oid | undefined,

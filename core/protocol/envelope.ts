@@ -14,6 +14,7 @@ const SIGNATURE = 'manifest.sig';
 
 const manifestSchema = z.object({
   format: formatSchema,
+  /** A `card` is an agent's status for the other agents. */
   kind: z.enum(['deployment', 'snapshot', 'card']),
   agent: z.string(),
   key: z.string().regex(PUBLIC_KEY),

@@ -24,6 +24,7 @@ import { readHookReport } from './hook-exchange.ts';
 const connectionSchema = z.object({
   program: z.array(z.string()),
   stateFolder: z.string(),
+  /** The config sections that were empty before `connect`, which `disconnect` must leave empty instead of deleting. */
   wereEmpty: z.array(z.string()),
 });
 export type HookConnection = z.infer<typeof connectionSchema>;

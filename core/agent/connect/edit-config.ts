@@ -44,7 +44,7 @@ function writeConfigs(edits: readonly (readonly [file: string, text: string | nu
       if (realFile) fs.accessSync(realFile, fs.constants.W_OK);
       if (text !== null) staged.push([stageFile(realFile ?? file, encodeText(text)), realFile ?? file]);
     }
-    // The config must never name a plugin whose files are missing, so they are written before it and deleted after it.
+    // A config must never name a plugin whose files are missing. So those files are written first, and deleted last.
     for (const [from, to] of staged.toReversed()) commitStagedFile(from, to);
   } finally {
     for (const [file] of staged) fs.rmSync(file, { force: true });
@@ -98,7 +98,7 @@ export function editRuntimeConfig(
     writeConfigs(edits);
     const record: HookConnection = { program: [...program], stateFolder, wereEmpty: [...configs.wereEmpty] };
     updateRecord(spool.getPath('connection.json'), action === 'connect' ? record : undefined);
-    // The old hook having run does not show that the new one works.
+    // A record that the old hook has run does not show that the new hook works.
     if (edits.length > 0) updateRecord(spool.getPath('fired.json'), undefined);
     return action === 'connect'
       ? { ...result, hindrance: checkConnection(spool, host, joined, profile).problem }

@@ -24,9 +24,9 @@ const expectedPromptSchema = z.object({
   onDisk: z.boolean(),
   runtime: runtimeSpecSchema,
   block: z.string(),
-  /** The hash of each locked boot file. An agent's edit to one is live until the next sync, and must not count as deployed. */
+  /** The hash of each locked boot file. An agent's edit to such a file is live until the next sync, and must not count as deployed. */
   locked: z.record(z.string(), z.string()),
-  /** The settings when the deployment was applied. Reading them again would hide a change that nobody has seen. */
+  /** The runtime's boot settings when the deployment was applied. Reading them again would hide a change that nobody has seen. */
   settings: bootSettingsSchema,
 });
 export type ExpectedPrompt = z.infer<typeof expectedPromptSchema>;
@@ -47,7 +47,7 @@ export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncR
   const profile = getProfile(runtime);
   if (!CONNECTORS.get(profile.runtime)?.seesPrompts || applied === 0) return;
   const previous = readExpectedPrompt(spool);
-  // A real prompt is compared with the files' real text.
+  // The snapshot has masks, but a real prompt has the secrets themselves.
   const unmask = snapshot.secrets.length > 0 ? new SecretVault(workspaceState).restore : (text: string) => text;
   updateRecord(spool.getPath('expected.json'), {
     deployment: applied,

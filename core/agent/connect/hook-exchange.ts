@@ -1,4 +1,4 @@
-// Sync's side of the hook's spool: it writes the rules there, and collects the hook's events.
+// Sync's side of the spool, the folder that it shares with the hook: it writes the constraints there, and collects the events.
 import fs from 'node:fs';
 import { z } from 'zod';
 import { truncate } from '../../../shared/base/text/format.ts';
@@ -19,8 +19,9 @@ import { maskSecrets } from '../../platform/secrets/scan.ts';
 import type { DeployedRules, HookSpool } from '../hook/spool.ts';
 import type { SyncRound } from '../workspace/round.ts';
 
+/** A "stop" is the record of an action that a constraint warned about, asked about or blocked. */
 const MAX_STOPS = 200;
-/** Keeps one rule that an agent often breaks from pushing the other rules' stops out of the report. */
+/** So that one constraint that an agent often breaks cannot push the other constraints' stops out of the report. */
 const MAX_STOPS_PER_RULE = 20;
 const MAX_ACTION_LENGTH = 400;
 
@@ -32,7 +33,7 @@ export function writeHookRules({ workspaceState: { spool }, joined, state, curre
   const rules = getEnforcedRules(constraints, joined.agent);
   const deployedRules: DeployedRules = { deployment: number, workspace: joined.workspace, rules };
   updateRecord(spool.getPath('gate.json'), deployedRules);
-  // This setting has its own file, because it matters most when the rules file is damaged.
+  // This setting has its own file, because it matters most when the file of constraints is damaged.
   updateRecord(spool.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
 }
 

@@ -72,7 +72,7 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
       files: { ...source.files, ...withDeployedBlock },
       at: turn.workspaceDir,
       settings: expected.settings,
-      // Unless the agent uses approved memory only, a dropped file should be in the prompt, and so counts as a difference.
+      // A file that the runtime dropped is expected only if the plugin supplies its copy. Otherwise it counts as a difference.
       dropped: profile.guarded.filter((name) => guardStates?.[name] === 'dropped'),
       supplied: approvedCopies,
     },
@@ -122,7 +122,7 @@ function buildReceipt(input: TurnPrompt, preview: TurnPreview, time: Date): Rece
     /^.{1,200}\.md$/i.test(name),
   );
 
-  // A light run deliberately loads no file, and a sandbox shows its files under another path.
+  // A light cron or heartbeat run deliberately loads no file, and a sandbox shows its files under another path.
   const mayLoadNothing =
     input.trigger === 'cron' || input.trigger === 'heartbeat' || source.settings.injection === 'continuation-skip';
   if (real.length === 0 && (mayLoadNothing || prompt.includes('\n# Project Context\n'))) return undefined;

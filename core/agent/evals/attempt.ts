@@ -71,7 +71,7 @@ class EvalAttempt {
     return kind === 'done' ? { output } : { output: `${stderr}\n${output}`, cause: `${command[0]} ${causes[kind]}.` };
   }
 
-  /** Polls at growing intervals until the output contains the nonce. */
+  /** Polls at growing intervals until the output contains the nonce: the random word in the test message. */
   async #receive(command: readonly string[]): Promise<EvalAttemptOutcome> {
     let last: EvalAttemptOutcome = { output: '' };
     for (let pause = 100; this.#remainingMs > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {

@@ -76,7 +76,7 @@ function resolveDeliverable(deliverable: string, folders: readonly string[]): st
   return [...new Set(folders.filter((folder) => isWithin(folder, resolve(folder))).map(resolve))];
 }
 
-/** Takes no baseline of existing files if the agent may have started work before this machine knew of the deliverable. */
+/** A baseline is the deliverable's hashes from before the work. None is taken of existing files if the agent may have started already. */
 export function updateBaseline(
   { deliverable, updated }: Task,
   previous: DeliverableBaseline | undefined,

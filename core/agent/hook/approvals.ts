@@ -8,7 +8,7 @@ import type { PlannedAction } from '../../../shared/documents/preflight/action.t
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import type { HookSpool } from './spool.ts';
 
-/** A model that reads how a person approves an action is likely to try that command itself. */
+/** A refusal tells the model which command a person uses to approve, so the model is likely to try that command itself. */
 export const SELF_APPROVAL_RULE: Rule = {
   ...EMPTY_CONSTRAINT,
   title: 'Only a person approves an action, allows evals or disconnects Steward',

@@ -12,7 +12,7 @@ import { decideVerdict, findCandidateMatches, type Verdict } from '../../../shar
 import { explainError, tryOrUndefined } from '../../platform/disk/errors.ts';
 import type { HookSpool } from './spool.ts';
 
-/** The limit for each of the two steps. Their sum is well below the timeout that `connect` sets for the hook. */
+/** The limit for each of the check's two steps. Their sum is well below the timeout that `connect` sets for the hook. */
 const MAX_STEP_SECONDS = 4;
 const MAX_ACTION_LENGTH = 8_000;
 

@@ -28,7 +28,7 @@ export interface HookContext {
   readonly protocol: HookProtocol;
   /** Undefined outside a joined workspace. */
   readonly spool: HookSpool | undefined;
-  /** Rules to use instead of the deployed ones. */
+  /** Constraints to use instead of the deployed ones. */
   readonly rules?: readonly Rule[] | undefined;
   readonly workspace: string;
   readonly home: string;
@@ -108,7 +108,7 @@ export async function handleToolEvent(
   const approvalSteps = spool
     ? formatApprovalSteps(`steward agent approve ${id} --workspace ${quoteShellWord(workspace)}`)
     : 'Ask a person to review the action and run it for you.';
-  // A runtime that supports asking has nobody to ask when a script runs it. It then gives this text to the model.
+  // When a script runs the runtime, there is nobody to ask. The runtime then gives this text to the model.
   const reason = explainVerdict(result, `If nobody can approve it here, it will not run. ${approvalSteps}`);
   const question = protocol.ask({ title: rules[0] ?? '', action: text, reason }, event);
   return question ?? protocol.deny(explainVerdict(result, `It was not run. ${approvalSteps}`));

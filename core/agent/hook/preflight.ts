@@ -51,7 +51,7 @@ const toPreflightResult = ({ verdict, matches }: Verdict): PreflightResult => ({
   })),
 });
 
-/** Uses the rules that `readRules` returns, or else the deployed rules. Only a check against the deployed rules is recorded. */
+/** Uses the constraints that `readRules` returns, or else the deployed ones. Only a check against the deployed ones is recorded. */
 export async function runPreflight(
   context: Context,
   input: z.infer<typeof preflightInput>,

@@ -6,7 +6,7 @@ import { formatMistake } from '../../../shared/documents/outline.ts';
 import { getEnforcedRules, validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 
-/** Reads the rules from a constraints.md that the user names. Without an agent, returns the rules of all agents. */
+/** Reads a constraints.md that the user names. Without an agent, returns the constraints of all agents. */
 export function readRulesFile(file: string, agent: string | undefined): Rule[] {
   const stats = fs.statSync(file);
   if (!stats.isFile() || stats.size > LIMITS.fileBytes)

@@ -1,4 +1,4 @@
-// The folder that sync and the hook share. Sync writes the rules here, and the hook writes events. There is no lock:
+// The spool is the folder that sync and the hook share. Sync writes the constraints here, and the hook writes events. There is no lock:
 // each file is written in full and then renamed. The hook starts for every tool call, so this loads no schema library.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -18,23 +18,16 @@ import { retryIfBusy } from '../../platform/disk/retry.ts';
 export const getWorkspaceStateFolder = (stateFolder: string, workspace: string): string =>
   path.join(stateFolder, 'workspaces', shortHash(workspace));
 
-/** This agent's rules, from the signed deployment. */
+/** This agent's constraints, from the signed deployment. */
 export interface DeployedRules {
   readonly deployment: number;
   readonly workspace: string;
   readonly rules: readonly Rule[];
 }
 
+/** `gate.json` has the constraints, `fired.json` the time of the hook's last run, and `due.json` the tasks to wake the agent for. */
 type SpoolFile =
-  | 'gate.json'
-  | 'deny-on-failure'
-  | 'fired.json'
-  | 'failure.json'
-  | 'expected.json'
-  | 'approved.json'
-  | 'connection.json'
-  | 'due.json'
-  | 'woken.json';
+  `${'gate' | 'fired' | 'failure' | 'expected' | 'approved' | 'connection' | 'due' | 'woken'}.json` | 'deny-on-failure';
 type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
 
 export class HookSpool {
@@ -88,7 +81,7 @@ export class HookSpool {
     return asRecord(tryOrUndefined((): unknown => JSON.parse(fs.readFileSync(this.getPath(name), 'utf8'))));
   }
 
-  /** Writes at most once an hour. Otherwise a busy agent would push in every sync round. */
+  /** Records that the hook has run, at most once an hour. Otherwise a busy agent would push in every sync round. */
   recordFired(now: Date): void {
     const last = fs.statSync(this.getPath('fired.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Math.abs(now.getTime() - last) > HOUR_MS) this.write('fired.json', { time: now });
@@ -99,7 +92,7 @@ export class HookSpool {
     if (Number(stored.format) <= FORMAT && Array.isArray(stored.rules)) return stored as unknown as DeployedRules;
     throw new StewardError(
       'invalid',
-      `The rules in ${this.getPath('gate.json')} are missing or damaged.`,
+      `The constraints in ${this.getPath('gate.json')} are missing or damaged.`,
       'Run `steward agent sync`.',
     );
   }

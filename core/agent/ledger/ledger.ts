@@ -1,4 +1,4 @@
-// A workspace's ledger on disk. It has a folder for each machine that the agent has had, and this machine appends to its own.
+// A workspace's ledger on disk. Each machine that the agent has had has a folder in it, named after its key, and appends only there.
 import fs from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../../shared/base/collections.ts';
@@ -29,7 +29,7 @@ import { PUBLIC_KEY, type PublicKey, type SigningKey } from '../../protocol/keys
 import { getSignedLedgerText, hashLedgerLine } from '../../protocol/ledger-signing.ts';
 import type { HookSpool } from '../hook/spool.ts';
 
-/** A segment of a hundred events of this size is still small enough to sync. */
+/** A segment is one file of a hundred events. With events of this size, it is still small enough to sync. */
 const MAX_EVENT_BYTES = 40_000;
 const MAX_ACTION_LENGTH = 400;
 const MAX_UNWRITTEN_ENTRIES = 1_000;
@@ -103,7 +103,7 @@ export class Ledger {
     return withLock(path.join(this.folder, 'lock'), work);
   }
 
-  /** Also removes a last line that a crash left incomplete, and says whether there was one. */
+  /** The end of the chain. Also removes a last line that a crash left incomplete, and says whether there was one. */
   #head(key: PublicKey): ChainHead & { readonly wasIncomplete?: boolean } {
     const segment = this.listSegments(key).at(-1);
     if (segment === undefined) return EMPTY_CHAIN_HEAD;

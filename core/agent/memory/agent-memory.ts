@@ -50,7 +50,7 @@ interface SyncedState {
   readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
   readonly constraints: readonly Rule[];
-  /** For each file, a hash of what its entries depend on, apart from its text on disk. */
+  /** For each file, a hash of what its search entries depend on, apart from its text on disk. */
   readonly versions: Readonly<Record<string, string>>;
 }
 
@@ -125,7 +125,7 @@ export class AgentMemory {
     );
   }
 
-  /** An entry that any MCP server recently returned to the agent. */
+  /** Finds a search entry that any MCP server recently returned to the agent. */
   findRetrieved(id: string): CitedEntry | undefined {
     this.#catchUp();
     return this.#retrievedEntries.get(id);

@@ -45,7 +45,7 @@ export interface AgentTaskUpdate {
   readonly isNew?: boolean | undefined;
 }
 
-/** Edits the task file as the agent itself could, so that all progress reaches the steward in the same way. */
+/** Edits the task file as the agent could by hand, so that progress always reaches the steward through that file. */
 export function updateTask(
   context: Context,
   memory: AgentMemory,

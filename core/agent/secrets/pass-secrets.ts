@@ -36,7 +36,7 @@ export class PassSecrets {
     return { ...this.pass, ...this.#vault.withoutFalseAlarms({ last, due }, this.#filter) };
   }
 
-  /** Leaves out each file with a secret in its name. Only what differs from the last snapshot is scanned. */
+  /** Leaves out each file with a secret in its name. Scans only the files that differ from the last snapshot. */
   async maskFiles(reading: PassReading): Promise<PassReading> {
     const last = getDiskState(reading.before);
     const isSynced = (name: string, text: string): boolean => {

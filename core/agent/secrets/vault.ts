@@ -47,7 +47,7 @@ export class SecretVault {
     return mapStrings(value, (text) => text.replace(MASK_PATTERN, (mask) => allowedEntries.get(mask)?.value ?? mask));
   }
 
-  /** Masks the findings and all known secrets, because the label that once identified a secret may be gone. */
+  /** Masks the findings and all known secrets, because the label that once identified a secret, such as "password:", may be gone. */
   #createMasker(filter: SecretFilter): (text: string, findings?: readonly SecretMatch[]) => string {
     const masks = new Map([...this.#entries].map(([mask, { value }]) => [value, mask]));
     const knownSecrets = [...this.#entries.values()].filter(
@@ -72,7 +72,7 @@ export class SecretVault {
     };
   }
 
-  /** Skips the scan of a text that `isSynced`. The `earlier` files may contain another machine's masks, which are reused. */
+  /** Skips the scan of a text that `isSynced`. `earlierFiles` may contain another machine's masks, which are reused. */
   async mask(
     files: Files,
     filter: SecretFilter,
@@ -87,7 +87,7 @@ export class SecretVault {
       masked[name] = !text.includes(MASK) && isSynced(name, text) ? text : maskKnown(text);
       if (!isSynced(name, masked[name])) findings.set(name, await filter.scanText(text));
     }
-    // Two passes, since a secret that is labelled in one file can appear without a label in another.
+    // Mask twice, since a secret that is labelled in one file can appear without a label in another.
     for (const [name, matches] of findings) maskKnown(files[name] ?? '', matches);
     const maskAll = this.#createMasker(filter);
     for (const [name, matches] of findings) masked[name] = maskAll(files[name] ?? '', matches);

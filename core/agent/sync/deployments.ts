@@ -24,6 +24,7 @@ const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
 });
 
 interface DueDeployments extends Pick<SyncRound, 'due' | 'currentDeployment'> {
+  /** Why a deployment on the branch cannot be applied. */
   readonly refused?: Problem | undefined;
 }
 

@@ -1,4 +1,4 @@
-// Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape a file's lock.
+// Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape the `locked` policy.
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
 import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
@@ -11,8 +11,8 @@ import type { PassReading, SyncPass } from '../workspace/round.ts';
 import { locateSyncedFile } from '../workspace/synced-folders.ts';
 
 /**
- * Treats each such locked file as deleted, so that it is held and restored like any other edit. A file that has been
- * like that ever since the machine joined was set up by the machine's owner, and is left alone.
+ * Treats each locked file that sync cannot read as deleted, so that it is held and restored like any other edit. A file that
+ * was already unreadable when the machine joined was set up by the machine's owner, and is left alone.
  */
 export function detectLockEscapes({ syncedFolders, isJoining }: SyncPass, reading: PassReading): PassReading {
   if (isJoining) return reading;
@@ -31,7 +31,7 @@ export function detectLockEscapes({ syncedFolders, isJoining }: SyncPass, readin
     if (isParentFolder) symlinkedFolders.push(`${name.slice(0, -relative.length)}${obstacle.relative}/`);
   }
 
-  // When a linked folder is removed, the other files behind it do not count as deleted. They are written again.
+  // When a symbolic link to a folder is removed, the other files behind it do not count as deleted. They are written again.
   const isBehindLink = (name: string): boolean => symlinkedFolders.some((folder) => name.startsWith(folder));
   const missing = Object.keys(before.files).filter((name) => isBehindLink(name) && !(name in escapes));
   return {

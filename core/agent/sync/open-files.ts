@@ -36,7 +36,7 @@ const entrySchema = z.object({
   /** The old file's absolute path, and the synced name of the current file that receives its later writes. */
   was: z.string(),
   name: z.string(),
-  /** How much of the old file is already in the workspace, and since when. */
+  /** The size and hash of the part of the old file that is already in the workspace, and when that part last grew. */
   size: z.number(),
   hash: z.string(),
   time: z.string(),
@@ -69,7 +69,7 @@ function findNewText({ size, hash, removed }: WatchedFile, old: Buffer, current:
   return startsLine && !endsWithLineBreak(current) ? Buffer.concat([Buffer.from('\n'), newText]) : newText;
 }
 
-/** If a file has another hard link and no writer, later writes come through that link and are not this agent's. */
+/** If a file has another hard link and no process has it open, later writes come through that link and are not this agent's. */
 const isLinkedElsewhere = (file: string): boolean =>
   (tryOrUndefined(() => fs.statSync(file).nlink) ?? 0) > 1 && !listOpenFileIds().has(getFileId(file));
 
@@ -99,7 +99,7 @@ export class OpenFileTracker {
     return this.#getLinkPaths(entry).find((file) => tryOrUndefined(() => fs.lstatSync(file).isFile()));
   }
 
-  /** Whether a temporary file in the workspace is one of these links. */
+  /** Whether a temporary file in the workspace is one of the hard links to old files. */
   uses(file: string): boolean {
     return this.#entries.some(({ link }) => link === path.basename(file));
   }
@@ -145,14 +145,14 @@ export class OpenFileTracker {
     const getOpenIds = once(listOpenFileIds);
     for (const [position, entry] of this.#entries.toReversed().entries()) {
       const link = this.#findLink(entry);
-      // A crash happened before the file was replaced.
+      // The link is missing, or is still the current file, if a crash happened before the file was replaced.
       if (!link || getFileId(link) === getFileId(entry.was)) {
         finishedEntries.push(entry);
         continue;
       }
       const isOld = (): boolean =>
         position >= MAX_WATCHED_FILES || getAgeMs(entry.time, this.pass.context.now()) > WATCH_DURATION_MS;
-      // Checked before the file is read: otherwise a write made just before it is closed would be missed.
+      // Check this before reading the file. Otherwise a write made just before the file is closed would be missed.
       const isClosed = (path.dirname(link) !== this.#folder || isOld()) && !getOpenIds().has(getFileId(link));
       try {
         hasChanged = this.#collect(entry, link) || hasChanged;

@@ -1,4 +1,4 @@
-// The stages of a pass that belong to sync itself: the I/O around shared/sync/protocol/machine.ts.
+// The stages of a sync pass that belong to no feature: the I/O around shared/sync/protocol/machine.ts.
 import { uniqueBy } from '../../../shared/base/collections.ts';
 import {
   diffFiles,
@@ -87,7 +87,7 @@ export async function describeResult(
   const hardLinked = reading.hardLinked.filter(
     (name) => name in reading.files && profile.mayLoad(name, detected.settings ?? {}) && !writtenFiles.includes(name),
   );
-  // A write can change what the boot reads, for example by adding an import or a root.
+  // A write can change what the boot reads, for example by adding an import or moving one of the runtime's folders.
   let { machine } = planned;
   if (writtenFiles.length > 0) {
     const current = { ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) };

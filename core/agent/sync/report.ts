@@ -67,7 +67,7 @@ async function collectReadOnlyFiles(
   return texts;
 }
 
-/** `synced` lists the files that the snapshot already contains. */
+/** `syncedNames` lists the files that the snapshot already contains. */
 export async function buildMachineReport(pass: SyncPass, syncedNames: readonly string[]): Promise<MachineReport> {
   const { context, workspaceState, joined, profile, detected, syncedFolders } = pass;
   const host = getEnrolledHost(context, joined);

@@ -23,6 +23,7 @@ import type { LocalWork } from './sync-files.ts';
 /** If the remote takes longer than this, the local stages run without it. */
 const GRACE_MS = 1_000;
 
+/** `steward agent sync --json` prints these fields. docs/reference/json.md describes them. */
 export interface RoundResult {
   readonly agent: string;
   /** The number of the last applied deployment, or 0 if there is none. */
@@ -48,7 +49,7 @@ interface ExchangeResult extends LocalWork {
   readonly statusProblem?: Problem | undefined;
 }
 
-/** Repeats `work` until `slow` settles. Errors in `work` are ignored here, because the next round reports them. */
+/** Repeats `work` until `slowTask` settles. Errors in `work` are ignored here, because the next round reports them. */
 async function repeatWhileWaiting<T>(slowTask: Promise<T>, work: () => Promise<unknown>): Promise<T> {
   const controller = new AbortController();
   const working = catchProblem(async () => {
@@ -110,7 +111,7 @@ export async function runSyncRound(
     return { ...result, pushed: shouldPush, statusProblem: await catchProblem(publish) };
   }
 
-  // Rounds with the same remote run one at a time, so that none uses older tips than the last. Nothing else takes this lock.
+  // Rounds with the same remote run one at a time, so that no round uses older tips than the one before. Nothing else takes this lock.
   const lock = workspaceState.file(`remote-${shortHash(address)}.lock`);
   const last: ExchangeResult =
     mode === 'local'

@@ -1,4 +1,4 @@
-// The stages of a sync round that need no network, in order. Each feature supplies its own.
+// The stages of a sync round that need no network, in order. Each feature supplies its own stages.
 // Recovery after a crash depends on the order of the writes.
 import { getDiskState } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -20,7 +20,7 @@ import { writeRequestedEdits, writeWorkspaceFiles, type WriteResult } from './wr
 /** Runs under the workspace's lock. `tips` are the remote's branches, if they were fetched. */
 export async function runLocalStages(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<LocalWork> {
   const round = await receiveDeployments(setup, tips);
-  // This comes first, so that new rules apply even if the files cannot be written.
+  // This comes first, so that new constraints apply even if the files cannot be written.
   writeHookRules(round);
   const work = await syncFiles(round, runPass);
   if (work.halt) return work;

@@ -1,4 +1,4 @@
-// Makes passes over a workspace until its files are in sync, and reports what stopped that.
+// Makes passes over a workspace until its files are in sync, and reports any problem that prevents this.
 import { uniqueBy } from '../../../shared/base/collections.ts';
 import type { Problem } from '../../../shared/base/errors.ts';
 import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -48,7 +48,7 @@ async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcom
   }
 }
 
-/** Puts the problem in a snapshot, so that the steward sees it. Other kinds of failure are left for the next round to finish. */
+/** Puts a lasting problem in a snapshot, so that the steward sees it. After any other failure, the next round finishes the work. */
 async function reportHalt({ context, state, isJoining }: SyncRound, problem: Problem): Promise<SyncOutcome> {
   const last = ['missing', 'refused', 'limit'].includes(problem.kind) && !isJoining && state.snapshot;
   if (last)

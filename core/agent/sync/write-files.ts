@@ -105,10 +105,10 @@ export function writeWorkspaceFiles(
     staged[file] = stageFile(resolveSafePath(root, relative), bytes, undefined, findOwnerToInherit(root));
   });
   if (Object.keys(staged).length > 0) pass.workspaceState.recordStaged(snapshot, staged);
-  // Deletions go first: on a disk that ignores case, a file renamed only in case is in its own way.
+  // Deletions go first. If a.md is renamed to A.md on a disk that ignores letter case, the old file blocks the new one.
   tryEach([...deletions], remove);
   tryEach(Object.keys(staged), (file) => {
-    // A file whose name differs only in case would look like a new edit by the agent in every round.
+    // A file whose name differs only in letter case would look like a new edit by the agent in every round.
     if (originals[file] === undefined) checkNoCaseConflict(...locate(file));
     replace(file);
   });

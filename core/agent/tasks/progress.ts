@@ -28,7 +28,7 @@ import { readEvalsReport } from '../evals/results.ts';
 import type { PassReading, SyncPass, SyncRound } from '../workspace/round.ts';
 import { locateSyncedFile } from '../workspace/synced-folders.ts';
 
-/** Also removes each mask's id. An answer copies the question into the fleet, and no machine should restore the secret there. */
+/** Also removes each mask's id. Answering copies the question into the fleet, and no machine should turn that mask into the secret. */
 const maskFields = (fields: TaskUpdate['fields']): Promise<TaskUpdate['fields']> =>
   maskSecrets(mapStrings(fields, (text) => text.replace(MASK_PATTERN, MASK)));
 
@@ -42,7 +42,7 @@ export class WorkspaceTaskFile {
   readonly text: string | undefined;
   readonly #steps: readonly TaskUpdate[] = [];
 
-  /** `known` contains the file as the last pass left it, without progress. */
+  /** `lastFiles` contains the task file as the last pass left it, without progress. */
   constructor(
     private readonly workspace: Pick<SyncPass, 'workspaceState' | 'joined' | 'profile' | 'syncedFolders'>,
     private readonly diskText: string | undefined,
@@ -67,7 +67,7 @@ export class WorkspaceTaskFile {
       : { ...reading, files: withEdits(reading.files, { [this.name]: this.text }) };
   }
 
-  /** The task file may need no write: the steward's edit can equal the progress that is on disk already. */
+  /** Marks the task file as written if it needs no write: the steward's edit can equal the progress that is on disk already. */
   markCurrent(snapshot: Snapshot, { skipped }: PassReading, edits: Edits): Snapshot {
     return this.name in edits || this.name in skipped ? snapshot : markWritten(snapshot, [this.name]);
   }

@@ -60,7 +60,7 @@ export class MachineState {
 
   /**
    * Continues from the remote's snapshot if that is ahead, for example after a lost disk or a restored backup.
-   * A snapshot with another key is trusted only when `joining`, and only if the steward has `trustedKey` for that key.
+   * A snapshot signed with another key is trusted only when `isJoining`, and only if that is the steward's `trustedKey`.
    */
   async catchUp(remoteTip: Oid | undefined, isJoining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
     if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;

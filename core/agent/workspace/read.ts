@@ -51,7 +51,7 @@ function listFolder({ prefix, folder: root }: SyncedFolder, scope: SyncScope): F
   });
 }
 
-/** One root can be inside another. A file belongs to the innermost one. */
+/** One synced folder can be inside another. A file belongs to the innermost one. */
 const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly SyncedFolder[], file: string): boolean =>
   !syncedFolders.some(
     (other) =>

@@ -26,7 +26,7 @@ export interface SyncRound extends RoundSetup {
   readonly currentDeployment?: Deployment | undefined;
   /** Problems that do not stop the round. The snapshot reports them. */
   readonly faults: readonly Problem[];
-  /** The machine that this one replaces, with its due deployments applied. It only adds held changes, so its key need not be trusted. */
+  /** The machine that this one replaces, with its due deployments applied. It can only add held changes, so its key need not be trusted. */
   readonly predecessor: { readonly snapshot: Snapshot; readonly approved: Files } | undefined;
 }
 
@@ -37,15 +37,15 @@ export interface SyncPass extends SyncRound {
   readonly syncedFolders: readonly SyncedFolder[];
   /** The snapshot that this pass starts from. */
   readonly last: Snapshot;
-  /** Goes into the id of each change that this pass holds. */
+  /** Identifies this pass in the id of each held change that it creates. */
   readonly origin: string;
-  /** A busy log changes during every pass. The last try replaces it anyway, and then appends what it gained. */
+  /** A busy log file changes during every pass. The last pass replaces it anyway, and then appends the new lines. */
   readonly isLastTry: boolean;
 }
 
 /** What a pass found in the workspace. */
 export interface PassReading extends WorkspaceReading {
-  /** The names of all files that were read. `files` loses those with a secret in their name. */
+  /** The names of all files that were read. Masking later removes from `files` those with a secret in their name. */
   readonly names: readonly string[];
   /** The snapshot to compare the files with. */
   readonly before: Snapshot;

@@ -1,4 +1,4 @@
-// Finds where a runtime keeps its files on this machine. That is fixed at joining, because an agent can edit its own config.
+// Finds a runtime's roots: the folders where it keeps its files. They are fixed at joining, because an agent can edit its own config.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';

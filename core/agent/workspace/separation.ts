@@ -30,7 +30,7 @@ const listAncestors = (folder: string): string[] =>
 const countExisting = (folder: string, names: readonly string[]): number =>
   names.filter((name) => fs.existsSync(path.join(folder, name))).length;
 
-/** One file is not always enough, because a stray MEMORY.md must not rule out every folder below it. */
+/** Only SOUL.md is enough by itself, because a stray MEMORY.md must not forbid a fleet in every folder below it. */
 const looksLikeWorkspace = (folder: string): boolean =>
   countExisting(folder, ['SOUL.md']) > 0 ||
   (countExisting(folder, ['MEMORY.md', 'IDENTITY.md', 'AGENTS.md', 'USER.md', 'CLAUDE.md', 'GEMINI.md']) > 1 &&

@@ -19,7 +19,6 @@ import { invitationSchema } from '../../protocol/token.ts';
 import { getWorkspaceStateFolder, HookSpool } from '../hook/spool.ts';
 import { Ledger } from '../ledger/ledger.ts';
 
-/** How the runtime was set up when the machine joined. */
 const enrolledRuntimeSchema = z.object({
   runtime: z.string(),
   home: z.string(),
@@ -31,6 +30,7 @@ const enrolledRuntimeSchema = z.object({
 });
 export type EnrolledRuntime = z.infer<typeof enrolledRuntimeSchema>;
 
+/** A machine's record that a workspace has joined a fleet: the invitation, and what was found at that time. */
 const enrollmentSchema = invitationSchema.extend({
   format: formatSchema,
   workspace: z.string(),
@@ -38,6 +38,7 @@ const enrollmentSchema = invitationSchema.extend({
   config: z.string().optional(),
   install: z.string().optional(),
   home: z.string().optional(),
+  /** How the runtime was set up when the machine joined. */
   setting: enrolledRuntimeSchema.optional(),
   /** For a linked folder, the fleet on this computer that syncs it. */
   fleet: z.string().optional(),
@@ -110,7 +111,7 @@ export class WorkspaceState {
     return Object.entries(journal.staged).flatMap(([file, staged]) => (fs.existsSync(staged) ? [] : [file]));
   }
 
-  /** The journal goes first. Otherwise its staged files would count as applied once they are deleted. */
+  /** Deletes the journal first. Otherwise its staged files would count as applied once they are deleted. */
   clearJournal(temporaryFiles: readonly string[]): void {
     for (const file of [this.file('journal.json'), ...temporaryFiles]) fs.rmSync(file, { force: true });
   }

@@ -23,7 +23,7 @@ import { createHost, type HostOptions } from './host.ts';
 import { findVersionOnPath } from './install.ts';
 import { observeBoot } from './observe.ts';
 
-/** Workspaces and their notes are near the top. The limit keeps a folder full of checkouts quick to open. */
+/** Workspaces and their notes are near the top. The limit keeps a folder full of git checkouts quick to open. */
 const MAX_DEPTH = 5;
 const IDENTITY_FILES = new Set(['soul.md', 'identity.md', 'memory.md']);
 
@@ -40,7 +40,7 @@ export function findWorkspaces(paths: readonly string[]): string[] {
   const withSoul = findFolders((name) => name === 'SOUL.md');
   const withAgents = findFolders((name) => name === 'AGENTS.md');
   const withIdentity = findFolders((name) => IDENTITY_FILES.has(name.toLowerCase()));
-  // Inside a workspace, one such file is just a note or an extra boot file. A nested workspace needs both SOUL.md and AGENTS.md.
+  // Inside a workspace, one of these files is only a note or an extra boot file. A nested workspace needs both SOUL.md and AGENTS.md.
   const workspaces: string[] = [];
   for (const folder of [...new Set([...withAgents, ...withIdentity])].toSorted()) {
     const isNested = workspaces.some((outer) => folder.startsWith(outer) && withIdentity.has(outer));

@@ -1,4 +1,4 @@
-// Reads OpenClaw's record of who wrote its memory files. The runtime protects itself with that record, so Steward never writes it.
+// Reads OpenClaw's record of who wrote its memory files. It drops a file that it does not trust from the prompt. Steward never writes the record.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -31,7 +31,7 @@ const rowsSchema = z.array(
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 function readGuardRows(database: string, nodes: readonly string[]): z.infer<typeof rowsSchema> | undefined {
-  // Opening an idle database normally leaves two files next to it. If root created them, OpenClaw could not write them.
+  // Opening an idle database normally leaves two files next to it. If the root user created them, OpenClaw could not write them.
   const address = fs.existsSync(`${database}-wal`) ? database : `${pathToFileURL(database).href}?immutable=1`;
   for (const node of new Set(nodes)) {
     const { status, stdout } = spawnSync(node, ['--no-warnings', '-e', QUERY, address], {

@@ -22,7 +22,7 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
   const files: Record<string, string | null> = {};
   const { cwd, userHome } = host;
   const roots = detected.roots ?? {};
-  // These folders are often links into a dotfiles repository. Files in them must keep their names in that case.
+  // The runtime's folders are often links into a dotfiles repository. Their files must still be named by the link's path.
   for (const folder of Object.values(roots)) {
     const real = host.stat(folder)?.real ?? folder;
     if (real !== folder) seen[folder] = { kind: 'folder', real };

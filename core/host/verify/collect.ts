@@ -18,7 +18,7 @@ import { CopyList } from './copy-list.ts';
 const WALK_LIMITS = { entries: 20_000, files: 1_000, bytes: 2 ** 25, mentionedBytes: 2 ** 20 };
 const MENTION = /@((?:\\ |[^\s#`])+)/g;
 
-/** Adds the markdown files of a folder, nearest first. With `deep`, it includes subfolders. */
+/** Adds the markdown files of a folder, nearest first, and returns them. */
 function addNearbyMarkdown(copyList: CopyList, start: string, isRecursive: boolean): string[] {
   const markdownFiles: string[] = [];
   const folders = [start];

@@ -56,7 +56,7 @@ export class CopyList {
     return ENV_FILE.test(file) || this.neverCopied.test(file) || file.includes('/.git/');
   }
 
-  /** A real repository has hooks, and a config that can name programs to run. An empty one marks the project root just as well. */
+  /** A real repository has hooks, and a config that can name programs to run. So the copy gets an empty one, which still marks the project root. */
   private addRepository(file: string): void {
     const stats = tryOrUndefined(() => fs.statSync(file));
     const parent = stats && this.follow(path.dirname(file));

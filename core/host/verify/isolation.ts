@@ -21,7 +21,7 @@ export interface NetworkIsolation {
   /** A command prefix that runs a program in a new namespace. */
   readonly enter: readonly string[];
   readonly raiseLoopback: readonly string[];
-  /** Steward's own namespace, to check that the new one is different. */
+  /** The namespace that Steward runs in, to check that the new one is different. */
   readonly outside: string;
 }
 

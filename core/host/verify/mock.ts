@@ -19,8 +19,8 @@ export async function findFreePorts(howMany: number): Promise<number[]> {
 }
 
 /**
- * A model that receives the turn and never answers, so that the runtime has nothing to act on. If `delegation` is given,
- * it answers with that once, and then captures the subagent's turn.
+ * A model that receives the turn and never answers, so that the runtime has nothing to act on. `delegation` is a reply that
+ * starts a subagent. If it is given, the model sends it once, and then captures the subagent's turn.
  */
 export async function startMockModel(
   port: number,

@@ -46,7 +46,7 @@ function chooseRuntime(
   if (givenRuntime !== undefined) getLaunch(getProfile(givenRuntime));
   const folder = requireFolder(installFolder);
   const installs = RUNTIMES.flatMap((runtime) => findRuntimeInstall(folder, runtime) ?? []);
-  // Several runtimes read the same files, so an install with only one runtime is a better clue than the workspace.
+  // Several runtimes read the same files. So if only one runtime is installed, that is a better clue than the workspace's files.
   const spec = givenRuntime ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
   const baseProfile = getProfile(spec);
   const launch = getLaunch(baseProfile);

@@ -18,7 +18,7 @@ export interface Replica {
   readonly host: Host;
 }
 
-/** The prefix has this length so that, under /tmp, an OpenClaw workspace gets the path length that the recordings assume. */
+/** With a prefix of this length, an OpenClaw workspace under /tmp gets the path length that the recorded prompts assume. */
 export function createReplicaRoot(workspace: string): string {
   const temporary = fs.realpathSync(os.tmpdir());
   if (!isWithin(workspace, temporary)) return fs.mkdtempSync(path.join(temporary, 'stwrd-'));

@@ -3,7 +3,7 @@ import { decodeRawByte, encodeRawByte, RAW_BYTE } from '../../../shared/base/tex
 
 const getSequenceLength = (lead: number): number => (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
 
-/** Keeps a BOM and any bytes that are not valid UTF-8, so that `encode` returns the same bytes. */
+/** Keeps a BOM and any bytes that are not valid UTF-8, so that `encodeText` returns the same bytes. */
 export function decodeText(data: Uint8Array): string {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (isUtf8(bytes)) return bytes.toString('utf8');

@@ -59,7 +59,7 @@ export function resolveSafePath(root: string, relative: string): string {
   return file;
 }
 
-/** Steward's own records may be larger than a file, because they contain whole texts from before and after an edit. */
+/** Steward's own records have a higher limit than other files, because they contain whole texts from before and after an edit. */
 export const getMaxFileBytes = (relative: string): number =>
   relative.startsWith('.steward/') ? LIMITS.recordBytes : LIMITS.fileBytes;
 

@@ -35,7 +35,7 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, name: string)
 export const readRecord = <T>(schema: z.ZodType<T>, file: string): T | undefined =>
   ignoreNotFound(() => parseRecord(schema, fs.readFileSync(file, 'utf8'), file));
 
-/** For records that can be rebuilt or done without: a damaged one counts as missing. */
+/** For records that can be rebuilt or are not essential: a damaged one counts as missing. */
 export const tryReadRecord = <T>(schema: z.ZodType<T>, file: string): T | undefined =>
   tryOrUndefined(() => readRecord(schema, file));
 

@@ -1,4 +1,4 @@
-// Most disks on macOS and Windows treat names that differ only in case as the same name.
+// Most disks on macOS and Windows treat names that differ only in letter case as the same name.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';

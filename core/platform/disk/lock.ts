@@ -15,7 +15,7 @@ const TIMEOUT_MS = 60_000;
 /** Enough time for an owner to write its name into a new lock file, or for another process to remove an abandoned one. */
 const GRACE_MS = 2_000;
 
-/** A holder touches its lock this often, for those who cannot see its process, such as another computer. */
+/** A holder updates its lock's modification time this often, for processes that cannot see it, such as those on another computer. */
 const HEARTBEAT_MS = 1_000;
 /** This is long, because a busy holder can miss many heartbeats. */
 const STALE_MS = 10 * 60_000;
@@ -50,7 +50,7 @@ async function getLockState(file: string, owner: string): Promise<'held' | 'sile
   const isAlive = socket ? await isLockSocketAlive(path.dirname(file), socket) : undefined;
   if (isAlive !== undefined) return isAlive ? 'held' : 'abandoned';
 
-  const isBeforeBoot = age > os.uptime() * 1000;
+  const isBeforeBoot = age > os.uptime() * 1000; // The lock is older than the last restart.
   if (host === os.hostname()) {
     // A lock with our own process id is from a dead process, because our own writers wait in the queue.
     if (Number(pid) === process.pid || !isRunning(Number(pid)) || isBeforeBoot) return 'abandoned';

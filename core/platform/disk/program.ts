@@ -15,7 +15,7 @@ export interface ProgramOptions {
 }
 
 export interface ProgramResult {
-  /** `late` (timed out) and `flooded` (too much output) mean that the program was killed. */
+  /** After `timeout` and `too-much-output` the program was killed. `refused` means that it exists but cannot be started. */
   readonly kind: 'done' | 'failed' | 'timeout' | 'too-much-output' | 'missing' | 'refused';
   readonly output: string;
   readonly stderr: string;

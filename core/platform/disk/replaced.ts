@@ -43,7 +43,7 @@ function readCopiesFolder(context: Context, openedFolder: string, root: string):
   });
 }
 
-/** Newest first. `only` is a file, or a folder that ends in `/`. Copies are stored per opened folder, so all parents are searched. */
+/** Newest first. `pathFilter` is a file, or a folder that ends in `/`. Copies are stored per opened folder, so all parents are searched. */
 export function listReplacedCopies(context: Context, root: string, pathFilter = ''): ReplacedCopy[] {
   const isWanted = (file: string): boolean =>
     /(?:^|\/)$/.test(pathFilter) ? file.startsWith(pathFilter) && !file.startsWith('../') : file === pathFilter;

@@ -67,7 +67,7 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
 }
 
 export interface FolderReading {
-  /** Includes hard-linked files and links to files inside the folder, although these are also reported as unusual. */
+  /** Includes hard-linked files and links to files inside the folder, although the next field lists these too. */
   readonly files: Files;
   readonly oddities: Readonly<Record<string, SkipReason>>;
 }

@@ -8,7 +8,7 @@ import { GitStore } from './store.ts';
 
 const copyObject = (from: GitStore, to: GitStore, oid: Oid): Oid => to.objects.write(from.objects.read(oid));
 
-/** `like` is a similar tree that is already copied. The entries that they share are skipped. */
+/** `similarTree` is already copied. The entries that both trees share are skipped. */
 async function copyTree(from: GitStore, to: GitStore, oid: Oid, similarTree: Oid | undefined): Promise<void> {
   if (await to.has(oid)) return;
   const old = await from.readTreeByName(similarTree);
@@ -67,7 +67,7 @@ export const createFolderRemote = (folder: string): Remote => ({
     const tip = await remote.readRef(getBranchRef(branch));
     if (tip && !((await store.has(tip)) && (await store.contains(oid, tip)))) throw createBranchMovedError(branch);
     await copyHistory(store, remote, oid);
-    // Git's ref lock names no owner. This lock does, so the ref lock of a killed push can be removed at once.
+    // Git's ref lock does not name its owner. Steward's lock does, so the ref lock of a killed push can be removed at once.
     await withLock(
       path.join(store.gitdir, 'steward', `push-${shortHash(folder, branch)}`),
       () => remote.moveRef(getBranchRef(branch), tip, oid),

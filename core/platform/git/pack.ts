@@ -11,7 +11,7 @@ import { DIGEST_BYTES, OBJECT_TYPES, type GitObject, type Oid } from './formats.
 const [FANOUT_AT, IDS_AT] = [8, 8 + 256 * 4];
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
 const MAX_HEADER_BYTES = 64;
-/** Git creates no longer chain of deltas, so a longer one is a loop. */
+/** Git's chains of deltas are at most this long, so a longer one is a loop. */
 const MAX_DELTA_DEPTH = 4_095;
 
 /** Most objects are small deltas, and the next object often needs the same base. */

@@ -1,4 +1,4 @@
-// Each sync leaves a few small files in a store, and each fetch over HTTP a pack. The system's git combines them.
+// Each sync leaves a few small files in a repository, and each fetch over HTTP leaves a pack. The system's git combines them.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../../shared/base/errors.ts';

@@ -100,7 +100,7 @@ export class GitStore {
     return this.objects.has(oid);
   }
 
-  /** `guess` is a cheaper source for the bytes. It is used only if they hash to this id. */
+  /** `readLocalCopy` is a cheaper source for the bytes. They are used only if they hash to this id. */
   async readText(oid: Oid, readLocalCopy?: () => Buffer | undefined): Promise<string> {
     const cached = texts.get(oid);
     if (cached !== undefined) return cached;
@@ -204,7 +204,7 @@ export class GitStore {
     );
   }
 
-  /** Moves a ref through its lock file, unless someone else has moved it from `from`. */
+  /** Moves a ref through its lock file. Throws if the ref no longer points to `from`. */
   async moveRef(ref: string, from: Oid | undefined, to: Oid): Promise<void> {
     if (from === to) return;
     const file = path.join(this.gitdir, ref);

@@ -53,7 +53,7 @@ const readFileStart = (file: string): Buffer | undefined =>
 
 /**
  * Reads a set of workspace files. The tree may come from another machine, so only synced kinds of file at safe paths are allowed.
- * If the folder `nearby` has a file with the same content, that is read instead, which is faster than inflating it.
+ * If `localFolder` has a file with the same content, that file is read instead, which is faster than inflating the object.
  */
 export async function readTreeFiles(store: GitStore, tree: Oid | undefined, localFolder?: string): Promise<Files> {
   const files: Record<string, string> = {};
@@ -68,7 +68,7 @@ export async function readTreeFiles(store: GitStore, tree: Oid | undefined, loca
   return files;
 }
 
-/** The ordinary files among the leaves that are `wanted`. */
+/** The texts of the leaves that are ordinary files and pass `isWanted`. */
 export async function readLeafTexts(
   store: GitStore,
   leaves: TreeLeaves,
@@ -88,7 +88,7 @@ export function diffLeaves(before: TreeLeaves, after: TreeLeaves): Map<string, T
   return new Map(paths.map((path) => [path, after.get(path) ?? null]));
 }
 
-/** Rewrites only the folders that hold an edit. Null deletes. */
+/** Rewrites only the folders that contain an edit. Null deletes. */
 export async function editTree(
   store: GitStore,
   tree: Oid | undefined,
@@ -128,7 +128,7 @@ export async function writeChangedTexts(
   return edits;
 }
 
-/** `like` is a similar stored tree. The files that it already has are not written again. */
+/** The files that the stored `similarTree` already has are not written again. */
 export async function writeTreeFiles(store: GitStore, files: Files, similarTree?: Oid): Promise<Oid> {
   return editTree(store, similarTree, await writeChangedTexts(store, await readLeaves(store, similarTree), files));
 }

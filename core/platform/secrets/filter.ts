@@ -11,12 +11,12 @@ import {
 } from '../../../shared/documents/secrets/secret.ts';
 import { scanForSecrets } from './scan.ts';
 
-/** This many are enough to find a file that is full of keys. */
+/** Reporting this many is enough to show that a file is full of keys. */
 export const MAX_SECRETS_PER_FILE = 20;
 
 /** Finds secrets, except false alarms and values that have already left the machine. */
 export class SecretFilter {
-  /** Memoised, because each call searches all the known texts. */
+  /** Memoised, because each call searches all the synced texts. */
   readonly #isAllowed = memoize(
     (value: string) =>
       this.falseAlarms.includes(this.getId(value)) || this.getSyncedTexts().some((text) => text.includes(value)),

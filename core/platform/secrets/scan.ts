@@ -107,7 +107,7 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return rebuild(value) as T;
 }
 
-/** Masks the secrets in every string of a value, including keys. `passes` identifies the false alarms. */
+/** Masks the secrets in every string of a value, including keys. `isAllowed` identifies the false alarms. */
 export async function maskSecrets<T>(value: T, isAllowed: (finding: SecretMatch) => boolean = () => false): Promise<T> {
   const strings = new Map<string, string>();
   mapStrings(value, (text) => (strings.set(text, text), text));
