@@ -24,7 +24,7 @@ export function createInvitationToken(invitation: Invitation): string {
 }
 
 export function parseInvitationToken(token: string): Invitation {
-  const createError = (cause: string): StewardError =>
+  const invalid = (cause: string): StewardError =>
     new StewardError(
       'invalid',
       `The token ${cause}.`,
@@ -33,14 +33,13 @@ export function parseInvitationToken(token: string): Invitation {
   // Mail and chat programs wrap long lines.
   const [prefix = '', body = '', checksum, ...rest] = token.replace(/\s+/g, '').split('.');
   if (prefix !== PREFIX)
-    throw createError(
+    throw invalid(
       /^steward\d+$/.test(prefix) ? 'comes from a newer version of Steward' : 'is not a Steward invitation',
     );
-  if (checksum !== shortHash(body) || rest.length > 0)
-    throw createError('is damaged: part of it is missing or changed');
+  if (checksum !== shortHash(body) || rest.length > 0) throw invalid('is damaged: part of it is missing or changed');
   try {
     return invitationSchema.parse(JSON.parse(Buffer.from(body, 'base64url').toString()));
   } catch {
-    throw createError('is damaged: it does not name a remote, an agent and a key');
+    throw invalid('is damaged: it does not name a remote, an agent and a key');
   }
 }

@@ -58,12 +58,8 @@ export function checkConnection(
       return { problem: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
     const [target, configs] = [getConnectTarget(host, joined, profile, record), new ConfigEditor(host)];
     const missingFile = record.program.find((file) => !fs.existsSync(file));
-    const problem = missingFile
-      ? ({
-          kind: 'broken',
-          message: `Its hook needs ${missingFile}, which no longer exists.`,
-          ...RECONNECT_HINT,
-        } as const)
+    const problem: HookProblem | undefined = missingFile
+      ? { kind: 'broken', message: `Its hook needs ${missingFile}, which no longer exists.`, ...RECONNECT_HINT }
       : connector.findProblem(configs, target);
     return { problem, seesPrompts: !problem && (connector.seesPrompts?.(configs, target) ?? false) };
   } catch (error) {

@@ -60,10 +60,8 @@ export function editRuntimeConfig(
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
   const { spool } = workspaceState;
   return workspaceState.locked(async () => {
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(
-      workspaceState,
-      joined.agent,
-    );
+    const state = await MachineState.load(workspaceState, joined.agent);
+    const snapshot = state.snapshot ?? createFirstSnapshot({}, joined.runtime);
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
     if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
@@ -100,8 +98,7 @@ export function editRuntimeConfig(
     updateRecord(spool.getPath('connection.json'), action === 'connect' ? record : undefined);
     // A record that the old hook has run does not show that the new hook works.
     if (edits.length > 0) updateRecord(spool.getPath('fired.json'), undefined);
-    return action === 'connect'
-      ? { ...result, hindrance: checkConnection(spool, host, joined, profile).problem }
-      : result;
+    if (action === 'disconnect') return result;
+    return { ...result, hindrance: checkConnection(spool, host, joined, profile).problem };
   });
 }

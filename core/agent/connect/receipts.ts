@@ -59,10 +59,9 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
   const withDeployedBlock = hasSameLines(block, expected.block)
     ? {}
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
-  const approvedCopies = readApprovedCopies(workspaceState.spool);
+  const copies = readApprovedCopies(workspaceState.spool);
   const guardStates =
-    approvedCopies &&
-    readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
+    copies && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
   return {
     workspaceState,
     expected,
@@ -74,7 +73,7 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
       settings: expected.settings,
       // A file that the runtime dropped is expected only if the plugin supplies its copy. Otherwise it counts as a difference.
       dropped: profile.guarded.filter((name) => guardStates?.[name] === 'dropped'),
-      supplied: approvedCopies,
+      supplied: copies,
     },
     limitsMoved: shortHash(bootSettingsSchema.parse(settings)) !== shortHash(expected.settings),
   };

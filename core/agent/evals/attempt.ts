@@ -60,8 +60,8 @@ class EvalAttempt {
     const causes: Record<ProgramResult['kind'], string | undefined> = {
       done: undefined,
       failed: code === null ? 'was killed' : `exited with ${code}`,
-      late: `timed out after ${formatDuration(getEvalTimeoutMs(this.definition))}, and was stopped`,
-      flooded: 'printed more than 1 MB, and was stopped',
+      timeout: `timed out after ${formatDuration(getEvalTimeoutMs(this.definition))}, and was stopped`,
+      'too-much-output': 'printed more than 1 MB, and was stopped',
       missing: 'is not installed, or not on the PATH',
       refused:
         process.platform === 'win32'

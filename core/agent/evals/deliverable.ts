@@ -93,10 +93,8 @@ export function updateBaseline(
   // If a deployment writes to a file that the agent has not changed, the new text is not the agent's work.
   const deployedHashes = files.flatMap((file) => {
     const text = writes.get(file);
-    const currentHash = text === undefined ? undefined : fingerprintPath(file);
-    return text !== undefined && (currentHash === undefined || hashes.includes(currentHash))
-      ? hashData(encodeText(text))
-      : [];
+    const hash = text === undefined ? undefined : fingerprintPath(file);
+    return text !== undefined && (hash === undefined || hashes.includes(hash)) ? hashData(encodeText(text)) : [];
   });
   return { updated, ...existing, deliverable, hashes: [...new Set([...hashes, ...deployedHashes])].slice(-MAX_HASHES) };
 }

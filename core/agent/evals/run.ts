@@ -74,12 +74,9 @@ async function runAndRecord(
       },
       snapshot.owed,
     );
-    saveEvalResults(
-      workspaceState,
-      (snapshot.rules.evals ?? []).flatMap((each) =>
-        each === definition ? result : (findEvalResult(each, results) ?? []),
-      ),
-    );
+    const getResult = (each: Eval): EvalResult | [] =>
+      each === definition ? result : (findEvalResult(each, results) ?? []);
+    saveEvalResults(workspaceState, (snapshot.rules.evals ?? []).flatMap(getResult));
     if (last?.passed !== passed)
       await workspaceState.ledger.append(context.now(), {
         kind: 'eval',
@@ -101,8 +98,8 @@ export async function runEvals(context: Context, workspace: string, name: string
   const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
   const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
   const { evals = [] } = snapshot.rules;
-  const selectedEvals = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
-  if (name !== undefined && selectedEvals.length === 0)
+  const selection = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
+  if (name !== undefined && selection.length === 0)
     throw new StewardError(
       'missing',
       `${joined.agent} has no eval called "${name}".`,
@@ -110,15 +107,13 @@ export async function runEvals(context: Context, workspace: string, name: string
         ? `It has ${formatList(evals.map((each) => `"${each.name}"`))}.`
         : 'Add one to the fleet, deploy, and sync.',
     );
-  if (selectedEvals.length > 0 && !readEvalsReport(workspaceState).allowed)
+  if (selection.length > 0 && !readEvalsReport(workspaceState).allowed)
     throw new StewardError(
       'refused',
       'Evals run commands that the steward chooses, and this machine’s owner has not allowed that.',
       'Run `steward agent allow-evals` here, once.',
     );
-  return withLock(workspaceState.file('evals.lock'), () =>
-    runAndRecord(context, workspaceState, snapshot, selectedEvals),
-  );
+  return withLock(workspaceState.file('evals.lock'), () => runAndRecord(context, workspaceState, snapshot, selection));
 }
 
 /**

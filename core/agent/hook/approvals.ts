@@ -38,11 +38,10 @@ export const getApprovalGrantFile = (id: string): `approvals/${string}` => `appr
 /** Returns whether a valid approval existed. If two calls race, only one of them can delete the file. */
 export function consumeApproval(spool: HookSpool, id: string, now: Date): boolean {
   const file = spool.getPath(getApprovalGrantFile(id));
-  return (
-    tryOrUndefined(() => {
-      const { mtimeMs } = fs.statSync(file);
-      fs.unlinkSync(file);
-      return now.getTime() - mtimeMs < HOUR_MS;
-    }) ?? false
-  );
+  const isFresh = tryOrUndefined(() => {
+    const { mtimeMs } = fs.statSync(file);
+    fs.unlinkSync(file);
+    return now.getTime() - mtimeMs < HOUR_MS;
+  });
+  return isFresh ?? false;
 }

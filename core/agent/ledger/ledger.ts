@@ -42,12 +42,8 @@ async function maskEntry({ time, event }: TimedEvent): Promise<TimedEvent> {
     if (Array.isArray(value)) return value.map(mask);
     return typeof value === 'string' ? maskPasswords(value).slice(0, isCall ? MAX_ACTION_LENGTH : undefined) : value;
   };
-  return {
-    time,
-    event: ledgerEventSchema.parse(
-      Object.fromEntries(Object.entries(maskedEvent).map(([key, value]) => [key, mask(value)])),
-    ),
-  };
+  const fields = Object.entries(maskedEvent).map(([key, value]) => [key, mask(value)] as const);
+  return { time, event: ledgerEventSchema.parse(Object.fromEntries(fields)) };
 }
 
 async function createEntries(time: Date, events: readonly LedgerEvent[]): Promise<TimedEvent[]> {

@@ -79,10 +79,8 @@ export class AgentMemory {
     const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
     if (this.#synced && this.#synced.tip === tip) return this.#synced;
 
-    const { snapshot = createFirstSnapshot({}, joined.runtime) } = await MachineState.load(
-      workspaceState,
-      joined.agent,
-    );
+    const state = await MachineState.load(workspaceState, joined.agent);
+    const snapshot = state.snapshot ?? createFirstSnapshot({}, joined.runtime);
     const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
     const signer = { key: joined.stewardKey };
     const { deployments } = await readDeployments(store, deployTip, joined.agent, signer, snapshot.applied - 1);
@@ -120,9 +118,8 @@ export class AgentMemory {
 
   get work(): WorkLog {
     this.#catchUp();
-    return buildWorkLog(
-      concatChains(this.#workEvents, this.#workEvents.size > 1 ? this.workspaceState.ledger.ownKey : undefined),
-    );
+    const ownKey = this.#workEvents.size > 1 ? this.workspaceState.ledger.ownKey : undefined;
+    return buildWorkLog(concatChains(this.#workEvents, ownKey));
   }
 
   /** Finds a search entry that any MCP server recently returned to the agent. */

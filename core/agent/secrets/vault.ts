@@ -116,9 +116,8 @@ export class SecretVault {
         return [...text.matchAll(MASK_PATTERN)].slice(0, MAX_SECRETS_PER_FILE).flatMap(({ 0: mask, index }) => {
           const { value = '', kind } = this.#entries.get(mask) ?? {};
           const textBefore = this.restore(text.slice(0, index));
-          return kind
-            ? { id: filter.getId(value), path, line: getLineNumber(textBefore, textBefore.length), kind }
-            : [];
+          const line = getLineNumber(textBefore, textBefore.length);
+          return kind ? { id: filter.getId(value), path, line, kind } : [];
         });
       });
   }

@@ -58,19 +58,15 @@ export function saveStatusReport(
   stamp?: string,
 ): Promise<ReportedStatus> {
   return withLock(workspaceState.file('status.lock'), async () => {
-    const previous = readStatusRecord(workspaceState);
+    const last = readStatusRecord(workspaceState);
     const save = (status: ReportedStatus): void =>
-      updateRecord(workspaceState.file('status.json'), { ...status, stamp: stamp ?? previous?.stamp });
+      updateRecord(workspaceState.file('status.json'), { ...status, stamp: stamp ?? last?.stamp });
     try {
-      const status = withStatusReport(
-        previous ?? EMPTY_STATUS,
-        parseStatusReport(await maskSecrets(read()), time),
-        time,
-      );
+      const status = withStatusReport(last ?? EMPTY_STATUS, parseStatusReport(await maskSecrets(read()), time), time);
       save(status);
       return status;
     } catch (error) {
-      save({ ...(previous ?? EMPTY_STATUS), problem: explainError(error).message });
+      save({ ...(last ?? EMPTY_STATUS), problem: explainError(error).message });
       throw error;
     }
   });
@@ -85,20 +81,13 @@ export async function collectStatus(
   workspaceState: WorkspaceState,
   [syncedFolder]: readonly SyncedFolder[],
 ): Promise<ReportedStatus | undefined> {
-  const stats =
-    syncedFolder &&
-    tryOrUndefined(() => fs.lstatSync(path.join(syncedFolder.folder, STATUS_FILE), { throwIfNoEntry: false }));
-  const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (syncedFolder && stats && stamp !== readStatusRecord(workspaceState)?.stamp) {
+  const folder = syncedFolder?.folder;
+  const stats = folder && tryOrUndefined(() => fs.lstatSync(path.join(folder, STATUS_FILE), { throwIfNoEntry: false }));
+  const stamp = stats && `${stats.size} ${stats.mtimeMs}`;
+  if (stats && stamp !== readStatusRecord(workspaceState)?.stamp) {
     const time = new Date(Math.min(stats.mtimeMs, context.now().getTime()));
-    await catchProblem(() =>
-      saveStatusReport(
-        workspaceState,
-        () => parseStatusJson(readText(syncedFolder.folder, STATUS_FILE) ?? ''),
-        time,
-        stamp,
-      ),
-    );
+    const read = (): unknown => parseStatusJson(readText(folder, STATUS_FILE) ?? '');
+    await catchProblem(() => saveStatusReport(workspaceState, read, time, stamp));
   }
   return readLastStatus(workspaceState);
 }

@@ -58,10 +58,9 @@ const endsWithLineBreak = (bytes: Buffer): boolean => [undefined, 0x0a, 0x0d].in
  */
 function findNewText({ size, hash, removed }: WatchedFile, old: Buffer, current: Buffer): Buffer {
   const isAppended = hashBytes(old.subarray(0, size)) === hash;
-  const currentLines = new Set(isAppended ? [] : splitLineTexts(decodeText(current)));
+  const lines = new Set(isAppended ? [] : splitLineTexts(decodeText(current)));
   const removedHashes = new Set(removed);
-  const isNew = (text: string): boolean =>
-    !isBlank(text) && !currentLines.has(text) && !removedHashes.has(shortHash(text));
+  const isNew = (text: string): boolean => !isBlank(text) && !lines.has(text) && !removedHashes.has(shortHash(text));
   const newText = isAppended
     ? old.subarray(size)
     : encodeText(joinLines(splitLines(decodeText(old)).filter(({ text }) => isNew(text))));
@@ -180,10 +179,8 @@ export class OpenFileTracker {
     }
     this.#entries.push(...this.#replacing.values());
     const listRemovedLines = memoize((name: string) => {
-      const remainingLines = new Set(splitLineTexts(edits[renames.get(name) ?? name] ?? ''));
-      return splitLineTexts(assertDefined(originals[name])).flatMap((line) =>
-        remainingLines.has(line) ? [] : shortHash(line),
-      );
+      const lines = new Set(splitLineTexts(edits[renames.get(name) ?? name] ?? ''));
+      return splitLineTexts(assertDefined(originals[name])).flatMap((line) => (lines.has(line) ? [] : shortHash(line)));
     });
     for (const entry of this.#entries.filter(({ name }) => this.#replacing.has(name))) {
       entry.removed = [...new Set([...(entry.removed ?? []), ...listRemovedLines(entry.name)])];

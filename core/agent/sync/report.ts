@@ -27,9 +27,7 @@ function findRuntimeVersion({ context, joined, profile, detected }: SyncPass): M
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
   const onPath = runtime && !joined.home ? [joined.setting?.program, findRuntimeProgram(context, runtime)] : [];
   const installs = [joined.install, ...onPath];
-  const installed = installs.map((install) =>
-    runtime && install ? readInstalledVersion(install, runtime) : undefined,
-  );
+  const installed = installs.map((each) => (runtime && each ? readInstalledVersion(each, runtime) : undefined));
   return [...installed, detected.version].find((version) => runtimeVersionSchema.safeParse(version).success);
 }
 

@@ -107,8 +107,8 @@ export async function runSyncRound(
       !fetchProblem && tip !== undefined && tip !== tips.get(agentBranch) && (halt?.isReported ?? true);
     const failure = shouldPush ? await catchProblem(() => remote.push(store, agentBranch, tip)) : fetchProblem;
     const publish = (): Promise<void> => publishPeerStatus(setup, remote, snapshot, tips.get(statusBranch));
-    if (failure || halt) return { ...result, pushed: shouldPush && !failure, pushProblem: failure };
-    return { ...result, pushed: shouldPush, statusProblem: await catchProblem(publish) };
+    const statusProblem = failure || halt ? undefined : await catchProblem(publish);
+    return { ...result, pushed: shouldPush && !failure, pushProblem: failure, statusProblem };
   }
 
   // Rounds with the same remote run one at a time, so that no round uses older tips than the one before. Nothing else takes this lock.

@@ -34,9 +34,8 @@ async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcom
     const result = await runPass({
       ...round,
       ...runtime,
-      ...(count === 1
-        ? { isJoining: round.isJoining || !state.snapshot }
-        : { isJoining: false, due: [], predecessor: undefined }),
+      isJoining: count === 1 && (round.isJoining || !state.snapshot),
+      ...(count > 1 && { due: [], predecessor: undefined }),
       last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
       origin: `after ${state.tip}`,
       isLastTry: count === MAX_PASSES,

@@ -113,13 +113,8 @@ export function writeWorkspaceFiles(
     replace(file);
   });
   openFiles.finish();
-  return {
-    writtenFiles,
-    racedFiles,
-    problems,
-    setAside,
-    unusedStagedFiles: Object.values(staged).filter((file) => fs.existsSync(file)),
-  };
+  const unusedStagedFiles = Object.values(staged).filter((file) => fs.existsSync(file));
+  return { writtenFiles, racedFiles, problems, setAside, unusedStagedFiles };
 }
 
 /** Writes the details of each requested edit to the file that the boot block points the agent to. */

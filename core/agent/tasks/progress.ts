@@ -49,12 +49,9 @@ export class WorkspaceTaskFile {
     lastFiles: Files,
   ) {
     this.name = getTaskFilePath(workspace.profile);
-    if (diskText !== undefined)
-      ({ text: this.text, steps: this.#steps } = withoutProgress(
-        diskText,
-        lastFiles[this.name] ?? diskText,
-        workspace.joined.agent,
-      ));
+    if (diskText === undefined) return;
+    const lastText = lastFiles[this.name] ?? diskText;
+    ({ text: this.text, steps: this.#steps } = withoutProgress(diskText, lastText, workspace.joined.agent));
   }
 
   #carryOver<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
@@ -74,11 +71,10 @@ export class WorkspaceTaskFile {
 
   /** A file that no deployment has changed stays byte for byte as the agent wrote it. */
   restoreProgress(files: Files): Files {
-    const wantedText = files[this.name];
-    if (wantedText === undefined) return files;
-    const text =
-      wantedText === this.text ? this.diskText : withProgress(wantedText, this.#carryOver(wantedText, this.#steps));
-    return { ...files, [this.name]: text ?? wantedText };
+    const next = files[this.name];
+    if (next === undefined) return files;
+    const text = next === this.text ? this.diskText : withProgress(next, this.#carryOver(next, this.#steps));
+    return { ...files, [this.name]: text ?? next };
   }
 
   /**

@@ -58,13 +58,9 @@ const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly Synce
       other.folder !== folder && isWithin(folder, other.folder) && isWithin(other.folder, path.join(folder, file)),
   );
 
-function readSyncedFolder(
-  syncedFolder: SyncedFolder,
-  scope: SyncScope,
-  all: readonly SyncedFolder[],
-): WorkspaceReading {
-  const { prefix, folder: root } = syncedFolder;
-  const { paths, skippedFolders, strays } = listFolder(syncedFolder, scope);
+function readSyncedFolder(source: SyncedFolder, scope: SyncScope, all: readonly SyncedFolder[]): WorkspaceReading {
+  const { prefix, folder: root } = source;
+  const { paths, skippedFolders, strays } = listFolder(source, scope);
   const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
   const safePaths = paths.filter((file) => !hasUnsafeName(file));
   const { files, oddities } = readListedFiles(root, safePaths);
@@ -76,7 +72,7 @@ function readSyncedFolder(
 
   const withPrefix = <T>(byPath: Record<string, T>): Record<string, T> => {
     if (prefix === '') return byPath;
-    const own = Object.entries(byPath).filter(([file]) => belongsToFolder(syncedFolder, all, file));
+    const own = Object.entries(byPath).filter(([file]) => belongsToFolder(source, all, file));
     return Object.fromEntries(own.map(([file, value]) => [prefix + file, value]));
   };
   return {
@@ -89,14 +85,12 @@ function readSyncedFolder(
 
 /** Lists the names of the synced files without reading them. */
 export const listWorkspace = (all: readonly SyncedFolder[], scope: SyncScope): string[] =>
-  all.flatMap((syncedFolder) =>
-    listFolder(syncedFolder, scope).paths.flatMap((file) =>
-      belongsToFolder(syncedFolder, all, file) ? syncedFolder.prefix + file : [],
-    ),
+  all.flatMap((source) =>
+    listFolder(source, scope).paths.flatMap((file) => (belongsToFolder(source, all, file) ? source.prefix + file : [])),
   );
 
 export function readWorkspace(syncedFolders: readonly SyncedFolder[], scope: SyncScope): WorkspaceReading {
-  const readings = syncedFolders.map((syncedFolder) => readSyncedFolder(syncedFolder, scope, syncedFolders));
+  const readings = syncedFolders.map((source) => readSyncedFolder(source, scope, syncedFolders));
   return {
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),

@@ -23,14 +23,12 @@ import { listEnrollments, type EnrolledRuntime, type Enrollment } from './worksp
 /** Two agents that shared a folder would overwrite each other's boot block, and each read the other's unreviewed text. */
 function checkRootsNotShared(context: Context, workspace: string, roots: RootFolders, profile: Profile): void {
   for (const other of listEnrollments(context)) {
-    const sharedFolder = Object.values(other.setting?.roots ?? {}).find((folder) =>
-      Object.values(roots).includes(folder),
-    );
-    if (!sharedFolder || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
+    const clash = Object.values(other.setting?.roots ?? {}).find((folder) => Object.values(roots).includes(folder));
+    if (!clash || other.workspace === workspace || !fs.existsSync(other.workspace)) continue;
     const [variable] = findRuntime(profile)?.variables ?? [];
     throw new StewardError(
       'refused',
-      `${sharedFolder} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
+      `${clash} already syncs as the agent "${other.agent}", for ${other.workspace}.`,
       `Each agent needs its own ${profile.title} folder. Set ${variable} to another folder, or run this agent as another user. Then join again.`,
     );
   }

@@ -61,14 +61,11 @@ export function checkFleetLocation(system: Machine, folder: string): void {
       `${folder} is an agent's workspace, and a fleet needs a folder of its own.`,
       'Choose a new folder, then add this workspace to the fleet as an agent.',
     );
-  const enrolledFolders = listEnrollments(system).flatMap(({ workspace, setting: runtimeSetup }) => [
+  const folders = listEnrollments(system).flatMap(({ workspace, setting: runtimeSetup }) => [
     workspace,
     ...Object.values(runtimeSetup?.roots ?? {}),
   ]);
-  for (const workspace of [
-    ...enrolledFolders,
-    ...listAncestors(resolveExistingPart(folder)).filter(looksLikeWorkspace),
-  ])
+  for (const workspace of [...folders, ...listAncestors(resolveExistingPart(folder)).filter(looksLikeWorkspace)])
     checkFleetOutsideWorkspace(system, folder, workspace);
 }
 

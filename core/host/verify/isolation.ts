@@ -48,9 +48,8 @@ export function findIsolation(programFolders: readonly string[]): NetworkIsolati
 
   const userFlags = process.getuid?.() === 0 ? [[], ...ROOTLESS_FLAGS] : ROOTLESS_FLAGS;
   let failure: string | undefined;
-  for (const flags of [PID_NAMESPACE_FLAGS, []].flatMap((processes) =>
-    userFlags.map((user) => [...user, ...processes]),
-  )) {
+  const flagSets = [PID_NAMESPACE_FLAGS, []].flatMap((pidFlags) => userFlags.map((user) => [...user, ...pidFlags]));
+  for (const flags of flagSets) {
     const enter = [unshare, '--net', ...flags, '--'];
     failure = tryCommand([...enter, process.execPath, '--version']);
     if (failure === undefined) return { enter, raiseLoopback, outside: getCurrentNamespace() };

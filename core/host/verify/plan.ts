@@ -37,17 +37,12 @@ function getLaunch({ runtime, title }: Profile): Launch {
   );
 }
 
-function chooseRuntime(
-  host: Host,
-  installFolder: string,
-  givenRuntime: string | undefined,
-  session: SessionKind,
-): RuntimeChoice {
-  if (givenRuntime !== undefined) getLaunch(getProfile(givenRuntime));
-  const folder = requireFolder(installFolder);
+function chooseRuntime(host: Host, location: string, choice: string | undefined, session: SessionKind): RuntimeChoice {
+  if (choice !== undefined) getLaunch(getProfile(choice));
+  const folder = requireFolder(location);
   const installs = RUNTIMES.flatMap((runtime) => findRuntimeInstall(folder, runtime) ?? []);
   // Several runtimes read the same files. So if only one runtime is installed, that is a better clue than the workspace's files.
-  const spec = givenRuntime ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
+  const spec = choice ?? (installs.length === 1 ? installs[0]?.runtime.name : undefined) ?? guessRuntime(host);
   const baseProfile = getProfile(spec);
   const launch = getLaunch(baseProfile);
 

@@ -35,10 +35,10 @@ async function startRuntime(
 
   let log = '';
   let { client } = job;
-  const [program = '', ...leadingArgs] = job.command;
+  const [program = '', ...prefix] = job.command;
   function run(args: readonly string[], isClient: boolean): void {
     const { cwd, env } = job;
-    const child = spawn(program, [...leadingArgs, ...args], {
+    const child = spawn(program, [...prefix, ...args], {
       cwd,
       env,
       detached: true,

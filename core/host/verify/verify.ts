@@ -69,7 +69,7 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
   const root = createReplicaRoot(workspace);
   try {
     const replica = createReplica(context, root, plan);
-    const launchContext: LaunchContext = {
+    const setup: LaunchContext = {
       root,
       host: replica.host,
       version: install.version,
@@ -80,23 +80,22 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
       sparePort: assertDefined(sparePort),
     };
     const before = readInventory(root);
-    const { files, ...start } = launch.start(launchContext);
+    const { files, ...start } = launch.start(setup);
     writeTexts(files);
-    const { cwd } = launchContext.host;
-    const previewCopy = (): Boot =>
-      previewFolder(replica.context, launchContext.host.workspace, session, { runtime, cwd });
+    const { cwd } = setup.host;
+    const previewCopy = (): Boot => previewFolder(replica.context, setup.host.workspace, session, { runtime, cwd });
     const preview = previewCopy();
 
     const title = `${profile.title} ${install.version}`;
     context.progress(`Booting ${title} on a copy of ${workspace}…`);
-    const env = { ...createEnvironment(launchContext, node), ...start.env };
+    const env = { ...createEnvironment(setup, node), ...start.env };
     const job = { ...start, command, cwd, env, port: assertDefined(port), seconds: options.seconds };
     const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
-    const sent = launch.read(request, launchContext);
+    const sent = launch.read(request, setup);
     if (options.save !== undefined)
-      writeAtomically(options.save, serializeRecording(profile, launch, launchContext, before, sent));
+      writeAtomically(options.save, serializeRecording(profile, launch, setup, before, sent));
 
-    const seeded = listChangedFiles(before, launchContext.host, profile.bootFiles);
+    const seeded = listChangedFiles(before, setup.host, profile.bootFiles);
     // The runtime may have written template files as it started. Preview again, so that they do not count as differences.
     const finalPreview = seeded.length > 0 ? previewCopy() : preview;
     return {

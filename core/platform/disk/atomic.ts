@@ -48,12 +48,10 @@ export function commitStagedFile(staged: string, file: string): void {
   if (process.platform === 'win32') return;
   const folder = fs.openSync(path.dirname(file), 'r');
   try {
-    fs.fsyncSync(folder);
+    closeAfter(folder, fs.fsyncSync);
   } catch (error) {
     // Some network disks cannot flush a folder either. The file is still in place.
     if (!['EINVAL', 'ENOTSUP'].includes(getErrorCode(error) ?? '')) throw error;
-  } finally {
-    fs.closeSync(folder);
   }
 }
 

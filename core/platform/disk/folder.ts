@@ -111,8 +111,8 @@ export function removeFile(root: string, relative: string): void {
   fs.rmSync(resolveSafePath(root, relative), { force: true });
 }
 
-export function checkUnchanged(root: string, relative: string, expected: string | undefined): void {
-  if (readText(root, relative) === expected) return;
+export function checkUnchanged(root: string, relative: string, old: string | undefined): void {
+  if (readText(root, relative) === old) return;
   throw new StewardError(
     'outdated',
     `${relative} changed on disk a moment ago.`,
@@ -121,18 +121,13 @@ export function checkUnchanged(root: string, relative: string, expected: string 
 }
 
 /** Replaces or deletes a file, unless it has changed since the caller read it. Undefined means that there is no file. */
-export function replaceText(
-  root: string,
-  relative: string,
-  expected: string | undefined,
-  text: string | undefined,
-): void {
+export function replaceText(root: string, relative: string, old: string | undefined, text: string | undefined): void {
   const file = resolveSafePath(root, relative);
   if (text !== undefined) checkWritable(root, relative, text);
-  checkUnchanged(root, relative, expected);
-  if (text === expected) return;
+  checkUnchanged(root, relative, old);
+  if (text === old) return;
   // A rename would succeed even on a file that someone has made read-only.
-  if (expected !== undefined) fs.accessSync(file, fs.constants.W_OK);
+  if (old !== undefined) fs.accessSync(file, fs.constants.W_OK);
   if (text === undefined) removeFile(root, relative);
   else writeAtomically(file, encodeText(text));
 }

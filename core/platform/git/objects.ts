@@ -47,12 +47,9 @@ export class ObjectDatabase {
   }
 
   has(oid: Oid): boolean {
-    return (
-      isOid(oid) &&
-      Boolean(
-        this.#findInPacks(oid) ?? (fs.existsSync(this.#getLoosePath(oid)) || this.#findInPacks(oid, this.#findPacks())),
-      )
-    );
+    if (!isOid(oid)) return false;
+    if (this.#findInPacks(oid) || fs.existsSync(this.#getLoosePath(oid))) return true;
+    return this.#findInPacks(oid, this.#findPacks()) !== undefined;
   }
 
   #find(oid: Oid): GitObject {

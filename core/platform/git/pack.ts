@@ -66,10 +66,8 @@ export class Pack {
   findOffset(id: Buffer): number | undefined {
     const index = this.#index;
     const first = id.readUInt8();
-    let [low, high] = [
-      first && index.readUInt32BE(FANOUT_AT + 4 * (first - 1)),
-      index.readUInt32BE(FANOUT_AT + 4 * first),
-    ];
+    let low = first && index.readUInt32BE(FANOUT_AT + 4 * (first - 1));
+    let high = index.readUInt32BE(FANOUT_AT + 4 * first);
     while (low < high) {
       const middle = (low + high) >>> 1;
       const order = id.compare(index, IDS_AT + middle * DIGEST_BYTES, IDS_AT + (middle + 1) * DIGEST_BYTES);

@@ -60,10 +60,8 @@ export async function readTreeFiles(store: GitStore, tree: Oid | undefined, loca
   for (const [path, leaf] of await readLeaves(store, tree, LIMITS.workspaceFiles)) {
     if (!isFileLeaf(leaf))
       throw new StewardError('refused', `"${path}" is not an ordinary file.`, 'Only markdown files sync.');
-    files[checkPath(path)] = await store.readText(
-      leaf.oid,
-      localFolder === undefined ? undefined : () => readFileStart(`${localFolder}/${path}`),
-    );
+    const readLocalCopy = localFolder === undefined ? undefined : () => readFileStart(`${localFolder}/${path}`);
+    files[checkPath(path)] = await store.readText(leaf.oid, readLocalCopy);
   }
   return files;
 }
@@ -72,11 +70,10 @@ export async function readTreeFiles(store: GitStore, tree: Oid | undefined, loca
 export async function readLeafTexts(
   store: GitStore,
   leaves: TreeLeaves,
-  isWanted: (path: string) => boolean,
+  filter: (path: string) => boolean,
 ): Promise<Files> {
   const files: Record<string, string> = {};
-  for (const [path, leaf] of leaves)
-    if (isWanted(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
+  for (const [path, leaf] of leaves) if (filter(path) && isFileLeaf(leaf)) files[path] = await store.readText(leaf.oid);
   return files;
 }
 

@@ -36,7 +36,7 @@ export class SecretFilter {
 
   /** Returns only the files that contain secrets. */
   async scanFiles(files: Files): Promise<Map<string, ReportedSecret[]>> {
-    const secretsByFile = new Map<string, ReportedSecret[]>();
+    const byFile = new Map<string, ReportedSecret[]>();
     for (const [file, text] of Object.entries(files)) {
       const [inName, inText] = [await this.scanText(file), await this.scanText(text)];
       const toReport = (line: number, { value, kind }: SecretMatch): ReportedSecret => ({
@@ -49,24 +49,23 @@ export class SecretFilter {
         ...inName.map((each) => toReport(0, each)),
         ...inText.slice(0, MAX_SECRETS_PER_FILE).map((each) => toReport(getLineNumber(text, each.from), each)),
       ];
-      if (secrets.length > 0) secretsByFile.set(file, secrets);
+      if (secrets.length > 0) byFile.set(file, secrets);
     }
-    return secretsByFile;
+    return byFile;
   }
 
   /** For files that will be approved, which must not contain masks. A file with a secret in its name is left out. */
   async withoutSecretLines(all: Files): Promise<{ files: Files; secrets: ReportedSecret[] }> {
-    const secretsByFile = await this.scanFiles(all);
+    const byFile = await this.scanFiles(all);
     const findings = new Map<string, SecretMatch[]>();
-    for (const file of secretsByFile.keys()) findings.set(file, await this.scanText(all[file] ?? ''));
+    for (const file of byFile.keys()) findings.set(file, await this.scanText(all[file] ?? ''));
     const values = [...new Set([...findings.values()].flat().map(({ value }) => value))].filter(isDistinctive);
     const files: Record<string, string> = {};
     for (const [file, text] of Object.entries(all)) {
       const ranges = [...(findings.get(file) ?? []), ...values.flatMap((value) => findOccurrences(value, text))];
       const remaining = ranges.length > 0 ? removeLinesInRanges(text, ranges) : text;
-      if (secretsByFile.get(file)?.[0]?.line !== 0 && (remaining === text || !isBlank(remaining)))
-        files[file] = remaining;
+      if (byFile.get(file)?.[0]?.line !== 0 && (remaining === text || !isBlank(remaining))) files[file] = remaining;
     }
-    return { files, secrets: [...secretsByFile.values()].flat() };
+    return { files, secrets: [...byFile.values()].flat() };
   }
 }

@@ -67,7 +67,7 @@ async function scanWithSecretlint(text: string): Promise<RuleMatch[]> {
       matches.push({ kind, from: start + range[0], to: start + range[1] });
     }
   }
-  return found;
+  return matches;
 }
 
 /** Extends a match to the end of the value. A pattern's length is limited and a rule can stop early, but a mask must cover it all. */
