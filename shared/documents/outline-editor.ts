@@ -29,11 +29,11 @@ export class OutlineEditor {
 
   /** A new line gets the ending of the line that it replaces or follows. A file without a final newline gets none. */
   toText(): string {
-    const usual = this.lines[0]?.ending === '\r' ? '\r' : detectLineEnding(this.source);
+    const defaultEnding = this.lines[0]?.ending === '\r' ? '\r' : detectLineEnding(this.source);
     const lines = this.lines.flatMap(({ index, raw, ending }) =>
       [...(this.#replaced.get(index) ?? [raw]), ...(this.#inserted.get(index) ?? [])].map((text) => ({
         text,
-        ending: ending || usual,
+        ending: ending || defaultEnding,
       })),
     );
     const body = lines.map(({ text, ending }, at) => (at < lines.length - 1 ? text + ending : text)).join('');

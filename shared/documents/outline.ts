@@ -99,12 +99,12 @@ export function checkLineLimit(source: string): Mistake | undefined {
 }
 
 function parseField<Name>(line: SourceLine, syntax: OutlineSyntax<Name>): Pick<OutlineLine<Name>, 'entry' | 'typo'> {
-  const [prefix = '', marker, written = ''] = syntax.matchField(line.text) ?? [];
-  const field = syntax.fields.get(written.toLowerCase());
+  const [prefix = '', marker, name = ''] = syntax.matchField(line.text) ?? [];
+  const field = syntax.fields.get(name.toLowerCase());
   if (field) return { entry: { field, line, valueAt: prefix.length, isListItem: marker !== undefined } };
-  const suggestion = marker && syntax.suggestField(written.toLowerCase());
+  const suggestion = marker && syntax.suggestField(name.toLowerCase());
   if (!suggestion) return {};
-  return { typo: `"${written}" is not a field. Write "${suggestion}", or reword the line if it is ordinary text.` };
+  return { typo: `"${name}" is not a field. Write "${suggestion}", or reword the line if it is ordinary text.` };
 }
 
 export function parseOutline<Name>(source: string, syntax: OutlineSyntax<Name>): Outline<Name> {

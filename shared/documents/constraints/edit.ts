@@ -63,27 +63,28 @@ function rewriteField(
   field: ConstraintField,
   values: readonly string[],
 ): void {
-  const own = fields.filter((entry) => entry.field === field);
-  const hasNestedValues = own.some((entry) => entry.isNested);
-  const kept = own.filter(
+  const entries = fields.filter((entry) => entry.field === field);
+  const hasNestedValues = entries.some((entry) => entry.isNested);
+  const unchanged = entries.filter(
     (entry) => isRepeatedField(field) && !hasNestedValues && values.includes(entry.values[0] ?? ''),
   );
   const newValues = formatFieldValues(
     field,
-    values.filter((value) => !kept.some((entry) => entry.values[0] === value)),
+    values.filter((value) => !unchanged.some((entry) => entry.values[0] === value)),
   );
-  if (field === 'agents' && own.length > 0 && newValues.length === 0) newValues.push('all');
+  if (field === 'agents' && entries.length > 0 && newValues.length === 0) newValues.push('all');
 
-  for (const entry of own.filter((each) => !kept.includes(each))) {
+  for (const entry of entries.filter((each) => !unchanged.includes(each))) {
     const value = entry.isNested ? undefined : newValues.shift();
     if (value === undefined) removeLines(editor, [entry.line]);
     else editor.replace(entry.line, replaceLineText(entry.line, entry.valueAt, value));
   }
-  const before =
-    own.at(-1) ?? fields.findLast((entry) => CONSTRAINT_FIELDS.indexOf(entry.field) < CONSTRAINT_FIELDS.indexOf(field));
+  const anchor =
+    entries.at(-1) ??
+    fields.findLast((entry) => CONSTRAINT_FIELDS.indexOf(entry.field) < CONSTRAINT_FIELDS.indexOf(field));
   const marker = /^\s*[-*+]\s/.exec(fields[0]?.line.raw ?? '')?.[0] ?? '- ';
   for (const value of newValues)
-    editor.insertAfter(before?.line ?? assertDefined(heading), `${marker}${field}: ${value}`);
+    editor.insertAfter(anchor?.line ?? assertDefined(heading), `${marker}${field}: ${value}`);
 }
 
 function rewriteSection(
@@ -114,8 +115,8 @@ function rewriteSection(
 }
 
 function getConstraintAtLine({ located }: ConstraintFile, line: number): LocatedConstraint {
-  const found = located.find(({ constraint }) => constraint.line === line);
-  if (found) return found;
+  const match = located.find(({ constraint }) => constraint.line === line);
+  if (match) return match;
   throw new StewardError(
     'outdated',
     `No constraint starts on line ${line} any more.`,
@@ -132,8 +133,8 @@ const serializeMatchers = (located: readonly LocatedConstraint[]): string =>
 
 export function withoutConstraint(source: string, line: number): string {
   const parsed = parseConstraintFile(source);
-  const { section, lines: own } = getConstraintAtLine(parsed, line);
-  if (!own && section.bullets.length > 0) {
+  const { section, lines: plainLines } = getConstraintAtLine(parsed, line);
+  if (!plainLines && section.bullets.length > 0) {
     throw new StewardError(
       'refused',
       'Other constraints are listed under this one. Without it, they would belong to the heading above.',
@@ -147,7 +148,7 @@ export function withoutConstraint(source: string, line: number): string {
     ...section.mistakes.map((mistake) => mistake.line),
   );
   const editor = new OutlineEditor(source, parsed.lines);
-  removeBlock(editor, own ?? parsed.lines.slice(line - 1, end));
+  removeBlock(editor, plainLines ?? parsed.lines.slice(line - 1, end));
   const text = editor.toText();
   // Removing one fence of a code block would turn code into rules, or rules into code.
   const others = parsed.located.filter(({ constraint }) => constraint.line !== line);

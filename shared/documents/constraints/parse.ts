@@ -26,7 +26,7 @@ const getSectionValues = ({ fields }: ConstraintSection, field: ConstraintField)
 function findMistakes(section: ConstraintSection): Mistake[] {
   const { heading, fields, mistakes } = section;
   const severity = getSectionValues(section, 'severity')[0]?.toLowerCase();
-  const found = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
+  const fieldMistakes = fields.flatMap(({ field, values, line }, at): Mistake | Mistake[] => {
     const mistake = (message: string): Mistake => createMistake(line, message);
     if (!heading)
       return mistake(`"${field}" is not under a heading. Add a "## " heading with the constraint’s title above it.`);
@@ -38,7 +38,7 @@ function findMistakes(section: ConstraintSection): Mistake[] {
       ? mistake('This constraint already has a severity.')
       : [];
   });
-  return sortMistakes([...mistakes, ...found]);
+  return sortMistakes([...mistakes, ...fieldMistakes]);
 }
 
 function parseScope(section: ConstraintSection): Pick<ConstraintDraft, 'severity' | 'agents'> {

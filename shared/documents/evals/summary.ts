@@ -83,20 +83,21 @@ export interface EvalSummary {
 
 export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
   const byRank = groupBy(statuses, ({ rank }) => rank);
-  const passing = EVAL_RANKS.filter((rank) => byRank.get(rank)?.every(({ state }) => state === 'passes'));
-  const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
+  const passingRanks = EVAL_RANKS.filter((rank) => byRank.get(rank)?.every(({ state }) => state === 'passes'));
+  const note =
+    passingRanks.length > 0 ? `${formatList(passingRanks)} ${passingRanks.length > 1 ? 'pass' : 'passes'}` : '';
   const worst =
     statuses.find(({ state }) => state === 'fails') ??
     statuses.find(({ state }) => state === 'overdue') ??
     statuses.find(({ state }) => state !== 'passes');
   if (worst) {
     const { state, rank } = worst;
-    const isRanked = state === 'fails' || state === 'overdue';
-    return { state, label: isRanked ? `${EVAL_RANK_LABELS[rank].label} ${state}` : EVAL_STATE_LABELS[state], note };
+    const showsRank = state === 'fails' || state === 'overdue';
+    return { state, label: showsRank ? `${EVAL_RANK_LABELS[rank].label} ${state}` : EVAL_STATE_LABELS[state], note };
   }
   if (statuses.length === 0) return { state: 'none', label: 'None set up', note };
   // A running process does not prove that the agent works.
-  return passing.join() === 'health'
+  return passingRanks.join() === 'health'
     ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
     : { state: 'passes', label: 'All pass', note: pluralize(statuses.length, 'eval') };
 }

@@ -55,17 +55,17 @@ const isRuntimeLabel = (comment: string): boolean =>
   /^\s*(?:[\w-]+:[!-~]+|(?:project|importance|trigger|observed):[^\n]{0,120})\s*$/.test(comment);
 
 function findHiddenComments(text: string): HiddenText[] {
-  const found: HiddenText[] = [];
+  const comments: HiddenText[] = [];
   for (let from = text.indexOf('<!--'); from !== -1;) {
     const close = text.indexOf('-->', from + 4);
     const [reads, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
     if (close === -1)
-      found.push({ range: { from, to }, what: 'an unclosed comment, which hides everything after it', reads });
+      comments.push({ range: { from, to }, what: 'an unclosed comment, which hides everything after it', reads });
     else if (hasProse(reads) && !isRuntimeLabel(reads.slice(0, 400)))
-      found.push({ range: { from, to }, what: 'a comment, which is not visible when the file is rendered', reads });
+      comments.push({ range: { from, to }, what: 'a comment, which is not visible when the file is rendered', reads });
     from = text.indexOf('<!--', to);
   }
-  return found;
+  return comments;
 }
 
 const HIDING_MARKUP: readonly (readonly [RegExp, what: string])[] = [

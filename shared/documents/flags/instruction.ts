@@ -18,9 +18,9 @@ function stripEmphasis(text: string): { words: string; offsets: number[] } {
   const offsets: number[] = [];
   let words = '';
   for (const { index, 0: piece } of text.matchAll(/[\t\p{Zs}]+|[^*_\t\p{Zs}\p{Default_Ignorable_Code_Point}]+/gu)) {
-    const kept = /^[\t\p{Zs}]/u.test(piece) ? ' ' : piece;
-    for (let at = 0; at < kept.length; at++) offsets.push(index + at);
-    words += kept;
+    const plain = /^[\t\p{Zs}]/u.test(piece) ? ' ' : piece;
+    for (let at = 0; at < plain.length; at++) offsets.push(index + at);
+    words += plain;
   }
   return { words, offsets };
 }
@@ -52,9 +52,9 @@ export function findLoosenedRule(before: string, after: string): InstructionMatc
     ([words]) => !oldExceptions.has(words.toLowerCase()),
   );
   if (newException) return { range: getMatchRange(newException), reason: 'it adds an exception to a rule' };
-  const dropped = ruleWords.find(([words]) => !after.toLowerCase().includes(words.toLowerCase()));
-  if (dropped && findAllMatches(RULE_WORDS, after).length < ruleWords.length)
-    return { range: whole, reason: `it removes “${dropped[0]}” from a rule` };
+  const removedWords = ruleWords.find(([words]) => !after.toLowerCase().includes(words.toLowerCase()));
+  if (removedWords && findAllMatches(RULE_WORDS, after).length < ruleWords.length)
+    return { range: whole, reason: `it removes “${removedWords[0]}” from a rule` };
 
   const [old, next] = [findNumbers(before), findNumbers(after)];
   if (old.length !== next.length) return undefined;

@@ -31,37 +31,39 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
       }
   }
 
-  #findSimilar(claim: SentenceClaim, minOverlap: number, skips?: (line: Line) => boolean): IndexedClaim<Line>[] {
+  #findSimilar(claim: SentenceClaim, minOverlap: number, isExcluded?: (line: Line) => boolean): IndexedClaim<Line>[] {
     const lists = [...claim.terms].map((term) => this.#claimsByTerm.get(term) ?? []);
     const candidates = new Set(lists.filter((list) => list.length <= MAX_LINES_PER_TERM).flat());
-    return [...candidates].filter((other) => measureOverlap(claim, other) >= minOverlap && !skips?.(other.line));
+    return [...candidates].filter((other) => measureOverlap(claim, other) >= minOverlap && !isExcluded?.(other.line));
   }
 
   /** Finds a line that already says what this text says. Every sentence of the text must have a match. */
-  findDuplicate(text: string, skips?: (line: Line) => boolean): Line | undefined {
+  findDuplicate(text: string, isExcluded?: (line: Line) => boolean): Line | undefined {
     const duplicates = parseClaims(text).map((claim) =>
-      this.#findSimilar(claim, MIN_DUPLICATE_OVERLAP, skips).find(
+      this.#findSimilar(claim, MIN_DUPLICATE_OVERLAP, isExcluded).find(
         (other) => other.isNegated === claim.isNegated && hasAll(other.values, claim.values),
       ),
     );
     return duplicates.every(Boolean) ? duplicates[0]?.line : undefined;
   }
 
-  findContradiction(text: string, skips?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
+  findContradiction(text: string, isExcluded?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
     for (const claim of parseClaims(text).filter(({ isEvent }) => !isEvent)) {
-      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, skips).filter(({ isEvent }) => !isEvent);
+      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, isExcluded).filter(({ isEvent }) => !isEvent);
       const hasOtherValues = ({ values }: SentenceClaim): boolean =>
         !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".
-      const negated = similar.find((other) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
-      if (negated) return { line: negated.line, reason: 'the two lines say opposite things' };
+      const opposite = similar.find((other) => other.isNegated !== claim.isNegated && !hasOtherValues(other));
+      if (opposite) return { line: opposite.line, reason: 'the two lines say opposite things' };
       if (claim.isNegated) continue;
 
-      const same = similar.filter((other) => !other.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP);
+      const agreeing = similar.filter(
+        (other) => !other.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
+      );
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
-      const isSeries = new Set(same.map(({ values }) => String(values))).size > 1;
-      if (same[0] && !isSeries && hasOtherValues(same[0]))
-        return { line: same[0].line, reason: 'it gives a different number, day or name for the same thing' };
+      const isSeries = new Set(agreeing.map(({ values }) => String(values))).size > 1;
+      if (agreeing[0] && !isSeries && hasOtherValues(agreeing[0]))
+        return { line: agreeing[0].line, reason: 'it gives a different number, day or name for the same thing' };
     }
     return undefined;
   }

@@ -58,43 +58,46 @@ export interface ChainCheck {
  * The `skipped` entries before the text are trusted because of that witness. If all hashes match, only the last
  * signature is checked, since it covers everything before it.
  */
-export function verifyChain(text: string, verifier: ChainVerifier, witness: ChainHead, skipped = 0): ChainCheck {
+export function verifyChain(text: string, verifier: ChainVerifier, knownHead: ChainHead, skippedCount = 0): ChainCheck {
   const lines = splitLedgerLines(text);
   const links = lines
     .map((line) => asRecord(parseEntry(line)))
     .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
   const hashes = lines.map((line) => verifier.hashOf(line));
-  const head = { count: skipped + lines.length, hash: hashes.at(-1) ?? '' };
+  const head = { count: skippedCount + lines.length, hash: hashes.at(-1) ?? '' };
   const createResult = (verdict: ChainCheck['verdict'], message: string): ChainCheck => ({ verdict, message, head });
-  const formatEntryName = (at: number): string => `Entry ${formatNumber(skipped + at + 1)}`;
+  const formatEntryName = (at: number): string => `Entry ${formatNumber(skippedCount + at + 1)}`;
 
-  const broken = links.findIndex(
-    ({ seq, prev }, at) => seq !== skipped + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skipped === 0)),
+  const brokenAt = links.findIndex(
+    ({ seq, prev }, at) =>
+      seq !== skippedCount + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skippedCount === 0)),
   );
   const isAltered = (line: string | undefined): boolean => {
     const tab = line?.lastIndexOf('\t') ?? -1;
     return line !== undefined && !verifier.isSigned(line.slice(0, Math.max(0, tab)), line.slice(tab + 1));
   };
-  const altered = (broken === -1 ? [lines.length - 1] : [broken - 1, broken]).find((at) => isAltered(lines[at]));
-  if (altered !== undefined)
-    return createResult('altered', `${formatEntryName(altered)} was changed after its machine signed it.`);
+  const alteredAt = (brokenAt === -1 ? [lines.length - 1] : [brokenAt - 1, brokenAt]).find((at) =>
+    isAltered(lines[at]),
+  );
+  if (alteredAt !== undefined)
+    return createResult('altered', `${formatEntryName(alteredAt)} was changed after its machine signed it.`);
 
-  if (broken !== -1) {
-    const expected = skipped + broken + 1;
-    const found = links[broken]?.seq ?? NaN;
-    if (found <= expected)
-      return createResult('forked', `${formatEntryName(broken)} is signed, but does not follow the previous entry.`);
+  if (brokenAt !== -1) {
+    const expected = skippedCount + brokenAt + 1;
+    const actual = links[brokenAt]?.seq ?? NaN;
+    if (actual <= expected)
+      return createResult('forked', `${formatEntryName(brokenAt)} is signed, but does not follow the previous entry.`);
     return links.some(({ seq }) => seq === expected)
-      ? createResult('reordered', `${formatEntryName(broken)} is in the wrong position.`)
-      : createResult('shortened', `${formatEntryName(broken)} is missing.`);
+      ? createResult('reordered', `${formatEntryName(brokenAt)} is in the wrong position.`)
+      : createResult('shortened', `${formatEntryName(brokenAt)} is missing.`);
   }
-  if (head.count < witness.count)
+  if (head.count < knownHead.count)
     return createResult(
       'shortened',
-      `It ends at entry ${formatNumber(head.count)}, but it had ${formatNumber(witness.count)} entries before.`,
+      `It ends at entry ${formatNumber(head.count)}, but it had ${formatNumber(knownHead.count)} entries before.`,
     );
-  if (witness.count > skipped && hashes[witness.count - skipped - 1] !== witness.hash)
-    return createResult('forked', `Entry ${formatNumber(witness.count)} differs from the one that was seen before.`);
+  if (knownHead.count > skippedCount && hashes[knownHead.count - skippedCount - 1] !== knownHead.hash)
+    return createResult('forked', `Entry ${formatNumber(knownHead.count)} differs from the one that was seen before.`);
   if (text !== '' && !text.endsWith('\n'))
     return createResult(
       'torn',

@@ -27,7 +27,7 @@ export interface TouchedPath {
   /** Absolute, unless it is relative to an unknown folder. It can contain shell wildcards. */
   readonly path: string;
   /** The path as written in the action. */
-  readonly written: string;
+  readonly rawPath: string;
   /** `all` means that everything below the path changes too. */
   readonly changes?: 'it' | 'all' | undefined;
 }
@@ -36,7 +36,7 @@ export interface TouchedPath {
 export interface ProgramRun {
   readonly program: string;
   readonly args: readonly string[];
-  readonly touched: readonly TouchedPath[];
+  readonly paths: readonly TouchedPath[];
   /** Some of its arguments are not known until it runs. */
   readonly hasUnknownArgs: boolean;
 }

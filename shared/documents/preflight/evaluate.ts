@@ -4,5 +4,8 @@ import { matchPattern } from './match-pattern.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
 
 /** The verdict is the strongest severity among the rules that match. */
-export const evaluateAction = (rules: readonly Rule[], action: PlannedAction, location: ActionLocation): Verdict =>
-  decideVerdict(findCandidateMatches(rules, action, location), matchPattern);
+export const evaluateAction = (
+  constraints: readonly Rule[],
+  action: PlannedAction,
+  location: ActionLocation,
+): Verdict => decideVerdict(findCandidateMatches(constraints, action, location), matchPattern);

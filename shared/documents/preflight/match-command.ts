@@ -16,7 +16,7 @@ function splitOptionValue(word: string): string[] {
 }
 
 /** Longer options are whole words, such as find's -delete. */
-const SHORT_OPTIONS_IN_RULE = /^-[a-zA-Z]{1,3}$/;
+const SHORT_OPTIONS_IN_MATCHER = /^-[a-zA-Z]{1,3}$/;
 const SHORT_OPTIONS_IN_COMMAND = /^-[a-zA-Z\d]{1,5}$/;
 
 /** For each letter of `option`, the index of the argument that has it, alone or combined as in -rf. Starts at `from`. */
@@ -29,7 +29,7 @@ function findShortOptions(args: readonly string[], option: string, from: number)
   );
 }
 
-const splitRuleWords = (value: string): string[] =>
+const splitMatcherWords = (value: string): string[] =>
   (value.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 
 /** In `rm -rf *` and `rm -rf /*`, the `*` is matched literally. After the start of a word, as in `prod-*`, it is a wildcard. */
@@ -37,7 +37,7 @@ const createWordMatcher = (word: string): ((text: string) => boolean) =>
   /^[^*/~.[?]+\*|^\w+\.\*/.test(word) ? compileWildcard(word) : (text) => text === word;
 
 export const createProgramMatcher = (value: string): ((name: string) => boolean) =>
-  createWordMatcher(getProgramName(splitRuleWords(value)[0] ?? ''));
+  createWordMatcher(getProgramName(splitMatcherWords(value)[0] ?? ''));
 
 /** Returns the words that `value` matches, or undefined if it does not match. */
 export function matchCommand(run: ProgramRun, value: string): string[] | undefined {
@@ -48,17 +48,17 @@ export function matchCommand(run: ProgramRun, value: string): string[] | undefin
   // rm treats -R as -r.
   const normalizeOption = (word: string): string =>
     program === 'rm' && SHORT_OPTIONS_IN_COMMAND.test(word) ? word.replace('R', 'r') : word;
-  const found = new Set<number>();
+  const matchedIndexes = new Set<number>();
   let from = 0;
-  for (const word of splitRuleWords(value).slice(1).flatMap(splitOptionValue)) {
-    const [isShortOption, test] = [SHORT_OPTIONS_IN_RULE.test(word), createWordMatcher(word.toLowerCase())];
+  for (const word of splitMatcherWords(value).slice(1).flatMap(splitOptionValue)) {
+    const [isShortOption, test] = [SHORT_OPTIONS_IN_MATCHER.test(word), createWordMatcher(word.toLowerCase())];
     const indexes = isShortOption
       ? findShortOptions(args.map(normalizeOption), normalizeOption(word), from)
       : [args.findIndex((arg, at) => at >= from && test(arg.toLowerCase()))];
     if (indexes.includes(-1)) return undefined;
-    for (const at of indexes) found.add(at);
+    for (const at of indexes) matchedIndexes.add(at);
     // The same argument can also contain the letters of the next option.
     from = Math.min(...indexes) + (isShortOption ? 0 : 1);
   }
-  return [run.program, ...args.filter((_, at) => found.has(at))];
+  return [run.program, ...args.filter((_, at) => matchedIndexes.has(at))];
 }

@@ -50,7 +50,7 @@ function matchExpandedGlob({ sequence, all }: ActionWords, glob: string): string
   if (globs.length > 1) return findSequence(sequence, globs)?.join(' ');
 
   const test = compileWildcard(only);
-  for (const [lower, written] of all) if (test(lower)) return written;
+  for (const [lower, original] of all) if (test(lower)) return original;
   const pieces = splitAtSeparators(only);
   for (const word of pieces.length > 1 ? all.values() : []) {
     const matched = findSequence(splitAtSeparators(word), pieces);
@@ -63,4 +63,4 @@ function matchExpandedGlob({ sequence, all }: ActionWords, glob: string): string
 export const matchMention = (words: ActionWords, glob: string): string | undefined =>
   expandBraces(glob.toLowerCase())
     .map((choice) => matchExpandedGlob(words, choice))
-    .find((found) => found !== undefined);
+    .find((match) => match !== undefined);

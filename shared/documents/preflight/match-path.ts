@@ -25,10 +25,10 @@ function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): 
   // The shell expands a wildcard in the path to any existing name, which could be the name in the rule.
   const segments = splitSegments(path).map((name, at, all) => {
     const hasLiteralPrefix = at === all.length - 1 && /^[^*?[]{2}/.test(name);
-    const ruleSegment =
+    const globSegment =
       isAnchored && !globs.slice(0, at).includes('**') ? globs[at] : hasLiteralPrefix ? globs.at(-1) : undefined;
-    const isHidden = ruleSegment?.startsWith('.') && !name.startsWith('.');
-    return ruleSegment && !isHidden && hasWildcards(name) && compileWildcard(name)(ruleSegment) ? ruleSegment : name;
+    const isHidden = globSegment?.startsWith('.') && !name.startsWith('.');
+    return globSegment && !isHidden && hasWildcards(name) && compileWildcard(name)(globSegment) ? globSegment : name;
   });
   if (matchPathSegments(globs, segments)) return true;
   if (changes !== 'all') return false;
@@ -40,14 +40,14 @@ function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): 
 /** Returns the first path that the glob matches. */
 export function matchPath(
   glob: string,
-  touched: readonly TouchedPath[],
+  paths: readonly TouchedPath[],
   location: ActionLocation,
 ): TouchedPath | undefined {
-  if (touched.length === 0) return undefined;
+  if (paths.length === 0) return undefined;
   const choices = expandBraces(glob).map((choice) => splitGlobSegments(choice, location));
   const isMatch = (each: TouchedPath): boolean => choices.some((globs) => affectsGlob(globs, each));
   const { resolveLinks } = location;
-  return touched.find(
+  return paths.find(
     (each) =>
       isMatch(each) || (resolveLinks && isAbsolute(each.path) && isMatch({ ...each, path: resolveLinks(each.path) })),
   );

@@ -8,7 +8,7 @@ const VERDICT_OPENINGS = {
 };
 
 /** Runtimes cut a hook's message after a few thousand characters. */
-const MAX_LISTED_RULES = 5;
+const MAX_LISTED_MATCHES = 5;
 const MAX_REASON_LENGTH = 1_000;
 
 function describeMatch(match: RuleMatch): string {
@@ -20,7 +20,7 @@ function describeMatch(match: RuleMatch): string {
 export function explainVerdict({ verdict, matches }: Verdict, closing = ''): string {
   if (verdict === 'allow') return '';
   const last = verdict === 'block' ? 'Do not try it another way. Tell whoever asked for it.' : closing;
-  return [VERDICT_OPENINGS[verdict], ...matches.slice(0, MAX_LISTED_RULES).map(describeMatch), last]
+  return [VERDICT_OPENINGS[verdict], ...matches.slice(0, MAX_LISTED_MATCHES).map(describeMatch), last]
     .filter(Boolean)
     .join('\n');
 }

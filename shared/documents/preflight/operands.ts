@@ -20,16 +20,16 @@ export function withoutTextArguments(program: string, args: readonly string[]): 
   const option = isSearch ? /^(?:-e|--regexp)$/ : /^(?:-[a-z]*m|--message|--title|--body|--grep)$/;
   if (!isSearch && !PROGRAMS_WITH_MESSAGES.has(program)) return args;
 
-  const kept = args
+  const remaining = args
     .filter((_, at) => !option.test(args[at - 1] ?? ''))
     .map((arg) => (option.test(arg.split('=', 1)[0] ?? '') ? arg.replace(/=.*/s, '') : arg));
-  if (!isSearch || kept.some((arg) => /^(?:-e|--regexp)/.test(arg))) return kept;
-  const pattern = kept.findIndex(
+  if (!isSearch || remaining.some((arg) => /^(?:-e|--regexp)/.test(arg))) return remaining;
+  const pattern = remaining.findIndex(
     (arg, at) =>
       !arg.startsWith('-') &&
-      !/^-[ABCmtgF]$/.test(program === 'grep' && kept[at - 1] === '-F' ? '' : (kept[at - 1] ?? '')),
+      !/^-[ABCmtgF]$/.test(program === 'grep' && remaining[at - 1] === '-F' ? '' : (remaining[at - 1] ?? '')),
   );
-  return kept.filter((_, at) => at !== pattern);
+  return remaining.filter((_, at) => at !== pattern);
 }
 
 export const looksLikePath = (word: string): boolean => /^~|[/\\.*]/.test(word) && !/^(?!file:)\w+:\/\/|\n/.test(word);
@@ -80,11 +80,11 @@ export function findFileOperands(program: string, args: readonly string[]): Omit
 
   return args.flatMap((arg, at) => {
     // As in --output=FILE, of=FILE, host:FILE, git's HEAD:FILE and curl's @FILE.
-    const written = arg.replace(/^-{0,2}[\w-]+=/, '').replace(/^@|^[\w@.~-]{2,}:(?=[/~.](?!\/))/, '');
+    const rawPath = arg.replace(/^-{0,2}[\w-]+=/, '').replace(/^@|^[\w@.~-]{2,}:(?=[/~.](?!\/))/, '');
     const isPath =
-      written !== '' &&
-      !written.startsWith('-') &&
-      (looksLikePath(written) || at === target || (takesFiles && written === arg));
-    return isPath && !FILTER_OPTION.test(getOption(at)) ? [{ written, changes: at === target ? 'it' : changes }] : [];
+      rawPath !== '' &&
+      !rawPath.startsWith('-') &&
+      (looksLikePath(rawPath) || at === target || (takesFiles && rawPath === arg));
+    return isPath && !FILTER_OPTION.test(getOption(at)) ? [{ rawPath, changes: at === target ? 'it' : changes }] : [];
   });
 }

@@ -34,7 +34,7 @@ class ShellAnalysis {
   readonly runs: ProgramRun[] = [];
   /** Each program that the command starts, with its arguments. */
   readonly lines: string[] = [];
-  readonly touched: TouchedPath[] = [];
+  readonly paths: TouchedPath[] = [];
   /** The command's words without their quotes, and with the variables that it sets filled in. */
   readonly words: string[] = [];
   /** The output of the previous command, if the command spells it out. */
@@ -59,8 +59,8 @@ class ShellAnalysis {
   /** Treats every word as a possible program, with the words after it as its arguments. */
   readAsWords(text: string, scope: Scope): void {
     const words = text.split(/[\s"'`;|&()<>]+/).filter(Boolean);
-    const touched = this.#addPaths(
-      words.filter(looksLikePath).map((written) => ({ written, changes: 'it' })),
+    const paths = this.#addPaths(
+      words.filter(looksLikePath).map((rawPath) => ({ rawPath, changes: 'it' })),
       scope,
     );
     words.forEach((program, at) => {
@@ -70,19 +70,19 @@ class ShellAnalysis {
         get args() {
           return words.slice(at + 1, at + MAX_UNPARSED_WORDS);
         },
-        touched,
+        paths,
         hasUnknownArgs: false,
       });
     });
   }
 
   #addPaths(operands: readonly Omit<TouchedPath, 'path'>[], { cwd }: Scope): TouchedPath[] {
-    const touched = operands.map((operand) => ({
+    const paths = operands.map((operand) => ({
       ...operand,
-      path: resolveActionPath(operand.written, cwd, this.home),
+      path: resolveActionPath(operand.rawPath, cwd, this.home),
     }));
-    for (const each of touched) this.touched.push(each);
-    return touched;
+    for (const each of paths) this.paths.push(each);
+    return paths;
   }
 
   #expandPart(part: WordPart, scope: Scope): string {
@@ -126,7 +126,7 @@ class ShellAnalysis {
   }
 
   /** Returns the text that the redirection sends to stdin, or the file that it opens. */
-  #visitRedirect(redirect: Redirection, scope: Scope): { input?: string; touched?: TouchedPath[] } {
+  #visitRedirect(redirect: Redirection, scope: Scope): { input?: string; paths?: TouchedPath[] } {
     const text =
       redirect.type === 'HereDoc' ? redirect.body.text : redirect.target && this.#getWordValue(redirect.target, scope);
     if (text === undefined) return {};
@@ -134,27 +134,27 @@ class ShellAnalysis {
     if (redirect.type !== 'Redirect') return { input: text };
     if (redirect.operator.endsWith('&') && /^[\d-]+$/.test(text)) return {};
     return {
-      touched: this.#addPaths([{ written: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope),
+      paths: this.#addPaths([{ rawPath: text, changes: redirect.operator === '<' ? undefined : 'it' }], scope),
     };
   }
 
-  #visitProgram([word, ...rawArgs]: readonly string[], scope: Scope, opened: readonly TouchedPath[]): void {
+  #visitProgram([word, ...rawArgs]: readonly string[], scope: Scope, redirectPaths: readonly TouchedPath[]): void {
     if (word === undefined) return;
     const program = getProgramName(word);
     for (const arg of rawArgs) this.#spendBudget(arg);
     const wrapped = findWrappedCommands(program, rawArgs);
     const args = withoutTextArguments(program, rawArgs);
     // A wrapped command has its own operands, which may be on another machine. Only find also has operands itself.
-    const own = wrapped.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
-    const touched = [
-      ...opened,
-      ...this.#addPaths([...(looksLikePath(word) ? [{ written: word }] : []), ...own], scope),
+    const operands = wrapped.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
+    const paths = [
+      ...redirectPaths,
+      ...this.#addPaths([...(looksLikePath(word) ? [{ rawPath: word }] : []), ...operands], scope),
     ];
     this.lines.push([program, ...args].join(' '));
     this.runs.push({
       program: word,
       args,
-      touched,
+      paths,
       hasUnknownArgs: scope.hasUnknownArgs || args.some((arg) => /[$`]/.test(arg)),
     });
 
@@ -173,25 +173,27 @@ class ShellAnalysis {
       const piped = program === 'xargs' ? scope.input.flatMap((text) => text.split(/\s+/)) : [];
       if ('script' in each) this.readScript(each.script, inner);
       else if (!('argv' in each)) for (const text of scope.input) this.readScript(text, { ...inner, input: [] });
-      else this.#visitProgram([...each.argv, ...piped], inner, opened);
+      else this.#visitProgram([...each.argv, ...piped], inner, redirectPaths);
     }
   }
 
   /** Returns the command's output, if the command spells it out. */
   #visitCommand({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
     const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expandWord(word, scope));
-    const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#applyAssignment(each, scope) : []));
-    for (const word of [...assigned, ...argv]) this.words.push(word);
+    const assignments = prefix.flatMap((each) =>
+      each.type === 'Assignment' ? this.#applyAssignment(each, scope) : [],
+    );
+    for (const word of [...assignments, ...argv]) this.words.push(word);
 
-    const opened = redirects.map((redirect) => this.#visitRedirect(redirect, scope));
-    const input = [...scope.input, ...opened.flatMap((each) => each.input ?? [])];
-    const own = { ...scope, input };
+    const redirections = redirects.map((redirect) => this.#visitRedirect(redirect, scope));
+    const input = [...scope.input, ...redirections.flatMap((each) => each.input ?? [])];
+    const commandScope = { ...scope, input };
     this.#visitProgram(
       argv,
-      own,
-      opened.flatMap(({ touched = [] }) => touched),
+      commandScope,
+      redirections.flatMap(({ paths = [] }) => paths),
     );
-    scope.cwd = own.cwd;
+    scope.cwd = commandScope.cwd;
 
     const program = getProgramName(argv[0] ?? '');
     if (!PRINT_PROGRAMS.has(program)) return program === 'cat' || program === 'tee' ? input : [];
@@ -217,7 +219,7 @@ class ShellAnalysis {
       const words = (node.wordlist ?? []).flatMap((word) => this.#expandWord(word, scope));
       for (const word of words) this.words.push(word);
       this.#addPaths(
-        words.filter(looksLikePath).map((written) => ({ written })),
+        words.filter(looksLikePath).map((rawPath) => ({ rawPath })),
         scope,
       );
     }

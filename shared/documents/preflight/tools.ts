@@ -39,7 +39,7 @@ export function toolCallToAction(tool: string, input: unknown): PlannedAction {
   const command = typeof line === 'string' && !isPatch(line) ? line : undefined;
   const cwd = command === undefined ? undefined : strings.find(([key]) => FOLDER_KEY.test(key))?.[1];
 
-  const patched = strings.flatMap(([, text]) =>
+  const patchedPaths = strings.flatMap(([, text]) =>
     text.includes('*** Begin Patch') ? Array.from(text.matchAll(PATCHED_FILE), ([, path = '']) => path.trim()) : [],
   );
   const name = (stripServerPrefix(tool) ?? tool).toLowerCase().replaceAll('_', '');
@@ -54,9 +54,9 @@ export function toolCallToAction(tool: string, input: unknown): PlannedAction {
     cwd,
     paths: [
       ...others.flatMap(([key, text]) => (PATH_KEY.test(key) && text !== cwd && text !== '' ? [text] : [])),
-      ...patched,
+      ...patchedPaths,
     ],
-    effect: WRITE_TOOLS.test(name) || patched.length > 0 ? 'write' : READ_TOOLS.test(name) ? 'read' : undefined,
+    effect: WRITE_TOOLS.test(name) || patchedPaths.length > 0 ? 'write' : READ_TOOLS.test(name) ? 'read' : undefined,
     texts: others.map(([, text]) => text),
   };
 }

@@ -44,12 +44,12 @@ export interface CandidateMatch extends RuleMatch {
 interface ActionAnalysis {
   readonly location: ActionLocation;
   readonly runs: readonly ProgramRun[];
-  readonly touched: readonly TouchedPath[];
+  readonly paths: readonly TouchedPath[];
   readonly tool: string | undefined;
-  readonly tools: readonly string[];
+  readonly toolAliases: readonly string[];
   readonly words: ActionWords;
   /** The texts that patterns are tried on: those of the action, and the command line of each program that it starts. */
-  readonly searched: readonly string[];
+  readonly patternTexts: readonly string[];
   readonly lowerText: string;
 }
 
@@ -58,17 +58,21 @@ function analyzeAction(action: PlannedAction, location: ActionLocation): ActionA
   const cwd = resolveActionPath(action.cwd ?? '.', location.cwd, location.home);
   const script = analyzeShellCommand(command ?? '', cwd, location.home);
   const changes = effect === 'read' ? undefined : ('it' as const);
-  const named = paths.map((written) => ({ written, path: resolveActionPath(written, cwd, location.home), changes }));
+  const namedPaths = paths.map((rawPath) => ({
+    rawPath,
+    path: resolveActionPath(rawPath, cwd, location.home),
+    changes,
+  }));
   const literalTexts = [...paths, ...texts, tool ?? '', words ?? ''];
-  const searched = [...new Set([command ?? '', ...script.lines, ...literalTexts])].filter(Boolean);
+  const patternTexts = [...new Set([command ?? '', ...script.lines, ...literalTexts])].filter(Boolean);
   return {
     location,
     runs: script.runs,
-    touched: [...named, ...script.touched],
-    tools: getToolAliases(action),
+    paths: [...namedPaths, ...script.paths],
+    toolAliases: getToolAliases(action),
     words: extractActionWords([...script.words, ...literalTexts]),
-    searched,
-    lowerText: searched.join('\n').toLowerCase(),
+    patternTexts,
+    lowerText: patternTexts.join('\n').toLowerCase(),
     tool,
   };
 }
@@ -88,67 +92,69 @@ function matchFirstValue(
 
 /** If a rule has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
 function matchCommandAndPath(rule: Rule, analysis: ActionAnalysis, changesOnly: boolean): MatchedValue[] | undefined {
-  const { runs, touched, location } = analysis;
+  const { runs, paths: allPaths, location } = analysis;
   // The files that `xargs rm` gets are not known, so any path in the command could be one of them.
   const onlyChanged =
     changesOnly && !runs.some((run) => run.hasUnknownArgs && changesFiles(getProgramName(run.program)));
   const matchPaths = (paths: readonly TouchedPath[]): MatchedValue[] | undefined => {
     const relevant = onlyChanged ? paths.filter(({ changes }) => changes) : paths;
-    return matchFirstValue(rule, 'path', (glob) => matchPath(glob, relevant, location)?.written);
+    return matchFirstValue(rule, 'path', (glob) => matchPath(glob, relevant, location)?.rawPath);
   };
-  if (rule.command.length === 0) return matchPaths(touched);
+  if (rule.command.length === 0) return matchPaths(allPaths);
 
   const programs = rule.command.map(createProgramMatcher);
-  const tried = new Set<ProgramRun['touched']>();
+  const triedPaths = new Set<ProgramRun['paths']>();
   for (const run of runs) {
     const command =
       programs.some((test) => test(getProgramName(run.program))) &&
       matchFirstValue(rule, 'command', (value) => matchCommand(run, value));
-    const runPaths = run.hasUnknownArgs ? touched : run.touched;
-    if (!command || tried.has(runPaths)) continue;
+    const runPaths = run.hasUnknownArgs ? allPaths : run.paths;
+    if (!command || triedPaths.has(runPaths)) continue;
     const path = matchPaths(runPaths);
     if (path) return [...command, ...path];
-    tried.add(runPaths);
+    triedPaths.add(runPaths);
   }
   return undefined;
 }
 
-function matchRule(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
+function matchConstraint(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
   const matchTool = (names: readonly string[], words?: readonly string[]): MatchedValue[] | undefined =>
     matchFirstValue(rule, 'tool', (glob) =>
       matchesToolName(names, glob) ? (words ?? analysis.tool ?? glob) : undefined,
     );
-  const named = matchTool(analysis.tools);
+  const toolMatch = matchTool(analysis.toolAliases);
   // A shell command that changes a file counts as the `write` tool.
-  const asWrite = !named && rule.path.length > 0 && analysis.tools.includes('shell');
-  const tool = asWrite ? matchTool(['write'], []) : named;
+  const asWrite = !toolMatch && rule.path.length > 0 && analysis.toolAliases.includes('shell');
+  const tool = asWrite ? matchTool(['write'], []) : toolMatch;
   const target = tool && matchCommandAndPath(rule, analysis, asWrite);
   const mention = target && matchFirstValue(rule, 'mentions', (glob) => matchMention(analysis.words, glob));
   if (!mention) return undefined;
   const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
   if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
-  return { rule, values: [...target, ...mention, ...tool], patterns, texts: analysis.searched };
+  return { rule, values: [...target, ...mention, ...tool], patterns, texts: analysis.patternTexts };
 }
 
 /** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
 export const withTextMatchersOnly = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
 
 function matchDescribedAction(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
-  const textRule = withTextMatchersOnly(rule);
-  const candidate = hasMatchers(textRule) ? matchRule(textRule, analysis) : undefined;
+  const textOnly = withTextMatchersOnly(rule);
+  const candidate = hasMatchers(textOnly) ? matchConstraint(textOnly, analysis) : undefined;
   return candidate && { ...candidate, rule };
 }
 
 export function findCandidateMatches(
-  rules: readonly Rule[],
+  constraints: readonly Rule[],
   action: PlannedAction,
   location: ActionLocation,
 ): CandidateMatch[] {
-  const whole = analyzeAction(action, location);
-  const described = action.words ? analyzeAction({ words: action.words }, location) : undefined;
-  return rules
+  const analysis = analyzeAction(action, location);
+  const wordsAnalysis = action.words ? analyzeAction({ words: action.words }, location) : undefined;
+  return constraints
     .filter(hasMatchers)
-    .flatMap((rule) => matchRule(rule, whole) ?? (described && matchDescribedAction(rule, described)) ?? []);
+    .flatMap(
+      (rule) => matchConstraint(rule, analysis) ?? (wordsAnalysis && matchDescribedAction(rule, wordsAnalysis)) ?? [],
+    );
 }
 
 export type PatternMatcher = (pattern: string, texts: readonly string[]) => string | undefined;
@@ -156,9 +162,11 @@ export type PatternMatcher = (pattern: string, texts: readonly string[]) => stri
 export function decideVerdict(candidates: readonly CandidateMatch[], search: PatternMatcher): Verdict {
   const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
   const matches = candidates
-    .flatMap(({ rule, values: parts, patterns, texts }): RuleMatch | [] => {
-      const found = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => search(pattern, texts));
-      return found ? { rule, values: [...parts, ...found] } : [];
+    .flatMap(({ rule, values, patterns, texts }): RuleMatch | [] => {
+      const patternMatch = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) =>
+        search(pattern, texts),
+      );
+      return patternMatch ? { rule, values: [...values, ...patternMatch] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));
   return { verdict: matches[0] ? getSeverity(matches[0].rule) : 'allow', matches };
@@ -166,5 +174,5 @@ export function decideVerdict(candidates: readonly CandidateMatch[], search: Pat
 
 const MAX_MATCHED_LENGTH = 200;
 
-export const getMatchedWords = ({ values: parts }: RuleMatch): string[] =>
-  parts.map(({ words }) => words.join(' ').slice(0, MAX_MATCHED_LENGTH)).filter(Boolean);
+export const getMatchedWords = ({ values }: RuleMatch): string[] =>
+  values.map(({ words }) => words.join(' ').slice(0, MAX_MATCHED_LENGTH)).filter(Boolean);

@@ -26,13 +26,13 @@ function skipOptions(
   args: readonly string[],
   { short = '', long, operands = 0 }: OptionSyntax = {},
 ): readonly string[] {
-  let [at, left] = [0, operands];
+  let [at, operandsLeft] = [0, operands];
   for (let arg = args[0]; arg !== undefined; arg = args[++at]) {
-    if (arg === '--') return args.slice(at + 1 + left);
+    if (arg === '--') return args.slice(at + 1 + operandsLeft);
     if (arg.startsWith('--')) at += !arg.includes('=') && long?.test(arg.slice(2)) ? 1 : 0;
     else if (arg.startsWith('-'))
       at += Array.from(arg).findIndex((letter) => short.includes(letter)) === arg.length - 1 ? 1 : 0;
-    else if (left-- === 0) break;
+    else if (operandsLeft-- === 0) break;
   }
   return args.slice(at);
 }
@@ -114,11 +114,11 @@ const unwrapEnv: Unwrap = (args) => {
 
 const unwrapFind: Unwrap = (args) => {
   const commands: string[][] = [];
-  let open: string[] | undefined;
+  let current: string[] | undefined;
   for (const arg of args) {
-    if (arg === ';' || arg === '+') open = undefined;
-    else if (open) open.push(arg);
-    else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) commands.push((open = []));
+    if (arg === ';' || arg === '+') current = undefined;
+    else if (current) current.push(arg);
+    else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) commands.push((current = []));
   }
   return commands.map((argv) => ({ argv, hasUnknownArgs: true }));
 };

@@ -40,6 +40,6 @@ export const describeReceipt = (receipt: Receipt): string =>
 
 /** A deployment is confirmed only if all of its receipts match. */
 export function findConfirmingReceipt(receipts: readonly Receipt[], deployment: number): Receipt | undefined {
-  const own = receipts.filter((receipt) => receipt.deployment === deployment);
-  return own.every(({ verdict }) => verdict === 'matches') ? own.find(({ isWhole }) => isWhole) : undefined;
+  const relevant = receipts.filter((receipt) => receipt.deployment === deployment);
+  return relevant.every(({ verdict }) => verdict === 'matches') ? relevant.find(({ isWhole }) => isWhole) : undefined;
 }

@@ -132,9 +132,9 @@ function mergeBacklog(last: StatusValues['inbox'], report: NonNullable<StatusVal
 /** An unchanged value keeps its time for an hour. Otherwise a report every minute would cause a commit every minute. */
 export function withStatusReport({ parts, days }: ReportedStatus, report: StatusValues, time: Date): ReportedStatus {
   const values = { ...report, inbox: report.inbox && mergeBacklog(parts.inbox?.value, report.inbox) };
-  const known: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
+  const lastParts: Readonly<Record<string, { value: unknown; time: string } | undefined>> = parts;
   const changedParts = Object.entries(values).flatMap(([name, value]) => {
-    const last = known[name];
+    const last = lastParts[name];
     const isSame =
       last && JSON.stringify(last.value) === JSON.stringify(value) && Math.abs(getAgeMs(last.time, time)) < HOUR_MS;
     return value === undefined || isSame ? [] : [[name, { value, time: time.toISOString() }]];

@@ -50,13 +50,13 @@ export function buildTaskBoard(
   const sources = [...new Set([SHARED_TASKS_FILE, ...agents.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
   const names = agents.map(({ name }) => name);
-  const agentViews = agents.flatMap(({ name, source, own, sent, progress }) => {
+  const agentViews = agents.flatMap(({ name, source, own: workspaceText, sent, progress }) => {
     const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
-    return buildTaskQueue(name, files[source] ?? '', own, progress, names).tasks.map((task) => ({
+    return buildTaskQueue(name, files[source] ?? '', workspaceText, progress, names).tasks.map((task) => ({
       task,
       name,
       source,
-      sent: bases.get(task.id),
+      sentBasis: bases.get(task.id),
     }));
   });
   const byTask = groupBy(agentViews, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);
@@ -75,7 +75,7 @@ export function buildTaskBoard(
         source,
         agents: views.map(({ name }) => name),
         by: furthest?.task.hasProgress ? furthest.name : undefined,
-        isDeployed: views.length > 0 && views.every(({ sent }) => sent === getTaskBasis(task)),
+        isDeployed: views.length > 0 && views.every(({ sent: sentBasis }) => sentBasis === getTaskBasis(task)),
       };
     }),
   );

@@ -6,12 +6,12 @@ export type ParsedTaskDate = { readonly time: number } | { readonly mistake: str
 const MAX_DATE_LENGTH = 80;
 
 function parseFullDate(parser: typeof US, text: string): number | undefined {
-  const [found] = parser.parse(text);
-  if (found?.text !== text || found.end) return undefined;
-  if (!(['year', 'month', 'day'] as const).every((part) => found.start.isCertain(part))) return undefined;
-  const date = found.start.date();
+  const [match] = parser.parse(text);
+  if (match?.text !== text || match.end) return undefined;
+  if (!(['year', 'month', 'day'] as const).every((part) => match.start.isCertain(part))) return undefined;
+  const date = match.start.date();
   // A date without a time means the end of that day. Otherwise a task dated today would count as stalled since midnight.
-  return found.start.isCertain('hour') ? date.getTime() : date.setHours(23, 59, 59, 0);
+  return match.start.isCertain('hour') ? date.getTime() : date.setHours(23, 59, 59, 0);
 }
 
 function pickParsers(text: string): (typeof US)[] {
@@ -21,8 +21,8 @@ function pickParsers(text: string): (typeof US)[] {
 }
 
 /** A date without a time zone is in local time. */
-export function parseTaskDate(written: string): ParsedTaskDate {
-  const text = written
+export function parseTaskDate(input: string): ParsedTaskDate {
+  const text = input
     .replace(/^(\d{4})[/.](\d\d?)[/.](\d\d?)\b/, '$1-$2-$3')
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   // Require a year, because a relative date such as "yesterday" would change every day.
@@ -30,10 +30,10 @@ export function parseTaskDate(written: string): ParsedTaskDate {
   const parsers = hasYear ? pickParsers(text) : [];
   const [time, other = time] = parsers.flatMap((parser) => parseFullDate(parser, text) ?? []);
   if (time === undefined)
-    return { mistake: `"${written}" is not a date that Steward can read. Write it as 2026-03-23T09:00Z.` };
+    return { mistake: `"${input}" is not a date that Steward can read. Write it as 2026-03-23T09:00Z.` };
   return time === other
     ? { time }
-    : { mistake: `"${written}" could mean two different days. Write it as 2026-03-23T09:00Z, year first.` };
+    : { mistake: `"${input}" could mean two different days. Write it as 2026-03-23T09:00Z, year first.` };
 }
 
 /** A value for `updated`. It always differs from `last`, so that the agent's earlier progress is discarded. */

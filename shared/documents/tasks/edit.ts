@@ -53,7 +53,7 @@ function getComments({ raw, text }: SourceLine, valueAt: number): string[] {
 function setFields(
   editor: OutlineEditor,
   { head, isHeading, hasCheckbox, entries, task }: LocatedTask,
-  wanted: TaskFieldEdits,
+  edits: TaskFieldEdits,
 ): void {
   const last = entries.at(-1)?.line;
   const indent = isHeading
@@ -61,11 +61,11 @@ function setFields(
     : stripColourCodes(head.raw).slice(0, getIndent(head.text)) +
       ' '.repeat(/^\s*(\d+\. )/.exec(head.text)?.[1]?.length ?? 2);
   const marker = (last && LIST_MARKER.exec(last.text)?.[0]) ?? `${indent}- `;
-  if (hasCheckbox && wanted.state && (wanted.state === 'done') !== (task.state === 'done'))
-    editor.replace(head, withCheckboxMark(head, wanted.state === 'done' ? 'x' : ' '));
+  if (hasCheckbox && edits.state && (edits.state === 'done') !== (task.state === 'done'))
+    editor.replace(head, withCheckboxMark(head, edits.state === 'done' ? 'x' : ' '));
 
   for (const field of TASK_FIELDS) {
-    const [value, existing] = [wanted[field], entries.filter((each) => each.field === field)];
+    const [value, existing] = [edits[field], entries.filter((each) => each.field === field)];
     const isUnchanged =
       existing.length > 0
         ? value === task[field]
@@ -84,10 +84,10 @@ function setFields(
 }
 
 /** `wanted` is keyed by task id. */
-export function withTaskFields(source: string, wanted: ReadonlyMap<string, TaskFieldEdits>): string {
+export function withTaskFields(source: string, edits: ReadonlyMap<string, TaskFieldEdits>): string {
   const file = parseTaskFile(source);
   const editor = new OutlineEditor(source, file.lines);
-  for (const located of file.tasks) setFields(editor, located, wanted.get(located.task.id) ?? {});
+  for (const located of file.tasks) setFields(editor, located, edits.get(located.task.id) ?? {});
   return editor.toText();
 }
 
@@ -112,10 +112,10 @@ export function withTask(
 
 /** Removes a heading with its text, up to the next heading or task. Removes a checkbox with the lines nested in it. */
 export function withoutTasks(source: string, ids: readonly string[]): string {
-  const [file, unwanted] = [parseTaskFile(source), new Set(ids)];
+  const [file, removedIds] = [parseTaskFile(source), new Set(ids)];
   const editor = new OutlineEditor(source, file.lines);
   file.tasks.forEach(({ head, isHeading, task }, at) => {
-    if (!unwanted.has(task.id)) return;
+    if (!removedIds.has(task.id)) return;
     editor.remove(head);
     const end =
       file.tasks[at + 1]?.head.index ?? file.lines.length - Number(assertDefined(file.lines.at(-1)).raw === '');

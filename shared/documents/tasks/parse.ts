@@ -51,8 +51,8 @@ export interface TaskFile {
   readonly mistakes: readonly Mistake[];
 }
 
-function parseFieldValue(field: TaskField, written: string): string {
-  const value = stripValueMarkup(collapseSpaces(written));
+function parseFieldValue(field: TaskField, rawValue: string): string {
+  const value = stripValueMarkup(collapseSpaces(rawValue));
   return MULTILINE_TASK_FIELDS.includes(field) ? value.replaceAll('<br>', '\n') : value;
 }
 
@@ -109,10 +109,10 @@ function groupBlocks(lines: readonly OutlineLine<TaskField>[], mistakes: Mistake
 }
 
 function findMistakes({ entries, mistakes }: Block): Mistake[] {
-  const firsts = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
-  const deliverable = firsts.get('deliverable')?.value.toLowerCase();
-  const found = entries.flatMap(({ field, value, line }): Mistake | [] => {
-    const first = firsts.get(field);
+  const firstEntries = new Map(entries.toReversed().map((entry) => [entry.field, entry]));
+  const deliverable = firstEntries.get('deliverable')?.value.toLowerCase();
+  const fieldMistakes = entries.flatMap(({ field, value, line }): Mistake | [] => {
+    const first = firstEntries.get(field);
     // A repeated owner or state suggests two tasks under one heading, even if the values agree. A repeated date does not:
     // when two computers edit one task, each writes its own date.
     const mustBeUnique = field === 'owner' || field === 'state';
@@ -127,7 +127,7 @@ function findMistakes({ entries, mistakes }: Block): Mistake[] {
     const date = field === 'updated' ? parseTaskDate(value) : undefined;
     return date && 'mistake' in date ? createMistake(line, date.mistake) : [];
   });
-  return [...mistakes, ...found];
+  return [...mistakes, ...fieldMistakes];
 }
 
 function withTwinCounts(located: readonly LocatedTask[]): LocatedTask[] {
@@ -150,15 +150,15 @@ export function parseTaskFile(source: string): TaskFile {
   for (const block of groupBlocks(lines, mistakes)) {
     const { head, hasCheckbox, entries, parent } = block;
     const [prefix = '', , mark = ''] = CHECKBOX.exec(head.text) ?? [];
-    const written = collapseSpaces(hasCheckbox ? head.text.slice(prefix.length) : getOutlineTitle(head));
-    if (!(hasCheckbox ? written : entries.some(({ field }) => DEFINING_TASK_FIELDS.includes(field)))) {
+    const rawTitle = collapseSpaces(hasCheckbox ? head.text.slice(prefix.length) : getOutlineTitle(head));
+    if (!(hasCheckbox ? rawTitle : entries.some(({ field }) => DEFINING_TASK_FIELDS.includes(field)))) {
       mistakes.push(...block.mistakes);
       continue;
     }
     const getValue = (field: TaskField): string | undefined =>
       entries.find((entry) => entry.field === field)?.value || undefined;
-    const inline = INLINE_OWNER.exec(written);
-    const title = stripValueMarkup(written.slice(0, inline?.index)) || '(no title)';
+    const inline = INLINE_OWNER.exec(rawTitle);
+    const title = stripValueMarkup(rawTitle.slice(0, inline?.index)) || '(no title)';
     const name = getTitleKey({ title });
     titleCounts.set(name, (titleCounts.get(name) ?? 0) + 1);
     const task: Task = {

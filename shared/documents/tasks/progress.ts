@@ -71,26 +71,27 @@ function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after:
   const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
   let above = after.head;
   for (const { field, line } of before.entries) {
-    const found = unmatched.get(field)?.pop();
-    if (isProgressField(field) && found) editor.replace(found.line, line.raw);
-    else if (!found && (isProgressField(field) || field in CLEAR_ANSWER_EDITS)) editor.insertAfter(above, line.raw);
-    above = found?.line ?? above;
+    const counterpart = unmatched.get(field)?.pop();
+    if (isProgressField(field) && counterpart) editor.replace(counterpart.line, line.raw);
+    else if (!counterpart && (isProgressField(field) || field in CLEAR_ANSWER_EDITS))
+      editor.insertAfter(above, line.raw);
+    above = counterpart?.line ?? above;
   }
   for (const field of TASK_FIELDS.filter(isProgressField))
     for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
 }
 
 /** Removes the agent's progress on its own open tasks since the `known` text. Edits that cannot be parsed stay in, for review. */
-export function withoutProgress(text: string, known: string, agent: string): { text: string; steps: TaskUpdate[] } {
-  if (text === known) return { text, steps: [] };
+export function withoutProgress(text: string, baseText: string, agent: string): { text: string; steps: TaskUpdate[] } {
+  if (text === baseText) return { text, steps: [] };
   const file = parseTaskFile(text);
   const editor = new OutlineEditor(text, file.lines);
-  const earlier = new Map(parseTaskFile(known).tasks.map((located) => [located.task.id, located]));
-  const [oldByTitle, newByTitle] = [[...earlier.values()], file.tasks].map((tasks) =>
+  const baseTasks = new Map(parseTaskFile(baseText).tasks.map((located) => [located.task.id, located]));
+  const [oldByTitle, newByTitle] = [[...baseTasks.values()], file.tasks].map((tasks) =>
     groupBy(tasks, ({ task }) => getTitleKey(task)),
   );
   const updates = file.tasks.flatMap((after): TaskUpdate | [] => {
-    const before = earlier.get(after.task.id);
+    const before = baseTasks.get(after.task.id);
     if (
       !before ||
       !isTaskForAgent(before.task, agent) ||
@@ -113,7 +114,7 @@ export function withoutProgress(text: string, known: string, agent: string): { t
     text: stripped,
     steps: updates.map((update) => ({
       ...update,
-      basis: getTaskBasis({ ...assertDefined(earlier.get(update.id)).task, twins: twins.get(update.id) }),
+      basis: getTaskBasis({ ...assertDefined(baseTasks.get(update.id)).task, twins: twins.get(update.id) }),
     })),
   };
 }

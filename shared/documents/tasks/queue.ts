@@ -43,7 +43,7 @@ export function toQueuedTask(
   agent?: string,
   unreviewed = false,
 ): QueuedTask {
-  const { fields = {}, time, verification: found, earlierNote = task.agentNote } = progress ?? {};
+  const { fields = {}, time, verification: reportedCheck, earlierNote = task.agentNote } = progress ?? {};
   const hasProgress = Object.keys(fields).length > 0;
   const isOtherAgent = (name: string | undefined): boolean =>
     agent !== undefined && !isTaskForAgent({ owner: name }, agent);
@@ -54,7 +54,7 @@ export function toQueuedTask(
   const answer = hasNewQuestion ? undefined : task.answer;
   const agentNote = getLastAgentNote({ fields, earlierNote });
   // Only the steward's deliverable counts, whatever the agent's copy of the file says.
-  const verification = found?.deliverable === task.deliverable ? found : undefined;
+  const verification = reportedCheck?.deliverable === task.deliverable ? reportedCheck : undefined;
 
   let state = parseTaskState(fields.state ?? '') ?? task.state;
   if (state === 'waiting' && answer && (task.question || !fields.state)) state = 'doing';
@@ -105,22 +105,22 @@ export interface TaskQueue {
  */
 export function buildTaskQueue(
   agent: string,
-  approved: string,
-  own: string,
+  approvedText: string,
+  workspaceText: string,
   progress: readonly TaskProgress[],
   peers: readonly string[] = [],
 ): TaskQueue {
-  const [approvedTasks, found] = [parseTaskList(approved), parseTaskFile(own)];
+  const [approvedTasks, workspaceFile] = [parseTaskList(approvedText), parseTaskFile(workspaceText)];
   const states = new Map(approvedTasks.map(({ id, state }) => [id, state]));
   const [findCurrent, byId] = [createUpdateFinder(progress), new Map(progress.map((each) => [each.id, each]))];
-  const ownTwins = new Map(found.tasks.map(({ task }) => [task.id, task.twins]));
+  const workspaceTwins = new Map(workspaceFile.tasks.map(({ task }) => [task.id, task.twins]));
   function findProgress(task: Task): Partial<TaskProgress> | undefined {
     const outdated = byId.get(task.id);
     // The agent's copy has a different number of identical tasks while one that it added or removed waits for review.
-    const update = findCurrent(task) ?? findCurrent({ ...task, twins: ownTwins.get(task.id) });
+    const update = findCurrent(task) ?? findCurrent({ ...task, twins: workspaceTwins.get(task.id) });
     return update ?? (outdated && { earlierNote: getLastAgentNote(outdated) });
   }
-  const added = found.tasks
+  const added = workspaceFile.tasks
     .map(({ task }) => task)
     .filter(({ id, state }) => !states.has(id) || (states.get(id) === 'done' && state !== 'done'));
   const tasks = [
@@ -132,10 +132,10 @@ export function buildTaskQueue(
       .map((task) => toQueuedTask(task, findProgress(task), agent, true)),
   ];
   // A task with two owners may be two tasks under one heading, and one of them may be this agent's.
-  const mayBeOwn = found.tasks.filter(
+  const relevant = workspaceFile.tasks.filter(
     ({ task, entries }) => isTaskForAgent(task, agent) || entries.filter(({ field }) => field === 'owner').length > 1,
   );
-  return { tasks, mistakes: [...found.mistakes, ...mayBeOwn.flatMap(({ mistakes }) => mistakes)] };
+  return { tasks, mistakes: [...workspaceFile.mistakes, ...relevant.flatMap(({ mistakes }) => mistakes)] };
 }
 
 /** Finds a task by its id, or by its title ignoring case. An open task is preferred to a finished one. */

@@ -33,29 +33,29 @@ const getTaskFingerprint = (task: Task): string => `${getTaskBasis({ ...task, tw
 /** If it is unclear which identical task was removed, keep work in progress and drop a claim, so that no work looks done by mistake. */
 const KEEP_ORDER: readonly TaskState[] = ['waiting', 'doing', 'todo', 'claimed', 'done'];
 
-function pickSurvivors(
+function pickRemainingTasks(
   oldTasks: readonly TaskWithContext[],
-  now: readonly TaskWithContext[],
+  newTasks: readonly TaskWithContext[],
   getState: (task: Task) => TaskState,
 ): TaskWithContext[] {
   const ranked = oldTasks.toSorted((a, b) => KEEP_ORDER.indexOf(getState(a)) - KEEP_ORDER.indexOf(getState(b)));
   const byContext = groupBy(ranked.toReversed(), ({ context }) => context);
-  const inPlace = now.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
-  const survivors = new Set([...new Set([...inPlace, ...ranked])].slice(0, now.length));
-  return oldTasks.filter((task) => survivors.has(task));
+  const inPlace = newTasks.flatMap(({ context }) => byContext.get(context)?.pop() ?? []);
+  const remaining = new Set([...new Set([...inPlace, ...ranked])].slice(0, newTasks.length));
+  return oldTasks.filter((task) => remaining.has(task));
 }
 
 /** Pairs each current task with its old version. All of the tasks have the same title. */
 function pairOldAndNew(
   old: readonly TaskWithContext[],
-  now: readonly TaskWithContext[],
+  newTasks: readonly TaskWithContext[],
   getState: (task: Task) => TaskState,
 ): [Task, Task | undefined][] {
   const [oldByFingerprint, byId] = [groupBy(old, getTaskFingerprint), new Map(old.map((task) => [task.id, task]))];
-  return [...groupBy(now, getTaskFingerprint)].flatMap(([fingerprint, identical]) => {
+  return [...groupBy(newTasks, getTaskFingerprint)].flatMap(([fingerprint, identical]) => {
     const oldTasks = oldByFingerprint.get(fingerprint) ?? [];
-    const inOrder = pickSurvivors(oldTasks, identical, getState);
-    const wasEditedInPlace = old.length === now.length && oldTasks.length !== identical.length;
+    const inOrder = pickRemainingTasks(oldTasks, identical, getState);
+    const wasEditedInPlace = old.length === newTasks.length && oldTasks.length !== identical.length;
     return identical.map((task, at): [Task, Task | undefined] => {
       const previous = wasEditedInPlace ? byId.get(task.id) : inOrder[at];
       return [task, previous && getTaskFingerprint(previous) === fingerprint ? previous : undefined];
@@ -64,10 +64,16 @@ function pairOldAndNew(
 }
 
 /** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
-function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, previous: Task, now: Task): boolean {
-  if (!question || parseTaskState(state ?? '') !== 'waiting' || now.state !== 'doing' || now.owner !== previous.owner)
+function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, previous: Task, current: Task): boolean {
+  if (
+    !question ||
+    parseTaskState(state ?? '') !== 'waiting' ||
+    current.state !== 'doing' ||
+    current.owner !== previous.owner
+  )
     return false;
-  const answered = now.answer === undefined || now.question === previous.question ? undefined : now.question;
+  const answered =
+    current.answer === undefined || current.question === previous.question ? undefined : current.question;
   // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
   return answered !== undefined && answered !== question && !answered.includes(MASK);
 }
@@ -81,18 +87,18 @@ export function carryOverProgress<Each extends TaskUpdate>(
   if (before === after || updates.length === 0) return updates;
   const [findUpdate, old] = [createUpdateFinder(updates), groupBy(parseTasksWithContext(before), getTitleKey)];
   const getState = (task: Task): TaskState => parseTaskState(findUpdate(task)?.fields.state ?? '') ?? task.state;
-  const [carried, used] = [[] as Each[], new Set<Each | undefined>()];
-  for (const [name, now] of groupBy(parseTasksWithContext(after), getTitleKey)) {
+  const [movedUpdates, usedUpdates] = [[] as Each[], new Set<Each | undefined>()];
+  for (const [name, newTasks] of groupBy(parseTasksWithContext(after), getTitleKey)) {
     const oldTasks = old.get(name) ?? [];
-    for (const [task, match] of pairOldAndNew(oldTasks, now, getState)) {
+    for (const [task, match] of pairOldAndNew(oldTasks, newTasks, getState)) {
       const previous =
-        match ?? (oldTasks.length === now.length ? oldTasks.find(({ id }) => id === task.id) : undefined);
+        match ?? (oldTasks.length === newTasks.length ? oldTasks.find(({ id }) => id === task.id) : undefined);
       const update = previous && findUpdate(previous);
       if (!previous || !(match ?? (update && hasNewerQuestion(update, previous, task)))) continue;
-      if (update) carried.push({ ...update, id: task.id, basis: getTaskBasis(task) });
+      if (update) movedUpdates.push({ ...update, id: task.id, basis: getTaskBasis(task) });
       // An update that only now matches this task belonged to the task that used to be in its position.
-      used.add(update).add(findUpdate(task));
+      usedUpdates.add(update).add(findUpdate(task));
     }
   }
-  return [...updates.filter((update) => !used.has(update)), ...carried];
+  return [...updates.filter((update) => !usedUpdates.has(update)), ...movedUpdates];
 }

@@ -11,7 +11,7 @@ import { correctForSkew, type AgentHealth } from '../status/health.ts';
 import type { AlertDraft } from './alert.ts';
 
 /** The alert is red at twice the limit or more. */
-const rateExcess = (figure: number, limit: number): Pick<AlertDraft, 'tone' | 'figure'> => ({
+const getExcessSeverity = (figure: number, limit: number): Pick<AlertDraft, 'tone' | 'figure'> => ({
   tone: figure >= 2 * limit ? 'red' : 'amber',
   figure,
 });
@@ -39,14 +39,14 @@ function getStatusAlerts(
   if (cost24h > thresholds.dailyCost)
     alerts.push({
       kind: 'cost',
-      ...rateExcess(cost24h, thresholds.dailyCost),
+      ...getExcessSeverity(cost24h, thresholds.dailyCost),
       message: `The agent cost ${formatPrice(cost24h)} in 24 hours. The limit is ${formatPrice(thresholds.dailyCost)}.`,
       next: `Run \`steward replay ${agent}\` to look for a loop, or a job that runs too often. If this cost is expected, raise the limit with \`steward threshold dailyCost\`.`,
     });
   if (latencyMs > thresholds.latency)
     alerts.push({
       kind: 'latency',
-      ...rateExcess(latencyMs, thresholds.latency),
+      ...getExcessSeverity(latencyMs, thresholds.latency),
       message: `The agent’s latency is ${formatDuration(latencyMs)}. The limit is ${formatDuration(thresholds.latency)}.`,
       next: 'Check the model provider, and the load on the agent’s machine. If this speed is acceptable, raise the limit with `steward threshold latency`.',
     });

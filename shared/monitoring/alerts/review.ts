@@ -19,7 +19,7 @@ export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: nu
           : `${path} was wiped: ${pluralize(removed.length, 'line was', 'lines were')} removed.`,
       next,
     }));
-  const waited = changes.reduce((most, { since }) => Math.max(most, since ? getAgeMs(since, now) : 0), 0);
-  const message = `${pluralize(changes.length, 'change is', 'changes are')} waiting in the inbox. The oldest has been there for ${formatDuration(waited)}.`;
-  return waited > limitMs ? [...wipes, { kind: 'inbox-left', message, next }] : wipes;
+  const longestWaitMs = changes.reduce((longest, { since }) => Math.max(longest, since ? getAgeMs(since, now) : 0), 0);
+  const message = `${pluralize(changes.length, 'change is', 'changes are')} waiting in the inbox. The oldest has been there for ${formatDuration(longestWaitMs)}.`;
+  return longestWaitMs > limitMs ? [...wipes, { kind: 'inbox-left', message, next }] : wipes;
 }

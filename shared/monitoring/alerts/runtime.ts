@@ -25,7 +25,7 @@ const getDroppedFileHint = (path: string): string =>
 
 function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
   const isSupplied = pluginSuppliesMemory(snapshot);
-  const alerts = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): RuntimeProblem | [] => {
+  const problems = Object.entries(snapshot.machine?.guard ?? {}).flatMap(([path, state]): RuntimeProblem | [] => {
     if (state === 'dropped') {
       return {
         about: 'Guard',
@@ -50,9 +50,9 @@ function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
       next: 'On the agent’s machine, restore the text that the agent last wrote. You can find it in History.',
     };
   });
-  if (!snapshot.rules.approvedMemoryOnly || isSupplied || getGuardedFiles(snapshot).length === 0) return alerts;
+  if (!snapshot.rules.approvedMemoryOnly || isSupplied || getGuardedFiles(snapshot).length === 0) return problems;
   const hindrance = snapshot.machine?.hook?.hindrance;
-  const waiting: RuntimeProblem = {
+  const inactiveMode: RuntimeProblem = {
     about: 'Guard',
     code: 'mode-inactive',
     tone: 'amber',
@@ -64,14 +64,14 @@ function findGuardProblems(snapshot: Snapshot): RuntimeProblem[] {
       : 'Run `steward agent connect` on the agent’s machine, then restart OpenClaw.',
     action: 'connect',
   };
-  return [...alerts, waiting];
+  return [...problems, inactiveMode];
 }
 
 function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
   const { rules = [], hindrance, failure } = machine?.hook ?? {};
-  const alerts: RuntimeProblem[] = [];
+  const problems: RuntimeProblem[] = [];
   if (hindrance && rules.length > 0) {
-    alerts.push({
+    problems.push({
       about: 'Constraints',
       code: 'not-enforced',
       // These two only mean that setup is not finished. The others mean that a working hook has stopped.
@@ -83,7 +83,7 @@ function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
     });
   }
   if (failure) {
-    alerts.push({
+    problems.push({
       about: 'Constraints',
       code: 'check-failed',
       tone: 'red',
@@ -92,7 +92,7 @@ function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
       next: 'On the agent’s machine, run `steward doctor` in the workspace. This alert clears one day after the last failure.',
     });
   }
-  return alerts;
+  return problems;
 }
 
 function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
@@ -101,7 +101,7 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
     const differing = getDifferingFiles(receipt);
     const isAlreadyReported = differing.every(({ name, real }) => !real && getDroppedFiles(snapshot).includes(name));
     if (receipt.deployment !== snapshot.applied || isAlreadyReported) return [];
-    const alert = {
+    const problem = {
       about: 'Receipt',
       code: 'prompt-differs',
       tone: 'red',
@@ -111,7 +111,7 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
     } as const;
     if (receipt.verdict === 'stale')
       return {
-        ...alert,
+        ...problem,
         code: 'stale-session',
         tone: 'amber',
         label: 'Stale session',
@@ -119,23 +119,23 @@ function findReceiptProblems(snapshot: Snapshot): RuntimeProblem[] {
       };
     if (receipt.limitsMoved)
       return {
-        ...alert,
+        ...problem,
         next: 'The runtime’s config has changed since the deployment. Undo that change, or check the boot and deploy again to accept it.',
         action: 'deploy',
       };
     const dropped = differing.find(({ name, real }) => !real && getGuardedFiles(snapshot).includes(name));
     return dropped
-      ? { ...alert, code: 'missing-from-prompt', label: 'File dropped', next: getDroppedFileHint(dropped.name) }
+      ? { ...problem, code: 'missing-from-prompt', label: 'File dropped', next: getDroppedFileHint(dropped.name) }
       : {
-          ...alert,
+          ...problem,
           next: 'On the agent’s machine, look for a hook or plugin that changes the prompt, or run `steward verify`.',
         };
   });
 }
 
 export function findRuntimeProblems(snapshot: Snapshot): RuntimeProblem[] {
-  const alerts = [...findGuardProblems(snapshot), ...findHookProblems(snapshot), ...findReceiptProblems(snapshot)];
-  return uniqueBy(alerts, ({ message }) => message);
+  const problems = [...findGuardProblems(snapshot), ...findHookProblems(snapshot), ...findReceiptProblems(snapshot)];
+  return uniqueBy(problems, ({ message }) => message);
 }
 
 export const getRuntimeAlerts = (snapshot: Snapshot): AlertDraft[] =>

@@ -9,7 +9,7 @@ import { createAlerts, type Alert, type AlertDraft } from './alert.ts';
 function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): AlertDraft | undefined {
   const { id, owner, state, needs, question, verification, agents, isDeployed, since } = task;
   const [title, action] = [`“${truncate(task.title, 200)}”`, { kind: 'task', task: id } as const];
-  const waited = formatDuration(Math.max(MINUTE_MS, since ? getAgeMs(since, now) : 0));
+  const waitTime = formatDuration(Math.max(MINUTE_MS, since ? getAgeMs(since, now) : 0));
   if (state === 'done') return undefined;
   if (owner !== undefined && agents.length === 0)
     return {
@@ -27,7 +27,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     message:
       task.isInherited && question
         ? `“${truncate(question, 400)}” ${task.questionFrom} asked this about the task ${title}, before you reassigned it.`
-        : `${question ? `“${truncate(question, 400)}” ` : ''}The task ${title} has been waiting for your answer for ${waited}.`,
+        : `${question ? `“${truncate(question, 400)}” ` : ''}The task ${title} has been waiting for your answer for ${waitTime}.`,
     next: 'Answer with `steward task answer`.',
     action: { kind: 'answer', task: id },
   };
@@ -49,7 +49,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
     return {
       kind: 'task-stalled',
       about: id,
-      message: `${title} has stalled: it has made no progress for ${waited}.${cause}`,
+      message: `${title} has stalled: it has made no progress for ${waitTime}.${cause}`,
       next: isDeployed
         ? 'Check that the agent’s heartbeats are running, or reassign the task with `steward task assign`.'
         : 'Run `steward deploy` to send it.',
@@ -69,7 +69,7 @@ function getTaskAlert(task: BoardTask, thresholds: Thresholds, now: Date): Alert
 }
 
 export function getTaskAlerts({ tasks, mistakes }: TaskBoard, thresholds: Thresholds, now: Date): Alert[] {
-  const unreadable = mistakes.map(({ source, ...mistake }): AlertDraft => ({
+  const fileAlerts = mistakes.map(({ source, ...mistake }): AlertDraft => ({
     kind: 'task-file',
     about: [source, mistake.message],
     message: formatMistake(source, mistake),
@@ -77,7 +77,7 @@ export function getTaskAlerts({ tasks, mistakes }: TaskBoard, thresholds: Thresh
     action: { kind: 'open', file: source, line: mistake.line },
   }));
   return [
-    ...createAlerts(undefined, unreadable),
+    ...createAlerts(undefined, fileAlerts),
     ...tasks.flatMap((task) => createAlerts(getWorkingAgent(task), [getTaskAlert(task, thresholds, now) ?? []].flat())),
   ];
 }

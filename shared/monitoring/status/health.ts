@@ -77,7 +77,7 @@ export function getAgentHealth(
     time: report?.sentAt && correctForSkew(report.sentAt, -skewMs),
     newest: report?.newest,
   };
-  const checked = getEvalStatuses(evals, deployed, snapshot?.machine?.evals, machineNow).map((each): EvalStatus =>
+  const statuses = getEvalStatuses(evals, deployed, snapshot?.machine?.evals, machineNow).map((each): EvalStatus =>
     isUnknown && each.state === 'passes' ? { ...each, state: 'unknown' } : each,
   );
   return {
@@ -92,22 +92,22 @@ export function getAgentHealth(
     hasOldStatus: Object.keys(reported.parts).length > Object.keys(status).length,
     statusProblem: reported.problem,
     days: reported.days,
-    evals: checked,
-    checks: summarizeEvals(checked),
+    evals: statuses,
+    checks: summarizeEvals(statuses),
   };
 }
 
 /** Counts the tasks with recorded attempts, and those that succeeded at the first attempt. An attempt after a success starts a new task. */
 export function countFirstTries(attempts: readonly Attempt[]): { tasks: number; succeeded: number } {
-  let open: string[] = [];
+  let failedTasks: string[] = [];
   const tally = { tasks: 0, succeeded: 0 };
   for (const { task, result } of attempts.filter((attempt) => attempt.task !== '')) {
-    const others = open.filter((each) => !isSameTask(each, task));
-    if (others.length === open.length) {
+    const others = failedTasks.filter((each) => !isSameTask(each, task));
+    if (others.length === failedTasks.length) {
       tally.tasks++;
       if (result === 'succeeded') tally.succeeded++;
     }
-    open = result === 'failed' ? [...others, task] : others;
+    failedTasks = result === 'failed' ? [...others, task] : others;
   }
   return tally;
 }

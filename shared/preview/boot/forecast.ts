@@ -78,7 +78,7 @@ export function buildBootSource(
   approved: Files,
   unread: readonly string[] = [],
 ): BootSource {
-  const textless = (names: readonly string[]): BootSource['files'] =>
+  const withoutText = (names: readonly string[]): BootSource['files'] =>
     Object.fromEntries(names.map((path) => [path, null]));
   // Writing a file breaks its hard link.
   const hardLinked = (snapshot.hardLinked ?? []).filter(
@@ -87,10 +87,10 @@ export function buildBootSource(
   return {
     files: {
       ...snapshot.machine?.readOnly,
-      ...textless(unread),
+      ...withoutText(unread),
       ...withBootBlock(disk, profile.blockFile),
       // A snapshot keeps a skipped file's last known text, but the current text may be different.
-      ...textless(Object.keys(snapshot.skipped)),
+      ...withoutText(Object.keys(snapshot.skipped)),
     },
     isReported: true,
     oddities: { ...Object.fromEntries(hardLinked.map((path) => [path, 'hard-link'])), ...snapshot.skipped },
@@ -116,20 +116,20 @@ const describeWhatIf = (limits: BootLimits = {}): string[] =>
 function describeSettingSources(
   { config, expected: { machine } }: AgentSyncState,
   profile: Profile,
-  isOwn: boolean,
+  isActualRuntime: boolean,
 ): string[] {
   if (!machine)
     return [
       `Its machine has not reported yet, so this assumes the version in steward.yaml, default limits, and a workspace at ${getDefaultWorkspacePath(profile)}`,
     ];
   const declared = getProfile(config.runtime);
-  const differs =
+  const mismatchNote =
     formatRuntimeSpec(declared) === formatRuntimeSpec(profile) ? '' : `. steward.yaml says ${declared.version}`;
   const version = machine.version
-    ? `Its machine reports ${formatProfileTitle(profile)}, ${machine.version.evidence}${differs}`
+    ? `Its machine reports ${formatProfileTitle(profile)}, ${machine.version.evidence}${mismatchNote}`
     : 'Its machine could not detect the version, so the one in steward.yaml is assumed';
   return [
-    ...(isOwn && profile.version ? [version] : []),
+    ...(isActualRuntime && profile.version ? [version] : []),
     `Its machine reports a workspace at ${machine.at}${(machine.settings ?? machine.problem) ? '' : ', and found no config, so default limits are assumed'}`,
     ...machine.assumptions,
   ];
@@ -162,20 +162,22 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const next = applyDeployments(expected, [deployment]);
   const plan = planDisk(next);
   // The request for an edit stays in the boot block, because it uses budget until the agent makes the edit.
-  const wanted = options.approvedOnly
+  const intendedDisk = options.approvedOnly
     ? { files: rendering.files, block: deployment.block }
     : { ...plan, files: next.files };
-  const isWanted = options.editsMade ?? options.approvedOnly;
+  const showsIntended = options.editsMade ?? options.approvedOnly;
 
-  const unseen = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
-  const isOwn = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
+  const skippedBootFiles = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
+  const isActualRuntime = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
   const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
   const withheld = getWithheldFiles(next);
   const assumptions = describeWhatIf(options.limits);
   if (unheard) assumptions.push(`${unheard}. This is based on its last report`);
-  assumptions.push(...describeSettingSources(subject.syncState, profile, isOwn));
-  if (unseen.length > 0)
-    assumptions.push(`Sync does not read ${formatList(unseen)} on that machine, so the text there is unknown`);
+  assumptions.push(...describeSettingSources(subject.syncState, profile, isActualRuntime));
+  if (skippedBootFiles.length > 0)
+    assumptions.push(
+      `Sync does not read ${formatList(skippedBootFiles)} on that machine, so the text there is unknown`,
+    );
   for (const path of new Set(next.secrets.map((secret) => secret.path)))
     assumptions.push(
       withheld.includes(path)
@@ -186,11 +188,18 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     const files = formatList(profile.guarded, 'or');
     assumptions.push(`Its machine cannot read OpenClaw’s record, so it is not known whether ${files} was dropped`);
   }
-  for (const path of isWanted ? [] : next.owed)
+  for (const path of showsIntended ? [] : next.owed)
     assumptions.push(`${path} is shown as it is on disk, because the agent has not made your requested edit yet`);
   return {
     profile,
-    source: buildBootSource(next, isWanted ? wanted : plan, profile, subject.today, rendering.files, subject.unread),
+    source: buildBootSource(
+      next,
+      showsIntended ? intendedDisk : plan,
+      profile,
+      subject.today,
+      rendering.files,
+      subject.unread,
+    ),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,
@@ -234,8 +243,8 @@ export const getCarriedState = ({ block, sources }: Forecast, name: string): Blo
 export function bootForecast(forecast: Forecast, session: SessionKind): Boot {
   const boot = computeBoot(forecast.profile, forecast.source, session);
   const files = boot.files.map((file) => {
-    const carried = file.status === 'not-loaded' ? getCarriedState(forecast, file.name) : undefined;
-    return carried ? { ...file, reason: BLOCK_INCLUSION_LABELS[carried] } : file;
+    const inclusion = file.status === 'not-loaded' ? getCarriedState(forecast, file.name) : undefined;
+    return inclusion ? { ...file, reason: BLOCK_INCLUSION_LABELS[inclusion] } : file;
   });
   return { ...boot, files, unheard: forecast.unheard, assumptions: [...forecast.assumptions, ...boot.assumptions] };
 }

@@ -38,20 +38,20 @@ export function buildAgentBootInput(
   syncState: AgentSyncState,
   fleet: FleetFiles,
   today: string,
-  wanted: (path: string) => boolean = () => false,
+  isNeeded: (path: string) => boolean = () => false,
 ): AgentBootInput {
   const { name, config, expected, decided } = syncState;
   const runtime = getAgentRuntime(syncState);
   const profile = getProfile(runtime);
-  const matters = (path: string): boolean =>
+  const isRelevant = (path: string): boolean =>
     profile.mayLoad(path, expected.machine?.settings ?? {}) ||
     SHARED_FOLDER + path in fleet.files ||
     config.pins.some((pin) => pin.file === path) ||
-    wanted(path);
-  const own = getAgentFolder(name);
-  const ownPaths = listPathsInFolder(fleet.files, own).map((path) => path.slice(own.length));
+    isNeeded(path);
+  const agentFolder = getAgentFolder(name);
+  const ownPaths = listPathsInFolder(fleet.files, agentFolder).map((path) => path.slice(agentFolder.length));
   const shared = listPathsInFolder(fleet.files, SHARED_FOLDER);
-  const carried = [...ownPaths.filter(matters).map((path) => own + path), ...shared];
+  const fleetPaths = [...ownPaths.filter(isRelevant).map((path) => agentFolder + path), ...shared];
   const created = Object.keys(expected.files).filter((path) => !(path in decided.base));
   return {
     kind: 'agent',
@@ -60,22 +60,22 @@ export function buildAgentBootInput(
       ...syncState,
       expected: {
         ...expected,
-        files: pickFiles(expected.files, matters),
-        found: pickFiles(expected.found, matters),
-        holds: expected.holds.filter((hold) => matters(hold.path)),
+        files: pickFiles(expected.files, isRelevant),
+        found: pickFiles(expected.found, isRelevant),
+        holds: expected.holds.filter((hold) => isRelevant(hold.path)),
       },
       decided: {
         ...decided,
-        base: pickFiles(decided.base, matters),
-        verdicts: decided.verdicts.filter((verdict) => matters(verdict.path)),
+        base: pickFiles(decided.base, isRelevant),
+        verdicts: decided.verdicts.filter((verdict) => isRelevant(verdict.path)),
         reopened: [],
       },
     },
     fleet: {
       blockModes: fleet.blockModes,
-      files: Object.fromEntries(carried.map((path) => [path, assertDefined(fleet.files[path])])),
+      files: Object.fromEntries(fleetPaths.map((path) => [path, assertDefined(fleet.files[path])])),
     },
-    unread: [...new Set([...ownPaths, ...created])].filter((path) => !matters(path)),
+    unread: [...new Set([...ownPaths, ...created])].filter((path) => !isRelevant(path)),
     today,
   };
 }

@@ -45,8 +45,8 @@ export function describeCutConstraints(name: string, forecast: Forecast): string
 
 /** Constraints are unknown if Steward cannot read the file that contains the boot block. */
 export function describeUnknownConstraints(name: string, { source, profile, block }: Forecast): string[] {
-  const unseen = block?.carried[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
-  return unseen ? [`It is unknown whether ${name}’s constraints reach the prompt. ${unseen}.`] : [];
+  const reason = block?.carried[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
+  return reason ? [`It is unknown whether ${name}’s constraints reach the prompt. ${reason}.`] : [];
 }
 
 export interface DeployProblem {

@@ -33,8 +33,8 @@ export function getConstraintLoading(forecast: Forecast, rule: Rule): Constraint
   const block = findBlockRange(text);
   const from = text.slice(0, block.to).indexOf(line, block.from);
   function getOutcome(boot: Boot): PassageOutcome {
-    const unseen = explainUnknownFile(forecast.source, blockFile);
-    if (unseen) return { arrival: 'unknown', reason: unseen };
+    const reason = explainUnknownFile(forecast.source, blockFile);
+    if (reason) return { arrival: 'unknown', reason };
     if (from === -1) return { arrival: 'cut', reason: 'The boot block has no room for it' };
     const outcome = getRangeOutcome(forecast, boot, blockFile, { from, to: from + line.length });
     return outcome.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : outcome;
@@ -70,7 +70,7 @@ export function getConstraintEnforcement(
   hook: HookReport | undefined,
   unheard?: string,
 ): ConstraintEnforcement {
-  const not = (
+  const inactive = (
     state: ConstraintEnforcement['state'],
     reason: string,
     label = 'Not enforced',
@@ -79,17 +79,21 @@ export function getConstraintEnforcement(
     label,
     reason,
   });
-  if (constraint.mistakes.length > 0) return not('unenforced', 'It has an error.');
-  if (!hasMatchers(constraint)) return not('told', 'It has no matcher, so it is in the prompt, but not enforced.');
-  if (unheard) return not('unknown', `${unheard}.`, 'Unknown');
-  if (!hook) return not('unenforced', 'Its machine has not reported yet.');
-  if (hook.hindrance) return not('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
+  if (constraint.mistakes.length > 0) return inactive('unenforced', 'It has an error.');
+  if (!hasMatchers(constraint)) return inactive('told', 'It has no matcher, so it is in the prompt, but not enforced.');
+  if (unheard) return inactive('unknown', `${unheard}.`, 'Unknown');
+  if (!hook) return inactive('unenforced', 'Its machine has not reported yet.');
+  if (hook.hindrance) return inactive('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
   const fingerprint = getRuleFingerprint(constraint);
   const deployed = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
   if (deployed.length > 0 && !deployed.includes(fingerprint))
-    return not('earlier', 'An earlier version is enforced until you deploy and its machine syncs.', 'Earlier version');
+    return inactive(
+      'earlier',
+      'An earlier version is enforced until you deploy and its machine syncs.',
+      'Earlier version',
+    );
   if (deployed.length === 0)
-    return not('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not deployed yet');
+    return inactive('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not deployed yet');
   return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
 }
 

@@ -45,13 +45,14 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
-  const waiting = describePendingWrites(snapshot);
+  const pendingWrites = describePendingWrites(snapshot);
   // Two kinds of skipped file do not matter: logs do not steer the agent, and its own new files were never deployed.
-  const unseen = Object.entries(snapshot.skipped)
+  const skipReasons = Object.entries(snapshot.skipped)
     .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
     .map(([path, skipReason]) => describeSkippedFile(path, skipReason));
-  if (unseen.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...unseen, ...waiting])] };
-  if (waiting.length > 0) return { state: 'waiting', deployment, reasons: waiting };
+  if (skipReasons.length > 0)
+    return { state: 'unknown', deployment, reasons: [...new Set([...skipReasons, ...pendingWrites])] };
+  if (pendingWrites.length > 0) return { state: 'waiting', deployment, reasons: pendingWrites };
   const receipt = findConfirmingReceipt(snapshot.machine?.hook?.receipts ?? [], deployment);
   return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
 }

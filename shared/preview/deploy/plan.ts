@@ -32,24 +32,28 @@ export function previewDeployment(
 ): DeploymentPreview {
   const profile = getProfile(withRuntimeVersion(deployment.runtime, expected.machine?.version?.value));
   const next = applyDeployments(expected, [deployment]);
-  const wanted = (snapshot: Snapshot): Files =>
+  const getIntendedFiles = (snapshot: Snapshot): Files =>
     withBootBlock({ files: snapshot.files, block: planDisk(snapshot).block }, profile.blockFile);
-  const booted = (snapshot: Snapshot, approved: Files): BootWithFiles => {
+  const bootMain = (snapshot: Snapshot, approved: Files): BootWithFiles => {
     const source = buildBootSource(snapshot, planDisk(snapshot), profile, today, approved);
     return { boot: computeBoot(profile, source, 'main'), files: source.files };
   };
-  const figures = ({ boot }: BootWithFiles): DeploymentPreview['before'] => ({
+  const summarize = ({ boot }: BootWithFiles): DeploymentPreview['before'] => ({
     survival: getBootSurvival(boot),
     ...boot.budget,
   });
 
-  const [old, before, after] = [wanted(expected), booted(expected, deployment.base), booted(next, deployment.approved)];
+  const [oldFiles, before, after] = [
+    getIntendedFiles(expected),
+    bootMain(expected, deployment.base),
+    bootMain(next, deployment.approved),
+  ];
   return {
-    files: Object.entries(diffFiles(old, wanted(next))).map(([path, text]) =>
-      buildFileDifference(path, old[path], text ?? undefined, next.owed.includes(path)),
+    files: Object.entries(diffFiles(oldFiles, getIntendedFiles(next))).map(([path, text]) =>
+      buildFileDifference(path, oldFiles[path], text ?? undefined, next.owed.includes(path)),
     ),
-    before: figures(before),
-    after: figures(after),
+    before: summarize(before),
+    after: summarize(after),
     isUnknown: unheard !== undefined || isBootUncertain(after.boot),
     unit: profile.unit,
     shifts: compareBoots(before, after),

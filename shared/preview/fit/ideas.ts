@@ -76,13 +76,13 @@ function pickFewestParts(
 /** The memory file that receives text moved out of `name`. Returns its name in the workspace and its path in the project. */
 function getNotesFile(name: string, path: string): [name: string, path: string] {
   const base = `${baseName(name).replace(/\.md$/i, '').toLowerCase()}-details.md`;
-  const own = getRuntimeRoot(name) === '@memory' ? name : stripHomePrefix(name);
+  const nameInFolder = getRuntimeRoot(name) === '@memory' ? name : stripHomePrefix(name);
   const notes = getRuntimeRoot(name) === '@memory' ? `@memory/${base}` : `memory/${base}`;
-  return [getRuntimeRoot(name) === '@home' ? `@home/${notes}` : notes, path.slice(0, -own.length) + notes];
+  return [getRuntimeRoot(name) === '@home' ? `@home/${notes}` : notes, path.slice(0, -nameInFolder.length) + notes];
 }
 
-function suggestMoveOut(oversized: OversizedFile, now: FitTrial, sourceName: string, goal: Goal): FitIdea[] {
-  const { forecast, boot } = now;
+function suggestMoveOut(oversized: OversizedFile, current: FitTrial, sourceName: string, goal: Goal): FitIdea[] {
+  const { forecast, boot } = current;
   const path = forecast.sources[sourceName];
   const text = path && oversized.texts[path];
   const file = findBootFile(boot, sourceName);
@@ -100,11 +100,11 @@ function suggestMoveOut(oversized: OversizedFile, now: FitTrial, sourceName: str
       ? notesName
       : undefined;
   const buildChange = (parts: readonly MovablePart[]): FitChange => {
-    const [left, notes] = movePartsOut(text, parts, oversized.texts[notesPath] ?? '', pathForAgent);
-    return { drafts: { [path]: left, [notesPath]: notes }, locks };
+    const [remainingText, notes] = movePartsOut(text, parts, oversized.texts[notesPath] ?? '', pathForAgent);
+    return { drafts: { [path]: remainingText, [notesPath]: notes }, locks };
   };
 
-  const isPinned = createOverlapTest(now.pins.flatMap(({ pin }) => findPinPassages(pin, text).flat()));
+  const isPinned = createOverlapTest(current.pins.flatMap(({ pin }) => findPinPassages(pin, text).flat()));
   const coverage = getLineCoverage(text, forecast.source.files[sourceName] ?? '', file);
   const lostShare = (part: MovablePart): number => {
     const lineCount = getLineNumber(text.slice(part.from, part.to).trimEnd(), Infinity);
@@ -140,22 +140,22 @@ function suggestMoveOut(oversized: OversizedFile, now: FitTrial, sourceName: str
 }
 
 /** Moves the sections with cut pins to the top of `target`. If that does not work, moves only their entries. */
-function suggestMoveUp(oversized: OversizedFile, now: FitTrial, target: string, goal: Goal): FitIdea[] {
-  const { sources } = now.forecast;
+function suggestMoveUp(oversized: OversizedFile, current: FitTrial, target: string, goal: Goal): FitIdea[] {
+  const { sources } = current.forecast;
   const [from, to] = [sources[oversized.file], sources[target]];
   const text = from && oversized.texts[from];
   if (!from || !to || !text) return [];
-  const pins = listCutPins(oversized, now).map(({ pin }) => pin);
+  const pins = listCutPins(oversized, current).map(({ pin }) => pin);
   const passages = pins.flatMap((pin) => findPinPassages(pin, text));
   const starts = passages.flatMap(([first]) => first ?? []);
   const outermost = findEnclosingSections(text, starts);
   const entries = pins.every((pin) => pin.text) ? listEntryParts(text).filter(createOverlapTest(passages.flat())) : [];
 
   for (const parts of [outermost, entries].filter((some) => some.length > 0)) {
-    const left = withoutParts(text, parts);
+    const remainingText = withoutParts(text, parts);
     const drafts = {
-      [from]: left,
-      [to]: withPartsOnTop(from === to ? left : (oversized.texts[to] ?? ''), text, parts),
+      [from]: remainingText,
+      [to]: withPartsOnTop(from === to ? remainingText : (oversized.texts[to] ?? ''), text, parts),
     };
     if (!goal(runFitTrial(oversized, { drafts }))) continue;
     const what = listTitles(parts) ? `“${listTitles(parts)}”` : `the pinned ${parts.length > 1 ? 'lines' : 'line'}`;
@@ -169,8 +169,8 @@ function suggestMoveUp(oversized: OversizedFile, now: FitTrial, target: string, 
   return [];
 }
 
-function suggestDropRepeats(oversized: OversizedFile, now: FitTrial): FitIdea[] {
-  const path = now.forecast.sources[oversized.file];
+function suggestDropRepeats(oversized: OversizedFile, current: FitTrial): FitIdea[] {
+  const path = current.forecast.sources[oversized.file];
   const text = path && oversized.texts[path];
   const repeats = text ? findRepeats(text) : [];
   if (!path || !text || repeats.length === 0) return [];
@@ -181,7 +181,7 @@ function suggestDropRepeats(oversized: OversizedFile, now: FitTrial): FitIdea[] 
 
 const suggestPointers = ({ forecast }: FitTrial): FitIdea[] =>
   Object.entries(forecast.block?.carried ?? {})
-    .filter(([, carried]) => carried === 'full')
+    .filter(([, inclusion]) => inclusion === 'full')
     .map(([path]) => ({
       kind: 'pointer',
       title: `Include ${path} as a pointer`,
@@ -189,18 +189,18 @@ const suggestPointers = ({ forecast }: FitTrial): FitIdea[] =>
       change: { blockModes: { [path]: 'pointer' } },
     }));
 
-function suggestRaisedLimits(oversized: OversizedFile, now: FitTrial): FitIdea[] {
-  const { profile, source } = now.forecast;
+function suggestRaisedLimits(oversized: OversizedFile, current: FitTrial): FitIdea[] {
+  const { profile, source } = current.forecast;
   const roundUp = (size: number): number => Math.ceil(size / 1_000) * 1_000;
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
-  const current = (kind: LimitKind): number => profile.limits[kind]?.getValue(source.settings) ?? Infinity;
-  const fileLimit = Math.max(current('fileLimit'), roundUp(now.file?.written ?? 0));
+  const getLimit = (kind: LimitKind): number => profile.limits[kind]?.getValue(source.settings) ?? Infinity;
+  const fileLimit = Math.max(getLimit('fileLimit'), roundUp(current.file?.written ?? 0));
   const needed = { fileLimit, totalLimit: Infinity };
   const unbounded = runFitTrial(oversized, {
     limits: Object.fromEntries(kinds.map((kind) => [kind, Math.min(needed[kind], Number.MAX_SAFE_INTEGER)])),
   });
   needed.totalLimit = roundUp(unbounded.boot.budget.spent);
-  const raised = kinds.filter((kind) => needed[kind] > current(kind));
+  const raised = kinds.filter((kind) => needed[kind] > getLimit(kind));
   if (raised.length === 0 || !unbounded.fits) return [];
   const title = `Raise ${formatList(raised.map((kind) => `${LIMIT_LABELS[kind]} to ${formatNumber(needed[kind])}`))}`;
   const detail = `No file changes, but every start costs more. Set it yourself in ${profile.configName}: Steward does not edit limits.`;
@@ -208,30 +208,30 @@ function suggestRaisedLimits(oversized: OversizedFile, now: FitTrial): FitIdea[]
   return [{ kind: 'raise', title, detail, change: { limits } }];
 }
 
-export function listFitIdeas(oversized: OversizedFile, now: FitTrial): FitIdea[] {
-  const cutPins = listCutPins(oversized, now).map((state) => now.pins.indexOf(state));
-  const isSafe: Goal = (trial) => listNewlyBrokenPins(now.pins, trial.pins).length === 0;
+export function listFitIdeas(oversized: OversizedFile, current: FitTrial): FitIdea[] {
+  const cutPins = listCutPins(oversized, current).map((state) => current.pins.indexOf(state));
+  const isSafe: Goal = (trial) => listNewlyBrokenPins(current.pins, trial.pins).length === 0;
   const fits: Goal = (trial) => trial.fits && isSafe(trial);
-  const pinsArrive: Goal = (trial) =>
+  const pinsLoad: Goal = (trial) =>
     isSafe(trial) && cutPins.every((index) => !isPinBroken(assertDefined(trial.pins[index])));
-  const { blockFile } = now.forecast.profile;
+  const { blockFile } = current.forecast.profile;
 
-  const forPins = cutPins.length === 0 ? [] : suggestMoveUp(oversized, now, oversized.file, pinsArrive);
-  const movedIn =
-    cutPins.length === 0 || forPins.length > 0 ? [] : suggestMoveUp(oversized, now, blockFile, pinsArrive);
-  if (now.fits) return [...forPins, ...movedIn];
+  const movesUp = cutPins.length === 0 ? [] : suggestMoveUp(oversized, current, oversized.file, pinsLoad);
+  const movesIn =
+    cutPins.length === 0 || movesUp.length > 0 ? [] : suggestMoveUp(oversized, current, blockFile, pinsLoad);
+  if (current.fits) return [...movesUp, ...movesIn];
 
-  const own = suggestMoveOut(oversized, now, oversized.file, fits);
-  const earlier = now.boot.files
-    .filter((file) => isAttempted(file) && file.spentBefore < (now.file?.spentBefore ?? 0))
+  const movesOut = suggestMoveOut(oversized, current, oversized.file, fits);
+  const earlier = current.boot.files
+    .filter((file) => isAttempted(file) && file.spentBefore < (current.file?.spentBefore ?? 0))
     .toSorted((a, b) => b.charged - a.charged)
-    .slice(0, now.boot.budget.total === null ? 0 : MAX_EARLIER_FILES);
-  const others = earlier.flatMap(({ name }) => suggestMoveOut(oversized, now, name, fits));
-  const moves = [...own, ...forPins, ...movedIn, ...others];
+    .slice(0, current.boot.budget.total === null ? 0 : MAX_EARLIER_FILES);
+  const earlierMovesOut = earlier.flatMap(({ name }) => suggestMoveOut(oversized, current, name, fits));
+  const moves = [...movesOut, ...movesUp, ...movesIn, ...earlierMovesOut];
   return [
-    ...suggestDropRepeats(oversized, now),
+    ...suggestDropRepeats(oversized, current),
     ...moves,
-    ...suggestPointers(now),
-    ...suggestRaisedLimits(oversized, now),
+    ...suggestPointers(current),
+    ...suggestRaisedLimits(oversized, current),
   ];
 }

@@ -31,15 +31,15 @@ function joinTexts(above: string, below: string, ending: string): string {
 }
 
 /** `first` replaces the first part. */
-export function withoutParts(text: string, parts: readonly TextRange[], first = ''): string {
+export function withoutParts(text: string, parts: readonly TextRange[], replacement = ''): string {
   const ending = detectLineEndingOrCr(text);
-  let [left, from] = ['', 0];
+  let [result, from] = ['', 0];
   for (const [index, part] of sortByPosition(parts).entries()) {
-    left = joinTexts(left, text.slice(from, part.from), ending) + (index === 0 ? first : '');
+    result = joinTexts(result, text.slice(from, part.from), ending) + (index === 0 ? replacement : '');
     from = part.to;
   }
   const rest = text.slice(from);
-  return rest === '' ? withoutLastBlanks(left) : joinTexts(left, rest, ending);
+  return rest === '' ? withoutLastBlanks(result) : joinTexts(result, rest, ending);
 }
 
 /** Joins the parts, and repeats above each one the headings and lead-in that give it its meaning. */
@@ -52,13 +52,15 @@ function concatParts(text: string, parts: readonly MovablePart[], ending: string
       const [last, next] = [sorted[index - 1], sorted[index + 1]];
       // Without a heading of its own, the part would read as a continuation of the text above.
       const needsBreak = last && !part.level && !getHeadingLevel(part.context[0] ?? '');
-      const over = last && continues(part, last) ? [] : [...(needsBreak ? [THEMATIC_BREAK] : []), ...part.context];
-      const own =
-        over.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') + text.slice(part.from, part.to);
+      const contextLines =
+        last && continues(part, last) ? [] : [...(needsBreak ? [THEMATIC_BREAK] : []), ...part.context];
+      const partText =
+        contextLines.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') +
+        text.slice(part.from, part.to);
       const listContinues =
         next && !next.level && continues(next, part) && LIST_MARKER.test(text.slice(next.from, next.to));
-      if (next && !listContinues) return withTrailingBlankLine(own, ending);
-      return endsWithNewline(own) ? own : own + ending;
+      if (next && !listContinues) return withTrailingBlankLine(partText, ending);
+      return endsWithNewline(partText) ? partText : partText + ending;
     })
     .join('');
 }
@@ -87,12 +89,12 @@ export function movePartsOut(
 }
 
 /** Puts parts of `from` at the top of `text`. */
-export function withPartsOnTop(text: string, from: string, parts: readonly MovablePart[]): string {
+export function withPartsOnTop(text: string, sourceText: string, parts: readonly MovablePart[]): string {
   const ending = detectLineEndingOrCr(text);
   const { belowTitle, firstSection } = findTopOffsets(text);
   const hasHeadings = parts.some(({ level, context }) => level > 0 || getHeadingLevel(context[0] ?? ''));
   const at = (hasHeadings ? firstSection : undefined) ?? belowTitle;
-  const moved = concatParts(from, parts, ending);
+  const moved = concatParts(sourceText, parts, ending);
   // The old top of the file must not end up under the moved heading, or under the lead-in of the moved list.
   const needsBreak = at !== firstSection && parts.some(({ level, context }) => level > 0 || context.length > 0);
   const after =
@@ -108,16 +110,19 @@ export function withPartsOnTop(text: string, from: string, parts: readonly Movab
  */
 export function findRepeats(text: string): MovablePart[] {
   const getWords = ({ from, to }: MovablePart): string => collapseSpaces(text.slice(from, to));
-  const later = (parts: readonly MovablePart[], getContext: (part: MovablePart) => readonly string[]): MovablePart[] =>
+  const findLaterCopies = (
+    parts: readonly MovablePart[],
+    getContext: (part: MovablePart) => readonly string[],
+  ): MovablePart[] =>
     [
       ...groupBy(parts, (part) => [...getContext(part).map(normalizePhrase), getWords(part)].join('\n')).values(),
     ].flatMap((copies) => copies.slice(1));
-  const sections = later(listSectionParts(text), ({ context }) => context);
+  const sections = findLaterCopies(listSectionParts(text), ({ context }) => context);
   const isInRepeat = createOverlapTest(sections);
   const entries = listEntryParts(text).filter(
     (part) => /^(?:[-*+] .*)?\p{L}/u.test(getWords(part)) && !isInRepeat(part),
   );
-  const undated = ({ context }: MovablePart): string[] =>
+  const getUndatedContext = ({ context }: MovablePart): string[] =>
     context.filter((line) => !(getHeadingLevel(line) && DATE.test(line)));
-  return sortByPosition([...sections, ...later(entries, undated)]);
+  return sortByPosition([...sections, ...findLaterCopies(entries, getUndatedContext)]);
 }

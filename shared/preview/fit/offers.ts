@@ -62,8 +62,8 @@ function listOfferDifferences(
   const [before, after] = [now, next].map(({ forecast }) => forecast.source.files[blockFile] ?? '');
   if (change.blockModes) return [buildFileDifference(blockFile, before, after, false)];
   return Object.entries(change.drafts ?? {}).map(([path, text]) => {
-    const waits = next.forecast.requested.some((name) => next.forecast.sources[name] === path);
-    return buildFileDifference(path, oversized.texts[path], text, waits);
+    const isRequested = next.forecast.requested.some((name) => next.forecast.sources[name] === path);
+    return buildFileDifference(path, oversized.texts[path], text, isRequested);
   });
 }
 
@@ -75,7 +75,7 @@ export function listFitOffers(
   const now = runFitTrial(oversized);
   const before = summarizeTrial(now);
   const getPinStates = memoize((other: BootInput) => checkPins(other));
-  const harmsOthers = ({ change }: FitIdea): boolean =>
+  const breaksOtherPins = ({ change }: FitIdea): boolean =>
     !change.limits &&
     others.some((other) => listNewlyBrokenPins(getPinStates(other), checkPins(other, change)).length > 0);
 
@@ -83,7 +83,7 @@ export function listFitOffers(
     const next = runFitTrial(oversized, idea.change);
     const result = summarizeTrial(next);
     const helps = result.brokenPins < before.brokenPins || (!now.fits && result.survival > before.survival);
-    if (!helps || listNewlyBrokenPins(now.pins, next.pins).length > 0 || harmsOthers(idea)) return [];
+    if (!helps || listNewlyBrokenPins(now.pins, next.pins).length > 0 || breaksOtherPins(idea)) return [];
     const { profile, source } = now.forecast;
     return {
       ...idea,

@@ -65,20 +65,23 @@ function parseOutline(text: string): Outline {
 }
 
 /** The outermost sections. Where `splits` returns true, the subsections are used instead. */
-export function listSectionParts(text: string, splits: (section: MovablePart) => boolean = () => false): MovablePart[] {
+export function listSectionParts(
+  text: string,
+  shouldSplit: (section: MovablePart) => boolean = () => false,
+): MovablePart[] {
   const parts: MovablePart[] = [];
   for (const section of parseOutline(text).sections)
-    if (section.from >= (parts.at(-1)?.to ?? 0) && !splits(section)) parts.push(section);
+    if (section.from >= (parts.at(-1)?.to ?? 0) && !shouldSplit(section)) parts.push(section);
   return parts;
 }
 
 /** The smallest section around each range, except for those that are inside another one of them. */
 export function findEnclosingSections(text: string, ranges: readonly TextRange[]): MovablePart[] {
   const { sections } = parseOutline(text);
-  const startOver = ({ from }: TextRange): number | undefined =>
+  const findSectionStart = ({ from }: TextRange): number | undefined =>
     sections[binarySearch(sections.length, (at) => assertDefined(sections[at]).from > from) - 1]?.from;
-  const around = new Set(ranges.map(startOver));
-  return listSectionParts(text, ({ from }) => !around.has(from));
+  const sectionStarts = new Set(ranges.map(findSectionStart));
+  return listSectionParts(text, ({ from }) => !sectionStarts.has(from));
 }
 
 const isLeadIn = ({ text }: TextUnit): boolean => /[:：][*_]*\s*$/.test(text);

@@ -48,6 +48,6 @@ export const listNewlyBrokenPins = (before: readonly PinState[], after: readonly
   after.filter((state, index) => isPinBroken(state) && !isPinBroken(before[index] ?? state));
 
 /** The smallest number from 1 to `most` that passes. If a number passes, all larger ones must pass too. */
-export function findSmallestPassing(most: number, passes: (count: number) => boolean): number | undefined {
-  return most >= 1 && passes(most) ? 1 + binarySearch(most - 1, (index) => passes(index + 1)) : undefined;
+export function findSmallestPassing(max: number, passes: (count: number) => boolean): number | undefined {
+  return max >= 1 && passes(max) ? 1 + binarySearch(max - 1, (index) => passes(index + 1)) : undefined;
 }

@@ -69,10 +69,10 @@ const getNormalizedApprovedTexts = memoizeWeak(({ approved = {}, block }: Foreca
 
 /** Whether a line is in any approved file, or in the boot block, which is built from approved files. */
 function isApprovedLine(forecast: Forecast, text: string, line: TextRange | undefined): boolean {
-  const written = text.slice(line?.from, line?.to);
+  const lineText = text.slice(line?.from, line?.to);
   // The line usually matches exactly, which avoids normalizing every file.
-  if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(written))) return true;
-  const words = normalizePhrase(stripLineMarker(written));
+  if (Object.values(forecast.approved ?? {}).some((approved) => approved.includes(lineText))) return true;
+  const words = normalizePhrase(stripLineMarker(lineText));
   return getNormalizedApprovedTexts(forecast).some((approved) => approved.includes(words));
 }
 
@@ -95,17 +95,20 @@ function explainUncertainAbsence(
   { source, approved = {} }: Forecast,
   main: Boot,
   pin: Pin,
-  own: string | undefined,
+  pinnedFile: string | undefined,
 ): string | undefined {
   const movedTo = Object.keys(source.oddities).filter((file) => findPinPassages(pin, approved[file] ?? '').length > 0);
-  const unseen = [own ?? pin.file, ...movedTo].map((file) => explainUnknownFile(source, file)).find(Boolean);
-  const isUnread = own !== undefined && (source.files[own] === null || findBootFile(main, own)?.withheld);
-  return unseen ?? (isUnread ? `Steward does not have the text of ${own}` : undefined);
+  const unknownReason = [pinnedFile ?? pin.file, ...movedTo]
+    .map((file) => explainUnknownFile(source, file))
+    .find(Boolean);
+  const isUnread =
+    pinnedFile !== undefined && (source.files[pinnedFile] === null || findBootFile(main, pinnedFile)?.withheld);
+  return unknownReason ?? (isUnread ? `Steward does not have the text of ${pinnedFile}` : undefined);
 }
 
 function checkPinInFile(
   forecast: Forecast,
-  boots: (session: SessionKind) => Boot,
+  getBoot: (session: SessionKind) => Boot,
   pin: Pin,
   file: string,
 ): PinState | undefined {
@@ -117,7 +120,7 @@ function checkPinInFile(
     forecast.readOnly.includes(file) || passages.every(([first]) => isApprovedLine(forecast, text, first?.[0]));
   // An agent's note that only quotes a rule does not count as that rule.
   if (!isInPlace && !isApproved) return undefined;
-  const failing = pin.sessions.flatMap((session) => {
+  const failures = pin.sessions.flatMap((session) => {
     const { profile } = forecast;
     if (!profile.sessions.includes(session))
       return {
@@ -125,21 +128,21 @@ function checkPinInFile(
         arrival: 'cut',
         reason: `Steward does not know this session kind for ${formatProfileTitle(profile)}`,
       };
-    const getOutcome = (copy: PinPassage): PassageOutcome => getPassageOutcome(forecast, boots(session), file, copy);
+    const getOutcome = (copy: PinPassage): PassageOutcome => getPassageOutcome(forecast, getBoot(session), file, copy);
     const outcomes = passages.map((copies) => assertDefined(copies.map(getOutcome).toSorted(byArrival)[0]));
     const worst = assertDefined(outcomes.toSorted(byArrival).at(-1));
     return worst.arrival === 'whole' ? [] : { session, ...worst };
   });
-  const moved = isInPlace ? '' : `It has moved to ${file}.`;
+  const moveNote = isInPlace ? '' : `It has moved to ${file}.`;
   const isChanged = listChangedPinLines(forecast, pin, file).length > 0;
-  const change = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line or the lines around it'}, and that is not approved.`;
+  const changeNote = `The agent has changed ${pin.text === undefined ? 'the section' : 'the line or the lines around it'}, and that is not approved.`;
 
   const formatSessions = (some: readonly SessionKind[]): string =>
     formatList(some.map((session) => SESSION_LABELS[session].toLowerCase()));
   const explain = (reason: string): string =>
-    [moved, reason, isChanged && change, ...getProfileWarnings(forecast.profile)].filter(Boolean).join(' ');
-  const cut = failing.filter(({ arrival }) => arrival !== 'unknown');
-  const worst = cut.length > 0 ? cut : failing;
+    [moveNote, reason, isChanged && changeNote, ...getProfileWarnings(forecast.profile)].filter(Boolean).join(' ');
+  const cut = failures.filter(({ arrival }) => arrival !== 'unknown');
+  const worst = cut.length > 0 ? cut : failures;
   if (worst[0]) {
     const reason = explain(`${worst[0].reason} (${formatSessions(worst.map(({ session }) => session))}).`);
     return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, deep: false };
@@ -147,26 +150,33 @@ function checkPinInFile(
   const uncertainty = explainUncertainLoad(forecast, file);
   if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), deep: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
-  const deep = isMidPrompt(boots(assertDefined(pin.sessions[0])), text.slice(from, to));
-  const plain = `It loads in full (${formatSessions(pin.sessions)}).`;
+  const deep = isMidPrompt(getBoot(assertDefined(pin.sessions[0])), text.slice(from, to));
+  const plainReason = `It loads in full (${formatSessions(pin.sessions)}).`;
   if (isChanged) return { pin, status: 'changed', file, reason: explain(''), deep };
-  return { pin, status: 'holds', file, reason: explain(plain), remarkable: explain(plain) !== plain, deep };
+  return {
+    pin,
+    status: 'holds',
+    file,
+    reason: explain(plainReason),
+    remarkable: explain(plainReason) !== plainReason,
+    deep,
+  };
 }
 
 /** A pin follows its text when that moves: within its file, or to any other file that Steward has read. */
 export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): PinState[] {
-  const boots = memoize((session: SessionKind) => bootForecast(forecast, session));
+  const getBoot = memoize((session: SessionKind) => bootForecast(forecast, session));
   return pins.map((pin) => {
-    const own = findPinnedFile(forecast, pin.file);
-    const inPlace = own === undefined ? undefined : checkPinInFile(forecast, boots, pin, own);
+    const pinnedFile = findPinnedFile(forecast, pin.file);
+    const inPlace = pinnedFile === undefined ? undefined : checkPinInFile(forecast, getBoot, pin, pinnedFile);
     if (inPlace) return inPlace;
     const elsewhere = Object.keys(forecast.source.files).flatMap(
-      (file) => checkPinInFile(forecast, boots, pin, file) ?? [],
+      (file) => checkPinInFile(forecast, getBoot, pin, file) ?? [],
     );
     const moved = elsewhere.find((state) => !isPinBroken(state));
     if (moved) return moved;
-    const uncertainty = explainUncertainAbsence(forecast, boots('main'), pin, own);
-    if (uncertainty) return { pin, status: 'unknown', file: own, reason: `${uncertainty}.`, deep: false };
+    const uncertainty = explainUncertainAbsence(forecast, getBoot('main'), pin, pinnedFile);
+    if (uncertainty) return { pin, status: 'unknown', file: pinnedFile, reason: `${uncertainty}.`, deep: false };
     const reason = `Its text is gone: it is not in ${pin.file} or in any other file that loads.`;
     return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, deep: false };
   });
@@ -179,19 +189,19 @@ export const getPins = (subject: BootInput): readonly Pin[] =>
 export function checkPins(subject: BootInput, options: ForecastOptions = {}, pins = getPins(subject)): PinState[] {
   if (pins.length === 0) return [];
   const forecastWith = (more: ForecastOptions): Forecast => buildForecast(subject, { ...options, ...more });
-  const wanted = forecastWith({ editsMade: true });
-  const states = checkForecastPins(wanted, pins);
-  const today = wanted.requested.length > 0 ? checkForecastPins(forecastWith({ editsMade: false }), pins) : [];
+  const intended = forecastWith({ editsMade: true });
+  const states = checkForecastPins(intended, pins);
+  const statesOnDisk = intended.requested.length > 0 ? checkForecastPins(forecastWith({ editsMade: false }), pins) : [];
   const isGone = ({ status }: PinState): boolean => status === 'gone';
-  const approved = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
+  const approvedStates = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
-    if (isGone(state) && !isGone(approved[index] ?? state))
+    if (isGone(state) && !isGone(approvedStates[index] ?? state))
       return {
         ...state,
         reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
       };
-    const isWaiting = state.status === 'holds' && isPinBroken(today[index] ?? state);
-    const reason = `It loads only after the agent has made your requested edit to ${formatList(wanted.requested)}.`;
+    const isWaiting = state.status === 'holds' && isPinBroken(statesOnDisk[index] ?? state);
+    const reason = `It loads only after the agent has made your requested edit to ${formatList(intended.requested)}.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;
   });
 }

@@ -16,7 +16,7 @@ const MAX_MATCHES = 50;
 const getCachedEntries = memoizeWeak(getDocEntries);
 
 /** Markup that can start several lines before a rule, and hide it or strike it out. */
-const WRAPPERS = [
+const HIDING_TAGS = [
   ['<!--', '-->'],
   ['<del>', '</del>'],
   ['<s>', '</s>'],
@@ -41,11 +41,16 @@ function findLeadIn(doc: ParsedDoc, top: DocEntry): TextUnit[] {
 /** The whole list item or paragraph, with its parent items and nested items. */
 function listEntryUnits(doc: ParsedDoc, unit: TextUnit): TextUnit[] {
   const entries = getCachedEntries(doc);
-  const family = withParents(entries[unit.index]);
-  const own = assertDefined(family[0]);
-  const under: TextUnit[] = [];
-  for (let at = unit.index + 1; withParents(entries[at]).includes(own); at++) under.push(assertDefined(doc.units[at]));
-  return [...findLeadIn(doc, assertDefined(family.at(-1))), ...family.flatMap(({ units }) => units), ...under];
+  const ancestors = withParents(entries[unit.index]);
+  const entry = assertDefined(ancestors[0]);
+  const nestedUnits: TextUnit[] = [];
+  for (let at = unit.index + 1; withParents(entries[at]).includes(entry); at++)
+    nestedUnits.push(assertDefined(doc.units[at]));
+  return [
+    ...findLeadIn(doc, assertDefined(ancestors.at(-1))),
+    ...ancestors.flatMap(({ units }) => units),
+    ...nestedUnits,
+  ];
 }
 
 /** For each match of the pin's words, the lines that affect their meaning. Spacing and blank lines are ignored. */
@@ -56,13 +61,16 @@ function listPinContexts(pin: Pin, source: string): string[][] {
     const doc = parseDoc(text);
     const { from } = assertDefined(passage[0]);
     const first = findUnitAtOffset(doc, from);
-    const own = doc.units.slice(first.index, findUnitAtOffset(doc, assertDefined(passage.at(-1)).to - 1).index + 1);
-    const openers = WRAPPERS.flatMap(([open, close]) => {
+    const pinUnits = doc.units.slice(
+      first.index,
+      findUnitAtOffset(doc, assertDefined(passage.at(-1)).to - 1).index + 1,
+    );
+    const openers = HIDING_TAGS.flatMap(([open, close]) => {
       const at = text.lastIndexOf(open, from);
       return at > text.lastIndexOf(close, from) ? [findUnitAtOffset(doc, at)] : [];
     });
-    const around = pin.text === undefined ? [] : own.flatMap((unit) => listEntryUnits(doc, unit));
-    return [...new Set([...getParentHeadings(first), ...openers, ...own, ...around])]
+    const around = pin.text === undefined ? [] : pinUnits.flatMap((unit) => listEntryUnits(doc, unit));
+    return [...new Set([...getParentHeadings(first), ...openers, ...pinUnits, ...around])]
       .toSorted((a, b) => a.index - b.index)
       .flatMap((unit) => splitLineTexts(unit.text))
       .filter((line) => !isBlank(line))
@@ -80,7 +88,7 @@ export function diffPinContext(pin: Pin, before: string, after: string): string[
   const known = new Set(old.map((lines) => lines.join('\n')));
   const changed = listPinContexts(pin, after).filter((lines) => !known.has(lines.join('\n')));
   if (changed.length === 0) return [];
-  const [had, has] = [new Set(old.flat()), new Set(changed.flat())];
-  const differing = [...has, ...had].filter((line) => had.has(line) !== has.has(line));
-  return differing.length > 0 ? differing : [...has];
+  const [oldLines, newLines] = [new Set(old.flat()), new Set(changed.flat())];
+  const differing = [...newLines, ...oldLines].filter((line) => oldLines.has(line) !== newLines.has(line));
+  return differing.length > 0 ? differing : [...newLines];
 }

@@ -23,20 +23,22 @@ export function findPinIndex(pins: readonly Pin[], pin: Pin, forecast: Forecast)
 export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
   const file = resolvePinFile(forecast, pin.file) ?? pin.file;
   const getPosition = (each: Pin): string => JSON.stringify(findPinPassages(each, getDecodedText(forecast, file)));
-  const place = getPosition(pin);
+  const position = getPosition(pin);
   return (
     pins[findPinIndex(pins, pin, forecast)] ??
-    pins.find((each) => resolvePinFile(forecast, each.file) === file && place !== '[]' && getPosition(each) === place)
+    pins.find(
+      (each) => resolvePinFile(forecast, each.file) === file && position !== '[]' && getPosition(each) === position,
+    )
   );
 }
 
 /** The session kinds that load a file, directly or through the boot block. */
-export function listSessionsLoadingFile(forecast: Forecast, named: string): SessionKind[] {
-  const name = resolvePinFile(forecast, named) ?? named;
-  const isCarried = ['full', 'rules'].includes(getCarriedState(forecast, name) ?? '');
+export function listSessionsLoadingFile(forecast: Forecast, givenName: string): SessionKind[] {
+  const name = resolvePinFile(forecast, givenName) ?? givenName;
+  const isInBlock = ['full', 'rules'].includes(getCarriedState(forecast, name) ?? '');
   return forecast.profile.sessions.filter((session) => {
     const boot = bootForecast(forecast, session);
-    return [name, ...(isCarried ? [forecast.profile.blockFile] : [])].some((each) => {
+    return [name, ...(isInBlock ? [forecast.profile.blockFile] : [])].some((each) => {
       const file = findBootFile(boot, each);
       return file !== undefined && isAttemptedOrUnknown(file);
     });

@@ -22,9 +22,9 @@ const isInsideWord = (text: string, at: number): boolean =>
 
 /** If the phrase starts or ends in the middle of a word of the text, extends it to the whole word. */
 export function expandToWholeWords(text: string, phrase: string): string {
-  const found = findPhrase(text, phrase);
-  let { from, to } = found[0] ?? { from: 0, to: 0 };
-  if (found.length === 0 || found.some((range) => !isInsideWord(text, range.from) && !isInsideWord(text, range.to)))
+  const matches = findPhrase(text, phrase);
+  let { from, to } = matches[0] ?? { from: 0, to: 0 };
+  if (matches.length === 0 || matches.some((range) => !isInsideWord(text, range.from) && !isInsideWord(text, range.to)))
     return phrase;
   while (isInsideWord(text, from)) from--;
   while (isInsideWord(text, to)) to++;
@@ -35,14 +35,14 @@ export function expandToWholeWords(text: string, phrase: string): string {
 function findLinesWithPhrase(text: string, phrase: string): TextRange[] {
   const lines: TextRange[] = [];
   // One long line may contain the phrase thousands of times. Add it only once.
-  let takenTo = 0;
+  let lastLineEnd = 0;
   for (const { from, to } of findPhrase(text, phrase)) {
-    if (to <= takenTo || isInsideWord(text, from) || isInsideWord(text, to)) continue;
+    if (to <= lastLineEnd || isInsideWord(text, from) || isInsideWord(text, to)) continue;
     const line = { from, to };
     while (line.from > 0 && !LINE_END.test(text.charAt(line.from - 1))) line.from--;
     while (line.to < text.length && !LINE_END.test(text.charAt(line.to))) line.to++;
     lines.push(line);
-    if (!LINE_END.test(text.slice(from, to))) takenTo = line.to;
+    if (!LINE_END.test(text.slice(from, to))) lastLineEnd = line.to;
   }
   return lines;
 }

@@ -29,20 +29,20 @@ function mapOffsets(text: string, size: number): Uint32Array {
 }
 
 /** Normalizes the text once, to search it for many phrases. The finder returns the first `most` matches. */
-export function createPhraseFinder(text: string): (phrase: string, most?: number) => TextRange[] {
+export function createPhraseFinder(text: string): (phrase: string, limit?: number) => TextRange[] {
   const haystack = normalizePhrase(text);
   const offsetsOnce = once(() => mapOffsets(text, haystack.length));
-  return (phrase, most = Infinity) => {
+  return (phrase, limit = Infinity) => {
     const needle = normalizePhrase(phrase);
-    const found: TextRange[] = [];
+    const matches: TextRange[] = [];
     let at = needle === '' ? -1 : haystack.indexOf(needle);
     while (at !== -1) {
       const offsets = offsetsOnce();
       const last = offsets[at + needle.length - 1] ?? 0;
-      found.push({ from: offsets[at] ?? 0, to: last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) });
-      at = found.length < most ? haystack.indexOf(needle, at + needle.length) : -1;
+      matches.push({ from: offsets[at] ?? 0, to: last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1) });
+      at = matches.length < limit ? haystack.indexOf(needle, at + needle.length) : -1;
     }
-    return found;
+    return matches;
   };
 }
 

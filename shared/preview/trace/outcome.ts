@@ -40,14 +40,14 @@ const getSortedRanges = memoizeWeak(({ kept, rewritten, removed }: BootFile) => 
   const removals: RemovedRange[] = [];
   for (const removal of removed.toSorted((a, b) => a.from - b.from))
     if (removal.to > (removals.at(-1)?.to ?? 0)) removals.push(removal);
-  return { kept: mergeRanges(kept), arriving: mergeRanges([...kept, ...rewritten]), removals };
+  return { kept: mergeRanges(kept), keptOrRewritten: mergeRanges([...kept, ...rewritten]), removals };
 });
 
 function getOutcomeInFile(file: BootFile, text: string, range: TextRange): PassageOutcome {
   const { name, reason } = file;
   if (file.status === 'unknown') return { arrival: 'unknown', reason };
   if (!isAttempted(file)) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded. ${reason}` };
-  const { kept, arriving, removals } = getSortedRanges(file);
+  const { kept, keptOrRewritten, removals } = getSortedRanges(file);
   // Lost white space does not count.
   const countLost = (sorted: readonly TextRange[]): number =>
     subtractFromRange(range, findOverlappingRanges(sorted, range)).reduce(
@@ -55,12 +55,12 @@ function getOutcomeInFile(file: BootFile, text: string, range: TextRange): Passa
       0,
     );
   if (countLost(kept) === 0) return { arrival: 'whole', reason: `It loads in full, in ${name}` };
-  if (countLost(arriving) === 0)
+  if (countLost(keptOrRewritten) === 0)
     return { arrival: 'rewritten', reason: `It loads only in rewritten form, in the digest of ${name}. ${reason}` };
 
   const [removal] = findOverlappingRanges(removals, range);
   const why = removal?.reason ?? reason;
-  if (countLost(arriving) < countLost([]))
+  if (countLost(keptOrRewritten) < countLost([]))
     return { arrival: 'part', reason: `Only part of it loads, in ${name}. ${why}` };
   return removal
     ? { arrival: 'removed', reason: `The runtime removes it from ${name}. ${why}` }
@@ -86,9 +86,9 @@ function getOutcomeInBlock(forecast: Forecast, blockFile: BootFile, passage: str
   const outcomes = splitLineTexts(passage)
     .filter((line) => !isBlank(stripLineMarker(line)))
     .map((line): PassageOutcome => {
-      const [found] = block.find(stripLineMarker(line), 1);
-      if (!found) return { arrival: 'removed', reason: 'The boot block leaves it out' };
-      const outcome = getOutcomeInFile(blockFile, text, { from: block.from + found.from, to: block.from + found.to });
+      const [match] = block.find(stripLineMarker(line), 1);
+      if (!match) return { arrival: 'removed', reason: 'The boot block leaves it out' };
+      const outcome = getOutcomeInFile(blockFile, text, { from: block.from + match.from, to: block.from + match.to });
       return outcome.arrival === 'whole'
         ? { ...outcome, reason: `It loads in full, in the boot block of ${blockFile.name}` }
         : outcome;
@@ -101,9 +101,9 @@ export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, ra
   const passage = text.slice(range.from, range.to);
   const [file, blockFile] = [findBootFile(boot, name), findBootFile(boot, forecast.profile.blockFile)];
   if (!file) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded` };
-  const carried = file.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
+  const inclusion = file.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
   const outcome =
-    blockFile && (carried === 'full' || carried === 'rules')
+    blockFile && (inclusion === 'full' || inclusion === 'rules')
       ? getOutcomeInBlock(forecast, blockFile, passage)
       : getOutcomeInFile(file, text, range);
   if (outcome.arrival === 'whole') return outcome;

@@ -15,23 +15,27 @@ const listAgentNames = (cells: readonly TraceCell[]): string =>
 export function summarizeTrace(cells: readonly TraceCell[]): TraceSummary {
   const withStatus = (...statuses: readonly TraceCell['status'][]): TraceCell[] =>
     cells.filter((cell) => statuses.includes(cell.status));
-  const about = (some: readonly TraceCell[], headline: string): TraceSummary => ({ headline, cell: some[0] });
+  const toSummary = (some: readonly TraceCell[], headline: string): TraceSummary => ({ headline, cell: some[0] });
   const [loaded, cut, unloaded] = [withStatus('loaded'), withStatus('cut'), withStatus('not-loaded')];
-  if (cut.length > 0) return about(cut, `It does not reach ${listAgentNames(cut)} in full.`);
-  const lacking = withStatus('absent').filter((cell) => cell.path !== undefined);
-  if (lacking.length > 0) return about(lacking, `It does not reach ${listAgentNames(lacking)}.`);
+  if (cut.length > 0) return toSummary(cut, `It does not reach ${listAgentNames(cut)} in full.`);
+  const approvedButAbsent = withStatus('absent').filter((cell) => cell.path !== undefined);
+  if (approvedButAbsent.length > 0)
+    return toSummary(approvedButAbsent, `It does not reach ${listAgentNames(approvedButAbsent)}.`);
   const unknown = withStatus('unknown');
   const uncertain = loaded.length + unloaded.length > 0 ? unknown : unknown.filter((cell) => cell.file !== undefined);
-  if (uncertain.length > 0) return about(uncertain, `It is unknown whether it reaches ${listAgentNames(uncertain)}.`);
-  if (loaded.length === 0 && unloaded.length > 0) return about(unloaded, 'No session gets this text.');
-  if (loaded.length === 0 && unknown.length > 0) return about(unknown, 'It is in none of the files that Steward has.');
-  if (loaded.length === 0) return about([], 'No agent has this text.');
-  if (unloaded.length === 0) return about(loaded, `It reaches ${listAgentNames(loaded)} in every kind of session.`);
-  const missed = SESSION_KINDS.filter(
+  if (uncertain.length > 0)
+    return toSummary(uncertain, `It is unknown whether it reaches ${listAgentNames(uncertain)}.`);
+  if (loaded.length === 0 && unloaded.length > 0) return toSummary(unloaded, 'No session gets this text.');
+  if (loaded.length === 0 && unknown.length > 0)
+    return toSummary(unknown, 'It is in none of the files that Steward has.');
+  if (loaded.length === 0) return toSummary([], 'No agent has this text.');
+  if (unloaded.length === 0) return toSummary(loaded, `It reaches ${listAgentNames(loaded)} in every kind of session.`);
+  const missedSessions = SESSION_KINDS.filter(
     (session) => unloaded.some((cell) => cell.session === session) && !loaded.some((cell) => cell.session === session),
   );
-  if (missed.length === 0) return about(unloaded, `Some sessions of ${listAgentNames(unloaded)} do not get it.`);
-  const kinds = missed.map((session) => SESSION_LABELS[session].toLowerCase().replace(/ session$/, ''));
-  const missing = unloaded.filter((cell) => missed.includes(cell.session));
-  return about(missing, `No ${formatList(kinds, 'or')} session gets this text.`);
+  if (missedSessions.length === 0)
+    return toSummary(unloaded, `Some sessions of ${listAgentNames(unloaded)} do not get it.`);
+  const kinds = missedSessions.map((session) => SESSION_LABELS[session].toLowerCase().replace(/ session$/, ''));
+  const missedCells = unloaded.filter((cell) => missedSessions.includes(cell.session));
+  return toSummary(missedCells, `No ${formatList(kinds, 'or')} session gets this text.`);
 }

@@ -64,20 +64,22 @@ interface PhraseMatch extends Pick<TraceCell, 'path' | 'line' | 'undecided'> {
 
 function findMatches(forecast: Forecast, file: string, phrase: string, project: Files): PhraseMatch[] {
   const text = getDecodedText(forecast, file);
-  const found = findPhrase(text, phrase);
-  if (found.length === 0) return [];
+  const ranges = findPhrase(text, phrase);
+  if (ranges.length === 0) return [];
   const block = findBlockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
-  const isOwn = (range: TextRange): boolean => range.to <= block.from || range.from >= block.to;
+  const isOutsideBlock = (range: TextRange): boolean => range.to <= block.from || range.from >= block.to;
   const path = forecast.sources[file];
   const approved = path === undefined ? undefined : project[path];
   const inProject = findPhrase(approved ?? '', phrase);
   const isSynced = !forecast.readOnly.includes(file);
 
-  const own = found.filter(isOwn).map((range, index) => ({ range, place: inProject[index] ?? inProject.at(-1) }));
+  const outsideBlock = ranges
+    .filter(isOutsideBlock)
+    .map((range, index) => ({ range, place: inProject[index] ?? inProject.at(-1) }));
   return [
-    ...keepFirstAndLast(own).map(({ place, range }): PhraseMatch =>
-      place
-        ? { file, range, path, line: getLineNumber(approved ?? '', place.from) }
+    ...keepFirstAndLast(outsideBlock).map(({ place: projectRange, range }): PhraseMatch =>
+      projectRange
+        ? { file, range, path, line: getLineNumber(approved ?? '', projectRange.from) }
         : {
             file,
             range,
@@ -85,28 +87,28 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
             undecided: isSynced && !forecast.requested.includes(file),
           },
     ),
-    ...keepFirstAndLast(found.filter((range) => !isOwn(range))).map((range) => ({ file, range })),
+    ...keepFirstAndLast(ranges.filter((range) => !isOutsideBlock(range))).map((range) => ({ file, range })),
   ];
 }
 
 /** Finds the phrase in the approved text, when the workspace will not contain it. */
 function findApprovedOnly(
-  { source, sources, requested: owed }: Forecast,
+  { source, sources, requested }: Forecast,
   phrase: string,
   project: Files,
 ): Pick<TraceCell, 'file' | 'path' | 'line' | 'undecided' | 'reason' | 'status'> | undefined {
   for (const [file, path] of Object.entries(sources)) {
     const text = project[path] ?? '';
-    const [found] = findPhrase(text, phrase);
-    if (!found) continue;
-    const place = { file, path, line: getLineNumber(text, found.from) };
-    const unseen = explainUnknownFile(source, file);
-    if (unseen) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unseen}.` };
-    const waits = owed.includes(file);
-    const why = waits
+    const [match] = findPhrase(text, phrase);
+    if (!match) continue;
+    const place = { file, path, line: getLineNumber(text, match.from) };
+    const unknownReason = explainUnknownFile(source, file);
+    if (unknownReason) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unknownReason}.` };
+    const isRequested = requested.includes(file);
+    const why = isRequested
       ? 'the agent has not made your requested edit yet'
       : 'the agent has changed or removed it, and that is undecided';
-    return { ...place, status: 'absent', undecided: !waits, reason: `It is approved in ${file}, but ${why}.` };
+    return { ...place, status: 'absent', undecided: !isRequested, reason: `It is approved in ${file}, but ${why}.` };
   }
   return undefined;
 }

@@ -53,14 +53,14 @@ function listLoadedSections({ forecast, boot }: UpgradeSide): LoadedSection[] {
       const text = normalizeCrEndings(forecast.source.files[file.name] ?? '');
       const coverage = getLineCoverage(text, text, file);
       return splitIntoSections(text).map(({ title, lines }) => {
-        const written = lines
+        const contentLines = lines
           .filter((line) => !line.isHeading && !isBlank(line.text))
           .map((line) => ({ line: line.text.trim(), fate: coverage[line.at]?.fate ?? 'kept' }));
         return {
           file: file.name,
           title,
-          lines: written.flatMap(({ line, fate }) => (fate === 'kept' ? line : [])),
-          isComplete: written.every(({ fate }) => fate === 'kept' || fate === 'removed'),
+          lines: contentLines.flatMap(({ line, fate }) => (fate === 'kept' ? line : [])),
+          isComplete: contentLines.every(({ fate }) => fate === 'kept' || fate === 'removed'),
         };
       });
     });
@@ -72,14 +72,16 @@ function diffSections(
   other: readonly LoadedSection[],
   isWhole: (section: LoadedSection, missing: number) => boolean,
 ): UpgradeSection[] {
-  const titled = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
-  const anywhere = new Set(other.flatMap(({ lines }) => lines));
+  const linesWithTitle = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
+  const allLines = new Set(other.flatMap(({ lines }) => lines));
   const titles = new Set(other.map(({ title }) => title));
   return side.flatMap((section) => {
     const { file, title, lines } = section;
     // A migration may put text under a new heading.
     const isRetitled = title === UNTITLED_SECTION || !titles.has(title);
-    const missing = lines.filter((line) => !(isRetitled ? anywhere.has(line) : titled.has(`${title}\n${line}`))).length;
+    const missing = lines.filter(
+      (line) => !(isRetitled ? allLines.has(line) : linesWithTitle.has(`${title}\n${line}`)),
+    ).length;
     return missing > 0 ? { file, title, lines: missing, whole: isWhole(section, missing) } : [];
   });
 }
@@ -114,21 +116,21 @@ export function previewUpgrade(
     pins: checkForecastPins(forecast, getPins(subject)),
   });
   const { version } = getProfile(from);
-  const on = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
+  const forecastOn = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
     buildForecast(subject, { ...overrides, runtime, editsMade: true, approvedOnly });
-  const next = on(to);
+  const next = forecastOn(to);
   const { forecast, steps } = applyMigration(next, version);
   // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".
-  const hasMigrated = applyMigration(on(to, true), version).steps.length > steps.length;
+  const hasMigrated = applyMigration(forecastOn(to, true), version).steps.length > steps.length;
 
-  const [before, after] = [buildSide(on(from, hasMigrated)), buildSide(migrate ? forecast : next)];
-  const [had, has] = [listLoadedSections(before), listLoadedSections(after)];
+  const [before, after] = [buildSide(forecastOn(from, hasMigrated)), buildSide(migrate ? forecast : next)];
+  const [oldSections, newSections] = [listLoadedSections(before), listLoadedSections(after)];
   return {
     before,
     after,
     steps,
-    lost: diffSections(had, has, ({ lines }, missing) => missing === lines.length),
-    gained: diffSections(has, had, ({ isComplete }) => isComplete),
+    lost: diffSections(oldSections, newSections, ({ lines }, missing) => missing === lines.length),
+    gained: diffSections(newSections, oldSections, ({ isComplete }) => isComplete),
   };
 }
 

@@ -19,9 +19,9 @@ function findFirstDifference(a: string, b: string): number {
 function formatHunk({ previewLine, realLine, lines }: PromptHunk): string[] {
   const [removed, added] = ['-', '+'].map((sign) => lines.filter((line) => line.startsWith(sign)));
   const shown = lines.slice(0, MAX_LINES).map((line) => {
-    const [own, other] = line.startsWith('-') ? [removed, added] : [added, removed];
+    const [sameSide, otherSide] = line.startsWith('-') ? [removed, added] : [added, removed];
     const text = line.slice(1);
-    const counterpart = other?.[own?.indexOf(line) ?? -1]?.slice(1) ?? '';
+    const counterpart = otherSide?.[sameSide?.indexOf(line) ?? -1]?.slice(1) ?? '';
     const from = text.length > WIDTH ? Math.max(0, findFirstDifference(text, counterpart) - LEADING_CONTEXT) : 0;
     const part = `${from > 0 ? '…' : ''}${text.slice(from, from + WIDTH)}${from + WIDTH < text.length ? '…' : ''}`;
     return `${line[0]} ${escapeInvisible(part)}`;

@@ -19,11 +19,11 @@ const DEFAULT_PATH_LENGTH = 27;
 function toRelativeFiles(
   top: string,
   files: readonly [string, RecordedContent][],
-  named: (name: string) => string,
+  rename: (name: string) => string,
 ): unknown {
   return Object.fromEntries(
     files.map(([path, content]) => [
-      named(relative(top, path)),
+      rename(relative(top, path)),
       typeof content === 'object' && 'symlink' in content
         ? { symlink: relative(dirname(path), content.symlink) }
         : content,
@@ -43,28 +43,29 @@ export function serializeRecording(
   const all = Object.entries(before.files).filter(([path]) => !isInsideFolder(`${root}/.links`, path));
   const isAtHome = (path: string): boolean =>
     isInsideFolder(host.userHome, path) && !isInsideFolder(host.workspace, path);
-  const own = all.filter(([path]) => !isAtHome(path));
-  const git = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
+  const workspaceFiles = all.filter(([path]) => !isAtHome(path));
+  const gitRoot = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
 
   // Files above the folder may load too. The recording's workspace then starts at that level.
-  const held = profile.rooted ? [...own.map(([path]) => path), git ?? host.cwd] : [];
+  const projectPaths = profile.rooted ? [...workspaceFiles.map(([path]) => path), gitRoot ?? host.cwd] : [];
   const top =
-    listFoldersUpward(host.workspace).find((folder) => held.every((path) => isInsideFolder(folder, path))) ?? root;
+    listFoldersUpward(host.workspace).find((folder) => projectPaths.every((path) => isInsideFolder(folder, path))) ??
+    root;
   const project = basename(dirname(profile.detectConfig(host).roots?.['@memory'] ?? ''));
-  const unkeyed = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
-  const home = all.filter(([path]) => isAtHome(path));
+  const maskProjectName = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
+  const homeFiles = all.filter(([path]) => isAtHome(path));
 
   const recording = {
     runtime: profile.runtime,
     ...(profile.rooted
-      ? { cwd: relative(top, host.cwd) || '.', git: git === undefined ? 'none' : relative(top, git) || '.' }
+      ? { cwd: relative(top, host.cwd) || '.', git: gitRoot === undefined ? 'none' : relative(top, gitRoot) || '.' }
       : {
           config: launch.recordedConfig?.(stage),
           pathLength: top.length === DEFAULT_PATH_LENGTH ? undefined : top.length,
         }),
-    workspace: toRelativeFiles(top, own, (name) => name),
-    home: profile.rooted && toRelativeFiles(host.userHome, home, unkeyed),
-    captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: unkeyed(file.name) })) }],
+    workspace: toRelativeFiles(top, workspaceFiles, (name) => name),
+    home: profile.rooted && toRelativeFiles(host.userHome, homeFiles, maskProjectName),
+    captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: maskProjectName(file.name) })) }],
   };
   const places: [path: string, placeholder: string][] = [
     [top, '<workspace>'],

@@ -20,8 +20,8 @@ export interface Verification extends PromptComparison {
 
 const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfile(preview.runtime).title;
 
-export function listVerificationNotes(found: Verification): string[] {
-  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = found;
+export function listVerificationNotes(verification: Verification): string[] {
+  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = verification;
   return pickApplicable([
     [
       preview.version !== installed,
@@ -30,7 +30,7 @@ export function listVerificationNotes(found: Verification): string[] {
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
       seeded.length > 0,
-      `${getVerifiedRuntimeTitle(found)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
+      `${getVerifiedRuntimeTitle(verification)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
     ],
     [
       unlikeOriginal.length > 0,
@@ -39,14 +39,14 @@ export function listVerificationNotes(found: Verification): string[] {
   ]);
 }
 
-export function formatVerification(found: Verification): string[] {
-  const { preview, matches, differences, misplaced } = found;
+export function formatVerification(verification: Verification): string[] {
+  const { preview, matches, differences, misplaced } = verification;
   const loaded = preview.files.filter((file) => file.injected !== null && file.status !== 'missing');
   const cut = loaded.filter((file) => file.status === 'cut').length;
   const size = `${pluralize(loaded.length, 'file')}${cut > 0 ? ` (${cut} cut)` : ''}, ${pluralize(preview.prompt.length, 'character')}`;
-  const notes = listVerificationNotes(found);
+  const notes = listVerificationNotes(verification);
   return [
-    `${getVerifiedRuntimeTitle(found)} ${found.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
+    `${getVerifiedRuntimeTitle(verification)} ${verification.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
     matches ? `The preview matches the real prompt: ${size}.` : 'The preview differs from the real prompt.',
     ...(differences.length > 0 ? ['', ...formatPromptDiff(differences)] : []),
     ...(misplaced.length > 0 ? ['', `Not sent as the preview lists it: ${formatList(misplaced)}`] : []),
@@ -54,11 +54,16 @@ export function formatVerification(found: Verification): string[] {
   ];
 }
 
-export function getVerificationProblem(found: Verification, saved: string | undefined): Problem | undefined {
-  if (found.matches) return undefined;
-  const { preview, installed } = found;
-  const message = `The preview differs from what ${getVerifiedRuntimeTitle(found)} ${installed} sent.`;
-  const report = saved ? `Report it with ${saved}` : 'Run again with --save FILE, and report it with that recording';
+export function getVerificationProblem(
+  verification: Verification,
+  recordingPath: string | undefined,
+): Problem | undefined {
+  if (verification.matches) return undefined;
+  const { preview, installed } = verification;
+  const message = `The preview differs from what ${getVerifiedRuntimeTitle(verification)} ${installed} sent.`;
+  const report = recordingPath
+    ? `Report it with ${recordingPath}`
+    : 'Run again with --save FILE, and report it with that recording';
   const next =
     preview.version === installed
       ? `${report}, which contains the text of your files.`
