@@ -1,10 +1,10 @@
-// Edits a file of headings with fields. Lines that an edit is not about stay exactly as they are.
+// Edits a file of headings with fields. All other lines stay exactly as they are.
 import { StewardError } from '../base/errors.ts';
 import { detectLineEnding, splitBom } from '../base/text/lines.ts';
 import { checkLineLimit, type SourceLine } from './outline.ts';
 
 export class OutlineEditor {
-  /** By line index. */
+  /** Both maps are keyed by line index. */
   readonly #replaced = new Map<number, string[]>();
   readonly #inserted = new Map<number, string[]>();
 

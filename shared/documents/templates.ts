@@ -5,7 +5,7 @@ export interface FileTemplate {
   readonly text: string;
 }
 
-// The shared ones hold only headings and comments, so they put nothing in the boot block until someone writes in them.
+// The shared templates have only headings and comments, so they put nothing in the boot block until someone writes in them.
 export const FILE_TEMPLATES: readonly FileTemplate[] = [
   {
     title: 'Soul',
@@ -34,7 +34,7 @@ You look after <what>, for <whom>.
     shared: true,
     text: `# Foundation
 
-<!-- Slow facts about your organisation: what it does, who decides what, and which systems are live.
+<!-- Facts about your organisation that rarely change: what it does, who decides what, and which systems are live.
      Every agent reads them at every start, so keep them short. Comments like this one are left out. -->
 `,
   },
@@ -44,7 +44,7 @@ You look after <what>, for <whom>.
     shared: true,
     text: `# Constraints
 
-<!-- Give each rule a heading, then its reason. Agents read their rules at every start. For example:
+<!-- Give each constraint a heading, then its reason. Agents read their constraints at every start. For example:
 
 ## Keep the live orders
 - severity: block

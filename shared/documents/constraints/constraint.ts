@@ -11,7 +11,7 @@ export type Matcher = (typeof MATCHERS)[number];
 export const EXAMPLE_FIELDS = ['catches', 'ignores'] as const;
 export type ExampleField = (typeof EXAMPLE_FIELDS)[number];
 
-/** The part of a constraint that is needed to check an action, and to explain why it was stopped. */
+/** The part of a constraint that a machine needs, to check an action and to explain why it was stopped. */
 export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
   readonly title: string;
   readonly reason: string;

@@ -150,7 +150,7 @@ export function withoutConstraint(source: string, line: number): string {
   const editor = new OutlineEditor(source, parsed.lines);
   removeBlock(editor, plainLines ?? parsed.lines.slice(line - 1, end));
   const text = editor.toText();
-  // Removing one fence of a code block would turn code into rules, or rules into code.
+  // Removing one fence of a code block would turn code into constraints, or constraints into code.
   const others = parsed.located.filter(({ constraint }) => constraint.line !== line);
   if (serializeMatchers(parseConstraintFile(text).located) === serializeMatchers(others)) return text;
   throw new StewardError(
@@ -217,7 +217,7 @@ export function withConstraint(source: string, input: ConstraintDraft, line?: nu
       'Edit that one, or give this one another title.',
     );
 
-  // Parse the result, and refuse the edit if the rule would be read differently from what was given.
+  // Parse the result, and refuse the edit if the constraint would be read differently from the draft.
   const text = writeConstraint(source, before, draft, line);
   assertWithinLineLimit(text, 'This constraint would make constraints.md too long.');
   const after = parseConstraintFile(text).located.map(({ constraint }) => constraint);

@@ -44,7 +44,7 @@ export function findMalformedField(text: string): string | undefined {
   return withoutColon && `A colon is missing after "${withoutColon}".`;
 }
 
-/** The reason is the prose under a heading, but people also write it as a field. */
+/** A constraint's reason is the prose under its heading, but people also write it as a field. */
 export const REASON_FIELD = /^\s*[-*+]\s+(?:reason|why):\s*/i;
 
 /** Explains why a value that looks right to a person would never match. */

@@ -87,7 +87,7 @@ export interface ConstraintFile {
   readonly strayMistakes: readonly Mistake[];
 }
 
-/** These are constraints: every heading except the file's title, every plain bullet, and every paragraph outside a rule. */
+/** These are constraints: every heading except the file's title, every plain bullet, and every paragraph that is not a reason. */
 export function parseConstraintFile(source: string): ConstraintFile {
   const { lines, unreadable } = parseOutline(source, CONSTRAINT_SYNTAX);
   if (unreadable) return { lines, located: [], strayMistakes: [unreadable] };

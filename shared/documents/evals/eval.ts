@@ -55,7 +55,7 @@ const evalShape = {
     .refine((path) => !escapesFolder(path), 'The file must be inside the workspace.')
     .optional(),
   question: z.string().min(1).optional(),
-  /** For a round trip: `run` sends the nonce, and this command is repeated until it prints the nonce. */
+  /** For a round trip: `run` sends a random code (the nonce), and this command is repeated until it prints that code. */
   receive: commandSchema.optional(),
   expect: textListSchema.optional(),
   forbid: textListSchema.optional(),
@@ -138,7 +138,7 @@ const evalResultSchema = runContextSchema.extend({
   cause: z.string().optional(),
   output: z.string().optional(),
   ms: z.number(),
-  /** Files with requested edits that the agent had not made yet, and the last deployment that was fully on disk. */
+  /** Requested edits: the files that the agent had not edited yet, and the last deployment that was fully on disk. */
   owed: z.object({ files: z.array(z.string()), since: z.number() }).optional(),
   /** For an eval that used to pass: its last passing run and its first failing run. */
   regression: z.object({ passed: runContextSchema, failed: runContextSchema }).optional(),

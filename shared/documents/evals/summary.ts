@@ -36,7 +36,7 @@ export const EVAL_STATE_LABELS: Record<EvalStatus['state'], string> = {
 const GRACE_MS = 30 * MINUTE_MS;
 
 export interface DeployedEvals {
-  /** The evals in the machine's current deployment. `number` and `time` describe that deployment. */
+  /** The evals in the machine's current deployment. `number` is that deployment's number, and `time` is when it was sent. */
   readonly evals: readonly Eval[];
   readonly number: number;
   readonly time: string | undefined;

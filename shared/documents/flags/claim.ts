@@ -7,7 +7,7 @@ export interface SentenceClaim {
   readonly isNegated: boolean;
   /** Its numbers, times and days, and a name at its end. Sorted. */
   readonly values: readonly string[];
-  /** It describes a past event. A report of a similar event does not contradict it. */
+  /** The sentence describes a past event. A report of a similar event does not contradict it. */
   readonly isEvent: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Finds text that gives the agent an instruction or weakens a rule.
+// Finds text that gives the agent an instruction or weakens a rule. A rule here is any such sentence, not only a constraint.
 import { assertDefined } from '../../base/errors.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { EXCEPTION_WORDS, INSTRUCTION_PATTERNS, RULE_WORDS } from './instruction-patterns.ts';

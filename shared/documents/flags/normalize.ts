@@ -11,14 +11,14 @@ export const normalizeUnicode = (text: string): string =>
     .replaceAll('ё', 'е')
     .replaceAll('Ё', 'Е');
 
-/** Removes thousands separators and unifies the others. Those must stay, because 1.5 is not 15. */
+/** Removes thousands separators, and turns the other separators into dots. The dots must stay, because 1.5 is not 15. */
 export const normalizeNumber = (digits: string): string =>
   digits
     .replace(/,(?=\d{3}(?!\d))/g, '')
     .replace(/[,:]/g, '.')
     .replace('−', '-');
 
-/** Equal for lines that differ only in case, spacing, punctuation and markdown. Empty for a line with no words. */
+/** Equal for lines that differ only in letter case, spacing, punctuation and markdown. Empty for a line with no words. */
 export const normalizeLine = (line: string): string =>
   (stripLineMarker(normalizeUnicode(line)).toLowerCase().match(WORDS_AND_NUMBERS) ?? [])
     .map((part) => (/\p{Nd}/u.test(part) ? `(${normalizeNumber(part)})` : part))

@@ -54,8 +54,8 @@ export interface ChainCheck {
 }
 
 /**
- * `witness` is the head that was last accepted. Without it, entries removed from the end would go unnoticed.
- * The `skipped` entries before the text are trusted because of that witness. If all hashes match, only the last
+ * `knownHead` is the head that was last accepted. Without it, entries removed from the end would go unnoticed.
+ * The `skippedCount` entries before the text are trusted because of that head. If all hashes match, only the last
  * signature is checked, since it covers everything before it.
  */
 export function verifyChain(text: string, verifier: ChainVerifier, knownHead: ChainHead, skippedCount = 0): ChainCheck {

@@ -9,7 +9,7 @@ const citedEntrySchema = z.object({
   id: z.string(),
   path: z.string(),
   heading: z.string(),
-  /** The start of the entry's text. `fact` identifies the whole text. */
+  /** `text` is the start of the entry's text. `fact` is a key that identifies the whole text. */
   text: z.string(),
   fact: z.string(),
   status: z.string(),
@@ -20,7 +20,7 @@ const textListSchema = z.array(z.string());
 
 export const ledgerEventSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('deployment'), number: z.number() }),
-  /** Has a verdict if the real prompt was seen. */
+  /** `verdict` is the receipt's result. It is set only if the real prompt was seen. */
   z.object({ kind: z.literal('boot'), session: z.enum(SESSION_KINDS), verdict: z.string().optional() }),
   z.object({
     kind: z.literal('retrieval'),

@@ -28,7 +28,7 @@ export interface TouchedPath {
   readonly path: string;
   /** The path as written in the action. */
   readonly rawPath: string;
-  /** `all` means that everything below the path changes too. */
+  /** `it` means that the action changes this path, and `all` that it also changes everything below the path. */
   readonly changes?: 'it' | 'all' | undefined;
 }
 

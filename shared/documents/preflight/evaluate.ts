@@ -3,7 +3,7 @@ import type { ActionLocation, PlannedAction } from './action.ts';
 import { matchPattern } from './match-pattern.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from './verdict.ts';
 
-/** The verdict is the strongest severity among the rules that match. */
+/** The verdict is the strongest severity among the constraints that match. */
 export const evaluateAction = (
   constraints: readonly Rule[],
   action: PlannedAction,

@@ -37,7 +37,7 @@ export const EXAMPLE_LOCATION = { cwd: '/workspace', workspace: '/workspace', ho
 export function exampleToAction({ kind, text }: ActionExample, rule?: Rule): PlannedAction {
   if (kind === 'action') return { words: text };
   if (kind === 'path') return { paths: [text], effect: 'write' };
-  // If a rule matches tools but no commands or paths, a single word is a tool's name.
+  // If a constraint matches tools but no commands or paths, a single word is a tool's name.
   const isBareTool =
     rule && rule.tool.length > 0 && rule.command.length + rule.path.length === 0 && /^[\w.:-]+$/.test(text);
   return kind === 'tool' || isBareTool ? parseToolAction(text) : { command: text };

@@ -6,7 +6,7 @@ import { receiptSchema } from '../receipts/receipt.ts';
 
 export const hookStopSchema = z.object({
   time: z.iso.datetime(),
-  /** The titles of the rules that matched. */
+  /** The titles of the constraints that matched. */
   rules: z.array(z.string()),
   /** `approved` means that a person allowed the action. */
   outcome: z.enum([...SEVERITIES, 'approved']),
@@ -29,29 +29,30 @@ const hookProblemSchema = z.object({
   kind: z.enum(HOOK_PROBLEM_KINDS),
   message: z.string(),
   next: z.string(),
-  /** Whether `agent connect` fixes it. */
+  /** Whether `steward agent connect` fixes the problem. */
   connects: z.boolean().optional(),
 });
-/** Why a hook may not be enforcing the rules. */
+/** Why a hook may not be enforcing the constraints. */
 export type HookProblem = z.infer<typeof hookProblemSchema>;
 
 export const hookReportSchema = z.object({
-  /** The fingerprints of the rules that the hook uses. */
+  /** The fingerprints of the constraints that the hook uses. */
   rules: z.array(z.string()),
+  /** The problem that keeps the hook from enforcing, if there is one. */
   hindrance: hookProblemSchema.optional(),
-  /** Accurate to within an hour. */
+  /** When the hook last ran. Accurate to within an hour. */
   firedAt: z.iso.datetime().optional(),
   /** Whether OpenClaw lets the plugin see prompts and add to them. */
   seesPrompts: z.boolean(),
   /** The last failure of the check itself, if there was one in the past day. */
   failure: z.object({ time: z.iso.datetime(), cause: z.string(), denied: z.boolean() }).optional(),
-  /** The newest first. */
+  /** The actions that matched a constraint, newest first. */
   stops: z.array(hookStopSchema),
   receipts: z.array(receiptSchema),
 });
 export type HookReport = z.infer<typeof hookReportSchema>;
 
-/** The first half identifies the rule. The second half changes with its severity and matchers. */
+/** The first half identifies the constraint. The second half changes with its severity and matchers. */
 export const getRuleFingerprint = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
   `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
 

@@ -59,7 +59,7 @@ function matchExpandedGlob({ sequence, all }: ActionWords, glob: string): string
   return undefined;
 }
 
-/** Returns the word or words that the glob matches, ignoring case. */
+/** Returns the word or words that the glob matches, ignoring letter case. */
 export const matchMention = (words: ActionWords, glob: string): string | undefined =>
   expandBraces(glob.toLowerCase())
     .map((choice) => matchExpandedGlob(words, choice))

@@ -9,7 +9,7 @@ export function resolveActionPath(path: string, cwd: string | undefined, home: s
   return isAbsolute(expanded) || cwd === undefined ? normalize(expanded) : join(cwd, expanded);
 }
 
-/** Ignores case, because some file systems do. */
+/** Ignores letter case, because some file systems do. */
 const splitSegments = (path: string): string[] => path.toLowerCase().split('/').filter(Boolean);
 
 /** A relative glob matches at any depth, unless `./` anchors it to the workspace. */
@@ -22,7 +22,7 @@ function splitGlobSegments(glob: string, { workspace, home }: ActionLocation): s
 function affectsGlob(globs: readonly string[], { path, changes }: TouchedPath): boolean {
   const isAnchored = globs[0] !== '**';
   if (isAnchored && !isAbsolute(path)) return false;
-  // The shell expands a wildcard in the path to any existing name, which could be the name in the rule.
+  // The shell expands a wildcard in the path to any existing name, which could be the name in the glob.
   const segments = splitSegments(path).map((name, at, all) => {
     const hasLiteralPrefix = at === all.length - 1 && /^[^*?[]{2}/.test(name);
     const globSegment =

@@ -47,10 +47,10 @@ const OUTPUT_OPTIONS: Readonly<Record<string, RegExp>> = {
   dd: /^of$/,
 };
 const DEFAULT_OUTPUT_OPTION = /^(?:-[a-zA-Z]{0,4}o|--out(?:put|file)?)$/;
-/** The value of such an option says what to look for or to skip. It is not a file operand. */
+/** The value of these options says what to look for or to skip. It is not a file operand. */
 const FILTER_OPTION = /^(?:--(?:exclude|include|ignore|filter)(?:-dir)?|-i?(?:name|path|regex))$/;
 
-/** `args` must be without text arguments. A plain word such as `status` is a file only if the program is known to take files. */
+/** `args` comes from `withoutTextArguments`. A plain word such as `status` is a file only if the program is known to take files. */
 export function findFileOperands(program: string, args: readonly string[]): Omit<TouchedPath, 'path'>[] {
   const takesFiles = [SEARCH_PROGRAMS, REMOVE_PROGRAMS, MODIFY_PROGRAMS, COPY_PROGRAMS, READ_PROGRAMS].some(
     (programs) => programs.has(program),

@@ -1,5 +1,5 @@
 // Loading the regular expression engine takes as long as the rest of the hook. Most actions lack some literal text that
-// a pattern requires, and that rules out a match without loading the engine.
+// a pattern requires, so a match can be excluded without loading the engine.
 
 const TOKEN =
   /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\\\]])*\]|\(\?(?:P?<\w+>|[\w-]*[:)])|\{\d+,?\d*\}|[^]/gu;
@@ -39,7 +39,7 @@ function findRequiredLiterals(tokens: string[]): RequiredLiterals {
 
 /** Returns false only if the pattern certainly does not match. The text must be in lower case. */
 export function mayMatch(pattern: string, lowerText: string): boolean {
-  // With (?i), a long s matches an s. After \Q, special characters are literal.
+  // With (?i), the old letter "long s" (U+017F) matches an s. After \Q, special characters are literal.
   if (pattern.includes('\\Q') || lowerText.includes('\u017f')) return true;
   return (
     findRequiredLiterals((pattern.match(TOKEN) ?? []).toReversed())?.some((text) => lowerText.includes(text)) ?? true

@@ -19,13 +19,13 @@ import { findWrappedCommands } from './wrappers.ts';
 
 /** Wrappers, variables and braces can each multiply the text to read. Above this limit, the command is matched as plain words. */
 const getReadBudget = (command: string): number => 100_000 + 8 * command.length;
-/** In a command that cannot be parsed, this many words from a program on are searched for its arguments. */
+/** In a command that cannot be parsed, a program's arguments are searched for in this many words, starting at its name. */
 const MAX_UNPARSED_WORDS = 64;
 
 interface Scope {
   cwd: string | undefined;
   readonly variables: Map<string, string>;
-  /** The text on stdin, if the command spells it out. */
+  /** The text on stdin, if it is written in the command. */
   readonly input: readonly string[];
   readonly hasUnknownArgs: boolean;
 }
@@ -37,7 +37,7 @@ class ShellAnalysis {
   readonly paths: TouchedPath[] = [];
   /** The command's words without their quotes, and with the variables that it sets filled in. */
   readonly words: string[] = [];
-  /** The output of the previous command, if the command spells it out. */
+  /** The output of the previous command, if it is known without running it, as with `echo`. */
   #lastOutput: readonly string[] = [];
   readonly #folderStack: (string | undefined)[] = [];
 
@@ -144,7 +144,7 @@ class ShellAnalysis {
     for (const arg of rawArgs) this.#spendBudget(arg);
     const wrapped = findWrappedCommands(program, rawArgs);
     const args = withoutTextArguments(program, rawArgs);
-    // A wrapped command has its own operands, which may be on another machine. Only find also has operands itself.
+    // The operands of a wrapper belong to the command that it starts, maybe on another machine. Only find also has its own.
     const operands = wrapped.length === 0 || program === 'find' ? findFileOperands(program, args) : [];
     const paths = [
       ...redirectPaths,
@@ -177,7 +177,7 @@ class ShellAnalysis {
     }
   }
 
-  /** Returns the command's output, if the command spells it out. */
+  /** Returns the command's output, if it is known without running the command. */
   #visitCommand({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
     const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expandWord(word, scope));
     const assignments = prefix.flatMap((each) =>
@@ -223,7 +223,7 @@ class ShellAnalysis {
         scope,
       );
     }
-    // A command's substitutions run before it does.
+    // A command's substitutions run before the command itself.
     const isParsed = this.#visitChildren(node, scope);
     this.#lastOutput = node.type === 'Command' ? this.#visitCommand(node, scope) : this.#lastOutput;
     return isParsed;

@@ -66,7 +66,7 @@ const stripServerPrefix = (tool: string): string | undefined => /^(?:.*__|mcp_[^
 
 const normalizeToolName = (name: string): string => name.toLowerCase().replace(/_+/g, '_');
 
-/** Every name that a rule can use for this action's tool, whichever runtime the rule was written for. */
+/** Every name that a constraint can use for this action's tool, whichever runtime the constraint was written for. */
 export function getToolAliases({ tool, command, effect }: PlannedAction): string[] {
   const bare = tool && stripServerPrefix(tool);
   const server = tool && bare ? normalizeToolName(tool).replace(/^mcp_/, '') : undefined;

@@ -1,4 +1,4 @@
-// Finds the mistakes in constraints.md, and the rules that can be enforced.
+// Finds the mistakes in constraints.md, and the constraints that can be enforced.
 import { LIMITS } from '../../base/limits.ts';
 import {
   appliesToAgent,
@@ -27,7 +27,7 @@ export function findExampleProblem(rule: Rule, kind: ExampleField, example: stri
 }
 
 export interface ValidatedConstraint extends Constraint {
-  /** Examples that get the wrong verdict. Unlike a mistake, a failing example does not stop the rule from being enforced. */
+  /** Examples that get the wrong verdict. Unlike a mistake, a failing example does not stop enforcement. */
   readonly failures: readonly Mistake[];
 }
 
@@ -70,14 +70,14 @@ export function validateConstraints(source: string): ConstraintValidation {
   return { constraints, mistakes, faults };
 }
 
-/** A rule with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
+/** A constraint with a mistake could match anything or nothing. It is put in the prompt, but not enforced. */
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
-/** Without an agent, returns the rules of all agents. */
+/** Without an agent, returns the constraints of all agents. */
 export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
   constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent))).map(toRule);
 
-/** All rules for an agent. Those that are not enforced have no matchers. */
+/** All constraints for an agent. Those that are not enforced have no matchers. */
 export const getPromptRules = (source: string, agent: string): Rule[] =>
   validateConstraints(source)
     .constraints.filter((each) => appliesToAgent(each, agent))

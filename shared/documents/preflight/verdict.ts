@@ -1,4 +1,4 @@
-// Checks an action against rules in two steps, so that the regular expression engine is loaded only when it is needed.
+// Checks an action against constraints in two steps, so that the regular expression engine is loaded only when it is needed.
 import {
   getSeverity,
   hasMatchers,
@@ -16,7 +16,7 @@ import { mayMatch } from './pattern-prefilter.ts';
 import { analyzeShellCommand } from './shell.ts';
 import { getToolAliases, matchesToolName } from './tools.ts';
 
-/** One of a rule's values, and the words of the action that it matched. */
+/** One value of a constraint's matcher, and the words of the action that it matched. */
 export interface MatchedValue {
   readonly matcher: Matcher;
   readonly value: string;
@@ -34,13 +34,13 @@ export interface Verdict {
   readonly matches: readonly RuleMatch[];
 }
 
-/** A rule whose other matchers all match. If it has patterns, one of them must still match. */
+/** A constraint whose matchers all match, apart from `pattern`. If it has patterns, one of them must still match. */
 export interface CandidateMatch extends RuleMatch {
   readonly patterns: readonly string[];
   readonly texts: readonly string[];
 }
 
-/** An action is analyzed once, and the result is used for all rules. */
+/** An action is analyzed once, and the result is used for all constraints. */
 interface ActionAnalysis {
   readonly location: ActionLocation;
   readonly runs: readonly ProgramRun[];
@@ -77,7 +77,7 @@ function analyzeAction(action: PlannedAction, location: ActionLocation): ActionA
   };
 }
 
-/** Returns the first value that matches, an empty list if the rule does not use this matcher, or undefined if none matches. */
+/** Returns the first value that matches, an empty list if the constraint does not use this matcher, or undefined if none matches. */
 function matchFirstValue(
   rule: Rule,
   matcher: Matcher,
@@ -90,7 +90,7 @@ function matchFirstValue(
   return rule[matcher].length === 0 ? [] : undefined;
 }
 
-/** If a rule has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
+/** If a constraint has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
 function matchCommandAndPath(rule: Rule, analysis: ActionAnalysis, changesOnly: boolean): MatchedValue[] | undefined {
   const { runs, paths: allPaths, location } = analysis;
   // The files that `xargs rm` gets are not known, so any path in the command could be one of them.

@@ -4,9 +4,9 @@
 export type WrappedCommand = (
   { readonly argv: readonly string[] } | { readonly script: string } | { readonly readsInput: true }
 ) & {
-  /** It runs on another machine or in a container, so its working folder is not known. */
+  /** The command runs on another machine or in a container, so its working folder is not known. */
   readonly isRemote?: boolean;
-  /** It gets more arguments than are written in the command. */
+  /** The program gets more arguments than are written in the command. */
   readonly hasUnknownArgs?: boolean;
   readonly cwd?: string | undefined;
 };
@@ -123,7 +123,7 @@ const unwrapFind: Unwrap = (args) => {
   return commands.map((argv) => ({ argv, hasUnknownArgs: true }));
 };
 
-/** Most of the long options of `docker run` take a value, so the others are listed. */
+/** Most of the long options of `docker run` take a value, so `long` lists those that do not. */
 const CONTAINER_OPTIONS = {
   short: 'ewuvpmhlac',
   long: /^(?!(?:rm|detach|interactive|tty|privileged|init|read-only|no-deps|no-TTY|build|quiet|service-ports|remove-orphans|publish-all)$)/,
@@ -137,7 +137,7 @@ const unwrapContainerExec: Unwrap = (args) => {
     { argv: entry ? [entry, ...argv] : argv, isRemote: true, cwd: getOptionValue(options, /^(?:-w|--workdir)$/) },
   ];
 };
-/** An image often starts the program that it is named after, so that is checked too. */
+/** An image often starts the program that it is named after, so the image's name is also checked as a program. */
 const unwrapContainerRun: Unwrap = (args) => {
   const [image = '', ...argv] = skipOptions(args, { ...CONTAINER_OPTIONS, operands: 0 });
   return [...unwrapContainerExec(args), { argv: [image.replace(/[:@][^/]*$/, ''), ...argv], isRemote: true }];

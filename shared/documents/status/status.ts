@@ -41,7 +41,7 @@ const createTimedSchema = <Value extends z.ZodType>(
 
 const partsSchema = z.object({
   workingOn: createTimedSchema(z.string()),
-  /** `parseWaitMs` is the age of the oldest message when it was reported. */
+  /** The agent's backlog of messages, not the steward's inbox. `waitedMs` is the oldest one's age when it was reported. */
   inbox: createTimedSchema(z.object({ pending: z.number().optional(), waitedMs: z.number().optional() })),
   crons: createTimedSchema(z.array(z.object({ name: z.string(), ok: z.boolean() }))),
   cost24h: createTimedSchema(z.number()),
@@ -54,7 +54,7 @@ export type StatusValues = { [Name in keyof StatusParts]?: NonNullable<StatusPar
 
 export const reportedStatusSchema = z.object({
   parts: partsSchema,
-  /** The last figures of each day, oldest first. */
+  /** The last values of each day, oldest first. */
   days: z.array(
     z.object({
       day: z.string(),

@@ -41,7 +41,7 @@ export interface TaskBoard {
   readonly mistakes: readonly (Mistake & { readonly source: string })[];
 }
 
-/** `changedAt` supplies the date for a task that has none, and that no machine has seen. */
+/** `changedAt` supplies the date for a task that has no `updated` field and no progress from a machine. */
 export function buildTaskBoard(
   files: Files,
   agents: readonly AgentTaskFiles[],

@@ -32,7 +32,7 @@ export function formatTaskLines(task: QueuedTask): string[] {
   return [`- ${title} (${state})`, ...details.flatMap((line) => (line ? `  ${line.replaceAll('\n', '\n    ')}` : []))];
 }
 
-/** A runtime looks for this word in a heartbeat's output, and must not find it in a task's title. */
+/** A runtime takes HEARTBEAT_OK in a heartbeat's output to mean "nothing to do", so a task's title must not contain it. */
 export const escapeHeartbeatOk = (text: string): string => text.replace(new RegExp(HEARTBEAT_OK, 'gi'), 'heartbeat OK');
 
 /** Undefined if nothing needs the agent. */

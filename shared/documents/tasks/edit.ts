@@ -83,7 +83,7 @@ function setFields(
   }
 }
 
-/** `wanted` is keyed by task id. */
+/** `edits` is keyed by task id. */
 export function withTaskFields(source: string, edits: ReadonlyMap<string, TaskFieldEdits>): string {
   const file = parseTaskFile(source);
   const editor = new OutlineEditor(source, file.lines);

@@ -113,8 +113,8 @@ function findMistakes({ entries, mistakes }: Block): Mistake[] {
   const deliverable = firstEntries.get('deliverable')?.value.toLowerCase();
   const fieldMistakes = entries.flatMap(({ field, value, line }): Mistake | [] => {
     const first = firstEntries.get(field);
-    // A repeated owner or state suggests two tasks under one heading, even if the values agree. A repeated date does not:
-    // when two computers edit one task, each writes its own date.
+    // A repeated owner or state suggests two tasks under one heading, even if the values agree. A repeated date is
+    // allowed: when two computers edit one task, each writes its own date.
     const mustBeUnique = field === 'owner' || field === 'state';
     if (first && (mustBeUnique ? first.line !== line : field === 'deliverable' && deliverable !== value.toLowerCase()))
       return createMistake(

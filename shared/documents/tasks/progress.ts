@@ -21,7 +21,7 @@ import {
 /** Progress without its time. */
 export type TaskUpdate = Pick<TaskProgress, 'id' | 'basis' | 'fields'>;
 
-/** Hashes the steward's version of a task. It includes `twins`, so that a claim cannot move to an identical task when one is removed. */
+/** A task's basis is a hash of the steward's version of it. `twins` is included, so that a claim cannot move to an identical task when one is removed. */
 export const getTaskBasis = ({ owner, state, updated, question, answer, note, twins }: Task): string =>
   shortHash(owner?.toLowerCase(), state, updated, question, answer, note, twins);
 
@@ -81,7 +81,7 @@ function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after:
     for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
 }
 
-/** Removes the agent's progress on its own open tasks since the `known` text. Edits that cannot be parsed stay in, for review. */
+/** Removes the agent's progress on its own open tasks since `baseText`. Edits that cannot be parsed stay in the text, for review. */
 export function withoutProgress(text: string, baseText: string, agent: string): { text: string; steps: TaskUpdate[] } {
   if (text === baseText) return { text, steps: [] };
   const file = parseTaskFile(text);

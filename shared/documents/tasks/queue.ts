@@ -100,7 +100,7 @@ export interface TaskQueue {
 }
 
 /**
- * Lists one agent's tasks. An approved task counts even if the agent removed or reassigned it in its `own` copy.
+ * Lists one agent's tasks. An approved task counts even if the agent removed or reassigned it in its workspace.
  * A task that the agent added or reopened belongs to it, unless the owner is one of its `peers`.
  */
 export function buildTaskQueue(
@@ -138,7 +138,7 @@ export function buildTaskQueue(
   return { tasks, mistakes: [...workspaceFile.mistakes, ...relevant.flatMap(({ mistakes }) => mistakes)] };
 }
 
-/** Finds a task by its id, or by its title ignoring case. An open task is preferred to a finished one. */
+/** Finds a task by its id, or by its title in any letter case. An open task is preferred to a finished one. */
 export function getTaskByName<Each extends Task>(tasks: readonly Each[], name: string, next: string): Each {
   const all = tasks.filter(({ id, title }) => id === name.trim() || isSameTitle(title, name));
   const open = all.filter(({ state }) => state !== 'done');

@@ -1,5 +1,5 @@
 // Tasks with the same title get their ids from their order, so adding or removing one changes the ids of the others.
-// This keeps progress attached to the right task when that happens.
+// This file keeps progress attached to the right task when the ids change.
 import { groupBy } from '../../base/collections.ts';
 import { getHeadingLevel } from '../../base/text/markdown.ts';
 import { MASK } from '../secrets/secret.ts';

@@ -66,7 +66,7 @@ export const getTitleKey = ({ title }: Pick<Task, 'title'>): string => title.toL
 export const isTaskForAgent = ({ owner }: Pick<Task, 'owner'>, agent: string): boolean =>
   owner === undefined || owner.toLowerCase() === agent.toLowerCase();
 
-/** The machine's check of a claimed task's deliverable. With `unknown`, the steward has to decide. */
+/** The machine's check of a claimed task's deliverable. `lacking` means that it failed. With `unknown`, the steward has to decide. */
 const verificationSchema = z.object({
   deliverable: z.string(),
   outcome: z.enum(['verified', 'lacking', 'pending', 'unknown']),

@@ -75,7 +75,7 @@ export type AlertAction =
   | { readonly kind: 'roll-back'; readonly from: number; readonly to: number };
 
 export interface Alert {
-  /** It stays the same for as long as the cause lasts. */
+  /** Stays the same for as long as the alert's cause lasts. */
   readonly id: string;
   readonly kind: AlertKind;
   readonly tone: 'red' | 'amber';

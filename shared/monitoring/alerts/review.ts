@@ -5,7 +5,7 @@ import type { AlertDraft } from './alert.ts';
 
 const next = 'Open the inbox, or run `steward review`.';
 
-/** From one agent's undecided changes. */
+/** The alerts for one agent's undecided changes. `limitMs` is how long a change may wait. */
 export function getReviewAlerts(changes: readonly AnnotatedChange[], limitMs: number, now: Date): AlertDraft[] {
   const wipes = changes
     .filter(({ flags }) => flags.includes('wipe'))

@@ -14,7 +14,7 @@ export interface RuntimeProblem {
   readonly label: string;
   readonly message: string;
   readonly next: string;
-  /** The file that it is about, if any. */
+  /** The file that has the problem, if any. */
   readonly path?: string | undefined;
   /** The step that the app can offer. */
   readonly action?: 'connect' | 'deploy' | undefined;
@@ -74,7 +74,7 @@ function findHookProblems({ machine }: Snapshot): RuntimeProblem[] {
     problems.push({
       about: 'Constraints',
       code: 'not-enforced',
-      // These two only mean that setup is not finished. The others mean that a working hook has stopped.
+      // These two kinds only mean that setup is not finished. The others mean that a working hook has stopped.
       tone: hindrance.kind === 'not-connected' || hindrance.kind === 'never-fired' ? 'amber' : 'red',
       label: 'Not enforced',
       message: `${pluralize(rules.length, 'constraint is', 'constraints are')} not enforced. ${hindrance.message}`,

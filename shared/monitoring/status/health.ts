@@ -27,7 +27,7 @@ export interface AgentHealth {
   readonly skewMs: number;
   /** Only the recent values. */
   readonly status: StatusValues;
-  /** Also includes last week's values. A report that gets old or breaks has fixed nothing, so its alerts must stay. */
+  /** Also includes last week's values, because an alert must not clear only because the report is old or unreadable. */
   readonly lastStatus: StatusValues;
   readonly hasOldStatus: boolean;
   readonly statusProblem?: string | undefined;

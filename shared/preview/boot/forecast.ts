@@ -28,10 +28,11 @@ import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/nex
 import { REJOIN_REASON_LABELS } from '../../sync/steward/rejoin.ts';
 import type { AgentBootInput, BootInput } from './input.ts';
 
-/** A workspace as it will be on disk. */
+/** A workspace as it will be on disk after the next deployment. The preview is the boot of a forecast. */
 export interface Forecast {
   readonly profile: Profile;
   readonly source: BootSource;
+  /** Whether the limits come from the runtime's config. */
   readonly configured: boolean;
   readonly assumptions: readonly string[];
   readonly block?: BootBlock;
@@ -41,7 +42,7 @@ export interface Forecast {
   readonly sources: Readonly<Record<string, string>>;
   /** Files that the boot reads, and that Steward cannot change. */
   readonly readOnly: readonly string[];
-  /** Guarded files with a requested edit that the agent has not made yet. */
+  /** Files with a requested edit that the agent has not made yet. */
   readonly requested: readonly string[];
   /** Why the whole forecast is uncertain, for example because the machine's last report may be outdated. No full stop. */
   readonly unheard?: string | undefined;
@@ -59,9 +60,9 @@ export interface ForecastOptions {
   readonly approvedOnly?: boolean;
   /** Unsaved texts, by their paths in the open project. */
   readonly drafts?: Edits;
-  /** Show guarded files as they will be after the agent has made the requested edits. */
+  /** Show files as they will be after the agent has made the requested edits. */
   readonly editsMade?: boolean;
-  /** Overrides what the agent's machine reported. */
+  /** `settings` and `at`, the workspace's path, override what the agent's machine reported. */
   readonly settings?: BootSettings;
   readonly at?: string;
 }

@@ -12,28 +12,28 @@ export type BootInput = FolderBootInput | AgentBootInput;
 export interface FolderBootInput {
   readonly kind: 'folder';
   readonly runtime: RuntimeSpec;
-  /** Its path in the open folder, ending in `/`. Empty if it is the open folder itself. */
+  /** The workspace's path in the open folder, ending in `/`. Empty if the workspace is the open folder itself. */
   readonly folder: string;
   readonly source: BootSource;
   /** Whether the limits come from the runtime's config. */
   readonly configured: boolean;
-  /** How the version was chosen, if the user did not name one. */
+  /** A note on how the runtime's version was chosen, if the user did not name one. */
   readonly guess?: string;
   readonly assumptions: readonly string[];
 }
 
 export interface AgentBootInput {
   readonly kind: 'agent';
-  /** The runtime that it really runs, which may differ from steward.yaml. */
+  /** The runtime that the agent really uses, which may differ from steward.yaml. */
   readonly runtime: RuntimeSpec;
   readonly syncState: AgentSyncState;
   readonly fleet: FleetFiles;
-  /** The workspace's other files, whose text no session loads. */
+  /** The paths of the workspace's other files, whose text no session loads. */
   readonly unread: readonly string[];
   readonly today: string;
 }
 
-/** Leaves out texts that no boot can load, such as years of logs, unless they are `wanted`. */
+/** Leaves out texts that no boot can load, such as years of logs, unless `isNeeded` asks for them. */
 export function buildAgentBootInput(
   syncState: AgentSyncState,
   fleet: FleetFiles,

@@ -23,7 +23,7 @@ export interface ConstraintLoading {
   readonly loads: readonly SessionKind[];
   readonly cut: readonly SessionKind[];
   readonly unknown: readonly SessionKind[];
-  /** No full stop. */
+  /** Why it is cut or unknown, as a sentence without its full stop. */
   readonly reason: string;
 }
 
@@ -60,6 +60,7 @@ export function describeConstraintLoading({ loads, cut, unknown, reason }: Const
 }
 
 export interface ConstraintEnforcement {
+  /** `told`: it is only in the prompt. `earlier`: the machine enforces an earlier version. */
   readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced' | 'unknown';
   readonly label: string;
   readonly reason: string;
@@ -93,7 +94,11 @@ export function getConstraintEnforcement(
       'Earlier version',
     );
   if (deployed.length === 0)
-    return inactive('undeployed', 'Its machine does not have this rule. Deploy, and let it sync.', 'Not deployed yet');
+    return inactive(
+      'undeployed',
+      'Its machine does not have this constraint. Deploy, and let it sync.',
+      'Not deployed yet',
+    );
   return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
 }
 

@@ -46,7 +46,7 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
   const pendingWrites = describePendingWrites(snapshot);
-  // Two kinds of skipped file do not matter: logs do not steer the agent, and its own new files were never deployed.
+  // Two kinds of skipped file do not matter: logs, which give the agent no instructions, and files that were never deployed.
   const skipReasons = Object.entries(snapshot.skipped)
     .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
     .map(([path, skipReason]) => describeSkippedFile(path, skipReason));

@@ -16,7 +16,7 @@ export interface DeploymentPreview {
   readonly files: readonly FileDifference[];
   readonly before: { readonly survival: number; readonly spent: number; readonly total: number | null };
   readonly after: DeploymentPreview['before'];
-  /** Steward cannot read every file that boots, so the survival figures are not reliable. */
+  /** Steward cannot read every file that loads, so `survival`, the share of text that reaches the prompt, is not reliable. */
   readonly isUnknown: boolean;
   readonly unit: SizeUnit;
   /** The files that load differently in the main session afterwards. */

@@ -45,7 +45,7 @@ export interface FitIdea {
 
 type Goal = (trial: FitTrial) => boolean;
 
-/** Files that load earlier use up the total budget. This many of them are also tried for shortening. */
+/** Files that load earlier use up the total budget, so shortening the largest of them is tried too. */
 const MAX_EARLIER_FILES = 2;
 
 const countParts = (parts: readonly MovablePart[]): string =>
@@ -123,8 +123,8 @@ function suggestMoveOut(oversized: OversizedFile, current: FitTrial, sourceName:
     () => listEntryParts(text).filter((part) => !isPinned(part)),
   ];
   for (const listParts of attempts) {
-    // Move first what is already cut, so that the agent loses as little as possible of what it reads today.
-    // Move last what has undecided changes, because the agent is working with that text.
+    // Move text that is already cut first, so that the agent loses as little as possible of what it reads today.
+    // Move text with undecided changes last, because the agent is working with it.
     const shares = new Map(listParts().map((part) => [part, isUndecided(part) ? -1 : lostShare(part)]));
     const rank = (part: MovablePart): number => Math.ceil((shares.get(part) ?? 0) * 2);
     const ranked = [...shares.keys()].toSorted(

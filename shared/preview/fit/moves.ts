@@ -1,4 +1,4 @@
-// The text edits that Make it fit uses. They move whole lines, and add only pointers and blank lines.
+// The text edits that Make it fit uses. They move whole lines, and add only blank lines and pointers to the moved text.
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { collapseSpaces } from '../../base/text/format.ts';
@@ -30,7 +30,7 @@ function joinTexts(above: string, below: string, ending: string): string {
   return (getUnderlineLevel(line, next) ? withTrailingBlankLine(above, ending) : above) + below;
 }
 
-/** `first` replaces the first part. */
+/** `replacement` takes the place of the first part. */
 export function withoutParts(text: string, parts: readonly TextRange[], replacement = ''): string {
   const ending = detectLineEndingOrCr(text);
   let [result, from] = ['', 0];
@@ -88,7 +88,7 @@ export function movePartsOut(
   return [withoutParts(text, parts, buildPointer(path, parts).join(ending)), withoutLastBlanks(moved)];
 }
 
-/** Puts parts of `from` at the top of `text`. */
+/** Puts parts of `sourceText` at the top of `text`. */
 export function withPartsOnTop(text: string, sourceText: string, parts: readonly MovablePart[]): string {
   const ending = detectLineEndingOrCr(text);
   const { belowTitle, firstSection } = findTopOffsets(text);

@@ -12,7 +12,7 @@ export interface MovablePart extends TextRange {
   /** A section's title; empty for an entry. */
   readonly title: string;
   readonly level: number;
-  /** The headings above it and the lead-in of its list. They give it its meaning, so they are copied when it moves. */
+  /** The headings above the part, and the line that introduces its list. They give the part its meaning, so they are copied with it. */
   readonly context: readonly string[];
   /** Counted from 1. */
   readonly line: number;
@@ -64,7 +64,7 @@ function parseOutline(text: string): Outline {
   return { doc, units, title, sections };
 }
 
-/** The outermost sections. Where `splits` returns true, the subsections are used instead. */
+/** The outermost sections. Where `shouldSplit` returns true, the subsections are used instead. */
 export function listSectionParts(
   text: string,
   shouldSplit: (section: MovablePart) => boolean = () => false,
@@ -75,7 +75,7 @@ export function listSectionParts(
   return parts;
 }
 
-/** The smallest section around each range, except for those that are inside another one of them. */
+/** The smallest section around each range. A section that is inside another section of the result is left out. */
 export function findEnclosingSections(text: string, ranges: readonly TextRange[]): MovablePart[] {
   const { sections } = parseOutline(text);
   const findSectionStart = ({ from }: TextRange): number | undefined =>

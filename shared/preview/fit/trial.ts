@@ -47,7 +47,7 @@ export const listCutPins = (oversized: OversizedFile, trial: FitTrial): PinState
 export const listNewlyBrokenPins = (before: readonly PinState[], after: readonly PinState[]): PinState[] =>
   after.filter((state, index) => isPinBroken(state) && !isPinBroken(before[index] ?? state));
 
-/** The smallest number from 1 to `most` that passes. If a number passes, all larger ones must pass too. */
+/** The smallest number from 1 to `max` that passes. If a number passes, all larger ones must pass too. */
 export function findSmallestPassing(max: number, passes: (count: number) => boolean): number | undefined {
   return max >= 1 && passes(max) ? 1 + binarySearch(max - 1, (index) => passes(index + 1)) : undefined;
 }

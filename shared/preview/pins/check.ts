@@ -21,16 +21,16 @@ import { findPinPassages, groupPinPassages, type PinPassage } from './locate.ts'
 export interface PinState {
   readonly pin: Pin;
   /**
-   * `waits`: it loads after the agent has made a requested edit. `changed`: it loads, but the agent has changed it or
-   * the lines around it, and that change is undecided. `unknown`: it cannot be checked.
+   * `holds`: the pinned text loads. `waits`: it loads after the agent has made a requested edit. `changed`: it loads, but
+   * the agent has changed it or the lines around it, and that change is undecided. `unknown`: it cannot be checked.
    */
   readonly status: 'holds' | 'waits' | 'changed' | 'unknown' | 'cut' | 'gone';
   /** The workspace file that now contains its text. */
   readonly file: string | undefined;
   readonly reason: string;
-  /** It passes, but its reason is worth showing: it has moved, or the result depends on unverified rules. */
+  /** The pin passes, but its reason is worth showing: its text has moved, or the runtime's profile is not verified. */
   readonly remarkable?: boolean;
-  /** It loads, but in the middle of a long prompt. */
+  /** The text loads, but in the middle of a long prompt. */
   readonly deep: boolean;
 }
 
@@ -82,7 +82,7 @@ export const listChangedPinLines = (forecast: Forecast, pin: Pin, file: string):
     ? diffPinContext(pin, replaceRawBytes(forecast.approved[file] ?? ''), getDecodedText(forecast, file))
     : [];
 
-/** Why a pin that seems to load might not. */
+/** Why a pin that seems to load might not really load. */
 function explainUncertainLoad({ hasBrokenConfig, withheld, unheard }: Forecast, file: string): string | undefined {
   if (hasBrokenConfig) return 'Its runtime’s config is broken, so the limits are unknown';
   return withheld?.includes(file)
@@ -118,7 +118,7 @@ function checkPinInFile(
   const isInPlace = file === findPinnedFile(forecast, pin.file);
   const isApproved =
     forecast.readOnly.includes(file) || passages.every(([first]) => isApprovedLine(forecast, text, first?.[0]));
-  // An agent's note that only quotes a rule does not count as that rule.
+  // An agent's note that only quotes the pinned text does not count as that text.
   if (!isInPlace && !isApproved) return undefined;
   const failures = pin.sessions.flatMap((session) => {
     const { profile } = forecast;
@@ -185,7 +185,7 @@ export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): Pin
 export const getPins = (subject: BootInput): readonly Pin[] =>
   subject.kind === 'agent' ? subject.syncState.config.pins : [];
 
-/** Checks the text as it will be after the requested edits, because those must be deployed before the agent can make them. */
+/** Checks the text as it will be after the requested edits. Otherwise a cut pin would stop the deployment that requests its fix. */
 export function checkPins(subject: BootInput, options: ForecastOptions = {}, pins = getPins(subject)): PinState[] {
   if (pins.length === 0) return [];
   const forecastWith = (more: ForecastOptions): Forecast => buildForecast(subject, { ...options, ...more });

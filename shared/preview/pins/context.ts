@@ -1,4 +1,4 @@
-// Finds the lines that give a pin its meaning. A rule can be cancelled while its own words stay the same.
+// Finds the lines that give a pin its meaning. Pinned text can be cancelled by nearby lines, while its own words stay the same.
 import { assertDefined } from '../../base/errors.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
@@ -10,12 +10,12 @@ import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
 import { findPinMentions } from './locate.ts';
 
-/** Finding the context of a match takes a pass over the file. Further matches are compared by their own lines only. */
+/** Finding the context of a match takes a pass over the file. Matches after this many are compared by their own lines only. */
 const MAX_MATCHES = 50;
 
 const getCachedEntries = memoizeWeak(getDocEntries);
 
-/** Markup that can start several lines before a rule, and hide it or strike it out. */
+/** Markup that can start several lines before the pinned text, and hide it or strike it out. */
 const HIDING_TAGS = [
   ['<!--', '-->'],
   ['<del>', '</del>'],

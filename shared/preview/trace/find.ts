@@ -1,4 +1,4 @@
-// Finds a phrase as a person remembers it. Case, spacing, line wraps, emphasis and the style of quotes are ignored.
+// Finds a phrase as a person remembers it. Letter case, spacing, line wraps, emphasis and the style of quotes are ignored.
 import { memoizeRecent, once } from '../../base/memoize.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 
@@ -28,7 +28,7 @@ function mapOffsets(text: string, size: number): Uint32Array {
   return offsets;
 }
 
-/** Normalizes the text once, to search it for many phrases. The finder returns the first `most` matches. */
+/** Normalizes the text once, to search it for many phrases. The finder returns the first `limit` matches. */
 export function createPhraseFinder(text: string): (phrase: string, limit?: number) => TextRange[] {
   const haystack = normalizePhrase(text);
   const offsetsOnce = once(() => mapOffsets(text, haystack.length));

@@ -15,7 +15,7 @@ import { findBlockRange } from '../../sync/boot-block/block-region.ts';
 import { getCarriedState, type Forecast } from '../boot/forecast.ts';
 import { createPhraseFinder, normalizePhrase } from './find.ts';
 
-/** From best to worst. `removed` means left out on purpose, as some runtimes do with comments. */
+/** How much of a passage arrives in the prompt, from best to worst. `removed` means left out on purpose, as some runtimes do with comments. */
 const ARRIVALS = ['whole', 'unknown', 'rewritten', 'part', 'cut', 'removed', 'not-loaded'] as const;
 export type Arrival = (typeof ARRIVALS)[number];
 

@@ -19,12 +19,12 @@ export interface TraceCell {
   readonly status: TraceStatus;
   readonly reason: string;
   readonly arrival?: Arrival;
-  /** The workspace file that contains it. */
+  /** The workspace file that contains the phrase. */
   readonly file?: string;
-  /** Its file in the open project. Undefined if only the agent has written it so far. */
+  /** That file's path in the open project. Undefined if the phrase is only in the agent's workspace so far. */
   readonly path?: string;
   readonly line?: number;
-  /** It is present or missing because of a change by the agent that waits in the inbox. */
+  /** The phrase is present or missing because of a change that waits in the inbox. */
   readonly undecided?: boolean;
 }
 

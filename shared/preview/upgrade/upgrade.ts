@@ -45,7 +45,7 @@ interface LoadedSection {
   readonly isComplete: boolean;
 }
 
-/** The lines that load unchanged, by section. A migration moves lines between files, so they are identified by their heading. */
+/** The lines that load unchanged, by section. A migration moves lines between files, so a line is identified by its heading. */
 function listLoadedSections({ forecast, boot }: UpgradeSide): LoadedSection[] {
   return boot.files
     .filter((file) => !file.withheld && isAttempted(file))

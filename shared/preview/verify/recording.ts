@@ -31,7 +31,7 @@ function toRelativeFiles(
   );
 }
 
-/** `before` is the whole copy, as it was before the mock model was added to its configs. */
+/** `before` lists the temporary copy that the runtime ran in, as it was before the mock model was added to its configs. */
 export function serializeRecording(
   profile: Profile,
   launch: Launch,

@@ -10,7 +10,9 @@ import { formatPromptDiff } from './format-diff.ts';
 export interface Verification extends PromptComparison {
   readonly preview: Boot;
   readonly realPrompt: string;
+  /** The version of the runtime that ran. */
   readonly installed: string;
+  /** Why the runtime could not be cut off from the network. Undefined if it was. */
   readonly exposedBecause: string | undefined;
   /** Boot files that the runtime wrote or deleted before it sent the prompt. */
   readonly seeded: readonly string[];
