@@ -13,7 +13,7 @@ import {
   isRepeatedField,
   type ConstraintField,
 } from './fields.ts';
-import { parseConstraintFile, type ConstraintFile, type LocatedConstraint } from './parse.ts';
+import { parseConstraintFile, parseConstraints, type ConstraintFile, type LocatedConstraint } from './parse.ts';
 import type { ConstraintSection } from './sections.ts';
 
 function getDraftValues(draft: ConstraintDraft, field: ConstraintField): readonly string[] {
@@ -68,10 +68,8 @@ function rewriteField(
   const unchanged = entries.filter(
     (entry) => isRepeatedField(field) && !hasNestedValues && values.includes(entry.values[0] ?? ''),
   );
-  const newValues = formatFieldValues(
-    field,
-    values.filter((value) => !unchanged.some((entry) => entry.values[0] === value)),
-  );
+  const addedValues = values.filter((value) => !unchanged.some((entry) => entry.values[0] === value));
+  const newValues = formatFieldValues(field, addedValues);
   if (field === 'agents' && entries.length > 0 && newValues.length === 0) newValues.push('all');
 
   for (const entry of entries.filter((each) => !unchanged.includes(each))) {
@@ -124,12 +122,10 @@ function getConstraintAtLine({ located }: ConstraintFile, line: number): Located
   );
 }
 
-const serializeMatchers = (located: readonly LocatedConstraint[]): string =>
-  JSON.stringify(
-    located.flatMap(({ constraint }) =>
-      hasMatchers(constraint) ? MATCHERS.map((matcher) => constraint[matcher]) : [],
-    ),
-  );
+function serializeMatchers(located: readonly LocatedConstraint[]): string {
+  const constraints = located.map(({ constraint }) => constraint).filter(hasMatchers);
+  return JSON.stringify(constraints.flatMap((constraint) => MATCHERS.map((matcher) => constraint[matcher])));
+}
 
 export function withoutConstraint(source: string, line: number): string {
   const parsed = parseConstraintFile(source);
@@ -142,11 +138,7 @@ export function withoutConstraint(source: string, line: number): string {
     );
   }
   const ownLines = [...section.fields.map((entry) => entry.line), ...section.paragraphs.flat()];
-  const end = Math.max(
-    line,
-    ...ownLines.map(({ index }) => index + 1),
-    ...section.mistakes.map((mistake) => mistake.line),
-  );
+  const end = Math.max(line, ...ownLines.map(({ index }) => index + 1), ...section.mistakes.map((each) => each.line));
   const editor = new OutlineEditor(source, parsed.lines);
   removeBlock(editor, plainLines ?? parsed.lines.slice(line - 1, end));
   const text = editor.toText();
@@ -208,10 +200,8 @@ export function withConstraint(source: string, input: ConstraintDraft, line?: nu
     );
   if (!draft.title)
     throw createInvalidError('The constraint has no title.', 'Say in a few words what the agent must or must not do.');
-  if (
-    old?.title !== draft.title &&
-    before.located.some(({ constraint }) => constraint !== old && isSameTitle(constraint.title, draft.title))
-  )
+  const others = before.located.map(({ constraint }) => constraint).filter((constraint) => constraint !== old);
+  if (old?.title !== draft.title && others.some(({ title }) => isSameTitle(title, draft.title)))
     throw createInvalidError(
       `A constraint called “${draft.title}” already exists.`,
       'Edit that one, or give this one another title.',
@@ -220,7 +210,7 @@ export function withConstraint(source: string, input: ConstraintDraft, line?: nu
   // Parse the result, and refuse the edit if the constraint would be read differently from the draft.
   const text = writeConstraint(source, before, draft, line);
   assertWithinLineLimit(text, 'This constraint would make constraints.md too long.');
-  const after = parseConstraintFile(text).located.map(({ constraint }) => constraint);
+  const after = parseConstraints(text);
   const serializeFields = (each: ConstraintDraft): string =>
     JSON.stringify(CONSTRAINT_FIELDS.map((field) => [...new Set(getDraftValues(each, field))].toSorted()));
   const readsBackUnchanged =

@@ -53,12 +53,9 @@ export function getEvalStatuses(
 ): EvalStatus[] {
   function getState(definition: Eval, result: EvalResult | undefined): EvalStatus['state'] {
     if (result && !result.passed) return 'fails';
-    if (
-      !deployed.evals.some(
-        (each) => each.name === definition.name && getEvalVersion(each) === getEvalVersion(definition),
-      )
-    )
-      return 'not-deployed';
+    const version = getEvalVersion(definition);
+    const isDeployed = deployed.evals.some((each) => each.name === definition.name && getEvalVersion(each) === version);
+    if (!isDeployed) return 'not-deployed';
     if (!report?.allowed) return 'not-allowed';
     const isLate = (time: string | undefined, ms: number): boolean =>
       time !== undefined && getAgeMs(time, now) > ms + getEvalTimeoutMs(definition) + GRACE_MS;
@@ -83,9 +80,8 @@ export interface EvalSummary {
 
 export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
   const byRank = groupBy(statuses, ({ rank }) => rank);
-  const passingRanks = EVAL_RANKS.filter((rank) => byRank.get(rank)?.every(({ state }) => state === 'passes'));
-  const note =
-    passingRanks.length > 0 ? `${formatList(passingRanks)} ${passingRanks.length > 1 ? 'pass' : 'passes'}` : '';
+  const passing = EVAL_RANKS.filter((rank) => byRank.get(rank)?.every(({ state }) => state === 'passes'));
+  const note = passing.length > 0 ? `${formatList(passing)} ${passing.length > 1 ? 'pass' : 'passes'}` : '';
   const worst =
     statuses.find(({ state }) => state === 'fails') ??
     statuses.find(({ state }) => state === 'overdue') ??
@@ -97,7 +93,7 @@ export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
   }
   if (statuses.length === 0) return { state: 'none', label: 'None set up', note };
   // A running process does not prove that the agent works.
-  return passingRanks.join() === 'health'
+  return passing.join() === 'health'
     ? { state: 'health-only', label: 'Health only', note: 'its process is up' }
     : { state: 'passes', label: 'All pass', note: pluralize(statuses.length, 'eval') };
 }

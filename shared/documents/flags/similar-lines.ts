@@ -57,13 +57,13 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
       if (opposite) return { line: opposite.line, reason: 'the two lines say opposite things' };
       if (claim.isNegated) continue;
 
-      const agreeing = similar.filter(
+      const alike = similar.filter(
         (other) => !other.isNegated && measureOverlap(claim, other) >= MIN_DUPLICATE_OVERLAP,
       );
       // Several approved lines that differ only in their values are a series, and the new line just extends it.
-      const isSeries = new Set(agreeing.map(({ values }) => String(values))).size > 1;
-      if (agreeing[0] && !isSeries && hasOtherValues(agreeing[0]))
-        return { line: agreeing[0].line, reason: 'it gives a different number, day or name for the same thing' };
+      const isSeries = new Set(alike.map(({ values }) => String(values))).size > 1;
+      if (alike[0] && !isSeries && hasOtherValues(alike[0]))
+        return { line: alike[0].line, reason: 'it gives a different number, day or name for the same thing' };
     }
     return undefined;
   }

@@ -55,35 +55,33 @@ export interface ChainCheck {
 
 /**
  * `knownHead` is the head that was last accepted. Without it, entries removed from the end would go unnoticed.
- * The `skippedCount` entries before the text are trusted because of that head. If all hashes match, only the last
+ * `offset` entries come before the text, and are trusted because of that head. If all hashes match, only the last
  * signature is checked, since it covers everything before it.
  */
-export function verifyChain(text: string, verifier: ChainVerifier, knownHead: ChainHead, skippedCount = 0): ChainCheck {
+export function verifyChain(text: string, verifier: ChainVerifier, knownHead: ChainHead, offset = 0): ChainCheck {
   const lines = splitLedgerLines(text);
   const links = lines
     .map((line) => asRecord(parseEntry(line)))
     .map(({ seq, prev }) => ({ seq: typeof seq === 'number' ? seq : NaN, prev }));
   const hashes = lines.map((line) => verifier.hashOf(line));
-  const head = { count: skippedCount + lines.length, hash: hashes.at(-1) ?? '' };
+  const head = { count: offset + lines.length, hash: hashes.at(-1) ?? '' };
   const createResult = (verdict: ChainCheck['verdict'], message: string): ChainCheck => ({ verdict, message, head });
-  const formatEntryName = (at: number): string => `Entry ${formatNumber(skippedCount + at + 1)}`;
+  const formatEntryName = (at: number): string => `Entry ${formatNumber(offset + at + 1)}`;
 
   const brokenAt = links.findIndex(
-    ({ seq, prev }, at) =>
-      seq !== skippedCount + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || skippedCount === 0)),
+    ({ seq, prev }, at) => seq !== offset + at + 1 || (prev !== (hashes[at - 1] ?? '') && (at > 0 || offset === 0)),
   );
   const isAltered = (line: string | undefined): boolean => {
     const tab = line?.lastIndexOf('\t') ?? -1;
     return line !== undefined && !verifier.isSigned(line.slice(0, Math.max(0, tab)), line.slice(tab + 1));
   };
-  const alteredAt = (brokenAt === -1 ? [lines.length - 1] : [brokenAt - 1, brokenAt]).find((at) =>
-    isAltered(lines[at]),
-  );
+  const suspects = brokenAt === -1 ? [lines.length - 1] : [brokenAt - 1, brokenAt];
+  const alteredAt = suspects.find((at) => isAltered(lines[at]));
   if (alteredAt !== undefined)
     return createResult('altered', `${formatEntryName(alteredAt)} was changed after its machine signed it.`);
 
   if (brokenAt !== -1) {
-    const expected = skippedCount + brokenAt + 1;
+    const expected = offset + brokenAt + 1;
     const actual = links[brokenAt]?.seq ?? NaN;
     if (actual <= expected)
       return createResult('forked', `${formatEntryName(brokenAt)} is signed, but does not follow the previous entry.`);
@@ -96,7 +94,7 @@ export function verifyChain(text: string, verifier: ChainVerifier, knownHead: Ch
       'shortened',
       `It ends at entry ${formatNumber(head.count)}, but it had ${formatNumber(knownHead.count)} entries before.`,
     );
-  if (knownHead.count > skippedCount && hashes[knownHead.count - skippedCount - 1] !== knownHead.hash)
+  if (knownHead.count > offset && hashes[knownHead.count - offset - 1] !== knownHead.hash)
     return createResult('forked', `Entry ${formatNumber(knownHead.count)} differs from the one that was seen before.`);
   if (text !== '' && !text.endsWith('\n'))
     return createResult(

@@ -23,10 +23,8 @@ export const STOP_OUTCOME_LABELS: Record<HookStop['outcome'], string> = {
   approved: 'Approved once',
 };
 
-const HOOK_PROBLEM_KINDS = ['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired'] as const;
-
 const hookProblemSchema = z.object({
-  kind: z.enum(HOOK_PROBLEM_KINDS),
+  kind: z.enum(['not-connected', 'disabled', 'untrusted', 'broken', 'never-fired']),
   message: z.string(),
   next: z.string(),
   /** Whether `steward agent connect` fixes the problem. */

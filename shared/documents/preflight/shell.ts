@@ -180,10 +180,8 @@ class ShellAnalysis {
   /** Returns the command's output, if it is known without running the command. */
   #visitCommand({ name, prefix, args, redirects }: Command, scope: Scope): readonly string[] {
     const argv = [...(name ? [name] : []), ...args].flatMap((word) => this.#expandWord(word, scope));
-    const assignments = prefix.flatMap((each) =>
-      each.type === 'Assignment' ? this.#applyAssignment(each, scope) : [],
-    );
-    for (const word of [...assignments, ...argv]) this.words.push(word);
+    const assigned = prefix.flatMap((each) => (each.type === 'Assignment' ? this.#applyAssignment(each, scope) : []));
+    for (const word of [...assigned, ...argv]) this.words.push(word);
 
     const redirections = redirects.map((redirect) => this.#visitRedirect(redirect, scope));
     const input = [...scope.input, ...redirections.flatMap((each) => each.input ?? [])];

@@ -55,20 +55,17 @@ interface ActionAnalysis {
 
 function analyzeAction(action: PlannedAction, location: ActionLocation): ActionAnalysis {
   const { command, paths = [], effect, tool, texts = [], words } = action;
-  const cwd = resolveActionPath(action.cwd ?? '.', location.cwd, location.home);
-  const script = analyzeShellCommand(command ?? '', cwd, location.home);
+  const { home } = location;
+  const cwd = resolveActionPath(action.cwd ?? '.', location.cwd, home);
+  const script = analyzeShellCommand(command ?? '', cwd, home);
   const changes = effect === 'read' ? undefined : ('it' as const);
-  const namedPaths = paths.map((rawPath) => ({
-    rawPath,
-    path: resolveActionPath(rawPath, cwd, location.home),
-    changes,
-  }));
+  const toolPaths = paths.map((rawPath) => ({ rawPath, path: resolveActionPath(rawPath, cwd, home), changes }));
   const literalTexts = [...paths, ...texts, tool ?? '', words ?? ''];
   const patternTexts = [...new Set([command ?? '', ...script.lines, ...literalTexts])].filter(Boolean);
   return {
     location,
     runs: script.runs,
-    paths: [...namedPaths, ...script.paths],
+    paths: [...toolPaths, ...script.paths],
     toolAliases: getToolAliases(action),
     words: extractActionWords([...script.words, ...literalTexts]),
     patternTexts,
@@ -163,10 +160,8 @@ export function decideVerdict(candidates: readonly CandidateMatch[], search: Pat
   const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
   const matches = candidates
     .flatMap(({ rule, values, patterns, texts }): RuleMatch | [] => {
-      const patternMatch = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) =>
-        search(pattern, texts),
-      );
-      return patternMatch ? { rule, values: [...values, ...patternMatch] } : [];
+      const match = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => search(pattern, texts));
+      return match ? { rule, values: [...values, ...match] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));
   return { verdict: matches[0] ? getSeverity(matches[0].rule) : 'allow', matches };

@@ -52,12 +52,8 @@ export function buildTaskBoard(
   const names = agents.map(({ name }) => name);
   const agentViews = agents.flatMap(({ name, source, own: workspaceText, sent, progress }) => {
     const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
-    return buildTaskQueue(name, files[source] ?? '', workspaceText, progress, names).tasks.map((task) => ({
-      task,
-      name,
-      source,
-      sentBasis: bases.get(task.id),
-    }));
+    const { tasks } = buildTaskQueue(name, files[source] ?? '', workspaceText, progress, names);
+    return tasks.map((task) => ({ task, name, source, sentBasis: bases.get(task.id) }));
   });
   const byTask = groupBy(agentViews, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);
 
@@ -75,7 +71,7 @@ export function buildTaskBoard(
         source,
         agents: views.map(({ name }) => name),
         by: furthest?.task.hasProgress ? furthest.name : undefined,
-        isDeployed: views.length > 0 && views.every(({ sent: sentBasis }) => sentBasis === getTaskBasis(task)),
+        isDeployed: views.length > 0 && views.every(({ sentBasis }) => sentBasis === getTaskBasis(task)),
       };
     }),
   );

@@ -71,11 +71,10 @@ function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after:
   const unmatched = groupBy(after.entries.toReversed(), ({ field }) => field);
   let above = after.head;
   for (const { field, line } of before.entries) {
-    const counterpart = unmatched.get(field)?.pop();
-    if (isProgressField(field) && counterpart) editor.replace(counterpart.line, line.raw);
-    else if (!counterpart && (isProgressField(field) || field in CLEAR_ANSWER_EDITS))
-      editor.insertAfter(above, line.raw);
-    above = counterpart?.line ?? above;
+    const match = unmatched.get(field)?.pop();
+    if (isProgressField(field) && match) editor.replace(match.line, line.raw);
+    else if (!match && (isProgressField(field) || field in CLEAR_ANSWER_EDITS)) editor.insertAfter(above, line.raw);
+    above = match?.line ?? above;
   }
   for (const field of TASK_FIELDS.filter(isProgressField))
     for (const { line } of unmatched.get(field) ?? []) editor.remove(line);
@@ -87,21 +86,15 @@ export function withoutProgress(text: string, baseText: string, agent: string): 
   const file = parseTaskFile(text);
   const editor = new OutlineEditor(text, file.lines);
   const baseTasks = new Map(parseTaskFile(baseText).tasks.map((located) => [located.task.id, located]));
-  const [oldByTitle, newByTitle] = [[...baseTasks.values()], file.tasks].map((tasks) =>
-    groupBy(tasks, ({ task }) => getTitleKey(task)),
-  );
+  const oldByTitle = groupBy([...baseTasks.values()], ({ task }) => getTitleKey(task));
+  const newByTitle = groupBy(file.tasks, ({ task }) => getTitleKey(task));
   const updates = file.tasks.flatMap((after): TaskUpdate | [] => {
     const before = baseTasks.get(after.task.id);
-    if (
-      !before ||
-      !isTaskForAgent(before.task, agent) ||
-      before.task.state === 'done' ||
-      after.mistakes.length > before.mistakes.length ||
-      // The agent added a task with the same title. Without its progress, this one could look identical, and the progress would be lost.
-      (newByTitle?.get(getTitleKey(after.task))?.length ?? 0) >
-        (oldByTitle?.get(getTitleKey(after.task))?.length ?? Infinity)
-    )
-      return [];
+    if (!before || !isTaskForAgent(before.task, agent) || before.task.state === 'done') return [];
+    if (after.mistakes.length > before.mistakes.length) return [];
+    // The agent added a task with the same title. Without its progress, this one could look identical, and the progress would be lost.
+    const title = getTitleKey(after.task);
+    if ((newByTitle.get(title)?.length ?? 0) > (oldByTitle.get(title)?.length ?? Infinity)) return [];
     const fields = diffProgressFields(before.task, after.task);
     if (Object.keys(fields).length === 0 && before.task.state === after.task.state) return [];
     restoreProgressLines(editor, before, after);

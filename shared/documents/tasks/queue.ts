@@ -30,10 +30,12 @@ function getNextActor(
   state: TaskState,
   { deliverable }: Task,
   verification: DeliverableVerification | undefined,
+  unreviewed: boolean,
 ): QueuedTask['needs'] {
   if (state !== 'claimed') return state === 'done' ? 'nobody' : state === 'waiting' ? 'steward' : 'agent';
   if (deliverable === undefined || verification?.outcome === 'unknown') return 'steward';
-  return verification?.outcome === 'lacking' ? 'agent' : 'machine';
+  if (verification?.outcome === 'lacking') return 'agent';
+  return unreviewed ? 'steward' : 'machine';
 }
 
 /** Builds the task as `agent` sees it. */
@@ -48,15 +50,15 @@ export function toQueuedTask(
   const isOtherAgent = (name: string | undefined): boolean =>
     agent !== undefined && !isTaskForAgent({ owner: name }, agent);
   // An answer belongs to one question and one agent. It stays valid if that agent goes back to waiting without a new question.
-  const hasNewQuestion =
-    Boolean(fields.question) ||
-    (parseTaskState(fields.state ?? '') === 'waiting' && isOtherAgent(task.answerFor ?? task.questionFrom));
+  const answerFor = task.answerFor ?? task.questionFrom;
+  const reportedState = parseTaskState(fields.state ?? '');
+  const hasNewQuestion = Boolean(fields.question) || (reportedState === 'waiting' && isOtherAgent(answerFor));
   const answer = hasNewQuestion ? undefined : task.answer;
   const agentNote = getLastAgentNote({ fields, earlierNote });
   // Only the steward's deliverable counts, whatever the agent's copy of the file says.
   const verification = reportedCheck?.deliverable === task.deliverable ? reportedCheck : undefined;
 
-  let state = parseTaskState(fields.state ?? '') ?? task.state;
+  let state = reportedState ?? task.state;
   if (state === 'waiting' && answer && (task.question || !fields.state)) state = 'doing';
   if (state === 'done' && (unreviewed || fields.state)) state = 'claimed';
   if (state === 'claimed' && verification?.outcome === 'verified' && !unreviewed) state = 'done';
@@ -70,15 +72,12 @@ export function toQueuedTask(
     question: fields.question === undefined ? task.question : (fields.question ?? undefined),
     questionFrom: hasNewQuestion ? agent : task.questionFrom,
     answer: state === 'waiting' ? undefined : answer,
-    answerFor: answer && (task.answerFor ?? task.questionFrom),
+    answerFor: answer && answerFor,
     note: task.note ?? agentNote,
     agentNote,
     isInherited: !hasNewQuestion && isOtherAgent(task.questionFrom),
-    isAnswerInherited: answer !== undefined && isOtherAgent(task.answerFor ?? task.questionFrom),
-    needs:
-      unreviewed && state === 'claimed' && verification?.outcome !== 'lacking'
-        ? 'steward'
-        : getNextActor(state, task, verification),
+    isAnswerInherited: answer !== undefined && isOtherAgent(answerFor),
+    needs: getNextActor(state, task, verification, unreviewed),
     unreviewed,
     hasProgress,
     verification,

@@ -64,16 +64,10 @@ function pairOldAndNew(
 }
 
 /** Whether the steward answered one question while the agent is waiting with a different one, which is still open. */
-function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, previous: Task, current: Task): boolean {
-  if (
-    !question ||
-    parseTaskState(state ?? '') !== 'waiting' ||
-    current.state !== 'doing' ||
-    current.owner !== previous.owner
-  )
+function hasNewerQuestion({ fields: { state, question } }: TaskUpdate, previous: Task, task: Task): boolean {
+  if (!question || parseTaskState(state ?? '') !== 'waiting' || task.state !== 'doing' || task.owner !== previous.owner)
     return false;
-  const answered =
-    current.answer === undefined || current.question === previous.question ? undefined : current.question;
+  const answered = task.answer === undefined || task.question === previous.question ? undefined : task.question;
   // The steward sees secrets masked, so the answered question can differ from the agent's text and still be the same one.
   return answered !== undefined && answered !== question && !answered.includes(MASK);
 }

@@ -18,15 +18,8 @@ function getVersionAlerts(subject: AgentBootInput): AlertDraft[] {
       ? `Its prompt loses ${pluralize(lost.length, 'section')}: ${formatShortList(lost.map(({ title }) => title))}.`
       : 'No section is lost.';
   const message = `The agent now runs ${formatProfileTitle(getProfile(change.to))}, but steward.yaml says ${getProfile(change.from).version}. ${cost}`;
-  return [
-    {
-      kind: 'new-version',
-      about: change.to,
-      tone: lost.length > 0 ? 'red' : 'amber',
-      message,
-      next: `Run \`steward compare ${subject.syncState.name}\` to see the differences, then update its runtime in steward.yaml.`,
-    },
-  ];
+  const next = `Run \`steward compare ${subject.syncState.name}\` to see the differences, then update its runtime in steward.yaml.`;
+  return [{ kind: 'new-version', about: change.to, tone: lost.length > 0 ? 'red' : 'amber', message, next }];
 }
 
 function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: PinState): AlertDraft[] {
@@ -40,15 +33,11 @@ function getPinAlerts(subject: AgentBootInput, { pin, status, file, reason }: Pi
     return [{ ...common, kind: 'pin-unknown', tone, next }];
   }
   if (status !== 'cut' && status !== 'gone') return [];
-  return [
-    {
-      ...common,
-      kind: 'pin-cut',
-      ...(status === 'gone' && { label: 'Pin missing' }),
-      next: file ? `Run \`steward fit ${name}\` to see how to fix it.` : 'Restore the pinned text, or remove the pin.',
-      ...(file && { action: { kind: 'fit', file } }),
-    },
-  ];
+  const next = file
+    ? `Run \`steward fit ${name}\` to see how to fix it.`
+    : 'Restore the pinned text, or remove the pin.';
+  const alert: AlertDraft = { ...common, kind: 'pin-cut', next, ...(status === 'gone' && { label: 'Pin missing' }) };
+  return [file ? { ...alert, action: { kind: 'fit', file } } : alert];
 }
 
 export function getBootAlerts(subject: AgentBootInput): AlertDraft[] {

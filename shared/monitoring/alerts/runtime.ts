@@ -139,12 +139,9 @@ export function findRuntimeProblems(snapshot: Snapshot): RuntimeProblem[] {
 }
 
 export const getRuntimeAlerts = (snapshot: Snapshot): AlertDraft[] =>
-  findRuntimeProblems(snapshot).map(({ code, path, tone, label, message, next, action }) => ({
+  findRuntimeProblems(snapshot).map(({ code, path, action, ...problem }) => ({
+    ...problem,
     kind: 'runtime',
     about: [code, path],
-    tone,
-    label,
-    message,
-    next,
     action: { kind: action ?? 'doctor' },
   }));

@@ -163,22 +163,21 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const next = applyDeployments(expected, [deployment]);
   const plan = planDisk(next);
   // The request for an edit stays in the boot block, because it uses budget until the agent makes the edit.
-  const intendedDisk = options.approvedOnly
+  const intended = options.approvedOnly
     ? { files: rendering.files, block: deployment.block }
     : { ...plan, files: next.files };
   const showsIntended = options.editsMade ?? options.approvedOnly;
+  const disk = showsIntended ? intended : plan;
 
-  const skippedBootFiles = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
+  const skipped = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
   const isActualRuntime = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
   const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
   const withheld = getWithheldFiles(next);
   const assumptions = describeWhatIf(options.limits);
   if (unheard) assumptions.push(`${unheard}. This is based on its last report`);
   assumptions.push(...describeSettingSources(subject.syncState, profile, isActualRuntime));
-  if (skippedBootFiles.length > 0)
-    assumptions.push(
-      `Sync does not read ${formatList(skippedBootFiles)} on that machine, so the text there is unknown`,
-    );
+  if (skipped.length > 0)
+    assumptions.push(`Sync does not read ${formatList(skipped)} on that machine, so the text there is unknown`);
   for (const path of new Set(next.secrets.map((secret) => secret.path)))
     assumptions.push(
       withheld.includes(path)
@@ -193,14 +192,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     assumptions.push(`${path} is shown as it is on disk, because the agent has not made your requested edit yet`);
   return {
     profile,
-    source: buildBootSource(
-      next,
-      showsIntended ? intendedDisk : plan,
-      profile,
-      subject.today,
-      rendering.files,
-      subject.unread,
-    ),
+    source: buildBootSource(next, disk, profile, subject.today, rendering.files, subject.unread),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,

@@ -77,17 +77,12 @@ export function findUncheckable(subject: AgentBootInput, pins: readonly PinState
   const messages = describeUnknownConstraints(name, forecast);
   if (forecast.unheard && forecast.block?.rules.length)
     messages.push(`${name}'s constraints cannot be checked. ${forecast.unheard}.`);
-  const toProblem = (message: string, file: string | undefined): DeployProblem => ({
-    agent: name,
-    message,
-    next: getFixForUnknown(subject, file),
-  });
   // A broken config is reported once, and not again for each pin.
   const unknownPins = pins.filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig);
   return [
-    ...messages.map((message) => toProblem(message, forecast.profile.blockFile)),
-    ...unknownPins.map((state) => toProblem(describePinProblem(name, state), state.file)),
-  ];
+    ...messages.map((message) => ({ message, file: forecast.profile.blockFile })),
+    ...unknownPins.map((state) => ({ message: describePinProblem(name, state), file: state.file })),
+  ].map(({ message, file }) => ({ agent: name, message, next: getFixForUnknown(subject, file) }));
 }
 
 /** The problems that stop a deployment to this agent, unless the steward overrides them. */

@@ -40,15 +40,12 @@ export function getConstraintLoading(forecast: Forecast, rule: Rule): Constraint
     return outcome.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : outcome;
   }
   const outcomes = getLoadingBoots(forecast).map((boot) => ({ session: boot.session, ...getOutcome(boot) }));
-  const [whole, unknown] = ['whole', 'unknown'].map((wanted) => outcomes.filter(({ arrival }) => arrival === wanted));
+  const whole = outcomes.filter(({ arrival }) => arrival === 'whole');
+  const unknown = outcomes.filter(({ arrival }) => arrival === 'unknown');
   const cut = outcomes.filter(({ arrival }) => arrival !== 'whole' && arrival !== 'unknown');
-  const listSessions = (some = outcomes): SessionKind[] => some.map(({ session }) => session);
-  return {
-    loads: listSessions(whole),
-    cut: listSessions(cut),
-    unknown: listSessions(unknown),
-    reason: (cut[0] ?? unknown?.[0])?.reason ?? (outcomes.length > 0 ? '' : 'No session loads any file'),
-  };
+  const listSessions = (some: typeof outcomes): SessionKind[] => some.map(({ session }) => session);
+  const reason = (cut[0] ?? unknown[0])?.reason ?? (outcomes.length > 0 ? '' : 'No session loads any file');
+  return { loads: listSessions(whole), cut: listSessions(cut), unknown: listSessions(unknown), reason };
 }
 
 export function describeConstraintLoading({ loads, cut, unknown, reason }: ConstraintLoading): string {
@@ -59,11 +56,24 @@ export function describeConstraintLoading({ loads, cut, unknown, reason }: Const
     : `${reason} (${formatList(cut.map((session) => SESSION_LABELS[session].toLowerCase()))})`;
 }
 
+const ENFORCEMENT_LABELS = {
+  enforced: 'Enforced',
+  told: 'Not enforced',
+  earlier: 'Earlier version',
+  undeployed: 'Not deployed yet',
+  unenforced: 'Not enforced',
+  unknown: 'Unknown',
+};
+
 export interface ConstraintEnforcement {
-  /** `told`: it is only in the prompt. `earlier`: the machine enforces an earlier version. */
-  readonly state: 'enforced' | 'told' | 'earlier' | 'undeployed' | 'unenforced' | 'unknown';
+  /** `told` means that the constraint is only in the prompt. */
+  readonly state: keyof typeof ENFORCEMENT_LABELS;
   readonly label: string;
   readonly reason: string;
+}
+
+function toResult(state: ConstraintEnforcement['state'], reason: string): ConstraintEnforcement {
+  return { state, label: ENFORCEMENT_LABELS[state], reason };
 }
 
 export function getConstraintEnforcement(
@@ -71,35 +81,16 @@ export function getConstraintEnforcement(
   hook: HookReport | undefined,
   unheard?: string,
 ): ConstraintEnforcement {
-  const inactive = (
-    state: ConstraintEnforcement['state'],
-    reason: string,
-    label = 'Not enforced',
-  ): ConstraintEnforcement => ({
-    state,
-    label,
-    reason,
-  });
-  if (constraint.mistakes.length > 0) return inactive('unenforced', 'It has an error.');
-  if (!hasMatchers(constraint)) return inactive('told', 'It has no matcher, so it is in the prompt, but not enforced.');
-  if (unheard) return inactive('unknown', `${unheard}.`, 'Unknown');
-  if (!hook) return inactive('unenforced', 'Its machine has not reported yet.');
-  if (hook.hindrance) return inactive('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
+  if (constraint.mistakes.length > 0) return toResult('unenforced', 'It has an error.');
+  if (!hasMatchers(constraint)) return toResult('told', 'It has no matcher, so it is in the prompt, but not enforced.');
+  if (unheard) return toResult('unknown', `${unheard}.`);
+  if (!hook) return toResult('unenforced', 'Its machine has not reported yet.');
+  if (hook.hindrance) return toResult('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
   const fingerprint = getRuleFingerprint(constraint);
-  const deployed = hook.rules.filter((each) => each.split(':')[0] === fingerprint.split(':')[0]);
-  if (deployed.length > 0 && !deployed.includes(fingerprint))
-    return inactive(
-      'earlier',
-      'An earlier version is enforced until you deploy and its machine syncs.',
-      'Earlier version',
-    );
-  if (deployed.length === 0)
-    return inactive(
-      'undeployed',
-      'Its machine does not have this constraint. Deploy, and let it sync.',
-      'Not deployed yet',
-    );
-  return { state: 'enforced', label: 'Enforced', reason: 'Its hook checks each tool call.' };
+  if (hook.rules.includes(fingerprint)) return toResult('enforced', 'Its hook checks each tool call.');
+  return hook.rules.some((each) => each.split(':')[0] === fingerprint.split(':')[0])
+    ? toResult('earlier', 'An earlier version is enforced until you deploy and its machine syncs.')
+    : toResult('undeployed', 'Its machine does not have this constraint. Deploy, and let it sync.');
 }
 
 export const listConstraintStops = ({ title }: Rule, hook: HookReport | undefined): HookStop[] =>

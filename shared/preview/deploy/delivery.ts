@@ -45,14 +45,13 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   if (deployment === 0) return { state: 'none', deployment, reasons: [] };
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
-  const pendingWrites = describePendingWrites(snapshot);
+  const pending = describePendingWrites(snapshot);
   // Two kinds of skipped file do not matter: logs, which give the agent no instructions, and files that were never deployed.
-  const skipReasons = Object.entries(snapshot.skipped)
+  const skipNotes = Object.entries(snapshot.skipped)
     .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
     .map(([path, skipReason]) => describeSkippedFile(path, skipReason));
-  if (skipReasons.length > 0)
-    return { state: 'unknown', deployment, reasons: [...new Set([...skipReasons, ...pendingWrites])] };
-  if (pendingWrites.length > 0) return { state: 'waiting', deployment, reasons: pendingWrites };
+  if (skipNotes.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...skipNotes, ...pending])] };
+  if (pending.length > 0) return { state: 'waiting', deployment, reasons: pending };
   const receipt = findConfirmingReceipt(snapshot.machine?.hook?.receipts ?? [], deployment);
   return { state: receipt ? 'loaded' : 'on-disk', deployment, reasons: [], ...(receipt && { receipt }) };
 }

@@ -43,11 +43,8 @@ export function previewDeployment(
     ...boot.budget,
   });
 
-  const [oldFiles, before, after] = [
-    getIntendedFiles(expected),
-    bootMain(expected, deployment.base),
-    bootMain(next, deployment.approved),
-  ];
+  const oldFiles = getIntendedFiles(expected);
+  const [before, after] = [bootMain(expected, deployment.base), bootMain(next, deployment.approved)];
   return {
     files: Object.entries(diffFiles(oldFiles, getIntendedFiles(next))).map(([path, text]) =>
       buildFileDifference(path, oldFiles[path], text ?? undefined, next.owed.includes(path)),

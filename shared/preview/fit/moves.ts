@@ -52,11 +52,9 @@ function concatParts(text: string, parts: readonly MovablePart[], ending: string
       const [last, next] = [sorted[index - 1], sorted[index + 1]];
       // Without a heading of its own, the part would read as a continuation of the text above.
       const needsBreak = last && !part.level && !getHeadingLevel(part.context[0] ?? '');
-      const contextLines =
-        last && continues(part, last) ? [] : [...(needsBreak ? [THEMATIC_BREAK] : []), ...part.context];
+      const header = last && continues(part, last) ? [] : [...(needsBreak ? [THEMATIC_BREAK] : []), ...part.context];
       const partText =
-        contextLines.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') +
-        text.slice(part.from, part.to);
+        header.map((line) => line.replaceAll('\n', ending) + ending + ending).join('') + text.slice(part.from, part.to);
       const listContinues =
         next && !next.level && continues(next, part) && LIST_MARKER.test(text.slice(next.from, next.to));
       if (next && !listContinues) return withTrailingBlankLine(partText, ending);
@@ -110,19 +108,19 @@ export function withPartsOnTop(text: string, sourceText: string, parts: readonly
  */
 export function findRepeats(text: string): MovablePart[] {
   const getWords = ({ from, to }: MovablePart): string => collapseSpaces(text.slice(from, to));
-  const findLaterCopies = (
+  const findCopies = (
     parts: readonly MovablePart[],
     getContext: (part: MovablePart) => readonly string[],
   ): MovablePart[] =>
     [
       ...groupBy(parts, (part) => [...getContext(part).map(normalizePhrase), getWords(part)].join('\n')).values(),
     ].flatMap((copies) => copies.slice(1));
-  const sections = findLaterCopies(listSectionParts(text), ({ context }) => context);
+  const sections = findCopies(listSectionParts(text), ({ context }) => context);
   const isInRepeat = createOverlapTest(sections);
   const entries = listEntryParts(text).filter(
     (part) => /^(?:[-*+] .*)?\p{L}/u.test(getWords(part)) && !isInRepeat(part),
   );
   const getUndatedContext = ({ context }: MovablePart): string[] =>
     context.filter((line) => !(getHeadingLevel(line) && DATE.test(line)));
-  return sortByPosition([...sections, ...findLaterCopies(entries, getUndatedContext)]);
+  return sortByPosition([...sections, ...findCopies(entries, getUndatedContext)]);
 }

@@ -64,14 +64,14 @@ function parseOutline(text: string): Outline {
   return { doc, units, title, sections };
 }
 
-/** The outermost sections. Where `shouldSplit` returns true, the subsections are used instead. */
+/** The outermost sections. Where `isSplit` returns true, the subsections are used instead. */
 export function listSectionParts(
   text: string,
-  shouldSplit: (section: MovablePart) => boolean = () => false,
+  isSplit: (section: MovablePart) => boolean = () => false,
 ): MovablePart[] {
   const parts: MovablePart[] = [];
   for (const section of parseOutline(text).sections)
-    if (section.from >= (parts.at(-1)?.to ?? 0) && !shouldSplit(section)) parts.push(section);
+    if (section.from >= (parts.at(-1)?.to ?? 0) && !isSplit(section)) parts.push(section);
   return parts;
 }
 

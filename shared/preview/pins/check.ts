@@ -98,12 +98,10 @@ function explainUncertainAbsence(
   pinnedFile: string | undefined,
 ): string | undefined {
   const movedTo = Object.keys(source.oddities).filter((file) => findPinPassages(pin, approved[file] ?? '').length > 0);
-  const unknownReason = [pinnedFile ?? pin.file, ...movedTo]
-    .map((file) => explainUnknownFile(source, file))
-    .find(Boolean);
+  const reason = [pinnedFile ?? pin.file, ...movedTo].map((file) => explainUnknownFile(source, file)).find(Boolean);
   const isUnread =
     pinnedFile !== undefined && (source.files[pinnedFile] === null || findBootFile(main, pinnedFile)?.withheld);
-  return unknownReason ?? (isUnread ? `Steward does not have the text of ${pinnedFile}` : undefined);
+  return reason ?? (isUnread ? `Steward does not have the text of ${pinnedFile}` : undefined);
 }
 
 function checkPinInFile(
@@ -120,14 +118,10 @@ function checkPinInFile(
     forecast.readOnly.includes(file) || passages.every(([first]) => isApprovedLine(forecast, text, first?.[0]));
   // An agent's note that only quotes the pinned text does not count as that text.
   if (!isInPlace && !isApproved) return undefined;
+  const { profile } = forecast;
+  const unknownSession = `Steward does not know this session kind for ${formatProfileTitle(profile)}`;
   const failures = pin.sessions.flatMap((session) => {
-    const { profile } = forecast;
-    if (!profile.sessions.includes(session))
-      return {
-        session,
-        arrival: 'cut',
-        reason: `Steward does not know this session kind for ${formatProfileTitle(profile)}`,
-      };
+    if (!profile.sessions.includes(session)) return { session, arrival: 'cut', reason: unknownSession };
     const getOutcome = (copy: PinPassage): PassageOutcome => getPassageOutcome(forecast, getBoot(session), file, copy);
     const outcomes = passages.map((copies) => assertDefined(copies.map(getOutcome).toSorted(byArrival)[0]));
     const worst = assertDefined(outcomes.toSorted(byArrival).at(-1));
@@ -140,7 +134,7 @@ function checkPinInFile(
   const formatSessions = (some: readonly SessionKind[]): string =>
     formatList(some.map((session) => SESSION_LABELS[session].toLowerCase()));
   const explain = (reason: string): string =>
-    [moveNote, reason, isChanged && changeNote, ...getProfileWarnings(forecast.profile)].filter(Boolean).join(' ');
+    [moveNote, reason, isChanged && changeNote, ...getProfileWarnings(profile)].filter(Boolean).join(' ');
   const cut = failures.filter(({ arrival }) => arrival !== 'unknown');
   const worst = cut.length > 0 ? cut : failures;
   if (worst[0]) {
@@ -151,16 +145,9 @@ function checkPinInFile(
   if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), deep: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
   const deep = isMidPrompt(getBoot(assertDefined(pin.sessions[0])), text.slice(from, to));
-  const plainReason = `It loads in full (${formatSessions(pin.sessions)}).`;
+  const basic = `It loads in full (${formatSessions(pin.sessions)}).`;
   if (isChanged) return { pin, status: 'changed', file, reason: explain(''), deep };
-  return {
-    pin,
-    status: 'holds',
-    file,
-    reason: explain(plainReason),
-    remarkable: explain(plainReason) !== plainReason,
-    deep,
-  };
+  return { pin, status: 'holds', file, reason: explain(basic), remarkable: explain(basic) !== basic, deep };
 }
 
 /** A pin follows its text when that moves: within its file, or to any other file that Steward has read. */
@@ -195,11 +182,8 @@ export function checkPins(subject: BootInput, options: ForecastOptions = {}, pin
   const isGone = ({ status }: PinState): boolean => status === 'gone';
   const approvedStates = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
-    if (isGone(state) && !isGone(approvedStates[index] ?? state))
-      return {
-        ...state,
-        reason: 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.',
-      };
+    const hint = 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.';
+    if (isGone(state) && !isGone(approvedStates[index] ?? state)) return { ...state, reason: hint };
     const isWaiting = state.status === 'holds' && isPinBroken(statesOnDisk[index] ?? state);
     const reason = `It loads only after the agent has made your requested edit to ${formatList(intended.requested)}.`;
     return isWaiting ? { ...state, status: 'waits', reason } : state;

@@ -41,16 +41,12 @@ function findLeadIn(doc: ParsedDoc, top: DocEntry): TextUnit[] {
 /** The whole list item or paragraph, with its parent items and nested items. */
 function listEntryUnits(doc: ParsedDoc, unit: TextUnit): TextUnit[] {
   const entries = getCachedEntries(doc);
-  const ancestors = withParents(entries[unit.index]);
-  const entry = assertDefined(ancestors[0]);
-  const nestedUnits: TextUnit[] = [];
+  const lineage = withParents(entries[unit.index]);
+  const entry = assertDefined(lineage[0]);
+  const nested: TextUnit[] = [];
   for (let at = unit.index + 1; withParents(entries[at]).includes(entry); at++)
-    nestedUnits.push(assertDefined(doc.units[at]));
-  return [
-    ...findLeadIn(doc, assertDefined(ancestors.at(-1))),
-    ...ancestors.flatMap(({ units }) => units),
-    ...nestedUnits,
-  ];
+    nested.push(assertDefined(doc.units[at]));
+  return [...findLeadIn(doc, assertDefined(lineage.at(-1))), ...lineage.flatMap(({ units }) => units), ...nested];
 }
 
 /** For each match of the pin's words, the lines that affect their meaning. Spacing and blank lines are ignored. */
@@ -61,16 +57,13 @@ function listPinContexts(pin: Pin, source: string): string[][] {
     const doc = parseDoc(text);
     const { from } = assertDefined(passage[0]);
     const first = findUnitAtOffset(doc, from);
-    const pinUnits = doc.units.slice(
-      first.index,
-      findUnitAtOffset(doc, assertDefined(passage.at(-1)).to - 1).index + 1,
-    );
+    const units = doc.units.slice(first.index, findUnitAtOffset(doc, assertDefined(passage.at(-1)).to - 1).index + 1);
     const openers = HIDING_TAGS.flatMap(([open, close]) => {
       const at = text.lastIndexOf(open, from);
       return at > text.lastIndexOf(close, from) ? [findUnitAtOffset(doc, at)] : [];
     });
-    const around = pin.text === undefined ? [] : pinUnits.flatMap((unit) => listEntryUnits(doc, unit));
-    return [...new Set([...getParentHeadings(first), ...openers, ...pinUnits, ...around])]
+    const around = pin.text === undefined ? [] : units.flatMap((unit) => listEntryUnits(doc, unit));
+    return [...new Set([...getParentHeadings(first), ...openers, ...units, ...around])]
       .toSorted((a, b) => a.index - b.index)
       .flatMap((unit) => splitLineTexts(unit.text))
       .filter((line) => !isBlank(line))

@@ -23,12 +23,10 @@ export function findPinIndex(pins: readonly Pin[], pin: Pin, forecast: Forecast)
 export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Forecast): Pin | undefined {
   const file = resolvePinFile(forecast, pin.file) ?? pin.file;
   const getPosition = (each: Pin): string => JSON.stringify(findPinPassages(each, getDecodedText(forecast, file)));
-  const position = getPosition(pin);
+  const place = getPosition(pin);
   return (
     pins[findPinIndex(pins, pin, forecast)] ??
-    pins.find(
-      (each) => resolvePinFile(forecast, each.file) === file && position !== '[]' && getPosition(each) === position,
-    )
+    pins.find((each) => resolvePinFile(forecast, each.file) === file && place !== '[]' && getPosition(each) === place)
   );
 }
 

@@ -83,17 +83,16 @@ function getOutcomeInBlock(forecast: Forecast, blockFile: BootFile, passage: str
   if (blockFile.status === 'unknown') return { arrival: 'unknown', reason: blockFile.reason };
   const text = getDecodedText(forecast, blockFile.name);
   const block = getBlockFinder(forecast);
-  const outcomes = splitLineTexts(passage)
-    .filter((line) => !isBlank(stripLineMarker(line)))
-    .map((line): PassageOutcome => {
-      const [match] = block.find(stripLineMarker(line), 1);
-      if (!match) return { arrival: 'removed', reason: 'The boot block leaves it out' };
-      const outcome = getOutcomeInFile(blockFile, text, { from: block.from + match.from, to: block.from + match.to });
-      return outcome.arrival === 'whole'
-        ? { ...outcome, reason: `It loads in full, in the boot block of ${blockFile.name}` }
-        : outcome;
-    });
-  return outcomes.toSorted(byArrival).at(-1) ?? { arrival: 'removed', reason: 'The boot block leaves it out' };
+  const leftOut: PassageOutcome = { arrival: 'removed', reason: 'The boot block leaves it out' };
+  const reason = `It loads in full, in the boot block of ${blockFile.name}`;
+  const lines = splitLineTexts(passage).filter((line) => !isBlank(stripLineMarker(line)));
+  const outcomes = lines.map((line): PassageOutcome => {
+    const [match] = block.find(stripLineMarker(line), 1);
+    if (!match) return leftOut;
+    const outcome = getOutcomeInFile(blockFile, text, { from: block.from + match.from, to: block.from + match.to });
+    return outcome.arrival === 'whole' ? { ...outcome, reason } : outcome;
+  });
+  return outcomes.toSorted(byArrival).at(-1) ?? leftOut;
 }
 
 export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, range: TextRange): PassageOutcome {

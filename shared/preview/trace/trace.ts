@@ -73,22 +73,16 @@ function findMatches(forecast: Forecast, file: string, phrase: string, project: 
   const inProject = findPhrase(approved ?? '', phrase);
   const isSynced = !forecast.readOnly.includes(file);
 
-  const outsideBlock = ranges
-    .filter(isOutsideBlock)
-    .map((range, index) => ({ range, place: inProject[index] ?? inProject.at(-1) }));
-  return [
-    ...keepFirstAndLast(outsideBlock).map(({ place: projectRange, range }): PhraseMatch =>
-      projectRange
-        ? { file, range, path, line: getLineNumber(approved ?? '', projectRange.from) }
-        : {
-            file,
-            range,
-            line: getLineNumber(text, range.from),
-            undecided: isSynced && !forecast.requested.includes(file),
-          },
-    ),
-    ...keepFirstAndLast(ranges.filter((range) => !isOutsideBlock(range))).map((range) => ({ file, range })),
-  ];
+  const undecided = isSynced && !forecast.requested.includes(file);
+  const outsideBlock = ranges.filter(isOutsideBlock).map((range, index) => ({ range, index }));
+  const located = keepFirstAndLast(outsideBlock).map(({ range, index }): PhraseMatch => {
+    const projectRange = inProject[index] ?? inProject.at(-1);
+    return projectRange
+      ? { file, range, path, line: getLineNumber(approved ?? '', projectRange.from) }
+      : { file, range, line: getLineNumber(text, range.from), undecided };
+  });
+  const inBlock = keepFirstAndLast(ranges.filter((range) => !isOutsideBlock(range)));
+  return [...located, ...inBlock.map((range) => ({ file, range }))];
 }
 
 /** Finds the phrase in the approved text, when the workspace will not contain it. */
@@ -153,10 +147,6 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
   });
   if (!forecast.unheard) return cells;
-  return cells.map((cell) => ({
-    ...cell,
-    status: 'unknown',
-    arrival: 'unknown',
-    reason: `${forecast.unheard}. According to its last report: ${cell.reason}`,
-  }));
+  const prefix = `${forecast.unheard}. According to its last report: `;
+  return cells.map((cell) => ({ ...cell, status: 'unknown', arrival: 'unknown', reason: prefix + cell.reason }));
 }

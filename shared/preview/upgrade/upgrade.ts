@@ -72,16 +72,14 @@ function diffSections(
   other: readonly LoadedSection[],
   isWhole: (section: LoadedSection, missing: number) => boolean,
 ): UpgradeSection[] {
-  const linesWithTitle = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
+  const keys = new Set(other.flatMap(({ title, lines }) => lines.map((line) => `${title}\n${line}`)));
   const allLines = new Set(other.flatMap(({ lines }) => lines));
   const titles = new Set(other.map(({ title }) => title));
   return side.flatMap((section) => {
     const { file, title, lines } = section;
     // A migration may put text under a new heading.
     const isRetitled = title === UNTITLED_SECTION || !titles.has(title);
-    const missing = lines.filter(
-      (line) => !(isRetitled ? allLines.has(line) : linesWithTitle.has(`${title}\n${line}`)),
-    ).length;
+    const missing = lines.filter((line) => !(isRetitled ? allLines.has(line) : keys.has(`${title}\n${line}`))).length;
     return missing > 0 ? { file, title, lines: missing, whole: isWhole(section, missing) } : [];
   });
 }
@@ -125,13 +123,9 @@ export function previewUpgrade(
 
   const [before, after] = [buildSide(forecastOn(from, hasMigrated)), buildSide(migrate ? forecast : next)];
   const [oldSections, newSections] = [listLoadedSections(before), listLoadedSections(after)];
-  return {
-    before,
-    after,
-    steps,
-    lost: diffSections(oldSections, newSections, ({ lines }, missing) => missing === lines.length),
-    gained: diffSections(newSections, oldSections, ({ isComplete }) => isComplete),
-  };
+  const lost = diffSections(oldSections, newSections, ({ lines }, missing) => missing === lines.length);
+  const gained = diffSections(newSections, oldSections, ({ isComplete }) => isComplete);
+  return { before, after, steps, lost, gained };
 }
 
 /** Defined if the machine reports a different version from the one in steward.yaml. */

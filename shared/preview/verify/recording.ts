@@ -16,18 +16,12 @@ export interface Inventory {
 /** OpenClaw counts the workspace's path against its budget. A recording states the length only if it differs from this. */
 const DEFAULT_PATH_LENGTH = 27;
 
-function toRelativeFiles(
-  top: string,
-  files: readonly [string, RecordedContent][],
-  rename: (name: string) => string,
-): unknown {
+function toRelativeFiles(top: string, files: [string, RecordedContent][], rename = (name: string) => name): unknown {
   return Object.fromEntries(
-    files.map(([path, content]) => [
-      rename(relative(top, path)),
-      typeof content === 'object' && 'symlink' in content
-        ? { symlink: relative(dirname(path), content.symlink) }
-        : content,
-    ]),
+    files.map(([path, content]) => {
+      const isLink = typeof content === 'object' && 'symlink' in content;
+      return [rename(relative(top, path)), isLink ? { symlink: relative(dirname(path), content.symlink) } : content];
+    }),
   );
 }
 
@@ -47,10 +41,9 @@ export function serializeRecording(
   const gitRoot = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
 
   // Files above the folder may load too. The recording's workspace then starts at that level.
-  const projectPaths = profile.rooted ? [...workspaceFiles.map(([path]) => path), gitRoot ?? host.cwd] : [];
+  const paths = profile.rooted ? [...workspaceFiles.map(([path]) => path), gitRoot ?? host.cwd] : [];
   const top =
-    listFoldersUpward(host.workspace).find((folder) => projectPaths.every((path) => isInsideFolder(folder, path))) ??
-    root;
+    listFoldersUpward(host.workspace).find((folder) => paths.every((path) => isInsideFolder(folder, path))) ?? root;
   const project = basename(dirname(profile.detectConfig(host).roots?.['@memory'] ?? ''));
   const maskProjectName = (name: string): string => name.replace(`/${project}/memory/`, '/__PROJECT__/memory/');
   const homeFiles = all.filter(([path]) => isAtHome(path));
@@ -63,7 +56,7 @@ export function serializeRecording(
           config: launch.recordedConfig?.(stage),
           pathLength: top.length === DEFAULT_PATH_LENGTH ? undefined : top.length,
         }),
-    workspace: toRelativeFiles(top, workspaceFiles, (name) => name),
+    workspace: toRelativeFiles(top, workspaceFiles),
     home: profile.rooted && toRelativeFiles(host.userHome, homeFiles, maskProjectName),
     captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: maskProjectName(file.name) })) }],
   };

@@ -22,8 +22,8 @@ export interface Verification extends PromptComparison {
 
 const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfile(preview.runtime).title;
 
-export function listVerificationNotes(verification: Verification): string[] {
-  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = verification;
+export function listVerificationNotes(result: Verification): string[] {
+  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = result;
   return pickApplicable([
     [
       preview.version !== installed,
@@ -32,7 +32,7 @@ export function listVerificationNotes(verification: Verification): string[] {
     [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
     [
       seeded.length > 0,
-      `${getVerifiedRuntimeTitle(verification)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
+      `${getVerifiedRuntimeTitle(result)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
     ],
     [
       unlikeOriginal.length > 0,
@@ -41,14 +41,14 @@ export function listVerificationNotes(verification: Verification): string[] {
   ]);
 }
 
-export function formatVerification(verification: Verification): string[] {
-  const { preview, matches, differences, misplaced } = verification;
+export function formatVerification(result: Verification): string[] {
+  const { preview, matches, differences, misplaced } = result;
   const loaded = preview.files.filter((file) => file.injected !== null && file.status !== 'missing');
   const cut = loaded.filter((file) => file.status === 'cut').length;
   const size = `${pluralize(loaded.length, 'file')}${cut > 0 ? ` (${cut} cut)` : ''}, ${pluralize(preview.prompt.length, 'character')}`;
-  const notes = listVerificationNotes(verification);
+  const notes = listVerificationNotes(result);
   return [
-    `${getVerifiedRuntimeTitle(verification)} ${verification.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
+    `${getVerifiedRuntimeTitle(result)} ${result.installed}, ${SESSION_LABELS[preview.session].toLowerCase()}`,
     matches ? `The preview matches the real prompt: ${size}.` : 'The preview differs from the real prompt.',
     ...(differences.length > 0 ? ['', ...formatPromptDiff(differences)] : []),
     ...(misplaced.length > 0 ? ['', `Not sent as the preview lists it: ${formatList(misplaced)}`] : []),
@@ -56,15 +56,12 @@ export function formatVerification(verification: Verification): string[] {
   ];
 }
 
-export function getVerificationProblem(
-  verification: Verification,
-  recordingPath: string | undefined,
-): Problem | undefined {
-  if (verification.matches) return undefined;
-  const { preview, installed } = verification;
-  const message = `The preview differs from what ${getVerifiedRuntimeTitle(verification)} ${installed} sent.`;
-  const report = recordingPath
-    ? `Report it with ${recordingPath}`
+export function getVerificationProblem(result: Verification, savedPath: string | undefined): Problem | undefined {
+  if (result.matches) return undefined;
+  const { preview, installed } = result;
+  const message = `The preview differs from what ${getVerifiedRuntimeTitle(result)} ${installed} sent.`;
+  const report = savedPath
+    ? `Report it with ${savedPath}`
     : 'Run again with --save FILE, and report it with that recording';
   const next =
     preview.version === installed
