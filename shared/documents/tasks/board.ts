@@ -50,9 +50,9 @@ export function buildTaskBoard(
   const sources = [...new Set([SHARED_TASKS_FILE, ...agents.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
   const names = agents.map(({ name }) => name);
-  const agentViews = agents.flatMap(({ name, source, own: workspaceText, sent, progress }) => {
+  const agentViews = agents.flatMap(({ name, source, own, sent, progress }) => {
     const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
-    const { tasks } = buildTaskQueue(name, files[source] ?? '', workspaceText, progress, names);
+    const { tasks } = buildTaskQueue(name, files[source] ?? '', own, progress, names);
     return tasks.map((task) => ({ task, name, source, sentBasis: bases.get(task.id) }));
   });
   const byTask = groupBy(agentViews, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);
