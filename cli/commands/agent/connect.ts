@@ -64,7 +64,7 @@ export function addConnectCommands(agent: CliCommand): void {
 
   agent
     .workspaceCommand('approve')
-    .description('Approve an action that a constraint has held. The agent may then run it once, within an hour.')
+    .description('Approve an action that a constraint has stopped. The agent may then run it once, within an hour.')
     .argument('[id]', 'the id that the agent was given; without it, the waiting actions are listed')
     .example('steward agent approve 3f9a1c07')
     .handle(async (run, id: string | undefined, options: ConnectOptions) => {

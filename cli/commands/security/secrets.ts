@@ -5,7 +5,7 @@ import type { CliCommand } from '../../common/command.ts';
 export function addSecretsCommand(program: CliCommand): void {
   program
     .fleetCommand('secrets')
-    .description('List text that was masked or held back as a secret. The data is from the last pull.')
+    .description('List the secrets that were masked or kept out of a commit. The data is from the last pull.')
     .option('--false-alarm <id...>', 'mark these as not secret, so that they sync unmasked')
     .example('steward secrets --false-alarm 3f9c2a71d0be')
     .handle(async (run, { falseAlarm: ids }: { falseAlarm?: string[] }) => {

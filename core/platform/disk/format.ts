@@ -7,7 +7,11 @@ export const UPDATE_HINT = 'Update Steward on this machine.';
 
 export class NewerFormatError extends StewardError {
   constructor(name: string, format: number) {
-    super('refused', `${name} is in format ${format}, and this Steward reads format ${FORMAT}.`, UPDATE_HINT);
+    super(
+      'refused',
+      `${name} is in format ${format}, but this version of Steward reads only format ${FORMAT} and older.`,
+      UPDATE_HINT,
+    );
   }
 }
 
