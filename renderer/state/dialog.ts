@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useApp } from './app.ts';
 import { callWithUndo, type FleetProject, type LoadedProject, type ProjectMember } from './project.ts';
+import { useRoute } from './route.ts';
 
 /** It is called again whenever the project is read again, so the dialog always has current data. */
 type RenderDialog = (project: LoadedProject | undefined) => ReactNode;
@@ -15,6 +16,11 @@ export function openDialog(render: RenderDialog): void {
 }
 
 export const closeDialog = (): void => useDialog.setState({ render: undefined });
+
+// A dialog belongs to the project in which it was opened.
+useRoute.subscribe((route, before) => {
+  if (before.root && route.root !== before.root) closeDialog();
+});
 
 /** `callWithUndo` for a dialog's main button. It closes the dialog as soon as the command succeeds. */
 export const submitWithUndo: typeof callWithUndo = (name, input, message) =>

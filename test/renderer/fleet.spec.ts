@@ -127,3 +127,13 @@ test('an eval is written in the app, and its failure arrives by itself, with one
   await button(page, /Show \d more/).click();
   await expect(needs(page, 'High cost')).toContainText('3.85');
 });
+
+test('a dialog does not follow the steward into the next fleet', async ({ page, box, open }) => {
+  await box.demo();
+  await open('fleet');
+  await button(page, 'Alerts…').click();
+  await page.evaluate(() => (location.hash = '#/fleet'));
+  await button(page, /Northwind fleet/).click();
+  await expect(page.getByRole('table', { name: 'Agents' })).toBeVisible();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+});

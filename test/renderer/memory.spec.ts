@@ -33,6 +33,7 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await expect(page.getByRole('region', { name: 'Briefing' })).toContainText(
     /Last checkpoint.*Already tried.*Left out/s,
   );
+  await expect(page.locator('.prompt strong').last()).toContainText('Left out');
 
   await screen(page, 'History');
   await button(page, 'Decisions').click();

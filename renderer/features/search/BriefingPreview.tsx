@@ -21,6 +21,9 @@ export function BriefingPreview({ fleet: { root, revision }, agent, task }: Prop
   const budget = useSearch((state) => state.budget);
   const { result, problem } = useLatestCommand('memory.briefing', { root, agent, task, budget }, revision);
   if (!result) return <Loading title="Reading the files…" problem={problem} />;
+  // If anything is left out, the last line says so.
+  const lines = result.text.split(/^/m);
+  const noteIndex = Object.keys(result.leftOut).length > 0 ? lines.length - 1 : undefined;
   return (
     <section className="stack" aria-label="Briefing">
       <div className="cluster">
@@ -37,9 +40,9 @@ export function BriefingPreview({ fleet: { root, revision }, agent, task }: Prop
         <CopyButton text={result.text} />
       </div>
       <pre className="prompt card">
-        {result.text
-          .split(/^(## .*|Left out for room.*)$/m)
-          .map((part, at) => (at % 2 ? <strong key={at}>{part}</strong> : part))}
+        {lines.map((line, at) =>
+          line.startsWith('## ') || at === noteIndex ? <strong key={at}>{line}</strong> : line,
+        )}
       </pre>
     </section>
   );
