@@ -1,4 +1,4 @@
-// The page reaches the rest of Steward only through these calls to the shell that served it.
+// The page reaches the rest of Steward only through these calls to its shell: the desktop app or `steward open`.
 import type {
   CommandInput,
   CommandName,

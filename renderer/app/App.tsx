@@ -70,7 +70,7 @@ function Content(): ReactNode {
           <>
             <p className="muted wrapped">{root} will open automatically once this is fixed.</p>
             <div className="cluster">
-              <Button onClick={() => openProject(undefined)}>Back to the start</Button>
+              <Button onClick={() => openProject(undefined)}>Back to the welcome screen</Button>
               {hasSettingsError && (
                 <Button look="primary" onClick={openSettingsDialog}>
                   Fix it…

@@ -27,6 +27,7 @@ export function FileMeter({ file }: { file: BootFile }): ReactNode {
   );
 }
 
+/** A bar that fills up as `used` gets closer to `of`. */
 export function FillMeter({ used, of, label }: { used: number; of: number; label: string }): ReactNode {
   return (
     <div className="meter" role="img" aria-label={`${formatPercent(used / of)} ${label}`}>

@@ -40,7 +40,8 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }):
           </Button>
         )}
       </div>
-      <div className="field-pairs">
+      <p className="muted">You get an alert when one of these happens. The grey values are the defaults.</p>
+      <div className="field-pairs thresholds">
         {THRESHOLD_NAMES.map((name) => (
           <TextField
             key={name}

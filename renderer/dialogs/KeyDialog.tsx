@@ -57,7 +57,7 @@ const REPLACE_KEY: KeyAction = {
   button: 'Replace the key',
   async run(root) {
     const { toInvite } = await callCommand('key.replace', { root });
-    return `The fleet has a new key. Deploy${toInvite.length > 0 ? `, then invite ${formatShortList(toInvite)} again` : ' next'}.`;
+    return `The fleet has a new key. Deploy now${toInvite.length > 0 ? `, then invite ${formatShortList(toInvite)} again` : ''}.`;
   },
 };
 

@@ -32,7 +32,7 @@ export const parseConstraintForm = (form: ConstraintForm): ConstraintDraft => ({
 export const isSameConstraint = (a: ConstraintDraft, b: ConstraintDraft): boolean =>
   JSON.stringify(toConstraintForm(a)) === JSON.stringify(toConstraintForm(b));
 
-/** Starts a constraint from a line of text. The first sentence becomes the rule, and the rest its reason. */
+/** Starts a constraint from a line of text. The first sentence becomes its title, and the rest its reason. */
 export function createDraftFromText(words: string): ConstraintDraft {
   const plain = words
     .replace(/<!--.*?-->|\*\*|__/gs, '')
@@ -46,7 +46,7 @@ const FIELDS = Object.keys(toConstraintForm(EMPTY_CONSTRAINT)) as (keyof Constra
 const isFieldDifferent = (a: ConstraintForm, b: ConstraintForm, field: keyof ConstraintForm): boolean =>
   JSON.stringify(a[field]) !== JSON.stringify(b[field]);
 
-/** Applies the user's edits on top of the rule as it is in the file now. `clashes` are the fields that both changed. */
+/** Applies the user's edits on top of the constraint as it is in the file now. `clashes` are the fields that both changed. */
 export function mergeConstraintForm(
   typed: ConstraintForm,
   seen: ConstraintDraft,

@@ -9,8 +9,10 @@ import { getMainBootPreview } from './boot-preview.ts';
 import { getProjectInput } from './boot.ts';
 import { useRoute } from './route.ts';
 
+/** The open folder: a fleet, or a plain folder with workspaces. */
 export type LoadedProject = CommandResult<'project.read'>;
 export type FleetProject = Extract<LoadedProject, { kind: 'fleet' }>;
+/** An agent of a fleet, or a workspace in a plain folder. */
 export type ProjectMember = LoadedProject['members'][number];
 
 /** Undefined for a workspace in a plain folder. */

@@ -76,7 +76,7 @@ export function TraceSection(props: Props): ReactNode {
           <input
             className="input"
             type="search"
-            placeholder="A rule, or a few words from it"
+            placeholder="A phrase to look for in every agent’s prompt"
             spellCheck={false}
             value={phrase}
             onChange={(event) => useBoot.setState({ phrase: event.target.value })}

@@ -31,7 +31,7 @@ test('write a rule, try it, deploy it, and see a blocked action appear under it'
   await page.getByLabel('Mentions').fill('orders-live*');
 
   await page.getByLabel('The action to try').fill('dropdb -h orders-scratch shop');
-  await expect(trial.getByRole('status')).toContainText(/Allow.*Nothing in it matches this rule’s mentions/);
+  await expect(trial.getByRole('status')).toContainText(/Allow.*Nothing in it matches this constraint’s mentions/);
   await button(trial, 'Must ignore').click();
   await page.getByLabel('The action to try').fill('sudo dropdb -h orders-live shop');
   await expect(trial.getByRole('status')).toContainText('Block');

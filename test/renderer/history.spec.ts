@@ -88,7 +88,7 @@ test('a wipe that was never accepted is found on its agent’s machine', async (
   await open('fleet');
   await screen(page, 'History');
   await button(page, 'Wipes').click();
-  await expect(button(page, 'Decisions')).toHaveCount(1);
+  await expect(button(page, 'Agent decisions')).toHaveCount(1);
   await button(page, 'ops/MEMORY.md').click();
   await expect(page.getByLabel('Show')).toHaveValue('machine');
   await expect(page.locator('.version-detail .added')).toHaveText('Nothing.');

@@ -58,11 +58,11 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
   await at('Nothing is pushed out', 'a');
   await expect(pane.locator('.added')).toHaveText('- Shut on Monday.');
   await at('Share with all', 's');
-  await at('This block (50)', '1');
+  await at('50 in this block', '1');
   await at('What they cost ops at boot', 'r');
-  await at('This block (25)', '1');
+  await at('25 in this block', '1');
   await at('Accept all 25', 'a');
-  await at('This agent (15)', '3');
+  await at('15 from this agent', '3');
   await at('Reject all 15', 'r');
   await expect(page.getByText('Nothing is waiting')).toBeVisible();
   await expect(page.getByText('100 decisions to deploy')).toBeVisible();

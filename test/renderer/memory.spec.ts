@@ -36,7 +36,7 @@ test('the steward searches, previews a briefing, and follows a shaken decision i
   await expect(page.locator('.prompt strong').last()).toContainText('Left out');
 
   await screen(page, 'History');
-  await button(page, 'Decisions').click();
+  await button(page, 'Agent decisions').click();
   await button(page.getByRole('article', { name: /Compare prices/ }), 'Share with all').click();
   await expect(page.getByRole('article', { name: /Compare prices/ })).toContainText('Shared');
   expect(box.read('fleet/shared/memory/decisions.md')).toContain('Compare prices with delivery included.');

@@ -132,7 +132,7 @@ test('a what-if saves nothing, a price does, and a forced deployment takes a tic
   await page.getByLabel('What if the limit per file were').fill('40000');
   await expect(memory).toContainText('Within the limit of 40,000');
   await page.getByLabel('What if the version were').fill('2026.7.4');
-  await expect(page.getByText('Nearest known rules')).toBeVisible();
+  await expect(page.getByText('Nearest known version')).toBeVisible();
   await button(page, 'What if').click();
   await expect(memory).toContainText('% cut');
   expect(box.read('fleet/steward.yaml')).toBe(settings);

@@ -41,7 +41,7 @@ import { RatesDialog, useRates } from './RatesDialog.tsx';
 import { WhatIf } from './WhatIf.tsx';
 
 const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = {
-  nearest: 'Nearest known rules',
+  nearest: 'Nearest known version',
   read: 'Unverified',
 };
 

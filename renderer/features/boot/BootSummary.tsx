@@ -25,7 +25,7 @@ const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) 
   ['pins cut or missing', isPinBroken],
   ['pins changed', ({ status }) => status === 'changed'],
   ['pins unknown', ({ status }) => status === 'unknown'],
-  ['pins waiting', ({ status }) => status === 'waits'],
+  ['pins pending', ({ status }) => status === 'waits'],
 ];
 
 function Fraction({

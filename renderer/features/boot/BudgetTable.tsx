@@ -62,7 +62,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
     const broken = pins.filter((state) => isPinBroken(state) && state.file === file.name).length;
     const remarks = [
       file.name === forecast.profile.blockFile && forecast.block?.text ? 'with boot block' : '',
-      undecided(file.name) > 0 ? `${undecided(file.name)} undecided` : '',
+      undecided(file.name) > 0 ? pluralize(undecided(file.name), 'undecided change') : '',
       forecast.requested.includes(file.name) ? 'edit requested' : '',
     ].filter(Boolean);
     return (
@@ -119,7 +119,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
           <td />
           <th>Load order</th>
           <th>Where the budget goes</th>
-          <th className="number">Sent / in file</th>
+          <th className="number">Sent / full size</th>
           <th className="number">Tokens</th>
           <th>Status</th>
           <th>Why</th>

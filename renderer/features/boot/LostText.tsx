@@ -23,7 +23,7 @@ export function LostText({ preview: { boot, forecast }, wanted, onOpen, onFit }:
       {cutFiles.map((file) => {
         const sections = findSectionsLostInBoot(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
-          sections.filter((section) => section.whole === whole).map((section) => section.title);
+          sections.filter((section) => section.whole === whole).map(({ title }) => `“${title}”`);
         const edited = forecast.requested.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
         const isFixed = edited !== undefined && !isCutOrDropped(edited);
         return (

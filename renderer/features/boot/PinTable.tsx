@@ -40,7 +40,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
           <p className="muted">{reason}</p>
           {deep && (
             <p className="muted">
-              <Badge tone="amber">Deep in the middle</Badge> {MID_PROMPT_ADVICE}
+              <Badge tone="amber">In the middle of the prompt</Badge> {MID_PROMPT_ADVICE}
             </p>
           )}
         </td>

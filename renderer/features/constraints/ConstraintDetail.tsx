@@ -119,7 +119,7 @@ export function ConstraintDetail({ fleet, id, constraint }: Props): ReactNode {
         <Note tone="amber" banner>
           {constraint
             ? `Its ${formatList(clashes)} also changed in constraints.md while you were editing. Save keeps your version, and Discard keeps the file’s.`
-            : 'This rule was removed or renamed in constraints.md while you were editing. Save adds your version at the end.'}
+            : 'This constraint was removed or renamed in constraints.md while you were editing. Save adds your version at the end.'}
         </Note>
       )}
       <div className="page rule-detail">

@@ -76,7 +76,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
           <h2>What it catches</h2>
           <p className="muted">
             A field matches if any of its values does. All fields that you fill in must match. If all are empty, the
-            rule is in the prompt, but not enforced.
+            constraint is in the prompt, but not enforced.
           </p>
         </div>
         {MATCHER_FIELDS.map(([matcher, label, example, hint]) => (

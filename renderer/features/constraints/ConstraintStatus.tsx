@@ -19,13 +19,13 @@ const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
   const loadings = members.map((member) => getConstraintLoading(getForecast(member), constraint));
   if (loadings.some(({ cut }) => cut.length > 0)) return <span className="red">Cut at boot</span>;
   const unknown = loadings.filter((loading) => loading.unknown.length > 0).length;
-  if (unknown > 0) return `Unknown on ${unknown} of ${members.length}`;
+  if (unknown > 0) return `Unknown on ${unknown} of ${pluralize(members.length, 'agent')}`;
   if (!hasMatchers(constraint)) return 'In the prompt, not enforced';
   const states = members.map((member) => getAgentEnforcement(member, constraint).state);
   if (states.includes('earlier')) return 'Your edit is not deployed';
   const enforced = states.filter((state) => state === 'enforced').length;
   const stops = listCatches(fleet, constraint).length;
-  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${members.length}`}${stops > 0 ? ` · ${pluralize(stops, 'catch', 'catches')}` : ''}`;
+  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${pluralize(members.length, 'agent')}`}${stops > 0 ? ` · caught ${pluralize(stops, 'action')}` : ''}`;
 });
 
 /** A constraint's status in a few words. It needs every agent's boot, so it is deferred and does not delay typing. */

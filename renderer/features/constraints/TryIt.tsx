@@ -39,7 +39,7 @@ const KIND_LABELS: Record<ActionExampleKind, { label: string; example: string }>
 
 /** Names the matchers that the action does not match, so that the user knows what to change. */
 function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
-  if (!hasMatchers(draft)) return 'This rule has no matcher yet.';
+  if (!hasMatchers(draft)) return 'This constraint catches nothing yet: all its fields are empty.';
   const rule = tried.kind === 'action' ? withTextMatchersOnly(draft) : draft;
   const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
   if (given.length === 0) return 'A description is only checked against Mentions and Pattern.';
@@ -49,7 +49,7 @@ function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
     return evaluateAction([partialRule], action, EXAMPLE_LOCATION).verdict === 'allow';
   });
   return missed.length > 0
-    ? `Nothing in it matches this rule’s ${formatList(missed, 'or')}.`
+    ? `Nothing in it matches this constraint’s ${formatList(missed, 'or')}.`
     : 'This command or tool does not act on that path.';
 }
 
@@ -77,7 +77,7 @@ function TrialResult({ draft, others, tried }: Omit<Props, 'onChange'> & { tried
 
 interface Props {
   readonly draft: ConstraintDraft;
-  /** The fleet's other rules. */
+  /** The fleet's other constraints. */
   readonly others: readonly Rule[];
   readonly onChange: (changes: Partial<Pick<ConstraintDraft, ExampleField>>) => void;
 }

@@ -138,8 +138,10 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
           {sections.map(({ title, firstLine, characters, whole }) => (
             <RowButton key={firstLine} title={title} disabled={!onReveal} onClick={() => onReveal?.(firstLine - 1)}>
               <span className="clipped">{title}</span>
-              <span className="grow muted">{!whole && 'part'}</span>
-              <span className="muted">{formatNumber(characters)}</span>
+              <span className="grow muted">{!whole && 'partly'}</span>
+              <span className="muted" title="Characters lost">
+                {formatNumber(characters)}
+              </span>
             </RowButton>
           ))}
         </Section>

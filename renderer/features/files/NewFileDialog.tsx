@@ -54,7 +54,7 @@ export function NewFileDialog({ project, member, folder: initial, onClose }: Pro
         placeholder="memory/vendors.md"
         hint={
           profile?.rooted &&
-          `${profile.title} loads ${formatList(profile.bootFiles)}. A name that does not start with @ goes under @home/.`
+          `${profile.title} loads ${formatList(profile.bootFiles)}. @home/ is the runtime’s own folder. The file goes there unless its name starts with another @ folder.`
         }
         {...bind('name')}
       />

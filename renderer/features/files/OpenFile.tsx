@@ -62,7 +62,7 @@ export function OpenFile({ active, ...file }: FileProps & { active: boolean }): 
   const { root } = project;
   const [opened, setOpened] = useState<FileState>({ waiting: false });
   const [tries, setTries] = useState(0);
-  // A draft merges changes from disk itself. A read-only file or an error is loaded again when the disk changes.
+  // When the disk changes, a read-only file or one that failed to open is loaded again. A draft updates itself.
   const [readAt, setReadAt] = useState(project.revision);
   if (readAt !== project.revision && ('long' in opened || 'problem' in opened)) setReadAt(project.revision);
 

@@ -33,7 +33,7 @@ export function PolicyField({ fleet, agent, name, shared }: Props): ReactNode {
   return (
     <section className="stack" aria-label="The agent’s edits">
       <div className="cluster">
-        <h2 className="grow">{shared ? 'Agents’ edits' : 'The agent’s edits'}</h2>
+        <h2 className="grow">{shared ? 'Policy for all agents' : 'Policy'}</h2>
         <Select
           label="Policy"
           value={policy}

@@ -54,7 +54,7 @@ export function SharedFilePreview({ fleet, path, text, preview }: Props): ReactN
       <Warnings texts={forecast.block?.notes.map((note) => `${note}.`) ?? []} />
       {name === CONSTRAINTS && (
         <p className="muted">
-          These rules are in every session’s prompt, and a connected agent’s actions are checked against them.{' '}
+          These constraints are in every session’s prompt, and a connected agent’s actions are checked against them.{' '}
           <LinkButton onClick={() => navigate({ screen: 'constraints' })}>See where each applies</LinkButton>
         </p>
       )}

@@ -13,6 +13,7 @@ export interface DraftState {
   readonly text: string;
   /** The file's text when the draft was last merged with it. */
   readonly base: string;
+  /** Whether the browser's storage has the latest edit. */
   readonly stored: 'yes' | 'soon' | 'failed';
   /** The file is not on disk. Saving creates it again. */
   readonly missing: boolean;

@@ -27,8 +27,9 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
   );
   if (unseen) return `Steward cannot see ${unseen.name}`;
   const [firstCut, ...others] = boot.files.filter(isCutOrDropped);
-  if (others.length > 0) return `in ${pluralize(others.length + 1, 'file')}`;
-  if (firstCut) return firstCut.status === 'dropped' ? `${firstCut.name} is dropped` : `in ${firstCut.name}`;
+  if (others.length > 0) return `of the boot, in ${pluralize(others.length + 1, 'file')}`;
+  if (firstCut)
+    return firstCut.status === 'dropped' ? `${firstCut.name} is dropped` : `of the boot, in ${firstCut.name}`;
   if (!boot.files.some(({ status }) => status === 'whole')) return undefined;
   return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
@@ -104,7 +105,7 @@ export function AgentRow({ fleet, member, waiting }: Props): ReactNode {
         {isLate ? <Badge tone="amber">Not picked up</Badge> : <DeliveryBadge state={delivery.state} isOld={isSilent} />}
         {sentAt && (
           <p className="muted">
-            number {delivery.deployment}, <TimeAgo time={delivery.receipt?.time ?? sentAt} />
+            #{delivery.deployment} · <TimeAgo time={delivery.receipt?.time ?? sentAt} />
           </p>
         )}
       </td>

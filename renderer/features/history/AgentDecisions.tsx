@@ -38,7 +38,7 @@ export function AgentDecisions({ fleet: { root, revision } }: { fleet: FleetProj
   return (
     <div className="pane">
       <header className="bar">
-        <h1 className="grow">Decisions</h1>
+        <h1 className="grow">Agent decisions</h1>
         <Button aria-pressed={!onlyOutdated} onClick={() => setOnlyOutdated(false)}>
           All {formatNumber(all.length)}
         </Button>

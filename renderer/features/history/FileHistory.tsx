@@ -39,7 +39,8 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   const versions = result?.versions ?? [];
   const current = versions.find(({ id }) => id === selected) ?? versions[0];
   if (listsVersions && current && current.id !== selected) {
-    // A link may point to a version that is not loaded yet. Otherwise select the first, so that a new one cannot replace it.
+    // A link may point to a version that is not loaded yet, so load more. If there are no more, select the newest
+    // version explicitly, so that a later one cannot replace it on screen.
     if (selected !== undefined && result?.more) setMost(most * 4);
     else setSelected(current.id);
   }

@@ -39,7 +39,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
   const view = useRoute((route) => route.view);
   const members: readonly ProjectMember[] = project.members;
   const owner = findFileOwner(project, path);
-  // A fleet's git history has nearly every text, so it gets this row only if there are copies.
+  // A fleet's git history has nearly every old text, so a fleet shows "Replaced and deleted" only if there are copies.
   const copies = useCommand('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
@@ -74,7 +74,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
           {row('', 'Everything')}
           {row('', 'Wipes', 'wipes')}
           {(project.kind === 'folder' || copies?.[0]) && row('', 'Replaced and deleted', 'replaced')}
-          {project.kind === 'fleet' && row('', 'Decisions', 'decisions')}
+          {project.kind === 'fleet' && row('', 'Agent decisions', 'decisions')}
           {project.kind === 'fleet' && row('', 'Replay', 'replay')}
           {project.kind === 'fleet' && row(SHARED_FOLDER, <strong>Shared</strong>)}
           {project.kind === 'fleet' && path.startsWith(SHARED_FOLDER) && renderFiles(SHARED_FOLDER)}

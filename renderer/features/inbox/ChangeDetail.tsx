@@ -127,7 +127,7 @@ function Detail({ fleet: { root }, change, changes, outdated, context, onDecide,
         <ChangeText
           change={change}
           lines={result?.lines ?? getChangeLines(change)}
-          apart={hasTwoSides(change) || (change.flags.includes('wipe') && canKeepBoth(change))}
+          isSideBySide={hasTwoSides(change) || (change.flags.includes('wipe') && canKeepBoth(change))}
         />
         {typing === 'wording' && (
           <EditBox

@@ -19,7 +19,7 @@ function scrollToDifference(side: HTMLElement | null): void {
 }
 
 /** A change with two sides is either held or a wipe. */
-function getSideTitles({ agent, held, heldBecause }: Change): [own: string, other: string] {
+function getSideTitles({ agent, held, heldBecause }: Change): [leftTitle: string, rightTitle: string] {
   if (heldBecause === 'dispute') return ['The current decision', 'The other decision'];
   return [held ? 'Your text' : 'The old text', `${agent}’s text`];
 }
@@ -27,22 +27,22 @@ function getSideTitles({ agent, held, heldBecause }: Change): [own: string, othe
 interface Props {
   readonly change: Change;
   readonly lines: readonly ContextLine[];
-  readonly apart: boolean;
+  readonly isSideBySide: boolean;
 }
 
-export function ChangeText({ change, lines, apart }: Props): ReactNode {
-  if (!apart) return <Excerpt label="The change" lines={lines} />;
+export function ChangeText({ change, lines, isSideBySide }: Props): ReactNode {
+  if (!isSideBySide) return <Excerpt label="The change" lines={lines} />;
   const side = (title: string, without: ContextLine['mark']): ReactNode => (
     <div key={`${title} ${lines.length}`} ref={scrollToDifference} className="stack">
       <h2>{title}</h2>
       <Excerpt label={title} lines={linesWithout(lines, without)} />
     </div>
   );
-  const [own, other] = getSideTitles(change);
+  const [leftTitle, rightTitle] = getSideTitles(change);
   return (
     <div className="sides">
-      {side(own, 'added')}
-      {side(other, 'removed')}
+      {side(leftTitle, 'added')}
+      {side(rightTitle, 'removed')}
     </div>
   );
 }

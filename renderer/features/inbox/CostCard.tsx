@@ -78,7 +78,7 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
           {tokens !== 0 &&
             `About ${pluralize(Math.abs(tokens), 'token')} ${tokens > 0 ? 'more' : 'fewer'} per session start. `}
           {loaded.length > 0 || tokens !== 0
-            ? `${loaded.some(isCutOrDropped) ? 'No further line' : 'Nothing'} is pushed out.`
+            ? `${loaded.some(isCutOrDropped) ? 'No further line' : 'Nothing'} is pushed out of the prompt.`
             : `Nothing. ${unloaded?.reason ?? 'This file is not loaded'}.`}
         </p>
       )}

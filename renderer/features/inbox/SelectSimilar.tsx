@@ -27,7 +27,7 @@ export function SelectSimilar({ change, changes }: Props): ReactNode {
     return (
       ids.size > 1 && {
         key,
-        label: `${label} (${formatNumber(ids.size)})`,
+        label: `${formatNumber(ids.size)} ${label}`,
         run: () => setInboxView({ picked: { ids, title, scope } }),
       }
     );
@@ -39,12 +39,12 @@ export function SelectSimilar({ change, changes }: Props): ReactNode {
       <ActionButtons
         look="quiet"
         choices={[
-          block !== undefined && choice('1', 'This block', block.title, { block: block.id }),
-          choice('2', 'This file', `${agent} / ${path}`, { agent, file: path }),
-          choice('3', 'This agent', agent, { agent }),
+          block !== undefined && choice('1', 'in this block', block.title, { block: block.id }),
+          choice('2', 'in this file', `${agent} / ${path}`, { agent, file: path }),
+          choice('3', 'from this agent', agent, { agent }),
           flag
-            ? choice('4', FLAG_LABELS[flag].label, FLAG_LABELS[flag].label, { flag })
-            : !isUrgent(change) && choice('4', 'All routine', 'Routine', {}, routine),
+            ? choice('4', `flagged “${FLAG_LABELS[flag].label}”`, FLAG_LABELS[flag].label, { flag })
+            : !isUrgent(change) && choice('4', 'routine changes', 'Routine', {}, routine),
           { key: 'x', label: 'Select', title: 'Select changes one by one', run: () => togglePicked(change) },
         ]}
       />

@@ -6,7 +6,7 @@ import type { InboxView } from '../../state/review.ts';
 import type { KeyedAction } from './ActionButtons.tsx';
 import { hasTwoSides } from './ChangeText.tsx';
 
-/** A always keeps the agent's text, R the steward's, and B both. The labels and their order depend on the change. */
+/** The key A always keeps the agent's text, R the steward's, and B both. The labels and their order vary. */
 export function getChangeActions(
   change: AnnotatedChange,
   decide: (action: InboxActionKind) => void,

@@ -132,7 +132,7 @@ function getActionEntries(project: LoadedProject | undefined): PaletteEntry[] {
       view: project?.kind === 'folder' ? 'replaced' : undefined,
       path: undefined,
     }),
-    { icon: House, label: 'Back to the start', run: () => openProject(undefined) },
+    { icon: House, label: 'Back to the welcome screen', run: () => openProject(undefined) },
   ];
   return [
     ...SCREEN_ACTIONS.flatMap(({ action, ...entry }) =>

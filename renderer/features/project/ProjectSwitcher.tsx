@@ -23,7 +23,7 @@ export function ProjectSwitcher({ project }: { project: LoadedProject }): ReactN
     title: root,
     run: () => openProject(root),
   }));
-  const start = { icon: House, label: 'Back to the start', run: () => openProject(undefined) };
+  const start = { icon: House, label: 'Back to the welcome screen', run: () => openProject(undefined) };
   return (
     <Menu
       trigger={trigger}

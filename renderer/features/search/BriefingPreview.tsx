@@ -8,7 +8,7 @@ import { Loading } from '../../ui/Note.tsx';
 import { Select } from '../../ui/Select.tsx';
 
 const BUDGETS = [500, 1_000, 2_000, 4_000, 8_000, 16_000].map(
-  (budget) => [String(budget), `A budget of ${formatNumber(budget)}`] as const,
+  (budget) => [String(budget), `Up to ${formatNumber(budget)} characters`] as const,
 );
 
 interface Props {

@@ -18,7 +18,7 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const asked = useDebounced(words);
   const { members } = fleet;
   const member = members.find(({ name }) => name === state.agent) ?? (isBriefing ? members[0] : undefined);
-  const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `As ${name} finds it`] as const);
+  const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `What ${name} can find`] as const);
   const shown =
     isBriefing && member ? (
       <BriefingPreview fleet={fleet} agent={member.name} task={asked} />
@@ -30,9 +30,9 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
     <div className="pane">
       <header className="bar">
         <h1>Search</h1>
-        <span className="muted grow">all files and decisions, including text that is cut</span>
+        <span className="muted grow">all files and agent decisions, including text that is cut</span>
         <Button aria-pressed={!isBriefing} onClick={() => useSearch.setState({ isBriefing: false })}>
-          Entries
+          Results
         </Button>
         <Button
           aria-pressed={isBriefing}

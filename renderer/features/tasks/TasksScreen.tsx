@@ -30,7 +30,7 @@ export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
         <span className="muted grow">{formatNumber(open.length)} open</span>
         {paths.includes(SHARED_TASKS_FILE) && (
           <Button icon={FileText} onClick={() => openFileAtLine(SHARED_TASKS_FILE, 1)}>
-            Open the file
+            Open the task file
           </Button>
         )}
         {members.length > 0 && (
@@ -64,8 +64,12 @@ export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
       )}
       {members.length > 0 && tasks.length > 0 && (
         <div className="page">
-          <TaskList fleet={fleet} title="Waiting on you" tasks={open.filter(({ needs }) => needs === 'steward')} />
-          <TaskList fleet={fleet} title="With the agents" tasks={open.filter(({ needs }) => needs !== 'steward')} />
+          <TaskList fleet={fleet} title="Waiting for you" tasks={open.filter(({ needs }) => needs === 'steward')} />
+          <TaskList
+            fleet={fleet}
+            title="Waiting for the agents"
+            tasks={open.filter(({ needs }) => needs !== 'steward')}
+          />
           <TaskList fleet={fleet} title="Done" tasks={tasks.filter(({ state }) => state === 'done')}>
             <Button look="quiet" onClick={clear}>
               Clear them
