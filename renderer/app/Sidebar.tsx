@@ -41,12 +41,12 @@ export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
   const screens = getScreens(project);
   const current = screens.some(({ screen }) => screen === route) ? route : 'files';
   const alerts = isFleet ? getActiveAlerts(project) : [];
-  const urgent = alerts.filter(({ tone }) => tone === 'red').length;
-  const open = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
+  const urgentCount = alerts.filter(({ tone }) => tone === 'red').length;
+  const openTaskCount = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
   const badges: Partial<Record<Screen, ReactNode>> = {
-    fleet: urgent > 0 && <Badge tone="red">{urgent}</Badge>,
+    fleet: urgentCount > 0 && <Badge tone="red">{urgentCount}</Badge>,
     inbox: <InboxCount changes={undecided} isOverdue={alerts.some(({ kind }) => kind === 'inbox-left')} />,
-    tasks: open > 0 && <span className="muted inbox-count">{open}</span>,
+    tasks: openTaskCount > 0 && <span className="muted inbox-count">{openTaskCount}</span>,
   };
 
   return (

@@ -36,9 +36,9 @@ async function pollShellEvents(from: number): Promise<never> {
 /** Watching a folder tree is unreliable on some platforms, so this polls, and spends at most a tenth of the time on it. */
 async function pollDisk(): Promise<never> {
   for (;;) {
-    const started = Date.now();
+    const startedAt = Date.now();
     if (!document.hidden) await refreshIfChanged();
-    await sleep(Math.min(10_000, Math.max(MIN_POLL_INTERVAL_MS, (Date.now() - started) * 9)));
+    await sleep(Math.min(10_000, Math.max(MIN_POLL_INTERVAL_MS, (Date.now() - startedAt) * 9)));
   }
 }
 

@@ -26,8 +26,8 @@ export function getRuntimeOptions(...extra: readonly Profile[]): RuntimeOptions 
 }
 
 /** The versions of one runtime. */
-export const getVersionOptions = (own: Profile, ...extra: readonly Profile[]): RuntimeOptions =>
-  getRuntimeOptions(own, ...extra).filter(([spec]) => spec.split('@')[0] === own.runtime);
+export const getVersionOptions = (profile: Profile, ...extra: readonly Profile[]): RuntimeOptions =>
+  getRuntimeOptions(profile, ...extra).filter(([spec]) => spec.split('@')[0] === profile.runtime);
 
 /** Chooses the runtime of a workspace in a plain folder. */
 export function FolderRuntimePicker({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {

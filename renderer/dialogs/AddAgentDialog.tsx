@@ -30,15 +30,15 @@ export function toastAgentAdded({ name, imported, resumed, notes, problems }: Co
 function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   const [form, bind] = useForm({ name: '', from: '', runtime: '', link: true });
   const from = form.from.trim() || undefined;
-  const retired = useCommand('fleet.retired', { root: fleet.root }).result?.agents.find(
+  const retiredName = useCommand('fleet.retired', { root: fleet.root }).result?.agents.find(
     (name) => name.toLowerCase() === form.name.trim().toLowerCase(),
   );
 
   async function add(): Promise<void> {
     const added = await callCommand('fleet.addAgent', {
       root: fleet.root,
-      ...(retired
-        ? { name: retired, resume: true }
+      ...(retiredName
+        ? { name: retiredName, resume: true }
         : { name: form.name.trim(), from, runtime: form.runtime || undefined, link: from !== undefined && form.link }),
     });
     await refreshProject();
@@ -49,11 +49,11 @@ function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   }
 
   return (
-    <Dialog title="Add an agent" submit={{ label: retired ? `Bring ${retired} back` : 'Add', work: add }}>
+    <Dialog title="Add an agent" submit={{ label: retiredName ? `Bring ${retiredName} back` : 'Add', work: add }}>
       <TextField label="Name" placeholder="ops" hint={AGENT_NAME_HINT} {...bind('name')} />
-      {retired ? (
+      {retiredName ? (
         <Note tone="amber">
-          {retired} is a retired agent. Bring it back with the files and settings that it had, or give a new agent
+          {retiredName} is a retired agent. Bring it back with the files and settings that it had, or give a new agent
           another name.
         </Note>
       ) : (

@@ -73,21 +73,21 @@ function FileStatusCell({ side, name }: { side: UpgradeSide; name: string }): Re
 
 function CompareDialog({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const { subject } = member;
-  const own = getProfile(subject.runtime);
-  const runtime = formatRuntimeSpec(own);
+  const profile = getProfile(subject.runtime);
+  const runtime = formatRuntimeSpec(profile);
   const change = getVersionChange(subject);
   const [versions, setVersions] = useState(() => {
-    const [newest, previous] = (findRuntime(own)?.versions ?? []).map((version) => `${own.runtime}@${version}`);
+    const [newest, previous] = (findRuntime(profile)?.versions ?? []).map((version) => `${profile.runtime}@${version}`);
     return change ?? { from: (runtime === newest && previous) || runtime, to: newest ?? runtime };
   });
   const [migrate, setMigrate] = useState(true);
-  const session = useSession(own);
+  const session = useSession(profile);
   const { before, after, steps, lost, gained } = useMemo(
     () => previewUpgrade(subject, { ...versions, session, migrate }),
     [subject, versions, session, migrate],
   );
   const sides = [['from', before] as const, ['to', after] as const];
-  const options = getVersionOptions(own, before.forecast.profile, after.forecast.profile);
+  const options = getVersionOptions(profile, before.forecast.profile, after.forecast.profile);
   const names = new Set(
     [before, after].flatMap(({ boot }) => boot.files.filter(isAttemptedOrUnknown).map(({ name }) => name)),
   );
@@ -101,8 +101,8 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
     <Dialog
       wide
       title={`Compare versions for ${member.name}`}
-      submit={change && { label: `Record that it runs ${own.version}`, work: record }}
-      aside={() => <SessionPicker profile={own} />}
+      submit={change && { label: `Record that it runs ${profile.version}`, work: record }}
+      aside={() => <SessionPicker profile={profile} />}
     >
       <table className="table compare" aria-label="Side by side">
         <thead>

@@ -81,27 +81,27 @@ function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Re
 
 function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root } = fleet;
-  const { plans, problem, isSettled, isOutdated, showNewest, hold } = useDeployPlan(fleet);
-  const [chosen, setChosen] = useState<string>();
+  const { plans, problem, isSettled, isOutdated, showNewest, freezeDuring } = useDeployPlan(fleet);
+  const [selectedAgent, setSelectedAgent] = useState<string>();
   const message = useSync((state) => state.note);
   // The override applies only to the problems that were on screen when it was ticked.
-  const [overridden, setOverridden] = useState<readonly string[]>([]);
+  const [overriddenFaults, setOverriddenFaults] = useState<readonly string[]>([]);
   const [result, setResult] = useState<Result>();
   const progress = useApp((state) => state.progress);
   const unsaved = useUnsavedPaths(root);
   if (result) return <DeployResultDialog fleet={fleet} result={result} />;
 
   const plan =
-    plans?.find(({ name }) => name === chosen) ??
+    plans?.find(({ name }) => name === selectedAgent) ??
     plans?.find((each) => each.faults.length > 0) ??
     plans?.find(({ files }) => files.length > 0) ??
     plans?.[0];
   const faults = [...new Set(plans?.flatMap((each) => each.faults.map((fault) => fault.message)))];
-  const force = faults.length > 0 && faults.every((fault) => overridden.includes(fault));
+  const force = faults.length > 0 && faults.every((fault) => overriddenFaults.includes(fault));
 
   async function deploy(): Promise<void> {
     const version = getPlanVersion(plans ?? []);
-    const sent = await hold(() =>
+    const sent = await freezeDuring(() =>
       callCommand('sync.deploy', { root, message, force, version }).finally(refreshProject),
     );
     useSync.setState({ problems: sent.problems, note: '' });
@@ -152,7 +152,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
         {plans && (
           <nav aria-label="Agents">
             {plans.map((each) => (
-              <RowButton key={each.name} isCurrent={each === plan} onClick={() => setChosen(each.name)}>
+              <RowButton key={each.name} isCurrent={each === plan} onClick={() => setSelectedAgent(each.name)}>
                 <span className="grow wrapped">{each.name}</span>
                 {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
                   <Badge tone="red">{each.faults.length > 0 ? 'blocked' : 'new cut'}</Badge>
@@ -172,7 +172,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
         )}
       </div>
       {faults.length > 0 && (
-        <Choice checked={force} onChange={(checked) => setOverridden(checked ? faults : [])}>
+        <Choice checked={force} onChange={(checked) => setOverriddenFaults(checked ? faults : [])}>
           <span>
             <strong>This deployment is blocked by {pluralize(faults.length, 'problem')}.</strong> Override the block.
             The fleet’s history records that you did.

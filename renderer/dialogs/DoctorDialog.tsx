@@ -14,11 +14,11 @@ import { getNextStep, NextStepButton, NextStepText } from './next-steps.tsx';
 const FINDING_BADGES = { fault: ['red', 'Problem'], warning: ['amber', 'Warning'], ok: ['green', 'OK'] } as const;
 
 function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
-  const [steps, setSteps] = useState(0);
-  const { result, problem } = useCommand('doctor.examine', { folder: root, kind: 'fleet' }, String(steps));
+  const [fixCount, setFixCount] = useState(0);
+  const { result, problem } = useCommand('doctor.examine', { folder: root, kind: 'fleet' }, String(fixCount));
   const withVerdict = (wanted: DoctorFinding['verdict']): DoctorFinding[] =>
     result?.findings.filter(({ verdict }) => verdict === wanted).sort(byAgent) ?? [];
-  const [failing, passing] = [[...withVerdict('fault'), ...withVerdict('warning')], withVerdict('ok')];
+  const [problems, passedChecks] = [[...withVerdict('fault'), ...withVerdict('warning')], withVerdict('ok')];
 
   const renderTable = (findings: readonly DoctorFinding[]): ReactNode => (
     <table className="table alerts">
@@ -41,7 +41,7 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
                 {action && (
                   <NextStepButton
                     step={getNextStep(root, agent ?? '', action, openDoctorDialog)}
-                    onDone={() => setSteps(steps + 1)}
+                    onDone={() => setFixCount(fixCount + 1)}
                   />
                 )}
               </div>
@@ -55,11 +55,11 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   return (
     <Dialog title="The fleet’s set-up" wide>
       <Loading title="Checking…" result={result} problem={problem} />
-      {result && (failing.length > 0 ? renderTable(failing) : <Note tone="green">No problems were found.</Note>)}
-      {passing.length > 0 && (
-        <details className="more-alerts" open={failing.length === 0}>
-          <summary className="muted">{pluralize(passing.length, 'check passes', 'checks pass')}</summary>
-          {renderTable(passing)}
+      {result && (problems.length > 0 ? renderTable(problems) : <Note tone="green">No problems were found.</Note>)}
+      {passedChecks.length > 0 && (
+        <details className="more-alerts" open={problems.length === 0}>
+          <summary className="muted">{pluralize(passedChecks.length, 'check passes', 'checks pass')}</summary>
+          {renderTable(passedChecks)}
         </details>
       )}
     </Dialog>

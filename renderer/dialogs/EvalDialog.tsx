@@ -45,7 +45,7 @@ interface Props {
 }
 
 function EvalDialog({ fleet: { root, evals, members }, name, agent }: Props): ReactNode {
-  const saved = evals.find((it) => it.name === name);
+  const saved = evals.find((each) => each.name === name);
   const [form, bind, setForm] = useForm(toEvalForm(saved, agent));
   const removal = useAsyncAction();
   const { kind, rank } = form;

@@ -19,11 +19,11 @@ interface ConflictChoiceProps {
 
 function ConflictChoice({ conflict, to, chosen, onChoose }: ConflictChoiceProps): ReactNode {
   const { id, path, earlier, current } = conflict;
-  const option = (keep: RevertChoice, label: string, text: string | null, otherwise = ''): ReactNode => (
+  const option = (keep: RevertChoice, label: string, text: string | null, emptyText = ''): ReactNode => (
     <Choice group={id} checked={chosen === keep} onChange={() => onChoose(keep)}>
       <span className="option-label">{label}</span>
       {text === null ? (
-        <span className="muted grow">{otherwise}</span>
+        <span className="muted grow">{emptyText}</span>
       ) : (
         <code className="grow">
           <VisibleText text={text} />
@@ -53,9 +53,9 @@ interface Props {
 /** Undoes the deployments after which an eval began to fail. */
 function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
   const [choices, setChoices] = useState<Readonly<Record<string, RevertChoice>>>({});
-  const [refusals, setRefusals] = useState(0);
+  const [refusalCount, setRefusalCount] = useState(0);
   const input = { root, agent, from, to, choices };
-  const plan = useLatestCommand('evals.rollBack', { ...input, dryRun: true }, String(refusals));
+  const plan = useLatestCommand('evals.rollBack', { ...input, dryRun: true }, String(refusalCount));
   const { files, conflicts = [], sharedLeft = [], version: seen } = plan.result ?? {};
   const details = (
     <>
@@ -84,7 +84,7 @@ function EvalRollBackDialog({ root, agent, from, to }: Props): ReactNode {
       details={details}
       isReady={conflicts.every(({ id, keep }) => keep !== undefined && keep === choices[id])}
       rollBack={() => callWithUndo('evals.rollBack', { ...input, seen }, `Rolled ${agent} back.`)}
-      onOutdated={() => setRefusals(refusals + 1)}
+      onOutdated={() => setRefusalCount(refusalCount + 1)}
     >
       {files?.length === 0 && conflicts.length === 0
         ? `There is nothing to roll back: ${agent}’s own files no longer contain edits from those deployments.`

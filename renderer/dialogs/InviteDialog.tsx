@@ -29,13 +29,13 @@ function Invitation({ root, agent }: { root: string; agent: string }): ReactNode
 }
 
 function InviteDialog({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
-  const [remote, setValue] = useState(EMPTY_REMOTE_FORM);
+  const [remote, setRemote] = useState(EMPTY_REMOTE_FORM);
   if (fleet.members.find(({ name }) => name === agent)?.hasRemote)
     return <Invitation root={fleet.root} agent={agent} />;
   return (
     <Dialog title={`Invite ${agent}`} submit={{ label: 'Continue', work: () => saveRemote(fleet.root, remote) }}>
       <p>An agent on another machine syncs through a remote. This fleet does not have one yet.</p>
-      <RemoteFields value={remote} onChange={setValue} />
+      <RemoteFields value={remote} onChange={setRemote} />
     </Dialog>
   );
 }

@@ -44,26 +44,26 @@ export function PinDialog(props: Props): ReactNode {
   const [isSection, setIsSection] = useState(!text);
   const [ticked, setTicked] = useState<readonly SessionKind[]>();
   const [forAll, setForAll] = useState(false);
-  const wanted: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
+  const newPin: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
   const findPin = (each: ProjectMember): Pin | undefined =>
-    findExistingPin(getPins(each.subject), wanted, getForecast(each));
+    findExistingPin(getPins(each.subject), newPin, getForecast(each));
   const existing = findPin(member);
-  const loading = useMemo(() => listSessionsLoadingFile(getForecast(member), file), [member, file]);
-  const unable = getProfile(member.subject.runtime).sessions.filter((each) => !loading.includes(each));
-  const sessions = ticked ?? existing?.sessions ?? loading.filter((each) => each === 'main' || each === session);
+  const loadsIn = useMemo(() => listSessionsLoadingFile(getForecast(member), file), [member, file]);
+  const skippedIn = getProfile(member.subject.runtime).sessions.filter((each) => !loadsIn.includes(each));
+  const sessions = ticked ?? existing?.sessions ?? loadsIn.filter((each) => each === 'main' || each === session);
 
   /** Another agent keeps the sessions of its existing pin, and gains only those in which it loads the file. */
   function getSessions(other: ProjectMember): SessionKind[] {
     if (other === member) return [...sessions];
-    const able = listSessionsLoadingFile(getForecast(other), file);
-    return [...new Set([...(findPin(other)?.sessions ?? []), ...sessions.filter((each) => able.includes(each))])];
+    const theirs = listSessionsLoadingFile(getForecast(other), file);
+    return [...new Set([...(findPin(other)?.sessions ?? []), ...sessions.filter((each) => theirs.includes(each))])];
   }
 
   async function pin(): Promise<void> {
     await save?.();
     const states = [];
     for (const each of forAll ? [member, ...others] : [member]) {
-      const own = { ...(findPin(each) ?? wanted), sessions: getSessions(each) };
+      const own = { ...(findPin(each) ?? newPin), sessions: getSessions(each) };
       if (own.sessions.length > 0) states.push(await callCommand('pins.add', { root, agent: each.name, pin: own }));
     }
     await refreshProject();
@@ -106,13 +106,13 @@ export function PinDialog(props: Props): ReactNode {
               setTicked(checked ? [...sessions, each] : sessions.filter((other) => other !== each))
             }
           >
-            <span className={loading.includes(each) ? '' : 'muted'}>{SESSION_LABELS[each]}</span>
+            <span className={loadsIn.includes(each) ? '' : 'muted'}>{SESSION_LABELS[each]}</span>
           </Choice>
         ))}
       </fieldset>
-      {unable.length > 0 && (
+      {skippedIn.length > 0 && (
         <p className="muted">
-          This file is not loaded in: {formatList(unable.map((each) => SESSION_LABELS[each].toLowerCase()))}.
+          This file is not loaded in: {formatList(skippedIn.map((each) => SESSION_LABELS[each].toLowerCase()))}.
         </p>
       )}
       {others.length > 0 && (

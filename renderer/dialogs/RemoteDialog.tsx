@@ -16,8 +16,8 @@ export async function saveRemote(root: string, form: RemoteForm, agent?: string)
 /** Sets the fleet's remote, or with `agent`, that agent's own remote. */
 function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | undefined }): ReactNode {
   const subject = fleet.members.find(({ name }) => name === agent)?.subject;
-  const known = subject?.kind === 'agent' ? subject.syncState.config.remote : fleet.remote;
-  const [remote, setValue] = useState({ address: known ?? '', token: '' });
+  const savedAddress = subject?.kind === 'agent' ? subject.syncState.config.remote : fleet.remote;
+  const [remote, setRemote] = useState({ address: savedAddress ?? '', token: '' });
 
   async function save(): Promise<void> {
     await saveRemote(fleet.root, remote, agent);
@@ -33,7 +33,7 @@ function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | 
           Leave this empty to use the fleet’s remote.
         </p>
       )}
-      <RemoteFields value={remote} optional={agent !== undefined || known !== undefined} onChange={setValue} />
+      <RemoteFields value={remote} optional={agent !== undefined || savedAddress !== undefined} onChange={setRemote} />
       {fleet.members.some(({ health, linkedTo }) => health.heardAt && !linkedTo) && (
         <p className="muted">Machines that have joined keep the old remote until they get a new invitation.</p>
       )}

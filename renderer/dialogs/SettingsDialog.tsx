@@ -16,11 +16,11 @@ const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
 
 type Props = CommandResult<'fleet.readSettings'> & { readonly root: string };
 
-function SettingsEditor({ root, text: seen, sound }: Props): ReactNode {
+function SettingsEditor({ root, text: seen, sound: lastValidText }: Props): ReactNode {
   const [text, setText] = useState(seen);
   const [discarded, setDiscarded] = useState<string>();
-  const checked = useDeferredValue(text);
-  const problem = useMemo(() => findConfigProblem(checked), [checked]);
+  const deferredText = useDeferredValue(text);
+  const problem = useMemo(() => findConfigProblem(deferredText), [deferredText]);
   const line = problem?.settingsLine;
   const lines = splitLineTexts(text);
 
@@ -40,7 +40,7 @@ function SettingsEditor({ root, text: seen, sound }: Props): ReactNode {
   useLayoutEffect(() => queueMicrotask(goToError), []);
 
   async function save(): Promise<void> {
-    const input = { root, seen, text: text === sound ? sound : restoreLineEndings(seen, text) };
+    const input = { root, seen, text: text === lastValidText ? lastValidText : restoreLineEndings(seen, text) };
     await submitWithUndo(
       'fleet.saveSettings',
       input,
@@ -54,14 +54,14 @@ function SettingsEditor({ root, text: seen, sound }: Props): ReactNode {
       title={TITLE}
       submit={{ label: 'Save', disabled: text === seen || problem !== undefined, work: save }}
       aside={() =>
-        sound !== undefined &&
-        (text === sound && discarded !== undefined ? (
+        lastValidText !== undefined &&
+        (text === lastValidText && discarded !== undefined ? (
           <Button onClick={() => setText(discarded)}>Back to the invalid text</Button>
         ) : (
           <Button
             onClick={() => {
               setDiscarded(text);
-              setText(sound);
+              setText(lastValidText);
             }}
           >
             Use the last settings that worked

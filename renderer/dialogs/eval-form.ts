@@ -33,21 +33,21 @@ export const DEFAULT_RANK_BY_KIND: Record<EvalKind, EvalRank> = {
 
 const toMultiline = (words: readonly string[] = []): string => words.join('\n');
 
-export const toEvalForm = (it: Eval | undefined, agent: string | undefined): EvalForm => ({
-  kind: it ? getEvalKind(it) : 'question',
-  rank: it?.rank ?? 'task',
-  agents: it ? (it.agents?.includes('all') ? [] : (it.agents ?? [])) : agent ? [agent] : [],
-  name: it?.name ?? '',
-  run: formatEvalCommand(it?.run),
-  file: it?.file ?? '',
-  question: it?.question ?? '',
-  receive: formatEvalCommand(it?.receive),
-  expect: toMultiline(it?.expect),
-  forbid: toMultiline(it?.forbid),
-  schema: it?.schema ? JSON.stringify(it.schema, null, 2) : '',
-  validate: formatEvalCommand(it?.validate),
-  every: it?.every ?? '',
-  timeout: it?.timeout ?? '',
+export const toEvalForm = (saved: Eval | undefined, agent: string | undefined): EvalForm => ({
+  kind: saved ? getEvalKind(saved) : 'question',
+  rank: saved?.rank ?? 'task',
+  agents: saved ? (saved.agents?.includes('all') ? [] : (saved.agents ?? [])) : agent ? [agent] : [],
+  name: saved?.name ?? '',
+  run: formatEvalCommand(saved?.run),
+  file: saved?.file ?? '',
+  question: saved?.question ?? '',
+  receive: formatEvalCommand(saved?.receive),
+  expect: toMultiline(saved?.expect),
+  forbid: toMultiline(saved?.forbid),
+  schema: saved?.schema ? JSON.stringify(saved.schema, null, 2) : '',
+  validate: formatEvalCommand(saved?.validate),
+  every: saved?.every ?? '',
+  timeout: saved?.timeout ?? '',
 });
 
 function parseSchemaField(text: string): Record<string, unknown> | undefined {

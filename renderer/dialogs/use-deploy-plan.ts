@@ -23,11 +23,12 @@ interface State {
 export interface DisplayedPlan {
   readonly plans: Plans | undefined;
   readonly problem: Problem | undefined;
+  /** The first pull is over or has timed out, so the plan can be deployed. */
   readonly isSettled: boolean;
   readonly isOutdated: boolean;
   readonly showNewest: () => void;
   /** Freezes the plan while `send` runs. If `send` fails, the newest plan is shown. */
-  readonly hold: <T>(send: () => Promise<T>) => Promise<T>;
+  readonly freezeDuring: <T>(send: () => Promise<T>) => Promise<T>;
 }
 
 /** The plan that Deploy shows. It never changes silently between reading it and pressing the button. */
@@ -67,7 +68,7 @@ export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
     isSettled: shown !== undefined,
     isOutdated,
     showNewest: () => setState({ shown: newest, newest }),
-    async hold(send) {
+    async freezeDuring(send) {
       setFrozen(true);
       try {
         return await send();

@@ -53,9 +53,9 @@ export function mergeConstraintForm(
   current: ConstraintDraft,
 ): { form: ConstraintForm; clashes: (keyof ConstraintForm)[] } {
   const [before, now] = [toConstraintForm(seen), toConstraintForm(current)];
-  const own = FIELDS.filter((field) => isFieldDifferent(typed, before, field));
+  const edited = FIELDS.filter((field) => isFieldDifferent(typed, before, field));
   return {
-    form: { ...now, ...Object.fromEntries(own.map((field) => [field, typed[field]])) },
-    clashes: own.filter((field) => isFieldDifferent(now, before, field) && isFieldDifferent(now, typed, field)),
+    form: { ...now, ...Object.fromEntries(edited.map((field) => [field, typed[field]])) },
+    clashes: edited.filter((field) => isFieldDifferent(now, before, field) && isFieldDifferent(now, typed, field)),
   };
 }

@@ -152,11 +152,11 @@ function undo(root: string, getActionId: () => string | undefined): Promise<void
       const { undone } = await callCommand('fleet.undo', { root, id });
       undoStack = undoStack.filter(({ action }) => action !== id);
       await refreshProject();
-      const known = new Set(before.map((change) => change.id));
-      const returned = getCurrentChanges().filter((change) => !known.has(change.id));
-      const back = returned.find((change) => ids?.includes(change.id)) ?? returned[0];
+      const earlierIds = new Set(before.map((change) => change.id));
+      const returned = getCurrentChanges().filter((change) => !earlierIds.has(change.id));
+      const restored = returned.find((change) => ids?.includes(change.id)) ?? returned[0];
       // Selecting closes an open text box, and the rest of the typing would then trigger shortcuts.
-      if (back && !useReview.getState().typing) selectChange(back);
+      if (restored && !useReview.getState().typing) selectChange(restored);
       toast(`Undone: ${undone}.`);
     })
     .catch(toastError)

@@ -33,14 +33,14 @@ let lastResponseId = 0;
 export async function refreshProject(): Promise<void> {
   const { root } = useRoute.getState();
   if (!root) return;
-  const asked = ++lastRequestId;
+  const requestId = ++lastRequestId;
   const remember = !useProject.getState().project;
   const state = await callCommand('project.read', { ...getProjectInput(root), remember }).then(
     (project): ProjectState => ({ project, problem: undefined }),
     (error: unknown): ProjectState => ({ problem: toProblem(error) }),
   );
-  if (asked < lastResponseId || root !== useRoute.getState().root) return;
-  lastResponseId = asked;
+  if (requestId < lastResponseId || root !== useRoute.getState().root) return;
+  lastResponseId = requestId;
   useProject.setState(state);
   if (remember && state.project) await callShell('opened', {}).catch(() => undefined);
 }

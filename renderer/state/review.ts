@@ -83,11 +83,11 @@ export function useUndecidedChanges(project: LoadedProject): readonly AnnotatedC
 export function setInboxView(view: InboxView): void {
   useReview.setState((state) => {
     const { selected } = { ...state, ...view };
-    const left = selected?.id === state.selected?.id ? undefined : state.selected?.id;
+    const deselectedId = selected?.id === state.selected?.id ? undefined : state.selected?.id;
     return {
       ...view,
       agent: selected && selected.agent !== state.agent ? '' : state.agent,
-      refusals: state.refusals.filter((refusal) => refusal.view.selected.id !== left),
+      refusals: state.refusals.filter((refusal) => refusal.view.selected.id !== deselectedId),
       moves: state.moves + 1,
     };
   });

@@ -28,7 +28,7 @@ useRoute.subscribe((route, before) => {
 
 export async function pullFleet(root: string): Promise<void> {
   if (useSync.getState().pulling) return;
-  const { root: opened } = useRoute.getState();
+  const { root: rootAtStart } = useRoute.getState();
   useSync.setState({ pulling: true });
   useApp.setState({ progress: '' });
   const { problems, ...merged } = await callCommand('sync.pull', { root }).catch((error: unknown) => ({
@@ -40,7 +40,7 @@ export async function pullFleet(root: string): Promise<void> {
   const note = describeFleetMerge(merged);
   if (note) toast(note, { failed: merged.clashes.length + merged.disputes.length > 0 });
   await refreshProject();
-  if (useRoute.getState().root === opened) useSync.setState({ pulling: false, problems });
+  if (useRoute.getState().root === rootAtStart) useSync.setState({ pulling: false, problems });
   await runEvalsAndNotify(root);
 }
 
@@ -58,20 +58,20 @@ const PULL_INTERVAL_MS = 2 * 60 * 1000;
 export function startAutoPull(root: string): () => void {
   const stopping = new AbortController();
   let [timer, failures, lastAt] = [0, 0, 0];
-  async function again(): Promise<void> {
+  async function pull(): Promise<void> {
     clearTimeout(timer);
     lastAt = Date.now();
     await pullFleet(root);
     failures = useSync.getState().problems.some(({ kind }) => kind === 'remote') ? failures + 1 : 0;
     clearTimeout(timer);
     if (!stopping.signal.aborted)
-      timer = window.setTimeout(() => void again(), getBackoffDelay(failures, PULL_INTERVAL_MS, Math.random()));
+      timer = window.setTimeout(() => void pull(), getBackoffDelay(failures, PULL_INTERVAL_MS, Math.random()));
   }
-  addEventListener('online', () => void again(), { signal: stopping.signal });
-  addEventListener('focus', () => Date.now() - lastAt > PULL_INTERVAL_MS / 2 && void again(), {
+  addEventListener('online', () => void pull(), { signal: stopping.signal });
+  addEventListener('focus', () => Date.now() - lastAt > PULL_INTERVAL_MS / 2 && void pull(), {
     signal: stopping.signal,
   });
-  void again();
+  void pull();
   return () => {
     stopping.abort();
     clearTimeout(timer);

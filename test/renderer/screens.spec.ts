@@ -77,7 +77,7 @@ test('a second computer opens the fleet from its remote, is brought the key, and
   await page.getByLabel('Replace it').check();
   await page.getByLabel('I know that').check();
   await button(page, 'Replace the key').click();
-  await expect(page.getByText('Deploy, then invite ops again.')).toBeVisible();
+  await expect(page.getByText('Deploy now, then invite ops again.')).toBeVisible();
 });
 
 test('Boot follows the version and the session, and shows the exact text', async ({ page, box, open }) => {

@@ -74,15 +74,15 @@ function LimitsBadge({ project, forecast }: { project: LoadedProject; forecast: 
 
 function MemberBoot({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
   const { subject } = member;
-  const own = getProfile(subject.runtime);
-  const session = useSession(own);
+  const realProfile = getProfile(subject.runtime);
+  const session = useSession(realProfile);
   const rates = useRates(member);
   const [overrides, setOverrides] = useState<PreviewOverrides>({});
   const [shows, setShows] = useState({ text: false, whatIf: false, rates: false });
   const forecast = useMemo(() => buildForecast(subject, overrides), [subject, overrides]);
   const pins = useMemo(() => checkPins(subject, overrides), [subject, overrides]);
   const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
-  const wanted = useMemo(
+  const bootAfterEdits = useMemo(
     () =>
       forecast.requested.length > 0
         ? bootForecast(buildForecast(subject, { ...overrides, editsMade: true }), session)
@@ -91,9 +91,9 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
   const [preview, { profile }] = [{ forecast, boot }, forecast];
-  const live = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
-  const [runtime, ownRuntime] = [formatRuntimeSpec(profile), formatRuntimeSpec(own)];
-  const isOtherVersion = runtime !== ownRuntime;
+  const liveChanges = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
+  const [runtime, realRuntime] = [formatRuntimeSpec(profile), formatRuntimeSpec(realProfile)];
+  const isOtherVersion = runtime !== realRuntime;
   const hasOtherLimits = Object.keys(overrides.limits ?? {}).length > 0;
   const isWhatIf = isOtherVersion || hasOtherLimits;
   const isReported = getSyncState(member)?.expected.machine?.version !== undefined;
@@ -129,8 +129,8 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
           <Select
             label="Runtime"
             value={runtime}
-            options={getVersionOptions(own, profile)}
-            onChange={(next) => setOverrides({ ...overrides, runtime: next === ownRuntime ? undefined : next })}
+            options={getVersionOptions(realProfile, profile)}
+            onChange={(next) => setOverrides({ ...overrides, runtime: next === realRuntime ? undefined : next })}
           />
         )}
         <SessionPicker profile={profile} />
@@ -144,7 +144,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
           <Button aria-pressed={shows.whatIf} onClick={toggleWhatIf}>
             What if
           </Button>
-          {(change ?? (findRuntime(own)?.versions.length ?? 0) > 1) && (
+          {(change ?? (findRuntime(realProfile)?.versions.length ?? 0) > 1) && (
             <Button onClick={compare}>Compare versions</Button>
           )}
           <Button aria-pressed={shows.text} onClick={() => setShows({ ...shows, text: !shows.text })}>
@@ -162,8 +162,8 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
       )}
       {change && (
         <Note tone="amber" banner>
-          {member.name}’s machine now reports {own.version}, but steward.yaml says {getProfile(change.from).version}.{' '}
-          <LinkButton onClick={compare}>See what changed</LinkButton>
+          {member.name}’s machine now reports {realProfile.version}, but steward.yaml says{' '}
+          {getProfile(change.from).version}. <LinkButton onClick={compare}>See what changed</LinkButton>
         </Note>
       )}
       {isOtherVersion && (
@@ -177,18 +177,18 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
       <div className="page">
         <BootSummary preview={preview} cost={cost} pins={pins} onPrice={() => setShows({ ...shows, rates: true })} />
         {shows.text ? (
-          <ExactText boot={boot} undecided={new Set(live.flatMap(({ added }) => added))} />
+          <ExactText boot={boot} undecided={new Set(liveChanges.flatMap(({ added }) => added))} />
         ) : (
           <>
             <BudgetTable
               preview={preview}
               cost={cost}
               pins={pins}
-              undecided={(name) => live.filter(({ path }) => path === name).length}
+              undecided={(name) => liveChanges.filter(({ path }) => path === name).length}
               onOpen={open}
             />
             <TraceSection project={project} overrides={isWhatIf ? { agent: member.name, ...overrides } : undefined} />
-            <LostText preview={preview} wanted={wanted} onOpen={open} onFit={fit} />
+            <LostText preview={preview} bootAfterEdits={bootAfterEdits} onOpen={open} onFit={fit} />
             {project.kind === 'fleet' && (
               <PinTable fleet={project} member={member} forecast={forecast} pins={pins} onFit={fit} />
             )}

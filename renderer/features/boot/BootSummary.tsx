@@ -48,18 +48,18 @@ function Fraction({
 }
 
 export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
-  const tried = boot.files.filter(isAttempted);
+  const attemptedFiles = boot.files.filter(isAttempted);
   const { spent, total } = boot.budget;
-  const cutCount = tried.filter(isCutOrDropped).length;
-  const wanted = boot.files.filter(isAttemptedOrUnknown);
-  const unknown = wanted.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
+  const cutCount = attemptedFiles.filter(isCutOrDropped).length;
+  const bootFiles = boot.files.filter(isAttemptedOrUnknown);
+  const unknown = bootFiles.filter((file) => toDisplayedFile(boot, file).status === 'unknown').length;
   const [pinLabel = 'pins loaded', hasProblem] = PIN_SUMMARIES.find(([, test]) => pins.some(test)) ?? [];
   const pinCount = hasProblem ? pins.filter(hasProblem).length : pins.length;
   return (
     <div className="figures">
       <div>
         <p className="figure">
-          {unknown > 0 ? 'Unknown' : tried.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}
+          {unknown > 0 ? 'Unknown' : attemptedFiles.length > 0 ? formatPercent(getBootSurvival(boot)) : '–'}
         </p>
         {unknown > 0 && 'how much '}of the boot text is loaded
       </div>
@@ -82,7 +82,7 @@ export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }
       </div>
       <Fraction
         count={unknown || cutCount}
-        total={wanted.length}
+        total={bootFiles.length}
         isBad={unknown + cutCount > 0}
         label={unknown > 0 ? 'boot files unknown' : 'boot files cut'}
       />

@@ -8,13 +8,13 @@ import { Button } from '../../ui/Button.tsx';
 interface Props {
   readonly preview: BootPreview;
   /** The boot after the agent has made its requested edits. */
-  readonly wanted: Boot;
+  readonly bootAfterEdits: Boot;
   readonly onOpen: (name: string) => void;
   readonly onFit: ((name: string) => void) | undefined;
 }
 
 /** Lists the sections that each cut file loses. */
-export function LostText({ preview: { boot, forecast }, wanted, onOpen, onFit }: Props): ReactNode {
+export function LostText({ preview: { boot, forecast }, bootAfterEdits, onOpen, onFit }: Props): ReactNode {
   const cutFiles = boot.files.filter(isCutOrDropped);
   if (cutFiles.length === 0) return null;
   return (
@@ -24,7 +24,7 @@ export function LostText({ preview: { boot, forecast }, wanted, onOpen, onFit }:
         const sections = findSectionsLostInBoot(file, forecast.source.files[file.name]);
         const titles = (whole: boolean): string[] =>
           sections.filter((section) => section.whole === whole).map(({ title }) => `“${title}”`);
-        const edited = forecast.requested.includes(file.name) ? findBootFile(wanted, file.name) : undefined;
+        const edited = forecast.requested.includes(file.name) ? findBootFile(bootAfterEdits, file.name) : undefined;
         const isFixed = edited !== undefined && !isCutOrDropped(edited);
         return (
           <div key={file.name} className="card cluster">

@@ -78,10 +78,10 @@ export function ConstraintsScreen({ fleet }: { fleet: FleetProject }): ReactNode
     const isFirst = constraints.find((each) => each.title === title) === constraint;
     return { id: getConstraintKey(root, isFirst ? title : `${title}\n${line}`), title, constraint };
   });
-  const fresh = Object.entries(unsaved).filter(
+  const newItems = Object.entries(unsaved).filter(
     ([id, each]) => each.root === root && !saved.some((item) => item.id === id),
   );
-  const items = [...saved, ...fresh.map(([id, { form }]): Item => ({ id, title: form.title || 'New constraint' }))];
+  const items = [...saved, ...newItems.map(([id, { form }]): Item => ({ id, title: form.title || 'New constraint' }))];
   const current = items.find(({ id }) => id === selected) ?? items[0];
   const fileMistake = mistakes.find((mistake) => !constraints.some((each) => each.mistakes.includes(mistake)));
 

@@ -101,7 +101,7 @@ function CoverageRow({ members, constraint }: { members: FleetProject['members']
 /** Where the saved constraint is loaded and enforced, and what it has stopped. */
 export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; constraint: Constraint }): ReactNode => {
   const [members, stops] = [getCoveredAgents(fleet, constraint), listCatches(fleet, constraint)];
-  const alike = groupBy(members, (member) =>
+  const groups = groupBy(members, (member) =>
     JSON.stringify([
       describeConstraintLoading(getConstraintLoading(getForecast(member), constraint)),
       getAgentEnforcement(member, constraint),
@@ -115,8 +115,8 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
           <p className="muted">It does not apply to any agent in this fleet.</p>
         ) : (
           <ul className="reach-of-rule">
-            {[...alike].map(([key, some]) => (
-              <CoverageRow key={key} members={some} constraint={constraint} />
+            {[...groups].map(([key, group]) => (
+              <CoverageRow key={key} members={group} constraint={constraint} />
             ))}
           </ul>
         )}

@@ -38,23 +38,23 @@ const KIND_LABELS: Record<ActionExampleKind, { label: string; example: string }>
 };
 
 /** Names the matchers that the action does not match, so that the user knows what to change. */
-function explainNoMatch(draft: ConstraintDraft, tried: ActionExample): string {
+function explainNoMatch(draft: ConstraintDraft, trial: ActionExample): string {
   if (!hasMatchers(draft)) return 'This constraint catches nothing yet: all its fields are empty.';
-  const rule = tried.kind === 'action' ? withTextMatchersOnly(draft) : draft;
-  const given = MATCHERS.filter((matcher) => rule[matcher].length > 0);
-  if (given.length === 0) return 'A description is only checked against Mentions and Pattern.';
-  const action = exampleToAction(tried, draft);
-  const missed = given.filter((matcher) => {
-    const partialRule = { ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] };
-    return evaluateAction([partialRule], action, EXAMPLE_LOCATION).verdict === 'allow';
+  const constraint = trial.kind === 'action' ? withTextMatchersOnly(draft) : draft;
+  const usedMatchers = MATCHERS.filter((matcher) => constraint[matcher].length > 0);
+  if (usedMatchers.length === 0) return 'A description is only checked against Mentions and Pattern.';
+  const action = exampleToAction(trial, draft);
+  const missed = usedMatchers.filter((matcher) => {
+    const singleMatcher = { ...EMPTY_CONSTRAINT, [matcher]: draft[matcher] };
+    return evaluateAction([singleMatcher], action, EXAMPLE_LOCATION).verdict === 'allow';
   });
   return missed.length > 0
     ? `Nothing in it matches this constraint’s ${formatList(missed, 'or')}.`
     : 'This command or tool does not act on that path.';
 }
 
-function TrialResult({ draft, others, tried }: Omit<Props, 'onChange'> & { tried: ActionExample }): ReactNode {
-  const action = exampleToAction(tried, draft);
+function TrialResult({ draft, others, trial }: Omit<Props, 'onChange'> & { trial: ActionExample }): ReactNode {
+  const action = exampleToAction(trial, draft);
   const { verdict, matches } = evaluateAction([draft], action, EXAMPLE_LOCATION);
   const [match] = matches;
   const [other] = evaluateAction(others, action, EXAMPLE_LOCATION).matches;
@@ -62,12 +62,12 @@ function TrialResult({ draft, others, tried }: Omit<Props, 'onChange'> & { tried
     <>
       <div className="cluster trial">
         <SeverityBadge verdict={verdict} />
-        <MatchedText text={tried.text} words={match?.values.flatMap(({ words }) => words) ?? []} />
+        <MatchedText text={trial.text} words={match?.values.flatMap(({ words }) => words) ?? []} />
       </div>
       <p className="muted">
         {match
           ? `It matches ${formatList(match.values.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
-          : explainNoMatch(draft, tried)}
+          : explainNoMatch(draft, trial)}
         {other &&
           ` “${other.rule.title}” catches it${match ? ' too' : ''}, because of ${formatList(getMatchedWords(other)) || 'its tool'}.`}
       </p>
@@ -83,10 +83,10 @@ interface Props {
 }
 
 export function TryIt({ draft, others, onChange }: Props): ReactNode {
-  const [tried, setTried] = useState<ActionExample>({ kind: 'command', text: '' });
+  const [trial, setTrial] = useState<ActionExample>({ kind: 'command', text: '' });
   const arePatternsValid = !draft.pattern.some(findPatternProblem);
-  const example = tried.text.trim() && formatExample(tried);
-  const without = (kind: ExampleField, gone: string): string[] => draft[kind].filter((each) => each !== gone);
+  const example = trial.text.trim() && formatExample(trial);
+  const without = (kind: ExampleField, example: string): string[] => draft[kind].filter((each) => each !== example);
   const saveAs = (kind: ExampleField): void =>
     onChange({
       catches: without('catches', example),
@@ -99,24 +99,24 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
       <div className="cluster">
         <Select
           label="Kind of action"
-          value={tried.kind}
+          value={trial.kind}
           options={EXAMPLE_KINDS.map((kind) => [kind, KIND_LABELS[kind].label] as const)}
-          onChange={(kind) => setTried({ ...tried, kind })}
+          onChange={(kind) => setTrial({ ...trial, kind })}
         />
         <input
           className="input code"
           aria-label="The action to try"
           spellCheck={false}
           autoComplete="off"
-          placeholder={KIND_LABELS[tried.kind].example}
-          value={tried.text}
-          onChange={({ target }) => setTried({ ...tried, text: target.value })}
+          placeholder={KIND_LABELS[trial.kind].example}
+          value={trial.text}
+          onChange={({ target }) => setTrial({ ...trial, text: target.value })}
         />
       </div>
       <output className="stack" hidden={!example}>
         {example &&
           (arePatternsValid ? (
-            <TrialResult draft={draft} others={others} tried={tried} />
+            <TrialResult draft={draft} others={others} trial={trial} />
           ) : (
             <p className="muted">Fix the pattern first.</p>
           ))}
@@ -147,7 +147,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
                     type="button"
                     className="grow clipped"
                     title="Try it"
-                    onClick={() => setTried(parseExample(each))}
+                    onClick={() => setTrial(parseExample(each))}
                   >
                     <code>{text}</code>
                   </button>

@@ -49,21 +49,21 @@ export function DraftEditor({ draft, active, ...file }: FileProps & { draft: Fil
   }, [editor, preview]);
   const route = useRoute();
   const { at, line, find: words } = route;
-  const start = useEffectEvent(() => {
-    const [found] = words ? findPhrase(text, words) : [];
+  const revealRouteTarget = useEffectEvent(() => {
+    const [match] = words ? findPhrase(text, words) : [];
     const first = at === 'cut' ? preview?.cuts[0]?.firstLine : undefined;
-    const wanted = found ? getLineNumber(text, found.from) : Number(line);
+    const targetLine = match ? getLineNumber(text, match.from) : Number(line);
     if (first) revealLine(editor, first - 1);
-    if (wanted > 0) {
+    if (targetLine > 0) {
       if (view === 'rendered') flushSync(() => setView('source'));
-      revealLine(editor, wanted - 1, 0, Infinity);
+      revealLine(editor, targetLine - 1, 0, Infinity);
       editor.view.focus();
     }
     if (at === 'end') editor.commands.focus('end');
   });
   // Every navigation creates a new route object, so this also runs when the line is the same.
   useEffect(() => {
-    const frame = requestAnimationFrame(() => active && start());
+    const frame = requestAnimationFrame(() => active && revealRouteTarget());
     return () => cancelAnimationFrame(frame);
   }, [active, route]);
 

@@ -115,10 +115,10 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   const names = new Map(Object.entries(preview?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
-    (skip: number, hasBadge: boolean) =>
+    (prefixLength: number, hasBadge: boolean) =>
     (path: string): ReactNode => {
       const name = getDisplayName(project, path);
-      const root = skip === 0 ? getRuntimeRoot(name) : undefined;
+      const root = prefixLength === 0 ? getRuntimeRoot(name) : undefined;
       return (
         <RowButton
           key={path}
@@ -126,7 +126,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           isCurrent={path === current}
           onClick={() => navigate({ path, member: member?.name })}
         >
-          <LongName name={name.slice(root ? root.length + 1 : skip)} />
+          <LongName name={name.slice(root ? root.length + 1 : prefixLength)} />
           <span className="grow muted root">{root}</span>
           {preview?.forecast.requested.includes(names.get(path) ?? '') && (
             <Clock className="waits" role="img" aria-label={REQUESTED_EDIT_LABEL}>
@@ -144,7 +144,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
     };
 
   /** Files that load are listed directly. The others are grouped in collapsible folders. */
-  function rows(some: readonly string[]): ReactNode {
+  function rows(groupPaths: readonly string[]): ReactNode {
     const loadedFiles = preview?.boot.files.filter(isAttemptedOrUnknown);
     const loaded = new Set(loadedFiles?.map((file) => preview?.forecast.sources[file.name]));
     const getFolder = (path: string): string => {
@@ -153,7 +153,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
         ? ''
         : name.slice(0, name.indexOf('/') + 1);
     };
-    return [...groupBy(some, getFolder)]
+    return [...groupBy(groupPaths, getFolder)]
       .toSorted(([a], [b]) => compareNatural(a, b))
       .map(([folder, inside]) => {
         const key = `${member?.name} ${folder}`;
@@ -163,7 +163,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
   }
 
   const others = project.members.filter((other) => other !== member);
-  const loose = paths
+  const unownedPaths = paths
     .filter((path) => !isSharedFile(project, path) && !findFileOwner(project, path))
     .toSorted(compareNatural);
   return (
@@ -192,8 +192,8 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           ))}
         </Group>
       )}
-      {loose.length > 0 && (
-        <Group title={project.kind === 'fleet' ? 'Other files' : 'Outside any workspace'}>{rows(loose)}</Group>
+      {unownedPaths.length > 0 && (
+        <Group title={project.kind === 'fleet' ? 'Other files' : 'Outside any workspace'}>{rows(unownedPaths)}</Group>
       )}
     </nav>
   );

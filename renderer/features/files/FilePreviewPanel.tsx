@@ -34,18 +34,18 @@ function explainSize(file: BootFile, { title, unit }: Profile): string {
     const room = isNearLimit(file) ? ` There is room for ${formatNumber(file.limit - file.written)} more.` : '';
     return `${size}, with a limit of ${formatNumber(file.limit)}.${room}`;
   }
-  const kept = [
+  const keptParts = [
     file.kept.some(({ from }) => from <= (file.removed[0]?.to ?? 0)) && 'the start',
     file.rewritten.length > 0 && 'a digest',
     file.kept.some(({ from, to }) => from > 0 && to >= file.length) && 'the end',
   ].filter((part) => part !== false);
-  return `${size}. ${file.reason}.${file.status === 'cut' && kept.length > 0 ? ` ${title} keeps ${formatList(kept)}.` : ''}`;
+  return `${size}. ${file.reason}.${file.status === 'cut' && keptParts.length > 0 ? ` ${title} keeps ${formatList(keptParts)}.` : ''}`;
 }
 
 function LoadedShare({ preview, member }: { preview: FilePreview; member: ProjectMember }): ReactNode {
   const { forecast, boot, name } = preview;
   const file = preview.file && toDisplayedFile(boot, preview.file);
-  const waits = forecast.requested.includes(name);
+  const isEditRequested = forecast.requested.includes(name);
   if (!file)
     return (
       <p className="muted">
@@ -66,11 +66,11 @@ function LoadedShare({ preview, member }: { preview: FilePreview; member: Projec
     <section className="stack" aria-label="How much loads">
       <p className="muted">
         <span className="figure">{formatPercent(file.survival)}</span> reaches the agent
-        {waits && ', once it has made your edit'}
+        {isEditRequested && ', once it has made your edit'}
       </p>
       <FileMeter file={file} />
       <p className="muted">{explainSize(file, forecast.profile)}</p>
-      {waits && (
+      {isEditRequested && (
         <p className="cluster">
           <span className="grow">Until then</span>
           <StatusBadge status={getFileStatus(getBootPreview(member.subject, boot.session), name)} />
@@ -102,7 +102,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
     }));
   }, [forecast, boot, name]);
   const isDropped = forecast.source.dropped?.includes(name) ?? false;
-  const counted = [
+  const extras = [
     name === forecast.profile.blockFile && forecast.block?.text
       ? `the boot block’s ${formatNumber(forecast.block.text.length)} characters`
       : '',
@@ -119,7 +119,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
       )}
       <LoadedShare preview={preview} member={member} />
       <Warnings texts={getProfileWarnings(forecast.profile)} />
-      {counted.length > 0 && <p className="muted">This includes {counted.join(' and ')}.</p>}
+      {extras.length > 0 && <p className="muted">This includes {extras.join(' and ')}.</p>}
       {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
       )}

@@ -13,8 +13,8 @@ function findMatches(lines: readonly string[], query: string): FindMatch[] {
   const pattern = new RegExp(query.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'gi');
   const matches: FindMatch[] = [];
   for (const [line, text] of lines.entries()) {
-    for (const { index, 0: found } of text.matchAll(pattern)) {
-      if (matches.push({ line, from: index, to: index + found.length }) === MAX_MATCHES) return matches;
+    for (const { index, 0: matchText } of text.matchAll(pattern)) {
+      if (matches.push({ line, from: index, to: index + matchText.length }) === MAX_MATCHES) return matches;
     }
   }
   return matches;
@@ -40,9 +40,9 @@ export function FindBar({ editor, text, input, onClose }: Props): ReactNode {
     return () => (editor.isDestroyed ? undefined : setMarks(editor.view, { matches: [] }));
   }, [editor, matches, index]);
 
-  function show(found: readonly FindMatch[], at: number): void {
-    const next = (at + found.length) % found.length || 0;
-    const match = found[next];
+  function show(all: readonly FindMatch[], at: number): void {
+    const next = (at + all.length) % all.length || 0;
+    const match = all[next];
     setStep(next);
     if (match) revealLine(editor, match.line, match.from, match.to);
   }

@@ -20,8 +20,8 @@ import { getEditorLines } from './editor/schema.ts';
 /** The selected text, or else the caret's line, with the section that contains it. */
 function readSelection({ state: { doc, selection } }: Editor): { words: string; isHeading: boolean; section?: string } {
   const lines = getEditorLines(doc);
-  const found = lines.findLastIndex((line) => line.at < selection.from);
-  const at = Math.max(0, found);
+  const caretLine = lines.findLastIndex((line) => line.at < selection.from);
+  const at = Math.max(0, caretLine);
   const { units } = parseDoc(lines.map(({ text }) => text.replaceAll('\r', ' ')).join('\n'));
   const heading = units.findLast(({ level, line }) => level > 0 && line <= at + 1);
   const selected = doc.textBetween(selection.from, selection.to, '\n').trim();
@@ -44,7 +44,7 @@ interface Props {
 export function LineTools({ project, member, draft, editor, active }: Props): ReactNode {
   const [open, setOpen] = useState<PinTarget | 'trace'>();
   const close = (): void => setOpen(undefined);
-  const gets = (each: ProjectMember): boolean => Object.values(getForecast(each).sources).includes(draft.path);
+  const getsFile = (each: ProjectMember): boolean => Object.values(getForecast(each).sources).includes(draft.path);
 
   function trace(): void {
     useBoot.setState({ phrase: readSelection(editor).words.replace(/\s+/g, ' ') });
@@ -55,7 +55,7 @@ export function LineTools({ project, member, draft, editor, active }: Props): Re
     if (words || section) setOpen({ file: draft.path, text: isHeading ? undefined : words, section });
     else toast('Click in a line first, or select the text to pin.');
   }
-  const canPin = project.kind === 'fleet' && gets(member);
+  const canPin = project.kind === 'fleet' && getsFile(member);
   useMenuAction('trace', trace, active);
   useMenuAction('pin', pin, active && canPin);
 
@@ -80,7 +80,7 @@ export function LineTools({ project, member, draft, editor, active }: Props): Re
           {...open}
           root={project.root}
           member={member}
-          others={project.members.filter((other) => other !== member && gets(other))}
+          others={project.members.filter((other) => other !== member && getsFile(other))}
           save={draft.isUnsaved ? () => draft.save() : undefined}
           onClose={close}
         />

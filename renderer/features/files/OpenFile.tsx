@@ -20,7 +20,7 @@ import { FilePreviewPanel } from './FilePreviewPanel.tsx';
 
 type FileState =
   | { readonly draft: FileDraft }
-  | { readonly long: string }
+  | { readonly longText: string }
   | { readonly problem: Problem }
   | { readonly waiting: boolean };
 
@@ -29,7 +29,7 @@ const isTooLong = (text: string): boolean =>
 
 async function loadFile(root: string, path: string, signal: AbortSignal, onWait: () => void): Promise<FileState> {
   const { text } = await callCommand('files.read', { root, path });
-  if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { long: text };
+  if (text && isTooLong(text) && !useFiles.getState().unsaved[root]?.includes(path)) return { longText: text };
   const last = text === null ? (await callCommand('history.lastText', { root, path })).text : null;
   return {
     draft: await FileDraft.open(root, path, signal, onWait, last === null || isTooLong(last) ? undefined : last),
@@ -63,23 +63,24 @@ export function OpenFile({ active, ...file }: FileProps & { active: boolean }): 
   const [opened, setOpened] = useState<FileState>({ waiting: false });
   const [tries, setTries] = useState(0);
   // When the disk changes, a read-only file or one that failed to open is loaded again. A draft updates itself.
-  const [readAt, setReadAt] = useState(project.revision);
-  if (readAt !== project.revision && ('long' in opened || 'problem' in opened)) setReadAt(project.revision);
+  const [loadedRevision, setLoadedRevision] = useState(project.revision);
+  if (loadedRevision !== project.revision && ('longText' in opened || 'problem' in opened))
+    setLoadedRevision(project.revision);
 
   useEffect(() => {
-    const leaving = new AbortController();
-    const opening = loadFile(root, path, leaving.signal, () => setOpened({ waiting: true })).catch(
+    const controller = new AbortController();
+    const opening = loadFile(root, path, controller.signal, () => setOpened({ waiting: true })).catch(
       (error: unknown): FileState => ({ problem: toProblem(error) }),
     );
-    void opening.then((result) => leaving.signal.aborted || setOpened(result));
+    void opening.then((result) => controller.signal.aborted || setOpened(result));
     return () => {
-      leaving.abort();
+      controller.abort();
       void opening.then((result) => ('draft' in result ? result.draft.close() : undefined));
     };
-  }, [root, path, tries, readAt]);
+  }, [root, path, tries, loadedRevision]);
 
   if ('draft' in opened) return <DraftEditor {...file} draft={opened.draft} active={active} />;
-  if ('long' in opened) return <ReadOnlyFile {...file} text={opened.long} />;
+  if ('longText' in opened) return <ReadOnlyFile {...file} text={opened.longText} />;
   return (
     <div className="pane">
       <FileBar {...file} status="" />

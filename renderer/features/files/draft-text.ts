@@ -53,14 +53,14 @@ const concatLines = (lines: readonly TextLine[]): TextLine =>
 
 /** Returns a function that reads the current text. It caches each sheet, and reads only the changed ones again. */
 export function createTextReader(fragment: Y.XmlFragment): () => string {
-  const known = new WeakMap<object, TextLine>();
+  const cache = new WeakMap<object, TextLine>();
   fragment.observeDeep((events) => {
     for (const { target } of events as readonly Y.YEvent<Y.XmlFragment>[])
-      for (const changed of [target, target.parent, target.parent?.parent]) if (changed) known.delete(changed);
+      for (const changed of [target, target.parent, target.parent?.parent]) if (changed) cache.delete(changed);
   });
   function read(sheet: Y.XmlElement): TextLine {
-    const whole = known.get(sheet) ?? concatLines(getChildElements(sheet).map(readLineElement));
-    known.set(sheet, whole);
+    const whole = cache.get(sheet) ?? concatLines(getChildElements(sheet).map(readLineElement));
+    cache.set(sheet, whole);
     return whole;
   }
   return () =>
@@ -78,12 +78,12 @@ const decodeLine = (key: string): TextLine =>
 /** Replaces only the lines that differ, so that the caret and the undo history stay valid in the others. */
 export function writeDraftText(fragment: Y.XmlFragment, text: string): void {
   const ending = detectLineEnding(text);
-  const wanted = splitLines(text).map((line) => encodeLine({ text: line.text, ending: line.ending || ending }));
+  const newLines = splitLines(text).map((line) => encodeLine({ text: line.text, ending: line.ending || ending }));
   const places = getChildElements(fragment).flatMap((sheet) =>
     getChildElements(sheet).map((line, index) => ({ sheet, index, key: encodeLine(readLineElement(line)) })),
   );
-  const found = places.map(({ key }) => key);
-  for (const { from, to, lines } of diffLineHunks(found, wanted).toReversed()) {
+  const oldLines = places.map(({ key }) => key);
+  for (const { from, to, lines } of diffLineHunks(oldLines, newLines).toReversed()) {
     for (const { sheet, index } of places.slice(from, to).toReversed()) sheet.delete(index);
     const [before, added] = [places[from - 1], lines.map(decodeLine).map(createLineElement)];
     if (before && before.index + 1 < before.sheet.length) before.sheet.insert(before.index + 1, added);

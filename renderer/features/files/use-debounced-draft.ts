@@ -23,12 +23,12 @@ export function useDebouncedDraft({ state }: FileDraft): DebouncedDraft {
     }
     catchUp();
     const stop = state.subscribe((now, before) => {
-      const isQuiet =
+      const isOnlyTyping =
         now.base === before.base &&
         now.clash === before.clash &&
         now.missing === before.missing &&
         now.stored !== 'failed';
-      if (!isQuiet || now.text.length < MIN_DEBOUNCED_LENGTH) return catchUp();
+      if (!isOnlyTyping || now.text.length < MIN_DEBOUNCED_LENGTH) return catchUp();
       if (now.text === before.text) return behindSince > 0 ? undefined : catchUp();
       if (behindSince === 0) show((last) => ({ ...last, isBehind: true }));
       behindSince ||= Date.now();

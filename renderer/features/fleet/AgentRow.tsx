@@ -22,10 +22,10 @@ import { Sparkline } from './Sparkline.tsx';
 
 function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): string | undefined {
   if (boot.unheard) return undefined;
-  const unseen = boot.files.find(
+  const unreadableFile = boot.files.find(
     ({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name),
   );
-  if (unseen) return `Steward cannot see ${unseen.name}`;
+  if (unreadableFile) return `Steward cannot see ${unreadableFile.name}`;
   const [firstCut, ...others] = boot.files.filter(isCutOrDropped);
   if (others.length > 0) return `of the boot, in ${pluralize(others.length + 1, 'file')}`;
   if (firstCut)
@@ -34,7 +34,7 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
   return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
 
-function CurrentWork({ fleet: { board }, member: { name, health } }: Omit<Props, 'waiting'>): ReactNode {
+function CurrentWork({ fleet: { board }, member: { name, health } }: Omit<Props, 'changeCount'>): ReactNode {
   const { status, statusProblem, skewMs } = health;
   if (statusProblem)
     return (
@@ -74,10 +74,10 @@ export function LastSync({ member }: { member: AgentMember }): ReactNode {
 interface Props {
   readonly fleet: FleetProject;
   readonly member: AgentMember;
-  readonly waiting: number;
+  readonly changeCount: number;
 }
 
-export function AgentRow({ fleet, member, waiting }: Props): ReactNode {
+export function AgentRow({ fleet, member, changeCount }: Props): ReactNode {
   const { name, delivery, health, sentAt } = member;
   const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
   const preview = getMainBootPreview(member.subject);
@@ -110,8 +110,8 @@ export function AgentRow({ fleet, member, waiting }: Props): ReactNode {
         )}
       </td>
       <td data-label="Inbox">
-        {waiting > 0 ? (
-          <LinkButton onClick={() => openInbox(name)}>{pluralize(waiting, 'change')}</LinkButton>
+        {changeCount > 0 ? (
+          <LinkButton onClick={() => openInbox(name)}>{pluralize(changeCount, 'change')}</LinkButton>
         ) : (
           <span className="muted">{heardAt && !isSilent && !preview.boot.unheard ? 'None' : 'Unknown'}</span>
         )}
@@ -140,7 +140,7 @@ export function AgentRow({ fleet, member, waiting }: Props): ReactNode {
             ) : (
               formatPrice(status.cost24h)
             )}
-            <Sparkline days={days.slice(-7)} figure="cost24h" width={84} height={20} />
+            <Sparkline days={days.slice(-7)} metric="cost24h" width={84} height={20} />
           </span>
         )}
       </td>

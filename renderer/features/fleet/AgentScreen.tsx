@@ -24,14 +24,14 @@ import { EvalResults } from './EvalResults.tsx';
 import { Sparkline, type TrendMetric } from './Sparkline.tsx';
 
 const TRENDS: readonly {
-  figure: TrendMetric;
+  metric: TrendMetric;
   title: string;
   threshold?: ThresholdName;
   format: (value: number) => string;
 }[] = [
-  { figure: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', format: formatPrice },
-  { figure: 'latencyMs', title: 'Latency', threshold: 'latency', format: formatDuration },
-  { figure: 'pending', title: 'Messages waiting', format: formatNumber },
+  { metric: 'cost24h', title: 'Cost, 24 h', threshold: 'dailyCost', format: formatPrice },
+  { metric: 'latencyMs', title: 'Latency', threshold: 'latency', format: formatDuration },
+  { metric: 'pending', title: 'Messages waiting', format: formatNumber },
 ];
 
 function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; member: AgentMember }): ReactNode {
@@ -41,18 +41,18 @@ function Trends({ fleet, member: { name, health } }: { fleet: FleetProject; memb
   const latest = { ...status, pending: status.inbox?.pending };
   return (
     <section className="trends" aria-label="Trends">
-      {TRENDS.map(({ figure, title, threshold, format }) => {
-        const [value, past] = [latest[figure], days.flatMap((day) => day[figure] ?? [])];
+      {TRENDS.map(({ metric, title, threshold, format }) => {
+        const [value, past] = [latest[metric], days.flatMap((day) => day[metric] ?? [])];
         const limit = threshold && resolveThresholds(fleet.thresholds)[threshold];
         const isOver = value !== undefined && limit !== undefined && value > limit;
         return (
-          <div key={figure} className="card stack">
+          <div key={metric} className="card stack">
             <h2 className="label">{title}</h2>
             <p className={`figure ${value === undefined ? 'muted' : isOver ? 'red' : ''}`}>
               {value === undefined ? 'Unknown' : format(value)}{' '}
               {isOver && <Badge tone="red">Over the limit of {format(limit)}</Badge>}
             </p>
-            <Sparkline days={days} figure={figure} width={240} height={44} limit={limit} />
+            <Sparkline days={days} metric={metric} width={240} height={44} limit={limit} />
             <p className="muted">
               {past.length > 1
                 ? `${format(Math.min(...past))} to ${format(Math.max(...past))} over ${pluralize(past.length, 'day')}`

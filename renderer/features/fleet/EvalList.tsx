@@ -37,25 +37,25 @@ export function EvalList({ fleet: { evals, members } }: { fleet: FleetProject })
   }
   return (
     <div className="page">
-      {EVAL_RANKS.filter((rank) => evals.some((it) => it.rank === rank)).map((rank) => (
+      {EVAL_RANKS.filter((rank) => evals.some((test) => test.rank === rank)).map((rank) => (
         <section key={rank} aria-label={EVAL_RANK_LABELS[rank].label}>
           <h2>
             {EVAL_RANK_LABELS[rank].label} <span className="muted rank-meaning">{EVAL_RANK_LABELS[rank].meaning}</span>
           </h2>
           <ul className="records">
             {evals
-              .filter((it) => it.rank === rank)
-              .map((it) => {
+              .filter((test) => test.rank === rank)
+              .map((test) => {
                 const checks = members.flatMap(({ name, health }) =>
-                  health.evals.flatMap((each) => (each.name === it.name ? { agent: name, state: each.state } : [])),
+                  health.evals.flatMap((each) => (each.name === test.name ? { agent: name, state: each.state } : [])),
                 );
                 return (
-                  <li key={it.name}>
+                  <li key={test.name}>
                     <div className="grow">
-                      <strong>{it.name}</strong>
+                      <strong>{test.name}</strong>
                       <p className="muted">
-                        {EVAL_KIND_LABELS[getEvalKind(it)]} · every {formatDuration(getEvalIntervalMs(it))} ·{' '}
-                        <code>{it.file ?? formatEvalCommand(it.run)}</code>
+                        {EVAL_KIND_LABELS[getEvalKind(test)]} · every {formatDuration(getEvalIntervalMs(test))} ·{' '}
+                        <code>{test.file ?? formatEvalCommand(test.run)}</code>
                       </p>
                     </div>
                     <div className="cluster toggles">
@@ -67,8 +67,8 @@ export function EvalList({ fleet: { evals, members } }: { fleet: FleetProject })
                       ))}
                       <IconButton
                         icon={Pencil}
-                        label={`Edit ${it.name}`}
-                        onClick={() => openEvalDialog({ name: it.name })}
+                        label={`Edit ${test.name}`}
+                        onClick={() => openEvalDialog({ name: test.name })}
                       />
                     </div>
                   </li>

@@ -74,7 +74,7 @@ function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
                 key={member.name}
                 fleet={fleet}
                 member={member}
-                waiting={changes.filter(({ agent }) => agent === member.name).length}
+                changeCount={changes.filter(({ agent }) => agent === member.name).length}
               />
             ))}
           </tbody>

@@ -6,7 +6,7 @@ export type TrendMetric = Exclude<keyof ReportedStatus['days'][number], 'day'>;
 
 interface Props {
   readonly days: ReportedStatus['days'];
-  readonly figure: TrendMetric;
+  readonly metric: TrendMetric;
   readonly width: number;
   readonly height: number;
   /** The alert's threshold, drawn as a line. */
@@ -14,15 +14,16 @@ interface Props {
 }
 
 /** The y-axis starts at zero and the x-axis is time, so days without a report keep their width. The numbers are shown beside it. */
-export function Sparkline({ days, figure, width, height, limit }: Props): ReactNode {
+export function Sparkline({ days, metric, width, height, limit }: Props): ReactNode {
   const points = days.flatMap((each) =>
-    each[figure] === undefined ? [] : { time: Date.parse(each.day), value: each[figure] },
+    each[metric] === undefined ? [] : { time: Date.parse(each.day), value: each[metric] },
   );
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last || first === last) return null;
-  const most = Math.max(...points.map(({ value }) => value));
-  const shownLimit = limit !== undefined && limit < most * 4 ? limit : undefined;
-  const getY = (value: number): number => height - 2 - (value / (Math.max(most, shownLimit ?? 0) || 1)) * (height - 4);
+  const maxValue = Math.max(...points.map(({ value }) => value));
+  const shownLimit = limit !== undefined && limit < maxValue * 4 ? limit : undefined;
+  const getY = (value: number): number =>
+    height - 2 - (value / (Math.max(maxValue, shownLimit ?? 0) || 1)) * (height - 4);
   return (
     <svg
       className="sparkline"

@@ -16,11 +16,11 @@ interface Props {
 
 /** The current file, with the author of each group of lines. */
 export function Blame({ project: { root, revision }, path, onSelect }: Props): ReactNode {
-  const [most, setMost] = useState(PAGE_SIZE);
+  const [maxLines, setMaxLines] = useState(PAGE_SIZE);
   const { result, problem } = useCommand('history.lines', { root, path }, revision);
   if (problem) return <ProblemNote problem={problem} />;
   const runs: NonNullable<typeof result>['lines'][] = [];
-  for (const line of result?.lines.slice(0, most) ?? []) {
+  for (const line of result?.lines.slice(0, maxLines) ?? []) {
     const run = runs.at(-1);
     if (run && (line.text.trim() === '' || run[0]?.id === line.id)) run.push(line);
     else runs.push([line]);
@@ -39,7 +39,7 @@ export function Blame({ project: { root, revision }, path, onSelect }: Props): R
           </div>
         );
       })}
-      {result && result.lines.length > most && <Button onClick={() => setMost(most * 4)}>Show more</Button>}
+      {result && result.lines.length > maxLines && <Button onClick={() => setMaxLines(maxLines * 4)}>Show more</Button>}
     </section>
   );
 }

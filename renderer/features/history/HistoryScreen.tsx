@@ -42,11 +42,11 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
   // A fleet's git history has nearly every old text, so a fleet shows "Replaced and deleted" only if there are copies.
   const copies = useCommand('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
 
-  const row = (target: string, label: ReactNode, own?: Route['view']): ReactNode => (
+  const row = (target: string, label: ReactNode, rowView?: Route['view']): ReactNode => (
     <RowButton
-      key={own ?? target}
-      isCurrent={target === path && view === own}
-      onClick={() => navigate({ path: target || undefined, view: own })}
+      key={rowView ?? target}
+      isCurrent={target === path && view === rowView}
+      onClick={() => navigate({ path: target || undefined, view: rowView })}
     >
       <span className="wrapped">{label}</span>
     </RowButton>

@@ -67,10 +67,10 @@ function ReplayContext({ replay: { boot, constraints, deployment, snapshotAt } }
         <Button onClick={() => setShowsText(true)}>Read the exact text…</Button>
       </section>
       <Section className="card stack" title="Constraints in force">
-        {constraints.map((rule, at) => (
-          <p key={at} className="cluster" title={rule.reason}>
-            <span className="grow">{rule.title}</span>
-            {hasMatchers(rule) && <SeverityBadge verdict={getSeverity(rule)} />}
+        {constraints.map((constraint, at) => (
+          <p key={at} className="cluster" title={constraint.reason}>
+            <span className="grow">{constraint.title}</span>
+            {hasMatchers(constraint) && <SeverityBadge verdict={getSeverity(constraint)} />}
           </p>
         ))}
         {constraints.length === 0 && <p className="muted">There were none.</p>}

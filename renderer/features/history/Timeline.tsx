@@ -26,15 +26,15 @@ interface VersionRollBackDialogProps {
 
 function VersionRollBackDialog({ root, agent, version, onClose }: VersionRollBackDialogProps): ReactNode {
   const input = { root, agent, version: version.id };
-  const [refusals, setRefusals] = useState(0);
-  const plan = useCommand('history.rollBack', { ...input, dryRun: true }, String(refusals));
+  const [refusalCount, setRefusalCount] = useState(0);
+  const plan = useCommand('history.rollBack', { ...input, dryRun: true }, String(refusalCount));
   return (
     <RollBackDialog
       agent={agent}
       to={formatLocalDateTime(version.time)}
       plan={plan}
       rollBack={() => callWithUndo('history.rollBack', { ...input, seen: plan.result?.seen }, `Rolled ${agent} back.`)}
-      onOutdated={() => setRefusals(refusals + 1)}
+      onOutdated={() => setRefusalCount(refusalCount + 1)}
       onClose={onClose}
     >
       The agent’s own approved files return to that version. Its logs, its undecided changes and the shared files are

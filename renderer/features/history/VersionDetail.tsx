@@ -31,7 +31,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
   // The file's state when this version was opened. A later change counts as seen only if the comparison shows it.
   const [seen, setSeen] = useState<string>();
   if (result && result.seen !== seen && (seen === undefined || other === CURRENT_VERSION)) setSeen(result.seen);
-  const lost = (file?.wipe ?? file?.kind === 'delete') ? file?.previous : undefined;
+  const versionBeforeLoss = (file?.wipe ?? file?.kind === 'delete') ? file?.previous : undefined;
 
   return (
     <div className="stack version-detail">
@@ -49,8 +49,8 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
           onChange={setOther}
         />
         <span className="grow" />
-        {lost && (
-          <Button look="primary" busy={busy} disabled={!seen} onClick={() => seen && restore(lost, seen)}>
+        {versionBeforeLoss && (
+          <Button look="primary" busy={busy} disabled={!seen} onClick={() => seen && restore(versionBeforeLoss, seen)}>
             Restore the text before it
           </Button>
         )}

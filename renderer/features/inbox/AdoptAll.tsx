@@ -14,18 +14,19 @@ interface Props {
 
 export function AdoptAll({ agent, changes, onDecide }: Props): ReactNode {
   // Files that a later pull adds or changes are not included, because the user has not seen them.
-  const [offered] = useState(() => new Set(changes.map(({ id }) => id)));
+  const [shownIds] = useState(() => new Set(changes.map(({ id }) => id)));
   const files = changes.filter((change) => change.agent === agent && change.kind === 'create');
-  const safe = files.filter((change) => offered.has(change.id) && isSafeInBulk(change));
-  const flagged = files.filter((change) => !isSafeInBulk(change)).length;
+  const safe = files.filter((change) => shownIds.has(change.id) && isSafeInBulk(change));
+  const flaggedCount = files.filter((change) => !isSafeInBulk(change)).length;
   return (
     <Note tone="grey">
       {agent} was added without approved files. This is one of the files in its workspace.{' '}
-      {flagged > 0 && `${pluralize(flagged, 'file is', 'files are')} flagged, and must be reviewed one by one. `}
+      {flaggedCount > 0 &&
+        `${pluralize(flaggedCount, 'file is', 'files are')} flagged, and must be reviewed one by one. `}
       {safe.length > 0 && (
         <LinkButton onClick={() => onDecide({ action: 'accept', changes: safe, how: 'bulk' })}>
           Adopt all {formatNumber(safe.length)}
-          {flagged > 0 && ' unflagged'}
+          {flaggedCount > 0 && ' unflagged'}
         </LinkButton>
       )}
     </Note>

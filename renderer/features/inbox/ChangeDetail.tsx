@@ -164,8 +164,8 @@ function Detail({ fleet: { root }, change, changes, outdated, context, onDecide,
 /** Loads one change at a time. Otherwise holding a key down would queue a boot preview for each row that it passes. */
 export function ChangeDetail(props: Props): ReactNode {
   const { fleet, change } = props;
-  const [{ agent, id }, setAsked] = useState(change);
+  const [{ agent, id }, setLoadedChange] = useState(change);
   const context = useCommand('review.show', { root: fleet.root, agent, id }, fleet.revision);
-  if (id !== change.id && (context.result ?? context.problem)) setAsked(change);
+  if (id !== change.id && (context.result ?? context.problem)) setLoadedChange(change);
   return <Detail key={change.id} {...props} context={id === change.id ? context : {}} />;
 }

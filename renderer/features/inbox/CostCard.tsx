@@ -8,15 +8,15 @@ import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 import { Section } from '../../ui/Section.tsx';
 
 function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
-  return [...groupBy(lines, (line) => line.path)].map(([path, own]) => {
-    const pinned = own.filter((line) => line.pinned);
-    const shown = [...pinned, ...own.filter((line) => !line.pinned)];
+  return [...groupBy(lines, (line) => line.path)].map(([path, fileLines]) => {
+    const pinned = fileLines.filter((line) => line.pinned);
+    const shown = [...pinned, ...fileLines.filter((line) => !line.pinned)];
     return (
       <div key={path} className="stack">
         <p>
-          It pushes {pluralize(own.length, 'line')} of {path} out of the prompt
+          It pushes {pluralize(fileLines.length, 'line')} of {path} out of the prompt
           {pinned.length > 0 &&
-            (own.length === 1
+            (fileLines.length === 1
               ? ', and that line is pinned'
               : `, including ${formatNumber(pinned.length)} pinned, shown first`)}
           :
@@ -32,15 +32,15 @@ function PushedOut({ lines }: { lines: readonly BootLine[] }): ReactNode {
 interface FileCostProps {
   readonly file: ChangeCost['files'][number];
   readonly unit: string;
-  readonly named: boolean;
+  readonly showsName: boolean;
 }
 
-function FileCost({ file, unit, named }: FileCostProps): ReactNode {
+function FileCost({ file, unit, showsName }: FileCostProps): ReactNode {
   const { name, delta, written, limit, fullness } = file;
   return (
     <>
-      <p className={named ? 'muted' : 'muted size'}>
-        {named && `${name}: `}
+      <p className={showsName ? 'muted' : 'muted size'}>
+        {showsName && `${name}: `}
         {delta === 0
           ? `Still ${formatNumber(written)} ${unit}`
           : `${formatSigned(delta)} ${unit}, now ${formatNumber(written)}`}
@@ -63,7 +63,7 @@ export function CostCard({ cost, title = 'What it costs at boot' }: { cost: Chan
   return (
     <Section className="card stack cost" title={title}>
       {loaded.map((file) => (
-        <FileCost key={file.name} file={file} unit={unit} named={loaded.length > 1} />
+        <FileCost key={file.name} file={file} unit={unit} showsName={loaded.length > 1} />
       ))}
       {cut > 0 && (
         <p>

@@ -39,7 +39,7 @@ function chooseAgent(agent: string): void {
 function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
   const pulling = useSync((state) => state.pulling);
   const members = fleet.members.filter(({ name }) => !agent || name === agent);
-  const unheard = members.filter(({ health }) => !health.heardAt).map(({ name }) => name);
+  const neverSynced = members.filter(({ health }) => !health.heardAt).map(({ name }) => name);
   const agentsWithRequests = members
     .filter((member) => getSyncState(member)?.expected.owed.length)
     .map(({ name }) => name);
@@ -47,7 +47,7 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
     <EmptyState icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
       <p>
         When agents edit their files, the changes appear here for you to review.
-        {unheard.length > 0 && ` There has been no sync from ${formatShortList(unheard)} yet.`}
+        {neverSynced.length > 0 && ` There has been no sync from ${formatShortList(neverSynced)} yet.`}
       </p>
       {agentsWithRequests.length > 0 && (
         <Note tone="amber">
@@ -71,17 +71,17 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
 
 /** Deployed edits that the agent must make itself. */
 function RequestedEdits({ members }: { members: FleetProject['members'] }): ReactNode {
-  const owed = members.flatMap((member) => {
+  const diffs = members.flatMap((member) => {
     const { owed: paths = [], found = {}, files = {} } = getSyncState(member)?.expected ?? {};
     return paths.map((path) =>
       buildFileDifference(`${member.name} / ${path}`, found[path] ?? undefined, files[path], false),
     );
   });
-  if (owed.length === 0) return null;
+  if (diffs.length === 0) return null;
   return (
     <section className="differences owed" aria-label="Waiting for the agent">
       <h2 className="label">Waiting for the agent to make your edit</h2>
-      <FileDiffs files={owed} isOpen={() => false} />
+      <FileDiffs files={diffs} isOpen={() => false} />
     </section>
   );
 }
@@ -111,19 +111,19 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const [problem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
   const changes = useUndecidedChanges(fleet).filter((change) => !agent || change.agent === agent);
-  const waiting = changes.find(({ id }) => id === selected?.id);
+  const stillListed = changes.find(({ id }) => id === selected?.id);
   // A pull must not swap the change just before the user presses a key. So a change that leaves the inbox
   // stays on screen until the user moves on.
   const outdated =
-    selected && listed && !waiting && (changes.length > 0 || typing !== undefined || refusals.length > 0)
+    selected && listed && !stillListed && (changes.length > 0 || typing !== undefined || refusals.length > 0)
       ? { successor: findSuccessor(selected, listed, changes) }
       : undefined;
-  const current = outdated ? selected : (waiting ?? changes[0]);
-  const together = changes.filter(({ id }) => picked?.ids.has(id));
-  const isPinned = outdated !== undefined;
+  const current = outdated ? selected : (stillListed ?? changes[0]);
+  const batch = changes.filter(({ id }) => picked?.ids.has(id));
+  const isFrozen = outdated !== undefined;
   useEffect(() => {
-    if (!isPinned) useReview.setState({ selected: current, listed: fleet.changes });
-  }, [isPinned, current, fleet.changes]);
+    if (!isFrozen) useReview.setState({ selected: current, listed: fleet.changes });
+  }, [isFrozen, current, fleet.changes]);
   useEffect(() => void pullFleet(root), [root]);
   useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
 
@@ -137,8 +137,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const goBack = (): void => previous && selectChange(previous);
   const onDecide: DecideHandler = (decision) => {
     const decided = new Set(decision.changes.map(({ id }) => id));
-    const isLeft = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
-    const following = changes.slice(at).find(isLeft) ?? changes.findLast(isLeft);
+    const isUndecided = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
+    const following = changes.slice(at).find(isUndecided) ?? changes.findLast(isUndecided);
     if (current) submitDecision(root, decision, { selected: current, listed, picked, typing }, following);
   };
   useMenuAction('decided', () => setShowsDecided(true));
@@ -187,8 +187,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
             )}
           </ChangeList>
         </div>
-        {picked && current && together.length > 0 ? (
-          <SelectionDetail fleet={fleet} picked={picked} changes={together} current={current} onDecide={onDecide} />
+        {picked && current && batch.length > 0 ? (
+          <SelectionDetail fleet={fleet} picked={picked} changes={batch} current={current} onDecide={onDecide} />
         ) : current ? (
           <ChangeDetail
             fleet={fleet}

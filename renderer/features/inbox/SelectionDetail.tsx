@@ -28,10 +28,10 @@ function ChangeExcerpts({ changes }: { changes: readonly AnnotatedChange[] }): R
   const [files, more] = useShowMore([...groupBy(changes, ({ agent, path }) => `${agent} / ${path}`)], INITIAL_FILES);
   return (
     <>
-      {files.map(([place, own]) => (
+      {files.map(([place, group]) => (
         <div key={place} className="stack">
           <h2>{place}</h2>
-          <Excerpt label={place} lines={own.flatMap(getChangeLines)} />
+          <Excerpt label={place} lines={group.flatMap(getChangeLines)} />
         </div>
       ))}
       {more}
@@ -49,10 +49,10 @@ interface Props {
 
 export function SelectionDetail({ fleet, picked, changes, current, onDecide }: Props): ReactNode {
   const { title, scope, ids } = picked;
-  const asking = useReview((state) => state.typing === 'reason');
+  const isAskingReason = useReview((state) => state.typing === 'reason');
   const reject = (text?: string): void => onDecide({ action: 'reject', changes, how: 'bulk', text });
   const isSafe = (change: AnnotatedChange): boolean => isSafeInBulk(change, scope);
-  const [safe, left] = [changes.filter(isSafe), changes.filter((change) => !isSafe(change))];
+  const [safe, skipped] = [changes.filter(isSafe), changes.filter((change) => !isSafe(change))];
   const all = formatNumber(changes.length);
 
   return (
@@ -62,7 +62,7 @@ export function SelectionDetail({ fleet, picked, changes, current, onDecide }: P
         <span className="muted grow clipped">{title}</span>
       </header>
       <div className="page change-detail">
-        {asking ? (
+        {isAskingReason ? (
           <ReasonBox id={current.id} onReject={reject} onCancel={() => setInboxView({ typing: undefined })} />
         ) : (
           <div className="cluster choices">
@@ -71,7 +71,7 @@ export function SelectionDetail({ fleet, picked, changes, current, onDecide }: P
               choices={[
                 safe.length > 0 && {
                   key: 'a',
-                  label: left.length > 0 ? `Accept ${formatNumber(safe.length)} of them` : `Accept all ${all}`,
+                  label: skipped.length > 0 ? `Accept ${formatNumber(safe.length)} of them` : `Accept all ${all}`,
                   run: () => onDecide({ action: 'accept', changes: safe, how: 'bulk' }),
                 },
                 { key: 'r', label: `Reject all ${all}`, run: () => reject() },
@@ -93,20 +93,20 @@ export function SelectionDetail({ fleet, picked, changes, current, onDecide }: P
             </span>
           </div>
         )}
-        {left.length > 0 && (
-          <p className="muted">Accept skips {pluralize(left.length, 'change')}, shown at the end of this page.</p>
+        {skipped.length > 0 && (
+          <p className="muted">Accept skips {pluralize(skipped.length, 'change')}, shown at the end of this page.</p>
         )}
-        {[...groupBy(changes, (change) => change.agent)].map(([agent, own]) => (
-          <AgentCost key={agent} fleet={fleet} agent={agent} changes={own} />
+        {[...groupBy(changes, (change) => change.agent)].map(([agent, group]) => (
+          <AgentCost key={agent} fleet={fleet} agent={agent} changes={group} />
         ))}
         <ChangeExcerpts changes={safe} />
-        {left.length > 0 && (
+        {skipped.length > 0 && (
           <Note tone="amber">
             The changes below are flagged or held, or they delete or rename a file. You can reject them with the rest,
             but you must accept them one by one.
           </Note>
         )}
-        <ChangeExcerpts changes={left} />
+        <ChangeExcerpts changes={skipped} />
       </div>
     </div>
   );

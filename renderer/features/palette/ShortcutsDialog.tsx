@@ -4,7 +4,7 @@ import { openDialog } from '../../state/dialog.ts';
 import { MODIFIER_KEY } from '../../state/menu-actions.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 
-const SHORTCUTS: Readonly<Record<string, readonly (readonly [does: string, ...keys: string[]])[]>> = {
+const SHORTCUTS: Readonly<Record<string, readonly (readonly [description: string, ...keys: string[]])[]>> = {
   Anywhere: [
     ['Open the command palette', `${MODIFIER_KEY} K`],
     ['Show this list', `${MODIFIER_KEY} /`],
@@ -38,9 +38,9 @@ function ShortcutsDialog(): ReactNode {
         <section key={place} className="shortcuts">
           <h3 className="label">{place}</h3>
           <ul>
-            {shortcuts.map(([does, ...keys]) => (
-              <li key={does} className="cluster">
-                <span className="grow">{does}</span>
+            {shortcuts.map(([description, ...keys]) => (
+              <li key={description} className="cluster">
+                <span className="grow">{description}</span>
                 {keys.map((key) => (
                   <kbd key={key}>{key}</kbd>
                 ))}

@@ -26,15 +26,15 @@ export function rankGroups(groups: readonly PaletteGroup[], typed: string): Pale
   return groups
     .map(([title, entries]) => ({
       title,
-      found: entries
+      matches: entries
         .map((entry) => ({ entry, score: scoreEntry(entry, words) }))
         .filter(({ score }) => score > 0)
         .toSorted((a, b) => b.score - a.score)
         .slice(0, words.length === 0 && title === 'Actions' ? undefined : MAX_GROUP_SIZE),
     }))
-    .filter(({ found }) => found.length > 0)
-    .toSorted((a, b) => (b.found[0]?.score ?? 0) - (a.found[0]?.score ?? 0))
-    .map(({ title, found }) => [title, found.map(({ entry }) => entry)]);
+    .filter(({ matches }) => matches.length > 0)
+    .toSorted((a, b) => (b.matches[0]?.score ?? 0) - (a.matches[0]?.score ?? 0))
+    .map(({ title, matches }) => [title, matches.map(({ entry }) => entry)]);
 }
 
 /** Enter runs the first entry, so move the best entry that is not destructive to the top. */

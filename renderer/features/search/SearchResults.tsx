@@ -59,29 +59,29 @@ export function SearchResults({ fleet: { root, revision, members }, agent, query
   const terms = new Set(getSearchTerms(query));
   return (
     <ul className="results" aria-label="Results">
-      {result.results.map((found) => {
-        const { id, line, path, heading, date, status, text, warning } = found;
-        const owner = agent ?? found.agent;
-        const isLeaving = createUnsearchedFilter(getExcludedPaths(members.find(({ name }) => name === owner)))(path);
+      {result.results.map((hit) => {
+        const { id, line, path, heading, date, status, text, warning } = hit;
+        const owner = agent ?? hit.agent;
+        const isExcluded = createUnsearchedFilter(getExcludedPaths(members.find(({ name }) => name === owner)))(path);
         return (
-          <li key={`${found.agent} ${id} ${line}`} className="cluster">
-            <button type="button" className="grow" onClick={() => openResult(found)}>
+          <li key={`${hit.agent} ${id} ${line}`} className="cluster">
+            <button type="button" className="grow" onClick={() => openResult(hit)}>
               <p className="text">
                 <HighlightedText text={text} terms={terms} />
               </p>
               <p className="muted">
-                <strong>{found.agent ?? 'Shared'}</strong> · {heading ? `${path} › ${heading}` : path}
+                <strong>{hit.agent ?? 'Shared'}</strong> · {heading ? `${path} › ${heading}` : path}
                 {date && ` · ${date}`}
                 {warning && <span className="red"> · {warning}</span>}
               </p>
             </button>
-            {agent && isLeaving && <Badge tone="grey">Found until the next deployment</Badge>}
-            {!found.isDeployed && <Badge tone="grey">Not deployed</Badge>}
+            {agent && isExcluded && <Badge tone="grey">Found until the next deployment</Badge>}
+            {!hit.isDeployed && <Badge tone="grey">Not deployed</Badge>}
             <Badge tone={STATUS_BADGES[status][0]}>{STATUS_BADGES[status][1]}</Badge>
             <Button
               look="quiet"
               icon={EyeOff}
-              disabled={!owner || isLeaving || path === DECISIONS_PSEUDO_PATH}
+              disabled={!owner || isExcluded || path === DECISIONS_PSEUDO_PATH}
               aria-label={`Leave ${path} out of ${owner ?? 'an agent'}’s search`}
               onClick={() => owner && setFileSearchable(root, owner, path, false)}
             />

@@ -15,15 +15,15 @@ const selectInput = (input: HTMLInputElement | null): void => input?.select();
 
 export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { words, isBriefing, ...state } = useSearch();
-  const asked = useDebounced(words);
+  const query = useDebounced(words);
   const { members } = fleet;
   const member = members.find(({ name }) => name === state.agent) ?? (isBriefing ? members[0] : undefined);
   const agents = members.map(({ name }) => [name, isBriefing ? `For ${name}` : `What ${name} can find`] as const);
   const shown =
     isBriefing && member ? (
-      <BriefingPreview fleet={fleet} agent={member.name} task={asked} />
+      <BriefingPreview fleet={fleet} agent={member.name} task={query} />
     ) : (
-      <SearchResults fleet={fleet} agent={member?.name} query={asked} />
+      <SearchResults fleet={fleet} agent={member?.name} query={query} />
     );
 
   return (
@@ -62,7 +62,7 @@ export function SearchScreen({ fleet }: { fleet: FleetProject }): ReactNode {
           />
         </div>
         {member && <ExcludedFiles root={fleet.root} member={member} />}
-        {asked.trim() ? (
+        {query.trim() ? (
           shown
         ) : (
           <EmptyState

@@ -19,7 +19,7 @@ export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const open = tasks
     .filter(({ state }) => state !== 'done')
     .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
-  const unsent = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
+  const undeployedCount = open.filter(({ isDeployed, agents }) => !isDeployed && agents.length > 0).length;
   const clear = (): void =>
     runWithUndo('tasks.clear', { root }, ({ cleared }) => `Cleared ${pluralize(cleared, 'task')}. History keeps them.`);
 
@@ -45,9 +45,9 @@ export function TasksScreen({ fleet }: { fleet: FleetProject }): ReactNode {
           <LinkButton onClick={() => openFileAtLine(mistake.source, mistake.line)}>Open the line</LinkButton>
         </Note>
       ))}
-      {unsent > 0 && (
+      {undeployedCount > 0 && (
         <Note tone="amber" banner>
-          Your latest changes to {pluralize(unsent, 'task')} are not deployed.{' '}
+          Your latest changes to {pluralize(undeployedCount, 'task')} are not deployed.{' '}
           <LinkButton onClick={openDeployDialog}>Deploy them…</LinkButton>
         </Note>
       )}

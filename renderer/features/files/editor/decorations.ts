@@ -79,10 +79,10 @@ function decorateLine(
   ];
 }
 
-function decorateDocument(doc: DocNode, given: EditorMarks): DecorationState {
+function decorateDocument(doc: DocNode, editorMarks: EditorMarks): DecorationState {
   const lines = getEditorLines(doc);
   const texts = lines.map((line) => line.text);
-  const marks = { ...given, fenced: markFencedLines(texts), commented: findCommentedLines(texts) };
+  const marks = { ...editorMarks, fenced: markFencedLines(texts), commented: findCommentedLines(texts) };
   const [first, last] = marks.range;
   const decorations = lines.slice(first, last + 1).flatMap((line, offset) => decorateLine(line, first + offset, marks));
   for (const cut of marks.cuts) {
