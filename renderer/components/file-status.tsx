@@ -94,9 +94,9 @@ const PIN_STYLES: Record<PinState['status'], Omit<BadgeStatus, 'label'>> = {
   gone: { tone: 'red', icon: SearchX },
 };
 
-const getPinStatus = ({ status }: PinState): BadgeStatus => ({ ...PIN_STYLES[status], label: PIN_LABELS[status] });
-
-export const PinBadge = ({ state }: { state: PinState }): ReactNode => <StatusBadge status={getPinStatus(state)} />;
+export const PinBadge = ({ state: { status } }: { state: PinState }): ReactNode => (
+  <StatusBadge status={{ ...PIN_STYLES[status], label: PIN_LABELS[status] }} />
+);
 
 export function UnpinButton({ root, agent, pin }: { root: string; agent: string; pin: Pin }): ReactNode {
   const unpin = (): void => runWithUndo('pins.remove', { root, agent, pin }, `Unpinned ${formatPin(pin)}.`);

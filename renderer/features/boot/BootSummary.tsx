@@ -28,24 +28,12 @@ const PIN_SUMMARIES: readonly (readonly [words: string, test: (state: PinState) 
   ['pins pending', ({ status }) => status === 'waits'],
 ];
 
-function Fraction({
-  count,
-  total,
-  isBad,
-  label,
-}: {
-  count: number;
-  total: number;
-  isBad: boolean;
-  label: string;
-}): ReactNode {
-  return (
-    <div>
-      <p className={`figure ${isBad ? 'red' : ''}`}>{`${count} of ${total}`}</p>
-      {label}
-    </div>
-  );
-}
+const renderFraction = (count: number, total: number, isBad: boolean, label: string): ReactNode => (
+  <div>
+    <p className={`figure ${isBad ? 'red' : ''}`}>{`${count} of ${total}`}</p>
+    {label}
+  </div>
+);
 
 export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }: Props): ReactNode {
   const attemptedFiles = boot.files.filter(isAttempted);
@@ -80,15 +68,10 @@ export function BootSummary({ preview: { boot, forecast }, cost, pins, onPrice }
           </LinkButton>
         </p>
       </div>
-      <Fraction
-        count={unknown || cutCount}
-        total={bootFiles.length}
-        isBad={unknown + cutCount > 0}
-        label={unknown > 0 ? 'boot files unknown' : 'boot files cut'}
-      />
-      {pins.length > 0 && (
-        <Fraction count={pinCount} total={pins.length} isBad={Boolean(hasProblem)} label={pinLabel} />
-      )}
+      {unknown > 0
+        ? renderFraction(unknown, bootFiles.length, true, 'boot files unknown')
+        : renderFraction(cutCount, bootFiles.length, cutCount > 0, 'boot files cut')}
+      {pins.length > 0 && renderFraction(pinCount, pins.length, Boolean(hasProblem), pinLabel)}
     </div>
   );
 }

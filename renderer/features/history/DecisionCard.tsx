@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { PropsWithChildren, ReactNode } from 'react';
 import type { CheckedAgentDecision } from '../../../core/fleet/memory/agent-decisions.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
@@ -6,13 +6,9 @@ import type { CitationState } from '../../../shared/review/memory/search-result.
 import { Badge } from '../../ui/Badge.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 
-interface Props {
-  readonly cited: CitedEntry;
-  readonly since: CitationState | undefined;
-}
-
 /** An entry as the agent saw it, with a badge if it has changed since. */
-export function CitedLine({ cited: { text, path, status }, since }: Props): ReactNode {
+export function CitedLine({ cited, since }: { cited: CitedEntry; since: CitationState | undefined }): ReactNode {
+  const { text, path, status } = cited;
   return (
     <li className="quoted">
       {text}{' '}
@@ -26,13 +22,8 @@ export function CitedLine({ cited: { text, path, status }, since }: Props): Reac
   );
 }
 
-interface DecisionCardProps {
-  readonly decision: CheckedAgentDecision;
-  readonly children?: ReactNode;
-}
-
 /** `children` are the card's buttons. */
-export function DecisionCard({ decision, children }: DecisionCardProps): ReactNode {
+export function DecisionCard({ decision, children }: PropsWithChildren<{ decision: CheckedAgentDecision }>): ReactNode {
   const { agent, task, time, reasoning, restsOn, isInferred, constraints, isShaken, supersededBy, isShared } = decision;
   const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
   const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;

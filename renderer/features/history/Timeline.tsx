@@ -58,12 +58,8 @@ function RowHeading({ time, title, subject }: Pick<AuditEvent, 'time' | 'title' 
   );
 }
 
-interface ChangedFilesProps {
-  readonly version: HistoryVersion;
-  readonly folder: string;
-}
-
-function ChangedFiles({ version: { id, files, machine }, folder }: ChangedFilesProps): ReactNode {
+function ChangedFiles({ version, folder }: { version: HistoryVersion; folder: string }): ReactNode {
+  const { id, files, machine } = version;
   const [showsAll, setShowsAll] = useState(false);
   return (
     <td className="touches wrapped">

@@ -86,12 +86,7 @@ function RequestedEdits({ members }: { members: FleetProject['members'] }): Reac
   );
 }
 
-interface RefusalNoteProps {
-  readonly refusal: RefusedDecision;
-  readonly isInView: boolean;
-}
-
-function RefusalNote({ refusal: { problem, view }, isInView }: RefusalNoteProps): ReactNode {
+function RefusalNote({ problem, view, isInView }: RefusedDecision & { isInView: boolean }): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
     <Note tone="red" banner>
@@ -156,7 +151,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
     <>
       {problem && <ProblemNote problem={problem} banner />}
       {refusals.map((refusal, index) => (
-        <RefusalNote key={index} refusal={refusal} isInView={refusal.view.selected.id === current?.id} />
+        <RefusalNote key={index} {...refusal} isInView={refusal.view.selected.id === current?.id} />
       ))}
       <div className="panes">
         <div className="pane list-pane inbox">

@@ -16,22 +16,17 @@ interface Props {
 export function SelectSimilar({ change, changes }: Props): ReactNode {
   const { agent, path, block, flags } = change;
   const [flag] = flags;
-  function choice(
+  const choice = (
     key: string,
     label: string,
     title: string,
     scope: ChangeFilter,
-    among = changes,
-  ): KeyedAction | false {
-    const ids = new Set(among.filter((other) => matchesChangeFilter(other, scope)).map(({ id }) => id));
-    return (
-      ids.size > 1 && {
-        key,
-        label: `${formatNumber(ids.size)} ${label}`,
-        run: () => setInboxView({ picked: { ids, title, scope } }),
-      }
-    );
-  }
+    pool = changes,
+  ): KeyedAction | false => {
+    const ids = new Set(pool.filter((other) => matchesChangeFilter(other, scope)).map(({ id }) => id));
+    const run = (): void => setInboxView({ picked: { ids, title, scope } });
+    return ids.size > 1 && { key, label: `${formatNumber(ids.size)} ${label}`, run };
+  };
   const routine = changes.filter((other) => !isUrgent(other));
   return (
     <section className="cluster together" aria-label="Decide together">
