@@ -40,7 +40,7 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }):
           </Button>
         )}
       </div>
-      <p className="muted">You get an alert when one of these happens. The grey values are the defaults.</p>
+      <p className="muted">Choose when you get an alert. The grey values are the defaults.</p>
       <div className="field-pairs thresholds">
         {THRESHOLD_NAMES.map((name) => (
           <TextField

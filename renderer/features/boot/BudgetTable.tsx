@@ -105,7 +105,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
         <td className="muted">
           {boot.unheard && isAttempted(file) && 'As last reported: '}
           {file.reason}
-          {lost > 0 && `; ${pluralize(lost, 'section')} ${lost === 1 ? 'loses' : 'lose'} text`}
+          {lost > 0 && `; cuts in ${pluralize(lost, 'section')}`}
           {broken > 0 && <span className="red">; {pluralize(broken, 'pin')} cut</span>}
         </td>
       </tr>

@@ -25,7 +25,12 @@ const StatusText = memo(({ fleet, constraint }: Props): ReactNode => {
   if (states.includes('earlier')) return 'Your edit is not deployed';
   const enforced = states.filter((state) => state === 'enforced').length;
   const stops = listCatches(fleet, constraint).length;
-  return `${enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${pluralize(members.length, 'agent')}`}${stops > 0 ? ` · caught ${pluralize(stops, 'action')}` : ''}`;
+  return (
+    <>
+      {enforced === 0 ? 'Not enforced' : `Enforced on ${enforced} of ${pluralize(members.length, 'agent')}`}
+      {stops > 0 && <div>Caught {pluralize(stops, 'action')}</div>}
+    </>
+  );
 });
 
 /** A constraint's status in a few words. It needs every agent's boot, so it is deferred and does not delay typing. */
