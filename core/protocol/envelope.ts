@@ -88,7 +88,7 @@ export async function verifySignedCommit(
 
   if (expected.key && manifest.key !== expected.key) return { fault: 'it is signed with another key' };
   if (manifest.kind !== expected.kind || manifest.agent !== expected.agent)
-    return { fault: `it is a ${manifest.kind} for "${manifest.agent}"` };
+    return { fault: `it is a ${manifest.kind === 'card' ? 'status' : manifest.kind} for "${manifest.agent}"` };
   const sets = Object.entries(manifest.sets);
   if (entries.size !== sets.length + 2 || sets.some(([name, tree]) => entries.get(name) !== tree))
     return { fault: 'its files were altered after it was signed' };

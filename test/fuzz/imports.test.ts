@@ -25,7 +25,7 @@ test('what Claude Code sends and removes maps back to the file, and its imports 
     fc.property(markdown, (text) => {
       const { decoded, body, removed, prose } = preprocessFile(text);
       expect(isInOrder(removed, decoded)).toBe(true);
-      const origins = body.text.split('').map((_, at) => decoded[body.origin(at)]);
+      const origins = body.text.split('').map((_, at) => decoded[body.toFileOffset(at)]);
       expect(origins.join('').replaceAll('\r', '\n')).toBe(body.text.replaceAll('\r', '\n'));
       expect(findImportPaths(prose, '/ws/CLAUDE.md', '/home').filter((path) => !/^(?:\w:)?\//.test(path))).toEqual([]);
     }),
