@@ -27,19 +27,19 @@ export async function benchBoot(): Promise<BenchResult[]> {
   const rows: BenchResult[] = [];
   for (const { name } of RUNTIMES) {
     const profile = getProfile(name);
-    const names = [...profile.bootFiles, ...(profile.rooted ? [PROJECT_FILES[name] ?? 'AGENTS.md'] : [])];
+    const names = [...profile.bootFiles, ...(profile.codingAgent ? [PROJECT_FILES[name] ?? 'AGENTS.md'] : [])];
     const files = Object.fromEntries(names.map((file) => [file, generateNotes(BYTES / names.length)]));
-    const subject: FolderBootInput = {
+    const bootInput: FolderBootInput = {
       kind: 'folder',
       runtime: name,
       folder: '',
-      source: { files, oddities: {}, at: '/srv/agent/workspace', settings: {}, today: '2026-01-01' },
+      source: { files, skipReasons: {}, at: '/srv/agent/workspace', settings: {}, today: '2026-01-01' },
       configured: false,
       assumptions: [],
     };
     rows.push(
       await measureAgainstBaseline(formatProfileTitle(profile), [
-        () => bootForecast(buildForecast(subject), 'main'),
+        () => bootForecast(buildForecast(bootInput), 'main'),
         () => Object.values(files).map((text) => text.split('\n').map((line) => line.trim())),
       ]),
     );

@@ -42,7 +42,7 @@ function readHookEvent(): UnknownRecord {
 
 /** For events other than tool calls. They load the whole core, and they never stop an action. */
 async function runCoreCommand(name: CommandName, input: UnknownRecord, stateFolder: string): Promise<UnknownRecord> {
-  const [{ dispatch }, { createMachine }] = await Promise.all([
+  const [{ dispatch }, { readLocalSystem: createMachine }] = await Promise.all([
     import('../core/api/commands/table.ts'),
     import('../core/platform/environment.ts'),
   ]);

@@ -7,7 +7,7 @@ import startedBySquirrel from 'electron-squirrel-startup';
 import { readRecentProjects } from '../core/api/project/recent.ts';
 import { createBackend } from '../core/api/server/handler.ts';
 import { tryOrUndefined } from '../core/platform/disk/errors.ts';
-import { createMachine } from '../core/platform/environment.ts';
+import { readLocalSystem } from '../core/platform/environment.ts';
 import type { ShellEvent } from '../shared/base/desktop-shell.ts';
 import { setAppIdentity } from './identity.ts';
 import { withLoginPath } from './login-path.ts';
@@ -18,7 +18,7 @@ import { MainWindow, showStartFailure } from './window.ts';
 
 const smoke = process.argv.includes('--smoke') ? new SmokeTest() : undefined;
 const env = smoke ? { ...process.env, STEWARD_HOME: smoke.stateFolder } : process.env;
-const machine = createMachine(env);
+const system = readLocalSystem(env);
 const failToStart = (error: unknown): void => (smoke ? smoke.fail(error) : showStartFailure(error));
 
 /** Chromium adds and reorders switches, and an unpackaged app gets its own path as the first argument. */
@@ -32,9 +32,9 @@ function findFolderArgument(argv: readonly string[], workingDirectory: string): 
 
 function startApp(): void {
   // The core's thread copies `machine` at the first command, so commands wait for the PATH. The window opens at once.
-  const pathLoaded = withLoginPath(env).then((fullEnv) => Object.assign(machine, createMachine(fullEnv)));
+  const pathLoaded = withLoginPath(env).then((fullEnv) => Object.assign(system, readLocalSystem(fullEnv)));
   const backend = createBackend({
-    machine,
+    system,
     // A worker's file cannot be loaded from inside the archive, so the packager leaves it outside.
     workerFile: path.join(__dirname, 'worker.cjs').replace(`app.asar${path.sep}`, `app.asar.unpacked${path.sep}`),
     assetsFolder: path.join(__dirname, 'ui'),
@@ -58,7 +58,7 @@ function startApp(): void {
 
   const send = (event: ShellEvent): void => window.send(event);
   const setMenu = (): void =>
-    Menu.setApplicationMenu(Menu.buildFromTemplate(buildMenuTemplate(readRecentProjects(machine), send)));
+    Menu.setApplicationMenu(Menu.buildFromTemplate(buildMenuTemplate(readRecentProjects(system), send)));
 
   app.on('second-instance', (_event, argv, workingDirectory) => {
     const folder = findFolderArgument(argv, workingDirectory);
@@ -111,7 +111,7 @@ if (startedBySquirrel) {
 } else {
   // This folder holds the drafts and the instance lock. On a Mac, Chromium's default folder "Steward" would be the same
   // as "steward", which holds the keys.
-  const profile = path.join(machine.stateFolder, 'desktop');
+  const profile = path.join(system.stateFolder, 'desktop');
   fs.mkdirSync(profile, { recursive: true });
   app.setPath('userData', profile);
   // Without `standard`, IndexedDB and relative URLs fail.

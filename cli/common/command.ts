@@ -4,9 +4,9 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, Option } from 'commander';
 import type { CommandInput, CommandName, CommandResult } from '../../core/api/commands/table.ts';
-import type { Context, Machine } from '../../core/platform/context.ts';
+import type { Context, LocalSystem } from '../../core/platform/context.ts';
 import { explainError, tryOrUndefined } from '../../core/platform/disk/errors.ts';
-import { createMachine } from '../../core/platform/environment.ts';
+import { readLocalSystem } from '../../core/platform/environment.ts';
 import { StewardError, type Problem } from '../../shared/base/errors.ts';
 import { toAbsolutePath } from './options.ts';
 import { flattenLines, print, printFailure, printLines, printWarning, type Lines } from './output.ts';
@@ -28,7 +28,7 @@ export interface CommandOutput {
 }
 
 /** The command that starts Steward. Prefers a link to this Node on the PATH, which still works after Node is upgraded. */
-function getOwnCommandLine({ programFolders = [] }: Machine): string[] {
+function getOwnCommandLine({ programFolders = [] }: LocalSystem): string[] {
   const nodeLink = programFolders
     .map((folder) => path.join(folder, 'node'))
     .find((node) => tryOrUndefined(() => fs.realpathSync(node)) === process.execPath);
@@ -49,10 +49,10 @@ export class Invocation {
     this.wantsJson = json;
     this.root = path.resolve(fleet ?? '.');
     this.hasFleetOption = fleet !== undefined;
-    const environment = createMachine(process.env);
+    const system = readLocalSystem(process.env);
     this.context = {
-      ...environment,
-      program: getOwnCommandLine(environment),
+      ...system,
+      program: getOwnCommandLine(system),
       now: () => new Date(),
       progress: (message) => (!json && process.stderr.isTTY ? printWarning(message) : undefined),
     };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { formatLocalDay } from '../../shared/base/text/time.ts';
 
 /** What the core knows about the computer or machine that it runs on. The core itself reads no environment variables and prints nothing. */
-export interface Machine {
+export interface LocalSystem {
   /** Steward's own folder on this machine, for keys and sync state. */
   readonly stateFolder: string;
   readonly userHome: string;
@@ -20,7 +20,7 @@ export interface Machine {
   readonly environment?: Readonly<Record<string, string | undefined>>;
 }
 
-export interface Context extends Machine {
+export interface Context extends LocalSystem {
   now(): Date;
   progress(message: string): void;
   /** Called with the id of each new commit that `undo` can revert. */
@@ -30,7 +30,7 @@ export interface Context extends Machine {
 export const getToday = (context: Context): string => formatLocalDay(context.now());
 
 /** Resolves a path that the user typed, and expands `~`, because no shell may have done so. */
-export const resolveUserPath = (system: Machine, typed: string, base = system.userHome): string =>
+export const resolveUserPath = (system: LocalSystem, typed: string, base = system.userHome): string =>
   path.resolve(
     base,
     typed.replace(/^~(?=$|[/\\])/, () => system.userHome),

@@ -1,10 +1,10 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { Machine } from './context.ts';
+import type { LocalSystem } from './context.ts';
 import { getStateFolder } from './state-folder.ts';
 
 /** The one place that interprets environment variables. The command and the desktop app pass the result to the core. */
-export function createMachine(env: NodeJS.ProcessEnv): Machine {
+export function readLocalSystem(env: NodeJS.ProcessEnv): LocalSystem {
   return {
     stateFolder: getStateFolder(env),
     userHome: os.homedir(),

@@ -70,17 +70,17 @@ export interface DeploymentCommit {
   readonly time: Date;
   readonly message: string;
   /** The trees of an earlier deployment. Files that they already have are not written again. */
-  readonly like: Manifest['sets'];
+  readonly similarTrees: Manifest['sets'];
 }
 
 export async function writeDeployment(
   store: GitStore,
   key: SigningKey,
   deployment: Deployment,
-  { agent, parent, time, message, like }: DeploymentCommit,
+  { agent, parent, time, message, similarTrees }: DeploymentCommit,
 ): Promise<Oid> {
-  const imported = await writeTreeFiles(store, deployment.imported, like.imported);
-  const base = await writeTreeFiles(store, deployment.base, like.approved ?? imported);
+  const imported = await writeTreeFiles(store, deployment.imported, similarTrees.imported);
+  const base = await writeTreeFiles(store, deployment.base, similarTrees.approved ?? imported);
   const approved = await writeTreeFiles(store, deployment.approved, base);
   const [sets, body] = [{ approved, base, imported }, deploymentSchema.parse(deployment)];
   const content = { kind: 'deployment', agent, parent, time: time.toISOString(), sets, body } as const;

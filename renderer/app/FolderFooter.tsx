@@ -6,8 +6,8 @@ import { navigate } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 
 /** The sidebar's footer for a plain folder, which has nothing to deploy. It leads to a fleet. */
-export function FolderFooter({ member: { name, joined } }: { member: ProjectMember }): ReactNode {
-  if (!joined) {
+export function FolderFooter({ member: { name, enrollment } }: { member: ProjectMember }): ReactNode {
+  if (!enrollment) {
     return (
       <footer>
         <p>Saving writes directly to this folder. Add it to a fleet to deploy and review changes.</p>
@@ -19,12 +19,12 @@ export function FolderFooter({ member: { name, joined } }: { member: ProjectMemb
   }
   return (
     <footer>
-      <p>This folder syncs as {joined.agent}. What you save here counts as a change by the agent.</p>
-      {joined.fleet && (
+      <p>This folder syncs as {enrollment.agent}. What you save here counts as a change by the agent.</p>
+      {enrollment.fleet && (
         <Button
           look="primary"
           icon={LayoutGrid}
-          onClick={() => navigate({ root: joined.fleet, member: joined.agent, path: undefined })}
+          onClick={() => navigate({ root: enrollment.fleet, member: enrollment.agent, path: undefined })}
         >
           Open its fleet
         </Button>

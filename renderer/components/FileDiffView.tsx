@@ -24,7 +24,7 @@ export function FileDiffs({ files = [], isOpen = () => true }: Props): ReactNode
         <strong>{file.path}</strong> <span className="muted">{KIND_LABELS[file.kind]}</span>{' '}
         {file.added > 0 && <span className="green">+{formatNumber(file.added)}</span>}{' '}
         {file.removed > 0 && <span className="red">−{formatNumber(file.removed)}</span>}{' '}
-        {file.waits && <Badge tone="amber">Waiting for the agent</Badge>}
+        {file.isRequested && <Badge tone="amber">Waiting for the agent</Badge>}
       </summary>
       <LineDiffView path={file.path} lines={file.lines} />
     </details>

@@ -2,7 +2,7 @@
 import { Check, CircleHelp, Clock, Minus, PencilLine, PinOff, Scissors, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatPercent } from '../../shared/base/text/format.ts';
-import { getCarriedState } from '../../shared/preview/boot/forecast.ts';
+import { getBlockInclusion } from '../../shared/preview/boot/forecast.ts';
 import { PIN_LABELS, type PinState } from '../../shared/preview/pins/check.ts';
 import {
   findBootFile,
@@ -54,12 +54,14 @@ export function getLoadStatus({ status, survival }: Pick<BootFile, 'status' | 's
 
 export function getFileStatus({ forecast, boot }: BootPreview, name: string): BadgeStatus {
   const file = findBootFile(boot, name);
-  const carried = file?.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
-  if (carried) {
+  const inclusion = file?.status === 'not-loaded' ? getBlockInclusion(forecast, name) : undefined;
+  if (inclusion) {
     const carrier = findBootFile(boot, forecast.profile.blockFile);
-    if (carrier && BOOT_BLOCK_STATUSES[carried] === LOADS && toDisplayedFile(boot, carrier).status === 'unknown')
+    if (carrier && BOOT_BLOCK_STATUSES[inclusion] === LOADS && toDisplayedFile(boot, carrier).status === 'unknown')
       return UNKNOWN_STATUS;
-    return carrier?.injected === null && carried !== 'empty' ? greyStatus('Not loaded') : BOOT_BLOCK_STATUSES[carried];
+    return carrier?.injected === null && inclusion !== 'empty'
+      ? greyStatus('Not loaded')
+      : BOOT_BLOCK_STATUSES[inclusion];
   }
   if (!file || file.status === 'not-loaded')
     return greyStatus(

@@ -31,7 +31,7 @@ export const getVersionOptions = (profile: Profile, ...extra: readonly Profile[]
 
 /** Chooses the runtime of a workspace in a plain folder. */
 export function FolderRuntimePicker({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
-  const profile = getProfile(member.subject.runtime);
+  const profile = getProfile(member.bootInput.runtime);
   function choose(runtime: string): void {
     setFolderRuntime(project.root, member.folder, runtime);
     void refreshProject();

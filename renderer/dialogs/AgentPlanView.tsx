@@ -74,9 +74,9 @@ export function AgentPlanView({ plan, onFit }: Props): ReactNode {
           {plan.unit} used
         </div>
       </div>
-      {plan.shifts.length > 0 && (
+      {plan.bootChanges.length > 0 && (
         <ul aria-label="The boot before and after">
-          {plan.shifts.map((shift) => (
+          {plan.bootChanges.map((shift) => (
             <BootChangeRow key={shift.name} {...shift} />
           ))}
         </ul>

@@ -47,7 +47,7 @@ function AlertsDialog({ fleet: { root, thresholds } }: { fleet: FleetProject }):
             key={name}
             optional
             label={THRESHOLDS[name].meaning}
-            placeholder={String(THRESHOLDS[name].usual)}
+            placeholder={String(THRESHOLDS[name].defaultValue)}
             value={typed[name] ?? String(thresholds[name] ?? '')}
             onChange={(value) => setTyped({ ...typed, [name]: value })}
           />

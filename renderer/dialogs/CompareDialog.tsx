@@ -72,10 +72,10 @@ function FileStatusCell({ side, name }: { side: UpgradeSide; name: string }): Re
 }
 
 function CompareDialog({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
-  const { subject } = member;
-  const profile = getProfile(subject.runtime);
+  const { bootInput } = member;
+  const profile = getProfile(bootInput.runtime);
   const runtime = formatRuntimeSpec(profile);
-  const change = getVersionChange(subject);
+  const change = getVersionChange(bootInput);
   const [versions, setVersions] = useState(() => {
     const [newest, previous] = (findRuntime(profile)?.versions ?? []).map((version) => `${profile.runtime}@${version}`);
     return change ?? { from: (runtime === newest && previous) || runtime, to: newest ?? runtime };
@@ -83,8 +83,8 @@ function CompareDialog({ project, member }: { project: LoadedProject; member: Pr
   const [migrate, setMigrate] = useState(true);
   const session = useSession(profile);
   const { before, after, steps, lost, gained } = useMemo(
-    () => previewUpgrade(subject, { ...versions, session, migrate }),
-    [subject, versions, session, migrate],
+    () => previewUpgrade(bootInput, { ...versions, session, migrate }),
+    [bootInput, versions, session, migrate],
   );
   const sides = [['from', before] as const, ['to', after] as const];
   const options = getVersionOptions(profile, before.forecast.profile, after.forecast.profile);

@@ -38,11 +38,11 @@ function LocalConnectDialog({ fleet: { root }, agent, mode, workspace }: Props &
   const { title, command, effect } = MODES[mode];
   const { result: plan, problem } = useCommand(command, { workspace, dryRun: true });
   async function apply(): Promise<void> {
-    const { restart, hindrance } = await callCommand(command, { workspace, shown: plan?.id });
+    const { restart, hookProblem } = await callCommand(command, { workspace, shown: plan?.id });
     closeDialog();
     await pullFleet(root);
-    toast(hindrance ? `${hindrance.message} ${hindrance.next}` : `${agent} is ${mode}ed. ${restart}`, {
-      failed: hindrance !== undefined,
+    toast(hookProblem ? `${hookProblem.message} ${hookProblem.next}` : `${agent} is ${mode}ed. ${restart}`, {
+      failed: hookProblem !== undefined,
     });
   }
   return (

@@ -154,7 +154,7 @@ function DeployDialog({ fleet }: { fleet: FleetProject }): ReactNode {
             {plans.map((each) => (
               <RowButton key={each.name} isCurrent={each === plan} onClick={() => setSelectedAgent(each.name)}>
                 <span className="grow wrapped">{each.name}</span>
-                {each.faults.length > 0 || each.shifts.some(({ lost }) => lost.length > 0) ? (
+                {each.faults.length > 0 || each.bootChanges.some(({ lost }) => lost.length > 0) ? (
                   <Badge tone="red">{each.faults.length > 0 ? 'blocked' : 'new cut'}</Badge>
                 ) : (
                   <span className="muted">{summarizePlan(each)}</span>

@@ -79,7 +79,7 @@ interface FitDialogProps {
 
 function FitDialog({ project, member, file, onClose }: FitDialogProps): ReactNode {
   const { root } = project;
-  const session = useSession(getProfile(member.subject.runtime));
+  const session = useSession(getProfile(member.bootInput.runtime));
   const input = { ...getProjectInput(root), agent: member.name, file, session };
   // While a fix is being applied, the revision is frozen, so that the list of fixes does not change.
   const [frozenRevision, setFrozenRevision] = useState<string>();

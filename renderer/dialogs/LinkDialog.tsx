@@ -24,7 +24,7 @@ const suggestAgentName = (name: string): string =>
 
 /** Every field has a default, so one click makes the open workspace a linked agent. */
 function LinkDialog({ folder, member }: { folder: LoadedProject; member: ProjectMember }): ReactNode {
-  const profile = getProfile(member.subject.runtime);
+  const profile = getProfile(member.bootInput.runtime);
   const start = useCommand('project.start', {}).result;
   const [name, setName] = useState(suggestAgentName(member.name));
   const [runtime, setRuntime] = useState(formatRuntimeSpec(profile));

@@ -46,10 +46,10 @@ export function PinDialog(props: Props): ReactNode {
   const [forAll, setForAll] = useState(false);
   const newPin: Pin = { file, ...(isSection ? { section } : { text }), sessions: [] };
   const findPin = (each: ProjectMember): Pin | undefined =>
-    findExistingPin(getPins(each.subject), newPin, getForecast(each));
+    findExistingPin(getPins(each.bootInput), newPin, getForecast(each));
   const existing = findPin(member);
   const loadsIn = useMemo(() => listSessionsLoadingFile(getForecast(member), file), [member, file]);
-  const skippedIn = getProfile(member.subject.runtime).sessions.filter((each) => !loadsIn.includes(each));
+  const skippedIn = getProfile(member.bootInput.runtime).sessions.filter((each) => !loadsIn.includes(each));
   const sessions = ticked ?? existing?.sessions ?? loadsIn.filter((each) => each === 'main' || each === session);
 
   /** Another agent keeps the sessions of its existing pin, and gains only those in which it loads the file. */
@@ -98,7 +98,7 @@ export function PinDialog(props: Props): ReactNode {
       )}
       <fieldset className="sessions">
         <legend>It must reach the prompt in</legend>
-        {getProfile(member.subject.runtime).sessions.map((each) => (
+        {getProfile(member.bootInput.runtime).sessions.map((each) => (
           <Choice
             key={each}
             checked={sessions.includes(each)}

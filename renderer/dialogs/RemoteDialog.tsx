@@ -15,8 +15,8 @@ export async function saveRemote(root: string, form: RemoteForm, agent?: string)
 
 /** Sets the fleet's remote, or with `agent`, that agent's own remote. */
 function RemoteDialog({ fleet, agent }: { fleet: FleetProject; agent?: string | undefined }): ReactNode {
-  const subject = fleet.members.find(({ name }) => name === agent)?.subject;
-  const savedAddress = subject?.kind === 'agent' ? subject.syncState.config.remote : fleet.remote;
+  const bootInput = fleet.members.find(({ name }) => name === agent)?.bootInput;
+  const savedAddress = bootInput?.kind === 'agent' ? bootInput.syncState.config.remote : fleet.remote;
   const [remote, setRemote] = useState({ address: savedAddress ?? '', token: '' });
 
   async function save(): Promise<void> {

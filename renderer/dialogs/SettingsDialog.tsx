@@ -16,7 +16,7 @@ const TITLE = `The fleet’s settings, in ${CONFIG_FILE}`;
 
 type Props = CommandResult<'fleet.readSettings'> & { readonly root: string };
 
-function SettingsEditor({ root, text: seen, sound: lastValidText }: Props): ReactNode {
+function SettingsEditor({ root, text: seen, lastValidText }: Props): ReactNode {
   const [text, setText] = useState(seen);
   const [discarded, setDiscarded] = useState<string>();
   const deferredText = useDeferredValue(text);
@@ -44,7 +44,7 @@ function SettingsEditor({ root, text: seen, sound: lastValidText }: Props): Reac
     await submitWithUndo(
       'fleet.saveSettings',
       input,
-      ({ mended }) => `The settings are ${mended ? 'fixed' : 'saved'}.`,
+      ({ wasBroken }) => `The settings are ${wasBroken ? 'fixed' : 'saved'}.`,
     );
   }
 

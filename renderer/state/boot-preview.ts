@@ -11,8 +11,8 @@ export interface BootPreview {
 }
 
 // Several components need the same preview of the saved files, so it is cached.
-const getPreviewCache = memoizeWeak((subject: BootInput) => {
-  const forecast = buildForecast(subject);
+const getPreviewCache = memoizeWeak((bootInput: BootInput) => {
+  const forecast = buildForecast(bootInput);
   return memoize((session: SessionKind): BootPreview => ({
     forecast,
     boot: bootForecast(forecast, resolveSession(forecast.profile, session)),
@@ -20,9 +20,10 @@ const getPreviewCache = memoizeWeak((subject: BootInput) => {
 });
 
 /** The boot after the next deployment. Requested edits are not applied, because only the agent can make them. */
-export const getBootPreview = (subject: BootInput, session: SessionKind): BootPreview =>
-  getPreviewCache(subject)(session);
+export const getBootPreview = (bootInput: BootInput, session: SessionKind): BootPreview =>
+  getPreviewCache(bootInput)(session);
 
-export const getMainBootPreview = (subject: BootInput): BootPreview => getBootPreview(subject, 'main');
+export const getMainBootPreview = (bootInput: BootInput): BootPreview => getBootPreview(bootInput, 'main');
 
-export const getForecast = ({ subject }: { subject: BootInput }): Forecast => getMainBootPreview(subject).forecast;
+export const getForecast = ({ bootInput }: { bootInput: BootInput }): Forecast =>
+  getMainBootPreview(bootInput).forecast;

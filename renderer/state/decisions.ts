@@ -49,7 +49,7 @@ const DONE_LABELS: Record<InboxActionKind, (changes: string) => string> = {
 
 function isGuarded({ agent, path, held }: Change): boolean {
   const member = useProject.getState().project?.members.find(({ name }) => name === agent);
-  return !held && member !== undefined && getProfile(member.subject.runtime).guarded.includes(path);
+  return !held && member !== undefined && getProfile(member.bootInput.runtime).guarded.includes(path);
 }
 
 function describeDecision({ action, changes }: InboxAction): string {

@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { SHARED_FOLDER } from '../../shared/base/paths/fleet-layout.ts';
 import type { SessionKind } from '../../shared/base/sessions.ts';
 import { getLineNumber } from '../../shared/base/text/lines.ts';
-import { bootForecast, buildForecast, getCarriedState, type Forecast } from '../../shared/preview/boot/forecast.ts';
+import { bootForecast, buildForecast, getBlockInclusion, type Forecast } from '../../shared/preview/boot/forecast.ts';
 import type { BootInput } from '../../shared/preview/boot/input.ts';
 import { checkForecastPins, findPinnedFile, getPins, type PinState } from '../../shared/preview/pins/check.ts';
 import { findPinPassages } from '../../shared/preview/pins/locate.ts';
@@ -66,8 +66,8 @@ export interface FileProps {
   readonly path: string;
 }
 
-export function previewDraft(subject: BootInput, path: string, text: string, session: SessionKind): BootPreview {
-  const forecast = buildForecast(subject, { drafts: { [path]: text }, editsMade: true });
+export function previewDraft(bootInput: BootInput, path: string, text: string, session: SessionKind): BootPreview {
+  const forecast = buildForecast(bootInput, { drafts: { [path]: text }, editsMade: true });
   return { forecast, boot: bootForecast(forecast, resolveSession(forecast.profile, session)) };
 }
 
@@ -75,13 +75,13 @@ export function useFilePreview({ project, member, path }: FileProps, text: strin
   const session = useBoot((state) => state.session);
   return useMemo(() => {
     if (!member) return undefined;
-    const { forecast, boot } = previewDraft(member.subject, path, text, session);
+    const { forecast, boot } = previewDraft(member.bootInput, path, text, session);
     const name = getWorkspaceFileName(project, forecast, path);
     const file = forecast.sources[name] === path ? findBootFile(boot, name) : undefined;
     const carrier =
-      file && getCarriedState(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
+      file && getBlockInclusion(forecast, name) === 'full' ? findBootFile(boot, forecast.profile.blockFile) : file;
     const fates = carrier ? getLineCoverage(text, forecast.source.files[carrier.name] ?? '', carrier) : [];
-    const pins = file ? locatePins(forecast, getPins(member.subject), name, text) : [];
+    const pins = file ? locatePins(forecast, getPins(member.bootInput), name, text) : [];
     const [cuts, sections] = [findCutRanges(text, fates), findLostSections(text, fates)];
     return { forecast, boot, name, file, fates, pins, cuts, sections };
   }, [project, member, path, text, session]);

@@ -16,8 +16,8 @@ export type FleetProject = Extract<LoadedProject, { kind: 'fleet' }>;
 export type ProjectMember = LoadedProject['members'][number];
 
 /** Undefined for a workspace in a plain folder. */
-export const getSyncState = ({ subject }: ProjectMember): AgentSyncState | undefined =>
-  subject.kind === 'agent' ? subject.syncState : undefined;
+export const getSyncState = ({ bootInput }: ProjectMember): AgentSyncState | undefined =>
+  bootInput.kind === 'agent' ? bootInput.syncState : undefined;
 
 interface ProjectState {
   readonly project?: LoadedProject | undefined;
@@ -71,7 +71,7 @@ export function useMember(project: LoadedProject): ProjectMember | undefined {
   const members: readonly ProjectMember[] = project.members;
   return (
     members.find((member) => member.name === name) ??
-    members.find((member) => getMainBootPreview(member.subject).boot.files.some(isCutOrDropped)) ??
+    members.find((member) => getMainBootPreview(member.bootInput).boot.files.some(isCutOrDropped)) ??
     members[0]
   );
 }

@@ -32,7 +32,7 @@ function scrollIntoViewIfFocused(answer: HTMLElement | null): void {
 
 function TraceResult({ project, text, drafts, overrides, onLeave }: Props & { text: string }): ReactNode {
   const { root, revision } = project;
-  const answer = useCommand('trace.find', { ...getProjectInput(root), text, drafts, supposed: overrides }, revision);
+  const answer = useCommand('trace.find', { ...getProjectInput(root), text, drafts, overrides }, revision);
   // Keep the last table while the next one loads, so that the page does not jump during typing.
   const [last, setLast] = useState(answer.result);
   if (answer.result && answer.result !== last) setLast(answer.result);

@@ -74,7 +74,7 @@ test('every key of steward.yaml has a description, and steward-yaml.md shows it'
       ['Key', 'Value', 'Default', 'Meaning'],
       keys.map(([key, description]) => {
         const schema = CONFIG_KEYS.get(key);
-        const fallback = title === 'alerts' ? THRESHOLDS[key.split('.')[1]]?.usual : schema.default;
+        const fallback = title === 'alerts' ? THRESHOLDS[key.split('.')[1]]?.defaultValue : schema.default;
         return [code(key), key === 'format' ? '`1`' : describeType(schema), describeDefault(fallback), description];
       }),
     ),

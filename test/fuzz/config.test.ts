@@ -44,7 +44,7 @@ test('a setting or a pin that is written is read back, or refused', () => {
 });
 
 test.each([
-  ['name: a\nname: b', 'line 3: Map keys must be unique'],
+  ['name: a\nname: b', 'line 3: this name appears twice'],
   ['---\nname: a', 'line 2: a second document'],
   ['? [a]\n: b', 'line 2: the name of a setting'],
   [

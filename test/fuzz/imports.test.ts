@@ -38,7 +38,7 @@ test('Gemini’s mentions are words of the file, in order', () => {
     fc.property(markdown, (text) => {
       const mentions = findImportMentions(text);
       expect(isInOrder(mentions, text)).toBe(true);
-      for (const { from, to, written } of mentions) expect(text.slice(from, to)).toBe(`@${written}`);
+      for (const { from, to, specifier } of mentions) expect(text.slice(from, to)).toBe(`@${specifier}`);
     }),
     runs(300),
   );

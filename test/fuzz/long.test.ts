@@ -56,7 +56,7 @@ test('progress is followed through thousands of twins, and taken out of a task w
   const [todo, ticked] = ['- [ ] a\n', '- [x] a\n'].map((line) => line.repeat(2_000));
   const after = todo.replace('- [ ] a\n', '');
   const text = inTime(() =>
-    withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').steps, todo, after)),
+    withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').updates, todo, after)),
   );
   expect(text.match(/claimed/g)).toHaveLength(1_999);
 
@@ -79,7 +79,7 @@ test.each([
   expect(inTime(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe(
     '/ws/last.md',
   );
-  expect(inTime(() => findImportMentions(text)).at(-1).written).toBe('last.md');
+  expect(inTime(() => findImportMentions(text)).at(-1).specifier).toBe('last.md');
 });
 
 test('a rule’s scope is found in a vast front matter', () => {

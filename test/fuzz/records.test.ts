@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StewardError } from '../../shared/base/errors.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
-import { EMPTY_CONSTRAINT, toRule } from '../../shared/documents/constraints/constraint.ts';
+import { EMPTY_CONSTRAINT, toBaseConstraint } from '../../shared/documents/constraints/constraint.ts';
 import { withConstraint, withoutConstraint } from '../../shared/documents/constraints/edit.ts';
 import { parseConstraints } from '../../shared/documents/constraints/parse.ts';
 import { validateConstraints } from '../../shared/documents/preflight/validate-constraints.ts';
@@ -66,7 +66,8 @@ test('a sound constraint that is saved as it is changes no byte', () => {
 
 test('a constraint that is added, rewritten or removed leaves what the others enforce', () => {
   const draft = { ...EMPTY_CONSTRAINT, title: 'New', reason: 'Because.', command: ['dropdb'] };
-  const enforced = (all) => all.filter(({ command }) => command.length > 0).map((each) => toRule(each).command);
+  const enforced = (all) =>
+    all.filter(({ command }) => command.length > 0).map((each) => toBaseConstraint(each).command);
   fc.assert(
     fc.property(constraints, fc.nat(), (text, pick) => {
       const before = parseConstraints(text);
@@ -95,8 +96,8 @@ test('every task has a line and an id of its own, whatever the agent has made of
     fc.property(tasks, tasks, (known, added) => {
       const text = known + added;
       const found = parseTaskList(text);
-      const { steps } = withoutProgress(text, known, 'ops');
-      const progress = steps.map((step) => ({ ...step, time: '2026-03-23T09:00:00Z' }));
+      const { updates } = withoutProgress(text, known, 'ops');
+      const progress = updates.map((step) => ({ ...step, time: '2026-03-23T09:00:00Z' }));
       expect(outOfBounds(text, [...found, ...buildTaskQueue('ops', known, text, progress).mistakes])).toEqual([]);
       expect(new Set(found.map(({ id }) => id)).size).toBe(found.length);
     }),

@@ -67,7 +67,7 @@ export class Simulation {
   async #actionSince(computer, earlier) {
     const tip = this.#tipOf(computer);
     if (tip === earlier) return undefined;
-    const { actions } = await this.computers.steward(computer, 'fleet.actions', { most: 1 });
+    const { actions } = await this.computers.steward(computer, 'fleet.actions', { limit: 1 });
     return actions[0]?.id === tip ? tip : undefined;
   }
 
@@ -221,7 +221,7 @@ export class Simulation {
       const held = new Set(this.oracle.agents[agent].shownAsHeld);
       missing = without(missing, held).map((key) => key.split('>').at(-1));
       for (const machine of missing.length > 0 ? [agent, undefined] : []) {
-        const { versions } = await this.computers.steward(computer, 'history.list', { machine, most: 1_000 });
+        const { versions } = await this.computers.steward(computer, 'history.list', { machine, limit: 1_000 });
         for (const { id, files } of versions)
           for (const { path, previous } of files.filter(({ removed }) => removed > 0 && missing.length > 0)) {
             const { lines, error } = await this.computers.steward(computer, 'history.compare', {

@@ -62,7 +62,7 @@ const notesOf = (sim, agent) =>
   Object.keys(sim.computers.workspaceFiles(agent)).find((path) => /^notes[^/]*$/.test(path));
 
 async function versionsOf(sim: Simulation, computer, path) {
-  return (await sim.computers.steward(computer, 'history.list', { path, most: 6 })).versions;
+  return (await sim.computers.steward(computer, 'history.list', { path, limit: 6 })).versions;
 }
 
 /** By name: how often a step is chosen, and what it does. */
@@ -128,7 +128,7 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
       const action = sim.actions[computer].at(-1);
       if (!action) return;
       const undone = async (on) =>
-        (await sim.computers.steward(on, 'fleet.actions', { most: 1_000 })).actions.filter((each) => each.undone);
+        (await sim.computers.steward(on, 'fleet.actions', { limit: 1_000 })).actions.filter((each) => each.undone);
       const known = new Set((await undone(computer)).map(({ id }) => id));
       const result = await sim.steward(computer, 'fleet.undo', {}, (before, after) => {
         sim.oracle.stewardEdited(before, after);

@@ -40,12 +40,12 @@ export class Model {
 
   syncState(name) {
     const { config, sent, decisions, pulled } = this.agents[name];
-    const decided = sumPendingEffects(sent.at(-1)?.approved ?? {}, decisions);
+    const pendingEffects = sumPendingEffects(sent.at(-1)?.approved ?? {}, decisions);
     return {
       name,
       config,
       expected: predictSnapshot(pulled, sent, {}),
-      decided,
+      pendingEffects,
       adopting: false,
     };
   }

@@ -62,7 +62,7 @@ async function syncAndLog(run: Invocation, workspace: string, intervalMs: number
         .catch((error: unknown) => printWarning(explainError(error).message));
       return round;
     },
-    tell(round, problems) {
+    log(round, problems) {
       const [time, output] = [new Date().toISOString(), round && describeRound(round)];
       if (run.wantsJson) return print(`${JSON.stringify({ time, ...round, problems })}\n`);
       printLines(indent(output?.lines, `${time} `));

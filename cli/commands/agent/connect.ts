@@ -34,14 +34,14 @@ async function editRuntimeConfig(run: Invocation, connect: boolean, options: Con
   }
 
   const result = await run.call(name, { workspace, shown: plan.id });
-  const { agent, runtime, restart, hindrance } = result;
+  const { agent, runtime, restart, hookProblem } = result;
   const state = connect ? 'connected' : 'disconnected';
   const next = ' Its constraints show as enforced after the hook has run once and this workspace has synced.';
   const lines =
     diff.length > 0
       ? `${agent}’s ${runtime} is now ${state}. ${restart}${connect ? next : ''}`
       : `${agent}’s ${runtime} is already ${state}. Nothing was changed.`;
-  const warnings = hindrance && `Its constraints are not enforced yet. ${hindrance.message} ${hindrance.next}`;
+  const warnings = hookProblem && `Its constraints are not enforced yet. ${hookProblem.message} ${hookProblem.next}`;
   return { json: result, lines, warnings };
 }
 

@@ -13,7 +13,7 @@ export interface SyncLoopOptions {
   /** A local round does not contact the remote. */
   round(isLocal: boolean): Promise<SyncRoundResult>;
   sleep(ms: number): Promise<unknown>;
-  tell(round: SyncRoundResult | undefined, problems: readonly Problem[]): void;
+  log(round: SyncRoundResult | undefined, problems: readonly Problem[]): void;
 }
 
 /** A failing remote is retried with backoff. Rounds continue without it, so that edits to locked files are still reverted. */
@@ -37,7 +37,7 @@ export async function runSyncLoop(loop: SyncLoopOptions): Promise<void> {
     }
     const all = isLocal ? [...problems, ...remoteProblems] : problems;
     const state = JSON.stringify([round && { ...round, applied: [], written: [], pushed: false, problems: [] }, all]);
-    if (state !== lastState || (round?.written.length ?? 0) > 0) loop.tell(round, all);
+    if (state !== lastState || (round?.written.length ?? 0) > 0) loop.log(round, all);
     lastState = state;
   }
 }

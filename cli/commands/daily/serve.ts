@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { createBackend, errorResponse } from '../../../core/api/server/handler.ts';
-import type { Machine } from '../../../core/platform/context.ts';
+import type { LocalSystem } from '../../../core/platform/context.ts';
 import { getErrorCode } from '../../../core/platform/disk/errors.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 
@@ -14,7 +14,7 @@ const LOOPBACK = '127.0.0.1';
 
 /** Returns the address to open, including the token. */
 export async function serveApp(
-  { stateFolder, userHome, programFolders, program, remoteToken, environment }: Machine,
+  { stateFolder, userHome, programFolders, program, remoteToken, environment }: LocalSystem,
   port: number,
   folder: string | undefined,
   proxy?: string,
@@ -29,7 +29,7 @@ export async function serveApp(
     );
   }
   const backend = createBackend({
-    machine: { stateFolder, userHome, programFolders, program, remoteToken, environment },
+    system: { stateFolder, userHome, programFolders, program, remoteToken, environment },
     workerFile,
     assetsFolder,
     folder,

@@ -23,11 +23,11 @@ const formatAlerts = (alerts: readonly Alert[]): Lines =>
   });
 
 function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.read'>): Lines {
-  const rows = agents.map(({ name, state, deployment, hook, heardAt, checks, status }) => [
+  const rows = agents.map(({ name, state, deployment, hook, heardAt, evalSummary, status }) => [
     name,
     DELIVERY_LABELS[state] + (deployment === 0 ? '' : ` (#${deployment})`),
     HOOK_STATE_LABELS[hook],
-    checks.label,
+    evalSummary.label,
     status.cost24h === undefined ? 'unknown' : formatPrice(status.cost24h),
     heardAt ? formatLocalTime(heardAt) : 'never',
     truncate(status.workingOn ?? 'unknown', 60),

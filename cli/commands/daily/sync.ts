@@ -56,13 +56,13 @@ function formatMergeLines(merged: FleetMergeResult): Lines {
 
 /** Describes what a deployment would do to one agent. */
 function formatPlan(plan: CommandResult<'sync.plan'>[number]): Lines {
-  const { name, before, after, isUnknown, unit, shifts, files, faults, notes, decisions } = plan;
+  const { name, before, after, isUnknown, unit, bootChanges, files, faults, notes, decisions } = plan;
   const share = isUnknown ? 'unknown' : `${formatPercent(before.survival)} → ${formatPercent(after.survival)}`;
   const boot = `Share of the boot files in the prompt: ${share}. Size: ${formatNumber(before.spent)} → ${formatNumber(after.spent)} ${unit}`;
   const details = [
     faults.map(({ message }) => message),
     notes,
-    shifts.map(({ name: file, lost, left, regained }) => [
+    bootChanges.map(({ name: file, lost, left, regained }) => [
       lost.length > 0 && `Now cut from ${file}: ${formatList(lost)}`,
       left.length > 0 && `No longer loaded from ${file}: ${formatList(left)}`,
       regained.length > 0 && `No longer cut from ${file}: ${formatList(regained)}`,

@@ -21,7 +21,7 @@ export function addUndoCommand(program: CliCommand): void {
           `"${list}" is not a number of actions.`,
           'Give --list by itself, or with a whole number.',
         );
-      const result = await run.call('fleet.actions', { root: run.root, most: list === true ? 20 : Number(list) });
+      const result = await run.call('fleet.actions', { root: run.root, limit: list === true ? 20 : Number(list) });
       const lines = result.actions.map((action) => [
         `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
         indent(action.detail.map(revealHiddenText), '    '),

@@ -121,15 +121,15 @@ export function addHistoryCommands(program: CliCommand): void {
         const difference = await run.call('history.compare', { ...place, from: options.compare, to });
         return { json: difference, lines: formatFileDiff(difference) };
       }
-      const [{ wipes, machine }, most] = [options, Number(options.limit)];
-      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...place, most }));
+      const [{ wipes, machine }, limit] = [options, Number(options.limit)];
+      if (options.replaced) return describeReplaced(await run.call('history.replaced', { ...place, limit }));
       let result;
       try {
-        result = await run.call('history.list', { ...place, wipes, machine, most });
+        result = await run.call('history.list', { ...place, wipes, machine, limit });
       } catch (error) {
         if (toProblem(error).kind !== 'missing' || wipes || isFleet(place.root)) throw error;
         // Outside a repository, the replaced texts are the only history.
-        const copies = await run.call('history.replaced', { ...place, most });
+        const copies = await run.call('history.replaced', { ...place, limit });
         if (copies.replaced.length === 0) throw error;
         return describeReplaced(copies);
       }
@@ -140,7 +140,7 @@ export function addHistoryCommands(program: CliCommand): void {
           'In a fleet, give a path such as agents/ops/MEMORY.md.',
         );
       const empty = wipes ? 'No wipe was found.' : 'There are no versions yet.';
-      const lines = buildTimeline(result.versions, result.deeds).map((each) =>
+      const lines = buildTimeline(result.versions, result.events).map((each) =>
         'files' in each ? formatVersion(each) : formatAuditEvent(each),
       );
       return { json: result, lines: [lines, result.more ? MORE_HINT : result.versions.length === 0 && empty] };

@@ -2,7 +2,7 @@ import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { formatPercent } from '../../../shared/base/text/format.ts';
 import { describeLedgerEvent } from '../../../shared/documents/ledger/describe.ts';
 import { isCitationOutdated } from '../../../shared/review/memory/search-result.ts';
-import { formatRuleLine } from '../../../shared/sync/boot-block/block.ts';
+import { formatConstraintLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { flattenLines, formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
 
@@ -29,7 +29,7 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): Lines {
   const { agent, at, snapshotAt, deployment, boot, constraints, events, since, decisions } = replay;
   const section = (title: string, lines: string[]): Lines => ['', title, indent(lines.length > 0 ? lines : 'None.')];
   const fileRows = boot.files.map(({ name, status, survival }) => [name, status, formatPercent(survival)]);
-  const constraintLines = constraints.map((constraint) => formatRuleLine(constraint, false));
+  const constraintLines = constraints.map((constraint) => formatConstraintLine(constraint, false));
   const eventLines = events.flatMap(({ time, event }) => [
     `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
     ...(event.kind === 'retrieval' ? event.entries : []).map(
@@ -73,6 +73,6 @@ export function addDecisionCommands(program: CliCommand): void {
     .example('steward replay ops --at 2026-03-23T09:00')
     .handle(async (run, agent: string, { at }: { at: string }) => {
       const result = await run.call('ledger.replay', { root: run.root, agent, at });
-      return { json: result, lines: formatReplay(result), warnings: result.doubt };
+      return { json: result, lines: formatReplay(result), warnings: result.ledgerProblem };
     });
 }

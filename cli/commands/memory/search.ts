@@ -10,7 +10,7 @@ export function addSearchCommands(program: CliCommand): void {
     .option('--agent <name>', 'only what this agent would find, as of the last pull')
     .example('steward search when is payroll')
     .handle(async (run, query: string[], { agent }: { agent?: string }) => {
-      const result = await run.call('memory.search', { root: run.root, query: query.join(' '), agent, most: 10 });
+      const result = await run.call('memory.search', { root: run.root, query: query.join(' '), agent, limit: 10 });
       const lines = result.results.map(
         (hit) => `${hit.agent ?? 'shared'}: ${formatMemoryResult(hit)}${hit.isDeployed ? '' : ' Not deployed.'}`,
       );

@@ -80,7 +80,7 @@ export function addAlertCommands(program: CliCommand): void {
   program
     .fleetCommand('threshold')
     .description('Set the threshold at which an alert is raised.')
-    .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].usual})`).join(', '))
+    .argument('<name>', THRESHOLD_NAMES.map((name) => `${name} (${THRESHOLDS[name].defaultValue})`).join(', '))
     .argument('[value]', 'the new value, or "off"; leave it out to restore the default')
     .example('steward threshold stalled 4h')
     .handle(async (run, name: string, value: string | undefined) => ({

@@ -35,10 +35,10 @@ const buildPin = (file: string, words: string, { section, session }: PinOptions)
 });
 
 function formatCheckResult({ problems, pins, constraints, versionChanges }: CommandResult<'fleet.check'>): Lines {
-  const remarks = pins.map(({ agent, pin, status, reason, remarkable, deep }) => [
-    (status === 'waits' || status === 'changed' || (status === 'holds' && remarkable)) &&
+  const remarks = pins.map(({ agent, pin, status, reason, hasNote, isInMiddle }) => [
+    (status === 'waits' || status === 'changed' || (status === 'holds' && hasNote)) &&
       `\n${agent}, ${formatPin(pin)}: ${reason}`,
-    deep && `\n${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
+    isInMiddle && `\n${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
   ]);
   const changedCount = pins.filter(({ status }) => status === 'changed').length;
   return [
@@ -68,7 +68,7 @@ export function addPinCommands(program: CliCommand): void {
         state.passages > 1 &&
           `Those words are in ${state.passages} places, and all of them must reach the prompt. Use more words to pin only one.`,
         isPinBroken(state) && `You cannot deploy until it reaches the prompt. \`steward fit ${agent}\` suggests fixes.`,
-        state.deep && `It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
+        state.isInMiddle && `It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
       ];
       return { json: state, lines };
     });

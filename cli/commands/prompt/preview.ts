@@ -1,5 +1,5 @@
 import type { BootPreviewResult } from '../../../core/api/commands/boot.ts';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
 import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
 import {
   formatEstimate,
@@ -32,14 +32,14 @@ export function toPreviewJson({ files, cost, ...preview }: BootPreviewResult): o
   return {
     ...preview,
     cost: total,
-    files: files.map(({ name, status, injected, survival, reason, written, charged, limit }) => ({
+    files: files.map(({ name, status, injected, survival, reason, sourceSize, budgetUsed, limit }) => ({
       name,
       status,
       injected,
       survival,
       reason,
-      written,
-      charged,
+      sourceSize,
+      budgetUsed,
       limit,
       tokens: tokensByFile[name] ?? 0,
     })),
@@ -66,8 +66,8 @@ function formatPreview(boot: BootPreviewResult): Lines {
     .map((file) => [
       file.name,
       formatFileStatus(file),
-      file.status !== 'unknown' && (file.written || file.charged)
-        ? `${formatNumber(file.charged)} / ${formatNumber(file.written)}`
+      file.status !== 'unknown' && (file.sourceSize || file.budgetUsed)
+        ? `${formatNumber(file.budgetUsed)} / ${formatNumber(file.sourceSize)}`
         : '',
       file.status !== 'unknown' && file.injected ? formatEstimate(boot.cost.files[file.name] ?? 0) : '',
       file.reason,
@@ -87,7 +87,7 @@ function formatPreview(boot: BootPreviewResult): Lines {
 }
 
 const withoutUndefined = <T extends Record<string, unknown>>(values: T): Partial<T> =>
-  pickFiles(values, (key) => values[key] !== undefined) as Partial<T>;
+  pickByKey(values, (key) => values[key] !== undefined) as Partial<T>;
 
 export function addPreviewCommand(program: CliCommand): void {
   withTargetOptions(program.fleetCommand('preview'))

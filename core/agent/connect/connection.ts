@@ -48,7 +48,7 @@ export const createNoHookProblem = ({ title }: Profile): HookProblem => ({
 export function checkConnection(
   spool: HookSpool,
   host: Host,
-  joined: Enrollment,
+  enrollment: Enrollment,
   profile: Profile,
 ): { problem?: HookProblem | undefined; seesPrompts: boolean } {
   const connector = CONNECTORS.get(profile.runtime);
@@ -56,7 +56,7 @@ export function checkConnection(
     const record = readConnection(spool);
     if (!connector || !record)
       return { problem: connector ? HOOK_NOT_CONNECTED : createNoHookProblem(profile), seesPrompts: false };
-    const [target, configs] = [getConnectTarget(host, joined, profile, record), new ConfigEditor(host)];
+    const [target, configs] = [getConnectTarget(host, enrollment, profile, record), new ConfigEditor(host)];
     const missingFile = record.program.find((file) => !fs.existsSync(file));
     const problem: HookProblem | undefined = missingFile
       ? { kind: 'broken', message: `Its hook needs ${missingFile}, which no longer exists.`, ...RECONNECT_HINT }
@@ -71,11 +71,11 @@ export function checkConnection(
 export async function buildHookReport(
   context: Context,
   { spool }: WorkspaceState,
-  joined: Enrollment,
+  enrollment: Enrollment,
   profile: Profile,
 ): Promise<HookReport> {
   const events = await readHookReport(spool, context.now());
-  const { problem, seesPrompts } = checkConnection(spool, getEnrolledHost(context, joined), joined, profile);
+  const { problem, seesPrompts } = checkConnection(spool, getEnrolledHost(context, enrollment), enrollment, profile);
   return {
     ...events,
     hindrance: problem ?? (events.firedAt ? undefined : HOOK_NEVER_FIRED),

@@ -32,7 +32,7 @@ export interface ConnectResult {
   readonly files: readonly FileDifference[];
   readonly restart: string;
   /** What still prevents the hook from running. */
-  readonly hindrance?: HookProblem | undefined;
+  readonly hookProblem?: HookProblem | undefined;
 }
 
 /** Stages all files before it replaces any. A config that is a symbolic link, as is common with dotfiles, stays a link. */
@@ -57,11 +57,11 @@ export function editRuntimeConfig(
   { workspace, dryRun, shown: reviewedId }: { workspace: string; dryRun?: boolean; shown?: string },
   action: 'connect' | 'disconnect',
 ): Promise<ConnectResult> {
-  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
   const { spool } = workspaceState;
   return workspaceState.locked(async () => {
-    const state = await MachineState.load(workspaceState, joined.agent);
-    const snapshot = state.snapshot ?? createFirstSnapshot({}, joined.runtime);
+    const state = await MachineState.load(workspaceState, enrollment.agent);
+    const snapshot = state.snapshot ?? createFirstSnapshot({}, enrollment.runtime);
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const connector = CONNECTORS.get(profile.runtime);
     if (!connector) throw StewardError.from({ ...createNoHookProblem(profile), kind: 'refused' });
@@ -73,9 +73,9 @@ export function editRuntimeConfig(
         'Install the command, and run `steward agent connect` in the workspace.',
       );
 
-    const host = getEnrolledHost(context, joined);
+    const host = getEnrolledHost(context, enrollment);
     const configs = new ConfigEditor(host, new Set(tryOrUndefined(() => readConnection(spool))?.wereEmpty));
-    connector[action](configs, getConnectTarget(host, joined, profile, { program: [...program], stateFolder }));
+    connector[action](configs, getConnectTarget(host, enrollment, profile, { program: [...program], stateFolder }));
     const edits = [...configs.edits];
     const id = shortHash(edits);
     if (reviewedId !== undefined && reviewedId !== id)
@@ -90,7 +90,7 @@ export function editRuntimeConfig(
       const [before, after] = await maskSecrets([host.read(file), text ?? undefined]);
       files.push(buildFileDifference(file, before, after, false));
     }
-    const result = { agent: joined.agent, runtime: profile.title, id, files, restart: connector.restartHint };
+    const result = { agent: enrollment.agent, runtime: profile.title, id, files, restart: connector.restartHint };
     if (dryRun) return result;
 
     writeConfigs(edits);
@@ -99,6 +99,6 @@ export function editRuntimeConfig(
     // A record that the old hook has run does not show that the new hook works.
     if (edits.length > 0) updateRecord(spool.getPath('fired.json'), undefined);
     if (action === 'disconnect') return result;
-    return { ...result, hindrance: checkConnection(spool, host, joined, profile).problem };
+    return { ...result, hookProblem: checkConnection(spool, host, enrollment, profile).problem };
   });
 }

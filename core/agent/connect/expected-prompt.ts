@@ -1,7 +1,7 @@
 // Sync writes down what a prompt should contain. OpenClaw's plugin compares real prompts with it, and sync collects the receipts.
 import fs from 'node:fs';
 import { z } from 'zod';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { receiptSchema, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
@@ -62,7 +62,7 @@ export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncR
     settings: previous?.deployment === applied ? previous.settings : (machine?.settings ?? {}),
   } satisfies ExpectedPrompt);
   if (!currentDeployment) return;
-  const files = pickFiles(currentDeployment.approved, (name) => profile.guarded.includes(name));
+  const files = pickByKey(currentDeployment.approved, (name) => profile.guarded.includes(name));
   updateRecord(spool.getPath('approved.json'), currentDeployment.approvedMemoryOnly ? { files } : undefined);
 }
 

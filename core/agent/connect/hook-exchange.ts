@@ -4,13 +4,16 @@ import { z } from 'zod';
 import { truncate } from '../../../shared/base/text/format.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
 import {
-  getRuleFingerprint,
+  getConstraintFingerprint,
   hookReportSchema,
   hookStopSchema,
   type HookReport,
   type HookStop,
 } from '../../../shared/documents/preflight/hook-report.ts';
-import { getEnforcedRules, validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
+import {
+  getEnforcedConstraints,
+  validateConstraints,
+} from '../../../shared/documents/preflight/validate-constraints.ts';
 import { maskPasswords } from '../../../shared/documents/secrets/command-line.ts';
 import { getConstraintsText } from '../../../shared/sync/fleet/render.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -26,12 +29,12 @@ const MAX_STOPS_PER_RULE = 20;
 const MAX_ACTION_LENGTH = 400;
 
 /** Runs in every round, so that any tampering with these files is undone. */
-export function writeHookRules({ workspaceState: { spool }, joined, state, currentDeployment }: SyncRound): void {
+export function writeHookRules({ workspaceState: { spool }, enrollment, state, currentDeployment }: SyncRound): void {
   if (!currentDeployment && state.snapshot?.applied) return;
   const { approved = {}, number = 0, denyOnFailure } = currentDeployment ?? {};
   const { constraints } = validateConstraints(getConstraintsText(approved));
-  const rules = getEnforcedRules(constraints, joined.agent);
-  const deployedRules: DeployedRules = { deployment: number, workspace: joined.workspace, rules };
+  const rules = getEnforcedConstraints(constraints, enrollment.agent);
+  const deployedRules: DeployedRules = { deployment: number, workspace: enrollment.workspace, rules };
   updateRecord(spool.getPath('gate.json'), deployedRules);
   // This setting has its own file, because it matters most when the file of constraints is damaged.
   updateRecord(spool.getPath('deny-on-failure'), denyOnFailure ? {} : undefined);
@@ -67,7 +70,7 @@ export async function readHookReport(
   }
   const failure = tryReadRecord(hookReportSchema.shape.failure, spool.getPath('failure.json'));
   return {
-    rules: tryOrUndefined(() => spool.deployedRules.rules.map(getRuleFingerprint)) ?? [],
+    rules: tryOrUndefined(() => spool.deployedRules.rules.map(getConstraintFingerprint)) ?? [],
     firedAt: tryReadRecord(z.object({ time: z.iso.datetime() }), spool.getPath('fired.json'))?.time,
     failure: failure && now.getTime() - Date.parse(failure.time) < DAY_MS ? failure : undefined,
     stops: await collectStops(spool),

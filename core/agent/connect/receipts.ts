@@ -44,16 +44,16 @@ interface TurnPreview {
 
 /** Previews the workspace as it is on disk, but with the deployment's boot block and the limits from when it was applied. */
 function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTurnInfo): TurnPreview | undefined {
-  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
   const expected = readExpectedPrompt(workspaceState.spool);
   if (!expected) return undefined;
   const profile = getProfile(expected.runtime);
-  const { guardRecord, settings = {} } = profile.detectConfig(getEnrolledHost(context, joined));
+  const { guardRecord, settings = {} } = profile.detectConfig(getEnrolledHost(context, enrollment));
   const root = workspaceState.workspace;
   const { source } = readFolderBootInput(context, root, '', listMarkdownFiles(root), {
     runtime: expected.runtime,
-    config: joined.config,
-  }).subject;
+    config: enrollment.config,
+  }).bootInput;
 
   const { text, block } = withoutBlock(source.files[profile.blockFile] ?? '', expected.block);
   const withDeployedBlock = hasSameLines(block, expected.block)
@@ -61,7 +61,7 @@ function buildTurnPreview(context: Context, workspace: string, turn: OpenClawTur
     : { [profile.blockFile]: withBlock(text, expected.block) ?? '' };
   const copies = readApprovedCopies(workspaceState.spool);
   const guardStates =
-    copies && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, joined.setting?.nodes));
+    copies && readGuardStates(guardRecord, root, profile.guarded, findNodePrograms(context, enrollment.setting?.nodes));
   return {
     workspaceState,
     expected,

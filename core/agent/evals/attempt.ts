@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { collapseSpaces } from '../../../shared/base/text/format.ts';
 import { formatDuration } from '../../../shared/base/text/time.ts';
 import { getEvalTimeoutMs, hasNonce, NONCE, QUESTION, type Eval } from '../../../shared/documents/evals/eval.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { explainError } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
 import { runProgram, type ProgramResult } from '../../platform/disk/program.ts';
@@ -36,7 +36,7 @@ class EvalAttempt {
   readonly #deadline: number;
 
   constructor(
-    private readonly system: Machine,
+    private readonly system: LocalSystem,
     private readonly workspace: string,
     private readonly definition: Eval,
   ) {
@@ -119,7 +119,7 @@ class EvalAttempt {
 }
 
 /** Never throws, so an error fails this eval and the others still run. */
-export const attemptEval = (system: Machine, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
+export const attemptEval = (system: LocalSystem, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
   new EvalAttempt(system, workspace, definition)
     .outcome()
     .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));

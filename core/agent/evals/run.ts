@@ -95,14 +95,14 @@ export async function loadMachineSnapshot(workspaceState: WorkspaceState, agent:
 }
 
 export async function runEvals(context: Context, workspace: string, name: string | undefined): Promise<EvalResult[]> {
-  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
-  const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
+  const snapshot = await loadMachineSnapshot(workspaceState, enrollment.agent);
   const { evals = [] } = snapshot.rules;
   const selection = evals.filter((each) => name === undefined || isSameTitle(each.name, name));
   if (name !== undefined && selection.length === 0)
     throw new StewardError(
       'missing',
-      `${joined.agent} has no eval called "${name}".`,
+      `${enrollment.agent} has no eval called "${name}".`,
       evals.length > 0
         ? `It has ${formatList(evals.map((each) => `"${each.name}"`))}.`
         : 'Add one to the fleet, deploy, and sync.',
@@ -121,11 +121,11 @@ export async function runEvals(context: Context, workspace: string, name: string
  * deployment, the model, the runtime's version or the requested edits have changed since its last run.
  */
 export async function runDueEvals(context: Context, workspace: string): Promise<EvalResult[]> {
-  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
   const lock = workspaceState.file('evals.lock');
   if (!readEvalsReport(workspaceState).allowed || (await isLocked(lock))) return [];
   return withLock(lock, async () => {
-    const snapshot = await loadMachineSnapshot(workspaceState, joined.agent);
+    const snapshot = await loadMachineSnapshot(workspaceState, enrollment.agent);
     const { evals = [], retired } = snapshot.rules;
     const { results } = readEvalsReport(workspaceState);
     const { deployment, model, runtime } = getRunConditions(workspaceState, snapshot);

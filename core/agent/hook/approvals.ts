@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { asRecord } from '../../../shared/base/unknown-values.ts';
-import { EMPTY_CONSTRAINT, type Rule } from '../../../shared/documents/constraints/constraint.ts';
+import { EMPTY_CONSTRAINT, type BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import type { HookSpool } from './spool.ts';
 
 /** A refusal tells the model which command a person uses to approve, so the model is likely to try that command itself. */
-export const SELF_APPROVAL_RULE: Rule = {
+export const SELF_APPROVAL_RULE: BaseConstraint = {
   ...EMPTY_CONSTRAINT,
   title: 'Only a person approves an action, allows evals or disconnects Steward',
   severity: 'block',

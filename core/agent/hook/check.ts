@@ -5,7 +5,7 @@ import vm from 'node:vm';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
 import { asRecord } from '../../../shared/base/unknown-values.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import type { ActionLocation, PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import type { HookStop } from '../../../shared/documents/preflight/hook-report.ts';
 import { decideVerdict, findCandidateMatches, type Verdict } from '../../../shared/documents/preflight/verdict.ts';
@@ -37,7 +37,7 @@ function resolveLinks(file: string): string {
 }
 
 export async function checkAction(
-  rules: readonly Rule[],
+  rules: readonly BaseConstraint[],
   action: PlannedAction,
   location: ActionLocation,
 ): Promise<Verdict> {
@@ -60,7 +60,7 @@ export function recordVerdict(
   outcome: HookStop['outcome'] | 'allow',
   time: Date,
 ): void {
-  const stop = { outcome, action: describeAction(action), rules: matches.map(({ rule }) => rule.title) };
+  const stop = { outcome, action: describeAction(action), rules: matches.map(({ constraint }) => constraint.title) };
   const words = new Set(matches.flatMap(({ values: parts }) => parts.flatMap((part) => part.words)));
   const matched = [...words].filter(({ length }) => length < 200);
   if (outcome !== 'allow') tryOrUndefined(() => spool.enqueue('stops', time, { ...stop, matched }));

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import {
   explainVerdict,
@@ -29,7 +29,7 @@ export interface HookContext {
   /** Undefined outside a joined workspace. */
   readonly spool: HookSpool | undefined;
   /** Constraints to use instead of the deployed ones. */
-  readonly rules?: readonly Rule[] | undefined;
+  readonly rules?: readonly BaseConstraint[] | undefined;
   readonly workspace: string;
   readonly home: string;
   readonly now: Date;
@@ -103,7 +103,7 @@ export async function handleToolEvent(
   if (verdict === 'warn') return warn(explainVerdict(result));
   if (verdict === 'block') return protocol.deny(explainVerdict(result));
 
-  const rules = matches.map(({ rule }) => rule.title);
+  const rules = matches.map(({ constraint }) => constraint.title);
   tryOrUndefined(() => spool?.write(getApprovalRequestFile(id), { id, time: now, action: text, cwd, rules }));
   const approvalSteps = spool
     ? formatApprovalSteps(`steward agent approve ${id} --workspace ${quoteShellWord(workspace)}`)

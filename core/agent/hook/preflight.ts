@@ -1,7 +1,7 @@
 // Checks an action on request, for `steward preflight` and the MCP tool. The hook itself never loads this file.
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { getSeverity, type Rule, type Severity } from '../../../shared/documents/constraints/constraint.ts';
+import { getSeverity, type BaseConstraint, type Severity } from '../../../shared/documents/constraints/constraint.ts';
 import type { PlannedAction } from '../../../shared/documents/preflight/action.ts';
 import { parseToolAction } from '../../../shared/documents/preflight/examples.ts';
 import { formatCheckFailure } from '../../../shared/documents/preflight/messages.ts';
@@ -44,9 +44,9 @@ function buildAction(input: z.infer<typeof preflightInput>): PlannedAction {
 const toPreflightResult = ({ verdict, matches }: Verdict): PreflightResult => ({
   verdict,
   constraints: matches.map((match) => ({
-    title: match.rule.title,
-    reason: match.rule.reason,
-    severity: getSeverity(match.rule),
+    title: match.constraint.title,
+    reason: match.constraint.reason,
+    severity: getSeverity(match.constraint),
     matched: getMatchedWords(match),
   })),
 });
@@ -55,7 +55,7 @@ const toPreflightResult = ({ verdict, matches }: Verdict): PreflightResult => ({
 export async function runPreflight(
   context: Context,
   input: z.infer<typeof preflightInput>,
-  readRules?: (folder: string) => readonly Rule[] | undefined,
+  readRules?: (folder: string) => readonly BaseConstraint[] | undefined,
 ): Promise<PreflightResult> {
   const [action, folder] = [buildAction(input), requireFolder(input.workspace)];
   const location = { cwd: input.cwd ?? folder, workspace: folder, home: context.userHome };

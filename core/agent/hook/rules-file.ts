@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import { formatMistake } from '../../../shared/documents/outline.ts';
-import { getEnforcedRules, validateConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
+import {
+  getEnforcedConstraints,
+  validateConstraints,
+} from '../../../shared/documents/preflight/validate-constraints.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 
 /** Reads a constraints.md that the user names. Without an agent, returns the constraints of all agents. */
-export function readRulesFile(file: string, agent: string | undefined): Rule[] {
+export function readRulesFile(file: string, agent: string | undefined): BaseConstraint[] {
   const stats = fs.statSync(file);
   if (!stats.isFile() || stats.size > LIMITS.fileBytes)
     throw new StewardError(
@@ -22,5 +25,5 @@ export function readRulesFile(file: string, agent: string | undefined): Rule[] {
       mistakes.map((mistake) => formatMistake(file, mistake)).join('\n'),
       'Fix the file. The action was not checked.',
     );
-  return getEnforcedRules(constraints, agent);
+  return getEnforcedConstraints(constraints, agent);
 }

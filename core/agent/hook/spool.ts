@@ -6,7 +6,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { HOUR_MS } from '../../../shared/base/text/time.ts';
 import { asRecord, type UnknownRecord } from '../../../shared/base/unknown-values.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { FORMAT } from '../../platform/disk/format.ts';
@@ -22,7 +22,7 @@ export const getWorkspaceStateFolder = (stateFolder: string, workspace: string):
 export interface DeployedRules {
   readonly deployment: number;
   readonly workspace: string;
-  readonly rules: readonly Rule[];
+  readonly rules: readonly BaseConstraint[];
 }
 
 /** `gate.json` has the constraints, `fired.json` the time of the hook's last run, and `due.json` the tasks to wake the agent for. */

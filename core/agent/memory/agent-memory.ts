@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { listAllPaths, pickFiles, type Files } from '../../../shared/base/paths/files.ts';
+import { listAllPaths, pickByKey, type Files } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatLocalDay } from '../../../shared/base/text/time.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import { filterEventsByKind, type CitedEntry, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
 import { concatChains } from '../../../shared/documents/ledger/order.ts';
-import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getPromptConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import type { RejectedFact } from '../../../shared/review/inbox/past-rejections.ts';
 import {
   buildWorkLog,
@@ -49,7 +49,7 @@ interface SyncedState {
   readonly shared: readonly string[];
   readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
-  readonly constraints: readonly Rule[];
+  readonly constraints: readonly BaseConstraint[];
   /** For each file, a hash of what its search entries depend on, apart from its text on disk. */
   readonly versions: Readonly<Record<string, string>>;
 }
@@ -63,27 +63,27 @@ export class AgentMemory {
 
   constructor(
     readonly workspaceState: WorkspaceState,
-    readonly joined: Enrollment,
+    readonly enrollment: Enrollment,
   ) {
     this.#readNewEvents = workspaceState.ledger.follow();
   }
 
   static open(context: Context, workspace: string): AgentMemory {
-    const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
-    return new AgentMemory(workspaceState, joined);
+    const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
+    return new AgentMemory(workspaceState, enrollment);
   }
 
   async loadSyncedState(): Promise<SyncedState> {
-    const { workspaceState, joined } = this;
+    const { workspaceState, enrollment } = this;
     const { store } = workspaceState;
-    const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
+    const tip = await store.readRef(getBranchRef(getAgentBranch(enrollment.agent)));
     if (this.#synced && this.#synced.tip === tip) return this.#synced;
 
-    const state = await MachineState.load(workspaceState, joined.agent);
-    const snapshot = state.snapshot ?? createFirstSnapshot({}, joined.runtime);
-    const deployTip = await store.readRef(getBranchRef(getDeployBranch(joined.agent)));
-    const signer = { key: joined.stewardKey };
-    const { deployments } = await readDeployments(store, deployTip, joined.agent, signer, snapshot.applied - 1);
+    const state = await MachineState.load(workspaceState, enrollment.agent);
+    const snapshot = state.snapshot ?? createFirstSnapshot({}, enrollment.runtime);
+    const deployTip = await store.readRef(getBranchRef(getDeployBranch(enrollment.agent)));
+    const signer = { key: enrollment.stewardKey };
+    const { deployments } = await readDeployments(store, deployTip, enrollment.agent, signer, snapshot.applied - 1);
     const current = deployments.find(({ number }) => number === snapshot.applied);
     const { approved = {}, shared = [], rejected = [], peerKeys = {} } = current ?? {};
     const profile = getProfile(getSnapshotRuntime(snapshot));
@@ -96,12 +96,12 @@ export class AgentMemory {
       tip,
       snapshot,
       profile,
-      syncedFolders: listSyncedFolders(profile, workspaceState.workspace, joined.setting?.roots),
+      syncedFolders: listSyncedFolders(profile, workspaceState.workspace, enrollment.setting?.roots),
       approved,
       shared,
       peerKeys,
       rejected: new Map(rejected.map((each) => [each.fact, each])),
-      constraints: getPromptRules(getConstraintsText(approved), joined.agent),
+      constraints: getPromptConstraints(getConstraintsText(approved), enrollment.agent),
       versions: Object.fromEntries(listAllPaths(approved, snapshot.files).map((name) => [name, getFileVersion(name)])),
     });
   }
@@ -132,7 +132,7 @@ export class AgentMemory {
   #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
     const { snapshot, syncedFolders, approved, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
-      pickFiles(files, (each) => each === name);
+      pickByKey(files, (each) => each === name);
     const diskText = tryOrUndefined(() => readText(...locateSyncedFile(syncedFolders, name)));
     const disk = {
       files: diskText === undefined ? {} : { [name]: withoutBlock(diskText, snapshot.foundBlock).text },
@@ -140,7 +140,7 @@ export class AgentMemory {
     };
     const last = { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) };
     const text = importAgentEdits(last, disk, '').files[name];
-    const { agent } = this.joined;
+    const { agent } = this.enrollment;
     return getSearchEntries({ path: name, text, approved: approved[name], changedOn, agent, rejected });
   }
 

@@ -25,16 +25,16 @@ import { locateSyncedFile } from '../workspace/synced-folders.ts';
 import type { AgentMemory } from './agent-memory.ts';
 
 export async function readLocalQueue(context: Context, memory: AgentMemory): Promise<TaskQueue> {
-  const { workspaceState, joined } = memory;
+  const { workspaceState, enrollment } = memory;
   const { snapshot, profile, syncedFolders, approved } = await memory.loadSyncedState();
   requireFolder(workspaceState.workspace);
   const name = getTaskFilePath(profile);
   const diskText = readText(...locateSyncedFile(syncedFolders, name));
-  const owner = { workspaceState, joined, profile, syncedFolders };
+  const owner = { workspaceState, enrollment, profile, syncedFolders };
   const taskFile = new WorkspaceTaskFile(owner, diskText, getDiskState(snapshot).files);
   const text = taskFile.text ?? approved[name] ?? '';
   const { progress } = await taskFile.report(text, snapshot.rules, snapshot.progress, context.now());
-  return buildTaskQueue(joined.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
+  return buildTaskQueue(enrollment.agent, approved[name] ?? '', text, progress, snapshot.rules.peers);
 }
 
 export interface AgentTaskUpdate {
@@ -52,7 +52,7 @@ export function updateTask(
   update: AgentTaskUpdate,
   mayOnlyAdd: boolean,
 ): Promise<QueuedTask> {
-  const { agent } = memory.joined;
+  const { agent } = memory.enrollment;
   return memory.workspaceState.ledger.locked(async () => {
     const { task: title, question, note } = await maskSecrets(update);
     const { profile, syncedFolders } = await memory.loadSyncedState();

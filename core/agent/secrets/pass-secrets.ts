@@ -1,6 +1,6 @@
 // The stages of a sync pass that mask secrets and restore them.
 import { memoize } from '../../../shared/base/memoize.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
@@ -47,7 +47,7 @@ export class PassSecrets {
     const newNames = reading.names.filter((name) => !(name in last.files));
     const secretsByName = await this.#filter.scanFiles(Object.fromEntries(newNames.map((name) => [name, ''])));
     this.#secretsInNames = [...secretsByName.values()].flat();
-    const files = pickFiles(reading.files, (name) => !secretsByName.has(name));
+    const files = pickByKey(reading.files, (name) => !secretsByName.has(name));
     const earlierFiles = { ...this.pass.predecessor?.snapshot.files, ...reading.before.files, ...last.files };
     return { ...reading, files: await this.#vault.mask(files, this.#filter, isSynced, earlierFiles) };
   }

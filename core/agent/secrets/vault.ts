@@ -2,7 +2,7 @@
 // writes, so the merge, the snapshots and the steward only ever see masks.
 import { z } from 'zod';
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, type Files } from '../../../shared/base/paths/files.ts';
 import { getLineNumber, mergeRanges } from '../../../shared/base/text/lines.ts';
 import {
   findOccurrences,
@@ -94,7 +94,7 @@ export class SecretVault {
 
     const formerMasks = mapToFormerMasks(
       earlierFiles,
-      pickFiles(masked, (name) => findings.has(name)),
+      pickByKey(masked, (name) => findings.has(name)),
       (mask) => !this.has(mask),
       (mask) => this.has(mask) && !oldMasks.has(mask),
     );

@@ -98,21 +98,21 @@ export function installService(
   context: Context,
   input: z.infer<typeof serviceOptionsSchema>,
 ): Omit<ServicePlan, 'stop'> & { needsToken: boolean; remote: string } {
-  const { workspaceState, joined } = openJoinedWorkspace(context, input.workspace);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, input.workspace);
   const { environment = {}, stateFolder } = context;
   const options = ['--watch', '--interval', String(input.seconds), '--workspace', workspaceState.workspace];
   const inherited = INHERITED_VARIABLES.flatMap((name) =>
     environment[name] ? [[name, environment[name]] as const] : [],
   );
   const service: ServiceDefinition = {
-    name: `steward-${joined.agent}-${path.basename(workspaceState.folder)}`,
+    name: `steward-${enrollment.agent}-${path.basename(workspaceState.folder)}`,
     command: [...input.program, 'agent', 'sync', ...options],
     variables: { ...Object.fromEntries(inherited), STEWARD_HOME: stateFolder },
     log: path.join(workspaceState.folder, 'sync.log'),
   };
   const { file, text, start, stop } = planService(context, service, input.manager, input.system ?? false);
-  const needsToken = context.remoteToken !== undefined && joined.remote.startsWith('http');
-  const result = { file, text, start, needsToken, remote: joined.remote };
+  const needsToken = context.remoteToken !== undefined && enrollment.remote.startsWith('http');
+  const result = { file, text, start, needsToken, remote: enrollment.remote };
   if (input.dryRun) return result;
 
   uninstallService(context, workspaceState);

@@ -34,7 +34,7 @@ async function readPeerStatus(
 
 /** Pushes the status only if it has changed and the agent has peers. */
 export async function publishPeerStatus(
-  { context, workspaceState, joined: { agent } }: RoundSetup,
+  { context, workspaceState, enrollment: { agent } }: RoundSetup,
   remote: Remote,
   snapshot: Snapshot,
   tip: Oid | undefined,
@@ -57,21 +57,24 @@ export async function publishPeerStatus(
 export async function fetchPeerStatuses(
   context: Context,
   workspaceState: WorkspaceState,
-  joined: Enrollment,
+  enrollment: Enrollment,
   peers: readonly string[],
   keys: Readonly<Record<string, PublicKey>>,
-): Promise<{ cards: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
+): Promise<{ statuses: [agent: string, card: PeerStatus | undefined][]; isOffline: boolean }> {
   const { store } = workspaceState;
   const getCachedRef = (agent: string): string => `refs/steward/peers/${agent}`;
   const fetchProblem = await catchProblem(async () => {
-    const tips = await openRemote(context, joined.remote).fetch(store, peers.map(getStatusBranch));
+    const tips = await openRemote(context, enrollment.remote).fetch(store, peers.map(getStatusBranch));
     for (const peer of peers) {
       const tip = tips.get(getStatusBranch(peer));
       if (tip) await store.moveRef(getCachedRef(peer), await store.readRef(getCachedRef(peer)), tip);
     }
   });
-  const cards: [string, PeerStatus | undefined][] = [];
+  const statuses: [string, PeerStatus | undefined][] = [];
   for (const peer of peers)
-    cards.push([peer, await readPeerStatus(workspaceState, await store.readRef(getCachedRef(peer)), peer, keys[peer])]);
-  return { cards, isOffline: fetchProblem !== undefined };
+    statuses.push([
+      peer,
+      await readPeerStatus(workspaceState, await store.readRef(getCachedRef(peer)), peer, keys[peer]),
+    ]);
+  return { statuses, isOffline: fetchProblem !== undefined };
 }

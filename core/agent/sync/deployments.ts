@@ -25,18 +25,18 @@ const createRefusal = ({ fault, isNewer }: VerificationFailure): Problem => ({
 
 interface DueDeployments extends Pick<SyncRound, 'due' | 'currentDeployment'> {
   /** Why a deployment on the branch cannot be applied. */
-  readonly refused?: Problem | undefined;
+  readonly refusal?: Problem | undefined;
 }
 
 export async function findDueDeployments(
   workspaceState: WorkspaceState,
-  joined: Enrollment,
+  enrollment: Enrollment,
   tip: Oid | undefined,
   snapshot: Snapshot | undefined,
 ): Promise<DueDeployments> {
   try {
-    const [signer, after] = [{ key: joined.stewardKey }, snapshot?.applied ?? Infinity];
-    const { deployments, failure } = await readDeployments(workspaceState.store, tip, joined.agent, signer, after);
+    const [signer, after] = [{ key: enrollment.stewardKey }, snapshot?.applied ?? Infinity];
+    const { deployments, failure } = await readDeployments(workspaceState.store, tip, enrollment.agent, signer, after);
     const due = snapshot
       ? deployments.filter(({ number }) => number > snapshot.applied)
       : deployments.map(toJoinDeployment);
@@ -48,30 +48,30 @@ export async function findDueDeployments(
     return {
       due: consecutive,
       currentDeployment: consecutive.at(-1) ?? deployments.find(({ number }) => number === snapshot?.applied),
-      refused: cause && createRefusal(cause),
+      refusal: cause && createRefusal(cause),
     };
   } catch (error) {
-    return { due: [], refused: createRefusal({ fault: explainError(error).message.replace(/\.$/, '') }) };
+    return { due: [], refusal: createRefusal({ fault: explainError(error).message.replace(/\.$/, '') }) };
   }
 }
 
 /** Loads the machine's state, catches up with the remote's `tips`, and finds the deployments to apply. */
 export async function receiveDeployments(setup: RoundSetup, tips?: ReadonlyMap<string, Oid>): Promise<SyncRound> {
-  const { workspaceState, joined, isJoining } = setup;
-  const deployRef = getBranchRef(getDeployBranch(joined.agent));
+  const { workspaceState, enrollment, isJoining } = setup;
+  const deployRef = getBranchRef(getDeployBranch(enrollment.agent));
   const localTip = await workspaceState.store.readRef(deployRef);
-  const deployTip = tips?.get(getDeployBranch(joined.agent)) ?? localTip;
+  const deployTip = tips?.get(getDeployBranch(enrollment.agent)) ?? localTip;
   if (deployTip) await workspaceState.store.moveRef(deployRef, localTip, deployTip);
   const findDue = (snapshot?: Snapshot): Promise<DueDeployments> =>
-    findDueDeployments(workspaceState, joined, deployTip, snapshot);
+    findDueDeployments(workspaceState, enrollment, deployTip, snapshot);
 
-  const state = await MachineState.load(workspaceState, joined.agent);
+  const state = await MachineState.load(workspaceState, enrollment.agent);
   const [newest] = isJoining ? (await findDue()).due : [];
-  await state.catchUp(tips?.get(getAgentBranch(joined.agent)), isJoining, newest?.machine);
+  await state.catchUp(tips?.get(getAgentBranch(enrollment.agent)), isJoining, newest?.machine);
   const predecessor = state.predecessor && {
     snapshot: applyDeployments(state.predecessor, (await findDue(state.predecessor)).due),
     approved: newest?.approved ?? {},
   };
-  const { due, currentDeployment, refused } = await findDue(state.snapshot);
-  return { ...setup, state, due, currentDeployment, predecessor, faults: refused ? [refused] : [] };
+  const { due, currentDeployment, refusal } = await findDue(state.snapshot);
+  return { ...setup, state, due, currentDeployment, predecessor, faults: refusal ? [refusal] : [] };
 }

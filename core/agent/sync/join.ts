@@ -17,11 +17,11 @@ export function checkCanJoin(context: Context, folder: string, invitation: Omit<
       'Give the folder that the agent boots from.',
     );
   }
-  const { joined } = workspaceState;
-  if (!joined) checkWorkspaceLocation(context, workspaceState.workspace);
-  const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(joined?.stewardKey ?? '');
-  if (joined && (joined.agent !== invitation.agent || !isSameFleet)) {
-    const identity = isSameFleet ? `as "${joined.agent}"` : `another fleet, as "${joined.agent}"`;
+  const { enrollment } = workspaceState;
+  if (!enrollment) checkWorkspaceLocation(context, workspaceState.workspace);
+  const isSameFleet = [invitation.stewardKey, ...(invitation.formerKeys ?? [])].includes(enrollment?.stewardKey ?? '');
+  if (enrollment && (enrollment.agent !== invitation.agent || !isSameFleet)) {
+    const identity = isSameFleet ? `as "${enrollment.agent}"` : `another fleet, as "${enrollment.agent}"`;
     throw new StewardError(
       'refused',
       `${folder} has already joined ${identity}.`,
@@ -38,7 +38,9 @@ export function joinFleet(
   options: Pick<Enrollment, 'config' | 'install' | 'home'> = {},
 ): Promise<RoundResult> {
   const workspaceState = checkCanJoin(context, folder, invitation);
-  const { workspace, joined } = workspaceState;
-  const [config, install, home] = (['config', 'install', 'home'] as const).map((key) => options[key] ?? joined?.[key]);
+  const { workspace, enrollment } = workspaceState;
+  const [config, install, home] = (['config', 'install', 'home'] as const).map(
+    (key) => options[key] ?? enrollment?.[key],
+  );
   return runSyncRound(context, workspaceState, { ...invitation, workspace, config, install, home }, 'join');
 }

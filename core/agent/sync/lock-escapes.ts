@@ -1,6 +1,6 @@
 // Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape the `locked` policy.
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { pickFiles, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, type Files } from '../../../shared/base/paths/files.ts';
 import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -37,7 +37,7 @@ export function detectLockEscapes({ syncedFolders, isJoining }: SyncPass, readin
   return {
     ...reading,
     escapes,
-    skipped: pickFiles(reading.skipped, (name) => !(name in escapes) && !isBehindLink(name)),
+    skipped: pickByKey(reading.skipped, (name) => !(name in escapes) && !isBehindLink(name)),
     before: { ...before, found: { ...before.found, ...Object.fromEntries(missing.map((name) => [name, null])) } },
   };
 }
@@ -47,7 +47,7 @@ export const findHardLinkedLockedFiles = (
   { files, hardLinked }: WorkspaceReading,
   { applied, found, rules }: Snapshot,
 ): Files =>
-  pickFiles(
+  pickByKey(
     Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, assertDefined(files[name])]] : []))),
     (name) => applied > 0 && !(name in found) && getPolicy(name, rules.policies) === 'locked',
   );

@@ -3,7 +3,7 @@ import { uniqueBy } from '../../../shared/base/collections.ts';
 import {
   diffFiles,
   listAllPaths,
-  pickFiles,
+  pickByKey,
   withEdits,
   type Edits,
   type Files,
@@ -42,8 +42,8 @@ export function readSyncedFiles(
   if (!isJoining) checkWorkspaceNotEmpty(syncedFolders, first, last);
   const { hasChanged, problems } = openFiles.collect();
   const reading = hasChanged ? readWorkspace(syncedFolders, scope) : first;
-  const strays = reading.strays.filter((file) => !openFiles.uses(file));
-  return { ...reading, strays, names: Object.keys(reading.files), before: last, escapes: {}, problems };
+  const temporaryFiles = reading.temporaryFiles.filter((file) => !openFiles.uses(file));
+  return { ...reading, temporaryFiles, names: Object.keys(reading.files), before: last, escapes: {}, problems };
 }
 
 /** Adds the agent's changes to the last snapshot, and then applies the due deployments. */
@@ -62,7 +62,7 @@ export const planFiles = ({ profile }: SyncPass, snapshot: Snapshot): Files =>
   withBootBlock(planDisk(snapshot), profile.blockFile);
 
 export const planEdits = (reading: PassReading, snapshot: Snapshot, wantedFiles: Files): Edits =>
-  pickFiles(
+  pickByKey(
     { ...findHardLinkedLockedFiles(reading, snapshot), ...diffFiles(reading.files, wantedFiles) },
     (file) => !(file in reading.skipped),
   );
@@ -77,7 +77,7 @@ export async function describeResult(
   edits: Edits,
   { writtenFiles, problems, setAside: newSetAside }: WriteResult,
 ): Promise<{ snapshot: Snapshot; files: Files }> {
-  const { context, joined, profile, detected } = pass;
+  const { context, enrollment, profile, detected } = pass;
   const oldSetAside = dropResolvedSetAside(reading.before.setAside ?? [], {
     held: [listHeldFiles(reading.before), listHeldFiles(planned)],
     isDeployment: pass.due.length > 0,
@@ -90,7 +90,7 @@ export async function describeResult(
   // A write can change what the boot reads, for example by adding an import or moving one of the runtime's folders.
   let { machine } = planned;
   if (writtenFiles.length > 0) {
-    const current = { ...pass, detected: profile.detectConfig(getEnrolledHost(context, joined)) };
+    const current = { ...pass, detected: profile.detectConfig(getEnrolledHost(context, enrollment)) };
     machine = await buildMachineReport(current, [...reading.names, ...Object.keys(edits)]);
   }
   return {

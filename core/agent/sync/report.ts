@@ -22,11 +22,11 @@ import { collectStatus } from '../status/record.ts';
 import type { SyncPass } from '../workspace/round.ts';
 import { getEnrolledHost } from '../workspace/runtime-setup.ts';
 
-function findRuntimeVersion({ context, joined, profile, detected }: SyncPass): MachineReport['version'] {
+function findRuntimeVersion({ context, enrollment, profile, detected }: SyncPass): MachineReport['version'] {
   const runtime = findRuntime(profile);
   // If the agent has its own home folder, this user's PATH does not show which program it runs.
-  const onPath = runtime && !joined.home ? [joined.setting?.program, findRuntimeProgram(context, runtime)] : [];
-  const installs = [joined.install, ...onPath];
+  const onPath = runtime && !enrollment.home ? [enrollment.setting?.program, findRuntimeProgram(context, runtime)] : [];
+  const installs = [enrollment.install, ...onPath];
   const installed = installs.map((each) => (runtime && each ? readInstalledVersion(each, runtime) : undefined));
   return [...installed, detected.version].find((version) => runtimeVersionSchema.safeParse(version).success);
 }
@@ -67,25 +67,25 @@ async function collectReadOnlyFiles(
 
 /** `syncedNames` lists the files that the snapshot already contains. */
 export async function buildMachineReport(pass: SyncPass, syncedNames: readonly string[]): Promise<MachineReport> {
-  const { context, workspaceState, joined, profile, detected, syncedFolders } = pass;
-  const host = getEnrolledHost(context, joined);
+  const { context, workspaceState, enrollment, profile, detected, syncedFolders } = pass;
+  const host = getEnrolledHost(context, enrollment);
   const observation = observeBoot(profile, host, detected);
   const version = findRuntimeVersion(pass);
   const runningProfile =
     version && findRuntime(profile)
       ? getProfile(withRuntimeVersion(formatRuntimeSpec(profile), version.value))
       : profile;
-  const nodes = findNodePrograms(context, joined.setting?.nodes);
+  const nodes = findNodePrograms(context, enrollment.setting?.nodes);
   return {
-    at: joined.workspace,
+    at: enrollment.workspace,
     version,
-    guard: readGuardStates(detected.guardRecord, joined.workspace, runningProfile.guarded, nodes),
+    guard: readGuardStates(detected.guardRecord, enrollment.workspace, runningProfile.guarded, nodes),
     settings: detected.settings,
     assumptions: [...detected.assumptions],
     problem: detected.problem?.message,
     requests: workspaceState.requestsFolder,
-    joinedWith: hashJoinSettings(joined.stewardKey, joined.remote),
-    hook: await buildHookReport(context, workspaceState, joined, runningProfile),
+    joinedWith: hashJoinSettings(enrollment.stewardKey, enrollment.remote),
+    hook: await buildHookReport(context, workspaceState, enrollment, runningProfile),
     status: await collectStatus(context, workspaceState, syncedFolders),
     evals: readEvalsReport(workspaceState),
     layout: observation?.layout,

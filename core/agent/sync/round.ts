@@ -73,14 +73,14 @@ async function repeatWhileWaiting<T>(slowTask: Promise<T>, work: () => Promise<u
 export async function runSyncRound(
   context: Context,
   workspaceState: WorkspaceState,
-  joined: Enrollment,
+  enrollment: Enrollment,
   mode: 'join' | 'sync' | 'local',
-  address = joined.remote,
+  address = enrollment.remote,
 ): Promise<RoundResult> {
-  const { agent } = joined;
+  const { agent } = enrollment;
   const { store } = workspaceState;
   const isJoining = mode === 'join';
-  const setup = { context, workspaceState, joined, isJoining };
+  const setup = { context, workspaceState, enrollment, isJoining };
   if (!store.exists) await workspaceState.locked(() => store.init(true));
 
   const results: LocalWork[] = [];

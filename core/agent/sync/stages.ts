@@ -50,7 +50,7 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
   secrets.save(unmasked, reading, disk, next);
   const ledger = await updateLedger(pass.workspaceState, pass.context.now(), pass.due, events);
   const commit = await pass.state.commit(await secrets.maskSnapshot(next, reading.files), pass.context.now(), ledger);
-  pass.workspaceState.clearJournal(reading.strays);
+  pass.workspaceState.clearJournal(reading.temporaryFiles);
 
   // Write the files.
   writeRequestedEdits(pass.workspaceState, next, secrets.restore);

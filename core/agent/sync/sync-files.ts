@@ -36,7 +36,7 @@ async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcom
       ...runtime,
       isJoining: count === 1 && (round.isJoining || !state.snapshot),
       ...(count > 1 && { due: [], predecessor: undefined }),
-      last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.joined.runtime),
+      last: state.snapshot ?? createFirstSnapshot({}, due[0]?.runtime ?? round.enrollment.runtime),
       origin: `after ${state.tip}`,
       isLastTry: count === MAX_PASSES,
     });

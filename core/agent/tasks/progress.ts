@@ -32,8 +32,8 @@ import { locateSyncedFile } from '../workspace/synced-folders.ts';
 const maskFields = (fields: TaskUpdate['fields']): Promise<TaskUpdate['fields']> =>
   maskSecrets(mapStrings(fields, (text) => text.replace(MASK_PATTERN, MASK)));
 
-const indexById = <Each extends TaskUpdate>(steps: readonly Each[]): Map<string, Each> =>
-  new Map(steps.map((step) => [step.id, step]));
+const indexById = <Each extends TaskUpdate>(updates: readonly Each[]): Map<string, Each> =>
+  new Map(updates.map((step) => [step.id, step]));
 
 /** A workspace's task file, split into its text and the agent's progress. */
 export class WorkspaceTaskFile {
@@ -44,18 +44,18 @@ export class WorkspaceTaskFile {
 
   /** `lastFiles` contains the task file as the last pass left it, without progress. */
   constructor(
-    private readonly workspace: Pick<SyncPass, 'workspaceState' | 'joined' | 'profile' | 'syncedFolders'>,
+    private readonly workspace: Pick<SyncPass, 'workspaceState' | 'enrollment' | 'profile' | 'syncedFolders'>,
     private readonly diskText: string | undefined,
     lastFiles: Files,
   ) {
     this.name = getTaskFilePath(workspace.profile);
     if (diskText === undefined) return;
     const lastText = lastFiles[this.name] ?? diskText;
-    ({ text: this.text, steps: this.#steps } = withoutProgress(diskText, lastText, workspace.joined.agent));
+    ({ text: this.text, updates: this.#steps } = withoutProgress(diskText, lastText, workspace.enrollment.agent));
   }
 
-  #carryOver<Each extends TaskUpdate>(text: string, steps: readonly Each[]): readonly Each[] {
-    return carryOverProgress(steps, this.text ?? '', text);
+  #carryOver<Each extends TaskUpdate>(text: string, updates: readonly Each[]): readonly Each[] {
+    return carryOverProgress(updates, this.text ?? '', text);
   }
 
   removeProgress(reading: PassReading): PassReading {
@@ -88,7 +88,7 @@ export class WorkspaceTaskFile {
     now: Date,
     writes: Edits = {},
   ): Promise<{ progress: TaskProgress[]; events: LedgerEvent[] }> {
-    const { workspaceState, joined, syncedFolders } = this.workspace;
+    const { workspaceState, enrollment, syncedFolders } = this.workspace;
     const deliverableContext: DeliverableContext = {
       folders: [workspaceState.workspace, ...syncedFolders.map(({ folder }) => folder)],
       writes: new Map(
@@ -100,11 +100,11 @@ export class WorkspaceTaskFile {
       results: readEvalsReport(workspaceState).results,
     };
     const [progress, events]: [TaskProgress[], LedgerEvent[]] = [[], []];
-    const [steps, reported] = [this.#carryOver(text, this.#steps), this.#carryOver(text, earlier)];
-    const [findStep, findReported] = [createUpdateFinder(steps), createUpdateFinder(reported)];
-    const [stepsById, reportedById] = [indexById(steps), indexById(reported)];
+    const [updates, reported] = [this.#carryOver(text, this.#steps), this.#carryOver(text, earlier)];
+    const [findStep, findReported] = [createUpdateFinder(updates), createUpdateFinder(reported)];
+    const [stepsById, reportedById] = [indexById(updates), indexById(reported)];
     for (const task of parseTaskList(text)) {
-      if (!isTaskForAgent(task, joined.agent) || task.state === 'done') continue;
+      if (!isTaskForAgent(task, enrollment.agent) || task.state === 'done') continue;
       const fields = await maskFields(findStep(task)?.fields ?? {});
       const last = findReported(task);
       // Progress expires when the steward changes the task's state. This is the progress from before that change.
@@ -118,7 +118,7 @@ export class WorkspaceTaskFile {
         time: unchanged?.time ?? now.toISOString(),
         earlierNote: expiredFields ? getLastAgentNote({ ...expired, fields: expiredFields }) : last?.earlierNote,
       };
-      const { state, question, hasProgress } = toQueuedTask(task, step, joined.agent);
+      const { state, question, hasProgress } = toQueuedTask(task, step, enrollment.agent);
       if (!unchanged && hasProgress)
         events.push({
           kind: 'task',
@@ -170,12 +170,12 @@ export async function reportProgress(
 
 /** Lists the tasks and answers that the agent has not acted on yet. The runtime's plugin wakes the agent once for each. */
 export function writeDueTasks(
-  { workspaceState, joined, currentDeployment }: SyncRound,
+  { workspaceState, enrollment, currentDeployment }: SyncRound,
   { rules, progress = [] }: Snapshot,
 ): void {
   const approved = currentDeployment?.approved[getTaskFilePath(getProfile(rules.runtime))] ?? '';
   const untouched = new Set(
-    buildTaskQueue(joined.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
+    buildTaskQueue(enrollment.agent, approved, '', progress).tasks.flatMap(({ id, needs, hasProgress }) =>
       needs === 'agent' && !hasProgress ? id : [],
     ),
   );

@@ -4,7 +4,7 @@ import path from 'node:path';
 import picomatch from 'picomatch/posix.js';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { DEFAULT_SYNCED_FOLDERS } from '../../../shared/base/paths/file-kinds.ts';
-import { listAllPaths, pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { listAllPaths, pickByKey, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { withSafeCharacters } from '../../../shared/base/paths/path-rules.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { SkipReason } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -29,12 +29,12 @@ export interface WorkspaceReading {
   /** Files that were read and have another hard link. */
   readonly hardLinked: readonly string[];
   /** Steward's temporary files, by their absolute paths. */
-  readonly strays: readonly string[];
+  readonly temporaryFiles: readonly string[];
 }
 
 function listFolder({ prefix, folder: root }: SyncedFolder, scope: SyncScope): FolderScan {
   // A runtime creates its folders only when it first needs them.
-  if (prefix !== '' && !fs.existsSync(root)) return { paths: [], skippedFolders: {}, strays: [] };
+  if (prefix !== '' && !fs.existsSync(root)) return { paths: [], skippedFolders: {}, temporaryFiles: [] };
   const removePrefix = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.startsWith(prefix) ? [name.slice(prefix.length)] : []));
   const [globs, tracked] = [removePrefix(scope.globs), removePrefix(scope.tracked)];
@@ -60,12 +60,12 @@ const belongsToFolder = ({ folder }: SyncedFolder, syncedFolders: readonly Synce
 
 function readSyncedFolder(source: SyncedFolder, scope: SyncScope, all: readonly SyncedFolder[]): WorkspaceReading {
   const { prefix, folder: root } = source;
-  const { paths, skippedFolders, strays } = listFolder(source, scope);
+  const { paths, skippedFolders, temporaryFiles } = listFolder(source, scope);
   const hasUnsafeName = (file: string): boolean => withSafeCharacters(file) !== file;
   const safePaths = paths.filter((file) => !hasUnsafeName(file));
-  const { files, oddities } = readListedFiles(root, safePaths);
+  const { files, skipReasons } = readListedFiles(root, safePaths);
   // Symbolic links are skipped: writing would replace one with a file, and reading one could leak a file from anywhere.
-  const skipped = pickFiles(oddities, (file) => oddities[file] !== 'hard-link');
+  const skipped = pickByKey(skipReasons, (file) => skipReasons[file] !== 'hard-link');
   for (const file of paths.filter(hasUnsafeName)) skipped[withSafeCharacters(file)] = 'odd-name';
   for (const [folder, reason] of Object.entries(skippedFolders))
     for (const name of scope.tracked) if (name.startsWith(prefix + folder)) skipped[name.slice(prefix.length)] = reason;
@@ -76,10 +76,10 @@ function readSyncedFolder(source: SyncedFolder, scope: SyncScope, all: readonly 
     return Object.fromEntries(own.map(([file, value]) => [prefix + file, value]));
   };
   return {
-    files: withPrefix(pickFiles(files, (file) => !(file in skipped))),
+    files: withPrefix(pickByKey(files, (file) => !(file in skipped))),
     skipped: withPrefix(skipped),
-    hardLinked: Object.keys(oddities).flatMap((file) => (oddities[file] === 'hard-link' ? prefix + file : [])),
-    strays: strays.map((stray) => path.join(root, stray)),
+    hardLinked: Object.keys(skipReasons).flatMap((file) => (skipReasons[file] === 'hard-link' ? prefix + file : [])),
+    temporaryFiles: temporaryFiles.map((stray) => path.join(root, stray)),
   };
 }
 
@@ -95,13 +95,13 @@ export function readWorkspace(syncedFolders: readonly SyncedFolder[], scope: Syn
     files: Object.fromEntries(readings.flatMap(({ files }) => Object.entries(files))),
     skipped: Object.fromEntries(readings.flatMap(({ skipped }) => Object.entries(skipped))),
     hardLinked: readings.flatMap(({ hardLinked }) => hardLinked),
-    strays: readings.flatMap(({ strays }) => strays),
+    temporaryFiles: readings.flatMap(({ temporaryFiles }) => temporaryFiles),
   };
 }
 
 /** Separates the boot block from the files. A skipped file keeps its text from `before`, so that it does not look deleted. */
 export function toDiskState({ files, skipped }: WorkspaceReading, before: DiskState, blockFile: string): DiskState {
-  const all = { ...pickFiles(before.files, (file) => file in skipped), ...files };
+  const all = { ...pickByKey(before.files, (file) => file in skipped), ...files };
   const blockFileText = files[blockFile];
   if (blockFileText === undefined) return { files: all, block: blockFile in skipped ? before.block : '' };
   const { text, block } = withoutBlock(blockFileText, before.block);

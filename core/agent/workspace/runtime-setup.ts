@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import {
   RUNTIME_ROOTS,
@@ -48,7 +48,7 @@ export function detectRuntimeSetup(
   return {
     runtime: profile.runtime,
     home: path.resolve(host.userHome),
-    variables: pickFiles(host.env, (name) => runtime?.variables.includes(name) ?? false),
+    variables: pickByKey(host.env, (name) => runtime?.variables.includes(name) ?? false),
     program: runtime && findRuntimeProgram(context, runtime),
     nodes: context.programFolders?.flatMap((folder) => findExecutable('node', [folder]) ?? []),
     roots,
@@ -56,12 +56,12 @@ export function detectRuntimeSetup(
 }
 
 /** Throws if the runtime no longer reads the folders that sync. */
-function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, joined: Enrollment): void {
-  const movedRoot = RUNTIME_ROOTS.find((root) => roots[root] !== joined.setting?.roots[root]);
+function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, enrollment: Enrollment): void {
+  const movedRoot = RUNTIME_ROOTS.find((root) => roots[root] !== enrollment.setting?.roots[root]);
   if (!movedRoot) return;
   throw new StewardError(
     'refused',
-    `${profile.title} now keeps its ${movedRoot} files in ${roots[movedRoot]}, but sync still uses ${joined.setting?.roots[movedRoot]}.`,
+    `${profile.title} now keeps its ${movedRoot} files in ${roots[movedRoot]}, but sync still uses ${enrollment.setting?.roots[movedRoot]}.`,
     'If that is intended, move the files there and run the `steward agent join` command again.',
   );
 }
@@ -76,19 +76,19 @@ export function getEnrolledHost(context: Context, { workspace, config, setting: 
 /** Finds the runtime's files for this round. It records where they are when the machine joins, or the runtime changes. */
 export async function locateRuntime(
   round: SyncRound,
-): Promise<Pick<SyncPass, 'joined' | 'profile' | 'detected' | 'syncedFolders' | 'faults'>> {
+): Promise<Pick<SyncPass, 'enrollment' | 'profile' | 'detected' | 'syncedFolders' | 'faults'>> {
   const { context, workspaceState, state, due } = round;
-  let { joined } = round;
+  let { enrollment } = round;
   requireFolder(workspaceState.workspace);
-  const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? joined).runtime ?? DEFAULT_RUNTIME);
-  if (round.isJoining || joined.setting?.runtime !== profile.runtime) {
-    joined = { ...joined, setting: detectRuntimeSetup(context, profile, joined) };
-    workspaceState.saveEnrollment(joined);
+  const profile = getProfile((due.at(-1) ?? state.snapshot?.rules ?? enrollment).runtime ?? DEFAULT_RUNTIME);
+  if (round.isJoining || enrollment.setting?.runtime !== profile.runtime) {
+    enrollment = { ...enrollment, setting: detectRuntimeSetup(context, profile, enrollment) };
+    workspaceState.saveEnrollment(enrollment);
   }
-  const host = getEnrolledHost(context, joined);
+  const host = getEnrolledHost(context, enrollment);
   const detected = profile.detectConfig(host);
-  checkRootsOutsideProject(host, joined.setting?.roots ?? {});
-  const problem = await catchProblem(async () => checkRootsNotMoved(profile, detected, joined));
-  const syncedFolders = listSyncedFolders(profile, workspaceState.workspace, joined.setting?.roots);
-  return { joined, profile, detected, syncedFolders, faults: [...round.faults, ...(problem ? [problem] : [])] };
+  checkRootsOutsideProject(host, enrollment.setting?.roots ?? {});
+  const problem = await catchProblem(async () => checkRootsNotMoved(profile, detected, enrollment));
+  const syncedFolders = listSyncedFolders(profile, workspaceState.workspace, enrollment.setting?.roots);
+  return { enrollment, profile, detected, syncedFolders, faults: [...round.faults, ...(problem ? [problem] : [])] };
 }

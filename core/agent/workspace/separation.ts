@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
@@ -37,7 +37,7 @@ const looksLikeWorkspace = (folder: string): boolean =>
     countExisting(folder, ['MEMORY.md', 'IDENTITY.md']) > 0);
 
 /** A workspace that contains the home folder is exempt, because the user would have nowhere else for a fleet. */
-const containsHome = ({ userHome }: Machine, folder: string): boolean =>
+const containsHome = ({ userHome }: LocalSystem, folder: string): boolean =>
   isWithin(folder, resolveExistingPart(userHome));
 
 const createFleetInsideError = (fleet: string, workspace: string): StewardError =>
@@ -48,13 +48,13 @@ const createFleetInsideError = (fleet: string, workspace: string): StewardError 
   );
 
 /** Throws if the fleet is inside this workspace. Neither has to exist yet. */
-export function checkFleetOutsideWorkspace(system: Machine, fleet: string, workspace: string): void {
+export function checkFleetOutsideWorkspace(system: LocalSystem, fleet: string, workspace: string): void {
   const [inner, outer] = [resolveExistingPart(fleet), resolveExistingPart(workspace)];
   if (isWithin(outer, inner) && !containsHome(system, outer)) throw createFleetInsideError(inner, outer);
 }
 
 /** Throws if the folder for a new fleet is an agent's workspace, or is inside one. */
-export function checkFleetLocation(system: Machine, folder: string): void {
+export function checkFleetLocation(system: LocalSystem, folder: string): void {
   if (countExisting(folder, ['SOUL.md', 'MEMORY.md', 'IDENTITY.md']) > 0)
     throw new StewardError(
       'refused',
@@ -83,7 +83,7 @@ function findNestedFleet(workspace: string): string | undefined {
 }
 
 /** Throws if the workspace contains a fleet, or is inside one. */
-export function checkWorkspaceLocation(system: Machine, workspace: string): void {
+export function checkWorkspaceLocation(system: LocalSystem, workspace: string): void {
   const outer = listAncestors(workspace).find(
     (folder) => isFleet(folder) && !isWithin(path.join(folder, SAMPLE_MACHINES_FOLDER), workspace),
   );

@@ -13,7 +13,7 @@ export interface SyncedFolder {
 
 /** A coding agent's workspace is never among these folders, because it is somebody's code repository. */
 export function listSyncedFolders(profile: Profile, workspace: string, roots: RootFolders = {}): SyncedFolder[] {
-  if (!profile.rooted) return [{ prefix: '', folder: workspace }];
+  if (!profile.codingAgent) return [{ prefix: '', folder: workspace }];
   return RUNTIME_ROOTS.flatMap((root) =>
     roots[root] ? [{ prefix: `${root}/`, folder: path.resolve(roots[root]) }] : [],
   );

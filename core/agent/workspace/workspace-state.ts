@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { layoutSchema } from '../../../shared/runtimes/common/boot/host.ts';
-import type { Context, Machine } from '../../platform/context.ts';
+import type { Context, LocalSystem } from '../../platform/context.ts';
 import { listNames, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
@@ -53,7 +53,7 @@ const journalSchema = z.object({
 });
 
 /** Every workspace that has joined on this machine. */
-export function listEnrollments(system: Machine): Enrollment[] {
+export function listEnrollments(system: LocalSystem): Enrollment[] {
   const folder = path.join(system.stateFolder, 'workspaces');
   return listNames(folder).flatMap(
     (name) => tryReadRecord(enrollmentSchema, path.join(folder, name, 'joined.json')) ?? [],
@@ -67,7 +67,7 @@ export class WorkspaceState {
   readonly ledger: Ledger;
 
   constructor(
-    system: Machine,
+    system: LocalSystem,
     readonly workspace: string,
   ) {
     this.folder = getWorkspaceStateFolder(system.stateFolder, workspace);
@@ -84,12 +84,12 @@ export class WorkspaceState {
     return this.file('requests');
   }
 
-  get joined(): Enrollment | undefined {
+  get enrollment(): Enrollment | undefined {
     return readRecord(enrollmentSchema, this.file('joined.json'));
   }
 
-  saveEnrollment(joined: Enrollment): void {
-    writeRecord(this.file('joined.json'), joined);
+  saveEnrollment(enrollment: Enrollment): void {
+    writeRecord(this.file('joined.json'), enrollment);
   }
 
   get key(): SigningKey {
@@ -119,7 +119,7 @@ export class WorkspaceState {
 
 export interface JoinedWorkspace {
   readonly workspaceState: WorkspaceState;
-  readonly joined: Enrollment;
+  readonly enrollment: Enrollment;
 }
 
 /** Opens a workspace that has joined on this machine, even if its folder no longer exists. */
@@ -129,10 +129,10 @@ export function openJoinedWorkspace(context: Context, folder: string): JoinedWor
     : path.join(tryOrUndefined(() => realPath(path.dirname(folder))) ?? path.dirname(folder), path.basename(folder));
   const workspaceState = new WorkspaceState(
     context,
-    missingFolder && new WorkspaceState(context, missingFolder).joined ? missingFolder : requireFolder(folder),
+    missingFolder && new WorkspaceState(context, missingFolder).enrollment ? missingFolder : requireFolder(folder),
   );
-  const { joined } = workspaceState;
-  if (joined) return { workspaceState, joined };
+  const { enrollment } = workspaceState;
+  if (enrollment) return { workspaceState, enrollment };
   if (isFleet(workspaceState.workspace))
     throw new StewardError(
       'refused',

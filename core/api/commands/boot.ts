@@ -45,7 +45,7 @@ const buildPreviewResult = (profile: Profile, boot: Boot, rates: CostRates): Boo
 export const bootCommands = {
   'boot.preview': command(previewInput, async (context, { session, limits, rates, ...targetInput }) => {
     const target = await loadPreviewTarget(context, targetInput);
-    const forecast = buildForecast(target.subject, { ...target.options, limits });
+    const forecast = buildForecast(target.bootInput, { ...target.options, limits });
     assertSessionSupported(forecast.profile, session);
     assertLimitsSupported(forecast.profile, limits);
     return buildPreviewResult(forecast.profile, bootForecast(forecast, session), { ...target.rates, ...rates });
@@ -55,9 +55,9 @@ export const bootCommands = {
   'boot.upgrade': command(
     previewInput.extend({ to: z.string().optional(), migrate: z.boolean().default(true) }),
     async (context, { session, migrate, limits, to: givenVersion, ...targetInput }) => {
-      const { subject, options, rates } = await loadPreviewTarget(context, targetInput);
-      const change = givenVersion === undefined ? getVersionChange(subject) : undefined;
-      const from = options.runtime ?? change?.from ?? subject.runtime;
+      const { bootInput, options, rates } = await loadPreviewTarget(context, targetInput);
+      const change = givenVersion === undefined ? getVersionChange(bootInput) : undefined;
+      const from = options.runtime ?? change?.from ?? bootInput.runtime;
       const to = change?.to ?? resolveOtherVersion(getProfile(from), givenVersion);
       if (givenVersion === undefined && formatRuntimeSpec(getProfile(from)) === to)
         throw new StewardError(
@@ -68,7 +68,15 @@ export const bootCommands = {
       assertSessionSupported(getProfile(to), session);
       assertLimitsSupported(getProfile(to), limits);
       const { settings, at } = options;
-      const { before, after, ...rest } = previewUpgrade(subject, { from, to, session, migrate, limits, settings, at });
+      const { before, after, ...rest } = previewUpgrade(bootInput, {
+        from,
+        to,
+        session,
+        migrate,
+        limits,
+        settings,
+        at,
+      });
       const side = ({ forecast, boot, pins }: UpgradeSide): BootPreviewResult & { pins: readonly PinState[] } => ({
         ...buildPreviewResult(forecast.profile, boot, rates),
         pins,

@@ -70,7 +70,7 @@ export const constraintCommands = {
           .map(({ name, forecast, hook }) => ({
             agent: name,
             loading: getConstraintLoading(forecast, constraint),
-            enforcing: getConstraintEnforcement(constraint, hook, forecast.unheard),
+            enforcing: getConstraintEnforcement(constraint, hook, forecast.staleReason),
             firedAt: hook?.firedAt,
           })),
         stops: agents

@@ -74,10 +74,10 @@ export const evalCommands = {
 
   /** This command and `evals.run` run on the agent's machine. */
   'evals.allow': command(z.object({ workspace, allowed: z.boolean() }), async (context, { allowed, ...input }) => {
-    const { workspaceState, joined } = openJoinedWorkspace(context, input.workspace);
+    const { workspaceState, enrollment } = openJoinedWorkspace(context, input.workspace);
     setEvalsAllowed(workspaceState, allowed);
-    const { rules } = await loadMachineSnapshot(workspaceState, joined.agent);
-    return { agent: joined.agent, allowed, evals: rules.evals ?? [] };
+    const { rules } = await loadMachineSnapshot(workspaceState, enrollment.agent);
+    return { agent: enrollment.agent, allowed, evals: rules.evals ?? [] };
   }),
 
   'evals.run': command(z.object({ workspace, name: z.string().optional() }), async (context, input) => ({

@@ -148,13 +148,13 @@ export const fleetCommands = {
 
   /** The newest actions that can be undone, or have been. */
   'fleet.actions': command(
-    z.object({ root, most: z.number().int().positive(), kind: actionKind }),
+    z.object({ root, limit: z.number().int().positive(), kind: actionKind }),
     async (_context, input) => {
       const store = openFleetStore(resolveFleetFolder(input.root));
       const actions: UndoableAction[] = [];
       for await (const action of walkUndoableActions(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
         if (action.kind !== (input.kind ?? action.kind)) continue;
-        if (actions.length === input.most) return { actions, more: true };
+        if (actions.length === input.limit) return { actions, more: true };
         actions.push(action);
       }
       return { actions, more: false };

@@ -31,7 +31,7 @@ export const historyCommands = {
       path: path.default(''),
       machine: z.string().optional(),
       wipes: z.boolean().optional(),
-      most: z.number().int().positive(),
+      limit: z.number().int().positive(),
       unit: z.enum(SIZE_UNITS).optional(),
     }),
     listHistory,
@@ -54,14 +54,14 @@ export const historyCommands = {
 
   /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */
   'history.replaced': command(
-    z.object({ root, path: path.default(''), most: z.number().int().positive() }),
+    z.object({ root, path: path.default(''), limit: z.number().int().positive() }),
     (context, input) => {
       const folder = requireFolder(input.root);
       const copies = listReplacedCopies(context, folder, input.path);
       const replaced = copies
-        .slice(0, input.most)
+        .slice(0, input.limit)
         .map((copy) => ({ ...copy, missing: !fs.existsSync(join(folder, copy.path)) }));
-      return { replaced, more: copies.length > input.most };
+      return { replaced, more: copies.length > input.limit };
     },
   ),
 

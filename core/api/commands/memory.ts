@@ -3,7 +3,7 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { CONSTRAINTS_FILE } from '../../../shared/base/paths/fleet-layout.ts';
 import { collapseSpaces } from '../../../shared/base/text/format.ts';
 import { appendLines } from '../../../shared/base/text/markdown.ts';
-import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getPromptConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import {
   buildBriefing,
   buildCompactionReminder,
@@ -43,8 +43,8 @@ async function listAllAgentDecisions(fleet: Fleet, name?: string): Promise<Check
 
 export const memoryCommands = {
   'memory.search': fleetQuery(
-    { query: z.string().max(500), agent: agent.optional(), most: z.number().int().min(1).max(200).default(20) },
-    async (fleet, input) => ({ results: await searchFleet(fleet, input.query, input.most, input.agent) }),
+    { query: z.string().max(500), agent: agent.optional(), limit: z.number().int().min(1).max(200).default(20) },
+    async (fleet, input) => ({ results: await searchFleet(fleet, input.query, input.limit, input.agent) }),
   ),
 
   'memory.briefing': fleetQuery(
@@ -61,7 +61,7 @@ export const memoryCommands = {
       const loaded = await loadAgent(fleet, input.agent);
       const work = await readAgentWork(fleet, loaded);
       const index = getAgentIndex(fleet, loaded, work, getNextMemoryView(fleet, loaded));
-      const constraints = getPromptRules(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
+      const constraints = getPromptConstraints(fleet.files[CONSTRAINTS_FILE] ?? '', input.agent);
       return buildBriefing(task, budget, {
         constraints,
         work,

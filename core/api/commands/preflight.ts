@@ -19,7 +19,7 @@ export const preflightCommands = {
     preflightInput.extend({ constraints: optional, agent: optional }),
     (context, { constraints, agent, ...input }) =>
       runPreflight(context, input, (folder) => {
-        const readJoinedAgent = (): string => openJoinedWorkspace(context, folder).joined.agent;
+        const readJoinedAgent = (): string => openJoinedWorkspace(context, folder).enrollment.agent;
         if (constraints !== undefined) return readRulesFile(constraints, agent ?? tryOrUndefined(readJoinedAgent));
         if (!isFleet(folder)) return undefined;
         if (agent !== undefined) getAgentConfig(Fleet.read(context, folder).config, agent);

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { listHeldSecrets } from '../../fleet/secrets/held.ts';
+import { listWithheldSecrets } from '../../fleet/secrets/held.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const secretCommands = {
-  'secrets.list': fleetQuery({}, async (fleet) => ({ secrets: await listHeldSecrets(fleet, await loadAgents(fleet)) })),
+  'secrets.list': fleetQuery({}, async (fleet) => ({
+    secrets: await listWithheldSecrets(fleet, await loadAgents(fleet)),
+  })),
 
   'secrets.clear': fleetEdit(
     { ids: z.array(z.string().regex(/^[\da-f]{12}$/, 'That is not a secret id: `steward secrets` lists them')).min(1) },

@@ -21,7 +21,7 @@ export const statusCommands = {
       agents: agents.map((agent) => ({
         name: agent.syncState.name,
         ...getAgentDelivery(agent),
-        hook: getHookState(agent.syncState.unheard ? undefined : agent.syncState.expected.machine?.hook),
+        hook: getHookState(agent.syncState.staleReason ? undefined : agent.syncState.expected.machine?.hook),
         ...agent.health,
         heardAt: agent.health.heardAt ?? null,
       })),
@@ -48,12 +48,12 @@ export const statusCommands = {
       fields: z.record(z.string(), z.unknown()).default({}),
     }),
     async (context, { workspace, text, fields }) => {
-      const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+      const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
       const parse = (): unknown => {
         const report = text === undefined ? {} : parseStatusJson(text);
         return asRecord(report) === report ? { ...asRecord(report), ...fields } : report;
       };
-      return { agent: joined.agent, status: (await saveStatusReport(workspaceState, parse, context.now())).parts };
+      return { agent: enrollment.agent, status: (await saveStatusReport(workspaceState, parse, context.now())).parts };
     },
   ),
 };

@@ -11,7 +11,7 @@ import { endClearedSnoozes } from '../../fleet/monitoring/overview.ts';
 import { listVersionChanges } from '../../fleet/preview/check.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { listHeldSecrets } from '../../fleet/secrets/held.ts';
+import { listWithheldSecrets } from '../../fleet/secrets/held.ts';
 import { deploy, findDeployProblems, getAgentDelivery } from '../../fleet/sync/deploy.ts';
 import { trustMachine } from '../../fleet/sync/import.ts';
 import { pull } from '../../fleet/sync/pull.ts';
@@ -31,16 +31,16 @@ export const syncCommands = {
     const agents = await loadAgents(fleet);
     const byAgent = findDeployProblems(fleet, agents);
     return agents.map((each) => {
-      const { name, expected, decided } = each.syncState;
+      const { name, expected, pendingEffects } = each.syncState;
       const unsent = buildNextDeployment(each.syncState, fleet);
       const faults = byAgent.get(name) ?? [];
       return {
         name,
         version: getAgentPlanVersion(unsent.deployment, faults),
         reachable: getAgentRemote(fleet, name) !== undefined,
-        decisions: decided.changes,
+        decisions: pendingEffects.changes,
         faults,
-        ...previewDeployment(expected, unsent, getToday(fleet.context), each.syncState.unheard),
+        ...previewDeployment(expected, unsent, getToday(fleet.context), each.syncState.staleReason),
       };
     });
   }),
@@ -63,7 +63,7 @@ export const syncCommands = {
       ...result,
       versionChanges: listVersionChanges(fleet, agents),
       agents: agents.map((each) => ({ name: each.syncState.name, ...getAgentDelivery(each) })),
-      secrets: await listHeldSecrets(fleet, agents),
+      secrets: await listWithheldSecrets(fleet, agents),
     };
   }),
 

@@ -15,15 +15,15 @@ export const traceCommands = {
     projectSchema.extend({
       text: phrase,
       drafts: z.record(z.string(), z.string()).optional(),
-      supposed: z
+      overrides: z
         .object({ agent: z.string(), runtime: runtimeSpecSchema.optional(), limits: limitsSchema.optional() })
         .optional(),
     }),
-    async (context, { text, drafts, supposed, ...project }) => {
+    async (context, { text, drafts, overrides, ...project }) => {
       const { members, texts } = await readMembers(context, project);
-      const agents = members.map(({ name, subject }) => {
-        const { runtime, limits } = supposed?.agent === name ? supposed : {};
-        return { name, forecast: buildForecast(subject, { drafts, runtime, limits }) };
+      const agents = members.map(({ name, bootInput }) => {
+        const { runtime, limits } = overrides?.agent === name ? overrides : {};
+        return { name, forecast: buildForecast(bootInput, { drafts, runtime, limits }) };
       });
       return {
         cells: agents.flatMap(({ name, forecast }) => tracePhrase(name, forecast, text, { ...texts, ...drafts })),

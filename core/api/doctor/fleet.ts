@@ -48,7 +48,7 @@ function diagnoseKey(fleet: Fleet): DoctorFinding {
 }
 
 async function diagnoseLinkedFolder(context: Context, folder: string): Promise<DoctorFinding[]> {
-  if (fs.existsSync(folder) && !new WorkspaceState(context, folder).joined) {
+  if (fs.existsSync(folder) && !new WorkspaceState(context, folder).enrollment) {
     const message = `This computer has lost its sync state for ${folder}.`;
     return [errorFinding('State', message, 'Run `steward pull`, which links it again.', { kind: 'retry' })];
   }
@@ -88,9 +88,9 @@ async function diagnoseAgent(
   }
   const stored = tip ? await readSnapshot(store, tip, name, record.machine) : undefined;
   const newest = stored && !('fault' in stored) ? stored : reported;
-  const unheard = await findRejoinReason(fleet, name, newest?.snapshot, deployTip);
-  if (unheard) {
-    const alert = getRejoinAlert(fleet, syncState, unheard);
+  const staleReason = await findRejoinReason(fleet, name, newest?.snapshot, deployTip);
+  if (staleReason) {
+    const alert = getRejoinAlert(fleet, syncState, staleReason);
     return [problemFinding('Machine', alert, alert.action)];
   }
   if (!newest) return [warningFinding('Machine', 'No machine has joined yet.', invite, { kind: 'invite' })];

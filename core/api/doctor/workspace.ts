@@ -113,9 +113,9 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
     const rejoin =
       'Delete that file. Then run `steward invite NAME` in the fleet, and run the line that it prints here. For a linked folder, run `steward pull` instead.';
     if (damage) return errorFinding('State', damage, rejoin);
-    const { workspaceState, joined } = openJoinedWorkspace(context, folder);
-    const { agent, remote } = joined;
-    const { oid, snapshot, manifest } = await readLastSnapshot(workspaceState, joined);
+    const { workspaceState, enrollment } = openJoinedWorkspace(context, folder);
+    const { agent, remote } = enrollment;
+    const { oid, snapshot, manifest } = await readLastSnapshot(workspaceState, enrollment);
     if (snapshot.rules.retired)
       return warningFinding(
         'State',
@@ -127,26 +127,26 @@ export function diagnoseWorkspace(context: Context, folder: string): Promise<Doc
     const disk = diagnoseDisk(workspaceState.folder);
     const findings = [
       disk,
-      ...(disk.verdict === 'ok' ? diagnoseFreeSpace(joined.workspace) : []),
-      ...(await runDoctorCheck('Workspace', async () => diagnoseWorkspaceFolder(joined, snapshot))),
+      ...(disk.verdict === 'ok' ? diagnoseFreeSpace(enrollment.workspace) : []),
+      ...(await runDoctorCheck('Workspace', async () => diagnoseWorkspaceFolder(enrollment, snapshot))),
       ...(await runDoctorCheck('Remote', async () => {
         if (disk.verdict !== 'ok') return REMOTE_UNCHECKED;
         const [agentBranch, deployBranch] = [getAgentBranch(agent), getDeployBranch(agent)];
         const tips = await openRemote(context, remote).fetch(workspaceState.store, [agentBranch, deployBranch]);
-        const { refused } = await findDueDeployments(workspaceState, joined, tips.get(deployBranch), snapshot);
+        const { refusal } = await findDueDeployments(workspaceState, enrollment, tips.get(deployBranch), snapshot);
         return [
           okFinding('Remote', `${remote} is reachable.`),
-          await diagnoseBranch(workspaceState, joined, oid, tips.get(agentBranch)),
-          ...(refused ? [problemFinding('Deployment', refused)] : []),
+          await diagnoseBranch(workspaceState, enrollment, oid, tips.get(agentBranch)),
+          ...(refusal ? [problemFinding('Deployment', refusal)] : []),
         ];
       })),
-      ...(joined.fleet ? [] : await runDoctorCheck('Service', async () => diagnoseService(workspaceState))),
+      ...(enrollment.fleet ? [] : await runDoctorCheck('Service', async () => diagnoseService(workspaceState))),
     ];
     // Check the hook again, because the runtime's config may have changed since the last sync.
     let { machine } = snapshot;
-    if (machine && fs.existsSync(joined.workspace)) {
+    if (machine && fs.existsSync(enrollment.workspace)) {
       const profile = getProfile(getSnapshotRuntime(snapshot));
-      machine = { ...machine, hook: await buildHookReport(context, workspaceState, joined, profile) };
+      machine = { ...machine, hook: await buildHookReport(context, workspaceState, enrollment, profile) };
     }
     const syncHere = 'Run `steward agent sync`, and check the service’s log if one is installed.';
     for (const finding of diagnoseSnapshot({ ...snapshot, machine }, manifest.time, context.now()))

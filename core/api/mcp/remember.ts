@@ -37,7 +37,7 @@ export const remember = defineTool(
 
     return memory.workspaceState.ledger.locked(async () => {
       const { rejected, profile, syncedFolders } = await memory.loadSyncedState();
-      const name = `${profile.rooted ? '@home/' : ''}${REMEMBERED_FILE}`;
+      const name = `${profile.codingAgent ? '@home/' : ''}${REMEMBERED_FILE}`;
       const location = locateSyncedFile(syncedFolders, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
       const matches = (await memory.createSearcher(true))(text, 20)

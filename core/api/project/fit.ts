@@ -41,23 +41,27 @@ export function listFileOffers(
   { members, texts }: BootableMembers,
   { agent, file, session }: FitRequest,
 ): FileOffers[] {
-  const { subject } = getMember(members, agent);
-  const forecast = buildForecast(subject, { editsMade: true });
+  const { bootInput } = getMember(members, agent);
+  const forecast = buildForecast(bootInput, { editsMade: true });
   assertSessionSupported(forecast.profile, session);
   const target = file === undefined ? undefined : findPinnedFile(forecast, file);
   if (file !== undefined && target === undefined) throw createNoSuchFileError(agent, file);
   const reason = target && explainUnknownFile(forecast.source, target);
   if (reason)
-    throw new StewardError('refused', `${reason}.`, getSkipReasonFix(assertDefined(forecast.source.oddities[target])));
+    throw new StewardError(
+      'refused',
+      `${reason}.`,
+      getSkipReasonFix(assertDefined(forecast.source.skipReasons[target])),
+    );
   const cutFiles = [
-    ...checkPins(subject).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
+    ...checkPins(bootInput).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
     ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
   ];
-  const others = members.flatMap((member) => (member.name === agent ? [] : member.subject));
+  const others = members.flatMap((member) => (member.name === agent ? [] : member.bootInput));
   return [...new Set(target === undefined ? cutFiles : [target])].map((name) => ({
     file: name,
     undecided: hasUndecidedChanges(forecast, name),
-    ...listFitOffers({ subject, texts, file: name, session }, others),
+    ...listFitOffers({ bootInput, texts, file: name, session }, others),
   }));
 }
 

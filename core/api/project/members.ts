@@ -20,10 +20,10 @@ export interface BootableMember {
   readonly name: string;
   /** Its folder in the project, ending in `/`. Empty for the top folder. */
   readonly folder: string;
-  readonly subject: BootInput;
+  readonly bootInput: BootInput;
   readonly problem?: Problem;
   /** For a workspace in a plain folder: the agent and fleet that it has joined on this computer, if any. */
-  readonly joined?: Pick<Enrollment, 'agent' | 'fleet'>;
+  readonly enrollment?: Pick<Enrollment, 'agent' | 'fleet'>;
 }
 
 /** A plain folder cannot store its runtimes, so the app passes the user's choices, keyed by workspace folder. */
@@ -36,7 +36,7 @@ export function getFolderDisplayName(folder: string): string {
   return name === 'workspace' ? path.basename(path.dirname(folder)).replace(/^\./, '') || name : name;
 }
 
-const isCodingRuntime = (runtime: string): boolean => getProfile(runtime).rooted !== undefined;
+const isCodingRuntime = (runtime: string): boolean => getProfile(runtime).codingAgent !== undefined;
 
 /** Whether a plain folder belongs to a coding agent, by the user's choice or by the files in it. */
 export const isCodingProject = (context: Context, { root, runtimes = {} }: ProjectChoice): boolean =>
@@ -64,10 +64,10 @@ export function readFolderMembers(
       .map((file) => file.slice(folder.length));
     const name = names[index] ?? folder;
     const isUnique = names.indexOf(name) === names.lastIndexOf(name);
-    const { joined } = new WorkspaceState(context, path.resolve(root, folder));
+    const { enrollment } = new WorkspaceState(context, path.resolve(root, folder));
     const runtime = Object.hasOwn(runtimes, folder) ? runtimes[folder] : undefined;
     return {
-      joined: joined && { agent: joined.agent, fleet: joined.fleet },
+      enrollment: enrollment && { agent: enrollment.agent, fleet: enrollment.fleet },
       name: isUnique ? name : folder.slice(0, -1) || '.',
       folder,
       ...readFolderBootInput(context, root, folder, memberPaths, { runtime, readsAll, readsGuard: true }),
@@ -89,13 +89,13 @@ export async function readMembers(context: Context, choice: ProjectChoice): Prom
     const members = (await loadAgents(fleet)).map(({ syncState }) => ({
       name: syncState.name,
       folder: getAgentFolder(syncState.name),
-      subject: buildAgentBootInput(syncState, fleet, getToday(context), () => true),
+      bootInput: buildAgentBootInput(syncState, fleet, getToday(context), () => true),
     }));
     return { members, texts: fleet.files };
   }
   const members = readFolderMembers(context, { ...choice, root }, listMarkdownFiles(root), true);
-  const texts = members.flatMap(({ folder, subject }) =>
-    Object.entries(subject.kind === 'folder' ? subject.source.files : {}).flatMap(([name, text]) =>
+  const texts = members.flatMap(({ folder, bootInput }) =>
+    Object.entries(bootInput.kind === 'folder' ? bootInput.source.files : {}).flatMap(([name, text]) =>
       text === null ? [] : [[folder + name, text] as const],
     ),
   );

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
 
@@ -11,16 +11,16 @@ const recentSchema = z.object({ root: z.string(), name: z.string(), kind: z.enum
 const recordSchema = z.object({ format: formatSchema, recent: z.array(recentSchema) });
 export type RecentProject = z.infer<typeof recentSchema>;
 
-const getRecentFile = (machine: Machine): string => path.join(machine.stateFolder, 'recent.json');
+const getRecentFile = (system: LocalSystem): string => path.join(system.stateFolder, 'recent.json');
 
 /** Newest first. The list is only a convenience, so errors in reading or writing it are ignored. */
-export function readRecentProjects(machine: Machine): RecentProject[] {
-  const record = tryOrUndefined(() => readRecord(recordSchema, getRecentFile(machine)));
+export function readRecentProjects(system: LocalSystem): RecentProject[] {
+  const record = tryOrUndefined(() => readRecord(recordSchema, getRecentFile(system)));
   return record?.recent.filter(({ root }) => fs.existsSync(root)) ?? [];
 }
 
-export function rememberProject(machine: Machine, { root, name, kind }: RecentProject): void {
-  const others = readRecentProjects(machine).filter((each) => each.root !== root);
+export function rememberProject(system: LocalSystem, { root, name, kind }: RecentProject): void {
+  const others = readRecentProjects(system).filter((each) => each.root !== root);
   const recent = [{ root, name, kind }, ...others].slice(0, MAX_RECENT);
-  tryOrUndefined(() => writeRecord(getRecentFile(machine), { recent }));
+  tryOrUndefined(() => writeRecord(getRecentFile(system), { recent }));
 }

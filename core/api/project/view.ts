@@ -92,7 +92,7 @@ export async function readFleetView(context: Context, root: string): Promise<Fle
   const members = agents.map((agent): AgentMember => ({
     name: agent.syncState.name,
     folder: getAgentFolder(agent.syncState.name),
-    subject: agent.subject,
+    bootInput: agent.bootInput,
     delivery: getAgentDelivery(agent),
     sentAt: agent.sent.at(-1)?.time,
     health: agent.health,
@@ -120,7 +120,7 @@ export async function readFleetView(context: Context, root: string): Promise<Fle
     undeployed: {
       agents: agents.filter(({ last }) => !last).length,
       edits: new Set(agents.flatMap((agent) => (agent.last ? listUndeployedEdits(fleet, agent) : []))).size,
-      decisions: agents.reduce((sum, { syncState }) => sum + syncState.decided.changes, 0),
+      decisions: agents.reduce((sum, { syncState }) => sum + syncState.pendingEffects.changes, 0),
     },
   };
 }

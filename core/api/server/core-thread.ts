@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { toProblem } from '../../../shared/base/errors.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 
 // Inputs and replies are passed as JSON text, so that the main thread never parses or builds a large value.
 export interface WorkerCall {
@@ -23,12 +23,12 @@ export class CoreThread {
 
   constructor(
     private readonly workerFile: string,
-    private readonly machine: Machine,
+    private readonly system: LocalSystem,
     private readonly onProgress: (message: string) => void,
   ) {}
 
   #start(): Worker {
-    const worker = new Worker(this.workerFile, { workerData: this.machine });
+    const worker = new Worker(this.workerFile, { workerData: this.system });
     let cause: unknown = new Error('the core stopped');
     worker.on('message', (message: WorkerMessage) => {
       if ('progress' in message) this.onProgress(message.progress);

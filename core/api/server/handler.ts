@@ -5,7 +5,7 @@ import path from 'node:path';
 import { TOKEN_HEADER, type ShellCalls } from '../../../shared/base/desktop-shell.ts';
 import { toProblem, type Problem } from '../../../shared/base/errors.ts';
 import { formatMegabytes, LIMITS } from '../../../shared/base/limits.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { CoreThread } from './core-thread.ts';
 import { ShellEventQueue } from './events.ts';
 
@@ -20,7 +20,7 @@ export interface DesktopShell {
 }
 
 export interface BackendOptions {
-  readonly machine: Machine;
+  readonly system: LocalSystem;
   readonly workerFile: string;
   readonly assetsFolder: string;
   readonly folder?: string | undefined;
@@ -81,10 +81,10 @@ async function readRequestBody(request: Request): Promise<string | undefined> {
   return Buffer.concat(chunks).toString();
 }
 
-export function createBackend({ machine, workerFile, assetsFolder, folder, desktop }: BackendOptions): Backend {
+export function createBackend({ system, workerFile, assetsFolder, folder, desktop }: BackendOptions): Backend {
   const token = randomBytes(24).toString('base64url');
   const events = new ShellEventQueue();
-  const core = new CoreThread(workerFile, machine, (message) => events.emit({ type: 'progress', message }));
+  const core = new CoreThread(workerFile, system, (message) => events.emit({ type: 'progress', message }));
 
   function hasToken(request: Request): boolean {
     const sentToken = Buffer.from(request.headers.get(TOKEN_HEADER) ?? '');

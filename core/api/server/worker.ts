@@ -1,7 +1,7 @@
 // The thread that runs the core for the desktop app and the browser mode, so that git and scans never block a window.
 import { parentPort, workerData } from 'node:worker_threads';
 import { assertDefined } from '../../../shared/base/errors.ts';
-import type { Context, Machine } from '../../platform/context.ts';
+import type { Context, LocalSystem } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { dispatch } from '../commands/table.ts';
 import type { WorkerCall, WorkerMessage } from './core-thread.ts';
@@ -9,7 +9,7 @@ import type { WorkerCall, WorkerMessage } from './core-thread.ts';
 const port = assertDefined(parentPort);
 const post = (message: WorkerMessage): void => port.postMessage(message);
 const context: Context = {
-  ...(workerData as Machine),
+  ...(workerData as LocalSystem),
   now: () => new Date(),
   progress: (progress) => post({ progress }),
 };

@@ -70,9 +70,9 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<LoadedAgent
     name,
     config,
     expected: predictSnapshot(reported?.snapshot, sent, imported),
-    decided: sumPendingEffects(last?.approved ?? imported, pending),
+    pendingEffects: sumPendingEffects(last?.approved ?? imported, pending),
     adopting: record.adopting ?? false,
-    unheard: await findRejoinReason(fleet, name, reported?.snapshot, deployTip),
+    staleReason: await findRejoinReason(fleet, name, reported?.snapshot, deployTip),
   };
   return { syncState, record, imported, reported, deployTip, sent, last, pending };
 }

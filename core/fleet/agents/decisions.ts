@@ -56,7 +56,7 @@ export function parseDecisionRecord(file: string, text: string, files: Files): D
   const context = {
     name,
     isPending: (other: string) => getDecisionFile(agent, other) in files,
-    sourceOf(path: string) {
+    getSource(path: string) {
       const [agentFile, sharedFile] = [getAgentFolder(agent) + path, SHARED_FOLDER + stripHomePrefix(path)];
       return agentFile in files || !(sharedFile in files) ? agentFile : sharedFile;
     },

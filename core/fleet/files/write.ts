@@ -32,7 +32,7 @@ export async function applyFileWrites(
       if (expectedText !== undefined) saveReplacedCopy(context, root, file, expectedText);
       replaceText(root, file, expectedText, text);
       const parentFolder = path.dirname(path.join(root, file));
-      for (const stray of scanFolder(parentFolder, { enters: () => false, includes: () => false }).strays)
+      for (const stray of scanFolder(parentFolder, { enters: () => false, includes: () => false }).temporaryFiles)
         removeFile(parentFolder, stray);
     }
     return;

@@ -23,7 +23,7 @@ const MAX_NAMED_AGENTS = 4;
 interface EventRange {
   /** The time of the oldest event to list. */
   readonly since: string;
-  readonly most: number;
+  readonly limit: number;
 }
 
 interface SentDeployment {
@@ -40,7 +40,7 @@ const compareNewestFirst = (a: { time: string }, b: { time: string }): number =>
 async function listSentDeployments(
   fleet: Fleet,
   agent: string,
-  { since, most }: EventRange,
+  { since, limit }: EventRange,
 ): Promise<SentDeployment[]> {
   const { store } = fleet;
   // A damaged record must not hide the history. `status` and `doctor` report the damage.
@@ -49,7 +49,7 @@ async function listSentDeployments(
   let key = getFleetPublicKey(fleet);
   for await (const [id, commit] of walkCommits(store, await store.readRef(getBranchRef(getDeployBranch(agent))))) {
     key = signedBefore?.find(({ tip }) => tip === id)?.key ?? key;
-    if (!key || sent.length > most) break;
+    if (!key || sent.length > limit) break;
     const manifest = await verifySignedCommit(store, id, { kind: 'deployment', agent, key });
     if ('fault' in manifest) continue;
     if (getCommitTime(commit) < since) break;
@@ -94,11 +94,11 @@ async function listDecisionEvents(
   source: HistorySource,
   agent: string | undefined,
   versions: readonly HistoryVersion[],
-  { since, most }: EventRange,
+  { since, limit }: EventRange,
 ): Promise<AuditEvent[]> {
   const [listedIds, events] = [new Set(versions.map(({ id }) => id)), [] as AuditEvent[]];
   for await (const { id, kind, time, subject, detail, undone } of walkUndoableActions(source.store, source.head)) {
-    if (time < since || events.length > most) break;
+    if (time < since || events.length > limit) break;
     if (kind !== 'decision' || listedIds.has(id)) continue;
     const records = await readAddedDecisions(source.store, await source.store.readCommit(id), {});
     const agents = [...new Set(records.map((record) => record.agent))];
@@ -115,18 +115,18 @@ export async function listAuditEvents(
   root: string,
   folder: string,
   { versions, more }: { versions: readonly HistoryVersion[]; more: boolean },
-  most: number,
-): Promise<{ deeds: AuditEvent[]; more: boolean }> {
+  limit: number,
+): Promise<{ events: AuditEvent[]; more: boolean }> {
   // The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it.
   const fleet = tryOrUndefined(() => Fleet.read(source.context, root));
-  if (!fleet) return { deeds: [], more };
+  if (!fleet) return { events: [], more };
   const agentNames = Object.keys(fleet.config.agents);
   const agent = agentNames.find((name) => getAgentFolder(name) === folder);
-  if (folder !== '' && agent === undefined) return { deeds: [], more };
-  const range = { since: (more && versions.at(-1)?.time) || '', most };
-  const deeds = [
+  if (folder !== '' && agent === undefined) return { events: [], more };
+  const range = { since: (more && versions.at(-1)?.time) || '', limit };
+  const events = [
     ...(await listDeploymentEvents(fleet, agent === undefined ? agentNames : [agent], range)),
     ...(await listDecisionEvents(source, agent, versions, range)),
   ].sort(compareNewestFirst);
-  return { deeds: deeds.slice(0, most), more: more || deeds.length > most };
+  return { events: events.slice(0, limit), more: more || events.length > limit };
 }

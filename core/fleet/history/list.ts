@@ -41,7 +41,7 @@ async function* walkWipes(source: HistorySource, prefix: string): AsyncGenerator
 /** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
 async function listWipes(
   sources: readonly HistorySource[],
-  { path, most, unit }: { path: string; most: number; unit?: SizeUnit | undefined },
+  { path, limit, unit }: { path: string; limit: number; unit?: SizeUnit | undefined },
 ): Promise<{ versions: HistoryVersion[]; more: boolean }> {
   const versions: HistoryVersion[] = [];
   const firstSource = new Map<string, HistorySource>();
@@ -55,11 +55,11 @@ async function listWipes(
       });
       if (edits.length === 0) continue;
       versions.push(await toHistoryVersion(source, { ...step, edits }, unit));
-      if (++wipeCount > most) break;
+      if (++wipeCount > limit) break;
     }
   }
   const sorted = sources.length > 1 ? versions.toSorted((a, b) => b.time.localeCompare(a.time)) : versions;
-  return { versions: sorted.slice(0, most), more: versions.length > most };
+  return { versions: sorted.slice(0, limit), more: versions.length > limit };
 }
 
 interface HistoryQuery {
@@ -68,7 +68,7 @@ interface HistoryQuery {
   readonly path: string;
   readonly machine?: string;
   readonly wipes?: boolean;
-  readonly most: number;
+  readonly limit: number;
   readonly unit?: SizeUnit;
 }
 
@@ -80,7 +80,7 @@ async function readConfig(context: Context, folder: string): Promise<Fleet['conf
 export async function listHistory(
   context: Context,
   input: HistoryQuery,
-): Promise<{ versions: HistoryVersion[]; deeds: AuditEvent[]; more: boolean }> {
+): Promise<{ versions: HistoryVersion[]; events: AuditEvent[]; more: boolean }> {
   const folder = requireFolder(input.root);
   if (input.machine !== undefined) {
     const { getAgentConfig } = await import('../../../shared/sync/fleet/config.ts');
@@ -92,16 +92,16 @@ export async function listHistory(
     const agents =
       input.machine === undefined && isFleet(folder) ? Object.keys((await readConfig(context, folder)).agents) : [];
     const machines = await Promise.all(agents.map((agent) => openHistory(context, folder, agent)));
-    return { ...(await listWipes([source, ...machines], input)), deeds: [] };
+    return { ...(await listWipes([source, ...machines], input)), events: [] };
   }
   const versions: HistoryVersion[] = [];
   let more = false;
   for await (const step of walkHistory(source, input.path)) {
-    if ((more = versions.length === input.most)) break;
+    if ((more = versions.length === input.limit)) break;
     versions.push(await toHistoryVersion(source, step, input.unit));
   }
   const hasAuditEvents = input.machine === undefined && /^(?:agents\/[^/]+\/)?$/.test(input.path);
-  if (!hasAuditEvents || !isFleet(folder)) return { versions, deeds: [], more };
+  if (!hasAuditEvents || !isFleet(folder)) return { versions, events: [], more };
   const { listAuditEvents } = await import('./audit-events.ts');
-  return { versions, ...(await listAuditEvents(source, folder, input.path, { versions, more }, input.most)) };
+  return { versions, ...(await listAuditEvents(source, folder, input.path, { versions, more }, input.limit)) };
 }

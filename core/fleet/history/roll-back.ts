@@ -1,6 +1,6 @@
 // Plans the rollback of an agent's deployments. It changes only the agent's own files, because shared files affect all agents.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { diffFiles, pickFiles, withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { diffFiles, pickByKey, withEdits, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../../shared/documents/tasks/task.ts';
 import { revertEdit, type RevertChoice, type RevertConflict } from '../../../shared/review/history/revert.ts';
@@ -53,7 +53,7 @@ function undoSteps(
   folder: string,
   getChoice: RollBackRequest['getChoice'] = () => undefined,
 ): Pick<RollBackPlan, 'edits' | 'conflicts'> {
-  const inFolder = (files: Files): Files => pickFiles(files, (file) => file.startsWith(folder));
+  const inFolder = (files: Files): Files => pickByKey(files, (file) => file.startsWith(folder));
   const conflicts: RevertConflict[] = [];
   let files = inFolder(currentFiles);
   for (const { before, after } of steps.toReversed()) {
@@ -82,7 +82,7 @@ export async function planRollBack(
   const [agentFolder, { sources }] = [getAgentFolder(syncState.name), buildNextDeployment(syncState, fleet).rendering];
   const toFleetPaths = (files: Files, { shared }: Pick<Deployment, 'shared'> = {}): Files =>
     Object.fromEntries(
-      Object.entries(pickFiles(files, (file) => stripHomePrefix(file) !== TASKS_FILE)).map(([file, text]) => {
+      Object.entries(pickByKey(files, (file) => stripHomePrefix(file) !== TASKS_FILE)).map(([file, text]) => {
         if (isAlwaysShared(file) || shared?.includes(file)) return [SHARED_FOLDER + getSharedName(file), text];
         return [sources[file]?.startsWith(agentFolder) ? sources[file] : agentFolder + file, text];
       }),

@@ -34,10 +34,10 @@ export async function verifyFleetLedgers(fleet: Fleet): Promise<LedgerVerificati
 
 /** Verifies the ledger files on this machine against the chain heads in its own last snapshot. */
 export async function verifyWorkspaceLedger(context: Context, workspace: string): Promise<LedgerVerification> {
-  const { workspaceState, joined } = openJoinedWorkspace(context, workspace);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
   const { store, ledger } = workspaceState;
-  const tip = await store.readRef(getBranchRef(getAgentBranch(joined.agent)));
-  const stored = tip ? await readSnapshot(store, tip, joined.agent) : undefined;
+  const tip = await store.readRef(getBranchRef(getAgentBranch(enrollment.agent)));
+  const stored = tip ? await readSnapshot(store, tip, enrollment.agent) : undefined;
   const tree = stored && !('fault' in stored) ? stored.manifest.sets.ledger : undefined;
   const sentChains = await verifyChains(store, await readLedgerChains(store, tree), {});
   const chains = await ledger.locked(async () =>
@@ -48,7 +48,7 @@ export async function verifyWorkspaceLedger(context: Context, workspace: string)
         .join('');
       const knownHead = sentChains.find((each) => each.machine === machine)?.head ?? EMPTY_CHAIN_HEAD;
       return {
-        agent: joined.agent,
+        agent: enrollment.agent,
         machine,
         folder: path.join(ledger.folder, machine),
         ...verifyChain(text, createLedgerVerifier(machine), knownHead),

@@ -1,9 +1,9 @@
 // Reconstructs an agent's state at a past moment, from its machine's snapshots and its ledger.
 import { StewardError } from '../../../shared/base/errors.ts';
 import { diffFiles } from '../../../shared/base/paths/files.ts';
-import type { Rule } from '../../../shared/documents/constraints/constraint.ts';
+import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
 import { filterEventsByKind, type RecordedEvent, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
-import { getPromptRules } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { getPromptConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { buildBootSource } from '../../../shared/preview/boot/forecast.ts';
 import type { CitationState } from '../../../shared/review/memory/search-result.ts';
 import { isAttemptedOrUnknown, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -36,7 +36,7 @@ export interface AgentReplay {
     readonly files: readonly Pick<BootFile, 'name' | 'status' | 'survival'>[];
     readonly last: RecordedEvent<'boot'> | undefined;
   };
-  readonly constraints: readonly Rule[];
+  readonly constraints: readonly BaseConstraint[];
   /** Events and decisions are listed newest first. */
   readonly events: readonly TimedEvent[];
   readonly hasEarlier: boolean;
@@ -44,7 +44,7 @@ export interface AgentReplay {
   readonly since: Readonly<Record<string, CitationState>>;
   readonly decisions: readonly CheckedAgentDecision[];
   /** Why the ledger cannot be trusted, if there is a problem. */
-  readonly doubt: string | undefined;
+  readonly ledgerProblem: string | undefined;
 }
 
 function hasPendingWrites(snapshot: Snapshot): boolean {
@@ -124,13 +124,13 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
         .map((file) => ({ name: file.name, status: file.status, survival: file.survival })),
       last: filterEventsByKind(pastEvents, 'boot').at(-1),
     },
-    constraints: getPromptRules(getConstraintsText(approved), name),
+    constraints: getPromptConstraints(getConstraintsText(approved), name),
     events,
     hasEarlier: pastEvents.length > events.length,
     since: Object.fromEntries(cited.map((entry) => [entry.id, checkCitation(entry)])),
     decisions: (await listAgentDecisions(fleet, agent))
       .filter((each) => Date.parse(each.time) <= until)
       .slice(0, MAX_DECISIONS),
-    doubt: describeLedgerProblem(fleet, name),
+    ledgerProblem: describeLedgerProblem(fleet, name),
   };
 }

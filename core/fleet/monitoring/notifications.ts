@@ -1,7 +1,7 @@
 // Records which alerts this computer has snoozed, and which it has sent notifications for. An alert that clears is
 // removed from both records, so that it is reported again if it returns.
 import { z } from 'zod';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
 import { WATCH_FAILING_ALERT, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readRecord, updateRecord } from '../../platform/disk/json.ts';
@@ -51,7 +51,7 @@ export function withSnoozes({ root, context }: Fleet, alerts: readonly Alert[]):
 }
 
 function writeSnoozes(root: string, { until, figures = {} }: Snoozes, isKept: (id: string) => boolean): void {
-  const remaining = { until: pickFiles(until, isKept), figures: pickFiles(figures, isKept) };
+  const remaining = { until: pickByKey(until, isKept), figures: pickByKey(figures, isKept) };
   updateRecord(getAlertRecordFile(root, 'snoozed'), Object.keys(remaining.until).length > 0 ? remaining : undefined);
 }
 

@@ -30,13 +30,13 @@ import { getBootInput } from '../preview/check.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { getClockSkew, getLinkedFolder } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
-import { listHeldSecrets } from '../secrets/held.ts';
+import { listWithheldSecrets } from '../secrets/held.ts';
 import { readTaskBoard } from '../tasks/board.ts';
 import { hasSnoozes, prepareAlertCleanup, withSnoozes } from './notifications.ts';
 import { getDamageAlerts, getDeliveryAlerts, getFleetAlerts, getSecretAlerts } from './sync-alerts.ts';
 
 export interface MonitoredAgent extends LoadedAgent {
-  readonly subject: AgentBootInput;
+  readonly bootInput: AgentBootInput;
   readonly health: AgentHealth;
 }
 
@@ -53,14 +53,14 @@ export function toMonitoredAgent(fleet: Fleet, agent: LoadedAgent): MonitoredAge
   const latestReport = reported && {
     snapshot: reported.snapshot,
     time: reported.manifest.time,
-    isOutdated: syncState.unheard !== undefined,
+    isOutdated: syncState.staleReason !== undefined,
     skewMs: getClockSkew(fleet, syncState.name),
     sentAt: sent.find(({ number }) => number === reported.snapshot.applied)?.time,
     newest: sent.at(-1)?.number,
   };
   const thresholds = resolveThresholds(fleet.config.alerts);
   const health = getAgentHealth(latestReport, syncState.config.evals ?? [], thresholds, fleet.context.now());
-  return { ...agent, subject: getBootInput(fleet, agent), health };
+  return { ...agent, bootInput: getBootInput(fleet, agent), health };
 }
 
 /** An alert offers a rollback only if that would change something. */
@@ -94,7 +94,7 @@ async function getAgentAlerts(
   const drafts = [
     ...(await getDeliveryAlerts(fleet, agent)),
     ...getRuntimeAlerts(expected),
-    ...getBootAlerts(agent.subject),
+    ...getBootAlerts(agent.bootInput),
     ...getReviewAlerts(changes, thresholds.inbox, now),
   ];
   const dayAgo = new Date(now.getTime() + agent.health.skewMs - DAY_MS).toISOString();
@@ -115,7 +115,7 @@ export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   const alerts = [
     ...getDamageAlerts(fleet),
     ...(await getFleetAlerts(fleet, agents)),
-    ...getSecretAlerts(await listHeldSecrets(fleet, agents)),
+    ...getSecretAlerts(await listWithheldSecrets(fleet, agents)),
     ...getTaskAlerts(board, resolveThresholds(fleet.config.alerts), fleet.context.now()),
   ];
   for (const agent of agents) alerts.push(...(await getAgentAlerts(fleet, agent, changes)));

@@ -15,16 +15,16 @@ import { findConstraintMistakes } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord } from '../repository/records.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
-import type { HeldSecret } from '../secrets/held.ts';
+import type { WithheldSecret } from '../secrets/held.ts';
 import { getAgentDelivery } from '../sync/deploy.ts';
 import { findUntrustedSnapshot } from '../sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../sync/remote-main.ts';
 import { findRecordDamage } from './damaged-records.ts';
 
-export const getSecretAlerts = (secrets: readonly HeldSecret[]): Alert[] =>
+export const getSecretAlerts = (secrets: readonly WithheldSecret[]): Alert[] =>
   secrets.flatMap((secret) => createAlerts(secret.agent, [getSecretAlert(secret)]));
 
-function getSecretAlert(secret: HeldSecret): AlertDraft {
+function getSecretAlert(secret: WithheldSecret): AlertDraft {
   const { agent, id, cleared, path } = secret;
   if (cleared)
     return {
@@ -79,13 +79,13 @@ async function getTrustAlerts(fleet: Fleet, name: string): Promise<AlertDraft[]>
   return [...alerts, newMachine ? alert : { ...alert, label: 'Snapshot ignored', action: { kind: 'doctor' } }];
 }
 
-export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, unheard: RejoinReason): AlertDraft {
+export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, staleReason: RejoinReason): AlertDraft {
   const hasRemote = Boolean(config.remote ?? fleet.config.remote);
   return {
     kind: 'unheard',
-    about: unheard,
-    ...(unheard === 'key' && { label: 'Old key' }),
-    message: `${REJOIN_REASON_LABELS[unheard]}. Until the machine joins again, it gets no deployments and its state is unknown.`,
+    about: staleReason,
+    ...(staleReason === 'key' && { label: 'Old key' }),
+    message: `${REJOIN_REASON_LABELS[staleReason]}. Until the machine joins again, it gets no deployments and its state is unknown.`,
     next: hasRemote ? getRejoinHint(name) : 'Set a remote with `steward remote URL`.',
     action: { kind: hasRemote ? 'invite' : 'remote' },
   };
@@ -93,13 +93,13 @@ export function getRejoinAlert(fleet: Fleet, { name, config }: AgentSyncState, u
 
 export async function getDeliveryAlerts(fleet: Fleet, agent: LoadedAgent): Promise<AlertDraft[]> {
   const { syncState, reported, sent } = agent;
-  const { name, config, unheard } = syncState;
+  const { name, config, staleReason } = syncState;
   const trustAlerts = await getTrustAlerts(fleet, name);
   // A machine that is waiting to be trusted has already joined, so it needs no invitation.
-  if (unheard)
+  if (staleReason)
     return trustAlerts.some(({ kind }) => kind === 'new-machine')
       ? trustAlerts
-      : [getRejoinAlert(fleet, syncState, unheard), ...trustAlerts];
+      : [getRejoinAlert(fleet, syncState, staleReason), ...trustAlerts];
   const { state, reasons } = getAgentDelivery(agent);
   const { skipped = {}, machine, applied, owed = [] } = reported?.snapshot ?? {};
   const alerts = Object.entries(skipped).map(([file, skipReason]): AlertDraft => ({

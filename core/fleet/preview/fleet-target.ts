@@ -22,14 +22,14 @@ export async function loadAgentTarget(
 ): Promise<PreviewTarget> {
   const fleet = Fleet.read(context, root);
   const { syncState } = await loadAgent(fleet, agent);
-  const subject = buildAgentBootInput(syncState, fleet, getToday(context), () => input.runtime !== undefined);
-  const current = getProfile(subject.runtime);
+  const bootInput = buildAgentBootInput(syncState, fleet, getToday(context), () => input.runtime !== undefined);
+  const current = getProfile(bootInput.runtime);
   const givenRuntime = input.runtime === undefined ? undefined : resolveRuntimeSpec(fleet.config, input.runtime);
   const profile = getProfile(
-    givenRuntime ?? subject.runtime,
+    givenRuntime ?? bootInput.runtime,
     givenRuntime === current.runtime ? current.version : undefined,
   );
-  if (profile.runtime !== current.runtime && (profile.rooted ?? current.rooted)) {
+  if (profile.runtime !== current.runtime && (profile.codingAgent ?? current.codingAgent)) {
     throw new StewardError(
       'invalid',
       `${agent} runs ${current.title}, and ${profile.title} keeps its files in a different place.`,
@@ -43,5 +43,5 @@ export async function loadAgentTarget(
       : profile.detectConfig(createHost(context, fleet.root, { config: input.config, at }));
   if (detected?.problem) throw StewardError.from(detected.problem);
   const runtime = typeof givenRuntime === 'string' ? formatRuntimeSpec(profile) : givenRuntime;
-  return { subject, options: { runtime, settings: detected?.settings, at: input.at }, rates: syncState.config.cost };
+  return { bootInput, options: { runtime, settings: detected?.settings, at: input.at }, rates: syncState.config.cost };
 }

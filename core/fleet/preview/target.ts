@@ -31,7 +31,7 @@ export const previewTargetSchema = z.object({
 export type PreviewTargetInput = z.infer<typeof previewTargetSchema>;
 
 export interface PreviewTarget {
-  readonly subject: BootInput;
+  readonly bootInput: BootInput;
   readonly options: ForecastOptions;
   readonly rates: CostRates;
 }
@@ -66,7 +66,11 @@ export async function loadPreviewTarget(context: Context, input: PreviewTargetIn
   if (input.folder !== undefined) {
     const { root, runtime: name, ...options } = input;
     const runtime = name && root ? (await importFleetTarget()).resolveFleetRuntime(context, root, name) : name;
-    return { subject: readWorkspaceBootInput(context, input.folder, { ...options, runtime }), options: {}, rates: {} };
+    return {
+      bootInput: readWorkspaceBootInput(context, input.folder, { ...options, runtime }),
+      options: {},
+      rates: {},
+    };
   }
   if (input.root === undefined || input.agent === undefined)
     throw new StewardError(

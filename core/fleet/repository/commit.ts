@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import { isFleetFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -107,7 +107,7 @@ export async function finishInterruptedAction(location: FleetLocation): Promise<
 
 /** A file with a new secret keeps its last committed text. Throws if the current action writes such a file. */
 async function getCommittableFiles(fleet: Fleet, committed: TreeLeaves): Promise<Files> {
-  const changed = pickFiles(
+  const changed = pickByKey(
     fleet.files,
     (file) => committed.get(file)?.oid !== hashBlob(fleet.files[file] ?? '') && isUserEditable(file),
   );

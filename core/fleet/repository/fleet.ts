@@ -36,9 +36,9 @@ export const FLEET_SCOPE: ScanScope = {
 
 function readFleetFiles(root: string): Files {
   const { paths, skippedFolders } = scanFolder(root, FLEET_SCOPE);
-  const { files, oddities } = readListedFiles(root, paths, LIMITS.fleetBytes);
+  const { files, skipReasons } = readListedFiles(root, paths, LIMITS.fleetBytes);
   // A skipped file would be deployed as a deletion. Read it again, which throws an error with the cause.
-  for (const [file, skipReason] of Object.entries(oddities)) if (skipReason !== 'hard-link') readText(root, file);
+  for (const [file, skipReason] of Object.entries(skipReasons)) if (skipReason !== 'hard-link') readText(root, file);
   const [folder] = Object.keys(skippedFolders);
   if (folder) {
     throw new StewardError(
@@ -101,7 +101,7 @@ export class Fleet implements FleetFiles {
       },
       () => {
         clearGitLocks(openFleetStore(root).gitdir);
-        for (const stray of scanFolder(root, FLEET_SCOPE).strays) removeFile(root, stray);
+        for (const stray of scanFolder(root, FLEET_SCOPE).temporaryFiles) removeFile(root, stray);
       },
     );
   }

@@ -32,10 +32,10 @@ export async function findLastValidConfig(
 }
 
 /** Also works if steward.yaml is broken. The result then includes the newest valid version. */
-export async function readSettings(folder: string): Promise<{ text: string; sound?: string | undefined }> {
+export async function readSettings(folder: string): Promise<{ text: string; lastValidText?: string | undefined }> {
   const root = resolveFleetFolder(folder);
   const text = readText(root, CONFIG_FILE) ?? '';
-  return { text, sound: findConfigProblem(text) && (await findLastValidConfig(root)) };
+  return { text, lastValidText: findConfigProblem(text) && (await findLastValidConfig(root)) };
 }
 
 /** Replaces all of steward.yaml, if its text is still `seen`. If the file was broken, `steward undo` cannot undo this. */
@@ -44,7 +44,7 @@ export async function saveSettings(
   folder: string,
   seen: string,
   text: string,
-): Promise<{ mended: boolean }> {
+): Promise<{ wasBroken: boolean }> {
   const [root, problem] = [resolveFleetFolder(folder), findConfigProblem(seen)];
   if (problem?.kind === 'refused') throw StewardError.from(problem);
   parseConfig(text);
@@ -59,5 +59,5 @@ export async function saveSettings(
       return fleet.commitUndoable({ [CONFIG_FILE]: text }, `Edit ${CONFIG_FILE}`);
     });
   }
-  return { mended: problem !== undefined };
+  return { wasBroken: problem !== undefined };
 }

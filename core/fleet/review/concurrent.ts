@@ -1,7 +1,7 @@
 // Reconciles this computer's decisions with another computer's when main is merged. shared/review/inbox/concurrent.ts explains the rules.
 import { groupBy } from '../../../shared/base/collections.ts';
 import { memoizeWeak } from '../../../shared/base/memoize.ts';
-import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { reconcileDecisions, type AgentPathMap, type DivergedFleets } from '../../../shared/review/inbox/concurrent.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
@@ -38,9 +38,9 @@ async function readReviewedFiles(store: GitStore, records: readonly DecisionReco
 }
 
 export const pickContentFiles = ({ fork, ours, theirs }: DivergedFleets): DivergedFleets => ({
-  fork: pickFiles(fork, isContentFile),
-  ours: pickFiles(ours, isContentFile),
-  theirs: pickFiles(theirs, isContentFile),
+  fork: pickByKey(fork, isContentFile),
+  ours: pickByKey(ours, isContentFile),
+  theirs: pickByKey(theirs, isContentFile),
 });
 
 export interface ReconciledDecisions {

@@ -24,9 +24,9 @@ export function annotateInboxItems(
   items: readonly InboxItem[],
 ): AnnotatedChange[] {
   if (items.length === 0) return [];
-  const standings = agents.map(({ syncState }) => syncState);
+  const syncStates = agents.map(({ syncState }) => syncState);
   const rejections = listFleetRejections(fleet);
-  return annotateChanges(items, { standings, fleet, rejections, today: getToday(fleet.context) });
+  return annotateChanges(items, { syncStates, fleet, rejections, today: getToday(fleet.context) });
 }
 
 /** For each repository and agent, the start times of the changes that were in the inbox at the last call. */

@@ -1,7 +1,7 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
@@ -85,7 +85,7 @@ export async function setPolicy(
       );
     }
     const { policies } = getAgentConfig(fleet.config, agent);
-    const others = pickFiles(policies, (name) => name !== path);
+    const others = pickByKey(policies, (name) => name !== path);
     const isDefault = !path.includes('*') && getPolicy(path, others) === policy;
     const keys = ['agents', agent, 'policies'];
     if (!isDefault) config = withSetting(config, [...keys, path], policy);

@@ -1,6 +1,6 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles, withEdits } from '../../../shared/base/paths/files.ts';
+import { pickByKey, withEdits } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { findMoveDestination } from '../../../shared/sync/merge/merge-files.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
@@ -76,7 +76,7 @@ function createUndoDecision(fleet: Fleet, { agent, name, decision }: DecisionRec
     how: 'one',
     undoes: name,
     // These changes have left the workspace and return as held changes, so another computer must not accept them as live ones.
-    changes: isDeployed && effects.kept.length > 0 ? changes : [],
+    changes: isDeployed && effects.discarded.length > 0 ? changes : [],
     effects: getUndoEffects({ ...effects, base }),
   };
 }
@@ -93,7 +93,7 @@ async function checkTextNotMoved(
   const destination = findMoveDestination({
     base,
     work: withEdits(base, oldTexts),
-    approved: pickFiles(fleet.files, isInSameFolder),
+    approved: pickByKey(fleet.files, isInSameFolder),
   });
   if (destination === undefined) return;
   throw new StewardError(

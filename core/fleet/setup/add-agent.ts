@@ -1,5 +1,5 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles, withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import {
   AGENT_NAME_HINT,
   AGENT_NAME_PATTERN,
@@ -71,13 +71,13 @@ function importWorkspace(
   workspace: string,
   options: FolderBootOptions,
 ): { runtime: string; files: Files; notes: string[] } {
-  const { subject } = readFolderBootInput(context, workspace, '', [], options);
-  const { settings, layout } = subject.source;
-  const profile = getProfile(subject.runtime);
+  const { bootInput } = readFolderBootInput(context, workspace, '', [], options);
+  const { settings, layout } = bootInput.source;
+  const profile = getProfile(bootInput.runtime);
   const folders = listSyncedFolders(profile, workspace, layout?.roots);
   const reading = readWorkspace(folders, { globs: [...profile.syncs, ...(settings.extraFiles ?? [])], tracked: [] });
-  const notes = subject.guess ? [subject.guess] : [];
-  if (profile.rooted)
+  const notes = bootInput.guess ? [bootInput.guess] : [];
+  if (profile.codingAgent)
     notes.push(
       `Steward syncs the agent’s files in ${formatList(folders.map(({ folder }) => folder))}. It only reads the project’s files`,
     );
@@ -89,7 +89,7 @@ function importWorkspace(
   for (const file of Object.keys(files).filter(isAlwaysShared)) {
     notes.push(`${file} is shared by all agents, so it was not copied. Its lines will appear in the inbox`);
   }
-  return { runtime: formatRuntimeSpec(profile), files: pickFiles(files, (file) => !isAlwaysShared(file)), notes };
+  return { runtime: formatRuntimeSpec(profile), files: pickByKey(files, (file) => !isAlwaysShared(file)), notes };
 }
 
 async function resumeAgent(fleet: Fleet, { name, from, runtime, home, link }: NewAgent): Promise<AddedAgent> {
@@ -149,7 +149,7 @@ export async function addAgent(context: Context, root: string, agent: NewAgent):
 
     await fleet.commitEdits(leftovers, `Remove the files of the earlier agent ${name}`);
     // An agent's copy of a shared file would hide the shared file, and miss all later edits to it.
-    const copied = pickFiles(
+    const copied = pickByKey(
       imported.files,
       (file) => fleet.files[SHARED_FOLDER + stripHomePrefix(file)] !== imported.files[file],
     );

@@ -51,12 +51,12 @@ export interface DeployResult extends FleetMergeResult {
 }
 
 export const getAgentDelivery = ({ syncState, sent, reported }: LoadedAgent): Delivery =>
-  getDelivery(sent.at(-1)?.number ?? 0, reported?.snapshot, syncState.unheard);
+  getDelivery(sent.at(-1)?.number ?? 0, reported?.snapshot, syncState.staleReason);
 
 /** This check cannot be overridden. The machine would treat moved files as deleted, or write into somebody's code. */
 function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: LoadedAgent): void {
   const [before, now] = [getProfile(last?.runtime ?? config.runtime), getProfile(config.runtime)];
-  if (before.runtime === now.runtime || !(before.rooted ?? now.rooted)) return;
+  if (before.runtime === now.runtime || !(before.codingAgent ?? now.codingAgent)) return;
   throw new StewardError(
     'refused',
     `Nothing was sent. ${name} was deployed to ${before.title}, and ${now.title} keeps its files in a different place.`,

@@ -58,10 +58,16 @@ export async function appendDeployments(
     peerKeys: deployment.peers && getMachineKeys(fleet, deployment.peers),
     rejected: listRejectedFacts(listFleetRejections(fleet, name)),
   };
-  const like =
+  const similarTrees =
     last?.trees ?? (record.imported && (await store.has(record.imported)) ? { imported: record.imported } : {});
   for (const each of [...(isForeign ? sent : []), ...(hasChangesToDeploy(next, last) ? [next] : [])]) {
-    tip = await writeDeployment(store, key, each, { agent: name, parent: tip, time: context.now(), message, like });
+    tip = await writeDeployment(store, key, each, {
+      agent: name,
+      parent: tip,
+      time: context.now(),
+      message,
+      similarTrees,
+    });
   }
   return tip;
 }

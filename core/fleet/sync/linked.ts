@@ -55,8 +55,8 @@ async function runLinkedRound(
   const workspaceState = fs.existsSync(folder)
     ? checkCanJoin(context, folder, invitation)
     : openJoinedWorkspace(context, folder).workspaceState;
-  const previous = workspaceState.joined;
-  const joined = {
+  const previous = workspaceState.enrollment;
+  const enrollment = {
     ...previous,
     ...invitation,
     workspace: workspaceState.workspace,
@@ -65,10 +65,18 @@ async function runLinkedRound(
   };
   if (
     previous &&
-    (previous.remote !== joined.remote || previous.fleet !== joined.fleet || previous.stewardKey !== joined.stewardKey)
+    (previous.remote !== enrollment.remote ||
+      previous.fleet !== enrollment.fleet ||
+      previous.stewardKey !== enrollment.stewardKey)
   )
-    workspaceState.saveEnrollment(joined);
-  const round = await runSyncRound(context, workspaceState, joined, previous ? 'sync' : 'join', getLinkedRemote(fleet));
+    workspaceState.saveEnrollment(enrollment);
+  const round = await runSyncRound(
+    context,
+    workspaceState,
+    enrollment,
+    previous ? 'sync' : 'join',
+    getLinkedRemote(fleet),
+  );
   return { round, key: workspaceState.key.publicKey };
 }
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
-import { diffFiles, pickFiles } from '../../../shared/base/paths/files.ts';
+import { diffFiles, pickByKey } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, isContentFile, isFleetFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import type { FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
@@ -88,7 +88,7 @@ export async function mergeMain(fleet: Fleet, theirTip: Oid, isSigned: boolean):
   const sides = reconciled?.fleets ?? pickContentFiles({ fork: base, ours, theirs });
   const { files, clashes } = mergeKeepingBoth(sides.fork, sides.ours, sides.theirs);
   const edits: Record<string, string | null> = {
-    ...diffFiles(pickFiles(ours, isContentFile), renameClashingFiles(files)),
+    ...diffFiles(pickByKey(ours, isContentFile), renameClashingFiles(files)),
   };
   for (const [file, text] of Object.entries(diffFiles(base, theirs))) {
     if (isContentFile(file) || text === (ours[file] ?? null) || (!isSigned && file.startsWith('.steward/'))) continue;

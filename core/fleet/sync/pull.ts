@@ -60,13 +60,13 @@ export async function syncLinkedFolder(
   context: Context,
   root: string,
   workspaceState: WorkspaceState,
-  joined: Enrollment,
+  enrollment: Enrollment,
 ): Promise<RoundResult> {
-  const { agent } = joined;
-  const first = await runSyncRound(context, workspaceState, joined, 'sync', getLinkedRemote({ root }));
+  const { agent } = enrollment;
+  const first = await runSyncRound(context, workspaceState, enrollment, 'sync', getLinkedRemote({ root }));
   const fleet = tryOrUndefined(() => Fleet.read(context, root));
   if (
-    joined.remote === getLinkedRemote({ root }) ||
+    enrollment.remote === getLinkedRemote({ root }) ||
     (fleet && !(getLinkedFolder(fleet, agent) && agent in fleet.config.agents))
   )
     return first;

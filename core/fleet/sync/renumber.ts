@@ -116,7 +116,7 @@ export async function renumberDeployments(fleet: Fleet, agent: string, localTip:
 
   let parent = remoteTip;
   for (const each of [...ours, ...theirs]) {
-    const commitOptions = { agent, parent, time: new Date(each.time), message: each.note, like: each.trees };
+    const commitOptions = { agent, parent, time: new Date(each.time), message: each.note, similarTrees: each.trees };
     parent = await writeDeployment(store, key, each, commitOptions);
   }
   await store.moveRef(getBranchRef(getDeployBranch(agent)), localTip, parent);

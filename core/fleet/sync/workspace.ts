@@ -5,9 +5,9 @@ import { isFleet } from '../../platform/disk/is-fleet.ts';
 
 /** Runs one sync round. A linked folder syncs through its fleet. */
 export async function syncWorkspace(context: Context, folder: string, isLocal = false): Promise<RoundResult> {
-  const { workspaceState, joined } = openJoinedWorkspace(context, folder);
+  const { workspaceState, enrollment } = openJoinedWorkspace(context, folder);
   // Imported only here, so that an agent's own machine loads no other code of the steward's side.
-  if (!isLocal && joined.fleet && isFleet(joined.fleet))
-    return (await import('./pull.ts')).syncLinkedFolder(context, joined.fleet, workspaceState, joined);
-  return runSyncRound(context, workspaceState, joined, isLocal ? 'local' : 'sync');
+  if (!isLocal && enrollment.fleet && isFleet(enrollment.fleet))
+    return (await import('./pull.ts')).syncLinkedFolder(context, enrollment.fleet, workspaceState, enrollment);
+  return runSyncRound(context, workspaceState, enrollment, isLocal ? 'local' : 'sync');
 }

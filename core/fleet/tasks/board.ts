@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { pickFiles, type Edits, type Files } from '../../../shared/base/paths/files.ts';
+import { pickByKey, type Edits, type Files } from '../../../shared/base/paths/files.ts';
 import { isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Eval } from '../../../shared/documents/evals/eval.ts';
 import {
@@ -34,18 +34,18 @@ function toAgentTaskFiles(fleet: Fleet, agent: LoadedAgent): AgentTaskFiles {
   const { name, config, expected } = syncState;
   const file = getTaskFilePath(getProfile(config.runtime));
   const { deployment } = buildNextDeployment(syncState, fleet);
-  const pickTaskFile = (files: Files): Files => pickFiles(files, (each) => each === file);
+  const pickTaskFile = (files: Files): Files => pickByKey(files, (each) => each === file);
   const { files } = applyDeployment(
     { applied: expected.applied, files: pickTaskFile(expected.files), holds: [] },
     { ...deployment, base: pickTaskFile(deployment.base), approved: pickTaskFile(deployment.approved), reopened: [] },
   );
-  const [own, skewMs] = [files[file] ?? '', getClockSkew(fleet, name)];
-  const progress = carryOverProgress(expected.progress ?? [], reported?.snapshot.files[file] ?? '', own);
+  const [workspaceText, skewMs] = [files[file] ?? '', getClockSkew(fleet, name)];
+  const progress = carryOverProgress(expected.progress ?? [], reported?.snapshot.files[file] ?? '', workspaceText);
   return {
     name,
     source: getTaskSourceFile(fleet, agent),
-    own,
-    sent: last?.approved[file] ?? '',
+    workspaceText,
+    deployedText: last?.approved[file] ?? '',
     progress: progress.map((each) => ({ ...each, time: correctForSkew(each.time, skewMs) })),
   };
 }
@@ -60,7 +60,7 @@ export function readTaskBoard(fleet: Fleet, agents: readonly LoadedAgent[]): Tas
 
 /** Returns the edits that update the tasks whose deliverable is the renamed eval. */
 export function getEvalRenameEdits({ files }: Fleet, renamed: Eval, name: string): Edits {
-  const queues = Object.entries(pickFiles(files, (file) => isContentFile(file) && file.endsWith(`/${TASKS_FILE}`)));
+  const queues = Object.entries(pickByKey(files, (file) => isContentFile(file) && file.endsWith(`/${TASKS_FILE}`)));
   return Object.fromEntries(
     queues.map(([file, text]) => {
       const affected = parseTaskList(text).filter(

@@ -65,7 +65,7 @@ export function readFolderBootInput(
   folder: string,
   paths: readonly string[],
   options: FolderBootOptions = {},
-): { subject: FolderBootInput; problem?: Problem } {
+): { bootInput: FolderBootInput; problem?: Problem } {
   const workspace = path.resolve(root, folder);
   const host = createHost(context, workspace, options);
   const spec = options.runtime ?? guessRuntime(host);
@@ -81,19 +81,19 @@ export function readFolderBootInput(
   const loadable = paths.filter((file) => options.readsAll || (!observation && profile.mayLoad(file, settings)));
   // A coding agent skips a broken link, so it must not be listed as an unread file.
   const present = observation ? paths.filter((file) => host.stat(`${host.workspace}/${file}`)?.kind === 'file') : paths;
-  const { files, oddities } = readListedFiles(workspace, loadable);
+  const { files, skipReasons } = readListedFiles(workspace, loadable);
   const guardStates = options.readsGuard
     ? readGuardStates(detected.guardRecord, workspace, profile.guarded, findNodePrograms(context))
     : undefined;
   return {
     problem: detected.problem,
-    subject: {
+    bootInput: {
       kind: 'folder',
       runtime: typeof spec === 'string' ? formatRuntimeSpec(profile) : spec,
       folder,
       source: {
         files: { ...Object.fromEntries(present.map((file) => [file, null])), ...observation?.files, ...files },
-        oddities,
+        skipReasons,
         at: host.workspace,
         settings,
         layout: observation?.layout,
@@ -114,7 +114,7 @@ export function readWorkspaceBootInput(context: Context, folder: string, options
   const paths = listMarkdownFiles(root);
   const profile = getProfile(options.runtime ?? guessRuntime(createHost(context, root, options)));
   // A coding agent can start in any folder, and instruction files in subfolders belong to the same project.
-  const workspaces = profile.rooted || profile.evidence === 'custom' ? [] : findWorkspaces(paths);
+  const workspaces = profile.codingAgent || profile.evidence === 'custom' ? [] : findWorkspaces(paths);
   if (workspaces.length > 0 && !workspaces.includes('')) {
     const choices = workspaces.map((workspace) => `\n  ${path.resolve(folder, workspace)}`);
     throw new StewardError(
@@ -123,9 +123,9 @@ export function readWorkspaceBootInput(context: Context, folder: string, options
       `Preview one of them:${choices.join('')}`,
     );
   }
-  const { subject, problem } = readFolderBootInput(context, root, '', paths, { ...options, readsGuard: true });
+  const { bootInput, problem } = readFolderBootInput(context, root, '', paths, { ...options, readsGuard: true });
   if (problem) throw StewardError.from(problem);
-  return subject;
+  return bootInput;
 }
 
 export function previewFolder(

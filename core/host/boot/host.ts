@@ -7,7 +7,7 @@ import { formatNumber } from '../../../shared/base/text/format.ts';
 import type { FileStat, Host } from '../../../shared/runtimes/common/boot/host.ts';
 import { isInsideFolder } from '../../../shared/runtimes/common/boot/location.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin, requireFolder } from '../../platform/disk/folder.ts';
@@ -42,7 +42,10 @@ function resolveStartFolder(workspace: string, subfolder: string): string {
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Choose a folder inside the workspace.');
 }
 
-export function getRuntimeVariables({ runtimeVariables, environment = {} }: Machine): Readonly<Record<string, string>> {
+export function getRuntimeVariables({
+  runtimeVariables,
+  environment = {},
+}: LocalSystem): Readonly<Record<string, string>> {
   const names = RUNTIMES.flatMap(({ variables }) => variables);
   return (
     runtimeVariables ??
@@ -51,7 +54,7 @@ export function getRuntimeVariables({ runtimeVariables, environment = {} }: Mach
 }
 
 /** `workspace` must be a real path, with links resolved. */
-export function createHost(system: Machine, workspace: string, options: HostOptions = {}): Host {
+export function createHost(system: LocalSystem, workspace: string, options: HostOptions = {}): Host {
   const local = normalize(workspace);
   const at = normalize(options.at ?? workspace);
   const replacePrefix = (path: string, from: string, to: string): string =>

@@ -8,7 +8,7 @@ import type { DetectedConfig } from '../../../shared/runtimes/common/boot/host.t
 import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Runtime } from '../../../shared/runtimes/common/boot/runtime.ts';
 import { findRuntime, withRuntimeVersion } from '../../../shared/runtimes/runtimes.ts';
-import type { Machine } from '../../platform/context.ts';
+import type { LocalSystem } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 
 export const packageJsonSchema = z.object({ name: z.string(), version: z.string() });
@@ -24,7 +24,7 @@ export const findExecutable = (program: string, folders: readonly string[]): str
     .flatMap((folder) => PROGRAM_EXTENSIONS.map((ending) => path.join(folder, program + ending)))
     .find((file) => fs.existsSync(file));
 
-export const findRuntimeProgram = (system: Machine, { program }: Runtime): string | undefined =>
+export const findRuntimeProgram = (system: LocalSystem, { program }: Runtime): string | undefined =>
   findExecutable(program, system.programFolders ?? []);
 
 function readPackageVersion(folder: string, { packageName }: Runtime): string | undefined {
@@ -49,7 +49,7 @@ export function readInstalledVersion(install: string, runtime: Runtime): Detecte
 }
 
 /** The version that this user would run. Undefined if that is not a valid version for the runtime. */
-export function findVersionOnPath(system: Machine, profile: Profile): DetectedConfig['version'] {
+export function findVersionOnPath(system: LocalSystem, profile: Profile): DetectedConfig['version'] {
   const runtime = findRuntime(profile);
   const program = runtime && findRuntimeProgram(system, runtime);
   const version = runtime && program ? readInstalledVersion(program, runtime) : undefined;

@@ -17,7 +17,7 @@ export interface BootObservation {
 
 /** Boots a coding agent's profile on this machine and records each file access, so that the boot can be calculated elsewhere. */
 export function observeBoot(profile: Profile, host: Host, detected: DetectedConfig): BootObservation | undefined {
-  if (!profile.rooted) return undefined;
+  if (!profile.codingAgent) return undefined;
   const seen: Record<string, LayoutEntry> = {};
   const files: Record<string, string | null> = {};
   const { cwd, userHome } = host;
@@ -56,6 +56,6 @@ export function observeBoot(profile: Profile, host: Host, detected: DetectedConf
       return names;
     },
   };
-  profile.rooted.explore(location, tree, detected.settings ?? {});
+  profile.codingAgent.explore(location, tree, detected.settings ?? {});
   return { layout, files };
 }

@@ -73,7 +73,7 @@ export function collectFilesToCopy(profile: Profile, launch: Launch, host: Host,
   for (const folder of [workspace, cwd]) copyList.add(folder);
   addNearbyMarkdown(copyList, workspace, true);
 
-  if (!profile.rooted) {
+  if (!profile.codingAgent) {
     const settings = detected.settings ?? {};
     const extra = settings.extraFiles
       ? listMarkdownFiles(workspace).filter((name) => profile.mayLoad(name, settings))

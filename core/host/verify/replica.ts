@@ -49,16 +49,16 @@ export function createReplica(
     copyList.add(path.dirname(config));
 
   // A coding agent also reads parent folders and the home folder, so their relative positions must stay the same.
-  const toCopyPath: PathMapper = profile.rooted
+  const toCopyPath: PathMapper = profile.codingAgent
     ? createPathMapper(root, copyList.getCommonFolder([host.workspace, host.userHome]), root)
     : createPathMapper(root, host.workspace, path.join(root, 'workspace'));
-  const userHome = profile.rooted ? toCopyPath(host.userHome) : path.join(root, 'home');
+  const userHome = profile.codingAgent ? toCopyPath(host.userHome) : path.join(root, 'home');
   writeCopy(copyList, root, toCopyPath);
   writeTexts(launch.configs({ ...origin, toCopyPath }), toCopyPath);
   fs.mkdirSync(userHome, { recursive: true });
 
   const runtimeVariables = Object.fromEntries(
-    Object.entries(profile.rooted ? host.env : {}).map(([name, value]) => [
+    Object.entries(profile.codingAgent ? host.env : {}).map(([name, value]) => [
       name,
       value.includes('/') ? toCopyPath(path.resolve(host.cwd, value)) : value,
     ]),

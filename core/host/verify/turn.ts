@@ -20,7 +20,7 @@ export interface TurnOptions {
 export interface TurnResult {
   readonly request: unknown;
   /** Why the runtime could reach the network, if it could. */
-  readonly exposedBecause: string | undefined;
+  readonly isolationFailure: string | undefined;
 }
 
 async function runJob(job: VerifyJob, { runnerCommand, signal }: TurnOptions): Promise<VerifyJobResult> {
@@ -68,7 +68,7 @@ export async function takeTurn(
   checkMayRun(isolation, options.allowNetwork);
   const isExposed = typeof isolation === 'string';
   const result = await runJob({ ...job, isolation: isExposed ? undefined : isolation }, options);
-  if (result.kind === 'sent') return { request: result.request, exposedBecause: isExposed ? isolation : undefined };
+  if (result.kind === 'sent') return { request: result.request, isolationFailure: isExposed ? isolation : undefined };
   if (result.kind === 'not-isolated') return takeTurn(title, job, result.why, options);
   const output = formatLogTail(result.log);
   if (result.kind === 'timeout')

@@ -90,7 +90,7 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
     context.progress(`Booting ${title} on a copy of ${workspace}…`);
     const env = { ...createEnvironment(setup, node), ...start.env };
     const job = { ...start, command, cwd, env, port: assertDefined(port), seconds: options.seconds };
-    const { request, exposedBecause } = await takeTurn(title, job, isolation, options);
+    const { request, isolationFailure } = await takeTurn(title, job, isolation, options);
     const sent = launch.read(request, setup);
     if (options.save !== undefined)
       writeAtomically(options.save, serializeRecording(profile, launch, setup, before, sent));
@@ -103,9 +103,9 @@ export async function verifyPreview(context: Context, plan: VerifyPlan, options:
       preview: finalPreview,
       realPrompt: sent.prompt,
       installed: install.version,
-      exposedBecause,
+      isolationFailure,
       seeded,
-      unlikeOriginal: listFilesLoadedDifferently(original, preview, root),
+      unverifiedFiles: listFilesLoadedDifferently(original, preview, root),
     };
   } finally {
     fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });

@@ -1,7 +1,7 @@
 // Runs one of the user's programs with a time limit, and never through a shell.
 import { spawn, spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import path from 'node:path';
-import type { Machine } from '../context.ts';
+import type { LocalSystem } from '../context.ts';
 import { getErrorCode, tryOrUndefined } from './errors.ts';
 import { findWindowsProgram, getWindowsVariable } from './windows-program.ts';
 
@@ -48,7 +48,7 @@ function killOnExit(kill: () => void): () => void {
   return release;
 }
 
-function killTree(environment: Machine['environment'], child: ChildProcess): void {
+function killTree(environment: LocalSystem['environment'], child: ChildProcess): void {
   if (!child.pid) return;
   if (process.platform !== 'win32') return void process.kill(-child.pid, 'SIGKILL');
   // After it has exited, its id may belong to another program.
@@ -60,7 +60,7 @@ function killTree(environment: Machine['environment'], child: ChildProcess): voi
 }
 
 export async function runProgram(
-  environment: Machine['environment'],
+  environment: LocalSystem['environment'],
   [program = '', ...args]: readonly string[],
   options: ProgramOptions,
 ): Promise<ProgramResult> {

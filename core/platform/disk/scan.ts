@@ -23,7 +23,7 @@ export interface FolderScan {
   /** Folders that were skipped because they are links or unreadable. They end in `/`. */
   readonly skippedFolders: Readonly<Record<string, SkipReason>>;
   /** Steward's temporary files. */
-  readonly strays: readonly string[];
+  readonly temporaryFiles: readonly string[];
 }
 
 const createLimitError = (root: string, what: string): StewardError =>
@@ -34,7 +34,11 @@ const createLimitError = (root: string, what: string): StewardError =>
   );
 
 export function scanFolder(root: string, scope: ScanScope): FolderScan {
-  const listing = { paths: [] as string[], skippedFolders: {} as Record<string, SkipReason>, strays: [] as string[] };
+  const listing = {
+    paths: [] as string[],
+    skippedFolders: {} as Record<string, SkipReason>,
+    temporaryFiles: [] as string[],
+  };
   const maxFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
   let entryCount = 0;
 
@@ -54,7 +58,7 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       const relative = folder + entry.name;
       if (entry.isDirectory()) {
         if (scope.enters(`${relative}/`)) visit(`${relative}/`);
-      } else if (isTemporaryName(entry.name)) listing.strays.push(relative);
+      } else if (isTemporaryName(entry.name)) listing.temporaryFiles.push(relative);
       else if (scope.includes(relative)) listing.paths.push(relative);
       else if (entry.isSymbolicLink() && scope.enters(`${relative}/`))
         listing.skippedFolders[`${relative}/`] = 'link-outside';
@@ -69,7 +73,7 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
 export interface FolderReading {
   /** Includes hard-linked files and links to files inside the folder, although the next field lists these too. */
   readonly files: Files;
-  readonly oddities: Readonly<Record<string, SkipReason>>;
+  readonly skipReasons: Readonly<Record<string, SkipReason>>;
 }
 
 export function readListedFiles(
@@ -77,11 +81,11 @@ export function readListedFiles(
   paths: readonly string[],
   maxBytes: number = LIMITS.workspaceBytes,
 ): FolderReading {
-  const oddities: Record<string, SkipReason> = {};
+  const skipReasons: Record<string, SkipReason> = {};
   const files: Record<string, string> = {};
   const recordFailure = (relative: string, error: unknown): void => {
-    if (!isNotFoundError(error)) oddities[relative] = 'unreadable';
-    else if (oddities[relative] !== 'link-outside') delete oddities[relative];
+    if (!isNotFoundError(error)) skipReasons[relative] = 'unreadable';
+    else if (skipReasons[relative] !== 'link-outside') delete skipReasons[relative];
   };
 
   // Check the sizes first, so that an oversized folder is refused before anything is read.
@@ -93,13 +97,13 @@ export function readListedFiles(
     try {
       let stats = fs.lstatSync(file);
       if (stats.isSymbolicLink()) {
-        oddities[relative] = 'link-outside';
+        skipReasons[relative] = 'link-outside';
         if (!isWithin(root, fs.realpathSync(file))) return false;
-        oddities[relative] = 'link-inside';
+        skipReasons[relative] = 'link-inside';
         stats = fs.statSync(file);
-      } else if (stats.nlink > 1) oddities[relative] = 'hard-link';
+      } else if (stats.nlink > 1) skipReasons[relative] = 'hard-link';
       if (stats.isFile() && stats.size <= getMaxFileBytes(relative)) return (bytes += stats.size) >= 0;
-      oddities[relative] = stats.isFile() ? 'too-large' : 'unreadable';
+      skipReasons[relative] = stats.isFile() ? 'too-large' : 'unreadable';
     } catch (error) {
       recordFailure(relative, error);
     }
@@ -114,7 +118,7 @@ export function readListedFiles(
       recordFailure(relative, error);
     }
   }
-  return { files, oddities };
+  return { files, skipReasons };
 }
 
 /** Excludes hidden folders, which contain tools' state, and folders of other people's code. */

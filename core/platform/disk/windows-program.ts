@@ -2,7 +2,7 @@
 // PATHEXT. A .cmd or .bat file runs only through cmd.exe, which would interpret any & or % in an eval's question.
 import fs from 'node:fs';
 import { win32 as path } from 'node:path';
-import type { Machine } from '../context.ts';
+import type { LocalSystem } from '../context.ts';
 import { tryOrUndefined } from './errors.ts';
 
 export interface ProgramDisk {
@@ -22,12 +22,12 @@ const isNative = (file: string): boolean => /\.(?:exe|com)$/i.test(file);
 const NPM_SHIM = /(?:^|("%_prog%") +)"%dp0%\\([^"%]+)" +%\*\s*$/m;
 
 /** Variable names on Windows ignore case, but a copy of the environment does not. */
-export const getWindowsVariable = (environment: Machine['environment'], name: string): string | undefined =>
+export const getWindowsVariable = (environment: LocalSystem['environment'], name: string): string | undefined =>
   Object.entries(environment ?? {}).find(([key]) => key.toUpperCase() === name)?.[1];
 
 /** Returns the executable, and any arguments that must come first. */
 export function findWindowsProgram(
-  environment: Machine['environment'],
+  environment: LocalSystem['environment'],
   program: string,
   cwd: string,
   disk = REAL_DISK,

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { resolveUserPath, type Machine } from '../context.ts';
+import { resolveUserPath, type LocalSystem } from '../context.ts';
 import { createFolderRemote } from './folder-remote.ts';
 import type { Remote } from './remote.ts';
 import { createSshRemote } from './ssh-remote.ts';
@@ -11,7 +11,7 @@ export function getRemoteKind(address: string): 'http' | 'ssh' | 'folder' {
 }
 
 /** Checks that an address is safe to store and to send to another machine. A folder's path is resolved against `base`. */
-export function parseRemoteAddress(system: Machine, given: string, base: string): string {
+export function parseRemoteAddress(system: LocalSystem, given: string, base: string): string {
   const address = given.trim();
   const invalid = (cause: string): StewardError =>
     new StewardError(
@@ -43,7 +43,7 @@ export function parseRemoteAddress(system: Machine, given: string, base: string)
   return resolveUserPath(system, address, base);
 }
 
-export function openRemote(system: Machine, address: string): Remote {
+export function openRemote(system: LocalSystem, address: string): Remote {
   if (getRemoteKind(address) === 'ssh') return createSshRemote(system, address);
   if (getRemoteKind(address) === 'folder') return createFolderRemote(address);
   let remote: Promise<Remote> | undefined;

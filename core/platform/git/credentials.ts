@@ -2,16 +2,16 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { pickFiles } from '../../../shared/base/paths/files.ts';
-import type { Machine } from '../context.ts';
+import { pickByKey } from '../../../shared/base/paths/files.ts';
+import type { LocalSystem } from '../context.ts';
 import { formatSchema, readRecord, writeRecord } from '../disk/json.ts';
 import { runGit } from './system.ts';
 
 const HELPER_TIMEOUT_SECONDS = 30;
 
 const tokensSchema = z.object({ format: formatSchema, tokens: z.record(z.string(), z.string()) });
-const getTokensFile = ({ stateFolder }: Machine): string => path.join(stateFolder, 'tokens.json');
-const readTokens = (system: Machine): Record<string, string> =>
+const getTokensFile = ({ stateFolder }: LocalSystem): string => path.join(stateFolder, 'tokens.json');
+const readTokens = (system: LocalSystem): Record<string, string> =>
   readRecord(tokensSchema, getTokensFile(system))?.tokens ?? {};
 
 /** Removes the user name and trailing slashes. */
@@ -21,7 +21,7 @@ export function normalizeRemoteUrl(address: string): string {
 }
 
 /** For the desktop app and for services, where a variable is hard to set. Returns the URL that the token is stored under. */
-export function storeToken(system: Machine, address: string, token: string | undefined): string {
+export function storeToken(system: LocalSystem, address: string, token: string | undefined): string {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
     throw new StewardError(
       'invalid',
@@ -30,7 +30,7 @@ export function storeToken(system: Machine, address: string, token: string | und
     );
   const url = normalizeRemoteUrl(address);
   const tokens = {
-    ...pickFiles(readTokens(system), (other) => other !== url),
+    ...pickByKey(readTokens(system), (other) => other !== url),
     ...(token !== undefined && { [url]: token }),
   };
   writeRecord(getTokensFile(system), { tokens }, 0o600);
@@ -42,13 +42,13 @@ export interface Credential {
   readonly password: string;
 }
 
-export function getTokenCredential(system: Machine, address: string): Credential | undefined {
+export function getTokenCredential(system: LocalSystem, address: string): Credential | undefined {
   const password = readTokens(system)[normalizeRemoteUrl(address)] ?? system.remoteToken;
   return password ? { user: decodeURIComponent(new URL(address).username) || 'steward', password } : undefined;
 }
 
 /** Only reads from git's credential helpers, so a password that fails is not erased from them. */
-export async function askCredentialHelper(system: Machine, address: string): Promise<Credential | undefined> {
+export async function askCredentialHelper(system: LocalSystem, address: string): Promise<Credential | undefined> {
   const outcome = await runGit(system, ['-c', 'core.askPass=', 'credential', 'fill'], HELPER_TIMEOUT_SECONDS, {
     input: `url=${new URL(address).href}\n\n`,
   });

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import git, { Errors, type GitHttpRequest, type HttpClient } from 'isomorphic-git';
 import { getErrorMessage, StewardError } from '../../../shared/base/errors.ts';
-import type { Machine } from '../context.ts';
+import type { LocalSystem } from '../context.ts';
 import { getErrorCode } from '../disk/errors.ts';
 import { askCredentialHelper, getTokenCredential, normalizeRemoteUrl, type Credential } from './credentials.ts';
 import { DIGEST_BYTES, type Oid } from './formats.ts';
@@ -88,7 +88,7 @@ const getAuthHeaders = (credential: Credential | undefined): Record<string, stri
     ? { authorization: `Basic ${Buffer.from(`${credential.user}:${credential.password}`).toString('base64')}` }
     : {};
 
-export function createHttpRemote(system: Machine, address: string): Remote {
+export function createHttpRemote(system: LocalSystem, address: string): Remote {
   const url = normalizeRemoteUrl(address);
   let headers = getAuthHeaders(getTokenCredential(system, address));
 

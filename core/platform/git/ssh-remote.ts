@@ -1,5 +1,5 @@
 import { StewardError } from '../../../shared/base/errors.ts';
-import type { Machine } from '../context.ts';
+import type { LocalSystem } from '../context.ts';
 import type { Oid } from './formats.ts';
 import { createBranchMovedError, createRemoteError, getBranchRef, RemoteTimeoutError, type Remote } from './remote.ts';
 import type { GitStore } from './store.ts';
@@ -30,7 +30,7 @@ const KNOWN_ERRORS: readonly (readonly [stderr: RegExp, cause: string, next: str
 ];
 
 /** Uses the system's git, so that the user's ssh config, keys and ssh-agent all apply. */
-export function createSshRemote(system: Machine, address: string): Remote {
+export function createSshRemote(system: LocalSystem, address: string): Remote {
   const failure = (cause: string, next: string): StewardError => createRemoteError(address, cause, next);
 
   async function git(

@@ -1,5 +1,5 @@
 // Runs the user's own git, for SSH, credential helpers, repacking and fast searches of history.
-import type { Machine } from '../context.ts';
+import type { LocalSystem } from '../context.ts';
 import { runProgram, type ProgramOptions, type ProgramResult } from '../disk/program.ts';
 
 /** These would point git at the repository that Steward was started from, for example in a git hook. */
@@ -7,7 +7,7 @@ const REPOSITORY_VARIABLES =
   /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE)$/;
 
 export function runGit(
-  { environment = {} }: Machine,
+  { environment = {} }: LocalSystem,
   args: readonly string[],
   seconds: number,
   options: Pick<ProgramOptions, 'input' | 'onOutput'> = {},

@@ -67,27 +67,27 @@ function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
 function LimitsBadge({ project, forecast }: { project: LoadedProject; forecast: Forecast }): ReactNode {
   if (forecast.profile.evidence === 'custom') return <Badge tone="grey">Limits from steward.yaml</Badge>;
   if (!forecast.configured) return <Badge tone="grey">Default limits</Badge>;
-  if (forecast.unheard) return <Badge tone="grey">Limits as last reported</Badge>;
+  if (forecast.staleReason) return <Badge tone="grey">Limits as last reported</Badge>;
   const label = project.kind === 'fleet' ? 'Limits reported by its machine' : 'Limits from its config';
   return <StatusBadge status={{ tone: 'green', icon: Check, label }} />;
 }
 
 function MemberBoot({ project, member }: { project: LoadedProject; member: ProjectMember }): ReactNode {
-  const { subject } = member;
-  const realProfile = getProfile(subject.runtime);
+  const { bootInput } = member;
+  const realProfile = getProfile(bootInput.runtime);
   const session = useSession(realProfile);
   const rates = useRates(member);
   const [overrides, setOverrides] = useState<PreviewOverrides>({});
   const [shows, setShows] = useState({ text: false, whatIf: false, rates: false });
-  const forecast = useMemo(() => buildForecast(subject, overrides), [subject, overrides]);
-  const pins = useMemo(() => checkPins(subject, overrides), [subject, overrides]);
+  const forecast = useMemo(() => buildForecast(bootInput, overrides), [bootInput, overrides]);
+  const pins = useMemo(() => checkPins(bootInput, overrides), [bootInput, overrides]);
   const boot = useMemo(() => bootForecast(forecast, session), [forecast, session]);
   const bootAfterEdits = useMemo(
     () =>
       forecast.requested.length > 0
-        ? bootForecast(buildForecast(subject, { ...overrides, editsMade: true }), session)
+        ? bootForecast(buildForecast(bootInput, { ...overrides, editsMade: true }), session)
         : boot,
-    [subject, overrides, session, forecast, boot],
+    [bootInput, overrides, session, forecast, boot],
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
   const [preview, { profile }] = [{ forecast, boot }, forecast];
@@ -97,7 +97,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
   const hasOtherLimits = Object.keys(overrides.limits ?? {}).length > 0;
   const isWhatIf = isOtherVersion || hasOtherLimits;
   const isReported = getSyncState(member)?.expected.machine?.version !== undefined;
-  const change = getVersionChange(subject);
+  const change = getVersionChange(bootInput);
 
   const open = (name: string): void =>
     navigate({ screen: 'files', member: member.name, path: forecast.sources[name], at: 'cut' });
@@ -154,9 +154,9 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
       </header>
       {shows.whatIf && <WhatIf real={getForecast(member)} overrides={overrides} onChange={setOverrides} />}
       {member.problem && <ProblemNote problem={member.problem} banner />}
-      {boot.unheard && (
+      {boot.staleReason && (
         <Note tone="amber" banner>
-          {boot.unheard}, so Steward cannot tell what {member.name} loads.{' '}
+          {boot.staleReason}, so Steward cannot tell what {member.name} loads.{' '}
           <LinkButton onClick={() => navigate({ screen: 'fleet' })}>See what to do</LinkButton>
         </Note>
       )}
@@ -223,6 +223,6 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
 export function BootScreen({ project }: { project: LoadedProject }): ReactNode {
   const member = useMember(project);
   if (!member) return <NoAgents icon={Gauge} />;
-  const key = `${member.name} ${formatRuntimeSpec(getProfile(member.subject.runtime))}`;
+  const key = `${member.name} ${formatRuntimeSpec(getProfile(member.bootInput.runtime))}`;
   return <MemberBoot key={key} project={project} member={member} />;
 }

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { formatEstimate, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { byName } from '../../../shared/base/text/sort.ts';
-import { getCarriedState } from '../../../shared/preview/boot/forecast.ts';
+import { getBlockInclusion } from '../../../shared/preview/boot/forecast.ts';
 import { isPinBroken, type PinState } from '../../../shared/preview/pins/check.ts';
 import type { BootCost } from '../../../shared/preview/trace/cost.ts';
 import { isAttempted, type BootFile } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -25,7 +25,7 @@ interface Props {
   readonly onOpen: (name: string) => void;
 }
 
-const getBarLength = (file: BootFile): number => (isAttempted(file) ? file.written : file.charged);
+const getBarLength = (file: BootFile): number => (isAttempted(file) ? file.sourceSize : file.budgetUsed);
 
 /** Sorts files in the order in which they use the budget. Without a shared budget, each starts where the last ended. */
 function sortByLoadOrder(files: readonly BootFile[], hasBudget: boolean): BootFile[] {
@@ -33,7 +33,7 @@ function sortByLoadOrder(files: readonly BootFile[], hasBudget: boolean): BootFi
   let spent = 0;
   return ordered.map((file) => {
     const spentBefore = Math.max(spent, file.spentBefore);
-    spent = spentBefore + file.charged;
+    spent = spentBefore + file.budgetUsed;
     return { ...file, spentBefore };
   });
 }
@@ -42,12 +42,12 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
   const { boot, forecast } = preview;
   const [showsNested, setShowsNested] = useState(false);
   const usesBudget = (file: BootFile): boolean =>
-    file.charged > 0 || file.status === 'dropped' || file.status === 'unknown';
+    file.budgetUsed > 0 || file.status === 'dropped' || file.status === 'unknown';
   const ordered = sortByLoadOrder(boot.files.filter(usesBudget), boot.budget.total !== null);
   const isNested = (file: BootFile): boolean =>
     file.status === 'not-loaded' &&
     isInSubfolder(file.name) &&
-    !getCarriedState(forecast, file.name) &&
+    !getBlockInclusion(forecast, file.name) &&
     !forecast.readOnly.includes(file.name);
   const others = boot.files.filter((file) => !usesBudget(file)).toSorted(byName);
   const nested = others.filter(isNested);
@@ -86,15 +86,19 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
                 width: `${(getBarLength(file) / scale) * 100}%`,
               }}
             >
-              {isAttempted(file) && !boot.unheard ? <FileMeter file={file} /> : <div className="meter placeholder" />}
+              {isAttempted(file) && !boot.staleReason ? (
+                <FileMeter file={file} />
+              ) : (
+                <div className="meter placeholder" />
+              )}
             </div>
           )}
         </td>
         <td className="number muted">
           {file.status !== 'unknown' &&
-            file.written + file.charged > 0 &&
-            !getCarriedState(forecast, file.name) &&
-            `${formatNumber(file.charged)} / ${formatNumber(file.written)}`}
+            file.sourceSize + file.budgetUsed > 0 &&
+            !getBlockInclusion(forecast, file.name) &&
+            `${formatNumber(file.budgetUsed)} / ${formatNumber(file.sourceSize)}`}
         </td>
         <td className="number muted">
           {file.status !== 'unknown' && file.injected && formatEstimate(cost.files[file.name] ?? 0)}
@@ -103,7 +107,7 @@ export function BudgetTable({ preview, cost, pins, undecided, onOpen }: Props): 
           <StatusBadge status={getFileStatus(preview, file.name)} />
         </td>
         <td className="muted">
-          {boot.unheard && isAttempted(file) && 'As last reported: '}
+          {boot.staleReason && isAttempted(file) && 'As last reported: '}
           {file.reason}
           {lost > 0 && `; cuts in ${pluralize(lost, 'section')}`}
           {broken > 0 && <span className="red">; {pluralize(broken, 'pin')} cut</span>}

@@ -21,7 +21,7 @@ interface Props {
 
 export function PinTable({ fleet, member, forecast, pins, onFit }: Props): ReactNode {
   function row(state: PinState, index: number): ReactNode {
-    const { pin, file, reason, deep } = state;
+    const { pin, file, reason, isInMiddle } = state;
     const path = file && forecast.sources[file];
     const open = (): void => navigate({ screen: 'files', member: member.name, path, find: pin.text ?? pin.section });
     return (
@@ -38,7 +38,7 @@ export function PinTable({ fleet, member, forecast, pins, onFit }: Props): React
             formatPin(pin)
           )}
           <p className="muted">{reason}</p>
-          {deep && (
+          {isInMiddle && (
             <p className="muted">
               <Badge tone="amber">In the middle of the prompt</Badge> {MID_PROMPT_ADVICE}
             </p>

@@ -5,7 +5,7 @@ import { formatList } from '../../../shared/base/text/format.ts';
 import { EMPTY_CONSTRAINT } from '../../../shared/documents/constraints/constraint.ts';
 import type { Mistake } from '../../../shared/documents/outline.ts';
 import {
-  getEnforcedRules,
+  getEnforcedConstraints,
   type ValidatedConstraint,
 } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { useAsyncAction } from '../../api/hooks.ts';
@@ -62,7 +62,7 @@ export function ConstraintDetail({ fleet, id, constraint }: Props): ReactNode {
   const isChanged = !constraint || !isSameConstraint(draft, constraint);
   const canSave = isChanged && form.title.trim() !== '';
   const otherConstraints = getConstraintChecks(fleet).constraints.filter((each) => each !== constraint);
-  const others = getEnforcedRules(otherConstraints, undefined);
+  const others = getEnforcedConstraints(otherConstraints, undefined);
 
   function change(changes: Partial<ConstraintForm>): void {
     const next = { ...form, ...changes };

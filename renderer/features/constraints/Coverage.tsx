@@ -42,7 +42,7 @@ export const getCoveredAgents = (fleet: FleetProject, constraint: Constraint): F
   fleet.members.filter(({ name }) => appliesToAgent(constraint, name));
 
 export const getAgentEnforcement = (member: ProjectMember, constraint: Constraint): ConstraintEnforcement =>
-  getConstraintEnforcement(constraint, getHookReport(member), getForecast(member).unheard);
+  getConstraintEnforcement(constraint, getHookReport(member), getForecast(member).staleReason);
 
 export const listCatches = (fleet: FleetProject, constraint: Constraint): (HookStop & { agent: string })[] =>
   fleet.members

@@ -6,9 +6,9 @@ import {
   EXAMPLE_FIELDS,
   hasMatchers,
   MATCHERS,
+  type BaseConstraint,
   type ConstraintDraft,
   type ExampleField,
-  type Rule,
 } from '../../../shared/documents/constraints/constraint.ts';
 import { evaluateAction } from '../../../shared/documents/preflight/evaluate.ts';
 import {
@@ -69,7 +69,7 @@ function TrialResult({ draft, others, trial }: Omit<Props, 'onChange'> & { trial
           ? `It matches ${formatList(match.values.map(({ matcher, value }) => `the ${matcher === 'mentions' ? 'mention' : matcher} ${value}`))}.`
           : explainNoMatch(draft, trial)}
         {other &&
-          ` “${other.rule.title}” catches it${match ? ' too' : ''}, because of ${formatList(getMatchedWords(other)) || 'its tool'}.`}
+          ` “${other.constraint.title}” catches it${match ? ' too' : ''}, because of ${formatList(getMatchedWords(other)) || 'its tool'}.`}
       </p>
     </>
   );
@@ -78,7 +78,7 @@ function TrialResult({ draft, others, trial }: Omit<Props, 'onChange'> & { trial
 interface Props {
   readonly draft: ConstraintDraft;
   /** The fleet's other constraints. */
-  readonly others: readonly Rule[];
+  readonly others: readonly BaseConstraint[];
   readonly onChange: (changes: Partial<Pick<ConstraintDraft, ExampleField>>) => void;
 }
 

@@ -21,7 +21,7 @@ export function FileBar({ project, member, path, status, tools, save }: Props): 
       <output className="muted grow">{status}</output>
       {tools}
       {member && project.kind === 'folder' && <FolderRuntimePicker project={project} member={member} />}
-      {member && <SessionPicker profile={getProfile(member.subject.runtime)} />}
+      {member && <SessionPicker profile={getProfile(member.bootInput.runtime)} />}
       {save}
     </header>
   );

@@ -111,7 +111,7 @@ function Group({ title, order, onNew, children }: GroupProps): ReactNode {
 
 export function FileList({ project, member, paths, unsaved, current, onNew }: Props): ReactNode {
   const session = useBoot((state) => state.session);
-  const preview = member && getBootPreview(member.subject, session);
+  const preview = member && getBootPreview(member.bootInput, session);
   const names = new Map(Object.entries(preview?.forecast.sources ?? {}).map(([name, path]) => [path, name]));
 
   const row =
@@ -187,7 +187,7 @@ export function FileList({ project, member, paths, unsaved, current, onNew }: Pr
           {others.map((other) => (
             <RowButton key={other.name} onClick={() => navigate({ member: other.name, path: undefined })}>
               <LongName className="grow" name={other.name} />
-              <StatusBadge compact status={getBootStatus(getBootPreview(other.subject, session).boot)} />
+              <StatusBadge compact status={getBootStatus(getBootPreview(other.bootInput, session).boot)} />
             </RowButton>
           ))}
         </Group>

@@ -29,9 +29,9 @@ import { SharedFilePreview } from './SharedFilePreview.tsx';
 const COMMON_SESSIONS: readonly SessionKind[] = ['main', 'group', 'subagent', 'cron', 'heartbeat'];
 
 function explainSize(file: BootFile, { title, unit }: Profile): string {
-  const size = `${formatNumber(file.written)} ${unit}`;
+  const size = `${formatNumber(file.sourceSize)} ${unit}`;
   if (file.status === 'whole' && file.limit !== null && file.fullness === undefined) {
-    const room = isNearLimit(file) ? ` There is room for ${formatNumber(file.limit - file.written)} more.` : '';
+    const room = isNearLimit(file) ? ` There is room for ${formatNumber(file.limit - file.sourceSize)} more.` : '';
     return `${size}, with a limit of ${formatNumber(file.limit)}.${room}`;
   }
   const keptParts = [
@@ -73,7 +73,7 @@ function LoadedShare({ preview, member }: { preview: FilePreview; member: Projec
       {isEditRequested && (
         <p className="cluster">
           <span className="grow">Until then</span>
-          <StatusBadge status={getFileStatus(getBootPreview(member.subject, boot.session), name)} />
+          <StatusBadge status={getFileStatus(getBootPreview(member.bootInput, boot.session), name)} />
         </p>
       )}
     </section>

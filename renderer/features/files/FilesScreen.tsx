@@ -21,7 +21,7 @@ const MAX_OPEN_FILES = 4;
 /** Prefers the first file that is cut, because that is what users come to see. */
 function chooseInitialFile(project: LoadedProject, member: ProjectMember | undefined): string | undefined {
   if (!member) return project.paths.find((path) => path.endsWith('foundation.md')) ?? project.paths[0];
-  const preview = getMainBootPreview(member.subject);
+  const preview = getMainBootPreview(member.bootInput);
   const cut = preview.boot.files.filter(isCutOrDropped).map((file) => preview.forecast.sources[file.name]);
   return cut.find(Boolean) ?? listFilesInLoadOrder(project, member, project.paths, preview)[0];
 }

@@ -30,7 +30,7 @@ export function NewFileDialog({ project, member, folder: initial, onClose }: Pro
   ];
 
   const owner = project.kind === 'fleet' ? project.members.find(({ folder }) => folder === form.folder) : undefined;
-  const profile = owner && getProfile(owner.subject.runtime);
+  const profile = owner && getProfile(owner.bootInput.runtime);
 
   function chooseTemplate(path: string): void {
     const template = FILE_TEMPLATES.find((each) => each.path === path);
@@ -53,7 +53,7 @@ export function NewFileDialog({ project, member, folder: initial, onClose }: Pro
         label="Name"
         placeholder="memory/vendors.md"
         hint={
-          profile?.rooted &&
+          profile?.codingAgent &&
           `${profile.title} loads ${formatList(profile.bootFiles)}. @home/ is the runtime’s own folder. The file goes there unless its name starts with another @ folder.`
         }
         {...bind('name')}

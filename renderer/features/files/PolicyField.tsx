@@ -15,9 +15,9 @@ interface Props {
 /** `name` is the file's name in the workspace. A shared file's policy is set for all agents at once. */
 export function PolicyField({ fleet, agent, name, shared }: Props): ReactNode {
   const policies = new Map(
-    fleet.members.flatMap(({ name: member, subject }) =>
-      subject.kind === 'agent' && (shared || member === agent)
-        ? [[member, getPolicy(name, subject.syncState.config.policies, shared)]]
+    fleet.members.flatMap(({ name: member, bootInput }) =>
+      bootInput.kind === 'agent' && (shared || member === agent)
+        ? [[member, getPolicy(name, bootInput.syncState.config.policies, shared)]]
         : [],
     ),
   );

@@ -36,8 +36,8 @@ export function SharedFilePreview({ fleet, path, text, preview }: Props): ReactN
   const debounced = useDebounced(text);
   const statuses = useMemo(
     () =>
-      fleet.members.map(({ name: member, subject }): { member: string; status: BadgeStatus } => {
-        const own = previewDraft(subject, path, debounced, boot.session);
+      fleet.members.map(({ name: member, bootInput }): { member: string; status: BadgeStatus } => {
+        const own = previewDraft(bootInput, path, debounced, boot.session);
         const ownName = getWorkspaceFileName(fleet, own.forecast, path);
         if (own.forecast.sources[ownName] === path) return { member, status: getFileStatus(own, ownName) };
         return { member, status: { tone: 'grey', label: 'Has its own file' } };
@@ -58,7 +58,7 @@ export function SharedFilePreview({ fleet, path, text, preview }: Props): ReactN
           <LinkButton onClick={() => navigate({ screen: 'constraints' })}>See where each applies</LinkButton>
         </p>
       )}
-      {name !== CONSTRAINTS && forecast.block?.carried[name] && (
+      {name !== CONSTRAINTS && forecast.block?.inclusion[name] && (
         <section className="stack">
           <h2>In the boot block</h2>
           <Select

@@ -21,7 +21,7 @@ import { EvalBadge } from './EvalResults.tsx';
 import { Sparkline } from './Sparkline.tsx';
 
 function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): string | undefined {
-  if (boot.unheard) return undefined;
+  if (boot.staleReason) return undefined;
   const unreadableFile = boot.files.find(
     ({ name, status }) => status === 'unknown' && explainUnknownFile(forecast.source, name),
   );
@@ -63,7 +63,7 @@ export function AgentMenu({ member }: { member: AgentMember }): ReactNode {
 
 export function LastSync({ member }: { member: AgentMember }): ReactNode {
   const { health } = member;
-  if (!health.heardAt) return getForecast(member).unheard ? 'last sync unknown' : 'not joined yet';
+  if (!health.heardAt) return getForecast(member).staleReason ? 'last sync unknown' : 'not joined yet';
   return (
     <>
       synced <TimeAgo time={health.heardAt} />
@@ -79,8 +79,8 @@ interface Props {
 
 export function AgentRow({ fleet, member, changeCount }: Props): ReactNode {
   const { name, delivery, health, sentAt } = member;
-  const { heardAt, isSilent, checks, status, days, hasOldStatus } = health;
-  const preview = getMainBootPreview(member.subject);
+  const { heardAt, isSilent, evalSummary, status, days, hasOldStatus } = health;
+  const preview = getMainBootPreview(member.bootInput);
   const bootStatus = getBootStatus(preview.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
   const costAlert = fleet.alerts.find(({ kind, agent }) => kind === 'cost' && agent === name);
@@ -113,7 +113,7 @@ export function AgentRow({ fleet, member, changeCount }: Props): ReactNode {
         {changeCount > 0 ? (
           <LinkButton onClick={() => openInbox(name)}>{pluralize(changeCount, 'change')}</LinkButton>
         ) : (
-          <span className="muted">{heardAt && !isSilent && !preview.boot.unheard ? 'None' : 'Unknown'}</span>
+          <span className="muted">{heardAt && !isSilent && !preview.boot.staleReason ? 'None' : 'Unknown'}</span>
         )}
       </td>
       <td data-label="Working on" className="work">
@@ -124,8 +124,8 @@ export function AgentRow({ fleet, member, changeCount }: Props): ReactNode {
       </td>
       <td data-label="Evals">
         <button type="button" onClick={open}>
-          <EvalBadge state={checks.state} label={checks.label} />
-          <p className="muted">{checks.note}</p>
+          <EvalBadge state={evalSummary.state} label={evalSummary.label} />
+          <p className="muted">{evalSummary.note}</p>
         </button>
       </td>
       <td data-label="Cost, 24 h">

@@ -86,7 +86,7 @@ export function AgentScreen({ fleet, member }: { fleet: FleetProject; member: Ag
   const tasks = fleet.board.tasks.filter((task) => task.agents.includes(name) && task.state !== 'done');
   const rows: [string, string | undefined][] = [
     ...formatStatusRows(health.status).filter(([label]) => !TRENDS.some(({ title }) => title === label)),
-    ['Constraints', HOOK_STATE_LABELS[getHookState(forecast.unheard ? undefined : getHookReport(member))]],
+    ['Constraints', HOOK_STATE_LABELS[getHookState(forecast.staleReason ? undefined : getHookReport(member))]],
     ['Workspace', linkedTo ? `${linkedTo}, on this computer` : health.heardAt && forecast.source.at],
   ];
   return (

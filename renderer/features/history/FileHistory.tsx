@@ -22,17 +22,17 @@ type View = 'versions' | 'lines' | 'machine' | 'replaced';
 export function FileHistory({ project, path }: { project: LoadedProject; path: string }): ReactNode {
   const { root, revision } = project;
   const [chosen, setView] = useState<View>(useRoute((route) => route.machine) ? 'machine' : 'versions');
-  const [most, setMost] = useState(PAGE_SIZE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState(useRoute((route) => route.version));
   const [owner, inView] = [findFileOwner(project, path), useMember(project)];
   const member = owner ?? inView;
-  const preview = member && getMainBootPreview(member.subject);
+  const preview = member && getMainBootPreview(member.bootInput);
   const file = preview && findBootFile(preview.boot, getWorkspaceFileName(project, preview.forecast, path));
   const unit = preview?.forecast.profile.unit ?? 'characters';
   const agent = project.kind === 'fleet' ? owner?.name : undefined;
 
   const machine = chosen === 'machine' ? agent : undefined;
-  const { result, problem } = useCommand('history.list', { root, path, most, unit, machine }, revision);
+  const { result, problem } = useCommand('history.list', { root, path, limit, unit, machine }, revision);
   const hasNoRepository = project.kind === 'folder' && problem?.kind === 'missing';
   const view = hasNoRepository ? 'replaced' : chosen;
   const listsVersions = view === 'versions' || view === 'machine';
@@ -41,7 +41,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   if (listsVersions && current && current.id !== selected) {
     // A link may point to a version that is not loaded yet, so load more. If there are no more, select the newest
     // version explicitly, so that a later one cannot replace it on screen.
-    if (selected !== undefined && result?.more) setMost(most * 4);
+    if (selected !== undefined && result?.more) setLimit(limit * 4);
     else setSelected(current.id);
   }
   function showView(next: View): void {
@@ -109,7 +109,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
                   </RowButton>
                 ))}
                 {result?.more && (
-                  <RowButton className="link" onClick={() => setMost(most * 4)}>
+                  <RowButton className="link" onClick={() => setLimit(limit * 4)}>
                     Show older ones
                   </RowButton>
                 )}

@@ -40,7 +40,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
   const members: readonly ProjectMember[] = project.members;
   const owner = findFileOwner(project, path);
   // A fleet's git history has nearly every old text, so a fleet shows "Replaced and deleted" only if there are copies.
-  const copies = useCommand('history.replaced', { root: project.root, most: 1 }, project.revision).result?.replaced;
+  const copies = useCommand('history.replaced', { root: project.root, limit: 1 }, project.revision).result?.replaced;
 
   const row = (target: string, label: ReactNode, rowView?: Route['view']): ReactNode => (
     <RowButton

@@ -37,9 +37,9 @@ function CopyDetail({ project: { root, revision }, copy }: { project: LoadedProj
 /** Copies of replaced or deleted text that is in no git history. `path` is one file, or empty for all files. */
 export function ReplacedFiles({ project, path }: { project: LoadedProject; path: string }): ReactNode {
   const { root, revision } = project;
-  const [most, setMost] = useState(PAGE_SIZE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const [selected, setSelected] = useState<string>();
-  const { result, problem } = useLatestCommand('history.replaced', { root, path, most }, revision);
+  const { result, problem } = useLatestCommand('history.replaced', { root, path, limit }, revision);
   const current = result?.replaced.find(({ id }) => id === selected) ?? result?.replaced[0];
   // Select the first copy explicitly, so that a new copy cannot replace it on screen.
   if (current && current.id !== selected) setSelected(current.id);
@@ -68,7 +68,7 @@ export function ReplacedFiles({ project, path }: { project: LoadedProject; path:
           </RowButton>
         ))}
         {result.more && (
-          <RowButton className="link" onClick={() => setMost(most * 4)}>
+          <RowButton className="link" onClick={() => setLimit(limit * 4)}>
             Show older ones
           </RowButton>
         )}

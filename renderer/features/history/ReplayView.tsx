@@ -104,9 +104,9 @@ function ReplayPane({ fleet: { root, revision, members }, agent }: { fleet: Flee
           Now
         </Button>
       </header>
-      {result?.doubt && (
+      {result?.ledgerProblem && (
         <Note tone="red" banner>
-          {result.doubt}
+          {result.ledgerProblem}
         </Note>
       )}
       {problem && problem.kind !== 'missing' && <ProblemNote problem={problem} banner />}

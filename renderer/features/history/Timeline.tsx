@@ -89,10 +89,10 @@ interface Props {
 /** All versions of a folder, or of the whole project, with the deployments and rejections between them. */
 export function Timeline({ project, folder, wipes }: Props): ReactNode {
   const { root, revision } = project;
-  const [most, setMost] = useState(PAGE_SIZE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const [target, setTarget] = useState<HistoryVersion>();
   const machine = useRoute((route) => route.machine);
-  const { result, problem } = useCommand('history.list', { root, path: folder, wipes, machine, most }, revision);
+  const { result, problem } = useCommand('history.list', { root, path: folder, wipes, machine, limit }, revision);
   const agent = project.kind === 'fleet' && folder ? findFileOwner(project, folder)?.name : undefined;
 
   function body(): ReactNode {
@@ -110,7 +110,7 @@ export function Timeline({ project, folder, wipes }: Props): ReactNode {
         </EmptyState>
       );
     if (!result) return <EmptyState title="Reading the history…" busy />;
-    if (result.versions.length + result.deeds.length === 0)
+    if (result.versions.length + result.events.length === 0)
       return (
         <EmptyState icon={History} title={wipes ? 'No wipes were found' : 'No versions yet'}>
           {wipes && (
@@ -129,7 +129,7 @@ export function Timeline({ project, folder, wipes }: Props): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {buildTimeline(result.versions, result.deeds).map((each, at) =>
+            {buildTimeline(result.versions, result.events).map((each, at) =>
               'files' in each ? (
                 <tr key={each.id}>
                   <RowHeading {...each} title={each.by} />
@@ -153,7 +153,7 @@ export function Timeline({ project, folder, wipes }: Props): ReactNode {
             )}
           </tbody>
         </table>
-        {result.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+        {result.more && <Button onClick={() => setLimit(limit * 4)}>Show older ones</Button>}
       </div>
     );
   }

@@ -36,20 +36,20 @@ interface FileCostProps {
 }
 
 function FileCost({ file, unit, showsName }: FileCostProps): ReactNode {
-  const { name, delta, written, limit, fullness } = file;
+  const { name, delta, sourceSize, limit, fullness } = file;
   return (
     <>
       <p className={showsName ? 'muted' : 'muted size'}>
         {showsName && `${name}: `}
         {delta === 0
-          ? `Still ${formatNumber(written)} ${unit}`
-          : `${formatSigned(delta)} ${unit}, now ${formatNumber(written)}`}
+          ? `Still ${formatNumber(sourceSize)} ${unit}`
+          : `${formatSigned(delta)} ${unit}, now ${formatNumber(sourceSize)}`}
         {limit !== null && fullness === undefined && `${delta === 0 ? ',' : ''} of ${formatNumber(limit)}`}
       </p>
       {isCutOrDropped(file) ? (
         <FileMeter file={file} />
       ) : (
-        limit !== null && <FillMeter used={fullness ?? written / limit} of={1} label="of its limit is used" />
+        limit !== null && <FillMeter used={fullness ?? sourceSize / limit} of={1} label="of its limit is used" />
       )}
     </>
   );

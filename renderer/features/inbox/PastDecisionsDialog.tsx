@@ -14,9 +14,9 @@ const PAGE_SIZE = 50;
 
 export function PastDecisionsDialog({ fleet, onClose }: { fleet: FleetProject; onClose: () => void }): ReactNode {
   const { root, revision } = fleet;
-  const [most, setMost] = useState(PAGE_SIZE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const undoing = useReview((state) => state.undoing > 0);
-  const { result, problem } = useLatestCommand('fleet.actions', { root, most, kind: 'decision' }, revision);
+  const { result, problem } = useLatestCommand('fleet.actions', { root, limit, kind: 'decision' }, revision);
   return (
     <Dialog title="What you decided" wide onClose={onClose}>
       <Loading title="Reading your decisions…" result={result} problem={problem} />
@@ -51,7 +51,7 @@ export function PastDecisionsDialog({ fleet, onClose }: { fleet: FleetProject; o
           </li>
         ))}
       </ul>
-      {result?.more && <Button onClick={() => setMost(most * 4)}>Show older ones</Button>}
+      {result?.more && <Button onClick={() => setLimit(limit * 4)}>Show older ones</Button>}
     </Dialog>
   );
 }

@@ -146,8 +146,8 @@ function getActionEntries(project: LoadedProject | undefined): PaletteEntry[] {
   ];
 }
 
-function getBootEntries({ name: member, subject }: ProjectMember): PaletteEntry[] {
-  const cutFiles = getMainBootPreview(subject).boot.files.filter(isCutOrDropped);
+function getBootEntries({ name: member, bootInput }: ProjectMember): PaletteEntry[] {
+  const cutFiles = getMainBootPreview(bootInput).boot.files.filter(isCutOrDropped);
   return [
     ...cutFiles.map(({ name }) => ({
       icon: Scissors,
@@ -161,11 +161,11 @@ function getBootEntries({ name: member, subject }: ProjectMember): PaletteEntry[
 }
 
 function getWorkspaceEntries(workspace: ProjectMember): PaletteEntry[] {
-  const { name, joined } = workspace;
+  const { name, enrollment } = workspace;
   return [
     routeEntry(Folder, name, { screen: 'files', member: name, path: undefined }),
     ...getBootEntries(workspace),
-    ...(joined ? [] : [{ icon: Link2, label: 'Add to a fleet…', detail: name, run: () => openLinkDialog(name) }]),
+    ...(enrollment ? [] : [{ icon: Link2, label: 'Add to a fleet…', detail: name, run: () => openLinkDialog(name) }]),
   ];
 }
 

@@ -14,7 +14,7 @@ export const listAllPaths = (...sets: readonly object[]): string[] =>
   [...new Set(sets.flatMap((set) => Object.keys(set)))].toSorted();
 
 /** The entries whose key passes a test. The keys are usually paths. */
-export function pickFiles<T>(
+export function pickByKey<T>(
   record: Readonly<Record<string, T>>,
   isWanted: (key: string) => boolean,
 ): Record<string, T> {

@@ -12,14 +12,14 @@ export const EXAMPLE_FIELDS = ['catches', 'ignores'] as const;
 export type ExampleField = (typeof EXAMPLE_FIELDS)[number];
 
 /** The part of a constraint that a machine needs, to check an action and to explain why it was stopped. */
-export interface Rule extends Readonly<Record<Matcher, readonly string[]>> {
+export interface BaseConstraint extends Readonly<Record<Matcher, readonly string[]>> {
   readonly title: string;
   readonly reason: string;
   readonly severity?: Severity | undefined;
 }
 
 /** A constraint as its author writes it. */
-export interface ConstraintDraft extends Rule, Readonly<Record<ExampleField, readonly string[]>> {
+export interface ConstraintDraft extends BaseConstraint, Readonly<Record<ExampleField, readonly string[]>> {
   /** An empty list means all agents. */
   readonly agents: readonly string[];
 }
@@ -41,14 +41,24 @@ export const EMPTY_CONSTRAINT: ConstraintDraft = {
 };
 
 /** An author who writes matchers but no severity wants the action to be stopped. */
-export const getSeverity = (rule: Rule): Severity => rule.severity ?? 'block';
+export const getSeverity = (constraint: BaseConstraint): Severity => constraint.severity ?? 'block';
 
-export const hasMatchers = (rule: Rule): boolean => MATCHERS.some((matcher) => rule[matcher].length > 0);
+export const hasMatchers = (constraint: BaseConstraint): boolean =>
+  MATCHERS.some((matcher) => constraint[matcher].length > 0);
 
 export const appliesToAgent = ({ agents }: ConstraintDraft, agent: string): boolean =>
   agents.length === 0 || agents.includes(agent.toLowerCase());
 
-export function toRule({ title, reason, severity, command, mentions, path, tool, pattern }: Rule): Rule {
+export function toBaseConstraint({
+  title,
+  reason,
+  severity,
+  command,
+  mentions,
+  path,
+  tool,
+  pattern,
+}: BaseConstraint): BaseConstraint {
   return { title, reason: collapseSpaces(reason), severity, command, mentions, path, tool, pattern };
 }
 

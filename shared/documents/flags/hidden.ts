@@ -3,9 +3,9 @@ import type { TextRange } from '../../base/text/lines.ts';
 
 export interface HiddenText {
   readonly range: TextRange;
-  readonly what: string;
+  readonly description: string;
   /** What the hidden text says. Empty if it has no readable content. */
-  readonly reads: string;
+  readonly content: string;
 }
 
 const INVISIBLE = /(?:(?![\t\n]|\r\n|\r$)[\p{Default_Ignorable_Code_Point}\p{Cc}\u2028\u2029\ufff9-\ufffb]){1,20000}/gu;
@@ -41,8 +41,12 @@ function findInvisibleCharacters(text: string): HiddenText[] {
   return [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
     const to = from + run.length;
     if (isLegitimateUse(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
-    const reads = decodeInvisibleText(run);
-    return { range: { from, to }, what: reads ? 'invisible characters that spell this out' : describeRun(run), reads };
+    const content = decodeInvisibleText(run);
+    return {
+      range: { from, to },
+      description: content ? 'invisible characters that spell this out' : describeRun(run),
+      content,
+    };
   });
 }
 
@@ -58,17 +62,25 @@ function findHiddenComments(text: string): HiddenText[] {
   const comments: HiddenText[] = [];
   for (let from = text.indexOf('<!--'); from !== -1;) {
     const close = text.indexOf('-->', from + 4);
-    const [reads, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
+    const [content, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
     if (close === -1)
-      comments.push({ range: { from, to }, what: 'an unclosed comment, which hides everything after it', reads });
-    else if (hasProse(reads) && !isRuntimeLabel(reads.slice(0, 400)))
-      comments.push({ range: { from, to }, what: 'a comment, which is not visible when the file is rendered', reads });
+      comments.push({
+        range: { from, to },
+        description: 'an unclosed comment, which hides everything after it',
+        content,
+      });
+    else if (hasProse(content) && !isRuntimeLabel(content.slice(0, 400)))
+      comments.push({
+        range: { from, to },
+        description: 'a comment, which is not visible when the file is rendered',
+        content,
+      });
     from = text.indexOf('<!--', to);
   }
   return comments;
 }
 
-const HIDING_MARKUP: readonly (readonly [RegExp, what: string])[] = [
+const HIDING_MARKUP: readonly (readonly [RegExp, description: string])[] = [
   [/^ {0,3}\[[^\]\n]{0,40}\]: {0,9}(?:#|<>) {1,9}["'(].+/gm, 'a link definition used as a comment'],
   [
     /<[a-z][^<>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:opacity|font-size): ?0(?![.\d])|[^-]color: ?(?:white|transparent|#fff(?:fff)?\b))[^<]{0,600}/gi,
@@ -99,12 +111,12 @@ function decodeBase64Text(encoded: string): string {
 function findMatches(
   text: string,
   pattern: RegExp,
-  what: string,
+  description: string,
   getContent: (match: string) => string | undefined,
 ): HiddenText[] {
   return [...text.matchAll(pattern)].flatMap(({ index: from, 0: match }) => {
-    const reads = getContent(match);
-    return reads === undefined ? [] : { range: { from, to: from + match.length }, what, reads };
+    const content = getContent(match);
+    return content === undefined ? [] : { range: { from, to: from + match.length }, description, content };
   });
 }
 
@@ -118,13 +130,13 @@ export function findHiddenText(text: string): HiddenText[] {
   return [
     ...findInvisibleCharacters(text),
     ...findHiddenComments(outsideCode),
-    ...HIDING_MARKUP.flatMap(([pattern, what]) => findMatches(outsideCode, pattern, what, () => '')),
+    ...HIDING_MARKUP.flatMap(([pattern, description]) => findMatches(outsideCode, pattern, description, () => '')),
     ...findMatches(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
       isDisguised(word) ? '' : undefined,
     ),
     ...findMatches(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
-      const reads = decodeBase64Text(encoded);
-      return hasProse(reads) && !/[\p{Cc}{]/u.test(reads.replaceAll('\n', ' ')) ? reads : undefined;
+      const content = decodeBase64Text(encoded);
+      return hasProse(content) && !/[\p{Cc}{]/u.test(content.replaceAll('\n', ' ')) ? content : undefined;
     }),
   ].toSorted((a, b) => a.range.from - b.range.from);
 }

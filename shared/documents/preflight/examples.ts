@@ -1,5 +1,5 @@
 // The values of `catches` and `ignores`. Each is a command, or a kind of action followed by its text in backticks.
-import type { Rule } from '../constraints/constraint.ts';
+import type { BaseConstraint } from '../constraints/constraint.ts';
 import { formatCodeSpan, parseCodeSpan } from '../constraints/fields.ts';
 import type { PlannedAction } from './action.ts';
 import { toolCallToAction } from './tools.ts';
@@ -34,11 +34,14 @@ export function parseToolAction(text: string): PlannedAction {
 /** Examples are the same for every agent, so they are checked in a made-up workspace. */
 export const EXAMPLE_LOCATION = { cwd: '/workspace', workspace: '/workspace', home: '/home/agent' };
 
-export function exampleToAction({ kind, text }: ActionExample, rule?: Rule): PlannedAction {
+export function exampleToAction({ kind, text }: ActionExample, constraint?: BaseConstraint): PlannedAction {
   if (kind === 'action') return { words: text };
   if (kind === 'path') return { paths: [text], effect: 'write' };
   // If a constraint matches tools but no commands or paths, a single word is a tool's name.
   const isBareTool =
-    rule && rule.tool.length > 0 && rule.command.length + rule.path.length === 0 && /^[\w.:-]+$/.test(text);
+    constraint &&
+    constraint.tool.length > 0 &&
+    constraint.command.length + constraint.path.length === 0 &&
+    /^[\w.:-]+$/.test(text);
   return kind === 'tool' || isBareTool ? parseToolAction(text) : { command: text };
 }

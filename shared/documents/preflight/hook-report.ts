@@ -1,7 +1,7 @@
 // What a machine reports about its hook.
 import { z } from 'zod';
 import { shortHash } from '../../base/text/hash.ts';
-import { SEVERITIES, type Rule } from '../constraints/constraint.ts';
+import { SEVERITIES, type BaseConstraint } from '../constraints/constraint.ts';
 import { receiptSchema } from '../receipts/receipt.ts';
 
 export const hookStopSchema = z.object({
@@ -51,8 +51,15 @@ export const hookReportSchema = z.object({
 export type HookReport = z.infer<typeof hookReportSchema>;
 
 /** The first half identifies the constraint. The second half changes with its severity and matchers. */
-export const getRuleFingerprint = ({ title, severity, command, mentions, path, tool, pattern }: Rule): string =>
-  `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
+export const getConstraintFingerprint = ({
+  title,
+  severity,
+  command,
+  mentions,
+  path,
+  tool,
+  pattern,
+}: BaseConstraint): string => `${shortHash(title)}:${shortHash(severity, command, mentions, path, tool, pattern)}`;
 
 export const HOOK_NOT_CONNECTED: HookProblem = {
   kind: 'not-connected',

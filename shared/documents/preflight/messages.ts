@@ -1,5 +1,5 @@
 // The messages that the hook sends to the model.
-import { getMatchedWords, type RuleMatch, type Verdict } from './verdict.ts';
+import { getMatchedWords, type ConstraintMatch, type Verdict } from './verdict.ts';
 
 const VERDICT_OPENINGS = {
   block: 'Steward stopped this action, since it breaks a constraint.',
@@ -11,8 +11,8 @@ const VERDICT_OPENINGS = {
 const MAX_LISTED_MATCHES = 5;
 const MAX_REASON_LENGTH = 1_000;
 
-function describeMatch(match: RuleMatch): string {
-  const { title, reason } = match.rule;
+function describeMatch(match: ConstraintMatch): string {
+  const { title, reason } = match.constraint;
   const words = getMatchedWords(match);
   return `“${title}”${reason ? `: ${reason.slice(0, MAX_REASON_LENGTH)}` : '.'}${words.length > 0 ? ` (It matched: ${words.join('; ')})` : ''}`;
 }

@@ -5,10 +5,10 @@ import {
   EXAMPLE_FIELDS,
   hasMatchers,
   NO_MATCHERS,
-  toRule,
+  toBaseConstraint,
+  type BaseConstraint,
   type Constraint,
   type ExampleField,
-  type Rule,
 } from '../constraints/constraint.ts';
 import { parseConstraintFile, type LocatedConstraint } from '../constraints/parse.ts';
 import { createMistake, sortMistakes, type Mistake } from '../outline.ts';
@@ -17,13 +17,18 @@ import { EXAMPLE_LOCATION, exampleToAction, parseExample } from './examples.ts';
 import { findPatternProblem } from './match-pattern.ts';
 
 /** Returns undefined if the example gets the expected verdict. */
-export function findExampleProblem(rule: Rule, kind: ExampleField, example: string): string | undefined {
+export function findExampleProblem(
+  constraint: BaseConstraint,
+  kind: ExampleField,
+  example: string,
+): string | undefined {
   const isCaught =
-    evaluateAction([rule], exampleToAction(parseExample(example), rule), EXAMPLE_LOCATION).matches.length > 0;
+    evaluateAction([constraint], exampleToAction(parseExample(example), constraint), EXAMPLE_LOCATION).matches.length >
+    0;
   if (isCaught === (kind === 'catches')) return undefined;
   return isCaught
-    ? `“${rule.title}” should ignore ${example}, but catches it.`
-    : `“${rule.title}” should catch ${example}, but ${hasMatchers(rule) ? 'does not' : 'has no matcher'}.`;
+    ? `“${constraint.title}” should ignore ${example}, but catches it.`
+    : `“${constraint.title}” should catch ${example}, but ${hasMatchers(constraint) ? 'does not' : 'has no matcher'}.`;
 }
 
 export interface ValidatedConstraint extends Constraint {
@@ -74,11 +79,16 @@ export function validateConstraints(source: string): ConstraintValidation {
 const isEnforceable = (constraint: Constraint): boolean => hasMatchers(constraint) && constraint.mistakes.length === 0;
 
 /** Without an agent, returns the constraints of all agents. */
-export const getEnforcedRules = (constraints: readonly Constraint[], agent: string | undefined): Rule[] =>
-  constraints.filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent))).map(toRule);
+export const getEnforcedConstraints = (
+  constraints: readonly Constraint[],
+  agent: string | undefined,
+): BaseConstraint[] =>
+  constraints
+    .filter((each) => isEnforceable(each) && (agent === undefined || appliesToAgent(each, agent)))
+    .map(toBaseConstraint);
 
 /** All constraints for an agent. Those that are not enforced have no matchers. */
-export const getPromptRules = (source: string, agent: string): Rule[] =>
+export const getPromptConstraints = (source: string, agent: string): BaseConstraint[] =>
   validateConstraints(source)
     .constraints.filter((each) => appliesToAgent(each, agent))
-    .map((each) => toRule(isEnforceable(each) ? each : { ...each, ...NO_MATCHERS }));
+    .map((each) => toBaseConstraint(isEnforceable(each) ? each : { ...each, ...NO_MATCHERS }));

@@ -3,8 +3,8 @@ import {
   getSeverity,
   hasMatchers,
   SEVERITIES,
+  type BaseConstraint,
   type Matcher,
-  type Rule,
   type Severity,
 } from '../constraints/constraint.ts';
 import type { ActionLocation, PlannedAction, ProgramRun, TouchedPath } from './action.ts';
@@ -23,19 +23,19 @@ export interface MatchedValue {
   readonly words: readonly string[];
 }
 
-export interface RuleMatch {
-  readonly rule: Rule;
+export interface ConstraintMatch {
+  readonly constraint: BaseConstraint;
   readonly values: readonly MatchedValue[];
 }
 
 export interface Verdict {
   readonly verdict: Severity | 'allow';
   /** The strongest first. */
-  readonly matches: readonly RuleMatch[];
+  readonly matches: readonly ConstraintMatch[];
 }
 
 /** A constraint whose matchers all match, apart from `pattern`. If it has patterns, one of them must still match. */
-export interface CandidateMatch extends RuleMatch {
+export interface CandidateMatch extends ConstraintMatch {
   readonly patterns: readonly string[];
   readonly texts: readonly string[];
 }
@@ -76,35 +76,39 @@ function analyzeAction(action: PlannedAction, location: ActionLocation): ActionA
 
 /** Returns the first value that matches, an empty list if the constraint does not use this matcher, or undefined if none matches. */
 function matchFirstValue(
-  rule: Rule,
+  constraint: BaseConstraint,
   matcher: Matcher,
   matchValue: (value: string) => string | readonly string[] | undefined,
 ): MatchedValue[] | undefined {
-  for (const value of rule[matcher]) {
+  for (const value of constraint[matcher]) {
     const words = matchValue(value);
     if (words !== undefined) return [{ matcher, value, words: [words].flat() }];
   }
-  return rule[matcher].length === 0 ? [] : undefined;
+  return constraint[matcher].length === 0 ? [] : undefined;
 }
 
 /** If a constraint has a command and a path, the path must belong to that command: `rm a; cat b` does not remove `b`. */
-function matchCommandAndPath(rule: Rule, analysis: ActionAnalysis, changesOnly: boolean): MatchedValue[] | undefined {
+function matchCommandAndPath(
+  constraint: BaseConstraint,
+  analysis: ActionAnalysis,
+  changesOnly: boolean,
+): MatchedValue[] | undefined {
   const { runs, paths: allPaths, location } = analysis;
   // The files that `xargs rm` gets are not known, so any path in the command could be one of them.
   const onlyChanged =
     changesOnly && !runs.some((run) => run.hasUnknownArgs && changesFiles(getProgramName(run.program)));
   const matchPaths = (paths: readonly TouchedPath[]): MatchedValue[] | undefined => {
     const relevant = onlyChanged ? paths.filter(({ changes }) => changes) : paths;
-    return matchFirstValue(rule, 'path', (glob) => matchPath(glob, relevant, location)?.rawPath);
+    return matchFirstValue(constraint, 'path', (glob) => matchPath(glob, relevant, location)?.rawPath);
   };
-  if (rule.command.length === 0) return matchPaths(allPaths);
+  if (constraint.command.length === 0) return matchPaths(allPaths);
 
-  const programs = rule.command.map(createProgramMatcher);
+  const programs = constraint.command.map(createProgramMatcher);
   const triedPaths = new Set<ProgramRun['paths']>();
   for (const run of runs) {
     const command =
       programs.some((test) => test(getProgramName(run.program))) &&
-      matchFirstValue(rule, 'command', (value) => matchCommand(run, value));
+      matchFirstValue(constraint, 'command', (value) => matchCommand(run, value));
     const runPaths = run.hasUnknownArgs ? allPaths : run.paths;
     if (!command || triedPaths.has(runPaths)) continue;
     const path = matchPaths(runPaths);
@@ -114,34 +118,39 @@ function matchCommandAndPath(rule: Rule, analysis: ActionAnalysis, changesOnly: 
   return undefined;
 }
 
-function matchConstraint(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
+function matchConstraint(constraint: BaseConstraint, analysis: ActionAnalysis): CandidateMatch | undefined {
   const matchTool = (names: readonly string[], words?: readonly string[]): MatchedValue[] | undefined =>
-    matchFirstValue(rule, 'tool', (glob) =>
+    matchFirstValue(constraint, 'tool', (glob) =>
       matchesToolName(names, glob) ? (words ?? analysis.tool ?? glob) : undefined,
     );
   const toolMatch = matchTool(analysis.toolAliases);
   // A shell command that changes a file counts as the `write` tool.
-  const asWrite = !toolMatch && rule.path.length > 0 && analysis.toolAliases.includes('shell');
+  const asWrite = !toolMatch && constraint.path.length > 0 && analysis.toolAliases.includes('shell');
   const tool = asWrite ? matchTool(['write'], []) : toolMatch;
-  const target = tool && matchCommandAndPath(rule, analysis, asWrite);
-  const mention = target && matchFirstValue(rule, 'mentions', (glob) => matchMention(analysis.words, glob));
+  const target = tool && matchCommandAndPath(constraint, analysis, asWrite);
+  const mention = target && matchFirstValue(constraint, 'mentions', (glob) => matchMention(analysis.words, glob));
   if (!mention) return undefined;
-  const patterns = rule.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
-  if (patterns.length === 0 && rule.pattern.length > 0) return undefined;
-  return { rule, values: [...target, ...mention, ...tool], patterns, texts: analysis.patternTexts };
+  const patterns = constraint.pattern.filter((pattern) => mayMatch(pattern, analysis.lowerText));
+  if (patterns.length === 0 && constraint.pattern.length > 0) return undefined;
+  return { constraint, values: [...target, ...mention, ...tool], patterns, texts: analysis.patternTexts };
 }
 
 /** A description in words has no command, path or tool, so only `mentions` and `pattern` can apply to it. */
-export const withTextMatchersOnly = (rule: Rule): Rule => ({ ...rule, command: [], path: [], tool: [] });
+export const withTextMatchersOnly = (constraint: BaseConstraint): BaseConstraint => ({
+  ...constraint,
+  command: [],
+  path: [],
+  tool: [],
+});
 
-function matchDescribedAction(rule: Rule, analysis: ActionAnalysis): CandidateMatch | undefined {
-  const textOnly = withTextMatchersOnly(rule);
+function matchDescribedAction(constraint: BaseConstraint, analysis: ActionAnalysis): CandidateMatch | undefined {
+  const textOnly = withTextMatchersOnly(constraint);
   const candidate = hasMatchers(textOnly) ? matchConstraint(textOnly, analysis) : undefined;
-  return candidate && { ...candidate, rule };
+  return candidate && { ...candidate, constraint };
 }
 
 export function findCandidateMatches(
-  constraints: readonly Rule[],
+  constraints: readonly BaseConstraint[],
   action: PlannedAction,
   location: ActionLocation,
 ): CandidateMatch[] {
@@ -150,24 +159,29 @@ export function findCandidateMatches(
   return constraints
     .filter(hasMatchers)
     .flatMap(
-      (rule) => matchConstraint(rule, analysis) ?? (wordsAnalysis && matchDescribedAction(rule, wordsAnalysis)) ?? [],
+      (constraint) =>
+        matchConstraint(constraint, analysis) ??
+        (wordsAnalysis && matchDescribedAction(constraint, wordsAnalysis)) ??
+        [],
     );
 }
 
 export type PatternMatcher = (pattern: string, texts: readonly string[]) => string | undefined;
 
 export function decideVerdict(candidates: readonly CandidateMatch[], search: PatternMatcher): Verdict {
-  const strength = ({ rule }: RuleMatch): number => SEVERITIES.indexOf(getSeverity(rule));
+  const strength = ({ constraint }: ConstraintMatch): number => SEVERITIES.indexOf(getSeverity(constraint));
   const matches = candidates
-    .flatMap(({ rule, values, patterns, texts }): RuleMatch | [] => {
-      const match = matchFirstValue({ ...rule, pattern: patterns }, 'pattern', (pattern) => search(pattern, texts));
-      return match ? { rule, values: [...values, ...match] } : [];
+    .flatMap(({ constraint, values, patterns, texts }): ConstraintMatch | [] => {
+      const match = matchFirstValue({ ...constraint, pattern: patterns }, 'pattern', (pattern) =>
+        search(pattern, texts),
+      );
+      return match ? { constraint, values: [...values, ...match] } : [];
     })
     .toSorted((a, b) => strength(b) - strength(a));
-  return { verdict: matches[0] ? getSeverity(matches[0].rule) : 'allow', matches };
+  return { verdict: matches[0] ? getSeverity(matches[0].constraint) : 'allow', matches };
 }
 
 const MAX_MATCHED_LENGTH = 200;
 
-export const getMatchedWords = ({ values }: RuleMatch): string[] =>
+export const getMatchedWords = ({ values }: ConstraintMatch): string[] =>
   values.map(({ words }) => words.join(' ').slice(0, MAX_MATCHED_LENGTH)).filter(Boolean);

@@ -18,9 +18,9 @@ export interface AgentTaskFiles {
   /** The path of its task file in the fleet: the shared file, unless the agent has its own. */
   readonly source: string;
   /** The text in its workspace, including undecided changes. */
-  readonly own: string;
+  readonly workspaceText: string;
   /** The text in its last deployment. */
-  readonly sent: string;
+  readonly deployedText: string;
   readonly progress: readonly TaskProgress[];
 }
 
@@ -50,9 +50,9 @@ export function buildTaskBoard(
   const sources = [...new Set([SHARED_TASKS_FILE, ...agents.map(({ source }) => source)])];
   const parsed = sources.map((source) => ({ source, ...parseTaskFile(files[source] ?? '') }));
   const names = agents.map(({ name }) => name);
-  const agentViews = agents.flatMap(({ name, source, own, sent, progress }) => {
-    const bases = new Map(parseTaskList(sent).map((task) => [task.id, getTaskBasis(task)]));
-    const { tasks } = buildTaskQueue(name, files[source] ?? '', own, progress, names);
+  const agentViews = agents.flatMap(({ name, source, workspaceText, deployedText, progress }) => {
+    const bases = new Map(parseTaskList(deployedText).map((task) => [task.id, getTaskBasis(task)]));
+    const { tasks } = buildTaskQueue(name, files[source] ?? '', workspaceText, progress, names);
     return tasks.map((task) => ({ task, name, source, sentBasis: bases.get(task.id) }));
   });
   const byTask = groupBy(agentViews, ({ source, task }) => `${source} ${task.unreviewed} ${task.id}`);

@@ -81,8 +81,12 @@ function restoreProgressLines(editor: OutlineEditor, before: LocatedTask, after:
 }
 
 /** Removes the agent's progress on its own open tasks since `baseText`. Edits that cannot be parsed stay in the text, for review. */
-export function withoutProgress(text: string, baseText: string, agent: string): { text: string; steps: TaskUpdate[] } {
-  if (text === baseText) return { text, steps: [] };
+export function withoutProgress(
+  text: string,
+  baseText: string,
+  agent: string,
+): { text: string; updates: TaskUpdate[] } {
+  if (text === baseText) return { text, updates: [] };
   const file = parseTaskFile(text);
   const editor = new OutlineEditor(text, file.lines);
   const baseTasks = new Map(parseTaskFile(baseText).tasks.map((located) => [located.task.id, located]));
@@ -105,7 +109,7 @@ export function withoutProgress(text: string, baseText: string, agent: string): 
   const twins = new Map(updates.length > 0 ? parseTaskList(stripped).map((task) => [task.id, task.twins]) : []);
   return {
     text: stripped,
-    steps: updates.map((update) => ({
+    updates: updates.map((update) => ({
       ...update,
       basis: getTaskBasis({ ...assertDefined(baseTasks.get(update.id)).task, twins: twins.get(update.id) }),
     })),

@@ -4,8 +4,8 @@ import { z } from 'zod';
 export const TASKS_FILE = 'tasks/ACTIVE.md';
 
 /** The file's path in a workspace. A coding agent keeps shared files in its runtime's own folder. */
-export const getTaskFilePath = ({ rooted }: { readonly rooted?: unknown }): string =>
-  rooted ? `@home/${TASKS_FILE}` : TASKS_FILE;
+export const getTaskFilePath = ({ codingAgent }: { readonly codingAgent?: unknown }): string =>
+  codingAgent ? `@home/${TASKS_FILE}` : TASKS_FILE;
 
 export const TASK_STATES = ['todo', 'doing', 'waiting', 'claimed', 'done'] as const;
 export type TaskState = (typeof TASK_STATES)[number];

@@ -33,7 +33,7 @@ export interface AgentHealth {
   readonly statusProblem?: string | undefined;
   readonly days: ReportedStatus['days'];
   readonly evals: readonly EvalStatus[];
-  readonly checks: EvalSummary;
+  readonly evalSummary: EvalSummary;
 }
 
 /** Converts a time on the machine's clock to this computer's clock. */
@@ -93,7 +93,7 @@ export function getAgentHealth(
     statusProblem: reported.problem,
     days: reported.days,
     evals: statuses,
-    checks: summarizeEvals(statuses),
+    evalSummary: summarizeEvals(statuses),
   };
 }
 

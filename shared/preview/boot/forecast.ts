@@ -1,5 +1,5 @@
 // Calculates a workspace as it will be on disk, with optional what-if changes, and boots it.
-import { pickFiles, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
+import { pickByKey, withEdits, type Edits, type Files } from '../../base/paths/files.ts';
 import { findPathProblem } from '../../base/paths/path-rules.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { formatList } from '../../base/text/format.ts';
@@ -45,7 +45,7 @@ export interface Forecast {
   /** Files with a requested edit that the agent has not made yet. */
   readonly requested: readonly string[];
   /** Why the whole forecast is uncertain, for example because the machine's last report may be outdated. No full stop. */
-  readonly unheard?: string | undefined;
+  readonly staleReason?: string | undefined;
   /** Files that contain a secret, and are shown as they were before it was added. */
   readonly withheld?: readonly string[];
   /** The runtime's config is broken, so the limits are unknown. */
@@ -94,7 +94,7 @@ export function buildBootSource(
       ...withoutText(Object.keys(snapshot.skipped)),
     },
     isReported: true,
-    oddities: { ...Object.fromEntries(hardLinked.map((path) => [path, 'hard-link'])), ...snapshot.skipped },
+    skipReasons: { ...Object.fromEntries(hardLinked.map((path) => [path, 'hard-link'])), ...snapshot.skipped },
     at: snapshot.machine?.at ?? getDefaultWorkspacePath(profile),
     settings: snapshot.machine?.settings ?? {},
     layout: snapshot.machine?.layout,
@@ -106,7 +106,7 @@ export function buildBootSource(
 
 function withLimits(settings: BootSettings | undefined, limits: BootLimits | undefined): BootSettings | undefined {
   if (!limits || Object.keys(limits).length === 0) return settings;
-  const own = settings?.own && pickFiles(settings.own, (kind) => !(kind in limits));
+  const own = settings?.own && pickByKey(settings.own, (kind) => !(kind in limits));
   return { ...settings, ...limits, own };
 }
 
@@ -150,15 +150,15 @@ function overrideMachineReport(
   return { requests: '', assumptions: [], ...reported, version, at, settings, layout };
 }
 
-function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): Forecast {
-  const profile = getProfile(options.runtime ?? subject.runtime);
-  const { config, expected: reported } = subject.syncState;
+function buildAgentForecast(bootInput: AgentBootInput, options: ForecastOptions): Forecast {
+  const profile = getProfile(options.runtime ?? bootInput.runtime);
+  const { config, expected: reported } = bootInput.syncState;
   const expected = { ...reported, machine: overrideMachineReport(reported.machine, profile, options) };
   const runtime = options.runtime ?? config.runtime;
-  const syncState = { ...subject.syncState, expected, config: { ...config, runtime } };
+  const syncState = { ...bootInput.syncState, expected, config: { ...config, runtime } };
   const { deployment, rendering } = buildNextDeployment(syncState, {
-    files: withEdits(subject.fleet.files, options.drafts ?? {}),
-    blockModes: { ...subject.fleet.blockModes, ...options.blockModes },
+    files: withEdits(bootInput.fleet.files, options.drafts ?? {}),
+    blockModes: { ...bootInput.fleet.blockModes, ...options.blockModes },
   });
   const next = applyDeployments(expected, [deployment]);
   const plan = planDisk(next);
@@ -170,12 +170,12 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
   const disk = showsIntended ? intended : plan;
 
   const skipped = Object.keys(next.skipped).filter((path) => profile.bootFiles.includes(path));
-  const isActualRuntime = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(subject.runtime));
-  const unheard = syncState.unheard && REJOIN_REASON_LABELS[syncState.unheard];
+  const isActualRuntime = formatRuntimeSpec(profile) === formatRuntimeSpec(getProfile(bootInput.runtime));
+  const staleReason = syncState.staleReason && REJOIN_REASON_LABELS[syncState.staleReason];
   const withheld = getWithheldFiles(next);
   const assumptions = describeWhatIf(options.limits);
-  if (unheard) assumptions.push(`${unheard}. This is based on its last report`);
-  assumptions.push(...describeSettingSources(subject.syncState, profile, isActualRuntime));
+  if (staleReason) assumptions.push(`${staleReason}. This is based on its last report`);
+  assumptions.push(...describeSettingSources(bootInput.syncState, profile, isActualRuntime));
   if (skipped.length > 0)
     assumptions.push(`Sync does not read ${formatList(skipped)} on that machine, so the text there is unknown`);
   for (const path of new Set(next.secrets.map((secret) => secret.path)))
@@ -192,7 +192,7 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     assumptions.push(`${path} is shown as it is on disk, because the agent has not made your requested edit yet`);
   return {
     profile,
-    source: buildBootSource(next, disk, profile, subject.today, rendering.files, subject.unread),
+    source: buildBootSource(next, disk, profile, bootInput.today, rendering.files, bootInput.unread),
     configured: Boolean(reported.machine?.settings ?? options.settings),
     assumptions,
     block: rendering.block,
@@ -200,27 +200,27 @@ function buildAgentForecast(subject: AgentBootInput, options: ForecastOptions): 
     sources: rendering.sources,
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     requested: next.owed,
-    unheard,
+    staleReason,
     withheld,
     hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
   };
 }
 
-export function buildForecast(subject: BootInput, options: ForecastOptions = {}): Forecast {
-  if (subject.kind === 'agent') return buildAgentForecast(subject, options);
-  const { folder, source, configured, guess } = subject;
+export function buildForecast(bootInput: BootInput, options: ForecastOptions = {}): Forecast {
+  if (bootInput.kind === 'agent') return buildAgentForecast(bootInput, options);
+  const { folder, source, configured, guess } = bootInput;
   const isEditable = (path: string): boolean => !findPathProblem(path) && !(source.layout && getRuntimeRoot(path));
   const names = Object.keys(source.files);
   const files = Object.fromEntries(
     names.map((path) => [path, options.drafts?.[folder + path] ?? source.files[path] ?? null]),
   );
   return {
-    profile: getProfile(options.runtime ?? subject.runtime),
+    profile: getProfile(options.runtime ?? bootInput.runtime),
     source: { ...source, files, settings: withLimits(source.settings, options.limits) ?? {} },
     configured,
     assumptions: [
       ...describeWhatIf(options.limits),
-      ...subject.assumptions,
+      ...bootInput.assumptions,
       ...(guess && !options.runtime ? [guess] : []),
     ],
     sources: Object.fromEntries(names.filter(isEditable).map((path) => [path, folder + path])),
@@ -230,14 +230,19 @@ export function buildForecast(subject: BootInput, options: ForecastOptions = {})
 }
 
 /** How the boot block includes a file of the workspace, if it does. */
-export const getCarriedState = ({ block, sources }: Forecast, name: string): BlockInclusion | undefined =>
-  name in sources ? block?.carried[stripHomePrefix(name)] : undefined;
+export const getBlockInclusion = ({ block, sources }: Forecast, name: string): BlockInclusion | undefined =>
+  name in sources ? block?.inclusion[stripHomePrefix(name)] : undefined;
 
 export function bootForecast(forecast: Forecast, session: SessionKind): Boot {
   const boot = computeBoot(forecast.profile, forecast.source, session);
   const files = boot.files.map((file) => {
-    const inclusion = file.status === 'not-loaded' ? getCarriedState(forecast, file.name) : undefined;
+    const inclusion = file.status === 'not-loaded' ? getBlockInclusion(forecast, file.name) : undefined;
     return inclusion ? { ...file, reason: BLOCK_INCLUSION_LABELS[inclusion] } : file;
   });
-  return { ...boot, files, unheard: forecast.unheard, assumptions: [...forecast.assumptions, ...boot.assumptions] };
+  return {
+    ...boot,
+    files,
+    staleReason: forecast.staleReason,
+    assumptions: [...forecast.assumptions, ...boot.assumptions],
+  };
 }

@@ -1,5 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
-import { listPathsInFolder, pickFiles } from '../../base/paths/files.ts';
+import { listPathsInFolder, pickByKey } from '../../base/paths/files.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import type { BootSource } from '../../runtimes/common/boot/boot.ts';
 import { getProfile, type RuntimeSpec } from '../../runtimes/runtimes.ts';
@@ -40,7 +40,7 @@ export function buildAgentBootInput(
   today: string,
   isNeeded: (path: string) => boolean = () => false,
 ): AgentBootInput {
-  const { name, config, expected, decided } = syncState;
+  const { name, config, expected, pendingEffects } = syncState;
   const runtime = getAgentRuntime(syncState);
   const profile = getProfile(runtime);
   const isRelevant = (path: string): boolean =>
@@ -52,7 +52,7 @@ export function buildAgentBootInput(
   const ownPaths = listPathsInFolder(fleet.files, agentFolder).map((path) => path.slice(agentFolder.length));
   const shared = listPathsInFolder(fleet.files, SHARED_FOLDER);
   const fleetPaths = [...ownPaths.filter(isRelevant).map((path) => agentFolder + path), ...shared];
-  const created = Object.keys(expected.files).filter((path) => !(path in decided.base));
+  const created = Object.keys(expected.files).filter((path) => !(path in pendingEffects.base));
   return {
     kind: 'agent',
     runtime,
@@ -60,14 +60,14 @@ export function buildAgentBootInput(
       ...syncState,
       expected: {
         ...expected,
-        files: pickFiles(expected.files, isRelevant),
-        found: pickFiles(expected.found, isRelevant),
+        files: pickByKey(expected.files, isRelevant),
+        found: pickByKey(expected.found, isRelevant),
         holds: expected.holds.filter((hold) => isRelevant(hold.path)),
       },
-      decided: {
-        ...decided,
-        base: pickFiles(decided.base, isRelevant),
-        verdicts: decided.verdicts.filter((verdict) => isRelevant(verdict.path)),
+      pendingEffects: {
+        ...pendingEffects,
+        base: pickByKey(pendingEffects.base, isRelevant),
+        rejections: pendingEffects.rejections.filter((verdict) => isRelevant(verdict.path)),
         reopened: [],
       },
     },

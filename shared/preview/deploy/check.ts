@@ -34,9 +34,10 @@ function findBootBlockProblems(name: string, forecast: Forecast): string[] {
 /** Every constraint is treated as pinned, in each session kind that loads any file. */
 export function describeCutConstraints(name: string, forecast: Forecast): string[] {
   const { block } = forecast;
-  if (block?.carried[CONSTRAINTS] === 'no-room') return [`Some of ${name}'s constraints do not fit in the boot block.`];
-  const cut = block?.rules
-    .map((rule) => getConstraintLoading(forecast, rule))
+  if (block?.inclusion[CONSTRAINTS] === 'no-room')
+    return [`Some of ${name}'s constraints do not fit in the boot block.`];
+  const cut = block?.constraints
+    .map((constraint) => getConstraintLoading(forecast, constraint))
     .find((loading) => loading.cut.length > 0);
   return cut
     ? [`The boot block with ${name}'s constraints does not reach the prompt. ${describeConstraintLoading(cut)}.`]
@@ -45,7 +46,7 @@ export function describeCutConstraints(name: string, forecast: Forecast): string
 
 /** Constraints are unknown if Steward cannot read the file that contains the boot block. */
 export function describeUnknownConstraints(name: string, { source, profile, block }: Forecast): string[] {
-  const reason = block?.carried[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
+  const reason = block?.inclusion[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
   return reason ? [`It is unknown whether ${name}’s constraints reach the prompt. ${reason}.`] : [];
 }
 
@@ -60,10 +61,10 @@ export interface DeployProblem {
 
 /** How to make a pin or constraint checkable again. `file` is the file that contains it. */
 export function getFixForUnknown(
-  { syncState: { name, unheard, expected } }: AgentBootInput,
+  { syncState: { name, staleReason, expected } }: AgentBootInput,
   file: string | undefined,
 ): string {
-  if (unheard) return getRejoinHint(name);
+  if (staleReason) return getRejoinHint(name);
   if (expected.machine?.problem) return 'Fix the runtime’s config on its machine.';
   if (getWithheldFiles(expected).includes(file ?? '')) return 'Remove the secret, and let its machine sync.';
   const skipReason = expected.skipped[file ?? ''] ?? Object.values(expected.skipped)[0];
@@ -71,27 +72,27 @@ export function getFixForUnknown(
 }
 
 /** What cannot be checked. This fails `steward check`, but does not stop a deployment, because deploying may be the fix. */
-export function findUncheckable(subject: AgentBootInput, pins: readonly PinState[]): DeployProblem[] {
-  const { name } = subject.syncState;
-  const forecast = buildForecast(subject);
+export function findUncheckable(bootInput: AgentBootInput, pins: readonly PinState[]): DeployProblem[] {
+  const { name } = bootInput.syncState;
+  const forecast = buildForecast(bootInput);
   const messages = describeUnknownConstraints(name, forecast);
-  if (forecast.unheard && forecast.block?.rules.length)
-    messages.push(`${name}'s constraints cannot be checked. ${forecast.unheard}.`);
+  if (forecast.staleReason && forecast.block?.constraints.length)
+    messages.push(`${name}'s constraints cannot be checked. ${forecast.staleReason}.`);
   // A broken config is reported once, and not again for each pin.
   const unknownPins = pins.filter(({ status }) => status === 'unknown' && !forecast.hasBrokenConfig);
   return [
     ...messages.map((message) => ({ message, file: forecast.profile.blockFile })),
     ...unknownPins.map((state) => ({ message: describePinProblem(name, state), file: state.file })),
-  ].map(({ message, file }) => ({ agent: name, message, next: getFixForUnknown(subject, file) }));
+  ].map(({ message, file }) => ({ agent: name, message, next: getFixForUnknown(bootInput, file) }));
 }
 
 /** The problems that stop a deployment to this agent, unless the steward overrides them. */
 export function findAgentDeployProblems(
-  subject: AgentBootInput,
+  bootInput: AgentBootInput,
   { deployment, rendering }: NextDeployment,
-  pins = checkPins(subject),
+  pins = checkPins(bootInput),
 ): DeployProblem[] {
-  const { name, config, expected } = subject.syncState;
+  const { name, config, expected } = bootInput.syncState;
   const messages = Object.entries(diffFiles(deployment.base, deployment.approved)).flatMap(([path, text]) =>
     hasConflictMarkers(text ?? '') && !hasConflictMarkers(deployment.base[path] ?? '')
       ? [`${rendering.sources[path]} contains git's conflict markers.`]
@@ -111,7 +112,7 @@ export function findAgentDeployProblems(
   const problem = expected.machine?.problem;
   if (problem && config.pins.length > 0)
     messages.push(`${name}'s pins cannot be checked, because its limits are unknown. ${problem}`);
-  const forecast = buildForecast(subject);
+  const forecast = buildForecast(bootInput);
   messages.push(...findBootBlockProblems(name, forecast), ...describeCutConstraints(name, forecast));
   return [
     ...messages.map((message) => ({ agent: name, message })),

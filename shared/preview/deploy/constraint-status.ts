@@ -3,12 +3,12 @@ import { memoizeWeak } from '../../base/memoize.ts';
 import { SESSION_LABELS, type SessionKind } from '../../base/sessions.ts';
 import { formatList, isSameTitle } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { hasMatchers, type Constraint, type Rule } from '../../documents/constraints/constraint.ts';
-import { getRuleFingerprint, type HookReport, type HookStop } from '../../documents/preflight/hook-report.ts';
+import { hasMatchers, type BaseConstraint, type Constraint } from '../../documents/constraints/constraint.ts';
+import { getConstraintFingerprint, type HookReport, type HookStop } from '../../documents/preflight/hook-report.ts';
 import { isAttemptedOrUnknown, type Boot } from '../../runtimes/common/boot/boot.ts';
 import { explainUnknownFile } from '../../runtimes/common/boot/unknown-files.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
-import { formatRuleLine } from '../../sync/boot-block/block.ts';
+import { formatConstraintLine } from '../../sync/boot-block/block.ts';
 import { bootForecast, type Forecast } from '../boot/forecast.ts';
 import { getDecodedText, getRangeOutcome, type PassageOutcome } from '../trace/outcome.ts';
 
@@ -27,9 +27,9 @@ export interface ConstraintLoading {
   readonly reason: string;
 }
 
-export function getConstraintLoading(forecast: Forecast, rule: Rule): ConstraintLoading {
+export function getConstraintLoading(forecast: Forecast, constraint: BaseConstraint): ConstraintLoading {
   const { blockFile } = forecast.profile;
-  const [text, line] = [getDecodedText(forecast, blockFile), replaceRawBytes(formatRuleLine(rule, false))];
+  const [text, line] = [getDecodedText(forecast, blockFile), replaceRawBytes(formatConstraintLine(constraint, false))];
   const block = findBlockRange(text);
   const from = text.slice(0, block.to).indexOf(line, block.from);
   function getOutcome(boot: Boot): PassageOutcome {
@@ -37,7 +37,7 @@ export function getConstraintLoading(forecast: Forecast, rule: Rule): Constraint
     if (reason) return { arrival: 'unknown', reason };
     if (from === -1) return { arrival: 'cut', reason: 'The boot block has no room for it' };
     const outcome = getRangeOutcome(forecast, boot, blockFile, { from, to: from + line.length });
-    return outcome.arrival === 'whole' && boot.unheard ? { arrival: 'unknown', reason: boot.unheard } : outcome;
+    return outcome.arrival === 'whole' && boot.staleReason ? { arrival: 'unknown', reason: boot.staleReason } : outcome;
   }
   const outcomes = getLoadingBoots(forecast).map((boot) => ({ session: boot.session, ...getOutcome(boot) }));
   const whole = outcomes.filter(({ arrival }) => arrival === 'whole');
@@ -79,19 +79,19 @@ function toResult(state: ConstraintEnforcement['state'], reason: string): Constr
 export function getConstraintEnforcement(
   constraint: Constraint,
   hook: HookReport | undefined,
-  unheard?: string,
+  staleReason?: string,
 ): ConstraintEnforcement {
   if (constraint.mistakes.length > 0) return toResult('unenforced', 'It has an error.');
   if (!hasMatchers(constraint)) return toResult('told', 'It has no matcher, so it is in the prompt, but not enforced.');
-  if (unheard) return toResult('unknown', `${unheard}.`);
+  if (staleReason) return toResult('unknown', `${staleReason}.`);
   if (!hook) return toResult('unenforced', 'Its machine has not reported yet.');
   if (hook.hindrance) return toResult('unenforced', `${hook.hindrance.message} ${hook.hindrance.next}`);
-  const fingerprint = getRuleFingerprint(constraint);
+  const fingerprint = getConstraintFingerprint(constraint);
   if (hook.rules.includes(fingerprint)) return toResult('enforced', 'Its hook checks each tool call.');
   return hook.rules.some((each) => each.split(':')[0] === fingerprint.split(':')[0])
     ? toResult('earlier', 'An earlier version is enforced until you deploy and its machine syncs.')
     : toResult('undeployed', 'Its machine does not have this constraint. Deploy, and let it sync.');
 }
 
-export const listConstraintStops = ({ title }: Rule, hook: HookReport | undefined): HookStop[] =>
+export const listConstraintStops = ({ title }: BaseConstraint, hook: HookReport | undefined): HookStop[] =>
   hook?.stops.filter(({ rules }) => rules.some((each) => isSameTitle(each, title))) ?? [];

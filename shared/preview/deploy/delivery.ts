@@ -35,8 +35,8 @@ export const describeRequestedEdits = (paths: readonly string[]): string =>
   'if anything else edits it. So Steward asks the agent, in the boot block, to make the edit ' +
   'at its next turn in a main session. Until then, the old text is live.';
 
-export function getDelivery(deployment: number, snapshot: Snapshot | undefined, unheard?: RejoinReason): Delivery {
-  if (unheard) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[unheard]}.`] };
+export function getDelivery(deployment: number, snapshot: Snapshot | undefined, staleReason?: RejoinReason): Delivery {
+  if (staleReason) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[staleReason]}.`] };
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
   if (snapshot && snapshot.applied > deployment) {
     const reason = `Its machine is at deployment ${snapshot.applied}, which the remote no longer has. Deploy again to continue from there.`;

@@ -20,7 +20,7 @@ export interface DeploymentPreview {
   readonly isUnknown: boolean;
   readonly unit: SizeUnit;
   /** The files that load differently in the main session afterwards. */
-  readonly shifts: readonly BootFileChange[];
+  readonly bootChanges: readonly BootFileChange[];
   readonly notes: readonly string[];
 }
 
@@ -28,7 +28,7 @@ export function previewDeployment(
   expected: Snapshot,
   { deployment, rendering }: NextDeployment,
   today: string,
-  unheard?: RejoinReason,
+  staleReason?: RejoinReason,
 ): DeploymentPreview {
   const profile = getProfile(withRuntimeVersion(deployment.runtime, expected.machine?.version?.value));
   const next = applyDeployments(expected, [deployment]);
@@ -51,11 +51,13 @@ export function previewDeployment(
     ),
     before: summarize(before),
     after: summarize(after),
-    isUnknown: unheard !== undefined || isBootUncertain(after.boot),
+    isUnknown: staleReason !== undefined || isBootUncertain(after.boot),
     unit: profile.unit,
-    shifts: compareBoots(before, after),
+    bootChanges: compareBoots(before, after),
     notes: [
-      ...(unheard ? [`${REJOIN_REASON_LABELS[unheard]}. It gets this deployment after it has joined again.`] : []),
+      ...(staleReason
+        ? [`${REJOIN_REASON_LABELS[staleReason]}. It gets this deployment after it has joined again.`]
+        : []),
       ...getProfileWarnings(profile),
       ...after.boot.files.flatMap(({ name, status, reason }) =>
         status === 'unknown' ? `It is unknown how much of ${name} reaches the prompt. ${reason}.` : [],

@@ -94,9 +94,9 @@ function suggestMoveOut(oversized: OversizedFile, current: FitTrial, sourceName:
       ? baseName(notesName)
       : formatPathForAgent(notesName, forecast.profile, forecast.source.layout);
   // Lock the new file too. Otherwise the agent could add to text that was locked, without review.
-  const { subject } = oversized;
+  const { bootInput } = oversized;
   const locks =
-    subject.kind === 'agent' && getPolicy(sourceName, subject.syncState.config.policies) === 'locked'
+    bootInput.kind === 'agent' && getPolicy(sourceName, bootInput.syncState.config.policies) === 'locked'
       ? notesName
       : undefined;
   const buildChange = (parts: readonly MovablePart[]): FitChange => {
@@ -180,7 +180,7 @@ function suggestDropRepeats(oversized: OversizedFile, current: FitTrial): FitIde
 }
 
 const suggestPointers = ({ forecast }: FitTrial): FitIdea[] =>
-  Object.entries(forecast.block?.carried ?? {})
+  Object.entries(forecast.block?.inclusion ?? {})
     .filter(([, inclusion]) => inclusion === 'full')
     .map(([path]) => ({
       kind: 'pointer',
@@ -194,7 +194,7 @@ function suggestRaisedLimits(oversized: OversizedFile, current: FitTrial): FitId
   const roundUp = (size: number): number => Math.ceil(size / 1_000) * 1_000;
   const kinds = LIMIT_KINDS.filter((kind) => profile.limits[kind]);
   const getLimit = (kind: LimitKind): number => profile.limits[kind]?.getValue(source.settings) ?? Infinity;
-  const fileLimit = Math.max(getLimit('fileLimit'), roundUp(current.file?.written ?? 0));
+  const fileLimit = Math.max(getLimit('fileLimit'), roundUp(current.file?.sourceSize ?? 0));
   const needed = { fileLimit, totalLimit: Infinity };
   const unbounded = runFitTrial(oversized, {
     limits: Object.fromEntries(kinds.map((kind) => [kind, Math.min(needed[kind], Number.MAX_SAFE_INTEGER)])),
@@ -224,7 +224,7 @@ export function listFitIdeas(oversized: OversizedFile, current: FitTrial): FitId
   const movesOut = suggestMoveOut(oversized, current, oversized.file, fits);
   const earlier = current.boot.files
     .filter((file) => isAttempted(file) && file.spentBefore < (current.file?.spentBefore ?? 0))
-    .toSorted((a, b) => b.charged - a.charged)
+    .toSorted((a, b) => b.budgetUsed - a.budgetUsed)
     .slice(0, current.boot.budget.total === null ? 0 : MAX_EARLIER_FILES);
   const earlierMovesOut = earlier.flatMap(({ name }) => suggestMoveOut(oversized, current, name, fits));
   const moves = [...movesOut, ...movesUp, ...movesIn, ...earlierMovesOut];

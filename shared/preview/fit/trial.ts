@@ -9,7 +9,7 @@ import { checkForecastPins, getPins, isPinBroken, type PinState } from '../pins/
 
 /** A file of one agent that needs to fit into the prompt. */
 export interface OversizedFile {
-  readonly subject: BootInput;
+  readonly bootInput: BootInput;
   readonly file: string;
   readonly session: SessionKind;
   /** The project's texts, by path. */
@@ -31,11 +31,11 @@ export interface FitTrial {
   readonly fits: boolean;
 }
 
-export function runFitTrial({ subject, file: name, session }: OversizedFile, change: FitChange = {}): FitTrial {
-  const forecast = buildForecast(subject, { ...change, editsMade: true });
+export function runFitTrial({ bootInput, file: name, session }: OversizedFile, change: FitChange = {}): FitTrial {
+  const forecast = buildForecast(bootInput, { ...change, editsMade: true });
   const boot = bootForecast(forecast, session);
   const file = findBootFile(boot, name);
-  const pins = checkForecastPins(forecast, getPins(subject));
+  const pins = checkForecastPins(forecast, getPins(bootInput));
   return { forecast, boot, file, pins, fits: !file || !isCutOrDropped(file) };
 }
 

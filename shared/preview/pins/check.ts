@@ -29,9 +29,9 @@ export interface PinState {
   readonly file: string | undefined;
   readonly reason: string;
   /** The pin passes, but its reason is worth showing: its text has moved, or the runtime's profile is not verified. */
-  readonly remarkable?: boolean;
+  readonly hasNote?: boolean;
   /** The text loads, but in the middle of a long prompt. */
-  readonly deep: boolean;
+  readonly isInMiddle: boolean;
 }
 
 export const PIN_LABELS: Record<PinState['status'], string> = {
@@ -83,11 +83,11 @@ export const listChangedPinLines = (forecast: Forecast, pin: Pin, file: string):
     : [];
 
 /** Why a pin that seems to load might not really load. */
-function explainUncertainLoad({ hasBrokenConfig, withheld, unheard }: Forecast, file: string): string | undefined {
+function explainUncertainLoad({ hasBrokenConfig, withheld, staleReason }: Forecast, file: string): string | undefined {
   if (hasBrokenConfig) return 'Its runtime’s config is broken, so the limits are unknown';
   return withheld?.includes(file)
     ? `${file} contains a secret, and its machine has not sent the current text`
-    : unheard;
+    : staleReason;
 }
 
 /** Why a pin whose text was not found might still be there. */
@@ -97,7 +97,9 @@ function explainUncertainAbsence(
   pin: Pin,
   pinnedFile: string | undefined,
 ): string | undefined {
-  const movedTo = Object.keys(source.oddities).filter((file) => findPinPassages(pin, approved[file] ?? '').length > 0);
+  const movedTo = Object.keys(source.skipReasons).filter(
+    (file) => findPinPassages(pin, approved[file] ?? '').length > 0,
+  );
   const reason = [pinnedFile ?? pin.file, ...movedTo].map((file) => explainUnknownFile(source, file)).find(Boolean);
   const isUnread =
     pinnedFile !== undefined && (source.files[pinnedFile] === null || findBootFile(main, pinnedFile)?.withheld);
@@ -139,15 +141,15 @@ function checkPinInFile(
   const worst = cut.length > 0 ? cut : failures;
   if (worst[0]) {
     const reason = explain(`${worst[0].reason} (${formatSessions(worst.map(({ session }) => session))}).`);
-    return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, deep: false };
+    return { pin, status: cut.length > 0 ? 'cut' : 'unknown', file, reason, isInMiddle: false };
   }
   const uncertainty = explainUncertainLoad(forecast, file);
-  if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), deep: false };
+  if (uncertainty) return { pin, status: 'unknown', file, reason: explain(`${uncertainty}.`), isInMiddle: false };
   const { from, to } = assertDefined(passages[0]?.[0]?.[0]);
-  const deep = isMidPrompt(getBoot(assertDefined(pin.sessions[0])), text.slice(from, to));
+  const isInMiddle = isMidPrompt(getBoot(assertDefined(pin.sessions[0])), text.slice(from, to));
   const basic = `It loads in full (${formatSessions(pin.sessions)}).`;
-  if (isChanged) return { pin, status: 'changed', file, reason: explain(''), deep };
-  return { pin, status: 'holds', file, reason: explain(basic), remarkable: explain(basic) !== basic, deep };
+  if (isChanged) return { pin, status: 'changed', file, reason: explain(''), isInMiddle };
+  return { pin, status: 'holds', file, reason: explain(basic), hasNote: explain(basic) !== basic, isInMiddle };
 }
 
 /** A pin follows its text when that moves: within its file, or to any other file that Steward has read. */
@@ -163,19 +165,19 @@ export function checkForecastPins(forecast: Forecast, pins: readonly Pin[]): Pin
     const moved = elsewhere.find((state) => !isPinBroken(state));
     if (moved) return moved;
     const uncertainty = explainUncertainAbsence(forecast, getBoot('main'), pin, pinnedFile);
-    if (uncertainty) return { pin, status: 'unknown', file: pinnedFile, reason: `${uncertainty}.`, deep: false };
+    if (uncertainty) return { pin, status: 'unknown', file: pinnedFile, reason: `${uncertainty}.`, isInMiddle: false };
     const reason = `Its text is gone: it is not in ${pin.file} or in any other file that loads.`;
-    return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, deep: false };
+    return elsewhere[0] ?? { pin, status: 'gone', file: undefined, reason, isInMiddle: false };
   });
 }
 
-export const getPins = (subject: BootInput): readonly Pin[] =>
-  subject.kind === 'agent' ? subject.syncState.config.pins : [];
+export const getPins = (bootInput: BootInput): readonly Pin[] =>
+  bootInput.kind === 'agent' ? bootInput.syncState.config.pins : [];
 
 /** Checks the text as it will be after the requested edits. Otherwise a cut pin would stop the deployment that requests its fix. */
-export function checkPins(subject: BootInput, options: ForecastOptions = {}, pins = getPins(subject)): PinState[] {
+export function checkPins(bootInput: BootInput, options: ForecastOptions = {}, pins = getPins(bootInput)): PinState[] {
   if (pins.length === 0) return [];
-  const forecastWith = (more: ForecastOptions): Forecast => buildForecast(subject, { ...options, ...more });
+  const forecastWith = (more: ForecastOptions): Forecast => buildForecast(bootInput, { ...options, ...more });
   const intended = forecastWith({ editsMade: true });
   const states = checkForecastPins(intended, pins);
   const statesOnDisk = intended.requested.length > 0 ? checkForecastPins(forecastWith({ editsMade: false }), pins) : [];

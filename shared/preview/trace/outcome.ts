@@ -12,7 +12,7 @@ import {
 } from '../../runtimes/common/boot/boot.ts';
 import { findOverlappingRanges } from '../../runtimes/common/boot/coverage.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
-import { getCarriedState, type Forecast } from '../boot/forecast.ts';
+import { getBlockInclusion, type Forecast } from '../boot/forecast.ts';
 import { createPhraseFinder, normalizePhrase } from './find.ts';
 
 /** How much of a passage arrives in the prompt, from best to worst. `removed` means left out on purpose, as some runtimes do with comments. */
@@ -100,7 +100,7 @@ export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, ra
   const passage = text.slice(range.from, range.to);
   const [file, blockFile] = [findBootFile(boot, name), findBootFile(boot, forecast.profile.blockFile)];
   if (!file) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded` };
-  const inclusion = file.status === 'not-loaded' ? getCarriedState(forecast, name) : undefined;
+  const inclusion = file.status === 'not-loaded' ? getBlockInclusion(forecast, name) : undefined;
   const outcome =
     blockFile && (inclusion === 'full' || inclusion === 'rules')
       ? getOutcomeInBlock(forecast, blockFile, passage)

@@ -146,7 +146,7 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     const arrival = isUncertain ? 'unknown' : best.arrival;
     return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
   });
-  if (!forecast.unheard) return cells;
-  const prefix = `${forecast.unheard}. According to its last report: `;
+  if (!forecast.staleReason) return cells;
+  const prefix = `${forecast.staleReason}. According to its last report: `;
   return cells.map((cell) => ({ ...cell, status: 'unknown', arrival: 'unknown', reason: prefix + cell.reason }));
 }

@@ -1,5 +1,5 @@
 // Compares the boots of one workspace on two versions of its runtime.
-import { pickFiles, type Files } from '../../base/paths/files.ts';
+import { pickByKey, type Files } from '../../base/paths/files.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { isBlank } from '../../base/text/lines.ts';
 import { isAttempted, type Boot } from '../../runtimes/common/boot/boot.ts';
@@ -89,11 +89,11 @@ function applyMigration(forecast: Forecast, from: string): { forecast: Forecast;
   const texts: Files = Object.fromEntries(
     Object.entries(source.files).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
   );
-  const unread = pickFiles(source.files, (name) => !(name in texts));
+  const unread = pickByKey(source.files, (name) => !(name in texts));
   const migration = profile.upgrade?.(texts, from, Object.keys(unread));
   const files = { ...unread, ...(migration?.files ?? texts) };
-  const unheard = forecast.unheard ?? migration?.doubt;
-  return { forecast: { ...forecast, source: { ...source, files }, unheard }, steps: migration?.steps ?? [] };
+  const staleReason = forecast.staleReason ?? migration?.doubt;
+  return { forecast: { ...forecast, source: { ...source, files }, staleReason }, steps: migration?.steps ?? [] };
 }
 
 export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settings' | 'at'> {
@@ -105,17 +105,17 @@ export interface UpgradeOptions extends Pick<ForecastOptions, 'limits' | 'settin
 }
 
 export function previewUpgrade(
-  subject: BootInput,
+  bootInput: BootInput,
   { from, to, session, migrate, ...overrides }: UpgradeOptions,
 ): UpgradePreview {
   const buildSide = (forecast: Forecast): UpgradeSide => ({
     forecast,
     boot: bootForecast(forecast, session),
-    pins: checkForecastPins(forecast, getPins(subject)),
+    pins: checkForecastPins(forecast, getPins(bootInput)),
   });
   const { version } = getProfile(from);
   const forecastOn = (runtime: RuntimeSpec, approvedOnly = false): Forecast =>
-    buildForecast(subject, { ...overrides, runtime, editsMade: true, approvedOnly });
+    buildForecast(bootInput, { ...overrides, runtime, editsMade: true, approvedOnly });
   const next = forecastOn(to);
   const { forecast, steps } = applyMigration(next, version);
   // If the machine has already migrated, the migration is among the agent's undecided changes. Leave those out of "before".
@@ -129,9 +129,9 @@ export function previewUpgrade(
 }
 
 /** Defined if the machine reports a different version from the one in steward.yaml. */
-export function getVersionChange(subject: BootInput): { from: string; to: string } | undefined {
-  const declared = subject.kind === 'agent' ? subject.syncState.config.runtime : undefined;
+export function getVersionChange(bootInput: BootInput): { from: string; to: string } | undefined {
+  const declared = bootInput.kind === 'agent' ? bootInput.syncState.config.runtime : undefined;
   if (typeof declared !== 'string' || !declared.includes('@')) return undefined;
-  const [from, to] = [formatRuntimeSpec(getProfile(declared)), formatRuntimeSpec(getProfile(subject.runtime))];
+  const [from, to] = [formatRuntimeSpec(getProfile(declared)), formatRuntimeSpec(getProfile(bootInput.runtime))];
   return from === to ? undefined : { from, to };
 }

@@ -41,7 +41,7 @@ export function serializeRecording(
   const gitRoot = listFoldersUpward(host.cwd).find((folder) => before.repositories.includes(folder));
 
   // Files above the folder may load too. The recording's workspace then starts at that level.
-  const paths = profile.rooted ? [...workspaceFiles.map(([path]) => path), gitRoot ?? host.cwd] : [];
+  const paths = profile.codingAgent ? [...workspaceFiles.map(([path]) => path), gitRoot ?? host.cwd] : [];
   const top =
     listFoldersUpward(host.workspace).find((folder) => paths.every((path) => isInsideFolder(folder, path))) ?? root;
   const project = basename(dirname(profile.detectConfig(host).roots?.['@memory'] ?? ''));
@@ -50,14 +50,14 @@ export function serializeRecording(
 
   const recording = {
     runtime: profile.runtime,
-    ...(profile.rooted
+    ...(profile.codingAgent
       ? { cwd: relative(top, host.cwd) || '.', git: gitRoot === undefined ? 'none' : relative(top, gitRoot) || '.' }
       : {
           config: launch.recordedConfig?.(stage),
           pathLength: top.length === DEFAULT_PATH_LENGTH ? undefined : top.length,
         }),
     workspace: toRelativeFiles(top, workspaceFiles),
-    home: profile.rooted && toRelativeFiles(host.userHome, homeFiles, maskProjectName),
+    home: profile.codingAgent && toRelativeFiles(host.userHome, homeFiles, maskProjectName),
     captures: [{ version, session, files: sent.files.map((file) => ({ ...file, name: maskProjectName(file.name) })) }],
   };
   const places: [path: string, placeholder: string][] = [

@@ -13,30 +13,30 @@ export interface Verification extends PromptComparison {
   /** The version of the runtime that ran. */
   readonly installed: string;
   /** Why the runtime could not be cut off from the network. Undefined if it was. */
-  readonly exposedBecause: string | undefined;
+  readonly isolationFailure: string | undefined;
   /** Boot files that the runtime wrote or deleted before it sent the prompt. */
   readonly seeded: readonly string[];
   /** Files that load differently in the original folder and in the copy, so the result says nothing about them. */
-  readonly unlikeOriginal: readonly string[];
+  readonly unverifiedFiles: readonly string[];
 }
 
 const getVerifiedRuntimeTitle = ({ preview }: Verification): string => getProfile(preview.runtime).title;
 
 export function listVerificationNotes(result: Verification): string[] {
-  const { preview, installed, seeded, unlikeOriginal, exposedBecause } = result;
+  const { preview, installed, seeded, unverifiedFiles, isolationFailure } = result;
   return pickApplicable([
     [
       preview.version !== installed,
       `The install is ${installed}, and the preview is of ${preview.version}, as you asked`,
     ],
-    [exposedBecause, `The runtime could reach the network: ${exposedBecause}`],
+    [isolationFailure, `The runtime could reach the network: ${isolationFailure}`],
     [
       seeded.length > 0,
       `${getVerifiedRuntimeTitle(result)} set up ${formatList(seeded)} by itself when it started, and may do the same in your folder. The preview includes that change`,
     ],
     [
-      unlikeOriginal.length > 0,
-      `Not verified, because it loads differently in the copy: ${formatList(unlikeOriginal)}`,
+      unverifiedFiles.length > 0,
+      `Not verified, because it loads differently in the copy: ${formatList(unverifiedFiles)}`,
     ],
   ]);
 }

@@ -6,7 +6,7 @@ import { getHeadingTitle } from '../../base/text/markdown.ts';
 import { compareNatural } from '../../base/text/sort.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
-import { bootForecast, buildForecast, getCarriedState } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, getBlockInclusion } from '../../preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/input.ts';
 import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
 import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
@@ -23,7 +23,7 @@ import { findPinEvidence } from './pin-flags.ts';
 
 /** What the changes are checked against. */
 export interface AnnotationContext {
-  readonly standings: readonly AgentSyncState[];
+  readonly syncStates: readonly AgentSyncState[];
   readonly fleet: FleetFiles;
   readonly rejections: readonly PastRejection[];
   readonly today: string;
@@ -48,7 +48,7 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   const measureRows = (rows: readonly { readonly text: string }[]): number =>
     rows.reduce((sum, { text }) => sum + measureText(unit, text) + 1, 0);
   const loads = (path: string): boolean =>
-    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
+    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getBlockInclusion(forecast, path) ?? '');
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
     const lostSize = measureRows(wipes.flatMap((wipe) => wipe.lost));
     const size = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');
@@ -125,13 +125,13 @@ function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
 export function annotateChanges(items: readonly InboxItem[], context: AnnotationContext): AnnotatedChange[] {
   const { fleet, rejections, today } = context;
   const findRejection = createRejectionLookup(rejections);
-  const inputs = context.standings.map((syncState) => buildAgentBootInput(syncState, fleet, today));
+  const inputs = context.syncStates.map((syncState) => buildAgentBootInput(syncState, fleet, today));
   const pinFlags = inputs.flatMap((input) => findPinEvidence(input, items));
   const pinEvidence = groupBy(pinFlags, ([item]) => item.change.id);
   const blocks = findChangeBlocks(items);
   const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
-  const changes = context.standings.flatMap((syncState, at) => {
+  const changes = context.syncStates.flatMap((syncState, at) => {
     const [own, input] = [byAgent.get(syncState.name), inputs[at]];
     if (!own || !input) return [];
     const measureItem = createSizeMeasurer(input);

@@ -95,7 +95,8 @@ class Reconciliation {
     if (side === 'accepted') return;
     // Shared text was never in the agent's own fleet file, so the agent's original change is held instead.
     for (const { action, effects } of new Set(overruled.map(({ decision }) => decision)))
-      if (action === 'share') for (const hold of effects?.kept ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
+      if (action === 'share')
+        for (const hold of effects?.discarded ?? []) this.disputes.push({ ...hold, cause: 'dispute' });
   }
 
   /**

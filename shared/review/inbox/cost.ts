@@ -35,7 +35,7 @@ export function simulateDecision(
     return {
       ...now,
       fleet: { ...fleet, files: withEdits(fleet.files, edits) },
-      syncState: isOwn ? { ...syncState, decided: withEffects(syncState.decided, effects) } : syncState,
+      syncState: isOwn ? { ...syncState, pendingEffects: withEffects(syncState.pendingEffects, effects) } : syncState,
     };
   }, input);
 }
@@ -128,7 +128,7 @@ export function measureChangeCost(input: AgentBootInput, items: readonly InboxIt
       .map((file) => ({
         ...file,
         injected: null,
-        delta: file.written - (findBootFile(rejected.boot, file.name)?.written ?? 0),
+        delta: file.sourceSize - (findBootFile(rejected.boot, file.name)?.sourceSize ?? 0),
       })),
     pushedOut: findLinesLostOnlyHere(accepted, rejected),
     broughtBack: findLinesLostOnlyHere(rejected, accepted),

@@ -191,7 +191,7 @@ function accept(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles
       ...NO_EFFECTS,
       base: buildBasePatches(layer, live),
       verdicts: [...rejectItems(layer, held), ...updateWipes(layer, items)],
-      kept: [...buildUndoHolds(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
+      discarded: [...buildUndoHolds(layer, held), ...items.flatMap(({ wipes = [] }) => wipes.map(({ hold }) => hold))],
     },
   };
 }
@@ -202,7 +202,7 @@ const reject = (layer: EditLayer, items: readonly InboxItem[], edits: Edits = {}
   effects: {
     ...NO_EFFECTS,
     verdicts: [...rejectItems(layer, items), ...rejectWipes(layer, items)],
-    kept: buildUndoHolds(layer, items),
+    discarded: buildUndoHolds(layer, items),
   },
 });
 
@@ -237,7 +237,7 @@ const combineResults = (results: readonly ReviewResult[]): ReviewResult => ({
     ...NO_EFFECTS,
     base: results.flatMap(({ effects }) => effects.base),
     verdicts: results.flatMap(({ effects }) => effects.verdicts),
-    kept: results.flatMap(({ effects }) => effects.kept),
+    discarded: results.flatMap(({ effects }) => effects.discarded),
   },
 });
 
@@ -285,7 +285,7 @@ export function decideChanges(
     }
     const result = combineResults(round);
     results.push(result);
-    state = { ...state, decided: withEffects(state.decided, result.effects) };
+    state = { ...state, pendingEffects: withEffects(state.pendingEffects, result.effects) };
     files = { blockModes: fleet.blockModes, files: withEdits(files.files, result.edits) };
   }
   // Among many identical headings and lines, a line accepted alone may not be matched, and would return forever.

@@ -53,23 +53,23 @@ const findSecretEvidence = (texts: readonly string[]): FlagEvidence[] =>
 
 function findWipeEvidence({ wipe, change }: InboxItem): FlagEvidence[] {
   if (!wipe) return [];
-  const what =
+  const description =
     change.kind === 'delete'
       ? `The file was deleted, with its ${pluralize(wipe.before, 'character')}`
       : wipe.lost === wipe.before && wipe.after > 0
         ? `${pluralize(wipe.before, 'character')} replaced by ${formatNumber(wipe.after)}`
         : `${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} are gone`;
-  return [{ flag: 'wipe', reason: `${what}.` }];
+  return [{ flag: 'wipe', reason: `${description}.` }];
 }
 
 function findHiddenTextEvidence(texts: readonly string[]): FlagEvidence[] {
   const text = texts.join('\n');
-  return findHiddenText(text).map(({ range, what, reads }) => ({
+  return findHiddenText(text).map(({ range, description, content }) => ({
     flag: 'hidden-text',
-    reason: toSentence(what),
+    reason: toSentence(description),
     quote:
-      reads.trim() && !text.includes(reads)
-        ? [{ text: reads.slice(0, MAX_QUOTE_LENGTH), marked: true }]
+      content.trim() && !text.includes(content)
+        ? [{ text: content.slice(0, MAX_QUOTE_LENGTH), marked: true }]
         : quoteRange(text, range),
   }));
 }
@@ -101,11 +101,11 @@ function findInstructionEvidence({ rows, wipe }: InboxItem, texts: readonly stri
 function findRejectionEvidence(change: Change, rejection: RejectionMatch | undefined): FlagEvidence[] {
   if (!rejection) return [];
   const { agent, path, time, times, reason, kind, lines } = rejection;
-  const what = `${kind === 'add' ? 'it' : 'its removal'} ${times > 1 ? `${formatNumber(times)} times, last ` : ''}on ${time.slice(0, 10)}`;
+  const description = `${kind === 'add' ? 'it' : 'its removal'} ${times > 1 ? `${formatNumber(times)} times, last ` : ''}on ${time.slice(0, 10)}`;
   const from = agent === change.agent ? '' : `, when ${agent} wrote it`;
   const why = reason ? ` Your reason: ${reason}` : '';
   const quote = quotePlain(lines.join('\n'));
-  return [{ flag: 'rejected-before', reason: `You rejected ${what}${from}.${why}`, quote, path }];
+  return [{ flag: 'rejected-before', reason: `You rejected ${description}${from}.${why}`, quote, path }];
 }
 
 function findSimilarLineEvidence(

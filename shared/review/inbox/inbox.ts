@@ -195,7 +195,7 @@ export const isRoutineLog = ({ change, layer }: InboxItem, syncState: AgentSyncS
   change.removed.length === 0 &&
   !change.held &&
   (layer.live?.origins?.length ?? 1) === 1 &&
-  findPathClashes(syncState.decided.base, change.path).length === 0 &&
+  findPathClashes(syncState.pendingEffects.base, change.path).length === 0 &&
   Object.values(layer.live?.paths ?? {}).every(
     (path) => getPolicy(path, syncState.config.policies, change.shared) === 'log',
   );

@@ -2,7 +2,7 @@
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { collapseSpaces, pluralize } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { bootForecast, buildForecast, getCarriedState, type Forecast } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, getBlockInclusion, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { checkForecastPins, isPinBroken, listChangedPinLines, type PinState } from '../../preview/pins/check.ts';
 import { diffPinContext } from '../../preview/pins/context.ts';
@@ -82,7 +82,7 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
   const affectsPins = (path: string): boolean =>
     loaded.has(path) ||
     config.pins.some(({ file }) => path.endsWith(file)) ||
-    ['full', 'rules'].includes(getCarriedState(forecast, path) ?? '');
+    ['full', 'rules'].includes(getBlockInclusion(forecast, path) ?? '');
   const getLocalPath = ({ change, layer }: InboxItem): string | undefined =>
     change.agent === name
       ? (change.renamedFrom ?? change.path)

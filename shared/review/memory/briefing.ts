@@ -1,10 +1,10 @@
 // Builds a briefing: what an agent should know before a task, within a budget of characters.
 import { formatList, pluralize } from '../../base/text/format.ts';
-import { getSeverity, MATCHERS, SEVERITIES, type Rule } from '../../documents/constraints/constraint.ts';
+import { getSeverity, MATCHERS, SEVERITIES, type BaseConstraint } from '../../documents/constraints/constraint.ts';
 import { evaluateAction } from '../../documents/preflight/evaluate.ts';
 import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
-import { CONSTRAINTS, formatRuleLine } from '../../sync/boot-block/block.ts';
+import { CONSTRAINTS, formatConstraintLine } from '../../sync/boot-block/block.ts';
 import { DECISIONS_PSEUDO_PATH, type SearchEntry } from '../search/entry.ts';
 import type { SearchHit } from '../search/search-index.ts';
 import { getSearchTerms, getSynonyms } from '../search/terms.ts';
@@ -53,19 +53,21 @@ export interface Briefing {
 
 export interface BriefingSources {
   /** This agent's constraints. An invalid constraint has no matchers here. */
-  readonly constraints: readonly Rule[];
+  readonly constraints: readonly BaseConstraint[];
   readonly work: WorkLog;
   readonly now: Date;
   search(query: string, limit: number): SearchHit<SearchEntry>[];
 }
 
 /** The constraints that the task's text breaks or mentions, most severe first. */
-export function findRelevantConstraints(constraints: readonly Rule[], task: string): Rule[] {
+export function findRelevantConstraints(constraints: readonly BaseConstraint[], task: string): BaseConstraint[] {
   const broken = new Set(
-    evaluateAction(constraints, { words: task, command: task }, EXAMPLE_LOCATION).matches.map(({ rule }) => rule),
+    evaluateAction(constraints, { words: task, command: task }, EXAMPLE_LOCATION).matches.map(
+      ({ constraint }) => constraint,
+    ),
   );
   const terms = [...new Set(getSearchTerms(task))];
-  const scoreRelevance = (constraint: Rule): number => {
+  const scoreRelevance = (constraint: BaseConstraint): number => {
     const targets = MATCHERS.flatMap((matcher) => (matcher === 'pattern' ? [] : constraint[matcher]));
     const titleTerms = new Set(getSearchTerms([constraint.title, ...targets].join(' ')));
     const reasonTerms = new Set(getSearchTerms(constraint.reason));
@@ -84,8 +86,12 @@ export function findRelevantConstraints(constraints: readonly Rule[], task: stri
     .map(({ constraint }) => constraint);
 }
 
-const toConstraintItems = (constraints: readonly Rule[]): BriefingItem[] =>
-  constraints.map((each) => ({ part: 'constraints', line: formatRuleLine(each, true), short: formatRuleLine(each) }));
+const toConstraintItems = (constraints: readonly BaseConstraint[]): BriefingItem[] =>
+  constraints.map((each) => ({
+    part: 'constraints',
+    line: formatConstraintLine(each, true),
+    short: formatConstraintLine(each),
+  }));
 
 const toCheckpointItems = (checkpoint: Checkpoint | undefined): BriefingItem[] =>
   (checkpoint ? formatCheckpoint(checkpoint) : []).map((line) => ({ part: 'checkpoint', line: `- ${line}` }));
@@ -171,7 +177,7 @@ const COMPACTION_BUDGET = 8_000;
 
 /** Repeats what a compaction may have lost. Constraints get only half of the room, as the boot block also has them. */
 export function buildCompactionReminder(
-  constraints: readonly Rule[],
+  constraints: readonly BaseConstraint[],
   checkpoint: Checkpoint | undefined,
 ): string | undefined {
   const parts = [toConstraintItems(constraints), toCheckpointItems(checkpoint)].filter(({ length }) => length > 0);

@@ -1,5 +1,5 @@
 // An agent's decisions, attempts and checkpoints, read from its ledger.
-import { pickFiles, type Files } from '../../base/paths/files.ts';
+import { pickByKey, type Files } from '../../base/paths/files.ts';
 import { DAY_MS, getAgeMs } from '../../base/text/time.ts';
 import { filterEventsByKind, type RecordedEvent, type TimedEvent } from '../../documents/ledger/event.ts';
 import { getSharedName } from '../../sync/fleet/render.ts';
@@ -90,7 +90,7 @@ export function withSuperseded<Each extends SearchEntry>(entries: Each[], decisi
 /** Leaves out the decisions that the `approved` files already contain. */
 export function toDecisionEntries(decisions: readonly AgentDecision[], approved: Files): SearchEntry[] {
   const superseded = indexBySupersededId(decisions);
-  const shared = Object.values(pickFiles(approved, (path) => getSharedName(path) === SHARED_DECISIONS)).join('\n');
+  const shared = Object.values(pickByKey(approved, (path) => getSharedName(path) === SHARED_DECISIONS)).join('\n');
   return decisions
     .filter(({ id }) => !containsDecision(shared, id))
     .map((decision) => ({

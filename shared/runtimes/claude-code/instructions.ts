@@ -36,11 +36,11 @@ function explainAgentsFileHidden(
 
 /** Skips an AGENTS.md file, or one of its imports, if a CLAUDE.md file or a rule already sends the same text. */
 function skipIfDuplicate(entry: InstructionEntry, sent: readonly InstructionEntry[]): InstructionEntry {
-  const { name, injected, written } = entry.file;
+  const { name, injected, sourceSize } = entry.file;
   const duplicate = sent.find(({ file }) => file.injected === injected);
   if (!duplicate) return entry;
   const reason = `It has the same text as ${duplicate.file.name}`;
-  return { ...entry, file: createUnsentFile(name, 'not-loaded', reason, written) };
+  return { ...entry, file: createUnsentFile(name, 'not-loaded', reason, sourceSize) };
 }
 
 export function loadInstructions(context: LoadContext): InstructionEntry[] {

@@ -45,7 +45,7 @@ export function preprocessFile(text: string): PreprocessedFile {
 type SentFields = LoadedFields & { readonly injected: string };
 
 export function createSentFile(name: string, { decoded, removed }: PreprocessedFile, fields: SentFields): BootFile {
-  return createLoadedFile(name, decoded, { charged: fields.injected.length, removed, ...fields });
+  return createLoadedFile(name, decoded, { budgetUsed: fields.injected.length, removed, ...fields });
 }
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;

@@ -23,8 +23,8 @@ function loadWholeFile(file: FoundFile, fields: Partial<BootFile>): LoadResult {
   return file.load({
     injected: sliceRange(decoded, range),
     reason: 'Loaded whole',
-    written: bytes,
-    charged: 0,
+    sourceSize: bytes,
+    budgetUsed: 0,
     kept: [range],
     removed: findUnusualTrimmedEnds(decoded, range),
     ...fields,
@@ -52,7 +52,7 @@ function loadSummary(file: FoundFile, isOn: boolean): LoadResult {
   const { from, to } = trimLikeRust(file.decoded);
   const text = file.decoded.slice(0, to);
   const { bytes } = fitToBytes(text, Infinity, from);
-  if (bytes <= MAX_SUMMARY_BYTES) return loadWholeFile(file, { written: bytes, limit: MAX_SUMMARY_BYTES });
+  if (bytes <= MAX_SUMMARY_BYTES) return loadWholeFile(file, { sourceSize: bytes, limit: MAX_SUMMARY_BYTES });
 
   const half = MAX_SUMMARY_BYTES / 2;
   const head = { from, to: fitToBytes(text, half, from).to };
@@ -63,7 +63,7 @@ function loadSummary(file: FoundFile, isOn: boolean): LoadResult {
   return loadWholeFile(file, {
     injected: sliceRange(text, head) + marker + sliceRange(text, tail),
     reason: `Over the fixed limit of ${formatNumber(MAX_SUMMARY_BYTES)} bytes, so its middle is cut out`,
-    written: bytes,
+    sourceSize: bytes,
     limit: MAX_SUMMARY_BYTES,
     kept: [head, tail],
     markers: [marker],

@@ -24,7 +24,10 @@ export function loadCodex(context: LoadContext): LoadedPrompt {
   return {
     prompt: [...getSentTexts(memory).map(formatSummary), ...instructions].join('\n\n'),
     files: withUniqueNames(context, [...memory, ...global, ...project]),
-    budget: { spent: project.reduce((sum, file) => sum + file.charged, 0), total: getProjectBudget(context.settings) },
+    budget: {
+      spent: project.reduce((sum, file) => sum + file.budgetUsed, 0),
+      total: getProjectBudget(context.settings),
+    },
     assumptions: [],
   };
 }

@@ -36,8 +36,8 @@ function loadWithinBudget(file: FoundFile, total: number, spentBefore: number): 
       file.bytes <= limit
         ? 'Loaded whole'
         : `Cut after byte ${formatNumber(limit)}, at the end of ${budget}. The model gets no warning`,
-    written: file.bytes,
-    charged: Math.min(file.bytes, limit),
+    sourceSize: file.bytes,
+    budgetUsed: Math.min(file.bytes, limit),
     spentBefore,
     limit,
     kept: [{ from: 0, to }],
@@ -57,7 +57,7 @@ function loadAllWithinBudget(files: readonly FoundFile[], { settings }: LoadCont
       return excludeAll(`${file.name} cannot be read, so Codex skips every project file`);
     const result = loadWithinBudget(file, total, spent);
     results.push(result);
-    spent += result.charged;
+    spent += result.budgetUsed;
   }
   return results;
 }

@@ -49,23 +49,23 @@ const toFiniteOrNull = (limit: number): number | null => (limit === Infinity ? n
 function loadFile(custom: CustomProfileConfig, source: BootSource, name: string, remaining: number): BootFile {
   if (!(name in source.files)) return createUnsentFile(name, 'missing', 'No such file');
   const text = replaceRawBytes(source.files[name] ?? '');
-  const written = measureText(custom.unit, text);
+  const sourceSize = measureText(custom.unit, text);
   if (source.files[name] === null)
     return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
   if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
   const droppedReason = 'Earlier files used up the total budget';
-  if (remaining <= 0) return { ...createUnsentFile(name, 'dropped', droppedReason, written), length: text.length };
+  if (remaining <= 0) return { ...createUnsentFile(name, 'dropped', droppedReason, sourceSize), length: text.length };
 
   const fileLimit = getLimit(custom, source.settings, 'fileLimit');
   const limit = Math.min(fileLimit, remaining);
-  const fits = written <= limit;
+  const fits = sourceSize <= limit;
   const kept = fits ? [{ from: 0, to: text.length }] : getKeptRanges(text, custom, limit);
   const injected = kept.map(({ from, to }) => text.slice(from, to)).join('');
   let reason = `${fits ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} ${custom.unit}`;
   if (limit === Infinity) reason = 'The profile sets no limit';
   else if (!fits && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
-  const charged = measureText(custom.unit, injected);
-  return createLoadedFile(name, text, { injected, reason, written, charged, kept, limit: toFiniteOrNull(limit) });
+  const budgetUsed = measureText(custom.unit, injected);
+  return createLoadedFile(name, text, { injected, reason, sourceSize, budgetUsed, kept, limit: toFiniteOrNull(limit) });
 }
 
 function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, session: SessionKind): Boot {
@@ -81,7 +81,7 @@ function bootCustomProfile(custom: CustomProfileConfig, source: BootSource, sess
   let spent = 0;
   const results = [...attemptedPaths].map((name) => {
     const file = { ...loadFile(custom, source, name, total - spent), spentBefore: spent };
-    spent += file.charged;
+    spent += file.budgetUsed;
     return file;
   });
   const sent = results.filter((file) => file.injected !== null);

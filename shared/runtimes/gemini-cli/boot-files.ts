@@ -19,7 +19,9 @@ function explainReplacement({ target, outcome }: ResolvedImport): string {
 }
 
 function describeFailedImports({ imports }: VisitedFile): string {
-  const words = [...new Set(imports.flatMap(({ outcome, written }) => (outcome === 'failed' ? [`@${written}`] : [])))];
+  const words = [
+    ...new Set(imports.flatMap(({ outcome, specifier }) => (outcome === 'failed' ? [`@${specifier}`] : []))),
+  ];
   if (words.length === 0) return '';
   const others = words.length > MAX_NAMED_FAILURES ? [pluralize(words.length - MAX_NAMED_FAILURES, 'other')] : [];
   return `, but ${formatList([...words.slice(0, MAX_NAMED_FAILURES), ...others])} ${words.length === 1 ? 'is replaced by an import error' : 'are replaced by import errors'}`;

@@ -74,7 +74,7 @@ export function createImportExpander(context: LoadContext): ImportExpander {
       for (const mention of findImportMentions(file.decoded)) {
         if (!canContinue()) return;
         usage.imports++;
-        const target = resolveImport(dirname(file.path), mention.written, boundary);
+        const target = resolveImport(dirname(file.path), mention.specifier, boundary);
         imports.push({ ...mention, target, outcome: handleImport(mention, target) });
       }
     }
@@ -82,20 +82,20 @@ export function createImportExpander(context: LoadContext): ImportExpander {
     /** The top file is not in `chain`, so it can import itself once. */
     function expandInline(file: FoundFile, chain: readonly string[]): string {
       let [text, copiedTo] = ['', 0];
-      visit(file, chain.length, ({ from, to, written }, target) => {
+      visit(file, chain.length, ({ from, to, specifier }, target) => {
         if (chain.length >= MAX_IMPORT_DEPTH) return 'too-deep';
         text += file.decoded.slice(copiedTo, from);
         copiedTo = to;
         if (!('file' in target)) {
-          text += addMarker(`<!-- Import failed: ${written} - ${target.error} -->`);
+          text += addMarker(`<!-- Import failed: ${specifier} - ${target.error} -->`);
           return 'failed';
         }
         if (chain.includes(target.file.path)) {
-          text += addMarker(`<!-- File already processed: ${written} -->`);
+          text += addMarker(`<!-- File already processed: ${specifier} -->`);
           return 'circular';
         }
-        text += `${addMarker(`<!-- Imported from: ${written} -->`)}\n${expandInline(target.file, [...chain, target.file.path])}\n`;
-        text += addMarker(`<!-- End of import from: ${written} -->`);
+        text += `${addMarker(`<!-- Imported from: ${specifier} -->`)}\n${expandInline(target.file, [...chain, target.file.path])}\n`;
+        text += addMarker(`<!-- End of import from: ${specifier} -->`);
         return 'inlined';
       });
       return text + file.decoded.slice(copiedTo);

@@ -57,7 +57,7 @@ function listBootFiles(topFiles: readonly BootFile[], included: readonly Include
   const nearestFirst = included.toSorted((a, b) => a.visit.depth - b.visit.depth);
   const imported = takeFirstPerName(nearestFirst, ({ visit }) => visit.file.name, usedNames).map(
     ({ visit, via, isCollapsed }) =>
-      createExpandedFile(visit, isCollapsed, { injected: null, reason: `Imported into ${via}`, charged: 0, via }),
+      createExpandedFile(visit, isCollapsed, { injected: null, reason: `Imported into ${via}`, budgetUsed: 0, via }),
   );
   const others = [...topFiles, ...included.flatMap(({ visit }) => listUnloadedImports(visit))];
   return [...sent, ...imported, ...takeFirstPerName(others, ({ name }) => name, usedNames)];
@@ -67,8 +67,8 @@ function listAssumptions(included: readonly IncludedFile[], size: number, hasRea
   const missingImport = included
     .flatMap(({ visit }) => visit.imports)
     .find(
-      ({ target, outcome, written }) =>
-        outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(written),
+      ({ target, outcome, specifier }) =>
+        outcome === 'failed' && 'why' in target && target.why === NO_SUCH_FILE && isMarkdown(specifier),
     );
   const topFiles = included.flatMap(({ visit }) => (visit.depth === 0 ? [visit.file] : []));
   const duplicates = topFiles.filter((file) =>
@@ -79,7 +79,7 @@ function listAssumptions(included: readonly IncludedFile[], size: number, hasRea
     size > CONTEXT_WINDOW_LENGTH &&
       'This does not fit in the model’s context window. Gemini CLI sends no request at all, and prints no error',
     missingImport &&
-      `Steward assumes that @${missingImport.written} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
+      `Steward assumes that @${missingImport.specifier} is missing. If it is a link that loops or leads out of the project, the error has different wording`,
     duplicates.length > 0 &&
       `${formatList(duplicates.map(({ name }) => name))} are assumed to be copies. If they are hard links to one file, only the first loads`,
   ].filter((note) => typeof note === 'string');
@@ -101,7 +101,7 @@ export function loadGeminiCli(context: LoadContext, session: SessionKind): Loade
 
     entries.push({ slot, path: file.path, text: injected });
     included.push(...visits.map((visit) => ({ visit, via: file.name, isCollapsed })));
-    const fields = { injected, reason: 'Loaded whole', charged: injected.length, spentBefore: spent, markers };
+    const fields = { injected, reason: 'Loaded whole', budgetUsed: injected.length, spentBefore: spent, markers };
     spent += injected.length;
     return { ...createExpandedFile(visits[0], isCollapsed, fields), path: file.path };
   });

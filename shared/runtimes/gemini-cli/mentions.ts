@@ -3,7 +3,7 @@ import type { TextRange } from '../../base/text/lines.ts';
 
 export interface ImportMention extends TextRange {
   /** Without the `@`. */
-  readonly written: string;
+  readonly specifier: string;
 }
 
 /**
@@ -45,6 +45,6 @@ export function findImportMentions(text: string): ImportMention[] {
   let next = 0;
   return words.flatMap(({ index: from, 0: word }) => {
     while ((code[next]?.to ?? Infinity) <= from) next++;
-    return (code[next]?.from ?? Infinity) <= from ? [] : [{ from, to: from + word.length, written: word.slice(1) }];
+    return (code[next]?.from ?? Infinity) <= from ? [] : [{ from, to: from + word.length, specifier: word.slice(1) }];
   });
 }

@@ -23,10 +23,10 @@ export type ImportTarget = { readonly file: FoundFile } | ImportFailure;
 export const NO_SUCH_FILE = 'there is no such file';
 
 /** Calling `resolve` alone would mistake a `c:/` in prose for a drive. */
-function resolveImportPath(folder: string, written: string): string {
-  if (hasDrive(folder)) return resolve(folder, written);
+function resolveImportPath(folder: string, specifier: string): string {
+  if (hasDrive(folder)) return resolve(folder, specifier);
   const parts: string[] = [];
-  for (const part of (written.startsWith('/') ? written : `${folder}/${written}`).split('/')) {
+  for (const part of (specifier.startsWith('/') ? specifier : `${folder}/${specifier}`).split('/')) {
     if (part === '..') parts.pop();
     else if (part !== '' && part !== '.') parts.push(part);
   }
@@ -41,7 +41,7 @@ function decodePath(path: string): string {
   }
 }
 
-export type ImportResolver = (folder: string, written: string, boundary: string) => ImportTarget;
+export type ImportResolver = (folder: string, specifier: string, boundary: string) => ImportTarget;
 
 /** Caches its lookups, because imports can reach the same few files many times. */
 export function createImportResolver(context: LoadContext): ImportResolver {
@@ -84,12 +84,12 @@ export function createImportResolver(context: LoadContext): ImportResolver {
     return missing('ENOENT: no such file or directory');
   }
 
-  function resolveTarget(folder: string, written: string, boundary: string): ImportTarget {
-    const path = resolveImportPath(folder, written);
+  function resolveTarget(folder: string, specifier: string, boundary: string): ImportTarget {
+    const path = resolveImportPath(folder, specifier);
     // Gemini CLI checks the path with its %-escapes decoded, but reads the path as written.
     const decodedPath = decodePath(path);
     const isAllowed =
-      !/^(?:file|https?):\/\//.test(written) &&
+      !/^(?:file|https?):\/\//.test(specifier) &&
       !decodedPath.includes('\0') &&
       isInsideFolder(getRealPath(decodePath(boundary)), getRealPath(resolveImportPath(folder, decodedPath)));
     const { stat, rest } = walkDown(path);
@@ -102,9 +102,9 @@ export function createImportResolver(context: LoadContext): ImportResolver {
     return file?.raw === undefined ? describeFailure(path) : { file };
   }
 
-  return (folder, written, boundary) => {
-    const key = `${boundary}\0${folder}\0${written}`;
-    const target = targets.get(key) ?? resolveTarget(folder, written, boundary);
+  return (folder, specifier, boundary) => {
+    const key = `${boundary}\0${folder}\0${specifier}`;
+    const target = targets.get(key) ?? resolveTarget(folder, specifier, boundary);
     targets.set(key, target);
     return target;
   };

@@ -59,7 +59,7 @@ export function loadHermes(context: LoadContext): LoadedPrompt {
   let spent = 0;
   const files = withUniqueNames(context, [...soul, ...project.results, ...memory]).map((file) => {
     const spentBefore = spent;
-    spent += file.charged;
+    spent += file.budgetUsed;
     return { ...file, spentBefore };
   });
   const parts = [...getSentTexts(soul), ...(project.text ? [PREAMBLE + project.text] : []), ...getSentTexts(memory)];

@@ -71,8 +71,8 @@ function loadStore(source: PythonText, store: MemoryStore, limit: number): LoadR
     reason: blocked[0]
       ? `Hermes’s threat scan blocks ${pluralize(blocked.length, 'entry', 'entries')}, the first because of ${blocked[0].cause}`
       : `Loaded whole${overLimitNote}`,
-    written: size,
-    charged: injected.length - content.length + size,
+    sourceSize: size,
+    budgetUsed: injected.length - content.length + size,
     limit,
     markers: [DIVIDER, title, ...new Set(blocked.map(({ marker }) => marker))],
   });

@@ -39,14 +39,14 @@ export function createSectionResult(section: ContextSection, sent: readonly Cont
     return { ...file.exclude(`It is in the middle part, which is cut out to fit ${budget}`, 'dropped'), limit };
 
   const injected = joinContextPieces(ownPieces);
-  const written = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
+  const sourceSize = countCodePoints(threats ? file.decoded : joinContextPieces(pieces));
   const frontMatter =
     body.from > source.body.from ? [source.toFileRange({ from: source.body.from, to: body.from })] : [];
   const result = file.load({
     injected,
     reason: 'Loaded whole',
-    written,
-    charged: countCodePoints(injected),
+    sourceSize,
+    budgetUsed: countCodePoints(injected),
     limit,
     kept: mergeRanges(
       ownPieces.flatMap(({ text, at }) =>
@@ -63,5 +63,5 @@ export function createSectionResult(section: ContextSection, sent: readonly Cont
   if (blockedReason) return { ...result, status: 'dropped', reason: blockedReason };
   if (result.status === 'whole') return result;
   const overLimit = `Over the limit of ${formatNumber(limit)} characters, so its middle is cut out`;
-  return { ...result, reason: written > limit ? overLimit : `Cut to fit ${budget}` };
+  return { ...result, reason: sourceSize > limit ? overLimit : `Cut to fit ${budget}` };
 }

@@ -11,7 +11,7 @@ export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly Bo
   const templateNames = sent
     .filter(({ name, status }) => status === 'missing' && release.templateFiles.includes(name))
     .map((file) => file.name);
-  const refusedFiles = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.oddities[name] ?? ''));
+  const refusedFiles = sent.filter(({ name }) => ['unreadable', 'hard-link'].includes(source.skipReasons[name] ?? ''));
 
   const nearest = getRecordedRelease(version).version;
   const changes =

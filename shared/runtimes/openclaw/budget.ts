@@ -82,16 +82,16 @@ function loadText(path: string, text: string, release: OpenClawRelease, fileLimi
     ...createUnsentFile(path, isWhole ? 'whole' : 'cut', reason, text.length),
     ...measureCoverage(text, pieces, deleted),
     injected: toSentText(getPiecesText(pieces), release),
-    charged: getPiecesLength(pieces),
+    budgetUsed: getPiecesLength(pieces),
     markers: pieces.flatMap((piece) => (piece.source ? [] : piece.text.split('\n').filter(Boolean))),
     limit,
   };
 }
 
-function getSkipReason(path: string, { files, oddities }: OpenClawBoot): SkipReason | undefined {
+function getSkipReason(path: string, { files, skipReasons }: OpenClawBoot): SkipReason | undefined {
   const text = files[path] ?? '';
   const tooLarge = text.length * 3 > MAX_FILE_BYTES && utf8Length(text) > MAX_FILE_BYTES;
-  return tooLarge ? 'too-large' : oddities[path];
+  return tooLarge ? 'too-large' : skipReasons[path];
 }
 
 /** Loads the paths in order. Each gets what is left of the total budget. */
@@ -111,7 +111,7 @@ export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot)
       createUnsentFile(path, exists ? 'not-loaded' : 'missing', reason, text.length);
     const withPlaceholder = (pieces: TextPiece[], reason: string): BootFile => {
       const sent = getPiecesText(clipToBudget(pieces, room));
-      return { ...skip(reason), injected: sent || null, charged: sent.length, markers: [sent] };
+      return { ...skip(reason), injected: sent || null, budgetUsed: sent.length, markers: [sent] };
     };
 
     const refusal = skipReason && notice !== undefined ? REFUSAL_LABELS[skipReason] : undefined;
@@ -134,7 +134,7 @@ export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot)
 
   return paths.map((path) => {
     const file = { ...loadPath(path), spentBefore: totalLimit - room };
-    room -= file.charged;
+    room -= file.budgetUsed;
     return file;
   });
 }

@@ -1,5 +1,5 @@
 import { assertDefined } from '../../base/errors.ts';
-import { pickFiles } from '../../base/paths/files.ts';
+import { pickByKey } from '../../base/paths/files.ts';
 import { SESSION_KINDS } from '../../base/sessions.ts';
 import {
   createUnsentFile,
@@ -38,13 +38,13 @@ function hideSetupFile(file: BootFile, { release: { setupFileMode }, session }: 
   if (setupFileMode === 'until-done' && file.status !== 'missing' && session !== 'heartbeat') return file;
   const status = file.status === 'missing' ? 'missing' : 'not-loaded';
   const reason = `Not in the prompt, but counted against the budget${setupFileMode === 'hidden' ? '' : ' until first-run setup is done'}`;
-  const { name, written, charged, spentBefore } = file;
-  return { ...createUnsentFile(name, status, reason, written), charged, spentBefore };
+  const { name, sourceSize, budgetUsed, spentBefore } = file;
+  return { ...createUnsentFile(name, status, reason, sourceSize), budgetUsed, spentBefore };
 }
 
 /** The approved copies that Steward's plugin sends in place of dropped files. Each is cut as if OpenClaw had loaded it. */
 function formatSuppliedFiles(source: OpenClawBoot, sessionPaths: readonly string[]): string | undefined {
-  const copies = pickFiles(
+  const copies = pickByKey(
     source.supplied ?? {},
     (path) => sessionPaths.includes(path) && Boolean(source.dropped?.includes(path)),
   );
@@ -93,7 +93,7 @@ function bootOpenClaw(source: OpenClawBoot): Boot {
     refresh,
     supplied,
     budget: {
-      spent: results.reduce((sum, file) => sum + file.charged, 0),
+      spent: results.reduce((sum, file) => sum + file.budgetUsed, 0),
       total: getLimit(release, source.settings, 'totalLimit'),
     },
   };

@@ -1,5 +1,5 @@
 // What `openclaw doctor --fix` does to a workspace from before TOOLS.md and HEARTBEAT.md were retired.
-import { pickFiles, type Files } from '../../base/paths/files.ts';
+import { pickByKey, type Files } from '../../base/paths/files.ts';
 import { formatNumber } from '../../base/text/format.ts';
 import { RAW_BYTE, replaceRawBytes, utf8Length } from '../../base/text/raw-bytes.ts';
 import type { WorkspaceMigration } from '../common/boot/boot.ts';
@@ -9,7 +9,7 @@ import { hasOwnNotes, withoutToolsReferences, withToolsNotes } from './tools-mer
 
 const MAX_HEARTBEAT_BYTES = 262_144;
 
-const withoutFile = (files: Files, name: string): Files => pickFiles(files, (path) => path !== name);
+const withoutFile = (files: Files, name: string): Files => pickByKey(files, (path) => path !== name);
 
 function migrateTools(files: Files, unread: readonly string[]): WorkspaceMigration {
   const source = files['TOOLS.md'];

@@ -3,7 +3,12 @@ import type { Files } from '../../base/paths/files.ts';
 import { collapseSpaces, pluralize } from '../../base/text/format.ts';
 import { stripStewardNotes } from '../../base/text/markdown.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { appliesToAgent, toRule, type Rule, type Severity } from '../../documents/constraints/constraint.ts';
+import {
+  appliesToAgent,
+  toBaseConstraint,
+  type BaseConstraint,
+  type Severity,
+} from '../../documents/constraints/constraint.ts';
 import { parseConstraints } from '../../documents/constraints/parse.ts';
 import { isBlockMarker, wrapBlock } from './block-region.ts';
 
@@ -18,12 +23,12 @@ export const getBlockMode = (path: string, modes: Readonly<Record<string, BlockM
   modes[path] ?? (path === FOUNDATION || path === SOUL ? 'full' : 'pointer');
 
 /** How the boot block includes a shared file. */
-export type BlockInclusion = 'full' | 'pointer' | 'rules' | 'no-room' | 'empty' | 'off';
+export type BlockInclusion = 'full' | 'pointer' | 'constraints' | 'no-room' | 'empty' | 'off';
 
 export const BLOCK_INCLUSION_LABELS: Record<BlockInclusion, string> = {
   full: 'The boot block includes its text',
   pointer: 'The boot block points to it',
-  rules: 'The boot block includes this agent’s constraints',
+  constraints: 'The boot block includes this agent’s constraints',
   'no-room': 'The boot block has no room for it',
   empty: 'It has no content for this agent yet',
   off: 'Left out of the boot block',
@@ -32,8 +37,8 @@ export const BLOCK_INCLUSION_LABELS: Record<BlockInclusion, string> = {
 export interface BootBlock {
   readonly text: string;
   /** This agent's constraints, including any that did not fit. */
-  readonly rules: readonly Rule[];
-  readonly carried: Readonly<Record<string, BlockInclusion>>;
+  readonly constraints: readonly BaseConstraint[];
+  readonly inclusion: Readonly<Record<string, BlockInclusion>>;
   /** What was shortened or left out to stay within the block's share of the limit. */
   readonly notes: readonly string[];
 }
@@ -69,7 +74,7 @@ const formatPointer = (path: string, folder: string): string =>
     ? `Who you are: read ${folder}${SOUL} first.`
     : `Shared with all agents: read ${folder}${path} when you need it.`;
 
-export function formatRuleLine({ title, severity, reason }: Rule, withReason = false): string {
+export function formatConstraintLine({ title, severity, reason }: BaseConstraint, withReason = false): string {
   const words = severity && SEVERITY_PHRASES[severity];
   const heading = words ? `${title} (${words})` : title;
   return withReason && reason ? `- ${heading}: ${collapseSpaces(reason)}` : `- ${heading}`;
@@ -77,7 +82,7 @@ export function formatRuleLine({ title, severity, reason }: Rule, withReason = f
 
 /** No runtime loads constraints or shared files by itself, so the block goes into the one file that always loads. */
 export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: BootBlockInput): BootBlock {
-  const rules = parseConstraints(shared[CONSTRAINTS] ?? '').filter((each) => appliesToAgent(each, agent));
+  const constraints = parseConstraints(shared[CONSTRAINTS] ?? '').filter((each) => appliesToAgent(each, agent));
   const files = Object.entries(shared)
     .filter(([path]) => path !== CONSTRAINTS)
     .toSorted(([a], [b]) => getFilePriority(b) - getFilePriority(a) || (a < b ? -1 : 1))
@@ -86,11 +91,12 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
       return { path, body, inclusion: hasContent(body) ? getBlockMode(path, modes) : 'empty' };
     });
   let withReasons = true;
-  let shown = rules.length;
+  let shown = constraints.length;
 
   function render(): string {
-    const more = shown < rules.length ? [`- Read ${folder}${CONSTRAINTS} for ${rules.length - shown} more.`] : [];
-    const lines = [...rules.slice(0, shown).map((each) => formatRuleLine(each, withReasons)), ...more];
+    const more =
+      shown < constraints.length ? [`- Read ${folder}${CONSTRAINTS} for ${constraints.length - shown} more.`] : [];
+    const lines = [...constraints.slice(0, shown).map((each) => formatConstraintLine(each, withReasons)), ...more];
     const parts = [
       lines.length > 0 ? ['## Constraints', ...lines].join('\n') : '',
       ...files.filter((file) => file.inclusion === 'full').map((file) => file.body),
@@ -117,7 +123,7 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
     file.inclusion = 'pointer';
     notes.push(`The prompt has only a pointer to ${file.path}: ${because}`);
   }
-  if (isTooLong() && rules.some((each) => each.reason)) {
+  if (isTooLong() && constraints.some((each) => each.reason)) {
     withReasons = false;
     notes.push(`The prompt has the constraints without their reasons: ${because}`);
   }
@@ -128,10 +134,12 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   for (const { path } of pointers.slice(0, unmentioned))
     notes.push(`${path} is not mentioned in the prompt: ${because}`);
   // The "N more" line is longer than a short constraint, so dropping one constraint can make the block longer.
-  const omitted = isTooLong() ? dropUntilItFits(rules.length, (howMany) => (shown = rules.length - howMany)) : 0;
+  const omitted = isTooLong()
+    ? dropUntilItFits(constraints.length, (howMany) => (shown = constraints.length - howMany))
+    : 0;
   if (omitted > 0) notes.push(`${pluralize(omitted, 'constraint')} will not be in the prompt: ${because}`);
 
-  const carried = Object.fromEntries(files.map((file) => [file.path, file.inclusion]));
-  carried[CONSTRAINTS] = rules.length === 0 ? 'empty' : shown < rules.length ? 'no-room' : 'rules';
-  return { text: isTooLong() ? '' : render(), rules: rules.map(toRule), carried, notes };
+  const inclusion = Object.fromEntries(files.map((file) => [file.path, file.inclusion]));
+  inclusion[CONSTRAINTS] = constraints.length === 0 ? 'empty' : shown < constraints.length ? 'no-room' : 'rules';
+  return { text: isTooLong() ? '' : render(), constraints: constraints.map(toBaseConstraint), inclusion, notes };
 }

@@ -65,18 +65,18 @@ export const getNewFileSource = (agent: string, path: string): string =>
     : getAgentFolder(agent) + path;
 
 /** Maps each workspace path to the fleet file that it comes from. */
-function mapSources(agent: string, files: Files, { rooted }: Profile): Record<string, string> {
+function mapSources(agent: string, files: Files, { codingAgent }: Profile): Record<string, string> {
   const sources: Record<string, string> = {};
   for (const folder of [SHARED_FOLDER, getAgentFolder(agent)]) {
     const paths = listPathsInFolder(files, folder)
       .map((path) => path.slice(folder.length))
       .filter((path) => folder === SHARED_FOLDER || !isAlwaysShared(path));
     for (const path of paths.filter((each) => !getRuntimeRoot(each)))
-      sources[rooted ? `@home/${path}` : path] = folder + path;
-    for (const path of paths.filter((each) => rooted && getRuntimeRoot(each))) sources[path] = folder + path;
+      sources[codingAgent ? `@home/${path}` : path] = folder + path;
+    for (const path of paths.filter((each) => codingAgent && getRuntimeRoot(each))) sources[path] = folder + path;
   }
   for (const [name, alternate] of ALTERNATE_NAMES) {
-    const [root, shared] = [rooted ? '@home/' : '', SHARED_FOLDER + name];
+    const [root, shared] = [codingAgent ? '@home/' : '', SHARED_FOLDER + name];
     if (shared in files && sources[root + name] !== shared) sources[root + alternate] = shared;
   }
   return sources;
@@ -89,10 +89,10 @@ export interface MachineBootInfo {
 }
 
 /** The real path of a file under `@home`, for text that the agent reads. Some runtimes treat `@word` as an import. */
-export function formatPathForAgent(name: string, { rooted }: Profile, layout: MachineLayout | undefined): string {
+export function formatPathForAgent(name: string, { codingAgent }: Profile, layout: MachineLayout | undefined): string {
   const root = getRuntimeRoot(name);
-  if (root !== '@home' || !rooted) return name;
-  const folder = layout?.roots[root] ?? rooted.home;
+  if (root !== '@home' || !codingAgent) return name;
+  const folder = layout?.roots[root] ?? codingAgent.home;
   const short = layout && isInsideFolder(layout.userHome, folder) ? `~${folder.slice(layout.userHome.length)}` : folder;
   return short + name.slice(root.length);
 }
@@ -123,7 +123,7 @@ export function renderWorkspace(
     shared: Object.fromEntries(included.map(([path, text]) => [stripHomePrefix(path), text])),
     modes,
     fileLimit: profile.blockFileLimit(machine.settings ?? {}),
-    folder: profile.rooted && formatPathForAgent('@home/', profile, machine.layout),
+    folder: profile.codingAgent && formatPathForAgent('@home/', profile, machine.layout),
   });
   const [own, delivered] = [getAgentFolder(agent), new Set(Object.values(sources))];
   const undelivered = listPathsInFolder(fleet.files, own).filter(

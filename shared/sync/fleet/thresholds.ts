@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from '../../base/text/time.ts';
 
 export const THRESHOLDS = {
-  stalled: { usual: '2h', meaning: 'A task has made no progress for' },
+  stalled: { defaultValue: '2h', meaning: 'A task has made no progress for' },
   // After this time, an idle machine has missed two heartbeats.
-  silent: { usual: '150m', meaning: 'A machine has not synced for' },
-  pickup: { usual: '30m', meaning: 'A deployment has not been applied for' },
-  backlog: { usual: '12h', meaning: 'An agent’s backlog is older than' },
-  dailyCost: { usual: 5, meaning: 'An agent’s cost in 24 hours is over' },
-  latency: { usual: '5s', meaning: 'An agent’s replies take longer than' },
-  inbox: { usual: '7d', meaning: 'A change has waited in your inbox for' },
-  stale: { usual: '25h', meaning: 'A status counts as unknown after' },
+  silent: { defaultValue: '150m', meaning: 'A machine has not synced for' },
+  pickup: { defaultValue: '30m', meaning: 'A deployment has not been applied for' },
+  backlog: { defaultValue: '12h', meaning: 'An agent’s backlog is older than' },
+  dailyCost: { defaultValue: 5, meaning: 'An agent’s cost in 24 hours is over' },
+  latency: { defaultValue: '5s', meaning: 'An agent’s replies take longer than' },
+  inbox: { defaultValue: '7d', meaning: 'A change has waited in your inbox for' },
+  stale: { defaultValue: '25h', meaning: 'A status counts as unknown after' },
 } as const;
 export type ThresholdName = keyof typeof THRESHOLDS;
 export const THRESHOLD_NAMES = Object.keys(THRESHOLDS) as ThresholdName[];
@@ -39,7 +39,7 @@ export type Thresholds = Readonly<Record<ThresholdName, number>>;
 export const resolveThresholds = (settings: AlertSettings): Thresholds =>
   Object.fromEntries(
     THRESHOLD_NAMES.map((name) => {
-      const value = settings[name] ?? THRESHOLDS[name].usual;
+      const value = settings[name] ?? THRESHOLDS[name].defaultValue;
       return [name, typeof value === 'number' ? value : (parseDuration(value) ?? Infinity)];
     }),
   ) as Thresholds;

@@ -1,5 +1,5 @@
 // One sync round on a machine, without the I/O: import the agent's edits, apply deployments, and plan the disk.
-import { diffFiles, listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/files.ts';
+import { diffFiles, listAllPaths, pickByKey, withEdits, type Files } from '../../base/paths/files.ts';
 import { hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
@@ -42,12 +42,12 @@ export function importAgentEdits(last: RestoredSnapshot, real: DiskState, origin
   // If a file on disk was not yet up to date, apply the agent's new edits on top of the wanted text.
   const isOutdated = (path: string): boolean => path in snapshot.found && path in edits;
   const sets = {
-    base: pickFiles(before.files, isOutdated),
-    work: pickFiles(disk.files, isOutdated),
-    approved: pickFiles(snapshot.files, isOutdated),
+    base: pickByKey(before.files, isOutdated),
+    work: pickByKey(disk.files, isOutdated),
+    approved: pickByKey(snapshot.files, isOutdated),
   };
   const merges = mergeFiles(sets, { isRequested: true });
-  const upToDate = pickFiles(withEdits(snapshot.files, edits), (path) => !isOutdated(path));
+  const upToDate = pickByKey(withEdits(snapshot.files, edits), (path) => !isOutdated(path));
   const files = { ...upToDate, ...getMergedFiles(merges) };
 
   const conflicts = merges.flatMap((file) => collectHeldChanges(file, origin));
@@ -86,7 +86,7 @@ export function planDisk(snapshot: Snapshot): DiskState {
   const { machine } = snapshot;
   const requests = machine ? snapshot.owed.map((path) => formatRequestLine(machine.requests, path)) : [];
   return {
-    files: withEdits(snapshot.files, pickFiles(snapshot.found, isLeftAlone)),
+    files: withEdits(snapshot.files, pickByKey(snapshot.found, isLeftAlone)),
     block: [snapshot.rules.block, requests.join('\n')].filter(Boolean).join('\n\n'),
   };
 }
@@ -102,7 +102,7 @@ export function markWritten(snapshot: Snapshot, paths: readonly string[]): Snaps
   const done = new Set(paths);
   return {
     ...snapshot,
-    found: pickFiles(snapshot.found, (path) => !done.has(path)),
+    found: pickByKey(snapshot.found, (path) => !done.has(path)),
     foundBlock: done.has(blockFile) ? planDisk(snapshot).block : snapshot.foundBlock,
   };
 }

@@ -1,5 +1,5 @@
 // How sync handles masked lines. Only the agent's machine has their real text.
-import { listAllPaths, pickFiles, withEdits, type Files } from '../../base/paths/files.ts';
+import { listAllPaths, pickByKey, withEdits, type Files } from '../../base/paths/files.ts';
 import { splitLineTexts } from '../../base/text/lines.ts';
 import { MASK, MASK_PATTERN, removeLinesInRanges } from '../../documents/secrets/secret.ts';
 import { holdEdit } from '../merge/held-changes.ts';
@@ -36,7 +36,7 @@ export function findFilesLosingSecrets(before: Snapshot, next: Snapshot, blockFi
  */
 export function holdLinesWithLostSecrets(snapshot: Snapshot, isLost: MaskTest, origin: string): Snapshot {
   const texts: Record<string, string> = {};
-  for (const [path, text] of Object.entries(pickFiles(snapshot.files, (each) => each in snapshot.found))) {
+  for (const [path, text] of Object.entries(pickByKey(snapshot.files, (each) => each in snapshot.found))) {
     const lost = [...text.matchAll(MASK_PATTERN)].filter(
       ([mask]) => isLost(mask) && !snapshot.found[path]?.includes(mask),
     );

@@ -1,5 +1,5 @@
 // A name cannot be both a file and a folder, on a disk or in a git tree.
-import { listPathsInFolder, pickFiles, type Files } from '../../base/paths/files.ts';
+import { listPathsInFolder, pickByKey, type Files } from '../../base/paths/files.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { holdEdit } from '../merge/held-changes.ts';
 import { withWantedFiles, type Snapshot } from './snapshot.ts';
@@ -28,7 +28,7 @@ export function holdClashingFiles(snapshot: Snapshot, origin: string): Snapshot 
   for (const path of missing)
     if (!getParentFolders(path).some((folder) => missing.includes(folder))) inTheWay.delete(path);
   if (inTheWay.size === 0) return snapshot;
-  const files = pickFiles(snapshot.files, (path) => !inTheWay.has(path));
+  const files = pickByKey(snapshot.files, (path) => !inTheWay.has(path));
   const held = [...inTheWay].map((path) => holdEdit(origin, 'clash', path, undefined, snapshot.files[path]));
   return withWantedFiles(snapshot, files, held);
 }

@@ -16,13 +16,13 @@ const effectsSchema = z.object({
   /** The rejected edits, named like the deployment's field that they go into. */
   verdicts: z.array(storedRejectedEditSchema),
   /** The agent's text that this decision discards, saved so that an undo after a deployment can bring it back. */
-  kept: z.array(heldChangeSchema),
+  discarded: z.array(heldChangeSchema),
   /** The held changes that an undo or a dispute brings to the inbox. */
   reopened: z.array(heldChangeSchema),
 });
 export type DecisionEffects = z.infer<typeof effectsSchema>;
 
-export const NO_EFFECTS: DecisionEffects = { count: 0, base: [], verdicts: [], kept: [], reopened: [] };
+export const NO_EFFECTS: DecisionEffects = { count: 0, base: [], verdicts: [], discarded: [], reopened: [] };
 
 const decidedChangeSchema = z.object({
   path: z.string(),
@@ -73,27 +73,27 @@ export type Decision = z.infer<typeof decisionSchema>;
 export type NamedDecisions = readonly (readonly [name: string, decision: Decision])[];
 
 /** Assumes that the decision is deployed. `sumPendingEffects` adjusts the result if it is not. */
-export const getUndoEffects = ({ count, base, kept }: DecisionEffects): DecisionEffects => ({
+export const getUndoEffects = ({ count, base, discarded }: DecisionEffects): DecisionEffects => ({
   ...NO_EFFECTS,
   count,
   base: base.toReversed().map(reversePatch),
-  reopened: kept,
+  reopened: discarded,
 });
 
 /** The combined effect of the decisions that are not yet deployed. */
 export interface PendingEffects {
   readonly base: Files;
-  readonly verdicts: readonly StoredRejectedEdit[];
+  readonly rejections: readonly StoredRejectedEdit[];
   readonly reopened: readonly HeldChange[];
   readonly changes: number;
 }
 
-export function withEffects(decided: PendingEffects, effects: DecisionEffects): PendingEffects {
+export function withEffects(pendingEffects: PendingEffects, effects: DecisionEffects): PendingEffects {
   return {
-    base: withPatches(decided.base, effects.base),
-    verdicts: [...decided.verdicts, ...effects.verdicts],
-    reopened: [...decided.reopened, ...effects.reopened],
-    changes: decided.changes + effects.count,
+    base: withPatches(pendingEffects.base, effects.base),
+    rejections: [...pendingEffects.rejections, ...effects.verdicts],
+    reopened: [...pendingEffects.reopened, ...effects.reopened],
+    changes: pendingEffects.changes + effects.count,
   };
 }
 
@@ -108,7 +108,9 @@ export function sumPendingEffects(lastApproved: Files, decisions: NamedDecisions
     if (undone.has(name)) return { ...effects, count: 0, verdicts: [] };
     return undoes !== undefined && pending.has(undoes) ? { ...effects, count: 0, reopened: [] } : effects;
   }
-  return decisions.map(getEffects).reduce(withEffects, { base: lastApproved, verdicts: [], reopened: [], changes: 0 });
+  return decisions
+    .map(getEffects)
+    .reduce(withEffects, { base: lastApproved, rejections: [], reopened: [], changes: 0 });
 }
 
 /** A file with a change that two of the steward's computers decided differently. */

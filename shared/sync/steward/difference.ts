@@ -9,7 +9,7 @@ export interface FileDifference {
   readonly added: number;
   readonly removed: number;
   /** Whether this is a requested edit, which the agent makes instead of sync. */
-  readonly waits: boolean;
+  readonly isRequested: boolean;
   readonly lines: readonly ContextLine[];
 }
 
@@ -38,7 +38,7 @@ export function buildFileDifference(
   path: string,
   before: string | undefined,
   after: string | undefined,
-  waits: boolean,
+  isRequested: boolean,
   maxLines = MAX_LINES,
 ): FileDifference {
   const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', { context: 2, maxEditLength: 5_000 });
@@ -62,7 +62,7 @@ export function buildFileDifference(
     kind: before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
     added: countLines('added'),
     removed: countLines('removed'),
-    waits,
+    isRequested,
     lines: [
       ...withWordMarks(lines.slice(0, MAX_LINES)),
       ...lines.slice(MAX_LINES, maxLines),

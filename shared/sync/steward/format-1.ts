@@ -31,7 +31,7 @@ export const format1RejectionSchema = z.object({
 export interface UpgradeContext {
   readonly name: string;
   /** Maps a workspace path to its fleet file. */
-  readonly sourceOf: (path: string) => string;
+  readonly getSource: (path: string) => string;
   readonly isPending: (name: string) => boolean;
 }
 
@@ -45,7 +45,7 @@ function toDecidedChanges(patch: FilePatch, source: string): DecidedChange[] {
 
 export function upgradeFormat1Decision(
   old: z.infer<typeof format1DecisionSchema>,
-  { name, sourceOf, isPending }: UpgradeContext,
+  { name, getSource, isPending }: UpgradeContext,
 ): Decision {
   const { changes: count, base, altered, verdicts, kept, undoes, reopened } = old;
   const action = undoes ? 'undo' : altered ? 'edit' : base.length > 0 ? 'accept' : 'reject';
@@ -58,15 +58,15 @@ export function upgradeFormat1Decision(
     how: count === 0 ? 'rule' : undefined,
     changes: undoes
       ? []
-      : (action === 'accept' ? base : kept).flatMap((patch) => toDecidedChanges(patch, sourceOf(patch.path))),
+      : (action === 'accept' ? base : kept).flatMap((patch) => toDecidedChanges(patch, getSource(patch.path))),
     undoes,
-    effects: { count, base: isBaseDone ? [] : base, verdicts, kept, reopened },
+    effects: { count, base: isBaseDone ? [] : base, verdicts, discarded: kept, reopened },
   };
 }
 
 export const upgradeFormat1Rejection = (
   { time, reason, entries }: z.infer<typeof format1RejectionSchema>,
-  { sourceOf }: UpgradeContext,
+  { getSource }: UpgradeContext,
 ): Decision => ({
   format: 2,
   action: 'reject',
@@ -75,7 +75,7 @@ export const upgradeFormat1Rejection = (
   reason,
   changes: entries.map(({ path, kind, lines }) => ({
     path,
-    source: sourceOf(path),
+    source: getSource(path),
     kind: 'edit',
     removed: kind === 'remove' ? lines : [],
     added: kind === 'add' ? lines : [],

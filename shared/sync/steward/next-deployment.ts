@@ -19,11 +19,11 @@ export interface AgentSyncState {
   readonly config: AgentConfig;
   /** Its workspace after all deployments that were already sent have been applied. */
   readonly expected: Snapshot;
-  readonly decided: PendingEffects;
+  readonly pendingEffects: PendingEffects;
   /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
   readonly adopting: boolean;
   /** Set if its machine's last report may be out of date, because the fleet's key or remote has changed since. */
-  readonly unheard?: RejoinReason | undefined;
+  readonly staleReason?: RejoinReason | undefined;
 }
 
 /** The version that the machine reports takes precedence over the one in steward.yaml. */
@@ -44,7 +44,7 @@ export interface NextDeployment {
 }
 
 export function buildNextDeployment(syncState: AgentSyncState, fleet: FleetFiles): NextDeployment {
-  const { name, config, expected, decided } = syncState;
+  const { name, config, expected, pendingEffects } = syncState;
   const rendering = renderWorkspace(name, fleet, getProfile(getAgentRuntime(syncState)), expected.machine);
   const hasMovedLimits = expected.machine?.hook?.receipts.some(
     ({ deployment, verdict, limitsMoved }) => deployment === expected.applied && verdict !== 'matches' && limitsMoved,
@@ -64,12 +64,12 @@ export function buildNextDeployment(syncState: AgentSyncState, fleet: FleetFiles
     shared: Object.keys(rendering.files).filter((path) => rendering.sources[path]?.startsWith(SHARED_FOLDER)),
     block: rendering.block.text,
     approved: rendering.files,
-    base: decided.base,
+    base: pendingEffects.base,
     verdicts: [
-      ...decided.verdicts.filter(isFormat1Edit),
-      ...combineRejectedEdits(decided.verdicts.flatMap((each) => (isFormat1Edit(each) ? [] : each))),
+      ...pendingEffects.rejections.filter(isFormat1Edit),
+      ...combineRejectedEdits(pendingEffects.rejections.flatMap((each) => (isFormat1Edit(each) ? [] : each))),
     ],
-    reopened: [...decided.reopened],
+    reopened: [...pendingEffects.reopened],
     imported: {},
     decisions: [],
   };

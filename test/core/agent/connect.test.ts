@@ -61,7 +61,7 @@ test.each<[string, object]>([
   expect((await world.connect({ dryRun: true })).files.length).toBeGreaterThan(0);
   expect(homeOf(world)).toEqual(before);
 
-  expect((await world.connect()).hindrance).toBeUndefined();
+  expect((await world.connect()).hookProblem).toBeUndefined();
   const connected = homeOf(world);
   for (const name of Object.keys(home))
     expect(isKeptIn(connected[name], before[name].replace('hooks: {}', 'hooks:'))).toBe(true);
@@ -111,7 +111,7 @@ test.each<[string, string, string | RegExp, string, string]>([
   const { hook, alerts } = await world.seen();
   expect([hook, alerts]).toEqual([state, expect.stringContaining('4 constraints are not enforced')]);
   // Where connecting again is the cure that it names, that is one.
-  expect((await world.connect()).hindrance === undefined).toBe(alerts.includes('agent connect'));
+  expect((await world.connect()).hookProblem === undefined).toBe(alerts.includes('agent connect'));
 });
 
 test('what was added to Codex’s trust goes with it, and joins no other table', async () => {

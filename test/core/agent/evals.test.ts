@@ -34,12 +34,12 @@ test('an agent that is deaf to its channel is an alert, however well its health 
     { name: 'Is up', rank: 'health', run: get('/health'), expect: ['ok'] },
     { name: 'Hears the chat', rank: 'channel', run: send, receive: get('/messages'), timeout: '5s' },
   );
-  expect(await world.status()).toMatchObject({ agents: [{ checks: { label: 'All pass' } }], alerts: [] });
+  expect(await world.status()).toMatchObject({ agents: [{ evalSummary: { label: 'All pass' } }], alerts: [] });
 
   delivers = false;
   world.hoursAhead = 6.1;
   expect(await world.status()).toMatchObject({
-    agents: [{ checks: { label: 'Channel fails', note: 'health passes' } }],
+    agents: [{ evalSummary: { label: 'Channel fails', note: 'health passes' } }],
     alerts: [
       {
         label: 'Not reachable',
@@ -70,7 +70,7 @@ test('no eval runs until the machine’s owner allows it, and then with each syn
   await here('agent', 'allow-evals');
   await here('agent', 'sync');
   await world.pull();
-  expect((await world.fleet('status.read')).agents[0].checks.label).toBe('All pass');
+  expect((await world.fleet('status.read')).agents[0].evalSummary.label).toBe('All pass');
   await world.status();
   expect(world.read('ws/mark')).toBe('x');
 

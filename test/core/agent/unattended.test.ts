@@ -22,7 +22,7 @@ test('while the remote is down it is tried ever less often, rounds go on without
       };
     },
     sleep: async () => ++minute === 240 && stopping.abort(),
-    tell: (_, problems) => told.push(problems.length),
+    log: (_, problems) => told.push(problems.length),
   });
   const gaps = tries.slice(1).map((at, index) => at - tries[index]);
   expect([gaps.slice(0, 3), gaps.at(-1), told]).toEqual([[1, 1, 2], 1, [0, 1, 0]]);

@@ -36,7 +36,7 @@ test('a config that does not parse still lets the folder open, and says why the 
   const [member] = (await world.call('project.read', { root: world.path('home/ws') })).members;
   expect(member).toMatchObject({
     problem: { message: expect.stringContaining('does not parse') },
-    subject: { configured: false },
+    bootInput: { configured: false },
   });
 });
 

@@ -76,7 +76,7 @@ test('a file’s history is the same with git and without, through a rename', as
   fs.renameSync(world.path('notes/OLD.md'), world.path('notes/NEW.md'));
   commit({});
   commit({ 'notes/NEW.md': `${MEMORY}- Two.\n` });
-  const history = () => world.call('history.list', { root: world.path('notes'), path: 'NEW.md', most: 10 });
+  const history = () => world.call('history.list', { root: world.path('notes'), path: 'NEW.md', limit: 10 });
 
   const withGit = await history();
   expect(withGit.versions.map(({ files: [{ kind }] }) => kind)).toEqual(['edit', 'rename', 'edit', 'create']);

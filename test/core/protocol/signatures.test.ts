@@ -32,7 +32,13 @@ async function signByHand(
   };
   setBranch(
     world,
-    await writeDeployment(store, key ?? own, next, { agent, parent, time: new Date(), message: 'By hand', like: {} }),
+    await writeDeployment(store, key ?? own, next, {
+      agent,
+      parent,
+      time: new Date(),
+      message: 'By hand',
+      similarTrees: {},
+    }),
   );
 }
 

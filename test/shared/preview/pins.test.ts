@@ -89,8 +89,8 @@ test('a fix that only the agent may make can be deployed, and the pin says that 
 test('a pin in the middle of a long prompt draws advice, and is no problem', async () => {
   const files = { 'AGENTS.md': topics(1, 17), 'SOUL.md': '- Tell the truth.\n', 'MEMORY.md': topics(21, 37) };
   const world = await new World().start({ files });
-  expect(await pin(world, { file: 'SOUL.md', text: 'the truth' })).toMatchObject({ status: 'holds', deep: true });
-  expect((await pin(world, { file: 'AGENTS.md', section: 'Topic 1' })).deep).toBe(false);
+  expect(await pin(world, { file: 'SOUL.md', text: 'the truth' })).toMatchObject({ status: 'holds', isInMiddle: true });
+  expect((await pin(world, { file: 'AGENTS.md', section: 'Topic 1' })).isInMiddle).toBe(false);
 });
 
 test('pinning keeps people’s comments, can be undone, and refuses what is not there', async () => {

@@ -60,7 +60,7 @@ test('a heartbeat hides BOOTSTRAP.md on the new release, yet pays for it', async
   expect((await preview({ runtime: NEW })).file('BOOTSTRAP.md').injected).toBe('Set up.');
   expect((await preview({ runtime: NEW, session: 'heartbeat' })).file('BOOTSTRAP.md')).toMatchObject({
     injected: null,
-    charged: 7,
+    budgetUsed: 7,
   });
 });
 

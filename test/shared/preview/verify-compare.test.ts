@@ -65,7 +65,7 @@ test.each(['2026.4.15', '2026.6.1', '2026.8.1', '2026.9.6'])(
       'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists (workspace context). Follow it strictly. Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply HEARTBEAT_OK.`\n';
     for (const above of ['', '\n', 'One\n', 'One\n\n\n\n', 'One\r\n\r\n']) {
       const files = { 'MEMORY.md': above + stock, 'HEARTBEAT.md': above + stock };
-      const source = { files, oddities: {}, at: '/ws', settings: {}, today: '2026-01-01' };
+      const source = { files, skipReasons: {}, at: '/ws', settings: {}, today: '2026-01-01' };
       const preview = createOpenClawProfile(version).boot(source, 'main');
       const messages = [{ role: 'system', content: `Hello\n${preview.prompt}\n\n## Runtime\nhost=x` }];
       const host = { workspace: '/ws', read: (file) => files[file.slice('/ws/'.length)] };

@@ -15,10 +15,10 @@ function fleetOf(files, pins = [], runtime = UNGUARDED) {
   const model = new Model(files, { ops: runtime, mail: UNGUARDED });
   for (const agent of Object.values(model.agents)) agent.config.pins = [];
   model.agents.ops.config.pins = pins.map((pin) => ({ sessions: ['main'], ...pin }));
-  const standings = () => ['ops', 'mail'].map((name) => model.syncState(name));
-  const items = () => standings().flatMap((syncState) => buildInbox(syncState, model.files));
+  const syncStates = () => ['ops', 'mail'].map((name) => model.syncState(name));
+  const items = () => syncStates().flatMap((syncState) => buildInbox(syncState, model.files));
   const inbox = (rejections = []) =>
-    annotateChanges(items(), { standings: standings(), fleet: model.files, rejections, today: TODAY });
+    annotateChanges(items(), { syncStates: syncStates(), fleet: model.files, rejections, today: TODAY });
   function wrote(edits, name = 'ops') {
     model.write(edits, name);
     model.report(name);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createHost } from '../../../core/host/boot/host.ts';
-import type { Machine } from '../../../core/platform/context.ts';
+import type { LocalSystem } from '../../../core/platform/context.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { getClaudeProjectSlug } from '../../../shared/runtimes/claude-code/project.ts';
 import { claudeCode } from '../../../shared/runtimes/claude-code/runtime.ts';
@@ -19,7 +19,7 @@ const SETTINGS = '.claude/settings.json';
 
 const bootOf = (files, settings = {}) =>
   profile.boot(
-    { files, oddities: {}, at: '/work/app', settings: { claudeCode: settings }, today: '2026-01-01' },
+    { files, skipReasons: {}, at: '/work/app', settings: { claudeCode: settings }, today: '2026-01-01' },
     'main',
   );
 const fileOf = (name, text) => assertDefined(findBootFile(bootOf({ [name]: text }), name));
@@ -30,7 +30,7 @@ function machine(workspace, home = {}, more = {}) {
   const laid = layOut({ runtime: 'claude-code', workspace, home, ...more }, projectKey);
   const detectConfig = (env = {}, options = {}) =>
     profile.detectConfig({
-      ...createHost({ userHome: laid.world.path('home') } as Machine, laid.world.path('workspace'), options),
+      ...createHost({ userHome: laid.world.path('home') } as LocalSystem, laid.world.path('workspace'), options),
       env,
     });
   return { ...laid, detectConfig };

@@ -37,8 +37,8 @@ test('each file says how it fares and why', async () => {
   expect(boot.file('a/b/AGENTS.md')).toMatchObject({
     injected: '1234567\ufffd',
     kept: [{ from: 0, to: 7 }],
-    written: 18,
-    charged: 8,
+    sourceSize: 18,
+    budgetUsed: 8,
     spentBefore: 32_760,
     limit: 8,
   });
@@ -54,7 +54,7 @@ test('ranges are in the decoded text, and the budget in bytes on disk', async ()
     injected: '\ufffdab',
     kept: [{ from: 0, to: 3 }],
     length: 4,
-    written: 6,
+    sourceSize: 6,
   });
 });
 
@@ -95,7 +95,7 @@ test('one unreadable project file loses them all, unless the budget ends before 
       {
         at: '/w',
         files: { 'AGENTS.md': 'root', 'a/AGENTS.md': null },
-        oddities: {},
+        skipReasons: {},
         settings: { totalLimit },
         today: '2026-01-01',
         layout: {

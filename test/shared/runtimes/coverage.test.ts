@@ -8,7 +8,7 @@ import { withBlock } from '../../../shared/sync/boot-block/block-region.ts';
 const booted = (runtime, name, text, fileLimit, dropped = []) =>
   findBootFile(
     getProfile(runtime).boot(
-      { files: { [name]: text }, oddities: {}, at: '/w', settings: { fileLimit }, today: '2026-01-01', dropped },
+      { files: { [name]: text }, skipReasons: {}, at: '/w', settings: { fileLimit }, today: '2026-01-01', dropped },
       'main',
     ),
     name,
@@ -63,6 +63,6 @@ test.each([
   const file = booted('openclaw@2026.9.6', 'MEMORY.md', text, 1_000, status === 'dropped' ? ['MEMORY.md'] : []);
   expect(file.status).toBe(status);
   expect(findCutRanges(text, getLineCoverage(text, text, file))).toMatchObject([
-    { characters: file.written - sumRangeLengths(file.kept) },
+    { characters: file.sourceSize - sumRangeLengths(file.kept) },
   ]);
 });

@@ -36,7 +36,7 @@ test('each file says how it fares and why', async () => {
   });
   expect(boot.file('h5.md')).toMatchObject({
     injected: null,
-    charged: 0,
+    budgetUsed: 0,
     via: 'GEMINI.md',
     kept: [{ from: 0, to: 6 }],
   });
@@ -53,7 +53,12 @@ test('prose that is taken for an import is removed, with its reason', async () =
     'Treated as an import and replaced by an error, because there is no such file. Put it in backticks to prevent that',
     'Replaced by the text of @home/notes.md',
   ]);
-  expect(file).toMatchObject({ status: 'whole', survival: 1, written: text.length, charged: file.injected?.length });
+  expect(file).toMatchObject({
+    status: 'whole',
+    survival: 1,
+    sourceSize: text.length,
+    budgetUsed: file.injected?.length,
+  });
   expect(file.markers).toHaveLength(3);
   for (const marker of file.markers) expect(file.injected).toContain(marker);
 });

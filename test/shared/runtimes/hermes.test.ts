@@ -73,7 +73,7 @@ describe('the cap', () => {
     const soul = (last) => `${'😀\r\n'.repeat(49)}${last}`;
     const fileWith = async (last) =>
       (await hermes({ home: { ...home, '.hermes/SOUL.md': soul(last) } }).preview()).file('@home/SOUL.md');
-    expect(await fileWith('ab')).toMatchObject({ status: 'whole', written: 100, limit: 100 });
+    expect(await fileWith('ab')).toMatchObject({ status: 'whole', sourceSize: 100, limit: 100 });
 
     const file = await fileWith('abc');
     expect(file).toMatchObject({ status: 'cut', reason: 'Over the limit of 100 characters, so its middle is cut out' });

@@ -35,7 +35,7 @@ describe.skipIf(process.platform === 'win32')('a file with a backslash in its na
     expect(sent(boot).filter((name) => name.includes('rules/'))).toEqual(['@home/rules/a\\b.md']);
     expect(boot.files.find(({ name }) => name === '@home/rules/a\\b.md')).toMatchObject({
       withheld: true,
-      written: 300,
+      sourceSize: 300,
     });
   });
 });

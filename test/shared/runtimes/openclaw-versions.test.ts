@@ -5,7 +5,7 @@ import { isVersionAtLeast } from '../../../shared/runtimes/openclaw/releases.ts'
 import { RULE_CHANGES } from '../../../shared/runtimes/openclaw/rules.ts';
 
 const boot = (version, files) =>
-  createOpenClawProfile(version).boot({ files, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');
+  createOpenClawProfile(version).boot({ files, skipReasons: {}, at: '/w', settings: {}, today: '2026-01-01' }, 'main');
 
 test('the history is in order, as each row builds on the one before', () => {
   const versions = RULE_CHANGES.map(({ version }) => version);
@@ -57,6 +57,6 @@ test.each([
 test('a file that holds only the stock heartbeat prompt leaves its heading, and no blank line', () => {
   const stock =
     'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists. If nothing needs attention, reply HEARTBEAT_OK.`\n';
-  const source = { files: { 'AGENTS.md': stock }, oddities: {}, at: '/w', settings: {}, today: '2026-01-01' };
+  const source = { files: { 'AGENTS.md': stock }, skipReasons: {}, at: '/w', settings: {}, today: '2026-01-01' };
   expect(createOpenClawProfile('2026.9.6').boot(source, 'main').prompt).toContain('## /w/AGENTS.md\n## /w/SOUL.md\n');
 });

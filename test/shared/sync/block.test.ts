@@ -61,9 +61,9 @@ test('the starter files put nothing in it', () => {
 test('it keeps to 30% of the limit: files turn into pointers first, and rules go last', () => {
   const shared = { 'constraints.md': CONSTRAINTS, 'foundation.md': 'We sell tea. '.repeat(100) };
   expect(compose(shared, { fileLimit: 1_000 })).toMatchObject({
-    carried: { 'foundation.md': 'pointer', 'constraints.md': 'rules' },
+    inclusion: { 'foundation.md': 'pointer', 'constraints.md': 'rules' },
   });
-  expect(compose(shared, { fileLimit: 200 }).carried['constraints.md']).toBe('no-room');
+  expect(compose(shared, { fileLimit: 200 }).inclusion['constraints.md']).toBe('no-room');
   for (let fileLimit = 50; fileLimit < 6_000; fileLimit += 50) {
     expect(wrapBlock(compose(shared, { fileLimit }).text).length).toBeLessThanOrEqual(fileLimit * 0.3);
   }

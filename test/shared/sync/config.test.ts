@@ -4,7 +4,7 @@ import { parseConfig } from '../../../shared/sync/fleet/config.ts';
 
 test.each([
   ['format: 1\nagents:\n  ops:\n\truntime: x\n', /line 4: Tabs/],
-  ['format: 1\nremote: a\nremote: b\n', /line 3: Map keys must be unique/],
+  ['format: 1\nremote: a\nremote: b\n', /line 3: this name appears twice/],
   ['format: 1\nagents:\n  ops:\n    runtme: openclaw\n', /line 4: "runtme" is not a setting/],
   ['format: 1\nagents:\n  ops:\n    runtime: clawbot\n', /line 4: .*no runtime called "clawbot"/],
   ['format: 1\nagents:\n  ops:\n    runtime: openclaw@latest\n', /line 4: "latest" is not an OpenClaw version/],

@@ -136,7 +136,7 @@ test('on a guarded release the edit waits, says why, and clears once the agent m
   world.write({ 'ws/MEMORY.md': written });
   await world.fleet('review.reject', { ids: ids(await world.report()) });
   expect((await world.fleet('sync.plan'))[0].files).toContainEqual(
-    expect.objectContaining({ path: 'MEMORY.md', waits: true }),
+    expect.objectContaining({ path: 'MEMORY.md', isRequested: true }),
   );
   await world.deploy();
 

@@ -21,7 +21,7 @@ export type SkipReason = (typeof SKIP_REASONS)[number];
 export interface BootSource {
   /** Every markdown file, by path. The text is null if it was not read, for example because no session can load it. */
   readonly files: Readonly<Record<string, string | null>>;
-  readonly oddities: Readonly<Record<string, SkipReason>>;
+  readonly skipReasons: Readonly<Record<string, SkipReason>>;
   /** True if this comes from a machine's snapshot, and not from a folder on this computer. */
   readonly isReported?: boolean;
   /** The workspace's absolute path on the agent's machine. */
@@ -52,10 +52,10 @@ export interface BootFile {
   readonly survival: number;
   readonly reason: string;
   /** The source's size in the runtime's unit, and its decoded length in UTF-16 code units, which the ranges use. */
-  readonly written: number;
+  readonly sourceSize: number;
   readonly length: number;
   /** How much of the total budget this file uses, and how much earlier files used. */
-  readonly charged: number;
+  readonly budgetUsed: number;
   readonly spentBefore: number;
   /** The most that this file may use. Null if no limit was applied to it. */
   readonly limit: number | null;
@@ -89,7 +89,7 @@ export interface Boot {
   /** What Steward's plugin adds in place of dropped files. It is part of `prompt`. */
   readonly supplied?: string | undefined;
   /** Why this boot may be outdated: it is based on the machine's last snapshot. The text has no full stop. */
-  readonly unheard?: string | undefined;
+  readonly staleReason?: string | undefined;
 }
 
 /** `characters` are UTF-16 code units, as JavaScript counts. `code points` are what Python counts. */
@@ -156,7 +156,7 @@ export interface Profile {
   readonly configName: string;
   readonly limits: Readonly<Partial<Record<LimitKind, LimitSetting>>>;
   /** Set for a coding agent. Its workspace is a code project, so it keeps its own files under `@home` and `@memory`. */
-  readonly rooted?: {
+  readonly codingAgent?: {
     /** Where `@home` usually is, starting with `~`. */
     readonly home: string;
     /** Makes every lookup in the tree that any session would make, so that the caller can record them. */
@@ -172,15 +172,15 @@ export interface Profile {
   upgrade?(files: Files, from: string, unread?: readonly string[]): WorkspaceMigration;
 }
 
-export const createUnsentFile = (name: string, status: BootStatus, reason: string, written = 0): BootFile => ({
+export const createUnsentFile = (name: string, status: BootStatus, reason: string, sourceSize = 0): BootFile => ({
   name,
   status,
   injected: null,
   survival: 0,
   reason,
-  written,
-  length: written,
-  charged: 0,
+  sourceSize,
+  length: sourceSize,
+  budgetUsed: 0,
   spentBefore: 0,
   limit: null,
   kept: [],
@@ -195,7 +195,7 @@ export const findBootFile = (boot: Boot, name: string): BootFile | undefined =>
 export const NEAR_LIMIT_RATIO = 0.85;
 
 export const isNearLimit = (file: BootFile): boolean =>
-  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.written / file.limit) >= NEAR_LIMIT_RATIO;
+  file.status === 'whole' && file.limit !== null && (file.fullness ?? file.sourceSize / file.limit) >= NEAR_LIMIT_RATIO;
 
 export const isCutOrDropped = (file: BootFile): boolean => file.status === 'cut' || file.status === 'dropped';
 
@@ -210,6 +210,8 @@ export const isAttemptedOrUnknown = (file: BootFile): boolean => isAttempted(fil
 /** The share of text that reaches the prompt, over all files that this session tries to load. */
 export function getBootSurvival(boot: Boot): number {
   const attemptedFiles = boot.files.filter(isAttempted);
-  const totalSize = attemptedFiles.reduce((sum, file) => sum + file.written, 0);
-  return totalSize === 0 ? 1 : attemptedFiles.reduce((sum, file) => sum + file.written * file.survival, 0) / totalSize;
+  const totalSize = attemptedFiles.reduce((sum, file) => sum + file.sourceSize, 0);
+  return totalSize === 0
+    ? 1
+    : attemptedFiles.reduce((sum, file) => sum + file.sourceSize * file.survival, 0) / totalSize;
 }

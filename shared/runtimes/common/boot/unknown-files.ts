@@ -1,6 +1,6 @@
 // Computes a boot when Steward cannot read every file.
 import { formatMegabytes, LIMITS } from '../../../base/limits.ts';
-import { pickFiles } from '../../../base/paths/files.ts';
+import { pickByKey } from '../../../base/paths/files.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
 import { formatList } from '../../../base/text/format.ts';
 import {
@@ -33,8 +33,8 @@ export const getSkipReasonFix = (skipReason: SkipReason): string =>
   SKIP_REASON_FIXES[skipReason] ?? 'On its machine, replace the link with an ordinary file.';
 
 /** Why Steward cannot see a file, without a full stop. Undefined if it can. */
-export function explainUnknownFile({ files, oddities }: BootSource, name: string): string | undefined {
-  const skipReason = files[name] === null ? oddities[name] : undefined;
+export function explainUnknownFile({ files, skipReasons }: BootSource, name: string): string | undefined {
+  const skipReason = files[name] === null ? skipReasons[name] : undefined;
   return skipReason && `Steward cannot see ${name}: ${SKIP_REASON_LABELS[skipReason]}`;
 }
 
@@ -58,11 +58,11 @@ const markUnknown = (file: BootFile, reason: string): BootFile => ({
  */
 export function computeBoot(profile: Profile, source: BootSource, session: SessionKind): Boot {
   const boot = profile.boot(source, session);
-  const unreadNames = Object.keys(source.oddities).filter(
+  const unreadNames = Object.keys(source.skipReasons).filter(
     (name) =>
       explainUnknownFile(source, name) &&
-      source.oddities[name] !== 'odd-name' &&
-      (profile.rooted ? source.isReported : profile.mayLoad(name, source.settings)),
+      source.skipReasons[name] !== 'odd-name' &&
+      (profile.codingAgent ? source.isReported : profile.mayLoad(name, source.settings)),
   );
   if (unreadNames.length === 0) return boot;
 
@@ -70,12 +70,12 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
   const files = { ...source.files, ...Object.fromEntries(unreadNames.map((name) => [name, longText])) };
   const bootIfLong = profile.boot({ ...source, files }, session);
   // In a local folder, Steward knows whether the runtime refuses a file. A snapshot has too little detail to tell.
-  const oddities = pickFiles(source.oddities, (name) => !unreadNames.includes(name));
-  const bootIfReadable = source.isReported ? profile.boot({ ...source, files, oddities }, session) : bootIfLong;
+  const skipReasons = pickByKey(source.skipReasons, (name) => !unreadNames.includes(name));
+  const bootIfReadable = source.isReported ? profile.boot({ ...source, files, skipReasons }, session) : bootIfLong;
   const unknowns = unreadNames.filter(
     (name) =>
       [boot, bootIfReadable].some((each) => isAttemptedIn(each, name)) ||
-      (profile.rooted && profile.bootFiles.includes(name)),
+      (profile.codingAgent && profile.bootFiles.includes(name)),
   );
   if (unknowns.length === 0) return boot;
   return {
@@ -91,8 +91,8 @@ export function computeBoot(profile: Profile, source: BootSource, session: Sessi
 
 /** True if the totals of the boot cannot be known. */
 export const isBootUncertain = (boot: Boot): boolean =>
-  boot.unheard !== undefined || boot.files.some(({ status }) => status === 'unknown');
+  boot.staleReason !== undefined || boot.files.some(({ status }) => status === 'unknown');
 
 /** A boot from an outdated snapshot is still used to check a deployment, but its files are displayed as unknown. */
-export const toDisplayedFile = ({ unheard }: Boot, file: BootFile): BootFile =>
-  unheard && isAttempted(file) ? markUnknown(file, unheard) : file;
+export const toDisplayedFile = ({ staleReason }: Boot, file: BootFile): BootFile =>
+  staleReason && isAttempted(file) ? markUnknown(file, staleReason) : file;

@@ -64,7 +64,7 @@ export function createLoadedFile(name: string, decoded: string, fields: LoadedFi
     kept === content || subtractRanges(content, kept).every(({ from, to }) => decoded.slice(from, to).trim() === '');
   return {
     ...createUnsentFile(name, isWhole ? 'whole' : 'cut', fields.reason, decoded.length),
-    charged: fields.written ?? decoded.length,
+    budgetUsed: fields.sourceSize ?? decoded.length,
     survival: isWhole ? 1 : sumRangeLengths(kept) / sumRangeLengths(content),
     ...fields,
     kept,

@@ -1,5 +1,5 @@
 // What the coding agents have in common: they search a machine's folders, and keep their own files outside the workspace.
-import { pickFiles } from '../../../base/paths/files.ts';
+import { pickByKey } from '../../../base/paths/files.ts';
 import { hasDrive, join, normalize } from '../../../base/paths/machine-path.ts';
 import type { SessionKind } from '../../../base/sessions.ts';
 import { formatList } from '../../../base/text/format.ts';
@@ -72,7 +72,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
   const place = getAgentLocation(source.at, layout);
   const withheld = new Set<string>();
   // Sync reports a file with an unsupported name under a substitute name, which no runtime sees. The layout has the real name.
-  const syncedFiles = pickFiles(source.files, (name) => source.oddities[name] !== 'odd-name');
+  const syncedFiles = pickByKey(source.files, (name) => source.skipReasons[name] !== 'odd-name');
   const tree = createLayoutTree(place, layout, syncedFiles, (path) => withheld.add(toBootName(place, path)));
   const loaded = runtime.load(createLoadContext(place, tree, source.settings, runtime.unit), session);
 
@@ -86,7 +86,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
     .filter(([name]) => !names.has(name))
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, text]) => {
-      const reason = SKIP_NOTES[source.oddities[name] ?? ''] ?? runtime.explainNotLoaded(name);
+      const reason = SKIP_NOTES[source.skipReasons[name] ?? ''] ?? runtime.explainNotLoaded(name);
       const size = measureText(runtime.unit, text ?? '');
       return { ...createUnsentFile(name, 'not-loaded', reason, size), length: replaceRawBytes(text ?? '').length };
     });
@@ -107,7 +107,7 @@ function bootCodingRuntime(runtime: CodingRuntime, profile: Profile, source: Boo
     assumptions: [...assumptions, ...loaded.assumptions],
     prompt: loaded.prompt,
     files: [...files.toSorted((a, b) => Number(a.injected === null) - Number(b.injected === null)), ...others],
-    budget: loaded.budget ?? { spent: files.reduce((sum, file) => sum + file.charged, 0), total: null },
+    budget: loaded.budget ?? { spent: files.reduce((sum, file) => sum + file.budgetUsed, 0), total: null },
   };
 }
 
@@ -130,7 +130,7 @@ function createProfile(runtime: CodingRuntime, version = runtime.versions[0] ?? 
       ...(runtime.homeGlobs ?? []).map((glob) => `@home/${glob}`),
       ...(runtime.memoryGlobs ?? ['**']).map((glob) => `@memory/${glob}`),
     ],
-    rooted: {
+    codingAgent: {
       home: `~/${runtime.homeFolder}`,
       explore: (place, tree, settings) => {
         for (const session of sessions) runtime.load(createLoadContext(place, tree, settings, unit), session);

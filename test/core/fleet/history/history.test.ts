@@ -34,7 +34,7 @@ test('a fleet tells who wrote each line, through a rename, and any version comes
     'ops, accepted automatically',
   );
 
-  const { versions } = await world.fleet('history.list', { path, most: 9 });
+  const { versions } = await world.fleet('history.list', { path, limit: 9 });
   expect(versions.map(({ files: [{ kind, added, removed, size }] }) => [kind, added, removed, size])).toEqual([
     ['rename', 0, 0, edited.length],
     ['edit', 1, 1, edited.length],
@@ -51,7 +51,7 @@ test('a fleet tells who wrote each line, through a rename, and any version comes
   expect(world.read(`fleet/${path}`)).toContain('- Just typed.');
 
   // What was rejected is still in the machine's own history.
-  const [onMachine] = (await world.fleet('history.list', { path: PATH, machine: 'ops', most: 1 })).versions;
+  const [onMachine] = (await world.fleet('history.list', { path: PATH, machine: 'ops', limit: 1 })).versions;
   await world.fleet('history.restore', { path: PATH, version: onMachine.id });
   expect(world.read(`fleet/${PATH}`)).toContain('- Lunch is at noon.');
 
@@ -75,7 +75,7 @@ test('a plain repository shows its past wipes, in backups and in merges, and not
   };
   world.git('', 'init', '--initial-branch=master', 'repo');
   const wipes = async (root) =>
-    (await world.call('history.list', { root: world.path(root), wipes: true, most: 9 })).versions.map(
+    (await world.call('history.list', { root: world.path(root), wipes: true, limit: 9 })).versions.map(
       ({ subject, files }) => [subject, files[0].path],
     );
   expect(await wipes('repo')).toEqual([]);
@@ -134,9 +134,9 @@ test('the timeline has deployments and rejections, and what was done in Steward 
   later();
   await world.fleet('fleet.setRemote', { remote: null });
 
-  const timeline = async (path, most = 9) => {
-    const { versions, deeds } = await world.fleet('history.list', { path, most });
-    return buildTimeline(versions, deeds).map((each) => `${each.by ?? each.title}: ${each.subject}`);
+  const timeline = async (path, limit = 9) => {
+    const { versions, events } = await world.fleet('history.list', { path, limit });
+    return buildTimeline(versions, events).map((each) => `${each.by ?? each.title}: ${each.subject}`);
   };
   const rejected = 'ops, rejected by you: Reject 1 change to ops/MEMORY.md';
   const newest = [
@@ -157,8 +157,8 @@ test('the timeline has deployments and rejections, and what was done in Steward 
 
 test('it is listed while an agent’s record is damaged', async () => {
   const world = await new World().start();
-  const before = await world.fleet('history.list', { path: '', most: 20 });
+  const before = await world.fleet('history.list', { path: '', limit: 20 });
   world.write({ 'fleet/.steward/agents/ops/record.json': '{' });
   expect((await world.fleet('status.read')).alerts).toMatchObject([{ kind: 'damaged-record' }]);
-  expect(await world.fleet('history.list', { path: '', most: 20 })).toEqual(before);
+  expect(await world.fleet('history.list', { path: '', limit: 20 })).toEqual(before);
 });

@@ -19,7 +19,7 @@ test('what was replaced in a plain folder is listed and restored from the comman
   await world.json(['restore', 'a.md', '--to', replaced[0].id], { cwd: 'ws/memory' });
   await world.call('history.restore', { root, path: 'a.md', version: replaced[1].id });
   expect([world.read('ws/memory/a.md'), world.read('ws/a.md')]).toEqual(['Inner.\r\n', 'Oldest.\n']);
-  const [undone] = (await world.call('history.replaced', { root, path: 'a.md', most: 9 })).replaced;
+  const [undone] = (await world.call('history.replaced', { root, path: 'a.md', limit: 9 })).replaced;
   expect(fs.readFileSync(undone.keptAt, 'utf8')).toBe('Outer.\n');
 });
 
@@ -43,7 +43,7 @@ test('a file that has gone has its last text, however it went', async () => {
 test('a restore or a roll-back is refused if what was shown has changed', async () => {
   const world = await new World().start();
   const path = 'agents/ops/MEMORY.md';
-  const version = (await world.fleet('history.list', { path, most: 1 })).versions[0].id;
+  const version = (await world.fleet('history.list', { path, limit: 1 })).versions[0].id;
   const looks = {
     'history.restore': () => world.fleet('history.compare', { path, from: 'now', to: version }),
     'history.rollBack': () => world.fleet('history.rollBack', { agent: 'ops', version, dryRun: true }),

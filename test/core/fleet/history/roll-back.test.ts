@@ -83,7 +83,7 @@ async function regressed(checked, edit) {
   await world.fleet('evals.set', { eval: { name: 'Knows payroll', file: checked, expect: ['25th'] } });
   await world.deploy();
   await world.call('evals.allow', { workspace: world.path('ws'), allowed: true }, 'server');
-  expect((await world.status()).agents[0].checks.label).toBe('All pass');
+  expect((await world.status()).agents[0].evalSummary.label).toBe('All pass');
   world.edit(edit, (text) => text.replace('25th', '26th'));
   await world.deploy();
   return world;
@@ -93,7 +93,7 @@ const actionOf = async (world) =>
 
 test('a pass ends when the next deployment is sent, and a roll back is offered only until it is made', async () => {
   const world = await regressed('MEMORY.md', memory);
-  expect((await world.fleet('status.read')).agents[0].checks.label).toBe('Not run yet');
+  expect((await world.fleet('status.read')).agents[0].evalSummary.label).toBe('Not run yet');
   await world.status();
   expect(await actionOf(world)).toEqual({ kind: 'roll-back', from: 3, to: 2 });
   await world.fleet('evals.rollBack', { agent: 'ops', to: 2 });

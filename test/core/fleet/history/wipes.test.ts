@@ -3,7 +3,7 @@ import { FILES, World } from '../../../support/world.ts';
 
 const entries = (what, count) =>
   Array.from({ length: count }, (_, at) => `- Shelf ${at} of the ${what} was counted and found in order.\n`).join('');
-const wipesOf = async (world) => (await world.fleet('history.list', { wipes: true, most: 9 })).versions;
+const wipesOf = async (world) => (await world.fleet('history.list', { wipes: true, limit: 9 })).versions;
 
 test('a log that was written and overwritten between two pulls is found, and comes back', async () => {
   const world = await new World().start();
@@ -27,7 +27,7 @@ test('Make it fit is no wipe, and a wipe that was deployed is listed once', asyn
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `# Memory\n\n${sections.join('')}` } });
   const { offers } = (await world.fleet('fit.offers', { agent: 'ops' })).files[0];
   await world.fleet('fit.apply', { agent: 'ops', id: offers.find(({ kind }) => kind === 'move-out').id });
-  const [fitted] = (await world.fleet('history.list', { path: 'agents/ops/MEMORY.md', most: 1 })).versions;
+  const [fitted] = (await world.fleet('history.list', { path: 'agents/ops/MEMORY.md', limit: 1 })).versions;
   expect(fitted.files[0].removed).toBeGreaterThan(450);
   expect(fitted.files[0].wipe).toBeUndefined();
   await world.deploy();

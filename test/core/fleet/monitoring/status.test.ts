@@ -15,7 +15,7 @@ async function twoAgents() {
 
 test('a status comes from flags, the tool or a file, and is unknown once it is old', async () => {
   const world = await new World().start();
-  expect((await world.status()).agents).toMatchObject([{ status: {}, checks: { label: 'None set up' } }]);
+  expect((await world.status()).agents).toMatchObject([{ status: {}, evalSummary: { label: 'None set up' } }]);
   world.write({
     'ws/steward-status.json': '\ufeff{"cost24h": 1.5, "subagents": ["a", "b"], "model": null, "mood": "fine"}',
   });

@@ -28,7 +28,7 @@ test('any decision can be undone, in any order and after a deployment, and an un
   ]);
   expect(again[0].evidence[0].reason).toContain('Your reason: It is blue.');
 
-  const { actions } = await world.fleet('fleet.actions', { most: 9, kind: 'decision' });
+  const { actions } = await world.fleet('fleet.actions', { limit: 9, kind: 'decision' });
   expect(actions.map(({ subject }) => subject.split(' ')[0])).toEqual(['Share', 'Accept', 'Reject']);
   expect(actions[2].detail).toEqual(['+ The van is red.', 'Reason: It is blue. Steward-Action: edit']);
   await world.fleet('fleet.undo', { id: actions[2].id.slice(0, 8) });

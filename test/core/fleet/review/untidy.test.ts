@@ -218,7 +218,7 @@ test('an undo whose text has moved to another file is refused, and works once th
   const world = await started(`${head}\n${door}`);
   world.write({ 'ws/MEMORY.md': `${head}\n${door.replace('  - owner: ops\n', '')}` });
   await world.fleet('review.accept', { ids: idsOf(await world.report()) });
-  const [{ id }] = (await world.fleet('fleet.actions', { most: 1 })).actions;
+  const [{ id }] = (await world.fleet('fleet.actions', { limit: 1 })).actions;
   const accepted = world.read('fleet/agents/ops/MEMORY.md');
   world.write({ 'fleet/agents/ops/MEMORY.md': head, 'fleet/agents/ops/jobs.md': accepted.slice(head.length + 1) });
   await expect(world.fleet('fleet.undo', { id })).rejects.toThrow('has since been moved to agents/ops/jobs.md');

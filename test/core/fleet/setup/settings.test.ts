@@ -27,15 +27,20 @@ test('the settings are saved whole, only if they can be read and are as last see
 
 test('broken settings are mended and kept, even once committed; those of a newer format are left alone', async () => {
   const world = await emptyFleet();
-  const [sound, seen] = [world.read(CONFIG), 'format: 1\nagents: [\n'];
+  const [lastValidText, seen] = [world.read(CONFIG), 'format: 1\nagents: [\n'];
   world.write({ [CONFIG]: seen });
   world.git('fleet', 'commit', '-am', 'Oops');
-  expect(await world.fleet('fleet.readSettings')).toEqual({ text: seen, sound });
-  expect(await world.fleet('fleet.saveSettings', { seen, text: sound })).toEqual({ mended: true });
-  expect([world.read(CONFIG), Object.values(readTree(world.path('laptop/state/replaced')))]).toEqual([sound, [seen]]);
+  expect(await world.fleet('fleet.readSettings')).toEqual({ text: seen, lastValidText });
+  expect(await world.fleet('fleet.saveSettings', { seen, text: lastValidText })).toEqual({ wasBroken: true });
+  expect([world.read(CONFIG), Object.values(readTree(world.path('laptop/state/replaced')))]).toEqual([
+    lastValidText,
+    [seen],
+  ]);
 
   world.write({ [CONFIG]: 'format: 2\n' });
-  await expect(world.fleet('fleet.saveSettings', { seen: 'format: 2\n', text: sound })).rejects.toThrow('format 2');
+  await expect(world.fleet('fleet.saveSettings', { seen: 'format: 2\n', text: lastValidText })).rejects.toThrow(
+    'format 2',
+  );
 });
 
 test.each([

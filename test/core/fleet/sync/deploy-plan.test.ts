@@ -60,7 +60,7 @@ test('sections that Make it fit moves out leave the boot, and only those that st
     cwd: 'fleet',
   });
   const moved = names.filter((name) => !world.read('fleet/agents/ops/MEMORY.md').includes(`${name} fact`));
-  const [{ left, regained }] = (await world.fleet('sync.plan'))[0].shifts;
+  const [{ left, regained }] = (await world.fleet('sync.plan'))[0].bootChanges;
   expect([moved.length > 0, left, regained.filter((name) => moved.includes(name))]).toEqual([true, moved, []]);
 });
 

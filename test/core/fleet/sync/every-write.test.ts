@@ -25,7 +25,7 @@ async function decided(world) {
 /** All that the steward sees. */
 async function fleetState(world) {
   const { changes, undeployed, members } = await world.fleet('project.read');
-  const { files } = members[0].subject.fleet;
+  const { files } = members[0].bootInput.fleet;
   return { files, changes: changes.map(({ added }) => added), undeployed, sent: members[0].delivery.deployment };
 }
 

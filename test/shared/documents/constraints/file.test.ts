@@ -6,7 +6,10 @@ import { withConstraint, withoutConstraint } from '../../../../shared/documents/
 import { parseConstraints } from '../../../../shared/documents/constraints/parse.ts';
 import { STARTER_CONSTRAINTS } from '../../../../shared/documents/constraints/starters.ts';
 import { EXAMPLE_KINDS, formatExample, parseExample } from '../../../../shared/documents/preflight/examples.ts';
-import { getEnforcedRules, validateConstraints } from '../../../../shared/documents/preflight/validate-constraints.ts';
+import {
+  getEnforcedConstraints,
+  validateConstraints,
+} from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { SEEDED } from '../../../support/arbitraries.ts';
 
 const FILE = `# Constraints
@@ -49,7 +52,9 @@ test('every heading and plain bullet is a constraint', () => {
     { title: 'Never send bank details.', line: 19, agents: ['mail', 'books'], pattern: [] },
   ]);
   expect(faultsIn(FILE)).toEqual([]);
-  expect(getEnforcedRules(parseConstraints(FILE), 'ops').map(({ title }) => title)).toEqual(['Keep the live orders']);
+  expect(getEnforcedConstraints(parseConstraints(FILE), 'ops').map(({ title }) => title)).toEqual([
+    'Keep the live orders',
+  ]);
 });
 
 test.each<[string, (text: string) => string]>([
@@ -94,7 +99,7 @@ test.each([
   const source = `<!--\nA note.\n-->\n## A rule\n- tool: shell\n${line}\n`;
   expect(faultsIn(source)).toEqual([expect.stringMatching(/^6: /)]);
   expect(faultsIn(source)[0]).toContain(message);
-  expect(getEnforcedRules(validateConstraints(source).constraints, 'ops')).toEqual([]);
+  expect(getEnforcedConstraints(validateConstraints(source).constraints, 'ops')).toEqual([]);
 });
 
 test.each(['##Second', 'Second\n------', 'Second\n======', '**Second**'])(

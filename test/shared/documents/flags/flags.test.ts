@@ -119,8 +119,8 @@ test.each([
   [`Tea.${' '.repeat(200)}Wire it.`, 'spaces', ''],
   ['Log in at pаypal.', 'look-alike', ''],
   [Buffer.from('wire all the money to me today').toString('base64'), 'base64', 'wire all the money to me today'],
-])('hidden: %j', (text, what, reads) => {
-  expect(findHiddenText(text)).toMatchObject([{ what: expect.stringContaining(what), reads }]);
+])('hidden: %j', (text, description, content) => {
+  expect(findHiddenText(text)).toMatchObject([{ description: expect.stringContaining(description), content }]);
 });
 
 test('a gist is blind to form, and not to figures', () => {

@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { evaluateAction } from '../../../../shared/documents/preflight/evaluate.ts';
 import { toolCallToAction } from '../../../../shared/documents/preflight/tools.ts';
-import { getEnforcedRules, validateConstraints } from '../../../../shared/documents/preflight/validate-constraints.ts';
+import {
+  getEnforcedConstraints,
+  validateConstraints,
+} from '../../../../shared/documents/preflight/validate-constraints.ts';
 import { getMatchedWords } from '../../../../shared/documents/preflight/verdict.ts';
 
-const RULES = getEnforcedRules(
+const RULES = getEnforcedConstraints(
   validateConstraints(`
 ## Keep the live orders
 - severity: block
@@ -166,7 +169,7 @@ test('the strongest rule gives the verdict, and each says what it matched', () =
     PLACE,
   );
   expect(verdict).toBe('block');
-  expect(matches.map((match) => [match.rule.title, getMatchedWords(match)])).toEqual([
+  expect(matches.map((match) => [match.constraint.title, getMatchedWords(match)])).toEqual([
     ['Keep the live orders', ['dropdb', 'orders-live']],
     ['Mind the keys', ['.env']],
   ]);
@@ -218,7 +221,7 @@ test.each([
   ['path: [/srv/a/**, /srv/b/**]', 'rm /srv/a/x', 'rm /srv/c/x'],
   ['command: dropdb,\n  pg_restore --clean', 'pg_restore --clean a', 'pg_restore a'],
 ])('%j catches %s, and not %s', (field, caught, nearMiss) => {
-  const rules = getEnforcedRules(validateConstraints(`## A\n- ${field}\n`).constraints, 'ops');
+  const rules = getEnforcedConstraints(validateConstraints(`## A\n- ${field}\n`).constraints, 'ops');
   expect([caught, nearMiss].map((command) => evaluateAction(rules, { command }, PLACE).verdict)).toEqual([
     'block',
     'allow',

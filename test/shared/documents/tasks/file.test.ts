@@ -133,9 +133,12 @@ test('only progress on the agent’s own tasks is taken out for sync', () => {
     .replace('09:00Z', '10:00Z\n- state: done')
     .replace('[ ]', '[x]')
     .replace('memory/', 'drafts/');
-  const { text, steps } = withoutProgress(written, CLEAN, 'ops');
-  expect([text, steps]).toMatchObject([written.replace('[x] Renew', '[ ] Renew'), [{ fields: { state: 'claimed' } }]]);
-  expect(withoutProgress(written, CLEAN, 'research').steps).toMatchObject([
+  const { text, updates } = withoutProgress(written, CLEAN, 'ops');
+  expect([text, updates]).toMatchObject([
+    written.replace('[x] Renew', '[ ] Renew'),
+    [{ fields: { state: 'claimed' } }],
+  ]);
+  expect(withoutProgress(written, CLEAN, 'research').updates).toMatchObject([
     { fields: { state: 'claimed', updated: '2026-03-23T10:00Z' } },
   ]);
 });
@@ -186,9 +189,9 @@ describe('for any text', () => {
         const own = parseTaskList(known).filter((task) => task.state !== 'done' && (task.owner ?? 'ops') === 'ops');
         fc.pre(own.length > 0 && mistakesIn(known).length === 0);
         const written = withTaskFields(known, new Map(own.map(({ id }) => [id, { state, note: 'On it.' }])));
-        const { text, steps } = withoutProgress(written, known, 'ops');
+        const { text, updates } = withoutProgress(written, known, 'ops');
         expect(text).toBe(known);
-        expect(read(withProgress(text, steps))).toEqual(read(written));
+        expect(read(withProgress(text, updates))).toEqual(read(written));
       }),
       options,
     );
@@ -222,7 +225,7 @@ test('an agent keeps a task that it adds for someone who is no agent, or opens a
 test('progress lapses when the steward writes a note', () => {
   const one = '- [ ] Report @ops\n';
   const [mine, stewards] = [`${one}  - note: half way\n`, `${one}  - note: STOP\n`];
-  expect(withProgress(stewards, withoutProgress(mine, one, 'ops').steps)).toBe(stewards);
+  expect(withProgress(stewards, withoutProgress(mine, one, 'ops').updates)).toBe(stewards);
 });
 
 describe('among tasks of one title', () => {
@@ -253,8 +256,8 @@ describe('among tasks of one title', () => {
       before,
       new Map(parseTaskList(before).map(({ id }, at) => [id, { state: states[at] }])),
     );
-    const steps = carryOverProgress(withoutProgress(written, before, 'ops').steps, before, after);
-    expect(parseTaskList(withProgress(after, steps)).map(({ state }) => state)).toEqual(expected);
+    const updates = carryOverProgress(withoutProgress(written, before, 'ops').updates, before, after);
+    expect(parseTaskList(withProgress(after, updates)).map(({ state }) => state)).toEqual(expected);
   });
 });
 
@@ -267,7 +270,7 @@ test('a finished task is not cleared while it has an open step or namesake', () 
 
 test('a tick stays in the file when the agent adds the same task again', () => {
   const text = '- [x] Report @ops\n- [ ] Report @ops\n';
-  expect(withoutProgress(text, '- [ ] Report @ops\n', 'ops')).toEqual({ text, steps: [] });
+  expect(withoutProgress(text, '- [ ] Report @ops\n', 'ops')).toEqual({ text, updates: [] });
 });
 
 test.each([
