@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { loadAgents } from '../../fleet/agents/agent.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { listWithheldSecrets } from '../../fleet/secrets/held.ts';
+import { listWithheldSecrets } from '../../fleet/secrets/withheld.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 export const secretCommands = {

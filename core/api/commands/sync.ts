@@ -11,7 +11,7 @@ import { endClearedSnoozes } from '../../fleet/monitoring/overview.ts';
 import { listVersionChanges } from '../../fleet/preview/check.ts';
 import { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
-import { listWithheldSecrets } from '../../fleet/secrets/held.ts';
+import { listWithheldSecrets } from '../../fleet/secrets/withheld.ts';
 import { deploy, findDeployProblems, getAgentDelivery } from '../../fleet/sync/deploy.ts';
 import { trustMachine } from '../../fleet/sync/import.ts';
 import { pull } from '../../fleet/sync/pull.ts';

@@ -17,7 +17,7 @@ import {
   loadSigningKey,
   tryLoadSigningKey,
 } from '../../fleet/repository/signing.ts';
-import { findUndeployedSecrets } from '../../fleet/secrets/held.ts';
+import { findUndeployedSecrets } from '../../fleet/secrets/withheld.ts';
 import { findUntrustedSnapshot } from '../../fleet/sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../../fleet/sync/remote-main.ts';
 import { fetchRemotes, type FetchResult } from '../../fleet/sync/transfer.ts';

@@ -8,7 +8,7 @@ import { checkAgent, describeConstraintMistakes, describeUnknownAgents, type Age
 import type { Fleet } from '../repository/fleet.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
 import { listAgentFileNames } from '../review/policy.ts';
-import { findUndeployedSecrets } from '../secrets/held.ts';
+import { findUndeployedSecrets } from '../secrets/withheld.ts';
 
 interface FleetCheck extends Pick<AgentCheck, 'pins' | 'versionChanges'> {
   readonly problems: (Partial<DeployProblem> & { message: string })[];

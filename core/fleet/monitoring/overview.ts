@@ -30,7 +30,7 @@ import { getBootInput } from '../preview/check.ts';
 import { Fleet, resolveFleetFolder } from '../repository/fleet.ts';
 import { getClockSkew, getLinkedFolder } from '../repository/records.ts';
 import { readInbox } from '../review/inbox.ts';
-import { listWithheldSecrets } from '../secrets/held.ts';
+import { listWithheldSecrets } from '../secrets/withheld.ts';
 import { readTaskBoard } from '../tasks/board.ts';
 import { hasSnoozes, prepareAlertCleanup, withSnoozes } from './notifications.ts';
 import { getDamageAlerts, getDeliveryAlerts, getFleetAlerts, getSecretAlerts } from './sync-alerts.ts';

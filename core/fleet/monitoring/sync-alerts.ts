@@ -15,7 +15,7 @@ import { findConstraintMistakes } from '../preview/check.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord } from '../repository/records.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
-import type { WithheldSecret } from '../secrets/held.ts';
+import type { WithheldSecret } from '../secrets/withheld.ts';
 import { getAgentDelivery } from '../sync/deploy.ts';
 import { findUntrustedSnapshot } from '../sync/import.ts';
 import { describeUnsignedEdits, findUnsignedEdits } from '../sync/remote-main.ts';

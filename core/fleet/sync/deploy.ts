@@ -18,7 +18,7 @@ import { describeConstraintMistakes, findAgentProblems } from '../preview/check.
 import { Fleet } from '../repository/fleet.ts';
 import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
 import { loadSigningKey } from '../repository/signing.ts';
-import { findUndeployedSecrets } from '../secrets/held.ts';
+import { findUndeployedSecrets } from '../secrets/withheld.ts';
 import { Exchange } from './exchange.ts';
 import { describeUnsignedEdits, ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 import type { AgentProblem, OutgoingUpdates } from './transfer.ts';

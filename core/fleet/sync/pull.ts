@@ -9,7 +9,7 @@ import { loadAgents } from '../agents/agent.ts';
 import { getLinkedRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, hasUnpushedDeployment } from '../repository/records.ts';
-import { findUndeployedSecrets } from '../secrets/held.ts';
+import { findUndeployedSecrets } from '../secrets/withheld.ts';
 import { Exchange } from './exchange.ts';
 import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
