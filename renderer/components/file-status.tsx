@@ -34,7 +34,7 @@ const cutStatus = (label: string): BadgeStatus => ({ tone: 'red', icon: Scissors
 
 const BOOT_BLOCK_STATUSES: Record<BlockInclusion, BadgeStatus> = {
   full: LOADS,
-  rules: LOADS,
+  constraints: LOADS,
   pointer: greyStatus('On demand'),
   'no-room': cutStatus('No room'),
   empty: greyStatus('Empty'),
@@ -64,9 +64,7 @@ export function getFileStatus({ forecast, boot }: BootPreview, name: string): Ba
       : BOOT_BLOCK_STATUSES[inclusion];
   }
   if (!file || file.status === 'not-loaded')
-    return greyStatus(
-      /^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.reason === 'Empty' ? 'Empty' : 'Not loaded',
-    );
+    return greyStatus(/^(?:@home\/)?@?memory\//.test(name) ? 'On demand' : file?.isEmpty ? 'Empty' : 'Not loaded');
   const shown = toDisplayedFile(boot, file);
   return isNearLimit(shown) ? NEAR_LIMIT : getLoadStatus(shown);
 }

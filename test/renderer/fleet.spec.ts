@@ -31,7 +31,7 @@ for (const [name, viewport] of Object.entries({
     await expect(needs(page, /./).nth(0)).toContainText(/Task eval fails.*books/);
     await expect(needs(page, /./).nth(1)).toContainText(/Not reachable.*mail.*The agent’s process is running/);
     const agent = (text) => page.getByRole('table', { name: 'Agents' }).getByRole('row').filter({ hasText: text });
-    await expect(agent('books')).toContainText(/Unknown.*Task fails.*Not reported/);
+    await expect(agent('books')).toContainText(/Unknown.*Task eval fails.*Not reported/);
     await expectNoSidewaysScroll(page);
 
     await button(needs(page, 'Backlog'), 'Snooze').click();

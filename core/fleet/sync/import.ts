@@ -121,7 +121,7 @@ export async function importReport(
   tip: Oid,
   trustedKey: PublicKey | undefined,
 ): Promise<{ logged: number; failure: AgentProblem | undefined }> {
-  fleet.context.progress(`Reading what ${agent} wrote…`);
+  fleet.context.progress(`Checking ${agent}…`);
   await importSnapshot(fleet, agent, tip, trustedKey);
   let logged = 0;
   // A problem with one agent's text must not stop the whole fleet.

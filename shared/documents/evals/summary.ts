@@ -89,7 +89,11 @@ export function summarizeEvals(statuses: readonly EvalStatus[]): EvalSummary {
   if (worst) {
     const { state, rank } = worst;
     const showsRank = state === 'fails' || state === 'overdue';
-    return { state, label: showsRank ? `${EVAL_RANK_LABELS[rank].label} ${state}` : EVAL_STATE_LABELS[state], note };
+    return {
+      state,
+      label: showsRank ? `${EVAL_RANK_LABELS[rank].label} eval ${state}` : EVAL_STATE_LABELS[state],
+      note,
+    };
   }
   if (statuses.length === 0) return { state: 'none', label: 'None set up', note };
   // A running process does not prove that the agent works.

@@ -21,7 +21,7 @@ export function formatStatusRows(values: StatusValues): [label: string, value: s
   return [
     ['Working on', workingOn === '' ? 'Nothing' : workingOn],
     ['Backlog', (inbox && describeBacklog(inbox)) || undefined],
-    ['Crons', crons && describeCrons(crons)],
+    ['Cron jobs', crons && describeCrons(crons)],
     ['Cost, 24 h', cost24h === undefined ? undefined : formatPrice(cost24h)],
     ['Latency', latencyMs === undefined ? undefined : formatDuration(latencyMs)],
     ['Subagents', subagents === undefined ? undefined : formatNumber(subagents)],

@@ -14,7 +14,7 @@ export const TASK_STATE_LABELS: Record<TaskState, string> = {
   todo: 'To do',
   doing: 'Doing',
   waiting: 'Waiting',
-  claimed: 'Claimed',
+  claimed: 'Reported done',
   done: 'Done',
 };
 

@@ -46,7 +46,8 @@ export function describeCutConstraints(name: string, forecast: Forecast): string
 
 /** Constraints are unknown if Steward cannot read the file that contains the boot block. */
 export function describeUnknownConstraints(name: string, { source, profile, block }: Forecast): string[] {
-  const reason = block?.inclusion[CONSTRAINTS] === 'rules' ? explainUnknownFile(source, profile.blockFile) : undefined;
+  const reason =
+    block?.inclusion[CONSTRAINTS] === 'constraints' ? explainUnknownFile(source, profile.blockFile) : undefined;
   return reason ? [`It is unknown whether ${name}’s constraints reach the prompt. ${reason}.`] : [];
 }
 

@@ -33,7 +33,8 @@ export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Foreca
 /** The session kinds that load a file, directly or through the boot block. */
 export function listSessionsLoadingFile(forecast: Forecast, givenName: string): SessionKind[] {
   const name = resolvePinFile(forecast, givenName) ?? givenName;
-  const isInBlock = ['full', 'rules'].includes(getBlockInclusion(forecast, name) ?? '');
+  const inclusion = getBlockInclusion(forecast, name);
+  const isInBlock = inclusion === 'full' || inclusion === 'constraints';
   return forecast.profile.sessions.filter((session) => {
     const boot = bootForecast(forecast, session);
     return [name, ...(isInBlock ? [forecast.profile.blockFile] : [])].some((each) => {

@@ -102,7 +102,7 @@ export function getRangeOutcome(forecast: Forecast, boot: Boot, name: string, ra
   if (!file) return { arrival: 'not-loaded', reason: `It is in ${name}, which is not loaded` };
   const inclusion = file.status === 'not-loaded' ? getBlockInclusion(forecast, name) : undefined;
   const outcome =
-    blockFile && (inclusion === 'full' || inclusion === 'rules')
+    blockFile && (inclusion === 'full' || inclusion === 'constraints')
       ? getOutcomeInBlock(forecast, blockFile, passage)
       : getOutcomeInFile(file, text, range);
   if (outcome.arrival === 'whole') return outcome;

@@ -62,7 +62,7 @@ export function readAndPreprocess(context: LoadContext, path: string): Preproces
 
 export function createEmptyFile(name: string, { decoded, removed }: PreprocessedFile): BootFile {
   const reason = removed.length > 0 ? 'It contains only front matter or comments' : 'It is empty';
-  return { ...createUnsentFile(name, 'not-loaded', reason, decoded.length), removed };
+  return { ...createUnsentFile(name, 'not-loaded', reason, decoded.length), removed, isEmpty: removed.length === 0 };
 }
 
 /** A file that Claude Code does not open. An import can name any file, so only the agent's markdown is read for its size. */

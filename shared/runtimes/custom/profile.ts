@@ -52,7 +52,7 @@ function loadFile(custom: CustomProfileConfig, source: BootSource, name: string,
   const sourceSize = measureText(custom.unit, text);
   if (source.files[name] === null)
     return { ...createUnsentFile(name, 'not-loaded', 'Steward cannot read it'), withheld: true };
-  if (text === '') return createUnsentFile(name, 'not-loaded', 'Empty');
+  if (text === '') return { ...createUnsentFile(name, 'not-loaded', 'Empty'), isEmpty: true };
   const droppedReason = 'Earlier files used up the total budget';
   if (remaining <= 0) return { ...createUnsentFile(name, 'dropped', droppedReason, sourceSize), length: text.length };
 

@@ -126,7 +126,7 @@ export function loadWithinBudget(paths: readonly string[], source: OpenClawBoot)
     isBudgetSpent ||= room < MIN_REMAINING_BUDGET;
     if (refusal && notice)
       return isBudgetSpent ? skip(refusal) : withPlaceholder(cutToFit(notice, path, fileLimit, release), refusal);
-    if (text === '') return skip('Empty');
+    if (text === '') return { ...skip('Empty'), isEmpty: true };
     if (!isBudgetSpent) return loadText(path, text, release, fileLimit, room);
     const reason = `Earlier files used up the total budget of ${formatNumber(totalLimit)}`;
     return createUnsentFile(path, 'dropped', reason, text.length);

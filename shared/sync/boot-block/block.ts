@@ -140,6 +140,6 @@ export function composeBlock({ agent, shared, modes, fileLimit, folder = '' }: B
   if (omitted > 0) notes.push(`${pluralize(omitted, 'constraint')} will not be in the prompt: ${because}`);
 
   const inclusion = Object.fromEntries(files.map((file) => [file.path, file.inclusion]));
-  inclusion[CONSTRAINTS] = constraints.length === 0 ? 'empty' : shown < constraints.length ? 'no-room' : 'rules';
+  inclusion[CONSTRAINTS] = constraints.length === 0 ? 'empty' : shown < constraints.length ? 'no-room' : 'constraints';
   return { text: isTooLong() ? '' : render(), constraints: constraints.map(toBaseConstraint), inclusion, notes };
 }

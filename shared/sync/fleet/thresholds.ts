@@ -5,11 +5,11 @@ export const THRESHOLDS = {
   stalled: { defaultValue: '2h', meaning: 'A task has made no progress for' },
   // After this time, an idle machine has missed two heartbeats.
   silent: { defaultValue: '150m', meaning: 'A machine has not synced for' },
-  pickup: { defaultValue: '30m', meaning: 'A deployment has not been applied for' },
+  pickup: { defaultValue: '30m', meaning: 'A deployment is not applied after' },
   backlog: { defaultValue: '12h', meaning: 'An agent’s backlog is older than' },
   dailyCost: { defaultValue: 5, meaning: 'An agent’s cost in 24 hours is over' },
   latency: { defaultValue: '5s', meaning: 'An agent’s replies take longer than' },
-  inbox: { defaultValue: '7d', meaning: 'A change has waited in your inbox for' },
+  inbox: { defaultValue: '7d', meaning: 'A change is in your inbox for' },
   stale: { defaultValue: '25h', meaning: 'A status counts as unknown after' },
 } as const;
 export type ThresholdName = keyof typeof THRESHOLDS;

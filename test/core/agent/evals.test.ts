@@ -39,7 +39,7 @@ test('an agent that is deaf to its channel is an alert, however well its health 
   delivers = false;
   world.hoursAhead = 6.1;
   expect(await world.status()).toMatchObject({
-    agents: [{ evalSummary: { label: 'Channel fails', note: 'health passes' } }],
+    agents: [{ evalSummary: { label: 'Channel eval fails', note: 'health passes' } }],
     alerts: [
       {
         label: 'Not reachable',

@@ -61,7 +61,7 @@ test('the starter files put nothing in it', () => {
 test('it keeps to 30% of the limit: files turn into pointers first, and rules go last', () => {
   const shared = { 'constraints.md': CONSTRAINTS, 'foundation.md': 'We sell tea. '.repeat(100) };
   expect(compose(shared, { fileLimit: 1_000 })).toMatchObject({
-    inclusion: { 'foundation.md': 'pointer', 'constraints.md': 'rules' },
+    inclusion: { 'foundation.md': 'pointer', 'constraints.md': 'constraints' },
   });
   expect(compose(shared, { fileLimit: 200 }).inclusion['constraints.md']).toBe('no-room');
   for (let fileLimit = 50; fileLimit < 6_000; fileLimit += 50) {

@@ -68,6 +68,8 @@ export interface BootFile {
   readonly removed: readonly RemovedRange[];
   /** For an import that is inlined: the file whose `injected` contains this file's text. */
   readonly via?: string;
+  /** True if the file is not loaded because it has no text. */
+  readonly isEmpty?: boolean;
   /** True if Steward does not have the text, and uses filler in its place. */
   readonly withheld?: boolean;
   /** The lines in `injected` that the runtime added. */
