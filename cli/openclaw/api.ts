@@ -12,7 +12,7 @@ export interface OpenClawTurn {
 }
 
 /** Older releases have only `requestHeartbeatNow`. */
-export interface OpenClawSystem {
+interface OpenClawSystem {
   enqueueSystemEvent(text: string, options: UnknownRecord): unknown;
   requestHeartbeat?(options: UnknownRecord): unknown;
   requestHeartbeatNow?(options: UnknownRecord): unknown;

@@ -51,7 +51,7 @@ export const runAsync = (...args: string[]): Promise<unknown> =>
 
 const statusSchema = z.object({
   agents: z.tuple([z.object({ state: z.string(), hook: z.string() })]),
-  alerts: z.array(z.object({ message: z.string() })),
+  alerts: z.array(z.object({ message: z.string(), next: z.string() })),
 });
 
 export function pullStatus(): { state: string; hook: string; alerts: string } {
@@ -60,7 +60,7 @@ export function pullStatus(): { state: string; hook: string; alerts: string } {
     agents: [{ state, hook }],
     alerts,
   } = statusSchema.parse(run('status'));
-  return { state, hook, alerts: alerts.map(({ message }) => message).join() };
+  return { state, hook, alerts: alerts.map(({ message, next }) => `${message} ${next}`).join() };
 }
 
 export const listChanges = (): { id: string; added: string[] }[] =>

@@ -30,7 +30,7 @@ export interface RefusedDecision {
   readonly view: InboxView & { readonly selected: AnnotatedChange };
 }
 
-export interface EditedText {
+interface EditedText {
   readonly text: string;
   /** It was typed before the whole passage had loaded, so it covers only the change's own lines. */
   readonly isEarly: boolean;

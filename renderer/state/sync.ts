@@ -9,7 +9,7 @@ import { toast, useApp } from './app.ts';
 import { refreshProject } from './project.ts';
 import { useRoute } from './route.ts';
 
-export type PullProblem = CommandResult<'sync.pull'>['problems'][number];
+type PullProblem = CommandResult<'sync.pull'>['problems'][number];
 
 interface SyncState {
   readonly pulling: boolean;

@@ -10,7 +10,7 @@ import { CoreThread } from './core-thread.ts';
 import { ShellEventQueue } from './events.ts';
 
 /** What only the desktop app can do. The page calls `flushed` once its drafts are stored, and `opened` once a project is open. */
-export interface DesktopShell {
+interface DesktopShell {
   pickFolder(title: string): Promise<string | undefined>;
   /** The page has loaded, and receives every event from now on. */
   onPageLoaded(): void;

@@ -33,7 +33,7 @@ export interface DeployOptions {
   readonly version?: string | undefined;
 }
 
-export interface AgentDeployResult extends Delivery {
+interface AgentDeployResult extends Delivery {
   readonly name: string;
   /** Whether this run sent anything to the agent. */
   readonly sent: boolean;

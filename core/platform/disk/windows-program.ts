@@ -5,7 +5,7 @@ import { win32 as path } from 'node:path';
 import type { LocalSystem } from '../context.ts';
 import { tryOrUndefined } from './errors.ts';
 
-export interface ProgramDisk {
+interface ProgramDisk {
   isFile(file: string): boolean;
   read(file: string): string | undefined;
 }

@@ -51,7 +51,7 @@ export function serializeTree(entries: readonly TreeEntry[]): Buffer {
   );
 }
 
-export interface GitIdentity {
+interface GitIdentity {
   readonly name: string;
   readonly email: string;
   /** In seconds. */

@@ -1,6 +1,6 @@
 export const BOM = '\ufeff';
 
-export type LineEnding = '\n' | '\r\n' | '';
+type LineEnding = '\n' | '\r\n' | '';
 
 export interface TextLine {
   readonly text: string;

@@ -1,6 +1,9 @@
 // Finds text that a model reads but a person would not see, either in the file or in its rendered form.
 import type { TextRange } from '../../base/text/lines.ts';
 
+// Node and browsers both have this, but shared/ is checked without the types of either.
+declare function atob(base64: string): string;
+
 export interface HiddenText {
   readonly range: TextRange;
   readonly description: string;

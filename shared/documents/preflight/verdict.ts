@@ -17,7 +17,7 @@ import { analyzeShellCommand } from './shell.ts';
 import { getToolAliases, matchesToolName } from './tools.ts';
 
 /** One value of a constraint's matcher, and the words of the action that it matched. */
-export interface MatchedValue {
+interface MatchedValue {
   readonly matcher: Matcher;
   readonly value: string;
   readonly words: readonly string[];

@@ -49,7 +49,7 @@ const partsSchema = z.object({
   subagents: createTimedSchema(z.number()),
   model: createTimedSchema(z.string()),
 });
-export type StatusParts = z.infer<typeof partsSchema>;
+type StatusParts = z.infer<typeof partsSchema>;
 export type StatusValues = { [Name in keyof StatusParts]?: NonNullable<StatusParts[Name]>['value'] | undefined };
 
 export const reportedStatusSchema = z.object({

@@ -10,7 +10,7 @@ import { bootForecast, type Forecast } from '../boot/forecast.ts';
 import { findPhrase } from './find.ts';
 import { byArrival, getDecodedText, getRangeOutcome, type Arrival } from './outcome.ts';
 
-export type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
+type TraceStatus = 'loaded' | 'cut' | 'not-loaded' | 'absent' | 'unknown';
 
 /** Whether a phrase reaches one agent in one session kind. */
 export interface TraceCell {

@@ -42,7 +42,7 @@ const computerSchema = z.object({ id: z.string(), name: z.string() });
 export type Computer = z.infer<typeof computerSchema>;
 
 /** One at a time, in bulk, or automatically by a rule such as a file's policy. */
-export const DECISION_METHODS = ['one', 'bulk', 'rule'] as const;
+const DECISION_METHODS = ['one', 'bulk', 'rule'] as const;
 export type DecisionMethod = (typeof DECISION_METHODS)[number];
 
 /** One review action, on any number of changes of one agent. */
