@@ -60,8 +60,14 @@ export function pullStatus(): { state: string; hook: string; alerts: string } {
     agents: [{ state, hook }],
     alerts,
   } = statusSchema.parse(run('status'));
-  return { state, hook, alerts: alerts.map(({ message, next }) => `${message} ${next}`).join() };
+  return { state, hook, alerts: alerts.map(({ message }) => message).join() };
 }
+
+export const getNextSteps = (): string =>
+  statusSchema
+    .parse(run('status'))
+    .alerts.map(({ next }) => next)
+    .join();
 
 export const listChanges = (): { id: string; added: string[] }[] =>
   z.object({ changes: z.array(z.object({ id: z.string(), added: z.array(z.string()) })) }).parse(run('review')).changes;

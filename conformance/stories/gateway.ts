@@ -5,7 +5,7 @@ import path from 'node:path';
 import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import { getOpenClawRelease, isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
-import { agent, fleet, pullStatus, run, setup, version, workspace } from './fixture.ts';
+import { agent, fleet, getNextSteps, pullStatus, run, setup, version, workspace } from './fixture.ts';
 
 run('agent', 'connect', '--workspace', workspace);
 const gateway = await agent.startGateway();
@@ -34,7 +34,7 @@ try {
   assert.equal(agent.prompt.includes('They are counted'), rereadsEachTurn);
   const { state, alerts } = pullStatus();
   if (rereadsEachTurn) assert.deepEqual([state, alerts], ['loaded', '']);
-  else assert.deepEqual([state, /AGENTS\.md has .* Send \/new/.test(alerts)], ['on-disk', true]);
+  else assert.deepEqual([state, /AGENTS\.md has .* Send \/new/.test(`${alerts} ${getNextSteps()}`)], ['on-disk', true]);
   printLines(
     alerts
       ? 'The running session keeps its old files, and that raises the alert.'

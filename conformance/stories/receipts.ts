@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { printLines } from '../../cli/common/output.ts';
-import { agent, configFile, edit, fleet, pullStatus, run, workspace } from './fixture.ts';
+import { agent, configFile, edit, fleet, getNextSteps, pullStatus, run, workspace } from './fixture.ts';
 
 const facts = Array.from({ length: 200 }, (_, n) => `- Fact ${n}, with “quotes”, an emoji 🙂 and a CRLF.\r\n`).join('');
 
@@ -27,7 +27,8 @@ pullStatus();
 assert.doesNotMatch(await agent.turn(), /Fact 100,/);
 const { state, alerts } = pullStatus();
 assert.equal(state, 'on-disk');
-assert.match(alerts, /SOUL\.md has [\d,]+ characters instead of [\d,]+\. The runtime’s config has changed/);
+assert.match(alerts, /SOUL\.md has [\d,]+ characters instead of [\d,]+\./);
+assert.match(getNextSteps(), /The runtime’s config has changed/);
 printLines('A limit that is changed outside Steward raises an alert.');
 
 run('deploy');
