@@ -14,8 +14,8 @@ interface PluginState {
 }
 
 /** Global, because OpenClaw loads a plugin several times in one process, and sends one tool call's events to different copies. */
-const globals = globalThis as { stewardPlugin?: PluginState };
-export const { turns, unansweredSessions, warnings, compactedSessions }: PluginState = (globals.stewardPlugin ??= {
+const globals = globalThis as { stewardPluginState?: PluginState };
+export const { turns, unansweredSessions, warnings, compactedSessions }: PluginState = (globals.stewardPluginState ??= {
   turns: new Map(),
   unansweredSessions: new Map(),
   warnings: new Map(),

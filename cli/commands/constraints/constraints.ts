@@ -143,11 +143,11 @@ export function addConstraintCommands(program: CliCommand): void {
 
   group
     .fleetCommand('on-failure')
-    .description('Choose whether an action runs if the check itself fails. You get an alert in both cases.')
+    .description('Choose whether an action runs if the check crashes or times out. You get an alert in both cases.')
     .addArgument(new Argument('<choice>').choices(ON_FAILURE_MODES))
     .example('steward constraint on-failure deny')
     .handle(async (run, onFailure: (typeof ON_FAILURE_MODES)[number]) => ({
       json: await run.call('constraints.onFailure', { root: run.root, onFailure }),
-      lines: `From the next deployment, Steward will ${onFailure} an action if the check itself fails.`,
+      lines: `From the next deployment, Steward will ${onFailure} an action if the check crashes or times out.`,
     }));
 }

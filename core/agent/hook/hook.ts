@@ -114,7 +114,7 @@ export async function handleToolEvent(
   return question ?? protocol.deny(explainVerdict(result, `It was not run. ${approvalSteps}`));
 }
 
-/** If the check fails, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
+/** If the check crashes or times out, the action runs, unless `onFailure` is `deny`. The steward gets an alert in both cases. */
 export function handleCheckFailure(
   error: unknown,
   { protocol, spool, now }: Pick<HookContext, 'protocol' | 'spool' | 'now'>,

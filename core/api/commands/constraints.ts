@@ -103,7 +103,12 @@ export const constraintCommands = {
   }),
 
   'constraints.onFailure': fleetEdit({ onFailure: z.enum(ON_FAILURE_MODES) }, async (fleet, { onFailure }) => {
-    await changeSetting(fleet, ['constraints', 'onFailure'], onFailure, `If a check fails, ${onFailure} the action`);
+    await changeSetting(
+      fleet,
+      ['constraints', 'onFailure'],
+      onFailure,
+      `If a check crashes or times out, ${onFailure} the action`,
+    );
     return { onFailure };
   }),
 };

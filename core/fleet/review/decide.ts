@@ -135,8 +135,9 @@ function writeDecision(
   options: DecisionOptions,
 ): void {
   const ids = new Set(items.map(({ change }) => change.id));
+  const isAutomatic = options.how === 'rule';
   const isChosen = (item: InboxItem): boolean =>
-    ids.has(item.change.id) && (options.how !== 'rule' || isRoutineLog(item, syncState));
+    ids.has(item.change.id) && (!isAutomatic || isRoutineLog(item, syncState));
   const { edits, effects } = decideChanges(syncState, fleet, isChosen, reviewAction);
   const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
   checkNoNewMasks(fleet, edits);
@@ -146,7 +147,8 @@ function writeDecision(
     snapshot: reported?.oid,
     changes: dedupeItems(items).map(toDecidedChange),
     wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
-    effects: { ...effects, count: options.how === 'rule' ? 0 : ids.size },
+    // The count tells the user how many decisions wait for a deployment. Automatic ones need none.
+    effects: { ...effects, count: isAutomatic ? 0 : ids.size },
   });
   fleet.write({ ...edits, ...record });
 }
@@ -163,6 +165,7 @@ export async function commitDecision(
   await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 
+  // Edits made outside Steward get their own commit, so that undoing the decision leaves them alone.
   await fleet.commit();
   // A decision record quotes the lines around its change, so it could leak a secret in the same file.
   const nearbySecrets = [...new Set(items.map(({ layer }) => layer.source))].flatMap(

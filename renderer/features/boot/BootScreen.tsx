@@ -90,7 +90,8 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
     [bootInput, overrides, session, forecast, boot],
   );
   const cost = useMemo(() => estimateBootCost(boot, rates), [boot, rates]);
-  const [preview, { profile }] = [{ forecast, boot }, forecast];
+  const preview = { forecast, boot };
+  const { profile } = forecast;
   const liveChanges = useUndecidedChanges(project).filter((change) => change.agent === member.name && !change.held);
   const [runtime, realRuntime] = [formatRuntimeSpec(profile), formatRuntimeSpec(realProfile)];
   const isOtherVersion = runtime !== realRuntime;

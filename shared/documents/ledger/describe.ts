@@ -21,7 +21,7 @@ export function describeLedgerEvent(event: LedgerEvent): [label: string, text: s
     case 'preflight':
       return [event.outcome === 'allow' ? 'Allowed' : STOP_OUTCOME_LABELS[event.outcome], event.action];
     case 'decision':
-      return ['Decision', event.decision];
+      return ['Agent decision', event.decision];
     case 'attempt':
       return [
         event.result === 'failed' ? 'Failed' : 'Succeeded',

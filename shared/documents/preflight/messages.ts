@@ -29,7 +29,7 @@ export const formatApprovalSteps = (command: string): string =>
   `Ask a person to run this in a terminal of their own, on this machine, and then try exactly the same action again:\n${command}`;
 
 export const formatCheckFailure = (cause: string): string =>
-  `Steward could not check this action against its constraints, and is set to deny actions when the check fails: ${cause} Tell your steward.`;
+  `Steward could not check this action against its constraints, and is set to deny actions when the check crashes or times out: ${cause} Tell your steward.`;
 
 export const formatLoopWarning = (times: number): string =>
   `Steward: you have made this same call ${times} times in a row. Unless you are waiting for something to change, stop and try another way, or ask for help.`;

@@ -35,7 +35,7 @@ export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly Bo
     !release.rereadsEachTurn &&
       'The session is new: this version keeps the text that a session started with until /new',
     refusedFiles.length > 0 &&
-      `The wording of the refusal for ${formatList(refusedFiles.map((file) => file.name))} was not recorded`,
+      `The wording of the [UNREADABLE] placeholder for ${formatList(refusedFiles.map((file) => file.name))} was not recorded`,
     release.hasInjectionSetting &&
       settings.injection === 'never' &&
       'The effect of contextInjection is based on the source code, and was not recorded',
@@ -43,6 +43,6 @@ export function listOpenClawAssumptions(source: OpenClawBoot, files: readonly Bo
     (session === 'heartbeat' || session === 'after-compaction') &&
       'This session kind is based on the source code, and was not recorded',
     session === 'after-compaction' &&
-      'The main session was compacted: its files are loaded again, and any refresh follows them as a message that ends with the time',
+      'The main session was compacted: its files are loaded again, and any repeated sections follow them in a message that ends with the time',
   ].filter((note) => typeof note === 'string');
 }

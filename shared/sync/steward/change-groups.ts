@@ -12,6 +12,7 @@ import {
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { getChangedUnit, type MergeRow, type TextMerge } from '../merge/rows.ts';
 
+/** The entry of each unit. In constraints and tasks, a heading that is followed by a field starts one entry for its whole section. */
 function getReviewEntries(doc: ParsedDoc, path: string): DocEntry[] {
   const entries = getDocEntries(doc);
   if (getFileKind(stripHomePrefix(path))?.mergeUnit !== 'record') return entries;
@@ -61,6 +62,7 @@ export class ChangeGroups {
   #group(changed: readonly MergeRow[], path: string): MergeRow[][] {
     const { base, work, rows } = this.merge;
     const [inBase, inWork] = [getReviewEntries(base, path), getReviewEntries(work, path)];
+    // A changed row that is in the approved text is the old side of the change. Any other is the new side.
     const getEntry = (row: MergeRow): DocEntry =>
       assertDefined((row.approved ? inBase : inWork)[getChangedUnit(row).index]);
     const sets = new DisjointSets<DocEntry | MergeRow>();
@@ -69,13 +71,16 @@ export class ChangeGroups {
       const owner = this.#findInseparableOwner(row);
       if (owner) sets.join(owner, row);
       if (!row.change) {
+        // An unchanged line links the old and the new version of its entry.
         if (row.base && row.work)
           sets.join(assertDefined(inBase[row.base.index]), assertDefined(inWork[row.work.index]));
       } else if (row.change === 'move') {
+        // A move joins its old and new place, and lines that moved to the same place are one change.
         const above = rows[at - 1];
         if (row.replaces) sets.join(row, row.replaces);
         if (row.replaces && above?.change === 'move' && above.replaces) sets.join(above, row);
       } else if (!row.held) {
+        // An edit joins its entry, the line that it rewords, and a parent item that was added or removed with it.
         const entry = getEntry(row);
         sets.join(entry, row);
         if (row.replaces?.change) sets.join(row, row.replaces);
