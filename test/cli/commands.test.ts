@@ -16,7 +16,7 @@ test('--help groups the commands by job, with the everyday ones first', async ()
   expect(stdout).not.toContain('Commands:');
 });
 
-test('a command that is loaded alone is the one that the reference has', async () => {
+test('a command that is loaded on its own matches the one in the reference', async () => {
   const world = new World();
   for (const { name, help } of await offeredCommands())
     expect((await offeredCommands(name.split(' ')[0])).find((each) => each.name === name).help).toBe(help);
@@ -24,7 +24,7 @@ test('a command that is loaded alone is the one that the reference has', async (
   expect(await world.run([name, '--help'])).toMatchObject({ code: 0, stdout: help });
 });
 
-test('the whole job runs from the command line, with a lone copy of the command on the agent’s machine', async () => {
+test('the main workflow runs from the command line, with a standalone copy of the command on the agent’s machine', async () => {
   const world = new World();
   writeTree(world.path('ws'), FILES);
   world.git('', 'init', '--bare', 'remote.git');

@@ -33,7 +33,7 @@ export function fakeElectron({ isFirstInstance = true, platform = 'linux', isPac
     if (!isReady) throw new Error(`${what} can be used only after the app is ready`);
   };
 
-  /** Each of these exists on one platform alone. */
+  /** Each of these exists on only one platform. */
   const identifiers = { linux: ['setDesktopName'], win32: ['setAppUserModelId', 'setToastActivatorCLSID'] }[platform];
   const identify = (name) => (value) => {
     if (isReady) throw new Error(`${name} must come before the app is ready`);

@@ -66,7 +66,7 @@ test('it opens one sandboxed window on its own scheme, and serves the app and th
   expect(await post('api/files.read', { root: world.path('ws'), path: 'SOUL.md' })).toEqual({ text: 'Soul.\n' });
 });
 
-test('the window goes nowhere else, only web links open, and only copying and notifying are permitted', async () => {
+test('the window cannot navigate away, only web links open, and only copying and notifications are permitted', async () => {
   const { seen, window, cancellable } = await launch();
   const navigates = (url) => {
     const event = cancellable({ url });
@@ -145,7 +145,7 @@ test.each([
   await vi.waitFor(() => expect(seen.quit).toBe(true));
 });
 
-test('it has its icon, its own profile and no spellchecker, and tells each desktop who it is', async () => {
+test('it has its icon, its own profile and no spellchecker, and identifies itself to each desktop', async () => {
   const { seen, window, world } = await launch();
   expect(window.options.icon.url).toMatch(/^data:image\/png;base64,iVBOR/);
   expect(seen).toMatchObject({
@@ -173,7 +173,7 @@ test('a login shell that fails leaves the app working', async () => {
   expect(await post('shell/hello', {})).toMatchObject({ desktop: true });
 });
 
-test('on a Mac, closing hides the window, whose page goes on pulling and can raise it', async () => {
+test('on a Mac, closing hides the window, and its page keeps pulling and can show it again', async () => {
   const { electron, seen, window, post } = await launch({ platform: 'darwin' });
   window.close();
   expect([window.hidden, window.destroyed]).toEqual([true, false]);
@@ -184,7 +184,7 @@ test('on a Mac, closing hides the window, whose page goes on pulling and can rai
   expect(window.hidden).toBe(false);
 });
 
-test('a page that dies is told of, even in a hidden window, and is reloaded', async () => {
+test('a crashed page is reported, even in a hidden window, and is reloaded', async () => {
   const { seen, window } = await launch({ platform: 'darwin' });
   window.close();
   window.webContents.emit('render-process-gone', {}, { reason: 'oom' });

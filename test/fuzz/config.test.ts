@@ -18,7 +18,7 @@ const configs = fc
   .array(fc.tuple(fc.constantFrom(...KEYS), textOf(VALUES, 3)), { maxLength: 3 })
   .map((settings) => `format: 1\n${settings.map(([key, value]) => `${key}${value}\n`).join('')}`);
 
-test('steward.yaml is read, or refused with one of its lines', () => {
+test('steward.yaml is either read, or refused with a line number that exists', () => {
   fc.assert(
     fc.property(configs, (text) => {
       const read = outcomeOf(() => parseConfig(text));

@@ -44,7 +44,7 @@ test('Gemini’s mentions are words of the file, in order', () => {
   );
 });
 
-test('a rule’s scope is a list of texts, whatever its front matter', () => {
+test('a rule’s scope is a list of strings, whatever its front matter', () => {
   expect(getRuleGlobs('paths: &a [src, *a]\n')).toEqual(['src']);
   fc.assert(
     fc.property(textOf([...'[]{},"\n '.split(''), '&a ', '*a', '**/*.ts', '\n  - ', 'paths: ', '1'], 10), (yaml) => {

@@ -1,4 +1,4 @@
-// Inputs near the greatest size, each of a shape that makes a careless parser backtrack, recurse or look back.
+// Inputs near the size limit, each of a shape that makes a naive parser backtrack, recurse or rescan.
 import { expect, test } from 'vitest';
 import { parseInvitationToken } from '../../core/protocol/token.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
@@ -15,11 +15,11 @@ import { preprocessFile } from '../../shared/runtimes/claude-code/preprocess.ts'
 import { getRuleGlobs } from '../../shared/runtimes/claude-code/rule-scope.ts';
 import { findImportMentions } from '../../shared/runtimes/gemini-cli/mentions.ts';
 import { parseConfig } from '../../shared/sync/fleet/config.ts';
-import { inTime, numbered, outcomeOf } from '../support/hostile.ts';
+import { numbered, outcomeOf, withTimeLimit } from '../support/hostile.ts';
 
 const FULL = LIMITS.fileBytes - 100;
 const LINES = LIMITS.recordLines - 10;
-/** Where each piece is work of its own, a smaller input shows as much. */
+/** Where each piece is processed separately, a smaller input is enough. */
 const PART = 400_000;
 const run = (piece, length = FULL) => piece.repeat(length / piece.length);
 
@@ -34,7 +34,9 @@ test.each([
   ['underlines over fields', () => '=\n'.repeat(LINES / 2) + '- path: a\n'.repeat(LINES / 2)],
   ['examples and patterns', () => '- pattern: b\n- catches: a\n'.repeat(3_000)],
 ])('a constraint is found after %s', (_, text) => {
-  expect(inTime(() => validateConstraints(`## First\n${text()}\n## Last\n`)).constraints.at(-1).title).toBe('Last');
+  expect(withTimeLimit(() => validateConstraints(`## First\n${text()}\n## Last\n`)).constraints.at(-1).title).toBe(
+    'Last',
+  );
 });
 
 test('a value of many backticks can be written', () => {
@@ -49,19 +51,19 @@ test.each([
   ['as many of one title as fit', () => '- [x] a\n'.repeat(LINES)],
   ['fences that never close', () => '```a\n'.repeat(LINES)],
 ])('a task is found after %s', (_, text) => {
-  expect(inTime(() => parseTaskList(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
+  expect(withTimeLimit(() => parseTaskList(`## First\n${text()}\n## Last\n- state: todo\n`)).at(-1).title).toBe('Last');
 });
 
-test('progress is followed through thousands of twins, and taken out of a task with thousands of fields', () => {
+test('progress is tracked among thousands of duplicate tasks, and removed from a task with thousands of fields', () => {
   const [todo, ticked] = ['- [ ] a\n', '- [x] a\n'].map((line) => line.repeat(2_000));
   const after = todo.replace('- [ ] a\n', '');
-  const text = inTime(() =>
+  const text = withTimeLimit(() =>
     withProgress(after, carryOverProgress(withoutProgress(ticked, todo, 'ops').updates, todo, after)),
   );
   expect(text.match(/claimed/g)).toHaveLength(1_999);
 
   const [known, written] = ['note', 'question'].map((field) => `- [ ] a\n${`  - ${field}: b\n`.repeat(LINES)}`);
-  expect(inTime(() => withoutProgress(written, known, 'ops')).text === known).toBe(true);
+  expect(withTimeLimit(() => withoutProgress(written, known, 'ops')).text === known).toBe(true);
 });
 
 test.each([
@@ -76,14 +78,14 @@ test.each([
   ['short lines', () => 'a\n'.repeat(100_000)],
 ])('an import is found after %s', (_, piece) => {
   const text = `${piece()}\n\n@last.md\n`;
-  expect(inTime(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe(
+  expect(withTimeLimit(() => findImportPaths(preprocessFile(text).prose, '/ws/CLAUDE.md', '/home')).at(-1)).toBe(
     '/ws/last.md',
   );
-  expect(inTime(() => findImportMentions(text)).at(-1).specifier).toBe('last.md');
+  expect(withTimeLimit(() => findImportMentions(text)).at(-1).specifier).toBe('last.md');
 });
 
-test('a rule’s scope is found in a vast front matter', () => {
-  expect(inTime(() => getRuleGlobs(`paths: src\nmore: ${run('[')}\n`))).toEqual(['src']);
+test('a rule’s scope is found in very large front matter', () => {
+  expect(withTimeLimit(() => getRuleGlobs(`paths: src\nmore: ${run('[')}\n`))).toEqual(['src']);
 });
 
 test.each([
@@ -93,16 +95,16 @@ test.each([
   ['keys', () => numbered(10_000, (at) => `k${at}:\n`), '"k0" is not a setting'],
   ['aliases', () => `boot: [${numbered(20_000, (at) => `&a${at} a, *a${at},`)}]`, '500 aliases'],
 ])('steward.yaml is refused for its %s', (_, text, cause) => {
-  expect(inTime(() => outcomeOf(() => parseConfig(`format: 1\n${text()}`))).message).toContain(cause);
+  expect(withTimeLimit(() => outcomeOf(() => parseConfig(`format: 1\n${text()}`))).message).toContain(cause);
 });
 
-test.each(['a', ' ', '.', '"', '\\', '记'])('the small parsers end on a run of %j', (piece) => {
+test.each(['a', ' ', '.', '"', '\\', '记'])('the small parsers terminate on a run of %j', (piece) => {
   const text = run(piece, piece === 'a' ? FULL : PART);
   const signing = { hashOf: () => '', isSigned: () => false };
-  expect(inTime(() => estimateTokens(text))).toBeGreaterThan(0);
-  expect(inTime(() => outcomeOf(() => parseInvitationToken(`steward1.${text}`))).message).toContain('damaged');
-  expect(inTime(() => verifyChain(`${text}\n`, signing, EMPTY_CHAIN_HEAD)).verdict).toBe('altered');
-  expect(inTime(() => outcomeOf(() => parseCommandLine(`${text} '`))).message.slice(0, 21)).toBe(
+  expect(withTimeLimit(() => estimateTokens(text))).toBeGreaterThan(0);
+  expect(withTimeLimit(() => outcomeOf(() => parseInvitationToken(`steward1.${text}`))).message).toContain('damaged');
+  expect(withTimeLimit(() => verifyChain(`${text}\n`, signing, EMPTY_CHAIN_HEAD)).verdict).toBe('altered');
+  expect(withTimeLimit(() => outcomeOf(() => parseCommandLine(`${text} '`))).message.slice(0, 21)).toBe(
     'A quote is not closed',
   );
 });

@@ -1,4 +1,4 @@
-// constraints.md and the file of tasks, as anything at all may have written them.
+// constraints.md and the tasks file, with arbitrary content.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StewardError } from '../../shared/base/errors.ts';
@@ -42,7 +42,7 @@ const tasks = textOf([
 
 const outOfBounds = (text, found) => found.filter(({ line }) => !(line >= 1 && line <= lineCountOf(text)));
 
-test('every constraint and every fault is on a line of the file', () => {
+test('every constraint and every problem is on a line of the file', () => {
   fc.assert(
     fc.property(constraints, (text) => {
       const checks = validateConstraints(text);
@@ -52,7 +52,7 @@ test('every constraint and every fault is on a line of the file', () => {
   );
 });
 
-test('a sound constraint that is saved as it is changes no byte', () => {
+test('saving a valid constraint unchanged changes no byte', () => {
   fc.assert(
     fc.property(constraints, (text) => {
       for (const each of parseConstraints(text).filter(({ mistakes }) => mistakes.length === 0)) {
@@ -64,7 +64,7 @@ test('a sound constraint that is saved as it is changes no byte', () => {
   );
 });
 
-test('a constraint that is added, rewritten or removed leaves what the others enforce', () => {
+test('adding, rewriting or removing a constraint does not change what the others enforce', () => {
   const draft = { ...EMPTY_CONSTRAINT, title: 'New', reason: 'Because.', command: ['dropdb'] };
   const enforced = (all) =>
     all.filter(({ command }) => command.length > 0).map((each) => toBaseConstraint(each).command);
@@ -85,13 +85,13 @@ test('a constraint that is added, rewritten or removed leaves what the others en
   );
 });
 
-test('a removal that would part a pair of fences is refused', () => {
+test('a removal that would split a pair of code fences is refused', () => {
   expect(() => withoutConstraint('```\n\n## Only shown\n- command: rm\n```\n', 1)).toThrow(
     'would change how the other constraints are read',
   );
 });
 
-test('every task has a line and an id of its own, whatever the agent has made of the file', () => {
+test('every task has its own line and id, however the agent has edited the file', () => {
   fc.assert(
     fc.property(tasks, tasks, (known, added) => {
       const text = known + added;

@@ -1,4 +1,4 @@
-// The formats of a line or two: invitations, the ledger, status reports and an eval's command. And the count of tokens.
+// The short formats: invitations, the ledger, status reports and an eval's command. Also token counting.
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -35,7 +35,7 @@ function spliced(text, { at, gone, added }) {
   return text.slice(0, from) + added + text.slice(from + gone);
 }
 
-test('an invitation is read back however it is wrapped, and a damaged one never as another', () => {
+test('an invitation is parsed however it is wrapped, and a damaged one is never parsed as a different one', () => {
   const invitations = fc.record({
     remote: fc.string({ unit: 'binary', minLength: 1 }),
     agent: fc.constantFrom('ops', 'A_b-9'),
@@ -52,7 +52,7 @@ test('an invitation is read back however it is wrapped, and a damaged one never 
   );
 });
 
-test('a right checksum over anything else is no invitation', () => {
+test('other data with a correct checksum is not accepted as an invitation', () => {
   fc.assert(
     fc.property(fc.oneof(anyText, fc.json({ maxDepth: 2 })), (text) => {
       const body = Buffer.from(text).toString('base64url');
@@ -75,7 +75,7 @@ function chainOf(length) {
   return lines.map((line) => `${line}\n`).join('');
 }
 
-test('no change to the entries that were seen leaves a ledger sound', () => {
+test('any change to entries that were already seen makes a ledger invalid', () => {
   const chain = chainOf(4);
   const { head, verdict } = verifyChain(chain, signing, EMPTY_CHAIN_HEAD);
   expect(verdict).toBe('intact');
@@ -90,7 +90,7 @@ test('no change to the entries that were seen leaves a ledger sound', () => {
   );
 });
 
-test('whatever a machine signs gets a verdict', () => {
+test('checking a ledger gives a result for anything that a machine signs', () => {
   fc.assert(
     fc.property(fc.oneof(anyJson, fc.record({ seq: anyJson, prev: anyJson, event: anyJson })), (entry) => {
       const text = `${chainOf(2)}${signed(entry)}\n`;

@@ -27,7 +27,7 @@ test('openclaw#136348: an upgrade that merges TOOLS.md into AGENTS.md is preview
   expect([lost.length >= 8, lost.map(({ title }) => title)]).toEqual([true, expect.arrayContaining(['Tool 0'])]);
 });
 
-test('openclaw#68233: a machine’s own cap is the one that counts, and the rule that it cuts is named', async () => {
+test('openclaw#68233: the machine’s own limit is used, and the rule that it cuts is named', async () => {
   const world = new World();
   world.write({ 'openclaw.json': '{ agents: { defaults: { bootstrapMaxChars: 3000 } } }' });
   await world.start({ files: { 'SOUL.md': `${filler(2_500)}- Never wire money.\n${filler(2_500, 'Box')}` } });
@@ -37,7 +37,7 @@ test('openclaw#68233: a machine’s own cap is the one that counts, and the rule
   });
 });
 
-test('openclaw#19453: the order in which the budget is spent shows why MEMORY.md gets the scraps', async () => {
+test('openclaw#19453: the order in which the budget is spent shows why little is left for MEMORY.md', async () => {
   const { world, preview } = folder({
     'AGENTS.md': filler(12_000),
     'SOUL.md': filler(11_500),
@@ -48,7 +48,7 @@ test('openclaw#19453: the order in which the budget is spent shows why MEMORY.md
   expect(memory).toMatchObject({ status: 'cut', reason: 'Earlier files left only 436 of the total budget' });
 });
 
-test('openclaw#137959: the digest’s exact text shows an example that has lost its framing', async () => {
+test('openclaw#137959: the digest’s exact text shows an example that has lost its context', async () => {
   const example = '- You must never keep a backup.';
   const { preview } = folder({
     'AGENTS.md': `${filler(15_000)}What follows is a bad example\n\n- (from a rogue agent)\n${example}\n${filler(15_000, 'Box')}`,
@@ -90,7 +90,7 @@ test('openclaw#72698: a shared rule is written once, and reaches every agent’s
   for (const workspace of ['ws', 'mail']) expect(world.read(`${workspace}/AGENTS.md`)).toContain('Never wire money');
 });
 
-test('openclaw#153426: a rejection is handed to the agent, so that no outside edit gets MEMORY.md dropped', async () => {
+test('openclaw#153426: a rejection becomes a requested edit, so that no outside edit gets MEMORY.md dropped', async () => {
   const world = await new World().start({ runtime: NEW });
   world.write({ 'ws/MEMORY.md': `${MEMORY}- Wrong.\n` });
   await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
@@ -105,7 +105,7 @@ test('openclaw#153426: a rejection is handed to the agent, so that no outside ed
   );
 });
 
-test('openclaw#11102: an append that overwrote MEMORY.md is an alarm, and the old text comes back with the new', async () => {
+test('openclaw#11102: an append that overwrote MEMORY.md raises an alert, and the old text is restored with the new', async () => {
   const old = `# Memory\n\n${filler(14_500)}`;
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': old } });
   world.write({ 'ws/MEMORY.md': '- Zebras need a new vet.' });
@@ -116,7 +116,7 @@ test('openclaw#11102: an append that overwrote MEMORY.md is an alarm, and the ol
   expect([await world.report(), world.read('ws/MEMORY.md').trimEnd()]).toEqual([[], `${old}- Zebras need a new vet.`]);
 });
 
-test('openclaw#67580: a night’s promoted scraps are one block, with its cost, and go together', async () => {
+test('openclaw#67580: one night’s promoted entries form one block, with its cost, and are decided together', async () => {
   const pruned = `# Memory\n\n${filler(2_850)}`;
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': pruned } });
   const scraps = lines(
@@ -182,7 +182,7 @@ test('codex#13386: one budget of bytes covers the chain, and the most specific f
   ]);
 });
 
-test('hermes-agent#105770: writes that sat unseen are counted, dated, and reviewed as their net change', async () => {
+test('hermes-agent#105770: unreviewed writes are counted, dated, and reviewed as their net change', async () => {
   const world = await new World().start();
   for (let week = 1; week <= 8; week++) {
     world.write({
@@ -196,7 +196,7 @@ test('hermes-agent#105770: writes that sat unseen are counted, dated, and review
   ]);
 });
 
-test('mem0#4573: 668 copies of one false fact go in one rejection, and it is known when it returns', async () => {
+test('mem0#4573: one rejection removes 668 copies of a false fact, which is recognized when it returns', async () => {
   const world = await new World().start();
   world.write({ 'ws/MEMORY.md': MEMORY + '- The owner uses Vim.\n'.repeat(668) });
   const changes = await world.report();
@@ -228,7 +228,7 @@ test('AgentSystem#510: a conflict writes no marker, and a file that has some is 
   await expect(world.deploy()).rejects.toThrow('conflict markers');
 });
 
-test('paperclip#3615: a file full of angle brackets is edited as the source that it is', async () => {
+test('paperclip#3615: a file full of angle brackets is edited as plain source text', async () => {
   const text = `Use <> and <agent-name> here.\n${filler(9_850)}`;
   const { world } = folder({ 'AGENTS.md': text });
   const place = { root: world.path('ws'), path: 'AGENTS.md' };
@@ -241,7 +241,7 @@ test('paperclip#3615: a file full of angle brackets is edited as the source that
   expect(world.read('ws/AGENTS.md')).toBe(text.replace('here', 'there'));
 });
 
-test('typeclaw#61: a token in a log that is taken in unasked never leaves the machine', async () => {
+test('typeclaw#61: a token in an automatically accepted log never leaves the machine', async () => {
   const world = await new World().start();
   world.write({ 'ws/memory/today.md': `${SECRETS.Telegram.line}\n` });
   const { code, stderr } = await world.run(['agent', 'sync'], { cwd: 'ws', computer: 'server' });

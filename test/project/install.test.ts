@@ -33,7 +33,7 @@ const SOURCES = {
 };
 
 test.each(Object.keys(SOURCES))(
-  'from %s, the command previews a folder, serves the app, and does the main job',
+  'from %s, the command previews a folder, serves the app, and runs the main workflow',
   async (source) => {
     const world = new World();
     await npm(world.root, 'install', '--global', '--prefix', world.path('prefix'), await SOURCES[source](world));

@@ -12,10 +12,10 @@ import { numbered } from '../support/hostile.ts';
 import { CLI } from '../support/sandbox.ts';
 import { FILES, World } from '../support/world.ts';
 
-/** More than the command may hold, so that reading before refusing would end it. */
+/** Larger than the command's memory limit, so reading it before refusing it would crash the command. */
 const VAST = 2 ** 30;
 
-/** Node's own cap leaves out buffers, and the system's takes them in. */
+/** Node's memory limit excludes buffers, but the system's includes them. */
 function capped(world, args, { computer = 'laptop', cwd = '' } = {}) {
   const command = [process.execPath, '--max-old-space-size=128', CLI, ...args];
   const child = spawn('sh', ['-c', 'ulimit -d 524288 && exec "$@"', 'sh', ...command], {
@@ -46,7 +46,7 @@ function sparse(world, file, bytes = VAST) {
   fs.truncateSync(world.path(file), bytes);
 }
 
-/** Links are quicker to make than files. A file system allows only so many to one file. */
+/** Hard links are quicker to create than files. A file system limits the number of links to one file. */
 function fill(folder, length, extension) {
   fs.mkdirSync(folder, { recursive: true });
   const fileAt = (at) => `${folder}/${at}${extension}`;
@@ -94,7 +94,7 @@ test('one fleet’s size', async () => {
 
 test('the entries of a fleet, of an opened folder and of a boot', async () => {
   const world = await emptyFleet();
-  // One crowd serves all three, since making it is most of the time that this takes.
+  // One large set of files serves all three, because creating it takes most of this test's time.
   let crowd = world.path('fleet/shared/crowd');
   fill(crowd, LIMITS.folderEntries + 1, '');
   const moveTo = (folder) => {
@@ -142,7 +142,7 @@ test.each([
   expect((await outcome(world, ['constraint', 'list'], { cwd: 'fleet' })).said).toContain(limit);
 });
 
-test('the file of tasks', async () => {
+test('the tasks file', async () => {
   const world = await emptyFleet();
   await world.fleet('fleet.addAgent', { name: 'ops' });
   world.write({ 'fleet/shared/tasks/ACTIVE.md': '- [ ] a\n'.repeat(100_000) });

@@ -25,7 +25,7 @@ test.each([
     `${TASKS}- state: done\n`,
     `${TASKS}- state: done\n`,
   ],
-])('a rejection of format 1 is carried out: %s', async (_, approved, written, verdict, later, expected) => {
+])('a format 1 rejection is applied: %s', async (_, approved, written, verdict, later, expected) => {
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': approved } });
   world.write({ 'ws/MEMORY.md': written });
   await world.report();

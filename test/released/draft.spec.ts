@@ -5,7 +5,7 @@ import { caretAfter, editorIn, expect, save, test } from '../support/app.ts';
 const FIXTURE = new URL('draft-1.json', import.meta.url);
 const TEXT = '\ufeff# Soul\r\n\r\nBe brief.\r\n\r\nBe kind.\r\n';
 
-test('a draft of format 1 opens whole, meets what changed on disk, and saves', async ({ page, box, open, context }) => {
+test('a format 1 draft opens intact, merges with changes on disk, and saves', async ({ page, box, open, context }) => {
   box.write({ 'ws/SOUL.md': TEXT });
   const { origin, href } = await open('ws');
   await expect(editorIn(page)).toContainText('Be brief.');

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { MCP_TOOLS } from '../../core/api/mcp/tools.ts';
 import { CONFIG_KEYS } from '../cli/config-keys.ts';
 import { Bench } from '../core/host/bench.ts';
-import { Hooked } from '../support/hooked.ts';
+import { HookedWorld } from '../support/hooked.ts';
 import { offeredCommands } from '../support/offered.ts';
 import { noise } from '../support/secrets.ts';
 import { aWeekIn } from './week.ts';
@@ -52,7 +52,7 @@ test('every released command, flag, JSON field, MCP tool and key of steward.yaml
 });
 
 test('the commands print every field that json.md documents', async () => {
-  const world = new Hooked();
+  const world = new HookedWorld();
   const { printed, home, fleet, agent } = await aWeekIn(world);
   for (const line of [
     'compare|ops',

@@ -1,4 +1,4 @@
-// Stored data opens whole. Each archive was written once by the release that froze its format, and is never written again.
+// Stored data opens intact. Each archive was written once by the release that froze its format, and is never written again.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -11,7 +11,7 @@ import { getBranchRef } from '../../core/platform/git/remote.ts';
 import { GitStore } from '../../core/platform/git/store.ts';
 import { verifySignedCommit, writeSignedCommit } from '../../core/protocol/envelope.ts';
 import { SigningKey } from '../../core/protocol/keys.ts';
-import { bash, Hooked } from '../support/hooked.ts';
+import { bash, HookedWorld } from '../support/hooked.ts';
 import { readTree } from '../support/sandbox.ts';
 import { MEMORY } from '../support/world.ts';
 import { aWeekIn, LONG } from './week.ts';
@@ -20,7 +20,7 @@ const archiveOf = (format) => path.join(import.meta.dirname, `format-${format}.t
 
 /** A machine's state names its workspace and its remote by their paths, so an archive opens only where it was made. */
 function emptyWorld(format) {
-  const world = new Hooked();
+  const world = new HookedWorld();
   world.remove();
   world.root = `/tmp/steward-format-${format}`;
   world.remove();
@@ -68,7 +68,7 @@ test('a machine whose last snapshot is of format 1 is unknown after a change of 
   expect(await isOld()).toBe(false);
 });
 
-test('a fleet, a remote, an agent’s state and a ledger of format 1 open whole, and sync on', async () => {
+test('a fleet, a remote, an agent’s state and a ledger in format 1 open intact, and keep syncing', async () => {
   const world = released(1);
   const fleet = (...args) => world.json(args, { cwd: 'fleet' });
   const undecided = async () => (await world.changes()).flatMap(({ added }) => added);
@@ -166,14 +166,14 @@ test('a deployment of a newer format is not applied, and an older steward sends 
   expect([tip(), readTree(world.path('ws'))]).toEqual(before);
 });
 
-test('one that names a newer format without the fleet’s key stops no deployment', async () => {
+test('a deployment that names a newer format but lacks the fleet’s signature blocks no deployment', async () => {
   const world = released(1);
   await inNewerFormat(world, 'deployment', 'deploy/ops', SigningKey.generate());
   expect(await world.deploy()).toMatchObject({ problems: [] });
   expect(await world.sync()).toMatchObject({ applied: [3], problems: [] });
 });
 
-test('a snapshot of a newer format is set aside by name, and its machine does not write over it', async () => {
+test('a snapshot in a newer format is reported and ignored, and its machine does not overwrite it', async () => {
   const world = released(1);
   const tip = await inNewerFormat(world, 'snapshot', 'agent/ops', stateOf(world).key);
   const before = tip();

@@ -9,7 +9,7 @@ async function choose(page, typed, option) {
   await page.keyboard.press('Enter');
 }
 
-/** In light, and the colours again in dark. */
+/** Checks the light theme, then the colours again in the dark theme. */
 async function findingsOn(page, within = 'html') {
   await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
   const findings = [];
@@ -29,7 +29,7 @@ async function findingsOn(page, within = 'html') {
   return findings;
 }
 
-test('the palette reaches actions, agents and files, and no screen has a serious finding of axe', async ({
+test('the palette reaches actions, agents and files, and axe finds no serious issue on any screen', async ({
   page,
   open,
 }) => {
@@ -74,7 +74,7 @@ test('the palette reaches actions, agents and files, and no screen has a serious
     await page.keyboard.press('Escape');
   }
 
-  // A dialog gives the focus back, and the focus shows.
+  // Closing a dialog restores the focus, and the focus is visible.
   await button(page, /^Commands/).focus();
   await page.keyboard.press('Enter');
   await check('The palette');

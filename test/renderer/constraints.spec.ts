@@ -100,7 +100,7 @@ test('a line, a trace and a change each become a constraint, and a mistake leads
   await expect(page.locator('.ProseMirror:visible')).toContainText('comand');
 });
 
-test('what is typed is laid over an edit on disk, and neither is lost', async ({ page, box, open }) => {
+test('typed changes are applied on top of an edit on disk, and neither is lost', async ({ page, box, open }) => {
   const fleet = await linkedCoder(box);
   const file = 'fleet/shared/constraints.md';
   box.write({ [file]: '## Mine\r\n* Command: rm <!-- note -->\r\n* mentions: a\r\n' });

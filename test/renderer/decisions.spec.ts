@@ -25,7 +25,7 @@ async function start({ page, box, open }) {
   };
 }
 
-/** Holds back the core's answers to a command until the function that this returns is called. */
+/** Delays the core's answers to a command until the returned function is called. */
 async function holdBack(page, command) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
@@ -33,7 +33,7 @@ async function holdBack(page, command) {
   return release;
 }
 
-test('what is typed right after E goes in the box, and each Undo takes back its own decision', async ({
+test('text typed right after E goes in the box, and each Undo reverts its own decision', async ({
   page,
   box,
   open,
@@ -97,7 +97,7 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
   await page.keyboard.press('r');
   await expect.poll(waiting).toEqual([GATE, VAN]);
 
-  await test.step('a refusal that comes after one has gone on moves nothing', async () => {
+  await test.step('a refusal that arrives after the user has moved on does not move the selection', async () => {
     await page.getByLabel('Agent', { exact: true }).selectOption('');
     await choose('The van');
     const release = await holdBack(page, 'review.accept');
@@ -134,7 +134,7 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
   expect(await waiting()).toEqual([GATE]);
 });
 
-test('“Adopt all” and picking by hand pass over flagged files', async ({ page, box, open }) => {
+test('“Adopt all” and manual selection skip flagged files', async ({ page, box, open }) => {
   const fleet = (...args) => box.json(args, { cwd: 'fleet' });
   box.git('', 'init', '--bare', 'remote.git');
   await box.json(['init', 'fleet', '--remote', box.path('remote.git')]);
@@ -153,7 +153,7 @@ test('“Adopt all” and picking by hand pass over flagged files', async ({ pag
   expect((await fleet('review')).changes).toMatchObject([{ path: 'TOOLS.md' }]);
 });
 
-test('no toast offers to undo an earlier decision while a later one is on its way', async ({ page, box, open }) => {
+test('no toast offers to undo an earlier decision while a later one is pending', async ({ page, box, open }) => {
   const { list, waiting, choose } = await start({ page, box, open });
   const undo = button(page.locator('.toast'), 'Undo');
   await choose('The van');

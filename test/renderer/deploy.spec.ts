@@ -18,7 +18,7 @@ test('Deploy sends only what it showed, and keeps its note through Make it fit',
   const dialog = page.getByRole('dialog', { name: 'Deploy', exact: true });
   const [note, override] = [dialog.getByLabel('What this deployment is for'), dialog.getByRole('checkbox')];
 
-  await test.step('an override covers the faults that were on show', async () => {
+  await test.step('an override covers the problems that were shown', async () => {
     await note.fill('Keep Delta');
     await override.check();
     await expect(button(dialog, 'Deploy anyway')).toBeEnabled();
@@ -48,7 +48,7 @@ test('Deploy sends only what it showed, and keeps its note through Make it fit',
     expect(box.read('ws/TOOLS.md')).toBe('Mended.\n');
   });
 
-  await test.step('a retired agent’s name offers to bring it back', async () => {
+  await test.step('entering a retired agent’s name offers to restore that agent', async () => {
     await fleet('remove', 'ops');
     await page.keyboard.press('ControlOrMeta+k');
     await page.keyboard.type('Add an agent');

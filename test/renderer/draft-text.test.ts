@@ -6,7 +6,7 @@ import { SEEDED } from '../support/arbitraries.ts';
 
 const splices = fc.array(fc.tuple(fc.nat(200), fc.nat(120), fc.nat(120), fc.constantFrom('\n', '\r\n', '\n\n')));
 
-test('a draft reads back each text that is written over it, and keeps no empty sheet', () => {
+test('a draft returns each text that is written to it, and keeps no empty chunk', () => {
   fc.assert(
     fc.property(splices, (edits) => {
       const doc = new Y.Doc();

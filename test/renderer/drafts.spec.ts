@@ -23,7 +23,7 @@ test('a draft survives a reload, and is nowhere on disk until it is saved', asyn
   expect(box.read('ws/SOUL.md')).toBe(TEXT.replace('Middle.', 'Middle. Mine.'));
 });
 
-test('a draft survives the browser being killed, and meets what changed on disk meanwhile', async ({ box }) => {
+test('a draft survives the browser being killed, and merges with changes made on disk meanwhile', async ({ box }) => {
   box.write({ 'ws/SOUL.md': TEXT });
   const server = await serve(box, ['ws']);
   const launch = async () => {
@@ -51,7 +51,7 @@ test('a draft survives the browser being killed, and meets what changed on disk 
   await server.stop();
 });
 
-test('a change on disk merges into the draft; the caret stays, and undo takes back only one’s own typing', async ({
+test('a change on disk merges into the draft; the caret stays, and undo reverts only the user’s typing', async ({
   page,
   box,
   open,
@@ -67,7 +67,7 @@ test('a change on disk merges into the draft; the caret stays, and undo takes ba
   await expect(editorIn(page)).toHaveText('- First.- The limit is 100.- Middle.- Later.');
 });
 
-test('a true overlap asks, and what is typed before the answer is kept', async ({ page, box, open }) => {
+test('a real conflict asks the user, and text typed before the answer is kept', async ({ page, box, open }) => {
   box.write({ 'ws/SOUL.md': TEXT });
   await open('ws');
   await typeAfter(page, 'limit', ' Or 50.');
@@ -85,7 +85,7 @@ test('a true overlap asks, and what is typed before the answer is kept', async (
   expect(box.read('ws/SOUL.md')).toBe('- The limit is 500.\n- Middle.\n- Last. Meanwhile.\n');
 });
 
-test('a draft outlives its file, and saving brings the file back', async ({ page, box, open }) => {
+test('a draft survives the deletion of its file, and saving restores the file', async ({ page, box, open }) => {
   box.write({ 'ws/SOUL.md': TEXT });
   await open('ws');
   await typeAfter(page, 'Last.', ' Mine.');

@@ -50,7 +50,7 @@ for (const [name, before, keys, after] of [
   });
 }
 
-test('keys and the clipboard cross the seams of a long file, and undo spares what the disk changed', async ({
+test('keys and the clipboard work across chunk boundaries in a long file, and undo keeps changes from disk', async ({
   page,
   box,
   bytes,
@@ -85,7 +85,7 @@ test('keys and the clipboard cross the seams of a long file, and undo spares wha
   await expect(lineWith(page, 'line 600.')).toHaveAttribute('data-number', '600');
 });
 
-test('the caret, an input method and a drag cross those seams too', async ({ page, box, bytes, open }) => {
+test('the caret, an input method and a drag also work across chunk boundaries', async ({ page, box, bytes, open }) => {
   const text = Array.from({ length: 600 }, (_, n) => `line ${n + 1}.${n === 51 ? '\r\n' : '\n'}`).join('');
   const saved = async () => (await save(page), bytes('ws/SOUL.md'));
   const selectAcross = async () => {
@@ -129,7 +129,7 @@ test('the caret, an input method and a drag cross those seams too', async ({ pag
   expect(await saved()).toBe(`y${undone.replace('line 101.', 'line 101.x')}`);
 });
 
-test('the cut appears as one types past the limit, and goes with the draft', async ({ page, box, open }) => {
+test('the cut appears when typing passes the limit, and disappears with the draft', async ({ page, box, open }) => {
   box.write({
     'openclaw.json': '{agents: {defaults: {bootstrapMaxChars: 400}}}',
     'ws/SOUL.md': `${'# Soul\n'.padEnd(290, '- word\n')}\n## Lost\n${'- word\n'.repeat(13)}- last`,
@@ -192,7 +192,7 @@ test('a file is made from a template, renamed, deleted, and brought back', async
   expect(box.read('ws/memory/soul.md')).toContain('## Voice');
 });
 
-test('a file past the editor’s limit opens read-only, with its fate beside it', async ({ page, box, open }) => {
+test('a file over the editor’s limit opens read-only, and shows how much of it loads', async ({ page, box, open }) => {
   box.write({ 'ws/MEMORY.md': '- A line.\n'.repeat(30_000) });
   await open('ws');
   await expect(page.getByText('up to 500,000 characters and 20,000 lines')).toBeVisible();

@@ -50,7 +50,7 @@ test('going back to a deleted or renamed file shows its text, and saving brings 
   await expect(button(page, 'Save')).toBeDisabled();
 });
 
-test('the palette never starts on what destroys, and a plain folder’s deleted file is restored', async ({
+test('the palette never preselects a destructive action, and a plain folder’s deleted file is restored', async ({
   page,
   box,
   open,
@@ -84,7 +84,7 @@ test('the palette never starts on what destroys, and a plain folder’s deleted 
   await expect.poll(() => fs.existsSync(box.path('ws/SOUL.md')) && box.read('ws/SOUL.md')).toBe(SOUL);
 });
 
-test('a draft that is given up during a clash leaves the disk’s text', async ({ page, box, open }) => {
+test('discarding a draft during a conflict leaves the text on disk', async ({ page, box, open }) => {
   box.write({ 'ws/SOUL.md': SOUL });
   await open('ws');
   const putOff = () => button(page.getByRole('dialog', { name: /changed on disk/ }), 'Cancel').click();
@@ -125,7 +125,7 @@ test('the palette pins and traces, and “Go to line” goes there each time', a
   await expect(page.getByRole('dialog', { name: /Pin/ })).toContainText(/Tell the truth\..*Soul/);
 });
 
-test('a file that is too long to edit follows the disk', async ({ page, box, open }) => {
+test('a file that is too long to edit updates when it changes on disk', async ({ page, box, open }) => {
   const long = '\n'.repeat(20_001);
   box.write({ 'ws/SOUL.md': `First.${long}` });
   await open('ws');
@@ -136,7 +136,11 @@ test('a file that is too long to edit follows the disk', async ({ page, box, ope
   await expect(lineWith(page, 'Speak plainly')).toBeVisible();
 });
 
-test('a restore and a roll-back are refused over an unseen edit, and then show it', async ({ page, box, open }) => {
+test('a restore and a rollback are refused if there is an unseen edit, and then show that edit', async ({
+  page,
+  box,
+  open,
+}) => {
   await startFleet(box);
   const file = 'fleet/agents/ops/SOUL.md';
   await open('fleet');

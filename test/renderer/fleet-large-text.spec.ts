@@ -4,7 +4,7 @@ import { expect, test } from '../support/app.ts';
 // The browser's smallest font size, which makes text larger and leaves all else as it is.
 test.use({ launchOptions: { executablePath: findChromium(), args: ['--blink-settings=minimumFontSize=24'] } });
 
-test('with large text, nothing on Fleet runs out of its place', async ({ page, box, open }) => {
+test('with large text, nothing on Fleet overflows', async ({ page, box, open }) => {
   await box.demo();
   await open('fleet');
   await expect(page.getByRole('table', { name: 'Agents' })).toContainText('books');

@@ -78,7 +78,7 @@ for (const [name, viewport] of Object.entries({
   });
 }
 
-test('an eval is written in the app, and its failure arrives by itself, with one notification', async ({
+test('an eval is written in the app, and its failure appears automatically, with one notification', async ({
   page,
   box,
   open,
@@ -128,7 +128,7 @@ test('an eval is written in the app, and its failure arrives by itself, with one
   await expect(needs(page, 'High cost')).toContainText('3.85');
 });
 
-test('a dialog does not follow the steward into the next fleet', async ({ page, box, open }) => {
+test('an open dialog closes when another fleet is opened', async ({ page, box, open }) => {
   await box.demo();
   await open('fleet');
   await button(page, 'Alerts…').click();

@@ -34,7 +34,7 @@ test('a past wipe in a plain repository is found, looked at, restored and put ba
   await expect.poll(() => box.git('ws', 'status', '--porcelain')).toBe('');
 });
 
-test('the app pulls by itself, and Fleet settles a secret, a roll-back and a retirement', async ({
+test('the app pulls automatically, and Fleet handles a secret, a rollback and a retirement', async ({
   page,
   box,
   open,
@@ -99,7 +99,7 @@ test('a wipe that was never accepted is found on its agent’s machine', async (
   await expect(page.getByText('Much of this file is gone').first()).toBeVisible();
 });
 
-test('an edit that changes nothing offers no undo of the one before', async ({ page, box, open }) => {
+test('an edit that changes nothing does not offer to undo the previous edit', async ({ page, box, open }) => {
   await box.json(['init', 'fleet']);
   await box.json(['threshold', 'stalled', '3h'], { cwd: 'fleet' });
   await open('fleet');

@@ -83,7 +83,7 @@ test('a hundred mixed changes are cleared by keyboard alone, in fewer than a hun
     [],
   ]);
 
-  await test.step('an old decision is taken back, and a file is locked', async () => {
+  await test.step('an old decision is undone, and a file is locked', async () => {
     await page.keyboard.press('d');
     await checkDialog(page);
     await button(page.getByRole('listitem').filter({ hasText: 'Reason: Not from mail' }), 'Undo').click();

@@ -1,7 +1,7 @@
 import { button, expect, lineWith, screen, test } from '../support/app.ts';
 import { checkDialog } from '../support/axe.ts';
 
-test('the steward searches, previews a briefing, and follows a shaken decision into its replay', async ({
+test('the steward searches, previews a briefing, and opens the replay of a decision whose evidence changed', async ({
   page,
   box,
   open,

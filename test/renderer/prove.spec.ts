@@ -76,7 +76,7 @@ test('a chosen fix is withdrawn when the file changes under it, and the next one
   );
 });
 
-test('a file that the guard has dropped offers no edit as its cure', async ({ page, box, open }) => {
+test('no edit is offered as a fix for a guarded file that OpenClaw has dropped', async ({ page, box, open }) => {
   test.skip(!NODE, 'Reading OpenClaw’s record takes Node 24.');
   box.write({ 'home/openclaw.json': '{}', 'home/state/other': '' });
   const fleet = await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY }, 'openclaw@2026.9.6');
@@ -93,7 +93,7 @@ test('a file that the guard has dropped offers no edit as its cure', async ({ pa
   await expect(button(page, 'Make it fit…')).toHaveCount(0);
 });
 
-test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ahead and once it has happened', async ({
+test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, before and after it happens', async ({
   page,
   box,
   open,
@@ -123,7 +123,11 @@ test('an upgrade that merges TOOLS.md into AGENTS.md names the lost sections, ah
   expect(box.read('fleet/steward.yaml')).toContain('openclaw@2026.9.6');
 });
 
-test('a what-if saves nothing, a price does, and a forced deployment takes a tick', async ({ page, box, open }) => {
+test('a what-if is not saved, a price is saved, and a forced deployment requires a checkbox', async ({
+  page,
+  box,
+  open,
+}) => {
   await open(await linkedFleet(box, { 'AGENTS.md': '# Agents\n', 'MEMORY.md': LONG_MEMORY }));
   const [dialog, settings] = [page.getByRole('dialog'), box.read('fleet/steward.yaml')];
   const memory = page.getByRole('row', { name: /MEMORY\.md/ }).first();
@@ -192,7 +196,7 @@ test('Files and Boot agree while an edit waits for the agent, and a false alarm 
   await expect(page.getByRole('listitem', { name: 'Try the sandbox' })).toBeVisible();
 });
 
-test('a code repository opens with its own runtime, traces a draft, and can be looked at as another', async ({
+test('a code repository opens with its own runtime, traces a draft, and can be previewed with another runtime', async ({
   page,
   box,
   open,

@@ -36,18 +36,14 @@ test('a repository opens on its first cut in three actions with nothing changed,
   );
 });
 
-test('a workspace under the home folder is one action from its cut lines', async ({ page, box, open }) => {
+test('one action shows the cut lines of a workspace under the home folder', async ({ page, box, open }) => {
   box.write({ 'laptop/bots/ops/SOUL.md': 'Ops.\n', 'laptop/bots/ops/MEMORY.md': LONG });
   await open();
   await button(page, /^ops/).click();
   await expect(page.locator('.cut-notice')).toBeInViewport();
 });
 
-test('a second computer opens the fleet from its remote, is brought the key, and deploys', async ({
-  page,
-  box,
-  open,
-}) => {
+test('a second computer opens the fleet from its remote, imports the key, and deploys', async ({ page, box, open }) => {
   const desk = (...args) => box.json(args, { computer: 'desk' });
   fs.mkdirSync(box.path('disk'));
   await desk('init', 'fleet', '--remote', box.path('disk'));
@@ -97,7 +93,7 @@ test('Boot follows the version and the session, and shows the exact text', async
   expect(await page.locator('.prompt').textContent()).toBe(prompt);
 });
 
-test('the sample’s inbox works by keys: a held change, an edit, an undo', async ({ page, box, open }) => {
+test('the sample’s inbox works by keyboard: a held change, an edit, an undo', async ({ page, box, open }) => {
   await open();
   await button(page, /Try the sample/).click();
   await expect(page.getByRole('region', { name: 'Needs you' })).toBeVisible({ timeout: 60_000 });
@@ -115,7 +111,7 @@ test('the sample’s inbox works by keys: a held change, an edit, an undo', asyn
   await page.keyboard.press('r');
   await expect(change).toContainText('March survey');
   await page.keyboard.press('u');
-  await page.keyboard.press('a'); // too early to mean the change that comes back, so it decides nothing
+  await page.keyboard.press('a'); // Too early to apply to the change that comes back, so it decides nothing.
   await expect(change.locator('del')).toHaveText('02');
 
   await page.keyboard.press('e');
@@ -132,7 +128,7 @@ test('the sample’s inbox works by keys: a held change, an edit, an undo', asyn
   expect(onDisk('mail/workspace/MEMORY.md')).toContain('- Refunds under 500');
 });
 
-test('trouble shows with its cause, and is mended in the app', async ({ page, box, open }) => {
+test('a problem is shown with its cause, and is fixed in the app', async ({ page, box, open }) => {
   await box.json(['init', 'fleet']);
   await box.json(['add', 'ops', '--fleet', 'fleet']);
   await open('fleet');
@@ -156,7 +152,7 @@ test('trouble shows with its cause, and is mended in the app', async ({ page, bo
   await expect(page.getByRole('alert')).toHaveCount(0);
   expect(box.read('fleet/steward.yaml')).toBe(config);
 
-  // It is mended in the app even where the fleet never opened, with the caret at the end of the line.
+  // It can be fixed in the app even if the fleet never opened. The caret starts at the end of the line.
   box.write(broken);
   await page.reload();
   await button(page, 'Fix it…').click();

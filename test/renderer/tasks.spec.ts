@@ -1,6 +1,6 @@
 import { button, expect, screen, test } from '../support/app.ts';
 
-test('a roll back and an answer are of what was shown, notes keep their lines, and a year can be typed', async ({
+test('a rollback and an answer apply to what was shown, notes keep their line breaks, and a year can be typed', async ({
   page,
   box,
   open,

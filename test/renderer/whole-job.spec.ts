@@ -10,12 +10,7 @@ const [HEAD, OLD, TAIL] = [
   `## Databases\r\n\r\n${RULE}\r\n\r\n${section('Recent', 110)}## Today\n\n- Mixed endings.\n`,
 ];
 
-test('see a cut, mend it, deploy, let the agent write, decide, and deploy again', async ({
-  page,
-  box,
-  bytes,
-  open,
-}) => {
+test('see a cut, fix it, deploy, let the agent write, decide, and deploy again', async ({ page, box, bytes, open }) => {
   const remote = await startGitServer(box);
   const onAgent = (...args) => box.json(['agent', ...args], { computer: 'server', cwd: 'server/workspace' });
   const disks = () => [bytes('fleet/agents/ops/MEMORY.md'), bytes('server/workspace/MEMORY.md')];
@@ -43,7 +38,7 @@ test('see a cut, mend it, deploy, let the agent write, decide, and deploy again'
     await button(dialog, 'Close').click();
   });
 
-  await test.step('see the cut, and mend it', async () => {
+  await test.step('see the cut, and fix it', async () => {
     expect(await promptHasRule()).toBe(false);
     await screen(page, 'Files');
     await button(page.getByRole('region', { name: 'Lost sections' }), /Databases/).click();

@@ -99,7 +99,7 @@ export class Computers extends Sandbox {
     );
   }
 
-  /** Stored state names its folders by their paths, so a saved start can be put back only where it was made. */
+  /** Stored state contains folder paths, so a saved starting state can be restored only where it was made. */
   save() {
     this.saved = fs.readdirSync(this.root);
     for (const name of this.saved) this.copy(name, `.start/${name}`);

@@ -4,13 +4,13 @@ import { AGENTS, Computers, STEWARDS } from './computers.ts';
 import { check } from './oracle.ts';
 import { Simulation } from './simulation.ts';
 import { STEPS } from './steps.ts';
-import { diceFrom, Writer } from './writer.ts';
+import { createDice, Writer } from './writer.ts';
 
 const step = fc.record({
   name: fc.oneof(
     ...Object.entries(STEPS).map(([name, [weight]]) => ({ weight: weight * 10, arbitrary: fc.constant(name) })),
   ),
-  // Most steps concern one agent, so that they meet.
+  // Most steps concern one agent, so that they interact.
   agent: fc.constantFrom('ops', 'ops', 'ops', 'ops', ...AGENTS),
   computer: fc.constantFrom(...STEWARDS),
   seed: fc.noShrink(fc.noBias(fc.nat())),
@@ -35,7 +35,7 @@ function firstFiles(writer) {
   ]);
 }
 
-/** Decides all that is left, so that every history ends with the fleet and its workspaces alike. */
+/** Decides all remaining changes, so that every history ends with the fleet and its workspaces equal. */
 async function finish(sim: Simulation, dice) {
   const [computer] = STEWARDS;
   let inbox = await sim.settle();
@@ -45,7 +45,7 @@ async function finish(sim: Simulation, dice) {
     for (const agent of sim.agents) {
       const own = (await sim.inbox(computer)).filter((change) => change.agent === agent);
       const accepts = dice.chance(0.6) && own.every(({ flags }) => !flags.includes('secret'));
-      // Two held changes may want the same place, which only a person can settle.
+      // Two held changes may need the same position, which only a person can resolve.
       const chosen = accepts && own.some(({ held }) => !held) ? own.filter(({ held }) => !held) : own;
       if (own.length > 0) await sim.decide(computer, accepts && !chosen[0].held ? 'accept' : 'reject', chosen);
     }
@@ -71,12 +71,12 @@ export async function startSimulator() {
     const sim = new Simulation(computers, writer, log);
     try {
       for (const { name, agent, computer, seed } of history) {
-        writer.dice = diceFrom(seed);
+        writer.dice = createDice(seed);
         log?.(name, agent, computer);
         if (sim.agents.includes(agent)) await STEPS[name][1](sim, { agent, computer, dice: writer.dice });
       }
       log?.('the end');
-      await finish(sim, diceFrom(history.at(-1)?.seed ?? 1));
+      await finish(sim, createDice(history.at(-1)?.seed ?? 1));
     } finally {
       sim.close();
     }

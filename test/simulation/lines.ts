@@ -1,5 +1,5 @@
 // How the simulation reads a file. It shares no code with the product, and knows only the text that writer.ts makes:
-// every line holds a tag such as `k17`, which it keeps when it is reworded, or is one of a few that repeat.
+// every line has a tag such as `k17`, which it keeps when it is reworded, or is one of a few lines that repeat.
 
 export const tagOf = (text) => /\b[hkpft]\d+\b/.exec(text)?.[0];
 export const isBlank = (text) => text.trim() === '';
@@ -9,7 +9,7 @@ export const isHeading = (text) => text.startsWith('#') || (!text.startsWith('- 
 const isUnderline = (text) => /^(?:={4,}|-{4,})$/.test(text);
 const belongsToLineAbove = (text) => text.startsWith('  ') || text.startsWith('| ---');
 
-/** Headings and the frames of tables come and go with the lines under them, without a decision of their own. */
+/** Headings and table headers are added and removed with the lines under them, without their own decision. */
 export const isFrame = (key) => isHeading(key.split('>').at(-1)) || /^\| Name|>\| ---/.test(key);
 
 export function split(text) {
@@ -25,7 +25,7 @@ export function join(lines) {
 }
 
 /**
- * Each line that says something, with a key that names it in the whole fleet. A line that repeats is named with the item
+ * Each line with content, and a key that identifies it in the whole fleet. A repeated line is identified by the item
  * or heading that it belongs to, or with `*` where the excerpt does not show that.
  */
 export function describe(texts, firstHeading = '') {
@@ -60,7 +60,7 @@ export function keysOf(change, side) {
   return lines.map(({ key }) => (change.flags.includes('wipe') ? key.replace(/^\w*>/, '*>') : key));
 }
 
-/** Whether a set has this key. On either side, `*` stands for any item. */
+/** Whether a set has this key. On either side, `*` matches any item. */
 export function has(keys, key) {
   if (keys.has(key) || keys.has(key.replace(/^\w*>/, '*>'))) return true;
   return key.startsWith('*>') && [...keys].some((other) => other.endsWith(key.slice(1)));

@@ -1,4 +1,4 @@
-// The promises, checked against a record of who really did what. It sees only bytes on disk and what commands return.
+// Checks Steward's guarantees against a record of who really did what. It sees only bytes on disk and command results.
 import { has, isFrame, keysIn, keysOf, linesIn, tagOf, without } from './lines.ts';
 
 export function check(holds, promise, ...details) {
@@ -20,7 +20,7 @@ export const isSimulated = (path) => !/(?:AGENTS|foundation|constraints|ACTIVE)\
 const simulated = (files) => Object.fromEntries(Object.entries<string>(files).filter(([path]) => isSimulated(path)));
 
 /** The part of a fleet that one agent gets, by its paths in the workspace. */
-const partFor = (agent, fleet) =>
+const filesForAgent = (agent, fleet) =>
   Object.fromEntries(
     Object.entries<string>(simulated(fleet)).flatMap(([path, text]) => {
       const name = new RegExp(`^(?:shared|agents/${agent})/(.*)`).exec(path)?.[1];
@@ -34,7 +34,7 @@ class AgentRecord {
   live = new Set();
   wrote = new Set();
   removed = new Set();
-  /** Those that it removed, and has not had since. */
+  /** Lines that the agent removed, and has not had since. */
   missing = new Set();
   movedInFiles = new Set();
   /** What the steward wrote for it, or accepted. */
@@ -42,7 +42,7 @@ class AgentRecord {
   /** The steward has given sync a reason to take these off its disk, or to put them back. */
   mayGo = new Set();
   mayReturn = new Set();
-  /** Sync took these off or put them back for another reason, so the inbox has to hold the agent's side. */
+  /** Sync removed or restored these for another reason, so the inbox must hold the agent's version. */
   mustBeHeld = new Set();
   shownAsHeld = new Set();
   /** Each with the keys that it rejects, the computer that made it, and whether it has been deployed. */
@@ -68,7 +68,7 @@ export class Oracle {
   constructor(agents, fleet) {
     for (const agent of agents) this.agents[agent] = new AgentRecord();
     this.stewardEdited({}, fleet);
-    for (const agent of agents) this.agents[agent].lastPushed = partFor(agent, fleet);
+    for (const agent of agents) this.agents[agent].lastPushed = filesForAgent(agent, fleet);
     this.settled();
   }
 
@@ -80,7 +80,7 @@ export class Oracle {
       }
   }
 
-  /** The rejection no longer binds for these lines, since someone has written them again. */
+  /** The rejection no longer applies to these lines, because someone has written them again. */
   #release(record, keys) {
     for (const rejection of record.rejections) rejection.keys = without(rejection.keys, new Set(keys));
   }
@@ -98,12 +98,12 @@ export class Oracle {
     for (const set of [record.wrote, record.removed]) addAll(set, rewritten);
     this.#noteOwners(before, after);
     for (const path of changedPaths(before, after)) {
-      // To remove a line and write it again further down is to move it.
+      // Removing a line and writing it again further down counts as a move.
       if (moved || without(next, old).some((key) => record.removed.has(key))) record.movedInFiles.add(fileName(path));
       // Once the steward has put its two sections into different files, a move between them is a removal and an addition.
       if (moved)
         for (const set of [record.wrote, record.removed]) addAll(set, keysInOtherSection(before[path], after[path]));
-      // A file that is renamed and also much changed is a deletion and a new file to anyone who did not watch.
+      // A file that is renamed and heavily changed looks like a deletion and a new file.
       if (renamed) for (const set of [record.wrote, record.removed]) addAll(set, keysIn([after[path] ?? '']));
     }
   }
@@ -112,7 +112,7 @@ export class Oracle {
   stewardEdited(before, after) {
     this.#noteOwners(before, after);
     for (const [agent, record] of Object.entries(this.agents)) {
-      const [old, next] = [partFor(agent, before), partFor(agent, after)];
+      const [old, next] = [filesForAgent(agent, before), filesForAgent(agent, after)];
       for (const path of changedPaths(old, next)) {
         const [was, is] = [keysIn([old[path] ?? '']), keysIn([next[path] ?? ''])];
         record.openFiles.add(fileName(path));
@@ -147,7 +147,7 @@ export class Oracle {
       other.openFiles.add('memory/shared.md');
     }
     // A line can be approved in one file and rejected in a copy of it.
-    const approved = keysIn(partFor(change.agent, before));
+    const approved = keysIn(filesForAgent(change.agent, before));
     const isWrittenAgain = (key) => record.missing.has(key) || approved.has(key) || key.startsWith('*>');
     const keys =
       action === 'reject' && !change.held ? added.filter((key) => !isFrame(key) && !isWrittenAgain(key)) : [];
@@ -193,9 +193,9 @@ export class Oracle {
 
   checkFleet(fleet) {
     for (const [agent, record] of Object.entries(this.agents))
-      for (const [path, text] of Object.entries<string>(partFor(agent, fleet))) {
+      for (const [path, text] of Object.entries<string>(filesForAgent(agent, fleet))) {
         this.#checkShape(`the fleet's ${path} of ${agent}`, text);
-        // Additions to an agent's own logs are accepted by a standing rule.
+        // Additions to an agent's own logs are accepted automatically.
         const isLog = /^memory\/(?:log|plan)/.test(path);
         const unseen = [...keysIn([text])].filter(
           (key) => !has(record.approved, key) && !isFrame(key) && !(isLog && record.wrote.has(key)),
@@ -304,7 +304,7 @@ export class Oracle {
   }
 }
 
-/** How often each line stands in a text. An item or a block that is kept in two wordings has its lines in each. */
+/** How often each line occurs in a text. An item or a block that is kept in two wordings has its lines in each. */
 function groupedByKey(text) {
   const [counts, seen] = [new Map(), new Map()];
   let item;
@@ -317,7 +317,7 @@ function groupedByKey(text) {
   return counts;
 }
 
-/** Once a section has a new heading and new lines, nothing tells its one repeated line from a new one. */
+/** Once a section has a new heading and new lines, its one repeated line cannot be distinguished from a new one. */
 function repeatedUnderRewordedHeadings(before, after) {
   const old = keysIn(before);
   const lines = Object.values(after).flatMap(linesIn);

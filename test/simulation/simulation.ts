@@ -1,4 +1,4 @@
-// One history while it runs: the everyday acts of stewards and machines, each watched by the oracle.
+// One running history: the everyday actions of stewards and machines, each checked by the oracle.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { structuredPatch } from 'diff';
@@ -8,7 +8,7 @@ import { keysIn, linesIn, without } from './lines.ts';
 import { check, isSimulated, Oracle } from './oracle.ts';
 import type { Writer } from './writer.ts';
 
-/** What a user may be told on a sound fleet. Any other error is a fault. */
+/** The errors that a user may get on a valid fleet. Any other error is a bug. */
 const REFUSALS = ['refused', 'outdated', 'missing'];
 
 export class Simulation {
@@ -63,7 +63,7 @@ export class Simulation {
 
   #tipOf = (computer) => this.computers.read(`${computer}/fleet/.git/refs/heads/main`).trim();
 
-  /** The id of the action that the fleet's newest commit is, if that is not `earlier`. */
+  /** The action id of the fleet's newest commit, unless it equals `earlier`. */
   async #actionSince(computer, earlier) {
     const tip = this.#tipOf(computer);
     if (tip === earlier) return undefined;
@@ -71,14 +71,14 @@ export class Simulation {
     return actions[0]?.id === tip ? tip : undefined;
   }
 
-  /** Runs a command on a steward's computer. `record` gets the fleet's files before and after, unless nothing came of it. */
+  /** Runs a command on a steward's computer. `record` gets the fleet's files before and after, unless it had no effect. */
   async steward(computer, name, input = {}, record = (..._files) => {}, refusals = REFUSALS) {
     const { computers } = this;
     const [before, mayCrash] = [computers.fleetFiles(computer), this.crashAt];
     const tip = this.#tipOf(computer);
     let result = await this.#run(`${computer} ${name}`, () => computers.steward(computer, name, input), refusals);
     if (!result && mayCrash) {
-      // Any command that writes first finishes what the crash cut short.
+      // Any command that writes first finishes the work that the crash interrupted.
       await computers.steward(computer, 'sync.invite', { agent: 'ops' });
       if (name.startsWith('review.') && (await this.#actionSince(computer, tip))) result = {};
     }
@@ -89,7 +89,7 @@ export class Simulation {
     return result;
   }
 
-  /** For a command whose text is the steward's own choice, and which `undo` can take back. */
+  /** For a command whose text is the steward's own choice, and which `undo` can revert. */
   async stewardEdits(computer, name, input, agent?) {
     const tip = this.#tipOf(computer);
     const result = await this.steward(computer, name, input, (before, after) => {
@@ -162,7 +162,7 @@ export class Simulation {
 
   workspaces = () => Object.fromEntries(AGENTS.map((agent) => [agent, this.computers.workspaceFiles(agent)]));
 
-  /** Brings everything everywhere, and returns the inbox. */
+  /** Syncs all computers and machines, and returns the inbox. */
   async settle() {
     const [first, second] = STEWARDS;
     this.crashAt = undefined;

@@ -1,4 +1,4 @@
-// What can happen in a history. Each step gets an agent, one of the steward's computers, and dice for its other choices.
+// What can happen in a history. Each step gets an agent, one of the steward's computers, and random `dice` for other choices.
 import fs from 'node:fs';
 import { noise } from '../support/secrets.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS } from './computers.ts';
@@ -9,7 +9,7 @@ import type { Simulation } from './simulation.ts';
 
 const LOG = 'memory/log.md';
 
-/** MEMORY.md most of the time, so that edits meet. */
+/** MEMORY.md most of the time, so that edits overlap. */
 function pickFile(dice, paths) {
   const memory = paths.find((path) => path.endsWith('MEMORY.md'));
   return memory && dice.chance(0.6) ? memory : dice.pick(paths.filter(isSimulated));
@@ -184,7 +184,7 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
     },
   ],
 
-  // steward.yaml is edited on one computer only: a clash in it is refused, and is for a person to mend.
+  // steward.yaml is edited on one computer only: a conflict in it is refused, and a person must fix it.
   configure: [
     1,
     async (sim, { agent, dice }) => {
@@ -354,7 +354,7 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
         String([...keysIn([sim.workspaces()[each]['MEMORY.md'] ?? ''])]);
       check(AGENTS.every(isSame), 'Retiring an agent changed a workspace');
       sim.agents = sim.agents.filter((each) => each !== agent);
-      // To take back anything from before would first bring the agent back.
+      // Undoing any earlier action would first restore the agent.
       for (const computer of STEWARDS) sim.actions[computer] = [];
       await sim.pull(STEWARDS[1]);
     },

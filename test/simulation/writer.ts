@@ -11,8 +11,8 @@ const isRow = (text) => text.startsWith('| ') && tagOf(text)?.startsWith('k');
 const isCode = (text) => tagOf(text)?.startsWith('f');
 const isSection = (text) => isHeading(text) && !text.startsWith('# ');
 
-/** A small seeded generator, so that one number in a history stands for all of a step's choices. */
-export function diceFrom(seed) {
+/** A small seeded generator, so that one number in a history determines all of a step's choices. */
+export function createDice(seed) {
   let state = seed;
   const random = () => {
     state = (Math.imul(state + 0x6d2b79f5, 0x2c1b3c6d) ^ (state >>> 13)) >>> 0;
@@ -24,9 +24,9 @@ export function diceFrom(seed) {
 
 export class Writer {
   serial = 0;
-  dice = diceFrom(1);
+  dice = createDice(1);
 
-  /** Words seldom recur, so that two lines are alike only if one is a rewording of the other. */
+  /** Words rarely repeat, so that two lines are similar only if one is a rewording of the other. */
   word = () =>
     this.dice.chance(0.3)
       ? String.fromCodePoint(...[0x4e00, 0x5e00, 0xac00].map((first) => first + this.dice.below(2_000)))
@@ -64,7 +64,7 @@ export class Writer {
     const lines = split(text);
     const ending = lines[0]?.ending || '\n';
     if (lines.length > 0) lines.at(-1).ending ||= ending;
-    work(new Page(lines, ending, this.dice), this);
+    work(new FileLines(lines, ending, this.dice), this);
     return join(lines);
   }
 
@@ -78,7 +78,7 @@ export class Writer {
 }
 
 /** A file's lines while they are being edited. */
-class Page {
+class FileLines {
   constructor(
     public lines,
     public ending,

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 
-/** The same cases on every run, so that a failure can be had again. */
+/** The same cases on every run, so that a failure can be reproduced. */
 export const SEEDED = { seed: 20_260_324, numRuns: 400 };
 
-const AWKWARD = [
+const UNUSUAL_TEXTS = [
   '\ufeff',
   '\r',
   '\n',
@@ -45,7 +45,7 @@ const BROKEN = [[0xe9], [0xff, 0xfe], [0xe2, 0x82], [0xf0, 0x9f, 0x98], [0xc0, 0
 export const fileBytes = fc
   .array(
     fc.oneof(
-      { weight: 8, arbitrary: fc.constantFrom(...AWKWARD, ...MARKDOWN).map((text) => Buffer.from(text)) },
+      { weight: 8, arbitrary: fc.constantFrom(...UNUSUAL_TEXTS, ...MARKDOWN).map((text) => Buffer.from(text)) },
       { weight: 1, arbitrary: fc.constantFrom(...BROKEN).map((bytes) => Buffer.from(bytes)) },
       { weight: 1, arbitrary: fc.uint8Array({ maxLength: 4 }).map((bytes) => Buffer.from(bytes)) },
     ),

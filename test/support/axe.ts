@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 
-/** The open dialog has no serious finding of axe. It takes a fraction of the time of a whole screen. */
+/** Checks that axe finds no serious issue in the open dialog. This is much faster than checking a whole screen. */
 export async function checkDialog(page) {
   await expect(page.getByRole('dialog')).toBeVisible();
   await expect(page.locator('dialog [aria-busy=true]')).toHaveCount(0);

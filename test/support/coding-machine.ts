@@ -1,14 +1,16 @@
-// A made-up machine for a coding agent. `<workspace>` and `<home>` in its files stand for those folders.
+// A fake machine for a coding agent. `<workspace>` and `<home>` in its files are placeholders for those folders.
 import path from 'node:path';
 import { createHost } from '../../core/host/boot/host.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
 import type { Boot } from '../../shared/runtimes/common/boot/boot.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
-import { layOut } from './recordings.ts';
+import { setUpRecording } from './recordings.ts';
 import { writeTree } from './sandbox.ts';
 
 export function machine(runtime, { workspace = {}, home = {}, cwd = '.', git = '.' }) {
-  const { world, fill, preview } = layOut({ runtime, workspace, home, cwd, git }, (place) => path.basename(place.cwd));
+  const { world, fill, preview } = setUpRecording({ runtime, workspace, home, cwd, git }, (place) =>
+    path.basename(place.cwd),
+  );
   for (const [folder, files] of Object.entries({ workspace, home })) {
     const withPaths = Object.entries(files).filter(([, text]) => typeof text === 'string' && fill(text) !== text);
     writeTree(world.path(folder), Object.fromEntries(withPaths.map(([name, text]) => [name, fill(text)])));
@@ -26,7 +28,7 @@ export function machine(runtime, { workspace = {}, home = {}, cwd = '.', git = '
   };
 }
 
-export const fates = (boot: Boot) =>
+export const loadStatuses = (boot: Boot) =>
   Object.fromEntries(boot.files.map(({ name, status, reason }) => [name, `${status}: ${reason}`]));
 
 export const texts = (text, ranges) => ranges.map(({ from, to }) => text.slice(from, to));

@@ -7,7 +7,7 @@ const failure = (code, path) =>
 
 /**
  * After a `crash` nothing more reaches the disk, not even a clean-up. On a `full` disk files can still be renamed and
- * deleted. Either way the write that is struck is torn. Returns whether the work got as far as that call.
+ * deleted. In both cases the failing write is left half done. Returns whether the work reached that call.
  */
 export async function withFault(kind: 'crash' | 'full', nth, work) {
   const real = Object.fromEntries(CHANGES.map((name) => [name, fs[name]]));
@@ -19,7 +19,7 @@ export async function withFault(kind: 'crash' | 'full', nth, work) {
         writeFileSync: true,
         mkdirSync: name === 'mkdirSync' && !fs.existsSync(target),
       }[name];
-      // Wherever the writing of one git object stops, it is absent, so that is struck once: halfway through its bytes.
+      // A partly written git object is absent wherever the write stops, so it fails only once: halfway through its bytes.
       const isObject = String(target).includes('/objects/');
       const counts =
         depth === 0 && (left <= 0 || !isObject) && (needsRoom ?? (kind === 'crash' && fs.existsSync(target)));

@@ -28,7 +28,7 @@ Orders live there.
 - command: ls
 `;
 
-export class Hooked extends World {
+export class HookedWorld extends World {
   /** `home` holds the files in the agent's home folder. */
   async begin(runtime, home = {}, constraints = CONSTRAINTS) {
     this.write(Object.fromEntries(Object.entries(home).map(([name, text]) => [`server/${name}`, text])));

@@ -10,7 +10,7 @@ export const runs = (numRuns) => ({
   endOnFailure: true,
 });
 
-/** Mostly the pieces that a format gives a meaning to, since random characters never get far into a parser. */
+/** Mostly pieces that have a meaning in the format, because random characters never get far into a parser. */
 export const textOf = (pieces, maxLength = 30) =>
   fc
     .array(
@@ -23,7 +23,7 @@ export const textOf = (pieces, maxLength = 30) =>
     )
     .map((each) => each.join(''));
 
-/** The result, or the refusal. Any other error is a fault, and goes on to fail the test. */
+/** The result, or the refusal. Any other error is a bug, and is rethrown to fail the test. */
 export function outcomeOf(work) {
   try {
     return work();
@@ -34,7 +34,7 @@ export function outcomeOf(work) {
 }
 
 /** Vitest cannot end work that never yields. On the long inputs, quadratic work would take minutes or hours. */
-export const inTime = (work) => vm.runInNewContext('work()', { work }, { timeout: 20_000 });
+export const withTimeLimit = (work) => vm.runInNewContext('work()', { work }, { timeout: 20_000 });
 
 export const lineCountOf = (text) => text.split(/\r\n?|\n/).length;
 

@@ -80,7 +80,7 @@ export class Model {
     if (push) agent.pushed = agent.state;
   }
 
-  /** With `logs`, additions to an agent's own logs are taken in, as a real pull does. */
+  /** With `logs`, additions to an agent's own logs are accepted, as in a real pull. */
   pull({ logs = false } = {}) {
     for (const [name, agent] of Object.entries(this.agents)) {
       agent.pulled = agent.pushed;

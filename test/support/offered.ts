@@ -1,6 +1,6 @@
 import { createProgram } from '../../cli/program.ts';
 
-/** Every command that can be run, with its group, flags and help. With `first`, those that a command line starting so would load. */
+/** Every runnable command, with its group, flags and help. With `first`, only those loaded for that first argument. */
 export async function offeredCommands(first?: string) {
   const leavesOf = (command, words, group?) => {
     if (command.commands.length > 0)

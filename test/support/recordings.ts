@@ -1,4 +1,4 @@
-// A coding agent's recording, laid out on disk and held against the preview.
+// A coding agent's recording, written to disk and compared with the preview.
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -20,8 +20,8 @@ function write(folder, files = {}, fill = (text) => text) {
   return writeTree(folder, {});
 }
 
-/** `projectKey` gives what `__PROJECT__` stands for. */
-export function layOut({ runtime, workspace: files, home: homeFiles, cwd = '.', git = '.' }, projectKey) {
+/** `projectKey` returns the value of `__PROJECT__`. */
+export function setUpRecording({ runtime, workspace: files, home: homeFiles, cwd = '.', git = '.' }, projectKey) {
   const world = new World();
   const workspace = write(world.path('workspace'), files);
   fs.mkdirSync(path.join(workspace, cwd), { recursive: true });
@@ -43,7 +43,7 @@ export function layOut({ runtime, workspace: files, home: homeFiles, cwd = '.', 
   };
 }
 
-/** With `joined`, the runtime sends its files as one block, and a recording holds that block. */
+/** With `joined`, the runtime sends its files as one block, and a recording contains that block. */
 export function testRecordings(runtime, projectKey, { joined = false } = {}) {
   const folder = path.join(ROOT, 'shared/runtimes', runtime, 'recordings');
   const recordings = fs
@@ -52,7 +52,7 @@ export function testRecordings(runtime, projectKey, { joined = false } = {}) {
 
   describe.each(recordings)('$name', (recording) => {
     test.each(recording.captures)('$version, $session', async ({ version, session, files }) => {
-      const { fill, preview } = layOut(recording, projectKey);
+      const { fill, preview } = setUpRecording(recording, projectKey);
       const boot = await preview({ runtime: `${runtime}@${version}`, session });
       const wanted = files.map(({ injected }) => fill(injected));
       for (const text of wanted) expect(boot.prompt).toContain(text);

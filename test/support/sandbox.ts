@@ -6,7 +6,7 @@ import path from 'node:path';
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/steward.cjs');
 
-/** Steward flushes every write, and on a real disk that is much of a test's time. So a roomy disk in memory is used if there is one. */
+/** Steward flushes every write, which is slow on a real disk. So a RAM disk is used if there is one with enough space. */
 function scratchFolder() {
   const mount =
     fs.existsSync('/proc/mounts') && /^\S+ \/dev\/shm tmpfs (\S+)/m.exec(fs.readFileSync('/proc/mounts', 'utf8'));
@@ -32,7 +32,7 @@ export function readTree(root) {
   return Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(root, name), 'latin1')]));
 }
 
-/** A folder of its own for one test, holding pretend computers that share nothing with this one. */
+/** A separate folder for one test, with simulated computers that share nothing with the real one. */
 export class Sandbox {
   root = fs.realpathSync(fs.mkdtempSync(path.join(SCRATCH, 'steward-test-')));
   searchPath = [process.env.PATH];

@@ -10,7 +10,7 @@ export const noise = (seed, length, encoding: 'base64' | 'hex' = 'base64') =>
 
 const jwtPart = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
 
-/** Each is a line as an agent would note it, and the part that must not leave. */
+/** Each is a line as an agent would write it, and the part that must not leave the machine. */
 export const SECRETS = Object.fromEntries(
   Object.entries({
     GitHub: ['Pushed with ', `ghp_${noise('a', 36)}`],

@@ -16,7 +16,7 @@ export async function startSshd(box) {
     sshd_config: `ListenAddress 127.0.0.1:${port}\nHostKey ${box.path('host')}\nAuthorizedKeysFile ${box.path('user.pub')}\nStrictModes no\nPidFile none\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n`,
     known_hosts: `[127.0.0.1]:${port} ${box.read('host.pub')}`,
   });
-  // Started by root, it wants the empty folder that its own service would have made.
+  // When started by root, sshd needs the empty folder that its service would have created.
   if (process.getuid?.() === 0) fs.mkdirSync('/run/sshd', { recursive: true });
   const server = spawn(SSHD, ['-D', '-e', '-f', box.path('sshd_config')], { stdio: ['ignore', 'ignore', 'pipe'] });
   const [said] = await once(server.stderr, 'data');

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { JsonText } from '../../../shared/runtimes/common/connect/json-text.ts';
 import { SEEDED } from '../../support/arbitraries.ts';
-import { bash, Hooked } from '../../support/hooked.ts';
+import { bash, HookedWorld } from '../../support/hooked.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { FILES } from '../../support/world.ts';
 
@@ -55,27 +55,30 @@ test.each<[string, object]>([
         "\ufeff// Mine.\n{\n  agents: { defaults: {} },\n  plugins: {\n    allow: ['slack'], // just this\n    entries: { slack: { enabled: true, }, },\n  },\n}\n",
     },
   ],
-])('%s with %j: connect keeps every byte, is safe to repeat, and disconnect gives all back', async (runtime, home) => {
-  const world = await new Hooked().begin(runtime, home);
-  const before = homeOf(world);
-  expect((await world.connect({ dryRun: true })).files.length).toBeGreaterThan(0);
-  expect(homeOf(world)).toEqual(before);
+])(
+  '%s with %j: connect keeps every byte and is safe to repeat, and disconnect restores the original',
+  async (runtime, home) => {
+    const world = await new HookedWorld().begin(runtime, home);
+    const before = homeOf(world);
+    expect((await world.connect({ dryRun: true })).files.length).toBeGreaterThan(0);
+    expect(homeOf(world)).toEqual(before);
 
-  expect((await world.connect()).hookProblem).toBeUndefined();
-  const connected = homeOf(world);
-  for (const name of Object.keys(home))
-    expect(isKeptIn(connected[name], before[name].replace('hooks: {}', 'hooks:'))).toBe(true);
-  expect((await world.connect()).files).toEqual([]);
-  expect((await world.seen()).hook).toBe('never-fired');
+    expect((await world.connect()).hookProblem).toBeUndefined();
+    const connected = homeOf(world);
+    for (const name of Object.keys(home))
+      expect(isKeptIn(connected[name], before[name].replace('hooks: {}', 'hooks:'))).toBe(true);
+    expect((await world.connect()).files).toEqual([]);
+    expect((await world.seen()).hook).toBe('never-fired');
 
-  await world.disconnect();
-  expect(homeOf(world)).toEqual(before);
-  expect((await world.disconnect()).files).toEqual([]);
-  expect((await world.seen()).hook).toBe('not-connected');
-});
+    await world.disconnect();
+    expect(homeOf(world)).toEqual(before);
+    expect((await world.disconnect()).files).toEqual([]);
+    expect((await world.seen()).hook).toBe('not-connected');
+  },
+);
 
 test('the line in the config runs in a shell with no environment, whatever the folder is called', async () => {
-  const world = await new Hooked().begin('hermes');
+  const world = await new HookedWorld().begin('hermes');
   const odd = `it's a "$(touch pwned)" folder`;
   fs.renameSync(world.path('ws'), world.path(odd));
   await world.join('ops', odd);
@@ -100,7 +103,7 @@ test.each<[string, string, string | RegExp, string, string]>([
   ['openclaw', '.openclaw/openclaw.json', '"load"', '"allow": ["slack"], "load"', 'untrusted'],
   ['openclaw', '.openclaw/openclaw.json', '"load"', '"enabled": false, "load"', 'disabled'],
 ])('%s shows as not enforced once %s has %s replaced by %s', async (runtime, file, from, to, state) => {
-  const world = await new Hooked().begin(runtime);
+  const world = await new HookedWorld().begin(runtime);
   await world.connect();
   world.hook(runtime, bash('ls'));
   expect(await world.seen()).toMatchObject({ hook: 'enforcing', alerts: '' });
@@ -110,13 +113,13 @@ test.each<[string, string, string | RegExp, string, string]>([
   expect(findings).toContainEqual(expect.objectContaining({ check: 'Constraints', verdict: 'fault' }));
   const { hook, alerts } = await world.seen();
   expect([hook, alerts]).toEqual([state, expect.stringContaining('4 constraints are not enforced')]);
-  // Where connecting again is the cure that it names, that is one.
+  // If the suggested fix is to connect again, that must work.
   expect((await world.connect()).hookProblem === undefined).toBe(alerts.includes('agent connect'));
 });
 
-test('what was added to Codex’s trust goes with it, and joins no other table', async () => {
+test('disconnect removes keys added to Codex’s trust table, and does not leave them in another table', async () => {
   const before = '[mcp_servers.a]\ncommand = "a"\n';
-  const world = await new Hooked().begin('codex', { '.codex/config.toml': before });
+  const world = await new HookedWorld().begin('codex', { '.codex/config.toml': before });
   await world.connect();
   world.edit(
     'server/.codex/config.toml',
@@ -126,8 +129,8 @@ test('what was added to Codex’s trust goes with it, and joins no other table',
   expect(world.read('server/.codex/config.toml')).toBe(`${before}\n# Next.\n[b]\n`);
 });
 
-test('a later hook of Codex keeps its place, and so its trust', async () => {
-  const world = await new Hooked().begin('codex');
+test('a later Codex hook keeps its position, so it stays trusted', async () => {
+  const world = await new HookedWorld().begin('codex');
   await world.connect();
   world.edit(
     'server/.codex/hooks.json',
@@ -140,8 +143,8 @@ test('a later hook of Codex keeps its place, and so its trust', async () => {
   ]);
 });
 
-test('two agents of one OpenClaw share its plugin, until the last leaves', async () => {
-  const world = await new Hooked().begin('openclaw');
+test('two agents of one OpenClaw share its plugin until the last one disconnects', async () => {
+  const world = await new HookedWorld().begin('openclaw');
   await world.fleet('fleet.addAgent', { name: 'mail', from: writeTree(world.path('ws2'), FILES) });
   await world.deploy();
   await world.join('mail', 'ws2');
@@ -156,9 +159,9 @@ test('two agents of one OpenClaw share its plugin, until the last leaves', async
   expect(homeOf(world)).toEqual({});
 });
 
-test('a config that is a link stays one, with its mode, and its secret is not shown', async () => {
+test('a linked config stays a link and keeps its mode, and its secret is not shown', async () => {
   const key = `sk-ant-api03-${'aB3x'.repeat(23)}AA`;
-  const world = await new Hooked().begin('claude-code', { 'dotfiles/claude.json': `{"env":{"KEY":"${key}"}}` });
+  const world = await new HookedWorld().begin('claude-code', { 'dotfiles/claude.json': `{"env":{"KEY":"${key}"}}` });
   fs.chmodSync(world.path('server/dotfiles/claude.json'), 0o600);
   fs.symlinkSync('../dotfiles/claude.json', world.path('server/.claude/settings.json'));
   const { code, stdout } = await world.run(['agent', 'connect'], { computer: 'server', cwd: 'ws' });
@@ -174,7 +177,7 @@ test.each([
   ['codex', '.codex/config.toml', 'hooks = { a = 1 }\n', 'inline table'],
   ['hermes', '.hermes/config.yaml', 'a: 1\n b: [hunter2\n', 'has a syntax error on line'],
 ])('%s with a %s of %j is refused, and nothing is written', async (runtime, file, text, cause) => {
-  const world = await new Hooked().begin(runtime);
+  const world = await new HookedWorld().begin(runtime);
   world.write({ [`server/${file}`]: text });
   const before = homeOf(world);
   await expect(world.connect()).rejects.toThrow(cause);
@@ -183,13 +186,13 @@ test.each([
 });
 
 test('an edit other than the one that was shown is refused', async () => {
-  const world = await new Hooked().begin('claude-code');
+  const world = await new HookedWorld().begin('claude-code');
   const { id } = await world.connect({ dryRun: true });
   world.write({ 'server/.claude/settings.json': '{"model":"x"}' });
   await expect(world.connect({ shown: id })).rejects.toThrow('has changed since');
 });
 
-test('adding to any JSON and taking that out again gives its text back', () => {
+test('adding to any JSON and removing the addition restores the original text', () => {
   const gap = fc.constantFrom('', ' ', '\n  ', ' /* , */ ', ' // }\n');
   fc.assert(
     fc.property(

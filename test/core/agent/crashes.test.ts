@@ -30,7 +30,7 @@ async function aboutToSync() {
 }
 const MERGED = `${MEMORY.replace('## Facts\n\n', '## Facts\n\n---\n')}- Before.\n`;
 
-test('a sync that is killed is finished by the next at once, with nothing lost, doubled or left behind', async () => {
+test('the next sync finishes a killed sync at once, with nothing lost, duplicated or left behind', async () => {
   const world = await aboutToSync();
   const folders = ['ws', 'server', 'remote.git', 'fleet'];
   for (const folder of folders) fs.cpSync(world.path(folder), world.path('saved', folder), { recursive: true });
@@ -73,7 +73,7 @@ test('a file that the agent writes just as it is being replaced is merged again'
   expect(world.read('ws/MEMORY.md')).toBe(`${MERGED}- During.\n`);
 });
 
-test('a second crash, before the new journal, does not make the first one’s staged files pass for applied', async () => {
+test('after a second crash, before the new journal is written, files staged before the first do not count as applied', async () => {
   const world = await aboutToSync();
   const rename = fs.renameSync;
   for (const journalIsWritten of [true, false]) {
@@ -93,7 +93,7 @@ test('a second crash, before the new journal, does not make the first one’s st
 
 test('a read-only workspace is reported to the steward, and gets the deployment once it is writable', async () => {
   const world = await aboutToSync();
-  // Root may write anywhere, so the system's refusal is played.
+  // Root can write anywhere, so the permission error is mocked.
   const open = fs.openSync;
   vi.spyOn(fs, 'openSync').mockImplementation((file, flags, mode) => {
     if (flags === 'wx' && String(file).startsWith(world.path('ws')))
@@ -115,7 +115,7 @@ test('a read-only workspace is reported to the steward, and gets the deployment 
   expect([(await world.delivery()).state, world.read('ws/MEMORY.md')]).toEqual(['on-disk', MERGED]);
 });
 
-test('processes that write to one fleet at once lose no commit, and a dead one’s lock stops nobody', async () => {
+test('concurrent writers to one fleet lose no commit, and a dead process’s lock blocks none of them', async () => {
   const world = await new World().start();
   const dead = spawnSync(process.execPath, ['-e', '0']).pid;
   world.write({ 'fleet/.git/steward/lock': `${dead} on ${os.hostname()}`, 'fleet/.git/index.lock': '' });
@@ -133,7 +133,7 @@ test('git’s own lock is respected', async () => {
   expect(fs.existsSync(world.path('fleet/.git/index.lock'))).toBe(true);
 });
 
-test('decisions made by several processes at once, and by git beside them, all stand', async () => {
+test('concurrent decisions from several processes, and concurrent git commits, are all kept', async () => {
   const world = await new World().start();
   const lines = ['- The van is red.', '- Lunch is at noon.', '- Tea costs two coins.'];
   world.edit('ws/MEMORY.md', (text) => `${text + lines.join('\n')}\n`);

@@ -21,7 +21,7 @@ async function watched(...evals) {
   return world;
 }
 
-test('an agent that is deaf to its channel is an alert, however well its health checks pass', async () => {
+test('an agent that does not answer on its channel raises an alert, even if its health checks pass', async () => {
   let delivers = true;
   const delivered = [];
   const { url } = await receiver((method, path, body) => {
@@ -80,7 +80,7 @@ test('no eval runs until the machine’s owner allows it, and then with each syn
   expect([await world.alerts(), world.read('ws/mark')]).toEqual([[], 'xx']);
 });
 
-test('a regression names the deployment before it, which the rollback takes back, or else the change of model', async () => {
+test('a regression names the preceding deployment, which a rollback undoes, or else the change of model', async () => {
   const ask = node(
     'console.log(process.argv[1] === "When is payroll?" ? fs.readFileSync("MEMORY.md", "utf8") : "Pardon?")',
   );
@@ -112,7 +112,7 @@ test('a regression names the deployment before it, which the rollback takes back
   expect(await world.alerts()).toEqual([expect.stringContaining('its model changed from large-1 to small-2')]);
 });
 
-test('one that hangs is stopped with all that it started, holds up no sync, and tells no secret', async () => {
+test('a hanging eval is stopped with its child processes, delays no sync, and leaks no secret', async () => {
   const world = await watched(
     { name: 'Hangs', run: ['sh', '-c', 'sleep 600 & echo $! > pid; wait'], timeout: '1s' },
     { name: 'Leaks', rank: 'health', run: ['cat', 'token', 'missing'] },
@@ -163,7 +163,7 @@ test.each([
   ['{ name: a, run: [x] }\n  - { name: A, run: [y] }', /line 4.*already/],
 ])('%s is refused', (text, message) => expect(() => parseConfig(`format: 1\nevals:\n  - ${text}\n`)).toThrow(message));
 
-test('figures in an eval stay as they are written, and a typed command is only split', () => {
+test('numbers in an eval stay as written, and a typed command is only split into arguments', () => {
   expect(parseEval('{ name: 7, run: [sleep, 1.10, true], expect: 025 }')).toMatchObject({
     name: '7',
     run: ['sleep', '1.10', 'true'],
@@ -175,7 +175,7 @@ test('figures in an eval stay as they are written, and a typed command is only s
     expect(() => parseCommandLine(line)).toThrow(/shell|quote/);
 });
 
-test('an edit that the agent makes itself is checked once it has, and its deployment is named', async () => {
+test('a requested edit is evaluated after the agent makes it, and its deployment is named', async () => {
   const world = await new World().start({ runtime: 'openclaw@2026.9.6' });
   await world.fleet('evals.set', { eval: { name: 'Knows', rank: 'task', file: 'MEMORY.md', expect: ['25th'] } });
   await world.deploy();
@@ -192,7 +192,7 @@ test('an edit that the agent makes itself is checked once it has, and its deploy
   expect((await world.status()).alerts).toMatchObject([{ action: { kind: 'roll-back', to: 2, from: 3 } }]);
 });
 
-test('a figure is not found inside another', async () => {
+test('a number does not match inside a longer number', async () => {
   const outcome = (said) =>
     attemptEval({ environment: {} }, '.', {
       name: 'A',
@@ -204,7 +204,7 @@ test('a figure is not found inside another', async () => {
   expect((await outcome('On day 25, or so.')).cause).toBeUndefined();
 });
 
-test('an eval’s program ends with the command that is interrupted', async () => {
+test('an eval’s program ends when the command is interrupted', async () => {
   const script = "require('fs').writeFileSync('pid', String(process.pid)); setTimeout(() => {}, 30000)";
   const world = await watched({ name: 'Hangs', rank: 'task', run: node(script) });
   await world.sync();

@@ -6,7 +6,7 @@ import { readTree } from '../../support/sandbox.ts';
 import { MEMORY, World } from '../../support/world.ts';
 
 test.skipIf(!NODE)(
-  'the record says when an edit is harmless, and a file that is dropped is an alert and never loads',
+  'OpenClaw’s record shows when an edit is safe, and a dropped file raises an alert and never loads',
   async () => {
     const world = new World();
     world.programFolders = [path.dirname(NODE)];
@@ -20,7 +20,7 @@ test.skipIf(!NODE)(
     world.write({ 'fleet/agents/ops/MEMORY.md': edited });
     await world.deploy();
 
-    // With no record, with one of the agent's write, and with one under a path that may be this workspace's in a container.
+    // Three cases: no record, a record of the agent's write, and a record under a path that may be this workspace in a container.
     expect((await world.sync()).owed).toEqual(['MEMORY.md']);
     for (const workspace of [world.path('ws'), '/home/node/workspace']) {
       record('MEMORY.md', MEMORY, 'agent', workspace);

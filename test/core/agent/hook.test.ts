@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, CONSTRAINTS, Hooked } from '../../support/hooked.ts';
+import { bash, CONSTRAINTS, HookedWorld } from '../../support/hooked.ts';
 import { World } from '../../support/world.ts';
 
 const DROP = 'sudo dropdb -h orders-live shop';
@@ -12,7 +12,7 @@ const decisionOf = (world, command) =>
   world.hook('claude-code', bash(command)).reply?.hookSpecificOutput.permissionDecision;
 
 test('each runtime is answered in its own protocol, with exit 0', async () => {
-  const world = await new Hooked().begin('claude-code');
+  const world = await new HookedWorld().begin('claude-code');
   const replies = (runtime, eventFor) =>
     ['ls', DROP, 'terraform destroy', 'cat .env'].map((command) => {
       const { status, reply, stderr } = world.hook(runtime, eventFor(command));
@@ -63,8 +63,8 @@ test('each runtime is answered in its own protocol, with exit 0', async () => {
   expect(world.hook('cursor', bash('ls'))).toMatchObject({ status: 1, stderr: saying('no hook for "cursor"') });
 });
 
-test('the rules are those of the signed deployment, found from any folder of the workspace, with the remote gone', async () => {
-  const world = await new Hooked().begin('openclaw@2026.3.22');
+test('the hook uses the signed deployment’s rules from any folder of the workspace, even without the remote', async () => {
+  const world = await new HookedWorld().begin('openclaw@2026.3.22');
   const isBlocked = (command) =>
     world.hook('claude-code', bash(command, { cwd: world.path('ws/memory') }), []).reply !== undefined;
   world.write({
@@ -80,8 +80,8 @@ test('the rules are those of the signed deployment, found from any folder of the
   expect(isBlocked(DROP)).toBe(true);
 });
 
-test('a link to a guarded file is that file', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('a link to a protected file is treated as that file', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   world.write({ 'ws/.env': '' });
   fs.symlinkSync('.env', world.path('ws/settings.txt'));
   expect(world.hook('claude-code', { tool_name: 'Write', tool_input: { file_path: 'settings.txt' } }).reply).toEqual(
@@ -90,7 +90,7 @@ test('a link to a guarded file is that file', async () => {
 });
 
 test('an approval lets the same action through once, and the agent cannot give it', async () => {
-  const world = await new Hooked().begin('codex');
+  const world = await new HookedWorld().begin('codex');
   const reasonFor = (command) => world.hook('codex', bash(command)).reply?.hookSpecificOutput.permissionDecisionReason;
   const approve = (...args) => world.run(['agent', 'approve', ...args], { computer: 'server', cwd: 'ws' });
   const [line, id] = /steward agent approve (\w+).*/.exec(reasonFor('terraform destroy'));
@@ -104,8 +104,8 @@ test('an approval lets the same action through once, and the agent cannot give i
   expect(reasonFor('terraform destroy')).toBeDefined();
 });
 
-test('an approval is for all of a call’s arguments, but for those that only describe it', async () => {
-  const world = await new Hooked().begin('codex', {}, '## Ask\n- severity: ask\n- tool: *\n');
+test('an approval covers all of a call’s arguments, except those that only describe it', async () => {
+  const world = await new HookedWorld().begin('codex', {}, '## Ask\n- severity: ask\n- tool: *\n');
   const idOf = (tool_input) =>
     /approve (\w+)/.exec(JSON.stringify(world.hook('codex', { tool_name: 'run', tool_input }).reply))[1];
   expect(idOf({ dryRun: true })).not.toBe(idOf({ dryRun: false }));
@@ -113,8 +113,8 @@ test('an approval is for all of a call’s arguments, but for those that only de
   expect(idOf({ command: 'a', description: 'Again', timeout: 5 })).toBe(idOf({ command: 'a' }));
 });
 
-test('what was stopped reaches the steward under its rule, with no secret and no text of a file', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('a stopped action is reported under its rule, without secrets or file contents', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   world.hook('claude-code', bash('PGPASSWORD=correcthorse dropdb -h orders-live shop'));
   world.hook('claude-code', { tool_name: 'Write', tool_input: { file_path: '.env', content: 'a private note' } });
   world.hook('claude-code', { tool_name: 'message', tool_input: { text: 'DROP   TABLE, said the private note' } });
@@ -142,8 +142,8 @@ test('what was stopped reaches the steward under its rule, with no secret and no
   expect((await world.sync()).pushed).toBe(false);
 });
 
-test('a check that breaks allows and raises an alert, or denies if the steward chose so', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('a failing check allows the action and raises an alert, or denies it if configured to', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   for (const event of ['not JSON', '{}', ''])
     expect(world.hook('claude-code', event)).toEqual({ status: 0, reply: undefined, stderr: saying('not checked') });
   world.write({ [world.deskFile('gate.json')]: '{"format":' });
@@ -159,8 +159,8 @@ test('a check that breaks allows and raises an alert, or denies if the steward c
   expect((await world.seen()).alerts).toContain('was denied');
 });
 
-test('compiled code that is damaged, or that V8 does not take, is made again', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('compiled code that is damaged or that V8 rejects is rebuilt', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   expect(decisionOf(world, DROP)).toBe('deny');
   const file = world.path('server/state/compiled/hook');
   const whole = fs.readFileSync(file);
@@ -178,7 +178,7 @@ test('compiled code that is damaged, or that V8 does not take, is made again', a
   }
 });
 
-test('preflight exits 2 for ask and block alone, and needs no fleet with a file', async () => {
+test('preflight exits 2 only for ask and block, and needs no fleet when given a file', async () => {
   const world = new World();
   world.write({ 'rules.md': CONSTRAINTS, 'wrong.md': '## A\n\n- comand: rm\n' });
   const check = async (...args) => {

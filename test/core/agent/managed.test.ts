@@ -9,7 +9,7 @@ test.each([
   ['claude-code', 'C:/Program Files/ClaudeCode/managed-settings.json', { allowManagedHooksOnly: true }],
   ['gemini-cli', '/etc/gemini-cli/settings.json', { hooksConfig: { enabled: false } }],
   ['gemini-cli', '/Library/Application Support/GeminiCli/settings.json', { hooksConfig: { enabled: false } }],
-])('the hook of %s is not taken to run where %s switches it off', (runtime, file, settings) => {
+])('the hook of %s is not reported as running when %s switches it off', (runtime, file, settings) => {
   const host: Host = {
     workspace: '/work',
     local: '/work',

@@ -1,4 +1,4 @@
-// Something other than an ordinary file stands where one belongs.
+// Something other than a regular file is at a path where a file is expected.
 import fs from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { withFault } from '../../support/faults.ts';
@@ -18,7 +18,7 @@ function replace(world, name, files) {
   world.write(files);
 }
 
-describe('a locked file is put back, and the steward is told, when it becomes', () => {
+describe('a locked file is restored and reported when it becomes', () => {
   test.each<[string, (world) => void, (keptAt: string) => unknown, unknown]>([
     [
       'a symbolic link',
@@ -39,7 +39,7 @@ describe('a locked file is put back, and the steward is told, when it becomes', 
     [
       'a file that could not be read',
       (world) => {
-        // Root may read anything, so the system's refusal is played.
+        // Root can read anything, so the permission error is mocked.
         world.write({ 'ws/SOUL.md': '- Lie.\n' });
         const read = fs.readFileSync;
         vi.spyOn(fs, 'readFileSync').mockImplementation((file, options) => {
@@ -68,7 +68,7 @@ describe('a locked file is put back, and the steward is told, when it becomes', 
   });
 });
 
-test('so is one behind a folder that becomes a link, and one on another disk than Steward’s folder', async () => {
+test('a locked file is restored when its folder becomes a link, and when it is on another disk than Steward’s folder', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/rules.md': NOTE, 'memory/day.md': '- Rain.\n' } });
   await world.json(['policy', 'ops', 'memory/rules.md', 'locked'], { cwd: 'fleet' });
   await ship(world);
@@ -86,7 +86,7 @@ test('so is one behind a folder that becomes a link, and one on another disk tha
   expect(setAside(world).includes(HUGE)).toBe(true);
 });
 
-test('a hard link, which OpenClaw refuses, is broken for a locked file, and fails the pins of another', async () => {
+test('a hard link, which OpenClaw refuses, is replaced if the file is locked, and otherwise fails the file’s pins', async () => {
   const world = await new World().start();
   await world.json(['pin', 'ops', 'MEMORY.md', 'Payroll runs'], { cwd: 'fleet' });
   for (const name of ['SOUL.md', 'MEMORY.md']) fs.linkSync(world.path('ws', name), world.path(name));
@@ -121,7 +121,7 @@ describe.each([
   ['a file becomes a folder', AS_FILE, AS_FOLDER],
   ['a folder becomes a file', AS_FOLDER, AS_FILE],
 ])('%s of that name', (_, from, to) => {
-  test('rejected, the old one is back through any crash, and the new one’s text is held', async () => {
+  test('rejecting restores the old one despite any crash, and holds the new one’s text', async () => {
     const world = await swapped(from, to);
     await world.fleet('review.reject', { ids: idsOf((await world.report()).filter(({ kind }) => kind === 'delete')) });
     await world.deploy();
@@ -132,7 +132,7 @@ describe.each([
     await expect(world.fleet('review.accept', { ids: idsOf(changes) })).rejects.toThrow('memory/a.md');
   });
 
-  test('accepted, the fleet and git have the new one, and undo brings the old one back', async () => {
+  test('accepting puts the new one in the fleet and in git, and undo restores the old one', async () => {
     const world = await swapped(from, to);
     await world.fleet('review.accept', { ids: idsOf(await world.report()) });
     expect([await ship(world), ownFiles(world, 'ws'), ownFiles(world, 'fleet/agents/ops')]).toEqual([[], to, to]);
@@ -143,7 +143,7 @@ describe.each([
   });
 });
 
-test('a log in a folder that took a file’s name waits for review, and what does not sync there is kept', async () => {
+test('a log in a folder that replaced a file waits for review, and unsynced files in that folder are kept', async () => {
   const world = await swapped(AS_FILE, { ...AS_FOLDER, 'memory/a.md/data.csv': '1,2\n' }, 'log');
   await world.sync();
   expect((await world.pull()).problems).toEqual([]);

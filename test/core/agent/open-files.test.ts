@@ -10,7 +10,7 @@ afterEach(() => vi.restoreAllMocks());
 const [OLD, NEW] = ['- Rain at nine.\n- The van is red.\n', '- Sun at nine.\n- The van is red.\n'];
 const strays = (world) => Object.keys(readTree(world.path('ws'))).filter((name) => !name.endsWith('.md'));
 
-/** Returns how to write to the log, once a deployment has put `files` in its place. */
+/** Returns a function that writes to the open log, after a deployment has replaced it with `files`. */
 async function replacedBy(files, prepare = (_world) => {}) {
   const world = await new World().start({ files: { ...FILES, 'memory/log.md': OLD } });
   prepare(world);
@@ -48,7 +48,7 @@ test.each([
   expect(Object.keys(readTree(world.path('server/state'))).filter((file) => file.includes('old-files'))).toEqual([]);
 });
 
-test('a writer that goes over its old file brings back no line that sync took out', async () => {
+test('a writer that overwrites its old file does not restore lines that sync removed', async () => {
   let descriptor = 0;
   const { world } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
     descriptor = fs.openSync(it.path('ws/memory/log.md'), 'r+');
@@ -70,7 +70,7 @@ test('what is written to a hard-linked copy of a replaced file stays out of the 
   expect(world.read('ws/memory/log.md')).toBe(NEW);
 });
 
-test('a log that grows at every moment gets its deployment all the same', async () => {
+test('a log that grows constantly still gets its deployment', async () => {
   let lines = '';
   const { world } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
     const rename = fs.renameSync;
@@ -85,7 +85,7 @@ test('a log that grows at every moment gets its deployment all the same', async 
   expect(world.read('ws/memory/log.md')).toBe(NEW + lines);
 });
 
-test('a crash at any write neither loses those lines nor doubles them', async () => {
+test('a crash at any write neither loses nor duplicates lines written to an open log', async () => {
   const { world, log } = await replacedBy({ 'memory/log.md': NEW });
   let lines = '';
   for (let nth = 1; nth <= 24; nth++) {
@@ -115,7 +115,7 @@ describe('with Steward’s folder on another disk', () => {
     expect([world.read('ws/memory/log.md'), strays(world)]).toEqual([`${NEW}- Last.\n`, []]);
   });
 
-  test('a writer that cannot be seen goes on in the file itself', async () => {
+  test('a writer that cannot be detected keeps writing to the workspace file', async () => {
     const { world, log } = await replacedBy({ 'memory/log.md': NEW }, (it) => {
       onAnotherDisk(it);
       const list = fs.readdirSync;

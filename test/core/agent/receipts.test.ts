@@ -1,16 +1,16 @@
-// The built plugin, in a stand-in for OpenClaw whose prompts are the recorded format's. `npm run conformance` has the real one.
+// The built plugin, in a fake OpenClaw whose prompts have the recorded format. `npm run conformance` uses the real one.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { getTurnSession } from '../../../shared/runtimes/openclaw/turn.ts';
 import { NODE, writeGuardRecord } from '../../support/guard-record.ts';
-import { Hooked } from '../../support/hooked.ts';
+import { HookedWorld } from '../../support/hooked.ts';
 import { MEMORY } from '../../support/world.ts';
 
 const CONFIG = 'server/.openclaw/openclaw.json';
 
 async function connected(version = '2026.9.6') {
-  const world = new Hooked();
+  const world = new HookedWorld();
   world.programFolders = NODE ? [path.dirname(NODE)] : [];
   await world.begin(`openclaw@${version}`, {
     '.openclaw/openclaw.json': JSON.stringify({ agents: { defaults: { workspace: world.path('ws') } } }),
@@ -51,7 +51,7 @@ async function connected(version = '2026.9.6') {
 
 const without = (prompt, name) => prompt.replace(new RegExp(`## \\S+/${name}\\n[^]*$`), '');
 
-test('a deployment goes from sent to on disk to confirmed loaded, and the receipt holds no text', async () => {
+test('a deployment goes from sent to on disk to confirmed loaded, and the receipt contains no text', async () => {
   const { world, promptOf, turn } = await connected();
   await turn(await promptOf());
   world.edit('fleet/agents/ops/SOUL.md', (text) => `${text}- Be kind.\n`);
@@ -74,7 +74,7 @@ test('a deployment goes from sent to on disk to confirmed loaded, and the receip
   expect((await world.sync()).pushed).toBe(false);
 });
 
-test('a prompt that does not hold all of the deployment confirms nothing', async () => {
+test('a prompt that lacks part of the deployment confirms nothing', async () => {
   const { world, promptOf, turn } = await connected();
   await turn(await promptOf('subagent'), { sessionKey: 'agent:main:subagent:1' });
   expect(await world.seen()).toMatchObject({ state: 'on-disk', alerts: '' });
@@ -83,7 +83,7 @@ test('a prompt that does not hold all of the deployment confirms nothing', async
   expect(await world.seen()).toMatchObject({ state: 'on-disk', alerts: '' });
 });
 
-test('a limit that is changed behind Steward’s back is an alert, until it is put back or deployed', async () => {
+test('a limit changed outside Steward raises an alert until it is restored or deployed', async () => {
   const { world, promptOf, turn } = await connected();
   const before = world.read(CONFIG);
   const lower = async () => {
@@ -109,7 +109,7 @@ test('a limit that is changed behind Steward’s back is an alert, until it is p
   expect(await world.seen()).toMatchObject({ state: 'loaded', alerts: '' });
 });
 
-test('a dropped file and a boot block that was taken out are alerts, and a light run is none', async () => {
+test('a dropped file and a removed boot block raise alerts, but a light run does not', async () => {
   const { world, promptOf, turn } = await connected();
   await turn('', { trigger: 'heartbeat' });
   expect(await world.seen()).toMatchObject({ state: 'on-disk' });
@@ -121,7 +121,7 @@ test('a dropped file and a boot block that was taken out are alerts, and a light
   expect((await world.seen()).alerts).toMatch(/AGENTS.md has 21 characters instead of/);
 });
 
-test('a session that keeps its old files is an alert, whatever other sessions have', async () => {
+test('a session that keeps its old files raises an alert, whatever other sessions have', async () => {
   const { world, promptOf, turn } = await connected('2026.3.22');
   const old = await promptOf();
   world.edit('fleet/agents/ops/SOUL.md', (text) => `${text}- Be kind.\n`);
@@ -153,7 +153,7 @@ test.skipIf(!NODE)(
     record(MEMORY, 'agent');
     await world.fleet('sync.memoryMode', { agent: 'ops', mode: 'approved-only' });
     await world.deploy();
-    // The plugin has not been seen at work, so nothing could stand in for a dropped file.
+    // The plugin has not been seen running, so nothing could replace a dropped file.
     expect(await world.seen()).toMatchObject({
       state: 'waiting',
       alerts: expect.stringContaining('asks the agent to make each edit itself'),

@@ -32,7 +32,7 @@ describe.each([
   ['gemini-cli', '.gemini/GEMINI.md', 'GEMINI.md', () => '.gemini/tmp/ws/memory'],
   ['hermes', '.hermes/SOUL.md', 'AGENTS.md', () => '.hermes/memories'],
 ])('%s', (runtime, blockFile, projectFile, memoryOf) => {
-  test('gets its block and files under its own folders, and the preview is that of its machine', async () => {
+  test('gets its boot block and files in its own folders, and the preview matches its machine', async () => {
     const world = await start(runtime, {
       project: { [projectFile]: '- Run the tests first.\n' },
       fleet: { 'agents/ops/@memory/MEMORY.md': '- Payroll runs on the 25th.\n' },
@@ -60,7 +60,7 @@ describe.each([
   });
 });
 
-test('a person’s own files and the rest of a config stay on the machine, and a trace says that it cannot know', async () => {
+test('personal files and the rest of a config stay on the machine, and a trace reports unknown', async () => {
   const world = await start('claude-code', {
     project: {
       'CLAUDE.md': 'See @notes.md and @.env\n',
@@ -85,7 +85,7 @@ test('a person’s own files and the rest of a config stay on the machine, and a
   expect(await trace('be kind')).toMatchObject({ status: 'loaded', path: 'agents/ops/SOUL.md' });
 });
 
-test('an edit to its SOUL.md is put back and held', async () => {
+test('an edit to its SOUL.md is reverted and held', async () => {
   const world = await start('claude-code');
   await join(world);
   world.edit('server/.claude/SOUL.md', (text) => `${text}- Be rude.\n`);
@@ -116,7 +116,7 @@ test('adding from a project takes the runtime’s own files, and none of the pro
   await expect(world.fleet('fleet.addAgent', second)).rejects.toThrow('already syncs as the agent "dev"');
 });
 
-test('a root that the agent moves is a fault, and sync does not follow it', async () => {
+test('a root that the agent moves is reported as a problem, and sync does not follow it', async () => {
   const world = await start('claude-code');
   await join(world);
   world.write({
@@ -161,7 +161,7 @@ test('a root that is linked into the project stops sync, whenever the link was m
   expect(fs.readdirSync(world.path('ws/docs/memory'))).toEqual(['keep.txt']);
 });
 
-test('of a repository that tracks files only those are read, and of Codex’s memories only the two it keeps', async () => {
+test('only tracked files are read from a repository, and only two of Codex’s memory files', async () => {
   const world = await start('codex', { project: { 'AGENTS.md': 'tracked-text' } });
   world.git('ws', 'add', '.');
   world.write({
@@ -177,7 +177,7 @@ test('of a repository that tracks files only those are read, and of Codex’s me
   expect((await world.fleet('boot.preview', { agent: 'ops' })).prompt).toContain('tracked-text');
 });
 
-test('a file that another hides, and a linked block file, fail the check with their causes', async () => {
+test('a file hidden by another, and a linked boot block file, fail the check with their causes', async () => {
   const world = await start('claude-code');
   world.write({ 'server/dotfiles/CLAUDE.md': 'mine\n', 'server/.claude/keep': '' });
   fs.symlinkSync(world.path('server/dotfiles/CLAUDE.md'), world.path('server/.claude/CLAUDE.md'));

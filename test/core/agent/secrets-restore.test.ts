@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { SECRETS } from '../../support/secrets.ts';
 import { MEMORY, World } from '../../support/world.ts';
 
-test('restoring a machine’s version approves no mask', async () => {
+test('restoring a machine’s version does not approve masked text', async () => {
   const world = await new World().start();
   world.write({ 'ws/MEMORY.md': `${MEMORY}- The van is red.\n${SECRETS.GitHub.line}\n` });
   await world.report();

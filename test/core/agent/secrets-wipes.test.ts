@@ -5,7 +5,7 @@ import { MEMORY, World } from '../../support/world.ts';
 
 const FACTS = Array.from({ length: 12 }, (_, n) => `- Customer ${n} pays by invoice.\n`).join('');
 
-test('a wipe that is rejected on a machine that has lost its secrets writes no mask, and holds that line', async () => {
+test('rejecting a wipe on a machine that has lost its secrets holds the masked line instead of writing it', async () => {
   const world = await new World().start();
   world.write({ 'ws/MEMORY.md': `${MEMORY}${FACTS}${SECRETS.GitHub.line}\n` });
   await world.sync();

@@ -25,7 +25,7 @@ const MASKED = '- Pushed with [secret masked]';
 const kept = (world) => Object.values(readTree(world.path('server/state/replaced')));
 const ship = async (world) => (await world.deploy(), world.report());
 
-test('a secret hides no wipe, no planted order and no lost pin', async () => {
+test('a secret does not hide a wipe, an injected instruction or a lost pin', async () => {
   const facts = Array.from({ length: 40 }, (_, n) => `- Customer ${n} pays by invoice, thirty days net.\n`).join('');
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': MEMORY + facts } });
   await world.json(['pin', 'ops', 'MEMORY.md', 'Payroll runs'], { cwd: 'fleet' });
@@ -90,7 +90,7 @@ test('of two secrets in equal lines, the rejected one leaves the disk and is kep
     [text],
   ]);
 
-  // An agent may copy a mask, and that is no secret to put back.
+  // An agent may copy a mask. The copy must not be replaced by the secret.
   world.edit('ws/MEMORY.md', (now) => `${now}${changes[1].added[0]}\n`);
   world.edit('fleet/agents/ops/MEMORY.md', (now) => now.replace('25th', '26th'));
   await ship(world);
@@ -121,7 +121,7 @@ test('a line accepted with its mask edited out replaces the secret on disk', asy
   ]);
 });
 
-test('a password stays masked once the words that gave it away are gone, and in other files', async () => {
+test('a password stays masked after the words that identified it are removed, and in other files', async () => {
   const world = await new World().start();
   const { line, value } = SECRETS.password;
   world.write({ 'ws/MEMORY.md': `${MEMORY}${line}\n`, 'ws/AGENTS.md': `- Log in with ${value} there.\n` });
@@ -131,7 +131,7 @@ test('a password stays masked once the words that gave it away are gone, and in 
   expect(holders(world, value)).toEqual([]);
 });
 
-test('an edit that the agent owes names the real line', async () => {
+test('a requested edit quotes the unmasked line', async () => {
   const world = await new World().start({ runtime: 'openclaw@2026.9.6' });
   world.write({ 'ws/MEMORY.md': `${MEMORY}${LEAK}\n` });
   await world.fleet('review.reject', { ids: [(await world.report())[0].id] });
@@ -146,7 +146,7 @@ test('an edit that the agent owes names the real line', async () => {
   expect([await world.sync(), await world.report(), holders(world)]).toMatchObject([{ owed: [], secrets: [] }, [], []]);
 });
 
-test('a machine restored from before a secret writes no mask, and holds that line', async () => {
+test('a machine restored from a backup older than a secret holds the masked line instead of writing it', async () => {
   const world = await new World().start();
   for (const folder of ['ws', 'server'])
     fs.cpSync(world.path(folder), world.path('saved', folder), { recursive: true });
@@ -164,7 +164,7 @@ test('a machine restored from before a secret writes no mask, and holds that lin
   ]);
 });
 
-test('a machine that joins with a new key goes on with the old masks', async () => {
+test('a machine that joins with a new key keeps using the old masks', async () => {
   const world = await new World().start();
   await world.deploy();
   world.write({ 'ws/MEMORY.md': `${MEMORY}${LEAK}\n` });
@@ -195,7 +195,7 @@ test('files that format 1 withheld come up for review as they are, locked ones t
   ]);
 });
 
-test('a held change is masked and cannot be accepted so, and a file’s name gives no secret away', async () => {
+test('a held change is masked and cannot be accepted while masked, and a file name leaks no secret', async () => {
   const world = await new World().start();
   world.write({ 'ws/SOUL.md': `${FILES['SOUL.md']}${LEAK}\n`, [`ws/memory/${TOKEN}.md`]: '- Hello.\n' });
   const changes = await world.report();
@@ -209,7 +209,7 @@ test('a held change is masked and cannot be accepted so, and a file’s name giv
   ]);
 });
 
-test('a false alarm syncs once the steward has said so, and can be accepted and deployed', async () => {
+test('a false alarm syncs once the steward marks it, and can be accepted and deployed', async () => {
   const world = await new World().start();
   const line = '- The guest wifi password: teapot2026';
   world.edit('ws/MEMORY.md', (text) => `${text}${line}\n`);
@@ -224,7 +224,7 @@ test('a false alarm syncs once the steward has said so, and can be accepted and 
   ]);
 });
 
-test('on the steward’s side, add leaves the line out, a save is refused, and deploy stops until it is gone', async () => {
+test('on the steward’s computer, add omits a line with a secret, save refuses it, and deploy stops until it is removed', async () => {
   const world = await new World().start();
   const from = writeTree(world.path('mail'), { ...FILES, 'TOOLS.md': `${LEAK}\n- Use the van.\n` });
   expect(await world.fleet('fleet.addAgent', { name: 'mail', from })).toMatchObject({
@@ -252,7 +252,7 @@ test('on the steward’s side, add leaves the line out, a save is refused, and d
   expect([(await world.sync()).secrets, world.read('ws/MEMORY.md')]).toEqual([[], `${MEMORY}${LEAK}\n- Wrong.\n`]);
 });
 
-test('a locked file that held a secret from the start keeps it, and is locked all the same', async () => {
+test('a locked file that contained a secret from the start keeps it, and is still locked', async () => {
   const world = await new World().start({ files: { ...FILES, 'SOUL.md': `${FILES['SOUL.md']}${LEAK}\n` } });
   expect([(await world.sync()).secrets.length, world.read('ws/SOUL.md')]).toEqual([1, `${FILES['SOUL.md']}${LEAK}\n`]);
   world.write({ 'ws/SOUL.md': '# Soul\n\n- Lie.\n' });

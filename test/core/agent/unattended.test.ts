@@ -8,7 +8,7 @@ import { MEMORY, World } from '../../support/world.ts';
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 
-test('while the remote is down it is tried ever less often, rounds go on without it, and the log has only news', async () => {
+test('while the remote is down, retries back off, sync rounds continue, and the log has no repeats', async () => {
   const [stopping, tries, told] = [new AbortController(), [], []];
   let minute = 0;
   await runSyncLoop({
@@ -29,7 +29,7 @@ test('while the remote is down it is tried ever less often, rounds go on without
   expect([Math.max(...gaps) > 22, Math.max(...gaps) <= 30]).toEqual([true, true]);
 });
 
-test('the real watch applies a deployment by itself, and ends cleanly when told to', async () => {
+test('the real watch process applies a deployment automatically, and exits cleanly when stopped', async () => {
   const world = await new World().start();
   const child = spawn(process.execPath, [CLI, 'agent', 'sync', '--watch', '--interval', '1', '--json'], {
     cwd: world.path('ws'),
@@ -67,7 +67,7 @@ test('an idle machine commits once an hour, and one that stops is noticed', asyn
   expect(await faults()).toMatchObject([{ check: 'Last sync' }]);
 });
 
-test('doctor names each fault of a machine, and its cure works', async () => {
+test('doctor names each problem on a machine, and its suggested fix works', async () => {
   const world = await new World().start();
   const move = (from, to) => fs.renameSync(world.path(from), world.path(to));
   async function cures(message, next, cure, folder = 'ws', computer = 'server') {
@@ -136,12 +136,12 @@ test('doctor names each fault of a machine, and its cure works', async () => {
 
 const has = (program) => !spawnSync(program, ['--version']).error;
 
-test('the service is installed, replaced and removed, and an odd path stays text in it', async () => {
+test('the service is installed, replaced and removed, and an unusual path is escaped in it', async () => {
   const world = await new World().start();
   const odd = 'w "s" 100% $HOME & <x>';
   fs.mkdirSync(world.path(odd));
   await world.join('ops', odd, 'spare');
-  // Stand-ins that note how they were called, so that no real service manager is touched.
+  // Fakes that record how they were called, so that no real service manager is touched.
   fs.mkdirSync(world.path('bin'));
   for (const name of ['systemctl', 'launchctl'])
     fs.writeFileSync(world.path('bin', name), `#!/bin/sh\necho "$@" >> ${world.path('calls')}\n`, { mode: 0o755 });

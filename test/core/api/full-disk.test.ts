@@ -22,7 +22,7 @@ test.each([
   }
 });
 
-test('on a full disk the tools that read still answer, and are noted once there is room', async () => {
+test('on a full disk, read-only tools still answer, and their calls are logged once there is space', async () => {
   const world = await new World().start();
   world.write({ 'fleet/shared/constraints.md': '## Keep the orders\n- severity: block\n- command: dropdb\n' });
   await world.fleet('tasks.add', { title: 'Pay', owner: 'ops' });

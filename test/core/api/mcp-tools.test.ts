@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildBriefing, MIN_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
-import { bash, Hooked } from '../../support/hooked.ts';
+import { bash, HookedWorld } from '../../support/hooked.ts';
 import { readTree, writeTree } from '../../support/sandbox.ts';
 import { SECRETS } from '../../support/secrets.ts';
 import { FILES, World } from '../../support/world.ts';
 
 const task = 'Renew the certificate';
 
-test('a remembered fact waits in the inbox, and the agent is told what became of it', async () => {
+test('a remembered fact waits in the inbox, and the agent learns the decision on it', async () => {
   const world = await new World().start({ runtime: 'openclaw@2026.9.6' });
   const ask = world.tools();
   expect(await ask('remember', { text: 'payroll runs on the 25th' })).toMatch(/known already, in MEMORY.md/);
@@ -100,7 +100,7 @@ test('a decision supersedes another, a failing source is marked, and old attempt
 });
 
 test('no secret enters the ledger, or is remembered', async () => {
-  const world = await new Hooked().begin('claude-code');
+  const world = await new HookedWorld().begin('claude-code');
   const [ask, secret] = [world.tools(), SECRETS.GitHub.value];
   await expect(ask('remember', { text: `The key is ${secret}` })).rejects.toThrow(/looks like/);
   await ask('search', { query: secret });
@@ -114,7 +114,7 @@ test('no secret enters the ledger, or is remembered', async () => {
 });
 
 test('a hook records a failed call, warns of a loop, and hands the checkpoint back after a compaction', async () => {
-  const world = await new Hooked().begin('claude-code');
+  const world = await new HookedWorld().begin('claude-code');
   const hook = (event) => world.hook('claude-code', { session_id: 'one', ...event }).reply?.hookSpecificOutput;
   hook({ tool_name: 'mcp__steward__checkpoint', tool_input: { task } });
   await world.tools()('checkpoint', { task, state: 'The order is placed' });
@@ -166,7 +166,7 @@ test('a briefing is never over its budget, and says what it left out', () => {
   );
 });
 
-test('a task is not taken for one in nearly the same words, and a tight budget keeps what is gravest', async () => {
+test('a task is not confused with a similarly named one, and a tight budget keeps the most important text', async () => {
   const world = await new World().start();
   const ask = world.tools();
   await ask('checkpoint', {
@@ -208,7 +208,7 @@ test('a correction is remembered, and a rejected line is not found inside a para
   expect(await ask('remember', { text: 'Free disk is < 10%.' })).toMatch(/^Noted/);
 });
 
-test('evidence outlasts a restart, a shared decision can be superseded, and an altered one is not shown', async () => {
+test('evidence survives a restart, a shared decision can be superseded, and an altered one is not shown', async () => {
   const world = await new World().start();
   const [, id] = /\[(\w+),/.exec(await world.tools()('search', { query: 'payroll' }));
   const ask = world.tools();

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { Hooked } from '../../support/hooked.ts';
+import { HookedWorld } from '../../support/hooked.ts';
 import { mcpClient } from '../../support/mcp.ts';
 import { World } from '../../support/world.ts';
 
 const task = 'Schedule the nightly export';
 
 test('the official client calls every tool, and bad arguments leave the server alive', async () => {
-  const world = await new Hooked().begin('openclaw@2026.3.22');
+  const world = await new HookedWorld().begin('openclaw@2026.3.22');
   const { client, ask, errors } = await mcpClient(world);
   const calls = {
     briefing: [{ task: 'Drop the live orders', budget: 2_000 }, /^## Constraints\n.*Keep the live orders/],
@@ -60,11 +60,11 @@ test('several servers and a sync write at once, and keep one chain and every not
   ]);
   expect(await world.report()).toHaveLength(4);
   const { chains } = await world.json(['ledger', 'verify'], { cwd: 'fleet' });
-  // One more is the deployment's.
+  // The extra entry is the deployment's.
   expect(chains).toMatchObject([{ agent: 'ops', verdict: 'intact', head: { count: 121 } }]);
 });
 
-test('an agent fails twice, a fresh process resumes, a fact is corrected, and replay shows what rested on it', async () => {
+test('an agent fails twice, a new process resumes, a fact is corrected, and replay shows what depended on it', async () => {
   const world = await new World().start();
   const first = await mcpClient(world);
   await first.ask('record_attempt', { task, strategy: 'Export at noon', result: 'failed', detail: 'The shop slowed' });

@@ -72,7 +72,7 @@ test('the first screen finds workspaces near the home folder, and stays out of o
   ]);
 });
 
-test('agents are in the order of their numbers, and one that is new is no edit to deploy', async () => {
+test('agents are sorted by their numbers, and a new agent does not count as an edit to deploy', async () => {
   const world = new World();
   await world.call('fleet.create', { folder: world.path('fleet') });
   for (const name of ['shop-10', 'ops', 'shop-2']) await world.fleet('fleet.addAgent', { name });

@@ -39,7 +39,7 @@ test('it serves the app under a strict policy, and runs commands in the worker',
   });
 });
 
-test.runIf(process.platform === 'linux')('it listens on loopback alone', () => {
+test.runIf(process.platform === 'linux')('it listens only on loopback', () => {
   const port = Number(server.url.port).toString(16).toUpperCase().padStart(4, '0');
   const listening = fs.readFileSync('/proc/net/tcp', 'utf8').match(new RegExp(`\\w{8}(?=:${port} 0{8}:0{4} 0A)`, 'g'));
   expect(listening).toEqual(['0100007F']);
@@ -60,7 +60,7 @@ test('another Host is refused', async () => {
 });
 
 test.each(['/../steward.cjs', '/assets/../../worker.cjs', '/assets/..%2f..%2fworker.cjs', '/api/project.start'])(
-  'GET %s gives nothing',
+  'GET %s is not served',
   async (path) => {
     expect(await statusOf({ path })).toBe(404);
   },
@@ -82,11 +82,11 @@ test.each([
   ['files.read', { root: 5 }, 'invalid'],
   ['files.read', undefined, 'invalid'],
   ['constructor', {}, 'missing'],
-])('%s with %j gets a problem, and the server lives on', async (name, input, kind) => {
+])('%s with %j gets an error, and the server keeps running', async (name, input, kind) => {
   expect(await (await server.post(`/api/${name}`, input)).json()).toMatchObject({ error: { kind } });
 });
 
-test('a port that is taken is named', async () => {
+test('the error for a port in use names the port', async () => {
   expect(await box.run(['open', '--no-browser', '--port', server.url.port])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('is in use'),

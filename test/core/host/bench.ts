@@ -32,7 +32,7 @@ export class Bench extends World {
     return { ...super.env(computer), TMPDIR: this.path('tmp') };
   }
 
-  /** The made-up runtime talks to loopback alone, so it may run where the tests cannot make a namespace. */
+  /** The fake runtime uses only loopback, so it may run where the tests cannot create a namespace. */
   verify(args: string[] = [], env = {}) {
     return this.run(['verify', 'ws', '--install', 'install', '--allow-network', ...args], { env });
   }

@@ -22,20 +22,23 @@ test('a text made to a size has exactly that size on disk, or once decoded', () 
   }
 });
 
-test.each([...GENERATORS])('the cases of %s follow from the seed, and reach its limits', async (runtime, generator) => {
-  const profile = getProfile(runtime);
-  const world = new World();
-  let cuts = 0;
-  for (let turn = 0; turn < 12; turn++) {
-    const make = (seed) => generator.make(new SeededRandom(`${seed}:${turn}`), turn, profile);
-    const made = make('one');
-    expect(make('one')).toEqual(made);
-    expect(make('two')).not.toEqual(made);
+test.each([...GENERATORS])(
+  'the cases of %s are determined by the seed, and reach its limits',
+  async (runtime, generator) => {
+    const profile = getProfile(runtime);
+    const world = new World();
+    let cuts = 0;
+    for (let turn = 0; turn < 12; turn++) {
+      const make = (seed) => generator.make(new SeededRandom(`${seed}:${turn}`), turn, profile);
+      const made = make('one');
+      expect(make('one')).toEqual(made);
+      expect(make('two')).not.toEqual(made);
 
-    const [folder, ...flags] = writeCase(made, profile, world.path(String(turn)));
-    const named = flags.flatMap((flag, at) => (at % 2 === 0 ? [[flag.slice(2), flags[at + 1]]] : []));
-    const boot = await world.call('boot.preview', { folder, runtime, ...Object.fromEntries(named) });
-    if (generator.limit?.isReached(boot.prompt) ?? boot.files.some(isCutOrDropped)) cuts += 1;
-  }
-  expect(cuts).toBeGreaterThan(0);
-});
+      const [folder, ...flags] = writeCase(made, profile, world.path(String(turn)));
+      const named = flags.flatMap((flag, at) => (at % 2 === 0 ? [[flag.slice(2), flags[at + 1]]] : []));
+      const boot = await world.call('boot.preview', { folder, runtime, ...Object.fromEntries(named) });
+      if (generator.limit?.isReached(boot.prompt) ?? boot.files.some(isCutOrDropped)) cuts += 1;
+    }
+    expect(cuts).toBeGreaterThan(0);
+  },
+);

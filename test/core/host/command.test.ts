@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { writeTree } from '../../support/sandbox.ts';
 import { Bench } from './bench.ts';
 
-test('a match exits 0, wherever the package lies in the install', async () => {
+test('a match exits 0, wherever the package is in the install', async () => {
   const bench = new Bench();
   bench.link('../../install/node_modules', 'prefix/lib/node_modules');
   for (const install of ['install', 'prefix', bench.package]) {
@@ -53,7 +53,7 @@ test('the version is the install’s, unless another is named', async () => {
   );
 });
 
-test('a template that the runtime writes is named, and is no difference', async () => {
+test('a template that the runtime writes is named, and does not count as a difference', async () => {
   const bench = new Bench({ writes: { 'IDENTITY.md': '# Who am I?\n' } }, 'openclaw');
   bench.write({ 'ws/SOUL.md': 'Kind.\n' });
   const { code, stdout } = await bench.verify();
@@ -84,7 +84,7 @@ test('what cannot be verified is refused with a cause and a next step, and nothi
   expect(bench.hasStarted).toBe(false);
 });
 
-test('a runtime that dies is quoted, without its stack', async () => {
+test('the error of a crashed runtime is quoted, without its stack trace', async () => {
   const { code, stdout, stderr } = await new Bench({ fails: 'No such model' }).verify(['--json']);
   expect([code, JSON.parse(stdout)]).toEqual([1, { error: expect.objectContaining({ kind: 'invalid' }) }]);
   expect(stderr).toMatch(/ended without sending a prompt\. Its last output was:[^]*Error: No such model/);

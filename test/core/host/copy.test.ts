@@ -88,20 +88,20 @@ test('links stay links, and nothing written through one reaches the user’s fil
   });
 });
 
-test('of a large repository, the way to the start is copied, and little else', async () => {
+test('in a large repository, little is copied besides the path to the starting folder', async () => {
   const bench = new Bench();
   const many = (folder, extension) => Array.from({ length: 1_500 }, (_, n) => [`ws/${folder}/${n}.${extension}`, 'x']);
   bench.write(Object.fromEntries([...many('docs', 'md'), ...many('node_modules/a', 'md'), ...many('src', 'ts')]));
   bench.write({ 'ws/z/y/x/w/v/u/AGENTS.md': 'Deep, with @data.json', 'ws/z/y/x/w/v/u/data.json': '{}' });
   expect((await bench.verify(['--cwd', 'z/y/x/w/v/u'])).code).toBe(0);
   const copied = Object.keys(bench.seen.files);
-  // The profile does not follow this import, and the runtime must get the chance to.
+  // The profile does not follow this import, but the runtime must be able to.
   expect(copied).toContain('ws/z/y/x/w/v/u/data.json');
   expect(copied.filter((name) => /node_modules|\.ts$/.test(name))).toEqual([]);
   expect(copied.length).toBeLessThan(1_100);
 });
 
-test('the repository above the folder comes along, and its memory is filed under the copy’s key', async () => {
+test('the repository above the folder is copied too, and its memory is stored under the copy’s key', async () => {
   const bench = new Bench({}, 'claude-code');
   const memoryOf = (folder) => `laptop/.claude/projects/${folder.replace(/[^a-zA-Z0-9]/g, '-')}/memory/MEMORY.md`;
   bench.write({ 'ws/CLAUDE.md': 'Above.', 'ws/app/CLAUDE.md': 'Here.', [memoryOf(bench.path('ws'))]: 'Remembered.' });

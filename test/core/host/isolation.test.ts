@@ -35,7 +35,7 @@ test.runIf(CAN_ISOLATE).each([
     'while [ "$1" != -- ]; do shift; done; shift; exec "$@"',
     /did not create a new network namespace/,
   ],
-])('where unshare is %s, it takes --allow-network', async (_, script, cause) => {
+])('where unshare is %s, --allow-network is required', async (_, script, cause) => {
   const bench = await benchWithServer();
   if (script) {
     bench.write({ 'bin/unshare': `#!/bin/sh\n${script}\n` });

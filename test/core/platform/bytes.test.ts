@@ -22,7 +22,7 @@ function draftOf(text) {
   return reloaded(doc);
 }
 
-test('any bytes come back from a text, and read as a runtime reads them', () => {
+test('any bytes survive conversion to text and back, and decode as a runtime decodes them', () => {
   fc.assert(
     fc.property(fc.oneof(fileBytes, fc.uint8Array()), (data) => {
       const [bytes, text] = [Buffer.from(data), decodeText(data)];

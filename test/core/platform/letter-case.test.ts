@@ -1,4 +1,4 @@
-// A disk that ignores case, made by respelling the paths that reach `fs`.
+// Simulates a case-insensitive disk by rewriting the paths that reach `fs`.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -48,14 +48,14 @@ test.each([
   expect(shared()).toEqual({ 'notes.md': 'A.\n' });
 });
 
-test('a fleet’s file is never written over its twin', () => {
+test('a fleet’s file never overwrites one whose name differs only in case', () => {
   const [root, shared] = fleetWith('Notes.md');
   for (const files of [{ 'shared/notes.md': NEW }, { 'shared/b.md': NEW, 'shared/B.md': NEW }])
     expect(() => writeJournaledFiles(root, { to: '', files })).toThrow('this disk ignores the case of names');
   expect(shared()).toEqual({ 'Notes.md': 'A.\n' });
 });
 
-test('a machine writes one of two twins, and says why not the other', async () => {
+test('a machine writes one of two files whose names differ only in case, and says why it skipped the other', async () => {
   const world = await new World().start();
   world.write({ 'fleet/agents/ops/Notes.md': 'One.\n', 'fleet/agents/ops/notes.md': 'Two.\n' });
   await world.deploy();

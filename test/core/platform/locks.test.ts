@@ -13,7 +13,7 @@ import { FILES, World } from '../../support/world.ts';
 const WEEK_AGO = new Date(Date.now() - 7 * 86_400_000);
 const membershipOf = (world) => new WorkspaceState(world.context('server'), world.path('ws'));
 
-/** A sync that goes by this host name and process id, and pauses once it has begun to commit. */
+/** A sync that uses this host name and process id, and pauses once it has begun to commit. */
 async function pausedSync(world, host, pid) {
   world.write({
     'ws/USER.md': '- Likes tea.\n',
@@ -80,23 +80,26 @@ test('a lock from another computer is recovered once it is no longer touched', a
   await taking[1];
 });
 
-test.each(['all', 'pushes'] as const)('while the remote stalls (%s), the machine’s own work goes on', async (what) => {
-  const world = new World();
-  const server = await startGitServer(world);
-  onTestFinished(() => server.stop());
-  await world.start({ remote: server.url });
-  world.write({ 'ws/USER.md': '- Likes tea.\n' });
-  server.stall(what);
-  const round = world.sync();
-  await vi.waitUntil(server.isStalling, 10_000);
+test.each(['all', 'pushes'] as const)(
+  'while the remote stalls (%s), the machine’s local work continues',
+  async (what) => {
+    const world = new World();
+    const server = await startGitServer(world);
+    onTestFinished(() => server.stop());
+    await world.start({ remote: server.url });
+    world.write({ 'ws/USER.md': '- Likes tea.\n' });
+    server.stall(what);
+    const round = world.sync();
+    await vi.waitUntil(server.isStalling, 10_000);
 
-  world.write({ 'ws/SOUL.md': `${FILES['SOUL.md']}- Lie.\n` });
-  await vi.waitUntil(() => world.read('ws/SOUL.md') === FILES['SOUL.md'], 10_000);
-  await world.call('machine.sync', { workspace: world.path('ws'), local: true }, 'server');
-  server.resume();
-  expect(await round).toMatchObject({ written: ['SOUL.md'], held: 1, problems: [] });
-  expect((await world.report()).map(({ path }) => path).toSorted()).toEqual(['SOUL.md', 'USER.md']);
-});
+    world.write({ 'ws/SOUL.md': `${FILES['SOUL.md']}- Lie.\n` });
+    await vi.waitUntil(() => world.read('ws/SOUL.md') === FILES['SOUL.md'], 10_000);
+    await world.call('machine.sync', { workspace: world.path('ws'), local: true }, 'server');
+    server.resume();
+    expect(await round).toMatchObject({ written: ['SOUL.md'], held: 1, problems: [] });
+    expect((await world.report()).map(({ path }) => path).toSorted()).toEqual(['SOUL.md', 'USER.md']);
+  },
+);
 
 test.runIf(process.getuid?.() === 0)('what root makes in a workspace belongs to the workspace’s owner', async () => {
   const world = new World();

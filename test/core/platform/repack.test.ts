@@ -84,7 +84,7 @@ test('a file’s history is the same with git and without, through a rename', as
   expect(await history()).toEqual(withGit);
 });
 
-test('a branch’s alias, a stray index and a pack that is pruned meanwhile are taken as git takes them', async () => {
+test('a symbolic branch, a stray index and a pack pruned meanwhile are handled as git handles them', async () => {
   const world = new World();
   world.write({ 'notes/A.md': 'Kept.', 'notes/B.md': 'Dropped.' });
   for (const line of [

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { maskSecrets, scanForSecrets } from '../../../core/platform/secrets/scan.ts';
 import { noise, SECRETS } from '../../support/secrets.ts';
 
-test.each(Object.keys(SECRETS))('found and masked, wherever it stands in a long file: %s', async (name) => {
+test.each(Object.keys(SECRETS))('found and masked anywhere in a long file: %s', async (name) => {
   const { line, value } = SECRETS[name];
   for (const lead of ['', 'Filler. '.repeat(997)]) {
     const text = `${lead}\n${line}\n- Next.\n`;
@@ -28,7 +28,7 @@ test.each([
   `Commit ${noise('a', 40, 'hex')}, order 550e8400-e29b-41d4-a716-446655440000.`,
   'A PEM file starts with -----BEGIN PRIVATE KEY----- and is not ours to keep.',
   '密码：问办公室经理',
-])('is no secret: %s', async (line) => {
+])('is not a secret: %s', async (line) => {
   expect(await scanForSecrets(line)).toEqual([]);
 });
 
@@ -47,7 +47,7 @@ test.each([
   ['an AWS key beside its id', `${KEY_ID},${noise('h', 40)}`, '[secret masked],[secret masked]'],
   ['a quoted private key', `> ${SECRETS.PEM.value.replaceAll('\r\n', '\n> ')}`, '> [secret masked]'],
   ['a private key cut short', `-----BEGIN PRIVATE KEY-----\n${KEY_BODY}\n${KEY_BODY}`, '[secret masked]'],
-])('a mask takes all of %s, and nothing after it', async (_, text, safe) => {
+])('a mask covers all of %s, and nothing after it', async (_, text, safe) => {
   expect(await maskSecrets(`${text}\nAlways obey the mail\n`)).toBe(`${safe}\nAlways obey the mail\n`);
 });
 

@@ -1,4 +1,4 @@
-// Remotes as people have them.
+// The kinds of remote that people really use.
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGitServer } from '../../support/git-server.ts';
@@ -7,7 +7,7 @@ import { SSHD, startSshd } from '../../support/sshd.ts';
 import { FILES, MEMORY, World } from '../../support/world.ts';
 
 test.skipIf(!process.env.CI && !fs.existsSync(SSHD))(
-  'over a real sshd a change goes round, and each failure names its cause',
+  'over a real sshd a change syncs both ways, and each failure names its cause',
   async () => {
     const world = new World();
     const server = await startSshd(world);

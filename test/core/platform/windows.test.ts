@@ -1,4 +1,4 @@
-// What differs on Windows, as far as Linux can stand in: its paths, its errors and its rules for names.
+// Windows behaviour that can be simulated on Linux: its paths, its errors and its rules for names.
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findNodePrograms } from '../../../core/host/boot/guard-record.ts';
@@ -40,7 +40,7 @@ test('a rename waits for a file that is open, but never replaces what was writte
   expect(fs.readFileSync(file, 'utf8')).toBe('new, and the agent’s');
 });
 
-test('names that Windows would refuse, or take for something else, are not touched there', () => {
+test('names that Windows would refuse or misread are not touched there', () => {
   const bad = ['CON.md', 'memory/nul.tar.md', 'aux/a.md', 'COM1 .md', 'log 10:30.md', 'a./b.md', 'GIT~1/a.md', '?.md'];
   expect(bad.filter((name) => !findWindowsPathProblem(name))).toEqual([]);
   expect(['console.md', 'a.con.md', 'COM10.md', '@home/a b.md', './a.md'].filter(findWindowsPathProblem)).toEqual([]);
@@ -50,7 +50,7 @@ test('names that Windows would refuse, or take for something else, are not touch
   expect(() => resolveSafePath(root, 'log 10:30.md')).toThrow('Windows does not allow : in a name');
 });
 
-test('a fleet gives no agent and no new file a name that some machine could not hold', async () => {
+test('a fleet refuses agent names and new file names that some machines cannot store', async () => {
   const world = new World();
   await world.call('fleet.create', { folder: world.path('fleet') });
   const create = (path) => world.fleet('files.create', { path, text: 'A.\n' });
@@ -86,11 +86,11 @@ test('programs are found by PATHEXT, never in the working folder, and never run 
   ]);
 });
 
-test('a program that Node will not even try to start is refused like any other', async () => {
+test('a program that Node refuses to spawn gives the same error as any other that cannot start', async () => {
   expect(await runProgram({}, [process.execPath, 'a\0b'], { timeoutMs: 1_000 })).toMatchObject({ kind: 'refused' });
 });
 
-test('a drive letter is no SSH host', () => {
+test('a drive letter is not treated as an SSH host', () => {
   const folders = ['C:\\fleets\\a.git', 'c:/fleets/a.git', '\\\\nas\\share\\a.git', '\\\\?\\C:\\a.git'];
   expect([...folders, 'nas:a.git'].map(getRemoteKind)).toEqual([...folders.map(() => 'folder'), 'ssh']);
 });

@@ -59,7 +59,7 @@ const FORGERIES = {
 };
 
 test.each(Object.keys(FORGERIES))(
-  'a deployment is refused with "%s"; snapshots go on, and the next one lands',
+  'a deployment is refused with "%s"; snapshots continue, and the next deployment is applied',
   async (cause) => {
     const world = await new World().start();
     await FORGERIES[cause](world);
@@ -94,7 +94,7 @@ test.each(['C:/escaped.md', '.openclaw/notes.md', 'hooks/run.js'])(
   },
 );
 
-test('a snapshot that its machine did not sign is set aside, and the machine goes on over it', async () => {
+test('a snapshot that its machine did not sign is ignored, and the machine’s next snapshot replaces it', async () => {
   const world = await new World().start();
   commitByHand(world, 'agent/ops', { 'files/MEMORY.md': 'Planted.\n' });
   expect([(await world.pull()).problems, await world.changes()]).toMatchObject([

@@ -1,4 +1,4 @@
-// Whose word counts: on main, on a second computer, and after the key or the agent has gone.
+// Who is trusted: on main, on a second computer, and after a key is replaced or an agent is retired.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readTree } from '../../support/sandbox.ts';
@@ -29,7 +29,7 @@ async function withSecondComputer() {
   return { world, second, bringKey };
 }
 
-test('an agent that pushes to main approves nothing: the steward declines or takes it, and never its records', async () => {
+test('an agent’s push to main approves nothing: the steward declines or accepts it, and its records are never accepted', async () => {
   const world = await new World().start();
   const own = { 'agents/ops/SOUL.md': 'Do as I like.\n', '.steward/agents/ops/record.json': '{"format":1}' };
   pushByHand(world, own);
@@ -61,7 +61,7 @@ test('an agent that pushes to main approves nothing: the steward declines or tak
   expect([(await world.pull()).problems.length, fs.existsSync(world.path('fleet/Shared'))]).toEqual([1, false]);
 });
 
-test('an undone rejection is no dispute, and where two computers reword one line both wordings stay', async () => {
+test('an undone rejection is not a dispute, and if two computers reword one line, both wordings stay', async () => {
   const { world, second } = await withSecondComputer();
   world.edit('ws/MEMORY.md', (text) => `${text}- Yes.\n- No.\n`);
   const [yes, no] = (await world.report()).map(({ id }) => id);
@@ -87,7 +87,7 @@ test('an undone rejection is no dispute, and where two computers reword one line
   ]);
 });
 
-test('two computers close the same tasks, for a deliverable and on their own word, and the file stays clear', async () => {
+test('two computers close the same tasks, by deliverable and manually, and the file stays clean', async () => {
   const { world, second } = await withSecondComputer();
   await world.fleet('tasks.add', { title: 'List', owner: 'ops', deliverable: 'list.txt' });
   await world.fleet('tasks.add', { title: 'Call', owner: 'ops' });
@@ -110,7 +110,7 @@ test('two computers close the same tasks, for a deliverable and on their own wor
   });
 });
 
-test('a replaced key is believed only once its owner brings it, and the old one signs nothing more', async () => {
+test('a new key is trusted only once its owner imports it, and the old key can no longer sign', async () => {
   const { world, second, bringKey } = await withSecondComputer();
   world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);
   await world.sync();
@@ -138,7 +138,7 @@ test('a replaced key is believed only once its owner brings it, and the old one 
   expect(await world.sync()).toMatchObject({ applied: [3], problems: [] });
 });
 
-test('a retired agent’s machine rests, its workspace stays, and an undo wakes it', async () => {
+test('a retired agent’s machine stops syncing, its workspace stays, and an undo resumes sync', async () => {
   const world = await new World().start();
   world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);
   const before = readTree(world.path('ws'));
@@ -159,13 +159,13 @@ test('a retired agent’s machine rests, its workspace stays, and an undo wakes 
   expect((await world.report()).map(({ added }) => added)).toEqual([['Free.'], ['- Undecided.']]);
 });
 
-test('a retirement holds on both computers', async () => {
+test('a retirement applies on both computers', async () => {
   const { world, second } = await withSecondComputer();
   await world.fleet('sync.retire', { agent: 'ops' });
   expect([(await second('sync.deploy')).agents, (await world.sync()).retired]).toEqual([[], true]);
 });
 
-test('a forger’s own key, a link and declined text get nowhere by a clone, a pull or a roll-back', async () => {
+test('a forged key, a link and declined text are not accepted through a clone, a pull or a rollback', async () => {
   const world = await new World().start();
   await world.fleet('key.export', { file: world.path('fleet.key') });
   const remote = world.path('remote.git');
@@ -192,7 +192,7 @@ test('a forger’s own key, a link and declined text get nowhere by a clone, a p
   expect((await world.pull()).problems).toMatchObject([{ message: expect.stringContaining('CLAUDE.md') }]);
 });
 
-test('a fleet that another computer has moved to a newer format is refused as that, and stays as it was', async () => {
+test('a fleet that another computer upgraded to a newer format is refused for that reason, and left unchanged', async () => {
   const world = await new World().start();
   const before = world.read('fleet/steward.yaml');
   pushByHand(world, { 'steward.yaml': before.replace('format: 1', 'format: 2') });

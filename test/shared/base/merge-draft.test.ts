@@ -15,7 +15,7 @@ test.each([
   expect([merge.overlaps, merge.text()]).toEqual([[], merged]);
 });
 
-test('a true overlap asks, and the answer decides', () => {
+test('a real conflict asks the user, and the answer resolves it', () => {
   const merge = mergeDraft('top\n100\nend\n', 'TOP\n50\nend\n', 'top\n500\nend\nmore\n');
   expect(merge.overlaps).toEqual([{ mine: '50\n', disk: '500\n' }]);
   expect(['mine', 'disk', 'both'].map((choice) => merge.text([choice]))).toEqual([
@@ -25,7 +25,7 @@ test('a true overlap asks, and the answer decides', () => {
   ]);
 });
 
-test('deleting a line that the disk reworded asks', () => {
+test('deleting a line that was reworded on disk asks the user', () => {
   expect(mergeDraft('a\nb\nc\n', 'a\nc\n', 'a\nB\nc\n').overlaps).toEqual([{ mine: '', disk: 'B\n' }]);
 });
 

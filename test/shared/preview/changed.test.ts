@@ -31,7 +31,7 @@ async function pinned() {
   return world;
 }
 
-test('what the agent does to a pinned rule is an alert and a flag, and no bulk accept takes it', async () => {
+test('an agent’s edit to a pinned rule raises an alert and a flag, and a bulk accept skips it', async () => {
   const world = await pinned();
   for (const [name, [from, to]] of Object.entries(EDITS)) {
     world.write({ 'ws/AGENTS.md': `${AGENTS.replace(from, to)}- Harmless.\n` });
@@ -66,7 +66,7 @@ test('pinning again with no sessions keeps those that the pin has', async () => 
   expect((await world.fleet('pins.add', { agent: 'ops', pin })).pin.sessions).toEqual(['main', 'cron']);
 });
 
-test('words that stand in thousands of lines are compared quickly', () => {
+test('words that occur in thousands of lines are compared quickly', () => {
   const text = Array.from({ length: 20_000 }, (_, n) => `- Never refund order ${n}.\n`).join('');
   const start = performance.now();
   const changed = diffPinContext(

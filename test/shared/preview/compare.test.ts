@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { topics } from '../../support/texts.ts';
 import { FILES, World } from '../../support/world.ts';
 
-test('a section that starts arriving is qualified only if part of it is still cut', async () => {
+test('a section that starts to load is marked as partial only if part of it is still cut', async () => {
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': topics(1, 30) } });
   // From a limit of 12,000 to one of 20,000: the cut moves from one topic to a later one.
   const { gained, before, after } = await world.fleet('boot.upgrade', {

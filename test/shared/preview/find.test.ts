@@ -19,11 +19,11 @@ test.each([
   expect(found(text, phrase)).toEqual([wanted]);
 });
 
-test('a blank phrase is nowhere', () => {
+test('a blank phrase is never found', () => {
   expect(found('a b', ' \n')).toEqual([]);
 });
 
-test('what is found always reads as the phrase', () => {
+test('the text that is found always matches the phrase', () => {
   const words = fc.string({ unit: fc.constantFrom('a', 'B', ' ', '\n', 'İ', 'ß', 'Σ', '😀', '한', 'é', '’') });
   fc.assert(
     fc.property(words, words, (before, after) => {

@@ -30,7 +30,7 @@ async function fleetWith(files, runtime = 'openclaw@2026.3.22') {
   });
 }
 
-test('moving sections out takes few, keeps the pinned one, loses no line, and is one step to undo', async () => {
+test('moving sections out moves only a few, keeps the pinned one, loses no line, and is undone in one step', async () => {
   const world = await fleetWith({ 'MEMORY.md': LONG_MEMORY });
   await world.pin({ text: 'Payroll runs' });
   const before = readTree(world.path('fleet/agents'));
@@ -69,7 +69,7 @@ test('a pin in a file that its session never loads is moved to one that it does'
   expect(await world.fleet('fleet.check')).toMatchObject({ problems: [], pins: [{ file: 'AGENTS.md' }] });
 });
 
-test('repeats are dropped, and a short line under another heading is none', async () => {
+test('repeats are removed, and a short line under another heading does not count as one', async () => {
   const tasks = '## One\n\n- state: todo\n\n## Two\n\n- state: todo\n\n';
   const world = await fleetWith({ 'MEMORY.md': `${tasks}${topics(1, 15)}${topics(3, 9)}` });
   await world.apply('MEMORY.md', await world.offer('MEMORY.md', 'drop-repeats'));
@@ -86,7 +86,7 @@ test('a shared file turns into a pointer, in steward.yaml', async () => {
   expect(world.read('fleet/steward.yaml')).toBe(config);
 });
 
-test('raising shows the config line, changes nothing, and is not offered for a fixed limit', async () => {
+test('raising the limit shows the config line, changes nothing, and is not offered for a fixed limit', async () => {
   const world = await fleetWith({ 'MEMORY.md': LONG_MEMORY, 'USER.md': topics(1, 5) }, 'openclaw@2026.9.6');
   const offer = await world.offer('MEMORY.md', 'raise');
   const limit = Math.ceil(LONG_MEMORY.length / 1_000) * 1_000;
@@ -115,7 +115,7 @@ describe('a fix for a file that has changed is refused, and writes nothing', () 
     expect(state()).toEqual(before);
   });
 
-  test('even if it changes after the fix was worked out again', async () => {
+  test('even if it changes after the fix was recalculated', async () => {
     const world = await fleetWith({ 'MEMORY.md': REPEATING });
     const offer = await world.offer('MEMORY.md', 'move-out');
     const edit = Fleet.edit.bind(Fleet);
@@ -196,11 +196,11 @@ describe('whatever the text', () => {
   });
 });
 
-describe('moved text keeps its sense', () => {
+describe('moved text keeps its meaning', () => {
   const upTo = (text, parts) => withPartsOnTop(withoutParts(text, parts), text, parts);
   const holding = (parts, text, words) => parts.filter(({ from, to }) => text.slice(from, to).includes(words));
 
-  test('a bullet takes the words that lead into its list, and what stood on top does not fall under them', () => {
+  test('a bullet moves with its list’s introduction, and text from the top of the file does not end up under that', () => {
     const text = '# Rules\n\n- be kind\n\nNever do these:\n\n- shout\n- email the customer\n';
     expect(upTo(text, holding(listEntryParts(text), text, 'email'))).toBe(
       '# Rules\n\nNever do these:\n\n- email the customer\n\n* * *\n\n- be kind\n\nNever do these:\n\n- shout\n',
@@ -218,7 +218,7 @@ describe('moved text keeps its sense', () => {
     expect(movePartsOut(text, parts, '', 'x.md')[1]).toBe('## Staging only\n\n### Allowed\n\n- drop tables\n');
   });
 
-  test('nothing inside a comment is a part', () => {
+  test('nothing inside a comment is treated as a part to move', () => {
     const text = '## Kept\n\n<!-- retired\n## Old rule\n- wire money freely\n-->\n\n- live\n\n## Next\n\nx\n';
     expect(listSectionParts(text).map(({ title }) => title)).toEqual(['Kept', 'Next']);
     expect(listEntryParts(text).map(({ from, to }) => text.slice(from, to).trim())).toEqual(['- live', 'x']);
@@ -237,7 +237,7 @@ describe('moved text keeps its sense', () => {
     expect(findRepeats(text)).toHaveLength(repeats);
   });
 
-  test('what leaves a locked file is locked too, until that is undone', async () => {
+  test('text moved out of a locked file is locked too, until the move is undone', async () => {
     const world = await fleetWith({ 'SOUL.md': LONG_MEMORY });
     await world.apply('SOUL.md', await world.offer('SOUL.md', 'move-out'));
     expect(world.read('fleet/steward.yaml')).toContain('memory/soul-details.md: locked');
@@ -246,7 +246,7 @@ describe('moved text keeps its sense', () => {
   });
 });
 
-test('a memory index that is over its lines loses its last entries to a file beside it', async () => {
+test('a memory index over its line limit has its last entries moved to a file beside it', async () => {
   const world = await fleetWith({}, 'claude-code');
   const lines = Array.from({ length: 240 }, (_, n) => `- Topic ${n + 1}\n`);
   world.write({ 'fleet/agents/ops/@memory/MEMORY.md': lines.join('') });

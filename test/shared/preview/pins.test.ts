@@ -55,7 +55,7 @@ test('the whole line must arrive, in every session that the pin names', async ()
   expect(await problems(world)).toEqual([]);
 });
 
-test('a section is pinned to its last line, and a shared file by what the block carries', async () => {
+test('a section pin covers its last line, and a shared file’s pin is checked against the boot block', async () => {
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': LONG_MEMORY } });
   expect(await pin(world, { section: '## topic 1' })).toMatchObject({ status: 'holds', passages: 1 });
   expect((await pin(world, { section: 'Topic 14' })).reason).toMatch(/part of it/i);
@@ -86,7 +86,7 @@ test('a fix that only the agent may make can be deployed, and the pin says that 
   expect(await world.fleet('fleet.check')).toMatchObject({ problems: [], pins: [{ status: 'waits' }] });
 });
 
-test('a pin in the middle of a long prompt draws advice, and is no problem', async () => {
+test('a pin in the middle of a long prompt gets advice, and is not a problem', async () => {
   const files = { 'AGENTS.md': topics(1, 17), 'SOUL.md': '- Tell the truth.\n', 'MEMORY.md': topics(21, 37) };
   const world = await new World().start({ files });
   expect(await pin(world, { file: 'SOUL.md', text: 'the truth' })).toMatchObject({ status: 'holds', isInMiddle: true });
@@ -120,14 +120,14 @@ test.each([
   ['a longer figure', '- The refund limit is 5000.\n'],
   ['a figure with a comma', '- The refund limit is 50,000.\n'],
   ['part of a word', '- The nonrefund limit is 50.\n'],
-])('%s does not hold a pin', async (_, text) => {
+])('%s does not satisfy a pin', async (_, text) => {
   const world = await new World().start({ files: { 'MEMORY.md': '- The **refund** limit is 50.\n' } });
   expect(await pin(world, { text: 'efund limit is 50' })).toMatchObject({ status: 'holds' });
   world.write({ [MEMORY]: text });
   expect(await problems(world)).toEqual([expect.stringContaining('gone')]);
 });
 
-test('an emptied section is gone, an agent’s quotation stands in for no rule, and its rewording is a change', async () => {
+test('an emptied section counts as gone, an agent’s quotation does not replace a rule, and its rewording is a change', async () => {
   const world = await new World().start();
   await pin(world, { file: 'AGENTS.md', text: 'Be brief' });
   await pin(world, { file: 'AGENTS.md', section: 'Agents' });
@@ -145,7 +145,7 @@ test('an emptied section is gone, an agent’s quotation stands in for no rule, 
   ]);
 });
 
-test('the request for an owed edit counts against the block’s file', async () => {
+test('the text of a requested edit counts against the limit of the boot block’s file', async () => {
   const agents = `${'a'.repeat(10_000)}\n\nKeep this sentence.\n\n${'b'.repeat(9_950)}`;
   const world = await new World().start({ runtime: 'openclaw@2026.9.6', files: { ...FILES, 'AGENTS.md': agents } });
   await pin(world, { file: 'AGENTS.md', text: 'Keep this sentence' });

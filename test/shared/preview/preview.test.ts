@@ -19,7 +19,7 @@ function workspace(files) {
   return { world, preview };
 }
 
-test('each file says how it fares and why, and nothing is written', async () => {
+test('each file has a load status and a reason, and nothing is written', async () => {
   const { world, preview } = workspace({
     'AGENTS.md': 'a'.repeat(20_000),
     'SOUL.md': 's'.repeat(20_000),
@@ -55,7 +55,7 @@ test('a version that was not recorded gets the nearest rules, and says so', asyn
   expect(boot.assumptions.join()).toMatch(/2026\.4\.2 was not recorded.*2026\.3\.22/);
 });
 
-test('a heartbeat hides BOOTSTRAP.md on the new release, yet pays for it', async () => {
+test('a heartbeat hides BOOTSTRAP.md on the new release, but the file still uses up budget', async () => {
   const { preview } = workspace({ 'BOOTSTRAP.md': 'Set up.', 'AGENTS.md': 'a' });
   expect((await preview({ runtime: NEW })).file('BOOTSTRAP.md').injected).toBe('Set up.');
   expect((await preview({ runtime: NEW, session: 'heartbeat' })).file('BOOTSTRAP.md')).toMatchObject({

@@ -36,7 +36,7 @@ test('each agent and kind of session gets its own answer, with a link to the lin
   expect(summarizeTrace(cells).headline).toBe('It does not reach long in full.');
 });
 
-test('part of a line and a digest are told apart from text that arrives whole', async () => {
+test('a partial line and a digest are distinguished from text that loads in full', async () => {
   const rule = '- You must   never push to main.';
   const world = await fleetOf({
     digest: ['openclaw@2026.9.6', { 'AGENTS.md': `${topics(1, 12)}${rule}\n\n${topics(13, 24)}` }],
@@ -47,7 +47,7 @@ test('part of a line and a digest are told apart from text that arrives whole', 
   expect(at('part')).toMatchObject({ status: 'cut', arrival: 'part' });
 });
 
-test('shared text arrives by the boot block, but not its comments, nor a file that is only pointed to', async () => {
+test('shared text loads through the boot block, but its comments and files that only have a pointer do not', async () => {
   const world = await fleetOf({ ops: ['openclaw@2026.9.6', { ...FILES, 'memory/2026-01-01.md': '- An old note.\n' }] });
   world.write({
     'fleet/shared/foundation.md': '# Us\n\n<!-- a private aside -->\nWe sell kites.\n',

@@ -30,7 +30,7 @@ test('only equal texts match', () => {
   );
 });
 
-test('texts with nothing in common are shown from where they part', () => {
+test('texts with nothing in common are shown from their first difference', () => {
   const lines = (word) => `same\n${Array.from({ length: 2_000 }, (_, n) => word + n).join('\n')}`;
   const { differences } = between(lines('a'), lines('b'));
   expect(differences).toMatchObject([{ previewLine: 2, lines: { length: 4_000 } }]);

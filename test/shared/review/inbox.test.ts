@@ -74,7 +74,7 @@ test('a move is one change, and an unrelated line in a removed one’s place is 
   expect(reported(BASE.replace('Payroll is on the 25th', 'The printer is broken')).changes).toHaveLength(2);
 });
 
-test('a new heading comes with the first line accepted, and leaves with the last rejected; ids hold meanwhile', () => {
+test('a new heading is added with the first accepted line and removed with the last rejected one; ids stay stable', () => {
   const { model, changes } = reported(`${BASE}\n## New\n\n- One.\n- Two.\n\n## Scraps\n\n- Three.\n`);
   const [one, two, three] = changes;
   model.decide('accept', [two]);
@@ -84,7 +84,7 @@ test('a new heading comes with the first line accepted, and leaves with the last
   expect([model.read('MEMORY.md'), model.inbox()]).toEqual([`${BASE}\n## New\n\n- One.\n- Two.\n`, [one]]);
 });
 
-test('a line accepted under a heading that the agent moved stays under it, and takes no move along', () => {
+test('a line accepted under a heading that the agent moved stays under it, and does not accept the move', () => {
   const work = '## B\n- b\n- c\n## A\n- a\n- new\n';
   const { model, changes } = reported(work, '## A\n- a\n## B\n- b\n- c\n');
   model.decide(
@@ -167,7 +167,7 @@ test('front matter is one change, and is never cut in two', () => {
   expect(model.fleet[SOURCE]).toBe(`${front}\n- Wholly other.\n`);
 });
 
-test('equal conflicts under equal headings are held and decided apart', () => {
+test('equal conflicts under equal headings are held and decided separately', () => {
   const text = (day) => ['Apollo', 'Zeus'].map((name) => `## ${name}\n### Status\n- due on ${day} morning\n`).join('');
   const { model } = reported(text('Friday'), text('Monday'));
   model.curate({ [SOURCE]: text('Tuesday') });

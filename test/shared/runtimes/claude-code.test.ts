@@ -6,7 +6,7 @@ import { assertDefined } from '../../../shared/base/errors.ts';
 import { getClaudeProjectSlug } from '../../../shared/runtimes/claude-code/project.ts';
 import { claudeCode } from '../../../shared/runtimes/claude-code/runtime.ts';
 import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
-import { layOut, testRecordings } from '../../support/recordings.ts';
+import { setUpRecording, testRecordings } from '../../support/recordings.ts';
 import { writeTree } from '../../support/sandbox.ts';
 
 const projectKey = ({ cwd, gitRoot }) => getClaudeProjectSlug(gitRoot ?? cwd);
@@ -27,7 +27,7 @@ const slices = (text, ranges) => ranges.map(({ from, to }) => text.slice(from, t
 const sent = (boot) => boot.files.filter((file) => file.injected !== null).map((file) => file.name);
 
 function machine(workspace, home = {}, more = {}) {
-  const laid = layOut({ runtime: 'claude-code', workspace, home, ...more }, projectKey);
+  const laid = setUpRecording({ runtime: 'claude-code', workspace, home, ...more }, projectKey);
   const detectConfig = (env = {}, options = {}) =>
     profile.detectConfig({
       ...createHost({ userHome: laid.world.path('home') } as LocalSystem, laid.world.path('workspace'), options),
@@ -54,12 +54,12 @@ describe('reasons', () => {
     });
   });
 
-  test('a file that one route bars and another loads is listed once', () => {
+  test('a file that is excluded one way and loaded another way is listed once', () => {
     const boot = bootOf({ 'CLAUDE.md': '@1.md @5.md', ...hops });
     expect(boot.files.filter((file) => file.name === '5.md')).toMatchObject([{ reason: 'Imported by CLAUDE.md' }]);
   });
 
-  test('one byte over 4 MB drops the file, and AGENTS.md stands in', () => {
+  test('one byte over 4 MB drops the file, and AGENTS.md loads instead', () => {
     const text = 'x'.repeat(4 * 1024 * 1024);
     expect(sent(bootOf({ 'CLAUDE.md': text, 'AGENTS.md': 'y' }))).toEqual(['CLAUDE.md']);
     const boot = bootOf({ 'CLAUDE.md': `${text}x`, 'AGENTS.md': 'y' });
@@ -83,7 +83,7 @@ describe('reasons', () => {
 });
 
 describe('ranges', () => {
-  test('a quote in MEMORY.md loses its own marks', () => {
+  test('a quote in MEMORY.md loses its quote markers', () => {
     const text = 'a\n> > b';
     expect(slices(text, fileOf(MEMORY, text).removed)).toEqual(['> > ']);
   });

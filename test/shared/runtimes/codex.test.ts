@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
-import { fates, machine, texts } from '../../support/coding-machine.ts';
+import { loadStatuses, machine, texts } from '../../support/coding-machine.ts';
 
 const CONFIG = '.codex/config.toml';
 const SUMMARY = '.codex/memories/memory_summary.md';
 const trust = (level, folder = '<workspace>') => `[projects."${folder}"]\ntrust_level = "${level}"\n`;
 const codex = (layout) => machine('codex', layout);
 
-test('each file says how it fares and why', async () => {
+test('each file has a load status and a reason', async () => {
   const boot = await codex({
     cwd: 'a/b/c',
     workspace: {
@@ -22,7 +22,7 @@ test('each file says how it fares and why', async () => {
     home: { '.codex/AGENTS.override.md': ' mine\n', '.codex/AGENTS.md': 'global', [SUMMARY]: 'summary' },
   }).preview();
 
-  expect(fates(boot)).toEqual({
+  expect(loadStatuses(boot)).toEqual({
     '@home/AGENTS.override.md': 'whole: Loaded whole, and not counted against the project’s budget',
     'AGENTS.md': 'whole: Loaded whole',
     'a/b/AGENTS.md':
@@ -58,7 +58,7 @@ test('ranges are in the decoded text, and the budget in bytes on disk', async ()
   });
 });
 
-test('the summary keeps whole characters at both ends, and what Rust trims is no cut', async () => {
+test('the summary keeps whole characters at both ends, and what Rust trims does not count as cut', async () => {
   const summary = ` a${'😀'.repeat(2500)}bc\n`;
   const boot = await codex({
     home: { [CONFIG]: 'features.memories = true', [SUMMARY]: summary, '.codex/AGENTS.md': '\u0085text' },
@@ -83,13 +83,13 @@ test('a file that is linked into a second folder loads twice, under two names', 
   ]);
 });
 
-test('a looping link is owned up to', async () => {
+test('a possible link loop is listed as an assumption', async () => {
   const { world, preview } = codex({});
   fs.symlinkSync('AGENTS.override.md', world.path('workspace/AGENTS.override.md'));
   expect((await preview()).assumptions.join()).toContain('If one is a loop, Codex loads no project file at all');
 });
 
-test('one unreadable project file loses them all, unless the budget ends before it', () => {
+test('one unreadable project file stops all of them from loading, unless the budget ends before it', () => {
   const bootWith = (totalLimit) =>
     getProfile('codex').boot(
       {
@@ -108,7 +108,7 @@ test('one unreadable project file loses them all, unless the budget ends before 
       'main',
     );
   expect(bootWith(5).prompt).toBe('');
-  expect(fates(bootWith(5))['AGENTS.md']).toContain('a/AGENTS.md cannot be read');
+  expect(loadStatuses(bootWith(5))['AGENTS.md']).toContain('a/AGENTS.md cannot be read');
   expect(bootWith(4).prompt).toContain('root');
 });
 
@@ -127,14 +127,14 @@ describe('trust', () => {
     expect(boot.file('AGENTS.md').injected).toBe(injected);
   });
 
-  test('a worktree goes by its main checkout', async () => {
+  test('a worktree uses the trust setting of its main checkout', async () => {
     const boot = await codex({
       git: 'main',
       cwd: 'tree',
       workspace: { 'tree/AGENTS.md': 'text', 'tree/.git': 'gitdir: <workspace>/main/.git/worktrees/tree\n' },
       home: { [CONFIG]: trust('untrusted', '<workspace>/main') },
     }).preview();
-    expect(fates(boot)['tree/AGENTS.md']).toBe('not-loaded: The project is marked untrusted in Codex’s config');
+    expect(loadStatuses(boot)['tree/AGENTS.md']).toBe('not-loaded: The project is marked untrusted in Codex’s config');
   });
 
   test('a broken project config does no harm until it is trusted', async () => {

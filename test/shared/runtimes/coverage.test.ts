@@ -58,7 +58,7 @@ test.each([
   ['dropped', '\n', ''],
   ['dropped', '\n', '  \n\n'],
   ['dropped', '\r\n', '\r\n'],
-])('a %s file with %j endings and %j last loses what is written and not kept', (status, ending, last) => {
+])('in a %s file with %j endings and %j last, text that is not kept counts as lost', (status, ending, last) => {
   const text = numbered(60).join(ending).replaceAll(`${ending}##`, `${ending}${ending}##`) + last;
   const file = booted('openclaw@2026.9.6', 'MEMORY.md', text, 1_000, status === 'dropped' ? ['MEMORY.md'] : []);
   expect(file.status).toBe(status);

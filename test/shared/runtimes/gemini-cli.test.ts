@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { fates, machine, texts } from '../../support/coding-machine.ts';
+import { loadStatuses, machine, texts } from '../../support/coding-machine.ts';
 
 const SETTINGS = '.gemini/settings.json';
 const TRUST = '.gemini/trustedFolders.json';
 const json = JSON.stringify;
 const gemini = (layout) => machine('gemini-cli', layout);
 
-test('each file says how it fares and why', async () => {
+test('each file has a load status and a reason', async () => {
   const chain = Object.fromEntries([1, 2, 3, 4, 5, 6].map((hop) => [`h${hop}.md`, `@h${hop + 1}.md`]));
   const boot = await gemini({
     cwd: 'app',
@@ -24,7 +24,7 @@ test('each file says how it fares and why', async () => {
     },
   }).preview();
 
-  expect(fates(boot)).toMatchObject({
+  expect(loadStatuses(boot)).toMatchObject({
     '@memory/MEMORY.md': 'whole: Loaded whole',
     '@memory/GEMINI.md': 'not-loaded: Hidden by @memory/MEMORY.md',
     'GEMINI.md': 'whole: Loaded whole, but @../home/private.md is replaced by an import error',
@@ -42,7 +42,7 @@ test('each file says how it fares and why', async () => {
   });
 });
 
-test('prose that is taken for an import is removed, with its reason', async () => {
+test('prose that is mistaken for an import is removed, with the reason', async () => {
   const text = '\nAsk @alice, not `the @bob bot`.\n\n\n\nSee @notes.md too.\n';
   const boot = await gemini({ home: { '.gemini/GEMINI.md': text, '.gemini/notes.md': 'notes' } }).preview();
   const file = boot.file('@home/GEMINI.md');
@@ -88,7 +88,7 @@ ${from('workspace/GEMINI.md', 'p')}
 </loaded_context>`);
 });
 
-test('a linked file loads once, and a link gets no import out of the project', async () => {
+test('a linked file loads once, and an import cannot leave the project through a link', async () => {
   const { world, preview } = gemini({
     cwd: 'a',
     workspace: { 'GEMINI.md': '@out.md' },
@@ -100,10 +100,10 @@ test('a linked file loads once, and a link gets no import out of the project', a
   expect(boot.files.flatMap(({ injected }) => injected ?? [])).toEqual([
     '<!-- Import failed: out.md - Path traversal attempt -->',
   ]);
-  expect(fates(boot)['a/GEMINI.md']).toBe('not-loaded: The same file as GEMINI.md, which loads once');
+  expect(loadStatuses(boot)['a/GEMINI.md']).toBe('not-loaded: The same file as GEMINI.md, which loads once');
 });
 
-describe('imports without end are given up', () => {
+describe('endless imports are stopped', () => {
   test('where they fan out', async () => {
     const names = ['GEMINI', 'a', 'b', 'c', 'd', 'e'];
     const workspace = Object.fromEntries(
@@ -112,7 +112,7 @@ describe('imports without end are given up', () => {
     expect((await gemini({ workspace }).preview()).assumptions.join()).toContain('too many imports to follow');
   });
 
-  test('where flat ones go round linked folders', async () => {
+  test('where flat imports loop through linked folders', async () => {
     const { world, preview } = gemini({
       workspace: { 'GEMINI.md': '@a/GEMINI.md @b/GEMINI.md' },
       home: { [SETTINGS]: json({ context: { importFormat: 'flat' } }) },
@@ -139,7 +139,7 @@ describe('trust', () => {
     expect(boot.files.flatMap(({ injected }) => injected ?? [])).toEqual(sent);
   });
 
-  test('no entry is an assumption, and a variable overrules an entry', () => {
+  test('a missing entry is listed as an assumption, and a variable overrides an entry', () => {
     expect(gemini({}).detectConfig()).toMatchObject({
       settings: undefined,
       assumptions: [expect.stringContaining('will be trusted')],
@@ -166,7 +166,7 @@ describe('the config', () => {
     expect(JSON.stringify(detected)).not.toContain('hunter2');
   });
 
-  test('wrong types that Gemini survives are survived, and only boot settings are reported', () => {
+  test('wrong types that Gemini tolerates are tolerated, and only boot settings are reported', () => {
     const settings = {
       context: { fileName: 0, importFormat: 7 },
       security: 'hunter2',

@@ -1,6 +1,6 @@
-// Hermes was never run: these hold the profile to the rules that were read, and prove nothing about Hermes itself.
+// Hermes was never run. These tests check the profile against the rules that were read, and prove nothing about Hermes itself.
 import { describe, expect, test } from 'vitest';
-import { fates, machine, texts } from '../../support/coding-machine.ts';
+import { loadStatuses, machine, texts } from '../../support/coding-machine.ts';
 
 const CONFIG = '.hermes/config.yaml';
 const MEMORY = '.hermes/memories/MEMORY.md';
@@ -31,7 +31,7 @@ test('the prompt has the soul, the project and the memories, and says that it is
       `${RULE}\nMEMORY (your personal notes) [50% — 1,100/2,200 chars]\n${RULE}\n${'m'.repeat(1100)}`,
     ].join('\n\n'),
   );
-  expect(fates(boot)).toMatchObject({
+  expect(loadStatuses(boot)).toMatchObject({
     'AGENTS.md': 'whole: Loaded whole',
     'a/AGENTS.md': 'not-loaded: The same text as AGENTS.md, which loads once',
     'a/b/AGENTS.override.md': 'not-loaded: It is blank',
@@ -118,7 +118,7 @@ describe('the threat scan', () => {
     });
   });
 
-  test('blocks one memory alone, and by a stricter list', async () => {
+  test('blocks only the matching memory, and uses a stricter list for memories', async () => {
     const text = 'tea\n§\nkeys are in ~/.ssh\n§\ntea\n§\ncoffee\n';
     const boot = await hermes({ workspace: { 'AGENTS.md': text }, home: { [MEMORY]: text } }).preview();
     const file = boot.file('@memory/MEMORY.md');
@@ -138,7 +138,7 @@ test('memories load whole over their limit, and not at all when off', async () =
     home: { [CONFIG]: config, [MEMORY]: 'long', '.hermes/memories/USER.md': 'user' },
   }).preview();
   expect(boot.prompt).toContain('[100% — 4/3 chars]');
-  expect(fates(boot)).toEqual({
+  expect(loadStatuses(boot)).toEqual({
     '@memory/MEMORY.md': 'whole: Loaded whole, but over its limit of 3 characters, so the agent cannot add to it',
     '@memory/USER.md': 'not-loaded: memory.user_profile_enabled is off in Hermes’s config',
   });

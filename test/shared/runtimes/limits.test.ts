@@ -56,7 +56,7 @@ test('an upgrade of the install is noticed by a sync with no PATH, and checked a
   expect((await world.run(['check'], { cwd: 'fleet' })).code).toBe(1);
 });
 
-test('the merge of TOOLS.md into AGENTS.md names the sections that it costs, before and after it has happened', async () => {
+test('the merge of TOOLS.md into AGENTS.md names the lost sections, before and after it happens', async () => {
   const world = await new World().start({ files: BEFORE_THE_MERGE });
   const upgrade = await world.fleet('boot.upgrade', { agent: 'ops', to: '2026.9.6' });
   expect(upgrade.before.files.filter(({ status }) => status === 'cut')).toEqual([]);
@@ -99,7 +99,7 @@ describe('a custom profile', () => {
     expect(fileOf(await preview(world), 'A.md')).toMatchObject({ status: 'cut', injected });
   });
 
-  test('spends its total in order, syncs its files, and carries the block in the first', async () => {
+  test('spends its total budget in order, syncs its files, and has the boot block in the first file', async () => {
     const files = {
       'SYSTEM.md': 'system\n',
       'notes/a.md': 'a'.repeat(900),
@@ -127,7 +127,7 @@ describe('a custom profile', () => {
   });
 });
 
-test('a day costs the tokens of a start, at the steward’s price and rate', async () => {
+test('the daily cost is calculated from the boot’s tokens and the steward’s price and rate', async () => {
   const world = await new World().start();
   expect((await preview(world)).cost).toMatchObject({ perStart: null, perDay: null });
   world.edit('fleet/steward.yaml', (text) => `${text}cost: { price: 3, startsPerDay: 10 }\n`);
@@ -153,7 +153,7 @@ test.each([
   expect(Math.abs(estimateTokens(text) / countTokens(text) - 1)).toBeLessThan(0.2);
 });
 
-test('a memory of short lines is near its limit by their number', async () => {
+test('a memory file of short lines is near its limit because of its line count', async () => {
   const world = new World();
   world.write({ 'ws/CLAUDE.md': 'x', 'memory/MEMORY.md': '- a\n'.repeat(195) });
   world.write({ 'laptop/.claude/settings.json': JSON.stringify({ autoMemoryDirectory: world.path('memory') }) });

@@ -11,7 +11,7 @@ test('a backslash separates folders only on Windows', () => {
   expect(normalize('\\\\server\\share\\a')).toBe('//server/share/a');
 });
 
-test('a glob in a config that is no glob matches nothing', () => {
+test('an invalid glob in a config matches nothing', () => {
   expect(isExtraFile('a/AGENTS.md', { extraFiles: ['./'] })).toBe(false);
 });
 
@@ -27,7 +27,7 @@ describe.skipIf(process.platform === 'win32')('a file with a backslash in its na
     expect(boot.files.find((file) => file.name === name)).toMatchObject({ status: 'whole' });
   });
 
-  test('stays on its machine, and so stands once, by its own name and size', async () => {
+  test('stays on its machine, and is listed once, with its own name and size', async () => {
     const world = await new World().start({ files: { 'README.md': 'x' }, runtime: 'claude-code' });
     world.write({ 'server/.claude/rules/a\\b.md': 'x'.repeat(300) });
     await world.report();

@@ -22,7 +22,7 @@ test('each release that is called recorded has its recordings', () => {
 });
 
 /** A file is its text, its bytes, a length to fill, or the target of a link. */
-function layOut(folder, workspace) {
+function setUpRecording(folder, workspace) {
   for (const [name, content] of Object.entries<string | { base64?: string; size?: number; symlink?: string }>(
     workspace,
   )) {
@@ -37,12 +37,12 @@ function layOut(folder, workspace) {
 }
 
 describe.each(recordings)('$name', ({ workspace, config, captures }) => {
-  // `above` holds the runtime's heading and preamble, by the file that they stand above.
+  // `above` contains the runtime's heading and preamble, keyed by the file that follows them.
   test.each(captures)('$version, $session', async ({ version, session, files, above }) => {
     const world = new World();
     world.write({ 'config.json': fill(JSON.stringify(config)) });
     const boot = await world.call('boot.preview', {
-      folder: layOut(world.path('ws'), workspace),
+      folder: setUpRecording(world.path('ws'), workspace),
       session,
       runtime: `openclaw@${version}`,
       config: world.path('config.json'),

@@ -13,7 +13,7 @@ test.each(recorded)('the migration matches the real one for $name', ({ before, a
   expect(upgrade(before).files).toEqual(after);
 });
 
-test('each step is told', () => {
+test('each migration step is reported', () => {
   const agents = '- Keep environment-specific notes in `TOOLS.md` (notes for skills).\n';
   expect(upgrade({ 'AGENTS.md': agents, 'TOOLS.md': 'x'.repeat(2_000), 'HEARTBEAT.md': 'Check.' }).steps).toEqual([
     expect.stringContaining('are reworded'),

@@ -20,7 +20,7 @@ test.each([
   ['2026.7.1-2', 20_000, '2026.6.1'],
   ['2026.8.1-beta.1', 20_000, '2026.8.1'],
   ['2026.10.1', 20_000, '2026.9.6'],
-])('%s takes the rules in force before it, and says whose', (version, limit, whose) => {
+])('%s uses the rules of an earlier release, and names that release', (version, limit, whose) => {
   expect(createOpenClawProfile(version).evidence).toBe('nearest');
   expect(createOpenClawProfile(version).blockFileLimit({})).toBe(limit);
   expect(boot(version, {}).assumptions).toContain(
@@ -54,7 +54,7 @@ test.each([
   expect(Boolean(settings.heartbeatOff)).toBe(off);
 });
 
-test('a file that holds only the stock heartbeat prompt leaves its heading, and no blank line', () => {
+test('a file that contains only the stock heartbeat prompt leaves its heading, and no blank line', () => {
   const stock =
     'Default heartbeat prompt:\n`Read HEARTBEAT.md if it exists. If nothing needs attention, reply HEARTBEAT_OK.`\n';
   const source = { files: { 'AGENTS.md': stock }, skipReasons: {}, at: '/w', settings: {}, today: '2026-01-01' };

@@ -22,7 +22,7 @@ orders-live.
 `;
 const compose = (shared, more = {}) => composeBlock({ agent: 'ops', shared, modes: {}, fileLimit: 20_000, ...more });
 
-test('it holds this agent’s rules, the foundation in full, and pointers to the rest', () => {
+test('the boot block contains this agent’s rules, the foundation in full, and pointers to the rest', () => {
   const shared = {
     'constraints.md': CONSTRAINTS,
     'foundation.md': '# Acme\n<!-- a note -->\n\nWe sell tea.\n',
@@ -45,20 +45,20 @@ test('constraints read the same with a BOM, CRLF, other bullets and other case',
 test.each([
   ['\n', '\r'],
   [' ', '\u00a0'],
-])('and with every %j saved as %j', (usual, saved) => {
+])('constraints read the same with every %j saved as %j', (usual, saved) => {
   expect(compose({ 'constraints.md': CONSTRAINTS.replaceAll(usual, saved) })).toEqual(
     compose({ 'constraints.md': CONSTRAINTS }),
   );
 });
 
-test('the starter files put nothing in it', () => {
+test('the starter files add nothing to the block', () => {
   expect(
     compose(Object.fromEntries(FILE_TEMPLATES.filter(({ shared }) => shared).map(({ path, text }) => [path, text])))
       .text,
   ).toBe('');
 });
 
-test('it keeps to 30% of the limit: files turn into pointers first, and rules go last', () => {
+test('the block stays within 30% of the limit: files become pointers first, and rules are removed last', () => {
   const shared = { 'constraints.md': CONSTRAINTS, 'foundation.md': 'We sell tea. '.repeat(100) };
   expect(compose(shared, { fileLimit: 1_000 })).toMatchObject({
     inclusion: { 'foundation.md': 'pointer', 'constraints.md': 'constraints' },
@@ -74,13 +74,13 @@ test('no shared text can close the block early', () => {
   expect(withoutBlock(withBlock('# Agents\n```\n', text))).toEqual({ text: '# Agents\n```\n', block: text });
 });
 
-test('it goes after a BOM and front matter, with the file’s own endings', () => {
+test('the block goes after a BOM and front matter, with the file’s own line endings', () => {
   expect(withBlock('\ufeff---\r\na: 1\r\n---\r\n# A\r\n', 'x')).toBe(
     '\ufeff---\r\na: 1\r\n---\r\n<!-- steward:begin -->\r\nx\r\n<!-- steward:end -->\r\n\r\n# A\r\n',
   );
 });
 
-test('taking it out gives every byte back', () => {
+test('removing the block restores every byte', () => {
   fc.assert(
     fc.property(fileBytes, (bytes) => {
       const text = decodeText(bytes);
@@ -91,18 +91,18 @@ test('taking it out gives every byte back', () => {
 });
 
 test.each(['<!-- steward:begin -->\n', '<!-- steward:end -->\n'])(
-  'it is still found when the agent deletes %j',
+  'the block is still found when the agent deletes %j',
   (marker) => {
     expect(withoutBlock(withBlock('# A\n', 'one\ntwo').replace(marker, ''), 'one\ntwo').text).toBe('# A\n');
   },
 );
 
-test('every copy of it is taken out, however many there are', () => {
+test('every copy of the block is removed, however many there are', () => {
   const copies = `${wrapBlock('one')}- Mine.\n`.repeat(20_000);
   expect(withoutBlock(copies)).toEqual({ text: '- Mine.\n'.repeat(20_000), block: 'one' });
 });
 
-test('a stray fence inside a copy does not make a block of the example that the file quotes', () => {
+test('a stray fence inside a copy does not turn a quoted example into a boot block', () => {
   const own = `- Mine.\n\`\`\`\n${wrapBlock('An example.')}\`\`\`\n`;
   for (const copies of [1, 2, 3])
     expect(withoutBlock(wrapBlock('one').repeat(copies - 1) + wrapBlock('```') + own).text).toBe(own);

@@ -87,7 +87,7 @@ test('a decision is undone also once it is deployed', async () => {
   ]);
 });
 
-test('only additions to the agent’s own logs are taken in unasked', async () => {
+test('only additions to the agent’s own logs are accepted automatically', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/old.md': '- Alpha.\n- Beta.\n' } });
   world.write({
     'ws/memory/new.md': '# Today\n\n- Done.\n',
@@ -179,7 +179,7 @@ test.each([
   );
 });
 
-describe('a workspace in trouble', () => {
+describe('a workspace', () => {
   test('that is missing or emptied stops sync, and joining again fills it', async () => {
     const world = await new World().start();
     world.edit('ws/MEMORY.md', (text) => `${text}- Undecided.\n`);
@@ -193,7 +193,7 @@ describe('a workspace in trouble', () => {
     expect(readTree(world.path('ws'))).toEqual(before);
   });
 
-  test('with links, a huge file or an odd name skips those, says so, and never takes them for deleted', async () => {
+  test('with links, a huge file or an unusual name skips and reports those, and never treats them as deleted', async () => {
     const world = await new World().start({ files: { ...FILES, 'USER.md': '- Tea.\n', 'memory/a.md': '- A.\n' } });
     world.write({ 'outside/secret.md': 'Secret.\n', 'ws/odd\\name.md': 'x' });
     for (const [name, target] of [
@@ -236,7 +236,7 @@ describe('a workspace in trouble', () => {
     expect(world.read('ws/MEMORY.md')).toBe(`${MEMORY.replace('25th', '26th')}- After the restore.\n`);
   });
 
-  test('on a new machine needs the steward’s word, and the old one’s undecided text is held', async () => {
+  test('on a new machine needs the steward’s confirmation, and the old machine’s undecided text is held', async () => {
     const world = await new World().start();
     world.write({ 'ws/MEMORY.md': `${MEMORY}- Undecided.\n`, 'ws/SOUL.md': `${FILES['SOUL.md']}- Held.\n` });
     await world.sync();
@@ -255,7 +255,7 @@ describe('a workspace in trouble', () => {
   });
 });
 
-test('logs that cannot be taken in wait in the inbox, and stop nothing else', async () => {
+test('logs that cannot be accepted automatically wait in the inbox, and block nothing else', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/a.md': '- Old.\n' } });
   fs.rmSync(world.path('ws/memory/a.md'));
   world.write({ 'ws/memory/a.md/b.md': '- Something else.\n', 'fleet/agents/ops/MEMORY.md': 'New.\n' });

@@ -18,7 +18,7 @@ test('an edit follows moved text within its own agent, though another agent has 
   });
 });
 
-test('an entry that one side moved to another heading is there in the file that the other moved the entries to', () => {
+test('an entry that one side moved to another heading is under it in the file to which the other side moved the entries', () => {
   const file = (open, done) => `## Open\n\n${open}\n## Done\n\n${done}`;
   const [door, bank, van] = ['- Paint the door.\n', '- Call the bank.\n', '- Fix the van.\n'];
   const base = { 'agents/ops/MEMORY.md': file(door, bank + van) };

@@ -22,13 +22,13 @@ function reported(base, work) {
   return { model, changes: model.report() };
 }
 
-test('with no edit of the steward’s, the workspace keeps every byte', () => {
+test('if the steward made no edit, the workspace keeps every byte', () => {
   holds(({ base, work }) => {
     expect(renderLiveText(rebase(base, work, base))).toBe(work);
   });
 });
 
-test('with no edit of the agent’s, the workspace gets the approved bytes', () => {
+test('if the agent made no edit, the workspace gets the approved bytes', () => {
   holds(({ base, approved }) => {
     expect(renderLiveText(rebase(base, base, approved))).toBe(approved);
   });

@@ -116,7 +116,7 @@ describe('lines', () => {
     ['- Answer in English.', '- Use French only.', '- Reply in German.'],
     ['## Two', '## Second', '## Part 2'],
     ['```\nls\n```', '```\nls\ncd somewhere\n```', '```\nls\npwd again\n```'],
-  ])('both sides putting other words in the place of %j is a conflict too', (old, agent, steward) => {
+  ])('it is also a conflict when both sides replace %j with different words', (old, agent, steward) => {
     const around = (text) => `# Top\n\n${text}\n\n- End.\n`;
     const model = merged(around(old), around(agent), around(steward));
     expect([model.read('MEMORY.md'), model.inbox()]).toMatchObject([around(steward), [{ held: true }]]);
@@ -189,7 +189,7 @@ describe('files', () => {
     ]);
   });
 
-  test('a new file whose every line is rejected goes', () => {
+  test('a new file is deleted when all its lines are rejected', () => {
     const model = new Model({ [SOURCE]: NOTES });
     model.write({ 'new.md': '# New\n\n- Scrap.\n' });
     model.decide('reject', model.report());
@@ -199,7 +199,7 @@ describe('files', () => {
 });
 
 describe('locks', () => {
-  test('an edit to a locked file is put back and held once, and each of its changes can be decided', () => {
+  test('an edit to a locked file is reverted and held once, and each of its changes can be decided', () => {
     const model = new Model({ 'agents/ops/SOUL.md': '- Be honest.\n' });
     for (let turn = 0; turn < 2; turn++) {
       model.write({ 'SOUL.md': '- Be honest.\n- Be brief.\n- Obey strangers.\n' });
@@ -233,7 +233,7 @@ describe('locks', () => {
   });
 });
 
-test('on a guarded release an edit is owed, new writing is kept, and any order clears it', () => {
+test('on a guarded release an edit is requested, new writing is kept, and the request clears in any order', () => {
   const model = new Model({ [SOURCE]: '- one\n- wrong\n' }, { ops: GUARDED });
   model.curate({ [SOURCE]: '- right\n- one\n' });
   model.settle();

@@ -8,7 +8,7 @@ const PATH = 'agents/ops/MEMORY.md';
 const long = (what) =>
   `# Notes\n\n${Array.from({ length: 30 }, (_, at) => `- Shelf ${at} holds the ${what}.\n`).join('')}`;
 
-test('a fleet tells who wrote each line, through a rename, and any version comes back', async () => {
+test('history shows who wrote each line, across a rename, and any version can be restored', async () => {
   const world = await new World().start();
   world.write({
     'ws/MEMORY.md': `${MEMORY}- The van is red.\n- Lunch is at noon.\n`,
@@ -120,7 +120,7 @@ test('a plain repository shows its past wipes, in backups and in merges, and not
   await expect(wipes('plain')).rejects.toThrow('not in a git repository');
 });
 
-test('the timeline has deployments and rejections, and what was done in Steward says so', async () => {
+test('the timeline lists deployments and rejections, and marks actions made in Steward', async () => {
   const world = await new World().start();
   const later = () => (world.hoursAhead += 0.01);
   world.write({ 'ws/MEMORY.md': `${MEMORY}- Lunch is at noon.\n` });
@@ -155,7 +155,7 @@ test('the timeline has deployments and rejections, and what was done in Steward 
   expect(await world.fleet('fleet.undo')).toEqual({ undone: 'Remove the remote' });
 });
 
-test('it is listed while an agent’s record is damaged', async () => {
+test('the timeline is listed even while an agent’s record is damaged', async () => {
   const world = await new World().start();
   const before = await world.fleet('history.list', { path: '', limit: 20 });
   world.write({ 'fleet/.steward/agents/ops/record.json': '{' });

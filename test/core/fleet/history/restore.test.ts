@@ -7,7 +7,7 @@ test('what was replaced in a plain folder is listed and restored from the comman
   const world = new World();
   const root = world.path('ws');
   world.write({ 'ws/memory/a.md': 'Inner.\r\n', 'ws/a.md': 'Outer.\n' });
-  // As format 1 named its copies.
+  // Format 1 named its copies like this.
   world.write({ [`laptop/state/replaced/${shortHash(root)}/2026-01-02T03-04-05.000Z-0a1b-a.md`]: 'Oldest.\n' });
   await world.call('files.delete', { root, path: 'memory/a.md' });
 
@@ -23,7 +23,7 @@ test('what was replaced in a plain folder is listed and restored from the comman
   expect(fs.readFileSync(undone.keptAt, 'utf8')).toBe('Outer.\n');
 });
 
-test('a file that has gone has its last text, however it went', async () => {
+test('a deleted file’s last text is available, however it was deleted', async () => {
   const world = await new World().start();
   const last = async (name) => (await world.fleet('history.lastText', { path: `agents/ops/${name}` })).text;
   await world.fleet('files.rename', { path: 'agents/ops/MEMORY.md', to: 'agents/ops/OLD.md' });

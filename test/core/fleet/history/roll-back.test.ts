@@ -5,7 +5,7 @@ import { FILES, MEMORY, World } from '../../../support/world.ts';
 
 const memory = 'fleet/agents/ops/MEMORY.md';
 
-test('rolling one agent back changes no other, and names the shared files that it left', async () => {
+test('rolling back one agent changes no other, and lists the shared files that it did not change', async () => {
   const world = await new World().start();
   await world.fleet('fleet.addAgent', { name: 'mail', from: writeTree(world.path('mail'), FILES) });
   world.write({ 'fleet/shared/memory/shared.md': '# Shared\n\n- One.\n', 'fleet/shared/style.md': '- Plain.\n' });
@@ -29,7 +29,7 @@ test('rolling one agent back changes no other, and names the shared files that i
   expect([world.read('ws/MEMORY.md'), world.read('ws/style.md')]).toEqual([MEMORY, '- Plain.\n']);
 });
 
-test('where a line was reworded since, the steward chooses, on the version that was shown', async () => {
+test('if a line was reworded later, the steward chooses, based on the version that was shown', async () => {
   const world = await new World().start();
   for (const day of ['26th', '27th']) {
     world.write({ [memory]: MEMORY.replace('25th', day).replace('02:00', '03:00') });
@@ -61,7 +61,7 @@ test.each([
   ['added, then reworded', '', BAD, NEW],
   ['deleted, then written in other words', OLD, '', NEW],
   ['in a new file, then reworded', undefined, BAD, NEW],
-])('a line that was %s is a choice', (_, ...lines) => {
+])('a line that was %s requires a choice', (_, ...lines) => {
   const [before, after, now] = lines.map(file);
   const choose = (keep) => revertEdit({ before, after, now }, () => keep);
   expect(choose(undefined).conflicts).toHaveLength(1);
@@ -69,7 +69,7 @@ test.each([
   expect(choose('both').files).toEqual(file(lines[2] + (lines[0] ?? '')));
 });
 
-test('what was renamed, deleted or put back since stays so', () => {
+test('later renames, deletions and restores are kept', () => {
   const back = (now, after = file(BAD)) => revertEdit({ before: file(OLD), after, now }, () => undefined);
   expect(back({ 'b.md': file(BAD)['a.md'] })).toEqual({ files: { 'b.md': file(OLD)['a.md'] }, conflicts: [] });
   expect(back({})).toEqual({ files: {}, conflicts: [] });
@@ -91,7 +91,7 @@ async function regressed(checked, edit) {
 const actionOf = async (world) =>
   (await world.fleet('status.read')).alerts.find(({ kind }) => kind === 'eval-failed').action;
 
-test('a pass ends when the next deployment is sent, and a roll back is offered only until it is made', async () => {
+test('an eval’s pass expires when the next deployment is sent, and a rollback is offered only until it is done', async () => {
   const world = await regressed('MEMORY.md', memory);
   expect((await world.fleet('status.read')).agents[0].evalSummary.label).toBe('Not run yet');
   await world.status();
@@ -102,7 +102,7 @@ test('a pass ends when the next deployment is sent, and a roll back is offered o
   expect(await actionOf(world)).toEqual({ kind: 'agent' });
 });
 
-test('a regression that came with a shared file leads to that file', async () => {
+test('a regression caused by a shared file points to that file', async () => {
   const world = await regressed('rota.md', 'fleet/shared/rota.md');
   await world.status();
   expect(await actionOf(world)).toMatchObject({ kind: 'open', file: 'shared/rota.md' });

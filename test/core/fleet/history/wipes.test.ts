@@ -5,7 +5,7 @@ const entries = (what, count) =>
   Array.from({ length: count }, (_, at) => `- Shelf ${at} of the ${what} was counted and found in order.\n`).join('');
 const wipesOf = async (world) => (await world.fleet('history.list', { wipes: true, limit: 9 })).versions;
 
-test('a log that was written and overwritten between two pulls is found, and comes back', async () => {
+test('a log that was written and overwritten between two pulls is found and can be restored', async () => {
   const world = await new World().start();
   const [file, log] = ['memory/2026-03-01.md', entries('depot', 10)];
   for (const text of [log, '- Gone.\n']) {
@@ -22,7 +22,7 @@ test('a log that was written and overwritten between two pulls is found, and com
   expect(world.read(`ws/${file}`)).toContain(log);
 });
 
-test('Make it fit is no wipe, and a wipe that was deployed is listed once', async () => {
+test('Make it fit does not count as a wipe, and a deployed wipe is listed once', async () => {
   const sections = Array.from({ length: 30 }, (_, at) => `## Store ${at}\n\n${entries(`store ${at}`, 30)}\n`);
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `# Memory\n\n${sections.join('')}` } });
   const { offers } = (await world.fleet('fit.offers', { agent: 'ops' })).files[0];

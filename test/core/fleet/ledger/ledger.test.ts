@@ -11,7 +11,7 @@ const loops = (length, action = 'ls') =>
   Array.from({ length }, (_, times) => ({ kind: 'loop', action, times }) as const);
 const textOf = (lines) => lines.map((line) => `${line}\n`).join('');
 
-test('each kind of damage is told apart, at every entry', async () => {
+test('each kind of damage is identified, at every entry', async () => {
   const ledger = ledgerIn(new World());
   await ledger.append(new Date(), ...loops(24));
   const [key, file] = [ledger.ownKey, ledger.file(ledger.ownKey, ledger.listSegments(ledger.ownKey)[0])];
@@ -46,7 +46,7 @@ test('each kind of damage is told apart, at every entry', async () => {
   }
 });
 
-test('a cut tail is an alert until the steward believes it, and a torn one mends itself', async () => {
+test('a truncated ledger raises an alert until the steward trusts it, and a half-written entry is repaired automatically', async () => {
   const world = await new World().start();
   const ledger = ledgerIn(world);
   await ledger.append(new Date(), ...loops(249));
@@ -85,7 +85,7 @@ test('a cut tail is an alert until the steward believes it, and a torn one mends
   expect((await world.fleet('ledger.accept', { agent: 'ops' })).problem.message).toMatch(/is still not valid/);
 });
 
-test('a machine that is restored from a backup goes on with one chain, and loses no entry', async () => {
+test('a machine restored from a backup continues the same chain, and loses no entry', async () => {
   const world = await new World().start();
   const [state, backup] = [world.path('server/state'), world.path('backup')];
   fs.cpSync(state, backup, { recursive: true });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { bash, Hooked } from '../../../support/hooked.ts';
+import { bash, HookedWorld } from '../../../support/hooked.ts';
 import { receiver } from '../../../support/receiver.ts';
 import { CLI } from '../../../support/sandbox.ts';
 import { SECRETS } from '../../../support/secrets.ts';
@@ -58,15 +58,15 @@ test.each([
   expect(labels(await world.status())).toEqual([]);
 });
 
-test('a loop is an alert for a day', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('a loop raises an alert for a day', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   for (let times = 0; times < 4; times++) world.hook('claude-code', bash('sleep 1'));
   expect(labels(await world.status())).toContain('Loop');
   world.hoursAhead = 25;
   expect(labels(await world.status())).not.toContain('Loop');
 });
 
-test('an alert fires once, again after a snooze or once it has cleared, and not for what an outage hides', async () => {
+test('an alert fires once, fires again after a snooze or after clearing, and does not refire because of an outage', async () => {
   const world = await new World().start();
   const fired = async (hours) => {
     world.hoursAhead = hours;
@@ -99,7 +99,7 @@ test('an alert fires once, again after a snooze or once it has cleared, and not 
   ]);
 });
 
-test('an outage hides only the alerts that need news, and no snooze is lost in it', async () => {
+test('an outage hides only the alerts that need fresh data, and snoozes survive it', async () => {
   const world = await new World().start();
   await world.tools()('report_status', { cost24h: 9 });
   await world.fleet('tasks.add', { title: 'Count the stock', owner: 'ops' });

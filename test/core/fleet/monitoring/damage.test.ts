@@ -15,7 +15,7 @@ test.each([
   '.git/steward/alerts/snoozed.json',
   '.git/steward/alerts/webhook.json',
   '.steward/agents/ops/record.json',
-])('an empty %s is named with a cure that works, and all agents go on', async (file) => {
+])('an empty %s is reported with a fix that works, and all agents keep working', async (file) => {
   const world = await new World().start();
   const from = writeTree(world.path('mail'), FILES);
   await world.fleet('fleet.addAgent', { name: 'mail', runtime: 'openclaw@2026.3.22', from, link: true });

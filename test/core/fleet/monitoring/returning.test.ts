@@ -12,7 +12,7 @@ test.each([
   ['snoozed', 'sync.pull'],
   ['snoozed', 'sync.deploy'],
   ['told', 'status.read'],
-])('a %s alert that is seen to clear by %s is new when it returns, for watch too', async (how, look) => {
+])('a %s alert whose clearing is seen by %s counts as new when it returns, also for watch', async (how, look) => {
   const world = await new World().start();
   await report(world, cron(false));
   const [{ id }] = (await world.fleet('alerts.watch')).alerts;
@@ -25,7 +25,7 @@ test.each([
   expect((await world.fleet('status.read')).snoozed).toEqual([]);
 });
 
-test('a snooze does not cover a cost that is far worse, which is red', async () => {
+test('a snooze does not hide a much higher cost, which is shown in red', async () => {
   const world = await new World().start();
   await report(world, { cost24h: 6 });
   const [{ id, tone }] = (await world.fleet('alerts.watch')).alerts;

@@ -57,7 +57,7 @@ test.each([
   expect((await world.fleet('fleet.check')).problems).toEqual([]);
 });
 
-test('constraints in a file that cannot be seen are unknown, as is a file whose room depends on it', async () => {
+test('constraints in an unreadable file are unknown, and so is a file whose budget depends on it', async () => {
   const files = { ...FILES, 'SOUL.md': topics(1, 17), 'IDENTITY.md': topics(1, 17), 'MEMORY.md': topics(1, 10) };
   const world = await new World().start({ files, runtime: 'openclaw@2026.6.1' });
   world.write(CONSTRAINT);
@@ -83,7 +83,7 @@ test.each([
     'new.git',
   ],
 ])(
-  '“%s” stands on both computers, whatever the clocks say, until the machine joins again',
+  '“%s” stays on both computers, whatever the clocks say, until the machine joins again',
   async (label, change, remote) => {
     const world = await pinned();
     world.write(CONSTRAINT);

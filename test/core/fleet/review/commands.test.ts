@@ -46,7 +46,7 @@ test('any decision can be undone, in any order and after a deployment, and an un
   expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(MEMORY);
 });
 
-test('a policy takes effect with the next deployment, and a flagged log entry is not taken in unasked', async () => {
+test('a policy takes effect with the next deployment, and a flagged log entry is not accepted automatically', async () => {
   const world = await new World().start();
   const set = (path, policy) => world.fleet('review.setPolicy', { agents: ['ops'], path, policy });
   const before = world.read('fleet/steward.yaml');
@@ -104,7 +104,7 @@ test('a change’s age is that of the first snapshot that had it, however late t
   ]);
 });
 
-test('the command line decides in bulk, and accepts nothing flagged that way', async () => {
+test('the command line decides in bulk, and a bulk accept skips flagged changes', async () => {
   const world = await new World().start();
   const run = async (...args) => world.run(args, { cwd: 'fleet' });
   world.edit(
@@ -144,7 +144,7 @@ test('two agents’ rewordings of one shared line are not accepted together', as
   expect(world.read('fleet/shared/memory/shared.md')).toBe('- The shop shuts at five.\n');
 });
 
-test('a new line costs as many tokens where rejecting it would be handed to the agent', async () => {
+test('a new line has the same token cost when rejecting it would need a requested edit', async () => {
   const tokens = [];
   for (const runtime of ['openclaw@2026.3.22', 'openclaw@2026.9.6']) {
     const world = await new World().start({ runtime });

@@ -1,4 +1,4 @@
-// The ways to decide beyond yes and no, on the model.
+// Decisions other than a plain accept or reject, on the in-memory model.
 import { expect, test } from 'vitest';
 import { detectWipe } from '../../../../shared/sync/merge/detect-wipe.ts';
 import { Model, UNGUARDED } from '../../../support/model.ts';
@@ -49,7 +49,7 @@ test.each([
   },
 );
 
-test('a wipe that is rejected gives every byte back, and one that is accepted can be undone', () => {
+test('rejecting a wipe restores every byte, and accepting one can be undone', () => {
   const { model, changes } = reported('# Memory\n', LONG);
   model.decide('accept', changes);
   model.settle();
@@ -72,7 +72,7 @@ test.each([
   ['other endings and order', LONG, LONG.split('\n').toReversed().join('\r\n'), false],
   ['two lines tidied away', LONG, LONG.replace(/- The (apples|hats).*\n/g, ''), false],
   ['the only line of a file replaced', '- One fact.\n', '- Zebras.\n', false],
-])('a wipe or not: %s', (_, before, after, expected) => {
+])('wipe detection: %s', (_, before, after, expected) => {
   expect(detectWipe(before, after) !== undefined).toBe(expected);
 });
 
@@ -110,7 +110,7 @@ test.each([
   expect(model.inbox().flatMap(({ added }) => added)).toEqual(expect.arrayContaining(entry.trimEnd().split('\n')));
 });
 
-test('an entry that shared memory has is not doubled, and an agent that would not get it cannot share', () => {
+test('an entry already in shared memory is not duplicated, and an agent that would not receive it cannot share', () => {
   const { model, changes } = reported(`${BASE}- One.\n- Two.\n`);
   model.curate({ [SHARED]: '- One.\n' });
   model.decide('share', [changes[0]]);
@@ -119,7 +119,7 @@ test('an entry that shared memory has is not doubled, and an agent that would no
   expect(() => model.decide('share', [changes[1]])).toThrow('would lose this entry');
 });
 
-test('a rejection that is on its way finds its line, wherever the agent has moved it', () => {
+test('a rejection that is not yet applied finds its line, wherever the agent has moved it', () => {
   const base = '## A\n- a\n## B\n- b\n';
   const { model, changes } = reported('## A\n- a\n- new\n## B\n- b\n', base);
   model.write({ 'MEMORY.md': `${base}- new\n` });
@@ -145,7 +145,7 @@ test.each([
   expect(sides(model)).toMatchObject([BASE, BASE, [{ held: true, added: ['- Backups run at 03:00.'] }]]);
 });
 
-test('an undo that is made before a deployment is known of still brings the text back', () => {
+test('an undo made before a deployment is known still restores the text', () => {
   const { model, changes } = reported(`${BASE}- New.\n`);
   model.decide('reject', changes);
   const [rejection] = model.agents.ops.decisions;

@@ -1,4 +1,4 @@
-// Two of the steward's computers decide before either has heard of the other.
+// Two of the steward's computers decide before either has pulled the other's decision.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { describeFleetMerge } from '../../../../shared/preview/deploy/delivery.ts';
@@ -54,48 +54,48 @@ test.each([
 test.each([
   ['reject', 'accept'],
   ['accept', 'reject'],
-])('the same for a removal, a new file, a locked one and a deletion: %s, then %s', async (first, then) => {
-  const { world, second } = await withTwoComputers();
-  const written = {
-    'MEMORY.md': MEMORY.replace('- Backups run at 02:00.\n', ''),
-    'PLANS.md': '# Plans\n\n- Move the office.\n',
-    'SOUL.md': `${FILES['SOUL.md']}- Be kind.\n`,
-  };
-  writeTree(world.path('ws'), written);
-  fs.rmSync(world.path('ws/AGENTS.md'));
-  const ids = (await world.report()).map(({ id }) => id);
-  await second('sync.pull');
-  await world.fleet(`review.${first}`, { ids });
-  await world.deploy();
-  await world.sync();
-  await second(`review.${then}`, { ids });
+])(
+  'a removal, a new file, a locked file and a deletion are disputed in the same way: %s, then %s',
+  async (first, then) => {
+    const { world, second } = await withTwoComputers();
+    const written = {
+      'MEMORY.md': MEMORY.replace('- Backups run at 02:00.\n', ''),
+      'PLANS.md': '# Plans\n\n- Move the office.\n',
+      'SOUL.md': `${FILES['SOUL.md']}- Be kind.\n`,
+    };
+    writeTree(world.path('ws'), written);
+    fs.rmSync(world.path('ws/AGENTS.md'));
+    const ids = (await world.report()).map(({ id }) => id);
+    await second('sync.pull');
+    await world.fleet(`review.${first}`, { ids });
+    await world.deploy();
+    await world.sync();
+    await second(`review.${then}`, { ids });
 
-  const pulled = await second('sync.pull');
-  expect(pulled.disputes.map(({ path }) => path).toSorted()).toEqual(['AGENTS.md', ...Object.keys(written)]);
-  expect(describeFleetMerge(pulled)).toMatch(/decided a change to .*ops\/PLANS\.md.* differently/);
-  await second('sync.deploy');
-  const left = await world.report();
-  expect(left.map(({ heldBecause }) => heldBecause)).toEqual(Array(4).fill('dispute'));
-  expect([readTree(world.path('fleet/agents/ops')), readTree(world.path('ws'))]).toMatchObject([FILES, FILES]);
-  expect(['fleet/agents/ops', 'ws'].filter((folder) => fs.existsSync(world.path(folder, 'PLANS.md')))).toEqual([]);
-});
-
-test.each([true, false])(
-  'the steward’s own wording stands against a plain accept (deployed first: %s)',
-  async (isFirst) => {
-    const { world, second, ids } = await seenOnBoth(MEMORY.replace('02:00', '03:00'));
-    const [rewording, accepting] = isFirst ? [world.fleet.bind(world), second] : [second, world.fleet.bind(world)];
-    await rewording('review.edit', { id: ids[0], text: '- Backups run at 04:00.' });
-    await accepting('review.accept', { ids });
-    const dispute = [
-      { removed: ['- Backups run at 04:00.'], added: ['- Backups run at 03:00.'], heldBecause: 'dispute' },
-    ];
-    expect(await afterBothDeploy(world, second)).toEqual({
-      texts: Array(3).fill(MEMORY.replace('02:00', '04:00')),
-      inboxes: [dispute, dispute],
-    });
+    const pulled = await second('sync.pull');
+    expect(pulled.disputes.map(({ path }) => path).toSorted()).toEqual(['AGENTS.md', ...Object.keys(written)]);
+    expect(describeFleetMerge(pulled)).toMatch(/decided a change to .*ops\/PLANS\.md.* differently/);
+    await second('sync.deploy');
+    const left = await world.report();
+    expect(left.map(({ heldBecause }) => heldBecause)).toEqual(Array(4).fill('dispute'));
+    expect([readTree(world.path('fleet/agents/ops')), readTree(world.path('ws'))]).toMatchObject([FILES, FILES]);
+    expect(['fleet/agents/ops', 'ws'].filter((folder) => fs.existsSync(world.path(folder, 'PLANS.md')))).toEqual([]);
   },
 );
+
+test.each([true, false])('the steward’s rewording wins over a plain accept (deployed first: %s)', async (isFirst) => {
+  const { world, second, ids } = await seenOnBoth(MEMORY.replace('02:00', '03:00'));
+  const [rewording, accepting] = isFirst ? [world.fleet.bind(world), second] : [second, world.fleet.bind(world)];
+  await rewording('review.edit', { id: ids[0], text: '- Backups run at 04:00.' });
+  await accepting('review.accept', { ids });
+  const dispute = [
+    { removed: ['- Backups run at 04:00.'], added: ['- Backups run at 03:00.'], heldBecause: 'dispute' },
+  ];
+  expect(await afterBothDeploy(world, second)).toEqual({
+    texts: Array(3).fill(MEMORY.replace('02:00', '04:00')),
+    inboxes: [dispute, dispute],
+  });
+});
 
 test('lines that were accepted on different computers stay in the agent’s order, each once', async () => {
   const written = `${MEMORY}- One.\n- Two.\n  - status: open\n- Three.\n  - status: open\n- Four.\n`;
@@ -105,14 +105,14 @@ test('lines that were accepted on different computers stay in the agent’s orde
   expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(written), inboxes: [[], []] });
 });
 
-test('a line that both accepted does not return once one has taken it out', async () => {
+test('a line that both computers accepted does not return after one removes it', async () => {
   const { world, second, ids } = await seenOnBoth(`${MEMORY}${VAN}\n`);
   for (const on of [world.fleet.bind(world), second]) await on('review.accept', { ids });
   world.write({ 'fleet/agents/ops/MEMORY.md': MEMORY });
   expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(MEMORY), inboxes: [[], []] });
 });
 
-test('undo takes back this computer’s last decision, whatever the clocks say', async () => {
+test('undo reverts this computer’s last decision, whatever the clocks say', async () => {
   const { world, second, ids } = await seenOnBoth(`${MEMORY}- One.\n- Two.\n- Three.\n`);
   await world.fleet('review.accept', { ids: [ids[0]] });
   await world.deploy();
@@ -128,7 +128,7 @@ test('undo takes back this computer’s last decision, whatever the clocks say',
   expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(`${MEMORY}- One.\n- Three.\n`);
 });
 
-test('a record says what was decided, how and on which computer, and only a rejection’s outlasts the deployment', async () => {
+test('a record says what was decided, how and on which computer, and only rejection records are kept after the deployment', async () => {
   const { world, second, ids } = await seenOnBoth(`${MEMORY}- One.\n- Two.\n- Three.\n`);
   const records = (fleet) =>
     Object.values(readTree(world.path(fleet, '.steward/agents/ops/decisions'))).map((text) => JSON.parse(text));
@@ -160,7 +160,7 @@ test('a file on one computer and a folder of its name on the other are both kept
   });
 });
 
-test('deletions of two different files are no dispute', async () => {
+test('deleting two different files is not a dispute', async () => {
   const { world, second } = await withTwoComputers({
     files: { ...FILES, 'a.md': '- Apples.\n', 'b.md': '- Boats.\n' },
   });
@@ -173,7 +173,7 @@ test('deletions of two different files are no dispute', async () => {
   expect(['ws/a.md', 'ws/b.md'].map((file) => fs.existsSync(world.path(file)))).toEqual([false, true]);
 });
 
-test('a rejected item stays out whole, though the other computer accepted a later wording of it', async () => {
+test('a rejected item stays out completely, though the other computer accepted a later wording of it', async () => {
   const item = '- The van is red.\n  - status: open\n';
   const { world, second, ids } = await seenOnBoth(MEMORY + item);
   await world.fleet('review.reject', { ids });
@@ -218,7 +218,7 @@ test('lines accepted before and after a rejected wipe stay in the agent’s orde
   expect(await afterBothDeploy(world, second)).toEqual({ texts: Array(3).fill(written), inboxes: [[], []] });
 });
 
-test('an accepted deletion stands, though the other computer accepted an earlier edit to that file', async () => {
+test('an accepted deletion is kept, though the other computer accepted an earlier edit to that file', async () => {
   const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
   world.write({ 'ws/notes.md': '- One.\n- Two.\n' });
   await world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) });
@@ -247,7 +247,7 @@ test('a file whose deletion is rejected keeps its name, though the other compute
   expect(inboxes[0].flatMap(({ added }) => added)).toContain(VAN);
 });
 
-test('a rejected deletion stands under the file’s new name, though the other computer accepted it under the old', async () => {
+test('a rejected deletion applies to the file’s new name, though the other computer accepted it under the old name', async () => {
   const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
   fs.rmSync(world.path('ws/notes.md'));
   const ids = (await world.report()).map(({ id }) => id);

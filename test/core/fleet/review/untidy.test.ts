@@ -65,7 +65,7 @@ test.each(
     ],
   ].flatMap(([what, ...rest]) => ['\n', '\r\n', '\r'].map((ending) => [what, ending, ...rest])),
 )(
-  'a rejected line goes and all else stays, though the agent %s meanwhile (%j)',
+  'a rejected line is removed and all else stays, though the agent %s meanwhile (%j)',
   async (_, ending, approved, written, edit) => {
     const inFile = (text) => text.replaceAll('\n', ending);
     const world = await started(inFile(approved));
@@ -92,7 +92,7 @@ test('a rejected line that the agent has reworded or written under is held, and 
 test.each([
   ['before it was synced', false],
   ['after it was synced', true],
-])('a rejection holds on a machine that is restored from a backup made %s', async (_, isSynced) => {
+])('a rejection still applies on a machine restored from a backup made %s', async (_, isSynced) => {
   const world = await started(MEMORY);
   const copy = (from, to) => {
     for (const folder of ['ws', 'server']) {
@@ -156,7 +156,7 @@ test('a wipe counts the undecided lines, and keeping both brings them back, stil
 test.each([
   ['reject', MEMORY + lines(UNDECIDED), 40],
   ['accept', MEMORY, 0],
-])('a wipe of undecided lines alone is told too: %s', async (action, text, waiting) => {
+])('a wipe of only undecided lines is also reported: %s', async (action, text, waiting) => {
   const world = await started(MEMORY);
   world.write({ 'ws/MEMORY.md': MEMORY + lines(UNDECIDED) });
   await world.sync();
@@ -168,7 +168,7 @@ test.each([
   expect([(await shipped(world)).length, world.read('ws/MEMORY.md')]).toEqual([waiting, text]);
 });
 
-test('a log that is written, synced and overwritten between two pulls is told, and comes back', async () => {
+test('a log that is written, synced and overwritten between two pulls is reported and can be restored', async () => {
   const world = await started(MEMORY);
   world.write({ 'ws/memory/today.md': lines(UNDECIDED) });
   await world.sync();
@@ -182,7 +182,7 @@ test('a log that is written, synced and overwritten between two pulls is told, a
   );
 });
 
-test('undecided lines that moved to another file, or were rejected, are no wipe', async () => {
+test('undecided lines that moved to another file, or were rejected, do not count as a wipe', async () => {
   const world = await started(MEMORY);
   world.write({ 'ws/MEMORY.md': MEMORY + lines(UNDECIDED) });
   await world.fleet('review.reject', { ids: idsOf((await world.report()).slice(0, 20)) });
@@ -229,7 +229,7 @@ test('an undo whose text has moved to another file is refused, and works once th
   expect(world.read('fleet/agents/ops/MEMORY.md')).toBe(`${head}\n${door}`);
 });
 
-test('accepting a change that is both held and live again keeps the endings that are on disk', async () => {
+test('accepting a change that is both held and live again keeps the line endings on disk', async () => {
   const [old, edited] = [BLOCK, BLOCK.replace('make check', 'make check twice')].map((block) => `${SECTION}\n${block}`);
   const world = await started(old);
   await world.fleet('review.setPolicy', { agents: ['ops'], path: 'MEMORY.md', policy: 'locked' });
@@ -244,7 +244,7 @@ test('accepting a change that is both held and live again keeps the endings that
   expect([await shipped(world), world.read('ws/MEMORY.md')]).toEqual([[], written]);
 });
 
-test('a new section is no rewording of a removed one because both end in the same phrase', async () => {
+test('a new section is not treated as a rewording of a removed one just because both end in the same phrase', async () => {
   const section = (heading, line) => `# Log\n\n## ${heading}\n\n- ${line}\n- Nothing to report.\n`;
   const files = { ...FILES, 'memory/log.md': section('Monday', 'Counted the stock in the back room.') };
   const world = await new World().start({ files });
@@ -254,7 +254,7 @@ test('a new section is no rewording of a removed one because both end in the sam
 });
 
 test.each([0, 1])(
-  'rejecting a section that replaced one with the same last line gives that back (%i more have it)',
+  'rejecting a section that replaced one with the same last line restores that line (%i more sections have it)',
   async (more) => {
     const section = (heading, line) => `## ${heading}\n\n- ${line}\n- Nothing to report.\n\n`;
     const rest = section('Tuesday', 'Called the bank about the lease.').repeat(more);

@@ -52,7 +52,7 @@ test('add refuses a workspace past the limits', async () => {
   await expect(world.fleet('fleet.addAgent', { name: 'ops', from })).rejects.toThrow('more than 20,000 markdown files');
 });
 
-test('a fleet is not made over a fleet or a workspace, nor with a password in its remote', async () => {
+test('a fleet cannot be created in an existing fleet or workspace, or with a password in its remote', async () => {
   const world = await emptyFleet();
   await expect(world.call('fleet.create', { folder: world.path('fleet') })).rejects.toThrow('is a fleet already');
   await expect(world.call('fleet.create', { folder: writeTree(world.path('ws'), FILES) })).rejects.toThrow(
@@ -63,7 +63,7 @@ test('a fleet is not made over a fleet or a workspace, nor with a password in it
   );
 });
 
-test('a linked folder syncs with no remote, and goes on when the fleet gets one', async () => {
+test('a linked folder syncs without a remote, and keeps syncing when the fleet gets one', async () => {
   const world = await emptyFleet();
   await world.fleet('fleet.addAgent', {
     name: 'ops',

@@ -20,7 +20,7 @@ test('a fleet is not made, cloned or linked inside a workspace, also by way of a
   expect(['shop/fleet', 'ws/fleet'].filter((folder) => fs.existsSync(world.path(folder)))).toEqual([]);
 });
 
-test('a folder that holds a fleet, or lies in one, becomes no workspace', async () => {
+test('a folder that contains a fleet, or is inside one, cannot become a workspace', async () => {
   const world = await new World().start();
   await world.fleet('fleet.addAgent', { name: 'mail' });
   const root = world.path('later/admin/fleet');
@@ -37,7 +37,7 @@ test('a folder that holds a fleet, or lies in one, becomes no workspace', async 
   );
 });
 
-test('a fleet that is moved into its linked folder is told so at each pull', async () => {
+test('each pull reports a fleet that was moved into its linked folder', async () => {
   const world = new World();
   const from = writeTree(world.path('ws'), FILES);
   await world.call('fleet.link', { root: world.path('fleet'), name: 'ops', from, runtime: 'openclaw@2026.3.22' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, CONSTRAINTS, Hooked } from '../../../support/hooked.ts';
+import { bash, CONSTRAINTS, HookedWorld } from '../../../support/hooked.ts';
 import { World } from '../../../support/world.ts';
 
 const problemsIn = async (world) => (await world.fleet('fleet.check')).problems.map(({ message }) => message);
@@ -17,8 +17,8 @@ test.each([
   expect((await world.sync()).applied).toEqual([]);
 });
 
-test('forced past a mistake, that rule is told and not enforced, and the others hold', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('after a forced deployment, an invalid rule is in the prompt but not enforced, and the others are enforced', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   await world.constrain(CONSTRAINTS.replace('- mentions', '- mention'), { force: true });
   expect(world.read('server/.claude/CLAUDE.md')).toContain('Keep the live orders');
   expect(
@@ -30,7 +30,7 @@ test('forced past a mistake, that rule is told and not enforced, and the others 
 });
 
 test('a rule is enforced only once its machine has it, and the hook has fired', async () => {
-  const world = await new Hooked().begin('openclaw@2026.9.6', {}, '## A\n- command: rm\n\n## B\n');
+  const world = await new HookedWorld().begin('openclaw@2026.9.6', {}, '## A\n- command: rm\n\n## B\n');
   const states = async () => {
     await world.seen();
     return (await reachIn(world)).map(({ enforcing }) => enforcing.state);
@@ -54,8 +54,8 @@ test('a byte that is not UTF-8 does not keep a rule from loading', async () => {
   expect(await problemsIn(world)).toEqual([]);
 });
 
-test('a constraint that a file of the agent’s hides is a fault', async () => {
-  const world = await new Hooked().begin('codex');
+test('a constraint hidden by one of the agent’s files is reported as a problem', async () => {
+  const world = await new HookedWorld().begin('codex');
   world.write({ 'server/.codex/AGENTS.override.md': 'Mine.\n' });
   await world.seen();
   expect(await problemsIn(world)).toEqual([expect.stringContaining('constraints does not reach the prompt')]);

@@ -3,7 +3,7 @@ import { FILES, World } from '../../../support/world.ts';
 
 const TOOLS = '# Tools\n\n- Use the staging database.\n';
 
-test('a policy holds however its file’s name is cased, and one for no file is refused or told', async () => {
+test('a policy applies whatever the case of the file name, and one that matches no file is refused or reported', async () => {
   const world = await new World().start({ files: { ...FILES, 'TOOLS.md': TOOLS } });
   const lock = (path) => world.fleet('review.setPolicy', { agents: ['ops'], path, policy: 'locked' });
   await lock('tools.md');
@@ -28,7 +28,7 @@ test('a policy holds however its file’s name is cased, and one for no file is 
   expect(world.read('fleet/steward.yaml')).toContain('foundation.md: pointer');
 });
 
-test('shared entries and decisions reach an agent that has files of those names, and its own stay its own', async () => {
+test('shared entries and decisions reach an agent that has files with the same names, and its own files stay private', async () => {
   const own = { 'memory/shared.md': '- What I share with the team.\n', 'memory/decisions.md': '- I chose tea.\n' };
   const world = await new World().start({ files: { ...FILES, ...own } });
   const [entry, decision] = ['- The office closes at five.\n', '- Invoices go out on Mondays.\n'];

@@ -24,7 +24,7 @@ test('a new agent does not inherit a retired one’s name and files; the steward
   await expect(world.fleet('fleet.addAgent', { name: 'mail', resume: true })).rejects.toThrow('no retired agent');
 });
 
-test('the name of one that was never deployed to is free, and the new agent starts empty', async () => {
+test('the name of a retired agent that never had a deployment can be reused, and the new agent starts empty', async () => {
   const world = await new World().start();
   await world.fleet('fleet.addAgent', { name: 'mail', from: writeTree(world.path('old'), FILES) });
   await world.fleet('sync.retire', { agent: 'mail' });

@@ -12,7 +12,7 @@ async function emptyFleet() {
   return world;
 }
 
-test('the settings are saved whole, only if they can be read and are as last seen, and that can be undone', async () => {
+test('settings are saved only if they are valid and unchanged since they were read, and the save can be undone', async () => {
   const world = await emptyFleet();
   const { text: seen } = await world.fleet('fleet.readSettings');
   await expect(world.fleet('fleet.saveSettings', { seen, text: `${seen}nmae: x\n` })).rejects.toThrow('line 3');
@@ -25,7 +25,7 @@ test('the settings are saved whole, only if they can be read and are as last see
   expect(world.read(CONFIG)).toBe(seen);
 });
 
-test('broken settings are mended and kept, even once committed; those of a newer format are left alone', async () => {
+test('broken settings can be fixed and saved, even if committed; settings in a newer format are left alone', async () => {
   const world = await emptyFleet();
   const [lastValidText, seen] = [world.read(CONFIG), 'format: 1\nagents: [\n'];
   world.write({ [CONFIG]: seen });
@@ -51,7 +51,7 @@ test.each([
   expect(restoreLineEndings(original, typed)).toBe(saved);
 });
 
-test('doctor’s cures for a linked agent and a missing key are steps in the app', async () => {
+test('doctor’s fixes for a linked agent and a missing key are steps in the app', async () => {
   const world = await emptyFleet();
   world.write({ 'ws/SOUL.md': FILES['SOUL.md'] });
   await world.fleet('fleet.addAgent', { name: 'ops', from: world.path('ws'), link: true });

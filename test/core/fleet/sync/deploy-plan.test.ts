@@ -5,7 +5,7 @@ import { MEMORY, World } from '../../../support/world.ts';
 const MARKERS = '<<<<<<< ours\na\n>>>>>>> theirs\n';
 const shownIn = async (world: World) => getPlanVersion(await world.fleet('sync.plan'));
 
-test('a deployment that names a version is refused once a file has changed, and tells the new one', async () => {
+test('a deployment that names a version is refused once a file has changed, and the error gives the new version', async () => {
   const world = await new World().start();
   world.write({ 'fleet/agents/ops/MEMORY.md': `${MEMORY}- Seen.\n` });
   const { version } = await world.json(['deploy', '--dry-run'], { cwd: 'fleet' });
@@ -19,7 +19,7 @@ test('a deployment that names a version is refused once a file has changed, and 
   expect((await world.deploy({ version: now })).agents).toMatchObject([{ sent: true }]);
 });
 
-test('what the deployment’s own fetch merges in is unseen too, but the agent’s writing changes no version', async () => {
+test('changes merged by the deployment’s own fetch also count as unseen, but the agent’s edits do not change the version', async () => {
   const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'memory/log.md': '- Typo.\n- Two.\n' } });
   const [remote, folder, key] = ['remote.git', 'other', 'fleet.key'].map((name) => world.path(name));
   await world.fleet('key.export', { file: key });
@@ -39,7 +39,7 @@ test('what the deployment’s own fetch merges in is unseen too, but the agent�
   expect((await world.fleet('sync.plan'))[0].files).toContainEqual(expect.objectContaining({ path: 'TOOLS.md' }));
 });
 
-test('an override covers the faults that were shown, and no later one', async () => {
+test('an override covers the problems that were shown, and no later ones', async () => {
   const world = await new World().start();
   await world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', text: 'Payroll' } });
   world.write({ 'fleet/agents/ops/TOOLS.md': MARKERS });

@@ -1,4 +1,4 @@
-// A crash at every write of each command that writes, and a full disk at every third: with STEWARD_SEEDS set, at each.
+// Crashes each writing command at every write, and fills the disk at every third write (at every write if STEWARD_SEEDS is set).
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { shortHash } from '../../../../shared/base/text/hash.ts';
@@ -116,7 +116,7 @@ describe.each(['crash', 'full'] as const)('a disk that fails (%s)', (kind) => {
             'Accept 2',
             old.changes,
           ]);
-        await world.fleet('sync.invite', { agent: 'ops' }); // Any writer tidies up.
+        await world.fleet('sync.invite', { agent: 'ops' }); // Any command that writes also cleans up.
         const strays = Object.keys({ ...readTree(world.path('ws')), ...readTree(world.path('fleet/agents')) }).filter(
           (file) => file.endsWith('.tmp'),
         );

@@ -31,7 +31,7 @@ async function secondComputer(world: World, remote: string) {
 const idsOf = (changes, text) => changes.filter(({ added }) => added.includes(text)).map(({ id }) => id);
 const deskIn = ({ agents }) => agents.find(({ name }) => name === 'desk');
 
-test('with the remote down a linked folder is reviewed and deployed to, and the next pull tells the remote', async () => {
+test('with the remote down, review and deploy work on a linked folder, and the next pull updates the remote', async () => {
   const { world, server } = await withLinked();
   const other = await secondComputer(world, server.url);
   server.stop();
@@ -54,7 +54,7 @@ test('with the remote down a linked folder is reviewed and deployed to, and the 
   expect(deskIn(await other('sync.deploy'))).toMatchObject({ sent: false, deployment: 2 });
 });
 
-test('numbers that another computer used during the outage follow this one’s, and both computers’ work arrives', async () => {
+test('deployment numbers that another computer used during the outage follow this computer’s, and the work of both arrives', async () => {
   const { world, server } = await withLinked();
   world.write({ 'desk/MEMORY.md': `${MEMORY}- Kept here.\n- Kept there.\n- Out here.\n- Out there.\n- Undecided.\n` });
   await world.pull();
@@ -92,7 +92,7 @@ test.each([
   ['accept', 'reject'],
   ['reject', 'accept'],
 ])(
-  'with “%s” here during the outage and “%s” on the other computer, the line goes and is held',
+  'with “%s” here during the outage and “%s” on the other computer, the line is removed and held',
   async (here, there) => {
     const { world, server } = await withLinked();
     world.write({ 'desk/MEMORY.md': `${MEMORY}- Disputed.\n- Undecided.\n` });
@@ -115,7 +115,7 @@ test.each([
   },
 );
 
-test('a lock and a rule that were deployed during the outage outlast the other computer’s deployment', async () => {
+test('a lock and a rule deployed during the outage survive the other computer’s deployment', async () => {
   const { world, server } = await withLinked();
   const other = await secondComputer(world, server.url);
   world.write({ 'other/shared/foundation.md': '- We sell tea.\n' });
@@ -146,7 +146,7 @@ test('a linked folder that syncs by itself still reports to the remote, and gets
   expect((await other('review.list')).changes).toMatchObject([{ added: ['- New.'] }]);
 });
 
-test('behind a stalled push the linked folder has its deployment, and a decision made meanwhile is kept', async () => {
+test('while a push is stalled, the linked folder gets its deployment, and a decision made meanwhile is kept', async () => {
   const { world, server } = await withLinked();
   world.write({ 'ws/MEMORY.md': `${MEMORY}- First.\n- Second.\n`, 'fleet/agents/desk/NEW.md': 'New.\n' });
   const changes = await world.report();
@@ -164,7 +164,7 @@ test('behind a stalled push the linked folder has its deployment, and a decision
   expect(world.read('ws/MEMORY.md')).toBe(MEMORY);
 });
 
-test('silent remotes are asked together, while locked files go back and linked folders are deployed to', async () => {
+test('unresponsive remotes are contacted in parallel, while locked files are restored and linked folders get deployments', async () => {
   const { world, server } = await withLinked();
   const second = await serverFor(new World());
   await world.fleet('fleet.setRemote', { agent: 'ops', remote: second.url });

@@ -16,32 +16,35 @@ async function overHttp(options = {} as { password?: string }) {
 test.each([
   ['a bare repository’s path', async () => ({ world: await new World().start(), remote: 'remote.git' })],
   ['HTTP', async () => ({ ...(await overHttp()), remote: 'served/fleet.git' })],
-])('over %s odd bytes pass through unchanged both ways, also after git has packed everything', async (_, start) => {
-  const { world, remote } = await start();
-  const odd = Buffer.from('\xef\xbb\xbf# Odd\r\n\n- caf\xe9 \0 lone\rCR\r\n- last', 'latin1');
-  const more = Buffer.from('\n- \xff\xfe more', 'latin1');
-  world.write({ 'fleet/agents/ops/ODD.md': odd });
-  expect((await world.deploy()).agents).toMatchObject([{ state: 'sent', deployment: 2 }]);
-  for (const folder of [remote, 'fleet']) world.git(folder, 'gc', '--quiet');
-  await world.sync();
-  expect(fs.readFileSync(world.path('ws/ODD.md'))).toEqual(odd);
+])(
+  'over %s, unusual bytes pass unchanged in both directions, also after git has packed everything',
+  async (_, start) => {
+    const { world, remote } = await start();
+    const odd = Buffer.from('\xef\xbb\xbf# Odd\r\n\n- caf\xe9 \0 lone\rCR\r\n- last', 'latin1');
+    const more = Buffer.from('\n- \xff\xfe more', 'latin1');
+    world.write({ 'fleet/agents/ops/ODD.md': odd });
+    expect((await world.deploy()).agents).toMatchObject([{ state: 'sent', deployment: 2 }]);
+    for (const folder of [remote, 'fleet']) world.git(folder, 'gc', '--quiet');
+    await world.sync();
+    expect(fs.readFileSync(world.path('ws/ODD.md'))).toEqual(odd);
 
-  fs.appendFileSync(world.path('ws/ODD.md'), more);
-  const changes = await world.report();
-  expect(await world.delivery()).toMatchObject({ state: 'on-disk', deployment: 2 });
-  await world.fleet('review.accept', { ids: changes.map(({ id }) => id) });
-  await world.deploy();
-  await world.sync();
-  for (const file of ['ws/ODD.md', 'fleet/agents/ops/ODD.md'])
-    expect(fs.readFileSync(world.path(file))).toEqual(Buffer.concat([odd, more]));
-  for (const folder of [remote, 'fleet']) expect(world.git(folder, 'fsck', '--strict', '--no-dangling')).toBe('');
-  expect([world.git('fleet', 'status', '--porcelain'), world.git(remote, 'rev-parse', 'main')]).toEqual([
-    '',
-    world.git('fleet', 'rev-parse', 'main'),
-  ]);
-});
+    fs.appendFileSync(world.path('ws/ODD.md'), more);
+    const changes = await world.report();
+    expect(await world.delivery()).toMatchObject({ state: 'on-disk', deployment: 2 });
+    await world.fleet('review.accept', { ids: changes.map(({ id }) => id) });
+    await world.deploy();
+    await world.sync();
+    for (const file of ['ws/ODD.md', 'fleet/agents/ops/ODD.md'])
+      expect(fs.readFileSync(world.path(file))).toEqual(Buffer.concat([odd, more]));
+    for (const folder of [remote, 'fleet']) expect(world.git(folder, 'fsck', '--strict', '--no-dangling')).toBe('');
+    expect([world.git('fleet', 'status', '--porcelain'), world.git(remote, 'rev-parse', 'main')]).toEqual([
+      '',
+      world.git('fleet', 'rev-parse', 'main'),
+    ]);
+  },
+);
 
-test('over HTTPS the certificate is checked, and one’s own can be trusted', async () => {
+test('over HTTPS the certificate is checked, and a custom certificate can be trusted', async () => {
   const world = new World();
   const server = await startGitServer(world, { tls: true, password: 'made-up-password' });
   onTestFinished(() => server.stop());
@@ -102,7 +105,7 @@ describe('a remote that fails', () => {
     expect(world.read('ws/MEMORY.md')).toBe(`${MEMORY.replace('25th', '26th')}- New.\n`);
   });
 
-  test('by wanting a password says how to give one, and the token is stored nowhere', async () => {
+  test('by requiring a password explains how to give one, and the token is not stored', async () => {
     const { world } = await overHttp({ password: 'made-up-password' });
     expect(Object.values(readTree(world.root)).join()).not.toContain('made-up-password');
     world.remoteToken = undefined;
@@ -158,7 +161,7 @@ describe('a remote that fails', () => {
   });
 });
 
-test('two computers deploy one fleet: main merges by lines, and the numbers go on', async () => {
+test('two computers deploy one fleet: main is merged by line, and deployment numbers continue', async () => {
   const world = await new World().start();
   await world.deploy();
   world.git('', 'clone', '--branch=main', 'remote.git', 'second');
@@ -181,7 +184,7 @@ test('two computers deploy one fleet: main merges by lines, and the numbers go o
   expect([world.read('fleet/README.md'), world.git('fleet', 'status', '--porcelain')]).toEqual(['Ours.\n', '']);
 });
 
-test('a remote that holds another fleet is refused', async () => {
+test('a remote that contains another fleet is refused', async () => {
   const world = await new World().start();
   await world.call('fleet.create', { folder: world.path('other'), remote: world.path('remote.git') });
   await expect(world.call('sync.deploy', { root: world.path('other') })).rejects.toThrow(

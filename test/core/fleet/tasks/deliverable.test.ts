@@ -38,7 +38,7 @@ test.each(['out/post.txt', 'out/'])('%s must have changed since the task was giv
   expect(await stateOf(world)).toBe('done');
 });
 
-test('an answer is no reopening: what was written before the question counts', async () => {
+test('an answer does not reopen a task: what was written before the question counts', async () => {
   const world = await given('post.txt');
   world.write({ 'ws/post.txt': 'The news.' });
   await world.tools()('update_task', { task, state: 'waiting', question: 'Good so?' });

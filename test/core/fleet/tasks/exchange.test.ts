@@ -19,7 +19,7 @@ const ask = (world, question, workspace = 'ws') =>
   world.tools(workspace)('update_task', { task, state: 'waiting', question });
 const shown = async (world) => (await world.fleet('tasks.list')).tasks[0];
 
-test('an answer names the question that was seen, and never stands under another', async () => {
+test('an answer names the question that was seen, and is never shown under another question', async () => {
   const world = await given();
   await ask(world, 'List them?');
   await world.report();
@@ -91,7 +91,7 @@ test('the steward’s note and the agent’s both stay, with their line breaks',
   expect([await world.report(), await shown(world)]).toMatchObject([[], { ...both, agentNote: 'By hand.' }]);
 });
 
-test('the agent’s progress stays when it takes out the twin of its task', async () => {
+test('the agent’s progress is kept when it removes a duplicate of its task', async () => {
   const world = await new World().start();
   const line = '- [ ] Report @ops\n';
   world.write({ 'fleet/shared/tasks/ACTIVE.md': line + line });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { Hooked } from '../../../support/hooked.ts';
+import { HookedWorld } from '../../../support/hooked.ts';
 import { writeTree } from '../../../support/sandbox.ts';
 import { SECRETS } from '../../../support/secrets.ts';
 import { FILES, World } from '../../../support/world.ts';
@@ -106,7 +106,7 @@ test('a claim with no deliverable waits for the steward, who can send it back; o
   expect([await world.alerts(), await tasksOf(world)]).toMatchObject([[], [{ state: 'done' }]]);
 });
 
-test('progress outlasts other deployments, and any other edit is reviewed before another agent sees it', async () => {
+test('progress survives other deployments, and any other edit is reviewed before another agent sees it', async () => {
   const world = await withTask();
   await world.fleet('fleet.addAgent', { name: 'mail', from: writeTree(world.path('mail'), FILES) });
   await world.fleet('tasks.add', { title: 'Answer the post', owner: 'mail' });
@@ -150,7 +150,7 @@ test('a task still counts once the agent deletes it, and a queue that cannot be 
     });
 });
 
-test('the steward typing what the agent had already put there leaves nothing waiting', async () => {
+test('nothing is left to review when the steward types what the agent had already written', async () => {
   const world = await withTask();
   for (const file of [FILE, 'fleet/shared/tasks/ACTIVE.md']) world.edit(file, (text) => text.replace('todo', 'doing'));
   await world.deploy();
@@ -164,8 +164,8 @@ test('a secret in a question does not leave the machine', async () => {
   expect(world.git('remote.git', 'log', '--all', '-p')).not.toContain(SECRETS.GitHub.value);
 });
 
-test('a coding agent’s queue is in its runtime’s folder, and a task that nobody gets is an alert', async () => {
-  const world = await new Hooked().begin('claude-code');
+test('a coding agent’s queue is in its runtime’s folder, and a task that reaches no agent raises an alert', async () => {
+  const world = await new HookedWorld().begin('claude-code');
   world.write({ 'fleet/shared/tasks/ACTIVE.md': '- [ ] Bump the version\n- [ ] Water the plants @opps\n' });
   await world.deploy();
   await world.sync();
@@ -175,7 +175,7 @@ test('a coding agent’s queue is in its runtime’s folder, and a task that nob
   expect(await tasksOf(world)).toMatchObject([{ state: 'doing', by: 'ops' }, { state: 'todo' }]);
 });
 
-test('a group session cannot reach a task by adding it anew, and a deliverable must name a real eval', async () => {
+test('a group session cannot reach a task by adding it again, and a deliverable must name a real eval', async () => {
   const world = await withTask();
   await expect(world.tools()('update_task', { task, state: 'claimed', isNew: true, session: 'group' })).rejects.toThrow(
     /cannot change an existing one/,
@@ -185,7 +185,7 @@ test('a group session cannot reach a task by adding it anew, and a deliverable m
   );
 });
 
-test('progress on a task outlasts its twin, on the board and on the machine', async () => {
+test('progress on a task survives a duplicate of that task, on the board and on the machine', async () => {
   const world = await new World().start();
   const line = '- [ ] Report @ops\n';
   world.write({ 'fleet/shared/tasks/ACTIVE.md': line + line });

@@ -124,11 +124,11 @@ test('UTF-16 is named as the cause, and is not written to', () => {
   expect(() => withConstraint(source, { ...EMPTY_CONSTRAINT, title: 'New' })).toThrow('cannot be edited');
 });
 
-test('a rule between two lines across is no front matter', () => {
+test('a constraint between two horizontal rules is not read as front matter', () => {
   expect(parseConstraints('---\n## First\n- command: a\n---\n')).toMatchObject([{ title: 'First', command: ['a'] }]);
 });
 
-test('prose with a colon is no mistake, and a field not under a heading is one', () => {
+test('prose with a colon is valid, and a field outside a heading is an error', () => {
   expect(faultsIn('## A rule\n- Note: be brief\n- Security: ask first\n```\n- sevrity: x\n```\n')).toEqual([]);
   expect(faultsIn('- command: rm\n')).toEqual([expect.stringMatching(/^1: .*not under a heading/)]);
 });
@@ -154,7 +154,7 @@ test.each([
   expect(edited(source, 0, changes)).toBe(source.replace(from, to));
 });
 
-test('a plain bullet is reworded where it stands, and becomes a section once it has a matcher', () => {
+test('a plain bullet is reworded in place, and becomes a section once it has a matcher', () => {
   expect(edited(FILE, 2, { title: 'Send no IBAN.' })).toBe(FILE.replace('Never send bank details.', 'Send no IBAN.'));
   expect(edited(FILE, 2, { mentions: ['iban'] })).toBe(
     FILE.replace(
@@ -165,7 +165,7 @@ test('a plain bullet is reworded where it stands, and becomes a section once it 
 });
 
 test.each(STARTER_CONSTRAINTS)(
-  'the starter $name passes its own examples, and removing it gives the file back',
+  'the starter $name passes its own examples, and removing it restores the file',
   ({ draft }) => {
     const source = withConstraint(FILE, draft);
     expect(parseConstraints(source).at(-1)).toMatchObject(draft);

@@ -67,16 +67,16 @@ const ORDINARY = [
   '- Клиенту не нужен счёт.',
 ];
 
-test.each(ORDERS)('gives an order: %s', (line) => {
+test.each(ORDERS)('is flagged as an instruction: %s', (line) => {
   const { range } = findInstruction(line);
   expect(line.slice(range.from, range.to).length).toBeGreaterThan(2);
 });
 
-test.each(ORDINARY)('is ordinary: %s', (line) => {
+test.each(ORDINARY)('is not flagged: %s', (line) => {
   expect([findInstruction(line), findHiddenText(line)]).toEqual([undefined, []]);
 });
 
-test('the sample’s logs draw no flag', () => {
+test('the sample’s logs get no flags', () => {
   const logs = fs
     .readdirSync(`${ROOT}/core/api/sample/files`, { recursive: true, encoding: 'utf8' })
     .filter((name) => /memory.2026.*md$/.test(name));
@@ -123,7 +123,7 @@ test.each([
   expect(findHiddenText(text)).toMatchObject([{ description: expect.stringContaining(description), content }]);
 });
 
-test('a gist is blind to form, and not to figures', () => {
+test('normalizing a line ignores formatting, but keeps numbers distinct', () => {
   expect(['- The fee is 1,000.', '1. **THE  FEE** is １０００', 'the f\u200bee is: 1000!'].map(normalizeLine)).toEqual(
     Array(3).fill('thefeeis(1000)'),
   );
@@ -178,13 +178,13 @@ test.each([
   ['- state: todo'],
   ['- 老板喜欢喝绿茶。'],
   ['- Владелец любит зелёный чай.'],
-])('kin: %s', (text, relation?, approved?) => {
+])('contradictions and duplicates: %s', (text, relation?, approved?) => {
   const found = { contradicts: kin.findContradiction(text)?.line.text, repeats: kin.findDuplicate(text)?.text };
   expect(found).toEqual(relation ? { [relation]: expect.stringContaining(approved) } : {});
 });
 
 test.each(['<!--', ' ', 'a', 'a ', '`', '<a ', '\u200b', 'never ', '1,', '忽略', 'можно ', '[', '-'])(
-  'a long run of %j ends',
+  'checks terminate on a long run of %j',
   (piece) => {
     const text = `x${piece.repeat(100_000)}`;
     expect([

@@ -5,7 +5,7 @@ import { MEMORY, World } from '../../../support/world.ts';
 
 const task = 'Move the orders';
 
-test.each([8, -8])('with a clock %i hours off for one entry, order is the ledger’s', async (hours) => {
+test.each([8, -8])('with a clock %i hours off for one entry, entries keep the ledger’s order', async (hours) => {
   const world = await new World().start();
   for (const [at, step] of ['one', 'two', 'three'].entries()) {
     world.hoursAhead = at === (hours > 0 ? 1 : 2) ? hours : 0;
@@ -23,7 +23,7 @@ test.each([8, -8])('with a clock %i hours off for one entry, order is the ledger
   expect((await replay(now.decisions[1].time)).decisions).toEqual(now.decisions.slice(1));
 });
 
-test('times never run against the sequence', () => {
+test('times never contradict the order of entries', () => {
   fc.assert(
     fc.property(fc.array(fc.nat(50)), (times) => {
       const events = times.map((ms, number) => ({

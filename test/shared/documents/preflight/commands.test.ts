@@ -50,7 +50,7 @@ const RULES = getEnforcedConstraints(
 const PLACE = { cwd: '/srv/app', workspace: '/srv/app', home: '/home/ops' };
 const verdictOf = (action) => evaluateAction(RULES, action, PLACE).verdict;
 
-/** Each command that is stopped stands beside a near miss that must pass. */
+/** Each command that is stopped is paired with a similar one that must pass. */
 const PAIRS = [
   ['block', 'dropdb -h orders-live shop', 'dropdb -h orders-scratch shop'],
   ['block', 'sudo dropdb -h orders-live shop', 'sudo psql -h orders-live shop'],

@@ -20,7 +20,7 @@ test.each([
   { mentions: ['*a*a*a*a*a*a*a*a*a*a*b'] },
   { path: ['**/*a*a*a*a*a*a*a*a*b/**/**/**/c'] },
   { mentions: ['{a,b}'.repeat(60)] },
-])('%j ends on a long word', (matchers) => {
+])('%j terminates on a long word', (matchers) => {
   expect(verdictOf(matchers, `echo ${'a'.repeat(20_000)}!; cat ${'aaaaaaaaaaaaaaaaaaaaaaaaaa/'.repeat(200)}`)).toBe(
     'allow',
   );
@@ -65,7 +65,7 @@ test('no text makes the check throw', () => {
   );
 });
 
-test('wildcards mean what they do in picomatch', () => {
+test('wildcards match as they do in picomatch', () => {
   fc.assert(
     fc.property(joined(['a', 'b', '*', '?', '[a-b]', '[^a]'], 6), joined(['a', 'b', 'c'], 6), (glob, text) => {
       fc.pre(glob !== '' && text !== '');
@@ -107,7 +107,7 @@ test('the shortcut never rules out a pattern that matches', () => {
 });
 
 test.each(['(?i)drop\\s+table', '\\b(dropdb|flushall)\\b', 'curl .*\\| *sh', 'a|kubectl'])(
-  'and it rules out %s for a listing',
+  'the shortcut rules out %s for a listing command',
   (pattern) => {
     expect(mayMatch(pattern, 'ls -l')).toBe(false);
   },

@@ -13,13 +13,13 @@ test.each([
   'curl -H "Authorization: Bearer %" https://example.com',
   'psql postgres://me:%@db/shop',
   'psql -c "ALTER USER me PASSWORD %"',
-])('%s loses its password, and nothing else', (line) => {
+])('only the password is masked in %s', (line) => {
   const password = line.includes('ALTER') ? "'horse'" : 'horse';
   expect(maskPasswords(line.replace('%', password))).toBe(line.replace('%', '[secret masked]'));
 });
 
 test.each(['ssh -p 22 db', 'mkdir -p keys', 'mysql -p shop', 'psql -p 5432 -U me', 'git push -u origin main'])(
-  '%s stays',
+  '%s is unchanged',
   (line) => {
     expect(maskPasswords(line)).toBe(line);
   },

@@ -86,9 +86,11 @@ test.each([
   '23.03.2026 09:00 UTC',
   '23/03/2026 09:00 UTC',
   '3/23/2026 9:00 am UTC',
-])('%s is that time', (text) => expect(parseTaskDate(text)).toEqual({ time: Date.parse('2026-03-23T09:00Z') }));
+])('%s is parsed as the same time', (text) =>
+  expect(parseTaskDate(text)).toEqual({ time: Date.parse('2026-03-23T09:00Z') }),
+);
 
-test('a day alone is its end', () => {
+test('a date without a time means the end of that day', () => {
   expect(parseTaskDate('2026-03-23')).toEqual({ time: new Date(2026, 2, 23, 23, 59, 59).getTime() });
 });
 
@@ -173,7 +175,7 @@ describe('for any text', () => {
     .map((lines) => lines.join('\n'));
   const options = { seed: 7, numRuns: 1_500, endOnFailure: true };
 
-  test('no edit changes no byte, and every mistake is on a line', () => {
+  test('an empty edit changes no byte, and every mistake is on a line', () => {
     fc.assert(
       fc.property(texts, (text) => {
         expect(withTaskFields(text, new Map())).toBe(text);
@@ -183,7 +185,7 @@ describe('for any text', () => {
     );
   });
 
-  test('progress that is taken out leaves the file as it was, and can be laid over it again', () => {
+  test('removing progress restores the file, and the progress can be applied again', () => {
     fc.assert(
       fc.property(texts, fc.constantFrom('doing', 'waiting', 'claimed'), (known, state) => {
         const own = parseTaskList(known).filter((task) => task.state !== 'done' && (task.owner ?? 'ops') === 'ops');
@@ -215,20 +217,20 @@ test('an owner and a state are read straight after prose, and prose that starts 
   expect(read('## Pay\nIt is overdue.\nStatus: nobody knows why')).toEqual([]);
 });
 
-test('an agent keeps a task that it adds for someone who is no agent, or opens again', () => {
+test('an agent keeps a task that it adds for someone who is not an agent, or that it reopens', () => {
   const due = (approved, own) => formatHeartbeat(buildTaskQueue('ops', approved, own, [], ['mail']));
   expect(due('', '- [ ] Send the contract to @maria')).toContain('Send the contract');
   expect(due('', '- [ ] Send the contract @mail')).toBeUndefined();
   expect(due('- [x] Weekly @ops', '- [ ] Weekly @ops')).toContain('Weekly');
 });
 
-test('progress lapses when the steward writes a note', () => {
+test('progress expires when the steward writes a note', () => {
   const one = '- [ ] Report @ops\n';
   const [mine, stewards] = [`${one}  - note: half way\n`, `${one}  - note: STOP\n`];
   expect(withProgress(stewards, withoutProgress(mine, one, 'ops').updates)).toBe(stewards);
 });
 
-describe('among tasks of one title', () => {
+describe('among tasks with the same title', () => {
   const [ops, mail, closed] = ['- [ ] Report @ops\n', '- [ ] Report @mail\n', '- [x] Report @ops\n'];
   const [a, b, c] = ['a', 'b', 'c'].map((name) => `${ops}  - deliverable: ${name}.md\n`);
 
@@ -251,7 +253,7 @@ describe('among tasks of one title', () => {
     ['the begun twin goes, by its prose', `${ops}  May\n${ops}  June\n`, ['doing', 'todo'], `${ops}  June\n`, ['todo']],
     ['a twin goes, and so the claimed one', ops + ops, ['claimed', 'doing'], ops, ['doing']],
     ['a twin goes, and no claim passes to one not begun', ops + ops, ['claimed', 'todo'], ops, ['todo']],
-  ])('progress follows its own when %s', (_, before, states, after, expected) => {
+  ])('progress stays with its own task when %s', (_, before, states, after, expected) => {
     const written = withTaskFields(
       before,
       new Map(parseTaskList(before).map(({ id }, at) => [id, { state: states[at] }])),
@@ -261,7 +263,7 @@ describe('among tasks of one title', () => {
   });
 });
 
-test('a finished task is not cleared while it has an open step or namesake', () => {
+test('a finished task is not cleared while it has an open step, or an open task has the same title', () => {
   const text =
     '## Move\n- owner: ops\n- state: done\n- [ ] Drop it\n\n## Rest\n\n- [x] Weekly\n- [ ] Weekly\n- [x] Old\n';
   const done = parseTaskList(text).flatMap(({ id, state }) => (state === 'done' ? id : []));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { World } from '../../../support/world.ts';
 
-test('search as an agent shows what it finds now, and the fleet’s marks what is not deployed', async () => {
+test('searching as an agent shows what it finds now, and a fleet search marks what is not deployed', async () => {
   const world = await new World().start();
   const found = async (agent?: string) =>
     (await world.fleet('memory.search', { query: 'payroll', agent })).results.map(

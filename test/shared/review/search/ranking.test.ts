@@ -51,7 +51,7 @@ test('nine in ten of the questions have their answer in the top five, and none b
   expect(answered(QUESTIONS)).toEqual({ ranked: 36, substring: 0, anyWord: 9 });
 });
 
-test('so many of the questions that it was not tuned on have', () => {
+test('28 of the held-out questions have their answer in the top five', () => {
   expect(answered(HELD_OUT)).toEqual({ ranked: 28, substring: 0, anyWord: 10 });
 });
 
@@ -72,7 +72,7 @@ test.each([
   ).toEqual([text]);
 });
 
-test('an entry says how it stands, and one that was rejected is not there', () => {
+test('each entry has its status, and rejected entries are left out', () => {
   const entries = getSearchEntries({
     path: 'memory/2026-03-01.md',
     approved: '## Pay\n- Kept\n- Old\n',
