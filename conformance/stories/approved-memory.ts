@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { printLines } from '../../cli/common/output.ts';
 import { assertDefined } from '../../shared/base/errors.ts';
-import { agent, listChanges, pullStatus, run, workspace } from './fixture.ts';
+import { agent, getNextSteps, listChanges, pullStatus, run, workspace } from './fixture.ts';
 import { appendToMemory, readMemory } from './memory.ts';
 
 run('agent', 'connect', '--workspace', workspace);
@@ -24,7 +24,8 @@ assert.match(prompt, /as your steward approved it\n# Memory/);
 assert.doesNotMatch(prompt, /van is red/);
 const { state, alerts } = pullStatus();
 assert.equal(state, 'loaded');
-assert.match(alerts, /^OpenClaw has dropped MEMORY\.md.*supplies the approved copy[^,]*,[^,]*$/);
+assert.match(alerts, /^OpenClaw has dropped MEMORY\.md[^,]*,[^,]*$/);
+assert.match(getNextSteps(), /supplies the approved copy/);
 printLines(
   'Once the runtime drops it, the plugin supplies the approved copy, and none of the agent’s undecided lines.',
 );

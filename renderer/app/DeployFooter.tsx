@@ -29,7 +29,7 @@ export function DeployFooter({ fleet: { root, undeployed, pulledAt, members } }:
       Checked <TimeAgo time={pulledAt} />
     </>
   );
-  if (problems.length > 0) status = <span className="red">The last check failed</span>;
+  if (problems.length > 0) status = <span className="red">The last pull failed</span>;
   if (pulling) status = progress || 'Checking…';
 
   return (

@@ -18,7 +18,7 @@ export const KEY_DESCRIPTIONS = {
   'cost.startsPerDay': STARTS,
   constraints: 'Settings for the constraints in `shared/constraints.md`',
   'constraints.onFailure':
-    'If the check itself fails, the action runs, unless this is `deny`. You get an alert in both cases',
+    'If the check crashes or times out, the action runs, unless this is `deny`. You get an alert in both cases',
   falseAlarms: 'The ids of texts that only look like secrets, from `steward secrets`. They sync unmasked',
 
   agents: 'The agents, by name',

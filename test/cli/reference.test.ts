@@ -59,7 +59,7 @@ test('every command has help with an example, and commands.md shows it', async (
       groups.map(([group, members]) => [group, members.map(link).join(', ')]),
     ),
     ...groups.flatMap(([group, members]) => [
-      `## ${group}`,
+      `## ${String(group)}`,
       ...members.map(({ name, help }) => `### ${name}\n\n\`\`\`\n${help}\`\`\``),
     ]),
   );

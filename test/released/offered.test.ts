@@ -39,7 +39,7 @@ test('every released command, flag, JSON field, MCP tool and key of steward.yaml
     ...(await offeredCommands()).flatMap(({ name, flags }) => withParts('command', name, flags)),
     ...DOCUMENTED_FIELDS,
     ...Object.entries(MCP_TOOLS).flatMap(([name, { input }]) => withParts('tool', name, Object.keys(input.shape))),
-    ...[...CONFIG_KEYS.keys()].map((key) => `yaml ${key}`),
+    ...[...CONFIG_KEYS.keys()].map((key) => `yaml ${String(key)}`),
   ]);
   const released = fs.readFileSync(RELEASED, 'utf8').split('\n');
   expect(released.filter((line) => line && !offered.has(line))).toEqual([]);

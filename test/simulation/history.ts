@@ -16,7 +16,7 @@ const step = fc.record({
   seed: fc.noShrink(fc.noBias(fc.nat())),
 });
 
-export const histories = fc.noBias(fc.array(step, { maxLength: 30, size: 'max' }));
+const histories = fc.noBias(fc.array(step, { maxLength: 30, size: 'max' }));
 
 function firstFiles(writer) {
   const endings = { ops: '\n', mail: '\r\n', docs: '\n' };

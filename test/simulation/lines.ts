@@ -28,7 +28,7 @@ export function join(lines) {
  * Each line with content, and a key that identifies it in the whole fleet. A repeated line is identified by the item
  * or heading that it belongs to, or with `*` where the excerpt does not show that.
  */
-export function describe(texts, firstHeading = '') {
+function describe(texts, firstHeading = '') {
   let [heading, item, isFenced] = [firstHeading, '*', false];
   let block = '';
   return texts.flatMap((text, at) => {
