@@ -40,11 +40,15 @@ export class MainWindow {
       webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     });
     restrictNavigation(window.webContents);
-    // The page blocks a reload only while it is storing a draft. Electron shows no dialog for that by itself.
+    // The page blocks a reload only while it is storing a draft or a decision. Electron shows no dialog for that by itself.
     window.webContents.on('will-prevent-unload', (event) => {
       const buttons = ['Stay', 'Leave'];
       if (
-        dialog.showMessageBoxSync(window, { message: 'A draft has not been stored yet.', buttons, cancelId: 0 }) === 1
+        dialog.showMessageBoxSync(window, {
+          message: 'A draft or decision is not saved yet.',
+          buttons,
+          cancelId: 0,
+        }) === 1
       )
         event.preventDefault();
     });

@@ -6,15 +6,21 @@ import { flushDrafts, hasUnstoredDraft } from '../features/files/draft.ts';
 import { useApp } from '../state/app.ts';
 import { handleShortcut, runMenuAction } from '../state/menu-actions.ts';
 import { loadProjectFromRoute, refreshIfChanged, useProject } from '../state/project.ts';
+import { decisionQueue, useReview } from '../state/review.ts';
 import { navigate, openProject, useRoute } from '../state/route.ts';
 
 const MIN_POLL_INTERVAL_MS = 1_000;
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
+async function flushUnsavedWork(): Promise<void> {
+  await Promise.all([flushDrafts(), decisionQueue.run(() => Promise.resolve())]);
+  await callShell('flushed', {});
+}
+
 async function handleShellEvent(event: ShellEvent): Promise<void> {
   if (event.type === 'open') openProject(event.folder);
   else if (event.type === 'progress') useApp.setState({ progress: event.message });
-  else if (event.type === 'flush') await flushDrafts().then(() => callShell('flushed', {}));
+  else if (event.type === 'flush') await flushUnsavedWork();
   else if ((event.action === 'undo' || event.action === 'redo') && document.activeElement?.matches('input, textarea')) {
     // oxlint-disable-next-line typescript/no-deprecated -- no other API reaches a text field's undo history
     document.execCommand(event.action);
@@ -46,7 +52,9 @@ export async function connectToShell(): Promise<void> {
   const isLaunch = storeLaunchToken();
   addEventListener('keydown', handleShortcut);
   addEventListener('beforeunload', (event) => {
-    if (hasUnstoredDraft()) event.preventDefault();
+    // A decision leaves the list at once, but waits in this page until the core has recorded the earlier ones.
+    const { deciding, undoing } = useReview.getState();
+    if (hasUnstoredDraft() || deciding.size + undoing > 0) event.preventDefault();
   });
   try {
     const { desktop, folder, cursor } = await callShell('hello', {});

@@ -180,3 +180,15 @@ test('no toast offers to undo an earlier decision while a later one is pending',
   await expect(list).toContainText('Gate codes');
   expect(await waiting()).toEqual([GATE]);
 });
+
+test('the page asks before it closes with a decision that is not recorded yet', async ({ page, box, open }) => {
+  const { choose, waiting } = await start({ page, box, open });
+  const wouldAsk = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await choose('The van');
+  const release = await holdBack(page, 'review.reject');
+  await page.keyboard.press('r');
+  expect(await wouldAsk()).toBe(true);
+  release();
+  await expect.poll(wouldAsk).toBe(false);
+  expect(await waiting()).not.toContain(VAN);
+});

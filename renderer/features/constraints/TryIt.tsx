@@ -86,12 +86,12 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
   const [trial, setTrial] = useState<ActionExample>({ kind: 'command', text: '' });
   const arePatternsValid = !draft.pattern.some(findPatternProblem);
   const example = trial.text.trim() && formatExample(trial);
-  const without = (kind: ExampleField, example: string): string[] => draft[kind].filter((each) => each !== example);
+  const without = (kind: ExampleField): string[] => draft[kind].filter((each) => each !== example);
   const saveAs = (kind: ExampleField): void =>
     onChange({
-      catches: without('catches', example),
-      ignores: without('ignores', example),
-      [kind]: [...without(kind, example), example],
+      catches: without('catches'),
+      ignores: without('ignores'),
+      [kind]: [...without(kind), example],
     });
 
   return (

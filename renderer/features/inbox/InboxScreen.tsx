@@ -43,8 +43,9 @@ function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): R
   const agentsWithRequests = members
     .filter((member) => getSyncState(member)?.expected.owed.length)
     .map(({ name }) => name);
+  const title = agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting';
   return (
-    <EmptyState icon={Inbox} title={agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting'}>
+    <EmptyState icon={Inbox} title={pulling ? 'Checking for changes…' : title}>
       <p>
         When agents edit their files, the changes appear here for you to review.
         {neverSynced.length > 0 && ` There has been no sync from ${formatShortList(neverSynced)} yet.`}
