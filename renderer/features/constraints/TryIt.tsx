@@ -86,7 +86,7 @@ export function TryIt({ draft, others, onChange }: Props): ReactNode {
   const [trial, setTrial] = useState<ActionExample>({ kind: 'command', text: '' });
   const arePatternsValid = !draft.pattern.some(findPatternProblem);
   const example = trial.text.trim() && formatExample(trial);
-  const without = (kind: ExampleField): string[] => draft[kind].filter((each) => each !== example);
+  const without = (kind: ExampleField, unwanted = example): string[] => draft[kind].filter((each) => each !== unwanted);
   const saveAs = (kind: ExampleField): void =>
     onChange({
       catches: without('catches'),
