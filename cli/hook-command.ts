@@ -8,7 +8,7 @@ export function addHookCommand(program: CliCommand): void {
   program
     .command('hook')
     .description(
-      'Check a tool call for a runtime. It reads the runtime’s event on stdin, and replies in that runtime’s protocol.',
+      'Check an agent’s action before it runs. The runtime calls this command with its event on stdin, and gets a reply in its own protocol.',
     )
     .argument('<runtime>', formatList([...HOOK_PROTOCOLS.keys()], 'or'))
     .option('--workspace <dir>', 'the agent’s workspace (default: the one that contains the current folder)')

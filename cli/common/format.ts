@@ -7,13 +7,22 @@ import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 
 export const formatAlertWithAgent = (alert: Alert): string => `${alert.agent ?? 'fleet'}: ${formatAlertLine(alert)}`;
 
-/** Each message is a finding in one sentence, followed by advice. Findings with the same advice are listed above one copy of it. */
-export function formatWithAdviceOnce(messages: readonly string[]): string[] {
-  const split = messages.map((message) => message.split(/(?<=\.) (?=[A-Z])/));
-  return [...groupBy(split, (sentences) => sentences.slice(1).join(' '))].flatMap(([advice, group]) =>
+export const FALSE_ALARM_HINT =
+  'If it is not a secret, run `steward secrets --false-alarm ID`. `steward secrets` lists the ids.';
+
+/**
+ * Each message is a finding in one sentence, followed by advice. Findings with the same advice are listed above one copy of it.
+ * `suffixes` has the end of each message's line.
+ */
+export function formatWithAdviceOnce(messages: readonly string[], suffixes: readonly string[] = []): string[] {
+  const split = messages.map((message, at) => ({
+    sentences: message.split(/(?<=\.) (?=[A-Z])/),
+    suffix: suffixes[at] ?? '',
+  }));
+  return [...groupBy(split, ({ sentences }) => sentences.slice(1).join(' '))].flatMap(([advice, group]) =>
     group.length > 1 && advice
-      ? [...group.map(([finding = '']) => finding), `  For each of these: ${advice}`]
-      : group.map((sentences) => sentences.join(' ')),
+      ? [...group.map(({ sentences: [finding = ''], suffix }) => finding + suffix), `  For each of these: ${advice}`]
+      : group.map(({ sentences, suffix }) => sentences.join(' ') + suffix),
   );
 }
 

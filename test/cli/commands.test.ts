@@ -93,7 +93,10 @@ test('a pull prints one of many alerts of the same kind, and status lists them a
   const { stderr } = await world.run(['pull'], { cwd: 'fleet' });
   expect(stderr.match(/--false-alarm/g)).toHaveLength(1);
   expect(stderr).toContain('There are 8 more alerts like this, for ops.');
-  expect((await world.run(['status'], { cwd: 'fleet' })).stdout.match(/--false-alarm/g)).toHaveLength(9);
+  const { stdout } = await world.run(['status'], { cwd: 'fleet' });
+  expect(stdout.match(/^ops: memory\/note-.* \(id \w+\)$/gm)).toHaveLength(9);
+  expect(stdout.match(/--false-alarm/g)).toHaveLength(1);
+  expect((await world.run(['doctor'], { cwd: 'fleet' })).stdout.match(/--false-alarm/g)).toHaveLength(1);
 });
 
 test('bad input exits 1 with its cause and a next step, and no stack trace', async () => {

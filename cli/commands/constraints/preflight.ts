@@ -12,12 +12,18 @@ const VERDICT_LINES = {
   block: 'block: do not do this.',
 };
 
-const formatPreflight = ({ verdict, constraints, failure }: CommandResult<'preflight.check'>): Lines => [
+const formatPreflight = (
+  { verdict, constraints, failure }: CommandResult<'preflight.check'>,
+  onStderr: boolean,
+): Lines => [
   failure ? `${verdict}: the action was not checked.` : VERDICT_LINES[verdict],
-  constraints.map(({ title, reason, severity, matched }) => [
+  constraints.map(({ title, reason, severity, matched }, at) => [
     '',
     `${title} (${severity})`,
-    indent([reason !== '' && reason, matched.length > 0 && `It matched: ${matched.join('; ')}`]),
+    indent([
+      reason !== '' && !(at === 0 && onStderr) && reason,
+      matched.length > 0 && `It matched: ${matched.join('; ')}`,
+    ]),
   ]),
 ];
 
@@ -39,9 +45,14 @@ export function addPreflightCommand(program: CliCommand): void {
       const { verdict, failure } = result;
       const [strongest] = result.constraints;
       const isStopped = verdict === 'ask' || verdict === 'block';
-      // A runtime that runs this command as its hook shows the model only stderr.
+      // A runtime that runs this command as its hook shows the model only stderr, so the reason goes there instead.
       const reason =
         isStopped && !process.stderr.isTTY && strongest && `steward: ${strongest.title}. ${strongest.reason}`.trim();
-      return { json: result, lines: formatPreflight(result), warnings: failure ?? reason, isStopped };
+      return {
+        json: result,
+        lines: formatPreflight(result, !failure && Boolean(reason)),
+        warnings: failure ?? reason,
+        isStopped,
+      };
     });
 }

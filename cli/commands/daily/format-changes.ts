@@ -30,21 +30,19 @@ function formatEvidence({ flag, reason, quote = [], path, line }: FlagEvidence):
   return [`! ${flag}: ${reason}`, text !== '' && `    ${place}${text.replaceAll('\n', ' ')}`];
 }
 
-const formatSizeChange = (delta: number, unit: SizeUnit, loads: boolean): string =>
-  loads
-    ? `Prompt size: ${formatSigned(delta)} ${unit}.`
-    : 'The prompt does not change, because this file is not loaded.';
+const formatSizeChange = (delta: number, unit: SizeUnit): string =>
+  delta === 0 ? '' : `Prompt size: ${formatSigned(delta)} ${unit}.`;
 
 function formatChangeCost({ size }: AnnotatedChange, cost: ChangeCost | undefined, inFull: boolean): Lines {
   const pushedOut = cost?.pushedOut.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)) ?? [];
   const remarks = [
-    formatSizeChange(size.delta, size.unit, size.loads),
+    size.loads ? formatSizeChange(size.delta, size.unit) : '',
     cost?.cut ? 'It is in the part of the file that is cut.' : '',
     pushedOut.length > 0 ? `It pushes ${pluralize(pushedOut.length, 'line')} out of the prompt:` : '',
   ];
   const lines = pushedOut.map(({ path, line, text, pinned }) => `${path}:${line}${pinned ? ' (pinned)' : ''}: ${text}`);
   return [
-    remarks.filter(Boolean).join(' '),
+    remarks.some(Boolean) && remarks.filter(Boolean).join(' '),
     indent(limitLines(lines, inFull ? Infinity : MAX_PUSHED_OUT_SHOWN), '    '),
   ];
 }
@@ -70,6 +68,6 @@ export function formatChangeBlocks(changes: readonly AnnotatedChange[]): string[
     if (!first?.block) return [];
     const delta = members.reduce((sum, { size }) => sum + size.delta, 0);
     const what = `${pluralize(members.length, 'entry', 'entries')} in ${first.agent}/${first.path}, "${first.block.title}"`;
-    return `--block ${id}  ${what}. ${formatSizeChange(delta, first.size.unit, first.size.loads)}`;
+    return `--block ${id}  ${what}. ${formatSizeChange(first.size.loads ? delta : 0, first.size.unit)}`.trimEnd();
   });
 }

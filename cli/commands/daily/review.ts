@@ -51,7 +51,7 @@ async function selectChanges(
   if (ids.length > 0 === hasFilter(filter))
     throw new StewardError(
       'invalid',
-      'Give either ids or filters (--agent, --file, --flag, --block), but not both.',
+      `Give an id or a filter (--agent, --file, --flag, --block)${ids.length > 0 ? ', but not both' : ''}.`,
       '`steward review` lists the changes.',
     );
   if (ids.length > 0) return { ids, left: 0 };
@@ -67,8 +67,8 @@ async function selectChanges(
     : new StewardError('missing', 'No undecided change matches that.', '`steward review` lists the current changes.');
 }
 
-const formatDecided = (verb: string, changes: readonly Change[], left = 0): Lines => [
-  `${verb} ${pluralize(changes.length, 'change')}. That takes effect with the next \`steward deploy\`.`,
+const formatDecided = (verb: string, changes: readonly Change[], left = 0, isLive = false): Lines => [
+  `${verb} ${pluralize(changes.length, 'change')}. ${isLive ? `${changes.length === 1 ? 'It is' : 'Each is'} already live on the agent that made it.` : 'That takes effect with the next `steward deploy`.'}`,
   left > 0 &&
     `Skipped ${pluralize(left, 'change')}. Flagged or held changes, deletions and renames must be accepted by id.`,
 ];
@@ -94,7 +94,8 @@ export function addReviewCommands(program: CliCommand): void {
       const firstLoaded = run.wantsJson ? [] : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
       const costs = await fetchCosts(run, inFull ? changes : firstLoaded);
       const { formatChangeBlocks, formatChange } = await import('./format-changes.ts');
-      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. A change that is not held is already live on its agent.`;
+      const hasHeld = changes.some(({ held }) => held);
+      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Each is already live on its agent${hasHeld ? ', unless it is held' : ''}.`;
       return {
         json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
         lines: [
@@ -126,7 +127,8 @@ export function addReviewCommands(program: CliCommand): void {
         ? run.call('review.edit', { root, id, text })
         : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
       const verb = both ? 'Kept both sides of' : 'Accepted';
-      return { json: { ...result, left }, lines: formatDecided(verb, result.accepted, left) };
+      const isLive = text === undefined && !both && !result.accepted.some(({ held }) => held);
+      return { json: { ...result, left }, lines: formatDecided(verb, result.accepted, left, isLive) };
     });
 
   addDecisionCommand('reject')

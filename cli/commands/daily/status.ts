@@ -7,18 +7,16 @@ import { formatStatusRows } from '../../../shared/documents/status/describe.ts';
 import type { Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import { DELIVERY_LABELS } from '../../../shared/preview/deploy/delivery.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatAlertWithAgent, formatWithAdviceOnce } from '../../common/format.ts';
+import { FALSE_ALARM_HINT, formatAlertWithAgent, formatWithAdviceOnce } from '../../common/format.ts';
 import { formatLocalTime, formatTable, type Lines } from '../../common/output.ts';
-
-const FALSE_ALARM_HINT =
-  'If it is not a secret, run `steward secrets --false-alarm ID`. `steward secrets` lists the ids.';
 
 /** Alerts about secrets are listed together, so that their advice is printed once. */
 const formatAlerts = (alerts: readonly Alert[]): Lines =>
   [...groupBy(alerts, ({ id, action }) => (action?.kind === 'false-alarm' ? 'secrets' : id)).values()].map((group) => {
     const sharedStep = group.length > 1 && { next: FALSE_ALARM_HINT };
     return formatWithAdviceOnce(
-      group.map((alert) => `${alert.id}  ${formatAlertWithAgent({ ...alert, ...sharedStep })}`),
+      group.map((alert) => formatAlertWithAgent({ ...alert, ...sharedStep })),
+      group.map(({ id }) => ` (id ${id})`),
     );
   });
 
@@ -38,7 +36,7 @@ function formatFleetStatus({ agents, alerts, snoozed }: CommandResult<'status.re
     alerts.length > 0 ? formatAlerts(alerts) : 'There are no alerts.',
     snoozed.map(
       ({ id, agent, label, snoozedUntil = '' }) =>
-        `${id}  ${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)}`,
+        `${agent ?? 'fleet'}: ${label}, snoozed until ${formatLocalTime(snoozedUntil)} (id ${id})`,
     ),
   ];
 }

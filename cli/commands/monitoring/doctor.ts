@@ -1,6 +1,24 @@
+import type { DoctorFinding } from '../../../core/api/doctor/finding.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
+import { FALSE_ALARM_HINT, formatWithAdviceOnce } from '../../common/format.ts';
 import { toAbsolutePath } from '../../common/options.ts';
+import { indent, type Lines } from '../../common/output.ts';
+
+const formatLabel = ({ verdict, agent, check }: DoctorFinding): string =>
+  `${verdict.padEnd(8)}${agent ? `${agent}: ` : ''}${check}`;
+
+/** Prints each piece of advice once. A problem of the whole fleet is not repeated for its agents. */
+function formatFindings(all: readonly DoctorFinding[]): Lines {
+  const findings = all.filter((each) => !each.agent || !all.some((it) => !it.agent && it.message === each.message));
+  const groups = groupBy(findings, (each) => (each.action?.kind === 'false-alarm' ? 'secrets' : (each.next ?? each)));
+  return [...groups].map(([key, group]) =>
+    key === 'secrets' && group.length > 1
+      ? formatWithAdviceOnce(group.map((each) => `${formatLabel(each)}: ${each.message} ${FALSE_ALARM_HINT}`))
+      : [group.map((each) => `${formatLabel(each)}. ${each.message}`), indent(group[0]?.next, '        ')],
+  );
+}
 
 export function addDoctorCommand(program: CliCommand): void {
   program
@@ -13,16 +31,16 @@ export function addDoctorCommand(program: CliCommand): void {
       const { repaired } = repair ? await run.call('doctor.repair', { root: run.root }) : { repaired: [] };
       const kind = workspace !== undefined ? 'workspace' : run.hasFleetOption ? 'fleet' : undefined;
       const result = await run.call('doctor.examine', { folder: workspace ?? run.root, kind });
-      const lines = result.findings.flatMap(({ verdict, check, agent, message, next }) => [
-        `${verdict.padEnd(8)}${agent ? `${agent}: ` : ''}${check}. ${message}`,
-        ...(next ? [`        ${next}`] : []),
-      ]);
       const faults = result.findings.filter(({ verdict }) => verdict === 'fault');
-      const message = `${pluralize(faults.length, 'problem')} found. ${faults[0]?.message}`;
+      const count = new Set(faults.map(({ message }) => message)).size;
+      // Without --json, the causes are already in the list.
+      const cause = run.wantsJson ? faults[0] : undefined;
+      const message = `${pluralize(count, 'problem')} found. ${cause?.message ?? ''}`.trim();
+      const next = cause?.next ?? 'See the lines that start with "fault".';
       return {
         json: { ...result, ...(repair && { repaired }) },
-        lines: [repair && [`${pluralize(repaired.length, 'record')} repaired.`, ''], lines],
-        problems: faults[0] ? [{ kind: 'refused', message, next: faults[0].next ?? '' }] : [],
+        lines: [repair && [`${pluralize(repaired.length, 'record')} repaired.`, ''], formatFindings(result.findings)],
+        problems: faults[0] ? [{ kind: 'refused', message, next }] : [],
       };
     });
 }

@@ -1,6 +1,6 @@
 import type { FileOffers } from '../../../core/api/project/fit.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
-import { formatShortList, pluralize } from '../../../shared/base/text/format.ts';
+import { formatList, formatShortList, pluralize } from '../../../shared/base/text/format.ts';
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
@@ -51,18 +51,24 @@ export function addFitCommand(program: CliCommand): void {
     .handle(async (run, agent: string, file: string | undefined, { session, diff = false, apply }: FitOptions) => {
       const input = { root: run.root, agent, file, session };
       if (apply !== undefined) {
-        const { title, result } = await run.call('fit.apply', { ...input, id: apply });
-        const lines = [`Done: ${title}.`, '`steward deploy` sends it, and `steward undo` reverts it.'];
+        const { title, result, guarded } = await run.call('fit.apply', { ...input, id: apply });
+        const lines = [
+          `Done: ${title}.`,
+          '`steward deploy` sends it, and `steward undo` reverts it.',
+          guarded.length > 0 &&
+            `Only the agent can edit ${formatList(guarded)} safely, so the deployment asks it to. Until it does, the file stays cut.`,
+        ];
         return { json: { title, result }, lines };
       }
-      const { files } = await run.call('fit.offers', input);
+      const { files, cutUntilEdited } = await run.call('fit.offers', input);
       const json = files.map((each) => ({
         ...each,
         offers: each.offers.map((offer) => ({ ...offer, change: undefined })),
       }));
       const hint = 'Nothing was changed. --diff shows the lines, and --apply ID applies a fix.';
       const lines = [
-        files.map((each) => formatFileOffers(each, diff)),
+        cutUntilEdited.map((name) => `${name} stays cut until the agent makes the requested edit. Then it fits.`),
+        files.map((each) => !cutUntilEdited.includes(each.file) && formatFileOffers(each, diff)),
         files.some(({ offers }) => offers.length > 0) && hint,
       ];
       return { json: { files: json }, lines, ifEmpty: `None of ${agent}’s files is cut.` };

@@ -8,7 +8,7 @@ import { MID_PROMPT_ADVICE } from '../../../shared/preview/trace/cost.ts';
 import { formatPin } from '../../../shared/sync/fleet/pin.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatVersionChanges } from '../../common/format.ts';
-import { formatTable, type Lines } from '../../common/output.ts';
+import { formatTable, indent, type Lines } from '../../common/output.ts';
 
 function parseSessions(value: string, earlier: SessionKind[] = []): SessionKind[] {
   const sessions = value.split(',').map((name) => SESSION_KINDS.find((session) => session === name.trim()));
@@ -35,17 +35,20 @@ const buildPin = (file: string, words: string, { section, session }: PinOptions)
 });
 
 function formatCheckResult({ problems, pins, constraints, versionChanges }: CommandResult<'fleet.check'>): Lines {
-  const remarks = pins.map(({ agent, pin, status, reason, hasNote, isInMiddle }) => [
-    (status === 'waits' || status === 'changed' || (status === 'holds' && hasNote)) &&
-      `\n${agent}, ${formatPin(pin)}: ${reason}`,
-    isInMiddle && `\n${agent}’s ${formatPin(pin)} is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
+  // A broken pin is printed as a problem, so it gets no row.
+  const listed = pins.filter((state) => !isPinBroken(state));
+  const rows = formatTable(
+    listed.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)]),
+  );
+  const remarks = listed.map(({ status, reason, hasNote, isInMiddle }) => [
+    (status === 'waits' || status === 'changed' || (status === 'holds' && hasNote)) && reason,
+    isInMiddle && `It is far from both ends of the prompt. ${MID_PROMPT_ADVICE}`,
   ]);
   const changedCount = pins.filter(({ status }) => status === 'changed').length;
   return [
-    formatTable(pins.map(({ agent, pin, status }) => [agent, PIN_LABELS[status], pin.file, formatPin(pin)])),
-    remarks,
+    rows.map((row, at) => [row, indent(remarks[at])]),
     formatVersionChanges(versionChanges.map((change) => ({ ...change, faults: [] }))),
-    pins.length > 0 && '',
+    (rows.length > 0 || versionChanges.length > 0) && '',
     `Checked ${pluralize(pins.length, 'pin')} and ${pluralize(constraints, 'constraint')}: ${problems.length === 0 ? 'no problems' : pluralize(problems.length, 'problem')}.`,
     changedCount > 0 &&
       `${pluralize(changedCount, 'changed pin is', 'changed pins are')} waiting for your decision. Run \`steward review\`.`,
@@ -92,7 +95,8 @@ export function addPinCommands(program: CliCommand): void {
       const problems = result.problems.map(({ agent, message, file, next }): Problem => ({
         kind: 'refused',
         message,
-        next: next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Fix that, or deploy with --force.'),
+        next:
+          next ?? (file ? `\`steward fit ${agent}\` looks for a fix.` : 'Fix that, then run `steward check` again.'),
       }));
       return { json: result, lines: formatCheckResult(result), warnings: result.warnings, problems };
     });

@@ -1,4 +1,5 @@
 import type { BootPreviewResult } from '../../../core/api/commands/boot.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { pickByKey } from '../../../shared/base/paths/files.ts';
 import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
 import {
@@ -22,6 +23,9 @@ interface PreviewOptions extends TargetOptions {
   readonly startsPerDay?: number;
   readonly text?: boolean;
 }
+
+/** If more files than this are not loaded for the same reason, they share one line. */
+const MAX_ROWS_PER_REASON = 6;
 
 export const formatFileStatus = (file: Pick<BootFile, 'status' | 'survival'>): string =>
   file.status === 'cut' ? `${formatPercent(1 - file.survival)} cut` : file.status.replace('-', ' ');
@@ -61,8 +65,12 @@ function formatPreview(boot: BootPreviewResult): Lines {
     isInSubfolder(file.name) &&
     (boot.files.length > 25 || file.name.startsWith('memory/'));
   const nested = boot.files.filter(isNested).length;
+  const unloaded = boot.files.filter((file) => file.status === 'not-loaded' && !isNested(file));
+  const groups = [...groupBy(unloaded, ({ reason }) => reason)].filter(
+    ([, files]) => files.length > MAX_ROWS_PER_REASON,
+  );
   const rows = boot.files
-    .filter((file) => !isNested(file))
+    .filter((file) => !isNested(file) && !groups.some(([, files]) => files.includes(file)))
     .map((file) => [
       file.name,
       formatFileStatus(file),
@@ -78,8 +86,9 @@ function formatPreview(boot: BootPreviewResult): Lines {
     formatCost(boot),
     '',
     rows.length > 0
-      ? formatTable([['File', 'Status', 'Sent / written', 'Tokens', 'Why'], ...rows])
+      ? formatTable([['File', 'Status', 'Sent / full size', 'Tokens', 'Why'], ...rows])
       : 'The runtime finds no file to load.',
+    groups.map(([reason, files]) => ['', `${files.length} more files are not loaded. ${reason}.`]),
     nested > 0 && ['', `${pluralize(nested, 'more file')} in subfolders ${nested === 1 ? 'is' : 'are'} not loaded.`],
     boot.session === 'after-compaction' && ['', boot.compaction],
     boot.assumptions.length > 0 && ['', 'Assumed:', indent(boot.assumptions, '- ')],

@@ -42,8 +42,11 @@ export function diagnoseSnapshot(
     const lastRun = formatAgo(machine.hook.firedAt ?? time, now);
     findings.push(okFinding('Hook', `The hook is installed, and last ran about ${lastRun}.`));
   }
-  if (owed.length > 0)
-    findings.push(warningFinding('Guard', describeRequestedEdits(owed), 'Give the agent a turn in its main session.'));
+  if (owed.length > 0) {
+    const fix =
+      'Send the agent a direct message, so that it sees the request. `steward memory AGENT` shows another way.';
+    findings.push(warningFinding('Guard', describeRequestedEdits(owed), fix));
+  }
   for (const [file, reason] of Object.entries(skipped))
     findings.push(warningFinding('Files', describeSkippedFile(file, reason), getSkipReasonFix(reason)));
   if (machine?.problem) findings.push(errorFinding('Runtime', machine.problem, 'Fix the runtime’s config.'));

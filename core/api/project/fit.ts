@@ -37,6 +37,9 @@ function hasUndecidedChanges({ source, approved }: Forecast, name: string): bool
   return text !== undefined && !hasSameLines(text, withoutBlock(source.files[name] ?? '').text);
 }
 
+const listCutFiles = (forecast: Forecast, session: FitRequest['session']): string[] =>
+  bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : []));
+
 export function listFileOffers(
   { members, texts }: BootableMembers,
   { agent, file, session }: FitRequest,
@@ -55,7 +58,7 @@ export function listFileOffers(
     );
   const cutFiles = [
     ...checkPins(bootInput).flatMap((state) => (state.status === 'cut' ? (state.file ?? []) : [])),
-    ...bootForecast(forecast, session).files.flatMap((each) => (isCutOrDropped(each) ? each.name : [])),
+    ...listCutFiles(forecast, session),
   ];
   const others = members.flatMap((member) => (member.name === agent ? [] : member.bootInput));
   return [...new Set(target === undefined ? cutFiles : [target])].map((name) => ({
@@ -63,6 +66,15 @@ export function listFileOffers(
     undecided: hasUndecidedChanges(forecast, name),
     ...listFitOffers({ bootInput, texts, file: name, session }, others),
   }));
+}
+
+/** The files that are cut only because the agent has not made a requested edit yet. They need no further fix. */
+export function listCutUntilEdited({ members }: BootableMembers, { agent, file, session }: FitRequest): string[] {
+  const { bootInput } = getMember(members, agent);
+  const [current, edited] = [buildForecast(bootInput), buildForecast(bootInput, { editsMade: true })];
+  const names = listCutFiles(current, session).filter((name) => !file || name === findPinnedFile(current, file));
+  const stillCut = listCutFiles(edited, session);
+  return names.filter((name) => !stillCut.includes(name));
 }
 
 function getOfferEdits(
@@ -82,12 +94,14 @@ function getOfferEdits(
     .map(([path, text]) => [path, texts[path], text]);
 }
 
-/** The returned `undo` is for a plain folder, which has no history to restore from. */
+/** `guarded` lists the files that the agent must edit itself. `undo` is for a plain folder, which has no history to restore from. */
 export async function applyOffer(
   context: Context,
   request: FitRequest & { id: string },
 ): Promise<
-  Pick<FitOffer, 'title' | 'result'> & { undo: { path: string; seen: string | null; text: string | null }[] }
+  Pick<FitOffer, 'title' | 'result' | 'guarded'> & {
+    undo: { path: string; seen: string | null; text: string | null }[];
+  }
 > {
   const project = await readMembers(context, request);
   const offer = listFileOffers(project, request)
@@ -108,5 +122,9 @@ export async function applyOffer(
   const edits = getOfferEdits(offer, request.agent, project);
   await applyFileWrites(context, request.root, offer.title, () => edits);
   const undo = edits.toReversed().map(([path, before, after]) => ({ path, seen: after ?? null, text: before ?? null }));
-  return { title: offer.title, result: offer.result, undo };
+  const { requested } = buildForecast(
+    getMember((await readMembers(context, request)).members, request.agent).bootInput,
+  );
+  const guarded = offer.guarded.filter((name) => requested.includes(name));
+  return { title: offer.title, result: offer.result, guarded, undo };
 }

@@ -127,5 +127,6 @@ export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
 
 /** Call it after a pull or a deployment, which may clear a snoozed alert while nobody is reading the alerts. */
 export async function endClearedSnoozes(context: Context, root: string): Promise<void> {
-  if (hasSnoozes(resolveFleetFolder(root))) await catchProblem(() => readFleetOverview(Fleet.read(context, root)));
+  if (hasSnoozes(resolveFleetFolder(root, context)))
+    await catchProblem(() => readFleetOverview(Fleet.read(context, root)));
 }

@@ -7,6 +7,7 @@ import type { ReportedSecret } from '../../../shared/documents/secrets/secret.ts
 import { parseConfig, type FleetConfig } from '../../../shared/sync/fleet/config.ts';
 import type { FleetFiles } from '../../../shared/sync/fleet/render.ts';
 import { findFleetPathClash } from '../../../shared/sync/protocol/path-clashes.ts';
+import { listEnrollments } from '../../agent/workspace/workspace-state.ts';
 import type { Context } from '../../platform/context.ts';
 import { decodeText, encodeText } from '../../platform/disk/codec.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
@@ -50,13 +51,16 @@ function readFleetFiles(root: string): Files {
   return files;
 }
 
-export function resolveFleetFolder(folder: string): string {
+export function resolveFleetFolder(folder: string, context?: Context): string {
   const root = requireFolder(folder);
   if (isFleet(root)) return root;
+  const linkedTo = context && listEnrollments(context).find(({ workspace }) => workspace === root)?.fleet;
   throw new StewardError(
     'missing',
     `${root} is not a fleet: it has no ${CONFIG_FILE}.`,
-    'Run this in the fleet’s folder, or pass --fleet. To create a fleet, run `steward init FOLDER`.',
+    linkedTo
+      ? `This workspace is linked to the fleet in ${linkedTo}. Run this there, or pass --fleet.`
+      : 'Run this in the fleet’s folder, or pass --fleet. To create a fleet, run `steward init FOLDER`.',
   );
 }
 
@@ -82,12 +86,12 @@ export class Fleet implements FleetFiles {
   }
 
   static read(context: Context, folder: string): Fleet {
-    return new Fleet(context, resolveFleetFolder(folder));
+    return new Fleet(context, resolveFleetFolder(folder, context));
   }
 
   /** Runs `work` under the fleet's lock, so that nothing else writes to it, in this process or another. */
   static async edit<T>(context: Context, folder: string, work: (fleet: Fleet) => Promise<T>): Promise<T> {
-    const root = resolveFleetFolder(folder);
+    const root = resolveFleetFolder(folder, context);
     parseConfig(readText(root, CONFIG_FILE) ?? '');
     await checkRepository(openFleetStore(root));
     return withLock(

@@ -75,7 +75,7 @@ export function readFolderBootInput(
     detected.version ??
     ((options.home ?? options.at ?? options.config) ? undefined : findVersionOnPath(context, getProfile(spec)));
   const profile = getProfile(spec, version?.value);
-  const guess = `No ${options.runtime ? 'version' : 'runtime'} was given: ${formatProfileTitle(profile)}, ${version?.evidence ?? 'the newest that Steward knows'}`;
+  const guess = `Assumed ${formatProfileTitle(profile)}, ${version?.evidence ?? 'the newest version that Steward knows'}`;
 
   const observation = observeBoot(profile, host, detected);
   const loadable = paths.filter((file) => options.readsAll || (!observation && profile.mayLoad(file, settings)));

@@ -33,9 +33,9 @@ function getPinAlerts(bootInput: AgentBootInput, { pin, status, file, reason }: 
     return [{ ...common, kind: 'pin-unknown', tone, next }];
   }
   if (status !== 'cut' && status !== 'gone') return [];
-  const next = file
-    ? `Run \`steward fit ${name}\` to see how to fix it.`
-    : 'Restore the pinned text, or remove the pin.';
+  const isApproved = !file && checkPins(bootInput, { approvedOnly: true }, [pin])[0]?.status !== 'gone';
+  const restore = isApproved ? 'Reject it to bring the text back' : 'Restore the pinned text';
+  const next = file ? `Run \`steward fit ${name}\` to see how to fix it.` : `${restore}, or remove the pin.`;
   const alert: AlertDraft = { ...common, kind: 'pin-cut', next, ...(status === 'gone' && { label: 'Pin missing' }) };
   return [file ? { ...alert, action: { kind: 'fit', file } } : alert];
 }

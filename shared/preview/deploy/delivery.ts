@@ -31,9 +31,8 @@ export const describeSkippedFile = (path: string, skipReason: SkipReason): strin
   `${path} does not sync: ${SKIP_REASON_LABELS[skipReason]}.`;
 
 export const describeRequestedEdits = (paths: readonly string[]): string =>
-  `The edit to ${formatList(paths)} waits for the agent. Its runtime may permanently drop this kind of file from the prompt ` +
-  'if anything else edits it. So Steward asks the agent, in the boot block, to make the edit ' +
-  'at its next turn in a main session. Until then, the old text is live.';
+  `${formatList(paths)} ${paths.length === 1 ? 'is' : 'are'} not changed yet. ` +
+  `Only the agent can edit ${paths.length === 1 ? 'it' : 'them'} safely, so Steward asks it to.`;
 
 export function getDelivery(deployment: number, snapshot: Snapshot | undefined, staleReason?: RejoinReason): Delivery {
   if (staleReason) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[staleReason]}.`] };

@@ -133,7 +133,7 @@ function suggestMoveOut(oversized: OversizedFile, current: FitTrial, sourceName:
     const parts = pickFewestParts(ranked, rank, (some) => goal(runFitTrial(oversized, buildChange(some))));
     if (!parts) continue;
     const title = `Move ${countParts(parts)} from ${sourceName} to ${notesName}`;
-    const detail = `${listTitles(parts) ? `${listTitles(parts)}. ` : ''}A pointer stays behind, so that the agent can read the moved text when it needs it.${locks ? ` The new file is locked, as ${sourceName} is.` : ''}`;
+    const detail = `${listTitles(parts) ? `Sections: ${listTitles(parts)}. ` : ''}A pointer stays behind, so that the agent can read the moved text when it needs it.${locks ? ` The new file is locked, as ${sourceName} is.` : ''}`;
     return [{ kind: 'move-out', title, detail, change: buildChange(parts) }];
   }
   return [];

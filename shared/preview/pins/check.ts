@@ -184,7 +184,7 @@ export function checkPins(bootInput: BootInput, options: ForecastOptions = {}, p
   const isGone = ({ status }: PinState): boolean => status === 'gone';
   const approvedStates = states.some(isGone) ? checkForecastPins(forecastWith({ approvedOnly: true }), pins) : [];
   return states.map((state, index) => {
-    const hint = 'Its text is gone: the agent has changed or removed it. Reject that in the inbox to bring it back.';
+    const hint = 'Its text is gone: the agent has changed or removed it. That change is in the inbox.';
     if (isGone(state) && !isGone(approvedStates[index] ?? state)) return { ...state, reason: hint };
     const isWaiting = state.status === 'holds' && isPinBroken(statesOnDisk[index] ?? state);
     const reason = `It loads only after the agent has made your requested edit to ${formatList(intended.requested)}.`;

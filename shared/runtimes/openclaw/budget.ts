@@ -76,7 +76,7 @@ function loadText(path: string, text: string, release: OpenClawRelease, fileLimi
   let reason = `${isWhole ? 'Within' : 'Over'} the limit of ${formatNumber(limit)} characters`;
   if (!isWhole && limit === fixedLimit) reason = `Over the fixed limit of ${formatNumber(limit)} for ${name}`;
   else if (!isWhole && limit < fileLimit) reason = `Earlier files left only ${formatNumber(limit)} of the total budget`;
-  if (deleted.length > 0) reason += '; the stock heartbeat prompt is deleted from it';
+  if (deleted.length > 0) reason += '; OpenClaw leaves out its default heartbeat text';
 
   return {
     ...createUnsentFile(path, isWhole ? 'whole' : 'cut', reason, text.length),

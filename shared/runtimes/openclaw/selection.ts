@@ -54,7 +54,7 @@ export function explainLeftOutOfSession(path: string, source: OpenClawBoot): str
 /** Why no session loads this file. */
 export function explainNeverLoaded(path: string, { release, settings }: OpenClawBoot): string {
   const retiredIn = release.retiredFiles[path];
-  if (retiredIn) return `Retired in ${retiredIn}`;
+  if (retiredIn) return `OpenClaw stopped loading this file in version ${retiredIn}`;
   if (path === 'memory.md' && release.readsLowerCaseMemory) return 'MEMORY.md is loaded in its place';
   const correctName = release.files.find((name) => name.toLowerCase() === path.toLowerCase());
   if (correctName) return `The name must be spelled ${correctName}`;

@@ -39,7 +39,7 @@ test('each file has a load status and a reason, and nothing is written', async (
     ['IDENTITY.md', 'cut', 'Over the limit of 20,000 characters'],
     ['USER.md', 'dropped', 'Earlier files used up the total budget of 60,000'],
     ['MEMORY.md', 'missing', 'No such file'],
-    ['TOOLS.md', 'not-loaded', 'Retired in 2026.8.1'],
+    ['TOOLS.md', 'not-loaded', 'OpenClaw stopped loading this file in version 2026.8.1'],
     ['memory.md', 'not-loaded', 'The name must be spelled MEMORY.md'],
     ['memory/2026-01-01.md', 'not-loaded', 'Read on demand, never at boot'],
     ['rules/safety.md', 'not-loaded', 'No file in this folder is read at boot'],

@@ -96,5 +96,8 @@ test('an approved line that the agent took out does not reach it, and the trace 
     cell: { status: 'absent', undecided: true, line: 5 },
   });
   const pin = await world.fleet('pins.add', { agent: 'ops', pin: { file: 'MEMORY.md', text: 'runs on the 25th' } });
-  expect(pin).toMatchObject({ status: 'gone', reason: expect.stringContaining('Reject that in the inbox') });
+  expect(pin).toMatchObject({ status: 'gone', reason: expect.stringContaining('That change is in the inbox') });
+  expect((await world.fleet('status.read')).alerts).toContainEqual(
+    expect.objectContaining({ next: 'Reject it to bring the text back, or remove the pin.' }),
+  );
 });

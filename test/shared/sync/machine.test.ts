@@ -143,7 +143,7 @@ test('on a guarded release the edit waits, says why, and clears once the agent m
   expect([await world.report(), world.read('ws/MEMORY.md')]).toEqual([[], written]);
   expect(await world.delivery()).toMatchObject({
     state: 'waiting',
-    reasons: [expect.stringContaining('may permanently drop this kind of file')],
+    reasons: [expect.stringContaining('Only the agent can edit it safely')],
   });
   expect((await world.fleet('boot.preview', { agent: 'ops' })).prompt).toContain('A private mistake');
   const [, request] = /The exact lines are in (.*)\.\n/.exec(world.read('ws/AGENTS.md'));

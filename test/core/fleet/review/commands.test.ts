@@ -123,7 +123,7 @@ test('the command line decides in bulk, and a bulk accept skips flagged changes'
     code: 1,
     stderr: expect.stringContaining('is flagged'),
   });
-  expect(await run('reject')).toMatchObject({ code: 1, stderr: expect.stringContaining('Give either ids') });
+  expect(await run('reject')).toMatchObject({ code: 1, stderr: expect.stringContaining('Give an id or a filter') });
   expect((await run('reject', '--flag', 'instruction')).code).toBe(0);
   expect(await world.changes()).toEqual([]);
 });

@@ -64,6 +64,27 @@ test('sections that Make it fit moves out leave the boot, and only those that st
   expect([moved.length > 0, left, regained.filter((name) => moved.includes(name))]).toEqual([true, moved, []]);
 });
 
+test('fit says that a guarded file stays cut until the agent makes the requested edit', async () => {
+  const section = (name) =>
+    `## ${name}\n\n${Array.from({ length: 60 }, (_, at) => `- ${name} fact ${at}: ${'word '.repeat(12)}\n`).join('')}\n`;
+  const memory = `# Memory\n\n${['Alpha', 'Bravo', 'Charlie', 'Delta', 'Echo', 'Foxtrot'].map(section).join('')}`;
+  const world = await new World().start({ runtime: 'openclaw@2026.9.6', files: { 'MEMORY.md': memory } });
+  const fit = async (...args) => (await world.run(['fit', 'ops', ...args], { cwd: 'fleet' })).stdout;
+  const { files } = await world.json(['fit', 'ops'], { cwd: 'fleet' });
+  const { id } = files[0].offers.find(({ kind }) => kind === 'move-out');
+  expect(await fit('--apply', id)).toContain('Until it does, the file stays cut.');
+  await world.deploy();
+  await world.report();
+
+  const waiting = 'MEMORY.md stays cut until the agent makes the requested edit. Then it fits.\n';
+  expect([await fit(), await fit('MEMORY.md')]).toEqual([waiting, waiting]);
+  expect(await world.json(['fit', 'ops'], { cwd: 'fleet' })).toEqual({ files: [] });
+
+  world.write({ 'ws/MEMORY.md': world.read('fleet/agents/ops/MEMORY.md') });
+  await world.report();
+  expect(await fit()).toBe('None of ops’s files is cut.\n');
+});
+
 test('rejecting a move in a log makes the plan outdated', async () => {
   const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'memory/log.md': '- One.\n- Two.\n' } });
   world.write({ 'ws/memory/log.md': '- Two.\n- One.\n' });
