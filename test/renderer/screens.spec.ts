@@ -82,7 +82,7 @@ test('Boot follows the version and the session, and shows the exact text', async
   await screen(page, 'Boot');
   const row = (name) => page.getByRole('row', { name });
   await expect(row('MEMORY.md')).toContainText(/31% cut.*Over the limit of 20,000/);
-  await expect(row('TOOLS.md')).toContainText('Retired in 2026.8.1');
+  await expect(row('TOOLS.md')).toContainText('OpenClaw stopped loading this file in version 2026.8.1');
   await page.getByLabel('Session').selectOption('Group chat');
   await expect(row('MEMORY.md')).toContainText('Not loaded in groups');
   await page.getByLabel('Runtime').selectOption('OpenClaw 2026.3.13');
