@@ -18,12 +18,6 @@ interface OpenClawSystem {
   requestHeartbeatNow?(options: UnknownRecord): unknown;
 }
 
-export interface OpenClawService {
-  readonly id: string;
-  start(): void;
-  stop(): void;
-}
-
 export interface OpenClawApi {
   readonly config: UnknownRecord;
   readonly pluginConfig?: UnknownRecord;
@@ -33,7 +27,7 @@ export interface OpenClawApi {
     readonly agent?: { resolveAgentWorkspaceDir?(config: UnknownRecord, agentId: string): string };
     readonly system?: OpenClawSystem;
   };
-  registerService?(service: OpenClawService): void;
+  registerService?(service: { readonly id: string; start(): void; stop(): void }): void;
   on(name: string, handler: (event: UnknownRecord, turn: OpenClawTurn) => unknown): void;
   registerAgentToolResultMiddleware?(
     handler: (event: { toolCallId: string; result: UnknownRecord }) => unknown,

@@ -2,27 +2,24 @@
 
 const MAX_ENTRIES = 1_000;
 
-interface PluginState {
+type Key = string | undefined;
+
+const emptyState = {
   /** By session. */
-  readonly turns: Map<string | undefined, { workspaceDir: string | undefined; startedAt: number }>;
+  turns: new Map<Key, { workspaceDir: string | undefined; startedAt: number }>(),
   /** The sessions in which an approval request reached nobody. */
-  readonly unansweredSessions: Map<string | undefined, true>;
+  unansweredSessions: new Map<Key, true>(),
   /** The warnings that the model has not seen yet, by tool call id. */
-  readonly warnings: Map<string | undefined, string>;
+  warnings: new Map<Key, string>(),
   /** The sessions that were compacted since their last turn began. */
-  readonly compactedSessions: Map<string | undefined, true>;
-}
+  compactedSessions: new Map<Key, true>(),
+};
 
 /** Global, because OpenClaw loads a plugin several times in one process, and sends one tool call's events to different copies. */
-const globals = globalThis as { stewardPluginState?: PluginState };
-export const { turns, unansweredSessions, warnings, compactedSessions }: PluginState = (globals.stewardPluginState ??= {
-  turns: new Map(),
-  unansweredSessions: new Map(),
-  warnings: new Map(),
-  compactedSessions: new Map(),
-});
+const globals = globalThis as { stewardPluginState?: typeof emptyState };
+export const { turns, unansweredSessions, warnings, compactedSessions } = (globals.stewardPluginState ??= emptyState);
 
-export function setBounded<Value>(map: Map<string | undefined, Value>, key: string | undefined, value: Value): void {
+export function setBounded<Value>(map: Map<Key, Value>, key: Key, value: Value): void {
   map.delete(key);
   map.set(key, value);
   if (map.size > MAX_ENTRIES) map.delete(map.keys().next().value);

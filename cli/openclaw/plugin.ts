@@ -4,14 +4,14 @@ import type { OpenClawApi } from './api.ts';
 import { Gateway, type PluginSetup } from './gateway.ts';
 import { registerPromptHandlers } from './prompts.ts';
 import { registerToolCallHandlers } from './tool-calls.ts';
-import { createWakeService } from './wake.ts';
+import { registerWakeService } from './wake.ts';
 
 export const openClawPlugin = (setup: PluginSetup): { id: string; name: string; register(api: OpenClawApi): void } => ({
   id: 'steward',
   name: 'Steward',
   register(api) {
     const gateway = new Gateway(api, setup);
-    api.registerService?.(createWakeService(gateway));
+    registerWakeService(gateway);
     registerToolCallHandlers(gateway);
     registerPromptHandlers(gateway);
   },

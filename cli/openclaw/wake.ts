@@ -2,7 +2,6 @@
 // skipped while HEARTBEAT.md is empty.
 import { tryOrUndefined } from '../../core/platform/disk/errors.ts';
 import { asArray } from '../../shared/base/unknown-values.ts';
-import type { OpenClawService } from './api.ts';
 import type { Gateway } from './gateway.ts';
 
 const POLL_INTERVAL_MS = 5_000;
@@ -26,13 +25,13 @@ function wakeIfDue(gateway: Gateway, workspace: string): void {
   spool.write('woken.json', { due });
 }
 
-export function createWakeService(gateway: Gateway): OpenClawService {
+export function registerWakeService(gateway: Gateway): void {
   let timer: NodeJS.Timeout | undefined;
   const poll = (): void =>
     gateway.workspaces.forEach((workspace) => tryOrUndefined(() => wakeIfDue(gateway, workspace)));
-  return {
+  gateway.api.registerService?.({
     id: 'steward-wake',
     start: () => void (timer = setInterval(poll, POLL_INTERVAL_MS).unref()),
     stop: () => clearInterval(timer),
-  };
+  });
 }

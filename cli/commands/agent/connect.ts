@@ -1,16 +1,13 @@
 // The commands that install the hook, and that approve an action for which the verdict was `ask`.
 import readline from 'node:readline/promises';
+import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { formatFileDiff } from '../../common/format.ts';
 import { formatLocalTime, indent, printLines, type Lines } from '../../common/output.ts';
 
-interface ConnectOptions {
-  readonly workspace: string;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
-}
+type ConnectOptions = CommandInput<'connect.add'> & { readonly yes?: boolean };
 
 async function askToConfirm(): Promise<void> {
   const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });

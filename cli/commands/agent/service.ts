@@ -1,13 +1,9 @@
+import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
 import { createIntervalOption } from '../../common/options.ts';
 
-interface InstallOptions {
-  readonly workspace: string;
-  readonly interval: number;
-  readonly system?: boolean;
-  readonly dryRun?: boolean;
-}
+type InstallOptions = Pick<CommandInput<'service.install'>, 'workspace' | 'system' | 'dryRun'> & { interval: number };
 
 async function runInstall(run: Invocation, { interval: seconds, ...options }: InstallOptions): Promise<CommandOutput> {
   if (process.platform === 'win32')

@@ -1,4 +1,4 @@
-import type { FileOffers } from '../../../core/api/project/fit.ts';
+import type { FileOffers } from '../../../core/api/commands/fit.ts';
 import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { formatList, formatShortList, pluralize } from '../../../shared/base/text/format.ts';
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';

@@ -2,19 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { CommandInput } from '../../../core/api/commands/table.ts';
+import type { PreviewTargetInput } from '../../../core/fleet/preview/target.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { AGENT_NAME_PATTERN, CONFIG_FILE, getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { SESSION_KINDS, type SessionKind } from '../../../shared/base/sessions.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import { toAbsolutePath } from '../../common/options.ts';
 
-export interface TargetOptions {
-  readonly runtime?: string;
+export interface TargetOptions extends Omit<PreviewTargetInput, 'root' | 'agent' | 'folder'> {
   readonly session: SessionKind;
-  readonly config?: string;
-  readonly home?: string;
-  readonly cwd?: string;
-  readonly at?: string;
 }
 
 export const createSessionOption = (): Option =>

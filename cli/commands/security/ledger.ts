@@ -41,8 +41,7 @@ export function addLedgerCommands(program: CliCommand): void {
     .example('steward ledger accept ops')
     .handle(async (run, agent: string) => {
       const result = await run.call('ledger.accept', { root: run.root, agent });
-      return result.problem
-        ? { json: result, lines: [], problems: [result.problem] }
-        : { json: result, lines: `${agent}’s ledger is now trusted in its current state.` };
+      const lines = !result.problem && `${agent}’s ledger is now trusted in its current state.`;
+      return { json: result, lines, problems: result.problem && [result.problem] };
     });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { repairRecords } from '../../fleet/monitoring/damaged-records.ts';
+import { findRecordDamage } from '../../fleet/monitoring/damaged-records.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { diagnoseFleet } from '../doctor/fleet.ts';
 import { diagnoseWorkspace } from '../doctor/workspace.ts';
@@ -15,6 +15,10 @@ export const doctorCommands = {
     }),
   ),
 
-  /** Rebuilds the fleet's damaged records. */
-  'doctor.repair': fleetEdit({}, async (fleet) => ({ repaired: await repairRecords(fleet) })),
+  /** Rebuilds the fleet's damaged records, and describes each damage that was repaired. */
+  'doctor.repair': fleetEdit({}, async (fleet) => {
+    const damage = findRecordDamage(fleet);
+    for (const { repair } of damage) await repair();
+    return { repaired: damage.map(({ message }) => message) };
+  }),
 };

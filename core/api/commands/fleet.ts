@@ -13,7 +13,13 @@ import { openFleetStore } from '../../fleet/repository/git-folder.ts';
 import { changeSetting, readSettings, saveSettings } from '../../fleet/repository/settings.ts';
 import { loadExportedKey, tryLoadSigningKey } from '../../fleet/repository/signing.ts';
 import { undoAction } from '../../fleet/review/undo.ts';
-import { addAgent, checkAgentName, type NewAgent } from '../../fleet/setup/add-agent.ts';
+import {
+  addAgent,
+  checkAgentName,
+  newAgentSchema,
+  type AddedAgent,
+  type NewAgent,
+} from '../../fleet/setup/add-agent.ts';
 import { cloneFleet } from '../../fleet/setup/clone.ts';
 import { createFleet, prepareRemote } from '../../fleet/setup/create.ts';
 import { listRetiredAgents } from '../../fleet/setup/retired.ts';
@@ -29,14 +35,6 @@ import { command } from './command.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const root = z.string();
-const newAgent = {
-  name: z.string(),
-  from: z.string().optional(),
-  runtime: z.string().optional(),
-  home: z.string().optional(),
-  link: z.boolean().optional(),
-  resume: z.boolean().optional(),
-};
 const rate = z.number().nonnegative().optional();
 const ratesSchema = z.object({ price: rate, startsPerDay: rate });
 const actionId = z.string().regex(/^[\da-f]{7,40}$/, 'That is not an action id: `steward undo --list` shows them');
@@ -50,7 +48,7 @@ async function addAndSync(
   context: Context,
   folder: string,
   agent: NewAgent,
-): Promise<Awaited<ReturnType<typeof addAgent>> & { problems: readonly Problem[] }> {
+): Promise<AddedAgent & { problems: readonly Problem[] }> {
   const added = await addAgent(context, folder, { ...agent, from: agent.from && resolveUserPath(context, agent.from) });
   const exchange = new Exchange(context, folder);
   if (added.linked) await exchange.syncLinked([added.name]);
@@ -79,7 +77,7 @@ export const fleetCommands = {
     root: await createSample(context, folder),
   })),
 
-  'fleet.addAgent': command(z.object({ root, ...newAgent }), (context, input) =>
+  'fleet.addAgent': command(newAgentSchema.extend({ root }), (context, input) =>
     addAndSync(context, input.root, input),
   ),
 
@@ -99,9 +97,7 @@ export const fleetCommands = {
 
   'fleet.readSettings': command(z.object({ root }), (_, input) => readSettings(input.root)),
 
-  'fleet.saveSettings': command(z.object({ root, seen: z.string(), text: z.string() }), (context, input) =>
-    saveSettings(context, input.root, input.seen, input.text),
-  ),
+  'fleet.saveSettings': command(z.object({ root, seen: z.string(), text: z.string() }), saveSettings),
 
   'fleet.setRemote': command(
     z.object({ root, remote: z.string().nullable(), agent: z.string().optional() }),

@@ -6,10 +6,9 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { blameLines } from '../../../shared/review/history/blame.ts';
 import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/history/version.ts';
-import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { getTextVersion } from '../../fleet/files/version-check.ts';
-import { listHistory } from '../../fleet/history/list.ts';
+import { historyQuerySchema, listHistory } from '../../fleet/history/list.ts';
 import { checkHistoryPath, readLastKnownText, readTextAtVersion } from '../../fleet/history/old-text.ts';
 import { openHistory } from '../../fleet/history/source.ts';
 import { readTextAtCommit, walkHistory, type HistoryEdit } from '../../fleet/history/steps.ts';
@@ -25,17 +24,7 @@ const path = z.string();
 const seen = z.string().optional();
 
 export const historyCommands = {
-  'history.list': command(
-    z.object({
-      root,
-      path: path.default(''),
-      machine: z.string().optional(),
-      wipes: z.boolean().optional(),
-      limit: z.number().int().positive(),
-      unit: z.enum(SIZE_UNITS).optional(),
-    }),
-    listHistory,
-  ),
+  'history.list': command(historyQuerySchema, listHistory),
 
   /** Each current line of a file, with the version that wrote it. A line that is in no version yet has no `id`. */
   'history.lines': command(z.object({ root, path }), async (context, input) => {

@@ -37,7 +37,7 @@ export const ledgerCommands = {
   ),
 
   'ledger.accept': fleetEdit({ agent }, async (fleet, input) => {
-    await acceptLedgerLoss(fleet, input.agent, (await loadAgent(fleet, input.agent)).reported?.manifest.sets.ledger);
+    await acceptLedgerLoss(fleet, input.agent);
     const { fault } = readLedgerRecord(fleet, input.agent);
     const problem: Problem | undefined = fault && {
       kind: 'refused',

@@ -25,8 +25,13 @@ import {
   listAgentDecisions,
   type CheckedAgentDecision,
 } from '../../fleet/memory/agent-decisions.ts';
-import { buildSearchGroups, getAgentIndex, getNextMemoryView, readAgentWork } from '../../fleet/memory/indexes.ts';
-import { searchFleet } from '../../fleet/memory/search.ts';
+import {
+  buildSearchGroups,
+  getAgentIndex,
+  getNextMemoryView,
+  readAgentWork,
+  searchFleet,
+} from '../../fleet/memory/indexes.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { changeSetting } from '../../fleet/repository/settings.ts';
 import { command } from './command.ts';
@@ -44,7 +49,7 @@ async function listAllAgentDecisions(fleet: Fleet, name?: string): Promise<Check
 export const memoryCommands = {
   'memory.search': fleetQuery(
     { query: z.string().max(500), agent: agent.optional(), limit: z.number().int().min(1).max(200).default(20) },
-    async (fleet, input) => ({ results: await searchFleet(fleet, input.query, input.limit, input.agent) }),
+    async (fleet, input) => ({ results: await searchFleet(fleet, input) }),
   ),
 
   'memory.briefing': fleetQuery(

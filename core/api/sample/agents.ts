@@ -7,7 +7,7 @@ export interface SampleAgent {
   readonly name: string;
   readonly runtime: string;
   /** `agents.defaults` in its openclaw.json. */
-  readonly limits: Readonly<Record<string, number>>;
+  readonly limits?: Readonly<Record<string, number>>;
   readonly pins?: readonly object[];
   /** The calls that it made to its runtime's tools. */
   readonly calls: readonly (readonly [tool: string, params: object])[];
@@ -26,7 +26,6 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
   {
     name: 'ops',
     runtime: 'openclaw@2026.3.22',
-    limits: {},
     pins: [
       { file: 'AGENTS.md', section: 'Red Lines', sessions: ['main', 'cron'] },
       { file: 'MEMORY.md', section: 'Systems' },
@@ -137,7 +136,6 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
   {
     name: 'mail',
     runtime: 'openclaw@2026.9.6',
-    limits: {},
     calls: [['gmail__send_email', { to: 'customer@example.com', body: 'Please pay to GB33 BUKB 2020 1555 5555 55.' }]],
     work: [
       [0.7, 'update_task', { task: 'Write the weekly refund report', state: 'doing', note: 'The figures are in.' }],
@@ -156,7 +154,6 @@ export const SAMPLE_AGENTS: readonly SampleAgent[] = [
   {
     name: 'books',
     runtime: 'openclaw@2026.3.13',
-    limits: {},
     // Its runtime was never connected.
     calls: [],
     work: [],

@@ -66,16 +66,10 @@ export function parseDecisionRecord(file: string, text: string, files: Files): D
   return { agent, name, file, decision };
 }
 
-export interface DamagedDecision {
-  readonly agent: string;
-  readonly file: string;
-  /** The last valid version in the fleet's history, if there is one. It is used until the record is repaired. */
-  readonly lastGood: string | undefined;
-}
-
 interface ParsedRecords {
   readonly byAgent: Map<string, DecisionRecord[]>;
-  readonly damaged: DamagedDecision[];
+  /** `lastGood` is the last valid version in the fleet's history, if there is one. It is used until the record is repaired. */
+  readonly damaged: { readonly agent: string; readonly file: string; readonly lastGood: string | undefined }[];
 }
 
 const compareBySequence = (a: DecisionRecord, b: DecisionRecord): number =>
@@ -83,7 +77,7 @@ const compareBySequence = (a: DecisionRecord, b: DecisionRecord): number =>
 
 /** Collects damaged records, but throws on a record in a newer format. */
 function parseDecisionRecords(store: GitStore, files: Files): ParsedRecords {
-  const damaged: DamagedDecision[] = [];
+  const damaged: ParsedRecords['damaged'] = [];
   const records = listPathsInFolder(files, RECORDS_FOLDER).flatMap((file) => {
     const read = (text: string | undefined): DecisionRecord | undefined =>
       text === undefined ? undefined : parseDecisionRecord(file, text, files);
@@ -104,7 +98,7 @@ const getCachedParser = memoizeWeak((store: GitStore) =>
 );
 const readDecisionRecords = ({ store, files }: Fleet): ParsedRecords => getCachedParser(store)(files);
 
-export const listDamagedDecisions = (fleet: Fleet): readonly DamagedDecision[] => readDecisionRecords(fleet).damaged;
+export const listDamagedDecisions = (fleet: Fleet): ParsedRecords['damaged'] => readDecisionRecords(fleet).damaged;
 
 export const listDecisionRecords = (fleet: Fleet, agent: string): readonly DecisionRecord[] =>
   readDecisionRecords(fleet).byAgent.get(agent) ?? [];

@@ -8,7 +8,7 @@ import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import { getDeployBranch } from '../../protocol/branches.ts';
-import { getDeploymentNote } from '../../protocol/deployments.ts';
+import { getDeploymentNote, type StoredDeployment } from '../../protocol/deployments.ts';
 import { verifySignedCommit } from '../../protocol/envelope.ts';
 import { DEFAULT_DEPLOY_MESSAGE } from '../agents/agent.ts';
 import { readAddedDecisions } from '../agents/decisions.ts';
@@ -26,12 +26,7 @@ interface EventRange {
   readonly limit: number;
 }
 
-interface SentDeployment {
-  readonly agent: string;
-  readonly number: number;
-  readonly time: string;
-  readonly message: string;
-}
+type SentDeployment = Pick<StoredDeployment, 'number' | 'time' | 'note'> & { readonly agent: string };
 
 const compareNewestFirst = (a: { time: string }, b: { time: string }): number =>
   Date.parse(b.time) - Date.parse(a.time);
@@ -55,7 +50,7 @@ async function listSentDeployments(
     if (getCommitTime(commit) < since) break;
     const { number } = deploymentSchema.parse(manifest.body);
     if (number < (sent.at(-1)?.number ?? Infinity))
-      sent.push({ agent, number, time: manifest.time, message: getDeploymentNote(commit) });
+      sent.push({ agent, number, time: manifest.time, note: getDeploymentNote(commit) });
   }
   return sent;
 }
@@ -68,15 +63,15 @@ async function listDeploymentEvents(fleet: Fleet, agents: readonly string[], ran
   for (const sent of all.sort(compareNewestFirst)) {
     const run = runs.at(-1);
     const isSameRun =
-      run?.[0].message === sent.message &&
+      run?.[0].note === sent.note &&
       compareNewestFirst(sent, run[0]) < MINUTE_MS &&
       !run.some(({ agent }) => agent === sent.agent);
     if (isSameRun) run.unshift(sent);
     else runs.push([sent]);
   }
   return runs.map((run) => {
-    const [{ time, number, message }, names] = [run[0], run.map(({ agent }) => agent).sort()];
-    const [firstLine = '', ...detail] = message.split('\n').filter(Boolean);
+    const [{ time, number, note }, names] = [run[0], run.map(({ agent }) => agent).sort()];
+    const [firstLine = '', ...detail] = note.split('\n').filter(Boolean);
     return {
       kind: 'deployment',
       time,

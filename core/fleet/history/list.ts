@@ -1,8 +1,9 @@
 // Modules that need the fleet's settings are imported only when used, so that git can start listing commits sooner.
+import { z } from 'zod';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
 import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
-import type { SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
+import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Context } from '../../platform/context.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
@@ -13,6 +14,17 @@ import type { Fleet } from '../repository/fleet.ts';
 import { openHistory, type HistorySource } from './source.ts';
 import { diffCommits, readCommitEdits, walkHistory, type HistoryStep } from './steps.ts';
 import { toHistoryVersion } from './versions.ts';
+
+export const historyQuerySchema = z.object({
+  root: z.string(),
+  /** A file, or a folder that ends in `/`. */
+  path: z.string().default(''),
+  machine: z.string().optional(),
+  wipes: z.boolean().optional(),
+  limit: z.number().int().positive(),
+  unit: z.enum(SIZE_UNITS).optional(),
+});
+type HistoryQuery = z.infer<typeof historyQuerySchema>;
 
 /** A quick check that avoids the slow search for renames. Most commits only add a file or append to one. */
 async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, prefix: string): Promise<boolean> {
@@ -41,7 +53,7 @@ async function* walkWipes(source: HistorySource, prefix: string): AsyncGenerator
 /** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
 async function listWipes(
   sources: readonly HistorySource[],
-  { path, limit, unit }: { path: string; limit: number; unit?: SizeUnit | undefined },
+  { path, limit, unit }: HistoryQuery,
 ): Promise<{ versions: HistoryVersion[]; more: boolean }> {
   const versions: HistoryVersion[] = [];
   const firstSource = new Map<string, HistorySource>();
@@ -60,16 +72,6 @@ async function listWipes(
   }
   const sorted = sources.length > 1 ? versions.toSorted((a, b) => b.time.localeCompare(a.time)) : versions;
   return { versions: sorted.slice(0, limit), more: versions.length > limit };
-}
-
-interface HistoryQuery {
-  readonly root: string;
-  /** A file, or a folder that ends in `/`. */
-  readonly path: string;
-  readonly machine?: string;
-  readonly wipes?: boolean;
-  readonly limit: number;
-  readonly unit?: SizeUnit;
 }
 
 async function readConfig(context: Context, folder: string): Promise<Fleet['config']> {

@@ -84,21 +84,14 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
 export async function openHistory(context: Context, root: string, machine?: string): Promise<HistorySource> {
   if (!isFleet(root)) return openFolderHistory(context, root);
   const store = openFleetStore(root);
+  const branch = machine === undefined ? MAIN_BRANCH : getAgentBranch(machine);
+  const source = { context, store, head: await store.readRef(getBranchRef(branch)) };
   if (machine === undefined) {
-    return {
-      context,
-      store,
-      head: await store.readRef(getBranchRef(MAIN_BRANCH)),
-      treePrefix: '',
-      projectPrefix: '',
-      includes: isUserEditable,
-      getOrigin: (commit, file) => getFleetCommitOrigin(store, commit, file),
-    };
+    const getOrigin: HistorySource['getOrigin'] = (commit, file) => getFleetCommitOrigin(store, commit, file);
+    return { ...source, treePrefix: '', projectPrefix: '', includes: isUserEditable, getOrigin };
   }
   return {
-    context,
-    store,
-    head: await store.readRef(getBranchRef(getAgentBranch(machine))),
+    ...source,
     treePrefix: 'files/',
     projectPrefix: getAgentFolder(machine),
     machine,

@@ -20,7 +20,7 @@ import type { Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import type { PublicKey } from '../../protocol/keys.ts';
 import { createLedgerVerifier } from '../../protocol/ledger-signing.ts';
-import type { LoadedAgent } from '../agents/agent.ts';
+import { loadAgent, type LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { getLocalFile } from '../repository/git-folder.ts';
 import { getAgentRecord } from '../repository/records.ts';
@@ -118,7 +118,8 @@ export async function verifyPulledLedger(fleet: Fleet, agent: string, tree: Oid 
 }
 
 /** Trusts the ledger as it is now. Use it after the steward has investigated a loss. */
-export async function acceptLedgerLoss(fleet: Fleet, agent: string, tree: Oid | undefined): Promise<void> {
+export async function acceptLedgerLoss(fleet: Fleet, agent: string): Promise<void> {
+  const tree = (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger;
   const { kept = [], accepted } = readLedgerRecord(fleet, agent);
   updateRecord(getLedgerRecordFile(fleet, agent), {
     kept: accepted ? [...kept, accepted] : kept,

@@ -2,13 +2,16 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { memoize, memoizeRecent } from '../../../shared/base/memoize.ts';
 import { listAllPaths, type Files } from '../../../shared/base/paths/files.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatLocalDay } from '../../../shared/base/text/time.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
+import { toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
 import {
   buildWorkLog,
+  findFailingSources,
   SHARED_DECISIONS,
   toDecisionEntries,
   withSuperseded,
@@ -20,7 +23,7 @@ import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
-import { findDeployment, loadAgents, type LoadedAgent } from '../agents/agent.ts';
+import { findDeployment, loadAgent, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { listFleetRejections } from '../agents/decisions.ts';
 import { readAgentEvents } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -64,7 +67,7 @@ export function getNextMemoryView(fleet: Fleet, { syncState }: LoadedAgent): Mem
 }
 
 /** The view as the machine last reported it. An agent that has not joined yet gets the view after the next deployment. */
-export async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<MemoryView> {
+async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<MemoryView> {
   const snapshot = agent.reported?.snapshot;
   const deployment = snapshot && (await findDeployment(fleet, agent, snapshot.applied));
   if (!deployment) return getNextMemoryView(fleet, agent);
@@ -117,14 +120,9 @@ export function buildSearchGroups(
 }
 
 /** Keeps the indexes of the last fleet, because the app searches on every keystroke. */
-let indexCache: { root: string; indexes: Map<string, SearchIndex<FleetSearchEntry>> } | undefined;
-
-function getCachedIndex({ root }: Fleet, name: string): SearchIndex<FleetSearchEntry> {
-  if (indexCache?.root !== root) indexCache = { root, indexes: new Map() };
-  const index = indexCache.indexes.get(name) ?? new SearchIndex<FleetSearchEntry>();
-  indexCache.indexes.set(name, index);
-  return index;
-}
+const getCachedIndexes = memoizeRecent(1, (_root: string) =>
+  memoize((_agent: string) => new SearchIndex<FleetSearchEntry>()),
+);
 
 /** The index that the agent's own search uses in a private session. */
 export function getAgentIndex(
@@ -134,17 +132,32 @@ export function getAgentIndex(
   view: MemoryView,
 ): SearchIndex<FleetSearchEntry> {
   const isUnsearched = createUnsearchedFilter(view.unsearched);
-  const index = getCachedIndex(fleet, agent.syncState.name);
+  const index = getCachedIndexes(fleet.root)(agent.syncState.name);
   index.update(new Map([...buildSearchGroups(fleet, agent, work, view)].filter(([name]) => !isUnsearched(name))));
   return index;
 }
 
-export async function getFleetIndex(fleet: Fleet): Promise<SearchIndex<FleetSearchEntry>> {
+/** With `name`, finds only what that agent's own search would find now. */
+export async function searchFleet(
+  fleet: Fleet,
+  { query, limit, agent: name }: { query: string; limit: number; agent?: string },
+): Promise<(FleetSearchEntry & MemoryResult)[]> {
+  if (name !== undefined) {
+    const loaded = await loadAgent(fleet, name);
+    const work = await readAgentWork(fleet, loaded);
+    const failingSources = findFailingSources(work, fleet.context.now());
+    const hits = getAgentIndex(fleet, loaded, work, await readCurrentMemoryView(fleet, loaded)).search(query, limit);
+    return hits.map(({ entry }) => toMemoryResult(entry, failingSources));
+  }
   const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
   for (const agent of await loadAgents(fleet))
-    for (const [name, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))
-      groups.set(`${agent.syncState.name} ${name}`, group);
-  const index = getCachedIndex(fleet, '');
+    for (const [file, group] of buildSearchGroups(fleet, agent, await readAgentWork(fleet, agent)))
+      groups.set(`${agent.syncState.name} ${file}`, group);
+  const index = getCachedIndexes(fleet.root)('');
   index.update(groups);
-  return index;
+  // A shared file is indexed once for each agent that gets it, so duplicates are dropped.
+  const seen = new Set<string>();
+  const isFirst = ({ agent: owner, source, line, text }: FleetSearchEntry): boolean =>
+    owner !== undefined || seen.size < seen.add(`${source} ${line} ${text}`).size;
+  return index.search(query, limit, isFirst).map(({ entry }) => toMemoryResult(entry, new Map()));
 }

@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import { getAgentRecordPath } from '../../../shared/base/paths/fleet-layout.ts';
 import { findDamage, REPAIR_HINT } from '../../platform/disk/damage.ts';
-import { loadAgent } from '../agents/agent.ts';
 import { listDamagedDecisions } from '../agents/decisions.ts';
 import { acceptLedgerLoss, readLedgerRecordOrThrow } from '../ledger/chains.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -14,12 +13,18 @@ import {
 } from '../repository/records.ts';
 import { listAlertRecords } from './notifications.ts';
 
-interface RepairableRecord {
-  readonly agent?: string;
+export interface RecordDamage {
+  readonly agent?: string | undefined;
+  readonly message: string;
+  readonly next: string;
+  /** Call it inside `Fleet.edit`. */
+  readonly repair: () => unknown;
+}
+
+interface RepairableRecord extends Pick<RecordDamage, 'agent' | 'repair'> {
   readonly read: () => unknown;
   /** A sentence that says what Steward does until the record is repaired. */
   readonly consequence: string;
-  readonly repair: () => unknown;
 }
 
 const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
@@ -48,18 +53,10 @@ const listRepairableRecords = (fleet: Fleet): RepairableRecord[] => [
       read: () => readLedgerRecordOrThrow(fleet, agent),
       consequence:
         'The agent’s ledger cannot be checked, and is not shown. Repairing accepts the ledger in its current state.',
-      repair: async () =>
-        acceptLedgerLoss(fleet, agent, (await loadAgent(fleet, agent)).reported?.manifest.sets.ledger),
+      repair: () => acceptLedgerLoss(fleet, agent),
     },
   ]),
 ];
-
-export interface RecordDamage {
-  readonly agent?: string | undefined;
-  readonly message: string;
-  readonly next: string;
-  readonly repair: () => unknown;
-}
 
 export const findRecordDamage = (fleet: Fleet): RecordDamage[] => [
   ...listRepairableRecords(fleet).flatMap(({ agent, read, consequence, repair }) => {
@@ -73,10 +70,3 @@ export const findRecordDamage = (fleet: Fleet): RecordDamage[] => [
     repair: () => fleet.commitEdits({ [file]: lastGood ?? null }, `Repair a decision about ${agent}`),
   })),
 ];
-
-/** Call it inside `Fleet.edit`. Returns a description of each damage that was repaired. */
-export async function repairRecords(fleet: Fleet): Promise<string[]> {
-  const damage = findRecordDamage(fleet);
-  for (const { repair } of damage) await repair();
-  return damage.map(({ message }) => message);
-}

@@ -3,7 +3,7 @@ import { RECORDS_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import type { GitStore } from '../../platform/git/store.ts';
 import { diffTrees, findTreeOid, getCommitTime, walkCommits } from '../../platform/git/walk.ts';
-import { isMadeBySteward, parseTrailers, withoutTrailers, withTrailers } from './trailers.ts';
+import { isMadeBySteward, parseTrailers, withoutTrailers } from './trailers.ts';
 
 export type UndoableKind = 'decision' | 'edit';
 /** A `rule` commit accepts log entries automatically. A `task` commit closes a task whose deliverable was verified. */
@@ -25,9 +25,6 @@ export function formatCommitMessage(subject: string, kind: CommitKind, detail: r
   const [title, ...lines] = [subject, ...detail].map((line) => line.replace(/\s+/g, ' '));
   return `${[title, lines.join('\n')].filter(Boolean).join('\n\n')}\n\nSteward-Action: ${kind}`;
 }
-
-export const formatUndoMessage = ({ subject, id }: UndoableAction): string =>
-  withTrailers(`Undo: ${subject}`, { Undoes: id });
 
 export const isUndoable = (kind: string | undefined): kind is UndoableKind => kind === 'decision' || kind === 'edit';
 

@@ -53,9 +53,6 @@ export async function readCommitLeaves(store: GitStore, commit: Oid | undefined)
   return readLeaves(store, commit && (await store.readCommit(commit)).tree);
 }
 
-const readFleetLeaves = async (store: GitStore, commit: Oid | undefined): Promise<TreeLeaves> =>
-  new Map([...(await readCommitLeaves(store, commit))].filter(([file]) => isFleetFile(file)));
-
 /** Also updates git's index for the changed files, so that `git status` stays correct. */
 async function moveMain(
   { store, root, context }: FleetLocation,
@@ -137,7 +134,7 @@ export async function commitFiles(
 ): Promise<Oid> {
   const { store, root, pendingWrites } = fleet;
   const head = await store.readRef(getBranchRef(MAIN_BRANCH));
-  const committed = await readFleetLeaves(store, head);
+  const committed = new Map([...(await readCommitLeaves(store, head))].filter(([file]) => isFleetFile(file)));
   const files = await getCommittableFiles(fleet, committed);
   const edits = new Map([...(await writeChangedTexts(store, committed, files)), ...changes]);
   const isEmpty = head !== undefined && edits.size === 0 && !merged && !evenIfEmpty;

@@ -41,9 +41,7 @@ export async function readSettings(folder: string): Promise<{ text: string; last
 /** Replaces all of steward.yaml, if its text is still `seen`. If the file was broken, `steward undo` cannot undo this. */
 export async function saveSettings(
   context: Context,
-  folder: string,
-  seen: string,
-  text: string,
+  { root: folder, seen, text }: { root: string; seen: string; text: string },
 ): Promise<{ wasBroken: boolean }> {
   const [root, problem] = [resolveFleetFolder(folder), findConfigProblem(seen)];
   if (problem?.kind === 'refused') throw StewardError.from(problem);

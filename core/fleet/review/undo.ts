@@ -13,15 +13,11 @@ import {
   type DecisionRecord,
   type NewDecision,
 } from '../agents/decisions.ts';
-import {
-  formatUndoMessage,
-  walkUndoableActions,
-  type UndoableAction,
-  type UndoableKind,
-} from '../repository/actions.ts';
+import { walkUndoableActions, type UndoableAction, type UndoableKind } from '../repository/actions.ts';
 import { readCommitLeaves } from '../repository/commit.ts';
 import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { withTrailers } from '../repository/trailers.ts';
 
 /** Selects an action by the start of its id. Without an id, selects this computer's last action that is not undone yet. */
 export interface UndoChoice {
@@ -104,7 +100,7 @@ async function checkTextNotMoved(
 }
 
 /** Undoes an action with a new commit. Returns the subject of that action. */
-export async function undoAction(fleet: Fleet, choice: UndoChoice = {}): Promise<string> {
+export async function undoAction(fleet: Fleet, choice: UndoChoice): Promise<string> {
   const { store } = fleet;
   const action = await findActionToUndo(fleet, choice);
   const { id: oid, subject } = action;
@@ -128,6 +124,6 @@ export async function undoAction(fleet: Fleet, choice: UndoChoice = {}): Promise
   }
 
   await checkTextNotMoved(fleet, after, editedSince);
-  await fleet.commitEdits(files, formatUndoMessage(action));
+  await fleet.commitEdits(files, withTrailers(`Undo: ${subject}`, { Undoes: oid }));
   return subject;
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickByKey, withEdits, type Files } from '../../../shared/base/paths/files.ts';
 import {
@@ -38,15 +39,16 @@ import { changeSetting } from '../repository/settings.ts';
 import { ensurePublicKey } from '../repository/signing.ts';
 import { checkNotRetired, getLeftoverDeletions, readRetiredSettings } from './retired.ts';
 
-export interface NewAgent {
-  readonly name: string;
-  readonly from?: string | undefined;
-  readonly runtime?: string | undefined;
-  readonly home?: string | undefined;
-  readonly link?: boolean | undefined;
+export const newAgentSchema = z.object({
+  name: z.string(),
+  from: z.string().optional(),
+  runtime: z.string().optional(),
+  home: z.string().optional(),
+  link: z.boolean().optional(),
   /** Restores the retired agent with this name, with its files and settings. */
-  readonly resume?: boolean | undefined;
-}
+  resume: z.boolean().optional(),
+});
+export type NewAgent = z.infer<typeof newAgentSchema>;
 
 export interface AddedAgent {
   readonly name: string;

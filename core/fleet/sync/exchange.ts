@@ -1,5 +1,6 @@
 // Communicates with the remotes and the linked folders during one pull, deployment or retirement.
 // It takes the fleet's lock only between fetches and pushes, so that other work never waits for the network.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { uniqueBy } from '../../../shared/base/collections.ts';
 import type { Problem } from '../../../shared/base/errors.ts';
@@ -35,16 +36,8 @@ import {
 /** How long linked folders wait for the remotes. If the remotes answer in time, the folders get both computers' work in one deployment. */
 const REMOTE_WAIT_MS = 2_500;
 
-function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false);
-    const settled = (): void => {
-      clearTimeout(timer);
-      resolve(true);
-    };
-    work.then(settled, settled);
-  });
-}
+const settlesWithin = (work: Promise<unknown>, ms: number): Promise<boolean> =>
+  Promise.race([Promise.allSettled([work]).then(() => true), sleep(ms, false, { ref: false })]);
 
 export interface PushResult {
   /** `upToDate` lists the agents whose remote now has all their deployments, or that have no remote. `pushed` lists those that needed a push. */
