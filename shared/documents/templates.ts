@@ -1,12 +1,5 @@
-export interface FileTemplate {
-  readonly title: string;
-  readonly path: string;
-  readonly shared: boolean;
-  readonly text: string;
-}
-
 // The shared templates have only headings and comments, so they put nothing in the boot block until someone writes in them.
-export const FILE_TEMPLATES: readonly FileTemplate[] = [
+export const FILE_TEMPLATES = [
   {
     title: 'Soul',
     path: 'SOUL.md',

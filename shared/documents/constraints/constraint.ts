@@ -49,16 +49,8 @@ export const hasMatchers = (constraint: BaseConstraint): boolean =>
 export const appliesToAgent = ({ agents }: ConstraintDraft, agent: string): boolean =>
   agents.length === 0 || agents.includes(agent.toLowerCase());
 
-export function toBaseConstraint({
-  title,
-  reason,
-  severity,
-  command,
-  mentions,
-  path,
-  tool,
-  pattern,
-}: BaseConstraint): BaseConstraint {
+export function toBaseConstraint(constraint: BaseConstraint): BaseConstraint {
+  const { title, reason, severity, command, mentions, path, tool, pattern } = constraint;
   return { title, reason: collapseSpaces(reason), severity, command, mentions, path, tool, pattern };
 }
 

@@ -1,12 +1,6 @@
 import { EMPTY_CONSTRAINT, type ConstraintDraft } from './constraint.ts';
 
-interface StarterConstraint {
-  readonly name: string;
-  readonly label: string;
-  readonly draft: ConstraintDraft;
-}
-
-const ROWS: readonly (Omit<StarterConstraint, 'draft'> & Partial<ConstraintDraft>)[] = [
+const ROWS: readonly ({ readonly name: string; readonly label: string } & Partial<ConstraintDraft>)[] = [
   {
     name: 'production-data',
     label: 'Production data',
@@ -75,7 +69,7 @@ const ROWS: readonly (Omit<StarterConstraint, 'draft'> & Partial<ConstraintDraft
   },
 ];
 
-export const STARTER_CONSTRAINTS = ROWS.map(({ name, label, ...fields }): StarterConstraint => ({
+export const STARTER_CONSTRAINTS = ROWS.map(({ name, label, ...fields }) => ({
   name,
   label,
   draft: { ...EMPTY_CONSTRAINT, ...fields },

@@ -66,18 +66,12 @@ function findHiddenComments(text: string): HiddenText[] {
   for (let from = text.indexOf('<!--'); from !== -1;) {
     const close = text.indexOf('-->', from + 4);
     const [content, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
-    if (close === -1)
-      comments.push({
-        range: { from, to },
-        description: 'an unclosed comment, which hides everything after it',
-        content,
-      });
-    else if (hasProse(content) && !isRuntimeLabel(content.slice(0, 400)))
-      comments.push({
-        range: { from, to },
-        description: 'a comment, which is not visible when the file is rendered',
-        content,
-      });
+    const description =
+      close === -1
+        ? 'an unclosed comment, which hides everything after it'
+        : 'a comment, which is not visible when the file is rendered';
+    if (close === -1 || (hasProse(content) && !isRuntimeLabel(content.slice(0, 400))))
+      comments.push({ range: { from, to }, description, content });
     from = text.indexOf('<!--', to);
   }
   return comments;

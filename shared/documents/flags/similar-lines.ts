@@ -1,4 +1,5 @@
 // Finds the approved line that a new one repeats or contradicts.
+import { groupByEach } from '../../base/collections.ts';
 import { parseClaims, type SentenceClaim } from './claim.ts';
 
 /** A term that occurs in more lines than this is too common to identify a line. */
@@ -20,15 +21,11 @@ const hasAll = (values: readonly string[], subset: readonly string[]): boolean =
   subset.every((value) => values.includes(value));
 
 export class SimilarLineIndex<Line extends { readonly text: string }> {
-  readonly #claimsByTerm = new Map<string, IndexedClaim<Line>[]>();
+  readonly #claimsByTerm: ReadonlyMap<string, IndexedClaim<Line>[]>;
 
   constructor(lines: readonly Line[]) {
-    for (const claim of lines.flatMap((line) => parseClaims(line.text).map((each) => ({ ...each, line }))))
-      for (const term of claim.terms) {
-        const claims = this.#claimsByTerm.get(term) ?? [];
-        claims.push(claim);
-        this.#claimsByTerm.set(term, claims);
-      }
+    const claims = lines.flatMap((line) => parseClaims(line.text).map((each) => ({ ...each, line })));
+    this.#claimsByTerm = groupByEach(claims, ({ terms }) => [...terms]);
   }
 
   #findSimilar(claim: SentenceClaim, minOverlap: number, isExcluded?: (line: Line) => boolean): IndexedClaim<Line>[] {

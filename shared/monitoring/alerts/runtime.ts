@@ -4,16 +4,12 @@ import { pluralize } from '../../base/text/format.ts';
 import { describeReceipt, getDifferingFiles } from '../../documents/receipts/receipt.ts';
 import { getDroppedFiles, getGuardedFiles, pluginSuppliesMemory } from '../../sync/protocol/guard.ts';
 import type { Snapshot } from '../../sync/protocol/snapshot.ts';
-import type { AlertDraft } from './alert.ts';
+import type { Alert, AlertDraft } from './alert.ts';
 
-export interface RuntimeProblem {
+export interface RuntimeProblem extends Pick<Alert, 'tone' | 'label' | 'message' | 'next'> {
   readonly about: 'Guard' | 'Constraints' | 'Receipt';
   /** Part of the alert's id, which must not depend on its wording. */
   readonly code: string;
-  readonly tone: 'red' | 'amber';
-  readonly label: string;
-  readonly message: string;
-  readonly next: string;
   /** The file that has the problem, if any. */
   readonly path?: string | undefined;
   /** The step that the app can offer. */

@@ -28,28 +28,18 @@ export interface TraceCell {
   readonly undecided?: boolean;
 }
 
-const STATUSES: Record<Arrival, TraceStatus> = {
-  whole: 'loaded',
-  unknown: 'unknown',
-  rewritten: 'cut',
-  part: 'cut',
-  cut: 'cut',
-  removed: 'cut',
-  'not-loaded': 'not-loaded',
-};
-
-const ARRIVAL_LABELS: Record<Arrival, string> = {
-  whole: 'Loads',
-  unknown: 'Unknown',
-  rewritten: 'In digest',
-  part: 'Partly cut',
-  cut: 'Cut',
-  removed: 'Removed',
-  'not-loaded': 'Not loaded',
+const ARRIVAL_RESULTS: Record<Arrival, { readonly status: TraceStatus; readonly label: string }> = {
+  whole: { status: 'loaded', label: 'Loads' },
+  unknown: { status: 'unknown', label: 'Unknown' },
+  rewritten: { status: 'cut', label: 'In digest' },
+  part: { status: 'cut', label: 'Partly cut' },
+  cut: { status: 'cut', label: 'Cut' },
+  removed: { status: 'cut', label: 'Removed' },
+  'not-loaded': { status: 'not-loaded', label: 'Not loaded' },
 };
 
 export const getCellLabel = ({ arrival, status }: TraceCell): string =>
-  arrival ? ARRIVAL_LABELS[arrival] : status === 'absent' ? 'Absent' : 'Unknown';
+  arrival ? ARRIVAL_RESULTS[arrival].label : status === 'absent' ? 'Absent' : 'Unknown';
 
 /** A one-letter phrase matches everywhere, and the first and last matches in a file are enough. */
 const MAX_MATCHES = 200;
@@ -144,7 +134,7 @@ export function tracePhrase(agent: string, forecast: Forecast, phrase: string, p
     ];
     const reason = [`${best.reason}.`, ...remarks.filter(Boolean)].join(' ');
     const arrival = isUncertain ? 'unknown' : best.arrival;
-    return { agent, session, status: STATUSES[arrival], ...best, arrival, reason };
+    return { agent, session, status: ARRIVAL_RESULTS[arrival].status, ...best, arrival, reason };
   });
   if (!forecast.staleReason) return cells;
   const prefix = `${forecast.staleReason}. According to its last report: `;

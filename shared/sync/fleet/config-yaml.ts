@@ -117,15 +117,14 @@ export function toPlainValue(document: Document, text: string): unknown {
   try {
     return document.toJS();
   } catch (cause) {
+    const errorAt = (offset: number, reason: string): StewardError =>
+      createLineError(getLineNumber(text, Math.max(0, offset)), reason);
     if (getErrorMessage(cause).includes('Excessive alias count'))
-      throw createLineError(
-        getLineNumber(text, Math.max(0, text.search(/\*\w/))),
+      throw errorAt(
+        text.search(/\*\w/),
         'aliases repeat one value 100 times or more. Replace some with the value itself.',
       );
     const alias = /: (\S+)$/.exec(getErrorMessage(cause))?.[1] ?? '';
-    throw createLineError(
-      getLineNumber(text, Math.max(0, text.indexOf(`*${alias}`))),
-      'a value that starts with * must be in quotes.',
-    );
+    throw errorAt(text.indexOf(`*${alias}`), 'a value that starts with * must be in quotes.');
   }
 }

@@ -25,11 +25,8 @@ export const isInsideFolder = (folder: string, path: string): boolean =>
 /** The folder itself, then each of its ancestors. The path must be absolute and normalized. */
 export function listFoldersUpward(folder: string): string[] {
   const folders = [folder];
-  for (
-    let end = folder.lastIndexOf('/', folder.length - 2);
-    end >= 0;
-    end = end > 0 ? folder.lastIndexOf('/', end - 1) : -1
-  ) {
+  for (let end = folder.length - 2; end >= 0; end--) {
+    if (folder[end] !== '/') continue;
     const parent = folder.slice(0, end);
     folders.push(/^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent);
   }

@@ -40,7 +40,7 @@ export function createLayoutTree(
   // Computed lazily, because it takes a pass over the text and few boots need it.
   const getSize = memoize((real: string) => utf8Length(texts.get(real) ?? ''));
 
-  function lookUp(path: string): FileStat | undefined {
+  const stat = memoize((path: string): FileStat | undefined => {
     const real = getRealPath(path);
     const text = texts.get(real);
     const { kind, bytes } = seen[path] ?? seen[real] ?? {};
@@ -56,9 +56,7 @@ export function createLayoutTree(
     if (folders.has(real) || kind === 'folder') return { kind: 'folder', real, bytes: 0 };
     // A file that is in the layout but not in `files` counts as missing, because a deployment removes it.
     return kind === 'other' ? { kind, real, bytes: 0 } : undefined;
-  }
-
-  const stat = memoize(lookUp);
+  });
 
   return {
     stat,
