@@ -22,7 +22,7 @@ export function Toasts(): ReactNode {
   return (
     <div className="toasts" aria-live="polite">
       {toast && (
-        <div key={toast.id} className="toast" role={toast.failed ? 'alert' : undefined}>
+        <div key={toast.id} className="cluster toast" role={toast.failed ? 'alert' : undefined}>
           {toast.failed && <CircleAlert className="red" />}
           <span>
             {toast.text} {toast.secrets && <FalseAlarm ids={toast.secrets} />}

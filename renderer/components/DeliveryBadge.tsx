@@ -1,10 +1,9 @@
-import { Check, CheckCheck, CircleHelp, type LucideIcon } from 'lucide-react';
+import { Check, CheckCheck, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DELIVERY_LABELS, type Delivery } from '../../shared/preview/deploy/delivery.ts';
-import type { Tone } from '../ui/Badge.tsx';
-import { StatusBadge } from './file-status.tsx';
+import { StatusBadge, type BadgeStatus } from './file-status.tsx';
 
-const STYLES: Record<Delivery['state'], { tone: Tone; icon?: LucideIcon }> = {
+const STYLES: Record<Delivery['state'], Omit<BadgeStatus, 'label'>> = {
   none: { tone: 'grey' },
   sent: { tone: 'grey' },
   waiting: { tone: 'amber' },

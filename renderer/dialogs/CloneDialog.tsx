@@ -9,14 +9,14 @@ import { useNewFolder } from './NewFleetDialog.tsx';
 import { EMPTY_REMOTE_FORM, RemoteFields, submitRemoteForm } from './RemoteFields.tsx';
 
 function CloneDialog(): ReactNode {
-  const [folder, setFolder] = useNewFolder();
+  const folder = useNewFolder();
   const [remote, setRemote] = useState(EMPTY_REMOTE_FORM);
   const [key, setKey] = useState('');
 
   async function clone(): Promise<void> {
     const { root } = await callCommand('fleet.clone', {
       remote: await submitRemoteForm(remote),
-      folder: folder.trim(),
+      folder: folder.value.trim(),
       key: key.trim() || undefined,
     });
     closeDialog();
@@ -26,12 +26,7 @@ function CloneDialog(): ReactNode {
   return (
     <Dialog title="Open a fleet from its remote" submit={{ label: 'Open', work: clone }}>
       <RemoteFields hint="Copy it from the Fleet screen on the other computer." value={remote} onChange={setRemote} />
-      <FolderField
-        label="Folder"
-        hint="A new or empty folder, for this computer’s copy."
-        value={folder}
-        onChange={setFolder}
-      />
+      <FolderField label="Folder" hint="A new or empty folder, for this computer’s copy." {...folder} />
       <KeyFileField
         optional
         label="Key file"

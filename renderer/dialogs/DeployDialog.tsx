@@ -56,7 +56,7 @@ function DeployResultDialog({ fleet, result }: { fleet: FleetProject; result: Re
       {result.problems.map((problem) => (
         <ProblemNote key={`${problem.agent} ${problem.message}`} problem={problem} />
       ))}
-      <table className="table outcome">
+      <table className="table flush outcome">
         <tbody>
           {result.agents.toSorted(byName).map((agent) => (
             <tr key={agent.name}>

@@ -21,7 +21,7 @@ function DoctorDialog({ fleet: { root } }: { fleet: FleetProject }): ReactNode {
   const [problems, passedChecks] = [[...withVerdict('fault'), ...withVerdict('warning')], withVerdict('ok')];
 
   const renderTable = (findings: readonly DoctorFinding[]): ReactNode => (
-    <table className="table alerts">
+    <table className="table flush alerts">
       <tbody>
         {findings.map(({ verdict, check, agent, message, next, action }, index) => (
           <tr key={index}>

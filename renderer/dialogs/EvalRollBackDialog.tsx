@@ -25,7 +25,7 @@ function ConflictChoice({ conflict, to, chosen, onChoose }: ConflictChoiceProps)
       {text === null ? (
         <span className="muted grow">{emptyText}</span>
       ) : (
-        <code className="grow">
+        <code className="grow verbatim">
           <VisibleText text={text} />
         </code>
       )}

@@ -39,7 +39,7 @@ function OfferView({ file, now, offer, isFolder }: OfferViewProps): ReactNode {
         <h2>{offer.title}</h2>
         <p className="muted">{offer.detail}</p>
       </div>
-      <div className="card cluster outcome-line">
+      <div className="card cluster flex-wrap">
         <strong>{file}</strong>
         <StatusBadge status={getLoadStatus(now)} />
         <ArrowRight className="muted" />
@@ -61,7 +61,7 @@ function OfferView({ file, now, offer, isFolder }: OfferViewProps): ReactNode {
       )}
       {configLines.map((line) => (
         <div key={line} className="card cluster">
-          <code className="grow">{line}</code>
+          <code className="grow verbatim">{line}</code>
           <CopyButton text={line} />
         </div>
       ))}

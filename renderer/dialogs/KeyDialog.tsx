@@ -79,7 +79,7 @@ function KeyDialog({ fleet: { root, hasKey } }: { fleet: FleetProject }): ReactN
       {(hasKey ? [EXPORT_KEY, IMPORT_KEY, REPLACE_KEY] : [IMPORT_KEY, REPLACE_KEY]).map((each) => (
         <Choice key={each.title} group="way" isCard checked={each === action} onChange={() => setAction(each)}>
           <span className="key-way">
-            {each.title}
+            <strong>{each.title}</strong>
             <span className="muted">{each.description}</span>
           </span>
         </Choice>

@@ -8,19 +8,19 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { EMPTY_REMOTE_FORM, RemoteFields, submitRemoteForm } from './RemoteFields.tsx';
 
 /** The value of a folder field. It suggests an unused folder until the user types another. */
-export function useNewFolder(): [folder: string, set: (folder: string) => void] {
+export function useNewFolder(): { value: string; onChange: (folder: string) => void } {
   const suggested = useCommand('project.start', {}).result?.newFleet;
   const [typed, setTyped] = useState<string>();
-  return [typed ?? suggested ?? '', setTyped];
+  return { value: typed ?? suggested ?? '', onChange: setTyped };
 }
 
 function NewFleetDialog(): ReactNode {
-  const [folder, setFolder] = useNewFolder();
+  const folder = useNewFolder();
   const [remote, setRemote] = useState(EMPTY_REMOTE_FORM);
 
   async function create(): Promise<void> {
     const { root } = await callCommand('fleet.create', {
-      folder: folder.trim(),
+      folder: folder.value.trim(),
       remote: (await submitRemoteForm(remote)) || undefined,
     });
     closeDialog();
@@ -32,8 +32,7 @@ function NewFleetDialog(): ReactNode {
       <FolderField
         label="Folder"
         hint="It will contain your agents’ approved files as plain markdown, with their history."
-        value={folder}
-        onChange={setFolder}
+        {...folder}
       />
       <RemoteFields optional value={remote} onChange={setRemote} />
     </Dialog>

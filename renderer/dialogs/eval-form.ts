@@ -31,8 +31,6 @@ export const DEFAULT_RANK_BY_KIND: Record<EvalKind, EvalRank> = {
   command: 'health',
 };
 
-const toMultiline = (words: readonly string[] = []): string => words.join('\n');
-
 export const toEvalForm = (saved: Eval | undefined, agent: string | undefined): EvalForm => ({
   kind: saved ? getEvalKind(saved) : 'question',
   rank: saved?.rank ?? 'task',
@@ -42,8 +40,8 @@ export const toEvalForm = (saved: Eval | undefined, agent: string | undefined): 
   file: saved?.file ?? '',
   question: saved?.question ?? '',
   receive: formatEvalCommand(saved?.receive),
-  expect: toMultiline(saved?.expect),
-  forbid: toMultiline(saved?.forbid),
+  expect: saved?.expect?.join('\n') ?? '',
+  forbid: saved?.forbid?.join('\n') ?? '',
   schema: saved?.schema ? JSON.stringify(saved.schema, null, 2) : '',
   validate: formatEvalCommand(saved?.validate),
   every: saved?.every ?? '',

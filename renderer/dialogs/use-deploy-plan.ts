@@ -4,7 +4,7 @@ import { byName } from '../../shared/base/text/sort.ts';
 import { getPlanVersion } from '../../shared/preview/deploy/version.ts';
 import { callCommand } from '../api/client.ts';
 import type { FleetProject } from '../state/project.ts';
-import { waitForDecisions } from '../state/review.ts';
+import { decisionQueue } from '../state/review.ts';
 import { pullFleet, useSync } from '../state/sync.ts';
 import type { DeployPlanEntry } from './AgentPlanView.tsx';
 
@@ -51,7 +51,7 @@ export function useDeployPlan({ root, revision }: FleetProject): DisplayedPlan {
   useEffect(() => {
     if (isFrozen) return undefined;
     let isCurrent = true;
-    waitForDecisions()
+    decisionQueue.done
       .then(async () => (await callCommand('sync.plan', { root })).toSorted(byName))
       .then(
         (plans) =>

@@ -1,4 +1,5 @@
 // A constraint's form keeps each matcher as typed, so that a trailing comma or space is not lost during typing.
+import { collapseSpaces } from '../../shared/base/text/format.ts';
 import { splitLineTexts } from '../../shared/base/text/lines.ts';
 import {
   EMPTY_CONSTRAINT,
@@ -34,10 +35,7 @@ export const isSameConstraint = (a: ConstraintDraft, b: ConstraintDraft): boolea
 
 /** Starts a constraint from a line of text. The first sentence becomes its title, and the rest its reason. */
 export function createDraftFromText(words: string): ConstraintDraft {
-  const plain = words
-    .replace(/<!--.*?-->|\*\*|__/gs, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const plain = collapseSpaces(words.replace(/<!--.*?-->|\*\*|__/gs, ''));
   const [, title = plain, reason = ''] = /^(.{12,}?[.!?]) (?=\p{Lu})(.*)$/u.exec(plain) ?? [];
   return { ...EMPTY_CONSTRAINT, title: title.replace(/\.$/, ''), reason };
 }

@@ -22,7 +22,7 @@ import { resolveSession, useBoot } from './boot.ts';
 import type { LoadedProject, ProjectMember } from './project.ts';
 
 /** A pin in the open file, with the lines that it matches, counted from 0. */
-export interface FilePin extends PinState {
+interface FilePin extends PinState {
   readonly lines: readonly number[];
 }
 

@@ -65,8 +65,6 @@ export const useReview = create<ReviewState>(() => ({
 /** Decisions and undos reach the core in the order in which the user made them. */
 export const decisionQueue = new SerialQueue();
 
-export const waitForDecisions = (): Promise<unknown> => decisionQueue.done;
-
 export function getCurrentChanges(): readonly AnnotatedChange[] {
   const { project } = useProject.getState();
   return project?.kind === 'fleet' ? project.changes : [];

@@ -89,17 +89,9 @@ export function NumberField({ label, placeholder, value, onChange }: NumberField
   );
 }
 
-type TextAreaProps = TextFieldProps & { isCode?: boolean; isInvalid?: boolean };
+type TextAreaProps = TextFieldProps & { isCode?: boolean; 'aria-invalid'?: boolean };
 
-export function TextAreaField({
-  label,
-  hint,
-  optional,
-  isCode,
-  isInvalid = false,
-  onChange,
-  ...rest
-}: TextAreaProps): ReactNode {
+export function TextAreaField({ label, hint, optional, isCode, onChange, ...rest }: TextAreaProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(id) => (
@@ -107,7 +99,6 @@ export function TextAreaField({
           id={id}
           className={`input lines ${isCode ? 'code' : ''}`}
           required={!optional}
-          aria-invalid={isInvalid}
           spellCheck={false}
           {...rest}
           onChange={(event) => onChange(event.target.value)}

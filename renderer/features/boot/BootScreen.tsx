@@ -46,14 +46,13 @@ const EVIDENCE_LABELS: Partial<Record<ProfileEvidence, string>> = {
 };
 
 function AfterCompaction({ forecast }: { forecast: Forecast }): ReactNode {
-  const { profile } = forecast;
   const reminder = useMemo(() => {
     if (!forecast.profile.sessions.includes('after-compaction')) return undefined;
     return bootForecast(forecast, 'after-compaction').refresh;
   }, [forecast]);
   return (
     <Section className="stack" title="After compaction">
-      <p className="muted">{profile.compaction}</p>
+      <p className="muted">{forecast.profile.compaction}</p>
       {reminder && (
         <details>
           <summary>It also repeats {pluralize(reminder.length, 'character')} in a separate message</summary>
@@ -116,7 +115,7 @@ function MemberBoot({ project, member }: { project: LoadedProject; member: Proje
 
   return (
     <div className="pane">
-      <header className="bar boot-bar">
+      <header className="bar flex-wrap boot-bar">
         <h1>Boot</h1>
         <Select
           label={project.kind === 'fleet' ? 'Agent' : 'Workspace'}

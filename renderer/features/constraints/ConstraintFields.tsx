@@ -82,6 +82,7 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
         {MATCHER_FIELDS.map(([matcher, label, example, hint]) => (
           <TextAreaField
             key={matcher}
+            isCode
             optional
             label={label}
             hint={hint}
@@ -91,8 +92,9 @@ export function ConstraintFields({ form, draft, agents, onChange }: Props): Reac
         ))}
         <TextAreaField
           label="Pattern"
+          isCode
           optional
-          isInvalid={fault !== undefined}
+          aria-invalid={fault !== undefined}
           hint={fault ? <span className="red">{fault}</span> : 'Regular expressions (RE2), one per line'}
           placeholder={'such as (?i)drop\\s+table'}
           {...bind('pattern')}

@@ -63,11 +63,11 @@ function CoverageRow({ members, constraint }: { members: FleetProject['members']
   const canConnect = state === 'unenforced' && constraint.mistakes.length === 0 && hook?.hindrance?.connects;
   return (
     <li>
-      <div className="cluster">
+      <div className="cluster flex-wrap">
         <strong className="grow" title={names}>
           {names.length > MAX_NAMES_LENGTH ? pluralize(members.length, 'agent') : names}
         </strong>
-        <span className="cluster">
+        <span className="cluster flex-wrap">
           {isUnknown ? (
             state !== 'unknown' && <StatusBadge status={{ ...UNKNOWN_STATUS, label: 'Unknown at boot' }} />
           ) : (
@@ -128,9 +128,10 @@ export const Coverage = memo(({ fleet, constraint }: { fleet: FleetProject; cons
             {shown.map(({ agent, time, outcome, action, matched }) => (
               <li key={`${agent} ${time} ${action}`}>
                 <div className="cluster">
-                  <SeverityBadge verdict={outcome === 'approved' ? 'allow' : outcome}>
-                    {STOP_OUTCOME_LABELS[outcome]}
-                  </SeverityBadge>
+                  <SeverityBadge
+                    verdict={outcome === 'approved' ? 'allow' : outcome}
+                    label={STOP_OUTCOME_LABELS[outcome]}
+                  />
                   <strong className="grow">{agent}</strong>
                   <span className="muted">
                     <TimeAgo time={time} />

@@ -16,7 +16,7 @@ export function MatchedText({ text, words }: { text: string; words: readonly str
     }),
   );
   return (
-    <code className="matched">
+    <code className="matched verbatim">
       {[...marks, ...subtractFromRange({ from: 0, to: text.length }, marks)]
         .toSorted((a, b) => a.from - b.from)
         .map((range) => {

@@ -11,7 +11,7 @@ import {
 } from '../../../shared/runtimes/common/boot/boot.ts';
 import { toDisplayedFile } from '../../../shared/runtimes/common/boot/unknown-files.ts';
 import { formatProfileTitle, getProfileWarnings } from '../../../shared/runtimes/runtimes.ts';
-import { getFileStatus, StatusBadge } from '../../components/file-status.tsx';
+import { getFileStatus, PinBadge, StatusBadge, UnpinButton } from '../../components/file-status.tsx';
 import { FileMeter } from '../../components/Meter.tsx';
 import { openFitDialog } from '../../dialogs/FitDialog.tsx';
 import { getBootPreview } from '../../state/boot-preview.ts';
@@ -22,7 +22,6 @@ import { openInbox, useUndecidedChanges } from '../../state/review.ts';
 import { Button, LinkButton, RowButton } from '../../ui/Button.tsx';
 import { Note, Warnings } from '../../ui/Note.tsx';
 import { Section } from '../../ui/Section.tsx';
-import { FilePins } from './FilePins.tsx';
 import { PolicyField } from './PolicyField.tsx';
 import { SharedFilePreview } from './SharedFilePreview.tsx';
 
@@ -123,7 +122,23 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
       {file && !isDropped && (isCutOrDropped(file) || pins.some(({ status }) => status === 'cut')) && (
         <Button onClick={() => openFitDialog(member.name, name)}>Make it fit…</Button>
       )}
-      <FilePins root={project.root} agent={member.name} pins={pins} onReveal={onReveal} />
+      {pins.length > 0 && (
+        <Section title="Pins">
+          {pins.map((state, index) => (
+            <div key={index} className="cluster file-pin">
+              <RowButton
+                title={state.reason}
+                disabled={!onReveal || state.lines.length === 0}
+                onClick={() => onReveal?.(state.lines[0] ?? 0)}
+              >
+                <span className="grow clipped">{state.pin.text ?? state.pin.section}</span>
+                <PinBadge state={state} />
+              </RowButton>
+              <UnpinButton root={project.root} agent={member.name} pin={state.pin} />
+            </div>
+          ))}
+        </Section>
+      )}
       {isDropped && <Note tone="amber">Editing will not make it load again. See its alert on the Fleet screen.</Note>}
       {file && !isDropped && forecast.profile.guarded.includes(name) && (
         <Note tone="amber">

@@ -10,7 +10,7 @@ import { DeliveryBadge } from '../../components/DeliveryBadge.tsx';
 import { getBootStatus, StatusBadge } from '../../components/file-status.tsx';
 import { getForecast, getMainBootPreview, type BootPreview } from '../../state/boot-preview.ts';
 import type { FleetProject } from '../../state/project.ts';
-import { openInbox } from '../../state/review.ts';
+import { openInbox, useUndecidedChanges } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { IconButton, LinkButton } from '../../ui/Button.tsx';
@@ -34,7 +34,7 @@ function describeBoot({ boot, forecast }: BootPreview, isSilent: boolean): strin
   return isSilent ? 'at its last sync' : `${formatNumber(boot.budget.spent)} ${forecast.profile.unit}`;
 }
 
-function CurrentWork({ fleet: { board }, member: { name, health } }: Omit<Props, 'changeCount'>): ReactNode {
+function CurrentWork({ fleet: { board }, member: { name, health } }: Props): ReactNode {
   const { status, statusProblem, skewMs } = health;
   if (statusProblem)
     return (
@@ -74,12 +74,12 @@ export function LastSync({ member }: { member: AgentMember }): ReactNode {
 interface Props {
   readonly fleet: FleetProject;
   readonly member: AgentMember;
-  readonly changeCount: number;
 }
 
-export function AgentRow({ fleet, member, changeCount }: Props): ReactNode {
+export function AgentRow({ fleet, member }: Props): ReactNode {
   const { name, delivery, health, sentAt } = member;
   const { heardAt, isSilent, evalSummary, status, days, hasOldStatus } = health;
+  const changeCount = useUndecidedChanges(fleet).filter(({ agent }) => agent === name).length;
   const preview = getMainBootPreview(member.bootInput);
   const bootStatus = getBootStatus(preview.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);

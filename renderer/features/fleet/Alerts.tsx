@@ -60,7 +60,7 @@ function AlertRow({ root, alert }: { root: string; alert: Alert }): ReactNode {
 }
 
 const renderAlertTable = (root: string, alerts: readonly Alert[]): ReactNode => (
-  <table className="table alerts">
+  <table className="table flush alerts">
     <tbody>
       {alerts.map((alert) => (
         <AlertRow key={alert.id} root={root} alert={alert} />

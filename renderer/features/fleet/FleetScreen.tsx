@@ -11,7 +11,6 @@ import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
 import type { FleetProject } from '../../state/project.ts';
-import { useUndecidedChanges } from '../../state/review.ts';
 import { navigate, useRoute } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
@@ -44,7 +43,6 @@ function SetupRow({ title, step, onOpen, children }: SetupRowProps): ReactNode {
 
 function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root, members, remote, alerts, pulledAt, hasKey } = fleet;
-  const changes = useUndecidedChanges(fleet);
   return (
     <div className="page fleet">
       <Alerts root={root} alerts={alerts}>
@@ -70,12 +68,7 @@ function AgentsPage({ fleet }: { fleet: FleetProject }): ReactNode {
           </thead>
           <tbody>
             {members.map((member) => (
-              <AgentRow
-                key={member.name}
-                fleet={fleet}
-                member={member}
-                changeCount={changes.filter(({ agent }) => agent === member.name).length}
-              />
+              <AgentRow key={member.name} fleet={fleet} member={member} />
             ))}
           </tbody>
         </table>

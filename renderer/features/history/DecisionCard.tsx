@@ -28,7 +28,7 @@ export function DecisionCard({ decision, children }: PropsWithChildren<{ decisio
   const sources = decision.evidence.filter((each) => !restsOn.some(({ id }) => id === each));
   const shown = isInferred ? restsOn.filter(({ since }, at) => at < 3 || since !== 'stands') : restsOn;
   return (
-    <article className="card stack decision" aria-label={decision.decision}>
+    <article className="card stack wrapped decision" aria-label={decision.decision}>
       <div className="cluster">
         <div className="grow">
           <h3>{decision.decision}</h3>

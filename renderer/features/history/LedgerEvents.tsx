@@ -20,7 +20,7 @@ interface Props {
 
 export function LedgerEvents({ replay: { events, since }, onGoTo }: Props): ReactNode {
   return (
-    <table className="table events" aria-label="What led up to it">
+    <table className="table flush events" aria-label="What led up to it">
       <tbody>
         {events.map(({ time, event }, at) => {
           const [label, text] = describeLedgerEvent(event);

@@ -142,7 +142,7 @@ function Detail({ fleet: { root }, change, changes, outdated, context, onDecide,
           <ReasonBox id={id} onReject={(reason) => decide('reject', reason)} onCancel={stopTyping} />
         )}
         {!typing && (!outdated || outdated.successor) && (
-          <div className="cluster choices">
+          <div className="cluster flex-wrap choices">
             <ActionButtons hasPrimary choices={getChangeActions(change, decide, startTyping)} />
             <ActionButtons
               look="quiet"

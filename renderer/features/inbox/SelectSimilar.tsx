@@ -29,7 +29,7 @@ export function SelectSimilar({ change, changes }: Props): ReactNode {
   };
   const routine = changes.filter((other) => !isUrgent(other));
   return (
-    <section className="cluster together" aria-label="Decide together">
+    <section className="cluster flex-wrap together" aria-label="Decide together">
       <span className="muted">Decide together:</span>
       <ActionButtons
         look="quiet"

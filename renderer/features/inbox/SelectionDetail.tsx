@@ -65,7 +65,7 @@ export function SelectionDetail({ fleet, picked, changes, current, onDecide }: P
         {isAskingReason ? (
           <ReasonBox id={current.id} onReject={reject} onCancel={() => setInboxView({ typing: undefined })} />
         ) : (
-          <div className="cluster choices">
+          <div className="cluster flex-wrap choices">
             <ActionButtons
               hasPrimary={safe.length > 0}
               choices={[
