@@ -29,6 +29,10 @@ export interface Context extends LocalSystem {
 
 export const getToday = (context: Context): string => formatLocalDay(context.now());
 
+/** Leaves out the variables that are unset or empty. */
+export const pickVariables = ({ environment = {} }: LocalSystem, names: readonly string[]): Record<string, string> =>
+  Object.fromEntries(names.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])));
+
 /** Resolves a path that the user typed, and expands `~`, because no shell may have done so. */
 export const resolveUserPath = (system: LocalSystem, typed: string, base = system.userHome): string =>
   path.resolve(

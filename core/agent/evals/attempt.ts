@@ -31,36 +31,25 @@ function containsPhrase(output: string, words: string): boolean {
   return false;
 }
 
-class EvalAttempt {
-  readonly #nonce = `steward-${randomBytes(8).toString('hex')}`;
-  readonly #deadline: number;
+async function runAttempt(system: LocalSystem, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> {
+  const { run = [], file, question, receive, expect = [], forbid = [], schema, validate } = definition;
+  const nonce = `steward-${randomBytes(8).toString('hex')}`;
+  const timeoutMs = getEvalTimeoutMs(definition);
+  const deadline = performance.now() + timeoutMs;
+  const getRemainingMs = (): number => deadline - performance.now();
 
-  constructor(
-    private readonly system: LocalSystem,
-    private readonly workspace: string,
-    private readonly definition: Eval,
-  ) {
-    this.#deadline = performance.now() + getEvalTimeoutMs(definition);
-  }
-
-  get #remainingMs(): number {
-    return this.#deadline - performance.now();
-  }
-
-  async #run(command: readonly string[], input?: string): Promise<EvalAttemptOutcome> {
-    const words = command.map((word) =>
-      word.replaceAll(QUESTION, () => this.definition.question ?? QUESTION).replaceAll(NONCE, this.#nonce),
-    );
-    const { kind, output, stderr, code } = await runProgram(this.system.environment, words, {
-      timeoutMs: this.#remainingMs,
-      cwd: this.workspace,
+  async function runCommand(command: readonly string[], input?: string): Promise<EvalAttemptOutcome> {
+    const words = command.map((word) => word.replaceAll(QUESTION, () => question ?? QUESTION).replaceAll(NONCE, nonce));
+    const { kind, output, stderr, code } = await runProgram(system.environment, words, {
+      timeoutMs: getRemainingMs(),
+      cwd: workspace,
       input,
       maxBytes: MAX_OUTPUT_BYTES,
     });
     const causes: Record<ProgramResult['kind'], string | undefined> = {
       done: undefined,
       failed: code === null ? 'was killed' : `exited with ${code}`,
-      timeout: `timed out after ${formatDuration(getEvalTimeoutMs(this.definition))}, and was stopped`,
+      timeout: `timed out after ${formatDuration(timeoutMs)}, and was stopped`,
       'too-much-output': 'printed more than 1 MB, and was stopped',
       missing: 'is not installed, or not on the PATH',
       refused:
@@ -72,54 +61,48 @@ class EvalAttempt {
   }
 
   /** Polls at growing intervals until the output contains the nonce: the random word in the test message. */
-  async #receive(command: readonly string[]): Promise<EvalAttemptOutcome> {
+  async function waitForNonce(command: readonly string[]): Promise<EvalAttemptOutcome> {
     let last: EvalAttemptOutcome = { output: '' };
-    for (let pause = 100; this.#remainingMs > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
-      const outcome = await this.#run(command);
-      if (!outcome.cause && outcome.output.includes(this.#nonce)) return outcome;
-      if (this.#remainingMs > 0) last = outcome;
-      await sleep(Math.max(0, Math.min(pause, this.#remainingMs)));
+    for (let pause = 100; getRemainingMs() > 0; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
+      const outcome = await runCommand(command);
+      if (!outcome.cause && outcome.output.includes(nonce)) return outcome;
+      if (getRemainingMs() > 0) last = outcome;
+      await sleep(Math.max(0, Math.min(pause, getRemainingMs())));
     }
-    return {
-      ...last,
-      cause: `A test message was sent, and had not arrived after ${formatDuration(getEvalTimeoutMs(this.definition))}.${last.cause ? ` ${last.cause}` : ''}`,
-    };
+    const cause = `A test message was sent, and had not arrived after ${formatDuration(timeoutMs)}.`;
+    return { ...last, cause: last.cause ? `${cause} ${last.cause}` : cause };
   }
 
-  async #output(): Promise<EvalAttemptOutcome> {
-    const { run = [], file, question, receive } = this.definition;
+  async function getOutput(): Promise<EvalAttemptOutcome> {
     if (file !== undefined) {
-      const output = readText(this.workspace, file);
+      const output = readText(workspace, file);
       return output === undefined ? { output: '', cause: `${file} does not exist.` } : { output };
     }
-    const outcome = await this.#run(
-      question && !run.some((word) => word.includes(QUESTION)) ? [...run, QUESTION] : run,
-    );
-    if (outcome.cause || !hasNonce(this.definition)) return outcome;
-    if (receive) return this.#receive(receive);
-    return outcome.output.includes(this.#nonce)
+    const needsQuestion = question && !run.some((word) => word.includes(QUESTION));
+    const outcome = await runCommand(needsQuestion ? [...run, QUESTION] : run);
+    if (outcome.cause || !hasNonce(definition)) return outcome;
+    if (receive) return waitForNonce(receive);
+    return outcome.output.includes(nonce)
       ? outcome
       : { ...outcome, cause: 'A test message was sent, and did not come back.' };
   }
 
-  async outcome(): Promise<EvalAttemptOutcome> {
-    const { expect = [], forbid = [], schema, validate, file } = this.definition;
-    const { output, cause: failure } = await this.#output();
-    const missingPhrase = expect.find((words) => !containsPhrase(output, words));
-    const forbiddenPhrase = forbid.find((words) => containsPhrase(output, words));
-    const cause =
-      failure ??
-      (missingPhrase && `“${missingPhrase}” is not in ${file ?? 'its output'}.`) ??
-      (forbiddenPhrase && `“${forbiddenPhrase}” is in ${file ?? 'its output'}, and is forbidden.`) ??
-      (schema && (await compileJsonSchema(schema))(output));
-    if (cause ?? !validate) return { output, cause };
-    const validation = await this.#run(validate ?? [], output);
-    return { ...validation, cause: validation.cause && `Its validator did not accept the output: ${validation.cause}` };
-  }
+  const { output, cause: failure } = await getOutput();
+  const missingPhrase = expect.find((words) => !containsPhrase(output, words));
+  const forbiddenPhrase = forbid.find((words) => containsPhrase(output, words));
+  const cause =
+    failure ??
+    (missingPhrase && `“${missingPhrase}” is not in ${file ?? 'its output'}.`) ??
+    (forbiddenPhrase && `“${forbiddenPhrase}” is in ${file ?? 'its output'}, and is forbidden.`) ??
+    (schema && (await compileJsonSchema(schema))(output));
+  if (cause ?? !validate) return { output, cause };
+  const validation = await runCommand(validate ?? [], output);
+  return { ...validation, cause: validation.cause && `Its validator did not accept the output: ${validation.cause}` };
 }
 
 /** Never throws, so an error fails this eval and the others still run. */
 export const attemptEval = (system: LocalSystem, workspace: string, definition: Eval): Promise<EvalAttemptOutcome> =>
-  new EvalAttempt(system, workspace, definition)
-    .outcome()
-    .catch((error: unknown) => ({ output: '', cause: explainError(error).message }));
+  runAttempt(system, workspace, definition).catch((error: unknown) => ({
+    output: '',
+    cause: explainError(error).message,
+  }));

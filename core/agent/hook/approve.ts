@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { readRecord } from '../../platform/disk/json.ts';
+import { tryReadRecord } from '../../platform/disk/json.ts';
 import { getApprovalGrantFile, getApprovalRequestFile } from './approvals.ts';
 import type { HookSpool } from './spool.ts';
 
@@ -22,7 +21,7 @@ export function approveAction(
 ): { approved: WaitingAction | null; waiting: WaitingAction[] } {
   const waiting = spool
     .listQueue('approvals')
-    .flatMap((file) => tryOrUndefined(() => readRecord(waitingActionSchema, file)) ?? [])
+    .flatMap((file) => tryReadRecord(waitingActionSchema, file) ?? [])
     .toSorted((a, b) => b.time.localeCompare(a.time));
   const approved = waiting.find((each) => each.id === id);
   if (id !== undefined && !approved)

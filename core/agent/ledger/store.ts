@@ -3,8 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { isSegmentName, parseLedgerEvents, splitLedgerLines } from '../../../shared/documents/ledger/chain.ts';
-import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
-import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { tryReadRecord, writeRecord } from '../../platform/disk/json.ts';
 import type { Oid } from '../../platform/git/formats.ts';
@@ -68,15 +66,4 @@ export function restoreLedger(ledger: Ledger, store: GitStore, tree: Oid | undef
       if (key === ledger.ownKey) ledger.write(parseLedgerEvents(lines.filter((line) => !remoteLines.has(line))));
     }
   });
-}
-
-/** Records the deployments and events of a pass, and returns the ledger's tree for the snapshot. */
-export async function updateLedger(
-  { ledger, store }: { readonly ledger: Ledger; readonly store: GitStore },
-  time: Date,
-  deployments: readonly Deployment[],
-  events: readonly LedgerEvent[],
-): Promise<Oid> {
-  await ledger.append(time, ...deployments.map(({ number }) => ({ kind: 'deployment', number }) as const), ...events);
-  return storeLedger(ledger, store);
 }

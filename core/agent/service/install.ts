@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
-import type { Context } from '../../platform/context.ts';
+import { pickVariables, type Context } from '../../platform/context.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
 import { formatSchema, readRecord, writeRecord } from '../../platform/disk/json.ts';
 import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
@@ -99,15 +99,11 @@ export function installService(
   input: z.infer<typeof serviceOptionsSchema>,
 ): Omit<ServicePlan, 'stop'> & { needsToken: boolean; remote: string } {
   const { workspaceState, enrollment } = openJoinedWorkspace(context, input.workspace);
-  const { environment = {}, stateFolder } = context;
   const options = ['--watch', '--interval', String(input.seconds), '--workspace', workspaceState.workspace];
-  const inherited = INHERITED_VARIABLES.flatMap((name) =>
-    environment[name] ? [[name, environment[name]] as const] : [],
-  );
   const service: ServiceDefinition = {
     name: `steward-${enrollment.agent}-${path.basename(workspaceState.folder)}`,
     command: [...input.program, 'agent', 'sync', ...options],
-    variables: { ...Object.fromEntries(inherited), STEWARD_HOME: stateFolder },
+    variables: { ...pickVariables(context, INHERITED_VARIABLES), STEWARD_HOME: context.stateFolder },
     log: path.join(workspaceState.folder, 'sync.log'),
   };
   const { file, text, start, stop } = planService(context, service, input.manager, input.system ?? false);

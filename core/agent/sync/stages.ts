@@ -4,7 +4,7 @@ import { getDiskState } from '../../../shared/sync/protocol/snapshot.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { writeExpectedPrompt } from '../connect/expected-prompt.ts';
 import { writeHookRules } from '../connect/hook-exchange.ts';
-import { updateLedger } from '../ledger/store.ts';
+import { storeLedger } from '../ledger/store.ts';
 import { PassSecrets } from '../secrets/pass-secrets.ts';
 import { readTaskFile, reportProgress, writeDueTasks } from '../tasks/progress.ts';
 import { toDiskState } from '../workspace/read.ts';
@@ -48,7 +48,9 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
 
   // Commit what the agent wrote, before any of it is replaced.
   secrets.save(unmasked, reading, disk, next);
-  const ledger = await updateLedger(pass.workspaceState, pass.context.now(), pass.due, events);
+  const deployed = pass.due.map(({ number }) => ({ kind: 'deployment', number }) as const);
+  await pass.workspaceState.ledger.append(pass.context.now(), ...deployed, ...events);
+  const ledger = await storeLedger(pass.workspaceState.ledger, pass.workspaceState.store);
   const commit = await pass.state.commit(await secrets.maskSnapshot(next, reading.files), pass.context.now(), ledger);
   pass.workspaceState.clearJournal(reading.temporaryFiles);
 

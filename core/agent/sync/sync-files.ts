@@ -28,7 +28,7 @@ type RunPass = (pass: SyncPass) => Promise<WriteResult>;
 
 async function runPasses(round: SyncRound, runPass: RunPass): Promise<SyncOutcome> {
   const { state, due } = round;
-  const runtime = await locateRuntime(round);
+  const runtime = locateRuntime(round);
   const writtenFiles = new Set<string>();
   for (let count = 1; ; count++) {
     const result = await runPass({

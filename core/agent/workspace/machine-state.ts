@@ -24,7 +24,7 @@ export class MachineState {
   predecessor: Snapshot | undefined;
   #last: StoredSnapshot | undefined;
   /** The local ref, and the parent of the next commit. They differ when the remote is ahead. */
-  #ref: Oid | undefined;
+  tip: Oid | undefined;
   #parent: Oid | undefined;
 
   private constructor(
@@ -48,14 +48,10 @@ export class MachineState {
           : `Delete ${workspaceState.folder} and join again. That does not change the workspace.`,
       );
     }
-    state.#ref = state.#parent = oid;
+    state.tip = state.#parent = oid;
     state.#last = last;
     state.snapshot = markWritten(last.snapshot, workspaceState.listWrittenFiles(oid));
     return state;
-  }
-
-  get tip(): Oid | undefined {
-    return this.#ref;
   }
 
   /**
@@ -63,7 +59,7 @@ export class MachineState {
    * A snapshot signed with another key is trusted only when `isJoining`, and only if that is the steward's `trustedKey`.
    */
   async catchUp(remoteTip: Oid | undefined, isJoining: boolean, trustedKey: PublicKey | undefined): Promise<void> {
-    if (!remoteTip || (await this.store.contains(this.#ref, remoteTip))) return;
+    if (!remoteTip || (await this.store.contains(this.tip, remoteTip))) return;
     const remote = await readSnapshot(this.store, remoteTip, this.agent);
     if ('fault' in remote && remote.isNewer) {
       const ownSnapshot = await readSnapshot(this.store, remoteTip, this.agent, this.key.publicKey);
@@ -83,7 +79,7 @@ export class MachineState {
     if (!isOwn) this.predecessor = remote.snapshot;
     if (!isOwn && remote.manifest.key !== trustedKey) return;
 
-    const fork = this.#ref && (await this.store.commonAncestor(this.#ref, remoteTip));
+    const fork = this.tip && (await this.store.commonAncestor(this.tip, remoteTip));
     const restored = fork ? await readSnapshot(this.store, fork, this.agent) : remote;
     const base = 'fault' in restored ? remote.snapshot : restored.snapshot;
     const newHeldChanges = this.snapshot?.holds.filter((hold) => !base.holds.some(({ id }) => id === hold.id)) ?? [];
@@ -110,8 +106,8 @@ export class MachineState {
     ledger ??= await storeLedger(this.ledger, this.store);
     const commit = { agent: this.agent, parent: this.#parent, time, ledger };
     const stored = await writeSnapshot(this.store, this.key, snapshot, commit, this.#last);
-    await this.store.moveRef(getBranchRef(getAgentBranch(this.agent)), this.#ref, stored.oid);
-    this.#ref = this.#parent = stored.oid;
+    await this.store.moveRef(getBranchRef(getAgentBranch(this.agent)), this.tip, stored.oid);
+    this.tip = this.#parent = stored.oid;
     this.#last = stored;
     this.snapshot = snapshot;
     return stored.oid;

@@ -1,7 +1,7 @@
 // Finds a runtime's roots: the folders where it keeps its files. They are fixed at joining, because an agent can edit its own config.
 import fs from 'node:fs';
 import path from 'node:path';
-import { StewardError } from '../../../shared/base/errors.ts';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { pickByKey } from '../../../shared/base/paths/files.ts';
 import type { Profile } from '../../../shared/runtimes/common/boot/boot.ts';
 import {
@@ -14,7 +14,6 @@ import { DEFAULT_RUNTIME, findRuntime, getProfile } from '../../../shared/runtim
 import { createHost, getRuntimeVariables } from '../../host/boot/host.ts';
 import { findExecutable, findRuntimeProgram } from '../../host/boot/install.ts';
 import type { Context } from '../../platform/context.ts';
-import { catchProblem } from '../../platform/disk/errors.ts';
 import { requireFolder } from '../../platform/disk/folder.ts';
 import type { SyncPass, SyncRound } from './round.ts';
 import { checkRootsOutsideProject, listSyncedFolders } from './synced-folders.ts';
@@ -55,15 +54,13 @@ export function detectRuntimeSetup(
   };
 }
 
-/** Throws if the runtime no longer reads the folders that sync. */
-function checkRootsNotMoved(profile: Profile, { roots = {} }: DetectedConfig, enrollment: Enrollment): void {
-  const movedRoot = RUNTIME_ROOTS.find((root) => roots[root] !== enrollment.setting?.roots[root]);
-  if (!movedRoot) return;
-  throw new StewardError(
-    'refused',
-    `${profile.title} now keeps its ${movedRoot} files in ${roots[movedRoot]}, but sync still uses ${enrollment.setting?.roots[movedRoot]}.`,
-    'If that is intended, move the files there and run the `steward agent join` command again.',
-  );
+/** Returns a problem if the runtime no longer reads the folders that sync. */
+function findMovedRoot({ title }: Profile, { roots = {} }: DetectedConfig, { setting }: Enrollment): Problem[] {
+  const movedRoot = RUNTIME_ROOTS.find((root) => roots[root] !== setting?.roots[root]);
+  if (!movedRoot) return [];
+  const message = `${title} now keeps its ${movedRoot} files in ${roots[movedRoot]}, but sync still uses ${setting?.roots[movedRoot]}.`;
+  const next = 'If that is intended, move the files there and run the `steward agent join` command again.';
+  return [{ kind: 'refused', message, next }];
 }
 
 /** Uses the environment from when the machine joined, because cron and systemd have a different one from the user's shell. */
@@ -74,9 +71,9 @@ export function getEnrolledHost(context: Context, { workspace, config, setting: 
 }
 
 /** Finds the runtime's files for this round. It records where they are when the machine joins, or the runtime changes. */
-export async function locateRuntime(
+export function locateRuntime(
   round: SyncRound,
-): Promise<Pick<SyncPass, 'enrollment' | 'profile' | 'detected' | 'syncedFolders' | 'faults'>> {
+): Pick<SyncPass, 'enrollment' | 'profile' | 'detected' | 'syncedFolders' | 'faults'> {
   const { context, workspaceState, state, due } = round;
   let { enrollment } = round;
   requireFolder(workspaceState.workspace);
@@ -88,7 +85,7 @@ export async function locateRuntime(
   const host = getEnrolledHost(context, enrollment);
   const detected = profile.detectConfig(host);
   checkRootsOutsideProject(host, enrollment.setting?.roots ?? {});
-  const problem = await catchProblem(async () => checkRootsNotMoved(profile, detected, enrollment));
+  const faults = [...round.faults, ...findMovedRoot(profile, detected, enrollment)];
   const syncedFolders = listSyncedFolders(profile, workspaceState.workspace, enrollment.setting?.roots);
-  return { enrollment, profile, detected, syncedFolders, faults: [...round.faults, ...(problem ? [problem] : [])] };
+  return { enrollment, profile, detected, syncedFolders, faults };
 }

@@ -7,7 +7,7 @@ import { formatNumber } from '../../../shared/base/text/format.ts';
 import type { FileStat, Host } from '../../../shared/runtimes/common/boot/host.ts';
 import { isInsideFolder } from '../../../shared/runtimes/common/boot/location.ts';
 import { RUNTIMES } from '../../../shared/runtimes/runtimes.ts';
-import type { LocalSystem } from '../../platform/context.ts';
+import { pickVariables, type LocalSystem } from '../../platform/context.ts';
 import { decodeText } from '../../platform/disk/codec.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { isWithin, requireFolder } from '../../platform/disk/folder.ts';
@@ -42,16 +42,10 @@ function resolveStartFolder(workspace: string, subfolder: string): string {
   throw new StewardError('invalid', `${cwd} is not inside ${workspace}.`, 'Choose a folder inside the workspace.');
 }
 
-export function getRuntimeVariables({
-  runtimeVariables,
-  environment = {},
-}: LocalSystem): Readonly<Record<string, string>> {
-  const names = RUNTIMES.flatMap(({ variables }) => variables);
-  return (
-    runtimeVariables ??
-    Object.fromEntries(names.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])))
-  );
-}
+const RUNTIME_VARIABLES = RUNTIMES.flatMap(({ variables }) => variables);
+
+export const getRuntimeVariables = (system: LocalSystem): Readonly<Record<string, string>> =>
+  system.runtimeVariables ?? pickVariables(system, RUNTIME_VARIABLES);
 
 /** `workspace` must be a real path, with links resolved. */
 export function createHost(system: LocalSystem, workspace: string, options: HostOptions = {}): Host {

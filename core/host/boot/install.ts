@@ -27,11 +27,6 @@ export const findExecutable = (program: string, folders: readonly string[]): str
 export const findRuntimeProgram = (system: LocalSystem, { program }: Runtime): string | undefined =>
   findExecutable(program, system.programFolders ?? []);
 
-function readPackageVersion(folder: string, { packageName }: Runtime): string | undefined {
-  const manifest = readPackageJson(folder, packageJsonSchema);
-  return manifest?.name === packageName ? manifest?.version : undefined;
-}
-
 /** `install` is the runtime's program, its package, or the folder in which the package was installed. */
 export function readInstalledVersion(install: string, runtime: Runtime): DetectedConfig['version'] {
   const real = tryOrUndefined(() => fs.realpathSync(install));
@@ -42,8 +37,9 @@ export function readInstalledVersion(install: string, runtime: Runtime): Detecte
   const folders = [...listFoldersUpward(normalize(real)), ...packageFolders];
   // A native installer names the program's file or folder after its version.
   const names = real.split(path.sep).slice(-2);
+  const manifests = folders.map((folder) => readPackageJson(folder, packageJsonSchema));
   const value =
-    folders.map((folder) => readPackageVersion(folder, runtime)).find(Boolean) ??
+    manifests.find((manifest) => manifest?.version && manifest.name === runtime.packageName)?.version ??
     names.findLast((part) => /^\d+\.\d+\.\d+$/.test(part));
   return value === undefined ? undefined : { value, evidence: `installed at ${install}` };
 }

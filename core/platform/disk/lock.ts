@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { memoize } from '../../../shared/base/memoize.ts';
 import { SerialQueue } from '../../../shared/base/serial-queue.ts';
 import { getErrorCode, ignoreNotFound, tryOrUndefined } from './errors.ts';
 import { isLockSocketAlive, openLockSocket, removeLockSocket } from './lock-socket.ts';
@@ -22,7 +23,7 @@ const STALE_MS = 10 * 60_000;
 /** Clocks differ and computers sleep, so a lock that looks stale is also watched for this long. */
 const WATCH_MS = 3_000;
 
-const queues = new Map<string, SerialQueue>();
+const getQueue = memoize<string, SerialQueue>(() => new SerialQueue());
 const heldLocks = new Set<string>();
 
 function isRunning(pid: number): boolean {
@@ -142,9 +143,7 @@ async function acquire(file: string, afterCrash: (() => void) | undefined): Prom
 
 /** `afterCrash` cleans up if the last holder died without releasing the lock. */
 export function withLock<T>(file: string, work: () => Promise<T>, afterCrash?: () => void): Promise<T> {
-  const queue = queues.get(file) ?? new SerialQueue();
-  queues.set(file, queue);
-  return queue.run(async () => {
+  return getQueue(file).run(async () => {
     const release = await acquire(file, afterCrash);
     try {
       return await work();

@@ -34,11 +34,8 @@ const createLimitError = (root: string, what: string): StewardError =>
   );
 
 export function scanFolder(root: string, scope: ScanScope): FolderScan {
-  const listing = {
-    paths: [] as string[],
-    skippedFolders: {} as Record<string, SkipReason>,
-    temporaryFiles: [] as string[],
-  };
+  const [paths, temporaryFiles]: [string[], string[]] = [[], []];
+  const skippedFolders: Record<string, SkipReason> = {};
   const maxFiles = scope.maxFiles ?? LIMITS.workspaceFiles;
   let entryCount = 0;
 
@@ -48,7 +45,7 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
     } catch (error) {
       if (folder === '') throw error;
-      if (!isNotFoundError(error)) listing.skippedFolders[folder] = 'unreadable';
+      if (!isNotFoundError(error)) skippedFolders[folder] = 'unreadable';
       return;
     }
     entryCount += entries.length;
@@ -58,16 +55,15 @@ export function scanFolder(root: string, scope: ScanScope): FolderScan {
       const relative = folder + entry.name;
       if (entry.isDirectory()) {
         if (scope.enters(`${relative}/`)) visit(`${relative}/`);
-      } else if (isTemporaryName(entry.name)) listing.temporaryFiles.push(relative);
-      else if (scope.includes(relative)) listing.paths.push(relative);
-      else if (entry.isSymbolicLink() && scope.enters(`${relative}/`))
-        listing.skippedFolders[`${relative}/`] = 'link-outside';
+      } else if (isTemporaryName(entry.name)) temporaryFiles.push(relative);
+      else if (scope.includes(relative)) paths.push(relative);
+      else if (entry.isSymbolicLink() && scope.enters(`${relative}/`)) skippedFolders[`${relative}/`] = 'link-outside';
     }
-    if (listing.paths.length > maxFiles) throw createLimitError(root, `${formatNumber(maxFiles)} markdown files`);
+    if (paths.length > maxFiles) throw createLimitError(root, `${formatNumber(maxFiles)} markdown files`);
   }
 
   visit('');
-  return { ...listing, paths: listing.paths.toSorted() };
+  return { paths: paths.toSorted(), skippedFolders, temporaryFiles };
 }
 
 export interface FolderReading {

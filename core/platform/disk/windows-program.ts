@@ -5,15 +5,10 @@ import { win32 as path } from 'node:path';
 import type { LocalSystem } from '../context.ts';
 import { tryOrUndefined } from './errors.ts';
 
-interface ProgramDisk {
-  isFile(file: string): boolean;
-  read(file: string): string | undefined;
-}
-
-const REAL_DISK: ProgramDisk = {
+const REAL_DISK = {
   // An app alias in WindowsApps can be started, although only `lstat` sees it.
-  isFile: (file) => tryOrUndefined(() => fs.lstatSync(file).isDirectory()) === false,
-  read: (file) => tryOrUndefined(() => fs.readFileSync(file, 'utf8')),
+  isFile: (file: string): boolean => tryOrUndefined(() => fs.lstatSync(file).isDirectory()) === false,
+  read: (file: string): string | undefined => tryOrUndefined(() => fs.readFileSync(file, 'utf8')),
 };
 
 const isNative = (file: string): boolean => /\.(?:exe|com)$/i.test(file);

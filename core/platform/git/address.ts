@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { once } from '../../../shared/base/memoize.ts';
 import { resolveUserPath, type LocalSystem } from '../context.ts';
 import { createFolderRemote } from './folder-remote.ts';
 import type { Remote } from './remote.ts';
@@ -46,9 +47,7 @@ export function parseRemoteAddress(system: LocalSystem, given: string, base: str
 export function openRemote(system: LocalSystem, address: string): Remote {
   if (getRemoteKind(address) === 'ssh') return createSshRemote(system, address);
   if (getRemoteKind(address) === 'folder') return createFolderRemote(address);
-  let remote: Promise<Remote> | undefined;
-  const loaded = (): Promise<Remote> =>
-    (remote ??= import('./http-remote.ts').then(({ createHttpRemote }) => createHttpRemote(system, address)));
+  const loaded = once(async () => (await import('./http-remote.ts')).createHttpRemote(system, address));
   return {
     fetch: async (...args) => (await loaded()).fetch(...args),
     push: async (...args) => (await loaded()).push(...args),

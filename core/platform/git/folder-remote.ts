@@ -30,8 +30,7 @@ export async function copyHistory(from: GitStore, to: GitStore, tip: Oid): Promi
       continue;
     }
     const { tree, parent } = await from.readCommit(oid);
-    const present = await Promise.all(parent.map((each) => to.has(each)));
-    const missing = parent.filter((_, index) => !present[index]);
+    const missing = parent.filter((each) => !to.objects.has(each));
     waiting.push(...missing);
     if (missing.length > 0) continue;
     await copyTree(from, to, tree, parent[0] && (await from.readCommit(parent[0])).tree);

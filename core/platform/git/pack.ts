@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { LRUCache } from 'lru-cache';
+import { binarySearch } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { closeAfter } from '../disk/atomic.ts';
@@ -66,23 +67,17 @@ export class Pack {
   findOffset(id: Buffer): number | undefined {
     const index = this.#index;
     const first = id.readUInt8();
-    let low = first && index.readUInt32BE(FANOUT_AT + 4 * (first - 1));
-    let high = index.readUInt32BE(FANOUT_AT + 4 * first);
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const order = id.compare(index, IDS_AT + middle * DIGEST_BYTES, IDS_AT + (middle + 1) * DIGEST_BYTES);
-      if (order < 0) high = middle;
-      else if (order > 0) low = middle + 1;
-      else {
-        // The ids are followed by their checksums, then their offsets, then the offsets that need eight bytes.
-        const offsetsAt = IDS_AT + this.#count * (DIGEST_BYTES + 4);
-        const offset = index.readUInt32BE(offsetsAt + 4 * middle);
-        return offset < 2 ** 31
-          ? offset
-          : Number(index.readBigUInt64BE(offsetsAt + 4 * this.#count + 8 * (offset - 2 ** 31)));
-      }
-    }
-    return undefined;
+    const low = first && index.readUInt32BE(FANOUT_AT + 4 * (first - 1));
+    const high = index.readUInt32BE(FANOUT_AT + 4 * first);
+    const compareAt = (at: number): number =>
+      id.compare(index, IDS_AT + at * DIGEST_BYTES, IDS_AT + (at + 1) * DIGEST_BYTES);
+    const position = low + binarySearch(high - low, (at) => compareAt(low + at) <= 0);
+    if (position >= high || compareAt(position) !== 0) return undefined;
+    // The ids are followed by their checksums, then their offsets, then the offsets that need eight bytes.
+    const offsetsAt = IDS_AT + this.#count * (DIGEST_BYTES + 4);
+    const offset = index.readUInt32BE(offsetsAt + 4 * position);
+    if (offset < 2 ** 31) return offset;
+    return Number(index.readBigUInt64BE(offsetsAt + 4 * this.#count + 8 * (offset - 2 ** 31)));
   }
 
   /** The file is not kept open, because git could then not repack on Windows. `readBase` reads a delta's base by its id. */

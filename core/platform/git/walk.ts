@@ -47,7 +47,6 @@ export async function diffTrees(
   from: Oid | undefined,
   to: Oid | undefined,
   folder = '',
-  enters: (folder: string) => boolean = () => true,
 ): Promise<[path: string, before: Oid | undefined, after: Oid | undefined][]> {
   if (from === to) return [];
   const [old, next] = [await store.readTreeByName(from), await store.readTreeByName(to)];
@@ -58,8 +57,7 @@ export async function diffTrees(
     const [before, after] = entries.map((entry) => (entry && isFileLeaf(entry) ? entry.oid : undefined));
     const [oldTree, newTree] = entries.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));
     if (before !== after) changed.push([folder + name, before, after]);
-    if (!enters(`${folder}${name}/`)) continue;
-    for (const inner of await diffTrees(store, oldTree, newTree, `${folder}${name}/`, enters)) changed.push(inner);
+    for (const inner of await diffTrees(store, oldTree, newTree, `${folder}${name}/`)) changed.push(inner);
   }
   return changed;
 }
