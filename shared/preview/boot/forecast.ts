@@ -233,6 +233,12 @@ export function buildForecast(bootInput: BootInput, options: ForecastOptions = {
 export const getBlockInclusion = ({ block, sources }: Forecast, name: string): BlockInclusion | undefined =>
   name in sources ? block?.inclusion[stripHomePrefix(name)] : undefined;
 
+/** Whether the boot block has the file's own text, and not only a pointer to it. */
+export function isTextInBlock(forecast: Forecast, name: string): boolean {
+  const inclusion = getBlockInclusion(forecast, name);
+  return inclusion === 'full' || inclusion === 'constraints';
+}
+
 export function bootForecast(forecast: Forecast, session: SessionKind): Boot {
   const boot = computeBoot(forecast.profile, forecast.source, session);
   const files = boot.files.map((file) => {

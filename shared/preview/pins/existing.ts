@@ -2,7 +2,7 @@
 import type { SessionKind } from '../../base/sessions.ts';
 import { findBootFile, isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
 import { formatPin, type Pin } from '../../sync/fleet/pin.ts';
-import { bootForecast, getBlockInclusion, type Forecast } from '../boot/forecast.ts';
+import { bootForecast, isTextInBlock, type Forecast } from '../boot/forecast.ts';
 import { normalizePhrase } from '../trace/find.ts';
 import { getDecodedText } from '../trace/outcome.ts';
 import { findPinnedFile } from './check.ts';
@@ -33,8 +33,7 @@ export function findExistingPin(pins: readonly Pin[], pin: Pin, forecast: Foreca
 /** The session kinds that load a file, directly or through the boot block. */
 export function listSessionsLoadingFile(forecast: Forecast, givenName: string): SessionKind[] {
   const name = resolvePinFile(forecast, givenName) ?? givenName;
-  const inclusion = getBlockInclusion(forecast, name);
-  const isInBlock = inclusion === 'full' || inclusion === 'constraints';
+  const isInBlock = isTextInBlock(forecast, name);
   return forecast.profile.sessions.filter((session) => {
     const boot = bootForecast(forecast, session);
     return [name, ...(isInBlock ? [forecast.profile.blockFile] : [])].some((each) => {

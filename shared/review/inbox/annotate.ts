@@ -6,7 +6,7 @@ import { getHeadingTitle } from '../../base/text/markdown.ts';
 import { compareNatural } from '../../base/text/sort.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
-import { bootForecast, buildForecast, getBlockInclusion } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, isTextInBlock } from '../../preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/input.ts';
 import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
 import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
@@ -48,7 +48,7 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   const measureRows = (rows: readonly { readonly text: string }[]): number =>
     rows.reduce((sum, { text }) => sum + measureText(unit, text) + 1, 0);
   const loads = (path: string): boolean =>
-    loaded.has(path) || bootFiles.includes(path) || ['full', 'rules'].includes(getBlockInclusion(forecast, path) ?? '');
+    loaded.has(path) || bootFiles.includes(path) || isTextInBlock(forecast, path);
   return ({ change: { kind, path, renamedFrom }, rows, layer, wipes = [] }) => {
     const lostSize = measureRows(wipes.flatMap((wipe) => wipe.lost));
     const size = measureText(unit, kind === 'delete' || kind === 'rename' ? (layer.approved ?? '') : '');

@@ -2,7 +2,7 @@
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { collapseSpaces, pluralize } from '../../base/text/format.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { bootForecast, buildForecast, getBlockInclusion, type Forecast } from '../../preview/boot/forecast.ts';
+import { bootForecast, buildForecast, isTextInBlock, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { checkForecastPins, isPinBroken, listChangedPinLines, type PinState } from '../../preview/pins/check.ts';
 import { diffPinContext } from '../../preview/pins/context.ts';
@@ -80,9 +80,7 @@ export function findPinEvidence(input: AgentBootInput, items: readonly InboxItem
   const files = [...sessions].flatMap((kind) => bootForecast(forecast, kind).files);
   const loaded = new Set(files.filter(isAttemptedOrUnknown).map((file) => file.name));
   const affectsPins = (path: string): boolean =>
-    loaded.has(path) ||
-    config.pins.some(({ file }) => path.endsWith(file)) ||
-    ['full', 'rules'].includes(getBlockInclusion(forecast, path) ?? '');
+    loaded.has(path) || config.pins.some(({ file }) => path.endsWith(file)) || isTextInBlock(forecast, path);
   const getLocalPath = ({ change, layer }: InboxItem): string | undefined =>
     change.agent === name
       ? (change.renamedFrom ?? change.path)

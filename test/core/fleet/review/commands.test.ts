@@ -153,3 +153,12 @@ test('a new line has the same token cost when rejecting it would need a requeste
   }
   expect([tokens[0] > 5, Math.abs(tokens[0] - tokens[1]) <= 1]).toEqual([true, true]);
 });
+
+test('a change to constraints.md counts as loaded, because the boot block has its text', async () => {
+  const world = await new World().start();
+  world.write({ 'fleet/shared/constraints.md': '## Never push on Friday\n' });
+  await world.deploy();
+  await world.sync();
+  world.edit('ws/constraints.md', (text) => `${text}\n## Never push on Monday\n`);
+  expect(await world.report()).toMatchObject([{ path: 'constraints.md', size: { loads: true } }]);
+});
