@@ -3,7 +3,6 @@ import type { VersionChange } from '../../core/fleet/preview/check.ts';
 import { groupBy } from '../../shared/base/collections.ts';
 import { formatShortList } from '../../shared/base/text/format.ts';
 import { formatAlertLine, type Alert } from '../../shared/monitoring/alerts/alert.ts';
-import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 
 export const formatAlertWithAgent = (alert: Alert): string => `${alert.agent ?? 'fleet'}: ${formatAlertLine(alert)}`;
 
@@ -25,13 +24,6 @@ export function formatWithAdviceOnce(messages: readonly string[], suffixes: read
       : group.map(({ sentences, suffix }) => sentences.join(' ') + suffix),
   );
 }
-
-const DIFF_SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
-
-export const formatFileDiff = (file: FileDifference): string[] => [
-  `${file.path} (${file.kind})`,
-  ...file.lines.map(({ mark, spans }) => `  ${DIFF_SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
-];
 
 export const formatVersionChanges = (changes: readonly VersionChange[]): string[] =>
   changes.flatMap(({ agent, from, to, lost, faults }) => [

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { getErrorCode } from '../../core/platform/disk/errors.ts';
 import type { Problem } from '../../shared/base/errors.ts';
 import { formatLocalMinute } from '../../shared/base/text/time.ts';
+import type { FileDifference } from '../../shared/sync/steward/difference.ts';
 import { STDOUT, writeBlocking } from './stdio.ts';
 
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for
@@ -57,3 +58,10 @@ export function formatTable(rows: readonly (readonly string[])[]): string[] {
 }
 
 export const formatLocalTime = (time: string): string => formatLocalMinute(new Date(time));
+
+const DIFF_SIGNS = { added: '+', removed: '-', same: ' ', pending: ' ', gap: '…' };
+
+export const formatFileDiff = (file: FileDifference): string[] => [
+  `${file.path} (${file.kind})`,
+  ...file.lines.map(({ mark, spans }) => `  ${DIFF_SIGNS[mark]} ${spans.map((span) => span.text).join('')}`),
+];

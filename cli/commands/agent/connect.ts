@@ -4,8 +4,7 @@ import type { CommandInput } from '../../../core/api/commands/table.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
-import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, indent, printLines, type Lines } from '../../common/output.ts';
+import { formatFileDiff, formatLocalTime, indent, printLines, type Lines } from '../../common/output.ts';
 
 type ConnectOptions = CommandInput<'connect.add'> & { readonly yes?: boolean };
 

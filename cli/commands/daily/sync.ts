@@ -16,8 +16,8 @@ import {
 } from '../../../shared/preview/deploy/delivery.ts';
 import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatAlertWithAgent, formatFileDiff, formatVersionChanges } from '../../common/format.ts';
-import { formatTable, indent, type Lines } from '../../common/output.ts';
+import { formatAlertWithAgent, formatVersionChanges } from '../../common/format.ts';
+import { formatFileDiff, formatTable, indent, type Lines } from '../../common/output.ts';
 
 /** The output of `pull` already covers these, so they are not repeated as warnings. */
 const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [

@@ -14,8 +14,7 @@ import {
   type VersionFile,
 } from '../../../shared/review/history/version.ts';
 import { Invocation, type CliCommand, type CommandOutput } from '../../common/command.ts';
-import { formatFileDiff } from '../../common/format.ts';
-import { formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
+import { formatFileDiff, formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
 import { formatDryRunNote, UNDO_HINT } from './rollback.ts';
 
 const MAX_FILES_SHOWN = 8;

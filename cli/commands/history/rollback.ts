@@ -1,8 +1,8 @@
 import type { CommandInput } from '../../../core/api/commands/table.ts';
 import type { RevertChoice, RevertConflict } from '../../../shared/review/history/revert.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatFileDiff } from '../../common/format.ts';
 import { collectValues } from '../../common/options.ts';
+import { formatFileDiff } from '../../common/output.ts';
 
 export const UNDO_HINT = 'This takes effect with the next `steward deploy`. `steward undo` reverts it.';
 

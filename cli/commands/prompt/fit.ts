@@ -3,8 +3,7 @@ import type { SessionKind } from '../../../shared/base/sessions.ts';
 import { formatList, formatShortList, pluralize } from '../../../shared/base/text/format.ts';
 import { UNDECIDED_HINT, type FitOffer, type FitResult } from '../../../shared/preview/fit/offers.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatFileDiff } from '../../common/format.ts';
-import { indent, type Lines } from '../../common/output.ts';
+import { formatFileDiff, indent, type Lines } from '../../common/output.ts';
 import { formatFileStatus } from './preview.ts';
 import { createSessionOption } from './target.ts';
 

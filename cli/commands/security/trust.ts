@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { CliCommand } from '../../common/command.ts';
-import { formatFileDiff } from '../../common/format.ts';
+import { formatFileDiff } from '../../common/output.ts';
 
 export function addTrustCommands(program: CliCommand): void {
   program
