@@ -45,8 +45,12 @@ function findCandidates(text: string, isFramed: boolean): DigestCandidate[] {
     from += source.length + 1;
     const isSkipped = line.text === '' || (isFramed && FENCE.test(line.text));
     const isUrgent = URGENT.test(line.text) || (isFramed && URGENT_SIGNS.test(line.text));
-    const isOrdinary = ORDINARY.test(line.text) || (isFramed && ORDINARY_SIGNS.test(line.text));
-    const isCandidate = isUrgent || isOrdinary || STRUCTURAL.test(line.text);
+    // The search for keywords is the slowest test, so it comes last.
+    const isCandidate =
+      isUrgent ||
+      STRUCTURAL.test(line.text) ||
+      ORDINARY.test(line.text) ||
+      (isFramed && ORDINARY_SIGNS.test(line.text));
     if (isCandidate && !isSkipped) {
       const lines = [...leadIn, line];
       candidates.push({ lines, size: getPiecesLength(lines) + leadIn.length, isUrgent });
