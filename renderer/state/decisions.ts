@@ -63,7 +63,7 @@ async function sendDecision(root: string, { action, changes, how, text }: InboxA
   const ids = changes.map(({ id }) => id);
   const reply = await (action === 'edit'
     ? sendCommand('review.edit', { root, id: assertDefined(ids[0]), text: text ?? '' })
-    : sendCommand(`review.${action}`, { root, ids, how, reason: text }));
+    : sendCommand(`review.${action}`, { root, ids, read: how === 'one' ? ids : [], reason: text }));
   return reply.action;
 }
 

@@ -47,7 +47,7 @@ async function selectChanges(
   ids: string[],
   filter: ChangeFilter,
   canSelect: (change: AnnotatedChange) => boolean,
-): Promise<{ ids: string[]; how?: 'bulk'; left: number }> {
+): Promise<{ ids: string[]; read?: string[]; left: number }> {
   if (ids.length > 0 === hasFilter(filter))
     throw new StewardError(
       'invalid',
@@ -57,7 +57,7 @@ async function selectChanges(
   if (ids.length > 0) return { ids, left: 0 };
   const changes = await listChanges(run, filter);
   const selected = changes.filter(canSelect).map(({ id }) => id);
-  if (selected.length > 0) return { ids: selected, how: 'bulk', left: changes.length - selected.length };
+  if (selected.length > 0) return { ids: selected, read: [], left: changes.length - selected.length };
   throw changes.length > 0
     ? new StewardError(
         'refused',
@@ -122,10 +122,10 @@ export function addReviewCommands(program: CliCommand): void {
       const [{ root }, [id]] = [run, givenIds];
       if (text !== undefined && givenIds.length !== 1)
         throw new StewardError('invalid', '--as needs exactly one change.', 'Give --as with one id.');
-      const { ids, how, left } = await selectChanges(run, givenIds, filter, (change) => isSafeInBulk(change, filter));
+      const { ids, read, left } = await selectChanges(run, givenIds, filter, (change) => isSafeInBulk(change, filter));
       const result = await (text !== undefined && id
         ? run.call('review.edit', { root, id, text })
-        : run.call(both ? 'review.both' : 'review.accept', { root, ids, how }));
+        : run.call(both ? 'review.both' : 'review.accept', { root, ids, read }));
       const verb = both ? 'Kept both sides of' : 'Accepted';
       const isLive = text === undefined && !both && !result.accepted.some(({ held }) => held);
       return { json: { ...result, left }, lines: formatDecided(verb, result.accepted, left, isLive) };
@@ -136,8 +136,8 @@ export function addReviewCommands(program: CliCommand): void {
     .option('--reason <text>', 'your reason, which is shown if the agent writes the text again')
     .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
     .handle(async (run, givenIds: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
-      const { ids, how } = await selectChanges(run, givenIds, filter, () => true);
-      const result = await run.call('review.reject', { root: run.root, ids, how, reason });
+      const { ids, read } = await selectChanges(run, givenIds, filter, () => true);
+      const result = await run.call('review.reject', { root: run.root, ids, read, reason });
       return { json: result, lines: formatDecided('Rejected', result.rejected) };
     });
 

@@ -1,14 +1,15 @@
 import { z } from 'zod';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
-import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
+import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
+import { buildCardDiff } from '../../../shared/review/inbox/card-diff.ts';
 import { getContextLines } from '../../../shared/review/inbox/context.ts';
-import { measureChangeCost, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
+import { compareBoots, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
-import type { DecisionMethod } from '../../../shared/sync/steward/decision.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import { countAutoAcceptedEntries } from '../../fleet/repository/actions.ts';
@@ -23,27 +24,43 @@ import { fleetEdit, fleetQuery } from './fleet-command.ts';
 const agent = z.string();
 const ids = z.array(z.string()).min(1);
 
-/** Whether the steward looked at each change. The default is `one` for a single change, and `bulk` for several. */
-const how = z.enum(['one', 'bulk']).optional();
+/** Those of the ids that the steward had on screen. By default one id counts as read, and several as taken in bulk. */
+const read = z.array(z.string()).optional();
 
 const decideOnChanges = (
   fleet: Fleet,
-  input: { ids: readonly string[]; how?: DecisionMethod | undefined; reason?: string | undefined },
+  input: { ids: readonly string[]; read?: readonly string[] | undefined; reason?: string | undefined },
   action: ReviewAction,
 ): Promise<Change[]> =>
   commitDecision(fleet, input.ids, action, {
-    how: input.how ?? (input.ids.length > 1 ? 'bulk' : 'one'),
+    read: input.read ?? (input.ids.length > 1 ? [] : input.ids),
     reason: input.reason || undefined,
   });
 
-function getBootCost(fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): ChangeCost {
-  const paths = new Set(items.flatMap(({ change }) => [change.path, change.renamedFrom]));
-  const input = buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path));
-  return measureChangeCost(input, items);
+/** The input of a boot that has the text of the changed files. */
+function buildBootInput(fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): AgentBootInput {
+  const paths = new Set(items.flatMap(({ change, layer }) => [layer.path, change.renamedFrom]));
+  return buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path));
 }
+
+const getBootCost = (fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): ChangeCost =>
+  compareBoots(buildBootInput(fleet, syncState, items), items).cost;
 
 export const reviewCommands = {
   'review.list': fleetQuery({}, async (fleet) => ({ changes: await readInbox(fleet, await loadAgents(fleet)) })),
+
+  /** The text of several cards of one agent. It has only the given changes, and leaves out any that are outdated. */
+  'review.cards': fleetQuery(
+    { agent, cards: z.array(z.object({ path: z.string(), changes: ids })) },
+    async (fleet, input) => {
+      const { syncState } = await loadAgent(fleet, input.agent);
+      const byId = groupBy(buildInbox(syncState, fleet), ({ change }) => change.id);
+      return input.cards.map(({ path, changes }) => {
+        const items = changes.flatMap((id) => byId.get(id) ?? []);
+        return buildCardDiff(buildBootInput(fleet, syncState, items), path, items);
+      });
+    },
+  ),
 
   'review.show': fleetQuery({ agent, id: z.string() }, async (fleet, input) => {
     const { syncState } = await loadAgent(fleet, input.agent);
@@ -63,7 +80,7 @@ export const reviewCommands = {
     return input.sets.map((set) => getBootCost(fleet, syncState, selectInboxItems(items, set)));
   }),
 
-  'review.accept': fleetEdit({ ids, how }, async (fleet, input) => ({
+  'review.accept': fleetEdit({ ids, read }, async (fleet, input) => ({
     accepted: await decideOnChanges(fleet, input, { action: 'accept' }),
   })),
 
@@ -74,16 +91,16 @@ export const reviewCommands = {
     }),
   ),
 
-  'review.both': fleetEdit({ ids, how }, async (fleet, input) => ({
+  'review.both': fleetEdit({ ids, read }, async (fleet, input) => ({
     accepted: await decideOnChanges(fleet, input, { action: 'both' }),
   })),
 
-  'review.share': fleetEdit({ ids, how }, async (fleet, input) => ({
+  'review.share': fleetEdit({ ids, read }, async (fleet, input) => ({
     shared: await decideOnChanges(fleet, input, { action: 'share' }),
   })),
 
   'review.reject': fleetEdit(
-    { ids, how, reason: z.string().trim().max(1_000, 'A reason can have at most 1,000 characters').optional() },
+    { ids, read, reason: z.string().trim().max(1_000, 'A reason can have at most 1,000 characters').optional() },
     async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
   ),
 

@@ -1,17 +1,11 @@
 // Commits the steward's decisions, such as accepting and rejecting, to the fleet.
-import { groupBy } from '../../../shared/base/collections.ts';
+import { groupBy, uniqueBy } from '../../../shared/base/collections.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
 import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
-import {
-  buildInbox,
-  dedupeItems,
-  getUniqueChanges,
-  isRoutineLog,
-  type InboxItem,
-} from '../../../shared/review/inbox/inbox.ts';
+import { buildInbox, getUniqueChanges, isRoutineLog, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import {
   findKeyedChanges,
   getChangeKeys,
@@ -93,8 +87,8 @@ function formatDetail(changes: readonly Change[], reason: string | undefined): s
   return [...summaries, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
-function toDecidedChange({ change, layer, rows, wipe }: InboxItem): DecidedChange {
-  const { path, kind, renamedFrom, removed, added } = change;
+function toDecidedChange({ change, layer, rows, wipe }: InboxItem, how: DecisionMethod): DecidedChange {
+  const { path, kind, renamedFrom, heading, removed, added } = change;
   const keys =
     kind === 'delete' || kind === 'rename'
       ? [getFileChangeKey(kind, renamedFrom ?? path), ...(kind === 'delete' ? [getDeletedTextKey(removed)] : [])]
@@ -107,6 +101,8 @@ function toDecidedChange({ change, layer, rows, wipe }: InboxItem): DecidedChang
     kind,
     renamedFrom,
     isWipe: wipe && true,
+    heading,
+    how,
     removed: [...removed],
     added: [...added],
     keys,
@@ -122,30 +118,38 @@ const getWordingKeys = ({ files }: Fleet, edits: Edits): Decision['wording'] =>
   );
 
 export interface DecisionOptions {
-  readonly how: DecisionMethod;
+  /** The ids of the changes that the steward had on screen. The others are recorded as taken in bulk. */
+  readonly read?: readonly string[] | undefined;
+  /** True if a policy or a standing rule decides, and nobody is asked. */
+  readonly isAutomatic?: boolean;
+  /** Narrows the choice among identical changes, which share an id. */
+  readonly isChosen?: (item: InboxItem) => boolean;
   readonly reason?: string | undefined;
 }
 
 /** Writes one agent's part of a decision: the record, and the edits to the fleet's files. */
-function writeDecision(
+export function writeDecision(
   fleet: Fleet,
   { syncState, reported }: LoadedAgent,
   items: readonly InboxItem[],
   reviewAction: ReviewAction,
-  options: DecisionOptions,
+  { read, isAutomatic, reason, ...options }: DecisionOptions,
 ): void {
-  const ids = new Set(items.map(({ change }) => change.id));
-  const isAutomatic = options.how === 'rule';
-  const isChosen = (item: InboxItem): boolean =>
-    ids.has(item.change.id) && (!isAutomatic || isRoutineLog(item, syncState));
+  const [ids, readIds] = [new Set(items.map(({ change }) => change.id)), new Set(read)];
+  const getMethod = (id: string): DecisionMethod => (isAutomatic ? 'rule' : readIds.has(id) ? 'read' : 'bulk');
+  const isChosen = (item: InboxItem): boolean => ids.has(item.change.id) && (options.isChosen?.(item) ?? true);
   const { edits, effects } = decideChanges(syncState, fleet, isChosen, reviewAction);
   const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
   checkNoNewMasks(fleet, edits);
   const record = createDecisionEdit(fleet, syncState.name, {
     action,
-    ...options,
+    how: [...ids].map(getMethod).find((how) => how !== 'read') ?? 'read',
+    reason,
     snapshot: reported?.oid,
-    changes: dedupeItems(items).map(toDecidedChange),
+    // Text that moved between files is one change, and has an entry for each file.
+    changes: uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) =>
+      toDecidedChange(item, getMethod(item.change.id)),
+    ),
     wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
     // The count tells the user how many decisions wait for a deployment. Automatic ones need none.
     effects: { ...effects, count: isAutomatic ? 0 : ids.size },
@@ -158,7 +162,7 @@ export async function commitDecision(
   fleet: Fleet,
   ids: readonly string[],
   reviewAction: ReviewAction,
-  options: DecisionOptions = { how: 'one' },
+  options: DecisionOptions = { read: ids },
 ): Promise<Change[]> {
   const items = selectInboxItems(listInboxItems(fleet, await loadAgents(fleet)), ids);
   const changes = getUniqueChanges(items);
@@ -204,7 +208,13 @@ export async function autoAcceptLogs(fleet: Fleet, name: string): Promise<number
     return 0;
   }
   fleet.publishedTexts.push(...getWorkspaceTexts(entries));
-  writeDecision(fleet, agent, entries, { action: 'accept' }, { how: 'rule' });
+  writeDecision(
+    fleet,
+    agent,
+    entries,
+    { action: 'accept' },
+    { isAutomatic: true, isChosen: (item) => isRoutineLog(item, syncState) },
+  );
   const subject = `Automatically accept ${pluralize(entries.length, 'log entry', 'log entries')} from ${name}`;
   await fleet.commit(withTrailers(formatCommitMessage(subject, 'rule'), { Changes: String(entries.length) }));
   return entries.length;

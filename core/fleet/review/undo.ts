@@ -69,7 +69,7 @@ function createUndoDecision(fleet: Fleet, { agent, name, decision }: DecisionRec
   const base = isDeployed && action !== 'accept' ? [] : effects.base;
   return {
     action: 'undo',
-    how: 'one',
+    how: 'read',
     undoes: name,
     // These changes have left the workspace and return as held changes, so another computer must not accept them as live ones.
     changes: isDeployed && effects.discarded.length > 0 ? changes : [],

@@ -1,7 +1,8 @@
-// Measures what changes cost at boot, by comparing the agent's main session with them accepted and with them rejected.
+// Measures what changes cost at boot, by comparing a session's prompt with them accepted and with them rejected.
 import { groupBy } from '../../base/collections.ts';
 import { withEdits } from '../../base/paths/files.ts';
-import { getLineNumber, isBlank, splitLineTexts } from '../../base/text/lines.ts';
+import type { SessionKind } from '../../base/sessions.ts';
+import { getLineNumber, isBlank, splitBom, splitLineTexts } from '../../base/text/lines.ts';
 import { estimateTokens } from '../../base/text/tokens.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
@@ -48,6 +49,8 @@ export interface BootLine {
 }
 
 export interface ChangeCost {
+  /** The main session, unless only another kind loads the changed files. */
+  readonly session: SessionKind;
   readonly unit: SizeUnit;
   /** How much the prompt grows at every start. At a size limit it does not grow, because other text is cut instead. */
   readonly tokens: number;
@@ -77,9 +80,17 @@ function withoutRequests(input: AgentBootInput): AgentBootInput {
   return { ...input, syncState: { ...syncState, expected } };
 }
 
-function simulateBoot(input: AgentBootInput): BootOutcome {
-  const forecast = buildForecast(withoutRequests(input), { editsMade: true });
-  const boot = bootForecast(forecast, 'main');
+const forecastDecision = (input: AgentBootInput, items: readonly InboxItem[], action: 'accept' | 'reject'): Forecast =>
+  buildForecast(withoutRequests(simulateDecision(input, items, action)), { editsMade: true });
+
+function chooseSession(forecasts: readonly Forecast[], paths: ReadonlySet<string>): SessionKind {
+  const loadsAny = (kind: SessionKind): boolean =>
+    forecasts.some((each) => bootForecast(each, kind).files.some((file) => paths.has(file.name) && isAttempted(file)));
+  return forecasts[0]?.profile.sessions.find(loadsAny) ?? 'main';
+}
+
+function simulateBoot(input: AgentBootInput, forecast: Forecast, session: SessionKind): BootOutcome {
+  const boot = bootForecast(forecast, session);
   const lost = boot.files.filter(isCutOrDropped).flatMap((file) => {
     const source = forecast.source.files[file.name] ?? '';
     const coverage = getLineCoverage(source, source, file);
@@ -114,13 +125,21 @@ function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[
   return side.lost.filter(({ path, text }) => tally(path, text, -1) >= 0);
 }
 
+export interface BootComparison {
+  readonly cost: ChangeCost;
+  /** A file as it boots with the changes accepted: its lines, and those of them that are cut. */
+  getBootedFile(this: void, path: string): { lines: string[]; lost: BootLine[] };
+}
+
 /** All `items` must belong to one agent, and `input` must include the text of their files. */
-export function measureChangeCost(input: AgentBootInput, items: readonly InboxItem[]): ChangeCost {
-  const accepted = simulateBoot(simulateDecision(input, items, 'accept'));
-  const rejected = simulateBoot(simulateDecision(input, items, 'reject'));
-  const added = new Set(items.flatMap(({ change }) => change.added.map((text) => `${change.path}\n${text}`)));
-  const paths = new Set(items.map(({ change }) => change.path));
-  return {
+export function compareBoots(input: AgentBootInput, items: readonly InboxItem[]): BootComparison {
+  const paths = new Set(items.map(({ layer }) => layer.path));
+  const forecasts = [forecastDecision(input, items, 'accept'), forecastDecision(input, items, 'reject')] as const;
+  const session = chooseSession(forecasts, paths);
+  const [accepted, rejected] = [simulateBoot(input, forecasts[0], session), simulateBoot(input, forecasts[1], session)];
+  const added = new Set(items.flatMap(({ change, layer }) => change.added.map((text) => `${layer.path}\n${text}`)));
+  const cost = {
+    session,
     unit: accepted.forecast.profile.unit,
     tokens: estimateTokens(accepted.boot.prompt) - estimateTokens(rejected.boot.prompt),
     files: accepted.boot.files
@@ -133,5 +152,12 @@ export function measureChangeCost(input: AgentBootInput, items: readonly InboxIt
     pushedOut: findLinesLostOnlyHere(accepted, rejected),
     broughtBack: findLinesLostOnlyHere(rejected, accepted),
     cut: accepted.lost.filter(({ path, text }) => added.has(`${path}\n${text}`)).length,
+  };
+  return {
+    cost,
+    getBootedFile: (path) => ({
+      lines: splitLineTexts(splitBom(accepted.forecast.source.files[path] ?? '')[1]),
+      lost: accepted.lost.filter((line) => line.path === path),
+    }),
   };
 }

@@ -24,6 +24,10 @@ export type DecisionEffects = z.infer<typeof effectsSchema>;
 
 export const NO_EFFECTS: DecisionEffects = { count: 0, base: [], verdicts: [], discarded: [], reopened: [] };
 
+/** `read`: the steward had the text on screen. `bulk`: it was decided with others, unseen. `rule`: nobody was asked. */
+const DECISION_METHODS = ['read', 'bulk', 'rule'] as const;
+export type DecisionMethod = (typeof DECISION_METHODS)[number];
+
 const decidedChangeSchema = z.object({
   path: z.string(),
   /** The fleet file that the change belongs in. */
@@ -31,6 +35,9 @@ const decidedChangeSchema = z.object({
   kind: z.enum(CHANGE_KINDS),
   renamedFrom: z.string().optional(),
   isWipe: z.boolean().optional(),
+  /** Format 1 recorded neither of these. */
+  heading: z.string().optional(),
+  how: z.enum(DECISION_METHODS).optional(),
   removed: z.array(z.string()),
   added: z.array(z.string()),
   /** Two decisions are about the same change if they share a key. */
@@ -41,10 +48,6 @@ export type DecidedChange = z.infer<typeof decidedChangeSchema>;
 const computerSchema = z.object({ id: z.string(), name: z.string() });
 export type Computer = z.infer<typeof computerSchema>;
 
-/** One at a time, in bulk, or automatically by a rule such as a file's policy. */
-const DECISION_METHODS = ['one', 'bulk', 'rule'] as const;
-export type DecisionMethod = (typeof DECISION_METHODS)[number];
-
 /** One review action, on any number of changes of one agent. */
 export const decisionSchema = z.object({
   format: z.literal(2),
@@ -53,7 +56,7 @@ export const decisionSchema = z.object({
   /** One more than the highest among this agent's records on the deciding computer. It sets the order, not `time`. */
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),
-  /** Format 1 did not record the method, the computer or the snapshot. */
+  /** `read` only if every change was read. Format 1 did not record the method, the computer or the snapshot. */
   how: z.enum(DECISION_METHODS).optional(),
   computer: computerSchema.optional(),
   /** The agent's newest snapshot on the deciding computer. */
