@@ -34,6 +34,17 @@ export const KEY_DESCRIPTIONS = {
   'agents.*.pins[].text': 'Pins the line that contains this text',
   'agents.*.pins[].section': 'Pins the section with this heading',
   'agents.*.pins[].sessions': 'The session kinds that must load it',
+  'agents.*.standingRules':
+    'Changes that each pull accepts without asking. `steward rule` lists, adds and revokes these rules',
+  'agents.*.standingRules[].kind': '`number-updates`: lines in which only numbers, dates or times changed',
+  'agents.*.standingRules[].file':
+    'One of the agent’s own files, as a path in the workspace. Steward updates it when you rename the file in the app, or accept a rename',
+  'agents.*.standingRules[].heading':
+    'The heading directly above the lines, in any letter case. `DATE` in it, or a date such as 2026-04-25, matches every date',
+  'agents.*.declinedRules': 'Rules that you declined or revoked. They do nothing, and are not offered again',
+  'agents.*.declinedRules[].kind': 'As in `standingRules`',
+  'agents.*.declinedRules[].file': 'As in `standingRules`',
+  'agents.*.declinedRules[].heading': 'As in `standingRules`',
   'agents.*.cost': 'Replaces values of the fleet’s `cost` for this agent',
   'agents.*.cost.price': PRICE,
   'agents.*.cost.startsPerDay': STARTS,

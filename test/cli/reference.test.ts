@@ -17,6 +17,8 @@ agents:
     pins:
       - { file: MEMORY.md, text: Payroll runs on the 25th }
       - { file: AGENTS.md, section: Red Lines, sessions: [main, cron] }
+    standingRules:
+      - { kind: number-updates, file: HEARTBEAT.md, heading: Test counts }
 boot: { foundation.md: full, memory/shared.md: pointer }
 evals:
   - { name: Knows the payroll day, run: [ask-ops], question: When is payroll?, expect: ['25'] }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { baseName } from '../../../shared/base/paths/files.ts';
+import { baseName, type Edits } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { getRuleRenameEdit } from '../../../shared/sync/fleet/config-rules.ts';
 import { isAlwaysShared } from '../../../shared/sync/fleet/render.ts';
 import type { Context } from '../../platform/context.ts';
 import { checkUnchanged, removeFile, replaceText, requireFolder } from '../../platform/disk/folder.ts';
@@ -17,6 +18,13 @@ export type FileWrite = readonly [file: string, expectedText: string | undefined
 function checkWrites(root: string, writes: readonly FileWrite[]): readonly FileWrite[] {
   for (const [file, expectedText] of writes) checkUnchanged(root, file, expectedText);
   return writes;
+}
+
+/** If the writes rename a file, returns the edit that makes its standing rules follow. */
+function getSettingsEdit(fleet: Fleet, writes: readonly FileWrite[]): Edits {
+  const [from, oldText] = writes.find(([, , text]) => text === undefined) ?? [];
+  const [to] = writes.find(([, expectedText, text]) => expectedText === undefined && text === oldText) ?? [];
+  return from && to ? getRuleRenameEdit(fleet, from, to) : {};
 }
 
 /** In a fleet the writes become one commit. A plain folder has no history, so each replaced text is copied to Steward's own folder. */
@@ -38,7 +46,8 @@ export async function applyFileWrites(
     return;
   }
   await Fleet.edit(context, root, async (fleet) => {
-    const edits = checkWrites(root, getWrites(root)).map(([file, , text]) => {
+    const writes = checkWrites(root, getWrites(root));
+    const edits = writes.map(([file, , text]) => {
       if (!isContentFile(file) && file !== CONFIG_FILE)
         throw new StewardError(
           'refused',
@@ -58,6 +67,6 @@ export async function applyFileWrites(
     await fleet.commit();
     for (const [file] of edits)
       if (fleet.withheldSecrets.has(file)) saveReplacedCopy(context, root, file, fleet.files[file] ?? '');
-    await fleet.commitUndoable(Object.fromEntries(edits), subject);
+    await fleet.commitUndoable({ ...getSettingsEdit(fleet, writes), ...Object.fromEntries(edits) }, subject);
   });
 }

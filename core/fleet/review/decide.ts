@@ -6,6 +6,8 @@ import { formatList, formatNumber, pluralize } from '../../../shared/base/text/f
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, getUniqueChanges, isRoutineLog, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import { getRuleRenameEdit } from '../../../shared/sync/fleet/config-rules.ts';
+import { getRenamedSource } from '../../../shared/sync/fleet/render.ts';
 import {
   findKeyedChanges,
   getChangeKeys,
@@ -122,6 +124,7 @@ export interface DecisionOptions {
   readonly read?: readonly string[] | undefined;
   /** True if a policy or a standing rule decides, and nobody is asked. */
   readonly isAutomatic?: boolean;
+  readonly rule?: Decision['rule'];
   /** Narrows the choice among identical changes, which share an id. */
   readonly isChosen?: (item: InboxItem) => boolean;
   readonly reason?: string | undefined;
@@ -133,7 +136,7 @@ export function writeDecision(
   { syncState, reported }: LoadedAgent,
   items: readonly InboxItem[],
   reviewAction: ReviewAction,
-  { read, isAutomatic, reason, ...options }: DecisionOptions,
+  { read, isAutomatic, rule, reason, ...options }: DecisionOptions,
 ): void {
   const [ids, readIds] = [new Set(items.map(({ change }) => change.id)), new Set(read)];
   const getMethod = (id: string): DecisionMethod => (isAutomatic ? 'rule' : readIds.has(id) ? 'read' : 'bulk');
@@ -144,6 +147,7 @@ export function writeDecision(
   const record = createDecisionEdit(fleet, syncState.name, {
     action,
     how: [...ids].map(getMethod).find((how) => how !== 'read') ?? 'read',
+    rule,
     reason,
     snapshot: reported?.oid,
     // Text that moved between files is one change, and has an entry for each file.
@@ -155,6 +159,9 @@ export function writeDecision(
     effects: { ...effects, count: isAutomatic ? 0 : ids.size },
   });
   fleet.write({ ...edits, ...record });
+  for (const { change, layer } of items)
+    if (change.kind === 'rename' && edits[layer.source] === null)
+      fleet.write(getRuleRenameEdit(fleet, layer.source, getRenamedSource(layer.source, layer.path)));
 }
 
 /** Decides all of `ids` in one commit. If one fails, none is decided. */

@@ -12,6 +12,7 @@ import { BLOCK_MODES } from '../boot-block/block.ts';
 import { createOffsetError, findKeyOffset, normalizeYaml, parseYamlDocument, toPlainValue } from './config-yaml.ts';
 import { pinSchema } from './pin.ts';
 import { policySchema } from './policies.ts';
+import { standingRuleSchema } from './standing-rule.ts';
 import { alertSettingsSchema } from './thresholds.ts';
 
 const FLEET_FORMAT = 1;
@@ -43,12 +44,16 @@ const workspaceGlobSchema = z
   .min(1)
   .refine((glob) => !escapesFolder(glob), 'a path here must stay inside the workspace.');
 
+const ruleListSchema = z.preprocess((value) => value ?? undefined, z.array(standingRuleSchema).optional()).optional();
+
 const agentSchema = z.strictObject({
   runtime: z.string().default(DEFAULT_RUNTIME),
   remote: optionalText,
   policies: orEmpty(z.record(z.string().min(1), policySchema)),
   paths: z.array(workspaceGlobSchema).default([]),
   pins: z.preprocess((value) => value ?? [], z.array(pinSchema)),
+  standingRules: ruleListSchema,
+  declinedRules: ruleListSchema,
   cost: orEmpty(costSchema),
   memory: z.enum(MEMORY_MODES).optional(),
   unsearched: z.array(z.string().min(1)).optional(),
@@ -154,13 +159,13 @@ export function parseConfigDocument(source: string): { document: Document; confi
       'Update Steward. The fleet was not changed.',
     );
   }
-  // People do not quote pinned or expected text, and YAML would read `1.10` as a number.
+  // People do not quote headings, or pinned or expected text, and YAML would read `1.10` as a number.
   const keepAsText = (node: unknown): void => {
     if (isScalar(node) && typeof node.value !== 'string') node.value = node.source;
   };
   visit(document, {
     Pair(_, { key, value: words }) {
-      if (isScalar(key) && ['text', 'section'].includes(String(key.value))) keepAsText(words);
+      if (isScalar(key) && ['text', 'section', 'heading'].includes(String(key.value))) keepAsText(words);
     },
   });
   const evals = document.get('evals');

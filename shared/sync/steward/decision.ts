@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { uniqueBy } from '../../base/collections.ts';
 import type { Files } from '../../base/paths/files.ts';
+import { standingRuleSchema } from '../fleet/standing-rule.ts';
 import { storedRejectedEditSchema, type StoredRejectedEdit } from '../merge/format-1.ts';
 import { heldChangeSchema, type HeldChange } from '../merge/held-changes.ts';
 import { patchSchema, reversePatch, withPatches } from '../merge/patch.ts';
@@ -58,6 +59,8 @@ export const decisionSchema = z.object({
   time: z.iso.datetime().optional(),
   /** `read` only if every change was read. Format 1 did not record the method, the computer or the snapshot. */
   how: z.enum(DECISION_METHODS).optional(),
+  /** The standing rule that made this decision. */
+  rule: standingRuleSchema.optional(),
   computer: computerSchema.optional(),
   /** The agent's newest snapshot on the deciding computer. */
   snapshot: z.string().optional(),
@@ -67,6 +70,8 @@ export const decisionSchema = z.object({
   wording: z.record(z.string(), z.array(z.string())).optional(),
   /** For an undo, the name of the decision that it undoes. */
   undoes: z.string().optional(),
+  /** For an undo, the keys of the updates that it returns to the inbox. No standing rule accepts those. */
+  returned: z.array(z.string()).optional(),
   /** Removed after the deployment. Only rejections then stay in the fleet, so that their text is recognised later. */
   effects: effectsSchema.optional(),
 });
