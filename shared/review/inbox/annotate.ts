@@ -16,6 +16,8 @@ import type { MergeRow } from '../../sync/merge/rows.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+import { createCollapseCheck } from './collapse.ts';
+import { classifyDifference } from './differences.ts';
 import { collectEvidence, type ApprovedLine } from './evidence.ts';
 import { dedupeItems, getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
 import { createRejectionLookup, type PastRejection } from './past-rejections.ts';
@@ -135,6 +137,7 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
     const [own, input] = [byAgent.get(syncState.name), inputs[at]];
     if (!own || !input) return [];
     const measureItem = createSizeMeasurer(input);
+    const isCollapsed = createCollapseCheck(input, own);
     const similarLines = once(() => indexApprovedLines(syncState, fleet));
     return own.toSorted(byFile).map((item): AnnotatedChange => {
       const { change } = item;
@@ -144,7 +147,8 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
         ...(pinEvidence.get(change.id) ?? []).map(([, each]) => each),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       const flags = [...new Set(evidence.map(({ flag }) => flag))];
-      return { ...change, flags, evidence, size: measureItem(item), block: blocks.get(item) };
+      const facts = { ...change, ...classifyDifference(item), flags, evidence, size: measureItem(item) };
+      return { ...facts, collapsed: isCollapsed(item, facts), block: blocks.get(item) };
     });
   });
   return changes.toSorted((a, b) => getRiskRank(a) - getRiskRank(b));

@@ -9,7 +9,7 @@ import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { getChangedUnit } from '../../sync/merge/rows.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
-import { measureChangeCost } from './cost.ts';
+import { compareBoots } from './cost.ts';
 import { classifyDifference, getItemNumber, isCodeBlock } from './differences.ts';
 import type { InboxItem } from './inbox.ts';
 import { changesSurroundings } from './surroundings.ts';
@@ -42,14 +42,14 @@ function isHarmlessReordering({ layer, rows }: InboxItem): boolean {
 
 /** Those of one file's reorderings that take a line into the prompt or out of it. */
 function findMovesAcrossCut(input: AgentBootInput, moves: readonly InboxItem[]): Set<InboxItem> {
-  const { pushedOut, broughtBack } = measureChangeCost(input, moves);
+  const { pushedOut, broughtBack } = compareBoots(input, moves).cost;
   const crossing = new Set([...pushedOut, ...broughtBack].map(({ text }) => text));
   const found = moves.filter(({ change }) => [...change.removed, ...change.added].some((line) => crossing.has(line)));
   // If only lines that stayed in place cross the cut, any of the moves may have pushed them.
   return new Set(found.length === 0 && crossing.size > 0 ? moves : found);
 }
 
-type Facts = Pick<AnnotatedChange, 'difference' | 'flags' | 'pinned' | 'reach'>;
+type Facts = Pick<AnnotatedChange, 'difference' | 'flags' | 'size'>;
 
 /** `items` are all of one agent's items. */
 export function createCollapseCheck(
@@ -64,14 +64,14 @@ export function createCollapseCheck(
       moves.filter((item) => !item.change.held && classifyDifference(item).difference === 'order'),
     );
   });
-  return (item, { difference, flags, pinned, reach }) => {
+  return (item, { difference, flags, size }) => {
     const { change, layer, rows } = item;
     const { merge } = layer;
-    if (difference === 'words' || difference === 'numbers' || flags.length > 0 || pinned || change.held) return false;
+    if (difference === 'words' || difference === 'numbers' || flags.length > 0 || change.held) return false;
     if (!merge || rows.length === 0 || !isMarkdown(layer.path)) return false;
     if (difference === 'file') return false;
     if (rows.some((row) => changesSurroundings(merge, row))) return false;
     if (difference !== 'order') return true;
-    return isHarmlessReordering(item) && !(reach === 'boots' && getMovesAcrossCut(layer).has(item));
+    return isHarmlessReordering(item) && !(size.loads && getMovesAcrossCut(layer).has(item));
   };
 }

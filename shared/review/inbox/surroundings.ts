@@ -11,7 +11,7 @@ export const getLeadIns = memoizeWeak(({ units }: ParsedDoc): (TextUnit | undefi
   let [comment, label, paragraph]: (TextUnit | undefined)[] = [];
   return units.map((unit) => {
     const { kind, text, owner } = unit;
-    if (unit.level) [label, paragraph] = [];
+    if (unit.level) label = paragraph = undefined;
     const startsGroup = kind !== 'row' && owner?.kind !== 'item' && (isLabel(text) || text.startsWith('<'));
     const isProse = kind === 'text' && owner?.kind !== 'item';
     const leadIn = comment ?? (isProse ? (startsGroup ? undefined : label) : (paragraph ?? label));

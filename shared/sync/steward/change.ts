@@ -1,5 +1,6 @@
 import { pluralize } from '../../base/text/format.ts';
 import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
+import type { ValueChange, WordingDifference } from '../../base/text/wording.ts';
 import type { MarkedSpan } from '../../base/text/words.ts';
 import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import type { HoldCause } from '../merge/held-changes.ts';
@@ -18,8 +19,11 @@ export interface Change {
   readonly path: string;
   readonly kind: (typeof CHANGE_KINDS)[number];
   readonly renamedFrom?: string;
+  /** For a move between two files: the path that lost the text, and the path that got it. */
+  readonly movedFrom?: string;
+  readonly movedTo?: string;
   readonly heading: string;
-  /** Only the lines that differ, without endings. */
+  /** Only the lines that differ, without endings. A new or removed heading is in the first change under it. */
   readonly removed: readonly string[];
   readonly added: readonly string[];
   /** A held change is kept for review, but is not on the agent's disk. */
@@ -29,8 +33,17 @@ export interface Change {
   readonly shared: boolean;
 }
 
+/** What a change alters. `order` is a move within its file, and `file` is a move to another file or a rename. */
+export interface ChangeDifference {
+  readonly difference: WordingDifference['difference'] | 'order' | 'file';
+  /** For `numbers`: each number, date or time that differs. */
+  readonly values?: readonly ValueChange[] | undefined;
+}
+
 /** A change with the extra information that helps to decide on it. */
-export interface AnnotatedChange extends Change {
+export interface AnnotatedChange extends Change, ChangeDifference {
+  /** Whether it has nothing new to read, so that its card only counts it. */
+  readonly collapsed: boolean;
   /** Riskiest first. */
   readonly flags: readonly ChangeFlag[];
   readonly evidence: readonly FlagEvidence[];
@@ -70,9 +83,10 @@ export const HELD_REASON_LABELS: Record<HeldReason, string> = {
 const MAX_SUMMARY_LENGTH = 200;
 
 /** Describes a change in one line. */
-export function summarizeChange({ kind, added, removed, renamedFrom }: Change): string {
+export function summarizeChange({ kind, added, removed, renamedFrom, movedTo }: Change): string {
   const getFirstLine = (lines: readonly string[]): string =>
     (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, MAX_SUMMARY_LENGTH);
+  if (movedTo !== undefined) return `Moved to ${movedTo}: ${getFirstLine(removed)}`;
   if (kind === 'rename') return `Renamed from ${renamedFrom}`;
   if (kind === 'delete') return `Deleted, with its ${pluralize(removed.length, 'line')}`;
   if (kind === 'create') return `New file with ${pluralize(added.length, 'line')}`;
