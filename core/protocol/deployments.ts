@@ -1,4 +1,4 @@
-import { deploymentSchema, type Deployment } from '../../shared/sync/protocol/deployment.ts';
+import { deploymentSchema, isFormat1Log, type Deployment } from '../../shared/sync/protocol/deployment.ts';
 import type { Commit, Oid } from '../platform/git/formats.ts';
 import type { GitStore } from '../platform/git/store.ts';
 import { readTreeFiles, writeTreeFiles } from '../platform/git/trees.ts';
@@ -49,10 +49,12 @@ export async function readDeployments(
     const body = deploymentSchema.parse(manifest.body);
     // A deployment appears twice if it was sent again on top of someone else's commit.
     if (body.number >= (deployments[0]?.number ?? upTo + 1)) continue;
-    const { approved, base, imported } = manifest.sets;
+    const { base, imported } = manifest.sets;
+    const approved = await readTreeFiles(store, manifest.sets.approved);
     deployments.unshift({
       ...body,
-      approved: await readTreeFiles(store, approved),
+      reviewed: body.reviewed ?? Object.keys(approved).filter((path) => !isFormat1Log(path, body)),
+      approved,
       base: await readTreeFiles(store, base),
       imported: await readTreeFiles(store, imported),
       time: manifest.time,

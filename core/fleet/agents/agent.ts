@@ -1,8 +1,11 @@
 // Loads what this computer knows about an agent, from the fleet's files and refs.
 import type { Files } from '../../../shared/base/paths/files.ts';
+import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
+import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
+import { trackAuthorship } from '../../../shared/sync/steward/authorship.ts';
 import { sumPendingEffects, type NamedDecisions } from '../../../shared/sync/steward/decision.ts';
-import { predictSnapshot, type AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
+import { getAgentRuntime, predictSnapshot, type AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
 import { readTreeFiles } from '../../platform/git/trees.ts';
@@ -13,6 +16,7 @@ import type { Fleet } from '../repository/fleet.ts';
 import { getAgentRecord, type AgentRecord } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
 import { listUndeployedDecisions } from './decisions.ts';
+import { withFormat1Authorship } from './format-1.ts';
 import { findRejoinReason } from './rejoin.ts';
 
 export interface LoadedAgent {
@@ -66,11 +70,16 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<LoadedAgent
     newest?.imported ??
     (record.imported && (await store.has(record.imported)) ? await readTreeFiles(store, record.imported) : {});
   const pending = listUndeployedDecisions(fleet, name).filter(([decision]) => !newest?.decisions.includes(decision));
+  const expected = predictSnapshot(reported?.snapshot, sent, imported);
+  const pendingEffects = sumPendingEffects(last?.approved ?? imported, pending);
+  const { files } = renderWorkspace(name, fleet, getProfile(getAgentRuntime({ config, expected })));
+  const deployed = newest && (await withFormat1Authorship(store, name, deployTip, newest));
   const syncState = {
     name,
     config,
-    expected: predictSnapshot(reported?.snapshot, sent, imported),
-    pendingEffects: sumPendingEffects(last?.approved ?? imported, pending),
+    expected,
+    pendingEffects,
+    authorship: trackAuthorship({ deployed, pending, base: pendingEffects.base, files, policies: config.policies }),
     adopting: record.adopting ?? false,
     staleReason: await findRejoinReason(fleet, name, reported?.snapshot, deployTip),
   };

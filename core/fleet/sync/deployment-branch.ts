@@ -1,7 +1,9 @@
 import { StewardError } from '../../../shared/base/errors.ts';
+import { withReach } from '../../../shared/preview/boot/reach.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
 import type { Deployment } from '../../../shared/sync/protocol/deployment.ts';
 import { buildNextDeployment, hasChangesToDeploy } from '../../../shared/sync/steward/next-deployment.ts';
+import { getToday } from '../../platform/context.ts';
 import { UPDATE_HINT } from '../../platform/disk/format.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { writeDeployment } from '../../protocol/deployments.ts';
@@ -50,7 +52,7 @@ export async function appendDeployments(
   const { deployment } = buildNextDeployment(syncState, fleet);
   const decisions = listUndeployedDecisions(fleet, name).map(([decision]) => decision);
   const next = {
-    ...(replacement ?? deployment),
+    ...(replacement ?? withReach(deployment, syncState, fleet, getToday(context))),
     imported,
     // A replacement deployment includes no new decisions.
     decisions: replacement?.decisions ?? decisions,

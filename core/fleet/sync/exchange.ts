@@ -49,8 +49,8 @@ export interface PushResult {
 
 export class Exchange {
   merged: FleetMergeResult = NOTHING_MERGED;
-  /** The number of entries in agents' own logs that were accepted automatically. */
-  autoAcceptedCount = 0;
+  /** The number of changes to notes that were recorded. */
+  recordedCount = 0;
   /** The sync rounds that linked folders have run, in order. */
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
@@ -168,7 +168,7 @@ export class Exchange {
       const tip = (linked?.tips ?? this.#tips).get(getAgentBranch(agent));
       if (!tip || (await this.#findUnseenTips(agent)).has(getAgentBranch(agent))) continue;
       const { logged, failure } = await importReport(fleet, agent, tip, linked?.key);
-      this.autoAcceptedCount += logged;
+      this.recordedCount += logged;
       this.#importProblems.set(agent, failure);
       this.#trustProblems.set(agent, await findUntrustedSnapshot(fleet, agent));
     }

@@ -17,7 +17,7 @@ import {
   setUnpushed,
 } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
-import { autoAcceptLogs } from '../review/decide.ts';
+import { updateNotes } from '../review/notes.ts';
 import { renumberDeployments } from './renumber.ts';
 import type { AgentProblem } from './transfer.ts';
 
@@ -114,7 +114,7 @@ export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
   await importSnapshot(fleet, agent, seenTip, key);
 }
 
-/** Imports an agent's newest snapshot, and accepts its log entries. The caller must hold the fleet's lock. */
+/** Imports an agent's newest snapshot, and records its notes. The caller must hold the fleet's lock. */
 export async function importReport(
   fleet: Fleet,
   agent: string,
@@ -125,13 +125,13 @@ export async function importReport(
   await importSnapshot(fleet, agent, tip, trustedKey);
   let logged = 0;
   // A problem with one agent's text must not stop the whole fleet.
-  const problem = await catchProblem(async () => (logged = await autoAcceptLogs(fleet, agent)));
+  const problem = await catchProblem(async () => (logged = await updateNotes(fleet, agent)));
   return {
     logged,
     failure: problem && {
       ...problem,
       agent,
-      message: `The agent’s log entries could not be accepted automatically, so they are waiting in the inbox: ${problem.message}`,
+      message: `The agent’s notes could not be recorded, so they are waiting in the inbox: ${problem.message}`,
     },
   };
 }

@@ -15,7 +15,7 @@ import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 
 export interface PullResult extends FleetMergeResult {
-  /** The number of entries in agents' own logs that were accepted automatically. */
+  /** The number of changes to notes that were recorded. */
   readonly logged: number;
   readonly problems: readonly AgentProblem[];
 }
@@ -52,7 +52,7 @@ async function runPull(context: Context, exchange: Exchange): Promise<void> {
 export async function pull(context: Context, root: string): Promise<PullResult> {
   const exchange = new Exchange(context, root);
   await runPull(context, exchange);
-  return { logged: exchange.autoAcceptedCount, ...exchange.merged, problems: exchange.problems };
+  return { logged: exchange.recordedCount, ...exchange.merged, problems: exchange.problems };
 }
 
 /** Runs `agent sync` in a linked folder. The folder reaches the remote through the fleet, so the fleet pulls for this one agent. */

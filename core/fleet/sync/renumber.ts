@@ -7,6 +7,7 @@ import { mergeKeepingBoth } from '../../../shared/sync/merge/merge-files.ts';
 import {
   deploymentSettingsSchema,
   getDeploymentSettings,
+  listNotes,
   type Deployment,
   type DeploymentSettings,
 } from '../../../shared/sync/protocol/deployment.ts';
@@ -78,12 +79,16 @@ function rebaseDeployment(
 ): StoredDeployment {
   const withOurs = (files: Files): Files =>
     mergeKeepingBoth(common?.approved ?? ours.imported, ours.approved, sumPendingEffects(files, merges).base).files;
+  const approved = withOurs(theirs.approved);
+  const notes = new Set([ours, theirs].flatMap(listNotes));
   return {
     ...theirs,
     ...mergeDeploymentSettings(common ?? createFirstSnapshot().rules, ours, theirs),
     number,
     base: withOurs(theirs.base),
-    approved: withOurs(theirs.approved),
+    approved,
+    reviewed: Object.keys(approved).filter((path) => !notes.has(path)),
+    written: ours.written && theirs.written && [...new Set([...ours.written, ...theirs.written])],
     decisions: [...new Set([...ours.decisions, ...theirs.decisions])],
   };
 }

@@ -8,7 +8,8 @@ interface FileKind {
   readonly name: RegExp;
   /** If false, a file syncs only when the agent's `paths` setting names it, or the steward has deployed it. */
   readonly syncsByDefault: boolean;
-  readonly defaultPolicy: Policy;
+  /** Whether the agent's edits are undone, unless the steward sets another policy. */
+  readonly isLocked: boolean;
   /** What is accepted or rejected as one change: a line with the rest of its entry, or a heading with its fields. */
   readonly mergeUnit: 'line' | 'record';
 }
@@ -18,25 +19,39 @@ const SYNCED = {
   folder: '',
   name: MARKDOWN,
   syncsByDefault: true,
-  defaultPolicy: 'review',
+  isLocked: false,
   mergeUnit: 'line',
 } as const;
 
 /** The first row that matches a path applies. Steward neither syncs nor edits a file that matches no row. */
 const FILE_KINDS: readonly FileKind[] = [
-  { ...SYNCED, name: /^(?:SOUL|IDENTITY|foundation)\.md$/, defaultPolicy: 'locked' },
-  { ...SYNCED, name: /^constraints\.md$/, defaultPolicy: 'locked', mergeUnit: 'record' },
+  { ...SYNCED, name: /^(?:SOUL|IDENTITY|foundation)\.md$/, isLocked: true },
+  { ...SYNCED, name: /^constraints\.md$/, isLocked: true, mergeUnit: 'record' },
   { ...SYNCED, name: /^[^/]+\.md$/i },
   { ...SYNCED, folder: 'tasks/', mergeUnit: 'record' },
-  // "Make it fit" moves reviewed text to a details file, and the agent's edits to it still need review.
-  { ...SYNCED, folder: 'memory/', name: /^(?:shared|[^/]+-details)\.md$/ },
-  { ...SYNCED, folder: 'memory/', defaultPolicy: 'log' },
+  { ...SYNCED, folder: 'memory/' },
   { ...SYNCED, syncsByDefault: false },
 ];
 
 /** `path` is relative to the workspace, without `@home/`. */
 export const getFileKind = (path: string): FileKind | undefined =>
   FILE_KINDS.find(({ folder, name }) => path.startsWith(folder) && name.test(path.slice(folder.length)));
+
+/** Files that steer an agent even if no session loads them at its start, each with the reason. */
+const STEERING_FILES: readonly (readonly [path: RegExp, reason: string])[] = [
+  [/(?:^|\/)(?:skills\/|SKILL\.md$)/i, 'It is part of a skill'],
+  [/^remembered\.md$/, 'It holds what the agent asked to remember'],
+  [/^tasks\/ACTIVE\.md$/, 'It is the task queue'],
+  [/^(?:memory|@memory)\/[^/]+-details\.md$/, 'Make it fit moves boot text into this file'],
+  // Another version or config loads these, or the runtime tells the agent to read and follow them.
+  [/^(?:SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)\.md$/i, 'Runtimes read a file of this name for instructions'],
+  [/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/, 'Runtimes read a file of this name for instructions'],
+  [/^@home\/(?:rules|commands|agents)\//, 'The runtime loads it during a session, when it applies'],
+];
+
+/** Why a file steers an agent, judged by its path alone. `name` is the path in the workspace. */
+export const findSteeringReason = (name: string): string | undefined =>
+  STEERING_FILES.find(([path]) => path.test(name) || path.test(name.replace(/^@home\//, '')))?.[1];
 
 /** The subfolders of a workspace that sync has to search, without the final `/`. */
 export const DEFAULT_SYNCED_FOLDERS = FILE_KINDS.flatMap(({ folder, syncsByDefault }) =>

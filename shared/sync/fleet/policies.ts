@@ -1,5 +1,6 @@
 import picomatch from 'picomatch/posix.js';
 import { z } from 'zod';
+import { memoize } from '../../base/memoize.ts';
 import { getFileKind, POLICIES, type Policy } from '../../base/paths/file-kinds.ts';
 import { findPathProblem } from '../../base/paths/path-rules.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
@@ -8,19 +9,32 @@ export const policySchema = z.enum(POLICIES);
 /** The policies that the steward has set, by path or glob. */
 export type Policies = Readonly<Record<string, Policy>>;
 
+/** Cached, because every file of a workspace is matched against the same few globs. */
+const compileGlob = memoize((glob: string) => picomatch(glob, { nocase: true }));
+
 /** Ignores case, as most disks do: a lock on tools.md must also apply to TOOLS.md. */
 export const createPolicyMatcher =
   (glob: string) =>
   (name: string): boolean =>
-    [name, stripHomePrefix(name)].some((each) => each === glob || picomatch.isMatch(each, glob, { nocase: true }));
+    [name, stripHomePrefix(name)].some((each) => each === glob || compileGlob(glob)(each));
+
+/** The policy that the steward has set for a file. Without one, the file's reach decides. */
+export const findChosenPolicy = (name: string, policies: Policies): Policy | undefined =>
+  policies[name] ??
+  policies[stripHomePrefix(name)] ??
+  Object.entries(policies).findLast(([glob]) => createPolicyMatcher(glob)(name))?.[1];
+
+/** Locks do not depend on reach, so a machine can enforce them by itself. */
+export function isLocked(name: string, policies: Policies): boolean {
+  const chosen = findChosenPolicy(name, policies);
+  return chosen ? chosen === 'locked' : (getFileKind(stripHomePrefix(name))?.isLocked ?? false);
+}
 
 /** A shared file is never a log, because one agent's text would then reach the others without review. */
 export function getPolicy(name: string, policies: Policies, shared = false): Policy {
-  const path = stripHomePrefix(name);
-  const matching = Object.entries(policies).findLast(([glob]) => createPolicyMatcher(glob)(name));
-  const chosen = policies[name] ?? policies[path] ?? matching?.[1];
-  const policy = chosen ?? getFileKind(path)?.defaultPolicy ?? 'review';
-  return shared && policy === 'log' ? 'review' : policy;
+  if (isLocked(name, policies)) return 'locked';
+  const isLog = /^memory\/(?!(?:shared|[^/]+-details)\.md$)/.test(stripHomePrefix(name));
+  return shared ? 'review' : (findChosenPolicy(name, policies) ?? (isLog ? 'log' : 'review'));
 }
 
 /** Whether a workspace's file syncs: because its kind does by default, or because the steward added its path. */
@@ -34,7 +48,7 @@ export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly me
   review: { label: 'Review', meaning: 'An agent’s edit stays live until you decide.' },
   log: {
     label: 'Log',
-    meaning: 'What the agent adds is accepted automatically, unless it is flagged. Other edits go to your inbox.',
+    meaning: 'An agent’s edit is recorded as a note, without review. Only flagged lines and wipes go to your inbox.',
   },
 };
 

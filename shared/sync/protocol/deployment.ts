@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Files } from '../../base/paths/files.ts';
 import { evalSchema } from '../../documents/evals/eval.ts';
+import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { runtimeSpecSchema } from '../../runtimes/runtimes.ts';
-import { policySchema } from '../fleet/policies.ts';
+import { findChosenPolicy, policySchema } from '../fleet/policies.ts';
 import { storedRejectedEditSchema } from '../merge/format-1.ts';
 import { heldChangeSchema } from '../merge/held-changes.ts';
 
@@ -28,6 +29,10 @@ export const deploymentSchema = z.object({
   unsearched: z.array(z.string()).optional(),
   /** Which of the approved files all agents get. */
   shared: z.array(z.string()).optional(),
+  /** The files whose text counts as approved. All others are notes. Format 1 has neither this list nor the next. */
+  reviewed: z.array(z.string()).optional(),
+  /** The agent's own files that the steward has ever written in. */
+  written: z.array(z.string()).optional(),
   /** All entries ever rejected for this agent. `fact` is a hash, so that the text does not return to the agent. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
   evals: z.array(evalSchema).optional(),
@@ -46,12 +51,24 @@ export const deploymentSchema = z.object({
 
 /** The steward's update to one workspace. */
 export interface Deployment extends Readonly<z.infer<typeof deploymentSchema>> {
-  /** The fleet, rendered for this agent. */
+  readonly reviewed: string[];
+  /** The fleet, rendered for this agent. It includes the agent's notes. */
   readonly approved: Files;
   /** What the last deployment approved, plus this agent's changes that were accepted since. */
   readonly base: Files;
   /** The files that `add --from` imported. They are the base for a machine that joins. */
   readonly imported: Files;
+}
+
+export function listNotes({ approved, reviewed }: Pick<Deployment, 'approved' | 'reviewed'>): string[] {
+  const isReviewed = new Set(reviewed);
+  return Object.keys(approved).filter((path) => !isReviewed.has(path));
+}
+
+/** In format 1, the files under memory/ were logs, unless the steward had set another policy. */
+export function isFormat1Log(name: string, { policies, shared }: Pick<Deployment, 'policies' | 'shared'>): boolean {
+  const isLogByDefault = /^memory\/(?!(?:shared|[^/]+-details)\.md$)/.test(stripHomePrefix(name));
+  return !shared?.includes(name) && (findChosenPolicy(name, policies) ?? (isLogByDefault && 'log')) === 'log';
 }
 
 /** The settings of a deployment, which stay in force on a machine until the next one. */

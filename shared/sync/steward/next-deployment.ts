@@ -10,6 +10,7 @@ import { toJoinDeployment } from '../protocol/apply.ts';
 import { getDeploymentSettings, type Deployment } from '../protocol/deployment.ts';
 import { applyDeployments } from '../protocol/machine.ts';
 import { createFirstSnapshot, type Snapshot } from '../protocol/snapshot.ts';
+import type { Authorship } from './authorship.ts';
 import type { PendingEffects } from './decision.ts';
 import type { RejoinReason } from './rejoin.ts';
 
@@ -20,6 +21,7 @@ export interface AgentSyncState {
   /** Its workspace after all deployments that were already sent have been applied. */
   readonly expected: Snapshot;
   readonly pendingEffects: PendingEffects;
+  readonly authorship: Authorship;
   /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
   readonly adopting: boolean;
   /** Set if its machine's last report may be out of date, because the fleet's key or remote has changed since. */
@@ -37,7 +39,7 @@ export function predictSnapshot(last: Snapshot | undefined, sent: readonly Deplo
   return applyDeployments(last, unapplied);
 }
 
-/** The deployment that would be sent now, without the fields that only a machine needs. */
+/** The deployment that would be sent now, without the fields that only a machine needs. `withReach` fills in `reviewed`. */
 export interface NextDeployment {
   readonly deployment: Deployment;
   readonly rendering: RenderedWorkspace;
@@ -70,6 +72,7 @@ export function buildNextDeployment(syncState: AgentSyncState, fleet: FleetFiles
       ...combineRejectedEdits(pendingEffects.rejections.flatMap((each) => (isFormat1Edit(each) ? [] : each))),
     ],
     reopened: [...pendingEffects.reopened],
+    reviewed: [],
     imported: {},
     decisions: [],
   };
@@ -82,5 +85,8 @@ export const changesSettings = (next: Deployment, last: Deployment | undefined):
 export function hasChangesToDeploy(next: Deployment, last: Deployment | undefined): boolean {
   const differs = (files: Files): boolean => Object.keys(diffFiles(last?.approved ?? {}, files)).length > 0;
   const hasDecisions = next.verdicts.length + next.reopened.length > 0;
-  return changesSettings(next, last) || hasDecisions || differs(next.approved) || differs(next.base);
+  // A note can be reviewed whole and keep its text. Only a deployment stores that it now counts as approved.
+  const wasReviewed = new Set(last?.reviewed);
+  const hasNewlyReviewed = next.reviewed.some((path) => !wasReviewed.has(path));
+  return changesSettings(next, last) || hasDecisions || hasNewlyReviewed || differs(next.approved) || differs(next.base);
 }
