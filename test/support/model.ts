@@ -1,7 +1,9 @@
 // A steward and its machines in memory, made of the product's own pure functions. Only git and the disks are left out.
 import { diffFiles, withEdits } from '../../shared/base/paths/files.ts';
+import { createReachLookup } from '../../shared/preview/boot/reach.ts';
 import { decideChanges } from '../../shared/review/inbox/decide.ts';
-import { buildInbox, getUniqueChanges, isRoutineLog } from '../../shared/review/inbox/inbox.ts';
+import { buildInbox, getUniqueChanges } from '../../shared/review/inbox/inbox.ts';
+import { selectNoteItems } from '../../shared/review/inbox/notes.ts';
 import { replayEdit } from '../../shared/sync/merge/patch.ts';
 import { applyDeployments, importAgentEdits, markWritten, planDisk } from '../../shared/sync/protocol/machine.ts';
 import { createFirstSnapshot, getDiskState } from '../../shared/sync/protocol/snapshot.ts';
@@ -10,6 +12,8 @@ import { buildNextDeployment, predictSnapshot } from '../../shared/sync/steward/
 
 export const UNGUARDED = 'openclaw@2026.3.22';
 export const GUARDED = 'openclaw@2026.9.6';
+
+const TODAY = '2026-03-23';
 
 export class Model {
   agents = {};
@@ -46,6 +50,7 @@ export class Model {
       config,
       expected: predictSnapshot(pulled, sent, {}),
       pendingEffects,
+      authorship: { written: [], unreviewed: [] },
       adopting: false,
     };
   }
@@ -80,7 +85,7 @@ export class Model {
     if (push) agent.pushed = agent.state;
   }
 
-  /** With `logs`, additions to an agent's own logs are accepted, as in a real pull. */
+  /** With `logs`, additions to an agent's notes are recorded. */
   pull({ logs = false } = {}) {
     for (const [name, agent] of Object.entries(this.agents)) {
       agent.pulled = agent.pushed;
@@ -89,9 +94,19 @@ export class Model {
         Object.keys(this.fleet).some((path) => path.startsWith(`agents/${name}/memory/`)) &&
         this.syncState(name);
       if (!syncState) continue;
-      const { edits, effects } = decideChanges(syncState, this.files, (item) => isRoutineLog(item, syncState), {
-        action: 'accept',
-      });
+      const getReach = createReachLookup(syncState, this.files, TODAY);
+      const notes = selectNoteItems(buildInbox(syncState, this.files), syncState, getReach);
+      const ids = new Set(
+        notes.flatMap(({ change }) => (change.kind === 'edit' && change.removed.length === 0 ? change.id : [])),
+      );
+      const { edits, effects } = decideChanges(
+        syncState,
+        this.files,
+        ({ change }) => ids.has(change.id) && !change.held,
+        {
+          action: 'accept',
+        },
+      );
       agent.decisions.push([`logs ${++this.serial}`, { effects }]);
       this.curate(edits);
     }

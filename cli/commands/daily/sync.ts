@@ -107,7 +107,8 @@ export function addSyncCommands(program: CliCommand): void {
         waiting === 0
           ? 'No change is waiting.'
           : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision. Run \`steward review\`.`,
-        result.logged > 0 && `${pluralize(result.logged, 'log entry was', 'log entries were')} accepted automatically.`,
+        result.logged > 0 &&
+          `${pluralize(result.logged, 'change to a note was', 'changes to notes were')} recorded. \`steward notes\` lists them.`,
       ];
       const warnings = summarizeAlerts(alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)));
       return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };

@@ -1,24 +1,19 @@
 import { z } from 'zod';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { DAY_MS } from '../../../shared/base/text/time.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { buildCardDiff } from '../../../shared/review/inbox/card-diff.ts';
 import { getContextLines } from '../../../shared/review/inbox/context.ts';
 import { compareBoots, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
-import { policySchema } from '../../../shared/sync/fleet/policies.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
-import { countAutoAcceptedEntries } from '../../fleet/repository/actions.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
 import { commitDecision } from '../../fleet/review/decide.ts';
 import { readInbox, selectInboxItems } from '../../fleet/review/inbox.ts';
-import { listFilePolicies, setPolicy } from '../../fleet/review/policy.ts';
 import { getToday } from '../../platform/context.ts';
-import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
 const agent = z.string();
@@ -102,20 +97,5 @@ export const reviewCommands = {
   'review.reject': fleetEdit(
     { ids, read, reason: z.string().trim().max(1_000, 'A reason can have at most 1,000 characters').optional() },
     async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
-  ),
-
-  'review.logged': fleetQuery({}, async ({ store, context }) => {
-    const weekAgo = new Date(context.now().getTime() - 7 * DAY_MS);
-    return { thisWeek: await countAutoAcceptedEntries(store, await store.readRef(getBranchRef(MAIN_BRANCH)), weekAgo) };
-  }),
-
-  'review.policies': fleetQuery({ agent }, (fleet, input) => ({ files: listFilePolicies(fleet, input.agent) })),
-
-  'review.setPolicy': fleetEdit(
-    { agents: z.array(agent).min(1), path: z.string().min(1), policy: policySchema },
-    async (fleet, { agents, path, policy }) => {
-      await setPolicy(fleet, agents, path, policy);
-      return { agents, path, policy };
-    },
   ),
 };

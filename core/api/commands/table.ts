@@ -25,7 +25,10 @@ const FEATURES = {
   preflight: async () => (await import('./preflight.ts')).preflightCommands,
   project: async () => (await import('./project.ts')).projectCommands,
   receipts: async () => (await import('./receipts.ts')).receiptCommands,
-  review: async () => (await import('./review.ts')).reviewCommands,
+  review: async () => ({
+    ...(await import('./review.ts')).reviewCommands,
+    ...(await import('./notes.ts')).noteCommands,
+  }),
   secrets: async () => (await import('./secrets.ts')).secretCommands,
   service: async () => (await import('./service.ts')).serviceCommands,
   status: async () => (await import('./status.ts')).statusCommands,

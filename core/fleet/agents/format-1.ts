@@ -42,5 +42,9 @@ export async function withFormat1Authorship(
   const derived = cacheByTip.get(tip) ?? (await deriveAuthorship(store, agent, tip));
   cacheByTip.set(tip, derived);
   const unreviewed = new Set(derived.unreviewed);
-  return { ...newest, written: [...derived.written], reviewed: newest.reviewed.filter((path) => !unreviewed.has(path)) };
+  return {
+    ...newest,
+    written: [...derived.written],
+    reviewed: newest.reviewed.filter((path) => !unreviewed.has(path)),
+  };
 }

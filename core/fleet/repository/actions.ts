@@ -6,8 +6,11 @@ import { diffTrees, findTreeOid, getCommitTime, walkCommits } from '../../platfo
 import { isMadeBySteward, parseTrailers, withoutTrailers } from './trailers.ts';
 
 export type UndoableKind = 'decision' | 'edit';
-/** A `rule` commit accepts log entries automatically. A `task` commit closes a task whose deliverable was verified. */
-export type CommitKind = UndoableKind | 'import' | 'rule' | 'task';
+/**
+ * A `record` commit records notes, and a `reopen` commit returns notes to the inbox. A `rule` commit applies a standing
+ * rule. A `task` commit closes a task whose deliverable was verified.
+ */
+export type CommitKind = UndoableKind | 'import' | 'record' | 'reopen' | 'rule' | 'task';
 
 export interface UndoableAction {
   readonly id: Oid;
@@ -29,14 +32,11 @@ export function formatCommitMessage(subject: string, kind: CommitKind, detail: r
 export const isUndoable = (kind: string | undefined): kind is UndoableKind => kind === 'decision' || kind === 'edit';
 
 /** Format 1 added trailers only to undoable commits. For its other commits, the subject has to be parsed. */
-function parseFormat1Kind(message: string): 'import' | 'task' | 'rule' | undefined {
+function parseFormat1Kind(message: string): 'import' | 'task' | 'record' | undefined {
   if (message.startsWith('Add the agent')) return 'import';
   if (message.startsWith('Close the task')) return 'task';
-  return message.startsWith('Take in ') ? 'rule' : undefined;
+  return message.startsWith('Take in ') ? 'record' : undefined;
 }
-
-const parseFormat1LogCount = (message: string): number =>
-  Number(/^Take in ([\d,]+) log entr/.exec(message)?.[1]?.replaceAll(',', '') ?? 0);
 
 export function getCommitKind({ message }: Commit): string | undefined {
   const { Action, Undoes, Sequence } = parseTrailers(message);
@@ -98,15 +98,4 @@ export async function listAddedRecords(
   const before = parent[0] && (await findTreeOid(store, (await store.readCommit(parent[0])).tree, RECORDS_FOLDER));
   const changed = await diffTrees(store, before, await findTreeOid(store, tree, RECORDS_FOLDER), RECORDS_FOLDER);
   return changed.flatMap(([file, old, blob]) => (!old && blob ? [[file, blob]] : []));
-}
-
-/** Counts the log entries that were accepted automatically after `time`. */
-export async function countAutoAcceptedEntries(store: GitStore, head: Oid | undefined, time: Date): Promise<number> {
-  let entries = 0;
-  for await (const [, commit] of walkCommits(store, head)) {
-    if (commit.committer.timestamp * 1000 < time.getTime()) break;
-    if (getCommitKind(commit) === 'rule')
-      entries += Number(parseTrailers(commit.message).Changes ?? parseFormat1LogCount(commit.message));
-  }
-  return entries;
 }

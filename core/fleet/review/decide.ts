@@ -5,7 +5,7 @@ import type { Edits } from '../../../shared/base/paths/files.ts';
 import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
 import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
-import { buildInbox, getUniqueChanges, isRoutineLog, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import { buildInbox, getUniqueChanges, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { getRuleRenameEdit } from '../../../shared/sync/fleet/config-rules.ts';
 import { getRenamedSource } from '../../../shared/sync/fleet/render.ts';
 import {
@@ -22,13 +22,12 @@ import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { createAgentRecordEdit } from '../repository/records.ts';
 import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
-import { withTrailers } from '../repository/trailers.ts';
-import { annotateInboxItems, listInboxItems, selectInboxItems } from './inbox.ts';
+import { listInboxItems, selectInboxItems } from './inbox.ts';
 
 const MAX_LISTED_CHANGES = 3;
 
 /** A machine sent these texts, so they have passed its secret scan. */
-const getWorkspaceTexts = (items: readonly InboxItem[]): string[] => [
+export const getWorkspaceTexts = (items: readonly InboxItem[]): string[] => [
   ...new Set(items.map(({ layer }) => layer.hold?.after ?? layer.live?.texts.work ?? '')),
 ];
 
@@ -58,7 +57,7 @@ function checkNoRivalChanges({ files }: Fleet, chosen: readonly InboxItem[], cur
 }
 
 /** An agent that was added with no files is `adopting` until the steward has decided on all files of its first snapshot. */
-async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
+export async function finishAdoption(fleet: Fleet, agent: string): Promise<void> {
   const { syncState, reported } = await loadAgent(fleet, agent);
   if (!syncState.adopting || !reported || buildInbox(syncState, fleet).some(({ change }) => change.kind === 'create'))
     return;
@@ -124,6 +123,8 @@ export interface DecisionOptions {
   readonly read?: readonly string[] | undefined;
   /** True if a policy or a standing rule decides, and nobody is asked. */
   readonly isAutomatic?: boolean;
+  /** True if the changes are notes, which enter the fleet without being accepted. */
+  readonly isRecord?: boolean;
   readonly rule?: Decision['rule'];
   /** Narrows the choice among identical changes, which share an id. */
   readonly isChosen?: (item: InboxItem) => boolean;
@@ -136,7 +137,7 @@ export function writeDecision(
   { syncState, reported }: LoadedAgent,
   items: readonly InboxItem[],
   reviewAction: ReviewAction,
-  { read, isAutomatic, rule, reason, ...options }: DecisionOptions,
+  { read, isAutomatic, isRecord, rule, reason, ...options }: DecisionOptions,
 ): void {
   const [ids, readIds] = [new Set(items.map(({ change }) => change.id)), new Set(read)];
   const getMethod = (id: string): DecisionMethod => (isAutomatic ? 'rule' : readIds.has(id) ? 'read' : 'bulk');
@@ -145,15 +146,17 @@ export function writeDecision(
   const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
   checkNoNewMasks(fleet, edits);
   const record = createDecisionEdit(fleet, syncState.name, {
-    action,
+    action: isRecord ? 'record' : action,
     how: [...ids].map(getMethod).find((how) => how !== 'read') ?? 'read',
     rule,
     reason,
     snapshot: reported?.oid,
     // Text that moved between files is one change, and has an entry for each file.
-    changes: uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) =>
-      toDecidedChange(item, getMethod(item.change.id)),
-    ),
+    changes: uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) => ({
+      ...toDecidedChange(item, getMethod(item.change.id)),
+      // A pull can record thousands of lines, and the commit has them already.
+      ...(isRecord && { heading: undefined, removed: [], added: [] }),
+    })),
     wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
     // The count tells the user how many decisions wait for a deployment. Automatic ones need none.
     effects: { ...effects, count: isAutomatic ? 0 : ids.size },
@@ -193,36 +196,4 @@ export async function commitDecision(
     formatCommitMessage(formatSubject(reviewAction.action, changes), 'decision', formatDetail(changes, options.reason)),
   );
   return changes;
-}
-
-/** Returns the number of log entries that were accepted. */
-export async function autoAcceptLogs(fleet: Fleet, name: string): Promise<number> {
-  const agent = await loadAgent(fleet, name);
-  const { syncState } = agent;
-  const additions = syncState.adopting
-    ? []
-    : buildInbox(syncState, fleet).filter((item) => isRoutineLog(item, syncState));
-  const unflagged = new Set(
-    annotateInboxItems(fleet, [agent], additions).flatMap(({ id, flags }) => (flags.length > 0 ? [] : id)),
-  );
-  const entries = additions.filter(({ change }) => unflagged.has(change.id));
-  if (entries.length === 0 && !syncState.adopting) return 0;
-
-  await fleet.commit();
-  if (entries.length === 0) {
-    await finishAdoption(fleet, name);
-    await fleet.commit(`Finish adopting ${name}`);
-    return 0;
-  }
-  fleet.publishedTexts.push(...getWorkspaceTexts(entries));
-  writeDecision(
-    fleet,
-    agent,
-    entries,
-    { action: 'accept' },
-    { isAutomatic: true, isChosen: (item) => isRoutineLog(item, syncState) },
-  );
-  const subject = `Automatically accept ${pluralize(entries.length, 'log entry', 'log entries')} from ${name}`;
-  await fleet.commit(withTrailers(formatCommitMessage(subject, 'rule'), { Changes: String(entries.length) }));
-  return entries.length;
 }

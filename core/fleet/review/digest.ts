@@ -60,9 +60,15 @@ async function listNoteEdits({ store }: Fleet, folder: string, since: string): P
     if (day < since) break;
     if (!version || getCommitKind(commit) !== 'record') continue;
     const from = await findTreeOid(store, (await store.readCommit(version)).tree, folder);
-    for (const [source, before, after] of await diffTrees(store, from, await findTreeOid(store, commit.tree, folder), folder)) {
+    for (const [source, before, after] of await diffTrees(
+      store,
+      from,
+      await findTreeOid(store, commit.tree, folder),
+      folder,
+    )) {
       const later = edits.get(day + source);
-      if (isContentFile(source)) edits.set(day + source, { day, source, version, before, after: later ? later.after : after });
+      if (isContentFile(source))
+        edits.set(day + source, { day, source, version, before, after: later ? later.after : after });
     }
   }
   return [...edits.values()].filter(({ before, after }) => before !== after);
@@ -85,7 +91,9 @@ async function readNoteTexts(store: GitStore, edits: readonly NoteEdit[]): Promi
   const origins = new Map(edits.map((edit) => [renames.get(edit.source), edit]));
   return edits.flatMap((edit) => {
     const { source: oldSource, version } = origins.get(edit.source) ?? edit;
-    return renames.has(edit.source) ? [] : { ...edit, version, oldSource, oldText: before[oldSource], text: after[edit.source] };
+    return renames.has(edit.source)
+      ? []
+      : { ...edit, version, oldSource, oldText: before[oldSource], text: after[edit.source] };
   });
 }
 
@@ -130,8 +138,15 @@ export async function readDigest(fleet: Fleet, agents: readonly string[], since:
 /** `source` is the note's path in the fleet. */
 export async function readNoteDifference(fleet: Fleet, source: string, day: string): Promise<FileDifference> {
   const edits = isContentFile(source) ? await listNoteEdits(fleet, getContentFolder(source), day) : [];
-  const notes = await readNoteTexts(fleet.store, edits.filter((edit) => edit.day === day));
+  const notes = await readNoteTexts(
+    fleet.store,
+    edits.filter((edit) => edit.day === day),
+  );
   const note = notes.find((each) => each.source === source);
   if (note) return buildFileDifference(source, note.oldText, note.text, false, Infinity);
-  throw new StewardError('missing', `No change to ${source} was recorded on ${day}.`, 'Run `steward notes` to list the notes.');
+  throw new StewardError(
+    'missing',
+    `No change to ${source} was recorded on ${day}.`,
+    'Run `steward notes` to list the notes.',
+  );
 }

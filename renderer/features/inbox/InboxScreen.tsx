@@ -4,7 +4,6 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { formatShortList, pluralize } from '../../../shared/base/text/format.ts';
 import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
-import { useCommand } from '../../api/hooks.ts';
 import { FileDiffs } from '../../components/FileDiffView.tsx';
 import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
 import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
@@ -103,7 +102,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root, members } = fleet;
   const { selected, listed, picked, typing, refusals, deciding, agent: chosen } = useReview();
   const [showsDecided, setShowsDecided] = useState(false);
-  const logged = useCommand('review.logged', { root }, fleet.revision).result?.thisWeek ?? 0;
+
   const [problem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
   const changes = useUndecidedChanges(fleet).filter((change) => !agent || change.agent === agent);
@@ -176,11 +175,6 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
           </header>
           <ChangeList changes={changes} current={current}>
             <RequestedEdits members={members.filter(({ name }) => !agent || name === agent)} />
-            {logged > 0 && !agent && (
-              <p className="muted logged">
-                {pluralize(logged, 'log entry was', 'log entries were')} accepted automatically in the last week.
-              </p>
-            )}
           </ChangeList>
         </div>
         {picked && current && batch.length > 0 ? (

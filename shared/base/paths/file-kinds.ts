@@ -44,7 +44,10 @@ const STEERING_FILES: readonly (readonly [path: RegExp, reason: string])[] = [
   [/^tasks\/ACTIVE\.md$/, 'It is the task queue'],
   [/^(?:memory|@memory)\/[^/]+-details\.md$/, 'Make it fit moves boot text into this file'],
   // Another version or config loads these, or the runtime tells the agent to read and follow them.
-  [/^(?:SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)\.md$/i, 'Runtimes read a file of this name for instructions'],
+  [
+    /^(?:SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)\.md$/i,
+    'Runtimes read a file of this name for instructions',
+  ],
   [/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/, 'Runtimes read a file of this name for instructions'],
   [/^@home\/(?:rules|commands|agents)\//, 'The runtime loads it during a session, when it applies'],
 ];

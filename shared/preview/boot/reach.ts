@@ -40,14 +40,18 @@ function findLoadedFiles(syncState: AgentSyncState, rendering: RenderedWorkspace
   const toBootTexts = (files: Files): Files =>
     profile.codingAgent
       ? files
-      : Object.fromEntries(Object.keys(files).flatMap((path) => (profile.mayLoad(path, settings) ? [[path, '.']] : [])));
+      : Object.fromEntries(
+          Object.keys(files).flatMap((path) => (profile.mayLoad(path, settings) ? [[path, '.']] : [])),
+        );
   const disks = [
     { files: toBootTexts(expected.files), block: expected.rules.block },
     { files: toBootTexts({ ...expected.files, ...rendering.files }), block: rendering.block.text },
   ];
   const loaded = disks.flatMap((disk) => {
     const source = buildBootSource(expected, disk, profile, today, {});
-    return profile.sessions.flatMap((session) => computeBoot(profile, source, session).files.filter(isAttemptedOrUnknown));
+    return profile.sessions.flatMap((session) =>
+      computeBoot(profile, source, session).files.filter(isAttemptedOrUnknown),
+    );
   });
   return new Set([...profile.bootFiles, profile.blockFile, ...loaded.map(({ name }) => name)]);
 }
@@ -85,7 +89,10 @@ function buildReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: s
   const getMentionTest = once(() => {
     const live = { ...expected.machine?.readOnly, ...expected.files };
     const paths = listAllPaths(live, rendering.files).filter((path) => loaded.has(path));
-    return createMentionTest([rendering.block.text, ...paths.flatMap((path) => [live[path] ?? '', rendering.files[path] ?? ''])]);
+    return createMentionTest([
+      rendering.block.text,
+      ...paths.flatMap((path) => [live[path] ?? '', rendering.files[path] ?? '']),
+    ]);
   });
 
   function findReach(path: string): Pick<FileReach, 'reach' | 'reason'> {
@@ -121,7 +128,7 @@ function buildReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: s
   });
 }
 
-const getCache = memoizeWeak((_: AgentSyncState) => new WeakMap<Files, ReachLookup>());
+const getCache = memoizeWeak<AgentSyncState, WeakMap<Files, ReachLookup>>(() => new WeakMap());
 
 /** `path` is a path in the agent's workspace. The file need not exist. */
 export function createReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: string): ReachLookup {
@@ -131,7 +138,12 @@ export function createReachLookup(syncState: AgentSyncState, fleet: FleetFiles, 
 }
 
 /** Adds to the next deployment which of its files count as approved, and which the steward has written in. */
-export function withReach(deployment: Deployment, syncState: AgentSyncState, fleet: FleetFiles, today: string): Deployment {
+export function withReach(
+  deployment: Deployment,
+  syncState: AgentSyncState,
+  fleet: FleetFiles,
+  today: string,
+): Deployment {
   const getReach = createReachLookup(syncState, fleet, today);
   return {
     ...deployment,

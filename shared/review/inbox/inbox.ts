@@ -4,7 +4,6 @@ import { assertDefined } from '../../base/errors.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getOwners, getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
-import { getPolicy } from '../../sync/fleet/policies.ts';
 import { getNewFileSource, type FleetFiles } from '../../sync/fleet/render.ts';
 import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
@@ -13,7 +12,6 @@ import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { renderAccepted } from '../../sync/merge/render-rows.ts';
 import type { MergeRow, TextMerge } from '../../sync/merge/rows.ts';
 import { mergeDeployment } from '../../sync/protocol/apply.ts';
-import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
 import type { Change } from '../../sync/steward/change.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
@@ -188,17 +186,6 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
   );
   return [...held, ...live, ...ofMissingFiles];
 }
-
-/** Only plain additions to an agent's own logs are accepted automatically. A file renamed to a log does not count. */
-export const isRoutineLog = ({ change, layer }: InboxItem, syncState: AgentSyncState): boolean =>
-  change.kind === 'edit' &&
-  change.removed.length === 0 &&
-  !change.held &&
-  (layer.live?.origins?.length ?? 1) === 1 &&
-  findPathClashes(syncState.pendingEffects.base, change.path).length === 0 &&
-  Object.values(layer.live?.paths ?? {}).every(
-    (path) => getPolicy(path, syncState.config.policies, change.shared) === 'log',
-  );
 
 /** Identical changes share an id. */
 export const dedupeItems = (items: readonly InboxItem[]): InboxItem[] => uniqueBy(items, ({ change }) => change.id);

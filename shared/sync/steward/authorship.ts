@@ -68,8 +68,10 @@ export function trackAuthorship(input: AuthorshipInput): Authorship {
   };
 
   for (const { action, changes, effects } of listStandingDecisions(pending)) {
-    for (const { path, renamedFrom } of action === 'reject' ? [] : changes) if (renamedFrom) followRename(renamedFrom, path);
+    for (const { path, renamedFrom } of action === 'reject' ? [] : changes)
+      if (renamedFrom) followRename(renamedFrom, path);
     for (const { path } of action === 'record' ? changes : []) unreviewed.add(path);
+    for (const { path } of action === 'reopen' && effects?.base.length ? changes : []) unreviewed.delete(path);
     // A file that has left the base starts afresh.
     const isGone = new Map(effects?.base.map(({ path, after }) => [path, after === null]));
     for (const [path, gone] of isGone) if (gone) unreviewed.delete(path);

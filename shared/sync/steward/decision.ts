@@ -52,8 +52,11 @@ export type Computer = z.infer<typeof computerSchema>;
 /** One review action, on any number of changes of one agent. */
 export const decisionSchema = z.object({
   format: z.literal(2),
-  /** `edit` accepts the steward's own wording. `merge` reconciles this computer's decisions with another's. */
-  action: z.enum(['accept', 'reject', 'edit', 'both', 'share', 'undo', 'merge']),
+  /**
+   * `edit` accepts the steward's own wording. `merge` reconciles this computer's decisions with another's.
+   * `record` puts notes into the fleet without review, and `reopen` takes them out again, to be reviewed whole.
+   */
+  action: z.enum(['accept', 'reject', 'edit', 'both', 'share', 'undo', 'merge', 'record', 'reopen']),
   /** One more than the highest among this agent's records on the deciding computer. It sets the order, not `time`. */
   sequence: z.number().int().nonnegative(),
   time: z.iso.datetime().optional(),

@@ -53,7 +53,7 @@ export function upgradeFormat1Decision(
   const isBaseDone = undoes !== undefined && altered && !isPending(undoes);
   return {
     format: 2,
-    action,
+    action: action === 'accept' && count === 0 ? 'record' : action,
     sequence: Number.parseInt(name, 10) || 0,
     how: count === 0 ? 'rule' : undefined,
     changes: undoes

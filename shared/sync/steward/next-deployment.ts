@@ -88,5 +88,7 @@ export function hasChangesToDeploy(next: Deployment, last: Deployment | undefine
   // A note can be reviewed whole and keep its text. Only a deployment stores that it now counts as approved.
   const wasReviewed = new Set(last?.reviewed);
   const hasNewlyReviewed = next.reviewed.some((path) => !wasReviewed.has(path));
-  return changesSettings(next, last) || hasDecisions || hasNewlyReviewed || differs(next.approved) || differs(next.base);
+  return (
+    changesSettings(next, last) || hasDecisions || hasNewlyReviewed || differs(next.approved) || differs(next.base)
+  );
 }

@@ -1,0 +1,93 @@
+// Keeps the fleet's copy of an agent's notes up to date. Nobody is asked, so a note never counts as approved.
+import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
+import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
+import { buildInbox, getUniqueChanges, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import { isMassDeletion, listNotesToReopen, selectNoteItems } from '../../../shared/review/inbox/notes.ts';
+import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { createFilePatch } from '../../../shared/sync/merge/patch.ts';
+import { NO_EFFECTS } from '../../../shared/sync/steward/decision.ts';
+import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { getToday } from '../../platform/context.ts';
+import { loadAgent, type LoadedAgent } from '../agents/agent.ts';
+import { createDecisionEdit } from '../agents/decisions.ts';
+import { formatCommitMessage } from '../repository/actions.ts';
+import type { Fleet } from '../repository/fleet.ts';
+import { finishAdoption, getWorkspaceTexts, writeDecision } from './decide.ts';
+import { annotateInboxItems } from './inbox.ts';
+
+/**
+ * Takes each note that begins to boot out of the fleet and out of the agent's base. All of its lines are then
+ * undecided changes, and the workspace stays as it is. Returns whether there was such a note.
+ */
+async function reopenNotes(fleet: Fleet, { syncState, reported }: LoadedAgent): Promise<boolean> {
+  const { name, pendingEffects } = syncState;
+  const paths = listNotesToReopen(syncState, fleet, createReachLookup(syncState, fleet, getToday(fleet.context)));
+  if (paths.length === 0) return false;
+  const { sources } = buildNextDeployment(syncState, fleet).rendering;
+  const notes = paths.map((path) => ({
+    path,
+    source: sources[path] ?? getAgentFolder(name) + path,
+    // An empty file stays, if a shared file of the same name would take its place.
+    text: SHARED_FOLDER + stripHomePrefix(path) in fleet.files ? '' : undefined,
+  }));
+  const record = createDecisionEdit(fleet, name, {
+    action: 'reopen',
+    how: 'rule',
+    snapshot: reported?.oid,
+    changes: notes.map(({ path, source }) => ({ path, source, kind: 'delete', removed: [], added: [], keys: [] })),
+    effects: {
+      ...NO_EFFECTS,
+      base: notes.map(({ path, text }) => createFilePatch(path, pendingEffects.base[path], text)),
+    },
+  });
+  const subject = `Return ${pluralize(paths.length, 'note')} of ${name} to the inbox, to be reviewed whole`;
+  await fleet.commitEdits(
+    { ...Object.fromEntries(notes.map(({ source, text }) => [source, text ?? null])), ...record },
+    formatCommitMessage(subject, 'reopen', paths),
+  );
+  return true;
+}
+
+/** Leaves out flagged changes and wipes, which need the steward. */
+async function selectItemsToRecord(fleet: Fleet, agent: LoadedAgent): Promise<InboxItem[]> {
+  const { syncState } = agent;
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+  const items = selectNoteItems(buildInbox(syncState, fleet), syncState, getReach);
+  const flags = new Map(annotateInboxItems(fleet, [agent], items).map((change) => [change.id, change.flags]));
+  const notes = Object.keys(syncState.pendingEffects.base).filter((path) => getReach(path).policy === 'log');
+  const areManyGone = isMassDeletion(items.filter(({ change }) => change.kind === 'delete').length, notes.length);
+  return items.filter(({ change, wipes = [] }) => {
+    const own = flags.get(change.id) ?? [];
+    if (change.kind !== 'delete') return own.length === 0;
+    // Lines that were never recorded could not be restored from the fleet.
+    return !areManyGone && wipes.length === 0 && own.every((flag) => flag === 'wipe');
+  });
+}
+
+/** Returns the number of changes that were recorded. */
+async function recordNotes(fleet: Fleet, agent: LoadedAgent): Promise<number> {
+  const items = await selectItemsToRecord(fleet, agent);
+  if (items.length === 0) return 0;
+  await fleet.commit();
+  fleet.publishedTexts.push(...getWorkspaceTexts(items));
+  // A held change has the same id as a live copy of it.
+  const isChosen = ({ change }: InboxItem): boolean => !change.held;
+  writeDecision(fleet, agent, items, { action: 'accept' }, { isAutomatic: true, isRecord: true, isChosen });
+  const notes = pluralize(new Set(items.map(({ change }) => change.path)).size, 'note');
+  await fleet.commit(formatCommitMessage(`Record ${notes} from ${agent.syncState.name}`, 'record'));
+  return getUniqueChanges(items).length;
+}
+
+/** Returns the number of changes that were recorded. The caller must hold the fleet's lock. */
+export async function updateNotes(fleet: Fleet, name: string): Promise<number> {
+  let agent = await loadAgent(fleet, name);
+  if (await reopenNotes(fleet, agent)) agent = await loadAgent(fleet, name);
+  const recorded = await recordNotes(fleet, agent);
+  if (agent.syncState.adopting) {
+    await fleet.commit();
+    await finishAdoption(fleet, name);
+    await fleet.commit(`Finish adopting ${name}`);
+  }
+  return recorded;
+}
