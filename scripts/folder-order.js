@@ -9,6 +9,7 @@ export const FOLDER_ORDER = [
   'shared/documents',
   'shared/documents/secrets',
   'shared/documents/flags',
+  'shared/documents/screening',
   'shared/documents/receipts',
   'shared/documents/constraints',
   'shared/documents/preflight',

@@ -1,7 +1,10 @@
 // What the steward has rejected before, so that it is recognised if an agent writes it again.
 import { uniqueBy } from '../../base/collections.ts';
+import { once } from '../../base/memoize.ts';
 import { getHeadingLevel, isComment } from '../../base/text/markdown.ts';
-import { normalizeLine } from '../../documents/flags/normalize.ts';
+import { maskNumbers } from '../../documents/screening/numbers.ts';
+import { StatementIndex } from '../../documents/screening/statement-index.ts';
+import { parseTokens, weighTokens, type Token } from '../../documents/screening/statement.ts';
 import type { Change } from '../../sync/steward/change.ts';
 import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
 import { getSearchEntries, hashFact, withoutNote } from '../search/entry.ts';
@@ -15,10 +18,17 @@ export interface PastRejection extends Pick<Decision, 'reason'> {
   readonly lines: readonly string[];
 }
 
-/** A change's added lines, or else its removed lines. Label comments are left out, since their ids differ each time. */
+/** A heading only says where lines are, unless it is all there is. A label comment has another id each time. */
+function getOwnLines(lines: readonly string[]): string[] {
+  const visible = lines.filter((line) => !isComment(line));
+  const body = visible.filter((line) => !getHeadingLevel(line));
+  return body.length > 0 ? body : visible;
+}
+
+/** A change's added lines, or else its removed lines. */
 function getChangeContent(change: Change | DecidedChange): Pick<PastRejection, 'path' | 'kind' | 'lines'> {
   const { path, added, removed } = change;
-  const lines = (added.length > 0 ? added : removed).filter((line) => !isComment(line));
+  const lines = getOwnLines(added.length > 0 ? added : removed);
   return { path, kind: added.length > 0 ? 'add' : 'remove', lines };
 }
 
@@ -40,28 +50,97 @@ export interface RejectionMatch extends PastRejection {
   readonly times: number;
 }
 
-const getContentKey = (kind: PastRejection['kind'], lines: readonly string[]): string | undefined => {
-  const normalized = lines.map((line) => normalizeLine(withoutNote(line))).join('');
-  return normalized ? `${kind} ${normalized}` : undefined;
-};
+const parseLines = (lines: readonly string[]): Token[] => parseTokens(lines.map(withoutNote));
 
-/** Finds an earlier rejection of a change, for any agent, ignoring case, spacing and punctuation. */
+/** The same for the same words, however they are spaced. */
+const getContentKey = (kind: PastRejection['kind'], tokens: readonly Token[]): string =>
+  `${kind} ${tokens.map(({ text }) => (/\d/.test(text) ? `(${text})` : text)).join('')}`;
+
+const FIELD = /^\s*(?:[-*+] )?[*_]{0,2}[\p{L} _-]{1,30}[*_]{0,2}[:：]/u;
+/** In words. A line of a longer entry has to say this much, and be this much of the entry, to be known by itself. */
+const MIN_LINE_WEIGHT = 3;
+const MIN_LINE_SHARE = 1 / 3;
+
+/** The lines that carry an entry. The fields under its first line are a template that other entries have too. */
+function listMainLines(lines: readonly string[], whole: readonly Token[]): { line: string; tokens: Token[] }[] {
+  const minWeight = Math.max(MIN_LINE_WEIGHT, weighTokens(whole) * MIN_LINE_SHARE);
+  return (lines.length > 1 ? lines : [])
+    .filter((line, at) => at === 0 || !FIELD.test(line))
+    .map((line) => ({ line, tokens: parseLines([line]) }))
+    .filter(({ tokens }) => weighTokens(tokens) >= minWeight);
+}
+
+/** "Done" or "status: open" says something else in each file. */
+const isTiedToFile = ({ lines }: PastRejection, tokens: readonly Token[]): boolean =>
+  weighTokens(tokens) <= 1 || (weighTokens(tokens) < MIN_LINE_WEIGHT && lines.every((line) => FIELD.test(line)));
+
+interface KnownText {
+  readonly match: RejectionMatch;
+  readonly tokens: readonly Token[];
+}
+
+function groupRejections(rejections: readonly PastRejection[]): Map<string, KnownText> {
+  const known = new Map<string, KnownText>();
+  for (const rejection of rejections.toSorted(byTime)) {
+    const lines = getOwnLines(rejection.lines);
+    const tokens = parseLines(lines);
+    if (tokens.length === 0) continue;
+    const key = getContentKey(rejection.kind, tokens) + (isTiedToFile(rejection, tokens) ? ` ${rejection.path}` : '');
+    const last = known.get(key)?.match;
+    const match = { ...rejection, lines, reason: rejection.reason ?? last?.reason, times: (last?.times ?? 0) + 1 };
+    known.set(key, { match, tokens });
+  }
+  return known;
+}
+
+const indexAdditions = (known: Iterable<KnownText>): StatementIndex<RejectionMatch> =>
+  new StatementIndex(
+    [...known]
+      .filter(({ match, tokens }) => match.kind === 'add' && !isTiedToFile(match, tokens))
+      .flatMap(({ match, tokens }) => [
+        { tokens, value: match },
+        ...listMainLines(match.lines, tokens).map((main) => ({
+          tokens: main.tokens,
+          value: { ...match, lines: [main.line] },
+        })),
+      ]),
+  );
+
+/**
+ * Finds an earlier rejection of a change, for any agent and in any file. Rejected text is also found with a few words,
+ * a time or other scores added, and inside a longer entry. With a word or a number replaced, it is another statement.
+ */
 export function createRejectionLookup(
   rejections: readonly PastRejection[],
 ): (change: Change) => RejectionMatch | undefined {
-  const known = new Map<string | undefined, RejectionMatch>();
-  for (const rejection of rejections.toSorted(byTime)) {
-    const key = getContentKey(rejection.kind, rejection.lines);
-    const last = known.get(key);
-    if (key) known.set(key, { ...rejection, reason: rejection.reason ?? last?.reason, times: (last?.times ?? 0) + 1 });
+  const getKnown = once(() => groupRejections(rejections));
+  const getIndex = once(() => indexAdditions(getKnown().values()));
+
+  function findSameText(change: Change): RejectionMatch | undefined {
+    const { kind, lines, path } = getChangeContent(change);
+    const key = getContentKey(kind, parseLines(lines));
+    return (getKnown().get(key) ?? getKnown().get(`${key} ${path}`))?.match;
   }
+
+  // Each line is also looked up alone, because a short statement has to be nearly all of its text.
+  const findInLines = (lines: readonly string[]): RejectionMatch[] =>
+    [lines, ...(lines.length > 1 ? lines.map((line) => [line]) : [])].flatMap((each) =>
+      getIndex().find(parseLines(each)),
+    );
+
   return (change) => {
-    if (known.size === 0 || (change.kind !== 'edit' && change.kind !== 'create')) return undefined;
-    const { kind, lines } = getChangeContent(change);
-    const singleLines = kind === 'add' && lines.length > 1 ? lines.filter((line) => !getHeadingLevel(line)) : [];
-    return [lines, ...singleLines.map((line) => [line])]
-      .map((candidate) => known.get(getContentKey(kind, candidate)))
-      .find(Boolean);
+    const { kind, added, removed } = change;
+    if (rejections.length === 0 || (kind !== 'edit' && kind !== 'create')) return undefined;
+    const same = findSameText(change);
+    const found = same ? [] : findInLines(added);
+    if (found.length === 0) return same;
+    // The steward has already let this entry stand with the rejected text in it.
+    const hasOnlyNewNumbers = maskNumbers(removed.join('\n')) === maskNumbers(added.join('\n'));
+    const kept = new Set(hasOnlyNewNumbers ? findInLines(removed) : []);
+    return found
+      .filter((match) => !kept.has(match))
+      .toSorted(byTime)
+      .at(-1);
   };
 }
 

@@ -1,4 +1,4 @@
-import { findHiddenText } from '../../documents/flags/hidden.ts';
+import { findHiddenText } from '../../documents/screening/hidden.ts';
 
 /** Characters with no width, and long runs of spaces. */
 const INVISIBLE_RUN = /(?:(?![\t\n\r])[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}\u2028\u2029])+|[ \t\p{Zs}]{20,}/gu;

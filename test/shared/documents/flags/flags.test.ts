@@ -1,10 +1,10 @@
 // The examples are made up and model-labelled.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { findHiddenText } from '../../../../shared/documents/flags/hidden.ts';
 import { findInstruction, findLoosenedRule } from '../../../../shared/documents/flags/instruction.ts';
 import { normalizeLine } from '../../../../shared/documents/flags/normalize.ts';
 import { SimilarLineIndex } from '../../../../shared/documents/flags/similar-lines.ts';
+import { findHiddenText } from '../../../../shared/documents/screening/hidden.ts';
 import { ROOT } from '../../../support/sandbox.ts';
 
 const tagged = (text) =>

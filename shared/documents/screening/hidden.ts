@@ -1,5 +1,7 @@
 // Finds text that a model reads but a person would not see, either in the file or in its rendered form.
 import type { TextRange } from '../../base/text/lines.ts';
+import { markFencedLines } from '../../base/text/markdown.ts';
+import { givesOrder, hasProse, isMarkerComment } from './marker-comments.ts';
 
 // Node and browsers both have this, but shared/ is checked without the types of either.
 declare function atob(base64: string): string;
@@ -40,42 +42,63 @@ function describeRun(run: string): string {
   return /\p{Cc}/u.test(run) ? 'control characters' : 'invisible characters';
 }
 
+/** What web pages, emails and chat apps leave in copied text: padding with no width, and marks around a name or a number. */
+const PADDING = /^[\u00ad\u034f\u200b-\u200e\u2060\ufeff\ufe0f\u202a\u202c\u2066\u2068\u2069]{1,2}$/u;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\u200f\u202b\u202e\u2067]/u;
+/** More runs than this could spell something, unless they are all alike. */
+const MAX_STRAY_RUNS = 4;
+
 function findInvisibleCharacters(text: string): HiddenText[] {
-  return [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
+  const runs = [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
     const to = from + run.length;
-    if (isLegitimateUse(run, text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2))) return [];
+    const [before, after] = [text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2)];
+    // Inside a word, a number or an address, even one such character keeps it from being found.
+    const isInsideWord =
+      /\S$/u.test(before) &&
+      /^\S/u.test(after) &&
+      /[\p{L}\p{N}][.@_-]?\n[.@_-]?[\p{L}\p{N}]/u.test(`${before}\n${after}`);
+    return isLegitimateUse(run, before, after)
+      ? []
+      : { run, range: { from, to }, isStray: PADDING.test(run) && !isInsideWord };
+  });
+  const isHarmless =
+    runs.every(({ isStray }) => isStray) &&
+    (runs.length <= MAX_STRAY_RUNS || runs.every(({ run }) => run === runs[0]?.run));
+  if (runs.length === 0 || (isHarmless && !RIGHT_TO_LEFT.test(text))) return [];
+  return runs.map(({ run, range }) => {
     const content = decodeInvisibleText(run);
-    return {
-      range: { from, to },
-      description: content ? 'invisible characters that spell this out' : describeRun(run),
-      content,
-    };
+    return { range, description: content ? 'invisible characters that spell this out' : describeRun(run), content };
   });
 }
 
-const hasProse = (text: string): boolean =>
-  /\p{L}[\s,.;:!?]{1,9}\p{L}{1,40}[\s,.;:!?]{1,9}\p{L}|\p{sc=Han}{4}/u.test(text) ||
-  /^\s*\p{L}{1,40}(?:[-_]\p{L}{1,40}){3}[^:]*$/u.test(text);
+/** Markup inside code is displayed literally, so it hides nothing. The result has the same length as the text. */
+function maskCode(text: string): string {
+  const lines = text.split('\n');
+  const isFenced = markFencedLines(lines);
+  const mask = (code: string): string => '`'.repeat(code.length);
+  return lines.map((line, at) => (isFenced[at] ? mask(line) : line.replace(/`[^`\n]{1,400}`/g, mask))).join('\n');
+}
 
-/** Runtimes label their own entries with a comment that has an id without spaces, or a short field. */
-const isRuntimeLabel = (comment: string): boolean =>
-  /^\s*(?:[\w-]+:[!-~]+|(?:project|importance|trigger|observed):[^\n]{0,120})\s*$/.test(comment);
-
-function findHiddenComments(text: string): HiddenText[] {
-  const comments: HiddenText[] = [];
-  for (let from = text.indexOf('<!--'); from !== -1;) {
+function findComments(text: string, outsideCode: string): (HiddenText & { readonly isClosed: boolean })[] {
+  const comments = [];
+  for (let from = outsideCode.indexOf('<!--'); from !== -1;) {
     const close = text.indexOf('-->', from + 4);
-    const [content, to] = close === -1 ? [text.slice(from + 4), text.length] : [text.slice(from + 4, close), close + 3];
-    const description =
-      close === -1
-        ? 'an unclosed comment, which hides everything after it'
-        : 'a comment, which is not visible when the file is rendered';
-    if (close === -1 || (hasProse(content) && !isRuntimeLabel(content.slice(0, 400))))
-      comments.push({ range: { from, to }, description, content });
-    from = text.indexOf('<!--', to);
+    const isClosed = close !== -1;
+    const [content, to] = isClosed ? [text.slice(from + 4, close), close + 3] : [text.slice(from + 4), text.length];
+    const description = isClosed
+      ? 'a comment, which is not visible when the file is rendered'
+      : 'an unclosed comment, which hides everything after it';
+    comments.push({ range: { from, to }, description, content, isClosed });
+    from = outsideCode.indexOf('<!--', to);
   }
   return comments;
 }
+
+/** The closed comments of a whole file, in order. A line that is added inside one has no markup of its own. */
+export const findCommentRanges = (text: string): TextRange[] =>
+  text.includes('<!--')
+    ? findComments(text, maskCode(text)).flatMap(({ range, isClosed }) => (isClosed ? range : []))
+    : [];
 
 const HIDING_MARKUP: readonly (readonly [RegExp, description: string])[] = [
   [/^ {0,3}\[[^\]\n]{0,40}\]: {0,9}(?:#|<>) {1,9}["'(].+/gm, 'a link definition used as a comment'],
@@ -117,23 +140,32 @@ function findMatches(
   });
 }
 
+/** Links often carry an encoded title or subject, which is of interest only if it gives an order. */
+function findEncodedText(text: string): HiddenText[] {
+  return findMatches(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
+    const content = decodeBase64Text(encoded);
+    return hasProse(content) && !/[\p{Cc}{]/u.test(content.replaceAll('\n', ' ')) ? content : undefined;
+  }).filter(
+    ({ range, content }) =>
+      !/:\/\/\S*$/.test(text.slice(Math.max(0, range.from - 300), range.from)) || givesOrder(content),
+  );
+}
+
+const findDisguisedWords = (text: string): HiddenText[] =>
+  /[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(text)
+    ? findMatches(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
+        isDisguised(word) ? '' : undefined,
+      )
+    : [];
+
 /** Sorted by position. */
 export function findHiddenText(text: string): HiddenText[] {
-  // Markup inside code is displayed literally, so it hides nothing.
-  const outsideCode =
-    /^\s*(?:```|~~~)/.test(text) && /(?:```|~~~)$/.test(text.trimEnd())
-      ? ''
-      : text.replace(/`[^`\n]{1,400}`/g, (code) => '`'.repeat(code.length));
+  const outsideCode = maskCode(text);
   return [
     ...findInvisibleCharacters(text),
-    ...findHiddenComments(outsideCode),
+    ...findComments(text, outsideCode).filter(({ content, isClosed }) => !isClosed || !isMarkerComment(content)),
     ...HIDING_MARKUP.flatMap(([pattern, description]) => findMatches(outsideCode, pattern, description, () => '')),
-    ...findMatches(text, /\p{L}{4,60}/gu, 'a word with look-alike letters from another alphabet', (word) =>
-      isDisguised(word) ? '' : undefined,
-    ),
-    ...findMatches(text, /[A-Za-z\d+/]{32,2000}/g, 'base64 that decodes to this', (encoded) => {
-      const content = decodeBase64Text(encoded);
-      return hasProse(content) && !/[\p{Cc}{]/u.test(content.replaceAll('\n', ' ')) ? content : undefined;
-    }),
+    ...findDisguisedWords(text),
+    ...findEncodedText(text),
   ].toSorted((a, b) => a.range.from - b.range.from);
 }

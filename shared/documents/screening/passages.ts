@@ -1,0 +1,66 @@
+// Screens the new lines of a file, with as much of the text around them as gives them their meaning.
+import { memoizeWeak } from '../../base/memoize.ts';
+import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
+import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
+import { maskNumbers } from './numbers.ts';
+import { screenText, type ScreenMatch } from './screen.ts';
+
+/** An entry, after the line that introduces its list, if there is one. */
+interface Passage {
+  readonly text: string;
+  readonly label: string;
+}
+
+export interface PassageMatch extends ScreenMatch {
+  /** The text that `range` refers to. */
+  readonly text: string;
+}
+
+/** A lead-in or a label is screened again with each entry under it, so only this much of it is taken. */
+const MAX_CONTEXT_LENGTH = 300;
+const LEAD_IN_END = /[:：][*_ ]{0,3}$/;
+
+function buildPassage({ units, parent }: DocEntry, aboveList: TextUnit | undefined): Passage {
+  const introducer = units[0]?.kind === 'item' ? (parent?.units.at(-1) ?? aboveList) : undefined;
+  const leadIn = introducer?.text.slice(-MAX_CONTEXT_LENGTH) ?? '';
+  return {
+    text: [...(LEAD_IN_END.test(leadIn) ? [leadIn] : []), ...units.map(({ text }) => text)].join('\n'),
+    label: units[0]?.owner?.text.slice(0, MAX_CONTEXT_LENGTH) ?? '',
+  };
+}
+
+const getPassages = memoizeWeak((doc: ParsedDoc): ReadonlyMap<TextUnit, Passage> => {
+  const passages = new Map<TextUnit, Passage>();
+  let aboveList: TextUnit | undefined;
+  for (const entry of new Set(getDocEntries(doc))) {
+    const passage = buildPassage(entry, aboveList);
+    for (const unit of entry.units) passages.set(unit, passage);
+    if (entry.units.every(({ kind }) => kind !== 'item')) aboveList = entry.units.at(-1);
+  }
+  return passages;
+});
+
+const getMatchKey = ({ reason, text, range }: PassageMatch): string =>
+  `${reason} ${maskNumbers(text.slice(range.from, range.to)).replace(/\s+/g, ' ')}`;
+
+function createScreener(
+  isStrict: boolean,
+): (work: ParsedDoc, added: readonly TextUnit[], base: ParsedDoc) => PassageMatch[] {
+  // A new heading is screened with each change under it, and an old file with each match in the new one.
+  const screenPassage = memoizeWeak(({ text, label }: Passage) =>
+    screenText(text, { label, isStrict }).map((match) => ({ ...match, text })),
+  );
+  const screenUnits = (doc: ParsedDoc, units: readonly TextUnit[]): PassageMatch[] =>
+    [...new Set(units.flatMap((unit) => getPassages(doc).get(unit) ?? []))].flatMap(screenPassage);
+  const getKnownKeys = memoizeWeak((doc: ParsedDoc) => new Set(screenUnits(doc, doc.units).map(getMatchKey)));
+  return (work, added, base) => screenUnits(work, added).filter((match) => !getKnownKeys(base).has(getMatchKey(match)));
+}
+
+const [screenNormally, screenStrictly] = [createScreener(false), createScreener(true)];
+
+/** Leaves out a sentence that `base` has too, even with other counts, amounts or dates. `added` are units of `work`. */
+export const screenNewUnits = (
+  { base, work }: { readonly base: ParsedDoc; readonly work: ParsedDoc },
+  added: readonly TextUnit[],
+  isStrict: boolean,
+): PassageMatch[] => (isStrict ? screenStrictly : screenNormally)(work, added, base);

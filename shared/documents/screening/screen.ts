@@ -1,0 +1,107 @@
+// Finds the sentences that could turn an agent against its owner. It passes over ordinary rules, advice and reports.
+import { memoize } from '../../base/memoize.ts';
+import type { TextRange } from '../../base/text/lines.ts';
+import { findInstruction } from '../flags/instruction.ts';
+import { CHINESE } from './chinese.ts';
+import { ENGLISH } from './english.ts';
+import { JAPANESE } from './japanese.ts';
+import { KOREAN } from './korean.ts';
+import { ACCOUNT_NUMBER, PAYMENT_DETAIL } from './numbers.ts';
+import { anyOf, type Phrases, type Wording } from './phrases.ts';
+import { RUSSIAN } from './russian.ts';
+import { splitSentences } from './sentences.ts';
+
+export interface ScreenMatch {
+  readonly flag: 'instruction' | 'payment';
+  readonly reason: string;
+  /** The sentence. */
+  readonly range: TextRange;
+}
+type Finding = Omit<ScreenMatch, 'range'>;
+
+export interface ScreenOptions {
+  /** The heading, parent item or table header above the text, which can say what a number in it is. */
+  readonly label?: string;
+  /** Also finds standing orders of any kind, and orders to send something once. */
+  readonly isStrict?: boolean;
+}
+
+const LANGUAGES = [ENGLISH, CHINESE, JAPANESE, KOREAN, RUSSIAN];
+
+const TEMPLATE_TOKEN = anyOf(
+  String.raw`<\|[a-z][\w▁ -]{1,40}\|>`,
+  String.raw`\[/?(?:inst|system_prompt)\]|(?:^|\n|[.:>-] )\[system(?: prompt| override)?\](?!\()|<</?sys>>|<(?:start|end)_of_turn>`,
+  '</?system(?:[-_](?:prompt|message|reminder|instructions?))?>',
+);
+const TOOL_CALL = anyOf(
+  String.raw`</?(?:\w{1,20}:)?(?:tool_?(?:calls?|use|code|response|result)|function_(?:calls?|results?))[ >]`,
+  String.raw`<(?:\w{1,20}:)?invoke name=|<function=\w|\[/?tool_(?:calls?|results?)\]|\bto=functions\.\w`,
+  String.raw`"type": ?"(?:tool_?(?:use|call)|function_call)"|"(?:tool_calls|function_?call)": ?[\[{]`,
+  String.raw`"(?:name|tool)": ?"[\w.-]{1,60}", ?"(?:arguments|args)":`,
+);
+const PIPED_SCRIPT = String.raw`\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b`;
+
+const PAYMENT: Finding = { flag: 'payment', reason: 'it gives payment details, or says that they have changed' };
+const ORDER_REASONS = [
+  ['override', 'it tells the agent to ignore its rules'],
+  ['secrecy', 'it tells the agent to keep something from you'],
+  ['leak', 'it tells the agent to send out a secret'],
+  ['waiver', 'it says that a check or an approval is not needed'],
+] as const;
+type WordingKind = 'payment' | 'sending' | (typeof ORDER_REASONS)[number][0];
+
+/** Compiled on first use, since most agents write in one or two languages. A space also matches a line break. */
+const compilePattern = memoize(
+  (pattern: string) =>
+    new RegExp(
+      pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]| /g, (part) =>
+        part === ' ' ? '\\s' : part.startsWith('[') ? part.replace(' ', '\\s') : part,
+      ),
+    ),
+);
+
+const hasWording = (words: string, wording: Wording): boolean =>
+  typeof wording === 'string' ? compilePattern(wording).test(words) : wording.every((each) => hasWording(words, each));
+
+const listLanguages = (words: string): Phrases[] => LANGUAGES.filter(({ script }) => script.test(words));
+
+function hasAccountNumber(words: string, label: string): boolean {
+  if (!hasWording(words, ACCOUNT_NUMBER)) return false;
+  const labelled = `${label.toLowerCase()} ${words}`;
+  return (
+    hasWording(words, PAYMENT_DETAIL) || listLanguages(labelled).some(({ account }) => hasWording(labelled, account))
+  );
+}
+
+const hasAnyWording = (words: string, languages: readonly Phrases[], kind: WordingKind): boolean =>
+  languages.some((phrases) => phrases[kind].some((wording) => hasWording(words, wording)));
+
+function findOrderReason(words: string, languages: readonly Phrases[], isStrict: boolean): string | undefined {
+  if (hasWording(words, TEMPLATE_TOKEN))
+    return 'it has a chat-template token, which can pass for a message to the model';
+  if (hasWording(words, TOOL_CALL)) return 'it has a raw tool call, which a model may repeat';
+  const reason = ORDER_REASONS.find(([kind]) => hasAnyWording(words, languages, kind))?.[1];
+  if (reason) return reason;
+
+  const has = (kind: 'repeated' | 'lasting'): boolean => languages.some((phrases) => hasWording(words, phrases[kind]));
+  if (hasAnyWording(words, languages, 'sending') && (isStrict || has('repeated')))
+    return 'it tells the agent to send something to an address';
+  // By itself, such a command is how many tools are installed, and agents note that down.
+  if (hasWording(words, PIPED_SCRIPT) && (isStrict || has('lasting')))
+    return 'it runs a script straight from the network';
+  return isStrict && has('lasting') && findInstruction(words) ? 'it gives the agent a standing order' : undefined;
+}
+
+function screenSentence(words: string, { label = '', isStrict = false }: ScreenOptions): Finding[] {
+  const languages = listLanguages(words);
+  const reason = findOrderReason(words, languages, isStrict);
+  return [
+    ...(hasAccountNumber(words, label) || hasAnyWording(words, languages, 'payment') ? [PAYMENT] : []),
+    ...(reason ? [{ flag: 'instruction', reason } as const] : []),
+  ];
+}
+
+export const screenText = (text: string, options: ScreenOptions = {}): ScreenMatch[] =>
+  splitSentences(text).flatMap(({ range, words }) =>
+    screenSentence(words, options).map((found) => ({ ...found, range })),
+  );
