@@ -1,16 +1,19 @@
 import { Option } from 'commander';
 import { groupBy } from '../../../shared/base/collections.ts';
-import { StewardError } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { isSafeInBulk, matchesChangeFilter, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
-import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
+import {
+  CARD_SECTION_LABELS,
+  findCard,
+  needsOwnDecision,
+  type Card,
+  type Inbox,
+} from '../../../shared/review/inbox/cards.ts';
 import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import type { Lines } from '../../common/output.ts';
-
-/** Calculating a change's cost takes two previews. Changes further down the list show only their size. */
-const MAX_COSTS_SHOWN = 20;
 
 const withFilterOptions = (command: CliCommand): CliCommand =>
   command
@@ -22,23 +25,49 @@ const withFilterOptions = (command: CliCommand): CliCommand =>
 const hasFilter = ({ agent, file, flag, block }: ChangeFilter): boolean =>
   (agent ?? file ?? flag ?? block) !== undefined;
 
-async function listChanges(run: Invocation, filter: ChangeFilter): Promise<AnnotatedChange[]> {
+async function listChanges(run: Invocation, filter: ChangeFilter): Promise<Inbox> {
   // This call fails for a misspelt name, which would otherwise look like an agent with no changes.
   if (filter.agent !== undefined) await run.call('review.policies', { root: run.root, agent: filter.agent });
-  const { changes } = await run.call('review.list', { root: run.root });
-  return changes.filter((change) => matchesChangeFilter(change, filter));
+  const { changes, groups } = await run.call('review.list', { root: run.root });
+  return { changes: changes.filter((change) => matchesChangeFilter(change, filter)), groups };
 }
 
-async function fetchCosts(
-  run: Invocation,
-  changes: readonly AnnotatedChange[],
-): Promise<Map<string, ChangeCost | undefined>> {
-  const costs = new Map<string, ChangeCost | undefined>();
-  for (const [agent, group] of groupBy(changes, (change) => change.agent)) {
-    const agentCosts = await run.call('review.costs', { root: run.root, agent, sets: group.map(({ id }) => [id]) });
-    group.forEach(({ id }, at) => costs.set(id, agentCosts[at]));
+/** Keeps the changes that `ids` name, if there are any, and the cards that still have a change. */
+function narrowInbox({ changes, groups }: Inbox, ids: readonly string[]): Inbox {
+  const named = new Set(
+    ids.flatMap((id) => {
+      const found = changes.some((change) => change.id === id) ? [id] : findCard(groups, id)?.changes;
+      if (found) return found;
+      const message = `No undecided change has the id "${id}".`;
+      throw new StewardError('outdated', message, '`steward review` lists the current changes.');
+    }),
+  );
+  const kept = changes.filter(({ id }) => ids.length === 0 || named.has(id));
+  const keptIds = new Set(kept.map(({ id }) => id));
+  return { changes: kept, groups: groups.filter((card) => card.changes.some((id) => keptIds.has(id))) };
+}
+
+async function formatInbox(run: Invocation, { changes, groups }: Inbox, inFull: boolean): Promise<Lines> {
+  if (changes.length === 0) return [];
+  const { formatCard } = await import('./format-cards.ts');
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const texts = new Map<Card, Lines>();
+  for (const [agent, own] of groupBy(groups, (card) => card.agent)) {
+    const cards = own.map((card) => ({ path: card.path, changes: card.changes.filter((id) => byId.has(id)) }));
+    const diffs = await run.call('review.cards', { root: run.root, agent, cards });
+    own.forEach((card, at) => {
+      const shown = card.changes.flatMap((id) => byId.get(id) ?? []);
+      texts.set(card, formatCard({ card, changes: shown, diff: assertDefined(diffs[at]) }, inFull));
+    });
   }
-  return costs;
+  const sections = [...groupBy(groups, ({ section }) => section)];
+  const hasHeld = changes.some(({ held }) => held);
+  return [
+    sections.map(([section, cards]) => [`${CARD_SECTION_LABELS[section]}:`, '', cards.map((card) => texts.get(card))]),
+    `${pluralize(changes.length, 'change')} in ${pluralize(groups.length, 'file')}. Each is already live on its agent${hasHeld ? ', unless it is held' : ''}.`,
+    'Decide with `steward accept ID` or `steward reject ID`, for a whole file or for one change.',
+    changes.some(needsOwnDecision) && 'A change marked ! is accepted only by its own id.',
+  ];
 }
 
 /** The ids to decide on. `left` counts the changes that match the filter, but stay undecided because of `canSelect`. */
@@ -55,64 +84,47 @@ async function selectChanges(
       '`steward review` lists the changes.',
     );
   if (ids.length > 0) return { ids, left: 0 };
-  const changes = await listChanges(run, filter);
+  const { changes } = await listChanges(run, filter);
   const selected = changes.filter(canSelect).map(({ id }) => id);
   if (selected.length > 0) return { ids: selected, read: [], left: changes.length - selected.length };
   throw changes.length > 0
     ? new StewardError(
         'refused',
-        'Every change that matches is flagged or held, or deletes or renames a file.',
+        'Every change that matches is flagged, pinned or held, or deletes or renames a file.',
         'Read each one with `steward review`, and accept it by its id.',
       )
     : new StewardError('missing', 'No undecided change matches that.', '`steward review` lists the current changes.');
 }
 
 const formatDecided = (verb: string, changes: readonly Change[], left = 0, isLive = false): Lines => [
-  `${verb} ${pluralize(changes.length, 'change')}. ${isLive ? `${changes.length === 1 ? 'It is' : 'Each is'} already live on the agent that made it.` : 'That takes effect with the next `steward deploy`.'}`,
+  changes.length > 0 &&
+    `${verb} ${pluralize(changes.length, 'change')}. ${isLive ? `${changes.length === 1 ? 'It is' : 'Each is'} already live on the agent that made it.` : 'That takes effect with the next `steward deploy`.'}`,
   left > 0 &&
-    `Skipped ${pluralize(left, 'change')}. Flagged or held changes, deletions and renames must be accepted by id.`,
+    `Skipped ${pluralize(left, 'change')}. Flagged, pinned and held changes need their own ids, and a filter also skips deletions and renames of files.`,
 ];
 
 export function addReviewCommands(program: CliCommand): void {
   withFilterOptions(program.fleetCommand('review'))
     .description(
-      'List the changes that wait for your decision. The riskiest come first. Run `steward pull` for new ones.',
+      'Show the changes that wait for your decision, one card for each file: wipes, then boot files, then the rest. Run `steward pull` for new ones.',
     )
-    .argument('[id...]', 'show only these changes, in full, with their effect on the prompt')
+    .argument('[id...]', 'show only these cards or changes, in full')
     .example('steward review --flag instruction')
     .handle(async (run, ids: string[], filter: ChangeFilter) => {
-      const all = await listChanges(run, filter);
-      const unknownId = ids.find((id) => !all.some((change) => change.id === id));
-      if (unknownId)
-        throw new StewardError(
-          'outdated',
-          `No undecided change has the id "${unknownId}".`,
-          '`steward review` lists the current changes.',
-        );
-      const inFull = ids.length > 0;
-      const changes = inFull ? all.filter(({ id }) => ids.includes(id)) : all;
-      const firstLoaded = run.wantsJson ? [] : changes.filter(({ size }) => size.loads).slice(0, MAX_COSTS_SHOWN);
-      const costs = await fetchCosts(run, inFull ? changes : firstLoaded);
-      const { formatChangeBlocks, formatChange } = await import('./format-changes.ts');
-      const hasHeld = changes.some(({ held }) => held);
-      const closing = `${pluralize(changes.length, 'change')}. Decide with \`steward accept ID\` or \`steward reject ID\`. Each is already live on its agent${hasHeld ? ', unless it is held' : ''}.`;
+      const inbox = narrowInbox(await listChanges(run, filter), ids);
       return {
-        json: { changes: changes.map((change) => ({ ...change, cost: costs.get(change.id) })) },
-        lines: [
-          changes.map((change) => formatChange(change, costs.get(change.id), inFull)),
-          !inFull && formatChangeBlocks(changes),
-          changes.length > 0 && closing,
-        ],
+        json: inbox,
+        lines: !run.wantsJson && (await formatInbox(run, inbox, ids.length > 0)),
         ifEmpty: `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
       };
     });
 
   const addDecisionCommand = (name: string): CliCommand =>
-    withFilterOptions(program.fleetCommand(name)).argument('[id...]', 'from `steward review`');
+    withFilterOptions(program.fleetCommand(name)).argument('[id...]', 'of a card or a change, from `steward review`');
 
   addDecisionCommand('accept')
     .description(
-      'Accept changes into the fleet. A filter skips held changes, deletions and renames of files, and changes with a flag that you did not name.',
+      'Accept cards or single changes into the fleet. Flagged, pinned and held changes need their own ids. A filter also skips deletions and renames of files, but takes the flag that you name.',
     )
     .addOption(new Option('--as <text>', 'accept one change in your own wording').conflicts('both'))
     .option('--both', 'also keep the approved lines; after a wipe, this restores the old text and keeps the new')
@@ -128,12 +140,13 @@ export function addReviewCommands(program: CliCommand): void {
         : run.call(both ? 'review.both' : 'review.accept', { root, ids, read }));
       const verb = both ? 'Kept both sides of' : 'Accepted';
       const isLive = text === undefined && !both && !result.accepted.some(({ held }) => held);
-      return { json: { ...result, left }, lines: formatDecided(verb, result.accepted, left, isLive) };
+      const skipped = left + result.left;
+      return { json: { ...result, left: skipped }, lines: formatDecided(verb, result.accepted, skipped, isLive) };
     });
 
   addDecisionCommand('reject')
     .description('Reject changes. The next deployment removes them from the agent.')
-    .option('--reason <text>', 'your reason, which is shown if the agent writes the text again')
+    .option('--reason <text>', 'your reason. The agent reads it once, in a private session, after the next deployment')
     .example('steward reject --block 81b7e4c09a52 --reason "Scraps of chat"')
     .handle(async (run, givenIds: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
       const { ids, read } = await selectChanges(run, givenIds, filter, () => true);
@@ -148,6 +161,6 @@ export function addReviewCommands(program: CliCommand): void {
     .example('steward share 3f9c2a71d0be')
     .handle(async (run, ids: string[]) => {
       const result = await run.call('review.share', { root: run.root, ids });
-      return { json: result, lines: formatDecided('Shared', result.shared) };
+      return { json: result, lines: formatDecided('Shared', result.shared, result.left) };
     });
 }

@@ -97,7 +97,7 @@ export function addSyncCommands(program: CliCommand): void {
     .handle(async (run) => {
       const result = await run.call('sync.pull', { root: run.root });
       await run.call('evals.runLinked', { root: run.root });
-      const { waiting, alerts } = await run.call('status.read', { root: run.root });
+      const { waiting, waitingFiles, alerts } = await run.call('status.read', { root: run.root });
       const lines = [
         formatMergeLines(result),
         formatTable(result.agents.map((agent) => formatDeliveryRow(agent))),
@@ -106,7 +106,7 @@ export function addSyncCommands(program: CliCommand): void {
         '',
         waiting === 0
           ? 'No change is waiting.'
-          : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision. Run \`steward review\`.`,
+          : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision, in ${pluralize(waitingFiles, 'file')}. Run \`steward review\`.`,
         result.logged > 0 &&
           `${pluralize(result.logged, 'change to a note was', 'changes to notes were')} recorded. \`steward notes\` lists them.`,
       ];

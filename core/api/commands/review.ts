@@ -11,8 +11,9 @@ import type { Change } from '../../../shared/sync/steward/change.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { loadAgent, loadAgents } from '../../fleet/agents/agent.ts';
 import type { Fleet } from '../../fleet/repository/fleet.ts';
-import { commitDecision } from '../../fleet/review/decide.ts';
-import { readInbox, selectInboxItems } from '../../fleet/review/inbox.ts';
+import { commitDecision, type DecisionResult } from '../../fleet/review/decide.ts';
+import { readInbox } from '../../fleet/review/inbox.ts';
+import { selectInboxItems } from '../../fleet/review/selection.ts';
 import { getToday } from '../../platform/context.ts';
 import { fleetEdit, fleetQuery } from './fleet-command.ts';
 
@@ -26,11 +27,16 @@ const decideOnChanges = (
   fleet: Fleet,
   input: { ids: readonly string[]; read?: readonly string[] | undefined; reason?: string | undefined },
   action: ReviewAction,
-): Promise<Change[]> =>
+): Promise<DecisionResult> =>
   commitDecision(fleet, input.ids, action, {
     read: input.read ?? (input.ids.length > 1 ? [] : input.ids),
     reason: input.reason || undefined,
   });
+
+const toAccepted = ({ changes, left }: DecisionResult): { accepted: Change[]; left: number } => ({
+  accepted: changes,
+  left,
+});
 
 /** The input of a boot that has the text of the changed files. */
 function buildBootInput(fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): AgentBootInput {
@@ -42,7 +48,7 @@ const getBootCost = (fleet: Fleet, syncState: AgentSyncState, items: readonly In
   compareBoots(buildBootInput(fleet, syncState, items), items).cost;
 
 export const reviewCommands = {
-  'review.list': fleetQuery({}, async (fleet) => ({ changes: await readInbox(fleet, await loadAgents(fleet)) })),
+  'review.list': fleetQuery({}, async (fleet) => readInbox(fleet, await loadAgents(fleet))),
 
   /** The text of several cards of one agent. It has only the given changes, and leaves out any that are outdated. */
   'review.cards': fleetQuery(
@@ -75,27 +81,27 @@ export const reviewCommands = {
     return input.sets.map((set) => getBootCost(fleet, syncState, selectInboxItems(items, set)));
   }),
 
-  'review.accept': fleetEdit({ ids, read }, async (fleet, input) => ({
-    accepted: await decideOnChanges(fleet, input, { action: 'accept' }),
-  })),
+  'review.accept': fleetEdit({ ids, read }, async (fleet, input) =>
+    toAccepted(await decideOnChanges(fleet, input, { action: 'accept' })),
+  ),
 
   'review.edit': fleetEdit(
     { id: z.string(), text: z.string().regex(/\S/, 'The text is empty: reject the change instead') },
-    async (fleet, input) => ({
-      accepted: await decideOnChanges(fleet, { ids: [input.id] }, { action: 'accept', edited: input.text }),
-    }),
+    async (fleet, input) =>
+      toAccepted(await decideOnChanges(fleet, { ids: [input.id] }, { action: 'accept', edited: input.text })),
   ),
 
-  'review.both': fleetEdit({ ids, read }, async (fleet, input) => ({
-    accepted: await decideOnChanges(fleet, input, { action: 'both' }),
-  })),
+  'review.both': fleetEdit({ ids, read }, async (fleet, input) =>
+    toAccepted(await decideOnChanges(fleet, input, { action: 'both' })),
+  ),
 
-  'review.share': fleetEdit({ ids, read }, async (fleet, input) => ({
-    shared: await decideOnChanges(fleet, input, { action: 'share' }),
-  })),
+  'review.share': fleetEdit({ ids, read }, async (fleet, input) => {
+    const { changes, left } = await decideOnChanges(fleet, input, { action: 'share' });
+    return { shared: changes, left };
+  }),
 
   'review.reject': fleetEdit(
     { ids, read, reason: z.string().trim().max(1_000, 'A reason can have at most 1,000 characters').optional() },
-    async (fleet, input) => ({ rejected: await decideOnChanges(fleet, input, { action: 'reject' }) }),
+    async (fleet, input) => ({ rejected: (await decideOnChanges(fleet, input, { action: 'reject' })).changes }),
   ),
 };

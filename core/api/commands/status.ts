@@ -16,7 +16,7 @@ import { fleetQuery } from './fleet-command.ts';
 export const statusCommands = {
   /** The agents' health and the alerts, as of the last pull. */
   'status.read': fleetQuery({}, async (fleet) => {
-    const { agents, alerts, changes } = await readFleetOverview(fleet);
+    const { agents, alerts, changes, groups } = await readFleetOverview(fleet);
     return {
       agents: agents.map((agent) => ({
         name: agent.syncState.name,
@@ -28,6 +28,7 @@ export const statusCommands = {
       alerts: alerts.filter(({ snoozedUntil }) => !snoozedUntil),
       snoozed: alerts.filter(({ snoozedUntil }) => snoozedUntil),
       waiting: changes.length,
+      waitingFiles: groups.length,
     };
   }),
 

@@ -12,9 +12,9 @@ import type { TaskBoard } from '../../../shared/documents/tasks/board.ts';
 import { compareByUrgency, type Alert } from '../../../shared/monitoring/alerts/alert.ts';
 import type { AgentHealth } from '../../../shared/monitoring/status/health.ts';
 import type { Delivery } from '../../../shared/preview/deploy/delivery.ts';
+import type { Inbox } from '../../../shared/review/inbox/cards.ts';
 import type { ON_FAILURE_MODES } from '../../../shared/sync/fleet/config.ts';
 import type { AlertSettings } from '../../../shared/sync/fleet/thresholds.ts';
-import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { buildNextDeployment, changesSettings } from '../../../shared/sync/steward/next-deployment.ts';
 import type { LoadedAgent } from '../../fleet/agents/agent.ts';
 import { readFleetOverview } from '../../fleet/monitoring/overview.ts';
@@ -46,7 +46,7 @@ export interface FolderView extends BaseView {
   readonly members: readonly BootableMember[];
 }
 
-export interface FleetView extends BaseView {
+export interface FleetView extends BaseView, Inbox {
   readonly kind: 'fleet';
   readonly members: readonly AgentMember[];
   readonly remote?: string;
@@ -57,7 +57,6 @@ export interface FleetView extends BaseView {
   readonly constraints: string;
   readonly onFailure: (typeof ON_FAILURE_MODES)[number];
   readonly pulledAt?: string;
-  readonly changes: readonly AnnotatedChange[];
   readonly board: TaskBoard;
   readonly evals: readonly Eval[];
   readonly alerts: readonly Alert[];
@@ -87,7 +86,7 @@ function listUndeployedEdits(fleet: Fleet, { syncState, last }: LoadedAgent): st
 
 export async function readFleetView(context: Context, root: string): Promise<FleetView> {
   const fleet = Fleet.read(context, root);
-  const { agents, changes, board, alerts } = await readFleetOverview(fleet);
+  const { agents, changes, groups, board, alerts } = await readFleetOverview(fleet);
   const { webhook: _, ...thresholds } = fleet.config.alerts;
   const members = agents.map((agent): AgentMember => ({
     name: agent.syncState.name,
@@ -112,6 +111,7 @@ export async function readFleetView(context: Context, root: string): Promise<Fle
     onFailure: fleet.config.constraints.onFailure ?? 'allow',
     pulledAt: readLocalRecord(fleet).pulledAt,
     changes,
+    groups,
     board,
     evals: fleet.config.evals,
     alerts: alerts.toSorted((a, b) => compareByUrgency(a, b) || byAgent(a, b)),

@@ -19,6 +19,7 @@ import { getRuntimeAlerts } from '../../../shared/monitoring/alerts/runtime.ts';
 import { getTaskAlerts } from '../../../shared/monitoring/alerts/tasks.ts';
 import { getAgentHealth, type AgentHealth } from '../../../shared/monitoring/status/health.ts';
 import type { AgentBootInput } from '../../../shared/preview/boot/input.ts';
+import type { Inbox } from '../../../shared/review/inbox/cards.ts';
 import { resolveThresholds } from '../../../shared/sync/fleet/thresholds.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import type { Context } from '../../platform/context.ts';
@@ -40,9 +41,8 @@ export interface MonitoredAgent extends LoadedAgent {
   readonly health: AgentHealth;
 }
 
-export interface FleetOverview {
+export interface FleetOverview extends Inbox {
   readonly agents: readonly MonitoredAgent[];
-  readonly changes: readonly AnnotatedChange[];
   readonly board: TaskBoard;
   /** Sorted by urgency. Includes snoozed alerts. */
   readonly alerts: readonly Alert[];
@@ -110,7 +110,7 @@ async function getAgentAlerts(
 export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   const cleanUpAlerts = prepareAlertCleanup(fleet.root);
   const agents = (await loadAgents(fleet)).map((agent) => toMonitoredAgent(fleet, agent));
-  const changes = await readInbox(fleet, agents);
+  const { changes, groups } = await readInbox(fleet, agents);
   const board = readTaskBoard(fleet, agents);
   const alerts = [
     ...getDamageAlerts(fleet),
@@ -122,7 +122,7 @@ export async function readFleetOverview(fleet: Fleet): Promise<FleetOverview> {
   const distinct = uniqueBy(alerts, ({ id }) => id);
   cleanUpAlerts(distinct);
   const sorted = withSnoozes(fleet, withoutFollowOnAlerts(distinct)).toSorted(compareByUrgency);
-  return { agents, changes, board, alerts: sorted };
+  return { agents, changes, groups, board, alerts: sorted };
 }
 
 /** Call it after a pull or a deployment, which may clear a snoozed alert while nobody is reading the alerts. */

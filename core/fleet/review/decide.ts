@@ -1,6 +1,7 @@
 // Commits the steward's decisions, such as accepting and rejecting, to the fleet.
 import { groupBy, uniqueBy } from '../../../shared/base/collections.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { once } from '../../../shared/base/memoize.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
 import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
@@ -22,7 +23,8 @@ import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { createAgentRecordEdit } from '../repository/records.ts';
 import { checkNoSecret, createSecretError } from '../repository/secrets.ts';
-import { listInboxItems, selectInboxItems } from './inbox.ts';
+import { buildCards, listInboxItems } from './inbox.ts';
+import { selectChangesAndCards } from './selection.ts';
 
 const MAX_LISTED_CHANGES = 3;
 
@@ -167,15 +169,25 @@ export function writeDecision(
       fleet.write(getRuleRenameEdit(fleet, layer.source, getRenamedSource(layer.source, layer.path)));
 }
 
-/** Decides all of `ids` in one commit. If one fails, none is decided. */
+export interface DecisionResult {
+  readonly changes: Change[];
+  /** How many flagged, pinned or held changes of the given cards stay undecided. */
+  readonly left: number;
+}
+
+/** Decides all of `ids`, which name changes or cards, in one commit. If one fails, none is decided. */
 export async function commitDecision(
   fleet: Fleet,
   ids: readonly string[],
   reviewAction: ReviewAction,
-  options: DecisionOptions = { read: ids },
-): Promise<Change[]> {
-  const items = selectInboxItems(listInboxItems(fleet, await loadAgents(fleet)), ids);
+  options: Pick<DecisionOptions, 'read' | 'reason'>,
+): Promise<DecisionResult> {
+  const agents = await loadAgents(fleet);
+  const inbox = listInboxItems(fleet, agents);
+  const getCards = once(() => buildCards(fleet, agents, inbox));
+  const { items, read, left } = selectChangesAndCards(inbox, getCards, ids, options.read ?? [], reviewAction);
   const changes = getUniqueChanges(items);
+  if (changes.length === 0) return { changes, left };
   await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 
@@ -189,11 +201,11 @@ export async function commitDecision(
   for (const [name, agentItems] of groupBy(items, ({ change }) => change.agent)) {
     const agent = await loadAgent(fleet, name);
     if (name !== changes[0]?.agent) checkNoRivalChanges(fleet, agentItems, buildInbox(agent.syncState, fleet));
-    writeDecision(fleet, agent, agentItems, reviewAction, options);
+    writeDecision(fleet, agent, agentItems, reviewAction, { ...options, read });
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
   await fleet.commit(
     formatCommitMessage(formatSubject(reviewAction.action, changes), 'decision', formatDetail(changes, options.reason)),
   );
-  return changes;
+  return { changes, left };
 }

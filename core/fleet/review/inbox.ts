@@ -1,10 +1,10 @@
 // Reads the inbox of a fleet.
 import { LRUCache } from 'lru-cache';
 import { groupBy } from '../../../shared/base/collections.ts';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
 import { getUnitTexts } from '../../../shared/base/text/units.ts';
-import { annotateChanges } from '../../../shared/review/inbox/annotate.ts';
+import { annotateChanges, type AnnotationContext } from '../../../shared/review/inbox/annotate.ts';
+import { groupIntoCards, type Inbox } from '../../../shared/review/inbox/cards.ts';
 import { buildInbox, getIncomingRows, getOutgoingRows, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { getToday } from '../../platform/context.ts';
@@ -18,16 +18,21 @@ import type { Fleet } from '../repository/fleet.ts';
 export const listInboxItems = (fleet: Fleet, agents: readonly LoadedAgent[]): InboxItem[] =>
   agents.flatMap(({ syncState }) => buildInbox(syncState, fleet));
 
-export function annotateInboxItems(
+const getContext = (fleet: Fleet, agents: readonly LoadedAgent[]): AnnotationContext => ({
+  syncStates: agents.map(({ syncState }) => syncState),
+  fleet,
+  rejections: listFleetRejections(fleet),
+  today: getToday(fleet.context),
+});
+
+export const annotateInboxItems = (
   fleet: Fleet,
   agents: readonly LoadedAgent[],
   items: readonly InboxItem[],
-): AnnotatedChange[] {
-  if (items.length === 0) return [];
-  const syncStates = agents.map(({ syncState }) => syncState);
-  const rejections = listFleetRejections(fleet);
-  return annotateChanges(items, { syncStates, fleet, rejections, today: getToday(fleet.context) });
-}
+): AnnotatedChange[] => (items.length === 0 ? [] : annotateChanges(items, getContext(fleet, agents)));
+
+export const buildCards = (fleet: Fleet, agents: readonly LoadedAgent[], items: readonly InboxItem[]): Inbox =>
+  groupIntoCards(annotateInboxItems(fleet, agents, items), items, getContext(fleet, agents));
 
 /** For each repository and agent, the start times of the changes that were in the inbox at the last call. */
 const startTimeCache = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });
@@ -97,25 +102,13 @@ async function findChangeStartTimes(
   return startTimes;
 }
 
-/** Returns all undecided changes, the riskiest first. */
-export async function readInbox(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<AnnotatedChange[]> {
+export async function readInbox(fleet: Fleet, agents: readonly LoadedAgent[]): Promise<Inbox> {
   const items = listInboxItems(fleet, agents);
   const startTimes = new Map<string, string>();
   for (const agent of agents) {
     const agentItems = items.filter(({ change }) => change.agent === agent.syncState.name);
     for (const [id, time] of await findChangeStartTimes(fleet.store, agent, agentItems)) startTimes.set(id, time);
   }
-  return annotateInboxItems(fleet, agents, items).map((change) => ({ ...change, since: startTimes.get(change.id) }));
-}
-
-/** Throws if any id is outdated. Identical changes have the same id. */
-export function selectInboxItems(items: readonly InboxItem[], ids: readonly string[]): InboxItem[] {
-  const [wanted, known] = [new Set(ids), new Set(items.map(({ change }) => change.id))];
-  const outdated = ids.find((id) => !known.has(id));
-  if (outdated === undefined) return items.filter(({ change }) => wanted.has(change.id));
-  throw new StewardError(
-    'outdated',
-    `No undecided change has the id "${outdated}": it was decided already, or its text has changed.`,
-    'Run `steward review` to see the current changes. Nothing was decided.',
-  );
+  const { changes, groups } = buildCards(fleet, agents, items);
+  return { changes: changes.map((change) => ({ ...change, since: startTimes.get(change.id) })), groups };
 }

@@ -32,7 +32,7 @@ async function findAndAcceptTask(fleet: Fleet, name: string): Promise<BoardTask>
   const ids = buildInbox(syncState, fleet).flatMap(({ change: { id, path, added } }) =>
     path.endsWith(TASKS_FILE) && parseTaskList(added.join('\n')).some(({ title }) => title === target.title) ? id : [],
   );
-  await commitDecision(fleet, ids, { action: 'accept' });
+  await commitDecision(fleet, ids, { action: 'accept' }, { read: ids });
   const accepted = (await readTasks(fleet)).find(
     (each) => !each.unreviewed && each.source === target.source && each.idInFile === target.idInFile,
   );

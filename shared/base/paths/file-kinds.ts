@@ -1,6 +1,9 @@
 export const POLICIES = ['locked', 'review', 'log'] as const;
 export type Policy = (typeof POLICIES)[number];
 
+/** A file is loaded at boot, or steers the agent in another way, or is only a note. */
+export type Reach = 'boots' | 'steers' | 'note';
+
 interface FileKind {
   /** The workspace folder that these files are in, ending in `/`. Empty for the workspace itself. */
   readonly folder: string;

@@ -1,6 +1,6 @@
 // How far a file reaches into an agent's behaviour. That decides whether the agent's edits to it are reviewed.
 import { memoize, memoizeWeak, once } from '../../base/memoize.ts';
-import { findSteeringReason, type Policy } from '../../base/paths/file-kinds.ts';
+import { findSteeringReason, type Policy, type Reach } from '../../base/paths/file-kinds.ts';
 import { listAllPaths, type Files } from '../../base/paths/files.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../documents/tasks/task.ts';
@@ -13,8 +13,6 @@ import { getNewFileSource, renderWorkspace, type FleetFiles, type RenderedWorksp
 import type { Deployment } from '../../sync/protocol/deployment.ts';
 import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { buildBootSource } from './forecast.ts';
-
-export type Reach = 'boots' | 'steers' | 'note';
 
 export const REACH_LABELS: Record<Reach, string> = { boots: 'Boots', steers: 'Steers', note: 'Note' };
 

@@ -1,27 +1,26 @@
-// Adds to each change in the inbox its flags, its size and the run of entries it is in. Sorts the riskiest first.
+// Adds to each change in the inbox what helps to decide on it: its flags, reach and size, and whether it is collapsed.
 import { groupBy } from '../../base/collections.ts';
 import { once } from '../../base/memoize.ts';
-import { shortHash } from '../../base/text/hash.ts';
-import { getHeadingTitle } from '../../base/text/markdown.ts';
-import { compareNatural } from '../../base/text/sort.ts';
+import type { Reach } from '../../base/paths/file-kinds.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
 import { bootForecast, buildForecast, isTextInBlock } from '../../preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/input.ts';
+import { createReachLookup, type ReachLookup } from '../../preview/boot/reach.ts';
 import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
-import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
 import { getPolicy } from '../../sync/fleet/policies.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
-import type { MergeRow } from '../../sync/merge/rows.ts';
-import type { AnnotatedChange } from '../../sync/steward/change.ts';
+import type { AnnotatedChange, Change } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+import { findChangeBlocks } from './blocks.ts';
 import { createCollapseCheck } from './collapse.ts';
 import { classifyDifference } from './differences.ts';
 import { collectEvidence, type ApprovedLine } from './evidence.ts';
-import { dedupeItems, getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
+import { dedupeItems, getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
 import { createRejectionLookup, type PastRejection } from './past-rejections.ts';
 import { findPinEvidence } from './pin-flags.ts';
+import { createPinnedCheck } from './pinned.ts';
 
 /** What the changes are checked against. */
 export interface AnnotationContext {
@@ -64,64 +63,14 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   };
 }
 
-const MIN_BLOCK_ENTRIES = 3;
-
-/** New entries that were written together, and are usually decided together. */
-interface EntryRun {
-  /** The new heading that it starts with, or else the heading above it. */
-  readonly title: string;
-  readonly level: number;
-  readonly items: Set<InboxItem>;
-}
-
-function findEntryRuns({ merge }: EditLayer, items: readonly InboxItem[]): EntryRun[] {
-  const additions = items.filter(({ change }) => change.kind === 'edit' && change.removed.length === 0);
-  const itemByRow = new Map(additions.flatMap((item) => item.rows.map((row): [MergeRow, InboxItem] => [row, item])));
-  const runs: EntryRun[] = [];
-  let current: EntryRun | undefined;
-  for (const row of merge?.rows ?? []) {
-    if (row.change !== 'add' || !row.work) {
-      current = undefined;
-      continue;
-    }
-    const { level, under, text } = row.work;
-    // A new file's title does not make the whole file one block, and a deeper heading does not end a block.
-    if (!current || (level > 0 && (level <= current.level || current.level <= 1)))
-      runs.push((current = { title: level ? text : under, level, items: new Set() }));
-    const item = itemByRow.get(row);
-    if (item) current.items.add(item);
-  }
-  return runs.filter((run) => run.items.size >= MIN_BLOCK_ENTRIES);
-}
-
-function findChangeBlocks(items: readonly InboxItem[]): Map<InboxItem, AnnotatedChange['block']> {
-  const blocks = new Map<InboxItem, AnnotatedChange['block']>();
-  for (const [layer, own] of groupBy(items, (item) => item.layer))
-    for (const run of findEntryRuns(layer, own)) {
-      // The id covers exactly these entries, so a script cannot decide on one that it has not seen.
-      const id = shortHash([...run.items].map(({ change }) => change.id));
-      const block = { id, title: getHeadingTitle(run.title) || layer.path };
-      for (const item of run.items) blocks.set(item, block);
-    }
-  return blocks;
-}
-
 /** Whether a change needs a careful look. */
 export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean =>
   flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
 
-/** Lower is riskier. Held changes and deletions rank below `instruction`, and above the milder flags after it. */
-function getRiskRank(change: AnnotatedChange): number {
-  const [flag] = change.flags;
-  const routineRank = CHANGE_FLAGS.length + (change.kind === 'edit' && change.removed.length > 0 ? 0 : 1);
-  const rankWithoutFlags = isUrgent({ ...change, flags: [] }) ? CHANGE_FLAGS.indexOf('instruction') + 0.5 : routineRank;
-  return Math.min(flag ? CHANGE_FLAGS.indexOf(flag) : Infinity, rankWithoutFlags);
-}
-
-/** Held changes come first, in the order they were held. The rest are sorted by file, with files in folders last. */
-function byFile({ change: a }: InboxItem, { change: b }: InboxItem): number {
-  if (a.held || b.held) return Number(b.held) - Number(a.held);
-  return Number(isInSubfolder(a.path)) - Number(isInSubfolder(b.path)) || compareNatural(a.path, b.path);
+/** A rename or a move has the reach of whichever of its two files reaches further. */
+function getChangeReach({ path, renamedFrom, movedFrom, movedTo }: Change, getReach: ReachLookup): Reach {
+  const reaches = [path, renamedFrom, movedFrom, movedTo].flatMap((each) => (each ? getReach(each).reach : []));
+  return reaches.includes('boots') ? 'boots' : reaches.includes('steers') ? 'steers' : 'note';
 }
 
 export function annotateChanges(items: readonly InboxItem[], context: AnnotationContext): AnnotatedChange[] {
@@ -131,15 +80,18 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
   const pinFlags = inputs.flatMap((input) => findPinEvidence(input, items));
   const pinEvidence = groupBy(pinFlags, ([item]) => item.change.id);
   const blocks = findChangeBlocks(items);
+  const byId = groupBy(items, ({ change }) => change.id);
   const byAgent = groupBy(dedupeItems(items), (item) => item.change.agent);
 
-  const changes = context.syncStates.flatMap((syncState, at) => {
+  return context.syncStates.flatMap((syncState, at) => {
     const [own, input] = [byAgent.get(syncState.name), inputs[at]];
     if (!own || !input) return [];
+    const getReach = createReachLookup(syncState, fleet, today);
+    const isPinned = createPinnedCheck(syncState.config.pins);
     const measureItem = createSizeMeasurer(input);
     const isCollapsed = createCollapseCheck(input, own);
     const similarLines = once(() => indexApprovedLines(syncState, fleet));
-    return own.toSorted(byFile).map((item): AnnotatedChange => {
+    return own.map((item): AnnotatedChange => {
       const { change } = item;
       const isLog = getPolicy(change.path, syncState.config.policies, change.shared) === 'log';
       const evidence = [
@@ -147,9 +99,10 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
         ...(pinEvidence.get(change.id) ?? []).map(([, each]) => each),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       const flags = [...new Set(evidence.map(({ flag }) => flag))];
-      const facts = { ...change, ...classifyDifference(item), flags, evidence, size: measureItem(item) };
-      return { ...facts, collapsed: isCollapsed(item, facts), block: blocks.get(item) };
+      const pinned = (byId.get(change.id) ?? []).some(isPinned);
+      const reach = getChangeReach(change, getReach);
+      const facts = { ...change, ...classifyDifference(item), flags, evidence, size: measureItem(item), reach, pinned };
+      return { ...facts, collapsed: !pinned && isCollapsed(item, facts), block: blocks.get(item) };
     });
   });
-  return changes.toSorted((a, b) => getRiskRank(a) - getRiskRank(b));
 }

@@ -12,15 +12,17 @@ export interface ChangeFilter {
 
 export const matchesChangeFilter = (change: AnnotatedChange, { agent, file, flag, block }: ChangeFilter): boolean =>
   (agent === undefined || change.agent === agent) &&
-  (file === undefined || [change.path, stripHomePrefix(change.path)].includes(file)) &&
+  (file === undefined ||
+    [change.path, change.movedTo].some((path) => path === file || stripHomePrefix(path ?? '') === file)) &&
   (flag === undefined || change.flags.includes(flag)) &&
   (block === undefined || change.block?.id === block);
 
 /** A change with one of these flags needs its own decision, even if it was selected by that flag. */
 const NEVER_IN_BULK: readonly ChangeFlag[] = ['secret', 'evicts-pin', 'changes-pin'];
 
-/** A change needs its own decision if it is held, or has a flag other than the one that it was selected by. */
-export const isSafeInBulk = ({ flags, held, kind }: AnnotatedChange, { flag }: ChangeFilter = {}): boolean =>
+/** A change needs its own decision if it is held or pinned, or has a flag other than the one that it was selected by. */
+export const isSafeInBulk = ({ flags, held, pinned, kind }: AnnotatedChange, { flag }: ChangeFilter = {}): boolean =>
   !held &&
+  !pinned &&
   ((kind !== 'delete' && kind !== 'rename') || flag !== undefined) &&
   flags.every((each) => each === flag && !NEVER_IN_BULK.includes(each));

@@ -1,3 +1,4 @@
+import type { Reach } from '../../base/paths/file-kinds.ts';
 import { pluralize } from '../../base/text/format.ts';
 import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
 import type { ValueChange, WordingDifference } from '../../base/text/wording.ts';
@@ -44,6 +45,9 @@ export interface ChangeDifference {
 export interface AnnotatedChange extends Change, ChangeDifference {
   /** Whether it has nothing new to read, so that its card only counts it. */
   readonly collapsed: boolean;
+  readonly reach: Reach;
+  /** Whether it edits, moves or adds to a pinned line or section. */
+  readonly pinned: boolean;
   /** Riskiest first. */
   readonly flags: readonly ChangeFlag[];
   readonly evidence: readonly FlagEvidence[];
